@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(Serin VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SERIN_BUILD_TESTS "Build the tests" OFF)
+option(SERIN_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(SERIN_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(proto)
+serin_add_subdirectories(common)
+add_subdirectory(admin-service)
+add_subdirectory(config-service)
+add_subdirectory(portal-service)
+serin_add_subdirectories(client)
+if(SERIN_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()

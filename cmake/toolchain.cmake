@@ -1,0 +1,39 @@
+# Language level, optimisation, and the tools that make the build quick.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+# Parsing gRPC, Protobuf and Abseil headers is most of a file's cost, so each folder compiles as
+# one unit. File-local names must therefore differ within a folder.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each folder as one unit")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+find_program(MOLD mold)
+if(MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()
+add_link_options(LINKER:--as-needed)
+
+if(SERIN_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O0 -g1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# A designated initializer that leaves fields at their defaults is the house style, and
+# GCC 12's -Wrestrict misfires inside std::string.
+set(SERIN_WARNINGS -Wall -Wextra -Wshadow=local -Wno-missing-field-initializers -Wno-restrict)
+if(SERIN_WARNINGS_AS_ERRORS)
+  list(APPEND SERIN_WARNINGS -Werror)
+endif()

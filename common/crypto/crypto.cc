@@ -1,0 +1,59 @@
+#include "common/crypto/crypto.h"
+
+#include <sodium.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "absl/strings/escaping.h"
+
+namespace serin::crypto {
+namespace {
+
+static_assert(kSaltBytes == crypto_shorthash_siphash24_KEYBYTES);
+
+void InitializeOnce() {
+  static const bool kReady = sodium_init() >= 0;
+  if (!kReady) std::abort();
+}
+
+const unsigned char* AsBytes(absl::string_view text) {
+  return reinterpret_cast<const unsigned char*>(text.data());
+}
+
+}  // namespace
+
+std::string RandomBytes(size_t count) {
+  InitializeOnce();
+  std::string bytes(count, '\0');
+  randombytes_buf(bytes.data(), count);
+  return bytes;
+}
+
+std::string RandomHex(size_t bytes) { return absl::BytesToHexString(RandomBytes(bytes)); }
+
+std::string Sha256(absl::string_view data) {
+  InitializeOnce();
+  std::array<unsigned char, crypto_hash_sha256_BYTES> digest{};
+  crypto_hash_sha256(digest.data(), AsBytes(data), data.size());
+  return {digest.begin(), digest.end()};
+}
+
+uint64_t SaltedHash(absl::string_view salt, absl::string_view data) {
+  InitializeOnce();
+  std::array<unsigned char, kSaltBytes> key{};
+  std::copy_n(salt.begin(), std::min(salt.size(), key.size()), key.begin());
+  std::array<unsigned char, crypto_shorthash_siphash24_BYTES> digest{};
+  crypto_shorthash_siphash24(digest.data(), AsBytes(data), data.size(), key.data());
+  uint64_t little_endian = 0;
+  for (size_t i = 0; i < digest.size(); ++i) little_endian |= uint64_t{digest[i]} << (8 * i);
+  return little_endian;
+}
+
+bool SecretsEqual(absl::string_view a, absl::string_view b) {
+  // Hashing first hides the lengths too.
+  return sodium_memcmp(Sha256(a).data(), Sha256(b).data(), crypto_hash_sha256_BYTES) == 0;
+}
+
+}  // namespace serin::crypto

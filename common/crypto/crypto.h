@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+// The few primitives Serin needs, from libsodium. All are safe to call from any thread.
+namespace serin::crypto {
+
+inline constexpr size_t kSaltBytes = 16;
+
+// Unguessable bytes, raw or as twice as many hex digits.
+std::string RandomBytes(size_t count);
+std::string RandomHex(size_t bytes);
+
+// 32 raw bytes.
+std::string Sha256(absl::string_view data);
+
+// SipHash-2-4 under a salt of kSaltBytes: the same on every machine and in every build.
+uint64_t SaltedHash(absl::string_view salt, absl::string_view data);
+
+// Compares in a time that does not reveal where two secrets differ.
+bool SecretsEqual(absl::string_view a, absl::string_view b);
+
+}  // namespace serin::crypto

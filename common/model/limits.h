@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+
+// The limits that docs/limits.md states.
+namespace serin::limits {
+
+inline constexpr size_t kMiB = size_t{1} << 20;
+
+// Keys, values and comments together.
+inline constexpr size_t kNamespaceBytes = 4 * kMiB;
+inline constexpr size_t kNamespaceKeys = 20'000;
+inline constexpr size_t kKeyBytes = 1024;
+inline constexpr size_t kNestingDepth = 100;
+// Nodes that aliases may add to one YAML text.
+inline constexpr size_t kYamlAliasNodes = 1'000'000;
+
+// A request, a reply or a .properties file. Escapes can make each byte of a full namespace six.
+inline constexpr size_t kMessageBytes = 32 * kMiB;
+
+// Descriptions, display names, release messages and clients' rejection reasons.
+inline constexpr size_t kDescriptionBytes = 4096;
+inline constexpr size_t kBranchesPerNamespace = 16;
+inline constexpr size_t kRulesPerBranch = 100;
+// Client ids, labels and addresses in all of a branch's rules.
+inline constexpr size_t kRuleTermsPerBranch = 10'000;
+// A client id, a label or a request id.
+inline constexpr size_t kTermBytes = 256;
+inline constexpr size_t kLabelsPerClient = 64;
+inline constexpr size_t kNamespacesPerStream = 500;
+
+// Each gives LIMIT_EXCEEDED, naming the limit.
+absl::Status CheckKeySize(absl::string_view key);
+absl::Status CheckNamespaceSize(size_t keys, size_t bytes);
+// `what` reads as a plural: CheckCount("labels", 70, 64).
+absl::Status CheckCount(absl::string_view what, size_t count, size_t limit);
+absl::Status CheckLength(absl::string_view what, absl::string_view text, size_t limit);
+
+}  // namespace serin::limits

@@ -1,0 +1,168 @@
+#include "common/model/resource_name.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+
+#include "common/status/error.h"
+#include "common/status/macros.h"
+#include "common/status/quote.h"
+
+namespace serin {
+namespace {
+
+struct Collection {
+  absl::string_view word;
+  IdKind kind;
+  Id ResourceName::* part;
+};
+
+// In the order in which they appear in a name.
+constexpr std::array<Collection, 7> kCollections{{
+    {"apps", IdKind::kApp, &ResourceName::app},
+    {"envs", IdKind::kEnvironment, &ResourceName::env},
+    {"clusters", IdKind::kCluster, &ResourceName::cluster},
+    {"namespaces", IdKind::kNamespace, &ResourceName::ns},
+    {"branches", IdKind::kBranch, &ResourceName::branch},
+    {"users", IdKind::kUser, &ResourceName::user},
+    {"tokens", IdKind::kToken, &ResourceName::token},
+}};
+
+// The collections that a whole name may have.
+constexpr std::array<absl::string_view, 11> kShapes{
+    "envs",
+    "apps",
+    "apps/namespaces",
+    "apps/envs",
+    "apps/envs/clusters",
+    "apps/envs/clusters/namespaces",
+    "apps/envs/clusters/namespaces/releases",
+    "apps/envs/clusters/namespaces/branches",
+    "apps/envs/clusters/namespaces/branches/releases",
+    "users",
+    "users/tokens",
+};
+
+absl::string_view ExampleOf(NameKind kind) {
+  switch (kind) {
+    case NameKind::kEnvironment:
+      return "envs/prod";
+    case NameKind::kApp:
+      return "apps/shop";
+    case NameKind::kNamespaceDefinition:
+      return "apps/shop/namespaces/application";
+    case NameKind::kAppEnvironment:
+      return "apps/shop/envs/prod";
+    case NameKind::kCluster:
+      return "apps/shop/envs/prod/clusters/default";
+    case NameKind::kNamespace:
+      return "apps/shop/envs/prod/clusters/default/namespaces/application";
+    case NameKind::kBranch:
+      return "apps/shop/envs/prod/clusters/default/namespaces/application/branches/gray";
+    case NameKind::kRelease:
+      return "apps/shop/envs/prod/clusters/default/namespaces/application/releases/3";
+    case NameKind::kUser:
+      return "users/ada";
+    case NameKind::kToken:
+      break;
+  }
+  return "users/ada/tokens/ci";
+}
+
+absl::Status NotAName(absl::string_view text, std::initializer_list<NameKind> expected) {
+  const auto example = [](std::string* out, NameKind kind) {
+    absl::StrAppend(out, ExampleOf(kind));
+  };
+  return Error(reasons::kInvalidName, "expected a resource name like ",
+               absl::StrJoin(expected, " or ", example), ", but got ", Quote(text, 300));
+}
+
+absl::StatusOr<ResourceName> ParseAnyKind(absl::string_view text,
+                                          std::initializer_list<NameKind> expected) {
+  constexpr int kMostSlashes = 12;
+  const std::vector<absl::string_view> parts =
+      absl::StrSplit(text, absl::MaxSplits('/', kMostSlashes));
+  std::vector<absl::string_view> words;
+  for (size_t i = 0; i < parts.size(); i += 2) words.push_back(parts[i]);
+  if (parts.size() % 2 != 0 ||
+      std::ranges::find(kShapes, absl::StrJoin(words, "/")) == kShapes.end()) {
+    return NotAName(text, expected);
+  }
+
+  ResourceName name;
+  for (size_t i = 0; i < parts.size(); i += 2) {
+    const absl::string_view id = parts[i + 1];
+    const auto* collection = std::ranges::find(kCollections, parts[i], &Collection::word);
+    if (collection != kCollections.end()) {
+      ASSIGN_OR_RETURN(name.*collection->part, Id::Parse(collection->kind, id));
+    } else if (!absl::SimpleAtoi(id, &name.release) || name.release < 1) {
+      return Error(reasons::kInvalidName, Quote(id), " is not a release number: they start at 1");
+    }
+  }
+  return name;
+}
+
+}  // namespace
+
+absl::StatusOr<ResourceName> ResourceName::Parse(absl::string_view text) {
+  return ParseAnyKind(text, {NameKind::kApp, NameKind::kNamespace});
+}
+
+absl::StatusOr<ResourceName> ResourceName::Parse(absl::string_view text,
+                                                 std::initializer_list<NameKind> accepted) {
+  ASSIGN_OR_RETURN(ResourceName name, ParseAnyKind(text, accepted));
+  if (std::ranges::find(accepted, name.kind()) == accepted.end()) return NotAName(text, accepted);
+  return name;
+}
+
+NameKind ResourceName::kind() const {
+  if (!token.empty()) return NameKind::kToken;
+  if (!user.empty()) return NameKind::kUser;
+  if (release != 0) return NameKind::kRelease;
+  if (!branch.empty()) return NameKind::kBranch;
+  if (!ns.empty()) return env.empty() ? NameKind::kNamespaceDefinition : NameKind::kNamespace;
+  if (!cluster.empty()) return NameKind::kCluster;
+  if (app.empty()) return NameKind::kEnvironment;
+  return env.empty() ? NameKind::kApp : NameKind::kAppEnvironment;
+}
+
+std::string ResourceName::str() const {
+  std::string text;
+  for (const Collection& collection : kCollections) {
+    const Id& id = this->*collection.part;
+    if (!id.empty())
+      absl::StrAppend(&text, text.empty() ? "" : "/", collection.word, "/", id.str());
+  }
+  if (release != 0) absl::StrAppend(&text, "/releases/", release);
+  return text;
+}
+
+std::string ResourceName::key() const { return absl::AsciiStrToLower(str()); }
+
+std::string ResourceName::target() const {
+  std::string text;
+  for (const Id* id : {&app, &env, &cluster, &ns, &user, &token}) {
+    if (!id->empty()) absl::StrAppend(&text, text.empty() ? "" : "/", id->str());
+  }
+  if (!branch.empty()) absl::StrAppend(&text, "@", branch.str());
+  return text;
+}
+
+ResourceName ResourceName::WithBranch(Id id) const {
+  ResourceName name = Namespace();
+  name.branch = std::move(id);
+  return name;
+}
+
+ResourceName ResourceName::WithRelease(int64_t number) const {
+  ResourceName name = *this;
+  name.release = number;
+  return name;
+}
+
+}  // namespace serin

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+#include "common/model/id.h"
+
+namespace serin {
+
+enum class NameKind : uint8_t {
+  kEnvironment,          // envs/prod
+  kApp,                  // apps/shop
+  kNamespaceDefinition,  // apps/shop/namespaces/db
+  kAppEnvironment,       // apps/shop/envs/prod
+  kCluster,              // apps/shop/envs/prod/clusters/default
+  kNamespace,            // apps/shop/envs/prod/clusters/default/namespaces/db
+  kBranch,               // {namespace}/branches/gray
+  kRelease,              // {namespace or branch}/releases/42
+  kUser,                 // users/ada
+  kToken,                // users/ada/tokens/ci
+};
+
+// The name of anything in the management API. The parts that a kind does not have are empty.
+struct ResourceName {
+  static absl::StatusOr<ResourceName> Parse(absl::string_view text);
+  // Also refuses a name of any other kind, showing what an accepted one looks like.
+  static absl::StatusOr<ResourceName> Parse(absl::string_view text,
+                                            std::initializer_list<NameKind> accepted);
+
+  NameKind kind() const;
+
+  // "apps/Shop/envs/prod", as spelled.
+  std::string str() const;
+  // The same in lower case: equal for equal names.
+  std::string key() const;
+  // The short form that the command line takes and messages use: "shop/prod/default/db@gray".
+  std::string target() const;
+
+  // The namespace that this namespace, branch or release is in.
+  ResourceName Namespace() const { return {.app = app, .env = env, .cluster = cluster, .ns = ns}; }
+  ResourceName WithBranch(Id id) const;
+  // 0 gives the namespace or branch that a release is in.
+  ResourceName WithRelease(int64_t number) const;
+
+  bool operator==(const ResourceName&) const = default;
+
+  Id app;
+  Id env;
+  Id cluster;
+  Id ns;
+  Id branch;
+  int64_t release = 0;
+  Id user;
+  Id token;
+};
+
+}  // namespace serin

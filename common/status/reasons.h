@@ -1,0 +1,53 @@
+#pragma once
+
+#include "absl/status/status.h"
+
+namespace serin {
+
+// Why a call failed, for programs to branch on. Reasons are part of the API (docs/api.md), so one
+// that has been released keeps its name and code.
+struct Reason {
+  absl::StatusCode code;
+  const char* name;
+};
+
+namespace reasons {
+
+using Code = absl::StatusCode;
+
+inline constexpr Reason kInvalidName{Code::kInvalidArgument, "INVALID_NAME"};
+inline constexpr Reason kInvalidField{Code::kInvalidArgument, "INVALID_FIELD"};
+inline constexpr Reason kInvalidText{Code::kInvalidArgument, "INVALID_TEXT"};
+inline constexpr Reason kSyntaxError{Code::kInvalidArgument, "SYNTAX_ERROR"};
+inline constexpr Reason kLimitExceeded{Code::kInvalidArgument, "LIMIT_EXCEEDED"};
+inline constexpr Reason kRequestIdReused{Code::kInvalidArgument, "REQUEST_ID_REUSED"};
+
+inline constexpr Reason kUnauthenticated{Code::kUnauthenticated, "UNAUTHENTICATED"};
+inline constexpr Reason kPermissionDenied{Code::kPermissionDenied, "PERMISSION_DENIED"};
+
+inline constexpr Reason kNotFound{Code::kNotFound, "NOT_FOUND"};
+inline constexpr Reason kKeyNotFound{Code::kNotFound, "KEY_NOT_FOUND"};
+inline constexpr Reason kNotPublished{Code::kNotFound, "NOT_PUBLISHED"};
+
+inline constexpr Reason kAlreadyExists{Code::kAlreadyExists, "ALREADY_EXISTS"};
+inline constexpr Reason kBranchExists{Code::kAlreadyExists, "BRANCH_EXISTS"};
+
+inline constexpr Reason kStaleEtag{Code::kAborted, "STALE_ETAG"};
+inline constexpr Reason kStaleRelease{Code::kAborted, "STALE_RELEASE"};
+inline constexpr Reason kDatabaseConflict{Code::kAborted, "DATABASE_CONFLICT"};
+
+inline constexpr Reason kInUse{Code::kFailedPrecondition, "IN_USE"};
+inline constexpr Reason kBuiltIn{Code::kFailedPrecondition, "BUILT_IN"};
+inline constexpr Reason kBranchEnded{Code::kFailedPrecondition, "BRANCH_ENDED"};
+inline constexpr Reason kNothingToPromote{Code::kFailedPrecondition, "NOTHING_TO_PROMOTE"};
+inline constexpr Reason kPromoteConflict{Code::kFailedPrecondition, "PROMOTE_CONFLICT"};
+inline constexpr Reason kNoEarlierRelease{Code::kFailedPrecondition, "NO_EARLIER_RELEASE"};
+inline constexpr Reason kLastAdministrator{Code::kFailedPrecondition, "LAST_ADMINISTRATOR"};
+
+inline constexpr Reason kDatabaseUnavailable{Code::kUnavailable, "DATABASE_UNAVAILABLE"};
+inline constexpr Reason kOutcomeUnknown{Code::kUnavailable, "OUTCOME_UNKNOWN"};
+inline constexpr Reason kAdminUnavailable{Code::kUnavailable, "ADMIN_UNAVAILABLE"};
+inline constexpr Reason kReplicaBehind{Code::kUnavailable, "REPLICA_BEHIND"};
+
+}  // namespace reasons
+}  // namespace serin
