@@ -1,0 +1,150 @@
+#include <unistd.h>
+
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <optional>
+#include <random>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_split.h"
+
+#include "common/formats/properties.h"
+#include "tests/support/status_matchers.h"
+
+namespace serin::test {
+namespace {
+
+// A text's keys and values, or nothing if it is refused.
+using Reading = std::optional<std::map<std::string, std::string>>;
+
+// The lines that ReadProperties.java prints.
+std::vector<std::string> RunJava(const std::string& argument) {
+  const std::string command = "java '" SERIN_COMPAT_DIR "/ReadProperties.java' " + argument;
+  FILE* pipe = popen(command.c_str(), "r");
+  if (pipe == nullptr) throw std::runtime_error("cannot start " + command);
+  std::string output;
+  for (int c = fgetc(pipe); c != EOF; c = fgetc(pipe)) output += static_cast<char>(c);
+  if (pclose(pipe) != 0) throw std::runtime_error("failed: " + command);
+  std::vector<std::string> lines = absl::StrSplit(output, '\n');
+  lines.pop_back();
+  return lines;
+}
+
+Reading ParseJavasAnswer(absl::string_view line) {
+  if (line == "refused") return std::nullopt;
+  Reading::value_type values;
+  for (const absl::string_view pair : absl::StrSplit(line, ' ', absl::SkipEmpty())) {
+    const std::pair<absl::string_view, absl::string_view> hex = absl::StrSplit(pair, '=');
+    values[absl::HexStringToBytes(hex.first)] = absl::HexStringToBytes(hex.second);
+  }
+  return values;
+}
+
+std::vector<Reading> ReadWithJava(const std::vector<std::string>& texts) {
+  const std::string path = absl::StrCat(testing::TempDir(), "serin-properties-", getpid());
+  std::ofstream file(path);
+  for (const std::string& text : texts) file << absl::BytesToHexString(text) << '\n';
+  file.close();
+  std::vector<Reading> readings;
+  for (const std::string& line : RunJava("'" + path + "'")) {
+    readings.push_back(ParseJavasAnswer(line));
+  }
+  std::filesystem::remove(path);
+  return readings;
+}
+
+Reading ReadWithSerin(const std::string& text) {
+  const absl::StatusOr<ParsedProperties> parsed = ParseProperties(text);
+  if (!parsed.ok()) return std::nullopt;
+  Reading::value_type values;
+  for (const Property& property : parsed->properties.entries) values[property.key] = property.value;
+  return values;
+}
+
+// Serin reads each text as Java does, and Java reads the same again from what Serin writes.
+void ExpectAgreement(const std::vector<std::string>& texts) {
+  std::vector<std::string> both = texts;
+  for (const std::string& text : texts) {
+    const absl::StatusOr<ParsedProperties> parsed = ParseProperties(text);
+    both.push_back(parsed.ok() ? WriteProperties(parsed->properties) : text);
+  }
+  const std::vector<Reading> java = ReadWithJava(both);
+  ASSERT_EQ(java.size(), both.size());
+  for (size_t i = 0; i < texts.size(); ++i) {
+    ASSERT_EQ(ReadWithSerin(texts[i]), java[i]) << "reading " << absl::CEscape(texts[i]);
+    ASSERT_EQ(java[texts.size() + i], java[i]) << "writing " << absl::CEscape(texts[i]);
+  }
+}
+
+std::vector<std::string> CornerCases() {
+  return {
+      "a = = b",
+      "a\f:\fb\f",
+      "a\vb\u00A0c",
+      R"(a\ b\:c\==\ \b\中)",
+      R"(a\\=b\\\\)",
+      "a=1\\\n\nb=2",
+      "a=1\\\n  ! not a comment",
+      "# not continued\\\na=1",
+      "\\\n# still a comment\na=1",
+      "ke\\\r\n  y\\\r\n  =\\\r\n  value",
+      "a=\\u00\\\n 41",
+      "a=\\uD83D\\\n \\uDE42",
+      R"(\u003d\u0020=\u0020\u005cn\u0000)",
+      R"(a=\uu0041)",
+      R"(a=\U0041)",
+      R"(a=\u 041)",
+      R"(a=\u-041)",
+      R"(a=\u0x41)",
+      R"(\u004=1)",
+      R"(a=C:\users)",
+      R"(# C:\users)",
+      "a=1\u2028b=2\u0085c=3",
+      "\uFEFFa=1",
+      "a=" + std::string(8189, 'x') + "\\\r\n b",  // Java's buffer ends between CR and LF.
+  };
+}
+
+std::vector<std::string> EveryTextUpTo(size_t length, absl::string_view alphabet) {
+  std::vector<std::string> texts{""};
+  for (size_t i = 0; texts[i].size() < length; ++i) {
+    for (const char c : alphabet) texts.push_back(texts[i] + c);
+  }
+  return texts;
+}
+
+// No pieces add up to half a surrogate pair or to NUL, which Serin refuses and Java does not.
+std::vector<std::string> RandomTexts(size_t count) {
+  const std::vector<std::string> pieces{"g",  "h",       "n",       "t",     "r",  "f",  "=",
+                                        ":",  " ",       " ",       "\t",    "\f", "\n", "\r\n",
+                                        "\r", "\\\n",    "\\\r\n",  "\\",    "#",  "!",  "# ",
+                                        "中", "\\u00e9", "\\u003D", "\\u20", "🙂"};
+  std::mt19937 random(1);
+  std::vector<std::string> texts(count);
+  for (std::string& text : texts) {
+    for (size_t left = random() % 40; left > 0; --left) text += pieces[random() % pieces.size()];
+  }
+  return texts;
+}
+
+TEST(JavaPropertiesTest, AgreesOnCornerCasesEveryShortTextAndRandomOnes) {
+  std::vector<std::string> texts = CornerCases();
+  for (const auto& more : {EveryTextUpTo(5, "n= #\\\r\n"), RandomTexts(10'000)}) {
+    texts.insert(texts.end(), more.begin(), more.end());
+  }
+  ExpectAgreement(texts);
+}
+
+TEST(JavaPropertiesTest, AgreesOnTheJdksOwnSecurityFile) {
+  const std::string text = absl::HexStringToBytes(RunJava("").at(0));
+  EXPECT_GT(Must(ParseProperties(text)).properties.entries.size(), 30);
+  ExpectAgreement({text});
+}
+
+}  // namespace
+}  // namespace serin::test
