@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_join.h"
 #include "rapidcheck.h"
+#include "rapidcheck/detail/TestListenerAdapter.h"
 
 #include "common/model/limits.h"
 #include "tests/support/status_matchers.h"
@@ -148,8 +149,10 @@ std::string AnyPropertiesText(const std::string& extra_piece = "") {
 
 template <typename Check>
 testing::AssertionResult HoldsForSeededInputs(const Check& check) {
-  const rc::detail::TestResult result = rc::detail::checkTestable(
-      check, rc::detail::TestMetadata{}, rc::detail::TestParams{.seed = 1, .maxSuccess = 500});
+  rc::detail::TestListenerAdapter silent;
+  const rc::detail::TestResult result =
+      rc::detail::checkTestable(check, rc::detail::TestMetadata{},
+                                rc::detail::TestParams{.seed = 1, .maxSuccess = 500}, silent);
   if (result.is<rc::detail::SuccessResult>()) return testing::AssertionSuccess();
   std::ostringstream report;
   rc::detail::printResultMessage(result, report);
