@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# The Debian 12 packages that Serin needs, and how they are installed. Source this file.
+
+install_build_packages() {
+  install_missing ccache cmake g++ mold ninja-build pkgconf \
+    protobuf-compiler protobuf-compiler-grpc \
+    libabsl-dev libboost1.81-dev libcli11-dev libexpat1-dev libgoogle-glog-dev libgrpc++-dev \
+    libpq-dev libpqxx-dev libprotobuf-dev libsodium-dev libutfcpp-dev libyaml-dev \
+    nlohmann-json3-dev
+}
+
+install_test_packages() {
+  install_missing curl jq libgmock-dev libgtest-dev librapidcheck-dev openjdk-17-jdk-headless
+}
+
+install_lint_packages() {
+  install_missing clang-format-19 clang-tidy-19 git jq shellcheck
+}
+
+# Serin runs PostgreSQL's programs itself. Left alone, Debian would also create a cluster, start it
+# and enable it at boot. A service or cluster that is already there stays as it is.
+install_postgresql() (
+  is_installed postgresql-15 && return
+  had_service=false
+  is_installed postgresql-common && had_service=true
+
+  no_cluster=/etc/postgresql-common/createcluster.d/serin-install.conf
+  # shellcheck disable=SC2317  # Called by the trap, so that a failed install is tidied up too.
+  tidy_up() {
+    as_root rm -f "$no_cluster"
+    if ! $had_service && is_installed postgresql-common; then
+      as_root update-rc.d postgresql disable
+    fi
+  }
+  echo 'create_main_cluster = false' | as_root install -D -m 644 /dev/stdin "$no_cluster"
+  trap tidy_up EXIT
+  # The package asks systemd to start every cluster, even one that its owner has stopped.
+  SYSTEMD_OFFLINE=1 install_missing postgresql-15
+)
+
+is_installed() {
+  [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ ^installed ]]
+}
+
+install_missing() {
+  local package missing=()
+  for package in "$@"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  echo "Installing ${missing[*]}" >&2
+  # One unreachable source of the user's need not stop an install from the others.
+  as_root apt-get -qq update >&2 || true
+  # With --no-remove, a conflict stops the install instead of costing the user a package.
+  as_root env DEBIAN_FRONTEND=noninteractive ${SYSTEMD_OFFLINE:+SYSTEMD_OFFLINE=1} \
+    apt-get -qq -o DPkg::Lock::Timeout=300 install --no-install-recommends --no-remove \
+    "${missing[@]}" >&2
+}
+
+as_root() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This script needs Debian 12. Elsewhere, install what deploy/packages.sh lists" \
+      "and build with CMake." >&2
+    exit 1
+  elif ((EUID == 0)); then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    echo "Installing packages needs root: run this script as root, or install sudo." >&2
+    exit 1
+  fi
+}

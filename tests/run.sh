@@ -1,0 +1,118 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs one suite of tests or all of them.
+set -euo pipefail
+
+cd "$(dirname "$(realpath "$0")")/.."
+source deploy/packages.sh
+source deploy/build.sh
+
+# A suite's name, then its GoogleTest programs. PROGRAM:2 runs as two shards side by side.
+readonly SUITES=(
+  "core serin-unit-tests serin-compat-tests serin-core-tests:2"
+)
+readonly TIME_LIMIT=${SERIN_TEST_TIME_LIMIT:-15m}
+readonly RESULTS=build/test-results
+
+passed=0 failed=0 skipped=0
+
+usage() {
+  echo "Usage: tests/run.sh [SUITE]"
+  echo "Suites: ${SUITES[*]%% *}"
+}
+
+# Prints the programs of the suite $1, or of every suite if $1 is empty.
+programs_of() {
+  local suite
+  for suite in "${SUITES[@]}"; do
+    if [[ -z $1 || $1 == "${suite%% *}" ]]; then printf '%s ' "${suite#* }"; fi
+  done
+}
+
+# Debian 12 has no grpcurl. Without it, the test that needs it skips itself.
+find_grpcurl() {
+  export PATH=$PATH:$SERIN_ROOT/build/tools/bin
+  if ! command -v grpcurl >/dev/null && command -v micromamba >/dev/null; then
+    micromamba create -q -y -p "$SERIN_ROOT/build/tools" -c conda-forge grpcurl >&2 ||
+      echo "Could not install grpcurl." >&2
+  fi
+}
+
+# Adds the run $1, which ended with exit status $2, to the totals, and shows what did not pass.
+count_run() {
+  local run=$1 status=$2 good=0 bad=0 unrun=0
+  if [[ -s $run.json ]]; then
+    read -r good bad unrun < <(jq -r '
+      [.testsuites[].testsuite[] | if .failures then "bad" else .result end]
+      | [map(select(. == "COMPLETED")), map(select(. == "bad")),
+         map(select(. == "SKIPPED" or . == "SUPPRESSED"))]
+      | map(length) | @tsv' "$run.json")
+  fi
+  if ((status != 0 || bad > 0)) || [[ ! -s $run.json ]]; then
+    cat "$run.log"
+    if ((status == 124)); then
+      echo "${run##*/} timed out after $TIME_LIMIT."
+    else
+      echo "${run##*/} failed, with exit status $status."
+    fi
+    ((bad > 0)) || bad=1
+  elif ((unrun > 0)); then
+    sed -n '/: Skipped$/,/^\[  SKIPPED \]/p; /^\[ DISABLED \]/p' "$run.log"
+  fi
+  passed=$((passed + good)) failed=$((failed + bad)) skipped=$((skipped + unrun))
+}
+
+run_program() {
+  local program=${1%:*} shards=1 shard status pids=() before=$((passed + failed + skipped))
+  if [[ $1 == *:* ]]; then shards=${1#*:}; fi
+  local started=$SECONDS
+  echo "Running $program"
+  for ((shard = 0; shard < shards; shard++)); do
+    GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=$shard \
+      timeout --kill-after=30s "$TIME_LIMIT" "build/bin/$program" \
+      --gtest_output="json:$RESULTS/$program.$shard.json" &>"$RESULTS/$program.$shard.log" &
+    pids+=($!)
+  done
+  for shard in "${!pids[@]}"; do
+    status=0
+    wait "${pids[shard]}" || status=$?
+    count_run "$RESULTS/$program.$shard" "$status"
+  done
+  local tests=$((passed + failed + skipped - before))
+  echo "  $tests tests in $((SECONDS - started)) s"
+  # A program with no tests is broken, not green.
+  if ((tests == 0)); then failed=$((failed + 1)); fi
+}
+
+if [[ ${1-} == -h || ${1-} == --help ]]; then
+  usage
+  exit
+elif (($# > 1)); then
+  usage >&2
+  exit 2
+fi
+read -ra programs <<<"$(programs_of "${1-}")"
+if ((${#programs[@]} == 0)); then
+  echo "There is no such suite yet: $1" >&2
+  usage >&2
+  exit 2
+fi
+
+install_build_packages
+install_postgresql
+install_test_packages
+configure build -DSERIN_BUILD_TESTS=ON
+build build
+find_grpcurl
+
+rm -rf "$RESULTS"
+mkdir -p "$RESULTS"
+# `timeout` gives each run its own process group, which Ctrl-C does not reach.
+trap 'jobs -p | xargs -r kill 2>/dev/null || true; wait' EXIT
+for program in "${programs[@]}"; do run_program "$program"; done
+
+if [[ ${CI-} == true ]] && ((skipped > 0)); then
+  echo "In CI a skipped test counts as failed."
+  failed=$((failed + skipped)) skipped=0
+fi
+echo "$passed passed, $failed failed, $skipped skipped"
+((failed == 0 && passed > 0))
