@@ -1,0 +1,205 @@
+#include "client/stack/demo.h"
+
+#include <iostream>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+
+#include "client/stack/demo_audience.h"
+#include "client/stack/files.h"
+#include "client/stack/stack.h"
+#include "common/rpc/channel.h"
+#include "common/status/macros.h"
+#include "serin/v1/branches.pb.h"
+#include "serin/v1/catalog.pb.h"
+#include "serin/v1/drafts.pb.h"
+#include "serin/v1/releases.pb.h"
+
+namespace serin::stack {
+namespace {
+
+constexpr const char* kDemoApp = "shop";
+constexpr const char* kDemoKey = "timeout";
+constexpr const char* kDemoFile = R"(# The shop's checkout service.
+server.port = 8443
+db.url = jdbc:postgresql://db.example.com/shop
+db.pool: 8
+
+# Seconds to wait for the payment provider.
+timeout=30
+payment.methods = card, \
+                  invoice
+greeting = Gr\u00fc\u00df Gott
+)";
+
+// A namespace or branch, as the API and as the command line name it.
+struct DemoTarget {
+  const char* name;
+  const char* shorthand;
+};
+
+constexpr DemoTarget kDemoMain{"apps/shop/envs/dev/clusters/default/namespaces/application",
+                               "shop/dev"};
+constexpr DemoTarget kDemoBranch{
+    "apps/shop/envs/dev/clusters/default/namespaces/application/branches/gray", "shop/dev@gray"};
+
+DemoAudience::Expectation EveryoneHolds(const char* value) {
+  return [value](const client::v1::Client&) { return std::string(value); };
+}
+
+DemoAudience::Expectation CanariesHold(const char* value, DemoAudience::Expectation others) {
+  return [value, others = std::move(others)](const client::v1::Client& client) {
+    return client.labels().empty() ? others(client) : std::string(value);
+  };
+}
+
+// What an operator does at the portal, and what the clients must hold after each step.
+class DemoStory {
+ public:
+  DemoStory(Stack& stack, bool json)
+      : portal_(stack.portal().address(), {{"authorization", "Bearer " + stack.token()}}),
+        audience_({stack.config(0).address(), stack.config(1).address()}, kDemoApp, kDemoKey,
+                  json) {}
+
+  absl::Status Play() {
+    RETURN_IF_ERROR(CreateAppFromFile());
+    RETURN_IF_ERROR(Publish(kDemoMain));
+    RETURN_IF_ERROR(Confirm("Import a file and publish it", EveryoneHolds("30")));
+
+    RETURN_IF_ERROR(GiveToCanaries("10"));
+    RETURN_IF_ERROR(Confirm("Try a shorter timeout on the two clients labelled canary",
+                            CanariesHold("10", EveryoneHolds("30"))));
+
+    RETURN_IF_ERROR(PickCanariesAnd(/*percent=*/50));
+    RETURN_IF_ERROR(Confirm("Widen it to about half of the rest",
+                            CanariesHold("10", std::bind_front(&DemoStory::Resolve, this))));
+
+    RETURN_IF_ERROR(Promote());
+    RETURN_IF_ERROR(Confirm("Promote it to everyone", EveryoneHolds("10")));
+
+    RETURN_IF_ERROR(GiveToCanaries("1"));
+    RETURN_IF_ERROR(
+        Confirm("Go too far, on the canaries only", CanariesHold("1", EveryoneHolds("10"))));
+
+    RETURN_IF_ERROR(Abandon());
+    RETURN_IF_ERROR(Confirm("Abandon that branch", EveryoneHolds("10")));
+
+    RETURN_IF_ERROR(SetAndPublish(kDemoMain, "0"));
+    RETURN_IF_ERROR(Confirm("Skip the branch, and publish a mistake to all", EveryoneHolds("0")));
+
+    RETURN_IF_ERROR(Rollback());
+    return Confirm("Roll it back", EveryoneHolds("10"));
+  }
+
+ private:
+  absl::Status Confirm(absl::string_view step, const DemoAudience::Expectation& expected) {
+    return audience_.Confirm(step, std::exchange(commands_, {}), expected);
+  }
+
+  // Calls the portal, and notes the command line that does the same.
+  template <typename Response, typename... Words>
+  absl::Status Do(const rpc::Message& request, const Words&... command) {
+    commands_.push_back(absl::StrCat("serin ", command...));
+    return portal_.Call<Response>(request).status();
+  }
+
+  absl::Status CreateAppFromFile() {
+    v1::CreateAppRequest create;
+    create.set_app_id(kDemoApp);
+    RETURN_IF_ERROR(Do<v1::App>(create, "app create ", kDemoApp));
+    v1::ImportDraftRequest file;
+    file.set_name(kDemoMain.name);
+    file.set_text(kDemoFile);
+    return Do<v1::DraftUpdate>(file, "import ", kDemoMain.shorthand, " application.properties");
+  }
+
+  absl::Status Publish(DemoTarget target) {
+    v1::PublishRequest request;
+    request.set_name(target.name);
+    return Do<v1::ReleaseOutcome>(request, "publish ", target.shorthand);
+  }
+
+  absl::Status SetAndPublish(DemoTarget target, const char* value) {
+    v1::EditDraftRequest request;
+    request.set_name(target.name);
+    v1::Edit::Set& set = *request.add_edits()->mutable_set();
+    set.set_key(kDemoKey);
+    set.set_value(value);
+    RETURN_IF_ERROR(
+        Do<v1::DraftUpdate>(request, "set ", target.shorthand, " ", kDemoKey, "=", value));
+    return Publish(target);
+  }
+
+  absl::Status GiveToCanaries(const char* value) {
+    v1::CreateBranchRequest request;
+    request.set_parent(kDemoMain.name);
+    RETURN_IF_ERROR(Do<v1::Branch>(request, "branch create ", kDemoMain.shorthand));
+    RETURN_IF_ERROR(PickCanariesAnd(/*percent=*/0));
+    return SetAndPublish(kDemoBranch, value);
+  }
+
+  absl::Status PickCanariesAnd(int percent) {
+    v1::SetBranchRulesRequest request;
+    request.set_name(kDemoBranch.name);
+    v1::Rule& rule = *request.add_rules();
+    rule.add_labels(DemoAudience::kLabel);
+    rule.set_percent(percent);
+    return Do<v1::Branch>(request, "branch rules ", kDemoBranch.shorthand, " --label ",
+                          DemoAudience::kLabel,
+                          percent == 0 ? "" : absl::StrCat(" --percent ", percent));
+  }
+
+  absl::Status Promote() {
+    v1::PromoteBranchRequest request;
+    request.set_name(kDemoBranch.name);
+    return Do<v1::ReleaseOutcome>(request, "branch promote ", kDemoBranch.shorthand);
+  }
+
+  absl::Status Abandon() {
+    v1::AbandonBranchRequest request;
+    request.set_name(kDemoBranch.name);
+    return Do<v1::Branch>(request, "branch abandon ", kDemoBranch.shorthand);
+  }
+
+  absl::Status Rollback() {
+    v1::RollbackRequest request;
+    request.set_name(kDemoMain.name);
+    return Do<v1::ReleaseOutcome>(request, "rollback ", kDemoMain.shorthand);
+  }
+
+  // Who falls within a percentage depends on the branch's salt, so the portal has to say.
+  absl::StatusOr<std::string> Resolve(const client::v1::Client& client) const {
+    v1::ResolveRequest request;
+    request.set_name(kDemoMain.name);
+    request.set_client_id(client.id());
+    ASSIGN_OR_RETURN(const auto response, portal_.Call<v1::ResolveResponse>(request));
+    for (const v1::ResolveResponse::Entry& entry : response.entries()) {
+      if (entry.key() == kDemoKey) return entry.value();
+    }
+    return absl::InternalError(absl::StrCat(client.id(), " is served no ", kDemoKey));
+  }
+
+  rpc::Channel portal_;
+  DemoAudience audience_;
+  // Since the last step.
+  std::vector<std::string> commands_;
+};
+
+}  // namespace
+
+absl::Status PlayDemo(bool json) {
+  std::cerr << "Starting a throw-away Serin, with two config replicas and 20 live clients.\n"
+               "Each column of marks below is one client.\n\n";
+  ASSIGN_OR_RETURN(const TemporaryDirectory directory, TemporaryDirectory::Make("serin-demo"));
+  ASSIGN_OR_RETURN(const std::unique_ptr<Stack> stack,
+                   Stack::Prepare(directory.path(), {.configs = {{"dev"}, {"dev"}}}));
+  RETURN_IF_ERROR(stack->Start());
+  RETURN_IF_ERROR(DemoStory(*stack, json).Play());
+  std::cerr << "Every step held, and no client saw a value that was not meant for it.\n";
+  return absl::OkStatus();
+}
+
+}  // namespace serin::stack

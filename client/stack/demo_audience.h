@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+#include "client/stack/demo_client.h"
+
+namespace serin::stack {
+
+// The demo's twenty clients. Checks what they hold after each step, and shows it.
+class DemoAudience {
+ public:
+  // The first two clients have this label.
+  static constexpr const char* kLabel = "canary";
+
+  // The value that a client should hold.
+  using Expectation = std::function<absl::StatusOr<std::string>(const client::v1::Client&)>;
+
+  // Spreads the clients over the config replicas at `addresses`.
+  DemoAudience(const std::vector<std::string>& addresses, const std::string& app, std::string key,
+               bool json);
+
+  // Waits until every client holds its value, having seen no other since the step before, and
+  // prints the step. `commands` are the command lines that would have done it.
+  absl::Status Confirm(absl::string_view step, const std::vector<std::string>& commands,
+                       const Expectation& expected);
+
+ private:
+  struct Member {
+    Member(const std::string& address, client::v1::Client identity, const std::string& key)
+        : client(address, std::move(identity), key) {}
+
+    DemoClient client;
+    // Every value that it should have seen so far.
+    std::vector<std::string> due;
+  };
+
+  static absl::Status WaitForDueValues(const Member& member);
+  void Show(absl::string_view step, const std::vector<std::string>& commands) const;
+
+  std::string key_;
+  bool json_;
+  int steps_ = 0;
+  std::deque<Member> members_;
+};
+
+}  // namespace serin::stack

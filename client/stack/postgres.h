@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+#include "client/stack/data_directory.h"
+#include "client/stack/port.h"
+#include "client/stack/server.h"
+
+namespace serin::stack {
+
+// The directory of PostgreSQL's server programs, which Debian keeps off PATH. With `major_version`
+// set, only that version will do.
+absl::StatusOr<std::filesystem::path> FindPostgresPrograms(const std::string& major_version = "");
+
+// A private PostgreSQL with one database, reached only over loopback TCP and with a password.
+struct Postgres {
+  Server::Definition server;
+  std::string owner_url;
+  // For a role that can read every table and write none.
+  std::string reader_url;
+};
+
+// Creates the database in `directory` unless it is there, and says how to run it. Creation is all
+// or nothing. Unless `durable`, it survives the death of a process but not of the machine.
+absl::StatusOr<Postgres> PreparePostgres(const DataDirectory& directory, const Port& port,
+                                         bool durable);
+
+}  // namespace serin::stack

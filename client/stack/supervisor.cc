@@ -1,0 +1,62 @@
+#include "client/stack/supervisor.h"
+
+#include <algorithm>
+#include <chrono>
+#include <iostream>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include "client/stack/files.h"
+#include "client/stack/waiting.h"
+
+namespace serin::stack {
+namespace {
+
+class Restarter {
+ public:
+  explicit Restarter(Server& server) : server_(server) {}
+
+  void RestartIfDue() {
+    if (server_.IsRunning()) return;
+    const Clock::time_point now = Clock::now();
+    if (!due_) {
+      const bool ran_well = now - launched_ > kLongestDelay;
+      delay_ = ran_well ? kShortestDelay : std::min(delay_ * 2, kLongestDelay);
+      due_ = now + delay_;
+      std::cerr << server_.name() << " " << DescribeExit(server_.ExitCode().value_or(0))
+                << "; restarting it (see " << QuotePath(server_.log()) << ")\n";
+    }
+    if (now < *due_) return;
+    if (const absl::Status status = server_.Launch(); !status.ok()) {
+      std::cerr << status.message() << "\n";
+      due_ = now + kLongestDelay;
+      return;
+    }
+    launched_ = now;
+    due_.reset();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr Clock::duration kShortestDelay = std::chrono::milliseconds(100);
+  static constexpr Clock::duration kLongestDelay = std::chrono::seconds(5);
+
+  Server& server_;
+  Clock::time_point launched_ = Clock::now();
+  Clock::duration delay_ = kShortestDelay;
+  // Set from when a death is noticed until the next launch.
+  std::optional<Clock::time_point> due_;
+};
+
+}  // namespace
+
+void Supervise(Stack& stack) {
+  std::vector<Restarter> restarters(stack.servers().begin(), stack.servers().end());
+  while (!StopRequested()) {
+    for (Restarter& restarter : restarters) restarter.RestartIfDue();
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
+}
+
+}  // namespace serin::stack

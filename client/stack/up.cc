@@ -1,0 +1,121 @@
+#include "client/stack/up.h"
+
+#include <cstdlib>
+#include <iostream>
+#include <memory>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
+#include "nlohmann/json.hpp"
+
+#include "client/stack/demo.h"
+#include "client/stack/stack.h"
+#include "client/stack/supervisor.h"
+#include "client/stack/waiting.h"
+#include "common/status/macros.h"
+
+namespace serin::stack {
+namespace {
+
+absl::StatusOr<Layout> StandardLayout(int offset) {
+  constexpr int kLowestPort = 8050;
+  constexpr int kHighestPort = 9081;
+  constexpr int kLowestOffset = 1024 - kLowestPort;
+  constexpr int kHighestOffset = 65535 - kHighestPort;
+  if (offset < kLowestOffset || offset > kHighestOffset) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--port-offset must be from ", kLowestOffset, " to ", kHighestOffset));
+  }
+  const auto ports = [offset](int http, int grpc) {
+    return Layout::Ports{.http = http + offset, .grpc = grpc + offset};
+  };
+  return Layout{.database_port = kLowestPort + offset,
+                .admins = {ports(8060, 9060)},
+                .portal = ports(8070, 9070),
+                .configs = {{"dev", ports(8080, 9080)}, {"prod", ports(8081, kHighestPort)}},
+                .durable = true};
+}
+
+bool IsOnPath(const std::filesystem::path& directory) {
+  const char* path = std::getenv("PATH");
+  for (const absl::string_view entry : absl::StrSplit(absl::NullSafeStringView(path), ':')) {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(std::string(entry), directory, ignored)) return true;
+  }
+  return false;
+}
+
+std::string DescribeForPeople(Stack& stack) {
+  std::string text = "Serin is up.\n\n";
+  for (const Server& server : stack.servers()) {
+    absl::StrAppendFormat(&text, "  %-12s %s", server.name(), server.address());
+    if (!server.http_address().empty()) {
+      absl::StrAppend(&text, " (gRPC)  http://", server.http_address());
+    }
+    text += "\n";
+  }
+  absl::StrAppendFormat(&text, "  %-12s %s\n\nIn another terminal, try:\n\n", "logs",
+                        stack.directory().logs().native());
+  if (const auto programs = ProgramDirectory(); programs.ok() && !IsOnPath(*programs)) {
+    absl::StrAppend(&text, "  export PATH=", ShellWord(programs->native()), ":\"$PATH\"\n");
+  }
+  absl::StrAppend(&text, "  . ", ShellWord(EnvFileIn(stack.directory().path()).native()), R"(
+  serin app create shop
+  serin set shop/dev timeout=30
+  serin publish shop/dev -m "First release"
+  serin get shop/dev
+
+Ctrl-C stops everything and keeps the data.
+)");
+  return text;
+}
+
+std::string DescribeAsJson(Stack& stack) {
+  nlohmann::ordered_json description = {{"data", stack.directory().path().native()},
+                                        {"envFile", EnvFileIn(stack.directory().path()).native()}};
+  for (const Server& server : stack.servers()) {
+    nlohmann::ordered_json& entry = description["servers"][server.name()];
+    entry["address"] = server.address();
+    if (!server.http_address().empty()) entry["url"] = "http://" + server.http_address();
+    entry["log"] = server.log().native();
+  }
+  // A path need not be UTF-8.
+  return description.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+absl::Status RunUntilStopped(const UpOptions& options) {
+  ASSIGN_OR_RETURN(const Layout layout, StandardLayout(options.port_offset));
+  std::filesystem::path directory = options.data;
+  if (directory.empty()) {
+    ASSIGN_OR_RETURN(directory, DefaultDataDirectory());
+  }
+  const absl::StatusOr<std::unique_ptr<Stack>> prepared = Stack::Prepare(directory, layout);
+  if (absl::IsAlreadyExists(prepared.status())) {
+    return absl::AlreadyExistsError(absl::StrCat(
+        prepared.status().message(), "; stop what uses it, or move every port with --port-offset ",
+        options.port_offset + 100));
+  }
+  RETURN_IF_ERROR(prepared.status());
+  Stack& stack = **prepared;
+
+  RETURN_IF_ERROR(stack.Start());
+  RETURN_IF_ERROR(WriteEnvFile(EnvFileIn(stack.directory().path()), stack.variables()));
+  std::cout << (options.json ? DescribeAsJson(stack) : DescribeForPeople(stack)) << std::flush;
+  Supervise(stack);
+  std::cerr << "Stopping.\n";
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status Up(const UpOptions& options) {
+  CatchStopSignals();
+  if (options.demo) return PlayDemo(options.json);
+  const absl::Status status = RunUntilStopped(options);
+  // Being stopped is how it is meant to end, however early that comes.
+  return absl::IsCancelled(status) ? absl::OkStatus() : status;
+}
+
+}  // namespace serin::stack
