@@ -22,6 +22,9 @@
 namespace serin {
 namespace {
 
+// Repeated keys add nothing to a namespace's size, but each takes time to read.
+constexpr size_t kMostRepeatedKeys = 5 * limits::kNamespaceKeys;
+
 absl::Status AtLine(size_t line, const absl::Status& status) {
   return status.ok() ? status : Prefixed(absl::StrCat("line ", line), status);
 }
@@ -176,6 +179,8 @@ class PropertiesBuilder {
     if (is_new) entries_.push_back({.property = {.key = key}});
     Entry& entry = entries_[place->second];
     if (!is_new) {
+      RETURN_IF_ERROR(AtLine(line.number(),
+                             limits::CheckCount("repeated keys", ++repeats_, kMostRepeatedKeys)));
       bytes_ -= entry.size();
       warnings_.Add([&] {
         return absl::StrCat("line ", line.number(), ": key ", Quote(key), " is also on line ",
@@ -216,6 +221,7 @@ class PropertiesBuilder {
   std::vector<Entry> entries_;
   absl::flat_hash_map<std::string, size_t> index_of_;
   size_t bytes_ = 0;  // Of `entries_`.
+  size_t repeats_ = 0;
   CommentBlock pending_;
   Warnings warnings_;
 };

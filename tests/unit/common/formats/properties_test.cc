@@ -7,7 +7,6 @@
 
 #include "absl/strings/str_join.h"
 #include "rapidcheck.h"
-#include "rapidcheck/detail/TestListenerAdapter.h"
 
 #include "common/model/limits.h"
 #include "tests/support/status_matchers.h"
@@ -101,6 +100,12 @@ TEST(ParsePropertiesTest, StopsAtTheFirstKeyTooMany) {
               FailsWith(reasons::kLimitExceeded, "line 20001: too many keys"));
 }
 
+TEST(ParsePropertiesTest, LimitsRepeatedKeys) {
+  const std::string text = absl::StrJoin(std::vector<std::string>(100'002, "a"), "\n");
+  EXPECT_THAT(ParseProperties(text),
+              FailsWith(reasons::kLimitExceeded, "line 100002: too many repeated keys"));
+}
+
 TEST(ParsePropertiesTest, LimitsKeysValuesAndCommentsTogether) {
   // The preamble, comment, key and trailer take 1 + 1 + 1 + 4 bytes.
   const auto with_value_of = [](size_t bytes) {
@@ -149,10 +154,8 @@ std::string AnyPropertiesText(const std::string& extra_piece = "") {
 
 template <typename Check>
 testing::AssertionResult HoldsForSeededInputs(const Check& check) {
-  rc::detail::TestListenerAdapter silent;
-  const rc::detail::TestResult result =
-      rc::detail::checkTestable(check, rc::detail::TestMetadata{},
-                                rc::detail::TestParams{.seed = 1, .maxSuccess = 500}, silent);
+  const rc::detail::TestResult result = rc::detail::checkTestable(
+      check, rc::detail::TestMetadata{}, rc::detail::TestParams{.seed = 1, .maxSuccess = 500});
   if (result.is<rc::detail::SuccessResult>()) return testing::AssertionSuccess();
   std::ostringstream report;
   rc::detail::printResultMessage(result, report);
