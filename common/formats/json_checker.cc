@@ -3,8 +3,11 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "nlohmann/json.hpp"
 
 #include "common/formats/checkers.h"
@@ -25,6 +28,16 @@ std::string JsonProblem(const nlohmann::json::exception& error, const std::strin
     problem.remove_prefix(lead + kLeadEnd.size());
   }
   return absl::StrReplaceAll(problem, {{absl::StrCat("; last read: '", last_token, "'"), ""}});
+}
+
+// Names the two slips that people make most, given the text up to the character that was refused.
+absl::string_view JsonHint(absl::string_view read) {
+  if (absl::ConsumeSuffix(&read, "/") || absl::ConsumeSuffix(&read, "#")) {
+    return "; JSON has no comments";
+  }
+  const bool closes = absl::ConsumeSuffix(&read, "}") || absl::ConsumeSuffix(&read, "]");
+  const bool follows_comma = absl::EndsWith(absl::StripTrailingAsciiWhitespace(read), ",");
+  return closes && follows_comma ? "; remove the comma before it" : "";
 }
 
 class JsonChecker final : public nlohmann::json_sax<nlohmann::json> {
@@ -61,8 +74,9 @@ class JsonChecker final : public nlohmann::json_sax<nlohmann::json> {
 
   bool parse_error(size_t bytes_read, const std::string& last_token,
                    const nlohmann::json::exception& error) override {
-    status_ = SyntaxError(Format::kJson, PositionAt(text_, bytes_read - 1),
-                          JsonProblem(error, last_token));
+    status_ = SyntaxError(
+        Format::kJson, PositionAt(text_, bytes_read - 1),
+        absl::StrCat(JsonProblem(error, last_token), JsonHint(text_.substr(0, bytes_read))));
     return false;
   }
 

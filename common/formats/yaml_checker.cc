@@ -12,6 +12,7 @@
 #include "absl/strings/match.h"
 
 #include "common/formats/checkers.h"
+#include "common/formats/lines.h"
 #include "common/model/limits.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -28,6 +29,22 @@ constexpr size_t kMostTagPrefixBytes = 1024;
 Position PositionOf(const yaml_mark_t& mark) { return {mark.line + 1, mark.column + 1}; }
 
 const char* AsChars(const yaml_char_t* text) { return reinterpret_cast<const char*>(text); }
+
+// Points out white space that looks right and is not, on a refused line or the one above it.
+std::string YamlHint(absl::string_view text, size_t refused_line) {
+  for (Lines lines(text); lines.Next() && lines.number() <= refused_line;) {
+    if (lines.number() + 1 < refused_line) continue;
+    const absl::string_view line = lines.text();
+    if (absl::StrContains(line.substr(0, line.find_first_not_of(" \t")), '\t')) {
+      return absl::StrCat("; line ", lines.number(),
+                          " is indented with a tab, and YAML needs spaces");
+    }
+    if (absl::StrContains(line, "\u00A0")) {
+      return absl::StrCat("; line ", lines.number(), " has a no-break space (U+00A0)");
+    }
+  }
+  return "";
+}
 
 class YamlParser {
  public:
@@ -70,7 +87,8 @@ class YamlParser {
         absl::StrAppend(&problem, " that starts at ", PositionOf(parser_.context_mark).str());
       }
     }
-    return SyntaxError(Format::kYaml, PositionOf(parser_.problem_mark), problem);
+    const Position position = PositionOf(parser_.problem_mark);
+    return SyntaxError(Format::kYaml, position, problem + YamlHint(text_, position.line));
   }
 
   absl::string_view text_;
