@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "client/cli/framework/command.h"
+
+namespace serin::cli {
+
+// The whole command tree.
+Command SerinCommand();
+
+// Its parts, each from the file of that name.
+std::vector<Command> DraftCommands();
+std::vector<Command> ReleaseCommands();
+std::vector<Command> LoginCommands();
+Command UpCommand();
+Command GetCommand();
+Command WatchCommand();
+Command BranchCommand();
+Command AppCommand();
+Command EnvironmentCommand();
+Command ClusterCommand();
+Command NamespaceCommand();
+Command UserCommand();
+Command GrantCommand();
+Command TokenCommand();
+
+}  // namespace serin::cli

@@ -1,0 +1,96 @@
+#include "client/cli/commands/describe.h"
+
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "absl/time/time.h"
+
+#include "client/cli/input/target.h"
+#include "client/cli/output/values.h"
+#include "common/status/quote.h"
+
+namespace serin::cli {
+
+Format FromProto(v1::Format format) {
+  switch (format) {
+    case v1::FORMAT_YAML:
+      return Format::kYaml;
+    case v1::FORMAT_JSON:
+      return Format::kJson;
+    case v1::FORMAT_XML:
+      return Format::kXml;
+    case v1::FORMAT_TEXT:
+      return Format::kText;
+    default:
+      return Format::kProperties;
+  }
+}
+
+std::string TimeText(const google::protobuf::Timestamp& time) {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixSeconds(time.seconds()),
+                          absl::UTCTimeZone());
+}
+
+std::string EnumWord(absl::string_view value_name) {
+  return absl::AsciiStrToLower(value_name.substr(value_name.find('_') + 1));
+}
+
+std::string ReleaseText(int64_t number) { return number == 0 ? "-" : absl::StrCat(number); }
+
+std::string RolesText(const google::protobuf::RepeatedPtrField<v1::ScopedRole>& roles) {
+  if (roles.empty()) return "none";
+  return absl::StrJoin(roles, ", ", [](std::string* text, const v1::ScopedRole& role) {
+    absl::StrAppend(text, EnumWord(v1::Role_Name(role.role())), " on ", DisplayScope(role.scope()));
+  });
+}
+
+std::string LimitsText(const v1::Token& token) {
+  return token.limited() && token.limits().empty() ? "no access left" : RolesText(token.limits());
+}
+
+std::string ExpiryText(const v1::Token& token) {
+  return token.has_expire_time() ? TimeText(token.expire_time()) : "never";
+}
+
+std::vector<Line> WithKeyChanges(std::string headline, const v1::KeyChanges& changes) {
+  std::vector<Line> lines{{std::move(headline)}};
+  const auto add = [&lines](absl::string_view verb, const auto& keys, Colour colour) {
+    if (keys.empty()) return;
+    lines.push_back(
+        {absl::StrCat("  ", keys.size(), " ", verb, ": ", QuoteSome({keys.begin(), keys.end()})),
+         colour});
+  };
+  add("added", changes.added(), Colour::kGreen);
+  add("changed", changes.modified(), Colour::kYellow);
+  add("removed", changes.deleted(), Colour::kRed);
+  return lines;
+}
+
+std::vector<Line> DiffLines(const v1::DiffResponse& diff) {
+  std::vector<ValueChange> changes;
+  for (const v1::DiffResponse::Change& change : diff.changes()) {
+    changes.push_back({.key = change.key()});
+    if (change.has_old_value()) changes.back().before = change.old_value();
+    if (change.has_new_value()) changes.back().after = change.new_value();
+  }
+  return AsDiff(FromProto(diff.format()), changes);
+}
+
+absl::StatusOr<v1::DiffResponse> FetchDiff(const Portal& portal, const std::string& name,
+                                           const std::string& base) {
+  v1::DiffRequest request;
+  request.set_name(name);
+  request.set_base(base);
+  return portal.Call<v1::DiffResponse>(request);
+}
+
+void WarnAbout(const v1::ReleaseOutcome& outcome, Invocation& run) {
+  for (const std::string& warning : outcome.warnings()) run.Warn(warning);
+  for (const v1::ReleaseOutcome::Hidden& hidden : outcome.hidden()) {
+    run.Warn("branch ", DisplayName(hidden.branch()), " hides the change to ",
+             QuoteSome({hidden.keys().begin(), hidden.keys().end()}), " from its clients");
+  }
+}
+
+}  // namespace serin::cli

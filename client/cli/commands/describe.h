@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+
+#include "client/cli/framework/invocation.h"
+#include "client/cli/output/output.h"
+#include "common/model/format.h"
+#include "serin/v1/access.pb.h"
+#include "serin/v1/releases.pb.h"
+
+// The API's messages in words.
+namespace serin::cli {
+
+Format FromProto(v1::Format format);
+
+// "2026-12-25T13:41:18Z".
+std::string TimeText(const google::protobuf::Timestamp& time);
+
+// An enum value's name without its prefix: "ROLE_OWNER" gives "owner".
+std::string EnumWord(absl::string_view value_name);
+
+// A release number, or "-" for none.
+std::string ReleaseText(int64_t number);
+
+// "editor on shop/dev, viewer on *", or "none".
+std::string RolesText(const google::protobuf::RepeatedPtrField<v1::ScopedRole>& roles);
+
+// "none" for a token that may do all that its user may.
+std::string LimitsText(const v1::Token& token);
+std::string ExpiryText(const v1::Token& token);
+
+// `headline`, then a line each for the keys that were added, changed and removed.
+std::vector<Line> WithKeyChanges(std::string headline, const v1::KeyChanges& changes);
+
+std::vector<Line> DiffLines(const v1::DiffResponse& diff);
+
+// Compares `name` with `base`, or with the API's default if that is empty.
+absl::StatusOr<v1::DiffResponse> FetchDiff(const Portal& portal, const std::string& name,
+                                           const std::string& base = "");
+
+// Prints the outcome's warnings, and the changes that branches hide.
+void WarnAbout(const v1::ReleaseOutcome& outcome, Invocation& run);
+
+}  // namespace serin::cli

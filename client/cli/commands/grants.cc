@@ -1,0 +1,94 @@
+#include "client/cli/commands/commands.h"
+#include "client/cli/commands/describe.h"
+#include "client/cli/commands/parameters.h"
+#include "client/cli/framework/invocation.h"
+#include "client/cli/input/target.h"
+#include "serin/v1/access.pb.h"
+
+namespace serin::cli {
+namespace {
+
+absl::StatusOr<v1::Grant> GrantOf(const Arguments& args) {
+  ASSIGN_OR_RETURN(const v1::ScopedRole role,
+                   ParseScopedRole(args.Text("--role"), args.Text("--on")));
+  v1::Grant grant;
+  ASSIGN_OR_RETURN(*grant.mutable_grantee(), UserName(args.Text("USER")));
+  grant.set_role(role.role());
+  grant.set_scope(role.scope());
+  return grant;
+}
+
+std::string GrantText(const v1::Grant& grant, absl::string_view verb) {
+  return absl::StrCat(DisplayName(grant.grantee()), " ", verb, " ",
+                      EnumWord(v1::Role_Name(grant.role())), " on ", DisplayScope(grant.scope()),
+                      ".");
+}
+
+absl::Status AddGrant(Invocation& run) {
+  v1::GrantRoleRequest request;
+  ASSIGN_OR_RETURN(*request.mutable_grant(), GrantOf(run.args()));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto grant, portal.Call<v1::Grant>(request));
+  run.Report(grant, GrantText(grant, "is now"));
+  return absl::OkStatus();
+}
+
+absl::Status RemoveGrant(Invocation& run) {
+  v1::RevokeRoleRequest request;
+  ASSIGN_OR_RETURN(*request.mutable_grant(), GrantOf(run.args()));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto reply, portal.Call<google::protobuf::Empty>(request));
+  run.Report(reply, GrantText(request.grant(), "is no longer"));
+  return absl::OkStatus();
+}
+
+absl::Status ListGrants(Invocation& run) {
+  const Arguments& args = run.args();
+  ASSIGN_OR_RETURN(const Scope scope, ParseScope(args.Has("--on") ? args.Text("--on") : "*"));
+  v1::ListGrantsRequest request;
+  request.set_scope(scope.str());
+  if (args.Has("USER")) {
+    ASSIGN_OR_RETURN(*request.mutable_grantee(), UserName(args.Text("USER")));
+  }
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto grants, portal.List(request, &v1::ListGrantsResponse::grants));
+  run.ReportList(grants, {"USER", "ROLE", "ON"}, [](const v1::Grant& grant) -> Row {
+    return {DisplayName(grant.grantee()), EnumWord(v1::Role_Name(grant.role())),
+            DisplayScope(grant.scope())};
+  });
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command GrantCommand() {
+  const Parameter user = Positional("USER", "The user's name");
+  const Parameter role =
+      Required(Option("--role", "ROLE", "viewer, editor, releaser, owner or administrator"));
+  const Parameter on = Option("--on", "SCOPE", "APP[/ENV[/CLUSTER[/NAMESPACE]]]; * means every");
+  return {.name = "grant",
+          .summary = "Manage users' roles",
+          .details =
+              "A viewer reads. An editor also changes drafts, and a releaser also changes what\n"
+              "clients are served. An owner does both, and manages the scope and its grants.",
+          .subcommands = {
+              {.name = "add",
+               .summary = "Give a user a role",
+               .examples = {"serin grant add ada --role editor --on shop",
+                            "serin grant add ada --role releaser --on '*/dev'"},
+               .parameters = {user, role, on},
+               .run = AddGrant},
+              {.name = "remove",
+               .summary = "Take a role from a user",
+               .examples = {"serin grant remove ada --role editor --on shop"},
+               .parameters = {user, role, on},
+               .run = RemoveGrant},
+              {.name = "list",
+               .summary = "List the grants that you may manage",
+               .examples = {"serin grant list --on shop"},
+               .parameters = {Optional(Positional("USER", "Only this user's")), on},
+               .run = ListGrants},
+          }};
+}
+
+}  // namespace serin::cli

@@ -1,0 +1,104 @@
+#include "client/cli/commands/parameters.h"
+
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+
+#include "client/cli/input/target.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+#include "common/status/quote.h"
+
+namespace serin::cli {
+namespace {
+
+absl::StatusOr<std::string> TopLevelName(IdKind kind, Id ResourceName::* part,
+                                         const std::string& id) {
+  ResourceName name;
+  ASSIGN_OR_RETURN(name.*part, Id::Parse(kind, id));
+  return name.str();
+}
+
+}  // namespace
+
+Parameter TargetParameter() {
+  return Positional("TARGET", "APP/ENV[/CLUSTER[/NAMESPACE]][@BRANCH]");
+}
+
+Parameter YesFlag() { return WithShortName("-y", Flag("--yes", "Do not ask, even on a terminal")); }
+
+Parameter DryRunFlag() { return Flag("--dry-run", "Say what would happen, and change nothing"); }
+
+Parameter MessageOption() {
+  return WithShortName("-m", TextOption("--message", "Why, for the history"));
+}
+
+Parameter DraftEtagOption() {
+  return Option("--etag", "ETAG", "Fail if the draft has changed since `serin diff` showed this");
+}
+
+Parameter DescriptionOption() { return TextOption("--description", "What it is for"); }
+
+Parameter ReleaseOption(std::string name, std::string help) {
+  return Typed(Parameter::Type::kNumber, Option(std::move(name), "N", std::move(help)));
+}
+
+std::vector<Parameter> WithClientOptions(std::vector<Parameter> parameters) {
+  parameters.insert(
+      parameters.end(),
+      {Option("--client-id", "ID", "The client's id"), Option("--ip", "IP", "The client's address"),
+       Repeated(Option("--label", "LABEL", "A label of the client's")),
+       Option("--data-center", "CLUSTER", "A cluster to try before `default`")});
+  return parameters;
+}
+
+absl::StatusOr<ResourceName> TargetOf(const Arguments& args) {
+  return ParseTarget(args.Text("TARGET"));
+}
+
+absl::StatusOr<std::string> AppName(const std::string& id) {
+  return TopLevelName(IdKind::kApp, &ResourceName::app, id);
+}
+
+absl::StatusOr<std::string> EnvironmentName(const std::string& id) {
+  return TopLevelName(IdKind::kEnvironment, &ResourceName::env, id);
+}
+
+absl::StatusOr<std::string> UserName(const std::string& id) {
+  return TopLevelName(IdKind::kUser, &ResourceName::user, id);
+}
+
+absl::StatusOr<v1::ScopedRole> ParseScopedRole(const std::string& role, const std::string& scope) {
+  v1::Role known = v1::ROLE_UNSPECIFIED;
+  v1::Role_Parse("ROLE_" + absl::AsciiStrToUpper(role), &known);
+  if (known == v1::ROLE_UNSPECIFIED) {
+    return Error(reasons::kInvalidField, Quote(role),
+                 " is not a role: choose viewer, editor, releaser, owner or administrator");
+  }
+  if (scope.empty() && known != v1::ROLE_ADMINISTRATOR) {
+    return Error(reasons::kInvalidField,
+                 "--role needs --on, such as --on shop/dev, or --on '*' for everything");
+  }
+  ASSIGN_OR_RETURN(const Scope on, ParseScope(scope.empty() ? "*" : scope));
+  v1::ScopedRole scoped;
+  scoped.set_role(known);
+  scoped.set_scope(on.str());
+  return scoped;
+}
+
+absl::StatusOr<google::protobuf::FieldMask> UpdateMaskOf(const Arguments& args,
+                                                         const std::vector<std::string>& options) {
+  google::protobuf::FieldMask mask;
+  for (const std::string& option : options) {
+    if (args.Has(option)) mask.add_paths(absl::StrReplaceAll(option, {{"--", ""}, {"-", "_"}}));
+  }
+  if (mask.paths().empty()) {
+    return Error(reasons::kInvalidField, "nothing to update: give ",
+                 absl::StrJoin(options, " or "));
+  }
+  return mask;
+}
+
+}  // namespace serin::cli

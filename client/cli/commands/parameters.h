@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "client/cli/framework/command.h"
+#include "common/model/resource_name.h"
+#include "serin/v1/access.pb.h"
+
+// Parameters that several commands take, and how their values are read.
+namespace serin::cli {
+
+Parameter TargetParameter();
+Parameter YesFlag();
+Parameter DryRunFlag();
+Parameter MessageOption();
+Parameter DraftEtagOption();
+Parameter DescriptionOption();
+Parameter ReleaseOption(std::string name, std::string help);
+
+// `parameters`, and then the options that describe a client to branch rules.
+std::vector<Parameter> WithClientOptions(std::vector<Parameter> parameters);
+
+// The namespace or branch that TARGET names.
+absl::StatusOr<ResourceName> TargetOf(const Arguments& args);
+
+// The resource name of an app, environment or user.
+absl::StatusOr<std::string> AppName(const std::string& id);
+absl::StatusOr<std::string> EnvironmentName(const std::string& id);
+absl::StatusOr<std::string> UserName(const std::string& id);
+
+// The role that `role` names, on `scope`. Only an administrator's scope may be left empty.
+absl::StatusOr<v1::ScopedRole> ParseScopedRole(const std::string& role, const std::string& scope);
+
+// The fields of an update that were given, by their options: "--display-name" is `display_name`.
+// An error if none was.
+absl::StatusOr<google::protobuf::FieldMask> UpdateMaskOf(const Arguments& args,
+                                                         const std::vector<std::string>& options);
+
+}  // namespace serin::cli

@@ -1,0 +1,29 @@
+#include "client/stack/up.h"
+
+#include "client/cli/commands/commands.h"
+#include "client/cli/framework/invocation.h"
+
+namespace serin::cli {
+
+Command UpCommand() {
+  return {
+      .name = "up",
+      .summary = "Run a private PostgreSQL and the services on loopback, until Ctrl-C",
+      .details =
+          "When ready, writes DIR/env, which exports SERIN_PORTAL and SERIN_TOKEN. With the "
+          "default\n"
+          "DIR, the other commands find the stack by themselves.",
+      .examples = {"serin up", "serin up --data /tmp/serin --port-offset 100"},
+      .parameters = {Typed(Parameter::Type::kPath, Option("--data", "DIR", "Where to keep data")),
+                     Typed(Parameter::Type::kInteger,
+                           Option("--port-offset", "N", "Add this to every port")),
+                     Flag("--demo", "Play a gray release on a throw-away stack, then exit")},
+      .run = [](Invocation& run) {
+        return stack::Up({.data = run.args().Text("--data"),
+                          .port_offset = static_cast<int>(run.args().Number("--port-offset")),
+                          .demo = run.args().Has("--demo"),
+                          .json = run.json()});
+      }};
+}
+
+}  // namespace serin::cli

@@ -1,0 +1,131 @@
+#include "client/cli/commands/commands.h"
+#include "client/cli/commands/deletion.h"
+#include "client/cli/commands/describe.h"
+#include "client/cli/commands/parameters.h"
+#include "client/cli/framework/invocation.h"
+#include "client/cli/input/target.h"
+#include "serin/v1/access.pb.h"
+
+namespace serin::cli {
+namespace {
+
+v1::User UserFields(const Arguments& args) {
+  v1::User user;
+  user.set_display_name(args.Text("--display-name"));
+  user.set_email(args.Text("--email"));
+  return user;
+}
+
+std::string UserState(const v1::User& user) { return user.disabled() ? "disabled" : "enabled"; }
+
+absl::Status CreateUser(Invocation& run) {
+  v1::CreateUserRequest request;
+  request.set_user_id(run.args().Text("USER"));
+  *request.mutable_user() = UserFields(run.args());
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto user, portal.Call<v1::User>(request));
+  run.Report(user, "Created user " + DisplayName(user.name()) + ".");
+  return absl::OkStatus();
+}
+
+absl::Status ListUsers(Invocation& run) {
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto users,
+                   portal.List(v1::ListUsersRequest(), &v1::ListUsersResponse::users));
+  run.ReportList(
+      users, {"USER", "STATE", "EMAIL", "DISPLAY NAME"}, [](const v1::User& user) -> Row {
+        return {DisplayName(user.name()), UserState(user), user.email(), user.display_name()};
+      });
+  return absl::OkStatus();
+}
+
+absl::Status ShowUser(Invocation& run) {
+  ASSIGN_OR_RETURN(const std::string name, UserName(run.args().Text("USER")));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto user, portal.Get<v1::GetUserRequest, v1::User>(name));
+  run.Report(user, Tabulate({{"User:", DisplayName(user.name())},
+                             {"State:", UserState(user)},
+                             {"Display name:", user.display_name()},
+                             {"Email:", user.email()},
+                             {"Created:", TimeText(user.create_time())}}));
+  return absl::OkStatus();
+}
+
+absl::Status SendUserUpdate(v1::UpdateUserRequest request, absl::string_view verb,
+                            Invocation& run) {
+  ASSIGN_OR_RETURN(*request.mutable_user()->mutable_name(), UserName(run.args().Text("USER")));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto user, portal.Call<v1::User>(request));
+  run.Report(user, absl::StrCat(verb, " user ", DisplayName(user.name()), "."));
+  return absl::OkStatus();
+}
+
+absl::Status UpdateUser(Invocation& run) {
+  v1::UpdateUserRequest request;
+  *request.mutable_user() = UserFields(run.args());
+  ASSIGN_OR_RETURN(*request.mutable_update_mask(),
+                   UpdateMaskOf(run.args(), {"--display-name", "--email"}));
+  return SendUserUpdate(request, "Updated", run);
+}
+
+absl::Status SetUserDisabled(bool disabled, Invocation& run) {
+  v1::UpdateUserRequest request;
+  request.mutable_user()->set_disabled(disabled);
+  request.mutable_update_mask()->add_paths("disabled");
+  return SendUserUpdate(request, disabled ? "Disabled" : "Enabled", run);
+}
+
+absl::Status DeleteUser(Invocation& run) {
+  ASSIGN_OR_RETURN(const std::string name, UserName(run.args().Text("USER")));
+  return Delete<v1::DeleteUserRequest>(run, name, "user " + DisplayName(name),
+                                       ", with their tokens and grants");
+}
+
+}  // namespace
+
+Command UserCommand() {
+  const Parameter user = Positional("USER", "The user's name");
+  const Parameter display_name = TextOption("--display-name", "A name for people");
+  const Parameter email = TextOption("--email", "An email address");
+  return {.name = "user",
+          .summary = "Manage users",
+          .subcommands = {
+              {.name = "create",
+               .summary = "Add a user, with no roles and no tokens",
+               .details = "Then use `serin grant add` and `serin token create --user`.",
+               .examples = {"serin user create ada --email ada@example.com"},
+               .parameters = {user, display_name, email},
+               .run = CreateUser},
+              {.name = "list",
+               .summary = "List the users",
+               .examples = {"serin user list"},
+               .run = ListUsers},
+              {.name = "show",
+               .summary = "Show a user",
+               .examples = {"serin user show ada"},
+               .parameters = {user},
+               .run = ShowUser},
+              {.name = "update",
+               .summary = "Change a user's display name or email address",
+               .examples = {"serin user update ada --display-name \"Ada Lovelace\""},
+               .parameters = {user, display_name, email},
+               .run = UpdateUser},
+              {.name = "disable",
+               .summary = "Refuse a user's tokens, but keep them",
+               .examples = {"serin user disable ada"},
+               .parameters = {user},
+               .run = [](Invocation& run) { return SetUserDisabled(true, run); }},
+              {.name = "enable",
+               .summary = "Accept a user's tokens again",
+               .examples = {"serin user enable ada"},
+               .parameters = {user},
+               .run = [](Invocation& run) { return SetUserDisabled(false, run); }},
+              {.name = "delete",
+               .summary = "Delete a user, with their tokens and grants",
+               .examples = {"serin user delete ada"},
+               .parameters = {user, YesFlag()},
+               .run = DeleteUser},
+          }};
+}
+
+}  // namespace serin::cli

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "client/cli/input/connection.h"
+#include "common/rpc/channel.h"
+#include "common/status/macros.h"
+
+namespace serin::cli {
+
+// The management API. Repeats a call a few times while the portal is unavailable, and gives each
+// change a request id, so that it takes effect once however often it is sent.
+class Portal {
+ public:
+  explicit Portal(const Connection& connection);
+
+  const Connection& connection() const { return connection_; }
+
+  template <typename Response>
+  absl::StatusOr<Response> Call(const rpc::Message& request) const {
+    Response response;
+    RETURN_IF_ERROR(CallInto(request, response));
+    return response;
+  }
+
+  // Runs every check of a change and returns its reply, but writes nothing.
+  template <typename Response, typename Request>
+  absl::StatusOr<Response> Rehearse(Request request) const {
+    request.set_validate_only(true);
+    return Call<Response>(request);
+  }
+
+  // Calls a method whose request is only a name: Get<v1::GetAppRequest, v1::App>("apps/shop").
+  template <typename Request, typename Response>
+  absl::StatusOr<Response> Get(const std::string& name) const {
+    Request request;
+    request.set_name(name);
+    return Call<Response>(request);
+  }
+
+  // Follows the pages of a list to its end, or until it has `limit` items:
+  //   portal.List(v1::ListAppsRequest(), &v1::ListAppsResponse::apps)
+  template <typename Request, typename Response, typename Item>
+  absl::StatusOr<std::vector<Item>> List(
+      Request request, const google::protobuf::RepeatedPtrField<Item>& (Response::*items)() const,
+      size_t limit = std::numeric_limits<size_t>::max()) const {
+    constexpr size_t kLargestPage = 1000;
+    request.set_page_size(static_cast<int>(std::min(limit, kLargestPage)));
+    std::vector<Item> all;
+    do {
+      ASSIGN_OR_RETURN(const Response page, Call<Response>(request));
+      all.insert(all.end(), (page.*items)().begin(), (page.*items)().end());
+      request.set_page_token(page.next_page_token());
+    } while (!request.page_token().empty() && all.size() < limit);
+    all.resize(std::min(all.size(), limit));
+    return all;
+  }
+
+ private:
+  absl::Status CallInto(const rpc::Message& request, rpc::Message& response) const;
+  absl::Status Explained(const absl::Status& status) const;
+
+  Connection connection_;
+  rpc::Channel channel_;
+};
+
+}  // namespace serin::cli

@@ -1,0 +1,58 @@
+#include "client/cli/framework/run.h"
+
+#include <cstdlib>
+#include <utility>
+
+#include "client/cli/framework/help.h"
+#include "client/cli/framework/invocation.h"
+#include "client/cli/framework/parser.h"
+#include "client/cli/output/hints.h"
+#include "client/cli/output/printable.h"
+
+namespace serin::cli {
+namespace {
+
+constexpr int kExitUsage = 2;
+
+int ExitStatus(const absl::Status& status) {
+  if (status.ok()) return EXIT_SUCCESS;
+  Output err(stderr);
+  // Not Print: a failure to start a process can quote lines of its log.
+  err.Write(PrintableText(absl::StrCat("error: ", status.message(), "\n")));
+  if (const absl::string_view hint = HintFor(status); !hint.empty()) {
+    err.Print(absl::StrCat("hint: ", hint));
+  }
+  return EXIT_FAILURE;
+}
+
+int PrintAndExit(const std::string& text) {
+  Output out(stdout);
+  out.Write(text);
+  return ExitStatus(out.Flush());
+}
+
+}  // namespace
+
+int Run(const Command& root, std::vector<std::string> words) {
+  if (!words.empty() && words.front() == "help") words.front() = "--help";
+  CommandLine line = ParseCommandLine(root, words);
+  const Command& command = *line.command;
+  if (line.wants_help) return PrintAndExit(HelpFor(command, line.path));
+  if (line.arguments.Has("--version")) return PrintAndExit("serin " SERIN_VERSION "\n");
+  if (!line.mistake.ok()) {
+    Output(stderr).Print({{absl::StrCat("error: ", line.mistake.message())},
+                          {absl::StrCat("usage: ", UsageOf(command, line.path))},
+                          {absl::StrCat("hint: see `", line.path, " --help`")}});
+    return kExitUsage;
+  }
+  if (!command.run) {
+    Output(stderr).Write(HelpFor(command, line.path));
+    return kExitUsage;
+  }
+  Invocation invocation(std::move(line.arguments));
+  absl::Status status = command.run(invocation);
+  status.Update(invocation.out().Flush());
+  return ExitStatus(status);
+}
+
+}  // namespace serin::cli

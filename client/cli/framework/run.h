@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "client/cli/framework/command.h"
+
+namespace serin::cli {
+
+// Runs the command that `words` name, prints any failure, and returns the exit status: 0, 1 if the
+// command failed, or 2 if the command line is wrong.
+int Run(const Command& root, std::vector<std::string> words);
+
+}  // namespace serin::cli

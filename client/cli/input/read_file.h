@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+namespace serin::cli {
+
+// The bytes of a file, or of standard input for "-". Stops at once with LIMIT_EXCEEDED when there
+// are more than `max_bytes`. Errors leave it to the caller to name the file.
+absl::StatusOr<std::string> ReadFile(const std::string& path, size_t max_bytes);
+
+}  // namespace serin::cli

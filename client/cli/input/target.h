@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+#include "common/model/resource_name.h"
+#include "common/model/scope.h"
+
+// The command line's short names, to and from the API's resource names.
+namespace serin::cli {
+
+// APP[/ENV[/CLUSTER[/NAMESPACE]]][@BRANCH], with only the parts that were written.
+absl::StatusOr<ResourceName> ParsePath(absl::string_view text);
+
+// APP/ENV[/CLUSTER[/NAMESPACE]][@BRANCH]: a namespace or branch, with the defaults filled in.
+absl::StatusOr<ResourceName> ParseTarget(absl::string_view text);
+
+// APP[/ENV[/CLUSTER[/NAMESPACE]]], in which any part may be "*".
+absl::StatusOr<Scope> ParseScope(absl::string_view text);
+
+// The shortest text that ParseTarget takes for a namespace or branch: "shop/dev@gray". A release
+// gives the namespace or branch that it is in.
+std::string ShortTarget(ResourceName name);
+
+// A resource name from the API, for people: "shop", "shop/dev@gray", "release 3 of shop/dev".
+std::string DisplayName(absl::string_view resource_name);
+
+// A scope from the API as ParseScope takes it.
+std::string DisplayScope(absl::string_view scope);
+
+}  // namespace serin::cli
