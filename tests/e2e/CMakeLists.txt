@@ -1,0 +1,1 @@
+serin_add_subdirectories(.)

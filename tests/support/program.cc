@@ -1,0 +1,61 @@
+#include "tests/support/program.h"
+
+#include <optional>
+#include <stdexcept>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+
+#include "client/stack/files.h"
+#include "client/stack/postgres.h"
+#include "tests/support/status_matchers.h"
+#include "tests/support/waiting.h"
+
+namespace serin::test {
+
+std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
+  return stream << "exit code " << outcome.exit_code << "\nstandard output:\n"
+                << outcome.out << "\nstandard error:\n"
+                << outcome.err;
+}
+
+Program::Program(Arguments arguments, const RunOptions& options)
+    : name_(arguments.at(0)),
+      out_(Must(stack::MemoryFile())),
+      err_(Must(stack::MemoryFile())),
+      process_(Must(stack::Process::Start({.arguments = std::move(arguments),
+                                           .environment = options.environment,
+                                           .working_directory = options.directory},
+                                          Must(stack::MemoryFile(options.input)), out_, err_))) {}
+
+std::string Program::out() const { return Must(stack::ReadFile(out_)); }
+
+std::string Program::err() const { return Must(stack::ReadFile(err_)); }
+
+void Program::WaitForOutput(const std::string& text) {
+  const auto written = [&] {
+    return absl::StrContains(out(), text) || absl::StrContains(err(), text);
+  };
+  if (Eventually([&] { return written() || !IsRunning(); }) && written()) return;
+  throw std::runtime_error(
+      absl::StrCat(name_, " did not write \"", text, "\", but:\n", out(), err()));
+}
+
+Outcome Program::Wait() {
+  const std::optional<int> exit_code = process_.WaitForExit(2 * kPatience);
+  if (!exit_code) throw std::runtime_error(absl::StrCat(name_, " did not end:\n", out(), err()));
+  return {.exit_code = *exit_code, .out = out(), .err = err()};
+}
+
+Outcome RunProgram(Arguments arguments, const RunOptions& options) {
+  return Program(std::move(arguments), options).Wait();
+}
+
+std::string BuiltProgram(const std::string& name) { return Must(stack::ProgramDirectory()) / name; }
+
+std::string PostgresProgram(const std::string& name) {
+  return Must(stack::FindPostgresPrograms()) / name;
+}
+
+}  // namespace serin::test

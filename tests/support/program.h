@@ -1,0 +1,67 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "client/stack/descriptor.h"
+#include "client/stack/env_file.h"
+#include "client/stack/process.h"
+
+namespace serin::test {
+
+using Arguments = std::vector<std::string>;
+
+struct RunOptions {
+  // Its standard input, which is not a terminal.
+  std::string input;
+  // Laid over the test's own variables, of which it inherits no SERIN_* or PG* one.
+  stack::Variables environment;
+  std::filesystem::path directory;
+};
+
+struct Outcome {
+  // 128 + N for death by signal N.
+  int exit_code = 0;
+  std::string out;
+  std::string err;
+};
+
+std::ostream& operator<<(std::ostream& stream, const Outcome& outcome);
+
+// A program running in the background. It is killed when this object or the starting thread ends.
+// A wait that runs out of patience ends the test as a failure.
+class Program {
+ public:
+  explicit Program(Arguments arguments, const RunOptions& options = {});
+
+  pid_t id() const { return process_.id(); }
+  bool IsRunning() { return !process_.ExitCode(); }
+  void Signal(int signal) { process_.Signal(signal); }
+
+  // What it has written so far.
+  std::string out() const;
+  std::string err() const;
+
+  // Waits until `text` is on its standard output or standard error.
+  void WaitForOutput(const std::string& text);
+  Outcome Wait();
+
+ private:
+  std::string name_;
+  stack::Descriptor out_;
+  stack::Descriptor err_;
+  stack::Process process_;
+};
+
+// RunProgram({"curl", "--silent", url}).out
+Outcome RunProgram(Arguments arguments, const RunOptions& options = {});
+
+// The paths of one of Serin's programs, such as "serin", and of PostgreSQL's, such as "pg_dump".
+std::string BuiltProgram(const std::string& name);
+std::string PostgresProgram(const std::string& name);
+
+}  // namespace serin::test

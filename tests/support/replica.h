@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+
+#include "client/stack/server.h"
+#include "serin/client/v1/config.pb.h"
+#include "tests/support/values.h"
+
+namespace serin::test {
+
+// What a config replica's GET /status says.
+struct ReplicaStatus {
+  std::string environment;
+  int64_t revision = 0;
+  int64_t streams = 0;
+  int64_t applied = 0;
+  int64_t rejected = 0;
+};
+
+ReplicaStatus StatusOfReplica(const stack::Server& replica);
+
+absl::StatusOr<client::v1::GetConfigResponse> GetConfig(
+    const stack::Server& replica, const client::v1::GetConfigRequest& request);
+
+// The keys that a view lists.
+Values ValuesOf(const client::v1::View& view);
+
+}  // namespace serin::test

@@ -1,0 +1,52 @@
+#include "tests/support/test_stack.h"
+
+#include "absl/strings/str_cat.h"
+#include "gtest/gtest.h"
+
+#include "tests/support/status_matchers.h"
+
+namespace serin::test {
+namespace {
+
+// Stops the shared stack after the last test, while gRPC is still whole.
+class SharedStackOwner : public ::testing::Environment {
+ public:
+  void TearDown() override { stack.reset(); }
+
+  std::shared_ptr<TestStack> stack;
+};
+
+SharedStackOwner* const kSharedStackOwner = [] {
+  auto* owner = new SharedStackOwner;  // GoogleTest deletes it.
+  ::testing::AddGlobalTestEnvironment(owner);
+  return owner;
+}();
+
+}  // namespace
+
+std::shared_ptr<TestStack> TestStack::Shared() {
+  std::shared_ptr<TestStack>& shared = kSharedStackOwner->stack;
+  if (!shared) shared = std::make_shared<TestStack>();
+  // Also revives a server that crashed, so that only the test that crashed it fails.
+  Must((*shared)->Start());
+  return shared;
+}
+
+TestStack::TestStack(size_t admin_replicas)
+    : directory_(Must(stack::TemporaryDirectory::Make("serin-test"))),
+      stack_(Must(stack::Stack::Prepare(
+          directory_.path(), {.admins = std::vector<stack::Layout::Ports>(admin_replicas),
+                              .configs = {{"dev"}, {"dev"}, {"prod"}}}))) {}
+
+std::string TestStack::TakeLogs() {
+  std::string logs;
+  for (const stack::Server& server : stack_->servers()) {
+    const std::string log = stack::ReadFile(server.log()).value_or("");
+    const size_t taken = std::exchange(log_bytes_taken_[server.name()], log.size());
+    const std::string lines = stack::LastLines(absl::ClippedSubstr(log, taken), 40);
+    if (!lines.empty()) absl::StrAppend(&logs, "The log of ", server.name(), ":", lines, "\n");
+  }
+  return logs;
+}
+
+}  // namespace serin::test
