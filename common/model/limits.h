@@ -21,6 +21,9 @@ inline constexpr size_t kYamlAliasNodes = 1'000'000;
 // A request, a reply or a .properties file. Escapes can make each byte of a full namespace six.
 inline constexpr size_t kMessageBytes = 32 * kMiB;
 
+// A request from an application to a config service.
+inline constexpr size_t kClientRequestBytes = kMiB;
+
 // Descriptions, display names, release messages and clients' rejection reasons.
 inline constexpr size_t kDescriptionBytes = 4096;
 inline constexpr size_t kBranchesPerNamespace = 16;
@@ -29,6 +32,7 @@ inline constexpr size_t kRulesPerBranch = 100;
 inline constexpr size_t kRuleTermsPerBranch = 10'000;
 // A client id, a label or a request id.
 inline constexpr size_t kTermBytes = 256;
+inline constexpr size_t kLimitsPerToken = 100;
 inline constexpr size_t kLabelsPerClient = 64;
 inline constexpr size_t kNamespacesPerStream = 500;
 

@@ -15,6 +15,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
 
 #include "common/program/log.h"
 #include "common/status/quote.h"
@@ -61,11 +62,13 @@ void RaiseFileLimit() {
 
 int ServiceMain(int argc, char** argv, absl::string_view purpose,
                 const std::function<absl::Status()>& run) {
-  // Before any thread starts, so that all inherit the mask and only sigwait sees these signals.
+  // Before any thread starts, so that all inherit the mask and none is interrupted.
   const sigset_t signals = StopSignals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   RaiseFileLimit();
+  // Debian's Abseil would otherwise track the order of every lock, at a great cost per stream.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
 
   FLAGS_logtostderr = true;
   google::InitGoogleLogging(argv[0]);
@@ -81,11 +84,10 @@ int ServiceMain(int argc, char** argv, absl::string_view purpose,
   return EXIT_FAILURE;
 }
 
-void WaitForStopSignal() {
+bool WaitForStopSignal(absl::Duration timeout) {
   const sigset_t signals = StopSignals();
-  int received = 0;
-  sigwait(&signals, &received);
-  LOG(INFO) << "stopping";
+  const timespec wait = absl::ToTimespec(timeout);
+  return sigtimedwait(&signals, nullptr, &wait) > 0;
 }
 
 absl::StatusOr<std::string> ReadSecretFile(absl::string_view flag, const std::string& path) {

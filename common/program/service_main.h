@@ -5,6 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "absl/time/time.h"
 
 namespace serin {
 
@@ -13,8 +14,8 @@ namespace serin {
 int ServiceMain(int argc, char** argv, absl::string_view purpose,
                 const std::function<absl::Status()>& run);
 
-// Blocks until SIGTERM or SIGINT. Only for use within ServiceMain.
-void WaitForStopSignal();
+// Whether SIGTERM or SIGINT arrived within `timeout`. Only for use within ServiceMain.
+bool WaitForStopSignal(absl::Duration timeout);
 
 // The secret in the file that the setting `flag` names, without white space around it. Refuses a
 // missing setting and a secret short enough to guess.

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "common/access/rights.h"
+#include "common/rpc/fields.h"
+
+namespace serin {
+
+// What a management method's `needs` options ask of its caller.
+class Policy {
+ public:
+  // Fails for a method that would be open to anyone, or whose options name no real field.
+  static absl::StatusOr<Policy> Of(const rpc::Method& method);
+
+  // OK if `rights` meet every requirement for this request.
+  absl::Status Check(const Rights& rights, const rpc::Message& request) const;
+
+  // What the request says it is about. Empty for a method on the whole installation.
+  std::string ResourceIn(const rpc::Message& request) const;
+
+ private:
+  struct Need {
+    v1::Requirement requirement;
+    std::optional<rpc::FieldPath> resource;
+  };
+
+  static absl::Status CheckOne(const Need& need, const Rights& rights, const rpc::Message& request);
+
+  std::vector<Need> needs_;
+};
+
+}  // namespace serin

@@ -1,0 +1,96 @@
+#include "common/changelog/decode.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+
+#include "common/changelog/release_reader.h"
+#include "common/model/resource_name.h"
+#include "common/status/macros.h"
+#include "serin/internal/v1/change_log.pb.h"
+
+namespace serin::changelog {
+namespace {
+
+absl::Status Unreadable(const Entry& entry) {
+  return absl::DataLossError(absl::StrCat("the change log's entry for ", entry.key, " is damaged"));
+}
+
+// Hands out releases at once, and fills in the new ones together afterwards.
+class ReleaseLoader {
+ public:
+  // What `owner` is at now, given what it was at (which may be null).
+  Current Advance(const Current* before, const std::string& uid, ResourceName owner) {
+    if (uid.empty()) return {};
+    std::shared_ptr<const Release> replaced = before == nullptr ? nullptr : before->release;
+    if (replaced != nullptr && replaced->uid == uid) return *before;
+    auto release = std::make_shared<Release>(Release{.uid = uid});
+    wanted_.emplace_back(release, std::move(owner));
+    return {std::move(release), std::move(replaced)};
+  }
+
+  absl::Status Load(db::Transaction& tx) {
+    std::vector<std::string> uids;
+    uids.reserve(wanted_.size());
+    for (const auto& [release, owner] : wanted_) uids.push_back(release->uid);
+    ASSIGN_OR_RETURN(auto stored, ReadReleases(tx, uids));
+    for (const auto& [release, owner] : wanted_) {
+      StoredRelease& loaded = stored[release->uid];
+      release->name = owner.WithRelease(loaded.number).str();
+      release->content = std::move(loaded.content);
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  std::vector<std::pair<std::shared_ptr<Release>, ResourceName>> wanted_;
+};
+
+const Current* CurrentOfBranch(const ServedNamespace* served, const Id& id) {
+  if (served == nullptr) return nullptr;
+  for (const ServedBranch& branch : served->branches) {
+    if (branch.id == id) return &branch.current;
+  }
+  return nullptr;
+}
+
+absl::StatusOr<ServedNamespace> DecodeNamespace(const internal::v1::ServedNamespace& stored,
+                                                const ServedNamespace* before,
+                                                ReleaseLoader& loader) {
+  ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(stored.name()));
+  ServedNamespace served{
+      loader.Advance(before == nullptr ? nullptr : &before->current, stored.release_uid(), name)};
+  for (const internal::v1::ServedNamespace::Branch& branch : stored.branches()) {
+    const Id id(branch.id());
+    ASSIGN_OR_RETURN(Rules rules, Rules::Compile(branch.rules(), branch.salt()));
+    served.branches.push_back(
+        {id, std::move(rules),
+         loader.Advance(CurrentOfBranch(before, id), branch.release_uid(), name.WithBranch(id))});
+  }
+  return served;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::optional<ServedNamespace>>> DecodeReleases(
+    db::Transaction& tx, const std::vector<Entry>& entries, const Directory& known) {
+  ReleaseLoader loader;
+  std::vector<std::optional<ServedNamespace>> states;
+  for (const Entry& entry : entries) {
+    std::optional<ServedNamespace>& state = states.emplace_back();
+    if (!entry.data) continue;
+    internal::v1::ServedNamespace stored;
+    if (!stored.ParseFromString(*entry.data)) return Unreadable(entry);
+    ASSIGN_OR_RETURN(state, DecodeNamespace(stored, known.Find(entry.key), loader));
+  }
+  RETURN_IF_ERROR(loader.Load(tx));
+  return states;
+}
+
+absl::StatusOr<Id> DecodePublicOwner(const Entry& entry) {
+  internal::v1::PublicNamespace stored;
+  if (entry.data && !stored.ParseFromString(*entry.data)) return Unreadable(entry);
+  return Id(stored.owner_app());
+}
+
+}  // namespace serin::changelog

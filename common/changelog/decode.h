@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "common/changelog/log.h"
+#include "common/resolution/directory.h"
+
+// Turns log entries into what a Directory holds.
+namespace serin::changelog {
+
+// The state that each entry of the group kReleases describes, unset for a deleted one. Loads only
+// the releases that `known` does not already hold.
+absl::StatusOr<std::vector<std::optional<ServedNamespace>>> DecodeReleases(
+    db::Transaction& tx, const std::vector<Entry>& entries, const Directory& known);
+
+// The app that an entry of the group kPublicNamespaces names, empty for a deleted one.
+absl::StatusOr<Id> DecodePublicOwner(const Entry& entry);
+
+}  // namespace serin::changelog

@@ -1,0 +1,83 @@
+#include "common/changelog/log.h"
+
+#include "common/status/error.h"
+#include "common/status/macros.h"
+
+namespace serin::changelog {
+namespace {
+
+absl::StatusOr<std::vector<Entry>> ToEntries(const absl::StatusOr<db::Rows>& rows) {
+  RETURN_IF_ERROR(rows.status());
+  std::vector<Entry> entries;
+  for (const db::Row& row : *rows) {
+    Entry& entry = entries.emplace_back(Entry{
+        .group = row.Text("entry_group"), .key = row.Text("key"), .revision = row.Int("revision")});
+    if (!row.IsNull("data")) entry.data = row.Bytes("data");
+  }
+  return entries;
+}
+
+}  // namespace
+
+absl::Status Begin(db::Transaction& tx, int64_t environment_id) {
+  return tx.Execute("INSERT INTO revision_counters (environment_id, stream) VALUES ($1, 'config')",
+                    {environment_id});
+}
+
+absl::StatusOr<int64_t> Append(db::Transaction& tx, int64_t environment_id,
+                               const std::vector<Entry>& entries) {
+  std::vector<absl::string_view> groups;
+  std::vector<absl::string_view> keys;
+  std::vector<std::optional<db::Bytes>> data;
+  for (const Entry& entry : entries) {
+    groups.emplace_back(entry.group);
+    keys.emplace_back(entry.key);
+    data.push_back(entry.data ? std::optional(db::Bytes{*entry.data}) : std::nullopt);
+  }
+  constexpr absl::string_view kSql = R"sql(
+    WITH next AS (
+      UPDATE revision_counters SET revision = revision + 1
+      WHERE environment_id = $1 AND stream = 'config'
+      RETURNING environment_id, stream, revision
+    ), appended AS (
+      INSERT INTO change_log (environment_id, stream, revision, entry_group, key, data)
+      SELECT * FROM next, unnest($2::text[], $3::text[], $4::bytea[])
+      ON CONFLICT (environment_id, entry_group, key)
+      DO UPDATE SET revision = excluded.revision, data = excluded.data
+    )
+    SELECT revision, pg_notify($5, environment_id::text) FROM next)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query(kSql, {environment_id, groups, keys, data, kChannel}));
+  if (rows.empty()) return Error(reasons::kDatabaseConflict, "the environment was just deleted");
+  return rows.front().Int("revision");
+}
+
+absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT c.environment_id, c.revision, c.tableoid
+    FROM revision_counters c JOIN environments e ON e.id = c.environment_id
+    WHERE e.name_key = $1 AND c.stream = 'config')sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment.key()}));
+  if (rows.empty()) return Error(reasons::kNotFound, "there is no environment ", environment.str());
+  const db::Row& row = rows.front();
+  return Head{row.Int("environment_id"), row.Int("revision"), row.Int("tableoid")};
+}
+
+absl::StatusOr<std::vector<Entry>> ReadAfter(db::Transaction& tx, int64_t environment_id,
+                                             int64_t revision) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT entry_group, key, revision, data FROM change_log
+    WHERE environment_id = $1 AND stream = 'config' AND revision > $2 ORDER BY revision)sql";
+  return ToEntries(tx.Query(kSql, {environment_id, revision}));
+}
+
+absl::StatusOr<std::vector<Entry>> ReadKeys(db::Transaction& tx, int64_t environment_id,
+                                            const char* group,
+                                            const std::vector<std::string>& keys) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT entry_group, key, revision, data FROM change_log
+    WHERE environment_id = $1 AND entry_group = $2 AND key = ANY($3))sql";
+  return ToEntries(tx.Query(kSql, {environment_id, group, keys}));
+}
+
+}  // namespace serin::changelog

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "common/db/transaction.h"
+#include "common/model/id.h"
+
+// The change log: how the admin service tells config replicas what to serve.
+//
+// An entry holds the whole state of its key, and the log keeps only the latest entry for each key.
+// So the entries after a revision, read in one snapshot, lead from that revision to the head; the
+// entries after 0 are a full snapshot; and the log grows with live data, not with history.
+namespace serin::changelog {
+
+// The groups of entries. serin/internal/v1/change_log.proto gives their keys and data.
+inline constexpr const char* kReleases = "releases";
+inline constexpr const char* kPublicNamespaces = "public_namespaces";
+
+// Each append notifies this channel, with the environment's row id as the payload.
+inline constexpr const char* kChannel = "serin_changes";
+
+struct Entry {
+  std::string group;
+  std::string key;
+  // Unset if the operation was to delete the key.
+  std::optional<std::string> data;
+  int64_t revision = 0;
+};
+
+struct Head {
+  int64_t environment_id = 0;
+  int64_t revision = 0;
+  // Differs once the tables have been dropped and restored, whatever the revision says.
+  int64_t table_id = 0;
+};
+
+// Gives a new environment its revision counter.
+absl::Status Begin(db::Transaction& tx, int64_t environment_id);
+
+// Writes `entries`, whose keys must differ, under the next revision, and returns that. It locks the
+// counter until the commit, so revisions have no gaps and follow commit order: call it last.
+absl::StatusOr<int64_t> Append(db::Transaction& tx, int64_t environment_id,
+                               const std::vector<Entry>& entries);
+
+// NOT_FOUND if there is no such environment.
+absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment);
+
+// Oldest first.
+absl::StatusOr<std::vector<Entry>> ReadAfter(db::Transaction& tx, int64_t environment_id,
+                                             int64_t revision);
+
+absl::StatusOr<std::vector<Entry>> ReadKeys(db::Transaction& tx, int64_t environment_id,
+                                            const char* group,
+                                            const std::vector<std::string>& keys);
+
+}  // namespace serin::changelog

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "common/db/transaction.h"
+
+namespace serin::db {
+
+// A connection to PostgreSQL, for one thread at a time. It never reconnects, so that a listener
+// cannot miss notifications unawares: once it is broken, open another.
+//
+// Errors are DATABASE_UNAVAILABLE or DATABASE_CONFLICT if nothing was written and trying again may
+// help, and OUTCOME_UNKNOWN if the connection broke during a commit.
+class Connection {
+ public:
+  // `url` is anything libpq takes. `application` names us in pg_stat_activity.
+  static absl::StatusOr<std::unique_ptr<Connection>> Open(const std::string& url,
+                                                          const std::string& application);
+  virtual ~Connection() = default;
+
+  virtual absl::Status Transact(Access access, Work work) = 0;
+  virtual bool broken() const = 0;
+
+  virtual absl::Status Listen(const std::string& channel) = 0;
+  // The payloads that have arrived since the last call. Does not wait.
+  virtual absl::StatusOr<std::vector<std::string>> TakeNotifications() = 0;
+  // Becomes readable when a notification may have arrived.
+  virtual int socket() const = 0;
+};
+
+}  // namespace serin::db

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <concepts>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+
+namespace serin::db {
+
+// Marks a string as bytea.
+struct Bytes {
+  absl::string_view data;
+};
+
+// A statement's parameter, in PostgreSQL's text form. Converts implicitly so that a call reads
+// `tx.Query("... $1 ... $2", {id, name})`.
+class Param {
+ public:
+  // NOLINTBEGIN(google-explicit-constructor)
+  Param(absl::string_view text) : text_(std::string(text)) {}
+  Param(const std::string& text) : text_(text) {}
+  Param(const char* text) : text_(text) {}
+  // A bool becomes 1 or 0, which PostgreSQL takes.
+  Param(std::integral auto number) : text_(std::to_string(number)) {}
+  Param(Bytes bytes);
+  Param(absl::Time time);
+
+  // Unset is NULL.
+  template <typename T>
+  Param(const std::optional<T>& value) : text_(value ? Param(*value).text_ : std::nullopt) {}
+
+  // An array, for `= ANY($1)` and `unnest($1::text[])`.
+  template <typename T>
+  Param(const std::vector<T>& values) {
+    std::string array = "{";
+    for (const T& value : values) Param(value).AppendAsElement(array);
+    array += '}';
+    text_ = std::move(array);
+  }
+  // NOLINTEND(google-explicit-constructor)
+
+  const std::optional<std::string>& text() const { return text_; }
+
+ private:
+  void AppendAsElement(std::string& array) const;
+
+  std::optional<std::string> text_;
+};
+
+}  // namespace serin::db

@@ -1,0 +1,216 @@
+// The only file that knows libpqxx. No exception leaves it.
+
+#include <optional>
+#include <pqxx/pqxx>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/match.h"
+
+#include "common/db/connection.h"
+#include "common/db/connection_string.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+
+namespace serin::db {
+namespace {
+
+// An acknowledged write must be durable even where the server's default says otherwise.
+constexpr const char* kSessionSettings = R"sql(
+  SET statement_timeout = '30s';
+  SET idle_in_transaction_session_timeout = '60s';
+  SET default_transaction_isolation = 'read committed';
+  SET timezone = 'UTC'; SET datestyle = 'ISO'; SET bytea_output = 'hex'; SET jit = off;
+  SELECT set_config('synchronous_commit', 'on', false)
+  WHERE current_setting('synchronous_commit') = 'off';
+)sql";
+
+// Later lines of a server error can quote the row that it refused.
+absl::string_view FirstLine(const std::exception& error) {
+  const absl::string_view text = error.what();
+  return text.substr(0, text.find('\n'));
+}
+
+absl::Status Unreachable(const std::exception& error) {
+  return Error(reasons::kDatabaseUnavailable, "PostgreSQL is unavailable: ", FirstLine(error));
+}
+
+absl::Status FromSqlError(const pqxx::sql_error& error) {
+  const auto is = [&error](absl::string_view prefix) {
+    return absl::StartsWith(error.sqlstate(), prefix);
+  };
+  // Writers check before they insert, so a violated key means that another got there in between.
+  if (is("23503") || is("23505")) return Error(reasons::kDatabaseConflict, FirstLine(error));
+  if (is("22")) return Error(reasons::kInvalidField, FirstLine(error));
+  // No state at all, a lost connection, no resources, a shutdown or time-out, or a standby.
+  if (error.sqlstate().empty() || is("08") || is("53") || is("57") || is("25006")) {
+    return Unreachable(error);
+  }
+  return absl::InternalError(absl::StrCat("PostgreSQL: ", FirstLine(error)));
+}
+
+absl::Status Catching(absl::FunctionRef<void()> action) {
+  try {
+    action();
+    return absl::OkStatus();
+  } catch (const pqxx::transaction_rollback& error) {
+    return Error(reasons::kDatabaseConflict, FirstLine(error));
+  } catch (const pqxx::sql_error& error) {
+    return FromSqlError(error);
+  } catch (const pqxx::failure& error) {
+    return Unreachable(error);
+  } catch (const std::exception& error) {
+    return absl::InternalError(absl::StrCat("libpqxx: ", FirstLine(error)));
+  }
+}
+
+class PqxxResult final : public Result {
+ public:
+  explicit PqxxResult(const pqxx::result& result) : result_(result) {}
+
+  std::optional<absl::string_view> Field(size_t row, const char* column) const override {
+    const pqxx::field field = result_[row][column];
+    if (field.is_null()) return std::nullopt;
+    return absl::string_view(field.c_str(), field.size());
+  }
+
+ private:
+  pqxx::result result_;
+};
+
+// The name that each statement is prepared under.
+using Statements = absl::flat_hash_map<std::string, std::string>;
+
+class PqxxTransaction final : public Transaction {
+ public:
+  PqxxTransaction(pqxx::transaction_base& tx, Statements& statements)
+      : tx_(tx), statements_(statements) {}
+
+  absl::StatusOr<Rows> Query(absl::string_view sql, const std::vector<Param>& params) override {
+    std::vector<const char*> texts;
+    for (const Param& param : params) {
+      const std::optional<std::string>& text = param.text();
+      // libpqxx would silently cut the text there.
+      if (text && absl::StrContains(*text, '\0')) {
+        return Error(reasons::kInvalidText, "only a value can hold a NUL character");
+      }
+      texts.push_back(text ? text->c_str() : nullptr);
+    }
+    Rows rows;
+    RETURN_IF_ERROR(Catching([&] {
+      const pqxx::result result =
+          tx_.exec_prepared(Prepared(sql), pqxx::prepare::make_dynamic_params(texts));
+      const auto shared = std::make_shared<const PqxxResult>(result);
+      rows.reserve(result.size());
+      for (size_t i = 0; i < result.size(); ++i) rows.emplace_back(shared, i);
+    }));
+    return rows;
+  }
+
+  absl::Status ExecuteScript(absl::string_view sql) override {
+    return Catching([&] { tx_.exec(std::string(sql)); });
+  }
+
+ private:
+  const std::string& Prepared(absl::string_view sql) {
+    const auto [statement, added] = statements_.try_emplace(sql);
+    if (added) {
+      statement->second = absl::StrCat("s", statements_.size());
+      tx_.conn().prepare(statement->second, statement->first);
+    }
+    return statement->second;
+  }
+
+  pqxx::transaction_base& tx_;
+  Statements& statements_;
+};
+
+class Inbox final : public pqxx::notification_receiver {
+ public:
+  using notification_receiver::notification_receiver;
+
+  void operator()(const std::string& payload, int /*backend_pid*/) override {
+    payloads_.push_back(payload);
+  }
+  std::vector<std::string> Take() { return std::exchange(payloads_, {}); }
+
+ private:
+  std::vector<std::string> payloads_;
+};
+
+class PqxxConnection final : public Connection {
+ public:
+  explicit PqxxConnection(const std::string& options) : connection_(options), quiet_(connection_) {
+// Deprecated because libpqxx 7 never reconnects. Version 6 does unless it is told not to.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+    connection_.inhibit_reactivation(true);
+#pragma GCC diagnostic pop
+    pqxx::nontransaction(connection_).exec(kSessionSettings);
+  }
+
+  absl::Status Transact(Access access, Work work) override {
+    std::unique_ptr<pqxx::transaction_base> tx;
+    absl::Status status = Catching([&] {
+      if (access == Access::kWrite) {
+        tx = std::make_unique<pqxx::work>(connection_);
+      } else {
+        tx = std::make_unique<pqxx::transaction<pqxx::repeatable_read, pqxx::read_only>>(
+            connection_);
+      }
+    });
+    if (status.ok()) {
+      PqxxTransaction transaction(*tx, statements_);
+      status = work(transaction);
+    }
+    if (status.ok()) status = Commit(*tx, access);
+    return Noting(status);
+  }
+
+  bool broken() const override { return failed_ || !connection_.is_open(); }
+
+  absl::Status Listen(const std::string& channel) override {
+    return Noting(Catching([&] { inbox_ = std::make_unique<Inbox>(connection_, channel); }));
+  }
+
+  absl::StatusOr<std::vector<std::string>> TakeNotifications() override {
+    RETURN_IF_ERROR(Noting(Catching([this] { connection_.get_notifs(); })));
+    return inbox_ == nullptr ? std::vector<std::string>() : inbox_->Take();
+  }
+
+  int socket() const override { return connection_.sock(); }
+
+ private:
+  static absl::Status Commit(pqxx::transaction_base& tx, Access access) {
+    absl::Status status = Catching([&tx] { tx.commit(); });
+    if (access == Access::kWrite && absl::IsUnavailable(status)) {
+      return Error(reasons::kOutcomeUnknown,
+                   "the connection to PostgreSQL broke during the commit, so the change may or may "
+                   "not have been made; repeat the call with the same request_id");
+    }
+    return status;
+  }
+
+  absl::Status Noting(absl::Status status) {
+    failed_ = failed_ || absl::IsUnavailable(status) || absl::IsInternal(status);
+    return status;
+  }
+
+  pqxx::connection connection_;
+  pqxx::quiet_errorhandler quiet_;
+  std::unique_ptr<Inbox> inbox_;
+  Statements statements_;
+  bool failed_ = false;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const std::string& url,
+                                                             const std::string& application) {
+  ASSIGN_OR_RETURN(const std::string options, ConnectionString(url, application));
+  std::unique_ptr<Connection> connection;
+  RETURN_IF_ERROR(Catching([&] { connection = std::make_unique<PqxxConnection>(options); }));
+  return connection;
+}
+
+}  // namespace serin::db

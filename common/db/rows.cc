@@ -1,0 +1,28 @@
+#include "common/db/rows.h"
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/strip.h"
+
+namespace serin::db {
+
+std::optional<absl::string_view> Row::Field(const char* column) const {
+  return result_->Field(index_, column);
+}
+
+int64_t Row::Int(const char* column) const {
+  int64_t number = 0;
+  return absl::SimpleAtoi(Field(column).value_or(""), &number) ? number : 0;
+}
+
+std::string Row::Bytes(const char* column) const {
+  return absl::HexStringToBytes(absl::StripPrefix(Field(column).value_or(""), "\\x"));
+}
+
+absl::Time Row::Time(const char* column) const {
+  absl::Time time;
+  absl::ParseTime("%Y-%m-%d %H:%M:%E*S%Ez", Field(column).value_or(""), &time, /*err=*/nullptr);
+  return time;
+}
+
+}  // namespace serin::db

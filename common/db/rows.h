@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+
+namespace serin::db {
+
+class Result;
+
+// One row of a result, read by column name. NULL reads as zero, false or empty.
+class Row {
+ public:
+  Row(std::shared_ptr<const Result> result, size_t index)
+      : result_(std::move(result)), index_(index) {}
+
+  bool IsNull(const char* column) const { return !Field(column).has_value(); }
+  int64_t Int(const char* column) const;
+  bool Bool(const char* column) const { return Field(column) == "t"; }
+  std::string Text(const char* column) const { return std::string(Field(column).value_or("")); }
+  std::string Bytes(const char* column) const;
+  absl::Time Time(const char* column) const;
+
+ private:
+  std::optional<absl::string_view> Field(const char* column) const;
+
+  std::shared_ptr<const Result> result_;
+  size_t index_;
+};
+
+using Rows = std::vector<Row>;
+
+// What a statement returned, as the client library holds it.
+class Result {
+ public:
+  virtual ~Result() = default;
+  virtual std::optional<absl::string_view> Field(size_t row, const char* column) const = 0;
+};
+
+}  // namespace serin::db

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+
+#include "common/http/message.h"
+
+namespace serin::http {
+
+struct ServerOptions {
+  // "host:port", with an IPv6 address in brackets.
+  std::string address;
+  // Threads for a handler that blocks. With none, it runs on the thread that does all the I/O.
+  size_t worker_threads = 0;
+  size_t max_header_bytes = size_t{16} * 1024;
+  size_t max_body_bytes = 0;
+  size_t max_connections = 1024;
+  // For a request to arrive, and for a response to be taken.
+  absl::Duration idle_timeout = absl::Seconds(60);
+};
+
+// An HTTP/1.1 server that runs until it is destroyed. An idle connection costs no thread.
+class Server {
+ public:
+  static absl::StatusOr<std::unique_ptr<Server>> Start(ServerOptions options, Handler handler);
+  virtual ~Server() = default;
+};
+
+}  // namespace serin::http

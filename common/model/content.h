@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/string_view.h"
+
+namespace serin {
+
+// A key and its value, in a draft or a release.
+struct Entry {
+  std::string key;
+  // Unset on a branch that takes the key away from its clients.
+  std::optional<std::string> value;
+  // Its row in the table of values, or 0 until it is stored.
+  int64_t id = 0;
+  // On a branch, the parent's release number when the branch began to override the key.
+  int64_t base_release = 0;
+};
+
+// Entries in their author's order, each key once.
+using Content = std::vector<Entry>;
+
+// The same, pointing into contents that must outlive it, so that merging copies no value.
+using EntryRefs = std::vector<const Entry*>;
+
+EntryRefs RefsTo(const Content& content);
+EntryRefs RefsTo(Content&&) = delete;
+
+// Finds entries by key.
+class EntryIndex {
+ public:
+  explicit EntryIndex(const EntryRefs& entries);
+  // Null if there is none.
+  const Entry* Find(absl::string_view key) const;
+
+ private:
+  absl::flat_hash_map<absl::string_view, const Entry*> entries_;
+};
+
+// Whether both are absent, both deletions, or both the same text.
+bool SameValue(const Entry* a, const Entry* b);
+
+// `base` with `over` laid on it: changed keys stay in place, new ones follow, deleted ones go.
+EntryRefs Overlay(const EntryRefs& base, const EntryRefs& over);
+
+struct Change {
+  const std::string& key() const { return (after != nullptr ? after : before)->key; }
+
+  const Entry* before;  // Null for an added key.
+  const Entry* after;   // Null for a removed key.
+};
+
+// The keys whose values differ: in the order of `after`, and then those it lacks.
+std::vector<Change> Compare(const EntryRefs& before, const EntryRefs& after);
+
+// The same as clients would see it, with each laid over `base`.
+std::vector<Change> CompareOver(const EntryRefs& base, const EntryRefs& before,
+                                const EntryRefs& after);
+
+}  // namespace serin

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
+
+#include "common/model/content.h"
+#include "common/resolution/client.h"
+#include "common/resolution/rules.h"
+
+namespace serin {
+
+struct Release {
+  // Random, so that no two releases ever share one, even after a restore.
+  std::string uid;
+  // The resource name.
+  std::string name;
+  Content content;
+};
+
+// The release that a namespace or branch is at.
+struct Current {
+  std::shared_ptr<const Release> release;
+  // The one it replaced, if that is known: what a client that has just reconnected may hold.
+  std::shared_ptr<const Release> previous;
+};
+
+struct ServedBranch {
+  Id id;
+  Rules rules;
+  Current current;
+};
+
+// All that decides what one namespace's clients are served.
+struct ServedNamespace {
+  // Has no release if only a branch was published.
+  Current current;
+  // Oldest first. Each has a release.
+  std::vector<ServedBranch> branches;
+};
+
+// One of the releases that a client's view is made of.
+struct Layer {
+  Current current;
+  // Whether it is from another app's public namespace.
+  bool is_public = false;
+  // For a branch's release. Its term lasts only until the Directory changes.
+  Match match;
+};
+
+// From the bottom up: public, public branch, own, own branch. Empty if nothing is published.
+using Layers = absl::InlinedVector<Layer, 4>;
+
+// What is published in one environment, and the rule for which of it a client gets. Config
+// replicas hold a whole one; the admin service builds the part it needs. Not thread-safe.
+class Directory {
+ public:
+  // What a namespace is filed under, here and in the change log.
+  static std::string Key(const Id& app, const Id& cluster, const Id& ns);
+  // The namespace's id in such a key.
+  static absl::string_view NamespaceIn(absl::string_view key);
+  static absl::string_view AppIn(absl::string_view key);
+
+  // The clusters that a client is served from, in order. The first with a release wins outright.
+  static absl::InlinedVector<const Id*, 3> ClustersToTry(const Client& client);
+
+  Layers Resolve(const Client& client, const Id& ns) const;
+
+  // Null if there is none.
+  const ServedNamespace* Find(absl::string_view key) const;
+  const Id* PublicOwner(absl::string_view ns_key) const;
+
+  void Put(const std::string& key, ServedNamespace served);
+  void Erase(const std::string& key) { namespaces_.erase(key); }
+  void PutPublic(const std::string& ns_key, Id owner);
+  void ErasePublic(const std::string& ns_key) { public_owners_.erase(ns_key); }
+
+ private:
+  void AddLayers(const Client& client, const Id& app, const Id& ns, Layers& layers) const;
+
+  absl::flat_hash_map<std::string, ServedNamespace> namespaces_;
+  absl::flat_hash_map<std::string, Id> public_owners_;
+};
+
+}  // namespace serin

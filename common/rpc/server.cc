@@ -1,0 +1,117 @@
+#include "common/rpc/server.h"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "grpcpp/grpcpp.h"
+#include "grpcpp/health_check_service_interface.h"
+#include "grpcpp/resource_quota.h"
+#include "grpcpp/support/method_handler.h"
+
+#include "common/rpc/bytes.h"
+#include "common/rpc/channel.h"
+#include "common/rpc/status.h"
+
+namespace serin::rpc {
+namespace {
+
+constexpr int kMostBlockingCalls = 512;
+constexpr int kIdleThreadsKept = 16;
+
+grpc::Status Answer(const Method& method, const UnaryHandler& handler,
+                    const grpc::ServerContext& context, const grpc::ByteBuffer& request,
+                    grpc::ByteBuffer& response) {
+  const auto header = [&context](absl::string_view name) {
+    const auto& headers = context.client_metadata();
+    const auto found = headers.find(grpc::string_ref(name.data(), name.size()));
+    if (found == headers.end()) return std::string();
+    return std::string(found->second.begin(), found->second.end());
+  };
+  const absl::Time deadline =
+      std::min(absl::FromChrono(context.deadline()), absl::Now() + Channel::kDefaultTimeout);
+  const absl::StatusOr<std::string> reply =
+      handler({method, FromBuffer(request), deadline, header});
+  if (reply.ok()) response = ToBuffer(*reply);
+  return ToGrpc(reply.status());
+}
+
+// What generated code would register, built from descriptors. Unlike gRPC's generic service, it is
+// listed by reflection.
+class DescribedService final : public grpc::Service {
+ public:
+  void Add(const Method& method, const UnaryHandler& handler) {
+    using Handler =
+        grpc::internal::RpcMethodHandler<DescribedService, grpc::ByteBuffer, grpc::ByteBuffer>;
+    const auto answer = [&method, handler](DescribedService*, grpc::ServerContext* context,
+                                           const grpc::ByteBuffer* request,
+                                           grpc::ByteBuffer* response) {
+      return Answer(method, handler, *context, *request, *response);
+    };
+    AddMethod(new grpc::internal::RpcServiceMethod(paths_.emplace_back(PathOf(method)).c_str(),
+                                                   grpc::internal::RpcMethod::NORMAL_RPC,
+                                                   new Handler(answer, this)));
+  }
+
+ private:
+  // gRPC keeps pointers to these.
+  std::deque<std::string> paths_;
+};
+
+}  // namespace
+
+Server::Server(size_t max_request_bytes) : max_request_bytes_(max_request_bytes) {}
+
+Server::~Server() { Stop(absl::ZeroDuration()); }
+
+void Server::AddService(grpc::Service& service) { services_.push_back(&service); }
+
+void Server::AddMethods(const std::vector<const Method*>& methods, const UnaryHandler& handler) {
+  std::map<std::string, std::unique_ptr<DescribedService>> by_name;
+  for (const Method* method : methods) {
+    auto& service = by_name[method->service()->full_name()];
+    if (service == nullptr) service = std::make_unique<DescribedService>();
+    service->Add(*method, handler);
+  }
+  for (auto& [name, service] : by_name) {
+    AddService(*owned_services_.emplace_back(std::move(service)));
+  }
+}
+
+absl::Status Server::Start(const std::string& address) {
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::ServerBuilder builder;
+  builder.AddListeningPort(address, grpc::InsecureServerCredentials());
+  builder.SetMaxReceiveMessageSize(static_cast<int>(max_request_bytes_));
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // Notice a dead client, and let clients probe for a dead server.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
+  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMostBlockingCalls));
+  builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, kIdleThreadsKept);
+  for (grpc::Service* service : services_) builder.RegisterService(service);
+
+  server_ = builder.BuildAndStart();
+  if (server_ == nullptr) {
+    return absl::UnavailableError(absl::StrCat("cannot listen for gRPC on ", address));
+  }
+  SetServing(false);
+  return absl::OkStatus();
+}
+
+void Server::SetServing(bool serving) {
+  server_->GetHealthCheckService()->SetServingStatus(serving);
+}
+
+void Server::Stop(absl::Duration grace) {
+  if (server_ == nullptr) return;
+  server_->Shutdown(absl::ToChronoTime(absl::Now() + grace));
+  server_.reset();
+}
+
+}  // namespace serin::rpc

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+
+#include "common/model/limits.h"
+#include "common/rpc/methods.h"
+
+namespace grpc {
+class Server;
+class Service;
+}  // namespace grpc
+
+namespace serin::rpc {
+
+// A unary call as it arrived.
+struct Incoming {
+  const Method& method;
+  std::string request;
+  absl::Time deadline;
+  // The value of a header, or empty.
+  std::function<std::string(absl::string_view name)> header;
+};
+
+// Returns the serialized reply. Runs on a thread of its own, so it may block.
+using UnaryHandler = std::function<absl::StatusOr<std::string>(const Incoming&)>;
+
+// A gRPC server with Serin's limits and the standard health service.
+class Server {
+ public:
+  explicit Server(size_t max_request_bytes = limits::kMessageBytes);
+  ~Server();
+
+  // Both come before Start. `service` must outlive the server.
+  void AddService(grpc::Service& service);
+  void AddMethods(const std::vector<const Method*>& methods, const UnaryHandler& handler);
+
+  // Fails if another process has the port. Health is NOT_SERVING until SetServing.
+  absl::Status Start(const std::string& address);
+  void SetServing(bool serving);
+  // Refuses new calls, and cancels those still running after `grace`.
+  void Stop(absl::Duration grace);
+
+ private:
+  size_t max_request_bytes_;
+  std::vector<std::unique_ptr<grpc::Service>> owned_services_;
+  std::vector<grpc::Service*> services_;
+  std::unique_ptr<grpc::Server> server_;
+};
+
+}  // namespace serin::rpc

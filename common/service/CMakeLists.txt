@@ -1,0 +1,1 @@
+serin_library(serin_service PUBLIC serin_http serin_rpc serin_program_support)

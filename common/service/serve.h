@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "absl/status/status.h"
+
+#include "common/http/server.h"
+#include "common/rpc/server.h"
+
+namespace serin {
+
+struct ServiceParts {
+  std::string grpc_address;
+  http::ServerOptions http;
+  // Answers every path but /healthz and /readyz. May be empty.
+  http::Handler http_handler;
+  // OK if the service can do its job, or else why not. Called about once a second.
+  std::function<absl::Status()> check_ready;
+  // Housekeeping, called as often. May be empty.
+  std::function<void()> on_tick;
+  // Ends calls that would otherwise go on for ever. May be empty.
+  std::function<void()> on_stop;
+};
+
+// Listens on both ports, reports liveness and readiness on each, and returns after a stop signal
+// once the calls in progress have ended.
+absl::Status Serve(rpc::Server& grpc_server, const ServiceParts& parts);
+
+}  // namespace serin
