@@ -1,1 +1,5 @@
+# A feature depends only on those before it:
+#   calls, access, catalog, drafts, releases, branches, guards.
 serin_add_subdirectories(.)
+serin_program(serin-admin
+  serin_admin_branches serin_admin_guards serin_admin_migrations serin_service)

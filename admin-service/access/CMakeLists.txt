@@ -1,0 +1,1 @@
+serin_library(serin_admin_access PUBLIC serin_admin_calls)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/status.h"
+
+#include "common/db/transaction.h"
+
+namespace serin::admin {
+
+// The first time the database sees `secret`, makes it the token `bootstrap` of the administrator
+// `admin`, in place of any earlier one. That is how an installation gets its first user, and how
+// an operator gets back in.
+absl::Status InstallBootstrapToken(db::Transaction& tx, const std::string& secret);
+
+}  // namespace serin::admin

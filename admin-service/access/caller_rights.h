@@ -1,0 +1,17 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/calls/context.h"
+#include "common/access/rights.h"
+
+namespace serin::admin {
+
+// The caller's rights as they are now, for lists and for checks that depend on stored data.
+absl::StatusOr<Rights> RightsOf(const Read& read);
+
+// PERMISSION_DENIED unless the caller has `permission` on `name`.
+absl::Status RequirePermission(const Read& read, v1::Permission permission,
+                               const ResourceName& name);
+
+}  // namespace serin::admin

@@ -1,0 +1,90 @@
+#include "absl/time/clock.h"
+#include "google/protobuf/empty.pb.h"
+
+#include "admin-service/access/handlers.h"
+#include "admin-service/access/token_store.h"
+#include "common/crypto/crypto.h"
+#include "common/model/limits.h"
+#include "common/status/error.h"
+
+namespace serin::admin {
+namespace {
+
+absl::StatusOr<internal::v1::AuthenticateResponse> Authenticate(
+    Read& read, const internal::v1::AuthenticateRequest& request) {
+  return FindBearer(read.tx(), request.token_secret());
+}
+
+absl::StatusOr<v1::Caller> GetCaller(Read& read, const v1::GetCallerRequest& /*request*/) {
+  return FindCaller(read.tx(), read.actor().token_id);
+}
+
+// A limit beyond the user's roles could not grant anything, but would look as if it did.
+absl::StatusOr<std::vector<RoleOnScope>> LimitsWithinGrants(Write& write, const StoredUser& user,
+                                                            const ScopedRoles& wanted) {
+  RETURN_IF_ERROR(limits::CheckCount("limits on a token", wanted.size(), limits::kLimitsPerToken));
+  v1::Caller unlimited;
+  unlimited.set_user(user.user.name());
+  ASSIGN_OR_RETURN(*unlimited.mutable_roles(), GrantsOf(write.tx(), user.id));
+  const Rights rights(unlimited);
+  std::vector<RoleOnScope> checked;
+  for (const v1::ScopedRole& role : wanted) {
+    ASSIGN_OR_RETURN(const RoleOnScope limit, RoleOnScope::From(role.role(), role.scope()));
+    if (!rights.Includes(limit.role, limit.scope)) {
+      return Error(reasons::kPermissionDenied, "permission denied: a token can do no more than its",
+                   " user, and ", user.name.str(), " lacks the ", RoleName(limit.role), " role on ",
+                   limit.scope.target());
+    }
+    checked.push_back(limit);
+  }
+  return checked;
+}
+
+absl::StatusOr<v1::CreateTokenResponse> CreateToken(Write& write,
+                                                    const v1::CreateTokenRequest& request) {
+  constexpr size_t kSecretBytes = 32;
+  ASSIGN_OR_RETURN(const auto parent, ResourceName::Parse(request.parent(), {NameKind::kUser}));
+  ASSIGN_OR_RETURN(const StoredUser user, FindUser(write.tx(), parent.user));
+  NewToken token{.secret = "serin_" + crypto::RandomHex(kSecretBytes)};
+  ASSIGN_OR_RETURN(token.name, Id::Parse(IdKind::kToken, request.token_id()));
+  ASSIGN_OR_RETURN(token.limits, LimitsWithinGrants(write, user, request.token().limits()));
+  if (request.token().has_expire_time()) {
+    token.expire_time = absl::FromUnixSeconds(request.token().expire_time().seconds()) +
+                        absl::Nanoseconds(request.token().expire_time().nanos());
+    if (*token.expire_time <= absl::Now()) {
+      return Error(reasons::kInvalidField, "expire_time is in the past");
+    }
+  }
+  write.Concerns({.user = user.name, .token = token.name});
+  v1::CreateTokenResponse response;
+  ASSIGN_OR_RETURN(*response.mutable_token(), InsertToken(write, user, token));
+  response.set_secret(token.secret);
+  return response;
+}
+
+absl::StatusOr<v1::ListTokensResponse> ListTokens(Read& read,
+                                                  const v1::ListTokensRequest& request) {
+  ASSIGN_OR_RETURN(const auto parent, ResourceName::Parse(request.parent(), {NameKind::kUser}));
+  ASSIGN_OR_RETURN(const StoredUser user, FindUser(read.tx(), parent.user));
+  return ListTokenPage(read.tx(), user, request);
+}
+
+absl::StatusOr<google::protobuf::Empty> RevokeToken(Write& write,
+                                                    const v1::RevokeTokenRequest& request) {
+  ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kToken}));
+  ASSIGN_OR_RETURN(const StoredUser user, FindUser(write.tx(), name.user));
+  RETURN_IF_ERROR(RevokeStoredToken(write, user, name.token));
+  return google::protobuf::Empty();
+}
+
+}  // namespace
+
+void AddTokenHandlers(Router& router) {
+  router.Add(Authenticate);
+  router.Add(GetCaller);
+  router.Add(CreateToken);
+  router.Add(ListTokens);
+  router.Add(RevokeToken);
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/catalog/namespaces.h"
+#include "serin/v1/branches.pb.h"
+
+namespace serin::admin {
+
+absl::StatusOr<v1::Branch> LoadBranch(db::Transaction& tx, const Namespace& branch);
+absl::StatusOr<std::vector<v1::Branch>> LoadActiveBranches(db::Transaction& tx,
+                                                           const Namespace& parent);
+absl::StatusOr<v1::ListBranchesResponse> ListBranchPage(db::Transaction& tx,
+                                                        const Namespace& parent,
+                                                        const v1::ListBranchesRequest& request);
+
+// These need the parent's lock, and leave announcing to the caller.
+absl::Status InsertBranch(Write& write, const Namespace& parent, const Id& id, bool unnamed);
+absl::Status SaveRules(Write& write, const Namespace& branch,
+                       const google::protobuf::RepeatedPtrField<v1::Rule>& rules);
+absl::Status EndBranch(Write& write, const Namespace& branch, v1::Branch::State state);
+
+}  // namespace serin::admin

@@ -1,0 +1,107 @@
+#include "admin-service/branches/handlers.h"
+
+#include "absl/time/clock.h"
+
+#include "admin-service/branches/branch_store.h"
+#include "admin-service/branches/promote.h"
+#include "admin-service/calls/conventions.h"
+#include "admin-service/releases/announce.h"
+#include "common/crypto/crypto.h"
+#include "common/model/limits.h"
+#include "common/resolution/rules.h"
+#include "common/status/error.h"
+
+namespace serin::admin {
+namespace {
+
+// In the shape of Apollo's branch names, which its tools expect.
+Id UniqueBranchId() {
+  constexpr size_t kRandomBytes = 8;
+  return Id(absl::FormatTime("%Y%m%d%H%M%S-", absl::Now(), absl::UTCTimeZone()) +
+            crypto::RandomHex(kRandomBytes));
+}
+
+absl::StatusOr<Namespace> LockBranch(Write& write, const std::string& text) {
+  ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(text, {NameKind::kBranch}));
+  return LockNamespace(write, name);
+}
+
+absl::Status CheckRoomForBranch(db::Transaction& tx, const Namespace& parent, const Id& id) {
+  ASSIGN_OR_RETURN(const std::vector<v1::Branch> active, LoadActiveBranches(tx, parent));
+  for (const v1::Branch& branch : active) {
+    ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(branch.name()));
+    if (name.branch == id || (branch.unnamed() && id == GrayBranch())) {
+      return Error(reasons::kBranchExists, "namespace already has branch ", name.branch.str(),
+                   "; promote or abandon it, or give the new one a name of its own");
+    }
+  }
+  return limits::CheckCount("active branches of a namespace", active.size() + 1,
+                            limits::kBranchesPerNamespace);
+}
+
+absl::StatusOr<v1::Branch> CreateBranch(Write& write, const v1::CreateBranchRequest& request) {
+  Id id = GrayBranch();
+  if (!request.branch_id().empty()) {
+    ASSIGN_OR_RETURN(id, Id::Parse(IdKind::kBranch, request.branch_id()));
+  }
+  ASSIGN_OR_RETURN(const Namespace parent, LockNamespace(write, request.parent()));
+  if (parent.parent != nullptr)
+    return Error(reasons::kInvalidName, "a branch cannot have a branch");
+  RETURN_IF_ERROR(CheckRoomForBranch(write.tx(), parent, id));
+  const bool unnamed = id == GrayBranch();
+  if (unnamed) id = UniqueBranchId();
+  RETURN_IF_ERROR(InsertBranch(write, parent, id, unnamed));
+  ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, parent.name.WithBranch(id)));
+  return LoadBranch(write.tx(), branch);
+}
+
+absl::StatusOr<v1::Branch> GetBranch(Read& read, const v1::GetBranchRequest& request) {
+  ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kBranch}));
+  ASSIGN_OR_RETURN(const Namespace branch, FindNamespace(read.tx(), name));
+  return LoadBranch(read.tx(), branch);
+}
+
+absl::StatusOr<v1::ListBranchesResponse> ListBranches(Read& read,
+                                                      const v1::ListBranchesRequest& request) {
+  ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.parent(), {NameKind::kNamespace}));
+  ASSIGN_OR_RETURN(const Namespace parent, FindNamespace(read.tx(), name));
+  return ListBranchPage(read.tx(), parent, request);
+}
+
+absl::StatusOr<v1::Branch> SetBranchRules(Write& write, const v1::SetBranchRulesRequest& request) {
+  RETURN_IF_ERROR(Rules::Compile(request.rules(), /*salt=*/"").status());
+  ASSIGN_OR_RETURN(const Namespace branch, LockBranch(write, request.name()));
+  ASSIGN_OR_RETURN(const v1::Branch before, LoadBranch(write.tx(), branch));
+  RETURN_IF_ERROR(CheckEtag(request.etag(), before.etag(), "branch " + branch.name.target()));
+  RETURN_IF_ERROR(SaveRules(write, branch, request.rules()));
+  RETURN_IF_ERROR(Announce(write, branch).status());
+  return LoadBranch(write.tx(), branch);
+}
+
+absl::StatusOr<v1::ReleaseOutcome> PromoteBranch(Write& write,
+                                                 const v1::PromoteBranchRequest& request,
+                                                 const Publisher& publisher) {
+  ASSIGN_OR_RETURN(const Namespace branch, LockBranch(write, request.name()));
+  RETURN_IF_ERROR(CheckCurrentRelease(branch, request.branch_release()));
+  return Promote(write, publisher, branch, request.message(), request.force());
+}
+
+absl::StatusOr<v1::Branch> AbandonBranch(Write& write, const v1::AbandonBranchRequest& request) {
+  ASSIGN_OR_RETURN(const Namespace branch, LockBranch(write, request.name()));
+  RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_ABANDONED));
+  RETURN_IF_ERROR(Announce(write, branch).status());
+  return LoadBranch(write.tx(), branch);
+}
+
+}  // namespace
+
+void AddBranchHandlers(Router& router, const Publisher& publisher) {
+  router.Add(CreateBranch);
+  router.Add(GetBranch);
+  router.Add(ListBranches);
+  router.Add(SetBranchRules);
+  router.Add(PromoteBranch, publisher);
+  router.Add(AbandonBranch);
+}
+
+}  // namespace serin::admin

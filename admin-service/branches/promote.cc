@@ -1,0 +1,90 @@
+#include "admin-service/branches/promote.h"
+
+#include <map>
+
+#include "admin-service/branches/branch_store.h"
+#include "admin-service/drafts/draft_store.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+#include "common/status/quote.h"
+
+namespace serin::admin {
+namespace {
+
+// The keys for which promoting would undo something that the parent has published since the branch
+// began to override them.
+absl::StatusOr<std::vector<std::string>> ConflictingKeys(db::Transaction& tx,
+                                                         const Namespace& parent,
+                                                         const Content& released,
+                                                         const Content& overrides) {
+  const EntryIndex now(RefsTo(released));
+  std::map<int64_t, EntryRefs> suspects_by_base;
+  for (const Entry& entry : overrides) {
+    const bool agrees = SameValue(now.Find(entry.key), entry.value ? &entry : nullptr);
+    if (!agrees && entry.base_release != parent.current_release) {
+      suspects_by_base[entry.base_release].push_back(&entry);
+    }
+  }
+  std::vector<std::string> keys;
+  for (const auto& [base_release, suspects] : suspects_by_base) {
+    ASSIGN_OR_RETURN(const Content base, LoadRelease(tx, parent, base_release));
+    const EntryIndex then(RefsTo(base));
+    for (const Entry* entry : suspects) {
+      if (!SameValue(then.Find(entry->key), now.Find(entry->key))) keys.push_back(entry->key);
+    }
+  }
+  return keys;
+}
+
+absl::Status WarnOfUnpublishedEdits(db::Transaction& tx, const Namespace& branch,
+                                    const Content& overrides, v1::ReleaseOutcome& outcome) {
+  ASSIGN_OR_RETURN(const Draft draft, LoadDraft(tx, branch));
+  std::vector<std::string> keys;
+  for (const Change& change : Compare(RefsTo(overrides), draft.entries())) {
+    keys.push_back(change.key());
+  }
+  if (!keys.empty()) {
+    outcome.add_warnings(absl::StrCat("the branch's unpublished edit of ", QuoteSome(keys),
+                                      " is not promoted; it stays in the draft of ",
+                                      branch.name.target()));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publisher,
+                                           const Namespace& branch, const std::string& message,
+                                           bool force) {
+  if (branch.current_release == 0) {
+    return Error(reasons::kNothingToPromote, "branch ", branch.name.target(),
+                 " has no release; publish it first");
+  }
+  Namespace parent = branch.root();
+  ASSIGN_OR_RETURN(const Content overrides, LoadReleased(write.tx(), branch));
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), parent));
+  if (!force) {
+    ASSIGN_OR_RETURN(const auto conflicts,
+                     ConflictingKeys(write.tx(), parent, released, overrides));
+    if (!conflicts.empty()) {
+      return Error(reasons::kPromoteConflict, parent.name.target(), " has changed ",
+                   QuoteSome(conflicts), " since the branch overrode it; force the promotion to ",
+                   "let the branch's value win");
+    }
+  }
+
+  RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_PROMOTED));
+  const Proposal proposal{.kind = v1::Release::KIND_PROMOTE,
+                          .entries = Overlay(RefsTo(released), RefsTo(overrides)),
+                          .message = message,
+                          .source = branch.name.WithRelease(branch.current_release).str(),
+                          .undo_to = parent.current_release};
+  ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
+                   publisher.Release(write, parent, released, proposal));
+  RETURN_IF_ERROR(
+      CarryIntoDraft(write, parent, Compare(RefsTo(released), proposal.entries), outcome));
+  RETURN_IF_ERROR(WarnOfUnpublishedEdits(write.tx(), branch, overrides, outcome));
+  return outcome;
+}
+
+}  // namespace serin::admin

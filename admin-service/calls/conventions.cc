@@ -1,0 +1,108 @@
+#include "admin-service/calls/conventions.h"
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "absl/strings/str_join.h"
+
+#include "common/model/limits.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+#include "common/status/quote.h"
+
+namespace serin::admin {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+
+// "cluster eu in shop/prod".
+std::string Describe(const ResourceName& name) {
+  const ResourceName app_env{.app = name.app, .env = name.env};
+  switch (name.kind()) {
+    case NameKind::kEnvironment:
+    case NameKind::kAppEnvironment:
+      return "environment " + name.env.str();
+    case NameKind::kApp:
+      return "app " + name.app.str();
+    case NameKind::kNamespaceDefinition:
+      return absl::StrCat("namespace ", name.ns.str(), " in app ", name.app.str());
+    case NameKind::kCluster:
+      return absl::StrCat("cluster ", name.cluster.str(), " in ", app_env.target());
+    case NameKind::kNamespace:
+      return "namespace " + name.target();
+    case NameKind::kBranch:
+      return absl::StrCat("branch ", name.branch.str(), " of ", name.Namespace().target());
+    case NameKind::kRelease:
+      return absl::StrCat("release ", name.release, " of ", name.target());
+    case NameKind::kUser:
+      return "user " + name.user.str();
+    case NameKind::kToken:
+      break;
+  }
+  return absl::StrCat("token ", name.token.str(), " of user ", name.user.str());
+}
+
+}  // namespace
+
+absl::Status CheckEtag(const std::string& given, const std::string& current,
+                       absl::string_view what) {
+  if (given.empty() || given == current) return absl::OkStatus();
+  return Error(reasons::kStaleEtag, what, " has changed since etag ", Quote(given),
+               "; read it again and repeat your change");
+}
+
+absl::Status ApplyUpdate(const google::protobuf::FieldMask& mask, const rpc::Message& update,
+                         std::initializer_list<const char*> writable, rpc::Message& stored) {
+  for (const std::string& path : mask.paths()) {
+    if (path != "*" && std::ranges::find(writable, path) == writable.end()) {
+      return Error(reasons::kInvalidField, "update_mask has ", Quote(path),
+                   ", but the fields that can be updated are ", absl::StrJoin(writable, ", "));
+    }
+  }
+  const auto in_mask = [&mask](absl::string_view path) {
+    return std::ranges::find(mask.paths(), path) != mask.paths().end();
+  };
+  const auto& reflection = *update.GetReflection();
+  std::vector<const FieldDescriptor*> fields;
+  for (const char* name : writable) {
+    const FieldDescriptor* field = update.GetDescriptor()->FindFieldByName(name);
+    const bool wanted =
+        mask.paths().empty() ? reflection.HasField(update, field) : in_mask(name) || in_mask("*");
+    if (wanted) fields.push_back(field);
+  }
+  const std::unique_ptr<rpc::Message> source(update.New());
+  source->CopyFrom(update);
+  reflection.SwapFields(source.get(), &stored, fields);
+  return CheckTextFields(stored);
+}
+
+absl::Status CheckTextFields(const rpc::Message& message) {
+  const auto& type = *message.GetDescriptor();
+  for (int i = 0; i < type.field_count(); ++i) {
+    const FieldDescriptor* field = type.field(i);
+    if (field->type() != FieldDescriptor::TYPE_STRING || field->is_repeated()) continue;
+    RETURN_IF_ERROR(limits::CheckLength("the " + field->name(),
+                                        message.GetReflection()->GetString(message, field),
+                                        limits::kDescriptionBytes));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status NotFound(const ResourceName& name) {
+  return Error(reasons::kNotFound, Describe(name), " not found");
+}
+
+absl::Status AlreadyExists(const ResourceName& name) {
+  return Error(reasons::kAlreadyExists, Describe(name), " already exists");
+}
+
+google::protobuf::Timestamp ToTimestamp(absl::Time time) {
+  const timespec parts = absl::ToTimespec(time);
+  google::protobuf::Timestamp timestamp;
+  timestamp.set_seconds(parts.tv_sec);
+  timestamp.set_nanos(static_cast<int32_t>(parts.tv_nsec));
+  return timestamp;
+}
+
+}  // namespace serin::admin

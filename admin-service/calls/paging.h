@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+
+#include "common/db/transaction.h"
+#include "common/rpc/methods.h"
+
+namespace serin::admin {
+
+// Offers `add` the rows of the page that a List request asks for, and returns the next page's
+// token. `add` returns false for a row that it leaves out, which then does not count.
+//
+// `sql` selects a column `cursor` and is ordered by it. $1 is the cursor to start after, empty at
+// first; $2 is the LIMIT; `params` are $3 and on.
+absl::StatusOr<std::string> ListPage(db::Transaction& tx, const rpc::Message& request,
+                                     absl::string_view sql, std::vector<db::Param> params,
+                                     absl::FunctionRef<bool(const db::Row&)> add);
+
+}  // namespace serin::admin

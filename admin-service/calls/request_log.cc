@@ -1,0 +1,50 @@
+#include "admin-service/calls/request_log.h"
+
+#include "common/crypto/crypto.h"
+#include "common/model/limits.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+#include "common/status/quote.h"
+
+namespace serin::admin {
+
+absl::StatusOr<std::optional<std::string>> ClaimRequest(Write& write, const RequestKey& key,
+                                                        const std::string& request) {
+  RETURN_IF_ERROR(limits::CheckLength("request_id", key.request_id, limits::kTermBytes));
+  // Each claim clears more expired rows than it adds, so the log needs no sweeper.
+  constexpr absl::string_view kClaim = R"sql(
+    WITH expired AS (
+      DELETE FROM request_log WHERE ctid = ANY(ARRAY(
+        SELECT ctid FROM request_log
+        WHERE create_time < now() - interval '24 hours' AND request_id <> $3
+        ORDER BY create_time LIMIT 8 FOR UPDATE SKIP LOCKED))
+    )
+    INSERT INTO request_log (user_id, method, request_id, request_sha256) VALUES ($1, $2, $3, $4)
+    ON CONFLICT DO NOTHING RETURNING true)sql";
+  const int64_t user_id = write.actor().user_id;
+  const std::string digest = crypto::Sha256(request);
+  ASSIGN_OR_RETURN(
+      const db::Rows claimed,
+      write.tx().Query(kClaim, {user_id, key.method, key.request_id, db::Bytes{digest}}));
+  if (!claimed.empty()) return std::nullopt;
+
+  constexpr absl::string_view kEarlier = R"sql(
+    SELECT request_sha256, reply FROM request_log
+    WHERE user_id = $1 AND method = $2 AND request_id = $3)sql";
+  ASSIGN_OR_RETURN(const db::Rows earlier,
+                   write.tx().Query(kEarlier, {user_id, key.method, key.request_id}));
+  if (earlier.empty()) return Error(reasons::kDatabaseConflict, "the request_id has just expired");
+  if (earlier.front().Bytes("request_sha256") != digest) {
+    return Error(reasons::kRequestIdReused, "request_id ", Quote(key.request_id),
+                 " was used for a different request; give each change its own");
+  }
+  return earlier.front().Bytes("reply");
+}
+
+absl::Status RecordReply(Write& write, const RequestKey& key, const std::string& reply) {
+  return write.tx().Execute(
+      "UPDATE request_log SET reply = $4 WHERE user_id = $1 AND method = $2 AND request_id = $3",
+      {write.actor().user_id, key.method, key.request_id, db::Bytes{reply}});
+}
+
+}  // namespace serin::admin

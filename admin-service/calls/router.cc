@@ -1,0 +1,105 @@
+#include "admin-service/calls/router.h"
+
+#include <utility>
+
+#include "common/crypto/crypto.h"
+#include "common/program/log.h"
+#include "common/rpc/internal_headers.h"
+#include "common/status/error.h"
+#include "serin/internal/v1/portal.pb.h"
+
+namespace serin::admin {
+namespace {
+
+bool IsManagement(const rpc::Method& method) {
+  return method.file()->package() == rpc::kManagementPackage;
+}
+
+// Every other internal method is for the config service.
+bool IsForPortal(const rpc::Method& method) {
+  return IsManagement(method) || method.file() == internal::v1::Identity::descriptor()->file();
+}
+
+}  // namespace
+
+Router::Router(db::Pool& pool, ServiceCredentials credentials)
+    : pool_(pool), credentials_(std::move(credentials)) {}
+
+absl::Status Router::Register(const Type& request, const Type& reply, const Erased<Read>& handler) {
+  ASSIGN_OR_RETURN(const rpc::Method* method, rpc::MethodTaking(request));
+  return AddRoute(*method, reply,
+                  [this, &reply, handler](const Actor& actor, const rpc::Message& message,
+                                          absl::Time deadline) -> absl::StatusOr<std::string> {
+                    const std::unique_ptr<rpc::Message> answer = rpc::NewMessage(reply);
+                    const auto query = [&](db::Transaction& tx) {
+                      Read read(tx, actor);
+                      return handler(read, message, *answer);
+                    };
+                    RETURN_IF_ERROR(pool_.Transact(db::Access::kSnapshot, deadline, query));
+                    return answer->SerializeAsString();
+                  });
+}
+
+absl::Status Router::Register(const Type& request, const Type& reply,
+                              const Erased<Write>& handler) {
+  ASSIGN_OR_RETURN(const rpc::Method* method, rpc::MethodTaking(request));
+  ASSIGN_OR_RETURN(const Mutation mutation, Mutation::Of(*method, handler));
+  return AddRoute(
+      *method, reply,
+      [this, mutation](const Actor& actor, const rpc::Message& message, absl::Time deadline) {
+        return mutation.Run(pool_, actor, message, deadline);
+      });
+}
+
+absl::Status Router::AddRoute(const rpc::Method& method, const Type& reply, Route route) {
+  if (method.output_type() != &reply) {
+    return absl::InternalError(method.full_name() + "'s handler returns the wrong message");
+  }
+  if (!routes_.emplace(&method, std::move(route)).second) {
+    return absl::InternalError(method.full_name() + " has two handlers");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Router::AttachTo(rpc::Server& server) const {
+  RETURN_IF_ERROR(mistakes_);
+  for (const absl::string_view package : {rpc::kManagementPackage, rpc::kInternalPackage}) {
+    const std::vector<const rpc::Method*> methods = rpc::MethodsIn(package);
+    for (const rpc::Method* method : methods) {
+      if (!routes_.contains(method)) {
+        return absl::InternalError(method->full_name() + " has no handler");
+      }
+    }
+    server.AddMethods(methods, [this](const rpc::Incoming& call) {
+      absl::StatusOr<std::string> reply = Dispatch(call);
+      const absl::Status& status = reply.status();
+      LOG_IF(ERROR, absl::IsInternal(status) || absl::IsDataLoss(status))
+          << call.method.full_name() << ": " << status.message();
+      return reply;
+    });
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Actor> Router::Admit(const rpc::Incoming& call) const {
+  const std::string& expected =
+      IsForPortal(call.method) ? credentials_.portal : credentials_.config;
+  if (!crypto::SecretsEqual(call.header(rpc::kServiceCredentialHeader), expected)) {
+    return Error(reasons::kServiceCredential,
+                 "the admin service answers only Serin's other services; call the portal");
+  }
+  if (!IsManagement(call.method)) return Actor{};
+  internal::v1::Identity identity;
+  if (!identity.ParseFromString(call.header(rpc::kCallerHeader)) || identity.user_id() == 0) {
+    return Error(reasons::kUnauthenticated, "the call does not say whom it is for");
+  }
+  return Actor{identity.user_id(), identity.user(), identity.token_id(), identity.token()};
+}
+
+absl::StatusOr<std::string> Router::Dispatch(const rpc::Incoming& call) const {
+  ASSIGN_OR_RETURN(const Actor actor, Admit(call));
+  ASSIGN_OR_RETURN(const auto request, rpc::ParseRequest(call.method, call.request));
+  return routes_.at(&call.method)(actor, *request, call.deadline);
+}
+
+}  // namespace serin::admin

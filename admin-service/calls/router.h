@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+
+#include "admin-service/calls/context.h"
+#include "admin-service/calls/mutation.h"
+#include "common/db/pool.h"
+#include "common/rpc/server.h"
+#include "common/status/macros.h"
+
+namespace serin::admin {
+
+// The secrets with which the other two services prove themselves.
+struct ServiceCredentials {
+  std::string portal;
+  std::string config;
+};
+
+// Sends each call to its handler, once the calling service has proved that the method is for it.
+//
+// A handler's signature says it all: its request type picks the method, and it takes a Read to
+// query or a Write to mutate. Anything else it takes is passed to Add, and must outlive the router.
+//
+//   absl::StatusOr<v1::App> GetApp(Read& read, const v1::GetAppRequest& request);
+//   router.Add(GetApp);
+class Router {
+ public:
+  Router(db::Pool& pool, ServiceCredentials credentials);
+
+  template <typename Context, typename Request, typename Reply, typename... Extra>
+  void Add(absl::StatusOr<Reply> (*handler)(Context&, const Request&, const Extra&...),
+           const Extra&... extra) {
+    const Erased<Context> erased = [handler, &extra...](Context& context,
+                                                        const rpc::Message& request,
+                                                        rpc::Message& reply) -> absl::Status {
+      ASSIGN_OR_RETURN(static_cast<Reply&>(reply),
+                       handler(context, static_cast<const Request&>(request), extra...));
+      return absl::OkStatus();
+    };
+    mistakes_.Update(Register(*Request::descriptor(), *Reply::descriptor(), erased));
+  }
+
+  // Fails unless every management and internal method has exactly one handler that fits it.
+  absl::Status AttachTo(rpc::Server& server) const;
+
+ private:
+  template <typename Context>
+  using Erased = std::function<absl::Status(Context&, const rpc::Message&, rpc::Message&)>;
+  using Type = google::protobuf::Descriptor;
+  using Route =
+      std::function<absl::StatusOr<std::string>(const Actor&, const rpc::Message&, absl::Time)>;
+
+  absl::Status Register(const Type& request, const Type& reply, const Erased<Read>& handler);
+  absl::Status Register(const Type& request, const Type& reply, const Erased<Write>& handler);
+  absl::Status AddRoute(const rpc::Method& method, const Type& reply, Route route);
+
+  absl::StatusOr<Actor> Admit(const rpc::Incoming& call) const;
+  absl::StatusOr<std::string> Dispatch(const rpc::Incoming& call) const;
+
+  db::Pool& pool_;
+  ServiceCredentials credentials_;
+  absl::flat_hash_map<const rpc::Method*, Route> routes_;
+  absl::Status mistakes_;
+};
+
+}  // namespace serin::admin

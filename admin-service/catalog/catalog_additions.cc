@@ -1,0 +1,173 @@
+#include "admin-service/calls/lookup.h"
+#include "admin-service/catalog/catalog.h"
+#include "common/status/error.h"
+#include "serin/internal/v1/change_log.pb.h"
+
+namespace serin::admin {
+
+absl::StatusOr<Catalog> Catalog::Lock(Write& write) {
+  RETURN_IF_ERROR(
+      write.tx().Execute("SELECT pg_advisory_xact_lock(hashtext('serin catalog'))", {}));
+  return Catalog(write);
+}
+
+// `condition` picks among the clusters `c` and the definitions `d`.
+absl::Status Catalog::AddMissingNamespaces(absl::string_view condition, int64_t id) {
+  return tx().Execute(absl::StrCat("INSERT INTO namespaces (cluster_id, definition_id)"
+                                   " SELECT c.id, d.id FROM clusters c"
+                                   " JOIN namespace_definitions d USING (app_id) WHERE ",
+                                   condition),
+                      {id});
+}
+
+// `condition` picks among the environments `e` and the public definitions `d`.
+absl::Status Catalog::AnnouncePublicNamespaces(absl::string_view condition, int64_t id,
+                                               bool exist) {
+  ASSIGN_OR_RETURN(
+      const db::Rows rows,
+      tx().Query(absl::StrCat("SELECT e.id AS environment_id, d.name_key, a.name AS app"
+                              " FROM environments e, namespace_definitions d"
+                              " JOIN apps a ON a.id = d.app_id WHERE d.is_public AND ",
+                              condition),
+                 {id}));
+  for (const db::Row& row : rows) {
+    changelog::Entry entry{changelog::kPublicNamespaces, row.Text("name_key")};
+    if (exist) {
+      internal::v1::PublicNamespace data;
+      data.set_owner_app(row.Text("app"));
+      entry.data = data.SerializeAsString();
+    }
+    write_.Announce(row.Int("environment_id"), std::move(entry));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<EnvironmentRecord> Catalog::AddEnvironment(const Id& env,
+                                                          const v1::Environment& fields) {
+  constexpr absl::string_view kSql = R"sql(
+    WITH added AS (
+      INSERT INTO environments (name, name_key, description, config_address)
+      VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING id
+    ), default_clusters AS (
+      INSERT INTO clusters (app_id, environment_id, name, name_key, description)
+      SELECT apps.id, added.id, $5::text, $5::text, '' FROM apps, added
+    )
+    SELECT id FROM added)sql";
+  RETURN_IF_ERROR(CheckTextFields(fields));
+  const ResourceName name{.env = env};
+  ASSIGN_OR_RETURN(const db::Row added,
+                   InsertRow(tx(), name, kSql,
+                             {env.str(), env.key(), fields.description(), fields.config_address(),
+                              DefaultCluster().key()}));
+  const int64_t id = added.Int("id");
+  RETURN_IF_ERROR(changelog::Begin(tx(), id));
+  RETURN_IF_ERROR(AddMissingNamespaces("c.environment_id = $1", id));
+  RETURN_IF_ERROR(AnnouncePublicNamespaces("e.id = $1", id, /*exist=*/true));
+  write_.Concerns(name);
+  return FindEnvironment(tx(), name);
+}
+
+absl::StatusOr<AppRecord> Catalog::AddApp(const Id& app, const v1::App& fields) {
+  constexpr absl::string_view kSql = R"sql(
+    WITH added AS (
+      INSERT INTO apps (name, name_key, display_name, description)
+      VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING id
+    ), default_clusters AS (
+      INSERT INTO clusters (app_id, environment_id, name, name_key, description)
+      SELECT added.id, environments.id, $5::text, $5::text, '' FROM added, environments
+    )
+    SELECT id FROM added)sql";
+  RETURN_IF_ERROR(CheckTextFields(fields));
+  const ResourceName name{.app = app};
+  RETURN_IF_ERROR(InsertRow(tx(), name, kSql,
+                            {app.str(), app.key(), fields.display_name(), fields.description(),
+                             DefaultCluster().key()})
+                      .status());
+  RETURN_IF_ERROR(AddDefinition({.app = app, .ns = DefaultNamespace()}, {}).status());
+  write_.Concerns(name);
+  return FindApp(tx(), name);
+}
+
+absl::StatusOr<ClusterRecord> Catalog::AddCluster(const ResourceName& name,
+                                                  const v1::Cluster& fields) {
+  constexpr absl::string_view kSql = R"sql(
+    INSERT INTO clusters (app_id, environment_id, name, name_key, description)
+    VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING RETURNING id)sql";
+  RETURN_IF_ERROR(CheckTextFields(fields));
+  ASSIGN_OR_RETURN(const AppRecord app, FindApp(tx(), name));
+  ASSIGN_OR_RETURN(const EnvironmentRecord env, FindEnvironment(tx(), name));
+  ASSIGN_OR_RETURN(const db::Row added, InsertRow(tx(), name, kSql,
+                                                  {app.id, env.id, name.cluster.str(),
+                                                   name.cluster.key(), fields.description()}));
+  RETURN_IF_ERROR(AddMissingNamespaces("c.id = $1", added.Int("id")));
+  write_.Concerns(name);
+  return FindCluster(tx(), name);
+}
+
+// A client asks for a namespace by its id alone, so that must never mean both a public namespace
+// and one of the client's own.
+absl::Status Catalog::CheckNameIsFree(const ResourceName& definition, bool is_public) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT d.name, d.is_public, a.name AS app
+    FROM namespace_definitions d JOIN apps a ON a.id = d.app_id
+    WHERE d.name_key = $1 AND (a.name_key = $2 OR d.is_public OR $3)
+    ORDER BY a.name_key = $2 DESC LIMIT 1)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx().Query(kSql, {definition.ns.key(), definition.app.key(), is_public}));
+  if (rows.empty()) return absl::OkStatus();
+  const db::Row& row = rows.front();
+  const ResourceName taken{.app = Id(row.Text("app")), .ns = Id(row.Text("name"))};
+  if (taken.app == definition.app) return AlreadyExists(taken);
+  if (row.Bool("is_public")) {
+    return Error(reasons::kAlreadyExists, taken.ns.str(),
+                 " already exists as a public namespace of ", taken.app.str(),
+                 "; override that, or choose another name");
+  }
+  return Error(reasons::kAlreadyExists, "another app already has a namespace called ",
+               definition.ns.str(), ", and a public name must be unique; choose another");
+}
+
+absl::StatusOr<DefinitionRecord> Catalog::AddDefinition(const ResourceName& name,
+                                                        const v1::NamespaceDefinition& fields) {
+  constexpr absl::string_view kSql = R"sql(
+    INSERT INTO namespace_definitions (app_id, name, name_key, is_public, description)
+    VALUES ($1, $2, $3, $4, $5) RETURNING id)sql";
+  RETURN_IF_ERROR(CheckTextFields(fields));
+  ASSIGN_OR_RETURN(const AppRecord app, FindApp(tx(), name));
+  RETURN_IF_ERROR(CheckNameIsFree(name, fields.is_public()));
+  ASSIGN_OR_RETURN(const db::Row added, InsertRow(tx(), name, kSql,
+                                                  {app.id, name.ns.str(), name.ns.key(),
+                                                   fields.is_public(), fields.description()}));
+  RETURN_IF_ERROR(AddMissingNamespaces("d.id = $1", added.Int("id")));
+  RETURN_IF_ERROR(AnnouncePublicNamespaces("d.id = $1", added.Int("id"), /*exist=*/true));
+  write_.Concerns(name);
+  return FindDefinition(tx(), name);
+}
+
+absl::StatusOr<Namespace> Catalog::AddOverride(const ResourceName& name) {
+  constexpr absl::string_view kSql = R"sql(
+    INSERT INTO namespaces (cluster_id, definition_id) VALUES ($1, $2)
+    ON CONFLICT DO NOTHING RETURNING id)sql";
+  ASSIGN_OR_RETURN(const ClusterRecord cluster, FindCluster(tx(), name));
+  ASSIGN_OR_RETURN(const DefinitionRecord shared, FindPublicDefinition(tx(), name.ns));
+  RETURN_IF_ERROR(InsertRow(tx(), name, kSql, {cluster.id, shared.id}).status());
+  return FindNamespace(tx(), name);
+}
+
+absl::StatusOr<EnvironmentRecord> Catalog::Save(const EnvironmentRecord& env) {
+  RETURN_IF_ERROR(tx().Execute(
+      "UPDATE environments SET description = $2, config_address = $3, etag = new_etag() "
+      "WHERE id = $1",
+      {env.id, env.resource.description(), env.resource.config_address()}));
+  write_.Concerns(env.name);
+  return FindEnvironment(tx(), env.name);
+}
+
+absl::StatusOr<AppRecord> Catalog::Save(const AppRecord& app) {
+  RETURN_IF_ERROR(tx().Execute(
+      "UPDATE apps SET display_name = $2, description = $3, etag = new_etag() WHERE id = $1",
+      {app.id, app.resource.display_name(), app.resource.description()}));
+  return FindApp(tx(), app.name);
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,100 @@
+#include "admin-service/access/caller_rights.h"
+#include "admin-service/catalog/catalog.h"
+#include "common/resolution/directory.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+#include "common/status/quote.h"
+
+namespace serin::admin {
+namespace {
+
+absl::Status CheckOverridesMayGo(Write& write, const std::vector<ResourceName>& overrides,
+                                 bool force) {
+  if (overrides.empty()) return absl::OkStatus();
+  if (!force) {
+    std::vector<std::string> targets;
+    targets.reserve(overrides.size());
+    for (const ResourceName& name : overrides) targets.push_back(name.target());
+    return Error(reasons::kInUse, "other apps override this public namespace: ", QuoteSome(targets),
+                 "; delete those overrides first, or force it");
+  }
+  ASSIGN_OR_RETURN(const Rights rights, RightsOf(write));
+  for (const ResourceName& name : overrides) {
+    RETURN_IF_ERROR(rights.Require(v1::PERMISSION_MANAGE, Scope::Of(name)));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+// Every deletion of a namespace comes through here. `condition` picks among the namespaces `n`,
+// their clusters `c` and their definitions `d`; those that are not `owner`'s need `force`.
+absl::Status Catalog::RemoveNamespaces(absl::string_view condition, int64_t id, const Id& owner,
+                                       bool force) {
+  const std::string sql = absl::StrCat(
+      "DELETE FROM namespaces n USING clusters c, namespace_definitions d, apps a, environments e"
+      " WHERE c.id = n.cluster_id AND d.id = n.definition_id AND a.id = c.app_id"
+      " AND e.id = c.environment_id AND n.parent_id IS NULL AND ",
+      condition,
+      " RETURNING c.environment_id, a.name AS app, e.name AS env, c.name AS cluster, d.name AS ns");
+  ASSIGN_OR_RETURN(const db::Rows rows, tx().Query(sql, {id}));
+  std::vector<ResourceName> overrides;
+  for (const db::Row& row : rows) {
+    const ResourceName name{.app = Id(row.Text("app")),
+                            .env = Id(row.Text("env")),
+                            .cluster = Id(row.Text("cluster")),
+                            .ns = Id(row.Text("ns"))};
+    if (name.app != owner) overrides.push_back(name);
+    write_.Announce(row.Int("environment_id"),
+                    {changelog::kReleases, Directory::Key(name.app, name.cluster, name.ns)});
+  }
+  return CheckOverridesMayGo(write_, overrides, force);
+}
+
+absl::Status Catalog::Remove(const EnvironmentRecord& env, bool force) {
+  constexpr absl::string_view kPublished = R"sql(
+    SELECT true FROM namespaces n JOIN clusters c ON c.id = n.cluster_id
+    WHERE c.environment_id = $1 AND n.current_release > 0 LIMIT 1)sql";
+  ASSIGN_OR_RETURN(const db::Rows published, tx().Query(kPublished, {env.id}));
+  if (!published.empty() && !force) {
+    return Error(reasons::kInUse, "environment ", env.name.env.str(),
+                 " has published configuration; force the deletion if you mean it");
+  }
+  // Its change log goes with it, so there is nowhere to announce this.
+  return tx().Execute("DELETE FROM environments WHERE id = $1", {env.id});
+}
+
+absl::Status Catalog::Remove(const AppRecord& app, bool force) {
+  RETURN_IF_ERROR(RemoveNamespaces("c.app_id = $1", app.id, app.name.app, force));
+  RETURN_IF_ERROR(RemoveNamespaces("d.app_id = $1", app.id, app.name.app, force));
+  RETURN_IF_ERROR(AnnouncePublicNamespaces("d.app_id = $1", app.id, /*exist=*/false));
+  return tx().Execute("DELETE FROM apps WHERE id = $1", {app.id});
+}
+
+absl::Status Catalog::Remove(const ClusterRecord& cluster) {
+  if (cluster.name.cluster == DefaultCluster()) {
+    return Error(reasons::kBuiltIn, "the default cluster goes only with its app");
+  }
+  RETURN_IF_ERROR(RemoveNamespaces("c.id = $1", cluster.id, cluster.name.app, /*force=*/false));
+  return tx().Execute("DELETE FROM clusters WHERE id = $1", {cluster.id});
+}
+
+absl::Status Catalog::Remove(const DefinitionRecord& definition, bool force) {
+  if (definition.name.ns == DefaultNamespace()) {
+    return Error(reasons::kBuiltIn, "the application namespace goes only with its app");
+  }
+  RETURN_IF_ERROR(RemoveNamespaces("d.id = $1", definition.id, definition.name.app, force));
+  RETURN_IF_ERROR(AnnouncePublicNamespaces("d.id = $1", definition.id, /*exist=*/false));
+  return tx().Execute("DELETE FROM namespace_definitions WHERE id = $1", {definition.id});
+}
+
+absl::Status Catalog::RemoveOverride(const Namespace& ns) {
+  if (ns.defined_by == ns.name.app) {
+    return Error(
+        reasons::kBuiltIn, ns.name.target(),
+        " is not an override; the app's own namespace is deleted from all clusters at once");
+  }
+  return RemoveNamespaces("n.id = $1", ns.id, ns.name.app, /*force=*/false);
+}
+
+}  // namespace serin::admin

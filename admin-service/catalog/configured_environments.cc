@@ -1,0 +1,34 @@
+#include "admin-service/catalog/configured_environments.h"
+
+#include <utility>
+
+#include "absl/strings/str_split.h"
+
+#include "admin-service/catalog/catalog.h"
+#include "common/status/macros.h"
+
+namespace serin::admin {
+
+absl::Status EnsureEnvironment(db::Transaction& tx, const std::string& setting) {
+  const std::pair<std::string, std::string> parts =
+      absl::StrSplit(setting, absl::MaxSplits('=', 1));
+  const auto& [text, address] = parts;
+  ASSIGN_OR_RETURN(const Id id, Id::Parse(IdKind::kEnvironment, text));
+  Write write(tx, Actor{}, "serin-admin --environments", "");
+  ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
+
+  absl::StatusOr<EnvironmentRecord> env = FindEnvironment(tx, {.env = id});
+  if (absl::IsNotFound(env.status())) {
+    v1::Environment fields;
+    fields.set_config_address(address);
+    env = catalog.AddEnvironment(id, fields);
+  } else if (env.ok()) {
+    if (address.empty() || address == env->resource.config_address()) return absl::OkStatus();
+    env->resource.set_config_address(address);
+    env = catalog.Save(*env);
+  }
+  RETURN_IF_ERROR(env.status());
+  return write.Finish("{}").status();
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,59 @@
+#include "google/protobuf/empty.pb.h"
+
+#include "admin-service/calls/conventions.h"
+#include "admin-service/catalog/catalog.h"
+#include "admin-service/catalog/handlers.h"
+
+namespace serin::admin {
+namespace {
+
+absl::StatusOr<EnvironmentRecord> EnvironmentNamed(Read& read, const std::string& text) {
+  ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(text, {NameKind::kEnvironment}));
+  return FindEnvironment(read.tx(), name);
+}
+
+absl::StatusOr<v1::Environment> CreateEnvironment(Write& write,
+                                                  const v1::CreateEnvironmentRequest& request) {
+  ASSIGN_OR_RETURN(const Id id, Id::Parse(IdKind::kEnvironment, request.environment_id()));
+  ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
+  ASSIGN_OR_RETURN(const auto env, catalog.AddEnvironment(id, request.environment()));
+  return env.resource;
+}
+
+absl::StatusOr<v1::Environment> GetEnvironment(Read& read,
+                                               const v1::GetEnvironmentRequest& request) {
+  ASSIGN_OR_RETURN(const auto env, EnvironmentNamed(read, request.name()));
+  return env.resource;
+}
+
+absl::StatusOr<v1::Environment> UpdateEnvironment(Write& write,
+                                                  const v1::UpdateEnvironmentRequest& request) {
+  ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
+  ASSIGN_OR_RETURN(auto env, EnvironmentNamed(write, request.environment().name()));
+  RETURN_IF_ERROR(CheckEtag(request.environment().etag(), env.resource.etag(), "the environment"));
+  RETURN_IF_ERROR(ApplyUpdate(request.update_mask(), request.environment(),
+                              {"description", "config_address"}, env.resource));
+  ASSIGN_OR_RETURN(env, catalog.Save(env));
+  return env.resource;
+}
+
+absl::StatusOr<google::protobuf::Empty> DeleteEnvironment(
+    Write& write, const v1::DeleteEnvironmentRequest& request) {
+  ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
+  ASSIGN_OR_RETURN(const auto env, EnvironmentNamed(write, request.name()));
+  write.Concerns(env.name);
+  RETURN_IF_ERROR(catalog.Remove(env, request.force()));
+  return google::protobuf::Empty();
+}
+
+}  // namespace
+
+void AddEnvironmentHandlers(Router& router) {
+  router.Add(CreateEnvironment);
+  router.Add(GetEnvironment);
+  router.Add(ListEnvironmentPage);
+  router.Add(UpdateEnvironment);
+  router.Add(DeleteEnvironment);
+}
+
+}  // namespace serin::admin

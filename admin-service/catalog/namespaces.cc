@@ -1,0 +1,147 @@
+#include "admin-service/catalog/namespaces.h"
+
+#include "admin-service/access/caller_rights.h"
+#include "admin-service/calls/lookup.h"
+#include "admin-service/calls/paging.h"
+#include "admin-service/catalog/records.h"
+#include "common/status/error.h"
+
+namespace serin::admin {
+namespace {
+
+constexpr absl::string_view kSelectNamespaces = R"sql(
+  SELECT n.id, n.current_release, n.current_release_uid, n.draft_etag, c.environment_id,
+    a.name AS app, e.name AS env, c.name AS cluster, d.name AS ns, d.is_public,
+    (SELECT name FROM apps WHERE id = d.app_id) AS defined_by,
+    e.name_key || ' ' || c.name_key || ' ' || d.name_key AS cursor
+  FROM apps a
+  JOIN clusters c ON c.app_id = a.id
+  JOIN environments e ON e.id = c.environment_id
+  JOIN namespaces n ON n.cluster_id = c.id AND n.parent_id IS NULL
+  JOIN namespace_definitions d ON d.id = n.definition_id
+)sql";
+
+void ReadOwnColumns(const db::Row& row, Namespace& ns) {
+  ns.id = row.Int("id");
+  ns.current_release = row.Int("current_release");
+  ns.current_release_uid = row.Text("current_release_uid");
+  ns.draft_etag = row.Text("draft_etag");
+}
+
+Namespace NamespaceIn(const db::Row& row) {
+  Namespace ns{.environment_id = row.Int("environment_id"),
+               .name = {.app = Id(row.Text("app")),
+                        .env = Id(row.Text("env")),
+                        .cluster = Id(row.Text("cluster")),
+                        .ns = Id(row.Text("ns"))},
+               .defined_by = Id(row.Text("defined_by")),
+               .is_public = row.Bool("is_public")};
+  ReadOwnColumns(row, ns);
+  return ns;
+}
+
+absl::Status WhyMissing(db::Transaction& tx, const ResourceName& name) {
+  RETURN_IF_ERROR(FindCluster(tx, name).status());
+  const absl::StatusOr<DefinitionRecord> shared = FindPublicDefinition(tx, name.ns);
+  if (!shared.ok()) return NotFound(name.Namespace());
+  return Error(reasons::kNotFound, NotFound(name.Namespace()).message(), ": ", name.ns.str(),
+               " is a public namespace of ", shared->name.app.str(),
+               ", which this cluster does not override");
+}
+
+absl::StatusOr<Namespace> FindBranchOf(db::Transaction& tx, Namespace parent, const Id& branch) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT n.*, b.name, b.state <> 'active' AS ended
+    FROM branches b JOIN namespaces n USING (id)
+    WHERE b.parent_id = $1 AND (b.name_key = $2 OR ($3 AND b.unnamed AND b.state = 'active'))
+    ORDER BY ended, id DESC LIMIT 1)sql";
+  ASSIGN_OR_RETURN(const db::Row row, FindRow(tx, parent.name.WithBranch(branch), kSql,
+                                              {parent.id, branch.key(), branch == GrayBranch()}));
+  Namespace ns = parent;
+  ReadOwnColumns(row, ns);
+  ns.name.branch = Id(row.Text("name"));
+  ns.ended = row.Bool("ended");
+  ns.parent = std::make_shared<const Namespace>(std::move(parent));
+  return ns;
+}
+
+absl::StatusOr<Namespace> SelectNamespace(db::Transaction& tx, const ResourceName& name,
+                                          absl::string_view locking) {
+  const std::string sql = absl::StrCat(
+      kSelectNamespaces,
+      "WHERE a.name_key = $1 AND e.name_key = $2 AND c.name_key = $3 AND d.name_key = $4 ",
+      locking);
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {name.app.key(), name.env.key(),
+                                                       name.cluster.key(), name.ns.key()}));
+  if (rows.empty()) return WhyMissing(tx, name);
+  Namespace ns = NamespaceIn(rows.front());
+  if (name.branch.empty()) return ns;
+  // A statement of its own, so that it sees what the lock's last holder did.
+  return FindBranchOf(tx, std::move(ns), name.branch);
+}
+
+absl::StatusOr<ResourceName> ParseNamespaceOrBranch(const std::string& text) {
+  return ResourceName::Parse(text, {NameKind::kNamespace, NameKind::kBranch});
+}
+
+}  // namespace
+
+absl::StatusOr<Namespace> FindNamespace(db::Transaction& tx, const ResourceName& name) {
+  return SelectNamespace(tx, name, "");
+}
+
+absl::StatusOr<Namespace> LockNamespace(Write& write, const ResourceName& name) {
+  ASSIGN_OR_RETURN(Namespace ns, SelectNamespace(write.tx(), name, "FOR UPDATE OF n"));
+  RETURN_IF_ERROR(CheckNotEnded(ns));
+  write.Concerns(ns.name);
+  return ns;
+}
+
+absl::StatusOr<Namespace> FindNamespace(db::Transaction& tx, const std::string& name) {
+  ASSIGN_OR_RETURN(const ResourceName parsed, ParseNamespaceOrBranch(name));
+  return FindNamespace(tx, parsed);
+}
+
+absl::StatusOr<Namespace> LockNamespace(Write& write, const std::string& name) {
+  ASSIGN_OR_RETURN(const ResourceName parsed, ParseNamespaceOrBranch(name));
+  return LockNamespace(write, parsed);
+}
+
+absl::Status CheckNotEnded(const Namespace& ns) {
+  if (!ns.ended) return absl::OkStatus();
+  return Error(reasons::kBranchEnded, "branch ", ns.name.target(),
+               " has been promoted or abandoned; create a new one");
+}
+
+absl::StatusOr<v1::ListNamespacesResponse> ListNamespacePage(
+    Read& read, const ResourceName& parent, const v1::ListNamespacesRequest& request) {
+  const std::string sql =
+      absl::StrCat("SELECT * FROM (", kSelectNamespaces,
+                   "WHERE a.name_key = $3 AND $4 IN ('', e.name_key) AND $5 IN ('', c.name_key)"
+                   ") listed WHERE cursor > $1 ORDER BY cursor LIMIT $2");
+  ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
+  v1::ListNamespacesResponse page;
+  const auto add = [&](const db::Row& row) {
+    const Namespace ns = NamespaceIn(row);
+    if (!rights.Allows(v1::PERMISSION_BROWSE, Scope::Of(ns.name))) return false;
+    *page.add_namespaces() = ToProto(ns);
+    return true;
+  };
+  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
+                   ListPage(read.tx(), request, sql,
+                            {parent.app.key(), parent.env.key(), parent.cluster.key()}, add));
+  return page;
+}
+
+v1::Namespace ToProto(const Namespace& ns) {
+  v1::Namespace proto;
+  proto.set_name(ns.name.str());
+  proto.set_definition(ResourceName{.app = ns.defined_by, .ns = ns.name.ns}.str());
+  proto.set_format(ToProto(ns.format()));
+  proto.set_is_public(ns.is_public);
+  proto.set_is_override(ns.defined_by != ns.name.app);
+  proto.set_current_release(ns.current_release);
+  return proto;
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,1 @@
+serin_library(serin_admin_drafts PUBLIC serin_admin_catalog PRIVATE serin_formats)

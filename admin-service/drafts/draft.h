@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "common/model/content.h"
+#include "common/model/format.h"
+#include "serin/v1/drafts.pb.h"
+
+// Drafts, and the rules for changing them. Nothing here touches the database.
+namespace serin::admin {
+
+struct Item {
+  Entry entry;
+  std::string comment;
+  std::string preamble;
+  // Orders the stored rows. Only the store uses it.
+  int64_t place = 0;
+};
+
+struct Draft {
+  EntryRefs entries() const;
+
+  std::vector<Item> items;
+  std::string trailer;
+};
+
+// `parent` is the parent's current release for a branch's draft, and otherwise null.
+absl::StatusOr<Draft> ApplyEdits(Draft draft,
+                                 const google::protobuf::RepeatedPtrField<v1::Edit>& edits,
+                                 const Content* parent);
+
+// `draft` with `items` set in it: existing keys in place, and new ones after them.
+Draft MergeItems(Draft draft, const std::vector<Item>& items);
+
+struct Rebased {
+  Draft draft;
+  // Keys that changed, but for which the draft has an edit of its own.
+  std::vector<std::string> kept_edits;
+};
+
+// Makes `changes` to the draft, except to keys where it no longer has the value they changed from.
+// That is how a rollback or a promotion reaches the draft without undoing anyone's work.
+Rebased Rebase(Draft draft, const std::vector<Change>& changes);
+
+// The one check that every written draft passes: limits and, for a file, its one key and its
+// syntax. Returns warnings.
+absl::StatusOr<std::vector<std::string>> CheckDraft(const Draft& draft, Format format);
+
+// What a namespace's limit counts for these entries, leaving comments aside.
+size_t CountedBytes(const EntryRefs& entries, Format format);
+
+v1::KeyChanges KeysOf(const std::vector<Change>& changes);
+
+}  // namespace serin::admin

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/drafts/draft.h"
+
+// Drafts as files.
+namespace serin::admin {
+
+struct Imported {
+  Draft draft;
+  std::vector<std::string> warnings;
+};
+
+// What `draft` becomes when `text` replaces it or, with `merge`, is added to it.
+absl::StatusOr<Imported> ImportText(const Draft& draft, Format format, absl::string_view text,
+                                    bool merge);
+
+std::string ExportText(const Draft& draft, Format format);
+
+}  // namespace serin::admin

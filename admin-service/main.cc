@@ -1,0 +1,112 @@
+#include <string>
+#include <vector>
+
+#include "absl/flags/flag.h"
+#include "absl/time/clock.h"
+
+#include "admin-service/access/bootstrap.h"
+#include "admin-service/access/handlers.h"
+#include "admin-service/branches/handlers.h"
+#include "admin-service/catalog/configured_environments.h"
+#include "admin-service/catalog/handlers.h"
+#include "admin-service/drafts/handlers.h"
+#include "admin-service/guards/served_size.h"
+#include "admin-service/migrations/migrate.h"
+#include "admin-service/releases/handlers.h"
+#include "common/program/log.h"
+#include "common/program/service_main.h"
+#include "common/service/serve.h"
+#include "common/status/error.h"
+
+ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9060", "Where to listen for the other services");
+ABSL_FLAG(std::string, http_address, "127.0.0.1:8060", "Where to serve /healthz and /readyz");
+ABSL_FLAG(std::string, database_url, "", "PostgreSQL, as postgresql://user:password@host/name");
+ABSL_FLAG(int, database_connections, 16, "The most connections to keep to PostgreSQL");
+ABSL_FLAG(std::string, portal_credential_file, "", "File with the secret that the portal sends");
+ABSL_FLAG(std::string, config_credential_file, "",
+          "File with the secret that config services send");
+ABSL_FLAG(std::string, bootstrap_token_file, "",
+          "File with a token for the administrator `admin`, installed the first time it is seen");
+ABSL_FLAG(std::vector<std::string>, environments, {},
+          "Environments to create if they are missing, each NAME or NAME=CONFIG_HOST:PORT");
+
+namespace serin::admin {
+namespace {
+
+absl::StatusOr<ServiceCredentials> ReadCredentials() {
+  ServiceCredentials credentials;
+  ASSIGN_OR_RETURN(credentials.portal, ReadSecretFile("portal_credential_file",
+                                                      absl::GetFlag(FLAGS_portal_credential_file)));
+  ASSIGN_OR_RETURN(credentials.config, ReadSecretFile("config_credential_file",
+                                                      absl::GetFlag(FLAGS_config_credential_file)));
+  if (credentials.portal == credentials.config) {
+    return absl::InvalidArgumentError("the portal's and the config service's secrets must differ");
+  }
+  return credentials;
+}
+
+absl::Status SetUpDatabase(db::Transaction& tx) {
+  RETURN_IF_ERROR(Migrate(tx));
+  if (const std::string path = absl::GetFlag(FLAGS_bootstrap_token_file); !path.empty()) {
+    ASSIGN_OR_RETURN(const std::string token, ReadSecretFile("bootstrap_token_file", path));
+    RETURN_IF_ERROR(InstallBootstrapToken(tx, token));
+  }
+  for (const std::string& setting : absl::GetFlag(FLAGS_environments)) {
+    RETURN_IF_ERROR(Prefixed("--environments", EnsureEnvironment(tx, setting)));
+  }
+  return absl::OkStatus();
+}
+
+void AddHandlers(Router& router, const Publisher& publisher) {
+  AddUserHandlers(router);
+  AddTokenHandlers(router);
+  AddGrantHandlers(router);
+  AddEnvironmentHandlers(router);
+  AddAppHandlers(router);
+  AddClusterHandlers(router);
+  AddDefinitionHandlers(router);
+  AddNamespaceHandlers(router);
+  AddDraftHandlers(router);
+  AddPublishHandlers(router, publisher);
+  AddHistoryHandlers(router);
+  AddResolveHandler(router);
+  AddBranchHandlers(router, publisher);
+}
+
+absl::Status Run() {
+  ASSIGN_OR_RETURN(const ServiceCredentials credentials, ReadCredentials());
+  const int connections = absl::GetFlag(FLAGS_database_connections);
+  if (connections < 1) return absl::InvalidArgumentError("--database_connections: at least 1");
+  db::Pool pool(absl::GetFlag(FLAGS_database_url), "serin-admin", connections);
+
+  // PostgreSQL may be starting too.
+  while (true) {
+    const absl::Status status =
+        pool.Transact(db::Access::kWrite, absl::InfiniteFuture(), SetUpDatabase);
+    if (status.ok()) break;
+    if (!absl::IsUnavailable(status)) return status;
+    LOG_EVERY_N(WARNING, 40) << "waiting: " << status.message();
+    if (WaitForStopSignal(absl::Milliseconds(250))) return absl::OkStatus();
+  }
+
+  const Publisher publisher({GuardServedSize});
+  Router router(pool, credentials);
+  AddHandlers(router, publisher);
+  rpc::Server server;
+  RETURN_IF_ERROR(router.AttachTo(server));
+  const auto reach_database = [&pool] {
+    return pool.Transact(db::Access::kSnapshot, absl::Now() + absl::Seconds(5),
+                         [](db::Transaction& tx) { return tx.Execute("SELECT 1", {}); });
+  };
+  return Serve(server, {.grpc_address = absl::GetFlag(FLAGS_grpc_address),
+                        .http = {.address = absl::GetFlag(FLAGS_http_address)},
+                        .check_ready = reach_database});
+}
+
+}  // namespace
+}  // namespace serin::admin
+
+int main(int argc, char** argv) {
+  return serin::ServiceMain(argc, argv, "Serin's admin service: every rule and every write.",
+                            serin::admin::Run);
+}

@@ -1,0 +1,1 @@
+serin_library(serin_admin_releases PUBLIC serin_admin_drafts)

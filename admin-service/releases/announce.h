@@ -1,0 +1,14 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/catalog/namespaces.h"
+#include "serin/internal/v1/change_log.pb.h"
+
+namespace serin::admin {
+
+// Tells config replicas what `ns`, or its parent if it is a branch, serves as of this write. Call
+// it after any change to a release, to rules or to which branches are active.
+absl::StatusOr<internal::v1::ServedNamespace> Announce(Write& write, const Namespace& ns);
+
+}  // namespace serin::admin

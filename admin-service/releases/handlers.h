@@ -1,0 +1,14 @@
+#pragma once
+
+#include "admin-service/calls/router.h"
+#include "admin-service/releases/publisher.h"
+
+namespace serin::admin {
+
+// Publish and Rollback.
+void AddPublishHandlers(Router& router, const Publisher& publisher);
+// GetRelease, ListReleases and Diff.
+void AddHistoryHandlers(Router& router);
+void AddResolveHandler(Router& router);
+
+}  // namespace serin::admin

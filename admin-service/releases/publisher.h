@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/releases/release_store.h"
+
+namespace serin::admin {
+
+// Refuses a release that must not go out. `served` is what its clients would get.
+using Guard = std::function<absl::Status(Write& write, const Namespace& ns,
+                                         const Proposal& proposal, const EntryRefs& served)>;
+
+// The one way to a release: publishing, rolling back and promoting all end here.
+class Publisher {
+ public:
+  explicit Publisher(std::vector<Guard> guards) : guards_(std::move(guards)) {}
+
+  // Asks the guards, makes `proposal` the current release of the locked `ns` in place of
+  // `released`, and tells the config replicas.
+  absl::StatusOr<v1::ReleaseOutcome> Release(Write& write, Namespace& ns, const Content& released,
+                                             const Proposal& proposal) const;
+
+ private:
+  std::vector<Guard> guards_;
+};
+
+// Brings the draft of `ns` along with a release that was not made from it, and adds a warning to
+// `outcome` for any key where the draft keeps an edit of its own.
+absl::Status CarryIntoDraft(Write& write, Namespace& ns, const std::vector<Change>& changes,
+                            v1::ReleaseOutcome& outcome);
+
+// STALE_RELEASE unless `expected` is 0 or the number of the current release.
+absl::Status CheckCurrentRelease(const Namespace& ns, int64_t expected);
+
+}  // namespace serin::admin

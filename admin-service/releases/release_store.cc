@@ -1,0 +1,112 @@
+#include "admin-service/releases/release_store.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/strip.h"
+
+#include "admin-service/calls/lookup.h"
+#include "admin-service/calls/paging.h"
+#include "common/changelog/release_reader.h"
+
+namespace serin::admin {
+namespace {
+
+constexpr absl::string_view kReleaseColumns =
+    " number, uid, kind, message, author, source, undo_to, create_time ";
+constexpr absl::string_view kKindPrefix = "KIND_";
+
+ReleaseRecord ReleaseIn(const Namespace& ns, const db::Row& row) {
+  ReleaseRecord record{.uid = row.Text("uid"), .undo_to = row.Int("undo_to")};
+  v1::Release& release = record.release;
+  release.set_number(row.Int("number"));
+  release.set_name(ns.name.WithRelease(release.number()).str());
+  v1::Release::Kind kind = v1::Release::KIND_UNSPECIFIED;
+  v1::Release::Kind_Parse(absl::StrCat(kKindPrefix, absl::AsciiStrToUpper(row.Text("kind"))),
+                          &kind);
+  release.set_kind(kind);
+  release.set_message(row.Text("message"));
+  release.set_author(ResourceName{.user = Id(row.Text("author"))}.str());
+  release.set_source(row.Text("source"));
+  *release.mutable_create_time() = ToTimestamp(row.Time("create_time"));
+  return record;
+}
+
+}  // namespace
+
+absl::StatusOr<ReleaseRecord> FindRelease(db::Transaction& tx, const Namespace& ns,
+                                          int64_t number) {
+  const std::string sql = absl::StrCat("SELECT", kReleaseColumns,
+                                       "FROM releases WHERE namespace_id = $1 AND number = $2");
+  ASSIGN_OR_RETURN(const db::Row row,
+                   FindRow(tx, ns.name.WithRelease(number), sql, {ns.id, number}));
+  return ReleaseIn(ns, row);
+}
+
+absl::StatusOr<Content> LoadRelease(db::Transaction& tx, const Namespace& ns, int64_t number) {
+  if (number == 0) return Content();
+  ASSIGN_OR_RETURN(const ReleaseRecord record, FindRelease(tx, ns, number));
+  return changelog::ReadContent(tx, record.uid);
+}
+
+absl::StatusOr<v1::ListReleasesResponse> ListReleasePage(db::Transaction& tx, const Namespace& ns,
+                                                         const v1::ListReleasesRequest& request) {
+  const std::string sql = absl::StrCat(
+      "SELECT number AS cursor,", kReleaseColumns,
+      "FROM releases WHERE namespace_id = $3 AND number < coalesce(nullif($1, '')::bigint, $4)"
+      " ORDER BY cursor DESC LIMIT $2");
+  v1::ListReleasesResponse page;
+  ASSIGN_OR_RETURN(
+      *page.mutable_next_page_token(),
+      ListPage(tx, request, sql, {ns.id, ns.current_release + 1}, [&](const db::Row& row) {
+        *page.add_releases() = ReleaseIn(ns, row).release;
+        return true;
+      }));
+  return page;
+}
+
+absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns, const Proposal& proposal,
+                                          const std::vector<Change>& changes) {
+  std::vector<int64_t> value_ids;
+  value_ids.reserve(proposal.entries.size());
+  for (const Entry* entry : proposal.entries) value_ids.push_back(entry->id);
+  std::vector<int64_t> withdrawn;
+  for (const Change& change : changes) {
+    if (proposal.kind == v1::Release::KIND_ROLLBACK && change.before != nullptr) {
+      withdrawn.push_back(change.before->id);
+    }
+  }
+  const std::string sql = absl::StrCat(
+      "WITH added AS (INSERT INTO releases (namespace_id, number, kind, message, author, source,"
+      " value_ids, undo_to, withdrawn_value_ids) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)"
+      " RETURNING",
+      kReleaseColumns,
+      ") UPDATE namespaces SET current_release = number, current_release_uid = uid"
+      " FROM added WHERE id = $1 RETURNING added.*");
+  const std::string kind =
+      absl::AsciiStrToLower(absl::StripPrefix(v1::Release::Kind_Name(proposal.kind), kKindPrefix));
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   write.tx().Query(sql, {ns.id, ns.current_release + 1, kind, proposal.message,
+                                          write.actor().user, proposal.source, value_ids,
+                                          proposal.undo_to, withdrawn}));
+  ReleaseRecord record = ReleaseIn(ns, rows.at(0));
+  ns.current_release = record.release.number();
+  ns.current_release_uid = record.uid;
+  return std::move(record.release);
+}
+
+absl::StatusOr<std::vector<WithdrawnValue>> LoadWithdrawn(db::Transaction& tx, const Namespace& ns,
+                                                          const std::vector<std::string>& keys) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT r.number, v.id AS value_id, v.key, v.value, v.base_release
+    FROM (SELECT number, withdrawn_value_ids FROM releases
+          WHERE namespace_id = $1 AND kind = 'rollback' ORDER BY number DESC LIMIT 10) r,
+      unnest(r.withdrawn_value_ids) AS withdrawn (id),
+      LATERAL (SELECT * FROM config_values WHERE id = withdrawn.id LIMIT 1) v
+    WHERE v.key IN (SELECT unnest($2::text[]))
+    ORDER BY r.number DESC)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ns.id, keys}));
+  std::vector<WithdrawnValue> values;
+  for (const db::Row& row : rows) values.push_back({changelog::EntryIn(row), row.Int("number")});
+  return values;
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/catalog/namespaces.h"
+#include "serin/v1/releases.pb.h"
+
+namespace serin::admin {
+
+// A release without its content.
+struct ReleaseRecord {
+  v1::Release release;
+  std::string uid;
+  // The number of the release that a rollback from this content restores, or 0 if there is none.
+  int64_t undo_to = 0;
+};
+
+// A release that is about to be made.
+struct Proposal {
+  v1::Release::Kind kind;
+  // Stored already, in a draft or an earlier release.
+  EntryRefs entries;
+  std::string message;
+  // The name of the release that is restored or promoted.
+  std::string source;
+  int64_t undo_to = 0;
+};
+
+absl::StatusOr<ReleaseRecord> FindRelease(db::Transaction& tx, const Namespace& ns, int64_t number);
+
+// Release 0, which stands for the time before the first, is empty.
+absl::StatusOr<Content> LoadRelease(db::Transaction& tx, const Namespace& ns, int64_t number);
+
+absl::StatusOr<v1::ListReleasesResponse> ListReleasePage(db::Transaction& tx, const Namespace& ns,
+                                                         const v1::ListReleasesRequest& request);
+
+// Makes it `ns`'s current release. Only the Publisher calls this.
+absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns, const Proposal& proposal,
+                                          const std::vector<Change>& changes);
+
+struct WithdrawnValue {
+  Entry entry;
+  // The number of the rollback that took it out.
+  int64_t rollback;
+};
+
+// The values of `keys` that the last ten rollbacks took out, latest first.
+absl::StatusOr<std::vector<WithdrawnValue>> LoadWithdrawn(db::Transaction& tx, const Namespace& ns,
+                                                          const std::vector<std::string>& keys);
+
+}  // namespace serin::admin

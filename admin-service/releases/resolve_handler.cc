@@ -1,0 +1,117 @@
+// Answers from the change log, with the code that config replicas use, so that the two agree.
+
+#include "admin-service/access/caller_rights.h"
+#include "admin-service/catalog/records.h"
+#include "admin-service/releases/handlers.h"
+#include "common/changelog/decode.h"
+#include "common/resolution/view.h"
+#include "common/status/error.h"
+
+namespace serin::admin {
+namespace {
+
+// The part of an environment's directory that this client's namespace could come from.
+absl::StatusOr<Directory> LoadDirectory(db::Transaction& tx, int64_t environment_id,
+                                        const Client& client, const Id& ns) {
+  Directory directory;
+  ASSIGN_OR_RETURN(
+      const auto owners,
+      changelog::ReadKeys(tx, environment_id, changelog::kPublicNamespaces, {ns.key()}));
+  Id owner;
+  if (!owners.empty()) {
+    ASSIGN_OR_RETURN(owner, changelog::DecodePublicOwner(owners.front()));
+  }
+  if (!owner.empty()) directory.PutPublic(ns.key(), owner);
+
+  std::vector<std::string> keys;
+  for (const Id* cluster : Directory::ClustersToTry(client)) {
+    keys.push_back(Directory::Key(client.app, *cluster, ns));
+    if (!owner.empty()) keys.push_back(Directory::Key(owner, *cluster, ns));
+  }
+  ASSIGN_OR_RETURN(const auto entries,
+                   changelog::ReadKeys(tx, environment_id, changelog::kReleases, keys));
+  ASSIGN_OR_RETURN(auto states, changelog::DecodeReleases(tx, entries, directory));
+  for (size_t i = 0; i < entries.size(); ++i) {
+    if (auto& state = states[i]) directory.Put(entries[i].key, *std::move(state));
+  }
+  return directory;
+}
+
+// Rewrites `directory` so that the branch `name` picks every client.
+absl::Status PinToBranch(db::Transaction& tx, const ResourceName& name, Directory& directory) {
+  ASSIGN_OR_RETURN(const Namespace branch, FindNamespace(tx, name));
+  RETURN_IF_ERROR(CheckNotEnded(branch));
+  const std::string key = Directory::Key(name.app, name.cluster, name.ns);
+  const ServedNamespace* served = directory.Find(key);
+  if (branch.current_release == 0 || served == nullptr) {
+    return Error(reasons::kNotPublished, "branch ", branch.name.target(), " has no release yet");
+  }
+  ServedNamespace pinned = *served;
+  std::erase_if(pinned.branches, [&](const ServedBranch& b) { return b.id != branch.name.branch; });
+  for (ServedBranch& only : pinned.branches) only.rules = Rules::Everyone();
+  directory.Put(key, std::move(pinned));
+  return absl::OkStatus();
+}
+
+absl::Status WhyNothingIsServed(db::Transaction& tx, const ResourceName& name) {
+  if (!FindPublicDefinition(tx, name.ns).ok()) RETURN_IF_ERROR(FindDefinition(tx, name).status());
+  return Error(reasons::kNotPublished, "nothing has been published for ", name.target());
+}
+
+v1::ResolveResponse Explain(const Layers& layers, bool pinned) {
+  v1::ResolveResponse response;
+  response.set_view_id(ViewId(layers));
+  absl::flat_hash_map<const Entry*, int> layer_of;
+  for (const Layer& layer : layers) {
+    for (const Entry& entry : layer.current.release->content) {
+      layer_of[&entry] = response.layers_size();
+    }
+    v1::ResolveResponse::Layer& out = *response.add_layers();
+    out.set_release(layer.current.release->name);
+    out.set_is_public(layer.is_public);
+    if (layer.is_public || !pinned) out.set_matched_by(layer.match.Describe());
+  }
+  for (const Entry* entry : Merge(layers)) {
+    v1::ResolveResponse::Entry& out = *response.add_entries();
+    out.set_key(entry->key);
+    out.set_value(entry->value.value_or(""));
+    out.set_layer(layer_of[entry]);
+  }
+  return response;
+}
+
+absl::StatusOr<v1::ResolveResponse> Resolve(Read& read, const v1::ResolveRequest& request) {
+  ASSIGN_OR_RETURN(const auto name,
+                   ResourceName::Parse(request.name(), {NameKind::kNamespace, NameKind::kBranch}));
+  ASSIGN_OR_RETURN(const Client client,
+                   Client::From({.app = name.app.str(),
+                                 .cluster = name.cluster.str(),
+                                 .data_center = request.data_center(),
+                                 .id = request.client_id(),
+                                 .ip = request.ip(),
+                                 .labels = {request.labels().begin(), request.labels().end()}}));
+  if (!client.data_center.empty()) {
+    ResourceName there = name;
+    there.cluster = client.data_center;
+    RETURN_IF_ERROR(RequirePermission(read, v1::PERMISSION_VIEW, there));
+  }
+  RETURN_IF_ERROR(CheckParentExists(read.tx(), {.app = name.app, .env = name.env}));
+  ASSIGN_OR_RETURN(const changelog::Head head, changelog::ReadHead(read.tx(), name.env));
+  ASSIGN_OR_RETURN(Directory directory,
+                   LoadDirectory(read.tx(), head.environment_id, client, name.ns));
+  const bool pinned = !name.branch.empty();
+  if (pinned) RETURN_IF_ERROR(PinToBranch(read.tx(), name, directory));
+
+  const Layers layers = directory.Resolve(client, name.ns);
+  if (layers.empty()) return WhyNothingIsServed(read.tx(), name);
+  v1::ResolveResponse response = Explain(layers, pinned);
+  response.set_format(ToProto(FormatOf(name.ns.str())));
+  response.set_revision(head.revision);
+  return response;
+}
+
+}  // namespace
+
+void AddResolveHandler(Router& router) { router.Add(Resolve); }
+
+}  // namespace serin::admin
