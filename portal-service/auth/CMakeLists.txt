@@ -1,0 +1,1 @@
+serin_library(serin_portal_auth PUBLIC serin_access serin_proto_internal)

@@ -1,0 +1,69 @@
+#include "portal-service/auth/admin_client.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/time/clock.h"
+
+#include "common/rpc/internal_headers.h"
+#include "common/status/error.h"
+
+namespace serin::portal {
+namespace {
+
+// A caller must not mistake trouble between the services for a fault in their own token.
+absl::Status AsSeenByCaller(const absl::Status& status) {
+  if (HasReason(status, reasons::kServiceCredential)) {
+    return Error(reasons::kAdminUnavailable, "the admin service refuses this portal's credential");
+  }
+  if (absl::IsUnavailable(status) && ReasonOf(status).empty()) {
+    return Error(reasons::kAdminUnavailable,
+                 "the portal cannot reach the admin service; clients are still being served");
+  }
+  return status;
+}
+
+}  // namespace
+
+AdminClient::AdminClient(const std::string& address, const std::string& credential)
+    : admin_(address, {{rpc::kServiceCredentialHeader, credential}}) {}
+
+absl::StatusOr<internal::v1::AuthenticateResponse> AdminClient::LookUp(
+    absl::string_view secret, absl::Duration timeout) const {
+  internal::v1::AuthenticateRequest request;
+  request.set_token_secret(std::string(secret));
+  auto response = admin_.Call<internal::v1::AuthenticateResponse>(request, timeout);
+  if (!response.ok()) return AsSeenByCaller(response.status());
+  return response;
+}
+
+absl::StatusOr<Principal> AdminClient::Authenticate(absl::string_view authorization,
+                                                    absl::Time deadline) const {
+  constexpr absl::string_view kScheme = "Bearer ";
+  if (!absl::StartsWithIgnoreCase(authorization, kScheme) ||
+      !std::ranges::all_of(authorization, absl::ascii_isprint)) {
+    return Error(reasons::kUnauthenticated, "send a token as `authorization: Bearer TOKEN`");
+  }
+  const absl::string_view secret = absl::StripAsciiWhitespace(authorization.substr(kScheme.size()));
+  ASSIGN_OR_RETURN(const auto bearer, LookUp(secret, deadline - absl::Now()));
+  return Principal{bearer.identity(), Rights(bearer.caller())};
+}
+
+absl::StatusOr<std::string> AdminClient::Forward(const Principal& principal,
+                                                 const rpc::Method& method,
+                                                 const rpc::Message& request,
+                                                 absl::Time deadline) const {
+  absl::StatusOr<std::string> reply =
+      admin_.CallRaw(method, request.SerializeAsString(),
+                     {{rpc::kCallerHeader, principal.identity.SerializeAsString()}}, deadline);
+  if (!reply.ok()) return AsSeenByCaller(reply.status());
+  return reply;
+}
+
+absl::Status AdminClient::Check() const {
+  const absl::Status status = LookUp("", absl::Seconds(2)).status();
+  return HasReason(status, reasons::kUnauthenticated) ? absl::OkStatus() : status;
+}
+
+}  // namespace serin::portal

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+
+#include "common/access/rights.h"
+#include "common/rpc/channel.h"
+#include "serin/internal/v1/portal.pb.h"
+
+namespace serin::portal {
+
+// Someone who has shown a valid token.
+struct Principal {
+  internal::v1::Identity identity;
+  Rights rights;
+};
+
+// The portal's connection to the admin service. Thread-safe.
+class AdminClient {
+ public:
+  AdminClient(const std::string& address, const std::string& credential);
+
+  // Takes the value of an `authorization` header. Nothing is cached, so a revoked token or role
+  // stops working at once on every portal.
+  absl::StatusOr<Principal> Authenticate(absl::string_view authorization,
+                                         absl::Time deadline) const;
+
+  // Makes a management call for `principal`. Nothing else of the original call is passed on.
+  absl::StatusOr<std::string> Forward(const Principal& principal, const rpc::Method& method,
+                                      const rpc::Message& request, absl::Time deadline) const;
+
+  // OK if the admin service accepts this portal and can reach its database.
+  absl::Status Check() const;
+
+ private:
+  absl::StatusOr<internal::v1::AuthenticateResponse> LookUp(absl::string_view secret,
+                                                            absl::Duration timeout) const;
+
+  rpc::Channel admin_;
+};
+
+}  // namespace serin::portal

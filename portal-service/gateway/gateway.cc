@@ -1,0 +1,35 @@
+#include "portal-service/gateway/gateway.h"
+
+#include <utility>
+
+#include "common/status/macros.h"
+
+namespace serin::portal {
+
+absl::StatusOr<Gateway> Gateway::Create(const AdminClient& admin,
+                                        const std::vector<const rpc::Method*>& methods) {
+  Gateway gateway(admin);
+  for (const rpc::Method* method : methods) {
+    ASSIGN_OR_RETURN(Policy policy, Policy::Of(*method));
+    gateway.policies_.emplace(method, std::move(policy));
+    gateway.methods_.emplace(rpc::PathOf(*method), method);
+  }
+  return gateway;
+}
+
+const rpc::Method* Gateway::MethodAt(absl::string_view path) const {
+  const auto found = methods_.find(path);
+  return found == methods_.end() ? nullptr : found->second;
+}
+
+absl::StatusOr<std::string> Gateway::Call(const rpc::Method& method,
+                                          absl::string_view authorization, ParseRequest parse,
+                                          absl::Time deadline) const {
+  ASSIGN_OR_RETURN(const Principal principal, admin_->Authenticate(authorization, deadline));
+  ASSIGN_OR_RETURN(const std::unique_ptr<rpc::Message> request, parse());
+  RETURN_IF_ERROR(policies_.at(&method).Check(principal.rights, *request));
+  // The message that was checked goes on, not the caller's bytes.
+  return admin_->Forward(principal, method, *request, deadline);
+}
+
+}  // namespace serin::portal

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+
+#include "common/access/policy.h"
+#include "portal-service/auth/admin_client.h"
+
+namespace serin::portal {
+
+// The one path of a management call, whichever protocol brought it: authenticate, check the
+// method's declared permissions, forward. It knows the methods only by their descriptors.
+class Gateway {
+ public:
+  using ParseRequest = absl::FunctionRef<absl::StatusOr<std::unique_ptr<rpc::Message>>()>;
+
+  // Fails if any of `methods` does not declare its permissions. `admin` must outlive the gateway.
+  static absl::StatusOr<Gateway> Create(const AdminClient& admin,
+                                        const std::vector<const rpc::Method*>& methods);
+
+  // Takes a path like "/serin.v1.ReleaseService/Publish". Null if there is no such method.
+  const rpc::Method* MethodAt(absl::string_view path) const;
+
+  // Returns the serialized reply. `parse` runs only once the caller is known.
+  absl::StatusOr<std::string> Call(const rpc::Method& method, absl::string_view authorization,
+                                   ParseRequest parse, absl::Time deadline) const;
+
+ private:
+  explicit Gateway(const AdminClient& admin) : admin_(&admin) {}
+
+  const AdminClient* admin_;
+  absl::flat_hash_map<std::string, const rpc::Method*> methods_;
+  absl::flat_hash_map<const rpc::Method*, Policy> policies_;
+};
+
+}  // namespace serin::portal

@@ -1,0 +1,115 @@
+#include "portal-service/gateway/json_route.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/strip.h"
+#include "absl/time/clock.h"
+#include "google/protobuf/util/json_util.h"
+#include "nlohmann/json.hpp"
+
+#include "common/rpc/status.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+#include "common/status/quote.h"
+#include "portal-service/gateway/json_request.h"
+
+namespace serin::portal {
+namespace {
+
+int HttpStatusFor(absl::StatusCode code) {
+  using Code = absl::StatusCode;
+  switch (code) {
+    case Code::kInvalidArgument:
+    case Code::kFailedPrecondition:
+    case Code::kOutOfRange:
+      return 400;
+    case Code::kUnauthenticated:
+      return 401;
+    case Code::kPermissionDenied:
+      return 403;
+    case Code::kNotFound:
+      return 404;
+    case Code::kAlreadyExists:
+    case Code::kAborted:
+      return 409;
+    case Code::kResourceExhausted:
+      return 429;
+    case Code::kCancelled:
+      return 499;
+    case Code::kUnimplemented:
+      return 501;
+    case Code::kUnavailable:
+      return 503;
+    case Code::kDeadlineExceeded:
+      return 504;
+    default:
+      return 500;
+  }
+}
+
+http::Response JsonResponse(int status, std::string body) {
+  return {status, "application/json", std::move(body), {{"Cache-Control", "no-store"}}};
+}
+
+http::Response ErrorResponse(int http_status, const absl::Status& status) {
+  nlohmann::ordered_json body{
+      {"code", absl::IsCancelled(status)
+                   ? "canceled"
+                   : absl::AsciiStrToLower(absl::StatusCodeToString(status.code()))},
+      {"message", Shorten(status.message(), 2000)}};
+  if (const std::string reason = ReasonOf(status); !reason.empty()) {
+    std::string info = absl::Base64Escape(rpc::SerializedErrorInfo(status));
+    std::erase(info, '=');
+    body["details"].push_back(
+        {{"type", "google.rpc.ErrorInfo"}, {"value", info}, {"debug", {{"reason", reason}}}});
+  }
+  return JsonResponse(http_status, body.dump() + "\n");
+}
+
+absl::StatusOr<std::string> CallWithJson(const Gateway& gateway, const rpc::Method& method,
+                                         const http::Request& request) {
+  const auto parse = [&] { return ParseJsonRequest(*method.input_type(), request.body); };
+  ASSIGN_OR_RETURN(const std::string bytes,
+                   gateway.Call(method, request.Header("Authorization"), parse,
+                                absl::Now() + rpc::Channel::kDefaultTimeout));
+  const std::unique_ptr<rpc::Message> reply = rpc::NewMessage(*method.output_type());
+  google::protobuf::util::JsonPrintOptions options;
+  // So that an empty value or list is there to be read.
+  options.always_print_primitive_fields = true;
+  std::string json;
+  if (!reply->ParseFromString(bytes) ||
+      !google::protobuf::util::MessageToJsonString(*reply, &json, options).ok()) {
+    return absl::InternalError("the admin service's reply cannot be written as JSON");
+  }
+  return json + "\n";
+}
+
+bool IsJson(absl::string_view content_type) {
+  const absl::string_view type = content_type.substr(0, content_type.find(';'));
+  return absl::EqualsIgnoreCase(absl::StripAsciiWhitespace(type), "application/json");
+}
+
+}  // namespace
+
+http::Response AnswerJson(const Gateway& gateway, const http::Request& request) {
+  const rpc::Method* method = gateway.MethodAt(request.path());
+  if (method == nullptr) {
+    return ErrorResponse(404, absl::UnimplementedError(
+                                  absl::StrCat("there is no method at ", Quote(request.path()),
+                                               "; paths are like /serin.v1.AppService/ListApps")));
+  }
+  if (request.method != "POST") {
+    http::Response response = ErrorResponse(405, absl::UnimplementedError("use POST"));
+    response.headers.emplace_back("Allow", "POST");
+    return response;
+  }
+  // A form on another site cannot send this type.
+  if (!IsJson(request.Header("Content-Type"))) {
+    return ErrorResponse(415, absl::InvalidArgumentError("send `Content-Type: application/json`"));
+  }
+  absl::StatusOr<std::string> reply = CallWithJson(gateway, *method, request);
+  if (!reply.ok()) return ErrorResponse(HttpStatusFor(reply.status().code()), reply.status());
+  return JsonResponse(200, *std::move(reply));
+}
+
+}  // namespace serin::portal

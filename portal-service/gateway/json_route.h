@@ -1,0 +1,11 @@
+#pragma once
+
+#include "common/http/message.h"
+#include "portal-service/gateway/gateway.h"
+
+namespace serin::portal {
+
+// Answers `POST /serin.v1.Service/Method` as the Connect protocol does a unary JSON call.
+http::Response AnswerJson(const Gateway& gateway, const http::Request& request);
+
+}  // namespace serin::portal
