@@ -1,1 +1,2 @@
 serin_add_subdirectories(.)
+serin_program(serin-config serin_config_delivery serin_service gRPC::grpc++_reflection)

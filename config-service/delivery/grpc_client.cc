@@ -1,0 +1,39 @@
+#include "config-service/delivery/grpc_client.h"
+
+#include "absl/strings/str_replace.h"
+
+#include "common/model/limits.h"
+#include "common/status/macros.h"
+
+namespace serin::config {
+namespace {
+
+// From "ipv4:10.0.0.1:5000" or "ipv6:%5B::1%5D:5000".
+std::optional<IpAddress> AddressOfPeer(absl::string_view peer) {
+  peer.remove_prefix(peer.find(':') + 1);
+  const absl::StatusOr<IpAddress> address = IpAddress::Parse(absl::StrReplaceAll(
+      peer.substr(0, peer.rfind(':')), {{"%5B", ""}, {"%5D", ""}, {"[", ""}, {"]", ""}}));
+  return address.ok() ? std::optional(*address) : std::nullopt;
+}
+
+}  // namespace
+
+absl::StatusOr<Client> ClientOf(const client::v1::Client& described, const std::string& peer) {
+  ASSIGN_OR_RETURN(
+      Client client,
+      Client::From({.app = described.app(),
+                    .cluster = described.cluster(),
+                    .data_center = described.data_center(),
+                    .id = described.id(),
+                    .ip = described.ip(),
+                    .labels = {described.labels().begin(), described.labels().end()}}));
+  if (!client.ip && !described.observer()) client.ip = AddressOfPeer(peer);
+  return client;
+}
+
+absl::StatusOr<Id> NamespaceAskedFor(const std::string& name) {
+  RETURN_IF_ERROR(limits::CheckLength("a namespace's name", name, limits::kTermBytes));
+  return name.empty() ? DefaultNamespace() : Id::Parse(IdKind::kNamespace, name);
+}
+
+}  // namespace serin::config

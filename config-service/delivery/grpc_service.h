@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "grpcpp/impl/service_type.h"
+
+#include "config-service/delivery/delivery.h"
+
+namespace serin::config {
+
+// serin.client.v1.ConfigService. No call blocks or touches the database.
+std::unique_ptr<grpc::Service> NewGrpcService(Delivery& delivery);
+
+}  // namespace serin::config

@@ -1,0 +1,97 @@
+#include "config-service/delivery/subscription.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "common/model/limits.h"
+#include "common/program/log.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+#include "common/status/quote.h"
+#include "config-service/delivery/frames.h"
+#include "config-service/delivery/grpc_client.h"
+
+namespace serin::config {
+
+absl::StatusOr<Subscription> Subscription::From(const client::v1::Subscribe& request,
+                                                const std::string& peer) {
+  RETURN_IF_ERROR(limits::CheckCount("namespaces on a stream", request.namespaces_size(),
+                                     limits::kNamespacesPerStream));
+  Subscription subscription;
+  ASSIGN_OR_RETURN(subscription.client_, ClientOf(request.client(), peer));
+  subscription.observer_ = request.client().observer();
+  subscription.watched_.reserve(request.namespaces_size());
+  for (const client::v1::Subscribe::Namespace& ns : request.namespaces()) {
+    ASSIGN_OR_RETURN(Id id, NamespaceAskedFor(ns.name()));
+    subscription.watched_.push_back({ns.name(), std::move(id), ns.view_id()});
+  }
+  return subscription;
+}
+
+void Subscription::Succeed(const Subscription& earlier) {
+  absl::flat_hash_map<absl::string_view, const Watched*> before;
+  for (const Watched& watched : earlier.watched_) before[watched.name] = &watched;
+  for (Watched& watched : watched_) {
+    if (const auto same = before.find(watched.name); same != before.end()) watched = *same->second;
+  }
+}
+
+std::vector<Audience> Subscription::Interests() const {
+  std::vector<Audience> interests;
+  interests.reserve(watched_.size());
+  for (const Watched& watched : watched_)
+    interests.push_back({watched.ns.key(), client_.app.key()});
+  return interests;
+}
+
+std::optional<grpc::ByteBuffer> Subscription::NextResponse(Delivery& delivery) {
+  std::vector<Layers> resolved;
+  resolved.reserve(watched_.size());
+  const int64_t revision = delivery.replica.Read([&](const State& state) {
+    for (const Watched& watched : watched_) {
+      resolved.push_back(state.directory.Resolve(client_, watched.ns));
+    }
+    return state.revision;
+  });
+
+  const bool is_first = !std::exchange(answered_, true);
+  WatchFrame frame;
+  for (size_t i = 0; i < watched_.size(); ++i) {
+    Watched& watched = watched_[i];
+    const std::shared_ptr<const View> view = delivery.views.Get(resolved[i]);
+    std::shared_ptr<const View> held = std::exchange(watched.sent, view);
+    if (const std::string claimed = std::exchange(watched.claimed_view_id, {});
+        view != nullptr && !claimed.empty()) {
+      held = claimed == view->id() ? view : delivery.views.FindPredecessor(resolved[i], claimed);
+    }
+    if (view == nullptr) {
+      if (held != nullptr || is_first) frame.AddUpdate(watched.name, std::nullopt);
+    } else if (held == nullptr || held->id() != view->id()) {
+      frame.AddUpdate(watched.name, held == nullptr ? view->Whole() : view->ChangesSince(*held));
+      watched.outcome = client::v1::Report::OUTCOME_UNSPECIFIED;
+    }
+  }
+  if (frame.empty() && !is_first) return std::nullopt;
+  return std::move(frame).Finish(revision);
+}
+
+absl::Status Subscription::Take(const client::v1::Report& report, Delivery& delivery) {
+  const bool rejected = report.outcome() == client::v1::Report::OUTCOME_REJECTED;
+  if (!rejected && report.outcome() != client::v1::Report::OUTCOME_APPLIED) {
+    return Error(reasons::kInvalidField, "a report's outcome must be applied or rejected");
+  }
+  ASSIGN_OR_RETURN(const Id ns, NamespaceAskedFor(report.namespace_()));
+  const auto watched = std::ranges::find(watched_, ns, &Watched::ns);
+  const bool counts = !observer_ && watched != watched_.end() && watched->sent != nullptr &&
+                      watched->sent->id() == report.view_id() &&
+                      watched->outcome != report.outcome();
+  if (!counts) return absl::OkStatus();
+  watched->outcome = report.outcome();
+  ++(rejected ? delivery.rejected : delivery.applied);
+  LOG_IF(WARNING, rejected) << "client " << Quote(client_.id) << " of " << client_.app.str()
+                            << " rejected view " << report.view_id() << " of " << ns.str() << ": "
+                            << Quote(report.reason(), limits::kDescriptionBytes);
+  return absl::OkStatus();
+}
+
+}  // namespace serin::config

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "grpcpp/support/byte_buffer.h"
+
+#include "config-service/delivery/delivery.h"
+#include "serin/client/v1/config.pb.h"
+
+namespace serin::config {
+
+// What one stream watches, and what it was last sent. There is no queue: the next response is
+// always the step from there to the latest state. Not thread-safe.
+class Subscription {
+ public:
+  static absl::StatusOr<Subscription> From(const client::v1::Subscribe& request,
+                                           const std::string& peer);
+
+  // Carries over what was sent under the subscription that this one replaces.
+  void Succeed(const Subscription& earlier);
+
+  std::vector<Audience> Interests() const;
+
+  // The response to send now, if any. It is then taken to have been sent.
+  std::optional<grpc::ByteBuffer> NextResponse(Delivery& delivery);
+
+  // Counts a report, unless it is about any view but the last one sent, or repeats the last report.
+  absl::Status Take(const client::v1::Report& report, Delivery& delivery);
+
+ private:
+  struct Watched {
+    // As the client spelled it.
+    std::string name;
+    Id ns;
+    // What the client said it holds. Used until the subscription has been answered.
+    std::string claimed_view_id;
+    std::shared_ptr<const View> sent;
+    client::v1::Report::Outcome outcome = client::v1::Report::OUTCOME_UNSPECIFIED;
+  };
+
+  Client client_;
+  bool observer_ = false;
+  bool answered_ = false;
+  std::vector<Watched> watched_;
+};
+
+}  // namespace serin::config

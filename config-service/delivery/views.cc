@@ -1,0 +1,101 @@
+#include "config-service/delivery/views.h"
+
+#include <utility>
+
+#include "common/resolution/view.h"
+#include "serin/client/v1/config.pb.h"
+
+namespace serin::config {
+namespace {
+
+// Leaves out what belongs to one client or one moment, and would keep old releases alive.
+Layers OnlyReleases(Layers layers) {
+  for (Layer& layer : layers) layer = {{layer.current.release}, layer.is_public};
+  return layers;
+}
+
+client::v1::View ViewHeader(const std::string& id, const Layers& layers) {
+  client::v1::View view;
+  view.set_id(id);
+  for (const Layer& layer : layers) view.add_releases(layer.current.release->name);
+  return view;
+}
+
+}  // namespace
+
+View::View(Layers layers) : layers_(OnlyReleases(std::move(layers))), id_(ViewId(layers_)) {}
+
+grpc::Slice View::Whole() const {
+  const absl::MutexLock lock(&mutex_);
+  if (!whole_) {
+    client::v1::View view = ViewHeader(id_, layers_);
+    for (const Entry* entry : Merge(layers_)) {
+      (*view.mutable_values())[entry->key] = entry->value.value_or("");
+    }
+    whole_.emplace(view.SerializeAsString());
+  }
+  return *whole_;
+}
+
+grpc::Slice View::ChangesSince(const View& base) const {
+  // Slow clients can each be at a different base; past this many, they get the whole view.
+  constexpr size_t kMostBases = 8;
+  {
+    const absl::MutexLock lock(&mutex_);
+    if (const auto known = changes_by_base_.find(base.id_); known != changes_by_base_.end()) {
+      return known->second;
+    }
+    if (changes_by_base_.size() < kMostBases) {
+      client::v1::View view = ViewHeader(id_, layers_);
+      view.set_base_id(base.id_);
+      for (const Change& change : Compare(Merge(base.layers_), Merge(layers_))) {
+        if (change.after == nullptr) {
+          view.add_deleted_keys(change.key());
+        } else {
+          (*view.mutable_values())[change.key()] = change.after->value.value_or("");
+        }
+      }
+      return changes_by_base_.emplace(base.id_, view.SerializeAsString()).first->second;
+    }
+  }
+  return Whole();
+}
+
+std::shared_ptr<const View> ViewCache::Get(const Layers& layers) {
+  if (layers.empty()) return nullptr;
+  Key key{};
+  for (size_t i = 0; i < layers.size(); ++i) {
+    key.at(i) = {layers[i].current.release.get(), layers[i].is_public};
+  }
+  const absl::MutexLock lock(&mutex_);
+  Slot& slot = slots_[key];
+  if (slot.view == nullptr) slot.view = std::make_shared<const View>(layers);
+  slot.used = true;
+  return slot.view;
+}
+
+std::shared_ptr<const View> ViewCache::FindPredecessor(const Layers& layers,
+                                                       const std::string& id) {
+  for (size_t i = 0; i < layers.size(); ++i) {
+    if (layers[i].current.previous == nullptr) continue;
+    Layers earlier = layers;
+    earlier[i].current = {layers[i].current.previous};
+    if (ViewId(earlier) == id) return Get(earlier);
+  }
+  return nullptr;
+}
+
+void ViewCache::Sweep() {
+  const absl::MutexLock lock(&mutex_);
+  for (auto slot = slots_.begin(); slot != slots_.end();) {
+    const bool wanted =
+        std::exchange(slot->second.used, false) || slot->second.view.use_count() > 1;
+    if (wanted) {
+      ++slot;
+    } else {
+      slots_.erase(slot++);
+    }
+  }
+}
+
+}  // namespace serin::config

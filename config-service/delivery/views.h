@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "absl/base/thread_annotations.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/synchronization/mutex.h"
+#include "grpcpp/support/slice.h"
+
+#include "common/resolution/directory.h"
+
+namespace serin::config {
+
+// One distinct answer. Each encoding is made when it is first wanted, and its bytes are shared by
+// every client that gets it. Thread-safe.
+class View {
+ public:
+  explicit View(Layers layers);
+
+  const std::string& id() const { return id_; }
+
+  // Serialized serin.client.v1.View messages.
+  grpc::Slice Whole() const;
+  grpc::Slice ChangesSince(const View& base) const;
+
+ private:
+  const Layers layers_;
+  const std::string id_;
+  mutable absl::Mutex mutex_;
+  mutable std::optional<grpc::Slice> whole_ ABSL_GUARDED_BY(mutex_);
+  mutable absl::flat_hash_map<std::string, grpc::Slice> changes_by_base_ ABSL_GUARDED_BY(mutex_);
+};
+
+// Gives all clients with the same layers the same View. Thread-safe.
+class ViewCache {
+ public:
+  // Null for no layers.
+  std::shared_ptr<const View> Get(const Layers& layers);
+
+  // The view with this id, if it is `layers` with one of them a release behind. Otherwise null.
+  std::shared_ptr<const View> FindPredecessor(const Layers& layers, const std::string& id);
+
+  // Forgets the views that no stream holds and nobody has asked for since the last sweep.
+  void Sweep();
+
+ private:
+  // A cached view keeps its releases alive, so their addresses cannot be reused.
+  using Key = std::array<std::pair<const Release*, bool>, 4>;
+
+  struct Slot {
+    std::shared_ptr<const View> view;
+    bool used = false;
+  };
+
+  absl::Mutex mutex_;
+  absl::flat_hash_map<Key, Slot> slots_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace serin::config

@@ -1,0 +1,154 @@
+#include "config-service/delivery/watch_stream.h"
+
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "common/rpc/bytes.h"
+#include "common/rpc/status.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+#include "config-service/delivery/subscription.h"
+
+namespace serin::config {
+namespace {
+
+// gRPC allows one read and one write at a time, and nothing after Finish. It never runs a reaction
+// inside the call that started it, so those calls are safe under the lock.
+class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>,
+                          public Watcher,
+                          public std::enable_shared_from_this<WatchStream> {
+ public:
+  WatchStream(Delivery& delivery, std::string peer) : delivery_(delivery), peer_(std::move(peer)) {}
+
+  // The hub owns the stream from here until OnDone.
+  void Start() {
+    delivery_.hub.Watch(shared_from_this(), {});
+    const absl::MutexLock lock(&mutex_);
+    ReadNext();
+  }
+
+  void Wake() override {
+    const absl::MutexLock lock(&mutex_);
+    stale_ = true;
+    WriteNext();
+  }
+
+  void Dismiss() override { End(absl::UnavailableError("this replica is stopping; try another")); }
+
+ private:
+  void OnReadDone(bool ok) override {
+    if (const absl::Status status = ok ? HandleRequest() : HandleLastRequest(); !status.ok()) {
+      End(status);
+    }
+  }
+
+  void OnWriteDone(bool ok) override {
+    const absl::MutexLock lock(&mutex_);
+    writing_ = false;
+    outgoing_.Clear();
+    if (!ok && !ending_) ending_ = absl::CancelledError();
+    if (ending_) {
+      Finish(rpc::ToGrpc(*ending_));
+    } else {
+      WriteNext();
+    }
+  }
+
+  void OnCancel() override { End(absl::CancelledError()); }
+
+  void OnDone() override { delivery_.hub.Remove(shared_from_this()); }
+
+  absl::Status HandleRequest() {
+    client::v1::WatchRequest request;
+    if (!request.ParseFromString(rpc::FromBuffer(incoming_))) {
+      return Error(reasons::kInvalidField, "the message is not a WatchRequest with UTF-8 text");
+    }
+    incoming_.Clear();
+    if (request.has_subscribe()) return HandleSubscribe(request.subscribe());
+
+    const absl::MutexLock lock(&mutex_);
+    if (!subscription_) return Error(reasons::kInvalidField, "the first message must subscribe");
+    // A kind of request from a newer client is passed over.
+    if (request.has_report()) RETURN_IF_ERROR(subscription_->Take(request.report(), delivery_));
+    ReadNext();
+    return absl::OkStatus();
+  }
+
+  // A client that has nothing more to say, like grpcurl, may still listen.
+  absl::Status HandleLastRequest() {
+    const absl::MutexLock lock(&mutex_);
+    if (subscription_) return absl::OkStatus();
+    return Error(reasons::kInvalidField, "the stream ended without subscribing");
+  }
+
+  absl::Status HandleSubscribe(const client::v1::Subscribe& request) {
+    ASSIGN_OR_RETURN(Subscription wanted, Subscription::From(request, peer_));
+    delivery_.gate.Await(
+        request.revision(),
+        [self = shared_from_this(), wanted = std::move(wanted)](const absl::Status& fresh) mutable {
+          if (fresh.ok()) {
+            self->Subscribe(std::move(wanted));
+          } else {
+            self->End(fresh);
+          }
+        });
+    return absl::OkStatus();
+  }
+
+  void Subscribe(Subscription wanted) {
+    const absl::MutexLock lock(&mutex_);
+    if (ending_) return;
+    if (subscription_) wanted.Succeed(*subscription_);
+    // Before the first answer, so that no change falls between the two.
+    delivery_.hub.Watch(shared_from_this(), wanted.Interests());
+    subscription_ = std::move(wanted);
+    stale_ = true;
+    WriteNext();
+    ReadNext();
+  }
+
+  void ReadNext() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    if (!ending_) StartRead(&incoming_);
+  }
+
+  void WriteNext() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    if (writing_ || ending_ || !stale_ || !subscription_) return;
+    stale_ = false;
+    std::optional<grpc::ByteBuffer> response = subscription_->NextResponse(delivery_);
+    if (!response) return;
+    outgoing_.Swap(&*response);
+    writing_ = true;
+    StartWrite(&outgoing_);
+  }
+
+  void End(const absl::Status& status) {
+    const absl::MutexLock lock(&mutex_);
+    if (ending_) return;
+    ending_ = status;
+    if (!writing_) Finish(rpc::ToGrpc(status));
+  }
+
+  Delivery& delivery_;
+  const std::string peer_;
+  grpc::ByteBuffer incoming_;
+  absl::Mutex mutex_;
+  grpc::ByteBuffer outgoing_ ABSL_GUARDED_BY(mutex_);
+  std::optional<Subscription> subscription_ ABSL_GUARDED_BY(mutex_);
+  // Whether the replica may have changed since the last response was made.
+  bool stale_ ABSL_GUARDED_BY(mutex_) = false;
+  bool writing_ ABSL_GUARDED_BY(mutex_) = false;
+  // Once set, Finish has been called, or will be when the write in progress ends.
+  std::optional<absl::Status> ending_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace
+
+grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>* StartWatchStream(Delivery& delivery,
+                                                                              std::string peer) {
+  const auto stream = std::make_shared<WatchStream>(delivery, std::move(peer));
+  stream->Start();
+  return stream.get();
+}
+
+}  // namespace serin::config

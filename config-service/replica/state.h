@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
+
+#include "common/resolution/directory.h"
+
+namespace serin::config {
+
+// One environment, as of one revision.
+struct State {
+  int64_t revision = 0;
+  Directory directory;
+};
+
+// Whose views a change may have altered, by the keys of their ids.
+struct Audience {
+  std::string ns;
+  // Empty for the clients of every app, as with a public namespace.
+  std::string app;
+
+  bool operator==(const Audience&) const = default;
+
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const Audience& audience) {
+    return Hash::combine(std::move(hash), audience.ns, audience.app);
+  }
+};
+
+using Audiences = absl::flat_hash_set<Audience>;
+
+}  // namespace serin::config
