@@ -42,15 +42,11 @@ std::vector<Line> Explanation(const v1::ResolveResponse& view) {
 }
 
 absl::Status KeepOnlyKey(const std::string& key, v1::ResolveResponse& view) {
-  const auto found = std::find_if(view.entries().begin(), view.entries().end(),
-                                  [&key](const auto& entry) { return entry.key() == key; });
-  if (found == view.entries().end()) {
-    return Error(reasons::kKeyNotFound, "this client is served no key ", Quote(key));
-  }
-  const v1::ResolveResponse::Entry kept = *found;
-  view.clear_entries();
-  *view.add_entries() = kept;
-  return absl::OkStatus();
+  auto& entries = *view.mutable_entries();
+  const auto is_another = [&key](const auto& entry) { return entry.key() != key; };
+  entries.erase(std::remove_if(entries.begin(), entries.end(), is_another), entries.end());
+  if (!entries.empty()) return absl::OkStatus();
+  return Error(reasons::kKeyNotFound, "this client is served no key ", Quote(key));
 }
 
 absl::Status GetValues(Invocation& run) {

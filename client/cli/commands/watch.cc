@@ -35,7 +35,7 @@ class Watcher {
     constexpr int kFirstTries = 4;
     absl::BitGen random;
     for (int tries = 1;; ++tries) {
-      const absl::Status end = FollowStream();
+      absl::Status end = FollowStream();
       if (!MayMend(end)) return end;
       if (!started_ && tries == kFirstTries) {
         return Prefixed(absl::StrCat("cannot reach the config service at ", address_,
