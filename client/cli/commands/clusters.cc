@@ -35,6 +35,9 @@ absl::Status CreateCluster(Invocation& run) {
 
 absl::Status ListClusters(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName parent, ParsePath(run.args().Text("APP[/ENV]")));
+  if (!parent.cluster.empty() || !parent.branch.empty()) {
+    return Error(reasons::kInvalidName, "name an app or APP/ENV, such as shop/dev");
+  }
   v1::ListClustersRequest request;
   request.set_parent(parent.str());
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());

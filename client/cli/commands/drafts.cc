@@ -29,9 +29,9 @@ void ReportDraftUpdate(const v1::DraftUpdate& update, bool dry_run, Invocation& 
   for (const std::string& warning : update.warnings()) run.Warn(warning);
 }
 
-void SuggestPublishing(const v1::DraftUpdate& update, Invocation& run) {
+void SuggestPublishing(const ResourceName& target, const v1::DraftUpdate& update, Invocation& run) {
   if (update.changes().ByteSizeLong() == 0 || run.json()) return;
-  run.Note("Clients see it after `serin publish ", DisplayName(update.name()), "`.");
+  run.Note("Clients see it after `serin publish ", ShortTarget(target), "`.");
 }
 
 absl::Status ApplyEdits(const ResourceName& target, v1::EditDraftRequest request, Invocation& run) {
@@ -40,7 +40,7 @@ absl::Status ApplyEdits(const ResourceName& target, v1::EditDraftRequest request
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto update, portal.Call<v1::DraftUpdate>(request));
   ReportDraftUpdate(update, /*dry_run=*/false, run);
-  SuggestPublishing(update, run);
+  SuggestPublishing(target, update, run);
   return absl::OkStatus();
 }
 
@@ -109,7 +109,7 @@ absl::Status ImportFile(Invocation& run) {
   const auto update = portal.Call<v1::DraftUpdate>(request);
   RETURN_IF_ERROR(Prefixed(absl::StrCat("cannot import ", file_name), update.status()));
   ReportDraftUpdate(*update, request.validate_only(), run);
-  if (!request.validate_only()) SuggestPublishing(*update, run);
+  if (!request.validate_only()) SuggestPublishing(target.name, *update, run);
   return absl::OkStatus();
 }
 

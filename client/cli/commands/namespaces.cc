@@ -81,6 +81,10 @@ absl::Status ListNamespaces(Invocation& run) {
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   if (args.Has("--public")) return ListDefinitions(portal, v1::ListPublicNamespacesRequest(), run);
   ASSIGN_OR_RETURN(const ResourceName parent, ParsePath(args.Text("WHERE")));
+  if (!parent.ns.empty() || !parent.branch.empty()) {
+    return Error(reasons::kInvalidName,
+                 "name an app, APP/ENV or APP/ENV/CLUSTER, such as shop/dev");
+  }
   if (parent.kind() != NameKind::kApp) return ListNamespacesIn(portal, parent, run);
   v1::ListNamespaceDefinitionsRequest request;
   request.set_parent(parent.str());

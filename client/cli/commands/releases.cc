@@ -153,11 +153,6 @@ absl::Status RollBack(Invocation& run) {
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, previews
                                                    ? portal.Rehearse<v1::ReleaseOutcome>(request)
                                                    : portal.Call<v1::ReleaseOutcome>(request));
-  if (outcome.unchanged()) {
-    run.Report(outcome, std::vector<Line>{});
-    run.Note("Nothing to roll back: ", ShortTarget(target), " already has that content.");
-    return absl::OkStatus();
-  }
   const std::string text = RollbackText(target, outcome.release());
   if (!previews) {
     run.Report(outcome, WithKeyChanges("Rolled " + text + ".", outcome.changes()));

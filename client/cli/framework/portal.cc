@@ -20,8 +20,10 @@ absl::Status Portal::CallInto(const rpc::Message& request, rpc::Message& respons
 
   const std::unique_ptr<rpc::Message> sent(request.New());
   sent->CopyFrom(request);
-  if (const auto* field = sent->GetDescriptor()->FindFieldByName("request_id")) {
-    sent->GetReflection()->SetString(sent.get(), field, crypto::RandomHex(kRequestIdBytes));
+  const auto* request_id = sent->GetDescriptor()->FindFieldByName("request_id");
+  const bool is_change = request_id != nullptr;
+  if (is_change) {
+    sent->GetReflection()->SetString(sent.get(), request_id, crypto::RandomHex(kRequestIdBytes));
   }
   absl::Status status = channel_.CallInto(*sent, response);
   for (const absl::Duration pause : kPauses) {
@@ -31,14 +33,14 @@ absl::Status Portal::CallInto(const rpc::Message& request, rpc::Message& respons
     // A later outage must not hide that an earlier try may have gone through.
     if (!absl::IsUnavailable(next) || !HasReason(status, reasons::kOutcomeUnknown)) status = next;
   }
-  return Explained(status);
+  return Explained(status, is_change);
 }
 
 // The server cannot know which of several settings sent the call to it.
-absl::Status Portal::Explained(const absl::Status& status) const {
+absl::Status Portal::Explained(const absl::Status& status, bool is_change) const {
   const std::string portal =
       absl::StrCat("the portal at ", connection_.portal, " (from ", connection_.portal_source, ")");
-  if (absl::IsUnauthenticated(status)) {
+  if (HasReason(status, reasons::kUnauthenticated)) {
     return Prefixed(absl::StrCat("the token from ", connection_.token_source, " was refused"),
                     status);
   }
@@ -49,7 +51,9 @@ absl::Status Portal::Explained(const absl::Status& status) const {
         "; check that it is running and that this is its gRPC port: ", status.message()));
   }
   if (absl::IsDeadlineExceeded(status)) {
-    return Error(reasons::kOutcomeUnknown, portal, " did not answer in time");
+    const std::string message = portal + " did not answer in time";
+    return is_change ? Error(reasons::kOutcomeUnknown, message)
+                     : absl::DeadlineExceededError(message);
   }
   if (absl::IsUnimplemented(status)) {
     return absl::UnimplementedError(absl::StrCat(

@@ -64,7 +64,7 @@ class Portal {
 
  private:
   absl::Status CallInto(const rpc::Message& request, rpc::Message& response) const;
-  absl::Status Explained(const absl::Status& status) const;
+  absl::Status Explained(const absl::Status& status, bool is_change) const;
 
   Connection connection_;
   rpc::Channel channel_;

@@ -29,6 +29,13 @@ TEST_F(CliReleasesTest, AGrayReleaseFromStartToPromotion) {
   EXPECT_EQ(Json("serin branch list shop/dev --all --json")[0]["state"], "STATE_PROMOTED");
 }
 
+TEST_F(CliReleasesTest, GetWarnsWhenANamespaceIsWrittenInTheClustersPlace) {
+  Release({{"k", "1"}});
+  EXPECT_THAT(Notes("serin get shop/dev/db.yaml"), HasSubstr("no cluster shop/dev/db.yaml"));
+  CreateCluster("eu");
+  EXPECT_EQ(Notes("serin get shop/dev/eu"), "");
+}
+
 TEST_F(CliReleasesTest, RulesAreShownReplacedAndCleared) {
   CreateBranch();
   const auto rules_after = [this](const std::string& options) {
