@@ -60,7 +60,7 @@ DemoAudience::Expectation CanariesHold(const char* value, DemoAudience::Expectat
 class DemoStory {
  public:
   DemoStory(Stack& stack, bool json)
-      : portal_(stack.portal().address(), {{"authorization", "Bearer " + stack.token()}}),
+      : portal_(stack.ConnectAsAdministrator()),
         audience_({stack.config(0).address(), stack.config(1).address()}, kDemoApp, kDemoKey,
                   json) {}
 

@@ -4,8 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "absl/strings/str_format.h"
-#include "absl/strings/str_join.h"
+#include "absl/strings/str_cat.h"
 #include "nlohmann/json.hpp"
 
 #include "client/stack/waiting.h"
@@ -23,7 +22,7 @@ DemoAudience::DemoAudience(const std::vector<std::string>& addresses, const std:
   for (size_t i = 0; i < kClients; ++i) {
     client::v1::Client identity;
     identity.set_app(app);
-    identity.set_id(absl::StrFormat("web-%02d", i + 1));
+    identity.set_id(absl::StrCat("web-", absl::Dec(i + 1, absl::kZeroPad2)));
     if (i < kLabelled) identity.add_labels(kLabel);
     members_.emplace_back(addresses[i % addresses.size()], std::move(identity), key_);
   }
@@ -77,8 +76,8 @@ void DemoAudience::Show(absl::string_view step, const std::vector<std::string>& 
   for (const auto& [value, ids] : holders) {
     std::string marks;
     for (const Member& member : members_) marks += member.due.back() == value ? '#' : '.';
-    std::cout << absl::StrFormat("   %s=%-4s %s %2d of %d clients\n", key_, value, marks,
-                                 ids.size(), members_.size());
+    std::cout << "   " << marks << "  " << key_ << "=" << value << " on " << ids.size() << " of "
+              << members_.size() << " clients\n";
   }
   std::cout << "\n" << std::flush;
 }

@@ -130,6 +130,10 @@ absl::Status Stack::Start() {
   return StartTogether(rest);
 }
 
+rpc::Channel Stack::ConnectAsAdministrator() const {
+  return rpc::Channel(portal_->address(), {{"authorization", "Bearer " + token()}});
+}
+
 Variables Stack::variables() const {
   return {{"SERIN_PORTAL", portal_->address()},
           {"SERIN_PORTAL_URL", "http://" + portal_->http_address()},

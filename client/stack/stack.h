@@ -13,6 +13,7 @@
 #include "client/stack/env_file.h"
 #include "client/stack/port.h"
 #include "client/stack/server.h"
+#include "common/rpc/channel.h"
 
 namespace serin::stack {
 
@@ -65,6 +66,8 @@ class Stack {
   // What the admin service expects of the other two.
   const std::string& portal_credential() const { return portal_credential_.text; }
   const std::string& config_credential() const { return config_credential_.text; }
+
+  rpc::Channel ConnectAsAdministrator() const;
 
   // What the env file exports.
   Variables variables() const;

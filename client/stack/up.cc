@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
@@ -15,6 +16,7 @@
 #include "client/stack/supervisor.h"
 #include "client/stack/waiting.h"
 #include "common/status/macros.h"
+#include "serin/v1/catalog.pb.h"
 
 namespace serin::stack {
 namespace {
@@ -36,6 +38,35 @@ absl::StatusOr<Layout> StandardLayout(int offset) {
                 .portal = ports(8070, 9070),
                 .configs = {{"dev", ports(8080, 9080)}, {"prod", ports(8081, kHighestPort)}},
                 .durable = true};
+}
+
+// An environment keeps the address that it was created with, which another --port-offset makes
+// wrong. An address that the user has set to some other host is left alone.
+absl::Status MoveEnvironment(Stack& stack, const std::string& id, const Server& config) {
+  const rpc::Channel portal = stack.ConnectAsAdministrator();
+  v1::GetEnvironmentRequest get;
+  get.set_name("envs/" + id);
+  v1::UpdateEnvironmentRequest update;
+  v1::Environment& environment = *update.mutable_environment();
+  RETURN_IF_ERROR(portal.CallInto(get, environment));
+  const std::string& address = environment.config_address();
+  if (address == config.address() || !absl::StartsWith(address, absl::StrCat(kLoopback, ":"))) {
+    return absl::OkStatus();
+  }
+  environment.set_config_address(config.address());
+  update.mutable_update_mask()->add_paths("config_address");
+  return portal.Call<v1::Environment>(update).status();
+}
+
+void MoveEnvironments(Stack& stack, const Layout& layout) {
+  for (size_t i = 0; i < layout.configs.size(); ++i) {
+    const std::string& id = layout.configs[i].environment;
+    // Not fatal: the user may have revoked the first token.
+    if (const absl::Status status = MoveEnvironment(stack, id, stack.config(i)); !status.ok()) {
+      std::cerr << "warning: cannot check the address of " << id << ": " << status.message()
+                << "\n";
+    }
+  }
 }
 
 bool IsOnPath(const std::filesystem::path& directory) {
@@ -101,6 +132,7 @@ absl::Status RunUntilStopped(const UpOptions& options) {
   Stack& stack = **prepared;
 
   RETURN_IF_ERROR(stack.Start());
+  MoveEnvironments(stack, layout);
   RETURN_IF_ERROR(WriteEnvFile(EnvFileIn(stack.directory().path()), stack.variables()));
   std::cout << (options.json ? DescribeAsJson(stack) : DescribeForPeople(stack)) << std::flush;
   Supervise(stack);

@@ -9,12 +9,17 @@
 
 namespace serin::test {
 
-ReplicaStatus StatusOfReplica(const stack::Server& replica) {
+HttpAnswer HttpGet(const stack::Server& service, const std::string& path) {
   const Outcome curl =
-      RunProgram({"curl", "--disable", "--noproxy", "*", "--silent", "--show-error", "--fail",
-                  "http://" + replica.http_address() + "/status"});
-  if (curl.exit_code != 0) throw std::runtime_error(replica.name() + ": " + curl.err);
-  const nlohmann::json status = nlohmann::json::parse(curl.out);
+      RunProgram({"curl", "--disable", "--noproxy", "*", "--silent", "--write-out",
+                  "%{stderr}%{http_code}", "http://" + service.http_address() + path});
+  return {.status = std::stoi(curl.err), .body = curl.out};
+}
+
+ReplicaStatus StatusOfReplica(const stack::Server& replica) {
+  const HttpAnswer answer = HttpGet(replica, "/status");
+  if (answer.status != 200) throw std::runtime_error(replica.name() + " gave no status");
+  const nlohmann::json status = nlohmann::json::parse(answer.body);
   return {.environment = status.at("environment"),
           .revision = status.at("revision"),
           .streams = status.at("streams"),

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <string>
-#include <utility>
 
 #include "absl/status/statusor.h"
 
@@ -11,6 +10,14 @@
 #include "tests/support/values.h"
 
 namespace serin::test {
+
+struct HttpAnswer {
+  // 0 if nothing answered.
+  int status = 0;
+  std::string body;
+};
+
+HttpAnswer HttpGet(const stack::Server& service, const std::string& path);
 
 // What a config replica's GET /status says.
 struct ReplicaStatus {

@@ -1,6 +1,10 @@
 #include "tests/support/test_stack.h"
 
+#include <cstdlib>
+#include <utility>
+
 #include "absl/strings/str_cat.h"
+#include "grpc/grpc.h"
 #include "gtest/gtest.h"
 
 #include "tests/support/status_matchers.h"
@@ -8,16 +12,25 @@
 namespace serin::test {
 namespace {
 
-// Stops the shared stack after the last test, while gRPC is still whole.
-class SharedStackOwner : public ::testing::Environment {
+// Stops the shared stack after the last test.
+class TestProgram : public ::testing::Environment {
  public:
+  // gRPC attends to an idle client channel only every five seconds, which would hold up each stop
+  // of a server and each reconnection. The variable is read once, and the servers must not get it.
+  void SetUp() override {
+    constexpr const char* kPollInterval = "GRPC_CLIENT_CHANNEL_BACKUP_POLL_INTERVAL_MS";
+    setenv(kPollInterval, "20", /*overwrite=*/1);
+    grpc_init();
+    unsetenv(kPollInterval);
+  }
+
   void TearDown() override { stack.reset(); }
 
   std::shared_ptr<TestStack> stack;
 };
 
-SharedStackOwner* const kSharedStackOwner = [] {
-  auto* owner = new SharedStackOwner;  // GoogleTest deletes it.
+TestProgram* const kTestProgram = [] {
+  auto* owner = new TestProgram;  // GoogleTest deletes it.
   ::testing::AddGlobalTestEnvironment(owner);
   return owner;
 }();
@@ -25,7 +38,7 @@ SharedStackOwner* const kSharedStackOwner = [] {
 }  // namespace
 
 std::shared_ptr<TestStack> TestStack::Shared() {
-  std::shared_ptr<TestStack>& shared = kSharedStackOwner->stack;
+  std::shared_ptr<TestStack>& shared = kTestProgram->stack;
   if (!shared) shared = std::make_shared<TestStack>();
   // Also revives a server that crashed, so that only the test that crashed it fails.
   Must((*shared)->Start());

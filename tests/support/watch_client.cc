@@ -70,7 +70,9 @@ absl::Status WatchClient::Open(const stack::Server& replica) {
   stream_->reader = std::thread([this, &stream = *stream_] { Follow(stream); });
   SendSubscription();
 
-  Await("an answer", [&] { return responses_.size() > earlier_responses || ended_; });
+  Await("an answer", [&]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) {
+    return responses_.size() > earlier_responses || ended_;
+  });
   const absl::MutexLock lock(&mutex_);
   if (responses_.size() > earlier_responses) return absl::OkStatus();
   return ending_.ok() ? absl::InternalError("the stream ended without an answer") : ending_;
@@ -196,28 +198,31 @@ std::vector<std::string> WatchClient::ValuesSeen(const std::string& key,
 
 void WatchClient::WaitFor(const std::string& key, const std::string& value,
                           const std::string& ns) const {
-  Await(absl::StrCat(key, "=", Quote(value)),
-        [&] { return ValueIn(HeldFor(ns).values, key) == value; });
+  Await(absl::StrCat(key, "=", Quote(value)), [&]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) {
+    return ValueIn(HeldFor(ns).values, key) == value;
+  });
 }
 
 void WatchClient::WaitForView(const std::string& id, const std::string& ns) const {
-  Await("view " + Quote(id), [&] { return HeldFor(ns).view_id == id; });
+  Await("view " + Quote(id),
+        [&]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) { return HeldFor(ns).view_id == id; });
 }
 
 void WatchClient::WaitForRevision(int64_t at_least) const {
-  Await(absl::StrCat("revision ", at_least),
-        [&] { return !responses_.empty() && responses_.back().revision() >= at_least; });
+  Await(absl::StrCat("revision ", at_least), [&]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) {
+    return !responses_.empty() && responses_.back().revision() >= at_least;
+  });
 }
 
 absl::Status WatchClient::WaitForEnd() const {
-  Await("the end of the stream", [&] { return ended_; });
+  Await("the end of the stream", [&]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) { return ended_; });
   const absl::MutexLock lock(&mutex_);
   return ending_;
 }
 
 void WatchClient::Await(const std::string& what, absl::FunctionRef<bool()> condition) const {
   const absl::MutexLock lock(&mutex_);
-  const auto settled = [&] { return condition() || ended_; };
+  const auto settled = [&]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) { return condition() || ended_; };
   mutex_.AwaitWithTimeout(absl::Condition(&settled), kPatience);
   if (condition()) return;
   throw std::runtime_error(absl::StrCat(

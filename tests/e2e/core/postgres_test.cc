@@ -15,8 +15,8 @@ using ::testing::ThrowsMessage;
 // The PostgreSQL of `serin up`, alone, under a directory that only we may enter.
 class PrivatePostgresTest : public ::testing::Test {
  protected:
-  void Start() {
-    postgres_ = Must(stack::PreparePostgres(directory_, port_, /*durable=*/true));
+  void Start(bool durable = false) {
+    postgres_ = Must(stack::PreparePostgres(directory_, port_, durable));
     server_ = std::make_unique<stack::Server>(postgres_.server);
     Must(server_->Launch());
     Must(server_->WaitUntilReady());
@@ -30,7 +30,7 @@ class PrivatePostgresTest : public ::testing::Test {
 };
 
 TEST_F(PrivatePostgresTest, IsDurableUtf8AndOpenOnlyToLoopbackWithAPassword) {
-  Start();
+  Start(/*durable=*/true);
   Sql owner(postgres_.owner_url);
   for (const auto& [setting, value] : Values{{"server_encoding", "UTF8"},
                                              {"fsync", "on"},

@@ -1,0 +1,23 @@
+#include "client/stack/env_file.h"
+
+#include "client/stack/files.h"
+#include "client/stack/process.h"
+#include "tests/support/status_matchers.h"
+
+namespace serin::test {
+namespace {
+
+TEST(EnvFileTest, AShellAndSerinReadBackTheSameText) {
+  const auto directory = Must(stack::TemporaryDirectory::Make("serin-test"));
+  const std::filesystem::path file = directory.path() / "env";
+  for (const std::string text : {"", "127.0.0.1:9070", "a b", "'", "''it's'", R"('\'')", "~",
+                                 "$HOME `id` $(id) \\ \" # ; & *", "a=b", "商店"}) {
+    Must(stack::WriteEnvFile(file, {{"VALUE", text}}));
+    EXPECT_EQ(Must(stack::ReadEnvFile(file)), (stack::Variables{{"VALUE", text}}));
+    EXPECT_EQ(Must(stack::RunToEnd({.arguments = {"sh", "-c", ". \"$0\"; printenv VALUE", file}})),
+              text + "\n");
+  }
+}
+
+}  // namespace
+}  // namespace serin::test

@@ -1,0 +1,202 @@
+// What the services do when the database goes away, goes back in time, or is not theirs to use.
+
+#include <algorithm>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+
+#include "tests/support/database_link.h"
+#include "tests/support/stack_test.h"
+
+namespace serin::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::SizeIs;
+
+class RecoveryTest : public PrivateStackTest {
+ protected:
+  std::string Dump() const {
+    const Outcome dump =
+        RunProgram({PostgresProgram("pg_dump"), "--clean", "--if-exists", stack().database_url()});
+    EXPECT_EQ(dump.exit_code, 0) << dump.err;
+    // Its \restrict and \unrestrict lines would stop it from being restored in parts.
+    std::string script;
+    for (const absl::string_view line : absl::StrSplit(dump.out, '\n')) {
+      if (absl::StartsWith(line, "\\restrict") || absl::StartsWith(line, "\\unrestrict")) continue;
+      absl::StrAppend(&script, line, "\n");
+    }
+    return script;
+  }
+
+  void Restore(const std::string& dump, const Arguments& options = {}) const {
+    Arguments psql = {PostgresProgram("psql"), "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file=-",
+                      "--dbname=" + stack().database_url()};
+    psql.insert(psql.end(), options.begin(), options.end());
+    const Outcome restore = RunProgram(psql, {.input = dump});
+    EXPECT_EQ(restore.exit_code, 0) << restore.err;
+  }
+};
+
+std::vector<client::v1::WatchResponse::Update> UpdatesSentTo(const WatchClient& client) {
+  std::vector<client::v1::WatchResponse::Update> updates;
+  for (const client::v1::WatchResponse& response : client.responses()) {
+    updates.insert(updates.end(), response.updates().begin(), response.updates().end());
+  }
+  return updates;
+}
+
+TEST_F(RecoveryTest, AReplicaThatReconnectsPushesOnlyWhatDiffers) {
+  CreateNamespace("db");
+  CreateNamespace("gone");
+  Release({{"timeout", "30"}, {"steady", "yes"}});
+  Release({{"pool", "8"}}, "dev/default/db");
+  Release({{"old", "yes"}}, "dev/default/gone");
+  DatabaseLink link(replica(1), postgres());
+  const WatchClient& client = ConnectTo(replica(1), "", {"application", "db"});
+  const WatchClient& bereaved = ConnectTo(replica(1), "", {"gone"});
+
+  link.Set(DatabaseLink::State::kCut);
+  Release({{"timeout", "10"}});
+  Release({{"timeout", "5"}});
+  Must(Try<v1::DeleteNamespaceDefinitionRequest>("name: 'apps/$app/namespaces/gone'"));
+  EXPECT_EQ(client.Value("timeout"), "30");
+  link.Set(DatabaseLink::State::kWorking);
+
+  client.WaitFor("timeout", "5");
+  bereaved.WaitFor("old", kMissing);
+  const auto updates = UpdatesSentTo(client);
+  ASSERT_THAT(updates, SizeIs(3)) << "two first views, and one change";
+  EXPECT_EQ(updates.back().namespace_(), "application");
+  EXPECT_EQ(ValuesOf(updates.back().view()), (Values{{"timeout", "5"}}));
+}
+
+TEST_F(RecoveryTest, TheServicesRideOutARestartOfPostgresAndClientsNoticeNothing) {
+  Release({{"timeout", "30"}});
+  const std::vector<const WatchClient*> clients = {&Connect(), &Connect()};
+
+  postgres().Stop();
+  EXPECT_THAT(Try<v1::PublishRequest>("name: '$ns'"), FailsWith(reasons::kDatabaseUnavailable));
+  EXPECT_TRUE(Eventually([&] { return !admin().IsReady(); }));
+  EXPECT_TRUE(admin().IsRunning());
+  StartAll();
+  Release({{"timeout", "5"}});
+
+  for (const WatchClient* client : clients) {
+    client->WaitFor("timeout", "5");
+    EXPECT_THAT(client->ViewsSeen(), SizeIs(2));
+  }
+}
+
+TEST_F(RecoveryTest, AReplicaThatStartsWithoutTheDatabaseServesNothingUntilItHasLoaded) {
+  Release({{"timeout", "30"}});
+  postgres().Stop();
+  replica().Stop();
+
+  Must(replica().Launch());
+  WaitUntil("the replica listens", [&] { return HttpGet(replica(), "/healthz").status == 200; });
+  EXPECT_EQ(HttpGet(replica(), "/readyz").status, 503);
+  // NOT_FOUND would tell a client to drop what it has.
+  EXPECT_TRUE(absl::IsUnavailable(ServedBy(replica(), /*revision=*/0).status()));
+
+  Start(postgres());
+  Must(replica().WaitUntilReady());
+  EXPECT_EQ(Must(ServedBy(replica(), /*revision=*/0)), (Values{{"timeout", "30"}}));
+}
+
+TEST_F(RecoveryTest, ClientsSeeNoHalfRestoredDatabase) {
+  Release({{"version", "dumped"}});
+  const std::string dump = Dump();
+  Release({{"version", "lost"}});
+  const WatchClient& client = ConnectTo(replica());
+
+  // Without a transaction, each table is dropped, made and filled in plain view.
+  for (size_t done = 0; done < dump.size();) {
+    const size_t next_table = std::min(dump.find("\nCOPY ", done + 1), dump.size());
+    Restore(dump.substr(done, next_table - done));
+    done = next_table;
+    // A revision from the future makes the replica look at the database now.
+    ServedBy(replica(), /*revision=*/1'000'000).IgnoreError();
+  }
+
+  client.WaitFor("version", "dumped");
+  EXPECT_THAT(client.ValuesSeen("version"), ElementsAre("lost", "dumped"));
+}
+
+TEST_F(RecoveryTest, AClientAheadOfTheRestoredDatabaseGetsTheCurrentState) {
+  const int64_t revision = Release({{"version", "dumped"}}).revision();
+  const std::string dump = Dump();
+  Release({{"version", "lost"}});
+  WatchClient& client = Connect();
+  client.Disconnect();
+
+  Restore(dump, {"--single-transaction"});
+  WaitUntil("the replica has the restored state",
+            [&] { return StatusOfReplica(replica(1)).revision == revision; });
+
+  ASSERT_THAT(client.Reconnect(replica(1)), IsOk());
+  EXPECT_EQ(client.Value("version"), "dumped");
+  EXPECT_EQ(client.revision(), revision);
+}
+
+TEST_F(RecoveryTest, TheAdminServiceRefusesASchemaNewerThanItKnows) {
+  admin().Stop();
+  Database().Run("INSERT INTO schema_migrations (version) VALUES (9999)");
+
+  Must(admin().Launch());
+
+  EXPECT_THAT(admin().WaitUntilReady().ToString(), HasSubstr("version 9999, newer than"));
+  EXPECT_EQ(admin().ExitCode(), 1);
+}
+
+class AdminReplicasTest : public PrivateStackTest {
+ protected:
+  static constexpr size_t kReplicas = 4;
+
+  AdminReplicasTest() : PrivateStackTest(kReplicas) {}
+
+  // Each test starts the servers in its own way.
+  void SetUp() override {}
+};
+
+TEST_F(AdminReplicasTest, StartTogetherOnAnEmptyDatabase) {
+  Start(postgres());
+  // No table can be created while this is held, so all are in mid-start when it is released.
+  Sql gate = Database();
+  gate.Run("BEGIN; LOCK TABLE pg_catalog.pg_depend IN SHARE MODE");
+  for (size_t i = 0; i < kReplicas; ++i) Must(admin(i).Launch());
+  WaitUntil("every replica is waiting", [&] {
+    return gate.Value("SELECT count(*) FROM pg_locks WHERE NOT granted") == absl::StrCat(kReplicas);
+  });
+  gate.Run("COMMIT");
+
+  for (size_t i = 0; i < kReplicas; ++i) EXPECT_THAT(admin(i).WaitUntilReady(), IsOk());
+  StartAll();
+  EXPECT_THAT(Must(Call<v1::ListUsersResponse>(v1::ListUsersRequest())).users(), SizeIs(1));
+  EXPECT_THAT(
+      Must(Call<v1::ListTokensResponse, v1::ListTokensRequest>("parent: 'users/admin'")).tokens(),
+      SizeIs(1));
+  EXPECT_THAT(
+      Must(Call<v1::ListEnvironmentsResponse>(v1::ListEnvironmentsRequest())).environments(),
+      SizeIs(2));
+}
+
+TEST_F(AdminReplicasTest, TheLastOneLeftCarriesOn) {
+  StartAll();
+  CreateApp();
+  const WatchClient& client = Connect();
+
+  for (size_t i = 1; i < kReplicas; ++i) admin(i).Kill();
+
+  // The portal may send a call to a dead replica before it has noticed.
+  const auto edit =
+      Request<v1::EditDraftRequest>("name: '$ns' edits { set { key: 'timeout' value: '30' } }");
+  EXPECT_TRUE(
+      Eventually([&] { return Try(edit).ok() && Try<v1::PublishRequest>("name: '$ns'").ok(); }));
+  client.WaitFor("timeout", "30");
+}
+
+}  // namespace
+}  // namespace serin::test
