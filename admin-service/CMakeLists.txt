@@ -1,5 +1,5 @@
 # A feature depends only on those before it:
-#   calls, access, catalog, drafts, releases, branches, guards.
+#   calls, access, catalog, keys, drafts, releases, branches, clients, guards.
 serin_add_subdirectories(.)
 serin_program(serin-admin
-  serin_admin_branches serin_admin_guards serin_admin_migrations serin_service)
+  serin_admin_branches serin_admin_guards serin_admin_keys serin_admin_migrations serin_service)

@@ -9,8 +9,11 @@
 #include "admin-service/branches/handlers.h"
 #include "admin-service/catalog/configured_environments.h"
 #include "admin-service/catalog/handlers.h"
+#include "admin-service/clients/handlers.h"
 #include "admin-service/drafts/handlers.h"
+#include "admin-service/guards/live_clients.h"
 #include "admin-service/guards/served_size.h"
+#include "admin-service/keys/handlers.h"
 #include "admin-service/migrations/migrate.h"
 #include "admin-service/releases/handlers.h"
 #include "common/program/log.h"
@@ -57,20 +60,22 @@ absl::Status SetUpDatabase(db::Transaction& tx) {
   return absl::OkStatus();
 }
 
-void AddHandlers(Router& router, const Publisher& publisher) {
+void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard& removal_guard) {
   AddUserHandlers(router);
   AddTokenHandlers(router);
   AddGrantHandlers(router);
   AddEnvironmentHandlers(router);
-  AddAppHandlers(router);
-  AddClusterHandlers(router);
-  AddDefinitionHandlers(router);
-  AddNamespaceHandlers(router);
+  AddAppHandlers(router, removal_guard);
+  AddClusterHandlers(router, removal_guard);
+  AddDefinitionHandlers(router, removal_guard);
+  AddNamespaceHandlers(router, removal_guard);
+  AddKeyHandlers(router);
   AddDraftHandlers(router);
   AddPublishHandlers(router, publisher);
   AddHistoryHandlers(router);
   AddResolveHandler(router);
   AddBranchHandlers(router, publisher);
+  AddClientHandlers(router);
 }
 
 absl::Status Run() {
@@ -90,8 +95,9 @@ absl::Status Run() {
   }
 
   const Publisher publisher({GuardServedSize});
+  const RemovalGuard removal_guard = GuardLiveClients;
   Router router(pool, credentials);
-  AddHandlers(router, publisher);
+  AddHandlers(router, publisher, removal_guard);
   rpc::Server server;
   RETURN_IF_ERROR(router.AttachTo(server));
   const auto reach_database = [&pool] {

@@ -5,19 +5,30 @@
 #include "absl/strings/str_format.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 
+#include "common/crypto/crypto.h"
 #include "common/db/connection_string.h"
 #include "common/program/service_main.h"
+#include "common/rpc/internal_headers.h"
 #include "common/service/serve.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
 #include "config-service/delivery/grpc_service.h"
 #include "config-service/replica/follower.h"
+#include "config-service/tracking/reporter.h"
 
 ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9080", "Where to serve clients over gRPC");
 ABSL_FLAG(std::string, http_address, "127.0.0.1:8080", "Where to serve HTTP");
 ABSL_FLAG(std::string, database_url, "",
           "The PostgreSQL primary, as postgresql://user:password@host/name; it is only read");
 ABSL_FLAG(std::string, environment, "", "The environment to serve, such as dev");
+ABSL_FLAG(std::string, admin_address, "127.0.0.1:9060",
+          "The admin service's gRPC address, for reporting clients");
+ABSL_FLAG(std::string, admin_credential_file, "",
+          "File with the secret that the admin service knows this service by");
+ABSL_FLAG(std::string, advertise_grpc_address, "",
+          "HOST:PORT at which clients can reach this replica, or its load balancer, over gRPC");
+ABSL_FLAG(std::string, advertise_http_url, "",
+          "URL at which clients can reach this replica, or its load balancer, over HTTP");
 ABSL_FLAG(absl::Duration, check_interval, absl::Seconds(1),
           "How often to look for changes without having been notified");
 
@@ -35,6 +46,14 @@ http::Response AnswerStatus(const Delivery& delivery, const http::Request& reque
               delivery.hub.size(), delivery.applied.load(), delivery.rejected.load())};
 }
 
+Peers::Replica ThisReplica() {
+  Peers::Replica self;
+  self.set_id(crypto::RandomHex(16));
+  self.set_grpc_address(absl::GetFlag(FLAGS_advertise_grpc_address));
+  self.set_http_url(absl::GetFlag(FLAGS_advertise_http_url));
+  return self;
+}
+
 absl::Status Run() {
   const auto environment = Id::Parse(IdKind::kEnvironment, absl::GetFlag(FLAGS_environment));
   RETURN_IF_ERROR(Prefixed("--environment", environment.status()));
@@ -44,10 +63,19 @@ absl::Status Run() {
   if (check_interval <= absl::ZeroDuration()) {
     return absl::InvalidArgumentError("--check_interval: must be more than zero");
   }
+  ASSIGN_OR_RETURN(
+      const std::string credential,
+      ReadSecretFile("admin_credential_file", absl::GetFlag(FLAGS_admin_credential_file)));
+
+  const rpc::Channel admin(absl::GetFlag(FLAGS_admin_address),
+                           {{rpc::kServiceCredentialHeader, credential}});
+  Tracker tracker;
+  Peers peers(ThisReplica());
+  const Reporter reporter(admin, *environment, tracker, peers);
 
   Replica replica(*environment, ConfigProcessors());
   FreshnessGate gate(replica);
-  Delivery delivery{replica, gate};
+  Delivery delivery{replica, gate, tracker, peers};
   const auto deliver = [&delivery](const Audiences& changed) { delivery.hub.Wake(changed); };
   const Follower follower(replica, gate, {database_url, check_interval, deliver});
 

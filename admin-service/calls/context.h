@@ -37,6 +37,13 @@ class Read {
   Actor actor_;
 };
 
+// What a service's own bookkeeping runs in: a transaction that may write, but is nobody's change,
+// so it is not audited and tells the replicas nothing.
+class Upkeep : public Read {
+ public:
+  using Read::Read;
+};
+
 // What every mutation runs in: one transaction, which also gets its audit row and its entries in
 // the change log.
 class Write : public Read {

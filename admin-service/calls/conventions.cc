@@ -35,6 +35,8 @@ std::string Describe(const ResourceName& name) {
       return absl::StrCat("branch ", name.branch.str(), " of ", name.Namespace().target());
     case NameKind::kRelease:
       return absl::StrCat("release ", name.release, " of ", name.target());
+    case NameKind::kAccessKey:
+      return absl::StrCat("access key ", name.access_key.str(), " of ", app_env.target());
     case NameKind::kUser:
       return "user " + name.user.str();
     case NameKind::kToken:

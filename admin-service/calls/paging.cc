@@ -16,51 +16,41 @@ constexpr int kDefaultPageSize = 100;
 constexpr int kLargestPageSize = 1000;
 constexpr size_t kSealBytes = 8;
 
-// A token is a cursor behind a seal that ties it to its query. It is no secret and grants nothing.
-class PageRequest {
- public:
-  explicit PageRequest(const rpc::Message& request) {
-    const auto& reflection = *request.GetReflection();
-    const auto* size = request.GetDescriptor()->FindFieldByName("page_size");
-    const auto* token = request.GetDescriptor()->FindFieldByName("page_token");
-    size_ = reflection.GetInt32(request, size);
-    token_ = reflection.GetString(request, token);
-
-    const std::unique_ptr<rpc::Message> query(request.New());
-    query->CopyFrom(request);
-    reflection.ClearField(query.get(), size);
-    reflection.ClearField(query.get(), token);
-    query_ = request.GetTypeName() + query->SerializeAsString();
-  }
-
-  absl::StatusOr<int> Size() const {
-    if (size_ < 0) return Error(reasons::kInvalidField, "page_size cannot be negative");
-    return size_ == 0 ? kDefaultPageSize : std::min(size_, kLargestPageSize);
-  }
-
-  absl::StatusOr<std::string> Cursor() const {
-    if (token_.empty()) return "";
-    if (std::string sealed;
-        absl::WebSafeBase64Unescape(token_, &sealed) && sealed.size() > kSealBytes) {
-      std::string cursor = sealed.substr(kSealBytes);
-      if (TokenFor(cursor) == token_) return cursor;
-    }
-    return Error(reasons::kInvalidField,
-                 "page_token is not from this query; send it with the same other fields");
-  }
-
-  std::string TokenFor(const std::string& cursor) const {
-    return absl::WebSafeBase64Escape(crypto::Sha256(query_ + cursor).substr(0, kSealBytes) +
-                                     cursor);
-  }
-
- private:
-  int size_;
-  std::string token_;
-  std::string query_;
-};
-
 }  // namespace
+
+PageRequest::PageRequest(const rpc::Message& request) {
+  const auto& reflection = *request.GetReflection();
+  const auto* size = request.GetDescriptor()->FindFieldByName("page_size");
+  const auto* token = request.GetDescriptor()->FindFieldByName("page_token");
+  size_ = reflection.GetInt32(request, size);
+  token_ = reflection.GetString(request, token);
+
+  const std::unique_ptr<rpc::Message> query(request.New());
+  query->CopyFrom(request);
+  reflection.ClearField(query.get(), size);
+  reflection.ClearField(query.get(), token);
+  query_ = request.GetTypeName() + query->SerializeAsString();
+}
+
+absl::StatusOr<int> PageRequest::Size() const {
+  if (size_ < 0) return Error(reasons::kInvalidField, "page_size cannot be negative");
+  return size_ == 0 ? kDefaultPageSize : std::min(size_, kLargestPageSize);
+}
+
+absl::StatusOr<std::string> PageRequest::Cursor() const {
+  if (token_.empty()) return "";
+  if (std::string sealed;
+      absl::WebSafeBase64Unescape(token_, &sealed) && sealed.size() > kSealBytes) {
+    std::string cursor = sealed.substr(kSealBytes);
+    if (TokenFor(cursor) == token_) return cursor;
+  }
+  return Error(reasons::kInvalidField,
+               "page_token is not from this query; send it with the same other fields");
+}
+
+std::string PageRequest::TokenFor(const std::string& cursor) const {
+  return absl::WebSafeBase64Escape(crypto::Sha256(query_ + cursor).substr(0, kSealBytes) + cursor);
+}
 
 absl::StatusOr<std::string> ListPage(db::Transaction& tx, const rpc::Message& request,
                                      absl::string_view sql, std::vector<db::Param> params,

@@ -11,6 +11,23 @@
 
 namespace serin::admin {
 
+// The paging fields of a List request. A token is a cursor behind a seal that ties it to its query.
+// It is no secret and grants nothing.
+class PageRequest {
+ public:
+  explicit PageRequest(const rpc::Message& request);
+
+  absl::StatusOr<int> Size() const;
+  // Where the last page ended. Empty for the first.
+  absl::StatusOr<std::string> Cursor() const;
+  std::string TokenFor(const std::string& cursor) const;
+
+ private:
+  int size_;
+  std::string token_;
+  std::string query_;
+};
+
 // Offers `add` the rows of the page that a List request asks for, and returns the next page's
 // token. `add` returns false for a row that it leaves out, which then does not count.
 //

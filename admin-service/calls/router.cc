@@ -25,19 +25,33 @@ bool IsForPortal(const rpc::Method& method) {
 Router::Router(db::Pool& pool, ServiceCredentials credentials)
     : pool_(pool), credentials_(std::move(credentials)) {}
 
-absl::Status Router::Register(const Type& request, const Type& reply, const Erased<Read>& handler) {
+template <typename Context>
+absl::Status Router::RegisterPlain(const Type& request, const Type& reply, db::Access access,
+                                   const Erased<Context>& handler) {
   ASSIGN_OR_RETURN(const rpc::Method* method, rpc::MethodTaking(request));
-  return AddRoute(*method, reply,
-                  [this, &reply, handler](const Actor& actor, const rpc::Message& message,
-                                          absl::Time deadline) -> absl::StatusOr<std::string> {
-                    const std::unique_ptr<rpc::Message> answer = rpc::NewMessage(reply);
-                    const auto query = [&](db::Transaction& tx) {
-                      Read read(tx, actor);
-                      return handler(read, message, *answer);
-                    };
-                    RETURN_IF_ERROR(pool_.Transact(db::Access::kSnapshot, deadline, query));
-                    return answer->SerializeAsString();
-                  });
+  if (access == db::Access::kWrite && IsManagement(*method)) {
+    return absl::InternalError(method->full_name() + " must take a Write, so that it is audited");
+  }
+  const auto route = [this, &reply, access, handler](
+                         const Actor& actor, const rpc::Message& message,
+                         absl::Time deadline) -> absl::StatusOr<std::string> {
+    const std::unique_ptr<rpc::Message> answer = rpc::NewMessage(reply);
+    RETURN_IF_ERROR(pool_.Transact(access, deadline, [&](db::Transaction& tx) {
+      Context context(tx, actor);
+      return handler(context, message, *answer);
+    }));
+    return answer->SerializeAsString();
+  };
+  return AddRoute(*method, reply, route);
+}
+
+absl::Status Router::Register(const Type& request, const Type& reply, const Erased<Read>& handler) {
+  return RegisterPlain(request, reply, db::Access::kSnapshot, handler);
+}
+
+absl::Status Router::Register(const Type& request, const Type& reply,
+                              const Erased<Upkeep>& handler) {
+  return RegisterPlain(request, reply, db::Access::kWrite, handler);
 }
 
 absl::Status Router::Register(const Type& request, const Type& reply,

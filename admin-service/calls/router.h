@@ -57,6 +57,10 @@ class Router {
 
   absl::Status Register(const Type& request, const Type& reply, const Erased<Read>& handler);
   absl::Status Register(const Type& request, const Type& reply, const Erased<Write>& handler);
+  absl::Status Register(const Type& request, const Type& reply, const Erased<Upkeep>& handler);
+  template <typename Context>
+  absl::Status RegisterPlain(const Type& request, const Type& reply, db::Access access,
+                             const Erased<Context>& handler);
   absl::Status AddRoute(const rpc::Method& method, const Type& reply, Route route);
 
   absl::StatusOr<Actor> Admit(const rpc::Incoming& call) const;

@@ -34,22 +34,22 @@ absl::StatusOr<v1::App> UpdateApp(Write& write, const v1::UpdateAppRequest& requ
   return app.resource;
 }
 
-absl::StatusOr<google::protobuf::Empty> DeleteApp(Write& write,
-                                                  const v1::DeleteAppRequest& request) {
+absl::StatusOr<google::protobuf::Empty> DeleteApp(Write& write, const v1::DeleteAppRequest& request,
+                                                  const RemovalGuard& guard) {
   ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
   ASSIGN_OR_RETURN(const AppRecord app, AppNamed(write, request.name()));
-  RETURN_IF_ERROR(catalog.Remove(app, request.force()));
+  RETURN_IF_ERROR(catalog.Remove(app, {request.force(), guard}));
   return google::protobuf::Empty();
 }
 
 }  // namespace
 
-void AddAppHandlers(Router& router) {
+void AddAppHandlers(Router& router, const RemovalGuard& guard) {
   router.Add(CreateApp);
   router.Add(GetApp);
   router.Add(ListAppPage);
   router.Add(UpdateApp);
-  router.Add(DeleteApp);
+  router.Add(DeleteApp, guard);
 }
 
 }  // namespace serin::admin

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -8,6 +9,15 @@
 #include "admin-service/catalog/records.h"
 
 namespace serin::admin {
+
+// Refuses to let these namespaces go. It is not asked when a deletion is forced.
+using RemovalGuard = std::function<absl::Status(Write&, const std::vector<ResourceName>&)>;
+
+// How a deletion treats what is in use.
+struct Removal {
+  bool force;
+  const RemovalGuard& guard;
+};
 
 // Changes what exists, keeping two things true: every app has the default cluster in every
 // environment, and every cluster has each namespace that its app defines. Holding one of these is
@@ -26,12 +36,12 @@ class Catalog {
   absl::StatusOr<EnvironmentRecord> Save(const EnvironmentRecord& env);
   absl::StatusOr<AppRecord> Save(const AppRecord& app);
 
-  // Each tells the config replicas of what goes. `force` is as in the API.
+  // Each tells the config replicas of what goes.
   absl::Status Remove(const EnvironmentRecord& env, bool force);
-  absl::Status Remove(const AppRecord& app, bool force);
-  absl::Status Remove(const ClusterRecord& cluster);
-  absl::Status Remove(const DefinitionRecord& definition, bool force);
-  absl::Status RemoveOverride(const Namespace& ns);
+  absl::Status Remove(const AppRecord& app, const Removal& removal);
+  absl::Status Remove(const ClusterRecord& cluster, const Removal& removal);
+  absl::Status Remove(const DefinitionRecord& definition, const Removal& removal);
+  absl::Status RemoveOverride(const Namespace& ns, const Removal& removal);
 
  private:
   explicit Catalog(Write& write) : write_(write) {}
@@ -41,7 +51,7 @@ class Catalog {
   absl::Status AddMissingNamespaces(absl::string_view condition, int64_t id);
   absl::Status AnnouncePublicNamespaces(absl::string_view condition, int64_t id, bool exist);
   absl::Status RemoveNamespaces(absl::string_view condition, int64_t id, const Id& owner,
-                                bool force);
+                                const Removal& removal);
 
   Write& write_;
 };

@@ -4,6 +4,15 @@
 #include "serin/internal/v1/change_log.pb.h"
 
 namespace serin::admin {
+namespace {
+
+void AnnounceSettings(Write& write, int64_t environment_id, const v1::Environment& environment) {
+  internal::v1::EnvironmentSettings settings;
+  settings.set_require_access_key(environment.require_access_key());
+  write.Announce(environment_id, {changelog::kSettings, "", settings.SerializeAsString()});
+}
+
+}  // namespace
 
 absl::StatusOr<Catalog> Catalog::Lock(Write& write) {
   RETURN_IF_ERROR(
@@ -46,8 +55,8 @@ absl::StatusOr<EnvironmentRecord> Catalog::AddEnvironment(const Id& env,
                                                           const v1::Environment& fields) {
   constexpr absl::string_view kSql = R"sql(
     WITH added AS (
-      INSERT INTO environments (name, name_key, description, config_address)
-      VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING id
+      INSERT INTO environments (name, name_key, description, config_address, require_access_key)
+      VALUES ($1, $2, $3, $4, $6) ON CONFLICT DO NOTHING RETURNING id
     ), default_clusters AS (
       INSERT INTO clusters (app_id, environment_id, name, name_key, description)
       SELECT apps.id, added.id, $5::text, $5::text, '' FROM apps, added
@@ -58,9 +67,10 @@ absl::StatusOr<EnvironmentRecord> Catalog::AddEnvironment(const Id& env,
   ASSIGN_OR_RETURN(const db::Row added,
                    InsertRow(tx(), name, kSql,
                              {env.str(), env.key(), fields.description(), fields.config_address(),
-                              DefaultCluster().key()}));
+                              DefaultCluster().key(), fields.require_access_key()}));
   const int64_t id = added.Int("id");
   RETURN_IF_ERROR(changelog::Begin(tx(), id));
+  if (fields.require_access_key()) AnnounceSettings(write_, id, fields);
   RETURN_IF_ERROR(AddMissingNamespaces("c.environment_id = $1", id));
   RETURN_IF_ERROR(AnnouncePublicNamespaces("e.id = $1", id, /*exist=*/true));
   write_.Concerns(name);
@@ -155,10 +165,14 @@ absl::StatusOr<Namespace> Catalog::AddOverride(const ResourceName& name) {
 }
 
 absl::StatusOr<EnvironmentRecord> Catalog::Save(const EnvironmentRecord& env) {
-  RETURN_IF_ERROR(tx().Execute(
-      "UPDATE environments SET description = $2, config_address = $3, etag = new_etag() "
-      "WHERE id = $1",
-      {env.id, env.resource.description(), env.resource.config_address()}));
+  constexpr absl::string_view kSql = R"sql(
+    UPDATE environments
+    SET description = $2, config_address = $3, require_access_key = $4, etag = new_etag()
+    WHERE id = $1)sql";
+  RETURN_IF_ERROR(
+      tx().Execute(kSql, {env.id, env.resource.description(), env.resource.config_address(),
+                          env.resource.require_access_key()}));
+  AnnounceSettings(write_, env.id, env.resource);
   write_.Concerns(env.name);
   return FindEnvironment(tx(), env.name);
 }

@@ -30,7 +30,7 @@ absl::Status CheckOverridesMayGo(Write& write, const std::vector<ResourceName>& 
 // Every deletion of a namespace comes through here. `condition` picks among the namespaces `n`,
 // their clusters `c` and their definitions `d`; those that are not `owner`'s need `force`.
 absl::Status Catalog::RemoveNamespaces(absl::string_view condition, int64_t id, const Id& owner,
-                                       bool force) {
+                                       const Removal& removal) {
   const std::string sql = absl::StrCat(
       "DELETE FROM namespaces n USING clusters c, namespace_definitions d, apps a, environments e"
       " WHERE c.id = n.cluster_id AND d.id = n.definition_id AND a.id = c.app_id"
@@ -38,17 +38,20 @@ absl::Status Catalog::RemoveNamespaces(absl::string_view condition, int64_t id, 
       condition,
       " RETURNING c.environment_id, a.name AS app, e.name AS env, c.name AS cluster, d.name AS ns");
   ASSIGN_OR_RETURN(const db::Rows rows, tx().Query(sql, {id}));
+  std::vector<ResourceName> removed;
   std::vector<ResourceName> overrides;
   for (const db::Row& row : rows) {
     const ResourceName name{.app = Id(row.Text("app")),
                             .env = Id(row.Text("env")),
                             .cluster = Id(row.Text("cluster")),
                             .ns = Id(row.Text("ns"))};
+    removed.push_back(name);
     if (name.app != owner) overrides.push_back(name);
     write_.Announce(row.Int("environment_id"),
                     {changelog::kReleases, Directory::Key(name.app, name.cluster, name.ns)});
   }
-  return CheckOverridesMayGo(write_, overrides, force);
+  RETURN_IF_ERROR(CheckOverridesMayGo(write_, overrides, removal.force));
+  return removal.force ? absl::OkStatus() : removal.guard(write_, removed);
 }
 
 absl::Status Catalog::Remove(const EnvironmentRecord& env, bool force) {
@@ -64,37 +67,42 @@ absl::Status Catalog::Remove(const EnvironmentRecord& env, bool force) {
   return tx().Execute("DELETE FROM environments WHERE id = $1", {env.id});
 }
 
-absl::Status Catalog::Remove(const AppRecord& app, bool force) {
-  RETURN_IF_ERROR(RemoveNamespaces("c.app_id = $1", app.id, app.name.app, force));
-  RETURN_IF_ERROR(RemoveNamespaces("d.app_id = $1", app.id, app.name.app, force));
+absl::Status Catalog::Remove(const AppRecord& app, const Removal& removal) {
+  RETURN_IF_ERROR(RemoveNamespaces("c.app_id = $1", app.id, app.name.app, removal));
+  RETURN_IF_ERROR(RemoveNamespaces("d.app_id = $1", app.id, app.name.app, removal));
   RETURN_IF_ERROR(AnnouncePublicNamespaces("d.app_id = $1", app.id, /*exist=*/false));
+  // Its access keys go too, and must not admit clients to a later app of the same name.
+  ASSIGN_OR_RETURN(const db::Rows environments, tx().Query("SELECT id FROM environments", {}));
+  for (const db::Row& env : environments) {
+    write_.Announce(env.Int("id"), {changelog::kAccessKeys, app.name.app.key()});
+  }
   return tx().Execute("DELETE FROM apps WHERE id = $1", {app.id});
 }
 
-absl::Status Catalog::Remove(const ClusterRecord& cluster) {
+absl::Status Catalog::Remove(const ClusterRecord& cluster, const Removal& removal) {
   if (cluster.name.cluster == DefaultCluster()) {
     return Error(reasons::kBuiltIn, "the default cluster goes only with its app");
   }
-  RETURN_IF_ERROR(RemoveNamespaces("c.id = $1", cluster.id, cluster.name.app, /*force=*/false));
+  RETURN_IF_ERROR(RemoveNamespaces("c.id = $1", cluster.id, cluster.name.app, removal));
   return tx().Execute("DELETE FROM clusters WHERE id = $1", {cluster.id});
 }
 
-absl::Status Catalog::Remove(const DefinitionRecord& definition, bool force) {
+absl::Status Catalog::Remove(const DefinitionRecord& definition, const Removal& removal) {
   if (definition.name.ns == DefaultNamespace()) {
     return Error(reasons::kBuiltIn, "the application namespace goes only with its app");
   }
-  RETURN_IF_ERROR(RemoveNamespaces("d.id = $1", definition.id, definition.name.app, force));
+  RETURN_IF_ERROR(RemoveNamespaces("d.id = $1", definition.id, definition.name.app, removal));
   RETURN_IF_ERROR(AnnouncePublicNamespaces("d.id = $1", definition.id, /*exist=*/false));
   return tx().Execute("DELETE FROM namespace_definitions WHERE id = $1", {definition.id});
 }
 
-absl::Status Catalog::RemoveOverride(const Namespace& ns) {
+absl::Status Catalog::RemoveOverride(const Namespace& ns, const Removal& removal) {
   if (ns.defined_by == ns.name.app) {
     return Error(
         reasons::kBuiltIn, ns.name.target(),
         " is not an override; the app's own namespace is deleted from all clusters at once");
   }
-  return RemoveNamespaces("n.id = $1", ns.id, ns.name.app, /*force=*/false);
+  return RemoveNamespaces("n.id = $1", ns.id, ns.name.app, removal);
 }
 
 }  // namespace serin::admin

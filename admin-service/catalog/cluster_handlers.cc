@@ -34,20 +34,21 @@ absl::StatusOr<v1::ListClustersResponse> ListClusters(Read& read,
 }
 
 absl::StatusOr<google::protobuf::Empty> DeleteCluster(Write& write,
-                                                      const v1::DeleteClusterRequest& request) {
+                                                      const v1::DeleteClusterRequest& request,
+                                                      const RemovalGuard& guard) {
   ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
   ASSIGN_OR_RETURN(const ClusterRecord cluster, ClusterNamed(write, request.name()));
-  RETURN_IF_ERROR(catalog.Remove(cluster));
+  RETURN_IF_ERROR(catalog.Remove(cluster, {request.force(), guard}));
   return google::protobuf::Empty();
 }
 
 }  // namespace
 
-void AddClusterHandlers(Router& router) {
+void AddClusterHandlers(Router& router, const RemovalGuard& guard) {
   router.Add(CreateCluster);
   router.Add(GetCluster);
   router.Add(ListClusters);
-  router.Add(DeleteCluster);
+  router.Add(DeleteCluster, guard);
 }
 
 }  // namespace serin::admin

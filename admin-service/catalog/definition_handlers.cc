@@ -34,21 +34,21 @@ absl::StatusOr<v1::ListNamespaceDefinitionsResponse> ListNamespaceDefinitions(
 }
 
 absl::StatusOr<google::protobuf::Empty> DeleteNamespaceDefinition(
-    Write& write, const v1::DeleteNamespaceDefinitionRequest& request) {
+    Write& write, const v1::DeleteNamespaceDefinitionRequest& request, const RemovalGuard& guard) {
   ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
   ASSIGN_OR_RETURN(const auto definition, DefinitionNamed(write, request.name()));
-  RETURN_IF_ERROR(catalog.Remove(definition, request.force()));
+  RETURN_IF_ERROR(catalog.Remove(definition, {request.force(), guard}));
   return google::protobuf::Empty();
 }
 
 }  // namespace
 
-void AddDefinitionHandlers(Router& router) {
+void AddDefinitionHandlers(Router& router, const RemovalGuard& guard) {
   router.Add(CreateNamespaceDefinition);
   router.Add(GetNamespaceDefinition);
   router.Add(ListNamespaceDefinitions);
   router.Add(ListPublicDefinitionPage);
-  router.Add(DeleteNamespaceDefinition);
+  router.Add(DeleteNamespaceDefinition, guard);
 }
 
 }  // namespace serin::admin

@@ -31,21 +31,22 @@ absl::StatusOr<v1::Namespace> CreateOverride(Write& write,
 }
 
 absl::StatusOr<google::protobuf::Empty> DeleteOverride(Write& write,
-                                                       const v1::DeleteOverrideRequest& request) {
+                                                       const v1::DeleteOverrideRequest& request,
+                                                       const RemovalGuard& guard) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kNamespace}));
   ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
   ASSIGN_OR_RETURN(const Namespace ns, LockNamespace(write, name));
-  RETURN_IF_ERROR(catalog.RemoveOverride(ns));
+  RETURN_IF_ERROR(catalog.RemoveOverride(ns, {request.force(), guard}));
   return google::protobuf::Empty();
 }
 
 }  // namespace
 
-void AddNamespaceHandlers(Router& router) {
+void AddNamespaceHandlers(Router& router, const RemovalGuard& guard) {
   router.Add(GetNamespace);
   router.Add(ListNamespaces);
   router.Add(CreateOverride);
-  router.Add(DeleteOverride);
+  router.Add(DeleteOverride, guard);
 }
 
 }  // namespace serin::admin

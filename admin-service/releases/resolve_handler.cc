@@ -1,41 +1,12 @@
-// Answers from the change log, with the code that config replicas use, so that the two agree.
-
 #include "admin-service/access/caller_rights.h"
 #include "admin-service/catalog/records.h"
 #include "admin-service/releases/handlers.h"
-#include "common/changelog/decode.h"
+#include "admin-service/releases/served.h"
 #include "common/resolution/view.h"
 #include "common/status/error.h"
 
 namespace serin::admin {
 namespace {
-
-// The part of an environment's directory that this client's namespace could come from.
-absl::StatusOr<Directory> LoadDirectory(db::Transaction& tx, int64_t environment_id,
-                                        const Client& client, const Id& ns) {
-  Directory directory;
-  ASSIGN_OR_RETURN(
-      const auto owners,
-      changelog::ReadKeys(tx, environment_id, changelog::kPublicNamespaces, {ns.key()}));
-  Id owner;
-  if (!owners.empty()) {
-    ASSIGN_OR_RETURN(owner, changelog::DecodePublicOwner(owners.front()));
-  }
-  if (!owner.empty()) directory.PutPublic(ns.key(), owner);
-
-  std::vector<std::string> keys;
-  for (const Id* cluster : Directory::ClustersToTry(client)) {
-    keys.push_back(Directory::Key(client.app, *cluster, ns));
-    if (!owner.empty()) keys.push_back(Directory::Key(owner, *cluster, ns));
-  }
-  ASSIGN_OR_RETURN(const auto entries,
-                   changelog::ReadKeys(tx, environment_id, changelog::kReleases, keys));
-  ASSIGN_OR_RETURN(auto states, changelog::DecodeReleases(tx, entries, directory));
-  for (size_t i = 0; i < entries.size(); ++i) {
-    if (auto& state = states[i]) directory.Put(entries[i].key, *std::move(state));
-  }
-  return directory;
-}
 
 // Rewrites `directory` so that the branch `name` picks every client.
 absl::Status PinToBranch(db::Transaction& tx, const ResourceName& name, Directory& directory) {
@@ -98,7 +69,7 @@ absl::StatusOr<v1::ResolveResponse> Resolve(Read& read, const v1::ResolveRequest
   RETURN_IF_ERROR(CheckParentExists(read.tx(), {.app = name.app, .env = name.env}));
   ASSIGN_OR_RETURN(const changelog::Head head, changelog::ReadHead(read.tx(), name.env));
   ASSIGN_OR_RETURN(Directory directory,
-                   LoadDirectory(read.tx(), head.environment_id, client, name.ns));
+                   LoadDirectory(read.tx(), head.environment_id, {&client}, name.ns));
   const bool pinned = !name.branch.empty();
   if (pinned) RETURN_IF_ERROR(PinToBranch(read.tx(), name, directory));
 

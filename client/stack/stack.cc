@@ -104,7 +104,8 @@ absl::Status Stack::Define(const Layout& layout) {
   database_url_ = database.owner_url;
   servers_.emplace_back(std::move(database.server));
 
-  AddFlag(portal, "admin_address", TargetOf(admins));
+  const std::string admin_target = TargetOf(admins);
+  AddFlag(portal, "admin_address", admin_target);
   AddFlag(portal, "admin_credential_file", portal_credential_.file.native());
   for (Server::Definition& admin : admins) {
     SetDatabase(admin, database.owner_url);
@@ -116,6 +117,10 @@ absl::Status Stack::Define(const Layout& layout) {
   }
   for (Server::Definition& config : configs) {
     SetDatabase(config, database.reader_url);
+    AddFlag(config, "admin_address", admin_target);
+    AddFlag(config, "admin_credential_file", config_credential_.file.native());
+    AddFlag(config, "advertise_grpc_address", config.address);
+    AddFlag(config, "advertise_http_url", "http://" + config.http_address + "/");
     configs_.push_back(&servers_.emplace_back(std::move(config)));
   }
   portal_ = &servers_.emplace_back(std::move(portal));

@@ -12,10 +12,6 @@
 namespace serin::changelog {
 namespace {
 
-absl::Status Unreadable(const Entry& entry) {
-  return absl::DataLossError(absl::StrCat("the change log's entry for ", entry.key, " is damaged"));
-}
-
 // Hands out releases at once, and fills in the new ones together afterwards.
 class ReleaseLoader {
  public:
@@ -72,6 +68,10 @@ absl::StatusOr<ServedNamespace> DecodeNamespace(const internal::v1::ServedNamesp
 
 }  // namespace
 
+absl::Status Damaged(const Entry& entry) {
+  return absl::DataLossError(absl::StrCat("the change log's entry for ", entry.key, " is damaged"));
+}
+
 absl::StatusOr<std::vector<std::optional<ServedNamespace>>> DecodeReleases(
     db::Transaction& tx, const std::vector<Entry>& entries, const Directory& known) {
   ReleaseLoader loader;
@@ -79,8 +79,7 @@ absl::StatusOr<std::vector<std::optional<ServedNamespace>>> DecodeReleases(
   for (const Entry& entry : entries) {
     std::optional<ServedNamespace>& state = states.emplace_back();
     if (!entry.data) continue;
-    internal::v1::ServedNamespace stored;
-    if (!stored.ParseFromString(*entry.data)) return Unreadable(entry);
+    ASSIGN_OR_RETURN(const auto stored, DataOf<internal::v1::ServedNamespace>(entry));
     ASSIGN_OR_RETURN(state, DecodeNamespace(stored, known.Find(entry.key), loader));
   }
   RETURN_IF_ERROR(loader.Load(tx));
@@ -88,8 +87,7 @@ absl::StatusOr<std::vector<std::optional<ServedNamespace>>> DecodeReleases(
 }
 
 absl::StatusOr<Id> DecodePublicOwner(const Entry& entry) {
-  internal::v1::PublicNamespace stored;
-  if (entry.data && !stored.ParseFromString(*entry.data)) return Unreadable(entry);
+  ASSIGN_OR_RETURN(const auto stored, DataOf<internal::v1::PublicNamespace>(entry));
   return Id(stored.owner_app());
 }
 

@@ -11,6 +11,16 @@
 // Turns log entries into what a Directory holds.
 namespace serin::changelog {
 
+absl::Status Damaged(const Entry& entry);
+
+// An entry's data as its group's message, which is empty if the key was deleted.
+template <typename Message>
+absl::StatusOr<Message> DataOf(const Entry& entry) {
+  Message message;
+  if (entry.data && !message.ParseFromString(*entry.data)) return Damaged(entry);
+  return message;
+}
+
 // The state that each entry of the group kReleases describes, unset for a deleted one. Loads only
 // the releases that `known` does not already hold.
 absl::StatusOr<std::vector<std::optional<ServedNamespace>>> DecodeReleases(

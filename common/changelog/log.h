@@ -20,6 +20,8 @@ namespace serin::changelog {
 // The groups of entries. serin/internal/v1/change_log.proto gives their keys and data.
 inline constexpr const char* kReleases = "releases";
 inline constexpr const char* kPublicNamespaces = "public_namespaces";
+inline constexpr const char* kAccessKeys = "access_keys";
+inline constexpr const char* kSettings = "settings";
 
 // Each append notifies this channel, with the environment's row id as the payload.
 inline constexpr const char* kChannel = "serin_changes";

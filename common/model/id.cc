@@ -29,6 +29,8 @@ IdRule RuleFor(IdKind kind) {
       return {"namespace", 128};
     case IdKind::kBranch:
       return {"branch"};
+    case IdKind::kAccessKey:
+      return {"access key"};
     case IdKind::kUser:
       return {"user", 128, "_-.@+"};
     case IdKind::kToken:

@@ -9,7 +9,16 @@
 
 namespace serin {
 
-enum class IdKind : uint8_t { kApp, kEnvironment, kCluster, kNamespace, kBranch, kUser, kToken };
+enum class IdKind : uint8_t {
+  kApp,
+  kEnvironment,
+  kCluster,
+  kNamespace,
+  kBranch,
+  kAccessKey,
+  kUser,
+  kToken
+};
 
 // One part of a resource name, such as the "Shop" of "apps/Shop". Ids ignore letter case and keep
 // their spelling. This is the one name rule for storage, caches, watches and permissions.

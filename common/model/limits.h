@@ -32,6 +32,7 @@ inline constexpr size_t kRulesPerBranch = 100;
 inline constexpr size_t kRuleTermsPerBranch = 10'000;
 // A client id, a label or a request id.
 inline constexpr size_t kTermBytes = 256;
+inline constexpr size_t kAccessKeysPerApp = 5;
 inline constexpr size_t kLimitsPerToken = 100;
 inline constexpr size_t kLabelsPerClient = 64;
 inline constexpr size_t kNamespacesPerStream = 500;

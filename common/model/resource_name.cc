@@ -23,22 +23,24 @@ struct Collection {
 };
 
 // In the order in which they appear in a name.
-constexpr std::array<Collection, 7> kCollections{{
+constexpr std::array<Collection, 8> kCollections{{
     {"apps", IdKind::kApp, &ResourceName::app},
     {"envs", IdKind::kEnvironment, &ResourceName::env},
     {"clusters", IdKind::kCluster, &ResourceName::cluster},
     {"namespaces", IdKind::kNamespace, &ResourceName::ns},
     {"branches", IdKind::kBranch, &ResourceName::branch},
+    {"keys", IdKind::kAccessKey, &ResourceName::access_key},
     {"users", IdKind::kUser, &ResourceName::user},
     {"tokens", IdKind::kToken, &ResourceName::token},
 }};
 
 // The collections that a whole name may have.
-constexpr std::array<absl::string_view, 11> kShapes{
+constexpr std::array<absl::string_view, 12> kShapes{
     "envs",
     "apps",
     "apps/namespaces",
     "apps/envs",
+    "apps/envs/keys",
     "apps/envs/clusters",
     "apps/envs/clusters/namespaces",
     "apps/envs/clusters/namespaces/releases",
@@ -66,6 +68,8 @@ absl::string_view ExampleOf(NameKind kind) {
       return "apps/shop/envs/prod/clusters/default/namespaces/application/branches/gray";
     case NameKind::kRelease:
       return "apps/shop/envs/prod/clusters/default/namespaces/application/releases/3";
+    case NameKind::kAccessKey:
+      return "apps/shop/envs/prod/keys/1f0c9a2b7d3e";
     case NameKind::kUser:
       return "users/ada";
     case NameKind::kToken:
@@ -123,6 +127,7 @@ absl::StatusOr<ResourceName> ResourceName::Parse(absl::string_view text,
 NameKind ResourceName::kind() const {
   if (!token.empty()) return NameKind::kToken;
   if (!user.empty()) return NameKind::kUser;
+  if (!access_key.empty()) return NameKind::kAccessKey;
   if (release != 0) return NameKind::kRelease;
   if (!branch.empty()) return NameKind::kBranch;
   if (!ns.empty()) return env.empty() ? NameKind::kNamespaceDefinition : NameKind::kNamespace;

@@ -20,6 +20,7 @@ enum class NameKind : uint8_t {
   kNamespace,            // apps/shop/envs/prod/clusters/default/namespaces/db
   kBranch,               // {namespace}/branches/gray
   kRelease,              // {namespace or branch}/releases/42
+  kAccessKey,            // apps/shop/envs/prod/keys/1f0c9a2b7d3e
   kUser,                 // users/ada
   kToken,                // users/ada/tokens/ci
 };
@@ -54,6 +55,7 @@ struct ResourceName {
   Id ns;
   Id branch;
   int64_t release = 0;
+  Id access_key;
   Id user;
   Id token;
 };

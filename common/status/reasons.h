@@ -23,6 +23,7 @@ inline constexpr Reason kLimitExceeded{Code::kInvalidArgument, "LIMIT_EXCEEDED"}
 inline constexpr Reason kRequestIdReused{Code::kInvalidArgument, "REQUEST_ID_REUSED"};
 
 inline constexpr Reason kUnauthenticated{Code::kUnauthenticated, "UNAUTHENTICATED"};
+inline constexpr Reason kAccessKeyNeeded{Code::kUnauthenticated, "ACCESS_KEY_NEEDED"};
 inline constexpr Reason kServiceCredential{Code::kUnauthenticated, "SERVICE_CREDENTIAL"};
 inline constexpr Reason kPermissionDenied{Code::kPermissionDenied, "PERMISSION_DENIED"};
 

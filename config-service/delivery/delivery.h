@@ -2,18 +2,27 @@
 
 #include <atomic>
 #include <cstdint>
+#include <string>
 
 #include "config-service/delivery/hub.h"
 #include "config-service/delivery/views.h"
 #include "config-service/replica/freshness_gate.h"
 #include "config-service/replica/replica.h"
+#include "config-service/tracking/peers.h"
+#include "config-service/tracking/tracker.h"
 
 namespace serin::config {
 
 // What every call and stream of a config service shares. Each part is thread-safe.
 struct Delivery {
+  // Returns the id of the access key that the client has, if any, or ACCESS_KEY_NEEDED. Logs, now
+  // and then, a client that only observe mode lets through. `proves` is as in Admit.
+  static absl::StatusOr<std::string> Admit(const State& state, const Client& client, Proves proves);
+
   const Replica& replica;
   FreshnessGate& gate;
+  Tracker& tracker;
+  const Peers& peers;
   ViewCache views;
   Hub hub;
   // The clients' reports that have counted since the start.

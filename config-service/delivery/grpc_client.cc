@@ -1,7 +1,10 @@
 #include "config-service/delivery/grpc_client.h"
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 
+#include "common/crypto/crypto.h"
 #include "common/model/limits.h"
 #include "common/status/macros.h"
 
@@ -18,7 +21,22 @@ std::optional<IpAddress> AddressOfPeer(absl::string_view peer) {
 
 }  // namespace
 
-absl::StatusOr<Client> ClientOf(const client::v1::Client& described, const std::string& peer) {
+Origin Origin::Of(const grpc::CallbackServerContext& context) {
+  constexpr absl::string_view kScheme = "Bearer ";
+  Origin origin{AddressOfPeer(context.peer())};
+  const auto& headers = context.client_metadata();
+  if (const auto header = headers.find("authorization"); header != headers.end()) {
+    const absl::string_view value(header->second.data(), header->second.size());
+    if (absl::StartsWithIgnoreCase(value, kScheme)) {
+      origin.bearer = std::string(absl::StripAsciiWhitespace(value.substr(kScheme.size())));
+    }
+  }
+  return origin;
+}
+
+bool Origin::Proves(absl::string_view secret) const { return crypto::SecretsEqual(bearer, secret); }
+
+absl::StatusOr<Client> ClientOf(const client::v1::Client& described, const Origin& origin) {
   ASSIGN_OR_RETURN(
       Client client,
       Client::From({.app = described.app(),
@@ -27,7 +45,7 @@ absl::StatusOr<Client> ClientOf(const client::v1::Client& described, const std::
                     .id = described.id(),
                     .ip = described.ip(),
                     .labels = {described.labels().begin(), described.labels().end()}}));
-  if (!client.ip && !described.observer()) client.ip = AddressOfPeer(peer);
+  if (!client.ip && !described.observer()) client.ip = origin.address;
   return client;
 }
 

@@ -1,16 +1,29 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "grpcpp/server_context.h"
 
 #include "common/resolution/client.h"
 #include "serin/client/v1/config.pb.h"
 
 namespace serin::config {
 
-// The client that a request describes. `peer` is gRPC's name for the other end of the connection.
-absl::StatusOr<Client> ClientOf(const client::v1::Client& described, const std::string& peer);
+// What a call carries besides its messages.
+struct Origin {
+  static Origin Of(const grpc::CallbackServerContext& context);
+
+  // Whether the call's bearer secret is `secret`.
+  bool Proves(absl::string_view secret) const;
+
+  std::optional<IpAddress> address;
+  std::string bearer;
+};
+
+// The client that a request describes.
+absl::StatusOr<Client> ClientOf(const client::v1::Client& described, const Origin& origin);
 
 // No name means `application`.
 absl::StatusOr<Id> NamespaceAskedFor(const std::string& name);

@@ -18,32 +18,47 @@ namespace {
 using client::v1::ConfigService;
 
 struct Question {
+  Origin origin;
   Client client;
   Id ns;
   std::string held_view_id;
   int64_t revision = 0;
+  bool observer = false;
 };
 
-absl::StatusOr<Question> ReadQuestion(const grpc::ByteBuffer& bytes, const std::string& peer) {
+absl::StatusOr<Question> ReadQuestion(const grpc::ByteBuffer& bytes, Origin origin) {
   client::v1::GetConfigRequest request;
   if (!request.ParseFromString(rpc::FromBuffer(bytes))) {
     return Error(reasons::kInvalidField, "the request is not a GetConfigRequest with UTF-8 text");
   }
-  Question question{.held_view_id = request.view_id(), .revision = request.revision()};
-  ASSIGN_OR_RETURN(question.client, ClientOf(request.client(), peer));
+  Question question{.origin = std::move(origin),
+                    .held_view_id = request.view_id(),
+                    .revision = request.revision(),
+                    .observer = request.client().observer()};
+  ASSIGN_OR_RETURN(question.client, ClientOf(request.client(), question.origin));
   ASSIGN_OR_RETURN(question.ns, NamespaceAskedFor(request.namespace_()));
   return question;
 }
 
 absl::Status Answer(Delivery& delivery, const Question& question, grpc::ByteBuffer& response) {
-  const auto [layers, revision] = delivery.replica.Read([&question](const State& state) {
-    return std::pair(state.directory.Resolve(question.client, question.ns), state.revision);
-  });
+  Layers layers;
+  int64_t revision = 0;
+  const auto resolve = [&](const State& state) {
+    layers = state.directory.Resolve(question.client, question.ns);
+    revision = state.revision;
+    return Delivery::Admit(state, question.client,
+                           [&](auto secret) { return question.origin.Proves(secret); });
+  };
+  ASSIGN_OR_RETURN(const std::string access_key, delivery.replica.Read(resolve));
   const std::shared_ptr<const View> view = delivery.views.Get(layers);
   if (view == nullptr) {
     const ResourceName name{question.client.app, delivery.replica.environment(),
                             question.client.cluster, question.ns};
     return Error(reasons::kNotPublished, "nothing has been published for ", name.target());
+  }
+  if (!question.observer) {
+    delivery.tracker.Fetched({question.client, v1::Client::PROTOCOL_GRPC, access_key, question.ns,
+                              view->id(), layers, revision});
   }
   const bool held = view->id() == question.held_view_id;
   response = FrameGetConfigResponse(held ? std::nullopt : std::optional(view->Whole()), revision);
@@ -51,8 +66,10 @@ absl::Status Answer(Delivery& delivery, const Question& question, grpc::ByteBuff
 }
 
 // Raw methods, so that replies can share their bytes.
-class GrpcService final : public ConfigService::WithRawCallbackMethod_GetConfig<
-                              ConfigService::WithRawCallbackMethod_Watch<ConfigService::Service>> {
+class GrpcService final
+    : public ConfigService::WithRawCallbackMethod_GetConfig<
+          ConfigService::WithRawCallbackMethod_Watch<
+              ConfigService::WithCallbackMethod_ListReplicas<ConfigService::Service>>> {
  public:
   explicit GrpcService(Delivery& delivery) : delivery_(delivery) {}
 
@@ -61,7 +78,7 @@ class GrpcService final : public ConfigService::WithRawCallbackMethod_GetConfig<
                                       const grpc::ByteBuffer* request,
                                       grpc::ByteBuffer* response) override {
     grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
-    absl::StatusOr<Question> question = ReadQuestion(*request, context->peer());
+    absl::StatusOr<Question> question = ReadQuestion(*request, Origin::Of(*context));
     if (!question.ok()) {
       reactor->Finish(rpc::ToGrpc(question.status()));
       return reactor;
@@ -76,7 +93,18 @@ class GrpcService final : public ConfigService::WithRawCallbackMethod_GetConfig<
 
   grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>* Watch(
       grpc::CallbackServerContext* context) override {
-    return StartWatchStream(delivery_, context->peer());
+    return StartWatchStream(delivery_, Origin::Of(*context));
+  }
+
+  grpc::ServerUnaryReactor* ListReplicas(grpc::CallbackServerContext* context,
+                                         const client::v1::ListReplicasRequest* /*request*/,
+                                         client::v1::ListReplicasResponse* response) override {
+    for (std::string& address : delivery_.peers.GrpcAddresses()) {
+      response->add_addresses(std::move(address));
+    }
+    grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
+    reactor->Finish(grpc::Status::OK);
+    return reactor;
   }
 
   Delivery& delivery_;

@@ -27,19 +27,24 @@ void Hub::Unindex(const std::shared_ptr<Watcher>& watcher, const std::vector<Aud
   }
 }
 
+void Hub::Collect(const WatchersByApp& by_app, const std::string& app, Watchers& concerned) {
+  if (app.empty()) {
+    for (const auto& [any, watchers] : by_app) concerned.insert(watchers.begin(), watchers.end());
+  } else if (const auto own = by_app.find(app); own != by_app.end()) {
+    concerned.insert(own->second.begin(), own->second.end());
+  }
+}
+
 void Hub::Wake(const Audiences& audiences) {
   Watchers concerned;
   {
     const absl::MutexLock lock(&mutex_);
     for (const Audience& audience : audiences) {
-      const auto by_app = by_namespace_.find(audience.ns);
-      if (by_app == by_namespace_.end()) continue;
-      if (audience.app.empty()) {
-        for (const auto& [app, watchers] : by_app->second) {
-          concerned.insert(watchers.begin(), watchers.end());
-        }
-      } else if (const auto own = by_app->second.find(audience.app); own != by_app->second.end()) {
-        concerned.insert(own->second.begin(), own->second.end());
+      if (audience.ns.empty()) {
+        for (const auto& [ns, by_app] : by_namespace_) Collect(by_app, audience.app, concerned);
+      } else if (const auto by_app = by_namespace_.find(audience.ns);
+                 by_app != by_namespace_.end()) {
+        Collect(by_app->second, audience.app, concerned);
       }
     }
   }

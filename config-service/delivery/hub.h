@@ -41,6 +41,7 @@ class Hub {
   using Watchers = absl::flat_hash_set<std::shared_ptr<Watcher>>;
   using WatchersByApp = absl::flat_hash_map<std::string, Watchers>;
 
+  static void Collect(const WatchersByApp& by_app, const std::string& app, Watchers& concerned);
   void Unindex(const std::shared_ptr<Watcher>& watcher, const std::vector<Audience>& interests)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 

@@ -4,21 +4,21 @@
 #include <utility>
 
 #include "common/model/limits.h"
-#include "common/program/log.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
 #include "common/status/quote.h"
 #include "config-service/delivery/frames.h"
-#include "config-service/delivery/grpc_client.h"
 
 namespace serin::config {
 
 absl::StatusOr<Subscription> Subscription::From(const client::v1::Subscribe& request,
-                                                const std::string& peer) {
+                                                const Origin& origin) {
   RETURN_IF_ERROR(limits::CheckCount("namespaces on a stream", request.namespaces_size(),
                                      limits::kNamespacesPerStream));
   Subscription subscription;
-  ASSIGN_OR_RETURN(subscription.client_, ClientOf(request.client(), peer));
+  ASSIGN_OR_RETURN(subscription.client_, ClientOf(request.client(), origin));
+  subscription.origin_ = origin;
+  subscription.will_report_ = request.will_report();
   subscription.observer_ = request.client().observer();
   subscription.watched_.reserve(request.namespaces_size());
   for (const client::v1::Subscribe::Namespace& ns : request.namespaces()) {
@@ -44,15 +44,19 @@ std::vector<Audience> Subscription::Interests() const {
   return interests;
 }
 
-std::optional<grpc::ByteBuffer> Subscription::NextResponse(Delivery& delivery) {
+absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Delivery& delivery) {
   std::vector<Layers> resolved;
   resolved.reserve(watched_.size());
-  const int64_t revision = delivery.replica.Read([&](const State& state) {
+  int64_t revision = 0;
+  const auto resolve = [&](const State& state) {
     for (const Watched& watched : watched_) {
       resolved.push_back(state.directory.Resolve(client_, watched.ns));
     }
-    return state.revision;
-  });
+    revision = state.revision;
+    return Delivery::Admit(state, client_, [this](auto secret) { return origin_.Proves(secret); });
+  };
+  ASSIGN_OR_RETURN(const std::string access_key, delivery.replica.Read(resolve));
+  if (std::exchange(access_key_, access_key) != access_key) has_news_ = true;
 
   const bool is_first = !std::exchange(answered_, true);
   WatchFrame frame;
@@ -65,13 +69,17 @@ std::optional<grpc::ByteBuffer> Subscription::NextResponse(Delivery& delivery) {
       held = claimed == view->id() ? view : delivery.views.FindPredecessor(resolved[i], claimed);
     }
     if (view == nullptr) {
-      if (held != nullptr || is_first) frame.AddUpdate(watched.name, std::nullopt);
-    } else if (held == nullptr || held->id() != view->id()) {
+      if (held == nullptr && !is_first) continue;
+      frame.AddUpdate(watched.name, std::nullopt);
+    } else {
+      if (held != nullptr && held->id() == view->id()) continue;
       frame.AddUpdate(watched.name, held == nullptr ? view->Whole() : view->ChangesSince(*held));
-      watched.outcome = client::v1::Report::OUTCOME_UNSPECIFIED;
     }
+    watched.outcome = client::v1::Report::OUTCOME_UNSPECIFIED;
+    watched.reason.clear();
   }
   if (frame.empty() && !is_first) return std::nullopt;
+  has_news_ = true;
   return std::move(frame).Finish(revision);
 }
 
@@ -88,10 +96,27 @@ absl::Status Subscription::Take(const client::v1::Report& report, Delivery& deli
   if (!counts) return absl::OkStatus();
   watched->outcome = report.outcome();
   ++(rejected ? delivery.rejected : delivery.applied);
-  LOG_IF(WARNING, rejected) << "client " << Quote(client_.id) << " of " << client_.app.str()
-                            << " rejected view " << report.view_id() << " of " << ns.str() << ": "
-                            << Quote(report.reason(), limits::kDescriptionBytes);
+  watched->reason = rejected ? Shorten(report.reason(), limits::kDescriptionBytes) : "";
+  has_news_ = true;
   return absl::OkStatus();
+}
+
+void Subscription::Describe(internal::v1::ClientSession& session) const {
+  DescribeClient(client_, v1::Client::PROTOCOL_GRPC, access_key_, session);
+  session.set_will_report(will_report_);
+  for (const Watched& watched : watched_) {
+    if (watched.sent == nullptr) {
+      DescribeNamespace(watched.ns, "", {}, session);
+      continue;
+    }
+    auto& ns = DescribeNamespace(watched.ns, watched.sent->id(), watched.sent->layers(), session);
+    if (watched.outcome == client::v1::Report::OUTCOME_APPLIED) {
+      ns.set_state(v1::Client::STATE_APPLIED);
+    } else if (watched.outcome == client::v1::Report::OUTCOME_REJECTED) {
+      ns.set_state(v1::Client::STATE_REJECTED);
+      ns.set_reason(watched.reason);
+    }
+  }
 }
 
 }  // namespace serin::config

@@ -3,12 +3,14 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "grpcpp/support/byte_buffer.h"
 
 #include "config-service/delivery/delivery.h"
+#include "config-service/delivery/grpc_client.h"
 #include "serin/client/v1/config.pb.h"
 
 namespace serin::config {
@@ -18,18 +20,23 @@ namespace serin::config {
 class Subscription {
  public:
   static absl::StatusOr<Subscription> From(const client::v1::Subscribe& request,
-                                           const std::string& peer);
+                                           const Origin& origin);
 
   // Carries over what was sent under the subscription that this one replaces.
   void Succeed(const Subscription& earlier);
 
   std::vector<Audience> Interests() const;
 
-  // The response to send now, if any. It is then taken to have been sent.
-  std::optional<grpc::ByteBuffer> NextResponse(Delivery& delivery);
+  // The response to send now, if any. It is then taken to have been sent. Fails once the client may
+  // no longer read.
+  absl::StatusOr<std::optional<grpc::ByteBuffer>> NextResponse(Delivery& delivery);
 
   // Counts a report, unless it is about any view but the last one sent, or repeats the last report.
   absl::Status Take(const client::v1::Report& report, Delivery& delivery);
+
+  // Whether Describe would say something new since this was last asked. Never for an observer.
+  bool TakeNews() { return std::exchange(has_news_, false) && !observer_; }
+  void Describe(internal::v1::ClientSession& session) const;
 
  private:
   struct Watched {
@@ -40,10 +47,16 @@ class Subscription {
     std::string claimed_view_id;
     std::shared_ptr<const View> sent;
     client::v1::Report::Outcome outcome = client::v1::Report::OUTCOME_UNSPECIFIED;
+    std::string reason;
   };
 
   Client client_;
+  Origin origin_;
+  // The id of the key that admits it.
+  std::string access_key_;
   bool observer_ = false;
+  bool will_report_ = false;
+  bool has_news_ = false;
   bool answered_ = false;
   std::vector<Watched> watched_;
 };

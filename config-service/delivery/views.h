@@ -21,6 +21,7 @@ class View {
   explicit View(Layers layers);
 
   const std::string& id() const { return id_; }
+  const Layers& layers() const { return layers_; }
 
   // Serialized serin.client.v1.View messages.
   grpc::Slice Whole() const;

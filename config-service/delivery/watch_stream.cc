@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "common/crypto/crypto.h"
 #include "common/rpc/bytes.h"
 #include "common/rpc/status.h"
 #include "common/status/error.h"
@@ -17,9 +18,11 @@ namespace {
 // inside the call that started it, so those calls are safe under the lock.
 class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>,
                           public Watcher,
+                          public Session,
                           public std::enable_shared_from_this<WatchStream> {
  public:
-  WatchStream(Delivery& delivery, std::string peer) : delivery_(delivery), peer_(std::move(peer)) {}
+  WatchStream(Delivery& delivery, Origin origin)
+      : delivery_(delivery), origin_(std::move(origin)) {}
 
   // The hub owns the stream from here until OnDone.
   void Start() {
@@ -35,6 +38,14 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
   }
 
   void Dismiss() override { End(absl::UnavailableError("this replica is stopping; try another")); }
+
+  void Describe(internal::v1::ClientSession& session) const override {
+    const absl::MutexLock lock(&mutex_);
+    session.set_id(id_);
+    session.set_presence(ending_ ? internal::v1::ClientSession::PRESENCE_DEPARTED
+                                 : internal::v1::ClientSession::PRESENCE_STREAMING);
+    if (subscription_) subscription_->Describe(session);
+  }
 
  private:
   void OnReadDone(bool ok) override {
@@ -57,7 +68,10 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
 
   void OnCancel() override { End(absl::CancelledError()); }
 
-  void OnDone() override { delivery_.hub.Remove(shared_from_this()); }
+  void OnDone() override {
+    delivery_.tracker.Ended(shared_from_this());
+    delivery_.hub.Remove(shared_from_this());
+  }
 
   absl::Status HandleRequest() {
     client::v1::WatchRequest request;
@@ -71,6 +85,7 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
     if (!subscription_) return Error(reasons::kInvalidField, "the first message must subscribe");
     // A kind of request from a newer client is passed over.
     if (request.has_report()) RETURN_IF_ERROR(subscription_->Take(request.report(), delivery_));
+    if (subscription_->TakeNews()) delivery_.tracker.Changed(shared_from_this());
     ReadNext();
     return absl::OkStatus();
   }
@@ -83,7 +98,7 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
   }
 
   absl::Status HandleSubscribe(const client::v1::Subscribe& request) {
-    ASSIGN_OR_RETURN(Subscription wanted, Subscription::From(request, peer_));
+    ASSIGN_OR_RETURN(Subscription wanted, Subscription::From(request, origin_));
     delivery_.gate.Await(
         request.revision(),
         [self = shared_from_this(), wanted = std::move(wanted)](const absl::Status& fresh) mutable {
@@ -115,7 +130,13 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
   void WriteNext() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (writing_ || ending_ || !stale_ || !subscription_) return;
     stale_ = false;
-    std::optional<grpc::ByteBuffer> response = subscription_->NextResponse(delivery_);
+    auto next = subscription_->NextResponse(delivery_);
+    if (!next.ok()) {
+      EndLocked(next.status());
+      return;
+    }
+    if (subscription_->TakeNews()) delivery_.tracker.Changed(shared_from_this());
+    std::optional<grpc::ByteBuffer>& response = *next;
     if (!response) return;
     outgoing_.Swap(&*response);
     writing_ = true;
@@ -124,15 +145,20 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
 
   void End(const absl::Status& status) {
     const absl::MutexLock lock(&mutex_);
+    EndLocked(status);
+  }
+
+  void EndLocked(const absl::Status& status) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (ending_) return;
     ending_ = status;
     if (!writing_) Finish(rpc::ToGrpc(status));
   }
 
   Delivery& delivery_;
-  const std::string peer_;
+  const Origin origin_;
+  const std::string id_ = crypto::RandomHex(16);
   grpc::ByteBuffer incoming_;
-  absl::Mutex mutex_;
+  mutable absl::Mutex mutex_;
   grpc::ByteBuffer outgoing_ ABSL_GUARDED_BY(mutex_);
   std::optional<Subscription> subscription_ ABSL_GUARDED_BY(mutex_);
   // Whether the replica may have changed since the last response was made.
@@ -145,8 +171,8 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
 }  // namespace
 
 grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>* StartWatchStream(Delivery& delivery,
-                                                                              std::string peer) {
-  const auto stream = std::make_shared<WatchStream>(delivery, std::move(peer));
+                                                                              Origin origin) {
+  const auto stream = std::make_shared<WatchStream>(delivery, std::move(origin));
   stream->Start();
   return stream.get();
 }

@@ -4,6 +4,7 @@
 
 #include "common/changelog/decode.h"
 #include "common/status/macros.h"
+#include "serin/internal/v1/change_log.pb.h"
 
 namespace serin::config {
 namespace {
@@ -40,6 +41,7 @@ absl::StatusOr<Update> PrepareReleases(db::Transaction& tx, std::vector<changelo
       } else {
         state.directory.Erase(key);
       }
+      state.revisions[key] = entries[i].revision;
       Audience audience{std::string(Directory::NamespaceIn(key)),
                         std::string(Directory::AppIn(key))};
       const Id* owner = state.directory.PublicOwner(audience.ns);
@@ -49,11 +51,56 @@ absl::StatusOr<Update> PrepareReleases(db::Transaction& tx, std::vector<changelo
   };
 }
 
+absl::StatusOr<std::vector<AccessKey>> LoadAccessKeys(db::Transaction& tx,
+                                                      const changelog::Entry& entry) {
+  ASSIGN_OR_RETURN(const auto listed, changelog::DataOf<internal::v1::AccessKeys>(entry));
+  std::vector<AccessKey> keys;
+  for (const internal::v1::AccessKeys::Key& key : listed.keys()) {
+    ASSIGN_OR_RETURN(const db::Rows rows,
+                     tx.Query("SELECT secret FROM access_keys WHERE name_key = $1", {key.id()}));
+    if (rows.empty()) return changelog::Damaged(entry);
+    keys.push_back({key.id(), rows.front().Bytes("secret"), key.enforced()});
+  }
+  return keys;
+}
+
+absl::StatusOr<Update> PrepareAccessKeys(db::Transaction& tx, std::vector<changelog::Entry> entries,
+                                         const State& /*state*/) {
+  std::vector<std::pair<std::string, std::vector<AccessKey>>> keys_by_app;
+  for (changelog::Entry& entry : entries) {
+    ASSIGN_OR_RETURN(std::vector<AccessKey> keys, LoadAccessKeys(tx, entry));
+    keys_by_app.emplace_back(std::move(entry.key), std::move(keys));
+  }
+  return [keys_by_app = std::move(keys_by_app)](State& state, Audiences& audiences) {
+    for (const auto& [app, keys] : keys_by_app) {
+      if (keys.empty()) {
+        state.access.keys_by_app.erase(app);
+      } else {
+        state.access.keys_by_app[app] = keys;
+      }
+      audiences.insert({.app = app});
+    }
+  };
+}
+
+absl::StatusOr<Update> PrepareSettings(db::Transaction& /*tx*/,
+                                       std::vector<changelog::Entry> entries,
+                                       const State& /*state*/) {
+  ASSIGN_OR_RETURN(const auto settings,
+                   changelog::DataOf<internal::v1::EnvironmentSettings>(entries.back()));
+  return [required = settings.require_access_key()](State& state, Audiences& audiences) {
+    if (std::exchange(state.access.key_required, required) != required)
+      audiences.insert(Audience{});
+  };
+}
+
 }  // namespace
 
 std::vector<Processor> ConfigProcessors() {
   return {{changelog::kPublicNamespaces, PreparePublicNamespaces},
-          {changelog::kReleases, PrepareReleases}};
+          {changelog::kReleases, PrepareReleases},
+          {changelog::kAccessKeys, PrepareAccessKeys},
+          {changelog::kSettings, PrepareSettings}};
 }
 
 }  // namespace serin::config

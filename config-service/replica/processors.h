@@ -18,6 +18,7 @@ using Update = std::function<void(State&, Audiences&)>;
 // while clients go on reading, and its Update runs under the replica's lock.
 struct Processor {
   const char* group;
+  // Is given at least one entry.
   absl::StatusOr<Update> (*prepare)(db::Transaction& tx, std::vector<changelog::Entry> entries,
                                     const State& state);
 };

@@ -34,16 +34,15 @@ absl::StatusOr<std::vector<changelog::Entry>> Replica::ReadDifferences(
     return absl::DataLossError("the change log does not end at its head; is a restore under way?");
   }
   std::vector<changelog::Entry> differences;
-  absl::flat_hash_set<GroupAndKey> live;
+  absl::flat_hash_set<GroupAndKey> in_log;
   for (changelog::Entry& entry : log) {
-    if (!entry.data) continue;
-    const auto held = applied_data_.find(*live.emplace(entry.group, entry.key).first);
-    if (held == applied_data_.end() || held->second != *entry.data) {
+    const auto held = applied_.find(*in_log.emplace(entry.group, entry.key).first);
+    if (held == applied_.end() || held->second != std::pair(entry.revision, entry.data)) {
       differences.push_back(std::move(entry));
     }
   }
-  for (const auto& [key, data] : applied_data_) {
-    if (!live.contains(key)) differences.push_back({key.first, key.second});
+  for (const auto& [key, held] : applied_) {
+    if (!in_log.contains(key)) differences.push_back({key.first, key.second});
   }
   return differences;
 }
@@ -62,6 +61,7 @@ absl::StatusOr<Audiences> Replica::Sync(db::Transaction& tx, bool from_scratch) 
     std::vector<changelog::Entry> its_own;
     std::ranges::copy_if(entries, std::back_inserter(its_own),
                          [&](const changelog::Entry& e) { return e.group == processor.group; });
+    if (its_own.empty()) continue;
     ASSIGN_OR_RETURN(updates.emplace_back(), processor.prepare(tx, std::move(its_own), state_));
   }
 
@@ -73,10 +73,11 @@ absl::StatusOr<Audiences> Replica::Sync(db::Transaction& tx, bool from_scratch) 
     loaded_ = true;
   }
   for (const changelog::Entry& entry : entries) {
-    if (entry.data) {
-      applied_data_[{entry.group, entry.key}] = *entry.data;
+    // Revision 0 marks a key that a restored log has never heard of.
+    if (entry.revision == 0) {
+      applied_.erase({entry.group, entry.key});
     } else {
-      applied_data_.erase({entry.group, entry.key});
+      applied_[{entry.group, entry.key}] = {entry.revision, entry.data};
     }
   }
   position_ = head;

@@ -49,9 +49,9 @@ class Replica {
   const Id environment_;
   const std::vector<Processor> processors_;
 
-  // Only the syncing thread uses these two.
+  // Only the syncing thread uses these two. `applied_` has each entry's revision and data.
   changelog::Head position_;
-  absl::flat_hash_map<GroupAndKey, std::string> applied_data_;
+  absl::flat_hash_map<GroupAndKey, std::pair<int64_t, std::optional<std::string>>> applied_;
 
   // The syncing thread is the only writer, so it may read without the lock.
   mutable absl::Mutex mutex_;

@@ -4,9 +4,11 @@
 #include <string>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 
 #include "common/resolution/directory.h"
+#include "config-service/replica/access.h"
 
 namespace serin::config {
 
@@ -14,10 +16,14 @@ namespace serin::config {
 struct State {
   int64_t revision = 0;
   Directory directory;
+  // By the directory's keys, the latest revision that touched each, even if it was to delete it.
+  absl::flat_hash_map<std::string, int64_t> revisions;
+  AccessRules access;
 };
 
 // Whose views a change may have altered, by the keys of their ids.
 struct Audience {
+  // Empty for every namespace: who may read has changed.
   std::string ns;
   // Empty for the clients of every app, as with a public namespace.
   std::string app;

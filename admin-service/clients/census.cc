@@ -1,0 +1,51 @@
+#include "admin-service/clients/census.h"
+
+#include <vector>
+
+#include "admin-service/clients/standing.h"
+#include "admin-service/releases/served.h"
+#include "common/status/macros.h"
+
+namespace serin::admin {
+namespace {
+
+absl::StatusOr<Client> ClientIn(const StoredSession& stored) {
+  const v1::Client& who = stored.session.client();
+  ASSIGN_OR_RETURN(Client client, Client::From({.app = who.app(),
+                                                .cluster = who.cluster(),
+                                                .data_center = who.data_center(),
+                                                .ip = who.ip()}));
+  // Already held to their limits, which mending them into UTF-8 may have passed.
+  client.id = who.id();
+  client.labels.assign(who.labels().begin(), who.labels().end());
+  return client;
+}
+
+}  // namespace
+
+absl::Status VisitClients(
+    db::Transaction& tx, const Namespace& target, bool with_departed, std::string after_id,
+    absl::FunctionRef<bool(const std::string& id, v1::Client& client)> visit) {
+  constexpr size_t kBatch = 2000;
+  while (true) {
+    ASSIGN_OR_RETURN(const std::vector<StoredSession> sessions,
+                     LoadSessions(tx, target, with_departed, after_id, kBatch));
+    std::vector<Client> clients(sessions.size());
+    std::vector<const Client*> pointers;
+    for (size_t i = 0; i < sessions.size(); ++i) {
+      ASSIGN_OR_RETURN(clients[i], ClientIn(sessions[i]));
+      pointers.push_back(&clients[i]);
+    }
+    ASSIGN_OR_RETURN(const Directory directory,
+                     LoadDirectory(tx, target.environment_id, pointers, target.name.ns));
+    for (size_t i = 0; i < sessions.size(); ++i) {
+      after_id = sessions[i].session.id();
+      std::optional<v1::Client> standing =
+          StandingOf(sessions[i], directory.Resolve(clients[i], target.name.ns), target.name);
+      if (standing && !visit(after_id, *standing)) return absl::OkStatus();
+    }
+    if (sessions.size() < kBatch) return absl::OkStatus();
+  }
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+
+#include "admin-service/catalog/namespaces.h"
+#include "serin/internal/v1/config.pb.h"
+
+// Reads what config replicas have reported.
+namespace serin::admin {
+
+struct StoredSession {
+  internal::v1::ClientSession session;
+  // Whether it has a stream or a long poll, and so hears of changes.
+  bool watching = false;
+  absl::Time connect_time;
+  absl::Time update_time;
+  std::optional<absl::Time> depart_time;
+};
+
+// The sessions that ask for a namespace of this id and could be served `ns`, in the order of their
+// ids, from the one after `after_id`.
+absl::StatusOr<std::vector<StoredSession>> LoadSessions(db::Transaction& tx, const Namespace& ns,
+                                                        bool with_departed,
+                                                        const std::string& after_id, int64_t most);
+
+// The live sessions that are served any of `namespaces`: how many, and the first few.
+struct Readers {
+  int64_t count = 0;
+  std::vector<v1::Client> some;
+};
+absl::StatusOr<Readers> FindReaders(db::Transaction& tx,
+                                    const std::vector<ResourceName>& namespaces);
+
+absl::StatusOr<int> CountLiveReplicas(db::Transaction& tx, int64_t environment_id);
+
+}  // namespace serin::admin

@@ -1,0 +1,24 @@
+#include "admin-service/guards/live_clients.h"
+
+#include "admin-service/clients/session_store.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+#include "common/status/quote.h"
+
+namespace serin::admin {
+
+absl::Status GuardLiveClients(Write& write, const std::vector<ResourceName>& namespaces) {
+  ASSIGN_OR_RETURN(const Readers readers, FindReaders(write.tx(), namespaces));
+  if (readers.count == 0) return absl::OkStatus();
+  std::vector<std::string> names;
+  names.reserve(readers.some.size());
+  for (const v1::Client& client : readers.some) {
+    names.push_back(client.id().empty() ? client.ip() : client.id());
+  }
+  return Error(reasons::kInUse, "it is read by ", readers.count,
+               readers.count == 1 ? " live client, " : " live clients, such as ", QuoteSome(names),
+               ". Running clients keep a deleted namespace's last values, so publish an empty "
+               "release first if they should lose them; then stop the clients, or force it");
+}
+
+}  // namespace serin::admin

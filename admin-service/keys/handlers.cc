@@ -1,0 +1,66 @@
+#include "admin-service/keys/handlers.h"
+
+#include "google/protobuf/empty.pb.h"
+
+#include "admin-service/calls/conventions.h"
+#include "admin-service/keys/key_store.h"
+#include "common/crypto/crypto.h"
+
+namespace serin::admin {
+namespace {
+
+absl::StatusOr<v1::CreateAccessKeyResponse> CreateAccessKey(
+    Write& write, const v1::CreateAccessKeyRequest& request) {
+  constexpr size_t kIdBytes = 6;
+  // 32 hex digits, like Apollo's.
+  constexpr size_t kSecretBytes = 16;
+  ASSIGN_OR_RETURN(const auto parent,
+                   ResourceName::Parse(request.parent(), {NameKind::kAppEnvironment}));
+  RETURN_IF_ERROR(CheckTextFields(request.access_key()));
+  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Lock(write, parent));
+  v1::CreateAccessKeyResponse response;
+  response.set_secret(crypto::RandomHex(kSecretBytes));
+  ASSIGN_OR_RETURN(
+      *response.mutable_access_key(),
+      ring.Add(write, Id(crypto::RandomHex(kIdBytes)), response.secret(), request.access_key()));
+  return response;
+}
+
+absl::StatusOr<v1::ListAccessKeysResponse> ListAccessKeys(
+    Read& read, const v1::ListAccessKeysRequest& request) {
+  ASSIGN_OR_RETURN(const auto parent,
+                   ResourceName::Parse(request.parent(), {NameKind::kAppEnvironment}));
+  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Find(read.tx(), parent));
+  return ring.ListPage(read.tx(), request);
+}
+
+absl::StatusOr<v1::AccessKey> UpdateAccessKey(Write& write,
+                                              const v1::UpdateAccessKeyRequest& request) {
+  ASSIGN_OR_RETURN(const auto name,
+                   ResourceName::Parse(request.access_key().name(), {NameKind::kAccessKey}));
+  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Lock(write, name));
+  ASSIGN_OR_RETURN(v1::AccessKey key, ring.Get(write.tx(), name.access_key));
+  RETURN_IF_ERROR(CheckEtag(request.access_key().etag(), key.etag(), "the access key"));
+  RETURN_IF_ERROR(
+      ApplyUpdate(request.update_mask(), request.access_key(), {"mode", "description"}, key));
+  return ring.Save(write, name.access_key, key);
+}
+
+absl::StatusOr<google::protobuf::Empty> DeleteAccessKey(Write& write,
+                                                        const v1::DeleteAccessKeyRequest& request) {
+  ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kAccessKey}));
+  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Lock(write, name));
+  RETURN_IF_ERROR(ring.Remove(write, name.access_key));
+  return google::protobuf::Empty();
+}
+
+}  // namespace
+
+void AddKeyHandlers(Router& router) {
+  router.Add(CreateAccessKey);
+  router.Add(ListAccessKeys);
+  router.Add(UpdateAccessKey);
+  router.Add(DeleteAccessKey);
+}
+
+}  // namespace serin::admin

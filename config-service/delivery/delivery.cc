@@ -1,0 +1,25 @@
+#include "config-service/delivery/delivery.h"
+
+#include "common/program/log.h"
+#include "common/status/error.h"
+#include "common/status/quote.h"
+
+namespace serin::config {
+
+absl::StatusOr<std::string> Delivery::Admit(const State& state, const Client& client,
+                                            Proves proves) {
+  Admission admission = config::Admit(state.access, client.app, proves);
+  if (admission.verdict == Admission::Verdict::kRefused) {
+    return Error(reasons::kAccessKeyNeeded, "a valid access key of app ", Quote(client.app.str()),
+                 " is needed in this environment");
+  }
+  if (admission.verdict == Admission::Verdict::kObserved) {
+    LOG_EVERY_T(WARNING, 10)
+        << "client " << Quote(client.id) << " of " << client.app.str() << " at "
+        << (client.ip ? client.ip->str() : "an unknown address")
+        << " has no valid access key, and would be refused if one were enforced";
+  }
+  return std::move(admission.key_id);
+}
+
+}  // namespace serin::config

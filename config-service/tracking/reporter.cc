@@ -1,0 +1,98 @@
+#include "config-service/tracking/reporter.h"
+
+#include <limits>
+#include <utility>
+
+#include "absl/time/clock.h"
+
+#include "common/model/limits.h"
+#include "common/program/log.h"
+
+namespace serin::config {
+namespace {
+
+constexpr absl::Duration kBatchInterval = absl::Milliseconds(50);
+constexpr absl::Duration kRetryPause = absl::Milliseconds(250);
+constexpr absl::Duration kHeartbeat = absl::Seconds(2);
+constexpr absl::Duration kReportTimeout = absl::Seconds(4);
+constexpr size_t kBatchSessions = 2000;
+constexpr size_t kBatchBytes = 4 * limits::kMiB;
+
+}  // namespace
+
+Reporter::Reporter(const rpc::Channel& admin, Id environment, Tracker& tracker, Peers& peers)
+    : admin_(admin),
+      environment_(std::move(environment)),
+      tracker_(tracker),
+      peers_(peers),
+      thread_([this] { Run(); }) {}
+
+Reporter::~Reporter() {
+  stopping_.Notify();
+  thread_.join();
+  internal::v1::ReportClientsRequest farewell = NewRequest();
+  farewell.set_leaving(true);
+  admin_.Call<internal::v1::ReportClientsResponse>(farewell, absl::Seconds(1)).IgnoreError();
+}
+
+void Reporter::Run() {
+  absl::Status last;
+  absl::Time heartbeat_due = absl::InfinitePast();
+  absl::Time sweep_due = absl::InfinitePast();
+  absl::Duration pause;
+  while (!stopping_.WaitForNotificationWithTimeout(pause)) {
+    const absl::Time now = absl::Now();
+    if (now >= sweep_due) {
+      tracker_.Sweep();
+      sweep_due = now + absl::Seconds(10);
+    }
+    const Tracker::Batch batch = tracker_.Take(kBatchSessions);
+    pause = batch.sessions.size() == kBatchSessions ? absl::ZeroDuration() : kBatchInterval;
+    const bool has_news = !batch.sessions.empty() || !batch.poll_keys.empty() || batch.overflowed;
+    if (!has_news && now < heartbeat_due) continue;
+
+    const absl::Status status = Send(batch);
+    LOG_IF(WARNING, !status.ok() && status.code() != last.code())
+        << "cannot report clients to the admin service: " << status.message();
+    // An answer that never came may have asked for everything again.
+    if (status.ok() && !last.ok()) tracker_.MarkAllChanged();
+    last = status;
+    if (status.ok()) {
+      heartbeat_due = now + kHeartbeat;
+    } else {
+      tracker_.PutBack(batch);
+      pause = kRetryPause;
+    }
+  }
+}
+
+internal::v1::ReportClientsRequest Reporter::NewRequest() {
+  internal::v1::ReportClientsRequest request;
+  request.set_environment(environment_.str());
+  *request.mutable_replica() = peers_.self();
+  request.set_sequence(++sequence_);
+  request.set_acknowledged(acknowledged_);
+  return request;
+}
+
+absl::Status Reporter::Send(const Tracker::Batch& batch) {
+  internal::v1::ReportClientsRequest request = NewRequest();
+  // Claiming to build on a report that was never made has the admin service start afresh.
+  if (batch.overflowed) request.set_acknowledged(std::numeric_limits<int64_t>::max());
+  request.mutable_poll_keys()->Add(batch.poll_keys.begin(), batch.poll_keys.end());
+  auto next = batch.sessions.begin();
+  for (size_t bytes = 0; next != batch.sessions.end() && bytes < kBatchBytes; ++next) {
+    internal::v1::ClientSession& session = *request.add_sessions();
+    (*next)->Describe(session);
+    bytes += session.ByteSizeLong();
+  }
+  ASSIGN_OR_RETURN(const auto response,
+                   admin_.Call<internal::v1::ReportClientsResponse>(request, kReportTimeout));
+  acknowledged_ = request.sequence();
+  tracker_.PutBack({.sessions = {next, batch.sessions.end()}});
+  if (response.resend_all()) tracker_.MarkAllChanged();
+  peers_.Replace(response.replicas());
+  return absl::OkStatus();
+}
+
+}  // namespace serin::config

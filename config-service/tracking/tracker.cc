@@ -1,0 +1,142 @@
+#include "config-service/tracking/tracker.h"
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+
+#include "common/crypto/crypto.h"
+
+namespace serin::config {
+namespace {
+
+// How long a fetch or poll that repeats the last one goes unreported.
+constexpr absl::Duration kQuietTime = absl::Seconds(15);
+constexpr absl::Duration kPollRepeatDelay = absl::Seconds(2);
+// Bounds memory against made-up clients, and while the admin service is away.
+constexpr size_t kMostRemembered = 500'000;
+
+// What a long poll says about its client, which is less than a fetch does.
+std::string PollIdentity(const Client& client, const Id& ns) {
+  return absl::StrCat(client.app.key(), "/", client.cluster.key(), "/", client.data_center.key(),
+                      "/", ns.key(), "/", client.ip ? client.ip->str() : "");
+}
+
+std::string FetchIdentity(const Fetch& fetch) {
+  std::string identity = PollIdentity(fetch.client, fetch.ns);
+  absl::StrAppend(&identity, "/", fetch.protocol, "/", fetch.client.id.size(), ":",
+                  fetch.client.id);
+  for (const std::string& label : fetch.client.labels) {
+    absl::StrAppend(&identity, label.size(), ":", label);
+  }
+  return identity;
+}
+
+// The same on every replica.
+std::string Digest(const std::string& identity) {
+  return absl::BytesToHexString(crypto::Sha256(identity).substr(0, 16));
+}
+
+class FetchSession final : public Session {
+ public:
+  FetchSession(const Fetch& fetch, const std::string& identity) {
+    session_.set_id(Digest(identity));
+    session_.set_presence(internal::v1::ClientSession::PRESENCE_FETCHED);
+    session_.set_poll_key(Digest(PollIdentity(fetch.client, fetch.ns)));
+    session_.set_revision(fetch.revision);
+    DescribeClient(fetch.client, fetch.protocol, fetch.access_key, session_);
+    DescribeNamespace(fetch.ns, fetch.view_id, fetch.layers, session_);
+  }
+
+  void Describe(internal::v1::ClientSession& session) const override { session = session_; }
+
+ private:
+  internal::v1::ClientSession session_;
+};
+
+template <typename T>
+std::vector<T> TakeSome(absl::flat_hash_set<T>& set, size_t most) {
+  std::vector<T> taken;
+  for (auto next = set.begin(); next != set.end() && taken.size() < most;) {
+    taken.push_back(std::move(set.extract(next++).value()));
+  }
+  return taken;
+}
+
+}  // namespace
+
+void Tracker::MarkChanged(const std::shared_ptr<const Session>& session) {
+  if (changed_.size() < streams_.size() + kMostRemembered) {
+    changed_.insert(session);
+  } else {
+    overflowed_ = true;
+  }
+}
+
+void Tracker::Changed(const std::shared_ptr<const Session>& stream) {
+  const absl::MutexLock lock(&mutex_);
+  streams_.insert(stream);
+  MarkChanged(stream);
+}
+
+void Tracker::Ended(const std::shared_ptr<const Session>& stream) {
+  const absl::MutexLock lock(&mutex_);
+  if (streams_.erase(stream) > 0) MarkChanged(stream);
+}
+
+void Tracker::Fetched(const Fetch& fetch) {
+  const std::string identity = FetchIdentity(fetch);
+  const absl::Time now = absl::Now();
+  const absl::MutexLock lock(&mutex_);
+  if (fetches_.size() >= kMostRemembered && !fetches_.contains(identity)) return;
+  Noted& noted = fetches_[identity];
+  if (now < noted.time + kQuietTime && noted.view_id == fetch.view_id &&
+      noted.access_key == fetch.access_key) {
+    return;
+  }
+  changed_.erase(noted.session);
+  noted = {now, fetch.view_id, fetch.access_key, std::make_shared<FetchSession>(fetch, identity)};
+  MarkChanged(noted.session);
+}
+
+void Tracker::Polling(const Client& client, const Id& ns) {
+  const std::string identity = PollIdentity(client, ns);
+  const absl::Time now = absl::Now();
+  const absl::MutexLock lock(&mutex_);
+  if (polls_due_.size() + polls_to_repeat_.size() >= kMostRemembered) return;
+  absl::Time& noted = polls_.try_emplace(identity, absl::InfinitePast()).first->second;
+  if (now < noted + kQuietTime) return;
+  noted = now;
+  polls_to_repeat_.emplace_back(now + kPollRepeatDelay, *polls_due_.insert(Digest(identity)).first);
+}
+
+Tracker::Batch Tracker::Take(size_t most) {
+  const absl::Time now = absl::Now();
+  const absl::MutexLock lock(&mutex_);
+  while (!polls_to_repeat_.empty() && polls_to_repeat_.front().first <= now) {
+    polls_due_.insert(std::move(polls_to_repeat_.front().second));
+    polls_to_repeat_.pop_front();
+  }
+  return {TakeSome(changed_, most), TakeSome(polls_due_, most), std::exchange(overflowed_, false)};
+}
+
+void Tracker::PutBack(const Batch& batch) {
+  const absl::MutexLock lock(&mutex_);
+  changed_.insert(batch.sessions.begin(), batch.sessions.end());
+  polls_due_.insert(batch.poll_keys.begin(), batch.poll_keys.end());
+  overflowed_ = overflowed_ || batch.overflowed;
+}
+
+void Tracker::MarkAllChanged() {
+  const absl::MutexLock lock(&mutex_);
+  changed_.insert(streams_.begin(), streams_.end());
+  for (const auto& [identity, noted] : fetches_) changed_.insert(noted.session);
+}
+
+void Tracker::Sweep() {
+  const absl::Time oldest = absl::Now() - kQuietTime;
+  const absl::MutexLock lock(&mutex_);
+  absl::erase_if(fetches_, [oldest](const auto& fetch) { return fetch.second.time < oldest; });
+  absl::erase_if(polls_, [oldest](const auto& poll) { return poll.second < oldest; });
+}
+
+}  // namespace serin::config

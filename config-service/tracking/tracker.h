@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/base/thread_annotations.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
+
+#include "config-service/tracking/session.h"
+
+namespace serin::config {
+
+// An answer to a client that has no stream, whether it carried the view or confirmed it.
+struct Fetch {
+  const Client& client;
+  v1::Client::Protocol protocol;
+  const std::string& access_key;
+  const Id& ns;
+  const std::string& view_id;
+  const Layers& layers;
+  int64_t revision;
+};
+
+// Remembers what the admin service has yet to be told about this replica's clients. Thread-safe.
+// It never calls a session while it holds its lock, so a session may call it under its own.
+class Tracker {
+ public:
+  // What one report takes.
+  struct Batch {
+    std::vector<std::shared_ptr<const Session>> sessions;
+    std::vector<std::string> poll_keys;
+    // Changes had to be dropped, so earlier reports can no longer be trusted.
+    bool overflowed = false;
+  };
+
+  // For a stream. After Ended it is described once more, and forgotten.
+  void Changed(const std::shared_ptr<const Session>& stream);
+  void Ended(const std::shared_ptr<const Session>& stream);
+
+  // Both cost one look-up when they repeat what was recently noted.
+  void Fetched(const Fetch& fetch);
+  // A long poll for `ns` has begun, which shows that the client that fetched it is still watching.
+  void Polling(const Client& client, const Id& ns);
+
+  // For the reporter.
+  Batch Take(size_t most);
+  void PutBack(const Batch& batch);
+  void MarkAllChanged();
+  // Forgets clients that have not fetched or polled lately.
+  void Sweep();
+
+ private:
+  struct Noted {
+    absl::Time time = absl::InfinitePast();
+    std::string view_id;
+    std::string access_key;
+    std::shared_ptr<const Session> session;
+  };
+
+  void MarkChanged(const std::shared_ptr<const Session>& session)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+
+  absl::Mutex mutex_;
+  absl::flat_hash_set<std::shared_ptr<const Session>> streams_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<std::string, Noted> fetches_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<std::string, absl::Time> polls_ ABSL_GUARDED_BY(mutex_);
+
+  absl::flat_hash_set<std::shared_ptr<const Session>> changed_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_set<std::string> polls_due_ ABSL_GUARDED_BY(mutex_);
+  // Polls to send a second time, and when: another replica may not have reported the fetch yet.
+  std::deque<std::pair<absl::Time, std::string>> polls_to_repeat_ ABSL_GUARDED_BY(mutex_);
+  bool overflowed_ ABSL_GUARDED_BY(mutex_) = false;
+};
+
+}  // namespace serin::config
