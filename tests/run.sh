@@ -9,6 +9,7 @@ source deploy/build.sh
 # A suite's name, then its GoogleTest programs. PROGRAM:2 runs as two shards side by side.
 readonly SUITES=(
   "core serin-unit-tests serin-compat-tests serin-core-tests:2"
+  "clients serin-clients-tests:2"
 )
 readonly TIME_LIMIT=${SERIN_TEST_TIME_LIMIT:-15m}
 readonly RESULTS=build/test-results

@@ -30,8 +30,9 @@ struct WatchClient::Stream {
   bool finished = false;
 };
 
-WatchClient::WatchClient(const stack::Server& replica, client::v1::Subscribe subscription)
-    : subscription_(std::move(subscription)) {
+WatchClient::WatchClient(const stack::Server& replica, client::v1::Subscribe subscription,
+                         std::string access_key)
+    : subscription_(std::move(subscription)), access_key_(std::move(access_key)) {
   try {
     // A test of a refusal reads it from WaitForEnd; any other test's next wait reports it.
     Open(replica).IgnoreError();
@@ -66,6 +67,7 @@ absl::Status WatchClient::Open(const stack::Server& replica) {
   }
   stream_ = std::make_unique<Stream>();
   stream_->stub = client::v1::ConfigService::NewStub(rpc::OpenChannel(replica.address()));
+  if (!access_key_.empty()) stream_->context.AddMetadata("authorization", "Bearer " + access_key_);
   stream_->call = stream_->stub->Watch(&stream_->context);
   stream_->reader = std::thread([this, &stream = *stream_] { Follow(stream); });
   SendSubscription();

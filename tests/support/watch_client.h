@@ -25,7 +25,8 @@ namespace serin::test {
 class WatchClient {
  public:
   // Returns once the subscription has been answered or refused.
-  WatchClient(const stack::Server& replica, client::v1::Subscribe subscription);
+  WatchClient(const stack::Server& replica, client::v1::Subscribe subscription,
+              std::string access_key = "");
   ~WatchClient();
 
   const client::v1::Client& identity() const { return subscription_.client(); }
@@ -84,6 +85,7 @@ class WatchClient {
   const Held& HeldFor(const std::string& ns) const ABSL_SHARED_LOCKS_REQUIRED(mutex_);
 
   client::v1::Subscribe subscription_;
+  std::string access_key_;
   std::unique_ptr<Stream> stream_;
 
   mutable absl::Mutex mutex_;

@@ -4,6 +4,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 
+#include "client/cli/commands/arrival.h"
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
@@ -160,6 +161,7 @@ absl::Status ReviewPromotion(const Portal& portal, const ResourceName& target,
 }
 
 absl::Status PromoteBranch(Invocation& run) {
+  ASSIGN_OR_RETURN(const Arrival arrival, Arrival::From(run.args()));
   const Arguments& args = run.args();
   ASSIGN_OR_RETURN(const ResourceName target, BranchTargetOf(args));
   v1::PromoteBranchRequest request;
@@ -179,7 +181,7 @@ absl::Status PromoteBranch(Invocation& run) {
       ".");
   run.Report(outcome, WithKeyChanges(headline, outcome.changes()));
   if (!reviewed) WarnAbout(outcome, run);
-  return absl::OkStatus();
+  return arrival.Await(portal, target.Namespace(), run);
 }
 
 absl::Status AbandonBranch(Invocation& run) {
@@ -249,10 +251,11 @@ Command BranchCommand() {
           {.name = "promote",
            .summary = "Give what a branch has published to every client, and end it",
            .examples = {"serin branch promote shop/dev@gray -m \"held for a day\""},
-           .parameters = {BranchParameter(), MessageOption(),
-                          Flag("--force", "Replace the parent's later changes to the same keys"),
-                          ReleaseOption("--release", "Fail unless the branch is at this release"),
-                          DryRunFlag(), YesFlag()},
+           .parameters = Arrival::WithOptions(
+               {BranchParameter(), MessageOption(),
+                Flag("--force", "Replace the parent's later changes to the same keys"),
+                ReleaseOption("--release", "Fail unless the branch is at this release"),
+                DryRunFlag(), YesFlag()}),
            .run = PromoteBranch},
           {.name = "abandon",
            .summary = "End a branch, and return its clients to the parent",

@@ -90,7 +90,8 @@ Command ClusterCommand() {
               {.name = "delete",
                .summary = "Delete a cluster, with its drafts and releases",
                .examples = {"serin cluster delete shop/dev eu"},
-               .parameters = {parent, cluster, YesFlag()},
+               .parameters = {parent, cluster, Flag("--force", "Even if clients read its releases"),
+                              YesFlag()},
                .run = DeleteCluster},
           }};
 }

@@ -16,9 +16,9 @@ Command SerinCommand() {
            {UpCommand()},
            DraftCommands(),
            ReleaseCommands(),
-           {GetCommand(), WatchCommand(), BranchCommand()},
+           {GetCommand(), WatchCommand(), ClientsCommand(), BranchCommand()},
            {AppCommand(), EnvironmentCommand(), ClusterCommand(), NamespaceCommand()},
-           {UserCommand(), GrantCommand(), TokenCommand()},
+           {UserCommand(), GrantCommand(), TokenCommand(), KeyCommand()},
            LoginCommands()}) {
     serin.subcommands.insert(serin.subcommands.end(), commands.begin(), commands.end());
   }

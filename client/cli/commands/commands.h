@@ -16,6 +16,7 @@ std::vector<Command> LoginCommands();
 Command UpCommand();
 Command GetCommand();
 Command WatchCommand();
+Command ClientsCommand();
 Command BranchCommand();
 Command AppCommand();
 Command EnvironmentCommand();
@@ -24,5 +25,6 @@ Command NamespaceCommand();
 Command UserCommand();
 Command GrantCommand();
 Command TokenCommand();
+Command KeyCommand();
 
 }  // namespace serin::cli

@@ -1,16 +1,26 @@
+#include "absl/strings/numbers.h"
+
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/deletion.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/target.h"
+#include "common/status/error.h"
 #include "serin/v1/catalog.pb.h"
 
 namespace serin::cli {
 namespace {
 
-v1::Environment EnvironmentFields(const Arguments& args) {
+absl::StatusOr<v1::Environment> EnvironmentFields(const Arguments& args) {
   v1::Environment environment;
+  if (args.Has("--require-access-key")) {
+    bool required = false;
+    if (!absl::SimpleAtob(args.Text("--require-access-key"), &required)) {
+      return Error(reasons::kInvalidField, "--require-access-key takes true or false");
+    }
+    environment.set_require_access_key(required);
+  }
   environment.set_description(args.Text("--description"));
   environment.set_config_address(args.Text("--config-address"));
   return environment;
@@ -19,7 +29,7 @@ v1::Environment EnvironmentFields(const Arguments& args) {
 absl::Status CreateEnvironment(Invocation& run) {
   v1::CreateEnvironmentRequest request;
   request.set_environment_id(run.args().Text("ENV"));
-  *request.mutable_environment() = EnvironmentFields(run.args());
+  ASSIGN_OR_RETURN(*request.mutable_environment(), EnvironmentFields(run.args()));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto environment, portal.Call<v1::Environment>(request));
   run.Report(environment, "Created environment " + DisplayName(environment.name()) + ".");
@@ -44,20 +54,23 @@ absl::Status ShowEnvironment(Invocation& run) {
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto environment,
                    portal.Get<v1::GetEnvironmentRequest, v1::Environment>(name));
-  run.Report(environment, Tabulate({{"Environment:", DisplayName(environment.name())},
-                                    {"Config address:", environment.config_address()},
-                                    {"Description:", environment.description()},
-                                    {"Created:", TimeText(environment.create_time())}}));
+  run.Report(environment,
+             Tabulate({{"Environment:", DisplayName(environment.name())},
+                       {"Config address:", environment.config_address()},
+                       {"Access keys:", environment.require_access_key() ? "required" : "optional"},
+                       {"Description:", environment.description()},
+                       {"Created:", TimeText(environment.create_time())}}));
   return absl::OkStatus();
 }
 
 absl::Status UpdateEnvironment(Invocation& run) {
   v1::UpdateEnvironmentRequest request;
-  *request.mutable_environment() = EnvironmentFields(run.args());
+  ASSIGN_OR_RETURN(*request.mutable_environment(), EnvironmentFields(run.args()));
   ASSIGN_OR_RETURN(*request.mutable_environment()->mutable_name(),
                    EnvironmentName(run.args().Text("ENV")));
-  ASSIGN_OR_RETURN(*request.mutable_update_mask(),
-                   UpdateMaskOf(run.args(), {"--config-address", "--description"}));
+  ASSIGN_OR_RETURN(
+      *request.mutable_update_mask(),
+      UpdateMaskOf(run.args(), {"--config-address", "--description", "--require-access-key"}));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto environment, portal.Call<v1::Environment>(request));
   run.Report(environment, "Updated environment " + DisplayName(environment.name()) + ".");
@@ -76,6 +89,8 @@ Command EnvironmentCommand() {
   const Parameter env = Positional("ENV", "The environment's name");
   Parameter address = Option("--config-address", "HOST:PORT", "Its config service, for `watch`");
   address.may_be_empty = true;
+  const Parameter keys =
+      Option("--require-access-key", "true|false", "Refuse every client without an access key");
   return {
       .name = "env",
       .summary = "Manage environments",
@@ -83,7 +98,7 @@ Command EnvironmentCommand() {
           {.name = "create",
            .summary = "Add an environment; it needs a config service of its own",
            .examples = {"serin env create staging --config-address 127.0.0.1:9082"},
-           .parameters = {env, address, DescriptionOption()},
+           .parameters = {env, address, keys, DescriptionOption()},
            .run = CreateEnvironment},
           {.name = "list",
            .summary = "List the environments",
@@ -95,9 +110,9 @@ Command EnvironmentCommand() {
            .parameters = {env},
            .run = ShowEnvironment},
           {.name = "update",
-           .summary = "Change an environment's config address or description",
+           .summary = "Change an environment's settings",
            .examples = {"serin env update staging --description \"Before prod\""},
-           .parameters = {env, address, DescriptionOption()},
+           .parameters = {env, address, keys, DescriptionOption()},
            .run = UpdateEnvironment},
           {.name = "delete",
            .summary = "Delete an environment, with all that is in it",

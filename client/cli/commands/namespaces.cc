@@ -171,7 +171,8 @@ Command NamespaceCommand() {
           {.name = "delete",
            .summary = "Delete a namespace from every cluster and environment",
            .examples = {"serin namespace delete shop db.yaml"},
-           .parameters = {app, ns, Flag("--force", "Also delete other apps' overrides of it"),
+           .parameters = {app, ns,
+                          Flag("--force", "Even if clients read it or other apps override it"),
                           YesFlag()},
            .run = DeleteNamespace},
           {.name = "override",
@@ -181,7 +182,8 @@ Command NamespaceCommand() {
                         "serin namespace override shop/dev common --remove"},
            .parameters = {Positional("TARGET", "APP/ENV[/CLUSTER], or a target with the namespace"),
                           Optional(Positional("NAMESPACE", "The public namespace")),
-                          Flag("--remove", "Delete the override, with its releases"), YesFlag()},
+                          Flag("--remove", "Delete the override, with its releases"),
+                          Flag("--force", "Remove it even if clients read it"), YesFlag()},
            .run = OverrideNamespace},
       }};
 }

@@ -1,5 +1,7 @@
 #include "client/cli/commands/parameters.h"
 
+#include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -86,6 +88,19 @@ absl::StatusOr<v1::ScopedRole> ParseScopedRole(const std::string& role, const st
   scoped.set_role(known);
   scoped.set_scope(on.str());
   return scoped;
+}
+
+Parameter AccessKeyOption() {
+  return Option("--access-key", "SECRET", "The app's access key; by default $SERIN_ACCESS_KEY");
+}
+
+absl::StatusOr<std::string> AccessKeyOf(const Arguments& args) {
+  const char* variable = std::getenv("SERIN_ACCESS_KEY");
+  std::string secret = args.Text("--access-key");
+  if (secret.empty() && variable != nullptr) secret = variable;
+  absl::StripAsciiWhitespace(&secret);
+  if (std::ranges::all_of(secret, absl::ascii_isgraph)) return secret;
+  return Error(reasons::kInvalidField, "the access key has a character that no key has");
 }
 
 absl::StatusOr<google::protobuf::FieldMask> UpdateMaskOf(const Arguments& args,

@@ -18,6 +18,7 @@ Parameter DryRunFlag();
 Parameter MessageOption();
 Parameter DraftEtagOption();
 Parameter DescriptionOption();
+Parameter AccessKeyOption();
 Parameter ReleaseOption(std::string name, std::string help);
 
 // `parameters`, and then the options that describe a client to branch rules.
@@ -25,6 +26,9 @@ std::vector<Parameter> WithClientOptions(std::vector<Parameter> parameters);
 
 // The namespace or branch that TARGET names.
 absl::StatusOr<ResourceName> TargetOf(const Arguments& args);
+
+// --access-key, or else SERIN_ACCESS_KEY. May be empty.
+absl::StatusOr<std::string> AccessKeyOf(const Arguments& args);
 
 // The resource name of an app, environment or user.
 absl::StatusOr<std::string> AppName(const std::string& id);

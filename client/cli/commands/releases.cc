@@ -1,5 +1,6 @@
 #include <limits>
 
+#include "client/cli/commands/arrival.h"
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
@@ -54,6 +55,7 @@ absl::StatusOr<bool> ReviewPublish(const Portal& portal, v1::PublishRequest& req
 }
 
 absl::Status PublishDraft(Invocation& run) {
+  ASSIGN_OR_RETURN(const Arrival arrival, Arrival::From(run.args()));
   ASSIGN_OR_RETURN(const ResourceName target, TargetOf(run.args()));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   const bool dry_run = run.args().Has("--dry-run");
@@ -78,7 +80,7 @@ absl::Status PublishDraft(Invocation& run) {
     if (!dry_run) NoteIfBranchHasNoRules(portal, target, run);
   }
   if (!warned) WarnAbout(outcome, run);
-  return absl::OkStatus();
+  return arrival.Await(portal, target, run);
 }
 
 // "publish", "rollback to 3" or "promote @gray".
@@ -139,6 +141,7 @@ std::string RollbackText(const ResourceName& target, const v1::Release& release)
 }
 
 absl::Status RollBack(Invocation& run) {
+  ASSIGN_OR_RETURN(const Arrival arrival, Arrival::From(run.args()));
   const Arguments& args = run.args();
   ASSIGN_OR_RETURN(const ResourceName target, TargetOf(args));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
@@ -157,7 +160,7 @@ absl::Status RollBack(Invocation& run) {
   if (!previews) {
     run.Report(outcome, WithKeyChanges("Rolled " + text + ".", outcome.changes()));
     WarnAbout(outcome, run);
-    return absl::OkStatus();
+    return arrival.Await(portal, target, run);
   }
 
   // Only the release that was previewed may be undone.
@@ -177,7 +180,7 @@ absl::Status RollBack(Invocation& run) {
   RETURN_IF_ERROR(Invocation::Confirm("Roll " + text + "?"));
   ASSIGN_OR_RETURN(outcome, portal.Call<v1::ReleaseOutcome>(request));
   run.Report(outcome, "Rolled " + text + ".");
-  return absl::OkStatus();
+  return arrival.Await(portal, target, run);
 }
 
 }  // namespace
@@ -195,8 +198,8 @@ std::vector<Command> ReleaseCommands() {
        .summary = "Release a draft to its clients",
        .details = "On a terminal, shows the diff, asks, and publishes only what it showed.",
        .examples = {"serin publish shop/dev -m \"why\"", "serin publish shop/dev@gray"},
-       .parameters = {TargetParameter(), MessageOption(), DraftEtagOption(), DryRunFlag(),
-                      YesFlag()},
+       .parameters = Arrival::WithOptions(
+           {TargetParameter(), MessageOption(), DraftEtagOption(), DryRunFlag(), YesFlag()}),
        .run = PublishDraft},
       {.name = "history",
        .summary = "List releases, newest first, or show one",
@@ -210,9 +213,10 @@ std::vector<Command> ReleaseCommands() {
        .summary = "Serve an earlier release's content again",
        .details = "A rollback is a new release, so it can be undone. Each walks further back.",
        .examples = {"serin rollback shop/dev", "serin rollback shop/dev --to 3 --from 5"},
-       .parameters = {TargetParameter(), ReleaseOption("--to", "The release to restore"),
-                      ReleaseOption("--from", "Fail unless this is the current release"),
-                      MessageOption(), DryRunFlag(), YesFlag()},
+       .parameters =
+           Arrival::WithOptions({TargetParameter(), ReleaseOption("--to", "The release to restore"),
+                                 ReleaseOption("--from", "Fail unless this is the current release"),
+                                 MessageOption(), DryRunFlag(), YesFlag()}),
        .run = RollBack},
   };
 }

@@ -23,8 +23,9 @@ namespace {
 // Prints one namespace's views, across as many streams as it takes.
 class Watcher {
  public:
-  Watcher(std::string address, ResourceName target, Invocation& run)
+  Watcher(std::string address, std::string access_key, ResourceName target, Invocation& run)
       : address_(std::move(address)),
+        access_key_(std::move(access_key)),
         target_(std::move(target)),
         run_(run),
         service_(client::v1::ConfigService::NewStub(rpc::OpenChannel(address_))) {}
@@ -73,6 +74,7 @@ class Watcher {
 
   absl::Status FollowStream() {
     grpc::ClientContext context;
+    if (!access_key_.empty()) context.AddMetadata("authorization", "Bearer " + access_key_);
     const auto stream = service_->Watch(&context);
     stream->Write(Subscription());  // A failure shows in Finish.
     absl::Status status;
@@ -137,6 +139,7 @@ class Watcher {
   }
 
   std::string address_;
+  std::string access_key_;
   ResourceName target_;
   Invocation& run_;
   std::unique_ptr<client::v1::ConfigService::Stub> service_;
@@ -167,7 +170,8 @@ absl::Status WatchValues(Invocation& run) {
   }
   ASSIGN_OR_RETURN(const std::string address, ConfigAddressOf(target.env, run));
   RETURN_IF_ERROR(CheckGrpcAddress(address));
-  return Watcher(address, target, run).Run();
+  ASSIGN_OR_RETURN(const std::string access_key, AccessKeyOf(run.args()));
+  return Watcher(address, access_key, target, run).Run();
 }
 
 }  // namespace
@@ -182,7 +186,8 @@ Command WatchCommand() {
       .examples = {"serin watch shop/dev", "serin watch shop/dev --label canary --json"},
       .parameters = WithClientOptions(
           {Positional("TARGET", "APP/ENV[/CLUSTER[/NAMESPACE]]"),
-           Option("--config", "HOST:PORT", "The config service; by default the environment's")}),
+           Option("--config", "HOST:PORT", "The config service; by default the environment's"),
+           AccessKeyOption()}),
       .run = WatchValues};
 }
 

@@ -14,6 +14,8 @@ struct Hint {
 
 constexpr auto kHints = std::to_array<Hint>({
     {reasons::kUnauthenticated, "get a new token, then set SERIN_TOKEN or run `serin login`"},
+    {reasons::kAccessKeyNeeded,
+     "pass one as --access-key or SERIN_ACCESS_KEY; `serin key create APP/ENV` makes one"},
     {reasons::kPermissionDenied,
      "`serin whoami` shows your roles; an owner can add one with `serin grant add`"},
     {reasons::kNotFound,

@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 
@@ -56,6 +57,19 @@ void Output::Write(absl::string_view data) {
   } else {
     Put(data);
   }
+}
+
+void Output::ShowProgress(const std::string& line) {
+  if (std::exchange(progress_, line) == line) return;
+  if (terminal_) {
+    Put(absl::StrCat("\r", line, "\x1b[K"));
+  } else {
+    Print(line);
+  }
+}
+
+void Output::EndProgress() {
+  if (!std::exchange(progress_, {}).empty() && terminal_) Put("\n");
 }
 
 absl::Status Output::Flush() {

@@ -30,6 +30,10 @@ class Output {
   // For programs: byte for byte, unless it goes to a terminal.
   void Write(absl::string_view data);
 
+  // Rewrites one line on a terminal. Elsewhere, prints `line` whenever it differs from the last.
+  void ShowProgress(const std::string& line);
+  void EndProgress();
+
   // Fails if anything so far could not be written.
   absl::Status Flush();
 
@@ -40,6 +44,7 @@ class Output {
   bool terminal_;
   bool coloured_;
   int error_ = 0;
+  std::string progress_;
 };
 
 }  // namespace serin::cli
