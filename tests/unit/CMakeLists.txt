@@ -1,7 +1,9 @@
 # Tests that need no process and no database. The folders mirror the source tree.
 serin_tests(serin-unit-tests
   rapidcheck
+  serin_admin_drafts
   serin_cli_commands
+  serin_config_replica
   serin_formats
   serin_model
 )
