@@ -8,6 +8,7 @@ function(serin_tests name)
   serin_configure_target(${name})
   # Optimising test code costs more time than it saves.
   target_compile_options(${name} PRIVATE -O0)
+  target_compile_definitions(${name} PRIVATE SERIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name} PRIVATE GTest::gmock_main ${ARGN})
 endfunction()
 

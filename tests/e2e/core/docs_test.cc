@@ -1,0 +1,88 @@
+// Runs the commands in the docs as they are written.
+
+#include <fstream>
+#include <regex>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+
+#include "tests/support/stack_test.h"
+
+namespace serin::test {
+namespace {
+
+const std::filesystem::path kRepository = SERIN_SOURCE_DIR;
+
+// The lines of the `language` code blocks in a page, or only of those under `heading`.
+std::vector<std::string> CodeIn(const std::string& page, const std::string& language,
+                                const std::string& heading = "") {
+  std::ifstream file(kRepository / page);
+  std::vector<std::string> code;
+  std::string current_heading;
+  bool inside = false;
+  for (std::string line; std::getline(file, line);) {
+    if (absl::StartsWith(line, "```")) {
+      inside = line == "```" + language;
+    } else if (!inside && absl::StartsWith(line, "## ")) {
+      current_heading = line.substr(3);
+    } else if (inside && (heading.empty() || heading == current_heading)) {
+      code.push_back(line);
+    }
+  }
+  return code;
+}
+
+// The examples use the app `shop`, so each test has a stack of its own.
+class DocsTest : public PrivateStackTest {
+ protected:
+  // A command that ends in "# => TEXT" must print TEXT, as whole words.
+  void Follow(const std::vector<std::string>& lines) {
+    const std::regex claim(R"((.*\S) +# => (.*))");
+    std::string script;
+    int claims = 0;
+    for (const std::string& line : lines) {
+      if (std::smatch parts; std::regex_match(line, parts, claim)) {
+        absl::StrAppend(&script, "output=$(", parts.str(1), ")\necho \"$output\"\ngrep -qFw -- '",
+                        parts.str(2), "' <<<\"$output\"\n");
+        ++claims;
+      } else {
+        absl::StrAppend(&script, line, "\n");
+      }
+    }
+    ASSERT_GT(claims, 0);
+    const Outcome outcome = Bash(script);
+    EXPECT_EQ(outcome.exit_code, 0) << script << outcome;
+  }
+};
+
+TEST_F(DocsTest, TheReadmeTakesAChangeOutAndBack) { Follow(CodeIn("README.md", "sh")); }
+
+TEST_F(DocsTest, CurlPublishesAndReads) {
+  In("shop").CreateApp();
+  Follow(CodeIn("docs/api.md", "sh", "With curl"));
+  EXPECT_EQ(In("shop").History().at(0).message(), "From curl");
+}
+
+TEST_F(DocsTest, GrpcurlPublishesAndReads) {
+  if (Bash("command -v grpcurl").exit_code != 0) GTEST_SKIP() << "grpcurl is not installed";
+  In("shop").CreateApp();
+  Follow(CodeIn("docs/api.md", "sh", "With grpcurl"));
+  EXPECT_EQ(In("shop").History().at(0).message(), "From grpcurl");
+}
+
+// These scripts build and start the tests themselves, so here they only show that they start.
+// UpTest runs the `serin up` that deploy/up.sh ends in.
+TEST(ReadmeScriptsTest, TakeTheOptionsThatTheReadmeShows) {
+  const std::vector<std::string> lines = CodeIn("README.md", "console");
+  ASSERT_FALSE(lines.empty());
+  for (const std::string& line : lines) {
+    std::smatch parts;
+    ASSERT_TRUE(std::regex_search(line, parts, std::regex(R"(^(\S+) ?(--\S+)?)")));
+    const Outcome help = RunProgram({kRepository / parts.str(1), "--help"});
+    EXPECT_EQ(help.exit_code, 0) << help;
+    EXPECT_THAT(help.out, ::testing::HasSubstr(parts.str(2)));
+  }
+}
+
+}  // namespace
+}  // namespace serin::test
