@@ -27,7 +27,8 @@ class ShapeChecker final : public nlohmann::json::json_sax_t {
 
   const std::string& problem() const { return problem_; }
 
-  bool null() override { return !open_.empty() || Mismatch(); }
+  // It stands for an unset field. In a list, Protobuf would drop it without a word.
+  bool null() override { return (!open_.empty() && !open_.back().in_list) || Mismatch(); }
   bool boolean(bool /*value*/) override { return Is(FieldDescriptor::CPPTYPE_BOOL) || Mismatch(); }
   bool number_integer(number_integer_t value) override {
     return Number(static_cast<double>(value));
