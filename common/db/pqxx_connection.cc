@@ -16,11 +16,15 @@ namespace serin::db {
 namespace {
 
 // An acknowledged write must be durable even where the server's default says otherwise.
+//
+// Plans are kept, those of foreign key checks too. One that scans a table because it was small
+// would make a large import take quadratic time, so an index is used wherever there is one.
 constexpr const char* kSessionSettings = R"sql(
   SET statement_timeout = '30s';
   SET idle_in_transaction_session_timeout = '60s';
   SET default_transaction_isolation = 'read committed';
   SET timezone = 'UTC'; SET datestyle = 'ISO'; SET bytea_output = 'hex'; SET jit = off;
+  SET enable_seqscan = off;
   SELECT set_config('synchronous_commit', 'on', false)
   WHERE current_setting('synchronous_commit') = 'off';
 )sql";
