@@ -7,6 +7,7 @@
 #include "google/protobuf/util/json_util.h"
 
 #include "admin-service/calls/request_log.h"
+#include "common/status/error.h"
 #include "common/status/macros.h"
 
 namespace serin::admin {
@@ -37,10 +38,11 @@ std::unique_ptr<rpc::Message> SafeToStore(const rpc::Message& message) {
   return copy;
 }
 
+// Fails on a value that its type does not allow, such as a time after the year 9999.
 absl::StatusOr<std::string> JsonForAudit(const rpc::Message& request) {
   std::string json;
   const auto status = google::protobuf::util::MessageToJsonString(*SafeToStore(request), &json);
-  if (!status.ok()) return absl::InvalidArgumentError(status.message().ToString());
+  if (!status.ok()) return Error(reasons::kInvalidField, status.message().ToString());
   return json;
 }
 
@@ -66,12 +68,14 @@ absl::StatusOr<Mutation> Mutation::Of(const rpc::Method& method, Handler handler
 absl::StatusOr<std::string> Mutation::Run(db::Pool& pool, const Actor& actor,
                                           const rpc::Message& request, absl::Time deadline) const {
   const bool validate_only = request.GetReflection()->GetBool(request, validate_only_);
+  ASSIGN_OR_RETURN(const std::string json, JsonForAudit(request));
   const absl::Status roll_back = absl::CancelledError("validate_only");
   std::string reply;
   const absl::Status status =
       pool.Transact(db::Access::kWrite, deadline, [&](db::Transaction& tx) -> absl::Status {
         Write write(tx, actor, method_->full_name(), policy_.ResourceIn(request));
-        ASSIGN_OR_RETURN(reply, validate_only ? Validate(write, request) : Apply(write, request));
+        ASSIGN_OR_RETURN(reply,
+                         validate_only ? Validate(write, request) : Apply(write, request, json));
         return validate_only ? roll_back : absl::OkStatus();
       });
   if (!status.ok() && status != roll_back) return status;
@@ -85,7 +89,8 @@ absl::StatusOr<std::string> Mutation::Validate(Write& write, const rpc::Message&
   return reply->SerializeAsString();
 }
 
-absl::StatusOr<std::string> Mutation::Apply(Write& write, const rpc::Message& request) const {
+absl::StatusOr<std::string> Mutation::Apply(Write& write, const rpc::Message& request,
+                                            const std::string& request_json) const {
   const RequestKey key{method_->full_name(),
                        request.GetReflection()->GetString(request, request_id_)};
   const bool repeatable = !key.request_id.empty();
@@ -97,8 +102,7 @@ absl::StatusOr<std::string> Mutation::Apply(Write& write, const rpc::Message& re
 
   const std::unique_ptr<rpc::Message> reply = rpc::NewMessage(*method_->output_type());
   RETURN_IF_ERROR(handler_(write, request, *reply));
-  ASSIGN_OR_RETURN(const std::string json, JsonForAudit(request));
-  ASSIGN_OR_RETURN(const int64_t revision, write.Finish(json));
+  ASSIGN_OR_RETURN(const int64_t revision, write.Finish(request_json));
   if (revision_ != nullptr && revision != 0) {
     reply->GetReflection()->SetInt64(reply.get(), revision_, revision);
   }

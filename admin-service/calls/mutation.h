@@ -29,7 +29,8 @@ class Mutation {
   using Field = google::protobuf::FieldDescriptor;
 
   Mutation(const rpc::Method& method, Policy policy, Handler handler);
-  absl::StatusOr<std::string> Apply(Write& write, const rpc::Message& request) const;
+  absl::StatusOr<std::string> Apply(Write& write, const rpc::Message& request,
+                                    const std::string& request_json) const;
   absl::StatusOr<std::string> Validate(Write& write, const rpc::Message& request) const;
 
   const rpc::Method* method_;

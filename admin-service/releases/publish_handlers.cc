@@ -1,6 +1,7 @@
 #include "admin-service/calls/conventions.h"
 #include "admin-service/drafts/draft_store.h"
 #include "admin-service/releases/handlers.h"
+#include "common/model/limits.h"
 #include "common/status/error.h"
 
 namespace serin::admin {
@@ -23,6 +24,9 @@ absl::StatusOr<v1::ReleaseOutcome> Publish(Write& write, const v1::PublishReques
   ASSIGN_OR_RETURN(const Draft draft, LoadDraft(write.tx(), ns));
   ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), ns));
   if (ns.current_release != 0 && Compare(RefsTo(released), draft.entries()).empty()) {
+    // It makes no release, but goes into the audit trail.
+    RETURN_IF_ERROR(
+        limits::CheckLength("the message", request.message(), limits::kDescriptionBytes));
     return NothingToPublish(write, ns);
   }
   return publisher.Release(write, ns, released,
