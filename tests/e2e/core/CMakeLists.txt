@@ -2,6 +2,8 @@
 serin_tests(serin-core-tests
   nlohmann_json::nlohmann_json
   rapidcheck
+  serin_access
+  serin_proto_internal
   serin_test_support
 )
 foreach(program IN ITEMS serin serin-admin serin-config serin-portal)

@@ -1,0 +1,148 @@
+// What a write leaves in the database, besides its effect.
+
+#include <set>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+
+#include "serin/v1/keys.pb.h"
+#include "tests/e2e/core/stored_state.h"
+#include "tests/support/stack_test.h"
+
+namespace serin::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+class AuditTest : public StackTest {
+ protected:
+  // Makes a call three times: refused, as a preview, and for real. Only the last may leave a trace,
+  // and that must include one audit row about this test's app, or its user or environment.
+  template <typename Message>
+  void ExpectAudited(const std::string& text) {
+    const std::string method = Must(rpc::MethodTaking(*Message::descriptor()))->full_name();
+    SCOPED_TRACE(method);
+    audited_.insert(method);
+    const auto before = TableVersions(Database());
+    EXPECT_THAT(As(outsider_).Try<Message>(text), FailsWith(reasons::kPermissionDenied));
+    EXPECT_THAT(Try<Message>(text + " validate_only: true request_id: '$app'"), IsOk());
+    EXPECT_EQ(TableVersions(Database()), before);
+
+    Sql sql = Database();
+    const std::string last = sql.Value("SELECT max(id) FROM audit_events");
+    ASSERT_THAT(Try<Message>(text + " request_id: '$app'"), IsOk());
+    EXPECT_THAT(sql.Run("SELECT actor, method, resource FROM audit_events WHERE id > " + last),
+                ElementsAre(ElementsAre("admin", method, HasSubstr(app()))));
+  }
+
+  const std::string outsider_ = NewApp().NewUser(v1::ROLE_VIEWER);
+  std::set<std::string> audited_;
+};
+
+TEST_F(AuditTest, EveryMutationLeavesOneRowAndARefusalOrPreviewLeavesNothing) {
+  const std::string grant = "grant { grantee: 'users/$app' role: ROLE_VIEWER scope: 'apps/$app' }";
+  ExpectAudited<v1::CreateUserRequest>("user_id: '$app'");
+  ExpectAudited<v1::UpdateUserRequest>("user { name: 'users/$app' email: 'a@example.com' }");
+  ExpectAudited<v1::GrantRoleRequest>(grant);
+  ExpectAudited<v1::RevokeRoleRequest>(grant);
+  ExpectAudited<v1::CreateTokenRequest>("parent: 'users/$app' token_id: 'ci'");
+  ExpectAudited<v1::RevokeTokenRequest>("name: 'users/$app/tokens/ci'");
+  ExpectAudited<v1::DeleteUserRequest>("name: 'users/$app'");
+
+  ExpectAudited<v1::CreateEnvironmentRequest>("environment_id: '$app'");
+  ExpectAudited<v1::UpdateEnvironmentRequest>("environment { name: 'envs/$app' description: 'd' }");
+  ExpectAudited<v1::DeleteEnvironmentRequest>("name: 'envs/$app'");
+  ExpectAudited<v1::CreateAppRequest>("app_id: '$app-2'");
+  ExpectAudited<v1::UpdateAppRequest>("app { name: 'apps/$app-2' description: 'd' }");
+  ExpectAudited<v1::CreateClusterRequest>("parent: 'apps/$app/envs/dev' cluster_id: 'eu'");
+  ExpectAudited<v1::DeleteClusterRequest>("name: 'apps/$app/envs/dev/clusters/eu'");
+  ExpectAudited<v1::CreateNamespaceDefinitionRequest>(
+      "parent: 'apps/$app-2' namespace_id: '$app' definition { is_public: true }");
+  ExpectAudited<v1::CreateOverrideRequest>("name: '" + Name("dev/default/$app") + "'");
+  ExpectAudited<v1::DeleteOverrideRequest>("name: '" + Name("dev/default/$app") + "'");
+  ExpectAudited<v1::DeleteNamespaceDefinitionRequest>("name: 'apps/$app-2/namespaces/$app'");
+  ExpectAudited<v1::DeleteAppRequest>("name: 'apps/$app-2'");
+
+  ExpectAudited<v1::CreateAccessKeyRequest>("parent: 'apps/$app/envs/dev'");
+  const std::string key = Must(Call<v1::ListAccessKeysResponse, v1::ListAccessKeysRequest>(
+                                   "parent: 'apps/$app/envs/dev'"))
+                              .access_keys()
+                              .at(0)
+                              .name();
+  ExpectAudited<v1::UpdateAccessKeyRequest>("access_key { name: '" + key + "' }");
+  ExpectAudited<v1::DeleteAccessKeyRequest>("name: '" + key + "'");
+
+  Release({{"k", "1"}});
+  ExpectAudited<v1::EditDraftRequest>("name: '$ns' edits { unset: 'k' }");
+  ExpectAudited<v1::DiscardDraftRequest>("name: '$ns'");
+  ExpectAudited<v1::ImportDraftRequest>("name: '$ns' text: 'k=2'");
+  ExpectAudited<v1::PublishRequest>("name: '$ns'");
+  ExpectAudited<v1::RollbackRequest>("name: '$ns'");
+  ExpectAudited<v1::CreateBranchRequest>("parent: '$ns'");
+  ExpectAudited<v1::SetBranchRulesRequest>("name: '$ns/branches/gray' rules { percent: 1 }");
+  ExpectAudited<v1::AbandonBranchRequest>("name: '$ns/branches/gray'");
+  StartGray({{"k", "3"}}, "percent: 1");
+  ExpectAudited<v1::PromoteBranchRequest>("name: '$ns/branches/gray'");
+
+  for (const rpc::Method* method : rpc::MethodsIn(rpc::kManagementPackage)) {
+    if (method->input_type()->FindFieldByName("validate_only") == nullptr) continue;
+    EXPECT_TRUE(audited_.contains(method->full_name())) << "add a call of " << method->name();
+  }
+}
+
+TEST_F(AuditTest, AWriteThatIsRefusedHalfwayLeavesNothing) {
+  const Operator reader = NewApp();
+  CreatePublicNamespace(app());
+  reader.CreateOverride("dev/default/" + app());
+  const auto before = TableVersions(Database());
+
+  EXPECT_THAT(Try<v1::DeleteAppRequest>("name: 'apps/$app' request_id: '$app'"),
+              FailsWith(reasons::kInUse));
+  EXPECT_THAT(Try<v1::ImportDraftRequest>("name: '$ns.json' allow_missing: true text: '{'"),
+              FailsWith(reasons::kSyntaxError));
+
+  EXPECT_EQ(TableVersions(Database()), before);
+}
+
+TEST_F(AuditTest, ARowNamesTheTokenRefersToTheValuesAndOutlivesItsApp) {
+  Release({{"k", "before"}});
+  const Operator editor = As(NewUser(v1::ROLE_EDITOR));
+  const std::string user = Must(editor.Call<v1::Caller>(v1::GetCallerRequest())).user();
+  editor.Set({{"k", "after"}});
+  Must(Try<v1::DeleteAppRequest>("name: 'apps/$app' force: true"));
+
+  const Sql::Rows rows = Database().Run(absl::StrCat(R"sql(
+    SELECT token, resource, encode(old.value, 'escape'), encode(new.value, 'escape')
+    FROM audit_events
+    JOIN config_values old ON old.id = ANY(old_value_ids)
+    JOIN config_values new ON new.id = ANY(new_value_ids)
+    WHERE 'users/' || actor = ')sql",
+                                                     user, "'"));
+
+  EXPECT_THAT(rows, ElementsAre(ElementsAre("test", Name(), "before", "after")));
+}
+
+TEST_F(AuditTest, AValueIsKeptInOneTableAndInNoLog) {
+  const std::string secret = UniqueId("secret");
+  const std::string repeatable = " request_id: '$app'";
+  Must(Try<v1::ImportDraftRequest>("name: '$ns' text: 'a=" + secret + "1\\na=" + secret + "2'" +
+                                   repeatable));
+  Publish();
+  Must(Try<v1::EditDraftRequest>("name: '$ns' edits { set { key: 'a' value: '" + secret + "3' } }" +
+                                 repeatable));
+  Must(Try<v1::PublishRequest>("name: '$ns'" + repeatable));
+  Must(Try<v1::RollbackRequest>("name: '$ns'" + repeatable));
+  StartGray({{"a", secret + "3"}}, "percent: 100");
+  Must(Try<v1::PromoteBranchRequest>("name: '$ns/branches/gray'" + repeatable));
+  ASSERT_EQ(Served(), (Values{{"a", secret + "3"}}));
+
+  EXPECT_THAT(TablesHolding(Database(), secret), ElementsAre("config_values"));
+  for (const stack::Server& server : stack().servers()) {
+    EXPECT_THAT(Must(stack::ReadFile(server.log())), Not(HasSubstr(secret))) << server.name();
+  }
+}
+
+}  // namespace
+}  // namespace serin::test

@@ -1,0 +1,100 @@
+#include <string>
+
+#include "tests/support/concurrently.h"
+#include "tests/support/stack_test.h"
+
+namespace serin::test {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+class RollbackTest : public StackTest {};
+
+TEST_F(RollbackTest, GoingBackToTheFirstReleaseServesItsContentAndFormatAfterAPreview) {
+  const std::string place = "dev/default/db.yaml";
+  CreateNamespace("db.yaml");
+  Release({{"content", "pool: 1\n"}}, place);
+  Release({{"content", "pool: 2\n"}}, place);
+
+  const auto preview = Must(Call<v1::ReleaseOutcome, v1::RollbackRequest>(
+      "name: '" + Name(place) + "' to_release: 1 validate_only: true"));
+  EXPECT_THAT(preview.changes().modified(), ElementsAre("content"));
+  EXPECT_EQ(Served("", "db.yaml"), (Values{{"content", "pool: 2\n"}}));
+
+  const v1::Release release = Rollback(place, 1).release();
+  EXPECT_EQ(Served("", "db.yaml"), (Values{{"content", "pool: 1\n"}}));
+  EXPECT_EQ(Resolve("", place).format(), v1::FORMAT_YAML);
+  EXPECT_EQ(release.number(), 3);
+  EXPECT_EQ(release.kind(), v1::Release::KIND_ROLLBACK);
+  EXPECT_EQ(release.source(), Name(place) + "/releases/1");
+}
+
+TEST_F(RollbackTest, RepeatedRollbacksWalkBackToTheFirstReleaseAndCanBeUndone) {
+  for (const char* value : {"1", "2", "3"}) Release({{"k", value}});
+
+  Rollback();
+  EXPECT_EQ(Served(), (Values{{"k", "2"}}));
+  Rollback();
+  EXPECT_THAT(Try<v1::RollbackRequest>("name: '$ns'"), FailsWith(reasons::kNoEarlierRelease));
+  EXPECT_EQ(Served(), (Values{{"k", "1"}}));
+
+  Rollback("", 3);
+  EXPECT_EQ(Served(), (Values{{"k", "3"}}));
+  EXPECT_EQ(History().size(), 6);
+}
+
+TEST_F(RollbackTest, ARolledBackValueDoesNotReturnWithTheNextPublish) {
+  Release({{"k", "good"}, {"removed", "needed"}});
+  Unset("removed");
+  Release({{"k", "bad"}, {"added", "bad"}});
+  Set({{"unrelated", "in progress"}});
+
+  Rollback();
+  EXPECT_EQ(Served(), (Values{{"k", "good"}, {"removed", "needed"}}));
+  const v1::ReleaseOutcome next = Publish();
+
+  EXPECT_EQ(Served(), (Values{{"k", "good"}, {"removed", "needed"}, {"unrelated", "in progress"}}));
+  EXPECT_THAT(next.warnings(), IsEmpty());
+}
+
+TEST_F(RollbackTest, BringingBackARolledBackValueIsWarnedOfBeforeItShips) {
+  Release({{"timeout", "good"}});
+  Release({{"timeout", "bad"}});
+  Rollback();
+  Set({{"timeout", "bad"}});
+
+  const auto diff = Must(Call<v1::DiffResponse, v1::DiffRequest>("name: '$ns'"));
+  const auto preview =
+      Must(Call<v1::ReleaseOutcome, v1::PublishRequest>("name: '$ns' validate_only: true"));
+
+  EXPECT_THAT(diff.warnings(), ElementsAre(HasSubstr("rolled back in release 3")));
+  EXPECT_THAT(preview.warnings(), ElementsAre(HasSubstr("\"timeout\"")));
+}
+
+TEST_F(RollbackTest, AFixThatIsAlreadyInTheDraftStaysThere) {
+  Release({{"k", "good"}});
+  Release({{"k", "bad"}});
+  Set({{"k", "fixed"}});
+
+  EXPECT_THAT(Rollback().warnings(), ElementsAre(HasSubstr("keeps its own edit")));
+
+  EXPECT_EQ(Served(), (Values{{"k", "good"}}));
+  EXPECT_EQ(DraftValues(), (Values{{"k", "fixed"}}));
+}
+
+TEST_F(RollbackTest, RespondersWhoNameTheBadReleaseGoBackOnlyOnce) {
+  for (const char* value : {"ancient", "good", "bad"}) Release({{"k", value}});
+
+  const auto results = Concurrently(5, [&](int /*responder*/) {
+    return Try<v1::RollbackRequest>("name: '$ns' from_release: 3");
+  });
+
+  EXPECT_THAT(results, Contains(FailsWith(reasons::kStaleRelease)).Times(4));
+  EXPECT_EQ(Served(), (Values{{"k", "good"}}));
+}
+
+}  // namespace
+}  // namespace serin::test
