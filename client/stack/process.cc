@@ -44,14 +44,6 @@ std::vector<std::string> EnvironmentFor(const Command& command) {
   return entries;
 }
 
-std::vector<char*> NullTerminated(std::vector<std::string>& texts) {
-  std::vector<char*> pointers;
-  pointers.reserve(texts.size() + 1);
-  for (std::string& text : texts) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 // The lock belongs to the descriptor, so it lasts while any process that inherited it lives.
 absl::StatusOr<Descriptor> BorrowDirectory(const std::filesystem::path& path) {
   if (path.empty()) return Descriptor();
@@ -168,6 +160,14 @@ void Process::Kill() {
   // In case it has moved to another group.
   kill(id_, SIGKILL);
   Reap(/*wait_options=*/0);
+}
+
+std::vector<char*> NullTerminated(std::vector<std::string>& texts) {
+  std::vector<char*> pointers;
+  pointers.reserve(texts.size() + 1);
+  for (std::string& text : texts) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
 }
 
 std::string DescribeExit(int exit_code) {

@@ -75,6 +75,9 @@ class Process {
   std::optional<int> exit_code_;
 };
 
+// `texts` in the form that exec takes.
+std::vector<char*> NullTerminated(std::vector<std::string>& texts);
+
 // "exited with code 1" or "was killed by signal 9".
 std::string DescribeExit(int exit_code);
 

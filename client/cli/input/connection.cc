@@ -85,14 +85,4 @@ absl::StatusOr<Connection> ChooseConnection(const ConnectionSources& sources) {
   return choice.Finish();
 }
 
-absl::Status CheckGrpcAddress(absl::string_view address) {
-  if (absl::StartsWithIgnoreCase(address, "http://") ||
-      absl::StartsWithIgnoreCase(address, "https://") || !absl::StrContains(address, ':') ||
-      !std::ranges::all_of(address, absl::ascii_isgraph)) {
-    return Error(reasons::kInvalidField, Quote(address),
-                 " is not a gRPC address: write HOST:PORT, such as 127.0.0.1:9070");
-  }
-  return absl::OkStatus();
-}
-
 }  // namespace serin::cli

@@ -8,6 +8,7 @@
 #include "absl/strings/string_view.h"
 
 #include "client/cli/input/contexts.h"
+#include "common/model/address.h"
 
 // Decides which portal a command calls, and with which token.
 namespace serin::cli {
@@ -39,8 +40,5 @@ struct Connection {
 // token goes only to the portal that it was stored for. A context that was asked for by name is
 // the last stored login tried.
 absl::StatusOr<Connection> ChooseConnection(const ConnectionSources& sources);
-
-// Refuses a web address, which gRPC would only report as a failure to resolve a name.
-absl::Status CheckGrpcAddress(absl::string_view address);
 
 }  // namespace serin::cli

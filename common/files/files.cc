@@ -1,4 +1,4 @@
-#include "client/stack/files.h"
+#include "common/files/files.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -14,7 +14,7 @@
 #include "common/status/macros.h"
 #include "common/status/quote.h"
 
-namespace serin::stack {
+namespace serin::files {
 namespace {
 
 // Leaves the file's position alone. Sets errno on failure.
@@ -99,6 +99,12 @@ absl::Status MakePrivateDirectory(const std::filesystem::path& path) {
   return absl::OkStatus();
 }
 
+absl::Status MakePrivateDirectories(const std::filesystem::path& path) {
+  if (path.empty() || Exists(path)) return absl::OkStatus();
+  if (path.has_relative_path()) RETURN_IF_ERROR(MakePrivateDirectories(path.parent_path()));
+  return MakePrivateDirectory(path);
+}
+
 absl::StatusOr<TemporaryDirectory> TemporaryDirectory::Make(absl::string_view prefix) {
   std::error_code error;
   std::filesystem::path parent = std::filesystem::temp_directory_path(error);
@@ -114,4 +120,4 @@ TemporaryDirectory::~TemporaryDirectory() {
   if (!path_.empty()) std::filesystem::remove_all(path_, ignored);
 }
 
-}  // namespace serin::stack
+}  // namespace serin::files

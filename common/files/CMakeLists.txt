@@ -1,0 +1,1 @@
+serin_library(serin_files PUBLIC serin_status)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+
+namespace serin {
+
+// Refuses a web address, which gRPC would only report as a failure to resolve a name.
+absl::Status CheckGrpcAddress(absl::string_view address);
+
+}  // namespace serin
