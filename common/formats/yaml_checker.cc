@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <memory>
-#include <new>
 #include <optional>
 #include <string>
 #include <utility>
@@ -12,7 +11,7 @@
 #include "absl/strings/match.h"
 
 #include "common/formats/checkers.h"
-#include "common/formats/lines.h"
+#include "common/formats/yaml_parser.h"
 #include "common/model/limits.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -25,77 +24,6 @@ namespace {
 constexpr size_t kScalarBytesPerNode = 64;
 constexpr size_t kMostTagDirectives = 100;
 constexpr size_t kMostTagPrefixBytes = 1024;
-
-Position PositionOf(const yaml_mark_t& mark) { return {mark.line + 1, mark.column + 1}; }
-
-const char* AsChars(const yaml_char_t* text) { return reinterpret_cast<const char*>(text); }
-
-// Points out white space that looks right and is not, on a refused line or the one above it.
-std::string YamlHint(absl::string_view text, size_t refused_line) {
-  for (Lines lines(text); lines.Next() && lines.number() <= refused_line;) {
-    if (lines.number() + 1 < refused_line) continue;
-    const absl::string_view line = lines.text();
-    if (absl::StrContains(line.substr(0, line.find_first_not_of(" \t")), '\t')) {
-      return absl::StrCat("; line ", lines.number(),
-                          " is indented with a tab, and YAML needs spaces");
-    }
-    if (absl::StrContains(line, "\u00A0")) {
-      return absl::StrCat("; line ", lines.number(), " has a no-break space (U+00A0)");
-    }
-  }
-  return "";
-}
-
-class YamlParser {
- public:
-  explicit YamlParser(absl::string_view text) : text_(text) {
-    if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
-    yaml_parser_set_encoding(&parser_, YAML_UTF8_ENCODING);
-    yaml_parser_set_input_string(&parser_, reinterpret_cast<const yaml_char_t*>(text.data()),
-                                 text.size());
-  }
-  YamlParser(const YamlParser&) = delete;
-  YamlParser& operator=(const YamlParser&) = delete;
-  ~YamlParser() {
-    yaml_token_delete(&token_);
-    yaml_event_delete(&event_);
-    yaml_parser_delete(&parser_);
-  }
-
-  // Use only one of these two on a parser. What they return is good until the next call.
-  absl::StatusOr<const yaml_token_t*> NextToken() {
-    yaml_token_delete(&token_);
-    if (yaml_parser_scan(&parser_, &token_) == 0) return Problem();
-    return &token_;
-  }
-  absl::StatusOr<const yaml_event_t*> NextEvent() {
-    yaml_event_delete(&event_);
-    if (yaml_parser_parse(&parser_, &event_) == 0) return Problem();
-    return &event_;
-  }
-
- private:
-  absl::Status Problem() const {
-    if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
-    if (parser_.error == YAML_READER_ERROR) {
-      return SyntaxError(Format::kYaml, PositionAt(text_, parser_.problem_offset), parser_.problem);
-    }
-    std::string problem = parser_.problem;
-    if (parser_.context != nullptr) {
-      absl::StrAppend(&problem, " ", parser_.context);
-      if (parser_.context_mark.index != parser_.problem_mark.index) {
-        absl::StrAppend(&problem, " that starts at ", PositionOf(parser_.context_mark).str());
-      }
-    }
-    const Position position = PositionOf(parser_.problem_mark);
-    return SyntaxError(Format::kYaml, position, problem + YamlHint(text_, position.line));
-  }
-
-  absl::string_view text_;
-  yaml_parser_t parser_{};
-  yaml_token_t token_{};
-  yaml_event_t event_{};
-};
 
 // libyaml compares each %TAG directive with all before it, and copies its prefix at every use. No
 // event comes in between, so the directives are bounded first, from the tokens.
