@@ -1,0 +1,16 @@
+# find_package(Serin) gives Serin::client. It is a static library, so what it links is found too.
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+find_dependency(Protobuf MODULE)
+find_dependency(gRPC CONFIG)
+find_dependency(absl CONFIG)
+find_dependency(EXPAT)
+find_dependency(PkgConfig)
+pkg_check_modules(yaml QUIET IMPORTED_TARGET yaml-0.1)
+if(NOT yaml_FOUND)
+  set(Serin_FOUND FALSE)
+  set(Serin_NOT_FOUND_MESSAGE "Serin needs libyaml (on Debian, libyaml-dev).")
+  return()
+endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/SerinTargets.cmake)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+#include "client/sdk/state.h"
+#include "serin/sdk/options.h"
+
+namespace serin::sdk {
+
+struct CachedView {
+  std::shared_ptr<const View> view;
+  // The environment's revision when it was served.
+  int64_t revision = 0;
+};
+
+// The last good view of each namespace, on disk. docs/sdk.md gives the format.
+//
+// Clients that could be served different views, such as a canary and its neighbour, get different
+// directories. Processes that are the same client may share one.
+class Cache {
+ public:
+  // Takes complete options. Touches no file yet.
+  explicit Cache(const Options& options);
+
+  // The view is null if there is no file or the cache is off. A file that is damaged, of an unknown
+  // version, or open to another user's changes is an error.
+  absl::StatusOr<CachedView> Load(const std::string& name) const;
+  // Replaces the file in one durable step.
+  absl::Status Save(const std::string& name, const View& view, int64_t revision) const;
+
+  std::filesystem::path PathOf(const std::string& name) const;
+
+ private:
+  bool enabled_;
+  // Empty if the user has no place for it.
+  std::filesystem::path directory_;
+};
+
+}  // namespace serin::sdk

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+#include "serin/sdk/snapshot.h"
+
+namespace serin::sdk {
+
+using KeyValues = std::map<std::string, std::string>;
+
+// All that is served for one namespace.
+struct View {
+  std::string id;
+  std::vector<std::string> releases;
+  // A file's text is under kContentKey.
+  KeyValues values;
+};
+
+// One namespace as the application sees it.
+struct Layer {
+  // The namespace `name` holding `view`. Fails if it should be flattened and cannot be.
+  static absl::StatusOr<Layer> Of(const std::string& name, std::shared_ptr<const View> view,
+                                  Source source, bool flatten);
+
+  NamespaceStatus status;
+  // Both are null until something is loaded.
+  std::shared_ptr<const View> view;
+  std::shared_ptr<const KeyValues> keys;
+};
+
+// What is looked at before and after the namespaces. It is fixed for a client's life.
+struct Surroundings {
+  KeyValues overrides;
+  absl::flat_hash_map<std::string, std::string> variables;
+};
+
+// What a Snapshot shows. It is only ever shared as const.
+struct State {
+  State(std::shared_ptr<const Surroundings> its_surroundings, std::vector<Layer> its_layers);
+
+  // Null if the key is nowhere.
+  const std::string* Find(absl::string_view key) const {
+    if (const auto found = merged.find(key); found != merged.end()) return found->second.text;
+    const auto variable = surroundings->variables.find(key);
+    return variable == surroundings->variables.end() ? nullptr : &variable->second;
+  }
+
+  struct Value {
+    const std::string* text;
+    // 0 for an override, then one more for each namespace.
+    size_t rank;
+  };
+
+  std::shared_ptr<const Surroundings> surroundings;
+  std::vector<Layer> layers;
+  // The winning value of each key in the overrides and layers, so that a read is one look-up.
+  absl::flat_hash_map<absl::string_view, Value> merged;
+};
+
+}  // namespace serin::sdk
