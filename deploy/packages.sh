@@ -11,6 +11,7 @@ install_build_packages() {
 
 install_test_packages() {
   install_missing curl jq libgmock-dev libgtest-dev librapidcheck-dev openjdk-17-jdk-headless
+  install_nginx
 }
 
 install_lint_packages() {
@@ -36,6 +37,28 @@ install_postgresql() (
   trap tidy_up EXIT
   # The package asks systemd to start every cluster, even one that its owner has stopped.
   SYSTEMD_OFFLINE=1 install_missing postgresql-15
+)
+
+# The tests start an nginx of their own. Left alone, Debian would also start one on port 80 and
+# enable it at boot. One that is already there stays as it is.
+install_nginx() (
+  [[ -x /usr/sbin/nginx ]] && return
+  policy=/usr/sbin/policy-rc.d had_policy=false
+  [[ -e $policy || -L $policy ]] && had_policy=true
+
+  # shellcheck disable=SC2317  # Called by the trap, so that a failed install is tidied up too.
+  tidy_up() {
+    $had_policy || as_root rm -f "$policy"
+    if is_installed nginx-common; then
+      as_root update-rc.d nginx disable
+      # The machine's own policy may have let it start.
+      if $had_policy; then as_root invoke-rc.d --quiet nginx stop >&2 || true; fi
+    fi
+  }
+  trap tidy_up EXIT
+  # Debian starts no service while this script answers 101.
+  $had_policy || printf '#!/bin/sh\nexit 101\n' | as_root install -m 755 /dev/stdin "$policy"
+  install_missing nginx-light
 )
 
 is_installed() {

@@ -2,6 +2,7 @@
 serin_tests(serin-unit-tests
   rapidcheck
   serin_admin_drafts
+  serin_agent
   serin_cli_commands
   serin_config_replica
   serin_formats

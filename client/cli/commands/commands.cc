@@ -17,6 +17,7 @@ Command SerinCommand() {
            DraftCommands(),
            ReleaseCommands(),
            {GetCommand(), WatchCommand(), ClientsCommand(), BranchCommand()},
+           AgentCommands(),
            {AppCommand(), EnvironmentCommand(), ClusterCommand(), NamespaceCommand()},
            {UserCommand(), GrantCommand(), TokenCommand(), KeyCommand()},
            LoginCommands()}) {

@@ -13,6 +13,7 @@ Command SerinCommand();
 std::vector<Command> DraftCommands();
 std::vector<Command> ReleaseCommands();
 std::vector<Command> LoginCommands();
+std::vector<Command> AgentCommands();
 Command UpCommand();
 Command GetCommand();
 Command WatchCommand();

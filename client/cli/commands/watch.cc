@@ -8,6 +8,7 @@
 #include "nlohmann/json.hpp"
 
 #include "client/cli/commands/commands.h"
+#include "client/cli/commands/config_address.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/commands/watched_view.h"
@@ -148,18 +149,6 @@ class Watcher {
   bool started_ = false;
   bool connected_ = false;
 };
-
-absl::StatusOr<std::string> ConfigAddressOf(const Id& env, const Invocation& run) {
-  if (run.args().Has("--config")) return run.args().Text("--config");
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto environment, portal.Get<v1::GetEnvironmentRequest, v1::Environment>(
-                                               ResourceName{.env = env}.str()));
-  if (!environment.config_address().empty()) return environment.config_address();
-  return absl::FailedPreconditionError(
-      absl::StrCat("environment ", env.str(),
-                   " has no config address: pass --config HOST:PORT, or set one with ",
-                   "`serin env update ", env.str(), " --config-address HOST:PORT`"));
-}
 
 absl::Status WatchValues(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName target, TargetOf(run.args()));

@@ -1,6 +1,13 @@
 # Tests of the ways in which applications get their configuration, and of who runs what.
 serin_tests(serin-clients-tests
   nlohmann_json::nlohmann_json
+  serin_client
   serin_test_support
 )
 add_dependencies(serin-clients-tests serin serin-admin serin-config serin-portal)
+
+# For the test that installs the SDK and builds its example.
+target_compile_definitions(serin-clients-tests PRIVATE
+  SERIN_SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}"
+  SERIN_BUILD_DIRECTORY="${PROJECT_BINARY_DIR}"
+  SERIN_EXAMPLE_FLAGS="$<$<BOOL:${SERIN_SANITIZE}>:-fsanitize=address$<COMMA>undefined>")

@@ -1,0 +1,91 @@
+#include "client/agent/agent.h"
+
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+
+#include "client/stack/waiting.h"
+#include "common/files/files.h"
+
+namespace serin::agent {
+namespace {
+
+constexpr absl::Duration kDriftCheckInterval = absl::Seconds(2);
+
+// Installing a release is how the agent validates it, so "applied" means reloaded. Thread-safe.
+class Keeper {
+ public:
+  Keeper(const ManagedFile& file, const Assignment& assignment)
+      : file_(file), assignment_(assignment) {}
+
+  std::optional<std::string> Install(const sdk::Snapshot& candidate) {
+    const sdk::NamespaceStatus view = candidate.namespaces().front();
+    std::string content = *candidate.GetFile(view.name);
+    const std::lock_guard lock(mutex_);
+    const bool changed = !file_.Holds(content);
+    if (const absl::Status status = changed ? file_.Replace(content) : absl::OkStatus();
+        !status.ok()) {
+      return std::string(status.message());
+    }
+    good_ = std::move(content);
+    assignment_.on_applied(view, changed);
+    return std::nullopt;
+  }
+
+  // Undoes another program's edit. One that cannot be undone is tried once, not over and over.
+  void Repair() {
+    const std::lock_guard lock(mutex_);
+    const bool drifted = good_ && !file_.Holds(*good_);
+    if (!drifted) repair_failed_ = false;
+    if (!drifted || repair_failed_) return;
+    const absl::Status status = file_.Replace(*good_);
+    // A reload command that rewrites the file would otherwise be run for ever.
+    repair_failed_ = !file_.Holds(*good_);
+    assignment_.client.logger(
+        sdk::LogLevel::kWarning,
+        absl::StrCat(files::QuotePath(file_.path()), " was changed by something else",
+                     status.ok() ? "; it has been put back" : ", and cannot be put back: ",
+                     status.message()));
+  }
+
+ private:
+  const ManagedFile& file_;
+  const Assignment& assignment_;
+  std::mutex mutex_;
+  std::optional<std::string> good_;
+  bool repair_failed_ = false;
+};
+
+}  // namespace
+
+absl::Status WhyNothingLoaded(const sdk::Client& client) {
+  const sdk::NamespaceStatus status = client.namespaces().front();
+  const sdk::ConnectionStatus connection = client.connection();
+  if (!status.rejection.empty()) return absl::FailedPreconditionError("the release was rejected");
+  if (!connection.address.empty()) {
+    return absl::NotFoundError(absl::StrCat("nothing is published for ", status.name,
+                                            "; check the target, or run `serin publish`"));
+  }
+  return absl::UnavailableError("there is no usable cache, and " + connection.error);
+}
+
+absl::Status KeepFile(const ManagedFile& file, const Assignment& assignment) {
+  stack::CatchStopSignals();
+  Keeper keeper(file, assignment);
+  sdk::Options options = assignment.client;
+  options.flatten = false;
+  options.validator = [&keeper](const sdk::Snapshot& next) { return keeper.Install(next); };
+  const sdk::Client client(std::move(options));
+
+  if (assignment.once) {
+    const sdk::NamespaceStatus status = client.namespaces().front();
+    const bool applied = status.source != sdk::Source::kNone && status.rejection.empty();
+    return applied ? absl::OkStatus() : WhyNothingLoaded(client);
+  }
+  while (!stack::WaitUntil(stack::StopRequested, kDriftCheckInterval)) keeper.Repair();
+  return absl::OkStatus();
+}
+
+}  // namespace serin::agent

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "absl/status/status.h"
+
+#include "client/agent/managed_file.h"
+#include "serin/sdk/client.h"
+
+namespace serin::agent {
+
+struct Assignment {
+  // With one namespace and a logger. The validator is the agent's.
+  sdk::Options client;
+  // Whether to stop after the first load, and fail unless that was applied.
+  bool once = false;
+  // Told each time the file is found or made equal to a view. Calls never overlap.
+  std::function<void(const sdk::NamespaceStatus& view, bool changed)> on_applied;
+};
+
+// Keeps `file` equal to the namespace until SIGINT or SIGTERM, which let a replacement finish.
+absl::Status KeepFile(const ManagedFile& file, const Assignment& assignment);
+
+// Why a client with one namespace has no values.
+absl::Status WhyNothingLoaded(const sdk::Client& client);
+
+}  // namespace serin::agent

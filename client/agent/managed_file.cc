@@ -1,0 +1,115 @@
+#include "client/agent/managed_file.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+
+#include "common/files/files.h"
+#include "common/status/macros.h"
+
+namespace serin::agent {
+
+absl::StatusOr<ManagedFile> ManagedFile::Open(const std::filesystem::path& path, Hook check,
+                                              Hook reload) {
+  ManagedFile file;
+  std::error_code error;
+  file.path_ = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
+  if (error) return files::FileError(error.value(), "use", path);
+  if (!file.path_.has_filename() ||
+      (files::Exists(file.path_) && !std::filesystem::is_regular_file(file.path_, error))) {
+    return absl::InvalidArgumentError(files::QuotePath(path) + " is not a regular file");
+  }
+  if (access(file.path_.parent_path().c_str(), W_OK) != 0) {
+    return files::FileError(errno, "write in", file.path_.parent_path());
+  }
+  file.check_ = std::move(check);
+  file.reload_ = std::move(reload);
+  const mode_t mask = umask(S_IRWXG | S_IRWXO);
+  umask(mask);
+  file.new_mode_ = DEFFILEMODE & ~mask;
+
+  ASSIGN_OR_RETURN(file.lock_, files::OpenFile(file.Beside("lock"), O_RDWR | O_CREAT | O_NOFOLLOW));
+  if (flock(file.lock_.get(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) return files::FileError(errno, "lock", path);
+    return absl::FailedPreconditionError("another agent is keeping " + files::QuotePath(path));
+  }
+  if (files::Exists(file.Beside("old"))) RETURN_IF_ERROR(file.Restore(/*existed=*/true));
+  return file;
+}
+
+bool ManagedFile::Holds(const std::string& content) const {
+  const absl::StatusOr<std::string> held = files::ReadFile(path_);
+  return held.ok() && *held == content;
+}
+
+absl::Status ManagedFile::Replace(const std::string& content) const {
+  const std::filesystem::path fresh = Beside("new");
+  absl::Status status = Prepare(fresh, content);
+  if (status.ok()) status = check_.Run(fresh);
+  if (status.ok()) status = Swap(fresh);
+  unlink(fresh.c_str());
+  return status;
+}
+
+// The name keeps its ending, which some checkers go by.
+std::filesystem::path ManagedFile::Beside(const char* role) const {
+  return path_.parent_path() / absl::StrCat(".serin-", role, ".", path_.filename().native());
+}
+
+absl::Status ManagedFile::Prepare(const std::filesystem::path& fresh,
+                                  const std::string& content) const {
+  RETURN_IF_ERROR(files::WritePrivateFile(fresh, content));
+  ASSIGN_OR_RETURN(const files::Descriptor file, files::OpenFile(fresh, O_RDONLY | O_NOFOLLOW));
+  struct stat old{};
+  const bool exists = stat(path_.c_str(), &old) == 0;
+  if (exists && fchown(file.get(), old.st_uid, old.st_gid) != 0) {
+    return files::FileError(errno, "keep the owner of", path_);
+  }
+  if (fchmod(file.get(), exists ? old.st_mode & ALLPERMS : new_mode_) != 0 ||
+      fsync(file.get()) != 0) {
+    return files::FileError(errno, "keep the mode of", path_);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ManagedFile::Swap(const std::filesystem::path& fresh) const {
+  // A second name for the old file, so that going back needs no room on the disk.
+  const std::filesystem::path old = Beside("old");
+  const bool existed = files::Exists(path_);
+  unlink(old.c_str());
+  if (existed && link(path_.c_str(), old.c_str()) != 0) {
+    return files::FileError(errno, "keep a copy of", path_);
+  }
+  absl::Status status = files::RenameDurably(fresh, path_);
+  if (status.ok()) status = reload_.Run(path_);
+  if (status.ok()) {
+    unlink(old.c_str());
+    return status;
+  }
+  absl::Status restored = Restore(existed);
+  // The failed reload may have left the program stopped, or half on the new file.
+  if (restored.ok() && existed) restored = reload_.Run(path_);
+  if (restored.ok()) return status;
+  return {status.code(),
+          absl::StrCat(status.message(), "\nand with the last good file: ", restored.message())};
+}
+
+absl::Status ManagedFile::Restore(bool existed) const {
+  if (!existed) {
+    if (unlink(path_.c_str()) == 0 || errno == ENOENT) return absl::OkStatus();
+    return files::FileError(errno, "remove", path_);
+  }
+  RETURN_IF_ERROR(files::RenameDurably(Beside("old"), path_));
+  // A rename does nothing if both names are of one file.
+  unlink(Beside("old").c_str());
+  return absl::OkStatus();
+}
+
+}  // namespace serin::agent

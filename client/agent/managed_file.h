@@ -1,0 +1,49 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+#include "client/agent/hook.h"
+#include "common/files/descriptor.h"
+
+namespace serin::agent {
+
+// A file that another program reads, and that only ever holds whole, checked content. Its helper
+// files sit beside it, so that relative includes resolve and a rename is atomic, and start with a
+// dot, so that `include *.conf` passes them over. Not thread-safe.
+class ManagedFile {
+ public:
+  // Follows links, takes the file for this process alone, and undoes a replacement that a crash
+  // interrupted. The file need not exist, but its directory must.
+  static absl::StatusOr<ManagedFile> Open(const std::filesystem::path& path, Hook check,
+                                          Hook reload);
+
+  const std::filesystem::path& path() const { return path_; }
+
+  bool Holds(const std::string& content) const;
+
+  // Checks `content`, puts it in place with the old file's mode and owner, and reloads. If that
+  // fails, the old file stays or is put back and reloaded.
+  absl::Status Replace(const std::string& content) const;
+
+ private:
+  ManagedFile() = default;
+
+  std::filesystem::path Beside(const char* role) const;
+  absl::Status Prepare(const std::filesystem::path& fresh, const std::string& content) const;
+  absl::Status Swap(const std::filesystem::path& fresh) const;
+  absl::Status Restore(bool existed) const;
+
+  std::filesystem::path path_;
+  Hook check_;
+  Hook reload_;
+  // For a file that does not exist yet.
+  mode_t new_mode_ = 0;
+  files::Descriptor lock_;
+};
+
+}  // namespace serin::agent
