@@ -131,7 +131,7 @@ TEST_F(DraftsTest, AFileIsServedAndExportedByteForByte) {
 }
 
 TEST_F(DraftsTest, BrokenYamlIsRefusedWithItsPositionOnEveryWritePath) {
-  const std::string broken = "db:\\n  pool: 8\\n host: x\\n";
+  const std::string broken = R"(db:\n  pool: 8\n host: x\n)";
   CreateNamespace("db.yaml");
   Import("db: good\n", kYaml);
   const std::string branch = CreateBranch(std::string(kYaml) + "@gray").name();

@@ -106,7 +106,7 @@ TEST_F(WatchCrowdTest, TwoThousandStreamsAllHearOfAReleaseAndCostNoThreads) {
   for (UnattendedStream& stream : crowd) ASSERT_EQ(Must(stream.Read()).values().at("k"), "2");
 
   // gRPC's own pools grow a little under load, by the number of cores.
-  EXPECT_LT(ThreadsOfReplica(), threads_before + 16 + 2 * std::thread::hardware_concurrency());
+  EXPECT_LT(ThreadsOfReplica(), threads_before + 16 + (2 * std::thread::hardware_concurrency()));
   crowd.clear();
   EXPECT_TRUE(Eventually([&] { return StatusOfReplica(replica()).streams == 0; }));
 }
