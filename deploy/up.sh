@@ -21,6 +21,4 @@ install_postgresql
 configure build -DSERIN_BUILD_TESTS=OFF
 build build
 
-# shellcheck disable=SC2016  # $PATH is for the user's shell to expand.
-printf '\nTo put serin on your PATH:\n  export PATH=%q:"$PATH"\n\n' "$SERIN_ROOT/build/bin" >&2
 exec "$SERIN_ROOT/build/bin/serin" up "$@"

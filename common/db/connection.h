@@ -7,6 +7,7 @@
 #include "absl/status/statusor.h"
 
 #include "common/db/transaction.h"
+#include "common/db/watchdog.h"
 
 namespace serin::db {
 
@@ -17,12 +18,15 @@ namespace serin::db {
 // help, and OUTCOME_UNKNOWN if the connection broke during a commit.
 class Connection {
  public:
-  // `url` is anything libpq takes. `application` names us in pg_stat_activity.
+  // `url` is anything libpq takes. `application` names us in pg_stat_activity. `watchdog` must
+  // outlive the connection.
   static absl::StatusOr<std::unique_ptr<Connection>> Open(const std::string& url,
-                                                          const std::string& application);
+                                                          const std::string& application,
+                                                          Watchdog& watchdog);
   virtual ~Connection() = default;
 
-  virtual absl::Status Transact(Access access, Work work) = 0;
+  // Breaks the connection if the transaction is still running at `deadline`.
+  virtual absl::Status Transact(Access access, absl::Time deadline, Work work) = 0;
   virtual bool broken() const = 0;
 
   virtual absl::Status Listen(const std::string& channel) = 0;

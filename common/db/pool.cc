@@ -13,7 +13,7 @@ absl::Status Pool::Transact(Access access, absl::Time deadline, Work work) {
   absl::Status status;
   for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
     const bool reused = connection != nullptr;
-    status = Attempt(connection, access, work);
+    status = Attempt(connection, access, deadline, work);
     const bool worth_repeating = HasReason(status, reasons::kDatabaseConflict) ||
                                  (reused && HasReason(status, reasons::kDatabaseUnavailable));
     if (!worth_repeating || absl::Now() >= deadline) break;
@@ -22,11 +22,12 @@ absl::Status Pool::Transact(Access access, absl::Time deadline, Work work) {
   return status;
 }
 
-absl::Status Pool::Attempt(std::unique_ptr<Connection>& connection, Access access, Work work) {
+absl::Status Pool::Attempt(std::unique_ptr<Connection>& connection, Access access,
+                           absl::Time deadline, Work work) {
   if (connection == nullptr) {
-    ASSIGN_OR_RETURN(connection, Connection::Open(url_, application_));
+    ASSIGN_OR_RETURN(connection, Connection::Open(url_, application_, watchdog_));
   }
-  absl::Status status = connection->Transact(access, work);
+  absl::Status status = connection->Transact(access, deadline, work);
   if (connection->broken()) connection.reset();
   return status;
 }

@@ -27,10 +27,12 @@ class Pool {
   // Takes a slot, and with it an idle connection if there is one.
   absl::StatusOr<std::unique_ptr<Connection>> Acquire(absl::Time deadline);
   void Release(std::unique_ptr<Connection> connection);
-  absl::Status Attempt(std::unique_ptr<Connection>& connection, Access access, Work work);
+  absl::Status Attempt(std::unique_ptr<Connection>& connection, Access access, absl::Time deadline,
+                       Work work);
 
   const std::string url_;
   const std::string application_;
+  Watchdog watchdog_;
   absl::Mutex mutex_;
   int free_slots_ ABSL_GUARDED_BY(mutex_);
   std::vector<std::unique_ptr<Connection>> idle_ ABSL_GUARDED_BY(mutex_);

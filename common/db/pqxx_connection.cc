@@ -1,11 +1,14 @@
 // The only file that knows libpqxx. No exception leaves it.
 
+#include <sys/socket.h>
+
 #include <optional>
 #include <pqxx/pqxx>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/match.h"
+#include "absl/time/clock.h"
 
 #include "common/db/connection.h"
 #include "common/db/connection_string.h"
@@ -14,6 +17,8 @@
 
 namespace serin::db {
 namespace {
+
+constexpr absl::Duration kSetUpTime = absl::Seconds(5);
 
 // An acknowledged write must be durable even where the server's default says otherwise.
 //
@@ -50,6 +55,9 @@ absl::Status FromSqlError(const pqxx::sql_error& error) {
   if (error.sqlstate().empty() || is("08") || is("53") || is("57") || is("25006")) {
     return Unreachable(error);
   }
+  // After a restore or a migration, a prepared statement whose result has changed type fails for as
+  // long as its connection lives. This has the pool try again on a new one.
+  if (is("0A000")) return Unreachable(error);
   return absl::InternalError(absl::StrCat("PostgreSQL: ", FirstLine(error)));
 }
 
@@ -144,16 +152,24 @@ class Inbox final : public pqxx::notification_receiver {
 
 class PqxxConnection final : public Connection {
  public:
-  explicit PqxxConnection(const std::string& options) : connection_(options), quiet_(connection_) {
+  PqxxConnection(const std::string& options, Watchdog& watchdog)
+      : connection_(options), quiet_(connection_), watchdog_(watchdog) {
 // Deprecated because libpqxx 7 never reconnects. Version 6 does unless it is told not to.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
     connection_.inhibit_reactivation(true);
 #pragma GCC diagnostic pop
+    const Watchdog::Watch watch(watchdog_, connection_.sock(), absl::Now() + kSetUpTime);
     pqxx::nontransaction(connection_).exec(kSessionSettings);
   }
 
-  absl::Status Transact(Access access, Work work) override {
+  ~PqxxConnection() override {
+    // libpqxx would otherwise wait for the server to answer an UNLISTEN.
+    if (inbox_ != nullptr) shutdown(socket(), SHUT_RDWR);
+  }
+
+  absl::Status Transact(Access access, absl::Time deadline, Work work) override {
+    const Watchdog::Watch watch(watchdog_, socket(), deadline);
     std::unique_ptr<pqxx::transaction_base> tx;
     absl::Status status = Catching([&] {
       if (access == Access::kWrite) {
@@ -174,6 +190,7 @@ class PqxxConnection final : public Connection {
   bool broken() const override { return failed_ || !connection_.is_open(); }
 
   absl::Status Listen(const std::string& channel) override {
+    const Watchdog::Watch watch(watchdog_, socket(), absl::Now() + kSetUpTime);
     return Noting(Catching([&] { inbox_ = std::make_unique<Inbox>(connection_, channel); }));
   }
 
@@ -202,6 +219,7 @@ class PqxxConnection final : public Connection {
 
   pqxx::connection connection_;
   pqxx::quiet_errorhandler quiet_;
+  Watchdog& watchdog_;
   std::unique_ptr<Inbox> inbox_;
   Statements statements_;
   bool failed_ = false;
@@ -210,10 +228,12 @@ class PqxxConnection final : public Connection {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const std::string& url,
-                                                             const std::string& application) {
+                                                             const std::string& application,
+                                                             Watchdog& watchdog) {
   ASSIGN_OR_RETURN(const std::string options, ConnectionString(url, application));
   std::unique_ptr<Connection> connection;
-  RETURN_IF_ERROR(Catching([&] { connection = std::make_unique<PqxxConnection>(options); }));
+  RETURN_IF_ERROR(
+      Catching([&] { connection = std::make_unique<PqxxConnection>(options, watchdog); }));
   return connection;
 }
 

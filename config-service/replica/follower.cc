@@ -17,6 +17,8 @@ namespace serin::config {
 namespace {
 
 constexpr absl::Duration kRetryInterval = absl::Milliseconds(200);
+constexpr absl::Duration kLongestCheck = absl::Seconds(5);
+constexpr absl::Duration kLongestLoad = absl::Minutes(5);
 // However many clients ask for a check, the database sees at most one in this time.
 constexpr absl::Duration kGateInterval = absl::Milliseconds(10);
 
@@ -42,6 +44,7 @@ Follower::Follower(Replica& replica, FreshnessGate& gate, Options options)
 
 Follower::~Follower() {
   stopping_ = true;
+  watchdog_.GiveUp();
   eventfd_write(stop_fd_, 1);
   thread_.join();
   close(stop_fd_);
@@ -70,21 +73,24 @@ absl::StatusOr<Audiences> Follower::Check() {
   const bool was_connected = connection_ != nullptr;
   absl::StatusOr<Audiences> changed = SyncOverConnection();
   // An old connection that has died says nothing about the database.
-  if (!changed.ok() && was_connected && connection_ == nullptr) changed = SyncOverConnection();
+  if (!changed.ok() && was_connected && connection_ == nullptr && !stopping_)
+    changed = SyncOverConnection();
   return changed;
 }
 
 absl::StatusOr<Audiences> Follower::SyncOverConnection() {
   if (connection_ == nullptr) {
-    ASSIGN_OR_RETURN(auto opened, db::Connection::Open(options_.database_url, "serin-config"));
+    ASSIGN_OR_RETURN(auto opened,
+                     db::Connection::Open(options_.database_url, "serin-config", watchdog_));
     // Before the first read, so that no change falls between the two.
     RETURN_IF_ERROR(opened->Listen(changelog::kChannel));
     connection_ = std::move(opened);
     from_scratch_ = true;
   }
+  const absl::Time deadline = absl::Now() + (from_scratch_ ? kLongestLoad : kLongestCheck);
   std::optional<Audiences> changed;
-  const absl::Status status =
-      connection_->Transact(db::Access::kSnapshot, [&](db::Transaction& tx) -> absl::Status {
+  const absl::Status status = connection_->Transact(
+      db::Access::kSnapshot, deadline, [&](db::Transaction& tx) -> absl::Status {
         ASSIGN_OR_RETURN(changed, replica_.Sync(tx, from_scratch_));
         return absl::OkStatus();
       });

@@ -38,6 +38,7 @@ class Follower {
   Replica& replica_;
   FreshnessGate& gate_;
   const Options options_;
+  db::Watchdog watchdog_;
   std::unique_ptr<db::Connection> connection_;
   // Set by a new connection: while there was none, the database may have been restored.
   bool from_scratch_ = true;

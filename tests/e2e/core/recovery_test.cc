@@ -1,7 +1,9 @@
 // What the services do when the database goes away, goes back in time, or is not theirs to use.
 
 #include <algorithm>
+#include <csignal>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -61,7 +63,7 @@ TEST_F(RecoveryTest, AReplicaThatReconnectsPushesOnlyWhatDiffers) {
   link.Set(DatabaseLink::State::kCut);
   Release({{"timeout", "10"}});
   Release({{"timeout", "5"}});
-  Must(Try<v1::DeleteNamespaceDefinitionRequest>("name: 'apps/$app/namespaces/gone'"));
+  Must(Try<v1::DeleteNamespaceDefinitionRequest>("name: 'apps/$app/namespaces/gone' force: true"));
   EXPECT_EQ(client.Value("timeout"), "30");
   link.Set(DatabaseLink::State::kWorking);
 
@@ -106,6 +108,52 @@ TEST_F(RecoveryTest, AReplicaThatStartsWithoutTheDatabaseServesNothingUntilItHas
   EXPECT_EQ(Must(ServedBy(replica(), /*revision=*/0)), (Values{{"timeout", "30"}}));
 }
 
+TEST_F(RecoveryTest, AReplicaLeavesAFrozenConnectionForANewOne) {
+  Release({{"timeout", "30"}});
+  const WatchClient& first = ConnectTo(replica(0));
+  const WatchClient& second = ConnectTo(replica(1));
+  std::vector<pid_t> frozen;
+  for (const auto& row :
+       Database().Run("SELECT pid FROM pg_stat_activity WHERE application_name = 'serin-config'")) {
+    kill(frozen.emplace_back(std::stoi(row.at(0))), SIGSTOP);
+  }
+  const absl::Cleanup thaw = [&frozen] {
+    for (const pid_t backend : frozen) kill(backend, SIGCONT);
+  };
+  ASSERT_EQ(frozen.size(), 3);
+
+  Release({{"timeout", "5"}});
+  first.WaitFor("timeout", "5");
+  second.WaitFor("timeout", "5");
+}
+
+TEST_F(RecoveryTest, AReplicaStopsThoughItsDatabaseIsSilent) {
+  DatabaseLink link(replica(0), postgres());
+  link.Set(DatabaseLink::State::kStalled);
+  // The refusal shows that a check is hanging.
+  EXPECT_THAT(ServedBy(replica(0), LatestRevision() + 1), FailsWith(reasons::kReplicaBehind));
+  replica(0).Signal(SIGTERM);
+  EXPECT_TRUE(Eventually([&] { return !replica(0).IsRunning(); }));
+}
+
+TEST_F(RecoveryTest, LiveClientsFollowARestoreAndNoViewIdIsUsedTwice) {
+  Release({{"version", "dumped"}});
+  const std::string dump = Dump();
+  Release({{"version", "lost"}});
+  const std::vector<const WatchClient*> clients = {&Connect(), &Connect()};
+  const std::string lost_view = clients[0]->view_id();
+
+  Restore(dump, {"--single-transaction"});
+
+  for (const WatchClient* client : clients) client->WaitFor("version", "dumped");
+  EXPECT_EQ(Release({{"version", "new"}}).release().number(), 2);
+  for (const WatchClient* client : clients) {
+    client->WaitFor("version", "new");
+    EXPECT_NE(client->view_id(), lost_view);
+    EXPECT_THAT(client->ValuesSeen("version"), ElementsAre("lost", "dumped", "new"));
+  }
+}
+
 TEST_F(RecoveryTest, ClientsSeeNoHalfRestoredDatabase) {
   Release({{"version", "dumped"}});
   const std::string dump = Dump();
@@ -123,6 +171,21 @@ TEST_F(RecoveryTest, ClientsSeeNoHalfRestoredDatabase) {
 
   client.WaitFor("version", "dumped");
   EXPECT_THAT(client.ValuesSeen("version"), ElementsAre("lost", "dumped"));
+}
+
+TEST_F(RecoveryTest, AReplicaThatMissedARestoreIsNotFooledByAnEqualRevision) {
+  Release({{"version", "dumped"}});
+  const std::string dump = Dump();
+  const int64_t revision = Release({{"version", "lost"}}).revision();
+  DatabaseLink link(replica(1), postgres());
+  const WatchClient& client = ConnectTo(replica(1));
+
+  link.Set(DatabaseLink::State::kCut);
+  Restore(dump, {"--single-transaction"});
+  ASSERT_EQ(Release({{"version", "new"}}).revision(), revision);
+  link.Set(DatabaseLink::State::kWorking);
+
+  client.WaitFor("version", "new");
 }
 
 TEST_F(RecoveryTest, AClientAheadOfTheRestoredDatabaseGetsTheCurrentState) {
