@@ -83,19 +83,19 @@ absl::Status Run() {
   const std::unique_ptr<grpc::Service> service = NewGrpcService(delivery);
   rpc::Server server(limits::kClientRequestBytes);
   server.AddService(*service);
-  return Serve(server,
-               {.grpc_address = absl::GetFlag(FLAGS_grpc_address),
-                .http = {.address = absl::GetFlag(FLAGS_http_address)},
-                .http_handler =
-                    [&](const http::Request& request) { return AnswerStatus(delivery, request); },
-                .check_ready =
-                    [&replica] {
-                      return replica.revision()
-                                 ? absl::OkStatus()
-                                 : absl::UnavailableError("nothing has been loaded yet");
-                    },
-                .on_tick = [&delivery] { delivery.views.Sweep(); },
-                .on_stop = [&delivery] { delivery.hub.DismissAll(); }});
+  return Serve(
+      server,
+      {.grpc_address = absl::GetFlag(FLAGS_grpc_address),
+       .http = {.address = absl::GetFlag(FLAGS_http_address)},
+       .http_handler = [&](const http::Request& request,
+                           const auto& reply) { reply->Send(AnswerStatus(delivery, request)); },
+       .check_ready =
+           [&replica] {
+             return replica.revision() ? absl::OkStatus()
+                                       : absl::UnavailableError("nothing has been loaded yet");
+           },
+       .on_tick = [&delivery] { delivery.views.Sweep(); },
+       .on_stop = [&delivery] { delivery.hub.DismissAll(); }});
 }
 
 }  // namespace

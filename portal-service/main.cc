@@ -31,8 +31,8 @@ absl::Status Run() {
     const auto parse = [&call] { return rpc::ParseRequest(call.method, call.request); };
     return gateway.Call(call.method, call.header("authorization"), parse, call.deadline);
   });
-  const auto answer_json = [&gateway](const http::Request& request) {
-    return AnswerJson(gateway, request);
+  const auto answer_json = [&gateway](const http::Request& request, const auto& reply) {
+    reply->Send(AnswerJson(gateway, request));
   };
   return Serve(server, {.grpc_address = absl::GetFlag(FLAGS_grpc_address),
                         .http = {.address = absl::GetFlag(FLAGS_http_address),

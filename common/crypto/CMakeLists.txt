@@ -1,1 +1,1 @@
-serin_library(serin_crypto PUBLIC absl::strings PRIVATE PkgConfig::sodium)
+serin_library(serin_crypto PUBLIC absl::strings PRIVATE OpenSSL::Crypto PkgConfig::sodium)

@@ -1,5 +1,7 @@
 #include "common/crypto/crypto.h"
 
+#include <openssl/hmac.h>
+#include <openssl/sha.h>
 #include <sodium.h>
 
 #include <algorithm>
@@ -37,6 +39,16 @@ std::string Sha256(absl::string_view data) {
   InitializeOnce();
   std::array<unsigned char, crypto_hash_sha256_BYTES> digest{};
   crypto_hash_sha256(digest.data(), AsBytes(data), data.size());
+  return {digest.begin(), digest.end()};
+}
+
+std::string HmacSha1(absl::string_view key, absl::string_view data) {
+  std::array<unsigned char, SHA_DIGEST_LENGTH> digest{};
+  // Going on would give a signature that anyone could guess.
+  if (HMAC(EVP_sha1(), key.data(), static_cast<int>(key.size()), AsBytes(data), data.size(),
+           digest.data(), nullptr) == nullptr) {
+    std::abort();
+  }
   return {digest.begin(), digest.end()};
 }
 

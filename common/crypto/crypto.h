@@ -6,7 +6,7 @@
 
 #include "absl/strings/string_view.h"
 
-// The few primitives Serin needs, from libsodium. All are safe to call from any thread.
+// The few primitives Serin needs, from libsodium and OpenSSL. All are safe to call from any thread.
 namespace serin::crypto {
 
 inline constexpr size_t kSaltBytes = 16;
@@ -17,6 +17,9 @@ std::string RandomHex(size_t bytes);
 
 // 32 raw bytes.
 std::string Sha256(absl::string_view data);
+
+// 20 raw bytes. Only for protocols that demand it.
+std::string HmacSha1(absl::string_view key, absl::string_view data);
 
 // SipHash-2-4 under a salt of kSaltBytes: the same on every machine and in every build.
 uint64_t SaltedHash(absl::string_view salt, absl::string_view data);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -40,8 +41,11 @@ struct ParsedProperties {
 // a key or comment; LIMIT_EXCEEDED as soon as the text passes a namespace's limits.
 absl::StatusOr<ParsedProperties> ParseProperties(absl::string_view text);
 
+// Only where a reader needs it, or also before every `=`, `:`, `#` and `!`, as Java writes.
+enum class Escaping : uint8_t { kLeast, kLikeJava };
+
 // `key=value` lines in UTF-8. No comment, preamble or trailer can be read back as a key, whatever
 // it holds, and anything that ParseProperties returned is read back unchanged.
-std::string WriteProperties(const Properties& properties);
+std::string WriteProperties(const Properties& properties, Escaping escaping = Escaping::kLeast);
 
 }  // namespace serin

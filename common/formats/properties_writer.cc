@@ -20,6 +20,8 @@ struct Specials {
 
 constexpr Specials kKeySpecials{.anywhere = " =:", .at_start = "#!"};
 constexpr Specials kValueSpecials{.at_start = " "};
+constexpr Specials kJavaKeySpecials{.anywhere = " =:#!"};
+constexpr Specials kJavaValueSpecials{.anywhere = "=:#!", .at_start = " "};
 
 // Controls, line separators that editors act on, and the byte order mark that readers drop.
 bool IsInvisible(uint32_t c) {
@@ -65,14 +67,15 @@ void WriteEscaped(absl::string_view text, const Specials& specials, std::string&
 
 }  // namespace
 
-std::string WriteProperties(const Properties& properties) {
+std::string WriteProperties(const Properties& properties, Escaping escaping) {
+  const bool like_java = escaping == Escaping::kLikeJava;
   std::string text;
   for (const Property& property : properties.entries) {
     WritePreamble(property.preamble, text);
     WriteComment(property.comment, text);
-    WriteEscaped(property.key, kKeySpecials, text);
+    WriteEscaped(property.key, like_java ? kJavaKeySpecials : kKeySpecials, text);
     text += '=';
-    WriteEscaped(property.value, kValueSpecials, text);
+    WriteEscaped(property.value, like_java ? kJavaValueSpecials : kValueSpecials, text);
     text += '\n';
   }
   WritePreamble(properties.trailer, text);

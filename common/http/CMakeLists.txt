@@ -1,1 +1,3 @@
-serin_library(serin_http PUBLIC serin_status absl::time PRIVATE Boost::headers Threads::Threads)
+serin_library(serin_http
+  PUBLIC serin_status absl::time
+  PRIVATE absl::flat_hash_set Boost::headers Boost::url Threads::Threads)

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/match.h"
 #include "absl/strings/string_view.h"
+#include "absl/time/time.h"
 
 namespace serin::http {
 
@@ -29,6 +32,9 @@ struct Request {
   std::string target;
   Headers headers;
   std::string body;
+  // The IP address at the other end, and a number that no other connection to this server has.
+  std::string peer;
+  uint64_t connection = 0;
 };
 
 struct Response {
@@ -36,8 +42,31 @@ struct Response {
   std::string content_type = "text/plain; charset=utf-8";
   std::string body;
   Headers headers;
+  // If set, the rest of the body. It is sent from where it is, so many responses can share it.
+  std::shared_ptr<const std::string> shared_body;
 };
 
-using Handler = std::function<Response(const Request&)>;
+// Why a held request stopped waiting.
+enum class Interruption : uint8_t { kTimedOut, kClosed };
+
+// The way back to the client of one request. Thread-safe, and may outlive the connection and the
+// server. Neither method blocks, or calls back before it returns.
+class Reply {
+ public:
+  using OnInterruption = std::function<void(Interruption)>;
+
+  virtual ~Reply() = default;
+
+  // Only the first response counts.
+  virtual void Send(Response response) = 0;
+
+  // Keeps the request open, at the cost of no thread. Unless a response is sent first,
+  // `interrupted` is called once on the server's thread: after `timeout`, when it should send or
+  // hold again, or as soon as the connection closes. A later hold replaces this one.
+  virtual void Hold(absl::Duration timeout, OnInterruption interrupted) = 0;
+};
+
+// Answers through the reply, at once or later. The request lasts only until it returns.
+using Handler = std::function<void(const Request&, const std::shared_ptr<Reply>&)>;
 
 }  // namespace serin::http

@@ -16,6 +16,8 @@ struct ServerOptions {
   std::string address;
   // Threads for a handler that blocks. With none, it runs on the thread that does all the I/O.
   size_t worker_threads = 0;
+  // Past these, a request gets 431, 413 and 503. Connections are also kept below the process's
+  // limit on open files.
   size_t max_header_bytes = size_t{16} * 1024;
   size_t max_body_bytes = 0;
   size_t max_connections = 1024;
@@ -23,7 +25,8 @@ struct ServerOptions {
   absl::Duration idle_timeout = absl::Seconds(60);
 };
 
-// An HTTP/1.1 server that runs until it is destroyed. An idle connection costs no thread.
+// An HTTP/1.1 server that runs until it is destroyed, which closes every connection. An idle
+// connection costs no thread.
 class Server {
  public:
   static absl::StatusOr<std::unique_ptr<Server>> Start(ServerOptions options, Handler handler);

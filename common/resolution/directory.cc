@@ -25,11 +25,17 @@ absl::InlinedVector<const Id*, 3> Directory::ClustersToTry(const Client& client)
   return clusters;
 }
 
+absl::InlinedVector<const Id*, 2> Directory::AppsToRead(const Client& client, const Id& ns) const {
+  absl::InlinedVector<const Id*, 2> apps;
+  const Id* owner = PublicOwner(ns.key());
+  if (owner != nullptr && *owner != client.app) apps.push_back(owner);
+  if (!client.app.empty()) apps.push_back(&client.app);
+  return apps;
+}
+
 Layers Directory::Resolve(const Client& client, const Id& ns) const {
   Layers layers;
-  const Id* owner = PublicOwner(ns.key());
-  if (owner != nullptr && *owner != client.app) AddLayers(client, *owner, ns, layers);
-  if (!client.app.empty()) AddLayers(client, client.app, ns, layers);
+  for (const Id* app : AppsToRead(client, ns)) AddLayers(client, *app, ns, layers);
   return layers;
 }
 

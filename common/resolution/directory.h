@@ -67,6 +67,9 @@ class Directory {
   // The clusters that a client is served from, in order. The first with a release wins outright.
   static absl::InlinedVector<const Id*, 3> ClustersToTry(const Client& client);
 
+  // The apps whose releases of `ns` a client is served, from the bottom up.
+  absl::InlinedVector<const Id*, 2> AppsToRead(const Client& client, const Id& ns) const;
+
   Layers Resolve(const Client& client, const Id& ns) const;
 
   // Null if there is none.

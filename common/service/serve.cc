@@ -10,14 +10,16 @@ namespace serin {
 
 absl::Status Serve(rpc::Server& grpc_server, const ServiceParts& parts) {
   std::atomic<bool> ready = false;
-  const auto route = [&](const http::Request& request) -> http::Response {
-    if (request.path() == "/healthz") return {.body = "ok\n"};
-    if (request.path() == "/readyz") {
-      if (ready) return {.body = "ok\n"};
-      return {.status = 503, .body = "not ready; the log says why\n"};
+  const auto route = [&](const http::Request& request, const std::shared_ptr<http::Reply>& reply) {
+    if (request.path() == "/healthz" || (request.path() == "/readyz" && ready)) {
+      reply->Send({.body = "ok\n"});
+    } else if (request.path() == "/readyz") {
+      reply->Send({.status = 503, .body = "not ready; the log says why\n"});
+    } else if (parts.http_handler) {
+      parts.http_handler(request, reply);
+    } else {
+      reply->Send({.status = 404, .body = "not found\n"});
     }
-    if (parts.http_handler) return parts.http_handler(request);
-    return {.status = 404, .body = "not found\n"};
   };
   ASSIGN_OR_RETURN(const auto http_server, http::Server::Start(parts.http, route));
   RETURN_IF_ERROR(grpc_server.Start(parts.grpc_address));

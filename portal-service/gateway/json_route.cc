@@ -7,6 +7,7 @@
 #include "google/protobuf/util/json_util.h"
 #include "nlohmann/json.hpp"
 
+#include "common/http/status.h"
 #include "common/rpc/status.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -15,37 +16,6 @@
 
 namespace serin::portal {
 namespace {
-
-int HttpStatusFor(absl::StatusCode code) {
-  using Code = absl::StatusCode;
-  switch (code) {
-    case Code::kInvalidArgument:
-    case Code::kFailedPrecondition:
-    case Code::kOutOfRange:
-      return 400;
-    case Code::kUnauthenticated:
-      return 401;
-    case Code::kPermissionDenied:
-      return 403;
-    case Code::kNotFound:
-      return 404;
-    case Code::kAlreadyExists:
-    case Code::kAborted:
-      return 409;
-    case Code::kResourceExhausted:
-      return 429;
-    case Code::kCancelled:
-      return 499;
-    case Code::kUnimplemented:
-      return 501;
-    case Code::kUnavailable:
-      return 503;
-    case Code::kDeadlineExceeded:
-      return 504;
-    default:
-      return 500;
-  }
-}
 
 http::Response JsonResponse(int status, std::string body) {
   return {status, "application/json", std::move(body), {{"Cache-Control", "no-store"}}};
@@ -108,7 +78,7 @@ http::Response AnswerJson(const Gateway& gateway, const http::Request& request) 
     return ErrorResponse(415, absl::InvalidArgumentError("send `Content-Type: application/json`"));
   }
   absl::StatusOr<std::string> reply = CallWithJson(gateway, *method, request);
-  if (!reply.ok()) return ErrorResponse(HttpStatusFor(reply.status().code()), reply.status());
+  if (!reply.ok()) return ErrorResponse(http::StatusFor(reply.status().code()), reply.status());
   return JsonResponse(200, *std::move(reply));
 }
 

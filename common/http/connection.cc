@@ -1,0 +1,270 @@
+#include "common/http/connection.h"
+
+#include <boost/asio/dispatch.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/http/read.hpp>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+
+namespace serin::http {
+namespace {
+
+// Frees the connection of a handler that neither answers nor holds.
+constexpr absl::Duration kLongestAnswer = absl::Minutes(5);
+constexpr absl::Duration kLongestDrain = absl::Seconds(2);
+
+// Carries a handler's calls over to the server's thread.
+class ConnectionReply final : public Reply {
+ public:
+  ConnectionReply(std::shared_ptr<Loop> loop, std::weak_ptr<Connection> connection,
+                  uint64_t request)
+      : loop_(std::move(loop)), connection_(std::move(connection)), request_(request) {}
+
+  void Send(Response response) override {
+    asio::dispatch(loop_->io, [weak = connection_, request = request_,
+                               response = std::move(response)]() mutable {
+      const std::shared_ptr<Connection> connection = weak.lock();
+      if (connection && connection->Awaits(request)) connection->Respond(std::move(response));
+    });
+  }
+
+  void Hold(absl::Duration timeout, OnInterruption interrupted) override {
+    asio::dispatch(loop_->io, [&io = loop_->io, weak = connection_, request = request_, timeout,
+                               interrupted = std::move(interrupted)]() mutable {
+      const std::shared_ptr<Connection> connection = weak.lock();
+      if (connection && connection->Awaits(request)) {
+        connection->Hold(timeout, std::move(interrupted));
+      } else {
+        asio::post(io,
+                   [interrupted = std::move(interrupted)] { interrupted(Interruption::kClosed); });
+      }
+    });
+  }
+
+ private:
+  const std::shared_ptr<Loop> loop_;
+  const std::weak_ptr<Connection> connection_;
+  const uint64_t request_;
+};
+
+bool MayHaveBody(int status) { return status != 204 && status != 304; }
+
+// The status line and the headers, with the blank line after them.
+std::string HeadOf(const Response& response, bool keep_alive) {
+  const auto reason = beast::http::obsolete_reason(beast::http::int_to_status(response.status));
+  std::string head;
+  head.reserve(192);
+  absl::StrAppend(&head, "HTTP/1.1 ", response.status, " ",
+                  absl::string_view(reason.data(), reason.size()),
+                  "\r\nConnection: ", keep_alive ? "keep-alive" : "close", "\r\n");
+  if (MayHaveBody(response.status)) {
+    const size_t shared = response.shared_body ? response.shared_body->size() : 0;
+    absl::StrAppend(&head, "Content-Type: ", response.content_type,
+                    "\r\nContent-Length: ", response.body.size() + shared,
+                    "\r\nX-Content-Type-Options: nosniff\r\n");
+  }
+  for (const auto& [name, value] : response.headers) {
+    // A line break would let a value add headers of its own.
+    absl::StrAppend(&head, name, ": ", value.substr(0, value.find_first_of("\r\n")), "\r\n");
+  }
+  head += "\r\n";
+  return head;
+}
+
+}  // namespace
+
+Connection::Connection(Socket socket, Loop& loop)
+    : socket_(std::move(socket)),
+      loop_(loop),
+      number_(++loop.last_number),
+      admitted_(loop.admitted < loop.options.max_connections),
+      timer_(socket_.get_executor(), Clock::time_point::max()) {
+  loop_.connections.insert(this);
+  if (admitted_) ++loop_.admitted;
+}
+
+Connection::~Connection() {
+  loop_.connections.erase(this);
+  if (admitted_) --loop_.admitted;
+}
+
+auto Connection::Then(void (Connection::*step)()) {
+  return [self = shared_from_this(), step](error_code error, size_t /*bytes*/) {
+    if (error || !self->socket_.is_open()) {
+      self->Fail(error);
+    } else {
+      (*self.*step)();
+    }
+  };
+}
+
+void Connection::Start() {
+  error_code ignored;
+  socket_.set_option(tcp::no_delay(true), ignored);
+  peer_ = socket_.remote_endpoint(ignored).address().to_string();
+  if (admitted_) {
+    ReadHeader();
+  } else {
+    Refuse(503, absl::StrCat("the limit is ", loop_.options.max_connections, " connections"));
+  }
+}
+
+void Connection::ReadHeader() {
+  // An idle connection keeps nothing of its last response.
+  std::string().swap(head_);
+  std::string().swap(body_);
+  shared_body_.reset();
+  head_only_ = false;
+  parser_ = std::make_unique<Parser>();
+  parser_->header_limit(loop_.options.max_header_bytes);
+  parser_->body_limit(loop_.options.max_body_bytes);
+  ExpireAfter(loop_.options.idle_timeout);
+  beast::http::async_read_header(
+      socket_, input_, *parser_,
+      [this, next = Then(&Connection::InviteBody)](error_code error, size_t bytes) {
+        // Beast applies its limit to each piece that arrives, and not to their sum.
+        if (!error && bytes > loop_.options.max_header_bytes)
+          error = beast::http::error::header_limit;
+        next(error, bytes);
+      });
+}
+
+// curl waits a second for this before it sends a large body.
+void Connection::InviteBody() {
+  static constexpr absl::string_view kContinue = "HTTP/1.1 100 Continue\r\n\r\n";
+  if (parser_->is_done()) {
+    Handle();
+  } else if (beast::iequals(parser_->get()[beast::http::field::expect], "100-continue")) {
+    asio::async_write(socket_, asio::buffer(kContinue.data(), kContinue.size()),
+                      Then(&Connection::ReadBody));
+  } else {
+    ReadBody();
+  }
+}
+
+void Connection::ReadBody() {
+  beast::http::async_read(socket_, input_, *parser_, Then(&Connection::Handle));
+}
+
+void Connection::Handle() {
+  auto& message = parser_->get();
+  Request request{.method = message.method_string(),
+                  .target = message.target(),
+                  .body = std::move(message.body()),
+                  .peer = peer_,
+                  .connection = number_};
+  for (const auto& field : message)
+    request.headers.emplace_back(field.name_string(), field.value());
+  keep_alive_ = message.keep_alive();
+  head_only_ = message.method() == beast::http::verb::head;
+  parser_.reset();
+  awaiting_ = true;
+  ExpireAfter(kLongestAnswer);
+  loop_.handle(std::move(request), std::make_shared<ConnectionReply>(
+                                       loop_.shared_from_this(), weak_from_this(), ++requests_));
+}
+
+void Connection::Hold(absl::Duration timeout, Reply::OnInterruption interrupted) {
+  interrupted_ = std::move(interrupted);
+  input_.shrink_to_fit();
+  ExpireAfter(timeout);
+  if (!std::exchange(watching_, true)) WatchForClose();
+}
+
+// Only peeks, so that a pipelined request stays where it is.
+void Connection::WatchForClose() {
+  socket_.async_receive(
+      asio::buffer(loop_.sink.data(), 1), Socket::message_peek,
+      [self = shared_from_this(), request = requests_](error_code error, size_t /*bytes*/) {
+        if (error && self->Awaits(request)) self->Abort();
+      });
+}
+
+void Connection::Respond(Response response) {
+  awaiting_ = false;
+  interrupted_ = nullptr;
+  if (error_code ignored; std::exchange(watching_, false)) socket_.cancel(ignored);
+
+  head_ = HeadOf(response, keep_alive_);
+  if (!head_only_ && MayHaveBody(response.status)) {
+    body_ = std::move(response.body);
+    shared_body_ = std::move(response.shared_body);
+  }
+  const std::array<asio::const_buffer, 3> parts{
+      asio::buffer(head_), asio::buffer(body_),
+      shared_body_ ? asio::const_buffer(asio::buffer(*shared_body_)) : asio::const_buffer()};
+  ExpireAfter(loop_.options.idle_timeout);
+  // Asio writes 64 KiB at a turn, so a large body does not hold up other connections.
+  asio::async_write(socket_, parts,
+                    Then(keep_alive_ ? &Connection::ReadHeader : &Connection::Close));
+}
+
+void Connection::Fail(error_code error) {
+  using Kind = beast::http::error;
+  const bool malformed = error.category() == error_code(Kind::bad_method).category() &&
+                         error != Kind::end_of_stream && error != Kind::partial_message;
+  if (!malformed || !socket_.is_open()) {
+    Abort();
+  } else if (error == Kind::body_limit) {
+    Refuse(413, absl::StrCat("the limit is ", loop_.options.max_body_bytes, " bytes a body"));
+  } else if (error == Kind::header_limit) {
+    Refuse(431, absl::StrCat("the limit is ", loop_.options.max_header_bytes, " header bytes"));
+  } else {
+    Refuse(400, absl::StrCat("not an HTTP/1.1 request: ", error.message()));
+  }
+}
+
+void Connection::Refuse(int status, absl::string_view why) {
+  keep_alive_ = false;
+  Respond({.status = status, .body = absl::StrCat(why, "\n")});
+}
+
+// Closing with input unread would reset the connection, and the client could lose the response.
+void Connection::Close() {
+  error_code ignored;
+  socket_.shutdown(Socket::shutdown_send, ignored);
+  ExpireAfter(kLongestDrain);
+  Drain();
+}
+
+void Connection::Drain() {
+  socket_.async_read_some(asio::buffer(loop_.sink), Then(&Connection::Drain));
+}
+
+void Connection::Abort() {
+  error_code ignored;
+  socket_.close(ignored);
+  timer_.cancel();
+  awaiting_ = false;
+  if (const auto interrupted = std::exchange(interrupted_, nullptr))
+    interrupted(Interruption::kClosed);
+}
+
+// A deadline that moves later leaves the timer alone, so a busy connection seldom touches it.
+void Connection::ExpireAfter(absl::Duration timeout) {
+  deadline_ = Clock::now() + absl::ToChronoNanoseconds(timeout);
+  if (deadline_ < timer_.expiry()) SetTimer();
+}
+
+// The wait also keeps the connection alive while it has no I/O in progress.
+void Connection::SetTimer() {
+  timer_.expires_at(deadline_);
+  timer_.async_wait([self = shared_from_this()](error_code error) {
+    if (error || !self->socket_.is_open()) return;
+    if (self->deadline_ <= Clock::now()) self->Expire();
+    if (self->socket_.is_open()) self->SetTimer();
+  });
+}
+
+void Connection::Expire() {
+  if (const auto interrupted = std::exchange(interrupted_, nullptr)) {
+    ExpireAfter(kLongestAnswer);
+    interrupted(Interruption::kTimedOut);
+  } else {
+    Abort();
+  }
+}
+
+}  // namespace serin::http

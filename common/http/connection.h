@@ -1,0 +1,106 @@
+#pragma once
+
+#include <array>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "absl/container/flat_hash_set.h"
+
+#include "common/http/server.h"
+
+// Private to this folder, because Asio and Beast are slow to compile.
+namespace serin::http {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+using boost::asio::ip::tcp;
+using boost::system::error_code;
+using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
+
+class Connection;
+
+// What a server's connections have in common. Replies keep it alive, so they can always post to
+// `io`. The rest is for the server's thread alone.
+struct Loop : std::enable_shared_from_this<Loop> {
+  ServerOptions options;
+  std::function<void(Request, const std::shared_ptr<Reply>&)> handle;
+  absl::flat_hash_set<Connection*> connections;
+  // How many of them are within the limit.
+  size_t admitted = 0;
+  uint64_t last_number = 0;
+  // Where input that nobody wants is read to.
+  std::array<char, size_t{64} * 1024> sink{};
+  asio::io_context io{1};
+};
+
+// One client's requests, one at a time. It lives on the server's thread until Abort.
+class Connection : public std::enable_shared_from_this<Connection> {
+ public:
+  Connection(Socket socket, Loop& loop);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection();
+
+  void Start();
+  void Abort();
+
+  // Whether the request with this number is still to be answered. Respond and Hold require it.
+  bool Awaits(uint64_t request) const { return awaiting_ && request == requests_; }
+  void Respond(Response response);
+  void Hold(absl::Duration timeout, Reply::OnInterruption interrupted);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  using Timer = asio::basic_waitable_timer<Clock, asio::wait_traits<Clock>, Socket::executor_type>;
+  using Parser = beast::http::request_parser<beast::http::string_body>;
+
+  // A completion handler that goes on to `step` unless the operation failed.
+  auto Then(void (Connection::*step)());
+
+  void ReadHeader();
+  void InviteBody();
+  void ReadBody();
+  void Handle();
+  void WatchForClose();
+  void Fail(error_code error);
+  void Refuse(int status, absl::string_view why);
+  void Close();
+  void Drain();
+
+  void ExpireAfter(absl::Duration timeout);
+  void SetTimer();
+  void Expire();
+
+  Socket socket_;
+  Loop& loop_;
+  const uint64_t number_;
+  const bool admitted_;
+  std::string peer_;
+  Timer timer_;
+  Clock::time_point deadline_;
+
+  beast::flat_buffer input_;
+  std::unique_ptr<Parser> parser_;
+  uint64_t requests_ = 0;
+  Reply::OnInterruption interrupted_;
+  // The response being written.
+  std::string head_;
+  std::string body_;
+  std::shared_ptr<const std::string> shared_body_;
+
+  bool awaiting_ = false;
+  bool watching_ = false;
+  bool keep_alive_ = false;
+  bool head_only_ = false;
+};
+
+}  // namespace serin::http

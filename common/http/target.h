@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+namespace serin::http {
+
+// A request's path and query, decoded. The text need not be UTF-8.
+struct Target {
+  // INVALID_FIELD if a character that must be percent-encoded is not.
+  static absl::StatusOr<Target> Parse(absl::string_view encoded);
+
+  // The first parameter of this name, or empty.
+  absl::string_view Parameter(absl::string_view name) const;
+
+  // Empty segments are left out, so a doubled or final slash makes no difference.
+  std::vector<std::string> segments;
+  // Read as a form is: `+` stands for a space.
+  std::vector<std::pair<std::string, std::string>> parameters;
+};
+
+}  // namespace serin::http
