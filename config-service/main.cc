@@ -1,7 +1,9 @@
 #include <memory>
 #include <string>
 
+#include "absl/flags/commandlineflag.h"
 #include "absl/flags/flag.h"
+#include "absl/flags/reflection.h"
 #include "absl/strings/str_format.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 
@@ -12,6 +14,7 @@
 #include "common/service/serve.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
+#include "config-service/apollo/routes.h"
 #include "config-service/delivery/grpc_service.h"
 #include "config-service/replica/follower.h"
 #include "config-service/tracking/reporter.h"
@@ -31,19 +34,57 @@ ABSL_FLAG(std::string, advertise_http_url, "",
           "URL at which clients can reach this replica, or its load balancer, over HTTP");
 ABSL_FLAG(absl::Duration, check_interval, absl::Seconds(1),
           "How often to look for changes without having been notified");
+ABSL_FLAG(uint32_t, http_max_connections, 100'000, "How many HTTP connections to serve at once");
+ABSL_FLAG(absl::Duration, http_idle_timeout, absl::Seconds(60),
+          "How long an HTTP client may take to send a request, or to take an answer");
+ABSL_FLAG(absl::Duration, long_poll_timeout, absl::Seconds(60),
+          "How long to hold an Apollo client's poll when there is no news");
+ABSL_FLAG(absl::Duration, signature_clock_skew, absl::Seconds(60),
+          "How far the time of an Apollo client's signature may be from this machine's");
 
 namespace serin::config {
 namespace {
 
-http::Response AnswerStatus(const Delivery& delivery, const http::Request& request) {
-  if (request.path() != "/status") return {.status = 404, .body = "not found\n"};
+http::Response AnswerStatus(const Delivery& delivery, const apollo::Polls& polls) {
   // An id has no character that JSON would escape.
   return {.content_type = "application/json",
           .body = absl::StrFormat(
-              R"({"environment":"%s","revision":%d,"streams":%d,"applied":%d,"rejected":%d})"
+              R"({"environment":"%s","revision":%d,"streams":%d,"applied":%d,"rejected":%d,)"
+              R"("polls":%d,"throttled":%d})"
               "\n",
               delivery.replica.environment().str(), delivery.replica.revision().value_or(0),
-              delivery.hub.size(), delivery.applied.load(), delivery.rejected.load())};
+              delivery.hub.size(), delivery.applied.load(), delivery.rejected.load(),
+              polls.hub.size(), polls.throttle.delayed())};
+}
+
+absl::StatusOr<absl::Duration> TimeFlag(const absl::Flag<absl::Duration>& flag,
+                                        absl::Duration longest) {
+  const absl::Duration value = absl::GetFlag(flag);
+  if (value >= absl::Seconds(1) && value <= longest) return value;
+  return absl::InvalidArgumentError(absl::StrCat("--", absl::GetFlagReflectionHandle(flag).Name(),
+                                                 ": must be from 1s to ",
+                                                 absl::FormatDuration(longest)));
+}
+
+absl::StatusOr<http::ServerOptions> HttpOptions() {
+  http::ServerOptions options{.address = absl::GetFlag(FLAGS_http_address),
+                              .max_header_bytes = limits::kClientHeaderBytes,
+                              .max_body_bytes = limits::kClientBodyBytes,
+                              .max_connections = absl::GetFlag(FLAGS_http_max_connections)};
+  if (options.max_connections == 0) {
+    return absl::InvalidArgumentError("--http_max_connections: must be more than zero");
+  }
+  ASSIGN_OR_RETURN(options.idle_timeout, TimeFlag(FLAGS_http_idle_timeout, absl::Hours(24)));
+  return options;
+}
+
+absl::StatusOr<apollo::Options> ApolloOptions() {
+  apollo::Options options;
+  // Apollo's Java client gives up after 90 seconds.
+  ASSIGN_OR_RETURN(options.poll_timeout, TimeFlag(FLAGS_long_poll_timeout, absl::Seconds(90)));
+  ASSIGN_OR_RETURN(options.allowed_clock_skew,
+                   TimeFlag(FLAGS_signature_clock_skew, absl::Hours(24)));
+  return options;
 }
 
 Peers::Replica ThisReplica() {
@@ -63,6 +104,8 @@ absl::Status Run() {
   if (check_interval <= absl::ZeroDuration()) {
     return absl::InvalidArgumentError("--check_interval: must be more than zero");
   }
+  ASSIGN_OR_RETURN(const http::ServerOptions http_options, HttpOptions());
+  ASSIGN_OR_RETURN(const apollo::Options apollo_options, ApolloOptions());
   ASSIGN_OR_RETURN(
       const std::string credential,
       ReadSecretFile("admin_credential_file", absl::GetFlag(FLAGS_admin_credential_file)));
@@ -76,26 +119,41 @@ absl::Status Run() {
   Replica replica(*environment, ConfigProcessors());
   FreshnessGate gate(replica);
   Delivery delivery{replica, gate, tracker, peers};
-  const auto deliver = [&delivery](const Audiences& changed) { delivery.hub.Wake(changed); };
+  apollo::Routes apollo_routes(delivery, apollo_options);
+  const auto deliver = [&](const Audiences& changed) {
+    delivery.hub.Wake(changed);
+    apollo_routes.polls().hub.Wake(changed);
+  };
   const Follower follower(replica, gate, {database_url, check_interval, deliver});
 
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   const std::unique_ptr<grpc::Service> service = NewGrpcService(delivery);
   rpc::Server server(limits::kClientRequestBytes);
   server.AddService(*service);
-  return Serve(
-      server,
-      {.grpc_address = absl::GetFlag(FLAGS_grpc_address),
-       .http = {.address = absl::GetFlag(FLAGS_http_address)},
-       .http_handler = [&](const http::Request& request,
-                           const auto& reply) { reply->Send(AnswerStatus(delivery, request)); },
-       .check_ready =
-           [&replica] {
-             return replica.revision() ? absl::OkStatus()
-                                       : absl::UnavailableError("nothing has been loaded yet");
-           },
-       .on_tick = [&delivery] { delivery.views.Sweep(); },
-       .on_stop = [&delivery] { delivery.hub.DismissAll(); }});
+  const auto route = [&](const http::Request& request, const std::shared_ptr<http::Reply>& reply) {
+    if (apollo::Routes::Owns(request.path())) {
+      apollo_routes.Handle(request, reply);
+    } else if (request.path() == "/status") {
+      reply->Send(AnswerStatus(delivery, apollo_routes.polls()));
+    } else {
+      reply->Send({.status = 404, .body = "not found\n"});
+    }
+  };
+  const auto dismiss = [&] {
+    delivery.hub.DismissAll();
+    apollo_routes.polls().hub.DismissAll();
+  };
+  return Serve(server, {.grpc_address = absl::GetFlag(FLAGS_grpc_address),
+                        .http = http_options,
+                        .http_handler = route,
+                        .check_ready =
+                            [&replica] {
+                              return replica.revision()
+                                         ? absl::OkStatus()
+                                         : absl::UnavailableError("nothing has been loaded yet");
+                            },
+                        .on_tick = [&delivery] { delivery.views.Sweep(); },
+                        .on_stop = dismiss});
 }
 
 }  // namespace

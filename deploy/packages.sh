@@ -18,6 +18,19 @@ install_lint_packages() {
   install_missing clang-format-19 clang-tidy-19 git jq shellcheck
 }
 
+# Installs what the folder $1 has in its package-lock.json into build/node/$1. Debian's Node is
+# old, so any other that is already there is preferred.
+install_node_packages() {
+  local target=build/node/$1
+  command -v node >/dev/null || install_missing nodejs
+  command -v npm >/dev/null || install_missing npm
+  cmp -s "$1/package-lock.json" "$target/installed" && return
+  mkdir -p "$target"
+  cp "$1/package.json" "$1/package-lock.json" "$target"
+  (cd "$target" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2)
+  cp "$1/package-lock.json" "$target/installed"
+}
+
 # Serin runs PostgreSQL's programs itself. Left alone, Debian would also create a cluster, start it
 # and enable it at boot. A service or cluster that is already there stays as it is.
 install_postgresql() (

@@ -101,6 +101,8 @@ fi
 install_build_packages
 install_postgresql
 install_test_packages
+install_node_packages tests/compat
+install_node_packages examples/node-grpc
 configure build -DSERIN_BUILD_TESTS=ON
 build build
 find_grpcurl

@@ -4,6 +4,7 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/http/read.hpp>
+#include <tuple>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -102,7 +103,7 @@ auto Connection::Then(void (Connection::*step)()) {
 
 void Connection::Start() {
   error_code ignored;
-  socket_.set_option(tcp::no_delay(true), ignored);
+  std::ignore = socket_.set_option(tcp::no_delay(true), ignored);
   peer_ = socket_.remote_endpoint(ignored).address().to_string();
   if (admitted_) {
     ReadHeader();
@@ -185,7 +186,7 @@ void Connection::WatchForClose() {
 void Connection::Respond(Response response) {
   awaiting_ = false;
   interrupted_ = nullptr;
-  if (error_code ignored; std::exchange(watching_, false)) socket_.cancel(ignored);
+  if (error_code ignored; std::exchange(watching_, false)) std::ignore = socket_.cancel(ignored);
 
   head_ = HeadOf(response, keep_alive_);
   if (!head_only_ && MayHaveBody(response.status)) {
@@ -224,7 +225,7 @@ void Connection::Refuse(int status, absl::string_view why) {
 // Closing with input unread would reset the connection, and the client could lose the response.
 void Connection::Close() {
   error_code ignored;
-  socket_.shutdown(Socket::shutdown_send, ignored);
+  std::ignore = socket_.shutdown(Socket::shutdown_send, ignored);
   ExpireAfter(kLongestDrain);
   Drain();
 }
@@ -235,7 +236,7 @@ void Connection::Drain() {
 
 void Connection::Abort() {
   error_code ignored;
-  socket_.close(ignored);
+  std::ignore = socket_.close(ignored);
   timer_.cancel();
   awaiting_ = false;
   if (const auto interrupted = std::exchange(interrupted_, nullptr))

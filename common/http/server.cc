@@ -21,7 +21,7 @@ namespace {
 size_t WithinFileLimit(size_t connections) {
   rlimit files{};
   if (getrlimit(RLIMIT_NOFILE, &files) != 0) return connections;
-  return std::min<size_t>(connections, files.rlim_cur - files.rlim_cur / 16);
+  return std::min<size_t>(connections, files.rlim_cur - (files.rlim_cur / 16));
 }
 
 class BeastServer final : public Server {
@@ -48,6 +48,7 @@ class BeastServer final : public Server {
   }
 
   // Responses that were sent before this are written first, as far as their sockets take them.
+  // NOLINTNEXTLINE(bugprone-exception-escape): a server that cannot stop should end the process.
   ~BeastServer() override {
     if (workers_) {
       workers_->stop();

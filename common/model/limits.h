@@ -23,6 +23,9 @@ inline constexpr size_t kMessageBytes = 32 * kMiB;
 
 // A request from an application to a config service.
 inline constexpr size_t kClientRequestBytes = kMiB;
+// The same over HTTP. A long poll names all of its namespaces in the request line.
+inline constexpr size_t kClientHeaderBytes = size_t{64} * 1024;
+inline constexpr size_t kClientBodyBytes = size_t{64} * 1024;
 
 // Descriptions, display names, release messages and clients' rejection reasons.
 inline constexpr size_t kDescriptionBytes = 4096;

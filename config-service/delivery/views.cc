@@ -61,6 +61,13 @@ grpc::Slice View::ChangesSince(const View& base) const {
   return Whole();
 }
 
+std::shared_ptr<const std::string> View::Encoded(Encoder encode) const {
+  const absl::MutexLock lock(&mutex_);
+  std::shared_ptr<const std::string>& bytes = encodings_[encode];
+  if (bytes == nullptr) bytes = std::make_shared<const std::string>(encode(*this));
+  return bytes;
+}
+
 std::shared_ptr<const View> ViewCache::Get(const Layers& layers) {
   if (layers.empty()) return nullptr;
   Key key{};

@@ -27,12 +27,18 @@ class View {
   grpc::Slice Whole() const;
   grpc::Slice ChangesSince(const View& base) const;
 
+  // What `encode` makes of this view, for another protocol.
+  using Encoder = std::string (*)(const View&);
+  std::shared_ptr<const std::string> Encoded(Encoder encode) const;
+
  private:
   const Layers layers_;
   const std::string id_;
   mutable absl::Mutex mutex_;
   mutable std::optional<grpc::Slice> whole_ ABSL_GUARDED_BY(mutex_);
   mutable absl::flat_hash_map<std::string, grpc::Slice> changes_by_base_ ABSL_GUARDED_BY(mutex_);
+  mutable absl::flat_hash_map<Encoder, std::shared_ptr<const std::string>> encodings_
+      ABSL_GUARDED_BY(mutex_);
 };
 
 // Gives all clients with the same layers the same View. Thread-safe.

@@ -1,3 +1,6 @@
-# Tests that compare Serin with the programs whose behaviour it promises to match.
-serin_tests(serin-compat-tests serin_formats)
-target_compile_definitions(serin-compat-tests PRIVATE SERIN_COMPAT_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+# Tests that run other projects' programs against Serin, or compare Serin with them.
+serin_tests(serin-compat-tests nlohmann_json::nlohmann_json serin_formats serin_test_support)
+target_compile_definitions(serin-compat-tests PRIVATE
+  SERIN_COMPAT_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
+  SERIN_NODE_DIR="${PROJECT_BINARY_DIR}/node")
+add_dependencies(serin-compat-tests serin-admin serin-config serin-portal)

@@ -24,7 +24,9 @@ ReplicaStatus StatusOfReplica(const stack::Server& replica) {
           .revision = status.at("revision"),
           .streams = status.at("streams"),
           .applied = status.at("applied"),
-          .rejected = status.at("rejected")};
+          .rejected = status.at("rejected"),
+          .polls = status.at("polls"),
+          .throttled = status.at("throttled")};
 }
 
 absl::StatusOr<client::v1::GetConfigResponse> GetConfig(

@@ -26,6 +26,8 @@ struct ReplicaStatus {
   int64_t streams = 0;
   int64_t applied = 0;
   int64_t rejected = 0;
+  int64_t polls = 0;
+  int64_t throttled = 0;
 };
 
 ReplicaStatus StatusOfReplica(const stack::Server& replica);

@@ -4,6 +4,7 @@ serin_tests(serin-unit-tests
   serin_admin_drafts
   serin_agent
   serin_cli_commands
+  serin_config_apollo
   serin_config_replica
   serin_formats
   serin_model

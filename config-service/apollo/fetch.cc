@@ -1,0 +1,122 @@
+#include "config-service/apollo/fetch.h"
+
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "common/model/format.h"
+#include "common/model/resource_name.h"
+#include "common/resolution/view.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+#include "config-service/apollo/cursors.h"
+#include "config-service/apollo/encodings.h"
+#include "config-service/apollo/responses.h"
+
+namespace serin::config::apollo {
+namespace {
+
+struct Question {
+  Form form;
+  Signature signature;
+  Client client;
+  Id ns;
+  std::string release_key;
+  // The answer repeats these as they were sent.
+  std::string app_as_sent;
+  std::string cluster_as_sent;
+  std::string ns_as_sent;
+};
+
+const char* MediaTypeOf(Format format) {
+  switch (format) {
+    case Format::kJson:
+      return kJsonType;
+    case Format::kYaml:
+      return "application/yaml;charset=UTF-8";
+    case Format::kXml:
+      return "application/xml;charset=UTF-8";
+    case Format::kProperties:
+    case Format::kText:
+      break;
+  }
+  return "text/plain;charset=UTF-8";
+}
+
+http::Response AsConfigs(const Question& question, const View& view) {
+  if (question.release_key == view.id()) return NotModified();
+  const std::shared_ptr<const std::string> cluster = view.Encoded(OwnCluster);
+  return {.content_type = kJsonType,
+          .body = absl::StrCat(R"({"appId":)", JsonString(question.app_as_sent), R"(,"cluster":)",
+                               JsonString(cluster->empty() ? question.cluster_as_sent : *cluster),
+                               R"(,"namespaceName":)", JsonString(question.ns_as_sent), ","),
+          .shared_body = view.Encoded(ConfigurationsAndReleaseKey)};
+}
+
+absl::StatusOr<http::Response> AsFile(Format format, const std::shared_ptr<const View>& view) {
+  const Entry* content = EntryIndex(Merge(view->layers())).Find(kContentKey);
+  if (content == nullptr)
+    return Error(reasons::kKeyNotFound, "the file was published with no text");
+  // Points into the release, which the view keeps alive.
+  return http::Response{.content_type = MediaTypeOf(format),
+                        .shared_body = {view, &*content->value}};
+}
+
+absl::StatusOr<http::Response> InForm(const Question& question,
+                                      const std::shared_ptr<const View>& view) {
+  if (question.form == Form::kConfigs) return AsConfigs(question, *view);
+  if (question.form == Form::kJson) {
+    return http::Response{.content_type = kJsonType, .shared_body = view->Encoded(ValuesAsJson)};
+  }
+  const Format format = FormatOf(question.ns.str());
+  if (question.form == Form::kRaw && format != Format::kProperties) return AsFile(format, view);
+  return http::Response{.content_type = MediaTypeOf(Format::kProperties),
+                        .shared_body = view->Encoded(ValuesAsProperties)};
+}
+
+absl::StatusOr<http::Response> Answer(Delivery& delivery, const Question& question) {
+  Layers layers;
+  int64_t revision = 0;
+  const absl::StatusOr<std::string> access_key = delivery.replica.Read([&](const State& state) {
+    layers = state.directory.Resolve(question.client, question.ns);
+    revision = state.revision;
+    return question.signature.Admit(state, question.client);
+  });
+  RETURN_IF_ERROR(access_key.status());
+  const std::shared_ptr<const View> view = delivery.views.Get(layers);
+  if (view == nullptr) {
+    const ResourceName name{question.client.app, delivery.replica.environment(),
+                            question.client.cluster, question.ns};
+    return Error(reasons::kNotPublished, "nothing has been published for ", name.target());
+  }
+  delivery.tracker.Fetched({question.client, v1::Client::PROTOCOL_APOLLO, *access_key, question.ns,
+                            view->id(), layers, revision});
+  return InForm(question, view);
+}
+
+}  // namespace
+
+absl::Status AnswerFetch(Delivery& delivery, const Call& call, Signature signature, Form form) {
+  const auto names = call.target.segments.end() - 3;
+  Question question{.form = form,
+                    .signature = std::move(signature),
+                    .release_key = std::string(call.target.Parameter("releaseKey")),
+                    .app_as_sent = names[0],
+                    .cluster_as_sent = names[1],
+                    .ns_as_sent = names[2]};
+  ASSIGN_OR_RETURN(question.client, ClientOf(call, question.app_as_sent, question.cluster_as_sent));
+  absl::StatusOr<Id> ns = Id::Parse(IdKind::kNamespace, question.ns_as_sent);
+  // Clients stop retrying only on 404.
+  if (!ns.ok()) return Error(reasons::kNotFound, ns.status().message());
+  question.ns = *std::move(ns);
+
+  delivery.gate.Await(
+      HighestIdInMessages(call.target.Parameter("messages")),
+      [&delivery, reply = call.reply, question = std::move(question)](const absl::Status& fresh) {
+        absl::StatusOr<http::Response> answer = fresh.ok() ? Answer(delivery, question) : fresh;
+        reply->Send(answer.ok() ? *std::move(answer) : Failure(answer.status()));
+      });
+  return absl::OkStatus();
+}
+
+}  // namespace serin::config::apollo

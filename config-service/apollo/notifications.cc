@@ -1,0 +1,82 @@
+#include "config-service/apollo/notifications.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+
+#include "common/model/resource_name.h"
+#include "config-service/apollo/responses.h"
+
+namespace serin::config::apollo {
+namespace {
+
+// A directory key and the latest revision that touched it.
+using Touched = absl::InlinedVector<const std::pair<const std::string, int64_t>*, 6>;
+
+Touched WatchedKeys(const State& state, const Client& client, const Id& ns) {
+  Touched touched;
+  for (const Id* app : state.directory.AppsToRead(client, ns)) {
+    for (const Id* cluster : Directory::ClustersToTry(client)) {
+      const auto found = state.revisions.find(Directory::Key(*app, *cluster, ns));
+      if (found == state.revisions.end() || found->second <= 0) continue;
+      // The cluster and the data centre are often the same.
+      if (std::ranges::find(touched, &*found) == touched.end()) touched.push_back(&*found);
+    }
+  }
+  return touched;
+}
+
+// In the stored spelling, which only a release's name has.
+std::string ApolloKey(const Directory& directory, const std::string& key) {
+  if (const ServedNamespace* served = directory.Find(key);
+      served != nullptr && served->current.release) {
+    if (const auto name = ResourceName::Parse(served->current.release->name); name.ok()) {
+      return absl::StrCat(name->app.str(), "+", name->cluster.str(), "+", name->ns.str());
+    }
+  }
+  return absl::StrReplaceAll(key, {{"/", "+"}});
+}
+
+std::string NameAndId(const Notification& notification) {
+  return absl::StrCat(R"("namespaceName":)", JsonString(notification.ns), R"(,"notificationId":)",
+                      notification.id);
+}
+
+}  // namespace
+
+std::vector<Notification> NotificationsFor(const State& state, const Client& client,
+                                           const std::vector<Cursor>& cursors, Details details) {
+  std::vector<Notification> notifications;
+  for (const Cursor& cursor : cursors) {
+    const Touched touched = WatchedKeys(state, client, cursor.ns);
+    int64_t latest = kNothingSeen;
+    for (const auto* key : touched) latest = std::max(latest, key->second);
+    if (latest == cursor.id) continue;
+
+    Notification& notification = notifications.emplace_back(Notification{cursor.ns.str(), latest});
+    for (const auto* key : touched) {
+      if (details == Details::kOnlyNewer && key->second <= cursor.id) continue;
+      notification.details.emplace_back(ApolloKey(state.directory, key->first), key->second);
+    }
+  }
+  return notifications;
+}
+
+std::string AsJsonList(const std::vector<Notification>& notifications) {
+  const auto detail = [](std::string* out, const auto& key) {
+    absl::StrAppend(out, JsonString(key.first), ":", key.second);
+  };
+  const auto element = [&detail](std::string* out, const Notification& notification) {
+    absl::StrAppend(out, "{", NameAndId(notification), R"(,"messages":{"details":{)",
+                    absl::StrJoin(notification.details, ",", detail), "}}}");
+  };
+  return absl::StrCat("[", absl::StrJoin(notifications, ",", element), "]");
+}
+
+std::string AsJsonObject(const Notification& notification) {
+  return absl::StrCat("{", NameAndId(notification), "}");
+}
+
+}  // namespace serin::config::apollo

@@ -1,0 +1,43 @@
+#include "config-service/apollo/signature.h"
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+
+#include "common/crypto/crypto.h"
+#include "common/status/error.h"
+#include "config-service/delivery/delivery.h"
+
+namespace serin::config::apollo {
+
+std::string Sign(absl::string_view secret, absl::string_view timestamp, absl::string_view target) {
+  return absl::Base64Escape(crypto::HmacSha1(secret, absl::StrCat(timestamp, "\n", target)));
+}
+
+Signature::Signature(const http::Request& request, absl::Time now, absl::Duration allowed_skew)
+    : timestamp_(request.Header("Timestamp")) {
+  int64_t milliseconds = 0;
+  timely_ = absl::SimpleAtoi(timestamp_, &milliseconds) &&
+            absl::AbsDuration(now - absl::FromUnixMillis(milliseconds)) < allowed_skew;
+  const absl::string_view authorization = request.Header("Authorization");
+  if (const size_t colon = authorization.find(':'); timely_ && colon != absl::string_view::npos) {
+    target_ = request.target;
+    claimed_ = std::string(authorization.substr(colon + 1));
+  }
+}
+
+bool Signature::IsMadeWith(absl::string_view secret) const {
+  return !claimed_.empty() && crypto::SecretsEqual(claimed_, Sign(secret, timestamp_, target_));
+}
+
+absl::StatusOr<std::string> Signature::Admit(const State& state, const Client& client) const {
+  absl::StatusOr<std::string> key = Delivery::Admit(
+      state, client, [this](absl::string_view secret) { return IsMadeWith(secret); });
+  if (key.ok()) return key;
+  return Prefixed(timely_ ? "Unauthorized"
+                          : "RequestTimeTooSkewed: the Timestamp header is missing or too far from "
+                            "this server's clock",
+                  key.status());
+}
+
+}  // namespace serin::config::apollo

@@ -1,0 +1,29 @@
+#include "common/http/target.h"
+
+#include "tests/support/status_matchers.h"
+
+namespace serin::test {
+namespace {
+
+TEST(HttpTargetTest, APlusIsASpaceOnlyInTheQuery) {
+  const http::Target target = Must(http::Target::Parse("/a+b/c%2Fd?x=1+2%2B3&y&x=later"));
+  EXPECT_THAT(target.segments, testing::ElementsAre("a+b", "c/d"));
+  EXPECT_EQ(target.Parameter("x"), "1 2+3");
+  EXPECT_EQ(target.Parameter("y"), "");
+  EXPECT_EQ(target.Parameter("absent"), "");
+}
+
+TEST(HttpTargetTest, SpareSlashesMakeNoDifference) {
+  EXPECT_THAT(Must(http::Target::Parse("//a//b/")).segments, testing::ElementsAre("a", "b"));
+  EXPECT_THAT(Must(http::Target::Parse("/")).segments, testing::IsEmpty());
+}
+
+TEST(HttpTargetTest, RefusesWhatIsNotEncoded) {
+  for (const char* text : {"", "a", "/a?x=%", "/a?x=%zz", "/a?x={\"y\"}"}) {
+    EXPECT_THAT(http::Target::Parse(text), FailsWith(reasons::kInvalidField, "percent-encode"))
+        << text;
+  }
+}
+
+}  // namespace
+}  // namespace serin::test
