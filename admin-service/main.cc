@@ -86,8 +86,7 @@ absl::Status Run() {
 
   // PostgreSQL may be starting too.
   while (true) {
-    const absl::Status status =
-        pool.Transact(db::Access::kWrite, absl::InfiniteFuture(), SetUpDatabase);
+    absl::Status status = pool.Transact(db::Access::kWrite, absl::InfiniteFuture(), SetUpDatabase);
     if (status.ok()) break;
     if (!absl::IsUnavailable(status)) return status;
     LOG_EVERY_N(WARNING, 40) << "waiting: " << status.message();

@@ -71,7 +71,7 @@ absl::StatusOr<std::string> Mutation::Run(db::Pool& pool, const Actor& actor,
   ASSIGN_OR_RETURN(const std::string json, JsonForAudit(request));
   const absl::Status roll_back = absl::CancelledError("validate_only");
   std::string reply;
-  const absl::Status status =
+  absl::Status status =
       pool.Transact(db::Access::kWrite, deadline, [&](db::Transaction& tx) -> absl::Status {
         Write write(tx, actor, method_->full_name(), policy_.ResourceIn(request));
         ASSIGN_OR_RETURN(reply,

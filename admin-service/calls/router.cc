@@ -65,11 +65,11 @@ absl::Status Router::Register(const Type& request, const Type& reply,
       });
 }
 
-absl::Status Router::AddRoute(const rpc::Method& method, const Type& reply, Route route) {
+absl::Status Router::AddRoute(const rpc::Method& method, const Type& reply, const Route& route) {
   if (method.output_type() != &reply) {
     return absl::InternalError(method.full_name() + "'s handler returns the wrong message");
   }
-  if (!routes_.emplace(&method, std::move(route)).second) {
+  if (!routes_.emplace(&method, route).second) {
     return absl::InternalError(method.full_name() + " has two handlers");
   }
   return absl::OkStatus();

@@ -61,7 +61,7 @@ class Router {
   template <typename Context>
   absl::Status RegisterPlain(const Type& request, const Type& reply, db::Access access,
                              const Erased<Context>& handler);
-  absl::Status AddRoute(const rpc::Method& method, const Type& reply, Route route);
+  absl::Status AddRoute(const rpc::Method& method, const Type& reply, const Route& route);
 
   absl::StatusOr<Actor> Admit(const rpc::Incoming& call) const;
   absl::StatusOr<std::string> Dispatch(const rpc::Incoming& call) const;

@@ -8,6 +8,8 @@
 #include "absl/strings/str_split.h"
 #include "absl/time/time.h"
 
+#include "common/model/duration.h"
+
 namespace serin::sdk {
 
 std::optional<int64_t> ToInt(absl::string_view text) {
@@ -33,21 +35,11 @@ std::optional<bool> ToBool(absl::string_view text) {
 }
 
 std::optional<std::chrono::milliseconds> ToDuration(absl::string_view text) {
-  std::string rest = absl::AsciiStrToLower(absl::StripAsciiWhitespace(text));
-  if (rest.find_first_of("+-") != std::string::npos) return std::nullopt;
-  if (const std::optional<int64_t> bare = ToInt(rest)) return std::chrono::milliseconds(*bare);
-
-  // Abseil's largest unit is the hour.
-  absl::Duration days;
-  if (const size_t unit = rest.find('d'); unit != std::string::npos) {
-    const std::optional<double> count = ToDouble(rest.substr(0, unit));
-    if (!count) return std::nullopt;
-    days = absl::Hours(24) * *count;
-    rest.replace(0, unit + 1, "0s");
-  }
-  absl::Duration span;
-  if (!absl::ParseDuration(rest, &span)) return std::nullopt;
-  const std::chrono::milliseconds total = absl::ToChronoMilliseconds(days + span);
+  if (text.find_first_of("+-") != absl::string_view::npos) return std::nullopt;
+  if (const std::optional<int64_t> bare = ToInt(text)) return std::chrono::milliseconds(*bare);
+  const std::optional<absl::Duration> span = ParseDuration(text);
+  if (!span) return std::nullopt;
+  const std::chrono::milliseconds total = absl::ToChronoMilliseconds(*span);
   return total == std::chrono::milliseconds::max() ? std::nullopt : std::optional(total);
 }
 

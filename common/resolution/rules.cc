@@ -17,7 +17,7 @@ constexpr int kAllClients = 100 * 100;
 absl::StatusOr<int> HundredthsOf(double percent) {
   const double hundredths = std::round(percent * 100);
   const bool valid =
-      hundredths >= 0 && hundredths <= kAllClients && std::abs(percent * 100 - hundredths) < 1e-6;
+      hundredths >= 0 && hundredths <= kAllClients && std::abs((percent * 100) - hundredths) < 1e-6;
   if (!valid) {
     return Error(reasons::kInvalidField, "the percentage is ", percent,
                  ", but must be from 0 to 100 in steps of 0.01");

@@ -19,7 +19,10 @@ struct Match {
   enum class By : uint8_t { kNothing, kPercentage, kAddress, kLabel, kClientId };
 
   // Between branches the higher rank wins: naming a client beats a percentage.
-  int rank() const { return by == By::kNothing ? 0 : (by == By::kPercentage ? 1 : 2); }
+  int rank() const {
+    if (by == By::kNothing) return 0;
+    return by == By::kPercentage ? 1 : 2;
+  }
   // For people: `label "canary"`.
   std::string Describe() const;
 
