@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,7 +35,7 @@ class Param {
 
   // An array, for `= ANY($1)` and `unnest($1::text[])`.
   template <typename T>
-  Param(const std::vector<T>& values) {
+  Param(const std::vector<T>& values) : elements_(values.size()) {
     std::string array = "{";
     for (const T& value : values) Param(value).AppendAsElement(array);
     array += '}';
@@ -43,11 +44,14 @@ class Param {
   // NOLINTEND(google-explicit-constructor)
 
   const std::optional<std::string>& text() const { return text_; }
+  // 0 for anything but an array.
+  size_t elements() const { return elements_; }
 
  private:
   void AppendAsElement(std::string& array) const;
 
   std::optional<std::string> text_;
+  size_t elements_ = 0;
 };
 
 }  // namespace serin::db

@@ -34,7 +34,7 @@ absl::Status Pool::Attempt(std::unique_ptr<Connection>& connection, Access acces
 
 absl::StatusOr<std::unique_ptr<Connection>> Pool::Acquire(absl::Time deadline) {
   const absl::MutexLock lock(&mutex_);
-  const absl::Condition slot_is_free(+[](int* slots) { return *slots > 0; }, &free_slots_);
+  const absl::Condition slot_is_free(this, &Pool::HasFreeSlot);
   if (!mutex_.AwaitWithDeadline(slot_is_free, deadline)) {
     return Error(reasons::kDatabaseUnavailable, "every connection to PostgreSQL is busy");
   }

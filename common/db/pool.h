@@ -24,6 +24,7 @@ class Pool {
   absl::Status Transact(Access access, absl::Time deadline, Work work);
 
  private:
+  bool HasFreeSlot() const ABSL_SHARED_LOCKS_REQUIRED(mutex_) { return free_slots_ > 0; }
   // Takes a slot, and with it an idle connection if there is one.
   absl::StatusOr<std::unique_ptr<Connection>> Acquire(absl::Time deadline);
   void Release(std::unique_ptr<Connection> connection);

@@ -2,6 +2,7 @@
 
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <optional>
 #include <pqxx/pqxx>
 #include <utility>
@@ -90,6 +91,14 @@ class PqxxResult final : public Result {
   pqxx::result result_;
 };
 
+// A prepared statement soon settles on one plan for any parameters, which takes an array to have
+// ten elements and may search all of it for every row. A long array needs a plan of its own.
+bool NeedsItsOwnPlan(const std::vector<Param>& params) {
+  constexpr size_t kLongestForASharedPlan = 100;
+  return std::ranges::any_of(
+      params, [](const Param& param) { return param.elements() > kLongestForASharedPlan; });
+}
+
 // The name that each statement is prepared under.
 using Statements = absl::flat_hash_map<std::string, std::string>;
 
@@ -110,8 +119,10 @@ class PqxxTransaction final : public Transaction {
     }
     Rows rows;
     RETURN_IF_ERROR(Catching([&] {
-      const pqxx::result result =
-          tx_.exec_prepared(Prepared(sql), pqxx::prepare::make_dynamic_params(texts));
+      const auto arguments = pqxx::prepare::make_dynamic_params(texts);
+      const pqxx::result result = NeedsItsOwnPlan(params)
+                                      ? tx_.exec_params(std::string(sql), arguments)
+                                      : tx_.exec_prepared(Prepared(sql), arguments);
       const auto shared = std::make_shared<const PqxxResult>(result);
       rows.reserve(result.size());
       for (size_t i = 0; i < result.size(); ++i) rows.emplace_back(shared, i);
