@@ -4,6 +4,7 @@
 
 #include "admin-service/branches/branch_store.h"
 #include "admin-service/drafts/draft_store.h"
+#include "admin-service/drafts/layout_store.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
 #include "common/status/quote.h"
@@ -73,6 +74,10 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
     }
   }
 
+  ASSIGN_OR_RETURN(const Draft before,
+                   LoadAsDraft(write.tx(), parent, parent.current_release, released));
+  ASSIGN_OR_RETURN(const Draft promoted,
+                   LoadAsDraft(write.tx(), branch, branch.current_release, overrides));
   RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_PROMOTED));
   const Proposal proposal{.kind = v1::Release::KIND_PROMOTE,
                           .entries = Overlay(RefsTo(released), RefsTo(overrides)),
@@ -81,8 +86,7 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
                           .undo_to = parent.current_release};
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
                    publisher.Release(write, parent, released, proposal));
-  RETURN_IF_ERROR(
-      CarryIntoDraft(write, parent, Compare(RefsTo(released), proposal.entries), outcome));
+  RETURN_IF_ERROR(CarryIntoDraft(write, parent, before, Promoted(before, promoted), outcome));
   RETURN_IF_ERROR(WarnOfUnpublishedEdits(write.tx(), branch, overrides, outcome));
   return outcome;
 }

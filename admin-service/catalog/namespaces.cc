@@ -40,8 +40,34 @@ Namespace NamespaceIn(const db::Row& row) {
   return ns;
 }
 
+// A person who writes shop/dev/db has left the cluster out.
+absl::Status CheckClusterExists(db::Transaction& tx, const ResourceName& name) {
+  RETURN_IF_ERROR(CheckParentExists(tx, {.app = name.app, .env = name.env}));
+  absl::Status cluster = FindCluster(tx, name).status();
+  if (!absl::IsNotFound(cluster) || name.ns != DefaultNamespace()) return cluster;
+  ResourceName meant = name;
+  meant.cluster = DefaultCluster();
+  meant.ns = name.cluster;
+  if (!FindDefinition(tx, meant).ok() && !FindPublicDefinition(tx, meant.ns).ok()) return cluster;
+  return Error(reasons::kNotFound, cluster.message(), ": ", meant.ns.str(),
+               " is a namespace, which comes after the cluster, as in ", meant.target());
+}
+
+// `gray` is the name of an unnamed branch only while it is active.
+absl::Status WhyNoBranch(db::Transaction& tx, const Namespace& parent, const Id& branch) {
+  constexpr absl::string_view kSql =
+      "SELECT name, state FROM branches WHERE parent_id = $1 AND unnamed ORDER BY id DESC LIMIT 1";
+  absl::Status missing = NotFound(parent.name.WithBranch(branch));
+  if (branch != GrayBranch()) return missing;
+  ASSIGN_OR_RETURN(const db::Rows last, tx.Query(kSql, {parent.id}));
+  if (last.empty()) return missing;
+  return Error(reasons::kNotFound, missing.message(), ": the last one was ",
+               last.front().Text("state"), ", and can still be read as @",
+               last.front().Text("name"));
+}
+
 absl::Status WhyMissing(db::Transaction& tx, const ResourceName& name) {
-  RETURN_IF_ERROR(FindCluster(tx, name).status());
+  RETURN_IF_ERROR(CheckClusterExists(tx, name));
   const absl::StatusOr<DefinitionRecord> shared = FindPublicDefinition(tx, name.ns);
   if (!shared.ok()) return NotFound(name.Namespace());
   return Error(reasons::kNotFound, NotFound(name.Namespace()).message(), ": ", name.ns.str(),
@@ -55,8 +81,10 @@ absl::StatusOr<Namespace> FindBranchOf(db::Transaction& tx, Namespace parent, co
     FROM branches b JOIN namespaces n USING (id)
     WHERE b.parent_id = $1 AND (b.name_key = $2 OR ($3 AND b.unnamed AND b.state = 'active'))
     ORDER BY ended, id DESC LIMIT 1)sql";
-  ASSIGN_OR_RETURN(const db::Row row, FindRow(tx, parent.name.WithBranch(branch), kSql,
-                                              {parent.id, branch.key(), branch == GrayBranch()}));
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query(kSql, {parent.id, branch.key(), branch == GrayBranch()}));
+  if (rows.empty()) return WhyNoBranch(tx, parent, branch);
+  const db::Row& row = rows.front();
   Namespace ns = parent;
   ReadOwnColumns(row, ns);
   ns.name.branch = Id(row.Text("name"));

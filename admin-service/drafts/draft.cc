@@ -4,6 +4,9 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
 
 #include "common/formats/syntax.h"
 #include "common/model/limits.h"
@@ -34,6 +37,14 @@ class DraftEditor {
     return item;
   }
 
+  // An existing key keeps its preamble, and its comment unless `item` has one.
+  void Merge(const Item& item) {
+    const bool is_new = Find(item.entry.key) == nullptr;
+    Item& merged = Set(item.entry);
+    if (!item.comment.empty()) merged.comment = item.comment;
+    if (is_new) merged.preamble = item.preamble;
+  }
+
   bool Remove(const std::string& key) { return index_.erase(key) > 0; }
 
   // A removed key takes its comment with it, but the heading above it stays.
@@ -58,6 +69,64 @@ class DraftEditor {
   // Where each key that has not been removed is in `draft_.items`.
   absl::flat_hash_map<std::string, size_t> index_;
 };
+
+// The lines of a draft's preambles and trailer. A heading stays behind when its key goes, so a key
+// that comes back must not bring it again.
+class Headings {
+ public:
+  explicit Headings(const Draft& draft) {
+    Add(draft.trailer);
+    for (const Item& item : draft.items) Add(item.preamble);
+  }
+
+  // `preamble`, unless the draft has a line of it already.
+  std::string IfNew(const std::string& preamble) const {
+    const auto known = [this](const std::string& line) { return lines_.contains(line); };
+    return std::ranges::any_of(LinesOf(preamble), known) ? "" : preamble;
+  }
+
+ private:
+  static std::vector<std::string> LinesOf(const std::string& text) {
+    return absl::StrSplit(text, '\n', absl::SkipWhitespace());
+  }
+  void Add(const std::string& text) {
+    for (std::string& line : LinesOf(text)) lines_.insert(std::move(line));
+  }
+
+  absl::flat_hash_set<std::string> lines_;
+};
+
+bool SameText(const Draft& a, const Draft& b) {
+  return a.trailer == b.trailer &&
+         std::ranges::equal(a.items, b.items, [](const Item& x, const Item& y) {
+           return x.entry.key == y.entry.key && SameValue(&x.entry, &y.entry) &&
+                  x.comment == y.comment && x.preamble == y.preamble;
+         });
+}
+
+// The part of Rebase that is about comments. `original` is the draft before its values changed.
+void RebaseComments(const Draft& original, const Draft& before, const Draft& after, Draft& draft) {
+  const auto by_key = [](const Draft& of) {
+    absl::flat_hash_map<absl::string_view, const Item*> items;
+    for (const Item& item : of.items) items[item.entry.key] = &item;
+    return items;
+  };
+  const auto in_before = by_key(before);
+  const auto in_after = by_key(after);
+  const EntryIndex in_original(original.entries());
+  const Headings headings(original);
+  for (Item& item : draft.items) {
+    const auto now = in_after.find(item.entry.key);
+    if (now == in_after.end() || !SameValue(&item.entry, &now->second->entry)) continue;
+    const auto old = in_before.find(item.entry.key);
+    const bool untouched =
+        old == in_before.end() ? item.comment.empty() : item.comment == old->second->comment;
+    if (untouched) item.comment = now->second->comment;
+    if (in_original.Find(item.entry.key) == nullptr) {
+      item.preamble += headings.IfNew(now->second->preamble);
+    }
+  }
+}
 
 absl::Status ApplySet(const v1::Edit::Set& set, DraftEditor& editor) {
   // A file may have the empty key, but here it is far more likely a forgotten field.
@@ -117,21 +186,50 @@ absl::StatusOr<Draft> ApplyEdits(Draft draft,
   return std::move(editor).Finish();
 }
 
-Draft MergeItems(Draft draft, const std::vector<Item>& items) {
-  DraftEditor editor(std::move(draft));
-  for (const Item& item : items) {
-    const bool is_new = editor.Find(item.entry.key) == nullptr;
-    Item& merged = editor.Set(item.entry);
-    if (!item.comment.empty()) merged.comment = item.comment;
-    if (is_new) merged.preamble = item.preamble;
+std::vector<std::string> WarningsAbout(const google::protobuf::RepeatedPtrField<v1::Edit>& edits) {
+  absl::flat_hash_map<absl::string_view, int> times_set;
+  std::vector<std::string> padded;
+  std::vector<std::string> repeated;
+  for (const v1::Edit& edit : edits) {
+    if (!edit.has_set()) continue;
+    const std::string& key = edit.set().key();
+    const int times = ++times_set[key];
+    if (times == 1 && absl::StripAsciiWhitespace(key) != key) padded.push_back(key);
+    if (times == 2) repeated.push_back(key);
   }
+  std::vector<std::string> warnings;
+  if (!padded.empty()) {
+    warnings.push_back("the white space around a key is part of it: " + QuoteSome(padded));
+  }
+  if (!repeated.empty()) {
+    warnings.push_back("a key that is set twice keeps its last value: " + QuoteSome(repeated));
+  }
+  return warnings;
+}
+
+Draft WithEntries(Draft draft, const EntryRefs& entries) {
+  const EntryIndex wanted(entries);
+  std::vector<std::string> unwanted;
+  for (const Item& item : draft.items) {
+    if (wanted.Find(item.entry.key) == nullptr) unwanted.push_back(item.entry.key);
+  }
+  DraftEditor editor(std::move(draft));
+  for (const std::string& key : unwanted) editor.Remove(key);
+  for (const Entry* entry : entries) editor.Set(*entry);
   return std::move(editor).Finish();
 }
 
-Rebased Rebase(Draft draft, const std::vector<Change>& changes) {
+Draft MergeItems(Draft draft, const std::vector<Item>& items) {
   DraftEditor editor(std::move(draft));
+  for (const Item& item : items) editor.Merge(item);
+  return std::move(editor).Finish();
+}
+
+Rebased Rebase(const Draft& draft, const Draft& before, const Draft& after) {
+  if (SameText(draft, before)) return {after};
+  DraftEditor editor(draft);
   std::vector<std::string> kept_edits;
-  for (const Change& change : changes) {
+  for (const Change& change : Compare(before.entries(), after.entries())) {
     const Entry* in_draft = editor.Find(change.key());
     if (!SameValue(in_draft, change.before)) {
       if (!SameValue(in_draft, change.after)) kept_edits.push_back(change.key());
@@ -141,7 +239,22 @@ Rebased Rebase(Draft draft, const std::vector<Change>& changes) {
       editor.Remove(change.key());
     }
   }
-  return {std::move(editor).Finish(), std::move(kept_edits)};
+  Rebased rebased{std::move(editor).Finish(), std::move(kept_edits)};
+  RebaseComments(draft, before, after, rebased.draft);
+  return rebased;
+}
+
+Draft Promoted(Draft parent, const Draft& branch) {
+  const Headings headings(parent);
+  DraftEditor editor(std::move(parent));
+  for (const Item& item : branch.items) {
+    if (item.entry.value) {
+      editor.Merge({item.entry, item.comment, headings.IfNew(item.preamble)});
+    } else {
+      editor.Remove(item.entry.key);
+    }
+  }
+  return std::move(editor).Finish();
 }
 
 size_t CountedBytes(const EntryRefs& entries, Format format) {

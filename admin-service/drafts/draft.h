@@ -33,6 +33,12 @@ absl::StatusOr<Draft> ApplyEdits(Draft draft,
                                  const google::protobuf::RepeatedPtrField<v1::Edit>& edits,
                                  const Content* parent);
 
+// What is allowed in `edits`, but more often a slip.
+std::vector<std::string> WarningsAbout(const google::protobuf::RepeatedPtrField<v1::Edit>& edits);
+
+// `draft` with exactly these entries. The keys that it has keep their places and comments.
+Draft WithEntries(Draft draft, const EntryRefs& entries);
+
 // `draft` with `items` set in it: existing keys in place, and new ones after them.
 Draft MergeItems(Draft draft, const std::vector<Item>& items);
 
@@ -42,9 +48,13 @@ struct Rebased {
   std::vector<std::string> kept_edits;
 };
 
-// Makes `changes` to the draft, except to keys where it no longer has the value they changed from.
-// That is how a rollback or a promotion reaches the draft without undoing anyone's work.
-Rebased Rebase(Draft draft, const std::vector<Change>& changes);
+// Makes in `draft` the changes that take `before` to `after`, except to the values and comments
+// that it has changed itself. That is how a rollback or a promotion reaches the draft without
+// undoing anyone's work. A draft that is still exactly `before` becomes exactly `after`.
+Rebased Rebase(const Draft& draft, const Draft& before, const Draft& after);
+
+// What promoting `branch` makes of `parent`: its values and deletions, and the comments it has.
+Draft Promoted(Draft parent, const Draft& branch);
 
 // The one check that every written draft passes: limits and, for a file, its one key and its
 // syntax. Returns warnings.

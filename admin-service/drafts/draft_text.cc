@@ -6,6 +6,7 @@
 #include "common/formats/text.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
+#include "common/status/quote.h"
 
 namespace serin::admin {
 namespace {
@@ -44,17 +45,64 @@ absl::StatusOr<Imported> ImportProperties(const Draft& draft, absl::string_view 
   return Imported{std::move(file), std::move(parsed.warnings)};
 }
 
-}  // namespace
-
-absl::StatusOr<Imported> ImportText(const Draft& draft, Format format, absl::string_view text,
-                                    bool merge) {
-  text = WithoutByteOrderMark(text);
-  if (format == Format::kProperties) return ImportProperties(draft, text, merge);
+absl::StatusOr<Imported> ImportWholeFile(const Draft& draft, Format format, absl::string_view text,
+                                         bool merge) {
   if (merge) {
     return Error(reasons::kInvalidField, "only properties can be merged; a ", FormatName(format),
                  " namespace is replaced whole");
   }
   return Imported{MergeItems(draft, {{.entry = {std::string(kContentKey), std::string(text)}}})};
+}
+
+std::vector<std::string> KeysLacking(const Draft& draft, const Content& inherited) {
+  const EntryIndex in_draft(draft.entries());
+  std::vector<std::string> keys;
+  for (const Entry& entry : inherited) {
+    if (in_draft.Find(entry.key) == nullptr) keys.push_back(entry.key);
+  }
+  return keys;
+}
+
+// Such overrides would change nothing now, and hide the parent's later releases. Returns their
+// keys.
+std::vector<std::string> DropNewCopies(const Draft& before, const Content& inherited,
+                                       Draft& after) {
+  const EntryIndex in_parent(RefsTo(inherited));
+  const EntryIndex in_before(before.entries());
+  std::vector<std::string> dropped;
+  std::erase_if(after.items, [&](const Item& item) {
+    const Entry* old = in_before.Find(item.entry.key);
+    const bool overridden = old != nullptr && old->value.has_value();
+    if (overridden || !SameValue(&item.entry, in_parent.Find(item.entry.key))) return false;
+    dropped.push_back(item.entry.key);
+    return true;
+  });
+  return dropped;
+}
+
+}  // namespace
+
+absl::StatusOr<Imported> ImportText(const Draft& draft, Format format, absl::string_view text,
+                                    bool merge, const Content& inherited) {
+  text = WithoutByteOrderMark(text);
+  ASSIGN_OR_RETURN(Imported imported, format == Format::kProperties
+                                          ? ImportProperties(draft, text, merge)
+                                          : ImportWholeFile(draft, format, text, merge));
+  const std::vector<std::string> lacking = KeysLacking(imported.draft, inherited);
+  const std::vector<std::string> copies = DropNewCopies(draft, inherited, imported.draft);
+  if (copies.empty()) return imported;
+  imported.warnings.push_back(
+      format == Format::kProperties
+          ? "keys with the parent's value stay inherited, and are not overridden: " +
+                QuoteSome(copies)
+          : "the file is the same as the parent's, so the branch does not override it");
+  const bool looks_like_a_whole_copy = !merge && 2 * lacking.size() <= inherited.size();
+  if (looks_like_a_whole_copy && !lacking.empty()) {
+    imported.warnings.push_back(
+        absl::StrCat("the file lacks ", QuoteSome(lacking), ", which the branch still inherits; ",
+                     "to take a key from its clients, unset it on the branch"));
+  }
+  return imported;
 }
 
 std::string ExportText(const Draft& draft, Format format) {

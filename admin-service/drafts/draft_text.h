@@ -15,9 +15,10 @@ struct Imported {
   std::vector<std::string> warnings;
 };
 
-// What `draft` becomes when `text` replaces it or, with `merge`, is added to it.
+// What `draft` becomes when `text` replaces it or, with `merge`, is added to it. `inherited` is
+// what a branch is laid over: a key that only repeats its value there does not become an override.
 absl::StatusOr<Imported> ImportText(const Draft& draft, Format format, absl::string_view text,
-                                    bool merge);
+                                    bool merge, const Content& inherited);
 
 std::string ExportText(const Draft& draft, Format format);
 

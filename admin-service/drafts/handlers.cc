@@ -5,6 +5,8 @@
 #include "admin-service/catalog/catalog.h"
 #include "admin-service/drafts/draft_store.h"
 #include "admin-service/drafts/draft_text.h"
+#include "admin-service/drafts/layout_store.h"
+#include "common/status/error.h"
 
 namespace serin::admin {
 namespace {
@@ -64,7 +66,9 @@ absl::StatusOr<v1::DraftUpdate> EditDraft(Write& write, const v1::EditDraftReque
   ASSIGN_OR_RETURN(OpenDraft open, Open(write, request.name(), request.etag()));
   const Content* parent = open.ns.parent == nullptr ? nullptr : &open.inherited;
   ASSIGN_OR_RETURN(Draft next, ApplyEdits(open.draft, request.edits(), parent));
-  return Replace(write, open, std::move(next));
+  ASSIGN_OR_RETURN(v1::DraftUpdate update, Replace(write, open, std::move(next)));
+  for (const std::string& warning : WarningsAbout(request.edits())) update.add_warnings(warning);
+  return update;
 }
 
 // Returns whether it did define the namespace.
@@ -75,7 +79,8 @@ absl::StatusOr<bool> DefineIfMissing(Write& write, const std::string& text) {
   ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
   // Another import may have held the lock.
   if (!missing()) return false;
-  RETURN_IF_ERROR(RequirePermission(write, v1::PERMISSION_MANAGE, {.app = name->app}));
+  RETURN_IF_ERROR(Prefixed(absl::StrCat("namespace ", name->ns.str(), " must be created first"),
+                           RequirePermission(write, v1::PERMISSION_MANAGE, {.app = name->app})));
   RETURN_IF_ERROR(catalog.AddDefinition({.app = name->app, .ns = name->ns}, {}).status());
   return true;
 }
@@ -86,8 +91,8 @@ absl::StatusOr<v1::DraftUpdate> ImportDraft(Write& write, const v1::ImportDraftR
     ASSIGN_OR_RETURN(created, DefineIfMissing(write, request.name()));
   }
   ASSIGN_OR_RETURN(OpenDraft open, Open(write, request.name(), request.etag()));
-  ASSIGN_OR_RETURN(Imported imported,
-                   ImportText(open.draft, open.ns.format(), request.text(), request.merge()));
+  ASSIGN_OR_RETURN(Imported imported, ImportText(open.draft, open.ns.format(), request.text(),
+                                                 request.merge(), open.inherited));
   ASSIGN_OR_RETURN(v1::DraftUpdate update, Replace(write, open, std::move(imported.draft)));
   update.set_created(created);
   update.mutable_warnings()->Add(imported.warnings.begin(), imported.warnings.end());
@@ -108,8 +113,8 @@ absl::StatusOr<v1::ExportDraftResponse> ExportDraft(Read& read,
 absl::StatusOr<v1::DraftUpdate> DiscardDraft(Write& write, const v1::DiscardDraftRequest& request) {
   ASSIGN_OR_RETURN(OpenDraft open, Open(write, request.name(), request.etag()));
   ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), open.ns));
-  return Replace(write, open,
-                 Rebase(open.draft, Compare(open.draft.entries(), RefsTo(released))).draft);
+  ASSIGN_OR_RETURN(Draft next, LoadAsDraft(write.tx(), open.ns, open.ns.current_release, released));
+  return Replace(write, open, std::move(next));
 }
 
 }  // namespace

@@ -107,6 +107,15 @@ CREATE TABLE draft_items (
   PRIMARY KEY (namespace_id, key)
 );
 
+-- A draft without its values: the order of its keys, and its comments. Most releases share theirs
+-- with the one before.
+CREATE TABLE layouts (
+  namespace_id bigint NOT NULL REFERENCES namespaces ON DELETE CASCADE,
+  sha256       bytea NOT NULL,
+  data         bytea NOT NULL,  -- serin.v1.Draft
+  PRIMARY KEY (namespace_id, sha256)
+);
+
 CREATE TABLE releases (
   namespace_id        bigint NOT NULL REFERENCES namespaces ON DELETE CASCADE,
   number              bigint NOT NULL,
@@ -118,6 +127,7 @@ CREATE TABLE releases (
   value_ids           bigint[] NOT NULL,  -- In order.
   undo_to             bigint NOT NULL,    -- What a rollback from here restores; 0 for nothing.
   withdrawn_value_ids bigint[] NOT NULL,  -- What this rollback took out.
+  layout_sha256       bytea,              -- The only column that can change. No client sees it.
   create_time         timestamptz NOT NULL DEFAULT now(),
   PRIMARY KEY (namespace_id, number)
 );

@@ -87,9 +87,8 @@ absl::StatusOr<v1::DiffResponse> Diff(Read& read, const v1::DiffRequest& request
 
   response.set_etag(after.ns.draft_etag);
   if (request.base().empty()) {
-    ASSIGN_OR_RETURN(
-        const auto warnings,
-        WarningsFor(read.tx(), after.ns, Compare(RefsTo(before.own), RefsTo(after.own))));
+    ASSIGN_OR_RETURN(const auto warnings, WarningsFor(read.tx(), after.ns, RefsTo(after.inherited),
+                                                      RefsTo(before.own), RefsTo(after.own)));
     response.mutable_warnings()->Add(warnings.begin(), warnings.end());
   }
   return response;

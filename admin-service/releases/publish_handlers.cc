@@ -1,6 +1,8 @@
 #include "admin-service/calls/conventions.h"
 #include "admin-service/drafts/draft_store.h"
+#include "admin-service/drafts/layout_store.h"
 #include "admin-service/releases/handlers.h"
+#include "admin-service/releases/warnings.h"
 #include "common/model/limits.h"
 #include "common/status/error.h"
 
@@ -27,13 +29,16 @@ absl::StatusOr<v1::ReleaseOutcome> Publish(Write& write, const v1::PublishReques
     // It makes no release, but goes into the audit trail.
     RETURN_IF_ERROR(
         limits::CheckLength("the message", request.message(), limits::kDescriptionBytes));
+    RETURN_IF_ERROR(SaveLayout(write, ns, draft));
     return NothingToPublish(write, ns);
   }
-  return publisher.Release(write, ns, released,
-                           {.kind = v1::Release::KIND_PUBLISH,
-                            .entries = draft.entries(),
-                            .message = request.message(),
-                            .undo_to = ns.current_release});
+  ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, publisher.Release(write, ns, released,
+                                                                 {.kind = v1::Release::KIND_PUBLISH,
+                                                                  .entries = draft.entries(),
+                                                                  .message = request.message(),
+                                                                  .undo_to = ns.current_release}));
+  RETURN_IF_ERROR(SaveLayout(write, ns, draft));
+  return outcome;
 }
 
 absl::StatusOr<ReleaseRecord> ReleaseToRestore(db::Transaction& tx, const Namespace& ns,
@@ -51,7 +56,8 @@ absl::StatusOr<ReleaseRecord> ReleaseToRestore(db::Transaction& tx, const Namesp
   if (current.undo_to == 0) {
     return Error(
         reasons::kNoEarlierRelease, ns.name.target(),
-        " has the content of its first release, so there is nothing earlier to go back to");
+        " has the content of its first release, so there is nothing earlier to go back to; ",
+        WayBackFromFirstRelease(ns));
   }
   return FindRelease(tx, ns, current.undo_to);
 }
@@ -64,6 +70,9 @@ absl::StatusOr<v1::ReleaseOutcome> Rollback(Write& write, const v1::RollbackRequ
                    ReleaseToRestore(write.tx(), ns, request.to_release()));
   ASSIGN_OR_RETURN(const Content restored, LoadRelease(write.tx(), ns, earlier.release.number()));
   ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), ns));
+  ASSIGN_OR_RETURN(const Draft before, LoadAsDraft(write.tx(), ns, ns.current_release, released));
+  ASSIGN_OR_RETURN(const Draft after,
+                   LoadAsDraft(write.tx(), ns, earlier.release.number(), restored));
   // Taking over the restored release's `undo_to` is what makes repeated rollbacks walk back.
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
                    publisher.Release(write, ns, released,
@@ -72,7 +81,7 @@ absl::StatusOr<v1::ReleaseOutcome> Rollback(Write& write, const v1::RollbackRequ
                                       .message = request.message(),
                                       .source = earlier.release.name(),
                                       .undo_to = earlier.undo_to}));
-  RETURN_IF_ERROR(CarryIntoDraft(write, ns, Compare(RefsTo(released), RefsTo(restored)), outcome));
+  RETURN_IF_ERROR(CarryIntoDraft(write, ns, before, after, outcome));
   return outcome;
 }
 

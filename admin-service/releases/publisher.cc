@@ -1,6 +1,7 @@
 #include "admin-service/releases/publisher.h"
 
 #include "admin-service/drafts/draft_store.h"
+#include "admin-service/drafts/layout_store.h"
 #include "admin-service/releases/announce.h"
 #include "admin-service/releases/warnings.h"
 #include "common/changelog/release_reader.h"
@@ -42,7 +43,8 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   *outcome.mutable_changes() =
       KeysOf(Compare(Overlay(RefsTo(inherited), RefsTo(released)), served));
   const std::vector<Change> changes = Compare(RefsTo(released), proposal.entries);
-  ASSIGN_OR_RETURN(const auto warnings, WarningsFor(write.tx(), ns, changes));
+  ASSIGN_OR_RETURN(const auto warnings, WarningsFor(write.tx(), ns, RefsTo(inherited),
+                                                    RefsTo(released), proposal.entries));
   outcome.mutable_warnings()->Add(warnings.begin(), warnings.end());
 
   ASSIGN_OR_RETURN(*outcome.mutable_release(), InsertRelease(write, ns, proposal, changes));
@@ -55,10 +57,11 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   return outcome;
 }
 
-absl::Status CarryIntoDraft(Write& write, Namespace& ns, const std::vector<Change>& changes,
+absl::Status CarryIntoDraft(Write& write, Namespace& ns, const Draft& before, const Draft& after,
                             v1::ReleaseOutcome& outcome) {
+  RETURN_IF_ERROR(SaveLayout(write, ns, after));
   ASSIGN_OR_RETURN(const Draft draft, LoadDraft(write.tx(), ns));
-  Rebased rebased = Rebase(draft, changes);
+  Rebased rebased = Rebase(draft, before, after);
   if (!rebased.kept_edits.empty()) {
     outcome.add_warnings(absl::StrCat("the draft of ", ns.name.target(), " keeps its own edit of ",
                                       QuoteSome(rebased.kept_edits),

@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 
+#include "admin-service/drafts/draft.h"
 #include "admin-service/releases/release_store.h"
 
 namespace serin::admin {
@@ -28,9 +29,10 @@ class Publisher {
   std::vector<Guard> guards_;
 };
 
-// Brings the draft of `ns` along with a release that was not made from it, and adds a warning to
-// `outcome` for any key where the draft keeps an edit of its own.
-absl::Status CarryIntoDraft(Write& write, Namespace& ns, const std::vector<Change>& changes,
+// Follows a release that was not made from the draft of `ns`, and took it from `before` to `after`.
+// Gives the release its layout, brings the draft along, and adds a warning to `outcome` for any key
+// where the draft keeps an edit of its own.
+absl::Status CarryIntoDraft(Write& write, Namespace& ns, const Draft& before, const Draft& after,
                             v1::ReleaseOutcome& outcome);
 
 // STALE_RELEASE unless `expected` is 0 or the number of the current release.

@@ -62,6 +62,11 @@ absl::StatusOr<v1::ResolveResponse> Resolve(Read& read, const v1::ResolveRequest
                                  .ip = request.ip(),
                                  .labels = {request.labels().begin(), request.labels().end()}}));
   if (!client.data_center.empty()) {
+    if (!name.branch.empty()) {
+      return Error(
+          reasons::kInvalidField, "a branch is in one cluster, so a data centre cannot go ",
+          "with it; name the branch in the data centre's cluster, or leave one of them out");
+    }
     ResourceName there = name;
     there.cluster = client.data_center;
     RETURN_IF_ERROR(RequirePermission(read, v1::PERMISSION_VIEW, there));

@@ -6,11 +6,18 @@
 #include "absl/status/statusor.h"
 
 #include "admin-service/catalog/namespaces.h"
+#include "common/model/content.h"
 
 namespace serin::admin {
 
-// What someone should know before they release `changes` to `ns`.
+// What someone should know before `proposed` takes the place of `released` in `ns`. A branch lays
+// both over `inherited`.
 absl::StatusOr<std::vector<std::string>> WarningsFor(db::Transaction& tx, const Namespace& ns,
-                                                     const std::vector<Change>& changes);
+                                                     const EntryRefs& inherited,
+                                                     const EntryRefs& released,
+                                                     const EntryRefs& proposed);
+
+// What to do about a first release of `ns`, which no rollback can undo.
+std::string WayBackFromFirstRelease(const Namespace& ns);
 
 }  // namespace serin::admin

@@ -96,5 +96,23 @@ TEST_F(RollbackTest, RespondersWhoNameTheBadReleaseGoBackOnlyOnce) {
   EXPECT_EQ(Served(), (Values{{"k", "good"}}));
 }
 
+TEST_F(RollbackTest, RolledBackLinesAreWarnedOfInAFileWithOtherEdits) {
+  const std::string place = "dev/default/db.yaml";
+  const auto warnings_for = [&](const std::string& text) {
+    Import(text, place);
+    return Must(Call<v1::DiffResponse, v1::DiffRequest>("name: '" + Name(place) + "'")).warnings();
+  };
+  CreateNamespace("db.yaml");
+  Release({{"content", "a:\n  pool: 0\nb:\n  pool: 8\n"}}, place);
+  Release({{"content", "a:\n  pool: 0\nb:\n  pool: 0\n"}}, place);
+  Rollback(place);
+
+  EXPECT_THAT(warnings_for("a:\n  pool: 0\nb:\n  pool: 9\n"), IsEmpty());
+  EXPECT_THAT(warnings_for("a:\n  pool: 0\nb:\n  pool: 0\n"), ElementsAre(HasSubstr("whole file")));
+  EXPECT_THAT(warnings_for("new: 1\na:\n  pool: 0\nb:\n  pool: 0\n"),
+              ElementsAre(HasSubstr("rolled back in release 3: line 5")));
+  EXPECT_THAT(Publish(place).warnings(), ElementsAre(HasSubstr("line 5")));
+}
+
 }  // namespace
 }  // namespace serin::test

@@ -10,7 +10,7 @@ namespace {
 using admin::Draft;
 
 Draft DraftFrom(const std::string& text, const Draft& before = {}, bool merge = false) {
-  return Must(admin::ImportText(before, Format::kProperties, text, merge)).draft;
+  return Must(admin::ImportText(before, Format::kProperties, text, merge, /*inherited=*/{})).draft;
 }
 
 std::string TextOfDraft(const Draft& draft) {
@@ -56,13 +56,31 @@ TEST(DraftRulesTest, MergingKeepsWhatTheFileLacks) {
 }
 
 TEST(DraftRulesTest, RebasingLeavesTheDraftsOwnEditsAlone) {
-  const Content bad{{"plain", "bad"}, {"edited", "bad"}, {"added", "bad"}};
-  const Content good{{"plain", "good"}, {"edited", "good"}, {"removed", "good"}};
   const admin::Rebased rebased =
       admin::Rebase(DraftFrom("plain=bad\nedited=mine\nadded=bad\nother=mine\n"),
-                    Compare(RefsTo(bad), RefsTo(good)));
+                    DraftFrom("plain=bad\nedited=bad\nadded=bad\n"),
+                    DraftFrom("plain=good\nedited=good\nremoved=good\n"));
   EXPECT_EQ(TextOfDraft(rebased.draft), "plain=good\nedited=mine\nother=mine\nremoved=good\n");
   EXPECT_THAT(rebased.kept_edits, ::testing::ElementsAre("edited"));
+}
+
+TEST(DraftRulesTest, RebasingKeepsAnEditedCommentAndDoesNotRepeatAHeading) {
+  const Draft good = DraftFrom("## Pools\n# about a\na=1\n#about b\nb=1\n# old\nc=1\n# old\nd=1\n");
+  const Draft bad = DraftFrom("## Pools\n# bad\nc=1\n# bad\nd=1\n");
+  EXPECT_EQ(
+      TextOfDraft(admin::Rebase(DraftFrom("## Pools\n# mine\nc=1\n# bad\nd=1\n"), bad, good).draft),
+      "## Pools\n# mine\nc=1\n# old\nd=1\n# about a\na=1\n#about b\nb=1\n");
+}
+
+TEST(DraftRulesTest, ImportingTheParentsValueEndsADeletionButKeepsAnOverride) {
+  const Content parent{{"a", "1"}, {"b", "2"}};
+  const Draft before =
+      Must(Edited({}, "edits { unset: 'a' } edits { set { key: 'b' value: '2' } }", &parent));
+  const Draft after =
+      Must(admin::ImportText(before, Format::kProperties, "a=1\nb=2\n", /*merge=*/false, parent))
+          .draft;
+  ASSERT_EQ(after.items.size(), 1);
+  EXPECT_EQ(after.items[0].entry.key, "b");
 }
 
 }  // namespace

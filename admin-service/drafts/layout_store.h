@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/catalog/namespaces.h"
+#include "admin-service/drafts/draft.h"
+
+// A release keeps the layout of the draft that it was made from: its comments and the order of its
+// keys. That lets a draft go back to the release and lose nothing.
+namespace serin::admin {
+
+// Gives the current release of the locked `ns` the layout of `draft`, which has the same keys.
+absl::Status SaveLayout(Write& write, const Namespace& ns, const Draft& draft);
+
+// The draft that release `number` was made from, given its `content`.
+absl::StatusOr<Draft> LoadAsDraft(db::Transaction& tx, const Namespace& ns, int64_t number,
+                                  const Content& content);
+
+}  // namespace serin::admin
