@@ -65,13 +65,13 @@ Rights::Rights(const v1::Caller& caller) : limited_(caller.token().limited()) {
     }
     return holdings;
   };
-  std::vector<Holding> granted = holdings_of(caller.roles());
+  granted_ = holdings_of(caller.roles());
   if (!limited_) {
-    holdings_ = std::move(granted);
+    holdings_ = granted_;
     return;
   }
   for (const Holding& limit : holdings_of(caller.token().limits())) {
-    for (const Holding& grant : granted) {
+    for (const Holding& grant : granted_) {
       if (const std::optional<Scope> both = grant.scope.Intersect(limit.scope)) {
         holdings_.push_back({grant.permissions & limit.permissions, *both});
       }
@@ -80,13 +80,18 @@ Rights::Rights(const v1::Caller& caller) : limited_(caller.token().limited()) {
 }
 
 bool Rights::Allows(v1::Permission permission, const Scope& scope, const Id& account) const {
+  return Permits(holdings_, limited_, permission, scope, account);
+}
+
+bool Rights::Permits(const std::vector<Holding>& holdings, bool limited, v1::Permission permission,
+                     const Scope& scope, const Id& account) const {
   if (user_.empty()) return false;
   if (permission == v1::PERMISSION_SIGNED_IN) return true;
   if (permission == v1::PERMISSION_ACCOUNT) {
-    if (!limited_ && account == user_) return true;
+    if (!limited && account == user_) return true;
     permission = v1::PERMISSION_ADMINISTER;
   }
-  return std::ranges::any_of(holdings_, [&](const Holding& holding) {
+  return std::ranges::any_of(holdings, [&](const Holding& holding) {
     if ((holding.permissions & Bit(permission)) == 0) return false;
     return permission == v1::PERMISSION_BROWSE ? holding.scope.Intersect(scope).has_value()
                                                : holding.scope.Covers(scope);
@@ -96,8 +101,9 @@ bool Rights::Allows(v1::Permission permission, const Scope& scope, const Id& acc
 absl::Status Rights::Require(v1::Permission permission, const Scope& scope,
                              const Id& account) const {
   if (Allows(permission, scope, account)) return absl::OkStatus();
+  const bool user_may = Permits(granted_, /*limited=*/false, permission, scope, account);
   return Error(reasons::kPermissionDenied, "permission denied for ", user_.str(),
-               limited_ ? " with this token's limits" : "", ": this needs ",
+               user_may ? " with this token's limits" : "", ": this needs ",
                WhatItTakes(permission, scope, account));
 }
 

@@ -20,7 +20,8 @@ class Rights {
   // `account` is the user whom the resource belongs to, for PERMISSION_ACCOUNT.
   bool Allows(v1::Permission permission, const Scope& scope, const Id& account = {}) const;
 
-  // The same as PERMISSION_DENIED, saying which role is missing.
+  // The same as PERMISSION_DENIED, saying which role is missing, and whether only the token's
+  // limits are in the way.
   absl::Status Require(v1::Permission permission, const Scope& scope, const Id& account = {}) const;
 
   // Whether the caller has every permission of `role` on all of `scope`.
@@ -32,8 +33,13 @@ class Rights {
     Scope scope;
   };
 
+  bool Permits(const std::vector<Holding>& holdings, bool limited, v1::Permission permission,
+               const Scope& scope, const Id& account) const;
+
   Id user_;
   bool limited_;
+  // The user's, and what the token's limits leave of them.
+  std::vector<Holding> granted_;
   std::vector<Holding> holdings_;
 };
 

@@ -3,4 +3,4 @@ serin_tests(serin-compat-tests nlohmann_json::nlohmann_json serin_formats serin_
 target_compile_definitions(serin-compat-tests PRIVATE
   SERIN_COMPAT_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
   SERIN_NODE_DIR="${PROJECT_BINARY_DIR}/node")
-add_dependencies(serin-compat-tests serin-admin serin-config serin-portal)
+add_dependencies(serin-compat-tests serin serin-admin serin-config serin-portal)

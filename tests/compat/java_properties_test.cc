@@ -14,7 +14,7 @@
 #include "absl/strings/str_split.h"
 
 #include "common/formats/properties.h"
-#include "tests/support/status_matchers.h"
+#include "tests/support/stack_test.h"
 
 namespace serin::test {
 namespace {
@@ -144,6 +144,22 @@ TEST(JavaPropertiesTest, AgreesOnTheJdksOwnSecurityFile) {
   const std::string text = absl::HexStringToBytes(RunJava("").at(0));
   EXPECT_GT(Must(ParseProperties(text)).properties.entries.size(), 30);
   ExpectAgreement({text});
+}
+
+using JavaImportTest = StackTest;
+
+TEST_F(JavaImportTest, TheJdksSecurityFileIsServedAndExportedAsJavaReadsIt) {
+  const std::string text = absl::HexStringToBytes(RunJava("").at(0));
+  const std::string target = app() + "/dev";
+
+  const Outcome imported = Serin({"import", target, WriteFile("java.security", text)});
+  ASSERT_EQ(imported.exit_code, 0) << imported.err;
+  Publish();
+
+  const Values served = Served();
+  EXPECT_GT(served.size(), 30);
+  EXPECT_THAT(ReadWithJava({text, Serin({"export", target}).out}),
+              ::testing::ElementsAre(Reading(served), Reading(served)));
 }
 
 }  // namespace

@@ -85,6 +85,15 @@ absl::StatusOr<v1::DiffResponse> FetchDiff(const Portal& portal, const std::stri
   return portal.Call<v1::DiffResponse>(request);
 }
 
+void WarnIfClusterIsUnknown(const Portal& portal, const ResourceName& target, Invocation& run) {
+  if (target.cluster == DefaultCluster()) return;
+  const ResourceName cluster{.app = target.app, .env = target.env, .cluster = target.cluster};
+  const auto found = portal.Get<v1::GetClusterRequest, v1::Cluster>(cluster.str());
+  if (!absl::IsNotFound(found.status())) return;
+  run.Warn("there is no cluster ", cluster.target(),
+           ", so its clients fall back to `default`; a namespace is APP/ENV/default/NAMESPACE");
+}
+
 void WarnAbout(const v1::ReleaseOutcome& outcome, Invocation& run) {
   for (const std::string& warning : outcome.warnings()) run.Warn(warning);
   for (const v1::ReleaseOutcome::Hidden& hidden : outcome.hidden()) {

@@ -8,6 +8,7 @@
 #include "client/cli/framework/invocation.h"
 #include "client/cli/output/output.h"
 #include "common/model/format.h"
+#include "common/model/resource_name.h"
 #include "serin/v1/access.pb.h"
 #include "serin/v1/releases.pb.h"
 
@@ -43,5 +44,8 @@ absl::StatusOr<v1::DiffResponse> FetchDiff(const Portal& portal, const std::stri
 
 // Prints the outcome's warnings, and the changes that branches hide.
 void WarnAbout(const v1::ReleaseOutcome& outcome, Invocation& run);
+
+// A client may name any cluster, but a person who writes shop/dev/db.yaml has left one out.
+void WarnIfClusterIsUnknown(const Portal& portal, const ResourceName& target, Invocation& run);
 
 }  // namespace serin::cli

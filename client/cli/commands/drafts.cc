@@ -90,6 +90,19 @@ absl::StatusOr<std::string> ReadImportedText(const std::string& file, const std:
   return DecodeText(*bytes, encoding);
 }
 
+absl::Status CheckUnambiguous(const Portal& portal, const ImportTarget& target) {
+  if (!target.namesake) return absl::OkStatus();
+  const absl::Status found =
+      portal.Get<v1::GetNamespaceRequest, v1::Namespace>(target.namesake->Namespace().str())
+          .status();
+  // A namespace that the caller may not see is not one that they could have meant.
+  if (absl::IsNotFound(found) || absl::IsPermissionDenied(found)) return absl::OkStatus();
+  RETURN_IF_ERROR(found);
+  return Error(reasons::kInvalidField,
+               "there is a namespace of the file's name, so say which you mean: ",
+               target.namesake->target(), " or ", target.name.target());
+}
+
 absl::Status ImportFile(Invocation& run) {
   const Arguments& args = run.args();
   const std::string file = args.Text("FILE");
@@ -98,6 +111,8 @@ absl::Status ImportFile(Invocation& run) {
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   const absl::StatusOr<std::string> text = ReadImportedText(file, args.Text("--encoding"));
   RETURN_IF_ERROR(Prefixed(file_name, text.status()));
+  RETURN_IF_ERROR(
+      Prefixed(absl::StrCat("cannot import ", file_name), CheckUnambiguous(portal, target)));
 
   v1::ImportDraftRequest request;
   request.set_name(target.name.str());
@@ -162,6 +177,7 @@ absl::Status DiscardEdits(Invocation& run) {
     ASSIGN_OR_RETURN(const auto preview, portal.Rehearse<v1::DraftUpdate>(request));
     if (preview.changed()) {
       run.err().Print(DiffLines(diff));
+      if (diff.changes().empty()) run.Note("No value that clients would see differs.");
       RETURN_IF_ERROR(Invocation::Confirm("Discard these edits to " + ShortTarget(target) + "?"));
     }
   }
@@ -179,7 +195,8 @@ std::vector<Command> DraftCommands() {
        .details =
            "If TARGET names no namespace, a .yaml, .yml, .json, .xml or .txt file goes to the\n"
            "namespace of its own name, which is created if need be. Any other file is read as\n"
-           "properties, into `application`.",
+           "properties, into `application`. On a branch, only what differs from the parent is "
+           "kept.",
        .examples = {"serin import shop/dev app.properties", "serin import shop/dev application.yml",
                     "serin import shop/dev old.properties --encoding latin1 --merge"},
        .parameters = {TargetParameter(),

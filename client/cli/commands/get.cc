@@ -49,16 +49,6 @@ absl::Status KeepOnlyKey(const std::string& key, v1::ResolveResponse& view) {
   return Error(reasons::kKeyNotFound, "this client is served no key ", Quote(key));
 }
 
-// A client may name any cluster, but a person who writes shop/dev/db.yaml has left one out.
-void WarnIfClusterIsUnknown(const Portal& portal, const ResourceName& target, Invocation& run) {
-  if (target.cluster == DefaultCluster()) return;
-  const ResourceName cluster{.app = target.app, .env = target.env, .cluster = target.cluster};
-  const auto found = portal.Get<v1::GetClusterRequest, v1::Cluster>(cluster.str());
-  if (!absl::IsNotFound(found.status())) return;
-  run.Warn("there is no cluster ", cluster.target(),
-           ", so its clients fall back to `default`; a namespace is APP/ENV/default/NAMESPACE");
-}
-
 absl::Status GetValues(Invocation& run) {
   const Arguments& args = run.args();
   ASSIGN_OR_RETURN(const ResourceName target, TargetOf(args));

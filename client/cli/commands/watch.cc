@@ -160,6 +160,11 @@ absl::Status WatchValues(Invocation& run) {
   ASSIGN_OR_RETURN(const std::string address, ConfigAddressOf(target.env, run));
   RETURN_IF_ERROR(CheckGrpcAddress(address));
   ASSIGN_OR_RETURN(const std::string access_key, AccessKeyOf(run.args()));
+  // With --config there may be no portal to ask.
+  if (!run.args().Has("--config")) {
+    ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+    WarnIfClusterIsUnknown(portal, target, run);
+  }
   return Watcher(address, access_key, target, run).Run();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
@@ -11,6 +13,9 @@ struct ImportTarget {
   ResourceName name;
   // Whether the namespace is named after the file, and so may be created for it.
   bool may_create = false;
+  // Set if `name` is only the default, and the file's name could be a namespace's: db.properties
+  // may be meant for `db`. If that namespace exists, the import is ambiguous.
+  std::optional<ResourceName> namesake;
 };
 
 // Where `serin import TARGET FILE` puts the file. If the target names no namespace, a YAML, JSON,

@@ -2,6 +2,9 @@
 
 #include <array>
 
+#include "absl/strings/match.h"
+#include "absl/strings/strip.h"
+
 #include "common/status/error.h"
 
 namespace serin::cli {
@@ -10,14 +13,36 @@ namespace {
 struct Hint {
   Reason reason;
   const char* text;
+  // Narrows the hint to messages that have these words or, after ^, a clause that starts with them.
+  absl::string_view about;
 };
 
+// The first that fits is shown.
 constexpr auto kHints = std::to_array<Hint>({
     {reasons::kUnauthenticated, "get a new token, then set SERIN_TOKEN or run `serin login`"},
     {reasons::kAccessKeyNeeded,
      "pass one as --access-key or SERIN_ACCESS_KEY; `serin key create APP/ENV` makes one"},
     {reasons::kPermissionDenied,
+     "your user has the role, but this token is limited, as `serin whoami` shows; use another "
+     "token",
+     "with this token's limits"},
+    {reasons::kPermissionDenied,
      "`serin whoami` shows your roles; an owner can add one with `serin grant add`"},
+    {reasons::kNotFound,
+     "`serin get TARGET` reads it; `serin namespace override TARGET` lets you set keys over it",
+     "does not override"},
+    {reasons::kNotFound, "`serin namespace list --public` shows them", "^public namespace "},
+    {reasons::kNotFound, "`serin grant list USER` shows what is granted", "has no grant "},
+    {reasons::kNotFound, "`serin token list` shows the tokens", "^token "},
+    {reasons::kNotFound, "`serin user list` shows the users; `serin user create USER` adds one",
+     "^user "},
+    {reasons::kNotFound, "`serin env list` shows the environments", "^environment "},
+    {reasons::kNotFound,
+     "`serin cluster list APP/ENV` shows the clusters; a target is APP/ENV[/CLUSTER[/NAMESPACE]]",
+     "^cluster "},
+    {reasons::kNotFound,
+     "`serin branch list TARGET --all` shows the branches; `serin branch create TARGET` starts one",
+     "^branch "},
     {reasons::kNotFound,
      "see what exists with a list command, such as `serin app list`, "
      "`serin namespace list APP/ENV` or `serin history TARGET`"},
@@ -41,11 +66,17 @@ constexpr auto kHints = std::to_array<Hint>({
     {reasons::kAdminUnavailable, "try again shortly; clients are still served"},
 });
 
+bool Fits(const Hint& hint, absl::string_view message) {
+  absl::string_view words = hint.about;
+  if (!absl::ConsumePrefix(&words, "^")) return absl::StrContains(message, words);
+  return absl::StartsWith(message, words) || absl::StrContains(message, absl::StrCat(": ", words));
+}
+
 }  // namespace
 
 absl::string_view HintFor(const absl::Status& failure) {
   for (const Hint& hint : kHints) {
-    if (HasReason(failure, hint.reason)) return hint.text;
+    if (HasReason(failure, hint.reason) && Fits(hint, failure.message())) return hint.text;
   }
   return "";
 }
