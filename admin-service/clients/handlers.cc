@@ -51,9 +51,11 @@ absl::StatusOr<v1::ClientSummary> SummarizeClients(Read& read,
                                                    const v1::SummarizeClientsRequest& request) {
   ASSIGN_OR_RETURN(const Namespace target, FindNamespace(read.tx(), request.parent()));
   std::array<int, v1::Client::Progress_ARRAYSIZE> counts{};
+  int reconnecting = 0;
   RETURN_IF_ERROR(VisitClients(read.tx(), target, /*with_departed=*/false, "",
-                               [&counts](const std::string& /*id*/, v1::Client& client) {
+                               [&](const std::string& /*id*/, v1::Client& client) {
                                  ++counts.at(client.progress());
+                                 if (client.replica_lost()) ++reconnecting;
                                  return true;
                                }));
   ASSIGN_OR_RETURN(const int replicas, CountLiveReplicas(read.tx(), target.environment_id));
@@ -63,6 +65,7 @@ absl::StatusOr<v1::ClientSummary> SummarizeClients(Read& read,
   summary.set_rejected(counts[v1::Client::PROGRESS_REJECTED]);
   summary.set_not_watching(counts[v1::Client::PROGRESS_NOT_WATCHING]);
   summary.set_replicas(replicas);
+  summary.set_reconnecting(reconnecting);
   return summary;
 }
 

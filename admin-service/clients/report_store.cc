@@ -5,9 +5,12 @@
 #include <set>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
 #include "admin-service/catalog/records.h"
+#include "admin-service/clients/leases.h"
+#include "admin-service/clients/poll_store.h"
 #include "common/resolution/directory.h"
 #include "common/status/macros.h"
 
@@ -17,26 +20,20 @@ namespace {
 using internal::v1::ClientSession;
 using internal::v1::ReportClientsRequest;
 
-// The times that docs/clients.md states. A fetch or poll must outlast a held poll, and the time for
-// which a replica keeps quiet about repeats.
-constexpr const char* kReplicaLease = "10 seconds";
-constexpr const char* kFetchLease = "90 seconds";
-// Apollo's clients fetch at least every five minutes.
-constexpr const char* kLongestRefresh = "6 minutes";
-constexpr const char* kRetention = "24 hours";
-
 // Renews the replica's lease. Returns the sequence of its last recorded report.
 absl::StatusOr<int64_t> RenewReplica(db::Transaction& tx, int64_t environment_id,
                                      const ReportClientsRequest& report) {
   constexpr absl::string_view kSql = R"sql(
-    INSERT INTO config_replicas (id, environment_id, grpc_address, http_url, sequence, expire_time)
+    INSERT INTO config_replicas AS old
+      (id, environment_id, grpc_address, http_url, sequence, expire_time)
     VALUES ($1, $2, $3, $4, 0, now() + $5::interval)
-    ON CONFLICT (id) DO UPDATE SET expire_time = excluded.expire_time
+    ON CONFLICT (id) DO UPDATE SET expire_time = excluded.expire_time,
+      start_time = CASE WHEN old.expire_time < now() THEN now() ELSE old.start_time END
     RETURNING sequence)sql";
   const internal::v1::ConfigReplica& replica = report.replica();
   ASSIGN_OR_RETURN(const db::Rows rows,
                    tx.Query(kSql, {replica.id(), environment_id, replica.grpc_address(),
-                                   replica.http_url(), report.leaving() ? "0" : kReplicaLease}));
+                                   replica.http_url(), report.leaving() ? "0" : leases::kReplica}));
   return rows.at(0).Int("sequence");
 }
 
@@ -51,6 +48,14 @@ std::string SourcesOf(const ClientSession& session) {
   return absl::StrJoin(keys, " ");
 }
 
+// What a stream has in common with the next one of the same client.
+std::string ClientIdentity(const ClientSession& session, const std::string& namespaces) {
+  const v1::Client& who = session.client();
+  return absl::StrCat(who.app(), "/", who.cluster(), "/", who.data_center(), "/", namespaces, "/",
+                      who.id().empty() ? who.ip() : who.id(), "/",
+                      absl::StrJoin(who.labels(), ","));
+}
+
 absl::Status PutSessions(db::Transaction& tx, int64_t environment_id,
                          const ReportClientsRequest& report) {
   if (report.sessions().empty()) return absl::OkStatus();
@@ -60,11 +65,13 @@ absl::Status PutSessions(db::Transaction& tx, int64_t environment_id,
   std::vector<absl::string_view> ids;
   std::vector<std::string> apps;
   std::vector<absl::string_view> poll_keys;
+  std::vector<absl::string_view> sender_keys;
+  std::vector<db::Param> identities;
   std::vector<db::Param> sessions;
   std::vector<std::string> namespaces;
   std::vector<std::string> sources;
   std::vector<int64_t> revisions;
-  std::vector<std::optional<const char*>> leases;
+  std::vector<std::optional<const char*>> lifetimes;
   for (const auto& [id, session] : by_id) {
     ids.push_back(id);
     apps.push_back(Id(session->client().app()).key());
@@ -73,52 +80,49 @@ absl::Status PutSessions(db::Transaction& tx, int64_t environment_id,
     namespaces.push_back(
         absl::StrJoin(session->namespaces(), " ",
                       [](std::string* out, const auto& ns) { out->append(ns.key()); }));
+    sender_keys.emplace_back(session->sender_poll_key());
+    identities.emplace_back(db::Bytes{ClientIdentity(*session, namespaces.back())});
     sources.push_back(SourcesOf(*session));
     revisions.push_back(session->revision());
-    leases.emplace_back();
-    if (session->presence() == ClientSession::PRESENCE_FETCHED) leases.back() = kFetchLease;
-    if (session->presence() == ClientSession::PRESENCE_DEPARTED) leases.back() = "0";
+    lifetimes.emplace_back();
+    if (session->presence() == ClientSession::PRESENCE_FETCHED) lifetimes.back() = leases::kFetch;
+    if (session->presence() == ClientSession::PRESENCE_DEPARTED) lifetimes.back() = "0";
   }
   // Two replicas may report one client's fetches out of order, so a recent newer one stands.
   constexpr absl::string_view kSql = R"sql(
     INSERT INTO client_sessions AS old (environment_id, id, replica_id, app_key, poll_key, session,
-                                        namespaces, sources, revision, depart_time)
+                                        namespaces, sources, revision, depart_time, sender_key,
+                                        client_key)
     SELECT $1, id, CASE WHEN poll_key = '' THEN $2 END, app_key, nullif(poll_key, ''), session,
-      string_to_array(namespaces, ' '), string_to_array(sources, ' '), revision, now() + lease
+      string_to_array(namespaces, ' '), string_to_array(sources, ' '), revision, now() + lease,
+      nullif(sender_key, ''), CASE WHEN poll_key = '' THEN sha256(identity) END
     FROM unnest($3::text[], $4::text[], $5::text[], $6::bytea[], $7::text[], $8::text[],
-                $9::bigint[], $10::interval[])
-      AS reported (id, app_key, poll_key, session, namespaces, sources, revision, lease)
+                $9::bigint[], $10::interval[], $11::text[], $12::bytea[])
+      AS reported (id, app_key, poll_key, session, namespaces, sources, revision, lease, sender_key,
+                   identity)
     ON CONFLICT (environment_id, id) DO UPDATE SET
       app_key = excluded.app_key, session = excluded.session, namespaces = excluded.namespaces,
       sources = excluded.sources, revision = excluded.revision, depart_time = excluded.depart_time,
-      update_time = now(),
+      update_time = now(), client_key = excluded.client_key,
+      sender_key = CASE WHEN old.sender_key IS NOT NULL THEN excluded.sender_key END,
       connect_time = CASE WHEN old.poll_key IS NOT NULL AND old.depart_time < now()
                           THEN now() ELSE old.connect_time END
     WHERE excluded.revision >= old.revision OR old.update_time < now() - interval '5 seconds')sql";
   return tx.Execute(kSql, {environment_id, report.replica().id(), ids, apps, poll_keys, sessions,
-                           namespaces, sources, revisions, leases});
+                           namespaces, sources, revisions, lifetimes, sender_keys, identities});
 }
 
-// A poll carries no label, so it speaks for each session with its key that is still fetching, and
-// for the one that fetched last.
-absl::Status RecordPolls(db::Transaction& tx, int64_t environment_id,
-                         const ReportClientsRequest& report) {
-  if (report.poll_keys().empty()) return absl::OkStatus();
-  constexpr absl::string_view kSql = R"sql(
-    UPDATE client_sessions s SET poll_until = now() + $3::interval, depart_time = now() + $3::interval
-    WHERE s.poll_key = ANY($2) AND s.environment_id = $1
-      AND (s.update_time > now() - $4::interval OR NOT EXISTS (
-        SELECT FROM client_sessions later WHERE later.poll_key = s.poll_key
-          AND later.environment_id = $1 AND later.update_time > s.update_time)))sql";
-  const std::vector<std::string> keys(report.poll_keys().begin(), report.poll_keys().end());
-  return tx.Execute(kSql, {environment_id, keys, kFetchLease, kLongestRefresh});
-}
-
-absl::Status ClearOldRecords(db::Transaction& tx) {
+// A lost replica is forgotten, and its clients given up, only once this one has been there for them
+// to reconnect to. So no outage, however long, uses up their time.
+absl::Status ClearOldRecords(db::Transaction& tx, int64_t environment_id,
+                             const std::string& replica_id) {
   constexpr absl::string_view kSql = R"sql(
     WITH gone AS (
       DELETE FROM config_replicas WHERE id IN (
-        SELECT id FROM config_replicas WHERE expire_time < now() - interval '10 minutes'
+        SELECT id FROM config_replicas
+        WHERE expire_time < now() - $1::interval
+          OR environment_id = $3 AND now() - $2::interval >
+            greatest(expire_time, (SELECT start_time FROM config_replicas WHERE id = $4))
         FOR UPDATE SKIP LOCKED)
       RETURNING id, expire_time
     ), orphaned AS (
@@ -128,7 +132,7 @@ absl::Status ClearOldRecords(db::Transaction& tx) {
     DELETE FROM client_sessions WHERE ctid = ANY(ARRAY(
       SELECT ctid FROM client_sessions WHERE depart_time < now() - $1::interval
       ORDER BY depart_time LIMIT 5000 FOR UPDATE SKIP LOCKED)))sql";
-  return tx.Execute(kSql, {kRetention});
+  return tx.Execute(kSql, {leases::kRetention, leases::kReconnection, environment_id, replica_id});
 }
 
 absl::Status ListLiveReplicas(db::Transaction& tx, int64_t environment_id,
@@ -169,7 +173,7 @@ absl::StatusOr<internal::v1::ReportClientsResponse> RecordReport(
   }
   RETURN_IF_ERROR(PutSessions(tx, env.id, report));
   RETURN_IF_ERROR(RecordPolls(tx, env.id, report));
-  RETURN_IF_ERROR(ClearOldRecords(tx));
+  RETURN_IF_ERROR(ClearOldRecords(tx, env.id, report.replica().id()));
   RETURN_IF_ERROR(ListLiveReplicas(tx, env.id, response));
   return response;
 }

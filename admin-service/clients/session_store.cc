@@ -1,16 +1,33 @@
 #include "admin-service/clients/session_store.h"
 
+#include "admin-service/clients/leases.h"
 #include "common/resolution/directory.h"
 #include "common/status/macros.h"
 
 namespace serin::admin {
 namespace {
 
-// Sessions, as `s`, with the time until which each is live.
-constexpr absl::string_view kSessions = R"sql((
-  SELECT c.*, coalesce(c.depart_time, r.expire_time, c.update_time) AS live_until
-  FROM client_sessions c LEFT JOIN config_replicas r ON r.id = c.replica_id
-) s )sql";
+// Sessions, as `s`. Each is live until `live_until`, or for longer while it is `awaited`: its
+// replica is lost but not forgotten, and its client has not been seen at another since.
+std::string Sessions() {
+  return absl::StrCat(R"sql((
+    SELECT c.*, coalesce(c.depart_time, r.expire_time, c.update_time) AS live_until,
+      c.poll_replicas <> '{}' AND NOT c.poll_replicas &&
+        ARRAY(SELECT id FROM config_replicas WHERE expire_time > now()) AS polls_cut_off,
+      CASE
+        WHEN c.poll_key IS NOT NULL THEN c.poll_replicas <> '{}' AND c.poll_replicas <@
+          ARRAY(SELECT id FROM config_replicas WHERE expire_time <= now())
+        WHEN c.depart_time IS NULL AND r.expire_time <= now() THEN NOT EXISTS (
+          SELECT FROM client_sessions later
+          WHERE later.client_key = c.client_key AND later.environment_id = c.environment_id
+            AND later.replica_id <> c.replica_id
+            AND later.connect_time > greatest(c.connect_time, r.expire_time - interval ')sql",
+                      leases::kReplica, R"sql('))
+        ELSE false
+      END AS awaited
+    FROM client_sessions c LEFT JOIN config_replicas r ON r.id = c.replica_id
+  ) s )sql");
+}
 
 absl::StatusOr<internal::v1::ClientSession> SessionIn(const db::Row& row) {
   internal::v1::ClientSession session;
@@ -26,10 +43,11 @@ absl::StatusOr<std::vector<StoredSession>> LoadSessions(db::Transaction& tx, con
   // Any app can be served a public namespace's own releases. Two texts, so each gets its own plan.
   const bool any_app = ns.is_public && ns.defined_by == ns.name.app;
   const std::string sql = absl::StrCat(
-      "SELECT *, live_until > now() AS live,"
-      " poll_key IS NULL OR poll_until > now() AS watching FROM ",
-      kSessions,
-      "WHERE environment_id = $1 AND $2 = ANY(namespaces) AND ($3 OR live_until > now())",
+      "SELECT *, live_until > now() AS in_touch, poll_key IS NULL OR poll_until IS NOT NULL"
+      " AND (poll_until > now() OR awaited) AS watching FROM ",
+      Sessions(),
+      "WHERE environment_id = $1 AND $2 = ANY(namespaces)"
+      " AND ($3 OR live_until > now() OR awaited)",
       any_app ? " AND $4::text IS NOT NULL" : " AND app_key = $4",
       " AND id > $5 ORDER BY id LIMIT $6");
   ASSIGN_OR_RETURN(const db::Rows rows,
@@ -39,10 +57,14 @@ absl::StatusOr<std::vector<StoredSession>> LoadSessions(db::Transaction& tx, con
   for (const db::Row& row : rows) {
     StoredSession& stored = sessions.emplace_back();
     ASSIGN_OR_RETURN(stored.session, SessionIn(row));
-    stored.watching = row.Bool("live") && row.Bool("watching");
+    const bool live = row.Bool("in_touch") || row.Bool("awaited");
+    const bool streaming =
+        stored.session.presence() == internal::v1::ClientSession::PRESENCE_STREAMING;
+    stored.watching = live && row.Bool("watching");
+    stored.replica_lost = streaming ? !row.Bool("in_touch") : row.Bool("polls_cut_off");
     stored.connect_time = row.Time("connect_time");
     stored.update_time = row.Time("update_time");
-    if (!row.Bool("live")) stored.depart_time = row.Time("live_until");
+    if (!live) stored.depart_time = row.Time("live_until");
   }
   return sessions;
 }
@@ -56,12 +78,12 @@ absl::StatusOr<Readers> FindReaders(db::Transaction& tx,
     keys.push_back(Directory::Key(name.app, name.cluster, name.ns));
   }
   const std::string sql =
-      absl::StrCat("SELECT session, count(*) OVER () AS total FROM ", kSessions,
+      absl::StrCat("SELECT session, count(*) OVER () AS total FROM ", Sessions(),
                    "JOIN environments e ON e.id = s.environment_id"
                    " JOIN (SELECT env, array_agg(key) AS keys FROM unnest($1::text[], $2::text[]) "
                    "AS u (env, key)"
                    " GROUP BY env) going ON going.env = e.name_key AND s.sources && going.keys"
-                   " WHERE live_until > now() LIMIT 5");
+                   " WHERE live_until > now() OR awaited LIMIT 5");
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {environments, keys}));
   Readers readers;
   for (const db::Row& row : rows) {

@@ -17,6 +17,8 @@ struct StoredSession {
   internal::v1::ClientSession session;
   // Whether it has a stream or a long poll, and so hears of changes.
   bool watching = false;
+  // See v1::Client.
+  bool replica_lost = false;
   absl::Time connect_time;
   absl::Time update_time;
   std::optional<absl::Time> depart_time;

@@ -67,6 +67,8 @@ std::optional<v1::Client> StandingOf(const StoredSession& stored, const Layers& 
   client.set_state(reported->state());
   client.set_reason(reported->reason());
   client.set_progress(ProgressOf(stored, *reported, meant));
+  client.set_watching(stored.watching);
+  client.set_replica_lost(stored.replica_lost);
   *client.mutable_connect_time() = ToTimestamp(stored.connect_time);
   *client.mutable_update_time() = ToTimestamp(stored.update_time);
   if (stored.depart_time) *client.mutable_depart_time() = ToTimestamp(*stored.depart_time);

@@ -73,6 +73,7 @@ Ledger::Ledger(const Options& options, std::shared_ptr<const Surroundings> surro
 
 client::v1::Subscribe Ledger::Resume() const {
   client::v1::Subscribe subscribe;
+  subscribe.set_will_report(true);
   client::v1::Client& client = *subscribe.mutable_client();
   client.set_app(options_.app);
   client.set_cluster(options_.cluster);

@@ -64,6 +64,7 @@ absl::StatusOr<std::vector<std::string>> ReplicaLink::ListReplicas() const {
 absl::StatusOr<bool> ReplicaLink::Differs(const client::v1::Subscribe& held) const {
   client::v1::GetConfigRequest request;
   *request.mutable_client() = held.client();
+  request.set_has_stream(true);
   request.set_revision(held.revision());
   for (const client::v1::Subscribe::Namespace& ns : held.namespaces()) {
     request.set_namespace_(ns.name());

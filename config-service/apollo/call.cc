@@ -18,19 +18,19 @@ Id ClusterOr(absl::string_view text, const Id& otherwise) {
   return Id::Parse(IdKind::kCluster, text).value_or(otherwise);
 }
 
-std::optional<IpAddress> AddressOf(const Call& call) {
-  const absl::string_view forwarded = call.request.Header("X-Forwarded-For");
-  for (const absl::string_view text :
-       {call.target.Parameter("ip"), forwarded.substr(0, forwarded.find(',')),
-        absl::string_view(call.request.peer)}) {
-    if (text.empty()) continue;
-    if (const absl::StatusOr<IpAddress> address = IpAddress::Parse(text); address.ok())
-      return *address;
-  }
-  return std::nullopt;
+std::optional<IpAddress> AddressOr(absl::string_view text, std::optional<IpAddress> otherwise) {
+  if (text.empty()) return otherwise;
+  const absl::StatusOr<IpAddress> address = IpAddress::Parse(text);
+  return address.ok() ? *address : otherwise;
 }
 
 }  // namespace
+
+std::optional<IpAddress> SenderOf(const Call& call) {
+  const absl::string_view forwarded = call.request.Header("X-Forwarded-For");
+  return AddressOr(forwarded.substr(0, forwarded.find(',')),
+                   AddressOr(call.request.peer, std::nullopt));
+}
 
 absl::StatusOr<Client> ClientOf(const Call& call, absl::string_view app,
                                 absl::string_view cluster) {
@@ -42,7 +42,7 @@ absl::StatusOr<Client> ClientOf(const Call& call, absl::string_view app,
   ASSIGN_OR_RETURN(Client client, Client::From(std::move(claims)));
   client.cluster = ClusterOr(cluster, DefaultCluster());
   client.data_center = ClusterOr(call.target.Parameter("dataCenter"), Id());
-  client.ip = AddressOf(call);
+  client.ip = AddressOr(call.target.Parameter("ip"), SenderOf(call));
   return client;
 }
 

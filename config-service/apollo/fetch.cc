@@ -20,6 +20,7 @@ struct Question {
   Form form;
   Signature signature;
   Client client;
+  std::optional<IpAddress> sender;
   Id ns;
   std::string release_key;
   // The answer repeats these as they were sent.
@@ -90,7 +91,7 @@ absl::StatusOr<http::Response> Answer(Delivery& delivery, const Question& questi
     return Error(reasons::kNotPublished, "nothing has been published for ", name.target());
   }
   delivery.tracker.Fetched({question.client, v1::Client::PROTOCOL_APOLLO, *access_key, question.ns,
-                            view->id(), layers, revision});
+                            view->id(), layers, revision, question.sender});
   return InForm(question, view);
 }
 
@@ -100,6 +101,7 @@ absl::Status AnswerFetch(Delivery& delivery, const Call& call, Signature signatu
   const auto names = call.target.segments.end() - 3;
   Question question{.form = form,
                     .signature = std::move(signature),
+                    .sender = SenderOf(call),
                     .release_key = std::string(call.target.Parameter("releaseKey")),
                     .app_as_sent = names[0],
                     .cluster_as_sent = names[1],

@@ -55,8 +55,10 @@ class Poll final : public Watcher, public std::enable_shared_from_this<Poll> {
       End(Failure(news.status()));
       return;
     }
-    for (const Cursor& cursor : asked_.cursors)
-      polls_.delivery.tracker.Polling(asked_.client, cursor.ns);
+    tracked_ = true;
+    for (const Cursor& cursor : asked_.cursors) {
+      polls_.delivery.tracker.PollBegan(asked_.client, cursor.ns);
+    }
     if (news->empty()) {
       Hold(asked_.version == PollVersion::kV1 ? std::min(polls_.timeout, kLongestV1Hold)
                                               : polls_.timeout);
@@ -83,6 +85,8 @@ class Poll final : public Watcher, public std::enable_shared_from_this<Poll> {
 
   void Dismiss() override {
     const absl::MutexLock lock(&mutex_);
+    // The client is expected at another replica.
+    tracked_ = false;
     End(Failure(absl::UnavailableError("this replica is stopping; try another")));
   }
 
@@ -101,18 +105,25 @@ class Poll final : public Watcher, public std::enable_shared_from_this<Poll> {
 
   void Hold(absl::Duration timeout) {
     reply_->Hold(timeout,
-                 [self = shared_from_this()](http::Interruption /*why*/) { self->GiveUp(); });
+                 [self = shared_from_this()](http::Interruption why) { self->GiveUp(why); });
   }
 
   // If the connection has closed, the answer goes nowhere.
-  void GiveUp() {
+  void GiveUp(http::Interruption why) {
     const absl::MutexLock lock(&mutex_);
-    End(withheld_.empty() ? NotModified() : Json(withheld_));
+    End(withheld_.empty() ? NotModified() : Json(withheld_),
+        why == http::Interruption::kClosed ? PollEnding::kClosedByClient : PollEnding::kAnswered);
   }
 
-  void End(http::Response response) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+  void End(http::Response response, PollEnding ending = PollEnding::kAnswered)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (std::exchange(ended_, true)) return;
     polls_.hub.Remove(shared_from_this());
+    if (tracked_) {
+      for (const Cursor& cursor : asked_.cursors) {
+        polls_.delivery.tracker.PollEnded(asked_.client, cursor.ns, ending);
+      }
+    }
     reply_->Send(std::move(response));
   }
 
@@ -122,6 +133,8 @@ class Poll final : public Watcher, public std::enable_shared_from_this<Poll> {
   absl::Mutex mutex_;
   // The answer that the throttle is delaying, if any.
   std::string withheld_ ABSL_GUARDED_BY(mutex_);
+  // Whether the tracker is to hear of its end.
+  bool tracked_ ABSL_GUARDED_BY(mutex_) = false;
   bool ended_ ABSL_GUARDED_BY(mutex_) = false;
 };
 

@@ -6,7 +6,9 @@
 
 #include "common/crypto/crypto.h"
 #include "common/model/limits.h"
+#include "common/status/error.h"
 #include "common/status/macros.h"
+#include "common/status/quote.h"
 
 namespace serin::config {
 namespace {
@@ -47,6 +49,14 @@ absl::StatusOr<Client> ClientOf(const client::v1::Client& described, const Origi
                     .labels = {described.labels().begin(), described.labels().end()}}));
   if (!client.ip && !described.observer()) client.ip = origin.address;
   return client;
+}
+
+absl::Status CheckEnvironment(const client::v1::Client& described, const Id& served) {
+  const std::string& expected = described.environment();
+  if (expected.empty() || Id(expected) == served) return absl::OkStatus();
+  return Error(reasons::kInvalidField, "this config service serves environment ",
+               Quote(served.str()), ", not ", Quote(expected),
+               "; `serin env list` shows each one's address");
 }
 
 absl::StatusOr<Id> NamespaceAskedFor(const std::string& name) {

@@ -23,10 +23,12 @@ struct Question {
   Id ns;
   std::string held_view_id;
   int64_t revision = 0;
-  bool observer = false;
+  // Whether it counts as a client.
+  bool tracked = false;
 };
 
-absl::StatusOr<Question> ReadQuestion(const grpc::ByteBuffer& bytes, Origin origin) {
+absl::StatusOr<Question> ReadQuestion(const grpc::ByteBuffer& bytes, Origin origin,
+                                      const Id& environment) {
   client::v1::GetConfigRequest request;
   if (!request.ParseFromString(rpc::FromBuffer(bytes))) {
     return Error(reasons::kInvalidField, "the request is not a GetConfigRequest with UTF-8 text");
@@ -34,7 +36,8 @@ absl::StatusOr<Question> ReadQuestion(const grpc::ByteBuffer& bytes, Origin orig
   Question question{.origin = std::move(origin),
                     .held_view_id = request.view_id(),
                     .revision = request.revision(),
-                    .observer = request.client().observer()};
+                    .tracked = !request.client().observer() && !request.has_stream()};
+  RETURN_IF_ERROR(CheckEnvironment(request.client(), environment));
   ASSIGN_OR_RETURN(question.client, ClientOf(request.client(), question.origin));
   ASSIGN_OR_RETURN(question.ns, NamespaceAskedFor(request.namespace_()));
   return question;
@@ -56,7 +59,7 @@ absl::Status Answer(Delivery& delivery, const Question& question, grpc::ByteBuff
                             question.client.cluster, question.ns};
     return Error(reasons::kNotPublished, "nothing has been published for ", name.target());
   }
-  if (!question.observer) {
+  if (question.tracked) {
     delivery.tracker.Fetched({question.client, v1::Client::PROTOCOL_GRPC, access_key, question.ns,
                               view->id(), layers, revision});
   }
@@ -78,7 +81,8 @@ class GrpcService final
                                       const grpc::ByteBuffer* request,
                                       grpc::ByteBuffer* response) override {
     grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
-    absl::StatusOr<Question> question = ReadQuestion(*request, Origin::Of(*context));
+    absl::StatusOr<Question> question =
+        ReadQuestion(*request, Origin::Of(*context), delivery_.replica.environment());
     if (!question.ok()) {
       reactor->Finish(rpc::ToGrpc(question.status()));
       return reactor;

@@ -37,13 +37,17 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
     WriteNext();
   }
 
-  void Dismiss() override { End(absl::UnavailableError("this replica is stopping; try another")); }
+  void Dismiss() override {
+    const absl::MutexLock lock(&mutex_);
+    if (!ending_) dismissed_ = true;
+    EndLocked(absl::UnavailableError("this replica is stopping; try another"));
+  }
 
   void Describe(internal::v1::ClientSession& session) const override {
     const absl::MutexLock lock(&mutex_);
     session.set_id(id_);
-    session.set_presence(ending_ ? internal::v1::ClientSession::PRESENCE_DEPARTED
-                                 : internal::v1::ClientSession::PRESENCE_STREAMING);
+    session.set_presence(ending_ && !dismissed_ ? internal::v1::ClientSession::PRESENCE_DEPARTED
+                                                : internal::v1::ClientSession::PRESENCE_STREAMING);
     if (subscription_) subscription_->Describe(session);
   }
 
@@ -98,6 +102,7 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
   }
 
   absl::Status HandleSubscribe(const client::v1::Subscribe& request) {
+    RETURN_IF_ERROR(CheckEnvironment(request.client(), delivery_.replica.environment()));
     ASSIGN_OR_RETURN(Subscription wanted, Subscription::From(request, origin_));
     delivery_.gate.Await(
         request.revision(),
@@ -164,6 +169,8 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
   // Whether the replica may have changed since the last response was made.
   bool stale_ ABSL_GUARDED_BY(mutex_) = false;
   bool writing_ ABSL_GUARDED_BY(mutex_) = false;
+  // The replica ended it, so its client has not left, and is expected at another.
+  bool dismissed_ ABSL_GUARDED_BY(mutex_) = false;
   // Once set, Finish has been called, or will be when the write in progress ends.
   std::optional<absl::Status> ending_ ABSL_GUARDED_BY(mutex_);
 };

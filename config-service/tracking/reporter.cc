@@ -15,6 +15,7 @@ constexpr absl::Duration kBatchInterval = absl::Milliseconds(50);
 constexpr absl::Duration kRetryPause = absl::Milliseconds(250);
 constexpr absl::Duration kHeartbeat = absl::Seconds(2);
 constexpr absl::Duration kReportTimeout = absl::Seconds(4);
+constexpr absl::Duration kFarewellTimeout = absl::Seconds(1);
 constexpr size_t kBatchSessions = 2000;
 constexpr size_t kBatchBytes = 4 * limits::kMiB;
 
@@ -30,9 +31,7 @@ Reporter::Reporter(const rpc::Channel& admin, Id environment, Tracker& tracker, 
 Reporter::~Reporter() {
   stopping_.Notify();
   thread_.join();
-  internal::v1::ReportClientsRequest farewell = NewRequest();
-  farewell.set_leaving(true);
-  admin_.Call<internal::v1::ReportClientsResponse>(farewell, absl::Seconds(1)).IgnoreError();
+  Send(tracker_.Take(kBatchSessions), /*leaving=*/true).IgnoreError();
 }
 
 void Reporter::Run() {
@@ -48,10 +47,10 @@ void Reporter::Run() {
     }
     const Tracker::Batch batch = tracker_.Take(kBatchSessions);
     pause = batch.sessions.size() == kBatchSessions ? absl::ZeroDuration() : kBatchInterval;
-    const bool has_news = !batch.sessions.empty() || !batch.poll_keys.empty() || batch.overflowed;
+    const bool has_news = !batch.sessions.empty() || !batch.polls.empty() || batch.overflowed;
     if (!has_news && now < heartbeat_due) continue;
 
-    const absl::Status status = Send(batch);
+    const absl::Status status = Send(batch, /*leaving=*/false);
     LOG_IF(WARNING, !status.ok() && status.code() != last.code())
         << "cannot report clients to the admin service: " << status.message();
     // An answer that never came may have asked for everything again.
@@ -66,28 +65,25 @@ void Reporter::Run() {
   }
 }
 
-internal::v1::ReportClientsRequest Reporter::NewRequest() {
+absl::Status Reporter::Send(const Tracker::Batch& batch, bool leaving) {
   internal::v1::ReportClientsRequest request;
   request.set_environment(environment_.str());
   *request.mutable_replica() = peers_.self();
   request.set_sequence(++sequence_);
   request.set_acknowledged(acknowledged_);
-  return request;
-}
-
-absl::Status Reporter::Send(const Tracker::Batch& batch) {
-  internal::v1::ReportClientsRequest request = NewRequest();
+  request.set_leaving(leaving);
   // Claiming to build on a report that was never made has the admin service start afresh.
   if (batch.overflowed) request.set_acknowledged(std::numeric_limits<int64_t>::max());
-  request.mutable_poll_keys()->Add(batch.poll_keys.begin(), batch.poll_keys.end());
+  request.mutable_poll_keys()->Add(batch.polls.begun.begin(), batch.polls.begun.end());
+  request.mutable_ended_poll_keys()->Add(batch.polls.ended.begin(), batch.polls.ended.end());
   auto next = batch.sessions.begin();
   for (size_t bytes = 0; next != batch.sessions.end() && bytes < kBatchBytes; ++next) {
     internal::v1::ClientSession& session = *request.add_sessions();
     (*next)->Describe(session);
     bytes += session.ByteSizeLong();
   }
-  ASSIGN_OR_RETURN(const auto response,
-                   admin_.Call<internal::v1::ReportClientsResponse>(request, kReportTimeout));
+  ASSIGN_OR_RETURN(const auto response, admin_.Call<internal::v1::ReportClientsResponse>(
+                                            request, leaving ? kFarewellTimeout : kReportTimeout));
   acknowledged_ = request.sequence();
   tracker_.PutBack({.sessions = {next, batch.sessions.end()}});
   if (response.resend_all()) tracker_.MarkAllChanged();

@@ -23,8 +23,7 @@ class Reporter {
 
  private:
   void Run();
-  internal::v1::ReportClientsRequest NewRequest();
-  absl::Status Send(const Tracker::Batch& batch);
+  absl::Status Send(const Tracker::Batch& batch, bool leaving);
 
   const rpc::Channel& admin_;
   const Id environment_;

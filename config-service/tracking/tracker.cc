@@ -11,18 +11,17 @@ namespace {
 
 // How long a fetch or poll that repeats the last one goes unreported.
 constexpr absl::Duration kQuietTime = absl::Seconds(15);
-constexpr absl::Duration kPollRepeatDelay = absl::Seconds(2);
 // Bounds memory against made-up clients, and while the admin service is away.
 constexpr size_t kMostRemembered = 500'000;
 
 // What a long poll says about its client, which is less than a fetch does.
-std::string PollIdentity(const Client& client, const Id& ns) {
+std::string PollIdentity(const Client& client, const Id& ns, const std::optional<IpAddress>& ip) {
   return absl::StrCat(client.app.key(), "/", client.cluster.key(), "/", client.data_center.key(),
-                      "/", ns.key(), "/", client.ip ? client.ip->str() : "");
+                      "/", ns.key(), "/", ip ? ip->str() : "");
 }
 
 std::string FetchIdentity(const Fetch& fetch) {
-  std::string identity = PollIdentity(fetch.client, fetch.ns);
+  std::string identity = PollIdentity(fetch.client, fetch.ns, fetch.client.ip);
   absl::StrAppend(&identity, "/", fetch.protocol, "/", fetch.client.id.size(), ":",
                   fetch.client.id);
   for (const std::string& label : fetch.client.labels) {
@@ -41,13 +40,21 @@ class FetchSession final : public Session {
   FetchSession(const Fetch& fetch, const std::string& identity) {
     session_.set_id(Digest(identity));
     session_.set_presence(internal::v1::ClientSession::PRESENCE_FETCHED);
-    session_.set_poll_key(Digest(PollIdentity(fetch.client, fetch.ns)));
+    // Only Apollo's clients poll, so any other gets a key that no poll has.
+    session_.set_poll_key(fetch.protocol == v1::Client::PROTOCOL_APOLLO
+                              ? Digest(PollIdentity(fetch.client, fetch.ns, fetch.client.ip))
+                              : session_.id());
+    if (fetch.sender && fetch.sender != fetch.client.ip) {
+      session_.set_sender_poll_key(Digest(PollIdentity(fetch.client, fetch.ns, fetch.sender)));
+    }
     session_.set_revision(fetch.revision);
     DescribeClient(fetch.client, fetch.protocol, fetch.access_key, session_);
     DescribeNamespace(fetch.ns, fetch.view_id, fetch.layers, session_);
   }
 
   void Describe(internal::v1::ClientSession& session) const override { session = session_; }
+
+  const internal::v1::ClientSession& described() const { return session_; }
 
  private:
   internal::v1::ClientSession session_;
@@ -63,6 +70,8 @@ std::vector<T> TakeSome(absl::flat_hash_set<T>& set, size_t most) {
 }
 
 }  // namespace
+
+Tracker::Tracker() : polls_(kQuietTime, kMostRemembered) {}
 
 void Tracker::MarkChanged(const std::shared_ptr<const Session>& session) {
   if (changed_.size() < streams_.size() + kMostRemembered) {
@@ -93,36 +102,39 @@ void Tracker::Fetched(const Fetch& fetch) {
       noted.access_key == fetch.access_key) {
     return;
   }
+  const auto session = std::make_shared<FetchSession>(fetch, identity);
+  if (noted.session == nullptr) {
+    // Its polls may have been reported before there was a session to match them to.
+    polls_.Repeat(session->described().poll_key());
+    polls_.Repeat(session->described().sender_poll_key());
+  }
   changed_.erase(noted.session);
-  noted = {now, fetch.view_id, fetch.access_key, std::make_shared<FetchSession>(fetch, identity)};
+  noted = {now, fetch.view_id, fetch.access_key, session};
   MarkChanged(noted.session);
 }
 
-void Tracker::Polling(const Client& client, const Id& ns) {
-  const std::string identity = PollIdentity(client, ns);
-  const absl::Time now = absl::Now();
+void Tracker::PollBegan(const Client& client, const Id& ns) {
+  const std::string key = Digest(PollIdentity(client, ns, client.ip));
   const absl::MutexLock lock(&mutex_);
-  if (polls_due_.size() + polls_to_repeat_.size() >= kMostRemembered) return;
-  absl::Time& noted = polls_.try_emplace(identity, absl::InfinitePast()).first->second;
-  if (now < noted + kQuietTime) return;
-  noted = now;
-  polls_to_repeat_.emplace_back(now + kPollRepeatDelay, *polls_due_.insert(Digest(identity)).first);
+  polls_.Begin(key, absl::Now());
+}
+
+void Tracker::PollEnded(const Client& client, const Id& ns, PollEnding ending) {
+  const std::string key = Digest(PollIdentity(client, ns, client.ip));
+  const absl::MutexLock lock(&mutex_);
+  polls_.End(key, ending, absl::Now());
 }
 
 Tracker::Batch Tracker::Take(size_t most) {
-  const absl::Time now = absl::Now();
   const absl::MutexLock lock(&mutex_);
-  while (!polls_to_repeat_.empty() && polls_to_repeat_.front().first <= now) {
-    polls_due_.insert(std::move(polls_to_repeat_.front().second));
-    polls_to_repeat_.pop_front();
-  }
-  return {TakeSome(changed_, most), TakeSome(polls_due_, most), std::exchange(overflowed_, false)};
+  return {TakeSome(changed_, most), polls_.Take(most, absl::Now()),
+          std::exchange(overflowed_, false)};
 }
 
 void Tracker::PutBack(const Batch& batch) {
   const absl::MutexLock lock(&mutex_);
   changed_.insert(batch.sessions.begin(), batch.sessions.end());
-  polls_due_.insert(batch.poll_keys.begin(), batch.poll_keys.end());
+  polls_.PutBack(batch.polls);
   overflowed_ = overflowed_ || batch.overflowed;
 }
 
@@ -136,7 +148,6 @@ void Tracker::Sweep() {
   const absl::Time oldest = absl::Now() - kQuietTime;
   const absl::MutexLock lock(&mutex_);
   absl::erase_if(fetches_, [oldest](const auto& fetch) { return fetch.second.time < oldest; });
-  absl::erase_if(polls_, [oldest](const auto& poll) { return poll.second < oldest; });
 }
 
 }  // namespace serin::config

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,6 +13,7 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 
+#include "config-service/tracking/poll_book.h"
 #include "config-service/tracking/session.h"
 
 namespace serin::config {
@@ -26,6 +27,8 @@ struct Fetch {
   const std::string& view_id;
   const Layers& layers;
   int64_t revision;
+  // The address that its polls have if they claim none.
+  std::optional<IpAddress> sender;
 };
 
 // Remembers what the admin service has yet to be told about this replica's clients. Thread-safe.
@@ -35,25 +38,30 @@ class Tracker {
   // What one report takes.
   struct Batch {
     std::vector<std::shared_ptr<const Session>> sessions;
-    std::vector<std::string> poll_keys;
+    PollNews polls;
     // Changes had to be dropped, so earlier reports can no longer be trusted.
     bool overflowed = false;
   };
+
+  Tracker();
 
   // For a stream. After Ended it is described once more, and forgotten.
   void Changed(const std::shared_ptr<const Session>& stream);
   void Ended(const std::shared_ptr<const Session>& stream);
 
-  // Both cost one look-up when they repeat what was recently noted.
+  // Costs one look-up when it repeats what was recently noted.
   void Fetched(const Fetch& fetch);
-  // A long poll for `ns` has begun, which shows that the client that fetched it is still watching.
-  void Polling(const Client& client, const Id& ns);
+
+  // A long poll shows that the client that fetched `ns` is still watching. Leave out the end of one
+  // that this replica's stopping cuts short.
+  void PollBegan(const Client& client, const Id& ns);
+  void PollEnded(const Client& client, const Id& ns, PollEnding ending);
 
   // For the reporter.
   Batch Take(size_t most);
   void PutBack(const Batch& batch);
   void MarkAllChanged();
-  // Forgets clients that have not fetched or polled lately.
+  // Forgets clients that have not fetched lately.
   void Sweep();
 
  private:
@@ -70,12 +78,9 @@ class Tracker {
   absl::Mutex mutex_;
   absl::flat_hash_set<std::shared_ptr<const Session>> streams_ ABSL_GUARDED_BY(mutex_);
   absl::flat_hash_map<std::string, Noted> fetches_ ABSL_GUARDED_BY(mutex_);
-  absl::flat_hash_map<std::string, absl::Time> polls_ ABSL_GUARDED_BY(mutex_);
+  PollBook polls_ ABSL_GUARDED_BY(mutex_);
 
   absl::flat_hash_set<std::shared_ptr<const Session>> changed_ ABSL_GUARDED_BY(mutex_);
-  absl::flat_hash_set<std::string> polls_due_ ABSL_GUARDED_BY(mutex_);
-  // Polls to send a second time, and when: another replica may not have reported the fetch yet.
-  std::deque<std::pair<absl::Time, std::string>> polls_to_repeat_ ABSL_GUARDED_BY(mutex_);
   bool overflowed_ ABSL_GUARDED_BY(mutex_) = false;
 };
 

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <deque>
 #include <string>
 
@@ -55,6 +56,25 @@ TEST_F(CtripApolloTest, FollowsABranchThatPicksItsAddress) {
 
   regular.WaitForOutput("change timeout=60\n");
   EXPECT_EQ(regular.out(), "ready {\"timeout\":\"30\"}\nchange timeout=60\n");
+}
+
+TEST_F(CtripApolloTest, PublishWaitsForItUntilItIsStopped) {
+  Release({{"timeout", "30"}});
+  Program& client = StartClient({{"ip", "10.1.2.3"}});
+  WaitUntil("it is seen to watch", [&] {
+    return Serin({"clients", app() + "/dev", "--json"}).out.find("\"watching\":true") !=
+           std::string::npos;
+  });
+  Set({{"timeout", "5"}});
+  EXPECT_THAT(Serin({"publish", app() + "/dev", "--wait"}).err,
+              ::testing::HasSubstr("1 of 1 clients"));
+
+  client.Signal(SIGKILL);
+  client.Wait();
+  Set({{"timeout", "6"}});
+  const Outcome outcome = Serin({"publish", app() + "/dev", "--wait", "--timeout", "30s"});
+  EXPECT_EQ(outcome.exit_code, 0) << outcome;
+  EXPECT_THAT(outcome.err, ::testing::HasSubstr("no client is watching"));
 }
 
 TEST_F(CtripApolloTest, GetsWhatWasPublishedWhileItsReplicaWasDown) {

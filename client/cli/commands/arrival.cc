@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 
 #include "client/cli/input/lifetime.h"
@@ -29,7 +30,9 @@ std::string ProgressBar(const v1::ClientSummary& summary) {
   bar.resize(kWidth, '.');
   return absl::StrCat(
       "[", bar, "] ", summary.current(), " of ", total, " clients",
-      summary.rejected() == 0 ? "" : absl::StrCat(", ", summary.rejected(), " rejected"));
+      summary.rejected() == 0 ? "" : absl::StrCat(", ", summary.rejected(), " rejected"),
+      summary.reconnecting() == 0 ? ""
+                                  : absl::StrCat(", ", summary.reconnecting(), " reconnecting"));
 }
 
 absl::StatusOr<v1::ClientSummary> FollowProgress(const Portal& portal, const ResourceName& target,
@@ -48,6 +51,24 @@ absl::StatusOr<v1::ClientSummary> FollowProgress(const Portal& portal, const Res
   }
 }
 
+// Indents all lines but the first, so that a client's words cannot pass for ours.
+void NoteLines(absl::string_view text, Invocation& run) {
+  const char* indent = "";
+  for (const absl::string_view line :
+       absl::StrSplit(text, absl::ByAnyChar("\r\n"), absl::SkipWhitespace())) {
+    run.Note(std::exchange(indent, "    "), line);
+  }
+}
+
+void WarnOfNoClients(const ResourceName& target, Invocation& run) {
+  if (target.branch.empty()) {
+    run.Warn("no client is watching ", ShortTarget(target), ", so none has confirmed the release");
+  } else {
+    run.Warn("the branch reaches no watching client; compare its rules with `serin clients ",
+             ShortTarget(target.Namespace()), "`");
+  }
+}
+
 absl::Status NameClients(const Portal& portal, const ResourceName& target,
                          v1::Client::Progress progress, int count, Invocation& run) {
   if (count == 0) return absl::OkStatus();
@@ -59,9 +80,13 @@ absl::Status NameClients(const Portal& portal, const ResourceName& target,
   for (const v1::Client& client : clients) {
     const std::string who =
         client.id().empty() ? client.ip() : absl::StrCat(client.id(), " (", client.ip(), ")");
-    run.Note("  ", who,
-             progress == v1::Client::PROGRESS_REJECTED ? " rejected it: " + client.reason()
-                                                       : " has not confirmed it");
+    if (progress == v1::Client::PROGRESS_REJECTED) {
+      NoteLines(absl::StrCat("  ", who, " rejected it: ", client.reason()), run);
+    } else {
+      run.Note("  ", who,
+               client.replica_lost() ? " lost its config replica and has not reconnected"
+                                     : " has not confirmed it");
+    }
   }
   if (std::cmp_greater(count, kMostClientsNamed))
     run.Note("  and ", count - kMostClientsNamed, " more");
@@ -125,6 +150,7 @@ absl::Status Arrival::Await(const Portal& portal, const ResourceName& target,
         "the release is out, but ", of_all(summary->pending()), " did not confirm it in ",
         absl::FormatDuration(*timeout_), "; see `serin clients ", ShortTarget(target), "`"));
   }
+  if (WatchingClients(*summary) == 0) WarnOfNoClients(target, run);
   return absl::OkStatus();
 }
 

@@ -20,6 +20,8 @@ std::string ClientStateText(const v1::Client& client) {
                          : EnumWord(v1::Client::State_Name(client.state()));
   if (client.has_depart_time()) {
     absl::StrAppend(&text, " (left ", TimeText(client.depart_time()), ")");
+  } else if (client.replica_lost()) {
+    text += " (reconnecting)";
   } else if (client.progress() == v1::Client::PROGRESS_NOT_WATCHING) {
     text += " (outdated, not watching)";
   } else if (client.progress() == v1::Client::PROGRESS_PENDING) {

@@ -108,7 +108,7 @@ TEST_F(AccessKeyTest, ObserveModeRefusesNobodyAndShowsWhoHasTheKey) {
 
 TEST_F(AccessKeyTest, AKeyDoesNotOutliveItsApp) {
   const std::string old_secret = NewKey().secret();
-  Must(Try<v1::DeleteAppRequest>("name: 'apps/$app'"));
+  Must(Try<v1::DeleteAppRequest>("name: 'apps/$app' force: true"));
   CreateApp();
   Release({{"timeout", "30"}});
   EXPECT_THAT(Read(""), IsOk());

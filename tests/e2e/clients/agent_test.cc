@@ -83,6 +83,23 @@ TEST_F(AgentTest, NginxReloadsAGoodFileAndKeepsAnsweringThroughABrokenOne) {
   AwaitListed("STATE_APPLIED", Target("nginx.txt"));
 }
 
+TEST_F(AgentTest, PublishWaitsForTheCheckAndShowsItsOutput) {
+  Release({{"mode", "good"}});
+  const Program agent =
+      StartAgent({Target(), "--out", "out", "--check",
+                  "! grep bad {} || { until [ -e go ]; do sleep 0.02; done; false; }"});
+  AwaitListed("STATE_APPLIED", Target());
+
+  Set({{"mode", "bad"}});
+  Program publish({BuiltProgram("serin"), "publish", Target(), "--wait"}, AsUser());
+  AwaitListed("STATE_DELIVERED", Target());
+  WriteFile("go", "");
+  const Outcome outcome = publish.Wait();
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err,
+              HasSubstr("rejected it: --check exited with code 1\n        mode=bad\n"));
+}
+
 TEST_F(AgentTest, OnceReloadsOnlyForAChangeAndFailsOnARejection) {
   const Arguments once = {
       "agent", Target(), "--out", "out", "--once", "--reload", "echo >> reloads; ! grep bad {}"};

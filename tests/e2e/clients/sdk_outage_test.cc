@@ -114,6 +114,11 @@ TEST_F(SdkOutageTest, ThePeriodicCheckLeavesAReplicaThatHasLostItsDatabase) {
   Release({{"pool", "9"}});
   AwaitValue(config, "pool", "9");
   EXPECT_EQ(config.connection().address, replica(1).address());
+
+  // The checks themselves are no clients.
+  AwaitListed("/releases/2", app() + "/dev");
+  EXPECT_THAT(Serin({"clients", app() + "/dev", "--json"}).out,
+              ::testing::Not(::testing::HasSubstr("\"watching\":false")));
 }
 
 }  // namespace

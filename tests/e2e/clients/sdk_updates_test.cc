@@ -1,4 +1,7 @@
+#include <atomic>
 #include <future>
+
+#include "absl/time/clock.h"
 
 #include "tests/e2e/clients/sdk_support.h"
 
@@ -63,6 +66,48 @@ TEST_F(SdkTest, ARejectedReleaseIsReportedAndTheLastGoodOneKept) {
   AwaitValue(config, "pool", "9");
   EXPECT_EQ(config.GetString("added"), "with the bad one");
   AwaitListed("STATE_APPLIED", app() + "/dev");
+}
+
+TEST_F(SdkTest, PublishWaitsForTheValidatorsVerdict) {
+  Release({{"pool", "8"}});
+  std::atomic<bool> go_on = false;
+  const sdk::Client config(
+      Options({.validator = [&](const sdk::Snapshot& next) -> std::optional<std::string> {
+        if (next.GetInt("pool") == 8) return std::nullopt;
+        EXPECT_TRUE(Eventually([&] { return go_on.load(); }));
+        return "the pool is empty";
+      }}));
+  AwaitListed("STATE_APPLIED", app() + "/dev");
+
+  Set({{"pool", "0"}});
+  Program publish({BuiltProgram("serin"), "publish", app() + "/dev", "--wait"}, AsUser());
+  AwaitListed("STATE_DELIVERED", app() + "/dev");
+  EXPECT_THAT(Serin({"clients", app() + "/dev"}).out, HasSubstr("delivered (pending)"));
+  go_on = true;
+  const Outcome outcome = publish.Wait();
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("rejected it: the pool is empty"));
+}
+
+TEST_F(SdkTest, ASlowValidatorKeepsTheStream) {
+  Release({{"pool", "8"}});
+  std::atomic<int> warnings = 0;
+  const sdk::Client config(Options({.validator =
+                                        [](const sdk::Snapshot& next) {
+                                          // Several rounds of keep-alive pings.
+                                          if (next.GetInt("pool") == 9)
+                                            absl::SleepFor(absl::Seconds(35));
+                                          return std::nullopt;
+                                        },
+                                    .logger =
+                                        [&](sdk::LogLevel level, std::string_view /*message*/) {
+                                          if (level != sdk::LogLevel::kInfo) ++warnings;
+                                        }}));
+  Release({{"pool", "9"}});
+  AwaitValue(config, "pool", "9");
+  Release({{"pool", "10"}});
+  AwaitValue(config, "pool", "10");
+  EXPECT_EQ(warnings, 0);
 }
 
 TEST_F(SdkTest, AReadDoesNotWaitForAnUpdate) {

@@ -27,6 +27,7 @@ class WithClientList : public Base {
       if (!client.branch().empty()) absl::StrAppend(&text, ", branch ", client.branch_release());
       absl::StrAppend(&text, ", ", v1::Client::State_Name(client.state()).substr(6));
       if (!client.reason().empty()) absl::StrAppend(&text, ": ", client.reason());
+      if (client.replica_lost()) text += ", cut off";
       if (client.has_depart_time()) text += ", left";
     }
     return standings;
@@ -196,6 +197,18 @@ TEST_F(WhoRunsWhatTest, PublishFailsNamingThoseThatRejectOrStaySilent) {
   EXPECT_THAT(rejected.err, HasSubstr("fussy (127.0.0.1) rejected it: pool must be positive"));
 }
 
+TEST_F(WhoRunsWhatTest, PublishWarnsWhenItReachesNobody) {
+  Set({{"pool", "20"}});
+  EXPECT_THAT(PublishAndWait().Wait().err, HasSubstr("warning: no client is watching"));
+
+  Connect("id: 'web-1'");
+  StartGray({{"pool", "8"}}, "labels: 'canray'");
+  Set({{"pool", "9"}}, "@gray");
+  const Outcome outcome = Serin({"publish", app() + "/dev@gray", "--wait"});
+  EXPECT_EQ(outcome.exit_code, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("warning: the branch reaches no watching client"));
+}
+
 TEST_F(WhoRunsWhatTest, AMistakeInTheWaitOptionsPublishesNothing) {
   Set({{"pool", "20"}});
   EXPECT_EQ(PublishAndWait("soon").Wait().exit_code, 1);
@@ -217,14 +230,52 @@ TEST_F(WhoRunsWhatUnderFaultsTest, ABranchsClientsArePendingBeforeTheirReplicaKn
   EXPECT_EQ(summary.current(), 0);
 }
 
-TEST_F(WhoRunsWhatUnderFaultsTest, TheClientsOfADeadReplicaAreMarkedAsGone) {
+TEST_F(WhoRunsWhatUnderFaultsTest, TheClientsOfADeadReplicaAreAwaitedAndThenGivenUp) {
   Release({{"pool", "20"}});
   ConnectTo(replica(0), "id: 'orphan'");
-  ConnectTo(replica(1), "id: 'lucky'");
+  WatchClient& mover = ConnectTo(replica(0), "id: 'mover'");
   WaitUntil("both are listed", [&] { return Standings().size() == 2; });
   replica(0).Kill();
-  AwaitStandings({{"orphan", "release 1, DELIVERED, left"}, {"lucky", "release 1, DELIVERED"}}, "",
-                 "show_departed: true");
+  mover.Disconnect();
+  Must(mover.Reconnect(replica(1)));
+  AwaitStandings({{"orphan", "release 1, DELIVERED, cut off"}, {"mover", "release 1, DELIVERED"}});
+  EXPECT_EQ(Must(Call<v1::ClientSummary, v1::SummarizeClientsRequest>("parent: '$ns'")).current(),
+            2);
+
+  AwaitStandings({{"mover", "release 1, DELIVERED"}});
+  EXPECT_EQ(Standings("", "show_departed: true")["orphan"], "release 1, DELIVERED, cut off, left");
+}
+
+TEST_F(WhoRunsWhatUnderFaultsTest, AfterAnOutagePublishAndDeletionWaitForClientsToReconnect) {
+  Release({{"pool", "20"}});
+  WatchClient& client = ConnectReporting("web-1");
+  client.ReportApplied();
+  AwaitStandings({{"web-1", "release 1, APPLIED"}});
+  replica(1).Stop();
+  replica(0).Stop();
+  Database().Run(
+      "UPDATE config_replicas SET expire_time = expire_time - interval '1 hour'"
+      " WHERE expire_time <= now()");
+  Database().Run("UPDATE client_sessions SET connect_time = connect_time - interval '1 hour'");
+  Start(replica(0));
+
+  EXPECT_THAT(Serin({"app", "delete", app()}).err, HasSubstr("web-1"));
+  EXPECT_THAT(Serin({"clients", app() + "/dev"}).out, HasSubstr("applied (reconnecting)"));
+  Set({{"pool", "8"}});
+  const Outcome early = PublishAndWait("1s").Wait();
+  EXPECT_EQ(early.exit_code, 1);
+  EXPECT_THAT(early.err, HasSubstr("web-1 (127.0.0.1) lost its config replica"));
+
+  Set({{"pool", "9"}});
+  Program publish = PublishAndWait();
+  publish.WaitForOutput("0 of 1 clients, 1 reconnecting");
+  client.Disconnect();
+  Must(client.Reconnect(replica(0)));
+  client.WaitFor("pool", "9");
+  client.ReportApplied();
+  const Outcome outcome = publish.Wait();
+  EXPECT_EQ(outcome.exit_code, 0) << outcome;
+  EXPECT_THAT(outcome.err, HasSubstr("1 of 1 clients\n"));
 }
 
 TEST_F(WhoRunsWhatUnderFaultsTest, TheListCatchesUpAfterAnOutageAndAfterLosingItsRecords) {
