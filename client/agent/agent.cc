@@ -6,8 +6,12 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "client/sdk/log.h"
+#include "client/sdk/settings.h"
 #include "client/stack/waiting.h"
 #include "common/files/files.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
 
 namespace serin::agent {
 namespace {
@@ -47,7 +51,7 @@ class Keeper {
         sdk::LogLevel::kWarning,
         absl::StrCat(files::QuotePath(file_.path()), " was changed by something else",
                      status.ok() ? "; it has been put back" : ", and cannot be put back: ",
-                     status.message()));
+                     sdk::OnOneLine(status.message())));
   }
 
  private:
@@ -58,14 +62,25 @@ class Keeper {
   bool repair_failed_ = false;
 };
 
+absl::Status RefusalOf(const sdk::ConnectionStatus& connection) {
+  return Error(connection.refusal == sdk::Refusal::kAccessKey ? reasons::kAccessKeyNeeded
+                                                              : reasons::kInvalidField,
+               connection.error);
+}
+
+absl::Status ReleaseRejected() { return absl::FailedPreconditionError("the release was rejected"); }
+
 }  // namespace
 
-absl::Status WhyNothingLoaded(const sdk::Client& client) {
+absl::Status CheckLoaded(const sdk::Client& client, const sdk::Options& options) {
   const sdk::NamespaceStatus status = client.namespaces().front();
   const sdk::ConnectionStatus connection = client.connection();
-  if (!status.rejection.empty()) return absl::FailedPreconditionError("the release was rejected");
+  if (connection.refusal != sdk::Refusal::kNone) return RefusalOf(connection);
+  if (status.source != sdk::Source::kNone) return absl::OkStatus();
+  if (!status.rejection.empty()) return ReleaseRejected();
   if (!connection.address.empty()) {
-    return absl::NotFoundError(absl::StrCat("nothing is published for ", status.name,
+    return absl::NotFoundError(absl::StrCat("nothing is published for ",
+                                            sdk::DescribeNamespace(options, status.name),
                                             "; check the target, or run `serin publish`"));
   }
   return absl::UnavailableError("there is no usable cache, and " + connection.error);
@@ -80,10 +95,11 @@ absl::Status KeepFile(const ManagedFile& file, const Assignment& assignment) {
   const sdk::Client client(std::move(options));
 
   if (assignment.once) {
-    const sdk::NamespaceStatus status = client.namespaces().front();
-    const bool applied = status.source != sdk::Source::kNone && status.rejection.empty();
-    return applied ? absl::OkStatus() : WhyNothingLoaded(client);
+    RETURN_IF_ERROR(CheckLoaded(client, assignment.client));
+    return client.namespaces().front().rejection.empty() ? absl::OkStatus() : ReleaseRejected();
   }
+  const sdk::ConnectionStatus connection = client.connection();
+  if (connection.refusal == sdk::Refusal::kSettings) return RefusalOf(connection);
   while (!stack::WaitUntil(stack::StopRequested, kDriftCheckInterval)) keeper.Repair();
   return absl::OkStatus();
 }

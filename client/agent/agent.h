@@ -20,9 +20,11 @@ struct Assignment {
 };
 
 // Keeps `file` equal to the namespace until SIGINT or SIGTERM, which let a replacement finish.
+// Fails at once if the config service refuses its settings, as one of another environment does.
 absl::Status KeepFile(const ManagedFile& file, const Assignment& assignment);
 
-// Why a client with one namespace has no values.
-absl::Status WhyNothingLoaded(const sdk::Client& client);
+// For a command that loads one namespace once, and so never catches up. Fails if the client has no
+// values, or was refused: its cache is for outages.
+absl::Status CheckLoaded(const sdk::Client& client, const sdk::Options& options);
 
 }  // namespace serin::agent

@@ -1,11 +1,13 @@
 #include "client/agent/hook.h"
 
+#include <chrono>
 #include <optional>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 
+#include "client/agent/output_tail.h"
 #include "client/sdk/settings.h"
 #include "client/stack/env_file.h"
 #include "client/stack/process.h"
@@ -13,6 +15,27 @@
 #include "common/status/macros.h"
 
 namespace serin::agent {
+namespace {
+
+absl::StatusOr<stack::Process> StartWritingTo(const files::Descriptor& output,
+                                              const stack::Command& command) {
+  ASSIGN_OR_RETURN(const files::Descriptor input, files::MemoryFile());
+  return stack::Process::Start(command, input, output, output);
+}
+
+// Nothing if the time runs out.
+std::optional<int> ReadUntilExit(stack::Process& process, OutputTail& output,
+                                 absl::Duration time_limit) {
+  const auto left = [&, start = std::chrono::steady_clock::now()] {
+    return time_limit - absl::FromChrono(std::chrono::steady_clock::now() - start);
+  };
+  while (!process.ExitCode() && left() > absl::ZeroDuration() &&
+         output.Read(absl::Milliseconds(20))) {
+  }
+  return process.WaitForExit(left());
+}
+
+}  // namespace
 
 absl::Status Hook::Run(const std::filesystem::path& file) const {
   if (command.empty()) return absl::OkStatus();
@@ -23,13 +46,12 @@ absl::Status Hook::Run(const std::filesystem::path& file) const {
   for (const auto& [variable, value] : sdk::ProcessVariables()) {
     if (absl::StartsWith(variable, "PG")) shell.environment[variable] = value;
   }
-  ASSIGN_OR_RETURN(const files::Descriptor input, files::MemoryFile());
-  ASSIGN_OR_RETURN(const files::Descriptor output, files::MemoryFile());
-  ASSIGN_OR_RETURN(stack::Process process, stack::Process::Start(shell, input, output, output));
-  const std::optional<int> exit_code = process.WaitForExit(time_limit);
-  if (exit_code == 0) return absl::OkStatus();
+  ASSIGN_OR_RETURN(OutputTail output, OutputTail::Open());
+  ASSIGN_OR_RETURN(stack::Process process, StartWritingTo(output.TakeWriter(), shell));
+  const std::optional<int> exit_code = ReadUntilExit(process, output, time_limit);
   process.Kill();
-  ASSIGN_OR_RETURN(const std::string written, files::ReadFile(output));
+  const std::string written = output.Finish();
+  if (exit_code == 0) return absl::OkStatus();
   const std::string how = exit_code ? stack::DescribeExit(*exit_code)
                                     : "did not finish in " + absl::FormatDuration(time_limit);
   return absl::FailedPreconditionError(absl::StrCat(name, " ", how, stack::LastLines(written)));

@@ -42,8 +42,8 @@ absl::StatusOr<Environment> LoadVariables(sdk::Options options, const Naming& na
     const absl::Status status = VariablesOf(next, naming).status();
     return status.ok() ? std::nullopt : std::optional(std::string(status.message()));
   };
-  const sdk::Client client(std::move(options));
-  if (client.source() == sdk::Source::kNone) return WhyNothingLoaded(client);
+  const sdk::Client client(options);
+  RETURN_IF_ERROR(CheckLoaded(client, options));
   return VariablesOf(client.snapshot(), naming);
 }
 
@@ -73,7 +73,11 @@ absl::StatusOr<Environment> VariablesOf(const sdk::Snapshot& values, const Namin
 absl::Status Launch(sdk::Options options, const Naming& naming,
                     std::vector<std::string> arguments) {
   ASSIGN_OR_RETURN(Environment variables, LoadVariables(std::move(options), naming));
-  for (const auto& inherited : sdk::ProcessVariables()) variables.insert(inherited);
+  sdk::Variables inherited = sdk::ProcessVariables();
+  for (const char* secret : {"SERIN_ACCESS_KEY", "SERIN_DATABASE_URL", "SERIN_TOKEN"}) {
+    inherited.erase(secret);
+  }
+  variables.insert(inherited.begin(), inherited.end());
   std::vector<std::string> entries;
   entries.reserve(variables.size());
   for (const auto& [name, value] : variables) entries.push_back(absl::StrCat(name, "=", value));

@@ -22,7 +22,8 @@ absl::StatusOr<std::map<std::string, std::string>> VariablesOf(const sdk::Snapsh
                                                                const Naming& naming);
 
 // Loads the namespace once, and replaces this process with `arguments`, with the keys laid over its
-// environment. So signals and the exit status are the program's own. Returns only on failure.
+// environment and Serin's secrets taken out. So signals and the exit status are the program's own.
+// Returns only on failure.
 absl::Status Launch(sdk::Options options, const Naming& naming, std::vector<std::string> arguments);
 
 }  // namespace serin::agent

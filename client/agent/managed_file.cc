@@ -40,13 +40,13 @@ absl::StatusOr<ManagedFile> ManagedFile::Open(const std::filesystem::path& path,
     if (errno != EWOULDBLOCK) return files::FileError(errno, "lock", path);
     return absl::FailedPreconditionError("another agent is keeping " + files::QuotePath(path));
   }
-  if (files::Exists(file.Beside("old"))) RETURN_IF_ERROR(file.Restore(/*existed=*/true));
+  if (files::Exists(file.Beside("old"))) RETURN_IF_ERROR(file.Restore());
   return file;
 }
 
 bool ManagedFile::Holds(const std::string& content) const {
   const absl::StatusOr<std::string> held = files::ReadFile(path_);
-  return held.ok() && *held == content;
+  return held.ok() && *held == content && !files::Exists(Beside("unloaded"));
 }
 
 absl::Status ManagedFile::Replace(const std::string& content) const {
@@ -87,25 +87,25 @@ absl::Status ManagedFile::Swap(const std::filesystem::path& fresh) const {
   if (existed && link(path_.c_str(), old.c_str()) != 0) {
     return files::FileError(errno, "keep a copy of", path_);
   }
+  // With no old file to go back to, a first one stays, since the program may need it to start.
+  const std::filesystem::path unloaded = Beside("unloaded");
+  if (!existed) RETURN_IF_ERROR(files::WritePrivateFile(unloaded, ""));
   absl::Status status = files::RenameDurably(fresh, path_);
   if (status.ok()) status = reload_.Run(path_);
   if (status.ok()) {
     unlink(old.c_str());
-    return status;
+    unlink(unloaded.c_str());
   }
-  absl::Status restored = Restore(existed);
+  if (status.ok() || !existed) return status;
+  absl::Status restored = Restore();
   // The failed reload may have left the program stopped, or half on the new file.
-  if (restored.ok() && existed) restored = reload_.Run(path_);
+  if (restored.ok() && !files::Exists(unloaded)) restored = reload_.Run(path_);
   if (restored.ok()) return status;
   return {status.code(),
           absl::StrCat(status.message(), "\nand with the last good file: ", restored.message())};
 }
 
-absl::Status ManagedFile::Restore(bool existed) const {
-  if (!existed) {
-    if (unlink(path_.c_str()) == 0 || errno == ENOENT) return absl::OkStatus();
-    return files::FileError(errno, "remove", path_);
-  }
+absl::Status ManagedFile::Restore() const {
   RETURN_IF_ERROR(files::RenameDurably(Beside("old"), path_));
   // A rename does nothing if both names are of one file.
   unlink(Beside("old").c_str());

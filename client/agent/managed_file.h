@@ -24,10 +24,11 @@ class ManagedFile {
 
   const std::filesystem::path& path() const { return path_; }
 
+  // False for a first file that is still to be reloaded.
   bool Holds(const std::string& content) const;
 
   // Checks `content`, puts it in place with the old file's mode and owner, and reloads. If that
-  // fails, the old file stays or is put back and reloaded.
+  // fails, the old file stays or is put back and reloaded. A first file stays once it is checked.
   absl::Status Replace(const std::string& content) const;
 
  private:
@@ -36,7 +37,7 @@ class ManagedFile {
   std::filesystem::path Beside(const char* role) const;
   absl::Status Prepare(const std::filesystem::path& fresh, const std::string& content) const;
   absl::Status Swap(const std::filesystem::path& fresh) const;
-  absl::Status Restore(bool existed) const;
+  absl::Status Restore() const;
 
   std::filesystem::path path_;
   Hook check_;

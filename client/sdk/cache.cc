@@ -4,10 +4,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <set>
 #include <system_error>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -35,6 +37,13 @@ std::string SortedLines(const std::vector<std::string>& texts) {
   return absl::StrJoin(std::set(texts.begin(), texts.end()), "\n");
 }
 
+// "Last good" is a validator's opinion, and it judges all of a program's namespaces together.
+std::string JudgeOf(const Options& options) {
+  if (!options.cache_name.empty()) return options.cache_name;
+  return absl::StrCat(program_invocation_short_name, "\n", options.flatten, "\n",
+                      absl::AsciiStrToLower(absl::StrJoin(options.namespaces, ",")));
+}
+
 // A client id that is only the host name is left out: a container gets a new one at each start.
 std::string IdentityOf(const Options& options) {
   const std::vector<std::string> parts = {
@@ -43,7 +52,8 @@ std::string IdentityOf(const Options& options) {
       Id(options.data_center).key(),
       options.client_id,
       options.ip,
-      SortedLines(options.labels)};
+      SortedLines(options.labels),
+      JudgeOf(options)};
   return absl::StrJoin(parts, absl::string_view("\0", 1));
 }
 

@@ -20,8 +20,8 @@ struct CachedView {
 
 // The last good view of each namespace, on disk. docs/sdk.md gives the format.
 //
-// Clients that could be served different views, such as a canary and its neighbour, get different
-// directories. Processes that are the same client may share one.
+// Clients that could be served or could accept different views, such as a canary and its neighbour,
+// get different directories. Processes that are the same client may share one.
 class Cache {
  public:
   // Takes complete options. Touches no file yet.

@@ -20,6 +20,11 @@ std::vector<std::string> SortedOnce(std::vector<std::string> addresses) {
   return addresses;
 }
 
+Refusal RefusalIn(const absl::Status& failure) {
+  if (absl::IsUnauthenticated(failure)) return Refusal::kAccessKey;
+  return absl::IsInvalidArgument(failure) ? Refusal::kSettings : Refusal::kNone;
+}
+
 }  // namespace
 
 Follower::Follower(const Options& options, Ledger& ledger, Log log)
@@ -94,15 +99,17 @@ absl::Status Follower::FollowChanges(const ReplicaLink& link, WatchStream& strea
 
 absl::Status Follower::Take(const client::v1::WatchResponse& response, bool first,
                             WatchStream& stream) {
-  ASSIGN_OR_RETURN(const std::vector<client::v1::Report> reports, ledger_.Take(response, first));
-  for (const client::v1::Report& report : reports) RETURN_IF_ERROR(stream.Send(report));
+  absl::StatusOr<std::vector<client::v1::Report>> reports;
+  stream.KeepAliveDuring([&] { reports = ledger_.Take(response, first); });
+  RETURN_IF_ERROR(reports.status());
+  for (const client::v1::Report& report : *reports) RETURN_IF_ERROR(stream.Send(report));
   return absl::OkStatus();
 }
 
 // A failed or empty answer keeps the last list.
 void Follower::Discover(const ReplicaLink& link) {
   std::vector<std::string> replicas = link.ListReplicas().value_or(std::vector<std::string>());
-  std::erase_if(replicas, [](const auto& address) { return !CheckGrpcAddress(address).ok(); });
+  std::erase_if(replicas, [](const auto& address) { return !CheckConfigAddress(address).ok(); });
   if (replicas.empty()) return;
   replicas.insert(replicas.end(), options_.addresses.begin(), options_.addresses.end());
   const std::lock_guard lock(mutex_);
@@ -125,6 +132,7 @@ void Follower::NoteConnected(const std::string& address) {
     const std::lock_guard lock(mutex_);
     status_.address = address;
     status_.error.clear();
+    status_.refusal = Refusal::kNone;
   }
   log_.Write(LogLevel::kInfo, "following the config service at ", address);
 }
@@ -132,15 +140,20 @@ void Follower::NoteConnected(const std::string& address) {
 void Follower::NoteFailure(const std::string& address, const absl::Status& failure) {
   const std::string error = absl::StrCat("cannot follow the config service at ", address, ": ",
                                          Shorten(failure.message(), 1000));
+  const Refusal refusal = RefusalIn(failure);
+  if (refusal != Refusal::kNone) refused_by_ = address;
   {
     const std::lock_guard lock(mutex_);
     status_.address.clear();
-    status_.error = error;
+    // That another replica is down does not take back a refusal.
+    if (status_.refusal == Refusal::kNone || refused_by_ == address) {
+      status_.error = error;
+      status_.refusal = refusal;
+    }
   }
   // Once an outage, not once an attempt.
   if (!logged_failures_.emplace(address, failure.code()).second) return;
-  const bool needs_a_person = absl::IsUnauthenticated(failure) || absl::IsInvalidArgument(failure);
-  log_.Write(needs_a_person ? LogLevel::kError : LogLevel::kWarning, error);
+  log_.Write(refusal == Refusal::kNone ? LogLevel::kWarning : LogLevel::kError, error);
 }
 
 void Follower::EndFirstRound() {

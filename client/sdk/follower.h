@@ -57,6 +57,8 @@ class Follower {
   // The replica of the current or last stream, and one that was seen to be ahead of it.
   std::string followed_;
   std::string preferred_;
+  // The last to refuse the client.
+  std::string refused_by_;
   std::set<std::pair<std::string, absl::StatusCode>> logged_failures_;
 
   mutable std::mutex mutex_;

@@ -7,6 +7,7 @@
 #include <climits>
 #include <utility>
 
+#include "client/sdk/settings.h"
 #include "common/files/files.h"
 #include "common/model/limits.h"
 #include "common/status/macros.h"
@@ -76,6 +77,7 @@ client::v1::Subscribe Ledger::Resume() const {
   subscribe.set_will_report(true);
   client::v1::Client& client = *subscribe.mutable_client();
   client.set_app(options_.app);
+  client.set_environment(options_.environment);
   client.set_cluster(options_.cluster);
   client.set_data_center(options_.data_center);
   client.set_id(options_.client_id.empty() ? HostName() : options_.client_id);
@@ -168,7 +170,7 @@ void Ledger::JudgeReceived() {
     if (std::exchange(accounts_[i].rejected_view_id, view_id) == view_id) continue;
     layers_[i].status.rejection = reason;
     log_.Write(LogLevel::kError, "rejected a release of ", layers_[i].status.name, ": ",
-               Quote(reason, limits::kDescriptionBytes));
+               Quote(OnOneLine(reason), limits::kDescriptionBytes));
   }
 }
 
@@ -183,7 +185,7 @@ bool Ledger::JudgeCached() {
   for (const auto& [i, view] : views) {
     if (reasons.contains(i)) {
       log_.Write(LogLevel::kError, "rejected the cache of ", layers_[i].status.name, ": ",
-                 Quote(reasons.at(i), limits::kDescriptionBytes));
+                 Quote(OnOneLine(reasons.at(i)), limits::kDescriptionBytes));
     } else {
       log_.Write(LogLevel::kWarning, "starting from the cache of ", layers_[i].status.name);
     }
@@ -205,7 +207,8 @@ void Ledger::NoteOutcome(size_t index, bool first) {
   if (deleted && !status.deleted) {
     log_.Write(LogLevel::kWarning, status.name, " is no longer published; keeping its last values");
   } else if (first && !published && !deleted) {
-    log_.Write(LogLevel::kWarning, "nothing is published for ", status.name);
+    log_.Write(LogLevel::kWarning, "nothing is published for ",
+               DescribeNamespace(options_, status.name));
   }
   status.deleted = deleted;
 }

@@ -4,6 +4,10 @@
 #include <iostream>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+
 namespace serin::sdk {
 namespace {
 
@@ -24,6 +28,13 @@ void Log::WriteLine(LogLevel level, const std::string& line) const {
   } catch (...) {
     LogToStandardError(LogLevel::kError, "the logger threw: " + CurrentExceptionText());
   }
+}
+
+std::string OnOneLine(absl::string_view reason) {
+  return absl::StrJoin(absl::StrSplit(reason, absl::ByAnyChar("\r\n"), absl::SkipWhitespace()),
+                       " | ", [](std::string* text, absl::string_view line) {
+                         absl::StrAppend(text, absl::StripAsciiWhitespace(line));
+                       });
 }
 
 std::string CurrentExceptionText() {

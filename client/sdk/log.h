@@ -30,6 +30,9 @@ class Log {
   std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
 };
 
+// A rejection's reason for a log or a table, with " | " between its lines.
+std::string OnOneLine(absl::string_view reason);
+
 // What the exception being handled says.
 std::string CurrentExceptionText();
 

@@ -1,7 +1,11 @@
 #include "client/sdk/replica_link.h"
 
+#include <system_error>
+#include <thread>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
+#include "grpcpp/alarm.h"
 #include "grpcpp/create_channel.h"
 #include "grpcpp/security/credentials.h"
 
@@ -115,6 +119,25 @@ absl::StatusOr<std::optional<client::v1::WatchResponse>> WatchStream::Read(
   read_begun_ = false;
   if (!reading_.ok) return Finish();
   return std::exchange(incoming_, {});
+}
+
+void WatchStream::KeepAliveDuring(absl::FunctionRef<void()> work) {
+  Operation working;
+  grpc::Alarm work_done;
+  work_done.Set(&queue_, GrpcDeadline(Clock::time_point::max()), Begin(working));
+  const auto wait = [&] { Await(working, Clock::time_point::max()); };
+  std::thread waiter;
+  const absl::Cleanup finish = [&] {
+    work_done.Cancel();
+    if (waiter.joinable()) waiter.join();
+    wait();
+  };
+  try {
+    waiter = std::thread(wait);
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+    // With no thread to be had, the worst that slow work costs is a new stream.
+  }
+  work();
 }
 
 void* WatchStream::Begin(Operation& operation) {

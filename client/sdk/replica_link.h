@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "grpcpp/client_context.h"
 #include "grpcpp/completion_queue.h"
@@ -56,6 +57,10 @@ class WatchStream {
   absl::Status Send(const client::v1::Report& report);
   // Nothing if `deadline` comes first; the stream is then still good.
   absl::StatusOr<std::optional<client::v1::WatchResponse>> Read(Clock::time_point deadline);
+
+  // Runs `work`, which must not use the stream. gRPC reads the answers to its keep-alive pings only
+  // while somebody waits on the stream, so another thread does that meanwhile.
+  void KeepAliveDuring(absl::FunctionRef<void()> work);
 
  private:
   // An operation on the stream. Its address is its tag.

@@ -128,6 +128,7 @@ absl::Status FillFromOutside(Options& options, const Variables& variables, const
   outer.Fill("ip", options.ip);
   outer.Fill("label", options.labels);
   outer.Fill("cache-dir", options.cache_directory);
+  outer.Fill("cache-name", options.cache_name);
   outer.Fill("env", options.environment);
   outer.Fill("local-dir", options.local_directory);
   RETURN_IF_ERROR(outer.Fill("cache", options.cache, true, ToBool, "true or false"));
@@ -168,7 +169,7 @@ absl::Status CheckRemoteSettings(const Options& options) {
                  "no config service was given: set Options::addresses or SERIN_CONFIG to its "
                  "HOST:PORT, or SERIN_LOCAL_DIR to read files");
   }
-  for (const std::string& address : options.addresses) RETURN_IF_ERROR(CheckGrpcAddress(address));
+  for (const std::string& address : options.addresses) RETURN_IF_ERROR(CheckConfigAddress(address));
   if (options.app.empty() && Id(options.namespaces.front()) == DefaultNamespace()) {
     return Error(reasons::kInvalidField, "no app was given: set Options::app or SERIN_APP");
   }
@@ -193,6 +194,17 @@ Variables ProcessVariables() {
     variables.insert(variable);
   }
   return variables;
+}
+
+std::string DescribeNamespace(const Options& options, const std::string& name) {
+  std::string text = name;
+  if (options.app.empty()) return text;
+  absl::StrAppend(&text, " of ", options.app);
+  if (!options.environment.empty()) absl::StrAppend(&text, "/", options.environment);
+  if (!options.cluster.empty() && Id(options.cluster) != DefaultCluster()) {
+    absl::StrAppend(&text, ", cluster ", options.cluster);
+  }
+  return text;
 }
 
 std::filesystem::path DefaultCacheDirectory(const Variables& variables) {

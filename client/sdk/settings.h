@@ -20,6 +20,9 @@ Variables ProcessVariables();
 absl::StatusOr<Options> CompleteOptions(Options options, const Variables& variables,
                                         const Log& log);
 
+// For messages: "application of shop/prod, cluster eu".
+std::string DescribeNamespace(const Options& options, const std::string& name);
+
 // Where the cache is unless a setting says otherwise. Empty if the user has no home.
 std::filesystem::path DefaultCacheDirectory(const Variables& variables);
 

@@ -9,15 +9,26 @@
 #include "common/status/quote.h"
 
 namespace serin {
+namespace {
 
-absl::Status CheckGrpcAddress(absl::string_view address) {
+absl::Status CheckHostAndPort(absl::string_view address, absl::string_view example) {
   if (absl::StartsWithIgnoreCase(address, "http://") ||
       absl::StartsWithIgnoreCase(address, "https://") || !absl::StrContains(address, ':') ||
       !std::ranges::all_of(address, absl::ascii_isgraph)) {
     return Error(reasons::kInvalidField, Quote(address),
-                 " is not a gRPC address: write HOST:PORT, such as 127.0.0.1:9070");
+                 " is not a gRPC address: write HOST:PORT, such as ", example);
   }
   return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status CheckGrpcAddress(absl::string_view address) {
+  return CheckHostAndPort(address, "127.0.0.1:9070");
+}
+
+absl::Status CheckConfigAddress(absl::string_view address) {
+  return CheckHostAndPort(address, "127.0.0.1:9080");
 }
 
 }  // namespace serin

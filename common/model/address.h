@@ -7,5 +7,7 @@ namespace serin {
 
 // Refuses a web address, which gRPC would only report as a failure to resolve a name.
 absl::Status CheckGrpcAddress(absl::string_view address);
+// The same, with a config service's port as the example instead of the portal's.
+absl::Status CheckConfigAddress(absl::string_view address);
 
 }  // namespace serin

@@ -1,5 +1,6 @@
 #include "client/agent/agent.h"
 
+#include <algorithm>
 #include <mutex>
 #include <string_view>
 #include <utility>
@@ -23,8 +24,17 @@
 namespace serin::cli {
 namespace {
 
+std::string InstallationOf(const sdk::Options& options, sdk::Variables& variables) {
+  if (!variables["SERIN_CACHE_NAME"].empty()) return variables["SERIN_CACHE_NAME"];
+  std::vector<std::string> addresses =
+      options.addresses.empty() ? sdk::ToList(variables["SERIN_CONFIG"]) : options.addresses;
+  std::ranges::sort(addresses);
+  return absl::StrJoin(addresses, ",");
+}
+
 // The SDK's options for TARGET, but for the logger. What no flag gives, it takes from SERIN_*.
-absl::StatusOr<sdk::Options> ClientOptionsOf(Invocation& run) {
+// Commands with the same `purpose` accept the same releases, and so can share a cache.
+absl::StatusOr<sdk::Options> ClientOptionsOf(Invocation& run, const std::string& purpose) {
   const Arguments& args = run.args();
   ASSIGN_OR_RETURN(const ResourceName target, TargetOf(args));
   if (!target.branch.empty()) {
@@ -41,6 +51,8 @@ absl::StatusOr<sdk::Options> ClientOptionsOf(Invocation& run) {
                        .ip = args.Text("--ip"),
                        .labels = args.All("--label"),
                        .cache_directory = args.Text("--cache-dir"),
+                       .cache_name = purpose,
+                       .environment = target.env.str(),
                        // Files of settings belong to applications, and could contradict TARGET.
                        .app_properties = "/dev/null",
                        .server_properties = "/dev/null"};
@@ -56,6 +68,8 @@ absl::StatusOr<sdk::Options> ClientOptionsOf(Invocation& run) {
                      LastingConfigAddressOf(target.env, options.cache_directory, run));
     options.addresses = sdk::ToList(addresses);
   }
+  // Two installations may each have an environment of this name.
+  absl::StrAppend(&options.cache_name, "\n", InstallationOf(options, variables));
   return options;
 }
 
@@ -105,8 +119,8 @@ absl::StatusOr<agent::ManagedFile> OpenManagedFile(const Arguments& args) {
 }
 
 absl::Status RunAgent(Invocation& run) {
-  ASSIGN_OR_RETURN(sdk::Options options, ClientOptionsOf(run));
   ASSIGN_OR_RETURN(const agent::ManagedFile file, OpenManagedFile(run.args()));
+  ASSIGN_OR_RETURN(sdk::Options options, ClientOptionsOf(run, "agent " + file.path().native()));
   std::mutex printing;
   options.logger = [&](sdk::LogLevel level, std::string_view message) {
     const std::lock_guard lock(printing);
@@ -122,7 +136,10 @@ absl::Status RunAgent(Invocation& run) {
 }
 
 absl::Status RunWithVariables(Invocation& run) {
-  ASSIGN_OR_RETURN(sdk::Options options, ClientOptionsOf(run));
+  const Arguments& args = run.args();
+  const agent::Naming naming{.prefix = args.Text("--prefix"), .upper = args.Has("--upper")};
+  ASSIGN_OR_RETURN(sdk::Options options,
+                   ClientOptionsOf(run, absl::StrCat("run ", naming.upper, naming.prefix)));
   const Format format = FormatOf(options.namespaces.front());
   if (format == Format::kXml || format == Format::kText) {
     return Error(reasons::kInvalidField, options.namespaces.front(), " is ", FormatName(format),
@@ -131,10 +148,7 @@ absl::Status RunWithVariables(Invocation& run) {
   options.logger = [&run](sdk::LogLevel level, std::string_view message) {
     if (level != sdk::LogLevel::kInfo) PrintLogLine(run, level, message);
   };
-  const Arguments& args = run.args();
-  return agent::Launch(std::move(options),
-                       {.prefix = args.Text("--prefix"), .upper = args.Has("--upper")},
-                       args.All("COMMAND"));
+  return agent::Launch(std::move(options), naming, args.All("COMMAND"));
 }
 
 std::vector<Parameter> WithSdkOptions(std::vector<Parameter> parameters) {
@@ -160,7 +174,7 @@ std::vector<Command> AgentCommands() {
                "runs --reload. If either fails, the last good file stays or is put back, and the\n"
                "release is reported as rejected. With --config it needs no portal or token.",
            .examples = {"serin agent edge/prod/default/nginx.txt --out /etc/nginx/nginx.conf "
-                        "--check 'nginx -t -c {}' --reload 'nginx -s reload'",
+                        "--check 'nginx -t -c {}' --reload ./reload.sh",
                         "serin agent shop/dev --out shop.properties --once"},
            .parameters = WithSdkOptions(
                {Required(Typed(Type::kPath, Option("--out", "FILE", "The file to keep"))),

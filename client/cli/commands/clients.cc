@@ -7,6 +7,7 @@
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/input/target.h"
+#include "client/sdk/log.h"
 #include "serin/v1/clients.pb.h"
 
 namespace serin::cli {
@@ -27,7 +28,7 @@ std::string ClientStateText(const v1::Client& client) {
   } else if (client.progress() == v1::Client::PROGRESS_PENDING) {
     text += " (pending)";
   }
-  if (!client.reason().empty()) absl::StrAppend(&text, ": ", client.reason());
+  if (!client.reason().empty()) absl::StrAppend(&text, ": ", sdk::OnOneLine(client.reason()));
   return text;
 }
 

@@ -65,6 +65,7 @@ class Watcher {
     client::v1::Client& client = *subscribe.mutable_client();
     client.set_observer(true);
     client.set_app(target_.app.str());
+    client.set_environment(target_.env.str());
     client.set_cluster(target_.cluster.str());
     client.set_data_center(args.Text("--data-center"));
     client.set_id(args.Text("--client-id"));
@@ -158,7 +159,7 @@ absl::Status WatchValues(Invocation& run) {
                  " with a --client-id, --ip or --label that the branch's rules pick");
   }
   ASSIGN_OR_RETURN(const std::string address, ConfigAddressOf(target.env, run));
-  RETURN_IF_ERROR(CheckGrpcAddress(address));
+  RETURN_IF_ERROR(CheckConfigAddress(address));
   ASSIGN_OR_RETURN(const std::string access_key, AccessKeyOf(run.args()));
   // With --config there may be no portal to ask.
   if (!run.args().Has("--config")) {

@@ -1,12 +1,24 @@
 #include <sys/resource.h>
 
+#include <fstream>
 #include <set>
+#include <stdexcept>
 
 #include "tests/e2e/clients/apollo_test.h"
 #include "tests/support/database_link.h"
 
 namespace serin::test {
 namespace {
+
+// The most memory that the server has held so far.
+int64_t PeakMebibytes(const stack::Server& server) {
+  std::ifstream status(absl::StrCat("/proc/", server.id(), "/status"));
+  int64_t kibibytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:" && status >> kibibytes) return kibibytes / 1024;
+  }
+  throw std::runtime_error("cannot read the memory use of " + server.name());
+}
 
 class ApolloReplicasTest : public PrivateApolloTest {
  protected:
@@ -111,6 +123,7 @@ TEST_F(ApolloReplicasTest, AThousandPollsOfALargeNamespaceShareItAndMoveToOneRep
   clients = hold_all_at(replica(0));
   for (const char* round : {"1", "2", "3"}) Release({{"round", round}});
   Dial();
+  const int64_t memory_before = PeakMebibytes(replica());
   for (HttpClient& client : clients) {
     ASSERT_EQ(client.Receive().status, 200);
     client.Ask(Configs());
@@ -123,6 +136,8 @@ TEST_F(ApolloReplicasTest, AThousandPollsOfALargeNamespaceShareItAndMoveToOneRep
   EXPECT_TRUE(ConfigurationsIn(first) == (Values{{"large", large}, {"round", "3"}}));
   EXPECT_TRUE(clients.back().Receive().body == first.body);
   EXPECT_EQ(StatusOfReplica(replica()).throttled, 0);
+  // A copy for each would take a thousand.
+  EXPECT_LT(PeakMebibytes(replica()) - memory_before, 200);
 }
 
 }  // namespace

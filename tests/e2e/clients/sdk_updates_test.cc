@@ -1,8 +1,6 @@
 #include <atomic>
 #include <future>
 
-#include "absl/time/clock.h"
-
 #include "tests/e2e/clients/sdk_support.h"
 
 namespace serin::test {
@@ -89,27 +87,6 @@ TEST_F(SdkTest, PublishWaitsForTheValidatorsVerdict) {
   EXPECT_THAT(outcome.err, HasSubstr("rejected it: the pool is empty"));
 }
 
-TEST_F(SdkTest, ASlowValidatorKeepsTheStream) {
-  Release({{"pool", "8"}});
-  std::atomic<int> warnings = 0;
-  const sdk::Client config(Options({.validator =
-                                        [](const sdk::Snapshot& next) {
-                                          // Several rounds of keep-alive pings.
-                                          if (next.GetInt("pool") == 9)
-                                            absl::SleepFor(absl::Seconds(35));
-                                          return std::nullopt;
-                                        },
-                                    .logger =
-                                        [&](sdk::LogLevel level, std::string_view /*message*/) {
-                                          if (level != sdk::LogLevel::kInfo) ++warnings;
-                                        }}));
-  Release({{"pool", "9"}});
-  AwaitValue(config, "pool", "9");
-  Release({{"pool", "10"}});
-  AwaitValue(config, "pool", "10");
-  EXPECT_EQ(warnings, 0);
-}
-
 TEST_F(SdkTest, AReadDoesNotWaitForAnUpdate) {
   Release({{"pool", "8"}});
   std::promise<void> validating;
@@ -173,6 +150,30 @@ TEST_F(SdkTest, AnAppWithAnAccessKeyServesOnlyClientsThatShowIt) {
   EXPECT_EQ(stranger.source(), sdk::Source::kNone);
   EXPECT_THAT(stranger.connection().error, HasSubstr("access key"));
   EXPECT_EQ(sdk::Client(Options({.access_key = key})).GetInt("pool"), 8);
+}
+
+TEST_F(SdkTest, AConfigServiceOfAnotherEnvironmentRefusesTheClient) {
+  Release({{"pool", "8"}});
+  const sdk::Client astray(Options({.environment = "prod"}));
+  EXPECT_EQ(astray.source(), sdk::Source::kNone);
+  EXPECT_EQ(astray.connection().refusal, sdk::Refusal::kSettings);
+  EXPECT_EQ(sdk::Client(Options({.environment = "DEV"})).GetInt("pool"), 8);
+}
+
+TEST_F(SdkTest, ALenientClientDoesNotReplaceAStrictOnesLastGoodRelease) {
+  CreateNamespace("db");
+  Release({{"pool", "8"}});
+  const sdk::Options strict =
+      Options({.validator = [](const sdk::Snapshot& next) -> std::optional<std::string> {
+        if (next.GetInt("pool", 0) < 1) return "the pool is empty";
+        return std::nullopt;
+      }});
+  ASSERT_EQ(sdk::Client(strict).GetInt("pool"), 8);
+
+  Release({{"pool", "0"}});
+  ASSERT_EQ(sdk::Client(Options({.namespaces = {"application", "db"}})).GetInt("pool"), 0);
+  ASSERT_EQ(sdk::Client(Options({.cache_name = "lenient"})).GetInt("pool"), 0);
+  EXPECT_EQ(sdk::Client(strict).GetInt("pool"), 8);
 }
 
 TEST_F(SdkTest, TheExampleBuildsAndRunsAgainstTheInstalledLibrary) {

@@ -52,10 +52,27 @@ TEST_F(ManagedFileTest, AFailedReloadPutsTheOldFileBackAndReloadsIt) {
   EXPECT_EQ(Must(files::ReadFile(path_.native() + ".seen")), "newold");
 }
 
-TEST_F(ManagedFileTest, AFailedFirstReloadLeavesNoFile) {
+TEST_F(ManagedFileTest, AFirstFileOutlastsAFailedReloadButIsNotTakenForApplied) {
   std::filesystem::remove(path_);
-  EXPECT_FALSE(Must(Open("", "false")).Replace("new").ok());
+  EXPECT_FALSE(Must(Open("false")).Replace("unchecked").ok());
   EXPECT_FALSE(files::Exists(path_));
+
+  EXPECT_FALSE(Must(Open("", "false")).Replace("new").ok());
+  EXPECT_EQ(content(), "new");
+  const agent::ManagedFile restarted = Must(Open("", "true"));
+  EXPECT_FALSE(restarted.Holds("new"));
+  EXPECT_THAT(restarted.Replace("new"), IsOk());
+  EXPECT_TRUE(restarted.Holds("new"));
+}
+
+TEST_F(ManagedFileTest, OnlyTheEndOfALongOutputIsKept) {
+  // What its output goes to stores none of it.
+  const std::string check = "yes | head -c 50000000; stat -L -c 'stored %s' /dev/stdout; false";
+  const std::string message(Must(Open(check)).Replace("new").message());
+  EXPECT_THAT(message, ::testing::EndsWith("y\n    stored 0"));
+
+  const absl::Status endless = Must(Open("yes", "", absl::Milliseconds(200))).Replace("new");
+  EXPECT_THAT(std::string(endless.message()), HasSubstr("did not finish"));
 }
 
 TEST_F(ManagedFileTest, ACommandThatHangsIsEnded) {

@@ -152,6 +152,17 @@ TEST_F(SdkLedgerTest, ClientsThatMayBeServedDifferentlyShareNoCache) {
   EXPECT_EQ(CacheFile(), named);
 }
 
+TEST_F(SdkLedgerTest, ACacheNameKeepsTheCacheWhenTheNamespacesChange) {
+  const std::filesystem::path first = CacheFile();
+  options_.namespaces = {"a"};
+  EXPECT_NE(CacheFile(), first);
+
+  options_.cache_name = "checkout";
+  const std::filesystem::path named = CacheFile();
+  options_.namespaces = {"a", "b"};
+  EXPECT_EQ(CacheFile(), named);
+}
+
 TEST_F(SdkLedgerTest, ACacheThatCannotBeWrittenCostsOnlyAWarning) {
   options_.cache_directory = Write("a-file", "");
   Restart();

@@ -57,8 +57,12 @@ struct Options {
   std::optional<bool> cache;
   // SERIN_CACHE_DIR. By default $CACHE_DIRECTORY, or serin under $XDG_CACHE_HOME or ~/.cache.
   std::filesystem::path cache_directory;
-  // SERIN_ENV. Tells environments' caches apart. Without it `addresses` do, so that changing them
-  // starts a new cache.
+  // SERIN_CACHE_NAME. Keeps the cache apart from those of programs whose validators may accept
+  // other releases. By default, the program's name and `namespaces`.
+  std::string cache_name;
+  // SERIN_ENV. A config service of another environment then refuses the client. It also tells
+  // environments' caches apart. Without it `addresses` do, so that changing them starts a new
+  // cache.
   std::string environment;
   // SERIN_LOCAL_DIR. Reads each namespace from a file in this directory, once, and calls no server.
   std::filesystem::path local_directory;
