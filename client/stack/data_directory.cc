@@ -10,8 +10,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 
-#include "client/stack/files.h"
 #include "common/crypto/crypto.h"
+#include "common/files/files.h"
 #include "common/status/macros.h"
 
 namespace serin::stack {
@@ -26,27 +26,29 @@ constexpr const char* kDatabaseName = "postgres";
 constexpr const char* kUnfinishedDatabaseName = "postgres.new";
 
 absl::Status Unusable(const std::filesystem::path& directory, absl::string_view why) {
-  return absl::FailedPreconditionError(
-      absl::StrCat(QuotePath(directory), " ", why, "; choose another directory with --data"));
+  return absl::FailedPreconditionError(absl::StrCat(files::QuotePath(directory), " ", why,
+                                                    "; choose another directory with --data"));
 }
 
 // An empty directory is made private. One that also holds the user's files keeps its mode, which
 // is safe because everything that a stack puts there is private by itself.
 absl::Status ClaimDirectory(const std::filesystem::path& directory) {
   struct stat facts{};
-  if (stat(directory.c_str(), &facts) != 0) return FileError(errno, "open", directory);
+  if (stat(directory.c_str(), &facts) != 0) return files::FileError(errno, "open", directory);
   if (!S_ISDIR(facts.st_mode)) return Unusable(directory, "is not a directory");
   if (facts.st_uid != geteuid()) return Unusable(directory, "belongs to another user");
   if (std::error_code ignored; std::filesystem::is_empty(directory, ignored)) {
-    if (chmod(directory.c_str(), S_IRWXU) != 0) return FileError(errno, "protect", directory);
+    if (chmod(directory.c_str(), S_IRWXU) != 0)
+      return files::FileError(errno, "protect", directory);
     return absl::OkStatus();
   }
   if ((facts.st_mode & S_IWOTH) != 0) return Unusable(directory, "can be written by every user");
-  if (Exists(directory / kLockName)) return absl::OkStatus();
+  if (files::Exists(directory / kLockName)) return absl::OkStatus();
   for (const char* name :
        {kEnvName, kLogsName, kSecretsName, kDatabaseName, kUnfinishedDatabaseName}) {
-    if (Exists(directory / name)) {
-      return Unusable(directory, absl::StrCat("holds ", QuotePath(name), ", which is not Serin's"));
+    if (files::Exists(directory / name)) {
+      return Unusable(directory,
+                      absl::StrCat("holds ", files::QuotePath(name), ", which is not Serin's"));
     }
   }
   return absl::OkStatus();
@@ -71,23 +73,24 @@ std::filesystem::path EnvFileIn(const std::filesystem::path& directory) {
 
 absl::StatusOr<DataDirectory> DataDirectory::Open(const std::filesystem::path& path) {
   std::error_code error;
-  if (!Exists(path)) std::filesystem::create_directories(path, error);
-  if (error) return FileError(error.value(), "create", path);
+  if (!files::Exists(path)) std::filesystem::create_directories(path, error);
+  if (error) return files::FileError(error.value(), "create", path);
   const std::filesystem::path directory = std::filesystem::canonical(path, error);
-  if (error) return FileError(error.value(), "open", path);
+  if (error) return files::FileError(error.value(), "open", path);
   RETURN_IF_ERROR(ClaimDirectory(directory));
 
-  ASSIGN_OR_RETURN(Descriptor lock, OpenFile(directory / kLockName, O_RDWR | O_CREAT));
+  ASSIGN_OR_RETURN(files::Descriptor lock,
+                   files::OpenFile(directory / kLockName, O_RDWR | O_CREAT));
   if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
-    if (errno != EWOULDBLOCK) return FileError(errno, "lock", directory);
+    if (errno != EWOULDBLOCK) return files::FileError(errno, "lock", directory);
     return absl::FailedPreconditionError(
-        absl::StrCat("another `serin up` is running in ", QuotePath(directory),
+        absl::StrCat("another `serin up` is running in ", files::QuotePath(directory),
                      "; stop it, or start a second stack with --data and --port-offset"));
   }
   std::filesystem::remove(EnvFileIn(directory), error);
-  if (error) return FileError(error.value(), "remove", EnvFileIn(directory));
-  RETURN_IF_ERROR(MakePrivateDirectory(directory / kLogsName));
-  RETURN_IF_ERROR(MakePrivateDirectory(directory / kSecretsName));
+  if (error) return files::FileError(error.value(), "remove", EnvFileIn(directory));
+  RETURN_IF_ERROR(files::MakePrivateDirectory(directory / kLogsName));
+  RETURN_IF_ERROR(files::MakePrivateDirectory(directory / kSecretsName));
   return DataDirectory(directory, std::move(lock));
 }
 
@@ -107,10 +110,11 @@ std::filesystem::path DataDirectory::unfinished_database() const {
 absl::StatusOr<Secret> DataDirectory::KeepSecret(absl::string_view name,
                                                  absl::string_view prefix) const {
   const std::filesystem::path file = path_ / kSecretsName / std::string(name);
-  if (!Exists(file)) {
-    RETURN_IF_ERROR(WritePrivateFile(file, absl::StrCat(prefix, crypto::RandomHex(32), "\n")));
+  if (!files::Exists(file)) {
+    RETURN_IF_ERROR(
+        files::WritePrivateFile(file, absl::StrCat(prefix, crypto::RandomHex(32), "\n")));
   }
-  ASSIGN_OR_RETURN(const std::string content, ReadFile(file));
+  ASSIGN_OR_RETURN(const std::string content, files::ReadFile(file));
   return Secret{.file = file, .text = std::string(absl::StripAsciiWhitespace(content))};
 }
 

@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-#include "client/stack/descriptor.h"
+#include "common/files/descriptor.h"
 
 namespace serin::stack {
 
@@ -43,11 +43,11 @@ class DataDirectory {
   absl::StatusOr<Secret> KeepSecret(absl::string_view name, absl::string_view prefix = "") const;
 
  private:
-  DataDirectory(std::filesystem::path path, Descriptor lock)
+  DataDirectory(std::filesystem::path path, files::Descriptor lock)
       : path_(std::move(path)), lock_(std::move(lock)) {}
 
   std::filesystem::path path_;
-  Descriptor lock_;
+  files::Descriptor lock_;
 };
 
 }  // namespace serin::stack

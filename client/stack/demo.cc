@@ -9,8 +9,8 @@
 #include "absl/strings/str_cat.h"
 
 #include "client/stack/demo_audience.h"
-#include "client/stack/files.h"
 #include "client/stack/stack.h"
+#include "common/files/files.h"
 #include "common/rpc/channel.h"
 #include "common/status/macros.h"
 #include "serin/v1/branches.pb.h"
@@ -193,7 +193,8 @@ class DemoStory {
 absl::Status PlayDemo(bool json) {
   std::cerr << "Starting a throw-away Serin, with two config replicas and 20 live clients.\n"
                "Each column of marks below is one client.\n\n";
-  ASSIGN_OR_RETURN(const TemporaryDirectory directory, TemporaryDirectory::Make("serin-demo"));
+  ASSIGN_OR_RETURN(const files::TemporaryDirectory directory,
+                   files::TemporaryDirectory::Make("serin-demo"));
   ASSIGN_OR_RETURN(const std::unique_ptr<Stack> stack,
                    Stack::Prepare(directory.path(), {.configs = {{"dev"}, {"dev"}}}));
   RETURN_IF_ERROR(stack->Start());

@@ -11,7 +11,7 @@
 #include "absl/strings/strip.h"
 
 #include "client/stack/data_directory.h"
-#include "client/stack/files.h"
+#include "common/files/files.h"
 #include "common/status/macros.h"
 
 namespace serin::stack {
@@ -42,11 +42,11 @@ absl::Status WriteEnvFile(const std::filesystem::path& file, const Variables& va
     }
     absl::StrAppend(&script, "export ", name, "=", ShellWord(value), "\n");
   }
-  return WritePrivateFile(file, script);
+  return files::WritePrivateFile(file, script);
 }
 
 absl::StatusOr<Variables> ReadEnvFile(const std::filesystem::path& file) {
-  ASSIGN_OR_RETURN(const std::string script, ReadFile(file));
+  ASSIGN_OR_RETURN(const std::string script, files::ReadFile(file));
   Variables variables;
   for (absl::string_view line : absl::StrSplit(script, '\n')) {
     if (!absl::ConsumePrefix(&line, "export ")) continue;

@@ -13,7 +13,7 @@ namespace serin::stack {
 
 absl::StatusOr<Port> Port::Reserve(int number) {
   const std::string cannot = absl::StrCat("cannot use port ", number);
-  Descriptor holder(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  files::Descriptor holder(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
   const int yes = 1;
   if (!holder.valid() ||
       setsockopt(holder.get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) != 0) {

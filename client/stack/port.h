@@ -5,7 +5,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "client/stack/descriptor.h"
+#include "common/files/descriptor.h"
 
 namespace serin::stack {
 
@@ -25,9 +25,9 @@ class Port {
   std::string address() const;
 
  private:
-  Port(Descriptor socket, int number) : socket_(std::move(socket)), number_(number) {}
+  Port(files::Descriptor socket, int number) : socket_(std::move(socket)), number_(number) {}
 
-  Descriptor socket_;
+  files::Descriptor socket_;
   int number_;
 };
 

@@ -17,8 +17,8 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/substitute.h"
 
-#include "client/stack/files.h"
 #include "client/stack/waiting.h"
+#include "common/files/files.h"
 #include "common/status/macros.h"
 
 namespace serin::stack {
@@ -49,14 +49,14 @@ bool IsPostgresVersion(const std::filesystem::path& programs, const std::string&
 absl::StatusOr<std::optional<Account>> AccountForDatabase(const std::filesystem::path& data) {
   if (geteuid() != 0) return std::nullopt;
   struct stat facts{};
-  if (stat(data.c_str(), &facts) != 0) return FileError(errno, "open", data);
+  if (stat(data.c_str(), &facts) != 0) return files::FileError(errno, "open", data);
   if (facts.st_uid != 0) return Account{.user = facts.st_uid, .group = facts.st_gid};
   for (const char* name : {"postgres", "nobody"}) {
     const passwd* entry = getpwnam(name);
     if (entry == nullptr) continue;
     const Account account{.user = entry->pw_uid, .group = entry->pw_gid};
     if (chown(data.c_str(), account.user, account.group) != 0) {
-      return FileError(errno, "change the owner of", data);
+      return files::FileError(errno, "change the owner of", data);
     }
     return account;
   }
@@ -91,8 +91,8 @@ absl::Status CreateDatabase(const DataDirectory& directory, const DatabasePasswo
   std::error_code error;
   // What an interrupted start left may still be written to by its dying initdb.
   WaitUntil([&] { return std::filesystem::remove_all(data, error), !error; }, absl::Seconds(10));
-  if (error) return FileError(error.value(), "remove", data);
-  RETURN_IF_ERROR(MakePrivateDirectory(data));
+  if (error) return files::FileError(error.value(), "remove", data);
+  RETURN_IF_ERROR(files::MakePrivateDirectory(data));
 
   const auto run = [&](std::vector<std::string> arguments, absl::string_view input = "") {
     RETURN_IF_ERROR(CheckNotStopped());
@@ -109,13 +109,13 @@ absl::Status CreateDatabase(const DataDirectory& directory, const DatabasePasswo
                                        "CREATE DATABASE serin\n",
                                        passwords.owner, passwords.reader)));
   if (durable) RETURN_IF_ERROR(run({programs / "initdb", "--sync-only"}));
-  return RenameDurably(data, directory.database());
+  return files::RenameDurably(data, directory.database());
 }
 
 // As pg_ctl decides it: the first line of the file is the server's id, and the eighth its state.
 bool PostmasterIsReady(const std::filesystem::path& data, pid_t id) {
   const std::vector<std::string> lines =
-      absl::StrSplit(ReadFile(data / "postmaster.pid").value_or(""), '\n');
+      absl::StrSplit(files::ReadFile(data / "postmaster.pid").value_or(""), '\n');
   return lines.size() >= 8 && lines[0] == absl::StrCat(id) && absl::StartsWith(lines[7], "ready");
 }
 
@@ -124,7 +124,7 @@ absl::StatusOr<std::string> KeepPassword(const DataDirectory& directory, absl::s
   // It goes into SQL and URLs as it is.
   if (password.text.empty() || !std::ranges::all_of(password.text, absl::ascii_isalnum)) {
     return absl::FailedPreconditionError(
-        absl::StrCat(QuotePath(password.file), " must hold only letters and digits"));
+        absl::StrCat(files::QuotePath(password.file), " must hold only letters and digits"));
   }
   return std::move(password.text);
 }
@@ -142,7 +142,8 @@ absl::StatusOr<std::filesystem::path> FindPostgresPrograms(const std::string& ma
     candidates.push_back(version / "bin");
   }
   for (const std::filesystem::path& programs : candidates) {
-    if (Exists(programs / "initdb") && IsPostgresVersion(programs, major_version)) return programs;
+    if (files::Exists(programs / "initdb") && IsPostgresVersion(programs, major_version))
+      return programs;
   }
   return absl::FailedPreconditionError(absl::StrCat(
       "cannot find the server programs of PostgreSQL",
@@ -156,9 +157,9 @@ absl::StatusOr<Postgres> PreparePostgres(const DataDirectory& directory, const P
   ASSIGN_OR_RETURN(passwords.owner, KeepPassword(directory, "database-owner"));
   ASSIGN_OR_RETURN(passwords.reader, KeepPassword(directory, "database-reader"));
   const std::filesystem::path data = directory.database();
-  if (!Exists(data)) RETURN_IF_ERROR(CreateDatabase(directory, passwords, durable));
+  if (!files::Exists(data)) RETURN_IF_ERROR(CreateDatabase(directory, passwords, durable));
 
-  ASSIGN_OR_RETURN(std::string version, ReadFile(data / "PG_VERSION"));
+  ASSIGN_OR_RETURN(std::string version, files::ReadFile(data / "PG_VERSION"));
   absl::StripAsciiWhitespace(&version);
   ASSIGN_OR_RETURN(const std::filesystem::path programs, FindPostgresPrograms(version));
   ASSIGN_OR_RETURN(

@@ -16,8 +16,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 
-#include "client/stack/files.h"
 #include "client/stack/waiting.h"
+#include "common/files/files.h"
 #include "common/status/macros.h"
 #include "common/status/quote.h"
 
@@ -45,13 +45,13 @@ std::vector<std::string> EnvironmentFor(const Command& command) {
 }
 
 // The lock belongs to the descriptor, so it lasts while any process that inherited it lives.
-absl::StatusOr<Descriptor> BorrowDirectory(const std::filesystem::path& path) {
-  if (path.empty()) return Descriptor();
-  ASSIGN_OR_RETURN(Descriptor directory, OpenFile(path, O_RDONLY | O_DIRECTORY));
+absl::StatusOr<files::Descriptor> BorrowDirectory(const std::filesystem::path& path) {
+  if (path.empty()) return files::Descriptor();
+  ASSIGN_OR_RETURN(files::Descriptor directory, files::OpenFile(path, O_RDONLY | O_DIRECTORY));
   const auto lock = [&] { return flock(directory.get(), LOCK_EX | LOCK_NB) == 0; };
   if (!WaitUntil(lock, absl::Seconds(10))) {
     return absl::UnavailableError(
-        absl::StrCat("processes of an earlier run still use ", QuotePath(path)));
+        absl::StrCat("processes of an earlier run still use ", files::QuotePath(path)));
   }
   return directory;
 }
@@ -91,25 +91,26 @@ bool PrepareChild(const Command& command, ChildDescriptors descriptors, pid_t pa
 
 }  // namespace
 
-absl::StatusOr<Process> Process::Start(const Command& command, const Descriptor& input,
-                                       const Descriptor& output, const Descriptor& errors) {
+absl::StatusOr<Process> Process::Start(const Command& command, const files::Descriptor& input,
+                                       const files::Descriptor& output,
+                                       const files::Descriptor& errors) {
   std::vector<std::string> arguments = command.arguments;
   std::vector<std::string> environment = EnvironmentFor(command);
   const std::vector<char*> argv = NullTerminated(arguments);
   const std::vector<char*> envp = NullTerminated(environment);
   const std::string& program = command.arguments.at(0);
-  ASSIGN_OR_RETURN(const Descriptor lent, BorrowDirectory(command.lent_directory));
+  ASSIGN_OR_RETURN(const files::Descriptor lent, BorrowDirectory(command.lent_directory));
 
   // Carries the child's errno, or is closed by a successful exec.
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) return FileError(errno, "run", program);
-  const Descriptor failure_reader(ends[0]);
-  Descriptor failure_writer(ends[1]);
-  failure_writer = Descriptor(fcntl(ends[1], F_DUPFD_CLOEXEC, kFirstUnusedDescriptor));
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) return files::FileError(errno, "run", program);
+  const files::Descriptor failure_reader(ends[0]);
+  files::Descriptor failure_writer(ends[1]);
+  failure_writer = files::Descriptor(fcntl(ends[1], F_DUPFD_CLOEXEC, kFirstUnusedDescriptor));
 
   const pid_t parent = getpid();
   const pid_t child = fork();
-  if (child < 0) return FileError(errno, "run", program);
+  if (child < 0) return files::FileError(errno, "run", program);
   if (child == 0) {
     if (PrepareChild(command, {input.get(), output.get(), errors.get(), lent.get()}, parent)) {
       execvpe(program.c_str(), argv.data(), envp.data());
@@ -120,10 +121,10 @@ absl::StatusOr<Process> Process::Start(const Command& command, const Descriptor&
   }
 
   Process process(child);
-  failure_writer = Descriptor();
+  failure_writer = files::Descriptor();
   int error = 0;
   if (TEMP_FAILURE_RETRY(read(failure_reader.get(), &error, sizeof error)) > 0) {
-    return FileError(error, "run", program);
+    return files::FileError(error, "run", program);
   }
   return process;
 }
@@ -186,13 +187,13 @@ std::string LastLines(absl::string_view output, size_t count) {
 }
 
 absl::StatusOr<std::string> RunToEnd(const Command& command, absl::string_view input) {
-  ASSIGN_OR_RETURN(const Descriptor input_file, MemoryFile(input));
-  ASSIGN_OR_RETURN(const Descriptor output_file, MemoryFile());
+  ASSIGN_OR_RETURN(const files::Descriptor input_file, files::MemoryFile(input));
+  ASSIGN_OR_RETURN(const files::Descriptor output_file, files::MemoryFile());
   ASSIGN_OR_RETURN(Process process, Process::Start(command, input_file, output_file, output_file));
   const std::optional<int> exit_code = process.WaitForExit(absl::Minutes(5));
-  ASSIGN_OR_RETURN(std::string output, ReadFile(output_file));
+  ASSIGN_OR_RETURN(std::string output, files::ReadFile(output_file));
   if (exit_code == 0) return output;
-  return absl::InternalError(absl::StrCat(QuotePath(command.arguments.front()), " ",
+  return absl::InternalError(absl::StrCat(files::QuotePath(command.arguments.front()), " ",
                                           exit_code ? DescribeExit(*exit_code) : "did not finish",
                                           LastLines(output)));
 }
@@ -201,7 +202,7 @@ absl::StatusOr<std::filesystem::path> ProgramDirectory() {
   const std::filesystem::path link = "/proc/self/exe";
   std::error_code error;
   const std::filesystem::path program = std::filesystem::read_symlink(link, error);
-  if (error) return FileError(error.value(), "read", link);
+  if (error) return files::FileError(error.value(), "read", link);
   return program.parent_path();
 }
 

@@ -14,7 +14,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 
-#include "client/stack/descriptor.h"
+#include "common/files/descriptor.h"
 
 namespace serin::stack {
 
@@ -49,8 +49,9 @@ struct Command {
 // neither this object nor the thread that started it. Not thread-safe.
 class Process {
  public:
-  static absl::StatusOr<Process> Start(const Command& command, const Descriptor& input,
-                                       const Descriptor& output, const Descriptor& errors);
+  static absl::StatusOr<Process> Start(const Command& command, const files::Descriptor& input,
+                                       const files::Descriptor& output,
+                                       const files::Descriptor& errors);
 
   Process(Process&& other) noexcept
       : id_(std::exchange(other.id_, 0)), exit_code_(other.exit_code_) {}

@@ -4,8 +4,8 @@
 
 #include "absl/strings/str_cat.h"
 
-#include "client/stack/files.h"
 #include "client/stack/waiting.h"
+#include "common/files/files.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
 
@@ -20,8 +20,9 @@ constexpr absl::Duration kStopPatience = absl::Seconds(20);
 
 absl::Status Server::Launch() {
   if (IsRunning()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const Descriptor input, OpenFile("/dev/null", O_RDONLY));
-  ASSIGN_OR_RETURN(const Descriptor output, OpenFile(log(), O_WRONLY | O_CREAT | O_APPEND));
+  ASSIGN_OR_RETURN(const files::Descriptor input, files::OpenFile("/dev/null", O_RDONLY));
+  ASSIGN_OR_RETURN(const files::Descriptor output,
+                   files::OpenFile(log(), O_WRONLY | O_CREAT | O_APPEND));
   log_size_at_launch_ = lseek(output.get(), 0, SEEK_END);
   absl::StatusOr<Process> process = Process::Start(definition_.command, input, output, output);
   if (!process.ok()) return Prefixed(absl::StrCat(name(), " did not start"), process.status());
@@ -45,9 +46,9 @@ absl::Status Server::WaitUntilReady() {
 }
 
 absl::Status Server::FailedToStart(absl::string_view how) const {
-  const std::string all_runs = ReadFile(log()).value_or("");
+  const std::string all_runs = files::ReadFile(log()).value_or("");
   return absl::UnavailableError(
-      absl::StrCat(name(), " did not start: it ", how, "; its log is ", QuotePath(log()),
+      absl::StrCat(name(), " did not start: it ", how, "; its log is ", files::QuotePath(log()),
                    LastLines(absl::ClippedSubstr(all_runs, log_size_at_launch_))));
 }
 

@@ -7,8 +7,8 @@
 #include <thread>
 #include <vector>
 
-#include "client/stack/files.h"
 #include "client/stack/waiting.h"
+#include "common/files/files.h"
 
 namespace serin::stack {
 namespace {
@@ -25,7 +25,7 @@ class Restarter {
       delay_ = ran_well ? kShortestDelay : std::min(delay_ * 2, kLongestDelay);
       due_ = now + delay_;
       std::cerr << server_.name() << " " << DescribeExit(server_.ExitCode().value_or(0))
-                << "; restarting it (see " << QuotePath(server_.log()) << ")\n";
+                << "; restarting it (see " << files::QuotePath(server_.log()) << ")\n";
     }
     if (now < *due_) return;
     if (const absl::Status status = server_.Launch(); !status.ok()) {

@@ -35,14 +35,14 @@ std::string TakeMessage(std::string& bytes) {
 }
 
 // Appends what has arrived, without waiting. False once the peer has gone.
-bool ReceiveInto(const stack::Descriptor& socket, std::string& bytes) {
+bool ReceiveInto(const files::Descriptor& socket, std::string& bytes) {
   std::array<char, 65536> block{};
   const ssize_t count = recv(socket.get(), block.data(), block.size(), MSG_DONTWAIT);
   if (count > 0) bytes.append(block.data(), count);
   return count > 0 || (count < 0 && errno == EAGAIN);
 }
 
-bool SendAll(const stack::Descriptor& socket, absl::string_view bytes) {
+bool SendAll(const files::Descriptor& socket, absl::string_view bytes) {
   return send(socket.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL) == std::ssize(bytes);
 }
 
@@ -97,7 +97,7 @@ void DatabaseLink::Relay(const std::stop_token& stop) {
 void DatabaseLink::Accept() {
   pollfd waiting{.fd = listener_.get(), .events = POLLIN};
   if (poll(&waiting, 1, 0) != 1) return;
-  stack::Descriptor service(accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC));
+  files::Descriptor service(accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC));
   if (state_ == State::kCut) return;
   // Replies go out a message at a time, which Nagle's algorithm would hold up.
   const int yes = 1;

@@ -9,9 +9,9 @@
 #include "absl/strings/string_view.h"
 #include "absl/synchronization/mutex.h"
 
-#include "client/stack/descriptor.h"
 #include "client/stack/port.h"
 #include "client/stack/server.h"
+#include "common/files/descriptor.h"
 
 namespace serin::test {
 
@@ -40,8 +40,8 @@ class DatabaseLink {
 
  private:
   struct Connection {
-    stack::Descriptor service;
-    stack::Descriptor database;
+    files::Descriptor service;
+    files::Descriptor database;
     // From the database: the start of a message whose end has yet to come.
     std::string unfinished;
     bool has_written = false;
@@ -56,7 +56,7 @@ class DatabaseLink {
 
   const int database_port_;
   const stack::Port port_;
-  const stack::Descriptor listener_;
+  const files::Descriptor listener_;
 
   mutable absl::Mutex mutex_;
   State state_ ABSL_GUARDED_BY(mutex_) = State::kWorking;

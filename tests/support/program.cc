@@ -7,8 +7,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
-#include "client/stack/files.h"
 #include "client/stack/postgres.h"
+#include "common/files/files.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/waiting.h"
 
@@ -22,16 +22,16 @@ std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
 
 Program::Program(Arguments arguments, const RunOptions& options)
     : name_(arguments.at(0)),
-      out_(Must(stack::MemoryFile())),
-      err_(Must(stack::MemoryFile())),
+      out_(Must(files::MemoryFile())),
+      err_(Must(files::MemoryFile())),
       process_(Must(stack::Process::Start({.arguments = std::move(arguments),
                                            .environment = options.environment,
                                            .working_directory = options.directory},
-                                          Must(stack::MemoryFile(options.input)), out_, err_))) {}
+                                          Must(files::MemoryFile(options.input)), out_, err_))) {}
 
-std::string Program::out() const { return Must(stack::ReadFile(out_)); }
+std::string Program::out() const { return Must(files::ReadFile(out_)); }
 
-std::string Program::err() const { return Must(stack::ReadFile(err_)); }
+std::string Program::err() const { return Must(files::ReadFile(err_)); }
 
 void Program::WaitForOutput(const std::string& text) {
   const auto written = [&] {

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "client/stack/descriptor.h"
 #include "client/stack/env_file.h"
 #include "client/stack/process.h"
+#include "common/files/descriptor.h"
 
 namespace serin::test {
 
@@ -52,8 +52,8 @@ class Program {
 
  private:
   std::string name_;
-  stack::Descriptor out_;
-  stack::Descriptor err_;
+  files::Descriptor out_;
+  files::Descriptor err_;
   stack::Process process_;
 };
 

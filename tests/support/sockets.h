@@ -3,7 +3,7 @@
 #include <netinet/in.h>
 #include <sys/socket.h>
 
-#include "client/stack/descriptor.h"
+#include "common/files/descriptor.h"
 
 // Blocking TCP sockets on loopback. Each function returns an invalid descriptor if it fails.
 namespace serin::test {
@@ -14,23 +14,23 @@ inline sockaddr_in LoopbackAddress(int port) {
           .sin_addr = {.s_addr = htonl(INADDR_LOOPBACK)}};
 }
 
-inline stack::Descriptor ListenOnLoopback(int port) {
-  stack::Descriptor listener(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+inline files::Descriptor ListenOnLoopback(int port) {
+  files::Descriptor listener(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
   const sockaddr_in address = LoopbackAddress(port);
   const int yes = 1;
   const bool listening =
       setsockopt(listener.get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) == 0 &&
       bind(listener.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 &&
       listen(listener.get(), SOMAXCONN) == 0;
-  return listening ? std::move(listener) : stack::Descriptor();
+  return listening ? std::move(listener) : files::Descriptor();
 }
 
-inline stack::Descriptor ConnectToLoopback(int port) {
-  stack::Descriptor connection(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+inline files::Descriptor ConnectToLoopback(int port) {
+  files::Descriptor connection(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
   const sockaddr_in address = LoopbackAddress(port);
   const bool connected =
       connect(connection.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
-  return connected ? std::move(connection) : stack::Descriptor();
+  return connected ? std::move(connection) : files::Descriptor();
 }
 
 }  // namespace serin::test

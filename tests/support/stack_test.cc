@@ -13,7 +13,7 @@ namespace serin::test {
 StackTest::StackTest(std::shared_ptr<TestStack> stack)
     : Operator((*stack)->portal().address(), (*stack)->token(), UniqueId("app")),
       stack_(std::move(stack)),
-      scratch_(Must(stack::TemporaryDirectory::Make("serin-scratch"))) {}
+      scratch_(Must(files::TemporaryDirectory::Make("serin-scratch"))) {}
 
 void StackTest::SetUp() { CreateApp(); }
 
@@ -80,7 +80,7 @@ int64_t StackTest::LatestRevision() const {
 std::string StackTest::WriteFile(const std::string& name, const std::string& content) const {
   const std::filesystem::path path = scratch() / name;
   std::filesystem::create_directories(path.parent_path());
-  Must(stack::WritePrivateFile(path, content));
+  Must(files::WritePrivateFile(path, content));
   return path;
 }
 

@@ -87,7 +87,7 @@ class StackTest : public ::testing::Test, public Operator {
   client::v1::Client Identity(const std::string& client) const;
 
   std::shared_ptr<TestStack> stack_;
-  stack::TemporaryDirectory scratch_;
+  files::TemporaryDirectory scratch_;
   std::deque<WatchClient> clients_;
 };
 

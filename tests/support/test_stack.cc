@@ -46,7 +46,7 @@ std::shared_ptr<TestStack> TestStack::Shared() {
 }
 
 TestStack::TestStack(size_t admin_replicas)
-    : directory_(Must(stack::TemporaryDirectory::Make("serin-test"))),
+    : directory_(Must(files::TemporaryDirectory::Make("serin-test"))),
       stack_(Must(stack::Stack::Prepare(
           directory_.path(), {.admins = std::vector<stack::Layout::Ports>(admin_replicas),
                               .configs = {{"dev"}, {"dev"}, {"prod"}}}))) {}
@@ -54,7 +54,7 @@ TestStack::TestStack(size_t admin_replicas)
 std::string TestStack::TakeLogs() {
   std::string logs;
   for (const stack::Server& server : stack_->servers()) {
-    const std::string log = stack::ReadFile(server.log()).value_or("");
+    const std::string log = files::ReadFile(server.log()).value_or("");
     const size_t taken = std::exchange(log_bytes_taken_[server.name()], log.size());
     const std::string lines = stack::LastLines(absl::ClippedSubstr(log, taken), 40);
     if (!lines.empty()) absl::StrAppend(&logs, "The log of ", server.name(), ":", lines, "\n");

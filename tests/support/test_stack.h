@@ -5,8 +5,8 @@
 #include <memory>
 #include <string>
 
-#include "client/stack/files.h"
 #include "client/stack/stack.h"
+#include "common/files/files.h"
 
 namespace serin::test {
 
@@ -28,7 +28,7 @@ class TestStack {
   std::string TakeLogs();
 
  private:
-  stack::TemporaryDirectory directory_;
+  files::TemporaryDirectory directory_;
   std::unique_ptr<stack::Stack> stack_;
   std::map<std::string, size_t> log_bytes_taken_;
 };

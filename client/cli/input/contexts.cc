@@ -11,7 +11,7 @@
 #include "nlohmann/json.hpp"
 
 #include "client/cli/input/read_file.h"
-#include "client/stack/files.h"
+#include "common/files/files.h"
 #include "common/model/limits.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -79,15 +79,15 @@ absl::Status UpdateContexts(const std::filesystem::path& file,
   const std::filesystem::path folder = file.parent_path();
   std::error_code error;
   std::filesystem::create_directories(folder, error);
-  if (error) return stack::FileError(error.value(), "create", folder);
+  if (error) return files::FileError(error.value(), "create", folder);
 
   // The file is replaced rather than rewritten, so the lock is on its folder.
-  ASSIGN_OR_RETURN(const stack::Descriptor lock, stack::OpenFile(folder, O_RDONLY));
-  if (flock(lock.get(), LOCK_EX) != 0) return stack::FileError(errno, "lock", folder);
+  ASSIGN_OR_RETURN(const files::Descriptor lock, files::OpenFile(folder, O_RDONLY));
+  if (flock(lock.get(), LOCK_EX) != 0) return files::FileError(errno, "lock", folder);
 
   ASSIGN_OR_RETURN(Contexts contexts, LoadContexts(file));
   RETURN_IF_ERROR(change(contexts));
-  return stack::WritePrivateFile(file, SerializeContexts(contexts));
+  return files::WritePrivateFile(file, SerializeContexts(contexts));
 }
 
 }  // namespace serin::cli

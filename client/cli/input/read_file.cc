@@ -6,13 +6,13 @@
 #include <array>
 #include <cerrno>
 
-#include "client/stack/descriptor.h"
+#include "common/files/descriptor.h"
 #include "common/status/error.h"
 
 namespace serin::cli {
 
 absl::StatusOr<std::string> ReadFile(const std::string& path, size_t max_bytes) {
-  const stack::Descriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY));
+  const files::Descriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY));
   if (!file.valid()) return absl::ErrnoToStatus(errno, "cannot open it");
 
   std::string bytes;

@@ -36,7 +36,7 @@ class WithAgent : public WithSdk<Base> {
   }
 
   std::string Content(const std::string& name) const {
-    return stack::ReadFile(this->scratch() / name).value_or(kMissing);
+    return files::ReadFile(this->scratch() / name).value_or(kMissing);
   }
 
   void AwaitContent(const std::string& name, const std::string& content) const {

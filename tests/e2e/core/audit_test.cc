@@ -140,7 +140,7 @@ TEST_F(AuditTest, AValueIsKeptInOneTableAndInNoLog) {
 
   EXPECT_THAT(TablesHolding(Database(), secret), ElementsAre("config_values"));
   for (const stack::Server& server : stack().servers()) {
-    EXPECT_THAT(Must(stack::ReadFile(server.log())), Not(HasSubstr(secret))) << server.name();
+    EXPECT_THAT(Must(files::ReadFile(server.log())), Not(HasSubstr(secret))) << server.name();
   }
 }
 

@@ -19,7 +19,7 @@ using ::testing::Not;
 class TerminalSession {
  public:
   TerminalSession(const std::string& script, const RunOptions& options)
-      : keyboard_(Must(stack::OpenFile("/dev/ptmx", O_RDWR | O_NOCTTY | O_NONBLOCK))),
+      : keyboard_(Must(files::OpenFile("/dev/ptmx", O_RDWR | O_NOCTTY | O_NONBLOCK))),
         terminal_(OpenOtherEnd(keyboard_)),
         process_(Must(stack::Process::Start(
             {.arguments = {"bash", "-c", script}, .environment = options.environment}, terminal_,
@@ -45,13 +45,13 @@ class TerminalSession {
   }
 
  private:
-  static stack::Descriptor OpenOtherEnd(const stack::Descriptor& keyboard) {
+  static files::Descriptor OpenOtherEnd(const files::Descriptor& keyboard) {
     if (unlockpt(keyboard.get()) != 0) throw std::runtime_error("cannot unlock the terminal");
-    return Must(stack::OpenFile(ptsname(keyboard.get()), O_RDWR | O_NOCTTY));
+    return Must(files::OpenFile(ptsname(keyboard.get()), O_RDWR | O_NOCTTY));
   }
 
-  stack::Descriptor keyboard_;
-  stack::Descriptor terminal_;
+  files::Descriptor keyboard_;
+  files::Descriptor terminal_;
   stack::Process process_;
   std::string screen_;
 };

@@ -1,14 +1,14 @@
 #include "client/stack/env_file.h"
 
-#include "client/stack/files.h"
 #include "client/stack/process.h"
+#include "common/files/files.h"
 #include "tests/support/status_matchers.h"
 
 namespace serin::test {
 namespace {
 
 TEST(EnvFileTest, AShellAndSerinReadBackTheSameText) {
-  const auto directory = Must(stack::TemporaryDirectory::Make("serin-test"));
+  const auto directory = Must(files::TemporaryDirectory::Make("serin-test"));
   const std::filesystem::path file = directory.path() / "env";
   for (const std::string text : {"", "127.0.0.1:9070", "a b", "'", "''it's'", R"('\'')", "~",
                                  "$HOME `id` $(id) \\ \" # ; & *", "a=b", "商店"}) {

@@ -22,7 +22,7 @@ class PrivatePostgresTest : public ::testing::Test {
     Must(server_->WaitUntilReady());
   }
 
-  stack::TemporaryDirectory parent_ = Must(stack::TemporaryDirectory::Make("serin-test"));
+  files::TemporaryDirectory parent_ = Must(files::TemporaryDirectory::Make("serin-test"));
   stack::DataDirectory directory_ = Must(stack::DataDirectory::Open(parent_.path() / "it's mine"));
   stack::Port port_ = Must(stack::Port::Reserve(0));
   stack::Postgres postgres_;
@@ -63,16 +63,16 @@ TEST_F(PrivatePostgresTest, StartsAgainAfterSigkillWithItsData) {
 }
 
 TEST_F(PrivatePostgresTest, DiscardsADatabaseWhoseCreationWasInterrupted) {
-  Must(stack::MakePrivateDirectory(directory_.unfinished_database()));
-  Must(stack::WritePrivateFile(directory_.unfinished_database() / "PG_VERSION", "15\n"));
+  Must(files::MakePrivateDirectory(directory_.unfinished_database()));
+  Must(files::WritePrivateFile(directory_.unfinished_database() / "PG_VERSION", "15\n"));
   Start();
   EXPECT_EQ(Sql(postgres_.owner_url).Value("SELECT current_database()"), "serin");
-  EXPECT_FALSE(stack::Exists(directory_.unfinished_database()));
+  EXPECT_FALSE(files::Exists(directory_.unfinished_database()));
 }
 
 TEST_F(PrivatePostgresTest, NamesTheVersionThatAnOlderDatabaseNeeds) {
-  Must(stack::MakePrivateDirectory(directory_.database()));
-  Must(stack::WritePrivateFile(directory_.database() / "PG_VERSION", "8.4\n"));
+  Must(files::MakePrivateDirectory(directory_.database()));
+  Must(files::WritePrivateFile(directory_.database() / "PG_VERSION", "8.4\n"));
   EXPECT_THAT(stack::PreparePostgres(directory_, port_, /*durable=*/true).status().ToString(),
               HasSubstr("PostgreSQL 8.4, which made this database"));
 }

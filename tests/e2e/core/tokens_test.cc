@@ -147,7 +147,7 @@ TEST_F(TokensTest, ASecretIsShownOnceAndKeptOnlyAsAHash) {
   const std::string hash = Database().Value("SELECT encode(sha256('" + secret + "'), 'hex')");
   EXPECT_THAT(TablesHolding(Database(), hash), Contains("tokens"));
   for (const stack::Server& server : stack().servers()) {
-    EXPECT_THAT(Must(stack::ReadFile(server.log())), Not(HasSubstr(secret))) << server.name();
+    EXPECT_THAT(Must(files::ReadFile(server.log())), Not(HasSubstr(secret))) << server.name();
   }
 }
 

@@ -48,7 +48,7 @@ class FreePortOffset {
 
  private:
   int value_ = 0;
-  stack::Descriptor claim_;
+  files::Descriptor claim_;
 };
 
 struct LiveProcess {
@@ -59,7 +59,7 @@ struct LiveProcess {
 
 std::optional<LiveProcess> FindLiveProcess(pid_t id) {
   // "ID (NAME) STATE PARENT ..."
-  const std::string line = stack::ReadFile(absl::StrCat("/proc/", id, "/stat")).value_or("");
+  const std::string line = files::ReadFile(absl::StrCat("/proc/", id, "/stat")).value_or("");
   const size_t name_start = line.find('(') + 1;
   const size_t name_end = line.rfind(')');
   if (name_end == std::string::npos) return std::nullopt;
@@ -103,9 +103,9 @@ std::filesystem::perms ModeOf(const std::filesystem::path& path) {
 class UpTest : public ::testing::Test {
  protected:
   void TearDown() override {
-    if (!HasFailure() || !stack::Exists(data_ / "logs")) return;
+    if (!HasFailure() || !files::Exists(data_ / "logs")) return;
     for (const auto& log : std::filesystem::directory_iterator(data_ / "logs")) {
-      std::cout << log.path() << stack::LastLines(Must(stack::ReadFile(log.path())), 40) << "\n";
+      std::cout << log.path() << stack::LastLines(Must(files::ReadFile(log.path())), 40) << "\n";
     }
   }
 
@@ -159,7 +159,7 @@ class UpTest : public ::testing::Test {
   // Relative, and full of what a shell would trip over.
   static constexpr const char* kData = "my stacks/it's $HOME";
 
-  const stack::TemporaryDirectory home_ = Must(stack::TemporaryDirectory::Make("serin-home"));
+  const files::TemporaryDirectory home_ = Must(files::TemporaryDirectory::Make("serin-home"));
   const std::filesystem::path data_ = home() / kData;
   const FreePortOffset offset_;
   std::optional<Program> up_;
@@ -188,14 +188,14 @@ TEST_F(UpTest, KeepsItsSecretsFromOtherUsers) {
   EXPECT_EQ(ModeOf(data_ / "env"), perms::owner_read | perms::owner_write);
   std::string visible = up.out() + up.err();
   for (const LiveProcess& child : ChildrenOf(up.id())) {
-    visible += Must(stack::ReadFile(absl::StrCat("/proc/", child.id, "/cmdline")));
+    visible += Must(files::ReadFile(absl::StrCat("/proc/", child.id, "/cmdline")));
   }
   for (const auto& log : std::filesystem::directory_iterator(data_ / "logs")) {
-    visible += Must(stack::ReadFile(log.path()));
+    visible += Must(files::ReadFile(log.path()));
   }
   int secrets = 0;
   for (const auto& file : std::filesystem::directory_iterator(data_ / "secrets")) {
-    const std::string secret = Must(stack::ReadFile(file.path())).substr(0, 32);
+    const std::string secret = Must(files::ReadFile(file.path())).substr(0, 32);
     EXPECT_THAT(visible, Not(HasSubstr(secret))) << file.path();
     ++secrets;
   }
@@ -226,13 +226,13 @@ TEST_F(UpTest, EachStopSignalEndsEverythingCleanlyAndKeepsTheDataAndToken) {
     up_->Signal(signal);
     EXPECT_EQ(up_->Wait().exit_code, 0);
     EXPECT_TRUE(AllHaveEnded(children));
-    EXPECT_FALSE(stack::Exists(data_ / "env"));
+    EXPECT_FALSE(files::Exists(data_ / "env"));
 
     Up();
     EXPECT_EQ(Exported(), first);
     EXPECT_EQ(Admin().Resolved(), (Values{{"timeout", "30"}}));
   }
-  EXPECT_THAT(Must(stack::ReadFile(data_ / "logs/postgres.log")),
+  EXPECT_THAT(Must(files::ReadFile(data_ / "logs/postgres.log")),
               Not(HasSubstr("not properly shut down")));
 }
 
@@ -286,7 +286,7 @@ TEST_F(UpTest, AFirstStartThatIsCutShortDoesNoHarm) {
     std::filesystem::remove_all(data_);
     Launch(UpCommand());
     WaitUntil("the database is being made", [&] {
-      return stack::Exists(data_ / "postgres.new/PG_VERSION") || stack::Exists(data_ / "postgres");
+      return files::Exists(data_ / "postgres.new/PG_VERSION") || files::Exists(data_ / "postgres");
     });
     up_->Signal(signal);
     up_->Wait();
@@ -312,20 +312,20 @@ TEST_F(UpTest, NamesAPortThatIsInUseAndRemovesAStaleEnvFile) {
   Must(stack::DataDirectory::Open(data_));
   Must(stack::WriteEnvFile(data_ / "env", {{"SERIN_PORTAL", "stale"}}));
   const int port = 9081 + offset_.value();
-  const stack::Descriptor squatter = ListenOnLoopback(port);
+  const files::Descriptor squatter = ListenOnLoopback(port);
 
   const Outcome up = RunProgram(UpCommand(), AtHome());
 
   EXPECT_NE(up.exit_code, 0);
   EXPECT_THAT(up.err, HasSubstr(absl::StrCat("port ", port, " is in use")));
   EXPECT_THAT(up.err, HasSubstr("--port-offset"));
-  EXPECT_FALSE(stack::Exists(data_ / "env"));
+  EXPECT_FALSE(files::Exists(data_ / "env"));
 }
 
 TEST_F(UpTest, ReportsAChildThatCannotStartWithItsLastWords) {
   const stack::Secret credential =
       Must(Must(stack::DataDirectory::Open(data_)).KeepSecret("portal-credential"));
-  Must(stack::WritePrivateFile(credential.file, "short"));
+  Must(files::WritePrivateFile(credential.file, "short"));
 
   const Outcome up = RunProgram(UpCommand(), AtHome());
 
@@ -344,7 +344,7 @@ TEST_F(UpTest, LeavesAloneADirectoryInWhichItWouldOverwriteAFile) {
 
   EXPECT_NE(up.exit_code, 0);
   EXPECT_THAT(up.err, HasSubstr("choose another directory with --data"));
-  EXPECT_EQ(Must(stack::ReadFile(data_ / "env")), "mine");
+  EXPECT_EQ(Must(files::ReadFile(data_ / "env")), "mine");
 }
 
 TEST_F(UpTest, RefusesAnOffsetThatLeavesTheRangeOfPorts) {

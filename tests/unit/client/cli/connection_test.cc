@@ -7,7 +7,7 @@
 
 #include "client/cli/input/contexts.h"
 #include "client/cli/input/read_file.h"
-#include "client/stack/files.h"
+#include "common/files/files.h"
 #include "tests/support/status_matchers.h"
 
 namespace serin::test {
@@ -81,7 +81,7 @@ class CliContextsTest : public ::testing::Test {
     });
   }
 
-  stack::TemporaryDirectory folder_ = Must(stack::TemporaryDirectory::Make("serin-contexts"));
+  files::TemporaryDirectory folder_ = Must(files::TemporaryDirectory::Make("serin-contexts"));
   std::filesystem::path file_ = folder_.path() / "serin/contexts.json";
 };
 
