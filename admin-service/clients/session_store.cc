@@ -16,7 +16,7 @@ std::string Sessions() {
         ARRAY(SELECT id FROM config_replicas WHERE expire_time > now()) AS polls_cut_off,
       CASE
         WHEN c.poll_key IS NOT NULL THEN c.poll_replicas <> '{}' AND c.poll_replicas <@
-          ARRAY(SELECT id FROM config_replicas WHERE expire_time <= now())
+          ARRAY(SELECT id FROM config_replicas WHERE expire_time <= least(now(), c.depart_time))
         WHEN c.depart_time IS NULL AND r.expire_time <= now() THEN NOT EXISTS (
           SELECT FROM client_sessions later
           WHERE later.client_key = c.client_key AND later.environment_id = c.environment_id
