@@ -44,7 +44,10 @@ absl::Status RecordBegunPolls(db::Transaction& tx, int64_t environment_id,
       sender_key = CASE WHEN NOT exact THEN sender_key END,
       poll_replicas = $3::text || CASE WHEN exact AND sender_key IS NOT NULL THEN '{}' ELSE )sql",
                                        kOtherPollReplicas, R"sql( END
-    FROM matched WHERE s.environment_id = $1 AND s.id = matched.id)sql");
+    FROM matched WHERE s.environment_id = $1 AND s.id = matched.id
+      -- A crowd behind one address is reported often, and is not rewritten each time.
+      AND (exact OR alone OR poll_until IS NOT NULL OR $3::text <> ALL(poll_replicas)
+           OR depart_time < now() + $4::interval - interval '10 seconds'))sql");
   return tx.Execute(sql,
                     {environment_id, keys, replica_id, leases::kFetch, leases::kLongestRefresh});
 }
