@@ -4,7 +4,7 @@
 #include "absl/flags/commandlineflag.h"
 #include "absl/flags/flag.h"
 #include "absl/flags/reflection.h"
-#include "absl/strings/str_format.h"
+#include "absl/strings/str_cat.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 
 #include "common/crypto/crypto.h"
@@ -48,13 +48,12 @@ namespace {
 http::Response AnswerStatus(const Delivery& delivery, const apollo::Polls& polls) {
   // An id has no character that JSON would escape.
   return {.content_type = "application/json",
-          .body = absl::StrFormat(
-              R"({"environment":"%s","revision":%d,"streams":%d,"applied":%d,"rejected":%d,)"
-              R"("polls":%d,"throttled":%d})"
-              "\n",
-              delivery.replica.environment().str(), delivery.replica.revision().value_or(0),
-              delivery.hub.size(), delivery.applied.load(), delivery.rejected.load(),
-              polls.hub.size(), polls.throttle.delayed())};
+          .body = absl::StrCat(R"({"environment":")", delivery.replica.environment().str(),
+                               R"(","revision":)", delivery.replica.revision().value_or(0),
+                               R"(,"streams":)", delivery.hub.size(), R"(,"applied":)",
+                               delivery.applied.load(), R"(,"rejected":)", delivery.rejected.load(),
+                               R"(,"polls":)", polls.hub.size(), R"(,"throttled":)",
+                               polls.throttle.delayed(), "}\n")};
 }
 
 absl::StatusOr<absl::Duration> TimeFlag(const absl::Flag<absl::Duration>& flag,

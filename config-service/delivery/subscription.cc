@@ -44,6 +44,14 @@ std::vector<Audience> Subscription::Interests() const {
   return interests;
 }
 
+std::shared_ptr<const View> Subscription::Watched::MoveTo(const std::shared_ptr<const View>& view,
+                                                          const Layers& layers, ViewCache& views) {
+  std::shared_ptr<const View> held = std::exchange(sent, view);
+  const std::string claimed = std::exchange(claimed_view_id, {});
+  if (view == nullptr || claimed.empty()) return held;
+  return claimed == view->id() ? view : views.FindPredecessor(layers, claimed);
+}
+
 absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Delivery& delivery) {
   std::vector<Layers> resolved;
   resolved.reserve(watched_.size());
@@ -63,11 +71,7 @@ absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Deliv
   for (size_t i = 0; i < watched_.size(); ++i) {
     Watched& watched = watched_[i];
     const std::shared_ptr<const View> view = delivery.views.Get(resolved[i]);
-    std::shared_ptr<const View> held = std::exchange(watched.sent, view);
-    if (const std::string claimed = std::exchange(watched.claimed_view_id, {});
-        view != nullptr && !claimed.empty()) {
-      held = claimed == view->id() ? view : delivery.views.FindPredecessor(resolved[i], claimed);
-    }
+    const std::shared_ptr<const View> held = watched.MoveTo(view, resolved[i], delivery.views);
     if (view == nullptr) {
       if (held == nullptr && !is_first) continue;
       frame.AddUpdate(watched.name, std::nullopt);

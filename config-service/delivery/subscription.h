@@ -40,6 +40,11 @@ class Subscription {
 
  private:
   struct Watched {
+    // Notes that `view`, made of `layers`, is being sent. Returns the view that the client holds,
+    // if that is known.
+    std::shared_ptr<const View> MoveTo(const std::shared_ptr<const View>& view,
+                                       const Layers& layers, ViewCache& views);
+
     // As the client spelled it.
     std::string name;
     Id ns;

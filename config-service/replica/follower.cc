@@ -89,7 +89,7 @@ absl::StatusOr<Audiences> Follower::SyncOverConnection() {
   }
   const absl::Time deadline = absl::Now() + (from_scratch_ ? kLongestLoad : kLongestCheck);
   std::optional<Audiences> changed;
-  const absl::Status status = connection_->Transact(
+  absl::Status status = connection_->Transact(
       db::Access::kSnapshot, deadline, [&](db::Transaction& tx) -> absl::Status {
         ASSIGN_OR_RETURN(changed, replica_.Sync(tx, from_scratch_));
         return absl::OkStatus();

@@ -71,11 +71,12 @@ class NginxAgentTest : public AgentTest {
     AgentTest::SetUp();
     const std::string nginx = absl::StrCat("/usr/sbin/nginx -e stderr -p ", scratch().native());
     const std::string file = scratch() / "nginx.conf";
+    const std::string reload = stack::ShellWord(SERIN_SOURCE_DIRECTORY "/examples/nginx/reload.sh");
     CreateNamespace("nginx.txt");
     ReleaseFile("nginx.txt", Answering("return 200 one"));
-    agent_.emplace(StartAgent({Target("nginx.txt"), "--out", file, "--client-id", "edge-1",
-                               "--check", nginx + " -t -c {}", "--reload",
-                               SERIN_SOURCE_DIRECTORY "/examples/nginx/reload.sh nginx.pid 5"}));
+    agent_.emplace(
+        StartAgent({Target("nginx.txt"), "--out", file, "--client-id", "edge-1", "--check",
+                    nginx + " -t -c {}", "--reload", reload + " nginx.pid 5"}));
     AwaitListed("STATE_APPLIED", Target("nginx.txt"));
     nginx_.emplace(Arguments{"/bin/sh", "-c", absl::StrCat("exec ", nginx, " -c ", file)});
     AwaitAnswer("one");
