@@ -12,11 +12,9 @@
 #include "common/status/quote.h"
 
 namespace serin::admin {
-namespace {
 
 using google::protobuf::FieldDescriptor;
 
-// "cluster eu in shop/prod".
 std::string Describe(const ResourceName& name) {
   const ResourceName app_env{.app = name.app, .env = name.env};
   switch (name.kind()) {
@@ -37,6 +35,14 @@ std::string Describe(const ResourceName& name) {
       return absl::StrCat("release ", name.release, " of ", name.target());
     case NameKind::kAccessKey:
       return absl::StrCat("access key ", name.access_key.str(), " of ", app_env.target());
+    case NameKind::kPipeline:
+      return absl::StrCat("pipeline ", name.pipeline.str(), " in app ", name.app.str());
+    case NameKind::kGate:
+      return absl::StrCat("gate ", name.gate.str(), " in app ", name.app.str());
+    case NameKind::kRollout:
+      return absl::StrCat("rollout ", name.rollout, " of ", app_env.target());
+    case NameKind::kEndpoint:
+      return "endpoint " + name.endpoint.str();
     case NameKind::kUser:
       return "user " + name.user.str();
     case NameKind::kToken:
@@ -44,8 +50,6 @@ std::string Describe(const ResourceName& name) {
   }
   return absl::StrCat("token ", name.token.str(), " of user ", name.user.str());
 }
-
-}  // namespace
 
 absl::Status CheckEtag(const std::string& given, const std::string& current,
                        absl::string_view what) {
@@ -69,9 +73,9 @@ absl::Status ApplyUpdate(const google::protobuf::FieldMask& mask, const rpc::Mes
   std::vector<const FieldDescriptor*> fields;
   for (const char* name : writable) {
     const FieldDescriptor* field = update.GetDescriptor()->FindFieldByName(name);
-    const bool wanted =
-        mask.paths().empty() ? reflection.HasField(update, field) : in_mask(name) || in_mask("*");
-    if (wanted) fields.push_back(field);
+    const bool is_set = field->is_repeated() ? reflection.FieldSize(update, field) > 0
+                                             : reflection.HasField(update, field);
+    if (mask.paths().empty() ? is_set : in_mask(name) || in_mask("*")) fields.push_back(field);
   }
   const std::unique_ptr<rpc::Message> source(update.New());
   source->CopyFrom(update);

@@ -26,6 +26,8 @@ absl::Status ApplyUpdate(const google::protobuf::FieldMask& mask, const rpc::Mes
 // Holds each of the message's own text fields to the limit for descriptions.
 absl::Status CheckTextFields(const rpc::Message& message);
 
+// "cluster eu in shop/prod".
+std::string Describe(const ResourceName& name);
 absl::Status NotFound(const ResourceName& name);
 absl::Status AlreadyExists(const ResourceName& name);
 

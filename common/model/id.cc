@@ -31,6 +31,12 @@ IdRule RuleFor(IdKind kind) {
       return {"branch"};
     case IdKind::kAccessKey:
       return {"access key"};
+    case IdKind::kPipeline:
+      return {"pipeline"};
+    case IdKind::kGate:
+      return {"gate"};
+    case IdKind::kEndpoint:
+      return {"endpoint"};
     case IdKind::kUser:
       return {"user", 128, "_-.@+"};
     case IdKind::kToken:

@@ -16,6 +16,9 @@ enum class IdKind : uint8_t {
   kNamespace,
   kBranch,
   kAccessKey,
+  kPipeline,
+  kGate,
+  kEndpoint,
   kUser,
   kToken
 };

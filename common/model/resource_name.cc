@@ -8,6 +8,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -23,29 +24,36 @@ struct Collection {
 };
 
 // In the order in which they appear in a name.
-constexpr std::array<Collection, 8> kCollections{{
+constexpr std::array<Collection, 11> kCollections{{
     {"apps", IdKind::kApp, &ResourceName::app},
     {"envs", IdKind::kEnvironment, &ResourceName::env},
     {"clusters", IdKind::kCluster, &ResourceName::cluster},
     {"namespaces", IdKind::kNamespace, &ResourceName::ns},
     {"branches", IdKind::kBranch, &ResourceName::branch},
     {"keys", IdKind::kAccessKey, &ResourceName::access_key},
+    {"pipelines", IdKind::kPipeline, &ResourceName::pipeline},
+    {"gates", IdKind::kGate, &ResourceName::gate},
+    {"endpoints", IdKind::kEndpoint, &ResourceName::endpoint},
     {"users", IdKind::kUser, &ResourceName::user},
     {"tokens", IdKind::kToken, &ResourceName::token},
 }};
 
 // The collections that a whole name may have.
-constexpr std::array<absl::string_view, 12> kShapes{
+constexpr std::array<absl::string_view, 16> kShapes{
     "envs",
     "apps",
     "apps/namespaces",
+    "apps/pipelines",
+    "apps/gates",
     "apps/envs",
+    "apps/envs/rollouts",
     "apps/envs/keys",
     "apps/envs/clusters",
     "apps/envs/clusters/namespaces",
     "apps/envs/clusters/namespaces/releases",
     "apps/envs/clusters/namespaces/branches",
     "apps/envs/clusters/namespaces/branches/releases",
+    "endpoints",
     "users",
     "users/tokens",
 };
@@ -70,6 +78,14 @@ absl::string_view ExampleOf(NameKind kind) {
       return "apps/shop/envs/prod/clusters/default/namespaces/application/releases/3";
     case NameKind::kAccessKey:
       return "apps/shop/envs/prod/keys/1f0c9a2b7d3e";
+    case NameKind::kPipeline:
+      return "apps/shop/pipelines/careful";
+    case NameKind::kGate:
+      return "apps/shop/gates/errors";
+    case NameKind::kRollout:
+      return "apps/shop/envs/prod/rollouts/7";
+    case NameKind::kEndpoint:
+      return "endpoints/prometheus";
     case NameKind::kUser:
       return "users/ada";
     case NameKind::kToken:
@@ -104,8 +120,12 @@ absl::StatusOr<ResourceName> ParseAnyKind(absl::string_view text,
     const auto* collection = std::ranges::find(kCollections, parts[i], &Collection::word);
     if (collection != kCollections.end()) {
       ASSIGN_OR_RETURN(name.*collection->part, Id::Parse(collection->kind, id));
-    } else if (!absl::SimpleAtoi(id, &name.release) || name.release < 1) {
-      return Error(reasons::kInvalidName, Quote(id), " is not a release number: they start at 1");
+      continue;
+    }
+    int64_t& number = parts[i] == "rollouts" ? name.rollout : name.release;
+    if (!absl::SimpleAtoi(id, &number) || number < 1) {
+      return Error(reasons::kInvalidName, Quote(id), " is not a ", absl::StripSuffix(parts[i], "s"),
+                   " number: they start at 1");
     }
   }
   return name;
@@ -128,6 +148,10 @@ NameKind ResourceName::kind() const {
   if (!token.empty()) return NameKind::kToken;
   if (!user.empty()) return NameKind::kUser;
   if (!access_key.empty()) return NameKind::kAccessKey;
+  if (!pipeline.empty()) return NameKind::kPipeline;
+  if (!gate.empty()) return NameKind::kGate;
+  if (rollout != 0) return NameKind::kRollout;
+  if (!endpoint.empty()) return NameKind::kEndpoint;
   if (release != 0) return NameKind::kRelease;
   if (!branch.empty()) return NameKind::kBranch;
   if (!ns.empty()) return env.empty() ? NameKind::kNamespaceDefinition : NameKind::kNamespace;
@@ -144,6 +168,7 @@ std::string ResourceName::str() const {
       absl::StrAppend(&text, text.empty() ? "" : "/", collection.word, "/", id.str());
   }
   if (release != 0) absl::StrAppend(&text, "/releases/", release);
+  if (rollout != 0) absl::StrAppend(&text, "/rollouts/", rollout);
   return text;
 }
 
@@ -151,7 +176,7 @@ std::string ResourceName::key() const { return absl::AsciiStrToLower(str()); }
 
 std::string ResourceName::target() const {
   std::string text;
-  for (const Id* id : {&app, &env, &cluster, &ns, &user, &token}) {
+  for (const Id* id : {&app, &env, &cluster, &ns, &pipeline, &gate, &endpoint, &user, &token}) {
     if (!id->empty()) absl::StrAppend(&text, text.empty() ? "" : "/", id->str());
   }
   if (!branch.empty()) absl::StrAppend(&text, "@", branch.str());

@@ -21,6 +21,10 @@ enum class NameKind : uint8_t {
   kBranch,               // {namespace}/branches/gray
   kRelease,              // {namespace or branch}/releases/42
   kAccessKey,            // apps/shop/envs/prod/keys/1f0c9a2b7d3e
+  kPipeline,             // apps/shop/pipelines/careful
+  kGate,                 // apps/shop/gates/errors
+  kRollout,              // apps/shop/envs/prod/rollouts/7
+  kEndpoint,             // endpoints/prometheus
   kUser,                 // users/ada
   kToken,                // users/ada/tokens/ci
 };
@@ -56,6 +60,10 @@ struct ResourceName {
   Id branch;
   int64_t release = 0;
   Id access_key;
+  Id pipeline;
+  Id gate;
+  int64_t rollout = 0;
+  Id endpoint;
   Id user;
   Id token;
 };

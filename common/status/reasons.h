@@ -19,6 +19,8 @@ inline constexpr Reason kInvalidName{Code::kInvalidArgument, "INVALID_NAME"};
 inline constexpr Reason kInvalidField{Code::kInvalidArgument, "INVALID_FIELD"};
 inline constexpr Reason kInvalidText{Code::kInvalidArgument, "INVALID_TEXT"};
 inline constexpr Reason kSyntaxError{Code::kInvalidArgument, "SYNTAX_ERROR"};
+inline constexpr Reason kInvalidPipeline{Code::kInvalidArgument, "INVALID_PIPELINE"};
+inline constexpr Reason kInvalidQuery{Code::kInvalidArgument, "INVALID_QUERY"};
 inline constexpr Reason kLimitExceeded{Code::kInvalidArgument, "LIMIT_EXCEEDED"};
 inline constexpr Reason kRequestIdReused{Code::kInvalidArgument, "REQUEST_ID_REUSED"};
 
@@ -45,6 +47,11 @@ inline constexpr Reason kNothingToPromote{Code::kFailedPrecondition, "NOTHING_TO
 inline constexpr Reason kPromoteConflict{Code::kFailedPrecondition, "PROMOTE_CONFLICT"};
 inline constexpr Reason kNoEarlierRelease{Code::kFailedPrecondition, "NO_EARLIER_RELEASE"};
 inline constexpr Reason kLastAdministrator{Code::kFailedPrecondition, "LAST_ADMINISTRATOR"};
+inline constexpr Reason kRolloutInProgress{Code::kFailedPrecondition, "ROLLOUT_IN_PROGRESS"};
+inline constexpr Reason kRolloutStatus{Code::kFailedPrecondition, "ROLLOUT_STATUS"};
+inline constexpr Reason kNothingToRollOut{Code::kFailedPrecondition, "NOTHING_TO_ROLL_OUT"};
+inline constexpr Reason kGateNeeded{Code::kFailedPrecondition, "GATE_NEEDED"};
+inline constexpr Reason kEndpointFailed{Code::kFailedPrecondition, "ENDPOINT_FAILED"};
 
 inline constexpr Reason kDatabaseUnavailable{Code::kUnavailable, "DATABASE_UNAVAILABLE"};
 inline constexpr Reason kOutcomeUnknown{Code::kUnavailable, "OUTCOME_UNKNOWN"};
