@@ -11,11 +11,18 @@
 #include "admin-service/catalog/handlers.h"
 #include "admin-service/clients/handlers.h"
 #include "admin-service/drafts/handlers.h"
+#include "admin-service/endpoints/handlers.h"
+#include "admin-service/gates/handlers.h"
 #include "admin-service/guards/live_clients.h"
 #include "admin-service/guards/served_size.h"
 #include "admin-service/keys/handlers.h"
 #include "admin-service/migrations/migrate.h"
+#include "admin-service/pipelines/handlers.h"
 #include "admin-service/releases/handlers.h"
+#include "admin-service/rollouts/engine.h"
+#include "admin-service/rollouts/handlers.h"
+#include "admin-service/stages/kinds.h"
+#include "common/crypto/crypto.h"
 #include "common/program/log.h"
 #include "common/program/service_main.h"
 #include "common/service/serve.h"
@@ -24,7 +31,8 @@
 ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9060", "Where to listen for the other services");
 ABSL_FLAG(std::string, http_address, "127.0.0.1:8060", "Where to serve /healthz and /readyz");
 ABSL_FLAG(std::string, database_url, "", "PostgreSQL, as postgresql://user:password@host/name");
-ABSL_FLAG(int, database_connections, 16, "The most connections to keep to PostgreSQL");
+ABSL_FLAG(int, database_connections, 16,
+          "The most connections to PostgreSQL for calls; rollouts take up to 5 more");
 ABSL_FLAG(std::string, portal_credential_file, "", "File with the secret that the portal sends");
 ABSL_FLAG(std::string, config_credential_file, "",
           "File with the secret that config services send");
@@ -60,7 +68,13 @@ absl::Status SetUpDatabase(db::Transaction& tx) {
   return absl::OkStatus();
 }
 
-void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard& removal_guard) {
+absl::Status GuardRemoval(Write& write, const std::vector<ResourceName>& namespaces) {
+  RETURN_IF_ERROR(GuardRollouts(write, namespaces));
+  return GuardLiveClients(write, namespaces);
+}
+
+void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard& removal_guard,
+                 const StageRegistry& stages) {
   AddUserHandlers(router);
   AddTokenHandlers(router);
   AddGrantHandlers(router);
@@ -76,9 +90,15 @@ void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard&
   AddResolveHandler(router);
   AddBranchHandlers(router, publisher);
   AddClientHandlers(router);
+  AddEndpointHandlers(router);
+  AddGateHandlers(router);
+  AddPipelineHandlers(router, stages);
+  AddRolloutHandlers(router, stages);
 }
 
-absl::Status Run() {
+absl::Status RunService() {
+  const Publisher publisher({GuardServedSize});
+  ASSIGN_OR_RETURN(const StageRegistry stages, StageRegistry::Of(AllStageKinds(publisher)));
   ASSIGN_OR_RETURN(const ServiceCredentials credentials, ReadCredentials());
   const int connections = absl::GetFlag(FLAGS_database_connections);
   if (connections < 1) return absl::InvalidArgumentError("--database_connections: at least 1");
@@ -93,12 +113,14 @@ absl::Status Run() {
     if (WaitForStopSignal(absl::Milliseconds(250))) return absl::OkStatus();
   }
 
-  const Publisher publisher({GuardServedSize});
-  const RemovalGuard removal_guard = GuardLiveClients;
+  const RemovalGuard removal_guard = GuardRemoval;
   Router router(pool, credentials);
-  AddHandlers(router, publisher, removal_guard);
+  AddHandlers(router, publisher, removal_guard, stages);
   rpc::Server server;
   RETURN_IF_ERROR(router.AttachTo(server));
+  // The address is for whoever reads the leases; the rest tells this process from the last one.
+  const Engine engine(absl::GetFlag(FLAGS_database_url), stages,
+                      absl::GetFlag(FLAGS_grpc_address) + "/" + crypto::RandomHex(8));
   const auto reach_database = [&pool] {
     return pool.Transact(db::Access::kSnapshot, absl::Now() + absl::Seconds(5),
                          [](db::Transaction& tx) { return tx.Execute("SELECT 1", {}); });
@@ -113,5 +135,5 @@ absl::Status Run() {
 
 int main(int argc, char** argv) {
   return serin::ServiceMain(argc, argv, "Serin's admin service: every rule and every write.",
-                            serin::admin::Run);
+                            serin::admin::RunService);
 }

@@ -5,6 +5,7 @@
 #include "admin-service/access/token_store.h"
 #include "common/crypto/crypto.h"
 #include "common/model/limits.h"
+#include "common/rpc/time.h"
 #include "common/status/error.h"
 
 namespace serin::admin {
@@ -49,8 +50,7 @@ absl::StatusOr<v1::CreateTokenResponse> CreateToken(Write& write,
   ASSIGN_OR_RETURN(token.name, Id::Parse(IdKind::kToken, request.token_id()));
   ASSIGN_OR_RETURN(token.limits, LimitsWithinGrants(write, user, request.token().limits()));
   if (request.token().has_expire_time()) {
-    token.expire_time = absl::FromUnixSeconds(request.token().expire_time().seconds()) +
-                        absl::Nanoseconds(request.token().expire_time().nanos());
+    token.expire_time = rpc::FromProto(request.token().expire_time());
     if (*token.expire_time <= absl::Now()) {
       return Error(reasons::kInvalidField, "expire_time is in the past");
     }

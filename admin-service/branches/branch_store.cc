@@ -28,6 +28,7 @@ v1::Branch BranchIn(const Namespace& parent, const db::Row& row) {
   branch.set_creator(ResourceName{.user = Id(row.Text("creator"))}.str());
   *branch.mutable_create_time() = ToTimestamp(row.Time("create_time"));
   branch.set_etag(row.Text("etag"));
+  branch.set_rollout(row.Text("rollout"));
   return branch;
 }
 
@@ -92,6 +93,15 @@ absl::Status EndBranch(Write& write, const Namespace& branch, v1::Branch::State 
   return write.tx().Execute(
       "UPDATE branches SET state = $2, etag = new_etag() WHERE id = $1",
       {branch.id, state == v1::Branch::STATE_PROMOTED ? "promoted" : "abandoned"});
+}
+
+absl::Status HoldBranch(Write& write, const Namespace& branch, const ResourceName& rollout) {
+  return write.tx().Execute("UPDATE branches SET rollout = $2 WHERE id = $1",
+                            {branch.id, rollout.str()});
+}
+
+absl::Status LetGoOfBranch(db::Transaction& tx, const ResourceName& rollout) {
+  return tx.Execute("UPDATE branches SET rollout = NULL WHERE rollout = $1", {rollout.str()});
 }
 
 }  // namespace serin::admin

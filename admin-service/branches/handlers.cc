@@ -3,12 +3,12 @@
 #include "absl/time/clock.h"
 
 #include "admin-service/branches/branch_store.h"
+#include "admin-service/branches/change_rules.h"
 #include "admin-service/branches/promote.h"
 #include "admin-service/calls/conventions.h"
 #include "admin-service/releases/announce.h"
 #include "common/crypto/crypto.h"
 #include "common/model/limits.h"
-#include "common/resolution/rules.h"
 #include "common/status/error.h"
 
 namespace serin::admin {
@@ -34,6 +34,11 @@ absl::Status CheckRoomForBranch(db::Transaction& tx, const Namespace& parent, co
       return Error(reasons::kBranchExists, "namespace already has branch ", name.branch.str(),
                    "; promote or abandon it, or give the new one a name of its own");
     }
+  }
+  // A rollout that has promoted its branch still knows it by name.
+  const absl::StatusOr<Namespace> namesake = FindNamespace(tx, parent.name.WithBranch(id));
+  if (namesake.ok() && !namesake->rollout.empty()) {
+    return RolloutInProgress(namesake->name, namesake->rollout);
   }
   return limits::CheckCount("active branches of a namespace", active.size() + 1,
                             limits::kBranchesPerNamespace);
@@ -69,12 +74,10 @@ absl::StatusOr<v1::ListBranchesResponse> ListBranches(Read& read,
 }
 
 absl::StatusOr<v1::Branch> SetBranchRules(Write& write, const v1::SetBranchRulesRequest& request) {
-  RETURN_IF_ERROR(Rules::Compile(request.rules(), /*salt=*/"").status());
   ASSIGN_OR_RETURN(const Namespace branch, LockBranch(write, request.name()));
   ASSIGN_OR_RETURN(const v1::Branch before, LoadBranch(write.tx(), branch));
   RETURN_IF_ERROR(CheckEtag(request.etag(), before.etag(), "branch " + branch.name.target()));
-  RETURN_IF_ERROR(SaveRules(write, branch, request.rules()));
-  RETURN_IF_ERROR(Announce(write, branch).status());
+  RETURN_IF_ERROR(ChangeRules(write, branch, request.rules()));
   return LoadBranch(write.tx(), branch);
 }
 

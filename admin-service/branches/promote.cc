@@ -54,6 +54,17 @@ absl::Status WarnOfUnpublishedEdits(db::Transaction& tx, const Namespace& branch
 
 }  // namespace
 
+absl::Status CheckPromoteConflicts(db::Transaction& tx, const Namespace& branch) {
+  const Namespace& parent = branch.root();
+  ASSIGN_OR_RETURN(const Content overrides, LoadReleased(tx, branch));
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, parent));
+  ASSIGN_OR_RETURN(const auto conflicts, ConflictingKeys(tx, parent, released, overrides));
+  if (conflicts.empty()) return absl::OkStatus();
+  return Error(reasons::kPromoteConflict, parent.name.target(), " has changed ",
+               QuoteSome(conflicts), " since the branch overrode it; force the promotion to ",
+               "let the branch's value win");
+}
+
 absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publisher,
                                            const Namespace& branch, const std::string& message,
                                            bool force) {
@@ -61,18 +72,10 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
     return Error(reasons::kNothingToPromote, "branch ", branch.name.target(),
                  " has no release; publish it first");
   }
+  if (!force) RETURN_IF_ERROR(CheckPromoteConflicts(write.tx(), branch));
   Namespace parent = branch.root();
   ASSIGN_OR_RETURN(const Content overrides, LoadReleased(write.tx(), branch));
   ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), parent));
-  if (!force) {
-    ASSIGN_OR_RETURN(const auto conflicts,
-                     ConflictingKeys(write.tx(), parent, released, overrides));
-    if (!conflicts.empty()) {
-      return Error(reasons::kPromoteConflict, parent.name.target(), " has changed ",
-                   QuoteSome(conflicts), " since the branch overrode it; force the promotion to ",
-                   "let the branch's value win");
-    }
-  }
 
   ASSIGN_OR_RETURN(const Draft before,
                    LoadAsDraft(write.tx(), parent, parent.current_release, released));
@@ -88,6 +91,41 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
                    publisher.Release(write, parent, released, proposal));
   RETURN_IF_ERROR(CarryIntoDraft(write, parent, before, Promoted(before, promoted), outcome));
   RETURN_IF_ERROR(WarnOfUnpublishedEdits(write.tx(), branch, overrides, outcome));
+  return outcome;
+}
+
+absl::StatusOr<v1::ReleaseOutcome> UndoPromotion(Write& write, const Publisher& publisher,
+                                                 Namespace& parent, int64_t promotion,
+                                                 const std::string& message) {
+  db::Transaction& tx = write.tx();
+  const auto as_draft = [&](int64_t number) -> absl::StatusOr<Draft> {
+    ASSIGN_OR_RETURN(const Content content, LoadRelease(tx, parent, number));
+    return LoadAsDraft(tx, parent, number, content);
+  };
+  ASSIGN_OR_RETURN(const ReleaseRecord earlier, FindRelease(tx, parent, promotion - 1));
+  ASSIGN_OR_RETURN(const Draft before, as_draft(promotion - 1));
+  ASSIGN_OR_RETURN(const Draft promoted, as_draft(promotion));
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, parent));
+  ASSIGN_OR_RETURN(const Draft now, LoadAsDraft(tx, parent, parent.current_release, released));
+  const Rebased undone = Rebase(now, promoted, before);
+
+  v1::ReleaseOutcome outcome;
+  outcome.set_unchanged(Compare(now.entries(), undone.draft.entries()).empty());
+  if (!outcome.unchanged()) {
+    const bool is_latest = parent.current_release == promotion;
+    ASSIGN_OR_RETURN(outcome, publisher.Release(write, parent, released,
+                                                {.kind = v1::Release::KIND_ROLLBACK,
+                                                 .entries = undone.draft.entries(),
+                                                 .message = message,
+                                                 .source = is_latest ? earlier.release.name() : "",
+                                                 .undo_to = is_latest ? earlier.undo_to
+                                                                      : parent.current_release}));
+    RETURN_IF_ERROR(CarryIntoDraft(write, parent, now, undone.draft, outcome));
+  }
+  if (!undone.kept_edits.empty()) {
+    outcome.add_warnings(absl::StrCat(QuoteSome(undone.kept_edits),
+                                      " has been published since, and stays as it is"));
+  }
   return outcome;
 }
 

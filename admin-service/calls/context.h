@@ -22,6 +22,8 @@ struct Actor {
   std::string user;
   int64_t token_id = 0;
   std::string token;
+  // The name of the rollout that acts for the user, if one does.
+  std::string rollout;
 };
 
 // What a query runs in: one snapshot of the database.

@@ -77,7 +77,7 @@ absl::Status WhyMissing(db::Transaction& tx, const ResourceName& name) {
 
 absl::StatusOr<Namespace> FindBranchOf(db::Transaction& tx, Namespace parent, const Id& branch) {
   constexpr absl::string_view kSql = R"sql(
-    SELECT n.*, b.name, b.state <> 'active' AS ended
+    SELECT n.*, b.name, b.rollout, b.state <> 'active' AS ended
     FROM branches b JOIN namespaces n USING (id)
     WHERE b.parent_id = $1 AND (b.name_key = $2 OR ($3 AND b.unnamed AND b.state = 'active'))
     ORDER BY ended, id DESC LIMIT 1)sql";
@@ -89,6 +89,7 @@ absl::StatusOr<Namespace> FindBranchOf(db::Transaction& tx, Namespace parent, co
   ReadOwnColumns(row, ns);
   ns.name.branch = Id(row.Text("name"));
   ns.ended = row.Bool("ended");
+  ns.rollout = row.Text("rollout");
   ns.parent = std::make_shared<const Namespace>(std::move(parent));
   return ns;
 }
@@ -121,6 +122,9 @@ absl::StatusOr<Namespace> FindNamespace(db::Transaction& tx, const ResourceName&
 absl::StatusOr<Namespace> LockNamespace(Write& write, const ResourceName& name) {
   ASSIGN_OR_RETURN(Namespace ns, SelectNamespace(write.tx(), name, "FOR UPDATE OF n"));
   RETURN_IF_ERROR(CheckNotEnded(ns));
+  if (!ns.rollout.empty() && ns.rollout != write.actor().rollout) {
+    return RolloutInProgress(name, ns.rollout);
+  }
   write.Concerns(ns.name);
   return ns;
 }
@@ -139,6 +143,12 @@ absl::Status CheckNotEnded(const Namespace& ns) {
   if (!ns.ended) return absl::OkStatus();
   return Error(reasons::kBranchEnded, "branch ", ns.name.target(),
                " has been promoted or abandoned; create a new one");
+}
+
+absl::Status RolloutInProgress(const ResourceName& target, const std::string& rollout) {
+  ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(rollout));
+  return Error(reasons::kRolloutInProgress, target.target(), " is held by ", Describe(name), " (",
+               rollout, "); let it end, or abort it");
 }
 
 absl::StatusOr<v1::ListNamespacesResponse> ListNamespacePage(

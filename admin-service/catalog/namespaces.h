@@ -33,13 +33,16 @@ struct Namespace {
   std::shared_ptr<const Namespace> parent;
   // Whether a branch was promoted or abandoned.
   bool ended = false;
+  // The name of the rollout that has a branch to itself.
+  std::string rollout;
 };
 
 // The namespace or branch that `name` is or is in. It may be a branch that has ended.
 absl::StatusOr<Namespace> FindNamespace(db::Transaction& tx, const ResourceName& name);
 
 // The same, for changing. Writers of a namespace and of its branches take turns, so what is read
-// after this stays true until the commit. Refuses a branch that has ended.
+// after this stays true until the commit. Refuses a branch that has ended, or that a
+// rollout other than the writer has to itself.
 absl::StatusOr<Namespace> LockNamespace(Write& write, const ResourceName& name);
 
 // The same for the text of a request's field, which must name a namespace or a branch.
@@ -47,6 +50,8 @@ absl::StatusOr<Namespace> FindNamespace(db::Transaction& tx, const std::string& 
 absl::StatusOr<Namespace> LockNamespace(Write& write, const std::string& name);
 
 absl::Status CheckNotEnded(const Namespace& ns);
+// ROLLOUT_IN_PROGRESS, for what stands in the way of a change to `target`.
+absl::Status RolloutInProgress(const ResourceName& target, const std::string& rollout);
 
 absl::StatusOr<v1::ListNamespacesResponse> ListNamespacePage(
     Read& read, const ResourceName& parent, const v1::ListNamespacesRequest& request);

@@ -23,13 +23,12 @@ absl::StatusOr<Client> ClientIn(const StoredSession& stored) {
 
 }  // namespace
 
-absl::Status VisitClients(
-    db::Transaction& tx, const Namespace& target, bool with_departed, std::string after_id,
-    absl::FunctionRef<bool(const std::string& id, v1::Client& client)> visit) {
+absl::Status VisitClients(db::Transaction& tx, const Namespace& target, absl::Time departed_since,
+                          std::string after_id, ClientVisitor visit) {
   constexpr size_t kBatch = 2000;
   while (true) {
     ASSIGN_OR_RETURN(const std::vector<StoredSession> sessions,
-                     LoadSessions(tx, target, with_departed, after_id, kBatch));
+                     LoadSessions(tx, target, departed_since, after_id, kBatch));
     std::vector<Client> clients(sessions.size());
     std::vector<const Client*> pointers;
     for (size_t i = 0; i < sessions.size(); ++i) {
@@ -40,9 +39,9 @@ absl::Status VisitClients(
                      LoadDirectory(tx, target.environment_id, pointers, target.name.ns));
     for (size_t i = 0; i < sessions.size(); ++i) {
       after_id = sessions[i].session.id();
-      std::optional<v1::Client> standing =
-          StandingOf(sessions[i], directory.Resolve(clients[i], target.name.ns), target.name);
-      if (standing && !visit(after_id, *standing)) return absl::OkStatus();
+      const Layers meant = directory.Resolve(clients[i], target.name.ns);
+      std::optional<v1::Client> standing = StandingOf(sessions[i], meant, target.name);
+      if (standing && !visit(sessions[i], meant, *standing)) return absl::OkStatus();
     }
     if (sessions.size() < kBatch) return absl::OkStatus();
   }

@@ -1,26 +1,16 @@
 #include "admin-service/clients/handlers.h"
 
-#include <algorithm>
 #include <array>
 
 #include "admin-service/access/caller_rights.h"
 #include "admin-service/calls/paging.h"
 #include "admin-service/clients/census.h"
+#include "admin-service/clients/reasons.h"
 #include "admin-service/clients/report_store.h"
 #include "admin-service/clients/session_store.h"
 
 namespace serin::admin {
 namespace {
-
-// A reason can quote any value in the view, and a public namespace's are the only ones open to all.
-bool MayReadReason(const Rights& rights, const Namespace& target, const v1::Client& client) {
-  return std::ranges::all_of(client.releases(), [&](const std::string& release) {
-    const absl::StatusOr<ResourceName> name = ResourceName::Parse(release);
-    return name.ok() &&
-           ((target.is_public && name->app == target.defined_by) || name->app == target.name.app ||
-            rights.Allows(v1::PERMISSION_VIEW, Scope::Of(*name)));
-  });
-}
 
 absl::StatusOr<v1::ListClientsResponse> ListClients(Read& read,
                                                     const v1::ListClientsRequest& request) {
@@ -30,7 +20,7 @@ absl::StatusOr<v1::ListClientsResponse> ListClients(Read& read,
   ASSIGN_OR_RETURN(const int size, page.Size());
   ASSIGN_OR_RETURN(std::string cursor, page.Cursor());
   v1::ListClientsResponse response;
-  const auto add = [&](const std::string& id, v1::Client& client) {
+  const auto add = [&](const StoredSession& stored, const Layers& /*meant*/, v1::Client& client) {
     const bool wanted = request.progress() == v1::Client::PROGRESS_UNSPECIFIED ||
                         request.progress() == client.progress();
     if (!wanted) return true;
@@ -38,12 +28,13 @@ absl::StatusOr<v1::ListClientsResponse> ListClients(Read& read,
       response.set_next_page_token(page.TokenFor(cursor));
       return false;
     }
-    if (!client.reason().empty() && !MayReadReason(rights, target, client)) client.clear_reason();
+    HideReasonFrom(rights, target.name, client);
     *response.add_clients() = std::move(client);
-    cursor = id;
+    cursor = stored.session.id();
     return true;
   };
-  RETURN_IF_ERROR(VisitClients(read.tx(), target, request.show_departed(), cursor, add));
+  const absl::Time since = request.show_departed() ? absl::InfinitePast() : absl::InfiniteFuture();
+  RETURN_IF_ERROR(VisitClients(read.tx(), target, since, cursor, add));
   return response;
 }
 
@@ -52,12 +43,13 @@ absl::StatusOr<v1::ClientSummary> SummarizeClients(Read& read,
   ASSIGN_OR_RETURN(const Namespace target, FindNamespace(read.tx(), request.parent()));
   std::array<int, v1::Client::Progress_ARRAYSIZE> counts{};
   int reconnecting = 0;
-  RETURN_IF_ERROR(VisitClients(read.tx(), target, /*with_departed=*/false, "",
-                               [&](const std::string& /*id*/, v1::Client& client) {
-                                 ++counts.at(client.progress());
-                                 if (client.replica_lost()) ++reconnecting;
-                                 return true;
-                               }));
+  RETURN_IF_ERROR(VisitClients(
+      read.tx(), target, absl::InfiniteFuture(), "",
+      [&](const StoredSession& /*stored*/, const Layers& /*meant*/, v1::Client& client) {
+        ++counts.at(client.progress());
+        if (client.replica_lost()) ++reconnecting;
+        return true;
+      }));
   ASSIGN_OR_RETURN(const int replicas, CountLiveReplicas(read.tx(), target.environment_id));
   v1::ClientSummary summary;
   summary.set_current(counts[v1::Client::PROGRESS_CURRENT]);

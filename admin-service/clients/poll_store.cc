@@ -56,14 +56,26 @@ absl::Status RecordEndedPolls(db::Transaction& tx, int64_t environment_id,
                               const std::vector<std::string>& keys, const std::string& replica_id) {
   if (keys.empty()) return absl::OkStatus();
   const std::string sql = absl::StrCat(R"sql(
-    UPDATE client_sessions s SET (poll_replicas, poll_until, depart_time) = (
+    UPDATE client_sessions s SET (poll_replicas, poll_until, poll_end_time, depart_time) = (
       SELECT others, CASE WHEN others <> '{}' THEN poll_until END,
+        CASE WHEN others = '{}' AND poll_until IS NOT NULL THEN now() ELSE poll_end_time END,
         CASE WHEN others <> '{}' THEN depart_time ELSE least(depart_time, now()) END
       FROM (SELECT )sql",
                                        kOtherPollReplicas, R"sql( AS others) polling)
     WHERE (poll_key = ANY($2) OR sender_key = ANY($2)) AND environment_id = $1
       AND $3::text = ANY(poll_replicas))sql");
   return tx.Execute(sql, {environment_id, keys, replica_id});
+}
+
+// Starts within a second of each other are one: a host's workers coming up together.
+absl::Status RecordStarts(db::Transaction& tx, int64_t environment_id,
+                          const std::vector<std::string>& keys) {
+  if (keys.empty()) return absl::OkStatus();
+  constexpr absl::string_view kSql = R"sql(
+    UPDATE client_sessions SET previous_start_time = start_time, start_time = now()
+    WHERE (poll_key = ANY($2) OR sender_key = ANY($2)) AND environment_id = $1
+      AND poll_until > now() AND coalesce(start_time < now() - interval '1 second', true))sql";
+  return tx.Execute(kSql, {environment_id, keys});
 }
 
 }  // namespace
@@ -74,6 +86,8 @@ absl::Status RecordPolls(db::Transaction& tx, int64_t environment_id,
   const auto& ended = report.ended_poll_keys();
   const std::string& replica_id = report.replica().id();
   RETURN_IF_ERROR(RecordBegunPolls(tx, environment_id, {begun.begin(), begun.end()}, replica_id));
+  const auto& first = report.first_poll_keys();
+  RETURN_IF_ERROR(RecordStarts(tx, environment_id, {first.begin(), first.end()}));
   return RecordEndedPolls(tx, environment_id, {ended.begin(), ended.end()}, replica_id);
 }
 

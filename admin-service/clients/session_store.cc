@@ -38,7 +38,7 @@ absl::StatusOr<internal::v1::ClientSession> SessionIn(const db::Row& row) {
 }  // namespace
 
 absl::StatusOr<std::vector<StoredSession>> LoadSessions(db::Transaction& tx, const Namespace& ns,
-                                                        bool with_departed,
+                                                        absl::Time departed_since,
                                                         const std::string& after_id, int64_t most) {
   // Any app can be served a public namespace's own releases. Two texts, so each gets its own plan.
   const bool any_app = ns.is_public && ns.defined_by == ns.name.app;
@@ -47,11 +47,11 @@ absl::StatusOr<std::vector<StoredSession>> LoadSessions(db::Transaction& tx, con
       " AND (poll_until > now() OR awaited) AS watching FROM ",
       Sessions(),
       "WHERE environment_id = $1 AND $2 = ANY(namespaces)"
-      " AND ($3 OR live_until > now() OR awaited)",
+      " AND (live_until > least($3, now()) OR awaited)",
       any_app ? " AND $4::text IS NOT NULL" : " AND app_key = $4",
       " AND id > $5 ORDER BY id LIMIT $6");
   ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query(sql, {ns.environment_id, ns.name.ns.key(), with_departed,
+                   tx.Query(sql, {ns.environment_id, ns.name.ns.key(), departed_since,
                                   ns.name.app.key(), after_id, most}));
   std::vector<StoredSession> sessions;
   for (const db::Row& row : rows) {
@@ -65,6 +65,10 @@ absl::StatusOr<std::vector<StoredSession>> LoadSessions(db::Transaction& tx, con
     stored.connect_time = row.Time("connect_time");
     stored.update_time = row.Time("update_time");
     if (!live) stored.depart_time = row.Time("live_until");
+    if (!row.IsNull("poll_end_time")) stored.poll_end_time = row.Time("poll_end_time");
+    if (!row.IsNull("previous_start_time")) {
+      stored.previous_start_time = row.Time("previous_start_time");
+    }
   }
   return sessions;
 }
@@ -99,6 +103,16 @@ absl::StatusOr<int> CountLiveReplicas(db::Transaction& tx, int64_t environment_i
       "SELECT count(*) FROM config_replicas WHERE environment_id = $1 AND expire_time > now()";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id}));
   return static_cast<int>(rows.at(0).Int("count"));
+}
+
+absl::StatusOr<std::optional<absl::Time>> OldestReplicaReport(db::Transaction& tx,
+                                                              int64_t environment_id) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT min(expire_time) - $2::interval AS report_time FROM config_replicas
+    WHERE environment_id = $1 AND expire_time > now())sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id, leases::kReplica}));
+  const db::Row& row = rows.at(0);
+  return row.IsNull("report_time") ? std::nullopt : std::optional(row.Time("report_time"));
 }
 
 }  // namespace serin::admin

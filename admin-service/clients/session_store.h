@@ -22,12 +22,16 @@ struct StoredSession {
   absl::Time connect_time;
   absl::Time update_time;
   std::optional<absl::Time> depart_time;
+  // For a client that long-polls, whose one session lasts through its restarts: when it last
+  // stopped polling, and when it started for the last time but one.
+  absl::Time poll_end_time = absl::InfinitePast();
+  absl::Time previous_start_time = absl::InfinitePast();
 };
 
 // The sessions that ask for a namespace of this id and could be served `ns`, in the order of their
 // ids, from the one after `after_id`.
 absl::StatusOr<std::vector<StoredSession>> LoadSessions(db::Transaction& tx, const Namespace& ns,
-                                                        bool with_departed,
+                                                        absl::Time departed_since,
                                                         const std::string& after_id, int64_t most);
 
 // The live sessions that are served any of `namespaces`: how many, and the first few.
@@ -39,5 +43,8 @@ absl::StatusOr<Readers> FindReaders(db::Transaction& tx,
                                     const std::vector<ResourceName>& namespaces);
 
 absl::StatusOr<int> CountLiveReplicas(db::Transaction& tx, int64_t environment_id);
+// When the live replica that has been quiet the longest last reported. Unset if none is live.
+absl::StatusOr<std::optional<absl::Time>> OldestReplicaReport(db::Transaction& tx,
+                                                              int64_t environment_id);
 
 }  // namespace serin::admin

@@ -42,6 +42,9 @@ CREATE TABLE client_sessions (
   connect_time   timestamptz NOT NULL DEFAULT now(),
   update_time    timestamptz NOT NULL DEFAULT now(),
   poll_until     timestamptz,
+  poll_end_time  timestamptz,
+  start_time     timestamptz,      -- Of the latest process that polled, and of the one before.
+  previous_start_time timestamptz,
   depart_time    timestamptz,
   PRIMARY KEY (environment_id, id)
 ) WITH (fillfactor = 50);

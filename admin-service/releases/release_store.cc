@@ -41,6 +41,16 @@ absl::StatusOr<ReleaseRecord> FindRelease(db::Transaction& tx, const Namespace& 
   return ReleaseIn(ns, row);
 }
 
+absl::StatusOr<int64_t> FindPromotion(db::Transaction& tx, const Namespace& branch) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT number FROM releases WHERE namespace_id = $1 AND kind = 'promote' AND source = $2
+    ORDER BY number DESC LIMIT 1)sql";
+  ASSIGN_OR_RETURN(
+      const db::Rows rows,
+      tx.Query(kSql, {branch.root().id, branch.name.WithRelease(branch.current_release).str()}));
+  return rows.empty() ? 0 : rows.front().Int("number");
+}
+
 absl::StatusOr<Content> LoadRelease(db::Transaction& tx, const Namespace& ns, int64_t number) {
   if (number == 0) return Content();
   ASSIGN_OR_RETURN(const ReleaseRecord record, FindRelease(tx, ns, number));

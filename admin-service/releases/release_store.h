@@ -32,6 +32,9 @@ struct Proposal {
 
 absl::StatusOr<ReleaseRecord> FindRelease(db::Transaction& tx, const Namespace& ns, int64_t number);
 
+// The number of the parent's release that promoted `branch`, or 0.
+absl::StatusOr<int64_t> FindPromotion(db::Transaction& tx, const Namespace& branch);
+
 // Release 0, which stands for the time before the first, is empty.
 absl::StatusOr<Content> LoadRelease(db::Transaction& tx, const Namespace& ns, int64_t number);
 

@@ -33,7 +33,9 @@ class JsonTreeReader final : public nlohmann::json_sax<nlohmann::json> {
     // The library writes the locale's decimal point, which is a comma in many.
     return Add({.scalar = absl::StrReplaceAll(text, {{",", "."}})});
   }
-  bool string(string_t& value) override { return Add({.scalar = std::move(value)}); }
+  bool string(string_t& value) override {
+    return Add({.scalar = std::move(value), .plain = false});
+  }
   bool binary(binary_t& /*value*/) override { return false; }
 
   bool start_object(size_t /*size*/) override { return Open(Tree::Kind::kMapping); }

@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-// YAML and JSON as one kind of tree, for Flatten.
+// YAML and JSON as one kind of tree.
 namespace serin {
 
 struct Tree {
@@ -17,8 +17,13 @@ struct Tree {
   // Shared, so that an alias costs no copy.
   using Ref = std::shared_ptr<const Tree>;
 
+  bool is_null() const { return kind == Kind::kScalar && plain && scalar.empty(); }
+
   Kind kind = Kind::kScalar;
+  // Empty for null.
   std::string scalar;
+  // Whether a scalar was written without quotes, so that it may stand for more than text.
+  bool plain = true;
   std::vector<Ref> items;
   // Each key once, with merges already made.
   std::vector<std::pair<std::string, Ref>> members;

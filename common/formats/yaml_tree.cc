@@ -83,6 +83,7 @@ class YamlTreeReader {
 
   Tree::Ref ReadScalar(bool may_be_null) {
     const std::shared_ptr<Tree> node = NewNode(Tree::Kind::kScalar, event_->data.scalar.anchor);
+    node->plain = IsPlainScalar(*event_);
     if (!may_be_null || !IsYamlNull(*event_)) node->scalar = std::string(ScalarText(*event_));
     return node;
   }

@@ -40,6 +40,15 @@ inline constexpr size_t kLimitsPerToken = 100;
 inline constexpr size_t kLabelsPerClient = 64;
 inline constexpr size_t kNamespacesPerStream = 500;
 
+// A pipeline's text, and any one value in it once its parameters are put in.
+inline constexpr size_t kPipelineBytes = size_t{256} * 1024;
+inline constexpr size_t kStagesPerPipeline = 200;
+inline constexpr size_t kParametersPerPipeline = 100;
+inline constexpr size_t kGatesPerStage = 16;
+// Any time in a stage.
+inline constexpr int kStageDays = 90;
+inline constexpr size_t kEndpointHeaderBytes = size_t{16} * 1024;
+
 // Each gives LIMIT_EXCEEDED, naming the limit.
 absl::Status CheckKeySize(absl::string_view key);
 absl::Status CheckNamespaceSize(size_t keys, size_t bytes);

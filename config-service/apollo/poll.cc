@@ -57,7 +57,7 @@ class Poll final : public Watcher, public std::enable_shared_from_this<Poll> {
     }
     tracked_ = true;
     for (const Cursor& cursor : asked_.cursors) {
-      polls_.delivery.tracker.PollBegan(asked_.client, cursor.ns);
+      polls_.delivery.tracker.PollBegan(asked_.client, cursor.ns, cursor.id == kNothingSeen);
     }
     if (news->empty()) {
       Hold(asked_.version == PollVersion::kV1 ? std::min(polls_.timeout, kLongestV1Hold)

@@ -7,8 +7,9 @@ constexpr absl::Duration kPollRepeatDelay = absl::Seconds(2);
 
 }  // namespace
 
-void PollBook::Begin(const std::string& key, absl::Time now) {
+void PollBook::Begin(const std::string& key, bool is_first, absl::Time now) {
   if (entries_.size() + due_.size() >= most_keys_ && !entries_.contains(key)) return;
+  if (is_first && firsts_due_.size() < most_keys_) firsts_due_.insert(key);
   Entry& entry = entries_[key];
   if (entry.open++ == 0) endings_.erase({entry.end_time, key});
   if (now < entry.report_time + quiet_time_ && entry.open <= entry.reported_open) return;
@@ -48,12 +49,16 @@ PollNews PollBook::Take(size_t most, absl::Time now) {
     std::vector<std::string>& list = entries_.contains(*next) ? news.begun : news.ended;
     list.push_back(std::move(due_.extract(next++).value()));
   }
+  for (auto next = firsts_due_.begin(); next != firsts_due_.end() && most > 0; --most) {
+    news.first.push_back(std::move(firsts_due_.extract(next++).value()));
+  }
   return news;
 }
 
 void PollBook::PutBack(const PollNews& news) {
   due_.insert(news.begun.begin(), news.begun.end());
   due_.insert(news.ended.begin(), news.ended.end());
+  firsts_due_.insert(news.first.begin(), news.first.end());
 }
 
 }  // namespace serin::config

@@ -17,10 +17,11 @@ namespace serin::config {
 enum class PollEnding : uint8_t { kAnswered, kClosedByClient };
 
 struct PollNews {
-  bool empty() const { return begun.empty() && ended.empty(); }
+  bool empty() const { return begun.empty() && ended.empty() && first.empty(); }
 
   std::vector<std::string> begun;
   std::vector<std::string> ended;
+  std::vector<std::string> first;
 };
 
 // Which clients are long-polling this replica, by their poll keys. A client polls again and again,
@@ -36,7 +37,8 @@ class PollBook {
   PollBook(absl::Duration quiet_time, size_t most_keys)
       : quiet_time_(quiet_time), most_keys_(most_keys) {}
 
-  void Begin(const std::string& key, absl::Time now);
+  // A poll `is_first` if its client has just started.
+  void Begin(const std::string& key, bool is_first, absl::Time now);
   void End(const std::string& key, PollEnding ending, absl::Time now);
   // Reports the key again if it is being polled.
   void Repeat(const std::string& key);
@@ -60,6 +62,7 @@ class PollBook {
   absl::flat_hash_map<std::string, Entry> entries_;
   std::set<std::pair<absl::Time, std::string>> endings_;
   absl::flat_hash_set<std::string> due_;
+  absl::flat_hash_set<std::string> firsts_due_;
   // Keys to report a second time, and when: another replica may not have reported the fetch yet.
   std::deque<std::pair<absl::Time, std::string>> repeats_;
 };

@@ -76,6 +76,7 @@ absl::Status Reporter::Send(const Tracker::Batch& batch, bool leaving) {
   if (batch.overflowed) request.set_acknowledged(std::numeric_limits<int64_t>::max());
   request.mutable_poll_keys()->Add(batch.polls.begun.begin(), batch.polls.begun.end());
   request.mutable_ended_poll_keys()->Add(batch.polls.ended.begin(), batch.polls.ended.end());
+  request.mutable_first_poll_keys()->Add(batch.polls.first.begin(), batch.polls.first.end());
   auto next = batch.sessions.begin();
   for (size_t bytes = 0; next != batch.sessions.end() && bytes < kBatchBytes; ++next) {
     internal::v1::ClientSession& session = *request.add_sessions();

@@ -113,10 +113,10 @@ void Tracker::Fetched(const Fetch& fetch) {
   MarkChanged(noted.session);
 }
 
-void Tracker::PollBegan(const Client& client, const Id& ns) {
+void Tracker::PollBegan(const Client& client, const Id& ns, bool is_first) {
   const std::string key = Digest(PollIdentity(client, ns, client.ip));
   const absl::MutexLock lock(&mutex_);
-  polls_.Begin(key, absl::Now());
+  polls_.Begin(key, is_first, absl::Now());
 }
 
 void Tracker::PollEnded(const Client& client, const Id& ns, PollEnding ending) {

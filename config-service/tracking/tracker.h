@@ -54,7 +54,7 @@ class Tracker {
 
   // A long poll shows that the client that fetched `ns` is still watching. Leave out the end of one
   // that this replica's stopping cuts short.
-  void PollBegan(const Client& client, const Id& ns);
+  void PollBegan(const Client& client, const Id& ns, bool is_first);
   void PollEnded(const Client& client, const Id& ns, PollEnding ending);
 
   // For the reporter.

@@ -1,0 +1,144 @@
+#include "admin-service/endpoints/endpoint_store.h"
+
+#include <vector>
+
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+
+#include "admin-service/calls/lookup.h"
+#include "admin-service/calls/paging.h"
+#include "common/model/limits.h"
+#include "common/model/scope.h"
+#include "common/status/error.h"
+#include "common/status/quote.h"
+
+namespace serin::admin {
+namespace {
+
+std::vector<std::string> HeadersIn(const db::Row& row) {
+  return absl::StrSplit(row.Text("headers"), '\n', absl::SkipEmpty());
+}
+
+v1::Endpoint EndpointIn(const db::Row& row) {
+  v1::Endpoint endpoint;
+  endpoint.set_name(ResourceName{.endpoint = Id(row.Text("name"))}.str());
+  endpoint.set_scope(row.Text("scope"));
+  endpoint.set_description(row.Text("description"));
+  endpoint.set_origin(outbound::OriginOf(row.Text("url")).value_or(""));
+  for (const std::string& header : HeadersIn(row)) {
+    endpoint.add_header_names(outbound::HeaderName(header).value_or(""));
+  }
+  *endpoint.mutable_create_time() = ToTimestamp(row.Time("create_time"));
+  endpoint.set_etag(row.Text("etag"));
+  return endpoint;
+}
+
+bool MayUse(const ResourceName& user, const db::Row& endpoint) {
+  const absl::StatusOr<Scope> scope = Scope::Parse(endpoint.Text("scope"));
+  if (!scope.ok()) return false;
+  return user.env.empty() ? scope->Intersect(Scope::Of(user)).has_value()
+                          : scope->Covers(Scope::Of(user));
+}
+
+absl::Status NoSuchEndpoint(db::Transaction& tx, const Id& id, const ResourceName& user) {
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query("SELECT name, scope FROM endpoints ORDER BY name_key", {}));
+  std::vector<std::string> usable;
+  for (const db::Row& row : rows) {
+    if (MayUse(user, row)) usable.push_back(row.Text("name"));
+  }
+  return Error(reasons::kNotFound, user.target(), " has no endpoint ", id.str(), " to call",
+               usable.empty() ? "" : ", only " + QuoteSome(usable),
+               "; an administrator can create it, or widen its scope");
+}
+
+// $1 to $5 of the statements that write an endpoint.
+absl::StatusOr<std::vector<db::Param>> ColumnsOf(const ResourceName& name,
+                                                 const v1::Endpoint& fields) {
+  RETURN_IF_ERROR(CheckTextFields(fields));
+  RETURN_IF_ERROR(outbound::OriginOf(fields.url()).status());
+  for (const std::string& header : fields.headers()) {
+    RETURN_IF_ERROR(outbound::HeaderName(header).status());
+  }
+  const std::string headers = absl::StrJoin(fields.headers(), "\n");
+  RETURN_IF_ERROR(limits::CheckLength("the headers", headers, limits::kEndpointHeaderBytes));
+  Scope scope;
+  if (!fields.scope().empty()) {
+    ASSIGN_OR_RETURN(scope, Scope::Parse(fields.scope()));
+  }
+  return std::vector<db::Param>{name.endpoint.key(), fields.url(), headers, scope.str(),
+                                fields.description()};
+}
+
+}  // namespace
+
+absl::StatusOr<outbound::Request> RequestTo(db::Transaction& tx, const std::string& id,
+                                            const ResourceName& user) {
+  ASSIGN_OR_RETURN(const Id endpoint, Id::Parse(IdKind::kEndpoint, id));
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query("SELECT * FROM endpoints WHERE name_key = $1", {endpoint.key()}));
+  if (rows.empty() || !MayUse(user, rows.front())) return NoSuchEndpoint(tx, endpoint, user);
+  return outbound::Request{.url = rows.front().Text("url"), .headers = HeadersIn(rows.front())};
+}
+
+absl::StatusOr<v1::Endpoint> LockEndpoint(Write& write, const ResourceName& name) {
+  constexpr absl::string_view kSql = "SELECT * FROM endpoints WHERE name_key = $1 FOR UPDATE";
+  ASSIGN_OR_RETURN(const db::Row row, FindRow(write.tx(), name, kSql, {name.endpoint.key()}));
+  write.Concerns(name);
+  v1::Endpoint endpoint = EndpointIn(row);
+  endpoint.set_url(row.Text("url"));
+  for (const std::string& header : HeadersIn(row)) endpoint.add_headers(header);
+  return endpoint;
+}
+
+absl::StatusOr<v1::Endpoint> InsertEndpoint(Write& write, const ResourceName& name,
+                                            const v1::Endpoint& fields) {
+  constexpr absl::string_view kSql = R"sql(
+    INSERT INTO endpoints (name_key, url, headers, scope, description, name)
+    VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING *)sql";
+  ASSIGN_OR_RETURN(std::vector<db::Param> columns, ColumnsOf(name, fields));
+  columns.emplace_back(name.endpoint.str());
+  ASSIGN_OR_RETURN(const db::Row row, InsertRow(write.tx(), name, kSql, columns));
+  write.Concerns(name);
+  return EndpointIn(row);
+}
+
+absl::StatusOr<v1::Endpoint> SaveEndpoint(Write& write, const ResourceName& name,
+                                          const v1::Endpoint& fields) {
+  constexpr absl::string_view kSql = R"sql(
+    UPDATE endpoints SET url = $2, headers = $3, scope = $4, description = $5, etag = new_etag()
+    WHERE name_key = $1 RETURNING *)sql";
+  ASSIGN_OR_RETURN(const std::vector<db::Param> columns, ColumnsOf(name, fields));
+  ASSIGN_OR_RETURN(const db::Row row, FindRow(write.tx(), name, kSql, columns));
+  return EndpointIn(row);
+}
+
+absl::StatusOr<v1::ListEndpointsResponse> ListEndpointPage(
+    db::Transaction& tx, const v1::ListEndpointsRequest& request) {
+  constexpr absl::string_view kSql =
+      "SELECT *, name_key AS cursor FROM endpoints WHERE name_key > $1 ORDER BY cursor LIMIT $2";
+  v1::ListEndpointsResponse page;
+  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
+                   ListPage(tx, request, kSql, {}, [&page](const db::Row& row) {
+                     *page.add_endpoints() = EndpointIn(row);
+                     return true;
+                   }));
+  return page;
+}
+
+absl::Status RemoveEndpoint(Write& write, const ResourceName& name) {
+  constexpr absl::string_view kUsers = R"sql(
+    SELECT a.name || '/' || g.name AS gate FROM gates g JOIN apps a ON a.id = g.app_id
+    WHERE endpoint_key = $1 ORDER BY gate)sql";
+  RETURN_IF_ERROR(LockEndpoint(write, name).status());
+  ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(kUsers, {name.endpoint.key()}));
+  std::vector<std::string> gates;
+  for (const db::Row& row : rows) gates.push_back(row.Text("gate"));
+  if (!gates.empty()) {
+    return Error(reasons::kInUse, Describe(name), " is used by the gate ", QuoteSome(gates),
+                 "; change or delete that first");
+  }
+  return write.tx().Execute("DELETE FROM endpoints WHERE name_key = $1", {name.endpoint.key()});
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+
+#include "serin/v1/gates.pb.h"
+
+namespace serin::admin {
+
+// One client's session, as it bears on a change.
+struct Sighting {
+  v1::Client client;
+  // Whether the last view that it was sent has the change, and whether it should have it now.
+  bool took = false;
+  bool meant = false;
+  bool reports = false;
+  // As in StoredSession.
+  absl::Time poll_end_time = absl::InfinitePast();
+  absl::Time previous_start_time = absl::InfinitePast();
+};
+
+// Who is on and off a branch, and what has become of them.
+struct Audience {
+  v1::Verdict::Cohort on;
+  v1::Verdict::Cohort off;
+  // Of those on it: live and up to date; of these, how many can reject and how many long-poll.
+  int served = 0;
+  int served_reporting = 0;
+  int served_polling = 0;
+  // Gone too lately to be called vanished.
+  int leaving = 0;
+  // Gone with their config replica.
+  int stranded = 0;
+  // The worst first.
+  std::vector<v1::Verdict::Suspect> suspects;
+  std::set<std::string> on_addresses;
+  std::set<std::string> off_addresses;
+};
+
+// Counts what happened between `since` and `now`. Reads no clock or store.
+Audience AudienceOf(const std::vector<Sighting>& sightings, absl::Time since, absl::Time now);
+
+}  // namespace serin::admin

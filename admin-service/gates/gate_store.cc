@@ -1,0 +1,97 @@
+#include "admin-service/gates/gate_store.h"
+
+#include <string>
+#include <vector>
+
+#include "admin-service/calls/lookup.h"
+#include "admin-service/calls/paging.h"
+#include "admin-service/catalog/records.h"
+#include "common/status/error.h"
+#include "common/status/quote.h"
+
+namespace serin::admin {
+namespace {
+
+v1::Gate GateIn(const AppRecord& app, const db::Row& row) {
+  v1::Gate gate;
+  gate.ParseFromString(row.Bytes("gate"));
+  gate.set_name(ResourceName{.app = app.name.app, .gate = Id(row.Text("name"))}.str());
+  gate.set_etag(row.Text("etag"));
+  *gate.mutable_create_time() = ToTimestamp(row.Time("create_time"));
+  return gate;
+}
+
+std::string StoredForm(v1::Gate gate) {
+  gate.clear_name();
+  gate.clear_etag();
+  gate.clear_create_time();
+  return gate.SerializeAsString();
+}
+
+absl::Status NoSuchGate(db::Transaction& tx, const AppRecord& app, const ResourceName& name) {
+  constexpr absl::string_view kSql = "SELECT name FROM gates WHERE app_id = $1 ORDER BY name_key";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {app.id}));
+  std::vector<std::string> known;
+  for (const db::Row& row : rows) known.push_back(row.Text("name"));
+  return Error(reasons::kNotFound, NotFound(name).message(), "; the app has ",
+               known.empty() ? "no gates yet" : QuoteSome(known));
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Gate> FindGate(db::Transaction& tx, const ResourceName& name) {
+  constexpr absl::string_view kSql = "SELECT * FROM gates WHERE app_id = $1 AND name_key = $2";
+  ASSIGN_OR_RETURN(const AppRecord app, FindApp(tx, name));
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {app.id, name.gate.key()}));
+  if (rows.empty()) return NoSuchGate(tx, app, name);
+  return GateIn(app, rows.front());
+}
+
+absl::StatusOr<v1::ListGatesResponse> ListGatePage(db::Transaction& tx, const ResourceName& app,
+                                                   const v1::ListGatesRequest& request) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT *, name_key AS cursor FROM gates WHERE app_id = $3 AND name_key > $1
+    ORDER BY cursor LIMIT $2)sql";
+  ASSIGN_OR_RETURN(const AppRecord owner, FindApp(tx, app));
+  v1::ListGatesResponse page;
+  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
+                   ListPage(tx, request, kSql, {owner.id}, [&](const db::Row& row) {
+                     *page.add_gates() = GateIn(owner, row);
+                     return true;
+                   }));
+  return page;
+}
+
+absl::StatusOr<v1::Gate> InsertGate(Write& write, const ResourceName& name, const v1::Gate& gate) {
+  constexpr absl::string_view kSql = R"sql(
+    INSERT INTO gates (app_id, name, name_key, endpoint_key, gate) VALUES ($1, $2, $3, $4, $5)
+    ON CONFLICT DO NOTHING RETURNING *)sql";
+  ASSIGN_OR_RETURN(const AppRecord app, FindApp(write.tx(), name));
+  ASSIGN_OR_RETURN(const db::Row row,
+                   InsertRow(write.tx(), name, kSql,
+                             {app.id, name.gate.str(), name.gate.key(), Id(gate.endpoint()).key(),
+                              db::Bytes{StoredForm(gate)}}));
+  write.Concerns(name);
+  return GateIn(app, row);
+}
+
+absl::StatusOr<v1::Gate> SaveGate(Write& write, const ResourceName& name, const v1::Gate& gate) {
+  constexpr absl::string_view kSql = R"sql(
+    UPDATE gates SET endpoint_key = $3, gate = $4, etag = new_etag()
+    WHERE app_id = $1 AND name_key = $2 AND etag = $5 RETURNING *)sql";
+  ASSIGN_OR_RETURN(const AppRecord app, FindApp(write.tx(), name));
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   write.tx().Query(kSql, {app.id, name.gate.key(), Id(gate.endpoint()).key(),
+                                           db::Bytes{StoredForm(gate)}, gate.etag()}));
+  if (rows.empty()) return CheckEtag(gate.etag(), "", Describe(name));
+  return GateIn(app, rows.front());
+}
+
+absl::Status RemoveGate(Write& write, const ResourceName& name) {
+  constexpr absl::string_view kSql =
+      "DELETE FROM gates WHERE app_id = $1 AND name_key = $2 RETURNING true";
+  ASSIGN_OR_RETURN(const AppRecord app, FindApp(write.tx(), name));
+  return FindRow(write.tx(), name, kSql, {app.id, name.gate.key()}).status();
+}
+
+}  // namespace serin::admin

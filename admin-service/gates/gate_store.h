@@ -1,0 +1,20 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/calls/context.h"
+#include "serin/v1/gates.pb.h"
+
+namespace serin::admin {
+
+// NOT_FOUND lists the app's gates.
+absl::StatusOr<v1::Gate> FindGate(db::Transaction& tx, const ResourceName& name);
+absl::StatusOr<v1::ListGatesResponse> ListGatePage(db::Transaction& tx, const ResourceName& app,
+                                                   const v1::ListGatesRequest& request);
+
+// `gate` has been checked. Saving fails with STALE_ETAG unless its etag is the stored one.
+absl::StatusOr<v1::Gate> InsertGate(Write& write, const ResourceName& name, const v1::Gate& gate);
+absl::StatusOr<v1::Gate> SaveGate(Write& write, const ResourceName& name, const v1::Gate& gate);
+absl::Status RemoveGate(Write& write, const ResourceName& name);
+
+}  // namespace serin::admin

@@ -1,0 +1,101 @@
+#include "admin-service/gates/handlers.h"
+
+#include <cmath>
+
+#include "absl/strings/ascii.h"
+#include "google/protobuf/empty.pb.h"
+
+#include "admin-service/calls/conventions.h"
+#include "admin-service/catalog/records.h"
+#include "admin-service/endpoints/endpoint_store.h"
+#include "admin-service/gates/gate_store.h"
+#include "admin-service/gates/probe.h"
+#include "common/rpc/time.h"
+#include "common/status/error.h"
+
+namespace serin::admin {
+namespace {
+
+absl::Status CheckGateFields(const v1::Gate& gate) {
+  const auto refuse = [](absl::string_view why) { return Error(reasons::kInvalidField, why); };
+  RETURN_IF_ERROR(CheckTextFields(gate));
+  const absl::Duration interval = rpc::FromProto(gate.interval());
+  if (gate.has_interval() && (interval < absl::Seconds(1) || interval > absl::Hours(1))) {
+    return refuse("the interval must be from 1 second to 1 hour");
+  }
+  const bool bounded = gate.has_min() || gate.has_max();
+  if (gate.kind() == v1::Gate::KIND_WEBHOOK) {
+    if (bounded || !gate.query().empty()) return refuse("a webhook has no query, min or max");
+    return absl::OkStatus();
+  }
+  if (gate.kind() != v1::Gate::KIND_PROMETHEUS) return refuse("a gate needs a kind");
+  if (absl::StripAsciiWhitespace(gate.query()).empty()) return refuse("the query is empty");
+  if (!bounded) return refuse("a query needs a min or a max, or it could never fail");
+  if (!std::isfinite(gate.min()) || !std::isfinite(gate.max())) {
+    return refuse("min and max must be finite numbers");
+  }
+  if (gate.has_min() && gate.has_max() && gate.min() > gate.max()) {
+    return refuse("min is above max, so the query could never pass");
+  }
+  return absl::OkStatus();
+}
+
+// Before any lock is taken, since it may wait for Prometheus.
+absl::Status CheckGate(Read& read, const ResourceName& name, bool force, v1::Gate& gate) {
+  RETURN_IF_ERROR(CheckGateFields(gate));
+  ASSIGN_OR_RETURN(const Id endpoint_id, Id::Parse(IdKind::kEndpoint, gate.endpoint()));
+  gate.set_endpoint(endpoint_id.str());
+  ASSIGN_OR_RETURN(const AppRecord app, FindApp(read.tx(), name));
+  ASSIGN_OR_RETURN(const auto endpoint, RequestTo(read.tx(), gate.endpoint(), app.name));
+  RETURN_IF_ERROR(QuestionFor(gate, {.target = app.name}, endpoint).status());
+  if (force || gate.kind() != v1::Gate::KIND_PROMETHEUS) return absl::OkStatus();
+  return TryQuery(gate, app.name, endpoint);
+}
+
+absl::StatusOr<v1::Gate> CreateGate(Write& write, const v1::CreateGateRequest& request) {
+  ASSIGN_OR_RETURN(ResourceName name, ResourceName::Parse(request.parent(), {NameKind::kApp}));
+  ASSIGN_OR_RETURN(name.gate, Id::Parse(IdKind::kGate, request.gate_id()));
+  v1::Gate gate = request.gate();
+  RETURN_IF_ERROR(CheckGate(write, name, request.force(), gate));
+  return InsertGate(write, name, gate);
+}
+
+absl::StatusOr<v1::Gate> GetGate(Read& read, const v1::GetGateRequest& request) {
+  ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kGate}));
+  return FindGate(read.tx(), name);
+}
+
+absl::StatusOr<v1::ListGatesResponse> ListGates(Read& read, const v1::ListGatesRequest& request) {
+  ASSIGN_OR_RETURN(const auto app, ResourceName::Parse(request.parent(), {NameKind::kApp}));
+  return ListGatePage(read.tx(), app, request);
+}
+
+absl::StatusOr<v1::Gate> UpdateGate(Write& write, const v1::UpdateGateRequest& request) {
+  ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.gate().name(), {NameKind::kGate}));
+  ASSIGN_OR_RETURN(v1::Gate gate, FindGate(write.tx(), name));
+  RETURN_IF_ERROR(CheckEtag(request.gate().etag(), gate.etag(), Describe(name)));
+  RETURN_IF_ERROR(ApplyUpdate(request.update_mask(), request.gate(),
+                              {"endpoint", "query", "min", "max", "interval", "description"},
+                              gate));
+  RETURN_IF_ERROR(CheckGate(write, name, request.force(), gate));
+  return SaveGate(write, name, gate);
+}
+
+absl::StatusOr<google::protobuf::Empty> DeleteGate(Write& write,
+                                                   const v1::DeleteGateRequest& request) {
+  ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kGate}));
+  RETURN_IF_ERROR(RemoveGate(write, name));
+  return google::protobuf::Empty();
+}
+
+}  // namespace
+
+void AddGateHandlers(Router& router) {
+  router.Add(CreateGate);
+  router.Add(GetGate);
+  router.Add(ListGates);
+  router.Add(UpdateGate);
+  router.Add(DeleteGate);
+}
+
+}  // namespace serin::admin

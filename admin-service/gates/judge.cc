@@ -1,0 +1,162 @@
+#include "admin-service/gates/judge.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+
+#include "common/rpc/time.h"
+
+namespace serin::admin {
+namespace {
+
+using internal::v1::GateWatch;
+using v1::Verdict;
+
+// A longer gap between two looks was not watched, and counts as no more than this.
+constexpr absl::Duration kLongestGap = absl::Seconds(2);
+// Two missed heartbeats.
+constexpr absl::Duration kLongestSilence = absl::Seconds(5);
+// How long it can take to notice that a long-polling client has died.
+constexpr absl::Duration kShortestPollingBake = absl::Seconds(12);
+
+std::string CountOf(int clients) {
+  return absl::StrCat(clients, clients == 1 ? " client" : " clients");
+}
+
+int LostOf(const Verdict::Cohort& cohort) { return cohort.vanished() + cohort.restarting(); }
+
+bool LosesTooMany(const GateTerms& terms, const Audience& audience, int lost) {
+  const auto percent = [](int part, int whole) { return whole == 0 ? 0 : 100.0 * part / whole; };
+  return percent(lost, audience.on.clients()) >
+         percent(LostOf(audience.off), audience.off.clients()) + terms.loss_margin;
+}
+
+// Why one of the stored gates has `outcome`, or empty.
+std::string ReadingWith(Verdict::Outcome outcome, const Verdict& verdict) {
+  const auto found = std::ranges::find(verdict.readings(), outcome, &Verdict::Reading::outcome);
+  if (found == verdict.readings().end()) return "";
+  return absl::StrCat("gate ", found->gate(), ": ", found->message());
+}
+
+std::string BreachIn(const GateTerms& terms, const Audience& audience, const Verdict& verdict) {
+  const Verdict::Cohort& on = audience.on;
+  if (on.rejected() > terms.max_rejections) {
+    return absl::StrCat(on.rejected(), " of ", CountOf(on.clients()), " on the branch rejected it");
+  }
+  if (LosesTooMany(terms, audience, LostOf(on))) {
+    return absl::StrCat(LostOf(on), " of ", CountOf(on.clients()),
+                        " on the branch vanished or kept restarting, against ",
+                        LostOf(audience.off), " of ", audience.off.clients(), " off it");
+  }
+  return ReadingWith(Verdict::OUTCOME_FAILED, verdict);
+}
+
+// Why there is no telling. The cause stays the same while the number of clients changes.
+struct Doubt {
+  std::string str() const {
+    return clients == 0 ? cause : absl::StrCat(cause, " ", CountOf(clients));
+  }
+
+  std::string cause;
+  int clients = 0;
+};
+
+// `all_must_confirm` at the start and end of a bake. In between, clients come and go.
+Doubt DoubtAbout(const GateTerms& terms, const Look& look, const Verdict& verdict,
+                 bool all_must_confirm) {
+  const Audience& audience = look.audience;
+  if (!look.replica_silence) return {"no config replica is reporting"};
+  if (*look.replica_silence > kLongestSilence) return {"a config replica has stopped reporting"};
+  if (audience.stranded > 0) return {"a config replica was lost, and with it", audience.stranded};
+  if (audience.on.pending() > 0 && (all_must_confirm || audience.served == 0)) {
+    return {"the change has yet to be taken by", audience.on.pending()};
+  }
+  if (audience.served == 0) return {"no live client is on the branch"};
+  if (audience.served_reporting == 0 && terms.gates.empty() && !terms.liveness_only) {
+    return {"no client on the branch can reject it, and there is no gate to ask"};
+  }
+  return {ReadingWith(Verdict::OUTCOME_INCONCLUSIVE, verdict)};
+}
+
+// Whether every source has spoken since the bake ended, so that none hides a late breach.
+bool IsConfirmed(const GateTerms& terms, const Look& look, const GateWatch& watch) {
+  const auto is_fresh = [&watch](const auto& probe) {
+    return probe.second.asked_ms() >= watch.baked_at_ms();
+  };
+  const Audience& audience = look.audience;
+  return look.replica_silence <= look.elapsed - absl::Milliseconds(watch.baked_at_ms()) &&
+         std::ranges::all_of(watch.probes(), is_fresh) &&
+         !LosesTooMany(terms, audience, LostOf(audience.on) + audience.leaving);
+}
+
+Verdict NumbersOf(const GateTerms& terms, const Audience& audience, const GateWatch& watch) {
+  Verdict verdict;
+  *verdict.mutable_on_branch() = audience.on;
+  *verdict.mutable_off_branch() = audience.off;
+  verdict.mutable_suspects()->Add(audience.suspects.begin(), audience.suspects.end());
+  for (const std::string& gate : terms.gates) {
+    Verdict::Reading& reading = *verdict.add_readings();
+    const auto probe = watch.probes().find(gate);
+    if (probe != watch.probes().end() && probe->second.has_reading()) {
+      reading = probe->second.reading();
+    } else {
+      reading.set_outcome(Verdict::OUTCOME_INCONCLUSIVE);
+      reading.set_message("waiting for its first answer");
+    }
+    reading.set_gate(gate);
+  }
+  return verdict;
+}
+
+}  // namespace
+
+Verdict Judge(const GateTerms& terms, const Look& look, GateWatch& watch) {
+  const int64_t now_ms = absl::ToInt64Milliseconds(look.elapsed);
+  const int64_t gap_ms =
+      std::clamp<int64_t>(now_ms - watch.last_look_ms(), 0, absl::ToInt64Milliseconds(kLongestGap));
+  const absl::Duration bake =
+      look.audience.served_polling > 0 ? std::max(terms.bake, kShortestPollingBake) : terms.bake;
+  const bool was_healthy = watch.last_outcome() == Verdict::OUTCOME_HEALTHY;
+  if (watch.last_outcome() == Verdict::OUTCOME_INCONCLUSIVE) {
+    watch.set_held_ms(watch.held_ms() + gap_ms);
+  }
+
+  Verdict verdict = NumbersOf(terms, look.audience, watch);
+  const auto conclude = [&](Verdict::Outcome outcome, const std::string& message) {
+    verdict.set_outcome(outcome);
+    verdict.set_message(message);
+    *verdict.mutable_bake() = rpc::ToProto(bake);
+    *verdict.mutable_baked() = rpc::ToProto(std::min(absl::Milliseconds(watch.baked_ms()), bake));
+    watch.set_last_look_ms(now_ms);
+    watch.set_last_outcome(outcome);
+    return verdict;
+  };
+  if (const std::string breach = BreachIn(terms, look.audience, verdict); !breach.empty()) {
+    return conclude(Verdict::OUTCOME_FAILED, breach);
+  }
+  const bool all_must_confirm = (watch.baked_ms() == 0 && !was_healthy) || watch.has_baked_at_ms();
+  const Doubt doubt = DoubtAbout(terms, look, verdict, all_must_confirm);
+  watch.set_last_doubt(doubt.cause);
+  if (!doubt.cause.empty()) {
+    if (absl::Milliseconds(watch.held_ms()) < terms.hold_timeout) {
+      return conclude(Verdict::OUTCOME_INCONCLUSIVE, doubt.str());
+    }
+    return conclude(Verdict::OUTCOME_FAILED,
+                    absl::StrCat("inconclusive for ", absl::FormatDuration(terms.hold_timeout),
+                                 ": ", doubt.str()));
+  }
+
+  if (was_healthy) watch.set_baked_ms(watch.baked_ms() + gap_ms);
+  const std::string healthy = CountOf(look.audience.served) + " on the branch";
+  if (absl::Milliseconds(watch.baked_ms()) < bake) {
+    watch.clear_baked_at_ms();
+  } else if (!watch.has_baked_at_ms()) {
+    watch.set_baked_at_ms(now_ms);
+  } else if (IsConfirmed(terms, look, watch)) {
+    return conclude(Verdict::OUTCOME_PASSED,
+                    absl::StrCat("healthy for ", absl::FormatDuration(bake), " with ", healthy));
+  }
+  return conclude(Verdict::OUTCOME_HEALTHY, "baking with " + healthy);
+}
+
+}  // namespace serin::admin

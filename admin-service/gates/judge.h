@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "absl/time/time.h"
+
+#include "admin-service/gates/audience.h"
+#include "serin/internal/v1/rollouts.pb.h"
+
+namespace serin::admin {
+
+// What a step must show to pass.
+struct GateTerms {
+  absl::Duration bake = absl::Minutes(5);
+  absl::Duration hold_timeout = absl::Minutes(10);
+  int max_rejections = 0;
+  // By how many points the share of lost clients on the branch may exceed the share off it.
+  double loss_margin = 5;
+  bool liveness_only = false;
+  // The ids of stored gates.
+  std::set<std::string> gates;
+};
+
+// One look at a step.
+struct Look {
+  // Since the stage began.
+  absl::Duration elapsed;
+  Audience audience;
+  // How long ago the quietest live config replica reported. Unset if none is live.
+  std::optional<absl::Duration> replica_silence;
+};
+
+// The verdict on `look`, given the stored gates' readings in `watch`, whose clocks it moves on. A
+// breach outranks everything, and only time seen healthy counts as baked. Reads no clock or store,
+// so any replica reaches the same verdict.
+v1::Verdict Judge(const GateTerms& terms, const Look& look, internal::v1::GateWatch& watch);
+
+}  // namespace serin::admin

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+#include "common/model/resource_name.h"
+#include "common/outbound/http_call.h"
+#include "serin/v1/gates.pb.h"
+
+// How a stored gate is asked, and what its answer means.
+namespace serin::admin {
+
+// What a reading is about.
+struct ProbeSubject {
+  std::string rollout;
+  ResourceName target;
+  // The clients' addresses.
+  std::set<std::string> on_branch;
+  std::set<std::string> off_branch;
+};
+
+// Completes `request`, which is addressed to the gate's endpoint.
+absl::StatusOr<outbound::Request> QuestionFor(const v1::Gate& gate, const ProbeSubject& subject,
+                                              outbound::Request request);
+
+// Healthy or failed only if the answer says so. Anything else is inconclusive.
+v1::Verdict::Reading ReadingFrom(const v1::Gate& gate,
+                                 const absl::StatusOr<outbound::Answer>& answer);
+
+// Runs a Prometheus gate's query. INVALID_QUERY if it does not give numbers, or names a metric that
+// is not there: such a query would hold every rollout, or with `or vector(0)` pass every one.
+absl::Status TryQuery(const v1::Gate& gate, const ResourceName& app,
+                      const outbound::Request& endpoint);
+
+}  // namespace serin::admin

@@ -1,0 +1,84 @@
+#include "admin-service/pipelines/steps.h"
+
+#include <string>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+
+#include "common/model/id.h"
+#include "common/model/limits.h"
+#include "common/rpc/time.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+
+namespace serin::admin {
+namespace {
+
+// A YAML string that reads back as `text`, whatever is in it.
+std::string YamlString(const std::string& text) {
+  std::string yaml = "\"";
+  for (const char c : absl::StrReplaceAll(text, {{"${", "$${"}})) {
+    if (c == '"' || c == '\\') yaml += '\\';
+    yaml += absl::ascii_iscntrl(c) ? absl::StrCat("\\x", absl::Hex(c, absl::kZeroPad2))
+                                   : std::string(1, c);
+  }
+  return yaml + '"';
+}
+
+absl::StatusOr<std::string> GateFields(const v1::Steps& steps) {
+  const absl::Duration bake = steps.has_bake() ? rpc::FromProto(steps.bake()) : absl::Minutes(5);
+  std::string yaml = absl::StrCat("    bake: ", absl::FormatDuration(bake), "\n");
+  if (steps.has_hold_timeout()) {
+    absl::StrAppend(&yaml,
+                    "    holdTimeout: ", absl::FormatDuration(rpc::FromProto(steps.hold_timeout())),
+                    "\n");
+  }
+  RETURN_IF_ERROR(limits::CheckCount("gates", steps.gates_size(), limits::kGatesPerStage));
+  std::vector<std::string> gates;
+  for (const std::string& gate : steps.gates()) {
+    ASSIGN_OR_RETURN(const Id id, Id::Parse(IdKind::kGate, gate));
+    gates.push_back(YamlString(id.str()));
+  }
+  if (!gates.empty()) absl::StrAppend(&yaml, "    gates: [", absl::StrJoin(gates, ", "), "]\n");
+  if (steps.liveness_only()) yaml += "    livenessOnly: true\n";
+  return yaml;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::PipelineText> PipelineFor(const v1::Steps& steps) {
+  std::vector<double> percents(steps.percents().begin(), steps.percents().end());
+  if (percents.empty()) percents = {10, 50, 100};
+  RETURN_IF_ERROR(
+      limits::CheckCount("steps", percents.size(), (limits::kStagesPerPipeline - 1) / 2));
+  RETURN_IF_ERROR(limits::CheckLength("the message", steps.message(), limits::kDescriptionBytes));
+  ASSIGN_OR_RETURN(const std::string gate_fields, GateFields(steps));
+
+  std::string yaml = "stages:\n";
+  double last = 0;
+  for (const double percent : percents) {
+    const bool rises = percent > last && percent <= 100;
+    if (!rises) {
+      return Error(reasons::kInvalidField, "the steps are ", absl::StrJoin(percents, ","),
+                   ", but must be percentages that rise from above 0 to at most 100");
+    }
+    last = percent;
+    absl::StrAppend(&yaml, "  - type: grayRelease\n    name: Release to ", percent,
+                    "%\n    percent: ", percent, "\n  - type: healthGate\n    name: Bake at ",
+                    percent, "%\n", gate_fields);
+  }
+  yaml += "  - type: promote\n    name: Promote\n";
+  if (!steps.message().empty()) {
+    absl::StrAppend(&yaml, "    message: ", YamlString(steps.message()), "\n");
+  }
+  if (steps.force()) yaml += "    force: true\n";
+
+  v1::PipelineText source;
+  source.set_format(v1::FORMAT_YAML);
+  source.set_text(yaml);
+  return source;
+}
+
+}  // namespace serin::admin

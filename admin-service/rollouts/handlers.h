@@ -1,0 +1,10 @@
+#pragma once
+
+#include "admin-service/calls/router.h"
+#include "admin-service/pipelines/stage_registry.h"
+
+namespace serin::admin {
+
+void AddRolloutHandlers(Router& router, const StageRegistry& registry);
+
+}  // namespace serin::admin

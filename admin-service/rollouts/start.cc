@@ -1,0 +1,97 @@
+#include "admin-service/rollouts/start.h"
+
+#include <utility>
+
+#include "admin-service/branches/branch_store.h"
+#include "admin-service/drafts/draft_store.h"
+#include "admin-service/pipelines/pipeline_store.h"
+#include "admin-service/releases/publisher.h"
+#include "admin-service/rollouts/step.h"
+#include "common/crypto/crypto.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+
+namespace serin::admin {
+namespace {
+
+// Returns the branch's name as it is stored.
+absl::StatusOr<ResourceName> BindToBranch(Write& write, const RolloutOrder& order,
+                                          v1::Rollout& rollout) {
+  ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, order.target));
+  if (branch.current_release == 0) {
+    return Error(
+        reasons::kNothingToRollOut, "branch ", order.target.target(),
+        " has no release; publish it first, which reaches no client while it has no rules");
+  }
+  if (branch.root().current_release == 0) {
+    return Error(reasons::kNothingToRollOut, branch.root().name.target(),
+                 " has no release for clients to go back to; publish it first");
+  }
+  RETURN_IF_ERROR(CheckCurrentRelease(branch, order.branch_release));
+  rollout.set_branch_release(branch.current_release);
+
+  ASSIGN_OR_RETURN(const Draft draft, LoadDraft(write.tx(), branch));
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), branch));
+  if (!Compare(RefsTo(released), draft.entries()).empty()) {
+    rollout.add_warnings("the branch has unpublished edits, which are not part of this rollout");
+  }
+  ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(write.tx(), branch));
+  if (!shown.rules().empty()) {
+    rollout.add_warnings(
+        "the branch has rules already: their clients stay on it, and a rollback clears them too");
+  }
+  return branch.name;
+}
+
+internal::v1::StoredRollout NewRollout(const Actor& starter, const RolloutOrder& order) {
+  constexpr size_t kUidBytes = 12;
+  internal::v1::StoredRollout stored;
+  stored.set_uid(crypto::RandomHex(kUidBytes));
+  for (const auto& [name, value] : order.parameters) stored.add_given_parameters(name);
+  internal::v1::Identity& identity = *stored.mutable_starter();
+  identity.set_user_id(starter.user_id);
+  identity.set_user(starter.user);
+  identity.set_token_id(starter.token_id);
+  identity.set_token(starter.token);
+  *stored.mutable_rollout() = order.origin;
+  stored.mutable_rollout()->set_starter(ResourceName{.user = Id(starter.user)}.str());
+  return stored;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Rollout> LaunchRollout(Write& write, const StageRegistry& registry,
+                                          const RolloutOrder& order) {
+  internal::v1::StoredRollout stored = NewRollout(write.actor(), order);
+  Run run{.target = order.target};
+  if (!order.target.branch.empty()) {
+    ASSIGN_OR_RETURN(run.target, BindToBranch(write, order, *stored.mutable_rollout()));
+  }
+  RETURN_IF_ERROR(TakeAppTurn(write, run.target));
+  ASSIGN_OR_RETURN(run.name, NameNextRollout(write, run.target));
+  run.target.app = run.name.app;
+  run.target.env = run.name.env;
+  stored.mutable_rollout()->set_name(run.name.str());
+  stored.mutable_rollout()->set_target(run.target.str());
+
+  ASSIGN_OR_RETURN(const Plan plan,
+                   ReadPlan(order.source, registry, Launch{run, order.parameters}));
+  for (const PlannedStage& planned : plan.stages) {
+    RETURN_IF_ERROR(Prefixed(planned.Describe(), CheckNeeds(write, *planned.stage, run)));
+  }
+  RETURN_IF_ERROR(CheckReferences(write, plan, run.target));
+  for (const PlannedStage& planned : plan.stages) {
+    RETURN_IF_ERROR(planned.stage->CheckStart(write, run));
+  }
+
+  ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(write.tx()));
+  RolloutState state(std::move(stored), now);
+  state.Begin(plan);
+  RETURN_IF_ERROR(InsertRollout(write, run, order.source, state).status());
+  write.Concerns(run.name);
+  v1::Rollout rollout = state.rollout();
+  *rollout.mutable_source() = order.source;
+  return rollout;
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,109 @@
+#include "admin-service/rollouts/step.h"
+
+#include <string>
+#include <utility>
+
+#include "admin-service/access/caller_rights.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+
+namespace serin::admin {
+namespace {
+
+Actor StarterOf(const RolloutRecord& record) {
+  const internal::v1::Identity& starter = record.state.stored().starter();
+  return {starter.user_id(), starter.user(), starter.token_id(), starter.token(),
+          record.run.name.str()};
+}
+
+class Context final : public StepContext {
+ public:
+  Context(db::Transaction& tx, RolloutRecord& record, const Move& move, const Errands& errands)
+      : record_(record),
+        move_(move),
+        errands_(errands),
+        write_(tx, StarterOf(record),
+               absl::StrCat("rollout.", shown().kind(), move.undo ? ".undo" : ""),
+               record.run.target.str()) {}
+
+  const Run& run() const override { return record_.run; }
+  Read& read() override { return write_; }
+  Write& write() override {
+    result_.wrote = true;
+    return write_;
+  }
+  absl::Time now() const override { return record_.state.now(); }
+  absl::Duration elapsed() const override { return record_.state.Elapsed(move_.stage); }
+  std::optional<absl::Time> last_change_time() const override {
+    const int64_t micros = record_.state.stored().last_change_micros();
+    return micros == 0 ? std::nullopt : std::optional(absl::FromUnixMicros(micros));
+  }
+  std::string& memory() override { return record_.state.memory(move_.stage); }
+  const v1::Rollout::Judgment* judgment() const override {
+    return shown().has_judgment() ? &shown().judgment() : nullptr;
+  }
+  std::string idempotency_key() const override {
+    return absl::StrCat(record_.state.stored().uid(), "-", move_.stage + 1,
+                        move_.undo ? "-undo" : "");
+  }
+
+  const absl::StatusOr<outbound::Answer>* Ask(const std::string& key,
+                                              outbound::Request request) override {
+    const std::string full_key = absl::StrCat(move_.undo ? "undo " : "step ", key);
+    const auto* answer = errands_.AnswerTo(move_.stage, full_key);
+    if (answer == nullptr) result_.wanted.emplace(full_key, std::move(request));
+    return answer;
+  }
+
+  absl::StatusOr<StepResult> Finish(const Progress& progress) && {
+    if (result_.wrote) {
+      // Names and numbers have nothing that JSON would escape.
+      RETURN_IF_ERROR(write_
+                          .Finish(absl::StrCat(R"({"rollout":")", run().name.str(),
+                                               R"(","stageNumber":)", move_.stage + 1, "}"))
+                          .status());
+    }
+    record_.state.Record(move_, progress, result_.wrote);
+    result_.look_again = progress.look_again;
+    if (progress.kind != Progress::Kind::kWaiting) result_.wanted.clear();
+    return std::move(result_);
+  }
+
+ private:
+  const v1::Rollout::Stage& shown() const { return record_.state.rollout().stages(move_.stage); }
+
+  RolloutRecord& record_;
+  const Move move_;
+  const Errands& errands_;
+  Write write_;
+  StepResult result_;
+};
+
+}  // namespace
+
+absl::StatusOr<Plan> LoadPlan(db::Transaction& tx, const RolloutRecord& record,
+                              const StageRegistry& registry) {
+  ASSIGN_OR_RETURN(const v1::PipelineText source, LoadSource(tx, record.id));
+  return ReadPlan(source, registry, Launch{record.run, record.state.given_parameters()});
+}
+
+absl::Status CheckNeeds(const Read& read, const Stage& stage, const Run& run) {
+  ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
+  for (const Stage::Need& need : stage.Needs(run)) {
+    RETURN_IF_ERROR(rights.Require(need.permission, Scope::Of(need.resource)));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<StepResult> TakeStep(db::Transaction& tx, RolloutRecord& record, const Stage& stage,
+                                    const Move& move, const Errands& errands) {
+  Context context(tx, record, move, errands);
+  if (!move.undo) {
+    RETURN_IF_ERROR(Prefixed("its starter may no longer do this",
+                             CheckNeeds(context.read(), stage, record.run)));
+  }
+  ASSIGN_OR_RETURN(const Progress progress, move.undo ? stage.Undo(context) : stage.Step(context));
+  return std::move(context).Finish(progress);
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,98 @@
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_join.h"
+
+#include "admin-service/branches/branch_store.h"
+#include "admin-service/branches/change_rules.h"
+#include "admin-service/gates/survey.h"
+#include "admin-service/stages/kinds.h"
+#include "admin-service/stages/run_branch.h"
+#include "common/resolution/rules.h"
+#include "common/status/macros.h"
+#include "common/status/quote.h"
+
+namespace serin::admin {
+namespace {
+
+// Puts more clients on the branch. Its undo takes every client off, whichever rule put them there.
+class GrayReleaseStage final : public Stage {
+ public:
+  explicit GrayReleaseStage(Fields& fields) {
+    v1::Rule& rule = *rules_.Add();
+    rule.set_percent(fields.Number("percent", 0, 0.01, 100));
+    rule.set_app(fields.Text("app"));
+    for (const std::string& id : fields.Texts("clientIds")) rule.add_client_ids(id);
+    for (const std::string& label : fields.Texts("labels")) rule.add_labels(label);
+    for (const std::string& ip : fields.Texts("ips")) rule.add_ips(ip);
+    if (!fields.Has("percent") && !fields.Has("clientIds") && !fields.Has("labels") &&
+        !fields.Has("ips")) {
+      fields.Refuse("it needs a percent, or clientIds, labels or ips");
+    }
+    if (const auto compiled = Rules::Compile(rules_, /*salt=*/""); !compiled.ok()) {
+      fields.Refuse(compiled.status().message());
+    }
+  }
+
+  absl::Status CheckStart(Read& read, const Run& run) const override {
+    return BranchToStartOn(read, run).status();
+  }
+
+  absl::StatusOr<Progress> Step(StepContext& context) const override {
+    // Whom the rules pick shows only once they are committed, so this takes two steps.
+    if (context.memory().empty()) {
+      ASSIGN_OR_RETURN(const Namespace branch, LockRunBranch(context));
+      RETURN_IF_ERROR(WidenRules(context.write(), branch, rules_[0]));
+      context.memory() = "widened";
+      return Progress::Waiting("releasing to " + Picked(), absl::ZeroDuration());
+    }
+    ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
+    ASSIGN_OR_RETURN(
+        const std::vector<Sighting> sightings,
+        Survey(context.read().tx(), branch, context.last_change_time().value_or(context.now())));
+    ASSIGN_OR_RETURN(const std::string pinned, PinIfNonePicked(context, branch, sightings));
+    return Progress::Done(
+        absl::StrCat("released to ", Picked(), pinned.empty() ? "" : "; ", pinned));
+  }
+
+  bool can_undo() const override { return true; }
+  absl::StatusOr<Progress> Undo(StepContext& context) const override {
+    const absl::StatusOr<Namespace> found = FindRunBranch(context);
+    if (absl::IsNotFound(found.status()) || (found.ok() && found->ended)) {
+      return Progress::Done("the branch is gone");
+    }
+    RETURN_IF_ERROR(found.status());
+    ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(context.read().tx(), *found));
+    if (shown.rules().empty()) return Progress::Done("no client is on the branch");
+    ASSIGN_OR_RETURN(const Namespace branch, LockRunBranch(context));
+    RETURN_IF_ERROR(ChangeRules(context.write(), branch, {}));
+    return Progress::Done("took every client off the branch");
+  }
+
+ private:
+  std::string Picked() const {
+    const v1::Rule& rule = rules_[0];
+    std::vector<std::string> parts;
+    if (rule.percent() > 0) parts.push_back(absl::StrCat(rule.percent(), "% of clients"));
+    const auto add = [&parts](absl::string_view what, const auto& terms) {
+      if (terms.empty()) return;
+      parts.push_back(absl::StrCat(what, " ", QuoteSome({terms.begin(), terms.end()})));
+    };
+    add("client", rule.client_ids());
+    add("label", rule.labels());
+    add("address", rule.ips());
+    return absl::StrJoin(parts, ", ");
+  }
+
+  google::protobuf::RepeatedPtrField<v1::Rule> rules_;
+};
+
+}  // namespace
+
+StageKind GrayReleaseKind() {
+  return {"grayRelease", {"gray"}, [](Fields& fields) {
+            return std::make_unique<GrayReleaseStage>(fields);
+          }};
+}
+
+}  // namespace serin::admin

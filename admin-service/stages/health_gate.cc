@@ -1,0 +1,175 @@
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "absl/time/clock.h"
+
+#include "admin-service/calls/conventions.h"
+#include "admin-service/clients/session_store.h"
+#include "admin-service/endpoints/endpoint_store.h"
+#include "admin-service/gates/gate_store.h"
+#include "admin-service/gates/judge.h"
+#include "admin-service/gates/probe.h"
+#include "admin-service/gates/survey.h"
+#include "admin-service/stages/kinds.h"
+#include "admin-service/stages/run_branch.h"
+#include "common/model/limits.h"
+#include "common/rpc/time.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+
+namespace serin::admin {
+namespace {
+
+using internal::v1::GateWatch;
+
+constexpr absl::Duration kLookInterval = absl::Milliseconds(200);
+
+// Watches the clients on the branch, and asks the stored gates, for the bake time.
+class HealthGateStage final : public Stage {
+ public:
+  explicit HealthGateStage(Fields& fields) {
+    terms_.bake = fields.Time("bake", terms_.bake);
+    terms_.hold_timeout = fields.Time("holdTimeout", terms_.hold_timeout);
+    terms_.max_rejections = fields.Count("maxRejections", terms_.max_rejections);
+    terms_.loss_margin = fields.Number("lossMargin", terms_.loss_margin, 0, 100);
+    terms_.liveness_only = fields.Flag("livenessOnly");
+    for (const std::string& gate : fields.Texts("gates")) {
+      const absl::StatusOr<Id> id = Id::Parse(IdKind::kGate, gate);
+      if (id.ok()) terms_.gates.insert(id->key());
+      if (!id.ok()) fields.Refuse(id.status().message());
+    }
+    if (terms_.gates.size() > limits::kGatesPerStage) {
+      fields.Refuse(absl::StrCat("a stage can have ", limits::kGatesPerStage, " gates at most"));
+    }
+    if (terms_.hold_timeout < absl::Seconds(1)) fields.Refuse("holdTimeout must be 1s or more");
+  }
+
+  absl::Status CheckReferences(Read& read, const ResourceName& user) const override {
+    for (const std::string& id : terms_.gates) {
+      ASSIGN_OR_RETURN(const v1::Gate gate, FindGate(read.tx(), {.app = user.app, .gate = Id(id)}));
+      RETURN_IF_ERROR(RequestTo(read.tx(), gate.endpoint(), user).status());
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckStart(Read& read, const Run& run) const override {
+    ASSIGN_OR_RETURN(const Namespace branch, BranchToStartOn(read, run));
+    if (!terms_.gates.empty() || terms_.liveness_only) return absl::OkStatus();
+    ASSIGN_OR_RETURN(auto sightings, Survey(read.tx(), branch, absl::InfiniteFuture()));
+    std::erase_if(sightings, [](const Sighting& sighting) { return !sighting.client.watching(); });
+    if (sightings.empty() || std::ranges::any_of(sightings, &Sighting::reports)) {
+      return absl::OkStatus();
+    }
+    return Error(reasons::kGateNeeded, "no client of ", branch.root().name.target(),
+                 " can reject a release, as Apollo's cannot, so a bad one could pass unnoticed; "
+                 "add a gate, or say that liveness alone will do");
+  }
+
+  absl::StatusOr<Progress> Step(StepContext& context) const override {
+    const absl::Time began = absl::Now();
+    db::Transaction& tx = context.read().tx();
+    ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
+    GateWatch watch;
+    if (!watch.ParseFromString(context.memory())) return absl::DataLossError("damaged state");
+    std::string news = RestartIfParentMoved(context, branch, watch);
+
+    const absl::Time since = absl::FromUnixMicros(watch.since_micros());
+    // Before the clients, so that they are at least as fresh as this says.
+    ASSIGN_OR_RETURN(const std::optional<absl::Time> heard,
+                     OldestReplicaReport(tx, branch.environment_id));
+    ASSIGN_OR_RETURN(const std::vector<Sighting> sightings, Survey(tx, branch, since));
+    Look look{context.elapsed(), AudienceOf(sightings, since, context.now())};
+    if (heard) look.replica_silence = context.now() - *heard;
+    for (const std::string& gate : terms_.gates) {
+      if (look.audience.served > 0) RETURN_IF_ERROR(Probe(context, gate, look.audience, watch));
+    }
+
+    const v1::Verdict::Outcome before = watch.last_outcome();
+    const std::string doubt_before = watch.last_doubt();
+    const v1::Verdict verdict = Judge(terms_, look, watch);
+    // The step's first client may come late. Only a rollout that has set rules will undo a pin.
+    if (verdict.outcome() == v1::Verdict::OUTCOME_INCONCLUSIVE && context.last_change_time()) {
+      ASSIGN_OR_RETURN(const std::string pinned, PinIfNonePicked(context, branch, sightings));
+      if (!pinned.empty()) absl::StrAppend(&news, pinned, "; ");
+    }
+    context.memory() = watch.SerializeAsString();
+
+    // A look at a very large fleet must leave the database time for other work.
+    Progress progress = Progress::Waiting(news + verdict.message(),
+                                          std::max(kLookInterval, 2 * (absl::Now() - began)));
+    if (verdict.outcome() == v1::Verdict::OUTCOME_PASSED) progress.kind = Progress::Kind::kDone;
+    if (verdict.outcome() == v1::Verdict::OUTCOME_FAILED) progress.kind = Progress::Kind::kFailed;
+    progress.verdict = verdict;
+    progress.is_news =
+        !news.empty() || verdict.outcome() != before || watch.last_doubt() != doubt_before;
+    return progress;
+  }
+
+ private:
+  // What clients on the branch run has changed, so what was seen so far was about something else.
+  static std::string RestartIfParentMoved(StepContext& context, const Namespace& branch,
+                                          GateWatch& watch) {
+    const int64_t release = branch.root().current_release;
+    if (watch.parent_release() == release) return "";
+    const bool is_first_look = watch.parent_release() == 0;
+    const int64_t since =
+        is_first_look ? absl::ToUnixMicros(context.last_change_time().value_or(context.now()))
+                      : watch.since_micros();
+    watch.Clear();
+    watch.set_parent_release(release);
+    watch.set_since_micros(since);
+    if (is_first_look) return "";
+    return absl::StrCat("the parent is at release ", release, " now, so the bake starts again; ");
+  }
+
+  // Asks the stored gate when it is due, and takes its answer when that has come.
+  absl::Status Probe(StepContext& context, const std::string& id, const Audience& audience,
+                     GateWatch& watch) const {
+    db::Transaction& tx = context.read().tx();
+    const Run& run = context.run();
+    GateWatch::Probe& probe = (*watch.mutable_probes())[id];
+    const int64_t now_ms = absl::ToInt64Milliseconds(context.elapsed());
+    const absl::StatusOr<v1::Gate> gate = FindGate(tx, {.app = run.target.app, .gate = Id(id)});
+    absl::StatusOr<outbound::Request> request =
+        gate.ok() ? RequestTo(tx, gate->endpoint(), run.target) : gate.status();
+    if (absl::IsNotFound(request.status())) {
+      *probe.mutable_reading() = ReadingFrom(v1::Gate(), request.status());
+      return absl::OkStatus();
+    }
+    RETURN_IF_ERROR(request.status());
+
+    if (!probe.has_asking_ms()) {
+      const absl::Duration interval =
+          gate->has_interval() ? rpc::FromProto(gate->interval())
+                               : std::clamp(terms_.bake / 10, absl::Seconds(1), absl::Seconds(15));
+      const bool due = !probe.has_reading() || probe.asked_ms() < watch.baked_at_ms() ||
+                       absl::Milliseconds(now_ms - probe.asked_ms()) >= interval;
+      if (!due) return absl::OkStatus();
+      probe.set_asking_ms(now_ms);
+    }
+    request = QuestionFor(
+        *gate, {run.name.str(), run.target, audience.on_addresses, audience.off_addresses},
+        *std::move(request));
+    RETURN_IF_ERROR(request.status());
+    const auto* answer = context.Ask(absl::StrCat(id, " ", probe.asking_ms()), *std::move(request));
+    if (answer == nullptr) return absl::OkStatus();
+    *probe.mutable_reading() = ReadingFrom(*gate, *answer);
+    *probe.mutable_reading()->mutable_time() = ToTimestamp(context.now());
+    probe.set_asked_ms(probe.asking_ms());
+    probe.clear_asking_ms();
+    return absl::OkStatus();
+  }
+
+  GateTerms terms_;
+};
+
+}  // namespace
+
+StageKind HealthGateKind() {
+  return {"healthGate", {"analysis"}, [](Fields& fields) {
+            return std::make_unique<HealthGateStage>(fields);
+          }};
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,75 @@
+#include "admin-service/branches/promote.h"
+
+#include <string>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+
+#include "admin-service/calls/conventions.h"
+#include "admin-service/stages/kinds.h"
+#include "admin-service/stages/run_branch.h"
+#include "common/status/macros.h"
+
+namespace serin::admin {
+namespace {
+
+std::string WithWarnings(absl::string_view what, const v1::ReleaseOutcome& outcome) {
+  return absl::StrCat(what, outcome.warnings().empty() ? "" : "; ",
+                      absl::StrJoin(outcome.warnings(), "; "));
+}
+
+// Promotes the branch. Its undo takes the promoted values out of the parent again.
+class PromoteStage final : public Stage {
+ public:
+  PromoteStage(Fields& fields, const Publisher& publisher)
+      : publisher_(publisher), message_(fields.Text("message")), force_(fields.Flag("force")) {}
+
+  // Better now than after the last bake.
+  absl::Status CheckStart(Read& read, const Run& run) const override {
+    ASSIGN_OR_RETURN(const Namespace branch, BranchToStartOn(read, run));
+    return force_ ? absl::OkStatus() : CheckPromoteConflicts(read.tx(), branch);
+  }
+
+  absl::StatusOr<Progress> Step(StepContext& context) const override {
+    ASSIGN_OR_RETURN(const Namespace branch, LockRunBranch(context));
+    const std::string message = message_.empty() ? Describe(context.run().name) : message_;
+    ASSIGN_OR_RETURN(const v1::ReleaseOutcome outcome,
+                     Promote(context.write(), publisher_, branch, message, force_));
+    context.memory() = absl::StrCat(outcome.release().number());
+    return Progress::Done(WithWarnings("promoted as release " + context.memory(), outcome));
+  }
+
+  bool can_undo() const override { return true; }
+  absl::StatusOr<Progress> Undo(StepContext& context) const override {
+    int64_t promotion = 0;
+    if (!absl::SimpleAtoi(context.memory(), &promotion))
+      return Progress::Done("it had not promoted");
+    const absl::Status found = FindRunBranch(context).status();
+    if (absl::IsNotFound(found)) return Progress::Done(std::string(found.message()));
+    RETURN_IF_ERROR(found);
+    ASSIGN_OR_RETURN(Namespace parent,
+                     LockNamespace(context.write(), context.run().target.Namespace()));
+    ASSIGN_OR_RETURN(const v1::ReleaseOutcome outcome,
+                     UndoPromotion(context.write(), publisher_, parent, promotion,
+                                   Describe(context.run().name) + " rolled back"));
+    return Progress::Done(WithWarnings(
+        outcome.unchanged() ? "the parent no longer has the promoted values"
+                            : absl::StrCat("taken out again by release ", parent.current_release),
+        outcome));
+  }
+
+ private:
+  const Publisher& publisher_;
+  std::string message_;
+  bool force_;
+};
+
+}  // namespace
+
+StageKind PromoteKind(const Publisher& publisher) {
+  return {"promote", {}, [&publisher](Fields& fields) {
+            return std::make_unique<PromoteStage>(fields, publisher);
+          }};
+}
+
+}  // namespace serin::admin

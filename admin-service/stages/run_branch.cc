@@ -1,0 +1,107 @@
+#include "admin-service/stages/run_branch.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "absl/container/flat_hash_set.h"
+
+#include "admin-service/branches/branch_store.h"
+#include "admin-service/branches/change_rules.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+#include "common/status/quote.h"
+
+namespace serin::admin {
+namespace {
+
+using Terms = google::protobuf::RepeatedPtrField<std::string>;
+
+absl::StatusOr<Namespace> IfStillHeld(absl::StatusOr<Namespace> branch, const Run& run) {
+  if (branch.ok() ? branch->rollout == run.name.str() : !absl::IsNotFound(branch.status())) {
+    return branch;
+  }
+  return Error(reasons::kNotFound, "branch ", run.target.target(), " has been deleted");
+}
+
+void AddMissingTerms(const Terms& more, Terms& terms) {
+  absl::flat_hash_set<std::string> present(terms.begin(), terms.end());
+  for (const std::string& term : more) {
+    if (present.insert(term).second) *terms.Add() = term;
+  }
+}
+
+// One that took the change counts even if it has gone, or each crash would cost another client.
+const Sighting* BestToJudgeBy(const std::vector<Sighting>& sightings) {
+  const auto worth = [](const Sighting& sighting) {
+    return std::tuple(sighting.reports, sighting.took || sighting.meant,
+                      sighting.client.progress() == v1::Client::PROGRESS_CURRENT,
+                      !sighting.client.id().empty());
+  };
+  const Sighting* best = nullptr;
+  for (const Sighting& sighting : sightings) {
+    const v1::Client& client = sighting.client;
+    const bool can_be_pinned =
+        !client.replica_lost() && (!client.id().empty() || !client.ip().empty());
+    const bool counts = sighting.took || (client.watching() && (sighting.meant || can_be_pinned));
+    if (counts && (best == nullptr || worth(sighting) > worth(*best))) best = &sighting;
+  }
+  return best;
+}
+
+}  // namespace
+
+absl::StatusOr<Namespace> BranchToStartOn(Read& read, const Run& run) {
+  if (!run.target.branch.empty()) return FindNamespace(read.tx(), run.target);
+  return Error(reasons::kInvalidField, "this pipeline works on a branch, such as ",
+               run.target.target(), "@gray");
+}
+
+absl::StatusOr<Namespace> FindRunBranch(StepContext& context) {
+  return IfStillHeld(FindNamespace(context.read().tx(), context.run().target), context.run());
+}
+
+absl::StatusOr<Namespace> LockRunBranch(StepContext& context) {
+  RETURN_IF_ERROR(FindRunBranch(context).status());
+  return IfStillHeld(LockNamespace(context.write(), context.run().target), context.run());
+}
+
+absl::Status WidenRules(Write& write, const Namespace& branch, const v1::Rule& more) {
+  ASSIGN_OR_RETURN(v1::Branch shown, LoadBranch(write.tx(), branch));
+  auto& rules = *shown.mutable_rules();
+  const auto found =
+      std::ranges::find(rules, Id(more.app()), [](const v1::Rule& rule) { return Id(rule.app()); });
+  v1::Rule& rule = found == rules.end() ? *rules.Add() : *found;
+  rule.set_app(more.app());
+  rule.set_percent(std::max(rule.percent(), more.percent()));
+  AddMissingTerms(more.client_ids(), *rule.mutable_client_ids());
+  AddMissingTerms(more.labels(), *rule.mutable_labels());
+  AddMissingTerms(more.ips(), *rule.mutable_ips());
+  return ChangeRules(write, branch, rules);
+}
+
+absl::StatusOr<std::string> PinIfNonePicked(StepContext& context, const Namespace& branch,
+                                            const std::vector<Sighting>& sightings) {
+  const Sighting* chosen = BestToJudgeBy(sightings);
+  if (chosen == nullptr || chosen->took || chosen->meant || branch.ended) return "";
+  const v1::Client& client = chosen->client;
+  ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(context.read().tx(), branch));
+  const auto share = std::ranges::find_if(shown.rules(), [&client](const v1::Rule& rule) {
+    return rule.percent() > 0 && (rule.app().empty() || Id(rule.app()) == Id(client.app()));
+  });
+  if (share == shown.rules().end()) return "";
+
+  v1::Rule pin;
+  pin.set_app(share->app());
+  if (client.id().empty()) {
+    pin.add_ips(client.ip());
+  } else {
+    pin.add_client_ids(client.id());
+  }
+  ASSIGN_OR_RETURN(const Namespace locked, LockRunBranch(context));
+  RETURN_IF_ERROR(WidenRules(context.write(), locked, pin));
+  return absl::StrCat("the percentage picks no client to judge by, so ",
+                      client.id().empty() ? "the one at " + client.ip() : Quote(client.id()),
+                      " is pinned");
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+#include "common/formats/tree.h"
+#include "common/model/format.h"
+
+namespace serin {
+
+// The one document in a YAML or JSON text. Fails as CheckSyntax does, and also if there is none, if
+// there are several, or if a key is repeated.
+absl::StatusOr<Tree::Ref> ReadDocument(Format format, absl::string_view text);
+
+}  // namespace serin
