@@ -2,6 +2,8 @@
 serin_tests(serin-unit-tests
   rapidcheck
   serin_admin_drafts
+  serin_admin_rollouts
+  serin_admin_stages
   serin_agent
   serin_cli_commands
   serin_config_apollo

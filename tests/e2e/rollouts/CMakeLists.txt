@@ -1,0 +1,7 @@
+# Tests of rollouts, pipelines and health gates.
+serin_tests(serin-rollouts-tests
+  nlohmann_json::nlohmann_json
+  serin_client
+  serin_test_support
+)
+add_dependencies(serin-rollouts-tests serin serin-admin serin-config serin-portal)
