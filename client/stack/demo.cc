@@ -1,5 +1,6 @@
 #include "client/stack/demo.h"
 
+#include <algorithm>
 #include <iostream>
 #include <memory>
 #include <string>
@@ -10,19 +11,24 @@
 
 #include "client/stack/demo_audience.h"
 #include "client/stack/stack.h"
+#include "client/stack/waiting.h"
 #include "common/files/files.h"
 #include "common/rpc/channel.h"
+#include "common/rpc/time.h"
 #include "common/status/macros.h"
 #include "serin/v1/branches.pb.h"
 #include "serin/v1/catalog.pb.h"
 #include "serin/v1/drafts.pb.h"
 #include "serin/v1/releases.pb.h"
+#include "serin/v1/rollouts.pb.h"
 
 namespace serin::stack {
 namespace {
 
 constexpr const char* kDemoApp = "shop";
 constexpr const char* kDemoKey = "timeout";
+// The clients want a bare number.
+constexpr const char* kDemoBadValue = "5s";
 constexpr const char* kDemoFile = R"(# The shop's checkout service.
 server.port = 8443
 db.url = jdbc:postgresql://db.example.com/shop
@@ -54,6 +60,29 @@ DemoAudience::Expectation CanariesHold(const char* value, DemoAudience::Expectat
   return [value, others = std::move(others)](const client::v1::Client& client) {
     return client.labels().empty() ? others(client) : std::string(value);
   };
+}
+
+// Fails unless the rollout was rolled back at its first step, over a client's rejection.
+absl::StatusOr<DemoAudience::Withdrawal> WithdrawalBy(const v1::Rollout& rollout) {
+  const absl::Duration took =
+      rpc::FromProto(rollout.end_time()) - rpc::FromProto(rollout.start_time());
+  DemoAudience::Withdrawal withdrawal{
+      .value = kDemoBadValue,
+      .outcome = absl::StrCat("It rolled itself back in ", absl::ToInt64Milliseconds(took),
+                              " ms: ", rollout.message())};
+  const auto gate = std::ranges::find_if(rollout.stages(), &v1::Rollout::Stage::has_verdict);
+  if (gate != rollout.stages().end()) {
+    for (const v1::Verdict::Suspect& suspect : gate->verdict().suspects()) {
+      if (suspect.trouble() != v1::Verdict::Suspect::TROUBLE_REJECTED) continue;
+      withdrawal.witnesses.insert(suspect.client().id());
+    }
+  }
+  if (rollout.status() == v1::Rollout::STATUS_TERMINAL && !withdrawal.witnesses.empty()) {
+    return withdrawal;
+  }
+  return absl::InternalError(absl::StrCat(
+      "no rejection stopped the rollout of a bad value at its first step; it ended as ",
+      v1::Rollout::Status_Name(rollout.status()), ": ", rollout.message()));
 }
 
 // What an operator does at the portal, and what the clients must hold after each step.
@@ -91,7 +120,14 @@ class DemoStory {
     RETURN_IF_ERROR(Confirm("Skip the branch, and publish a mistake to all", EveryoneHolds("0")));
 
     RETURN_IF_ERROR(Rollback());
-    return Confirm("Roll it back", EveryoneHolds("10"));
+    RETURN_IF_ERROR(Confirm("Roll it back", EveryoneHolds("10")));
+
+    RETURN_IF_ERROR(CreateBranch());
+    RETURN_IF_ERROR(SetAndPublish(kDemoBranch, kDemoBadValue));
+    ASSIGN_OR_RETURN(const v1::Rollout rollout, RollOut());
+    ASSIGN_OR_RETURN(const DemoAudience::Withdrawal withdrawal, WithdrawalBy(rollout));
+    return audience_.ConfirmWithdrawal("Leave the next mistake to a rollout, and touch nothing",
+                                       commands_, withdrawal);
   }
 
  private:
@@ -133,10 +169,14 @@ class DemoStory {
     return Publish(target);
   }
 
-  absl::Status GiveToCanaries(const char* value) {
+  absl::Status CreateBranch() {
     v1::CreateBranchRequest request;
     request.set_parent(kDemoMain.name);
-    RETURN_IF_ERROR(Do<v1::Branch>(request, "branch create ", kDemoMain.shorthand));
+    return Do<v1::Branch>(request, "branch create ", kDemoMain.shorthand);
+  }
+
+  absl::Status GiveToCanaries(const char* value) {
+    RETURN_IF_ERROR(CreateBranch());
     RETURN_IF_ERROR(PickCanariesAnd(/*percent=*/0));
     return SetAndPublish(kDemoBranch, value);
   }
@@ -168,6 +208,29 @@ class DemoStory {
     v1::RollbackRequest request;
     request.set_name(kDemoMain.name);
     return Do<v1::ReleaseOutcome>(request, "rollback ", kDemoMain.shorthand);
+  }
+
+  // Returns the rollout once it has ended.
+  absl::StatusOr<v1::Rollout> RollOut() {
+    v1::StartRolloutRequest start;
+    start.set_target(kDemoBranch.name);
+    for (const double percent : {10, 50, 100}) start.mutable_steps()->add_percents(percent);
+    *start.mutable_steps()->mutable_bake() = rpc::ToProto(absl::Minutes(5));
+    commands_.push_back(absl::StrCat("serin rollout start ", kDemoBranch.shorthand,
+                                     " --steps 10,50,100 --bake 5m --wait"));
+    absl::StatusOr<v1::Rollout> rollout = portal_.Call<v1::Rollout>(start);
+    RETURN_IF_ERROR(rollout.status());
+    v1::GetRolloutRequest get;
+    get.set_name(rollout->name());
+    const auto settled = [&] {
+      rollout = portal_.Call<v1::Rollout>(get);
+      return !rollout.ok() || rollout->has_end_time() || StopRequested();
+    };
+    if (!WaitUntil(settled, absl::Seconds(30))) {
+      return absl::DeadlineExceededError("the rollout of a bad value did not end");
+    }
+    RETURN_IF_ERROR(CheckNotStopped());
+    return rollout;
   }
 
   // Who falls within a percentage depends on the branch's salt, so the portal has to say.

@@ -1,5 +1,6 @@
 #include "client/stack/demo_audience.h"
 
+#include <algorithm>
 #include <iostream>
 #include <map>
 #include <utility>
@@ -32,14 +33,57 @@ absl::Status DemoAudience::Confirm(absl::string_view step, const std::vector<std
                                    const Expectation& expected) {
   ++steps_;
   for (Member& member : members_) {
-    const client::v1::Client& identity = member.client.identity();
-    ASSIGN_OR_RETURN(std::string value, expected(identity));
+    ASSIGN_OR_RETURN(std::string value, expected(member.client.identity()));
     if (member.due.empty() || member.due.back() != value) member.due.push_back(std::move(value));
-    RETURN_IF_ERROR(Prefixed(absl::StrCat("step ", steps_, " did not hold for ", identity.id()),
-                             WaitForDueValues(member)));
+    RETURN_IF_ERROR(Check(member));
   }
   Show(step, commands);
   return absl::OkStatus();
+}
+
+absl::Status DemoAudience::ConfirmWithdrawal(absl::string_view step,
+                                             const std::vector<std::string>& commands,
+                                             const Withdrawal& withdrawal) {
+  ++steps_;
+  for (Member& member : members_) {
+    // The first rejection ends the rollout, so it need not have heard from all that it picked.
+    if (withdrawal.witnesses.contains(member.client.identity().id()) ||
+        member.client.ValuesSeen().size() > member.due.size()) {
+      const std::string held = member.due.back();
+      member.due.insert(member.due.end(), {withdrawal.value, held});
+    }
+    RETURN_IF_ERROR(Check(member));
+  }
+  const size_t offered = OfferedTo(withdrawal.value).size();
+  if (offered == 0 || offered == members_.size()) {
+    return absl::InternalError(absl::StrCat("step ", steps_, " did not hold: ", offered, " of ",
+                                            members_.size(), " clients were offered ",
+                                            Quote(withdrawal.value)));
+  }
+  Show(step, commands, &withdrawal);
+  return absl::OkStatus();
+}
+
+absl::Status DemoAudience::Check(const Member& member) const {
+  return Prefixed(
+      absl::StrCat("step ", steps_, " did not hold for ", member.client.identity().id()),
+      WaitForDueValues(member));
+}
+
+std::vector<std::string> DemoAudience::OfferedTo(const std::string& value) const {
+  std::vector<std::string> ids;
+  for (const Member& member : members_) {
+    if (std::ranges::count(member.due, value) > 0) ids.push_back(member.client.identity().id());
+  }
+  return ids;
+}
+
+std::string DemoAudience::Marks(const std::vector<std::string>& ids, char mark) const {
+  std::string marks;
+  for (const Member& member : members_) {
+    marks += std::ranges::count(ids, member.client.identity().id()) > 0 ? mark : '.';
+  }
+  return marks;
 }
 
 absl::Status DemoAudience::WaitForDueValues(const Member& member) {
@@ -57,27 +101,36 @@ absl::Status DemoAudience::WaitForDueValues(const Member& member) {
       absl::StrCat("it saw [", QuoteSome(seen), "] instead of [", QuoteSome(member.due), "]"));
 }
 
-void DemoAudience::Show(absl::string_view step, const std::vector<std::string>& commands) const {
+void DemoAudience::Show(absl::string_view step, const std::vector<std::string>& commands,
+                        const Withdrawal* withdrawal) const {
   std::map<std::string, std::vector<std::string>> holders;
   for (const Member& member : members_) {
     holders[member.due.back()].push_back(member.client.identity().id());
   }
   if (json_) {
-    const nlohmann::ordered_json line = {{"step", steps_},
-                                         {"title", std::string(step)},
-                                         {"commands", commands},
-                                         {"key", key_},
-                                         {"holders", holders}};
+    nlohmann::ordered_json line = {{"step", steps_},
+                                   {"title", std::string(step)},
+                                   {"commands", commands},
+                                   {"key", key_},
+                                   {"holders", holders}};
+    if (withdrawal != nullptr) {
+      line["offered"][withdrawal->value] = OfferedTo(withdrawal->value);
+      line["outcome"] = withdrawal->outcome;
+    }
     std::cout << line << "\n" << std::flush;
     return;
   }
   std::cout << steps_ << ". " << step << "\n";
   for (const std::string& command : commands) std::cout << "   $ " << command << "\n";
+  if (withdrawal != nullptr) {
+    const std::vector<std::string> ids = OfferedTo(withdrawal->value);
+    std::cout << "   " << Marks(ids, '!') << "  " << key_ << "=" << withdrawal->value
+              << " offered to " << ids.size() << " of " << members_.size()
+              << " clients, and rejected\n   " << withdrawal->outcome << "\n";
+  }
   for (const auto& [value, ids] : holders) {
-    std::string marks;
-    for (const Member& member : members_) marks += member.due.back() == value ? '#' : '.';
-    std::cout << "   " << marks << "  " << key_ << "=" << value << " on " << ids.size() << " of "
-              << members_.size() << " clients\n";
+    std::cout << "   " << Marks(ids, '#') << "  " << key_ << "=" << value << " on " << ids.size()
+              << " of " << members_.size() << " clients\n";
   }
   std::cout << "\n" << std::flush;
 }

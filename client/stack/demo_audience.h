@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,19 @@ class DemoAudience {
   absl::Status Confirm(absl::string_view step, const std::vector<std::string>& commands,
                        const Expectation& expected);
 
+  // A value that a rollout has offered and taken back.
+  struct Withdrawal {
+    std::string value;
+    // The ids of the clients whose rejections the rollout saw, and its words for how it ended.
+    std::set<std::string> witnesses;
+    std::string outcome;
+  };
+
+  // Like Confirm, where every client should be back at the value that it held before. Some, among
+  // them the witnesses, must have been offered the withdrawn value in between, and some not.
+  absl::Status ConfirmWithdrawal(absl::string_view step, const std::vector<std::string>& commands,
+                                 const Withdrawal& withdrawal);
+
  private:
   struct Member {
     Member(const std::string& address, client::v1::Client identity, const std::string& key)
@@ -41,7 +55,12 @@ class DemoAudience {
   };
 
   static absl::Status WaitForDueValues(const Member& member);
-  void Show(absl::string_view step, const std::vector<std::string>& commands) const;
+  absl::Status Check(const Member& member) const;
+  std::vector<std::string> OfferedTo(const std::string& value) const;
+  // One mark for each client: `mark` for those in `ids`.
+  std::string Marks(const std::vector<std::string>& ids, char mark) const;
+  void Show(absl::string_view step, const std::vector<std::string>& commands,
+            const Withdrawal* withdrawal = nullptr) const;
 
   std::string key_;
   bool json_;

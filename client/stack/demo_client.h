@@ -14,7 +14,7 @@
 namespace serin::stack {
 
 // An application in the demo: it watches one key of the default namespace over a connection of its
-// own, and reports each view as applied. Thread-safe.
+// own, and rejects a view in which that key is not a whole number. Thread-safe.
 class DemoClient {
  public:
   DemoClient(const std::string& config_address, client::v1::Client identity, std::string key);
@@ -22,14 +22,15 @@ class DemoClient {
 
   const client::v1::Client& identity() const { return identity_; }
 
-  // Every value that the key has had here, in order. Empty text stands for a missing key.
+  // Every value of the key that it has been offered, in order. Empty text stands for a missing key.
   std::vector<std::string> ValuesSeen() const;
   // An error once the stream has ended.
   absl::Status StreamStatus() const;
 
  private:
   void Follow();
-  void Apply(const client::v1::View& view);
+  // Returns the key's value in `view`.
+  std::string Receive(const client::v1::View& view);
 
   const client::v1::Client identity_;
   const std::string key_;

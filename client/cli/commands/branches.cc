@@ -8,6 +8,7 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
+#include "client/cli/commands/rollout_text.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/target.h"
 #include "common/status/error.h"
@@ -73,10 +74,12 @@ absl::Status ListBranches(Invocation& run) {
   request.set_show_ended(run.args().Has("--all"));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto branches, portal.List(request, &v1::ListBranchesResponse::branches));
-  run.ReportList(branches, {"BRANCH", "STATE", "RELEASE", "RULES"},
+  run.ReportList(branches, {"BRANCH", "STATE", "RELEASE", "ROLLOUT", "RULES"},
                  [](const v1::Branch& branch) -> Row {
                    return {BranchTitle(branch), EnumWord(v1::Branch::State_Name(branch.state())),
-                           ReleaseText(branch.current_release()), Shorten(RulesText(branch), 100)};
+                           ReleaseText(branch.current_release()),
+                           branch.rollout().empty() ? "-" : LastId(branch.rollout()),
+                           Shorten(RulesText(branch), 100)};
                  });
   return absl::OkStatus();
 }
@@ -85,13 +88,18 @@ absl::Status ShowBranch(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName target, BranchTargetOf(run.args()));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto branch, portal.Get<v1::GetBranchRequest, v1::Branch>(target.str()));
-  run.Report(branch, Tabulate({{"Branch:", BranchTitle(branch)},
-                               {"State:", EnumWord(v1::Branch::State_Name(branch.state()))},
-                               {"Release:", ReleaseText(branch.current_release())},
-                               {"Rules:", RulesText(branch)},
-                               {"Creator:", DisplayName(branch.creator())},
-                               {"Created:", TimeText(branch.create_time())},
-                               {"Etag:", branch.etag()}}));
+  std::vector<Row> rows{{"Branch:", BranchTitle(branch)},
+                        {"State:", EnumWord(v1::Branch::State_Name(branch.state()))},
+                        {"Release:", ReleaseText(branch.current_release())},
+                        {"Rules:", RulesText(branch)},
+                        {"Creator:", DisplayName(branch.creator())},
+                        {"Created:", TimeText(branch.create_time())},
+                        {"Etag:", branch.etag()}};
+  if (!branch.rollout().empty()) {
+    rows.push_back({"Rollout:", absl::StrCat(LastId(branch.rollout()), "; see ",
+                                             RolloutCommandText("show", branch.rollout()))});
+  }
+  run.Report(branch, Tabulate(rows));
   return absl::OkStatus();
 }
 

@@ -17,6 +17,7 @@ Command SerinCommand() {
            DraftCommands(),
            ReleaseCommands(),
            {GetCommand(), WatchCommand(), ClientsCommand(), BranchCommand()},
+           {RolloutCommand(), PipelineCommand(), GateCommand(), EndpointCommand()},
            AgentCommands(),
            {AppCommand(), EnvironmentCommand(), ClusterCommand(), NamespaceCommand()},
            {UserCommand(), GrantCommand(), TokenCommand(), KeyCommand()},

@@ -36,6 +36,8 @@ std::string EnumWord(absl::string_view value_name) {
   return absl::AsciiStrToLower(value_name.substr(value_name.find('_') + 1));
 }
 
+std::string LastId(const std::string& name) { return name.substr(name.rfind('/') + 1); }
+
 std::string ReleaseText(int64_t number) { return number == 0 ? "-" : absl::StrCat(number); }
 
 std::string RolesText(const google::protobuf::RepeatedPtrField<v1::ScopedRole>& roles) {

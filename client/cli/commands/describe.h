@@ -23,6 +23,9 @@ std::string TimeText(const google::protobuf::Timestamp& time);
 // An enum value's name without its prefix: "ROLE_OWNER" gives "owner".
 std::string EnumWord(absl::string_view value_name);
 
+// The last part of a resource name: "apps/shop/gates/errors" gives "errors".
+std::string LastId(const std::string& name);
+
 // A release number, or "-" for none.
 std::string ReleaseText(int64_t number);
 

@@ -106,7 +106,7 @@ absl::Status CheckUnambiguous(const Portal& portal, const ImportTarget& target) 
 absl::Status ImportFile(Invocation& run) {
   const Arguments& args = run.args();
   const std::string file = args.Text("FILE");
-  const std::string file_name = file == "-" ? "standard input" : Quote(file, 400);
+  const std::string file_name = FileTitle(file);
   ASSIGN_OR_RETURN(const ImportTarget target, ChooseImportTarget(args.Text("TARGET"), file));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   const absl::StatusOr<std::string> text = ReadImportedText(file, args.Text("--encoding"));
@@ -203,8 +203,7 @@ std::vector<Command> DraftCommands() {
                       Typed(Parameter::Type::kPath,
                             Positional("FILE", "A file, or - for standard input")),
                       Flag("--merge", "Keep the draft's keys that the file lacks"),
-                      Option("--encoding", "NAME", "The file's encoding, if it is not UTF-8"),
-                      DraftEtagOption(), DryRunFlag()},
+                      EncodingOption(), DraftEtagOption(), DryRunFlag()},
        .run = ImportFile},
       {.name = "export",
        .summary = "Print a draft or a release as a file",

@@ -39,9 +39,7 @@ absl::StatusOr<v1::AccessKey> KeyFields(const Arguments& args) {
   return key;
 }
 
-std::string KeyIdText(const v1::AccessKey& key) {
-  return key.name().substr(key.name().rfind('/') + 1);
-}
+std::string KeyIdText(const v1::AccessKey& key) { return LastId(key.name()); }
 
 std::string ModeText(const v1::AccessKey& key) {
   return EnumWord(v1::AccessKey::Mode_Name(key.mode()));

@@ -8,7 +8,9 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 
+#include "client/cli/input/rollout_values.h"
 #include "client/cli/input/target.h"
+#include "common/rpc/time.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
 #include "common/status/quote.h"
@@ -43,6 +45,10 @@ Parameter DraftEtagOption() {
 
 Parameter DescriptionOption() { return TextOption("--description", "What it is for"); }
 
+Parameter EncodingOption() {
+  return Option("--encoding", "NAME", "The file's encoding, if it is not UTF-8");
+}
+
 Parameter ReleaseOption(std::string name, std::string help) {
   return Typed(Parameter::Type::kNumber, Option(std::move(name), "N", std::move(help)));
 }
@@ -58,6 +64,13 @@ std::vector<Parameter> WithClientOptions(std::vector<Parameter> parameters) {
 
 absl::StatusOr<ResourceName> TargetOf(const Arguments& args) {
   return ParseTarget(args.Text("TARGET"));
+}
+
+absl::StatusOr<google::protobuf::Duration> SpanOf(const Arguments& args,
+                                                  const std::string& option) {
+  const absl::StatusOr<absl::Duration> span = ParseSpan(args.Text(option));
+  RETURN_IF_ERROR(Prefixed(option, span.status()));
+  return rpc::ToProto(*span);
 }
 
 absl::StatusOr<std::string> AppName(const std::string& id) {

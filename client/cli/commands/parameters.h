@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "google/protobuf/duration.pb.h"
 
 #include "client/cli/framework/command.h"
 #include "common/model/resource_name.h"
@@ -18,6 +19,7 @@ Parameter DryRunFlag();
 Parameter MessageOption();
 Parameter DraftEtagOption();
 Parameter DescriptionOption();
+Parameter EncodingOption();
 Parameter AccessKeyOption();
 Parameter ReleaseOption(std::string name, std::string help);
 
@@ -26,6 +28,9 @@ std::vector<Parameter> WithClientOptions(std::vector<Parameter> parameters);
 
 // The namespace or branch that TARGET names.
 absl::StatusOr<ResourceName> TargetOf(const Arguments& args);
+
+// The value of an option that takes a DURATION, and was given.
+absl::StatusOr<google::protobuf::Duration> SpanOf(const Arguments& args, const std::string& option);
 
 // --access-key, or else SERIN_ACCESS_KEY. May be empty.
 absl::StatusOr<std::string> AccessKeyOf(const Arguments& args);

@@ -1,5 +1,6 @@
 #include "client/cli/framework/run.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -38,7 +39,12 @@ int Run(const Command& root, std::vector<std::string> words) {
   CommandLine line = ParseCommandLine(root, words);
   const Command& command = *line.command;
   if (line.wants_help) return PrintAndExit(HelpFor(command, line.path));
-  if (line.arguments.Has("--version")) return PrintAndExit("serin " SERIN_VERSION "\n");
+  // A pipeline's --version is not the program's.
+  const bool has_own_version =
+      &command != &root &&
+      std::ranges::count(command.parameters, "--version", &Parameter::name) > 0;
+  if (line.arguments.Has("--version") && !has_own_version)
+    return PrintAndExit("serin " SERIN_VERSION "\n");
   if (!line.mistake.ok()) {
     Output(stderr).Print({{absl::StrCat("error: ", line.mistake.message())},
                           {absl::StrCat("usage: ", UsageOf(command, line.path))},

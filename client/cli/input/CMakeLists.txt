@@ -1,3 +1,3 @@
 serin_library(serin_cli_input
   PUBLIC serin_model absl::time
-  PRIVATE serin_stack nlohmann_json::nlohmann_json)
+  PRIVATE serin_formats serin_stack nlohmann_json::nlohmann_json)

@@ -7,7 +7,10 @@
 #include <cerrno>
 
 #include "common/files/descriptor.h"
+#include "common/formats/text.h"
+#include "common/model/limits.h"
 #include "common/status/error.h"
+#include "common/status/quote.h"
 
 namespace serin::cli {
 
@@ -27,6 +30,17 @@ absl::StatusOr<std::string> ReadFile(const std::string& path, size_t max_bytes) 
     }
   }
   return Error(reasons::kLimitExceeded, "it is over the limit of ", max_bytes, " bytes");
+}
+
+absl::StatusOr<std::string> ReadTextFile(const std::string& path, const std::string& encoding) {
+  absl::StatusOr<std::string> text = ReadFile(path, limits::kNamespaceBytes);
+  if (text.ok()) text = DecodeText(*text, encoding);
+  if (!text.ok()) return Prefixed(FileTitle(path), text.status());
+  return text;
+}
+
+std::string FileTitle(const std::string& path) {
+  return path == "-" ? "standard input" : Quote(path, 400);
 }
 
 }  // namespace serin::cli

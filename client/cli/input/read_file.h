@@ -11,4 +11,10 @@ namespace serin::cli {
 // are more than `max_bytes`. Errors leave it to the caller to name the file.
 absl::StatusOr<std::string> ReadFile(const std::string& path, size_t max_bytes);
 
+// The same as UTF-8 text, from an `encoding` as DecodeText takes it. Errors name the file.
+absl::StatusOr<std::string> ReadTextFile(const std::string& path, const std::string& encoding = "");
+
+// What messages call the file.
+std::string FileTitle(const std::string& path);
+
 }  // namespace serin::cli

@@ -72,6 +72,12 @@ void Output::EndProgress() {
   if (!std::exchange(progress_, {}).empty() && terminal_) Put("\n");
 }
 
+void Output::ShowLiveLine(const std::string& line) {
+  if (!terminal_ || std::exchange(progress_, line) == line) return;
+  // With wrapping off, since a carriage return could not reach the start of a wrapped line.
+  Put(absl::StrCat("\r\x1b[K\x1b[?7l", PrintableLine(line), "\x1b[?7h"));
+}
+
 absl::Status Output::Flush() {
   if (std::fflush(file_) != 0) error_ = errno;
   return absl::ErrnoToStatus(error_, "cannot write the output");

@@ -34,6 +34,10 @@ class Output {
   void ShowProgress(const std::string& line);
   void EndProgress();
 
+  // Rewrites one line on a terminal, cut at its edge, and prints nothing elsewhere. Erase it with
+  // empty text before printing anything else.
+  void ShowLiveLine(const std::string& line);
+
   // Fails if anything so far could not be written.
   absl::Status Flush();
 

@@ -360,14 +360,20 @@ TEST_F(UpTest, TheDemoShowsWhoHoldsWhichValueAndLeavesNothingBehind) {
 
   ASSERT_EQ(demo.exit_code, 0) << demo;
   std::vector<nlohmann::json> holders;
+  nlohmann::json step;
   for (const absl::string_view line : absl::StrSplit(demo.out, '\n', absl::SkipEmpty())) {
-    holders.push_back(nlohmann::json::parse(line).at("holders"));
+    step = nlohmann::json::parse(line);
+    holders.push_back(step.at("holders"));
   }
-  ASSERT_THAT(holders, SizeIs(8));
+  ASSERT_THAT(holders, SizeIs(9));
   EXPECT_EQ(holders[0].at("30").size(), 20);
   EXPECT_EQ(holders[1].at("10"), nlohmann::json::array({"web-01", "web-02"}));
   EXPECT_EQ(holders[3].at("10").size(), 20);
   EXPECT_EQ(holders[7].at("10").size(), 20);
+  EXPECT_EQ(holders[8].at("10").size(), 20);
+  EXPECT_THAT(step.at("offered").at("5s").size(),
+              ::testing::AllOf(::testing::Gt(0), ::testing::Lt(20)));
+  EXPECT_THAT(step.at("outcome").get<std::string>(), HasSubstr("rejected"));
   EXPECT_TRUE(std::filesystem::is_empty(home()));
 }
 

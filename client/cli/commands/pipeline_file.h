@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+
+#include "client/cli/framework/command.h"
+#include "serin/v1/pipelines.pb.h"
+
+namespace serin::cli {
+
+// Reads a pipeline from `file`, or from standard input for "-", in the --encoding that `args` give.
+// It is JSON if the name ends in .json, and otherwise YAML.
+absl::StatusOr<v1::PipelineText> ReadPipelineFile(const std::string& file, const Arguments& args);
+
+}  // namespace serin::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+
+#include "client/cli/output/output.h"
+#include "serin/v1/rollouts.pb.h"
+
+// A rollout in words.
+namespace serin::cli {
+
+// "rollout 7 of shop/prod", from its resource name.
+std::string RolloutTitle(const std::string& name);
+
+// "`serin rollout show shop/prod 7 --wait`", with `options` being "--wait".
+std::string RolloutCommandText(absl::string_view verb, const std::string& name,
+                               absl::string_view options = "");
+
+// "release 2 of shop/prod@big", or "shop/prod" for a rollout without a branch.
+std::string RolledOutText(const v1::Rollout& rollout);
+
+// Spinnaker's status, and for a rollout that has been rolled back, that too.
+std::string RolloutStatusText(const v1::Rollout& rollout);
+
+Line EventLine(const v1::Rollout& rollout, const v1::RolloutEvent& event);
+
+// What is going on right now, short enough for one line of a terminal.
+std::string LiveText(const v1::Rollout& rollout);
+
+// What holds the rollout up until someone acts, and how to: a pause, judgments and failing undos.
+std::vector<std::string> CallsForAction(const v1::Rollout& rollout);
+
+// The numbers, clients and readings behind each health gate that did not pass.
+std::vector<Line> EvidenceLines(const v1::Rollout& rollout);
+
+// All that `show` says: a summary, the stages, and each gate's verdict.
+std::vector<Line> RolloutLines(const v1::Rollout& rollout, absl::Time now);
+
+}  // namespace serin::cli

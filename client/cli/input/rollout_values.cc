@@ -1,0 +1,77 @@
+#include "client/cli/input/rollout_values.h"
+
+#include <cmath>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+
+#include "client/cli/input/target.h"
+#include "common/model/duration.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+#include "common/status/quote.h"
+
+namespace serin::cli {
+
+absl::StatusOr<std::vector<double>> ParsePercents(absl::string_view text) {
+  const auto mistake = [text] {
+    return Error(reasons::kInvalidField, Quote(text),
+                 " is not a list of percentages: write one like 10,50,100");
+  };
+  std::vector<double> percents;
+  for (const absl::string_view word :
+       absl::StrSplit(text, absl::ByAnyChar(", \t"), absl::SkipEmpty())) {
+    const absl::StatusOr<double> percent = ParseBound(absl::StripSuffix(word, "%"));
+    if (!percent.ok()) return mistake();
+    percents.push_back(*percent);
+  }
+  if (percents.empty()) return mistake();
+  return percents;
+}
+
+absl::StatusOr<absl::Duration> ParseSpan(absl::string_view text) {
+  const absl::Duration span = ParseDuration(text).value_or(absl::ZeroDuration());
+  if (span > absl::ZeroDuration()) return span;
+  return Error(reasons::kInvalidField, Quote(text),
+               " is not a duration: write one above zero with its unit, like 30s, 5m or 1h30m");
+}
+
+absl::StatusOr<double> ParseBound(absl::string_view text) {
+  if (double number = 0; absl::SimpleAtod(text, &number) && std::isfinite(number)) return number;
+  return Error(reasons::kInvalidField, Quote(text), " is not a number: write one like 0.05");
+}
+
+absl::StatusOr<std::map<std::string, std::string>> ParseNamedValues(
+    const std::vector<std::string>& pairs) {
+  std::map<std::string, std::string> values;
+  for (const std::string& pair : pairs) {
+    const size_t equals = pair.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+      return Error(reasons::kInvalidField, Quote(pair), " is not NAME=VALUE");
+    }
+    const std::string name = pair.substr(0, equals);
+    if (!values.emplace(name, pair.substr(equals + 1)).second) {
+      return Error(reasons::kInvalidField, Quote(name), " is given more than once");
+    }
+  }
+  return values;
+}
+
+std::vector<std::string> HeadersIn(absl::string_view text) {
+  std::vector<std::string> headers;
+  for (absl::string_view line : absl::StrSplit(text, '\n')) {
+    line = absl::StripAsciiWhitespace(line);
+    if (!line.empty() && line.front() != '#') headers.emplace_back(line);
+  }
+  return headers;
+}
+
+absl::StatusOr<ResourceName> ParseRolloutParent(absl::string_view text) {
+  ASSIGN_OR_RETURN(ResourceName written, ParsePath(text));
+  if (written.branch.empty()) return written;
+  return ParseTarget(text);
+}
+
+}  // namespace serin::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+
+#include "common/model/resource_name.h"
+
+// What is typed for rollouts, gates and endpoints. Whether a value is in range is for the server to
+// say.
+namespace serin::cli {
+
+// "10,50,100", "10%, 50%" or "10 50".
+absl::StatusOr<std::vector<double>> ParsePercents(absl::string_view text);
+
+// A span such as "30s" or "1h30m". Never zero, which the API could take for the default.
+absl::StatusOr<absl::Duration> ParseSpan(absl::string_view text);
+
+// A finite number.
+absl::StatusOr<double> ParseBound(absl::string_view text);
+
+// NAME=VALUE pairs, each name once.
+absl::StatusOr<std::map<std::string, std::string>> ParseNamedValues(
+    const std::vector<std::string>& pairs);
+
+// The lines of a file of headers, without blank ones and `#` comments.
+std::vector<std::string> HeadersIn(absl::string_view text);
+
+// Where to look for rollouts: an app, environment, cluster or namespace as far as it was written,
+// or a branch with the defaults filled in.
+absl::StatusOr<ResourceName> ParseRolloutParent(absl::string_view text);
+
+}  // namespace serin::cli

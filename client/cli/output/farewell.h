@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+
+#include "absl/strings/string_view.h"
+
+namespace serin::cli {
+
+// While this lasts, SIGINT and SIGTERM print a line on standard error before they end the program,
+// which they do at once, even in the middle of a call. One at a time.
+class Farewell {
+ public:
+  explicit Farewell(absl::string_view line);
+  Farewell(const Farewell&) = delete;
+  Farewell& operator=(const Farewell&) = delete;
+  ~Farewell();
+
+ private:
+  std::array<void (*)(int), 2> previous_handlers_{};
+};
+
+}  // namespace serin::cli
