@@ -1,3 +1,3 @@
 serin_library(serin_admin_pipelines
   PUBLIC serin_admin_catalog serin_formats serin_outbound
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE absl::str_format nlohmann_json::nlohmann_json)

@@ -29,8 +29,8 @@ bool IsJsonLiteral(const std::string& text) {
 
 }  // namespace
 
-Fields::Fields(const Tree& mapping, const Placeholders* placeholders)
-    : mapping_(mapping), placeholders_(placeholders) {
+Fields::Fields(const Tree& mapping, const Placeholders* placeholders, size_t bytes_read)
+    : mapping_(mapping), placeholders_(placeholders), bytes_read_(bytes_read) {
   if (mapping.kind != Tree::Kind::kMapping) Refuse("expected a mapping of fields");
 }
 
@@ -60,17 +60,31 @@ const Tree* Fields::Find(absl::string_view name) {
   return nullptr;
 }
 
+bool Fields::Spend(size_t bytes) {
+  bytes_read_ += bytes;
+  if (bytes_read_ <= limits::kPipelineValueBytes) return true;
+  Refuse(absl::StrCat("with aliases and parameters put in, the pipeline is longer than ",
+                      limits::kPipelineValueBytes, " bytes"));
+  return false;
+}
+
 std::optional<std::string> Fields::ScalarOf(absl::string_view name, const Tree* tree) {
-  if (tree == nullptr) return std::nullopt;
-  if (tree->kind != Tree::Kind::kScalar || absl::StrContains(tree->scalar, kUnknownValue)) {
+  if (tree == nullptr || !Spend(1)) return std::nullopt;
+  if (tree->kind != Tree::Kind::kScalar) {
     Refuse(absl::StrCat(name, " must be a single value, such as a text or a number"));
     return std::nullopt;
   }
-  if (placeholders_ == nullptr) return tree->scalar;
-  absl::StatusOr<std::string> text =
-      Substitute(tree->scalar, *placeholders_, limits::kPipelineBytes);
+  absl::StatusOr<std::string> text = tree->scalar;
+  if (absl::StrContains(tree->scalar, kUnknownValue)) {
+    text = Error(reasons::kInvalidText, "there is a NUL character in it");
+  } else if (placeholders_ != nullptr) {
+    text = Substitute(tree->scalar, *placeholders_, limits::kPipelineBytes);
+  }
   if (!text.ok()) Refuse(absl::StrCat(name, ": ", text.status().message()));
-  if (!text.ok() || absl::StrContains(*text, kUnknownValue)) return std::nullopt;
+  // A bad value may have taken as much work as the longest good one.
+  const bool fits =
+      Spend(text.ok() ? std::max(text->size(), tree->scalar.size()) : limits::kPipelineBytes);
+  if (!fits || !text.ok() || absl::StrContains(*text, kUnknownValue)) return std::nullopt;
   return *std::move(text);
 }
 
@@ -101,23 +115,14 @@ size_t Fields::Choice(absl::string_view name, const std::vector<absl::string_vie
 
 std::vector<std::string> Fields::Texts(absl::string_view name) {
   std::vector<std::string> texts;
-  size_t bytes = 0;
   const auto add = [&](const Tree* item) {
-    std::optional<std::string> text = ScalarOf(name, item);
-    if (!text) return;
-    bytes += text->size() + 1;
-    texts.push_back(*std::move(text));
+    if (std::optional<std::string> text = ScalarOf(name, item)) texts.push_back(*std::move(text));
   };
   const Tree* tree = Find(name);
   if (tree == nullptr || tree->kind != Tree::Kind::kList) {
     add(tree);
-    return texts;
-  }
-  for (const Tree::Ref& item : tree->items) {
-    add(item.get());
-    if (bytes <= limits::kPipelineBytes) continue;
-    Refuse(absl::StrCat(name, " is longer than ", limits::kPipelineBytes, " bytes"));
-    return {};
+  } else {
+    for (const Tree::Ref& item : tree->items) add(item.get());
   }
   return texts;
 }
@@ -166,9 +171,7 @@ absl::Duration Fields::Time(absl::string_view name, absl::Duration otherwise) {
 
 // NOLINTNEXTLINE(misc-no-recursion): the syntax check has bounded the depth.
 void Fields::AppendJson(absl::string_view name, const Tree& tree, std::string& json) {
-  if (json.size() > limits::kPipelineBytes) {
-    Refuse(absl::StrCat(name, " is longer than ", limits::kPipelineBytes, " bytes as JSON"));
-  } else if (tree.is_null()) {
+  if (tree.is_null()) {
     json += "null";
   } else if (tree.kind == Tree::Kind::kScalar) {
     json += tree.plain && IsJsonLiteral(tree.scalar)
@@ -184,13 +187,19 @@ void Fields::AppendJson(absl::string_view name, const Tree& tree, std::string& j
     }
     json += is_list ? ']' : '}';
   }
+  if (json.size() > limits::kPipelineBytes) {
+    Refuse(absl::StrCat(name, " is longer than ", limits::kPipelineBytes, " bytes as JSON"));
+  }
 }
 
 std::optional<std::string> Fields::Json(absl::string_view name) {
   const Tree* tree = Find(name);
   if (tree == nullptr) return std::nullopt;
+  const size_t before = bytes_read_;
   std::string json;
   AppendJson(name, *tree, json);
+  // Its keys and escapes count too.
+  Spend(json.size() - std::min(json.size(), bytes_read_ - before));
   return json;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <set>
 #include <string>
@@ -24,7 +25,8 @@ inline constexpr absl::string_view kUnknownValue{"\0", 1};
 class Fields {
  public:
   // `placeholders` is null where text is to be taken as it is. Both must outlive this.
-  Fields(const Tree& mapping, const Placeholders* placeholders);
+  // `bytes_read` is how much of the pipeline's limit the mappings before this one have used.
+  Fields(const Tree& mapping, const Placeholders* placeholders, size_t bytes_read = 0);
 
   bool Has(absl::string_view name);
   void Require(absl::string_view name);
@@ -47,8 +49,11 @@ class Fields {
   // Notes a mistake, such as "percent must be above 0".
   void Refuse(absl::string_view why);
   absl::Status Finish() const;
+  size_t bytes_read() const { return bytes_read_; }
 
  private:
+  // Aliases and placeholders let a short text stand for a huge one. False once that is too much.
+  bool Spend(size_t bytes);
   const Tree* Find(absl::string_view name);
   std::optional<std::string> ScalarOf(absl::string_view name, const Tree* tree);
   std::optional<std::string> Scalar(absl::string_view name) { return ScalarOf(name, Find(name)); }
@@ -56,6 +61,7 @@ class Fields {
 
   const Tree& mapping_;
   const Placeholders* placeholders_;
+  size_t bytes_read_;
   std::set<std::string> asked_for_;
   std::string mistake_;
 };

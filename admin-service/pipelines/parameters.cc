@@ -34,6 +34,8 @@ absl::StatusOr<Parameter> ReadParameter(const Tree& tree) {
   }
   if (fields.Has("default")) parameter.default_value = fields.Text("default");
   parameter.required = fields.Flag("required", !parameter.default_value);
+  // Spinnaker writes an empty default where there is none.
+  if (parameter.required && parameter.default_value == "") parameter.default_value.reset();
   parameter.options = fields.Texts("options");
   fields.Text("description");
   if (parameter.default_value && !parameter.Allows(*parameter.default_value)) {

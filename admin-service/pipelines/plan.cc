@@ -65,9 +65,8 @@ absl::Duration ReadTimeout(Fields& fields, absl::Duration otherwise) {
   return timeout;
 }
 
-absl::Status ReadStage(const Tree& tree, const StageRegistry& registry,
-                       const Placeholders& placeholders, PlannedStage& planned) {
-  Fields fields(tree, &placeholders);
+absl::Status ReadStage(const Tree& tree, const StageRegistry& registry, Fields& fields,
+                       PlannedStage& planned) {
   const std::string type = fields.Text("type");
   const std::string alias = fields.Text("alias");
   // Taken as they are, so that the graph that was checked on saving is the one that runs.
@@ -111,9 +110,12 @@ absl::StatusOr<Plan> ReadPlan(const v1::PipelineText& source, const StageRegistr
       BindParameters(parameters, launch ? std::optional(launch->parameters) : std::nullopt));
   const Placeholders placeholders = PlaceholdersFor(plan.parameters, launch);
   std::vector<StageLinks> links;
+  size_t bytes_read = 0;
   for (const Tree::Ref& stage : stages) {
     PlannedStage& planned = plan.stages.emplace_back();
-    const absl::Status read = ReadStage(*stage, registry, placeholders, planned);
+    Fields stage_fields(*stage, &placeholders, bytes_read);
+    const absl::Status read = ReadStage(*stage, registry, stage_fields, planned);
+    bytes_read = stage_fields.bytes_read();
     const std::string kind = planned.kind.empty() ? "" : " (" + planned.kind + ")";
     RETURN_IF_ERROR(Prefixed(absl::StrCat("stage ", plan.stages.size(), kind), read));
     links.push_back(planned.links);

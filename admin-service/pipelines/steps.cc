@@ -1,9 +1,10 @@
 #include "admin-service/pipelines/steps.h"
 
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 
@@ -18,13 +19,16 @@ namespace {
 
 // A YAML string that reads back as `text`, whatever is in it.
 std::string YamlString(const std::string& text) {
-  std::string yaml = "\"";
-  for (const char c : absl::StrReplaceAll(text, {{"${", "$${"}})) {
-    if (c == '"' || c == '\\') yaml += '\\';
-    yaml += absl::ascii_iscntrl(c) ? absl::StrCat("\\x", absl::Hex(c, absl::kZeroPad2))
-                                   : std::string(1, c);
+  // YAML refuses control characters and the last two of these, and folds its own line breaks.
+  std::vector<std::pair<std::string, std::string>> escapes{
+      {"${", "$${"},     {"\"", "\\\""},    {"\\", "\\\\"},        {"\x7f", "\\x7f"},
+      {"\u2028", "\\L"}, {"\u2029", "\\P"}, {"\uFFFE", "\\uFFFE"}, {"\uFFFF", "\\uFFFF"}};
+  for (int low = 0, high = 0x80; low < ' '; ++low, ++high) {
+    escapes.emplace_back(std::string{static_cast<char>(low)}, absl::StrFormat("\\x%02x", low));
+    escapes.emplace_back(std::string{'\xC2', static_cast<char>(high)},
+                         absl::StrFormat("\\x%02x", high));
   }
-  return yaml + '"';
+  return absl::StrCat("\"", absl::StrReplaceAll(text, escapes), "\"");
 }
 
 absl::StatusOr<std::string> GateFields(const v1::Steps& steps) {

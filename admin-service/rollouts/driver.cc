@@ -38,6 +38,7 @@ struct Driver::Round {
   std::optional<Move> move;
   bool move_failed = false;
   StepResult step{.look_again = absl::InfiniteDuration()};
+  absl::Duration rest;
   bool is_last = true;
   std::vector<std::string> log;
 };
@@ -63,7 +64,7 @@ absl::Status Driver::TakeTurn() {
     if (round.is_last) return absl::OkStatus();
     turn.is_new = false;
     turn.failed.reset();
-    turn.rest = std::min(turn.rest, round.step.look_again);
+    turn.rest = round.rest;
   }
 }
 
@@ -96,10 +97,10 @@ absl::Status Driver::PlayRound(db::Transaction& tx, const Turn& turn, Round& rou
                                      event.stage().empty() ? "" : " stage " + Quote(event.stage()),
                                      ": ", Quote(event.message(), 400)));
   }
+  // In every round, since a retry can fall due before the turn is over, and is then no deadline.
+  round.rest = std::min({turn.rest, round.step.look_again, state.TimeToNextDeadline()});
   round.is_last = !state.NextMove(made);
-  if (!round.is_last) return absl::OkStatus();
-  return WakeWithin(tx, rollout_id_,
-                    std::min({turn.rest, round.step.look_again, state.TimeToNextDeadline()}));
+  return round.is_last ? WakeWithin(tx, rollout_id_, round.rest) : absl::OkStatus();
 }
 
 absl::Status Driver::MakeMove(db::Transaction& tx, RolloutRecord& record, const Turn& turn,

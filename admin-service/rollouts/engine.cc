@@ -67,8 +67,9 @@ std::vector<std::unique_ptr<Driver>> Engine::Assign(const std::vector<LeaseOffer
   for (const auto& [id, due] : offers) {
     offered.insert(id);
     Seat& seat = seats_[id];
-    if (seat.driver == nullptr)
+    if (seat.driver == nullptr) {
       seat.driver = std::make_unique<Driver>(pool_, registry_, holder_, id);
+    }
     if (due && !std::exchange(seat.busy, true)) queue_.push_back(id);
   }
   std::vector<std::unique_ptr<Driver>> retired;

@@ -35,11 +35,20 @@ absl::StatusOr<v1::Rollout> Show(Read& read, const RolloutRecord& record) {
   return rollout;
 }
 
-// A rollout's name does not say what its target is, so the portal could not check these two.
+// A rollout's name does not say what its target is, so the portal could not check this.
+absl::Status RequireOnTarget(const Read& read, v1::Permission permission, const Run& run) {
+  ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
+  const Scope target = Scope::Of(run.target);
+  if (rights.Allows(v1::PERMISSION_BROWSE, target)) return rights.Require(permission, target);
+  // The usual refusal would name the target.
+  return Error(reasons::kPermissionDenied, "permission denied for ", read.actor().user,
+               ": this needs a role on the target of ", Describe(run.name));
+}
+
 absl::StatusOr<RolloutRecord> FindToView(Read& read, const std::string& text) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(text, {NameKind::kRollout}));
   ASSIGN_OR_RETURN(RolloutRecord record, FindRollout(read.tx(), name));
-  RETURN_IF_ERROR(RequirePermission(read, v1::PERMISSION_VIEW, record.run.target));
+  RETURN_IF_ERROR(RequireOnTarget(read, v1::PERMISSION_VIEW, record.run));
   return record;
 }
 
@@ -48,7 +57,7 @@ absl::StatusOr<RolloutRecord> LockToAct(Write& write, const rpc::Message& reques
   RETURN_IF_ERROR(CheckTextFields(request));
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(text, {NameKind::kRollout}));
   ASSIGN_OR_RETURN(RolloutRecord record, LockRollout(write.tx(), name));
-  RETURN_IF_ERROR(RequirePermission(write, v1::PERMISSION_RELEASE, record.run.target));
+  RETURN_IF_ERROR(RequireOnTarget(write, v1::PERMISSION_RELEASE, record.run));
   write.Concerns(record.run.name);
   record.state.Settle();
   return record;

@@ -42,8 +42,9 @@ class PromoteStage final : public Stage {
   bool can_undo() const override { return true; }
   absl::StatusOr<Progress> Undo(StepContext& context) const override {
     int64_t promotion = 0;
-    if (!absl::SimpleAtoi(context.memory(), &promotion))
+    if (!absl::SimpleAtoi(context.memory(), &promotion)) {
       return Progress::Done("it had not promoted");
+    }
     const absl::Status found = FindRunBranch(context).status();
     if (absl::IsNotFound(found)) return Progress::Done(std::string(found.message()));
     RETURN_IF_ERROR(found);

@@ -12,8 +12,9 @@ class WaitStage final : public Stage {
 
   absl::StatusOr<Progress> Step(StepContext& context) const override {
     const absl::Duration left = time_ - context.elapsed();
-    if (left <= absl::ZeroDuration())
+    if (left <= absl::ZeroDuration()) {
       return Progress::Done("waited " + absl::FormatDuration(time_));
+    }
     return Progress::Waiting("waiting " + absl::FormatDuration(time_), left);
   }
 

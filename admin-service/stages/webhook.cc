@@ -6,7 +6,6 @@
 #include "admin-service/endpoints/endpoint_store.h"
 #include "admin-service/stages/kinds.h"
 #include "common/status/macros.h"
-#include "common/status/quote.h"
 
 namespace serin::admin {
 namespace {
@@ -15,7 +14,7 @@ namespace {
 class WebhookStage final : public Stage {
  public:
   explicit WebhookStage(Fields& fields)
-      : endpoint_(fields.Text("endpoint")),
+      : endpoint_(fields.Text("endpoint", kUnknownValue)),
         payload_(fields.Json("payload")),
         undo_payload_(fields.Json("undoPayload")) {
     fields.Require("endpoint");
@@ -24,7 +23,7 @@ class WebhookStage final : public Stage {
   absl::Duration default_timeout() const override { return absl::Minutes(5); }
 
   absl::Status CheckReferences(Read& read, const ResourceName& user) const override {
-    if (endpoint_.empty() && user.env.empty()) return absl::OkStatus();
+    if (endpoint_ == kUnknownValue) return absl::OkStatus();
     return RequestTo(read.tx(), endpoint_, user).status();
   }
 
@@ -50,15 +49,16 @@ class WebhookStage final : public Stage {
     request.body = std::move(body);
     const absl::StatusOr<outbound::Answer>* answer = context.Ask("call", std::move(request));
     if (answer == nullptr) return Progress::Waiting("calling " + endpoint_, absl::Milliseconds(50));
-    if (!answer->ok())
+    if (!answer->ok()) {
       return Progress::Retry(absl::StrCat(endpoint_, ": ", answer->status().message()));
+    }
 
     const int status = (*answer)->status;
     const std::string said = absl::StrCat(endpoint_, " answered HTTP ", status);
     if ((*answer)->ok()) return Progress::Done(said);
     if (status >= 500 || status == 408 || status == 429) return Progress::Retry(said);
-    const std::string& text = (*answer)->body;
-    return Progress::Failed(text.empty() ? said : absl::StrCat(said, ", ", Quote(text, 300)));
+    // Without the body: error pages and redirects often repeat the URL, which is a secret.
+    return Progress::Failed(said);
   }
 
   std::string endpoint_;

@@ -42,6 +42,8 @@ inline constexpr size_t kNamespacesPerStream = 500;
 
 // A pipeline's text, and any one value in it once its parameters are put in.
 inline constexpr size_t kPipelineBytes = size_t{256} * 1024;
+// The values of all its stages, once aliases and parameters are put in.
+inline constexpr size_t kPipelineValueBytes = kMiB;
 inline constexpr size_t kStagesPerPipeline = 200;
 inline constexpr size_t kParametersPerPipeline = 100;
 inline constexpr size_t kGatesPerStage = 16;

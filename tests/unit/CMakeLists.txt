@@ -1,5 +1,6 @@
 # Tests that need no process and no database. The folders mirror the source tree.
 serin_tests(serin-unit-tests
+  nlohmann_json::nlohmann_json
   rapidcheck
   serin_admin_drafts
   serin_admin_rollouts

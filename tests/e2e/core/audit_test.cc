@@ -1,12 +1,16 @@
 // What a write leaves in the database, besides its effect.
 
+#include <algorithm>
 #include <set>
 #include <string>
 
 #include "absl/strings/str_cat.h"
 
+#include "serin/v1/endpoints.pb.h"
 #include "serin/v1/keys.pb.h"
+#include "serin/v1/rollouts.pb.h"
 #include "tests/e2e/core/stored_state.h"
+#include "tests/support/http_receiver.h"
 #include "tests/support/stack_test.h"
 
 namespace serin::test {
@@ -35,6 +39,15 @@ class AuditTest : public StackTest {
     ASSERT_THAT(Try<Message>(text + " request_id: '$app'"), IsOk());
     EXPECT_THAT(sql.Run("SELECT actor, method, resource FROM audit_events WHERE id > " + last),
                 ElementsAre(ElementsAre("admin", method, HasSubstr(app()))));
+  }
+
+  // Until then it changes tables by itself.
+  void AwaitRest(const std::string& rollout) const {
+    WaitUntil(rollout + " awaits a judgment or has ended", [&] {
+      const v1::Rollout shown = Must(Call<v1::Rollout, v1::GetRolloutRequest>(rollout));
+      return shown.has_end_time() ||
+             std::ranges::any_of(shown.stages(), &v1::Rollout::Stage::awaits_judgment);
+    });
   }
 
   const std::string outsider_ = NewApp().NewUser(v1::ROLE_VIEWER);
@@ -85,6 +98,31 @@ TEST_F(AuditTest, EveryMutationLeavesOneRowAndARefusalOrPreviewLeavesNothing) {
   ExpectAudited<v1::AbandonBranchRequest>("name: '$ns/branches/gray'");
   StartGray({{"k", "3"}}, "percent: 1");
   ExpectAudited<v1::PromoteBranchRequest>("name: '$ns/branches/gray'");
+
+  const HttpReceiver receiver;
+  ExpectAudited<v1::CreateEndpointRequest>("endpoint_id: '$app' endpoint { url: '" +
+                                           receiver.url() + "' scope: 'apps/$app' }");
+  ExpectAudited<v1::UpdateEndpointRequest>("endpoint { name: 'endpoints/$app' description: 'd' }");
+  ExpectAudited<v1::CreateGateRequest>(
+      "parent: 'apps/$app' gate_id: 'g' gate { kind: KIND_WEBHOOK endpoint: '$app' } force: true");
+  ExpectAudited<v1::UpdateGateRequest>(
+      "gate { name: 'apps/$app/gates/g' description: 'd' } force: true");
+  ExpectAudited<v1::DeleteGateRequest>("name: 'apps/$app/gates/g'");
+  ExpectAudited<v1::DeleteEndpointRequest>("name: 'endpoints/$app'");
+
+  const std::string rollout = "name: 'apps/$app/envs/dev/rollouts/1'";
+  ExpectAudited<v1::SavePipelineRequest>(
+      "name: 'apps/$app/pipelines/p' source { text: 'stages: [type: approval, type: approval]' }");
+  ExpectAudited<v1::StartRolloutRequest>("target: 'apps/$app/envs/dev' pipeline: 'p'");
+  AwaitRest(rollout);
+  ExpectAudited<v1::DeletePipelineRequest>("name: 'apps/$app/pipelines/p'");
+  ExpectAudited<v1::PauseRolloutRequest>(rollout);
+  ExpectAudited<v1::ResumeRolloutRequest>(rollout);
+  ExpectAudited<v1::JudgeRolloutRequest>(rollout + " decision: DECISION_APPROVE");
+  AwaitRest(rollout);
+  ExpectAudited<v1::AbortRolloutRequest>(rollout);
+  ExpectAudited<v1::RetryRolloutRequest>(rollout);
+  Must(Try<v1::AbortRolloutRequest>("name: 'apps/$app/envs/dev/rollouts/2'"));
 
   for (const rpc::Method* method : rpc::MethodsIn(rpc::kManagementPackage)) {
     if (method->input_type()->FindFieldByName("validate_only") == nullptr) continue;

@@ -49,7 +49,8 @@ class MethodWalkTest : public StackTest {
     Requests requests;
     for (const std::string& name :
          {own, own + "/namespaces/application", own + "/envs/dev",
-          own + "/envs/dev/clusters/default", Name(), Name("@gray"), Name() + "/releases/1"}) {
+          own + "/envs/dev/clusters/default", Name(), Name("@gray"), Name() + "/releases/1",
+          own + "/envs/dev/rollouts/1", own + "/gates/errors", own + "/pipelines/careful"}) {
       rpc::Message& request = *requests.emplace_back(rpc::NewMessage(*method.input_type()));
       for (const v1::Requirement& need : method.options().GetRepeatedExtension(v1::needs)) {
         if (need.resource().empty()) continue;

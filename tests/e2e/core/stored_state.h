@@ -21,11 +21,13 @@ inline std::vector<std::string> AllTables(Sql& sql) {
 }
 
 // For each table, text that changes with any committed insert, update or delete. Leaves out
-// those that change whenever a config replica reports.
+// those that change whenever a config replica reports, or an admin replica renews a lease.
 inline std::map<std::string, std::string> TableVersions(Sql sql) {
   std::map<std::string, std::string> versions;
   for (const std::string& table : AllTables(sql)) {
-    if (table == "client_sessions" || table == "config_replicas") continue;
+    if (table == "client_sessions" || table == "config_replicas" || table == "rollout_leases") {
+      continue;
+    }
     versions[table] =
         sql.Value("SELECT concat(count(*), '/', sum(xmin::text::bigint)) FROM " + table);
   }
