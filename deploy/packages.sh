@@ -74,6 +74,25 @@ install_nginx() (
   install_missing nginx-light
 )
 
+# Unpacks the program of Debian's Prometheus into build/prometheus. Installing the package would
+# also start a service, and bring the JavaScript of a web page that the tests do not use.
+unpack_prometheus() (
+  target=$PWD/build/prometheus
+  [[ -x $target/prometheus ]] && return
+  echo "Unpacking prometheus" >&2
+  download=$(mktemp -d)
+  trap 'rm -rf "$download"' EXIT
+  cd "$download" || return
+  # Run by root, apt downloads as a user of its own.
+  if ((EUID == 0)); then chown _apt .; fi
+  if ! apt-get -qq download prometheus >&2; then
+    as_root apt-get -qq update >&2 || true
+    apt-get -qq download prometheus >&2
+  fi
+  dpkg-deb --extract prometheus_*.deb files
+  install -D files/usr/bin/prometheus "$target/prometheus"
+)
+
 is_installed() {
   [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ ^installed ]]
 }

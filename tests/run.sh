@@ -102,6 +102,7 @@ fi
 install_build_packages
 install_postgresql
 install_test_packages
+unpack_prometheus
 install_node_packages tests/compat
 install_node_packages examples/node-grpc
 configure build -DSERIN_BUILD_TESTS=ON

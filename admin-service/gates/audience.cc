@@ -16,136 +16,134 @@ using Suspect = v1::Verdict::Suspect;
 constexpr absl::Duration kComebackTime = absl::Seconds(3);
 constexpr size_t kMostSuspects = 20;
 
-bool Polls(const Sighting& sighting) {
-  return sighting.client.protocol() == v1::Client::PROTOCOL_APOLLO;
+bool IsOnBranch(const Sighting& sighting) { return sighting.took || sighting.meant; }
+
+absl::Time ConnectTimeOf(const Sighting* sighting) {
+  return rpc::FromProto(sighting->client.connect_time());
 }
 
-// When it stopped listening, if it has. A client that only ever fetched has not.
+// When it stopped listening, unless it still does. The infinite past if it never did.
 std::optional<absl::Time> EndOf(const Sighting& sighting) {
-  if (sighting.client.watching()) return std::nullopt;
-  if (Polls(sighting) && !sighting.client.replica_lost()) return sighting.poll_end_time;
-  if (!sighting.client.has_depart_time()) return absl::InfinitePast();
-  return rpc::FromProto(sighting.client.depart_time());
+  const v1::Client& client = sighting.client;
+  if (client.watching()) return std::nullopt;
+  if (!sighting.streams && !client.replica_lost()) return sighting.poll_end_time;
+  return client.has_depart_time() ? rpc::FromProto(client.depart_time()) : absl::InfinitePast();
 }
 
-// The sessions that go by one name. They are one client and its restarts or, without ids, all the
-// processes at one address.
-class Lineage {
+// One client, through its restarts and reconnections.
+class Life {
  public:
-  void Add(const Sighting& sighting, std::optional<absl::Time> end, absl::Time since) {
-    const v1::Client& client = sighting.client;
-    const absl::Time connect_time = rpc::FromProto(client.connect_time());
-    ++sessions_;
-    if (connect_time > since) ++arrivals_;
-    first_connect_time_ = std::min(first_connect_time_, connect_time);
-    was_served_ = was_served_ || sighting.took == OnBranch(sighting);
-    reports_ = reports_ || sighting.reports;
-    polls_again_and_again_ = polls_again_and_again_ || sighting.previous_start_time > since;
-    if (client.replica_lost()) {
-      ++cut_off_;
-      last_gone_ = last_gone_ == nullptr ? &client : last_gone_;
-    } else if (end) {
-      ++ends_;
-      if (*end > last_end_time_) last_gone_ = &client;
-      last_end_time_ = std::max(last_end_time_, *end);
-    } else if (client.progress() == v1::Client::PROGRESS_PENDING) {
-      pending_.push_back(&client);
-    }
-    if (client.state() == v1::Client::STATE_REJECTED && sighting.took == OnBranch(sighting)) {
-      rejecting_.push_back(&client);
-    }
-    any_ = &client;
+  // Whether a session of the same name that connected later could be this client's next.
+  bool CouldGoOnAs(const Sighting& next, absl::Time since) const {
+    // One session lasts through all the restarts of a client that polls.
+    if (!last_->streams || !next.streams) return false;
+    // A replica is known to be lost only some time after its clients have moved on.
+    return last_->client.replica_lost() || (EndOf(*last_) && ConnectTimeOf(&next) > since);
   }
 
-  static bool OnBranch(const Sighting& sighting) { return sighting.took || sighting.meant; }
+  absl::Time end_time() const { return EndOf(*last_).value_or(absl::InfiniteFuture()); }
 
-  void CountInto(Audience& audience, bool on, absl::Time since, absl::Time now) const {
+  void Add(const Sighting& sighting) {
+    last_ = &sighting;
+    if (EndOf(sighting) && !sighting.client.replica_lost()) ++exits_;
+    if (sighting.took != IsOnBranch(sighting)) return;
+    was_served_ = true;
+    if (sighting.client.state() == v1::Client::STATE_REJECTED) rejecting_ = &sighting;
+  }
+
+  void CountInto(Audience& audience, absl::Time since, absl::Time now) const {
+    const bool on = IsOnBranch(*last_);
     v1::Verdict::Cohort& cohort = on ? audience.on : audience.off;
-    const auto suspect = [&](Suspect::Trouble trouble, const v1::Client* client) {
+    const auto suspect = [&](Suspect::Trouble trouble, const Sighting* sighting) {
       if (!on) return;
       Suspect& added = audience.suspects.emplace_back();
       added.set_trouble(trouble);
-      *added.mutable_client() = *client;
+      *added.mutable_client() = sighting->client;
     };
-    // Each later arrival takes the place of one that has gone.
-    const int comebacks =
-        std::min(ends_ + cut_off_, arrivals_ - (first_connect_time_ > since ? 1 : 0));
-    const int clients = sessions_ - comebacks;
-    const int missing = ends_ + cut_off_ - comebacks;
-    const int stranded = std::min(cut_off_, missing);
-    cohort.set_pending(cohort.pending() + static_cast<int>(pending_.size()));
-    for (const v1::Client* client : pending_) suspect(Suspect::TROUBLE_PENDING, client);
-    if (on && stranded > 0) {
-      audience.stranded += stranded;
-      suspect(Suspect::TROUBLE_STRANDED, last_gone_);
+    const bool stranded = last_->client.replica_lost();
+    const bool gone = !stranded && EndOf(*last_);
+    if (stranded) {
+      if (on) ++audience.stranded;
+      suspect(Suspect::TROUBLE_STRANDED, last_);
+    } else if (!gone && last_->client.progress() == v1::Client::PROGRESS_PENDING) {
+      cohort.set_pending(cohort.pending() + 1);
+      suspect(Suspect::TROUBLE_PENDING, last_);
+    } else if (!gone && last_->took && rejecting_ == nullptr) {
+      CountAsServed(audience);
     }
     if (!was_served_) return;
 
-    cohort.set_clients(cohort.clients() + clients);
-    if (reports_) cohort.set_reporting(cohort.reporting() + clients);
-    if (!rejecting_.empty()) {
-      cohort.set_rejected(cohort.rejected() +
-                          std::min(clients, static_cast<int>(rejecting_.size())));
-      suspect(Suspect::TROUBLE_REJECTED, rejecting_.front());
+    cohort.set_clients(cohort.clients() + 1);
+    if (last_->reports) cohort.set_reporting(cohort.reporting() + 1);
+    if (rejecting_ != nullptr) {
+      cohort.set_rejected(cohort.rejected() + 1);
+      suspect(Suspect::TROUBLE_REJECTED, rejecting_);
     }
-    if (ends_ >= 2 * clients || polls_again_and_again_) {
-      cohort.set_restarting(cohort.restarting() + clients);
-      suspect(Suspect::TROUBLE_RESTARTING, any_);
-    } else if (missing > stranded && now - last_end_time_ >= kComebackTime) {
-      cohort.set_vanished(cohort.vanished() + missing - stranded);
-      suspect(Suspect::TROUBLE_VANISHED, last_gone_);
-    } else if (on) {
-      audience.leaving += missing - stranded;
+    if (exits_ >= 2 || last_->previous_start_time > since) {
+      cohort.set_restarting(cohort.restarting() + 1);
+      suspect(Suspect::TROUBLE_RESTARTING, last_);
+    } else if (gone && now - end_time() >= kComebackTime) {
+      cohort.set_vanished(cohort.vanished() + 1);
+      suspect(Suspect::TROUBLE_VANISHED, last_);
+    } else if (gone && on) {
+      ++audience.leaving;
     }
   }
 
  private:
-  int sessions_ = 0;
-  int arrivals_ = 0;
-  int ends_ = 0;
-  int cut_off_ = 0;
+  void CountAsServed(Audience& audience) const {
+    ++audience.served;
+    if (last_->reports) ++audience.served_reporting;
+    if (!last_->streams) ++audience.served_polling;
+  }
+
+  const Sighting* last_ = nullptr;
+  const Sighting* rejecting_ = nullptr;
+  int exits_ = 0;
   bool was_served_ = false;
-  bool reports_ = false;
-  bool polls_again_and_again_ = false;
-  absl::Time first_connect_time_ = absl::InfiniteFuture();
-  absl::Time last_end_time_ = absl::InfinitePast();
-  std::vector<const v1::Client*> pending_;
-  std::vector<const v1::Client*> rejecting_;
-  const v1::Client* last_gone_ = nullptr;
-  const v1::Client* any_ = nullptr;
 };
 
-void CountIfServed(const Sighting& sighting, Audience& audience) {
-  const v1::Client& client = sighting.client;
-  if (!sighting.took || !client.watching() || client.replica_lost() ||
-      client.progress() == v1::Client::PROGRESS_PENDING) {
-    return;
+// Sessions that go by one name are one client and its restarts, or several processes of one host.
+// Each takes the place of the one that has been gone the longest, if any has.
+std::vector<Life> LivesIn(std::vector<const Sighting*> namesakes, absl::Time since) {
+  std::ranges::stable_sort(namesakes, {}, ConnectTimeOf);
+  std::vector<Life> lives;
+  for (const Sighting* sighting : namesakes) {
+    Life* before = nullptr;
+    for (Life& life : lives) {
+      if (!life.CouldGoOnAs(*sighting, since)) continue;
+      if (before == nullptr || life.end_time() < before->end_time()) before = &life;
+    }
+    (before == nullptr ? lives.emplace_back() : *before).Add(*sighting);
   }
-  ++audience.served;
-  if (sighting.reports) ++audience.served_reporting;
-  if (Polls(sighting)) ++audience.served_polling;
+  return lives;
 }
 
 }  // namespace
 
+bool ListenedAfter(const Sighting& sighting, absl::Time time) {
+  return EndOf(sighting).value_or(absl::InfiniteFuture()) > time;
+}
+
 Audience AudienceOf(const std::vector<Sighting>& sightings, absl::Time since, absl::Time now) {
   Audience audience;
-  std::map<std::tuple<bool, absl::string_view, absl::string_view>, Lineage> lineages;
+  std::map<std::tuple<bool, absl::string_view, absl::string_view>, std::vector<const Sighting*>>
+      by_name;
   for (const Sighting& sighting : sightings) {
     const v1::Client& client = sighting.client;
-    const std::optional<absl::Time> end = EndOf(sighting);
-    const bool on = Lineage::OnBranch(sighting);
-    // One that left before the change reached it says nothing for either side.
-    if (end && (*end <= since || (on && !sighting.took && !client.replica_lost()))) continue;
-    const std::string& name = client.id().empty() ? client.ip() : client.id();
-    lineages[{on, client.app(), name}].Add(sighting, end, since);
-    CountIfServed(sighting, audience);
-    if (!client.ip().empty() && sighting.took == on) {
+    const bool on = IsOnBranch(sighting);
+    const bool listened = ListenedAfter(sighting, since);
+    // One that only fetches cannot be watched, but its metrics are those of its side.
+    if (!client.ip().empty() && sighting.took == on && (listened || !client.has_depart_time())) {
       (on ? audience.on_addresses : audience.off_addresses).insert(client.ip());
     }
+    // One that left before the change reached it says nothing for either side.
+    if (!listened || (on && !sighting.took && !client.watching())) continue;
+    by_name[{on, client.app(), client.id().empty() ? client.ip() : client.id()}].push_back(
+        &sighting);
   }
-  for (const auto& [key, lineage] : lineages) {
-    lineage.CountInto(audience, std::get<bool>(key), since, now);
+  for (const auto& [name, namesakes] : by_name) {
+    for (const Life& life : LivesIn(namesakes, since)) life.CountInto(audience, since, now);
   }
   for (const std::string& address : audience.on_addresses) audience.off_addresses.erase(address);
   std::ranges::stable_sort(audience.suspects, {}, &Suspect::trouble);

@@ -18,16 +18,21 @@ struct Sighting {
   bool took = false;
   bool meant = false;
   bool reports = false;
+  // Or else it fetches, and may long-poll.
+  bool streams = false;
   // As in StoredSession.
   absl::Time poll_end_time = absl::InfinitePast();
   absl::Time previous_start_time = absl::InfinitePast();
 };
 
+// Whether it had a stream or a long poll at some moment after `time`.
+bool ListenedAfter(const Sighting& sighting, absl::Time time);
+
 // Who is on and off a branch, and what has become of them.
 struct Audience {
   v1::Verdict::Cohort on;
   v1::Verdict::Cohort off;
-  // Of those on it: live and up to date; of these, how many can reject and how many long-poll.
+  // Of those on it: live and running with it; of these, how many can reject and how many long-poll.
   int served = 0;
   int served_reporting = 0;
   int served_polling = 0;

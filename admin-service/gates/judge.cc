@@ -12,8 +12,10 @@ namespace {
 using internal::v1::GateWatch;
 using v1::Verdict;
 
-// A longer gap between two looks was not watched, and counts as no more than this.
-constexpr absl::Duration kLongestGap = absl::Seconds(2);
+// If a look comes later than planned by more than this, nobody was watching in between.
+constexpr absl::Duration kLongestDelay = absl::Seconds(1);
+// Clients that go together, on and off the branch, are not all heard of together.
+constexpr absl::Duration kLossSettlingTime = absl::Seconds(2);
 // Two missed heartbeats.
 constexpr absl::Duration kLongestSilence = absl::Seconds(5);
 // How long it can take to notice that a long-polling client has died.
@@ -38,12 +40,26 @@ std::string ReadingWith(Verdict::Outcome outcome, const Verdict& verdict) {
   return absl::StrCat("gate ", found->gate(), ": ", found->message());
 }
 
-std::string BreachIn(const GateTerms& terms, const Audience& audience, const Verdict& verdict) {
+// Whether too many clients have been lost for long enough to be sure of it.
+bool HasSettledLoss(const GateTerms& terms, const Look& look, GateWatch& watch) {
+  if (!LosesTooMany(terms, look.audience, LostOf(look.audience.on))) {
+    watch.clear_losing_since_ms();
+    return false;
+  }
+  if (!watch.has_losing_since_ms()) {
+    watch.set_losing_since_ms(absl::ToInt64Milliseconds(look.elapsed));
+  }
+  return look.elapsed - absl::Milliseconds(watch.losing_since_ms()) >= kLossSettlingTime;
+}
+
+std::string BreachIn(const GateTerms& terms, const Look& look, const Verdict& verdict,
+                     GateWatch& watch) {
+  const Audience& audience = look.audience;
   const Verdict::Cohort& on = audience.on;
   if (on.rejected() > terms.max_rejections) {
     return absl::StrCat(on.rejected(), " of ", CountOf(on.clients()), " on the branch rejected it");
   }
-  if (LosesTooMany(terms, audience, LostOf(on))) {
+  if (HasSettledLoss(terms, look, watch)) {
     return absl::StrCat(LostOf(on), " of ", CountOf(on.clients()),
                         " on the branch vanished or kept restarting, against ",
                         LostOf(audience.off), " of ", audience.off.clients(), " off it");
@@ -70,6 +86,9 @@ Doubt DoubtAbout(const GateTerms& terms, const Look& look, const Verdict& verdic
   if (audience.stranded > 0) return {"a config replica was lost, and with it", audience.stranded};
   if (audience.on.pending() > 0 && (all_must_confirm || audience.served == 0)) {
     return {"the change has yet to be taken by", audience.on.pending()};
+  }
+  if (audience.served == 0 && audience.on.rejected() > 0) {
+    return {"no client runs with the change, which was rejected by", audience.on.rejected()};
   }
   if (audience.served == 0) return {"no live client is on the branch"};
   if (audience.served_reporting == 0 && terms.gates.empty() && !terms.liveness_only) {
@@ -112,8 +131,8 @@ Verdict NumbersOf(const GateTerms& terms, const Audience& audience, const GateWa
 
 Verdict Judge(const GateTerms& terms, const Look& look, GateWatch& watch) {
   const int64_t now_ms = absl::ToInt64Milliseconds(look.elapsed);
-  const int64_t gap_ms =
-      std::clamp<int64_t>(now_ms - watch.last_look_ms(), 0, absl::ToInt64Milliseconds(kLongestGap));
+  const int64_t gap_ms = std::clamp<int64_t>(
+      now_ms - watch.last_look_ms(), 0, absl::ToInt64Milliseconds(look.period + kLongestDelay));
   const absl::Duration bake =
       look.audience.served_polling > 0 ? std::max(terms.bake, kShortestPollingBake) : terms.bake;
   const bool was_healthy = watch.last_outcome() == Verdict::OUTCOME_HEALTHY;
@@ -131,7 +150,7 @@ Verdict Judge(const GateTerms& terms, const Look& look, GateWatch& watch) {
     watch.set_last_outcome(outcome);
     return verdict;
   };
-  if (const std::string breach = BreachIn(terms, look.audience, verdict); !breach.empty()) {
+  if (const std::string breach = BreachIn(terms, look, verdict, watch); !breach.empty()) {
     return conclude(Verdict::OUTCOME_FAILED, breach);
   }
   const bool all_must_confirm = (watch.baked_ms() == 0 && !was_healthy) || watch.has_baked_at_ms();

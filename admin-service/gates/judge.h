@@ -30,6 +30,8 @@ struct Look {
   Audience audience;
   // How long ago the quietest live config replica reported. Unset if none is live.
   std::optional<absl::Duration> replica_silence;
+  // How long it is meant to be from one look to the next.
+  absl::Duration period;
 };
 
 // The verdict on `look`, given the stored gates' readings in `watch`, whose clocks it moves on. A

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "nlohmann/json.hpp"
@@ -141,13 +143,16 @@ Reading WebhookReading(const absl::StatusOr<outbound::Answer>& answer) {
   if (!answer.ok()) return ReadingOf(v1::Verdict::OUTCOME_INCONCLUSIVE, answer.status().message());
   const Json body = Parsed(*answer);
   const Json& healthy = Member(body, "healthy");
+  // Such as Python's {"healthy": false, "value": NaN}.
+  const bool is_garbled =
+      body.is_discarded() && absl::StartsWith(absl::StripLeadingAsciiWhitespace(answer->body), "{");
   v1::Verdict::Outcome outcome = v1::Verdict::OUTCOME_FAILED;
   if (!answer->ok()) {
     if (IsBesideThePoint(answer->status)) outcome = v1::Verdict::OUTCOME_INCONCLUSIVE;
-  } else if (!body.contains("healthy") || (healthy.is_boolean() && healthy.get<bool>())) {
-    outcome = v1::Verdict::OUTCOME_HEALTHY;
-  } else if (!healthy.is_boolean()) {
+  } else if (is_garbled || (body.contains("healthy") && !healthy.is_boolean())) {
     outcome = v1::Verdict::OUTCOME_INCONCLUSIVE;
+  } else if (!body.contains("healthy") || healthy.get<bool>()) {
+    outcome = v1::Verdict::OUTCOME_HEALTHY;
   }
   const std::string said =
       body.contains("message") ? TextOf(Member(body, "message")) : answer->body;

@@ -45,6 +45,13 @@ bool OpensLabelList(absl::string_view token) {
   return IsAnyOf(token, {"by", "without", "on", "ignoring", "group_left", "group_right"});
 }
 
+// Not the `~` of a pattern, and nothing that would be more than a name inside one.
+void AddIfQuotedName(absl::string_view token, std::set<std::string>& metrics) {
+  if (token.size() < 3) return;
+  const absl::string_view name = token.substr(1, token.size() - 2);
+  if (std::ranges::all_of(name, IsWordCharacter)) metrics.emplace(name);
+}
+
 }  // namespace
 
 std::set<std::string> MetricsIn(absl::string_view query) {
@@ -56,6 +63,9 @@ std::set<std::string> MetricsIn(absl::string_view query) {
     const absl::string_view next = i + 1 < tokens.size() ? tokens[i + 1] : "";
     if (!skip_until.empty()) {
       if (token == skip_until) skip_until = "";
+      if (token == "__name__" && next == "=" && i + 2 < tokens.size()) {
+        AddIfQuotedName(tokens[i + 2], metrics);
+      }
     } else if (token == "{" || token == "[") {
       skip_until = token == "{" ? "}" : "]";
     } else if (OpensLabelList(token)) {

@@ -8,7 +8,7 @@
 // The little that Serin needs to know of Prometheus's query language.
 namespace serin::admin {
 
-// The metrics that a valid query names outside braces.
+// The metrics that a valid query names, other than by a pattern.
 std::set<std::string> MetricsIn(absl::string_view query);
 
 // A regular expression, in parentheses and safe in any kind of quotes, that matches these IP

@@ -11,11 +11,14 @@ namespace serin::admin {
 
 absl::StatusOr<std::vector<Sighting>> Survey(db::Transaction& tx, const Namespace& branch,
                                              absl::Time since) {
+  const Namespace& parent = branch.root();
   int64_t promotion = 0;
   if (branch.ended) {
     ASSIGN_OR_RETURN(promotion, FindPromotion(tx, branch));
+    // The parent had its values already.
+    if (promotion == 0) promotion = parent.current_release;
   }
-  const std::string& carrier = (promotion == 0 ? branch : branch.root()).current_release_uid;
+  const std::string& carrier = (branch.ended ? parent : branch).current_release_uid;
   const auto serves = [](const Layers& layers, const std::string& uid) {
     return std::ranges::any_of(
         layers, [&uid](const Layer& layer) { return layer.current.release->uid == uid; });
@@ -23,19 +26,24 @@ absl::StatusOr<std::vector<Sighting>> Survey(db::Transaction& tx, const Namespac
   std::vector<Sighting> sightings;
   const auto add = [&](const StoredSession& stored, const Layers& meant, v1::Client& client) {
     // Such as the client of a cluster that has since got a release of its own.
-    if (!serves(meant, branch.root().current_release_uid)) return true;
-    const bool on_branch = Id(client.branch()) == branch.name.branch &&
-                           client.branch_release() == branch.current_release;
-    const bool took = on_branch || (promotion != 0 && client.release() >= promotion);
+    if (parent.current_release != 0 && !serves(meant, parent.current_release_uid)) return true;
+    const bool on_branch = Id(client.branch()) == branch.name.branch;
+    const bool is_meant = serves(meant, carrier);
+    // What becomes of another branch's clients may be that branch's doing.
+    if (!on_branch && !client.branch().empty() && !is_meant) return true;
+    const bool took = (on_branch && client.branch_release() == branch.current_release) ||
+                      (promotion != 0 && client.release() >= promotion);
+    const bool streams = stored.session.presence() != internal::v1::ClientSession::PRESENCE_FETCHED;
     sightings.push_back({.client = std::move(client),
                          .took = took,
-                         .meant = serves(meant, carrier),
+                         .meant = is_meant,
                          .reports = stored.session.will_report(),
+                         .streams = streams,
                          .poll_end_time = stored.poll_end_time,
                          .previous_start_time = stored.previous_start_time});
     return true;
   };
-  RETURN_IF_ERROR(VisitClients(tx, branch.root(), since, "", add));
+  RETURN_IF_ERROR(VisitClients(tx, parent, since, "", add));
   return sightings;
 }
 

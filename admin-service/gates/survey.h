@@ -11,8 +11,8 @@
 namespace serin::admin {
 
 // The clients of the branch's parent that are live or have left after `since`, as they stand
-// towards the branch's release. Once that is promoted, every client of the parent is meant to have
-// it.
+// towards the branch's release, except for those on other branches. Once that is promoted, every
+// client of the parent is meant to have it.
 absl::StatusOr<std::vector<Sighting>> Survey(db::Transaction& tx, const Namespace& branch,
                                              absl::Time since);
 

@@ -47,10 +47,10 @@ class GrayReleaseStage final : public Stage {
       return Progress::Waiting("releasing to " + Picked(), absl::ZeroDuration());
     }
     ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
-    ASSIGN_OR_RETURN(
-        const std::vector<Sighting> sightings,
-        Survey(context.read().tx(), branch, context.last_change_time().value_or(context.now())));
-    ASSIGN_OR_RETURN(const std::string pinned, PinIfNonePicked(context, branch, sightings));
+    const absl::Time since = context.last_change_time().value_or(context.now());
+    ASSIGN_OR_RETURN(const std::vector<Sighting> sightings,
+                     Survey(context.read().tx(), branch, since));
+    ASSIGN_OR_RETURN(const std::string pinned, PinIfNonePicked(context, branch, sightings, since));
     return Progress::Done(
         absl::StrCat("released to ", Picked(), pinned.empty() ? "" : "; ", pinned));
   }

@@ -24,6 +24,7 @@ namespace {
 using internal::v1::GateWatch;
 
 constexpr absl::Duration kLookInterval = absl::Milliseconds(200);
+constexpr absl::Duration kLongestUsualInterval = absl::Seconds(15);
 
 // Watches the clients on the branch, and asks the stored gates, for the bake time.
 class HealthGateStage final : public Stage {
@@ -81,6 +82,10 @@ class HealthGateStage final : public Stage {
     ASSIGN_OR_RETURN(const std::vector<Sighting> sightings, Survey(tx, branch, since));
     Look look{context.elapsed(), AudienceOf(sightings, since, context.now())};
     if (heard) look.replica_silence = context.now() - *heard;
+    // A look at a very large fleet must leave the database time for other work.
+    const absl::Duration cost = absl::Now() - began;
+    const absl::Duration rest = std::max(kLookInterval, 2 * cost);
+    look.period = cost + rest;
     for (const std::string& gate : terms_.gates) {
       if (look.audience.served > 0) RETURN_IF_ERROR(Probe(context, gate, look.audience, watch));
     }
@@ -90,14 +95,13 @@ class HealthGateStage final : public Stage {
     const v1::Verdict verdict = Judge(terms_, look, watch);
     // The step's first client may come late. Only a rollout that has set rules will undo a pin.
     if (verdict.outcome() == v1::Verdict::OUTCOME_INCONCLUSIVE && context.last_change_time()) {
-      ASSIGN_OR_RETURN(const std::string pinned, PinIfNonePicked(context, branch, sightings));
+      ASSIGN_OR_RETURN(const std::string pinned,
+                       PinIfNonePicked(context, branch, sightings, since));
       if (!pinned.empty()) absl::StrAppend(&news, pinned, "; ");
     }
     context.memory() = watch.SerializeAsString();
 
-    // A look at a very large fleet must leave the database time for other work.
-    Progress progress = Progress::Waiting(news + verdict.message(),
-                                          std::max(kLookInterval, 2 * (absl::Now() - began)));
+    Progress progress = Progress::Waiting(news + verdict.message(), rest);
     if (verdict.outcome() == v1::Verdict::OUTCOME_PASSED) progress.kind = Progress::Kind::kDone;
     if (verdict.outcome() == v1::Verdict::OUTCOME_FAILED) progress.kind = Progress::Kind::kFailed;
     progress.verdict = verdict;
@@ -111,8 +115,8 @@ class HealthGateStage final : public Stage {
   static std::string RestartIfParentMoved(StepContext& context, const Namespace& branch,
                                           GateWatch& watch) {
     const int64_t release = branch.root().current_release;
-    if (watch.parent_release() == release) return "";
-    const bool is_first_look = watch.parent_release() == 0;
+    const bool is_first_look = watch.since_micros() == 0;
+    if (!is_first_look && watch.parent_release() == release) return "";
     const int64_t since =
         is_first_look ? absl::ToUnixMicros(context.last_change_time().value_or(context.now()))
                       : watch.since_micros();
@@ -121,6 +125,16 @@ class HealthGateStage final : public Stage {
     watch.set_since_micros(since);
     if (is_first_look) return "";
     return absl::StrCat("the parent is at release ", release, " now, so the bake starts again; ");
+  }
+
+  absl::Duration IntervalFor(const v1::Gate& gate, const GateWatch::Probe& probe) const {
+    const absl::Duration usual =
+        std::clamp(terms_.bake / 10, absl::Seconds(1), kLongestUsualInterval);
+    if (!gate.has_interval()) return usual;
+    const absl::Duration own = rpc::FromProto(gate.interval());
+    // Or one bad moment would hold the step for a whole interval, which may be past its timeout.
+    const bool holds = probe.reading().outcome() == v1::Verdict::OUTCOME_INCONCLUSIVE;
+    return holds ? std::min(own, usual) : own;
   }
 
   // Asks the stored gate when it is due, and takes its answer when that has come.
@@ -140,11 +154,8 @@ class HealthGateStage final : public Stage {
     RETURN_IF_ERROR(request.status());
 
     if (!probe.has_asking_ms()) {
-      const absl::Duration interval =
-          gate->has_interval() ? rpc::FromProto(gate->interval())
-                               : std::clamp(terms_.bake / 10, absl::Seconds(1), absl::Seconds(15));
       const bool due = !probe.has_reading() || probe.asked_ms() < watch.baked_at_ms() ||
-                       absl::Milliseconds(now_ms - probe.asked_ms()) >= interval;
+                       absl::Milliseconds(now_ms - probe.asked_ms()) >= IntervalFor(*gate, probe);
       if (!due) return absl::OkStatus();
       probe.set_asking_ms(now_ms);
     }

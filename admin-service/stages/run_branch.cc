@@ -30,20 +30,34 @@ void AddMissingTerms(const Terms& more, Terms& terms) {
   }
 }
 
+// The percentage that could have picked the client, unless it is named there already to no effect.
+const v1::Rule* RuleToPinIn(const v1::Branch& branch, const v1::Client& client) {
+  const auto rule = std::ranges::find_if(branch.rules(), [&client](const v1::Rule& one) {
+    return one.percent() > 0 && (one.app().empty() || Id(one.app()) == Id(client.app()));
+  });
+  if (rule == branch.rules().end()) return nullptr;
+  const Terms& named = client.id().empty() ? rule->ips() : rule->client_ids();
+  const std::string& name = client.id().empty() ? client.ip() : client.id();
+  return name.empty() || std::ranges::find(named, name) != named.end() ? nullptr : &*rule;
+}
+
 // One that took the change counts even if it has gone, or each crash would cost another client.
-const Sighting* BestToJudgeBy(const std::vector<Sighting>& sightings) {
+const Sighting* BestToJudgeBy(const v1::Branch& branch, const std::vector<Sighting>& sightings,
+                              absl::Time since) {
   const auto worth = [](const Sighting& sighting) {
     return std::tuple(sighting.reports, sighting.took || sighting.meant,
                       sighting.client.progress() == v1::Client::PROGRESS_CURRENT,
                       !sighting.client.id().empty());
   };
+  const auto counts = [&](const Sighting& sighting) {
+    const v1::Client& client = sighting.client;
+    if (sighting.took) return ListenedAfter(sighting, since);
+    if (!client.watching()) return false;
+    return sighting.meant || (!client.replica_lost() && RuleToPinIn(branch, client) != nullptr);
+  };
   const Sighting* best = nullptr;
   for (const Sighting& sighting : sightings) {
-    const v1::Client& client = sighting.client;
-    const bool can_be_pinned =
-        !client.replica_lost() && (!client.id().empty() || !client.ip().empty());
-    const bool counts = sighting.took || (client.watching() && (sighting.meant || can_be_pinned));
-    if (counts && (best == nullptr || worth(sighting) > worth(*best))) best = &sighting;
+    if ((best == nullptr || worth(sighting) > worth(*best)) && counts(sighting)) best = &sighting;
   }
   return best;
 }
@@ -80,18 +94,16 @@ absl::Status WidenRules(Write& write, const Namespace& branch, const v1::Rule& m
 }
 
 absl::StatusOr<std::string> PinIfNonePicked(StepContext& context, const Namespace& branch,
-                                            const std::vector<Sighting>& sightings) {
-  const Sighting* chosen = BestToJudgeBy(sightings);
-  if (chosen == nullptr || chosen->took || chosen->meant || branch.ended) return "";
-  const v1::Client& client = chosen->client;
+                                            const std::vector<Sighting>& sightings,
+                                            absl::Time since) {
+  if (branch.ended) return "";
   ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(context.read().tx(), branch));
-  const auto share = std::ranges::find_if(shown.rules(), [&client](const v1::Rule& rule) {
-    return rule.percent() > 0 && (rule.app().empty() || Id(rule.app()) == Id(client.app()));
-  });
-  if (share == shown.rules().end()) return "";
+  const Sighting* chosen = BestToJudgeBy(shown, sightings, since);
+  if (chosen == nullptr || chosen->took || chosen->meant) return "";
 
+  const v1::Client& client = chosen->client;
   v1::Rule pin;
-  pin.set_app(share->app());
+  pin.set_app(RuleToPinIn(shown, client)->app());
   if (client.id().empty()) {
     pin.add_ips(client.ip());
   } else {
