@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 
@@ -52,13 +53,24 @@ absl::Status NoSuchEndpoint(db::Transaction& tx, const Id& id, const ResourceNam
                "; an administrator can create it, or widen its scope");
 }
 
+absl::Status CheckEndpointHeader(const std::string& line) {
+  ASSIGN_OR_RETURN(const std::string name, outbound::HeaderName(line));
+  for (const char* own :
+       {"Content-Length", "Content-Type", "Idempotency-Key", "Transfer-Encoding"}) {
+    if (absl::EqualsIgnoreCase(name, own)) {
+      return Error(reasons::kInvalidField, "the header ", own, " is Serin's to set, for each call");
+    }
+  }
+  return absl::OkStatus();
+}
+
 // $1 to $5 of the statements that write an endpoint.
 absl::StatusOr<std::vector<db::Param>> ColumnsOf(const ResourceName& name,
                                                  const v1::Endpoint& fields) {
   RETURN_IF_ERROR(CheckTextFields(fields));
   RETURN_IF_ERROR(outbound::OriginOf(fields.url()).status());
   for (const std::string& header : fields.headers()) {
-    RETURN_IF_ERROR(outbound::HeaderName(header).status());
+    RETURN_IF_ERROR(CheckEndpointHeader(header));
   }
   const std::string headers = absl::StrJoin(fields.headers(), "\n");
   RETURN_IF_ERROR(limits::CheckLength("the headers", headers, limits::kEndpointHeaderBytes));

@@ -94,6 +94,8 @@ void RolloutState::Begin(const Plan& plan) {
 
 void RolloutState::Settle() {
   for (int i = 0; i < rollout().stages_size(); ++i) {
+    // A judgment that was accepted stands, however late a replica gets to it.
+    if (rollout().stages(i).has_judgment()) continue;
     const absl::Duration timeout = absl::Milliseconds(stored_.stages(i).timeout_ms());
     if (IsRunning(rollout().stages(i)) && timeout > absl::ZeroDuration() && Elapsed(i) >= timeout) {
       FailStage(i, WithComment("timed out after " + absl::FormatDuration(timeout),
@@ -174,9 +176,18 @@ void RolloutState::FailStage(int stage, const std::string& why) {
   } else if (choice != internal::v1::ON_FAILURE_HALT) {
     EndStage(stage, Rollout::STATUS_STOPPED, why);
   } else {
-    EndStage(stage, Rollout::STATUS_TERMINAL, why);
-    RollBack(absl::StrCat(Describe(stage), " failed: ", why));
+    FailRollout(stage, why);
   }
+}
+
+void RolloutState::FailRollout(int stage, const std::string& why) {
+  EndStage(stage, Rollout::STATUS_TERMINAL, why);
+  RollBack(absl::StrCat(Describe(stage), " failed: ", why));
+}
+
+void RolloutState::Halt(int stage, const std::string& why) {
+  FailRollout(stage, why);
+  Settle();
 }
 
 void RolloutState::RollBack(const std::string& why, const std::string& by) {

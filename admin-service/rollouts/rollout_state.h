@@ -49,6 +49,8 @@ class RolloutState {
   std::optional<Move> NextMove(const std::set<Move>& made) const;
   // `wrote` says whether the step changed anything in the database.
   void Record(const Move& move, const Progress& progress, bool wrote);
+  // Fails the running stage and rolls back, whatever its onFailure says.
+  void Halt(int stage, const std::string& why);
   // Until a timeout or a retry is due.
   absl::Duration TimeToNextDeadline() const;
 
@@ -77,6 +79,7 @@ class RolloutState {
   void PutOff(int stage);
   void EndStage(int stage, Status status, const std::string& message);
   void FailStage(int stage, const std::string& why);
+  void FailRollout(int stage, const std::string& why);
   void EndPause();
   void StartReadyStages();
   void FinishRunning();

@@ -99,8 +99,14 @@ absl::StatusOr<StepResult> TakeStep(db::Transaction& tx, RolloutRecord& record, 
                                     const Move& move, const Errands& errands) {
   Context context(tx, record, move, errands);
   if (!move.undo) {
-    RETURN_IF_ERROR(Prefixed("its starter may no longer do this",
-                             CheckNeeds(context.read(), stage, record.run)));
+    const absl::Status allowed = CheckNeeds(context.read(), stage, record.run);
+    if (absl::IsPermissionDenied(allowed) || absl::IsUnauthenticated(allowed)) {
+      // Passing over this as a stage's failure would leave clients on a branch that nobody watches.
+      record.state.Halt(move.stage,
+                        absl::StrCat("its starter may no longer do this: ", allowed.message()));
+      return StepResult{.look_again = absl::InfiniteDuration()};
+    }
+    RETURN_IF_ERROR(allowed);
   }
   ASSIGN_OR_RETURN(const Progress progress, move.undo ? stage.Undo(context) : stage.Step(context));
   return std::move(context).Finish(progress);

@@ -47,6 +47,7 @@ class WebhookStage final : public Stage {
     request.headers.emplace_back("Content-Type: application/json");
     request.headers.push_back("Idempotency-Key: " + context.idempotency_key());
     request.body = std::move(body);
+    request.needs_answer_body = false;
     const absl::StatusOr<outbound::Answer>* answer = context.Ask("call", std::move(request));
     if (answer == nullptr) return Progress::Waiting("calling " + endpoint_, absl::Milliseconds(50));
     if (!answer->ok()) {

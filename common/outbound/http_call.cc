@@ -26,6 +26,10 @@ size_t Collect(const char* data, size_t /*one*/, size_t size, void* destination)
   return size;
 }
 
+size_t HangUp(const char* /*data*/, size_t /*one*/, size_t /*size*/, void* /*destination*/) {
+  return 0;
+}
+
 // As curl_easy_perform, which can only be stopped once a second.
 CURLcode Perform(CURL* curl, const std::stop_token& stop) {
   const Owned<CURLM, curl_multi_cleanup> multi(curl_multi_init());
@@ -71,14 +75,14 @@ absl::StatusOr<Answer> Post(const Request& request, const std::stop_token& stop)
   set(CURLOPT_POSTFIELDS, request.body.data());
   set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
   set(CURLOPT_TIMEOUT_MS, absl::ToInt64Milliseconds(request.timeout));
-  set(CURLOPT_WRITEFUNCTION, Collect);
+  set(CURLOPT_WRITEFUNCTION, request.needs_answer_body ? Collect : HangUp);
   set(CURLOPT_WRITEDATA, &answer.body);
 
   const CURLcode result = Perform(curl.get(), stop);
-  if (result == CURLE_WRITE_ERROR) {
+  if (result == CURLE_WRITE_ERROR && request.needs_answer_body) {
     return Error(reasons::kEndpointFailed, "the answer is larger than 1 MiB");
   }
-  if (result != CURLE_OK) {
+  if (result != CURLE_OK && result != CURLE_WRITE_ERROR) {
     return Error(reasons::kEndpointFailed, "no answer: ", curl_easy_strerror(result));
   }
   int64_t status = 0;

@@ -17,6 +17,8 @@ struct Request {
   std::vector<std::string> headers;
   std::string body;
   absl::Duration timeout = absl::Seconds(10);
+  // If not, the status is the whole answer, and the body is not read.
+  bool needs_answer_body = true;
 };
 
 struct Answer {

@@ -5,6 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 
 #include "tests/support/stack_test.h"
 
@@ -38,7 +39,7 @@ class DocsTest : public PrivateStackTest {
   // A command that ends in "# => TEXT" must print TEXT, as whole words.
   void Follow(const std::vector<std::string>& lines) {
     const std::regex claim(R"((.*\S) +# => (.*))");
-    std::string script;
+    std::string script = "trap 'kill $(jobs -p) 2>/dev/null || true' EXIT\n";
     int claims = 0;
     for (const std::string& line : lines) {
       if (std::smatch parts; std::regex_match(line, parts, claim)) {
@@ -55,7 +56,10 @@ class DocsTest : public PrivateStackTest {
   }
 };
 
-TEST_F(DocsTest, TheReadmeTakesAChangeOutAndBack) { Follow(CodeIn("README.md", "sh")); }
+TEST_F(DocsTest, TheReadmeTakesAChangeOutAndBack) {
+  Follow(CodeIn("README.md", "sh"));
+  EXPECT_THAT(Serin({"rollout", "show", "shop/dev", "1"}).out, ::testing::HasSubstr("rejected it"));
+}
 
 TEST_F(DocsTest, CurlPublishesAndReads) {
   In("shop").CreateApp();
@@ -68,6 +72,11 @@ TEST_F(DocsTest, GrpcurlPublishesAndReads) {
   In("shop").CreateApp();
   Follow(CodeIn("docs/api.md", "sh", "With grpcurl"));
   EXPECT_EQ(In("shop").History().at(0).message(), "From grpcurl");
+}
+
+TEST(StageKindDocsTest, TheExampleIsTheKindThatSerinIsBuiltWith) {
+  EXPECT_EQ(absl::StrJoin(CodeIn("docs/pipelines.md", "cpp", "Adding a kind"), "\n") + "\n",
+            Must(files::ReadFile(kRepository / "admin-service/stages/wait.cc")));
 }
 
 // These scripts build and start the tests themselves, so here they only show that they start.

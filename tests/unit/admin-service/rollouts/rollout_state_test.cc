@@ -43,6 +43,14 @@ TEST(RolloutStateTest, APauseStopsTheClockOfAStageAndOfItsTimeout) {
   EXPECT_EQ(AfterTime(state, absl::Seconds(6)).rollout().status(), Rollout::STATUS_TERMINAL);
 }
 
+TEST(RolloutStateTest, AJudgmentGivenInTimeIsNotOvertakenByTheTimeout) {
+  RolloutState state =
+      AfterTime(BegunRollout("stages: [{type: approval, timeout: 10s}]"), absl::Seconds(9));
+  state.Judge(0, Rollout::Judgment());
+
+  EXPECT_EQ(AfterTime(state, absl::Seconds(3)).NextMove({}), Move{.stage = 0});
+}
+
 TEST(RolloutStateTest, AFailingUndoIsTriedForEverWithPausesThatGrowToALimit) {
   RolloutState state = BegunRollout("stages: [{type: echo, undoable: true, timeout: 1s}]");
   Must(state.Abort("users/ann", ""));
