@@ -37,8 +37,11 @@ class Life {
   bool CouldGoOnAs(const Sighting& next, absl::Time since) const {
     // One session lasts through all the restarts of a client that polls.
     if (!last_->streams || !next.streams) return false;
-    // A replica is known to be lost only some time after its clients have moved on.
-    return last_->client.replica_lost() || (EndOf(*last_) && ConnectTimeOf(&next) > since);
+    const bool is_new = ConnectTimeOf(&next) > since;
+    // A replica is known to be lost only some time after its clients have moved on. While one is
+    // still awaited, an older namesake is another process of its host.
+    if (last_->client.replica_lost()) return is_new || !last_->client.watching();
+    return is_new && EndOf(*last_);
   }
 
   absl::Time end_time() const { return EndOf(*last_).value_or(absl::InfiniteFuture()); }

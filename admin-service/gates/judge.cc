@@ -178,4 +178,11 @@ Verdict Judge(const GateTerms& terms, const Look& look, GateWatch& watch) {
   return conclude(Verdict::OUTCOME_HEALTHY, "baking with " + healthy);
 }
 
+void RestartBake(GateWatch& watch) {
+  watch.clear_baked_ms();
+  watch.clear_baked_at_ms();
+  watch.clear_probes();
+  if (watch.last_outcome() == Verdict::OUTCOME_HEALTHY) watch.clear_last_outcome();
+}
+
 }  // namespace serin::admin

@@ -39,4 +39,8 @@ struct Look {
 // so any replica reaches the same verdict.
 v1::Verdict Judge(const GateTerms& terms, const Look& look, internal::v1::GateWatch& watch);
 
+// Forgets the time baked and the readings. What speaks against the step stays, so that no run of
+// restarts can put off its failure.
+void RestartBake(internal::v1::GateWatch& watch);
+
 }  // namespace serin::admin

@@ -117,13 +117,13 @@ class HealthGateStage final : public Stage {
     const int64_t release = branch.root().current_release;
     const bool is_first_look = watch.since_micros() == 0;
     if (!is_first_look && watch.parent_release() == release) return "";
-    const int64_t since =
-        is_first_look ? absl::ToUnixMicros(context.last_change_time().value_or(context.now()))
-                      : watch.since_micros();
-    watch.Clear();
     watch.set_parent_release(release);
-    watch.set_since_micros(since);
-    if (is_first_look) return "";
+    if (is_first_look) {
+      watch.set_since_micros(
+          absl::ToUnixMicros(context.last_change_time().value_or(context.now())));
+      return "";
+    }
+    RestartBake(watch);
     return absl::StrCat("the parent is at release ", release, " now, so the bake starts again; ");
   }
 

@@ -4,4 +4,4 @@ serin_tests(serin-rollouts-tests
   serin_client
   serin_test_support
 )
-add_dependencies(serin-rollouts-tests serin serin-admin serin-config serin-portal)
+add_dependencies(serin-rollouts-tests serin serin-admin serin-config serin-fragile-app serin-portal)

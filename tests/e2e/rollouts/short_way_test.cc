@@ -1,18 +1,100 @@
-#include "tests/e2e/rollouts/rollout_test.h"
+// Steps of 10, 50 and 100% over a fleet of SDK clients.
+
+#include <set>
+
+#include "tests/e2e/rollouts/gate_test.h"
 
 namespace serin::test {
 namespace {
 
-TEST_F(RolloutTest, ALoneClientIsPinnedAndAGoodValueIsPromoted) {
-  PrepareBranch({{"pool", "8"}}, {{"pool", "16"}});
-  const sdk::Client client(Options({.client_id = "web-1"}));
-  AwaitListed("web-1", app() + "/dev");
+using ::testing::IsEmpty;
+using ::testing::IsSubsetOf;
+using ::testing::Not;
+using ::testing::SizeIs;
 
-  const v1::Rollout rollout = AwaitEnd(StartSteps("percents: [0.01, 100] bake { seconds: 1 }"));
+class ShortWayTest : public HealthGateTest {
+ protected:
+  // Those of web-1 to web-100 that a percentage puts on the branch.
+  std::set<std::string> PickedBy(const std::string& percent) const {
+    SetRules({"percent: " + percent});
+    std::set<std::string> picked;
+    for (int i = 1; i <= 100; ++i) {
+      const std::string id = absl::StrCat("web-", i);
+      if (Resolved("client_id: '" + id + "'").at("pool") != "8") picked.insert(id);
+    }
+    return picked;
+  }
+};
 
-  EXPECT_EQ(rollout.status(), v1::Rollout::STATUS_SUCCEEDED) << rollout.DebugString();
-  EXPECT_EQ(rollout.stages(1).verdict().on_branch().clients(), 1);
-  EXPECT_EQ(Served("id: 'another'"), (Values{{"pool", "16"}}));
+TEST_F(ShortWayTest, ARejectedValueIsOfferedOnlyToTheFirstStepOfAHundredClients) {
+  PreparePool("0");
+  StartFleet(100);
+
+  const std::string name = StartSteps("percents: [10, 50, 100] bake { seconds: 1 }");
+
+  const v1::Verdict verdict = AwaitRollback(name, "on the branch rejected it");
+  AwaitWatching(100);
+  EXPECT_THAT(ClientsOf("@gray"), IsEmpty());
+  fleet_.AwaitPool("8");
+  EXPECT_EQ(DraftValues("@gray").at("pool"), "0");
+
+  const std::set<std::string> offered = fleet_.Offered("0");
+  std::set<std::string> blamed;
+  for (const v1::Verdict::Suspect& suspect : verdict.suspects()) {
+    if (suspect.trouble() != v1::Verdict::Suspect::TROUBLE_REJECTED) continue;
+    blamed.insert(suspect.client().id());
+    EXPECT_EQ(suspect.client().reason(), SdkFleet::kReason);
+  }
+  EXPECT_THAT(blamed, Not(IsEmpty()));
+  EXPECT_THAT(blamed, IsSubsetOf(offered));
+
+  const std::set<std::string> first_step = PickedBy("10");
+  EXPECT_THAT(offered, IsSubsetOf(first_step));
+  EXPECT_LT(first_step.size(), 35);
+  EXPECT_EQ(verdict.off_branch().clients(), 100 - first_step.size());
+}
+
+TEST_F(ShortWayTest, AGoodValueReachesAHundredClientsStepByStepAndIsPromoted) {
+  PreparePool("16");
+  const std::vector<size_t> steps{PickedBy("10").size(), PickedBy("50").size(), 100};
+  SetRules({});
+  StartFleet(100);
+
+  const std::string name = StartSteps("percents: [10, 50, 100] bake { seconds: 1 }");
+
+  AwaitPass(name);
+  EXPECT_THAT(fleet_.Offered("16"), SizeIs(100));
+  AwaitWatching(100);
+  fleet_.AwaitPool("16");
+  EXPECT_EQ(Served("id: 'newcomer'"), (Values{{"pool", "16"}}));
+
+  std::vector<size_t> passed_with;
+  for (const v1::RolloutEvent& event : EventsOf(name)) {
+    const v1::Verdict& verdict = event.verdict();
+    if (verdict.outcome() != v1::Verdict::OUTCOME_PASSED) continue;
+    passed_with.push_back(verdict.on_branch().clients());
+    EXPECT_EQ(verdict.on_branch().reporting(), verdict.on_branch().clients());
+    EXPECT_EQ(verdict.on_branch().clients() + verdict.off_branch().clients(), 100);
+    EXPECT_EQ(verdict.baked().seconds(), 1);
+  }
+  EXPECT_EQ(passed_with, steps);
+}
+
+TEST_F(ShortWayTest, OneRejectionTakesTheChangeFromThoseThatAppliedIt) {
+  PreparePool("16");
+  StartFleet(3);
+  const std::string name = StartSteps("percents: 100 bake { seconds: 3600 }");
+  fleet_.AwaitPool("16");
+
+  fleet_.Add(Options({.client_id = "small", .validator = [](const sdk::Snapshot& next) {
+                        return next.GetInt("pool", 0) > 8 ? std::optional<std::string>("too big")
+                                                          : std::nullopt;
+                      }}));
+
+  const v1::Verdict verdict = AwaitRollback(name, "1 of 4 clients on the branch rejected it");
+  EXPECT_EQ(verdict.suspects().at(0).client().id(), "small");
+  EXPECT_EQ(verdict.suspects().at(0).client().reason(), "too big");
+  fleet_.AwaitPool("8");
 }
 
 }  // namespace

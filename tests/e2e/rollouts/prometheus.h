@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+
+#include "client/stack/port.h"
+#include "common/files/files.h"
+#include "tests/support/program.h"
+#include "tests/support/status_matchers.h"
+#include "tests/support/waiting.h"
+
+namespace serin::test {
+
+// Debian's Prometheus on loopback, which scrapes one target every second.
+class Prometheus {
+ public:
+  // Returns once it has scraped `target_url`.
+  Prometheus(const std::filesystem::path& directory, const std::string& target_url)
+      : port_(Must(stack::Port::Reserve(0))) {
+    const std::string program = SERIN_SOURCE_DIR "/build/prometheus/prometheus";
+    if (!std::filesystem::exists(program)) {
+      throw std::runtime_error(program + " is missing; tests/run.sh unpacks it");
+    }
+    const std::filesystem::path config = directory / "prometheus.yml";
+    Must(files::WritePrivateFile(
+        config, absl::StrCat("scrape_configs: [{job_name: shop, scrape_interval: 1s, "
+                             "static_configs: [{targets: ['",
+                             absl::StripPrefix(target_url, "http://"), "']}]}]\n")));
+    process_.emplace(Arguments{program, "--config.file=" + config.native(),
+                               "--storage.tsdb.path=" + (directory / "tsdb").native(),
+                               "--web.listen-address=" + port_.address()});
+    process_->WaitForOutput("Server is ready");
+    WaitUntil("Prometheus has scraped", [this] {
+      return absl::StrContains(RunProgram({"curl", "--disable", "--noproxy", "*", "--silent",
+                                           url() + "/api/v1/query?query=up"})
+                                   .out,
+                               "\"1\"]");
+    });
+  }
+
+  std::string url() const { return "http://" + port_.address(); }
+  void Stop() { process_.reset(); }
+
+ private:
+  stack::Port port_;
+  std::optional<Program> process_;
+};
+
+}  // namespace serin::test

@@ -1,0 +1,209 @@
+#include "admin-service/gates/judge.h"
+
+#include <string>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+namespace serin::admin {
+namespace {
+
+// Ten healthy SDK clients on each side, a look every second, and a bake of ten.
+class JudgeTest : public ::testing::Test {
+ protected:
+  static constexpr auto kHealthy = v1::Verdict::OUTCOME_HEALTHY;
+  static constexpr auto kInconclusive = v1::Verdict::OUTCOME_INCONCLUSIVE;
+  static constexpr auto kFailed = v1::Verdict::OUTCOME_FAILED;
+  static constexpr auto kPassed = v1::Verdict::OUTCOME_PASSED;
+
+  JudgeTest() {
+    audience_.on.set_clients(10);
+    audience_.off.set_clients(10);
+    audience_.served = audience_.served_reporting = 10;
+  }
+
+  // Stops at a pass or a failure, as the stage does.
+  v1::Verdict::Outcome LookFor(int seconds) {
+    for (int i = 0; i < seconds; ++i) {
+      verdict_ = Judge(terms_, look_, watch_);
+      look_.elapsed += absl::Seconds(1);
+      if (verdict_.outcome() == kPassed || verdict_.outcome() == kFailed) break;
+    }
+    return verdict_.outcome();
+  }
+
+  void GateAnswers(v1::Verdict::Outcome outcome) {
+    terms_.gates = {"errors"};
+    auto& probe = (*watch_.mutable_probes())["errors"];
+    probe.mutable_reading()->set_outcome(outcome);
+    probe.mutable_reading()->set_message("so it says");
+    probe.set_asked_ms(absl::ToInt64Milliseconds(look_.elapsed));
+  }
+
+  int64_t baked() const { return verdict_.baked().seconds(); }
+
+  GateTerms terms_{.bake = absl::Seconds(10), .hold_timeout = absl::Seconds(30)};
+  Look look_{.replica_silence = absl::ZeroDuration(), .period = absl::Seconds(1)};
+  Audience& audience_ = look_.audience;
+  internal::v1::GateWatch watch_;
+  v1::Verdict verdict_;
+};
+
+TEST_F(JudgeTest, PassesOnlyAfterTheWholeBake) {
+  EXPECT_EQ(LookFor(11), kHealthy);
+  EXPECT_EQ(LookFor(1), kPassed);
+  EXPECT_EQ(verdict_.message(), "healthy for 10s with 10 clients on the branch");
+  EXPECT_EQ(verdict_.off_branch().clients(), 10);
+}
+
+TEST_F(JudgeTest, ARejectionOutranksAFullBakeAndEveryDoubt) {
+  LookFor(11);
+  audience_.on.set_rejected(1);
+  look_.replica_silence.reset();
+
+  EXPECT_EQ(LookFor(1), kFailed);
+  EXPECT_EQ(verdict_.message(), "1 of 10 clients on the branch rejected it");
+}
+
+TEST_F(JudgeTest, ToleratedRejectionsPassOnlyIfSomeClientRunsTheChange) {
+  terms_.max_rejections = 2;
+  audience_.on.set_rejected(2);
+  audience_.served = 0;
+  EXPECT_EQ(LookFor(20), kInconclusive);
+  audience_.served = 8;
+  EXPECT_EQ(LookFor(20), kPassed);
+}
+
+TEST_F(JudgeTest, LossesMayExceedThoseOffTheBranchByTheMargin) {
+  terms_.loss_margin = 10;
+  audience_.on.set_vanished(2);
+  audience_.off.set_restarting(1);
+  EXPECT_EQ(LookFor(5), kHealthy);
+
+  audience_.on.set_restarting(1);
+  EXPECT_EQ(LookFor(3), kFailed);
+  EXPECT_EQ(verdict_.message(),
+            "3 of 10 clients on the branch vanished or kept restarting, against 1 of 10 off it");
+}
+
+TEST_F(JudgeTest, LossesOffTheBranchMayBeHeardOfALittleLater) {
+  audience_.on.set_vanished(5);
+  EXPECT_EQ(LookFor(2), kHealthy);
+  audience_.off.set_vanished(5);
+  EXPECT_EQ(LookFor(20), kPassed);
+}
+
+TEST_F(JudgeTest, AClientThatHasJustLeftPutsOffThePass) {
+  audience_.leaving = 1;
+  EXPECT_EQ(LookFor(20), kHealthy);
+  audience_.leaving = 0;
+  EXPECT_EQ(LookFor(1), kPassed);
+}
+
+TEST_F(JudgeTest, NoDoubtTurnsIntoAPassByWaiting) {
+  const Look healthy = look_;
+  const auto expect_timeout = [&](const std::string& why) {
+    EXPECT_EQ(LookFor(30), kInconclusive);
+    EXPECT_EQ(verdict_.message(), why);
+    EXPECT_EQ(LookFor(1), kFailed);
+    EXPECT_EQ(verdict_.message(), "inconclusive for 30s: " + why);
+    EXPECT_EQ(baked(), 0);
+    look_ = healthy;
+    watch_.Clear();
+  };
+
+  look_.replica_silence.reset();
+  expect_timeout("no config replica is reporting");
+  look_.replica_silence = absl::Seconds(6);
+  expect_timeout("a config replica has stopped reporting");
+  audience_.stranded = 2;
+  expect_timeout("a config replica was lost, and with it 2 clients");
+  audience_.on.set_pending(1);
+  expect_timeout("the change has yet to be taken by 1 client");
+  audience_.served = 0;
+  expect_timeout("no live client is on the branch");
+  audience_.served_reporting = 0;
+  expect_timeout("no client on the branch can reject it, and there is no gate to ask");
+  GateAnswers(kInconclusive);
+  expect_timeout("gate errors: so it says");
+  expect_timeout("gate errors: waiting for its first answer");
+}
+
+TEST_F(JudgeTest, AHoldStopsTheBakeAndHoldsAddUp) {
+  LookFor(4);
+  audience_.stranded = 1;
+  LookFor(20);
+  audience_.stranded = 0;
+  EXPECT_EQ(LookFor(2), kHealthy);
+  EXPECT_EQ(baked(), 4);
+
+  audience_.stranded = 1;
+  EXPECT_EQ(LookFor(10), kInconclusive);
+  EXPECT_EQ(LookFor(1), kFailed);
+}
+
+TEST_F(JudgeTest, TimeInWhichNobodyLookedIsNotBaked) {
+  LookFor(1);
+  look_.elapsed += absl::Hours(1);
+
+  EXPECT_EQ(LookFor(1), kHealthy);
+  EXPECT_EQ(baked(), 2);
+}
+
+TEST_F(JudgeTest, ANewcomerHoldsOnlyTheEndOfABake) {
+  LookFor(1);
+  audience_.on.set_pending(1);
+  EXPECT_EQ(LookFor(10), kHealthy);
+  EXPECT_EQ(LookFor(1), kInconclusive);
+  audience_.on.set_pending(0);
+  EXPECT_EQ(LookFor(1), kPassed);
+}
+
+TEST_F(JudgeTest, APassNeedsWordFromEverySourceAfterTheBake) {
+  GateAnswers(kHealthy);
+  EXPECT_EQ(LookFor(12), kHealthy);
+
+  GateAnswers(kHealthy);
+  look_.replica_silence = absl::Seconds(4);
+  EXPECT_EQ(LookFor(2), kHealthy);
+  EXPECT_EQ(LookFor(1), kPassed);
+}
+
+TEST_F(JudgeTest, ClientsThatPollAreWatchedForLongEnoughToMissOne) {
+  terms_.liveness_only = true;
+  audience_.served_reporting = 0;
+  audience_.served_polling = 10;
+
+  EXPECT_EQ(LookFor(20), kPassed);
+  EXPECT_EQ(baked(), 12);
+}
+
+TEST_F(JudgeTest, ARestartForgetsTheBakeAndTheReadings) {
+  GateAnswers(kHealthy);
+  LookFor(12);
+
+  RestartBake(watch_);
+
+  EXPECT_EQ(LookFor(1), kInconclusive);
+  GateAnswers(kHealthy);
+  EXPECT_EQ(LookFor(1), kHealthy);
+  EXPECT_EQ(baked(), 0);
+}
+
+TEST_F(JudgeTest, RestartsPutOffNeitherTheTimeoutNorALoss) {
+  const auto looks_until_failure = [this] {
+    int looks = 1;
+    for (; looks < 100 && LookFor(1) != kFailed; ++looks) RestartBake(watch_);
+    return looks;
+  };
+
+  audience_.on.set_vanished(5);
+  EXPECT_EQ(looks_until_failure(), 3);
+
+  audience_ = {};
+  watch_.Clear();
+  EXPECT_EQ(looks_until_failure(), 31);
+}
+
+}  // namespace
+}  // namespace serin::admin
