@@ -13,7 +13,7 @@ void Write::Replaced(const std::vector<Change>& changes) {
 
 void Write::Announce(int64_t environment_id, changelog::Entry entry) {
   const GroupAndKey key(entry.group, entry.key);
-  announced_[environment_id][key] = std::move(entry);
+  announced_[{environment_id, changelog::StreamOf(key.first)}][key] = std::move(entry);
 }
 
 absl::StatusOr<int64_t> Write::Finish(const std::string& request_json) {
@@ -23,10 +23,10 @@ absl::StatusOr<int64_t> Write::Finish(const std::string& request_json) {
   RETURN_IF_ERROR(tx().Execute(kAudit, {actor().user, actor().token, method_, resource_,
                                         request_json, old_value_ids_, new_value_ids_}));
   int64_t revision = 0;
-  for (auto& [environment_id, by_key] : announced_) {
+  for (auto& [counter, by_key] : announced_) {
     std::vector<changelog::Entry> entries;
     for (auto& [key, entry] : by_key) entries.push_back(std::move(entry));
-    ASSIGN_OR_RETURN(revision, changelog::Append(tx(), environment_id, entries));
+    ASSIGN_OR_RETURN(revision, changelog::Append(tx(), counter.first, entries));
   }
   return revision;
 }

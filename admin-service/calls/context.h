@@ -73,7 +73,8 @@ class Write : public Read {
   std::vector<int64_t> old_value_ids_;
   std::vector<int64_t> new_value_ids_;
   // Ordered, so that all writers lock the environments' counters in one order.
-  std::map<int64_t, std::map<GroupAndKey, changelog::Entry>> announced_;
+  std::map<std::pair<int64_t, changelog::Stream>, std::map<GroupAndKey, changelog::Entry>>
+      announced_;
 };
 
 }  // namespace serin::admin

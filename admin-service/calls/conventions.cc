@@ -43,6 +43,10 @@ std::string Describe(const ResourceName& name) {
       return absl::StrCat("rollout ", name.rollout, " of ", app_env.target());
     case NameKind::kEndpoint:
       return "endpoint " + name.endpoint.str();
+    case NameKind::kService:
+      return "service " + name.target();
+    case NameKind::kInstance:
+      return absl::StrCat("instance ", name.instance.str(), " of service ", name.target());
     case NameKind::kUser:
       return "user " + name.user.str();
     case NameKind::kToken:

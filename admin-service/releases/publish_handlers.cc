@@ -11,7 +11,8 @@ namespace {
 
 absl::StatusOr<v1::ReleaseOutcome> NothingToPublish(Write& write, const Namespace& ns) {
   ASSIGN_OR_RETURN(const ReleaseRecord current, FindRelease(write.tx(), ns, ns.current_release));
-  ASSIGN_OR_RETURN(const changelog::Head head, changelog::ReadHead(write.tx(), ns.name.env));
+  ASSIGN_OR_RETURN(const changelog::Head head,
+                   changelog::ReadHead(write.tx(), ns.name.env, changelog::Stream::kConfig));
   v1::ReleaseOutcome outcome;
   *outcome.mutable_release() = current.release;
   outcome.set_unchanged(true);

@@ -72,7 +72,8 @@ absl::StatusOr<v1::ResolveResponse> Resolve(Read& read, const v1::ResolveRequest
     RETURN_IF_ERROR(RequirePermission(read, v1::PERMISSION_VIEW, there));
   }
   RETURN_IF_ERROR(CheckParentExists(read.tx(), {.app = name.app, .env = name.env}));
-  ASSIGN_OR_RETURN(const changelog::Head head, changelog::ReadHead(read.tx(), name.env));
+  ASSIGN_OR_RETURN(const changelog::Head head,
+                   changelog::ReadHead(read.tx(), name.env, changelog::Stream::kConfig));
   ASSIGN_OR_RETURN(Directory directory,
                    LoadDirectory(read.tx(), head.environment_id, {&client}, name.ns));
   const bool pinned = !name.branch.empty();

@@ -17,11 +17,24 @@ absl::StatusOr<std::vector<Entry>> ToEntries(const absl::StatusOr<db::Rows>& row
   return entries;
 }
 
+const char* NameOf(Stream stream) { return stream == Stream::kConfig ? "config" : "registry"; }
+
 }  // namespace
 
+Stream StreamOf(absl::string_view group) {
+  const bool registry =
+      group == kServiceMetadata || group == kInstances || group == kInstanceMetadata;
+  return registry ? Stream::kRegistry : Stream::kConfig;
+}
+
+const char* ChannelOf(Stream stream) {
+  return stream == Stream::kConfig ? "serin_changes" : "serin_registry_changes";
+}
+
 absl::Status Begin(db::Transaction& tx, int64_t environment_id) {
-  return tx.Execute("INSERT INTO revision_counters (environment_id, stream) VALUES ($1, 'config')",
-                    {environment_id});
+  return tx.Execute(
+      "INSERT INTO revision_counters (environment_id, stream) VALUES ($1, $2), ($1, $3)",
+      {environment_id, NameOf(Stream::kConfig), NameOf(Stream::kRegistry)});
 }
 
 absl::StatusOr<int64_t> Append(db::Transaction& tx, int64_t environment_id,
@@ -37,7 +50,7 @@ absl::StatusOr<int64_t> Append(db::Transaction& tx, int64_t environment_id,
   constexpr absl::string_view kSql = R"sql(
     WITH next AS (
       UPDATE revision_counters SET revision = revision + 1
-      WHERE environment_id = $1 AND stream = 'config'
+      WHERE environment_id = $1 AND stream = $6
       RETURNING environment_id, stream, revision
     ), appended AS (
       INSERT INTO change_log (environment_id, stream, revision, entry_group, key, data)
@@ -46,29 +59,31 @@ absl::StatusOr<int64_t> Append(db::Transaction& tx, int64_t environment_id,
       DO UPDATE SET revision = excluded.revision, data = excluded.data
     )
     SELECT revision, pg_notify($5, environment_id::text) FROM next)sql";
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query(kSql, {environment_id, groups, keys, data, kChannel}));
+  const Stream stream = StreamOf(entries.at(0).group);
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id, groups, keys, data,
+                                                        ChannelOf(stream), NameOf(stream)}));
   if (rows.empty()) return Error(reasons::kDatabaseConflict, "the environment was just deleted");
   return rows.front().Int("revision");
 }
 
-absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment) {
+absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment, Stream stream) {
   constexpr absl::string_view kSql = R"sql(
-    SELECT c.environment_id, c.revision, c.tableoid
+    SELECT c.environment_id, c.revision, c.tableoid, c.trimmed_revision
     FROM revision_counters c JOIN environments e ON e.id = c.environment_id
-    WHERE e.name_key = $1 AND c.stream = 'config')sql";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment.key()}));
+    WHERE e.name_key = $1 AND c.stream = $2)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment.key(), NameOf(stream)}));
   if (rows.empty()) return Error(reasons::kNotFound, "there is no environment ", environment.str());
   const db::Row& row = rows.front();
-  return Head{row.Int("environment_id"), row.Int("revision"), row.Int("tableoid")};
+  return Head{row.Int("environment_id"), row.Int("revision"), row.Int("tableoid"),
+              row.Int("trimmed_revision")};
 }
 
 absl::StatusOr<std::vector<Entry>> ReadAfter(db::Transaction& tx, int64_t environment_id,
-                                             int64_t revision) {
+                                             Stream stream, int64_t revision) {
   constexpr absl::string_view kSql = R"sql(
     SELECT entry_group, key, revision, data FROM change_log
-    WHERE environment_id = $1 AND stream = 'config' AND revision > $2 ORDER BY revision)sql";
-  return ToEntries(tx.Query(kSql, {environment_id, revision}));
+    WHERE environment_id = $1 AND stream = $3 AND revision > $2 ORDER BY revision)sql";
+  return ToEntries(tx.Query(kSql, {environment_id, revision, NameOf(stream)}));
 }
 
 absl::StatusOr<std::vector<Entry>> ReadKeys(db::Transaction& tx, int64_t environment_id,

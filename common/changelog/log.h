@@ -23,8 +23,19 @@ inline constexpr const char* kPublicNamespaces = "public_namespaces";
 inline constexpr const char* kAccessKeys = "access_keys";
 inline constexpr const char* kSettings = "settings";
 
-// Each append notifies this channel, with the environment's row id as the payload.
-inline constexpr const char* kChannel = "serin_changes";
+// The same for the registry, in registry.proto.
+inline constexpr const char* kServiceMetadata = "service_metadata";
+inline constexpr const char* kInstances = "instances";
+inline constexpr const char* kInstanceMetadata = "instance_metadata";
+
+// Each environment has both, each with revisions of its own, so that instances that come and go
+// never delay a rollback.
+enum class Stream : uint8_t { kConfig, kRegistry };
+
+Stream StreamOf(absl::string_view group);
+
+// Each append notifies its stream's channel, with the environment's row id as the payload.
+const char* ChannelOf(Stream stream);
 
 struct Entry {
   std::string group;
@@ -39,22 +50,25 @@ struct Head {
   int64_t revision = 0;
   // Differs once the tables have been dropped and restored, whatever the revision says.
   int64_t table_id = 0;
+  // Deletions up to this revision are no longer in the log. A reader behind it must start afresh.
+  int64_t trimmed_revision = 0;
 };
 
-// Gives a new environment its revision counter.
+// Gives a new environment its revision counters.
 absl::Status Begin(db::Transaction& tx, int64_t environment_id);
 
-// Writes `entries`, whose keys must differ, under the next revision, and returns that. It locks the
-// counter until the commit, so revisions have no gaps and follow commit order: call it last.
+// Writes `entries`, which must be of one stream and have different keys, under the next revision,
+// and returns that. It locks the counter until the commit, so revisions have no gaps and follow
+// commit order: call it last.
 absl::StatusOr<int64_t> Append(db::Transaction& tx, int64_t environment_id,
                                const std::vector<Entry>& entries);
 
 // NOT_FOUND if there is no such environment.
-absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment);
+absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment, Stream stream);
 
 // Oldest first.
 absl::StatusOr<std::vector<Entry>> ReadAfter(db::Transaction& tx, int64_t environment_id,
-                                             int64_t revision);
+                                             Stream stream, int64_t revision);
 
 absl::StatusOr<std::vector<Entry>> ReadKeys(db::Transaction& tx, int64_t environment_id,
                                             const char* group,

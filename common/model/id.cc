@@ -37,6 +37,14 @@ IdRule RuleFor(IdKind kind) {
       return {"gate"};
     case IdKind::kEndpoint:
       return {"endpoint"};
+    case IdKind::kTenant:
+      return {"tenant"};
+    case IdKind::kGroup:
+      return {"group", 128, "_-.:"};
+    case IdKind::kService:
+      return {"service", 512, "_-.:$+=,~"};
+    case IdKind::kInstance:
+      return {"instance", 128, "_-.:[]"};
     case IdKind::kUser:
       return {"user", 128, "_-.@+"};
     case IdKind::kToken:

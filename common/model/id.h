@@ -19,6 +19,10 @@ enum class IdKind : uint8_t {
   kPipeline,
   kGate,
   kEndpoint,
+  kTenant,
+  kGroup,
+  kService,
+  kInstance,
   kUser,
   kToken
 };

@@ -24,7 +24,7 @@ struct Collection {
 };
 
 // In the order in which they appear in a name.
-constexpr std::array<Collection, 11> kCollections{{
+constexpr std::array<Collection, 15> kCollections{{
     {"apps", IdKind::kApp, &ResourceName::app},
     {"envs", IdKind::kEnvironment, &ResourceName::env},
     {"clusters", IdKind::kCluster, &ResourceName::cluster},
@@ -34,13 +34,19 @@ constexpr std::array<Collection, 11> kCollections{{
     {"pipelines", IdKind::kPipeline, &ResourceName::pipeline},
     {"gates", IdKind::kGate, &ResourceName::gate},
     {"endpoints", IdKind::kEndpoint, &ResourceName::endpoint},
+    {"tenants", IdKind::kTenant, &ResourceName::tenant},
+    {"groups", IdKind::kGroup, &ResourceName::group},
+    {"services", IdKind::kService, &ResourceName::service},
+    {"instances", IdKind::kInstance, &ResourceName::instance},
     {"users", IdKind::kUser, &ResourceName::user},
     {"tokens", IdKind::kToken, &ResourceName::token},
 }};
 
 // The collections that a whole name may have.
-constexpr std::array<absl::string_view, 16> kShapes{
+constexpr std::array<absl::string_view, 18> kShapes{
     "envs",
+    "envs/tenants/groups/services",
+    "envs/tenants/groups/services/instances",
     "apps",
     "apps/namespaces",
     "apps/pipelines",
@@ -86,6 +92,11 @@ absl::string_view ExampleOf(NameKind kind) {
       return "apps/shop/envs/prod/rollouts/7";
     case NameKind::kEndpoint:
       return "endpoints/prometheus";
+    case NameKind::kService:
+      return "envs/prod/tenants/public/groups/DEFAULT_GROUP/services/orders";
+    case NameKind::kInstance:
+      return "envs/prod/tenants/public/groups/DEFAULT_GROUP/services/orders/instances/"
+             "10.0.0.7:8080:DEFAULT";
     case NameKind::kUser:
       return "users/ada";
     case NameKind::kToken:
@@ -152,6 +163,8 @@ NameKind ResourceName::kind() const {
   if (!gate.empty()) return NameKind::kGate;
   if (rollout != 0) return NameKind::kRollout;
   if (!endpoint.empty()) return NameKind::kEndpoint;
+  if (!instance.empty()) return NameKind::kInstance;
+  if (!service.empty()) return NameKind::kService;
   if (release != 0) return NameKind::kRelease;
   if (!branch.empty()) return NameKind::kBranch;
   if (!ns.empty()) return env.empty() ? NameKind::kNamespaceDefinition : NameKind::kNamespace;
@@ -176,7 +189,8 @@ std::string ResourceName::key() const { return absl::AsciiStrToLower(str()); }
 
 std::string ResourceName::target() const {
   std::string text;
-  for (const Id* id : {&app, &env, &cluster, &ns, &pipeline, &gate, &endpoint, &user, &token}) {
+  for (const Id* id : {&app, &env, &cluster, &ns, &pipeline, &gate, &endpoint, &tenant, &group,
+                       &service, &user, &token}) {
     if (!id->empty()) absl::StrAppend(&text, text.empty() ? "" : "/", id->str());
   }
   if (!branch.empty()) absl::StrAppend(&text, "@", branch.str());

@@ -25,6 +25,8 @@ enum class NameKind : uint8_t {
   kGate,                 // apps/shop/gates/errors
   kRollout,              // apps/shop/envs/prod/rollouts/7
   kEndpoint,             // endpoints/prometheus
+  kService,              // envs/prod/tenants/public/groups/DEFAULT_GROUP/services/orders
+  kInstance,             // {service}/instances/10.0.0.7:8080:DEFAULT
   kUser,                 // users/ada
   kToken,                // users/ada/tokens/ci
 };
@@ -47,6 +49,10 @@ struct ResourceName {
 
   // The namespace that this namespace, branch or release is in.
   ResourceName Namespace() const { return {.app = app, .env = env, .cluster = cluster, .ns = ns}; }
+  // The service that this service or instance is, or is in.
+  ResourceName Service() const {
+    return {.env = env, .tenant = tenant, .group = group, .service = service};
+  }
   ResourceName WithBranch(Id id) const;
   // 0 gives the namespace or branch that a release is in.
   ResourceName WithRelease(int64_t number) const;
@@ -64,6 +70,10 @@ struct ResourceName {
   Id gate;
   int64_t rollout = 0;
   Id endpoint;
+  Id tenant;
+  Id group;
+  Id service;
+  Id instance;
   Id user;
   Id token;
 };

@@ -83,7 +83,7 @@ absl::StatusOr<Audiences> Follower::SyncOverConnection() {
     ASSIGN_OR_RETURN(auto opened,
                      db::Connection::Open(options_.database_url, "serin-config", watchdog_));
     // Before the first read, so that no change falls between the two.
-    RETURN_IF_ERROR(opened->Listen(changelog::kChannel));
+    RETURN_IF_ERROR(opened->Listen(changelog::ChannelOf(changelog::Stream::kConfig)));
     connection_ = std::move(opened);
     from_scratch_ = true;
   }

@@ -28,7 +28,7 @@ bool Replica::CanFollow(const changelog::Head& head) const {
 absl::StatusOr<std::vector<changelog::Entry>> Replica::ReadDifferences(
     db::Transaction& tx, const changelog::Head& head) const {
   ASSIGN_OR_RETURN(std::vector<changelog::Entry> log,
-                   changelog::ReadAfter(tx, head.environment_id, 0));
+                   changelog::ReadAfter(tx, head.environment_id, changelog::Stream::kConfig, 0));
   // Taking a half-restored log at its word would tell every client that its namespace had gone.
   if ((log.empty() ? 0 : log.back().revision) != head.revision) {
     return absl::DataLossError("the change log does not end at its head; is a restore under way?");
@@ -48,11 +48,13 @@ absl::StatusOr<std::vector<changelog::Entry>> Replica::ReadDifferences(
 }
 
 absl::StatusOr<Audiences> Replica::Sync(db::Transaction& tx, bool from_scratch) {
-  ASSIGN_OR_RETURN(const changelog::Head head, changelog::ReadHead(tx, environment_));
+  ASSIGN_OR_RETURN(const changelog::Head head,
+                   changelog::ReadHead(tx, environment_, changelog::Stream::kConfig));
   const bool follow = !from_scratch && CanFollow(head);
   if (follow && head.revision == position_.revision) return Audiences();
   ASSIGN_OR_RETURN(const std::vector<changelog::Entry> entries,
-                   follow ? changelog::ReadAfter(tx, head.environment_id, position_.revision)
+                   follow ? changelog::ReadAfter(tx, head.environment_id,
+                                                 changelog::Stream::kConfig, position_.revision)
                           : ReadDifferences(tx, head));
 
   // A group without a processor comes from a newer admin service, and is passed over.

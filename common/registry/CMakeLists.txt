@@ -1,0 +1,1 @@
+serin_library(serin_registry PUBLIC serin_resolution serin_proto_internal)
