@@ -18,11 +18,15 @@
 #include "admin-service/keys/handlers.h"
 #include "admin-service/migrations/migrate.h"
 #include "admin-service/pipelines/handlers.h"
+#include "admin-service/registry/handlers.h"
+#include "admin-service/registry/owners.h"
 #include "admin-service/releases/handlers.h"
 #include "admin-service/rollouts/engine.h"
 #include "admin-service/rollouts/handlers.h"
 #include "admin-service/stages/kinds.h"
 #include "common/crypto/crypto.h"
+#include "common/model/address.h"
+#include "common/program/flags.h"
 #include "common/program/log.h"
 #include "common/program/service_main.h"
 #include "common/service/serve.h"
@@ -40,9 +44,26 @@ ABSL_FLAG(std::string, bootstrap_token_file, "",
           "File with a token for the administrator `admin`, installed the first time it is seen");
 ABSL_FLAG(std::vector<std::string>, environments, {},
           "Environments to create if they are missing, each NAME or NAME=CONFIG_HOST:PORT");
+ABSL_FLAG(std::string, advertise_grpc_address, "",
+          "HOST:PORT at which other admin replicas reach this one, if not --grpc_address");
+ABSL_FLAG(absl::Duration, instance_grace, absl::Seconds(30),
+          "How long the instances of a lost config replica have to reconnect to another");
+ABSL_FLAG(absl::Duration, overlay_retention, absl::Minutes(10),
+          "How long what operators have set on an instance outlives it");
 
 namespace serin::admin {
 namespace {
+
+absl::StatusOr<OwnerOptions> ReadOwnerOptions() {
+  OwnerOptions options{.self = {crypto::RandomHex(8), absl::GetFlag(FLAGS_advertise_grpc_address)}};
+  if (options.self.address.empty()) options.self.address = absl::GetFlag(FLAGS_grpc_address);
+  RETURN_IF_ERROR(Prefixed("--advertise_grpc_address", CheckGrpcAddress(options.self.address)));
+  // A replica that is only busy may miss a report or two.
+  ASSIGN_OR_RETURN(options.grace, TimeFlag(FLAGS_instance_grace, absl::Seconds(3), absl::Hours(1)));
+  ASSIGN_OR_RETURN(options.retention,
+                   TimeFlag(FLAGS_overlay_retention, absl::Seconds(1), absl::Hours(24 * 365)));
+  return options;
+}
 
 absl::StatusOr<ServiceCredentials> ReadCredentials() {
   ServiceCredentials credentials;
@@ -90,6 +111,8 @@ void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard&
   AddResolveHandler(router);
   AddBranchHandlers(router, publisher);
   AddClientHandlers(router);
+  AddServiceHandlers(router);
+  AddInstanceHandlers(router);
   AddEndpointHandlers(router);
   AddGateHandlers(router);
   AddPipelineHandlers(router, stages);
@@ -100,6 +123,7 @@ absl::Status RunService() {
   const Publisher publisher({GuardServedSize});
   ASSIGN_OR_RETURN(const StageRegistry stages, StageRegistry::Of(AllStageKinds(publisher)));
   ASSIGN_OR_RETURN(const ServiceCredentials credentials, ReadCredentials());
+  ASSIGN_OR_RETURN(const OwnerOptions owner_options, ReadOwnerOptions());
   const int connections = absl::GetFlag(FLAGS_database_connections);
   if (connections < 1) return absl::InvalidArgumentError("--database_connections: at least 1");
   db::Pool pool(absl::GetFlag(FLAGS_database_url), "serin-admin", connections);
@@ -114,13 +138,15 @@ absl::Status RunService() {
   }
 
   const RemovalGuard removal_guard = GuardRemoval;
+  Owners owners(pool, owner_options, credentials.config);
   Router router(pool, credentials);
+  router.Add(&Owners::Report, owners);
   AddHandlers(router, publisher, removal_guard, stages);
   rpc::Server server;
   RETURN_IF_ERROR(router.AttachTo(server));
   // The address is for whoever reads the leases; the rest tells this process from the last one.
   const Engine engine(absl::GetFlag(FLAGS_database_url), stages,
-                      absl::GetFlag(FLAGS_grpc_address) + "/" + crypto::RandomHex(8));
+                      absl::GetFlag(FLAGS_grpc_address) + "/" + owner_options.self.id);
   const auto reach_database = [&pool] {
     return pool.Transact(db::Access::kSnapshot, absl::Now() + absl::Seconds(5),
                          [](db::Transaction& tx) { return tx.Execute("SELECT 1", {}); });

@@ -28,10 +28,6 @@ Router::Router(db::Pool& pool, ServiceCredentials credentials)
 template <typename Context>
 absl::Status Router::RegisterPlain(const Type& request, const Type& reply, db::Access access,
                                    const Erased<Context>& handler) {
-  ASSIGN_OR_RETURN(const rpc::Method* method, rpc::MethodTaking(request));
-  if (access == db::Access::kWrite && IsManagement(*method)) {
-    return absl::InternalError(method->full_name() + " must take a Write, so that it is audited");
-  }
   const auto route = [this, &reply, access, handler](
                          const Actor& actor, const rpc::Message& message,
                          absl::Time deadline) -> absl::StatusOr<std::string> {
@@ -42,6 +38,16 @@ absl::Status Router::RegisterPlain(const Type& request, const Type& reply, db::A
     }));
     return answer->SerializeAsString();
   };
+  if (access == db::Access::kWrite) return RegisterUnaudited(request, reply, route);
+  ASSIGN_OR_RETURN(const rpc::Method* method, rpc::MethodTaking(request));
+  return AddRoute(*method, reply, route);
+}
+
+absl::Status Router::RegisterUnaudited(const Type& request, const Type& reply, const Route& route) {
+  ASSIGN_OR_RETURN(const rpc::Method* method, rpc::MethodTaking(request));
+  if (IsManagement(*method)) {
+    return absl::InternalError(method->full_name() + " must take a Write, so that it is audited");
+  }
   return AddRoute(*method, reply, route);
 }
 

@@ -45,6 +45,19 @@ class Router {
     mistakes_.Update(Register(*Request::descriptor(), *Reply::descriptor(), erased));
   }
 
+  // For an internal method whose handler makes transactions of its own, or none.
+  template <typename Object, typename Request, typename Reply>
+  void Add(absl::StatusOr<Reply> (Object::*handler)(const Request&, absl::Time deadline),
+           Object& object) {
+    const Route route = [handler, &object](const Actor& /*actor*/, const rpc::Message& request,
+                                           absl::Time deadline) -> absl::StatusOr<std::string> {
+      ASSIGN_OR_RETURN(const Reply reply,
+                       (object.*handler)(static_cast<const Request&>(request), deadline));
+      return reply.SerializeAsString();
+    };
+    mistakes_.Update(RegisterUnaudited(*Request::descriptor(), *Reply::descriptor(), route));
+  }
+
   // Fails unless every management and internal method has exactly one handler that fits it.
   absl::Status AttachTo(rpc::Server& server) const;
 
@@ -61,6 +74,7 @@ class Router {
   template <typename Context>
   absl::Status RegisterPlain(const Type& request, const Type& reply, db::Access access,
                              const Erased<Context>& handler);
+  absl::Status RegisterUnaudited(const Type& request, const Type& reply, const Route& route);
   absl::Status AddRoute(const rpc::Method& method, const Type& reply, const Route& route);
 
   absl::StatusOr<Actor> Admit(const rpc::Incoming& call) const;

@@ -44,7 +44,7 @@ CREATE INDEX ON instance_overlays (service_id);
 CREATE INDEX ON instance_overlays (orphan_time) WHERE orphan_time IS NOT NULL;
 
 -- The admin replica that decides which of an environment's instances are alive. After expire_time
--- any replica may take its place, and that raises the fence.
+-- any replica may take its place. Each of an owner's transactions raises the fence.
 CREATE TABLE registry_owners (
   environment_id bigint PRIMARY KEY REFERENCES environments ON DELETE CASCADE,
   holder         text NOT NULL,

@@ -66,6 +66,17 @@ absl::StatusOr<int64_t> Append(db::Transaction& tx, int64_t environment_id,
   return rows.front().Int("revision");
 }
 
+absl::Status TrimRegistry(db::Transaction& tx, int64_t environment_id, int64_t revision) {
+  constexpr absl::string_view kSql = R"sql(
+    WITH trimmed AS (
+      DELETE FROM change_log
+      WHERE environment_id = $1 AND stream = 'registry' AND data IS NULL AND revision < $2
+      RETURNING revision)
+    UPDATE revision_counters SET trimmed_revision = (SELECT max(revision) FROM trimmed)
+    WHERE environment_id = $1 AND stream = 'registry' AND EXISTS (SELECT FROM trimmed))sql";
+  return tx.Execute(kSql, {environment_id, revision});
+}
+
 absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment, Stream stream) {
   constexpr absl::string_view kSql = R"sql(
     SELECT c.environment_id, c.revision, c.tableoid, c.trimmed_revision

@@ -63,6 +63,10 @@ absl::Status Begin(db::Transaction& tx, int64_t environment_id);
 absl::StatusOr<int64_t> Append(db::Transaction& tx, int64_t environment_id,
                                const std::vector<Entry>& entries);
 
+// Drops the registry's deletions from before `revision`, which must not be past the head. Instances
+// come and go under ever new keys, so these would pile up.
+absl::Status TrimRegistry(db::Transaction& tx, int64_t environment_id, int64_t revision);
+
 // NOT_FOUND if there is no such environment.
 absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment, Stream stream);
 

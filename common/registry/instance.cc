@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/model/limits.h"
+#include "common/registry/keys.h"
 #include "common/rpc/time.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -13,13 +14,14 @@ namespace {
 constexpr absl::Duration kDefaultUnhealthyAfter = absl::Seconds(15);
 constexpr absl::Duration kDefaultRemoveAfter = absl::Seconds(30);
 
-absl::Status CheckWeight(double weight) {
-  if (weight >= 0 && weight <= kMostWeight) return absl::OkStatus();
-  return Error(reasons::kInvalidField, "the weight is ", weight, ", but must be from 0 to ",
-               kMostWeight);
-}
+absl::Status CheckWeight(double weight) { return CheckWithin("the weight", weight, kMostWeight); }
 
 }  // namespace
+
+absl::Status CheckWithin(absl::string_view what, double number, double most) {
+  if (number >= 0 && number <= most) return absl::OkStatus();
+  return Error(reasons::kInvalidField, what, " is ", number, ", but must be from 0 to ", most);
+}
 
 absl::Status CheckMetadata(const Metadata& metadata) {
   size_t bytes = 0;
@@ -69,10 +71,22 @@ v1::Instance::Overlay Edited(v1::Instance::Overlay overlay, const v1::OverlayEdi
   if (edit.clear_metadata()) overlay.clear_metadata();
   for (const std::string& key : edit.clear_keys()) overlay.mutable_metadata()->erase(key);
   overlay.MergeFrom(edit.set());
+  overlay.DiscardUnknownFields();
   return overlay;
 }
 
-void MergeLayers(v1::Instance& instance) {
+v1::Instance Layered(const internal::v1::RegisteredInstance& stored,
+                     const v1::Instance::Overlay* laid_over) {
+  v1::Instance instance;
+  if (const auto address = InstanceAddress::Parse(stored.id()); address.ok()) {
+    instance.set_ip(address->ip);
+    instance.set_port(address->port);
+    instance.set_cluster(address->cluster.str());
+  }
+  instance.set_healthy(stored.healthy());
+  *instance.mutable_registration() = stored.registration();
+  if (laid_over != nullptr) *instance.mutable_overlay() = *laid_over;
+
   const v1::Instance::Registration& registered = instance.registration();
   const v1::Instance::Overlay& overlay = instance.overlay();
   const double own_weight = registered.has_weight() ? registered.weight() : 1;
@@ -81,6 +95,7 @@ void MergeLayers(v1::Instance& instance) {
   instance.set_enabled(overlay.has_enabled() ? overlay.enabled() : own_enabled);
   *instance.mutable_metadata() = registered.metadata();
   for (const auto& [key, value] : overlay.metadata()) (*instance.mutable_metadata())[key] = value;
+  return instance;
 }
 
 }  // namespace serin::registry

@@ -5,6 +5,7 @@
 #include "absl/status/status.h"
 #include "absl/time/time.h"
 
+#include "serin/internal/v1/registry.pb.h"
 #include "serin/v1/registry.pb.h"
 
 // The rules for an instance's two layers.
@@ -13,6 +14,9 @@ namespace serin::registry {
 using Metadata = google::protobuf::Map<std::string, std::string>;
 
 inline constexpr double kMostWeight = 10'000;
+
+// INVALID_FIELD unless `number` is from 0 to `most`, which NaN is not.
+absl::Status CheckWithin(absl::string_view what, double number, double most);
 
 // The one judge of each: INVALID_FIELD or LIMIT_EXCEEDED.
 absl::Status CheckMetadata(const Metadata& metadata);
@@ -25,7 +29,8 @@ absl::Duration RemoveAfter(const v1::Instance::Registration& registration);
 
 v1::Instance::Overlay Edited(v1::Instance::Overlay overlay, const v1::OverlayEdit& edit);
 
-// Sets the weight, enabled and metadata of `instance` from its registration and overlay.
-void MergeLayers(v1::Instance& instance);
+// The instance that the two layers make, without its name, time and etag. `laid_over` may be null.
+v1::Instance Layered(const internal::v1::RegisteredInstance& stored,
+                     const v1::Instance::Overlay* laid_over);
 
 }  // namespace serin::registry

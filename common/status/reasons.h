@@ -38,6 +38,7 @@ inline constexpr Reason kBranchExists{Code::kAlreadyExists, "BRANCH_EXISTS"};
 
 inline constexpr Reason kStaleEtag{Code::kAborted, "STALE_ETAG"};
 inline constexpr Reason kStaleRelease{Code::kAborted, "STALE_RELEASE"};
+inline constexpr Reason kNotRegistered{Code::kAborted, "NOT_REGISTERED"};
 inline constexpr Reason kDatabaseConflict{Code::kAborted, "DATABASE_CONFLICT"};
 
 inline constexpr Reason kInUse{Code::kFailedPrecondition, "IN_USE"};
@@ -51,6 +52,7 @@ inline constexpr Reason kRolloutInProgress{Code::kFailedPrecondition, "ROLLOUT_I
 inline constexpr Reason kRolloutStatus{Code::kFailedPrecondition, "ROLLOUT_STATUS"};
 inline constexpr Reason kNothingToRollOut{Code::kFailedPrecondition, "NOTHING_TO_ROLL_OUT"};
 inline constexpr Reason kGateNeeded{Code::kFailedPrecondition, "GATE_NEEDED"};
+inline constexpr Reason kEphemeral{Code::kFailedPrecondition, "EPHEMERAL"};
 inline constexpr Reason kEndpointFailed{Code::kFailedPrecondition, "ENDPOINT_FAILED"};
 
 inline constexpr Reason kDatabaseUnavailable{Code::kUnavailable, "DATABASE_UNAVAILABLE"};

@@ -1,0 +1,1 @@
+serin_library(serin_admin_registry PUBLIC serin_admin_catalog serin_registry)

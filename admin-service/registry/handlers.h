@@ -1,0 +1,10 @@
+#pragma once
+
+#include "admin-service/calls/router.h"
+
+namespace serin::admin {
+
+void AddServiceHandlers(Router& router);
+void AddInstanceHandlers(Router& router);
+
+}  // namespace serin::admin

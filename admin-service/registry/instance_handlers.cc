@@ -1,0 +1,163 @@
+#include <string>
+#include <vector>
+
+#include "admin-service/calls/conventions.h"
+#include "admin-service/registry/handlers.h"
+#include "admin-service/registry/registrar.h"
+#include "admin-service/registry/service_access.h"
+#include "common/model/limits.h"
+#include "common/registry/instance.h"
+#include "common/registry/keys.h"
+#include "common/status/error.h"
+
+namespace serin::admin {
+namespace {
+
+// The slot of an instance that is registered.
+absl::StatusOr<Slot> FindInstance(db::Transaction& tx, const StoredService& service,
+                                  const ResourceName& name) {
+  const std::string key = registry::InstanceKey(name);
+  ASSIGN_OR_RETURN(const Slots slots, LoadSlots(tx, service.environment_id, {key}));
+  if (!slots.at(key).instance) return NotFound(name);
+  return slots.at(key);
+}
+
+absl::Status SaveInstance(const LockedRegistry& registry, const ResourceName& name,
+                          const Slot& before, const Slot& after) {
+  const std::string key = registry::InstanceKey(name);
+  return SaveSlots(registry, {{key, before}}, {{key, after}});
+}
+
+absl::Status RefuseEphemeral(const ResourceName& name, absl::string_view consequence) {
+  return Error(reasons::kEphemeral, Describe(name), " is ephemeral, so ", consequence,
+               "; drain it instead");
+}
+
+absl::StatusOr<v1::Instance> CreateInstance(Write& write,
+                                            const v1::CreateInstanceRequest& request) {
+  ASSIGN_OR_RETURN(const ResourceName name, registry::ParseInstanceName(request.name()));
+  Slot::Registration wanted;
+  v1::Instance::Registration& registration = *wanted.mutable_registration();
+  registration = request.registration();
+  if (registration.lifetime() != v1::Instance::LIFETIME_UNSPECIFIED &&
+      registration.lifetime() != v1::Instance::LIFETIME_PERSISTENT) {
+    return Error(reasons::kInvalidField, "an ephemeral instance registers at a config service");
+  }
+  registration.set_lifetime(v1::Instance::LIFETIME_PERSISTENT);
+  registration.DiscardUnknownFields();
+  wanted.set_unhealthy(request.has_healthy() && !request.healthy());
+
+  ASSIGN_OR_RETURN(const LockedRegistry registry, LockedRegistry::Lock(write, name));
+  absl::StatusOr<StoredService> service = FindPermittedService(write, v1::PERMISSION_RELEASE, name);
+  if (absl::IsNotFound(service.status())) service = CreateServiceAs(write, registry, name, {});
+  RETURN_IF_ERROR(service.status());
+  const std::string key = registry::InstanceKey(name);
+  ASSIGN_OR_RETURN(Registrar registrar, Registrar::Load(registry, {key}));
+  if (registrar.slot(key).instance) return AlreadyExists(name);
+  ASSIGN_OR_RETURN(const std::optional<absl::Status> refusal, registrar.Register(name, wanted, {}));
+  if (refusal) return *refusal;
+  RETURN_IF_ERROR(registrar.Save());
+  write.Concerns(name);
+  ASSIGN_OR_RETURN(const Slot slot, FindInstance(write.tx(), *service, name));
+  return slot.Show(service->name);
+}
+
+absl::StatusOr<v1::Instance> GetInstance(Read& read, const v1::GetInstanceRequest& request) {
+  ASSIGN_OR_RETURN(const ResourceName name, registry::ParseInstanceName(request.name()));
+  ASSIGN_OR_RETURN(const auto service, FindPermittedService(read, v1::PERMISSION_VIEW, name));
+  ASSIGN_OR_RETURN(const Slot slot, FindInstance(read.tx(), service, name));
+  return slot.Show(service.name);
+}
+
+absl::StatusOr<v1::ListInstancesResponse> ListInstances(Read& read,
+                                                        const v1::ListInstancesRequest& request) {
+  ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.parent(), {NameKind::kService}));
+  ASSIGN_OR_RETURN(const auto service, FindPermittedService(read, v1::PERMISSION_VIEW, name));
+  return ListInstancePage(read.tx(), service, request);
+}
+
+absl::StatusOr<v1::Instance> UpdateInstance(Write& write,
+                                            const v1::UpdateInstanceRequest& request) {
+  ASSIGN_OR_RETURN(const ResourceName name, registry::ParseInstanceName(request.name()));
+  ASSIGN_OR_RETURN(const LockedRegistry registry, LockedRegistry::Lock(write, name));
+  ASSIGN_OR_RETURN(const auto service, FindPermittedService(write, v1::PERMISSION_RELEASE, name));
+  ASSIGN_OR_RETURN(const Slot before, FindInstance(write.tx(), service, name));
+  RETURN_IF_ERROR(CheckEtag(request.etag(), before.Etag(), Describe(name)));
+
+  Slot after = before;
+  RETURN_IF_ERROR(after.EditOverlay(request.edit()));
+  if (request.has_healthy()) {
+    if (!after.is_persistent()) return RefuseEphemeral(name, "its health is whether it is alive");
+    after.instance.value().set_healthy(request.healthy());
+  }
+  RETURN_IF_ERROR(SaveInstance(registry, name, before, after));
+  write.Concerns(name);
+  v1::Instance shown = after.Show(service.name);
+  // Stands if nothing changed.
+  shown.set_revision(registry.revision);
+  return shown;
+}
+
+absl::StatusOr<std::vector<std::string>> KeysOfBatch(
+    db::Transaction& tx, const StoredService& service,
+    const v1::BatchUpdateInstancesRequest& request) {
+  if (request.all() != request.instances().empty()) {
+    return Error(reasons::kInvalidField, "give either `instances` or `all`");
+  }
+  if (request.all()) return ListInstanceKeys(tx, service.id);
+  RETURN_IF_ERROR(
+      limits::CheckCount("instances", request.instances_size(), limits::kInstancesPerService));
+  std::vector<std::string> keys;
+  for (const std::string& id : request.instances()) {
+    ASSIGN_OR_RETURN(const auto address, registry::InstanceAddress::Parse(id));
+    keys.push_back(registry::InstanceKey(address.In(service.name)));
+  }
+  return keys;
+}
+
+absl::StatusOr<v1::BatchUpdateInstancesResponse> BatchUpdateInstances(
+    Write& write, const v1::BatchUpdateInstancesRequest& request) {
+  ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.parent(), {NameKind::kService}));
+  RETURN_IF_ERROR(registry::CheckOverlay(request.edit().set()));
+  ASSIGN_OR_RETURN(const LockedRegistry registry, LockedRegistry::Lock(write, name));
+  ASSIGN_OR_RETURN(const auto service, FindPermittedService(write, v1::PERMISSION_RELEASE, name));
+  ASSIGN_OR_RETURN(const auto keys, KeysOfBatch(write.tx(), service, request));
+  ASSIGN_OR_RETURN(const Slots before, LoadSlots(write.tx(), service.environment_id, keys));
+
+  v1::BatchUpdateInstancesResponse response;
+  response.set_revision(registry.revision);
+  Slots after = before;
+  for (auto& [key, slot] : after) {
+    if (!slot.instance) continue;
+    RETURN_IF_ERROR(Prefixed(slot.instance->id(), slot.EditOverlay(request.edit())));
+    response.add_instances(slot.instance->id());
+  }
+  RETURN_IF_ERROR(SaveSlots(registry, before, after));
+  return response;
+}
+
+absl::StatusOr<v1::RegistryChange> DeleteInstance(Write& write,
+                                                  const v1::DeleteInstanceRequest& request) {
+  ASSIGN_OR_RETURN(const ResourceName name, registry::ParseInstanceName(request.name()));
+  ASSIGN_OR_RETURN(const LockedRegistry registry, LockedRegistry::Lock(write, name));
+  ASSIGN_OR_RETURN(const auto service, FindPermittedService(write, v1::PERMISSION_RELEASE, name));
+  ASSIGN_OR_RETURN(const Slot before, FindInstance(write.tx(), service, name));
+  if (!before.is_persistent()) return RefuseEphemeral(name, "it would only come back");
+  // An operator who removes it is done with its overlay too.
+  RETURN_IF_ERROR(SaveInstance(registry, name, before, {}));
+  write.Concerns(name);
+  return v1::RegistryChange();
+}
+
+}  // namespace
+
+void AddInstanceHandlers(Router& router) {
+  router.Add(CreateInstance);
+  router.Add(GetInstance);
+  router.Add(ListInstances);
+  router.Add(UpdateInstance);
+  router.Add(BatchUpdateInstances);
+  router.Add(DeleteInstance);
+}
+
+}  // namespace serin::admin

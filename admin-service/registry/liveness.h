@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/time/time.h"
+
+#include "admin-service/registry/slot.h"
+
+namespace serin::admin {
+
+// Decides which of an environment's ephemeral instances are alive. Reads no clock or store.
+//
+// Silence counts only while some config replica is heard, and a new Liveness gives every instance
+// its full time. So an outage of Serin itself never looks like the death of all that use it.
+class Liveness {
+ public:
+  enum class Fate : uint8_t { kHealthy, kUnhealthy, kRemoved };
+
+  struct Finding {
+    bool operator==(const Finding&) const = default;
+
+    std::string key;
+    Fate fate;
+  };
+
+  // `grace` is how long the instances of a silent replica have to reconnect to another.
+  explicit Liveness(absl::Duration grace) : grace_(grace) {}
+
+  // A replica has reported at `now`.
+  void HearReplica(const std::string& replica_id, absl::Time now);
+  void HearHeartbeat(const std::string& key);
+  // What is stored for `key` now. Counts as a sign of life unless the instance is unhealthy.
+  void Track(const std::string& key, const Slot& slot);
+
+  // Whether an unhealthy instance has been heard from.
+  bool has_revivals() const { return !revived_.empty(); }
+  // What should change in the store, which stays to be found until it is tracked. Only the
+  // revivals, unless `thorough`.
+  std::vector<Finding> Findings(bool thorough, size_t at_most);
+
+ private:
+  struct Watched {
+    // Empty for one that lives by heartbeats.
+    std::string replica_id;
+    bool healthy = true;
+    absl::Duration heard;
+    absl::Duration unhealthy_after;
+    absl::Duration remove_after;
+  };
+
+  absl::Duration grace_;
+  // The time for which replicas have been heard, and that the other times are on.
+  absl::Duration listened_;
+  absl::Time last_report_time_ = absl::InfinitePast();
+  absl::flat_hash_map<std::string, absl::Duration> replicas_heard_;
+  absl::flat_hash_map<std::string, Watched> instances_;
+  absl::flat_hash_set<std::string> revived_;
+};
+
+}  // namespace serin::admin

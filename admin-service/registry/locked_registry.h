@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/calls/context.h"
+#include "admin-service/catalog/records.h"
+
+namespace serin::admin {
+
+// An environment's registry, which this transaction has to itself. Its writers take turns: they
+// all need the revision counter anyway, and registrations come in batches.
+struct LockedRegistry {
+  using Announce = std::function<void(changelog::Entry)>;
+
+  static absl::StatusOr<LockedRegistry> Lock(db::Transaction& tx, const EnvironmentRecord& env,
+                                             Announce announce);
+  // The registry of the environment that `name` is in.
+  static absl::StatusOr<LockedRegistry> Lock(Write& write, const ResourceName& name);
+
+  db::Transaction& tx;
+  int64_t environment_id;
+  Id environment;
+  // Before this transaction's changes.
+  int64_t revision;
+  Announce announce;
+};
+
+}  // namespace serin::admin

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+
+#include "admin-service/registry/liveness.h"
+#include "admin-service/registry/owner_store.h"
+#include "admin-service/registry/slot_store.h"
+#include "common/db/pool.h"
+
+namespace serin::admin {
+
+struct OwnerOptions {
+  AdminReplica self;
+  // How long the instances of a lost config replica stay.
+  absl::Duration grace;
+  // How long an overlay outlives its instance.
+  absl::Duration retention;
+};
+
+// This replica as the owner of one environment's registry, which it becomes when a report finds the
+// lease free. It has no thread: reports drive it, and without them nothing should expire anyway.
+// Thread-safe.
+class Owner {
+ public:
+  using Request = internal::v1::ReportInstancesRequest;
+  using Response = internal::v1::ReportInstancesResponse;
+
+  struct Elsewhere {
+    std::string address;
+  };
+
+  // `pool` and `options` must outlive it.
+  Owner(db::Pool& pool, const OwnerOptions& options, Id environment)
+      : pool_(pool), options_(options), environment_(std::move(environment)) {}
+
+  absl::StatusOr<std::variant<Response, Elsewhere>> Take(const Request& request,
+                                                         absl::Time deadline);
+
+ private:
+  // What it knows for as long as it is sure that nobody else has been the owner.
+  struct Tenure {
+    int64_t environment_id = 0;
+    int64_t fence = 0;
+    Liveness liveness;
+    absl::Time check_time = absl::InfinitePast();
+    absl::Time sweep_time = absl::InfinitePast();
+    int64_t revision = 0;
+    int64_t revision_at_sweep = 0;
+  };
+
+  // What a transaction did, to be believed once it is committed.
+  struct Turn {
+    std::optional<Elsewhere> elsewhere;
+    int64_t fence = 0;
+    bool checked = false;
+    bool swept = false;
+    Slots touched;
+    Response response;
+  };
+
+  bool IsLate(const Request& request, absl::Time now);
+  void Hear(const Request& request, absl::Time now);
+  absl::Status TakeTurn(db::Transaction& tx, const Request& request, absl::Time now, Turn& turn);
+  absl::Status BeginTenure(const LockedRegistry& registry);
+  void Believe(const Turn& turn, absl::Time now);
+
+  db::Pool& pool_;
+  const OwnerOptions& options_;
+  const Id environment_;
+  // Guards the rest, and is held through a transaction.
+  std::timed_mutex mutex_;
+  std::unique_ptr<Tenure> tenure_;
+  // By replica: its last report's number, and when that came.
+  absl::flat_hash_map<std::string, std::pair<int64_t, absl::Time>> sequences_;
+};
+
+}  // namespace serin::admin

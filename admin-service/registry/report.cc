@@ -1,0 +1,71 @@
+#include "admin-service/registry/report.h"
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "admin-service/registry/registrar.h"
+#include "common/registry/keys.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+
+namespace serin::admin {
+namespace {
+
+using internal::v1::InstanceOperation;
+
+void ApplyFinding(Liveness::Fate fate, Slot& slot) {
+  if (fate == Liveness::Fate::kRemoved) {
+    slot.Vacate();
+  } else if (slot.instance) {
+    slot.instance->set_healthy(fate == Liveness::Fate::kHealthy);
+  }
+}
+
+absl::StatusOr<std::optional<absl::Status>> ApplyOperation(Registrar& registrar,
+                                                           const ResourceName& name,
+                                                           const InstanceOperation& operation,
+                                                           const std::string& replica_id) {
+  Holder stream;
+  if (!operation.claim().empty()) stream = {operation.claim(), operation.attempt(), replica_id};
+  if (operation.has_add()) return registrar.Register(name, operation.add(), std::move(stream));
+  Slot& slot = registrar.slot(registry::InstanceKey(name));
+  if (operation.has_remove()) slot.Deregister(operation.remove().identity());
+  if (operation.has_disconnect()) slot.Disconnect(stream);
+  return std::nullopt;
+}
+
+}  // namespace
+
+absl::StatusOr<Slots> ApplyReport(const LockedRegistry& registry,
+                                  const std::vector<Liveness::Finding>& findings,
+                                  const internal::v1::ReportInstancesRequest& request,
+                                  internal::v1::ReportInstancesResponse& response) {
+  std::vector<absl::StatusOr<ResourceName>> names;
+  std::vector<std::string> keys;
+  for (const InstanceOperation& operation : request.operations()) {
+    const auto& name = names.emplace_back(registry::ParseInstanceName(operation.instance()));
+    if (name.ok()) keys.push_back(registry::InstanceKey(*name));
+  }
+  for (const Liveness::Finding& finding : findings) keys.push_back(finding.key);
+  ASSIGN_OR_RETURN(Registrar registrar, Registrar::Load(registry, keys));
+
+  for (const auto& [key, fate] : findings) ApplyFinding(fate, registrar.slot(key));
+  for (int i = 0; i < request.operations_size(); ++i) {
+    std::optional<absl::Status> refused = names[i].status();
+    if (names[i].ok()) {
+      ASSIGN_OR_RETURN(refused, ApplyOperation(registrar, *names[i], request.operations(i),
+                                               request.replica_id()));
+    }
+    if (!refused) continue;
+    auto& refusal = *response.add_refusals();
+    refusal.set_operation(i);
+    refusal.set_code(refused->raw_code());
+    refusal.set_reason(ReasonOf(*refused));
+    refusal.set_message(std::string(refused->message()));
+  }
+  RETURN_IF_ERROR(registrar.Save());
+  return registrar.slots();
+}
+
+}  // namespace serin::admin

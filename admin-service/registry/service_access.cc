@@ -1,0 +1,43 @@
+#include "admin-service/registry/service_access.h"
+
+#include <utility>
+
+#include "admin-service/access/caller_rights.h"
+#include "common/status/macros.h"
+
+namespace serin::admin {
+
+absl::StatusOr<StoredService> FindPermittedService(const Read& read, v1::Permission permission,
+                                                   const ResourceName& name) {
+  ASSIGN_OR_RETURN(StoredService stored, FindService(read.tx(), name));
+  ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
+  RETURN_IF_ERROR(rights.Require(permission, stored.scope()));
+  return stored;
+}
+
+absl::StatusOr<StoredService> CreateServiceAs(const Read& read, const LockedRegistry& registry,
+                                              const ResourceName& name, v1::Service service) {
+  ASSIGN_OR_RETURN(const std::string namesake, DefaultAppOf(read.tx(), name));
+  if (!namesake.empty()) {
+    RETURN_IF_ERROR(PermittedApp(read, v1::PERMISSION_RELEASE, namesake, name).status());
+  }
+  const std::string app = service.app().empty() ? namesake : service.app();
+  ASSIGN_OR_RETURN(*service.mutable_app(), PermittedApp(read, v1::PERMISSION_RELEASE, app, name));
+  ASSIGN_OR_RETURN(const size_t count, CountServices(registry));
+  RETURN_IF_ERROR(CheckRoomForService(count));
+  return InsertService(registry, name, std::move(service), /*kept=*/true);
+}
+
+absl::StatusOr<std::string> PermittedApp(const Read& read, v1::Permission permission,
+                                         const std::string& app, const ResourceName& service) {
+  ResourceName place{.env = service.env};
+  if (!app.empty()) {
+    ASSIGN_OR_RETURN(place.app, Id::Parse(IdKind::kApp, app));
+  }
+  RETURN_IF_ERROR(RequirePermission(read, permission, place));
+  if (app.empty()) return "";
+  ASSIGN_OR_RETURN(const AppRecord record, FindApp(read.tx(), place));
+  return record.name.app.str();
+}
+
+}  // namespace serin::admin

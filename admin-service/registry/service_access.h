@@ -1,0 +1,24 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/registry/service_store.h"
+#include "serin/v1/authorization.pb.h"
+
+// A service's name does not say whose it is, so the portal cannot check these.
+namespace serin::admin {
+
+// The service that `name` is or is in, if the caller has `permission` on its app.
+absl::StatusOr<StoredService> FindPermittedService(const Read& read, v1::Permission permission,
+                                                   const ResourceName& name);
+
+// Adds a service as an operator, who must be a releaser of its app and of the app of its name.
+absl::StatusOr<StoredService> CreateServiceAs(const Read& read, const LockedRegistry& registry,
+                                              const ResourceName& name, v1::Service service);
+
+// `app` as it is spelled, if the caller has `permission` on it in the environment of `service`. No
+// app takes the permission on every one.
+absl::StatusOr<std::string> PermittedApp(const Read& read, v1::Permission permission,
+                                         const std::string& app, const ResourceName& service);
+
+}  // namespace serin::admin

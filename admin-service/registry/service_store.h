@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+
+#include "admin-service/registry/locked_registry.h"
+#include "common/model/scope.h"
+#include "serin/v1/registry.pb.h"
+
+namespace serin::admin {
+
+struct StoredService {
+  // Whose roles count for it.
+  Scope scope() const { return {.app = Id(service.app()), .env = name.env}; }
+
+  int64_t id = 0;
+  int64_t environment_id = 0;
+  // As it was spelled at creation.
+  ResourceName name;
+  v1::Service service;
+};
+
+// The service that `name` is, or is in.
+absl::StatusOr<StoredService> FindService(db::Transaction& tx, const ResourceName& name);
+// Those of `keys` that exist, by key.
+absl::StatusOr<std::map<std::string, StoredService>> LoadServices(
+    const LockedRegistry& registry, const std::vector<std::string>& keys);
+// Offers `add` the services of the page, as ListPage does.
+absl::StatusOr<std::string> ListServicePage(db::Transaction& tx, const EnvironmentRecord& env,
+                                            const v1::ListServicesRequest& request,
+                                            absl::FunctionRef<bool(const StoredService&)> add);
+
+// The app that a new service belongs to: the one of its name, or else `otherwise` if that exists,
+// or else none.
+absl::StatusOr<std::string> DefaultAppOf(db::Transaction& tx, const ResourceName& service,
+                                         const Id& otherwise = {});
+
+absl::StatusOr<size_t> CountServices(const LockedRegistry& registry);
+// LIMIT_EXCEEDED if an environment with so many services can take no more.
+absl::Status CheckRoomForService(size_t count);
+// One that is not `kept` goes by itself some time after its last instance. Saving keeps it.
+absl::StatusOr<StoredService> InsertService(const LockedRegistry& registry,
+                                            const ResourceName& name, v1::Service service,
+                                            bool kept);
+absl::StatusOr<StoredService> SaveService(const LockedRegistry& registry,
+                                          const StoredService& stored);
+// With the overlays that its instances have left.
+absl::Status RemoveService(const LockedRegistry& registry, const StoredService& stored);
+
+}  // namespace serin::admin

@@ -1,0 +1,79 @@
+#include "admin-service/registry/slot.h"
+
+#include <utility>
+
+#include "absl/strings/escaping.h"
+
+#include "admin-service/calls/conventions.h"
+#include "common/crypto/crypto.h"
+#include "common/registry/bytes.h"
+#include "common/registry/instance.h"
+#include "common/registry/keys.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+
+namespace serin::admin {
+
+absl::Status Slot::Register(const ResourceName& name, const Registration& request, Holder from) {
+  const v1::Instance::Registration& registration = request.registration();
+  const bool persistent = registration.lifetime() == v1::Instance::LIFETIME_PERSISTENT;
+  if (is_persistent() && !persistent) {
+    return Error(reasons::kAlreadyExists, Describe(name),
+                 " is persistent; remove it before registering an ephemeral one");
+  }
+  if (!from.claim.empty() && from.claim == holder.claim && from.attempt < holder.attempt) {
+    return Error(reasons::kNotRegistered, "a later attempt has registered ", Describe(name));
+  }
+  const bool healthy = is_persistent() ? instance->healthy() : !persistent || !request.unhealthy();
+  if (!instance) instance.emplace().set_id(name.instance.str());
+  *instance->mutable_registration() = registration;
+  instance->set_healthy(healthy);
+  holder = std::move(from);
+  if (overlay_identity != registration.identity()) overlay.reset();
+  return absl::OkStatus();
+}
+
+void Slot::Deregister(const std::string& identity) {
+  if (instance && (identity.empty() || identity == instance->registration().identity())) Vacate();
+}
+
+void Slot::Disconnect(const Holder& stream) {
+  if (!stream.claim.empty() && stream == holder) Vacate();
+}
+
+void Slot::Vacate() {
+  instance.reset();
+  holder = {};
+}
+
+absl::Status Slot::EditOverlay(const v1::OverlayEdit& edit) {
+  v1::Instance::Overlay edited = registry::Edited(overlay.value_or(v1::Instance::Overlay()), edit);
+  RETURN_IF_ERROR(registry::CheckOverlay(edited));
+  overlay_identity = instance.value().registration().identity();
+  overlay = edited.ByteSizeLong() == 0 ? std::nullopt : std::optional(std::move(edited));
+  return absl::OkStatus();
+}
+
+bool Slot::is_persistent() const {
+  return instance && instance->registration().lifetime() == v1::Instance::LIFETIME_PERSISTENT;
+}
+
+std::string Slot::Etag() const {
+  constexpr size_t kBytes = 8;
+  const std::string digest =
+      crypto::Sha256(crypto::Sha256(instance.value().registration().identity()) +
+                     (overlay ? registry::StableBytes(*overlay) : ""));
+  return absl::BytesToHexString(digest.substr(0, kBytes));
+}
+
+v1::Instance Slot::Show(const ResourceName& service) const {
+  v1::Instance shown = registry::Layered(instance.value(), overlay ? &*overlay : nullptr);
+  ResourceName name = service;
+  name.instance = Id(instance->id());
+  shown.set_name(name.str());
+  *shown.mutable_register_time() = ToTimestamp(register_time);
+  shown.set_etag(Etag());
+  return shown;
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/time/time.h"
+
+#include "common/model/resource_name.h"
+#include "serin/internal/v1/registry.pb.h"
+
+namespace serin::admin {
+
+// The stream that an instance lives by, and the config replica that has it. Empty for the others.
+struct Holder {
+  bool operator==(const Holder&) const = default;
+
+  std::string claim;
+  int64_t attempt = 0;
+  std::string replica_id;
+};
+
+// All that is stored about one address of a service, and the rules for changing it.
+struct Slot {
+  using Registration = internal::v1::InstanceOperation::Register;
+
+  // Replaces whatever is there, unless that is persistent and this is not, or a later attempt of
+  // the same claim. The overlay goes if it was made for another identity.
+  absl::Status Register(const ResourceName& name, const Registration& request, Holder from);
+  // With an identity, leaves an instance with another one alone.
+  void Deregister(const std::string& identity);
+  // Removes the instance only if it still lives by that stream.
+  void Disconnect(const Holder& stream);
+  // The overlay stays, for the instance may come back.
+  void Vacate();
+
+  // Needs an instance. A refused edit changes nothing.
+  absl::Status EditOverlay(const v1::OverlayEdit& edit);
+
+  bool is_persistent() const;
+  // Both need an instance.
+  std::string Etag() const;
+  v1::Instance Show(const ResourceName& service) const;
+
+  int64_t service_id = 0;
+  std::optional<internal::v1::RegisteredInstance> instance;
+  Holder holder;
+  absl::Time register_time;
+  std::optional<v1::Instance::Overlay> overlay;
+  std::string overlay_identity;
+};
+
+}  // namespace serin::admin

@@ -1,0 +1,216 @@
+#include "admin-service/registry/slot_store.h"
+
+#include <deque>
+#include <optional>
+#include <utility>
+
+#include "admin-service/calls/paging.h"
+#include "common/registry/bytes.h"
+#include "common/status/macros.h"
+
+namespace serin::admin {
+namespace {
+
+void ReadInstance(const db::Row& row, Slot& slot) {
+  slot.service_id = row.Int("service_id");
+  slot.instance.emplace().ParseFromString(row.Bytes("instance"));
+  slot.holder = {row.Bytes("claim"), row.Int("attempt"), row.Text("replica_id")};
+  slot.register_time = row.Time("register_time");
+}
+
+void ReadOverlay(const db::Row& row, Slot& slot) {
+  slot.service_id = row.Int("service_id");
+  slot.overlay.emplace().ParseFromString(row.Bytes("overlay"));
+  slot.overlay_identity = row.Bytes("identity");
+}
+
+template <typename Message>
+std::optional<std::string> StoredForm(const std::optional<Message>& message) {
+  return message ? std::optional(registry::StableBytes(*message)) : std::nullopt;
+}
+
+// Gathers changed slots as the arrays that the statements take.
+class SlotWriter {
+ public:
+  explicit SlotWriter(const LockedRegistry& registry) : registry_(registry) {}
+
+  // The key and the slots must last until Write.
+  void Add(const std::string& key, const Slot& before, const Slot& after) {
+    const std::optional<std::string>& instance = bytes_.emplace_back(StoredForm(after.instance));
+    const bool instance_differs = instance != StoredForm(before.instance);
+    if (instance_differs) registry_.announce({changelog::kInstances, key, instance});
+    if (instance && (instance_differs || after.holder != before.holder)) {
+      instances_.Add(key, after, *instance);
+    } else if (instance_differs) {
+      removed_instances_.emplace_back(key);
+    }
+
+    const std::optional<std::string>& overlay = bytes_.emplace_back(StoredForm(after.overlay));
+    const bool overlay_differs = overlay != StoredForm(before.overlay);
+    if (overlay_differs) registry_.announce({changelog::kInstanceMetadata, key, overlay});
+    if (overlay && (overlay_differs || instance.has_value() != before.instance.has_value())) {
+      overlays_.Add(key, after, *overlay);
+    } else if (overlay_differs) {
+      removed_overlays_.emplace_back(key);
+    }
+  }
+
+  absl::Status Write() const {
+    constexpr absl::string_view kRemoveInstances = R"sql(
+      WITH removed AS (
+        DELETE FROM instances WHERE environment_id = $1 AND key = ANY($2) RETURNING service_id)
+      UPDATE services SET leave_time = now()
+      WHERE id IN (SELECT service_id FROM removed) AND leave_time IS NOT NULL)sql";
+    constexpr absl::string_view kRemoveOverlays =
+        "DELETE FROM instance_overlays WHERE environment_id = $1 AND key = ANY($2)";
+    RETURN_IF_ERROR(instances_.Write(registry_));
+    RETURN_IF_ERROR(overlays_.Write(registry_));
+    RETURN_IF_ERROR(Remove(kRemoveInstances, removed_instances_));
+    return Remove(kRemoveOverlays, removed_overlays_);
+  }
+
+ private:
+  struct InstanceRows {
+    void Add(const std::string& key, const Slot& slot, const std::string& bytes) {
+      keys.emplace_back(key);
+      service_ids.push_back(slot.service_id);
+      instances.push_back({bytes});
+      healthy.push_back(static_cast<int>(slot.instance && slot.instance->healthy()));
+      claims.push_back({slot.holder.claim});
+      attempts.push_back(slot.holder.attempt);
+      replica_ids.emplace_back(slot.holder.replica_id);
+    }
+
+    absl::Status Write(const LockedRegistry& registry) const {
+      constexpr absl::string_view kSql = R"sql(
+        INSERT INTO instances
+          (environment_id, key, service_id, instance, healthy, claim, attempt, replica_id)
+        SELECT $1, * FROM unnest($2::text[], $3::bigint[], $4::bytea[], $5::boolean[], $6::bytea[],
+                                 $7::bigint[], $8::text[])
+        ON CONFLICT (environment_id, key) DO UPDATE SET
+          instance = excluded.instance, healthy = excluded.healthy, claim = excluded.claim,
+          attempt = excluded.attempt, replica_id = excluded.replica_id)sql";
+      if (keys.empty()) return absl::OkStatus();
+      return registry.tx.Execute(kSql, {registry.environment_id, keys, service_ids, instances,
+                                        healthy, claims, attempts, replica_ids});
+    }
+
+    std::vector<absl::string_view> keys;
+    std::vector<int64_t> service_ids;
+    std::vector<db::Bytes> instances;
+    std::vector<int> healthy;
+    std::vector<db::Bytes> claims;
+    std::vector<int64_t> attempts;
+    std::vector<absl::string_view> replica_ids;
+  };
+
+  struct OverlayRows {
+    void Add(const std::string& key, const Slot& slot, const std::string& bytes) {
+      keys.emplace_back(key);
+      service_ids.push_back(slot.service_id);
+      identities.push_back({slot.overlay_identity});
+      overlays.push_back({bytes});
+      orphaned.push_back(static_cast<int>(!slot.instance));
+    }
+
+    absl::Status Write(const LockedRegistry& registry) const {
+      constexpr absl::string_view kSql = R"sql(
+        INSERT INTO instance_overlays
+          (environment_id, key, service_id, identity, overlay, orphan_time)
+        SELECT $1, key, service_id, identity, overlay, CASE WHEN orphaned THEN now() END
+        FROM unnest($2::text[], $3::bigint[], $4::bytea[], $5::bytea[], $6::boolean[])
+          AS given (key, service_id, identity, overlay, orphaned)
+        ON CONFLICT (environment_id, key) DO UPDATE SET
+          identity = excluded.identity, overlay = excluded.overlay,
+          orphan_time = excluded.orphan_time)sql";
+      if (keys.empty()) return absl::OkStatus();
+      return registry.tx.Execute(
+          kSql, {registry.environment_id, keys, service_ids, identities, overlays, orphaned});
+    }
+
+    std::vector<absl::string_view> keys;
+    std::vector<int64_t> service_ids;
+    std::vector<db::Bytes> identities;
+    std::vector<db::Bytes> overlays;
+    std::vector<int> orphaned;
+  };
+
+  absl::Status Remove(absl::string_view sql, const std::vector<absl::string_view>& keys) const {
+    if (keys.empty()) return absl::OkStatus();
+    return registry_.tx.Execute(sql, {registry_.environment_id, keys});
+  }
+
+  const LockedRegistry& registry_;
+  // What the rows' bytes point into.
+  std::deque<std::optional<std::string>> bytes_;
+  InstanceRows instances_;
+  OverlayRows overlays_;
+  std::vector<absl::string_view> removed_instances_;
+  std::vector<absl::string_view> removed_overlays_;
+};
+
+}  // namespace
+
+absl::StatusOr<Slots> LoadSlots(db::Transaction& tx, int64_t environment_id,
+                                const std::vector<std::string>& keys) {
+  constexpr absl::string_view kInstances =
+      "SELECT * FROM instances WHERE environment_id = $1 AND key = ANY($2)";
+  constexpr absl::string_view kOverlays =
+      "SELECT * FROM instance_overlays WHERE environment_id = $1 AND key = ANY($2)";
+  Slots slots;
+  if (keys.empty()) return slots;
+  for (const std::string& key : keys) slots.try_emplace(key);
+  ASSIGN_OR_RETURN(const db::Rows instances, tx.Query(kInstances, {environment_id, keys}));
+  for (const db::Row& row : instances) ReadInstance(row, slots[row.Text("key")]);
+  ASSIGN_OR_RETURN(const db::Rows overlays, tx.Query(kOverlays, {environment_id, keys}));
+  for (const db::Row& row : overlays) ReadOverlay(row, slots[row.Text("key")]);
+  return slots;
+}
+
+absl::StatusOr<Slots> LoadEphemeralInstances(const LockedRegistry& registry) {
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   registry.tx.Query("SELECT * FROM instances WHERE environment_id = $1",
+                                     {registry.environment_id}));
+  Slots slots;
+  for (const db::Row& row : rows) {
+    Slot slot;
+    ReadInstance(row, slot);
+    if (!slot.is_persistent()) slots.emplace(row.Text("key"), std::move(slot));
+  }
+  return slots;
+}
+
+absl::StatusOr<std::vector<std::string>> ListInstanceKeys(db::Transaction& tx, int64_t service_id) {
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query("SELECT key FROM instances WHERE service_id = $1", {service_id}));
+  std::vector<std::string> keys;
+  keys.reserve(rows.size());
+  for (const db::Row& row : rows) keys.push_back(row.Text("key"));
+  return keys;
+}
+
+absl::StatusOr<v1::ListInstancesResponse> ListInstancePage(
+    db::Transaction& tx, const StoredService& service, const v1::ListInstancesRequest& request) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT i.*, o.overlay, o.identity, i.key AS cursor
+    FROM instances i LEFT JOIN instance_overlays o USING (environment_id, key)
+    WHERE i.service_id = $3 AND i.key > $1 ORDER BY cursor LIMIT $2)sql";
+  v1::ListInstancesResponse page;
+  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
+                   ListPage(tx, request, kSql, {service.id}, [&](const db::Row& row) {
+                     Slot slot;
+                     ReadInstance(row, slot);
+                     if (!row.IsNull("overlay")) ReadOverlay(row, slot);
+                     *page.add_instances() = slot.Show(service.name);
+                     return true;
+                   }));
+  return page;
+}
+
+absl::Status SaveSlots(const LockedRegistry& registry, const Slots& before, const Slots& after) {
+  SlotWriter writer(registry);
+  for (const auto& [key, slot] : after) writer.Add(key, before.at(key), slot);
+  return writer.Write();
+}
+
+}  // namespace serin::admin
