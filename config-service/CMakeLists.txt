@@ -1,2 +1,3 @@
 serin_add_subdirectories(.)
-serin_program(serin-config serin_config_apollo serin_config_delivery serin_service gRPC::grpc++_reflection)
+serin_program(serin-config serin_config_apollo serin_config_registry serin_service
+  gRPC::grpc++_reflection)

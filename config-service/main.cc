@@ -1,14 +1,13 @@
 #include <memory>
 #include <string>
 
-#include "absl/flags/commandlineflag.h"
 #include "absl/flags/flag.h"
-#include "absl/flags/reflection.h"
 #include "absl/strings/str_cat.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 
 #include "common/crypto/crypto.h"
 #include "common/db/connection_string.h"
+#include "common/program/flags.h"
 #include "common/program/service_main.h"
 #include "common/rpc/internal_headers.h"
 #include "common/service/serve.h"
@@ -16,7 +15,9 @@
 #include "common/status/macros.h"
 #include "config-service/apollo/routes.h"
 #include "config-service/delivery/grpc_service.h"
+#include "config-service/registry/discovery_service.h"
 #include "config-service/replica/follower.h"
+#include "config-service/replica/processors.h"
 #include "config-service/tracking/reporter.h"
 
 ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9080", "Where to serve clients over gRPC");
@@ -25,7 +26,7 @@ ABSL_FLAG(std::string, database_url, "",
           "The PostgreSQL primary, as postgresql://user:password@host/name; it is only read");
 ABSL_FLAG(std::string, environment, "", "The environment to serve, such as dev");
 ABSL_FLAG(std::string, admin_address, "127.0.0.1:9060",
-          "The admin service's gRPC address, for reporting clients");
+          "The admin service's gRPC address, for reporting clients and instances");
 ABSL_FLAG(std::string, admin_credential_file, "",
           "File with the secret that the admin service knows this service by");
 ABSL_FLAG(std::string, advertise_grpc_address, "",
@@ -45,24 +46,18 @@ ABSL_FLAG(absl::Duration, signature_clock_skew, absl::Seconds(60),
 namespace serin::config {
 namespace {
 
-http::Response AnswerStatus(const Delivery& delivery, const apollo::Polls& polls) {
+http::Response AnswerStatus(const Delivery& delivery, const apollo::Polls& polls,
+                            Discovery& discovery) {
   // An id has no character that JSON would escape.
   return {.content_type = "application/json",
-          .body = absl::StrCat(R"({"environment":")", delivery.replica.environment().str(),
-                               R"(","revision":)", delivery.replica.revision().value_or(0),
-                               R"(,"streams":)", delivery.hub.size(), R"(,"applied":)",
-                               delivery.applied.load(), R"(,"rejected":)", delivery.rejected.load(),
-                               R"(,"polls":)", polls.hub.size(), R"(,"throttled":)",
-                               polls.throttle.delayed(), "}\n")};
-}
-
-absl::StatusOr<absl::Duration> TimeFlag(const absl::Flag<absl::Duration>& flag,
-                                        absl::Duration longest) {
-  const absl::Duration value = absl::GetFlag(flag);
-  if (value >= absl::Seconds(1) && value <= longest) return value;
-  return absl::InvalidArgumentError(absl::StrCat("--", absl::GetFlagReflectionHandle(flag).Name(),
-                                                 ": must be from 1s to ",
-                                                 absl::FormatDuration(longest)));
+          .body = absl::StrCat(
+              R"({"environment":")", delivery.replica.environment().str(), R"(","revision":)",
+              delivery.replica.revision().value_or(0), R"(,"streams":)", delivery.hub.size(),
+              R"(,"applied":)", delivery.applied.load(), R"(,"rejected":)",
+              delivery.rejected.load(), R"(,"polls":)", polls.hub.size(), R"(,"throttled":)",
+              polls.throttle.delayed(), R"(,"registryRevision":)",
+              discovery.replica().revision().value_or(0), R"(,"subscribers":)",
+              discovery.subscribers().size(), R"(,"holders":)", discovery.holders().size(), "}\n")};
 }
 
 absl::StatusOr<http::ServerOptions> HttpOptions() {
@@ -73,16 +68,18 @@ absl::StatusOr<http::ServerOptions> HttpOptions() {
   if (options.max_connections == 0) {
     return absl::InvalidArgumentError("--http_max_connections: must be more than zero");
   }
-  ASSIGN_OR_RETURN(options.idle_timeout, TimeFlag(FLAGS_http_idle_timeout, absl::Hours(24)));
+  ASSIGN_OR_RETURN(options.idle_timeout,
+                   TimeFlag(FLAGS_http_idle_timeout, absl::Seconds(1), absl::Hours(24)));
   return options;
 }
 
 absl::StatusOr<apollo::Options> ApolloOptions() {
   apollo::Options options;
   // Apollo's Java client gives up after 90 seconds.
-  ASSIGN_OR_RETURN(options.poll_timeout, TimeFlag(FLAGS_long_poll_timeout, absl::Seconds(90)));
+  ASSIGN_OR_RETURN(options.poll_timeout,
+                   TimeFlag(FLAGS_long_poll_timeout, absl::Seconds(1), absl::Seconds(90)));
   ASSIGN_OR_RETURN(options.allowed_clock_skew,
-                   TimeFlag(FLAGS_signature_clock_skew, absl::Hours(24)));
+                   TimeFlag(FLAGS_signature_clock_skew, absl::Seconds(1), absl::Hours(24)));
   return options;
 }
 
@@ -119,21 +116,28 @@ absl::Status Run() {
   FreshnessGate gate(replica);
   Delivery delivery{replica, gate, tracker, peers};
   apollo::Routes apollo_routes(delivery, apollo_options);
+  Discovery discovery(replica, admin, peers.self().id());
   const auto deliver = [&](const Audiences& changed) {
     delivery.hub.Wake(changed);
     apollo_routes.polls().hub.Wake(changed);
+    discovery.Wake(changed);
   };
   const Follower follower(replica, gate, {database_url, check_interval, deliver});
+  const Follower registry_follower(
+      discovery.replica(), discovery.gate(),
+      {database_url, check_interval, [&](const Audiences& changed) { discovery.Wake(changed); }});
 
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   const std::unique_ptr<grpc::Service> service = NewGrpcService(delivery);
+  const std::unique_ptr<grpc::Service> discovery_service = NewDiscoveryService(discovery);
   rpc::Server server(limits::kClientRequestBytes);
   server.AddService(*service);
+  server.AddService(*discovery_service);
   const auto route = [&](const http::Request& request, const std::shared_ptr<http::Reply>& reply) {
     if (apollo::Routes::Owns(request.path())) {
       apollo_routes.Handle(request, reply);
     } else if (request.path() == "/status") {
-      reply->Send(AnswerStatus(delivery, apollo_routes.polls()));
+      reply->Send(AnswerStatus(delivery, apollo_routes.polls(), discovery));
     } else {
       reply->Send({.status = 404, .body = "not found\n"});
     }
@@ -141,13 +145,14 @@ absl::Status Run() {
   const auto dismiss = [&] {
     delivery.hub.DismissAll();
     apollo_routes.polls().hub.DismissAll();
+    discovery.Stop();
   };
   return Serve(server, {.grpc_address = absl::GetFlag(FLAGS_grpc_address),
                         .http = http_options,
                         .http_handler = route,
                         .check_ready =
-                            [&replica] {
-                              return replica.revision()
+                            [&] {
+                              return replica.revision() && discovery.replica().revision()
                                          ? absl::OkStatus()
                                          : absl::UnavailableError("nothing has been loaded yet");
                             },

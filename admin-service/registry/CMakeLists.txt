@@ -1,1 +1,2 @@
-serin_library(serin_admin_registry PUBLIC serin_admin_catalog serin_registry)
+serin_library(serin_admin_registry PUBLIC serin_admin_catalog serin_registry
+  PRIVATE serin_program_support)

@@ -16,7 +16,7 @@ namespace serin::admin {
 
 absl::Status Slot::Register(const ResourceName& name, const Registration& request, Holder from) {
   const v1::Instance::Registration& registration = request.registration();
-  const bool persistent = registration.lifetime() == v1::Instance::LIFETIME_PERSISTENT;
+  const bool persistent = registry::IsPersistent(registration);
   if (is_persistent() && !persistent) {
     return Error(reasons::kAlreadyExists, Describe(name),
                  " is persistent; remove it before registering an ephemeral one");
@@ -55,7 +55,7 @@ absl::Status Slot::EditOverlay(const v1::OverlayEdit& edit) {
 }
 
 bool Slot::is_persistent() const {
-  return instance && instance->registration().lifetime() == v1::Instance::LIFETIME_PERSISTENT;
+  return instance && registry::IsPersistent(instance->registration());
 }
 
 std::string Slot::Etag() const {

@@ -54,6 +54,7 @@ inline constexpr size_t kEndpointHeaderBytes = size_t{16} * 1024;
 // The metadata of a service, of a registration or of an overlay, and a subscriber's labels.
 inline constexpr size_t kMetadataKeys = 64;
 inline constexpr size_t kMetadataBytes = 4096;
+inline constexpr size_t kClustersPerQuery = 64;
 inline constexpr size_t kInstancesPerService = 20'000;
 inline constexpr size_t kServicesPerEnvironment = 50'000;
 

@@ -33,10 +33,14 @@ absl::Status CheckMetadata(const Metadata& metadata) {
   return limits::CheckCount("bytes of metadata", bytes, limits::kMetadataBytes);
 }
 
+absl::Status CheckIdentity(const std::string& identity) {
+  return limits::CheckLength("the identity", identity, limits::kTermBytes);
+}
+
 absl::Status CheckRegistration(const v1::Instance::Registration& registration) {
   RETURN_IF_ERROR(CheckWeight(registration.weight()));
   RETURN_IF_ERROR(CheckMetadata(registration.metadata()));
-  RETURN_IF_ERROR(limits::CheckLength("the identity", registration.identity(), limits::kTermBytes));
+  RETURN_IF_ERROR(CheckIdentity(registration.identity()));
   if (UnhealthyAfter(registration) < absl::Seconds(1) ||
       RemoveAfter(registration) > absl::Hours(1) ||
       RemoveAfter(registration) < UnhealthyAfter(registration)) {
@@ -50,6 +54,11 @@ absl::Status CheckRegistration(const v1::Instance::Registration& registration) {
 absl::Status CheckOverlay(const v1::Instance::Overlay& overlay) {
   RETURN_IF_ERROR(CheckWeight(overlay.weight()));
   return CheckMetadata(overlay.metadata());
+}
+
+bool HasLabel(const v1::Instance& instance, const v1::Service::Split& split) {
+  const auto found = instance.metadata().find(split.key());
+  return found != instance.metadata().end() && found->second == split.value();
 }
 
 // Where only one of the two times is given, the other makes way for it.

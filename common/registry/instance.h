@@ -20,8 +20,16 @@ absl::Status CheckWithin(absl::string_view what, double number, double most);
 
 // The one judge of each: INVALID_FIELD or LIMIT_EXCEEDED.
 absl::Status CheckMetadata(const Metadata& metadata);
+absl::Status CheckIdentity(const std::string& identity);
 absl::Status CheckRegistration(const v1::Instance::Registration& registration);
 absl::Status CheckOverlay(const v1::Instance::Overlay& overlay);
+
+inline bool IsPersistent(const v1::Instance::Registration& registration) {
+  return registration.lifetime() == v1::Instance::LIFETIME_PERSISTENT;
+}
+
+// Whether the instance is on the split's side.
+bool HasLabel(const v1::Instance& instance, const v1::Service::Split& split);
 
 // For a checked registration that lives by heartbeats.
 absl::Duration UnhealthyAfter(const v1::Instance::Registration& registration);

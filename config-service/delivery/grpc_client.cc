@@ -51,8 +51,7 @@ absl::StatusOr<Client> ClientOf(const client::v1::Client& described, const Origi
   return client;
 }
 
-absl::Status CheckEnvironment(const client::v1::Client& described, const Id& served) {
-  const std::string& expected = described.environment();
+absl::Status CheckEnvironment(const std::string& expected, const Id& served) {
   if (expected.empty() || Id(expected) == served) return absl::OkStatus();
   return Error(reasons::kInvalidField, "this config service serves environment ",
                Quote(served.str()), ", not ", Quote(expected),

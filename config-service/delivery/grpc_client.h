@@ -26,7 +26,7 @@ struct Origin {
 absl::StatusOr<Client> ClientOf(const client::v1::Client& described, const Origin& origin);
 
 // Fails if the client expects an environment other than `served`.
-absl::Status CheckEnvironment(const client::v1::Client& described, const Id& served);
+absl::Status CheckEnvironment(const std::string& expected, const Id& served);
 
 // No name means `application`.
 absl::StatusOr<Id> NamespaceAskedFor(const std::string& name);

@@ -37,7 +37,7 @@ absl::StatusOr<Question> ReadQuestion(const grpc::ByteBuffer& bytes, Origin orig
                     .held_view_id = request.view_id(),
                     .revision = request.revision(),
                     .tracked = !request.client().observer() && !request.has_stream()};
-  RETURN_IF_ERROR(CheckEnvironment(request.client(), environment));
+  RETURN_IF_ERROR(CheckEnvironment(request.client().environment(), environment));
   ASSIGN_OR_RETURN(question.client, ClientOf(request.client(), question.origin));
   ASSIGN_OR_RETURN(question.ns, NamespaceAskedFor(request.namespace_()));
   return question;

@@ -102,7 +102,8 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
   }
 
   absl::Status HandleSubscribe(const client::v1::Subscribe& request) {
-    RETURN_IF_ERROR(CheckEnvironment(request.client(), delivery_.replica.environment()));
+    RETURN_IF_ERROR(
+        CheckEnvironment(request.client().environment(), delivery_.replica.environment()));
     ASSIGN_OR_RETURN(Subscription wanted, Subscription::From(request, origin_));
     delivery_.gate.Await(
         request.revision(),

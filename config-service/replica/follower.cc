@@ -35,7 +35,7 @@ int WaitToRead(const std::vector<int>& fds, absl::Time deadline) {
 
 }  // namespace
 
-Follower::Follower(Replica& replica, FreshnessGate& gate, Options options)
+Follower::Follower(Mirror& replica, FreshnessGate& gate, Options options)
     : replica_(replica),
       gate_(gate),
       options_(std::move(options)),
@@ -83,7 +83,7 @@ absl::StatusOr<Audiences> Follower::SyncOverConnection() {
     ASSIGN_OR_RETURN(auto opened,
                      db::Connection::Open(options_.database_url, "serin-config", watchdog_));
     // Before the first read, so that no change falls between the two.
-    RETURN_IF_ERROR(opened->Listen(changelog::ChannelOf(changelog::Stream::kConfig)));
+    RETURN_IF_ERROR(opened->Listen(changelog::ChannelOf(replica_.cursor().stream())));
     connection_ = std::move(opened);
     from_scratch_ = true;
   }
@@ -104,7 +104,7 @@ absl::StatusOr<Audiences> Follower::SyncOverConnection() {
 bool Follower::WasNotified() {
   const auto payloads = connection_->TakeNotifications();
   return !payloads.ok() || std::ranges::any_of(*payloads, [this](const std::string& payload) {
-    return replica_.IsConcernedBy(payload);
+    return replica_.cursor().IsConcernedBy(payload);
   });
 }
 

@@ -25,7 +25,7 @@ class Follower {
     std::function<void(const Audiences&)> on_change;
   };
 
-  Follower(Replica& replica, FreshnessGate& gate, Options options);
+  Follower(Mirror& replica, FreshnessGate& gate, Options options);
   ~Follower();
 
  private:
@@ -35,7 +35,7 @@ class Follower {
   void WaitForAReasonToCheck(absl::Time last_check);
   bool WasNotified();
 
-  Replica& replica_;
+  Mirror& replica_;
   FreshnessGate& gate_;
   const Options options_;
   db::Watchdog watchdog_;

@@ -23,7 +23,7 @@ absl::Status Behind() {
 
 }  // namespace
 
-FreshnessGate::FreshnessGate(const Replica& replica)
+FreshnessGate::FreshnessGate(const Mirror& replica)
     : replica_(replica),
       wanted_fd_(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)),
       timekeeper_([this] { ExpireWaiters(); }) {}
@@ -38,10 +38,14 @@ FreshnessGate::~FreshnessGate() {
   close(wanted_fd_);
 }
 
+absl::Status FreshnessGate::NotLoaded() {
+  return Error(reasons::kReplicaBehind, "this replica has not loaded yet; try another");
+}
+
 void FreshnessGate::Await(int64_t revision, Done done) {
   const std::optional<int64_t> held = replica_.revision();
   if (!held) {
-    done(Error(reasons::kReplicaBehind, "this replica has not loaded yet; try another"));
+    done(NotLoaded());
     return;
   }
   if (revision <= *held) {

@@ -20,8 +20,11 @@ class FreshnessGate {
  public:
   using Done = std::function<void(const absl::Status&)>;
 
-  explicit FreshnessGate(const Replica& replica);
+  explicit FreshnessGate(const Mirror& replica);
   ~FreshnessGate();
+
+  // What a replica answers before its first load.
+  static absl::Status NotLoaded();
 
   // Calls `done` once, perhaps before returning. OK means that the replica has reached `revision`,
   // or that the database itself has not. REPLICA_BEHIND means that it could not find out in time.
@@ -44,7 +47,7 @@ class FreshnessGate {
   // A check can hang for as long as the network lets it, so another thread keeps the time.
   void ExpireWaiters();
 
-  const Replica& replica_;
+  const Mirror& replica_;
   const int wanted_fd_;
   absl::Mutex mutex_;
   absl::CondVar changed_;

@@ -9,6 +9,8 @@
 namespace serin::config {
 namespace {
 
+using Update = Replica::Update;
+
 absl::StatusOr<Update> PreparePublicNamespaces(db::Transaction& /*tx*/,
                                                std::vector<changelog::Entry> entries,
                                                const State& /*state*/) {
@@ -96,7 +98,7 @@ absl::StatusOr<Update> PrepareSettings(db::Transaction& /*tx*/,
 
 }  // namespace
 
-std::vector<Processor> ConfigProcessors() {
+std::vector<Replica::Processor> ConfigProcessors() {
   return {{changelog::kPublicNamespaces, PreparePublicNamespaces},
           {changelog::kReleases, PrepareReleases},
           {changelog::kAccessKeys, PrepareAccessKeys},

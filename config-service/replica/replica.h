@@ -1,24 +1,57 @@
 #pragma once
 
+#include <algorithm>
+#include <functional>
+#include <iterator>
 #include <optional>
-#include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/base/thread_annotations.h"
-#include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 
-#include "config-service/replica/processors.h"
+#include "common/status/macros.h"
+#include "config-service/replica/log_cursor.h"
+#include "config-service/replica/state.h"
 
 namespace serin::config {
 
-// An environment's published configuration, in memory. Any thread may read; one thread syncs.
-class Replica {
+// One stream of an environment's change log, in memory. Any thread may read; one thread syncs.
+class Mirror {
  public:
-  Replica(Id environment, std::vector<Processor> processors)
-      : environment_(std::move(environment)), processors_(std::move(processors)) {}
+  virtual ~Mirror() = default;
+
+  // Unset until the first sync.
+  virtual std::optional<int64_t> revision() const = 0;
+  virtual const LogCursor& cursor() const = 0;
+  const Id& environment() const { return cursor().environment(); }
+
+  // Catches up with the snapshot that `tx` sees, in one step, and returns whom that concerns. With
+  // `from_scratch` it does not trust its position, and compares the whole log with what it holds.
+  virtual absl::StatusOr<Audiences> Sync(db::Transaction& tx, bool from_scratch) = 0;
+};
+
+// A mirror whose state is a `Held`, which has a `revision`.
+template <typename Held>
+class ReplicaOf final : public Mirror {
+ public:
+  // Changes the state, quickly and without failing, and says whom that concerns.
+  using Update = std::function<void(Held&, Audiences&)>;
+
+  // Applies one group of the change log, in two steps: `prepare` does whatever is slow or can fail
+  // while clients go on reading, and its Update runs under the replica's lock.
+  struct Processor {
+    const char* group;
+    // Is given at least one entry.
+    absl::StatusOr<Update> (*prepare)(db::Transaction& tx, std::vector<changelog::Entry> entries,
+                                      const Held& state);
+  };
+
+  // The processors' groups are of one stream, and their updates run in this order.
+  ReplicaOf(Id environment, std::vector<Processor> processors)
+      : cursor_(std::move(environment), changelog::StreamOf(processors.at(0).group)),
+        processors_(std::move(processors)) {}
 
   // Calls `reader` with the state at one revision. It holds up syncs, so it should only take
   // pointers to what it needs.
@@ -28,35 +61,48 @@ class Replica {
     return std::forward<Reader>(reader)(state_);
   }
 
-  // Unset until the first sync.
-  std::optional<int64_t> revision() const;
-  const Id& environment() const { return environment_; }
+  std::optional<int64_t> revision() const override {
+    const absl::ReaderMutexLock lock(&mutex_);
+    return loaded_ ? std::optional(state_.revision) : std::nullopt;
+  }
 
-  // Catches up with the snapshot that `tx` sees, in one step, and returns whom that concerns. With
-  // `from_scratch` it does not trust its position, and compares the whole log with what it holds.
-  absl::StatusOr<Audiences> Sync(db::Transaction& tx, bool from_scratch);
+  const LogCursor& cursor() const override { return cursor_; }
 
-  // For the syncing thread: whether a notification with this payload may be about this environment.
-  bool IsConcernedBy(const std::string& payload) const;
+  absl::StatusOr<Audiences> Sync(db::Transaction& tx, bool from_scratch) override {
+    ASSIGN_OR_RETURN(const std::optional<LogCursor::Step> step, cursor_.Next(tx, from_scratch));
+    Audiences audiences;
+    if (!step) return audiences;
+
+    // A group without a processor comes from a newer admin service, and is passed over.
+    std::vector<Update> updates;
+    for (const Processor& processor : processors_) {
+      std::vector<changelog::Entry> its_own;
+      std::ranges::copy_if(step->entries, std::back_inserter(its_own),
+                           [&](const changelog::Entry& e) { return e.group == processor.group; });
+      if (its_own.empty()) continue;
+      ASSIGN_OR_RETURN(updates.emplace_back(), processor.prepare(tx, std::move(its_own), state_));
+    }
+    {
+      const absl::MutexLock lock(&mutex_);
+      for (const Update& update : updates) update(state_, audiences);
+      state_.revision = step->head.revision;
+      loaded_ = true;
+    }
+    cursor_.Advance(*step);
+    return audiences;
+  }
 
  private:
-  using GroupAndKey = std::pair<std::string, std::string>;
-
-  bool CanFollow(const changelog::Head& head) const;
-  absl::StatusOr<std::vector<changelog::Entry>> ReadDifferences(db::Transaction& tx,
-                                                                const changelog::Head& head) const;
-
-  const Id environment_;
+  LogCursor cursor_;
   const std::vector<Processor> processors_;
-
-  // Only the syncing thread uses these two. `applied_` has each entry's revision and data.
-  changelog::Head position_;
-  absl::flat_hash_map<GroupAndKey, std::pair<int64_t, std::optional<std::string>>> applied_;
 
   // The syncing thread is the only writer, so it may read without the lock.
   mutable absl::Mutex mutex_;
-  State state_;
+  Held state_;
   bool loaded_ ABSL_GUARDED_BY(mutex_) = false;
 };
+
+// An environment's published configuration.
+using Replica = ReplicaOf<State>;
 
 }  // namespace serin::config

@@ -23,7 +23,8 @@ struct State {
 
 // Whose views a change may have altered, by the keys of their ids.
 struct Audience {
-  // Empty for every namespace: who may read has changed.
+  // Empty for every namespace: who may read has changed. In the registry, the key of a service or
+  // of an instance.
   std::string ns;
   // Empty for the clients of every app, as with a public namespace.
   std::string app;

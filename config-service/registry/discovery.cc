@@ -1,0 +1,122 @@
+#include "config-service/registry/discovery.h"
+
+#include <utility>
+
+#include "absl/time/clock.h"
+
+#include "common/registry/keys.h"
+#include "common/status/error.h"
+#include "config-service/delivery/delivery.h"
+
+namespace serin::config {
+namespace {
+
+// Long enough for another admin replica to take over.
+constexpr absl::Duration kOperationPatience = absl::Seconds(8);
+
+}  // namespace
+
+Discovery::Discovery(const Replica& configuration, const rpc::Channel& admin,
+                     std::string replica_id)
+    : configuration_(configuration),
+      replica_(configuration.environment(), RegistryProcessors()),
+      gate_(replica_),
+      forwarder_(admin, configuration.environment(), std::move(replica_id), gate_),
+      merger_(subscribers_) {}
+
+absl::Status Discovery::AdmitReader(const Applicant& applicant) const {
+  // Without the keys, everybody would be let in.
+  if (!configuration_.revision()) return FreshnessGate::NotLoaded();
+  return configuration_.Read([&](const State& state) {
+    return Delivery::Admit(state, {.app = applicant.app}, applicant.proves).status();
+  });
+}
+
+absl::StatusOr<Id> Discovery::AdmitWriter(const Applicant& applicant,
+                                          const ResourceName& service) const {
+  const std::shared_ptr<const ServiceSettings> settings = replica_.Read(
+      [&](const auto& state) { return state.Service(registry::ServiceKey(service)).settings(); });
+  Applicant as_owner = applicant;
+  if (settings != nullptr && !settings->service.app().empty()) {
+    as_owner.app = Id(settings->service.app());
+  } else if (configuration_.Read([&](const State& state) {
+               return state.access.keys_by_app.contains(service.service.key());
+             })) {
+    // A new service will belong to the app of its name.
+    as_owner.app = service.service;
+  }
+  RETURN_IF_ERROR(AdmitReader(as_owner));
+  return as_owner.app;
+}
+
+absl::StatusOr<Discovery::Listed> Discovery::List(const Applicant& applicant,
+                                                  const ResourceName& service,
+                                                  const Selection& selection) const {
+  RETURN_IF_ERROR(AdmitReader(applicant));
+  const std::string key = registry::ServiceKey(service);
+  const auto [roster, revision] = replica_.Read([&key](const RegistryState& state) {
+    return std::pair(state.Service(key).roster(), state.revision);
+  });
+  return Listed{roster->List(selection), revision};
+}
+
+void Discovery::Register(const Applicant& applicant, const ResourceName& instance,
+                         internal::v1::InstanceOperation::Register request, Forwarder::Done done) {
+  if (const absl::Status bad = registry::CheckRegistration(request.registration()); !bad.ok()) {
+    done(bad);
+    return;
+  }
+  request.set_app(applicant.app.str());
+  internal::v1::InstanceOperation operation;
+  *operation.mutable_add() = std::move(request);
+  Submit(applicant, instance, std::move(operation), std::move(done));
+}
+
+void Discovery::Deregister(const Applicant& applicant, const ResourceName& instance,
+                           const std::string& identity, Forwarder::Done done) {
+  if (const absl::Status bad = registry::CheckIdentity(identity); !bad.ok()) {
+    done(bad);
+    return;
+  }
+  internal::v1::InstanceOperation operation;
+  operation.mutable_remove()->set_identity(identity);
+  Submit(applicant, instance, std::move(operation), std::move(done));
+}
+
+void Discovery::Submit(const Applicant& applicant, const ResourceName& instance,
+                       internal::v1::InstanceOperation operation, Forwarder::Done done) {
+  if (const absl::Status refusal = AdmitWriter(applicant, instance).status(); !refusal.ok()) {
+    done(refusal);
+    return;
+  }
+  operation.set_instance(instance.str());
+  forwarder_.Submit(std::move(operation), absl::Now() + kOperationPatience, std::move(done));
+}
+
+absl::Status Discovery::Heartbeat(const Applicant& applicant, const ResourceName& instance) {
+  RETURN_IF_ERROR(AdmitWriter(applicant, instance).status());
+  const std::string key = registry::InstanceKey(instance);
+  const SharedInstance found =
+      replica_.Read([&key](const RegistryState& state) { return state.Instance(key); });
+  if (found == nullptr) {
+    return Error(reasons::kNotFound, "instance ", instance.instance.str(), " of service ",
+                 instance.service.str(), " is not registered; register it again");
+  }
+  if (found->registration().lifetime() == v1::Instance::LIFETIME_HEARTBEAT) {
+    forwarder_.Heartbeat(key, /*urgent=*/!found->healthy());
+  }
+  return absl::OkStatus();
+}
+
+void Discovery::Wake(const Audiences& changed) {
+  holders_.Wake(changed);
+  merger_.Wake(changed);
+}
+
+void Discovery::Stop() {
+  subscribers_.DismissAll();
+  holders_.DismissAll();
+  forwarder_.Stop();
+}
+
+}  // namespace serin::config

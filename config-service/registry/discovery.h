@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+#include "common/model/resource_name.h"
+#include "config-service/delivery/hub.h"
+#include "config-service/registry/burst_merger.h"
+#include "config-service/registry/forwarder.h"
+#include "config-service/registry/registry_processors.h"
+
+namespace serin::config {
+
+// Who is calling the registry.
+struct Applicant {
+  // May be empty.
+  Id app;
+  // Whether the call shows that it knows an access key's secret.
+  std::function<bool(absl::string_view secret)> proves;
+};
+
+// The registry's rules at a config replica, which every protocol is an adapter over. Thread-safe,
+// and never blocks. Wait at `gate()` before a call, or it may be answered from an empty replica.
+class Discovery {
+ public:
+  struct Listed {
+    std::shared_ptr<const Listing> listing;
+    int64_t revision = 0;
+  };
+
+  // `configuration` has the access keys. It and `admin` must outlive this.
+  Discovery(const Replica& configuration, const rpc::Channel& admin, std::string replica_id);
+
+  // The names are those of common/registry/keys.h, in this environment.
+  absl::StatusOr<Listed> List(const Applicant& applicant, const ResourceName& service,
+                              const Selection& selection) const;
+  // For the heartbeat and persistent lifetimes. Both call `done` once, perhaps before returning.
+  void Register(const Applicant& applicant, const ResourceName& instance,
+                internal::v1::InstanceOperation::Register request, Forwarder::Done done);
+  void Deregister(const Applicant& applicant, const ResourceName& instance,
+                  const std::string& identity, Forwarder::Done done);
+  // NOT_FOUND if the instance is not registered.
+  absl::Status Heartbeat(const Applicant& applicant, const ResourceName& instance);
+
+  // Reading takes the keys of the caller's own app, and writing those of the service's, which
+  // AdmitWriter returns. Both give ACCESS_KEY_NEEDED.
+  absl::Status AdmitReader(const Applicant& applicant) const;
+  absl::StatusOr<Id> AdmitWriter(const Applicant& applicant, const ResourceName& service) const;
+
+  const Id& environment() const { return replica_.environment(); }
+  RegistryReplica& replica() { return replica_; }
+  FreshnessGate& gate() { return gate_; }
+  Forwarder& forwarder() { return forwarder_; }
+  // Subscribers watch a service's key there, and holders an instance's.
+  Hub& subscribers() { return subscribers_; }
+  Hub& holders() { return holders_; }
+
+  // For changes to the registry, and to the access keys.
+  void Wake(const Audiences& changed);
+  // Ends the streams, leaving their instances to their grace period.
+  void Stop();
+
+ private:
+  void Submit(const Applicant& applicant, const ResourceName& instance,
+              internal::v1::InstanceOperation operation, Forwarder::Done done);
+
+  const Replica& configuration_;
+  RegistryReplica replica_;
+  Hub subscribers_;
+  Hub holders_;
+  FreshnessGate gate_;
+  Forwarder forwarder_;
+  BurstMerger merger_;
+};
+
+}  // namespace serin::config

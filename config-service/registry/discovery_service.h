@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "grpcpp/impl/service_type.h"
+
+#include "config-service/registry/discovery.h"
+
+namespace serin::config {
+
+// serin.client.v1.DiscoveryService. No call blocks or touches the database.
+std::unique_ptr<grpc::Service> NewDiscoveryService(Discovery& discovery);
+
+}  // namespace serin::config
