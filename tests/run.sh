@@ -11,6 +11,7 @@ readonly SUITES=(
   "core serin-unit-tests serin-compat-tests serin-core-tests:2"
   "clients serin-clients-tests:2"
   "rollouts serin-rollouts-tests:4"
+  "registry serin-registry-tests:4"
 )
 readonly TIME_LIMIT=${SERIN_TEST_TIME_LIMIT:-15m}
 readonly RESULTS=build/test-results

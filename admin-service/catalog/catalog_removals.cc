@@ -63,8 +63,9 @@ absl::Status Catalog::Remove(const EnvironmentRecord& env, bool force) {
     return Error(reasons::kInUse, "environment ", env.name.env.str(),
                  " has published configuration; force the deletion if you mean it");
   }
-  ASSIGN_OR_RETURN(const db::Rows instances,
-                   tx().Query("SELECT true FROM instances WHERE environment_id = $1 LIMIT 1", {env.id}));
+  ASSIGN_OR_RETURN(
+      const db::Rows instances,
+      tx().Query("SELECT true FROM instances WHERE environment_id = $1 LIMIT 1", {env.id}));
   if (!instances.empty() && !force) {
     return Error(reasons::kInUse, "environment ", env.name.env.str(),
                  " has registered instances; force the deletion if you mean it");

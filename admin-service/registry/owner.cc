@@ -52,7 +52,8 @@ absl::StatusOr<std::variant<Owner::Response, Owner::Elsewhere>> Owner::Take(cons
 }
 
 bool Owner::IsLate(const Request& request, absl::Time now) {
-  absl::erase_if(sequences_, [&](const auto& one) { return now - one.second.second > kSequenceMemory; });
+  absl::erase_if(sequences_,
+                 [&](const auto& one) { return now - one.second.second > kSequenceMemory; });
   auto& last = sequences_[request.replica_id()];
   if (request.sequence() < last.first) return true;
   last = {request.sequence(), now};

@@ -126,10 +126,9 @@ absl::StatusOr<StoredService> InsertService(const LockedRegistry& registry,
   ResourceName own = name.Service();
   own.env = registry.environment;
   const std::string bytes = AnnounceService(registry, own, std::move(service));
-  ASSIGN_OR_RETURN(
-      const db::Row row,
-      InsertRow(registry.tx, own, kSql,
-                {registry.environment_id, registry::ServiceKey(own), db::Bytes{bytes}, kept}));
+  ASSIGN_OR_RETURN(const db::Row row, InsertRow(registry.tx, own, kSql,
+                                                {registry.environment_id, registry::ServiceKey(own),
+                                                 db::Bytes{bytes}, kept}));
   return ServiceIn(row);
 }
 
@@ -143,9 +142,9 @@ absl::StatusOr<StoredService> SaveService(const LockedRegistry& registry,
 }
 
 absl::Status RemoveService(const LockedRegistry& registry, const StoredService& stored) {
-  ASSIGN_OR_RETURN(const db::Rows overlays,
-                   registry.tx.Query("SELECT key FROM instance_overlays WHERE service_id = $1",
-                                     {stored.id}));
+  ASSIGN_OR_RETURN(
+      const db::Rows overlays,
+      registry.tx.Query("SELECT key FROM instance_overlays WHERE service_id = $1", {stored.id}));
   for (const db::Row& row : overlays) {
     registry.announce({changelog::kInstanceMetadata, row.Text("key")});
   }

@@ -14,9 +14,9 @@ inline absl::StatusOr<absl::Duration> TimeFlag(const absl::Flag<absl::Duration>&
                                                absl::Duration shortest, absl::Duration longest) {
   const absl::Duration value = absl::GetFlag(flag);
   if (value >= shortest && value <= longest) return value;
-  return absl::InvalidArgumentError(
-      absl::StrCat("--", absl::GetFlagReflectionHandle(flag).Name(), ": must be from ",
-                   absl::FormatDuration(shortest), " to ", absl::FormatDuration(longest)));
+  return absl::InvalidArgumentError(absl::StrCat("--", absl::GetFlagReflectionHandle(flag).Name(),
+                                                 ": must be from ", absl::FormatDuration(shortest),
+                                                 " to ", absl::FormatDuration(longest)));
 }
 
 }  // namespace serin

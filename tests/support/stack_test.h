@@ -46,8 +46,10 @@ class StackTest : public ::testing::Test, public Operator {
   stack::Server& postgres() const { return stack().postgres(); }
   stack::Server& admin(size_t index = 0) const { return stack().admin(index); }
   stack::Server& portal() const { return stack().portal(); }
-  // 0 and 1 serve dev.
-  stack::Server& replica(size_t index = 0) const { return stack().config(index); }
+  // Of dev, which has two unless a private stack asks for more.
+  stack::Server& replica(size_t index = 0) const {
+    return stack().config(index < 2 ? index : index + 1);
+  }
   stack::Server& prod_replica() const { return stack().config(2); }
 
   // A new connection, as a superuser.
@@ -94,8 +96,8 @@ class StackTest : public ::testing::Test, public Operator {
 // A test with a stack of its own, whose servers it may Stop, Kill or Signal.
 class PrivateStackTest : public StackTest {
  protected:
-  explicit PrivateStackTest(size_t admin_replicas = 1)
-      : StackTest(std::make_shared<TestStack>(admin_replicas)) {}
+  explicit PrivateStackTest(size_t admin_replicas = 1, size_t dev_replicas = 2)
+      : StackTest(std::make_shared<TestStack>(admin_replicas, dev_replicas)) {}
 
   void SetUp() override;
   bool MustLeaveServersRunning() const override { return false; }

@@ -35,6 +35,13 @@ TestProgram* const kTestProgram = [] {
   return owner;
 }();
 
+stack::Layout LayoutWith(size_t admin_replicas, size_t dev_replicas) {
+  stack::Layout layout{.admins = std::vector<stack::Layout::Ports>(admin_replicas),
+                       .configs = {{"dev"}, {"dev"}, {"prod"}}};
+  for (size_t count = 2; count < dev_replicas; ++count) layout.configs.push_back({"dev"});
+  return layout;
+}
+
 }  // namespace
 
 std::shared_ptr<TestStack> TestStack::Shared() {
@@ -45,11 +52,10 @@ std::shared_ptr<TestStack> TestStack::Shared() {
   return shared;
 }
 
-TestStack::TestStack(size_t admin_replicas)
+TestStack::TestStack(size_t admin_replicas, size_t dev_replicas)
     : directory_(Must(files::TemporaryDirectory::Make("serin-test"))),
-      stack_(Must(stack::Stack::Prepare(
-          directory_.path(), {.admins = std::vector<stack::Layout::Ports>(admin_replicas),
-                              .configs = {{"dev"}, {"dev"}, {"prod"}}}))) {}
+      stack_(Must(
+          stack::Stack::Prepare(directory_.path(), LayoutWith(admin_replicas, dev_replicas)))) {}
 
 std::string TestStack::TakeLogs() {
   std::string logs;
