@@ -15,6 +15,7 @@
 #include "common/status/macros.h"
 #include "config-service/apollo/routes.h"
 #include "config-service/delivery/grpc_service.h"
+#include "config-service/nacos/routes.h"
 #include "config-service/registry/discovery_service.h"
 #include "config-service/replica/follower.h"
 #include "config-service/replica/processors.h"
@@ -29,6 +30,8 @@ ABSL_FLAG(std::string, admin_address, "127.0.0.1:9060",
           "The admin service's gRPC address, for reporting clients and instances");
 ABSL_FLAG(std::string, admin_credential_file, "",
           "File with the secret that the admin service knows this service by");
+ABSL_FLAG(std::string, portal_address, "127.0.0.1:9070",
+          "The portal's gRPC address, for operators' changes that come through Nacos's API");
 ABSL_FLAG(std::string, advertise_grpc_address, "",
           "HOST:PORT at which clients can reach this replica, or its load balancer, over gRPC");
 ABSL_FLAG(std::string, advertise_http_url, "",
@@ -40,8 +43,10 @@ ABSL_FLAG(absl::Duration, http_idle_timeout, absl::Seconds(60),
           "How long an HTTP client may take to send a request, or to take an answer");
 ABSL_FLAG(absl::Duration, long_poll_timeout, absl::Seconds(60),
           "How long to hold an Apollo client's poll when there is no news");
+ABSL_FLAG(absl::Duration, nacos_poll_interval, absl::Seconds(3),
+          "How often Nacos's clients are told to ask for a service's instances");
 ABSL_FLAG(absl::Duration, signature_clock_skew, absl::Seconds(60),
-          "How far the time of an Apollo client's signature may be from this machine's");
+          "How far the time of an Apollo or Nacos client's signature may be from this machine's");
 
 namespace serin::config {
 namespace {
@@ -102,6 +107,8 @@ absl::Status Run() {
   }
   ASSIGN_OR_RETURN(const http::ServerOptions http_options, HttpOptions());
   ASSIGN_OR_RETURN(const apollo::Options apollo_options, ApolloOptions());
+  ASSIGN_OR_RETURN(const absl::Duration nacos_poll_interval,
+                   TimeFlag(FLAGS_nacos_poll_interval, absl::Milliseconds(100), absl::Minutes(10)));
   ASSIGN_OR_RETURN(
       const std::string credential,
       ReadSecretFile("admin_credential_file", absl::GetFlag(FLAGS_admin_credential_file)));
@@ -117,6 +124,8 @@ absl::Status Run() {
   Delivery delivery{replica, gate, tracker, peers};
   apollo::Routes apollo_routes(delivery, apollo_options);
   Discovery discovery(replica, admin, peers.self().id());
+  nacos::Routes nacos_routes(discovery, absl::GetFlag(FLAGS_portal_address),
+                             {nacos_poll_interval, apollo_options.allowed_clock_skew});
   const auto deliver = [&](const Audiences& changed) {
     delivery.hub.Wake(changed);
     apollo_routes.polls().hub.Wake(changed);
@@ -136,6 +145,8 @@ absl::Status Run() {
   const auto route = [&](const http::Request& request, const std::shared_ptr<http::Reply>& reply) {
     if (apollo::Routes::Owns(request.path())) {
       apollo_routes.Handle(request, reply);
+    } else if (nacos::Routes::Owns(request.path())) {
+      nacos_routes.Handle(request, reply);
     } else if (request.path() == "/status") {
       reply->Send(AnswerStatus(delivery, apollo_routes.polls(), discovery));
     } else {

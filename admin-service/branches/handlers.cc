@@ -38,7 +38,7 @@ absl::Status CheckRoomForBranch(db::Transaction& tx, const Namespace& parent, co
   // A rollout that has promoted its branch still knows it by name.
   const absl::StatusOr<Namespace> namesake = FindNamespace(tx, parent.name.WithBranch(id));
   if (namesake.ok() && !namesake->rollout.empty()) {
-    return RolloutInProgress(namesake->name, namesake->rollout);
+    return RolloutInProgress(namesake->name.target(), namesake->rollout);
   }
   return limits::CheckCount("active branches of a namespace", active.size() + 1,
                             limits::kBranchesPerNamespace);

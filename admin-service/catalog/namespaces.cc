@@ -123,7 +123,7 @@ absl::StatusOr<Namespace> LockNamespace(Write& write, const ResourceName& name) 
   ASSIGN_OR_RETURN(Namespace ns, SelectNamespace(write.tx(), name, "FOR UPDATE OF n"));
   RETURN_IF_ERROR(CheckNotEnded(ns));
   if (!ns.rollout.empty() && ns.rollout != write.actor().rollout) {
-    return RolloutInProgress(name, ns.rollout);
+    return RolloutInProgress(name.target(), ns.rollout);
   }
   write.Concerns(ns.name);
   return ns;
@@ -145,9 +145,9 @@ absl::Status CheckNotEnded(const Namespace& ns) {
                " has been promoted or abandoned; create a new one");
 }
 
-absl::Status RolloutInProgress(const ResourceName& target, const std::string& rollout) {
+absl::Status RolloutInProgress(absl::string_view what, const std::string& rollout) {
   ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(rollout));
-  return Error(reasons::kRolloutInProgress, target.target(), " is held by ", Describe(name), " (",
+  return Error(reasons::kRolloutInProgress, what, " is held by ", Describe(name), " (",
                rollout, "); let it end, or abort it");
 }
 

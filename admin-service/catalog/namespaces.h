@@ -50,8 +50,8 @@ absl::StatusOr<Namespace> FindNamespace(db::Transaction& tx, const std::string& 
 absl::StatusOr<Namespace> LockNamespace(Write& write, const std::string& name);
 
 absl::Status CheckNotEnded(const Namespace& ns);
-// ROLLOUT_IN_PROGRESS, for what stands in the way of a change to `target`.
-absl::Status RolloutInProgress(const ResourceName& target, const std::string& rollout);
+// ROLLOUT_IN_PROGRESS, for what stands in the way of a change to `what`.
+absl::Status RolloutInProgress(absl::string_view what, const std::string& rollout);
 
 absl::StatusOr<v1::ListNamespacesResponse> ListNamespacePage(
     Read& read, const ResourceName& parent, const v1::ListNamespacesRequest& request);

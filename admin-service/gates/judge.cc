@@ -81,6 +81,7 @@ struct Doubt {
 Doubt DoubtAbout(const GateTerms& terms, const Look& look, const Verdict& verdict,
                  bool all_must_confirm) {
   const Audience& audience = look.audience;
+  if (!look.has_branch) return {ReadingWith(Verdict::OUTCOME_INCONCLUSIVE, verdict)};
   if (!look.replica_silence) return {"no config replica is reporting"};
   if (*look.replica_silence > kLongestSilence) return {"a config replica has stopped reporting"};
   if (audience.stranded > 0) return {"a config replica was lost, and with it", audience.stranded};
@@ -108,11 +109,13 @@ bool IsConfirmed(const GateTerms& terms, const Look& look, const GateWatch& watc
          !LosesTooMany(terms, audience, LostOf(audience.on) + audience.leaving);
 }
 
-Verdict NumbersOf(const GateTerms& terms, const Audience& audience, const GateWatch& watch) {
+Verdict NumbersOf(const GateTerms& terms, const Look& look, const GateWatch& watch) {
   Verdict verdict;
-  *verdict.mutable_on_branch() = audience.on;
-  *verdict.mutable_off_branch() = audience.off;
-  verdict.mutable_suspects()->Add(audience.suspects.begin(), audience.suspects.end());
+  if (const Audience& audience = look.audience; look.has_branch) {
+    *verdict.mutable_on_branch() = audience.on;
+    *verdict.mutable_off_branch() = audience.off;
+    verdict.mutable_suspects()->Add(audience.suspects.begin(), audience.suspects.end());
+  }
   for (const std::string& gate : terms.gates) {
     Verdict::Reading& reading = *verdict.add_readings();
     const auto probe = watch.probes().find(gate);
@@ -140,7 +143,7 @@ Verdict Judge(const GateTerms& terms, const Look& look, GateWatch& watch) {
     watch.set_held_ms(watch.held_ms() + gap_ms);
   }
 
-  Verdict verdict = NumbersOf(terms, look.audience, watch);
+  Verdict verdict = NumbersOf(terms, look, watch);
   const auto conclude = [&](Verdict::Outcome outcome, const std::string& message) {
     verdict.set_outcome(outcome);
     verdict.set_message(message);
@@ -166,7 +169,8 @@ Verdict Judge(const GateTerms& terms, const Look& look, GateWatch& watch) {
   }
 
   if (was_healthy) watch.set_baked_ms(watch.baked_ms() + gap_ms);
-  const std::string healthy = CountOf(look.audience.served) + " on the branch";
+  const std::string healthy =
+      look.has_branch ? CountOf(look.audience.served) + " on the branch" : "no gate breached";
   if (absl::Milliseconds(watch.baked_ms()) < bake) {
     watch.clear_baked_at_ms();
   } else if (!watch.has_baked_at_ms()) {

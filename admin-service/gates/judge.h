@@ -32,6 +32,8 @@ struct Look {
   std::optional<absl::Duration> replica_silence;
   // How long it is meant to be from one look to the next.
   absl::Duration period;
+  // A rollout that is not of a branch has no audience, and only the stored gates speak for it.
+  bool has_branch = true;
 };
 
 // The verdict on `look`, given the stored gates' readings in `watch`, whose clocks it moves on. A

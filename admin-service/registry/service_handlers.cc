@@ -4,6 +4,7 @@
 #include "admin-service/calls/conventions.h"
 #include "admin-service/registry/handlers.h"
 #include "admin-service/registry/service_access.h"
+#include "admin-service/registry/split_hold.h"
 #include "common/registry/service.h"
 #include "common/status/error.h"
 
@@ -73,6 +74,9 @@ absl::StatusOr<v1::Service> UpdateService(Write& write, const v1::UpdateServiceR
   }
   KeepSplitOwner(before.service.split(), service);
   RETURN_IF_ERROR(registry::CheckService(service));
+  if (service.split().rollout() != before.service.split().rollout()) {
+    RETURN_IF_ERROR(CheckSplitIsFree(write.tx(), before));
+  }
   if (after.scope() == before.scope()) {
     service.set_app(before.service.app());
   } else {
@@ -94,6 +98,7 @@ absl::StatusOr<v1::RegistryChange> DeleteService(Write& write,
     return Error(reasons::kInUse, Describe(name), " still has ", count,
                  count == 1 ? " instance" : " instances");
   }
+  RETURN_IF_ERROR(CheckSplitIsFree(write.tx(), stored));
   RETURN_IF_ERROR(RemoveService(registry, stored));
   return v1::RegistryChange();
 }

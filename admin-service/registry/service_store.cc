@@ -52,10 +52,8 @@ absl::StatusOr<StoredService> FindServiceIn(db::Transaction& tx, int64_t environ
   ASSIGN_OR_RETURN(const db::Rows rows,
                    tx.Query(SelectServices("WHERE s.environment_id = $1 AND s.key = $2"),
                             {environment_id, registry::ServiceKey(name)}));
-  if (!rows.empty()) return ServiceIn(rows.front());
-  return Error(reasons::kNotFound, "service not found: ", name.service.str(), " in tenant ",
-               name.tenant.str(), ", group ", name.group.str(), ", of environment ",
-               name.env.str());
+  if (rows.empty()) return registry::ServiceNotFound(name);
+  return ServiceIn(rows.front());
 }
 
 absl::StatusOr<std::string> KeyOfFilter(IdKind kind, const std::string& text) {

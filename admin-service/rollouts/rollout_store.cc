@@ -60,7 +60,7 @@ absl::Status InsertEvents(db::Transaction& tx, int64_t id, const RolloutState& s
 absl::Status RefuseIfAny(const db::Rows& rows) {
   if (rows.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const RolloutRecord record, RolloutIn(rows.front(), absl::UnixEpoch()));
-  return RolloutInProgress(record.run.target, record.run.name.str());
+  return RolloutInProgress(record.run.target.target(), record.run.name.str());
 }
 
 }  // namespace

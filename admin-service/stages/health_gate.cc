@@ -55,6 +55,11 @@ class HealthGateStage final : public Stage {
   }
 
   absl::Status CheckStart(Read& read, const Run& run) const override {
+    if (run.target.branch.empty()) {
+      if (!terms_.gates.empty()) return absl::OkStatus();
+      return Error(reasons::kGateNeeded, run.target.target(),
+                   " is not a branch, so a healthGate has no clients to watch; give it gates");
+    }
     ASSIGN_OR_RETURN(const Namespace branch, BranchToStartOn(read, run));
     if (!terms_.gates.empty() || terms_.liveness_only) return absl::OkStatus();
     ASSIGN_OR_RETURN(auto sightings, Survey(read.tx(), branch, absl::InfiniteFuture()));
@@ -68,11 +73,43 @@ class HealthGateStage final : public Stage {
   }
 
   absl::StatusOr<Progress> Step(StepContext& context) const override {
+    GateWatch watch;
+    if (!watch.ParseFromString(context.memory())) return absl::DataLossError("damaged state");
+    const GateWatch before = watch;
+    ASSIGN_OR_RETURN(const Judgment judgment, context.run().target.branch.empty()
+                                                  ? AskGatesAlone(context, watch)
+                                                  : WatchBranch(context, watch));
+    context.memory() = watch.SerializeAsString();
+
+    const auto& [verdict, news, rest] = judgment;
+    Progress progress = Progress::Waiting(news + verdict.message(), rest);
+    if (verdict.outcome() == v1::Verdict::OUTCOME_PASSED) progress.kind = Progress::Kind::kDone;
+    if (verdict.outcome() == v1::Verdict::OUTCOME_FAILED) progress.kind = Progress::Kind::kFailed;
+    progress.verdict = verdict;
+    progress.is_news = !news.empty() || verdict.outcome() != before.last_outcome() ||
+                       watch.last_doubt() != before.last_doubt();
+    return progress;
+  }
+
+ private:
+  struct Judgment {
+    v1::Verdict verdict;
+    // What else has happened, to go before the verdict's message.
+    std::string news;
+    // Until the next look.
+    absl::Duration rest = kLookInterval;
+  };
+
+  absl::StatusOr<Judgment> AskGatesAlone(StepContext& context, GateWatch& watch) const {
+    for (const std::string& gate : terms_.gates) RETURN_IF_ERROR(Probe(context, gate, {}, watch));
+    const Look look{.elapsed = context.elapsed(), .period = kLookInterval, .has_branch = false};
+    return Judgment{Judge(terms_, look, watch)};
+  }
+
+  absl::StatusOr<Judgment> WatchBranch(StepContext& context, GateWatch& watch) const {
     const absl::Time began = absl::Now();
     db::Transaction& tx = context.read().tx();
     ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
-    GateWatch watch;
-    if (!watch.ParseFromString(context.memory())) return absl::DataLossError("damaged state");
     std::string news = RestartIfParentMoved(context, branch, watch);
 
     const absl::Time since = absl::FromUnixMicros(watch.since_micros());
@@ -90,8 +127,6 @@ class HealthGateStage final : public Stage {
       if (look.audience.served > 0) RETURN_IF_ERROR(Probe(context, gate, look.audience, watch));
     }
 
-    const v1::Verdict::Outcome before = watch.last_outcome();
-    const std::string doubt_before = watch.last_doubt();
     const v1::Verdict verdict = Judge(terms_, look, watch);
     // The step's first client may come late. Only a rollout that has set rules will undo a pin.
     if (verdict.outcome() == v1::Verdict::OUTCOME_INCONCLUSIVE && context.last_change_time()) {
@@ -99,18 +134,9 @@ class HealthGateStage final : public Stage {
                        PinIfNonePicked(context, branch, sightings, since));
       if (!pinned.empty()) absl::StrAppend(&news, pinned, "; ");
     }
-    context.memory() = watch.SerializeAsString();
-
-    Progress progress = Progress::Waiting(news + verdict.message(), rest);
-    if (verdict.outcome() == v1::Verdict::OUTCOME_PASSED) progress.kind = Progress::Kind::kDone;
-    if (verdict.outcome() == v1::Verdict::OUTCOME_FAILED) progress.kind = Progress::Kind::kFailed;
-    progress.verdict = verdict;
-    progress.is_news =
-        !news.empty() || verdict.outcome() != before || watch.last_doubt() != doubt_before;
-    return progress;
+    return Judgment{verdict, news, rest};
   }
 
- private:
   // What clients on the branch run has changed, so what was seen so far was about something else.
   static std::string RestartIfParentMoved(StepContext& context, const Namespace& branch,
                                           GateWatch& watch) {

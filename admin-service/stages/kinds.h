@@ -9,6 +9,7 @@ namespace serin::admin {
 
 StageKind GrayReleaseKind();
 StageKind HealthGateKind();
+StageKind InstanceWeightKind();
 StageKind ManualJudgmentKind();
 StageKind PromoteKind(const Publisher& publisher);
 StageKind WaitKind();
@@ -16,7 +17,7 @@ StageKind WebhookKind();
 
 // `publisher` must outlive them.
 inline std::vector<StageKind> AllStageKinds(const Publisher& publisher) {
-  return {GrayReleaseKind(),      HealthGateKind(), ManualJudgmentKind(),
+  return {GrayReleaseKind(),      HealthGateKind(), InstanceWeightKind(), ManualJudgmentKind(),
           PromoteKind(publisher), WaitKind(),       WebhookKind()};
 }
 

@@ -119,6 +119,7 @@ absl::Status Stack::Define(const Layout& layout) {
     SetDatabase(config, database.reader_url);
     AddFlag(config, "admin_address", admin_target);
     AddFlag(config, "admin_credential_file", config_credential_.file.native());
+    AddFlag(config, "portal_address", portal.address);
     AddFlag(config, "advertise_grpc_address", config.address);
     AddFlag(config, "advertise_http_url", "http://" + config.http_address + "/");
     configs_.push_back(&servers_.emplace_back(std::move(config)));

@@ -18,6 +18,8 @@ using Headers = std::vector<std::pair<std::string, std::string>>;
 struct Request {
   // The target without its query.
   absl::string_view path() const { return absl::string_view(target).substr(0, target.find('?')); }
+  // The rest, without the question mark.
+  absl::string_view query() const { return absl::ClippedSubstr(target, path().size() + 1); }
 
   // The first header of this name in any letter case, or empty.
   absl::string_view Header(absl::string_view name) const {

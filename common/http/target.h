@@ -9,6 +9,13 @@
 
 namespace serin::http {
 
+// Names and values, in the order given. The text need not be UTF-8.
+using Form = std::vector<std::pair<std::string, std::string>>;
+
+// Reads a query or a form's body, in which only `&`, `%` and `+` have to be percent-encoded.
+// INVALID_FIELD for a broken escape.
+absl::StatusOr<Form> ParseForm(absl::string_view encoded);
+
 // A request's path and query, decoded. The text need not be UTF-8.
 struct Target {
   // INVALID_FIELD if a character that must be percent-encoded is not.
@@ -20,7 +27,7 @@ struct Target {
   // Empty segments are left out, so a doubled or final slash makes no difference.
   std::vector<std::string> segments;
   // Read as a form is: `+` stands for a space.
-  std::vector<std::pair<std::string, std::string>> parameters;
+  Form parameters;
 };
 
 }  // namespace serin::http

@@ -31,13 +31,25 @@ absl::string_view TakeLastPart(absl::string_view& text) {
 
 }  // namespace
 
-absl::StatusOr<ResourceName> ServiceName(const Id& env, absl::string_view tenant,
-                                         absl::string_view group, absl::string_view service) {
+absl::StatusOr<ResourceName> GroupName(const Id& env, absl::string_view tenant,
+                                       absl::string_view group) {
   ResourceName name{.env = env};
   ASSIGN_OR_RETURN(name.tenant, IdOr(IdKind::kTenant, tenant, kDefaultTenant));
   ASSIGN_OR_RETURN(name.group, IdOr(IdKind::kGroup, group, kDefaultGroup));
+  return name;
+}
+
+absl::StatusOr<ResourceName> ServiceName(const Id& env, absl::string_view tenant,
+                                         absl::string_view group, absl::string_view service) {
+  ASSIGN_OR_RETURN(ResourceName name, GroupName(env, tenant, group));
   ASSIGN_OR_RETURN(name.service, Id::Parse(IdKind::kService, service));
   return name;
+}
+
+absl::Status ServiceNotFound(const ResourceName& name) {
+  return Error(reasons::kNotFound, "service not found: ", name.service.str(), " in tenant ",
+               name.tenant.str(), ", group ", name.group.str(), ", of environment ",
+               name.env.str());
 }
 
 absl::StatusOr<InstanceAddress> InstanceAddress::From(absl::string_view ip, int64_t port,

@@ -16,8 +16,13 @@ inline constexpr absl::string_view kDefaultGroup = "DEFAULT_GROUP";
 inline constexpr absl::string_view kDefaultCluster = "DEFAULT";
 
 // An empty tenant or group is the default one.
+absl::StatusOr<ResourceName> GroupName(const Id& env, absl::string_view tenant,
+                                       absl::string_view group);
 absl::StatusOr<ResourceName> ServiceName(const Id& env, absl::string_view tenant,
                                          absl::string_view group, absl::string_view service);
+
+// NOT_FOUND, for the service that `name` is or is in.
+absl::Status ServiceNotFound(const ResourceName& name);
 
 // Where an instance is. Each address has one spelling, so equal ones have equal ids.
 struct InstanceAddress {

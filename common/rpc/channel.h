@@ -36,6 +36,13 @@ class Channel {
   explicit Channel(const std::string& address, Headers headers = {})
       : channel_(OpenChannel(address)), headers_(std::move(headers)) {}
 
+  // The same connection, with other headers.
+  Channel With(Headers headers) const {
+    Channel other = *this;
+    other.headers_ = std::move(headers);
+    return other;
+  }
+
   // Calls the method that takes `request`.
   template <typename Response>
   absl::StatusOr<Response> Call(const Message& request,

@@ -69,10 +69,11 @@ std::string HostsAndProtection(const Listing& listing) {
 
 }  // namespace
 
-http::Response Failure(const absl::Status& error) {
+http::Response Failure(const absl::Status& error, int status_if_missing) {
   int status = http::StatusFor(error.code());
   if (absl::IsUnauthenticated(error)) status = 403;
-  if (absl::IsAlreadyExists(error) || absl::IsNotFound(error)) status = 400;
+  if (absl::IsAlreadyExists(error)) status = 400;
+  if (absl::IsNotFound(error)) status = status_if_missing;
   return {.status = status, .body = std::string(error.message())};
 }
 

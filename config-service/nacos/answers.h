@@ -13,8 +13,9 @@
 // Answers in the shapes that Nacos's clients read.
 namespace serin::config::nacos {
 
-// Plain text, with the HTTP status that Nacos would give.
-http::Response Failure(const absl::Status& error);
+// Plain text, with the HTTP status that Nacos would give. For what is missing, that depends on
+// the route.
+http::Response Failure(const absl::Status& error, int status_if_missing = 400);
 // For a change, with its revision in a header.
 http::Response Ok(int64_t revision);
 http::Response Updated(const std::vector<SharedInstance>& instances, int64_t revision);

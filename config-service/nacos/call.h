@@ -26,6 +26,7 @@ struct Call {
   Parameters parameters;
   Applicant applicant;
   std::shared_ptr<http::Reply> reply;
+  int status_if_missing;
 };
 
 }  // namespace serin::config::nacos

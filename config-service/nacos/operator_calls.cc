@@ -18,9 +18,9 @@ template <typename Response, typename Request, typename Answer>
 absl::Status Forward(const Call& call, Request request, Answer answer) {
   call.portal.Call<Response>(
       call.parameters.Text("accessToken"), std::move(request),
-      [&gate = call.discovery.gate(), reply = call.reply, answer](const auto& response) {
+      [&gate = call.discovery.gate(), reply = call.reply, missing = call.status_if_missing, answer](const auto& response) {
         if (!response.ok()) {
-          reply->Send(Failure(response.status()));
+          reply->Send(Failure(response.status(), missing));
           return;
         }
         gate.Await(response->revision(), [reply, answer, changed = *response](const auto&) {

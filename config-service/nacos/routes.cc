@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 
 #include "common/status/error.h"
@@ -25,6 +26,7 @@ struct Route {
   absl::string_view path;
   absl::Status (*answer)(const Call&);
   bool needs_token = false;
+  int status_if_missing = 400;
 };
 
 constexpr bool kNeedsToken = true;
@@ -34,11 +36,11 @@ constexpr std::array<Route, 15> kRoutes{{
     {"PUT", "instance/beat", Beat},
     {"POST", "instance", RegisterInstance},
     {"DELETE", "instance", DeregisterInstance},
-    {"GET", "instance", GetInstance},
+    {"GET", "instance", GetInstance, !kNeedsToken, 404},
     {"GET", "service", GetService},
     {"GET", "service/list", ListServices},
     {"PUT", "instance", ReplaceOverlay, kNeedsToken},
-    {"PATCH", "instance", PatchOverlay, kNeedsToken},
+    {"PATCH", "instance", PatchOverlay, kNeedsToken, 404},
     {"PUT", "instance/metadata/batch", SetKeysOfBatch, kNeedsToken},
     {"DELETE", "instance/metadata/batch", ClearKeysOfBatch, kNeedsToken},
     {"PUT", "health/instance", SetHealth, kNeedsToken},
@@ -100,10 +102,10 @@ absl::Status Routes::Dispatch(const http::Request& request,
   }
   ASSIGN_OR_RETURN(const std::optional<int64_t> revision, parameters.Integer("revision"));
   Applicant applicant = ApplicantOf(parameters, absl::Now(), options_.allowed_clock_skew);
-  Call call{discovery_, portal_, options_, std::move(parameters), std::move(applicant), reply};
+  Call call{discovery_, portal_, options_, std::move(parameters), std::move(applicant), reply, route->status_if_missing};
   discovery_.gate().Await(revision.value_or(0), [route, call = std::move(call)](const auto& fresh) {
     const absl::Status status = fresh.ok() ? route->answer(call) : fresh;
-    if (!status.ok()) call.reply->Send(Failure(status));
+    if (!status.ok()) call.reply->Send(Failure(status, call.status_if_missing));
   });
   return absl::OkStatus();
 }

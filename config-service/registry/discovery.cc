@@ -1,7 +1,9 @@
 #include "config-service/registry/discovery.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/time/clock.h"
 
 #include "common/registry/keys.h"
@@ -93,19 +95,41 @@ void Discovery::Submit(const Applicant& applicant, const ResourceName& instance,
   forwarder_.Submit(std::move(operation), absl::Now() + kOperationPatience, std::move(done));
 }
 
-absl::Status Discovery::Heartbeat(const Applicant& applicant, const ResourceName& instance) {
+absl::StatusOr<SharedInstance> Discovery::Heartbeat(const Applicant& applicant,
+                                                    const ResourceName& instance) {
   RETURN_IF_ERROR(AdmitWriter(applicant, instance).status());
-  const std::string key = registry::InstanceKey(instance);
-  const SharedInstance found =
-      replica_.Read([&key](const RegistryState& state) { return state.Instance(key); });
-  if (found == nullptr) {
-    return Error(reasons::kNotFound, "instance ", instance.instance.str(), " of service ",
-                 instance.service.str(), " is not registered; register it again");
-  }
+  ASSIGN_OR_RETURN(SharedInstance found, Find(instance));
   if (found->registration().lifetime() == v1::Instance::LIFETIME_HEARTBEAT) {
-    forwarder_.Heartbeat(key, /*urgent=*/!found->healthy());
+    forwarder_.Heartbeat(registry::InstanceKey(instance), /*urgent=*/!found->healthy());
   }
-  return absl::OkStatus();
+  return found;
+}
+
+absl::StatusOr<SharedInstance> Discovery::Find(const ResourceName& instance) const {
+  const std::string key = registry::InstanceKey(instance);
+  SharedInstance found =
+      replica_.Read([&key](const RegistryState& state) { return state.Instance(key); });
+  if (found != nullptr) return found;
+  return Error(reasons::kNotFound, "instance ", instance.instance.str(), " of service ",
+               instance.service.str(), " is not registered");
+}
+
+absl::StatusOr<std::vector<std::string>> Discovery::ServicesIn(const Applicant& applicant,
+                                                               const ResourceName& group) const {
+  RETURN_IF_ERROR(AdmitReader(applicant));
+  // Without a service's id, a key is the start of all those in its group.
+  const std::string prefix = registry::ServiceKey(group);
+  std::vector<std::string> ids = replica_.Read([&prefix](const RegistryState& state) {
+    std::vector<std::string> found;
+    for (const auto& [key, service] : state.services) {
+      if (service.settings() == nullptr || !absl::StartsWith(key, prefix)) continue;
+      const std::string& name = service.settings()->service.name();
+      found.push_back(name.substr(name.rfind('/') + 1));
+    }
+    return found;
+  });
+  std::ranges::sort(ids);
+  return ids;
 }
 
 void Discovery::Wake(const Audiences& changed) {

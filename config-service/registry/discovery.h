@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
@@ -43,8 +44,13 @@ class Discovery {
                 internal::v1::InstanceOperation::Register request, Forwarder::Done done);
   void Deregister(const Applicant& applicant, const ResourceName& instance,
                   const std::string& identity, Forwarder::Done done);
-  // NOT_FOUND if the instance is not registered.
-  absl::Status Heartbeat(const Applicant& applicant, const ResourceName& instance);
+  // Both give NOT_FOUND if the instance is not registered. Find checks no access key.
+  absl::StatusOr<SharedInstance> Heartbeat(const Applicant& applicant,
+                                           const ResourceName& instance);
+  absl::StatusOr<SharedInstance> Find(const ResourceName& instance) const;
+  // The ids of the services in a group of a tenant, in order.
+  absl::StatusOr<std::vector<std::string>> ServicesIn(const Applicant& applicant,
+                                                      const ResourceName& group) const;
 
   // Reading takes the keys of the caller's own app, and writing those of the service's, which
   // AdmitWriter returns. Both give ACCESS_KEY_NEEDED.

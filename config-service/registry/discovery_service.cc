@@ -94,7 +94,7 @@ class GrpcDiscovery final : public DiscoveryMethods {
     return WhenFresh(
         context, InstanceIn(context, *request, request->address()), request->revision(),
         [this](auto* reactor, const Subject& subject) {
-          reactor->Finish(rpc::ToGrpc(discovery_.Heartbeat(subject.applicant, subject.name)));
+          reactor->Finish(rpc::ToGrpc(discovery_.Heartbeat(subject.applicant, subject.name).status()));
         });
   }
 

@@ -24,6 +24,8 @@ class Listing {
   Listing(std::shared_ptr<const ServiceSettings> settings, Selected selected)
       : settings_(std::move(settings)), selected_(std::move(selected)) {}
 
+  // Has no name if the service is not known.
+  const v1::Service& service() const { return settings_->service; }
   const Selected& selected() const { return selected_; }
 
   // A serin.client.v1.InstanceList.
