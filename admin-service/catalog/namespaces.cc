@@ -147,8 +147,8 @@ absl::Status CheckNotEnded(const Namespace& ns) {
 
 absl::Status RolloutInProgress(absl::string_view what, const std::string& rollout) {
   ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(rollout));
-  return Error(reasons::kRolloutInProgress, what, " is held by ", Describe(name), " (",
-               rollout, "); let it end, or abort it");
+  return Error(reasons::kRolloutInProgress, what, " is held by ", Describe(name), " (", rollout,
+               "); let it end, or abort it");
 }
 
 absl::StatusOr<v1::ListNamespacesResponse> ListNamespacePage(

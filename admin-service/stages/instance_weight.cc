@@ -49,7 +49,8 @@ class InstanceWeightStage final : public Stage {
       ASSIGN_OR_RETURN(const StoredService found, FindFreeService(context.read(), run));
       ASSIGN_OR_RETURN(const bool ready, HasInstanceToTakeIt(context.read().tx(), found));
       if (!ready) {
-        return Progress::Waiting("waiting for a healthy instance with " + Label(), absl::Seconds(1));
+        return Progress::Waiting("waiting for a healthy instance with " + Label(),
+                                 absl::Seconds(1));
       }
     }
     ASSIGN_OR_RETURN(const auto registry, LockedRegistry::Lock(context.write(), ServiceIn(run)));

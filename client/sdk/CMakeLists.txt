@@ -7,7 +7,8 @@ set(bundled serin_files serin_formats serin_model serin_status serin_proto_clien
 serin_library(serin_client
   PRIVATE gRPC::grpc++ protobuf::libprotobuf absl::cord absl::flat_hash_map absl::flat_hash_set
           absl::statusor absl::str_format absl::strings absl::time EXPAT::EXPAT PkgConfig::yaml
-          Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+          Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+          $<BUILD_INTERFACE:utf8cpp>)
 foreach(part IN LISTS bundled)
   target_sources(serin_client PRIVATE $<TARGET_OBJECTS:${part}>)
   target_link_libraries(serin_client PRIVATE $<BUILD_INTERFACE:${part}>)

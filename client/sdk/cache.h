@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 
+#include "client/sdk/cache_file.h"
 #include "client/sdk/state.h"
 #include "serin/sdk/options.h"
 
@@ -27,18 +28,14 @@ class Cache {
   // Takes complete options. Touches no file yet.
   explicit Cache(const Options& options);
 
-  // The view is null if there is no file or the cache is off. A file that is damaged, of an unknown
-  // version, or open to another user's changes is an error.
+  // The view is null if there is no file or the cache is off.
   absl::StatusOr<CachedView> Load(const std::string& name) const;
-  // Replaces the file in one durable step.
   absl::Status Save(const std::string& name, const View& view, int64_t revision) const;
 
   std::filesystem::path PathOf(const std::string& name) const;
 
  private:
-  bool enabled_;
-  // Empty if the user has no place for it.
-  std::filesystem::path directory_;
+  CacheFolder folder_;
 };
 
 }  // namespace serin::sdk

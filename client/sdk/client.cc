@@ -15,15 +15,6 @@
 #include "client/sdk/state_cell.h"
 
 namespace serin::sdk {
-namespace {
-
-template <typename T>
-T ValueOrThrow(absl::StatusOr<T> result) {
-  if (!result.ok()) throw std::invalid_argument(std::string(result.status().message()));
-  return *std::move(result);
-}
-
-}  // namespace
 
 // Each part uses only those above it, so they stop in the right order.
 struct Client::Parts {
@@ -43,7 +34,7 @@ struct Client::Parts {
     ledger.emplace(options, std::move(surroundings), log,
                    [this](std::shared_ptr<const State> state) { Publish(std::move(state)); });
     follower.emplace(options, *ledger, log);
-    follower->AwaitFirstRound(*options.load_timeout);
+    follower->AwaitFirstRound();
     ledger->FallBackToCache();
   }
 

@@ -1,10 +1,6 @@
 #include "client/sdk/ledger.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
-#include <climits>
 #include <utility>
 
 #include "client/sdk/settings.h"
@@ -15,12 +11,6 @@
 
 namespace serin::sdk {
 namespace {
-
-std::string HostName() {
-  std::array<char, HOST_NAME_MAX + 1> name{};
-  gethostname(name.data(), name.size() - 1);
-  return name.data();
-}
 
 // Null if `sent` holds changes to a view other than `held`.
 std::shared_ptr<const View> WholeView(const client::v1::View& sent, const View* held) {
@@ -80,7 +70,7 @@ client::v1::Subscribe Ledger::Resume() const {
   client.set_environment(options_.environment);
   client.set_cluster(options_.cluster);
   client.set_data_center(options_.data_center);
-  client.set_id(options_.client_id.empty() ? HostName() : options_.client_id);
+  client.set_id(ClientIdOf(options_));
   client.set_ip(options_.ip);
   for (const std::string& label : options_.labels) client.add_labels(label);
 

@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
+#include <climits>
 #include <utility>
 #include <vector>
 
@@ -163,23 +165,31 @@ absl::Status NormalizeNames(Options& options) {
   return limits::CheckCount("namespaces", seen.size(), limits::kNamespacesPerStream);
 }
 
-absl::Status CheckRemoteSettings(const Options& options) {
+absl::Status Complete(Options& options, const Variables& variables, const Log& log) {
+  RETURN_IF_ERROR(FillFromOutside(options, variables, log));
+  if (options.namespaces.empty()) options.namespaces = {DefaultNamespace().str()};
+  if (options.cache_directory.empty()) options.cache_directory = DefaultCacheDirectory(variables);
+  // A key that was read from a file often ends in a line break.
+  absl::StripAsciiWhitespace(&options.access_key);
+  // Clocks overflow on milliseconds::max().
+  constexpr std::chrono::milliseconds kYear = std::chrono::hours(24 * 365);
+  options.load_timeout = std::min(*options.load_timeout, kYear);
+  options.check_interval = std::min(*options.check_interval, kYear);
+  return NormalizeNames(options);
+}
+
+absl::Status CheckConnectionSettings(const Options& options, absl::string_view alternative) {
   if (options.addresses.empty()) {
     return Error(reasons::kInvalidField,
                  "no config service was given: set Options::addresses or SERIN_CONFIG to its "
-                 "HOST:PORT, or SERIN_LOCAL_DIR to read files");
+                 "HOST:PORT",
+                 alternative);
   }
   for (const std::string& address : options.addresses) RETURN_IF_ERROR(CheckConfigAddress(address));
-  if (options.app.empty() && Id(options.namespaces.front()) == DefaultNamespace()) {
-    return Error(reasons::kInvalidField, "no app was given: set Options::app or SERIN_APP");
-  }
   // gRPC aborts the process on such a header.
   if (!std::ranges::all_of(options.access_key, absl::ascii_isgraph)) {
     return Error(reasons::kInvalidField,
                  "the access key has a space or a character that is not printable ASCII");
-  }
-  if (*options.check_interval < std::chrono::seconds(1)) {
-    return Error(reasons::kInvalidField, "the check interval is less than 1s");
   }
   return absl::OkStatus();
 }
@@ -219,18 +229,30 @@ std::filesystem::path DefaultCacheDirectory(const Variables& variables) {
 
 absl::StatusOr<Options> CompleteOptions(Options options, const Variables& variables,
                                         const Log& log) {
-  RETURN_IF_ERROR(FillFromOutside(options, variables, log));
-  if (options.namespaces.empty()) options.namespaces = {DefaultNamespace().str()};
-  if (options.cache_directory.empty()) options.cache_directory = DefaultCacheDirectory(variables);
-  // A key that was read from a file often ends in a line break.
-  absl::StripAsciiWhitespace(&options.access_key);
-  // Clocks overflow on milliseconds::max().
-  constexpr std::chrono::milliseconds kYear = std::chrono::hours(24 * 365);
-  options.load_timeout = std::min(*options.load_timeout, kYear);
-  options.check_interval = std::min(*options.check_interval, kYear);
-  RETURN_IF_ERROR(NormalizeNames(options));
-  if (options.local_directory.empty()) RETURN_IF_ERROR(CheckRemoteSettings(options));
+  RETURN_IF_ERROR(Complete(options, variables, log));
+  if (!options.local_directory.empty()) return options;
+  RETURN_IF_ERROR(CheckConnectionSettings(options, ", or SERIN_LOCAL_DIR to read files"));
+  if (options.app.empty() && Id(options.namespaces.front()) == DefaultNamespace()) {
+    return Error(reasons::kInvalidField, "no app was given: set Options::app or SERIN_APP");
+  }
+  if (*options.check_interval < std::chrono::seconds(1)) {
+    return Error(reasons::kInvalidField, "the check interval is less than 1s");
+  }
   return options;
+}
+
+absl::StatusOr<Options> CompleteRegistryOptions(Options options, const Variables& variables,
+                                                const Log& log) {
+  RETURN_IF_ERROR(Complete(options, variables, log));
+  RETURN_IF_ERROR(CheckConnectionSettings(options, ""));
+  return options;
+}
+
+std::string ClientIdOf(const Options& options) {
+  if (!options.client_id.empty()) return options.client_id;
+  std::array<char, HOST_NAME_MAX + 1> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
 }
 
 }  // namespace serin::sdk

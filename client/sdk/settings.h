@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
@@ -19,6 +21,20 @@ Variables ProcessVariables();
 // checks the result. Every optional is then set. `client_id` stays empty if nobody chose one.
 absl::StatusOr<Options> CompleteOptions(Options options, const Variables& variables,
                                         const Log& log);
+
+// The same for a Registry, which needs no app and has no local mode.
+absl::StatusOr<Options> CompleteRegistryOptions(Options options, const Variables& variables,
+                                                const Log& log);
+
+// How a constructor refuses bad settings.
+template <typename T>
+T ValueOrThrow(absl::StatusOr<T> result) {
+  if (!result.ok()) throw std::invalid_argument(std::string(result.status().message()));
+  return *std::move(result);
+}
+
+// `client_id`, or else the host name.
+std::string ClientIdOf(const Options& options);
 
 // For messages: "application of shop/prod, cluster eu".
 std::string DescribeNamespace(const Options& options, const std::string& name);

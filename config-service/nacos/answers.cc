@@ -44,8 +44,8 @@ ResourceName NameOf(const Listing& listing) {
 
 Json Host(const Selected::Pick& pick, const std::string& service) {
   const v1::Instance& instance = *pick.instance;
-  return {{"instanceId",
-           absl::StrCat(instance.ip(), "#", instance.port(), "#", instance.cluster(), "#", service)},
+  return {{"instanceId", absl::StrCat(instance.ip(), "#", instance.port(), "#", instance.cluster(),
+                                      "#", service)},
           {"ip", instance.ip()},
           {"port", instance.port()},
           {"weight", pick.weight},
@@ -105,8 +105,7 @@ http::Response ServiceInfo(const Discovery::Listed& listed, const ResourceName& 
 }
 
 http::Response InstanceDetail(const SharedInstance& instance, const ResourceName& service) {
-  Json detail = Host({instance, instance->weight(), instance->healthy()},
-                     GroupedName(service));
+  Json detail = Host({instance, instance->weight(), instance->healthy()}, GroupedName(service));
   detail["service"] = GroupedName(service);
   return JsonResponse(detail);
 }
@@ -114,7 +113,8 @@ http::Response InstanceDetail(const SharedInstance& instance, const ResourceName
 http::Response ServiceDetail(const Listing& listing) {
   const v1::Service& service = listing.service();
   std::set<std::string> names;
-  for (const Selected::Pick& pick : listing.selected().picks) names.insert(pick.instance->cluster());
+  for (const Selected::Pick& pick : listing.selected().picks)
+    names.insert(pick.instance->cluster());
   Json clusters = Json::array();
   for (const std::string& name : names) {
     clusters.push_back(

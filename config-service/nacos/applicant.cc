@@ -24,8 +24,7 @@ bool IsForThisCall(const Parameters& parameters, absl::Time now, absl::Duration 
 
 }  // namespace
 
-Applicant ApplicantOf(const Parameters& parameters, absl::Time now,
-                                      absl::Duration allowed_skew) {
+Applicant ApplicantOf(const Parameters& parameters, absl::Time now, absl::Duration allowed_skew) {
   Applicant applicant;
   // A client that is still set up for Nacos's own users or keys must not fail over their names.
   applicant.app = Id::Parse(IdKind::kApp, parameters.Text("ak", "username")).value_or(Id());

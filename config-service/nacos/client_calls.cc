@@ -102,10 +102,10 @@ absl::Status GetService(const Call& call) {
 absl::Status ListServices(const Call& call) {
   ASSIGN_OR_RETURN(const int64_t page, PageNumber(call.parameters, "pageNo"));
   ASSIGN_OR_RETURN(const int64_t size, PageNumber(call.parameters, "pageSize"));
-  ASSIGN_OR_RETURN(const ResourceName group,
-                   registry::GroupName(call.discovery.environment(),
-                                       call.parameters.Text("namespaceId"),
-                                       call.parameters.Text("groupName")));
+  ASSIGN_OR_RETURN(
+      const ResourceName group,
+      registry::GroupName(call.discovery.environment(), call.parameters.Text("namespaceId"),
+                          call.parameters.Text("groupName")));
   ASSIGN_OR_RETURN(const auto names, call.discovery.ServicesIn(call.applicant, group));
   const int64_t count = std::ssize(names);
   const int64_t first = page - 1 > count / size ? count : (page - 1) * size;

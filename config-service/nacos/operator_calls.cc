@@ -16,17 +16,18 @@ namespace {
 // read here finds it.
 template <typename Response, typename Request, typename Answer>
 absl::Status Forward(const Call& call, Request request, Answer answer) {
-  call.portal.Call<Response>(
-      call.parameters.Text("accessToken"), std::move(request),
-      [&gate = call.discovery.gate(), reply = call.reply, missing = call.status_if_missing, answer](const auto& response) {
-        if (!response.ok()) {
-          reply->Send(Failure(response.status(), missing));
-          return;
-        }
-        gate.Await(response->revision(), [reply, answer, changed = *response](const auto&) {
-          reply->Send(answer(changed));
-        });
-      });
+  call.portal.Call<Response>(call.parameters.Text("accessToken"), std::move(request),
+                             [&gate = call.discovery.gate(), reply = call.reply,
+                              missing = call.status_if_missing, answer](const auto& response) {
+                               if (!response.ok()) {
+                                 reply->Send(Failure(response.status(), missing));
+                                 return;
+                               }
+                               gate.Await(response->revision(),
+                                          [reply, answer, changed = *response](const auto&) {
+                                            reply->Send(answer(changed));
+                                          });
+                             });
   return absl::OkStatus();
 }
 
@@ -72,16 +73,17 @@ absl::Status EditBatch(const Call& call, v1::OverlayEdit edit) {
   }
   request.set_all(request.instances().empty());
   using Response = v1::BatchUpdateInstancesResponse;
-  return Forward<Response>(
-      call, std::move(request), [&discovery = call.discovery, service](const Response& response) {
-        std::vector<SharedInstance> instances;
-        ResourceName name = service;
-        for (const std::string& id : response.instances()) {
-          name.instance = Id(id);
-          if (const auto found = discovery.Find(name); found.ok()) instances.push_back(*found);
-        }
-        return Updated(instances, response.revision());
-      });
+  return Forward<Response>(call, std::move(request),
+                           [&discovery = call.discovery, service](const Response& response) {
+                             std::vector<SharedInstance> instances;
+                             ResourceName name = service;
+                             for (const std::string& id : response.instances()) {
+                               name.instance = Id(id);
+                               if (const auto found = discovery.Find(name); found.ok())
+                                 instances.push_back(*found);
+                             }
+                             return Updated(instances, response.revision());
+                           });
 }
 
 absl::StatusOr<std::string> SelectorIn(const Parameters& parameters) {

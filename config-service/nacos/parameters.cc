@@ -24,7 +24,8 @@ absl::Status BadParameter(absl::string_view name, absl::string_view value,
 // Null if it is not JSON. What is nested deeper than a list of instances' metadata is left out.
 nlohmann::json ShallowJson(absl::string_view text) {
   return nlohmann::json::parse(
-      text.begin(), text.end(), [](int depth, auto /*event*/, auto& /*value*/) { return depth <= 3; },
+      text.begin(), text.end(),
+      [](int depth, auto /*event*/, auto& /*value*/) { return depth <= 3; },
       /*allow_exceptions=*/false);
 }
 

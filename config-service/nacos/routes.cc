@@ -102,7 +102,13 @@ absl::Status Routes::Dispatch(const http::Request& request,
   }
   ASSIGN_OR_RETURN(const std::optional<int64_t> revision, parameters.Integer("revision"));
   Applicant applicant = ApplicantOf(parameters, absl::Now(), options_.allowed_clock_skew);
-  Call call{discovery_, portal_, options_, std::move(parameters), std::move(applicant), reply, route->status_if_missing};
+  Call call{discovery_,
+            portal_,
+            options_,
+            std::move(parameters),
+            std::move(applicant),
+            reply,
+            route->status_if_missing};
   discovery_.gate().Await(revision.value_or(0), [route, call = std::move(call)](const auto& fresh) {
     const absl::Status status = fresh.ok() ? route->answer(call) : fresh;
     if (!status.ok()) call.reply->Send(Failure(status, call.status_if_missing));

@@ -91,11 +91,11 @@ class GrpcDiscovery final : public DiscoveryMethods {
   grpc::ServerUnaryReactor* Heartbeat(grpc::CallbackServerContext* context,
                                       const client::v1::HeartbeatRequest* request,
                                       client::v1::HeartbeatResponse* /*response*/) override {
-    return WhenFresh(
-        context, InstanceIn(context, *request, request->address()), request->revision(),
-        [this](auto* reactor, const Subject& subject) {
-          reactor->Finish(rpc::ToGrpc(discovery_.Heartbeat(subject.applicant, subject.name).status()));
-        });
+    return WhenFresh(context, InstanceIn(context, *request, request->address()),
+                     request->revision(), [this](auto* reactor, const Subject& subject) {
+                       reactor->Finish(rpc::ToGrpc(
+                           discovery_.Heartbeat(subject.applicant, subject.name).status()));
+                     });
   }
 
   grpc::ServerUnaryReactor* Deregister(grpc::CallbackServerContext* context,

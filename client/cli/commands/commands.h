@@ -24,6 +24,8 @@ Command StartRolloutCommand();
 Command PipelineCommand();
 Command GateCommand();
 Command EndpointCommand();
+Command ServiceCommand();
+Command InstanceCommand();
 Command AppCommand();
 Command EnvironmentCommand();
 Command ClusterCommand();

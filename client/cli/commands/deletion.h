@@ -11,7 +11,7 @@ namespace serin::cli {
 
 // Deletes the resource `name`, after asking on a terminal. `what` reads like "app shop", and `loss`
 // like ", with all its releases". The command must take --yes.
-template <typename Request>
+template <typename Request, typename Reply = google::protobuf::Empty>
 absl::Status Delete(Invocation& run, const std::string& name, const std::string& what,
                     const std::string& loss) {
   Request request;
@@ -19,10 +19,10 @@ absl::Status Delete(Invocation& run, const std::string& name, const std::string&
   if constexpr (requires { request.force(); }) request.set_force(run.args().Has("--force"));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   if (run.ShouldConfirm()) {
-    RETURN_IF_ERROR(portal.Rehearse<google::protobuf::Empty>(request).status());
+    RETURN_IF_ERROR(portal.Rehearse<Reply>(request).status());
     RETURN_IF_ERROR(Invocation::Confirm(absl::StrCat("Delete ", what, loss, "?")));
   }
-  ASSIGN_OR_RETURN(const auto reply, portal.Call<google::protobuf::Empty>(request));
+  ASSIGN_OR_RETURN(const auto reply, portal.Call<Reply>(request));
   run.Report(reply, absl::StrCat("Deleted ", what, "."));
   return absl::OkStatus();
 }

@@ -25,9 +25,11 @@ std::string CohortText(const v1::Verdict::Cohort& cohort, absl::string_view side
 }
 
 std::string BakeNumbers(const v1::Verdict& verdict) {
-  return absl::StrCat(SpanText(rpc::FromProto(verdict.baked())), " of ",
-                      SpanText(rpc::FromProto(verdict.bake())), ", ",
-                      CohortText(verdict.on_branch(), "on the branch"), ", ",
+  std::string time = absl::StrCat(SpanText(rpc::FromProto(verdict.baked())), " of ",
+                                  SpanText(rpc::FromProto(verdict.bake())));
+  // A gate in a rollout without a branch looks at no clients.
+  if (!verdict.has_on_branch()) return time;
+  return absl::StrCat(time, ", ", CohortText(verdict.on_branch(), "on the branch"), ", ",
                       CohortText(verdict.off_branch(), "off it"));
 }
 

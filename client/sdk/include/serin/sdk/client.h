@@ -1,28 +1,14 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "serin/sdk/changes.h"
+#include "serin/sdk/connection.h"
 #include "serin/sdk/options.h"
 #include "serin/sdk/snapshot.h"
 
 namespace serin::sdk {
-
-// Why the config service turned a client away. Unlike an outage, it takes a person to mend.
-enum class Refusal : uint8_t { kNone, kAccessKey, kSettings };
-
-struct ConnectionStatus {
-  // The replica being followed. Empty if there is none.
-  std::string address;
-  // Why there is none.
-  std::string error;
-  Refusal refusal = Refusal::kNone;
-  // The configured addresses and the discovered ones, sorted.
-  std::vector<std::string> replicas;
-};
 
 // An application's configuration, kept current in the background. Thread-safe.
 //

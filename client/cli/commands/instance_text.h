@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "client/cli/output/table.h"
+#include "serin/v1/registry.pb.h"
+
+// Instances in words, with the layer that each value comes from.
+namespace serin::cli {
+
+Row InstanceHeading();
+// A value that an operator has set has a star.
+Row InstanceRow(const v1::Instance& instance);
+
+std::vector<Line> InstanceLines(const v1::Instance& instance);
+
+}  // namespace serin::cli

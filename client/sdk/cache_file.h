@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+#include "serin/sdk/options.h"
+
+namespace serin::sdk {
+
+// 64-bit FNV-1a, in hexadecimal. Unlike the libraries' hashes, it is the same in every build.
+std::string Fingerprint(absl::string_view bytes);
+
+// The same text whatever their order, for a part of a cache's identity.
+std::string SortedLines(const std::vector<std::string>& texts);
+// What tells one environment's caches from another's.
+std::string EnvironmentIdentity(const Options& options);
+
+// A folder under the cache directory, whose files have a version and a checksum. docs/sdk.md gives
+// the format. Processes may share one.
+class CacheFolder {
+ public:
+  // Takes complete options. Touches no file yet.
+  CacheFolder(const Options& options, const std::string& name);
+
+  // Nothing if there is no such file or the cache is off. A file that is damaged, of an unknown
+  // version, or open to another user's changes is an error.
+  absl::StatusOr<std::optional<std::string>> Read(const std::string& name) const;
+  // Replaces the file in one durable step.
+  absl::Status Write(const std::string& name, absl::string_view body) const;
+
+  std::filesystem::path PathOf(const std::string& name) const;
+
+  static absl::Status Damaged() { return absl::DataLossError("it is damaged"); }
+
+ private:
+  bool enabled_;
+  // Empty if the user has no place for it.
+  std::filesystem::path directory_;
+};
+
+}  // namespace serin::sdk

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+
+#include "absl/functional/function_ref.h"
+#include "grpcpp/completion_queue.h"
+
+namespace serin::sdk {
+
+using Clock = std::chrono::steady_clock;
+
+// On the monotonic clock, so that setting the time neither ends nor prolongs a wait.
+gpr_timespec GrpcDeadline(Clock::time_point deadline);
+
+// Waits for the operations of one call with deadlines, which gRPC's blocking streams lack. Not
+// thread-safe.
+class CallQueue {
+ public:
+  // Its address is its tag.
+  struct Operation {
+    bool pending = false;
+    bool ok = false;
+  };
+
+  ~CallQueue();
+
+  grpc::CompletionQueue* get() { return &queue_; }
+
+  static void* Begin(Operation& operation);
+  // False if `deadline` comes first.
+  bool Await(const Operation& operation, Clock::time_point deadline = Clock::time_point::max());
+
+  // Runs `work`, which must not use the call. gRPC reads the answers to its keep-alive pings only
+  // while somebody waits on the queue, so another thread does that meanwhile.
+  void KeepAliveDuring(absl::FunctionRef<void()> work);
+
+ private:
+  grpc::CompletionQueue queue_;
+};
+
+}  // namespace serin::sdk

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "grpcpp/support/async_stream.h"
+
+#include "client/sdk/call_queue.h"
+#include "client/sdk/replica_link.h"
+#include "common/status/macros.h"
+
+namespace serin::sdk {
+
+// A call that streams replies. Destruction cancels it. After an error, only destroy it.
+template <typename Reply, typename Stream = grpc::ClientAsyncReader<Reply>>
+class Replies {
+ public:
+  // `prepare` is a stub's PrepareAsync method, and `request` what that takes, if anything.
+  template <typename Stub, typename Prepare, typename... Request>
+  Replies(const ReplicaLink& link, Prepare Stub::* prepare, const Request&... request)
+      : call_(link),
+        stream_((Stub(link.channel()).*prepare)(&call_.context, request..., queue_.get())) {
+    stream_->StartCall(CallQueue::Begin(sending_));
+  }
+
+  ~Replies() {
+    if (finished_) return;
+    call_.context.TryCancel();
+    Finish().IgnoreError();
+  }
+
+  // Comes before all else.
+  absl::Status Connect() {
+    return AwaitSending(std::chrono::seconds(2), "it did not answer the connection in time");
+  }
+
+  template <typename Request>
+  absl::Status Write(const Request& request) {
+    stream_->Write(request, CallQueue::Begin(sending_));
+    return AwaitSending(std::chrono::seconds(10), "it stopped reading");
+  }
+
+  // Nothing if `deadline` comes first; the call is then still good.
+  absl::StatusOr<std::optional<Reply>> Read(Clock::time_point deadline = Clock::time_point::max()) {
+    if (!std::exchange(read_begun_, true)) stream_->Read(&incoming_, CallQueue::Begin(reading_));
+    if (!queue_.Await(reading_, deadline)) return std::nullopt;
+    read_begun_ = false;
+    if (!reading_.ok) return Finish();
+    return std::exchange(incoming_, {});
+  }
+
+  void KeepAliveDuring(absl::FunctionRef<void()> work) { queue_.KeepAliveDuring(work); }
+
+ private:
+  absl::Status AwaitSending(Clock::duration patience, const char* complaint) {
+    if (!queue_.Await(sending_, Clock::now() + patience)) {
+      return absl::DeadlineExceededError(complaint);
+    }
+    if (sending_.ok) return absl::OkStatus();
+    // gRPC holds back the call's status until every message has been read.
+    while (true) RETURN_IF_ERROR(Read().status());
+  }
+
+  // Waits for the call to end, and returns why it did.
+  absl::Status Finish() {
+    finished_ = true;
+    queue_.Await(sending_);
+    queue_.Await(reading_);
+    grpc::Status status;
+    CallQueue::Operation finishing;
+    stream_->Finish(&status, CallQueue::Begin(finishing));
+    queue_.Await(finishing);
+    return status.ok() ? absl::UnavailableError("it ended the stream") : StatusOfCall(status);
+  }
+
+  CallQueue queue_;
+  ReplicaLink::Call call_;
+  std::unique_ptr<Stream> stream_;
+  Reply incoming_;
+  CallQueue::Operation sending_;
+  CallQueue::Operation reading_;
+  // Whether a read has begun whose result has not been returned.
+  bool read_begun_ = false;
+  bool finished_ = false;
+};
+
+}  // namespace serin::sdk
