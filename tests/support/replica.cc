@@ -26,7 +26,8 @@ ReplicaStatus StatusOfReplica(const stack::Server& replica) {
           .applied = status.at("applied"),
           .rejected = status.at("rejected"),
           .polls = status.at("polls"),
-          .throttled = status.at("throttled")};
+          .throttled = status.at("throttled"),
+          .holders = status.at("holders")};
 }
 
 absl::StatusOr<client::v1::GetConfigResponse> GetConfig(

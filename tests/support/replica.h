@@ -28,6 +28,7 @@ struct ReplicaStatus {
   int64_t rejected = 0;
   int64_t polls = 0;
   int64_t throttled = 0;
+  int64_t holders = 0;
 };
 
 ReplicaStatus StatusOfReplica(const stack::Server& replica);

@@ -8,6 +8,7 @@
 
 #include "serin/v1/endpoints.pb.h"
 #include "serin/v1/keys.pb.h"
+#include "serin/v1/registry.pb.h"
 #include "serin/v1/rollouts.pb.h"
 #include "tests/e2e/core/stored_state.h"
 #include "tests/support/http_receiver.h"
@@ -109,6 +110,18 @@ TEST_F(AuditTest, EveryMutationLeavesOneRowAndARefusalOrPreviewLeavesNothing) {
       "gate { name: 'apps/$app/gates/g' description: 'd' } force: true");
   ExpectAudited<v1::DeleteGateRequest>("name: 'apps/$app/gates/g'");
   ExpectAudited<v1::DeleteEndpointRequest>("name: 'endpoints/$app'");
+
+  const std::string service = "envs/dev/tenants/public/groups/DEFAULT_GROUP/services/$app";
+  const std::string instance = "name: '" + service + "/instances/10.0.0.1:80:DEFAULT'";
+  ExpectAudited<v1::CreateServiceRequest>("name: '" + service + "'");
+  ExpectAudited<v1::UpdateServiceRequest>("service { name: '" + service +
+                                          "' protect_threshold: 0.5 }");
+  ExpectAudited<v1::CreateInstanceRequest>(instance);
+  ExpectAudited<v1::UpdateInstanceRequest>(instance + " edit { set { weight: 2 } }");
+  ExpectAudited<v1::BatchUpdateInstancesRequest>("parent: '" + service +
+                                                 "' all: true edit { set { weight: 3 } }");
+  ExpectAudited<v1::DeleteInstanceRequest>(instance);
+  ExpectAudited<v1::DeleteServiceRequest>("name: '" + service + "'");
 
   const std::string rollout = "name: 'apps/$app/envs/dev/rollouts/1'";
   ExpectAudited<v1::SavePipelineRequest>(

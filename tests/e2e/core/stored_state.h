@@ -25,7 +25,8 @@ inline std::vector<std::string> AllTables(Sql& sql) {
 inline std::map<std::string, std::string> TableVersions(Sql sql) {
   std::map<std::string, std::string> versions;
   for (const std::string& table : AllTables(sql)) {
-    if (table == "client_sessions" || table == "config_replicas" || table == "rollout_leases") {
+    if (table == "client_sessions" || table == "config_replicas" || table == "rollout_leases" ||
+        table == "registry_owners") {
       continue;
     }
     versions[table] =

@@ -85,7 +85,7 @@ class DiscoveryClient {
 
   std::string service_;
   std::string access_key_;
-  std::unique_ptr<Stub> stub_;
+  std::shared_ptr<Stub> stub_;
 };
 
 }  // namespace serin::test

@@ -36,8 +36,8 @@ inline std::vector<std::string> Outline(const client::v1::InstanceList& list) {
 }
 
 // EXPECT_THAT(Listed(), Lists("10.0.0.1", "10.0.0.2 weight 5"));
-template <typename... Lines>
-::testing::Matcher<const client::v1::InstanceList&> Lists(const Lines&... lines) {
+template <typename... Texts>
+::testing::Matcher<const client::v1::InstanceList&> Lists(const Texts&... lines) {
   return ::testing::ResultOf("outline", Outline, ::testing::ElementsAre(lines...));
 }
 
@@ -115,6 +115,19 @@ class RegistryTestOn : public Base {
 };
 
 using RegistryTest = RegistryTestOn<StackTest>;
-using PrivateRegistryTest = RegistryTestOn<PrivateStackTest>;
+
+// On a stack of its own, whose admin replicas have the shortest grace period and `flags`.
+class PrivateRegistryTest : public RegistryTestOn<PrivateStackTest> {
+ protected:
+  explicit PrivateRegistryTest(size_t admin_replicas = 1, size_t dev_replicas = 2,
+                               Arguments flags = {})
+      : RegistryTestOn(admin_replicas, dev_replicas) {
+    flags.emplace_back("--instance_grace=3s");
+    for (size_t index = 0; index < admin_replicas; ++index) {
+      Arguments& arguments = admin(index).command().arguments;
+      arguments.insert(arguments.end(), flags.begin(), flags.end());
+    }
+  }
+};
 
 }  // namespace serin::test

@@ -71,7 +71,7 @@ TEST(PlanTest, AMistakeIsRefusedOnSavingAndSaysWhereAndWhat) {
            {"", "at least one stage"},
            {"type: echo, type: deploy",
             R"(stage 2: there is no stage type "deploy"; the known types are echo, grayRelease, )"
-            "healthGate, manualJudgment, promote, wait, webhook"},
+            "healthGate, instanceWeight, manualJudgment, promote, wait, webhook"},
            {"name: nameless", "type is missing"},
            {"wait", "type is missing"},
            {"{type: echo, refId: a, requisiteStageRefIds: [a]}", R"(cycle: "a" waits for "a")"},

@@ -1,0 +1,180 @@
+// Nacos's v1 naming API, as scripts call it. tests/compat has its real client.
+
+#include "serin/v1/keys.pb.h"
+#include "tests/e2e/core/curl.h"
+#include "tests/e2e/registry/registry_test.h"
+
+namespace serin::test {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::Field;
+using ::testing::HasSubstr;
+
+::testing::Matcher<const CurlAnswer&> Answers(int status, const std::string& words) {
+  return AllOf(Field(&CurlAnswer::status, status), Field(&CurlAnswer::body, HasSubstr(words)));
+}
+
+class NacosHttpTest : public RegistryTest {
+ protected:
+  // `form` goes in the body, and the service in the query.
+  CurlAnswer Ask(const std::string& method, const std::string& path,
+                 const std::string& form = "") const {
+    return AskWithCurl(replica(), {.path = "/nacos/v1/ns/" + path + "?serviceName=" + app(),
+                                   .body = form,
+                                   .method = method,
+                                   .content_type = "application/x-www-form-urlencoded"});
+  }
+  CurlAnswer AsOperator(const std::string& method, const std::string& path,
+                        const std::string& form = "") const {
+    return Ask(method, path, form + "&accessToken=" + stack().token());
+  }
+  nlohmann::json Hosts(const std::string& form = "") const {
+    return Ask("GET", "instance/list", form).json().at("hosts");
+  }
+
+  const std::string first_ = "ip=10.0.0.1&port=80";
+  const ::testing::Matcher<const CurlAnswer&> ok_ = Answers(200, "ok");
+};
+
+TEST_F(NacosHttpTest, RegistersListsAndDeregisters) {
+  EXPECT_THAT(Ask("POST", "instance", first_ + R"(&weight=2&metadata={"zone":"a+b%2B"})"), ok_);
+
+  const nlohmann::json list = Ask("GET", "instance/list").json();
+  const std::string name = "DEFAULT_GROUP@@" + app();
+  EXPECT_EQ(list["name"], name);
+  EXPECT_EQ(list["hosts"], nlohmann::json::array({{{"instanceId", "10.0.0.1#80#DEFAULT#" + name},
+                                                   {"ip", "10.0.0.1"},
+                                                   {"port", 80},
+                                                   {"weight", 2},
+                                                   {"healthy", true},
+                                                   {"enabled", true},
+                                                   {"ephemeral", true},
+                                                   {"clusterName", "DEFAULT"},
+                                                   {"serviceName", name},
+                                                   {"metadata", {{"zone", "a b+"}}}}}));
+  EXPECT_THAT(Listed(), Lists("10.0.0.1 weight 2"));
+  EXPECT_EQ(Ask("GET", "instance", first_).json()["weight"], 2);
+
+  EXPECT_THAT(Ask("DELETE", "instance", first_), ok_);
+  EXPECT_EQ(Hosts(), nlohmann::json::array());
+  EXPECT_EQ(Ask("GET", "instance", first_).status, 404);
+}
+
+TEST_F(NacosHttpTest, ALightBeatAsksAnUnknownInstanceToRegisterAndAFullOneRegistersIt) {
+  EXPECT_EQ(Ask("PUT", "instance/beat", first_).json()["code"], 20404);
+
+  const std::string beat = R"(beat={"ip":"10.0.0.1","port":80,"weight":3,"metadata":)"
+                           R"({"preserved.heart.beat.interval":"2000"}})";
+  EXPECT_EQ(Ask("PUT", "instance/beat", beat).json()["code"], 10200);
+
+  EXPECT_THAT(Listed(), Lists("10.0.0.1 weight 3"));
+  EXPECT_EQ(Ask("PUT", "instance/beat", first_).json()["clientBeatInterval"], 2000);
+}
+
+TEST_F(NacosHttpTest, EveryOperatorsWriteNeedsATokenThatThePortalAllows) {
+  EXPECT_THAT(Ask("POST", "instance", first_ + "&ephemeral=false"), ok_);
+  const std::string before = Must(GetService()).DebugString() + Must(GetInstance(1)).DebugString();
+  const std::string form = first_ + "&weight=9&healthy=false&protectThreshold=1&metadata=k=v";
+  const std::string viewer = NewUser(v1::ROLE_VIEWER);
+
+  for (const auto& [method, path] :
+       std::vector<std::pair<std::string, std::string>>{{"PUT", "instance"},
+                                                        {"PATCH", "instance"},
+                                                        {"PUT", "instance/metadata/batch"},
+                                                        {"DELETE", "instance/metadata/batch"},
+                                                        {"PUT", "health/instance"},
+                                                        {"POST", "service"},
+                                                        {"PUT", "service"},
+                                                        {"DELETE", "service"}}) {
+    for (const std::string& token : {std::string(), std::string("a%0D%0Ab%00"), viewer}) {
+      EXPECT_EQ(Ask(method, path, form + "&accessToken=" + token).status, 403)
+          << method << " " << path << " " << token;
+    }
+  }
+  EXPECT_EQ(Must(GetService()).DebugString() + Must(GetInstance(1)).DebugString(), before);
+}
+
+TEST_F(NacosHttpTest, AnInstanceUpdateIsAnAuditedOverlay) {
+  EXPECT_THAT(Ask("POST", "instance", first_ + "&ephemeral=false&metadata=zone=a"), ok_);
+
+  EXPECT_THAT(AsOperator("PUT", "instance", first_ + "&weight=5"), ok_);
+  EXPECT_EQ(Hosts().at(0)["weight"], 5);
+  EXPECT_EQ(AsOperator("PUT", "instance/metadata/batch", "metadata=a=1,b=2").json()["updated"],
+            nlohmann::json::array({"10.0.0.1:80:unknown:DEFAULT:persist"}));
+  EXPECT_EQ(AsOperator("DELETE", "instance/metadata/batch", "metadata=a=").status, 200);
+  EXPECT_THAT(AsOperator("PATCH", "instance", first_ + "&weight=6"), ok_);
+  EXPECT_THAT(AsOperator("PUT", "health/instance", first_ + "&healthy=false"), ok_);
+
+  const v1::Instance instance = Must(GetInstance(1));
+  EXPECT_EQ(instance.overlay().ShortDebugString(), R"(weight: 6 metadata { key: "b" value: "2" })");
+  EXPECT_EQ(instance.metadata().at("zone"), "a");
+  EXPECT_FALSE(instance.healthy());
+  EXPECT_EQ(Database().Value("SELECT count(*) FROM audit_events WHERE actor = 'admin' AND "
+                             "resource LIKE '%/services/" +
+                             app() + "%'"),
+            "5");
+}
+
+TEST_F(NacosHttpTest, KeepsAService) {
+  const std::string tenant = "namespaceId=" + app();
+  const std::string selector =
+      R"({"type":"label","expression":"CONSUMER.label.z=PROVIDER.label.z"})";
+  EXPECT_THAT(AsOperator("PUT", "service", tenant + "&protectThreshold=0.5"),
+              Answers(400, "service not found: " + app() + " in tenant " + app()));
+
+  EXPECT_THAT(AsOperator("POST", "service", tenant), ok_);
+  EXPECT_THAT(AsOperator("PUT", "service",
+                         tenant + "&protectThreshold=0.5&metadata=k=v&selector=" + selector),
+              ok_);
+
+  const nlohmann::json service = Ask("GET", "service", tenant).json();
+  EXPECT_EQ(service["protectThreshold"], 0.5);
+  EXPECT_EQ(service["metadata"]["k"], "v");
+  EXPECT_EQ(service["selector"], nlohmann::json::parse(selector));
+  EXPECT_EQ(Ask("GET", "service/list", tenant + "&pageNo=1&pageSize=10").json(),
+            (nlohmann::json{{"count", 1}, {"doms", {app()}}}));
+  EXPECT_THAT(AsOperator("DELETE", "service", tenant), ok_);
+  EXPECT_THAT(Ask("GET", "service", tenant), Answers(400, "service not found"));
+}
+
+TEST_F(NacosHttpTest, BadInputIsExplainedAndChangesNothing) {
+  for (const auto& [form, words] : std::vector<std::pair<std::string, std::string>>{
+           {"port=80", "Param 'ip' is required"},
+           {"ip=10.0.0.1&port=http", "a whole number"},
+           {"ip=10.0.0.1&port=4294967376", "from 1 to 65535"},
+           {"ip=10.0.0&port=80", "not an IPv4 or IPv6 address"},
+           {first_ + "&weight=heavy", "a number"},
+           {first_ + "&weight=NaN", "from 0 to 10000"},
+           {first_ + "&metadata={", "a JSON object"},
+           {first_ + "&metadata=k=%FF", "not UTF-8"},
+           {first_ + "&metadata=preserved.heart.beat.interval=60000", "heart.beat.timeout"}}) {
+    EXPECT_THAT(Ask("POST", "instance", form), Answers(400, words)) << form;
+  }
+  EXPECT_THAT(AsOperator("POST", "service", "protectThreshold=2"), Answers(400, "from 0 to 1"));
+  EXPECT_THAT(AsOperator("POST", "service", R"(selector={"type":"cmdb"})"), Answers(400, "label"));
+  EXPECT_THAT(AsOperator("PUT", "instance/metadata/batch", "metadata=k=v&instances=[oops"),
+              Answers(400, "a JSON list"));
+  EXPECT_THAT(Ask("PUT", "instance/list"), Answers(405, "use GET"));
+  EXPECT_THAT(Ask("GET", "raft/state"), Answers(404, "v1 naming"));
+  EXPECT_THAT(GetService(), FailsWith(reasons::kNotFound));
+}
+
+TEST_F(NacosHttpTest, RegistrationObeysTheAccessKey) {
+  const std::string secret =
+      Must(Call<v1::CreateAccessKeyResponse, v1::CreateAccessKeyRequest>(
+               "parent: 'apps/$app/envs/dev' access_key { mode: MODE_ENFORCE }"))
+          .secret();
+  WaitUntil("the replica has the key",
+            [&] { return StatusOfReplica(replica()).revision >= LatestRevision(); });
+
+  EXPECT_EQ(Ask("POST", "instance", first_).status, 403);
+  EXPECT_EQ(Ask("POST", "instance", first_ + "&password=wrong").status, 403);
+  EXPECT_EQ(Ask("PUT", "instance/beat", R"(beat={"ip":"10.0.0.1","port":80})").status, 403);
+  EXPECT_THAT(Ask("POST", "instance", first_ + "&password=" + secret), ok_);
+  EXPECT_EQ(Ask("DELETE", "instance", first_).status, 403);
+  EXPECT_THAT(Listed(), Lists("10.0.0.1"));
+}
+
+}  // namespace
+}  // namespace serin::test
