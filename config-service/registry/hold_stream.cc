@@ -34,11 +34,12 @@ class HoldStream final : public ReplyStream<client::v1::Registered> {
     *operation.mutable_add()->mutable_registration() =
         RegistrationOf(request.instance(), v1::Instance::LIFETIME_STREAM);
     RETURN_IF_ERROR(registry::CheckRegistration(operation.add().registration()));
-    ASSIGN_OR_RETURN(subject_.applicant.app,
-                     discovery_.AdmitWriter(subject_.applicant, subject_.name));
+    ASSIGN_OR_RETURN(const Id owner, discovery_.AdmitWriter(subject_.applicant, subject_.name));
 
     key_ = registry::InstanceKey(subject_.name);
-    discovery_.holders().Watch(shared_from_this(), {{key_, subject_.applicant.app.key()}});
+    // A service that is new may turn out to belong to the app of its name.
+    discovery_.holders().Watch(shared_from_this(),
+                               {{key_, owner.key()}, {key_, subject_.name.service.key()}});
     ticket_ = discovery_.forwarder().Submit(
         std::move(operation), absl::InfiniteFuture(),
         [this, alive = shared_from_this()](const auto& revision) { OnStored(revision); });
@@ -63,9 +64,8 @@ class HoldStream final : public ReplyStream<client::v1::Registered> {
   }
 
   void EndIfRemoved() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    if (const absl::Status refusal = discovery_.AdmitReader(subject_.applicant); !refusal.ok()) {
-      EndLocked(refusal);
-    }
+    const absl::Status refusal = discovery_.AdmitWriter(subject_.applicant, subject_.name).status();
+    if (!refusal.ok()) EndLocked(refusal);
     if (!revision_) return;
     const auto [present, revision] = discovery_.replica().Read([this](const RegistryState& state) {
       return std::pair(state.Instance(key_) != nullptr, state.revision);

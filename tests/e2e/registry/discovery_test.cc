@@ -1,6 +1,5 @@
 // Who is served which instances, and who may ask.
 
-#include "serin/v1/keys.pb.h"
 #include "tests/e2e/registry/registry_test.h"
 
 namespace serin::test {
@@ -12,15 +11,6 @@ class DiscoveryTest : public RegistryTest {
     Register(absl::StrCat("persistent: true instance { address { ip: '10.0.0.", host,
                           "' port: 80 cluster: '", cluster, "' } metadata { key: 'zone' value: '",
                           zone, "' } }"));
-  }
-
-  std::string EnforceKey() const {
-    std::string secret = Must(Call<v1::CreateAccessKeyResponse, v1::CreateAccessKeyRequest>(
-                                  "parent: 'apps/$app/envs/dev' access_key { mode: MODE_ENFORCE }"))
-                             .secret();
-    WaitUntil("the replica has the key",
-              [&] { return StatusOfReplica(replica()).revision >= LatestRevision(); });
-    return secret;
   }
 };
 

@@ -1,6 +1,5 @@
 // Nacos's v1 naming API, as scripts call it. tests/compat has its real client.
 
-#include "serin/v1/keys.pb.h"
 #include "tests/e2e/core/curl.h"
 #include "tests/e2e/registry/registry_test.h"
 
@@ -161,12 +160,7 @@ TEST_F(NacosHttpTest, BadInputIsExplainedAndChangesNothing) {
 }
 
 TEST_F(NacosHttpTest, RegistrationObeysTheAccessKey) {
-  const std::string secret =
-      Must(Call<v1::CreateAccessKeyResponse, v1::CreateAccessKeyRequest>(
-               "parent: 'apps/$app/envs/dev' access_key { mode: MODE_ENFORCE }"))
-          .secret();
-  WaitUntil("the replica has the key",
-            [&] { return StatusOfReplica(replica()).revision >= LatestRevision(); });
+  const std::string secret = EnforceKey();
 
   EXPECT_EQ(Ask("POST", "instance", first_).status, 403);
   EXPECT_EQ(Ask("POST", "instance", first_ + "&password=wrong").status, 403);

@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "serin/v1/keys.pb.h"
 #include "serin/v1/registry.pb.h"
 #include "tests/e2e/registry/discovery_client.h"
 #include "tests/support/stack_test.h"
@@ -89,6 +90,18 @@ class RegistryTestOn : public Base {
     return std::stoll(this->Database().Value(R"sql(
       SELECT revision FROM revision_counters JOIN environments e ON e.id = environment_id
       WHERE e.name_key = 'dev' AND stream = 'registry')sql"));
+  }
+
+  // Returns the secret of a new access key of the app's, once replicas 0 and 1 enforce it.
+  std::string EnforceKey() const {
+    const auto key = this->template Call<v1::CreateAccessKeyResponse, v1::CreateAccessKeyRequest>(
+        "parent: 'apps/$app/envs/dev' access_key { mode: MODE_ENFORCE }");
+    for (const size_t index : {0, 1}) {
+      WaitUntil("the replica has the key", [&] {
+        return StatusOfReplica(this->replica(index)).revision >= this->LatestRevision();
+      });
+    }
+    return Must(key).secret();
   }
 
   // The operator's side. An `edit` is an OverlayEdit, and `fields` are a Service's.
