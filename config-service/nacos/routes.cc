@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -54,6 +55,10 @@ std::string PlainPath(absl::string_view path) {
   return absl::StrJoin(absl::StrSplit(path, '/', absl::SkipEmpty()), "/");
 }
 
+bool CouldBeToken(absl::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, absl::ascii_isprint);
+}
+
 http::Response NoRoute(const http::Request& request, absl::string_view path) {
   std::vector<absl::string_view> methods;
   for (const Route& route : kRoutes) {
@@ -97,7 +102,7 @@ absl::Status Routes::Dispatch(const http::Request& request,
   }
 
   ASSIGN_OR_RETURN(Parameters parameters, Parameters::Of(request));
-  if (route->needs_token && !parameters.Has("accessToken")) {
+  if (route->needs_token && !CouldBeToken(parameters.Text("accessToken"))) {
     return absl::UnauthenticatedError("this change needs a Serin token as accessToken");
   }
   ASSIGN_OR_RETURN(const std::optional<int64_t> revision, parameters.Integer("revision"));

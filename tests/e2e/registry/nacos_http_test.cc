@@ -86,7 +86,7 @@ TEST_F(NacosHttpTest, EveryOperatorsWriteNeedsATokenThatThePortalAllows) {
                                                         {"POST", "service"},
                                                         {"PUT", "service"},
                                                         {"DELETE", "service"}}) {
-    for (const std::string& token : {std::string(), std::string("a%0D%0Ab%00"), viewer}) {
+    for (const std::string& token : std::vector<std::string>{"", "wrong", "a%0D%0Ab%00", viewer}) {
       EXPECT_EQ(Ask(method, path, form + "&accessToken=" + token).status, 403)
           << method << " " << path << " " << token;
     }

@@ -25,5 +25,12 @@ TEST(HttpTargetTest, RefusesWhatIsNotEncoded) {
   }
 }
 
+TEST(HttpFormTest, TakesRawJsonAndKeepsTheOrder) {
+  using testing::Pair;
+  EXPECT_THAT(Must(http::ParseForm(R"(m={"a":"b=c"}&&x=1+%2B&m)")),
+              testing::ElementsAre(Pair("m", R"({"a":"b=c"})"), Pair("x", "1 +"), Pair("m", "")));
+  EXPECT_THAT(http::ParseForm("x=100%"), FailsWith(reasons::kInvalidField));
+}
+
 }  // namespace
 }  // namespace serin::test
