@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 
 #include "tests/support/stack_test.h"
 
@@ -72,6 +73,24 @@ TEST_F(DocsTest, GrpcurlPublishesAndReads) {
   In("shop").CreateApp();
   Follow(CodeIn("docs/api.md", "sh", "With grpcurl"));
   EXPECT_EQ(In("shop").History().at(0).message(), "From grpcurl");
+}
+
+TEST_F(DocsTest, AnOperatorSteersInstancesAndStartsAShift) {
+  Follow(CodeIn("docs/registry.md", "sh"));
+
+  In("shop").CreateApp();
+  const Outcome started =
+      Bash(absl::StrCat("serin rollout start shop/dev --file - <<'END'\n",
+                        absl::StrJoin(CodeIn("docs/registry.md", "yaml"), "\n"), "\nEND\n"));
+  EXPECT_EQ(started.exit_code, 0) << started;
+}
+
+TEST_F(DocsTest, CurlSpeaksNacosApi) {
+  std::vector<std::string> lines = CodeIn("docs/nacos-clients.md", "sh");
+  for (std::string& line : lines) {
+    absl::StrReplaceAll({{"127.0.0.1:8080", replica().http_address()}}, &line);
+  }
+  Follow(lines);
 }
 
 TEST(StageKindDocsTest, TheExampleIsTheKindThatSerinIsBuiltWith) {
