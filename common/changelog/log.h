@@ -64,7 +64,8 @@ absl::StatusOr<int64_t> Append(db::Transaction& tx, int64_t environment_id,
                                const std::vector<Entry>& entries);
 
 // Drops the registry's deletions from before `revision`, which must not be past the head. Instances
-// come and go under ever new keys, so these would pile up.
+// come and go under ever new keys, so these would pile up. The head's entry stays, since that is
+// how a replica knows a whole log from a half-restored one.
 absl::Status TrimRegistry(db::Transaction& tx, int64_t environment_id, int64_t revision);
 
 // NOT_FOUND if there is no such environment.

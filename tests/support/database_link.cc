@@ -121,13 +121,10 @@ bool DatabaseLink::RelayWhatArrived(Connection& connection) {
 
 bool DatabaseLink::RelayReply(Connection& connection, absl::string_view message) {
   if (message[0] == kNotificationResponse && state_ == State::kLosingNotifications) return true;
-  if (message[0] == kCommandComplete && state_ == State::kLosingACommitReply) {
+  if (message[0] == kCommandComplete && state_ == State::kLosingCommitReplies) {
     const absl::string_view command = message.substr(kMessageHeaderBytes);
     if (absl::StartsWith(command, "INSERT")) connection.has_written = true;
-    if (absl::StartsWith(command, "COMMIT") && connection.has_written) {
-      state_ = State::kWorking;
-      return false;
-    }
+    if (absl::StartsWith(command, "COMMIT") && connection.has_written) return false;
   }
   return SendAll(connection.service, message);
 }

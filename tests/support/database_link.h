@@ -27,8 +27,8 @@ class DatabaseLink {
     kCut,
     // Connections stay open, and nothing moves on them.
     kStalled,
-    // The next write is committed, but its connection closes before the reply. Then kWorking.
-    kLosingACommitReply,
+    // Each write is committed, but its connection closes before the reply.
+    kLosingCommitReplies,
   };
 
   // Restarts `service` so that it reaches `postgres` through this link.

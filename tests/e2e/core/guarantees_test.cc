@@ -91,9 +91,10 @@ TEST_F(GuaranteeUnderFaultsTest, ARequestIdTakesEffectOnceThoughTheCommitsReplyI
   DatabaseLink link(admin(), postgres());
   StartAll();
 
-  link.Set(DatabaseLink::State::kLosingACommitReply);
+  link.Set(DatabaseLink::State::kLosingCommitReplies);
   EXPECT_THAT(RollBackOnce(*this, "incident"), FailsWith(reasons::kOutcomeUnknown));
   admin().Kill();
+  link.Set(DatabaseLink::State::kWorking);
   StartAll();
 
   EXPECT_THAT(History(), SizeIs(4));

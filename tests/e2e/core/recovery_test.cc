@@ -120,7 +120,7 @@ TEST_F(RecoveryTest, AReplicaLeavesAFrozenConnectionForANewOne) {
   const absl::Cleanup thaw = [&frozen] {
     for (const pid_t backend : frozen) kill(backend, SIGCONT);
   };
-  ASSERT_EQ(frozen.size(), 3);
+  ASSERT_EQ(frozen.size(), 6) << "each of three replicas follows two logs";
 
   Release({{"timeout", "5"}});
   first.WaitFor("timeout", "5");

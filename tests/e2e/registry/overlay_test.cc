@@ -182,8 +182,9 @@ TEST_F(OverlayExpiryTest, ChurnLeavesNothingBehindAndAReplicaThatMissedItCatches
   replica(1).Signal(SIGSTOP);
 
   goes->Cancel();
-  WaitUntil("the log has only the other service and its instance", [&] {
-    return Count("services") == "1" && Count("change_log WHERE stream = 'registry'") == "2";
+  // The entry at the head always stays, and that is the deletion of the service.
+  WaitUntil("the log has only that, and the other service and its instance", [&] {
+    return Count("services") == "1" && Count("change_log WHERE stream = 'registry'") == "3";
   });
   replica(1).Signal(SIGCONT);
 
