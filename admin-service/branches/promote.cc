@@ -103,11 +103,11 @@ absl::StatusOr<v1::ReleaseOutcome> UndoPromotion(Write& write, const Publisher& 
     return LoadAsDraft(tx, parent, number, content);
   };
   ASSIGN_OR_RETURN(const ReleaseRecord earlier, FindRelease(tx, parent, promotion - 1));
-  ASSIGN_OR_RETURN(const Draft before, as_draft(promotion - 1));
+  ASSIGN_OR_RETURN(const Draft unpromoted, as_draft(promotion - 1));
   ASSIGN_OR_RETURN(const Draft promoted, as_draft(promotion));
   ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, parent));
   ASSIGN_OR_RETURN(const Draft now, LoadAsDraft(tx, parent, parent.current_release, released));
-  const Rebased undone = Rebase(now, promoted, before);
+  const Rebased undone = Rebase(now, /*before=*/promoted, /*after=*/unpromoted);
 
   v1::ReleaseOutcome outcome;
   outcome.set_unchanged(Compare(now.entries(), undone.draft.entries()).empty());

@@ -47,8 +47,7 @@ absl::StatusOr<Parameter> ReadParameter(const Tree& tree) {
 
 absl::StatusOr<std::string> ValueFor(const Parameter& parameter, const ParameterValues& given) {
   const auto found = given.find(parameter.name);
-  const std::string value =
-      found == given.end() ? parameter.default_value.value_or("") : found->second;
+  std::string value = found == given.end() ? parameter.default_value.value_or("") : found->second;
   const std::string what = "the parameter " + parameter.name;
   if (value.empty() && parameter.required) {
     return Error(reasons::kInvalidField, what, " needs a value");

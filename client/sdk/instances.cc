@@ -39,7 +39,7 @@ Source InstanceList::source() const { return content_->source; }
 std::shared_ptr<const Instance> InstanceList::Pick() const {
   const std::vector<double>& weights = content_->running_weights;
   if (weights.empty() || weights.back() == 0) return nullptr;
-  thread_local std::mt19937_64 random{std::random_device()()};
+  static thread_local std::mt19937_64 random{std::random_device()()};
   const double point = std::uniform_real_distribution(0.0, weights.back())(random);
   // Rounding can make the point the total, which the last instance with a weight reaches.
   const auto found = std::min(std::ranges::upper_bound(weights, point),

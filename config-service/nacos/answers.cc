@@ -81,6 +81,7 @@ http::Response Ok(int64_t revision) { return AtRevision({.body = "ok"}, revision
 
 http::Response Updated(const std::vector<SharedInstance>& instances, int64_t revision) {
   std::vector<std::string> updated;
+  updated.reserve(instances.size());
   for (const SharedInstance& instance : instances) {
     updated.push_back(
         absl::StrCat(instance->ip(), ":", instance->port(), ":unknown:", instance->cluster(),

@@ -15,8 +15,8 @@ namespace {
 // Answers once this replica has the change, or has failed to catch up, so that the caller's next
 // read here finds it.
 template <typename Response, typename Request, typename Answer>
-absl::Status Forward(const Call& call, Request request, Answer answer) {
-  call.portal.Call<Response>(call.parameters.Text("accessToken"), std::move(request),
+absl::Status Forward(const Call& call, const Request& request, const Answer& answer) {
+  call.portal.Call<Response>(call.parameters.Text("accessToken"), request,
                              [&gate = call.discovery.gate(), reply = call.reply,
                               missing = call.status_if_missing, answer](const auto& response) {
                                if (!response.ok()) {

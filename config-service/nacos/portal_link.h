@@ -9,7 +9,7 @@
 #include "common/rpc/channel.h"
 
 namespace boost::asio {
-class thread_pool;
+class thread_pool;  // NOLINT(readability-identifier-naming): Boost's name.
 }  // namespace boost::asio
 
 namespace serin::config::nacos {
@@ -24,8 +24,8 @@ class PortalLink {
 
   // Calls `done` once, on another thread.
   template <typename Response, typename Request>
-  void Call(const std::string& token, Request request,
-            std::function<void(const absl::StatusOr<Response>&)> done) {
+  void Call(const std::string& token, const Request& request,
+            const std::function<void(const absl::StatusOr<Response>&)>& done) {
     Run(token, [request, done](const rpc::Channel& portal, absl::Duration timeout) {
       done(portal.Call<Response>(request, timeout));
     });

@@ -28,7 +28,9 @@ void BurstMerger::Wake(const Audiences& audiences) {
 }
 
 void BurstMerger::Run() {
-  const auto has_work = [this] { return stopping_ || !pending_.empty(); };
+  const auto has_work = [this]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) {
+    return stopping_ || !pending_.empty();
+  };
   absl::Duration rest;
   while (true) {
     Audiences changed;

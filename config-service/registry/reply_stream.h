@@ -33,8 +33,8 @@ class ReplyStream : public grpc::ServerWriteReactor<Reply>,
  protected:
   bool CanWrite() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return !writing_ && !ending_; }
 
-  void Write(Reply reply) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    outgoing_ = std::move(reply);
+  void Write(const Reply& reply) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    outgoing_ = reply;
     writing_ = true;
     this->StartWrite(&outgoing_);
   }

@@ -87,7 +87,7 @@ TEST_F(NacosHttpTest, EveryOperatorsWriteNeedsATokenThatThePortalAllows) {
                                                         {"PUT", "service"},
                                                         {"DELETE", "service"}}) {
     for (const std::string& token : std::vector<std::string>{"", "wrong", "a%0D%0Ab%00", viewer}) {
-      EXPECT_EQ(Ask(method, path, form + "&accessToken=" + token).status, 403)
+      EXPECT_EQ(Ask(method, path, absl::StrCat(form, "&accessToken=", token)).status, 403)
           << method << " " << path << " " << token;
     }
   }

@@ -18,6 +18,7 @@ absl::StatusOr<admin::Plan> PlanOfSteps(const std::string& steps) {
 TEST(ShortWayTest, EachStepIsAReleaseAndAGateAndThenComesThePromotion) {
   std::vector<std::string> names;
   const admin::Plan plan = Must(PlanOfSteps("gates: ['errors', 'null'] bake { nanos: 1500 }"));
+  names.reserve(plan.stages.size());
   for (const admin::PlannedStage& stage : plan.stages) names.push_back(stage.display_name);
 
   EXPECT_THAT(names,
