@@ -32,8 +32,8 @@ absl::Status Forward(const Call& call, const Request& request, const Answer& ans
 }
 
 template <typename Response, typename Request>
-absl::Status Forward(const Call& call, Request request) {
-  return Forward<Response>(call, std::move(request),
+absl::Status Forward(const Call& call, const Request& request) {
+  return Forward<Response>(call, request,
                            [](const Response& response) { return Ok(response.revision()); });
 }
 
@@ -53,7 +53,7 @@ absl::Status EditOverlay(const Call& call, v1::OverlayEdit edit) {
   if (enabled) edit.mutable_set()->set_enabled(*enabled);
   ASSIGN_OR_RETURN(*edit.mutable_set()->mutable_metadata(), parameters.Metadata());
   *request.mutable_edit() = std::move(edit);
-  return Forward<v1::Instance>(call, std::move(request));
+  return Forward<v1::Instance>(call, request);
 }
 
 absl::Status EditBatch(const Call& call, v1::OverlayEdit edit) {
@@ -73,7 +73,7 @@ absl::Status EditBatch(const Call& call, v1::OverlayEdit edit) {
   }
   request.set_all(request.instances().empty());
   using Response = v1::BatchUpdateInstancesResponse;
-  return Forward<Response>(call, std::move(request),
+  return Forward<Response>(call, request,
                            [&discovery = call.discovery, service](const Response& response) {
                              std::vector<SharedInstance> instances;
                              ResourceName name = service;
@@ -140,14 +140,14 @@ absl::Status SetHealth(const Call& call) {
   RETURN_IF_ERROR(call.parameters.Require("healthy"));
   ASSIGN_OR_RETURN(const std::optional<bool> healthy, call.parameters.Flag("healthy"));
   request.set_healthy(healthy == true);
-  return Forward<v1::Instance>(call, std::move(request));
+  return Forward<v1::Instance>(call, request);
 }
 
 absl::Status CreateService(const Call& call) {
   v1::CreateServiceRequest request;
   ASSIGN_OR_RETURN(*request.mutable_service(), ServiceIn(call));
   request.set_name(request.service().name());
-  return Forward<v1::Service>(call, std::move(request));
+  return Forward<v1::Service>(call, request);
 }
 
 absl::Status UpdateService(const Call& call) {
@@ -157,14 +157,14 @@ absl::Status UpdateService(const Call& call) {
   for (const char* field : {"protect_threshold", "metadata", "selector"}) {
     request.mutable_update_mask()->add_paths(field);
   }
-  return Forward<v1::Service>(call, std::move(request));
+  return Forward<v1::Service>(call, request);
 }
 
 absl::Status DeleteService(const Call& call) {
   ASSIGN_OR_RETURN(const auto name, call.parameters.Service(call.discovery.environment()));
   v1::DeleteServiceRequest request;
   request.set_name(name.str());
-  return Forward<v1::RegistryChange>(call, std::move(request));
+  return Forward<v1::RegistryChange>(call, request);
 }
 
 }  // namespace serin::config::nacos
