@@ -154,4 +154,12 @@ Audience AudienceOf(const std::vector<Sighting>& sightings, absl::Time since, ab
   return audience;
 }
 
+v1::Verdict VerdictAbout(const Audience& audience) {
+  v1::Verdict verdict;
+  *verdict.mutable_on_branch() = audience.on;
+  *verdict.mutable_off_branch() = audience.off;
+  verdict.mutable_suspects()->Add(audience.suspects.begin(), audience.suspects.end());
+  return verdict;
+}
+
 }  // namespace serin::admin

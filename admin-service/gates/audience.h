@@ -49,4 +49,7 @@ struct Audience {
 // Counts what happened between `since` and `now`. Reads no clock or store.
 Audience AudienceOf(const std::vector<Sighting>& sightings, absl::Time since, absl::Time now);
 
+// A verdict with the audience's numbers and suspects, and no outcome yet.
+v1::Verdict VerdictAbout(const Audience& audience);
+
 }  // namespace serin::admin

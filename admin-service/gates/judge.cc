@@ -27,10 +27,19 @@ std::string CountOf(int clients) {
 
 int LostOf(const Verdict::Cohort& cohort) { return cohort.vanished() + cohort.restarting(); }
 
-bool LosesTooMany(const GateTerms& terms, const Audience& audience, int lost) {
+bool LosesTooMany(const GateTerms& terms, const Audience& audience, int lost_on, int lost_off) {
   const auto percent = [](int part, int whole) { return whole == 0 ? 0 : 100.0 * part / whole; };
-  return percent(lost, audience.on.clients()) >
-         percent(LostOf(audience.off), audience.off.clients()) + terms.loss_margin;
+  return percent(lost_on, audience.on.clients()) >
+         percent(lost_off, audience.off.clients()) + terms.loss_margin;
+}
+
+// Whether the losses off the branch account for those on it. Not if most of the branch is lost, and
+// one client that happens to leave a small remainder does not account for several.
+bool AreExcused(const GateTerms& terms, const Audience& audience, int lost_on) {
+  const int lost_off = LostOf(audience.off);
+  int excuse = lost_on > lost_off ? std::max(0, lost_off - 1) : lost_off;
+  if (2 * lost_on > audience.on.clients()) excuse = 0;
+  return !LosesTooMany(terms, audience, lost_on, excuse);
 }
 
 // Why one of the stored gates has `outcome`, or empty.
@@ -42,7 +51,7 @@ std::string ReadingWith(Verdict::Outcome outcome, const Verdict& verdict) {
 
 // Whether too many clients have been lost for long enough to be sure of it.
 bool HasSettledLoss(const GateTerms& terms, const Look& look, GateWatch& watch) {
-  if (!LosesTooMany(terms, look.audience, LostOf(look.audience.on))) {
+  if (!LosesTooMany(terms, look.audience, LostOf(look.audience.on), LostOf(look.audience.off))) {
     watch.clear_losing_since_ms();
     return false;
   }
@@ -92,6 +101,11 @@ Doubt DoubtAbout(const GateTerms& terms, const Look& look, const Verdict& verdic
     return {"no client runs with the change, which was rejected by", audience.on.rejected()};
   }
   if (audience.served == 0) return {"no live client is on the branch"};
+  if (const int lost = LostOf(audience.on);
+      !LosesTooMany(terms, audience, lost, LostOf(audience.off)) &&
+      !AreExcused(terms, audience, lost)) {
+    return {"clients were lost off the branch too, but that may not explain its loss of", lost};
+  }
   if (audience.served_reporting == 0 && terms.gates.empty() && !terms.liveness_only) {
     return {"no client on the branch can reject it, and there is no gate to ask"};
   }
@@ -106,16 +120,11 @@ bool IsConfirmed(const GateTerms& terms, const Look& look, const GateWatch& watc
   const Audience& audience = look.audience;
   return look.replica_silence <= look.elapsed - absl::Milliseconds(watch.baked_at_ms()) &&
          std::ranges::all_of(watch.probes(), is_fresh) &&
-         !LosesTooMany(terms, audience, LostOf(audience.on) + audience.leaving);
+         AreExcused(terms, audience, LostOf(audience.on) + audience.leaving);
 }
 
 Verdict NumbersOf(const GateTerms& terms, const Look& look, const GateWatch& watch) {
-  Verdict verdict;
-  if (const Audience& audience = look.audience; look.has_branch) {
-    *verdict.mutable_on_branch() = audience.on;
-    *verdict.mutable_off_branch() = audience.off;
-    verdict.mutable_suspects()->Add(audience.suspects.begin(), audience.suspects.end());
-  }
+  Verdict verdict = look.has_branch ? VerdictAbout(look.audience) : Verdict();
   for (const std::string& gate : terms.gates) {
     Verdict::Reading& reading = *verdict.add_readings();
     const auto probe = watch.probes().find(gate);

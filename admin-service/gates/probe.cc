@@ -151,7 +151,7 @@ Reading WebhookReading(const absl::StatusOr<outbound::Answer>& answer) {
     if (IsBesideThePoint(answer->status)) outcome = v1::Verdict::OUTCOME_INCONCLUSIVE;
   } else if (is_garbled || (body.contains("healthy") && !healthy.is_boolean())) {
     outcome = v1::Verdict::OUTCOME_INCONCLUSIVE;
-  } else if (!body.contains("healthy") || healthy.get<bool>()) {
+  } else if (body != false && healthy != false) {
     outcome = v1::Verdict::OUTCOME_HEALTHY;
   }
   const std::string said =

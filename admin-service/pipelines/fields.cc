@@ -90,6 +90,11 @@ std::optional<std::string> Fields::ScalarOf(absl::string_view name, const Tree* 
 
 bool Fields::Has(absl::string_view name) { return Find(name) != nullptr; }
 
+bool Fields::HasAny(absl::string_view name) {
+  const Tree* tree = Find(name);
+  return tree != nullptr && (tree->kind != Tree::Kind::kList || !tree->items.empty());
+}
+
 void Fields::Require(absl::string_view name) {
   if (!Has(name)) Refuse(absl::StrCat(name, " is missing"));
 }

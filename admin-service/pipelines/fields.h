@@ -29,6 +29,8 @@ class Fields {
   Fields(const Tree& mapping, const Placeholders* placeholders, size_t bytes_read = 0);
 
   bool Has(absl::string_view name);
+  // The same, but an empty list is nothing.
+  bool HasAny(absl::string_view name);
   void Require(absl::string_view name);
 
   std::string Text(absl::string_view name, absl::string_view otherwise = "");

@@ -70,4 +70,16 @@ absl::Status LinkStages(std::vector<StageLinks>& stages) {
   return absl::OkStatus();
 }
 
+std::set<std::string> StagesBefore(const std::vector<StageLinks>& stages, const std::string& id) {
+  std::set<std::string> before;
+  for (std::vector<std::string> unvisited{id}; !unvisited.empty();) {
+    const StageLinks& stage = *std::ranges::find(stages, unvisited.back(), &StageLinks::ref_id);
+    unvisited.pop_back();
+    for (const std::string& requisite : stage.requisites) {
+      if (before.insert(requisite).second) unvisited.push_back(requisite);
+    }
+  }
+  return before;
+}
+
 }  // namespace serin::admin

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,5 +17,8 @@ struct StageLinks {
 // Puts stages that have no ids in a row, numbered from 1. INVALID_PIPELINE if only some have one,
 // two have the same, one waits for a stage that is not there, or some wait for each other.
 absl::Status LinkStages(std::vector<StageLinks>& stages);
+
+// The ids of all that the stage `id` of the linked `stages` waits for, directly or not.
+std::set<std::string> StagesBefore(const std::vector<StageLinks>& stages, const std::string& id);
 
 }  // namespace serin::admin

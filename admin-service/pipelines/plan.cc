@@ -85,6 +85,22 @@ absl::Status ReadStage(const Tree& tree, const StageRegistry& registry, Fields& 
   return limits::CheckLength("the refId", planned.links.ref_id, limits::kTermBytes);
 }
 
+absl::Status CheckBranchUse(const Plan& plan, const std::vector<StageLinks>& links) {
+  for (const PlannedStage& last : plan.stages) {
+    if (last.stage->branch_use() != Stage::BranchUse::kEndsIt) continue;
+    const std::set<std::string> before = StagesBefore(links, last.links.ref_id);
+    for (const PlannedStage& other : plan.stages) {
+      if (other.stage->branch_use() == Stage::BranchUse::kLeavesIt || &other == &last ||
+          before.contains(other.links.ref_id)) {
+        continue;
+      }
+      return Error(reasons::kInvalidPipeline, other.Describe(), " needs the branch, which ",
+                   last.Describe(), " may have ended by then");
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 std::string PlannedStage::Describe() const {
@@ -121,7 +137,8 @@ absl::StatusOr<Plan> ReadPlan(const v1::PipelineText& source, const StageRegistr
     links.push_back(planned.links);
   }
   RETURN_IF_ERROR(LinkStages(links));
-  for (size_t i = 0; i < links.size(); ++i) plan.stages[i].links = std::move(links[i]);
+  for (size_t i = 0; i < links.size(); ++i) plan.stages[i].links = links[i];
+  RETURN_IF_ERROR(CheckBranchUse(plan, links));
   return plan;
 }
 

@@ -62,8 +62,10 @@ class StepContext {
   virtual absl::Time now() const = 0;
   // Since the stage began, without pauses.
   virtual absl::Duration elapsed() const = 0;
-  // When a stage of this rollout last wrote, if one has.
-  virtual std::optional<absl::Time> last_change_time() const = 0;
+  // When this rollout made the first change that no health gate has passed; now, if there is none.
+  virtual absl::Time unjudged_since() const = 0;
+  // That of the health gate that ended last. Null if none has.
+  virtual const v1::Verdict* last_verdict() const = 0;
 
   // Kept from step to step, and for the undo.
   virtual std::string& memory() = 0;
@@ -87,7 +89,12 @@ class Stage {
     ResourceName resource;
   };
 
+  enum class BranchUse : uint8_t { kLeavesIt, kChangesIt, kEndsIt };
+
   virtual ~Stage() = default;
+
+  // A stage that ends the branch must wait for every other that changes it.
+  virtual BranchUse branch_use() const { return BranchUse::kLeavesIt; }
 
   // Refuses a pipeline that refers to what is not there. `user` is the app when the pipeline is
   // saved, and the target when it is started.
@@ -98,6 +105,9 @@ class Stage {
   virtual absl::Status CheckStart(Read& /*read*/, const Run& /*run*/) const {
     return absl::OkStatus();
   }
+  // Asked before an earlier stage changes anything. An error fails that one, rather than have it
+  // go on towards a failure that is already certain.
+  virtual absl::Status CheckAhead(StepContext& /*context*/) const { return absl::OkStatus(); }
   // What doing this by hand would take. Asked at the start and before each step, but not an undo's.
   virtual std::vector<Need> Needs(const Run& run) const {
     return {{v1::PERMISSION_RELEASE, run.target}};

@@ -13,6 +13,7 @@ constexpr absl::Duration kLongestReportGap = absl::Seconds(2);
 void Liveness::HearReplica(const std::string& replica_id, absl::Time now) {
   const absl::Duration gap = now - last_report_time_;
   if (gap > absl::ZeroDuration() && gap <= kLongestReportGap) listened_ += gap;
+  if (gap > kLongestReportGap) listened_at_break_ = listened_;
   last_report_time_ = now;
   replicas_heard_[replica_id] = listened_;
 }

@@ -36,6 +36,9 @@ class Liveness {
   // What is stored for `key` now. Counts as a sign of life unless the instance is unhealthy.
   void Track(const std::string& key, const Slot& slot);
 
+  // Whether replicas have been heard without a break for the grace period, so that all whom an
+  // outage kept from registering have had their chance.
+  bool has_settled() const { return listened_ - listened_at_break_ >= grace_; }
   // Whether an unhealthy instance has been heard from.
   bool has_revivals() const { return !revived_.empty(); }
   // What should change in the store, which stays to be found until it is tracked. Only the
@@ -55,6 +58,7 @@ class Liveness {
   absl::Duration grace_;
   // The time for which replicas have been heard, and that the other times are on.
   absl::Duration listened_;
+  absl::Duration listened_at_break_;
   absl::Time last_report_time_ = absl::InfinitePast();
   absl::flat_hash_map<std::string, absl::Duration> replicas_heard_;
   absl::flat_hash_map<std::string, Watched> instances_;

@@ -91,8 +91,9 @@ absl::Status Owner::TakeTurn(db::Transaction& tx, const Request& request, absl::
   turn.checked = absl::AbsDuration(now - tenure_->check_time) >= kCheckInterval;
   const auto findings = tenure_->liveness.Findings(turn.checked, kMostFindingsAtOnce);
   ASSIGN_OR_RETURN(turn.touched, ApplyReport(registry, findings, request, turn.response));
-  turn.swept = absl::AbsDuration(now - tenure_->sweep_time) >=
-               std::min(options_.retention / 2, kLongestSweepInterval);
+  turn.swept = tenure_->liveness.has_settled() &&
+               absl::AbsDuration(now - tenure_->sweep_time) >=
+                   std::min(options_.retention / 2, kLongestSweepInterval);
   if (turn.swept) RETURN_IF_ERROR(Sweep(registry, options_.retention, tenure_->revision_at_sweep));
 
   int64_t revision = registry.revision;

@@ -30,7 +30,7 @@ absl::StatusOr<std::optional<absl::Status>> ApplyOperation(Registrar& registrar,
   if (!operation.claim().empty()) stream = {operation.claim(), operation.attempt(), replica_id};
   if (operation.has_add()) return registrar.Register(name, operation.add(), std::move(stream));
   Slot& slot = registrar.slot(registry::InstanceKey(name));
-  if (operation.has_remove()) slot.Deregister(operation.remove().identity());
+  if (operation.has_remove()) slot.Deregister(operation.remove());
   if (operation.has_disconnect()) slot.Disconnect(stream);
   return std::nullopt;
 }

@@ -33,8 +33,10 @@ absl::Status Slot::Register(const ResourceName& name, const Registration& reques
   return absl::OkStatus();
 }
 
-void Slot::Deregister(const std::string& identity) {
-  if (instance && (identity.empty() || identity == instance->registration().identity())) Vacate();
+void Slot::Deregister(const internal::v1::InstanceOperation::Deregister& request) {
+  if (!instance || request.persistent() != is_persistent()) return;
+  const std::string& identity = request.identity();
+  if (identity.empty() || identity == instance->registration().identity()) Vacate();
 }
 
 void Slot::Disconnect(const Holder& stream) {

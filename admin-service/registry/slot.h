@@ -29,7 +29,7 @@ struct Slot {
   // the same claim. The overlay goes if it was made for another identity.
   absl::Status Register(const ResourceName& name, const Registration& request, Holder from);
   // With an identity, leaves an instance with another one alone.
-  void Deregister(const std::string& identity);
+  void Deregister(const internal::v1::InstanceOperation::Deregister& request);
   // Removes the instance only if it still lives by that stream.
   void Disconnect(const Holder& stream);
   // The overlay stays, for the instance may come back.

@@ -115,8 +115,7 @@ absl::Status Driver::MakeMove(db::Transaction& tx, RolloutRecord& record, const 
   if (!plan_) {
     ASSIGN_OR_RETURN(plan_, LoadPlan(tx, record, registry_));
   }
-  ASSIGN_OR_RETURN(round.step,
-                   TakeStep(tx, record, *plan_->stages.at(move.stage).stage, move, errands_));
+  ASSIGN_OR_RETURN(round.step, TakeStep(tx, record, *plan_, move, errands_));
   round.move_failed = false;
   return absl::OkStatus();
 }

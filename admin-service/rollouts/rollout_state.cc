@@ -317,7 +317,9 @@ absl::Duration RolloutState::TimeToNextDeadline() const {
 }
 
 void RolloutState::Record(const Move& move, const Progress& progress, bool wrote) {
-  if (wrote) stored_.set_last_change_micros(absl::ToUnixMicros(now_));
+  if (wrote && stored_.unjudged_since_micros() == 0) {
+    stored_.set_unjudged_since_micros(absl::ToUnixMicros(now_));
+  }
   if (move.undo) {
     RecordUndo(move.stage, progress);
   } else {
@@ -337,6 +339,11 @@ void RolloutState::RecordStep(int stage, const Progress& progress) {
   if (progress.verdict) *shown(stage).mutable_verdict() = *progress.verdict;
   switch (progress.kind) {
     case Progress::Kind::kDone:
+      // A gate does not speak for what another stage changed after it had begun.
+      if (progress.verdict && absl::FromUnixMicros(stored_.unjudged_since_micros()) <=
+                                  rpc::FromProto(shown(stage).start_time())) {
+        stored_.clear_unjudged_since_micros();
+      }
       EndStage(stage, Rollout::STATUS_SUCCEEDED, progress.message);
       return;
     case Progress::Kind::kFailed:

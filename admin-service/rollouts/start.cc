@@ -7,6 +7,7 @@
 #include "admin-service/pipelines/pipeline_store.h"
 #include "admin-service/releases/publisher.h"
 #include "admin-service/rollouts/step.h"
+#include "admin-service/stages/prior_rules.h"
 #include "common/crypto/crypto.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -16,7 +17,8 @@ namespace {
 
 // Returns the branch's name as it is stored.
 absl::StatusOr<ResourceName> BindToBranch(Write& write, const RolloutOrder& order,
-                                          v1::Rollout& rollout) {
+                                          internal::v1::StoredRollout& stored) {
+  v1::Rollout& rollout = *stored.mutable_rollout();
   ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, order.target));
   if (branch.current_release == 0) {
     return Error(
@@ -37,6 +39,7 @@ absl::StatusOr<ResourceName> BindToBranch(Write& write, const RolloutOrder& orde
   }
   ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(write.tx(), branch));
   if (!shown.rules().empty()) {
+    stored.set_has_prior_rules(true);
     rollout.add_warnings(
         "the branch has rules already: their clients stay on it, and a rollback clears them too");
   }
@@ -65,7 +68,7 @@ absl::StatusOr<v1::Rollout> LaunchRollout(Write& write, const StageRegistry& reg
   internal::v1::StoredRollout stored = NewRollout(write.actor(), order);
   Run run{.target = order.target};
   if (!order.target.branch.empty()) {
-    ASSIGN_OR_RETURN(run.target, BindToBranch(write, order, *stored.mutable_rollout()));
+    ASSIGN_OR_RETURN(run.target, BindToBranch(write, order, stored));
   }
   RETURN_IF_ERROR(TakeAppTurn(write, run.target));
   ASSIGN_OR_RETURN(run.name, NameNextRollout(write, run.target));
@@ -74,8 +77,8 @@ absl::StatusOr<v1::Rollout> LaunchRollout(Write& write, const StageRegistry& reg
   stored.mutable_rollout()->set_name(run.name.str());
   stored.mutable_rollout()->set_target(run.target.str());
 
-  ASSIGN_OR_RETURN(const Plan plan,
-                   ReadPlan(order.source, registry, Launch{run, order.parameters}));
+  ASSIGN_OR_RETURN(Plan plan, ReadPlan(order.source, registry, Launch{run, order.parameters}));
+  if (stored.has_prior_rules()) AdoptPriorRules(plan);
   for (const PlannedStage& planned : plan.stages) {
     RETURN_IF_ERROR(Prefixed(planned.Describe(), CheckNeeds(write, *planned.stage, run)));
   }

@@ -1,9 +1,11 @@
 #include "admin-service/rollouts/step.h"
 
+#include <ranges>
 #include <string>
 #include <utility>
 
 #include "admin-service/access/caller_rights.h"
+#include "admin-service/stages/prior_rules.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
 
@@ -34,9 +36,16 @@ class Context final : public StepContext {
   }
   absl::Time now() const override { return record_.state.now(); }
   absl::Duration elapsed() const override { return record_.state.Elapsed(move_.stage); }
-  std::optional<absl::Time> last_change_time() const override {
-    const int64_t micros = record_.state.stored().last_change_micros();
-    return micros == 0 ? std::nullopt : std::optional(absl::FromUnixMicros(micros));
+  absl::Time unjudged_since() const override {
+    const int64_t micros = record_.state.stored().unjudged_since_micros();
+    return micros == 0 ? now() : absl::FromUnixMicros(micros);
+  }
+  const v1::Verdict* last_verdict() const override {
+    for (const int ended : std::views::reverse(record_.state.stored().ended())) {
+      const v1::Rollout::Stage& stage = record_.state.rollout().stages(ended);
+      if (stage.has_verdict()) return &stage.verdict();
+    }
+    return nullptr;
   }
   std::string& memory() override { return record_.state.memory(move_.stage); }
   const v1::Rollout::Judgment* judgment() const override {
@@ -79,12 +88,26 @@ class Context final : public StepContext {
   StepResult result_;
 };
 
+absl::Status CheckStagesAhead(const Plan& plan, const v1::Rollout& rollout, Context& context) {
+  for (int i = 0; i < rollout.stages_size(); ++i) {
+    const PlannedStage& ahead = plan.stages.at(i);
+    if (rollout.stages(i).status() == v1::Rollout::STATUS_NOT_STARTED &&
+        ahead.on_failure == internal::v1::ON_FAILURE_HALT) {
+      RETURN_IF_ERROR(Prefixed(ahead.Describe() + " would fail", ahead.stage->CheckAhead(context)));
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<Plan> LoadPlan(db::Transaction& tx, const RolloutRecord& record,
                               const StageRegistry& registry) {
   ASSIGN_OR_RETURN(const v1::PipelineText source, LoadSource(tx, record.id));
-  return ReadPlan(source, registry, Launch{record.run, record.state.given_parameters()});
+  ASSIGN_OR_RETURN(Plan plan,
+                   ReadPlan(source, registry, Launch{record.run, record.state.given_parameters()}));
+  if (record.state.stored().has_prior_rules()) AdoptPriorRules(plan);
+  return plan;
 }
 
 absl::Status CheckNeeds(const Read& read, const Stage& stage, const Run& run) {
@@ -95,8 +118,9 @@ absl::Status CheckNeeds(const Read& read, const Stage& stage, const Run& run) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<StepResult> TakeStep(db::Transaction& tx, RolloutRecord& record, const Stage& stage,
+absl::StatusOr<StepResult> TakeStep(db::Transaction& tx, RolloutRecord& record, const Plan& plan,
                                     const Move& move, const Errands& errands) {
+  const Stage& stage = *plan.stages.at(move.stage).stage;
   Context context(tx, record, move, errands);
   if (!move.undo) {
     const absl::Status allowed = CheckNeeds(context.read(), stage, record.run);
@@ -107,6 +131,9 @@ absl::StatusOr<StepResult> TakeStep(db::Transaction& tx, RolloutRecord& record, 
       return StepResult{.look_again = absl::InfiniteDuration()};
     }
     RETURN_IF_ERROR(allowed);
+    if (stage.can_undo() && context.memory().empty()) {
+      RETURN_IF_ERROR(CheckStagesAhead(plan, record.state.rollout(), context));
+    }
   }
   ASSIGN_OR_RETURN(const Progress progress, move.undo ? stage.Undo(context) : stage.Step(context));
   return std::move(context).Finish(progress);

@@ -24,7 +24,7 @@ struct StepResult {
 
 // Makes `move` on the locked rollout, as its starter, and records it in `record`. After an error
 // the transaction must be rolled back.
-absl::StatusOr<StepResult> TakeStep(db::Transaction& tx, RolloutRecord& record, const Stage& stage,
+absl::StatusOr<StepResult> TakeStep(db::Transaction& tx, RolloutRecord& record, const Plan& plan,
                                     const Move& move, const Errands& errands);
 
 }  // namespace serin::admin

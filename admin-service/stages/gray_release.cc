@@ -3,8 +3,6 @@
 
 #include "absl/strings/str_join.h"
 
-#include "admin-service/branches/branch_store.h"
-#include "admin-service/branches/change_rules.h"
 #include "admin-service/gates/survey.h"
 #include "admin-service/stages/kinds.h"
 #include "admin-service/stages/run_branch.h"
@@ -25,14 +23,16 @@ class GrayReleaseStage final : public Stage {
     for (const std::string& id : fields.Texts("clientIds")) rule.add_client_ids(id);
     for (const std::string& label : fields.Texts("labels")) rule.add_labels(label);
     for (const std::string& ip : fields.Texts("ips")) rule.add_ips(ip);
-    if (!fields.Has("percent") && !fields.Has("clientIds") && !fields.Has("labels") &&
-        !fields.Has("ips")) {
+    if (!fields.Has("percent") && !fields.HasAny("clientIds") && !fields.HasAny("labels") &&
+        !fields.HasAny("ips")) {
       fields.Refuse("it needs a percent, or clientIds, labels or ips");
     }
     if (const auto compiled = Rules::Compile(rules_, /*salt=*/""); !compiled.ok()) {
       fields.Refuse(compiled.status().message());
     }
   }
+
+  BranchUse branch_use() const override { return BranchUse::kChangesIt; }
 
   absl::Status CheckStart(Read& read, const Run& run) const override {
     return BranchToStartOn(read, run).status();
@@ -47,7 +47,7 @@ class GrayReleaseStage final : public Stage {
       return Progress::Waiting("releasing to " + Picked(), absl::ZeroDuration());
     }
     ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
-    const absl::Time since = context.last_change_time().value_or(context.now());
+    const absl::Time since = context.unjudged_since();
     ASSIGN_OR_RETURN(const std::vector<Sighting> sightings,
                      Survey(context.read().tx(), branch, since));
     ASSIGN_OR_RETURN(const std::string pinned, PinIfNonePicked(context, branch, sightings, since));
@@ -57,16 +57,7 @@ class GrayReleaseStage final : public Stage {
 
   bool can_undo() const override { return true; }
   absl::StatusOr<Progress> Undo(StepContext& context) const override {
-    const absl::StatusOr<Namespace> found = FindRunBranch(context);
-    if (absl::IsNotFound(found.status()) || (found.ok() && found->ended)) {
-      return Progress::Done("the branch is gone");
-    }
-    RETURN_IF_ERROR(found.status());
-    ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(context.read().tx(), *found));
-    if (shown.rules().empty()) return Progress::Done("no client is on the branch");
-    ASSIGN_OR_RETURN(const Namespace branch, LockRunBranch(context));
-    RETURN_IF_ERROR(ChangeRules(context.write(), branch, {}));
-    return Progress::Done("took every client off the branch");
+    return TakeClientsOff(context);
   }
 
  private:

@@ -29,7 +29,8 @@ constexpr absl::Duration kLongestUsualInterval = absl::Seconds(15);
 // Watches the clients on the branch, and asks the stored gates, for the bake time.
 class HealthGateStage final : public Stage {
  public:
-  explicit HealthGateStage(Fields& fields) {
+  explicit HealthGateStage(Fields& fields)
+      : timeout_(fields.Time("timeout", absl::InfiniteDuration())) {
     terms_.bake = fields.Time("bake", terms_.bake);
     terms_.hold_timeout = fields.Time("holdTimeout", terms_.hold_timeout);
     terms_.max_rejections = fields.Count("maxRejections", terms_.max_rejections);
@@ -55,6 +56,12 @@ class HealthGateStage final : public Stage {
   }
 
   absl::Status CheckStart(Read& read, const Run& run) const override {
+    // Not on saving, when either may be a parameter.
+    if (timeout_ <= terms_.bake) {
+      return Error(reasons::kInvalidPipeline, "a healthGate's timeout of ",
+                   absl::FormatDuration(timeout_), " leaves no time for its bake of ",
+                   absl::FormatDuration(terms_.bake), "; did you mean holdTimeout?");
+    }
     if (run.target.branch.empty()) {
       if (!terms_.gates.empty()) return absl::OkStatus();
       return Error(reasons::kGateNeeded, run.target.target(),
@@ -128,8 +135,8 @@ class HealthGateStage final : public Stage {
     }
 
     const v1::Verdict verdict = Judge(terms_, look, watch);
-    // The step's first client may come late. Only a rollout that has set rules will undo a pin.
-    if (verdict.outcome() == v1::Verdict::OUTCOME_INCONCLUSIVE && context.last_change_time()) {
+    // The step's first client may come late.
+    if (verdict.outcome() == v1::Verdict::OUTCOME_INCONCLUSIVE) {
       ASSIGN_OR_RETURN(const std::string pinned,
                        PinIfNonePicked(context, branch, sightings, since));
       if (!pinned.empty()) absl::StrAppend(&news, pinned, "; ");
@@ -145,8 +152,7 @@ class HealthGateStage final : public Stage {
     if (!is_first_look && watch.parent_release() == release) return "";
     watch.set_parent_release(release);
     if (is_first_look) {
-      watch.set_since_micros(
-          absl::ToUnixMicros(context.last_change_time().value_or(context.now())));
+      watch.set_since_micros(absl::ToUnixMicros(context.unjudged_since()));
       return "";
     }
     RestartBake(watch);
@@ -199,6 +205,7 @@ class HealthGateStage final : public Stage {
   }
 
   GateTerms terms_;
+  absl::Duration timeout_;
 };
 
 }  // namespace

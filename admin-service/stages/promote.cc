@@ -1,11 +1,13 @@
 #include "admin-service/branches/promote.h"
 
+#include <optional>
 #include <string>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 
 #include "admin-service/calls/conventions.h"
+#include "admin-service/gates/survey.h"
 #include "admin-service/stages/kinds.h"
 #include "admin-service/stages/run_branch.h"
 #include "common/status/macros.h"
@@ -18,11 +20,31 @@ std::string WithWarnings(absl::string_view what, const v1::ReleaseOutcome& outco
                       absl::StrJoin(outcome.warnings(), "; "));
 }
 
+// Nothing watches between a gate and the promotion, while the parent may change and clients come.
+absl::StatusOr<std::optional<Progress>> RefuseIfRejectedSinceTheGate(StepContext& context) {
+  const v1::Verdict* judged = context.last_verdict();
+  if (judged == nullptr || judged->outcome() != v1::Verdict::OUTCOME_PASSED) return std::nullopt;
+  ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
+  ASSIGN_OR_RETURN(const auto sightings, Survey(context.read().tx(), branch, context.now()));
+  const Audience audience = AudienceOf(sightings, context.now(), context.now());
+  if (audience.on.rejected() <= judged->on_branch().rejected()) return std::nullopt;
+
+  Progress refusal = Progress::Failed(
+      absl::StrCat(audience.on.rejected(), " of ", audience.on.clients(),
+                   " on the branch reject it now, which is more than the last gate passed"));
+  refusal.verdict = VerdictAbout(audience);
+  refusal.verdict->set_outcome(v1::Verdict::OUTCOME_FAILED);
+  refusal.verdict->set_message(refusal.message);
+  return refusal;
+}
+
 // Promotes the branch. Its undo takes the promoted values out of the parent again.
 class PromoteStage final : public Stage {
  public:
   PromoteStage(Fields& fields, const Publisher& publisher)
       : publisher_(publisher), message_(fields.Text("message")), force_(fields.Flag("force")) {}
+
+  BranchUse branch_use() const override { return BranchUse::kEndsIt; }
 
   // Better now than after the last bake.
   absl::Status CheckStart(Read& read, const Run& run) const override {
@@ -30,7 +52,14 @@ class PromoteStage final : public Stage {
     return force_ ? absl::OkStatus() : CheckPromoteConflicts(read.tx(), branch);
   }
 
+  absl::Status CheckAhead(StepContext& context) const override {
+    ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
+    return force_ ? absl::OkStatus() : CheckPromoteConflicts(context.read().tx(), branch);
+  }
+
   absl::StatusOr<Progress> Step(StepContext& context) const override {
+    ASSIGN_OR_RETURN(const std::optional<Progress> refusal, RefuseIfRejectedSinceTheGate(context));
+    if (refusal) return *refusal;
     ASSIGN_OR_RETURN(const Namespace branch, LockRunBranch(context));
     const std::string message = message_.empty() ? Describe(context.run().name) : message_;
     ASSIGN_OR_RETURN(const v1::ReleaseOutcome outcome,

@@ -93,6 +93,19 @@ absl::Status WidenRules(Write& write, const Namespace& branch, const v1::Rule& m
   return ChangeRules(write, branch, rules);
 }
 
+absl::StatusOr<Progress> TakeClientsOff(StepContext& context) {
+  const absl::StatusOr<Namespace> found = FindRunBranch(context);
+  if (absl::IsNotFound(found.status()) || (found.ok() && found->ended)) {
+    return Progress::Done("the branch is gone");
+  }
+  RETURN_IF_ERROR(found.status());
+  ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(context.read().tx(), *found));
+  if (shown.rules().empty()) return Progress::Done("no client is on the branch");
+  ASSIGN_OR_RETURN(const Namespace branch, LockRunBranch(context));
+  RETURN_IF_ERROR(ChangeRules(context.write(), branch, {}));
+  return Progress::Done("took every client off the branch");
+}
+
 absl::StatusOr<std::string> PinIfNonePicked(StepContext& context, const Namespace& branch,
                                             const std::vector<Sighting>& sightings,
                                             absl::Time since) {
@@ -111,9 +124,14 @@ absl::StatusOr<std::string> PinIfNonePicked(StepContext& context, const Namespac
   }
   ASSIGN_OR_RETURN(const Namespace locked, LockRunBranch(context));
   RETURN_IF_ERROR(WidenRules(context.write(), locked, pin));
-  return absl::StrCat("the percentage picks no client to judge by, so ",
-                      client.id().empty() ? "the one at " + client.ip() : Quote(client.id()),
-                      " is pinned");
+  const auto namesakes = std::ranges::count_if(sightings, [&client](const Sighting& other) {
+    return other.client.watching() && (client.id().empty() ? other.client.ip() == client.ip()
+                                                           : other.client.id() == client.id());
+  });
+  return absl::StrCat(
+      "the percentage picks no client to judge by, so ",
+      client.id().empty() ? "the one at " + client.ip() : Quote(client.id()), " is pinned",
+      namesakes > 1 ? absl::StrCat(", a name that ", namesakes, " clients share") : "");
 }
 
 }  // namespace serin::admin

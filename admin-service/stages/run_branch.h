@@ -25,6 +25,9 @@ absl::StatusOr<Namespace> LockRunBranch(StepContext& context);
 // Puts the clients that `more` picks on the locked branch, and takes none off it.
 absl::Status WidenRules(Write& write, const Namespace& branch, const v1::Rule& more);
 
+// An undo that clears the rules, whoever set them.
+absl::StatusOr<Progress> TakeClientsOff(StepContext& context);
+
 // Makes sure that the step begun at `since` has a client to be judged by. If the branch has a
 // percentage that picks none, or none that can reject while such a one is live, adds one to the
 // rules by its id or, without one, its address. Returns what to say of that, or nothing.

@@ -1,5 +1,7 @@
 #include "common/registry/keys.h"
 
+#include <algorithm>
+#include <array>
 #include <optional>
 #include <utility>
 
@@ -27,6 +29,16 @@ absl::string_view TakeLastPart(absl::string_view& text) {
   const absl::string_view part = text.substr(colon + 1);
   text = text.substr(0, colon);
   return part;
+}
+
+// Not a wildcard, which a server binds and may register by mistake, nor multicast or broadcast.
+bool NamesOneHost(const IpAddress& address) {
+  static const auto kOthers = std::to_array(
+      {*IpRange::Parse("0.0.0.0"), *IpRange::Parse("::"), *IpRange::Parse("224.0.0.0/4"),
+       *IpRange::Parse("ff00::/8"), *IpRange::Parse("255.255.255.255")});
+  return std::ranges::none_of(kOthers, [&address](const IpRange& range) {
+    return address.Masked(range.bits) == range.base;
+  });
 }
 
 }  // namespace
@@ -61,6 +73,10 @@ absl::StatusOr<InstanceAddress> InstanceAddress::From(absl::string_view ip, int6
   if (!address.ok()) {
     return Error(reasons::kInvalidField, Quote(ip), " is not an IPv4 or IPv6 address");
   }
+  if (!NamesOneHost(*address)) {
+    return Error(reasons::kInvalidField, Quote(ip),
+                 " is not an address at which others can reach one host");
+  }
   if (port < 1 || port > kLastPort) {
     return Error(reasons::kInvalidField, "the port is ", port, ", but must be from 1 to ",
                  kLastPort);
@@ -80,6 +96,16 @@ absl::StatusOr<InstanceAddress> InstanceAddress::Parse(absl::string_view id) {
   return Error(reasons::kInvalidName, Quote(id),
                " is not an instance: write one like 10.0.0.7:8080, [fd00::7]:8080 or "
                "10.0.0.7:8080:CLUSTER");
+}
+
+absl::StatusOr<InstanceAddress> InstanceAddress::ParseTyped(absl::string_view text) {
+  absl::string_view rest = text;
+  if (int64_t number = 0; absl::SimpleAtoi(TakeLastPart(rest), &number) &&
+                          std::ranges::count(rest, ':') > 1 && !absl::StrContains(rest, ']')) {
+    return Error(reasons::kInvalidName, "there is no telling where the address ends in ",
+                 Quote(text), "; put it in brackets, as in [fd00::7]:8080");
+  }
+  return Parse(text);
 }
 
 Id InstanceAddress::id() const { return Id(absl::StrCat(ip, ":", port, ":", cluster.str())); }

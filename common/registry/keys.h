@@ -32,6 +32,8 @@ struct InstanceAddress {
   // Takes `ip:port:cluster`. As people type it, the cluster may be left out, and an IPv6 address
   // may be in brackets, as it must be then.
   static absl::StatusOr<InstanceAddress> Parse(absl::string_view id);
+  // The same, but refuses a bare IPv6 address whose last number could be a port or a cluster.
+  static absl::StatusOr<InstanceAddress> ParseTyped(absl::string_view text);
 
   // `ip:port:cluster`.
   Id id() const;

@@ -39,7 +39,10 @@ absl::Status RegisterInstance(const Call& call) {
 
 absl::Status DeregisterInstance(const Call& call) {
   ASSIGN_OR_RETURN(const auto name, call.parameters.Instance(call.discovery.environment()));
-  call.discovery.Deregister(call.applicant, name, /*identity=*/"", AnsweringOk(call));
+  ASSIGN_OR_RETURN(const std::optional<bool> ephemeral, call.parameters.Flag("ephemeral"));
+  ASSIGN_OR_RETURN(const registry::Metadata metadata, call.parameters.Metadata());
+  call.discovery.Deregister(call.applicant, name, IdentityIn(metadata), !ephemeral.value_or(true),
+                            AnsweringOk(call));
   return absl::OkStatus();
 }
 

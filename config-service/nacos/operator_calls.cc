@@ -63,9 +63,12 @@ absl::Status EditBatch(const Call& call, v1::OverlayEdit edit) {
   request.set_parent(service.str());
   *request.mutable_edit() = std::move(edit);
   if (call.parameters.Has("instances")) {
-    // Nacos takes a list that it cannot read for all of them.
+    // Nacos takes a list that is empty, or that it cannot read, for all of them.
     ASSIGN_OR_RETURN(const std::vector<Parameters> instances,
                      Parameters::OfList("instances", call.parameters.Text("instances")));
+    if (instances.empty()) {
+      return Error(reasons::kInvalidField, "Param 'instances' is empty; leave it out to mean all");
+    }
     for (const Parameters& instance : instances) {
       ASSIGN_OR_RETURN(const registry::InstanceAddress address, instance.Address());
       request.add_instances(address.id().str());

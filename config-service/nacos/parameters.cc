@@ -21,12 +21,17 @@ absl::Status BadParameter(absl::string_view name, absl::string_view value,
                ", but must be ", wanted);
 }
 
-// Null if it is not JSON. What is nested deeper than a list of instances' metadata is left out.
+// Null if it is not JSON, or is nested deeper than a list of instances' metadata.
 nlohmann::json ShallowJson(absl::string_view text) {
-  return nlohmann::json::parse(
+  bool shallow = true;
+  const nlohmann::json json = nlohmann::json::parse(
       text.begin(), text.end(),
-      [](int depth, auto /*event*/, auto& /*value*/) { return depth <= 3; },
+      [&shallow](int depth, auto /*event*/, auto& /*value*/) {
+        shallow = shallow && depth <= 3;
+        return shallow;
+      },
       /*allow_exceptions=*/false);
+  return shallow ? json : nlohmann::json();
 }
 
 // As Nacos reads them: a number or a flag is its text, and a null is not there.
@@ -58,7 +63,7 @@ absl::StatusOr<Parameters> Parameters::Of(const http::Request& request) {
 
 absl::StatusOr<Parameters> Parameters::OfObject(absl::string_view what, absl::string_view json) {
   const nlohmann::json object = ShallowJson(json);
-  if (!object.is_object()) return BadParameter(what, json, "a JSON object");
+  if (!object.is_object()) return BadParameter(what, json, "a JSON object of at most 3 levels");
   return Parameters(MembersOf(object));
 }
 

@@ -52,7 +52,7 @@ absl::StatusOr<internal::v1::InstanceOperation::Register> RegistrationIn(
   if (weight) registration.set_weight(*weight);
   if (enabled) registration.set_enabled(*enabled);
   ASSIGN_OR_RETURN(*registration.mutable_metadata(), parameters.Metadata());
-  registration.set_identity(MetadataOf(registration).Text(kIdentityKey));
+  registration.set_identity(IdentityIn(registration.metadata()));
   if (ephemeral.value_or(true)) {
     registration.set_lifetime(v1::Instance::LIFETIME_HEARTBEAT);
     RETURN_IF_ERROR(ReadTimes(registration));
@@ -60,6 +60,11 @@ absl::StatusOr<internal::v1::InstanceOperation::Register> RegistrationIn(
     registration.set_lifetime(v1::Instance::LIFETIME_PERSISTENT);
   }
   return operation;
+}
+
+std::string IdentityIn(const registry::Metadata& metadata) {
+  const auto found = metadata.find(kIdentityKey);
+  return found == metadata.end() ? "" : found->second;
 }
 
 absl::Duration BeatInterval(const v1::Instance::Registration& registration) {

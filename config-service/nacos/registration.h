@@ -17,4 +17,7 @@ absl::StatusOr<internal::v1::InstanceOperation::Register> RegistrationIn(
 // How often an instance that registered with this should beat.
 absl::Duration BeatInterval(const v1::Instance::Registration& registration);
 
+// Empty if it gives none.
+std::string IdentityIn(const registry::Metadata& metadata);
+
 }  // namespace serin::config::nacos

@@ -75,13 +75,14 @@ void Discovery::Register(const Applicant& applicant, const ResourceName& instanc
 }
 
 void Discovery::Deregister(const Applicant& applicant, const ResourceName& instance,
-                           const std::string& identity, Forwarder::Done done) {
+                           const std::string& identity, bool persistent, Forwarder::Done done) {
   if (const absl::Status bad = registry::CheckIdentity(identity); !bad.ok()) {
     done(bad);
     return;
   }
   internal::v1::InstanceOperation operation;
   operation.mutable_remove()->set_identity(identity);
+  operation.mutable_remove()->set_persistent(persistent);
   Submit(applicant, instance, std::move(operation), std::move(done));
 }
 
@@ -100,7 +101,8 @@ absl::StatusOr<SharedInstance> Discovery::Heartbeat(const Applicant& applicant,
   RETURN_IF_ERROR(AdmitWriter(applicant, instance).status());
   ASSIGN_OR_RETURN(SharedInstance found, Find(instance));
   if (found->registration().lifetime() == v1::Instance::LIFETIME_HEARTBEAT) {
-    forwarder_.Heartbeat(registry::InstanceKey(instance), /*urgent=*/!found->healthy());
+    RETURN_IF_ERROR(
+        forwarder_.Heartbeat(registry::InstanceKey(instance), /*urgent=*/!found->healthy()));
   }
   return found;
 }

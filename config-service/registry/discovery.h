@@ -43,7 +43,7 @@ class Discovery {
   void Register(const Applicant& applicant, const ResourceName& instance,
                 internal::v1::InstanceOperation::Register request, Forwarder::Done done);
   void Deregister(const Applicant& applicant, const ResourceName& instance,
-                  const std::string& identity, Forwarder::Done done);
+                  const std::string& identity, bool persistent, Forwarder::Done done);
   // Both give NOT_FOUND if the instance is not registered. Find checks no access key.
   absl::StatusOr<SharedInstance> Heartbeat(const Applicant& applicant,
                                            const ResourceName& instance);

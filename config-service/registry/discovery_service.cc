@@ -104,7 +104,7 @@ class GrpcDiscovery final : public DiscoveryMethods {
     return WhenFresh(context, InstanceIn(context, *request, request->address()), 0,
                      [this, request, response](auto* reactor, const Subject& subject) {
                        discovery_.Deregister(subject.applicant, subject.name, request->identity(),
-                                             Answering(reactor, response));
+                                             request->persistent(), Answering(reactor, response));
                      });
   }
 

@@ -83,10 +83,11 @@ void Forwarder::Release(const Ticket& ticket) {
       std::make_shared<Pending>(Pending{std::move(disconnect), absl::InfiniteFuture()}));
 }
 
-void Forwarder::Heartbeat(const std::string& instance_key, bool urgent) {
+absl::Status Forwarder::Heartbeat(const std::string& instance_key, bool urgent) {
   const absl::MutexLock lock(&mutex_);
   heartbeats_.insert(instance_key);
   urgent_ = urgent_ || urgent;
+  return cut_off_ ? CannotForward("its reports do not reach the admin service") : absl::OkStatus();
 }
 
 bool Forwarder::HasWork() const {
@@ -99,6 +100,7 @@ void Forwarder::Run() {
   while (true) {
     {
       const absl::MutexLock lock(&mutex_);
+      cut_off_ = !last.ok();
       if (last.ok()) {
         mutex_.AwaitWithTimeout(absl::Condition(this, &Forwarder::HasWork), kHeartbeatDelay);
       } else {

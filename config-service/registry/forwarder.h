@@ -38,8 +38,9 @@ class Forwarder {
   // For a stream's registration: takes it back, and removes the instance if it may have been
   // stored.
   void Release(const Ticket& ticket);
-  // An urgent one is not kept waiting for others.
-  void Heartbeat(const std::string& instance_key, bool urgent);
+  // An urgent one is not kept waiting for others. Fails, though it is kept, while calls do not get
+  // through, since another replica's may.
+  absl::Status Heartbeat(const std::string& instance_key, bool urgent);
 
   // Makes a last try for what is waiting, and fails the rest and all that comes later.
   void Stop();
@@ -68,6 +69,7 @@ class Forwarder {
   std::deque<Ticket> queue_ ABSL_GUARDED_BY(mutex_);
   absl::flat_hash_set<std::string> heartbeats_ ABSL_GUARDED_BY(mutex_);
   bool urgent_ ABSL_GUARDED_BY(mutex_) = false;
+  bool cut_off_ ABSL_GUARDED_BY(mutex_) = false;
   bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
   std::thread thread_;
 };

@@ -17,12 +17,14 @@ namespace {
 
 using Pick = Selected::Pick;
 
+bool CanServe(const Pick& pick) { return pick.healthy && pick.weight > 0; }
+
 void ApplySelector(const registry::Selector& selector, const registry::Metadata& labels,
                    std::vector<Pick>& picks) {
   const auto matches = [&](const Pick& pick) {
     return selector.Matches(labels, pick.instance->metadata());
   };
-  if (std::ranges::none_of(picks, [&](const Pick& p) { return p.healthy && matches(p); })) return;
+  if (std::ranges::none_of(picks, [&](const Pick& p) { return CanServe(p) && matches(p); })) return;
   std::erase_if(picks, std::not_fn(matches));
 }
 
@@ -31,13 +33,21 @@ bool IsDownTo(double threshold, const std::vector<Pick>& picks) {
   return !picks.empty() && healthy / static_cast<double>(picks.size()) <= threshold;
 }
 
+bool BothSidesCanServe(const v1::Service::Split& split, const std::vector<Pick>& picks) {
+  const auto side_can = [&](bool labelled) {
+    return std::ranges::any_of(picks, [&](const Pick& pick) {
+      return CanServe(pick) && registry::HasLabel(*pick.instance, split) == labelled;
+    });
+  };
+  return side_can(true) && side_can(false);
+}
+
 void ApplySplit(const v1::Service::Split& split, std::vector<Pick>& picks) {
   double with = 0;
   double without = 0;
   for (const Pick& pick : picks) {
     if (pick.healthy) (registry::HasLabel(*pick.instance, split) ? with : without) += pick.weight;
   }
-  if (with == 0 || without == 0) return;
   double heaviest = registry::kMostWeight;
   for (Pick& pick : picks) {
     const bool has = registry::HasLabel(*pick.instance, split);
@@ -87,13 +97,16 @@ Selected Select(const ServiceSettings& settings, const std::vector<SharedInstanc
     }
   }
   ApplySelector(settings.selector, selection.labels, picks);
+  // Before protection, which would make a dead side look fit for its share.
+  const bool splits =
+      settings.service.has_split() && BothSidesCanServe(settings.service.split(), picks);
   selected.is_protected = IsDownTo(settings.service.protect_threshold(), picks) &&
                           !std::ranges::all_of(picks, &Pick::healthy);
   if (selected.is_protected) {
     for (Pick& pick : picks) pick.healthy = true;
   }
   if (selection.healthy_only) std::erase_if(picks, std::not_fn(&Pick::healthy));
-  if (settings.service.has_split()) ApplySplit(settings.service.split(), picks);
+  if (splits) ApplySplit(settings.service.split(), picks);
   return selected;
 }
 

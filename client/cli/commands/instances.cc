@@ -17,7 +17,8 @@ namespace {
 
 absl::StatusOr<ResourceName> InstanceOf(const Arguments& args) {
   ASSIGN_OR_RETURN(const ResourceName service, ServiceOf(args));
-  ASSIGN_OR_RETURN(const auto address, registry::InstanceAddress::Parse(args.Text("INSTANCE")));
+  ASSIGN_OR_RETURN(const auto address,
+                   registry::InstanceAddress::ParseTyped(args.Text("INSTANCE")));
   return address.In(service);
 }
 

@@ -167,6 +167,10 @@ std::vector<std::string> CallsForAction(const v1::Rollout& rollout) {
     if (stage.undo() == RolloutStage::UNDO_RETRYING) {
       calls.push_back(absl::StrCat("Undoing ", StageTitle(stage),
                                    " fails, and is tried until it works: ", stage.undo_message()));
+      if (stage.kind() == "webhook") {
+        calls.emplace_back(
+            "If the receiver is gone for good, `serin endpoint update` can name another.");
+      }
     }
   }
   return calls;

@@ -72,7 +72,8 @@ constexpr auto kHints = std::to_array<Hint>({
     {reasons::kBranchEnded, "start another with `serin branch create TARGET`"},
     {reasons::kNothingToPromote, "run `serin publish TARGET@BRANCH`"},
     {reasons::kPromoteConflict,
-     "`serin history TARGET` shows the parent's changes; --force replaces them with the branch's"},
+     "`serin history TARGET` shows the parent's changes; `branch promote` and `rollout start` "
+     "replace them with the branch's if given --force"},
     {reasons::kNoEarlierRelease, "`serin history TARGET` lists the releases that --to can name"},
     {reasons::kLastAdministrator, "run `serin grant add USER --role administrator`"},
     {reasons::kRolloutInProgress,

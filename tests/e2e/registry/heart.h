@@ -18,12 +18,13 @@ class Heart {
   Heart(std::vector<DiscoveryClient> replicas, std::string address)
       : thread_([this, replicas = std::move(replicas), address = std::move(address)] {
           for (size_t turn = 0; !stopped_.WaitForNotificationWithTimeout(kPace); ++turn) {
-            if (replicas[turn % replicas.size()].Heartbeat(address).ok()) ++beats_;
+            const absl::Status answer = replicas[turn % replicas.size()].Heartbeat(address);
+            if (answer.ok() || HasReason(answer, reasons::kAdminUnavailable)) ++beats_;
           }
         }) {}
   ~Heart() { stopped_.Notify(); }
 
-  // Returns once replicas have taken heartbeats for at least `span` more.
+  // Returns once replicas have taken heartbeats, to pass on now or later, for `span` more.
   void BeatFor(absl::Duration span) const {
     const int64_t goal = beats_ + span / kPace;
     WaitUntil("the heartbeats are taken", [&] { return beats_ > goal; });

@@ -60,6 +60,21 @@ TEST_F(NacosHttpTest, RegistersListsAndDeregisters) {
   EXPECT_EQ(Ask("GET", "instance", first_).status, 404);
 }
 
+TEST_F(NacosHttpTest, ADeregistrationLeavesAnotherKindOrIdentityAlone) {
+  const std::string second = "ip=10.0.0.2&port=80&metadata=serin.identity=";
+  EXPECT_THAT(Ask("POST", "instance", first_ + "&ephemeral=false"), ok_);
+  EXPECT_THAT(Ask("POST", "instance", second + "new"), ok_);
+
+  for (const std::string& form : {first_, second + "old", second + "new&ephemeral=false"}) {
+    EXPECT_THAT(Ask("DELETE", "instance", form), ok_);
+  }
+  EXPECT_THAT(Listed(), Lists("10.0.0.1", "10.0.0.2"));
+
+  EXPECT_THAT(Ask("DELETE", "instance", first_ + "&ephemeral=false"), ok_);
+  EXPECT_THAT(Ask("DELETE", "instance", second + "new"), ok_);
+  EXPECT_THAT(Listed(), Lists());
+}
+
 TEST_F(NacosHttpTest, ALightBeatAsksAnUnknownInstanceToRegisterAndAFullOneRegistersIt) {
   EXPECT_EQ(Ask("PUT", "instance/beat", first_).json()["code"], 20404);
 
@@ -146,6 +161,8 @@ TEST_F(NacosHttpTest, BadInputIsExplainedAndChangesNothing) {
            {first_ + "&weight=heavy", "a number"},
            {first_ + "&weight=NaN", "from 0 to 10000"},
            {first_ + "&metadata={", "a JSON object"},
+           {first_ + R"(&metadata={"a":{"b":{"c":{"d":1}}}})", "at most 3 levels"},
+           {"ip=0.0.0.0&port=80", "reach one host"},
            {first_ + "&metadata=k=%FF", "not UTF-8"},
            {first_ + "&metadata=preserved.heart.beat.interval=60000", "heart.beat.timeout"}}) {
     EXPECT_THAT(Ask("POST", "instance", form), Answers(400, words)) << form;
@@ -154,6 +171,8 @@ TEST_F(NacosHttpTest, BadInputIsExplainedAndChangesNothing) {
   EXPECT_THAT(AsOperator("POST", "service", R"(selector={"type":"cmdb"})"), Answers(400, "label"));
   EXPECT_THAT(AsOperator("PUT", "instance/metadata/batch", "metadata=k=v&instances=[oops"),
               Answers(400, "a JSON list"));
+  EXPECT_THAT(AsOperator("PUT", "instance/metadata/batch", "metadata=k=v&instances=[]"),
+              Answers(400, "leave it out"));
   EXPECT_THAT(Ask("PUT", "instance/list"), Answers(405, "use GET"));
   EXPECT_THAT(Ask("GET", "raft/state"), Answers(404, "v1 naming"));
   EXPECT_THAT(GetService(), FailsWith(reasons::kNotFound));

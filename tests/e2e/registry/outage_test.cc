@@ -30,6 +30,7 @@ class RegistryOutageTest : public PrivateRegistryTest {
     const auto latecomer = At(replica()).Hold(Announce(3, "enabled: false"));
     heart.BeatFor(absl::Seconds(5));
     EXPECT_THAT(Must(At(replica()).Query()), both);
+    EXPECT_THAT(At(replica()).Heartbeat(AddressOf(2)), FailsWith(reasons::kAdminUnavailable));
     EXPECT_THAT(latecomer->replies(), ::testing::IsEmpty());
     StartAll();
     latecomer->WaitFor();
@@ -38,6 +39,7 @@ class RegistryOutageTest : public PrivateRegistryTest {
     EXPECT_THAT(Listed(), both);
     EXPECT_THAT(subscriber->replies(), Each(both));
     EXPECT_TRUE(held->IsOpen());
+    EXPECT_THAT(At(replica()).Heartbeat(AddressOf(2)), IsOk());
   }
 };
 

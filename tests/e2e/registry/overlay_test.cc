@@ -174,6 +174,23 @@ TEST_F(OverlayExpiryTest, ItExpiresOnlyAfterItsInstanceHasGone) {
   EXPECT_THAT(Listed(), Lists("10.0.0.1 weight 5", "10.0.0.2"));
 }
 
+TEST_F(OverlayExpiryTest, AnOutageDoesNotCostAReturningInstanceItsOverlay) {
+  auto held = Hold(Announce(1));
+  Overlay(1, "set { weight: 5 }");
+  held->Cancel();
+  WaitUntil("it has gone", [&] { return Count("instances") == "0"; });
+
+  admin().Kill();
+  held = At(replica()).Hold(Announce(1));
+  WaitUntil("the overlay is overdue", [&] {
+    return Count("instance_overlays WHERE orphan_time < now() - interval '1.5s'") == "1";
+  });
+  StartAll();
+
+  held->WaitFor();
+  EXPECT_THAT(Listed(), Lists("10.0.0.1 weight 5"));
+}
+
 TEST_F(OverlayExpiryTest, ChurnLeavesNothingBehindAndAReplicaThatMissedItCatchesUp) {
   const auto stays = Hold(Announce(1) + "service { name: 'other' }");
   auto goes = Hold(Announce(2));

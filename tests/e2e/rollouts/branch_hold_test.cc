@@ -92,6 +92,19 @@ TEST_F(BranchHoldTest, TheParentsChangeToTheSameKeyFailsThePromotion) {
   EXPECT_THAT(Steer<v1::RetryRolloutRequest>(name), FailsWith(reasons::kPromoteConflict));
 }
 
+TEST_F(BranchHoldTest, ARolloutThatCanNoLongerPromoteGoesNoFurther) {
+  const std::string name = Launch(
+      "[{type: gray, percent: 10}, type: approval, {type: gray, percent: 100}, type: promote]");
+  AwaitQuestion(name, 1);
+  Release({{"pool", "9"}});
+
+  Must(Approve(name));
+
+  EXPECT_EQ(Ending(name), "TERMINAL: SUCCEEDED+undone SUCCEEDED TERMINAL+undone NOT_STARTED");
+  EXPECT_THAT(Shown(name).message(), HasSubstr("(promote) would fail"));
+  EXPECT_EQ(Audited(name), (Lines{"rollout.grayRelease", "rollout.grayRelease.undo"}));
+}
+
 TEST_F(BranchHoldTest, AnotherBranchIsFreeForARolloutOfItsOwn) {
   const std::string name = LaunchToTheQuestion();
 

@@ -171,5 +171,34 @@ TEST_F(GateAudienceTest, AGateAfterThePromotionWatchesEveryClientOfTheParent) {
   EXPECT_EQ(Served(), (Values{{"pool", "8"}}));
 }
 
+TEST_F(GateAudienceTest, ARollbackClearsRulesFromBeforeThoughNoStageSetAny) {
+  PreparePool("0");
+  StartFleet(2);
+  SetRules({"percent: 100"});
+
+  AwaitRollback(StartPipeline("stages: [type: healthGate, type: promote]"), "rejected it");
+
+  SetRules({"percent: 100"});
+  Abort(StartPipeline("stages: [type: approval, {type: gray, percent: 5}]"));
+  EXPECT_THAT(BranchNow().rules(), IsEmpty());
+}
+
+TEST_F(GateAudienceTest, APinSaysHowManyClientsShareTheName) {
+  PreparePool("16");
+  const std::string id = LeftOutByTheLeastPercent("client_id", "host-");
+  const sdk::Client one(Options({.client_id = id}));
+  const sdk::Client other(Options({.client_id = id}));
+  AwaitWatching(2);
+
+  EXPECT_THAT(AwaitEnd(StartPipeline("stages: [{type: gray, percent: 0.01}]")).stages(0).message(),
+              HasSubstr("is pinned, a name that 2 clients share"));
+}
+
+TEST_F(GateAudienceTest, ATimeoutThatLeavesNoTimeToBakeIsRefused) {
+  PreparePool("16");
+  EXPECT_THAT(TryStart(Source("stages: [{type: healthGate, bake: 5m, timeout: 1m}]")),
+              FailsWith(reasons::kInvalidPipeline, "holdTimeout"));
+}
+
 }  // namespace
 }  // namespace serin::test

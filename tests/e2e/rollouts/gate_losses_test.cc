@@ -102,5 +102,38 @@ TEST_F(HealthGateTest, LossesThatAreEqualOnAndOffTheBranchAreNotHeldAgainstIt) {
   EXPECT_EQ(verdict.off_branch().ShortDebugString(), "clients: 4 reporting: 4 vanished: 2");
 }
 
+TEST_F(HealthGateTest, AClientLostBeforeTheRulesWidenCountsAtTheNextGate) {
+  PreparePool("16");
+  StartFleet(3);
+  const std::string name = StartPipeline(
+      "stages: [{type: gray, clientIds: [web-1]}, type: approval, {type: gray, percent: 100},"
+      " {type: healthGate, bake: 1s}, type: promote]");
+  AwaitValue(fleet_.clients().at("web-1"), "pool", "16");
+  AwaitWatching(3);
+  fleet_.Remove("web-1");
+  AwaitWatching(2);
+
+  Approve(name);
+
+  AwaitRollback(name, "1 of 3 clients on the branch vanished");
+}
+
+TEST_F(HealthGateTest, ALossThatAGateHasPassedIsNotHeldAgainstTheNext) {
+  PreparePool("16");
+  StartFleet(3);
+  const std::string name = StartPipeline(
+      "stages: [{type: gray, clientIds: [web-1, web-2]}, type: approval,"
+      " {type: healthGate, bake: 1s, lossMargin: 50}, {type: gray, percent: 100},"
+      " {type: healthGate, bake: 1s}]");
+  AwaitValue(fleet_.clients().at("web-1"), "pool", "16");
+  AwaitWatching(3);
+  fleet_.Remove("web-1");
+  AwaitWatching(2);
+
+  Approve(name);
+
+  EXPECT_EQ(AwaitPass(name).on_branch().clients(), 2);
+}
+
 }  // namespace
 }  // namespace serin::test

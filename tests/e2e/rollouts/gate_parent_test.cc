@@ -54,5 +54,25 @@ TEST_F(GateParentTest, PublishesDoNotPutOffTheTimeout) {
   AwaitRollback(name, "inconclusive for 3s");
 }
 
+TEST_F(GateParentTest, WhatClientsHaveRejectedSinceTheLastGateIsNotPromoted) {
+  PreparePool("16");
+  fleet_.Add(Options({.client_id = "web", .validator = [](const sdk::Snapshot& next) {
+                        const bool fits = next.GetInt("pool", 0) <= next.GetInt("limit", 100);
+                        return fits ? std::nullopt : std::optional<std::string>("over the limit");
+                      }}));
+  AwaitWatching(1);
+  const std::string name = StartPipeline(
+      "stages: [{type: gray, percent: 100}, {type: healthGate, bake: 0.2}, type: approval,"
+      " type: promote]");
+  AwaitRollout(name, "it asks", [](const auto& run) { return run.stages(2).awaits_judgment(); });
+  Release({{"limit", "10"}});
+  WaitUntil("it rejects", [&] { return ClientsOf().at(0).state() == v1::Client::STATE_REJECTED; });
+
+  Approve(name);
+
+  const v1::Verdict verdict = AwaitRollback(name, "1 of 1 on the branch reject it now");
+  EXPECT_EQ(verdict.suspects(0).client().id(), "web");
+}
+
 }  // namespace
 }  // namespace serin::test

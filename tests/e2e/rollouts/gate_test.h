@@ -71,6 +71,15 @@ class WithHealthGates : public WithRollouts<Base> {
                                             "}, {type: healthGate, ", gate, "}]"));
   }
 
+  // Waits for the question first.
+  void Approve(const std::string& name) const {
+    WaitUntil("the approval is taken", [&] {
+      return this
+          ->template Try<v1::JudgeRolloutRequest>("decision: DECISION_APPROVE name: '" + name + "'")
+          .ok();
+    });
+  }
+
   // The latest verdict.
   static v1::Verdict VerdictOf(const v1::Rollout& rollout) {
     v1::Verdict verdict;

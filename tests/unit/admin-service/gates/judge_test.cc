@@ -93,6 +93,24 @@ TEST_F(JudgeTest, LossesOffTheBranchMayBeHeardOfALittleLater) {
   EXPECT_EQ(LookFor(20), kPassed);
 }
 
+TEST_F(JudgeTest, OneLossOffTheBranchDoesNotExcuseSeveralOnIt) {
+  audience_.off.set_clients(1);
+  audience_.off.set_vanished(1);
+  audience_.on.set_vanished(1);
+  EXPECT_EQ(LookFor(5), kHealthy);
+
+  audience_.on.set_vanished(3);
+  EXPECT_EQ(LookFor(30), kInconclusive);
+  EXPECT_EQ(LookFor(1), kFailed);
+  EXPECT_THAT(verdict_.message(), ::testing::HasSubstr("may not explain its loss of 3 clients"));
+}
+
+TEST_F(JudgeTest, NothingExcusesLosingMostOfTheBranch) {
+  audience_.on.set_vanished(6);
+  audience_.off.set_vanished(10);
+  EXPECT_EQ(LookFor(20), kInconclusive);
+}
+
 TEST_F(JudgeTest, AClientThatHasJustLeftPutsOffThePass) {
   audience_.leaving = 1;
   EXPECT_EQ(LookFor(20), kHealthy);

@@ -86,6 +86,7 @@ TEST_F(ProbeTest, AWebhooksStatusDecidesUnlessItIsAboutTheWayThere) {
 TEST_F(ProbeTest, AWebhooksBodyCanOverruleItsSuccess) {
   EXPECT_EQ(OfWebhook(200, "ok").outcome(), kHealthy);
   EXPECT_EQ(OfWebhook(200, R"({"healthy": false})").outcome(), kFailed);
+  EXPECT_EQ(OfWebhook(200, "false\n").outcome(), kFailed);
   for (const char* unclear : {R"({"healthy": "false"})", R"({"healthy": null})",
                               R"( {"healthy": false, "value": NaN})"}) {
     EXPECT_EQ(OfWebhook(200, unclear).outcome(), kInconclusive) << unclear;

@@ -19,7 +19,7 @@ TEST(InstanceAddressTest, EverySpellingOfAnAddressGivesOneIdThatReadsBack) {
            {"[FD00:0:0:0:0:0:0:07]:80", "fd00::7:80:DEFAULT"},
            {"[fd00::7]:80:eu", "fd00::7:80:eu"},
            {"fd00::7:80:1", "fd00::7:80:1"},
-           {"[::]:65535", ":::65535:DEFAULT"}}) {
+           {"[fd00::]:65535", "fd00:::65535:DEFAULT"}}) {
     EXPECT_EQ(Must(InstanceAddress::Parse(typed)).id().str(), id);
     EXPECT_EQ(Must(InstanceAddress::Parse(id)).id().str(), id);
   }
@@ -33,6 +33,24 @@ TEST(InstanceAddressTest, ABadOneNamesThePartAtFault) {
   EXPECT_THAT(InstanceAddress::Parse("10.0.0.7:65536"), FailsWith(reasons::kInvalidField, "port"));
   EXPECT_THAT(InstanceAddress::Parse("web:80"), FailsWith(reasons::kInvalidField, "IPv4 or IPv6"));
   EXPECT_THAT(InstanceAddress::Parse("10.0.0.7:80:a/b"), FailsWith(reasons::kInvalidName));
+}
+
+TEST(InstanceAddressTest, OneThatIsNoSingleHostsIsRefused) {
+  for (const char* ip : {"0.0.0.0", "::", "224.0.0.1", "239.1.1.1", "ff02::1", "255.255.255.255"}) {
+    EXPECT_THAT(InstanceAddress::From(ip, 80, ""), FailsWith(reasons::kInvalidField, "one host"));
+  }
+  for (const char* ip : {"127.0.0.1", "::1", "223.255.255.1", "240.0.0.1"}) {
+    EXPECT_THAT(InstanceAddress::From(ip, 80, ""), IsOk());
+  }
+}
+
+TEST(InstanceAddressTest, ATypedIpv6AddressNeedsBracketsWhereItIsAmbiguous) {
+  for (const char* typed : {"fd00::8:8080", "fd00::1:2:8080"}) {
+    EXPECT_THAT(InstanceAddress::ParseTyped(typed), FailsWith(reasons::kInvalidName, "brackets"));
+  }
+  for (const char* typed : {"[fd00::1]:2:8080", "fd00::1:2:DEFAULT", "10.0.0.1:2:8080"}) {
+    EXPECT_EQ(Must(InstanceAddress::ParseTyped(typed)).port, 2);
+  }
 }
 
 TEST(RegistryKeysTest, DefaultsAndLetterCaseMakeNoDifference) {

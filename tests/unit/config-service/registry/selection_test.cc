@@ -95,5 +95,24 @@ TEST_F(SelectionTest, ASplitDoesNothingWhileOneSideCannotTakeTraffic) {
   EXPECT_THAT(WeightsAt(100), About({0, 3}));
 }
 
+TEST_F(SelectionTest, ProtectionDoesNotGiveADeadSideItsShare) {
+  Add("a", 1, kDown);
+  Add("b");
+
+  const auto selected =
+      Select("protect_threshold: 0.5 split {key: 'zone' value: 'a' percent: 100}");
+
+  ASSERT_THAT(Ports(selected), testing::ElementsAre(1, 2));
+  EXPECT_EQ(selected.picks[0].weight, 1);
+  EXPECT_EQ(selected.picks[1].weight, 1);
+}
+
+TEST_F(SelectionTest, ASelectorGivesWayWhenNoMatchHasAWeight) {
+  Add("a", 0);
+  Add("b");
+  EXPECT_THAT(Ports(Select("selector: 'CONSUMER.label.zone = PROVIDER.label.zone'", "a")),
+              testing::ElementsAre(1, 2));
+}
+
 }  // namespace
 }  // namespace serin::test
