@@ -76,14 +76,21 @@ TEST_F(JudgeTest, ToleratedRejectionsPassOnlyIfSomeClientRunsTheChange) {
 
 TEST_F(JudgeTest, LossesMayExceedThoseOffTheBranchByTheMargin) {
   terms_.loss_margin = 10;
-  audience_.on.set_vanished(2);
-  audience_.off.set_restarting(1);
+  audience_.on.set_clients(100);
+  audience_.off.set_clients(100);
+  audience_.on.set_vanished(20);
+  audience_.off.set_restarting(11);
   EXPECT_EQ(LookFor(5), kHealthy);
 
+  // The outcome now turns on a single client off the branch.
   audience_.on.set_restarting(1);
+  EXPECT_EQ(LookFor(5), kInconclusive);
+
+  audience_.on.set_restarting(2);
   EXPECT_EQ(LookFor(3), kFailed);
-  EXPECT_EQ(verdict_.message(),
-            "3 of 10 clients on the branch vanished or kept restarting, against 1 of 10 off it");
+  EXPECT_EQ(
+      verdict_.message(),
+      "22 of 100 clients on the branch vanished or kept restarting, against 11 of 100 off it");
 }
 
 TEST_F(JudgeTest, LossesOffTheBranchMayBeHeardOfALittleLater) {
