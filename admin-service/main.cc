@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,9 @@
 #include "admin-service/rollouts/engine.h"
 #include "admin-service/rollouts/handlers.h"
 #include "admin-service/stages/kinds.h"
+#include "admin-service/workloads/handlers.h"
+#include "admin-service/workloads/reconciler.h"
+#include "admin-service/workloads/workload_store.h"
 #include "common/crypto/crypto.h"
 #include "common/model/address.h"
 #include "common/program/flags.h"
@@ -36,7 +40,7 @@ ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9060", "Where to listen for the 
 ABSL_FLAG(std::string, http_address, "127.0.0.1:8060", "Where to serve /healthz and /readyz");
 ABSL_FLAG(std::string, database_url, "", "PostgreSQL, as postgresql://user:password@host/name");
 ABSL_FLAG(int, database_connections, 16,
-          "The most connections to PostgreSQL for calls; rollouts take up to 5 more");
+          "The most connections to PostgreSQL for calls; rollouts and workloads take up to 9 more");
 ABSL_FLAG(std::string, portal_credential_file, "", "File with the secret that the portal sends");
 ABSL_FLAG(std::string, config_credential_file, "",
           "File with the secret that config services send");
@@ -50,6 +54,10 @@ ABSL_FLAG(absl::Duration, instance_grace, absl::Seconds(30),
           "How long the instances of a lost config replica have to reconnect to another");
 ABSL_FLAG(absl::Duration, overlay_retention, absl::Minutes(10),
           "How long what operators have set on an instance outlives it");
+ABSL_FLAG(std::string, kubeconfig, "",
+          "A kubeconfig, whose contexts are the Kubernetes clusters that apps can be bound to");
+ABSL_FLAG(std::string, service_account_dir, "/var/run/secrets/kubernetes.io/serviceaccount",
+          "In a pod, where its token and ca.crt are, for the cluster `in-cluster`");
 
 namespace serin::admin {
 namespace {
@@ -77,6 +85,16 @@ absl::StatusOr<ServiceCredentials> ReadCredentials() {
   return credentials;
 }
 
+kube::Clusters::Settings ClusterSettings() {
+  const auto variable = [](const char* name) {
+    return std::string(absl::NullSafeStringView(std::getenv(name)));
+  };
+  return {.kubeconfig = absl::GetFlag(FLAGS_kubeconfig),
+          .service_host = variable("KUBERNETES_SERVICE_HOST"),
+          .service_port = variable("KUBERNETES_SERVICE_PORT"),
+          .service_account = absl::GetFlag(FLAGS_service_account_dir)};
+}
+
 absl::Status SetUpDatabase(db::Transaction& tx) {
   RETURN_IF_ERROR(Migrate(tx));
   if (const std::string path = absl::GetFlag(FLAGS_bootstrap_token_file); !path.empty()) {
@@ -91,6 +109,7 @@ absl::Status SetUpDatabase(db::Transaction& tx) {
 
 absl::Status GuardRemoval(Write& write, const std::vector<ResourceName>& namespaces) {
   RETURN_IF_ERROR(GuardRollouts(write, namespaces));
+  RETURN_IF_ERROR(workloads::GuardCanaries(write, namespaces));
   return GuardLiveClients(write, namespaces);
 }
 
@@ -124,6 +143,8 @@ absl::Status RunService() {
   ASSIGN_OR_RETURN(const StageRegistry stages, StageRegistry::Of(AllStageKinds(publisher)));
   ASSIGN_OR_RETURN(const ServiceCredentials credentials, ReadCredentials());
   ASSIGN_OR_RETURN(const OwnerOptions owner_options, ReadOwnerOptions());
+  const kube::Clusters clusters(ClusterSettings());
+  RETURN_IF_ERROR(Prefixed("--kubeconfig", clusters.List().status()));
   const int connections = absl::GetFlag(FLAGS_database_connections);
   if (connections < 1) return absl::InvalidArgumentError("--database_connections: at least 1");
   db::Pool pool(absl::GetFlag(FLAGS_database_url), "serin-admin", connections);
@@ -139,14 +160,18 @@ absl::Status RunService() {
 
   const RemovalGuard removal_guard = GuardRemoval;
   Owners owners(pool, owner_options, credentials.config);
+  const workloads::Lookout lookout(clusters);
   Router router(pool, credentials);
   router.Add(&Owners::Report, owners);
   AddHandlers(router, publisher, removal_guard, stages);
+  workloads::AddBindingHandlers(router, clusters);
+  workloads::AddWorkloadHandlers(router, publisher, lookout);
   rpc::Server server;
   RETURN_IF_ERROR(router.AttachTo(server));
   // The address is for whoever reads the leases; the rest tells this process from the last one.
   const Engine engine(absl::GetFlag(FLAGS_database_url), stages,
                       absl::GetFlag(FLAGS_grpc_address) + "/" + owner_options.self.id);
+  const workloads::Reconciler reconciler(absl::GetFlag(FLAGS_database_url), publisher, lookout);
   const auto reach_database = [&pool] {
     return pool.Transact(db::Access::kSnapshot, absl::Now() + absl::Seconds(5),
                          [](db::Transaction& tx) { return tx.Execute("SELECT 1", {}); });

@@ -117,9 +117,10 @@ absl::Status Run() {
                            {{rpc::kServiceCredentialHeader, credential}});
   Tracker tracker;
   Peers peers(ThisReplica());
-  const Reporter reporter(admin, *environment, tracker, peers);
-
   Replica replica(*environment, ConfigProcessors());
+  const Reporter reporter(admin, *environment, tracker, peers,
+                          [&replica] { return replica.revision().value_or(0); });
+
   FreshnessGate gate(replica);
   Delivery delivery{replica, gate, tracker, peers};
   apollo::Routes apollo_routes(delivery, apollo_options);

@@ -10,7 +10,8 @@ install_build_packages() {
 }
 
 install_test_packages() {
-  install_missing curl jq libgmock-dev libgtest-dev librapidcheck-dev openjdk-17-jdk-headless
+  install_missing curl jq libgmock-dev libgtest-dev librapidcheck-dev openjdk-17-jdk-headless \
+    openssl
   install_nginx
 }
 
@@ -74,23 +75,24 @@ install_nginx() (
   install_missing nginx-light
 )
 
-# Unpacks the program of Debian's Prometheus into build/prometheus. Installing the package would
-# also start a service, and bring the JavaScript of a web page that the tests do not use.
-unpack_prometheus() (
-  target=$PWD/build/prometheus
-  [[ -x $target/prometheus ]] && return
-  echo "Unpacking prometheus" >&2
+# Unpacks the program $2 of Debian's package $1 as build/$2/$2. Installing the package would also
+# start a service.
+unpack_program() (
+  package=$1 program=$2
+  target=$PWD/build/$program/$program
+  [[ -x $target ]] && return
+  echo "Unpacking $package" >&2
   download=$(mktemp -d)
   trap 'rm -rf "$download"' EXIT
   cd "$download" || return
   # Run by root, apt downloads as a user of its own.
   if ((EUID == 0)); then chown _apt .; fi
-  if ! apt-get -qq download prometheus >&2; then
+  if ! apt-get -qq download "$package" >&2; then
     as_root apt-get -qq update >&2 || true
-    apt-get -qq download prometheus >&2
+    apt-get -qq download "$package" >&2
   fi
-  dpkg-deb --extract prometheus_*.deb files
-  install -D files/usr/bin/prometheus "$target/prometheus"
+  dpkg-deb --extract "$package"_*.deb files
+  install -D "files/usr/bin/$program" "$target"
 )
 
 is_installed() {

@@ -12,6 +12,7 @@ readonly SUITES=(
   "clients serin-clients-tests:2"
   "rollouts serin-rollouts-tests:4"
   "registry serin-registry-tests:4"
+  "workloads serin-workloads-tests:3"
 )
 readonly TIME_LIMIT=${SERIN_TEST_TIME_LIMIT:-15m}
 readonly RESULTS=build/test-results
@@ -31,13 +32,16 @@ programs_of() {
   done
 }
 
-# Debian 12 has no grpcurl. Without it, the test that needs it skips itself.
-find_grpcurl() {
-  export PATH=$PATH:$SERIN_ROOT/build/tools/bin
-  if ! command -v grpcurl >/dev/null && command -v micromamba >/dev/null; then
-    micromamba create -q -y -p "$SERIN_ROOT/build/tools" -c conda-forge grpcurl >&2 ||
-      echo "Could not install grpcurl." >&2
+# Puts the program $1, which Debian 12 lacks, on the PATH: from conda-forge's packages $2..., unless
+# it is there already. Without it, the tests that need it skip themselves.
+find_tool() {
+  local prefix=$SERIN_ROOT/build/tools/$1
+  export PATH=$PATH:$prefix/bin
+  if ! command -v "$1" >/dev/null && command -v micromamba >/dev/null; then
+    micromamba create -q -y -p "$prefix" -c conda-forge "${@:2}" >&2 || true
   fi
+  command -v "$1" >/dev/null ||
+    echo "There is no $1, nor could micromamba install it: the tests that need it are skipped." >&2
 }
 
 # Adds the run $1, which ended with exit status $2, to the totals, and shows what did not pass.
@@ -103,12 +107,16 @@ fi
 install_build_packages
 install_postgresql
 install_test_packages
-unpack_prometheus
+unpack_program prometheus prometheus
+unpack_program etcd-server etcd
 install_node_packages tests/compat
 install_node_packages examples/node-grpc
 configure build -DSERIN_BUILD_TESTS=ON
 build build
-find_grpcurl
+find_tool grpcurl grpcurl
+if [[ ${programs[*]} == *serin-workloads-tests* ]]; then
+  find_tool kube-apiserver kubernetes-server kubernetes-client
+fi
 
 rm -rf "$RESULTS"
 mkdir -p "$RESULTS"

@@ -29,7 +29,12 @@ v1::Branch BranchIn(const Namespace& parent, const db::Row& row) {
   *branch.mutable_create_time() = ToTimestamp(row.Time("create_time"));
   branch.set_etag(row.Text("etag"));
   branch.set_rollout(row.Text("rollout"));
+  branch.set_workload(row.Text("workload"));
   return branch;
+}
+
+absl::string_view ColumnFor(const ResourceName& holder) {
+  return holder.kind() == NameKind::kWorkload ? "workload" : "rollout";
 }
 
 }  // namespace
@@ -95,13 +100,16 @@ absl::Status EndBranch(Write& write, const Namespace& branch, v1::Branch::State 
       {branch.id, state == v1::Branch::STATE_PROMOTED ? "promoted" : "abandoned"});
 }
 
-absl::Status HoldBranch(Write& write, const Namespace& branch, const ResourceName& rollout) {
-  return write.tx().Execute("UPDATE branches SET rollout = $2 WHERE id = $1",
-                            {branch.id, rollout.str()});
+absl::Status HoldBranch(Write& write, const Namespace& branch, const ResourceName& holder) {
+  return write.tx().Execute(
+      absl::StrCat("UPDATE branches SET ", ColumnFor(holder), " = $2 WHERE id = $1"),
+      {branch.id, holder.str()});
 }
 
-absl::Status LetGoOfBranch(db::Transaction& tx, const ResourceName& rollout) {
-  return tx.Execute("UPDATE branches SET rollout = NULL WHERE rollout = $1", {rollout.str()});
+absl::Status LetGoOfBranch(db::Transaction& tx, const ResourceName& holder) {
+  const absl::string_view column = ColumnFor(holder);
+  return tx.Execute(absl::StrCat("UPDATE branches SET ", column, " = NULL WHERE ", column, " = $1"),
+                    {holder.str()});
 }
 
 }  // namespace serin::admin

@@ -21,9 +21,10 @@ absl::Status InsertBranch(Write& write, const Namespace& parent, const Id& id, b
 absl::Status SaveRules(Write& write, const Namespace& branch,
                        const google::protobuf::RepeatedPtrField<v1::Rule>& rules);
 absl::Status EndBranch(Write& write, const Namespace& branch, v1::Branch::State state);
-absl::Status HoldBranch(Write& write, const Namespace& branch, const ResourceName& rollout);
+// `holder` is a rollout or a workload.
+absl::Status HoldBranch(Write& write, const Namespace& branch, const ResourceName& holder);
 
-// Ends the rollout's hold on its branch, if it has one.
-absl::Status LetGoOfBranch(db::Transaction& tx, const ResourceName& rollout);
+// Ends its hold on its branch, if it has one.
+absl::Status LetGoOfBranch(db::Transaction& tx, const ResourceName& holder);
 
 }  // namespace serin::admin

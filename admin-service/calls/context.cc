@@ -4,6 +4,19 @@
 
 namespace serin::admin {
 
+internal::v1::Identity IdentityOf(const Actor& actor) {
+  internal::v1::Identity identity;
+  identity.set_user_id(actor.user_id);
+  identity.set_user(actor.user);
+  identity.set_token_id(actor.token_id);
+  identity.set_token(actor.token);
+  return identity;
+}
+
+Actor ActorOf(const internal::v1::Identity& identity) {
+  return {identity.user_id(), identity.user(), identity.token_id(), identity.token()};
+}
+
 void Write::Replaced(const std::vector<Change>& changes) {
   for (const Change& change : changes) {
     if (change.before != nullptr) old_value_ids_.push_back(change.before->id);

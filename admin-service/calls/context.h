@@ -12,6 +12,7 @@
 #include "common/db/transaction.h"
 #include "common/model/content.h"
 #include "common/model/resource_name.h"
+#include "serin/internal/v1/portal.pb.h"
 
 namespace serin::admin {
 
@@ -24,7 +25,13 @@ struct Actor {
   std::string token;
   // The name of the rollout that acts for the user, if one does.
   std::string rollout;
+  // The same for a workload whose canary is ending.
+  std::string workload;
 };
+
+// For work that goes on after the call has returned.
+internal::v1::Identity IdentityOf(const Actor& actor);
+Actor ActorOf(const internal::v1::Identity& identity);
 
 // What a query runs in: one snapshot of the database.
 class Read {

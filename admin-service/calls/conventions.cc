@@ -16,7 +16,7 @@ namespace serin::admin {
 using google::protobuf::FieldDescriptor;
 
 std::string Describe(const ResourceName& name) {
-  const ResourceName app_env{.app = name.app, .env = name.env};
+  const ResourceName app_env = name.AppEnvironment();
   switch (name.kind()) {
     case NameKind::kEnvironment:
     case NameKind::kAppEnvironment:
@@ -41,6 +41,8 @@ std::string Describe(const ResourceName& name) {
       return absl::StrCat("gate ", name.gate.str(), " in app ", name.app.str());
     case NameKind::kRollout:
       return absl::StrCat("rollout ", name.rollout, " of ", app_env.target());
+    case NameKind::kWorkload:
+      return absl::StrCat("workload ", name.workload.str(), " of ", app_env.target());
     case NameKind::kEndpoint:
       return "endpoint " + name.endpoint.str();
     case NameKind::kService:

@@ -113,7 +113,7 @@ absl::StatusOr<Actor> Router::Admit(const rpc::Incoming& call) const {
   if (!identity.ParseFromString(call.header(rpc::kCallerHeader)) || identity.user_id() == 0) {
     return Error(reasons::kUnauthenticated, "the call does not say whom it is for");
   }
-  return Actor{identity.user_id(), identity.user(), identity.token_id(), identity.token()};
+  return ActorOf(identity);
 }
 
 absl::StatusOr<std::string> Router::Dispatch(const rpc::Incoming& call) const {

@@ -1,4 +1,5 @@
 #include "admin-service/access/caller_rights.h"
+#include "admin-service/calls/conventions.h"
 #include "admin-service/catalog/catalog.h"
 #include "common/resolution/directory.h"
 #include "common/status/error.h"
@@ -23,6 +24,17 @@ absl::Status CheckOverridesMayGo(Write& write, const std::vector<ResourceName>& 
     RETURN_IF_ERROR(rights.Require(v1::PERMISSION_MANAGE, Scope::Of(name)));
   }
   return absl::OkStatus();
+}
+
+// `column` of the bindings has the id of the app or environment `name`.
+absl::Status CheckNoWorkloads(db::Transaction& tx, absl::string_view column, int64_t id,
+                              const ResourceName& name) {
+  const std::string sql = absl::StrCat(
+      "SELECT true FROM workloads JOIN bindings b ON b.id = binding_id WHERE ", column, " = $1");
+  ASSIGN_OR_RETURN(const db::Rows workloads, tx.Query(sql, {id}));
+  if (workloads.empty()) return absl::OkStatus();
+  return Error(reasons::kInUse, Describe(name),
+               " has workloads; delete them first, or force it, which leaves their pods running");
 }
 
 }  // namespace
@@ -70,11 +82,13 @@ absl::Status Catalog::Remove(const EnvironmentRecord& env, bool force) {
     return Error(reasons::kInUse, "environment ", env.name.env.str(),
                  " has registered instances; force the deletion if you mean it");
   }
+  if (!force) RETURN_IF_ERROR(CheckNoWorkloads(tx(), "environment_id", env.id, env.name));
   // Its change log goes with it, so there is nowhere to announce this.
   return tx().Execute("DELETE FROM environments WHERE id = $1", {env.id});
 }
 
 absl::Status Catalog::Remove(const AppRecord& app, const Removal& removal) {
+  if (!removal.force) RETURN_IF_ERROR(CheckNoWorkloads(tx(), "app_id", app.id, app.name));
   RETURN_IF_ERROR(RemoveNamespaces("c.app_id = $1", app.id, app.name.app, removal));
   RETURN_IF_ERROR(RemoveNamespaces("d.app_id = $1", app.id, app.name.app, removal));
   RETURN_IF_ERROR(AnnouncePublicNamespaces("d.app_id = $1", app.id, /*exist=*/false));

@@ -77,7 +77,7 @@ absl::Status WhyMissing(db::Transaction& tx, const ResourceName& name) {
 
 absl::StatusOr<Namespace> FindBranchOf(db::Transaction& tx, Namespace parent, const Id& branch) {
   constexpr absl::string_view kSql = R"sql(
-    SELECT n.*, b.name, b.rollout, b.state <> 'active' AS ended
+    SELECT n.*, b.name, b.rollout, b.workload, b.state <> 'active' AS ended
     FROM branches b JOIN namespaces n USING (id)
     WHERE b.parent_id = $1 AND (b.name_key = $2 OR ($3 AND b.unnamed AND b.state = 'active'))
     ORDER BY ended, id DESC LIMIT 1)sql";
@@ -90,6 +90,7 @@ absl::StatusOr<Namespace> FindBranchOf(db::Transaction& tx, Namespace parent, co
   ns.name.branch = Id(row.Text("name"));
   ns.ended = row.Bool("ended");
   ns.rollout = row.Text("rollout");
+  ns.workload = row.Text("workload");
   ns.parent = std::make_shared<const Namespace>(std::move(parent));
   return ns;
 }
@@ -109,6 +110,13 @@ absl::StatusOr<Namespace> SelectNamespace(db::Transaction& tx, const ResourceNam
   return FindBranchOf(tx, std::move(ns), name.branch);
 }
 
+absl::Status CheckNotHeld(const Namespace& ns, absl::string_view what, const Actor& writer) {
+  if (!ns.workload.empty() && ns.workload == writer.workload) return absl::OkStatus();
+  if (!ns.rollout.empty() && ns.rollout != writer.rollout)
+    return RolloutInProgress(what, ns.rollout);
+  return ns.workload.empty() ? absl::OkStatus() : HeldByCanary(what, ns.workload);
+}
+
 absl::StatusOr<ResourceName> ParseNamespaceOrBranch(const std::string& text) {
   return ResourceName::Parse(text, {NameKind::kNamespace, NameKind::kBranch});
 }
@@ -122,9 +130,7 @@ absl::StatusOr<Namespace> FindNamespace(db::Transaction& tx, const ResourceName&
 absl::StatusOr<Namespace> LockNamespace(Write& write, const ResourceName& name) {
   ASSIGN_OR_RETURN(Namespace ns, SelectNamespace(write.tx(), name, "FOR UPDATE OF n"));
   RETURN_IF_ERROR(CheckNotEnded(ns));
-  if (!ns.rollout.empty() && ns.rollout != write.actor().rollout) {
-    return RolloutInProgress(name.target(), ns.rollout);
-  }
+  RETURN_IF_ERROR(CheckNotHeld(ns, name.target(), write.actor()));
   write.Concerns(ns.name);
   return ns;
 }
@@ -149,6 +155,25 @@ absl::Status RolloutInProgress(absl::string_view what, const std::string& rollou
   ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(rollout));
   return Error(reasons::kRolloutInProgress, what, " is held by ", Describe(name), " (", rollout,
                "); let it end, or abort it");
+}
+
+absl::Status CheckRolloutHasEnded(db::Transaction& tx, absl::string_view what,
+                                  const std::string& rollout) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT 1 FROM rollouts r
+    JOIN apps a ON a.id = r.app_id JOIN environments e ON e.id = r.environment_id
+    WHERE a.name_key = $1 AND e.name_key = $2 AND r.number = $3 AND NOT r.ended)sql";
+  if (rollout.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(rollout, {NameKind::kRollout}));
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query(kSql, {name.app.key(), name.env.key(), name.rollout}));
+  return rows.empty() ? absl::OkStatus() : RolloutInProgress(what, rollout);
+}
+
+absl::Status HeldByCanary(absl::string_view what, const std::string& workload) {
+  ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(workload));
+  return Error(reasons::kCanaryInProgress, what, " is held by the canary of ", Describe(name),
+               "; ratify or retract that first");
 }
 
 absl::StatusOr<v1::ListNamespacesResponse> ListNamespacePage(

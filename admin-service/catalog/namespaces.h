@@ -35,6 +35,8 @@ struct Namespace {
   bool ended = false;
   // The name of the rollout that has a branch to itself.
   std::string rollout;
+  // The same for a workload's canary. Its hold outranks a rollout's.
+  std::string workload;
 };
 
 // The namespace or branch that `name` is or is in. It may be a branch that has ended.
@@ -42,7 +44,7 @@ absl::StatusOr<Namespace> FindNamespace(db::Transaction& tx, const ResourceName&
 
 // The same, for changing. Writers of a namespace and of its branches take turns, so what is read
 // after this stays true until the commit. Refuses a branch that has ended, or that a
-// rollout other than the writer has to itself.
+// rollout or canary other than the writer has to itself.
 absl::StatusOr<Namespace> LockNamespace(Write& write, const ResourceName& name);
 
 // The same for the text of a request's field, which must name a namespace or a branch.
@@ -52,6 +54,11 @@ absl::StatusOr<Namespace> LockNamespace(Write& write, const std::string& name);
 absl::Status CheckNotEnded(const Namespace& ns);
 // ROLLOUT_IN_PROGRESS, for what stands in the way of a change to `what`.
 absl::Status RolloutInProgress(absl::string_view what, const std::string& rollout);
+// The same, unless `rollout` is empty or has ended.
+absl::Status CheckRolloutHasEnded(db::Transaction& tx, absl::string_view what,
+                                  const std::string& rollout);
+// CANARY_IN_PROGRESS, likewise.
+absl::Status HeldByCanary(absl::string_view what, const std::string& workload);
 
 absl::StatusOr<v1::ListNamespacesResponse> ListNamespacePage(
     Read& read, const ResourceName& parent, const v1::ListNamespacesRequest& request);

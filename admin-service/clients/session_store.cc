@@ -105,6 +105,15 @@ absl::StatusOr<int> CountLiveReplicas(db::Transaction& tx, int64_t environment_i
   return static_cast<int>(rows.at(0).Int("count"));
 }
 
+absl::StatusOr<bool> AllReplicasServe(db::Transaction& tx, int64_t environment_id,
+                                      int64_t revision) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT bool_and(revision >= $2) FROM config_replicas
+    WHERE environment_id = $1 AND expire_time > now() AND revision > 0)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id, revision}));
+  return rows.at(0).Bool("bool_and");
+}
+
 absl::StatusOr<std::optional<absl::Time>> OldestReplicaReport(db::Transaction& tx,
                                                               int64_t environment_id) {
   constexpr absl::string_view kSql = R"sql(

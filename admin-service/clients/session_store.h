@@ -43,6 +43,9 @@ absl::StatusOr<Readers> FindReaders(db::Transaction& tx,
                                     const std::vector<ResourceName>& namespaces);
 
 absl::StatusOr<int> CountLiveReplicas(db::Transaction& tx, int64_t environment_id);
+// Whether some replica is live, and each one that serves anything has got as far as `revision`.
+absl::StatusOr<bool> AllReplicasServe(db::Transaction& tx, int64_t environment_id,
+                                      int64_t revision);
 // When the live replica that has been quiet the longest last reported. Unset if none is live.
 absl::StatusOr<std::optional<absl::Time>> OldestReplicaReport(db::Transaction& tx,
                                                               int64_t environment_id);

@@ -68,6 +68,7 @@ std::string BreachIn(const GateTerms& terms, const Look& look, const Verdict& ve
   if (on.rejected() > terms.max_rejections) {
     return absl::StrCat(on.rejected(), " of ", CountOf(on.clients()), " on the branch rejected it");
   }
+  if (look.pods && !look.pods->breach.empty()) return look.pods->breach;
   if (HasSettledLoss(terms, look, watch)) {
     return absl::StrCat(LostOf(on), " of ", CountOf(on.clients()),
                         " on the branch vanished or kept restarting, against ",
@@ -90,6 +91,9 @@ struct Doubt {
 Doubt DoubtAbout(const GateTerms& terms, const Look& look, const Verdict& verdict,
                  bool all_must_confirm) {
   const Audience& audience = look.audience;
+  if (look.pods && !look.pods->doubt.empty()) return {look.pods->doubt};
+  if (!look.has_branch && !look.pods && terms.gates.empty())
+    return {"the rollout has no canary to watch"};
   if (!look.has_branch) return {ReadingWith(Verdict::OUTCOME_INCONCLUSIVE, verdict)};
   if (!look.replica_silence) return {"no config replica is reporting"};
   if (*look.replica_silence > kLongestSilence) return {"a config replica has stopped reporting"};
@@ -118,9 +122,17 @@ bool IsConfirmed(const GateTerms& terms, const Look& look, const GateWatch& watc
     return probe.second.asked_ms() >= watch.baked_at_ms();
   };
   const Audience& audience = look.audience;
-  return look.replica_silence <= look.elapsed - absl::Milliseconds(watch.baked_at_ms()) &&
+  const absl::Duration since_baked = look.elapsed - absl::Milliseconds(watch.baked_at_ms());
+  return look.replica_silence <= since_baked && (!look.pods || look.pods->silence <= since_baked) &&
          std::ranges::all_of(watch.probes(), is_fresh) &&
          AreExcused(terms, audience, LostOf(audience.on) + audience.leaving);
+}
+
+std::string WhatIsHealthy(const Look& look) {
+  const std::string clients = CountOf(look.audience.served) + " on the branch";
+  if (!look.pods) return look.has_branch ? clients : "no gate breached";
+  return absl::StrCat(look.pods->ready, look.pods->ready == 1 ? " new pod" : " new pods", " ready",
+                      look.has_branch ? " and " + clients : "");
 }
 
 Verdict NumbersOf(const GateTerms& terms, const Look& look, const GateWatch& watch) {
@@ -178,8 +190,7 @@ Verdict Judge(const GateTerms& terms, const Look& look, GateWatch& watch) {
   }
 
   if (was_healthy) watch.set_baked_ms(watch.baked_ms() + gap_ms);
-  const std::string healthy =
-      look.has_branch ? CountOf(look.audience.served) + " on the branch" : "no gate breached";
+  const std::string healthy = WhatIsHealthy(look);
   if (absl::Milliseconds(watch.baked_ms()) < bake) {
     watch.clear_baked_at_ms();
   } else if (!watch.has_baked_at_ms()) {

@@ -23,6 +23,19 @@ struct GateTerms {
   std::set<std::string> gates;
 };
 
+// How the new pods of a rollout's workloads are doing.
+struct PodLook {
+  int ready = 0;
+  // What fails the step, and what holds it. Each may be empty.
+  std::string breach;
+  std::string doubt;
+  // How long ago they were last seen.
+  absl::Duration silence;
+  // The `version` labels of the first workload's new and old pods.
+  std::string canary;
+  std::string stable;
+};
+
 // One look at a step.
 struct Look {
   // Since the stage began.
@@ -32,8 +45,10 @@ struct Look {
   std::optional<absl::Duration> replica_silence;
   // How long it is meant to be from one look to the next.
   absl::Duration period;
-  // A rollout that is not of a branch has no audience, and only the stored gates speak for it.
+  // A rollout that is not of a branch has no audience, and only the stored gates and pods speak for
+  // it.
   bool has_branch = true;
+  std::optional<PodLook> pods;
 };
 
 // The verdict on `look`, given the stored gates' readings in `watch`, whose clocks it moves on. A

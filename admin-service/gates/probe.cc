@@ -46,6 +46,8 @@ absl::StatusOr<std::string> QueryFor(const v1::Gate& gate, const ProbeSubject& s
   return Substitute(gate.query(),
                     {{"on_branch", AddressPattern(subject.on_branch)},
                      {"off_branch", AddressPattern(subject.off_branch)},
+                     {"canary", subject.canary},
+                     {"stable", subject.stable},
                      {"app", target.app.str()},
                      {"env", target.env.str()},
                      {"cluster", target.cluster.str()},
@@ -174,12 +176,14 @@ absl::StatusOr<outbound::Request> QuestionFor(const v1::Gate& gate, const ProbeS
     return InstantQuery(query, std::move(request));
   }
   request.headers.emplace_back("Content-Type: application/json");
-  request.body = Json{{"gate", gate.name()},
-                      {"rollout", subject.rollout},
-                      {"target", subject.target.str()},
-                      {"onBranch", subject.on_branch},
-                      {"offBranch", subject.off_branch}}
-                     .dump();
+  Json body{{"gate", gate.name()},
+            {"rollout", subject.rollout},
+            {"target", subject.target.str()},
+            {"onBranch", subject.on_branch},
+            {"offBranch", subject.off_branch}};
+  if (!subject.canary.empty())
+    body.update({{"canary", subject.canary}, {"stable", subject.stable}});
+  request.body = body.dump();
   return request;
 }
 

@@ -19,6 +19,9 @@ struct ProbeSubject {
   // The clients' addresses.
   std::set<std::string> on_branch;
   std::set<std::string> off_branch;
+  // The `version` labels of the new and old pods, if the rollout has a canary.
+  std::string canary;
+  std::string stable;
 };
 
 // Completes `request`, which is addressed to the gate's endpoint.

@@ -34,6 +34,8 @@ class Fields {
   void Require(absl::string_view name);
 
   std::string Text(absl::string_view name, absl::string_view otherwise = "");
+  // The same, as long as the pipeline may be.
+  std::string LongText(absl::string_view name) { return Scalar(name).value_or(""); }
   // One of `choices`, by its place among them. The first if it is absent.
   size_t Choice(absl::string_view name, const std::vector<absl::string_view>& choices);
   // A list, or a single text.

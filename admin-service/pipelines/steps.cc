@@ -50,6 +50,35 @@ absl::StatusOr<std::string> GateFields(const v1::Steps& steps) {
   return yaml;
 }
 
+std::string CanaryFields(const v1::Steps::Canary& canary) {
+  const auto quoted = [](std::string* out, const std::string& text) { *out += YamlString(text); };
+  const v1::PodChange& pods = canary.pods();
+  std::string yaml;
+  if (!pods.images().empty()) {
+    absl::StrAppend(&yaml, "    image: [", absl::StrJoin(pods.images(), ", ", quoted), "]\n");
+  }
+  if (!pods.manifest().empty())
+    absl::StrAppend(&yaml, "    manifest: ", YamlString(pods.manifest()), "\n");
+  if (!canary.header().empty())
+    absl::StrAppend(&yaml, "    header: ", YamlString(canary.header()), "\n");
+  return yaml;
+}
+
+std::string WorkloadField(const v1::Steps& steps) {
+  const std::string& id = steps.canary().workload();
+  return id.empty() ? "" : absl::StrCat("    workload: ", YamlString(id), "\n");
+}
+
+std::string StageTo(double percent, bool is_first, const v1::Steps& steps) {
+  if (!steps.has_canary()) {
+    return absl::StrCat("  - type: grayRelease\n    name: Release to ", percent,
+                        "%\n    percent: ", percent, "\n");
+  }
+  return absl::StrCat("  - type: ", is_first ? "deployCanary" : "canaryWeight",
+                      "\n    name: Canary at ", percent, "%\n", WorkloadField(steps),
+                      "    weight: ", percent, "\n", is_first ? CanaryFields(steps.canary()) : "");
+}
+
 }  // namespace
 
 absl::StatusOr<v1::PipelineText> PipelineFor(const v1::Steps& steps) {
@@ -58,6 +87,8 @@ absl::StatusOr<v1::PipelineText> PipelineFor(const v1::Steps& steps) {
   RETURN_IF_ERROR(
       limits::CheckCount("steps", percents.size(), (limits::kStagesPerPipeline - 1) / 2));
   RETURN_IF_ERROR(limits::CheckLength("the message", steps.message(), limits::kDescriptionBytes));
+  RETURN_IF_ERROR(limits::CheckLength("the manifest", steps.canary().pods().manifest(),
+                                      limits::kManifestBytes));
   ASSIGN_OR_RETURN(const std::string gate_fields, GateFields(steps));
 
   std::string yaml = "stages:\n";
@@ -68,12 +99,12 @@ absl::StatusOr<v1::PipelineText> PipelineFor(const v1::Steps& steps) {
       return Error(reasons::kInvalidField, "the steps are ", absl::StrJoin(percents, ","),
                    ", but must be percentages that rise from above 0 to at most 100");
     }
+    absl::StrAppend(&yaml, StageTo(percent, /*is_first=*/last == 0, steps),
+                    "  - type: healthGate\n    name: Bake at ", percent, "%\n", gate_fields);
     last = percent;
-    absl::StrAppend(&yaml, "  - type: grayRelease\n    name: Release to ", percent,
-                    "%\n    percent: ", percent, "\n  - type: healthGate\n    name: Bake at ",
-                    percent, "%\n", gate_fields);
   }
-  yaml += "  - type: promote\n    name: Promote\n";
+  yaml += steps.has_canary() ? "  - type: ratify\n    name: Ratify\n" + WorkloadField(steps)
+                             : "  - type: promote\n    name: Promote\n";
   if (!steps.message().empty()) {
     absl::StrAppend(&yaml, "    message: ", YamlString(steps.message()), "\n");
   }

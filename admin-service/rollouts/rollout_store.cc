@@ -65,11 +65,6 @@ absl::Status RefuseIfAny(const db::Rows& rows) {
 
 }  // namespace
 
-absl::StatusOr<absl::Time> DatabaseTime(db::Transaction& tx) {
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query("SELECT clock_timestamp() AS now", {}));
-  return rows.at(0).Time("now");
-}
-
 absl::StatusOr<RolloutRecord> FindRollout(db::Transaction& tx, const ResourceName& name) {
   return SelectRollout(tx, name, "");
 }
@@ -199,7 +194,7 @@ absl::Status GuardRollouts(Write& write, const std::vector<ResourceName>& namesp
   std::vector<std::string> scopes;
   for (const ResourceName& name : namespaces) {
     scopes.push_back(name.key());
-    scopes.push_back(ResourceName{.app = name.app, .env = name.env}.key());
+    scopes.push_back(name.AppEnvironment().key());
   }
   ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(kSql, {scopes}));
   return RefuseIfAny(rows);

@@ -24,7 +24,6 @@ absl::StatusOr<RolloutRecord> LockRollout(db::Transaction& tx, const ResourceNam
 absl::StatusOr<RolloutRecord> LockRollout(db::Transaction& tx, int64_t id);
 
 absl::StatusOr<v1::PipelineText> LoadSource(db::Transaction& tx, int64_t id);
-absl::StatusOr<absl::Time> DatabaseTime(db::Transaction& tx);
 
 // The name for a new rollout on `target`, or ROLLOUT_IN_PROGRESS. Needs the app's turn.
 absl::StatusOr<ResourceName> NameNextRollout(Write& write, const ResourceName& target);

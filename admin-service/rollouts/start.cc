@@ -3,13 +3,13 @@
 #include <utility>
 
 #include "admin-service/branches/branch_store.h"
-#include "admin-service/drafts/draft_store.h"
+#include "admin-service/branches/fitness.h"
+#include "admin-service/calls/lookup.h"
 #include "admin-service/pipelines/pipeline_store.h"
 #include "admin-service/releases/publisher.h"
 #include "admin-service/rollouts/step.h"
 #include "admin-service/stages/prior_rules.h"
 #include "common/crypto/crypto.h"
-#include "common/status/error.h"
 #include "common/status/macros.h"
 
 namespace serin::admin {
@@ -20,23 +20,11 @@ absl::StatusOr<ResourceName> BindToBranch(Write& write, const RolloutOrder& orde
                                           internal::v1::StoredRollout& stored) {
   v1::Rollout& rollout = *stored.mutable_rollout();
   ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, order.target));
-  if (branch.current_release == 0) {
-    return Error(
-        reasons::kNothingToRollOut, "branch ", order.target.target(),
-        " has no release; publish it first, which reaches no client while it has no rules");
-  }
-  if (branch.root().current_release == 0) {
-    return Error(reasons::kNothingToRollOut, branch.root().name.target(),
-                 " has no release for clients to go back to; publish it first");
-  }
+  ASSIGN_OR_RETURN(const auto warnings, CheckFitToRollOut(write.tx(), branch));
   RETURN_IF_ERROR(CheckCurrentRelease(branch, order.branch_release));
   rollout.set_branch_release(branch.current_release);
+  rollout.mutable_warnings()->Add(warnings.begin(), warnings.end());
 
-  ASSIGN_OR_RETURN(const Draft draft, LoadDraft(write.tx(), branch));
-  ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), branch));
-  if (!Compare(RefsTo(released), draft.entries()).empty()) {
-    rollout.add_warnings("the branch has unpublished edits, which are not part of this rollout");
-  }
   ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(write.tx(), branch));
   if (!shown.rules().empty()) {
     stored.set_has_prior_rules(true);
@@ -51,11 +39,7 @@ internal::v1::StoredRollout NewRollout(const Actor& starter, const RolloutOrder&
   internal::v1::StoredRollout stored;
   stored.set_uid(crypto::RandomHex(kUidBytes));
   for (const auto& [name, value] : order.parameters) stored.add_given_parameters(name);
-  internal::v1::Identity& identity = *stored.mutable_starter();
-  identity.set_user_id(starter.user_id);
-  identity.set_user(starter.user);
-  identity.set_token_id(starter.token_id);
-  identity.set_token(starter.token);
+  *stored.mutable_starter() = IdentityOf(starter);
   *stored.mutable_rollout() = order.origin;
   stored.mutable_rollout()->set_starter(ResourceName{.user = Id(starter.user)}.str());
   return stored;

@@ -13,9 +13,9 @@ namespace serin::admin {
 namespace {
 
 Actor StarterOf(const RolloutRecord& record) {
-  const internal::v1::Identity& starter = record.state.stored().starter();
-  return {starter.user_id(), starter.user(), starter.token_id(), starter.token(),
-          record.run.name.str()};
+  Actor starter = ActorOf(record.state.stored().starter());
+  starter.rollout = record.run.name.str();
+  return starter;
 }
 
 class Context final : public StepContext {

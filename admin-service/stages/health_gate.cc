@@ -13,6 +13,8 @@
 #include "admin-service/gates/survey.h"
 #include "admin-service/stages/kinds.h"
 #include "admin-service/stages/run_branch.h"
+#include "admin-service/workloads/health.h"
+#include "admin-service/workloads/workload_store.h"
 #include "common/model/limits.h"
 #include "common/rpc/time.h"
 #include "common/status/error.h"
@@ -26,7 +28,8 @@ using internal::v1::GateWatch;
 constexpr absl::Duration kLookInterval = absl::Milliseconds(200);
 constexpr absl::Duration kLongestUsualInterval = absl::Seconds(15);
 
-// Watches the clients on the branch, and asks the stored gates, for the bake time.
+// Watches the clients on the branch and the pods of a canary, and asks the stored gates, for the
+// bake time.
 class HealthGateStage final : public Stage {
  public:
   explicit HealthGateStage(Fields& fields)
@@ -62,11 +65,7 @@ class HealthGateStage final : public Stage {
                    absl::FormatDuration(timeout_), " leaves no time for its bake of ",
                    absl::FormatDuration(terms_.bake), "; did you mean holdTimeout?");
     }
-    if (run.target.branch.empty()) {
-      if (!terms_.gates.empty()) return absl::OkStatus();
-      return Error(reasons::kGateNeeded, run.target.target(),
-                   " is not a branch, so a healthGate has no clients to watch; give it gates");
-    }
+    if (run.target.branch.empty()) return CheckStartWithoutBranch(read, run);
     ASSIGN_OR_RETURN(const Namespace branch, BranchToStartOn(read, run));
     if (!terms_.gates.empty() || terms_.liveness_only) return absl::OkStatus();
     ASSIGN_OR_RETURN(auto sightings, Survey(read.tx(), branch, absl::InfiniteFuture()));
@@ -84,7 +83,7 @@ class HealthGateStage final : public Stage {
     if (!watch.ParseFromString(context.memory())) return absl::DataLossError("damaged state");
     const GateWatch before = watch;
     ASSIGN_OR_RETURN(const Judgment judgment, context.run().target.branch.empty()
-                                                  ? AskGatesAlone(context, watch)
+                                                  ? WatchWithoutBranch(context, watch)
                                                   : WatchBranch(context, watch));
     context.memory() = watch.SerializeAsString();
 
@@ -107,9 +106,23 @@ class HealthGateStage final : public Stage {
     absl::Duration rest = kLookInterval;
   };
 
-  absl::StatusOr<Judgment> AskGatesAlone(StepContext& context, GateWatch& watch) const {
-    for (const std::string& gate : terms_.gates) RETURN_IF_ERROR(Probe(context, gate, {}, watch));
-    const Look look{.elapsed = context.elapsed(), .period = kLookInterval, .has_branch = false};
+  absl::Status CheckStartWithoutBranch(Read& read, const Run& run) const {
+    if (!terms_.gates.empty()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const auto workload_ids, workloads::ListWorkloadIds(read.tx(), run.target));
+    if (!workload_ids.empty() && terms_.liveness_only) return absl::OkStatus();
+    return Error(reasons::kGateNeeded, run.target.target(),
+                 " is not a branch, so a healthGate has no clients to watch; give it gates",
+                 workload_ids.empty() ? "" : ", or say that the pods' staying ready will do");
+  }
+
+  static absl::StatusOr<std::optional<PodLook>> PodsOf(StepContext& context) {
+    return workloads::LookAtPods(context.read().tx(), context.run().name, context.now());
+  }
+
+  absl::StatusOr<Judgment> WatchWithoutBranch(StepContext& context, GateWatch& watch) const {
+    Look look{.elapsed = context.elapsed(), .period = kLookInterval, .has_branch = false};
+    ASSIGN_OR_RETURN(look.pods, PodsOf(context));
+    for (const std::string& gate : terms_.gates) RETURN_IF_ERROR(Probe(context, gate, look, watch));
     return Judgment{Judge(terms_, look, watch)};
   }
 
@@ -125,13 +138,14 @@ class HealthGateStage final : public Stage {
                      OldestReplicaReport(tx, branch.environment_id));
     ASSIGN_OR_RETURN(const std::vector<Sighting> sightings, Survey(tx, branch, since));
     Look look{context.elapsed(), AudienceOf(sightings, since, context.now())};
+    ASSIGN_OR_RETURN(look.pods, PodsOf(context));
     if (heard) look.replica_silence = context.now() - *heard;
     // A look at a very large fleet must leave the database time for other work.
     const absl::Duration cost = absl::Now() - began;
     const absl::Duration rest = std::max(kLookInterval, 2 * cost);
     look.period = cost + rest;
     for (const std::string& gate : terms_.gates) {
-      if (look.audience.served > 0) RETURN_IF_ERROR(Probe(context, gate, look.audience, watch));
+      if (look.audience.served > 0) RETURN_IF_ERROR(Probe(context, gate, look, watch));
     }
 
     const v1::Verdict verdict = Judge(terms_, look, watch);
@@ -170,7 +184,7 @@ class HealthGateStage final : public Stage {
   }
 
   // Asks the stored gate when it is due, and takes its answer when that has come.
-  absl::Status Probe(StepContext& context, const std::string& id, const Audience& audience,
+  absl::Status Probe(StepContext& context, const std::string& id, const Look& look,
                      GateWatch& watch) const {
     db::Transaction& tx = context.read().tx();
     const Run& run = context.run();
@@ -191,9 +205,11 @@ class HealthGateStage final : public Stage {
       if (!due) return absl::OkStatus();
       probe.set_asking_ms(now_ms);
     }
-    request = QuestionFor(
-        *gate, {run.name.str(), run.target, audience.on_addresses, audience.off_addresses},
-        *std::move(request));
+    const PodLook pods = look.pods.value_or(PodLook());
+    request = QuestionFor(*gate,
+                          {run.name.str(), run.target, look.audience.on_addresses,
+                           look.audience.off_addresses, pods.canary, pods.stable},
+                          *std::move(request));
     RETURN_IF_ERROR(request.status());
     const auto* answer = context.Ask(absl::StrCat(id, " ", probe.asking_ms()), *std::move(request));
     if (answer == nullptr) return absl::OkStatus();

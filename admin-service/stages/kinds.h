@@ -7,18 +7,23 @@
 
 namespace serin::admin {
 
+StageKind CanaryWeightKind();
+StageKind DeployCanaryKind();
 StageKind GrayReleaseKind();
 StageKind HealthGateKind();
 StageKind InstanceWeightKind();
 StageKind ManualJudgmentKind();
 StageKind PromoteKind(const Publisher& publisher);
+StageKind RatifyKind(const Publisher& publisher);
+StageKind RetractKind();
 StageKind WaitKind();
 StageKind WebhookKind();
 
 // `publisher` must outlive them.
 inline std::vector<StageKind> AllStageKinds(const Publisher& publisher) {
-  return {GrayReleaseKind(),      HealthGateKind(), InstanceWeightKind(), ManualJudgmentKind(),
-          PromoteKind(publisher), WaitKind(),       WebhookKind()};
+  return {CanaryWeightKind(),   DeployCanaryKind(),   GrayReleaseKind(),      HealthGateKind(),
+          InstanceWeightKind(), ManualJudgmentKind(), PromoteKind(publisher), RatifyKind(publisher),
+          RetractKind(),        WaitKind(),           WebhookKind()};
 }
 
 }  // namespace serin::admin

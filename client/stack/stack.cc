@@ -113,6 +113,7 @@ absl::Status Stack::Define(const Layout& layout) {
     AddFlag(admin, "config_credential_file", config_credential_.file.native());
     AddFlag(admin, "bootstrap_token_file", token_.file.native());
     AddFlag(admin, "environments", absl::StrJoin(environments, ",", absl::PairFormatter("=")));
+    if (!layout.kubeconfig.empty()) AddFlag(admin, "kubeconfig", layout.kubeconfig.native());
     admins_.push_back(&servers_.emplace_back(std::move(admin)));
   }
   for (Server::Definition& config : configs) {

@@ -34,6 +34,8 @@ struct Layout {
   Ports portal;
   // An environment's first replica gives it its address.
   std::vector<Config> configs;
+  // For the admin service. May be empty.
+  std::filesystem::path kubeconfig;
   // Whether the data must survive a power cut.
   bool durable = false;
 };

@@ -117,7 +117,8 @@ std::string DescribeAsJson(Stack& stack) {
 }
 
 absl::Status RunUntilStopped(const UpOptions& options) {
-  ASSIGN_OR_RETURN(const Layout layout, StandardLayout(options.port_offset));
+  ASSIGN_OR_RETURN(Layout layout, StandardLayout(options.port_offset));
+  layout.kubeconfig = options.kubeconfig;
   std::filesystem::path directory = options.data;
   if (directory.empty()) {
     ASSIGN_OR_RETURN(directory, DefaultDataDirectory());

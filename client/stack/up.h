@@ -11,6 +11,8 @@ struct UpOptions {
   std::filesystem::path data;
   // Added to every port.
   int port_offset = 0;
+  // The Kubernetes clusters that apps can be bound to. Empty for none.
+  std::filesystem::path kubeconfig;
   // Play a gray release on a throw-away stack, which has its own directory and ports, and return.
   bool demo = false;
   // Print results as JSON, one object a line.

@@ -12,7 +12,7 @@
 
 namespace serin {
 
-absl::StatusOr<Tree::Ref> ReadDocument(Format format, absl::string_view text) {
+absl::StatusOr<std::vector<Tree::Ref>> ReadDocuments(Format format, absl::string_view text) {
   ASSIGN_OR_RETURN(const std::vector<std::string> warnings, CheckSyntax(format, text));
   if (!warnings.empty()) return Error(reasons::kSyntaxError, warnings.front());
   text = WithoutByteOrderMark(text);
@@ -24,6 +24,11 @@ absl::StatusOr<Tree::Ref> ReadDocument(Format format, absl::string_view text) {
   }
   // What a stray `---` leaves.
   std::erase_if(documents, [](const Tree::Ref& document) { return document->is_null(); });
+  return documents;
+}
+
+absl::StatusOr<Tree::Ref> ReadDocument(Format format, absl::string_view text) {
+  ASSIGN_OR_RETURN(const std::vector<Tree::Ref> documents, ReadDocuments(format, text));
   if (documents.size() == 1) return documents.front();
   return Error(reasons::kSyntaxError, "expected one ", FormatName(format), " document, but found ",
                documents.size());

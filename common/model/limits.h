@@ -51,6 +51,13 @@ inline constexpr size_t kGatesPerStage = 16;
 inline constexpr int kStageDays = 90;
 inline constexpr size_t kEndpointHeaderBytes = size_t{16} * 1024;
 
+// A workload's manifest, as it is given and as JSON.
+inline constexpr size_t kManifestBytes = size_t{128} * 1024;
+inline constexpr size_t kImagesPerChange = 32;
+inline constexpr int kWorkloadReplicas = 5'000;
+// The earlier versions that an undo can reach.
+inline constexpr int kWorkloadHistory = 20;
+
 // The metadata of a service, of a registration or of an overlay, and a subscriber's labels.
 inline constexpr size_t kMetadataKeys = 64;
 inline constexpr size_t kMetadataBytes = 4096;

@@ -24,7 +24,7 @@ struct Collection {
 };
 
 // In the order in which they appear in a name.
-constexpr std::array<Collection, 15> kCollections{{
+constexpr std::array<Collection, 16> kCollections{{
     {"apps", IdKind::kApp, &ResourceName::app},
     {"envs", IdKind::kEnvironment, &ResourceName::env},
     {"clusters", IdKind::kCluster, &ResourceName::cluster},
@@ -33,6 +33,7 @@ constexpr std::array<Collection, 15> kCollections{{
     {"keys", IdKind::kAccessKey, &ResourceName::access_key},
     {"pipelines", IdKind::kPipeline, &ResourceName::pipeline},
     {"gates", IdKind::kGate, &ResourceName::gate},
+    {"workloads", IdKind::kWorkload, &ResourceName::workload},
     {"endpoints", IdKind::kEndpoint, &ResourceName::endpoint},
     {"tenants", IdKind::kTenant, &ResourceName::tenant},
     {"groups", IdKind::kGroup, &ResourceName::group},
@@ -43,7 +44,7 @@ constexpr std::array<Collection, 15> kCollections{{
 }};
 
 // The collections that a whole name may have.
-constexpr std::array<absl::string_view, 18> kShapes{
+constexpr std::array<absl::string_view, 19> kShapes{
     "envs",
     "envs/tenants/groups/services",
     "envs/tenants/groups/services/instances",
@@ -53,6 +54,7 @@ constexpr std::array<absl::string_view, 18> kShapes{
     "apps/gates",
     "apps/envs",
     "apps/envs/rollouts",
+    "apps/envs/workloads",
     "apps/envs/keys",
     "apps/envs/clusters",
     "apps/envs/clusters/namespaces",
@@ -90,6 +92,8 @@ absl::string_view ExampleOf(NameKind kind) {
       return "apps/shop/gates/errors";
     case NameKind::kRollout:
       return "apps/shop/envs/prod/rollouts/7";
+    case NameKind::kWorkload:
+      return "apps/shop/envs/prod/workloads/web";
     case NameKind::kEndpoint:
       return "endpoints/prometheus";
     case NameKind::kService:
@@ -162,6 +166,7 @@ NameKind ResourceName::kind() const {
   if (!pipeline.empty()) return NameKind::kPipeline;
   if (!gate.empty()) return NameKind::kGate;
   if (rollout != 0) return NameKind::kRollout;
+  if (!workload.empty()) return NameKind::kWorkload;
   if (!endpoint.empty()) return NameKind::kEndpoint;
   if (!instance.empty()) return NameKind::kInstance;
   if (!service.empty()) return NameKind::kService;

@@ -24,6 +24,7 @@ enum class NameKind : uint8_t {
   kPipeline,             // apps/shop/pipelines/careful
   kGate,                 // apps/shop/gates/errors
   kRollout,              // apps/shop/envs/prod/rollouts/7
+  kWorkload,             // apps/shop/envs/prod/workloads/web
   kEndpoint,             // endpoints/prometheus
   kService,              // envs/prod/tenants/public/groups/DEFAULT_GROUP/services/orders
   kInstance,             // {service}/instances/10.0.0.7:8080:DEFAULT
@@ -47,6 +48,7 @@ struct ResourceName {
   // The short form that the command line takes and messages use: "shop/prod/default/db@gray".
   std::string target() const;
 
+  ResourceName AppEnvironment() const { return {.app = app, .env = env}; }
   // The namespace that this namespace, branch or release is in.
   ResourceName Namespace() const { return {.app = app, .env = env, .cluster = cluster, .ns = ns}; }
   // The service that this service or instance is, or is in.
@@ -69,6 +71,7 @@ struct ResourceName {
   Id pipeline;
   Id gate;
   int64_t rollout = 0;
+  Id workload;
   Id endpoint;
   Id tenant;
   Id group;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <memory>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -11,6 +13,17 @@
 // Calls outside services. Only ever the host in the URL: no proxy, and no redirect.
 namespace serin::outbound {
 
+// For https. Certificates and keys are PEM text.
+struct Tls {
+  // The only ones to trust. If empty, the system's.
+  std::string authorities;
+  std::string client_certificate;
+  std::string client_key;
+  // The name to expect in the server's certificate, if not the URL's host.
+  std::string server_name;
+  bool skip_verification = false;
+};
+
 struct Request {
   std::string url;
   // Each as `Name: value`.
@@ -19,6 +32,8 @@ struct Request {
   absl::Duration timeout = absl::Seconds(10);
   // If not, the status is the whole answer, and the body is not read.
   bool needs_answer_body = true;
+  std::string method = "POST";
+  size_t most_answer_mib = 1;
 };
 
 struct Answer {
@@ -28,8 +43,22 @@ struct Answer {
   std::string body;
 };
 
-// ENDPOINT_FAILED if no whole answer of up to 1 MiB came. The message never has the URL's path or
-// query, which may be secrets. Gives up at a stop.
+// Makes calls one after another, over one connection for as long as the server allows.
+class Session {
+ public:
+  explicit Session(Tls tls = {});
+
+  // ENDPOINT_FAILED if no whole answer came. The message never has the URL's path or query, which
+  // may be secrets. Gives up at a stop.
+  absl::StatusOr<Answer> Call(const Request& request, const std::stop_token& stop = {});
+
+ private:
+  Tls tls_;
+  // libcurl's multi handle, which keeps the connection.
+  std::unique_ptr<void, void (*)(void*)> connections_;
+};
+
+// One call, on a connection of its own.
 absl::StatusOr<Answer> Post(const Request& request, const std::stop_token& stop = {});
 
 // "https://host:443", or INVALID_FIELD if `url` is not one that Post takes.

@@ -20,6 +20,7 @@ inline constexpr Reason kInvalidField{Code::kInvalidArgument, "INVALID_FIELD"};
 inline constexpr Reason kInvalidText{Code::kInvalidArgument, "INVALID_TEXT"};
 inline constexpr Reason kSyntaxError{Code::kInvalidArgument, "SYNTAX_ERROR"};
 inline constexpr Reason kInvalidPipeline{Code::kInvalidArgument, "INVALID_PIPELINE"};
+inline constexpr Reason kInvalidManifest{Code::kInvalidArgument, "INVALID_MANIFEST"};
 inline constexpr Reason kInvalidQuery{Code::kInvalidArgument, "INVALID_QUERY"};
 inline constexpr Reason kLimitExceeded{Code::kInvalidArgument, "LIMIT_EXCEEDED"};
 inline constexpr Reason kRequestIdReused{Code::kInvalidArgument, "REQUEST_ID_REUSED"};
@@ -54,6 +55,15 @@ inline constexpr Reason kNothingToRollOut{Code::kFailedPrecondition, "NOTHING_TO
 inline constexpr Reason kGateNeeded{Code::kFailedPrecondition, "GATE_NEEDED"};
 inline constexpr Reason kEphemeral{Code::kFailedPrecondition, "EPHEMERAL"};
 inline constexpr Reason kEndpointFailed{Code::kFailedPrecondition, "ENDPOINT_FAILED"};
+inline constexpr Reason kNotBound{Code::kFailedPrecondition, "NOT_BOUND"};
+inline constexpr Reason kNoStableVersion{Code::kFailedPrecondition, "NO_STABLE_VERSION"};
+inline constexpr Reason kNoRoute{Code::kFailedPrecondition, "NO_ROUTE"};
+inline constexpr Reason kCanaryInProgress{Code::kFailedPrecondition, "CANARY_IN_PROGRESS"};
+inline constexpr Reason kNoCanary{Code::kFailedPrecondition, "NO_CANARY"};
+inline constexpr Reason kNothingToUndo{Code::kFailedPrecondition, "NOTHING_TO_UNDO"};
+inline constexpr Reason kWorkloadDeleting{Code::kFailedPrecondition, "WORKLOAD_DELETING"};
+inline constexpr Reason kClusterRefused{Code::kFailedPrecondition, "CLUSTER_REFUSED"};
+inline constexpr Reason kClusterUnreachable{Code::kFailedPrecondition, "CLUSTER_UNREACHABLE"};
 
 inline constexpr Reason kDatabaseUnavailable{Code::kUnavailable, "DATABASE_UNAVAILABLE"};
 inline constexpr Reason kOutcomeUnknown{Code::kUnavailable, "OUTCOME_UNKNOWN"};

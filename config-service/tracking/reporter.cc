@@ -21,11 +21,13 @@ constexpr size_t kBatchBytes = 4 * limits::kMiB;
 
 }  // namespace
 
-Reporter::Reporter(const rpc::Channel& admin, Id environment, Tracker& tracker, Peers& peers)
+Reporter::Reporter(const rpc::Channel& admin, Id environment, Tracker& tracker, Peers& peers,
+                   std::function<int64_t()> served_revision)
     : admin_(admin),
       environment_(std::move(environment)),
       tracker_(tracker),
       peers_(peers),
+      served_revision_(std::move(served_revision)),
       thread_([this] { Run(); }) {}
 
 Reporter::~Reporter() {
@@ -72,6 +74,7 @@ absl::Status Reporter::Send(const Tracker::Batch& batch, bool leaving) {
   request.set_sequence(++sequence_);
   request.set_acknowledged(acknowledged_);
   request.set_leaving(leaving);
+  request.set_revision(served_revision_());
   // Claiming to build on a report that was never made has the admin service start afresh.
   if (batch.overflowed) request.set_acknowledged(std::numeric_limits<int64_t>::max());
   request.mutable_poll_keys()->Add(batch.polls.begun.begin(), batch.polls.begun.end());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <thread>
 
@@ -17,7 +18,8 @@ namespace serin::config {
 class Reporter {
  public:
   // Everything given must outlive it.
-  Reporter(const rpc::Channel& admin, Id environment, Tracker& tracker, Peers& peers);
+  Reporter(const rpc::Channel& admin, Id environment, Tracker& tracker, Peers& peers,
+           std::function<int64_t()> served_revision);
   // Says that the replica is leaving, if the admin service answers at once.
   ~Reporter();
 
@@ -29,6 +31,7 @@ class Reporter {
   const Id environment_;
   Tracker& tracker_;
   Peers& peers_;
+  const std::function<int64_t()> served_revision_;
   int64_t sequence_ = 0;
   int64_t acknowledged_ = 0;
   absl::Notification stopping_;

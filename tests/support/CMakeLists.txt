@@ -3,3 +3,4 @@ serin_library(serin_test_support
          serin_stack absl::synchronization GTest::gmock
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::pqxx)
 target_compile_options(serin_test_support PRIVATE -O0)
+target_compile_definitions(serin_test_support PRIVATE SERIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -6,6 +6,7 @@ serin_tests(serin-unit-tests
   serin_admin_registry
   serin_admin_rollouts
   serin_admin_stages
+  serin_admin_workloads
   serin_agent
   serin_cli_commands
   serin_config_apollo

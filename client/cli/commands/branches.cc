@@ -9,6 +9,7 @@
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/commands/rollout_text.h"
+#include "client/cli/commands/workload_text.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/target.h"
 #include "common/status/error.h"
@@ -99,6 +100,8 @@ absl::Status ShowBranch(Invocation& run) {
     rows.push_back({"Rollout:", absl::StrCat(LastId(branch.rollout()), "; see ",
                                              RolloutCommandText("show", branch.rollout()))});
   }
+  if (!branch.workload().empty())
+    rows.push_back({"Canary:", "of " + WorkloadTitle(branch.workload())});
   run.Report(branch, Tabulate(rows));
   return absl::OkStatus();
 }

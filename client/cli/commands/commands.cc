@@ -18,6 +18,7 @@ Command SerinCommand() {
            ReleaseCommands(),
            {GetCommand(), WatchCommand(), ClientsCommand(), BranchCommand()},
            {RolloutCommand(), PipelineCommand(), GateCommand(), EndpointCommand()},
+           {DeployCommand(), CanaryCommand(), WorkloadCommand(), KubeCommand()},
            {ServiceCommand(), InstanceCommand()},
            AgentCommands(),
            {AppCommand(), EnvironmentCommand(), ClusterCommand(), NamespaceCommand()},

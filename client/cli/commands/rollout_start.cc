@@ -3,6 +3,7 @@
 #include "client/cli/commands/pipeline_file.h"
 #include "client/cli/commands/rollout_text.h"
 #include "client/cli/commands/rollout_wait.h"
+#include "client/cli/commands/steps.h"
 #include "client/cli/input/read_file.h"
 #include "client/cli/input/rollout_values.h"
 #include "client/cli/input/target.h"
@@ -35,26 +36,6 @@ absl::StatusOr<ResourceName> RolloutTargetOf(const Arguments& args) {
   return Error(reasons::kInvalidName, "this rollout needs a branch, as in ",
                ShortTarget(target.WithBranch(GrayBranch())), "; `serin branch list ",
                ShortTarget(target), "` shows them, and `serin branch create` starts one");
-}
-
-absl::StatusOr<v1::Steps> StepsOf(const Arguments& args) {
-  v1::Steps steps;
-  if (args.Has("--steps")) {
-    const auto percents = ParsePercents(args.Text("--steps"));
-    RETURN_IF_ERROR(Prefixed("--steps", percents.status()));
-    steps.mutable_percents()->Add(percents->begin(), percents->end());
-  }
-  if (args.Has("--bake")) {
-    ASSIGN_OR_RETURN(*steps.mutable_bake(), SpanOf(args, "--bake"));
-  }
-  if (args.Has("--timeout")) {
-    ASSIGN_OR_RETURN(*steps.mutable_hold_timeout(), SpanOf(args, "--timeout"));
-  }
-  for (const std::string& gate : args.All("--gate")) steps.add_gates(gate);
-  steps.set_liveness_only(args.Has("--liveness-only"));
-  steps.set_message(args.Text("--message"));
-  steps.set_force(args.Has("--force"));
-  return steps;
 }
 
 absl::StatusOr<v1::StartRolloutRequest> StartRequestOf(const Arguments& args) {

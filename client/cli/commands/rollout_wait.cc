@@ -1,11 +1,11 @@
 #include "client/cli/commands/rollout_wait.h"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "absl/time/clock.h"
 
+#include "client/cli/commands/outage.h"
 #include "client/cli/commands/rollout_text.h"
 #include "client/cli/commands/verdict_text.h"
 #include "client/cli/input/target.h"
@@ -20,7 +20,6 @@ namespace {
 
 constexpr absl::Duration kShortestLookPause = absl::Milliseconds(100);
 constexpr absl::Duration kLongestLookPause = absl::Seconds(1);
-constexpr absl::Duration kLongestOutage = absl::Minutes(5);
 
 class RolloutFollower {
  public:
@@ -31,7 +30,7 @@ class RolloutFollower {
     for (;; pause_ = std::min(pause_ * 1.2, kLongestLookPause)) {
       absl::StatusOr<v1::Rollout> rollout = Look();
       if (rollout.ok() && rollout->has_end_time()) return rollout;
-      if (!rollout.ok()) RETURN_IF_ERROR(BearWith(rollout.status()));
+      if (!rollout.ok()) RETURN_IF_ERROR(outage_.BearWith(rollout.status()));
       absl::SleepFor(pause_);
     }
   }
@@ -41,7 +40,7 @@ class RolloutFollower {
     // In this order, a rollout that has ended has no events left to come.
     ASSIGN_OR_RETURN(auto rollout, portal_.Get<v1::GetRolloutRequest, v1::Rollout>(name_));
     ASSIGN_OR_RETURN(const auto events, FetchEvents(portal_, name_, last_event_));
-    if (std::exchange(outage_start_, std::nullopt).has_value()) Say({"In touch again."});
+    outage_.NoteSuccess();
     for (const v1::RolloutEvent& event : events) {
       Say(EventLine(rollout, event));
       last_event_ = event.number();
@@ -56,18 +55,6 @@ class RolloutFollower {
     return rollout;
   }
 
-  // OK while `failure` is an outage that may yet pass.
-  absl::Status BearWith(const absl::Status& failure) {
-    if (!absl::IsUnavailable(failure) && !absl::IsDeadlineExceeded(failure)) return failure;
-    if (!outage_start_.has_value()) {
-      outage_start_ = absl::Now();
-      Say({absl::StrCat("warning: out of touch, and trying again for ", SpanText(kLongestOutage),
-                        ": ", failure.message()),
-           Colour::kYellow});
-    }
-    return absl::Now() - *outage_start_ < kLongestOutage ? absl::OkStatus() : failure;
-  }
-
   void Say(const Line& line) {
     run_.err().ShowLiveLine("");
     run_.err().Print(line.text, line.colour);
@@ -78,7 +65,7 @@ class RolloutFollower {
   int64_t last_event_;
   Invocation& run_;
   absl::Duration pause_ = kShortestLookPause;
-  std::optional<absl::Time> outage_start_;
+  OutageWatch outage_{run_.err()};
   // Those that have been shown, and still hold.
   std::vector<std::string> calls_;
 };

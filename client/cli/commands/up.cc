@@ -17,11 +17,14 @@ Command UpCommand() {
       .parameters = {Typed(Parameter::Type::kPath, Option("--data", "DIR", "Where to keep data")),
                      Typed(Parameter::Type::kInteger,
                            Option("--port-offset", "N", "Add this to every port")),
+                     Typed(Parameter::Type::kPath,
+                           Option("--kubeconfig", "FILE", "The Kubernetes clusters to deploy to")),
                      Flag("--demo",
                           "Play gray releases and a rollout on a throw-away stack, then exit")},
       .run = [](Invocation& run) {
         return stack::Up({.data = run.args().Text("--data"),
                           .port_offset = static_cast<int>(run.args().Number("--port-offset")),
+                          .kubeconfig = run.args().Text("--kubeconfig"),
                           .demo = run.args().Has("--demo"),
                           .json = run.json()});
       }};

@@ -31,6 +31,12 @@ absl::StatusOr<std::vector<double>> ParsePercents(absl::string_view text) {
   return percents;
 }
 
+absl::StatusOr<int> ParseWeight(absl::string_view text) {
+  if (int weight = 0; absl::SimpleAtoi(absl::StripSuffix(text, "%"), &weight)) return weight;
+  return Error(reasons::kInvalidField, Quote(text),
+               " is not a whole percentage: write one like 10");
+}
+
 absl::StatusOr<absl::Duration> ParseSpan(absl::string_view text) {
   const absl::Duration span = ParseDuration(text).value_or(absl::ZeroDuration());
   if (span > absl::ZeroDuration()) return span;

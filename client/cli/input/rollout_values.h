@@ -17,6 +17,9 @@ namespace serin::cli {
 // "10,50,100", "10%, 50%" or "10 50".
 absl::StatusOr<std::vector<double>> ParsePercents(absl::string_view text);
 
+// "10" or "10%".
+absl::StatusOr<int> ParseWeight(absl::string_view text);
+
 // A span such as "30s" or "1h30m". Never zero, which the API could take for the default.
 absl::StatusOr<absl::Duration> ParseSpan(absl::string_view text);
 

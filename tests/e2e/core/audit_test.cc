@@ -139,6 +139,9 @@ TEST_F(AuditTest, EveryMutationLeavesOneRowAndARefusalOrPreviewLeavesNothing) {
 
   for (const rpc::Method* method : rpc::MethodsIn(rpc::kManagementPackage)) {
     if (method->input_type()->FindFieldByName("validate_only") == nullptr) continue;
+    // These take a cluster, so ClusterAccessTest has them.
+    const std::string& service = method->service()->name();
+    if (service == "WorkloadService" || service == "KubernetesService") continue;
     EXPECT_TRUE(audited_.contains(method->full_name())) << "add a call of " << method->name();
   }
 }

@@ -1,13 +1,12 @@
 // Runs the commands in the docs as they are written.
 
-#include <fstream>
 #include <regex>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 
+#include "tests/support/manual.h"
 #include "tests/support/stack_test.h"
 
 namespace serin::test {
@@ -15,43 +14,11 @@ namespace {
 
 const std::filesystem::path kRepository = SERIN_SOURCE_DIR;
 
-// The lines of the `language` code blocks in a page, or only of those under `heading`.
-std::vector<std::string> CodeIn(const std::string& page, const std::string& language,
-                                const std::string& heading = "") {
-  std::ifstream file(kRepository / page);
-  std::vector<std::string> code;
-  std::string current_heading;
-  bool inside = false;
-  for (std::string line; std::getline(file, line);) {
-    if (absl::StartsWith(line, "```")) {
-      inside = line == "```" + language;
-    } else if (!inside && absl::StartsWith(line, "## ")) {
-      current_heading = line.substr(3);
-    } else if (inside && (heading.empty() || heading == current_heading)) {
-      code.push_back(line);
-    }
-  }
-  return code;
-}
-
 // The examples use the app `shop`, so each test has a stack of its own.
 class DocsTest : public PrivateStackTest {
  protected:
-  // A command that ends in "# => TEXT" must print TEXT, as whole words.
   void Follow(const std::vector<std::string>& lines) {
-    const std::regex claim(R"((.*\S) +# => (.*))");
-    std::string script = "trap 'kill $(jobs -p) 2>/dev/null || true' EXIT\n";
-    int claims = 0;
-    for (const std::string& line : lines) {
-      if (std::smatch parts; std::regex_match(line, parts, claim)) {
-        absl::StrAppend(&script, "output=$(", parts.str(1), ")\necho \"$output\"\ngrep -qFw -- '",
-                        parts.str(2), "' <<<\"$output\"\n");
-        ++claims;
-      } else {
-        absl::StrAppend(&script, line, "\n");
-      }
-    }
-    ASSERT_GT(claims, 0);
+    const std::string script = ScriptThatChecks(lines);
     const Outcome outcome = Bash(script);
     EXPECT_EQ(outcome.exit_code, 0) << script << outcome;
   }

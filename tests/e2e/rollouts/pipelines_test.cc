@@ -64,7 +64,7 @@ TEST_F(StoredPipelineTest, ARolloutAndItsRetryKeepTheirOwnCopy) {
 
 TEST_F(StoredPipelineTest, AMistakeIsRefusedAndNothingIsStored) {
   for (const auto& [stages, message] : std::vector<std::pair<std::string, std::string>>{
-           {"[type: deploy]", "the known types are grayRelease, healthGate, instanceWeight, "},
+           {"[type: deploy]", "the known types are canaryWeight, deployCanary, grayRelease, "},
            {"[{type: approval, refId: a, requisiteStageRefIds: [a]}]", "cycle"},
            {"[{type: approval, refId: a, requisiteStageRefIds: [b]}]", R"(waits for "b")"},
            {"[{type: wait, waitTime: soon}]", "waitTime"}}) {

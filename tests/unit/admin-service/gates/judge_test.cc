@@ -65,6 +65,31 @@ TEST_F(JudgeTest, ARejectionOutranksAFullBakeAndEveryDoubt) {
   EXPECT_EQ(verdict_.message(), "1 of 10 clients on the branch rejected it");
 }
 
+TEST_F(JudgeTest, ACanarysPodsCanHoldOrFailAStepWhoseClientsAreWell) {
+  look_.pods = PodLook{.ready = 2, .doubt = "one is not ready"};
+  EXPECT_EQ(LookFor(15), kInconclusive);
+  EXPECT_EQ(baked(), 0);
+
+  look_.pods = PodLook{.ready = 2, .breach = "one keeps restarting"};
+  EXPECT_EQ(LookFor(1), kFailed);
+  EXPECT_EQ(verdict_.message(), "one keeps restarting");
+}
+
+TEST_F(JudgeTest, PodsMustBeSeenAfterTheBake) {
+  look_.has_branch = false;
+  look_.pods = PodLook{.ready = 2, .silence = absl::Seconds(5)};
+  EXPECT_EQ(LookFor(13), kHealthy);
+
+  look_.pods = PodLook{.ready = 2};
+  EXPECT_EQ(LookFor(1), kPassed);
+  EXPECT_EQ(verdict_.message(), "healthy for 10s with 2 new pods ready");
+}
+
+TEST_F(JudgeTest, AStepWithNothingToWatchNeverPasses) {
+  look_.has_branch = false;
+  EXPECT_EQ(LookFor(100), kFailed);
+}
+
 TEST_F(JudgeTest, ToleratedRejectionsPassOnlyIfSomeClientRunsTheChange) {
   terms_.max_rejections = 2;
   audience_.on.set_rejected(2);

@@ -70,8 +70,9 @@ TEST(PlanTest, AMistakeIsRefusedOnSavingAndSaysWhereAndWhat) {
   for (const auto& [stages, message] : std::vector<std::pair<std::string, std::string>>{
            {"", "at least one stage"},
            {"type: echo, type: deploy",
-            R"(stage 2: there is no stage type "deploy"; the known types are echo, grayRelease, )"
-            "healthGate, instanceWeight, manualJudgment, promote, wait, webhook"},
+            R"(stage 2: there is no stage type "deploy"; the known types are canaryWeight, )"
+            "deployCanary, echo, grayRelease, healthGate, instanceWeight, manualJudgment, promote, "
+            "ratify, retract, wait, webhook"},
            {"name: nameless", "type is missing"},
            {"wait", "type is missing"},
            {"{type: echo, refId: a, requisiteStageRefIds: [a]}", R"(cycle: "a" waits for "a")"},
@@ -101,6 +102,11 @@ TEST(PlanTest, AMistakeIsRefusedOnSavingAndSaysWhereAndWhat) {
            {"{type: gray, percent: 5, refId: a}, {type: promote, refId: b}", "needs the branch"},
            {"type: webhook", "endpoint is missing"},
            {"{type: webhook, url: 'http://127.0.0.1/'}", "cannot give a url"},
+           {"{type: canaryWeight}", "weight"},
+           {"{type: canaryWeight, weight: 101}", "from 0 to 100"},
+           {"{type: deployCanary, header: x-try}", "NAME=VALUE"},
+           {"{type: deployCanary, manifest: 'kind: Job'}", "one pod template"},
+           {"{type: retract, workload: a_b}", "not a valid workload name"},
            {"{type: healthGate, url: 'http://127.0.0.1/'}", "cannot give a url"},
            {R"({type: echo, message: "a\0b"})", "message: there is a NUL character"},
            {"{type: echo, message: '${1 + 1}'}", R"("${1 + 1}" is not one of ${app})"},

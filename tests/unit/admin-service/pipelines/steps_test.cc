@@ -26,6 +26,19 @@ TEST(ShortWayTest, EachStepIsAReleaseAndAGateAndThenComesThePromotion) {
                                      "Bake at 50%", "Release to 100%", "Bake at 100%", "Promote"));
 }
 
+TEST(ShortWayTest, WithACanaryTheStepsAreOfTrafficAndWhole) {
+  const std::string canary = "canary { pods { images: 'shop:2' } header: 'x-try=1' } ";
+  std::vector<std::string> names;
+  const admin::Plan plan = Must(PlanOfSteps(canary + "percents: [5, 50]"));
+  names.reserve(plan.stages.size());
+  for (const admin::PlannedStage& stage : plan.stages) names.push_back(stage.display_name);
+
+  EXPECT_THAT(names, ::testing::ElementsAre("Canary at 5%", "Bake at 5%", "Canary at 50%",
+                                            "Bake at 50%", "Ratify"));
+  EXPECT_THAT(PlanOfSteps(canary + "percents: 0.5"),
+              FailsWith(reasons::kInvalidPipeline, "weight"));
+}
+
 TEST(ShortWayTest, StepsThatMakeNoSenseAreRefused) {
   for (const std::string percents : {"0", "-1", "101", "50, 10", "10, 10", "nan", "inf"}) {
     EXPECT_THAT(PlanOfSteps("percents: [" + percents + "]"),

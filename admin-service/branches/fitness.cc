@@ -1,0 +1,29 @@
+#include "admin-service/branches/fitness.h"
+
+#include "admin-service/drafts/draft_store.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+
+namespace serin::admin {
+
+absl::StatusOr<std::vector<std::string>> CheckFitToRollOut(db::Transaction& tx,
+                                                           const Namespace& branch) {
+  if (branch.current_release == 0) {
+    return Error(
+        reasons::kNothingToRollOut, "branch ", branch.name.target(),
+        " has no release; publish it first, which reaches no client while it has no rules");
+  }
+  if (branch.root().current_release == 0) {
+    return Error(reasons::kNothingToRollOut, branch.root().name.target(),
+                 " has no release for clients to go back to; publish it first");
+  }
+  ASSIGN_OR_RETURN(const Draft draft, LoadDraft(tx, branch));
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, branch));
+  std::vector<std::string> warnings;
+  if (!Compare(RefsTo(released), draft.entries()).empty()) {
+    warnings.emplace_back("the branch has unpublished edits, which are not part of this rollout");
+  }
+  return warnings;
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "nlohmann/json.hpp"
+
+// Reads Kubernetes objects, in which any field may be missing. A `path` is like "spec.replicas".
+namespace serin::admin::kube {
+
+using Json = nlohmann::json;
+using Labels = std::map<std::string, std::string>;
+
+// Each gives null, or what is empty or 0, unless there is a value of its type at `path`.
+const Json& At(const Json& object, absl::string_view path);
+std::string TextAt(const Json& object, absl::string_view path);
+int64_t NumberAt(const Json& object, absl::string_view path);
+const Json::array_t& ListAt(const Json& object, absl::string_view path);
+Labels LabelsAt(const Json& object, absl::string_view path);
+
+// The value of a label or annotation, whose key may have dots. Empty if there is none.
+std::string ValueOf(const Labels& labels, const std::string& key);
+
+// The first item of the list at `path` that has `value` as its `field`, or null.
+const Json& ItemWith(const Json& object, absl::string_view path, absl::string_view field,
+                     absl::string_view value);
+
+// Runs `work` on objects from a cluster. One of a kind without a schema can have anything anywhere,
+// which becomes CLUSTER_REFUSED.
+absl::Status Guarded(absl::FunctionRef<absl::Status()> work);
+
+inline std::string NameOf(const Json& object) { return TextAt(object, "metadata.name"); }
+inline bool IsTerminating(const Json& object) {
+  return !At(object, "metadata.deletionTimestamp").is_null();
+}
+
+}  // namespace serin::admin::kube

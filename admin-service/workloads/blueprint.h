@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
+
+#include "admin-service/kubernetes/api.h"
+#include "common/model/resource_name.h"
+#include "serin/internal/v1/workloads.pb.h"
+#include "serin/v1/kubernetes.pb.h"
+
+namespace serin::admin::workloads {
+
+using kube::Json;
+using Intent = internal::v1::WorkloadIntent;
+using Sight = internal::v1::WorkloadSight;
+using Version = internal::v1::WorkloadVersion;
+// A mesh route is one whose gateway is kMeshGateway. It has no host or path.
+using Route = v1::GatewayRoute;
+
+inline constexpr const char* kMeshGateway = "mesh";
+inline constexpr const char* kVersionLabel = "version";
+
+inline std::string VersionName(int64_t iteration) { return absl::StrCat("v", iteration); }
+inline std::string SubsetName(int64_t iteration) { return "subset-" + VersionName(iteration); }
+
+// What is wanted of a workload and where, and the names that follow from that.
+struct Blueprint {
+  const std::string& id() const { return name.workload.key(); }
+  v1::Workload::State state() const { return intent.state(); }
+  const Version& stable() const { return intent.stable(); }
+  const Version& canary() const { return intent.canary().version(); }
+
+  kube::Place place() const { return {binding.namespace_(), binding.istio_version()}; }
+  // The Service's full name.
+  std::string host() const;
+  // Whether Istio would take `name` for the Service.
+  bool IsService(absl::string_view host_name) const;
+  std::string DeploymentName(int64_t iteration) const;
+  kube::Labels PodLabels() const;
+  kube::Labels PodLabels(int64_t iteration) const;
+  std::vector<Route> routes() const;
+  // The stable one, then the canary if there is one.
+  std::vector<const Version*> versions() const;
+
+  ResourceName name;
+  Intent intent;
+  v1::Binding binding;
+};
+
+// Whether `name` is the Deployment's of some iteration of the workload `id`.
+bool IsDeploymentNameOf(absl::string_view id, absl::string_view name);
+
+}  // namespace serin::admin::workloads

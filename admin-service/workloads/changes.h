@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/releases/publisher.h"
+#include "admin-service/workloads/wishes.h"
+#include "admin-service/workloads/workload_store.h"
+
+// The changes that calls and stages alike make to a locked workload. Each stores the new intent.
+// While a rollout steers the workload, all but Retract refuse any other writer.
+namespace serin::admin::workloads {
+
+// The workload that a request means. Without an id in `name`, the file's Deployment may give one.
+absl::StatusOr<ResourceName> NameFor(db::Transaction& tx, ResourceName name,
+                                     const std::optional<ManifestFile>& file);
+// NO_STABLE_VERSION in place of NOT_FOUND for a workload, which is what it means to a canary.
+absl::Status AsRefusalOfCanary(const absl::Status& failure);
+
+absl::Status CheckNotSteered(const Read& read, const Blueprint& blueprint);
+
+// A workload with no id yet is added.
+absl::StatusOr<Warnings> Release(Write& write, const v1::DeployWorkloadRequest& request,
+                                 const std::optional<ManifestFile>& file, WorkloadRecord& record);
+absl::StatusOr<Warnings> BeginCanary(Write& write, const v1::StartCanaryRequest& request,
+                                     const std::optional<ManifestFile>& file,
+                                     WorkloadRecord& record);
+absl::Status Reweigh(Write& write, const v1::SetCanaryWeightRequest& request,
+                     WorkloadRecord& record);
+absl::Status Ratify(Write& write, const v1::RatifyCanaryRequest& request, WorkloadRecord& record);
+absl::Status Retract(Write& write, WorkloadRecord& record);
+absl::StatusOr<Warnings> Undo(Write& write, const Publisher& publisher, bool force,
+                              WorkloadRecord& record);
+absl::Status Delete(Write& write, bool keep_objects, WorkloadRecord& record);
+
+// For when the cluster is as the locked workload's intent says: ends the change, and with it the
+// canary's branch.
+absl::Status Conclude(db::Transaction& tx, const Publisher& publisher, WorkloadRecord& record);
+
+}  // namespace serin::admin::workloads

@@ -1,0 +1,64 @@
+#include "admin-service/workloads/health.h"
+
+#include <algorithm>
+
+#include "admin-service/workloads/sight.h"
+#include "admin-service/workloads/workload_store.h"
+#include "common/status/macros.h"
+
+namespace serin::admin::workloads {
+namespace {
+
+constexpr absl::Duration kLongestUnseen = absl::Seconds(10);
+// One restart is forgiven, as it is for a client.
+constexpr int kTooManyRestarts = 2;
+
+std::string BreachOf(const WorkloadRecord& record, const v1::Workload::Version& watched) {
+  const Sight::Canary& seen = record.sight.canary();
+  if (record.blueprint.intent.interrupted()) {
+    return "the canary of " + record.blueprint.id() + " was retracted by hand";
+  }
+  if (seen.was_down() || (record.sight.settled() && watched.ready_replicas() == 0)) {
+    return watched.deployment() + " was left without a ready pod";
+  }
+  if (seen.most_restarts() < kTooManyRestarts) return "";
+  return absl::StrCat("a pod of ", watched.deployment(), " restarted ", seen.most_restarts(),
+                      " times");
+}
+
+std::string DoubtOf(const v1::Workload& shown, const v1::Workload::Version& watched,
+                    absl::Duration unseen) {
+  if (shown.trouble() != v1::Workload::TROUBLE_UNSPECIFIED) return shown.message();
+  if (!shown.settled()) return watched.deployment() + " is still being changed";
+  if (unseen > kLongestUnseen) return "the cluster has not been seen lately";
+  if (watched.ready_replicas() < watched.replicas()) {
+    return "not every pod of " + watched.deployment() + " is ready";
+  }
+  if (!shown.has_canary() || watched.weight() == shown.weight()) return "";
+  return absl::StrCat(watched.deployment(), " has ", watched.weight(), "% of the traffic, not ",
+                      shown.weight(), "%");
+}
+
+}  // namespace
+
+absl::StatusOr<std::optional<PodLook>> LookAtPods(db::Transaction& tx, const ResourceName& rollout,
+                                                  absl::Time now) {
+  ASSIGN_OR_RETURN(const std::vector<WorkloadRecord> records, FindSteeredBy(tx, rollout));
+  if (records.empty()) return std::nullopt;
+  PodLook look;
+  for (const WorkloadRecord& record : records) {
+    const v1::Workload shown = Show(record.blueprint, record.sight);
+    const v1::Workload::Version& watched = shown.has_canary() ? shown.canary() : shown.stable();
+    const absl::Duration unseen = now - absl::FromUnixMicros(record.sight.observe_micros());
+    look.ready += watched.ready_replicas();
+    look.silence = std::max(look.silence, unseen);
+    if (look.breach.empty()) look.breach = BreachOf(record, watched);
+    if (look.doubt.empty()) look.doubt = DoubtOf(shown, watched, unseen);
+    if (!look.canary.empty()) continue;
+    look.canary = VersionName(watched.iteration());
+    if (shown.has_canary()) look.stable = VersionName(shown.stable().iteration());
+  }
+  return look;
+}
+
+}  // namespace serin::admin::workloads

@@ -1,0 +1,62 @@
+#include "admin-service/workloads/lookout.h"
+
+#include <utility>
+
+#include "absl/time/clock.h"
+
+#include "common/status/error.h"
+#include "common/status/macros.h"
+
+namespace serin::admin::workloads {
+namespace {
+
+constexpr absl::Duration kOutagePause = absl::Milliseconds(500);
+constexpr absl::Duration kLongestGlance = absl::Seconds(5);
+constexpr int kMostGlances = 4;
+
+}  // namespace
+
+absl::Status Lookout::Admit(const std::string& cluster, absl::Time deadline) const {
+  const absl::MutexLock lock(&mutex_);
+  const auto outage = outages_.find(cluster);
+  if (outage == outages_.end()) return absl::OkStatus();
+  if (absl::Now() < outage->second.next_try) return outage->second.failure;
+  outage->second.next_try = deadline;
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Lookout::Visit> Lookout::Look(const Blueprint& blueprint, bool with_pods,
+                                             absl::Time deadline,
+                                             const std::stop_token& stop) const {
+  const std::string& cluster = blueprint.binding.cluster();
+  ASSIGN_OR_RETURN(kube::Access access, clusters_.Find(cluster));
+  RETURN_IF_ERROR(Admit(cluster, deadline));
+  kube::Api api(std::move(access), blueprint.place(), deadline, stop);
+  absl::StatusOr<Scene> scene = Observe(api, blueprint, with_pods);
+
+  const absl::MutexLock lock(&mutex_);
+  outages_.erase(cluster);
+  if (HasReason(scene.status(), reasons::kClusterUnreachable)) {
+    outages_[cluster] = {scene.status(), absl::Now() + kOutagePause};
+  }
+  RETURN_IF_ERROR(scene.status());
+  return Visit{std::move(api), *std::move(scene)};
+}
+
+absl::StatusOr<Scene> Lookout::Glance(const Blueprint& blueprint) const {
+  {
+    const absl::MutexLock lock(&mutex_);
+    if (glances_ == kMostGlances) {
+      return absl::ResourceExhaustedError("too many calls are waiting for Kubernetes; try again");
+    }
+    ++glances_;
+  }
+  absl::StatusOr<Visit> visit =
+      Look(blueprint, blueprint.intent.has_canary(), absl::Now() + kLongestGlance, {});
+  const absl::MutexLock lock(&mutex_);
+  --glances_;
+  RETURN_IF_ERROR(visit.status());
+  return std::move(visit->scene);
+}
+
+}  // namespace serin::admin::workloads

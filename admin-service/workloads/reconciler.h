@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "admin-service/releases/publisher.h"
+#include "admin-service/workloads/lookout.h"
+#include "common/db/pool.h"
+
+namespace serin::admin::workloads {
+
+// The threads that give workloads their turns, until this is destroyed. Every admin replica has
+// one, with connections of its own, so that a flood of calls cannot hold up a retraction.
+class Reconciler {
+ public:
+  // `publisher` and `lookout` must outlive it.
+  Reconciler(const std::string& database_url, const Publisher& publisher, const Lookout& lookout);
+  ~Reconciler();
+
+ private:
+  void Work();
+  // Unset at a stop.
+  std::optional<int64_t> AwaitDue();
+
+  db::Pool pool_;
+  const Publisher& publisher_;
+  const Lookout& lookout_;
+  std::stop_source stop_;
+  // Held by the one idle thread that asks the database for work.
+  std::mutex asking_;
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace serin::admin::workloads

@@ -1,0 +1,207 @@
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "admin-service/access/caller_rights.h"
+#include "admin-service/calls/lookup.h"
+#include "admin-service/workloads/adoption.h"
+#include "admin-service/workloads/binding_store.h"
+#include "admin-service/workloads/changes.h"
+#include "admin-service/workloads/handlers.h"
+#include "admin-service/workloads/preview.h"
+#include "admin-service/workloads/sight.h"
+#include "common/status/error.h"
+
+namespace serin::admin::workloads {
+namespace {
+
+absl::StatusOr<ResourceName> ParseWorkload(const std::string& text) {
+  return ResourceName::Parse(text, {NameKind::kWorkload, NameKind::kAppEnvironment});
+}
+
+absl::StatusOr<WorkloadRecord> LockNamed(Write& write, const std::string& text) {
+  ASSIGN_OR_RETURN(const ResourceName name, ParseWorkload(text));
+  return LockWorkload(write, name);
+}
+
+absl::StatusOr<v1::Workload> ShowWithRollout(db::Transaction& tx, const WorkloadRecord& record) {
+  v1::Workload shown = Show(record.blueprint, record.sight);
+  const absl::Status ended = CheckRolloutHasEnded(tx, "", record.blueprint.intent.rollout());
+  if (ended.ok()) return shown;
+  if (!HasReason(ended, reasons::kRolloutInProgress)) return ended;
+  shown.set_rollout(record.blueprint.intent.rollout());
+  return shown;
+}
+
+absl::StatusOr<v1::WorkloadOutcome> OutcomeOf(Write& write, const WorkloadRecord& record,
+                                              bool validate_only, const Warnings& warnings = {}) {
+  v1::WorkloadOutcome outcome;
+  ASSIGN_OR_RETURN(*outcome.mutable_workload(), ShowWithRollout(write.tx(), record));
+  outcome.mutable_warnings()->Add(warnings.begin(), warnings.end());
+  if (validate_only) {
+    ASSIGN_OR_RETURN(*outcome.mutable_manifests(), Preview(record.blueprint));
+  }
+  return outcome;
+}
+
+// A first workload without a name has its app's.
+absl::StatusOr<Blueprint> BlueprintNamed(ResourceName name, const v1::Binding& binding) {
+  if (name.workload.empty()) name.workload = name.app;
+  return NewBlueprint(name, binding);
+}
+
+absl::StatusOr<v1::WorkloadOutcome> PreviewUnbound(Write& write, const ResourceName& name,
+                                                   const v1::DeployWorkloadRequest& request,
+                                                   const std::optional<ManifestFile>& file) {
+  v1::Binding binding = DefaultBinding();
+  binding.set_name(name.AppEnvironment().str());
+  binding.set_namespace_(name.env.key());
+  WorkloadRecord record;
+  ASSIGN_OR_RETURN(record.blueprint, BlueprintNamed(name, binding));
+  ASSIGN_OR_RETURN(Warnings warnings, WishRelease(request, file, record.blueprint));
+  warnings.push_back(absl::StrCat(name.AppEnvironment().target(),
+                                  " is not bound to a Kubernetes namespace yet, so this assumes ",
+                                  binding.namespace_()));
+  return OutcomeOf(write, record, /*validate_only=*/true, warnings);
+}
+
+absl::Status AdoptDeployment(Write& write, const v1::DeployWorkloadRequest& request,
+                             const Lookout& lookout, WorkloadRecord& record) {
+  Blueprint& blueprint = record.blueprint;
+  RETURN_IF_ERROR(RequirePermission(write, v1::PERMISSION_MANAGE, blueprint.name));
+  // A release that found the Deployment in its way has run nothing, and may be turned into this.
+  if (blueprint.stable().has_run() || blueprint.state() == v1::Workload::STATE_DELETING) {
+    return AlreadyExists(blueprint.name);
+  }
+  if (request.pods().ByteSizeLong() > 0) {
+    return Error(reasons::kInvalidField,
+                 "an adoption keeps the pod template that runs; change that in the next release");
+  }
+  ASSIGN_OR_RETURN(const Scene scene, lookout.Glance(blueprint));
+  return Adopt(scene, blueprint);
+}
+
+absl::StatusOr<v1::WorkloadOutcome> DeployWorkload(Write& write,
+                                                   const v1::DeployWorkloadRequest& request,
+                                                   const Lookout& lookout) {
+  ASSIGN_OR_RETURN(ResourceName name, ParseWorkload(request.name()));
+  ASSIGN_OR_RETURN(const std::optional<ManifestFile> file, FileIn(request.pods()));
+  const absl::StatusOr<BindingRecord> bound = LockBinding(write, name);
+  ASSIGN_OR_RETURN(name, NameFor(write.tx(), name, file));
+  if (HasReason(bound.status(), reasons::kNotBound) && request.validate_only() &&
+      !request.adopt()) {
+    return PreviewUnbound(write, name, request, file);
+  }
+  RETURN_IF_ERROR(bound.status());
+
+  absl::StatusOr<WorkloadRecord> record = LockWorkload(write, name);
+  if (absl::IsNotFound(record.status())) {
+    record = WorkloadRecord{.binding_id = bound->id};
+    ASSIGN_OR_RETURN(record->blueprint, BlueprintNamed(name, bound->binding));
+  }
+  RETURN_IF_ERROR(record.status());
+  if (request.adopt()) RETURN_IF_ERROR(AdoptDeployment(write, request, lookout, *record));
+  ASSIGN_OR_RETURN(const Warnings warnings, Release(write, request, file, *record));
+  return OutcomeOf(write, *record, request.validate_only(), warnings);
+}
+
+absl::StatusOr<v1::WorkloadOutcome> StartCanary(Write& write,
+                                                const v1::StartCanaryRequest& request) {
+  ASSIGN_OR_RETURN(ResourceName name, ParseWorkload(request.name()));
+  ASSIGN_OR_RETURN(const std::optional<ManifestFile> file, FileIn(request.pods()));
+  ASSIGN_OR_RETURN(name, NameFor(write.tx(), name, file));
+  absl::StatusOr<WorkloadRecord> record = LockWorkload(write, name);
+  RETURN_IF_ERROR(AsRefusalOfCanary(record.status()));
+  ASSIGN_OR_RETURN(const Warnings warnings, BeginCanary(write, request, file, *record));
+  return OutcomeOf(write, *record, request.validate_only(), warnings);
+}
+
+absl::StatusOr<v1::WorkloadOutcome> SetCanaryWeight(Write& write,
+                                                    const v1::SetCanaryWeightRequest& request) {
+  ASSIGN_OR_RETURN(WorkloadRecord record, LockNamed(write, request.name()));
+  RETURN_IF_ERROR(Reweigh(write, request, record));
+  return OutcomeOf(write, record, request.validate_only());
+}
+
+absl::StatusOr<v1::WorkloadOutcome> RatifyCanary(Write& write,
+                                                 const v1::RatifyCanaryRequest& request) {
+  ASSIGN_OR_RETURN(WorkloadRecord record, LockNamed(write, request.name()));
+  RETURN_IF_ERROR(Ratify(write, request, record));
+  return OutcomeOf(write, record, request.validate_only());
+}
+
+absl::StatusOr<v1::WorkloadOutcome> RetractCanary(Write& write,
+                                                  const v1::RetractCanaryRequest& request) {
+  ASSIGN_OR_RETURN(WorkloadRecord record, LockNamed(write, request.name()));
+  RETURN_IF_ERROR(Retract(write, record));
+  return OutcomeOf(write, record, request.validate_only());
+}
+
+absl::StatusOr<v1::WorkloadOutcome> UndoDeploy(Write& write, const v1::UndoDeployRequest& request,
+                                               const Publisher& publisher) {
+  ASSIGN_OR_RETURN(WorkloadRecord record, LockNamed(write, request.name()));
+  ASSIGN_OR_RETURN(const Warnings warnings, Undo(write, publisher, request.force(), record));
+  return OutcomeOf(write, record, request.validate_only(), warnings);
+}
+
+absl::StatusOr<v1::WorkloadOutcome> DeleteWorkload(Write& write,
+                                                   const v1::DeleteWorkloadRequest& request) {
+  ASSIGN_OR_RETURN(WorkloadRecord record, LockNamed(write, request.name()));
+  RETURN_IF_ERROR(Delete(write, request.keep_objects(), record));
+  return OutcomeOf(write, record, /*validate_only=*/false);
+}
+
+absl::StatusOr<v1::Workload> GetWorkload(Read& read, const v1::GetWorkloadRequest& request,
+                                         const Lookout& lookout) {
+  ASSIGN_OR_RETURN(const ResourceName name, ParseWorkload(request.name()));
+  ASSIGN_OR_RETURN(WorkloadRecord record, FindWorkload(read.tx(), name));
+  if (!request.live()) return ShowWithRollout(read.tx(), record);
+  const absl::StatusOr<Scene> scene = lookout.Glance(record.blueprint);
+  ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(read.tx()));
+  const absl::Status seen = kube::Guarded([&] {
+    if (scene.ok()) TakeIn(Situation(record.blueprint, *scene), now, record.sight);
+    return scene.status();
+  });
+  if (!seen.ok() && !absl::IsResourceExhausted(seen)) TakeInFailure(seen, record.sight);
+  return ShowWithRollout(read.tx(), record);
+}
+
+absl::StatusOr<v1::ListWorkloadsResponse> ListWorkloads(Read& read,
+                                                        const v1::ListWorkloadsRequest& request) {
+  ASSIGN_OR_RETURN(
+      const auto parent,
+      ResourceName::Parse(request.parent(), {NameKind::kApp, NameKind::kAppEnvironment}));
+  ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
+  v1::ListWorkloadsResponse page;
+  absl::Status failure;
+  const auto add = [&](const WorkloadRecord& record) {
+    if (!rights.Allows(v1::PERMISSION_VIEW, Scope::Of(record.blueprint.name))) return false;
+    absl::StatusOr<v1::Workload> shown = ShowWithRollout(read.tx(), record);
+    failure.Update(shown.status());
+    if (!shown.ok()) return false;
+    shown->mutable_stable()->clear_manifest();
+    if (shown->has_canary()) shown->mutable_canary()->clear_manifest();
+    *page.add_workloads() = *std::move(shown);
+    return true;
+  };
+  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
+                   ListWorkloadPage(read.tx(), parent, request, add));
+  RETURN_IF_ERROR(failure);
+  return page;
+}
+
+}  // namespace
+
+void AddWorkloadHandlers(Router& router, const Publisher& publisher, const Lookout& lookout) {
+  router.Add(DeployWorkload, lookout);
+  router.Add(StartCanary);
+  router.Add(SetCanaryWeight);
+  router.Add(RatifyCanary);
+  router.Add(RetractCanary);
+  router.Add(UndoDeploy, publisher);
+  router.Add(DeleteWorkload);
+  router.Add(GetWorkload, lookout);
+  router.Add(ListWorkloads);
+}
+
+}  // namespace serin::admin::workloads

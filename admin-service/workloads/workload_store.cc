@@ -1,0 +1,218 @@
+#include "admin-service/workloads/workload_store.h"
+
+#include <utility>
+
+#include "admin-service/calls/lookup.h"
+#include "admin-service/calls/paging.h"
+#include "admin-service/catalog/namespaces.h"
+#include "admin-service/catalog/records.h"
+#include "admin-service/workloads/sight.h"
+#include "common/model/limits.h"
+#include "common/status/error.h"
+#include "common/status/quote.h"
+
+namespace serin::admin::workloads {
+namespace {
+
+constexpr absl::string_view kSelectWorkloads = R"sql(
+  SELECT w.id, w.binding_id, w.intent, w.sight, b.binding, b.environment_id,
+    b.name_key || ' ' || w.name_key AS cursor
+  FROM workloads w JOIN bindings b ON b.id = w.binding_id )sql";
+
+absl::StatusOr<WorkloadRecord> WorkloadIn(const db::Row& row) {
+  WorkloadRecord record{row.Int("id"), row.Int("binding_id"), row.Int("environment_id")};
+  Blueprint& blueprint = record.blueprint;
+  if (!blueprint.intent.ParseFromString(row.Bytes("intent")) ||
+      !blueprint.binding.ParseFromString(row.Bytes("binding")) ||
+      !record.sight.ParseFromString(row.Bytes("sight"))) {
+    return absl::DataLossError("a workload's record is damaged");
+  }
+  ASSIGN_OR_RETURN(blueprint.name, ResourceName::Parse(blueprint.intent.name()));
+  CatchUp(blueprint, record.sight);
+  return record;
+}
+
+absl::Status WhyNoWorkload(db::Transaction& tx, const ResourceName& name) {
+  const ResourceName parent = name.AppEnvironment();
+  RETURN_IF_ERROR(CheckParentExists(tx, parent));
+  ASSIGN_OR_RETURN(const std::vector<std::string> ids, ListWorkloadIds(tx, name));
+  if (ids.empty()) return Error(reasons::kNotFound, parent.target(), " has no workload");
+  if (name.workload.empty()) {
+    return Error(reasons::kInvalidName, parent.target(), " has the workloads ", QuoteSome(ids),
+                 "; name one");
+  }
+  return Error(reasons::kNotFound, NotFound(name).message(), ", only ", QuoteSome(ids));
+}
+
+absl::StatusOr<WorkloadRecord> SelectWorkload(db::Transaction& tx, const ResourceName& name,
+                                              absl::string_view locking) {
+  const std::string sql = absl::StrCat(
+      kSelectWorkloads, "WHERE b.name_key = $1 AND $2 IN ('', w.name_key) LIMIT 2 ", locking);
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query(sql, {name.AppEnvironment().key(), name.workload.key()}));
+  if (rows.size() != 1) return WhyNoWorkload(tx, name);
+  return WorkloadIn(rows.front());
+}
+
+// Apps may share a Kubernetes namespace, and `shop-v2` is also a name of the workload `shop`.
+absl::Status CheckNamesAreFree(db::Transaction& tx, const Blueprint& blueprint) {
+  constexpr absl::string_view kTakeTurn =
+      "SELECT pg_advisory_xact_lock(hashtext('serin workload names'), hashtext($1))";
+  constexpr absl::string_view kSql = R"sql(
+    SELECT w.name_key FROM workloads w JOIN bindings b ON b.id = w.binding_id
+    WHERE b.cluster = $1 AND b.namespace = $2
+      AND (starts_with(w.name_key, $3) OR starts_with($3, w.name_key)))sql";
+  const v1::Binding& binding = blueprint.binding;
+  RETURN_IF_ERROR(tx.Execute(kTakeTurn, {binding.namespace_()}));
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query(kSql, {binding.cluster(), binding.namespace_(), blueprint.id()}));
+  for (const db::Row& row : rows) {
+    const std::string other = row.Text("name_key");
+    if (IsDeploymentNameOf(other, blueprint.id()) || IsDeploymentNameOf(blueprint.id(), other)) {
+      return Error(reasons::kAlreadyExists, "the Kubernetes namespace ", binding.namespace_(),
+                   " has a workload ", other, ", whose names would clash; choose another name");
+    }
+  }
+  return absl::OkStatus();
+}
+
+// $2 to $5 of the statements that write an intent.
+std::vector<db::Param> WithIntentColumns(int64_t first, const Intent& intent) {
+  const absl::StatusOr<ResourceName> branch = ResourceName::Parse(intent.canary().branch());
+  return {first, db::Bytes{intent.SerializeAsString()}, intent.generation(),
+          branch.ok() ? branch->Namespace().key() : "", intent.rollout()};
+}
+
+absl::Status InsertWorkload(db::Transaction& tx, WorkloadRecord& record) {
+  constexpr absl::string_view kSql = R"sql(
+    INSERT INTO workloads (binding_id, intent, generation, held_namespace, rollout, name_key)
+    VALUES ($1, $2, $3, $4, $5, $6) RETURNING id)sql";
+  RETURN_IF_ERROR(CheckNamesAreFree(tx, record.blueprint));
+  std::vector<db::Param> columns = WithIntentColumns(record.binding_id, record.blueprint.intent);
+  columns.emplace_back(record.blueprint.id());
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, columns));
+  record.id = rows.at(0).Int("id");
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::string>> ListWorkloadIds(db::Transaction& tx,
+                                                         const ResourceName& name) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT w.name_key FROM workloads w JOIN bindings b ON b.id = w.binding_id
+    WHERE b.name_key = $1 ORDER BY 1)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {name.AppEnvironment().key()}));
+  std::vector<std::string> ids;
+  for (const db::Row& row : rows) ids.push_back(row.Text("name_key"));
+  return ids;
+}
+
+absl::StatusOr<WorkloadRecord> FindWorkload(db::Transaction& tx, const ResourceName& name) {
+  return SelectWorkload(tx, name, "");
+}
+
+absl::StatusOr<WorkloadRecord> LockWorkload(Write& write, const ResourceName& name) {
+  ASSIGN_OR_RETURN(WorkloadRecord record,
+                   SelectWorkload(write.tx(), name, "FOR NO KEY UPDATE OF w"));
+  write.Concerns(record.blueprint.name);
+  return record;
+}
+
+absl::StatusOr<std::optional<WorkloadRecord>> FindWorkload(db::Transaction& tx, int64_t id) {
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query(absl::StrCat(kSelectWorkloads, "WHERE w.id = $1"), {id}));
+  if (rows.empty()) return std::nullopt;
+  return WorkloadIn(rows.front());
+}
+
+absl::StatusOr<std::vector<WorkloadRecord>> FindSteeredBy(db::Transaction& tx,
+                                                          const ResourceName& rollout) {
+  const std::string sql = absl::StrCat(kSelectWorkloads, "WHERE w.rollout = $1 ORDER BY cursor");
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {rollout.str()}));
+  std::vector<WorkloadRecord> records;
+  for (const db::Row& row : rows) {
+    ASSIGN_OR_RETURN(records.emplace_back(), WorkloadIn(row));
+  }
+  return records;
+}
+
+absl::StatusOr<std::string> ListWorkloadPage(db::Transaction& tx, const ResourceName& parent,
+                                             const v1::ListWorkloadsRequest& request,
+                                             absl::FunctionRef<bool(const WorkloadRecord&)> add) {
+  const std::string sql = absl::StrCat("SELECT * FROM (", kSelectWorkloads,
+                                       "WHERE starts_with(b.name_key || '/', $3 || '/')) listed"
+                                       " WHERE cursor > $1 ORDER BY cursor LIMIT $2");
+  RETURN_IF_ERROR(CheckParentExists(tx, parent));
+  absl::Status damage;
+  ASSIGN_OR_RETURN(std::string token,
+                   ListPage(tx, request, sql, {parent.key()}, [&](const db::Row& row) {
+                     const absl::StatusOr<WorkloadRecord> record = WorkloadIn(row);
+                     damage.Update(record.status());
+                     return record.ok() && add(*record);
+                   }));
+  RETURN_IF_ERROR(damage);
+  return token;
+}
+
+absl::Status SubmitChange(Write& write, WorkloadRecord& record) {
+  Intent& intent = record.blueprint.intent;
+  intent.set_generation(intent.generation() + 1);
+  *intent.mutable_actor() = IdentityOf(write.actor());
+  CatchUp(record.blueprint, record.sight);
+  write.Concerns(record.blueprint.name);
+  return record.id == 0 ? InsertWorkload(write.tx(), record) : SaveIntent(write.tx(), record);
+}
+
+absl::Status SaveIntent(db::Transaction& tx, const WorkloadRecord& record) {
+  constexpr absl::string_view kSql = R"sql(
+    UPDATE workloads SET intent = $2, generation = $3, held_namespace = $4, rollout = $5,
+      wake_time = now(), resting = false
+    WHERE id = $1)sql";
+  return tx.Execute(kSql, WithIntentColumns(record.id, record.blueprint.intent));
+}
+
+absl::Status RemoveWorkload(db::Transaction& tx, const WorkloadRecord& record) {
+  return tx.Execute("DELETE FROM workloads WHERE id = $1", {record.id});
+}
+
+absl::StatusOr<std::optional<PastRecord>> FindLatestPast(db::Transaction& tx, int64_t workload_id) {
+  constexpr absl::string_view kSql =
+      "SELECT id, version FROM workload_history WHERE workload_id = $1 ORDER BY id DESC LIMIT 1";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {workload_id}));
+  if (rows.empty()) return std::nullopt;
+  PastRecord record{.id = rows.front().Int("id")};
+  if (record.past.ParseFromString(rows.front().Bytes("version"))) return record;
+  return absl::DataLossError("a workload's history is damaged");
+}
+
+absl::Status AddPast(db::Transaction& tx, int64_t workload_id,
+                     const internal::v1::PastVersion& past) {
+  constexpr absl::string_view kSql = R"sql(
+    WITH oldest AS (
+      DELETE FROM workload_history WHERE id IN (
+        SELECT id FROM workload_history WHERE workload_id = $1 ORDER BY id DESC OFFSET $3)
+    )
+    INSERT INTO workload_history (workload_id, version) VALUES ($1, $2))sql";
+  return tx.Execute(
+      kSql, {workload_id, db::Bytes{past.SerializeAsString()}, limits::kWorkloadHistory - 1});
+}
+
+absl::Status RemovePast(db::Transaction& tx, int64_t id) {
+  return tx.Execute("DELETE FROM workload_history WHERE id = $1", {id});
+}
+
+absl::Status GuardCanaries(Write& write, const std::vector<ResourceName>& namespaces) {
+  std::vector<std::string> keys;
+  keys.reserve(namespaces.size());
+  for (const ResourceName& name : namespaces) keys.push_back(name.key());
+  const std::string sql = absl::StrCat(kSelectWorkloads, "WHERE held_namespace = ANY($1) LIMIT 1");
+  ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(sql, {keys}));
+  if (rows.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const WorkloadRecord record, WorkloadIn(rows.front()));
+  const Intent& intent = record.blueprint.intent;
+  ASSIGN_OR_RETURN(const ResourceName branch, ResourceName::Parse(intent.canary().branch()));
+  return HeldByCanary(branch.target(), intent.name());
+}
+
+}  // namespace serin::admin::workloads

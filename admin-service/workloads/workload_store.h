@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+
+#include "admin-service/calls/context.h"
+#include "admin-service/workloads/blueprint.h"
+
+namespace serin::admin::workloads {
+
+struct WorkloadRecord {
+  // 0 until it is stored.
+  int64_t id = 0;
+  int64_t binding_id = 0;
+  int64_t environment_id = 0;
+  Blueprint blueprint;
+  // Caught up with the blueprint.
+  Sight sight;
+};
+
+// Of the app and environment in `name`, in order.
+absl::StatusOr<std::vector<std::string>> ListWorkloadIds(db::Transaction& tx,
+                                                         const ResourceName& name);
+
+// An app's environment stands for its only workload. Take a workload's lock after its rollout's,
+// and before a namespace's.
+absl::StatusOr<WorkloadRecord> FindWorkload(db::Transaction& tx, const ResourceName& name);
+absl::StatusOr<WorkloadRecord> LockWorkload(Write& write, const ResourceName& name);
+// Unset if it has been deleted.
+absl::StatusOr<std::optional<WorkloadRecord>> FindWorkload(db::Transaction& tx, int64_t id);
+// Those that the rollout was the last to steer.
+absl::StatusOr<std::vector<WorkloadRecord>> FindSteeredBy(db::Transaction& tx,
+                                                          const ResourceName& rollout);
+// Offers `add` the workloads within `parent`, as ListPage does.
+absl::StatusOr<std::string> ListWorkloadPage(db::Transaction& tx, const ResourceName& parent,
+                                             const v1::ListWorkloadsRequest& request,
+                                             absl::FunctionRef<bool(const WorkloadRecord&)> add);
+
+// Stores the intent as the writer's change, which the reconciler takes up at once. A new workload's
+// names must be free in its Kubernetes namespace.
+absl::Status SubmitChange(Write& write, WorkloadRecord& record);
+// Stores the intent of a locked workload whose change has ended.
+absl::Status SaveIntent(db::Transaction& tx, const WorkloadRecord& record);
+absl::Status RemoveWorkload(db::Transaction& tx, const WorkloadRecord& record);
+
+struct PastRecord {
+  int64_t id = 0;
+  internal::v1::PastVersion past;
+};
+
+absl::StatusOr<std::optional<PastRecord>> FindLatestPast(db::Transaction& tx, int64_t workload_id);
+absl::Status AddPast(db::Transaction& tx, int64_t workload_id,
+                     const internal::v1::PastVersion& past);
+absl::Status RemovePast(db::Transaction& tx, int64_t id);
+
+// A RemovalGuard: refuses while a canary goes with a branch of any of `namespaces`.
+absl::Status GuardCanaries(Write& write, const std::vector<ResourceName>& namespaces);
+
+}  // namespace serin::admin::workloads

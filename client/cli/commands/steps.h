@@ -1,0 +1,13 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+
+#include "client/cli/framework/command.h"
+#include "serin/v1/rollouts.pb.h"
+
+namespace serin::cli {
+
+// From --steps, --bake, --timeout, --gate, --liveness-only, --message and --force.
+absl::StatusOr<v1::Steps> StepsOf(const Arguments& args);
+
+}  // namespace serin::cli

@@ -1,0 +1,7 @@
+# Tests of workloads and canaries, against a real Kubernetes API server.
+serin_tests(serin-workloads-tests
+  serin_admin_kubernetes
+  serin_client
+  serin_test_support
+)
+add_dependencies(serin-workloads-tests serin serin-admin serin-config serin-portal)
