@@ -23,9 +23,11 @@ using Route = v1::GatewayRoute;
 
 inline constexpr const char* kMeshGateway = "mesh";
 inline constexpr const char* kVersionLabel = "version";
+// What the name of every subset of Serin's begins with.
+inline constexpr const char* kSubsetPrefix = "subset-v";
 
 inline std::string VersionName(int64_t iteration) { return absl::StrCat("v", iteration); }
-inline std::string SubsetName(int64_t iteration) { return "subset-" + VersionName(iteration); }
+inline std::string SubsetName(int64_t iteration) { return absl::StrCat(kSubsetPrefix, iteration); }
 
 // What is wanted of a workload and where, and the names that follow from that.
 struct Blueprint {

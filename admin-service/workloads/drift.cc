@@ -109,6 +109,10 @@ std::vector<std::string> WarningsIn(const Situation& situation) {
                          " comes first, and takes all the workload's requests");
     }
   }
+  if (const std::vector<std::string>& pods = situation.scene().lookalikes; !pods.empty()) {
+    warnings.push_back("other pods have the workload's labels, and so get its traffic: " +
+                       QuoteSome(pods));
+  }
   for (const std::string& stray : situation.scene().strays) {
     warnings.push_back("Deployment " + stray +
                        " has the workload's label, but is no version of it");

@@ -18,6 +18,7 @@ std::string BreachOf(const WorkloadRecord& record, const v1::Workload::Version& 
   if (record.blueprint.intent.interrupted()) {
     return "the canary of " + record.blueprint.id() + " was retracted by hand";
   }
+  if (seen.altered()) return "the pod template of " + watched.deployment() + " has been changed";
   if (seen.was_down() || (record.sight.settled() && watched.ready_replicas() == 0)) {
     return watched.deployment() + " was left without a ready pod";
   }

@@ -187,6 +187,14 @@ absl::StatusOr<ManifestFile> ReadManifest(const std::string& text) {
     if (!replicas.is_number_integer()) return BadManifest("replicas must be a whole number");
     file.replicas = replicas.get<int64_t>();
   }
+  // The scheduler has filled it in, and it would put every replica on that node.
+  if (!At(deployment, "spec.template.metadata.uid").is_null()) {
+    file.manifest["spec"]["template"]["spec"].erase("nodeName");
+    file.warnings.emplace_back(
+        "this Pod was saved from a cluster, so it may have sidecars and volumes that were "
+        "injected; "
+        "its Deployment is the better source");
+  }
   if (!others.empty()) {
     file.warnings.push_back("only the pods are taken from the manifest, not " + QuoteSome(others));
   }

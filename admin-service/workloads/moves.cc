@@ -188,8 +188,15 @@ Needed Moves::Retire(const Version& version) const {
   const int64_t iteration = version.iteration();
   const std::string name = blueprint_.DeploymentName(iteration);
   const Json& deployment = scene_.DeploymentAt(iteration);
-  // Then it never ran, and whatever is under its names is not Serin's to touch.
-  if (!deployment.is_null() && !IsOwn(deployment, blueprint_)) return std::nullopt;
+  if (situation_.IsDisplaced(version)) {
+    const bool has_run =
+        &version == &blueprint_.stable() ? version.has_run() : sight_.canary().has_been_ready();
+    // Whatever is under the names of one that never ran is not Serin's to touch.
+    if (!has_run) return std::nullopt;
+    return Wait(absl::StrCat("Deployment ", name, " must go, but has been replaced by one that is ",
+                             "not this workload's; delete it, and stop whatever makes it"),
+                v1::Workload::TROUBLE_REFUSED);
+  }
 
   if (HasSubset(scene_.destination_rule, iteration)) {
     if (const std::string entry = ForeignRouteTo(situation_, version); !entry.empty()) {

@@ -38,11 +38,17 @@ void AddAll(Json& object, const char* field, const kube::Labels& entries) {
 
 // Serin's clients take a list of labels, and Apollo's only one.
 void SetLabelVariables(Json& container, const std::string& label) {
-  const std::string own = TextAt(ItemWith(container, "env", "name", "SERIN_LABEL"), "value");
+  Json given = ItemWith(container, "env", "name", "SERIN_LABEL");
+  std::string own = TextAt(given, "value");
   Json::array_t variables = ListAt(container, "env");
   std::erase_if(variables, [](const Json& variable) {
     return variable["name"] == "SERIN_LABEL" || variable["name"] == "APOLLO_LABEL";
   });
+  if (given.contains("valueFrom")) {
+    given["name"] = "SERIN_OWN_LABEL";
+    variables.push_back(given);
+    own = "$(SERIN_OWN_LABEL)";
+  }
   variables.push_back(
       {{"name", "SERIN_LABEL"}, {"value", own.empty() ? label : own + "," + label}});
   variables.push_back({{"name", "APOLLO_LABEL"}, {"value", label}});
@@ -60,6 +66,17 @@ Json TemplateFor(const Blueprint& blueprint, const Version& version, Json pod, c
     for (Json& container : pod["spec"][field]) SetLabelVariables(container, version.label());
   }
   return pod;
+}
+
+// The pods' port that a Service's port leads to, which it may give by name.
+int64_t TargetOf(const Json& port, const Json& manifest) {
+  const std::string name = TextAt(port, "targetPort");
+  if (name.empty()) return NumberAt(port, "targetPort");
+  for (const Json& container : ListAt(manifest, "spec.template.spec.containers")) {
+    const Json& named = ItemWith(container, "ports", "name", name);
+    if (!named.is_null()) return NumberAt(named, "containerPort");
+  }
+  return 0;
 }
 
 absl::Status CheckForeignService(const Blueprint& blueprint, const Json& live) {
@@ -152,12 +169,14 @@ absl::StatusOr<Json> ServiceFor(const Blueprint& blueprint, const Json& live) {
 int64_t ServicePortOf(const Blueprint& blueprint, const Json& service) {
   if (service.is_null() || IsOwn(service, blueprint)) return kServicePort;
   const Json::array_t& ports = ListAt(service, "spec.ports");
-  for (const char* field : {"targetPort", "port"}) {
-    for (const Json& port : ports) {
-      if (NumberAt(port, field) == blueprint.intent.port()) return NumberAt(port, "port");
-    }
+  const Json manifest = ManifestOf(blueprint.stable());
+  for (const Json& port : ports) {
+    if (TargetOf(port, manifest) == blueprint.intent.port()) return NumberAt(port, "port");
   }
-  // Its target may be a name.
+  // The workload's port may have been given as the Service's.
+  for (const Json& port : ports) {
+    if (NumberAt(port, "port") == blueprint.intent.port()) return NumberAt(port, "port");
+  }
   return ports.size() == 1 ? NumberAt(ports.front(), "port") : 0;
 }
 

@@ -56,7 +56,7 @@ class Planner {
       if (Needed step = moves_.AddSubset(*version)) return step;
     }
     const auto leads_nowhere = [&serving](const std::string& subset) {
-      return absl::StartsWith(subset, "subset-v") && !serving.contains(subset);
+      return absl::StartsWith(subset, kSubsetPrefix) && !serving.contains(subset);
     };
     const bool is_broken = std::ranges::any_of(situation_.traffic(), [&](const Traffic& traffic) {
       return std::ranges::any_of(traffic.subsets, leads_nowhere);
@@ -100,6 +100,9 @@ class Planner {
     if (!situation_.HasSplit(WantedSplit(blueprint_)) || !situation_.CanServe(canary_)) {
       if (Needed step = BringUpCanary()) return step;
     }
+    if (situation_.CanServe(stable_)) {
+      if (Needed step = RefuseAlteredCanary()) return step;
+    }
     if (Needed step = moves_.PointAutoscalerAt(canary_)) return step;
     return moves_.Retire(stable_);
   }
@@ -116,6 +119,8 @@ class Planner {
   }
 
   Needed Delete() const {
+    // Then its first release was refused, and all that has its names is somebody else's.
+    if (situation_.IsDisplaced(stable_) && !stable_.has_run()) return std::nullopt;
     for (const Route& route : blueprint_.intent.former_routes()) {
       if (Needed step = moves_.RemoveEntry(route)) return step;
     }
@@ -186,10 +191,20 @@ class Planner {
       if (!has_branch || news_.served) return deploy;
       return Wait("waiting for every config replica to serve the branch to " + canary_.label());
     }
+    if (Needed step = RefuseAlteredCanary()) return step;
     if (Needed step = moves_.GrowTo(canary_, size)) return step;
     if (Needed step = AwaitCanary(has_branch)) return step;
     if (Needed step = moves_.AddSubset(canary_)) return step;
     return moves_.RouteAs(wanted);
+  }
+
+  // Writing it again would restart pods that have traffic, and fight whatever has changed it.
+  Needed RefuseAlteredCanary() const {
+    if (!sight_.canary().altered()) return std::nullopt;
+    return Wait(absl::StrCat("the pod template of ", blueprint_.DeploymentName(canary_.iteration()),
+                             " has been changed, so it is not the canary that was started; undo "
+                             "that change, or retract it"),
+                Workload::TROUBLE_REFUSED);
   }
 
   Needed AwaitCanary(bool has_branch) const {

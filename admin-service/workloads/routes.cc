@@ -26,6 +26,8 @@ constexpr const char* kHeaderEntrySuffix = ".canary";
 std::string HeaderEntryName(const Blueprint& blueprint) {
   return blueprint.id() + kHeaderEntrySuffix;
 }
+// A route has no field to say who made it, so its VirtualService has this annotation if Serin did.
+std::string MadeMark(const Blueprint& blueprint) { return "routes.serin/" + blueprint.id(); }
 bool IsMesh(const Route& route) { return route.gateway() == kMeshGateway; }
 std::string PathOf(const Route& route) { return IsMesh(route) ? "/" : route.path(); }
 
@@ -142,7 +144,9 @@ absl::StatusOr<size_t> PlaceEntry(const Blueprint& blueprint, const Route& route
                                   int64_t service_port, Entries& entries) {
   const std::optional<size_t> found = FindEntry(blueprint, route, entries);
   if (!found) {
-    const Json destination{{"host", blueprint.host()}, {"port", {{"number", service_port}}}};
+    Json destination{{"host", blueprint.host()}};
+    // Without one, a call from the mesh keeps the port that it was made to.
+    if (!IsMesh(route)) destination["port"]["number"] = service_port;
     Json entry{{"name", blueprint.id()}, {"route", Json::array({{{"destination", destination}}})}};
     if (!IsMesh(route)) entry["match"] = MatchFor(route.path());
     return InsertEntry(route, std::move(entry), entries);
@@ -173,6 +177,15 @@ Json HeaderEntry(const Blueprint& blueprint, const std::string& header, Json ent
   if (ListAt(entry, "match").empty()) entry["match"] = Json::array({Json::object()});
   for (Json& match : entry["match"]) match["headers"][parts.first] = {{"exact", parts.second}};
   return entry;
+}
+
+// Leaves an entry that somebody else made leading to the Service as a whole.
+void HandBack(Json& entry) {
+  Json destination = ListAt(entry, "route").front();
+  if (!absl::StartsWith(TextAt(destination, "destination.subset"), kSubsetPrefix)) return;
+  destination["destination"].erase("subset");
+  destination.erase("weight");
+  entry["route"] = Json::array({destination});
 }
 
 bool Serves(const Blueprint& blueprint, const Route& route, const Json& service) {
@@ -245,6 +258,9 @@ absl::StatusOr<Json> WithEntry(const Blueprint& blueprint, const Route& route, c
   }
 
   Entries entries = EntriesWithoutHeaderRoute(blueprint, service);
+  if (!FindEntry(blueprint, route, entries)) {
+    service["metadata"]["annotations"][MadeMark(blueprint)] = "made";
+  }
   ASSIGN_OR_RETURN(const size_t place, PlaceEntry(blueprint, route, service_port, entries));
   Json& entry = entries[place];
   Json destinations;
@@ -265,19 +281,25 @@ absl::StatusOr<Json> WithEntry(const Blueprint& blueprint, const Route& route, c
 }
 
 Json WithoutEntry(const Blueprint& blueprint, const Route& route, const Json& live) {
+  if (live.is_null()) return live;
+  Json service = live;
   Entries entries = EntriesWithoutHeaderRoute(blueprint, live);
+  const bool has_other_kinds =
+      !ListAt(live, "spec.tls").empty() || !ListAt(live, "spec.tcp").empty();
+  const bool was_made = kube::LabelsAt(live, "metadata.annotations").contains(MadeMark(blueprint));
+  if (was_made) service["metadata"]["annotations"].erase(MadeMark(blueprint));
+
   const std::optional<size_t> place = FindEntry(blueprint, route, entries);
   if (place && LeadsOnlyToService(blueprint, entries[*place])) {
-    entries.erase(entries.begin() + static_cast<ptrdiff_t>(*place));
+    // Istio refuses a VirtualService without routes.
+    if (was_made && (entries.size() > 1 || has_other_kinds || IsSerins(live))) {
+      entries.erase(entries.begin() + static_cast<ptrdiff_t>(*place));
+    } else {
+      HandBack(entries[*place]);
+    }
   }
-  const bool is_bare =
-      entries.empty() && ListAt(live, "spec.tls").empty() && ListAt(live, "spec.tcp").empty();
-  if (entries.size() == ListAt(live, "spec.http").size()) {
-    return is_bare && IsSerins(live) ? Json() : live;
-  }
-  if (is_bare) return nullptr;
-  Json service = live;
-  service["spec"]["http"] = entries;
+  if (entries.empty() && !has_other_kinds && IsSerins(live)) return nullptr;
+  if (entries != ListAt(live, "spec.http")) service["spec"]["http"] = entries;
   return service;
 }
 

@@ -30,7 +30,8 @@ Split WantedSplit(const Blueprint& blueprint);
 // Nothing else in it changes. CLUSTER_REFUSED if the entry or its path is somebody else's.
 absl::StatusOr<Json> WithEntry(const Blueprint& blueprint, const Route& route, const Split& split,
                                int64_t service_port, const Json& live);
-// Null if no route would be left in it.
+// Removes an entry that Serin made, and only takes the subsets out of any other. Null if the
+// VirtualService is Serin's, and no route would be left in it.
 Json WithoutEntry(const Blueprint& blueprint, const Route& route, const Json& live);
 
 // What a VirtualService does with a workload's traffic. An empty subset is all of its pods.

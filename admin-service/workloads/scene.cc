@@ -35,6 +35,29 @@ absl::Status ObserveDeployments(kube::Api& api, const Blueprint& blueprint, Scen
   return absl::OkStatus();
 }
 
+// A Deployment names its ReplicaSets after itself and their template's hash.
+bool IsPodOf(const Json& pod, const std::string& deployment) {
+  return kube::TextAt(kube::ItemWith(pod, "metadata.ownerReferences", "kind", "ReplicaSet"),
+                      "name") ==
+         absl::StrCat(deployment, "-", kube::TextAt(pod, "metadata.labels.pod-template-hash"));
+}
+
+absl::Status ObservePods(kube::Api& api, const Blueprint& blueprint, Scene& scene) {
+  ASSIGN_OR_RETURN(const Json::array_t pods, api.List(Kind::kPod, blueprint.PodLabels()));
+  for (const Json& pod : pods) {
+    for (const Version* version : blueprint.versions()) {
+      const int64_t iteration = version->iteration();
+      if (kube::TextAt(pod, "metadata.labels.version") != VersionName(iteration)) continue;
+      if (IsPodOf(pod, blueprint.DeploymentName(iteration))) {
+        scene.pods.push_back(pod);
+      } else {
+        scene.lookalikes.push_back(kube::NameOf(pod));
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 const Json& Scene::DeploymentAt(int64_t iteration) const {
@@ -72,9 +95,7 @@ absl::StatusOr<Scene> Observe(kube::Api& api, const Blueprint& blueprint, bool w
   // Late, so that their readiness is fresh when a route is written; and before the pods, so that
   // none is missed when a Deployment is found to have gone.
   RETURN_IF_ERROR(ObserveDeployments(api, blueprint, scene));
-  if (with_pods) {
-    ASSIGN_OR_RETURN(scene.pods, api.List(Kind::kPod, blueprint.PodLabels()));
-  }
+  if (with_pods) RETURN_IF_ERROR(ObservePods(api, blueprint, scene));
   return scene;
 }
 

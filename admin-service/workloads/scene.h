@@ -27,7 +27,10 @@ struct Scene {
   // By name, for former routes too.
   std::map<std::string, Json> virtual_services;
   Json::array_t autoscalers;
+  // Those of the present versions' Deployments.
   Json::array_t pods;
+  // The names of other pods that have a present version's labels, and so are in its subset.
+  std::vector<std::string> lookalikes;
 };
 
 // Pods are many, and are not needed just to watch a stable workload.

@@ -92,7 +92,14 @@ void TakeIn(const Situation& situation, absl::Time now, Sight& sight) {
     }
   }
   sight.mutable_template_hashes()->swap(hashes);
-  if (blueprint.intent.has_canary()) TakeInCanary(situation, *sight.mutable_canary());
+  if (blueprint.intent.has_canary()) {
+    TakeInCanary(situation, *sight.mutable_canary());
+    const Json& deployment = situation.DeploymentOf(blueprint.canary());
+    const auto written = sight.template_hashes().find(blueprint.canary().uid());
+    sight.mutable_canary()->set_altered(IsWrittenFrom(deployment, blueprint.canary()) &&
+                                        written != sight.template_hashes().end() &&
+                                        written->second != TemplateHashOf(deployment));
+  }
 
   const std::vector<std::string> warnings = WarningsIn(situation);
   sight.mutable_warnings()->Assign(warnings.begin(), warnings.end());

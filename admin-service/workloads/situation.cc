@@ -29,6 +29,11 @@ const Json& Situation::DeploymentOf(const Version& version) const {
   return IsOwn(deployment, blueprint_) ? deployment : scene_.DeploymentAt(-1);
 }
 
+bool Situation::IsDisplaced(const Version& version) const {
+  const Json& deployment = scene_.DeploymentAt(version.iteration());
+  return !deployment.is_null() && !IsOwn(deployment, blueprint_);
+}
+
 bool Situation::CanServe(const Version& version) const {
   return HasSubset(scene_.destination_rule, version.iteration()) &&
          ReadyPods(DeploymentOf(version)) > 0;

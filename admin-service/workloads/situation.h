@@ -21,6 +21,8 @@ class Situation {
 
   // Null unless it is there, and is the workload's own.
   const Json& DeploymentOf(const Version& version) const;
+  // Whether a Deployment that is not the workload's has its name.
+  bool IsDisplaced(const Version& version) const;
   // Whether it has a subset and a ready pod.
   bool CanServe(const Version& version) const;
   // Whether one of the workload's own entries names its subset.

@@ -211,6 +211,14 @@ absl::StatusOr<Warnings> WishCanary(const v1::StartCanaryRequest& request,
   if (manifest.dump() == blueprint.stable().manifest() && request.branch().empty()) {
     warnings.emplace_back("the canary has the same pod template as the stable version");
   }
+  for (const Json& container : kube::ListAt(manifest, "spec.template.spec.containers")) {
+    if (!request.branch().empty() &&
+        !kube::ItemWith(container, "env", "name", "APOLLO_LABEL").is_null()) {
+      warnings.push_back(
+          absl::StrCat("container ", Quote(kube::TextAt(container, "name")),
+                       " loses its own APOLLO_LABEL: Apollo's clients have only one"));
+    }
+  }
   if (!intent.mesh()) {
     warnings.emplace_back(
         "the workload has no mesh route, so callers inside the cluster reach the new pods as soon "

@@ -11,6 +11,7 @@
 #include "admin-service/workloads/preview.h"
 #include "admin-service/workloads/sight.h"
 #include "common/status/error.h"
+#include "common/status/quote.h"
 
 namespace serin::admin::workloads {
 namespace {
@@ -101,7 +102,13 @@ absl::StatusOr<v1::WorkloadOutcome> DeployWorkload(Write& write,
   }
   RETURN_IF_ERROR(record.status());
   if (request.adopt()) RETURN_IF_ERROR(AdoptDeployment(write, request, lookout, *record));
-  ASSIGN_OR_RETURN(const Warnings warnings, Release(write, request, file, *record));
+  ASSIGN_OR_RETURN(const std::vector<std::string> present, ListWorkloadIds(write.tx(), name));
+  const bool is_another = record->id == 0 && !present.empty();
+  ASSIGN_OR_RETURN(Warnings warnings, Release(write, request, file, *record));
+  if (is_another) {
+    warnings.push_back(absl::StrCat("this adds the workload ", record->blueprint.id(), " beside ",
+                                    QuoteSome(present), ", so commands must now name one"));
+  }
   return OutcomeOf(write, *record, request.validate_only(), warnings);
 }
 

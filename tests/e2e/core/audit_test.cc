@@ -140,8 +140,8 @@ TEST_F(AuditTest, EveryMutationLeavesOneRowAndARefusalOrPreviewLeavesNothing) {
   for (const rpc::Method* method : rpc::MethodsIn(rpc::kManagementPackage)) {
     if (method->input_type()->FindFieldByName("validate_only") == nullptr) continue;
     // These take a cluster, so ClusterAccessTest has them.
-    const std::string& service = method->service()->name();
-    if (service == "WorkloadService" || service == "KubernetesService") continue;
+    const std::string& owner = method->service()->name();
+    if (owner == "WorkloadService" || owner == "KubernetesService") continue;
     EXPECT_TRUE(audited_.contains(method->full_name())) << "add a call of " << method->name();
   }
 }

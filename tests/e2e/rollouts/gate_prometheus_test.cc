@@ -109,7 +109,7 @@ TEST_F(PrometheusGateTest, AQueryThatCouldNeverFailIsRefusedOnCreation) {
               FailsWith(reasons::kInvalidQuery, "parse error"));
   EXPECT_THAT(TryQueryGate("range", "error_ratio[1m]"),
               FailsWith(reasons::kInvalidQuery, "rate()"));
-  EXPECT_THAT(TryQueryGate("placeholder", R"(up{ip="${canary}"})"),
+  EXPECT_THAT(TryQueryGate("placeholder", R"(up{ip="${canaries}"})"),
               FailsWith(reasons::kInvalidField, "on_branch"));
   EXPECT_THAT(TryQueryGate("unbounded", "error_ratio", ""),
               FailsWith(reasons::kInvalidField, "min or a max"));

@@ -43,6 +43,37 @@ TEST_F(PairingTest, RatifyPromotesOnlyAfterTheOldPodsHaveGone) {
   ExpectEachImageSawOnlyItsOwn("16");
 }
 
+TEST_F(PairingTest, AnOldDeploymentThatSomethingElseHasTakenOverHoldsUpThePromotion) {
+  Prepare("16");
+  Out(kStart + " --wait");
+  Patch("deployments/shop", R"({"metadata": {"annotations": {"serin/owner": null}}})");
+
+  EXPECT_THAT(Attempt("serin canary ratify shop/dev --wait").err,
+              HasSubstr("Deployment shop must go, but has been replaced"));
+  EXPECT_EQ(Served().at("pool"), "8");
+
+  Out("kubectl delete deployment shop");
+  AwaitStatus("State:      stable");
+  EXPECT_EQ(Served().at("pool"), "16");
+  ExpectEachImageSawOnlyItsOwn("16");
+}
+
+TEST_F(PairingTest, ThePodsKeepTheirOwnLabelsWhereThatIsPossible) {
+  Prepare("16");
+  WriteFile("pod.yaml", R"(
+containers:
+  - name: web
+    env:
+      - {name: SERIN_LABEL, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}
+      - {name: APOLLO_LABEL, value: blue})");
+
+  const Outcome outcome = Attempt(kStart + " -f pod.yaml --dry-run");
+
+  EXPECT_THAT(outcome.out,
+              AllOf(HasSubstr("name: SERIN_OWN_LABEL"), HasSubstr("$(SERIN_OWN_LABEL),shop-v1-")));
+  EXPECT_THAT(outcome.err, HasSubstr("loses its own APOLLO_LABEL"));
+}
+
 TEST_F(PairingTest, RetractClearsTheRuleOnlyAfterTheNewPodsHaveGone) {
   Prepare("16");
   Out(kStart + " --wait");

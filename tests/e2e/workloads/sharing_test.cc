@@ -206,6 +206,73 @@ TEST_F(SharingTest, AnAdoptedDeploymentIsIterationZeroAndItsAutoscalerFollows) {
   EXPECT_THAT(Out("serin canary status shop/dev"), Not(HasSubstr("Drift")));
 }
 
+TEST_F(SharingTest, ARouteThatWasThereBeforeIsHandedBackAndNeverDeleted) {
+  CreateLegacyApp();
+  const kube::Json routes = Object("virtualservices/public")["spec"];
+  const std::string release =
+      absl::StrCat("serin deploy shop/dev --virtual-service public --wait", kGateway);
+
+  EXPECT_THAT(Attempt(release + "--image shop:1 --port 8080").err, HasSubstr("adopt it"));
+  Out("serin workload delete shop/dev --wait");
+  EXPECT_THAT(TakeWrites(), IsEmpty());
+
+  for (const char* ending : {"deploy shop/dev --no-gateway", "workload delete shop/dev"}) {
+    Out(release + (NamesOf("destinationrules").empty() ? "--adopt" : ""));
+    EXPECT_NE(Object("virtualservices/public")["spec"], routes);
+    Out(absl::StrCat("serin ", ending, " --wait"));
+    EXPECT_EQ(Object("virtualservices/public")["spec"], routes) << ending;
+  }
+}
+
+TEST_F(SharingTest, AServiceWithSeveralNamedPortsKeepsThemApart) {
+  CreateLegacyApp();
+  Patch("services/shop", R"({"spec": {"ports": [{"name": "grpc", "port": 9090},
+                                                {"name": "web", "port": 81, "targetPort": "http"}]}})");
+
+  Out(absl::StrCat("serin deploy shop/dev --adopt --mesh --wait", kGateway));
+
+  const auto destination_in = [this](const char* object) {
+    return Object(object)["spec"]["http"][0]["route"][0]["destination"];
+  };
+  EXPECT_EQ(destination_in(kShared)["port"]["number"], 81);
+  EXPECT_FALSE(destination_in("virtualservices/shop").contains("port"));
+}
+
+TEST_F(SharingTest, OtherPodsWithItsLabelsAreNamedAndHoldNothingUp) {
+  ReleaseFirst();
+  Create(R"(
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: shop-worker}
+spec:
+  selector: {matchLabels: {role: worker}}
+  template:
+    metadata: {labels: {app: shop, version: v0, role: worker}}
+    spec: {containers: [{name: worker, image: worker}]}
+)");
+
+  Out("serin deploy shop/dev --canary --image shop:2 --wait");
+  AwaitStatus(R"(other pods have the workload's labels, and so get its traffic: "shop-worker-)");
+  Out("serin canary ratify shop/dev --wait");
+
+  EXPECT_THAT(NamesOf("deployments"), ElementsAre("shop-v1", "shop-worker"));
+}
+
+TEST_F(SharingTest, ACanaryThatWasChangedByHandGetsNoMoreTraffic) {
+  ReleaseFirst();
+  Out("serin deploy shop/dev --canary --image shop:2 --wait\n"
+      "kubectl set image deployment/shop-v1 shop=shop:hand");
+
+  for (const char* change : {"weight shop/dev 30", "ratify shop/dev"}) {
+    EXPECT_THAT(Attempt(absl::StrCat("serin canary ", change, " --wait")).err,
+                HasSubstr("it is not the canary that was started"));
+  }
+  EXPECT_EQ(SharesIn(), (Shares{{"subset-v0", 90}, {"subset-v1", 10}}));
+
+  Out("kubectl set image deployment/shop-v1 shop=shop:2");
+  EXPECT_THAT(AwaitStatus("State:      stable"), Not(HasSubstr("Drift")));
+}
+
 TEST_F(SharingTest, WhatCannotBeAdoptedIsLeftAlone) {
   const std::string adopt = "serin deploy shop/dev --adopt --port 80";
   EXPECT_THAT(Refusal(adopt), HasSubstr("there is none"));

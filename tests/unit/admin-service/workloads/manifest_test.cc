@@ -50,6 +50,14 @@ spec:
   EXPECT_EQ(file.manifest.at("spec").size(), 1);
 }
 
+TEST(ManifestTest, APodSavedFromAClusterLeavesItsNode) {
+  const ManifestFile file = Must(ReadManifest(
+      "{kind: Pod, metadata: {uid: a1}, spec: {nodeName: n1, containers: [{name: web}]}}"));
+
+  EXPECT_TRUE(kube::At(file.manifest, "spec.template.spec.nodeName").is_null());
+  EXPECT_THAT(file.warnings, ElementsAre(::testing::HasSubstr("saved from a cluster")));
+}
+
 TEST(ManifestTest, AMistakeIsNamed) {
   const std::string pod = absl::StrCat("spec: ", kPodSpec, "\n");
   const std::vector<std::pair<std::string, std::string>> mistakes{
