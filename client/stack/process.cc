@@ -152,7 +152,12 @@ std::optional<int> Process::WaitForExit(absl::Duration patience) {
 }
 
 void Process::Signal(int signal) {
-  if (id_ != 0 && !ExitCode()) kill(id_, signal);
+  if (id_ == 0 || ExitCode()) return;
+  kill(id_, signal);
+  if (signal != SIGSTOP) return;
+  // Until its last thread has stopped, the process could still answer a call.
+  siginfo_t ignored{};
+  waitid(P_PID, static_cast<id_t>(id_), &ignored, WSTOPPED | WEXITED | WNOWAIT);
 }
 
 void Process::Kill() {
