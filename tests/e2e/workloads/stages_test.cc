@@ -165,7 +165,7 @@ TEST_F(CanaryStagesTest, ARollbackOutlastsAnOutageOfTheApiServerAndKeepsTheRuleM
   EXPECT_EQ(PoolFor(Workload().canary().label()), "16");
 
   WriteKubeconfig();
-  AwaitRolloutShows("CANCELED (rolled back)");
+  AwaitRolloutShows("canceled (rolled back)");
   ExpectBackAtTheFirstRelease();
   ExpectEachImageSawOnlyItsOwn("16");
 }
