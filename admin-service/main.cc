@@ -7,12 +7,14 @@
 
 #include "admin-service/access/bootstrap.h"
 #include "admin-service/access/handlers.h"
+#include "admin-service/audit/handlers.h"
 #include "admin-service/branches/handlers.h"
 #include "admin-service/catalog/configured_environments.h"
 #include "admin-service/catalog/handlers.h"
 #include "admin-service/clients/handlers.h"
 #include "admin-service/drafts/handlers.h"
 #include "admin-service/endpoints/handlers.h"
+#include "admin-service/freezes/handlers.h"
 #include "admin-service/gates/handlers.h"
 #include "admin-service/guards/live_clients.h"
 #include "admin-service/guards/served_size.h"
@@ -22,9 +24,19 @@
 #include "admin-service/registry/handlers.h"
 #include "admin-service/registry/owners.h"
 #include "admin-service/releases/handlers.h"
+#include "admin-service/requests/handlers.h"
+#include "admin-service/requests/timekeeper.h"
 #include "admin-service/rollouts/engine.h"
 #include "admin-service/rollouts/handlers.h"
+#include "admin-service/schemas/conformance.h"
+#include "admin-service/schemas/handlers.h"
+#include "admin-service/search/handlers.h"
+#include "admin-service/secrets/handlers.h"
+#include "admin-service/secrets/mark_store.h"
+#include "admin-service/secrets/seal_store.h"
 #include "admin-service/stages/kinds.h"
+#include "admin-service/webhooks/courier.h"
+#include "admin-service/webhooks/handlers.h"
 #include "admin-service/workloads/handlers.h"
 #include "admin-service/workloads/reconciler.h"
 #include "admin-service/workloads/workload_store.h"
@@ -33,6 +45,7 @@
 #include "common/program/flags.h"
 #include "common/program/log.h"
 #include "common/program/service_main.h"
+#include "common/secrets/key_file.h"
 #include "common/service/serve.h"
 #include "common/status/error.h"
 
@@ -40,10 +53,11 @@ ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9060", "Where to listen for the 
 ABSL_FLAG(std::string, http_address, "127.0.0.1:8060", "Where to serve /healthz and /readyz");
 ABSL_FLAG(std::string, database_url, "", "PostgreSQL, as postgresql://user:password@host/name");
 ABSL_FLAG(int, database_connections, 16,
-          "The most connections to PostgreSQL for calls; rollouts and workloads take up to 9 more");
+          "The most connections to PostgreSQL for calls; background work takes up to 11 more");
 ABSL_FLAG(std::string, portal_credential_file, "", "File with the secret that the portal sends");
 ABSL_FLAG(std::string, config_credential_file, "",
           "File with the secret that config services send");
+ABSL_FLAG(std::string, secret_key_file, "", "File with the keys that encrypt secrets, one a line");
 ABSL_FLAG(std::string, bootstrap_token_file, "",
           "File with a token for the administrator `admin`, installed the first time it is seen");
 ABSL_FLAG(std::vector<std::string>, environments, {},
@@ -97,6 +111,7 @@ kube::Clusters::Settings ClusterSettings() {
 
 absl::Status SetUpDatabase(db::Transaction& tx) {
   RETURN_IF_ERROR(Migrate(tx));
+  RETURN_IF_ERROR(CheckSealingKey(tx));
   if (const std::string path = absl::GetFlag(FLAGS_bootstrap_token_file); !path.empty()) {
     ASSIGN_OR_RETURN(const std::string token, ReadSecretFile("bootstrap_token_file", path));
     RETURN_IF_ERROR(InstallBootstrapToken(tx, token));
@@ -114,18 +129,21 @@ absl::Status GuardRemoval(Write& write, const std::vector<ResourceName>& namespa
 }
 
 void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard& removal_guard,
-                 const StageRegistry& stages) {
+                 const Farewell& farewell, const StageRegistry& stages) {
   AddUserHandlers(router);
   AddTokenHandlers(router);
   AddGrantHandlers(router);
+  AddGroupHandlers(router);
   AddEnvironmentHandlers(router);
-  AddAppHandlers(router, removal_guard);
+  AddAppHandlers(router, removal_guard, farewell);
   AddClusterHandlers(router, removal_guard);
   AddDefinitionHandlers(router, removal_guard);
   AddNamespaceHandlers(router, removal_guard);
   AddKeyHandlers(router);
   AddDraftHandlers(router);
-  AddPublishHandlers(router, publisher);
+  AddPublishHandler(router, publisher);
+  AddRollbackHandler(router, publisher);
+  AddCopyHandler(router);
   AddHistoryHandlers(router);
   AddResolveHandler(router);
   AddBranchHandlers(router, publisher);
@@ -136,12 +154,20 @@ void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard&
   AddGateHandlers(router);
   AddPipelineHandlers(router, stages);
   AddRolloutHandlers(router, stages);
+  AddFreezeHandlers(router);
+  AddSchemaHandlers(router);
+  AddSecretHandlers(router);
+  AddSearchHandler(router);
+  AddKeyHistoryHandler(router);
+  AddAuditHandlers(router);
+  AddWebhookHandlers(router);
 }
 
 absl::Status RunService() {
-  const Publisher publisher({GuardServedSize});
+  const Publisher publisher({GuardServedSize, GuardSchema, GuardAgainstDrasticChange});
   ASSIGN_OR_RETURN(const StageRegistry stages, StageRegistry::Of(AllStageKinds(publisher)));
   ASSIGN_OR_RETURN(const ServiceCredentials credentials, ReadCredentials());
+  RETURN_IF_ERROR(secrets::UseKeyFile(absl::GetFlag(FLAGS_secret_key_file)));
   ASSIGN_OR_RETURN(const OwnerOptions owner_options, ReadOwnerOptions());
   const kube::Clusters clusters(ClusterSettings());
   RETURN_IF_ERROR(Prefixed("--kubeconfig", clusters.List().status()));
@@ -159,19 +185,25 @@ absl::Status RunService() {
   }
 
   const RemovalGuard removal_guard = GuardRemoval;
+  const Farewell farewell = StopSharingWith;
   Owners owners(pool, owner_options, credentials.config);
   const workloads::Lookout lookout(clusters);
   Router router(pool, credentials);
   router.Add(&Owners::Report, owners);
-  AddHandlers(router, publisher, removal_guard, stages);
+  AddHandlers(router, publisher, removal_guard, farewell, stages);
   workloads::AddBindingHandlers(router, clusters);
   workloads::AddWorkloadHandlers(router, publisher, lookout);
+  const Performer performer(router, publisher);
+  AddOpeningHandler(router, performer);
+  AddReviewHandlers(router, performer);
   rpc::Server server;
   RETURN_IF_ERROR(router.AttachTo(server));
   // The address is for whoever reads the leases; the rest tells this process from the last one.
   const Engine engine(absl::GetFlag(FLAGS_database_url), stages,
                       absl::GetFlag(FLAGS_grpc_address) + "/" + owner_options.self.id);
   const workloads::Reconciler reconciler(absl::GetFlag(FLAGS_database_url), publisher, lookout);
+  const Timekeeper timekeeper(absl::GetFlag(FLAGS_database_url), performer);
+  const Courier courier(absl::GetFlag(FLAGS_database_url));
   const auto reach_database = [&pool] {
     return pool.Transact(db::Access::kSnapshot, absl::Now() + absl::Seconds(5),
                          [](db::Transaction& tx) { return tx.Execute("SELECT 1", {}); });

@@ -12,5 +12,7 @@ find_package(utf8cpp CONFIG REQUIRED)
 find_package(EXPAT REQUIRED)
 find_package(CURL REQUIRED)
 pkg_check_modules(pqxx REQUIRED IMPORTED_TARGET libpqxx libpq)
+# Not as `re2`: with re2_FOUND in the cache, gRPC would not look for its own target.
+pkg_check_modules(regex REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)

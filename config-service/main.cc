@@ -10,6 +10,7 @@
 #include "common/program/flags.h"
 #include "common/program/service_main.h"
 #include "common/rpc/internal_headers.h"
+#include "common/secrets/key_file.h"
 #include "common/service/serve.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -30,6 +31,7 @@ ABSL_FLAG(std::string, admin_address, "127.0.0.1:9060",
           "The admin service's gRPC address, for reporting clients and instances");
 ABSL_FLAG(std::string, admin_credential_file, "",
           "File with the secret that the admin service knows this service by");
+ABSL_FLAG(std::string, secret_key_file, "", "File with the keys that decrypt secrets, one a line");
 ABSL_FLAG(std::string, portal_address, "127.0.0.1:9070",
           "The portal's gRPC address, for operators' changes that come through Nacos's API");
 ABSL_FLAG(std::string, advertise_grpc_address, "",
@@ -112,6 +114,7 @@ absl::Status Run() {
   ASSIGN_OR_RETURN(
       const std::string credential,
       ReadSecretFile("admin_credential_file", absl::GetFlag(FLAGS_admin_credential_file)));
+  RETURN_IF_ERROR(secrets::UseKeyFile(absl::GetFlag(FLAGS_secret_key_file)));
 
   const rpc::Channel admin(absl::GetFlag(FLAGS_admin_address),
                            {{rpc::kServiceCredentialHeader, credential}});

@@ -6,12 +6,12 @@ install_build_packages() {
     protobuf-compiler protobuf-compiler-grpc \
     libabsl-dev libboost1.81-dev libcli11-dev libexpat1-dev libgoogle-glog-dev libgrpc++-dev \
     libpq-dev libpqxx-dev libprotobuf-dev libsodium-dev libutfcpp-dev libyaml-dev \
-    libboost-url1.81-dev libcurl4-openssl-dev libssl-dev nlohmann-json3-dev
+    libboost-url1.81-dev libcurl4-openssl-dev libre2-dev libssl-dev nlohmann-json3-dev
 }
 
 install_test_packages() {
   install_missing curl jq libgmock-dev libgtest-dev librapidcheck-dev openjdk-17-jdk-headless \
-    openssl
+    json-schema-test-suite openssl
   install_nginx
 }
 

@@ -12,6 +12,7 @@ readonly SUITES=(
   "clients serin-clients-tests:2"
   "rollouts serin-rollouts-tests:4"
   "registry serin-registry-tests:4"
+  "guards serin-guards-tests:3"
   "workloads serin-workloads-tests:3"
 )
 readonly TIME_LIMIT=${SERIN_TEST_TIME_LIMIT:-15m}

@@ -17,7 +17,8 @@ absl::Status InstallBootstrapToken(db::Transaction& tx, const std::string& secre
   RETURN_IF_ERROR(admin.status());
   admin->user.set_disabled(false);
   RETURN_IF_ERROR(SaveUser(write, *admin).status());
-  RETURN_IF_ERROR(InsertGrant(write, admin->id, {v1::ROLE_ADMINISTRATOR, Scope{}}));
+  RETURN_IF_ERROR(
+      InsertGrant(write, {{.user = admin->name}, admin->id}, {v1::ROLE_ADMINISTRATOR, Scope{}}));
 
   const absl::Status revoked = RevokeStoredToken(write, *admin, name.token);
   if (!absl::IsNotFound(revoked)) RETURN_IF_ERROR(revoked);

@@ -1,5 +1,6 @@
 #include "admin-service/access/caller_rights.h"
 
+#include "admin-service/access/role_store.h"
 #include "admin-service/access/token_store.h"
 #include "common/status/macros.h"
 
@@ -7,6 +8,15 @@ namespace serin::admin {
 
 absl::StatusOr<Rights> RightsOf(const Read& read) {
   ASSIGN_OR_RETURN(const v1::Caller caller, FindCaller(read.tx(), read.actor().token_id));
+  return Rights(caller);
+}
+
+absl::StatusOr<Rights> RightsOfUser(db::Transaction& tx, int64_t user_id) {
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query("SELECT name FROM users WHERE id = $1 AND NOT disabled", {user_id}));
+  v1::Caller caller;
+  if (!rows.empty()) caller.set_user(UserNamed(rows.front().Text("name")));
+  ASSIGN_OR_RETURN(*caller.mutable_roles(), GrantsOf(tx, user_id));
   return Rights(caller);
 }
 

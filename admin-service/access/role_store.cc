@@ -23,6 +23,10 @@ Scope ScopeIn(const db::Row& row) {
           Id(row.Text("namespace"))};
 }
 
+absl::string_view ColumnOf(const Grantee& grantee) {
+  return grantee.name.user.empty() ? "group_id" : "user_id";
+}
+
 std::string ScopeKey(const Scope& scope) { return absl::AsciiStrToLower(scope.target()); }
 
 absl::StatusOr<ScopedRoles> ReadRoles(db::Transaction& tx, absl::string_view table,
@@ -82,8 +86,9 @@ absl::Status InsertRole(Write& write, absl::string_view table, absl::string_view
 
 absl::StatusOr<RoleOnScope> RoleOnScope::From(v1::Role role, const std::string& scope) {
   if (role == v1::ROLE_UNSPECIFIED || !v1::Role_IsValid(role)) {
-    return Error(reasons::kInvalidField,
-                 "the role must be viewer, editor, releaser, owner or administrator");
+    return Error(
+        reasons::kInvalidField,
+        "the role must be viewer, editor, releaser, owner, revealer, responder or administrator");
   }
   ASSIGN_OR_RETURN(Scope parsed, Scope::Parse(scope));
   if (role == v1::ROLE_ADMINISTRATOR && parsed != Scope{}) {
@@ -94,43 +99,46 @@ absl::StatusOr<RoleOnScope> RoleOnScope::From(v1::Role role, const std::string& 
 }
 
 absl::StatusOr<ScopedRoles> GrantsOf(db::Transaction& tx, int64_t user_id) {
-  return ReadRoles(tx, "grants", "user_id", user_id);
+  return ReadRoles(tx, "held_grants", "user_id", user_id);
 }
 
 absl::StatusOr<ScopedRoles> LimitsOf(db::Transaction& tx, int64_t token_id) {
   return ReadRoles(tx, "token_limits", "token_id", token_id);
 }
 
-absl::Status InsertGrant(Write& write, int64_t user_id, const RoleOnScope& grant) {
-  return InsertRole(write, "grants", "user_id", user_id, grant);
+absl::Status InsertGrant(Write& write, const Grantee& grantee, const RoleOnScope& grant) {
+  return InsertRole(write, "grants", ColumnOf(grantee), grantee.id, grant);
 }
 
 absl::Status InsertLimit(Write& write, int64_t token_id, const RoleOnScope& limit) {
   return InsertRole(write, "token_limits", "token_id", token_id, limit);
 }
 
-absl::StatusOr<bool> RemoveGrant(Write& write, int64_t user_id, const RoleOnScope& grant) {
-  constexpr absl::string_view kSql =
-      "DELETE FROM grants WHERE user_id = $1 AND role = $2 AND scope_key = $3 RETURNING true";
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   write.tx().Query(kSql, {user_id, RoleName(grant.role), ScopeKey(grant.scope)}));
+absl::StatusOr<bool> RemoveGrant(Write& write, const Grantee& grantee, const RoleOnScope& grant) {
+  const std::string sql = absl::StrCat("DELETE FROM grants WHERE ", ColumnOf(grantee),
+                                       " = $1 AND role = $2 AND scope_key = $3 RETURNING true");
+  ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(sql, {grantee.id, RoleName(grant.role),
+                                                               ScopeKey(grant.scope)}));
   return !rows.empty();
 }
 
 absl::StatusOr<v1::ListGrantsResponse> ListGrantPage(
     db::Transaction& tx, const v1::ListGrantsRequest& request,
-    absl::FunctionRef<bool(const Id& grantee, const Scope& scope)> wanted) {
+    absl::FunctionRef<bool(const ResourceName& grantee, const Scope& scope)> wanted) {
   const std::string sql =
-      absl::StrCat("SELECT g.*, u.name AS grantee, g.id AS cursor FROM (", SelectRoles("grants"),
-                   ") g JOIN users u ON u.id = g.user_id"
+      absl::StrCat("SELECT g.*, u.name AS user_name, ug.name AS group_name, g.id AS cursor FROM (",
+                   SelectRoles("grants"),
+                   ") g LEFT JOIN users u ON u.id = g.user_id"
+                   " LEFT JOIN user_groups ug ON ug.id = g.group_id"
                    " WHERE g.id > ('0' || $1)::bigint ORDER BY cursor LIMIT $2");
   v1::ListGrantsResponse page;
   const auto add = [&](const db::Row& row) {
-    const Id grantee(row.Text("grantee"));
+    const ResourceName grantee{.group = Id(row.Text("group_name")),
+                               .user = Id(row.Text("user_name"))};
     const Scope scope = ScopeIn(row);
     if (!wanted(grantee, scope)) return false;
     v1::Grant& grant = *page.add_grants();
-    grant.set_grantee(ResourceName{.user = grantee}.str());
+    grant.set_grantee(grantee.str());
     grant.set_role(RoleNamed(row.Text("role")));
     grant.set_scope(scope.str());
     return true;

@@ -23,17 +23,24 @@ struct RoleOnScope {
   Scope scope;
 };
 
+// A user or a group.
+struct Grantee {
+  ResourceName name;
+  int64_t id = 0;
+};
+
+// Those of the user's groups too.
 absl::StatusOr<ScopedRoles> GrantsOf(db::Transaction& tx, int64_t user_id);
 absl::StatusOr<ScopedRoles> LimitsOf(db::Transaction& tx, int64_t token_id);
 
 // NOT_FOUND if the scope names something that does not exist. A repeat changes nothing.
-absl::Status InsertGrant(Write& write, int64_t user_id, const RoleOnScope& grant);
+absl::Status InsertGrant(Write& write, const Grantee& grantee, const RoleOnScope& grant);
 absl::Status InsertLimit(Write& write, int64_t token_id, const RoleOnScope& limit);
 // Whether there was such a grant.
-absl::StatusOr<bool> RemoveGrant(Write& write, int64_t user_id, const RoleOnScope& grant);
+absl::StatusOr<bool> RemoveGrant(Write& write, const Grantee& grantee, const RoleOnScope& grant);
 
 absl::StatusOr<v1::ListGrantsResponse> ListGrantPage(
     db::Transaction& tx, const v1::ListGrantsRequest& request,
-    absl::FunctionRef<bool(const Id& grantee, const Scope& scope)> wanted);
+    absl::FunctionRef<bool(const ResourceName& grantee, const Scope& scope)> wanted);
 
 }  // namespace serin::admin

@@ -46,7 +46,7 @@ absl::Status LockUsers(Write& write) {
 
 absl::Status CheckAnAdministratorRemains(Write& write) {
   constexpr absl::string_view kSql = R"sql(
-    SELECT true FROM grants g JOIN users u ON u.id = g.user_id
+    SELECT true FROM held_grants g JOIN users u ON u.id = g.user_id
     WHERE g.role = 'administrator' AND NOT u.disabled LIMIT 1)sql";
   ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(kSql, {}));
   if (!rows.empty()) return absl::OkStatus();

@@ -1,7 +1,9 @@
 #include "admin-service/branches/change_rules.h"
 
 #include "admin-service/branches/branch_store.h"
+#include "admin-service/branches/narrowing.h"
 #include "admin-service/releases/announce.h"
+#include "admin-service/schemas/conformance.h"
 #include "common/resolution/rules.h"
 #include "common/status/macros.h"
 
@@ -10,6 +12,12 @@ namespace serin::admin {
 absl::Status ChangeRules(Write& write, const Namespace& branch,
                          const google::protobuf::RepeatedPtrField<v1::Rule>& rules) {
   RETURN_IF_ERROR(Rules::Compile(rules, /*salt=*/"").status());
+  ASSIGN_OR_RETURN(const v1::Branch before, LoadBranch(write.tx(), branch));
+  if (!write.retreating() && !PicksNoMore(rules, before.rules())) {
+    // A rollback, which no schema stops, may have left the branch in breach of one.
+    RETURN_IF_ERROR(CheckPublishedFitsSchema(write.tx(), branch));
+    write.Affects({Effect::Kind::kWidening, branch.name, "give it more clients", branch.name});
+  }
   RETURN_IF_ERROR(SaveRules(write, branch, rules));
   return Announce(write, branch).status();
 }

@@ -1,13 +1,14 @@
 #include "admin-service/branches/fitness.h"
 
 #include "admin-service/drafts/draft_store.h"
+#include "admin-service/schemas/conformance.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
 
 namespace serin::admin {
 
-absl::StatusOr<std::vector<std::string>> CheckFitToRollOut(db::Transaction& tx,
-                                                           const Namespace& branch) {
+absl::StatusOr<std::vector<std::string>> CheckFitToRollOut(Write& write, const Namespace& branch) {
+  db::Transaction& tx = write.tx();
   if (branch.current_release == 0) {
     return Error(
         reasons::kNothingToRollOut, "branch ", branch.name.target(),
@@ -17,6 +18,7 @@ absl::StatusOr<std::vector<std::string>> CheckFitToRollOut(db::Transaction& tx,
     return Error(reasons::kNothingToRollOut, branch.root().name.target(),
                  " has no release for clients to go back to; publish it first");
   }
+  if (!write.retreating()) RETURN_IF_ERROR(CheckPublishedFitsSchema(tx, branch));
   ASSIGN_OR_RETURN(const Draft draft, LoadDraft(tx, branch));
   ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, branch));
   std::vector<std::string> warnings;

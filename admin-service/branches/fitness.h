@@ -11,7 +11,6 @@ namespace serin::admin {
 
 // NOTHING_TO_ROLL_OUT unless the branch has a release to try, and its parent one to go back to.
 // Returns warnings.
-absl::StatusOr<std::vector<std::string>> CheckFitToRollOut(db::Transaction& tx,
-                                                           const Namespace& branch);
+absl::StatusOr<std::vector<std::string>> CheckFitToRollOut(Write& write, const Namespace& branch);
 
 }  // namespace serin::admin

@@ -113,13 +113,15 @@ absl::StatusOr<v1::ReleaseOutcome> UndoPromotion(Write& write, const Publisher& 
   outcome.set_unchanged(Compare(now.entries(), undone.draft.entries()).empty());
   if (!outcome.unchanged()) {
     const bool is_latest = parent.current_release == promotion;
-    ASSIGN_OR_RETURN(outcome, publisher.Release(write, parent, released,
-                                                {.kind = v1::Release::KIND_ROLLBACK,
-                                                 .entries = undone.draft.entries(),
-                                                 .message = message,
-                                                 .source = is_latest ? earlier.release.name() : "",
-                                                 .undo_to = is_latest ? earlier.undo_to
-                                                                      : parent.current_release}));
+    ASSIGN_OR_RETURN(
+        outcome, publisher.Release(write, parent, released,
+                                   {.kind = v1::Release::KIND_ROLLBACK,
+                                    .entries = undone.draft.entries(),
+                                    .message = message,
+                                    .source = is_latest ? earlier.release.name() : "",
+                                    .undo_to = is_latest ? earlier.undo_to : parent.current_release,
+                                    .force = true,
+                                    .is_revert = true}));
     RETURN_IF_ERROR(CarryIntoDraft(write, parent, now, undone.draft, outcome));
   }
   if (!undone.kept_edits.empty()) {

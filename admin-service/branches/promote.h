@@ -17,8 +17,8 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
 // PROMOTE_CONFLICT if promoting would undo something that the parent has published meanwhile.
 absl::Status CheckPromoteConflicts(db::Transaction& tx, const Namespace& branch);
 
-// Takes what release `promotion` changed out of the locked `parent` again, and leaves alone
-// whatever has been published since. The parent had a release before that one.
+// Takes what release `promotion`, or any other, changed out of the locked `parent` again, and
+// leaves alone whatever has been published since. The parent had a release before that one.
 absl::StatusOr<v1::ReleaseOutcome> UndoPromotion(Write& write, const Publisher& publisher,
                                                  Namespace& parent, int64_t promotion,
                                                  const std::string& message);

@@ -4,6 +4,8 @@
 
 namespace serin::admin {
 
+std::string UserNamed(const std::string& id) { return ResourceName{.user = Id(id)}.str(); }
+
 internal::v1::Identity IdentityOf(const Actor& actor) {
   internal::v1::Identity identity;
   identity.set_user_id(actor.user_id);
@@ -18,10 +20,20 @@ Actor ActorOf(const internal::v1::Identity& identity) {
 }
 
 void Write::Replaced(const std::vector<Change>& changes) {
+  AuditRow& part = parts_.back();
   for (const Change& change : changes) {
-    if (change.before != nullptr) old_value_ids_.push_back(change.before->id);
-    if (change.after != nullptr) new_value_ids_.push_back(change.after->id);
+    if (change.before != nullptr) part.old_value_ids.push_back(change.before->id);
+    if (change.after != nullptr) part.new_value_ids.push_back(change.after->id);
   }
+}
+
+void Write::Reveals(std::string message) {
+  parts_.back().kind = v1::AuditEvent::KIND_REVEAL;
+  parts_.back().message = std::move(message);
+}
+
+void Write::Affects(Effect effect) {
+  if (!retreating_) effects_.push_back(std::move(effect));
 }
 
 void Write::Announce(int64_t environment_id, changelog::Entry entry) {
@@ -30,11 +42,13 @@ void Write::Announce(int64_t environment_id, changelog::Entry entry) {
 }
 
 absl::StatusOr<int64_t> Write::Finish(const std::string& request_json) {
-  constexpr absl::string_view kAudit = R"sql(
-    INSERT INTO audit_events (actor, token, method, resource, request, old_value_ids, new_value_ids)
-    VALUES ($1, $2, $3, $4, $5, $6, $7))sql";
-  RETURN_IF_ERROR(tx().Execute(kAudit, {actor().user, actor().token, method_, resource_,
-                                        request_json, old_value_ids_, new_value_ids_}));
+  RETURN_IF_ERROR(CheckClearance(tx(), effects_, warrant_.kind));
+  for (AuditRow& part : parts_) {
+    part.change_request = warrant_.change_request;
+    if (part.message.empty()) part.message = warrant_.reason;
+    if (warrant_.kind == Warrant::Kind::kEmergency) part.kind = v1::AuditEvent::KIND_EMERGENCY;
+    RETURN_IF_ERROR(AppendToAudit(tx(), IdentityOf(actor()), part, request_json));
+  }
   int64_t revision = 0;
   for (auto& [counter, by_key] : announced_) {
     std::vector<changelog::Entry> entries;

@@ -8,6 +8,8 @@
 
 #include "absl/status/statusor.h"
 
+#include "admin-service/calls/audit_log.h"
+#include "admin-service/calls/clearance.h"
 #include "common/changelog/log.h"
 #include "common/db/transaction.h"
 #include "common/model/content.h"
@@ -28,6 +30,9 @@ struct Actor {
   // The same for a workload whose canary is ending.
   std::string workload;
 };
+
+// "users/ada". Empty for the service itself.
+std::string UserNamed(const std::string& id);
 
 // For work that goes on after the call has returned.
 internal::v1::Identity IdentityOf(const Actor& actor);
@@ -59,26 +64,44 @@ class Write : public Read {
  public:
   // `method` and `resource` are for the audit row.
   Write(db::Transaction& tx, Actor actor, std::string method, std::string resource)
-      : Read(tx, std::move(actor)), method_(std::move(method)), resource_(std::move(resource)) {}
+      : Read(tx, std::move(actor)),
+        parts_{{.method = std::move(method), .resource = std::move(resource)}} {}
 
   // Names what the write is about more exactly than its request did.
-  void Concerns(const ResourceName& name) { resource_ = name.str(); }
+  void Concerns(const ResourceName& name) { parts_.back().resource = name.str(); }
   // Notes in the audit row which stored values were replaced by which.
   void Replaced(const std::vector<Change>& changes);
+  // Makes the audit row that of a secret's reveal.
+  void Reveals(std::string message);
+  // What follows gets an audit row of its own, since it is about another resource.
+  void BeginAnotherPart() {
+    parts_.push_back({.method = parts_.front().method, .resource = parts_.back().resource});
+  }
+  const std::vector<AuditRow>& parts() const { return parts_; }
+
+  // Declares a change to what clients get or run, which Finish holds to approvals and freezes.
+  void Affects(Effect effect);
+  const std::vector<Effect>& effects() const { return effects_; }
+  void set_warrant(Warrant warrant) { warrant_ = std::move(warrant); }
+  const Warrant& warrant() const { return warrant_; }
+  // All that follows only takes back a change, so no guard applies to it.
+  void Retreat() { retreating_ = true; }
+  bool retreating() const { return retreating_; }
 
   // Tells the environment's config replicas. A later entry for the same key replaces this one.
   void Announce(int64_t environment_id, changelog::Entry entry);
 
-  // Writes the audit row and then the log. Returns the last revision made, or 0 if there was none.
+  // Checks that its effects are cleared, and writes the audit rows and then the log. Returns the
+  // last revision made, or 0 if there was none.
   absl::StatusOr<int64_t> Finish(const std::string& request_json);
 
  private:
   using GroupAndKey = std::pair<std::string, std::string>;
 
-  std::string method_;
-  std::string resource_;
-  std::vector<int64_t> old_value_ids_;
-  std::vector<int64_t> new_value_ids_;
+  std::vector<AuditRow> parts_;
+  std::vector<Effect> effects_;
+  Warrant warrant_;
+  bool retreating_ = false;
   // Ordered, so that all writers lock the environments' counters in one order.
   std::map<std::pair<int64_t, changelog::Stream>, std::map<GroupAndKey, changelog::Entry>>
       announced_;

@@ -43,6 +43,14 @@ std::string Describe(const ResourceName& name) {
       return absl::StrCat("rollout ", name.rollout, " of ", app_env.target());
     case NameKind::kWorkload:
       return absl::StrCat("workload ", name.workload.str(), " of ", app_env.target());
+    case NameKind::kChangeRequest:
+      return absl::StrCat("change request ", name.request, " of ", name.app.str());
+    case NameKind::kFreeze:
+      return absl::StrCat("freeze ", name.freeze, " of ", name.env.str());
+    case NameKind::kWebhook:
+      return "webhook " + name.webhook.str();
+    case NameKind::kUserGroup:
+      return "group " + name.group.str();
     case NameKind::kEndpoint:
       return "endpoint " + name.endpoint.str();
     case NameKind::kService:
@@ -107,6 +115,10 @@ absl::Status NotFound(const ResourceName& name) {
 
 absl::Status AlreadyExists(const ResourceName& name) {
   return Error(reasons::kAlreadyExists, Describe(name), " already exists");
+}
+
+std::string TimeInWords(absl::Time time) {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", time, absl::UTCTimeZone());
 }
 
 google::protobuf::Timestamp ToTimestamp(absl::Time time) {

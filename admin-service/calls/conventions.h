@@ -32,5 +32,7 @@ absl::Status NotFound(const ResourceName& name);
 absl::Status AlreadyExists(const ResourceName& name);
 
 google::protobuf::Timestamp ToTimestamp(absl::Time time);
+// "2026-12-25T13:41:18Z".
+std::string TimeInWords(absl::Time time);
 
 }  // namespace serin::admin

@@ -7,6 +7,7 @@
 #include "google/protobuf/util/json_util.h"
 
 #include "admin-service/calls/request_log.h"
+#include "common/crypto/crypto.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
 
@@ -38,7 +39,18 @@ std::unique_ptr<rpc::Message> SafeToStore(const rpc::Message& message) {
   return copy;
 }
 
-// Fails on a value that its type does not allow, such as a time after the year 9999.
+// A preview is wanted most where the change cannot simply be made.
+absl::Status WarnOfClearance(const Write& write, rpc::Message& reply) {
+  absl::Status cleared = CheckClearance(write.tx(), write.effects(), write.warrant().kind);
+  if (!IsRefusal(cleared)) return cleared;
+  if (const auto* warnings = reply.GetDescriptor()->FindFieldByName("warnings")) {
+    reply.GetReflection()->AddString(&reply, warnings, std::string(cleared.message()));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
 absl::StatusOr<std::string> JsonForAudit(const rpc::Message& request) {
   std::string json;
   const auto status = google::protobuf::util::MessageToJsonString(*SafeToStore(request), &json);
@@ -46,19 +58,24 @@ absl::StatusOr<std::string> JsonForAudit(const rpc::Message& request) {
   return json;
 }
 
-}  // namespace
+void NoteRevision(int64_t revision, rpc::Message& reply) {
+  const auto* field = reply.GetDescriptor()->FindFieldByName("revision");
+  if (field != nullptr && revision != 0) reply.GetReflection()->SetInt64(&reply, field, revision);
+}
 
-Mutation::Mutation(const rpc::Method& method, Policy policy, Handler handler)
+Mutation::Mutation(const rpc::Method& method, Policy policy, Handler handler,
+                   std::string digest_key)
     : method_(&method),
       policy_(std::move(policy)),
       handler_(std::move(handler)),
+      digest_key_(std::move(digest_key)),
       request_id_(method.input_type()->FindFieldByName("request_id")),
-      validate_only_(method.input_type()->FindFieldByName("validate_only")),
-      revision_(method.output_type()->FindFieldByName("revision")) {}
+      validate_only_(method.input_type()->FindFieldByName("validate_only")) {}
 
-absl::StatusOr<Mutation> Mutation::Of(const rpc::Method& method, Handler handler) {
+absl::StatusOr<Mutation> Mutation::Of(const rpc::Method& method, Handler handler,
+                                      std::string digest_key) {
   ASSIGN_OR_RETURN(Policy policy, Policy::Of(method));
-  Mutation mutation(method, std::move(policy), std::move(handler));
+  Mutation mutation(method, std::move(policy), std::move(handler), std::move(digest_key));
   if (mutation.request_id_ == nullptr || mutation.validate_only_ == nullptr) {
     return absl::InternalError(method.full_name() + " needs request_id and validate_only fields");
   }
@@ -85,6 +102,7 @@ absl::StatusOr<std::string> Mutation::Run(db::Pool& pool, const Actor& actor,
 absl::StatusOr<std::string> Mutation::Validate(Write& write, const rpc::Message& request) const {
   const std::unique_ptr<rpc::Message> reply = rpc::NewMessage(*method_->output_type());
   RETURN_IF_ERROR(handler_(write, request, *reply));
+  RETURN_IF_ERROR(WarnOfClearance(write, *reply));
   ClearSensitiveFields(*reply);
   return reply->SerializeAsString();
 }
@@ -95,17 +113,16 @@ absl::StatusOr<std::string> Mutation::Apply(Write& write, const rpc::Message& re
                        request.GetReflection()->GetString(request, request_id_)};
   const bool repeatable = !key.request_id.empty();
   if (repeatable) {
-    ASSIGN_OR_RETURN(std::optional<std::string> earlier,
-                     ClaimRequest(write, key, request.SerializeAsString()));
+    ASSIGN_OR_RETURN(
+        std::optional<std::string> earlier,
+        ClaimRequest(write, key, crypto::HmacSha256(digest_key_, request.SerializeAsString())));
     if (earlier) return *std::move(earlier);
   }
 
   const std::unique_ptr<rpc::Message> reply = rpc::NewMessage(*method_->output_type());
   RETURN_IF_ERROR(handler_(write, request, *reply));
   ASSIGN_OR_RETURN(const int64_t revision, write.Finish(request_json));
-  if (revision_ != nullptr && revision != 0) {
-    reply->GetReflection()->SetInt64(reply.get(), revision_, revision);
-  }
+  NoteRevision(revision, *reply);
   if (repeatable)
     RETURN_IF_ERROR(RecordReply(write, key, SafeToStore(*reply)->SerializeAsString()));
   return reply->SerializeAsString();

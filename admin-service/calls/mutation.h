@@ -12,6 +12,13 @@
 
 namespace serin::admin {
 
+// Without its sensitive fields. Fails on a value that its type does not allow, such as a time after
+// the year 9999.
+absl::StatusOr<std::string> JsonForAudit(const rpc::Message& request);
+
+// Gives a reply that has a `revision` field the revision that was made, if one was.
+void NoteRevision(int64_t revision, rpc::Message& reply);
+
 // What all methods that write have in common: the transaction, `request_id`, `validate_only`, the
 // audit row and the change log.
 class Mutation {
@@ -19,16 +26,21 @@ class Mutation {
   using Handler = std::function<absl::Status(Write&, const rpc::Message&, rpc::Message& reply)>;
 
   // Fails if the method's request lacks the common fields.
-  static absl::StatusOr<Mutation> Of(const rpc::Method& method, Handler handler);
+  static absl::StatusOr<Mutation> Of(const rpc::Method& method, Handler handler,
+                                     std::string digest_key);
 
   // Returns the serialized reply. One with a `revision` field gets the revision that was made.
   absl::StatusOr<std::string> Run(db::Pool& pool, const Actor& actor, const rpc::Message& request,
                                   absl::Time deadline) const;
 
+  // For a call that was put off, and is made in a Write of its own.
+  const Handler& handler() const { return handler_; }
+  const Policy& policy() const { return policy_; }
+
  private:
   using Field = google::protobuf::FieldDescriptor;
 
-  Mutation(const rpc::Method& method, Policy policy, Handler handler);
+  Mutation(const rpc::Method& method, Policy policy, Handler handler, std::string digest_key);
   absl::StatusOr<std::string> Apply(Write& write, const rpc::Message& request,
                                     const std::string& request_json) const;
   absl::StatusOr<std::string> Validate(Write& write, const rpc::Message& request) const;
@@ -36,9 +48,10 @@ class Mutation {
   const rpc::Method* method_;
   Policy policy_;
   Handler handler_;
+  // Not in the database, or a dump would let one test guesses at a secret that a request held.
+  std::string digest_key_;
   const Field* request_id_;
   const Field* validate_only_;
-  const Field* revision_;
 };
 
 }  // namespace serin::admin

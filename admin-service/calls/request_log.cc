@@ -1,6 +1,5 @@
 #include "admin-service/calls/request_log.h"
 
-#include "common/crypto/crypto.h"
 #include "common/model/limits.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -9,7 +8,7 @@
 namespace serin::admin {
 
 absl::StatusOr<std::optional<std::string>> ClaimRequest(Write& write, const RequestKey& key,
-                                                        const std::string& request) {
+                                                        const std::string& digest) {
   RETURN_IF_ERROR(limits::CheckLength("request_id", key.request_id, limits::kTermBytes));
   // Each claim clears more expired rows than it adds, so the log needs no sweeper.
   constexpr absl::string_view kClaim = R"sql(
@@ -22,7 +21,6 @@ absl::StatusOr<std::optional<std::string>> ClaimRequest(Write& write, const Requ
     INSERT INTO request_log (user_id, method, request_id, request_sha256) VALUES ($1, $2, $3, $4)
     ON CONFLICT DO NOTHING RETURNING true)sql";
   const int64_t user_id = write.actor().user_id;
-  const std::string digest = crypto::Sha256(request);
   ASSIGN_OR_RETURN(
       const db::Rows claimed,
       write.tx().Query(kClaim, {user_id, key.method, key.request_id, db::Bytes{digest}}));

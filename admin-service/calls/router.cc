@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "absl/time/clock.h"
+
 #include "common/crypto/crypto.h"
 #include "common/program/log.h"
 #include "common/rpc/internal_headers.h"
@@ -63,7 +65,8 @@ absl::Status Router::Register(const Type& request, const Type& reply,
 absl::Status Router::Register(const Type& request, const Type& reply,
                               const Erased<Write>& handler) {
   ASSIGN_OR_RETURN(const rpc::Method* method, rpc::MethodTaking(request));
-  ASSIGN_OR_RETURN(const Mutation mutation, Mutation::Of(*method, handler));
+  ASSIGN_OR_RETURN(const Mutation mutation, Mutation::Of(*method, handler, credentials_.portal));
+  mutations_.emplace(method, mutation);
   return AddRoute(
       *method, reply,
       [this, mutation](const Actor& actor, const rpc::Message& message, absl::Time deadline) {
@@ -119,7 +122,26 @@ absl::StatusOr<Actor> Router::Admit(const rpc::Incoming& call) const {
 absl::StatusOr<std::string> Router::Dispatch(const rpc::Incoming& call) const {
   ASSIGN_OR_RETURN(const Actor actor, Admit(call));
   ASSIGN_OR_RETURN(const auto request, rpc::ParseRequest(call.method, call.request));
-  return routes_.at(&call.method)(actor, *request, call.deadline);
+  absl::StatusOr<std::string> reply = routes_.at(&call.method)(actor, *request, call.deadline);
+  if (IsRefusal(reply.status())) Audit(reply.status(), call.method, actor, *request);
+  return reply;
+}
+
+// In a transaction of its own, since the call's was rolled back, and not by the caller's deadline.
+void Router::Audit(const absl::Status& refusal, const rpc::Method& method, const Actor& actor,
+                   const rpc::Message& request) const {
+  internal::v1::RecordRefusalRequest record;
+  *record.mutable_identity() = IdentityOf(actor);
+  record.set_method(method.full_name());
+  if (const absl::StatusOr<Policy> policy = Policy::Of(method); policy.ok()) {
+    record.set_resource(policy->ResourceIn(request));
+  }
+  record.set_message(std::string(refusal.message()));
+  const absl::Status status =
+      pool_.Transact(db::Access::kWrite, absl::Now() + absl::Seconds(5),
+                     [&record](db::Transaction& tx) { return AuditRefusal(tx, record); });
+  LOG_IF(WARNING, !status.ok()) << "cannot audit a refusal of " << method.full_name() << " for "
+                                << actor.user << ": " << status.message();
 }
 
 }  // namespace serin::admin

@@ -58,6 +58,9 @@ class Router {
     mistakes_.Update(RegisterUnaudited(*Request::descriptor(), *Reply::descriptor(), route));
   }
 
+  // That of a method whose handler takes a Write.
+  const Mutation& MutationOf(const rpc::Method& method) const { return mutations_.at(&method); }
+
   // Fails unless every management and internal method has exactly one handler that fits it.
   absl::Status AttachTo(rpc::Server& server) const;
 
@@ -79,10 +82,13 @@ class Router {
 
   absl::StatusOr<Actor> Admit(const rpc::Incoming& call) const;
   absl::StatusOr<std::string> Dispatch(const rpc::Incoming& call) const;
+  void Audit(const absl::Status& refusal, const rpc::Method& method, const Actor& actor,
+             const rpc::Message& request) const;
 
   db::Pool& pool_;
   ServiceCredentials credentials_;
   absl::flat_hash_map<const rpc::Method*, Route> routes_;
+  absl::flat_hash_map<const rpc::Method*, Mutation> mutations_;
   absl::Status mistakes_;
 };
 

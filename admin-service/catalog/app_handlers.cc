@@ -35,21 +35,23 @@ absl::StatusOr<v1::App> UpdateApp(Write& write, const v1::UpdateAppRequest& requ
 }
 
 absl::StatusOr<google::protobuf::Empty> DeleteApp(Write& write, const v1::DeleteAppRequest& request,
-                                                  const RemovalGuard& guard) {
+                                                  const RemovalGuard& guard,
+                                                  const Farewell& farewell) {
   ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
   ASSIGN_OR_RETURN(const AppRecord app, AppNamed(write, request.name()));
+  RETURN_IF_ERROR(farewell(write, app));
   RETURN_IF_ERROR(catalog.Remove(app, {request.force(), guard}));
   return google::protobuf::Empty();
 }
 
 }  // namespace
 
-void AddAppHandlers(Router& router, const RemovalGuard& guard) {
+void AddAppHandlers(Router& router, const RemovalGuard& guard, const Farewell& farewell) {
   router.Add(CreateApp);
   router.Add(GetApp);
   router.Add(ListAppPage);
   router.Add(UpdateApp);
-  router.Add(DeleteApp, guard);
+  router.Add(DeleteApp, guard, farewell);
 }
 
 }  // namespace serin::admin

@@ -1,10 +1,18 @@
 #include "admin-service/calls/lookup.h"
 #include "admin-service/catalog/catalog.h"
+#include "common/model/limits.h"
 #include "common/status/error.h"
 #include "serin/internal/v1/change_log.pb.h"
 
 namespace serin::admin {
 namespace {
+
+absl::Status CheckRequiredApprovals(const v1::Environment& environment) {
+  const int count = environment.required_approvals();
+  if (count >= 0 && count <= limits::kRequiredApprovals) return absl::OkStatus();
+  return Error(reasons::kInvalidField, "the required approvals are ", count,
+               ", but must be from 0 to ", limits::kRequiredApprovals);
+}
 
 void AnnounceSettings(Write& write, int64_t environment_id, const v1::Environment& environment) {
   internal::v1::EnvironmentSettings settings;
@@ -55,19 +63,22 @@ absl::StatusOr<EnvironmentRecord> Catalog::AddEnvironment(const Id& env,
                                                           const v1::Environment& fields) {
   constexpr absl::string_view kSql = R"sql(
     WITH added AS (
-      INSERT INTO environments (name, name_key, description, config_address, require_access_key)
-      VALUES ($1, $2, $3, $4, $6) ON CONFLICT DO NOTHING RETURNING id
+      INSERT INTO environments (name, name_key, description, config_address, require_access_key,
+                                required_approvals)
+      VALUES ($1, $2, $3, $4, $6, $7) ON CONFLICT DO NOTHING RETURNING id
     ), default_clusters AS (
       INSERT INTO clusters (app_id, environment_id, name, name_key, description)
       SELECT apps.id, added.id, $5::text, $5::text, '' FROM apps, added
     )
     SELECT id FROM added)sql";
   RETURN_IF_ERROR(CheckTextFields(fields));
+  RETURN_IF_ERROR(CheckRequiredApprovals(fields));
   const ResourceName name{.env = env};
   ASSIGN_OR_RETURN(const db::Row added,
                    InsertRow(tx(), name, kSql,
                              {env.str(), env.key(), fields.description(), fields.config_address(),
-                              DefaultCluster().key(), fields.require_access_key()}));
+                              DefaultCluster().key(), fields.require_access_key(),
+                              fields.required_approvals()}));
   const int64_t id = added.Int("id");
   RETURN_IF_ERROR(changelog::Begin(tx(), id));
   if (fields.require_access_key()) AnnounceSettings(write_, id, fields);
@@ -167,11 +178,13 @@ absl::StatusOr<Namespace> Catalog::AddOverride(const ResourceName& name) {
 absl::StatusOr<EnvironmentRecord> Catalog::Save(const EnvironmentRecord& env) {
   constexpr absl::string_view kSql = R"sql(
     UPDATE environments
-    SET description = $2, config_address = $3, require_access_key = $4, etag = new_etag()
+    SET description = $2, config_address = $3, require_access_key = $4, required_approvals = $5,
+      etag = new_etag()
     WHERE id = $1)sql";
+  RETURN_IF_ERROR(CheckRequiredApprovals(env.resource));
   RETURN_IF_ERROR(
       tx().Execute(kSql, {env.id, env.resource.description(), env.resource.config_address(),
-                          env.resource.require_access_key()}));
+                          env.resource.require_access_key(), env.resource.required_approvals()}));
   AnnounceSettings(write_, env.id, env.resource);
   write_.Concerns(env.name);
   return FindEnvironment(tx(), env.name);

@@ -48,7 +48,9 @@ absl::Status Catalog::RemoveNamespaces(absl::string_view condition, int64_t id, 
       " WHERE c.id = n.cluster_id AND d.id = n.definition_id AND a.id = c.app_id"
       " AND e.id = c.environment_id AND n.parent_id IS NULL AND ",
       condition,
-      " RETURNING c.environment_id, a.name AS app, e.name AS env, c.name AS cluster, d.name AS ns");
+      " RETURNING c.environment_id, a.name AS app, e.name AS env, c.name AS cluster, d.name AS ns,"
+      " n.current_release > 0 OR EXISTS (SELECT FROM branches b JOIN namespaces child USING (id)"
+      " WHERE b.parent_id = n.id AND b.state = 'active' AND child.current_release > 0) AS served");
   ASSIGN_OR_RETURN(const db::Rows rows, tx().Query(sql, {id}));
   std::vector<ResourceName> removed;
   std::vector<ResourceName> overrides;
@@ -58,6 +60,7 @@ absl::Status Catalog::RemoveNamespaces(absl::string_view condition, int64_t id, 
                             .cluster = Id(row.Text("cluster")),
                             .ns = Id(row.Text("ns"))};
     removed.push_back(name);
+    if (row.Bool("served")) write_.Affects({Effect::Kind::kRemoval, name, "delete it"});
     if (name.app != owner) overrides.push_back(name);
     write_.Announce(row.Int("environment_id"),
                     {changelog::kReleases, Directory::Key(name.app, name.cluster, name.ns)});

@@ -31,9 +31,9 @@ absl::StatusOr<v1::Environment> UpdateEnvironment(Write& write,
   ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
   ASSIGN_OR_RETURN(auto env, EnvironmentNamed(write, request.environment().name()));
   RETURN_IF_ERROR(CheckEtag(request.environment().etag(), env.resource.etag(), "the environment"));
-  RETURN_IF_ERROR(ApplyUpdate(request.update_mask(), request.environment(),
-                              {"description", "config_address", "require_access_key"},
-                              env.resource));
+  RETURN_IF_ERROR(ApplyUpdate(
+      request.update_mask(), request.environment(),
+      {"description", "config_address", "require_access_key", "required_approvals"}, env.resource));
   ASSIGN_OR_RETURN(env, catalog.Save(env));
   return env.resource;
 }

@@ -6,7 +6,9 @@
 namespace serin::admin {
 
 void AddEnvironmentHandlers(Router& router);
-void AddAppHandlers(Router& router, const RemovalGuard& guard);
+// Told of an app that is about to be deleted.
+using Farewell = std::function<absl::Status(Write&, const AppRecord&)>;
+void AddAppHandlers(Router& router, const RemovalGuard& guard, const Farewell& farewell);
 void AddClusterHandlers(Router& router, const RemovalGuard& guard);
 void AddDefinitionHandlers(Router& router, const RemovalGuard& guard);
 void AddNamespaceHandlers(Router& router, const RemovalGuard& guard);

@@ -1,5 +1,7 @@
 #include "admin-service/catalog/namespaces.h"
 
+#include <map>
+
 #include "admin-service/access/caller_rights.h"
 #include "admin-service/calls/lookup.h"
 #include "admin-service/calls/paging.h"
@@ -11,6 +13,7 @@ namespace {
 
 constexpr absl::string_view kSelectNamespaces = R"sql(
   SELECT n.id, n.current_release, n.current_release_uid, n.draft_etag, c.environment_id,
+    c.app_id, n.definition_id,
     a.name AS app, e.name AS env, c.name AS cluster, d.name AS ns, d.is_public,
     (SELECT name FROM apps WHERE id = d.app_id) AS defined_by,
     e.name_key || ' ' || c.name_key || ' ' || d.name_key AS cursor
@@ -19,6 +22,11 @@ constexpr absl::string_view kSelectNamespaces = R"sql(
   JOIN environments e ON e.id = c.environment_id
   JOIN namespaces n ON n.cluster_id = c.id AND n.parent_id IS NULL
   JOIN namespace_definitions d ON d.id = n.definition_id
+)sql";
+
+constexpr absl::string_view kSelectBranchRows = R"sql(
+  SELECT n.*, b.name, b.rollout, b.workload, b.state <> 'active' AS ended
+  FROM branches b JOIN namespaces n USING (id)
 )sql";
 
 void ReadOwnColumns(const db::Row& row, Namespace& ns) {
@@ -30,6 +38,8 @@ void ReadOwnColumns(const db::Row& row, Namespace& ns) {
 
 Namespace NamespaceIn(const db::Row& row) {
   Namespace ns{.environment_id = row.Int("environment_id"),
+               .app_id = row.Int("app_id"),
+               .definition_id = row.Int("definition_id"),
                .name = {.app = Id(row.Text("app")),
                         .env = Id(row.Text("env")),
                         .cluster = Id(row.Text("cluster")),
@@ -75,16 +85,7 @@ absl::Status WhyMissing(db::Transaction& tx, const ResourceName& name) {
                ", which this cluster does not override");
 }
 
-absl::StatusOr<Namespace> FindBranchOf(db::Transaction& tx, Namespace parent, const Id& branch) {
-  constexpr absl::string_view kSql = R"sql(
-    SELECT n.*, b.name, b.rollout, b.workload, b.state <> 'active' AS ended
-    FROM branches b JOIN namespaces n USING (id)
-    WHERE b.parent_id = $1 AND (b.name_key = $2 OR ($3 AND b.unnamed AND b.state = 'active'))
-    ORDER BY ended, id DESC LIMIT 1)sql";
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query(kSql, {parent.id, branch.key(), branch == GrayBranch()}));
-  if (rows.empty()) return WhyNoBranch(tx, parent, branch);
-  const db::Row& row = rows.front();
+Namespace BranchIn(const db::Row& row, Namespace parent) {
   Namespace ns = parent;
   ReadOwnColumns(row, ns);
   ns.name.branch = Id(row.Text("name"));
@@ -93,6 +94,28 @@ absl::StatusOr<Namespace> FindBranchOf(db::Transaction& tx, Namespace parent, co
   ns.workload = row.Text("workload");
   ns.parent = std::make_shared<const Namespace>(std::move(parent));
   return ns;
+}
+
+absl::StatusOr<Namespace> FindBranchOf(db::Transaction& tx, Namespace parent, const Id& branch) {
+  const std::string sql = absl::StrCat(kSelectBranchRows, R"sql(
+    WHERE b.parent_id = $1 AND (b.name_key = $2 OR ($3 AND b.unnamed AND b.state = 'active'))
+    ORDER BY ended, id DESC LIMIT 1)sql");
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query(sql, {parent.id, branch.key(), branch == GrayBranch()}));
+  if (rows.empty()) return WhyNoBranch(tx, parent, branch);
+  return BranchIn(rows.front(), std::move(parent));
+}
+
+absl::StatusOr<std::vector<Namespace>> SelectInEveryCluster(db::Transaction& tx,
+                                                            int64_t definition_id,
+                                                            int64_t environment_id,
+                                                            absl::string_view locking) {
+  const std::string sql = absl::StrCat(
+      kSelectNamespaces, "WHERE d.id = $1 AND $2::bigint IN (0, e.id) ORDER BY n.id ", locking);
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {definition_id, environment_id}));
+  std::vector<Namespace> namespaces;
+  for (const db::Row& row : rows) namespaces.push_back(NamespaceIn(row));
+  return namespaces;
 }
 
 absl::StatusOr<Namespace> SelectNamespace(db::Transaction& tx, const ResourceName& name,
@@ -143,6 +166,42 @@ absl::StatusOr<Namespace> FindNamespace(db::Transaction& tx, const std::string& 
 absl::StatusOr<Namespace> LockNamespace(Write& write, const std::string& name) {
   ASSIGN_OR_RETURN(const ResourceName parsed, ParseNamespaceOrBranch(name));
   return LockNamespace(write, parsed);
+}
+
+absl::Status LockInOrder(Write& write, const std::vector<ResourceName>& names) {
+  std::vector<int64_t> ids;
+  for (const ResourceName& name : names) {
+    ASSIGN_OR_RETURN(const Namespace ns, FindNamespace(write.tx(), name.Namespace()));
+    ids.push_back(ns.id);
+  }
+  return write.tx().Execute("SELECT FROM namespaces WHERE id = ANY($1) ORDER BY id FOR UPDATE",
+                            {ids});
+}
+
+absl::StatusOr<std::vector<Namespace>> FindInEveryCluster(db::Transaction& tx,
+                                                          int64_t definition_id,
+                                                          int64_t environment_id) {
+  return SelectInEveryCluster(tx, definition_id, environment_id, "");
+}
+
+absl::StatusOr<std::vector<Namespace>> LockInEveryCluster(Write& write, int64_t definition_id,
+                                                          int64_t environment_id) {
+  return SelectInEveryCluster(write.tx(), definition_id, environment_id, "FOR UPDATE OF n");
+}
+
+absl::StatusOr<std::vector<Namespace>> FindPublishedBranches(
+    db::Transaction& tx, const std::vector<Namespace>& parents) {
+  const std::string sql = absl::StrCat(
+      kSelectBranchRows,
+      "WHERE b.parent_id = ANY($1) AND b.state = 'active' AND n.current_release > 0 ORDER BY id");
+  std::map<int64_t, const Namespace*> by_id;
+  std::vector<int64_t> ids;
+  for (const Namespace& parent : parents) by_id[ids.emplace_back(parent.id)] = &parent;
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {ids}));
+  std::vector<Namespace> branches;
+  for (const db::Row& row : rows)
+    branches.push_back(BranchIn(row, *by_id.at(row.Int("parent_id"))));
+  return branches;
 }
 
 absl::Status CheckNotEnded(const Namespace& ns) {

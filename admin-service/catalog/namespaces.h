@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
@@ -20,6 +21,8 @@ struct Namespace {
 
   int64_t id = 0;
   int64_t environment_id = 0;
+  int64_t app_id = 0;
+  int64_t definition_id = 0;
   // As it was spelled at creation. An unnamed branch has its own id here, not `gray`.
   ResourceName name;
   // Another app, for an override.
@@ -50,6 +53,21 @@ absl::StatusOr<Namespace> LockNamespace(Write& write, const ResourceName& name);
 // The same for the text of a request's field, which must name a namespace or a branch.
 absl::StatusOr<Namespace> FindNamespace(db::Transaction& tx, const std::string& name);
 absl::StatusOr<Namespace> LockNamespace(Write& write, const std::string& name);
+
+// Takes the locks of several namespaces, or of branches' parents, in the order that avoids
+// deadlocks.
+absl::Status LockInOrder(Write& write, const std::vector<ResourceName>& names);
+
+// A definition's namespace in each cluster, overrides included: in one environment, or with 0 in
+// all.
+absl::StatusOr<std::vector<Namespace>> FindInEveryCluster(db::Transaction& tx,
+                                                          int64_t definition_id,
+                                                          int64_t environment_id);
+absl::StatusOr<std::vector<Namespace>> LockInEveryCluster(Write& write, int64_t definition_id,
+                                                          int64_t environment_id);
+// The active branches of these namespaces that have a release.
+absl::StatusOr<std::vector<Namespace>> FindPublishedBranches(db::Transaction& tx,
+                                                             const std::vector<Namespace>& parents);
 
 absl::Status CheckNotEnded(const Namespace& ns);
 // ROLLOUT_IN_PROGRESS, for what stands in the way of a change to `what`.

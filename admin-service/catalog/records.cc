@@ -31,6 +31,7 @@ EnvironmentRecord EnvironmentIn(const db::Row& row) {
   auto record = RecordIn<v1::Environment>(row, {.env = Id(row.Text("name"))});
   record.resource.set_config_address(row.Text("config_address"));
   record.resource.set_require_access_key(row.Bool("require_access_key"));
+  record.resource.set_required_approvals(static_cast<int>(row.Int("required_approvals")));
   record.resource.set_etag(row.Text("etag"));
   return record;
 }

@@ -39,7 +39,8 @@ absl::Status VisitClients(db::Transaction& tx, const Namespace& target, absl::Ti
                      LoadDirectory(tx, target.environment_id, pointers, target.name.ns));
     for (size_t i = 0; i < sessions.size(); ++i) {
       after_id = sessions[i].session.id();
-      const Layers meant = directory.Resolve(clients[i], target.name.ns);
+      const Layers meant = directory.Resolve(clients[i], target.name.ns,
+                                             !sessions[i].session.client().access_key().empty());
       std::optional<v1::Client> standing = StandingOf(sessions[i], meant, target.name);
       if (standing && !visit(sessions[i], meant, *standing)) return absl::OkStatus();
     }

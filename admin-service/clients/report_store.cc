@@ -25,16 +25,17 @@ absl::StatusOr<int64_t> RenewReplica(db::Transaction& tx, int64_t environment_id
                                      const ReportClientsRequest& report) {
   constexpr absl::string_view kSql = R"sql(
     INSERT INTO config_replicas AS old
-      (id, environment_id, grpc_address, http_url, sequence, expire_time, revision)
-    VALUES ($1, $2, $3, $4, 0, now() + $5::interval, $6)
-    ON CONFLICT (id) DO UPDATE SET expire_time = excluded.expire_time, revision = $6,
+      (id, environment_id, grpc_address, http_url, sequence, expire_time, revision, key_ids)
+    VALUES ($1, $2, $3, $4, 0, now() + $5::interval, $6, $7)
+    ON CONFLICT (id) DO UPDATE SET expire_time = excluded.expire_time, revision = $6, key_ids = $7,
       start_time = CASE WHEN old.expire_time < now() THEN now() ELSE old.start_time END
     RETURNING sequence)sql";
   const internal::v1::ConfigReplica& replica = report.replica();
+  const std::vector<std::string> key_ids(report.key_ids().begin(), report.key_ids().end());
   ASSIGN_OR_RETURN(
       const db::Rows rows,
       tx.Query(kSql, {replica.id(), environment_id, replica.grpc_address(), replica.http_url(),
-                      report.leaving() ? "0" : leases::kReplica, report.revision()}));
+                      report.leaving() ? "0" : leases::kReplica, report.revision(), key_ids}));
   return rows.at(0).Int("sequence");
 }
 

@@ -4,32 +4,12 @@
 
 #include "absl/container/flat_hash_map.h"
 
+#include "admin-service/drafts/value_store.h"
 #include "common/changelog/release_reader.h"
 #include "common/status/macros.h"
 
 namespace serin::admin {
 namespace {
-
-absl::Status InsertValues(Write& write, const Namespace& ns, const std::vector<Entry*>& entries) {
-  if (entries.empty()) return absl::OkStatus();
-  std::vector<absl::string_view> keys;
-  std::vector<std::optional<db::Bytes>> values;
-  std::vector<int64_t> bases;
-  absl::flat_hash_map<absl::string_view, Entry*> by_key;
-  for (Entry* entry : entries) {
-    keys.emplace_back(entry->key);
-    values.push_back(entry->value ? std::optional(db::Bytes{*entry->value}) : std::nullopt);
-    bases.push_back(entry->base_release);
-    by_key[entry->key] = entry;
-  }
-  constexpr absl::string_view kSql = R"sql(
-    INSERT INTO config_values (namespace_id, key, value, base_release)
-    SELECT $1, * FROM unnest($2::text[], $3::bytea[], $4::bigint[]) RETURNING id, key)sql";
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   write.tx().Query(kSql, {ns.root().id, keys, values, bases}));
-  for (const db::Row& row : rows) by_key.at(row.Text("key"))->id = row.Int("id");
-  return absl::OkStatus();
-}
 
 absl::Status PutItems(Write& write, const Namespace& ns, const std::vector<const Item*>& items) {
   if (items.empty()) return absl::OkStatus();
@@ -73,6 +53,7 @@ RowChanges PlanRows(const Namespace& ns, const Draft& before, Draft& after) {
     if (same_value) {
       item.entry.id = old->entry.id;
       item.entry.base_release = old->entry.base_release;
+      item.entry.secret = old->entry.secret;
     } else if (item.entry.id == 0) {
       if (ns.parent != nullptr) {
         item.entry.base_release =
@@ -95,7 +76,7 @@ RowChanges PlanRows(const Namespace& ns, const Draft& before, Draft& after) {
 absl::StatusOr<Draft> LoadDraft(db::Transaction& tx, const Namespace& ns) {
   // The LIMIT keeps the planner to the index, and the rows are sorted here, in memory.
   constexpr absl::string_view kItems = R"sql(
-    SELECT i.key, i.value_id, i.comment, i.preamble, i.place, v.value, v.base_release
+    SELECT i.key, i.value_id, i.comment, i.preamble, i.place, v.value, v.seal_key, v.base_release
     FROM draft_items i, LATERAL (SELECT * FROM config_values WHERE id = i.value_id LIMIT 1) v
     WHERE i.namespace_id = $1)sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kItems, {ns.id}));
@@ -103,8 +84,9 @@ absl::StatusOr<Draft> LoadDraft(db::Transaction& tx, const Namespace& ns) {
                    tx.Query("SELECT draft_trailer FROM namespaces WHERE id = $1", {ns.id}));
   Draft draft{.trailer = own.at(0).Text("draft_trailer")};
   for (const db::Row& row : rows) {
+    ASSIGN_OR_RETURN(Entry entry, changelog::EntryIn(row));
     draft.items.push_back(
-        {changelog::EntryIn(row), row.Text("comment"), row.Text("preamble"), row.Int("place")});
+        {std::move(entry), row.Text("comment"), row.Text("preamble"), row.Int("place")});
   }
   std::ranges::sort(draft.items, {}, &Item::place);
   return draft;

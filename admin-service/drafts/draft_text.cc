@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "admin-service/drafts/hidden_values.h"
 #include "common/formats/properties.h"
 #include "common/formats/text.h"
 #include "common/status/error.h"
@@ -107,12 +108,12 @@ absl::StatusOr<Imported> ImportText(const Draft& draft, Format format, absl::str
 
 std::string ExportText(const Draft& draft, Format format) {
   if (format != Format::kProperties) {
-    return draft.items.empty() ? "" : draft.items.front().entry.value.value_or("");
+    return draft.items.empty() ? "" : Shown(draft.items.front().entry);
   }
   Properties file{.trailer = draft.trailer};
   for (const Item& item : draft.items) {
     if (item.entry.value) {
-      file.entries.push_back({item.entry.key, *item.entry.value, item.comment, item.preamble});
+      file.entries.push_back({item.entry.key, Shown(item.entry), item.comment, item.preamble});
     }
   }
   return WriteProperties(file);

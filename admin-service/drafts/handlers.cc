@@ -1,47 +1,17 @@
 #include "admin-service/drafts/handlers.h"
 
 #include "admin-service/access/caller_rights.h"
-#include "admin-service/calls/conventions.h"
 #include "admin-service/catalog/catalog.h"
 #include "admin-service/drafts/draft_store.h"
 #include "admin-service/drafts/draft_text.h"
+#include "admin-service/drafts/editor_store.h"
+#include "admin-service/drafts/hidden_values.h"
 #include "admin-service/drafts/layout_store.h"
+#include "admin-service/drafts/open_draft.h"
 #include "common/status/error.h"
 
 namespace serin::admin {
 namespace {
-
-// A locked draft, on its way to being replaced.
-struct OpenDraft {
-  Namespace ns;
-  Draft draft;
-  Content inherited;
-};
-
-absl::StatusOr<OpenDraft> Open(Write& write, const std::string& name, const std::string& etag) {
-  OpenDraft open;
-  ASSIGN_OR_RETURN(open.ns, LockNamespace(write, name));
-  RETURN_IF_ERROR(CheckEtag(etag, open.ns.draft_etag, "the draft of " + open.ns.name.target()));
-  ASSIGN_OR_RETURN(open.draft, LoadDraft(write.tx(), open.ns));
-  ASSIGN_OR_RETURN(open.inherited, LoadInherited(write.tx(), open.ns));
-  return open;
-}
-
-absl::StatusOr<v1::DraftUpdate> Replace(Write& write, OpenDraft& open, Draft next) {
-  ASSIGN_OR_RETURN(const auto warnings, CheckDraft(next, open.ns.format()));
-  const std::string old_etag = open.ns.draft_etag;
-  RETURN_IF_ERROR(SaveDraft(write, open.ns, open.draft, next));
-  write.Replaced(Compare(open.draft.entries(), next.entries()));
-
-  v1::DraftUpdate update;
-  update.set_name(open.ns.name.str());
-  update.set_etag(open.ns.draft_etag);
-  update.set_changed(open.ns.draft_etag != old_etag);
-  *update.mutable_changes() =
-      KeysOf(CompareOver(RefsTo(open.inherited), open.draft.entries(), next.entries()));
-  update.mutable_warnings()->Add(warnings.begin(), warnings.end());
-  return update;
-}
 
 absl::StatusOr<v1::Draft> GetDraft(Read& read, const v1::GetDraftRequest& request) {
   ASSIGN_OR_RETURN(const Namespace ns, FindNamespace(read.tx(), request.name()));
@@ -54,7 +24,8 @@ absl::StatusOr<v1::Draft> GetDraft(Read& read, const v1::GetDraftRequest& reques
   for (const Item& item : draft.items) {
     v1::Item& out = *proto.add_items();
     out.set_key(item.entry.key);
-    out.set_value(item.entry.value.value_or(""));
+    out.set_value(Shown(item.entry));
+    out.set_secret(item.entry.secret);
     out.set_deleted(!item.entry.value);
     out.set_comment(item.comment);
     out.set_preamble(item.preamble);
@@ -63,10 +34,10 @@ absl::StatusOr<v1::Draft> GetDraft(Read& read, const v1::GetDraftRequest& reques
 }
 
 absl::StatusOr<v1::DraftUpdate> EditDraft(Write& write, const v1::EditDraftRequest& request) {
-  ASSIGN_OR_RETURN(OpenDraft open, Open(write, request.name(), request.etag()));
+  ASSIGN_OR_RETURN(OpenDraft open, OpenDraft::Lock(write, request.name(), request.etag()));
   const Content* parent = open.ns.parent == nullptr ? nullptr : &open.inherited;
   ASSIGN_OR_RETURN(Draft next, ApplyEdits(open.draft, request.edits(), parent));
-  ASSIGN_OR_RETURN(v1::DraftUpdate update, Replace(write, open, std::move(next)));
+  ASSIGN_OR_RETURN(v1::DraftUpdate update, open.Replace(write, std::move(next)));
   for (const std::string& warning : WarningsAbout(request.edits())) update.add_warnings(warning);
   return update;
 }
@@ -90,10 +61,10 @@ absl::StatusOr<v1::DraftUpdate> ImportDraft(Write& write, const v1::ImportDraftR
   if (request.allow_missing()) {
     ASSIGN_OR_RETURN(created, DefineIfMissing(write, request.name()));
   }
-  ASSIGN_OR_RETURN(OpenDraft open, Open(write, request.name(), request.etag()));
+  ASSIGN_OR_RETURN(OpenDraft open, OpenDraft::Lock(write, request.name(), request.etag()));
   ASSIGN_OR_RETURN(Imported imported, ImportText(open.draft, open.ns.format(), request.text(),
                                                  request.merge(), open.inherited));
-  ASSIGN_OR_RETURN(v1::DraftUpdate update, Replace(write, open, std::move(imported.draft)));
+  ASSIGN_OR_RETURN(v1::DraftUpdate update, open.Replace(write, std::move(imported.draft)));
   update.set_created(created);
   update.mutable_warnings()->Add(imported.warnings.begin(), imported.warnings.end());
   return update;
@@ -111,10 +82,12 @@ absl::StatusOr<v1::ExportDraftResponse> ExportDraft(Read& read,
 }
 
 absl::StatusOr<v1::DraftUpdate> DiscardDraft(Write& write, const v1::DiscardDraftRequest& request) {
-  ASSIGN_OR_RETURN(OpenDraft open, Open(write, request.name(), request.etag()));
+  ASSIGN_OR_RETURN(OpenDraft open, OpenDraft::Lock(write, request.name(), request.etag()));
   ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), open.ns));
   ASSIGN_OR_RETURN(Draft next, LoadAsDraft(write.tx(), open.ns, open.ns.current_release, released));
-  return Replace(write, open, std::move(next));
+  ASSIGN_OR_RETURN(v1::DraftUpdate update, open.Replace(write, std::move(next)));
+  RETURN_IF_ERROR(ForgetEditors(write, open.ns, {}));
+  return update;
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 namespace serin::admin {
 
-absl::Status SaveLayout(Write& write, const Namespace& ns, const Draft& draft) {
+v1::Draft LayoutOf(const Draft& draft) {
   v1::Draft layout;
   layout.set_trailer(draft.trailer);
   for (const Item& item : draft.items) {
@@ -15,6 +15,18 @@ absl::Status SaveLayout(Write& write, const Namespace& ns, const Draft& draft) {
     out.set_comment(item.comment);
     out.set_preamble(item.preamble);
   }
+  return layout;
+}
+
+Draft LaidOut(const v1::Draft& layout, const Content& content) {
+  Draft draft{.trailer = layout.trailer()};
+  for (const v1::Item& item : layout.items()) {
+    draft.items.push_back({{.key = item.key()}, item.comment(), item.preamble()});
+  }
+  return WithEntries(std::move(draft), RefsTo(content));
+}
+
+absl::Status SaveLayout(Write& write, const Namespace& ns, const Draft& draft) {
   constexpr absl::string_view kSql = R"sql(
     WITH stored AS (
       INSERT INTO layouts (namespace_id, sha256, data) VALUES ($1, sha256($3), $3)
@@ -22,8 +34,8 @@ absl::Status SaveLayout(Write& write, const Namespace& ns, const Draft& draft) {
     )
     UPDATE releases SET layout_sha256 = sha256($3)
     WHERE namespace_id = $1 AND number = $2 AND layout_sha256 IS DISTINCT FROM sha256($3))sql";
-  return write.tx().Execute(kSql,
-                            {ns.id, ns.current_release, db::Bytes{layout.SerializeAsString()}});
+  return write.tx().Execute(
+      kSql, {ns.id, ns.current_release, db::Bytes{LayoutOf(draft).SerializeAsString()}});
 }
 
 absl::StatusOr<Draft> LoadAsDraft(db::Transaction& tx, const Namespace& ns, int64_t number,
@@ -37,11 +49,7 @@ absl::StatusOr<Draft> LoadAsDraft(db::Transaction& tx, const Namespace& ns, int6
     return absl::DataLossError(
         absl::StrCat("the comments of release ", number, " of ", ns.name.target(), " are damaged"));
   }
-  Draft draft{.trailer = layout.trailer()};
-  for (const v1::Item& item : layout.items()) {
-    draft.items.push_back({{.key = item.key()}, item.comment(), item.preamble()});
-  }
-  return WithEntries(std::move(draft), RefsTo(content));
+  return LaidOut(layout, content);
 }
 
 }  // namespace serin::admin

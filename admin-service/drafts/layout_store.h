@@ -11,6 +11,10 @@
 // keys. That lets a draft go back to the release and lose nothing.
 namespace serin::admin {
 
+// A draft without its values, and the draft again once it has them.
+v1::Draft LayoutOf(const Draft& draft);
+Draft LaidOut(const v1::Draft& layout, const Content& content);
+
 // Gives the current release of the locked `ns` the layout of `draft`, which has the same keys.
 absl::Status SaveLayout(Write& write, const Namespace& ns, const Draft& draft);
 

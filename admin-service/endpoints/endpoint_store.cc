@@ -94,9 +94,15 @@ absl::StatusOr<outbound::Request> RequestTo(db::Transaction& tx, const std::stri
 }
 
 absl::StatusOr<v1::Endpoint> LockEndpoint(Write& write, const ResourceName& name) {
-  constexpr absl::string_view kSql = "SELECT * FROM endpoints WHERE name_key = $1 FOR UPDATE";
-  ASSIGN_OR_RETURN(const db::Row row, FindRow(write.tx(), name, kSql, {name.endpoint.key()}));
+  RETURN_IF_ERROR(write.tx().Execute("SELECT FROM endpoints WHERE name_key = $1 FOR UPDATE",
+                                     {name.endpoint.key()}));
   write.Concerns(name);
+  return FindEndpoint(write.tx(), name);
+}
+
+absl::StatusOr<v1::Endpoint> FindEndpoint(db::Transaction& tx, const ResourceName& name) {
+  constexpr absl::string_view kSql = "SELECT * FROM endpoints WHERE name_key = $1";
+  ASSIGN_OR_RETURN(const db::Row row, FindRow(tx, name, kSql, {name.endpoint.key()}));
   v1::Endpoint endpoint = EndpointIn(row);
   endpoint.set_url(row.Text("url"));
   for (const std::string& header : HeadersIn(row)) endpoint.add_headers(header);
@@ -149,6 +155,13 @@ absl::Status RemoveEndpoint(Write& write, const ResourceName& name) {
   if (!gates.empty()) {
     return Error(reasons::kInUse, Describe(name), " is used by the gate ", QuoteSome(gates),
                  "; change or delete that first");
+  }
+  ASSIGN_OR_RETURN(const db::Rows webhooks,
+                   write.tx().Query("SELECT name FROM webhooks WHERE endpoint_key = $1 LIMIT 1",
+                                    {name.endpoint.key()}));
+  if (!webhooks.empty()) {
+    return Error(reasons::kInUse, Describe(name), " is used by the webhook ",
+                 webhooks.front().Text("name"), "; delete that first");
   }
   return write.tx().Execute("DELETE FROM endpoints WHERE name_key = $1", {name.endpoint.key()});
 }

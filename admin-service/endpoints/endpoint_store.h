@@ -15,7 +15,8 @@ namespace serin::admin {
 absl::StatusOr<outbound::Request> RequestTo(db::Transaction& tx, const std::string& id,
                                             const ResourceName& user);
 
-// With its URL and headers, which must not leave the service.
+// Both have its URL and headers, which must not leave the service.
+absl::StatusOr<v1::Endpoint> FindEndpoint(db::Transaction& tx, const ResourceName& name);
 absl::StatusOr<v1::Endpoint> LockEndpoint(Write& write, const ResourceName& name);
 
 // These check the fields, and return the endpoint without its secrets.

@@ -1,15 +1,52 @@
 #include "admin-service/guards/served_size.h"
 
+#include "absl/strings/ascii.h"
+
 #include "admin-service/drafts/draft.h"
+#include "admin-service/releases/fallback.h"
 #include "common/model/limits.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
 
 namespace serin::admin {
+namespace {
 
-absl::Status GuardServedSize(Write& /*write*/, const Namespace& ns, const Proposal& proposal,
-                             const EntryRefs& served) {
+constexpr size_t kLargeKeys = 20;
+constexpr size_t kLargeFileBytes = 2048;
+
+// In keys, or a file's in bytes.
+size_t SizeOf(const EntryRefs& served, Format format) {
+  if (format == Format::kProperties || served.empty()) return served.size();
+  return absl::StripAsciiWhitespace(served.front()->value.value_or("")).size();
+}
+
+}  // namespace
+
+absl::Status GuardServedSize(Write& /*write*/, const Candidate& candidate) {
   // Going back must always work.
-  if (proposal.kind == v1::Release::KIND_ROLLBACK) return absl::OkStatus();
-  return limits::CheckNamespaceSize(served.size(), CountedBytes(served, ns.format()));
+  if (candidate.proposal.kind == v1::Release::KIND_ROLLBACK) return absl::OkStatus();
+  return limits::CheckNamespaceSize(candidate.served.size(),
+                                    CountedBytes(candidate.served, candidate.ns.format()));
+}
+
+absl::Status GuardAgainstDrasticChange(Write& write, const Candidate& candidate) {
+  // What is promoted came past this guard as the branch's release.
+  if (candidate.proposal.force || candidate.proposal.kind == v1::Release::KIND_PROMOTE) {
+    return absl::OkStatus();
+  }
+  const bool has_keys = candidate.ns.format() == Format::kProperties;
+  ASSIGN_OR_RETURN(const Content followed, LoadFollowed(write.tx(), candidate.ns));
+  const bool follows = candidate.ns.current_release == 0 && !followed.empty();
+  const size_t before =
+      SizeOf(follows ? RefsTo(followed) : candidate.served_now, candidate.ns.format());
+  const size_t after = SizeOf(candidate.served, candidate.ns.format());
+  const bool is_large = before >= (has_keys ? kLargeKeys : kLargeFileBytes);
+  const bool empties = before > 0 && after == 0;
+  if (!empties && (!is_large || (after <= 2 * before && 2 * after >= before))) {
+    return absl::OkStatus();
+  }
+  return Error(reasons::kDrasticChange, "this takes ", candidate.ns.name.target(), " from ", before,
+               " to ", after, has_keys ? " keys" : " bytes", "; force it if you mean that");
 }
 
 }  // namespace serin::admin

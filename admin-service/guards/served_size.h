@@ -5,7 +5,10 @@
 namespace serin::admin {
 
 // A Guard. A branch and its parent can each be within the limits, and together be past them.
-absl::Status GuardServedSize(Write& write, const Namespace& ns, const Proposal& proposal,
-                             const EntryRefs& served);
+absl::Status GuardServedSize(Write& write, const Candidate& candidate);
+
+// A Guard. Emptying a namespace, or more than doubling or halving a large one, is more often a
+// wrong or truncated file than meant.
+absl::Status GuardAgainstDrasticChange(Write& write, const Candidate& candidate);
 
 }  // namespace serin::admin

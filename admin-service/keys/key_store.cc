@@ -3,7 +3,9 @@
 #include "admin-service/calls/lookup.h"
 #include "admin-service/calls/paging.h"
 #include "admin-service/catalog/catalog.h"
+#include "admin-service/catalog/sealing.h"
 #include "common/model/limits.h"
+#include "common/secrets/key_file.h"
 #include "common/status/error.h"
 #include "serin/internal/v1/change_log.pb.h"
 
@@ -82,11 +84,14 @@ absl::StatusOr<v1::ListAccessKeysResponse> KeyRing::ListPage(
 absl::StatusOr<v1::AccessKey> KeyRing::Add(Write& write, const Id& key, const std::string& secret,
                                            const v1::AccessKey& fields) const {
   constexpr absl::string_view kSql = R"sql(
-    INSERT INTO access_keys (app_id, environment_id, name_key, secret, mode, description)
-    VALUES ($1, $2, $3, $4, $5, $6))sql";
+    INSERT INTO access_keys (app_id, environment_id, name_key, secret, mode, description, seal_key)
+    VALUES ($1, $2, $3, $4, $5, $6, nullif($7, '')))sql";
+  // Or a dump of the database would be a way to the secrets, through a config service.
+  ASSIGN_OR_RETURN(const std::string key_id, HoldSealingKey(write.tx()));
+  ASSIGN_OR_RETURN(const std::string sealed, secrets::Seal(key_id, key.key(), secret));
   ASSIGN_OR_RETURN(const char* mode, ModeName(fields.mode()));
   RETURN_IF_ERROR(write.tx().Execute(
-      kSql, {app_.id, env_.id, key.key(), db::Bytes{secret}, mode, fields.description()}));
+      kSql, {app_.id, env_.id, key.key(), db::Bytes{sealed}, mode, fields.description(), key_id}));
   RETURN_IF_ERROR(AnnounceChangeOf(write, key));
   return Get(write.tx(), key);
 }

@@ -1,1 +1,1 @@
-serin_library(serin_admin_releases PUBLIC serin_admin_drafts)
+serin_library(serin_admin_releases PUBLIC serin_admin_drafts serin_admin_events)

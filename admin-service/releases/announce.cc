@@ -1,9 +1,32 @@
 #include "admin-service/releases/announce.h"
 
+#include "absl/strings/escaping.h"
+
+#include "admin-service/drafts/value_store.h"
+#include "common/crypto/crypto.h"
 #include "common/resolution/directory.h"
 #include "common/status/macros.h"
 
 namespace serin::admin {
+namespace {
+
+absl::Status AddSecrecy(db::Transaction& tx, const Namespace& ns,
+                        internal::v1::ServedNamespace& served) {
+  constexpr absl::string_view kReaders = R"sql(
+    SELECT a.name_key FROM secret_readers JOIN apps a ON a.id = app_id
+    WHERE definition_id = $1 AND environment_id = $2)sql";
+  ASSIGN_OR_RETURN(const std::vector<std::string> keys, SecretKeysOf(tx, ns));
+  if (keys.empty()) return absl::OkStatus();
+  std::string digest;
+  for (const std::string& key : keys) digest = crypto::Sha256(digest.append(key));
+  served.set_secrecy(absl::BytesToHexString(digest));
+  ASSIGN_OR_RETURN(const db::Rows readers,
+                   tx.Query(kReaders, {ns.definition_id, ns.environment_id}));
+  for (const db::Row& reader : readers) served.add_secret_readers(reader.Text("name_key"));
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 absl::StatusOr<internal::v1::ServedNamespace> Announce(Write& write, const Namespace& ns) {
   constexpr absl::string_view kBranches = R"sql(
@@ -16,6 +39,7 @@ absl::StatusOr<internal::v1::ServedNamespace> Announce(Write& write, const Names
   internal::v1::ServedNamespace served;
   served.set_name(root.name.str());
   served.set_release_uid(root.current_release_uid);
+  RETURN_IF_ERROR(AddSecrecy(write.tx(), root, served));
   for (const db::Row& row : rows) {
     internal::v1::StoredRules stored;
     if (!stored.ParseFromString(row.Bytes("rules"))) {

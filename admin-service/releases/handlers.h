@@ -6,7 +6,9 @@
 namespace serin::admin {
 
 // Publish and Rollback.
-void AddPublishHandlers(Router& router, const Publisher& publisher);
+void AddPublishHandler(Router& router, const Publisher& publisher);
+void AddRollbackHandler(Router& router, const Publisher& publisher);
+void AddCopyHandler(Router& router);
 // GetRelease, ListReleases and Diff.
 void AddHistoryHandlers(Router& router);
 void AddResolveHandler(Router& router);

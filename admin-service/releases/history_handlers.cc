@@ -1,15 +1,12 @@
 #include "admin-service/catalog/records.h"
-#include "admin-service/drafts/draft_store.h"
+#include "admin-service/drafts/hidden_values.h"
 #include "admin-service/releases/handlers.h"
+#include "admin-service/releases/side.h"
 #include "admin-service/releases/warnings.h"
 #include "common/status/error.h"
 
 namespace serin::admin {
 namespace {
-
-absl::StatusOr<ResourceName> ParseReleaseOrItsOwner(const std::string& text) {
-  return ResourceName::Parse(text, {NameKind::kRelease, NameKind::kNamespace, NameKind::kBranch});
-}
 
 absl::StatusOr<v1::Release> GetRelease(Read& read, const v1::GetReleaseRequest& request) {
   ASSIGN_OR_RETURN(const ResourceName name, ParseReleaseOrItsOwner(request.name()));
@@ -21,7 +18,8 @@ absl::StatusOr<v1::Release> GetRelease(Read& read, const v1::GetReleaseRequest& 
   for (const Entry& entry : content) {
     v1::Release::Entry& out = *record.release.add_entries();
     out.set_key(entry.key);
-    out.set_value(entry.value.value_or(""));
+    out.set_value(Shown(entry));
+    out.set_secret(entry.secret);
     out.set_deleted(!entry.value);
   }
   return std::move(record.release);
@@ -33,55 +31,35 @@ absl::StatusOr<v1::ListReleasesResponse> ListReleases(Read& read,
   return ListReleasePage(read.tx(), ns, request);
 }
 
-// One side of a comparison: a draft or a release.
-struct Side {
-  EntryRefs Served() const { return Overlay(RefsTo(inherited), RefsTo(own)); }
-
-  Namespace ns;
-  // Unset for the draft.
-  std::optional<int64_t> release;
-  Content own;
-  Content inherited;
-};
-
-absl::StatusOr<Side> LoadSide(db::Transaction& tx, Namespace ns, std::optional<int64_t> release) {
-  Side side{std::move(ns), release};
-  ASSIGN_OR_RETURN(side.inherited, LoadInherited(tx, side.ns));
-  if (release) {
-    ASSIGN_OR_RETURN(side.own, LoadRelease(tx, side.ns, *release));
-    return side;
-  }
-  ASSIGN_OR_RETURN(Draft draft, LoadDraft(tx, side.ns));
-  for (Item& item : draft.items) side.own.push_back(std::move(item.entry));
-  return side;
-}
-
-absl::StatusOr<Side> SideNamed(db::Transaction& tx, const std::string& text) {
-  ASSIGN_OR_RETURN(const ResourceName name, ParseReleaseOrItsOwner(text));
-  ASSIGN_OR_RETURN(Namespace ns, FindNamespace(tx, name));
-  return LoadSide(tx, std::move(ns),
-                  name.release == 0 ? std::nullopt : std::optional(name.release));
-}
-
 absl::StatusOr<Side> SideBefore(db::Transaction& tx, const Side& side) {
-  return LoadSide(tx, side.ns, side.release ? *side.release - 1 : side.ns.current_release);
+  return Side::Load(tx, side.ns, side.release ? *side.release - 1 : side.ns.current_release);
+}
+
+// So that whoever may edit one namespace cannot test guesses at another's secrets.
+void MakeSecretsDiffer(Side& side, const char* stand_in) {
+  for (Content* content : {&side.own, &side.inherited}) {
+    for (Entry& entry : *content) {
+      if (entry.secret) entry.value = std::string(1, '\0') + stand_in;
+    }
+  }
 }
 
 absl::StatusOr<v1::DiffResponse> Diff(Read& read, const v1::DiffRequest& request) {
-  ASSIGN_OR_RETURN(const Side after, SideNamed(read.tx(), request.name()));
-  ASSIGN_OR_RETURN(const Side before, request.base().empty()
-                                          ? SideBefore(read.tx(), after)
-                                          : SideNamed(read.tx(), request.base()));
+  ASSIGN_OR_RETURN(Side after, Side::Named(read.tx(), request.name(), /*draft=*/true));
+  ASSIGN_OR_RETURN(Side before, request.base().empty()
+                                    ? SideBefore(read.tx(), after)
+                                    : Side::Named(read.tx(), request.base(), /*draft=*/true));
+  if (before.ns.root().id != after.ns.root().id) {
+    MakeSecretsDiffer(before, "before");
+    MakeSecretsDiffer(after, "after");
+  }
   v1::DiffResponse response;
   response.set_format(ToProto(after.ns.format()));
   if (before.release != 0) {
     response.set_base(before.ns.name.WithRelease(before.release.value_or(0)).str());
   }
   for (const Change& change : Compare(before.Served(), after.Served())) {
-    v1::DiffResponse::Change& out = *response.add_changes();
-    out.set_key(change.key());
-    if (change.before != nullptr) out.set_old_value(change.before->value.value_or(""));
-    if (change.after != nullptr) out.set_new_value(change.after->value.value_or(""));
+    *response.add_changes() = Shown(change);
   }
   if (after.release) return response;
 

@@ -2,6 +2,7 @@
 
 #include "admin-service/drafts/draft_store.h"
 #include "admin-service/drafts/layout_store.h"
+#include "admin-service/events/outbox.h"
 #include "admin-service/releases/announce.h"
 #include "admin-service/releases/warnings.h"
 #include "common/changelog/release_reader.h"
@@ -29,6 +30,36 @@ absl::Status NoteHiddenChanges(db::Transaction& tx, const Namespace& parent,
   return absl::OkStatus();
 }
 
+Effect EffectOf(const Namespace& ns, const Proposal& proposal) {
+  Effect effect{.kind = Effect::Kind::kRelease,
+                .target = ns.name,
+                .summary = "publish",
+                .advice = proposal.advice};
+  const ResourceName source = ResourceName::Parse(proposal.source).value_or(ResourceName());
+  if (proposal.kind == v1::Release::KIND_PROMOTE) {
+    effect.branch = source.WithRelease(0);
+    effect.summary = "promote @" + source.branch.str();
+  } else if (proposal.kind == v1::Release::KIND_ROLLBACK) {
+    effect.summary = absl::StrCat("roll back to release ", source.release);
+  }
+  return effect;
+}
+
+v1::Event EventFor(const Write& write, const Namespace& ns, const v1::ReleaseOutcome& outcome) {
+  const v1::Release& release = outcome.release();
+  v1::Event event;
+  event.set_type("release.published");
+  if (release.kind() == v1::Release::KIND_ROLLBACK) event.set_type("release.rolled_back");
+  if (release.kind() == v1::Release::KIND_PROMOTE) event.set_type("release.promoted");
+  event.set_resource(release.name());
+  event.set_target(ns.name.str());
+  event.set_actor(release.author());
+  event.set_message(release.message().empty() ? write.warrant().reason : release.message());
+  event.set_emergency(write.warrant().kind == Warrant::Kind::kEmergency);
+  *event.mutable_changes() = outcome.changes();
+  return event;
+}
+
 }  // namespace
 
 absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& ns,
@@ -37,20 +68,30 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   RETURN_IF_ERROR(limits::CheckLength("the message", proposal.message, limits::kDescriptionBytes));
   ASSIGN_OR_RETURN(const Content inherited, LoadInherited(write.tx(), ns));
   const EntryRefs served = Overlay(RefsTo(inherited), proposal.entries);
-  for (const Guard& guard : guards_) RETURN_IF_ERROR(guard(write, ns, proposal, served));
+  const EntryRefs served_now = Overlay(RefsTo(inherited), RefsTo(released));
+  bool is_advance = !proposal.undoes_latest && !write.retreating();
+  if (is_advance) {
+    for (const Guard& guard : guards_) {
+      RETURN_IF_ERROR(guard(write, {ns, proposal, served_now, served}));
+    }
+    // What reaches nobody waits for nobody. It is reviewed when its branch is to get clients.
+    ASSIGN_OR_RETURN(is_advance, HasAudience(write.tx(), ns));
+  }
+  if (is_advance) write.Affects(EffectOf(ns, proposal));
 
   v1::ReleaseOutcome outcome;
-  *outcome.mutable_changes() =
-      KeysOf(Compare(Overlay(RefsTo(inherited), RefsTo(released)), served));
+  *outcome.mutable_changes() = KeysOf(Compare(served_now, served));
   const std::vector<Change> changes = Compare(RefsTo(released), proposal.entries);
   ASSIGN_OR_RETURN(const auto warnings, WarningsFor(write.tx(), ns, RefsTo(inherited),
                                                     RefsTo(released), proposal.entries));
   outcome.mutable_warnings()->Add(warnings.begin(), warnings.end());
 
-  ASSIGN_OR_RETURN(*outcome.mutable_release(), InsertRelease(write, ns, proposal, changes));
+  ASSIGN_OR_RETURN(*outcome.mutable_release(),
+                   InsertRelease(write, ns, proposal, changes, is_advance && !proposal.is_revert));
   write.Concerns(ns.name.WithRelease(ns.current_release));
   write.Replaced(changes);
   ASSIGN_OR_RETURN(const internal::v1::ServedNamespace announced, Announce(write, ns));
+  RETURN_IF_ERROR(Emit(write.tx(), EventFor(write, ns, outcome)));
   if (ns.parent == nullptr) {
     RETURN_IF_ERROR(NoteHiddenChanges(write.tx(), ns, announced, changes, outcome));
   }

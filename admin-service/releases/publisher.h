@@ -11,9 +11,16 @@
 
 namespace serin::admin {
 
-// Refuses a release that must not go out. `served` is what its clients would get.
-using Guard = std::function<absl::Status(Write& write, const Namespace& ns,
-                                         const Proposal& proposal, const EntryRefs& served)>;
+// A release that is about to be made, and what its clients have and would get.
+struct Candidate {
+  const Namespace& ns;
+  const Proposal& proposal;
+  const EntryRefs& served_now;
+  const EntryRefs& served;
+};
+
+// Refuses a release that must not go out. It is not asked about one that only takes a change back.
+using Guard = std::function<absl::Status(Write& write, const Candidate& candidate)>;
 
 // The one way to a release: publishing, rolling back and promoting all end here.
 class Publisher {
@@ -21,7 +28,7 @@ class Publisher {
   explicit Publisher(std::vector<Guard> guards) : guards_(std::move(guards)) {}
 
   // Asks the guards, makes `proposal` the current release of the locked `ns` in place of
-  // `released`, and tells the config replicas.
+  // `released`, and tells the config replicas and the webhooks.
   absl::StatusOr<v1::ReleaseOutcome> Release(Write& write, Namespace& ns, const Content& released,
                                              const Proposal& proposal) const;
 

@@ -11,11 +11,13 @@ namespace serin::admin {
 namespace {
 
 constexpr absl::string_view kReleaseColumns =
-    " number, uid, kind, message, author, source, undo_to, create_time ";
+    " number, uid, kind, message, author, source, undo_to, undoable, batch, change_request, "
+    "create_time ";
 constexpr absl::string_view kKindPrefix = "KIND_";
 
 ReleaseRecord ReleaseIn(const Namespace& ns, const db::Row& row) {
-  ReleaseRecord record{.uid = row.Text("uid"), .undo_to = row.Int("undo_to")};
+  ReleaseRecord record{
+      .uid = row.Text("uid"), .undo_to = row.Int("undo_to"), .undoable = row.Bool("undoable")};
   v1::Release& release = record.release;
   release.set_number(row.Int("number"));
   release.set_name(ns.name.WithRelease(release.number()).str());
@@ -26,6 +28,8 @@ ReleaseRecord ReleaseIn(const Namespace& ns, const db::Row& row) {
   release.set_message(row.Text("message"));
   release.set_author(ResourceName{.user = Id(row.Text("author"))}.str());
   release.set_source(row.Text("source"));
+  release.set_batch(row.Text("batch"));
+  release.set_change_request(row.Text("change_request"));
   *release.mutable_create_time() = ToTimestamp(row.Time("create_time"));
   return record;
 }
@@ -74,7 +78,7 @@ absl::StatusOr<v1::ListReleasesResponse> ListReleasePage(db::Transaction& tx, co
 }
 
 absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns, const Proposal& proposal,
-                                          const std::vector<Change>& changes) {
+                                          const std::vector<Change>& changes, bool undoable) {
   std::vector<int64_t> value_ids;
   value_ids.reserve(proposal.entries.size());
   for (const Entry* entry : proposal.entries) value_ids.push_back(entry->id);
@@ -86,17 +90,18 @@ absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns, const Pro
   }
   const std::string sql = absl::StrCat(
       "WITH added AS (INSERT INTO releases (namespace_id, number, kind, message, author, source,"
-      " value_ids, undo_to, withdrawn_value_ids) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)"
-      " RETURNING",
+      " value_ids, undo_to, withdrawn_value_ids, undoable, batch, change_request)"
+      " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING",
       kReleaseColumns,
       ") UPDATE namespaces SET current_release = number, current_release_uid = uid"
       " FROM added WHERE id = $1 RETURNING added.*");
   const std::string kind =
       absl::AsciiStrToLower(absl::StripPrefix(v1::Release::Kind_Name(proposal.kind), kKindPrefix));
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   write.tx().Query(sql, {ns.id, ns.current_release + 1, kind, proposal.message,
-                                          write.actor().user, proposal.source, value_ids,
-                                          proposal.undo_to, withdrawn}));
+  ASSIGN_OR_RETURN(
+      const db::Rows rows,
+      write.tx().Query(sql, {ns.id, ns.current_release + 1, kind, proposal.message,
+                             write.actor().user, proposal.source, value_ids, proposal.undo_to,
+                             withdrawn, undoable, proposal.batch, write.warrant().change_request}));
   ReleaseRecord record = ReleaseIn(ns, rows.at(0));
   ns.current_release = record.release.number();
   ns.current_release_uid = record.uid;
@@ -106,7 +111,7 @@ absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns, const Pro
 absl::StatusOr<std::vector<WithdrawnValue>> LoadWithdrawn(db::Transaction& tx, const Namespace& ns,
                                                           const std::vector<std::string>& keys) {
   constexpr absl::string_view kSql = R"sql(
-    SELECT r.number, v.id AS value_id, v.key, v.value, v.base_release
+    SELECT r.number, v.id AS value_id, v.key, v.value, v.seal_key, v.base_release
     FROM (SELECT number, withdrawn_value_ids FROM releases
           WHERE namespace_id = $1 AND kind = 'rollback' ORDER BY number DESC LIMIT 10) r,
       unnest(r.withdrawn_value_ids) AS withdrawn (id),
@@ -115,8 +120,40 @@ absl::StatusOr<std::vector<WithdrawnValue>> LoadWithdrawn(db::Transaction& tx, c
     ORDER BY r.number DESC)sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ns.id, keys}));
   std::vector<WithdrawnValue> values;
-  for (const db::Row& row : rows) values.push_back({changelog::EntryIn(row), row.Int("number")});
+  for (const db::Row& row : rows) {
+    ASSIGN_OR_RETURN(Entry entry, changelog::EntryIn(row));
+    values.push_back({std::move(entry), row.Int("number")});
+  }
   return values;
+}
+
+absl::StatusOr<std::vector<BatchMember>> FindPartners(db::Transaction& tx, const Namespace& ns) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT c.name AS cluster, d.name AS ns, b.name AS branch,
+      bool_or(r.number = n.current_release) AS is_current
+    FROM releases own
+    JOIN releases r ON r.batch = own.batch AND r.batch <> '' AND r.namespace_id <> own.namespace_id
+    JOIN namespaces n ON n.id = r.namespace_id
+    JOIN clusters c ON c.id = n.cluster_id
+    JOIN namespace_definitions d ON d.id = n.definition_id
+    LEFT JOIN branches b ON b.id = n.id
+    WHERE own.namespace_id = $1 AND own.number = $2 AND coalesce(b.state, 'active') = 'active'
+    GROUP BY n.id, c.name, d.name, b.name ORDER BY n.id)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ns.id, ns.current_release}));
+  std::vector<BatchMember> partners;
+  for (const db::Row& row : rows) {
+    partners.push_back({{ns.name.app, ns.name.env, Id(row.Text("cluster")), Id(row.Text("ns")),
+                         Id(row.Text("branch"))},
+                        row.Bool("is_current")});
+  }
+  return partners;
+}
+
+absl::StatusOr<bool> HasAudience(db::Transaction& tx, const Namespace& ns) {
+  if (ns.parent == nullptr) return true;
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query("SELECT true FROM branches WHERE id = $1 AND rules <> ''", {ns.id}));
+  return !rows.empty();
 }
 
 }  // namespace serin::admin

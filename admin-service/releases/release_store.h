@@ -17,6 +17,8 @@ struct ReleaseRecord {
   std::string uid;
   // The number of the release that a rollback from this content restores, or 0 if there is none.
   int64_t undo_to = 0;
+  // Whether its clients had the release before it, so that going back there needs nobody's leave.
+  bool undoable = false;
 };
 
 // A release that is about to be made.
@@ -28,6 +30,16 @@ struct Proposal {
   // The name of the release that is restored or promoted.
   std::string source;
   int64_t undo_to = 0;
+  // Whether it may be a drastic change.
+  bool force = false;
+  std::string batch;
+  // Whether it takes back a release that is current and undoable. No guard applies to that.
+  bool undoes_latest = false;
+  // Whether it ends a change that was only cleared for a while, or has failed. Undoing it is then a
+  // publish like any other.
+  bool is_revert = false;
+  // As in Effect.
+  std::string advice;
 };
 
 absl::StatusOr<ReleaseRecord> FindRelease(db::Transaction& tx, const Namespace& ns, int64_t number);
@@ -43,7 +55,19 @@ absl::StatusOr<v1::ListReleasesResponse> ListReleasePage(db::Transaction& tx, co
 
 // Makes it `ns`'s current release. Only the Publisher calls this.
 absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns, const Proposal& proposal,
-                                          const std::vector<Change>& changes);
+                                          const std::vector<Change>& changes, bool undoable);
+
+struct BatchMember {
+  ResourceName name;
+  // Whether its current release is still that of the batch.
+  bool is_current = false;
+};
+
+// The namespaces and active branches that were published together with the current release of `ns`.
+absl::StatusOr<std::vector<BatchMember>> FindPartners(db::Transaction& tx, const Namespace& ns);
+
+// Whether a release of `ns` would reach anybody, which that of a branch without rules does not.
+absl::StatusOr<bool> HasAudience(db::Transaction& tx, const Namespace& ns);
 
 struct WithdrawnValue {
   Entry entry;

@@ -1,5 +1,6 @@
 #include "admin-service/access/caller_rights.h"
 #include "admin-service/catalog/records.h"
+#include "admin-service/drafts/hidden_values.h"
 #include "admin-service/releases/handlers.h"
 #include "admin-service/releases/served.h"
 #include "common/resolution/view.h"
@@ -45,7 +46,8 @@ v1::ResolveResponse Explain(const Layers& layers, bool pinned) {
   for (const Entry* entry : Merge(layers)) {
     v1::ResolveResponse::Entry& out = *response.add_entries();
     out.set_key(entry->key);
-    out.set_value(entry->value.value_or(""));
+    out.set_value(Shown(*entry));
+    out.set_secret(entry->secret);
     out.set_layer(layer_of[entry]);
   }
   return response;
@@ -79,7 +81,7 @@ absl::StatusOr<v1::ResolveResponse> Resolve(Read& read, const v1::ResolveRequest
   const bool pinned = !name.branch.empty();
   if (pinned) RETURN_IF_ERROR(PinToBranch(read.tx(), name, directory));
 
-  const Layers layers = directory.Resolve(client, name.ns);
+  const Layers layers = directory.Resolve(client, name.ns, /*has_access_key=*/true);
   if (layers.empty()) return WhyNothingIsServed(read.tx(), name);
   v1::ResolveResponse response = Explain(layers, pinned);
   response.set_format(ToProto(FormatOf(name.ns.str())));

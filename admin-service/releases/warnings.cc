@@ -8,6 +8,7 @@
 #include "absl/strings/str_join.h"
 
 #include "admin-service/drafts/draft_store.h"
+#include "admin-service/releases/fallback.h"
 #include "admin-service/releases/release_store.h"
 #include "admin-service/releases/returning_lines.h"
 #include "common/status/macros.h"
@@ -85,16 +86,11 @@ void WarnOfIdleOverrides(const Namespace& ns, const EntryRefs& inherited, const 
 absl::Status WarnOfLeavingTheFallback(db::Transaction& tx, const Namespace& ns,
                                       const EntryRefs& proposed,
                                       std::vector<std::string>& warnings) {
-  if (ns.root().current_release != 0 || ns.name.cluster == DefaultCluster())
-    return absl::OkStatus();
-  ResourceName fallback = ns.name.Namespace();
-  fallback.cluster = DefaultCluster();
-  const absl::StatusOr<Namespace> found = FindNamespace(tx, fallback);
-  if (absl::IsNotFound(found.status())) return absl::OkStatus();
-  RETURN_IF_ERROR(found.status());
-  if (found->current_release == 0) return absl::OkStatus();
+  if (ns.root().current_release != 0) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::optional<Namespace> fallback, FindFallback(tx, ns));
+  if (!fallback) return absl::OkStatus();
 
-  ASSIGN_OR_RETURN(const Content followed, LoadReleased(tx, *found));
+  ASSIGN_OR_RETURN(const Content followed, LoadReleased(tx, *fallback));
   std::vector<std::string> lost;
   for (const Change& change : Compare(RefsTo(followed), proposed)) {
     if (change.after == nullptr) lost.push_back(change.key());
@@ -102,7 +98,7 @@ absl::Status WarnOfLeavingTheFallback(db::Transaction& tx, const Namespace& ns,
   warnings.push_back(absl::StrCat(
       "cluster ", ns.name.cluster.str(), " has been served the default cluster's release; clients ",
       "that get this one stop following it", lost.empty() ? "" : ", and lose ", QuoteSome(lost),
-      ". No rollback undoes that; ", WayBackFromFirstRelease(ns)));
+      ". No rollback makes them follow it again; ", WayBackFromFirstRelease(ns)));
   return absl::OkStatus();
 }
 

@@ -17,6 +17,7 @@ namespace serin::admin {
 namespace {
 
 constexpr absl::Duration kLongestRound = absl::Seconds(30);
+constexpr absl::Duration kFreezePoll = absl::Seconds(2);
 constexpr absl::Duration kLongestRest = absl::Minutes(1);
 
 bool IsTheDatabasesFault(const absl::Status& status) {
@@ -107,8 +108,14 @@ absl::Status Driver::MakeMove(db::Transaction& tx, RolloutRecord& record, const 
                               Round& round) {
   const Move move = round.move.value_or(Move());
   if (turn.failed && turn.failed->first == move) {
-    record.state.Record(move, Progress::Failed(std::string(turn.failed->second.message())),
-                        /*wrote=*/false);
+    const std::string why(turn.failed->second.message());
+    Progress progress = Progress::Failed(why);
+    if (HasReason(turn.failed->second, reasons::kFrozen)) {
+      progress = Progress::Waiting(why, kFreezePoll);
+      progress.is_news = why != record.state.rollout().stages(move.stage).message();
+      round.step.look_again = kFreezePoll;
+    }
+    record.state.Record(move, progress, /*wrote=*/false);
     return absl::OkStatus();
   }
   round.move_failed = true;

@@ -8,6 +8,7 @@
 #include "admin-service/calls/lookup.h"
 #include "admin-service/calls/paging.h"
 #include "admin-service/catalog/records.h"
+#include "admin-service/rollouts/news.h"
 #include "common/status/error.h"
 
 namespace serin::admin {
@@ -53,7 +54,8 @@ absl::Status InsertEvents(db::Transaction& tx, int64_t id, const RolloutState& s
   for (const v1::RolloutEvent& event : state.events()) {
     events.emplace_back(db::Bytes{event.SerializeAsString()});
   }
-  return tx.Execute(kSql, {id, events});
+  RETURN_IF_ERROR(tx.Execute(kSql, {id, events}));
+  return TellWebhooks(tx, state);
 }
 
 // `rows` are rollouts that have not ended.

@@ -10,7 +10,9 @@
 #include "admin-service/rollouts/step.h"
 #include "admin-service/stages/prior_rules.h"
 #include "common/crypto/crypto.h"
+#include "common/model/limits.h"
 #include "common/status/macros.h"
+#include "common/status/quote.h"
 
 namespace serin::admin {
 namespace {
@@ -20,7 +22,7 @@ absl::StatusOr<ResourceName> BindToBranch(Write& write, const RolloutOrder& orde
                                           internal::v1::StoredRollout& stored) {
   v1::Rollout& rollout = *stored.mutable_rollout();
   ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, order.target));
-  ASSIGN_OR_RETURN(const auto warnings, CheckFitToRollOut(write.tx(), branch));
+  ASSIGN_OR_RETURN(const auto warnings, CheckFitToRollOut(write, branch));
   RETURN_IF_ERROR(CheckCurrentRelease(branch, order.branch_release));
   rollout.set_branch_release(branch.current_release);
   rollout.mutable_warnings()->Add(warnings.begin(), warnings.end());
@@ -45,11 +47,24 @@ internal::v1::StoredRollout NewRollout(const Actor& starter, const RolloutOrder&
   return stored;
 }
 
+Effect EffectOf(const RolloutOrder& order, const ResourceName& target) {
+  Effect effect{Effect::Kind::kRollout, target, "start a rollout"};
+  if (!target.branch.empty()) effect.branch = target;
+  for (const auto& [name, value] : order.parameters) {
+    absl::StrAppend(&effect.detail, "# With ", Quote(name), " as ",
+                    Quote(value, limits::kDescriptionBytes), "\n");
+  }
+  effect.detail += order.source.text();
+  return effect;
+}
+
 }  // namespace
 
 absl::StatusOr<v1::Rollout> LaunchRollout(Write& write, const StageRegistry& registry,
                                           const RolloutOrder& order) {
   internal::v1::StoredRollout stored = NewRollout(write.actor(), order);
+  stored.set_change_request(write.warrant().change_request);
+  stored.set_emergency(write.warrant().kind == Warrant::Kind::kEmergency);
   Run run{.target = order.target};
   if (!order.target.branch.empty()) {
     ASSIGN_OR_RETURN(run.target, BindToBranch(write, order, stored));
@@ -76,6 +91,7 @@ absl::StatusOr<v1::Rollout> LaunchRollout(Write& write, const StageRegistry& reg
   state.Begin(plan);
   RETURN_IF_ERROR(InsertRollout(write, run, order.source, state).status());
   write.Concerns(run.name);
+  write.Affects(EffectOf(order, run.target));
   v1::Rollout rollout = state.rollout();
   *rollout.mutable_source() = order.source;
   return rollout;

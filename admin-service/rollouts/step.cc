@@ -26,7 +26,18 @@ class Context final : public StepContext {
         errands_(errands),
         write_(tx, StarterOf(record),
                absl::StrCat("rollout.", shown().kind(), move.undo ? ".undo" : ""),
-               record.run.target.str()) {}
+               record.run.target.str()) {
+    if (move.undo) write_.Retreat();
+  }
+
+  // A freeze holds up a stage's first change, but not one that is half made, nor a gate's watch.
+  void SetWarrant(bool is_first_change) {
+    const internal::v1::StoredRollout& stored = record_.state.stored();
+    Warrant warrant{is_first_change ? Warrant::Kind::kApproved : Warrant::Kind::kUnderWay,
+                    stored.change_request()};
+    if (stored.emergency()) warrant.kind = Warrant::Kind::kEmergency;
+    write_.set_warrant(std::move(warrant));
+  }
 
   const Run& run() const override { return record_.run; }
   Read& read() override { return write_; }
@@ -131,9 +142,9 @@ absl::StatusOr<StepResult> TakeStep(db::Transaction& tx, RolloutRecord& record, 
       return StepResult{.look_again = absl::InfiniteDuration()};
     }
     RETURN_IF_ERROR(allowed);
-    if (stage.can_undo() && context.memory().empty()) {
-      RETURN_IF_ERROR(CheckStagesAhead(plan, record.state.rollout(), context));
-    }
+    const bool is_first_change = stage.can_undo() && context.memory().empty();
+    context.SetWarrant(is_first_change);
+    if (is_first_change) RETURN_IF_ERROR(CheckStagesAhead(plan, record.state.rollout(), context));
   }
   ASSIGN_OR_RETURN(const Progress progress, move.undo ? stage.Undo(context) : stage.Step(context));
   return std::move(context).Finish(progress);

@@ -3,10 +3,13 @@
 #include <utility>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
 
 #include "admin-service/branches/branch_store.h"
 #include "admin-service/calls/conventions.h"
+#include "admin-service/kubernetes/yaml.h"
 #include "admin-service/workloads/pairing.h"
+#include "admin-service/workloads/preview.h"
 #include "admin-service/workloads/sight.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -23,6 +26,32 @@ absl::Status TakeTheHelm(const Write& write, Blueprint& blueprint) {
   if (blueprint.intent.rollout() != write.actor().rollout) blueprint.intent.clear_interrupted();
   blueprint.intent.set_rollout(write.actor().rollout);
   return absl::OkStatus();
+}
+
+// Declares what the blueprint has just been changed to do.
+absl::Status NoteEffect(Write& write, const Blueprint& blueprint, std::string summary) {
+  Effect effect{Effect::Kind::kDeployment, blueprint.name, std::move(summary)};
+  effect.branch = ResourceName::Parse(blueprint.intent.canary().branch()).value_or(ResourceName());
+  // These are new at each try, and tell a reviewer nothing.
+  Blueprint shown = blueprint;
+  shown.intent.mutable_stable()->clear_uid();
+  if (shown.intent.has_canary()) {
+    shown.intent.mutable_canary()->mutable_version()->clear_uid();
+    shown.intent.mutable_canary()->mutable_version()->clear_label();
+  }
+  ASSIGN_OR_RETURN(effect.detail, Preview(std::move(shown)));
+  write.Affects(std::move(effect));
+  return absl::OkStatus();
+}
+
+std::string ImagesOf(const Version& version) {
+  return absl::StrJoin(ImagesIn(ManifestOf(version)), ", ");
+}
+
+std::string ShareOf(const Blueprint& blueprint) {
+  const Intent::Canary& canary = blueprint.intent.canary();
+  return absl::StrCat("give ", ImagesOf(canary.version()), " ", canary.weight(), "% of the traffic",
+                      canary.header().empty() ? "" : ", and requests with " + canary.header());
 }
 
 PastVersion AsPast(const Blueprint& blueprint) {
@@ -44,6 +73,7 @@ absl::StatusOr<Warnings> UndoAsCanary(Write& write, const PastRecord& latest,
   }
   WishNextIteration(latest.past.version().manifest(), blueprint);
   blueprint.intent.set_state(Workload::STATE_RATIFYING);
+  blueprint.intent.mutable_canary()->mutable_version()->set_restored(true);
   blueprint.intent.mutable_canary()->set_undoes(latest.id);
   blueprint.intent.mutable_canary()->set_force(true);
   return PairWithBranch(write, branch, blueprint);
@@ -95,6 +125,9 @@ absl::StatusOr<Warnings> Release(Write& write, const v1::DeployWorkloadRequest& 
   const PastVersion before = AsPast(blueprint);
   ASSIGN_OR_RETURN(Warnings warnings, WishRelease(request, file, blueprint));
   RETURN_IF_ERROR(SubmitChange(write, record));
+  RETURN_IF_ERROR(NoteEffect(
+      write, blueprint,
+      absl::StrCat("run ", blueprint.intent.replicas(), " of ", ImagesOf(blueprint.stable()))));
   // What never ran is nothing to go back to.
   if (before.version().has_run() && before.version().manifest() != blueprint.stable().manifest()) {
     RETURN_IF_ERROR(AddPast(write.tx(), record.id, before));
@@ -114,6 +147,7 @@ absl::StatusOr<Warnings> BeginCanary(Write& write, const v1::StartCanaryRequest&
     ASSIGN_OR_RETURN(const Warnings more, PairWithBranch(write, branch, blueprint));
     warnings.insert(warnings.end(), more.begin(), more.end());
   }
+  RETURN_IF_ERROR(NoteEffect(write, blueprint, ShareOf(blueprint)));
   RETURN_IF_ERROR(SubmitChange(write, record));
   return warnings;
 }
@@ -123,12 +157,17 @@ absl::Status Reweigh(Write& write, const v1::SetCanaryWeightRequest& request,
   RETURN_IF_ERROR(CheckCanaryIs(record.blueprint, {Workload::STATE_CANARY}));
   RETURN_IF_ERROR(TakeTheHelm(write, record.blueprint));
   Intent::Canary& canary = *record.blueprint.intent.mutable_canary();
+  const Split before = WantedSplit(record.blueprint);
   if (request.has_weight()) {
     RETURN_IF_ERROR(CheckWeight(request.weight()));
     canary.set_weight(request.weight());
   }
   if (request.has_header()) {
     ASSIGN_OR_RETURN(*canary.mutable_header(), ParseHeaderMatch(request.header()));
+  }
+  if (canary.weight() > before.weight ||
+      (!canary.header().empty() && canary.header() != before.header)) {
+    RETURN_IF_ERROR(NoteEffect(write, record.blueprint, ShareOf(record.blueprint)));
   }
   return SubmitChange(write, record);
 }
@@ -143,6 +182,7 @@ absl::Status Ratify(Write& write, const v1::RatifyCanaryRequest& request, Worklo
   if (request.force()) canary.set_force(true);
   RETURN_IF_ERROR(CheckBranchCanBePromoted(write.tx(), blueprint));
   blueprint.intent.set_state(Workload::STATE_RATIFYING);
+  RETURN_IF_ERROR(NoteEffect(write, blueprint, "ratify " + ImagesOf(blueprint.canary())));
   return SubmitChange(write, record);
 }
 
@@ -168,6 +208,15 @@ absl::StatusOr<Warnings> Undo(Write& write, const Publisher& publisher, bool for
     return Error(reasons::kNothingToUndo, Describe(blueprint.name),
                  " has no earlier version that has run");
   }
+  // Undoing the latest change waits for nobody, but anything older is a deployment like any other.
+  if (blueprint.stable().restored()) {
+    write.Affects({.kind = Effect::Kind::kDeployment,
+                   .target = blueprint.name,
+                   .summary = absl::StrCat("go back to ", ImagesOf(latest->past.version()),
+                                           ", with the configuration that it had"),
+                   .detail = kube::WriteObjects({ManifestOf(latest->past.version())})});
+  }
+  write.Retreat();
   ASSIGN_OR_RETURN(const std::optional<ResourceName> branch,
                    BranchThatUndoes(write, publisher, latest->past, force));
   Warnings warnings;
@@ -176,6 +225,7 @@ absl::StatusOr<Warnings> Undo(Write& write, const Publisher& publisher, bool for
   } else {
     WishInPlace(latest->past.version().manifest(), blueprint);
     blueprint.intent.mutable_stable()->set_has_run(true);
+    blueprint.intent.mutable_stable()->set_restored(true);
     blueprint.intent.set_port(latest->past.port());
     RETURN_IF_ERROR(RemovePast(write.tx(), latest->id));
   }
@@ -194,6 +244,7 @@ absl::Status Delete(Write& write, bool keep_objects, WorkloadRecord& record) {
   RETURN_IF_ERROR(CheckIsAtRest(blueprint, "a deletion"));
   RETURN_IF_ERROR(TakeTheHelm(write, blueprint));
   blueprint.intent.set_state(Workload::STATE_DELETING);
+  write.Affects({Effect::Kind::kRemoval, blueprint.name, "delete it"});
   return SubmitChange(write, record);
 }
 
@@ -208,6 +259,8 @@ absl::Status Conclude(db::Transaction& tx, const Publisher& publisher, WorkloadR
   Write write(tx, actor,
               state == Workload::STATE_RATIFYING ? "workload.ratified" : "workload.retracted",
               intent.name());
+  write.set_warrant({Warrant::Kind::kUnderWay});
+  if (intent.canary().undoes() != 0) write.Retreat();
   if (state == Workload::STATE_RELEASING) {
     intent.mutable_stable()->set_has_run(true);
     intent.clear_former_routes();

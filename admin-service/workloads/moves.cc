@@ -140,8 +140,8 @@ Needed Moves::Offer(const Version& version, bool urgent) const {
 
 Needed Moves::RouteAs(const Split& split, bool urgent) const {
   for (const Route& route : blueprint_.routes()) {
-    const Needed write = Bring(Kind::kVirtualService, scene_.VirtualServiceOf(route),
-                               situation_.VirtualServiceFor(route, split));
+    Needed write = Bring(Kind::kVirtualService, scene_.VirtualServiceOf(route),
+                         situation_.VirtualServiceFor(route, split));
     if (!write) continue;
     if (!write->write) return write;
     if (split.weight < 100) {

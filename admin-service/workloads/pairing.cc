@@ -77,7 +77,7 @@ absl::StatusOr<Warnings> PairWithBranch(Write& write, const ResourceName& branch
                  blueprint.name.AppEnvironment().target(), ", as the workload is");
   }
   ASSIGN_OR_RETURN(const Namespace locked, LockNamespace(write, branch));
-  ASSIGN_OR_RETURN(Warnings warnings, CheckFitToRollOut(write.tx(), locked));
+  ASSIGN_OR_RETURN(Warnings warnings, CheckFitToRollOut(write, locked));
   ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(write.tx(), locked));
   if (!shown.rules().empty()) {
     warnings.emplace_back(

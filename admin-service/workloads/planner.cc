@@ -4,6 +4,7 @@
 
 #include "absl/strings/match.h"
 
+#include "admin-service/clients/reasons.h"
 #include "admin-service/workloads/objects.h"
 #include "common/status/quote.h"
 
@@ -213,10 +214,9 @@ class Planner {
         FetchingOf(situation_.scene().PodsOf(canary_.iteration()), news_.clients);
     // First, since it is why such a pod does not get ready.
     if (rejecting != nullptr) {
-      return Wait(
-          absl::StrCat(Quote(rejecting->id.empty() ? rejecting->ip : rejecting->id),
-                       " rejects the branch: ", Quote(rejecting->reason, kMostRejectionBytes)),
-          Workload::TROUBLE_UNHEALTHY);
+      return Wait(absl::StrCat(Quote(rejecting->id.empty() ? rejecting->ip : rejecting->id),
+                               kBeforeQuotedReason, Quote(rejecting->reason, kMostRejectionBytes)),
+                  Workload::TROUBLE_UNHEALTHY);
     }
     if (Needed step = moves_.AwaitPods(canary_)) return step;
     if (waiting.empty()) return std::nullopt;

@@ -16,9 +16,9 @@ void TakeInCanary(const Situation& situation, Sight::Canary& seen) {
   const Blueprint& blueprint = situation.blueprint();
   const bool is_autoscaled = situation.AutoscalerOf(blueprint.stable()) != nullptr ||
                              situation.AutoscalerOf(blueprint.canary()) != nullptr;
-  seen.set_full_size(static_cast<int32_t>(
-      std::max<int64_t>({seen.full_size(), DesiredPods(situation.DeploymentOf(blueprint.stable())),
-                         is_autoscaled ? 1 : blueprint.intent.replicas()})));
+  const int64_t stable_pods = DesiredPods(situation.DeploymentOf(blueprint.stable()));
+  const int32_t wanted = is_autoscaled ? 1 : blueprint.intent.replicas();
+  seen.set_full_size(std::max({seen.full_size(), static_cast<int32_t>(stable_pods), wanted}));
 
   const Json& deployment = situation.DeploymentOf(blueprint.canary());
   if (!IsWrittenFrom(deployment, blueprint.canary()) && !seen.has_been_ready()) return;

@@ -7,6 +7,7 @@
 #include "absl/time/clock.h"
 
 #include "admin-service/calls/lookup.h"
+#include "admin-service/calls/savepoint.h"
 #include "admin-service/workloads/changes.h"
 #include "admin-service/workloads/pairing.h"
 #include "admin-service/workloads/sight.h"
@@ -100,13 +101,12 @@ class Turn {
   absl::Status Settle() {
     ASSIGN_OR_RETURN(const bool is_wanted, IsUnchanged(tx_, record_, /*lock=*/true));
     if (!is_wanted) return absl::OkStatus();
-    RETURN_IF_ERROR(tx_.ExecuteScript("SAVEPOINT conclusion"));
     WorkloadRecord concluded = record_;
-    absl::Status status = Conclude(tx_, publisher_, concluded);
-    if (absl::IsUnavailable(status) || HasReason(status, reasons::kDatabaseConflict)) return status;
+    absl::Status status = Attempt(tx_, [&] { return Conclude(tx_, publisher_, concluded); });
+    if (IsDatabaseTrouble(status)) return status;
     if (!status.ok()) {
       TakeInFailure(status, sight());
-      return tx_.ExecuteScript("ROLLBACK TO conclusion");
+      return absl::OkStatus();
     }
     record_ = std::move(concluded);
     sight().set_settled(true);

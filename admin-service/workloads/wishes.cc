@@ -161,6 +161,7 @@ void WishInPlace(const std::string& manifest, Blueprint& blueprint) {
     stable.set_manifest(manifest);
     stable.clear_label();
     stable.clear_has_run();
+    stable.clear_restored();
   }
   stable.set_uid(crypto::RandomHex(kReleaseUidBytes));
   blueprint.intent.set_state(Workload::STATE_RELEASING);

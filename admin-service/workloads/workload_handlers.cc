@@ -27,7 +27,7 @@ absl::StatusOr<WorkloadRecord> LockNamed(Write& write, const std::string& text) 
 
 absl::StatusOr<v1::Workload> ShowWithRollout(db::Transaction& tx, const WorkloadRecord& record) {
   v1::Workload shown = Show(record.blueprint, record.sight);
-  const absl::Status ended = CheckRolloutHasEnded(tx, "", record.blueprint.intent.rollout());
+  absl::Status ended = CheckRolloutHasEnded(tx, "", record.blueprint.intent.rollout());
   if (ended.ok()) return shown;
   if (!HasReason(ended, reasons::kRolloutInProgress)) return ended;
   shown.set_rollout(record.blueprint.intent.rollout());

@@ -100,6 +100,7 @@ absl::Status Stack::Define(const Layout& layout) {
   ASSIGN_OR_RETURN(token_, directory_.KeepSecret("admin-token", "serin_"));
   ASSIGN_OR_RETURN(portal_credential_, directory_.KeepSecret("portal-credential"));
   ASSIGN_OR_RETURN(config_credential_, directory_.KeepSecret("config-credential"));
+  ASSIGN_OR_RETURN(const Secret secret_keys, directory_.KeepSecret("secret-keys"));
   ASSIGN_OR_RETURN(Postgres database, PreparePostgres(directory_, *database_port, layout.durable));
   database_url_ = database.owner_url;
   servers_.emplace_back(std::move(database.server));
@@ -112,6 +113,7 @@ absl::Status Stack::Define(const Layout& layout) {
     AddFlag(admin, "portal_credential_file", portal_credential_.file.native());
     AddFlag(admin, "config_credential_file", config_credential_.file.native());
     AddFlag(admin, "bootstrap_token_file", token_.file.native());
+    AddFlag(admin, "secret_key_file", secret_keys.file.native());
     AddFlag(admin, "environments", absl::StrJoin(environments, ",", absl::PairFormatter("=")));
     if (!layout.kubeconfig.empty()) AddFlag(admin, "kubeconfig", layout.kubeconfig.native());
     admins_.push_back(&servers_.emplace_back(std::move(admin)));
@@ -120,6 +122,7 @@ absl::Status Stack::Define(const Layout& layout) {
     SetDatabase(config, database.reader_url);
     AddFlag(config, "admin_address", admin_target);
     AddFlag(config, "admin_credential_file", config_credential_.file.native());
+    AddFlag(config, "secret_key_file", secret_keys.file.native());
     AddFlag(config, "portal_address", portal.address);
     AddFlag(config, "advertise_grpc_address", config.address);
     AddFlag(config, "advertise_http_url", "http://" + config.http_address + "/");

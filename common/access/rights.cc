@@ -27,7 +27,12 @@ uint32_t PermissionsOf(v1::Role role) {
     case v1::ROLE_OWNER:
       return kOwner;
     case v1::ROLE_ADMINISTRATOR:
-      return kOwner | Bit(v1::PERMISSION_ADMINISTER);
+      return kOwner | Bit(v1::PERMISSION_ADMINISTER) | Bit(v1::PERMISSION_REVEAL) |
+             Bit(v1::PERMISSION_EMERGENCY);
+    case v1::ROLE_REVEALER:
+      return kViewer | Bit(v1::PERMISSION_REVEAL);
+    case v1::ROLE_RESPONDER:
+      return kReleaser | Bit(v1::PERMISSION_EMERGENCY);
     default:
       return 0;
   }
@@ -46,6 +51,10 @@ std::string WhatItTakes(v1::Permission permission, const Scope& scope, const Id&
       return "the releaser role" + where;
     case v1::PERMISSION_MANAGE:
       return "the owner role" + where;
+    case v1::PERMISSION_REVEAL:
+      return "the revealer role" + where;
+    case v1::PERMISSION_EMERGENCY:
+      return "the responder role" + where;
     case v1::PERMISSION_ACCOUNT:
       return "a token of " + account.str() + "'s without limits, or the administrator role";
     default:

@@ -16,11 +16,14 @@ namespace {
 class ReleaseLoader {
  public:
   // What `owner` is at now, given what it was at (which may be null).
-  Current Advance(const Current* before, const std::string& uid, ResourceName owner) {
+  Current Advance(const Current* before, const std::string& uid, const std::string& secrecy,
+                  ResourceName owner) {
     if (uid.empty()) return {};
     std::shared_ptr<const Release> replaced = before == nullptr ? nullptr : before->release;
+    // What was read under other marks does not say rightly which of its values are secret.
+    if (replaced != nullptr && replaced->secrecy != secrecy) replaced = nullptr;
     if (replaced != nullptr && replaced->uid == uid) return *before;
-    auto release = std::make_shared<Release>(Release{.uid = uid});
+    auto release = std::make_shared<Release>(Release{.uid = uid, .secrecy = secrecy});
     wanted_.emplace_back(release, std::move(owner));
     return {std::move(release), std::move(replaced)};
   }
@@ -34,6 +37,7 @@ class ReleaseLoader {
       StoredRelease& loaded = stored[release->uid];
       release->name = owner.WithRelease(loaded.number).str();
       release->content = std::move(loaded.content);
+      release->without_secrets = WithoutSecrets(*release);
     }
     return absl::OkStatus();
   }
@@ -54,14 +58,15 @@ absl::StatusOr<ServedNamespace> DecodeNamespace(const internal::v1::ServedNamesp
                                                 const ServedNamespace* before,
                                                 ReleaseLoader& loader) {
   ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(stored.name()));
-  ServedNamespace served{
-      loader.Advance(before == nullptr ? nullptr : &before->current, stored.release_uid(), name)};
+  ServedNamespace served{loader.Advance(before == nullptr ? nullptr : &before->current,
+                                        stored.release_uid(), stored.secrecy(), name)};
+  for (const std::string& reader : stored.secret_readers()) served.secret_readers.emplace(reader);
   for (const internal::v1::ServedNamespace::Branch& branch : stored.branches()) {
     const Id id(branch.id());
     ASSIGN_OR_RETURN(Rules rules, Rules::Compile(branch.rules(), branch.salt()));
-    served.branches.push_back(
-        {id, std::move(rules),
-         loader.Advance(CurrentOfBranch(before, id), branch.release_uid(), name.WithBranch(id))});
+    served.branches.push_back({id, std::move(rules),
+                               loader.Advance(CurrentOfBranch(before, id), branch.release_uid(),
+                                              stored.secrecy(), name.WithBranch(id))});
   }
   return served;
 }

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "common/secrets/key_file.h"
 #include "common/status/macros.h"
 
 namespace serin::changelog {
@@ -20,7 +21,7 @@ absl::Status ReadBatch(db::Transaction& tx, const std::vector<std::string>& uids
                        ReleasesByUid& releases) {
   // No ORDER BY, which would sort megabytes on disk. The LIMIT keeps the planner to the index.
   constexpr absl::string_view kSql = R"sql(
-    SELECT r.uid, r.number, e.place, v.id AS value_id, v.key, v.value, v.base_release
+    SELECT r.uid, r.number, e.place, v.id AS value_id, v.key, v.value, v.seal_key, v.base_release
     FROM releases r
     LEFT JOIN LATERAL unnest(r.value_ids) WITH ORDINALITY AS e (id, place) ON true
     LEFT JOIN LATERAL (SELECT * FROM config_values WHERE id = e.id LIMIT 1) v ON true
@@ -33,17 +34,21 @@ absl::Status ReadBatch(db::Transaction& tx, const std::vector<std::string>& uids
     if (row.IsNull("value_id")) return Incomplete(row.Text("uid"));
     const auto place = static_cast<size_t>(row.Int("place"));
     if (release.content.size() < place) release.content.resize(place);
-    release.content[place - 1] = EntryIn(row);
+    ASSIGN_OR_RETURN(release.content[place - 1], EntryIn(row));
   }
   return absl::OkStatus();
 }
 
 }  // namespace
 
-serin::Entry EntryIn(const db::Row& row) {
-  serin::Entry entry{
-      .key = row.Text("key"), .id = row.Int("value_id"), .base_release = row.Int("base_release")};
-  if (!row.IsNull("value")) entry.value = row.Bytes("value");
+absl::StatusOr<serin::Entry> EntryIn(const db::Row& row) {
+  serin::Entry entry{.key = row.Text("key"),
+                     .id = row.Int("value_id"),
+                     .base_release = row.Int("base_release"),
+                     .secret = !row.IsNull("seal_key")};
+  if (!row.IsNull("value")) {
+    ASSIGN_OR_RETURN(entry.value, secrets::Unseal(row, "value", entry.key));
+  }
   return entry;
 }
 

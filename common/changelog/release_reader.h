@@ -24,7 +24,7 @@ absl::StatusOr<absl::flat_hash_map<std::string, StoredRelease>> ReadReleases(
 // One release's content. An empty `uid`, for a namespace with no release, gives none.
 absl::StatusOr<Content> ReadContent(db::Transaction& tx, const std::string& uid);
 
-// For a row with the columns of config_values, its id named value_id.
-serin::Entry EntryIn(const db::Row& row);
+// For a row with the columns of config_values, its id named value_id. Decrypts a secret.
+absl::StatusOr<serin::Entry> EntryIn(const db::Row& row);
 
 }  // namespace serin::changelog

@@ -14,6 +14,9 @@ namespace serin::crypto {
 namespace {
 
 static_assert(kSaltBytes == crypto_shorthash_siphash24_KEYBYTES);
+static_assert(kCipherKeyBytes == crypto_aead_xchacha20poly1305_ietf_KEYBYTES);
+constexpr size_t kNonceBytes = crypto_aead_xchacha20poly1305_ietf_NPUBBYTES;
+constexpr size_t kTagBytes = crypto_aead_xchacha20poly1305_ietf_ABYTES;
 
 void InitializeOnce() {
   static const bool kReady = sodium_init() >= 0;
@@ -22,6 +25,13 @@ void InitializeOnce() {
 
 const unsigned char* AsBytes(absl::string_view text) {
   return reinterpret_cast<const unsigned char*>(text.data());
+}
+
+unsigned char* AsBuffer(std::string& text) { return reinterpret_cast<unsigned char*>(text.data()); }
+
+const unsigned char* AsCipherKey(absl::string_view key) {
+  if (key.size() != kCipherKeyBytes) std::abort();
+  return AsBytes(key);
 }
 
 }  // namespace
@@ -40,6 +50,37 @@ std::string Sha256(absl::string_view data) {
   std::array<unsigned char, crypto_hash_sha256_BYTES> digest{};
   crypto_hash_sha256(digest.data(), AsBytes(data), data.size());
   return {digest.begin(), digest.end()};
+}
+
+std::string HmacSha256(absl::string_view key, absl::string_view data) {
+  InitializeOnce();
+  crypto_auth_hmacsha256_state state;
+  crypto_auth_hmacsha256_init(&state, AsBytes(key), key.size());
+  crypto_auth_hmacsha256_update(&state, AsBytes(data), data.size());
+  std::string digest(crypto_auth_hmacsha256_BYTES, '\0');
+  crypto_auth_hmacsha256_final(&state, AsBuffer(digest));
+  return digest;
+}
+
+std::string Encrypt(absl::string_view key, absl::string_view context, absl::string_view text) {
+  std::string sealed = RandomBytes(kNonceBytes);
+  sealed.resize(kNonceBytes + text.size() + kTagBytes);
+  crypto_aead_xchacha20poly1305_ietf_encrypt(AsBuffer(sealed) + kNonceBytes, nullptr, AsBytes(text),
+                                             text.size(), AsBytes(context), context.size(), nullptr,
+                                             AsBytes(sealed), AsCipherKey(key));
+  return sealed;
+}
+
+std::optional<std::string> Decrypt(absl::string_view key, absl::string_view context,
+                                   absl::string_view sealed) {
+  InitializeOnce();
+  if (sealed.size() < kNonceBytes + kTagBytes) return std::nullopt;
+  std::string text(sealed.size() - kNonceBytes - kTagBytes, '\0');
+  const int result = crypto_aead_xchacha20poly1305_ietf_decrypt(
+      AsBuffer(text), nullptr, nullptr, AsBytes(sealed) + kNonceBytes, sealed.size() - kNonceBytes,
+      AsBytes(context), context.size(), AsBytes(sealed), AsCipherKey(key));
+  if (result != 0) return std::nullopt;
+  return text;
 }
 
 std::string HmacSha1(absl::string_view key, absl::string_view data) {

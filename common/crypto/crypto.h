@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "absl/strings/string_view.h"
@@ -10,13 +11,21 @@
 namespace serin::crypto {
 
 inline constexpr size_t kSaltBytes = 16;
+inline constexpr size_t kCipherKeyBytes = 32;
 
 // Unguessable bytes, raw or as twice as many hex digits.
 std::string RandomBytes(size_t count);
 std::string RandomHex(size_t bytes);
 
-// 32 raw bytes.
+// Both give 32 raw bytes.
 std::string Sha256(absl::string_view data);
+std::string HmacSha256(absl::string_view key, absl::string_view data);
+
+// XChaCha20-Poly1305 under a key of kCipherKeyBytes, with a random nonce in front. Decrypt gives
+// nothing unless the key and `context` are the same, and not a bit has been changed.
+std::string Encrypt(absl::string_view key, absl::string_view context, absl::string_view text);
+std::optional<std::string> Decrypt(absl::string_view key, absl::string_view context,
+                                   absl::string_view sealed);
 
 // 20 raw bytes. Only for protocols that demand it.
 std::string HmacSha1(absl::string_view key, absl::string_view data);

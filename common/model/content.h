@@ -19,6 +19,8 @@ struct Entry {
   int64_t id = 0;
   // On a branch, the parent's release number when the branch began to override the key.
   int64_t base_release = 0;
+  // Whether it is stored encrypted, and so must not be shown.
+  bool secret = false;
 };
 
 // Entries in their author's order, each key once.

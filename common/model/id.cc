@@ -37,6 +37,8 @@ IdRule RuleFor(IdKind kind) {
       return {"gate"};
     case IdKind::kEndpoint:
       return {"endpoint"};
+    case IdKind::kWebhook:
+      return {"webhook"};
     case IdKind::kWorkload:
       return {"workload", 52, "-"};
     case IdKind::kTenant:

@@ -19,6 +19,7 @@ enum class IdKind : uint8_t {
   kPipeline,
   kGate,
   kEndpoint,
+  kWebhook,
   kWorkload,
   kTenant,
   kGroup,

@@ -51,6 +51,16 @@ inline constexpr size_t kGatesPerStage = 16;
 inline constexpr int kStageDays = 90;
 inline constexpr size_t kEndpointHeaderBytes = size_t{16} * 1024;
 
+inline constexpr size_t kNamespacesPerPublish = 20;
+inline constexpr int kRequiredApprovals = 10;
+// How far ahead a schedule may be, and how long until a revert or the end of a freeze.
+inline constexpr int kScheduleDays = 366;
+inline constexpr size_t kSchemaBytes = size_t{256} * 1024;
+// Rules tried on values, in checking one view against a schema.
+inline constexpr size_t kSchemaSteps = 5'000'000;
+inline constexpr size_t kMembersPerGroup = 10'000;
+inline constexpr size_t kWebhooks = 200;
+
 // A workload's manifest, as it is given and as JSON.
 inline constexpr size_t kManifestBytes = size_t{128} * 1024;
 inline constexpr size_t kImagesPerChange = 32;

@@ -24,7 +24,7 @@ struct Collection {
 };
 
 // In the order in which they appear in a name.
-constexpr std::array<Collection, 16> kCollections{{
+constexpr std::array<Collection, 17> kCollections{{
     {"apps", IdKind::kApp, &ResourceName::app},
     {"envs", IdKind::kEnvironment, &ResourceName::env},
     {"clusters", IdKind::kCluster, &ResourceName::cluster},
@@ -34,6 +34,7 @@ constexpr std::array<Collection, 16> kCollections{{
     {"pipelines", IdKind::kPipeline, &ResourceName::pipeline},
     {"gates", IdKind::kGate, &ResourceName::gate},
     {"workloads", IdKind::kWorkload, &ResourceName::workload},
+    {"webhooks", IdKind::kWebhook, &ResourceName::webhook},
     {"endpoints", IdKind::kEndpoint, &ResourceName::endpoint},
     {"tenants", IdKind::kTenant, &ResourceName::tenant},
     {"groups", IdKind::kGroup, &ResourceName::group},
@@ -43,15 +44,30 @@ constexpr std::array<Collection, 16> kCollections{{
     {"tokens", IdKind::kToken, &ResourceName::token},
 }};
 
+struct Series {
+  absl::string_view word;
+  int64_t ResourceName::* part;
+};
+
+// The collections whose members are numbered. They come last in a name.
+constexpr std::array<Series, 4> kSeries{{
+    {"releases", &ResourceName::release},
+    {"rollouts", &ResourceName::rollout},
+    {"requests", &ResourceName::request},
+    {"freezes", &ResourceName::freeze},
+}};
+
 // The collections that a whole name may have.
-constexpr std::array<absl::string_view, 19> kShapes{
+constexpr std::array<absl::string_view, 23> kShapes{
     "envs",
+    "envs/freezes",
     "envs/tenants/groups/services",
     "envs/tenants/groups/services/instances",
     "apps",
     "apps/namespaces",
     "apps/pipelines",
     "apps/gates",
+    "apps/requests",
     "apps/envs",
     "apps/envs/rollouts",
     "apps/envs/workloads",
@@ -62,6 +78,8 @@ constexpr std::array<absl::string_view, 19> kShapes{
     "apps/envs/clusters/namespaces/branches",
     "apps/envs/clusters/namespaces/branches/releases",
     "endpoints",
+    "webhooks",
+    "groups",
     "users",
     "users/tokens",
 };
@@ -94,6 +112,14 @@ absl::string_view ExampleOf(NameKind kind) {
       return "apps/shop/envs/prod/rollouts/7";
     case NameKind::kWorkload:
       return "apps/shop/envs/prod/workloads/web";
+    case NameKind::kChangeRequest:
+      return "apps/shop/requests/7";
+    case NameKind::kFreeze:
+      return "envs/prod/freezes/3";
+    case NameKind::kWebhook:
+      return "webhooks/chat";
+    case NameKind::kUserGroup:
+      return "groups/oncall";
     case NameKind::kEndpoint:
       return "endpoints/prometheus";
     case NameKind::kService:
@@ -137,7 +163,7 @@ absl::StatusOr<ResourceName> ParseAnyKind(absl::string_view text,
       ASSIGN_OR_RETURN(name.*collection->part, Id::Parse(collection->kind, id));
       continue;
     }
-    int64_t& number = parts[i] == "rollouts" ? name.rollout : name.release;
+    int64_t& number = name.*std::ranges::find(kSeries, parts[i], &Series::word)->part;
     if (!absl::SimpleAtoi(id, &number) || number < 1) {
       return Error(reasons::kInvalidName, Quote(id), " is not a ", absl::StripSuffix(parts[i], "s"),
                    " number: they start at 1");
@@ -168,8 +194,12 @@ NameKind ResourceName::kind() const {
   if (rollout != 0) return NameKind::kRollout;
   if (!workload.empty()) return NameKind::kWorkload;
   if (!endpoint.empty()) return NameKind::kEndpoint;
+  if (request != 0) return NameKind::kChangeRequest;
+  if (freeze != 0) return NameKind::kFreeze;
+  if (!webhook.empty()) return NameKind::kWebhook;
   if (!instance.empty()) return NameKind::kInstance;
   if (!service.empty()) return NameKind::kService;
+  if (!group.empty()) return NameKind::kUserGroup;
   if (release != 0) return NameKind::kRelease;
   if (!branch.empty()) return NameKind::kBranch;
   if (!ns.empty()) return env.empty() ? NameKind::kNamespaceDefinition : NameKind::kNamespace;
@@ -185,8 +215,9 @@ std::string ResourceName::str() const {
     if (!id.empty())
       absl::StrAppend(&text, text.empty() ? "" : "/", collection.word, "/", id.str());
   }
-  if (release != 0) absl::StrAppend(&text, "/releases/", release);
-  if (rollout != 0) absl::StrAppend(&text, "/rollouts/", rollout);
+  for (const Series& series : kSeries) {
+    if (this->*series.part != 0) absl::StrAppend(&text, "/", series.word, "/", this->*series.part);
+  }
   return text;
 }
 
@@ -194,8 +225,8 @@ std::string ResourceName::key() const { return absl::AsciiStrToLower(str()); }
 
 std::string ResourceName::target() const {
   std::string text;
-  for (const Id* id : {&app, &env, &cluster, &ns, &pipeline, &gate, &endpoint, &tenant, &group,
-                       &service, &user, &token}) {
+  for (const Id* id : {&app, &env, &cluster, &ns, &pipeline, &gate, &webhook, &endpoint, &tenant,
+                       &group, &service, &user, &token}) {
     if (!id->empty()) absl::StrAppend(&text, text.empty() ? "" : "/", id->str());
   }
   if (!branch.empty()) absl::StrAppend(&text, "@", branch.str());

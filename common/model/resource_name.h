@@ -25,6 +25,10 @@ enum class NameKind : uint8_t {
   kGate,                 // apps/shop/gates/errors
   kRollout,              // apps/shop/envs/prod/rollouts/7
   kWorkload,             // apps/shop/envs/prod/workloads/web
+  kChangeRequest,        // apps/shop/requests/7
+  kFreeze,               // envs/prod/freezes/3
+  kWebhook,              // webhooks/chat
+  kUserGroup,            // groups/oncall
   kEndpoint,             // endpoints/prometheus
   kService,              // envs/prod/tenants/public/groups/DEFAULT_GROUP/services/orders
   kInstance,             // {service}/instances/10.0.0.7:8080:DEFAULT
@@ -72,8 +76,12 @@ struct ResourceName {
   Id gate;
   int64_t rollout = 0;
   Id workload;
+  int64_t request = 0;
+  int64_t freeze = 0;
+  Id webhook;
   Id endpoint;
   Id tenant;
+  // Of services or, alone, of users.
   Id group;
   Id service;
   Id instance;

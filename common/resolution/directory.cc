@@ -1,10 +1,32 @@
 #include "common/resolution/directory.h"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 
+#include "common/model/format.h"
+
 namespace serin {
+namespace {
+
+std::shared_ptr<const Release> OpenPartOf(const std::shared_ptr<const Release>& release) {
+  return release == nullptr || release->without_secrets == nullptr ? release
+                                                                   : release->without_secrets;
+}
+
+}  // namespace
+
+std::shared_ptr<const Release> WithoutSecrets(const Release& release) {
+  if (std::ranges::none_of(release.content, &Entry::secret)) return nullptr;
+  // A uid of its own, so that a view's id never stands for two contents.
+  Release open{.uid = absl::StrCat(release.uid, " without ", release.secrecy),
+               .name = release.name};
+  std::ranges::copy_if(release.content, std::back_inserter(open.content),
+                       [](const Entry& entry) { return !entry.secret; });
+  return std::make_shared<const Release>(std::move(open));
+}
 
 std::string Directory::Key(const Id& app, const Id& cluster, const Id& ns) {
   return absl::StrCat(app.key(), "/", cluster.key(), "/", ns.key());
@@ -33,13 +55,30 @@ absl::InlinedVector<const Id*, 2> Directory::AppsToRead(const Client& client, co
   return apps;
 }
 
-Layers Directory::Resolve(const Client& client, const Id& ns) const {
+Layers Directory::Resolve(const Client& client, const Id& ns, bool has_access_key) const {
   Layers layers;
-  for (const Id* app : AppsToRead(client, ns)) AddLayers(client, *app, ns, layers);
+  bool top_is_withheld = false;
+  for (const Id* app : AppsToRead(client, ns)) {
+    const size_t first = layers.size();
+    const ServedNamespace* served = AddLayers(client, *app, ns, layers);
+    if (served == nullptr) continue;
+    const bool is_trusted =
+        has_access_key && (*app == client.app || served->secret_readers.contains(client.app));
+    for (size_t i = first; i < layers.size(); ++i) {
+      Current& current = layers[i].current;
+      if (!current.release->content.empty()) {
+        top_is_withheld = !is_trusted && current.release->without_secrets != nullptr;
+      }
+      if (!is_trusted) current = {OpenPartOf(current.release), OpenPartOf(current.previous)};
+    }
+  }
+  // An empty file, or the one underneath, would pass for the real one.
+  if (top_is_withheld && FormatOf(ns.str()) != Format::kProperties) layers.clear();
   return layers;
 }
 
-void Directory::AddLayers(const Client& client, const Id& app, const Id& ns, Layers& layers) const {
+const ServedNamespace* Directory::AddLayers(const Client& client, const Id& app, const Id& ns,
+                                            Layers& layers) const {
   const bool is_public = app != client.app;
   for (const Id* cluster : ClustersToTry(client)) {
     const ServedNamespace* served = Find(Key(app, *cluster, ns));
@@ -56,8 +95,9 @@ void Directory::AddLayers(const Client& client, const Id& app, const Id& ns, Lay
     const bool published = served->current.release != nullptr;
     if (published) layers.push_back({served->current, is_public});
     if (picked != nullptr) layers.push_back({picked->current, is_public, best});
-    if (published || picked != nullptr) return;
+    if (published || picked != nullptr) return served;
   }
+  return nullptr;
 }
 
 const ServedNamespace* Directory::Find(absl::string_view key) const {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
 
 #include "common/model/content.h"
@@ -19,7 +20,13 @@ struct Release {
   // The resource name.
   std::string name;
   Content content;
+  // Stands for the set of keys that were secret when it was read.
+  std::string secrecy;
+  // What a client gets that may not have its secrets. Null if it has none.
+  std::shared_ptr<const Release> without_secrets;
 };
+
+std::shared_ptr<const Release> WithoutSecrets(const Release& release);
 
 // The release that a namespace or branch is at.
 struct Current {
@@ -40,6 +47,8 @@ struct ServedNamespace {
   Current current;
   // Oldest first. Each has a release.
   std::vector<ServedBranch> branches;
+  // The other apps that its secrets are shared with.
+  absl::flat_hash_set<Id> secret_readers;
 };
 
 // One of the releases that a client's view is made of.
@@ -70,7 +79,9 @@ class Directory {
   // The apps whose releases of `ns` a client is served, from the bottom up.
   absl::InlinedVector<const Id*, 2> AppsToRead(const Client& client, const Id& ns) const;
 
-  Layers Resolve(const Client& client, const Id& ns) const;
+  // The one rule for secrets too: they go only to a client with an access key, and to another app's
+  // only if they are shared with it. Others get the remaining keys, and nothing of a secret file.
+  Layers Resolve(const Client& client, const Id& ns, bool has_access_key) const;
 
   // Null if there is none.
   const ServedNamespace* Find(absl::string_view key) const;
@@ -82,7 +93,9 @@ class Directory {
   void ErasePublic(const std::string& ns_key) { public_owners_.erase(ns_key); }
 
  private:
-  void AddLayers(const Client& client, const Id& app, const Id& ns, Layers& layers) const;
+  // Returns the namespace that they are of, or null if there are none.
+  const ServedNamespace* AddLayers(const Client& client, const Id& app, const Id& ns,
+                                   Layers& layers) const;
 
   absl::flat_hash_map<std::string, ServedNamespace> namespaces_;
   absl::flat_hash_map<std::string, Id> public_owners_;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "absl/strings/str_join.h"
+
 #include "common/crypto/crypto.h"
 #include "common/model/limits.h"
 #include "common/status/error.h"
@@ -34,6 +36,21 @@ absl::Status AddTerms(absl::string_view what,
     set.insert(term);
   }
   return absl::OkStatus();
+}
+
+std::string DescribeRule(const v1::Rule& rule) {
+  std::vector<std::string> terms;
+  const auto add = [&terms](absl::string_view noun, const auto& values) {
+    for (const std::string& value : values) {
+      terms.push_back(absl::StrCat(noun, " ", Quote(value, value.size())));
+    }
+  };
+  add("client id", rule.client_ids());
+  add("label", rule.labels());
+  add("ip", rule.ips());
+  if (rule.percent() > 0 || terms.empty()) terms.push_back(absl::StrCat(rule.percent(), "%"));
+  return absl::StrCat(rule.app().empty() ? "" : "in app " + rule.app() + ": ",
+                      absl::StrJoin(terms, " or "));
 }
 
 }  // namespace
@@ -132,6 +149,12 @@ Match Rules::Pick(const Client& client) const {
     }
   }
   return by_percentage;
+}
+
+std::string DescribeRules(const google::protobuf::RepeatedPtrField<v1::Rule>& rules) {
+  if (rules.empty()) return "none";
+  return absl::StrJoin(
+      rules, "; ", [](std::string* text, const v1::Rule& rule) { *text += DescribeRule(rule); });
 }
 
 }  // namespace serin

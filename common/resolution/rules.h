@@ -61,4 +61,7 @@ class Rules {
   std::string salt_;
 };
 
+// For people: `label "canary" or 5%; in app shop: 100%`, or "none".
+std::string DescribeRules(const google::protobuf::RepeatedPtrField<v1::Rule>& rules);
+
 }  // namespace serin

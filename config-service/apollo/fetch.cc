@@ -79,9 +79,10 @@ absl::StatusOr<http::Response> Answer(Delivery& delivery, const Question& questi
   Layers layers;
   int64_t revision = 0;
   const absl::StatusOr<std::string> access_key = delivery.replica.Read([&](const State& state) {
-    layers = state.directory.Resolve(question.client, question.ns);
+    absl::StatusOr<std::string> key = question.signature.Admit(state, question.client);
+    if (key.ok()) layers = state.directory.Resolve(question.client, question.ns, !key->empty());
     revision = state.revision;
-    return question.signature.Admit(state, question.client);
+    return key;
   });
   RETURN_IF_ERROR(access_key.status());
   const std::shared_ptr<const View> view = delivery.views.Get(layers);

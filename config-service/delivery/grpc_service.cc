@@ -47,10 +47,11 @@ absl::Status Answer(Delivery& delivery, const Question& question, grpc::ByteBuff
   Layers layers;
   int64_t revision = 0;
   const auto resolve = [&](const State& state) {
-    layers = state.directory.Resolve(question.client, question.ns);
+    absl::StatusOr<std::string> key = Delivery::Admit(
+        state, question.client, [&](auto secret) { return question.origin.Proves(secret); });
+    if (key.ok()) layers = state.directory.Resolve(question.client, question.ns, !key->empty());
     revision = state.revision;
-    return Delivery::Admit(state, question.client,
-                           [&](auto secret) { return question.origin.Proves(secret); });
+    return key;
   };
   ASSIGN_OR_RETURN(const std::string access_key, delivery.replica.Read(resolve));
   const std::shared_ptr<const View> view = delivery.views.Get(layers);

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/model/format.h"
 #include "common/model/limits.h"
+#include "common/secrets/masker.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
 #include "common/status/quote.h"
@@ -57,11 +59,14 @@ absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Deliv
   resolved.reserve(watched_.size());
   int64_t revision = 0;
   const auto resolve = [&](const State& state) {
+    absl::StatusOr<std::string> key =
+        Delivery::Admit(state, client_, [this](auto secret) { return origin_.Proves(secret); });
+    if (!key.ok()) return key;
     for (const Watched& watched : watched_) {
-      resolved.push_back(state.directory.Resolve(client_, watched.ns));
+      resolved.push_back(state.directory.Resolve(client_, watched.ns, !key->empty()));
     }
     revision = state.revision;
-    return Delivery::Admit(state, client_, [this](auto secret) { return origin_.Proves(secret); });
+    return key;
   };
   ASSIGN_OR_RETURN(const std::string access_key, delivery.replica.Read(resolve));
   if (std::exchange(access_key_, access_key) != access_key) has_news_ = true;
@@ -82,6 +87,7 @@ absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Deliv
     watched.outcome = client::v1::Report::OUTCOME_UNSPECIFIED;
     watched.reason.clear();
   }
+  MaskReasonsAgain();
   if (frame.empty() && !is_first) return std::nullopt;
   has_news_ = true;
   return std::move(frame).Finish(revision);
@@ -100,9 +106,38 @@ absl::Status Subscription::Take(const client::v1::Report& report, Delivery& deli
   if (!counts) return absl::OkStatus();
   watched->outcome = report.outcome();
   ++(rejected ? delivery.rejected : delivery.applied);
-  watched->reason = rejected ? Shorten(report.reason(), limits::kDescriptionBytes) : "";
+  watched->reason =
+      rejected ? WithoutSecrets(*watched, Shorten(report.reason(), limits::kDescriptionBytes)) : "";
   has_news_ = true;
   return absl::OkStatus();
+}
+
+// A key may have been marked as secret since.
+void Subscription::MaskReasonsAgain() {
+  for (Watched& watched : watched_) {
+    if (watched.reason.empty()) continue;
+    const std::string reason =
+        std::exchange(watched.reason, WithoutSecrets(watched, watched.reason));
+    if (reason != watched.reason) has_news_ = true;
+  }
+}
+
+std::string Subscription::WithoutSecrets(const Watched& rejected, const std::string& reason) const {
+  secrets::Masker masker;
+  for (const Watched& watched : watched_) {
+    if (watched.sent == nullptr) continue;
+    for (const Layer& layer : watched.sent->layers()) {
+      if (layer.current.release->without_secrets == nullptr) continue;
+      // A value in a file can be too short to tell from any other text.
+      if (&watched == &rejected && FormatOf(watched.ns.str()) != Format::kProperties) {
+        return "the reason is hidden, since the file is secret";
+      }
+      for (const Entry& entry : layer.current.release->content) {
+        if (entry.secret) masker.Add(entry.value.value_or(""));
+      }
+    }
+  }
+  return masker.Mask(reason);
 }
 
 void Subscription::Describe(internal::v1::ClientSession& session) const {

@@ -55,6 +55,9 @@ class Subscription {
     std::string reason;
   };
 
+  void MaskReasonsAgain();
+  std::string WithoutSecrets(const Watched& rejected, const std::string& reason) const;
+
   Client client_;
   Origin origin_;
   // The id of the key that admits it.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "common/changelog/decode.h"
+#include "common/secrets/key_file.h"
 #include "common/status/macros.h"
 #include "serin/internal/v1/change_log.pb.h"
 
@@ -58,10 +59,12 @@ absl::StatusOr<std::vector<AccessKey>> LoadAccessKeys(db::Transaction& tx,
   ASSIGN_OR_RETURN(const auto listed, changelog::DataOf<internal::v1::AccessKeys>(entry));
   std::vector<AccessKey> keys;
   for (const internal::v1::AccessKeys::Key& key : listed.keys()) {
-    ASSIGN_OR_RETURN(const db::Rows rows,
-                     tx.Query("SELECT secret FROM access_keys WHERE name_key = $1", {key.id()}));
+    ASSIGN_OR_RETURN(
+        const db::Rows rows,
+        tx.Query("SELECT secret, seal_key FROM access_keys WHERE name_key = $1", {key.id()}));
     if (rows.empty()) return changelog::Damaged(entry);
-    keys.push_back({key.id(), rows.front().Bytes("secret"), key.enforced()});
+    ASSIGN_OR_RETURN(std::string secret, secrets::Unseal(rows.front(), "secret", key.id()));
+    keys.push_back({key.id(), std::move(secret), key.enforced()});
   }
   return keys;
 }

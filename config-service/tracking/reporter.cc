@@ -7,6 +7,7 @@
 
 #include "common/model/limits.h"
 #include "common/program/log.h"
+#include "common/secrets/key_file.h"
 
 namespace serin::config {
 namespace {
@@ -75,6 +76,9 @@ absl::Status Reporter::Send(const Tracker::Batch& batch, bool leaving) {
   request.set_acknowledged(acknowledged_);
   request.set_leaving(leaving);
   request.set_revision(served_revision_());
+  if (const auto ids = secrets::KeyIds(); ids.ok()) {
+    request.mutable_key_ids()->Add(ids->begin(), ids->end());
+  }
   // Claiming to build on a report that was never made has the admin service start afresh.
   if (batch.overflowed) request.set_acknowledged(std::numeric_limits<int64_t>::max());
   request.mutable_poll_keys()->Add(batch.polls.begun.begin(), batch.polls.begun.end());

@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/time/clock.h"
 
+#include "common/program/log.h"
 #include "common/rpc/internal_headers.h"
 #include "common/status/error.h"
 
@@ -59,6 +60,20 @@ absl::StatusOr<std::string> AdminClient::Forward(const Principal& principal,
                      {{rpc::kCallerHeader, principal.identity.SerializeAsString()}}, deadline);
   if (!reply.ok()) return AsSeenByCaller(reply.status());
   return reply;
+}
+
+void AdminClient::RecordRefusal(const Principal& principal, const rpc::Method& method,
+                                const std::string& resource, const absl::Status& refusal) const {
+  internal::v1::RecordRefusalRequest request;
+  *request.mutable_identity() = principal.identity;
+  request.set_method(method.full_name());
+  request.set_resource(resource);
+  request.set_message(std::string(refusal.message()));
+  // Not by the caller's deadline, or a short one would keep a refusal out of the trail.
+  const absl::Status status =
+      admin_.Call<google::protobuf::Empty>(request, absl::Seconds(5)).status();
+  LOG_IF(WARNING, !status.ok()) << "cannot audit a refusal of " << method.full_name() << " for "
+                                << principal.identity.user() << ": " << status.message();
 }
 
 absl::Status AdminClient::Check() const {

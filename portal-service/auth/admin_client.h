@@ -31,6 +31,10 @@ class AdminClient {
   absl::StatusOr<std::string> Forward(const Principal& principal, const rpc::Method& method,
                                       const rpc::Message& request, absl::Time deadline) const;
 
+  // Has the admin service audit a call that never reached it.
+  void RecordRefusal(const Principal& principal, const rpc::Method& method,
+                     const std::string& resource, const absl::Status& refusal) const;
+
   // OK if the admin service accepts this portal and can reach its database.
   absl::Status Check() const;
 

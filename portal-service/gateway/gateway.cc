@@ -27,7 +27,12 @@ absl::StatusOr<std::string> Gateway::Call(const rpc::Method& method,
                                           absl::Time deadline) const {
   ASSIGN_OR_RETURN(const Principal principal, admin_->Authenticate(authorization, deadline));
   ASSIGN_OR_RETURN(const std::unique_ptr<rpc::Message> request, parse());
-  RETURN_IF_ERROR(policies_.at(&method).Check(principal.rights, *request));
+  const Policy& policy = policies_.at(&method);
+  const absl::Status allowed = policy.Check(principal.rights, *request);
+  if (absl::IsPermissionDenied(allowed)) {
+    admin_->RecordRefusal(principal, method, policy.ResourceIn(*request), allowed);
+  }
+  RETURN_IF_ERROR(allowed);
   // The message that was checked goes on, not the caller's bytes.
   return admin_->Forward(principal, method, *request, deadline);
 }

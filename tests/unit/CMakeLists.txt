@@ -2,9 +2,11 @@
 serin_tests(serin-unit-tests
   nlohmann_json::nlohmann_json
   rapidcheck
+  serin_admin_branches
   serin_admin_drafts
   serin_admin_registry
   serin_admin_rollouts
+  serin_admin_schemas
   serin_admin_stages
   serin_admin_workloads
   serin_agent
@@ -14,4 +16,5 @@ serin_tests(serin-unit-tests
   serin_config_replica
   serin_formats
   serin_model
+  serin_secrets
 )

@@ -1,6 +1,7 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/deletion.h"
 #include "client/cli/commands/describe.h"
+#include "client/cli/commands/guarded.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/target.h"
@@ -70,36 +71,37 @@ absl::Status DeleteApp(Invocation& run) {
 Command AppCommand() {
   const Parameter app = Positional("APP", "The app's name");
   const Parameter display_name = TextOption("--display-name", "A name for people");
-  return {
-      .name = "app",
-      .summary = "Manage apps",
-      .subcommands = {
-          {.name = "create",
-           .summary = "Add an app to every environment",
-           .examples = {"serin app create shop"},
-           .parameters = {app, display_name, DescriptionOption()},
-           .run = CreateApp},
-          {.name = "list",
-           .summary = "List the apps that you may see",
-           .examples = {"serin app list"},
-           .run = ListApps},
-          {.name = "show",
-           .summary = "Show an app",
-           .examples = {"serin app show shop"},
-           .parameters = {app},
-           .run = ShowApp},
-          {.name = "update",
-           .summary = "Change how an app is described",
-           .examples = {"serin app update shop --description \"The storefront\""},
-           .parameters = {app, display_name, DescriptionOption()},
-           .run = UpdateApp},
-          {.name = "delete",
-           .summary = "Delete an app, in every environment",
-           .examples = {"serin app delete shop"},
-           .parameters = {app, Flag("--force", "Even if clients read it or other apps override it"),
-                          YesFlag()},
-           .run = DeleteApp},
-      }};
+  return {.name = "app",
+          .summary = "Manage apps",
+          .subcommands = {
+              {.name = "create",
+               .summary = "Add an app to every environment",
+               .examples = {"serin app create shop"},
+               .parameters = {app, display_name, DescriptionOption()},
+               .run = CreateApp},
+              {.name = "list",
+               .summary = "List the apps that you may see",
+               .examples = {"serin app list"},
+               .run = ListApps},
+              {.name = "show",
+               .summary = "Show an app",
+               .examples = {"serin app show shop"},
+               .parameters = {app},
+               .run = ShowApp},
+              {.name = "update",
+               .summary = "Change how an app is described",
+               .examples = {"serin app update shop --description \"The storefront\""},
+               .parameters = {app, display_name, DescriptionOption()},
+               .run = UpdateApp},
+              Guarded({.name = "delete",
+                       .summary = "Delete an app, in every environment",
+                       .examples = {"serin app delete shop"},
+                       .parameters = {app,
+                                      Flag("--force",
+                                           "Even if clients read it or other apps override it"),
+                                      YesFlag()},
+                       .run = DeleteApp}),
+          }};
 }
 
 }  // namespace serin::cli

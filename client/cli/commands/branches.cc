@@ -7,11 +7,13 @@
 #include "client/cli/commands/arrival.h"
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/describe.h"
+#include "client/cli/commands/guarded.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/commands/rollout_text.h"
 #include "client/cli/commands/workload_text.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/target.h"
+#include "common/resolution/rules.h"
 #include "common/status/error.h"
 #include "common/status/quote.h"
 #include "serin/v1/branches.pb.h"
@@ -27,27 +29,6 @@ absl::StatusOr<ResourceName> BranchTargetOf(const Arguments& args) {
   return Error(reasons::kInvalidName, "name the branch, as in ",
                ShortTarget(target.WithBranch(GrayBranch())), "; `serin branch list ",
                ShortTarget(target), "` shows them");
-}
-
-std::string RuleText(const v1::Rule& rule) {
-  std::vector<std::string> terms;
-  const auto add = [&terms](absl::string_view noun, const auto& values) {
-    for (const std::string& value : values) {
-      terms.push_back(absl::StrCat(noun, " ", Quote(value, value.size())));
-    }
-  };
-  add("client id", rule.client_ids());
-  add("label", rule.labels());
-  add("ip", rule.ips());
-  if (rule.percent() > 0 || terms.empty()) terms.push_back(absl::StrCat(rule.percent(), "%"));
-  return absl::StrCat(rule.app().empty() ? "" : "in app " + rule.app() + ": ",
-                      absl::StrJoin(terms, " or "));
-}
-
-std::string RulesText(const v1::Branch& branch) {
-  if (branch.rules().empty()) return "none";
-  return absl::StrJoin(branch.rules(), "; ",
-                       [](std::string* text, const v1::Rule& rule) { *text += RuleText(rule); });
 }
 
 std::string BranchTitle(const v1::Branch& branch) {
@@ -80,7 +61,7 @@ absl::Status ListBranches(Invocation& run) {
                    return {BranchTitle(branch), EnumWord(v1::Branch::State_Name(branch.state())),
                            ReleaseText(branch.current_release()),
                            branch.rollout().empty() ? "-" : LastId(branch.rollout()),
-                           Shorten(RulesText(branch), 100)};
+                           Shorten(DescribeRules(branch.rules()), 100)};
                  });
   return absl::OkStatus();
 }
@@ -92,7 +73,7 @@ absl::Status ShowBranch(Invocation& run) {
   std::vector<Row> rows{{"Branch:", BranchTitle(branch)},
                         {"State:", EnumWord(v1::Branch::State_Name(branch.state()))},
                         {"Release:", ReleaseText(branch.current_release())},
-                        {"Rules:", RulesText(branch)},
+                        {"Rules:", DescribeRules(branch.rules())},
                         {"Creator:", DisplayName(branch.creator())},
                         {"Created:", TimeText(branch.create_time())},
                         {"Etag:", branch.etag()}};
@@ -134,7 +115,7 @@ absl::Status ShowOrSetRules(Invocation& run) {
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   if (!rule.has_value() && !args.Has("--clear")) {
     ASSIGN_OR_RETURN(const auto branch, portal.Get<v1::GetBranchRequest, v1::Branch>(target.str()));
-    run.Report(branch, RulesText(branch));
+    run.Report(branch, DescribeRules(branch.rules()));
     return absl::OkStatus();
   }
   v1::SetBranchRulesRequest request;
@@ -142,8 +123,8 @@ absl::Status ShowOrSetRules(Invocation& run) {
   request.set_etag(args.Text("--etag"));
   if (rule.has_value()) *request.add_rules() = *rule;
   ASSIGN_OR_RETURN(const auto branch, portal.Call<v1::Branch>(request));
-  run.Report(branch,
-             absl::StrCat("The rules of ", ShortTarget(target), " are now: ", RulesText(branch)));
+  run.Report(branch, absl::StrCat("The rules of ", ShortTarget(target),
+                                  " are now: ", DescribeRules(branch.rules())));
   if (rule.has_value() && branch.current_release() == 0) {
     run.Note("They pick nobody until `serin publish ", ShortTarget(target), "`.");
   }
@@ -237,37 +218,41 @@ Command BranchCommand() {
            .examples = {"serin branch show shop/dev@gray"},
            .parameters = {BranchParameter()},
            .run = ShowBranch},
-          {.name = "rules",
-           .summary = "Show or replace the rules that pick a branch's clients",
-           .details =
-               "The options replace all earlier rules, at once. A client is picked if any of them\n"
-               "matches. Without options, shows the rules.",
-           .examples = {"serin branch rules shop/dev@gray --percent 10 --label canary",
-                        "serin branch rules shop/dev@gray --clear"},
-           .parameters =
-               {BranchParameter(),
-                Option("--percent", "PERCENT", "This share of clients; raising it only adds some"),
-                Repeated(Option("--ip", "CIDR", "Clients at this address or in this range")),
-                Repeated(Option("--label", "LABEL", "Clients with this label")),
-                Repeated(Option("--client-id", "ID", "The client with this id")),
-                Option("--app", "APP", "Only this app's clients; alone, all of them"),
-                Flag("--clear", "Take every client off the branch"),
-                Option("--etag", "ETAG", "Fail if the rules have changed since `show` gave this")},
-           .conflicts = {{"--clear", "--percent"},
-                         {"--clear", "--ip"},
-                         {"--clear", "--label"},
-                         {"--clear", "--client-id"},
-                         {"--clear", "--app"}},
-           .run = ShowOrSetRules},
-          {.name = "promote",
-           .summary = "Give what a branch has published to every client, and end it",
-           .examples = {"serin branch promote shop/dev@gray -m \"held for a day\""},
-           .parameters = Arrival::WithOptions(
-               {BranchParameter(), MessageOption(),
-                Flag("--force", "Replace the parent's later changes to the same keys"),
-                ReleaseOption("--release", "Fail unless the branch is at this release"),
-                DryRunFlag(), YesFlag()}),
-           .run = PromoteBranch},
+          Guarded(
+              {.name = "rules",
+               .summary = "Show or replace the rules that pick a branch's clients",
+               .details = "The options replace all earlier rules, at once. A client is picked if "
+                          "any of them\n"
+                          "matches. Without options, shows the rules.",
+               .examples = {"serin branch rules shop/dev@gray --percent 10 --label canary",
+                            "serin branch rules shop/dev@gray --clear"},
+               .parameters = {BranchParameter(),
+                              Option("--percent", "PERCENT",
+                                     "This share of clients; raising it only adds some"),
+                              Repeated(Option("--ip", "CIDR",
+                                              "Clients at this address or in this range")),
+                              Repeated(Option("--label", "LABEL", "Clients with this label")),
+                              Repeated(Option("--client-id", "ID", "The client with this id")),
+                              Option("--app", "APP", "Only this app's clients; alone, all of them"),
+                              Flag("--clear", "Take every client off the branch"),
+                              Option("--etag", "ETAG",
+                                     "Fail if the rules have changed since `show` gave this")},
+               .conflicts = {{"--clear", "--percent"},
+                             {"--clear", "--ip"},
+                             {"--clear", "--label"},
+                             {"--clear", "--client-id"},
+                             {"--clear", "--app"}},
+               .run = ShowOrSetRules}),
+          Guarded({.name = "promote",
+                   .summary = "Give what a branch has published to every client, and end it",
+                   .examples = {"serin branch promote shop/dev@gray -m \"held for a day\""},
+                   .parameters = Arrival::WithOptions(
+                       {BranchParameter(), MessageOption(),
+                        Flag("--force", "Replace the parent's later changes to the same keys"),
+                        ReleaseOption("--release", "Fail unless the branch is at this release"),
+                        DryRunFlag(), YesFlag()}),
+                   .run = PromoteBranch},
+                  Revertible::kYes),
           {.name = "abandon",
            .summary = "End a branch, and return its clients to the parent",
            .examples = {"serin branch abandon shop/dev@gray"},

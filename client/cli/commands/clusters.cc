@@ -1,6 +1,7 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/deletion.h"
 #include "client/cli/commands/describe.h"
+#include "client/cli/commands/guarded.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/target.h"
@@ -69,31 +70,32 @@ absl::Status DeleteCluster(Invocation& run) {
 Command ClusterCommand() {
   const Parameter parent = Positional("APP/ENV", "Where the cluster is; or APP/ENV/CLUSTER");
   const Parameter cluster = Optional(Positional("CLUSTER", "The cluster's name"));
-  return {.name = "cluster",
-          .summary = "Manage clusters: groups of an app's instances, such as data centres",
-          .subcommands = {
-              {.name = "create",
-               .summary = "Add a cluster, which is served `default` until it has its own releases",
-               .examples = {"serin cluster create shop/dev eu"},
-               .parameters = {parent, cluster, DescriptionOption()},
-               .run = CreateCluster},
-              {.name = "list",
-               .summary = "List an app's clusters",
-               .examples = {"serin cluster list shop/dev"},
-               .parameters = {Positional("APP[/ENV]", "An app, or one of its environments")},
-               .run = ListClusters},
-              {.name = "show",
-               .summary = "Show a cluster",
-               .examples = {"serin cluster show shop/dev eu"},
-               .parameters = {parent, cluster},
-               .run = ShowCluster},
-              {.name = "delete",
-               .summary = "Delete a cluster, with its drafts and releases",
-               .examples = {"serin cluster delete shop/dev eu"},
-               .parameters = {parent, cluster, Flag("--force", "Even if clients read its releases"),
-                              YesFlag()},
-               .run = DeleteCluster},
-          }};
+  return {
+      .name = "cluster",
+      .summary = "Manage clusters: groups of an app's instances, such as data centres",
+      .subcommands = {
+          {.name = "create",
+           .summary = "Add a cluster, which is served `default` until it has its own releases",
+           .examples = {"serin cluster create shop/dev eu"},
+           .parameters = {parent, cluster, DescriptionOption()},
+           .run = CreateCluster},
+          {.name = "list",
+           .summary = "List an app's clusters",
+           .examples = {"serin cluster list shop/dev"},
+           .parameters = {Positional("APP[/ENV]", "An app, or one of its environments")},
+           .run = ListClusters},
+          {.name = "show",
+           .summary = "Show a cluster",
+           .examples = {"serin cluster show shop/dev eu"},
+           .parameters = {parent, cluster},
+           .run = ShowCluster},
+          Guarded({.name = "delete",
+                   .summary = "Delete a cluster, with its drafts and releases",
+                   .examples = {"serin cluster delete shop/dev eu"},
+                   .parameters = {parent, cluster,
+                                  Flag("--force", "Even if clients read its releases"), YesFlag()},
+                   .run = DeleteCluster}),
+      }};
 }
 
 }  // namespace serin::cli

@@ -16,13 +16,17 @@ Command SerinCommand() {
            {UpCommand()},
            DraftCommands(),
            ReleaseCommands(),
+           HistoryCommands(),
+           AcrossCommands(),
            {GetCommand(), WatchCommand(), ClientsCommand(), BranchCommand()},
            {RolloutCommand(), PipelineCommand(), GateCommand(), EndpointCommand()},
            {DeployCommand(), CanaryCommand(), WorkloadCommand(), KubeCommand()},
+           {RequestCommand(), FreezeCommand(), SchemaCommand(), SecretCommand()},
+           {AuditCommand(), WebhookCommand()},
            {ServiceCommand(), InstanceCommand()},
            AgentCommands(),
            {AppCommand(), EnvironmentCommand(), ClusterCommand(), NamespaceCommand()},
-           {UserCommand(), GrantCommand(), TokenCommand(), KeyCommand()},
+           {UserCommand(), GroupCommand(), GrantCommand(), TokenCommand(), KeyCommand()},
            LoginCommands()}) {
     serin.subcommands.insert(serin.subcommands.end(), commands.begin(), commands.end());
   }

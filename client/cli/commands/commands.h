@@ -12,6 +12,8 @@ Command SerinCommand();
 // Its parts, each from the file of that name.
 std::vector<Command> DraftCommands();
 std::vector<Command> ReleaseCommands();
+std::vector<Command> HistoryCommands();
+std::vector<Command> AcrossCommands();
 std::vector<Command> LoginCommands();
 std::vector<Command> AgentCommands();
 Command UpCommand();
@@ -38,5 +40,12 @@ Command UserCommand();
 Command GrantCommand();
 Command TokenCommand();
 Command KeyCommand();
+Command GroupCommand();
+Command RequestCommand();
+Command FreezeCommand();
+Command SchemaCommand();
+Command SecretCommand();
+Command AuditCommand();
+Command WebhookCommand();
 
 }  // namespace serin::cli

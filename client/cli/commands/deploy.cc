@@ -3,6 +3,7 @@
 
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/describe.h"
+#include "client/cli/commands/guarded.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/commands/rollout_wait.h"
 #include "client/cli/commands/steps.h"
@@ -197,7 +198,7 @@ std::vector<Parameter> DeployParameters() {
 }  // namespace
 
 Command DeployCommand() {
-  return ChangeCommand(
+  return Guarded(ChangeCommand(
       {.name = "deploy",
        .summary = "Release an app's pods to Kubernetes, at once or as a canary",
        .details = "Whatever is not given stays as it was. An administrator must first have run\n"
@@ -216,7 +217,7 @@ Command DeployCommand() {
                      {"--weight", "--steps"},
                      {"--weight", "--bake"}},
        .run = Deploy,
-       .subcommands = {ChangeCommand(
+       .subcommands = {Guarded(ChangeCommand(
            {.name = "undo",
             .summary = "Bring back the version before the stable one, and its configuration",
             .details = "If a branch was promoted with the stable version, its keys go back too, "
@@ -225,7 +226,7 @@ Command DeployCommand() {
             .examples = {"serin deploy undo shop/prod --wait"},
             .parameters = {Flag("--force",
                                 "Restore the keys even if they have been changed again since")},
-            .run = UndoDeploy})}});
+            .run = UndoDeploy}))}}));
 }
 
 }  // namespace serin::cli

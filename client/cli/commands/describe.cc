@@ -70,6 +70,10 @@ std::vector<Line> WithKeyChanges(std::string headline, const v1::KeyChanges& cha
 }
 
 std::vector<Line> DiffLines(const v1::DiffResponse& diff) {
+  if (FromProto(diff.format()) != Format::kProperties && !diff.changes().empty() &&
+      diff.changes(0).secret()) {
+    return {{"The file differs, and is secret.", Colour::kYellow}};
+  }
   std::vector<ValueChange> changes;
   for (const v1::DiffResponse::Change& change : diff.changes()) {
     changes.push_back({.key = change.key()});
@@ -96,12 +100,14 @@ void WarnIfClusterIsUnknown(const Portal& portal, const ResourceName& target, In
            ", so its clients fall back to `default`; a namespace is APP/ENV/default/NAMESPACE");
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): the others have no others.
 void WarnAbout(const v1::ReleaseOutcome& outcome, Invocation& run) {
   for (const std::string& warning : outcome.warnings()) run.Warn(warning);
   for (const v1::ReleaseOutcome::Hidden& hidden : outcome.hidden()) {
     run.Warn("branch ", DisplayName(hidden.branch()), " hides the change to ",
              QuoteSome({hidden.keys().begin(), hidden.keys().end()}), " from its clients");
   }
+  for (const v1::ReleaseOutcome& other : outcome.others()) WarnAbout(other, run);
 }
 
 }  // namespace serin::cli

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "absl/strings/numbers.h"
 
 #include "client/cli/commands/commands.h"
@@ -21,6 +23,8 @@ absl::StatusOr<v1::Environment> EnvironmentFields(const Arguments& args) {
     }
     environment.set_require_access_key(required);
   }
+  environment.set_required_approvals(static_cast<int32_t>(
+      std::clamp<int64_t>(args.Number("--required-approvals"), -1, INT32_MAX)));
   environment.set_description(args.Text("--description"));
   environment.set_config_address(args.Text("--config-address"));
   return environment;
@@ -58,6 +62,7 @@ absl::Status ShowEnvironment(Invocation& run) {
              Tabulate({{"Environment:", DisplayName(environment.name())},
                        {"Config address:", environment.config_address()},
                        {"Access keys:", environment.require_access_key() ? "required" : "optional"},
+                       {"Approvals:", absl::StrCat(environment.required_approvals())},
                        {"Description:", environment.description()},
                        {"Created:", TimeText(environment.create_time())}}));
   return absl::OkStatus();
@@ -68,9 +73,9 @@ absl::Status UpdateEnvironment(Invocation& run) {
   ASSIGN_OR_RETURN(*request.mutable_environment(), EnvironmentFields(run.args()));
   ASSIGN_OR_RETURN(*request.mutable_environment()->mutable_name(),
                    EnvironmentName(run.args().Text("ENV")));
-  ASSIGN_OR_RETURN(
-      *request.mutable_update_mask(),
-      UpdateMaskOf(run.args(), {"--config-address", "--description", "--require-access-key"}));
+  ASSIGN_OR_RETURN(*request.mutable_update_mask(),
+                   UpdateMaskOf(run.args(), {"--config-address", "--description",
+                                             "--require-access-key", "--required-approvals"}));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto environment, portal.Call<v1::Environment>(request));
   run.Report(environment, "Updated environment " + DisplayName(environment.name()) + ".");
@@ -91,6 +96,10 @@ Command EnvironmentCommand() {
   address.may_be_empty = true;
   const Parameter keys =
       Option("--require-access-key", "true|false", "Refuse every client without an access key");
+  const Parameter approvals =
+      Typed(Parameter::Type::kInteger,
+            Option("--required-approvals", "N",
+                   "How many releasers other than its authors must approve a change"));
   return {
       .name = "env",
       .summary = "Manage environments",
@@ -98,7 +107,7 @@ Command EnvironmentCommand() {
           {.name = "create",
            .summary = "Add an environment; it needs a config service of its own",
            .examples = {"serin env create staging --config-address 127.0.0.1:9082"},
-           .parameters = {env, address, keys, DescriptionOption()},
+           .parameters = {env, address, keys, approvals, DescriptionOption()},
            .run = CreateEnvironment},
           {.name = "list",
            .summary = "List the environments",
@@ -112,7 +121,7 @@ Command EnvironmentCommand() {
           {.name = "update",
            .summary = "Change an environment's settings",
            .examples = {"serin env update staging --description \"Before prod\""},
-           .parameters = {env, address, keys, DescriptionOption()},
+           .parameters = {env, address, keys, approvals, DescriptionOption()},
            .run = UpdateEnvironment},
           {.name = "delete",
            .summary = "Delete an environment, with all that is in it",

@@ -1,3 +1,5 @@
+#include "absl/strings/match.h"
+
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
@@ -8,20 +10,32 @@
 namespace serin::cli {
 namespace {
 
+constexpr absl::string_view kGroupPrefix = "group:";
+
+absl::StatusOr<std::string> GranteeOf(const Arguments& args) {
+  const std::string text = args.Text("USER");
+  if (!absl::StartsWith(text, kGroupPrefix)) return UserName(text);
+  return GroupName(text.substr(kGroupPrefix.size()));
+}
+
+std::string GranteeText(const v1::Grant& grant) {
+  return absl::StrCat(absl::StartsWith(grant.grantee(), "groups/") ? kGroupPrefix : "",
+                      LastId(grant.grantee()));
+}
+
 absl::StatusOr<v1::Grant> GrantOf(const Arguments& args) {
   ASSIGN_OR_RETURN(const v1::ScopedRole role,
                    ParseScopedRole(args.Text("--role"), args.Text("--on")));
   v1::Grant grant;
-  ASSIGN_OR_RETURN(*grant.mutable_grantee(), UserName(args.Text("USER")));
+  ASSIGN_OR_RETURN(*grant.mutable_grantee(), GranteeOf(args));
   grant.set_role(role.role());
   grant.set_scope(role.scope());
   return grant;
 }
 
 std::string GrantText(const v1::Grant& grant, absl::string_view verb) {
-  return absl::StrCat(DisplayName(grant.grantee()), " ", verb, " ",
-                      EnumWord(v1::Role_Name(grant.role())), " on ", DisplayScope(grant.scope()),
-                      ".");
+  return absl::StrCat(GranteeText(grant), " ", verb, " ", EnumWord(v1::Role_Name(grant.role())),
+                      " on ", DisplayScope(grant.scope()), ".");
 }
 
 absl::Status AddGrant(Invocation& run) {
@@ -48,13 +62,12 @@ absl::Status ListGrants(Invocation& run) {
   v1::ListGrantsRequest request;
   request.set_scope(scope.str());
   if (args.Has("USER")) {
-    ASSIGN_OR_RETURN(*request.mutable_grantee(), UserName(args.Text("USER")));
+    ASSIGN_OR_RETURN(*request.mutable_grantee(), GranteeOf(args));
   }
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto grants, portal.List(request, &v1::ListGrantsResponse::grants));
   run.ReportList(grants, {"USER", "ROLE", "ON"}, [](const v1::Grant& grant) -> Row {
-    return {DisplayName(grant.grantee()), EnumWord(v1::Role_Name(grant.role())),
-            DisplayScope(grant.scope())};
+    return {GranteeText(grant), EnumWord(v1::Role_Name(grant.role())), DisplayScope(grant.scope())};
   });
   return absl::OkStatus();
 }
@@ -62,24 +75,25 @@ absl::Status ListGrants(Invocation& run) {
 }  // namespace
 
 Command GrantCommand() {
-  const Parameter user = Positional("USER", "The user's name");
-  const Parameter role =
-      Required(Option("--role", "ROLE", "viewer, editor, releaser, owner or administrator"));
+  const Parameter user = Positional("USER", "A user's name, or group:NAME");
+  const Parameter role = Required(Option(
+      "--role", "ROLE", "viewer, editor, releaser, owner, revealer, responder or administrator"));
   const Parameter on = Option("--on", "SCOPE", "APP[/ENV[/CLUSTER[/NAMESPACE]]]; * means every");
   return {.name = "grant",
-          .summary = "Manage users' roles",
+          .summary = "Manage the roles of users and groups",
           .details =
               "A viewer reads. An editor also changes drafts, and a releaser also changes what\n"
-              "clients are served. An owner does both, and manages the scope and its grants.",
+              "clients are served. An owner does both, and manages the scope and its grants.\n"
+              "A revealer may see secrets, and a responder may make emergency changes.",
           .subcommands = {
               {.name = "add",
-               .summary = "Give a user a role",
+               .summary = "Give a user or a group a role",
                .examples = {"serin grant add ada --role editor --on shop",
                             "serin grant add ada --role releaser --on '*/dev'"},
                .parameters = {user, role, on},
                .run = AddGrant},
               {.name = "remove",
-               .summary = "Take a role from a user",
+               .summary = "Take a role from a user or a group",
                .examples = {"serin grant remove ada --role editor --on shop"},
                .parameters = {user, role, on},
                .run = RemoveGrant},

@@ -1,6 +1,7 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/deletion.h"
 #include "client/cli/commands/describe.h"
+#include "client/cli/commands/guarded.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/target.h"
@@ -168,23 +169,27 @@ Command NamespaceCommand() {
            .examples = {"serin namespace show shop db.yaml"},
            .parameters = {app, ns},
            .run = ShowNamespace},
-          {.name = "delete",
-           .summary = "Delete a namespace from every cluster and environment",
-           .examples = {"serin namespace delete shop db.yaml"},
-           .parameters = {app, ns,
-                          Flag("--force", "Even if clients read it or other apps override it"),
-                          YesFlag()},
-           .run = DeleteNamespace},
-          {.name = "override",
-           .summary = "Let a cluster lay its own keys over another app's public namespace",
-           .details = "Then set and publish keys in APP/ENV/CLUSTER/NAMESPACE as in any namespace.",
-           .examples = {"serin namespace override shop/dev common",
-                        "serin namespace override shop/dev common --remove"},
-           .parameters = {Positional("TARGET", "APP/ENV[/CLUSTER], or a target with the namespace"),
-                          Optional(Positional("NAMESPACE", "The public namespace")),
-                          Flag("--remove", "Delete the override, with its releases"),
-                          Flag("--force", "Remove it even if clients read it"), YesFlag()},
-           .run = OverrideNamespace},
+          Guarded(
+              {.name = "delete",
+               .summary = "Delete a namespace from every cluster and environment",
+               .examples = {"serin namespace delete shop db.yaml"},
+               .parameters = {app, ns,
+                              Flag("--force", "Even if clients read it or other apps override it"),
+                              YesFlag()},
+               .run = DeleteNamespace}),
+          Guarded(
+              {.name = "override",
+               .summary = "Let a cluster lay its own keys over another app's public namespace",
+               .details =
+                   "Then set and publish keys in APP/ENV/CLUSTER/NAMESPACE as in any namespace.",
+               .examples = {"serin namespace override shop/dev common",
+                            "serin namespace override shop/dev common --remove"},
+               .parameters = {Positional("TARGET",
+                                         "APP/ENV[/CLUSTER], or a target with the namespace"),
+                              Optional(Positional("NAMESPACE", "The public namespace")),
+                              Flag("--remove", "Delete the override, with its releases"),
+                              Flag("--force", "Remove it even if clients read it"), YesFlag()},
+               .run = OverrideNamespace}),
       }};
 }
 

@@ -7,6 +7,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/time/clock.h"
+#include "google/protobuf/util/time_util.h"
 
 #include "client/cli/input/rollout_values.h"
 #include "client/cli/input/target.h"
@@ -73,6 +75,19 @@ absl::StatusOr<google::protobuf::Duration> SpanOf(const Arguments& args,
   return rpc::ToProto(*span);
 }
 
+absl::StatusOr<google::protobuf::Timestamp> MomentOf(const Arguments& args,
+                                                     const std::string& option, Tense tense) {
+  const absl::StatusOr<absl::Time> time = ParseMoment(args.Text(option), tense, absl::Now());
+  RETURN_IF_ERROR(Prefixed(option, time.status()));
+  return google::protobuf::util::TimeUtil::MicrosecondsToTimestamp(absl::ToUnixMicros(*time));
+}
+
+Parameter LimitOption(std::string help) { return ReleaseOption("--limit", std::move(help)); }
+
+size_t LimitOf(const Arguments& args, size_t usual) {
+  return args.Has("--limit") ? static_cast<size_t>(args.Number("--limit")) : usual;
+}
+
 absl::StatusOr<std::string> AppName(const std::string& id) {
   return TopLevelName(IdKind::kApp, &ResourceName::app, id);
 }
@@ -85,12 +100,21 @@ absl::StatusOr<std::string> UserName(const std::string& id) {
   return TopLevelName(IdKind::kUser, &ResourceName::user, id);
 }
 
+absl::StatusOr<std::string> GroupName(const std::string& id) {
+  return TopLevelName(IdKind::kGroup, &ResourceName::group, id);
+}
+
+absl::StatusOr<std::string> WebhookName(const std::string& id) {
+  return TopLevelName(IdKind::kWebhook, &ResourceName::webhook, id);
+}
+
 absl::StatusOr<v1::ScopedRole> ParseScopedRole(const std::string& role, const std::string& scope) {
   v1::Role known = v1::ROLE_UNSPECIFIED;
   v1::Role_Parse("ROLE_" + absl::AsciiStrToUpper(role), &known);
   if (known == v1::ROLE_UNSPECIFIED) {
     return Error(reasons::kInvalidField, Quote(role),
-                 " is not a role: choose viewer, editor, releaser, owner or administrator");
+                 " is not a role: choose viewer, editor, releaser, owner, revealer, responder or "
+                 "administrator");
   }
   if (scope.empty() && known != v1::ROLE_ADMINISTRATOR) {
     return Error(reasons::kInvalidField,

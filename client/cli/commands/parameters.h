@@ -1,12 +1,15 @@
 #pragma once
 
+#include <limits>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "google/protobuf/duration.pb.h"
+#include "google/protobuf/timestamp.pb.h"
 
 #include "client/cli/framework/command.h"
+#include "client/cli/input/moment.h"
 #include "common/model/resource_name.h"
 #include "serin/v1/access.pb.h"
 
@@ -32,13 +35,23 @@ absl::StatusOr<ResourceName> TargetOf(const Arguments& args);
 // The value of an option that takes a DURATION, and was given.
 absl::StatusOr<google::protobuf::Duration> SpanOf(const Arguments& args, const std::string& option);
 
+// The same for one that takes a TIME.
+absl::StatusOr<google::protobuf::Timestamp> MomentOf(const Arguments& args,
+                                                     const std::string& option, Tense tense);
+
+// --limit, or else `usual`.
+Parameter LimitOption(std::string help);
+size_t LimitOf(const Arguments& args, size_t usual = std::numeric_limits<size_t>::max());
+
 // --access-key, or else SERIN_ACCESS_KEY. May be empty.
 absl::StatusOr<std::string> AccessKeyOf(const Arguments& args);
 
-// The resource name of an app, environment or user.
+// The resource name of an app, environment, user, group or webhook.
 absl::StatusOr<std::string> AppName(const std::string& id);
 absl::StatusOr<std::string> EnvironmentName(const std::string& id);
 absl::StatusOr<std::string> UserName(const std::string& id);
+absl::StatusOr<std::string> GroupName(const std::string& id);
+absl::StatusOr<std::string> WebhookName(const std::string& id);
 
 // The role that `role` names, on `scope`. Only an administrator's scope may be left empty.
 absl::StatusOr<v1::ScopedRole> ParseScopedRole(const std::string& role, const std::string& scope);

@@ -1,4 +1,5 @@
 #include "client/cli/commands/commands.h"
+#include "client/cli/commands/guarded.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/commands/pipeline_file.h"
 #include "client/cli/commands/rollout_text.h"
@@ -122,7 +123,7 @@ Command StartRolloutCommand() {
        EncodingOption(), Repeated(Option("--param", "NAME=VALUE", "A parameter of the pipeline")),
        ReleaseOption("--release", "Fail unless the branch is at this release"),
        WaitForRolloutFlag(), DryRunFlag()});
-  return start;
+  return Guarded(start);
 }
 
 }  // namespace serin::cli

@@ -3,6 +3,7 @@
 
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/describe.h"
+#include "client/cli/commands/guarded.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/commands/rollout_choice.h"
 #include "client/cli/commands/rollout_text.h"
@@ -222,11 +223,12 @@ Command RolloutCommand() {
            .examples = {"serin rollout abort shop/prod"},
            .parameters = WithRolloutChoice({MessageOption()}),
            .run = AbortRollout},
-          {.name = "retry",
-           .summary = "Run a rolled-back rollout's pipeline again, on the branch as it is now",
-           .examples = {"serin rollout retry shop/prod --wait"},
-           .parameters = WithRolloutChoice({WaitForRolloutFlag()}),
-           .run = RetryRollout},
+          Guarded(
+              {.name = "retry",
+               .summary = "Run a rolled-back rollout's pipeline again, on the branch as it is now",
+               .examples = {"serin rollout retry shop/prod --wait"},
+               .parameters = WithRolloutChoice({WaitForRolloutFlag()}),
+               .run = RetryRollout}),
       }};
 }
 

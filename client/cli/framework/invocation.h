@@ -34,6 +34,11 @@ class Invocation {
 
   // The portal that the flags, the variables and the stored logins point to.
   absl::StatusOr<Portal> Connect() const;
+  void set_escort(Portal::Escort escort) { escort_ = std::move(escort); }
+
+  // For a command that does not fail, but has not done its job yet either.
+  void set_exit_status(int status) { exit_status_ = status; }
+  int exit_status() const { return exit_status_; }
 
   // Prints the result: `reply` with --json, or else the text.
   void Report(const rpc::Message& reply, const std::vector<Line>& lines);
@@ -80,6 +85,8 @@ class Invocation {
   void Remark(const std::string& line, Colour colour);
 
   Arguments arguments_;
+  Portal::Escort escort_;
+  int exit_status_ = 0;
   Output out_{stdout};
   Output err_{stderr};
 };

@@ -10,14 +10,20 @@
 
 namespace serin::cli {
 
-Portal::Portal(const Connection& connection)
+Portal::Portal(const Connection& connection, Escort escort)
     : connection_(connection),
-      channel_(connection.portal, {{"authorization", "Bearer " + connection.token}}) {}
+      channel_(connection.portal, {{"authorization", "Bearer " + connection.token}}),
+      escort_(std::move(escort)) {}
 
 absl::Status Portal::CallInto(const rpc::Message& request, rpc::Message& response) const {
   constexpr std::array kPauses{absl::Milliseconds(200), absl::Milliseconds(500), absl::Seconds(1)};
   constexpr size_t kRequestIdBytes = 16;
 
+  if (escort_) {
+    Portal direct = *this;
+    direct.escort_ = nullptr;
+    return escort_(direct, request, response);
+  }
   const std::unique_ptr<rpc::Message> sent(request.New());
   sent->CopyFrom(request);
   const auto* request_id = sent->GetDescriptor()->FindFieldByName("request_id");

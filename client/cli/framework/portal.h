@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <limits>
 #include <string>
 #include <vector>
@@ -18,7 +19,11 @@ namespace serin::cli {
 // change a request id, so that it takes effect once however often it is sent.
 class Portal {
  public:
-  explicit Portal(const Connection& connection);
+  // Makes a call in some way of its own, through a portal that has no escort.
+  using Escort = std::function<absl::Status(const Portal& direct, const rpc::Message& request,
+                                            rpc::Message& response)>;
+
+  explicit Portal(const Connection& connection, Escort escort = nullptr);
 
   const Connection& connection() const { return connection_; }
 
@@ -62,12 +67,14 @@ class Portal {
     return all;
   }
 
- private:
   absl::Status CallInto(const rpc::Message& request, rpc::Message& response) const;
+
+ private:
   absl::Status Explained(const absl::Status& status, bool is_change) const;
 
   Connection connection_;
   rpc::Channel channel_;
+  Escort escort_;
 };
 
 }  // namespace serin::cli

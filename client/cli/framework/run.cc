@@ -58,7 +58,7 @@ int Run(const Command& root, std::vector<std::string> words) {
   Invocation invocation(std::move(line.arguments));
   absl::Status status = command.run(invocation);
   status.Update(invocation.out().Flush());
-  return ExitStatus(status);
+  return status.ok() ? invocation.exit_status() : ExitStatus(status);
 }
 
 }  // namespace serin::cli

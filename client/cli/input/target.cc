@@ -85,6 +85,10 @@ std::string DisplayName(absl::string_view resource_name) {
     case NameKind::kNamespace:
     case NameKind::kBranch:
       return ShortTarget(*name);
+    case NameKind::kChangeRequest:
+      return absl::StrCat("request ", name->request, " of ", name->target());
+    case NameKind::kFreeze:
+      return absl::StrCat("freeze ", name->freeze, " of ", name->target());
     default:
       return name->target();
   }

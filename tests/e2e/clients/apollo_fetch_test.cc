@@ -30,7 +30,7 @@ TEST_F(ApolloFetchTest, AnswersInFullAndThenWith304) {
 TEST_F(ApolloFetchTest, AnEmptyReleaseStillHasConfigurations) {
   Release({{"timeout", "30"}});
   Unset("timeout");
-  Publish();
+  Must(Try<v1::PublishRequest>("name: '$ns' force: true"));
   EXPECT_EQ(JsonIn(Get(Configs())).at("configurations"), nlohmann::json::object());
 }
 

@@ -7,9 +7,15 @@
 #include "absl/strings/str_cat.h"
 
 #include "serin/v1/endpoints.pb.h"
+#include "serin/v1/freezes.pb.h"
+#include "serin/v1/groups.pb.h"
 #include "serin/v1/keys.pb.h"
 #include "serin/v1/registry.pb.h"
+#include "serin/v1/requests.pb.h"
 #include "serin/v1/rollouts.pb.h"
+#include "serin/v1/schemas.pb.h"
+#include "serin/v1/secrets.pb.h"
+#include "serin/v1/webhooks.pb.h"
 #include "tests/e2e/core/stored_state.h"
 #include "tests/support/http_receiver.h"
 #include "tests/support/stack_test.h"
@@ -23,23 +29,70 @@ using ::testing::Not;
 
 class AuditTest : public StackTest {
  protected:
-  // Makes a call three times: refused, as a preview, and for real. Only the last may leave a trace,
-  // and that must include one audit row about this test's app, or its user or environment.
+  // Makes a call three times: refused, as a preview, and for real. The first leaves only its audit
+  // row, the second nothing, and the last one row about this test's app, or its user or
+  // environment.
   template <typename Message>
-  void ExpectAudited(const std::string& text) {
+  void ExpectAudited(const std::string& text, bool names_the_app = true) {
     const std::string method = Must(rpc::MethodTaking(*Message::descriptor()))->full_name();
     SCOPED_TRACE(method);
     audited_.insert(method);
-    const auto before = TableVersions(Database());
+    Sql sql = Database();
+    const std::string last = sql.Value("SELECT max(id) FROM audit_events");
+    auto before = TableVersions(Database());
     EXPECT_THAT(As(outsider_).Try<Message>(text), FailsWith(reasons::kPermissionDenied));
+    before["audit_events"] = TableVersions(Database()).at("audit_events");
     EXPECT_THAT(Try<Message>(text + " validate_only: true request_id: '$app'"), IsOk());
     EXPECT_EQ(TableVersions(Database()), before);
 
-    Sql sql = Database();
-    const std::string last = sql.Value("SELECT max(id) FROM audit_events");
     ASSERT_THAT(Try<Message>(text + " request_id: '$app'"), IsOk());
-    EXPECT_THAT(sql.Run("SELECT actor, method, resource FROM audit_events WHERE id > " + last),
-                ElementsAre(ElementsAre("admin", method, HasSubstr(app()))));
+    // Applying a change request makes a call of its own.
+    EXPECT_THAT(
+        sql.Run("SELECT kind = 'refusal', actor, method, resource FROM audit_events"
+                " WHERE change_request = '' AND id > " +
+                last + " ORDER BY id"),
+        ElementsAre(ElementsAre("t", Not("admin"), method, ::testing::_),
+                    ElementsAre("f", "admin", method, HasSubstr(names_the_app ? app() : ""))));
+  }
+
+  // Returns the `name` field of the one that was opened last.
+  std::string LatestRequest() const {
+    return "name: 'apps/$app/requests/" + Database().Value("SELECT max(id) FROM change_requests") +
+           "'";
+  }
+
+  void ExpectGuardRailsAudited() {
+    ExpectAudited<v1::CreateGroupRequest>("group_id: '$app'");
+    ExpectAudited<v1::ChangeGroupMembersRequest>("name: 'groups/$app' add: 'users/admin'");
+    ExpectAudited<v1::DeleteGroupRequest>("name: 'groups/$app'");
+    ExpectAudited<v1::SetSchemaRequest>("name: 'apps/$app/namespaces/application' text: '{}'");
+    ExpectAudited<v1::DeleteSchemaRequest>("name: 'apps/$app/namespaces/application'");
+    ExpectAudited<v1::CopyKeysRequest>("name: '" + Name("prod") + "' source: '$ns' keys: 'k'");
+
+    CreatePublicNamespace(app());
+    const std::string shared = "name: '" + Name("dev/default/$app") + "' ";
+    ExpectAudited<v1::MarkSecretsRequest>(shared + "keys: 'k'");
+    ExpectAudited<v1::ShareSecretsRequest>(shared + "reader: 'apps/$app'");
+    ExpectAudited<v1::UnshareSecretsRequest>(shared + "reader: 'apps/$app'");
+    ExpectAudited<v1::UnmarkSecretsRequest>(shared + "keys: 'k'");
+    ExpectAudited<v1::RevealSecretsRequest>("name: '$ns' keys: 'k'");
+    ExpectAudited<v1::RotateSecretKeyRequest>("", /*names_the_app=*/false);
+
+    Must(Try<v1::CreateEnvironmentRequest>(
+        "environment_id: '$app' environment { required_approvals: 1 }"));
+    const std::string open =
+        "parent: 'apps/$app' reason: 'r' action { publish { name: '" + Name("$app") + "' } }";
+    ExpectAudited<v1::CreateFreezeRequest>(
+        absl::StrCat("parent: 'envs/$app' freeze { reason: 'r' end_time { seconds: ",
+                     absl::ToUnixSeconds(absl::Now()) + 3600, " } }"));
+    ExpectAudited<v1::CreateChangeRequestRequest>(open);
+    ExpectAudited<v1::CloseChangeRequestRequest>(LatestRequest());
+    Must(As(NewUser(v1::ROLE_RELEASER)).Try<v1::CreateChangeRequestRequest>(open));
+    ExpectAudited<v1::ApproveChangeRequestRequest>(LatestRequest());
+    ExpectAudited<v1::DeleteFreezeRequest>("name: 'envs/$app/freezes/" +
+                                           Database().Value("SELECT max(id) FROM freezes") + "'");
+    ExpectAudited<v1::ApplyChangeRequestRequest>(LatestRequest());
+    Must(Try<v1::DeleteEnvironmentRequest>("name: 'envs/$app' force: true"));
   }
 
   // Until then it changes tables by itself.
@@ -55,7 +108,7 @@ class AuditTest : public StackTest {
   std::set<std::string> audited_;
 };
 
-TEST_F(AuditTest, EveryMutationLeavesOneRowAndARefusalOrPreviewLeavesNothing) {
+TEST_F(AuditTest, EveryMutationAndRefusalLeavesOneRowAndAPreviewLeavesNothing) {
   const std::string grant = "grant { grantee: 'users/$app' role: ROLE_VIEWER scope: 'apps/$app' }";
   ExpectAudited<v1::CreateUserRequest>("user_id: '$app'");
   ExpectAudited<v1::UpdateUserRequest>("user { name: 'users/$app' email: 'a@example.com' }");
@@ -100,6 +153,8 @@ TEST_F(AuditTest, EveryMutationLeavesOneRowAndARefusalOrPreviewLeavesNothing) {
   StartGray({{"k", "3"}}, "percent: 1");
   ExpectAudited<v1::PromoteBranchRequest>("name: '$ns/branches/gray'");
 
+  ExpectGuardRailsAudited();
+
   const HttpReceiver receiver;
   ExpectAudited<v1::CreateEndpointRequest>("endpoint_id: '$app' endpoint { url: '" +
                                            receiver.url() + "' scope: 'apps/$app' }");
@@ -109,6 +164,12 @@ TEST_F(AuditTest, EveryMutationLeavesOneRowAndARefusalOrPreviewLeavesNothing) {
   ExpectAudited<v1::UpdateGateRequest>(
       "gate { name: 'apps/$app/gates/g' description: 'd' } force: true");
   ExpectAudited<v1::DeleteGateRequest>("name: 'apps/$app/gates/g'");
+  ExpectAudited<v1::CreateWebhookRequest>("webhook_id: '$app' webhook { endpoint: '$app' }");
+  ExpectAudited<v1::PingWebhookRequest>("name: 'webhooks/$app'");
+  WaitUntil("the ping has arrived", [&] {
+    return !Database().Run("SELECT FROM webhook_deliveries WHERE delivered").empty();
+  });
+  ExpectAudited<v1::DeleteWebhookRequest>("name: 'webhooks/$app'");
   ExpectAudited<v1::DeleteEndpointRequest>("name: 'endpoints/$app'");
 
   const std::string service = "envs/dev/tenants/public/groups/DEFAULT_GROUP/services/$app";

@@ -32,7 +32,9 @@ TEST_F(CatalogTest, AClustersOwnReleaseWinsOutrightEvenIfEmptyUntilTheClusterIsD
   const WatchClient& client = Connect("cluster: 'eu'");
   CreateCluster("eu");
 
-  EXPECT_THAT(Publish("dev/eu").warnings(), ElementsAre(HasSubstr("default cluster's release")));
+  const auto publish = Request<v1::PublishRequest>("force: true name: '" + Name("dev/eu") + "'");
+  EXPECT_THAT(Must(Call<v1::ReleaseOutcome>(publish)).warnings(),
+              ElementsAre(HasSubstr("default cluster's release")));
   client.WaitFor("k", kMissing);
   EXPECT_NE(client.view_id(), "");
 

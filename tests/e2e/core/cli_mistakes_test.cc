@@ -43,7 +43,7 @@ TEST_F(CliMistakesTest, AClustersFirstReleaseNamesTheKeysItLosesAndTheWayBack) {
 
   EXPECT_THAT(Notes("serin publish shop/dev/eu"),
               AllOf(HasSubstr("and lose \"pool\". "), way_back));
-  EXPECT_THAT(Refusal("serin rollback shop/dev/eu"), way_back);
+  EXPECT_THAT(Notes("serin rollback shop/dev/eu"), way_back);
 
   Out("serin cluster delete shop/dev/eu");
   EXPECT_EQ(Resolved("", "dev/eu"), Resolved());
@@ -56,6 +56,7 @@ TEST_F(CliMistakesTest, RollingBackAFirstReleasePointsToWhatUndoesIt) {
   owner.CreateApp();
   owner.CreatePublicNamespace(app() + ".common");
   Out("serin namespace override shop/dev shop.common; serin publish shop/dev/default/shop.common");
+  Out("serin rollback shop/dev/default/shop.common");
 
   EXPECT_THAT(Refusal("serin rollback shop/dev"), HasSubstr("publish again"));
   for (const auto& [target, command] :

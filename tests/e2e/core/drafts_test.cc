@@ -164,7 +164,7 @@ TEST_F(DraftsTest, TheSameTextAgainChangesNothingAndEmptyTextClears) {
   EXPECT_EQ(Served("", "db.yaml"), (Values{{"content", "pool: 8\n"}}));
 
   EXPECT_TRUE(Import("", kYaml).changed());
-  EXPECT_EQ(Publish(kYaml).release().number(), 2);
+  Must(Try<v1::PublishRequest>("force: true name: '" + Name(kYaml) + "'"));
   EXPECT_EQ(Served("", "db.yaml"), (Values{{"content", ""}}));
 }
 
@@ -175,7 +175,7 @@ TEST_F(DraftsTest, EmptyTextClearsPropertiesButMergingKeepsWhatTheTextLacks) {
   EXPECT_EQ(DraftValues(), (Values{{"a", "1"}, {"b", "2"}}));
 
   Import("");
-  Publish();
+  Must(Try<v1::PublishRequest>("name: '$ns' force: true"));
   EXPECT_EQ(Served(), Values());
 }
 

@@ -59,8 +59,8 @@ TEST_F(JsonApiTest, CurlCanEditPublishAndRead) {
 
   EXPECT_EQ(read.content_type, "application/json");
   EXPECT_EQ(read.json().at("entries"), nlohmann::json::parse(R"([
-      {"key": "greeting", "value": "你好 🌏\n", "layer": 0},
-      {"key": "empty", "value": "", "layer": 0}])"));
+      {"key": "greeting", "value": "你好 🌏\n", "layer": 0, "secret": false},
+      {"key": "empty", "value": "", "layer": 0, "secret": false}])"));
   EXPECT_EQ(Served(), (Values{{"greeting", "你好 🌏\n"}, {"empty", ""}}));
 }
 

@@ -37,8 +37,9 @@ class MethodWalkTest : public StackTest {
 
   // The only methods that ask for no more than a valid token. Think twice before adding one.
   static bool IsOpenToAnyToken(const rpc::Method& method) {
-    return std::set<std::string>{"GetCaller", "ListApps", "ListEnvironments",
-                                 "ListPublicNamespaces"}
+    return std::set<std::string>{
+        "GetCaller",   "ListApps",        "ListEnvironments", "ListPublicNamespaces",
+        "ListFreezes", "ListAuditEvents", "GetAuditEvent"}
         .contains(method.name());
   }
 
@@ -161,7 +162,7 @@ TEST_F(MethodWalkTest, TheMethodsOpenToAnyTokenRevealNothingOfAnotherApp) {
   for (const rpc::Method* method : methods_) {
     if (!IsOpenToAnyToken(*method)) continue;
     const CurlAnswer answer = AskAsJson(*method, outsider);
-    EXPECT_EQ(answer.status, 200) << method->full_name();
+    EXPECT_EQ(answer.status, method->name() == "GetAuditEvent" ? 404 : 200) << method->full_name();
     EXPECT_THAT(answer.body, Not(HasSubstr(app())));
   }
 }

@@ -81,12 +81,12 @@ class RandomWalk {
     }
   }
 
-  void Publish() { Compare<v1::PublishRequest>("publish", "", model_.Publish(branch_)); }
+  void Publish() { Compare<v1::PublishRequest>("publish", "force: true", model_.Publish(branch_)); }
 
   void Rollback() {
     const size_t target = Below(2) == 0 ? 0 : 1 + Below(branch_.empty() ? 8 : 2);
     Compare<v1::RollbackRequest>(target == 0 ? "rollback" : "rollback to",
-                                 absl::StrCat("to_release: ", target),
+                                 absl::StrCat("force: true to_release: ", target),
                                  model_.Rollback(branch_, target));
   }
 

@@ -199,7 +199,7 @@ TEST_F(UpTest, KeepsItsSecretsFromOtherUsers) {
     EXPECT_THAT(visible, Not(HasSubstr(secret))) << file.path();
     ++secrets;
   }
-  EXPECT_EQ(secrets, 5);
+  EXPECT_EQ(secrets, 6);
 }
 
 TEST_F(UpTest, InTheDefaultDirectoryOtherCommandsFindItByThemselves) {

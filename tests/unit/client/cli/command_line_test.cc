@@ -85,7 +85,7 @@ TEST_F(CliCommandLineTest, AnOptionTakesOneValueAndLeavesTheNextWordAlone) {
 TEST_F(CliCommandLineTest, MistakesAreNamed) {
   EXPECT_EQ(MistakeIn("pubish a/b"), "unknown command \"pubish\"");
   EXPECT_EQ(MistakeIn("publish"), "TARGET is missing");
-  EXPECT_EQ(MistakeIn("publish a/b why"), "unexpected argument \"why\"");
+  EXPECT_EQ(MistakeIn("rollback a/b why"), "unexpected argument \"why\"");
   EXPECT_EQ(MistakeIn("publish a/b --tokn=secret"), "unknown option \"--tokn\"");
   EXPECT_EQ(MistakeIn("rollback a/b --to 1 --to 2"), "--to is given more than once");
   EXPECT_EQ(MistakeIn("set a/b k=\xff"), "KEY=VALUE is not valid UTF-8");

@@ -1,0 +1,1 @@
+serin_library(serin_admin_audit PUBLIC serin_admin_drafts)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+
+#include "common/db/transaction.h"
+#include "serin/internal/v1/portal.pb.h"
+#include "serin/v1/audit.pb.h"
+
+namespace serin::admin {
+
+struct AuditRow {
+  v1::AuditEvent::Kind kind = v1::AuditEvent::KIND_CHANGE;
+  std::string method;
+  std::string resource;
+  std::string message;
+  std::string change_request;
+  std::vector<int64_t> old_value_ids;
+  std::vector<int64_t> new_value_ids;
+};
+
+absl::Status AppendToAudit(db::Transaction& tx, const internal::v1::Identity& actor,
+                           const AuditRow& row, const std::string& request_json);
+
+// Whether a permission or a guard is behind this failure, and not a mistake. The messages of these
+// never quote a value.
+bool IsRefusal(const absl::Status& failure);
+absl::Status AuditRefusal(db::Transaction& tx, const internal::v1::RecordRefusalRequest& refusal);
+
+// "change", "refusal" and so on: how the database spells a kind.
+std::string AuditKindName(v1::AuditEvent::Kind kind);
+
+}  // namespace serin::admin

@@ -1,0 +1,51 @@
+#include "admin-service/drafts/hidden_values.h"
+
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+
+#include "common/status/error.h"
+#include "common/status/quote.h"
+
+namespace serin::admin {
+
+std::string Shown(const Entry& entry) {
+  return entry.secret ? kHiddenValue : entry.value.value_or("");
+}
+
+v1::DiffResponse::Change Shown(const Change& change) {
+  v1::DiffResponse::Change shown;
+  shown.set_key(change.key());
+  for (const Entry* entry : {change.before, change.after}) {
+    if (entry != nullptr && entry->secret) shown.set_secret(true);
+  }
+  if (change.before != nullptr) shown.set_old_value(Shown(*change.before));
+  if (change.after != nullptr) shown.set_new_value(Shown(*change.after));
+  return shown;
+}
+
+absl::Status KeepHiddenValues(const Draft& before, const Content& inherited, Draft& after) {
+  const EntryIndex in_before(before.entries());
+  const EntryIndex in_parent(RefsTo(inherited));
+  std::vector<Item> items;
+  for (Item& item : after.items) {
+    // An editor may have put a line break after a file that is only this text.
+    if (item.entry.value && absl::StripAsciiWhitespace(*item.entry.value) == kHiddenValue) {
+      const Entry* own = in_before.Find(item.entry.key);
+      const Entry* hidden = own != nullptr ? own : in_parent.Find(item.entry.key);
+      if (hidden == nullptr || !hidden->secret) {
+        return Error(reasons::kInvalidField, "the value of ", Quote(item.entry.key), " is ",
+                     kHiddenValue, ", which stands for a secret that this draft does not have; ",
+                     "give the value itself, or leave the key out");
+      }
+      if (own == nullptr) continue;
+      item.entry = *own;
+    }
+    items.push_back(std::move(item));
+  }
+  after.items = std::move(items);
+  return absl::OkStatus();
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,1 @@
+serin_library(serin_admin_events PUBLIC serin_admin_calls)

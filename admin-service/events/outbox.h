@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+#include "absl/status/status.h"
+
+#include "common/db/transaction.h"
+#include "serin/v1/webhooks.pb.h"
+
+// Events for webhooks. They commit with what they tell of, and are sent afterwards.
+namespace serin::admin {
+
+inline constexpr std::array kEventTypes{
+    "release.published", "release.rolled_back",     "release.promoted", "request.opened",
+    "request.approved",  "request.applied",         "request.reverted", "request.rejected",
+    "request.withdrawn", "request.stale",           "request.failed",   "rollout.started",
+    "rollout.paused",    "rollout.awaits_judgment", "rollout.resumed",  "rollout.rolling_back",
+    "rollout.succeeded", "rollout.failed",          "rollout.aborted"};
+
+// Whether `wanted`, which is a type or a family like `release`, takes events of `type`.
+bool TakesEvent(absl::string_view wanted, absl::string_view type);
+
+// Gives the event its id and time, and queues it for each webhook that wants it.
+absl::Status Emit(db::Transaction& tx, v1::Event event);
+// The same for one webhook, whatever it wants.
+absl::Status EmitTo(db::Transaction& tx, int64_t webhook_id, v1::Event event);
+
+}  // namespace serin::admin

@@ -1,0 +1,1 @@
+serin_library(serin_admin_freezes PUBLIC serin_admin_catalog)

@@ -1,0 +1,126 @@
+#include "admin-service/releases/publish.h"
+
+#include <set>
+
+#include "admin-service/access/caller_rights.h"
+#include "admin-service/calls/conventions.h"
+#include "admin-service/drafts/draft_store.h"
+#include "admin-service/drafts/editor_store.h"
+#include "admin-service/drafts/layout_store.h"
+#include "admin-service/releases/handlers.h"
+#include "common/crypto/crypto.h"
+#include "common/model/limits.h"
+#include "common/status/error.h"
+
+namespace serin::admin {
+namespace {
+
+constexpr size_t kBatchIdBytes = 8;
+
+absl::StatusOr<v1::ReleaseOutcome> NothingToPublish(Write& write, const Namespace& ns) {
+  ASSIGN_OR_RETURN(const ReleaseRecord current, FindRelease(write.tx(), ns, ns.current_release));
+  ASSIGN_OR_RETURN(const changelog::Head head,
+                   changelog::ReadHead(write.tx(), ns.name.env, changelog::Stream::kConfig));
+  v1::ReleaseOutcome outcome;
+  *outcome.mutable_release() = current.release;
+  outcome.set_unchanged(true);
+  outcome.set_revision(head.revision);
+  return outcome;
+}
+
+// `proposal` has all but what depends on the namespace.
+absl::StatusOr<v1::ReleaseOutcome> PublishPart(Write& write, const Publisher& publisher,
+                                               const v1::PublishRequest::Other& part,
+                                               const Snapshots& snapshots, Proposal proposal) {
+  ASSIGN_OR_RETURN(Namespace ns, LockNamespace(write, part.name()));
+  if (snapshots.empty()) {
+    RETURN_IF_ERROR(CheckEtag(part.etag(), ns.draft_etag, "the draft of " + ns.name.target()));
+  } else if (!snapshots.contains(ns.name.key())) {
+    return Error(reasons::kStaleRelease, part.name(), " is another branch than it was");
+  }
+  ASSIGN_OR_RETURN(const Draft draft, LoadDraft(write.tx(), ns));
+  const Draft& shipped = snapshots.empty() ? draft : snapshots.at(ns.name.key());
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), ns));
+  proposal.entries = shipped.entries();
+  proposal.undo_to = ns.current_release;
+  RETURN_IF_ERROR(ForgetEditors(write, ns, Compare(proposal.entries, draft.entries())));
+  if (ns.current_release != 0 && Compare(RefsTo(released), proposal.entries).empty()) {
+    RETURN_IF_ERROR(SaveLayout(write, ns, shipped));
+    return NothingToPublish(write, ns);
+  }
+  ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, publisher.Release(write, ns, released, proposal));
+  if (snapshots.empty()) {
+    RETURN_IF_ERROR(SaveLayout(write, ns, draft));
+    return outcome;
+  }
+  // A draft that was discarded meanwhile would otherwise take the change back with the next
+  // publish.
+  ASSIGN_OR_RETURN(const Draft before, LoadAsDraft(write.tx(), ns, proposal.undo_to, released));
+  RETURN_IF_ERROR(CarryIntoDraft(write, ns, before, shipped, outcome));
+  return outcome;
+}
+
+absl::Status LockAllParts(Write& write, const std::vector<v1::PublishRequest::Other>& parts) {
+  RETURN_IF_ERROR(
+      limits::CheckCount("namespaces in one publish", parts.size(), limits::kNamespacesPerPublish));
+  std::vector<ResourceName> names;
+  std::set<int64_t> seen;
+  for (const v1::PublishRequest::Other& part : parts) {
+    ASSIGN_OR_RETURN(names.emplace_back(),
+                     ResourceName::Parse(part.name(), {NameKind::kNamespace, NameKind::kBranch}));
+    if (names.back().AppEnvironment() != names.front().AppEnvironment()) {
+      return Error(reasons::kInvalidField, "one publish is for one app in one environment, but ",
+                   names.back().target(), " is not in ", names.front().AppEnvironment().target());
+    }
+    RETURN_IF_ERROR(RequirePermission(write, v1::PERMISSION_RELEASE, names.back()));
+    ASSIGN_OR_RETURN(const Namespace ns, FindNamespace(write.tx(), names.back()));
+    if (!seen.insert(ns.root().id).second) {
+      return Error(reasons::kInvalidField, ns.root().name.target(),
+                   " is named twice, by itself or by a branch");
+    }
+  }
+  return LockInOrder(write, names);
+}
+
+absl::StatusOr<v1::ReleaseOutcome> Publish(Write& write, const v1::PublishRequest& request,
+                                           const Publisher& publisher) {
+  return PublishDrafts(write, publisher, request, {});
+}
+
+}  // namespace
+
+absl::StatusOr<v1::ReleaseOutcome> PublishDrafts(Write& write, const Publisher& publisher,
+                                                 const v1::PublishRequest& request,
+                                                 const Snapshots& snapshots) {
+  // Even if it makes no release, it goes into the audit trail.
+  RETURN_IF_ERROR(limits::CheckLength("the message", request.message(), limits::kDescriptionBytes));
+  const std::vector<v1::PublishRequest::Other> parts = PartsOf(request);
+  Proposal proposal{
+      .kind = v1::Release::KIND_PUBLISH, .message = request.message(), .force = request.force()};
+  if (parts.size() > 1) {
+    RETURN_IF_ERROR(LockAllParts(write, parts));
+    proposal.batch = crypto::RandomHex(kBatchIdBytes);
+  }
+  ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
+                   PublishPart(write, publisher, parts.front(), snapshots, proposal));
+  for (const v1::PublishRequest::Other& other : request.others()) {
+    write.BeginAnotherPart();
+    ASSIGN_OR_RETURN(*outcome.add_others(),
+                     PublishPart(write, publisher, other, snapshots, proposal));
+  }
+  return outcome;
+}
+
+std::vector<v1::PublishRequest::Other> PartsOf(const v1::PublishRequest& request) {
+  std::vector<v1::PublishRequest::Other> parts(1);
+  parts.front().set_name(request.name());
+  parts.front().set_etag(request.etag());
+  parts.insert(parts.end(), request.others().begin(), request.others().end());
+  return parts;
+}
+
+void AddPublishHandler(Router& router, const Publisher& publisher) {
+  router.Add(Publish, publisher);
+}
+
+}  // namespace serin::admin

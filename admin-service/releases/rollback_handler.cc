@@ -1,0 +1,154 @@
+#include "admin-service/access/caller_rights.h"
+#include "admin-service/drafts/draft_store.h"
+#include "admin-service/drafts/layout_store.h"
+#include "admin-service/releases/fallback.h"
+#include "admin-service/releases/handlers.h"
+#include "admin-service/releases/warnings.h"
+#include "common/status/error.h"
+
+namespace serin::admin {
+namespace {
+
+absl::StatusOr<ReleaseRecord> ReleaseToRestore(db::Transaction& tx, const Namespace& ns,
+                                               int64_t asked_for) {
+  if (asked_for < 0) return Error(reasons::kInvalidField, "release numbers start at 1");
+  if (ns.current_release == 0) {
+    return Error(reasons::kNoEarlierRelease, ns.name.target(), " has no release to roll back");
+  }
+  if (asked_for == ns.current_release) {
+    return Error(reasons::kNoEarlierRelease, ns.name.target(), " is already at release ",
+                 asked_for);
+  }
+  if (asked_for != 0) return FindRelease(tx, ns, asked_for);
+  ASSIGN_OR_RETURN(const ReleaseRecord current, FindRelease(tx, ns, ns.current_release));
+  if (current.undo_to == 0) {
+    return Error(
+        reasons::kNoEarlierRelease, ns.name.target(),
+        " has the content of its first release, so there is nothing earlier to go back to; ",
+        WayBackFromFirstRelease(ns));
+  }
+  return FindRelease(tx, ns, current.undo_to);
+}
+
+// Gives the clients the values that they had from `fallback`, or else from the public namespace
+// alone.
+absl::StatusOr<v1::ReleaseOutcome> UndoFirstRelease(Write& write, const Publisher& publisher,
+                                                    Namespace& ns,
+                                                    const std::optional<Namespace>& fallback,
+                                                    const std::string& message) {
+  db::Transaction& tx = write.tx();
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, ns));
+  ASSIGN_OR_RETURN(const Draft before, LoadAsDraft(tx, ns, ns.current_release, released));
+  Draft after;
+  if (fallback) {
+    ASSIGN_OR_RETURN(const Content followed, LoadReleased(tx, *fallback));
+    ASSIGN_OR_RETURN(after, LoadAsDraft(tx, *fallback, fallback->current_release, followed));
+  }
+  const Proposal proposal{.kind = v1::Release::KIND_ROLLBACK,
+                          .entries = after.entries(),
+                          .message = message,
+                          .undoes_latest = true};
+  ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, publisher.Release(write, ns, released, proposal));
+  RETURN_IF_ERROR(CarryIntoDraft(write, ns, before, after, outcome));
+  if (fallback) {
+    outcome.add_warnings(
+        absl::StrCat(ns.name.target(), " has the default cluster's values again, but ",
+                     "does not follow its later releases; ", WayBackFromFirstRelease(ns)));
+  }
+  return outcome;
+}
+
+// For a rollback that has to wait.
+std::string QuickerWayBack(const Namespace& ns, const ReleaseRecord& current) {
+  const std::string subject = ns.name.target() + " can go back at once";
+  if (current.undoable) return absl::StrCat(subject, " only to release ", ns.current_release - 1);
+  return ns.parent == nullptr ? "" : subject + " only by losing its rules, or being abandoned";
+}
+
+absl::StatusOr<v1::ReleaseOutcome> RollBackOne(Write& write, const Publisher& publisher,
+                                               Namespace& ns, const v1::RollbackRequest& request) {
+  db::Transaction& tx = write.tx();
+  if (ns.current_release == 1 && ns.parent == nullptr && request.to_release() == 0) {
+    ASSIGN_OR_RETURN(const std::optional<Namespace> fallback, FindFallback(tx, ns));
+    if (fallback || ns.defined_by != ns.name.app) {
+      return UndoFirstRelease(write, publisher, ns, fallback, request.message());
+    }
+  }
+  ASSIGN_OR_RETURN(const ReleaseRecord earlier, ReleaseToRestore(tx, ns, request.to_release()));
+  ASSIGN_OR_RETURN(const ReleaseRecord current, FindRelease(tx, ns, ns.current_release));
+  ASSIGN_OR_RETURN(const Content restored, LoadRelease(tx, ns, earlier.release.number()));
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, ns));
+  ASSIGN_OR_RETURN(const Draft before, LoadAsDraft(tx, ns, ns.current_release, released));
+  ASSIGN_OR_RETURN(const Draft after, LoadAsDraft(tx, ns, earlier.release.number(), restored));
+  // Taking over the restored release's `undo_to` is what makes repeated rollbacks walk back.
+  const Proposal proposal{
+      .kind = v1::Release::KIND_ROLLBACK,
+      .entries = RefsTo(restored),
+      .message = request.message(),
+      .source = earlier.release.name(),
+      .undo_to = earlier.undo_to,
+      .force = request.force(),
+      .batch = request.to_release() == 0 ? earlier.release.batch() : "",
+      .undoes_latest = current.undoable && earlier.release.number() == ns.current_release - 1,
+      .advice = QuickerWayBack(ns, current)};
+  ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, publisher.Release(write, ns, released, proposal));
+  RETURN_IF_ERROR(CarryIntoDraft(write, ns, before, after, outcome));
+  return outcome;
+}
+
+// The other namespaces that were published with what `ns` has now, and whether each still has it.
+absl::StatusOr<std::vector<BatchMember>> PartnersOf(db::Transaction& tx, const Namespace& ns,
+                                                    const v1::RollbackRequest& request) {
+  if (request.alone() || request.to_release() != 0) return std::vector<BatchMember>();
+  return FindPartners(tx, ns);
+}
+
+absl::Status RollBackPartner(Write& write, const Publisher& publisher, const BatchMember& partner,
+                             const v1::RollbackRequest& request, v1::ReleaseOutcome& outcome) {
+  const std::string context = partner.name.target() + " was published together with it";
+  if (!partner.is_current) {
+    outcome.add_warnings(context + ", but has changed since, and stays as it is");
+    return absl::OkStatus();
+  }
+  write.BeginAnotherPart();
+  RETURN_IF_ERROR(
+      Prefixed(context, RequirePermission(write, v1::PERMISSION_RELEASE, partner.name)));
+  absl::StatusOr<Namespace> ns = LockNamespace(write, partner.name);
+  RETURN_IF_ERROR(Prefixed(context, ns.status()));
+  const absl::StatusOr<v1::ReleaseOutcome> undone = RollBackOne(write, publisher, *ns, request);
+  if (HasReason(undone.status(), reasons::kNoEarlierRelease)) {
+    outcome.add_warnings(context + ", but as its first release, and stays as it is");
+    return absl::OkStatus();
+  }
+  RETURN_IF_ERROR(Prefixed(context, undone.status()));
+  *outcome.add_others() = *undone;
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::ReleaseOutcome> Rollback(Write& write, const v1::RollbackRequest& request,
+                                            const Publisher& publisher) {
+  ASSIGN_OR_RETURN(Namespace ns, FindNamespace(write.tx(), request.name()));
+  ASSIGN_OR_RETURN(std::vector<BatchMember> partners, PartnersOf(write.tx(), ns, request));
+  if (!partners.empty()) {
+    std::vector<ResourceName> names{ns.name};
+    for (const BatchMember& partner : partners) names.push_back(partner.name);
+    RETURN_IF_ERROR(LockInOrder(write, names));
+  }
+  ASSIGN_OR_RETURN(ns, LockNamespace(write, request.name()));
+  RETURN_IF_ERROR(CheckCurrentRelease(ns, request.from_release()));
+  // Again, now that they cannot change.
+  ASSIGN_OR_RETURN(partners, PartnersOf(write.tx(), ns, request));
+  ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, RollBackOne(write, publisher, ns, request));
+  for (const BatchMember& partner : partners) {
+    RETURN_IF_ERROR(RollBackPartner(write, publisher, partner, request, outcome));
+  }
+  return outcome;
+}
+
+}  // namespace
+
+void AddRollbackHandler(Router& router, const Publisher& publisher) {
+  router.Add(Rollback, publisher);
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,1 @@
+serin_library(serin_admin_search PUBLIC serin_admin_releases)

@@ -1,0 +1,94 @@
+#include "admin-service/secrets/mark_store.h"
+
+#include <set>
+
+#include "admin-service/drafts/value_store.h"
+#include "admin-service/releases/announce.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+#include "common/status/quote.h"
+
+namespace serin::admin {
+
+absl::StatusOr<v1::Secrets> ShowSecrets(db::Transaction& tx, const Namespace& ns) {
+  constexpr absl::string_view kReaders = R"sql(
+    SELECT a.name FROM secret_readers JOIN apps a ON a.id = app_id
+    WHERE definition_id = $1 AND environment_id = $2 AND ($3 OR app_id = $4)
+    ORDER BY a.name_key)sql";
+  constexpr absl::string_view kUnused = R"sql(
+    SELECT marked FROM unnest($3::text[]) marked WHERE NOT EXISTS (
+      SELECT FROM config_values WHERE definition_id = $1 AND environment_id = $2 AND key = marked)
+    ORDER BY marked COLLATE "C")sql";
+  ASSIGN_OR_RETURN(const std::vector<std::string> keys, SecretKeysOf(tx, ns));
+  ASSIGN_OR_RETURN(const db::Rows unused,
+                   tx.Query(kUnused, {ns.definition_id, ns.environment_id, keys}));
+  ASSIGN_OR_RETURN(const db::Rows readers,
+                   tx.Query(kReaders, {ns.definition_id, ns.environment_id,
+                                       ns.defined_by == ns.name.app, ns.app_id}));
+  v1::Secrets shown;
+  shown.set_name(ns.root().name.str());
+  shown.mutable_keys()->Add(keys.begin(), keys.end());
+  for (const db::Row& row : unused) shown.add_unused_keys(row.Text("marked"));
+  for (const db::Row& reader : readers) {
+    shown.add_readers(ResourceName{.app = Id(reader.Text("name"))}.str());
+  }
+  return shown;
+}
+
+absl::Status InsertMarks(Write& write, const Namespace& ns, const std::vector<std::string>& keys) {
+  return write.tx().Execute(
+      "INSERT INTO secret_keys SELECT $1, $2, $3, unnest($4::text[]) ON CONFLICT DO NOTHING",
+      {ns.definition_id, ns.environment_id, ns.app_id, keys});
+}
+
+absl::Status RemoveMarks(Write& write, const Namespace& ns, const std::vector<std::string>& keys) {
+  constexpr absl::string_view kSql = R"sql(
+    DELETE FROM secret_keys
+    WHERE definition_id = $1 AND environment_id = $2 AND app_id = $3 AND key = ANY($4)
+    RETURNING key)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   write.tx().Query(kSql, {ns.definition_id, ns.environment_id, ns.app_id, keys}));
+  std::set<std::string> missing(keys.begin(), keys.end());
+  for (const db::Row& row : rows) missing.erase(row.Text("key"));
+  if (missing.empty()) return absl::OkStatus();
+  return Error(reasons::kKeyNotFound, ns.name.app.str(), " has not marked ",
+               QuoteSome({missing.begin(), missing.end()}), " as secret in ", ns.name.target());
+}
+
+absl::Status InsertReader(Write& write, const Namespace& ns, const AppRecord& reader) {
+  return write.tx().Execute("INSERT INTO secret_readers VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+                            {ns.definition_id, ns.environment_id, reader.id});
+}
+
+absl::Status RemoveReader(Write& write, const Namespace& ns, const AppRecord& reader) {
+  constexpr absl::string_view kSql = R"sql(
+    DELETE FROM secret_readers WHERE definition_id = $1 AND environment_id = $2 AND app_id = $3
+    RETURNING true)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   write.tx().Query(kSql, {ns.definition_id, ns.environment_id, reader.id}));
+  if (!rows.empty()) return absl::OkStatus();
+  return Error(reasons::kNotFound, "the secrets of ", ns.name.target(), " are not shared with ",
+               reader.name.app.str());
+}
+
+absl::Status StopSharingWith(Write& write, const AppRecord& reader) {
+  ASSIGN_OR_RETURN(
+      const db::Rows shares,
+      write.tx().Query("DELETE FROM secret_readers WHERE app_id = $1 RETURNING *", {reader.id}));
+  for (const db::Row& share : shares) {
+    ASSIGN_OR_RETURN(
+        const std::vector<Namespace> all,
+        LockInEveryCluster(write, share.Int("definition_id"), share.Int("environment_id")));
+    for (const Namespace& ns : all) RETURN_IF_ERROR(Announce(write, ns).status());
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<bool> HasAccessKey(db::Transaction& tx, const Namespace& ns) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT true FROM access_keys WHERE app_id = $1 AND environment_id = $2 AND mode <> 'disabled')sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ns.app_id, ns.environment_id}));
+  return !rows.empty();
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/catalog/namespaces.h"
+#include "admin-service/catalog/records.h"
+#include "serin/v1/secrets.pb.h"
+
+// Which keys of a namespace are secret in its environment, and which other apps may have them.
+namespace serin::admin {
+
+absl::StatusOr<v1::Secrets> ShowSecrets(db::Transaction& tx, const Namespace& ns);
+
+// Adding one again changes nothing, but removing one that is not there is NOT_FOUND.
+absl::Status InsertMarks(Write& write, const Namespace& ns, const std::vector<std::string>& keys);
+absl::Status RemoveMarks(Write& write, const Namespace& ns, const std::vector<std::string>& keys);
+absl::Status InsertReader(Write& write, const Namespace& ns, const AppRecord& reader);
+absl::Status RemoveReader(Write& write, const Namespace& ns, const AppRecord& reader);
+
+// A Farewell. Config replicas know readers by name, which a later app may have.
+absl::Status StopSharingWith(Write& write, const AppRecord& reader);
+
+// Whether the namespace's app has a key that is not disabled, in its environment.
+absl::StatusOr<bool> HasAccessKey(db::Transaction& tx, const Namespace& ns);
+
+}  // namespace serin::admin

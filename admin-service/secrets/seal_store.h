@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/catalog/namespaces.h"
+#include "common/secrets/masker.h"
+#include "serin/v1/secrets.pb.h"
+
+// Encrypts and decrypts what is stored already. The writer must hold the Catalog.
+namespace serin::admin {
+
+// Refuses a key file that lacks the key in use, so that a service which could not work does not
+// start.
+absl::Status CheckSealingKey(db::Transaction& tx);
+
+// Chooses a key to encrypt with, if there is none yet.
+absl::Status EnsureSealingKey(Write& write);
+absl::StatusOr<v1::RotateSecretKeyResponse> Rotate(Write& write);
+
+// Makes every value that `keys` have had in the namespace's environment encrypted or plain, as the
+// marks now say. Adds those that it encrypts to `hidden`.
+absl::Status ApplyMarks(Write& write, const Namespace& ns, const std::vector<std::string>& keys,
+                        secrets::Masker& hidden);
+
+}  // namespace serin::admin

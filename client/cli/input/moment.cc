@@ -1,0 +1,42 @@
+#include "client/cli/input/moment.h"
+
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+
+#include "client/cli/input/lifetime.h"
+#include "common/status/error.h"
+#include "common/status/quote.h"
+
+namespace serin::cli {
+
+absl::StatusOr<absl::Time> ParseMoment(absl::string_view text, Tense tense, absl::Time now) {
+  text = absl::StripAsciiWhitespace(text);
+  if (const absl::StatusOr<absl::Duration> span = ParseLifetime(text);
+      span.ok() && *span != absl::InfiniteDuration()) {
+    return tense == Tense::kPast ? now - *span : now + *span;
+  }
+  const std::string spaced =
+      absl::StrReplaceAll(absl::AsciiStrToUpper(text), {{"UTC", "Z"}, {"T", " "}});
+  const auto parse = [&spaced](absl::string_view zone, absl::Time& time) {
+    for (const char* clock : {" %H:%M:%E*S", " %H:%M", ""}) {
+      // Abseil also takes "infinite-future".
+      if (absl::ParseTime(absl::StrCat("%E4Y-%m-%d", clock, zone), spaced, &time, nullptr) &&
+          time >= absl::UnixEpoch() && time != absl::InfiniteFuture()) {
+        return true;
+      }
+    }
+    return false;
+  };
+  absl::Time time;
+  if (parse(" %Ez", time)) return time;
+  if (parse("", time)) {
+    return Error(reasons::kInvalidField, Quote(text),
+                 " does not say its time zone: add Z for UTC, or an offset like +01:00");
+  }
+  return Error(reasons::kInvalidField, Quote(text),
+               " is not a time: write one like 2027-01-05T02:00Z, or a span like 90m or 2d");
+}
+
+}  // namespace serin::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+#include "common/db/rows.h"
+
+// The keys that secrets are encrypted with, each a line of 64 hex digits in a file. A process has
+// one such file, which is read again whenever a key is missing. All of this is thread-safe.
+namespace serin::secrets {
+
+// An empty path is no file.
+absl::Status UseKeyFile(const std::filesystem::path& path);
+
+// The ids of the keys that are in the file now, in order. An id tells nothing of its key.
+absl::StatusOr<std::vector<std::string>> KeyIds();
+
+// Decrypting takes the same `context`. SECRET_KEY_MISSING if the file lacks the key. An empty
+// `key_id` stands for no encryption.
+absl::StatusOr<std::string> Seal(const std::string& key_id, absl::string_view context,
+                                 absl::string_view text);
+
+// The text in `column` of a row whose `seal_key` says what it is encrypted with, if anything.
+absl::StatusOr<std::string> Unseal(const db::Row& row, const char* column,
+                                   absl::string_view context);
+
+}  // namespace serin::secrets
