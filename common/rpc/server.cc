@@ -5,11 +5,13 @@
 #include <map>
 
 #include "absl/strings/str_cat.h"
+#include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
 #include "grpcpp/grpcpp.h"
 #include "grpcpp/health_check_service_interface.h"
 #include "grpcpp/resource_quota.h"
 #include "grpcpp/support/method_handler.h"
+#include "grpcpp/support/server_interceptor.h"
 
 #include "common/rpc/bytes.h"
 #include "common/rpc/channel.h"
@@ -20,6 +22,22 @@ namespace {
 
 constexpr int kMostBlockingCalls = 512;
 constexpr int kIdleThreadsKept = 16;
+
+// gRPC's health service is born SERVING, and can be told otherwise only once the port is open. This
+// holds calls back until it has been.
+class OpeningGate final : public grpc::experimental::ServerInterceptorFactoryInterface {
+ public:
+  explicit OpeningGate(std::shared_ptr<absl::Notification> opened) : opened_(std::move(opened)) {}
+
+  grpc::experimental::Interceptor* CreateServerInterceptor(
+      grpc::experimental::ServerRpcInfo* /*call*/) override {
+    opened_->WaitForNotification();
+    return nullptr;
+  }
+
+ private:
+  std::shared_ptr<absl::Notification> opened_;
+};
 
 grpc::Status Answer(const Method& method, const UnaryHandler& handler,
                     const grpc::ServerContext& context, const grpc::ByteBuffer& request,
@@ -95,12 +113,17 @@ absl::Status Server::Start(const std::string& address) {
   builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMostBlockingCalls));
   builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, kIdleThreadsKept);
   for (grpc::Service* service : services_) builder.RegisterService(service);
+  const auto opened = std::make_shared<absl::Notification>();
+  std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> gates;
+  gates.push_back(std::make_unique<OpeningGate>(opened));
+  builder.experimental().SetInterceptorCreators(std::move(gates));
 
   server_ = builder.BuildAndStart();
   if (server_ == nullptr) {
     return absl::UnavailableError(absl::StrCat("cannot listen for gRPC on ", address));
   }
   SetServing(false);
+  opened->Notify();
   return absl::OkStatus();
 }
 
