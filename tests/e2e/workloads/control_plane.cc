@@ -77,10 +77,11 @@ ControlPlane::ControlPlane()
       administrator_token_(crypto::RandomHex(16)) {
   const std::string etcd = "http://" + etcd_port_.address();
   const std::string peer = "http://" + peer_port_.address();
-  programs_.emplace_back(Arguments{
-      SERIN_SOURCE_DIR "/build/etcd/etcd", "--unsafe-no-fsync", "--data-dir", File("etcd"),
-      "--listen-client-urls", etcd, "--advertise-client-urls", etcd, "--listen-peer-urls", peer,
-      "--initial-advertise-peer-urls", peer, "--initial-cluster", "default=" + peer});
+  programs_.emplace_back(Arguments{std::string(SERIN_SOURCE_DIR) + "/build/etcd/etcd",
+                                   "--unsafe-no-fsync", "--data-dir", File("etcd"),
+                                   "--listen-client-urls", etcd, "--advertise-client-urls", etcd,
+                                   "--listen-peer-urls", peer, "--initial-advertise-peer-urls",
+                                   peer, "--initial-cluster", "default=" + peer});
   StartApiServer();
   Must(files::WritePrivateFile(File("kubeconfig"), AdministratorsKubeconfig("default")));
   std::cout << "Istio's kinds are those of " << CrdFile() << "\n";
