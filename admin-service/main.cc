@@ -6,6 +6,7 @@
 #include "absl/time/clock.h"
 
 #include "admin-service/access/bootstrap.h"
+#include "admin-service/access/doorman.h"
 #include "admin-service/access/handlers.h"
 #include "admin-service/audit/handlers.h"
 #include "admin-service/branches/handlers.h"
@@ -60,6 +61,8 @@ ABSL_FLAG(std::string, config_credential_file, "",
 ABSL_FLAG(std::string, secret_key_file, "", "File with the keys that encrypt secrets, one a line");
 ABSL_FLAG(std::string, bootstrap_token_file, "",
           "File with a token for the administrator `admin`, installed the first time it is seen");
+ABSL_FLAG(std::string, bootstrap_password_file, "",
+          "File with a password for `admin` in the console, used while they have none");
 ABSL_FLAG(std::vector<std::string>, environments, {},
           "Environments to create if they are missing, each NAME or NAME=CONFIG_HOST:PORT");
 ABSL_FLAG(std::string, advertise_grpc_address, "",
@@ -115,6 +118,10 @@ absl::Status SetUpDatabase(db::Transaction& tx) {
   if (const std::string path = absl::GetFlag(FLAGS_bootstrap_token_file); !path.empty()) {
     ASSIGN_OR_RETURN(const std::string token, ReadSecretFile("bootstrap_token_file", path));
     RETURN_IF_ERROR(InstallBootstrapToken(tx, token));
+  }
+  if (const std::string path = absl::GetFlag(FLAGS_bootstrap_password_file); !path.empty()) {
+    ASSIGN_OR_RETURN(const std::string password, ReadSecretFile("bootstrap_password_file", path));
+    RETURN_IF_ERROR(InstallBootstrapPassword(tx, password));
   }
   for (const std::string& setting : absl::GetFlag(FLAGS_environments)) {
     RETURN_IF_ERROR(Prefixed("--environments", EnsureEnvironment(tx, setting)));
@@ -188,8 +195,10 @@ absl::Status RunService() {
   const Farewell farewell = StopSharingWith;
   Owners owners(pool, owner_options, credentials.config);
   const workloads::Lookout lookout(clusters);
+  Doorman doorman(pool);
   Router router(pool, credentials);
   router.Add(&Owners::Report, owners);
+  router.Add(&Doorman::SignIn, doorman);
   AddHandlers(router, publisher, removal_guard, farewell, stages);
   workloads::AddBindingHandlers(router, clusters);
   workloads::AddWorkloadHandlers(router, publisher, lookout);

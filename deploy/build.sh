@@ -25,3 +25,28 @@ configure() {
 build() {
   ninja -C "$SERIN_ROOT/$1" -j "$(parallel_jobs)" "${@:2}" >&2
 }
+
+# Installs the console's libraries, and generates its client from the protos. Needs packages.sh.
+prepare_console() (
+  cd "$SERIN_ROOT" || return
+  web=portal-service/web
+  install_node_packages $web
+  ln -sfn ../../build/node/$web/node_modules $web/node_modules
+  rm -rf $web/src/gen
+  mkdir $web/src/gen
+  protoc -I proto --plugin=$web/node_modules/.bin/protoc-gen-es --es_out=$web/src/gen \
+    --es_opt=target=ts proto/serin/v1/*.proto
+)
+
+# Builds the console to where the portal looks for it, unless its sources are as they were.
+build_console() (
+  cd "$SERIN_ROOT" || return
+  stamp=build/share/serin/console.sources
+  sources=$(find portal-service/web proto/serin/v1 -name gen -prune -o -type f -print0 |
+    sort -z | xargs -0 sha256sum)
+  [[ -f build/share/serin/console/index.html && -f $stamp && $(<$stamp) == "$sources" ]] && return
+  echo "Building the console" >&2
+  prepare_console
+  (cd portal-service/web && node_modules/.bin/vite build --logLevel warn >&2)
+  echo "$sources" >$stamp
+)

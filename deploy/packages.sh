@@ -15,6 +15,12 @@ install_test_packages() {
   install_nginx
 }
 
+# With a font for the console in Chinese.
+install_browser() {
+  install_missing chromium fonts-inter fonts-wqy-microhei
+  install_node_packages tests/console
+}
+
 install_lint_packages() {
   install_missing clang-format-19 clang-tidy-19 git jq shellcheck
 }

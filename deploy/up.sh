@@ -20,5 +20,6 @@ install_build_packages
 install_postgresql
 configure build -DSERIN_BUILD_TESTS=OFF
 build build
+build_console
 
 exec "$SERIN_ROOT/build/bin/serin" up "$@"

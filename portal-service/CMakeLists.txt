@@ -1,2 +1,2 @@
 serin_add_subdirectories(.)
-serin_program(serin-portal serin_portal_gateway serin_service gRPC::grpc++_reflection)
+serin_program(serin-portal serin_portal_console serin_service gRPC::grpc++_reflection)

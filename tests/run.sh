@@ -7,6 +7,7 @@ source deploy/packages.sh
 source deploy/build.sh
 
 # A suite's name, then its GoogleTest programs. PROGRAM:2 runs as two shards side by side.
+# The console's is Playwright instead.
 readonly SUITES=(
   "core serin-unit-tests serin-compat-tests serin-core-tests:2"
   "clients serin-clients-tests:2"
@@ -14,6 +15,7 @@ readonly SUITES=(
   "registry serin-registry-tests:4"
   "guards serin-guards-tests:3"
   "workloads serin-workloads-tests:3"
+  "console playwright"
 )
 readonly TIME_LIMIT=${SERIN_TEST_TIME_LIMIT:-15m}
 readonly RESULTS=build/test-results
@@ -91,6 +93,23 @@ run_program() {
   if ((tests == 0)); then failed=$((failed + 1)); fi
 }
 
+run_playwright() {
+  local status=0 good=0 bad=0 unrun=0 started=$SECONDS
+  echo "Running the console's tests"
+  timeout --kill-after=30s "$TIME_LIMIT" tests/console/run.sh &>"$RESULTS/console.log" &
+  wait $! || status=$?
+  if [[ -s $RESULTS/console.json ]]; then
+    read -r good bad unrun < <(jq -r '.stats | [.expected, .unexpected, .skipped] | @tsv' \
+      "$RESULTS/console.json")
+  fi
+  if ((status != 0 || good == 0)); then
+    cat "$RESULTS/console.log"
+    ((bad > 0)) || bad=1
+  fi
+  passed=$((passed + good)) failed=$((failed + bad)) skipped=$((skipped + unrun))
+  echo "  $((good + bad + unrun)) tests in $((SECONDS - started)) s"
+}
+
 if [[ ${1-} == -h || ${1-} == --help ]]; then
   usage
   exit
@@ -114,6 +133,10 @@ install_node_packages tests/compat
 install_node_packages examples/node-grpc
 configure build -DSERIN_BUILD_TESTS=ON
 build build
+if [[ ${programs[*]} =~ playwright|workloads ]]; then
+  build_console
+  install_browser
+fi
 find_tool grpcurl grpcurl
 if [[ ${programs[*]} == *serin-workloads-tests* ]]; then
   find_tool kube-apiserver kubernetes-server kubernetes-client
@@ -123,7 +146,9 @@ rm -rf "$RESULTS"
 mkdir -p "$RESULTS"
 # `timeout` gives each run its own process group, which Ctrl-C does not reach.
 trap 'jobs -p | xargs -r kill 2>/dev/null || true; wait' EXIT
-for program in "${programs[@]}"; do run_program "$program"; done
+for program in "${programs[@]}"; do
+  if [[ $program == playwright ]]; then run_playwright; else run_program "$program"; fi
+done
 
 if [[ ${CI-} == true ]] && ((skipped > 0)); then
   echo "In CI a skipped test counts as failed."

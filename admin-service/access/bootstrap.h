@@ -13,4 +13,7 @@ namespace serin::admin {
 // an operator gets back in.
 absl::Status InstallBootstrapToken(db::Transaction& tx, const std::string& secret);
 
+// Gives `admin` this password, if there is such a user and they have none.
+absl::Status InstallBootstrapPassword(db::Transaction& tx, const std::string& password);
+
 }  // namespace serin::admin

@@ -1,8 +1,11 @@
 #include "absl/time/clock.h"
 #include "google/protobuf/empty.pb.h"
 
+#include "admin-service/access/caller_rights.h"
+#include "admin-service/access/console_session_store.h"
 #include "admin-service/access/handlers.h"
 #include "admin-service/access/token_store.h"
+#include "common/access/policy.h"
 #include "common/crypto/crypto.h"
 #include "common/model/limits.h"
 #include "common/rpc/time.h"
@@ -13,7 +16,28 @@ namespace {
 
 absl::StatusOr<internal::v1::AuthenticateResponse> Authenticate(
     Read& read, const internal::v1::AuthenticateRequest& request) {
-  return FindBearer(read.tx(), request.token_secret());
+  if (request.session_secret().empty()) return FindBearer(read.tx(), request.token_secret());
+  ASSIGN_OR_RETURN(const int64_t token_id, FindConsoleSession(read.tx(), request.session_secret()));
+  return FindBearer(read.tx(), token_id);
+}
+
+absl::StatusOr<google::protobuf::Empty> SignOut(Upkeep& upkeep,
+                                                const internal::v1::SignOutRequest& request) {
+  RETURN_IF_ERROR(EndConsoleSession(upkeep.tx(), request.session_secret()));
+  return google::protobuf::Empty();
+}
+
+absl::StatusOr<v1::TestPermissionsResponse> TestPermissions(
+    Read& read, const v1::TestPermissionsRequest& request) {
+  ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
+  ASSIGN_OR_RETURN(const Subject subject, Subject::Parse(request.resource()));
+  v1::TestPermissionsResponse response;
+  for (int number = 1; number <= v1::Permission_MAX; ++number) {
+    const auto permission = static_cast<v1::Permission>(number);
+    if (rights.Allows(permission, subject.scope, subject.account))
+      response.add_permissions(permission);
+  }
+  return response;
 }
 
 absl::StatusOr<v1::Caller> GetCaller(Read& read, const v1::GetCallerRequest& /*request*/) {
@@ -48,6 +72,10 @@ absl::StatusOr<v1::CreateTokenResponse> CreateToken(Write& write,
   ASSIGN_OR_RETURN(const StoredUser user, FindUser(write.tx(), parent.user));
   NewToken token{.secret = "serin_" + crypto::RandomHex(kSecretBytes)};
   ASSIGN_OR_RETURN(token.name, Id::Parse(IdKind::kToken, request.token_id()));
+  if (token.name == ConsoleToken()) {
+    return Error(reasons::kInvalidName,
+                 "that name is kept for the console's sessions; choose another");
+  }
   ASSIGN_OR_RETURN(token.limits, LimitsWithinGrants(write, user, request.token().limits()));
   if (request.token().has_expire_time()) {
     token.expire_time = rpc::FromProto(request.token().expire_time());
@@ -81,7 +109,9 @@ absl::StatusOr<google::protobuf::Empty> RevokeToken(Write& write,
 
 void AddTokenHandlers(Router& router) {
   router.Add(Authenticate);
+  router.Add(SignOut);
   router.Add(GetCaller);
+  router.Add(TestPermissions);
   router.Add(CreateToken);
   router.Add(ListTokens);
   router.Add(RevokeToken);

@@ -101,10 +101,15 @@ absl::StatusOr<internal::v1::AuthenticateResponse> FindBearer(db::Transaction& t
   return BearerIn(tx, rows);
 }
 
-absl::StatusOr<v1::Caller> FindCaller(db::Transaction& tx, int64_t token_id) {
+absl::StatusOr<internal::v1::AuthenticateResponse> FindBearer(db::Transaction& tx,
+                                                              int64_t token_id) {
   ASSIGN_OR_RETURN(const db::Rows rows,
                    tx.Query(absl::StrCat(kSelectBearer, "WHERE t.id = $1"), {token_id}));
-  ASSIGN_OR_RETURN(const auto bearer, BearerIn(tx, rows));
+  return BearerIn(tx, rows);
+}
+
+absl::StatusOr<v1::Caller> FindCaller(db::Transaction& tx, int64_t token_id) {
+  ASSIGN_OR_RETURN(const auto bearer, FindBearer(tx, token_id));
   return bearer.caller();
 }
 

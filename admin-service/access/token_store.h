@@ -28,6 +28,8 @@ absl::StatusOr<v1::ListTokensResponse> ListTokenPage(db::Transaction& tx, const 
 // Both are UNAUTHENTICATED, with the cause, unless the token is in force.
 absl::StatusOr<internal::v1::AuthenticateResponse> FindBearer(db::Transaction& tx,
                                                               const std::string& secret);
+absl::StatusOr<internal::v1::AuthenticateResponse> FindBearer(db::Transaction& tx,
+                                                              int64_t token_id);
 absl::StatusOr<v1::Caller> FindCaller(db::Transaction& tx, int64_t token_id);
 
 // Whether this is the first time that the database has been given this bootstrap token.

@@ -112,4 +112,10 @@ absl::Status LetGoOfBranch(db::Transaction& tx, const ResourceName& holder) {
                     {holder.str()});
 }
 
+absl::StatusOr<std::string> SaltOf(db::Transaction& tx, const Namespace& branch) {
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query("SELECT salt FROM branches WHERE id = $1", {branch.id}));
+  return rows.at(0).Bytes("salt");
+}
+
 }  // namespace serin::admin

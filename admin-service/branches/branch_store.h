@@ -27,4 +27,7 @@ absl::Status HoldBranch(Write& write, const Namespace& branch, const ResourceNam
 // Ends its hold on its branch, if it has one.
 absl::Status LetGoOfBranch(db::Transaction& tx, const ResourceName& holder);
 
+// What places its clients in a percentage.
+absl::StatusOr<std::string> SaltOf(db::Transaction& tx, const Namespace& branch);
+
 }  // namespace serin::admin

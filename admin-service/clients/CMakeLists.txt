@@ -1,1 +1,1 @@
-serin_library(serin_admin_clients PUBLIC serin_admin_releases)
+serin_library(serin_admin_clients PUBLIC serin_admin_branches)

@@ -7,7 +7,6 @@
 #include "common/status/macros.h"
 
 namespace serin::admin {
-namespace {
 
 absl::StatusOr<Client> ClientIn(const StoredSession& stored) {
   const v1::Client& who = stored.session.client();
@@ -20,8 +19,6 @@ absl::StatusOr<Client> ClientIn(const StoredSession& stored) {
   client.labels.assign(who.labels().begin(), who.labels().end());
   return client;
 }
-
-}  // namespace
 
 absl::Status VisitClients(db::Transaction& tx, const Namespace& target, absl::Time departed_since,
                           std::string after_id, ClientVisitor visit) {

@@ -11,6 +11,9 @@
 
 namespace serin::admin {
 
+// As rules see it.
+absl::StatusOr<Client> ClientIn(const StoredSession& stored);
+
 // `meant` is what the client should hold.
 using ClientVisitor =
     absl::FunctionRef<bool(const StoredSession& stored, const Layers& meant, v1::Client& client)>;

@@ -1,13 +1,18 @@
 #include "admin-service/clients/handlers.h"
 
 #include <array>
+#include <map>
+#include <tuple>
 
 #include "admin-service/access/caller_rights.h"
+#include "admin-service/branches/branch_store.h"
 #include "admin-service/calls/paging.h"
 #include "admin-service/clients/census.h"
 #include "admin-service/clients/reasons.h"
 #include "admin-service/clients/report_store.h"
 #include "admin-service/clients/session_store.h"
+#include "common/resolution/rules.h"
+#include "common/status/error.h"
 
 namespace serin::admin {
 namespace {
@@ -38,16 +43,26 @@ absl::StatusOr<v1::ListClientsResponse> ListClients(Read& read,
   return response;
 }
 
+void CountIn(v1::ClientSummary::Group& group, const v1::Client& client) {
+  group.set_release(client.release());
+  group.set_branch(client.branch());
+  group.set_branch_release(client.branch_release());
+  group.set_clients(group.clients() + 1);
+  if (client.state() == v1::Client::STATE_REJECTED) group.set_rejected(group.rejected() + 1);
+}
+
 absl::StatusOr<v1::ClientSummary> SummarizeClients(Read& read,
                                                    const v1::SummarizeClientsRequest& request) {
   ASSIGN_OR_RETURN(const Namespace target, FindNamespace(read.tx(), request.parent()));
   std::array<int, v1::Client::Progress_ARRAYSIZE> counts{};
   int reconnecting = 0;
+  std::map<std::tuple<int64_t, std::string, int64_t>, v1::ClientSummary::Group> groups;
   RETURN_IF_ERROR(VisitClients(
       read.tx(), target, absl::InfiniteFuture(), "",
       [&](const StoredSession& /*stored*/, const Layers& /*meant*/, v1::Client& client) {
         ++counts.at(client.progress());
         if (client.replica_lost()) ++reconnecting;
+        CountIn(groups[{client.release(), client.branch(), client.branch_release()}], client);
         return true;
       }));
   ASSIGN_OR_RETURN(const int replicas, CountLiveReplicas(read.tx(), target.environment_id));
@@ -58,7 +73,27 @@ absl::StatusOr<v1::ClientSummary> SummarizeClients(Read& read,
   summary.set_not_watching(counts[v1::Client::PROGRESS_NOT_WATCHING]);
   summary.set_replicas(replicas);
   summary.set_reconnecting(reconnecting);
+  for (const auto& [releases, group] : groups) *summary.add_groups() = group;
   return summary;
+}
+
+absl::StatusOr<v1::CountPickedClientsResponse> CountPickedClients(
+    Read& read, const v1::CountPickedClientsRequest& request) {
+  ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kBranch}));
+  ASSIGN_OR_RETURN(const Namespace branch, FindNamespace(read.tx(), name));
+  ASSIGN_OR_RETURN(const std::string salt, SaltOf(read.tx(), branch));
+  ASSIGN_OR_RETURN(const Rules rules, Rules::Compile(request.rules(), salt));
+  v1::CountPickedClientsResponse counts;
+  const auto count = [&](const StoredSession& stored, const Layers& /*meant*/,
+                         v1::Client& /*shown*/) {
+    counts.set_total(counts.total() + 1);
+    const absl::StatusOr<Client> client = ClientIn(stored);
+    if (client.ok() && rules.Pick(*client).by != Match::By::kNothing)
+      counts.set_picked(counts.picked() + 1);
+    return true;
+  };
+  RETURN_IF_ERROR(VisitClients(read.tx(), branch.root(), absl::InfiniteFuture(), "", count));
+  return counts;
 }
 
 }  // namespace
@@ -67,6 +102,7 @@ void AddClientHandlers(Router& router) {
   router.Add(RecordReport);
   router.Add(ListClients);
   router.Add(SummarizeClients);
+  router.Add(CountPickedClients);
 }
 
 }  // namespace serin::admin

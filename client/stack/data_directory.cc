@@ -110,12 +110,14 @@ std::filesystem::path DataDirectory::unfinished_database() const {
 absl::StatusOr<Secret> DataDirectory::KeepSecret(absl::string_view name,
                                                  absl::string_view prefix) const {
   const std::filesystem::path file = path_ / kSecretsName / std::string(name);
-  if (!files::Exists(file)) {
+  const bool is_new = !files::Exists(file);
+  if (is_new) {
     RETURN_IF_ERROR(
         files::WritePrivateFile(file, absl::StrCat(prefix, crypto::RandomHex(32), "\n")));
   }
   ASSIGN_OR_RETURN(const std::string content, files::ReadFile(file));
-  return Secret{.file = file, .text = std::string(absl::StripAsciiWhitespace(content))};
+  return Secret{
+      .file = file, .text = std::string(absl::StripAsciiWhitespace(content)), .is_new = is_new};
 }
 
 }  // namespace serin::stack

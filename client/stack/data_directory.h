@@ -19,6 +19,8 @@ std::filesystem::path EnvFileIn(const std::filesystem::path& directory);
 struct Secret {
   std::filesystem::path file;
   std::string text;
+  // Whether it has only now been made.
+  bool is_new = false;
 };
 
 // The directory that holds all of one stack's state, locked for as long as this object lives.

@@ -203,12 +203,4 @@ absl::StatusOr<std::string> RunToEnd(const Command& command, absl::string_view i
                                           LastLines(output)));
 }
 
-absl::StatusOr<std::filesystem::path> ProgramDirectory() {
-  const std::filesystem::path link = "/proc/self/exe";
-  std::error_code error;
-  const std::filesystem::path program = std::filesystem::read_symlink(link, error);
-  if (error) return files::FileError(error.value(), "read", link);
-  return program.parent_path();
-}
-
 }  // namespace serin::stack

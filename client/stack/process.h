@@ -88,7 +88,4 @@ std::string LastLines(absl::string_view output, size_t count = 12);
 // Runs `command` to its end and returns what it wrote. A failure comes with its last lines.
 absl::StatusOr<std::string> RunToEnd(const Command& command, absl::string_view input = "");
 
-// The directory of the running program, where Serin's other programs are too.
-absl::StatusOr<std::filesystem::path> ProgramDirectory();
-
 }  // namespace serin::stack

@@ -8,6 +8,7 @@
 
 #include "client/stack/health.h"
 #include "client/stack/postgres.h"
+#include "common/files/files.h"
 #include "common/status/macros.h"
 
 namespace serin::stack {
@@ -62,7 +63,7 @@ absl::StatusOr<const Port*> Stack::Reserve(int port) {
 
 absl::StatusOr<Server::Definition> Stack::DefineService(const std::string& program,
                                                         std::string name, Layout::Ports ports) {
-  ASSIGN_OR_RETURN(const std::filesystem::path programs, ProgramDirectory());
+  ASSIGN_OR_RETURN(const std::filesystem::path programs, files::ProgramDirectory());
   ASSIGN_OR_RETURN(const Port* http, Reserve(ports.http));
   ASSIGN_OR_RETURN(const Port* grpc, Reserve(ports.grpc));
   Server::Definition service{
@@ -98,6 +99,7 @@ absl::Status Stack::Define(const Layout& layout) {
   }
 
   ASSIGN_OR_RETURN(token_, directory_.KeepSecret("admin-token", "serin_"));
+  ASSIGN_OR_RETURN(password_, directory_.KeepSecret("admin-password"));
   ASSIGN_OR_RETURN(portal_credential_, directory_.KeepSecret("portal-credential"));
   ASSIGN_OR_RETURN(config_credential_, directory_.KeepSecret("config-credential"));
   ASSIGN_OR_RETURN(const Secret secret_keys, directory_.KeepSecret("secret-keys"));
@@ -113,6 +115,7 @@ absl::Status Stack::Define(const Layout& layout) {
     AddFlag(admin, "portal_credential_file", portal_credential_.file.native());
     AddFlag(admin, "config_credential_file", config_credential_.file.native());
     AddFlag(admin, "bootstrap_token_file", token_.file.native());
+    AddFlag(admin, "bootstrap_password_file", password_.file.native());
     AddFlag(admin, "secret_key_file", secret_keys.file.native());
     AddFlag(admin, "environments", absl::StrJoin(environments, ",", absl::PairFormatter("=")));
     if (!layout.kubeconfig.empty()) AddFlag(admin, "kubeconfig", layout.kubeconfig.native());

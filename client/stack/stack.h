@@ -64,6 +64,8 @@ class Stack {
   const DataDirectory& directory() const { return directory_; }
   // The token of the administrator `admin`.
   const std::string& token() const { return token_.text; }
+  // Their first password.
+  const Secret& password() const { return password_; }
   const std::string& database_url() const { return database_url_; }
   // What the admin service expects of the other two.
   const std::string& portal_credential() const { return portal_credential_.text; }
@@ -84,6 +86,7 @@ class Stack {
 
   DataDirectory directory_;
   Secret token_;
+  Secret password_;
   Secret portal_credential_;
   Secret config_credential_;
   std::string database_url_;

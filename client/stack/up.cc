@@ -15,6 +15,7 @@
 #include "client/stack/stack.h"
 #include "client/stack/supervisor.h"
 #include "client/stack/waiting.h"
+#include "common/files/files.h"
 #include "common/status/macros.h"
 #include "serin/v1/catalog.pb.h"
 
@@ -87,9 +88,13 @@ std::string DescribeForPeople(Stack& stack) {
     }
     text += "\n";
   }
-  absl::StrAppendFormat(&text, "  %-12s %s\n\nIn another terminal, try:\n\n", "logs",
-                        stack.directory().logs().native());
-  if (const auto programs = ProgramDirectory(); programs.ok() && !IsOnPath(*programs)) {
+  absl::StrAppendFormat(&text, "  %-12s %s\n\n", "logs", stack.directory().logs().native());
+  const Secret& password = stack.password();
+  absl::StrAppend(&text, "The console is at http://", stack.portal().http_address(),
+                  "/console/\nSign in as admin. ", "The first password is ",
+                  password.is_new ? password.text : "in " + password.file.native(),
+                  "\n\nOr in another terminal, try:\n\n");
+  if (const auto programs = files::ProgramDirectory(); programs.ok() && !IsOnPath(*programs)) {
     absl::StrAppend(&text, "  export PATH=", ShellWord(programs->native()), ":\"$PATH\"\n");
   }
   absl::StrAppend(&text, "  . ", ShellWord(EnvFileIn(stack.directory().path()).native()), R"(

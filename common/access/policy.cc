@@ -46,12 +46,18 @@ absl::Status Policy::CheckOne(const Need& need, const Rights& rights, const rpc:
     if (need.requirement.if_set()) return absl::OkStatus();
     return Error(reasons::kInvalidName, "the field ", need.requirement.resource(), " is required");
   }
-  if (absl::StrContains(resource, '*')) {
-    ASSIGN_OR_RETURN(const Scope scope, Scope::Parse(resource));
-    return rights.Require(permission, scope);
+  ASSIGN_OR_RETURN(const Subject subject, Subject::Parse(resource));
+  return rights.Require(permission, subject.scope, subject.account);
+}
+
+absl::StatusOr<Subject> Subject::Parse(const std::string& text) {
+  if (text.empty()) return Subject();
+  if (absl::StrContains(text, '*')) {
+    ASSIGN_OR_RETURN(const Scope scope, Scope::Parse(text));
+    return Subject{scope};
   }
-  ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(resource));
-  return rights.Require(permission, Scope::Of(name), name.user);
+  ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(text));
+  return Subject{Scope::Of(name), name.user};
 }
 
 std::string Policy::ResourceIn(const rpc::Message& request) const {

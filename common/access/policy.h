@@ -11,6 +11,16 @@
 
 namespace serin {
 
+// What a permission is asked about.
+struct Subject {
+  // A resource's name or a scope. Empty text is the whole installation.
+  static absl::StatusOr<Subject> Parse(const std::string& text);
+
+  Scope scope;
+  // The user whom it belongs to, if any.
+  Id account;
+};
+
 // What a management method's `needs` options ask of its caller.
 class Policy {
  public:

@@ -83,6 +83,23 @@ std::optional<std::string> Decrypt(absl::string_view key, absl::string_view cont
   return text;
 }
 
+std::string HashPassword(absl::string_view password) {
+  InitializeOnce();
+  std::array<char, crypto_pwhash_argon2id_STRBYTES> hash{};
+  // It fails only for lack of memory.
+  if (crypto_pwhash_argon2id_str(hash.data(), password.data(), password.size(),
+                                 crypto_pwhash_argon2id_OPSLIMIT_INTERACTIVE,
+                                 crypto_pwhash_argon2id_MEMLIMIT_INTERACTIVE) != 0) {
+    std::abort();
+  }
+  return hash.data();
+}
+
+bool MatchesPassword(const std::string& hash, absl::string_view password) {
+  InitializeOnce();
+  return crypto_pwhash_argon2id_str_verify(hash.c_str(), password.data(), password.size()) == 0;
+}
+
 std::string HmacSha1(absl::string_view key, absl::string_view data) {
   std::array<unsigned char, SHA_DIGEST_LENGTH> digest{};
   // Going on would give a signature that anyone could guess.

@@ -27,6 +27,10 @@ std::string Encrypt(absl::string_view key, absl::string_view context, absl::stri
 std::optional<std::string> Decrypt(absl::string_view key, absl::string_view context,
                                    absl::string_view sealed);
 
+// Argon2id, as text that holds its salt and costs. Each call takes 64 MiB and tens of milliseconds.
+std::string HashPassword(absl::string_view password);
+bool MatchesPassword(const std::string& hash, absl::string_view password);
+
 // 20 raw bytes. Only for protocols that demand it.
 std::string HmacSha1(absl::string_view key, absl::string_view data);
 

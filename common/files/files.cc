@@ -41,6 +41,14 @@ bool Exists(const std::filesystem::path& path) {
   return std::filesystem::exists(std::filesystem::symlink_status(path, ignored));
 }
 
+absl::StatusOr<std::filesystem::path> ProgramDirectory() {
+  const std::filesystem::path link = "/proc/self/exe";
+  std::error_code error;
+  const std::filesystem::path program = std::filesystem::read_symlink(link, error);
+  if (error) return FileError(error.value(), "read", link);
+  return program.parent_path();
+}
+
 absl::StatusOr<Descriptor> OpenFile(const std::filesystem::path& path, int flags) {
   Descriptor file(open(path.c_str(), flags | O_CLOEXEC, S_IRUSR | S_IWUSR));
   if (!file.valid()) return FileError(errno, "open", path);

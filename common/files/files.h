@@ -19,6 +19,9 @@ absl::Status FileError(int error, absl::string_view action, const std::filesyste
 // Whether anything has this name, even a dangling link.
 bool Exists(const std::filesystem::path& path);
 
+// Where the running program is.
+absl::StatusOr<std::filesystem::path> ProgramDirectory();
+
 // `flags` are open(2)'s. A file that it creates is private, and no child inherits the descriptor.
 absl::StatusOr<Descriptor> OpenFile(const std::filesystem::path& path, int flags);
 

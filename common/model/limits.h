@@ -59,6 +59,8 @@ inline constexpr size_t kSchemaBytes = size_t{256} * 1024;
 // Rules tried on values, in checking one view against a schema.
 inline constexpr size_t kSchemaSteps = 5'000'000;
 inline constexpr size_t kMembersPerGroup = 10'000;
+inline constexpr size_t kShortestPasswordBytes = 10;
+inline constexpr size_t kPasswordBytes = 1024;
 inline constexpr size_t kWebhooks = 200;
 
 // A workload's manifest, as it is given and as JSON.

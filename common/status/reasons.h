@@ -56,6 +56,8 @@ inline constexpr Reason kNothingToRollOut{Code::kFailedPrecondition, "NOTHING_TO
 inline constexpr Reason kGateNeeded{Code::kFailedPrecondition, "GATE_NEEDED"};
 inline constexpr Reason kEphemeral{Code::kFailedPrecondition, "EPHEMERAL"};
 inline constexpr Reason kEndpointFailed{Code::kFailedPrecondition, "ENDPOINT_FAILED"};
+inline constexpr Reason kWrongPassword{Code::kFailedPrecondition, "WRONG_PASSWORD"};
+inline constexpr Reason kTooManyAttempts{Code::kResourceExhausted, "TOO_MANY_ATTEMPTS"};
 inline constexpr Reason kApprovalRequired{Code::kFailedPrecondition, "APPROVAL_REQUIRED"};
 inline constexpr Reason kOwnChange{Code::kFailedPrecondition, "OWN_CHANGE"};
 inline constexpr Reason kRequestState{Code::kFailedPrecondition, "REQUEST_STATE"};

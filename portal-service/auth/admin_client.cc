@@ -31,24 +31,40 @@ AdminClient::AdminClient(const std::string& address, const std::string& credenti
     : admin_(address, {{rpc::kServiceCredentialHeader, credential}}) {}
 
 absl::StatusOr<internal::v1::AuthenticateResponse> AdminClient::LookUp(
-    absl::string_view secret, absl::Duration timeout) const {
-  internal::v1::AuthenticateRequest request;
-  request.set_token_secret(std::string(secret));
+    const internal::v1::AuthenticateRequest& request, absl::Duration timeout) const {
   auto response = admin_.Call<internal::v1::AuthenticateResponse>(request, timeout);
   if (!response.ok()) return AsSeenByCaller(response.status());
   return response;
 }
 
-absl::StatusOr<Principal> AdminClient::Authenticate(absl::string_view authorization,
+absl::StatusOr<Principal> AdminClient::Authenticate(const Credential& credential,
                                                     absl::Time deadline) const {
   constexpr absl::string_view kScheme = "Bearer ";
-  if (!absl::StartsWithIgnoreCase(authorization, kScheme) ||
-      !std::ranges::all_of(authorization, absl::ascii_isprint)) {
+  const absl::string_view authorization = credential.authorization;
+  internal::v1::AuthenticateRequest request;
+  if (!credential.session.empty()) {
+    request.set_session_secret(credential.session);
+  } else if (absl::StartsWithIgnoreCase(authorization, kScheme) &&
+             std::ranges::all_of(authorization, absl::ascii_isprint)) {
+    request.set_token_secret(
+        std::string(absl::StripAsciiWhitespace(authorization.substr(kScheme.size()))));
+  } else {
     return Error(reasons::kUnauthenticated, "send a token as `authorization: Bearer TOKEN`");
   }
-  const absl::string_view secret = absl::StripAsciiWhitespace(authorization.substr(kScheme.size()));
-  ASSIGN_OR_RETURN(const auto bearer, LookUp(secret, deadline - absl::Now()));
+  ASSIGN_OR_RETURN(const auto bearer, LookUp(request, deadline - absl::Now()));
   return Principal{bearer.identity(), Rights(bearer.caller())};
+}
+
+absl::StatusOr<std::string> AdminClient::SignIn(const internal::v1::SignInRequest& request) const {
+  const auto response = admin_.Call<internal::v1::SignInResponse>(request);
+  if (!response.ok()) return AsSeenByCaller(response.status());
+  return response->session_secret();
+}
+
+absl::Status AdminClient::SignOut(const std::string& session) const {
+  internal::v1::SignOutRequest request;
+  request.set_session_secret(session);
+  return AsSeenByCaller(admin_.Call<google::protobuf::Empty>(request).status());
 }
 
 absl::StatusOr<std::string> AdminClient::Forward(const Principal& principal,
@@ -77,7 +93,7 @@ void AdminClient::RecordRefusal(const Principal& principal, const rpc::Method& m
 }
 
 absl::Status AdminClient::Check() const {
-  const absl::Status status = LookUp("", absl::Seconds(2)).status();
+  const absl::Status status = LookUp({}, absl::Seconds(2)).status();
   return HasReason(status, reasons::kUnauthenticated) ? absl::OkStatus() : status;
 }
 

@@ -7,6 +7,7 @@
 
 #include "common/access/rights.h"
 #include "common/rpc/channel.h"
+#include "portal-service/auth/credential.h"
 #include "serin/internal/v1/portal.pb.h"
 
 namespace serin::portal {
@@ -22,10 +23,12 @@ class AdminClient {
  public:
   AdminClient(const std::string& address, const std::string& credential);
 
-  // Takes the value of an `authorization` header. Nothing is cached, so a revoked token or role
-  // stops working at once on every portal.
-  absl::StatusOr<Principal> Authenticate(absl::string_view authorization,
-                                         absl::Time deadline) const;
+  // Nothing is cached, so a revoked token or role stops working at once on every portal.
+  absl::StatusOr<Principal> Authenticate(const Credential& credential, absl::Time deadline) const;
+
+  // Returns the new session's secret.
+  absl::StatusOr<std::string> SignIn(const internal::v1::SignInRequest& request) const;
+  absl::Status SignOut(const std::string& session) const;
 
   // Makes a management call for `principal`. Nothing else of the original call is passed on.
   absl::StatusOr<std::string> Forward(const Principal& principal, const rpc::Method& method,
@@ -39,8 +42,8 @@ class AdminClient {
   absl::Status Check() const;
 
  private:
-  absl::StatusOr<internal::v1::AuthenticateResponse> LookUp(absl::string_view secret,
-                                                            absl::Duration timeout) const;
+  absl::StatusOr<internal::v1::AuthenticateResponse> LookUp(
+      const internal::v1::AuthenticateRequest& request, absl::Duration timeout) const;
 
   rpc::Channel admin_;
 };

@@ -22,10 +22,9 @@ const rpc::Method* Gateway::MethodAt(absl::string_view path) const {
   return found == methods_.end() ? nullptr : found->second;
 }
 
-absl::StatusOr<std::string> Gateway::Call(const rpc::Method& method,
-                                          absl::string_view authorization, ParseRequest parse,
-                                          absl::Time deadline) const {
-  ASSIGN_OR_RETURN(const Principal principal, admin_->Authenticate(authorization, deadline));
+absl::StatusOr<std::string> Gateway::Call(const rpc::Method& method, const Credential& credential,
+                                          ParseRequest parse, absl::Time deadline) const {
+  ASSIGN_OR_RETURN(const Principal principal, admin_->Authenticate(credential, deadline));
   ASSIGN_OR_RETURN(const std::unique_ptr<rpc::Message> request, parse());
   const Policy& policy = policies_.at(&method);
   const absl::Status allowed = policy.Check(principal.rights, *request);

@@ -27,7 +27,7 @@ class Gateway {
   const rpc::Method* MethodAt(absl::string_view path) const;
 
   // Returns the serialized reply. `parse` runs only once the caller is known.
-  absl::StatusOr<std::string> Call(const rpc::Method& method, absl::string_view authorization,
+  absl::StatusOr<std::string> Call(const rpc::Method& method, const Credential& credential,
                                    ParseRequest parse, absl::Time deadline) const;
 
  private:

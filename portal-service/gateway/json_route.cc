@@ -40,7 +40,7 @@ absl::StatusOr<std::string> CallWithJson(const Gateway& gateway, const rpc::Meth
                                          const http::Request& request) {
   const auto parse = [&] { return ParseJsonRequest(*method.input_type(), request.body); };
   ASSIGN_OR_RETURN(const std::string bytes,
-                   gateway.Call(method, request.Header("Authorization"), parse,
+                   gateway.Call(method, Credential::Of(request), parse,
                                 absl::Now() + rpc::Channel::kDefaultTimeout));
   const std::unique_ptr<rpc::Message> reply = rpc::NewMessage(*method.output_type());
   google::protobuf::util::JsonPrintOptions options;
@@ -61,6 +61,10 @@ bool IsJson(absl::string_view content_type) {
 
 }  // namespace
 
+http::Response JsonError(const absl::Status& status) {
+  return ErrorResponse(http::StatusFor(status.code()), status);
+}
+
 http::Response AnswerJson(const Gateway& gateway, const http::Request& request) {
   const rpc::Method* method = gateway.MethodAt(request.path());
   if (method == nullptr) {
@@ -78,7 +82,7 @@ http::Response AnswerJson(const Gateway& gateway, const http::Request& request) 
     return ErrorResponse(415, absl::InvalidArgumentError("send `Content-Type: application/json`"));
   }
   absl::StatusOr<std::string> reply = CallWithJson(gateway, *method, request);
-  if (!reply.ok()) return ErrorResponse(http::StatusFor(reply.status().code()), reply.status());
+  if (!reply.ok()) return JsonError(reply.status());
   return JsonResponse(200, *std::move(reply));
 }
 

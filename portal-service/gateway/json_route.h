@@ -8,4 +8,7 @@ namespace serin::portal {
 // Answers `POST /serin.v1.Service/Method` as the Connect protocol does a unary JSON call.
 http::Response AnswerJson(const Gateway& gateway, const http::Request& request);
 
+// As that protocol writes an error.
+http::Response JsonError(const absl::Status& status);
+
 }  // namespace serin::portal

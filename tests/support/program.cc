@@ -42,8 +42,8 @@ void Program::WaitForOutput(const std::string& text) {
       absl::StrCat(name_, " did not write \"", text, "\", but:\n", out(), err()));
 }
 
-Outcome Program::Wait() {
-  const std::optional<int> exit_code = process_.WaitForExit(2 * kPatience);
+Outcome Program::Wait(absl::Duration patience) {
+  const std::optional<int> exit_code = process_.WaitForExit(2 * patience);
   if (!exit_code) throw std::runtime_error(absl::StrCat(name_, " did not end:\n", out(), err()));
   return {.exit_code = *exit_code, .out = out(), .err = err()};
 }
@@ -52,7 +52,7 @@ Outcome RunProgram(Arguments arguments, const RunOptions& options) {
   return Program(std::move(arguments), options).Wait();
 }
 
-std::string BuiltProgram(const std::string& name) { return Must(stack::ProgramDirectory()) / name; }
+std::string BuiltProgram(const std::string& name) { return Must(files::ProgramDirectory()) / name; }
 
 std::string PostgresProgram(const std::string& name) {
   return Must(stack::FindPostgresPrograms()) / name;

@@ -10,6 +10,7 @@
 #include "client/stack/env_file.h"
 #include "client/stack/process.h"
 #include "common/files/descriptor.h"
+#include "tests/support/waiting.h"
 
 namespace serin::test {
 
@@ -48,7 +49,7 @@ class Program {
 
   // Waits until `text` is on its standard output or standard error.
   void WaitForOutput(const std::string& text);
-  Outcome Wait();
+  Outcome Wait(absl::Duration patience = kPatience);
 
  private:
   std::string name_;

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "common/files/files.h"
 #include "common/status/macros.h"
 
 namespace serin::test {
@@ -87,7 +88,7 @@ std::string StackTest::WriteFile(const std::string& name, const std::string& con
 RunOptions StackTest::AsUser(RunOptions options) const {
   options.environment.merge(stack().variables());
   options.environment.merge(
-      stack::Variables{{"PATH", absl::StrCat(Must(stack::ProgramDirectory()).native(), ":",
+      stack::Variables{{"PATH", absl::StrCat(Must(files::ProgramDirectory()).native(), ":",
                                              absl::NullSafeStringView(std::getenv("PATH")))},
                        {"HOME", scratch()},
                        {"XDG_CONFIG_HOME", scratch() / ".config"},

@@ -3,7 +3,9 @@
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/framework/invocation.h"
+#include "client/cli/input/prompt.h"
 #include "client/cli/input/target.h"
+#include "common/formats/text.h"
 #include "serin/v1/access.pb.h"
 
 namespace serin::cli {
@@ -75,6 +77,18 @@ absl::Status SetUserDisabled(bool disabled, Invocation& run) {
   return SendUserUpdate(request, disabled ? "Disabled" : "Enabled", run);
 }
 
+absl::Status SetPassword(Invocation& run) {
+  v1::SetPasswordRequest request;
+  ASSIGN_OR_RETURN(*request.mutable_name(), UserName(run.args().Text("USER")));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const std::string typed, PromptForSecret("New password"));
+  ASSIGN_OR_RETURN(*request.mutable_password(), DecodeText(typed, ""));
+  ASSIGN_OR_RETURN(const auto reply, portal.Call<google::protobuf::Empty>(request));
+  run.Report(reply,
+             "Set the password of " + DisplayName(request.name()) + ", and ended their sessions.");
+  return absl::OkStatus();
+}
+
 absl::Status DeleteUser(Invocation& run) {
   ASSIGN_OR_RETURN(const std::string name, UserName(run.args().Text("USER")));
   return Delete<v1::DeleteUserRequest>(run, name, "user " + DisplayName(name),
@@ -92,7 +106,8 @@ Command UserCommand() {
           .subcommands = {
               {.name = "create",
                .summary = "Add a user, with no roles and no tokens",
-               .details = "Then use `serin grant add` and `serin token create --user`.",
+               .details = "Then use `serin grant add`, and `serin user password` or `serin token "
+                          "create --user`.",
                .examples = {"serin user create ada --email ada@example.com"},
                .parameters = {user, display_name, email},
                .run = CreateUser},
@@ -110,6 +125,12 @@ Command UserCommand() {
                .examples = {"serin user update ada --display-name \"Ada Lovelace\""},
                .parameters = {user, display_name, email},
                .run = UpdateUser},
+              {.name = "password",
+               .summary = "Set a user's password for the console",
+               .details = "Asks for it, or reads it from standard input.",
+               .examples = {"serin user password ada"},
+               .parameters = {user},
+               .run = SetPassword},
               {.name = "disable",
                .summary = "Refuse a user's tokens, but keep them",
                .examples = {"serin user disable ada"},

@@ -112,6 +112,7 @@ TEST_F(AuditTest, EveryMutationAndRefusalLeavesOneRowAndAPreviewLeavesNothing) {
   const std::string grant = "grant { grantee: 'users/$app' role: ROLE_VIEWER scope: 'apps/$app' }";
   ExpectAudited<v1::CreateUserRequest>("user_id: '$app'");
   ExpectAudited<v1::UpdateUserRequest>("user { name: 'users/$app' email: 'a@example.com' }");
+  ExpectAudited<v1::SetPasswordRequest>("name: 'users/$app' password: 'long enough'");
   ExpectAudited<v1::GrantRoleRequest>(grant);
   ExpectAudited<v1::RevokeRoleRequest>(grant);
   ExpectAudited<v1::CreateTokenRequest>("parent: 'users/$app' token_id: 'ci'");

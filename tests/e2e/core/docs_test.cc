@@ -29,6 +29,14 @@ TEST_F(DocsTest, TheReadmeTakesAChangeOutAndBack) {
   EXPECT_THAT(Serin({"rollout", "show", "shop/dev", "1"}).out, ::testing::HasSubstr("rejected it"));
 }
 
+TEST_F(DocsTest, AColleagueIsLetIntoTheConsole) {
+  Follow(CodeIn("docs/console.md", "sh"));
+  const Outcome signed_in = Bash(R"sh(
+    curl --fail --noproxy '*' -H 'X-Serin-Console: 1' "$SERIN_PORTAL_URL/console/sign-in" \
+      -d '{"user": "ada", "password": "a long enough password"}')sh");
+  EXPECT_EQ(signed_in.exit_code, 0) << signed_in;
+}
+
 TEST_F(DocsTest, CurlPublishesAndReads) {
   In("shop").CreateApp();
   Follow(CodeIn("docs/api.md", "sh", "With curl"));

@@ -196,10 +196,14 @@ TEST_F(UpTest, KeepsItsSecretsFromOtherUsers) {
   int secrets = 0;
   for (const auto& file : std::filesystem::directory_iterator(data_ / "secrets")) {
     const std::string secret = Must(files::ReadFile(file.path())).substr(0, 32);
+    if (file.path().filename() == "admin-password") {
+      EXPECT_THAT(up.out() + up.err(), HasSubstr("The first password is " + secret));
+      visible.erase(visible.find(secret), secret.size());
+    }
     EXPECT_THAT(visible, Not(HasSubstr(secret))) << file.path();
     ++secrets;
   }
-  EXPECT_EQ(secrets, 6);
+  EXPECT_EQ(secrets, 7);
 }
 
 TEST_F(UpTest, InTheDefaultDirectoryOtherCommandsFindItByThemselves) {

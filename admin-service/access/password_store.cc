@@ -1,0 +1,56 @@
+#include "admin-service/access/password_store.h"
+
+#include <semaphore>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/ascii.h"
+
+#include "admin-service/access/console_session_store.h"
+#include "common/crypto/crypto.h"
+#include "common/model/limits.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+
+namespace serin::admin {
+namespace {
+
+// Bounds the memory that hashing takes.
+template <typename Work>
+auto InTurn(const Work& work) {
+  static std::counting_semaphore<> turns(2);
+  turns.acquire();
+  const absl::Cleanup release = [] { turns.release(); };
+  return work();
+}
+
+}  // namespace
+
+absl::Status SavePassword(Write& write, const StoredUser& user, const std::string& password) {
+  const absl::string_view bare = absl::StripAsciiWhitespace(password);
+  RETURN_IF_ERROR(limits::CheckLength("the password", bare, limits::kPasswordBytes));
+  if (bare.size() < limits::kShortestPasswordBytes) {
+    return Error(reasons::kInvalidField, "a password needs at least ",
+                 limits::kShortestPasswordBytes, " characters");
+  }
+  const std::string hash = InTurn([bare] { return crypto::HashPassword(bare); });
+  RETURN_IF_ERROR(
+      write.tx().Execute("UPDATE users SET password_hash = $2 WHERE id = $1", {user.id, hash}));
+  return EndConsoleSessionsOf(write, user);
+}
+
+absl::StatusOr<std::string> PasswordHashOf(db::Transaction& tx, const StoredUser& user) {
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query("SELECT password_hash FROM users WHERE id = $1", {user.id}));
+  return rows.empty() ? "" : rows.front().Text("password_hash");
+}
+
+bool IsRightPassword(const std::string& hash, const std::string& password) {
+  const absl::string_view bare = absl::StripAsciiWhitespace(password);
+  return InTurn([&] {
+    if (!hash.empty()) return crypto::MatchesPassword(hash, bare);
+    crypto::HashPassword(bare);
+    return false;
+  });
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/access/user_store.h"
+
+// White space around a password does not count, since it comes along when one is pasted.
+namespace serin::admin {
+
+// Also ends the user's sessions.
+absl::Status SavePassword(Write& write, const StoredUser& user, const std::string& password);
+
+// Empty for a user who has none.
+absl::StatusOr<std::string> PasswordHashOf(db::Transaction& tx, const StoredUser& user);
+
+// Takes as long for an empty `hash`, which nothing matches, so that time tells nobody who exists.
+bool IsRightPassword(const std::string& hash, const std::string& password);
+
+}  // namespace serin::admin

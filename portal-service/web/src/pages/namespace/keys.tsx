@@ -1,0 +1,85 @@
+import { Checkbox, Group } from "@mantine/core";
+import { useMemo } from "react";
+
+import { Permission } from "../../gen/serin/v1/authorization_pb";
+import { Format } from "../../gen/serin/v1/catalog_pb";
+import { t } from "../../i18n";
+import { Action } from "../../ui/action";
+import { Filter, matches } from "../../ui/filter";
+import { useParameter } from "../../ui/page";
+import { Empty, Loaded } from "../../ui/states";
+import { KeysLeftBehind } from "./fallback";
+import { KeyForm } from "./key-forms";
+import { rowsOf, useContents } from "./key-rows";
+import { KeyTable } from "./key-table";
+import { useTarget, type Target } from "./target";
+import { TextEditing } from "./text";
+import { Transfer } from "./transfer";
+import { Violations } from "./violations";
+
+function Properties({ target }: { target: Target }) {
+  const contents = useContents(target);
+  const [filter] = useParameter("q");
+  const [onlyChanged, setOnlyChanged] = useParameter("changed");
+  const { data } = contents;
+  const { changes } = target.pending;
+  const all = useMemo(
+    () => (data ? rowsOf(data.items, data.inherited, changes, data.violations) : []),
+    [data, changes],
+  );
+  const rows = all.filter(
+    ({ key, own, inherited, change }) =>
+      (!onlyChanged || change) &&
+      matches(filter, key, (own ?? inherited)?.value ?? "", own?.comment ?? ""),
+  );
+  return (
+    <>
+      <Group justify="space-between">
+        <Group>
+          <Filter label={t("Filter keys and values")} />
+          <Checkbox
+            label={t("Only unpublished")}
+            checked={!!onlyChanged}
+            onChange={(event) => setOnlyChanged(event.target.checked ? "1" : "")}
+          />
+        </Group>
+        <Group gap="xs">
+          <Transfer target={target} />
+          <Action
+            label={t("Add a key")}
+            needs={Permission.EDIT}
+            on={target.name}
+            blocked={target.blocked}
+            dialog={<KeyForm target={target} />}
+          />
+        </Group>
+      </Group>
+      <Loaded query={contents}>
+        {({ items, inherited, violations }) => (
+          <>
+            <KeysLeftBehind target={target} items={items} inherited={inherited} />
+            <Violations violations={violations} />
+            {rows.length > 0 ? (
+              <KeyTable target={target} rows={rows} />
+            ) : (
+              <Empty>
+                {all.length > 0
+                  ? t("Nothing matches.")
+                  : t("There are no keys yet. Add one, or import a file.")}
+              </Empty>
+            )}
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+export function Keys() {
+  const target = useTarget();
+  return target.namespace.format === Format.PROPERTIES ? (
+    <Properties target={target} />
+  ) : (
+    <TextEditing />
+  );
+}

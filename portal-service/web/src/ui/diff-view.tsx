@@ -1,0 +1,103 @@
+import { structuredPatch } from "diff";
+import { useMemo, type ReactNode } from "react";
+
+import { Format } from "../gen/serin/v1/catalog_pb";
+import type { DiffResponse_Change } from "../gen/serin/v1/releases_pb";
+import { t } from "../i18n";
+import { DataTable } from "./data-table";
+import { Empty } from "./states";
+import type { Tone } from "./tag";
+
+const LINE_TONES: Partial<Record<string, Tone>> = { "+": "good", "-": "bad", "@": "info" };
+
+function linesOf(before: string, after: string): string[] {
+  const patch = structuredPatch("", "", before, after, "", "", { context: 3, timeout: 500 });
+  if (patch)
+    return patch.hunks.flatMap((hunk) => [
+      `@@ -${hunk.oldStart} +${hunk.newStart} @@`,
+      ...hunk.lines,
+    ]);
+  // They have too little in common to be worth aligning.
+  return [
+    ...before.split("\n").map((line) => `-${line}`),
+    ...after.split("\n").map((line) => `+${line}`),
+  ];
+}
+
+export function LineDiff({ before, after }: { before: string; after: string }) {
+  const runs = useMemo(() => {
+    const joined: { tone?: Tone; text: string }[] = [];
+    for (const line of linesOf(before, after)) {
+      const tone = LINE_TONES[line.charAt(0)];
+      const last = joined.at(-1);
+      if (last && last.tone === tone) last.text += `\n${line}`;
+      else joined.push({ tone, text: line });
+    }
+    return joined;
+  }, [before, after]);
+  return (
+    <div className="sheet lines mono" tabIndex={0} role="group" aria-label={t("Changes")}>
+      {runs.map(({ tone, text }, i) => (
+        <div key={i} data-tone={tone}>
+          {text}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function Value({ text }: { text?: string }) {
+  if (text === undefined) return <span className="dimmed">{t("not set")}</span>;
+  if (text === "") return <i>{t("empty")}</i>;
+  const visible = text.trimEnd();
+  return (
+    <span className="mono">
+      {visible}
+      {visible !== text && (
+        <span className="spaces">{text.slice(visible.length).replaceAll("\n", "↵")}</span>
+      )}
+    </span>
+  );
+}
+
+interface Props {
+  diff: { changes: DiffResponse_Change[]; format: Format };
+  sides?: [before: string, after: string];
+  actions?: (change: DiffResponse_Change) => ReactNode;
+}
+
+export function DiffView({
+  diff: { changes, format },
+  sides = [t("Before"), t("After")],
+  actions,
+}: Props) {
+  const [file] = changes;
+  if (file && format > Format.PROPERTIES) {
+    if (file.secret) return <Empty>{t("The file is secret, so its changes are not shown.")}</Empty>;
+    return <LineDiff before={file.oldValue ?? ""} after={file.newValue ?? ""} />;
+  }
+  return (
+    <DataTable
+      label={t("Changes")}
+      maxHeight="50vh"
+      even
+      rows={changes}
+      keyOf={(change) => change.key}
+      columns={[
+        [t("Key"), (change) => <span className="mono">{change.key}</span>],
+        [
+          sides[0],
+          (change) => <Value text={change.oldValue} />,
+          (change) => (change.oldValue === undefined ? undefined : "bad"),
+        ],
+        [
+          sides[1],
+          (change) => <Value text={change.newValue} />,
+          (change) => (change.newValue === undefined ? undefined : "good"),
+        ],
+      ]}
+      actions={actions}
+      empty={t("No differences.")}
+    />
+  );
+}
