@@ -19,6 +19,7 @@
 #include "admin-service/gates/handlers.h"
 #include "admin-service/guards/live_clients.h"
 #include "admin-service/guards/served_size.h"
+#include "admin-service/imports/handler.h"
 #include "admin-service/keys/handlers.h"
 #include "admin-service/migrations/migrate.h"
 #include "admin-service/pipelines/handlers.h"
@@ -51,7 +52,8 @@
 #include "common/status/error.h"
 
 ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9060", "Where to listen for the other services");
-ABSL_FLAG(std::string, http_address, "127.0.0.1:8060", "Where to serve /healthz and /readyz");
+ABSL_FLAG(std::string, http_address, "127.0.0.1:8060",
+          "Where to serve /healthz, /readyz and /metrics");
 ABSL_FLAG(std::string, database_url, "", "PostgreSQL, as postgresql://user:password@host/name");
 ABSL_FLAG(int, database_connections, 16,
           "The most connections to PostgreSQL for calls; background work takes up to 11 more");
@@ -168,6 +170,7 @@ void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard&
   AddKeyHistoryHandler(router);
   AddAuditHandlers(router);
   AddWebhookHandlers(router);
+  imports::AddHandler(router, publisher);
 }
 
 absl::Status RunService() {

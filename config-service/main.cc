@@ -1,3 +1,5 @@
+#include <sched.h>
+
 #include <memory>
 #include <string>
 
@@ -8,6 +10,7 @@
 #include "common/crypto/crypto.h"
 #include "common/db/connection_string.h"
 #include "common/program/flags.h"
+#include "common/program/log.h"
 #include "common/program/service_main.h"
 #include "common/rpc/internal_headers.h"
 #include "common/secrets/key_file.h"
@@ -60,18 +63,39 @@ http::Response AnswerStatus(const Delivery& delivery, const apollo::Polls& polls
           .body = absl::StrCat(
               R"({"environment":")", delivery.replica.environment().str(), R"(","revision":)",
               delivery.replica.revision().value_or(0), R"(,"streams":)", delivery.hub.size(),
-              R"(,"applied":)", delivery.applied.load(), R"(,"rejected":)",
-              delivery.rejected.load(), R"(,"polls":)", polls.hub.size(), R"(,"throttled":)",
-              polls.throttle.delayed(), R"(,"registryRevision":)",
+              R"(,"applied":)", static_cast<int64_t>(delivery.applied.value()), R"(,"rejected":)",
+              static_cast<int64_t>(delivery.rejected.value()), R"(,"polls":)", polls.hub.size(),
+              R"(,"throttled":)", polls.throttle.delayed(), R"(,"registryRevision":)",
               discovery.replica().revision().value_or(0), R"(,"subscribers":)",
               discovery.subscribers().size(), R"(,"holders":)", discovery.holders().size(), "}\n")};
 }
 
+void CountWatchers(const Delivery& delivery, const apollo::Polls& polls, Discovery& discovery) {
+  for (const auto& [kind, count] :
+       {std::pair("stream", delivery.hub.size()), std::pair("poll", polls.hub.size()),
+        std::pair("subscriber", discovery.subscribers().size()),
+        std::pair("holder", discovery.holders().size())}) {
+    metrics::Gauge("serin_watchers", "Open streams and long polls", {{"kind", kind}})
+        .Set(static_cast<double>(count));
+  }
+}
+
+// Each write to a stream wakes another thread. Where cores are few, those would take turns
+// with the thread that is writing to ten thousand more. This policy has them wait, and then catch
+// up at once.
+void LetThreadsFinishTheirTurns() {
+  if (sched_getscheduler(0) != SCHED_OTHER) return;
+  const sched_param none{};
+  PLOG_IF(WARNING, sched_setscheduler(0, SCHED_BATCH, &none) != 0) << "cannot use SCHED_BATCH";
+}
+
 absl::StatusOr<http::ServerOptions> HttpOptions() {
-  http::ServerOptions options{.address = absl::GetFlag(FLAGS_http_address),
-                              .max_header_bytes = limits::kClientHeaderBytes,
-                              .max_body_bytes = limits::kClientBodyBytes,
-                              .max_connections = absl::GetFlag(FLAGS_http_max_connections)};
+  http::ServerOptions options{
+      .address = absl::GetFlag(FLAGS_http_address),
+      .max_header_bytes = limits::kClientHeaderBytes,
+      .max_body_bytes = limits::kClientBodyBytes,
+      .max_connections = absl::GetFlag(FLAGS_http_max_connections),
+      .metered_paths = {"configs", "configfiles", "notifications", "services", "nacos"}};
   if (options.max_connections == 0) {
     return absl::InvalidArgumentError("--http_max_connections: must be more than zero");
   }
@@ -99,6 +123,7 @@ Peers::Replica ThisReplica() {
 }
 
 absl::Status Run() {
+  LetThreadsFinishTheirTurns();
   const auto environment = Id::Parse(IdKind::kEnvironment, absl::GetFlag(FLAGS_environment));
   RETURN_IF_ERROR(Prefixed("--environment", environment.status()));
   const std::string database_url = absl::GetFlag(FLAGS_database_url);
@@ -131,6 +156,7 @@ absl::Status Run() {
   nacos::Routes nacos_routes(discovery, absl::GetFlag(FLAGS_portal_address),
                              {nacos_poll_interval, apollo_options.allowed_clock_skew});
   const auto deliver = [&](const Audiences& changed) {
+    const Tracker::Lull lull(tracker);
     delivery.hub.Wake(changed);
     apollo_routes.polls().hub.Wake(changed);
     discovery.Wake(changed);
@@ -141,10 +167,11 @@ absl::Status Run() {
       {database_url, check_interval, [&](const Audiences& changed) { discovery.Wake(changed); }});
 
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-  const std::unique_ptr<grpc::Service> service = NewGrpcService(delivery);
   const std::unique_ptr<grpc::Service> discovery_service = NewDiscoveryService(discovery);
+  // Before the server, which it must outlive.
+  std::unique_ptr<grpc::Service> service;
   rpc::Server server(limits::kClientRequestBytes);
-  server.AddService(*service);
+  service = AddGrpcService(delivery, server);
   server.AddService(*discovery_service);
   const auto route = [&](const http::Request& request, const std::shared_ptr<http::Reply>& reply) {
     if (apollo::Routes::Owns(request.path())) {
@@ -171,7 +198,11 @@ absl::Status Run() {
                                          ? absl::OkStatus()
                                          : absl::UnavailableError("nothing has been loaded yet");
                             },
-                        .on_tick = [&delivery] { delivery.views.Sweep(); },
+                        .on_tick =
+                            [&] {
+                              delivery.views.Sweep();
+                              CountWatchers(delivery, apollo_routes.polls(), discovery);
+                            },
                         .on_stop = dismiss});
 }
 

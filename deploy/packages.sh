@@ -6,12 +6,15 @@ install_build_packages() {
     protobuf-compiler protobuf-compiler-grpc \
     libabsl-dev libboost1.81-dev libcli11-dev libexpat1-dev libgoogle-glog-dev libgrpc++-dev \
     libpq-dev libpqxx-dev libprotobuf-dev libsodium-dev libutfcpp-dev libyaml-dev \
-    libboost-url1.81-dev libcurl4-openssl-dev libre2-dev libssl-dev nlohmann-json3-dev
+    libboost-url1.81-dev libcurl4-openssl-dev libre2-dev libssl-dev nlohmann-json3-dev \
+    libjemalloc-dev libmariadb-dev libzip-dev prometheus-cpp-dev
 }
 
 install_test_packages() {
   install_missing curl jq libgmock-dev libgtest-dev librapidcheck-dev openjdk-17-jdk-headless \
-    json-schema-test-suite openssl
+    json-schema-test-suite libnghttp2-dev openssl time
+  # The programs alone, without a service.
+  install_missing mariadb-client-core mariadb-server-core
   install_nginx
 }
 

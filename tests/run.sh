@@ -14,6 +14,7 @@ readonly SUITES=(
   "rollouts serin-rollouts-tests:4"
   "registry serin-registry-tests:4"
   "guards serin-guards-tests:3"
+  "apollo serin-apollo-tests:3"
   "workloads serin-workloads-tests:3"
   "console playwright"
 )

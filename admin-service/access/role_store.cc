@@ -50,8 +50,7 @@ absl::StatusOr<db::Row> FindScope(db::Transaction& tx, const Scope& scope) {
     SELECT a.id AS app_id, e.id AS environment_id,
       EXISTS (SELECT FROM clusters c WHERE c.app_id = a.id AND c.name_key = $3
                 AND c.environment_id = coalesce(e.id, c.environment_id)) AS has_cluster,
-      EXISTS (SELECT FROM namespace_definitions d
-              WHERE d.name_key = $4 AND (d.app_id = a.id OR d.is_public)) AS has_namespace
+      definition_meant(a.id, $4) IS NOT NULL AS has_namespace
     FROM (SELECT) one
     LEFT JOIN apps a ON a.name_key = $1
     LEFT JOIN environments e ON e.name_key = $2)sql";

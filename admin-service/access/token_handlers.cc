@@ -14,11 +14,24 @@
 namespace serin::admin {
 namespace {
 
-absl::StatusOr<internal::v1::AuthenticateResponse> Authenticate(
+absl::StatusOr<internal::v1::AuthenticateResponse> BearerOf(
     Read& read, const internal::v1::AuthenticateRequest& request) {
   if (request.session_secret().empty()) return FindBearer(read.tx(), request.token_secret());
   ASSIGN_OR_RETURN(const int64_t token_id, FindConsoleSession(read.tx(), request.session_secret()));
   return FindBearer(read.tx(), token_id);
+}
+
+absl::StatusOr<internal::v1::AuthenticateResponse> Authenticate(
+    Read& read, const internal::v1::AuthenticateRequest& request) {
+  ASSIGN_OR_RETURN(internal::v1::AuthenticateResponse bearer, BearerOf(read, request));
+  if (request.on_behalf_of().empty()) return bearer;
+  ASSIGN_OR_RETURN(const Id name, Id::Parse(IdKind::kUser, request.on_behalf_of()));
+  const absl::StatusOr<StoredUser> user = FindUser(read.tx(), name);
+  if (absl::IsNotFound(user.status()))
+    return Error(reasons::kInvalidField, user.status().message());
+  RETURN_IF_ERROR(user.status());
+  bearer.mutable_identity()->set_on_behalf_of(user->name.str());
+  return bearer;
 }
 
 absl::StatusOr<google::protobuf::Empty> SignOut(Upkeep& upkeep,
@@ -77,6 +90,7 @@ absl::StatusOr<v1::CreateTokenResponse> CreateToken(Write& write,
                  "that name is kept for the console's sessions; choose another");
   }
   ASSIGN_OR_RETURN(token.limits, LimitsWithinGrants(write, user, request.token().limits()));
+  token.open_api_rate_limit = request.token().open_api_rate_limit();
   if (request.token().has_expire_time()) {
     token.expire_time = rpc::FromProto(request.token().expire_time());
     if (*token.expire_time <= absl::Now()) {

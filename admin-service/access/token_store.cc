@@ -15,6 +15,7 @@ constexpr absl::string_view kSelectBearer = R"sql(
 absl::StatusOr<v1::Token> TokenIn(db::Transaction& tx, const Id& user, const db::Row& row) {
   v1::Token token;
   token.set_name(ResourceName{.user = user, .token = Id(row.Text("name"))}.str());
+  token.set_open_api_rate_limit(static_cast<int>(row.Int("open_api_rate_limit")));
   token.set_limited(row.Bool("limited"));
   *token.mutable_create_time() = ToTimestamp(row.Time("create_time"));
   if (!row.IsNull("expire_time")) {
@@ -54,17 +55,30 @@ absl::StatusOr<internal::v1::AuthenticateResponse> BearerIn(db::Transaction& tx,
 // A secret is 256 random bits, so a fast hash without a salt is enough, and can be looked up.
 absl::StatusOr<v1::Token> InsertToken(Write& write, const StoredUser& user, const NewToken& token) {
   constexpr absl::string_view kSql = R"sql(
-    INSERT INTO tokens (user_id, name, name_key, secret_sha256, limited, expire_time)
-    VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING *)sql";
+    INSERT INTO tokens (user_id, name, name_key, secret_sha256, limited, expire_time,
+                        open_api_rate_limit)
+    VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING RETURNING *)sql";
+  if (token.open_api_rate_limit < 0) {
+    return Error(reasons::kInvalidField, "a rate limit cannot be negative");
+  }
   ASSIGN_OR_RETURN(const db::Row row,
                    InsertRow(write.tx(), {.user = user.name, .token = token.name}, kSql,
                              {user.id, token.name.str(), token.name.key(),
                               db::Bytes{crypto::Sha256(token.secret)}, !token.limits.empty(),
-                              token.expire_time}));
+                              token.expire_time, token.open_api_rate_limit}));
   for (const RoleOnScope& limit : token.limits) {
     RETURN_IF_ERROR(InsertLimit(write, row.Int("id"), limit));
   }
   return TokenIn(write.tx(), user.name, row);
+}
+
+absl::Status SaveToken(Write& write, const StoredUser& user, const NewToken& token) {
+  constexpr absl::string_view kSql = R"sql(
+    UPDATE tokens SET secret_sha256 = $3, expire_time = $4, open_api_rate_limit = $5
+    WHERE user_id = $1 AND name_key = $2 AND revoke_time IS NULL)sql";
+  return write.tx().Execute(
+      kSql, {user.id, token.name.key(), db::Bytes{crypto::Sha256(token.secret)}, token.expire_time,
+             token.open_api_rate_limit});
 }
 
 absl::Status RevokeStoredToken(Write& write, const StoredUser& user, const Id& token) {

@@ -18,9 +18,12 @@ struct NewToken {
   std::string secret;
   std::vector<RoleOnScope> limits;
   std::optional<absl::Time> expire_time;
+  int open_api_rate_limit = 0;
 };
 
 absl::StatusOr<v1::Token> InsertToken(Write& write, const StoredUser& user, const NewToken& token);
+// Gives the token of this name, unless it has been revoked, all but the limits of `token`.
+absl::Status SaveToken(Write& write, const StoredUser& user, const NewToken& token);
 absl::Status RevokeStoredToken(Write& write, const StoredUser& user, const Id& token);
 absl::StatusOr<v1::ListTokensResponse> ListTokenPage(db::Transaction& tx, const StoredUser& user,
                                                      const v1::ListTokensRequest& request);

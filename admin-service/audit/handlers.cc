@@ -10,6 +10,7 @@
 #include "admin-service/calls/paging.h"
 #include "admin-service/drafts/hidden_values.h"
 #include "admin-service/drafts/value_store.h"
+#include "common/changelog/release_reader.h"
 #include "common/model/limits.h"
 #include "common/rpc/time.h"
 #include "common/status/error.h"
@@ -20,7 +21,7 @@ namespace {
 
 constexpr absl::string_view kSelectEvents = R"sql(
   SELECT id, id AS cursor, create_time, kind, actor, token, method, resource, message,
-    change_request, EXISTS (SELECT FROM apps WHERE id = e.app_id) AS app_exists
+    change_request, on_behalf_of, EXISTS (SELECT FROM apps WHERE id = e.app_id) AS app_exists
   FROM audit_events e )sql";
 
 bool MaySee(const Rights& rights, const db::Row& row) {
@@ -45,6 +46,7 @@ v1::AuditEvent EventIn(const db::Row& row) {
   v1::AuditEvent::Kind_Parse("KIND_" + absl::AsciiStrToUpper(row.Text("kind")), &kind);
   event.set_kind(kind);
   event.set_actor(UserNamed(row.Text("actor")));
+  event.set_on_behalf_of(row.Text("on_behalf_of"));
   event.set_token(row.Text("token"));
   event.set_method(row.Text("method"));
   event.set_resource(row.Text("resource"));
@@ -102,7 +104,7 @@ absl::StatusOr<Content> ValuesOfEvent(db::Transaction& tx, int64_t id, absl::str
                {id}));
   std::vector<int64_t> ids;
   for (const db::Row& row : rows) ids.push_back(row.Int("id"));
-  return LoadValues(tx, ids);
+  return changelog::ReadValues(tx, ids);
 }
 
 absl::StatusOr<v1::AuditEvent> GetAuditEvent(Read& read, const v1::GetAuditEventRequest& request) {

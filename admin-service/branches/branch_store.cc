@@ -83,7 +83,7 @@ absl::Status InsertBranch(Write& write, const Namespace& parent, const Id& id, b
     SELECT id, parent_id, $2, $3, $4, $5, $6 FROM child)sql";
   return write.tx().Execute(
       kSql, {parent.id, id.str(), id.key(), unnamed,
-             db::Bytes{crypto::RandomBytes(crypto::kSaltBytes)}, write.actor().user});
+             db::Bytes{crypto::RandomBytes(crypto::kSaltBytes)}, write.actor().credited()});
 }
 
 absl::Status SaveRules(Write& write, const Namespace& branch,

@@ -89,6 +89,14 @@ absl::StatusOr<v1::ReleaseOutcome> PromoteBranch(Write& write,
   return Promote(write, publisher, branch, request.message(), request.force());
 }
 
+absl::StatusOr<v1::ReleaseOutcome> MergeBranch(Write& write, const v1::MergeBranchRequest& request,
+                                               const Publisher& publisher) {
+  ASSIGN_OR_RETURN(const Namespace branch, LockBranch(write, request.name()));
+  RETURN_IF_ERROR(
+      CheckEtag(request.etag(), branch.draft_etag, "the draft of " + branch.name.target()));
+  return Merge(write, publisher, branch, request);
+}
+
 absl::StatusOr<v1::Branch> AbandonBranch(Write& write, const v1::AbandonBranchRequest& request) {
   ASSIGN_OR_RETURN(const Namespace branch, LockBranch(write, request.name()));
   RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_ABANDONED));
@@ -104,6 +112,7 @@ void AddBranchHandlers(Router& router, const Publisher& publisher) {
   router.Add(ListBranches);
   router.Add(SetBranchRules);
   router.Add(PromoteBranch, publisher);
+  router.Add(MergeBranch, publisher);
   router.Add(AbandonBranch);
 }
 

@@ -86,11 +86,39 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
                           .entries = Overlay(RefsTo(released), RefsTo(overrides)),
                           .message = message,
                           .source = branch.name.WithRelease(branch.current_release).str(),
-                          .undo_to = parent.current_release};
+                          .undo_to = parent.current_release,
+                          // It was judged as the branch's release.
+                          .force = true};
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
                    publisher.Release(write, parent, released, proposal));
   RETURN_IF_ERROR(CarryIntoDraft(write, parent, before, Promoted(before, promoted), outcome));
   RETURN_IF_ERROR(WarnOfUnpublishedEdits(write.tx(), branch, overrides, outcome));
+  return outcome;
+}
+
+absl::StatusOr<v1::ReleaseOutcome> Merge(Write& write, const Publisher& publisher,
+                                         const Namespace& branch,
+                                         const v1::MergeBranchRequest& request) {
+  Namespace parent = branch.root();
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), parent));
+  ASSIGN_OR_RETURN(const Draft before, LoadDraft(write.tx(), parent));
+  if (!Compare(RefsTo(released), before.entries()).empty()) {
+    return Error(reasons::kUnpublishedChanges, parent.name.target(),
+                 " has unpublished changes; publish or discard them first");
+  }
+  ASSIGN_OR_RETURN(Draft overrides, LoadDraft(write.tx(), branch));
+  std::erase_if(overrides.items, [](const Item& item) { return !item.entry.value; });
+  if (!request.keep_branch()) RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_PROMOTED));
+  const Draft merged = Promoted(before, overrides);
+  const Proposal proposal{.kind = v1::Release::KIND_PROMOTE,
+                          .entries = merged.entries(),
+                          .message = request.message(),
+                          .source = branch.name.str(),
+                          .undo_to = parent.current_release,
+                          .force = request.force()};
+  ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
+                   publisher.Release(write, parent, released, proposal));
+  RETURN_IF_ERROR(CarryIntoDraft(write, parent, before, merged, outcome));
   return outcome;
 }
 

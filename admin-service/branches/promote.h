@@ -5,6 +5,7 @@
 #include "absl/status/statusor.h"
 
 #include "admin-service/releases/publisher.h"
+#include "serin/v1/branches.pb.h"
 
 namespace serin::admin {
 
@@ -13,6 +14,11 @@ namespace serin::admin {
 absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publisher,
                                            const Namespace& branch, const std::string& message,
                                            bool force);
+
+// The same for its draft, as MergeBranch does it.
+absl::StatusOr<v1::ReleaseOutcome> Merge(Write& write, const Publisher& publisher,
+                                         const Namespace& branch,
+                                         const v1::MergeBranchRequest& request);
 
 // PROMOTE_CONFLICT if promoting would undo something that the parent has published meanwhile.
 absl::Status CheckPromoteConflicts(db::Transaction& tx, const Namespace& branch);

@@ -21,7 +21,7 @@ absl::StatusOr<db::Rows> StrictestEnvironment(db::Transaction& tx,
                                               const std::vector<ResourceName>& targets) {
   constexpr absl::string_view kSql = R"sql(
     SELECT name, required_approvals FROM environments
-    WHERE name_key = ANY($1) AND required_approvals > 0 ORDER BY 2 DESC LIMIT 1)sql";
+    WHERE name_key = ANY((SELECT $1::text[])::text[]) AND required_approvals > 0 ORDER BY 2 DESC LIMIT 1)sql";
   return tx.Query(kSql, {EnvironmentKeysOf(targets)});
 }
 
@@ -65,7 +65,7 @@ absl::Status CheckNotFrozen(db::Transaction& tx, const std::vector<ResourceName>
                             absl::Time time) {
   constexpr absl::string_view kSql = R"sql(
     SELECT e.name, f.end_time, f.reason FROM freezes f JOIN environments e ON e.id = f.environment_id
-    WHERE e.name_key = ANY($1) AND f.start_time <= $2 AND f.end_time > $2
+    WHERE e.name_key = ANY((SELECT $1::text[])::text[]) AND f.start_time <= $2 AND f.end_time > $2
     ORDER BY f.end_time DESC LIMIT 1)sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {EnvironmentKeysOf(targets), time}));
   if (rows.empty()) return absl::OkStatus();

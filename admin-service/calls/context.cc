@@ -12,11 +12,13 @@ internal::v1::Identity IdentityOf(const Actor& actor) {
   identity.set_user(actor.user);
   identity.set_token_id(actor.token_id);
   identity.set_token(actor.token);
+  identity.set_on_behalf_of(actor.on_behalf_of);
   return identity;
 }
 
 Actor ActorOf(const internal::v1::Identity& identity) {
-  return {identity.user_id(), identity.user(), identity.token_id(), identity.token()};
+  return {identity.user_id(), identity.user(), identity.token_id(), identity.token(),
+          identity.on_behalf_of()};
 }
 
 void Write::Replaced(const std::vector<Change>& changes) {

@@ -20,11 +20,16 @@ namespace serin::admin {
 
 // Whom a call is for. The portal has already checked the method's declared permissions.
 struct Actor {
+  // Whom to name as having made or changed something, where that decides nothing.
+  const std::string& credited() const { return on_behalf_of.empty() ? user : on_behalf_of; }
+
   int64_t user_id = 0;
   // Empty when the service acts by itself.
   std::string user;
   int64_t token_id = 0;
   std::string token;
+  // As in Identity.
+  std::string on_behalf_of;
   // The name of the rollout that acts for the user, if one does.
   std::string rollout;
   // The same for a workload whose canary is ending.

@@ -91,8 +91,9 @@ absl::StatusOr<EnvironmentRecord> Catalog::AddEnvironment(const Id& env,
 absl::StatusOr<AppRecord> Catalog::AddApp(const Id& app, const v1::App& fields) {
   constexpr absl::string_view kSql = R"sql(
     WITH added AS (
-      INSERT INTO apps (name, name_key, display_name, description)
-      VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING id
+      INSERT INTO apps (name, name_key, display_name, description, organization_id,
+                        organization_name, contact_name, contact_email, creator, updater)
+      VALUES ($1, $2, $3, $4, $6, $7, $8, $9, $10, $10) ON CONFLICT DO NOTHING RETURNING id
     ), default_clusters AS (
       INSERT INTO clusters (app_id, environment_id, name, name_key, description)
       SELECT added.id, environments.id, $5::text, $5::text, '' FROM added, environments
@@ -100,10 +101,12 @@ absl::StatusOr<AppRecord> Catalog::AddApp(const Id& app, const v1::App& fields) 
     SELECT id FROM added)sql";
   RETURN_IF_ERROR(CheckTextFields(fields));
   const ResourceName name{.app = app};
-  RETURN_IF_ERROR(InsertRow(tx(), name, kSql,
-                            {app.str(), app.key(), fields.display_name(), fields.description(),
-                             DefaultCluster().key()})
-                      .status());
+  RETURN_IF_ERROR(
+      InsertRow(tx(), name, kSql,
+                {app.str(), app.key(), fields.display_name(), fields.description(),
+                 DefaultCluster().key(), fields.organization_id(), fields.organization_name(),
+                 fields.contact_name(), fields.contact_email(), write_.actor().credited()})
+          .status());
   RETURN_IF_ERROR(AddDefinition({.app = app, .ns = DefaultNamespace()}, {}).status());
   write_.Concerns(name);
   return FindApp(tx(), name);
@@ -112,14 +115,15 @@ absl::StatusOr<AppRecord> Catalog::AddApp(const Id& app, const v1::App& fields) 
 absl::StatusOr<ClusterRecord> Catalog::AddCluster(const ResourceName& name,
                                                   const v1::Cluster& fields) {
   constexpr absl::string_view kSql = R"sql(
-    INSERT INTO clusters (app_id, environment_id, name, name_key, description)
-    VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING RETURNING id)sql";
+    INSERT INTO clusters (app_id, environment_id, name, name_key, description, creator)
+    VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING id)sql";
   RETURN_IF_ERROR(CheckTextFields(fields));
   ASSIGN_OR_RETURN(const AppRecord app, FindApp(tx(), name));
   ASSIGN_OR_RETURN(const EnvironmentRecord env, FindEnvironment(tx(), name));
-  ASSIGN_OR_RETURN(const db::Row added, InsertRow(tx(), name, kSql,
-                                                  {app.id, env.id, name.cluster.str(),
-                                                   name.cluster.key(), fields.description()}));
+  ASSIGN_OR_RETURN(const db::Row added,
+                   InsertRow(tx(), name, kSql,
+                             {app.id, env.id, name.cluster.str(), name.cluster.key(),
+                              fields.description(), write_.actor().credited()}));
   RETURN_IF_ERROR(AddMissingNamespaces("c.id = $1", added.Int("id")));
   write_.Concerns(name);
   return FindCluster(tx(), name);
@@ -131,8 +135,9 @@ absl::Status Catalog::CheckNameIsFree(const ResourceName& definition, bool is_pu
   constexpr absl::string_view kSql = R"sql(
     SELECT d.name, d.is_public, a.name AS app
     FROM namespace_definitions d JOIN apps a ON a.id = d.app_id
-    WHERE d.name_key = $1 AND (a.name_key = $2 OR d.is_public OR $3)
-    ORDER BY a.name_key = $2 DESC LIMIT 1)sql";
+    WHERE d.id = (SELECT coalesce(
+      definition_meant((SELECT id FROM apps WHERE name_key = $2), $1),
+      (SELECT id FROM namespace_definitions WHERE $3 AND name_key = $1 LIMIT 1))))sql";
   ASSIGN_OR_RETURN(const db::Rows rows,
                    tx().Query(kSql, {definition.ns.key(), definition.app.key(), is_public}));
   if (rows.empty()) return absl::OkStatus();
@@ -151,14 +156,15 @@ absl::Status Catalog::CheckNameIsFree(const ResourceName& definition, bool is_pu
 absl::StatusOr<DefinitionRecord> Catalog::AddDefinition(const ResourceName& name,
                                                         const v1::NamespaceDefinition& fields) {
   constexpr absl::string_view kSql = R"sql(
-    INSERT INTO namespace_definitions (app_id, name, name_key, is_public, description)
-    VALUES ($1, $2, $3, $4, $5) RETURNING id)sql";
+    INSERT INTO namespace_definitions (app_id, name, name_key, is_public, description, creator)
+    VALUES ($1, $2, $3, $4, $5, $6) RETURNING id)sql";
   RETURN_IF_ERROR(CheckTextFields(fields));
   ASSIGN_OR_RETURN(const AppRecord app, FindApp(tx(), name));
   RETURN_IF_ERROR(CheckNameIsFree(name, fields.is_public()));
-  ASSIGN_OR_RETURN(const db::Row added, InsertRow(tx(), name, kSql,
-                                                  {app.id, name.ns.str(), name.ns.key(),
-                                                   fields.is_public(), fields.description()}));
+  ASSIGN_OR_RETURN(const db::Row added,
+                   InsertRow(tx(), name, kSql,
+                             {app.id, name.ns.str(), name.ns.key(), fields.is_public(),
+                              fields.description(), write_.actor().credited()}));
   RETURN_IF_ERROR(AddMissingNamespaces("d.id = $1", added.Int("id")));
   RETURN_IF_ERROR(AnnouncePublicNamespaces("d.id = $1", added.Int("id"), /*exist=*/true));
   write_.Concerns(name);
@@ -191,9 +197,16 @@ absl::StatusOr<EnvironmentRecord> Catalog::Save(const EnvironmentRecord& env) {
 }
 
 absl::StatusOr<AppRecord> Catalog::Save(const AppRecord& app) {
+  constexpr absl::string_view kSql = R"sql(
+    UPDATE apps
+    SET display_name = $2, description = $3, organization_id = $4, organization_name = $5,
+      contact_name = $6, contact_email = $7, updater = $8, update_time = now(), etag = new_etag()
+    WHERE id = $1)sql";
+  const v1::App& fields = app.resource;
   RETURN_IF_ERROR(tx().Execute(
-      "UPDATE apps SET display_name = $2, description = $3, etag = new_etag() WHERE id = $1",
-      {app.id, app.resource.display_name(), app.resource.description()}));
+      kSql, {app.id, fields.display_name(), fields.description(), fields.organization_id(),
+             fields.organization_name(), fields.contact_name(), fields.contact_email(),
+             write_.actor().credited()}));
   return FindApp(tx(), app.name);
 }
 

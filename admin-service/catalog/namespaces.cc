@@ -120,10 +120,10 @@ absl::StatusOr<std::vector<Namespace>> SelectInEveryCluster(db::Transaction& tx,
 
 absl::StatusOr<Namespace> SelectNamespace(db::Transaction& tx, const ResourceName& name,
                                           absl::string_view locking) {
-  const std::string sql = absl::StrCat(
-      kSelectNamespaces,
-      "WHERE a.name_key = $1 AND e.name_key = $2 AND c.name_key = $3 AND d.name_key = $4 ",
-      locking);
+  const std::string sql = absl::StrCat(kSelectNamespaces, R"sql(
+    WHERE a.name_key = $1 AND e.name_key = $2 AND c.name_key = $3
+      AND n.definition_id = (SELECT definition_meant(id, $4) FROM apps WHERE name_key = $1) )sql",
+                                       locking);
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {name.app.key(), name.env.key(),
                                                        name.cluster.key(), name.ns.key()}));
   if (rows.empty()) return WhyMissing(tx, name);

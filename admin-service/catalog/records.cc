@@ -39,19 +39,29 @@ EnvironmentRecord EnvironmentIn(const db::Row& row) {
 AppRecord AppIn(const db::Row& row) {
   auto record = RecordIn<v1::App>(row, {.app = Id(row.Text("name"))});
   record.resource.set_display_name(row.Text("display_name"));
+  record.resource.set_organization_id(row.Text("organization_id"));
+  record.resource.set_organization_name(row.Text("organization_name"));
+  record.resource.set_contact_name(row.Text("contact_name"));
+  record.resource.set_contact_email(row.Text("contact_email"));
+  record.resource.set_creator(UserNamed(row.Text("creator")));
+  record.resource.set_updater(UserNamed(row.Text("updater")));
+  *record.resource.mutable_update_time() = ToTimestamp(row.Time("update_time"));
   record.resource.set_etag(row.Text("etag"));
   return record;
 }
 
 ClusterRecord ClusterIn(const db::Row& row) {
-  return RecordIn<v1::Cluster>(
+  auto record = RecordIn<v1::Cluster>(
       row,
       {.app = Id(row.Text("app")), .env = Id(row.Text("env")), .cluster = Id(row.Text("name"))});
+  record.resource.set_creator(UserNamed(row.Text("creator")));
+  return record;
 }
 
 DefinitionRecord DefinitionIn(const db::Row& row) {
   auto record = RecordIn<v1::NamespaceDefinition>(
       row, {.app = Id(row.Text("app")), .ns = Id(row.Text("name"))});
+  record.resource.set_creator(UserNamed(row.Text("creator")));
   record.resource.set_is_public(row.Bool("is_public"));
   record.resource.set_format(ToProto(FormatOf(record.name.ns.str())));
   return record;

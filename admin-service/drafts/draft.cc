@@ -37,11 +37,12 @@ class DraftEditor {
     return item;
   }
 
-  // An existing key keeps its preamble, and its comment unless `item` has one.
+  // An existing key keeps its preamble, and its comment and type unless `item` has them.
   void Merge(const Item& item) {
     const bool is_new = Find(item.entry.key) == nullptr;
     Item& merged = Set(item.entry);
     if (!item.comment.empty()) merged.comment = item.comment;
+    if (item.type != v1::VALUE_TYPE_UNSPECIFIED) merged.type = item.type;
     if (is_new) merged.preamble = item.preamble;
   }
 
@@ -96,15 +97,8 @@ class Headings {
   absl::flat_hash_set<std::string> lines_;
 };
 
-bool SameText(const Draft& a, const Draft& b) {
-  return a.trailer == b.trailer &&
-         std::ranges::equal(a.items, b.items, [](const Item& x, const Item& y) {
-           return x.entry.key == y.entry.key && SameValue(&x.entry, &y.entry) &&
-                  x.comment == y.comment && x.preamble == y.preamble;
-         });
-}
-
-// The part of Rebase that is about comments. `original` is the draft before its values changed.
+// The part of Rebase that is about comments and types. `original` is the draft before its values
+// changed.
 void RebaseComments(const Draft& original, const Draft& before, const Draft& after, Draft& draft) {
   const auto by_key = [](const Draft& of) {
     absl::flat_hash_map<absl::string_view, const Item*> items;
@@ -122,6 +116,9 @@ void RebaseComments(const Draft& original, const Draft& before, const Draft& aft
     const bool untouched =
         old == in_before.end() ? item.comment.empty() : item.comment == old->second->comment;
     if (untouched) item.comment = now->second->comment;
+    if (item.type == (old == in_before.end() ? v1::VALUE_TYPE_UNSPECIFIED : old->second->type)) {
+      item.type = now->second->type;
+    }
     if (in_original.Find(item.entry.key) == nullptr) {
       item.preamble += headings.IfNew(now->second->preamble);
     }
@@ -136,7 +133,15 @@ absl::Status ApplySet(const v1::Edit::Set& set, DraftEditor& editor) {
   if (std::ranges::any_of(set.comment(), [](char c) { return c == '\r' || c == '\0'; })) {
     return Error(reasons::kInvalidText, "a comment cannot hold a carriage return or a NUL");
   }
+  if (!v1::ValueType_IsValid(set.type())) {
+    return Error(reasons::kInvalidField, "a value's type must be from 0 to ", v1::ValueType_MAX);
+  }
+  if (const Entry* old = editor.Find(set.key());
+      set.must_be_new() && old != nullptr && old->value) {
+    return Error(reasons::kAlreadyExists, "the key ", Quote(set.key()), " already exists");
+  }
   Item& item = editor.Set({set.key(), set.value()});
+  if (set.has_type()) item.type = set.type();
   if (set.has_comment()) item.comment = set.comment();
   return absl::OkStatus();
 }
@@ -225,6 +230,14 @@ Draft MergeItems(Draft draft, const std::vector<Item>& items) {
   return std::move(editor).Finish();
 }
 
+bool SameText(const Draft& a, const Draft& b) {
+  return a.trailer == b.trailer &&
+         std::ranges::equal(a.items, b.items, [](const Item& x, const Item& y) {
+           return x.entry.key == y.entry.key && SameValue(&x.entry, &y.entry) &&
+                  x.comment == y.comment && x.preamble == y.preamble && x.type == y.type;
+         });
+}
+
 Rebased Rebase(const Draft& draft, const Draft& before, const Draft& after) {
   if (SameText(draft, before)) return {after};
   DraftEditor editor(draft);
@@ -249,7 +262,7 @@ Draft Promoted(Draft parent, const Draft& branch) {
   DraftEditor editor(std::move(parent));
   for (const Item& item : branch.items) {
     if (item.entry.value) {
-      editor.Merge({item.entry, item.comment, headings.IfNew(item.preamble)});
+      editor.Merge({item.entry, item.comment, headings.IfNew(item.preamble), item.type});
     } else {
       editor.Remove(item.entry.key);
     }
@@ -266,7 +279,7 @@ size_t CountedBytes(const EntryRefs& entries, Format format) {
   return bytes;
 }
 
-absl::StatusOr<std::vector<std::string>> CheckDraft(const Draft& draft, Format format) {
+absl::Status CheckDraftSize(const Draft& draft, Format format) {
   size_t bytes = CountedBytes(draft.entries(), format) + draft.trailer.size();
   for (const Item& item : draft.items) {
     RETURN_IF_ERROR(limits::CheckKeySize(item.entry.key));
@@ -277,7 +290,11 @@ absl::StatusOr<std::vector<std::string>> CheckDraft(const Draft& draft, Format f
     }
     bytes += item.comment.size() + item.preamble.size();
   }
-  RETURN_IF_ERROR(limits::CheckNamespaceSize(draft.items.size(), bytes));
+  return limits::CheckNamespaceSize(draft.items.size(), bytes);
+}
+
+absl::StatusOr<std::vector<std::string>> CheckDraft(const Draft& draft, Format format) {
+  RETURN_IF_ERROR(CheckDraftSize(draft, format));
   if (format == Format::kProperties || draft.items.empty()) return std::vector<std::string>();
   return CheckSyntax(format, draft.items.front().entry.value.value_or(""));
 }

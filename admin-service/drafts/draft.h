@@ -17,6 +17,7 @@ struct Item {
   Entry entry;
   std::string comment;
   std::string preamble;
+  v1::ValueType type = v1::VALUE_TYPE_UNSPECIFIED;
   // Orders the stored rows. Only the store uses it.
   int64_t place = 0;
 };
@@ -42,6 +43,9 @@ Draft WithEntries(Draft draft, const EntryRefs& entries);
 // `draft` with `items` set in it: existing keys in place, and new ones after them.
 Draft MergeItems(Draft draft, const std::vector<Item>& items);
 
+// Whether they have the same keys in the same order, with the same values, comments and types.
+bool SameText(const Draft& a, const Draft& b);
+
 struct Rebased {
   Draft draft;
   // Keys that changed, but for which the draft has an edit of its own.
@@ -59,6 +63,9 @@ Draft Promoted(Draft parent, const Draft& branch);
 // The one check that every written draft passes: limits and, for a file, its one key and its
 // syntax. Returns warnings.
 absl::StatusOr<std::vector<std::string>> CheckDraft(const Draft& draft, Format format);
+
+// The same without the syntax.
+absl::Status CheckDraftSize(const Draft& draft, Format format);
 
 // What a namespace's limit counts for these entries, leaving comments aside.
 size_t CountedBytes(const EntryRefs& entries, Format format);

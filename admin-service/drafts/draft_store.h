@@ -9,6 +9,9 @@ namespace serin::admin {
 
 absl::StatusOr<Draft> LoadDraft(db::Transaction& tx, const Namespace& ns);
 
+// Says who made and changed each item of `draft`, which was loaded in the same snapshot.
+absl::Status AddAuthors(db::Transaction& tx, const Namespace& ns, v1::Draft& draft);
+
 // Stores `after` in place of `before`, writing only the rows that differ, and gives its entries
 // their value ids. If anything differs, `ns` gets a new etag.
 absl::Status SaveDraft(Write& write, Namespace& ns, const Draft& before, Draft& after);

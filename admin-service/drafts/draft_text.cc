@@ -33,6 +33,15 @@ void KeepDeletions(const Draft& before, Draft& after) {
   after.items = std::move(items);
 }
 
+// Nor can it say what type a value has.
+void KeepTypes(const Draft& before, Draft& after) {
+  absl::flat_hash_map<absl::string_view, v1::ValueType> types;
+  for (const Item& item : before.items) types[item.entry.key] = item.type;
+  for (Item& item : after.items) {
+    if (const auto old = types.find(item.entry.key); old != types.end()) item.type = old->second;
+  }
+}
+
 absl::StatusOr<Imported> ImportProperties(const Draft& draft, absl::string_view text, bool merge) {
   ASSIGN_OR_RETURN(ParsedProperties parsed, ParseProperties(text));
   Draft file{.trailer = std::move(parsed.properties.trailer)};
@@ -43,6 +52,7 @@ absl::StatusOr<Imported> ImportProperties(const Draft& draft, absl::string_view 
   }
   if (merge) return Imported{MergeItems(draft, file.items), std::move(parsed.warnings)};
   KeepDeletions(draft, file);
+  KeepTypes(draft, file);
   return Imported{std::move(file), std::move(parsed.warnings)};
 }
 
@@ -86,6 +96,9 @@ std::vector<std::string> DropNewCopies(const Draft& before, const Content& inher
 absl::StatusOr<Imported> ImportText(const Draft& draft, Format format, absl::string_view text,
                                     bool merge, const Content& inherited) {
   text = WithoutByteOrderMark(text);
+  // In a file, a comment line directly above a key looks like that key's comment.
+  if (!merge && format == Format::kProperties && text == ExportText(draft, format))
+    return Imported{draft};
   ASSIGN_OR_RETURN(Imported imported, format == Format::kProperties
                                           ? ImportProperties(draft, text, merge)
                                           : ImportWholeFile(draft, format, text, merge));

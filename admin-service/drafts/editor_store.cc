@@ -16,9 +16,12 @@ std::vector<absl::string_view> ChangedKeys(const std::vector<Change>& changes) {
 
 absl::Status NoteEditor(Write& write, const Namespace& ns, const std::vector<Change>& changes) {
   if (changes.empty()) return absl::OkStatus();
+  constexpr absl::string_view kSql = R"sql(
+    INSERT INTO key_editors SELECT $1, key, editor
+    FROM unnest($2::text[]) AS key, (SELECT $3::text UNION SELECT $4::text) AS e (editor)
+    ON CONFLICT DO NOTHING)sql";
   return write.tx().Execute(
-      "INSERT INTO key_editors SELECT $1, unnest($2::text[]), $3 ON CONFLICT DO NOTHING",
-      {ns.id, ChangedKeys(changes), write.actor().user});
+      kSql, {ns.id, ChangedKeys(changes), write.actor().user, write.actor().credited()});
 }
 
 absl::Status ForgetEditors(Write& write, const Namespace& ns,

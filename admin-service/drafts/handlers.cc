@@ -29,7 +29,9 @@ absl::StatusOr<v1::Draft> GetDraft(Read& read, const v1::GetDraftRequest& reques
     out.set_deleted(!item.entry.value);
     out.set_comment(item.comment);
     out.set_preamble(item.preamble);
+    out.set_type(item.type);
   }
+  if (request.show_authors()) RETURN_IF_ERROR(AddAuthors(read.tx(), ns, proto));
   return proto;
 }
 
@@ -50,6 +52,7 @@ absl::StatusOr<bool> DefineIfMissing(Write& write, const std::string& text) {
   ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
   // Another import may have held the lock.
   if (!missing()) return false;
+  RETURN_IF_ERROR(CheckParentExists(write.tx(), *name));
   RETURN_IF_ERROR(Prefixed(absl::StrCat("namespace ", name->ns.str(), " must be created first"),
                            RequirePermission(write, v1::PERMISSION_MANAGE, {.app = name->app})));
   RETURN_IF_ERROR(catalog.AddDefinition({.app = name->app, .ns = name->ns}, {}).status());

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "common/crypto/crypto.h"
 #include "common/status/macros.h"
 
 namespace serin::admin {
@@ -14,6 +15,7 @@ v1::Draft LayoutOf(const Draft& draft) {
     out.set_key(item.entry.key);
     out.set_comment(item.comment);
     out.set_preamble(item.preamble);
+    out.set_type(item.type);
   }
   return layout;
 }
@@ -21,21 +23,25 @@ v1::Draft LayoutOf(const Draft& draft) {
 Draft LaidOut(const v1::Draft& layout, const Content& content) {
   Draft draft{.trailer = layout.trailer()};
   for (const v1::Item& item : layout.items()) {
-    draft.items.push_back({{.key = item.key()}, item.comment(), item.preamble()});
+    draft.items.push_back({{.key = item.key()}, item.comment(), item.preamble(), item.type()});
   }
   return WithEntries(std::move(draft), RefsTo(content));
 }
 
 absl::Status SaveLayout(Write& write, const Namespace& ns, const Draft& draft) {
   constexpr absl::string_view kSql = R"sql(
-    WITH stored AS (
-      INSERT INTO layouts (namespace_id, sha256, data) VALUES ($1, sha256($3), $3)
-      ON CONFLICT DO NOTHING
+    WITH noted AS (
+      UPDATE releases SET layout_sha256 = $3
+      WHERE namespace_id = $1 AND number = $2 AND layout_sha256 IS DISTINCT FROM $3
     )
-    UPDATE releases SET layout_sha256 = sha256($3)
-    WHERE namespace_id = $1 AND number = $2 AND layout_sha256 IS DISTINCT FROM sha256($3))sql";
-  return write.tx().Execute(
-      kSql, {ns.id, ns.current_release, db::Bytes{LayoutOf(draft).SerializeAsString()}});
+    SELECT true FROM layouts WHERE namespace_id = $1 AND sha256 = $3)sql";
+  const std::string layout = LayoutOf(draft).SerializeAsString();
+  const std::string digest = crypto::Sha256(layout);
+  ASSIGN_OR_RETURN(const db::Rows stored,
+                   write.tx().Query(kSql, {ns.id, ns.current_release, db::Bytes{digest}}));
+  if (!stored.empty()) return absl::OkStatus();
+  return write.tx().Execute("INSERT INTO layouts (namespace_id, sha256, data) VALUES ($1, $2, $3)",
+                            {ns.id, db::Bytes{digest}, db::Bytes{layout}});
 }
 
 absl::StatusOr<Draft> LoadAsDraft(db::Transaction& tx, const Namespace& ns, int64_t number,

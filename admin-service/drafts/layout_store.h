@@ -7,8 +7,8 @@
 #include "admin-service/catalog/namespaces.h"
 #include "admin-service/drafts/draft.h"
 
-// A release keeps the layout of the draft that it was made from: its comments and the order of its
-// keys. That lets a draft go back to the release and lose nothing.
+// A release keeps the layout of the draft that it was made from: its comments and types, and the
+// order of its keys. That lets a draft go back to the release and lose nothing.
 namespace serin::admin {
 
 // A draft without its values, and the draft again once it has them.

@@ -53,20 +53,6 @@ absl::Status InsertValues(Write& write, const Namespace& ns, const std::vector<E
   return absl::OkStatus();
 }
 
-absl::StatusOr<Content> LoadValues(db::Transaction& tx, const std::vector<int64_t>& ids) {
-  constexpr absl::string_view kSql = R"sql(
-    SELECT e.place, v.id AS value_id, v.key, v.value, v.seal_key, v.base_release
-    FROM unnest($1::bigint[]) WITH ORDINALITY AS e (id, place),
-      LATERAL (SELECT * FROM config_values WHERE id = e.id LIMIT 1) v)sql";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ids}));
-  if (rows.size() != ids.size()) return absl::DataLossError("a value is missing from the database");
-  Content content(ids.size());
-  for (const db::Row& row : rows) {
-    ASSIGN_OR_RETURN(content.at(row.Int("place") - 1), changelog::EntryIn(row));
-  }
-  return content;
-}
-
 absl::StatusOr<std::vector<std::string>> SecretKeysOf(db::Transaction& tx, const Namespace& ns) {
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query("SELECT key FROM secret_keys_of($1, $2, $3)",
                                                  {ns.definition_id, ns.environment_id, ns.app_id}));

@@ -14,9 +14,6 @@ namespace serin::admin {
 // Encrypts those whose keys are secret, and gives each entry its id.
 absl::Status InsertValues(Write& write, const Namespace& ns, const std::vector<Entry*>& entries);
 
-// In the order of `ids`.
-absl::StatusOr<Content> LoadValues(db::Transaction& tx, const std::vector<int64_t>& ids);
-
 // In order, whether they exist or not.
 absl::StatusOr<std::vector<std::string>> SecretKeysOf(db::Transaction& tx, const Namespace& ns);
 

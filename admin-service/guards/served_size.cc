@@ -30,10 +30,7 @@ absl::Status GuardServedSize(Write& /*write*/, const Candidate& candidate) {
 }
 
 absl::Status GuardAgainstDrasticChange(Write& write, const Candidate& candidate) {
-  // What is promoted came past this guard as the branch's release.
-  if (candidate.proposal.force || candidate.proposal.kind == v1::Release::KIND_PROMOTE) {
-    return absl::OkStatus();
-  }
+  if (candidate.proposal.force) return absl::OkStatus();
   const bool has_keys = candidate.ns.format() == Format::kProperties;
   ASSIGN_OR_RETURN(const Content followed, LoadFollowed(write.tx(), candidate.ns));
   const bool follows = candidate.ns.current_release == 0 && !followed.empty();

@@ -48,8 +48,16 @@ CREATE TABLE namespace_definitions (
   create_time timestamptz NOT NULL DEFAULT now(),
   UNIQUE (app_id, name_key)
 );
-CREATE INDEX ON namespace_definitions (name_key);
+CREATE INDEX ON namespace_definitions (name_key, app_id);
 CREATE UNIQUE INDEX ON namespace_definitions (name_key) WHERE is_public;
+
+-- What a namespace's name means to an app: its own definition, or else the public one. Two look-ups,
+-- since a join by the name may go through every app that has an `application`.
+CREATE FUNCTION definition_meant(app bigint, wanted name_key) RETURNS bigint LANGUAGE plpgsql STABLE AS $$
+BEGIN
+  RETURN coalesce((SELECT id FROM namespace_definitions WHERE name_key = wanted AND app_id = app),
+                  (SELECT id FROM namespace_definitions WHERE name_key = wanted AND is_public));
+END $$;
 
 -- A draft and its releases. A branch is a namespace with a parent, and the parent's row is the lock
 -- for both. An override is a namespace whose definition is another app's.

@@ -49,9 +49,14 @@ std::string AnnounceService(const LockedRegistry& registry, const ResourceName& 
 
 absl::StatusOr<StoredService> FindServiceIn(db::Transaction& tx, int64_t environment_id,
                                             const ResourceName& name) {
+  constexpr absl::string_view kWhere = "WHERE s.environment_id = $1 AND s.key = $2";
+  const std::string sql =
+      name.kind() == NameKind::kInstance
+          ? absl::StrCat("SELECT *, 0 AS instance_count, 0 AS healthy_count FROM services s ",
+                         kWhere)
+          : SelectServices(kWhere);
   ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query(SelectServices("WHERE s.environment_id = $1 AND s.key = $2"),
-                            {environment_id, registry::ServiceKey(name)}));
+                   tx.Query(sql, {environment_id, registry::ServiceKey(name)}));
   if (rows.empty()) return registry::ServiceNotFound(name);
   return ServiceIn(rows.front());
 }

@@ -25,7 +25,7 @@ struct StoredService {
   v1::Service service;
 };
 
-// The service that `name` is, or is in.
+// The service that `name` is, or is in. For an instance's name, its instances are not counted.
 absl::StatusOr<StoredService> FindService(db::Transaction& tx, const ResourceName& name);
 // Those of `keys` that exist, by key.
 absl::StatusOr<std::map<std::string, StoredService>> LoadServices(

@@ -15,12 +15,13 @@
 namespace serin::admin {
 namespace {
 
-using Comments = absl::flat_hash_map<std::string, std::string>;
+using ItemsByKey = absl::flat_hash_map<std::string, Item>;
 
-Comments CommentsIn(const Draft& draft) {
-  Comments comments;
-  for (const Item& item : draft.items) comments[item.entry.key] = item.comment;
-  return comments;
+ItemsByKey NotesIn(const Draft& draft) {
+  ItemsByKey notes;
+  for (const Item& item : draft.items)
+    notes[item.entry.key] = {.comment = item.comment, .type = item.type};
+  return notes;
 }
 
 // A copy would otherwise be a way to read a secret, or to store it in plain text.
@@ -60,12 +61,13 @@ absl::StatusOr<v1::DraftUpdate> CopyKeys(Write& write, const v1::CopyKeysRequest
   ASSIGN_OR_RETURN(const Draft layout, source.release
                                            ? LoadAsDraft(tx, source.ns, *source.release, source.own)
                                            : LoadDraft(tx, source.ns));
-  Comments theirs = CommentsIn(layout);
-  Comments ours = CommentsIn(open.draft);
+  ItemsByKey theirs = NotesIn(layout);
+  ItemsByKey ours = NotesIn(open.draft);
   std::vector<Item> items;
   for (const Entry* entry : entries) {
-    items.push_back(
-        {{entry->key, entry->value}, ours[entry->key].empty() ? theirs[entry->key] : ""});
+    Item& item = items.emplace_back(theirs[entry->key]);
+    item.entry = {entry->key, entry->value};
+    if (!ours[entry->key].comment.empty()) item.comment.clear();
   }
   return open.Replace(write, MergeItems(open.draft, items));
 }

@@ -9,7 +9,7 @@ namespace serin::admin {
 void AddPublishHandler(Router& router, const Publisher& publisher);
 void AddRollbackHandler(Router& router, const Publisher& publisher);
 void AddCopyHandler(Router& router);
-// GetRelease, ListReleases and Diff.
+// GetRelease, LocateRelease, ListReleases and Diff.
 void AddHistoryHandlers(Router& router);
 void AddResolveHandler(Router& router);
 

@@ -1,3 +1,5 @@
+#include "admin-service/access/caller_rights.h"
+#include "admin-service/calls/conventions.h"
 #include "admin-service/catalog/records.h"
 #include "admin-service/drafts/hidden_values.h"
 #include "admin-service/releases/handlers.h"
@@ -22,6 +24,22 @@ absl::StatusOr<v1::Release> GetRelease(Read& read, const v1::GetReleaseRequest& 
     out.set_secret(entry.secret);
     out.set_deleted(!entry.value);
   }
+  return std::move(record.release);
+}
+
+absl::StatusOr<v1::Release> LocateRelease(Read& read, const v1::LocateReleaseRequest& request) {
+  ASSIGN_OR_RETURN(const auto env,
+                   ResourceName::Parse(request.environment(), {NameKind::kEnvironment}));
+  ASSIGN_OR_RETURN(const ResourceName name, NameOfRelease(read.tx(), env.env, request.id()));
+  ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
+  // Without its name, or counting through the ids would list every namespace.
+  if (!rights.Allows(v1::PERMISSION_VIEW, Scope::Of(name))) {
+    return Error(reasons::kPermissionDenied, "you have no role on that release's namespace");
+  }
+  ASSIGN_OR_RETURN(const Namespace ns, FindNamespace(read.tx(), name));
+  ASSIGN_OR_RETURN(ReleaseRecord record, FindRelease(read.tx(), ns, name.release));
+  // An ended branch may have lost its name to a later one.
+  if (record.release.id() != request.id()) return NotFound(name);
   return std::move(record.release);
 }
 
@@ -76,6 +94,7 @@ absl::StatusOr<v1::DiffResponse> Diff(Read& read, const v1::DiffRequest& request
 
 void AddHistoryHandlers(Router& router) {
   router.Add(GetRelease);
+  router.Add(LocateRelease);
   router.Add(ListReleases);
   router.Add(Diff);
 }

@@ -8,6 +8,7 @@
 #include "admin-service/drafts/editor_store.h"
 #include "admin-service/drafts/layout_store.h"
 #include "admin-service/releases/handlers.h"
+#include "common/changelog/release_reader.h"
 #include "common/crypto/crypto.h"
 #include "common/model/limits.h"
 #include "common/status/error.h"
@@ -31,7 +32,8 @@ absl::StatusOr<v1::ReleaseOutcome> NothingToPublish(Write& write, const Namespac
 // `proposal` has all but what depends on the namespace.
 absl::StatusOr<v1::ReleaseOutcome> PublishPart(Write& write, const Publisher& publisher,
                                                const v1::PublishRequest::Other& part,
-                                               const Snapshots& snapshots, Proposal proposal) {
+                                               const Snapshots& snapshots, Proposal proposal,
+                                               bool even_if_unchanged) {
   ASSIGN_OR_RETURN(Namespace ns, LockNamespace(write, part.name()));
   if (snapshots.empty()) {
     RETURN_IF_ERROR(CheckEtag(part.etag(), ns.draft_etag, "the draft of " + ns.name.target()));
@@ -40,11 +42,13 @@ absl::StatusOr<v1::ReleaseOutcome> PublishPart(Write& write, const Publisher& pu
   }
   ASSIGN_OR_RETURN(const Draft draft, LoadDraft(write.tx(), ns));
   const Draft& shipped = snapshots.empty() ? draft : snapshots.at(ns.name.key());
-  ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), ns));
+  ASSIGN_OR_RETURN(const Content released,
+                   changelog::ReadContent(write.tx(), ns.current_release_uid, {draft.entries()}));
   proposal.entries = shipped.entries();
   proposal.undo_to = ns.current_release;
   RETURN_IF_ERROR(ForgetEditors(write, ns, Compare(proposal.entries, draft.entries())));
-  if (ns.current_release != 0 && Compare(RefsTo(released), proposal.entries).empty()) {
+  if (!even_if_unchanged && ns.current_release != 0 &&
+      Compare(RefsTo(released), proposal.entries).empty()) {
     RETURN_IF_ERROR(SaveLayout(write, ns, shipped));
     return NothingToPublish(write, ns);
   }
@@ -102,11 +106,12 @@ absl::StatusOr<v1::ReleaseOutcome> PublishDrafts(Write& write, const Publisher& 
     proposal.batch = crypto::RandomHex(kBatchIdBytes);
   }
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
-                   PublishPart(write, publisher, parts.front(), snapshots, proposal));
+                   PublishPart(write, publisher, parts.front(), snapshots, proposal,
+                               request.even_if_unchanged()));
   for (const v1::PublishRequest::Other& other : request.others()) {
     write.BeginAnotherPart();
-    ASSIGN_OR_RETURN(*outcome.add_others(),
-                     PublishPart(write, publisher, other, snapshots, proposal));
+    ASSIGN_OR_RETURN(*outcome.add_others(), PublishPart(write, publisher, other, snapshots,
+                                                        proposal, request.even_if_unchanged()));
   }
   return outcome;
 }

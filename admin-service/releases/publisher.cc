@@ -98,6 +98,11 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   return outcome;
 }
 
+absl::Status Publisher::Recall(Write& write, Namespace& ns, const Proposal& proposal) {
+  RETURN_IF_ERROR(limits::CheckLength("the message", proposal.message, limits::kDescriptionBytes));
+  return InsertRelease(write, ns, proposal, {}, /*undoable=*/false).status();
+}
+
 absl::Status CarryIntoDraft(Write& write, Namespace& ns, const Draft& before, const Draft& after,
                             v1::ReleaseOutcome& outcome) {
   RETURN_IF_ERROR(SaveLayout(write, ns, after));

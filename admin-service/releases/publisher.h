@@ -32,6 +32,10 @@ class Publisher {
   absl::StatusOr<v1::ReleaseOutcome> Release(Write& write, Namespace& ns, const Content& released,
                                              const Proposal& proposal) const;
 
+  // Adds a release that another system has made and replaced, so that no client gets it here. The
+  // same write must go on to Release another.
+  static absl::Status Recall(Write& write, Namespace& ns, const Proposal& proposal);
+
  private:
   std::vector<Guard> guards_;
 };

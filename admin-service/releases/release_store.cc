@@ -12,7 +12,7 @@ namespace {
 
 constexpr absl::string_view kReleaseColumns =
     " number, uid, kind, message, author, source, undo_to, undoable, batch, change_request, "
-    "create_time ";
+    "create_time, id, on_behalf_of ";
 constexpr absl::string_view kKindPrefix = "KIND_";
 
 ReleaseRecord ReleaseIn(const Namespace& ns, const db::Row& row) {
@@ -27,6 +27,8 @@ ReleaseRecord ReleaseIn(const Namespace& ns, const db::Row& row) {
   release.set_kind(kind);
   release.set_message(row.Text("message"));
   release.set_author(ResourceName{.user = Id(row.Text("author"))}.str());
+  release.set_id(row.Int("id"));
+  release.set_on_behalf_of(row.Text("on_behalf_of"));
   release.set_source(row.Text("source"));
   release.set_batch(row.Text("batch"));
   release.set_change_request(row.Text("change_request"));
@@ -43,6 +45,25 @@ absl::StatusOr<ReleaseRecord> FindRelease(db::Transaction& tx, const Namespace& 
   ASSIGN_OR_RETURN(const db::Row row,
                    FindRow(tx, ns.name.WithRelease(number), sql, {ns.id, number}));
   return ReleaseIn(ns, row);
+}
+
+absl::StatusOr<ResourceName> NameOfRelease(db::Transaction& tx, const Id& env, int64_t id) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT a.name AS app, c.name AS cluster, d.name AS ns, b.name AS branch, r.number
+    FROM releases r
+    JOIN namespaces n ON n.id = r.namespace_id
+    JOIN clusters c ON c.id = n.cluster_id
+    JOIN apps a ON a.id = c.app_id
+    JOIN environments e ON e.id = c.environment_id
+    JOIN namespace_definitions d ON d.id = n.definition_id
+    LEFT JOIN branches b ON b.id = n.id
+    WHERE r.id = $1 AND e.name_key = $2)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {id, env.key()}));
+  if (rows.empty()) return Error(reasons::kNotFound, env.str(), " has no release with the id ", id);
+  const db::Row& row = rows.front();
+  return ResourceName{Id(row.Text("app")),     env,
+                      Id(row.Text("cluster")), Id(row.Text("ns")),
+                      Id(row.Text("branch")),  row.Int("number")};
 }
 
 absl::StatusOr<int64_t> FindPromotion(db::Transaction& tx, const Namespace& branch) {
@@ -90,18 +111,19 @@ absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns, const Pro
   }
   const std::string sql = absl::StrCat(
       "WITH added AS (INSERT INTO releases (namespace_id, number, kind, message, author, source,"
-      " value_ids, undo_to, withdrawn_value_ids, undoable, batch, change_request)"
-      " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) RETURNING",
+      " value_ids, undo_to, withdrawn_value_ids, undoable, batch, change_request, on_behalf_of)"
+      " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) RETURNING",
       kReleaseColumns,
       ") UPDATE namespaces SET current_release = number, current_release_uid = uid"
-      " FROM added WHERE id = $1 RETURNING added.*");
+      " FROM added WHERE namespaces.id = $1 RETURNING added.*");
   const std::string kind =
       absl::AsciiStrToLower(absl::StripPrefix(v1::Release::Kind_Name(proposal.kind), kKindPrefix));
   ASSIGN_OR_RETURN(
       const db::Rows rows,
-      write.tx().Query(sql, {ns.id, ns.current_release + 1, kind, proposal.message,
-                             write.actor().user, proposal.source, value_ids, proposal.undo_to,
-                             withdrawn, undoable, proposal.batch, write.warrant().change_request}));
+      write.tx().Query(
+          sql, {ns.id, ns.current_release + 1, kind, proposal.message, write.actor().user,
+                proposal.source, value_ids, proposal.undo_to, withdrawn, undoable, proposal.batch,
+                write.warrant().change_request, write.actor().on_behalf_of}));
   ReleaseRecord record = ReleaseIn(ns, rows.at(0));
   ns.current_release = record.release.number();
   ns.current_release_uid = record.uid;

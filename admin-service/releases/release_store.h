@@ -44,6 +44,7 @@ struct Proposal {
 
 absl::StatusOr<ReleaseRecord> FindRelease(db::Transaction& tx, const Namespace& ns, int64_t number);
 
+absl::StatusOr<ResourceName> NameOfRelease(db::Transaction& tx, const Id& env, int64_t id);
 // The number of the parent's release that promoted `branch`, or 0.
 absl::StatusOr<int64_t> FindPromotion(db::Transaction& tx, const Namespace& branch);
 

@@ -30,12 +30,18 @@ absl::StatusOr<ReleaseRecord> ReleaseToRestore(db::Transaction& tx, const Namesp
   return FindRelease(tx, ns, current.undo_to);
 }
 
+absl::Status FollowRollback(Write& write, Namespace& ns, const Draft& before, const Draft& after,
+                            const v1::RollbackRequest& request, v1::ReleaseOutcome& outcome) {
+  return request.keep_draft() ? SaveLayout(write, ns, after)
+                              : CarryIntoDraft(write, ns, before, after, outcome);
+}
+
 // Gives the clients the values that they had from `fallback`, or else from the public namespace
 // alone.
 absl::StatusOr<v1::ReleaseOutcome> UndoFirstRelease(Write& write, const Publisher& publisher,
                                                     Namespace& ns,
                                                     const std::optional<Namespace>& fallback,
-                                                    const std::string& message) {
+                                                    const v1::RollbackRequest& request) {
   db::Transaction& tx = write.tx();
   ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, ns));
   ASSIGN_OR_RETURN(const Draft before, LoadAsDraft(tx, ns, ns.current_release, released));
@@ -46,10 +52,10 @@ absl::StatusOr<v1::ReleaseOutcome> UndoFirstRelease(Write& write, const Publishe
   }
   const Proposal proposal{.kind = v1::Release::KIND_ROLLBACK,
                           .entries = after.entries(),
-                          .message = message,
+                          .message = request.message(),
                           .undoes_latest = true};
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, publisher.Release(write, ns, released, proposal));
-  RETURN_IF_ERROR(CarryIntoDraft(write, ns, before, after, outcome));
+  RETURN_IF_ERROR(FollowRollback(write, ns, before, after, request, outcome));
   if (fallback) {
     outcome.add_warnings(
         absl::StrCat(ns.name.target(), " has the default cluster's values again, but ",
@@ -71,7 +77,7 @@ absl::StatusOr<v1::ReleaseOutcome> RollBackOne(Write& write, const Publisher& pu
   if (ns.current_release == 1 && ns.parent == nullptr && request.to_release() == 0) {
     ASSIGN_OR_RETURN(const std::optional<Namespace> fallback, FindFallback(tx, ns));
     if (fallback || ns.defined_by != ns.name.app) {
-      return UndoFirstRelease(write, publisher, ns, fallback, request.message());
+      return UndoFirstRelease(write, publisher, ns, fallback, request);
     }
   }
   ASSIGN_OR_RETURN(const ReleaseRecord earlier, ReleaseToRestore(tx, ns, request.to_release()));
@@ -92,7 +98,7 @@ absl::StatusOr<v1::ReleaseOutcome> RollBackOne(Write& write, const Publisher& pu
       .undoes_latest = current.undoable && earlier.release.number() == ns.current_release - 1,
       .advice = QuickerWayBack(ns, current)};
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, publisher.Release(write, ns, released, proposal));
-  RETURN_IF_ERROR(CarryIntoDraft(write, ns, before, after, outcome));
+  RETURN_IF_ERROR(FollowRollback(write, ns, before, after, request, outcome));
   return outcome;
 }
 

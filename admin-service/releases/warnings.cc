@@ -70,6 +70,7 @@ absl::Status WarnOfRolledBackValues(db::Transaction& tx, const Namespace& ns,
 
 void WarnOfIdleOverrides(const Namespace& ns, const EntryRefs& inherited, const EntryRefs& proposed,
                          std::vector<std::string>& warnings) {
+  if (inherited.empty()) return;
   const EntryIndex in_parent(inherited);
   std::vector<std::string> keys;
   for (const Entry* entry : proposed) {

@@ -15,6 +15,7 @@
 #include "admin-service/releases/fallback.h"
 #include "admin-service/releases/side.h"
 #include "admin-service/requests/basis.h"
+#include "common/changelog/release_reader.h"
 #include "common/resolution/rules.h"
 #include "common/status/error.h"
 
@@ -236,9 +237,13 @@ class Recorder {
     return absl::OkStatus();
   }
 
-  // So that saving a new version of a pipeline changes no request.
+  // So that saving a new version of a pipeline, or editing a branch, changes no request.
   v1::Action Pinned() const {
     v1::Action action = action_;
+    if (action.has_merge_branch()) {
+      const ResourceName& name = done_.effects.at(0).branch;
+      action.mutable_merge_branch()->set_etag(before_.at(name.key()).side.ns.draft_etag);
+    }
     if (action.has_start_rollout()) {
       action.mutable_start_rollout()->set_pipeline_version(
           dynamic_cast<const v1::Rollout&>(*done_.reply).pipeline_version());
@@ -258,7 +263,7 @@ class Recorder {
 
 absl::StatusOr<Content> ValuesOf(db::Transaction& tx,
                                  const google::protobuf::RepeatedField<int64_t>& ids) {
-  return LoadValues(tx, {ids.begin(), ids.end()});
+  return changelog::ReadValues(tx, {ids.begin(), ids.end()});
 }
 
 }  // namespace

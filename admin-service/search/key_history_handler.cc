@@ -5,6 +5,7 @@
 #include "admin-service/drafts/value_store.h"
 #include "admin-service/search/excerpt.h"
 #include "admin-service/search/handlers.h"
+#include "common/changelog/release_reader.h"
 #include "common/model/limits.h"
 #include "common/status/quote.h"
 #include "serin/v1/search.pb.h"
@@ -19,7 +20,7 @@ absl::StatusOr<bool> AddKeyChange(db::Transaction& tx, const Namespace& ns, cons
   for (const char* column : {"value_id", "earlier_id"}) {
     if (!row.IsNull(column)) ids.push_back(row.Int(column));
   }
-  ASSIGN_OR_RETURN(const Content values, LoadValues(tx, ids));
+  ASSIGN_OR_RETURN(const Content values, changelog::ReadValues(tx, ids));
   if (values.size() == 2 && SameValue(&values.front(), &values.back())) return false;
 
   v1::ListKeyChangesResponse::Change& change = *page.add_changes();

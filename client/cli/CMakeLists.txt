@@ -1,5 +1,6 @@
 add_subdirectory(input)
 add_subdirectory(output)
 add_subdirectory(framework)
+add_subdirectory(migration)
 add_subdirectory(commands)
 serin_program(serin serin_cli_commands)

@@ -12,11 +12,6 @@
 
 namespace serin::sdk {
 
-std::optional<int64_t> ToInt(absl::string_view text) {
-  int64_t number = 0;
-  return absl::SimpleAtoi(text, &number) ? std::optional(number) : std::nullopt;
-}
-
 std::optional<double> ToDouble(absl::string_view text) {
   double number = 0;
   const bool valid = absl::SimpleAtod(text, &number) && std::isfinite(number);

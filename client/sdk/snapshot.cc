@@ -85,7 +85,9 @@ std::optional<int64_t> Reader::GetInt(std::string_view key) const {
 }
 
 int64_t Reader::GetInt(std::string_view key, int64_t fallback) const {
-  return GetInt(key).value_or(fallback);
+  KeepAlive keep;
+  const std::string* text = Current(keep).Find(ToAbsl(key));
+  return text == nullptr ? fallback : ToInt(*text).value_or(fallback);
 }
 
 std::optional<double> Reader::GetDouble(std::string_view key) const {

@@ -24,26 +24,46 @@ class ReleaseLoader {
     if (replaced != nullptr && replaced->secrecy != secrecy) replaced = nullptr;
     if (replaced != nullptr && replaced->uid == uid) return *before;
     auto release = std::make_shared<Release>(Release{.uid = uid, .secrecy = secrecy});
-    wanted_.emplace_back(release, std::move(owner));
+    wanted_.push_back({release, std::move(owner), replaced});
     return {std::move(release), std::move(replaced)};
   }
 
   absl::Status Load(db::Transaction& tx) {
     std::vector<std::string> uids;
-    uids.reserve(wanted_.size());
-    for (const auto& [release, owner] : wanted_) uids.push_back(release->uid);
+    for (const Wanted& wanted : wanted_) {
+      if (!wanted.has_much_to_reuse()) uids.push_back(wanted.release->uid);
+    }
     ASSIGN_OR_RETURN(auto stored, ReadReleases(tx, uids));
-    for (const auto& [release, owner] : wanted_) {
-      StoredRelease& loaded = stored[release->uid];
-      release->name = owner.WithRelease(loaded.number).str();
-      release->content = std::move(loaded.content);
-      release->without_secrets = WithoutSecrets(*release);
+    for (const Wanted& wanted : wanted_) {
+      Release& release = *wanted.release;
+      StoredRelease& loaded = stored[release.uid];
+      if (wanted.has_much_to_reuse()) {
+        ASSIGN_OR_RETURN(
+            loaded,
+            ReadRelease(tx, release.uid, {RefsTo(wanted.replaced->content), wanted.replaced->uid}));
+      }
+      release.name = wanted.owner.WithRelease(loaded.number).str();
+      release.spelled_key = absl::StrCat(wanted.owner.app.str(), "/", wanted.owner.cluster.str(),
+                                         "/", wanted.owner.ns.str());
+      release.create_time = loaded.create_time;
+      release.content = std::move(loaded.content);
+      release.without_secrets = WithoutSecrets(release);
     }
     return absl::OkStatus();
   }
 
  private:
-  std::vector<std::pair<std::shared_ptr<Release>, ResourceName>> wanted_;
+  struct Wanted {
+    bool has_much_to_reuse() const {
+      return replaced != nullptr && replaced->content.size() >= kFewestWorthKnowing;
+    }
+
+    std::shared_ptr<Release> release;
+    ResourceName owner;
+    std::shared_ptr<const Release> replaced;
+  };
+
+  std::vector<Wanted> wanted_;
 };
 
 const Current* CurrentOfBranch(const ServedNamespace* served, const Id& id) {

@@ -17,8 +17,6 @@ absl::StatusOr<std::vector<Entry>> ToEntries(const absl::StatusOr<db::Rows>& row
   return entries;
 }
 
-const char* NameOf(Stream stream) { return stream == Stream::kConfig ? "config" : "registry"; }
-
 }  // namespace
 
 Stream StreamOf(absl::string_view group) {
@@ -26,6 +24,8 @@ Stream StreamOf(absl::string_view group) {
       group == kServiceMetadata || group == kInstances || group == kInstanceMetadata;
   return registry ? Stream::kRegistry : Stream::kConfig;
 }
+
+const char* NameOf(Stream stream) { return stream == Stream::kConfig ? "config" : "registry"; }
 
 const char* ChannelOf(Stream stream) {
   return stream == Stream::kConfig ? "serin_changes" : "serin_registry_changes";

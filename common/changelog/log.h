@@ -33,6 +33,7 @@ inline constexpr const char* kInstanceMetadata = "instance_metadata";
 enum class Stream : uint8_t { kConfig, kRegistry };
 
 Stream StreamOf(absl::string_view group);
+const char* NameOf(Stream stream);
 
 // Each append notifies its stream's channel, with the environment's row id as the payload.
 const char* ChannelOf(Stream stream);

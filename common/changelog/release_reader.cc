@@ -19,17 +19,22 @@ absl::Status Incomplete(const std::string& uid) {
 
 absl::Status ReadBatch(db::Transaction& tx, const std::vector<std::string>& uids,
                        ReleasesByUid& releases) {
-  // No ORDER BY, which would sort megabytes on disk. The LIMIT keeps the planner to the index.
+  // No ORDER BY, which would sort megabytes on disk. The LIMIT keeps the planner to the index,
+  // and the inner SELECT keeps it from planning anew for each array.
   constexpr absl::string_view kSql = R"sql(
-    SELECT r.uid, r.number, e.place, v.id AS value_id, v.key, v.value, v.seal_key, v.base_release
+    SELECT r.uid, r.number, CASE WHEN coalesce(e.place, 1) = 1 THEN r.create_time END AS create_time,
+      e.place, v.id AS value_id, v.key, v.value, v.seal_key, v.base_release
     FROM releases r
     LEFT JOIN LATERAL unnest(r.value_ids) WITH ORDINALITY AS e (id, place) ON true
     LEFT JOIN LATERAL (SELECT * FROM config_values WHERE id = e.id LIMIT 1) v ON true
-    WHERE r.uid = ANY($1::uuid[]))sql";
+    WHERE r.uid = ANY((SELECT $1::uuid[])::uuid[]))sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {uids}));
   for (const db::Row& row : rows) {
     StoredRelease& release = releases[row.Text("uid")];
-    release.number = row.Int("number");
+    if (!row.IsNull("create_time")) {
+      release.number = row.Int("number");
+      release.create_time = row.Time("create_time");
+    }
     if (row.IsNull("place")) continue;
     if (row.IsNull("value_id")) return Incomplete(row.Text("uid"));
     const auto place = static_cast<size_t>(row.Int("place"));
@@ -68,10 +73,56 @@ absl::StatusOr<ReleasesByUid> ReadReleases(db::Transaction& tx,
   return releases;
 }
 
-absl::StatusOr<Content> ReadContent(db::Transaction& tx, const std::string& uid) {
+absl::StatusOr<Content> ReadValues(db::Transaction& tx, const std::vector<int64_t>& ids) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT e.place, v.id AS value_id, v.key, v.value, v.seal_key, v.base_release
+    FROM unnest((SELECT $1::bigint[])) WITH ORDINALITY AS e (id, place),
+      LATERAL (SELECT * FROM config_values WHERE id = e.id LIMIT 1) v)sql";
+  if (ids.empty()) return Content();
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ids}));
+  if (rows.size() != ids.size()) return absl::DataLossError("a value is missing from the database");
+  Content content(ids.size());
+  for (const db::Row& row : rows) {
+    ASSIGN_OR_RETURN(content.at(row.Int("place") - 1), EntryIn(row));
+  }
+  return content;
+}
+
+absl::StatusOr<StoredRelease> ReadRelease(db::Transaction& tx, const std::string& uid,
+                                          const Known& known) {
+  if (known.entries.size() < kFewestWorthKnowing) {
+    ASSIGN_OR_RETURN(ReleasesByUid releases, ReadReleases(tx, {uid}));
+    return std::move(releases[uid]);
+  }
+  constexpr absl::string_view kSql = R"sql(
+    SELECT number, create_time, value_ids,
+      $2 = '' OR EXISTS (SELECT FROM releases WHERE uid = nullif($2, '')::uuid) AS same_ids
+    FROM releases WHERE uid = $1)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {uid, known.release_uid}));
+  if (rows.empty()) return Incomplete(uid);
+  const db::Row& row = rows.front();
+  absl::flat_hash_map<int64_t, const serin::Entry*> by_id(known.entries.size());
+  if (row.Bool("same_ids")) {
+    for (const serin::Entry* entry : known.entries) by_id.emplace(entry->id, entry);
+  }
+  const std::vector<int64_t> ids = row.Ints("value_ids");
+  std::vector<int64_t> unknown;
+  std::ranges::copy_if(ids, std::back_inserter(unknown),
+                       [&by_id](int64_t id) { return !by_id.contains(id); });
+  ASSIGN_OR_RETURN(const Content rest, ReadValues(tx, unknown));
+  for (const serin::Entry& entry : rest) by_id.emplace(entry.id, &entry);
+
+  StoredRelease release{row.Int("number"), row.Time("create_time")};
+  release.content.reserve(ids.size());
+  for (const int64_t id : ids) release.content.push_back(*by_id.at(id));
+  return release;
+}
+
+absl::StatusOr<Content> ReadContent(db::Transaction& tx, const std::string& uid,
+                                    const Known& known) {
   if (uid.empty()) return Content();
-  ASSIGN_OR_RETURN(ReleasesByUid releases, ReadReleases(tx, {uid}));
-  return std::move(releases[uid].content);
+  ASSIGN_OR_RETURN(StoredRelease release, ReadRelease(tx, uid, known));
+  return std::move(release.content);
 }
 
 }  // namespace serin::changelog

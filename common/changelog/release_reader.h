@@ -14,6 +14,7 @@ namespace serin::changelog {
 
 struct StoredRelease {
   int64_t number = 0;
+  absl::Time create_time;
   Content content;
 };
 
@@ -21,8 +22,27 @@ struct StoredRelease {
 absl::StatusOr<absl::flat_hash_map<std::string, StoredRelease>> ReadReleases(
     db::Transaction& tx, const std::vector<std::string>& uids);
 
+// Fewer known entries than this are not worth a second query.
+inline constexpr size_t kFewestWorthKnowing = 64;
+
+// Entries that need not be read again.
+struct Known {
+  EntryRefs entries;
+  // The release that they are from, unless this transaction has read them. A database that lacks it
+  // has been restored, and may have given their ids to other values.
+  std::string release_uid;
+};
+
+// Reads only the values that are not known.
+absl::StatusOr<StoredRelease> ReadRelease(db::Transaction& tx, const std::string& uid,
+                                          const Known& known);
+
+// The values with these ids, in this order.
+absl::StatusOr<Content> ReadValues(db::Transaction& tx, const std::vector<int64_t>& ids);
+
 // One release's content. An empty `uid`, for a namespace with no release, gives none.
-absl::StatusOr<Content> ReadContent(db::Transaction& tx, const std::string& uid);
+absl::StatusOr<Content> ReadContent(db::Transaction& tx, const std::string& uid,
+                                    const Known& known = {});
 
 // For a row with the columns of config_values, its id named value_id. Decrypts a secret.
 absl::StatusOr<serin::Entry> EntryIn(const db::Row& row);

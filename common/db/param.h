@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 
@@ -33,11 +34,18 @@ class Param {
   template <typename T>
   Param(const std::optional<T>& value) : text_(value ? Param(*value).text_ : std::nullopt) {}
 
-  // An array, for `= ANY($1)` and `unnest($1::text[])`.
+  // An array, for `= ANY($1)` and `unnest($1::text[])`. PostgreSQL plans a statement anew each time
+  // if that looks cheaper for a short one; `(SELECT $1::text[])` hides its length.
   template <typename T>
   Param(const std::vector<T>& values) : elements_(values.size()) {
     std::string array = "{";
-    for (const T& value : values) Param(value).AppendAsElement(array);
+    for (const T& value : values) {
+      if constexpr (std::same_as<T, int64_t>) {
+        absl::StrAppend(&array, array.size() > 1 ? "," : "", value);
+      } else {
+        Param(value).AppendAsElement(array);
+      }
+    }
     array += '}';
     text_ = std::move(array);
   }

@@ -1,5 +1,7 @@
 #include "common/db/rows.h"
 
+#include <charconv>
+
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
@@ -13,6 +15,20 @@ std::optional<absl::string_view> Row::Field(const char* column) const {
 int64_t Row::Int(const char* column) const {
   int64_t number = 0;
   return absl::SimpleAtoi(Field(column).value_or(""), &number) ? number : 0;
+}
+
+std::vector<int64_t> Row::Ints(const char* column) const {
+  std::vector<int64_t> numbers;
+  const absl::string_view array = Field(column).value_or("");
+  // Each follows a brace or a comma.
+  for (const char* next = array.begin(); next < array.end();) {
+    int64_t number = 0;
+    const auto [end, error] = std::from_chars(next + 1, array.end(), number);
+    if (error != std::errc()) break;
+    numbers.push_back(number);
+    next = end;
+  }
+  return numbers;
 }
 
 std::string Row::Bytes(const char* column) const {

@@ -1,2 +1,2 @@
 serin_library(serin_http PUBLIC serin_status absl::time PRIVATE
-                  absl::flat_hash_set Boost::headers Boost::url Threads::Threads)
+                  serin_metrics absl::flat_hash_set absl::node_hash_map Boost::headers Boost::url Threads::Threads)

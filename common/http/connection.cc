@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 
 namespace serin::http {
 namespace {
@@ -81,7 +82,8 @@ Connection::Connection(Socket socket, Loop& loop)
       loop_(loop),
       number_(++loop.last_number),
       admitted_(loop.admitted < loop.options.max_connections),
-      timer_(socket_.get_executor(), Clock::time_point::max()) {
+      timer_(socket_.get_executor(), Clock::time_point::max()),
+      meter_(&loop.other_meter) {
   loop_.connections.insert(this);
   if (admitted_) ++loop_.admitted;
 }
@@ -156,11 +158,16 @@ void Connection::Handle() {
                   .body = std::move(message.body()),
                   .peer = peer_,
                   .connection = number_};
+  request.headers.reserve(std::distance(message.begin(), message.end()));
   for (const auto& field : message)
     request.headers.emplace_back(field.name_string(), field.value());
   keep_alive_ = message.keep_alive();
   head_only_ = message.method() == beast::http::verb::head;
   parser_.reset();
+  const absl::string_view path = absl::StripPrefix(request.path(), "/");
+  if (const auto own = loop_.meters.find(path.substr(0, path.find('/'))); own != loop_.meters.end())
+    meter_ = &own->second;
+  start_ = Clock::now();
   awaiting_ = true;
   ExpireAfter(kLongestAnswer);
   loop_.handle(std::move(request), std::make_shared<ConnectionReply>(
@@ -169,6 +176,7 @@ void Connection::Handle() {
 
 void Connection::Hold(absl::Duration timeout, Reply::OnInterruption interrupted) {
   interrupted_ = std::move(interrupted);
+  start_.reset();
   input_.shrink_to_fit();
   ExpireAfter(timeout);
   if (!std::exchange(watching_, true)) WatchForClose();
@@ -184,6 +192,8 @@ void Connection::WatchForClose() {
 }
 
 void Connection::Respond(Response response) {
+  std::exchange(meter_, &loop_.other_meter)
+      ->Count(metrics::OutcomeOfHttp(response.status), std::exchange(start_, std::nullopt));
   awaiting_ = false;
   interrupted_ = nullptr;
   if (error_code ignored; std::exchange(watching_, false)) std::ignore = socket_.cancel(ignored);

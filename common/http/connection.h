@@ -14,8 +14,10 @@
 #include <string>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/container/node_hash_map.h"
 
 #include "common/http/server.h"
+#include "common/metrics/request_meter.h"
 
 // Private to this folder, because Asio and Beast are slow to compile.
 namespace serin::http {
@@ -33,6 +35,8 @@ class Connection;
 struct Loop : std::enable_shared_from_this<Loop> {
   ServerOptions options;
   std::function<void(Request, const std::shared_ptr<Reply>&)> handle;
+  absl::node_hash_map<std::string, metrics::RequestMeter> meters;
+  metrics::RequestMeter other_meter{"http", "other"};
   absl::flat_hash_set<Connection*> connections;
   // How many of them are within the limit.
   size_t admitted = 0;
@@ -92,6 +96,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::unique_ptr<Parser> parser_;
   uint64_t requests_ = 0;
   Reply::OnInterruption interrupted_;
+  metrics::RequestMeter* meter_;
+  // When the request had arrived. Unset once it is held.
+  std::optional<Clock::time_point> start_;
   // The response being written.
   std::string head_;
   std::string body_;

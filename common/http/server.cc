@@ -33,6 +33,8 @@ class BeastServer final : public Server {
         pause_(loop_->io),
         handler_(std::move(handler)) {
     options.max_connections = WithinFileLimit(options.max_connections);
+    for (const std::string& path : options.metered_paths)
+      loop_->meters.try_emplace(path, "http", "/" + path);
     loop_->options = std::move(options);
     loop_->handle = [this](Request request, const std::shared_ptr<Reply>& reply) {
       if (workers_) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
@@ -23,6 +24,8 @@ struct ServerOptions {
   size_t max_connections = 1024;
   // For a request to arrive, and for a response to be taken.
   absl::Duration idle_timeout = absl::Seconds(60);
+  // The first segments of paths that have metrics of their own. The rest count as "other".
+  std::vector<std::string> metered_paths;
 };
 
 // An HTTP/1.1 server that runs until it is destroyed, which closes every connection. An idle

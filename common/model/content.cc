@@ -1,6 +1,27 @@
 #include "common/model/content.h"
 
+#include <algorithm>
+#include <iterator>
+
+#include "absl/container/flat_hash_set.h"
+
 namespace serin {
+namespace {
+
+// Indexes only `over`, which is the smaller as a rule.
+EntryRefs Replacing(const EntryRefs& base, const EntryRefs& over) {
+  const EntryIndex in_over(over);
+  absl::flat_hash_set<const Entry*> placed;
+  EntryRefs merged = base;
+  for (const Entry*& entry : merged) {
+    if (const Entry* replacement = in_over.Find(entry->key)) placed.insert(entry = replacement);
+  }
+  std::ranges::copy_if(over, std::back_inserter(merged),
+                       [&placed](const Entry* entry) { return !placed.contains(entry); });
+  return merged;
+}
+
+}  // namespace
 
 EntryRefs RefsTo(const Content& content) {
   EntryRefs refs;
@@ -25,29 +46,31 @@ bool SameValue(const Entry* a, const Entry* b) {
 
 EntryRefs Overlay(const EntryRefs& base, const EntryRefs& over) {
   if (over.empty()) return base;
-  const EntryIndex in_base(base);
-  const EntryIndex in_over(over);
-  EntryRefs merged;
-  for (const Entry* entry : base) {
-    const Entry* replacement = in_over.Find(entry->key);
-    merged.push_back(replacement != nullptr ? replacement : entry);
-  }
-  for (const Entry* entry : over) {
-    if (in_base.Find(entry->key) == nullptr) merged.push_back(entry);
-  }
+  EntryRefs merged = base.empty() ? over : Replacing(base, over);
   std::erase_if(merged, [](const Entry* entry) { return !entry->value.has_value(); });
   return merged;
 }
 
 std::vector<Change> Compare(const EntryRefs& before, const EntryRefs& after) {
-  const EntryIndex in_before(before);
-  const EntryIndex in_after(after);
+  // As a rule all but a few keys stand as they stood, and need no index.
+  const auto is_same = [](const Entry* a, const Entry* b) {
+    return a->key == b->key && SameValue(a, b);
+  };
+  const auto [old_first, new_first] = std::ranges::mismatch(before, after, is_same);
+  const auto [old_last, new_last] =
+      std::mismatch(before.rbegin(), std::reverse_iterator(old_first), after.rbegin(),
+                    std::reverse_iterator(new_first), is_same);
+  const EntryRefs old_part(old_first, old_last.base());
+  const EntryRefs new_part(new_first, new_last.base());
+
+  const EntryIndex in_before(old_part);
+  const EntryIndex in_after(new_part);
   std::vector<Change> changes;
-  for (const Entry* entry : after) {
+  for (const Entry* entry : new_part) {
     const Entry* old = in_before.Find(entry->key);
     if (!SameValue(old, entry)) changes.push_back({old, entry});
   }
-  for (const Entry* entry : before) {
+  for (const Entry* entry : old_part) {
     if (in_after.Find(entry->key) == nullptr) changes.push_back({entry, nullptr});
   }
   return changes;

@@ -61,6 +61,12 @@ inline constexpr size_t kSchemaSteps = 5'000'000;
 inline constexpr size_t kMembersPerGroup = 10'000;
 inline constexpr size_t kShortestPasswordBytes = 10;
 inline constexpr size_t kPasswordBytes = 1024;
+// An archive to migrate from, once it is unpacked. One entry may be as large as a message.
+inline constexpr size_t kArchiveEntries = 500'000;
+inline constexpr size_t kArchiveBytes = 4096 * kMiB;
+// The latest releases of one namespace that a migration brings.
+inline constexpr size_t kMigratedReleases = 1000;
+inline constexpr size_t kMigratedReleaseBytes = 12 * kMiB;
 inline constexpr size_t kWebhooks = 200;
 
 // A workload's manifest, as it is given and as JSON.

@@ -22,7 +22,8 @@ std::shared_ptr<const Release> WithoutSecrets(const Release& release) {
   if (std::ranges::none_of(release.content, &Entry::secret)) return nullptr;
   // A uid of its own, so that a view's id never stands for two contents.
   Release open{.uid = absl::StrCat(release.uid, " without ", release.secrecy),
-               .name = release.name};
+               .name = release.name,
+               .create_time = release.create_time};
   std::ranges::copy_if(release.content, std::back_inserter(open.content),
                        [](const Entry& entry) { return !entry.secret; });
   return std::make_shared<const Release>(std::move(open));

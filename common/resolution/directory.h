@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
+#include "absl/time/time.h"
 
 #include "common/model/content.h"
 #include "common/resolution/client.h"
@@ -19,6 +20,9 @@ struct Release {
   std::string uid;
   // The resource name.
   std::string name;
+  // Its namespace's key in the directory, with the ids as they are spelled.
+  std::string spelled_key;
+  absl::Time create_time;
   Content content;
   // Stands for the set of keys that were secret when it was read.
   std::string secrecy;

@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 
 #include "common/status/error.h"
 #include "common/status/quote.h"
@@ -43,7 +44,8 @@ IpAddress IpAddress::Masked(int bits) const {
 std::string IpAddress::str() const {
   std::array<char, INET6_ADDRSTRLEN> text{};
   if (std::equal(kIpv4Prefix.begin(), kIpv4Prefix.end(), bytes_.begin())) {
-    return inet_ntop(AF_INET, &bytes_[kIpv4Prefix.size()], text.data(), text.size());
+    // Every fetch asks for this, and inet_ntop goes through sprintf.
+    return absl::StrCat(+bytes_[12], ".", +bytes_[13], ".", +bytes_[14], ".", +bytes_[15]);
   }
   return inet_ntop(AF_INET6, bytes_.data(), text.data(), text.size());
 }

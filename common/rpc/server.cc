@@ -13,6 +13,7 @@
 #include "grpcpp/support/method_handler.h"
 #include "grpcpp/support/server_interceptor.h"
 
+#include "common/metrics/request_meter.h"
 #include "common/rpc/bytes.h"
 #include "common/rpc/channel.h"
 #include "common/rpc/status.h"
@@ -39,9 +40,10 @@ class OpeningGate final : public grpc::experimental::ServerInterceptorFactoryInt
   std::shared_ptr<absl::Notification> opened_;
 };
 
-grpc::Status Answer(const Method& method, const UnaryHandler& handler,
+grpc::Status Answer(const Method& method, const UnaryHandler& handler, metrics::RequestMeter& meter,
                     const grpc::ServerContext& context, const grpc::ByteBuffer& request,
                     grpc::ByteBuffer& response) {
+  const auto start = metrics::RequestMeter::Clock::now();
   const auto header = [&context](absl::string_view name) {
     const auto& headers = context.client_metadata();
     const auto found = headers.find(grpc::string_ref(name.data(), name.size()));
@@ -52,6 +54,7 @@ grpc::Status Answer(const Method& method, const UnaryHandler& handler,
       std::min(absl::FromChrono(context.deadline()), absl::Now() + Channel::kDefaultTimeout);
   const absl::StatusOr<std::string> reply =
       handler({method, FromBuffer(request), deadline, header});
+  meter.Count(metrics::OutcomeOf(reply.status()), start);
   if (reply.ok()) response = ToBuffer(*reply);
   return ToGrpc(reply.status());
 }
@@ -63,10 +66,11 @@ class DescribedService final : public grpc::Service {
   void Add(const Method& method, const UnaryHandler& handler) {
     using Handler =
         grpc::internal::RpcMethodHandler<DescribedService, grpc::ByteBuffer, grpc::ByteBuffer>;
-    const auto answer = [&method, handler](DescribedService*, grpc::ServerContext* context,
-                                           const grpc::ByteBuffer* request,
-                                           grpc::ByteBuffer* response) {
-      return Answer(method, handler, *context, *request, *response);
+    metrics::RequestMeter& meter = meters_.emplace_back("grpc", PathOf(method));
+    const auto answer = [&method, &meter, handler](DescribedService*, grpc::ServerContext* context,
+                                                   const grpc::ByteBuffer* request,
+                                                   grpc::ByteBuffer* response) {
+      return Answer(method, handler, meter, *context, *request, *response);
     };
     AddMethod(new grpc::internal::RpcServiceMethod(paths_.emplace_back(PathOf(method)).c_str(),
                                                    grpc::internal::RpcMethod::NORMAL_RPC,
@@ -76,6 +80,7 @@ class DescribedService final : public grpc::Service {
  private:
   // gRPC keeps pointers to these.
   std::deque<std::string> paths_;
+  std::deque<metrics::RequestMeter> meters_;
 };
 
 }  // namespace
@@ -98,12 +103,18 @@ void Server::AddMethods(const std::vector<const Method*>& methods, const UnaryHa
   }
 }
 
+void Server::AddQueues(int count, std::function<void(grpc::ServerCompletionQueue&)> serve) {
+  queue_count_ = count;
+  serve_queue_ = std::move(serve);
+}
+
 absl::Status Server::Start(const std::string& address) {
   grpc::EnableDefaultHealthCheckService(true);
   grpc::ServerBuilder builder;
   builder.AddListeningPort(address, grpc::InsecureServerCredentials());
   builder.SetMaxReceiveMessageSize(static_cast<int>(max_request_bytes_));
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   // Notice a dead client, and let clients probe for a dead server.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
@@ -113,6 +124,7 @@ absl::Status Server::Start(const std::string& address) {
   builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMostBlockingCalls));
   builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, kIdleThreadsKept);
   for (grpc::Service* service : services_) builder.RegisterService(service);
+  for (int i = 0; i < queue_count_; ++i) queues_.push_back(builder.AddCompletionQueue());
   const auto opened = std::make_shared<absl::Notification>();
   std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> gates;
   gates.push_back(std::make_unique<OpeningGate>(opened));
@@ -124,6 +136,7 @@ absl::Status Server::Start(const std::string& address) {
   }
   SetServing(false);
   opened->Notify();
+  for (const auto& queue : queues_) queue_threads_.emplace_back(serve_queue_, std::ref(*queue));
   return absl::OkStatus();
 }
 
@@ -134,6 +147,8 @@ void Server::SetServing(bool serving) {
 void Server::Stop(absl::Duration grace) {
   if (server_ == nullptr) return;
   server_->Shutdown(absl::ToChronoTime(absl::Now() + grace));
+  for (std::thread& thread : queue_threads_) thread.join();
+  for (const auto& queue : queues_) queue->Shutdown();
   server_.reset();
 }
 

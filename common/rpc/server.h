@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -13,6 +14,7 @@
 
 namespace grpc {
 class Server;
+class ServerCompletionQueue;
 class Service;
 }  // namespace grpc
 
@@ -36,9 +38,12 @@ class Server {
   explicit Server(size_t max_request_bytes = limits::kMessageBytes);
   ~Server();
 
-  // Both come before Start. `service` must outlive the server.
+  // These come before Start. `service` must outlive the server.
   void AddService(grpc::Service& service);
   void AddMethods(const std::vector<const Method*>& methods, const UnaryHandler& handler);
+  // For asynchronous methods. `serve` is run for each queue, on a thread of its own. It must
+  // return once the server has stopped and the queue has nothing more to give.
+  void AddQueues(int count, std::function<void(grpc::ServerCompletionQueue&)> serve);
 
   // Fails if another process has the port. Health is NOT_SERVING until SetServing.
   absl::Status Start(const std::string& address);
@@ -50,6 +55,10 @@ class Server {
   size_t max_request_bytes_;
   std::vector<std::unique_ptr<grpc::Service>> owned_services_;
   std::vector<grpc::Service*> services_;
+  int queue_count_ = 0;
+  std::function<void(grpc::ServerCompletionQueue&)> serve_queue_;
+  std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues_;
+  std::vector<std::thread> queue_threads_;
   std::unique_ptr<grpc::Server> server_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "common/metrics/metrics.h"
 #include "common/program/log.h"
 #include "common/program/service_main.h"
 #include "common/status/macros.h"
@@ -15,6 +16,8 @@ absl::Status Serve(rpc::Server& grpc_server, const ServiceParts& parts) {
       reply->Send({.body = "ok\n"});
     } else if (request.path() == "/readyz") {
       reply->Send({.status = 503, .body = "not ready; the log says why\n"});
+    } else if (request.path() == "/metrics") {
+      reply->Send({.content_type = "text/plain; version=0.0.4", .body = metrics::Exposition()});
     } else if (parts.http_handler) {
       parts.http_handler(request, reply);
     } else {

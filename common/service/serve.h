@@ -13,7 +13,7 @@ namespace serin {
 struct ServiceParts {
   std::string grpc_address;
   http::ServerOptions http;
-  // Answers every path but /healthz and /readyz. May be empty.
+  // Answers every path but /healthz, /readyz and /metrics. May be empty.
   http::Handler http_handler;
   // OK if the service can do its job, or else why not. Called about once a second.
   std::function<absl::Status()> check_ready;

@@ -48,6 +48,7 @@ inline constexpr Reason kBuiltIn{Code::kFailedPrecondition, "BUILT_IN"};
 inline constexpr Reason kBranchEnded{Code::kFailedPrecondition, "BRANCH_ENDED"};
 inline constexpr Reason kNothingToPromote{Code::kFailedPrecondition, "NOTHING_TO_PROMOTE"};
 inline constexpr Reason kPromoteConflict{Code::kFailedPrecondition, "PROMOTE_CONFLICT"};
+inline constexpr Reason kUnpublishedChanges{Code::kFailedPrecondition, "UNPUBLISHED_CHANGES"};
 inline constexpr Reason kNoEarlierRelease{Code::kFailedPrecondition, "NO_EARLIER_RELEASE"};
 inline constexpr Reason kLastAdministrator{Code::kFailedPrecondition, "LAST_ADMINISTRATOR"};
 inline constexpr Reason kRolloutInProgress{Code::kFailedPrecondition, "ROLLOUT_IN_PROGRESS"};

@@ -4,9 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
 
-#include "common/model/resource_name.h"
 #include "config-service/apollo/responses.h"
 
 namespace serin::config::apollo {
@@ -28,15 +26,13 @@ Touched WatchedKeys(const State& state, const Client& client, const Id& ns) {
   return touched;
 }
 
-// In the stored spelling, which only a release's name has.
+// In the stored spelling, which only a release has.
 std::string ApolloKey(const Directory& directory, const std::string& key) {
-  if (const ServedNamespace* served = directory.Find(key);
-      served != nullptr && served->current.release) {
-    if (const auto name = ResourceName::Parse(served->current.release->name); name.ok()) {
-      return absl::StrCat(name->app.str(), "+", name->cluster.str(), "+", name->ns.str());
-    }
-  }
-  return absl::StrReplaceAll(key, {{"/", "+"}});
+  const ServedNamespace* served = directory.Find(key);
+  std::string spelled =
+      served == nullptr || !served->current.release ? key : served->current.release->spelled_key;
+  std::ranges::replace(spelled, '/', '+');
+  return spelled;
 }
 
 std::string NameAndId(const Notification& notification) {

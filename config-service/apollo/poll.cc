@@ -55,9 +55,9 @@ class Poll final : public Watcher, public std::enable_shared_from_this<Poll> {
       End(Failure(news.status()));
       return;
     }
-    tracked_ = true;
     for (const Cursor& cursor : asked_.cursors) {
-      polls_.delivery.tracker.PollBegan(asked_.client, cursor.ns, cursor.id == kNothingSeen);
+      tracked_.push_back(
+          polls_.delivery.tracker.PollBegan(asked_.client, cursor.ns, cursor.id == kNothingSeen));
     }
     if (news->empty()) {
       Hold(asked_.version == PollVersion::kV1 ? std::min(polls_.timeout, kLongestV1Hold)
@@ -86,7 +86,7 @@ class Poll final : public Watcher, public std::enable_shared_from_this<Poll> {
   void Dismiss() override {
     const absl::MutexLock lock(&mutex_);
     // The client is expected at another replica.
-    tracked_ = false;
+    tracked_.clear();
     End(Failure(absl::UnavailableError("this replica is stopping; try another")));
   }
 
@@ -119,11 +119,7 @@ class Poll final : public Watcher, public std::enable_shared_from_this<Poll> {
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (std::exchange(ended_, true)) return;
     polls_.hub.Remove(shared_from_this());
-    if (tracked_) {
-      for (const Cursor& cursor : asked_.cursors) {
-        polls_.delivery.tracker.PollEnded(asked_.client, cursor.ns, ending);
-      }
-    }
+    for (const std::string& key : tracked_) polls_.delivery.tracker.PollEnded(key, ending);
     reply_->Send(std::move(response));
   }
 
@@ -133,8 +129,8 @@ class Poll final : public Watcher, public std::enable_shared_from_this<Poll> {
   absl::Mutex mutex_;
   // The answer that the throttle is delaying, if any.
   std::string withheld_ ABSL_GUARDED_BY(mutex_);
-  // Whether the tracker is to hear of its end.
-  bool tracked_ ABSL_GUARDED_BY(mutex_) = false;
+  // The keys under which the tracker is to hear of its end.
+  std::vector<std::string> tracked_ ABSL_GUARDED_BY(mutex_);
   bool ended_ ABSL_GUARDED_BY(mutex_) = false;
 };
 

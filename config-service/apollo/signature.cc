@@ -1,18 +1,13 @@
 #include "config-service/apollo/signature.h"
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_cat.h"
 
+#include "common/apollo/signature.h"
 #include "common/crypto/crypto.h"
 #include "common/status/error.h"
 #include "config-service/delivery/delivery.h"
 
 namespace serin::config::apollo {
-
-std::string Sign(absl::string_view secret, absl::string_view timestamp, absl::string_view target) {
-  return absl::Base64Escape(crypto::HmacSha1(secret, absl::StrCat(timestamp, "\n", target)));
-}
 
 Signature::Signature(const http::Request& request, absl::Time now, absl::Duration allowed_skew)
     : timestamp_(request.Header("Timestamp")) {
@@ -27,7 +22,8 @@ Signature::Signature(const http::Request& request, absl::Time now, absl::Duratio
 }
 
 bool Signature::IsMadeWith(absl::string_view secret) const {
-  return !claimed_.empty() && crypto::SecretsEqual(claimed_, Sign(secret, timestamp_, target_));
+  return !claimed_.empty() &&
+         crypto::SecretsEqual(claimed_, serin::apollo::Sign(secret, timestamp_, target_));
 }
 
 absl::StatusOr<std::string> Signature::Admit(const State& state, const Client& client) const {

@@ -11,9 +11,6 @@
 
 namespace serin::config::apollo {
 
-// What a client with `secret` puts after "Apollo {app}:". `target` is as it goes on the wire.
-std::string Sign(absl::string_view secret, absl::string_view timestamp, absl::string_view target);
-
 // The proof of an access key that a request came with, if any. Its age is judged on arrival, so a
 // long poll can show it again when the keys change.
 class Signature {

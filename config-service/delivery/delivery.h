@@ -1,9 +1,9 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <string>
 
+#include "common/metrics/metrics.h"
 #include "config-service/delivery/hub.h"
 #include "config-service/delivery/views.h"
 #include "config-service/replica/freshness_gate.h"
@@ -25,9 +25,12 @@ struct Delivery {
   const Peers& peers;
   ViewCache views;
   Hub hub;
-  // The clients' reports that have counted since the start.
-  std::atomic<uint64_t> applied = 0;
-  std::atomic<uint64_t> rejected = 0;
+  const metrics::Counter applied{"serin_applied_total",
+                                 "Views that clients have reported as applied"};
+  const metrics::Counter rejected{"serin_rejected_total", "Views that clients have rejected"};
+  const metrics::Durations publish_to_applied{
+      "serin_publish_to_applied_seconds",
+      "From a release to a connected client's report that it has applied it"};
 };
 
 }  // namespace serin::config

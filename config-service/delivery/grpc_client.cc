@@ -23,9 +23,10 @@ std::optional<IpAddress> AddressOfPeer(absl::string_view peer) {
 
 }  // namespace
 
-Origin Origin::Of(const grpc::CallbackServerContext& context) {
+Origin Origin::Of(const grpc::ServerContextBase& context, bool with_address) {
   constexpr absl::string_view kScheme = "Bearer ";
-  Origin origin{AddressOfPeer(context.peer())};
+  Origin origin;
+  if (with_address) origin.address = AddressOfPeer(context.peer());
   const auto& headers = context.client_metadata();
   if (const auto header = headers.find("authorization"); header != headers.end()) {
     const absl::string_view value(header->second.data(), header->second.size());

@@ -13,7 +13,7 @@ namespace serin::config {
 
 // What a call carries besides its messages.
 struct Origin {
-  static Origin Of(const grpc::CallbackServerContext& context);
+  static Origin Of(const grpc::ServerContextBase& context, bool with_address = true);
 
   // Whether the call's bearer secret is `secret`.
   bool Proves(absl::string_view secret) const;

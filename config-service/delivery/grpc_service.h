@@ -4,11 +4,12 @@
 
 #include "grpcpp/impl/service_type.h"
 
+#include "common/rpc/server.h"
 #include "config-service/delivery/delivery.h"
 
 namespace serin::config {
 
 // serin.client.v1.ConfigService. No call blocks or touches the database.
-std::unique_ptr<grpc::Service> NewGrpcService(Delivery& delivery);
+std::unique_ptr<grpc::Service> AddGrpcService(Delivery& delivery, rpc::Server& server);
 
 }  // namespace serin::config

@@ -55,7 +55,7 @@ std::shared_ptr<const View> Subscription::Watched::MoveTo(const std::shared_ptr<
 }
 
 absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Delivery& delivery) {
-  std::vector<Layers> resolved;
+  absl::InlinedVector<Layers, 2> resolved;
   resolved.reserve(watched_.size());
   int64_t revision = 0;
   const auto resolve = [&](const State& state) {
@@ -71,7 +71,8 @@ absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Deliv
   ASSIGN_OR_RETURN(const std::string access_key, delivery.replica.Read(resolve));
   if (std::exchange(access_key_, access_key) != access_key) has_news_ = true;
 
-  const bool is_first = !std::exchange(answered_, true);
+  const absl::Time last_look = std::exchange(last_look_, absl::Now());
+  const bool is_first = last_look == absl::InfiniteFuture();
   WatchFrame frame;
   for (size_t i = 0; i < watched_.size(); ++i) {
     Watched& watched = watched_[i];
@@ -83,6 +84,7 @@ absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Deliv
     } else {
       if (held != nullptr && held->id() == view->id()) continue;
       frame.AddUpdate(watched.name, held == nullptr ? view->Whole() : view->ChangesSince(*held));
+      watched.is_new_release = view->publish_time() > last_look;
     }
     watched.outcome = client::v1::Report::OUTCOME_UNSPECIFIED;
     watched.reason.clear();
@@ -105,7 +107,9 @@ absl::Status Subscription::Take(const client::v1::Report& report, Delivery& deli
                       watched->outcome != report.outcome();
   if (!counts) return absl::OkStatus();
   watched->outcome = report.outcome();
-  ++(rejected ? delivery.rejected : delivery.applied);
+  (rejected ? delivery.rejected : delivery.applied).Increment();
+  if (!rejected && watched->is_new_release)
+    delivery.publish_to_applied.Observe(absl::Now() - watched->sent->publish_time());
   watched->reason =
       rejected ? WithoutSecrets(*watched, Shorten(report.reason(), limits::kDescriptionBytes)) : "";
   has_news_ = true;

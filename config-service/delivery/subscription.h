@@ -53,6 +53,8 @@ class Subscription {
     std::shared_ptr<const View> sent;
     client::v1::Report::Outcome outcome = client::v1::Report::OUTCOME_UNSPECIFIED;
     std::string reason;
+    // Whether `sent` came because of a release, and not of a rule or of subscribing.
+    bool is_new_release = false;
   };
 
   void MaskReasonsAgain();
@@ -65,7 +67,8 @@ class Subscription {
   bool observer_ = false;
   bool will_report_ = false;
   bool has_news_ = false;
-  bool answered_ = false;
+  // When NextResponse was last called. Every release of what is watched leads to a call.
+  absl::Time last_look_ = absl::InfiniteFuture();
   std::vector<Watched> watched_;
 };
 

@@ -25,6 +25,12 @@ client::v1::View ViewHeader(const std::string& id, const Layers& layers) {
 
 View::View(Layers layers) : layers_(OnlyReleases(std::move(layers))), id_(ViewId(layers_)) {}
 
+absl::Time View::publish_time() const {
+  absl::Time latest = absl::InfinitePast();
+  for (const Layer& layer : layers_) latest = std::max(latest, layer.current.release->create_time);
+  return latest;
+}
+
 grpc::Slice View::Whole() const {
   const absl::MutexLock lock(&mutex_);
   if (!whole_) {

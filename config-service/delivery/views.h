@@ -23,6 +23,9 @@ class View {
   const std::string& id() const { return id_; }
   const Layers& layers() const { return layers_; }
 
+  // When the latest of its releases was made.
+  absl::Time publish_time() const;
+
   // Serialized serin.client.v1.View messages.
   grpc::Slice Whole() const;
   grpc::Slice ChangesSince(const View& base) const;

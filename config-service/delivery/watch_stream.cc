@@ -14,17 +14,14 @@
 namespace serin::config {
 namespace {
 
-// gRPC allows one read and one write at a time, and nothing after Finish. It never runs a reaction
-// inside the call that started it, so those calls are safe under the lock.
-class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>,
+class WatchStream final : public QueuedStream::Reactor,
                           public Watcher,
                           public Session,
                           public std::enable_shared_from_this<WatchStream> {
  public:
-  WatchStream(Delivery& delivery, Origin origin)
-      : delivery_(delivery), origin_(std::move(origin)) {}
+  WatchStream(Delivery& delivery, Origin origin, QueuedStream& stream)
+      : delivery_(delivery), origin_(std::move(origin)), stream_(stream) {}
 
-  // The hub owns the stream from here until OnDone.
   void Start() {
     delivery_.hub.Watch(shared_from_this(), {});
     const absl::MutexLock lock(&mutex_);
@@ -61,10 +58,9 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
   void OnWriteDone(bool ok) override {
     const absl::MutexLock lock(&mutex_);
     writing_ = false;
-    outgoing_.Clear();
     if (!ok && !ending_) ending_ = absl::CancelledError();
     if (ending_) {
-      Finish(rpc::ToGrpc(*ending_));
+      stream_.Finish(rpc::ToGrpc(*ending_));
     } else {
       WriteNext();
     }
@@ -73,6 +69,10 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
   void OnCancel() override { End(absl::CancelledError()); }
 
   void OnDone() override {
+    // Whoever has called Finish holds the lock until that has returned.
+    {
+      const absl::MutexLock lock(&mutex_);
+    }
     delivery_.tracker.Ended(shared_from_this());
     delivery_.hub.Remove(shared_from_this());
   }
@@ -130,7 +130,7 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
   }
 
   void ReadNext() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    if (!ending_) StartRead(&incoming_);
+    if (!ending_) stream_.StartRead(&incoming_);
   }
 
   void WriteNext() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
@@ -142,11 +142,10 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
       return;
     }
     if (subscription_->TakeNews()) delivery_.tracker.Changed(shared_from_this());
-    std::optional<grpc::ByteBuffer>& response = *next;
+    const std::optional<grpc::ByteBuffer>& response = *next;
     if (!response) return;
-    outgoing_.Swap(&*response);
     writing_ = true;
-    StartWrite(&outgoing_);
+    stream_.StartWrite(*response);
   }
 
   void End(const absl::Status& status) {
@@ -157,7 +156,7 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
   void EndLocked(const absl::Status& status) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (ending_) return;
     ending_ = status;
-    if (!writing_) Finish(rpc::ToGrpc(status));
+    if (!writing_) stream_.Finish(rpc::ToGrpc(status));
   }
 
   Delivery& delivery_;
@@ -165,7 +164,8 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
   const std::string id_ = crypto::RandomHex(16);
   grpc::ByteBuffer incoming_;
   mutable absl::Mutex mutex_;
-  grpc::ByteBuffer outgoing_ ABSL_GUARDED_BY(mutex_);
+  // It is gone after OnDone.
+  QueuedStream& stream_ ABSL_GUARDED_BY(mutex_);
   std::optional<Subscription> subscription_ ABSL_GUARDED_BY(mutex_);
   // Whether the replica may have changed since the last response was made.
   bool stale_ ABSL_GUARDED_BY(mutex_) = false;
@@ -178,11 +178,11 @@ class WatchStream final : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc:
 
 }  // namespace
 
-grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>* StartWatchStream(Delivery& delivery,
-                                                                              Origin origin) {
-  const auto stream = std::make_shared<WatchStream>(delivery, std::move(origin));
-  stream->Start();
-  return stream.get();
+std::shared_ptr<QueuedStream::Reactor> StartWatchStream(Delivery& delivery, Origin origin,
+                                                        QueuedStream& stream) {
+  auto reactor = std::make_shared<WatchStream>(delivery, std::move(origin), stream);
+  reactor->Start();
+  return reactor;
 }
 
 }  // namespace serin::config

@@ -10,6 +10,7 @@
 
 #include "absl/time/clock.h"
 
+#include "common/metrics/metrics.h"
 #include "common/program/log.h"
 #include "common/status/macros.h"
 
@@ -51,6 +52,11 @@ Follower::~Follower() {
 }
 
 void Follower::Run() {
+  const metrics::Labels labels{{"stream", changelog::NameOf(replica_.cursor().stream())}};
+  const metrics::Gauge revision("serin_revision", "The revision that this replica serves", labels);
+  const metrics::Gauge checked(
+      "serin_replica_current_timestamp_seconds",
+      "The last time at which this replica is known to have had every change", labels);
   absl::Status last;
   while (!stopping_) {
     const absl::Time start = absl::Now();
@@ -62,6 +68,8 @@ void Follower::Run() {
     last = changed.status();
     if (changed.ok()) {
       options_.on_change(*changed);
+      revision.Set(static_cast<double>(replica_.revision().value_or(0)));
+      checked.Set(absl::ToDoubleSeconds(start - absl::UnixEpoch()));
       WaitForAReasonToCheck(start);
     } else {
       WaitToRead({stop_fd_}, absl::Now() + kRetryInterval);

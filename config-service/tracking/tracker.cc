@@ -11,6 +11,7 @@ namespace {
 
 // How long a fetch or poll that repeats the last one goes unreported.
 constexpr absl::Duration kQuietTime = absl::Seconds(15);
+constexpr absl::Duration kLongestLull = absl::Seconds(5);
 // Bounds memory against made-up clients, and while the admin service is away.
 constexpr size_t kMostRemembered = 500'000;
 
@@ -113,20 +114,22 @@ void Tracker::Fetched(const Fetch& fetch) {
   MarkChanged(noted.session);
 }
 
-void Tracker::PollBegan(const Client& client, const Id& ns, bool is_first) {
-  const std::string key = Digest(PollIdentity(client, ns, client.ip));
+std::string Tracker::PollBegan(const Client& client, const Id& ns, bool is_first) {
+  std::string key = Digest(PollIdentity(client, ns, client.ip));
   const absl::MutexLock lock(&mutex_);
   polls_.Begin(key, is_first, absl::Now());
+  return key;
 }
 
-void Tracker::PollEnded(const Client& client, const Id& ns, PollEnding ending) {
-  const std::string key = Digest(PollIdentity(client, ns, client.ip));
+void Tracker::PollEnded(const std::string& key, PollEnding ending) {
   const absl::MutexLock lock(&mutex_);
   polls_.End(key, ending, absl::Now());
 }
 
 Tracker::Batch Tracker::Take(size_t most) {
   const absl::MutexLock lock(&mutex_);
+  if (in_lull_ && absl::Now() < last_emptied_ + kLongestLull) return {};
+  if (changed_.size() <= most) last_emptied_ = absl::Now();
   return {TakeSome(changed_, most), polls_.Take(most, absl::Now()),
           std::exchange(overflowed_, false)};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -43,6 +44,19 @@ class Tracker {
     bool overflowed = false;
   };
 
+  // While one exists, Take gives nothing unless changes have waited for 5 seconds. Clients get a
+  // release first, and the admin service hears of that afterwards. There can be one at a time.
+  class Lull {
+   public:
+    explicit Lull(Tracker& tracker) : tracker_(tracker) { tracker_.in_lull_ = true; }
+    Lull(const Lull&) = delete;
+    Lull& operator=(const Lull&) = delete;
+    ~Lull() { tracker_.in_lull_ = false; }
+
+   private:
+    Tracker& tracker_;
+  };
+
   Tracker();
 
   // For a stream. After Ended it is described once more, and forgotten.
@@ -54,8 +68,9 @@ class Tracker {
 
   // A long poll shows that the client that fetched `ns` is still watching. Leave out the end of one
   // that this replica's stopping cuts short.
-  void PollBegan(const Client& client, const Id& ns, bool is_first);
-  void PollEnded(const Client& client, const Id& ns, PollEnding ending);
+  // PollBegan returns the key for PollEnded.
+  std::string PollBegan(const Client& client, const Id& ns, bool is_first);
+  void PollEnded(const std::string& key, PollEnding ending);
 
   // For the reporter.
   Batch Take(size_t most);
@@ -75,12 +90,14 @@ class Tracker {
   void MarkChanged(const std::shared_ptr<const Session>& session)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
+  std::atomic<bool> in_lull_ = false;
   absl::Mutex mutex_;
   absl::flat_hash_set<std::shared_ptr<const Session>> streams_ ABSL_GUARDED_BY(mutex_);
   absl::flat_hash_map<std::string, Noted> fetches_ ABSL_GUARDED_BY(mutex_);
   PollBook polls_ ABSL_GUARDED_BY(mutex_);
 
   absl::flat_hash_set<std::shared_ptr<const Session>> changed_ ABSL_GUARDED_BY(mutex_);
+  absl::Time last_emptied_ ABSL_GUARDED_BY(mutex_);
   bool overflowed_ ABSL_GUARDED_BY(mutex_) = false;
 };
 

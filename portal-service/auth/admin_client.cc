@@ -42,6 +42,7 @@ absl::StatusOr<Principal> AdminClient::Authenticate(const Credential& credential
   constexpr absl::string_view kScheme = "Bearer ";
   const absl::string_view authorization = credential.authorization;
   internal::v1::AuthenticateRequest request;
+  request.set_on_behalf_of(credential.on_behalf_of);
   if (!credential.session.empty()) {
     request.set_session_secret(credential.session);
   } else if (absl::StartsWithIgnoreCase(authorization, kScheme) &&
@@ -52,7 +53,8 @@ absl::StatusOr<Principal> AdminClient::Authenticate(const Credential& credential
     return Error(reasons::kUnauthenticated, "send a token as `authorization: Bearer TOKEN`");
   }
   ASSIGN_OR_RETURN(const auto bearer, LookUp(request, deadline - absl::Now()));
-  return Principal{bearer.identity(), Rights(bearer.caller())};
+  return Principal{bearer.identity(), Rights(bearer.caller()),
+                   bearer.caller().token().open_api_rate_limit()};
 }
 
 absl::StatusOr<std::string> AdminClient::SignIn(const internal::v1::SignInRequest& request) const {

@@ -16,6 +16,7 @@ namespace serin::portal {
 struct Principal {
   internal::v1::Identity identity;
   Rights rights;
+  int open_api_rate_limit = 0;
 };
 
 // The portal's connection to the admin service. Thread-safe.

@@ -28,6 +28,11 @@ Credential Credential::Of(const http::Request& request) {
   return credential;
 }
 
+Credential Credential::OfBare(absl::string_view authorization) {
+  const bool is_bare = !authorization.empty() && !absl::StrContains(authorization, ' ');
+  return {absl::StrCat(is_bare ? "Bearer " : "", authorization)};
+}
+
 bool IsFromConsole(const http::Request& request) {
   const absl::string_view site = request.Header("Sec-Fetch-Site");
   return !request.Header("X-Serin-Console").empty() && (site.empty() || site == "same-origin");

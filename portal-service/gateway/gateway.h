@@ -30,6 +30,13 @@ class Gateway {
   absl::StatusOr<std::string> Call(const rpc::Method& method, const Credential& credential,
                                    ParseRequest parse, absl::Time deadline) const;
 
+  // Its two halves, for a route that makes several calls.
+  absl::StatusOr<Principal> Authenticate(const Credential& credential, absl::Time deadline) const {
+    return admin_->Authenticate(credential, deadline);
+  }
+  absl::StatusOr<std::string> CallAs(const Principal& principal, const rpc::Method& method,
+                                     const rpc::Message& request, absl::Time deadline) const;
+
  private:
   explicit Gateway(const AdminClient& admin) : admin_(&admin) {}
 

@@ -54,12 +54,14 @@ absl::StatusOr<std::string> CallWithJson(const Gateway& gateway, const rpc::Meth
   return json + "\n";
 }
 
-bool IsJson(absl::string_view content_type) {
-  const absl::string_view type = content_type.substr(0, content_type.find(';'));
-  return absl::EqualsIgnoreCase(absl::StripAsciiWhitespace(type), "application/json");
-}
-
 }  // namespace
+
+absl::Status CheckIsJson(const http::Request& request) {
+  const absl::string_view header = request.Header("Content-Type");
+  const absl::string_view type = absl::StripAsciiWhitespace(header.substr(0, header.find(';')));
+  if (absl::EqualsIgnoreCase(type, "application/json")) return absl::OkStatus();
+  return absl::InvalidArgumentError("send `Content-Type: application/json`");
+}
 
 http::Response JsonError(const absl::Status& status) {
   return ErrorResponse(http::StatusFor(status.code()), status);
@@ -78,9 +80,8 @@ http::Response AnswerJson(const Gateway& gateway, const http::Request& request) 
     return response;
   }
   // A form on another site cannot send this type.
-  if (!IsJson(request.Header("Content-Type"))) {
-    return ErrorResponse(415, absl::InvalidArgumentError("send `Content-Type: application/json`"));
-  }
+  if (const absl::Status is_json = CheckIsJson(request); !is_json.ok())
+    return ErrorResponse(415, is_json);
   absl::StatusOr<std::string> reply = CallWithJson(gateway, *method, request);
   if (!reply.ok()) return JsonError(reply.status());
   return JsonResponse(200, *std::move(reply));

@@ -11,4 +11,7 @@ http::Response AnswerJson(const Gateway& gateway, const http::Request& request);
 // As that protocol writes an error.
 http::Response JsonError(const absl::Status& status);
 
+// By its Content-Type.
+absl::Status CheckIsJson(const http::Request& request);
+
 }  // namespace serin::portal

@@ -10,6 +10,7 @@ serin_tests(serin-unit-tests
   serin_admin_stages
   serin_admin_workloads
   serin_agent
+  serin_apollo
   serin_cli_commands
   serin_config_apollo
   serin_config_registry

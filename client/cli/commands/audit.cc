@@ -21,7 +21,7 @@ std::string KindText(const v1::AuditEvent& event) {
 }
 
 std::string ActorText(const v1::AuditEvent& event) {
-  return event.actor().empty() ? "-" : DisplayName(event.actor());
+  return event.actor().empty() ? "-" : DoerText(event.actor(), event.on_behalf_of());
 }
 
 // "Publish" for "serin.v1.ReleaseService.Publish".

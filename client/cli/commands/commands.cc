@@ -18,6 +18,7 @@ Command SerinCommand() {
            ReleaseCommands(),
            HistoryCommands(),
            AcrossCommands(),
+           {ApplyCommand(), MigrateCommand()},
            {GetCommand(), WatchCommand(), ClientsCommand(), BranchCommand()},
            {RolloutCommand(), PipelineCommand(), GateCommand(), EndpointCommand()},
            {DeployCommand(), CanaryCommand(), WorkloadCommand(), KubeCommand()},

@@ -17,6 +17,8 @@ std::vector<Command> AcrossCommands();
 std::vector<Command> LoginCommands();
 std::vector<Command> AgentCommands();
 Command UpCommand();
+Command ApplyCommand();
+Command MigrateCommand();
 Command GetCommand();
 Command WatchCommand();
 Command ClientsCommand();

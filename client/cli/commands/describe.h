@@ -26,6 +26,8 @@ std::string EnumWord(absl::string_view value_name);
 // The last part of a resource name: "apps/shop/gates/errors" gives "errors".
 std::string LastId(const std::string& name);
 
+// "ci", or "ci for ada" if it was done on someone's behalf.
+std::string DoerText(const std::string& user, const std::string& on_behalf_of);
 // A release number, or "-" for none.
 std::string ReleaseText(int64_t number);
 

@@ -1,6 +1,7 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/draft_update.h"
+#include "client/cli/commands/folder.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/import_target.h"
@@ -132,6 +133,9 @@ absl::StatusOr<v1::ExportDraftResponse> ExportRelease(const Portal& portal,
 }
 
 absl::Status ExportFile(Invocation& run) {
+  if (run.args().Has("--all")) return ExportFolder(run);
+  if (!run.args().Has("TARGET"))
+    return Error(reasons::kInvalidField, "give a TARGET, or --all DIR");
   ASSIGN_OR_RETURN(const ResourceName target, TargetOf(run.args()));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   const int64_t release = run.args().Number("--release");
@@ -188,10 +192,15 @@ std::vector<Command> DraftCommands() {
                       EncodingOption(), DraftEtagOption(), DryRunFlag()},
        .run = ImportFile},
       {.name = "export",
-       .summary = "Print a draft or a release as a file",
-       .examples = {"serin export shop/dev > app.properties", "serin export shop/dev --release 3"},
-       .parameters = {TargetParameter(),
-                      ReleaseOption("--release", "Print this release instead of the draft")},
+       .summary = "Print a draft or a release as a file, or write all drafts to a folder",
+       .details = "With --all, TARGET narrows it down, and any part of it may be *.",
+       .examples = {"serin export shop/dev > app.properties", "serin export shop/dev --release 3",
+                    "serin export --all config shop"},
+       .parameters = {Optional(TargetParameter()),
+                      ReleaseOption("--release", "Print this release instead of the draft"),
+                      Typed(Parameter::Type::kPath,
+                            Option("--all", "DIR", "Write the folder that `serin apply` reads"))},
+       .conflicts = {{"--all", "--release"}},
        .run = ExportFile},
       {.name = "set",
        .summary = "Set keys in a draft, all or none",

@@ -49,7 +49,7 @@ absl::Status ShowRelease(const Portal& portal, const ResourceName& name, Invocat
   ASSIGN_OR_RETURN(const v1::DiffResponse diff, FetchDiff(portal, release.name()));
   std::vector<Row> rows{{"Release:", absl::StrCat(release.number())},
                         {"Kind:", OriginOf(release)},
-                        {"Author:", DisplayName(release.author())},
+                        {"Author:", DoerText(release.author(), release.on_behalf_of())},
                         {"Time:", TimeText(release.create_time())},
                         {"Message:", release.message()}};
   if (!release.change_request().empty())
@@ -94,7 +94,8 @@ absl::Status ShowHistory(Invocation& run) {
   run.ReportList(releases, {"RELEASE", "TIME", "AUTHOR", "KIND", "MESSAGE"},
                  [](const v1::Release& release) -> Row {
                    return {absl::StrCat(release.number()), TimeText(release.create_time()),
-                           DisplayName(release.author()), OriginOf(release), release.message()};
+                           DoerText(release.author(), release.on_behalf_of()), OriginOf(release),
+                           release.message()};
                  });
   return absl::OkStatus();
 }

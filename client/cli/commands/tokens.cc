@@ -26,6 +26,8 @@ absl::StatusOr<v1::Token> TokenFields(const Arguments& args) {
     return Error(reasons::kInvalidField, "--on needs --role, such as --role viewer");
   }
   v1::Token token;
+  token.set_open_api_rate_limit(static_cast<int>(
+      std::min<int64_t>(args.Number("--open-api-rate"), std::numeric_limits<int>::max())));
   for (const std::string& role : args.All("--role")) {
     for (const std::string& scope :
          args.Has("--on") ? args.All("--on") : std::vector<std::string>(1)) {
@@ -113,7 +115,10 @@ Command TokenCommand() {
                 Repeated(Option("--on", "SCOPE", "APP[/ENV[/CLUSTER[/NAMESPACE]]]; * means every")),
                 user,
                 Option("--expires", "AFTER",
-                       absl::StrCat("Such as 12h, or never; by default ", kDefaultLifetime))},
+                       absl::StrCat("Such as 12h, or never; by default ", kDefaultLifetime)),
+                Typed(Parameter::Type::kNumber,
+                      Option("--open-api-rate", "N",
+                             "The most requests a second to Apollo's Open API"))},
            .run = CreateToken},
           {.name = "list",
            .summary = "List a user's tokens",

@@ -11,6 +11,7 @@
 
 #include "client/cli/input/connection.h"
 #include "common/rpc/channel.h"
+#include "common/rpc/paging.h"
 #include "common/status/macros.h"
 
 namespace serin::cli {
@@ -49,22 +50,12 @@ class Portal {
     return Call<Response>(request);
   }
 
-  // Follows the pages of a list to its end, or until it has `limit` items:
-  //   portal.List(v1::ListAppsRequest(), &v1::ListAppsResponse::apps)
+  // As rpc::ListAll.
   template <typename Request, typename Response, typename Item>
   absl::StatusOr<std::vector<Item>> List(
       Request request, const google::protobuf::RepeatedPtrField<Item>& (Response::*items)() const,
       size_t limit = std::numeric_limits<size_t>::max()) const {
-    constexpr size_t kLargestPage = 1000;
-    request.set_page_size(static_cast<int>(std::min(limit, kLargestPage)));
-    std::vector<Item> all;
-    do {
-      ASSIGN_OR_RETURN(const Response page, Call<Response>(request));
-      all.insert(all.end(), (page.*items)().begin(), (page.*items)().end());
-      request.set_page_token(page.next_page_token());
-    } while (!request.page_token().empty() && all.size() < limit);
-    all.resize(std::min(all.size(), limit));
-    return all;
+    return rpc::ListAll(*this, std::move(request), items, limit);
   }
 
   absl::Status CallInto(const rpc::Message& request, rpc::Message& response) const;

@@ -2,8 +2,8 @@
 serin_tests(serin-clients-tests
   Boost::headers
   nlohmann_json::nlohmann_json
+  serin_apollo
   serin_client
-  serin_config_apollo
   serin_test_support
 )
 add_dependencies(serin-clients-tests serin serin-admin serin-config serin-portal)

@@ -1,6 +1,6 @@
 #include "absl/time/clock.h"
 
-#include "config-service/apollo/signature.h"
+#include "common/apollo/signature.h"
 #include "serin/v1/clients.pb.h"
 #include "serin/v1/keys.pb.h"
 #include "tests/e2e/clients/apollo_test.h"
@@ -19,7 +19,7 @@ class ApolloKeysTest : public ApolloTest {
                      absl::Duration skew = {}) const {
     const std::string now = absl::StrCat(absl::ToUnixMillis(absl::Now() + skew));
     return absl::StrCat("Timestamp: ", now, "\r\nAuthorization: Apollo ", app(), ":",
-                        config::apollo::Sign(secret, now, target), "\r\n");
+                        apollo::Sign(secret, now, target), "\r\n");
   }
 };
 

@@ -9,6 +9,7 @@
 #include "serin/v1/endpoints.pb.h"
 #include "serin/v1/freezes.pb.h"
 #include "serin/v1/groups.pb.h"
+#include "serin/v1/imports.pb.h"
 #include "serin/v1/keys.pb.h"
 #include "serin/v1/registry.pb.h"
 #include "serin/v1/requests.pb.h"
@@ -152,7 +153,9 @@ TEST_F(AuditTest, EveryMutationAndRefusalLeavesOneRowAndAPreviewLeavesNothing) {
   ExpectAudited<v1::SetBranchRulesRequest>("name: '$ns/branches/gray' rules { percent: 1 }");
   ExpectAudited<v1::AbandonBranchRequest>("name: '$ns/branches/gray'");
   StartGray({{"k", "3"}}, "percent: 1");
+  ExpectAudited<v1::MergeBranchRequest>("name: '$ns/branches/gray' keep_branch: true");
   ExpectAudited<v1::PromoteBranchRequest>("name: '$ns/branches/gray'");
+  ExpectAudited<v1::ImportDataRequest>("", /*names_the_app=*/false);
 
   ExpectGuardRailsAudited();
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <set>
 
+#include "serin/v1/imports.pb.h"
 #include "tests/e2e/guards/guard_test.h"
 
 namespace serin::test {
@@ -73,6 +74,23 @@ class WriteRoutesTest : public GuardTest {
     EXPECT_EQ(requests_, ++calls_) << "a change request cannot carry it";
   }
 
+  void TryMergingAndImporting() {
+    const Values edits = DraftValues();
+    Must(Try<v1::DiscardDraftRequest>("name: '$ns'"));
+    ExpectStopped<v1::MergeBranchRequest>("name: '$ns/branches/gray' force: true");
+    Set(edits);
+    // No change request can carry one.
+    NoteTried<v1::ImportDataRequest>();
+    const std::string draft =
+        "overwrite: true force: true namespaces { draft { name: '$ns' items { key: 'pool' value: "
+        "'0' } } ";
+    for (const char* rest :
+         {"} publish: true",
+          "served { releases { id: 1 entries { key: 'pool' value: '0' } } } }"}) {
+      EXPECT_THAT(Try<v1::ImportDataRequest>(draft + rest), FailsWith(reason_));
+    }
+  }
+
   void TryReleasesAndRollouts() {
     const std::string gray = "'$ns/branches/gray'";
     ExpectStopped<v1::PublishRequest>("name: '$ns'");
@@ -83,6 +101,7 @@ class WriteRoutesTest : public GuardTest {
     ExpectStopped<v1::RollbackRequest>("name: '$ns' to_release: 1 force: true");
     ExpectStopped<v1::SetBranchRulesRequest>("name: " + gray + " rules { percent: 1 }");
     ExpectStopped<v1::PromoteBranchRequest>("name: " + gray + " force: true");
+    TryMergingAndImporting();
     ExpectStopped<v1::StartRolloutRequest>("target: " + gray +
                                            " steps { percents: 100 liveness_only: true }");
     ExpectStopped<v1::StartRolloutRequest>("target: " + gray + " pipeline: 'p'");

@@ -554,4 +554,5 @@ export const zh = {
   "{name} has no release yet. Compare the drafts instead.": "{name} 尚未发布，可以改为比较草稿。",
   "{percent}% of clients": "{percent}% 的客户端",
   "{role} on {scope}": "{scope} 的{role}",
+  "{user} for {operator}": "{user}（代 {operator}）",
 } as const;

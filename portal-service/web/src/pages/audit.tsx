@@ -8,6 +8,7 @@ import { useList, useRpc } from "../api/queries";
 import { AuditEvent_Kind as Kind, AuditService } from "../gen/serin/v1/audit_pb";
 import { Format } from "../gen/serin/v1/catalog_pb";
 import { t } from "../i18n";
+import { actorText } from "../ui/actor";
 import { DataTable } from "../ui/data-table";
 import { DiffView } from "../ui/diff-view";
 import { Facts, Page, ResourceLink, Section, timeText } from "../ui/page";
@@ -97,7 +98,12 @@ export function Audit() {
                   ),
                 ],
                 [t("Kind"), ({ kind }) => <StateTag value={kind} looks={KINDS} />],
-                [t("User"), ({ actor }) => <span className="one-line">{idOf(actor)}</span>],
+                [
+                  t("User"),
+                  ({ actor, onBehalfOf }) => (
+                    <span className="one-line">{actorText(actor, onBehalfOf)}</span>
+                  ),
+                ],
                 [
                   t("Call"),
                   ({ method }) => (
@@ -134,12 +140,23 @@ export function AuditEventPage() {
       tags={event.data && <StateTag value={event.data.kind} looks={KINDS} />}
     >
       <Loaded query={event}>
-        {({ time, actor, token, method, resource, message, changeRequest, request, changes }) => (
+        {({
+          time,
+          actor,
+          onBehalfOf,
+          token,
+          method,
+          resource,
+          message,
+          changeRequest,
+          request,
+          changes,
+        }) => (
           <>
             <Facts
               facts={[
                 [t("Time"), timeText(time)],
-                [t("User"), idOf(actor)],
+                [t("User"), actorText(actor, onBehalfOf)],
                 [t("Token"), token],
                 [t("Call"), method],
                 [t("Resource"), resource],

@@ -10,8 +10,8 @@ namespace {
 class DirectoryTest : public ::testing::Test {
  protected:
   Current NewRelease(Content content) {
-    return {
-        std::make_shared<Release>(Release{std::to_string(++releases_), "", std::move(content)})};
+    return {std::make_shared<Release>(
+        Release{.uid = std::to_string(++releases_), .name = "", .content = std::move(content)})};
   }
 
   void Put(const char* app, const char* cluster, ServedNamespace served) {

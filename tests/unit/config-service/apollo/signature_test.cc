@@ -2,6 +2,8 @@
 
 #include "gtest/gtest.h"
 
+#include "common/apollo/signature.h"
+
 namespace serin::config::apollo {
 namespace {
 
@@ -18,7 +20,7 @@ Signature ReceivedAfter(absl::Duration delay, const http::Request& request = Sig
 }
 
 TEST(ApolloSignatureTest, GivesTheCheckValue) {
-  EXPECT_EQ(Sign(kSigningSecret, "1700000000000", SignedRequest().target),
+  EXPECT_EQ(serin::apollo::Sign(kSigningSecret, "1700000000000", SignedRequest().target),
             "ZSgv7CTQy6sMY8vblpKOLvyezuE=");
 }
 

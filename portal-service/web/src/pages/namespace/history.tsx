@@ -15,6 +15,7 @@ import {
 } from "../../gen/serin/v1/releases_pb";
 import { t } from "../../i18n";
 import { Action } from "../../ui/action";
+import { actorText } from "../../ui/actor";
 import { ChangeForm } from "../../ui/change-form";
 import { DataTable } from "../../ui/data-table";
 import { DiffView } from "../../ui/diff-view";
@@ -198,7 +199,7 @@ export function History() {
                       </>
                     ),
                   ],
-                  [t("By"), ({ author }) => idOf(author)],
+                  [t("By"), ({ author, onBehalfOf }) => actorText(author, onBehalfOf)],
                   [t("Time"), ({ createTime }) => timeText(createTime)],
                 ]}
                 actions={({ number }) =>

@@ -1,0 +1,1 @@
+serin_library(serin_admin_imports PUBLIC serin_admin_branches PRIVATE serin_admin_keys serin_crypto)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+struct zip;
+
+namespace serin::cli {
+
+// A zip file, which is read one entry at a time and never unpacked to the disk.
+class Archive {
+ public:
+  // LIMIT_EXCEEDED if it has too many entries, or says that they are too large.
+  static absl::StatusOr<Archive> Open(const std::string& path);
+
+  size_t size() const;
+  // As it is stored, which need not be UTF-8.
+  std::string NameOf(size_t entry) const;
+  // DATA_LOSS unless it has the size and the checksum that it says.
+  absl::StatusOr<std::string> Read(size_t entry) const;
+
+ private:
+  explicit Archive(zip* file);
+
+  size_t SizeOf(size_t entry) const;
+
+  std::unique_ptr<zip, void (*)(zip*)> file_;
+};
+
+}  // namespace serin::cli

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "common/apollo/json.h"
+#include "common/http/target.h"
+#include "common/rpc/paging.h"
+#include "common/status/macros.h"
+#include "portal-service/apollo/open_api.h"
+
+namespace serin::portal {
+
+// What a route answers. Null is an empty body.
+using Json = nlohmann::ordered_json;
+
+// One request to the Open API, from a caller who is known.
+class Exchange {
+ public:
+  struct Parts {
+    const Gateway& gateway;
+    const http::Request& request;
+    Credential credential;
+    Principal principal;
+    absl::Time deadline;
+    ItemLimits limits;
+    http::Target target;
+    // By their names in the route's pattern.
+    std::map<std::string, std::string> path;
+  };
+
+  explicit Exchange(Parts parts) : parts_(std::move(parts)) {}
+
+  bool InPath(const std::string& name) const { return parts_.path.contains(name); }
+  const std::string& Path(const std::string& name) const { return parts_.path.at(name); }
+  std::string Parameter(absl::string_view name) const {
+    return std::string(parts_.target.Parameter(name));
+  }
+  absl::StatusOr<bool> Flag(absl::string_view name, bool usual = false) const;
+  // One that is not negative.
+  absl::StatusOr<int64_t> Number(absl::string_view name, int64_t usual = 0) const;
+  // It lasts as long as this does.
+  absl::StatusOr<apollo::Fields> Body();
+  const ItemLimits& limits() const { return parts_.limits; }
+
+  // Checks that there is such a user, and has the calls that follow recorded as made for them.
+  absl::Status ActFor(const std::string& user);
+  // The same for the parameter `operator`, which must be there.
+  absl::Status ActForOperator();
+
+  template <typename Response>
+  absl::StatusOr<Response> Call(const rpc::Message& request) const {
+    Response response;
+    RETURN_IF_ERROR(CallInto(request, &response));
+    return response;
+  }
+  absl::Status Do(const rpc::Message& request) const { return CallInto(request, nullptr); }
+
+  // Calls a method whose request is only a name.
+  template <typename Request, typename Response>
+  absl::StatusOr<Response> Get(const std::string& name) const {
+    Request request;
+    request.set_name(name);
+    return Call<Response>(request);
+  }
+
+ private:
+  absl::Status CallInto(const rpc::Message& request, rpc::Message* response) const;
+
+  Parts parts_;
+  nlohmann::json body_;
+};
+
+}  // namespace serin::portal

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+
+#include "google/protobuf/timestamp.pb.h"
+
+#include "common/model/resource_name.h"
+#include "portal-service/apollo/exchange.h"
+#include "serin/v1/drafts.pb.h"
+
+// What several of Apollo's objects have in common.
+namespace serin::portal {
+
+// A user, as `users/{user}` or by name alone, and when they did it. Without a user, only the time
+// is shown.
+struct Deed {
+  const std::string& user;
+  const google::protobuf::Timestamp& time;
+};
+
+// `object` with the four `dataChange` fields.
+Json WithAudit(Json object, const Deed& creation, const Deed& last_change);
+Json WithAudit(Json object, const Deed& creation);
+
+// `appId`, `clusterName` and `namespaceName`. A branch's name stands for its cluster's.
+Json PlaceObject(const ResourceName& place);
+
+Json ItemObject(const v1::Item& item);
+
+// "properties", or the end of a file's name.
+std::string FormatWord(const Id& ns);
+
+}  // namespace serin::portal

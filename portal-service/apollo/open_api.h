@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+
+#include "common/http/message.h"
+#include "portal-service/apollo/rate_limiter.h"
+#include "portal-service/gateway/gateway.h"
+
+namespace serin::portal {
+
+// In UTF-16 units.
+struct ItemLimits {
+  size_t key_length;
+  size_t value_length;
+};
+
+// Apollo's Open API, as calls through the gateway. Thread-safe.
+class OpenApi {
+ public:
+  OpenApi(const Gateway& gateway, ItemLimits limits) : gateway_(gateway), limits_(limits) {}
+
+  // Unset if the path is none of Apollo's.
+  std::optional<http::Response> Answer(const http::Request& request);
+
+ private:
+  absl::StatusOr<std::string> BodyFor(const http::Request& request);
+
+  const Gateway& gateway_;
+  ItemLimits limits_;
+  RateLimiter rate_limiter_;
+};
+
+}  // namespace serin::portal

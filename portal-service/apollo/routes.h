@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "common/model/resource_name.h"
+#include "portal-service/apollo/exchange.h"
+
+namespace serin::portal {
+
+struct Route {
+  const char* method;
+  // Under /openapi/v1, with `{name}` for a segment that varies. A first segment of `C` stands for a
+  // cluster's path, and of `N` for a namespace's. One that begins with `/` is from the root
+  // instead.
+  const char* pattern;
+  absl::StatusOr<Json> (*answer)(Exchange& exchange, const ResourceName& place);
+};
+
+// Each is in the file of that name.
+std::vector<Route> AppRoutes();
+std::vector<Route> NamespaceRoutes();
+std::vector<Route> ItemRoutes();
+std::vector<Route> ReleaseRoutes();
+std::vector<Route> BranchRoutes();
+
+// A namespace or a branch.
+absl::StatusOr<Json> NamespaceObject(const Exchange& exchange, const ResourceName& place,
+                                     bool with_items);
+
+}  // namespace serin::portal
