@@ -30,6 +30,7 @@
 #include "admin-service/requests/timekeeper.h"
 #include "admin-service/rollouts/engine.h"
 #include "admin-service/rollouts/handlers.h"
+#include "admin-service/rollouts/meters.h"
 #include "admin-service/schemas/conformance.h"
 #include "admin-service/schemas/handlers.h"
 #include "admin-service/search/handlers.h"
@@ -43,6 +44,8 @@
 #include "admin-service/workloads/reconciler.h"
 #include "admin-service/workloads/workload_store.h"
 #include "common/crypto/crypto.h"
+#include "common/db/connection_string.h"
+#include "common/db/schema.h"
 #include "common/model/address.h"
 #include "common/program/flags.h"
 #include "common/program/log.h"
@@ -55,6 +58,9 @@ ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9060", "Where to listen for the 
 ABSL_FLAG(std::string, http_address, "127.0.0.1:8060",
           "Where to serve /healthz, /readyz and /metrics");
 ABSL_FLAG(std::string, database_url, "", "PostgreSQL, as postgresql://user:password@host/name");
+ABSL_FLAG(std::string, database_password_file, "", "File with the password for --database_url");
+ABSL_FLAG(bool, mutual_tls, false,
+          "Answer over gRPC only those who show a certificate from --tls_ca_file");
 ABSL_FLAG(int, database_connections, 16,
           "The most connections to PostgreSQL for calls; background work takes up to 11 more");
 ABSL_FLAG(std::string, portal_credential_file, "", "File with the secret that the portal sends");
@@ -81,10 +87,14 @@ ABSL_FLAG(std::string, service_account_dir, "/var/run/secrets/kubernetes.io/serv
 namespace serin::admin {
 namespace {
 
-absl::StatusOr<OwnerOptions> ReadOwnerOptions() {
+absl::StatusOr<OwnerOptions> ReadOwnerOptions(const CommonSettings& settings) {
   OwnerOptions options{.self = {crypto::RandomHex(8), absl::GetFlag(FLAGS_advertise_grpc_address)}};
-  if (options.self.address.empty()) options.self.address = absl::GetFlag(FLAGS_grpc_address);
-  RETURN_IF_ERROR(Prefixed("--advertise_grpc_address", CheckGrpcAddress(options.self.address)));
+  const bool is_given = !options.self.address.empty();
+  if (!is_given) options.self.address = absl::GetFlag(FLAGS_grpc_address);
+  RETURN_IF_ERROR(Prefixed(is_given ? "--advertise_grpc_address" : "--grpc_address",
+                           CheckGrpcAddress(options.self.address)));
+  options.self.address = settings.Advertised(options.self.address);
+  options.tls = settings.to_admin;
   // A replica that is only busy may miss a report or two.
   ASSIGN_OR_RETURN(options.grace, TimeFlag(FLAGS_instance_grace, absl::Seconds(3), absl::Hours(1)));
   ASSIGN_OR_RETURN(options.retention,
@@ -178,16 +188,25 @@ absl::Status RunService() {
   ASSIGN_OR_RETURN(const StageRegistry stages, StageRegistry::Of(AllStageKinds(publisher)));
   ASSIGN_OR_RETURN(const ServiceCredentials credentials, ReadCredentials());
   RETURN_IF_ERROR(secrets::UseKeyFile(absl::GetFlag(FLAGS_secret_key_file)));
-  ASSIGN_OR_RETURN(const OwnerOptions owner_options, ReadOwnerOptions());
+  ASSIGN_OR_RETURN(const CommonSettings settings, CommonSettings::Read());
+  if (absl::GetFlag(FLAGS_mutual_tls) &&
+      (!settings.certificates || settings.to_admin.ca_file.empty())) {
+    return absl::InvalidArgumentError("--mutual_tls: it needs --tls_cert_file and --tls_ca_file");
+  }
+  ASSIGN_OR_RETURN(const OwnerOptions owner_options, ReadOwnerOptions(settings));
   const kube::Clusters clusters(ClusterSettings());
   RETURN_IF_ERROR(Prefixed("--kubeconfig", clusters.List().status()));
   const int connections = absl::GetFlag(FLAGS_database_connections);
   if (connections < 1) return absl::InvalidArgumentError("--database_connections: at least 1");
-  db::Pool pool(absl::GetFlag(FLAGS_database_url), "serin-admin", connections);
+  ASSIGN_OR_RETURN(const std::string database,
+                   db::WithPasswordFrom(absl::GetFlag(FLAGS_database_password_file),
+                                        absl::GetFlag(FLAGS_database_url)));
+  db::Pool pool(database, "serin-admin", connections);
 
   // PostgreSQL may be starting too.
   while (true) {
-    absl::Status status = pool.Transact(db::Access::kWrite, absl::InfiniteFuture(), SetUpDatabase);
+    absl::Status status =
+        db::BlameSettings(pool.Transact(db::Access::kWrite, absl::InfiniteFuture(), SetUpDatabase));
     if (status.ok()) break;
     if (!absl::IsUnavailable(status)) return status;
     LOG_EVERY_N(WARNING, 40) << "waiting: " << status.message();
@@ -211,18 +230,23 @@ absl::Status RunService() {
   rpc::Server server;
   RETURN_IF_ERROR(router.AttachTo(server));
   // The address is for whoever reads the leases; the rest tells this process from the last one.
-  const Engine engine(absl::GetFlag(FLAGS_database_url), stages,
+  const Engine engine(database, stages,
                       absl::GetFlag(FLAGS_grpc_address) + "/" + owner_options.self.id);
-  const workloads::Reconciler reconciler(absl::GetFlag(FLAGS_database_url), publisher, lookout);
-  const Timekeeper timekeeper(absl::GetFlag(FLAGS_database_url), performer);
-  const Courier courier(absl::GetFlag(FLAGS_database_url));
+  const workloads::Reconciler reconciler(database, publisher, lookout);
+  const Timekeeper timekeeper(database, performer);
+  const Courier courier(database);
   const auto reach_database = [&pool] {
     return pool.Transact(db::Access::kSnapshot, absl::Now() + absl::Seconds(5),
-                         [](db::Transaction& tx) { return tx.Execute("SELECT 1", {}); });
+                         [](db::Transaction& tx) -> absl::Status {
+                           RETURN_IF_ERROR(db::ReadSchemaVersion(tx).status());
+                           return MeterLiveRollouts(tx);
+                         });
   };
-  return Serve(server, {.grpc_address = absl::GetFlag(FLAGS_grpc_address),
-                        .http = {.address = absl::GetFlag(FLAGS_http_address)},
-                        .check_ready = reach_database});
+  return Serve(server, settings,
+               {.grpc_address = absl::GetFlag(FLAGS_grpc_address),
+                .require_client_certificate = absl::GetFlag(FLAGS_mutual_tls),
+                .http = {.address = absl::GetFlag(FLAGS_http_address)},
+                .check_ready = reach_database});
 }
 
 }  // namespace

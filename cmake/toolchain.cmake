@@ -3,26 +3,30 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-
-if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
-endif()
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 # Parsing gRPC, Protobuf and Abseil headers is most of a file's cost, so each folder compiles as
 # one unit. File-local names must therefore differ within a folder.
-set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each folder as one unit")
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
-find_program(CCACHE ccache)
-if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
-endif()
-find_program(MOLD mold)
-if(MOLD)
-  add_link_options(-fuse-ld=mold)
+# A project that takes the SDK by FetchContent makes these choices itself.
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+  find_program(CCACHE ccache)
+  if(CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  endif()
+  find_program(MOLD mold)
+  if(MOLD)
+    add_link_options(-fuse-ld=mold)
+  endif()
 endif()
 add_link_options(LINKER:--as-needed)
 
@@ -31,9 +35,17 @@ if(SERIN_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(SERIN_FUZZ)
+  add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -O1 -g1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 # A designated initializer that leaves fields at their defaults is the house style, and
 # GCC 12's -Wrestrict misfires inside std::string.
 set(SERIN_WARNINGS -Wall -Wextra -Wshadow=local -Wno-missing-field-initializers -Wno-restrict)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  list(APPEND SERIN_WARNINGS -Wno-unknown-warning-option)
+endif()
 if(SERIN_WARNINGS_AS_ERRORS)
   list(APPEND SERIN_WARNINGS -Werror)
 endif()

@@ -1,5 +1,7 @@
 #include <sched.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <memory>
 #include <string>
 
@@ -9,6 +11,9 @@
 
 #include "common/crypto/crypto.h"
 #include "common/db/connection_string.h"
+#include "common/files/files.h"
+#include "common/http/status.h"
+#include "common/model/address.h"
 #include "common/program/flags.h"
 #include "common/program/log.h"
 #include "common/program/service_main.h"
@@ -29,6 +34,10 @@ ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9080", "Where to serve clients o
 ABSL_FLAG(std::string, http_address, "127.0.0.1:8080", "Where to serve HTTP");
 ABSL_FLAG(std::string, database_url, "",
           "The PostgreSQL primary, as postgresql://user:password@host/name; it is only read");
+ABSL_FLAG(std::string, database_password_file, "", "File with the password for --database_url");
+ABSL_FLAG(
+    std::string, snapshot_dir, "",
+    "A directory of this replica's own, for a snapshot to start from while PostgreSQL is down");
 ABSL_FLAG(std::string, environment, "", "The environment to serve, such as dev");
 ABSL_FLAG(std::string, admin_address, "127.0.0.1:9060",
           "The admin service's gRPC address, for reporting clients and instances");
@@ -44,6 +53,11 @@ ABSL_FLAG(std::string, advertise_http_url, "",
 ABSL_FLAG(absl::Duration, check_interval, absl::Seconds(1),
           "How often to look for changes without having been notified");
 ABSL_FLAG(uint32_t, http_max_connections, 100'000, "How many HTTP connections to serve at once");
+ABSL_FLAG(uint32_t, max_streams, 100'000, "How many gRPC streams of each kind to serve at once");
+ABSL_FLAG(uint32_t, max_requests_per_second, 200'000,
+          "How many requests each IP address may make in a second");
+ABSL_FLAG(absl::Duration, drain_time, absl::Seconds(10),
+          "The longest time over which watchers are sent to other replicas after SIGTERM");
 ABSL_FLAG(absl::Duration, http_idle_timeout, absl::Seconds(60),
           "How long an HTTP client may take to send a request, or to take an answer");
 ABSL_FLAG(absl::Duration, long_poll_timeout, absl::Seconds(60),
@@ -94,11 +108,8 @@ absl::StatusOr<http::ServerOptions> HttpOptions() {
       .address = absl::GetFlag(FLAGS_http_address),
       .max_header_bytes = limits::kClientHeaderBytes,
       .max_body_bytes = limits::kClientBodyBytes,
-      .max_connections = absl::GetFlag(FLAGS_http_max_connections),
       .metered_paths = {"configs", "configfiles", "notifications", "services", "nacos"}};
-  if (options.max_connections == 0) {
-    return absl::InvalidArgumentError("--http_max_connections: must be more than zero");
-  }
+  ASSIGN_OR_RETURN(options.max_connections, CountFlag(FLAGS_http_max_connections));
   ASSIGN_OR_RETURN(options.idle_timeout,
                    TimeFlag(FLAGS_http_idle_timeout, absl::Seconds(1), absl::Hours(24)));
   return options;
@@ -114,10 +125,49 @@ absl::StatusOr<apollo::Options> ApolloOptions() {
   return options;
 }
 
-Peers::Replica ThisReplica() {
+absl::StatusOr<Follower::Options> FollowerOptions() {
+  Follower::Options options{.snapshot_dir = absl::GetFlag(FLAGS_snapshot_dir)};
+  ASSIGN_OR_RETURN(options.database_url,
+                   db::WithPasswordFrom(absl::GetFlag(FLAGS_database_password_file),
+                                        absl::GetFlag(FLAGS_database_url)));
+  options.check_interval = absl::GetFlag(FLAGS_check_interval);
+  if (options.check_interval <= absl::ZeroDuration()) {
+    return absl::InvalidArgumentError("--check_interval: must be more than zero");
+  }
+  if (!options.snapshot_dir.empty()) {
+    RETURN_IF_ERROR(
+        Prefixed("--snapshot_dir", files::MakePrivateDirectories(options.snapshot_dir)));
+    if (access((options.snapshot_dir / ".").c_str(), W_OK) != 0) {
+      return Prefixed("--snapshot_dir", files::FileError(errno, "write in", options.snapshot_dir));
+    }
+  }
+  return options;
+}
+
+absl::Status CheckAddresses() {
+  RETURN_IF_ERROR(
+      Prefixed("--admin_address", CheckGrpcAddress(absl::GetFlag(FLAGS_admin_address))));
+  RETURN_IF_ERROR(
+      Prefixed("--portal_address", CheckGrpcAddress(absl::GetFlag(FLAGS_portal_address))));
+  if (const std::string address = absl::GetFlag(FLAGS_advertise_grpc_address); !address.empty()) {
+    RETURN_IF_ERROR(Prefixed("--advertise_grpc_address", CheckConfigAddress(address)));
+  }
+  const std::string url = absl::GetFlag(FLAGS_advertise_http_url);
+  if (url.empty() || url.starts_with("http://") || url.starts_with("https://"))
+    return absl::OkStatus();
+  return absl::InvalidArgumentError("--advertise_http_url: must start with http:// or https://");
+}
+
+http::Response Refusal(const absl::Status& status) {
+  return {.status = http::StatusFor(status.code()),
+          .body = absl::StrCat(status.message(), "\n"),
+          .headers = {{"Retry-After", "1"}}};
+}
+
+Peers::Replica ThisReplica(const CommonSettings& settings) {
   Peers::Replica self;
   self.set_id(crypto::RandomHex(16));
-  self.set_grpc_address(absl::GetFlag(FLAGS_advertise_grpc_address));
+  self.set_grpc_address(settings.Advertised(absl::GetFlag(FLAGS_advertise_grpc_address)));
   self.set_http_url(absl::GetFlag(FLAGS_advertise_http_url));
   return self;
 }
@@ -126,12 +176,13 @@ absl::Status Run() {
   LetThreadsFinishTheirTurns();
   const auto environment = Id::Parse(IdKind::kEnvironment, absl::GetFlag(FLAGS_environment));
   RETURN_IF_ERROR(Prefixed("--environment", environment.status()));
-  const std::string database_url = absl::GetFlag(FLAGS_database_url);
-  RETURN_IF_ERROR(db::ConnectionString(database_url, /*application=*/"").status());
-  const absl::Duration check_interval = absl::GetFlag(FLAGS_check_interval);
-  if (check_interval <= absl::ZeroDuration()) {
-    return absl::InvalidArgumentError("--check_interval: must be more than zero");
-  }
+  ASSIGN_OR_RETURN(const CommonSettings settings, CommonSettings::Read());
+  RETURN_IF_ERROR(CheckAddresses());
+  ASSIGN_OR_RETURN(Follower::Options following, FollowerOptions());
+  ASSIGN_OR_RETURN(const size_t max_streams, CountFlag(FLAGS_max_streams));
+  ASSIGN_OR_RETURN(const size_t requests_per_second, CountFlag(FLAGS_max_requests_per_second));
+  ASSIGN_OR_RETURN(const absl::Duration drain_time,
+                   TimeFlag(FLAGS_drain_time, absl::ZeroDuration(), absl::Minutes(10)));
   ASSIGN_OR_RETURN(const http::ServerOptions http_options, HttpOptions());
   ASSIGN_OR_RETURN(const apollo::Options apollo_options, ApolloOptions());
   ASSIGN_OR_RETURN(const absl::Duration nacos_poll_interval,
@@ -142,39 +193,44 @@ absl::Status Run() {
   RETURN_IF_ERROR(secrets::UseKeyFile(absl::GetFlag(FLAGS_secret_key_file)));
 
   const rpc::Channel admin(absl::GetFlag(FLAGS_admin_address),
-                           {{rpc::kServiceCredentialHeader, credential}});
+                           {{rpc::kServiceCredentialHeader, credential}}, settings.to_admin);
   Tracker tracker;
-  Peers peers(ThisReplica());
+  Peers peers(ThisReplica(settings));
   Replica replica(*environment, ConfigProcessors());
   const Reporter reporter(admin, *environment, tracker, peers,
                           [&replica] { return replica.revision().value_or(0); });
 
   FreshnessGate gate(replica);
-  Delivery delivery{replica, gate, tracker, peers};
+  ClientRate rate(static_cast<int64_t>(requests_per_second));
+  Delivery delivery{replica, gate, tracker, peers, rate};
   apollo::Routes apollo_routes(delivery, apollo_options);
   Discovery discovery(replica, admin, peers.self().id());
-  nacos::Routes nacos_routes(discovery, absl::GetFlag(FLAGS_portal_address),
-                             {nacos_poll_interval, apollo_options.allowed_clock_skew});
-  const auto deliver = [&](const Audiences& changed) {
+  nacos::Routes nacos_routes(
+      discovery, rpc::Channel(absl::GetFlag(FLAGS_portal_address), {}, settings.to_others),
+      {nacos_poll_interval, apollo_options.allowed_clock_skew});
+  for (Hub* hub : {&delivery.hub, &discovery.subscribers(), &discovery.holders()})
+    hub->LimitTo(max_streams);
+  following.on_change = [&](const Audiences& changed) {
     const Tracker::Lull lull(tracker);
     delivery.hub.Wake(changed);
     apollo_routes.polls().hub.Wake(changed);
     discovery.Wake(changed);
   };
-  const Follower follower(replica, gate, {database_url, check_interval, deliver});
-  const Follower registry_follower(
-      discovery.replica(), discovery.gate(),
-      {database_url, check_interval, [&](const Audiences& changed) { discovery.Wake(changed); }});
+  const Follower follower(replica, gate, following);
+  following.on_change = [&](const Audiences& changed) { discovery.Wake(changed); };
+  const Follower registry_follower(discovery.replica(), discovery.gate(), following);
 
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-  const std::unique_ptr<grpc::Service> discovery_service = NewDiscoveryService(discovery);
+  const std::unique_ptr<grpc::Service> discovery_service = NewDiscoveryService(discovery, rate);
   // Before the server, which it must outlive.
   std::unique_ptr<grpc::Service> service;
   rpc::Server server(limits::kClientRequestBytes);
   service = AddGrpcService(delivery, server);
   server.AddService(*discovery_service);
   const auto route = [&](const http::Request& request, const std::shared_ptr<http::Reply>& reply) {
-    if (apollo::Routes::Owns(request.path())) {
+    if (const absl::Status admitted = rate.Admit(request.peer); !admitted.ok()) {
+      reply->Send(Refusal(admitted));
+    } else if (apollo::Routes::Owns(request.path())) {
       apollo_routes.Handle(request, reply);
     } else if (nacos::Routes::Owns(request.path())) {
       nacos_routes.Handle(request, reply);
@@ -184,26 +240,28 @@ absl::Status Run() {
       reply->Send({.status = 404, .body = "not found\n"});
     }
   };
-  const auto dismiss = [&] {
-    delivery.hub.DismissAll();
-    apollo_routes.polls().hub.DismissAll();
-    discovery.Stop();
+  const auto drain = [&] {
+    // The instances of dismissed holders stay for their grace period.
+    Drain(
+        {&delivery.hub, &apollo_routes.polls().hub, &discovery.subscribers(), &discovery.holders()},
+        drain_time);
+    discovery.forwarder().Stop();
   };
-  return Serve(server, {.grpc_address = absl::GetFlag(FLAGS_grpc_address),
-                        .http = http_options,
-                        .http_handler = route,
-                        .check_ready =
-                            [&] {
-                              return replica.revision() && discovery.replica().revision()
-                                         ? absl::OkStatus()
-                                         : absl::UnavailableError("nothing has been loaded yet");
-                            },
-                        .on_tick =
-                            [&] {
-                              delivery.views.Sweep();
-                              CountWatchers(delivery, apollo_routes.polls(), discovery);
-                            },
-                        .on_stop = dismiss});
+  const auto check_ready = [&] {
+    const absl::Status status = follower.Readiness();
+    return status.ok() ? registry_follower.Readiness() : status;
+  };
+  return Serve(server, settings,
+               {.grpc_address = absl::GetFlag(FLAGS_grpc_address),
+                .http = http_options,
+                .http_handler = route,
+                .check_ready = check_ready,
+                .on_tick =
+                    [&] {
+                      delivery.views.Sweep();
+                      CountWatchers(delivery, apollo_routes.polls(), discovery);
+                    },
+                .on_stop = drain});
 }
 
 }  // namespace

@@ -10,6 +10,10 @@ install_build_packages() {
     libjemalloc-dev libmariadb-dev libzip-dev prometheus-cpp-dev
 }
 
+install_packaging_packages() {
+  install_missing dpkg-dev file
+}
+
 install_test_packages() {
   install_missing curl jq libgmock-dev libgtest-dev librapidcheck-dev openjdk-17-jdk-headless \
     json-schema-test-suite libnghttp2-dev openssl time

@@ -4,8 +4,12 @@
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 
 #include "common/files/files.h"
+#include "common/model/address.h"
+#include "common/program/flags.h"
 #include "common/program/service_main.h"
+#include "common/rpc/request_id.h"
 #include "common/service/serve.h"
+#include "common/status/error.h"
 #include "portal-service/apollo/open_api.h"
 #include "portal-service/console/routes.h"
 #include "portal-service/gateway/gateway.h"
@@ -19,16 +23,21 @@ ABSL_FLAG(std::string, admin_credential_file, "",
           "File with the secret that the admin service knows this service by");
 ABSL_FLAG(std::string, console_dir, "",
           "The built console; by default ../share/serin/console from this program");
-ABSL_FLAG(size_t, open_api_key_length, 128,
+ABSL_FLAG(uint32_t, http_max_connections, 10'000, "How many HTTP connections to serve at once");
+ABSL_FLAG(uint32_t, max_calls_per_second, serin::portal::Gateway::kDefaultCallsPerSecond,
+          "How many calls each token may make in a second");
+ABSL_FLAG(uint32_t, open_api_key_length, 128,
           "The most characters in a key that is sent to Apollo's Open API");
-ABSL_FLAG(size_t, open_api_value_length, 20'000, "The same for a value");
+ABSL_FLAG(uint32_t, open_api_value_length, 20'000, "The same for a value");
 
 namespace serin::portal {
 namespace {
 
 absl::StatusOr<Pages> LoadConsole() {
-  if (const std::string given = absl::GetFlag(FLAGS_console_dir); !given.empty())
-    return Pages::Load(given);
+  if (const std::string given = absl::GetFlag(FLAGS_console_dir); !given.empty()) {
+    if (files::Exists(std::filesystem::path(given) / "index.html")) return Pages::Load(given);
+    return absl::InvalidArgumentError("--console_dir: it has no index.html");
+  }
   ASSIGN_OR_RETURN(const std::filesystem::path programs, files::ProgramDirectory());
   return Pages::Load(programs.parent_path() / "share/serin/console");
 }
@@ -37,9 +46,15 @@ absl::Status Run() {
   ASSIGN_OR_RETURN(
       const std::string credential,
       ReadSecretFile("admin_credential_file", absl::GetFlag(FLAGS_admin_credential_file)));
-  const AdminClient admin(absl::GetFlag(FLAGS_admin_address), credential);
+  ASSIGN_OR_RETURN(const CommonSettings settings, CommonSettings::Read());
+  ASSIGN_OR_RETURN(const size_t max_connections, CountFlag(FLAGS_http_max_connections));
+  ASSIGN_OR_RETURN(const size_t calls_per_second, CountFlag(FLAGS_max_calls_per_second));
+  RETURN_IF_ERROR(
+      Prefixed("--admin_address", CheckGrpcAddress(absl::GetFlag(FLAGS_admin_address))));
+  const AdminClient admin(absl::GetFlag(FLAGS_admin_address), credential, settings.to_admin);
   const std::vector<const rpc::Method*> methods = rpc::MethodsIn(rpc::kManagementPackage);
-  ASSIGN_OR_RETURN(const Gateway gateway, Gateway::Create(admin, methods));
+  ASSIGN_OR_RETURN(const Gateway gateway,
+                   Gateway::Create(admin, methods, static_cast<int64_t>(calls_per_second)));
 
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   rpc::Server server;
@@ -49,22 +64,28 @@ absl::Status Run() {
                         call.deadline);
   });
   ASSIGN_OR_RETURN(const Pages pages, LoadConsole());
-  OpenApi open_api(gateway, {absl::GetFlag(FLAGS_open_api_key_length),
-                             absl::GetFlag(FLAGS_open_api_value_length)});
+  ASSIGN_OR_RETURN(const size_t key_length, CountFlag(FLAGS_open_api_key_length));
+  ASSIGN_OR_RETURN(const size_t value_length, CountFlag(FLAGS_open_api_value_length));
+  OpenApi open_api(gateway, {key_length, value_length});
   const auto answer = [&](const http::Request& request, const auto& reply) {
+    const rpc::RequestId request_id(request.Header(rpc::kRequestIdHeader));
     std::optional<http::Response> response = AnswerConsole(pages, admin, request);
     if (!response) response = open_api.Answer(request);
-    reply->Send(response ? *std::move(response) : AnswerJson(gateway, request));
+    if (!response) response = AnswerJson(gateway, request);
+    response->headers.emplace_back(rpc::kRequestIdHeader, rpc::RequestId::Current());
+    reply->Send(*std::move(response));
   };
   std::vector<std::string> metered_paths{"console", "openapi"};
   for (const rpc::Method* method : methods) metered_paths.push_back(method->service()->full_name());
-  return Serve(server, {.grpc_address = absl::GetFlag(FLAGS_grpc_address),
-                        .http = {.address = absl::GetFlag(FLAGS_http_address),
-                                 .worker_threads = 32,
-                                 .max_body_bytes = limits::kMessageBytes,
-                                 .metered_paths = metered_paths},
-                        .http_handler = answer,
-                        .check_ready = [&admin] { return admin.Check(); }});
+  return Serve(server, settings,
+               {.grpc_address = absl::GetFlag(FLAGS_grpc_address),
+                .http = {.address = absl::GetFlag(FLAGS_http_address),
+                         .worker_threads = 32,
+                         .max_body_bytes = limits::kMessageBytes,
+                         .max_connections = max_connections,
+                         .metered_paths = metered_paths},
+                .http_handler = answer,
+                .check_ready = [&admin] { return admin.Check(); }});
 }
 
 }  // namespace

@@ -16,6 +16,8 @@ readonly SUITES=(
   "guards serin-guards-tests:3"
   "apollo serin-apollo-tests:3"
   "workloads serin-workloads-tests:3"
+  "production serin-production-tests:3"
+  "faults serin-faults-tests"
   "console playwright"
 )
 readonly TIME_LIMIT=${SERIN_TEST_TIME_LIMIT:-15m}
@@ -129,6 +131,7 @@ install_build_packages
 install_postgresql
 install_test_packages
 unpack_program prometheus prometheus
+unpack_program prometheus promtool
 unpack_program etcd-server etcd
 install_node_packages tests/compat
 install_node_packages examples/node-grpc
@@ -141,7 +144,9 @@ fi
 find_tool grpcurl grpcurl
 if [[ ${programs[*]} == *serin-workloads-tests* ]]; then
   find_tool kube-apiserver kubernetes-server kubernetes-client
+  find_tool helm kubernetes-helm
 fi
+if [[ ${programs[*]} == *serin-production-tests* ]]; then find_tool docker-compose docker-compose; fi
 
 rm -rf "$RESULTS"
 mkdir -p "$RESULTS"

@@ -1,5 +1,6 @@
 #include "admin-service/calls/context.h"
 
+#include "common/rpc/request_id.h"
 #include "common/status/macros.h"
 
 namespace serin::admin {
@@ -55,7 +56,8 @@ absl::StatusOr<int64_t> Write::Finish(const std::string& request_json) {
   for (auto& [counter, by_key] : announced_) {
     std::vector<changelog::Entry> entries;
     for (auto& [key, entry] : by_key) entries.push_back(std::move(entry));
-    ASSIGN_OR_RETURN(revision, changelog::Append(tx(), counter.first, entries));
+    ASSIGN_OR_RETURN(revision,
+                     changelog::Append(tx(), counter.first, entries, rpc::RequestId::Current()));
   }
   return revision;
 }

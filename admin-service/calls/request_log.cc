@@ -26,9 +26,10 @@ absl::StatusOr<std::optional<std::string>> ClaimRequest(Write& write, const Requ
       write.tx().Query(kClaim, {user_id, key.method, key.request_id, db::Bytes{digest}}));
   if (!claimed.empty()) return std::nullopt;
 
+  // A write, so that the commit waits for a synchronous standby. The first try's may not have.
   constexpr absl::string_view kEarlier = R"sql(
-    SELECT request_sha256, reply FROM request_log
-    WHERE user_id = $1 AND method = $2 AND request_id = $3)sql";
+    UPDATE request_log SET reply = reply WHERE user_id = $1 AND method = $2 AND request_id = $3
+    RETURNING request_sha256, reply)sql";
   ASSIGN_OR_RETURN(const db::Rows earlier,
                    write.tx().Query(kEarlier, {user_id, key.method, key.request_id}));
   if (earlier.empty()) return Error(reasons::kDatabaseConflict, "the request_id has just expired");

@@ -5,8 +5,10 @@
 #include "absl/time/clock.h"
 
 #include "common/crypto/crypto.h"
+#include "common/program/call_log.h"
 #include "common/program/log.h"
 #include "common/rpc/internal_headers.h"
+#include "common/rpc/request_id.h"
 #include "common/status/error.h"
 #include "serin/internal/v1/portal.pb.h"
 
@@ -20,6 +22,11 @@ bool IsManagement(const rpc::Method& method) {
 // Every other internal method is for the config service.
 bool IsForPortal(const rpc::Method& method) {
   return IsManagement(method) || method.file() == internal::v1::Identity::descriptor()->file();
+}
+
+std::string ResourceOf(const rpc::Method& method, const rpc::Message& request) {
+  const absl::StatusOr<Policy> policy = Policy::Of(method);
+  return policy.ok() ? policy->ResourceIn(request) : "";
 }
 
 }  // namespace
@@ -97,7 +104,8 @@ absl::Status Router::AttachTo(rpc::Server& server) const {
       absl::StatusOr<std::string> reply = Dispatch(call);
       const absl::Status& status = reply.status();
       LOG_IF(ERROR, absl::IsInternal(status) || absl::IsDataLoss(status))
-          << call.method.full_name() << ": " << status.message();
+          << "request " << rpc::RequestId::Current() << ": " << call.method.full_name() << ": "
+          << status.message();
       return reply;
     });
   }
@@ -124,6 +132,11 @@ absl::StatusOr<std::string> Router::Dispatch(const rpc::Incoming& call) const {
   ASSIGN_OR_RETURN(const auto request, rpc::ParseRequest(call.method, call.request));
   absl::StatusOr<std::string> reply = routes_.at(&call.method)(actor, *request, call.deadline);
   if (IsRefusal(reply.status())) Audit(reply.status(), call.method, actor, *request);
+  if (IsManagement(call.method) && rpc::IsWorthLogging(call.method, reply.status())) {
+    LogCall({rpc::RequestId::Current(), actor.user, call.method.full_name(),
+             ResourceOf(call.method, *request)},
+            reply.status());
+  }
   return reply;
 }
 
@@ -133,9 +146,7 @@ void Router::Audit(const absl::Status& refusal, const rpc::Method& method, const
   internal::v1::RecordRefusalRequest record;
   *record.mutable_identity() = IdentityOf(actor);
   record.set_method(method.full_name());
-  if (const absl::StatusOr<Policy> policy = Policy::Of(method); policy.ok()) {
-    record.set_resource(policy->ResourceIn(request));
-  }
+  record.set_resource(ResourceOf(method, request));
   record.set_message(std::string(refusal.message()));
   const absl::Status status =
       pool_.Transact(db::Access::kWrite, absl::Now() + absl::Seconds(5),

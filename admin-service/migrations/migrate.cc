@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "common/db/schema.h"
 #include "common/program/log.h"
 #include "common/status/macros.h"
 
@@ -13,7 +14,9 @@ namespace {
 // Version N is at index N - 1.
 constexpr auto kScripts = std::to_array<const char*>({
 #include "migration_scripts.inc"
+
 });
+static_assert(kScripts.size() == db::kSchemaVersion);
 
 }  // namespace
 
@@ -25,20 +28,13 @@ absl::Status Migrate(db::Transaction& tx) {
       version    integer PRIMARY KEY,
       apply_time timestamptz NOT NULL DEFAULT now()
     ))sql"));
-  constexpr absl::string_view kState = R"sql(
-    SELECT max(version) AS version, current_setting('server_encoding') AS encoding
-    FROM schema_migrations)sql";
-  ASSIGN_OR_RETURN(const db::Rows state, tx.Query(kState, {}));
+  ASSIGN_OR_RETURN(const db::Rows state,
+                   tx.Query("SELECT current_setting('server_encoding') AS encoding", {}));
   if (const std::string encoding = state.front().Text("encoding"); encoding != "UTF8") {
     return absl::FailedPreconditionError(
         absl::StrCat("the database's encoding is ", encoding, "; create it with ENCODING 'UTF8'"));
   }
-  const auto current = static_cast<size_t>(state.front().Int("version"));
-  if (current > kScripts.size()) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("the database's schema is version ", current, ", newer than the ",
-                     kScripts.size(), " that this build knows; run a newer serin-admin"));
-  }
+  ASSIGN_OR_RETURN(const size_t current, db::ReadSchemaVersion(tx));
   for (size_t version = current + 1; version <= kScripts.size(); ++version) {
     LOG(INFO) << "migrating the schema to version " << version;
     RETURN_IF_ERROR(tx.ExecuteScript(kScripts[version - 1]));

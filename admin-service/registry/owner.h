@@ -16,6 +16,7 @@
 #include "admin-service/registry/owner_store.h"
 #include "admin-service/registry/slot_store.h"
 #include "common/db/pool.h"
+#include "common/dial/dial.h"
 
 namespace serin::admin {
 
@@ -25,6 +26,8 @@ struct OwnerOptions {
   absl::Duration grace;
   // How long an overlay outlives its instance.
   absl::Duration retention;
+  // For reaching the replica that is the owner.
+  dial::Tls tls;
 };
 
 // This replica as the owner of one environment's registry, which it becomes when a report finds the

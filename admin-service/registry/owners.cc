@@ -38,7 +38,8 @@ rpc::Channel Owners::ChannelTo(const Id& environment, const std::string& address
   const absl::MutexLock lock(&mutex_);
   auto kept = channels_.find(environment.key());
   if (kept == channels_.end() || kept->second.first != address) {
-    const rpc::Channel channel(address, {{rpc::kServiceCredentialHeader, credential_}});
+    const rpc::Channel channel(address, {{rpc::kServiceCredentialHeader, credential_}},
+                               options_.tls);
     kept = channels_.insert_or_assign(environment.key(), std::pair(address, channel)).first;
   }
   return kept->second.second;

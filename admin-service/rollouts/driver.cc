@@ -8,6 +8,7 @@
 #include "absl/time/clock.h"
 
 #include "admin-service/rollouts/lease_store.h"
+#include "admin-service/rollouts/meters.h"
 #include "common/program/log.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -42,6 +43,7 @@ struct Driver::Round {
   absl::Duration rest;
   bool is_last = true;
   std::vector<std::string> log;
+  std::optional<v1::Rollout::Status> ended_as;
 };
 
 absl::Status Driver::TakeTurn() {
@@ -58,6 +60,7 @@ absl::Status Driver::TakeTurn() {
       continue;
     }
     for (const std::string& line : round.log) LOG(INFO) << line;
+    if (round.ended_as) MeterEndedRollout(*round.ended_as);
     if (round.move) {
       errands_.Keep(round.move->stage, round.step.wanted);
       turn.made.insert(*round.move);
@@ -93,6 +96,7 @@ absl::Status Driver::PlayRound(db::Transaction& tx, const Turn& turn, Round& rou
     RETURN_IF_ERROR(tx.ExecuteScript("SET LOCAL synchronous_commit = off"));
   }
   RETURN_IF_ERROR(SaveRollout(tx, record));
+  if (state.ended()) round.ended_as = state.rollout().status();
   for (const v1::RolloutEvent& event : state.events()) {
     round.log.push_back(absl::StrCat(record.run.name.str(),
                                      event.stage().empty() ? "" : " stage " + Quote(event.stage()),

@@ -3,7 +3,7 @@ include(GNUInstallDirs)
 
 # The archive carries the objects of the parts of Serin that it uses, so that one file is installed
 # and no internal target is exported.
-set(bundled serin_files serin_formats serin_model serin_status serin_proto_client_objects)
+set(bundled serin_dial serin_files serin_formats serin_model serin_status serin_proto_client_objects)
 serin_library(serin_client
   PRIVATE gRPC::grpc++ protobuf::libprotobuf absl::cord absl::flat_hash_map absl::flat_hash_set
           absl::statusor absl::str_format absl::strings absl::time EXPAT::EXPAT PkgConfig::yaml

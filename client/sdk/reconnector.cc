@@ -48,7 +48,7 @@ ConnectionStatus Reconnector::status() const {
 }
 
 ReplicaLink Reconnector::LinkTo(const std::string& address) const {
-  return {connections_.To(address), options_.access_key, stop_};
+  return {connections_.To(address, options_.tls_ca_file), options_.access_key, stop_};
 }
 
 void Reconnector::Run(const Follow& follow) {
@@ -81,7 +81,11 @@ std::optional<RetrySchedule::Duration> Reconnector::Attempt(const Follow& follow
 void Reconnector::Discover(const ReplicaLink& link) {
   if (!*options_.discover) return;
   std::vector<std::string> replicas = link.ListReplicas().value_or(std::vector<std::string>());
-  std::erase_if(replicas, [](const auto& address) { return !CheckConfigAddress(address).ok(); });
+  // A client that was given TLS must not be led to send its key in the clear.
+  const bool needs_tls = std::ranges::any_of(options_.addresses, UsesTls);
+  std::erase_if(replicas, [needs_tls](const auto& address) {
+    return !CheckConfigAddress(address).ok() || (needs_tls && !UsesTls(address));
+  });
   if (replicas.empty()) return;
   replicas.insert(replicas.end(), options_.addresses.begin(), options_.addresses.end());
   const std::lock_guard lock(mutex_);

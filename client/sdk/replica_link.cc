@@ -1,9 +1,9 @@
 #include "client/sdk/replica_link.h"
 
-#include "grpcpp/create_channel.h"
-#include "grpcpp/security/credentials.h"
+#include "grpcpp/support/channel_arguments.h"
 
 #include "client/sdk/call_queue.h"
+#include "common/dial/dial.h"
 #include "common/model/limits.h"
 #include "common/status/macros.h"
 
@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::chrono::seconds kCallTimeout(2);
 
-std::shared_ptr<grpc::Channel> OpenReplicaChannel(const std::string& address) {
+std::shared_ptr<grpc::Channel> OpenReplicaChannel(const std::string& address,
+                                                  const std::string& ca_file) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(limits::kNamespacesPerStream * limits::kNamespaceBytes);
   arguments.SetUserAgentPrefix("serin-cpp/" SERIN_VERSION);
@@ -22,7 +23,7 @@ std::shared_ptr<grpc::Channel> OpenReplicaChannel(const std::string& address) {
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 5'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  return dial::Dial(address, {.ca_file = ca_file}, arguments);
 }
 
 }  // namespace
@@ -31,12 +32,13 @@ absl::Status StatusOfCall(const grpc::Status& status) {
   return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
 }
 
-std::shared_ptr<grpc::Channel> Connections::To(const std::string& address) {
+std::shared_ptr<grpc::Channel> Connections::To(const std::string& address,
+                                               const std::string& ca_file) {
   const std::lock_guard lock(mutex_);
   std::erase_if(channels_, [](const auto& entry) { return entry.second.expired(); });
   std::shared_ptr<grpc::Channel> channel = channels_[address].lock();
   if (!channel || channel->GetState(/*try_to_connect=*/false) == GRPC_CHANNEL_TRANSIENT_FAILURE) {
-    channels_[address] = channel = OpenReplicaChannel(address);
+    channels_[address] = channel = OpenReplicaChannel(address, ca_file);
   }
   return channel;
 }

@@ -23,7 +23,7 @@ absl::Status StatusOfCall(const grpc::Status& status);
 class Connections {
  public:
   // Never one that has failed, so that gRPC's back-off does not add to RetrySchedule's.
-  std::shared_ptr<grpc::Channel> To(const std::string& address);
+  std::shared_ptr<grpc::Channel> To(const std::string& address, const std::string& ca_file);
 
  private:
   std::mutex mutex_;

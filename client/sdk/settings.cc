@@ -17,6 +17,7 @@
 
 #include "client/sdk/conversions.h"
 #include "client/sdk/local_files.h"
+#include "common/dial/dial.h"
 #include "common/files/files.h"
 #include "common/model/address.h"
 #include "common/model/id.h"
@@ -124,6 +125,7 @@ absl::Status FillFromOutside(Options& options, const Variables& variables, const
   outer.Fill("config", options.addresses);
   outer.Fill("namespaces", options.namespaces);
   outer.Fill("access-key", options.access_key);
+  outer.Fill("tls-ca-file", options.tls_ca_file);
   outer.Fill("cluster", options.cluster);
   outer.Fill("data-center", options.data_center);
   outer.Fill("client-id", options.client_id);
@@ -186,6 +188,7 @@ absl::Status CheckConnectionSettings(const Options& options, absl::string_view a
                  alternative);
   }
   for (const std::string& address : options.addresses) RETURN_IF_ERROR(CheckConfigAddress(address));
+  RETURN_IF_ERROR(Prefixed("the TLS CA file", dial::CheckCaFile(options.tls_ca_file)));
   // gRPC aborts the process on such a header.
   if (!std::ranges::all_of(options.access_key, absl::ascii_isgraph)) {
     return Error(reasons::kInvalidField,

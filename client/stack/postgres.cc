@@ -65,20 +65,6 @@ absl::StatusOr<std::optional<Account>> AccountForDatabase(const std::filesystem:
       "run this as another user");
 }
 
-// Lending `data` spares opening the directories above it, such as /root, to PostgreSQL's account.
-// It also keeps a new server from starting while a killed one's backends are still writing.
-absl::StatusOr<Command> PostgresCommand(const std::filesystem::path& data,
-                                        std::vector<std::string> arguments) {
-  ASSIGN_OR_RETURN(const std::optional<Account> account, AccountForDatabase(data));
-  return Command{.arguments = std::move(arguments),
-                 .environment = {{"PGDATA", kLentDirectory}, {"LC_ALL", "C"}},
-                 .working_directory = "/",
-                 .account = account,
-                 .lent_directory = data,
-                 // An immediate shutdown, which also ends its backends and frees shared memory.
-                 .orphan_signal = SIGQUIT};
-}
-
 struct DatabasePasswords {
   std::string owner;
   std::string reader;
@@ -112,13 +98,6 @@ absl::Status CreateDatabase(const DataDirectory& directory, const DatabasePasswo
   return files::RenameDurably(data, directory.database());
 }
 
-// As pg_ctl decides it: the first line of the file is the server's id, and the eighth its state.
-bool PostmasterIsReady(const std::filesystem::path& data, pid_t id) {
-  const std::vector<std::string> lines =
-      absl::StrSplit(files::ReadFile(data / "postmaster.pid").value_or(""), '\n');
-  return lines.size() >= 8 && lines[0] == absl::StrCat(id) && absl::StartsWith(lines[7], "ready");
-}
-
 absl::StatusOr<std::string> KeepPassword(const DataDirectory& directory, absl::string_view name) {
   ASSIGN_OR_RETURN(Secret password, directory.KeepSecret(name));
   // It goes into SQL and URLs as it is.
@@ -130,6 +109,27 @@ absl::StatusOr<std::string> KeepPassword(const DataDirectory& directory, absl::s
 }
 
 }  // namespace
+
+// Lending `data` spares opening the directories above it, such as /root, to PostgreSQL's account.
+// It also keeps a new server from starting while a killed one's backends are still writing.
+absl::StatusOr<Command> PostgresCommand(const std::filesystem::path& data,
+                                        std::vector<std::string> arguments) {
+  ASSIGN_OR_RETURN(const std::optional<Account> account, AccountForDatabase(data));
+  return Command{.arguments = std::move(arguments),
+                 .environment = {{"PGDATA", kLentDirectory}, {"LC_ALL", "C"}},
+                 .working_directory = "/",
+                 .account = account,
+                 .lent_directory = data,
+                 // An immediate shutdown, which also ends its backends and frees shared memory.
+                 .orphan_signal = SIGQUIT};
+}
+
+// As pg_ctl decides it: the first line of the file is the server's id, and the eighth its state.
+bool PostmasterIsReady(const std::filesystem::path& data, pid_t id) {
+  const std::vector<std::string> lines =
+      absl::StrSplit(files::ReadFile(data / "postmaster.pid").value_or(""), '\n');
+  return lines.size() >= 8 && lines[0] == absl::StrCat(id) && absl::StartsWith(lines[7], "ready");
+}
 
 absl::StatusOr<std::filesystem::path> FindPostgresPrograms(const std::string& major_version) {
   std::vector<std::filesystem::path> candidates;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
@@ -14,6 +15,13 @@ namespace serin::stack {
 // The directory of PostgreSQL's server programs, which Debian keeps off PATH. With `major_version`
 // set, only that version will do.
 absl::StatusOr<std::filesystem::path> FindPostgresPrograms(const std::string& major_version = "");
+
+// Runs one of PostgreSQL's programs on the directory `data`, under an account that it accepts.
+absl::StatusOr<Command> PostgresCommand(const std::filesystem::path& data,
+                                        std::vector<std::string> arguments);
+
+// Whether the server with this id takes connections, which a standby's may be for reading only.
+bool PostmasterIsReady(const std::filesystem::path& data, pid_t id);
 
 // A private PostgreSQL with one database, reached only over loopback TCP and with a password.
 struct Postgres {

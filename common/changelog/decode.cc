@@ -35,13 +35,23 @@ class ReleaseLoader {
     }
     ASSIGN_OR_RETURN(auto stored, ReadReleases(tx, uids));
     for (const Wanted& wanted : wanted_) {
+      if (!wanted.has_much_to_reuse()) continue;
+      const std::string& uid = wanted.release->uid;
+      ASSIGN_OR_RETURN(
+          stored[uid],
+          ReadRelease(tx, uid, {RefsTo(wanted.replaced->content), wanted.replaced->uid}));
+    }
+    return Fill(std::move(stored));
+  }
+
+  absl::Status Fill(ReleasesByUid stored) {
+    for (const Wanted& wanted : wanted_) {
       Release& release = *wanted.release;
-      StoredRelease& loaded = stored[release.uid];
-      if (wanted.has_much_to_reuse()) {
-        ASSIGN_OR_RETURN(
-            loaded,
-            ReadRelease(tx, release.uid, {RefsTo(wanted.replaced->content), wanted.replaced->uid}));
-      }
+      const auto found = stored.find(release.uid);
+      if (found == stored.end())
+        return absl::DataLossError("release " + release.uid + " is missing");
+      StoredRelease& loaded = found->second;
+      release.number = loaded.number;
       release.name = wanted.owner.WithRelease(loaded.number).str();
       release.spelled_key = absl::StrCat(wanted.owner.app.str(), "/", wanted.owner.cluster.str(),
                                          "/", wanted.owner.ns.str());
@@ -91,6 +101,18 @@ absl::StatusOr<ServedNamespace> DecodeNamespace(const internal::v1::ServedNamesp
   return served;
 }
 
+absl::StatusOr<std::vector<std::optional<ServedNamespace>>> DecodeNamespaces(
+    const std::vector<Entry>& entries, const Directory& known, ReleaseLoader& loader) {
+  std::vector<std::optional<ServedNamespace>> states;
+  for (const Entry& entry : entries) {
+    std::optional<ServedNamespace>& state = states.emplace_back();
+    if (!entry.data) continue;
+    ASSIGN_OR_RETURN(const auto stored, DataOf<internal::v1::ServedNamespace>(entry));
+    ASSIGN_OR_RETURN(state, DecodeNamespace(stored, known.Find(entry.key), loader));
+  }
+  return states;
+}
+
 }  // namespace
 
 absl::Status Damaged(const Entry& entry) {
@@ -100,14 +122,16 @@ absl::Status Damaged(const Entry& entry) {
 absl::StatusOr<std::vector<std::optional<ServedNamespace>>> DecodeReleases(
     db::Transaction& tx, const std::vector<Entry>& entries, const Directory& known) {
   ReleaseLoader loader;
-  std::vector<std::optional<ServedNamespace>> states;
-  for (const Entry& entry : entries) {
-    std::optional<ServedNamespace>& state = states.emplace_back();
-    if (!entry.data) continue;
-    ASSIGN_OR_RETURN(const auto stored, DataOf<internal::v1::ServedNamespace>(entry));
-    ASSIGN_OR_RETURN(state, DecodeNamespace(stored, known.Find(entry.key), loader));
-  }
+  ASSIGN_OR_RETURN(auto states, DecodeNamespaces(entries, known, loader));
   RETURN_IF_ERROR(loader.Load(tx));
+  return states;
+}
+
+absl::StatusOr<std::vector<std::optional<ServedNamespace>>> DecodeReleases(
+    ReleasesByUid releases, const std::vector<Entry>& entries) {
+  ReleaseLoader loader;
+  ASSIGN_OR_RETURN(auto states, DecodeNamespaces(entries, Directory(), loader));
+  RETURN_IF_ERROR(loader.Fill(std::move(releases)));
   return states;
 }
 

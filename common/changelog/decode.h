@@ -6,6 +6,7 @@
 #include "absl/status/statusor.h"
 
 #include "common/changelog/log.h"
+#include "common/changelog/release_reader.h"
 #include "common/resolution/directory.h"
 
 // Turns log entries into what a Directory holds.
@@ -25,6 +26,10 @@ absl::StatusOr<Message> DataOf(const Entry& entry) {
 // the releases that `known` does not already hold.
 absl::StatusOr<std::vector<std::optional<ServedNamespace>>> DecodeReleases(
     db::Transaction& tx, const std::vector<Entry>& entries, const Directory& known);
+
+// The same, with releases that are at hand.
+absl::StatusOr<std::vector<std::optional<ServedNamespace>>> DecodeReleases(
+    ReleasesByUid releases, const std::vector<Entry>& entries);
 
 // The app that an entry of the group kPublicNamespaces names, empty for a deleted one.
 absl::StatusOr<Id> DecodePublicOwner(const Entry& entry);

@@ -10,8 +10,10 @@ absl::StatusOr<std::vector<Entry>> ToEntries(const absl::StatusOr<db::Rows>& row
   RETURN_IF_ERROR(rows.status());
   std::vector<Entry> entries;
   for (const db::Row& row : *rows) {
-    Entry& entry = entries.emplace_back(Entry{
-        .group = row.Text("entry_group"), .key = row.Text("key"), .revision = row.Int("revision")});
+    Entry& entry = entries.emplace_back(Entry{.group = row.Text("entry_group"),
+                                              .key = row.Text("key"),
+                                              .revision = row.Int("revision"),
+                                              .request_id = row.Text("request_id")});
     if (!row.IsNull("data")) entry.data = row.Bytes("data");
   }
   return entries;
@@ -38,7 +40,7 @@ absl::Status Begin(db::Transaction& tx, int64_t environment_id) {
 }
 
 absl::StatusOr<int64_t> Append(db::Transaction& tx, int64_t environment_id,
-                               const std::vector<Entry>& entries) {
+                               const std::vector<Entry>& entries, const std::string& request_id) {
   std::vector<absl::string_view> groups;
   std::vector<absl::string_view> keys;
   std::vector<std::optional<db::Bytes>> data;
@@ -53,15 +55,17 @@ absl::StatusOr<int64_t> Append(db::Transaction& tx, int64_t environment_id,
       WHERE environment_id = $1 AND stream = $6
       RETURNING environment_id, stream, revision
     ), appended AS (
-      INSERT INTO change_log (environment_id, stream, revision, entry_group, key, data)
-      SELECT * FROM next, unnest($2::text[], $3::text[], $4::bytea[])
+      INSERT INTO change_log (environment_id, stream, revision, entry_group, key, data, request_id)
+      SELECT *, $7 FROM next, unnest($2::text[], $3::text[], $4::bytea[])
       ON CONFLICT (environment_id, entry_group, key)
-      DO UPDATE SET revision = excluded.revision, data = excluded.data
+      DO UPDATE SET revision = excluded.revision, data = excluded.data,
+        request_id = excluded.request_id
     )
     SELECT revision, pg_notify($5, environment_id::text) FROM next)sql";
   const Stream stream = StreamOf(entries.at(0).group);
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id, groups, keys, data,
-                                                        ChannelOf(stream), NameOf(stream)}));
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query(kSql, {environment_id, groups, keys, data, ChannelOf(stream),
+                                   NameOf(stream), request_id}));
   if (rows.empty()) return Error(reasons::kDatabaseConflict, "the environment was just deleted");
   return rows.front().Int("revision");
 }
@@ -92,7 +96,7 @@ absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment, Stream
 absl::StatusOr<std::vector<Entry>> ReadAfter(db::Transaction& tx, int64_t environment_id,
                                              Stream stream, int64_t revision) {
   constexpr absl::string_view kSql = R"sql(
-    SELECT entry_group, key, revision, data FROM change_log
+    SELECT entry_group, key, revision, data, request_id FROM change_log
     WHERE environment_id = $1 AND stream = $3 AND revision > $2 ORDER BY revision)sql";
   return ToEntries(tx.Query(kSql, {environment_id, revision, NameOf(stream)}));
 }
@@ -101,7 +105,7 @@ absl::StatusOr<std::vector<Entry>> ReadKeys(db::Transaction& tx, int64_t environ
                                             const char* group,
                                             const std::vector<std::string>& keys) {
   constexpr absl::string_view kSql = R"sql(
-    SELECT entry_group, key, revision, data FROM change_log
+    SELECT entry_group, key, revision, data, request_id FROM change_log
     WHERE environment_id = $1 AND entry_group = $2 AND key = ANY($3))sql";
   return ToEntries(tx.Query(kSql, {environment_id, group, keys}));
 }

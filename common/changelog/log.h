@@ -44,6 +44,8 @@ struct Entry {
   // Unset if the operation was to delete the key.
   std::optional<std::string> data;
   int64_t revision = 0;
+  // Of the call that wrote it, for the logs. May be empty.
+  std::string request_id;
 };
 
 struct Head {
@@ -62,7 +64,8 @@ absl::Status Begin(db::Transaction& tx, int64_t environment_id);
 // and returns that. It locks the counter until the commit, so revisions have no gaps and follow
 // commit order: call it last.
 absl::StatusOr<int64_t> Append(db::Transaction& tx, int64_t environment_id,
-                               const std::vector<Entry>& entries);
+                               const std::vector<Entry>& entries,
+                               const std::string& request_id = "");
 
 // Drops the registry's deletions from before `revision`, which must not be past the head. Instances
 // come and go under ever new keys, so these would pile up. The head's entry stays, since that is

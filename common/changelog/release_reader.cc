@@ -10,8 +10,6 @@
 namespace serin::changelog {
 namespace {
 
-using ReleasesByUid = absl::flat_hash_map<std::string, StoredRelease>;
-
 absl::Status Incomplete(const std::string& uid) {
   return absl::DataLossError(
       absl::StrCat("release ", uid, " is not whole in the database; is a restore under way?"));

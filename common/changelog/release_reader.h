@@ -18,9 +18,11 @@ struct StoredRelease {
   Content content;
 };
 
+using ReleasesByUid = absl::flat_hash_map<std::string, StoredRelease>;
+
 // Loads releases by uid. Fails unless every one is there, whole.
-absl::StatusOr<absl::flat_hash_map<std::string, StoredRelease>> ReadReleases(
-    db::Transaction& tx, const std::vector<std::string>& uids);
+absl::StatusOr<ReleasesByUid> ReadReleases(db::Transaction& tx,
+                                           const std::vector<std::string>& uids);
 
 // Fewer known entries than this are not worth a second query.
 inline constexpr size_t kFewestWorthKnowing = 64;

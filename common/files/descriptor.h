@@ -22,6 +22,8 @@ class Descriptor {
 
   bool valid() const { return number_ >= 0; }
   int get() const { return number_; }
+  // Leaves closing it to the caller.
+  int release() { return std::exchange(number_, -1); }
 
  private:
   int number_;

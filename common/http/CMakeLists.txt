@@ -1,2 +1,4 @@
-serin_library(serin_http PUBLIC serin_status absl::time PRIVATE
-                  serin_metrics absl::flat_hash_set absl::node_hash_map Boost::headers Boost::url Threads::Threads)
+serin_library(serin_http
+  PUBLIC serin_status absl::time
+  PRIVATE serin_net serin_tls absl::flat_hash_set absl::node_hash_map Boost::headers Boost::url
+          OpenSSL::SSL Threads::Threads)

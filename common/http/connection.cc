@@ -1,5 +1,6 @@
 #include "common/http/connection.h"
 
+#include <algorithm>
 #include <boost/asio/dispatch.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/write.hpp>
@@ -9,6 +10,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+
+#include "common/net/listener.h"
+#include "common/tls/certificates.h"
 
 namespace serin::http {
 namespace {
@@ -81,7 +85,8 @@ Connection::Connection(Socket socket, Loop& loop)
     : socket_(std::move(socket)),
       loop_(loop),
       number_(++loop.last_number),
-      admitted_(loop.admitted < loop.options.max_connections),
+      admitted_(loop.admitted < loop.options.max_connections &&
+                net::LeavesFilesToSpare(socket_.native_handle())),
       timer_(socket_.get_executor(), Clock::time_point::max()),
       meter_(&loop.other_meter) {
   loop_.connections.insert(this);
@@ -103,15 +108,28 @@ auto Connection::Then(void (Connection::*step)()) {
   };
 }
 
+template <typename Use>
+void Connection::WithStream(Use use) {
+  if (tls_) {
+    use(*tls_);
+  } else {
+    use(socket_);
+  }
+}
+
 void Connection::Start() {
   error_code ignored;
   std::ignore = socket_.set_option(tcp::no_delay(true), ignored);
   peer_ = socket_.remote_endpoint(ignored).address().to_string();
-  if (admitted_) {
+  if (loop_.options.certificates == nullptr) {
     ReadHeader();
-  } else {
-    Refuse(503, absl::StrCat("the limit is ", loop_.options.max_connections, " connections"));
+    return;
   }
+  tls_ = std::make_unique<asio::ssl::stream<Socket&>>(
+      socket_, *loop_.options.certificates->current()->server_context);
+  ExpireAfter(admitted_ ? loop_.options.idle_timeout : kLongestDrain);
+  tls_->async_handshake(asio::ssl::stream_base::server, [next = Then(&Connection::ReadHeader)](
+                                                            error_code error) { next(error, 0); });
 }
 
 void Connection::ReadHeader() {
@@ -123,32 +141,44 @@ void Connection::ReadHeader() {
   parser_ = std::make_unique<Parser>();
   parser_->header_limit(loop_.options.max_header_bytes);
   parser_->body_limit(loop_.options.max_body_bytes);
-  ExpireAfter(loop_.options.idle_timeout);
-  beast::http::async_read_header(
-      socket_, input_, *parser_,
-      [this, next = Then(&Connection::InviteBody)](error_code error, size_t bytes) {
-        // Beast applies its limit to each piece that arrives, and not to their sum.
-        if (!error && bytes > loop_.options.max_header_bytes)
-          error = beast::http::error::header_limit;
-        next(error, bytes);
-      });
+  ExpireAfter(admitted_ ? loop_.options.idle_timeout : kLongestDrain);
+  WithStream([this](auto& stream) {
+    beast::http::async_read_header(
+        stream, input_, *parser_,
+        [this, next = Then(&Connection::InviteBody)](error_code error, size_t bytes) {
+          // Beast applies its limit to each piece that arrives, and not to their sum.
+          if (!error && bytes > loop_.options.max_header_bytes)
+            error = beast::http::error::header_limit;
+          next(error, bytes);
+        });
+  });
 }
 
 // curl waits a second for this before it sends a large body.
 void Connection::InviteBody() {
   static constexpr absl::string_view kContinue = "HTTP/1.1 100 Continue\r\n\r\n";
-  if (parser_->is_done()) {
+  if (!admitted_ &&
+      std::ranges::count(loop_.options.vital_paths, std::string(parser_->get().target())) == 0) {
+    loop_.refusals.Increment();
+    Refuse(503, loop_.admitted < loop_.options.max_connections
+                    ? "the limit on this process's open files allows no more connections"
+                    : absl::StrCat("the limit is ", loop_.options.max_connections, " connections"));
+  } else if (parser_->is_done()) {
     Handle();
   } else if (beast::iequals(parser_->get()[beast::http::field::expect], "100-continue")) {
-    asio::async_write(socket_, asio::buffer(kContinue.data(), kContinue.size()),
-                      Then(&Connection::ReadBody));
+    WithStream([this](auto& stream) {
+      asio::async_write(stream, asio::buffer(kContinue.data(), kContinue.size()),
+                        Then(&Connection::ReadBody));
+    });
   } else {
     ReadBody();
   }
 }
 
 void Connection::ReadBody() {
-  beast::http::async_read(socket_, input_, *parser_, Then(&Connection::Handle));
+  WithStream([this](auto& stream) {
+    beast::http::async_read(stream, input_, *parser_, Then(&Connection::Handle));
+  });
 }
 
 void Connection::Handle() {
@@ -157,7 +187,8 @@ void Connection::Handle() {
                   .target = message.target(),
                   .body = std::move(message.body()),
                   .peer = peer_,
-                  .connection = number_};
+                  .connection = number_,
+                  .over_tls = tls_ != nullptr};
   request.headers.reserve(std::distance(message.begin(), message.end()));
   for (const auto& field : message)
     request.headers.emplace_back(field.name_string(), field.value());
@@ -182,12 +213,13 @@ void Connection::Hold(absl::Duration timeout, Reply::OnInterruption interrupted)
   if (!std::exchange(watching_, true)) WatchForClose();
 }
 
-// Only peeks, so that a pipelined request stays where it is.
+// Only peeks, so that a pipelined request stays where it is. Under TLS, what arrives during a hold
+// is taken for the alert that comes before a close.
 void Connection::WatchForClose() {
   socket_.async_receive(
       asio::buffer(loop_.sink.data(), 1), Socket::message_peek,
       [self = shared_from_this(), request = requests_](error_code error, size_t /*bytes*/) {
-        if (error && self->Awaits(request)) self->Abort();
+        if ((error || self->tls_) && self->Awaits(request)) self->Abort();
       });
 }
 
@@ -198,6 +230,7 @@ void Connection::Respond(Response response) {
   interrupted_ = nullptr;
   if (error_code ignored; std::exchange(watching_, false)) std::ignore = socket_.cancel(ignored);
 
+  keep_alive_ = keep_alive_ && admitted_ && loop_.keeps_alive;
   head_ = HeadOf(response, keep_alive_);
   if (!head_only_ && MayHaveBody(response.status)) {
     body_ = std::move(response.body);
@@ -208,8 +241,10 @@ void Connection::Respond(Response response) {
       shared_body_ ? asio::const_buffer(asio::buffer(*shared_body_)) : asio::const_buffer()};
   ExpireAfter(loop_.options.idle_timeout);
   // Asio writes 64 KiB at a turn, so a large body does not hold up other connections.
-  asio::async_write(socket_, parts,
-                    Then(keep_alive_ ? &Connection::ReadHeader : &Connection::Close));
+  WithStream([&](auto& stream) {
+    asio::async_write(stream, parts,
+                      Then(keep_alive_ ? &Connection::ReadHeader : &Connection::Close));
+  });
 }
 
 void Connection::Fail(error_code error) {
@@ -232,8 +267,20 @@ void Connection::Refuse(int status, absl::string_view why) {
   Respond({.status = status, .body = absl::StrCat(why, "\n")});
 }
 
-// Closing with input unread would reset the connection, and the client could lose the response.
 void Connection::Close() {
+  if (tls_ == nullptr) {
+    CloseSocket();
+    return;
+  }
+  // Sends the closing alert without waiting for the client's, which may be behind an unread body.
+  SSL_set_shutdown(tls_->native_handle(), SSL_RECEIVED_SHUTDOWN);
+  tls_->async_shutdown([self = shared_from_this()](error_code /*error*/) {
+    if (self->socket_.is_open()) self->CloseSocket();
+  });
+}
+
+// Closing with input unread would reset the connection, and the client could lose the response.
+void Connection::CloseSocket() {
   error_code ignored;
   std::ignore = socket_.shutdown(Socket::shutdown_send, ignored);
   ExpireAfter(kLongestDrain);

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
@@ -18,6 +20,7 @@
 
 #include "common/http/server.h"
 #include "common/metrics/request_meter.h"
+#include "common/net/refusals.h"
 
 // Private to this folder, because Asio and Beast are slow to compile.
 namespace serin::http {
@@ -31,12 +34,14 @@ using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
 class Connection;
 
 // What a server's connections have in common. Replies keep it alive, so they can always post to
-// `io`. The rest is for the server's thread alone.
+// `io`. Any thread may clear `keeps_alive`. The rest is for the server's thread alone.
 struct Loop : std::enable_shared_from_this<Loop> {
   ServerOptions options;
   std::function<void(Request, const std::shared_ptr<Reply>&)> handle;
   absl::node_hash_map<std::string, metrics::RequestMeter> meters;
   metrics::RequestMeter other_meter{"http", "other"};
+  const metrics::Counter refusals = net::RefusalsAt("connections");
+  std::atomic<bool> keeps_alive = true;
   absl::flat_hash_set<Connection*> connections;
   // How many of them are within the limit.
   size_t admitted = 0;
@@ -70,6 +75,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   // A completion handler that goes on to `step` unless the operation failed.
   auto Then(void (Connection::*step)());
 
+  // Calls `use` with what HTTP is spoken over: the socket, or TLS on it.
+  template <typename Use>
+  void WithStream(Use use);
+
   void ReadHeader();
   void InviteBody();
   void ReadBody();
@@ -78,6 +87,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void Fail(error_code error);
   void Refuse(int status, absl::string_view why);
   void Close();
+  void CloseSocket();
   void Drain();
 
   void ExpireAfter(absl::Duration timeout);
@@ -85,6 +95,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void Expire();
 
   Socket socket_;
+  std::unique_ptr<asio::ssl::stream<Socket&>> tls_;
   Loop& loop_;
   const uint64_t number_;
   const bool admitted_;

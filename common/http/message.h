@@ -29,6 +29,11 @@ struct Request {
     return {};
   }
 
+  // Whether the client used HTTPS, to this server or to a proxy in front of it.
+  bool is_secure() const {
+    return over_tls || absl::EqualsIgnoreCase(Header("X-Forwarded-Proto"), "https");
+  }
+
   std::string method;
   // As it was on the wire.
   std::string target;
@@ -37,6 +42,7 @@ struct Request {
   // The IP address at the other end, and a number that no other connection to this server has.
   std::string peer;
   uint64_t connection = 0;
+  bool over_tls = false;
 };
 
 struct Response {

@@ -1,38 +1,24 @@
 #include "common/http/server.h"
 
-#include <sys/resource.h>
-
-#include <algorithm>
+#include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <optional>
 #include <thread>
 
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
-
 #include "common/http/connection.h"
+#include "common/net/listener.h"
+#include "common/status/macros.h"
 
 namespace serin::http {
 namespace {
 
-// Leaves descriptors for the database, the logs and the connections that are being refused.
-size_t WithinFileLimit(size_t connections) {
-  rlimit files{};
-  if (getrlimit(RLIMIT_NOFILE, &files) != 0) return connections;
-  return std::min<size_t>(connections, files.rlim_cur - (files.rlim_cur / 16));
-}
-
 class BeastServer final : public Server {
  public:
-  // Throws if it cannot listen.
-  BeastServer(const std::string& host, const std::string& port, ServerOptions options,
-              Handler handler)
-      : acceptor_(loop_->io, tcp::resolver(loop_->io).resolve(host, port).begin()->endpoint()),
+  BeastServer(net::Listener listener, ServerOptions options, Handler handler)
+      : acceptor_(loop_->io, listener.is_ipv6 ? tcp::v6() : tcp::v4(), listener.socket.release()),
         pause_(loop_->io),
         handler_(std::move(handler)) {
-    options.max_connections = WithinFileLimit(options.max_connections);
     for (const std::string& path : options.metered_paths)
       loop_->meters.try_emplace(path, "http", "/" + path);
     loop_->options = std::move(options);
@@ -49,19 +35,20 @@ class BeastServer final : public Server {
     thread_ = std::thread([this] { loop_->io.run(); });
   }
 
-  // Responses that were sent before this are written first, as far as their sockets take them.
+  // Requests that have reached a worker are answered first, as far as their sockets take it.
   // NOLINTNEXTLINE(bugprone-exception-escape): a server that cannot stop should end the process.
   ~BeastServer() override {
-    if (workers_) {
-      workers_->stop();
-      workers_->join();
-    }
+    StopKeepingAlive();
+    asio::post(loop_->io, [this] { acceptor_.close(); });
+    if (workers_) workers_->join();
     asio::post(loop_->io, [this] {
-      acceptor_.close();
       for (Connection* connection : loop_->connections) connection->Abort();
     });
+    busy_.reset();
     thread_.join();
   }
+
+  void StopKeepingAlive() override { loop_->keeps_alive = false; }
 
  private:
   void Accept() {
@@ -79,6 +66,7 @@ class BeastServer final : public Server {
   }
 
   const std::shared_ptr<Loop> loop_ = std::make_shared<Loop>();
+  asio::executor_work_guard<asio::io_context::executor_type> busy_{loop_->io.get_executor()};
   tcp::acceptor acceptor_;
   asio::steady_timer pause_;
   const Handler handler_;
@@ -89,24 +77,8 @@ class BeastServer final : public Server {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(ServerOptions options, Handler handler) {
-  const std::string address = options.address;
-  const auto cannot_listen = [&address](absl::string_view why) {
-    return absl::UnavailableError(absl::StrCat("cannot listen for HTTP on ", address, ": ", why));
-  };
-  const size_t colon = address.rfind(':');
-  const std::string port = address.substr(colon + 1);
-  if (uint32_t number = 0;
-      colon == std::string::npos || !absl::SimpleAtoi(port, &number) || number > UINT16_MAX) {
-    return cannot_listen("expected HOST:PORT");
-  }
-  const absl::string_view host = absl::string_view(address).substr(0, colon);
-  try {
-    return std::make_unique<BeastServer>(
-        std::string(absl::StripSuffix(absl::StripPrefix(host, "["), "]")), port, std::move(options),
-        std::move(handler));
-  } catch (const boost::system::system_error& error) {
-    return cannot_listen(error.code().message());
-  }
+  ASSIGN_OR_RETURN(net::Listener listener, net::Listen("HTTP", options.address));
+  return std::make_unique<BeastServer>(std::move(listener), std::move(options), std::move(handler));
 }
 
 }  // namespace serin::http

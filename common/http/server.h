@@ -10,6 +10,10 @@
 
 #include "common/http/message.h"
 
+namespace serin::tls {
+class Certificates;
+}  // namespace serin::tls
+
 namespace serin::http {
 
 struct ServerOptions {
@@ -26,6 +30,10 @@ struct ServerOptions {
   absl::Duration idle_timeout = absl::Seconds(60);
   // The first segments of paths that have metrics of their own. The rest count as "other".
   std::vector<std::string> metered_paths;
+  // Paths that are answered even past the limit on connections, one request a connection.
+  std::vector<std::string> vital_paths;
+  // For HTTPS. They must outlive the server.
+  const tls::Certificates* certificates = nullptr;
 };
 
 // An HTTP/1.1 server that runs until it is destroyed, which closes every connection. An idle
@@ -34,6 +42,9 @@ class Server {
  public:
   static absl::StatusOr<std::unique_ptr<Server>> Start(ServerOptions options, Handler handler);
   virtual ~Server() = default;
+
+  // From now on each response closes its connection, so that a load balancer can choose again.
+  virtual void StopKeepingAlive() = 0;
 };
 
 }  // namespace serin::http

@@ -1,6 +1,7 @@
 #include "common/model/address.h"
 
 #include <algorithm>
+#include <array>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -12,16 +13,26 @@ namespace serin {
 namespace {
 
 absl::Status CheckHostAndPort(absl::string_view address, absl::string_view example) {
-  if (absl::StartsWithIgnoreCase(address, "http://") ||
-      absl::StartsWithIgnoreCase(address, "https://") || !absl::StrContains(address, ':') ||
-      !std::ranges::all_of(address, absl::ascii_isgraph)) {
+  const absl::string_view rest = WithoutTlsScheme(address);
+  const bool has_wrong_scheme =
+      std::ranges::any_of(std::array{"http://", "https://", "grpc://", "grpcs://"},
+                          [rest](auto scheme) { return absl::StartsWithIgnoreCase(rest, scheme); });
+  if (has_wrong_scheme || !absl::StrContains(rest, ':') ||
+      !std::ranges::all_of(rest, absl::ascii_isgraph)) {
     return Error(reasons::kInvalidField, Quote(address),
-                 " is not a gRPC address: write HOST:PORT, such as ", example);
+                 " is not a gRPC address: write HOST:PORT, such as ", example, ", or for TLS ",
+                 kTlsScheme, "HOST:PORT");
   }
   return absl::OkStatus();
 }
 
 }  // namespace
+
+bool UsesTls(absl::string_view address) { return absl::StartsWithIgnoreCase(address, kTlsScheme); }
+
+absl::string_view WithoutTlsScheme(absl::string_view address) {
+  return address.substr(UsesTls(address) ? kTlsScheme.size() : 0);
+}
 
 absl::Status CheckGrpcAddress(absl::string_view address) {
   return CheckHostAndPort(address, "127.0.0.1:9070");

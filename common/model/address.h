@@ -10,4 +10,9 @@ absl::Status CheckGrpcAddress(absl::string_view address);
 // The same, with a config service's port as the example instead of the portal's.
 absl::Status CheckConfigAddress(absl::string_view address);
 
+// An address with this in front is reached over TLS.
+inline constexpr absl::string_view kTlsScheme = "grpcs://";
+bool UsesTls(absl::string_view address);
+absl::string_view WithoutTlsScheme(absl::string_view address);
+
 }  // namespace serin

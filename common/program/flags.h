@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+
 #include "absl/flags/commandlineflag.h"
 #include "absl/flags/flag.h"
 #include "absl/flags/reflection.h"
@@ -17,6 +20,13 @@ inline absl::StatusOr<absl::Duration> TimeFlag(const absl::Flag<absl::Duration>&
   return absl::InvalidArgumentError(absl::StrCat("--", absl::GetFlagReflectionHandle(flag).Name(),
                                                  ": must be from ", absl::FormatDuration(shortest),
                                                  " to ", absl::FormatDuration(longest)));
+}
+
+// The flag's value, or an error that names the flag, unless it is at least 1.
+inline absl::StatusOr<size_t> CountFlag(const absl::Flag<uint32_t>& flag) {
+  if (const uint32_t value = absl::GetFlag(flag); value > 0) return value;
+  return absl::InvalidArgumentError(
+      absl::StrCat("--", absl::GetFlagReflectionHandle(flag).Name(), ": must be more than zero"));
 }
 
 }  // namespace serin

@@ -23,7 +23,9 @@
 namespace serin {
 namespace {
 
-bool DefinesOurFlags(absl::string_view file) { return absl::EndsWith(file, "main.cc"); }
+bool DefinesOurFlags(absl::string_view file) {
+  return absl::EndsWith(file, "main.cc") || absl::EndsWith(file, "common_settings.cc");
+}
 
 sigset_t StopSignals() {
   sigset_t signals;

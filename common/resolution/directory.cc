@@ -111,6 +111,15 @@ const Id* Directory::PublicOwner(absl::string_view ns_key) const {
   return found == public_owners_.end() ? nullptr : &found->second;
 }
 
+std::vector<std::shared_ptr<const Release>> Directory::CurrentReleases() const {
+  std::vector<std::shared_ptr<const Release>> releases;
+  for (const auto& [key, served] : namespaces_) {
+    if (served.current.release != nullptr) releases.push_back(served.current.release);
+    for (const ServedBranch& branch : served.branches) releases.push_back(branch.current.release);
+  }
+  return releases;
+}
+
 void Directory::Put(const std::string& key, ServedNamespace served) {
   namespaces_.insert_or_assign(key, std::move(served));
 }

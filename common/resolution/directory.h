@@ -28,6 +28,7 @@ struct Release {
   std::string secrecy;
   // What a client gets that may not have its secrets. Null if it has none.
   std::shared_ptr<const Release> without_secrets;
+  int64_t number = 0;
 };
 
 std::shared_ptr<const Release> WithoutSecrets(const Release& release);
@@ -90,6 +91,9 @@ class Directory {
   // Null if there is none.
   const ServedNamespace* Find(absl::string_view key) const;
   const Id* PublicOwner(absl::string_view ns_key) const;
+
+  // The release that each namespace and each branch is at.
+  std::vector<std::shared_ptr<const Release>> CurrentReleases() const;
 
   void Put(const std::string& key, ServedNamespace served);
   void Erase(const std::string& key) { namespaces_.erase(key); }

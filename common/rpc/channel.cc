@@ -5,18 +5,19 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/time/clock.h"
-#include "grpcpp/create_channel.h"
+#include "grpcpp/channel.h"
 #include "grpcpp/generic/generic_stub.h"
-#include "grpcpp/security/credentials.h"
+#include "grpcpp/support/channel_arguments.h"
 
 #include "common/model/limits.h"
 #include "common/rpc/bytes.h"
+#include "common/rpc/request_id.h"
 #include "common/rpc/status.h"
 #include "common/status/error.h"
 
 namespace serin::rpc {
 
-std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address) {
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address, const dial::Tls& tls) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(limits::kMessageBytes);
   arguments.SetLoadBalancingPolicyName("round_robin");
@@ -24,10 +25,12 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address) {
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1'000);
+  // Not the usual 30 s, in which a rolling update may replace every address.
+  arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  return dial::Dial(address, tls, arguments);
 }
 
 absl::Status Channel::CallInto(const Message& request, Message& response,
@@ -52,6 +55,8 @@ absl::StatusOr<std::string> Channel::CallRaw(const Method& method, const std::st
                                              absl::Time deadline) const {
   grpc::ClientContext context;
   context.set_deadline(absl::ToChronoTime(deadline));
+  if (const std::string id = RequestId::Current(); !id.empty())
+    context.AddMetadata(kRequestIdHeader, id);
   for (const Headers* headers : {&headers_, &more_headers}) {
     for (const auto& [name, value] : *headers) {
       // gRPC aborts the process on a text header that is not printable ASCII.

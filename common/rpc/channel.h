@@ -8,12 +8,9 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
+#include "common/dial/dial.h"
 #include "common/rpc/methods.h"
 #include "common/status/macros.h"
-
-namespace grpc {
-class Channel;
-}  // namespace grpc
 
 namespace serin::rpc {
 
@@ -22,7 +19,7 @@ using Headers = std::map<std::string, std::string>;
 
 // A channel with Serin's message limit, keep-alives and quick reconnection. It has a connection
 // of its own, spreads calls over every address that `address` resolves to, and uses no proxy.
-std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address);
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address, const dial::Tls& tls = {});
 
 // Makes blocking unary calls without generated stubs. Thread-safe.
 //
@@ -33,8 +30,8 @@ class Channel {
   static constexpr absl::Duration kDefaultTimeout = absl::Seconds(60);
 
   // `headers` go with every call.
-  explicit Channel(const std::string& address, Headers headers = {})
-      : channel_(OpenChannel(address)), headers_(std::move(headers)) {}
+  explicit Channel(const std::string& address, Headers headers = {}, const dial::Tls& tls = {})
+      : channel_(OpenChannel(address, tls)), headers_(std::move(headers)) {}
 
   // The same connection, with other headers.
   Channel With(Headers headers) const {

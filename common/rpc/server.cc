@@ -1,5 +1,9 @@
 #include "common/rpc/server.h"
 
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
+
 #include <algorithm>
 #include <deque>
 #include <map>
@@ -11,11 +15,13 @@
 #include "grpcpp/health_check_service_interface.h"
 #include "grpcpp/resource_quota.h"
 #include "grpcpp/support/method_handler.h"
-#include "grpcpp/support/server_interceptor.h"
 
 #include "common/metrics/request_meter.h"
+#include "common/net/doorway.h"
 #include "common/rpc/bytes.h"
 #include "common/rpc/channel.h"
+#include "common/rpc/request_id.h"
+#include "common/rpc/server_credentials.h"
 #include "common/rpc/status.h"
 
 namespace serin::rpc {
@@ -23,25 +29,18 @@ namespace {
 
 constexpr int kMostBlockingCalls = 512;
 constexpr int kIdleThreadsKept = 16;
+constexpr int kKeepAliveTimeoutMs = 20'000;
 
-// gRPC's health service is born SERVING, and can be told otherwise only once the port is open. This
-// holds calls back until it has been.
-class OpeningGate final : public grpc::experimental::ServerInterceptorFactoryInterface {
- public:
-  explicit OpeningGate(std::shared_ptr<absl::Notification> opened) : opened_(std::move(opened)) {}
-
-  grpc::experimental::Interceptor* CreateServerInterceptor(
-      grpc::experimental::ServerRpcInfo* /*call*/) override {
-    opened_->WaitForNotification();
-    return nullptr;
-  }
-
- private:
-  std::shared_ptr<absl::Notification> opened_;
-};
+// What gRPC sets on the connections that it accepts itself.
+void Tune(int connection) {
+  const int on = 1;
+  setsockopt(connection, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+  setsockopt(connection, IPPROTO_TCP, TCP_USER_TIMEOUT, &kKeepAliveTimeoutMs,
+             sizeof kKeepAliveTimeoutMs);
+}
 
 grpc::Status Answer(const Method& method, const UnaryHandler& handler, metrics::RequestMeter& meter,
-                    const grpc::ServerContext& context, const grpc::ByteBuffer& request,
+                    grpc::ServerContext& context, const grpc::ByteBuffer& request,
                     grpc::ByteBuffer& response) {
   const auto start = metrics::RequestMeter::Clock::now();
   const auto header = [&context](absl::string_view name) {
@@ -50,6 +49,8 @@ grpc::Status Answer(const Method& method, const UnaryHandler& handler, metrics::
     if (found == headers.end()) return std::string();
     return std::string(found->second.begin(), found->second.end());
   };
+  const RequestId request_id(header(kRequestIdHeader));
+  context.AddTrailingMetadata(kRequestIdHeader, RequestId::Current());
   const absl::Time deadline =
       std::min(absl::FromChrono(context.deadline()), absl::Now() + Channel::kDefaultTimeout);
   const absl::StatusOr<std::string> reply =
@@ -108,16 +109,21 @@ void Server::AddQueues(int count, std::function<void(grpc::ServerCompletionQueue
   serve_queue_ = std::move(serve);
 }
 
-absl::Status Server::Start(const std::string& address) {
+absl::Status Server::Start(const Port& port) {
+  ASSIGN_OR_RETURN(net::Listener listener, net::Listen("gRPC", port.address));
   grpc::EnableDefaultHealthCheckService(true);
   grpc::ServerBuilder builder;
-  builder.AddListeningPort(address, grpc::InsecureServerCredentials());
+  credentials_ = port.certificates == nullptr
+                     ? grpc::InsecureServerCredentials()
+                     : CredentialsFor(*port.certificates, port.require_client_certificate);
+  // gRPC's own listener has no limit, and stops for good once the process has run out of files.
+  const std::shared_ptr acceptor = builder.experimental().AddExternalConnectionAcceptor(
+      grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, credentials_);
   builder.SetMaxReceiveMessageSize(static_cast<int>(max_request_bytes_));
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   // Notice a dead client, and let clients probe for a dead server.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
-  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kKeepAliveTimeoutMs);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
@@ -125,28 +131,39 @@ absl::Status Server::Start(const std::string& address) {
   builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, kIdleThreadsKept);
   for (grpc::Service* service : services_) builder.RegisterService(service);
   for (int i = 0; i < queue_count_; ++i) queues_.push_back(builder.AddCompletionQueue());
-  const auto opened = std::make_shared<absl::Notification>();
-  std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> gates;
-  gates.push_back(std::make_unique<OpeningGate>(opened));
-  builder.experimental().SetInterceptorCreators(std::move(gates));
 
   server_ = builder.BuildAndStart();
-  if (server_ == nullptr) {
-    return absl::UnavailableError(absl::StrCat("cannot listen for gRPC on ", address));
-  }
+  if (server_ == nullptr) return absl::InternalError("cannot start the gRPC server");
   SetServing(false);
-  opened->Notify();
+  server_->GetHealthCheckService()->SetServingStatus("liveness", true);
   for (const auto& queue : queues_) queue_threads_.emplace_back(serve_queue_, std::ref(*queue));
+  doorway_ = std::make_unique<net::Doorway>(
+      std::move(listener), port.max_connections, [acceptor](int listening, int connection) {
+        Tune(connection);
+        grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters taken{listening,
+                                                                                      connection};
+        acceptor->HandleNewConnection(&taken);
+      });
   return absl::OkStatus();
 }
 
 void Server::SetServing(bool serving) {
-  server_->GetHealthCheckService()->SetServingStatus(serving);
+  server_->GetHealthCheckService()->SetServingStatus("", serving);
 }
 
-void Server::Stop(absl::Duration grace) {
+void Server::Stop(absl::Duration grace, const std::function<void()>& drain) {
   if (server_ == nullptr) return;
-  server_->Shutdown(absl::ToChronoTime(absl::Now() + grace));
+  doorway_.reset();
+  absl::Notification ended;
+  std::thread drainer([&] {
+    if (drain) drain();
+    if (!ended.WaitForNotificationWithTimeout(grace))
+      grpc_server_cancel_all_calls(server_->c_server());
+  });
+  // Its GOAWAY has each client open its next stream on a new connection, and so at another replica.
+  server_->Shutdown();
+  ended.Notify();
+  drainer.join();
   for (std::thread& thread : queue_threads_) thread.join();
   for (const auto& queue : queues_) queue->Shutdown();
   server_.reset();

@@ -15,10 +15,27 @@
 namespace grpc {
 class Server;
 class ServerCompletionQueue;
+class ServerCredentials;
 class Service;
 }  // namespace grpc
 
+namespace serin::net {
+class Doorway;
+}  // namespace serin::net
+namespace serin::tls {
+class Certificates;
+}  // namespace serin::tls
+
 namespace serin::rpc {
+
+struct Port {
+  // HOST:PORT, with an IPv6 address in brackets.
+  std::string address;
+  size_t max_connections = 100'000;
+  // For TLS. They must outlive the server.
+  const tls::Certificates* certificates = nullptr;
+  bool require_client_certificate = false;
+};
 
 // A unary call as it arrived.
 struct Incoming {
@@ -45,11 +62,13 @@ class Server {
   // return once the server has stopped and the queue has nothing more to give.
   void AddQueues(int count, std::function<void(grpc::ServerCompletionQueue&)> serve);
 
-  // Fails if another process has the port. Health is NOT_SERVING until SetServing.
-  absl::Status Start(const std::string& address);
+  // Fails if another process has the port. Health is NOT_SERVING until SetServing, but that
+  // of the service `liveness` is always SERVING.
+  absl::Status Start(const Port& port);
   void SetServing(bool serving);
-  // Refuses new calls, and cancels those still running after `grace`.
-  void Stop(absl::Duration grace);
+  // Sends new calls elsewhere, runs `drain` if there is one, and cancels the calls that are still
+  // running `grace` after that.
+  void Stop(absl::Duration grace, const std::function<void()>& drain = nullptr);
 
  private:
   size_t max_request_bytes_;
@@ -59,7 +78,9 @@ class Server {
   std::function<void(grpc::ServerCompletionQueue&)> serve_queue_;
   std::vector<std::unique_ptr<grpc::ServerCompletionQueue>> queues_;
   std::vector<std::thread> queue_threads_;
+  std::shared_ptr<grpc::ServerCredentials> credentials_;
   std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<net::Doorway> doorway_;
 };
 
 }  // namespace serin::rpc

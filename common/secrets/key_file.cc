@@ -105,13 +105,19 @@ absl::StatusOr<std::string> Seal(const std::string& key_id, absl::string_view co
   return crypto::Encrypt(key, context, text);
 }
 
+absl::StatusOr<std::string> Unseal(const std::string& key_id, absl::string_view context,
+                                   absl::string_view sealed) {
+  if (key_id.empty()) return std::string(sealed);
+  ASSIGN_OR_RETURN(const std::string key, KeyFile::OfProcess().Find(key_id));
+  std::optional<std::string> text = crypto::Decrypt(key, context, sealed);
+  if (text) return *std::move(text);
+  return absl::DataLossError("an encrypted value is damaged");
+}
+
 absl::StatusOr<std::string> Unseal(const db::Row& row, const char* column,
                                    absl::string_view context) {
   if (row.IsNull("seal_key")) return row.Bytes(column);
-  ASSIGN_OR_RETURN(const std::string key, KeyFile::OfProcess().Find(row.Text("seal_key")));
-  std::optional<std::string> text = crypto::Decrypt(key, context, row.Bytes(column));
-  if (text) return *std::move(text);
-  return absl::DataLossError("an encrypted value in the database is damaged");
+  return Unseal(row.Text("seal_key"), context, row.Bytes(column));
 }
 
 }  // namespace serin::secrets

@@ -23,6 +23,8 @@ absl::StatusOr<std::vector<std::string>> KeyIds();
 // `key_id` stands for no encryption.
 absl::StatusOr<std::string> Seal(const std::string& key_id, absl::string_view context,
                                  absl::string_view text);
+absl::StatusOr<std::string> Unseal(const std::string& key_id, absl::string_view context,
+                                   absl::string_view sealed);
 
 // The text in `column` of a row whose `seal_key` says what it is encrypted with, if anything.
 absl::StatusOr<std::string> Unseal(const db::Row& row, const char* column,

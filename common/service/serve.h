@@ -7,15 +7,19 @@
 
 #include "common/http/server.h"
 #include "common/rpc/server.h"
+#include "common/service/common_settings.h"
 
 namespace serin {
 
 struct ServiceParts {
   std::string grpc_address;
+  // Whether the gRPC port answers only those with a certificate from --tls_ca_file.
+  bool require_client_certificate = false;
   http::ServerOptions http;
   // Answers every path but /healthz, /readyz and /metrics. May be empty.
   http::Handler http_handler;
   // OK if the service can do its job, or else why not. Called about once a second.
+  // FAILED_PRECONDITION says that it never will, and ends the service.
   std::function<absl::Status()> check_ready;
   // Housekeeping, called as often. May be empty.
   std::function<void()> on_tick;
@@ -25,6 +29,7 @@ struct ServiceParts {
 
 // Listens on both ports, reports liveness and readiness on each, and returns after a stop signal
 // once the calls in progress have ended.
-absl::Status Serve(rpc::Server& grpc_server, const ServiceParts& parts);
+absl::Status Serve(rpc::Server& grpc_server, const CommonSettings& settings,
+                   const ServiceParts& parts);
 
 }  // namespace serin

@@ -76,6 +76,9 @@ inline constexpr Reason kWorkloadDeleting{Code::kFailedPrecondition, "WORKLOAD_D
 inline constexpr Reason kClusterRefused{Code::kFailedPrecondition, "CLUSTER_REFUSED"};
 inline constexpr Reason kClusterUnreachable{Code::kFailedPrecondition, "CLUSTER_UNREACHABLE"};
 
+inline constexpr Reason kRateLimited{Code::kResourceExhausted, "RATE_LIMITED"};
+
+inline constexpr Reason kReplicaFull{Code::kUnavailable, "REPLICA_FULL"};
 inline constexpr Reason kDatabaseUnavailable{Code::kUnavailable, "DATABASE_UNAVAILABLE"};
 inline constexpr Reason kOutcomeUnknown{Code::kUnavailable, "OUTCOME_UNKNOWN"};
 inline constexpr Reason kAdminUnavailable{Code::kUnavailable, "ADMIN_UNAVAILABLE"};

@@ -6,6 +6,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "absl/time/clock.h"
 #include "nlohmann/json.hpp"
 
 #include "common/model/limits.h"
@@ -15,6 +17,10 @@
 
 namespace serin::config::apollo {
 namespace {
+
+// Its value is the minute, since 1970. No app has such a name.
+constexpr const char* kCorrectionKey = "(serin)+corrected+minute";
+constexpr int64_t kMinutesOfCorrection = 10;
 
 using nlohmann::json;
 
@@ -86,14 +92,35 @@ absl::StatusOr<Cursor> ParseCursor(absl::string_view ns, absl::string_view id) {
   return cursor;
 }
 
+std::pair<std::string, int64_t> CorrectionMark() {
+  return {kCorrectionKey, absl::ToUnixSeconds(absl::Now()) / 60};
+}
+
 int64_t HighestIdInMessages(absl::string_view text) {
   int64_t highest = kNothingSeen;
   if (text.empty()) return highest;
   const json messages = ParseOrDiscard(text);
   const json& details = MemberOf(messages, "details");
   if (!details.is_object()) return highest;
-  for (const json& id : details) highest = std::max(highest, IdIn(id).value_or(kNothingSeen));
+  for (const auto& [key, value] : details.items()) {
+    const int64_t id = IdIn(value).value_or(kNothingSeen);
+    if (key != kCorrectionKey) {
+      highest = std::max(highest, id);
+    } else if (id >= CorrectionMark().second - kMinutesOfCorrection) {
+      return INT64_MAX;
+    }
+  }
   return highest;
 }
+
+ReleaseKey ReleaseKey::Parse(absl::string_view text) {
+  const std::pair<absl::string_view, absl::string_view> parts =
+      absl::StrSplit(text, absl::MaxSplits("-r", 1));
+  ReleaseKey key{std::string(parts.first)};
+  if (!absl::SimpleAtoi(parts.second, &key.revision)) key.revision = 0;
+  return key;
+}
+
+std::string ReleaseKey::str() const { return absl::StrCat(view_id, "-r", revision); }
 
 }  // namespace serin::config::apollo

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -27,7 +28,23 @@ absl::StatusOr<std::vector<Cursor>> ParseCursors(absl::string_view text);
 // Reads the `namespace` and `notificationId` of /notifications. Either may be empty.
 absl::StatusOr<Cursor> ParseCursor(absl::string_view ns, absl::string_view id);
 
-// Reads the `messages` of /configs. As in Apollo, malformed text says nothing.
+// A detail for the notification that corrects an id from another history. The client may fetch from
+// a replica that is still in that history, to which no id of the new one looks like news.
+std::pair<std::string, int64_t> CorrectionMark();
+
+// Reads the `messages` of /configs. As in Apollo, malformed text says nothing. For ten minutes, a
+// CorrectionMark counts as higher than any revision, so that the replica checks the database.
 int64_t HighestIdInMessages(absl::string_view text);
+
+// A fetch may bring more than its notification announced, so `messages` alone would let the next
+// replica take the client back. The releaseKey, which clients send back, has the revision too.
+struct ReleaseKey {
+  // Any other text, such as a key from Apollo, is a view that nobody has, at revision 0.
+  static ReleaseKey Parse(absl::string_view text);
+  std::string str() const;
+
+  std::string view_id;
+  int64_t revision = 0;
+};
 
 }  // namespace serin::config::apollo

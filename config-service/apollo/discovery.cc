@@ -16,8 +16,7 @@ http::Response ListConfigServices(const Peers& peers, const http::Request& reque
   if (urls.empty()) {
     const absl::string_view host = request.Header("Host");
     if (host.empty()) return Failure(400, "the header Host is required");
-    const bool secure = absl::EqualsIgnoreCase(request.Header("X-Forwarded-Proto"), "https");
-    urls.push_back(absl::StrCat(secure ? "https://" : "http://", host));
+    urls.push_back(absl::StrCat(request.is_secure() ? "https://" : "http://", host));
   }
   const auto service = [](std::string* out, const std::string& url) {
     const std::string homepage = JsonString(absl::EndsWith(url, "/") ? url : url + "/");

@@ -25,9 +25,8 @@ std::string ValuesAsProperties(const View& view) {
   return WriteProperties(properties, Escaping::kLikeJava);
 }
 
-std::string ConfigurationsAndReleaseKey(const View& view) {
-  return absl::StrCat(R"("configurations":)", ValuesAsJson(view), R"(,"releaseKey":)",
-                      JsonString(view.id()), "}");
+std::string Configurations(const View& view) {
+  return absl::StrCat(R"("configurations":)", ValuesAsJson(view), "}");
 }
 
 std::string OwnCluster(const View& view) {

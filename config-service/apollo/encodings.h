@@ -11,8 +11,8 @@ namespace serin::config::apollo {
 std::string ValuesAsJson(const View& view);
 std::string ValuesAsProperties(const View& view);
 
-// The last two fields of an answer from /configs, and its closing brace.
-std::string ConfigurationsAndReleaseKey(const View& view);
+// The last field of an answer from /configs, and its closing brace.
+std::string Configurations(const View& view);
 
 // The cluster that the app's own release is from, or its branch, which Apollo takes for a cluster.
 // Empty if the view is all from a public namespace.

@@ -1,5 +1,6 @@
 #include "config-service/apollo/fetch.h"
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "common/status/macros.h"
 #include "config-service/apollo/cursors.h"
 #include "config-service/apollo/encodings.h"
+#include "config-service/apollo/notifications.h"
 #include "config-service/apollo/responses.h"
 
 namespace serin::config::apollo {
@@ -22,7 +24,7 @@ struct Question {
   Client client;
   std::optional<IpAddress> sender;
   Id ns;
-  std::string release_key;
+  ReleaseKey held;
   // The answer repeats these as they were sent.
   std::string app_as_sent;
   std::string cluster_as_sent;
@@ -44,14 +46,18 @@ const char* MediaTypeOf(Format format) {
   return "text/plain;charset=UTF-8";
 }
 
-http::Response AsConfigs(const Question& question, const View& view) {
-  if (question.release_key == view.id()) return NotModified();
+http::Response AsConfigs(const Question& question, const View& view, int64_t latest_id) {
+  // A key from a later revision is from before a restore, and is replaced.
+  if (question.held.view_id == view.id() && question.held.revision <= latest_id)
+    return NotModified();
   const std::shared_ptr<const std::string> cluster = view.Encoded(OwnCluster);
-  return {.content_type = kJsonType,
-          .body = absl::StrCat(R"({"appId":)", JsonString(question.app_as_sent), R"(,"cluster":)",
-                               JsonString(cluster->empty() ? question.cluster_as_sent : *cluster),
-                               R"(,"namespaceName":)", JsonString(question.ns_as_sent), ","),
-          .shared_body = view.Encoded(ConfigurationsAndReleaseKey)};
+  return {
+      .content_type = kJsonType,
+      .body = absl::StrCat(R"({"appId":)", JsonString(question.app_as_sent), R"(,"cluster":)",
+                           JsonString(cluster->empty() ? question.cluster_as_sent : *cluster),
+                           R"(,"namespaceName":)", JsonString(question.ns_as_sent),
+                           R"(,"releaseKey":")", ReleaseKey{view.id(), latest_id}.str(), R"(",)"),
+      .shared_body = view.Encoded(Configurations)};
 }
 
 absl::StatusOr<http::Response> AsFile(Format format, const std::shared_ptr<const View>& view) {
@@ -64,8 +70,8 @@ absl::StatusOr<http::Response> AsFile(Format format, const std::shared_ptr<const
 }
 
 absl::StatusOr<http::Response> InForm(const Question& question,
-                                      const std::shared_ptr<const View>& view) {
-  if (question.form == Form::kConfigs) return AsConfigs(question, *view);
+                                      const std::shared_ptr<const View>& view, int64_t latest_id) {
+  if (question.form == Form::kConfigs) return AsConfigs(question, *view, latest_id);
   if (question.form == Form::kJson) {
     return http::Response{.content_type = kJsonType, .shared_body = view->Encoded(ValuesAsJson)};
   }
@@ -78,10 +84,12 @@ absl::StatusOr<http::Response> InForm(const Question& question,
 absl::StatusOr<http::Response> Answer(Delivery& delivery, const Question& question) {
   Layers layers;
   int64_t revision = 0;
+  int64_t latest_id = 0;
   const absl::StatusOr<std::string> access_key = delivery.replica.Read([&](const State& state) {
     absl::StatusOr<std::string> key = question.signature.Admit(state, question.client);
     if (key.ok()) layers = state.directory.Resolve(question.client, question.ns, !key->empty());
     revision = state.revision;
+    latest_id = LatestId(state, question.client, question.ns);
     return key;
   });
   RETURN_IF_ERROR(access_key.status());
@@ -93,7 +101,7 @@ absl::StatusOr<http::Response> Answer(Delivery& delivery, const Question& questi
   }
   delivery.tracker.Fetched({question.client, v1::Client::PROTOCOL_APOLLO, *access_key, question.ns,
                             view->id(), layers, revision, question.sender});
-  return InForm(question, view);
+  return InForm(question, view, latest_id);
 }
 
 }  // namespace
@@ -103,7 +111,7 @@ absl::Status AnswerFetch(Delivery& delivery, const Call& call, Signature signatu
   Question question{.form = form,
                     .signature = std::move(signature),
                     .sender = SenderOf(call),
-                    .release_key = std::string(call.target.Parameter("releaseKey")),
+                    .held = ReleaseKey::Parse(call.target.Parameter("releaseKey")),
                     .app_as_sent = names[0],
                     .cluster_as_sent = names[1],
                     .ns_as_sent = names[2]};
@@ -113,12 +121,13 @@ absl::Status AnswerFetch(Delivery& delivery, const Call& call, Signature signatu
   if (!ns.ok()) return Error(reasons::kNotFound, ns.status().message());
   question.ns = *std::move(ns);
 
-  delivery.gate.Await(
-      HighestIdInMessages(call.target.Parameter("messages")),
-      [&delivery, reply = call.reply, question = std::move(question)](const absl::Status& fresh) {
-        absl::StatusOr<http::Response> answer = fresh.ok() ? Answer(delivery, question) : fresh;
-        reply->Send(answer.ok() ? *std::move(answer) : Failure(answer.status()));
-      });
+  const int64_t seen =
+      std::max(HighestIdInMessages(call.target.Parameter("messages")), question.held.revision);
+  delivery.gate.Await(seen, [&delivery, reply = call.reply,
+                             question = std::move(question)](const absl::Status& fresh) {
+    absl::StatusOr<http::Response> answer = fresh.ok() ? Answer(delivery, question) : fresh;
+    reply->Send(answer.ok() ? *std::move(answer) : Failure(answer.status()));
+  });
   return absl::OkStatus();
 }
 

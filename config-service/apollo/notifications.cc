@@ -26,6 +26,12 @@ Touched WatchedKeys(const State& state, const Client& client, const Id& ns) {
   return touched;
 }
 
+int64_t LatestOf(const Touched& touched) {
+  int64_t latest = kNothingSeen;
+  for (const auto* key : touched) latest = std::max(latest, key->second);
+  return latest;
+}
+
 // In the stored spelling, which only a release has.
 std::string ApolloKey(const Directory& directory, const std::string& key) {
   const ServedNamespace* served = directory.Find(key);
@@ -42,13 +48,16 @@ std::string NameAndId(const Notification& notification) {
 
 }  // namespace
 
+int64_t LatestId(const State& state, const Client& client, const Id& ns) {
+  return LatestOf(WatchedKeys(state, client, ns));
+}
+
 std::vector<Notification> NotificationsFor(const State& state, const Client& client,
                                            const std::vector<Cursor>& cursors, Details details) {
   std::vector<Notification> notifications;
   for (const Cursor& cursor : cursors) {
     const Touched touched = WatchedKeys(state, client, cursor.ns);
-    int64_t latest = kNothingSeen;
-    for (const auto* key : touched) latest = std::max(latest, key->second);
+    const int64_t latest = LatestOf(touched);
     if (latest == cursor.id) continue;
 
     Notification& notification = notifications.emplace_back(Notification{cursor.ns.str(), latest});
@@ -56,6 +65,7 @@ std::vector<Notification> NotificationsFor(const State& state, const Client& cli
       if (details == Details::kOnlyNewer && key->second <= cursor.id) continue;
       notification.details.emplace_back(ApolloKey(state.directory, key->first), key->second);
     }
+    if (latest < cursor.id) notification.details.push_back(CorrectionMark());
   }
   return notifications;
 }

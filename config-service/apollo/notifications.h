@@ -20,6 +20,9 @@ struct Notification {
 
 enum class Details : uint8_t { kAll, kOnlyNewer };
 
+// The notification id that a client of `ns` should have.
+int64_t LatestId(const State& state, const Client& client, const Id& ns);
+
 // One for each cursor that differs from `state`, which must have passed the freshness gate for
 // them. An id that is still higher is then from another history: Apollo's, or one that a restore
 // has undone. Clients adopt whatever id they are given, so one lower id puts them right.

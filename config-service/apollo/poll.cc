@@ -50,7 +50,8 @@ class Poll final : public Watcher, public std::enable_shared_from_this<Poll> {
     const absl::MutexLock lock(&mutex_);
     // Before the first look, so that no change falls between the two.
     polls_.hub.Watch(shared_from_this(), std::move(interests));
-    absl::StatusOr<std::string> news = News(Details::kAll);
+    const absl::Status admitted = polls_.hub.Admit();
+    absl::StatusOr<std::string> news = admitted.ok() ? News(Details::kAll) : admitted;
     if (!news.ok()) {
       End(Failure(news.status()));
       return;
@@ -87,7 +88,7 @@ class Poll final : public Watcher, public std::enable_shared_from_this<Poll> {
     const absl::MutexLock lock(&mutex_);
     // The client is expected at another replica.
     tracked_.clear();
-    End(Failure(absl::UnavailableError("this replica is stopping; try another")));
+    End(Failure(ReplicaIsStopping()));
   }
 
  private:

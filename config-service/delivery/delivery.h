@@ -4,6 +4,7 @@
 #include <string>
 
 #include "common/metrics/metrics.h"
+#include "config-service/delivery/client_rate.h"
 #include "config-service/delivery/hub.h"
 #include "config-service/delivery/views.h"
 #include "config-service/replica/freshness_gate.h"
@@ -23,6 +24,7 @@ struct Delivery {
   FreshnessGate& gate;
   Tracker& tracker;
   const Peers& peers;
+  ClientRate& rate;
   ViewCache views;
   Hub hub;
   const metrics::Counter applied{"serin_applied_total",

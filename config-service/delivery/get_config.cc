@@ -75,7 +75,10 @@ class GetConfigCall final : public CallQueue::Call {
     if (!ok || start_) return false;
     start_ = metrics::RequestMeter::Clock::now();
     AwaitGetConfig(method_);
-    question_ = ReadQuestion(request_, context_, method_.delivery.replica.environment());
+    const absl::Status admitted = method_.delivery.rate.Admit(context_);
+    question_ = !admitted.ok()
+                    ? admitted
+                    : ReadQuestion(request_, context_, method_.delivery.replica.environment());
     if (question_.ok()) {
       method_.delivery.gate.Await(question_->revision,
                                   [this](const absl::Status& fresh) { Reply(fresh); });

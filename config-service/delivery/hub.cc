@@ -1,6 +1,12 @@
 #include "config-service/delivery/hub.h"
 
+#include <algorithm>
 #include <utility>
+
+#include "absl/random/random.h"
+#include "absl/time/clock.h"
+
+#include "common/status/error.h"
 
 namespace serin::config {
 
@@ -51,18 +57,52 @@ void Hub::Wake(const Audiences& audiences) {
   for (const std::shared_ptr<Watcher>& watcher : concerned) watcher->Wake();
 }
 
-void Hub::DismissAll() {
+absl::Status Hub::Admit() const {
+  const absl::MutexLock lock(&mutex_);
+  if (closed_) return ReplicaIsStopping();
+  if (interests_.size() <= limit_) return absl::OkStatus();
+  refusals_.Increment();
+  return Error(reasons::kReplicaFull, "this replica is at its limit of ", limit_,
+               " streams; try another");
+}
+
+void Hub::LimitTo(size_t watchers) {
+  const absl::MutexLock lock(&mutex_);
+  limit_ = watchers;
+}
+
+std::vector<std::shared_ptr<Watcher>> Hub::Close() {
+  const absl::MutexLock lock(&mutex_);
+  closed_ = true;
   std::vector<std::shared_ptr<Watcher>> all;
-  {
-    const absl::MutexLock lock(&mutex_);
-    for (const auto& [watcher, interests] : interests_) all.push_back(watcher);
-  }
-  for (const std::shared_ptr<Watcher>& watcher : all) watcher->Dismiss();
+  all.reserve(interests_.size());
+  for (const auto& [watcher, interests] : interests_) all.push_back(watcher);
+  return all;
 }
 
 size_t Hub::size() const {
   const absl::MutexLock lock(&mutex_);
   return interests_.size();
+}
+
+absl::Status ReplicaIsStopping() {
+  return absl::UnavailableError("this replica is stopping; try another");
+}
+
+void Drain(const std::vector<Hub*>& hubs, absl::Duration longest) {
+  // Any replica takes in 500 a second, so a few watchers need not wait.
+  constexpr absl::Duration kLongestGap = absl::Milliseconds(2);
+  std::vector<std::shared_ptr<Watcher>> watchers;
+  for (Hub* hub : hubs) std::ranges::move(hub->Close(), std::back_inserter(watchers));
+  if (watchers.empty()) return;
+  std::ranges::shuffle(watchers, absl::BitGen());
+  const absl::Duration gap = std::min(kLongestGap, longest / watchers.size());
+  absl::Time turn = absl::Now();
+  for (std::shared_ptr<Watcher>& watcher : watchers) {
+    absl::SleepFor(turn - absl::Now());
+    std::exchange(watcher, nullptr)->Dismiss();
+    turn += gap;
+  }
 }
 
 }  // namespace serin::config

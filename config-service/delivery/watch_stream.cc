@@ -25,6 +25,7 @@ class WatchStream final : public QueuedStream::Reactor,
   void Start() {
     delivery_.hub.Watch(shared_from_this(), {});
     const absl::MutexLock lock(&mutex_);
+    if (const absl::Status admitted = delivery_.hub.Admit(); !admitted.ok()) EndLocked(admitted);
     ReadNext();
   }
 
@@ -37,7 +38,7 @@ class WatchStream final : public QueuedStream::Reactor,
   void Dismiss() override {
     const absl::MutexLock lock(&mutex_);
     if (!ending_) dismissed_ = true;
-    EndLocked(absl::UnavailableError("this replica is stopping; try another"));
+    EndLocked(ReplicaIsStopping());
   }
 
   void Describe(internal::v1::ClientSession& session) const override {

@@ -15,8 +15,9 @@ constexpr absl::Duration kPortalTimeout = absl::Seconds(10);
 
 }  // namespace
 
-PortalLink::PortalLink(const std::string& address)
-    : portal_(address), threads_(std::make_unique<boost::asio::thread_pool>(kPortalThreads)) {}
+PortalLink::PortalLink(rpc::Channel portal)
+    : portal_(std::move(portal)),
+      threads_(std::make_unique<boost::asio::thread_pool>(kPortalThreads)) {}
 
 PortalLink::~PortalLink() = default;
 

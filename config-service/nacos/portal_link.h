@@ -18,7 +18,7 @@ namespace serin::config::nacos {
 // Thread-safe, and never blocks.
 class PortalLink {
  public:
-  explicit PortalLink(const std::string& address);
+  explicit PortalLink(rpc::Channel portal);
   // Waits for the calls under way, and drops the rest.
   ~PortalLink();
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <memory>
-#include <string>
+#include <utility>
 
 #include "absl/strings/string_view.h"
 
@@ -13,8 +13,8 @@ namespace serin::config::nacos {
 // Nacos's v1 naming API, as an adapter over Discovery and the portal. Thread-safe; never blocks.
 class Routes {
  public:
-  Routes(Discovery& discovery, const std::string& portal_address, Options options)
-      : discovery_(discovery), options_(options), portal_(portal_address) {}
+  Routes(Discovery& discovery, rpc::Channel portal, Options options)
+      : discovery_(discovery), options_(options), portal_(std::move(portal)) {}
 
   // Whether a request for this path is for Handle.
   static bool Owns(absl::string_view path);

@@ -139,10 +139,4 @@ void Discovery::Wake(const Audiences& changed) {
   merger_.Wake(changed);
 }
 
-void Discovery::Stop() {
-  subscribers_.DismissAll();
-  holders_.DismissAll();
-  forwarder_.Stop();
-}
-
 }  // namespace serin::config

@@ -67,8 +67,6 @@ class Discovery {
 
   // For changes to the registry, and to the access keys.
   void Wake(const Audiences& changed);
-  // Ends the streams, leaving their instances to their grace period.
-  void Stop();
 
  private:
   void Submit(const Applicant& applicant, const ResourceName& instance,

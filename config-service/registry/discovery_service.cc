@@ -44,7 +44,7 @@ internal::v1::InstanceOperation::Register OperationFor(const client::v1::Registe
 
 class GrpcDiscovery final : public DiscoveryMethods {
  public:
-  explicit GrpcDiscovery(Discovery& discovery) : discovery_(discovery) {}
+  GrpcDiscovery(Discovery& discovery, ClientRate& rate) : discovery_(discovery), rate_(rate) {}
 
  private:
   // Calls `act` once the replica has `revision`. It must finish the reactor.
@@ -52,6 +52,7 @@ class GrpcDiscovery final : public DiscoveryMethods {
   grpc::ServerUnaryReactor* WhenFresh(grpc::CallbackServerContext* context,
                                       absl::StatusOr<Asked> asked, int64_t revision, Act act) {
     grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
+    if (const absl::Status admitted = rate_.Admit(*context); !admitted.ok()) asked = admitted;
     if (!asked.ok()) {
       reactor->Finish(rpc::ToGrpc(asked.status()));
       return reactor;
@@ -128,12 +129,13 @@ class GrpcDiscovery final : public DiscoveryMethods {
   }
 
   Discovery& discovery_;
+  ClientRate& rate_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> NewDiscoveryService(Discovery& discovery) {
-  return std::make_unique<GrpcDiscovery>(discovery);
+std::unique_ptr<grpc::Service> NewDiscoveryService(Discovery& discovery, ClientRate& rate) {
+  return std::make_unique<GrpcDiscovery>(discovery, rate);
 }
 
 }  // namespace serin::config

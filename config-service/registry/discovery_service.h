@@ -4,11 +4,12 @@
 
 #include "grpcpp/impl/service_type.h"
 
+#include "config-service/delivery/client_rate.h"
 #include "config-service/registry/discovery.h"
 
 namespace serin::config {
 
 // serin.client.v1.DiscoveryService. No call blocks or touches the database.
-std::unique_ptr<grpc::Service> NewDiscoveryService(Discovery& discovery);
+std::unique_ptr<grpc::Service> NewDiscoveryService(Discovery& discovery, ClientRate& rate);
 
 }  // namespace serin::config

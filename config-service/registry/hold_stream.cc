@@ -101,7 +101,9 @@ grpc::ServerWriteReactor<client::v1::Registered>* StartHold(Discovery& discovery
                                                             const Origin& origin) {
   const auto stream = std::make_shared<HoldStream>(discovery);
   discovery.holders().Watch(stream, {});
-  if (const absl::Status status = stream->Begin(request, origin); !status.ok()) stream->End(status);
+  absl::Status status = discovery.holders().Admit();
+  if (status.ok()) status = stream->Begin(request, origin);
+  if (!status.ok()) stream->End(status);
   return stream.get();
 }
 

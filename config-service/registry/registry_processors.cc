@@ -19,7 +19,7 @@ void ChangeService(RegistryState& state, absl::string_view key, Audiences& audie
   audiences.insert({.ns = std::string(key)});
 }
 
-absl::StatusOr<RegistryUpdate> PrepareServices(db::Transaction& /*tx*/,
+absl::StatusOr<RegistryUpdate> PrepareServices(Source& /*source*/,
                                                std::vector<changelog::Entry> entries,
                                                const RegistryState& /*state*/) {
   std::vector<std::pair<std::string, std::shared_ptr<const ServiceSettings>>> services;
@@ -39,7 +39,7 @@ absl::StatusOr<RegistryUpdate> PrepareServices(db::Transaction& /*tx*/,
 }
 
 template <typename Layer>
-absl::StatusOr<RegistryUpdate> PrepareLayers(db::Transaction& /*tx*/,
+absl::StatusOr<RegistryUpdate> PrepareLayers(Source& /*source*/,
                                              std::vector<changelog::Entry> entries,
                                              const RegistryState& /*state*/) {
   std::vector<std::pair<std::string, std::optional<Layer>>> layers;

@@ -23,7 +23,7 @@ class ReplyStream : public grpc::ServerWriteReactor<Reply>,
  public:
   explicit ReplyStream(Hub& hub) : hub_(hub) {}
 
-  void Dismiss() override { End(absl::UnavailableError("this replica is stopping; try another")); }
+  void Dismiss() override { End(ReplicaIsStopping()); }
 
   void End(const absl::Status& status) {
     const absl::MutexLock lock(&mutex_);

@@ -57,7 +57,9 @@ grpc::ServerWriteReactor<grpc::ByteBuffer>* StartSubscription(Discovery& discove
                                                               const Origin& origin) {
   const auto stream = std::make_shared<SubscribeStream>(discovery);
   discovery.subscribers().Watch(stream, {});
-  const absl::StatusOr<ListQuery> query = ListQuery::From(request, origin, discovery.environment());
+  const absl::Status admitted = discovery.subscribers().Admit();
+  const absl::StatusOr<ListQuery> query =
+      !admitted.ok() ? admitted : ListQuery::From(request, origin, discovery.environment());
   if (!query.ok()) {
     stream->End(query.status());
     return stream.get();

@@ -10,8 +10,11 @@
 
 #include "absl/time/clock.h"
 
+#include "common/db/connection_string.h"
+#include "common/db/schema.h"
 #include "common/metrics/metrics.h"
 #include "common/program/log.h"
+#include "common/status/error.h"
 #include "common/status/macros.h"
 
 namespace serin::config {
@@ -51,7 +54,14 @@ Follower::~Follower() {
   close(stop_fd_);
 }
 
+absl::Status Follower::Readiness() const {
+  if (replica_.revision()) return absl::OkStatus();
+  return refused_.HasBeenNotified() ? refusal_
+                                    : absl::UnavailableError("nothing has been loaded yet");
+}
+
 void Follower::Run() {
+  if (!options_.snapshot_dir.empty()) snapshot_.emplace(replica_, options_.snapshot_dir);
   const metrics::Labels labels{{"stream", changelog::NameOf(replica_.cursor().stream())}};
   const metrics::Gauge revision("serin_revision", "The revision that this replica serves", labels);
   const metrics::Gauge checked(
@@ -68,13 +78,37 @@ void Follower::Run() {
     last = changed.status();
     if (changed.ok()) {
       options_.on_change(*changed);
-      revision.Set(static_cast<double>(replica_.revision().value_or(0)));
       checked.Set(absl::ToDoubleSeconds(start - absl::UnixEpoch()));
+    } else if (!replica_.revision() && !stopping_) {
+      DoWithoutDatabase(db::BlameSettings(changed.status()));
+    }
+    revision.Set(static_cast<double>(replica_.revision().value_or(0)));
+    if (snapshot_) snapshot_->Update();
+    if (changed.ok()) {
       WaitForAReasonToCheck(start);
     } else {
       WaitToRead({stop_fd_}, absl::Now() + kRetryInterval);
     }
   }
+  if (snapshot_) snapshot_->Flush();
+}
+
+// A snapshot may be days old, so it is only for when the database has been tried.
+void Follower::DoWithoutDatabase(const absl::Status& why) {
+  if (absl::IsFailedPrecondition(why) && ReasonOf(why).empty() && !refused_.HasBeenNotified()) {
+    refusal_ = why;
+    refused_.Notify();
+  }
+  if (!snapshot_ || !absl::IsUnavailable(why) || std::exchange(has_tried_snapshot_, true)) return;
+  if (const absl::StatusOr<Audiences> restored = snapshot_->Restore(); restored.ok())
+    options_.on_change(*restored);
+}
+
+// Not in every check, since it would add a round trip to each release.
+absl::Status Follower::CheckSchema(db::Transaction& tx) {
+  if (!from_scratch_ && absl::Now() < next_schema_check_) return absl::OkStatus();
+  next_schema_check_ = absl::Now() + absl::Seconds(1);
+  return db::ReadSchemaVersion(tx).status();
 }
 
 absl::StatusOr<Audiences> Follower::Check() {
@@ -99,6 +133,7 @@ absl::StatusOr<Audiences> Follower::SyncOverConnection() {
   std::optional<Audiences> changed;
   absl::Status status = connection_->Transact(
       db::Access::kSnapshot, deadline, [&](db::Transaction& tx) -> absl::Status {
+        RETURN_IF_ERROR(CheckSchema(tx));
         ASSIGN_OR_RETURN(changed, replica_.Sync(tx, from_scratch_));
         return absl::OkStatus();
       });

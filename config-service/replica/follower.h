@@ -1,16 +1,20 @@
 #pragma once
 
 #include <atomic>
+#include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <thread>
 
+#include "absl/synchronization/notification.h"
 #include "absl/time/time.h"
 
 #include "common/db/connection.h"
 #include "config-service/replica/freshness_gate.h"
 #include "config-service/replica/replica.h"
+#include "config-service/replica/snapshot_keeper.h"
 
 namespace serin::config {
 
@@ -21,6 +25,8 @@ class Follower {
   struct Options {
     std::string database_url;
     absl::Duration check_interval;
+    // Empty to keep no snapshot.
+    std::filesystem::path snapshot_dir;
     // Called on this thread after each change.
     std::function<void(const Audiences&)> on_change;
   };
@@ -28,10 +34,15 @@ class Follower {
   Follower(Mirror& replica, FreshnessGate& gate, Options options);
   ~Follower();
 
+  // OK once the replica has something to serve. FAILED_PRECONDITION if it never will.
+  absl::Status Readiness() const;
+
  private:
   void Run();
   absl::StatusOr<Audiences> Check();
   absl::StatusOr<Audiences> SyncOverConnection();
+  absl::Status CheckSchema(db::Transaction& tx);
+  void DoWithoutDatabase(const absl::Status& why);
   void WaitForAReasonToCheck(absl::Time last_check);
   bool WasNotified();
 
@@ -42,6 +53,12 @@ class Follower {
   std::unique_ptr<db::Connection> connection_;
   // Set by a new connection: while there was none, the database may have been restored.
   bool from_scratch_ = true;
+  absl::Time next_schema_check_;
+  std::optional<SnapshotKeeper> snapshot_;
+  bool has_tried_snapshot_ = false;
+  // Notified once `refusal_` is set, which then stays as it is.
+  absl::Notification refused_;
+  absl::Status refusal_;
   const int stop_fd_;
   std::atomic<bool> stopping_ = false;
   std::thread thread_;

@@ -51,8 +51,23 @@ absl::StatusOr<std::optional<LogCursor::Step>> LogCursor::Next(db::Transaction& 
   return step;
 }
 
+std::vector<changelog::Entry> LogCursor::Applied() const {
+  std::vector<changelog::Entry> entries;
+  entries.reserve(applied_.size());
+  for (const auto& [key, held] : applied_)
+    entries.push_back({key.first, key.second, held.second, held.first});
+  return entries;
+}
+
 void LogCursor::Advance(const Step& step) {
+  ++steps_;
+  int64_t logged_revision = 0;
   for (const changelog::Entry& entry : step.entries) {
+    if (!step.compared && !entry.request_id.empty() &&
+        std::exchange(logged_revision, entry.revision) != entry.revision) {
+      LOG(INFO) << "request " << entry.request_id << ": serving " << changelog::NameOf(stream_)
+                << " revision " << entry.revision;
+    }
     // Revision 0 marks a key that a restored or trimmed log does not have.
     if (entry.revision == 0) {
       applied_.erase({entry.group, entry.key});

@@ -34,6 +34,10 @@ class LogCursor {
   // Unset if there is no news. With `from_scratch` it does not trust its place.
   absl::StatusOr<std::optional<Step>> Next(db::Transaction& tx, bool from_scratch) const;
   void Advance(const Step& step);
+  // The latest entry for each key, in no order.
+  std::vector<changelog::Entry> Applied() const;
+  // Grows with each step, even one that a restore of the database has left at the same revision.
+  int64_t steps() const { return steps_; }
 
   // Whether a notification with this payload may be about this environment.
   bool IsConcernedBy(const std::string& payload) const;
@@ -48,6 +52,7 @@ class LogCursor {
   const Id environment_;
   const changelog::Stream stream_;
   changelog::Head position_;
+  int64_t steps_ = 0;
   // Each entry's revision and data.
   absl::flat_hash_map<GroupAndKey, std::pair<int64_t, std::optional<std::string>>> applied_;
 };

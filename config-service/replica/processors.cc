@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "common/changelog/decode.h"
-#include "common/secrets/key_file.h"
 #include "common/status/macros.h"
 #include "serin/internal/v1/change_log.pb.h"
 
@@ -12,7 +11,7 @@ namespace {
 
 using Update = Replica::Update;
 
-absl::StatusOr<Update> PreparePublicNamespaces(db::Transaction& /*tx*/,
+absl::StatusOr<Update> PreparePublicNamespaces(Source& /*source*/,
                                                std::vector<changelog::Entry> entries,
                                                const State& /*state*/) {
   std::vector<std::pair<std::string, Id>> owners;
@@ -32,9 +31,9 @@ absl::StatusOr<Update> PreparePublicNamespaces(db::Transaction& /*tx*/,
   };
 }
 
-absl::StatusOr<Update> PrepareReleases(db::Transaction& tx, std::vector<changelog::Entry> entries,
+absl::StatusOr<Update> PrepareReleases(Source& source, std::vector<changelog::Entry> entries,
                                        const State& known) {
-  ASSIGN_OR_RETURN(auto states, changelog::DecodeReleases(tx, entries, known.directory));
+  ASSIGN_OR_RETURN(auto states, source.Namespaces(entries, known.directory));
   return [entries = std::move(entries), states = std::move(states)](State& state,
                                                                     Audiences& audiences) mutable {
     for (size_t i = 0; i < entries.size(); ++i) {
@@ -54,26 +53,22 @@ absl::StatusOr<Update> PrepareReleases(db::Transaction& tx, std::vector<changelo
   };
 }
 
-absl::StatusOr<std::vector<AccessKey>> LoadAccessKeys(db::Transaction& tx,
+absl::StatusOr<std::vector<AccessKey>> LoadAccessKeys(Source& source,
                                                       const changelog::Entry& entry) {
   ASSIGN_OR_RETURN(const auto listed, changelog::DataOf<internal::v1::AccessKeys>(entry));
   std::vector<AccessKey> keys;
   for (const internal::v1::AccessKeys::Key& key : listed.keys()) {
-    ASSIGN_OR_RETURN(
-        const db::Rows rows,
-        tx.Query("SELECT secret, seal_key FROM access_keys WHERE name_key = $1", {key.id()}));
-    if (rows.empty()) return changelog::Damaged(entry);
-    ASSIGN_OR_RETURN(std::string secret, secrets::Unseal(rows.front(), "secret", key.id()));
+    ASSIGN_OR_RETURN(std::string secret, source.SecretOfAccessKey(key.id()));
     keys.push_back({key.id(), std::move(secret), key.enforced()});
   }
   return keys;
 }
 
-absl::StatusOr<Update> PrepareAccessKeys(db::Transaction& tx, std::vector<changelog::Entry> entries,
+absl::StatusOr<Update> PrepareAccessKeys(Source& source, std::vector<changelog::Entry> entries,
                                          const State& /*state*/) {
   std::vector<std::pair<std::string, std::vector<AccessKey>>> keys_by_app;
   for (changelog::Entry& entry : entries) {
-    ASSIGN_OR_RETURN(std::vector<AccessKey> keys, LoadAccessKeys(tx, entry));
+    ASSIGN_OR_RETURN(std::vector<AccessKey> keys, LoadAccessKeys(source, entry));
     keys_by_app.emplace_back(std::move(entry.key), std::move(keys));
   }
   return [keys_by_app = std::move(keys_by_app)](State& state, Audiences& audiences) {
@@ -88,8 +83,7 @@ absl::StatusOr<Update> PrepareAccessKeys(db::Transaction& tx, std::vector<change
   };
 }
 
-absl::StatusOr<Update> PrepareSettings(db::Transaction& /*tx*/,
-                                       std::vector<changelog::Entry> entries,
+absl::StatusOr<Update> PrepareSettings(Source& /*source*/, std::vector<changelog::Entry> entries,
                                        const State& /*state*/) {
   ASSIGN_OR_RETURN(const auto settings,
                    changelog::DataOf<internal::v1::EnvironmentSettings>(entries.back()));
@@ -99,12 +93,22 @@ absl::StatusOr<Update> PrepareSettings(db::Transaction& /*tx*/,
   };
 }
 
+void KeepReleases(const State& state, Image& image) {
+  image.releases = state.directory.CurrentReleases();
+}
+
+void KeepAccessKeys(const State& state, Image& image) {
+  for (const auto& [app, keys] : state.access.keys_by_app) {
+    for (const AccessKey& key : keys) image.access_key_secrets[key.id] = key.secret;
+  }
+}
+
 }  // namespace
 
 std::vector<Replica::Processor> ConfigProcessors() {
   return {{changelog::kPublicNamespaces, PreparePublicNamespaces},
-          {changelog::kReleases, PrepareReleases},
-          {changelog::kAccessKeys, PrepareAccessKeys},
+          {changelog::kReleases, PrepareReleases, KeepReleases},
+          {changelog::kAccessKeys, PrepareAccessKeys, KeepAccessKeys},
           {changelog::kSettings, PrepareSettings}};
 }
 

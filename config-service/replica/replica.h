@@ -13,6 +13,7 @@
 
 #include "common/status/macros.h"
 #include "config-service/replica/log_cursor.h"
+#include "config-service/replica/source.h"
 #include "config-service/replica/state.h"
 
 namespace serin::config {
@@ -30,6 +31,11 @@ class Mirror {
   // Catches up with the snapshot that `tx` sees, in one step, and returns whom that concerns. With
   // `from_scratch` it does not trust its position, and compares the whole log with what it holds.
   virtual absl::StatusOr<Audiences> Sync(db::Transaction& tx, bool from_scratch) = 0;
+
+  // Both are for the syncing thread. Restore stands in for the first sync, and the next one must be
+  // from scratch.
+  virtual Image TakeImage() const = 0;
+  virtual absl::StatusOr<Audiences> Restore(const LogCursor::Step& whole_log, Source& source) = 0;
 };
 
 // A mirror whose state is a `Held`, which has a `revision`.
@@ -44,8 +50,10 @@ class ReplicaOf final : public Mirror {
   struct Processor {
     const char* group;
     // Is given at least one entry.
-    absl::StatusOr<Update> (*prepare)(db::Transaction& tx, std::vector<changelog::Entry> entries,
+    absl::StatusOr<Update> (*prepare)(Source& source, std::vector<changelog::Entry> entries,
                                       const Held& state);
+    // For one that asks its source: adds the answers to an image.
+    void (*keep)(const Held& state, Image& image) = nullptr;
   };
 
   // The processors' groups are of one stream, and their updates run in this order.
@@ -70,29 +78,46 @@ class ReplicaOf final : public Mirror {
 
   absl::StatusOr<Audiences> Sync(db::Transaction& tx, bool from_scratch) override {
     ASSIGN_OR_RETURN(const std::optional<LogCursor::Step> step, cursor_.Next(tx, from_scratch));
-    Audiences audiences;
-    if (!step) return audiences;
+    if (!step) return Audiences();
+    DatabaseSource database(tx);
+    return Apply(*step, database);
+  }
 
+  Image TakeImage() const override {
+    Image image{.revision = state_.revision, .entries = cursor_.Applied()};
+    for (const Processor& processor : processors_) {
+      if (processor.keep != nullptr) processor.keep(state_, image);
+    }
+    return image;
+  }
+
+  absl::StatusOr<Audiences> Restore(const LogCursor::Step& whole_log, Source& source) override {
+    return Apply(whole_log, source);
+  }
+
+ private:
+  absl::StatusOr<Audiences> Apply(const LogCursor::Step& step, Source& source) {
+    Audiences audiences;
     // A group without a processor comes from a newer admin service, and is passed over.
     std::vector<Update> updates;
     for (const Processor& processor : processors_) {
       std::vector<changelog::Entry> its_own;
-      std::ranges::copy_if(step->entries, std::back_inserter(its_own),
+      std::ranges::copy_if(step.entries, std::back_inserter(its_own),
                            [&](const changelog::Entry& e) { return e.group == processor.group; });
       if (its_own.empty()) continue;
-      ASSIGN_OR_RETURN(updates.emplace_back(), processor.prepare(tx, std::move(its_own), state_));
+      ASSIGN_OR_RETURN(updates.emplace_back(),
+                       processor.prepare(source, std::move(its_own), state_));
     }
     {
       const absl::MutexLock lock(&mutex_);
       for (const Update& update : updates) update(state_, audiences);
-      state_.revision = step->head.revision;
+      state_.revision = step.head.revision;
       loaded_ = true;
     }
-    cursor_.Advance(*step);
+    cursor_.Advance(step);
     return audiences;
   }
 
- private:
   LogCursor cursor_;
   const std::vector<Processor> processors_;
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "common/http/message.h"
-#include "portal-service/apollo/rate_limiter.h"
+#include "common/net/rate_limiter.h"
 #include "portal-service/gateway/gateway.h"
 
 namespace serin::portal {
@@ -27,7 +27,7 @@ class OpenApi {
 
   const Gateway& gateway_;
   ItemLimits limits_;
-  RateLimiter rate_limiter_;
+  net::RateLimiter rate_limiter_;
 };
 
 }  // namespace serin::portal

@@ -27,8 +27,9 @@ absl::Status AsSeenByCaller(const absl::Status& status) {
 
 }  // namespace
 
-AdminClient::AdminClient(const std::string& address, const std::string& credential)
-    : admin_(address, {{rpc::kServiceCredentialHeader, credential}}) {}
+AdminClient::AdminClient(const std::string& address, const std::string& credential,
+                         const dial::Tls& tls)
+    : admin_(address, {{rpc::kServiceCredentialHeader, credential}}, tls) {}
 
 absl::StatusOr<internal::v1::AuthenticateResponse> AdminClient::LookUp(
     const internal::v1::AuthenticateRequest& request, absl::Duration timeout) const {
@@ -95,8 +96,14 @@ void AdminClient::RecordRefusal(const Principal& principal, const rpc::Method& m
 }
 
 absl::Status AdminClient::Check() const {
-  const absl::Status status = LookUp({}, absl::Seconds(2)).status();
-  return HasReason(status, reasons::kUnauthenticated) ? absl::OkStatus() : status;
+  const absl::Status status = admin_
+                                  .Call<internal::v1::AuthenticateResponse>(
+                                      internal::v1::AuthenticateRequest(), absl::Seconds(2))
+                                  .status();
+  if (HasReason(status, reasons::kUnauthenticated)) return absl::OkStatus();
+  // Unlike a caller, whoever reads the log needs gRPC's own words, as for a failed handshake.
+  return ReasonOf(status).empty() ? Prefixed("cannot reach the admin service", status)
+                                  : AsSeenByCaller(status);
 }
 
 }  // namespace serin::portal

@@ -22,7 +22,7 @@ struct Principal {
 // The portal's connection to the admin service. Thread-safe.
 class AdminClient {
  public:
-  AdminClient(const std::string& address, const std::string& credential);
+  AdminClient(const std::string& address, const std::string& credential, const dial::Tls& tls = {});
 
   // Nothing is cached, so a revoked token or role stops working at once on every portal.
   absl::StatusOr<Principal> Authenticate(const Credential& credential, absl::Time deadline) const;

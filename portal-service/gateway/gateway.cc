@@ -2,13 +2,20 @@
 
 #include <utility>
 
+#include "absl/time/clock.h"
+
+#include "common/metrics/request_meter.h"
+#include "common/program/call_log.h"
+#include "common/rpc/request_id.h"
+#include "common/status/error.h"
 #include "common/status/macros.h"
 
 namespace serin::portal {
 
 absl::StatusOr<Gateway> Gateway::Create(const AdminClient& admin,
-                                        const std::vector<const rpc::Method*>& methods) {
-  Gateway gateway(admin);
+                                        const std::vector<const rpc::Method*>& methods,
+                                        int64_t calls_per_second) {
+  Gateway gateway(admin, calls_per_second);
   for (const rpc::Method* method : methods) {
     ASSIGN_OR_RETURN(Policy policy, Policy::Of(*method));
     gateway.policies_.emplace(method, std::move(policy));
@@ -29,9 +36,38 @@ absl::StatusOr<std::string> Gateway::Call(const rpc::Method& method, const Crede
   return CallAs(principal, method, *request, deadline);
 }
 
+absl::StatusOr<Principal> Gateway::Authenticate(const Credential& credential,
+                                                absl::Time deadline) const {
+  absl::StatusOr<Principal> principal = admin_->Authenticate(credential, deadline);
+  if (metrics::OutcomeOf(principal.status()) == metrics::Outcome::kFailed) {
+    LogCall({.request_id = rpc::RequestId::Current(), .method = "authentication"},
+            principal.status());
+  }
+  return principal;
+}
+
 absl::StatusOr<std::string> Gateway::CallAs(const Principal& principal, const rpc::Method& method,
                                             const rpc::Message& request,
                                             absl::Time deadline) const {
+  const internal::v1::Identity& caller = principal.identity;
+  if (!rate_limiter_->Admit(std::pair(caller.user_id(), caller.token_id()), calls_per_second_,
+                            absl::Now())) {
+    return Error(reasons::kRateLimited, "the limit is ", calls_per_second_,
+                 " calls a second for each token; try again in a second");
+  }
+  absl::StatusOr<std::string> reply = CheckAndForward(principal, method, request, deadline);
+  if (rpc::IsWorthLogging(method, reply.status())) {
+    LogCall({rpc::RequestId::Current(), caller.user(), method.full_name(),
+             policies_.at(&method).ResourceIn(request)},
+            reply.status());
+  }
+  return reply;
+}
+
+absl::StatusOr<std::string> Gateway::CheckAndForward(const Principal& principal,
+                                                     const rpc::Method& method,
+                                                     const rpc::Message& request,
+                                                     absl::Time deadline) const {
   const Policy& policy = policies_.at(&method);
   const absl::Status allowed = policy.Check(principal.rights, request);
   if (absl::IsPermissionDenied(allowed)) {

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 
 #include "common/access/policy.h"
+#include "common/net/rate_limiter.h"
 #include "portal-service/auth/admin_client.h"
 
 namespace serin::portal {
@@ -19,9 +20,13 @@ class Gateway {
  public:
   using ParseRequest = absl::FunctionRef<absl::StatusOr<std::unique_ptr<rpc::Message>>()>;
 
+  // For each token, and for each user's console sessions together.
+  static constexpr uint32_t kDefaultCallsPerSecond = 2'000;
+
   // Fails if any of `methods` does not declare its permissions. `admin` must outlive the gateway.
   static absl::StatusOr<Gateway> Create(const AdminClient& admin,
-                                        const std::vector<const rpc::Method*>& methods);
+                                        const std::vector<const rpc::Method*>& methods,
+                                        int64_t calls_per_second = kDefaultCallsPerSecond);
 
   // Takes a path like "/serin.v1.ReleaseService/Publish". Null if there is no such method.
   const rpc::Method* MethodAt(absl::string_view path) const;
@@ -31,16 +36,21 @@ class Gateway {
                                    ParseRequest parse, absl::Time deadline) const;
 
   // Its two halves, for a route that makes several calls.
-  absl::StatusOr<Principal> Authenticate(const Credential& credential, absl::Time deadline) const {
-    return admin_->Authenticate(credential, deadline);
-  }
+  absl::StatusOr<Principal> Authenticate(const Credential& credential, absl::Time deadline) const;
   absl::StatusOr<std::string> CallAs(const Principal& principal, const rpc::Method& method,
                                      const rpc::Message& request, absl::Time deadline) const;
 
  private:
-  explicit Gateway(const AdminClient& admin) : admin_(&admin) {}
+  Gateway(const AdminClient& admin, int64_t calls_per_second)
+      : admin_(&admin), calls_per_second_(calls_per_second) {}
+
+  absl::StatusOr<std::string> CheckAndForward(const Principal& principal, const rpc::Method& method,
+                                              const rpc::Message& request,
+                                              absl::Time deadline) const;
 
   const AdminClient* admin_;
+  int64_t calls_per_second_;
+  std::unique_ptr<net::RateLimiter> rate_limiter_ = std::make_unique<net::RateLimiter>();
   absl::flat_hash_map<std::string, const rpc::Method*> methods_;
   absl::flat_hash_map<const rpc::Method*, Policy> policies_;
 };

@@ -51,6 +51,8 @@ test("the whole gray story reaches live clients, and is rolled back", async ({ s
   await me.do("Promote", "Promote", { Reason: "It held" });
   for (const other of others) await expect.poll(other).toBe("timeout=5\n");
 
+  // The page has left the branch once there is none to choose.
+  await expect(me.page.getByLabel("Branch", { exact: true })).toHaveCount(0);
   await me.follow("History");
   await expect(me.row("It held")).toContainText("Live");
   await me.inspect("history");

@@ -1,6 +1,7 @@
 #include "tests/support/program.h"
 
 #include <optional>
+#include <sstream>
 #include <stdexcept>
 #include <utility>
 
@@ -56,6 +57,16 @@ std::string BuiltProgram(const std::string& name) { return Must(files::ProgramDi
 
 std::string PostgresProgram(const std::string& name) {
   return Must(stack::FindPostgresPrograms()) / name;
+}
+
+std::string SourceFile(const std::string& relative) { return SERIN_SOURCE_DIR "/" + relative; }
+
+std::string MustRun(const Arguments& arguments, const stack::Variables& environment) {
+  const Outcome outcome = RunProgram(arguments, {.environment = environment});
+  if (outcome.exit_code == 0) return outcome.out;
+  std::ostringstream text;
+  text << arguments.front() << " failed: " << outcome;
+  throw std::runtime_error(text.str());
 }
 
 }  // namespace serin::test

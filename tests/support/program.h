@@ -65,4 +65,10 @@ Outcome RunProgram(Arguments arguments, const RunOptions& options = {});
 std::string BuiltProgram(const std::string& name);
 std::string PostgresProgram(const std::string& name);
 
+// The path of a file in the repository.
+std::string SourceFile(const std::string& relative);
+
+// What a program printed. A failure ends the test.
+std::string MustRun(const Arguments& arguments, const stack::Variables& environment = {});
+
 }  // namespace serin::test

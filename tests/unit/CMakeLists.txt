@@ -16,6 +16,7 @@ serin_tests(serin-unit-tests
   serin_config_registry
   serin_config_replica
   serin_formats
+  serin_fuzz_targets
   serin_model
   serin_secrets
 )

@@ -14,6 +14,7 @@
 #include "client/cli/commands/watched_view.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/target.h"
+#include "client/cli/input/trust.h"
 #include "common/rpc/status.h"
 #include "common/status/error.h"
 #include "serin/client/v1/config.grpc.pb.h"
@@ -29,7 +30,7 @@ class Watcher {
         access_key_(std::move(access_key)),
         target_(std::move(target)),
         run_(run),
-        service_(client::v1::ConfigService::NewStub(rpc::OpenChannel(address_))) {}
+        service_(client::v1::ConfigService::NewStub(rpc::OpenChannel(address_, Trust()))) {}
 
   // Returns only on an error that another stream would not mend. A service that has never answered
   // is given up on soon, since its address is probably wrong.
@@ -166,6 +167,7 @@ absl::Status WatchValues(Invocation& run) {
     ASSIGN_OR_RETURN(const Portal portal, run.Connect());
     WarnIfClusterIsUnknown(portal, target, run);
   }
+  if (UsesTls(address)) RETURN_IF_ERROR(CheckTrust());
   return Watcher(address, access_key, target, run).Run();
 }
 

@@ -5,14 +5,16 @@
 
 #include "absl/time/clock.h"
 
+#include "client/cli/input/trust.h"
 #include "common/crypto/crypto.h"
+#include "common/rpc/request_id.h"
 #include "common/status/error.h"
 
 namespace serin::cli {
 
 Portal::Portal(const Connection& connection, Escort escort)
     : connection_(connection),
-      channel_(connection.portal, {{"authorization", "Bearer " + connection.token}}),
+      channel_(connection.portal, {{"authorization", "Bearer " + connection.token}}, Trust()),
       escort_(std::move(escort)) {}
 
 absl::Status Portal::CallInto(const rpc::Message& request, rpc::Message& response) const {
@@ -24,6 +26,7 @@ absl::Status Portal::CallInto(const rpc::Message& request, rpc::Message& respons
     direct.escort_ = nullptr;
     return escort_(direct, request, response);
   }
+  if (UsesTls(connection_.portal)) RETURN_IF_ERROR(CheckTrust());
   const std::unique_ptr<rpc::Message> sent(request.New());
   sent->CopyFrom(request);
   const auto* request_id = sent->GetDescriptor()->FindFieldByName("request_id");
@@ -31,6 +34,7 @@ absl::Status Portal::CallInto(const rpc::Message& request, rpc::Message& respons
   if (is_change) {
     sent->GetReflection()->SetString(sent.get(), request_id, crypto::RandomHex(kRequestIdBytes));
   }
+  const rpc::RequestId id_for_logs("");
   absl::Status status = channel_.CallInto(*sent, response);
   for (const absl::Duration pause : kPauses) {
     if (!absl::IsUnavailable(status)) break;
@@ -50,11 +54,19 @@ absl::Status Portal::Explained(const absl::Status& status, bool is_change) const
     return Prefixed(absl::StrCat("the token from ", connection_.token_source, " was refused"),
                     status);
   }
+  if (absl::IsUnavailable(status) && !ReasonOf(status).empty()) {
+    return WithReason(
+        absl::UnavailableError(absl::StrCat(status.message(), " (request ",
+                                            rpc::RequestId::Current(), " in the portal's log)")),
+        ReasonOf(status));
+  }
   if (!ReasonOf(status).empty()) return status;
   if (absl::IsUnavailable(status)) {
-    return absl::UnavailableError(absl::StrCat(
-        "cannot reach ", portal,
-        "; check that it is running and that this is its gRPC port: ", status.message()));
+    return absl::UnavailableError(
+        absl::StrCat("cannot reach ", portal,
+                     "; check that it is running and that this is its gRPC port, with grpcs:// in "
+                     "front if it speaks TLS: ",
+                     status.message()));
   }
   if (absl::IsDeadlineExceeded(status)) {
     const std::string message = portal + " did not answer in time";

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "client/cli/framework/completion.h"
 #include "client/cli/framework/help.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/framework/parser.h"
@@ -35,6 +36,13 @@ int PrintAndExit(const std::string& text) {
 }  // namespace
 
 int Run(const Command& root, std::vector<std::string> words) {
+  // What the scripts in deploy/completions call.
+  if (!words.empty() && words.front() == "__complete") {
+    std::string lines;
+    for (const std::string& name : Completions(root, {words.begin() + 1, words.end()}))
+      lines += name + "\n";
+    return PrintAndExit(lines);
+  }
   if (!words.empty() && words.front() == "help") words.front() = "--help";
   CommandLine line = ParseCommandLine(root, words);
   const Command& command = *line.command;

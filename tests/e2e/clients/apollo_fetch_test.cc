@@ -10,10 +10,10 @@ using ApolloFetchTest = ApolloTest;
 
 TEST_F(ApolloFetchTest, AnswersInFullAndThenWith304) {
   const Values values{{"timeout", "30"}, {"text", "\"<a>\\\n\t你好 🙂"}, {"empty", ""}};
-  Release(values);
+  const int64_t revision = Release(values).revision();
 
   const HttpResponse first = Get(Configs());
-  const std::string key = Connect().view_id();
+  const std::string key = absl::StrCat(Connect().view_id(), "-r", revision);
   EXPECT_EQ(first.content_type, "application/json;charset=UTF-8");
   EXPECT_EQ(JsonIn(first), (nlohmann::json{{"appId", app()},
                                            {"cluster", "default"},

@@ -71,8 +71,8 @@ TEST_F(ApolloKeysTest, TheListOfClientsShowsWhoFetchedWhatWithWhichKey) {
   Release({{"timeout", "30"}});
   const v1::CreateAccessKeyResponse key = NewKey();
   const std::string target = Configs() + "?ip=10.0.0.7&label=canary";
-  const std::string release_key =
-      JsonIn(Get(target, Signed(target, key.secret()))).at("releaseKey");
+  std::string view_id = JsonIn(Get(target, Signed(target, key.secret()))).at("releaseKey");
+  view_id.resize(view_id.find("-r"));
 
   v1::ListClientsResponse listed;
   WaitUntil("it is listed", [&] {
@@ -84,7 +84,7 @@ TEST_F(ApolloKeysTest, TheListOfClientsShowsWhoFetchedWhatWithWhichKey) {
   EXPECT_EQ(client.state(), v1::Client::STATE_DELIVERED);
   EXPECT_EQ(client.ip(), "10.0.0.7");
   EXPECT_THAT(client.labels(), testing::ElementsAre("canary"));
-  EXPECT_EQ(client.view_id(), release_key);
+  EXPECT_EQ(client.view_id(), view_id);
   EXPECT_THAT(key.access_key().name(), testing::EndsWith("/" + client.access_key()));
 }
 

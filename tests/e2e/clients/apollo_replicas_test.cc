@@ -140,5 +140,37 @@ TEST_F(ApolloReplicasTest, AThousandPollsOfALargeNamespaceShareItAndMoveToOneRep
   EXPECT_LT(PeakMebibytes(replica()) - memory_before, 200);
 }
 
+// As for a client whose last fetch brought more than it had been notified of.
+TEST_F(PrivateApolloTest, AReleaseKeyKeepsItsClientFromAReplicaThatIsBehind) {
+  const std::string target = "/configs/" + app() + "/default/application?releaseKey=";
+  Release({{"timeout", "30"}});
+  DatabaseLink link(replica(1), postgres());
+  link.Set(DatabaseLink::State::kCut);
+  Must(ServedBy(replica(0), Release({{"timeout", "5"}}).revision()));
+  const std::string key = nlohmann::json::parse(HttpGet(replica(0), target).body).at("releaseKey");
+
+  EXPECT_EQ(HttpGet(replica(1), target + key).status, 503);
+  link.Set(DatabaseLink::State::kWorking);
+  EXPECT_TRUE(Eventually([&] { return HttpGet(replica(1), target + key).status == 304; }));
+}
+
+// As after a restore that only one of the replicas has seen.
+TEST_F(PrivateApolloTest, AClientWhoseIdWasCorrectedIsServedOnlyAfterACheckOfTheDatabase) {
+  Release({{"timeout", "30"}});
+  DatabaseLink link(replica(1), postgres());
+  link.Set(DatabaseLink::State::kCut);
+  nlohmann::json messages =
+      JsonIn(Get(Notifications({{"application", 1'000'000}}))).at(0).at("messages");
+  const auto fetch = [&] {
+    return HttpGet(replica(1), Configs() + "?messages=" + PercentEncoded(messages.dump())).status;
+  };
+
+  EXPECT_EQ(fetch(), 503);
+
+  nlohmann::json& minute = messages.at("details").at("(serin)+corrected+minute");
+  minute = minute.get<int64_t>() - 11;
+  EXPECT_EQ(fetch(), 200);
+}
+
 }  // namespace
 }  // namespace serin::test

@@ -30,11 +30,6 @@ ControlPlaneOwner* const kControlPlaneOwner = [] {
   return owner;
 }();
 
-void MustRun(const Arguments& arguments) {
-  const Outcome outcome = RunProgram(arguments);
-  if (outcome.exit_code != 0) throw std::runtime_error(::testing::PrintToString(outcome));
-}
-
 // Istio's own are not part of Serin, so a checkout may be without them.
 std::string CrdFile() {
   const char* named = std::getenv("ISTIO_CRDS");
@@ -93,10 +88,10 @@ ControlPlane::ControlPlane()
                         {{"spec", {{"expirationSeconds", 24 * 3600}}}}),
                    "status.token");
   Kubectl({"wait", "--for=condition=Established", "crd", "--all"});
-  programs_.emplace_back(Arguments{"kube-controller-manager", "--kubeconfig", File("kubeconfig"),
-                                   "--controllers=deployment,replicaset,garbagecollector",
-                                   "--leader-elect=false", "--secure-port=0", "--kube-api-qps=500",
-                                   "--kube-api-burst=500"});
+  programs_.emplace_back(Arguments{
+      "kube-controller-manager", "--kubeconfig", File("kubeconfig"),
+      "--controllers=deployment,replicaset,statefulset,garbagecollector", "--leader-elect=false",
+      "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=500"});
 }
 
 void ControlPlane::StartApiServer() {

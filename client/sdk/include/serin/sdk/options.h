@@ -35,6 +35,9 @@ struct Options {
   std::vector<std::string> namespaces;
   // SERIN_ACCESS_KEY.
   std::string access_key;
+  // SERIN_TLS_CA_FILE. Whom to trust at an address that starts with grpcs://, if not the system's
+  // authorities.
+  std::filesystem::path tls_ca_file;
 
   // SERIN_CLUSTER and SERIN_DATA_CENTER. The clusters to try, before `default`.
   std::string cluster;

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "absl/status/status.h"
+
+#include "common/dial/dial.h"
+
+namespace serin::cli {
+
+// Whom commands trust at an address that starts with grpcs://, from SERIN_TLS_CA_FILE.
+dial::Tls Trust();
+absl::Status CheckTrust();
+
+}  // namespace serin::cli

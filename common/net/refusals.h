@@ -1,0 +1,14 @@
+#pragma once
+
+#include "common/metrics/metrics.h"
+
+namespace serin::net {
+
+// Counts what is turned away at `limit`, which is "connections", "streams" or "rate".
+inline metrics::Counter RefusalsAt(const char* limit) {
+  return {"serin_limit_refusals_total",
+          "Connections, streams and calls past a limit",
+          {{"limit", limit}}};
+}
+
+}  // namespace serin::net

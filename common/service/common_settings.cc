@@ -1,0 +1,50 @@
+#include "common/service/common_settings.h"
+
+#include "absl/flags/flag.h"
+
+#include "common/model/address.h"
+#include "common/program/flags.h"
+#include "common/status/error.h"
+#include "common/status/macros.h"
+
+ABSL_FLAG(std::string, tls_cert_file, "",
+          "A certificate and its chain, as PEM. With it, both ports speak only TLS");
+ABSL_FLAG(std::string, tls_key_file, "", "The key of --tls_cert_file, as PEM");
+ABSL_FLAG(std::string, tls_ca_file, "",
+          "The authorities that the other services' certificates are from, if not the system's");
+ABSL_FLAG(std::string, admin_tls_name, "",
+          "The name in the admin service's certificate, if not the host that it is reached at");
+ABSL_FLAG(uint32_t, grpc_max_connections, 100'000, "How many gRPC connections to serve at once");
+ABSL_FLAG(absl::Duration, shutdown_delay, absl::ZeroDuration(),
+          "How long to go on serving after SIGTERM, not ready, so that load balancers notice");
+
+namespace serin {
+
+absl::StatusOr<CommonSettings> CommonSettings::Read() {
+  CommonSettings settings;
+  dial::Tls& files = settings.to_others;
+  files = {absl::GetFlag(FLAGS_tls_ca_file), absl::GetFlag(FLAGS_tls_cert_file),
+           absl::GetFlag(FLAGS_tls_key_file)};
+  if (files.cert_file.empty() != files.key_file.empty()) {
+    return absl::InvalidArgumentError("--tls_cert_file and --tls_key_file: give both or neither");
+  }
+  RETURN_IF_ERROR(Prefixed("--tls_ca_file", dial::CheckCaFile(files.ca_file)));
+  if (!files.cert_file.empty()) {
+    settings.certificates = std::make_shared<tls::Certificates>(
+        tls::Pems{files.cert_file, files.key_file, files.ca_file});
+    RETURN_IF_ERROR(settings.certificates->Reload().status());
+  }
+  settings.to_admin = files;
+  settings.to_admin.server_name = absl::GetFlag(FLAGS_admin_tls_name);
+  ASSIGN_OR_RETURN(settings.grpc_max_connections, CountFlag(FLAGS_grpc_max_connections));
+  ASSIGN_OR_RETURN(settings.shutdown_delay,
+                   TimeFlag(FLAGS_shutdown_delay, absl::ZeroDuration(), absl::Minutes(10)));
+  return settings;
+}
+
+std::string CommonSettings::Advertised(const std::string& address) const {
+  if (certificates == nullptr || address.empty()) return address;
+  return absl::StrCat(kTlsScheme, WithoutTlsScheme(address));
+}
+
+}  // namespace serin

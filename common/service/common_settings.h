@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "absl/time/time.h"
+
+#include "common/dial/dial.h"
+#include "common/tls/certificates.h"
+
+namespace serin {
+
+// The flags that every service has.
+struct CommonSettings {
+  static absl::StatusOr<CommonSettings> Read();
+
+  // `address` with the scheme that others need to reach this service there.
+  std::string Advertised(const std::string& address) const;
+
+  // Null without TLS.
+  std::shared_ptr<tls::Certificates> certificates;
+  dial::Tls to_admin;
+  dial::Tls to_others;
+  size_t grpc_max_connections = 0;
+  absl::Duration shutdown_delay;
+};
+
+}  // namespace serin

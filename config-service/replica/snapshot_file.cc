@@ -1,0 +1,130 @@
+#include "config-service/replica/snapshot_file.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+
+#include "common/changelog/decode.h"
+#include "common/crypto/crypto.h"
+#include "common/secrets/key_file.h"
+#include "common/status/quote.h"
+#include "serin/internal/v1/snapshot.pb.h"
+
+namespace serin::config {
+namespace {
+
+using internal::v1::Snapshot;
+
+constexpr int kSnapshotFormat = 1;
+constexpr absl::string_view kSealContext = "snapshot";
+
+void Store(const Release& release, Snapshot::Release& stored) {
+  stored.set_uid(release.uid);
+  stored.set_number(release.number);
+  stored.set_create_time_micros(absl::ToUnixMicros(release.create_time));
+  for (const Entry& entry : release.content) {
+    Snapshot::Value& value = *stored.add_values();
+    value.set_key(entry.key);
+    if (entry.value) value.set_value(*entry.value);
+    value.set_id(entry.id);
+    value.set_base_release(entry.base_release);
+    value.set_secret(entry.secret);
+  }
+}
+
+changelog::StoredRelease ReleaseIn(const Snapshot::Release& stored) {
+  changelog::StoredRelease release{stored.number(),
+                                   absl::FromUnixMicros(stored.create_time_micros())};
+  for (const Snapshot::Value& value : stored.values()) {
+    release.content.push_back({value.key(),
+                               value.has_value() ? std::optional(value.value()) : std::nullopt,
+                               value.id(), value.base_release(), value.secret()});
+  }
+  return release;
+}
+
+class SnapshotSource final : public Source {
+ public:
+  explicit SnapshotSource(const Snapshot& snapshot) : snapshot_(snapshot) {}
+
+  absl::StatusOr<std::vector<std::optional<ServedNamespace>>> Namespaces(
+      const std::vector<changelog::Entry>& entries, const Directory& /*known*/) override {
+    changelog::ReleasesByUid releases;
+    for (const Snapshot::Release& stored : snapshot_.releases())
+      releases[stored.uid()] = ReleaseIn(stored);
+    return changelog::DecodeReleases(std::move(releases), entries);
+  }
+
+  absl::StatusOr<std::string> SecretOfAccessKey(const std::string& id) override {
+    if (snapshot_.access_keys().contains(id)) return snapshot_.access_keys().at(id);
+    return absl::DataLossError("it lacks the access key " + id);
+  }
+
+ private:
+  const Snapshot& snapshot_;
+};
+
+absl::StatusOr<Snapshot> SnapshotIn(const std::string& bytes) {
+  absl::Status damaged = absl::DataLossError("it is damaged");
+  internal::v1::SnapshotFile file;
+  if (!file.ParseFromString(bytes)) return damaged;
+  if (file.format() > kSnapshotFormat) return absl::DataLossError("a newer Serin wrote it");
+  if (file.body_sha256() != crypto::Sha256(file.body())) return damaged;
+  ASSIGN_OR_RETURN(const std::string body,
+                   secrets::Unseal(file.key_id(), kSealContext, file.body()));
+  Snapshot snapshot;
+  if (!snapshot.ParseFromString(body)) return damaged;
+  return snapshot;
+}
+
+}  // namespace
+
+std::string SnapshotSubject(const LogCursor& cursor) {
+  return absl::StrCat(cursor.environment().key(), ".", changelog::NameOf(cursor.stream()));
+}
+
+absl::StatusOr<std::string> EncodeSnapshot(const Image& image, const std::string& subject,
+                                           const std::string& key_id) {
+  Snapshot snapshot;
+  snapshot.set_subject(subject);
+  snapshot.set_revision(image.revision);
+  for (const changelog::Entry& entry : image.entries) {
+    Snapshot::Entry& stored = *snapshot.add_entries();
+    stored.set_group(entry.group);
+    stored.set_key(entry.key);
+    if (entry.data) stored.set_data(*entry.data);
+    stored.set_revision(entry.revision);
+  }
+  for (const auto& release : image.releases) Store(*release, *snapshot.add_releases());
+  snapshot.mutable_access_keys()->insert(image.access_key_secrets.begin(),
+                                         image.access_key_secrets.end());
+  // Protobuf reads nothing of 2 GiB or more.
+  constexpr size_t kLargestSnapshot = size_t{2'000} << 20;
+  if (snapshot.ByteSizeLong() > kLargestSnapshot)
+    return absl::OutOfRangeError("it would be over 2,000 MiB");
+
+  internal::v1::SnapshotFile file;
+  file.set_format(kSnapshotFormat);
+  file.set_key_id(key_id);
+  ASSIGN_OR_RETURN(*file.mutable_body(),
+                   secrets::Seal(key_id, kSealContext, snapshot.SerializeAsString()));
+  file.set_body_sha256(crypto::Sha256(file.body()));
+  return file.SerializeAsString();
+}
+
+absl::StatusOr<Audiences> RestoreSnapshot(const std::string& bytes, Mirror& replica) {
+  ASSIGN_OR_RETURN(const Snapshot snapshot, SnapshotIn(bytes));
+  if (snapshot.subject() != SnapshotSubject(replica.cursor())) {
+    return absl::DataLossError(absl::StrCat("it is of ", Quote(snapshot.subject())));
+  }
+  LogCursor::Step whole_log{.head = {.revision = snapshot.revision()}, .compared = true};
+  for (const Snapshot::Entry& entry : snapshot.entries()) {
+    whole_log.entries.push_back({entry.group(), entry.key(),
+                                 entry.has_data() ? std::optional(entry.data()) : std::nullopt,
+                                 entry.revision()});
+  }
+  SnapshotSource source(snapshot);
+  return replica.Restore(whole_log, source);
+}
+
+}  // namespace serin::config

@@ -1,0 +1,72 @@
+#include "config-service/replica/snapshot_keeper.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "absl/time/clock.h"
+
+#include "common/files/files.h"
+#include "common/metrics/metrics.h"
+#include "common/program/log.h"
+#include "common/secrets/key_file.h"
+#include "config-service/replica/snapshot_file.h"
+
+namespace serin::config {
+
+SnapshotKeeper::SnapshotKeeper(Mirror& replica, const std::filesystem::path& directory)
+    : replica_(replica),
+      subject_(SnapshotSubject(replica.cursor())),
+      path_(directory / (subject_ + ".snapshot")) {}
+
+absl::StatusOr<Audiences> SnapshotKeeper::Restore() {
+  const absl::StatusOr<std::string> bytes = files::ReadFile(path_);
+  absl::StatusOr<Audiences> restored =
+      bytes.ok() ? RestoreSnapshot(*bytes, replica_) : bytes.status();
+  LOG_IF(WARNING, restored.ok()) << "serving the snapshot " << files::QuotePath(path_)
+                                 << " until the database answers";
+  LOG_IF(WARNING, !restored.ok()) << "cannot start from the snapshot " << files::QuotePath(path_)
+                                  << ": " << restored.status().message();
+  return restored;
+}
+
+void SnapshotKeeper::Update() {
+  if (writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+    Finish();
+  if (!writing_.valid() && absl::Now() >= last_.rested_time) Begin();
+}
+
+void SnapshotKeeper::Flush() {
+  Finish();
+  Begin();
+  Finish();
+}
+
+void SnapshotKeeper::Begin() {
+  // The newest key, so that the file is still of use once a rotation has removed the others.
+  const absl::StatusOr<std::vector<std::string>> keys = secrets::KeyIds();
+  const Version version(replica_.cursor().steps(), keys.ok() && !keys->empty() ? keys->back() : "");
+  if (!replica_.revision() || (version == last_.version && last_.status.ok())) return;
+  writing_ = std::async(std::launch::async, [this, version, keys = keys.status(),
+                                             image = replica_.TakeImage()] {
+    const absl::Time start = absl::Now();
+    const absl::StatusOr<std::string> bytes =
+        keys.ok() ? EncodeSnapshot(image, subject_, version.second) : keys;
+    const absl::Status status =
+        bytes.ok() ? files::WritePrivateFile(path_, *bytes) : bytes.status();
+    // However large the environment and however often it changes, this takes a twentieth of a core.
+    return Written{version, status, start + std::max(absl::Seconds(1), (absl::Now() - start) * 20)};
+  });
+}
+
+void SnapshotKeeper::Finish() {
+  if (!writing_.valid()) return;
+  const Written written = writing_.get();
+  LOG_IF(WARNING, !written.status.ok() && written.status != last_.status)
+      << "cannot write the snapshot: " << written.status.message();
+  metrics::Gauge("serin_snapshot_failing", "1 if the last write of the snapshot failed",
+                 {{"stream", changelog::NameOf(replica_.cursor().stream())}})
+      .Set(written.status.ok() ? 0 : 1);
+  last_ = written;
+}
+
+}  // namespace serin::config

@@ -1,0 +1,89 @@
+#include "absl/strings/str_split.h"
+
+#include "tests/e2e/production/production_test.h"
+
+namespace serin::test {
+namespace {
+
+using testing::HasSubstr;
+
+using SettingsTest = ProductionTest;
+
+TEST_F(SettingsTest, ABadOneStopsStartUpByName) {
+  const std::vector<std::pair<stack::Server*, std::string>> mistakes{
+      {&portal(), "--tls_cert_file=alone"},
+      {&portal(), "--tls_ca_file=/none"},
+      {&portal(), "--grpc_max_connections=0"},
+      {&portal(), "--http_max_connections=-1"},
+      {&portal(), "--max_calls_per_second=0"},
+      {&portal(), "--shutdown_delay=1h"},
+      {&portal(), "--admin_address=https://admin:9060"},
+      {&portal(), "--http_address=nowhere"},
+      {&portal(), "--console_dir=/none"},
+      {&portal(), "--open_api_key_length=0"},
+      {&replica(), "--snapshot_dir=" + WriteFile("file", "")},
+      {&admin(), "--mutual_tls"},
+      {&admin(), "--database_password_file=/none"},
+      {&admin(), "--database_url=postgresql://["},
+      {&replica(), "--max_streams=0"},
+      {&replica(), "--drain_time=-1s"},
+      {&replica(), "--max_requests_per_second=many"},
+      {&replica(), "--snapshot_dir=/dev/null/snapshots"},
+      {&replica(), "--portal_address=grpc://portal:9070"},
+      {&replica(), "--advertise_http_url=config:8080"},
+      {&replica(), "--advertise_grpc_address=config"}};
+  for (const auto& [server, flag] : mistakes) {
+    EXPECT_THAT(RefusalOf(*server, {flag}), HasSubstr(flag.substr(2, flag.find('=') - 2))) << flag;
+  }
+  EXPECT_THAT(RefusalOf(portal(), {}, {{"SERIN_SHUTDOWN_DELAY", "soon"}}),
+              HasSubstr("SERIN_SHUTDOWN_DELAY"));
+  EXPECT_THAT(RefusalOf(admin(), {"--database_password_file=" + WriteFile("password", "another")}),
+              HasSubstr("has a password too"));
+}
+
+TEST_F(SettingsTest, TheManualHasEveryFlag) {
+  const std::string manual = Must(files::ReadFile(SourceFile("docs/running.md")));
+  int flags = 0;
+  for (const char* program : {"serin-admin", "serin-config", "serin-portal"}) {
+    const std::string help = RunProgram({BuiltProgram(program), "--help"}).out;
+    for (const absl::string_view line : absl::StrSplit(help, '\n')) {
+      if (!absl::StartsWith(line, "    --")) continue;
+      ++flags;
+      EXPECT_TRUE(
+          absl::StrContains(manual, absl::StrCat("`", line.substr(4, line.find(' ', 4) - 4), "`")))
+          << line;
+    }
+  }
+  EXPECT_GT(flags, 50);
+}
+
+TEST_F(SettingsTest, ServicesRefuseASchemaNewerThanTheyKnow) {
+  Release({{"timeout", "30"}});
+  const Values served = Served();
+
+  Database().Run("INSERT INTO schema_migrations (version) VALUES (1000)");
+
+  EXPECT_TRUE(Eventually([&] { return admin().ExitCode() == 1; }));
+  EXPECT_THAT(LogOf(admin()), HasSubstr("schema is version 1000, newer"));
+  // One that has something goes on serving it.
+  WaitForLog(replica(), "cannot follow the database: the database's schema is version 1000");
+  EXPECT_EQ(Must(ServedBy(replica(), 0)), served);
+  replica().Stop();
+  EXPECT_THAT(RefusalOf(replica(), {}), HasSubstr("run a newer Serin"));
+}
+
+TEST_F(SettingsTest, BashCompletesCommandsAndOptions) {
+  const auto completions = [&](const std::string& words) {
+    return Out("source " + SourceFile("deploy/completions/serin.bash") + "; COMP_WORDS=(serin " +
+               words +
+               R"(); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _serin serin; echo "${COMPREPLY[*]}")");
+  };
+
+  EXPECT_EQ(completions("roll"), "rollback rollout\n");
+  EXPECT_EQ(completions("--context app branch pro"), "promote\n");
+  EXPECT_EQ(completions("branch rules shop/dev@gray --per"), "--percent\n");
+  EXPECT_EQ(completions("--context ''"), "\n");
+}
+
+}  // namespace
+}  // namespace serin::test

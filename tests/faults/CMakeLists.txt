@@ -1,0 +1,9 @@
+# The guarantees under seeded faults. docs/reliability.md has the method.
+serin_tests(serin-faults-tests
+  absl::random_random
+  nlohmann_json::nlohmann_json
+  serin_client
+  serin_outbound
+  serin_test_support
+)
+add_dependencies(serin-faults-tests serin-admin serin-config serin-portal)
