@@ -141,6 +141,17 @@ absl::Status SetUpDatabase(db::Transaction& tx) {
   return absl::OkStatus();
 }
 
+// PostgreSQL may be starting too. CANCELLED after a stop signal.
+absl::Status AwaitSetUp(db::Pool& pool) {
+  do {
+    absl::Status status =
+        db::BlameSettings(pool.Transact(db::Access::kWrite, absl::InfiniteFuture(), SetUpDatabase));
+    if (!absl::IsUnavailable(status)) return status;
+    LOG_EVERY_N(WARNING, 40) << "waiting: " << status.message();
+  } while (!WaitForStopSignal(absl::Milliseconds(250)));
+  return absl::CancelledError();
+}
+
 absl::Status GuardRemoval(Write& write, const std::vector<ResourceName>& namespaces) {
   RETURN_IF_ERROR(GuardRollouts(write, namespaces));
   RETURN_IF_ERROR(workloads::GuardCanaries(write, namespaces));
@@ -189,8 +200,7 @@ absl::Status RunService() {
   ASSIGN_OR_RETURN(const ServiceCredentials credentials, ReadCredentials());
   RETURN_IF_ERROR(secrets::UseKeyFile(absl::GetFlag(FLAGS_secret_key_file)));
   ASSIGN_OR_RETURN(const CommonSettings settings, CommonSettings::Read());
-  if (absl::GetFlag(FLAGS_mutual_tls) &&
-      (!settings.certificates || settings.to_admin.ca_file.empty())) {
+  if (absl::GetFlag(FLAGS_mutual_tls) && (!settings.certificates || !settings.authorities)) {
     return absl::InvalidArgumentError("--mutual_tls: it needs --tls_cert_file and --tls_ca_file");
   }
   ASSIGN_OR_RETURN(const OwnerOptions owner_options, ReadOwnerOptions(settings));
@@ -203,15 +213,9 @@ absl::Status RunService() {
                                         absl::GetFlag(FLAGS_database_url)));
   db::Pool pool(database, "serin-admin", connections);
 
-  // PostgreSQL may be starting too.
-  while (true) {
-    absl::Status status =
-        db::BlameSettings(pool.Transact(db::Access::kWrite, absl::InfiniteFuture(), SetUpDatabase));
-    if (status.ok()) break;
-    if (!absl::IsUnavailable(status)) return status;
-    LOG_EVERY_N(WARNING, 40) << "waiting: " << status.message();
-    if (WaitForStopSignal(absl::Milliseconds(250))) return absl::OkStatus();
-  }
+  const http::ServerOptions http{.address = absl::GetFlag(FLAGS_http_address)};
+  const absl::Status set_up = StayLiveDuring(settings, http, [&pool] { return AwaitSetUp(pool); });
+  if (!set_up.ok()) return absl::IsCancelled(set_up) ? absl::OkStatus() : set_up;
 
   const RemovalGuard removal_guard = GuardRemoval;
   const Farewell farewell = StopSharingWith;
@@ -245,7 +249,7 @@ absl::Status RunService() {
   return Serve(server, settings,
                {.grpc_address = absl::GetFlag(FLAGS_grpc_address),
                 .require_client_certificate = absl::GetFlag(FLAGS_mutual_tls),
-                .http = {.address = absl::GetFlag(FLAGS_http_address)},
+                .http = http,
                 .check_ready = reach_database});
 }
 

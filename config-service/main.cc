@@ -247,9 +247,11 @@ absl::Status Run() {
         drain_time);
     discovery.forwarder().Stop();
   };
-  const auto check_ready = [&] {
-    const absl::Status status = follower.Readiness();
-    return status.ok() ? registry_follower.Readiness() : status;
+  const auto check_ready = [&]() -> absl::Status {
+    RETURN_IF_ERROR(follower.Readiness());
+    // The loss of the registry's snapshot must not keep the configuration from its clients.
+    return registry_follower.has_tried_snapshot() ? absl::OkStatus()
+                                                  : registry_follower.Readiness();
   };
   return Serve(server, settings,
                {.grpc_address = absl::GetFlag(FLAGS_grpc_address),

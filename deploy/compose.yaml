@@ -11,6 +11,7 @@ x-serin: &serin
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
 
+# With compose.tls.yaml the checks use HTTPS, but the certificate need not name 127.0.0.1.
 x-health: &health
   interval: 2s
   timeout: 5s
@@ -22,7 +23,7 @@ x-config: &config
   command: [serin-config]
   healthcheck:
     <<: *health
-    test: [CMD, curl, -fsS, "http://127.0.0.1:8080/readyz"]
+    test: curl -fsSk "http$${SERIN_TLS_CERT_FILE:+s}://127.0.0.1:8080/readyz"
   depends_on:
     admin: { condition: service_healthy }
   networks: [default, database]
@@ -88,7 +89,7 @@ services:
       SERIN_ENVIRONMENTS: dev=${SERIN_HOST:-127.0.0.1}:9080,prod=${SERIN_HOST:-127.0.0.1}:9081
     healthcheck:
       <<: *health
-      test: [CMD, curl, -fsS, "http://127.0.0.1:8060/readyz"]
+      test: curl -fsSk "http$${SERIN_TLS_CERT_FILE:+s}://127.0.0.1:8060/readyz"
     depends_on:
       postgres: { condition: service_healthy }
     networks: [default, database]
@@ -105,7 +106,7 @@ services:
       SERIN_ADMIN_CREDENTIAL_FILE: /secrets/portal/portal-credential
     healthcheck:
       <<: *health
-      test: [CMD, curl, -fsS, "http://127.0.0.1:8070/readyz"]
+      test: curl -fsSk "http$${SERIN_TLS_CERT_FILE:+s}://127.0.0.1:8070/readyz"
     depends_on:
       admin: { condition: service_healthy }
     ports:

@@ -29,7 +29,7 @@ install_browser() {
 }
 
 install_lint_packages() {
-  install_missing clang-format-19 clang-tidy-19 git jq shellcheck
+  install_missing clang-format-19 clang-tidy-22 git jq shellcheck
 }
 
 # Installs what the folder $1 has in its package-lock.json into build/node/$1. Debian's Node is

@@ -25,7 +25,7 @@ make_base() {
   done
   # As in Debian's images, installing a package starts no service.
   printf '#!/bin/sh\nexit 101\n' | install -m 755 /dev/stdin "$work/base/usr/sbin/policy-rc.d"
-  mkdir "$work/base/ccache" "$work/ccache"
+  mkdir -p "$work/base/ccache" "$COMPILER_CACHE"
 }
 
 new_root() {
@@ -38,10 +38,18 @@ inside() {
   # shellcheck disable=SC2016  # For the inner shell.
   unshare --mount sh -ec '
     mount -t proc proc "$1/proc"; mount --rbind /dev "$1/dev"; mount --bind "$2" "$1/ccache"
-    root=$1; shift 2; exec chroot "--userspec=$0" "$root" "$@"' "$user" "$root" "$work/ccache" \
+    root=$1; shift 2; exec chroot "--userspec=$0" "$root" "$@"' "$user" "$root" "$COMPILER_CACHE" \
     env -i -C "$directory" PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin HOME="$(home_of_user)" \
     CCACHE_DIR=/ccache DEBIAN_FRONTEND=noninteractive \
     NODE_EXTRA_CA_CERTS=/etc/ssl/certs/ca-certificates.crt sh -ec "$1" </dev/null
+}
+
+# Boots $root with a network of its own, runs the script $1 there, and ends with its status.
+under_systemd() {
+  install_missing systemd-container
+  cp "$1" "$root/run.sh"
+  timeout 10m systemd-nspawn --quiet --boot --directory "$root" --private-network --register=no \
+    --keep-unit --console=read-only systemd.show_status=no systemd.run=/run.sh </dev/null
 }
 
 home_of_user() { awk -F: -v id="${user%:*}" '$3 == id { print $6; exit }' "$root/etc/passwd"; }
@@ -83,14 +91,13 @@ try_image() {
   inside 'zsh -c "autoload compinit; compinit -D; [[ \$_comps[serin] == _serin ]]"'
   user=10001:10001 inside 'serin up --demo'
 
-  echo "== The manual's set-up"
-  cp "$work/checkout/tests/package-set-up.sh" "$root/"
-  inside /package-set-up.sh
-
   echo "== The package's SDK"
   inside "apt-get -qq install --no-install-recommends $SDK_PACKAGES"
   cp -r "$work/checkout/client/sdk/example" "$root/example"
   inside 'cmake -S /example -B /example/build -G Ninja; ninja -C /example/build'
+
+  echo "== The manual's set-up, under systemd"
+  under_systemd "$work/checkout/tests/package-set-up.sh"
 }
 
 try_sdk() {
@@ -111,6 +118,8 @@ try_readme() {
   inside 'cd /src; deploy/up.sh --demo; tests/run.sh'
 }
 
+# Outlives the roots, so that a second try compiles only what has changed.
+readonly COMPILER_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/serin/fresh-root
 readonly SDK_PACKAGES="cmake g++ ninja-build pkgconf libexpat1-dev libgrpc++-dev libprotobuf-dev \
   libyaml-dev protobuf-compiler-grpc"
 

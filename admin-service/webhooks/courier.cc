@@ -108,7 +108,7 @@ std::optional<Courier::Parcel> Courier::TryClaim() {
 }
 
 std::optional<Courier::Parcel> Courier::AwaitDue() {
-  const std::lock_guard lock(asking_);
+  const std::scoped_lock lock(asking_);
   for (; !stop_.stop_requested(); absl::SleepFor(kOutboxPoll)) {
     if (std::optional<Parcel> due = TryClaim()) return due;
   }

@@ -33,7 +33,7 @@ Reconciler::~Reconciler() {
 }
 
 std::optional<int64_t> Reconciler::AwaitDue() {
-  const std::lock_guard lock(asking_);
+  const std::scoped_lock lock(asking_);
   for (; !stop_.stop_requested(); absl::SleepFor(kIdlePause)) {
     std::optional<int64_t> due;
     const absl::Status status = pool_.Transact(db::Access::kWrite, absl::Now() + kLongestClaim,

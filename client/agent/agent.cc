@@ -27,7 +27,7 @@ class Keeper {
   std::optional<std::string> Install(const sdk::Snapshot& candidate) {
     const sdk::NamespaceStatus view = candidate.namespaces().front();
     std::string content = *candidate.GetFile(view.name);
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     const bool changed = !file_.Holds(content);
     if (const absl::Status status = changed ? file_.Replace(content) : absl::OkStatus();
         !status.ok()) {
@@ -40,7 +40,7 @@ class Keeper {
 
   // Undoes another program's edit. One that cannot be undone is tried once, not over and over.
   void Repair() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     const bool drifted = good_ && !file_.Holds(*good_);
     if (!drifted) repair_failed_ = false;
     if (!drifted || repair_failed_) return;

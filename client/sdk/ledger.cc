@@ -74,7 +74,7 @@ client::v1::Subscribe Ledger::Resume() const {
   client.set_ip(options_.ip);
   for (const std::string& label : options_.labels) client.add_labels(label);
 
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   subscribe.set_revision(revision_);
   for (size_t i = 0; i < accounts_.size(); ++i) {
     client::v1::Subscribe::Namespace& ns = *subscribe.add_namespaces();
@@ -87,7 +87,7 @@ client::v1::Subscribe Ledger::Resume() const {
 
 absl::StatusOr<std::vector<client::v1::Report>> Ledger::Take(
     const client::v1::WatchResponse& response, bool first) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   RETURN_IF_ERROR(Receive(response));
   const auto is_new = [this](size_t i) {
     return accounts_[i].received->id != accounts_[i].rejected_view_id;
@@ -118,7 +118,7 @@ absl::StatusOr<std::vector<client::v1::Report>> Ledger::Take(
 }
 
 void Ledger::FallBackToCache() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (JudgeCached()) publish_(std::make_shared<const State>(surroundings_, layers_));
 }
 

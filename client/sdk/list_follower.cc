@@ -41,7 +41,7 @@ ListFollower::ListFollower(std::shared_ptr<RegistryContext> context,
 }
 
 InstanceList ListFollower::list() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return list_;
 }
 
@@ -78,7 +78,7 @@ void ListFollower::Take(const client::v1::InstanceList& sent) {
   InstanceList old = list;
   {
     // A swap, so that the old list is freed outside the lock.
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     std::swap(list_, old);
   }
   const absl::Status saved = cache_.Save(sent);

@@ -48,13 +48,13 @@ std::vector<std::string> ChangedNamespaces(const State& before, const State& aft
 std::shared_ptr<ListenerThread> ListenerThread::Start(KeyFilter filter, Listener listener, Log log,
                                                       std::shared_ptr<const State> from) {
   auto self = std::make_shared<ListenerThread>(std::move(log));
-  const std::lock_guard lock(self->mutex_);
+  const std::scoped_lock lock(self->mutex_);
   // Detached, because a listener may stop itself. Stop waits on `running_` instead.
   std::thread thread([self, filter = std::move(filter), listener = std::move(listener),
                       from = std::move(from)]() mutable {
     self->Run(filter, listener, std::move(from));
     listener = nullptr;
-    const std::lock_guard ending(self->mutex_);
+    const std::scoped_lock ending(self->mutex_);
     self->running_ = {};
     self->changed_.notify_all();
   });
@@ -64,7 +64,7 @@ std::shared_ptr<ListenerThread> ListenerThread::Start(KeyFilter filter, Listener
 }
 
 bool ListenerThread::Offer(std::shared_ptr<const State> state) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (stopped_) return false;
   if (queue_.size() == kMostQueued) queue_.pop_back();
   queue_.push_back(std::move(state));
@@ -119,13 +119,13 @@ void Listeners::StopAll() {
 }
 
 Subscription Listeners::Add(KeyFilter filter, Listener listener) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return Subscription(threads_.emplace_back(
       ListenerThread::Start(std::move(filter), std::move(listener), log_, announced_)));
 }
 
 void Listeners::Announce(std::shared_ptr<const State> state) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   announced_ = std::move(state);
   std::erase_if(threads_, [this](const auto& thread) { return !thread->Offer(announced_); });
 }

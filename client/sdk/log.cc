@@ -22,7 +22,7 @@ void LogToStandardError(LogLevel level, std::string_view message) {
 Log::Log(Logger logger) { shared_->logger = logger ? std::move(logger) : LogToStandardError; }
 
 void Log::WriteLine(LogLevel level, const std::string& line) const {
-  const std::lock_guard lock(shared_->mutex);
+  const std::scoped_lock lock(shared_->mutex);
   try {
     shared_->logger(level, line);
   } catch (...) {

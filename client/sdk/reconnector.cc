@@ -43,7 +43,7 @@ void Reconnector::AwaitFirstRound() {
 }
 
 ConnectionStatus Reconnector::status() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return status_;
 }
 
@@ -88,7 +88,7 @@ void Reconnector::Discover(const ReplicaLink& link) {
   });
   if (replicas.empty()) return;
   replicas.insert(replicas.end(), options_.addresses.begin(), options_.addresses.end());
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   status_.replicas = SortedOnce(std::move(replicas));
 }
 
@@ -96,7 +96,7 @@ void Reconnector::NoteConnected() {
   followed_ = tried_;
   logged_failures_.clear();
   {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     status_.address = followed_;
     status_.error.clear();
     status_.refusal = Refusal::kNone;
@@ -110,7 +110,7 @@ void Reconnector::NoteFailure(const absl::Status& failure) {
   const Refusal refusal = RefusalIn(failure);
   if (refusal != Refusal::kNone) refused_by_ = tried_;
   {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     status_.address.clear();
     // That another replica is down does not take back a refusal.
     if (status_.refusal == Refusal::kNone || refused_by_ == tried_) {
@@ -124,7 +124,7 @@ void Reconnector::NoteFailure(const absl::Status& failure) {
 }
 
 void Reconnector::EndFirstRound() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   first_round_ended_ = true;
   changed_.notify_all();
 }

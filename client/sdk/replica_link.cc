@@ -34,7 +34,7 @@ absl::Status StatusOfCall(const grpc::Status& status) {
 
 std::shared_ptr<grpc::Channel> Connections::To(const std::string& address,
                                                const std::string& ca_file) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   std::erase_if(channels_, [](const auto& entry) { return entry.second.expired(); });
   std::shared_ptr<grpc::Channel> channel = channels_[address].lock();
   if (!channel || channel->GetState(/*try_to_connect=*/false) == GRPC_CHANNEL_TRANSIENT_FAILURE) {

@@ -31,12 +31,12 @@ thread_local ThreadSlots thread_slots;
 StateCell::StateCell() : slot_(cells_made++ % kSlotsPerThread) {}
 
 std::shared_ptr<const State> StateCell::Load() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return state_;
 }
 
 void StateCell::Store(std::shared_ptr<const State> state) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   // A swap, so that the old state is freed outside the lock.
   state_.swap(state);
   generation_.store(++last_generation, std::memory_order_release);

@@ -12,6 +12,7 @@
 #include "absl/strings/str_replace.h"
 
 #include "common/files/files.h"
+#include "common/formats/text.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
 
@@ -52,7 +53,7 @@ absl::StatusOr<std::string> WithPasswordFrom(const std::string& password_file,
   if (password_file.empty()) return url;
   const absl::StatusOr<std::string> text = files::ReadFile(password_file);
   RETURN_IF_ERROR(Prefixed("--database_password_file", text.status()));
-  const std::string password = text->substr(0, text->find_first_of("\r\n"));
+  const std::string password(WithoutByteOrderMark(text->substr(0, text->find_first_of("\r\n"))));
   if (password.empty())
     return absl::InvalidArgumentError("--database_password_file: its first line is empty");
   if (!keywords.emplace("password", password).second) {

@@ -8,7 +8,10 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 
 #include "common/db/connection.h"
@@ -46,8 +49,16 @@ absl::string_view FirstLine(const std::exception& error) {
   return text.substr(0, text.find('\n'));
 }
 
-absl::Status Unreachable(const std::exception& error) {
-  return Error(reasons::kDatabaseUnavailable, "PostgreSQL is unavailable: ", FirstLine(error));
+// A failure to connect has a line for each host that was tried, and hints that are indented.
+std::string EveryHostsLine(const std::exception& error) {
+  const auto is_about_a_host = [](absl::string_view line) {
+    return !line.empty() && !absl::ascii_isspace(line.front());
+  };
+  return absl::StrJoin(absl::StrSplit(error.what(), '\n', is_about_a_host), "; ");
+}
+
+absl::Status Unreachable(absl::string_view why) {
+  return Error(reasons::kDatabaseUnavailable, "PostgreSQL is unavailable: ", why);
 }
 
 absl::Status FromSqlError(const pqxx::sql_error& error) {
@@ -59,11 +70,11 @@ absl::Status FromSqlError(const pqxx::sql_error& error) {
   if (is("22")) return Error(reasons::kInvalidField, FirstLine(error));
   // No state at all, a lost connection, no resources, a shutdown or time-out, or a standby.
   if (error.sqlstate().empty() || is("08") || is("53") || is("57") || is("25006")) {
-    return Unreachable(error);
+    return Unreachable(FirstLine(error));
   }
   // After a restore or a migration, a prepared statement whose result has changed type fails for as
   // long as its connection lives. This has the pool try again on a new one.
-  if (is("0A000")) return Unreachable(error);
+  if (is("0A000")) return Unreachable(FirstLine(error));
   return absl::InternalError(absl::StrCat("PostgreSQL: ", FirstLine(error)));
 }
 
@@ -76,7 +87,7 @@ absl::Status Catching(absl::FunctionRef<void()> action) {
   } catch (const pqxx::sql_error& error) {
     return FromSqlError(error);
   } catch (const pqxx::failure& error) {
-    return Unreachable(error);
+    return Unreachable(FirstLine(error));
   } catch (const std::exception& error) {
     return absl::InternalError(absl::StrCat("libpqxx: ", FirstLine(error)));
   }
@@ -256,8 +267,15 @@ absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const std::string& 
                                                              Watchdog& watchdog) {
   ASSIGN_OR_RETURN(const std::string options, ConnectionString(url, application));
   std::unique_ptr<Connection> connection;
-  RETURN_IF_ERROR(
-      Catching([&] { connection = std::make_unique<PqxxConnection>(options, watchdog); }));
+  absl::Status refusal;
+  RETURN_IF_ERROR(Catching([&] {
+    try {
+      connection = std::make_unique<PqxxConnection>(options, watchdog);
+    } catch (const pqxx::broken_connection& error) {
+      refusal = Unreachable(EveryHostsLine(error));
+    }
+  }));
+  RETURN_IF_ERROR(refusal);
   return connection;
 }
 

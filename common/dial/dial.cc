@@ -1,6 +1,5 @@
 #include "common/dial/dial.h"
 
-#include "absl/strings/match.h"
 #include "grpcpp/create_channel.h"
 #include "grpcpp/security/credentials.h"
 
@@ -12,26 +11,40 @@
 namespace serin::dial {
 namespace {
 
+absl::StatusOr<std::string> ReadCaFile(const std::string& path) {
+  ASSIGN_OR_RETURN(std::string text, files::ReadFile(path));
+  const size_t last = text.rfind("-----BEGIN CERTIFICATE-----");
+  if (last == std::string::npos)
+    return Error(reasons::kInvalidField, files::QuotePath(path), " has no certificate in PEM form");
+  if (text.find("-----END CERTIFICATE-----", last) == std::string::npos)
+    return Error(reasons::kInvalidField, files::QuotePath(path), " is cut off in a certificate");
+  return text;
+}
+
 std::shared_ptr<grpc::ChannelCredentials> CredentialsFrom(const Tls& tls) {
   constexpr unsigned kSecondsBetweenReads = 1;
+  // Fails every handshake, where empty text would stand for the system's authorities.
+  constexpr const char* kNobody = "none";
+  const auto& [authorities, chain, key] = tls.watched;
   grpc::experimental::TlsChannelCredentialsOptions options;
-  if (!tls.ca_file.empty() || !tls.cert_file.empty()) {
+  if (!tls.ca_file.empty()) {
+    options.set_certificate_provider(
+        std::make_shared<grpc::experimental::StaticDataCertificateProvider>(
+            ReadCaFile(tls.ca_file).value_or(kNobody)));
+  } else if (!authorities.empty() || !chain.empty()) {
     options.set_certificate_provider(
         std::make_shared<grpc::experimental::FileWatcherCertificateProvider>(
-            tls.key_file, tls.cert_file, tls.ca_file, kSecondsBetweenReads));
+            key, chain, authorities, kSecondsBetweenReads));
   }
-  if (!tls.ca_file.empty()) options.watch_root_certs();
-  if (!tls.cert_file.empty()) options.watch_identity_key_cert_pairs();
+  if (!tls.ca_file.empty() || !authorities.empty()) options.watch_root_certs();
+  if (!chain.empty()) options.watch_identity_key_cert_pairs();
   return grpc::experimental::TlsCredentials(options);
 }
 
 }  // namespace
 
 absl::Status CheckCaFile(const std::string& path) {
-  if (path.empty()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const std::string text, files::ReadFile(path));
-  if (absl::StrContains(text, "-----BEGIN CERTIFICATE-----")) return absl::OkStatus();
-  return Error(reasons::kInvalidField, files::QuotePath(path), " has no certificate in PEM form");
+  return path.empty() ? absl::OkStatus() : ReadCaFile(path).status();
 }
 
 std::shared_ptr<grpc::Channel> Dial(const std::string& address, const Tls& tls,

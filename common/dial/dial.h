@@ -13,13 +13,20 @@ class ChannelArguments;
 // How every gRPC client in Serin connects: over TLS if the address says so.
 namespace serin::dial {
 
-// Paths of PEM files, which are read again while a channel lasts. Each may be empty.
+// Paths of PEM files that gRPC reads again while a channel lasts. It aborts the process on an empty
+// certificate or key, and takes empty authorities for the system's, so these are never a user's
+// files, but tls::VettedFile's. Each path may be empty.
+struct WatchedFiles {
+  std::string authorities;
+  std::string chain;
+  std::string key;
+};
+
 struct Tls {
-  // Whom to trust, in place of the system's authorities.
+  // Whom to trust, in place of the system's authorities. It is read as the channel opens.
   std::string ca_file;
-  // Shown to a server that asks.
-  std::string cert_file;
-  std::string key_file;
+  // For a service, which has no `ca_file`.
+  WatchedFiles watched;
   // The name to expect in the server's certificate, in place of the address's host.
   std::string server_name;
 };

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
-#include <fstream>
-#include <sstream>
 
 #include "absl/flags/parse.h"
 #include "absl/flags/reflection.h"
@@ -17,6 +15,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 
+#include "common/files/files.h"
+#include "common/formats/text.h"
 #include "common/program/log.h"
 #include "common/status/quote.h"
 
@@ -40,7 +40,9 @@ absl::Status ReadSettings(int argc, char** argv) {
     if (!DefinesOurFlags(flag->Filename())) continue;
     const std::string variable = absl::StrCat("SERIN_", absl::AsciiStrToUpper(name));
     const char* value = std::getenv(variable.c_str());
-    if (std::string error; value != nullptr && !flag->ParseFrom(value, &error)) {
+    if (value == nullptr) continue;
+    // A file of variables may have Windows's line ends, and a Kubernetes Secret a final newline.
+    if (std::string error; !flag->ParseFrom(absl::StripAsciiWhitespace(value), &error)) {
       return absl::InvalidArgumentError(absl::StrCat(variable, ": ", error));
     }
   }
@@ -48,6 +50,13 @@ absl::Status ReadSettings(int argc, char** argv) {
   if (rest.size() > 1) {
     return absl::InvalidArgumentError(
         absl::StrCat("unexpected argument ", Quote(rest[1]), "; see --help"));
+  }
+  for (const auto& [name, flag] : absl::GetAllFlags()) {
+    if (DefinesOurFlags(flag->Filename()) &&
+        std::ranges::any_of(flag->CurrentValue(), absl::ascii_iscntrl)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("--", name, ": it has a control character, such as a carriage return"));
+    }
   }
   return absl::OkStatus();
 }
@@ -98,12 +107,9 @@ absl::StatusOr<std::string> ReadSecretFile(absl::string_view flag, const std::st
     return absl::InvalidArgumentError(absl::StrCat("--", flag, ": ", why...));
   };
   if (path.empty()) return refuse("required; name a file that holds a random secret");
-  const std::ifstream file(path);
-  if (!file) return refuse("cannot read ", Quote(path, 400));
-  std::ostringstream text;
-  text << file.rdbuf();
-  std::string secret = text.str();
-  absl::StripAsciiWhitespace(&secret);
+  const absl::StatusOr<std::string> text = files::ReadFile(path);
+  if (!text.ok()) return refuse(text.status().message());
+  std::string secret(absl::StripAsciiWhitespace(WithoutByteOrderMark(*text)));
   if (secret.size() < kShortestSecret || !std::ranges::all_of(secret, absl::ascii_isgraph)) {
     return refuse("the secret must be ", kShortestSecret,
                   " or more printable ASCII characters, with no spaces");

@@ -115,7 +115,7 @@ absl::Status Server::Start(const Port& port) {
   grpc::ServerBuilder builder;
   credentials_ = port.certificates == nullptr
                      ? grpc::InsecureServerCredentials()
-                     : CredentialsFor(*port.certificates, port.require_client_certificate);
+                     : CredentialsFor(*port.certificates, port.client_authorities);
   // gRPC's own listener has no limit, and stops for good once the process has run out of files.
   const std::shared_ptr acceptor = builder.experimental().AddExternalConnectionAcceptor(
       grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, credentials_);

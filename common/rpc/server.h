@@ -11,6 +11,7 @@
 
 #include "common/model/limits.h"
 #include "common/rpc/methods.h"
+#include "common/tls/authorities.h"
 
 namespace grpc {
 class Server;
@@ -34,7 +35,8 @@ struct Port {
   size_t max_connections = 100'000;
   // For TLS. They must outlive the server.
   const tls::Certificates* certificates = nullptr;
-  bool require_client_certificate = false;
+  // If set, only those with a certificate from one of these are answered.
+  const tls::Authorities* client_authorities = nullptr;
 };
 
 // A unary call as it arrived.

@@ -4,12 +4,14 @@
 
 #include "grpcpp/security/server_credentials.h"
 
+#include "common/tls/authorities.h"
 #include "common/tls/certificates.h"
 
 namespace serin::rpc {
 
-// TLS with whatever `certificates` holds when a connection arrives. They must outlive the server.
+// TLS with whatever the two hold when a connection arrives. They must outlive the server. Without
+// `client_authorities`, no client is asked for a certificate.
 std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const tls::Certificates& certificates,
-                                                        bool require_client_certificate);
+                                                        const tls::Authorities* client_authorities);
 
 }  // namespace serin::rpc

@@ -22,19 +22,23 @@ namespace serin {
 
 absl::StatusOr<CommonSettings> CommonSettings::Read() {
   CommonSettings settings;
-  dial::Tls& files = settings.to_others;
-  files = {absl::GetFlag(FLAGS_tls_ca_file), absl::GetFlag(FLAGS_tls_cert_file),
-           absl::GetFlag(FLAGS_tls_key_file)};
-  if (files.cert_file.empty() != files.key_file.empty()) {
+  const tls::Pems paths{absl::GetFlag(FLAGS_tls_cert_file), absl::GetFlag(FLAGS_tls_key_file)};
+  if (paths.chain.empty() != paths.key.empty()) {
     return absl::InvalidArgumentError("--tls_cert_file and --tls_key_file: give both or neither");
   }
-  RETURN_IF_ERROR(Prefixed("--tls_ca_file", dial::CheckCaFile(files.ca_file)));
-  if (!files.cert_file.empty()) {
-    settings.certificates = std::make_shared<tls::Certificates>(
-        tls::Pems{files.cert_file, files.key_file, files.ca_file});
-    RETURN_IF_ERROR(settings.certificates->Reload().status());
+  dial::WatchedFiles& watched = settings.to_others.watched;
+  if (const std::string path = absl::GetFlag(FLAGS_tls_ca_file); !path.empty()) {
+    settings.authorities = std::make_shared<tls::Authorities>(path);
+    RETURN_IF_ERROR(settings.authorities->Reload().status());
+    watched.authorities = settings.authorities->vetted_path();
   }
-  settings.to_admin = files;
+  if (!paths.chain.empty()) {
+    settings.certificates = std::make_shared<tls::Certificates>(paths);
+    RETURN_IF_ERROR(settings.certificates->Reload().status());
+    watched.chain = settings.certificates->vetted_chain_path();
+    watched.key = settings.certificates->vetted_key_path();
+  }
+  settings.to_admin = settings.to_others;
   settings.to_admin.server_name = absl::GetFlag(FLAGS_admin_tls_name);
   ASSIGN_OR_RETURN(settings.grpc_max_connections, CountFlag(FLAGS_grpc_max_connections));
   ASSIGN_OR_RETURN(settings.shutdown_delay,

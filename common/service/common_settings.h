@@ -9,6 +9,7 @@
 #include "absl/time/time.h"
 
 #include "common/dial/dial.h"
+#include "common/tls/authorities.h"
 #include "common/tls/certificates.h"
 
 namespace serin {
@@ -22,6 +23,9 @@ struct CommonSettings {
 
   // Null without TLS.
   std::shared_ptr<tls::Certificates> certificates;
+  // Null if they are the system's.
+  std::shared_ptr<tls::Authorities> authorities;
+  // Good for as long as the two above last.
   dial::Tls to_admin;
   dial::Tls to_others;
   size_t grpc_max_connections = 0;

@@ -1,6 +1,9 @@
 #include "common/service/serve.h"
 
 #include <atomic>
+#include <thread>
+
+#include "absl/synchronization/notification.h"
 
 #include "common/metrics/metrics.h"
 #include "common/program/log.h"
@@ -11,23 +14,40 @@
 namespace serin {
 namespace {
 
-// Takes up renewed certificates. `last` is how that went before, so that the log has it once.
-void Renew(tls::Certificates& certificates, absl::Status& last) {
-  const absl::StatusOr<bool> changed = certificates.Reload();
-  LOG_IF(INFO, changed.value_or(false)) << "reloaded the TLS certificate";
-  LOG_IF(WARNING, !changed.ok() && changed.status() != last)
-      << "keeping the TLS certificate in use: " << changed.status().message();
-  last = changed.status();
-  metrics::Gauge("serin_tls_certificate_expiry_timestamp_seconds",
-                 "When the certificate that is in use expires")
-      .Set(absl::ToDoubleSeconds(certificates.current()->expire_time - absl::UnixEpoch()));
-}
+// Takes up renewed files, and logs each outcome once.
+class Renewer {
+ public:
+  explicit Renewer(const CommonSettings& settings) : settings_(settings) {}
 
-}  // namespace
+  void Renew() {
+    if (settings_.authorities != nullptr)
+      Log("authorities", settings_.authorities->Reload(), last_for_authorities_);
+    if (settings_.certificates == nullptr) return;
+    Log("certificate", settings_.certificates->Reload(), last_for_certificate_);
+    metrics::Gauge("serin_tls_certificate_expiry_timestamp_seconds",
+                   "When the certificate that is in use expires")
+        .Set(absl::ToDoubleSeconds(settings_.certificates->current()->expire_time -
+                                   absl::UnixEpoch()));
+  }
 
-absl::Status Serve(rpc::Server& grpc_server, const CommonSettings& settings,
-                   const ServiceParts& parts) {
-  std::atomic<bool> ready = false;
+ private:
+  static void Log(const char* what, const absl::StatusOr<bool>& changed, absl::Status& last) {
+    LOG_IF(INFO, changed.value_or(false)) << "reloaded the TLS " << what;
+    LOG_IF(WARNING, !changed.ok() && changed.status() != last)
+        << "keeping the TLS " << what << " in use: " << changed.status().message();
+    last = changed.status();
+  }
+
+  const CommonSettings& settings_;
+  absl::Status last_for_authorities_;
+  absl::Status last_for_certificate_;
+};
+
+// `ready` and `others` must outlive the server.
+absl::StatusOr<std::unique_ptr<http::Server>> StartHttp(const CommonSettings& settings,
+                                                        http::ServerOptions options,
+                                                        const std::atomic<bool>& ready,
+                                                        const http::Handler& others) {
   const auto route = [&](const http::Request& request, const std::shared_ptr<http::Reply>& reply) {
     if (request.path() == "/healthz" || (request.path() == "/readyz" && ready)) {
       reply->Send({.body = "ok\n"});
@@ -35,27 +55,58 @@ absl::Status Serve(rpc::Server& grpc_server, const CommonSettings& settings,
       reply->Send({.status = 503, .body = "not ready; the log says why\n"});
     } else if (request.path() == "/metrics") {
       reply->Send({.content_type = "text/plain; version=0.0.4", .body = metrics::Exposition()});
-    } else if (parts.http_handler) {
-      parts.http_handler(request, reply);
+    } else if (others) {
+      others(request, reply);
     } else {
       reply->Send({.status = 404, .body = "not found\n"});
     }
   };
-  tls::Certificates* certificates = settings.certificates.get();
-  http::ServerOptions http_options = parts.http;
-  http_options.certificates = certificates;
+  options.certificates = settings.certificates.get();
   // A replica that is full must not be taken for dead.
-  http_options.vital_paths = {"/healthz", "/readyz", "/metrics"};
-  const auto http_server = http::Server::Start(http_options, route);
-  RETURN_IF_ERROR(Prefixed("--http_address", http_server.status()));
+  options.vital_paths = {"/healthz", "/readyz", "/metrics"};
+  auto server = http::Server::Start(std::move(options), route);
+  RETURN_IF_ERROR(Prefixed("--http_address", server.status()));
+  return server;
+}
+
+metrics::Gauge ReadinessGauge() { return {"serin_ready", "1 while the service is ready"}; }
+
+}  // namespace
+
+absl::Status StayLiveDuring(const CommonSettings& settings, const http::ServerOptions& http,
+                            absl::FunctionRef<absl::Status()> preparation) {
+  const std::atomic<bool> ready = false;
+  const http::Handler no_others;
+  ReadinessGauge().Set(0);
+  ASSIGN_OR_RETURN(const auto server, StartHttp(settings, http, ready, no_others));
+  absl::Notification prepared;
+  const std::jthread renewing([&] {
+    Renewer renewer(settings);
+    do {
+      renewer.Renew();
+    } while (!prepared.WaitForNotificationWithTimeout(absl::Seconds(1)));
+  });
+  absl::Status status = preparation();
+  prepared.Notify();
+  return status;
+}
+
+absl::Status Serve(rpc::Server& grpc_server, const CommonSettings& settings,
+                   const ServiceParts& parts) {
+  std::atomic<bool> ready = false;
+  ASSIGN_OR_RETURN(const auto http_server,
+                   StartHttp(settings, parts.http, ready, parts.http_handler));
+  const tls::Certificates* certificates = settings.certificates.get();
+  const tls::Authorities* client_authorities =
+      parts.require_client_certificate ? settings.authorities.get() : nullptr;
   RETURN_IF_ERROR(Prefixed("--grpc_address",
                            grpc_server.Start({parts.grpc_address, settings.grpc_max_connections,
-                                              certificates, parts.require_client_certificate})));
+                                              certificates, client_authorities})));
   LOG(INFO) << "listening" << (certificates == nullptr ? "" : " with TLS") << ": gRPC on "
             << parts.grpc_address << ", HTTP on " << parts.http.address;
 
-  const metrics::Gauge readiness("serin_ready", "1 while the service is ready");
-  absl::Status renewal;
+  const metrics::Gauge readiness = ReadinessGauge();
+  Renewer renewer(settings);
   absl::Status last = absl::UnknownError("not checked yet");
   do {
     const absl::Status now = parts.check_ready();
@@ -68,7 +119,7 @@ absl::Status Serve(rpc::Server& grpc_server, const CommonSettings& settings,
     ready = now.ok();
     readiness.Set(ready ? 1 : 0);
     if (parts.on_tick) parts.on_tick();
-    if (certificates != nullptr) Renew(*certificates, renewal);
+    renewer.Renew();
   } while (!absl::IsFailedPrecondition(last) &&
            !WaitForStopSignal(ready ? absl::Seconds(1) : absl::Milliseconds(50)));
 
@@ -76,7 +127,7 @@ absl::Status Serve(rpc::Server& grpc_server, const CommonSettings& settings,
   ready = false;
   readiness.Set(0);
   grpc_server.SetServing(false);
-  (*http_server)->StopKeepingAlive();
+  http_server->StopKeepingAlive();
   // A second signal cuts the delay short.
   if (last.ok()) WaitForStopSignal(settings.shutdown_delay);
   grpc_server.Stop(absl::Seconds(5), parts.on_stop);

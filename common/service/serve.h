@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 
 #include "common/http/server.h"
@@ -26,6 +27,11 @@ struct ServiceParts {
   // Ends calls that would otherwise go on for ever. May be empty.
   std::function<void()> on_stop;
 };
+
+// Is live but not ready on the HTTP port until `preparation` returns, so that no probe cuts it
+// short.
+absl::Status StayLiveDuring(const CommonSettings& settings, const http::ServerOptions& http,
+                            absl::FunctionRef<absl::Status()> preparation);
 
 // Listens on both ports, reports liveness and readiness on each, and returns after a stop signal
 // once the calls in progress have ended.

@@ -1,3 +1,3 @@
 serin_library(serin_tls
-  PUBLIC serin_status absl::synchronization absl::time
-  PRIVATE serin_files Boost::headers OpenSSL::SSL)
+  PUBLIC serin_files serin_status absl::synchronization absl::time
+  PRIVATE Boost::headers OpenSSL::SSL)

@@ -1,13 +1,14 @@
 #include "common/tls/certificates.h"
 
+#include <algorithm>
 #include <boost/asio/ssl/context.hpp>
-#include <ctime>
 
 #include "absl/time/clock.h"
 
 #include "common/files/files.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
+#include "common/tls/validity.h"
 
 namespace serin::tls {
 namespace {
@@ -18,6 +19,17 @@ absl::StatusOr<std::string> ReadPem(const char* flag, const std::string& path) {
   absl::StatusOr<std::string> text = files::ReadFile(path);
   RETURN_IF_ERROR(Prefixed(flag, text.status()));
   return text;
+}
+
+Validity ValidityOfChain(SSL_CTX* context) {
+  Validity all = ValidityOf(SSL_CTX_get0_certificate(context));
+  STACK_OF(X509)* issuers = nullptr;
+  SSL_CTX_get_extra_chain_certs(context, static_cast<void*>(&issuers));
+  for (int i = 0; i < sk_X509_num(issuers); ++i) {
+    const Validity issuer = ValidityOf(sk_X509_value(issuers, i));
+    all = {std::max(all.start, issuer.start), std::min(all.end, issuer.end)};
+  }
+  return all;
 }
 
 absl::StatusOr<Identity> IdentityFrom(Pems texts) {
@@ -37,17 +49,14 @@ absl::StatusOr<Identity> IdentityFrom(Pems texts) {
     return absl::InvalidArgumentError(
         "--tls_key_file: not the key of --tls_cert_file, in PEM form and without a passphrase");
   }
-  if (!texts.authorities.empty() &&
-      Context(Context::tls)
-          .add_certificate_authority(boost::asio::buffer(texts.authorities), error)) {
-    return absl::InvalidArgumentError("--tls_ca_file: not certificates in PEM form");
+  const auto [start, end] = ValidityOfChain(native);
+  if (end < absl::Now())
+    return absl::InvalidArgumentError("--tls_cert_file: it or its chain has expired");
+  if (absl::Now() < start) {
+    return absl::InvalidArgumentError("--tls_cert_file: it or its chain is not valid until " +
+                                      absl::FormatTime(start, absl::UTCTimeZone()));
   }
-  std::tm expiry{};
-  ASN1_TIME_to_tm(X509_get0_notAfter(SSL_CTX_get0_certificate(native)), &expiry);
-  const absl::Time expire_time = absl::FromTM(expiry, absl::UTCTimeZone());
-  if (expire_time < absl::Now())
-    return absl::InvalidArgumentError("--tls_cert_file: it has expired");
-  return Identity{std::move(texts), expire_time, context};
+  return Identity{std::move(texts), end, context};
 }
 
 }  // namespace
@@ -56,12 +65,10 @@ absl::StatusOr<bool> Certificates::Reload() {
   Pems texts;
   ASSIGN_OR_RETURN(texts.chain, ReadPem("--tls_cert_file", paths_.chain));
   ASSIGN_OR_RETURN(texts.key, ReadPem("--tls_key_file", paths_.key));
-  if (!paths_.authorities.empty()) {
-    ASSIGN_OR_RETURN(texts.authorities, ReadPem("--tls_ca_file", paths_.authorities));
-    if (texts.authorities.empty()) return absl::InvalidArgumentError("--tls_ca_file: it is empty");
-  }
   if (const auto held = current(); held != nullptr && held->texts == texts) return false;
   ASSIGN_OR_RETURN(Identity identity, IdentityFrom(std::move(texts)));
+  RETURN_IF_ERROR(vetted_chain_.Replace(identity.texts.chain));
+  RETURN_IF_ERROR(vetted_key_.Replace(identity.texts.key));
   const absl::MutexLock lock(&mutex_);
   current_ = std::make_shared<const Identity>(std::move(identity));
   return true;

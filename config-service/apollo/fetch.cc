@@ -89,7 +89,7 @@ absl::StatusOr<http::Response> Answer(Delivery& delivery, const Question& questi
     absl::StatusOr<std::string> key = question.signature.Admit(state, question.client);
     if (key.ok()) layers = state.directory.Resolve(question.client, question.ns, !key->empty());
     revision = state.revision;
-    latest_id = LatestId(state, question.client, question.ns);
+    if (question.form == Form::kConfigs) latest_id = LatestId(state, question.client, question.ns);
     return key;
   });
   RETURN_IF_ERROR(access_key.status());

@@ -99,9 +99,10 @@ void Follower::DoWithoutDatabase(const absl::Status& why) {
     refusal_ = why;
     refused_.Notify();
   }
-  if (!snapshot_ || !absl::IsUnavailable(why) || std::exchange(has_tried_snapshot_, true)) return;
+  if (!snapshot_ || !absl::IsUnavailable(why) || has_tried_snapshot_) return;
   if (const absl::StatusOr<Audiences> restored = snapshot_->Restore(); restored.ok())
     options_.on_change(*restored);
+  has_tried_snapshot_ = true;
 }
 
 // Not in every check, since it would add a round trip to each release.

@@ -36,6 +36,8 @@ class Follower {
 
   // OK once the replica has something to serve. FAILED_PRECONDITION if it never will.
   absl::Status Readiness() const;
+  // Whether it has found the database down, and has taken what its snapshot had.
+  bool has_tried_snapshot() const { return has_tried_snapshot_; }
 
  private:
   void Run();
@@ -55,7 +57,7 @@ class Follower {
   bool from_scratch_ = true;
   absl::Time next_schema_check_;
   std::optional<SnapshotKeeper> snapshot_;
-  bool has_tried_snapshot_ = false;
+  std::atomic<bool> has_tried_snapshot_ = false;
   // Notified once `refusal_` is set, which then stays as it is.
   absl::Notification refused_;
   absl::Status refusal_;

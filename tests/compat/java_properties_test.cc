@@ -1,6 +1,5 @@
 #include <unistd.h>
 
-#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -23,14 +22,9 @@ namespace {
 using Reading = std::optional<std::map<std::string, std::string>>;
 
 // The lines that ReadProperties.java prints.
-std::vector<std::string> RunJava(const std::string& argument) {
-  const std::string command = "java '" SERIN_COMPAT_DIR "/ReadProperties.java' " + argument;
-  FILE* pipe = popen(command.c_str(), "r");
-  if (pipe == nullptr) throw std::runtime_error("cannot start " + command);
-  std::string output;
-  for (int c = fgetc(pipe); c != EOF; c = fgetc(pipe)) output += static_cast<char>(c);
-  if (pclose(pipe) != 0) throw std::runtime_error("failed: " + command);
-  std::vector<std::string> lines = absl::StrSplit(output, '\n');
+std::vector<std::string> RunJava(Arguments arguments) {
+  arguments.insert(arguments.begin(), {"java", SERIN_COMPAT_DIR "/ReadProperties.java"});
+  std::vector<std::string> lines = absl::StrSplit(MustRun(arguments), '\n');
   lines.pop_back();
   return lines;
 }
@@ -51,7 +45,7 @@ std::vector<Reading> ReadWithJava(const std::vector<std::string>& texts) {
   for (const std::string& text : texts) file << absl::BytesToHexString(text) << '\n';
   file.close();
   std::vector<Reading> readings;
-  for (const std::string& line : RunJava("'" + path + "'")) {
+  for (const std::string& line : RunJava({path})) {
     readings.push_back(ParseJavasAnswer(line));
   }
   std::filesystem::remove(path);
@@ -141,7 +135,7 @@ TEST(JavaPropertiesTest, AgreesOnCornerCasesEveryShortTextAndRandomOnes) {
 }
 
 TEST(JavaPropertiesTest, AgreesOnTheJdksOwnSecurityFile) {
-  const std::string text = absl::HexStringToBytes(RunJava("").at(0));
+  const std::string text = absl::HexStringToBytes(RunJava({}).at(0));
   EXPECT_GT(Must(ParseProperties(text)).properties.entries.size(), 30);
   ExpectAgreement({text});
 }
@@ -149,7 +143,7 @@ TEST(JavaPropertiesTest, AgreesOnTheJdksOwnSecurityFile) {
 using JavaImportTest = StackTest;
 
 TEST_F(JavaImportTest, TheJdksSecurityFileIsServedAndExportedAsJavaReadsIt) {
-  const std::string text = absl::HexStringToBytes(RunJava("").at(0));
+  const std::string text = absl::HexStringToBytes(RunJava({}).at(0));
   const std::string target = app() + "/dev";
 
   const Outcome imported = Serin({"import", target, WriteFile("java.security", text)});

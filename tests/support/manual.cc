@@ -13,17 +13,22 @@ std::vector<std::string> CodeIn(const std::string& page, const std::string& lang
                                 const std::string& heading) {
   std::ifstream file(SERIN_SOURCE_DIR "/" + page);
   std::vector<std::string> code;
-  std::string current_heading;
+  std::string section;
+  std::string subsection;
   bool inside = false;
   for (std::string line; std::getline(file, line);) {
     if (absl::StartsWith(line, "```")) {
       inside = line == "```" + language;
     } else if (!inside && absl::StartsWith(line, "## ")) {
-      current_heading = line.substr(3);
-    } else if (inside && (heading.empty() || heading == current_heading)) {
+      section = line.substr(3);
+      subsection.clear();
+    } else if (!inside && absl::StartsWith(line, "### ")) {
+      subsection = line.substr(4);
+    } else if (inside && (heading.empty() || heading == section || heading == subsection)) {
       code.push_back(line);
     }
   }
+  if (code.empty()) throw std::runtime_error(page + " has no " + language + " code " + heading);
   return code;
 }
 

@@ -6,7 +6,8 @@
 // Takes examples out of the docs, to be run as they are written.
 namespace serin::test {
 
-// The lines of the `language` code blocks in a page, or only of those under `heading`.
+// The lines of the `language` code blocks in a page, or only of those under `heading`. Throws
+// if there are none.
 std::vector<std::string> CodeIn(const std::string& page, const std::string& language,
                                 const std::string& heading = "");
 

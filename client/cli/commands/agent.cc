@@ -123,11 +123,11 @@ absl::Status RunAgent(Invocation& run) {
   ASSIGN_OR_RETURN(sdk::Options options, ClientOptionsOf(run, "agent " + file.path().native()));
   std::mutex printing;
   options.logger = [&](sdk::LogLevel level, std::string_view message) {
-    const std::lock_guard lock(printing);
+    const std::scoped_lock lock(printing);
     PrintLogLine(run, level, message);
   };
   const auto on_applied = [&](const sdk::NamespaceStatus& view, bool changed) {
-    const std::lock_guard lock(printing);
+    const std::scoped_lock lock(printing);
     PrintApplied(run, view, changed);
   };
   return agent::KeepFile(

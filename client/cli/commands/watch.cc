@@ -1,4 +1,3 @@
-#include <memory>
 #include <utility>
 
 #include "absl/random/random.h"
@@ -29,8 +28,7 @@ class Watcher {
       : address_(std::move(address)),
         access_key_(std::move(access_key)),
         target_(std::move(target)),
-        run_(run),
-        service_(client::v1::ConfigService::NewStub(rpc::OpenChannel(address_, Trust()))) {}
+        run_(run) {}
 
   // Returns only on an error that another stream would not mend. A service that has never answered
   // is given up on soon, since its address is probably wrong.
@@ -41,6 +39,8 @@ class Watcher {
       absl::Status end = FollowStream();
       if (!MayMend(end)) return end;
       if (!started_ && tries == kFirstTries) {
+        // Only a service that was reached gives a reason.
+        if (!ReasonOf(end).empty()) return Prefixed(address_, end);
         return Prefixed(absl::StrCat("cannot reach the config service at ", address_,
                                      "; check that it is running, or pass --config HOST:PORT"),
                         end);
@@ -78,7 +78,9 @@ class Watcher {
   absl::Status FollowStream() {
     grpc::ClientContext context;
     if (!access_key_.empty()) context.AddMetadata("authorization", "Bearer " + access_key_);
-    const auto stream = service_->Watch(&context);
+    // A new channel reads the authorities again.
+    client::v1::ConfigService::Stub service(rpc::OpenChannel(address_, Trust()));
+    const auto stream = service.Watch(&context);
     stream->Write(Subscription());  // A failure shows in Finish.
     absl::Status status;
     for (client::v1::WatchResponse response; status.ok() && stream->Read(&response);) {
@@ -145,7 +147,6 @@ class Watcher {
   std::string access_key_;
   ResourceName target_;
   Invocation& run_;
-  std::unique_ptr<client::v1::ConfigService::Stub> service_;
   WatchedView view_;
   int64_t revision_ = 0;
   bool started_ = false;

@@ -10,6 +10,7 @@
 #include "absl/strings/ascii.h"
 
 #include "client/cli/input/read_file.h"
+#include "common/formats/text.h"
 #include "common/status/macros.h"
 
 namespace serin::cli {
@@ -57,11 +58,10 @@ bool PromptYesOrNo(absl::string_view question) {
 
 absl::StatusOr<std::string> PromptForSecret(absl::string_view label) {
   constexpr size_t kLongestSecret = 4096;
-  ASSIGN_OR_RETURN(std::string secret, isatty(STDIN_FILENO) == 1
-                                           ? AskForHiddenLine(std::string(label) + ": ")
-                                           : ReadFile("-", kLongestSecret));
-  absl::StripAsciiWhitespace(&secret);
-  return secret;
+  ASSIGN_OR_RETURN(const std::string secret, isatty(STDIN_FILENO) == 1
+                                                 ? AskForHiddenLine(std::string(label) + ": ")
+                                                 : ReadFile("-", kLongestSecret));
+  return std::string(absl::StripAsciiWhitespace(WithoutByteOrderMark(secret)));
 }
 
 }  // namespace serin::cli

@@ -18,7 +18,7 @@ class EventLog {
  public:
   sdk::Listener listener() {
     return [this](const sdk::ChangeEvent& event) {
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       lines_.push_back(absl::StrJoin(event.changes, " ", Describe));
     };
   }
@@ -44,7 +44,7 @@ class EventLog {
   }
 
   std::vector<std::string> lines() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return lines_;
   }
 

@@ -289,7 +289,8 @@ TEST_F(WhoRunsWhatUnderFaultsTest, TheListCatchesUpAfterAnOutageAndAfterLosingIt
   StartAll();
   AwaitStandings({{"stayer", "release 1, REJECTED: meanwhile"}});
 
-  Database().Run("TRUNCATE client_sessions, config_replicas");
+  // In the order in which a report locks them, or the two could deadlock.
+  Database().Run("TRUNCATE config_replicas, client_sessions");
   AwaitStandings({{"stayer", "release 1, REJECTED: meanwhile"}});
 }
 

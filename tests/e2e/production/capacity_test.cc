@@ -29,6 +29,9 @@ TEST_F(CapacityTest, AStreamPastTheLimitIsRefusedUntilAnotherEnds) {
   EXPECT_THAT(second.WaitForEnd(), FailsWith(reasons::kReplicaFull, "limit of 1 streams"));
   EXPECT_EQ(Metric(replica(), R"(serin_limit_refusals_total{limit="streams"})"), 1);
 
+  EXPECT_THAT(Refusal("serin watch shop/dev --config " + replica().address()),
+              testing::AllOf(HasSubstr("limit of 1 streams"), testing::Not(HasSubstr("reach"))));
+
   first.Disconnect();
   EXPECT_TRUE(Eventually([&] { return second.Reconnect(replica()).ok(); }));
   second.WaitFor("timeout", "30");

@@ -46,6 +46,20 @@ TEST_F(MonitoringTest, ACommandThatAnOutageFailsNamesItsLineInTheLog) {
                            ": authentication: DATABASE_UNAVAILABLE");
 }
 
+TEST_F(MonitoringTest, TheAdminServiceIsLiveWhileItWaitsForPostgreSql) {
+  admin().Stop();
+  postgres().Stop();
+
+  Must(admin().Launch());
+
+  ASSERT_TRUE(Eventually([&] { return HttpGet(admin(), "/healthz").status == 200; }));
+  EXPECT_EQ(HttpGet(admin(), "/readyz").status, 503);
+  EXPECT_EQ(Metric(admin(), "serin_ready"), 0);
+  Start(postgres());
+  EXPECT_TRUE(Eventually([&] { return HttpGet(admin(), "/readyz").status == 200; }));
+  EXPECT_EQ(Metric(admin(), "serin_ready"), 1);
+}
+
 TEST_F(MonitoringTest, RolloutsAreCounted) {
   Release({{"timeout", "30"}});
   StartGray({{"timeout", "5"}}, "labels: 'canary'");

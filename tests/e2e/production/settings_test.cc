@@ -1,6 +1,7 @@
 #include "absl/strings/str_split.h"
 
 #include "tests/e2e/production/production_test.h"
+#include "tests/support/cluster.h"
 
 namespace serin::test {
 namespace {
@@ -31,6 +32,7 @@ TEST_F(SettingsTest, ABadOneStopsStartUpByName) {
       {&replica(), "--snapshot_dir=/dev/null/snapshots"},
       {&replica(), "--portal_address=grpc://portal:9070"},
       {&replica(), "--advertise_http_url=config:8080"},
+      {&replica(), "--advertise_http_url=http://config:8080\r"},
       {&replica(), "--advertise_grpc_address=config"}};
   for (const auto& [server, flag] : mistakes) {
     EXPECT_THAT(RefusalOf(*server, {flag}), HasSubstr(flag.substr(2, flag.find('=') - 2))) << flag;
@@ -39,6 +41,33 @@ TEST_F(SettingsTest, ABadOneStopsStartUpByName) {
               HasSubstr("SERIN_SHUTDOWN_DELAY"));
   EXPECT_THAT(RefusalOf(admin(), {"--database_password_file=" + WriteFile("password", "another")}),
               HasSubstr("has a password too"));
+}
+
+TEST_F(SettingsTest, FilesAndVariablesMayBeAsWindowsSavesThem) {
+  const std::filesystem::path snapshots = scratch() / "snapshots";
+  const std::string credential =
+      Must(files::ReadFile(stack().directory().path() / "secrets/portal-credential"));
+  Cluster database("postgres-with-roles");
+  database.Create();
+  database.CreateSerinsDatabase();
+  const auto as_saved = [&](const std::string& name, absl::string_view secret) {
+    return WriteFile(name, absl::StrCat("\uFEFF", absl::StripAsciiWhitespace(secret), "\r\n"));
+  };
+
+  RestartWith(portal(), {"--admin_credential_file=" + as_saved("credential", credential)});
+  EXPECT_THAT(Out("serin app list"), HasSubstr("shop"));
+
+  std::erase_if(replica().command().arguments,
+                [](const std::string& flag) { return flag.starts_with("--snapshot_dir"); });
+  replica().command().environment["SERIN_SNAPSHOT_DIR"] = snapshots.string() + "\r";
+  RestartWith(replica(), {});
+  EXPECT_TRUE(files::Exists(snapshots));
+
+  RestartWith(admin(),
+              {"--database_url=postgresql://serin@" + database.server().address() + "/serin",
+               "--database_password_file=" + as_saved("password", Cluster::kPassword)});
+  EXPECT_THAT(RefusalOf(portal(), {"--admin_credential_file=" + scratch().string()}),
+              HasSubstr("Is a directory"));
 }
 
 TEST_F(SettingsTest, TheManualHasEveryFlag) {

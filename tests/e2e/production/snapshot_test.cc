@@ -98,6 +98,18 @@ TEST_F(SnapshotTest, ADamagedOneIsPassedOver) {
   EXPECT_EQ(Served(), (Values{{"timeout", "30"}}));
 }
 
+TEST_F(SnapshotTest, TheLossOfTheRegistrysLeavesTheConfigurationInService) {
+  StopWithEverythingWritten();
+  Must(files::WritePrivateFile(scratch() / "snapshots/dev.registry.snapshot", ""));
+
+  Start(replica());
+
+  EXPECT_EQ(Must(ServedBy(replica(), 0)), (Values{{"timeout", "30"}}));
+  EXPECT_TRUE(absl::IsUnavailable(DiscoveryClient(replica(), app()).Query().status()));
+  StartAll();
+  EXPECT_TRUE(Eventually([&] { return DiscoveryClient(replica(), app()).Query().ok(); }));
+}
+
 TEST_F(SnapshotTest, AnOldOneIsNotServedWhileTheDatabaseAnswers) {
   replica().Stop();
   Release({{"timeout", "5"}});
@@ -112,9 +124,12 @@ TEST_F(SnapshotTest, ItDoesNotHideAWrongDatabaseSetting) {
   replica().Stop();
   admin().Stop();
   const std::string server = "@" + postgres().address();
+  const stack::Port old_primary = Must(stack::Port::Reserve(0));
   for (const std::string& url :
-       {"postgresql://serin:wrong" + server + "/serin", stack().database_url() + "-not-there",
-        stack().database_url() + "?sslmode=bogus", stack().database_url() + "?sslmode=require"}) {
+       {"postgresql://serin:wrong" + server + "/serin",
+        "postgresql://serin:wrong@" + old_primary.address() + "," + postgres().address() + "/serin",
+        stack().database_url() + "-not-there", stack().database_url() + "?sslmode=bogus",
+        stack().database_url() + "?sslmode=require"}) {
     EXPECT_THAT(RefusalOf(replica(), {"--database_url=" + url}), HasSubstr("--database_url: "))
         << url;
     EXPECT_THAT(RefusalOf(admin(), {"--database_url=" + url}), HasSubstr("--database_url: "))

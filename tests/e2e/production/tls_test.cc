@@ -75,6 +75,15 @@ class TlsTest : public ProductionTest {
            script;
   }
 
+  absl::Status CallAdminWith(const std::string& pair) const {
+    dial::Tls tls{File("ca.crt")};
+    if (!pair.empty())
+      tls = {.watched = {File("ca.crt"), File(pair + ".crt"), File(pair + ".key")}};
+    return rpc::Channel("grpcs://" + admin().address(), {}, tls)
+        .Call<v1::Caller>(v1::GetCallerRequest())
+        .status();
+  }
+
   std::string SubjectAt(const std::string& address) const {
     return Bash("openssl s_client -alpn h2,http/1.1 -connect " + address + " | grep -a ^subject")
         .out;
@@ -156,17 +165,36 @@ TEST_F(TlsTest, NothingIsAnsweredInTheClearOrBelievedFromAStranger) {
 TEST_F(TlsTest, TheAdminServiceAnswersOnlyCertificatesFromItsAuthority) {
   SecureAll();
   Issue("forged", "stranger");
-  const auto call_with = [&](const std::string& pair) {
-    dial::Tls tls{File("ca.crt")};
-    if (!pair.empty()) tls = {File("ca.crt"), File(pair + ".crt"), File(pair + ".key")};
-    return rpc::Channel("grpcs://" + admin().address(), {}, tls)
-        .Call<v1::Caller>(v1::GetCallerRequest())
-        .status();
-  };
 
-  EXPECT_THAT(call_with("first"), FailsWith(reasons::kServiceCredential));
-  EXPECT_TRUE(absl::IsUnavailable(call_with("forged")));
-  EXPECT_TRUE(absl::IsUnavailable(call_with("")));
+  EXPECT_THAT(CallAdminWith("first"), FailsWith(reasons::kServiceCredential));
+  EXPECT_TRUE(absl::IsUnavailable(CallAdminWith("forged")));
+  EXPECT_TRUE(absl::IsUnavailable(CallAdminWith("")));
+}
+
+TEST_F(TlsTest, AnAuthorityIsDroppedEvenWhileTheCertificateIsUnusable) {
+  Issue("foreign", "stranger");
+  Out("cat ca.crt stranger.crt > trusted.crt");
+  Secure(admin(), {"--mutual_tls", "--tls_ca_file=" + File("trusted.crt")});
+  AwaitReady(admin());
+  ASSERT_THAT(CallAdminWith("foreign"), FailsWith(reasons::kServiceCredential));
+
+  Out("cp foreign.crt tls.crt; cp ca.crt trusted.crt");
+  WaitForLog(admin(), "reloaded the TLS authorities");
+
+  EXPECT_TRUE(absl::IsUnavailable(CallAdminWith("foreign")));
+  EXPECT_THAT(CallAdminWith("first"), FailsWith(reasons::kServiceCredential));
+}
+
+TEST_F(TlsTest, TheAdminServiceRenewsWhileItWaitsForPostgreSql) {
+  Issue("second", "ca");
+  postgres().Stop();
+  Secure(admin());
+  WaitUntil("it is live", [&] { return Curl(admin(), "/healthz").exit_code == 0; });
+
+  Out("cp second.crt tls.crt; cp second.key tls.key");
+
+  WaitForLog(admin(), "reloaded the TLS certificate");
+  EXPECT_THAT(SubjectAt(admin().http_address()), HasSubstr("second"));
 }
 
 TEST_F(TlsTest, TheAdminServicesNameIsChecked) {
@@ -201,16 +229,62 @@ TEST_F(TlsTest, ARenewedCertificateIsTakenUpOnceItsKeyIsThereToo) {
               HasSubstr("\nserin_tls_certificate_expiry_timestamp_seconds "));
 }
 
-TEST_F(TlsTest, ServicesFollowAChangeOfAuthorityWithoutARestart) {
+TEST_F(TlsTest, FilesThatARenewalHasEmptiedChangeNothing) {
+  SecureAll();
+  Out("cp ca.crt admins-ca.crt");
+
+  for (const auto& [file, complaint] : {std::pair{"tls.key", "certificate in use: --tls_key_file"},
+                                        {"tls.crt", "certificate in use: --tls_cert_file"},
+                                        {"ca.crt", "authorities in use: --tls_ca_file"}}) {
+    WriteFile(file, "");
+    for (const stack::Server* server : {&admin(), &portal(), &replica()})
+      WaitForLog(*server, absl::StrCat("keeping the TLS ", complaint));
+  }
+  // So that the portal has to shake hands again.
+  Secure(admin(), {"--tls_ca_file=" + File("admins-ca.crt")}, "first");
+
+  EXPECT_TRUE(Eventually([&] {
+    return Attempt(OverTls("SERIN_TLS_CA_FILE=admins-ca.crt serin app list")).exit_code == 0;
+  }));
+  EXPECT_EQ(replica().ExitCode(), std::nullopt);
+}
+
+TEST_F(TlsTest, AClientWhoseAuthoritiesWereEmptiedDoesNotTrustTheSystems) {
+  SecureAll();
+  // gRPC reads this once, when a channel first has no authorities of its own.
+  setenv("GRPC_DEFAULT_SSL_ROOTS_FILE_PATH", File("ca.crt").c_str(), /*replace=*/1);
+  const auto call_trusting = [&](const std::string& file) {
+    return rpc::Channel("grpcs://" + portal().address(), {}, {.ca_file = file})
+        .Call<v1::Caller>(v1::GetCallerRequest())
+        .status();
+  };
+
+  EXPECT_TRUE(absl::IsUnauthenticated(call_trusting("")));
+  EXPECT_TRUE(absl::IsUnavailable(call_trusting(WriteFile("empty.crt", ""))));
+  EXPECT_TRUE(absl::IsUnavailable(call_trusting(File("missing.crt"))));
+}
+
+TEST_F(TlsTest, ServicesAndClientsFollowAChangeOfAuthorityWithoutARestart) {
   SecureAll();
   Issue("second", "stranger");
+  const sdk::Client client({.app = app(),
+                            .addresses = {"grpcs://" + replica().address()},
+                            .tls_ca_file = File("ca.crt"),
+                            .cache = false});
+  Program watch({"bash", "-c", OverTls(ForThisApp("exec serin watch shop/dev"))}, AsUser());
+  watch.WaitForOutput("30");
 
   Out("cp stranger.crt ca.crt; cp second.crt tls.crt; cp second.key tls.key");
-  // So that the portal has to shake hands again.
-  admin().Stop();
-  Must(admin().Launch());
+  // So that the portal and the clients have to shake hands again.
+  for (stack::Server* server : {&admin(), &replica()}) {
+    server->Stop();
+    Must(server->Launch());
+  }
 
-  EXPECT_TRUE(Eventually([&] { return Attempt(OverTls("serin app list")).exit_code == 0; }));
+  ASSERT_TRUE(Eventually([&] { return Attempt(OverTls("serin app list")).exit_code == 0; }));
+  Out(OverTls("serin set shop/dev timeout=seven; serin publish shop/dev"));
+  EXPECT_TRUE(Eventually([&] { return client.GetString("timeout") == "seven"; }));
+  watch.WaitForOutput("seven");
 }
 
 TEST_F(TlsTest, PostgreSqlsCertificateIsVerified) {
@@ -245,6 +319,15 @@ TEST_F(TlsTest, BadFilesStopStartUpByName) {
   Out("openssl pkey -in first.key -aes256 -passout pass:secret -out locked.key");
   Out("openssl req -new -key first.key -subj /CN=old | openssl x509 -req -key first.key -days -1 "
       "-out expired.crt");
+  WriteFile(
+      "ca.cnf",
+      "[ca]\ndatabase = issued\nserial = serial\npolicy = any\n[any]\ncommonName = supplied\n");
+  Out("touch issued; openssl req -new -key first.key -subj /CN=early -out early.csr; "
+      "openssl ca -batch -config ca.cnf -name ca -cert ca.crt -keyfile ca.key -md sha256 "
+      "-rand_serial -outdir . -startdate 21000101000000Z -enddate 21010101000000Z -notext "
+      "-in early.csr -out early.crt");
+  Out("(cat ca.crt; head -c 300 stranger.crt) > cut.crt");
+  Out("cat first.crt expired.crt > old-chain.crt; cat first.crt early.crt > early-chain.crt");
   const auto refusal = [&](const std::string& certificate, const std::string& key) {
     return RefusalOf(portal(),
                      {"--tls_cert_file=" + File(certificate), "--tls_key_file=" + File(key)});
@@ -253,7 +336,19 @@ TEST_F(TlsTest, BadFilesStopStartUpByName) {
   EXPECT_THAT(refusal("none", "first.key"), HasSubstr("--tls_cert_file: cannot"));
   EXPECT_THAT(refusal("first.key", "first.key"),
               HasSubstr("--tls_cert_file: not a usable certificate"));
-  EXPECT_THAT(refusal("expired.crt", "first.key"), HasSubstr("--tls_cert_file: it has expired"));
+  for (const char* file : {"expired.crt", "old-chain.crt"})
+    EXPECT_THAT(refusal(file, "first.key"),
+                HasSubstr("--tls_cert_file: it or its chain has expired"));
+  for (const char* file : {"early.crt", "early-chain.crt"})
+    EXPECT_THAT(refusal(file, "first.key"), HasSubstr("is not valid until 2100-01-01"));
+  for (const char* file : {"expired.crt", "early.crt"}) {
+    EXPECT_THAT(RefusalOf(portal(), {"--tls_ca_file=" + File(file)}),
+                HasSubstr("--tls_ca_file: each of its certificates has expired"));
+  }
+  EXPECT_THAT(Refusal(OverTls("SERIN_TLS_CA_FILE=cut.crt serin app list")),
+              HasSubstr("\"cut.crt\" is cut off"));
+  EXPECT_THAT(RefusalOf(portal(), {"--tls_ca_file=" + File("cut.crt")}),
+              HasSubstr("--tls_ca_file: not certificates"));
   EXPECT_THAT(refusal("first.crt", "second.key"), HasSubstr("--tls_key_file: not the key"));
   EXPECT_THAT(refusal("first.crt", "locked.key"), HasSubstr("without a passphrase"));
 }

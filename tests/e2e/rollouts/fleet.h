@@ -41,23 +41,23 @@ class SdkFleet {
 
   // The ids of those whose validator has seen this value.
   std::set<std::string> Offered(const std::string& pool) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return offered_[pool];
   }
 
   std::optional<absl::Time> first_rejection_time() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return first_rejection_time_;
   }
 
   void ForgetRejections() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     first_rejection_time_.reset();
   }
 
  private:
   std::optional<std::string> Validate(const std::string& id, const sdk::Snapshot& next) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     offered_[next.GetString("pool", "")].insert(id);
     if (next.GetInt("pool", 0) >= 1) return std::nullopt;
     if (!first_rejection_time_) first_rejection_time_ = absl::Now();

@@ -156,7 +156,7 @@ std::string ControlPlane::AdministratorsKubeconfig(const std::string& ns) const 
 
 kube::Json ControlPlane::Call(const std::string& method, const std::string& path,
                               const kube::Json& body) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const outbound::Answer answer = Must(
       session_.Call({.url = url() + path,
                      .headers = {"Authorization: Bearer " + administrator_token_,

@@ -42,12 +42,12 @@ Kubelet::Kubelet(ControlPlane& plane, const std::string& ns, sdk::Options option
       }) {}
 
 void Kubelet::Set(const std::string& image, Conduct conduct) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   conduct_[image] = conduct;
 }
 
 std::set<std::string> Kubelet::PoolsSeenBy(const std::string& image) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return pools_seen_[image];
 }
 
@@ -61,7 +61,7 @@ void Kubelet::Run(const kube::Json& pod) {
   const std::string path = pods_path_ + "/" + name;
   const std::string image = kube::TextAt(ContainerOf(pod), "image");
   const Conduct conduct = [&] {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return conduct_[image];
   }();
   if (kube::IsTerminating(pod)) {
@@ -99,7 +99,7 @@ void Kubelet::StartClient(const kube::Json& pod, const std::string& image) {
   options.load_timeout = std::chrono::milliseconds(1);
   options.logger = [](sdk::LogLevel, std::string_view) {};
   options.validator = [this, image](const sdk::Snapshot& next) -> std::optional<std::string> {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     pools_seen_[image].insert(next.GetString("pool", ""));
     if (next.GetInt("pool", 0) >= 1) return std::nullopt;
     return "the pool would be empty";

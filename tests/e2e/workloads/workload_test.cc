@@ -134,32 +134,32 @@ std::string WorkloadTest::AwaitStatus(const std::string& text) const {
 }
 
 std::vector<std::string> WorkloadTest::TakeWrites() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return std::exchange(writes_, {});
 }
 
 absl::Time WorkloadTest::TimeOf(const std::string& write) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return write_times_.at(write);
 }
 
 std::set<std::string> WorkloadTest::RightsUsed() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return rights_used_;
 }
 
 void WorkloadTest::ExcuseUnready(const std::string& subset) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   excused_fault_ = absl::StrCat(subset, " of ", app(), " has no ready pod");
 }
 
 void WorkloadTest::BeforeEachWrite(ControlPlane::Listener listener) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   before_write_ = std::move(listener);
 }
 
 void WorkloadTest::AfterEachWrite(ControlPlane::Listener listener) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   after_write_ = std::move(listener);
 }
 

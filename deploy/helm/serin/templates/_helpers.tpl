@@ -127,9 +127,8 @@ template:
           - { name: grpc, containerPort: {{ .grpc }} }
         startupProbe:
           httpGet: { path: /healthz, port: http, scheme: {{ $scheme }} }
-          # The admin service listens once it has migrated the schema.
           periodSeconds: 2
-          failureThreshold: 900
+          failureThreshold: 60
         livenessProbe:
           httpGet: { path: /healthz, port: http, scheme: {{ $scheme }} }
           timeoutSeconds: 5

@@ -25,13 +25,13 @@ class SdkFilesTest : public ::testing::Test {
 
   sdk::Logger Logger() {
     return [this](sdk::LogLevel /*level*/, std::string_view message) {
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       logged_.append(message).append("\n");
     };
   }
 
   std::string logged() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return logged_;
   }
 
