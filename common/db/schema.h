@@ -9,7 +9,7 @@
 namespace serin::db {
 
 // The number of the last migration in this build.
-inline constexpr size_t kSchemaVersion = 9;
+inline constexpr size_t kSchemaVersion = 13;
 
 // The database's. FAILED_PRECONDITION if it is newer than this build's.
 absl::StatusOr<size_t> ReadSchemaVersion(Transaction& tx);

@@ -1,0 +1,1 @@
+-- Encryption at rest, and what a config replica may read.

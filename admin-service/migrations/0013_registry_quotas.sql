@@ -1,0 +1,1 @@
+-- Whose quota a service counts against.
