@@ -3,6 +3,8 @@
 #include <optional>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "google/protobuf/empty.pb.h"
 
 #include "admin-service/access/caller_rights.h"
@@ -21,7 +23,8 @@ namespace {
 
 constexpr absl::string_view kSelectEvents = R"sql(
   SELECT id, id AS cursor, create_time, kind, actor, token, method, resource, message,
-    change_request, on_behalf_of, EXISTS (SELECT FROM apps WHERE id = e.app_id) AS app_exists
+    change_request, on_behalf_of, exemptions,
+    EXISTS (SELECT FROM apps WHERE id = e.app_id) AS app_exists
   FROM audit_events e )sql";
 
 bool MaySee(const Rights& rights, const db::Row& row) {
@@ -52,6 +55,10 @@ v1::AuditEvent EventIn(const db::Row& row) {
   event.set_resource(row.Text("resource"));
   event.set_message(row.Text("message"));
   event.set_change_request(row.Text("change_request"));
+  for (const absl::string_view name :
+       absl::StrSplit(row.Text("exemptions"), ' ', absl::SkipEmpty())) {
+    event.add_exemptions(std::string(name));
+  }
   return event;
 }
 
@@ -64,6 +71,7 @@ absl::StatusOr<v1::ListAuditEventsResponse> ListAuditEvents(
       AND ($4 = '' OR actor_key = $4) AND ($5 = '' OR kind = $5)
       AND ($6::timestamptz IS NULL OR create_time >= $6)
       AND ($7::timestamptz IS NULL OR create_time < $7)
+      AND ($8 = '' OR $8 = ANY(string_to_array(exemptions, ' ')))
     ORDER BY cursor DESC LIMIT $2)sql");
   ResourceName resource;
   ResourceName actor;
@@ -72,6 +80,11 @@ absl::StatusOr<v1::ListAuditEventsResponse> ListAuditEvents(
   }
   if (!request.actor().empty()) {
     ASSIGN_OR_RETURN(actor, ResourceName::Parse(request.actor(), {NameKind::kUser}));
+  }
+  if (!request.exemption().empty() &&
+      std::ranges::count(kExemptionNames, request.exemption()) == 0) {
+    return Error(reasons::kInvalidField, Quote(request.exemption()),
+                 " is not an exemption: choose one of ", absl::StrJoin(kExemptionNames, ", "));
   }
   // This refuses a time that its type does not allow.
   RETURN_IF_ERROR(JsonForAudit(request).status());
@@ -88,7 +101,7 @@ absl::StatusOr<v1::ListAuditEventsResponse> ListAuditEvents(
       ListPage(read.tx(), request, sql,
                {resource.key(), actor.user.key(), any_kind ? "" : AuditKindName(request.kind()),
                 time_if(request.has_start_time(), request.start_time()),
-                time_if(request.has_end_time(), request.end_time())},
+                time_if(request.has_end_time(), request.end_time()), request.exemption()},
                [&](const db::Row& row) {
                  if (!MaySee(rights, row)) return false;
                  *page.add_events() = EventIn(row);

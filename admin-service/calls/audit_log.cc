@@ -4,6 +4,7 @@
 #include <array>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 
 #include "common/model/limits.h"
@@ -17,9 +18,9 @@ absl::Status AppendToAudit(db::Transaction& tx, const internal::v1::Identity& ac
                            const AuditRow& row, const std::string& request_json) {
   constexpr absl::string_view kSql = R"sql(
     INSERT INTO audit_events (actor, token, method, resource, request, old_value_ids, new_value_ids,
-                              kind, message, change_request, app_id, on_behalf_of)
+                              kind, message, change_request, app_id, on_behalf_of, exemptions)
     VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10,
-            (SELECT id FROM apps WHERE name_key = $11), $12))sql";
+            (SELECT id FROM apps WHERE name_key = $11), $12, $13))sql";
   // In one spelling, so that no way of writing a name keeps a row out of a search.
   std::string resource = row.resource;
   Id app;
@@ -30,9 +31,10 @@ absl::Status AppendToAudit(db::Transaction& tx, const internal::v1::Identity& ac
     resource = scope->str();
     app = scope->app;
   }
-  return tx.Execute(kSql, {actor.user(), actor.token(), row.method, resource, request_json,
-                           row.old_value_ids, row.new_value_ids, AuditKindName(row.kind),
-                           row.message, row.change_request, app.key(), actor.on_behalf_of()});
+  return tx.Execute(
+      kSql, {actor.user(), actor.token(), row.method, resource, request_json, row.old_value_ids,
+             row.new_value_ids, AuditKindName(row.kind), row.message, row.change_request, app.key(),
+             actor.on_behalf_of(), absl::StrJoin(row.exemptions, " ")});
 }
 
 bool IsRefusal(const absl::Status& failure) {

@@ -18,6 +18,7 @@ struct AuditRow {
   std::string resource;
   std::string message;
   std::string change_request;
+  std::vector<std::string> exemptions;
   std::vector<int64_t> old_value_ids;
   std::vector<int64_t> new_value_ids;
 };

@@ -55,6 +55,14 @@ absl::Status CheckClearance(db::Transaction& tx, const std::vector<Effect>& effe
                                              : thawed;
 }
 
+absl::StatusOr<bool> IsInUndoWindow(db::Transaction& tx, const Id& env, absl::Time time) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT true FROM environments
+    WHERE name_key = $1 AND $2 > now() - undo_window_seconds * interval '1 second')sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {env.key(), time}));
+  return !rows.empty();
+}
+
 absl::StatusOr<int> RequiredApprovals(db::Transaction& tx,
                                       const std::vector<ResourceName>& targets) {
   ASSIGN_OR_RETURN(const db::Rows strictest, StrictestEnvironment(tx, targets));

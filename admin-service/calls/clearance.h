@@ -11,14 +11,25 @@
 #include "common/model/resource_name.h"
 
 // The one rule for approvals and freezes. Code that changes what clients get or run declares an
-// Effect on its Write, and a Write with effects does not finish unless they are cleared.
+// Effect on its Write, and a Write with effects does not finish unless they are cleared. Nor does
+// one that changes what replicas serve and has declared neither an Effect nor an Exemption for it.
 namespace serin::admin {
 
 struct Effect {
-  enum class Kind : uint8_t { kRelease, kWidening, kRollout, kDeployment, kRemoval };
+  enum class Kind : uint8_t {
+    kRelease,
+    kWidening,
+    kRollout,
+    kDeployment,
+    kRemoval,
+    // To who is admitted, or gets secrets.
+    kAccess,
+    kRegistry,
+  };
 
   Kind kind;
-  // A namespace, a branch, a workload, or an app's environment.
+  // A namespace, a branch, a workload, or an app's environment. For a service that belongs to no
+  // app, the environment.
   ResourceName target;
   // For people: "publish", "give the canary 50% of the traffic".
   std::string summary;
@@ -28,6 +39,8 @@ struct Effect {
   std::string detail;
   // Goes into a refusal: what could be done instead without waiting.
   std::string advice;
+  // What else it accounts for in Write::Announce, besides a `target` that is a namespace or branch.
+  std::vector<ResourceName> subjects;
 };
 
 // What lets a write past.
@@ -49,6 +62,9 @@ struct Warrant {
 // APPROVAL_REQUIRED or FROZEN.
 absl::Status CheckClearance(db::Transaction& tx, const std::vector<Effect>& effects,
                             Warrant::Kind warrant);
+
+// Whether a change that was made in `env` at `time` can still be undone without waiting.
+absl::StatusOr<bool> IsInUndoWindow(db::Transaction& tx, const Id& env, absl::Time time);
 
 // Each is about the environments of `targets`.
 absl::StatusOr<int> RequiredApprovals(db::Transaction& tx,

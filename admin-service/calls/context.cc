@@ -1,5 +1,7 @@
 #include "admin-service/calls/context.h"
 
+#include "absl/strings/str_cat.h"
+
 #include "common/rpc/request_id.h"
 #include "common/status/macros.h"
 
@@ -36,18 +38,42 @@ void Write::Reveals(std::string message) {
 }
 
 void Write::Affects(Effect effect) {
-  if (!retreating_) effects_.push_back(std::move(effect));
+  if (retreating_) return;
+  if (!effect.target.ns.empty()) declared_subjects_.insert(effect.target.Namespace().key());
+  for (const ResourceName& subject : effect.subjects) declared_subjects_.insert(subject.key());
+  effects_.push_back(std::move(effect));
 }
 
-void Write::Announce(int64_t environment_id, changelog::Entry entry) {
+void Write::Exempt(Exemption exemption, const ResourceName& subject) {
+  exemptions_.insert(retreating_ ? Exemption::kUndo : exemption);
+  declared_subjects_.insert(subject.key());
+}
+
+void Write::Announce(const ResourceName& subject, int64_t environment_id, changelog::Entry entry) {
+  if (retreating_) Exempt(Exemption::kUndo, subject);
+  announced_subjects_.insert(subject.key());
   const GroupAndKey key(entry.group, entry.key);
   announced_[{environment_id, changelog::StreamOf(key.first)}][key] = std::move(entry);
 }
 
+absl::Status Write::CheckAllIsDeclared() const {
+  for (const std::string& subject : announced_subjects_) {
+    if (declared_subjects_.contains(subject)) continue;
+    return absl::InternalError(absl::StrCat(parts_.front().method, " changes what is served for ",
+                                            subject, " without declaring it, so it is refused"));
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<int64_t> Write::Finish(const std::string& request_json) {
+  RETURN_IF_ERROR(CheckAllIsDeclared());
   RETURN_IF_ERROR(CheckClearance(tx(), effects_, warrant_.kind));
   for (AuditRow& part : parts_) {
     part.change_request = warrant_.change_request;
+    // A write with effects has waited as a whole.
+    if (effects_.empty()) {
+      for (const Exemption exemption : exemptions_) part.exemptions.emplace_back(NameOf(exemption));
+    }
     if (part.message.empty()) part.message = warrant_.reason;
     if (warrant_.kind == Warrant::Kind::kEmergency) part.kind = v1::AuditEvent::KIND_EMERGENCY;
     RETURN_IF_ERROR(AppendToAudit(tx(), IdentityOf(actor()), part, request_json));

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,6 +11,7 @@
 
 #include "admin-service/calls/audit_log.h"
 #include "admin-service/calls/clearance.h"
+#include "admin-service/calls/exemption.h"
 #include "common/changelog/log.h"
 #include "common/db/transaction.h"
 #include "common/model/content.h"
@@ -87,14 +89,20 @@ class Write : public Read {
   // Declares a change to what clients get or run, which Finish holds to approvals and freezes.
   void Affects(Effect effect);
   const std::vector<Effect>& effects() const { return effects_; }
+  // Declares a change to `subject`, as in Announce, that need not wait for them.
+  void Exempt(Exemption exemption, const ResourceName& subject);
   void set_warrant(Warrant warrant) { warrant_ = std::move(warrant); }
   const Warrant& warrant() const { return warrant_; }
-  // All that follows only takes back a change, so no guard applies to it.
+  // All that follows only takes back a change, so it is exempt as an undo.
   void Retreat() { retreating_ = true; }
   bool retreating() const { return retreating_; }
 
   // Tells the environment's config replicas. A later entry for the same key replaces this one.
-  void Announce(int64_t environment_id, changelog::Entry entry);
+  //
+  // `subject` is what the entry is about: a namespace, its definition, a service, an environment,
+  // or an app's environment for its access keys. Finish fails unless an Effect or an Exemption has
+  // been declared for it.
+  void Announce(const ResourceName& subject, int64_t environment_id, changelog::Entry entry);
 
   // Checks that its effects are cleared, and writes the audit rows and then the log. Returns the
   // last revision made, or 0 if there was none.
@@ -103,8 +111,14 @@ class Write : public Read {
  private:
   using GroupAndKey = std::pair<std::string, std::string>;
 
+  absl::Status CheckAllIsDeclared() const;
+
   std::vector<AuditRow> parts_;
   std::vector<Effect> effects_;
+  std::set<Exemption> exemptions_;
+  // The keys of subjects' names.
+  std::set<std::string> declared_subjects_;
+  std::set<std::string> announced_subjects_;
   Warrant warrant_;
   bool retreating_ = false;
   // Ordered, so that all writers lock the environments' counters in one order.

@@ -62,7 +62,10 @@ class InstanceWeightStage final : public Stage {
     *stored.service.mutable_split() = split_;
     stored.service.mutable_split()->set_rollout(run.name.str());
     RETURN_IF_ERROR(SaveService(registry, stored).status());
-    context.write().Affects({Effect::Kind::kRollout, run.target, "shift traffic"});
+    context.write().Affects({.kind = Effect::Kind::kRollout,
+                             .target = run.target,
+                             .summary = "shift traffic",
+                             .subjects = {stored.name}});
     return Progress::Done(absl::StrCat(split_.percent(), "% of the traffic of ",
                                        stored.name.service.str(), " goes to ", Label()));
   }

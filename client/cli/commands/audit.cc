@@ -1,5 +1,6 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
 
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/describe.h"
@@ -17,7 +18,10 @@ constexpr size_t kUsualAuditEvents = 100;
 
 std::string KindText(const v1::AuditEvent& event) {
   const std::string kind = EnumWord(v1::AuditEvent::Kind_Name(event.kind()));
-  return event.kind() == v1::AuditEvent::KIND_EMERGENCY ? absl::AsciiStrToUpper(kind) : kind;
+  if (event.kind() == v1::AuditEvent::KIND_EMERGENCY) return absl::AsciiStrToUpper(kind);
+  return event.exemptions().empty()
+             ? kind
+             : absl::StrCat(kind, " (", absl::StrJoin(event.exemptions(), ", "), ")");
 }
 
 std::string ActorText(const v1::AuditEvent& event) {
@@ -52,6 +56,7 @@ absl::StatusOr<v1::ListAuditEventsRequest> AuditQueryOf(const Arguments& args) {
   if (args.Has("--until")) {
     ASSIGN_OR_RETURN(*request.mutable_end_time(), MomentOf(args, "--until", Tense::kPast));
   }
+  request.set_exemption(args.Text("--exemption"));
   if (!args.Has("--kind")) return request;
   v1::AuditEvent::Kind kind = v1::AuditEvent::KIND_UNSPECIFIED;
   v1::AuditEvent::Kind_Parse("KIND_" + absl::AsciiStrToUpper(args.Text("--kind")), &kind);
@@ -129,6 +134,8 @@ Command AuditCommand() {
                           Option("--since", "TIME", "From then: 2027-01-05T02:00Z, or 2h ago"),
                           Option("--until", "TIME", "Until then"),
                           Option("--kind", "KIND", "change, refusal, reveal or emergency"),
+                          Option("--exemption", "NAME",
+                                 "Only changes that this let past the guards, such as revoke-key"),
                           LimitOption("How many; by default 100")},
            .run = ListAuditEvents},
           {.name = "show",
