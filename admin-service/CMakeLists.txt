@@ -1,7 +1,7 @@
 # A feature depends only on those before it:
-#   calls, events, access, catalog, freezes, keys, drafts, audit, releases, search, schemas,
-#   branches, clients, secrets, guards, registry, endpoints, webhooks, gates, kubernetes, workloads,
-#   pipelines, rollouts, stages, requests, imports.
+#   calls, events, access, catalog, freezes, drafts, audit, releases, search, schemas,
+#   branches, clients, keys, secrets, guards, registry, endpoints, webhooks, gates, kubernetes,
+#   workloads, pipelines, rollouts, stages, requests, imports.
 serin_add_subdirectories(.)
 serin_program(serin-admin
   serin_admin_audit serin_admin_freezes serin_admin_guards serin_admin_imports serin_admin_migrations

@@ -13,6 +13,7 @@
 #include "admin-service/catalog/configured_environments.h"
 #include "admin-service/catalog/handlers.h"
 #include "admin-service/clients/handlers.h"
+#include "admin-service/clients/lockout.h"
 #include "admin-service/drafts/handlers.h"
 #include "admin-service/endpoints/handlers.h"
 #include "admin-service/freezes/handlers.h"
@@ -73,6 +74,8 @@ ABSL_FLAG(std::string, bootstrap_password_file, "",
           "File with a password for `admin` in the console, used while they have none");
 ABSL_FLAG(std::vector<std::string>, environments, {},
           "Environments to create if they are missing, each NAME or NAME=CONFIG_HOST:PORT");
+ABSL_FLAG(std::vector<std::string>, open_environments, {},
+          "Those of --environments that are created open to clients without an access key");
 ABSL_FLAG(std::string, advertise_grpc_address, "",
           "HOST:PORT at which other admin replicas reach this one, if not --grpc_address");
 ABSL_FLAG(absl::Duration, instance_grace, absl::Seconds(30),
@@ -136,7 +139,8 @@ absl::Status SetUpDatabase(db::Transaction& tx) {
     RETURN_IF_ERROR(InstallBootstrapPassword(tx, password));
   }
   for (const std::string& setting : absl::GetFlag(FLAGS_environments)) {
-    RETURN_IF_ERROR(Prefixed("--environments", EnsureEnvironment(tx, setting)));
+    RETURN_IF_ERROR(Prefixed(
+        "--environments", EnsureEnvironment(tx, setting, absl::GetFlag(FLAGS_open_environments))));
   }
   return absl::OkStatus();
 }
@@ -195,7 +199,8 @@ void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard&
 }
 
 absl::Status RunService() {
-  const Publisher publisher({GuardServedSize, GuardSchema, GuardAgainstDrasticChange});
+  const Publisher publisher({GuardServedSize, GuardSchema, GuardAgainstDrasticChange},
+                            FindLockedOut);
   ASSIGN_OR_RETURN(const StageRegistry stages, StageRegistry::Of(AllStageKinds(publisher)));
   ASSIGN_OR_RETURN(const ServiceCredentials credentials, ReadCredentials());
   RETURN_IF_ERROR(secrets::UseKeyFile(absl::GetFlag(FLAGS_secret_key_file)));

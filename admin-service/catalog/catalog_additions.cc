@@ -1,23 +1,38 @@
 #include "admin-service/calls/lookup.h"
 #include "admin-service/catalog/catalog.h"
 #include "common/model/limits.h"
+#include "common/rpc/time.h"
 #include "common/status/error.h"
 #include "serin/internal/v1/change_log.pb.h"
 
 namespace serin::admin {
 namespace {
 
-absl::Status CheckRequiredApprovals(const v1::Environment& environment) {
+// Fills in the settings that are unset, and checks them all.
+absl::StatusOr<v1::Environment> WithDefaults(v1::Environment environment) {
+  if (!environment.has_require_access_key()) environment.set_require_access_key(true);
+  if (!environment.has_undo_window())
+    *environment.mutable_undo_window() = rpc::ToProto(absl::Hours(24));
+
   const int count = environment.required_approvals();
-  if (count >= 0 && count <= limits::kRequiredApprovals) return absl::OkStatus();
-  return Error(reasons::kInvalidField, "the required approvals are ", count,
-               ", but must be from 0 to ", limits::kRequiredApprovals);
+  if (count < 0 || count > limits::kRequiredApprovals) {
+    return Error(reasons::kInvalidField, "the required approvals are ", count,
+                 ", but must be from 0 to ", limits::kRequiredApprovals);
+  }
+  const absl::Duration window = rpc::FromProto(environment.undo_window());
+  if (window < absl::Seconds(1) || window > absl::Hours(24 * limits::kScheduleDays)) {
+    return Error(reasons::kInvalidField, "the undo window must be from 1 second to ",
+                 limits::kScheduleDays, " days");
+  }
+  return environment;
 }
 
-void AnnounceSettings(Write& write, int64_t environment_id, const v1::Environment& environment) {
+void AnnounceSettings(Write& write, const ResourceName& name, int64_t environment_id,
+                      const v1::Environment& environment) {
   internal::v1::EnvironmentSettings settings;
   settings.set_require_access_key(environment.require_access_key());
-  write.Announce(environment_id, {changelog::kSettings, "", settings.SerializeAsString()});
+  write.Exempt(Exemption::kEnvironment, name);
+  write.Announce(name, environment_id, {changelog::kSettings, "", settings.SerializeAsString()});
 }
 
 }  // namespace
@@ -54,34 +69,37 @@ absl::Status Catalog::AnnouncePublicNamespaces(absl::string_view condition, int6
       data.set_owner_app(row.Text("app"));
       entry.data = data.SerializeAsString();
     }
-    write_.Announce(row.Int("environment_id"), std::move(entry));
+    // It has no release yet, or the removal of each that it had is declared by itself.
+    const ResourceName definition{.app = Id(row.Text("app")), .ns = Id(entry.key)};
+    write_.Exempt(Exemption::kUnseen, definition);
+    write_.Announce(definition, row.Int("environment_id"), std::move(entry));
   }
   return absl::OkStatus();
 }
 
 absl::StatusOr<EnvironmentRecord> Catalog::AddEnvironment(const Id& env,
-                                                          const v1::Environment& fields) {
+                                                          const v1::Environment& given) {
   constexpr absl::string_view kSql = R"sql(
     WITH added AS (
       INSERT INTO environments (name, name_key, description, config_address, require_access_key,
-                                required_approvals)
-      VALUES ($1, $2, $3, $4, $6, $7) ON CONFLICT DO NOTHING RETURNING id
+                                required_approvals, undo_window_seconds)
+      VALUES ($1, $2, $3, $4, $6, $7, $8) ON CONFLICT DO NOTHING RETURNING id
     ), default_clusters AS (
       INSERT INTO clusters (app_id, environment_id, name, name_key, description)
       SELECT apps.id, added.id, $5::text, $5::text, '' FROM apps, added
     )
     SELECT id FROM added)sql";
-  RETURN_IF_ERROR(CheckTextFields(fields));
-  RETURN_IF_ERROR(CheckRequiredApprovals(fields));
+  RETURN_IF_ERROR(CheckTextFields(given));
+  ASSIGN_OR_RETURN(const v1::Environment fields, WithDefaults(given));
   const ResourceName name{.env = env};
   ASSIGN_OR_RETURN(const db::Row added,
                    InsertRow(tx(), name, kSql,
                              {env.str(), env.key(), fields.description(), fields.config_address(),
                               DefaultCluster().key(), fields.require_access_key(),
-                              fields.required_approvals()}));
+                              fields.required_approvals(), fields.undo_window().seconds()}));
   const int64_t id = added.Int("id");
   RETURN_IF_ERROR(changelog::Begin(tx(), id));
-  if (fields.require_access_key()) AnnounceSettings(write_, id, fields);
+  if (fields.require_access_key()) AnnounceSettings(write_, name, id, fields);
   RETURN_IF_ERROR(AddMissingNamespaces("c.environment_id = $1", id));
   RETURN_IF_ERROR(AnnouncePublicNamespaces("e.id = $1", id, /*exist=*/true));
   write_.Concerns(name);
@@ -185,13 +203,13 @@ absl::StatusOr<EnvironmentRecord> Catalog::Save(const EnvironmentRecord& env) {
   constexpr absl::string_view kSql = R"sql(
     UPDATE environments
     SET description = $2, config_address = $3, require_access_key = $4, required_approvals = $5,
-      etag = new_etag()
+      undo_window_seconds = $6, etag = new_etag()
     WHERE id = $1)sql";
-  RETURN_IF_ERROR(CheckRequiredApprovals(env.resource));
-  RETURN_IF_ERROR(
-      tx().Execute(kSql, {env.id, env.resource.description(), env.resource.config_address(),
-                          env.resource.require_access_key(), env.resource.required_approvals()}));
-  AnnounceSettings(write_, env.id, env.resource);
+  ASSIGN_OR_RETURN(const v1::Environment fields, WithDefaults(env.resource));
+  RETURN_IF_ERROR(tx().Execute(
+      kSql, {env.id, fields.description(), fields.config_address(), fields.require_access_key(),
+             fields.required_approvals(), fields.undo_window().seconds()}));
+  AnnounceSettings(write_, env.name, env.id, fields);
   write_.Concerns(env.name);
   return FindEnvironment(tx(), env.name);
 }

@@ -60,9 +60,13 @@ absl::Status Catalog::RemoveNamespaces(absl::string_view condition, int64_t id, 
                             .cluster = Id(row.Text("cluster")),
                             .ns = Id(row.Text("ns"))};
     removed.push_back(name);
-    if (row.Bool("served")) write_.Affects({Effect::Kind::kRemoval, name, "delete it"});
+    if (row.Bool("served")) {
+      write_.Affects({Effect::Kind::kRemoval, name, "delete it"});
+    } else {
+      write_.Exempt(Exemption::kUnseen, name);
+    }
     if (name.app != owner) overrides.push_back(name);
-    write_.Announce(row.Int("environment_id"),
+    write_.Announce(name, row.Int("environment_id"),
                     {changelog::kReleases, Directory::Key(name.app, name.cluster, name.ns)});
   }
   RETURN_IF_ERROR(CheckOverridesMayGo(write_, overrides, removal.force));
@@ -95,10 +99,24 @@ absl::Status Catalog::Remove(const AppRecord& app, const Removal& removal) {
   RETURN_IF_ERROR(RemoveNamespaces("c.app_id = $1", app.id, app.name.app, removal));
   RETURN_IF_ERROR(RemoveNamespaces("d.app_id = $1", app.id, app.name.app, removal));
   RETURN_IF_ERROR(AnnouncePublicNamespaces("d.app_id = $1", app.id, /*exist=*/false));
-  // Its access keys go too, and must not admit clients to a later app of the same name.
-  ASSIGN_OR_RETURN(const db::Rows environments, tx().Query("SELECT id FROM environments", {}));
+  // Its access keys and its own setting go too, and must not pass to a later app of the same name.
+  constexpr absl::string_view kEnvironments = R"sql(
+    SELECT id, name, EXISTS (
+      SELECT FROM access_keys WHERE app_id = $1 AND environment_id = e.id AND mode <> 'disabled'
+      UNION ALL SELECT FROM app_access WHERE app_id = $1 AND environment_id = e.id) AS has_access
+    FROM environments e ORDER BY id)sql";
+  ASSIGN_OR_RETURN(const db::Rows environments, tx().Query(kEnvironments, {app.id}));
   for (const db::Row& env : environments) {
-    write_.Announce(env.Int("id"), {changelog::kAccessKeys, app.name.app.key()});
+    const ResourceName name{.app = app.name.app, .env = Id(env.Text("name"))};
+    if (env.Bool("has_access")) {
+      write_.Affects({.kind = Effect::Kind::kAccess,
+                      .target = name,
+                      .summary = "delete its access keys and its setting for clients without one",
+                      .subjects = {name}});
+    } else {
+      write_.Exempt(Exemption::kUnseen, name);
+    }
+    write_.Announce(name, env.Int("id"), {changelog::kAccessKeys, app.name.app.key()});
   }
   return tx().Execute("DELETE FROM apps WHERE id = $1", {app.id});
 }

@@ -1,5 +1,6 @@
 #include "admin-service/catalog/configured_environments.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_split.h"
@@ -9,7 +10,8 @@
 
 namespace serin::admin {
 
-absl::Status EnsureEnvironment(db::Transaction& tx, const std::string& setting) {
+absl::Status EnsureEnvironment(db::Transaction& tx, const std::string& setting,
+                               const std::vector<std::string>& open) {
   const std::pair<std::string, std::string> parts =
       absl::StrSplit(setting, absl::MaxSplits('=', 1));
   const auto& [text, address] = parts;
@@ -21,6 +23,8 @@ absl::Status EnsureEnvironment(db::Transaction& tx, const std::string& setting) 
   if (absl::IsNotFound(env.status())) {
     v1::Environment fields;
     fields.set_config_address(address);
+    fields.set_require_access_key(
+        std::ranges::none_of(open, [&id](const std::string& name) { return Id(name) == id; }));
     env = catalog.AddEnvironment(id, fields);
   } else if (env.ok()) {
     if (address.empty() || address == env->resource.config_address()) return absl::OkStatus();

@@ -1,1 +1,1 @@
-serin_library(serin_admin_keys PUBLIC serin_admin_catalog)
+serin_library(serin_admin_keys PUBLIC serin_admin_clients)

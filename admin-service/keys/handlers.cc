@@ -1,10 +1,13 @@
 #include "admin-service/keys/handlers.h"
 
+#include "absl/strings/ascii.h"
 #include "google/protobuf/empty.pb.h"
 
 #include "admin-service/calls/conventions.h"
 #include "admin-service/keys/key_store.h"
 #include "common/crypto/crypto.h"
+#include "common/status/error.h"
+#include "common/status/quote.h"
 
 namespace serin::admin {
 namespace {
@@ -18,11 +21,17 @@ absl::StatusOr<v1::CreateAccessKeyResponse> CreateAccessKey(
                    ResourceName::Parse(request.parent(), {NameKind::kAppEnvironment}));
   RETURN_IF_ERROR(CheckTextFields(request.access_key()));
   ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Lock(write, parent));
+  ASSIGN_OR_RETURN(const Admission before, ring.LoadAdmission(write.tx()));
   v1::CreateAccessKeyResponse response;
   response.set_secret(crypto::RandomHex(kSecretBytes));
   ASSIGN_OR_RETURN(
       *response.mutable_access_key(),
       ring.Add(write, Id(crypto::RandomHex(kIdBytes)), response.secret(), request.access_key()));
+  ASSIGN_OR_RETURN(const auto refused, ring.ClientsRefusedSince(write.tx(), before));
+  if (!refused.empty()) {
+    response.add_warnings("live clients are refused until they have this key: " +
+                          QuoteSome(refused));
+  }
   return response;
 }
 
@@ -54,6 +63,31 @@ absl::StatusOr<google::protobuf::Empty> DeleteAccessKey(Write& write,
   return google::protobuf::Empty();
 }
 
+absl::StatusOr<google::protobuf::Empty> RevokeAccessKey(Write& write,
+                                                        const v1::RevokeAccessKeyRequest& request) {
+  ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kAccessKey}));
+  RETURN_IF_ERROR(CheckTextFields(request));
+  if (absl::StripAsciiWhitespace(request.reason()).empty()) {
+    return Error(reasons::kInvalidField, "revoking a key needs a reason, for the audit trail");
+  }
+  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Lock(write, name));
+  RETURN_IF_ERROR(ring.Revoke(write, name.access_key));
+  write.set_warrant({.reason = request.reason()});
+  return google::protobuf::Empty();
+}
+
+absl::StatusOr<v1::AppAccess> SetAppAccess(Write& write, const v1::SetAppAccessRequest& request) {
+  ASSIGN_OR_RETURN(const auto name,
+                   ResourceName::Parse(request.name(), {NameKind::kAppEnvironment}));
+  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Lock(write, name));
+  ASSIGN_OR_RETURN(const Admission before, ring.LoadAdmission(write.tx()));
+  ASSIGN_OR_RETURN(v1::AppAccess access, ring.SetOpen(write, request.open()));
+  ASSIGN_OR_RETURN(const auto refused, ring.ClientsRefusedSince(write.tx(), before));
+  if (refused.empty() || request.force()) return access;
+  return Error(reasons::kInUse, "live clients of ", name.target(),
+               " have no access key: ", QuoteSome(refused), "; give them one, or force it");
+}
+
 }  // namespace
 
 void AddKeyHandlers(Router& router) {
@@ -61,6 +95,9 @@ void AddKeyHandlers(Router& router) {
   router.Add(ListAccessKeys);
   router.Add(UpdateAccessKey);
   router.Add(DeleteAccessKey);
+  router.Add(RevokeAccessKey);
+  router.Add(SetAppAccess);
+  router.Add(ListAppAccess);
 }
 
 }  // namespace serin::admin

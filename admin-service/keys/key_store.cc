@@ -4,6 +4,8 @@
 #include "admin-service/calls/paging.h"
 #include "admin-service/catalog/catalog.h"
 #include "admin-service/catalog/sealing.h"
+#include "admin-service/clients/lockout.h"
+#include "admin-service/clients/session_store.h"
 #include "common/model/limits.h"
 #include "common/secrets/key_file.h"
 #include "common/status/error.h"
@@ -11,6 +13,8 @@
 
 namespace serin::admin {
 namespace {
+
+constexpr const char* kIfLeaked = "a key that has leaked can be revoked at once";
 
 absl::StatusOr<const char*> ModeName(v1::AccessKey::Mode mode) {
   switch (mode) {
@@ -90,9 +94,20 @@ absl::StatusOr<v1::AccessKey> KeyRing::Add(Write& write, const Id& key, const st
   ASSIGN_OR_RETURN(const std::string key_id, HoldSealingKey(write.tx()));
   ASSIGN_OR_RETURN(const std::string sealed, secrets::Seal(key_id, key.key(), secret));
   ASSIGN_OR_RETURN(const char* mode, ModeName(fields.mode()));
+  ASSIGN_OR_RETURN(const Admission before, LoadAdmission(write.tx()));
   RETURN_IF_ERROR(write.tx().Execute(
       kSql, {app_.id, env_.id, key.key(), db::Bytes{sealed}, mode, fields.description(), key_id}));
-  RETURN_IF_ERROR(AnnounceChangeOf(write, key));
+  ASSIGN_OR_RETURN(
+      const db::Rows all,
+      write.tx().Query("SELECT id FROM access_keys WHERE app_id = $1 AND environment_id = $2",
+                       {app_.id, env_.id}));
+  RETURN_IF_ERROR(limits::CheckCount("access keys of an app in an environment", all.size(),
+                                     limits::kAccessKeysPerApp));
+
+  ASSIGN_OR_RETURN(const Admission after, Announce(write));
+  Declare(write, before, after, "refuse every client without a new access key",
+          "create the key in observe mode, and then ask to enforce it");
+  write.Concerns(NameOf(key));
   return Get(write.tx(), key);
 }
 
@@ -102,38 +117,110 @@ absl::StatusOr<v1::AccessKey> KeyRing::Save(Write& write, const Id& key,
     UPDATE access_keys SET mode = $4, description = $5, etag = new_etag()
     WHERE app_id = $1 AND environment_id = $2 AND name_key = $3)sql";
   ASSIGN_OR_RETURN(const char* mode, ModeName(fields.mode()));
+  ASSIGN_OR_RETURN(const Admission before, LoadAdmission(write.tx()));
   RETURN_IF_ERROR(
       write.tx().Execute(kSql, {app_.id, env_.id, key.key(), mode, fields.description()}));
-  RETURN_IF_ERROR(AnnounceChangeOf(write, key));
+  ASSIGN_OR_RETURN(const Admission after, fields.mode() == v1::AccessKey::MODE_DISABLED
+                                              ? AnnounceWithout(write, before)
+                                              : Announce(write));
+  Declare(write, before, after, absl::StrCat("put access key ", key.key(), " in mode ", mode),
+          fields.mode() == v1::AccessKey::MODE_DISABLED ? kIfLeaked : "");
+  write.Concerns(NameOf(key));
   return Get(write.tx(), key);
 }
 
 absl::Status KeyRing::Remove(Write& write, const Id& key) const {
+  ASSIGN_OR_RETURN(const Admission before, LoadAdmission(write.tx()));
+  RETURN_IF_ERROR(Delete(write.tx(), key));
+  ASSIGN_OR_RETURN(const Admission after, AnnounceWithout(write, before));
+  Declare(write, before, after, "delete access key " + key.key(), kIfLeaked);
+  write.Concerns(NameOf(key));
+  return absl::OkStatus();
+}
+
+absl::Status KeyRing::Revoke(Write& write, const Id& key) const {
+  ASSIGN_OR_RETURN(const Admission before, LoadAdmission(write.tx()));
+  RETURN_IF_ERROR(Delete(write.tx(), key));
+  write.Exempt(Exemption::kRevokeKey, name());
+  write.Concerns(NameOf(key));
+  return AnnounceWithout(write, before).status();
+}
+
+absl::StatusOr<Admission> KeyRing::LoadAdmission(db::Transaction& tx) const {
+  return Admission::Load(tx, app_, env_);
+}
+
+absl::StatusOr<v1::AppAccess> KeyRing::SetOpen(Write& write, bool open) const {
+  ASSIGN_OR_RETURN(const Admission before, LoadAdmission(write.tx()));
+  if (open && before.openness().has_enforced_key) {
+    return Error(reasons::kInUse, name().target(),
+                 " has an enforced access key, which keeps it closed; ",
+                 "put each such key in observe mode first");
+  }
+  RETURN_IF_ERROR(SaveOpen(write.tx(), open));
+  ASSIGN_OR_RETURN(const Admission after, Announce(write));
+  Declare(write, before, after,
+          open ? "open it to clients without an access key"
+               : "close it to clients without an access key");
+  return ToProto(name(), after.openness());
+}
+
+absl::StatusOr<std::vector<std::string>> KeyRing::ClientsRefusedSince(
+    db::Transaction& tx, const Admission& before) const {
+  ASSIGN_OR_RETURN(const Admission after, LoadAdmission(tx));
+  ASSIGN_OR_RETURN(const std::vector<StoredSession> sessions,
+                   LoadSessionsOfApp(tx, env_.id, app_.name.app));
+  std::set<std::string> names;
+  for (const StoredSession& stored : sessions) {
+    const v1::Client& client = stored.session.client();
+    if (before.Admits(client.access_key()) && !after.Admits(client.access_key())) {
+      names.insert(NameOfClient(client));
+    }
+  }
+  return std::vector(names.begin(), names.end());
+}
+
+absl::Status KeyRing::Delete(db::Transaction& tx, const Id& key) const {
   constexpr absl::string_view kSql = R"sql(
     DELETE FROM access_keys WHERE app_id = $1 AND environment_id = $2 AND name_key = $3
     RETURNING true)sql";
-  RETURN_IF_ERROR(FindRow(write.tx(), NameOf(key), kSql, {app_.id, env_.id, key.key()}).status());
-  return AnnounceChangeOf(write, key);
+  return FindRow(tx, NameOf(key), kSql, {app_.id, env_.id, key.key()}).status();
 }
 
-absl::Status KeyRing::AnnounceChangeOf(Write& write, const Id& key) const {
-  constexpr absl::string_view kSql =
-      "SELECT name_key, mode FROM access_keys WHERE app_id = $1 AND environment_id = $2 ORDER BY "
-      "id";
-  ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(kSql, {app_.id, env_.id}));
-  RETURN_IF_ERROR(limits::CheckCount("access keys of an app in an environment", rows.size(),
-                                     limits::kAccessKeysPerApp));
-  internal::v1::AccessKeys keys;
-  for (const db::Row& row : rows) {
-    const v1::AccessKey::Mode mode = ModeNamed(row.Text("mode"));
-    if (mode == v1::AccessKey::MODE_DISABLED) continue;
-    internal::v1::AccessKeys::Key& listed = *keys.add_keys();
-    listed.set_id(row.Text("name_key"));
-    listed.set_enforced(mode == v1::AccessKey::MODE_ENFORCE);
+absl::Status KeyRing::SaveOpen(db::Transaction& tx, bool open) const {
+  constexpr absl::string_view kSql = R"sql(
+    INSERT INTO app_access (app_id, environment_id, open) VALUES ($1, $2, $3)
+    ON CONFLICT (app_id, environment_id) DO UPDATE SET open = $3)sql";
+  return tx.Execute(kSql, {app_.id, env_.id, open});
+}
+
+absl::StatusOr<Admission> KeyRing::Announce(Write& write) const {
+  ASSIGN_OR_RETURN(Admission now, LoadAdmission(write.tx()));
+  write.Announce(name(), env_.id,
+                 {changelog::kAccessKeys, app_.name.app.key(), now.entry().SerializeAsString()});
+  return now;
+}
+
+// After the loss of a key, which must never open the app.
+absl::StatusOr<Admission> KeyRing::AnnounceWithout(Write& write, const Admission& before) const {
+  ASSIGN_OR_RETURN(const Admission now, LoadAdmission(write.tx()));
+  if (before.openness().has_enforced_key && !now.openness().has_enforced_key) {
+    RETURN_IF_ERROR(SaveOpen(write.tx(), /*open=*/false));
   }
-  write.Concerns(NameOf(key));
-  write.Announce(env_.id, {changelog::kAccessKeys, app_.name.app.key(), keys.SerializeAsString()});
-  return absl::OkStatus();
+  return Announce(write);
+}
+
+void KeyRing::Declare(Write& write, const Admission& before, const Admission& after,
+                      std::string summary, std::string advice) const {
+  if (after.OnlyAddsKeysTo(before)) {
+    write.Exempt(before.OnlyAddsKeysTo(after) ? Exemption::kUnseen : Exemption::kAddKey, name());
+    return;
+  }
+  write.Affects({.kind = Effect::Kind::kAccess,
+                 .target = name(),
+                 .summary = std::move(summary),
+                 .advice = std::move(advice),
+                 .subjects = {name()}});
 }
 
 }  // namespace serin::admin

@@ -5,11 +5,13 @@
 #include "absl/status/statusor.h"
 
 #include "admin-service/catalog/records.h"
+#include "admin-service/keys/admission.h"
 #include "serin/v1/keys.pb.h"
 
 namespace serin::admin {
 
-// One app's access keys in one environment. Each change is announced to the config replicas.
+// One app's access keys in one environment, and whether it is open without one. Each change is
+// announced to the config replicas, and declared by what it does to whom they admit.
 class KeyRing {
  public:
   static absl::StatusOr<KeyRing> Find(db::Transaction& tx, const ResourceName& name);
@@ -25,13 +27,28 @@ class KeyRing {
   absl::StatusOr<v1::AccessKey> Save(Write& write, const Id& key,
                                      const v1::AccessKey& fields) const;
   absl::Status Remove(Write& write, const Id& key) const;
+  // Removes a key that has leaked, which waits for no guard.
+  absl::Status Revoke(Write& write, const Id& key) const;
+
+  absl::StatusOr<Admission> LoadAdmission(db::Transaction& tx) const;
+  // IN_USE for opening an app that has an enforced key.
+  absl::StatusOr<v1::AppAccess> SetOpen(Write& write, bool open) const;
+  // The names of the live clients that were admitted `before`, and no longer are.
+  absl::StatusOr<std::vector<std::string>> ClientsRefusedSince(db::Transaction& tx,
+                                                               const Admission& before) const;
 
  private:
   KeyRing(AppRecord app, EnvironmentRecord env) : app_(std::move(app)), env_(std::move(env)) {}
 
   ResourceName NameOf(const Id& key) const;
   v1::AccessKey KeyIn(const db::Row& row) const;
-  absl::Status AnnounceChangeOf(Write& write, const Id& key) const;
+  ResourceName name() const { return NameOf(Id()); }
+  absl::Status Delete(db::Transaction& tx, const Id& key) const;
+  absl::Status SaveOpen(db::Transaction& tx, bool open) const;
+  absl::StatusOr<Admission> Announce(Write& write) const;
+  absl::StatusOr<Admission> AnnounceWithout(Write& write, const Admission& before) const;
+  void Declare(Write& write, const Admission& before, const Admission& after, std::string summary,
+               std::string advice = "") const;
 
   AppRecord app_;
   EnvironmentRecord env_;

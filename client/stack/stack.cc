@@ -118,6 +118,7 @@ absl::Status Stack::Define(const Layout& layout) {
     AddFlag(admin, "bootstrap_password_file", password_.file.native());
     AddFlag(admin, "secret_key_file", secret_keys.file.native());
     AddFlag(admin, "environments", absl::StrJoin(environments, ",", absl::PairFormatter("=")));
+    AddFlag(admin, "open_environments", absl::StrJoin(layout.open_environments, ","));
     if (!layout.kubeconfig.empty()) AddFlag(admin, "kubeconfig", layout.kubeconfig.native());
     admins_.push_back(&servers_.emplace_back(std::move(admin)));
   }

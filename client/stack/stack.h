@@ -34,6 +34,8 @@ struct Layout {
   Ports portal;
   // An environment's first replica gives it its address.
   std::vector<Config> configs;
+  // The environments that start open to clients without an access key.
+  std::vector<std::string> open_environments = {"dev"};
   // For the admin service. May be empty.
   std::filesystem::path kubeconfig;
   // Whether the data must survive a power cut.

@@ -23,6 +23,8 @@ struct AccessRules {
   bool key_required = false;
   // By the app's key. Disabled keys are not here.
   absl::flat_hash_map<std::string, std::vector<AccessKey>> keys_by_app;
+  // By the app's key, for those that were opened or closed by name.
+  absl::flat_hash_map<std::string, bool> open_by_app;
 };
 
 struct Admission {

@@ -53,31 +53,35 @@ absl::StatusOr<Update> PrepareReleases(Source& source, std::vector<changelog::En
   };
 }
 
-absl::StatusOr<std::vector<AccessKey>> LoadAccessKeys(Source& source,
-                                                      const changelog::Entry& entry) {
-  ASSIGN_OR_RETURN(const auto listed, changelog::DataOf<internal::v1::AccessKeys>(entry));
+struct AppAccess {
+  std::string app;
   std::vector<AccessKey> keys;
+  std::optional<bool> open;
+};
+
+absl::StatusOr<AppAccess> LoadAppAccess(Source& source, changelog::Entry entry) {
+  ASSIGN_OR_RETURN(const auto listed, changelog::DataOf<internal::v1::AccessKeys>(entry));
+  AppAccess access{.app = std::move(entry.key)};
+  if (listed.has_open()) access.open = listed.open();
   for (const internal::v1::AccessKeys::Key& key : listed.keys()) {
     ASSIGN_OR_RETURN(std::string secret, source.SecretOfAccessKey(key.id()));
-    keys.push_back({key.id(), std::move(secret), key.enforced()});
+    access.keys.push_back({key.id(), std::move(secret), key.enforced()});
   }
-  return keys;
+  return access;
 }
 
 absl::StatusOr<Update> PrepareAccessKeys(Source& source, std::vector<changelog::Entry> entries,
                                          const State& /*state*/) {
-  std::vector<std::pair<std::string, std::vector<AccessKey>>> keys_by_app;
+  std::vector<AppAccess> apps;
   for (changelog::Entry& entry : entries) {
-    ASSIGN_OR_RETURN(std::vector<AccessKey> keys, LoadAccessKeys(source, entry));
-    keys_by_app.emplace_back(std::move(entry.key), std::move(keys));
+    ASSIGN_OR_RETURN(apps.emplace_back(), LoadAppAccess(source, std::move(entry)));
   }
-  return [keys_by_app = std::move(keys_by_app)](State& state, Audiences& audiences) {
-    for (const auto& [app, keys] : keys_by_app) {
-      if (keys.empty()) {
-        state.access.keys_by_app.erase(app);
-      } else {
-        state.access.keys_by_app[app] = keys;
-      }
+  return [apps = std::move(apps)](State& state, Audiences& audiences) {
+    for (const auto& [app, keys, open] : apps) {
+      state.access.keys_by_app.erase(app);
+      state.access.open_by_app.erase(app);
+      if (!keys.empty()) state.access.keys_by_app[app] = keys;
+      if (open) state.access.open_by_app[app] = *open;
       audiences.insert({.app = app});
     }
   };

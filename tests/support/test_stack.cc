@@ -37,7 +37,8 @@ TestProgram* const kTestProgram = [] {
 
 stack::Layout LayoutWith(size_t admin_replicas, size_t dev_replicas) {
   stack::Layout layout{.admins = std::vector<stack::Layout::Ports>(admin_replicas),
-                       .configs = {{"dev"}, {"dev"}, {"prod"}}};
+                       .configs = {{"dev"}, {"dev"}, {"prod"}},
+                       .open_environments = {"dev", "prod"}};
   for (size_t count = 2; count < dev_replicas; ++count) layout.configs.push_back({"dev"});
   return layout;
 }

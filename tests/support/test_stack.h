@@ -11,8 +11,9 @@
 namespace serin::test {
 
 // A stack in a temporary directory and on free ports: PostgreSQL, the admin service, the portal,
-// config replicas 0 and 1 of dev, config replica 2 of prod, and any more of dev. Start servers only
-// from the test's own thread, since they end with the thread that started them.
+// config replicas 0 and 1 of dev, config replica 2 of prod, and any more of dev. Both are open to
+// clients without a key. Start servers only from the test's own thread, since they end with the
+// thread that started them.
 class TestStack {
  public:
   // The one that a test program's tests share. It is started on first use.

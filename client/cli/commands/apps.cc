@@ -1,3 +1,4 @@
+#include "client/cli/commands/app_access.h"
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/deletion.h"
 #include "client/cli/commands/describe.h"
@@ -41,10 +42,15 @@ absl::Status ShowApp(Invocation& run) {
   ASSIGN_OR_RETURN(const std::string name, AppName(run.args().Text("APP")));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto app, portal.Get<v1::GetAppRequest, v1::App>(name));
-  run.Report(app, Tabulate({{"App:", DisplayName(app.name())},
-                            {"Display name:", app.display_name()},
-                            {"Description:", app.description()},
-                            {"Created:", TimeText(app.create_time())}}));
+  std::vector<Row> rows{{"App:", DisplayName(app.name())},
+                        {"Display name:", app.display_name()},
+                        {"Description:", app.description()},
+                        {"Created:", TimeText(app.create_time())}};
+  ASSIGN_OR_RETURN(const auto environments, FetchAppAccess(portal, name));
+  for (const v1::AppAccess& access : environments) {
+    rows.push_back({"In " + LastId(access.name()) + ":", AccessText(access)});
+  }
+  run.Report(app, Tabulate(rows));
   return absl::OkStatus();
 }
 
@@ -84,7 +90,7 @@ Command AppCommand() {
                .examples = {"serin app list"},
                .run = ListApps},
               {.name = "show",
-               .summary = "Show an app",
+               .summary = "Show an app, and where it is open",
                .examples = {"serin app show shop"},
                .parameters = {app},
                .run = ShowApp},
@@ -93,6 +99,8 @@ Command AppCommand() {
                .examples = {"serin app update shop --description \"The storefront\""},
                .parameters = {app, display_name, DescriptionOption()},
                .run = UpdateApp},
+              OpenAppCommand(),
+              CloseAppCommand(),
               Guarded({.name = "delete",
                        .summary = "Delete an app, in every environment",
                        .examples = {"serin app delete shop"},

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "client/cli/framework/command.h"
+#include "client/cli/framework/portal.h"
+#include "common/model/resource_name.h"
+#include "serin/v1/keys.pb.h"
+
+namespace serin::cli {
+
+// Which apps are open to clients without an access key.
+
+// The argument APP/ENV.
+absl::StatusOr<ResourceName> AppEnvironmentOf(const Arguments& args);
+
+// For an environment, an app, or an app in an environment.
+absl::StatusOr<std::vector<v1::AppAccess>> FetchAppAccess(const Portal& portal,
+                                                          const std::string& parent);
+
+// "open to anybody, by its own setting".
+std::string AccessText(const v1::AppAccess& access);
+
+// `serin app open` and `serin app close`.
+Command OpenAppCommand();
+Command CloseAppCommand();
+
+}  // namespace serin::cli
