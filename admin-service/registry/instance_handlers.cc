@@ -1,7 +1,10 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_join.h"
+
 #include "admin-service/calls/conventions.h"
+#include "admin-service/registry/effects.h"
 #include "admin-service/registry/handlers.h"
 #include "admin-service/registry/registrar.h"
 #include "admin-service/registry/service_access.h"
@@ -57,6 +60,8 @@ absl::StatusOr<v1::Instance> CreateInstance(Write& write,
   ASSIGN_OR_RETURN(const std::optional<absl::Status> refusal, registrar.Register(name, wanted, {}));
   if (refusal) return *refusal;
   RETURN_IF_ERROR(registrar.Save());
+  DeclareChange(write, *service, absl::StrCat("add ", name.instance.str(), " to"),
+                registration.Utf8DebugString());
   write.Concerns(name);
   ASSIGN_OR_RETURN(const Slot slot, FindInstance(write.tx(), *service, name));
   return slot.Show(service->name);
@@ -91,6 +96,7 @@ absl::StatusOr<v1::Instance> UpdateInstance(Write& write,
     after.instance.value().set_healthy(request.healthy());
   }
   RETURN_IF_ERROR(SaveInstance(registry, name, before, after));
+  DeclareEdit(write, service, {{"", before}}, {{"", after}}, name.instance.str(), request.edit());
   write.Concerns(name);
   v1::Instance shown = after.Show(service.name);
   // Stands if nothing changed.
@@ -133,6 +139,9 @@ absl::StatusOr<v1::BatchUpdateInstancesResponse> BatchUpdateInstances(
     response.add_instances(slot.instance->id());
   }
   RETURN_IF_ERROR(SaveSlots(registry, before, after));
+  DeclareEdit(write, service, before, after,
+              request.all() ? "every instance" : absl::StrJoin(request.instances(), ", "),
+              request.edit());
   return response;
 }
 
@@ -145,6 +154,7 @@ absl::StatusOr<v1::RegistryChange> DeleteInstance(Write& write,
   if (!before.is_persistent()) return RefuseEphemeral(name, "it would only come back");
   // An operator who removes it is done with its overlay too.
   RETURN_IF_ERROR(SaveInstance(registry, name, before, {}));
+  DeclareChange(write, service, absl::StrCat("remove ", name.instance.str(), " from"));
   write.Concerns(name);
   return v1::RegistryChange();
 }

@@ -21,9 +21,10 @@ absl::StatusOr<LockedRegistry> LockedRegistry::Lock(db::Transaction& tx,
 
 absl::StatusOr<LockedRegistry> LockedRegistry::Lock(Write& write, const ResourceName& name) {
   ASSIGN_OR_RETURN(const EnvironmentRecord env, FindEnvironment(write.tx(), name));
-  return Lock(write.tx(), env, [&write, id = env.id](changelog::Entry entry) {
-    write.Announce(id, std::move(entry));
-  });
+  return Lock(write.tx(), env,
+              [&write, service = name.Service(), id = env.id](changelog::Entry entry) {
+                write.Announce(service, id, std::move(entry));
+              });
 }
 
 }  // namespace serin::admin

@@ -17,7 +17,8 @@ struct LockedRegistry {
 
   static absl::StatusOr<LockedRegistry> Lock(db::Transaction& tx, const EnvironmentRecord& env,
                                              Announce announce);
-  // The registry of the environment that `name` is in.
+  // The registry of the environment that `name` is in, for changing the service that it is or is
+  // in.
   static absl::StatusOr<LockedRegistry> Lock(Write& write, const ResourceName& name);
 
   db::Transaction& tx;

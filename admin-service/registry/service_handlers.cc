@@ -2,6 +2,7 @@
 
 #include "admin-service/access/caller_rights.h"
 #include "admin-service/calls/conventions.h"
+#include "admin-service/registry/effects.h"
 #include "admin-service/registry/handlers.h"
 #include "admin-service/registry/service_access.h"
 #include "admin-service/registry/split_hold.h"
@@ -32,6 +33,7 @@ absl::StatusOr<v1::Service> CreateService(Write& write, const v1::CreateServiceR
   RETURN_IF_ERROR(registry::CheckService(service));
   ASSIGN_OR_RETURN(const LockedRegistry registry, LockedRegistry::Lock(write, name));
   ASSIGN_OR_RETURN(const StoredService stored, CreateServiceAs(write, registry, name, service));
+  DeclareSettings(write, nullptr, stored);
   return stored.service;
 }
 
@@ -86,6 +88,7 @@ absl::StatusOr<v1::Service> UpdateService(Write& write, const v1::UpdateServiceR
                      PermittedApp(write, v1::PERMISSION_MANAGE, service.app(), name));
   }
   ASSIGN_OR_RETURN(const StoredService saved, SaveService(registry, after));
+  DeclareSettings(write, &before, saved);
   return saved.service;
 }
 
@@ -100,6 +103,7 @@ absl::StatusOr<v1::RegistryChange> DeleteService(Write& write,
   }
   RETURN_IF_ERROR(CheckSplitIsFree(write.tx(), stored));
   RETURN_IF_ERROR(RemoveService(registry, stored));
+  DeclareChange(write, stored, "delete");
   return v1::RegistryChange();
 }
 

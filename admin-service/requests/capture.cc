@@ -73,6 +73,7 @@ std::string AudienceOf(const Effect& effect, const Standing& before, const Stand
                         " (now: ", DescribeRules(before.branch.rules()), ")");
   }
   if (effect.kind == Effect::Kind::kRollout) return "whom the pipeline reaches, in the end all";
+  if (effect.kind == Effect::Kind::kRegistry) return "the service's subscribers";
   if (!effect.target.workload.empty()) return "the workload's callers";
   if (!effect.target.branch.empty()) {
     return "clients picked by " + DescribeRules(before.branch.rules());

@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
 
 #include "admin-service/access/caller_rights.h"
@@ -62,6 +63,16 @@ void SetTerms(const Read& read, const v1::CreateChangeRequestRequest& terms, abs
   if (terms.has_revert_after()) *request.mutable_revert_after() = terms.revert_after();
 }
 
+// True too if none of its effects is on any app.
+bool ConcernsApp(const v1::ChangeRequest& request, const Id& app) {
+  absl::flat_hash_set<Id> apps;
+  for (const v1::ChangeRequest::Effect& effect : request.effects()) {
+    apps.insert(ResourceName::Parse(effect.target()).value_or(ResourceName()).app);
+  }
+  apps.erase(Id());
+  return apps.empty() || apps.contains(app);
+}
+
 absl::StatusOr<RequestRecord> Open(Write& write, const v1::CreateChangeRequestRequest& terms,
                                    const Performer& performer) {
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(write.tx()));
@@ -69,15 +80,17 @@ absl::StatusOr<RequestRecord> Open(Write& write, const v1::CreateChangeRequestRe
   ASSIGN_OR_RETURN(const auto parent, ResourceName::Parse(terms.parent(), {NameKind::kApp}));
   const v1::Action action = Plain(terms.action());
   ASSIGN_OR_RETURN(const ResourceName resource, performer.ResourceOf(action));
-  if (resource.app != parent.app) {
-    return Error(reasons::kInvalidField, "the action is not about ", Describe(parent));
-  }
+  const absl::Status elsewhere =
+      Error(reasons::kInvalidField, "the action is not about ", Describe(parent));
+  // A service's name does not say whose it is, but its effects do.
+  if (resource.service.empty() && resource.app != parent.app) return elsewhere;
   ASSIGN_OR_RETURN(auto stored, Capture(write, performer, action, terms.has_revert_after()));
   if (stored.request().effects().empty() &&
       (terms.has_schedule_time() || terms.has_revert_after())) {
     return Error(reasons::kInvalidField, "there is nothing to schedule: this changes nothing that ",
                  "clients get, or only takes a change back");
   }
+  if (!resource.service.empty() && !ConcernsApp(stored.request(), parent.app)) return elsewhere;
   stored.set_resource(resource.str());
   SetTerms(write, terms, now, stored);
   ASSIGN_OR_RETURN(const AppRecord app, FindApp(write.tx(), parent));

@@ -70,6 +70,7 @@ v1::Action Plain(v1::Action action) {
   for (const char* name : {"request_id", "validate_only"}) {
     call.GetReflection()->ClearField(&call, call.GetDescriptor()->FindFieldByName(name));
   }
+  if (action.has_rollback()) action.mutable_rollback()->clear_age();
   return action;
 }
 

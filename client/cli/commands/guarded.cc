@@ -47,12 +47,30 @@ bool IsRehearsal(const rpc::Message& request) {
       request, request.GetDescriptor()->FindFieldByName("validate_only"));
 }
 
-absl::StatusOr<std::string> AppOf(const rpc::Message& request) {
-  const Field* field = request.GetDescriptor()->FindFieldByName("name");
-  if (field == nullptr) field = request.GetDescriptor()->FindFieldByName("target");
-  ASSIGN_OR_RETURN(const ResourceName name,
-                   ResourceName::Parse(request.GetReflection()->GetString(request, field)));
-  return ResourceName{.app = name.app}.str();
+// The name of what a call is about. An update has it in the resource that it carries.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as our own message types.
+std::string SubjectOf(const rpc::Message& request) {
+  const Field& first = *request.GetDescriptor()->field(0);
+  return first.message_type() == nullptr
+             ? request.GetReflection()->GetString(request, &first)
+             : SubjectOf(request.GetReflection()->GetMessage(request, &first));
+}
+
+// The app that a service belongs to, or is about to.
+absl::StatusOr<Id> AppOfService(const Portal& portal, const v1::Action& action,
+                                const ResourceName& name) {
+  const std::string& given = (action.has_create_service() ? action.create_service().service()
+                                                          : action.update_service().service())
+                                 .app();
+  if (!given.empty()) return Id::Parse(IdKind::kApp, given);
+  const auto service = portal.Get<v1::GetServiceRequest, v1::Service>(name.Service().str());
+  if (absl::IsNotFound(service.status())) return Id::Parse(IdKind::kApp, name.service.str());
+  RETURN_IF_ERROR(service.status());
+  if (!service->app().empty()) return Id(service->app());
+  return Error(reasons::kInvalidField,
+               "a change request belongs to an app, and this service has none; ",
+               "give it one with `serin service update ", name.service.str(), "/", name.env.str(),
+               " --app APP --reason TEXT`");
 }
 
 class Usher {
@@ -67,8 +85,12 @@ class Usher {
       absl::Status status = portal.CallInto(request, response);
       if (!HasReason(status, reasons::kApprovalRequired) || terms_.reason().empty()) return status;
     }
-    ASSIGN_OR_RETURN(*terms_.mutable_parent(), AppOf(request));
     v1::Action::GetReflection()->MutableMessage(terms_.mutable_action(), field)->CopyFrom(request);
+    ASSIGN_OR_RETURN(ResourceName subject, ResourceName::Parse(SubjectOf(request)));
+    if (!subject.service.empty()) {
+      ASSIGN_OR_RETURN(subject.app, AppOfService(portal, terms_.action(), subject));
+    }
+    terms_.set_parent(ResourceName{.app = subject.app}.str());
     ASSIGN_OR_RETURN(v1::ChangeRequest opened, portal.Call<v1::ChangeRequest>(terms_));
     if (!opened.reply().UnpackTo(&response)) {
       put_off_ = std::move(opened);

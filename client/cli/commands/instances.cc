@@ -5,6 +5,7 @@
 
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/deletion.h"
+#include "client/cli/commands/guarded.h"
 #include "client/cli/commands/instance_text.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/commands/registry_parameters.h"
@@ -163,19 +164,21 @@ std::vector<Parameter> WithInstanceOptions(std::vector<Parameter> parameters) {
 
 Command InstanceCommand() {
   const Parameter etag = Option("--etag", "ETAG", "Only if it is still as `show` gave it");
-  return {.name = "instance",
-          .summary = "See and steer a service's instances",
-          .subcommands = {
-              {.name = "list",
-               .summary = "List a service's instances, drained ones too",
-               .examples = {"serin instance list orders/dev"},
-               .parameters = WithService({}),
-               .run = ListInstances},
-              {.name = "show",
-               .summary = "Show an instance, and who set each of its values",
-               .examples = {"serin instance show orders/dev 10.0.0.7:8080"},
-               .parameters = WithInstance({}),
-               .run = ShowInstance},
+  return {
+      .name = "instance",
+      .summary = "See and steer a service's instances",
+      .subcommands = {
+          {.name = "list",
+           .summary = "List a service's instances, drained ones too",
+           .examples = {"serin instance list orders/dev"},
+           .parameters = WithService({}),
+           .run = ListInstances},
+          {.name = "show",
+           .summary = "Show an instance, and who set each of its values",
+           .examples = {"serin instance show orders/dev 10.0.0.7:8080"},
+           .parameters = WithInstance({}),
+           .run = ShowInstance},
+          Guarded(
               {.name = "update",
                .summary = "Override what an instance registered, through its restarts",
                .examples = {"serin instance update orders/dev 10.0.0.7:8080 --weight 5",
@@ -184,29 +187,29 @@ Command InstanceCommand() {
                    {Repeated(Option("--reset", "FIELD",
                                     "Drop an override: weight, enabled, metadata[.KEY] or all")),
                     etag}),
-               .run = UpdateInstance},
-              {.name = "drain",
-               .summary = "Take an instance out of every subscriber's list",
-               .details = "It stays registered. Calls that it has under way are not waited for.",
-               .examples = {"serin instance drain orders/dev 10.0.0.7:8080"},
-               .parameters = WithInstance({etag}),
-               .run = DrainInstance},
-              {.name = "undrain",
-               .summary = "Put a drained instance back",
-               .examples = {"serin instance undrain orders/dev 10.0.0.7:8080"},
-               .parameters = WithInstance({etag}),
-               .run = UndrainInstance},
-              {.name = "add",
-               .summary = "Add a persistent instance, such as a database",
-               .examples = {"serin instance add orders/dev 10.0.0.7:8080 --metadata zone=a"},
-               .parameters = WithInstanceOptions({}),
-               .run = AddInstance},
-              {.name = "delete",
-               .summary = "Remove a persistent instance",
-               .examples = {"serin instance delete orders/dev 10.0.0.7:8080"},
-               .parameters = WithInstance({YesFlag()}),
-               .run = DeleteInstance},
-          }};
+               .run = UpdateInstance}),
+          {.name = "drain",
+           .summary = "Take an instance out of every subscriber's list",
+           .details = "It stays registered. Calls that it has under way are not waited for.",
+           .examples = {"serin instance drain orders/dev 10.0.0.7:8080"},
+           .parameters = WithInstance({etag}),
+           .run = DrainInstance},
+          Guarded({.name = "undrain",
+                   .summary = "Put a drained instance back",
+                   .examples = {"serin instance undrain orders/dev 10.0.0.7:8080"},
+                   .parameters = WithInstance({etag}),
+                   .run = UndrainInstance}),
+          Guarded({.name = "add",
+                   .summary = "Add a persistent instance, such as a database",
+                   .examples = {"serin instance add orders/dev 10.0.0.7:8080 --metadata zone=a"},
+                   .parameters = WithInstanceOptions({}),
+                   .run = AddInstance}),
+          Guarded({.name = "delete",
+                   .summary = "Remove a persistent instance",
+                   .examples = {"serin instance delete orders/dev 10.0.0.7:8080"},
+                   .parameters = WithInstance({YesFlag()}),
+                   .run = DeleteInstance}),
+      }};
 }
 
 }  // namespace serin::cli

@@ -1,6 +1,7 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/deletion.h"
 #include "client/cli/commands/describe.h"
+#include "client/cli/commands/guarded.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/commands/registry_parameters.h"
 #include "client/cli/input/rollout_values.h"
@@ -156,26 +157,26 @@ Command ServiceCommand() {
                .examples = {"serin service show orders/dev"},
                .parameters = WithService({}),
                .run = ShowService},
-              {.name = "update",
-               .summary = "Change a service, for every replica and subscriber",
-               .examples = {"serin service update orders/dev --protect-threshold 0.5",
-                            "serin service update orders/dev --selector "
-                            "'CONSUMER.label.zone = PROVIDER.label.zone'",
-                            "serin service update orders/dev --split version=2:10"},
-               .parameters = WithServiceOptions(
-                   {Repeated(Option("--unset", "KEY", "Remove a key of the metadata")),
-                    Option("--etag", "ETAG", "Only if it is still as `show` gave it")}),
-               .run = UpdateService},
-              {.name = "create",
-               .summary = "Set a service up before its first instance registers",
-               .examples = {"serin service create orders/dev --app shop"},
-               .parameters = WithServiceOptions({}),
-               .run = CreateService},
-              {.name = "delete",
-               .summary = "Delete a service that has no instances",
-               .examples = {"serin service delete orders/dev"},
-               .parameters = WithService({YesFlag()}),
-               .run = DeleteService},
+              Guarded({.name = "update",
+                       .summary = "Change a service, for every replica and subscriber",
+                       .examples = {"serin service update orders/dev --protect-threshold 0.5",
+                                    "serin service update orders/dev --selector "
+                                    "'CONSUMER.label.zone = PROVIDER.label.zone'",
+                                    "serin service update orders/dev --split version=2:10"},
+                       .parameters = WithServiceOptions(
+                           {Repeated(Option("--unset", "KEY", "Remove a key of the metadata")),
+                            Option("--etag", "ETAG", "Only if it is still as `show` gave it")}),
+                       .run = UpdateService}),
+              Guarded({.name = "create",
+                       .summary = "Set a service up before its first instance registers",
+                       .examples = {"serin service create orders/dev --app shop"},
+                       .parameters = WithServiceOptions({}),
+                       .run = CreateService}),
+              Guarded({.name = "delete",
+                       .summary = "Delete a service that has no instances",
+                       .examples = {"serin service delete orders/dev"},
+                       .parameters = WithService({YesFlag()}),
+                       .run = DeleteService}),
           }};
 }
 

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "admin-service/calls/context.h"
+#include "admin-service/registry/service_store.h"
+#include "admin-service/registry/slot_store.h"
+
+namespace serin::admin {
+
+// Declares operators' changes in the registry, for approvals and freezes.
+
+// `detail` must be the same each time that the same change is made.
+void DeclareChange(Write& write, const StoredService& service, absl::string_view what,
+                   std::string detail = "");
+
+// A service that is new has no `before`.
+void DeclareSettings(Write& write, const StoredService* before, const StoredService& after);
+
+// Exempt if it only drains them or gives them their traffic back. `which` is for people.
+void DeclareEdit(Write& write, const StoredService& service, const Slots& before,
+                 const Slots& after, absl::string_view which, const v1::OverlayEdit& edit);
+
+}  // namespace serin::admin
