@@ -1,9 +1,11 @@
 #include "admin-service/access/caller_rights.h"
+#include "admin-service/calls/lookup.h"
 #include "admin-service/drafts/draft_store.h"
 #include "admin-service/drafts/layout_store.h"
 #include "admin-service/releases/fallback.h"
 #include "admin-service/releases/handlers.h"
 #include "admin-service/releases/warnings.h"
+#include "common/rpc/time.h"
 #include "common/status/error.h"
 
 namespace serin::admin {
@@ -36,6 +38,13 @@ absl::Status FollowRollback(Write& write, Namespace& ns, const Draft& before, co
                               : CarryIntoDraft(write, ns, before, after, outcome);
 }
 
+// Whether going back from `current` to the release before it waits for no guard.
+absl::StatusOr<bool> CanUndoAtOnce(db::Transaction& tx, const Namespace& ns,
+                                   const ReleaseRecord& current) {
+  if (!current.undoable) return false;
+  return IsInUndoWindow(tx, ns.name.env, rpc::FromProto(current.release.create_time()));
+}
+
 // Gives the clients the values that they had from `fallback`, or else from the public namespace
 // alone.
 absl::StatusOr<v1::ReleaseOutcome> UndoFirstRelease(Write& write, const Publisher& publisher,
@@ -50,10 +59,14 @@ absl::StatusOr<v1::ReleaseOutcome> UndoFirstRelease(Write& write, const Publishe
     ASSIGN_OR_RETURN(const Content followed, LoadReleased(tx, *fallback));
     ASSIGN_OR_RETURN(after, LoadAsDraft(tx, *fallback, fallback->current_release, followed));
   }
+  ASSIGN_OR_RETURN(const ReleaseRecord current, FindRelease(tx, ns, ns.current_release));
+  ASSIGN_OR_RETURN(const bool at_once, CanUndoAtOnce(tx, ns, current));
   const Proposal proposal{.kind = v1::Release::KIND_ROLLBACK,
                           .entries = after.entries(),
                           .message = request.message(),
-                          .undoes_latest = true};
+                          .force = true,
+                          .may_lock_out = request.force(),
+                          .undoes_latest = at_once};
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, publisher.Release(write, ns, released, proposal));
   RETURN_IF_ERROR(FollowRollback(write, ns, before, after, request, outcome));
   if (fallback) {
@@ -65,9 +78,12 @@ absl::StatusOr<v1::ReleaseOutcome> UndoFirstRelease(Write& write, const Publishe
 }
 
 // For a rollback that has to wait.
-std::string QuickerWayBack(const Namespace& ns, const ReleaseRecord& current) {
+std::string QuickerWayBack(const Namespace& ns, const ReleaseRecord& current, bool at_once) {
   const std::string subject = ns.name.target() + " can go back at once";
-  if (current.undoable) return absl::StrCat(subject, " only to release ", ns.current_release - 1);
+  if (at_once) return absl::StrCat(subject, " only to release ", ns.current_release - 1);
+  if (current.undoable && ns.parent == nullptr) {
+    return absl::StrCat("release ", ns.current_release, " is older than the undo window");
+  }
   return ns.parent == nullptr ? "" : subject + " only by losing its rules, or being abandoned";
 }
 
@@ -86,17 +102,20 @@ absl::StatusOr<v1::ReleaseOutcome> RollBackOne(Write& write, const Publisher& pu
   ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, ns));
   ASSIGN_OR_RETURN(const Draft before, LoadAsDraft(tx, ns, ns.current_release, released));
   ASSIGN_OR_RETURN(const Draft after, LoadAsDraft(tx, ns, earlier.release.number(), restored));
+  ASSIGN_OR_RETURN(const bool at_once, CanUndoAtOnce(tx, ns, current));
+  const bool is_undo = current.undoable && earlier.release.number() == ns.current_release - 1;
+
   // Taking over the restored release's `undo_to` is what makes repeated rollbacks walk back.
-  const Proposal proposal{
-      .kind = v1::Release::KIND_ROLLBACK,
-      .entries = RefsTo(restored),
-      .message = request.message(),
-      .source = earlier.release.name(),
-      .undo_to = earlier.undo_to,
-      .force = request.force(),
-      .batch = request.to_release() == 0 ? earlier.release.batch() : "",
-      .undoes_latest = current.undoable && earlier.release.number() == ns.current_release - 1,
-      .advice = QuickerWayBack(ns, current)};
+  const Proposal proposal{.kind = v1::Release::KIND_ROLLBACK,
+                          .entries = RefsTo(restored),
+                          .message = request.message(),
+                          .source = earlier.release.name(),
+                          .undo_to = earlier.undo_to,
+                          .force = request.force() || is_undo,
+                          .may_lock_out = request.force(),
+                          .batch = request.to_release() == 0 ? earlier.release.batch() : "",
+                          .undoes_latest = is_undo && at_once,
+                          .advice = QuickerWayBack(ns, current, at_once)};
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, publisher.Release(write, ns, released, proposal));
   RETURN_IF_ERROR(FollowRollback(write, ns, before, after, request, outcome));
   return outcome;
@@ -131,6 +150,25 @@ absl::Status RollBackPartner(Write& write, const Publisher& publisher, const Bat
   return absl::OkStatus();
 }
 
+// Two who answer one incident mean the same rollback. `first_seen` is the release that `ns` was at
+// before this call waited for its lock.
+absl::Status CheckNoOverlap(db::Transaction& tx, const Namespace& ns, int64_t first_seen,
+                            const v1::RollbackRequest& request) {
+  if (request.to_release() != 0 || request.from_release() != 0 || ns.current_release == 0) {
+    return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(const ReleaseRecord current, FindRelease(tx, ns, ns.current_release));
+  if (current.release.kind() != v1::Release::KIND_ROLLBACK) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(tx));
+  const absl::Time asked = now - rpc::FromProto(request.age());
+  if (first_seen == ns.current_release && rpc::FromProto(current.release.create_time()) <= asked) {
+    return absl::OkStatus();
+  }
+  return Error(reasons::kStaleRelease, current.release.author(), " has just rolled ",
+               ns.name.target(), " back, so it stays at release ", ns.current_release,
+               "; roll back again if it should go further");
+}
+
 absl::StatusOr<v1::ReleaseOutcome> Rollback(Write& write, const v1::RollbackRequest& request,
                                             const Publisher& publisher) {
   ASSIGN_OR_RETURN(Namespace ns, FindNamespace(write.tx(), request.name()));
@@ -140,7 +178,9 @@ absl::StatusOr<v1::ReleaseOutcome> Rollback(Write& write, const v1::RollbackRequ
     for (const BatchMember& partner : partners) names.push_back(partner.name);
     RETURN_IF_ERROR(LockInOrder(write, names));
   }
+  const int64_t first_seen = ns.current_release;
   ASSIGN_OR_RETURN(ns, LockNamespace(write, request.name()));
+  RETURN_IF_ERROR(CheckNoOverlap(write.tx(), ns, first_seen, request));
   RETURN_IF_ERROR(CheckCurrentRelease(ns, request.from_release()));
   // Again, now that they cannot change.
   ASSIGN_OR_RETURN(partners, PartnersOf(write.tx(), ns, request));

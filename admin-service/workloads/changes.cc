@@ -8,6 +8,7 @@
 #include "admin-service/branches/branch_store.h"
 #include "admin-service/calls/conventions.h"
 #include "admin-service/kubernetes/yaml.h"
+#include "admin-service/schemas/conformance.h"
 #include "admin-service/workloads/pairing.h"
 #include "admin-service/workloads/preview.h"
 #include "admin-service/workloads/sight.h"
@@ -208,8 +209,12 @@ absl::StatusOr<Warnings> Undo(Write& write, const Publisher& publisher, bool for
     return Error(reasons::kNothingToUndo, Describe(blueprint.name),
                  " has no earlier version that has run");
   }
-  // Undoing the latest change waits for nobody, but anything older is a deployment like any other.
-  if (blueprint.stable().restored()) {
+  // Undoing the latest change waits for nobody while it is recent. Otherwise it is a deployment
+  // like any other.
+  ASSIGN_OR_RETURN(const bool is_recent,
+                   IsInUndoWindow(write.tx(), blueprint.name.env, latest->replace_time));
+  const bool waits = blueprint.stable().restored() || !is_recent;
+  if (waits) {
     write.Affects({.kind = Effect::Kind::kDeployment,
                    .target = blueprint.name,
                    .summary = absl::StrCat("go back to ", ImagesOf(latest->past.version()),
@@ -220,6 +225,10 @@ absl::StatusOr<Warnings> Undo(Write& write, const Publisher& publisher, bool for
   ASSIGN_OR_RETURN(const std::optional<ResourceName> branch,
                    BranchThatUndoes(write, publisher, latest->past, force));
   Warnings warnings;
+  if (branch && waits) {
+    ASSIGN_OR_RETURN(const Namespace restored, FindNamespace(write.tx(), *branch));
+    RETURN_IF_ERROR(CheckPublishedFitsSchema(write.tx(), restored));
+  }
   if (branch) {
     ASSIGN_OR_RETURN(warnings, UndoAsCanary(write, *latest, *branch, blueprint));
   } else {

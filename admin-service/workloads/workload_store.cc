@@ -178,10 +178,10 @@ absl::Status RemoveWorkload(db::Transaction& tx, const WorkloadRecord& record) {
 
 absl::StatusOr<std::optional<PastRecord>> FindLatestPast(db::Transaction& tx, int64_t workload_id) {
   constexpr absl::string_view kSql =
-      "SELECT id, version FROM workload_history WHERE workload_id = $1 ORDER BY id DESC LIMIT 1";
+      "SELECT * FROM workload_history WHERE workload_id = $1 ORDER BY id DESC LIMIT 1";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {workload_id}));
   if (rows.empty()) return std::nullopt;
-  PastRecord record{.id = rows.front().Int("id")};
+  PastRecord record{.id = rows.front().Int("id"), .replace_time = rows.front().Time("create_time")};
   if (record.past.ParseFromString(rows.front().Bytes("version"))) return record;
   return absl::DataLossError("a workload's history is damaged");
 }

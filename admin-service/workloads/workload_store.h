@@ -51,6 +51,7 @@ absl::Status RemoveWorkload(db::Transaction& tx, const WorkloadRecord& record);
 struct PastRecord {
   int64_t id = 0;
   internal::v1::PastVersion past;
+  absl::Time replace_time;
 };
 
 absl::StatusOr<std::optional<PastRecord>> FindLatestPast(db::Transaction& tx, int64_t workload_id);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ctime>
 #include <limits>
 
 #include "absl/strings/str_join.h"
@@ -10,6 +11,7 @@
 #include "client/cli/commands/parameters.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/target.h"
+#include "common/rpc/time.h"
 #include "common/status/error.h"
 #include "serin/v1/branches.pb.h"
 
@@ -146,6 +148,8 @@ absl::StatusOr<std::vector<Line>> RollbackDiffs(const Portal& portal,
 }
 
 absl::Status RollBack(Invocation& run) {
+  // Loading the program takes longer than a rollback, and counts as part of this one.
+  const absl::Time start = absl::Now() - absl::Seconds(std::clock()) / CLOCKS_PER_SEC;
   ASSIGN_OR_RETURN(const Arrival arrival, Arrival::From(run.args()));
   const Arguments& args = run.args();
   ASSIGN_OR_RETURN(const ResourceName target, TargetOf(args));
@@ -177,6 +181,7 @@ absl::Status RollBack(Invocation& run) {
     // Only the release that was previewed may be undone.
     request.set_from_release(preview.release().number() - 1);
   }
+  *request.mutable_age() = rpc::ToProto(absl::Now() - start);
   ASSIGN_OR_RETURN(const auto outcome, portal.Call<v1::ReleaseOutcome>(request));
   std::vector<Line> lines;
   for (const v1::ReleaseOutcome* one : EachOf(outcome)) {
@@ -194,7 +199,7 @@ absl::Status RollBack(Invocation& run) {
 
 std::vector<Command> ReleaseCommands() {
   const Parameter drastic =
-      Flag("--force", "Even if it empties a namespace, or halves or doubles a large one");
+      Flag("--force", "Even if it locks clients out, or empties, halves or doubles a namespace");
   return {
       Guarded(
           {.name = "publish",
