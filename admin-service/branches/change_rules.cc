@@ -17,6 +17,8 @@ absl::Status ChangeRules(Write& write, const Namespace& branch,
     // A rollback, which no schema stops, may have left the branch in breach of one.
     RETURN_IF_ERROR(CheckPublishedFitsSchema(write.tx(), branch));
     write.Affects({Effect::Kind::kWidening, branch.name, "give it more clients", branch.name});
+  } else {
+    write.Exempt(Exemption::kNarrow, branch.root().name);
   }
   RETURN_IF_ERROR(SaveRules(write, branch, rules));
   return Announce(write, branch).status();

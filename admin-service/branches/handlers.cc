@@ -73,11 +73,17 @@ absl::StatusOr<v1::ListBranchesResponse> ListBranches(Read& read,
   return ListBranchPage(read.tx(), parent, request);
 }
 
-absl::StatusOr<v1::Branch> SetBranchRules(Write& write, const v1::SetBranchRulesRequest& request) {
+absl::StatusOr<v1::Branch> SetBranchRules(Write& write, const v1::SetBranchRulesRequest& request,
+                                          const Publisher& publisher) {
   ASSIGN_OR_RETURN(const Namespace branch, LockBranch(write, request.name()));
   ASSIGN_OR_RETURN(const v1::Branch before, LoadBranch(write.tx(), branch));
   RETURN_IF_ERROR(CheckEtag(request.etag(), before.etag(), "branch " + branch.name.target()));
   RETURN_IF_ERROR(ChangeRules(write, branch, request.rules()));
+  if (!write.effects().empty()) {
+    ASSIGN_OR_RETURN(const internal::v1::ServedNamespace announced, Announce(write, branch));
+    RETURN_IF_ERROR(
+        publisher.CheckLockout(write.tx(), branch, announced, request.force()).status());
+  }
   return LoadBranch(write.tx(), branch);
 }
 
@@ -100,6 +106,7 @@ absl::StatusOr<v1::ReleaseOutcome> MergeBranch(Write& write, const v1::MergeBran
 absl::StatusOr<v1::Branch> AbandonBranch(Write& write, const v1::AbandonBranchRequest& request) {
   ASSIGN_OR_RETURN(const Namespace branch, LockBranch(write, request.name()));
   RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_ABANDONED));
+  write.Exempt(Exemption::kNarrow, branch.root().name);
   RETURN_IF_ERROR(Announce(write, branch).status());
   return LoadBranch(write.tx(), branch);
 }
@@ -110,7 +117,7 @@ void AddBranchHandlers(Router& router, const Publisher& publisher) {
   router.Add(CreateBranch);
   router.Add(GetBranch);
   router.Add(ListBranches);
-  router.Add(SetBranchRules);
+  router.Add(SetBranchRules, publisher);
   router.Add(PromoteBranch, publisher);
   router.Add(MergeBranch, publisher);
   router.Add(AbandonBranch);

@@ -88,7 +88,9 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
                           .source = branch.name.WithRelease(branch.current_release).str(),
                           .undo_to = parent.current_release,
                           // It was judged as the branch's release.
-                          .force = true};
+                          .force = true,
+                          // A canary cannot turn back once it is being ratified.
+                          .may_lock_out = force || !write.actor().workload.empty()};
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
                    publisher.Release(write, parent, released, proposal));
   RETURN_IF_ERROR(CarryIntoDraft(write, parent, before, Promoted(before, promoted), outcome));
@@ -115,7 +117,8 @@ absl::StatusOr<v1::ReleaseOutcome> Merge(Write& write, const Publisher& publishe
                           .message = request.message(),
                           .source = branch.name.str(),
                           .undo_to = parent.current_release,
-                          .force = request.force()};
+                          .force = request.force(),
+                          .may_lock_out = request.force()};
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
                    publisher.Release(write, parent, released, proposal));
   RETURN_IF_ERROR(CarryIntoDraft(write, parent, before, merged, outcome));
@@ -149,6 +152,7 @@ absl::StatusOr<v1::ReleaseOutcome> UndoPromotion(Write& write, const Publisher& 
                                     .source = is_latest ? earlier.release.name() : "",
                                     .undo_to = is_latest ? earlier.undo_to : parent.current_release,
                                     .force = true,
+                                    .may_lock_out = true,
                                     .is_revert = true}));
     RETURN_IF_ERROR(CarryIntoDraft(write, parent, now, undone.draft, outcome));
   }

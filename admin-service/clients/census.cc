@@ -36,8 +36,12 @@ absl::Status VisitClients(db::Transaction& tx, const Namespace& target, absl::Ti
                      LoadDirectory(tx, target.environment_id, pointers, target.name.ns));
     for (size_t i = 0; i < sessions.size(); ++i) {
       after_id = sessions[i].session.id();
-      const Layers meant = directory.Resolve(clients[i], target.name.ns,
-                                             !sessions[i].session.client().access_key().empty());
+      const bool has_key = !sessions[i].session.client().access_key().empty();
+      absl::StatusOr<Layers> served = directory.Resolve(clients[i], target.name.ns, has_key);
+      // A client that is refused its release has yet to get it.
+      if (!served.ok())
+        served = directory.Resolve(clients[i], target.name.ns, /*has_access_key=*/true);
+      ASSIGN_OR_RETURN(const Layers meant, std::move(served));
       std::optional<v1::Client> standing = StandingOf(sessions[i], meant, target.name);
       if (standing && !visit(sessions[i], meant, *standing)) return absl::OkStatus();
     }

@@ -34,6 +34,12 @@ absl::StatusOr<std::vector<StoredSession>> LoadSessions(db::Transaction& tx, con
                                                         absl::Time departed_since,
                                                         const std::string& after_id, int64_t most);
 
+// Those of an app that are live and, unless `ns` is empty, ask for a namespace of that id. Only
+// `session` is set.
+absl::StatusOr<std::vector<StoredSession>> LoadSessionsOfApp(db::Transaction& tx,
+                                                             int64_t environment_id, const Id& app,
+                                                             const Id& ns = {});
+
 // The live sessions that are served any of `namespaces`: how many, and the first few.
 struct Readers {
   int64_t count = 0;

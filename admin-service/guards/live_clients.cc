@@ -1,5 +1,6 @@
 #include "admin-service/guards/live_clients.h"
 
+#include "admin-service/clients/lockout.h"
 #include "admin-service/clients/session_store.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -12,9 +13,7 @@ absl::Status GuardLiveClients(Write& write, const std::vector<ResourceName>& nam
   if (readers.count == 0) return absl::OkStatus();
   std::vector<std::string> names;
   names.reserve(readers.some.size());
-  for (const v1::Client& client : readers.some) {
-    names.push_back(client.id().empty() ? client.ip() : client.id());
-  }
+  for (const v1::Client& client : readers.some) names.push_back(NameOfClient(client));
   return Error(reasons::kInUse, "it is read by ", readers.count,
                readers.count == 1 ? " live client, " : " live clients, such as ", QuoteSome(names),
                ". Running clients keep a deleted namespace's last values, so publish an empty "

@@ -171,7 +171,8 @@ absl::StatusOr<Proposal> Arrival::ProposalFor(const Step& step, int64_t first_un
   Proposal proposal{.kind = v1::Release::KIND_PUBLISH,
                     .message = step.content->message(),
                     .undo_to = first_undo_to,
-                    .force = force};
+                    .force = force,
+                    .may_lock_out = import_.request.force()};
   if (step.earlier != nullptr) {
     ASSIGN_OR_RETURN(proposal.undo_to, NumberOfImported(import_.tx(), ns_, step.earlier->id()));
   }
@@ -183,6 +184,7 @@ absl::StatusOr<Proposal> Arrival::ProposalFor(const Step& step, int64_t first_un
                   .source = record.release.name(),
                   .undo_to = record.undo_to,
                   .force = force,
+                  .may_lock_out = import_.request.force(),
                   .is_revert = true};
 }
 

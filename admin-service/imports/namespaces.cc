@@ -49,6 +49,7 @@ absl::Status EndEarlierBranch(Import& import, Arrival& parent) {
   if (!branch) return absl::OkStatus();
   import.Note(Reported::KIND_BRANCH, name, "end");
   RETURN_IF_ERROR(EndBranch(import.write, *branch, v1::Branch::STATE_ABANDONED));
+  import.write.Exempt(Exemption::kNarrow, branch->root().name);
   return Announce(import.write, *branch).status();
 }
 

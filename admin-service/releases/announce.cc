@@ -20,6 +20,8 @@ absl::Status AddSecrecy(db::Transaction& tx, const Namespace& ns,
   std::string digest;
   for (const std::string& key : keys) digest = crypto::Sha256(digest.append(key));
   served.set_secrecy(absl::BytesToHexString(digest));
+  ASSIGN_OR_RETURN(const bool partial, ServesPartialReleases(tx, ns));
+  served.set_whole_releases(!partial);
   ASSIGN_OR_RETURN(const db::Rows readers,
                    tx.Query(kReaders, {ns.definition_id, ns.environment_id}));
   for (const db::Row& reader : readers) served.add_secret_readers(reader.Text("name_key"));
@@ -27,6 +29,15 @@ absl::Status AddSecrecy(db::Transaction& tx, const Namespace& ns,
 }
 
 }  // namespace
+
+absl::StatusOr<bool> ServesPartialReleases(db::Transaction& tx, const Namespace& ns) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT true FROM partial_releases
+    WHERE definition_id = $1 AND environment_id = $2 AND app_id = $3)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query(kSql, {ns.definition_id, ns.environment_id, ns.app_id}));
+  return !rows.empty();
+}
 
 absl::StatusOr<internal::v1::ServedNamespace> Announce(Write& write, const Namespace& ns) {
   constexpr absl::string_view kBranches = R"sql(
@@ -52,7 +63,7 @@ absl::StatusOr<internal::v1::ServedNamespace> Announce(Write& write, const Names
     branch.mutable_rules()->Swap(stored.mutable_rules());
   }
   write.Announce(
-      root.environment_id,
+      root.name, root.environment_id,
       {changelog::kReleases, Directory::Key(root.name.app, root.name.cluster, root.name.ns),
        served.SerializeAsString()});
   return served;

@@ -7,6 +7,9 @@
 
 namespace serin::admin {
 
+// Whether its app's clients without an access key get a release minus its secrets, and no refusal.
+absl::StatusOr<bool> ServesPartialReleases(db::Transaction& tx, const Namespace& ns);
+
 // Tells config replicas what `ns`, or its parent if it is a branch, serves as of this write. Call
 // it after any change to a release, to rules or to which branches are active.
 absl::StatusOr<internal::v1::ServedNamespace> Announce(Write& write, const Namespace& ns);

@@ -99,8 +99,10 @@ absl::StatusOr<v1::ReleaseOutcome> PublishDrafts(Write& write, const Publisher& 
   // Even if it makes no release, it goes into the audit trail.
   RETURN_IF_ERROR(limits::CheckLength("the message", request.message(), limits::kDescriptionBytes));
   const std::vector<v1::PublishRequest::Other> parts = PartsOf(request);
-  Proposal proposal{
-      .kind = v1::Release::KIND_PUBLISH, .message = request.message(), .force = request.force()};
+  Proposal proposal{.kind = v1::Release::KIND_PUBLISH,
+                    .message = request.message(),
+                    .force = request.force(),
+                    .may_lock_out = request.force()};
   if (parts.size() > 1) {
     RETURN_IF_ERROR(LockAllParts(write, parts));
     proposal.batch = crypto::RandomHex(kBatchIdBytes);

@@ -40,7 +40,8 @@ Effect EffectOf(const Namespace& ns, const Proposal& proposal) {
     effect.branch = source.WithRelease(0);
     effect.summary = "promote @" + source.branch.str();
   } else if (proposal.kind == v1::Release::KIND_ROLLBACK) {
-    effect.summary = absl::StrCat("roll back to release ", source.release);
+    effect.summary = source.release == 0 ? "undo its first release"
+                                         : absl::StrCat("roll back to release ", source.release);
   }
   return effect;
 }
@@ -69,7 +70,8 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   ASSIGN_OR_RETURN(const Content inherited, LoadInherited(write.tx(), ns));
   const EntryRefs served = Overlay(RefsTo(inherited), proposal.entries);
   const EntryRefs served_now = Overlay(RefsTo(inherited), RefsTo(released));
-  bool is_advance = !proposal.undoes_latest && !write.retreating();
+  const bool is_undo = proposal.undoes_latest || write.retreating();
+  bool is_advance = !is_undo;
   if (is_advance) {
     for (const Guard& guard : guards_) {
       RETURN_IF_ERROR(guard(write, {ns, proposal, served_now, served}));
@@ -77,7 +79,11 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
     // What reaches nobody waits for nobody. It is reviewed when its branch is to get clients.
     ASSIGN_OR_RETURN(is_advance, HasAudience(write.tx(), ns));
   }
-  if (is_advance) write.Affects(EffectOf(ns, proposal));
+  if (is_advance) {
+    write.Affects(EffectOf(ns, proposal));
+  } else {
+    write.Exempt(is_undo ? Exemption::kUndo : Exemption::kUnseen, ns.root().name);
+  }
 
   v1::ReleaseOutcome outcome;
   *outcome.mutable_changes() = KeysOf(Compare(served_now, served));
@@ -91,11 +97,27 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   write.Concerns(ns.name.WithRelease(ns.current_release));
   write.Replaced(changes);
   ASSIGN_OR_RETURN(const internal::v1::ServedNamespace announced, Announce(write, ns));
+  ASSIGN_OR_RETURN(const std::string lockout,
+                   CheckLockout(write.tx(), ns, announced, is_undo || proposal.may_lock_out));
+  if (!lockout.empty()) outcome.add_warnings(lockout);
   RETURN_IF_ERROR(Emit(write.tx(), EventFor(write, ns, outcome)));
   if (ns.parent == nullptr) {
     RETURN_IF_ERROR(NoteHiddenChanges(write.tx(), ns, announced, changes, outcome));
   }
   return outcome;
+}
+
+absl::StatusOr<std::string> Publisher::CheckLockout(db::Transaction& tx, const Namespace& ns,
+                                                    const internal::v1::ServedNamespace& announced,
+                                                    bool force) const {
+  ASSIGN_OR_RETURN(const std::vector<std::string> clients,
+                   find_locked_out_(tx, ns.root(), announced));
+  if (clients.empty()) return "";
+  const std::string what =
+      absl::StrCat("the secrets in ", ns.name.target(),
+                   " lock out live clients that have no access key: ", QuoteSome(clients));
+  if (force) return what + "; they keep what they have until they get one";
+  return Error(reasons::kInUse, what, "; give them a key, or force it");
 }
 
 absl::Status Publisher::Recall(Write& write, Namespace& ns, const Proposal& proposal) {

@@ -8,6 +8,7 @@
 
 #include "admin-service/drafts/draft.h"
 #include "admin-service/releases/release_store.h"
+#include "serin/internal/v1/change_log.pb.h"
 
 namespace serin::admin {
 
@@ -22,15 +23,26 @@ struct Candidate {
 // Refuses a release that must not go out. It is not asked about one that only takes a change back.
 using Guard = std::function<absl::Status(Write& write, const Candidate& candidate)>;
 
+// The live clients that are served `ns` now, and would be refused once it is as `announced`.
+using LockoutFinder = std::function<absl::StatusOr<std::vector<std::string>>(
+    db::Transaction& tx, const Namespace& ns, const internal::v1::ServedNamespace& announced)>;
+
 // The one way to a release: publishing, rolling back and promoting all end here.
 class Publisher {
  public:
-  explicit Publisher(std::vector<Guard> guards) : guards_(std::move(guards)) {}
+  Publisher(std::vector<Guard> guards, LockoutFinder find_locked_out)
+      : guards_(std::move(guards)), find_locked_out_(std::move(find_locked_out)) {}
 
   // Asks the guards, makes `proposal` the current release of the locked `ns` in place of
   // `released`, and tells the config replicas and the webhooks.
   absl::StatusOr<v1::ReleaseOutcome> Release(Write& write, Namespace& ns, const Content& released,
                                              const Proposal& proposal) const;
+
+  // IN_USE, naming them, if live clients would be refused `ns` as it has been `announced`. With
+  // `force` that is only a warning, which it returns. Empty if there are none.
+  absl::StatusOr<std::string> CheckLockout(db::Transaction& tx, const Namespace& ns,
+                                           const internal::v1::ServedNamespace& announced,
+                                           bool force) const;
 
   // Adds a release that another system has made and replaced, so that no client gets it here. The
   // same write must go on to Release another.
@@ -38,6 +50,7 @@ class Publisher {
 
  private:
   std::vector<Guard> guards_;
+  LockoutFinder find_locked_out_;
 };
 
 // Follows a release that was not made from the draft of `ns`, and took it from `before` to `after`.

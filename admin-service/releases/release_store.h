@@ -32,8 +32,10 @@ struct Proposal {
   int64_t undo_to = 0;
   // Whether it may be a drastic change.
   bool force = false;
+  // Whether its secrets may lock out live clients that have no access key.
+  bool may_lock_out = false;
   std::string batch;
-  // Whether it takes back a release that is current and undoable. No guard applies to that.
+  // Whether it takes back a release that is current, undoable and recent. No guard applies to that.
   bool undoes_latest = false;
   // Whether it ends a change that was only cleared for a while, or has failed. Undoing it is then a
   // publish like any other.

@@ -81,7 +81,8 @@ absl::StatusOr<v1::ResolveResponse> Resolve(Read& read, const v1::ResolveRequest
   const bool pinned = !name.branch.empty();
   if (pinned) RETURN_IF_ERROR(PinToBranch(read.tx(), name, directory));
 
-  const Layers layers = directory.Resolve(client, name.ns, /*has_access_key=*/true);
+  ASSIGN_OR_RETURN(const Layers layers,
+                   directory.Resolve(client, name.ns, /*has_access_key=*/true));
   if (layers.empty()) return WhyNothingIsServed(read.tx(), name);
   v1::ResolveResponse response = Explain(layers, pinned);
   response.set_format(ToProto(FormatOf(name.ns.str())));

@@ -8,6 +8,7 @@
 #include "admin-service/calls/conventions.h"
 #include "admin-service/catalog/catalog.h"
 #include "admin-service/clients/census.h"
+#include "admin-service/clients/lockout.h"
 #include "admin-service/drafts/draft_store.h"
 #include "admin-service/drafts/value_store.h"
 #include "admin-service/releases/announce.h"
@@ -50,7 +51,16 @@ struct Secrecy {
     return RequirePermission(write, permission, name);
   }
 
-  absl::StatusOr<v1::Secrets> AnnounceAndShow(Write& write) const {
+  // `is_served` says whether the change concerns a value that is published.
+  absl::StatusOr<v1::Secrets> AnnounceAndShow(Write& write, bool is_served,
+                                              std::string summary) const {
+    Effect effect{Effect::Kind::kAccess, ns.name, std::move(summary)};
+    for (const Namespace& one : all) effect.subjects.push_back(one.name);
+    if (is_served) {
+      write.Affects(std::move(effect));
+    } else {
+      for (const Namespace& one : all) write.Exempt(Exemption::kUnseen, one.name);
+    }
     for (const Namespace& one : all) RETURN_IF_ERROR(Announce(write, one).status());
     return ShowSecrets(write.tx(), ns);
   }
@@ -60,21 +70,28 @@ struct Secrecy {
   std::vector<Namespace> all;
 };
 
-// Those of `secrecy` in which clients are served one of `keys` in plain text.
+// Those of `secrecy` in which clients are served one of `keys`, as a `secret` or in plain text.
 absl::StatusOr<std::vector<Namespace>> WherePublished(db::Transaction& tx, const Secrecy& secrecy,
-                                                      const Keys& keys) {
+                                                      const Keys& keys, bool secret) {
   const absl::flat_hash_set<std::string> wanted(keys.begin(), keys.end());
   ASSIGN_OR_RETURN(std::vector<Namespace> places, FindPublishedBranches(tx, secrecy.all));
   places.insert(places.begin(), secrecy.all.begin(), secrecy.all.end());
   std::vector<Namespace> published;
   for (const Namespace& place : places) {
     ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, place));
-    const auto is_wanted = [&wanted](const Entry& entry) {
-      return entry.value && !entry.secret && wanted.contains(entry.key);
+    const auto is_wanted = [&wanted, secret](const Entry& entry) {
+      return entry.value && entry.secret == secret && wanted.contains(entry.key);
     };
     if (std::ranges::any_of(released, is_wanted)) published.push_back(place);
   }
   return published;
+}
+
+// Those in which they are served any secret.
+absl::StatusOr<std::vector<Namespace>> WhereSecretsArePublished(db::Transaction& tx,
+                                                                const Secrecy& secrecy) {
+  ASSIGN_OR_RETURN(const Keys keys, SecretKeysOf(tx, secrecy.ns));
+  return WherePublished(tx, secrecy, keys, /*secret=*/true);
 }
 
 // The live clients of `place` that would not be trusted with its secrets.
@@ -89,31 +106,25 @@ absl::StatusOr<Keys> ClientsThatWouldLose(db::Transaction& tx, const Namespace& 
       tx, place, absl::InfiniteFuture(), "",
       [&](const StoredSession& /*stored*/, const Layers& /*meant*/, v1::Client& client) {
         if (client.access_key().empty() || !trusted.contains(Id(client.app()))) {
-          names.push_back(client.id().empty() ? client.ip() : client.id());
+          names.push_back(NameOfClient(client));
         }
         return true;
       }));
   return names;
 }
 
-absl::Status CheckNoClientLoses(Write& write, const Secrecy& secrecy, const Keys& keys,
-                                bool force) {
-  ASSIGN_OR_RETURN(const auto published, WherePublished(write.tx(), secrecy, keys));
+absl::Status CheckNoClientLoses(Write& write, const Secrecy& secrecy,
+                                const std::vector<Namespace>& published, bool force) {
   if (published.empty()) return absl::OkStatus();
   RETURN_IF_ERROR(
       Prefixed("it is published, so clients without an access key would lose it",
                Secrecy::RequireInEveryCluster(write, v1::PERMISSION_MANAGE, secrecy.ns.name)));
+  if (force) return absl::OkStatus();
   for (const Namespace& place : published) {
     ASSIGN_OR_RETURN(const Keys losers, ClientsThatWouldLose(write.tx(), place));
     if (losers.empty()) continue;
-    if (force) {
-      write.Affects(
-          {Effect::Kind::kRemoval, secrecy.ns.name,
-           absl::StrCat("take ", QuoteSome(keys), " from clients without an access key")});
-      break;
-    }
     return Error(reasons::kInUse, "live clients of ", place.name.target(),
-                 " would lose it: ", QuoteSome(losers),
+                 " would be locked out or lose it: ", QuoteSome(losers),
                  "; give them an access key, and share the secrets with any ",
                  "other app, or force it");
   }
@@ -125,14 +136,19 @@ absl::StatusOr<v1::Secrets> MarkSecrets(Write& write, const v1::MarkSecretsReque
                    Secrecy::Lock(write, request.name(), {v1::PERMISSION_EDIT}));
   const Namespace& ns = secrecy.ns;
   ASSIGN_OR_RETURN(const Keys keys, KeysMeant(ns, request.keys()));
-  RETURN_IF_ERROR(CheckNoClientLoses(write, secrecy, keys, request.force()));
+  ASSIGN_OR_RETURN(const auto published,
+                   WherePublished(write.tx(), secrecy, keys, /*secret=*/false));
+  RETURN_IF_ERROR(CheckNoClientLoses(write, secrecy, published, request.force()));
   RETURN_IF_ERROR(EnsureSealingKey(write));
   RETURN_IF_ERROR(InsertMarks(write, ns, keys));
   secrets::Masker hidden;
   RETURN_IF_ERROR(ApplyMarks(write, ns, keys, hidden));
   if (!hidden.empty()) RETURN_IF_ERROR(ScrubReasons(write, ns, hidden));
 
-  ASSIGN_OR_RETURN(v1::Secrets shown, secrecy.AnnounceAndShow(write));
+  ASSIGN_OR_RETURN(v1::Secrets shown,
+                   secrecy.AnnounceAndShow(write, !published.empty(),
+                                           absl::StrCat("take ", QuoteSome(keys),
+                                                        " from clients without an access key")));
   RETURN_IF_ERROR(limits::CheckCount("secret keys", shown.keys_size(), limits::kNamespaceKeys));
   if (!hidden.empty()) {
     shown.add_warnings(
@@ -140,8 +156,9 @@ absl::StatusOr<v1::Secrets> MarkSecrets(Write& write, const v1::MarkSecretsReque
   }
   ASSIGN_OR_RETURN(const bool has_key, HasAccessKey(write.tx(), ns));
   if (!has_key) {
-    shown.add_warnings(ns.name.AppEnvironment().target() +
-                       " has no access key yet, and no client gets a secret without one");
+    shown.add_warnings(
+        ns.name.AppEnvironment().target() +
+        " has no access key yet, and a client needs one for a release with a secret");
   }
   return shown;
 }
@@ -151,11 +168,15 @@ absl::StatusOr<v1::Secrets> UnmarkSecrets(Write& write, const v1::UnmarkSecretsR
       const Secrecy secrecy,
       Secrecy::Lock(write, request.name(), {v1::PERMISSION_MANAGE, v1::PERMISSION_REVEAL}));
   ASSIGN_OR_RETURN(const Keys keys, KeysMeant(secrecy.ns, request.keys()));
+  ASSIGN_OR_RETURN(const auto published,
+                   WherePublished(write.tx(), secrecy, keys, /*secret=*/true));
   RETURN_IF_ERROR(RemoveMarks(write, secrecy.ns, keys));
   secrets::Masker none;
   RETURN_IF_ERROR(ApplyMarks(write, secrecy.ns, keys, none));
   write.Reveals("no longer secret: " + QuoteSome(keys));
-  return secrecy.AnnounceAndShow(write);
+  return secrecy.AnnounceAndShow(
+      write, !published.empty(),
+      absl::StrCat("serve ", QuoteSome(keys), " to every client, as plain text"));
 }
 
 absl::StatusOr<v1::Secrets> SetReader(Write& write, const Secrecy& secrecy, const std::string& text,
@@ -167,7 +188,11 @@ absl::StatusOr<v1::Secrets> SetReader(Write& write, const Secrecy& secrecy, cons
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(text, {NameKind::kApp}));
   ASSIGN_OR_RETURN(const AppRecord reader, FindApp(write.tx(), name));
   RETURN_IF_ERROR(may_read ? InsertReader(write, ns, reader) : RemoveReader(write, ns, reader));
-  return secrecy.AnnounceAndShow(write);
+  ASSIGN_OR_RETURN(const auto published, WhereSecretsArePublished(write.tx(), secrecy));
+  return secrecy.AnnounceAndShow(
+      write, !published.empty(),
+      absl::StrCat(may_read ? "give its secrets to" : "take its secrets from", " the clients of ",
+                   reader.name.app.str()));
 }
 
 absl::StatusOr<v1::Secrets> ShareSecrets(Write& write, const v1::ShareSecretsRequest& request) {
@@ -181,6 +206,25 @@ absl::StatusOr<v1::Secrets> UnshareSecrets(Write& write, const v1::UnshareSecret
   ASSIGN_OR_RETURN(const Secrecy secrecy,
                    Secrecy::Lock(write, request.name(), {v1::PERMISSION_MANAGE}));
   return SetReader(write, secrecy, request.reader(), /*may_read=*/false);
+}
+
+absl::StatusOr<v1::Secrets> RequireWholeReleases(Write& write,
+                                                 const v1::RequireWholeReleasesRequest& request) {
+  ASSIGN_OR_RETURN(const Secrecy secrecy,
+                   Secrecy::Lock(write, request.name(), {v1::PERMISSION_MANAGE}));
+  ASSIGN_OR_RETURN(const bool was_partial, EndPartialReleases(write, secrecy.ns));
+  Keys locked_out;
+  for (const Namespace& one : secrecy.all) {
+    ASSIGN_OR_RETURN(const internal::v1::ServedNamespace announced, Announce(write, one));
+    ASSIGN_OR_RETURN(const Keys clients, FindLockedOut(write.tx(), one, announced));
+    locked_out.insert(locked_out.end(), clients.begin(), clients.end());
+  }
+  if (!locked_out.empty() && !request.force()) {
+    return Error(reasons::kInUse,
+                 "live clients without an access key would be locked out: ", QuoteSome(locked_out),
+                 "; give them one, or force it");
+  }
+  return secrecy.AnnounceAndShow(write, was_partial, "refuse clients without an access key");
 }
 
 absl::StatusOr<v1::Secrets> GetSecrets(Read& read, const v1::GetSecretsRequest& request) {
@@ -217,6 +261,7 @@ void AddSecretHandlers(Router& router) {
   router.Add(UnmarkSecrets);
   router.Add(ShareSecrets);
   router.Add(UnshareSecrets);
+  router.Add(RequireWholeReleases);
   router.Add(GetSecrets);
   router.Add(RevealSecrets);
   router.Add(RotateSecretKey);

@@ -27,6 +27,8 @@ absl::StatusOr<v1::Secrets> ShowSecrets(db::Transaction& tx, const Namespace& ns
                                        ns.defined_by == ns.name.app, ns.app_id}));
   v1::Secrets shown;
   shown.set_name(ns.root().name.str());
+  ASSIGN_OR_RETURN(const bool partial, ServesPartialReleases(tx, ns));
+  shown.set_partial_releases(partial);
   shown.mutable_keys()->Add(keys.begin(), keys.end());
   for (const db::Row& row : unused) shown.add_unused_keys(row.Text("marked"));
   for (const db::Row& reader : readers) {
@@ -71,6 +73,15 @@ absl::Status RemoveReader(Write& write, const Namespace& ns, const AppRecord& re
                reader.name.app.str());
 }
 
+absl::StatusOr<bool> EndPartialReleases(Write& write, const Namespace& ns) {
+  constexpr absl::string_view kSql = R"sql(
+    DELETE FROM partial_releases WHERE definition_id = $1 AND environment_id = $2 AND app_id = $3
+    RETURNING true)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   write.tx().Query(kSql, {ns.definition_id, ns.environment_id, ns.app_id}));
+  return !rows.empty();
+}
+
 absl::Status StopSharingWith(Write& write, const AppRecord& reader) {
   ASSIGN_OR_RETURN(
       const db::Rows shares,
@@ -79,7 +90,11 @@ absl::Status StopSharingWith(Write& write, const AppRecord& reader) {
     ASSIGN_OR_RETURN(
         const std::vector<Namespace> all,
         LockInEveryCluster(write, share.Int("definition_id"), share.Int("environment_id")));
-    for (const Namespace& ns : all) RETURN_IF_ERROR(Announce(write, ns).status());
+    for (const Namespace& ns : all) {
+      // Secrets take an access key, and the loss of the app's keys is declared by itself.
+      write.Exempt(Exemption::kUnseen, ns.name);
+      RETURN_IF_ERROR(Announce(write, ns).status());
+    }
   }
   return absl::OkStatus();
 }

@@ -20,6 +20,9 @@ absl::Status RemoveMarks(Write& write, const Namespace& ns, const std::vector<st
 absl::Status InsertReader(Write& write, const Namespace& ns, const AppRecord& reader);
 absl::Status RemoveReader(Write& write, const Namespace& ns, const AppRecord& reader);
 
+// Returns whether the namespace served partial releases until now.
+absl::StatusOr<bool> EndPartialReleases(Write& write, const Namespace& ns);
+
 // A Farewell. Config replicas know readers by name, which a later app may have.
 absl::Status StopSharingWith(Write& write, const AppRecord& reader);
 

@@ -90,6 +90,7 @@ absl::StatusOr<ServedNamespace> DecodeNamespace(const internal::v1::ServedNamesp
   ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(stored.name()));
   ServedNamespace served{loader.Advance(before == nullptr ? nullptr : &before->current,
                                         stored.release_uid(), stored.secrecy(), name)};
+  served.whole_releases = stored.whole_releases();
   for (const std::string& reader : stored.secret_readers()) served.secret_readers.emplace(reader);
   for (const internal::v1::ServedNamespace::Branch& branch : stored.branches()) {
     const Id id(branch.id());

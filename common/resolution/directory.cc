@@ -7,6 +7,8 @@
 #include "absl/strings/str_cat.h"
 
 #include "common/model/format.h"
+#include "common/status/error.h"
+#include "common/status/quote.h"
 
 namespace serin {
 namespace {
@@ -56,7 +58,8 @@ absl::InlinedVector<const Id*, 2> Directory::AppsToRead(const Client& client, co
   return apps;
 }
 
-Layers Directory::Resolve(const Client& client, const Id& ns, bool has_access_key) const {
+absl::StatusOr<Layers> Directory::Resolve(const Client& client, const Id& ns,
+                                          bool has_access_key) const {
   Layers layers;
   bool top_is_withheld = false;
   for (const Id* app : AppsToRead(client, ns)) {
@@ -67,9 +70,12 @@ Layers Directory::Resolve(const Client& client, const Id& ns, bool has_access_ke
         has_access_key && (*app == client.app || served->secret_readers.contains(client.app));
     for (size_t i = first; i < layers.size(); ++i) {
       Current& current = layers[i].current;
-      if (!current.release->content.empty()) {
-        top_is_withheld = !is_trusted && current.release->without_secrets != nullptr;
+      const bool is_withheld = !is_trusted && current.release->without_secrets != nullptr;
+      if (is_withheld && *app == client.app && served->whole_releases) {
+        return Error(reasons::kAccessKeyNeeded, "namespace ", ns.str(), " has secrets, so a valid ",
+                     "access key of app ", Quote(app->str()), " is needed for it");
       }
+      if (!current.release->content.empty()) top_is_withheld = is_withheld;
       if (!is_trusted) current = {OpenPartOf(current.release), OpenPartOf(current.previous)};
     }
   }

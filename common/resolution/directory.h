@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
+#include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
 #include "common/model/content.h"
@@ -54,6 +55,8 @@ struct ServedNamespace {
   std::vector<ServedBranch> branches;
   // The other apps that its secrets are shared with.
   absl::flat_hash_set<Id> secret_readers;
+  // If false, its own app's clients without an access key are served like another app's.
+  bool whole_releases = true;
 };
 
 // One of the releases that a client's view is made of.
@@ -85,8 +88,9 @@ class Directory {
   absl::InlinedVector<const Id*, 2> AppsToRead(const Client& client, const Id& ns) const;
 
   // The one rule for secrets too: they go only to a client with an access key, and to another app's
-  // only if they are shared with it. Others get the remaining keys, and nothing of a secret file.
-  Layers Resolve(const Client& client, const Id& ns, bool has_access_key) const;
+  // only if they are shared with it. A client that may not have those of its own app gets
+  // ACCESS_KEY_NEEDED. Of another app's, it gets the remaining keys, and nothing of a secret file.
+  absl::StatusOr<Layers> Resolve(const Client& client, const Id& ns, bool has_access_key) const;
 
   // Null if there is none.
   const ServedNamespace* Find(absl::string_view key) const;

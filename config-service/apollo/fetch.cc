@@ -85,13 +85,16 @@ absl::StatusOr<http::Response> Answer(Delivery& delivery, const Question& questi
   Layers layers;
   int64_t revision = 0;
   int64_t latest_id = 0;
-  const absl::StatusOr<std::string> access_key = delivery.replica.Read([&](const State& state) {
-    absl::StatusOr<std::string> key = question.signature.Admit(state, question.client);
-    if (key.ok()) layers = state.directory.Resolve(question.client, question.ns, !key->empty());
-    revision = state.revision;
-    if (question.form == Form::kConfigs) latest_id = LatestId(state, question.client, question.ns);
-    return key;
-  });
+  const absl::StatusOr<std::string> access_key =
+      delivery.replica.Read([&](const State& state) -> absl::StatusOr<std::string> {
+        ASSIGN_OR_RETURN(std::string key, question.signature.Admit(state, question.client));
+        ASSIGN_OR_RETURN(layers,
+                         state.directory.Resolve(question.client, question.ns, !key.empty()));
+        revision = state.revision;
+        if (question.form == Form::kConfigs)
+          latest_id = LatestId(state, question.client, question.ns);
+        return key;
+      });
   RETURN_IF_ERROR(access_key.status());
   const std::shared_ptr<const View> view = delivery.views.Get(layers);
   if (view == nullptr) {

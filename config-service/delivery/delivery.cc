@@ -11,7 +11,7 @@ absl::StatusOr<std::string> Delivery::Admit(const State& state, const Client& cl
   Admission admission = config::Admit(state.access, client.app, proves);
   if (admission.verdict == Admission::Verdict::kRefused) {
     return Error(reasons::kAccessKeyNeeded, "a valid access key of app ", Quote(client.app.str()),
-                 " is needed in this environment");
+                 " is needed in this environment; `serin key create` makes one");
   }
   if (admission.verdict == Admission::Verdict::kObserved) {
     LOG_EVERY_T(WARNING, 10)

@@ -40,10 +40,10 @@ absl::StatusOr<Question> ReadQuestion(const grpc::ByteBuffer& bytes,
 absl::Status Answer(Delivery& delivery, const Question& question, grpc::ByteBuffer& response) {
   Layers layers;
   int64_t revision = 0;
-  const auto resolve = [&](const State& state) {
-    absl::StatusOr<std::string> key = Delivery::Admit(
-        state, question.client, [&](auto secret) { return question.origin.Proves(secret); });
-    if (key.ok()) layers = state.directory.Resolve(question.client, question.ns, !key->empty());
+  const auto resolve = [&](const State& state) -> absl::StatusOr<std::string> {
+    const auto proves = [&](auto secret) { return question.origin.Proves(secret); };
+    ASSIGN_OR_RETURN(std::string key, Delivery::Admit(state, question.client, proves));
+    ASSIGN_OR_RETURN(layers, state.directory.Resolve(question.client, question.ns, !key.empty()));
     revision = state.revision;
     return key;
   };

@@ -58,12 +58,12 @@ absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Deliv
   absl::InlinedVector<Layers, 2> resolved;
   resolved.reserve(watched_.size());
   int64_t revision = 0;
-  const auto resolve = [&](const State& state) {
-    absl::StatusOr<std::string> key =
-        Delivery::Admit(state, client_, [this](auto secret) { return origin_.Proves(secret); });
-    if (!key.ok()) return key;
+  const auto resolve = [&](const State& state) -> absl::StatusOr<std::string> {
+    const auto proves = [this](auto secret) { return origin_.Proves(secret); };
+    ASSIGN_OR_RETURN(std::string key, Delivery::Admit(state, client_, proves));
     for (const Watched& watched : watched_) {
-      resolved.push_back(state.directory.Resolve(client_, watched.ns, !key->empty()));
+      ASSIGN_OR_RETURN(resolved.emplace_back(),
+                       state.directory.Resolve(client_, watched.ns, !key.empty()));
     }
     revision = state.revision;
     return key;

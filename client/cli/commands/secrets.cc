@@ -27,6 +27,10 @@ void ReportSecrets(const v1::Secrets& secrets, Invocation& run) {
   if (rows.empty()) rows.push_back({"Secret:", "nothing"});
   for (const std::string& reader : secrets.readers())
     rows.push_back({"Shared with:", DisplayName(reader)});
+  if (secrets.partial_releases()) {
+    rows.push_back(
+        {"Without a key:", "clients get the other keys; `serin secret enforce` refuses them"});
+  }
   run.Report(secrets, Tabulate(rows));
   for (const std::string& warning : secrets.warnings()) run.Warn(warning);
 }
@@ -138,7 +142,7 @@ Command SecretCommand() {
       .summary = "Keep values encrypted and hidden",
       .details =
           "A key is secret in all the clusters and branches of its namespace in one\n"
-          "environment. Only clients with an access key are served it.",
+          "environment. A client needs an access key for a release that has one.",
       .subcommands = {
           {.name = "set",
            .summary = "Make a key secret, and set it in the draft",
@@ -158,13 +162,13 @@ Command SecretCommand() {
                             "serin secret mark shop/prod/default/vault.yaml"},
                .parameters = {TargetParameter(), keys,
                               Flag("--force",
-                                   "Even if clients without an access key would lose them")},
+                                   "Even if live clients would be locked out or lose them")},
                .run = CallOnSecrets<v1::MarkSecretsRequest>}),
-          {.name = "unmark",
-           .summary = "Make them plain again, with their history",
-           .examples = {"serin secret unmark shop/prod db.user"},
-           .parameters = {TargetParameter(), keys},
-           .run = CallOnSecrets<v1::UnmarkSecretsRequest>},
+          Guarded({.name = "unmark",
+                   .summary = "Make them plain again, with their history",
+                   .examples = {"serin secret unmark shop/prod db.user"},
+                   .parameters = {TargetParameter(), keys},
+                   .run = CallOnSecrets<v1::UnmarkSecretsRequest>}),
           {.name = "list",
            .summary = "List a namespace's secret keys, and the apps that they are shared with",
            .examples = {"serin secret list shop/prod"},
@@ -181,16 +185,23 @@ Command SecretCommand() {
                           Option("--reason", "TEXT", "Why, for the audit trail")},
            .conflicts = {{"--release", "--draft"}},
            .run = RevealSecret},
-          {.name = "share",
-           .summary = "Let another app's clients have a public namespace's secrets",
-           .examples = {"serin secret share platform/prod/default/common shop"},
-           .parameters = {TargetParameter(), reader},
-           .run = CallOnSecrets<v1::ShareSecretsRequest>},
-          {.name = "unshare",
-           .summary = "Take that back",
-           .examples = {"serin secret unshare platform/prod/default/common shop"},
-           .parameters = {TargetParameter(), reader},
-           .run = CallOnSecrets<v1::UnshareSecretsRequest>},
+          Guarded({.name = "share",
+                   .summary = "Let another app's clients have a public namespace's secrets",
+                   .examples = {"serin secret share platform/prod/default/common shop"},
+                   .parameters = {TargetParameter(), reader},
+                   .run = CallOnSecrets<v1::ShareSecretsRequest>}),
+          Guarded({.name = "unshare",
+                   .summary = "Take that back",
+                   .examples = {"serin secret unshare platform/prod/default/common shop"},
+                   .parameters = {TargetParameter(), reader},
+                   .run = CallOnSecrets<v1::UnshareSecretsRequest>}),
+          Guarded({.name = "enforce",
+                   .summary = "Refuse clients without an access key, where an upgrade left them a "
+                              "partial release",
+                   .examples = {"serin secret enforce shop/prod"},
+                   .parameters = {TargetParameter(),
+                                  Flag("--force", "Even if live clients would be locked out")},
+                   .run = CallOnSecrets<v1::RequireWholeReleasesRequest>}),
           {.name = "rotate",
            .summary = "Encrypt everything anew, with the last key in the key file",
            .examples = {"serin secret rotate"},

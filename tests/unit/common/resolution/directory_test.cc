@@ -19,7 +19,7 @@ class DirectoryTest : public ::testing::Test {
   }
 
   Layers LayersFor(const ClientClaims& claims) const {
-    return directory_.Resolve(Must(Client::From(claims)), Id("DB"), /*has_access_key=*/false);
+    return Must(directory_.Resolve(Must(Client::From(claims)), Id("DB"), /*has_access_key=*/false));
   }
 
   Values ServedTo(const ClientClaims& claims) const {
