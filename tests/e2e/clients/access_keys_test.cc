@@ -1,4 +1,7 @@
+#include "absl/strings/match.h"
+
 #include "common/model/resource_name.h"
+#include "serin/v1/catalog.pb.h"
 #include "serin/v1/clients.pb.h"
 #include "serin/v1/keys.pb.h"
 #include "tests/support/stack_test.h"
@@ -102,8 +105,75 @@ TEST_F(AccessKeyTest, ObserveModeRefusesNobodyAndShowsWhoHasTheKey) {
 
   SetMode(key, "MODE_ENFORCE");
   EXPECT_THAT(Read(""), FailsWith(reasons::kAccessKeyNeeded));
-  SetMode(key, "MODE_DISABLED");
+  SetMode(key, "MODE_OBSERVE");
   EXPECT_THAT(Read(""), IsOk());
+}
+
+TEST_F(AccessKeyTest, AnAppStaysClosedHoweverItLosesItsLastKey) {
+  const std::string target = app() + "/dev";
+  for (const char* how :
+       {"delete $app $id", "revoke $app $id --reason leaked", "update $app $id --mode disabled"}) {
+    const auto key = NewKey();
+    const Outcome lost = Bash(absl::StrCat(
+        "app=", target, " id=", Must(ResourceName::Parse(key.access_key().name())).access_key.str(),
+        "; serin key ", how, "; serin app show ", app()));
+    EXPECT_THAT(lost.out, HasSubstr("closed, by its own setting")) << lost;
+    EXPECT_THAT(Read(""), FailsWith(reasons::kAccessKeyNeeded)) << how;
+    EXPECT_THAT(Read(key.secret()), FailsWith(reasons::kAccessKeyNeeded)) << how;
+
+    ASSERT_EQ(Serin({"app", "open", target}).exit_code, 0);
+    EXPECT_THAT(Read(""), IsOk());
+  }
+}
+
+TEST_F(AccessKeyTest, ClosingAnAppNamesTheLiveClientsThatHaveNoKey) {
+  const WatchClient& keyless = Connect("id: 'web-7'");
+  const std::string close = "name: 'apps/$app/envs/dev' ";
+  WaitUntil("it is listed",
+            [&] { return absl::StrContains(Serin({"clients", app() + "/dev"}).out, "web-7"); });
+
+  EXPECT_THAT(Try<v1::SetAppAccessRequest>(close), FailsWith(reasons::kInUse, "web-7"));
+  EXPECT_THAT(Must(Call<v1::CreateAccessKeyResponse, v1::CreateAccessKeyRequest>(
+                       "parent: 'apps/$app/envs/dev' validate_only: true"))
+                  .warnings(),
+              ::testing::ElementsAre(HasSubstr("web-7")));
+  Must(Try<v1::SetAppAccessRequest>(close + "force: true"));
+
+  EXPECT_THAT(keyless.WaitForEnd(), FailsWith(reasons::kAccessKeyNeeded));
+}
+
+TEST_F(AccessKeyTest, OnlyAnOwnerOpensAnAppAndNotOneWithAnEnforcedKey) {
+  const std::string open = "name: 'apps/$app/envs/dev' open: true";
+  EXPECT_THAT(As(NewUser(v1::ROLE_RELEASER)).Try<v1::SetAppAccessRequest>(open),
+              FailsWith(reasons::kPermissionDenied));
+  const Operator owner = As(NewUser(v1::ROLE_OWNER));
+  EXPECT_THAT(owner.Try<v1::SetAppAccessRequest>(open), IsOk());
+  NewKey();
+  EXPECT_THAT(owner.Try<v1::SetAppAccessRequest>(open), FailsWith(reasons::kInUse, "observe"));
+
+  NewApp();
+  const auto visible =
+      Must(owner.Call<v1::ListAppAccessResponse, v1::ListAppAccessRequest>("parent: 'envs/dev'"));
+  ASSERT_EQ(visible.apps_size(), 1);
+  EXPECT_EQ(visible.apps(0).source(), v1::AppAccess::SOURCE_ENFORCED_KEY);
+}
+
+TEST_F(AccessKeyTest, AKeyGoesIntoAPrivateFileOfVariablesInPlaceOfTheLast) {
+  const std::string file = WriteFile("shop.env", "PORT=80\nSERIN_ACCESS_KEY=old");
+  std::filesystem::permissions(file, std::filesystem::perms::all);
+  EXPECT_EQ(Serin({"key", "create", app() + "/dev", "--env-file", "missing/shop.env"}).exit_code,
+            1);
+  EXPECT_THAT(Read(""), IsOk()) << "a key was made that nobody has";
+
+  const Outcome created =
+      Serin({"key", "create", app() + "/dev", "--env-file", "shop.env", "--json"});
+
+  const std::string secret = Bash(". ./shop.env; printf %s \"$SERIN_ACCESS_KEY\"").out;
+  EXPECT_THAT(Read(secret), IsOk());
+  EXPECT_THAT(created.out + created.err, Not(HasSubstr(secret)));
+  EXPECT_EQ(Must(files::ReadFile(file)),
+            "PORT=80\nSERIN_ACCESS_KEY=" + secret + "\nAPOLLO_ACCESS_KEY_SECRET=" + secret + "\n");
+  EXPECT_EQ(Bash("stat -c %a shop.env").out, "600\n");
 }
 
 TEST_F(AccessKeyTest, AKeyDoesNotOutliveItsApp) {
@@ -143,6 +213,36 @@ TEST_F(AccessKeyTest, TheCommandLineShowsASecretOnce) {
 }
 
 using RequiredKeyTest = PrivateStackTest;
+
+TEST_F(RequiredKeyTest, ANewEnvironmentIsClosedUnlessItIsAskedToBeOpen) {
+  Must(Try<v1::CreateEnvironmentRequest>("environment_id: 'api'"));
+  const Outcome listed =
+      Bash(R"(serin env create cli; serin env create lab --require-access-key false
+    serin env update cli --description 'still closed'
+    serin env list | awk '/^(api|cli|lab) / { print $1, $2, $3 }' >&2)");
+  EXPECT_THAT(listed.err, HasSubstr("api closed 0\ncli closed 0\nlab open 1\n")) << listed;
+}
+
+TEST_F(RequiredKeyTest, OpeningOneAppOfAClosedEnvironmentOpensNoOther) {
+  const Operator other = NewApp();
+  other.Release({{"timeout", "30"}});
+  Release({{"timeout", "30"}});
+  const Outcome shown = Bash("serin env update dev --require-access-key true; serin app open " +
+                             app() + "/dev; serin env show dev | grep 'Open apps'");
+  EXPECT_THAT(shown.out, AllOf(HasSubstr(app() + "\n"), Not(HasSubstr(other.app())))) << shown;
+
+  replica().Stop();
+  Start(replica());
+  EXPECT_THAT(ReadWithKey(replica(), LatestRevision(), app(), ""), IsOk());
+  EXPECT_THAT(ReadWithKey(replica(), LatestRevision(), other.app(), ""),
+              FailsWith(reasons::kAccessKeyNeeded));
+
+  Must(Try<v1::DeleteAppRequest>("name: 'apps/$app' force: true"));
+  CreateApp();
+  Release({{"timeout", "30"}});
+  EXPECT_THAT(ReadWithKey(replica(), LatestRevision(), app(), ""),
+              FailsWith(reasons::kAccessKeyNeeded));
+}
 
 TEST_F(RequiredKeyTest, AnEnvironmentCanRefuseClientsWithoutAKey) {
   Release({{"timeout", "30"}});

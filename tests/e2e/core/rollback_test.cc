@@ -46,6 +46,41 @@ TEST_F(RollbackTest, RepeatedRollbacksWalkBackToTheFirstReleaseAndCanBeUndone) {
   EXPECT_EQ(History().size(), 6);
 }
 
+TEST_F(RollbackTest, TwoCommandsThatOverlapGoBackOnce) {
+  for (const char* value : {"1", "2", "3"}) Release({{"k", value}});
+  Sql holder = Database();
+  holder.Run("BEGIN; SELECT FROM namespaces FOR UPDATE");
+  const Arguments command{BuiltProgram("serin"), "rollback", app() + "/dev"};
+  Program first(command, AsUser());
+  Program second(command, AsUser());
+  WaitUntil("both wait for their turn", [&] {
+    return Database().Value(
+               "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock'") == "2";
+  });
+
+  holder.Run("ROLLBACK");
+
+  const Outcome one = first.Wait();
+  const Outcome other = second.Wait();
+  EXPECT_EQ(one.exit_code + other.exit_code, 1) << one << other;
+  EXPECT_THAT(one.err + other.err, HasSubstr("has just rolled"));
+  EXPECT_EQ(Served(), (Values{{"k", "2"}}));
+}
+
+TEST_F(RollbackTest, OneThatSetOutBeforeAnotherWasMadeGoesNoFurther) {
+  for (const char* value : {"1", "2", "3"}) Release({{"k", value}});
+  const std::string slow = "name: '$ns' age { seconds: 600 } ";
+  Must(Try<v1::RollbackRequest>(slow));
+
+  EXPECT_THAT(Try<v1::RollbackRequest>(slow), FailsWith(reasons::kStaleRelease));
+  EXPECT_EQ(Served(), (Values{{"k", "2"}}));
+  Must(Try<v1::RollbackRequest>(slow + "to_release: 3"));
+
+  const Outcome in_turn = Bash("for _ in 1 2; do serin rollback " + app() + "/dev; done");
+  EXPECT_EQ(in_turn.exit_code, 0) << in_turn;
+  EXPECT_EQ(Served(), (Values{{"k", "1"}}));
+}
+
 TEST_F(RollbackTest, ARolledBackValueDoesNotReturnWithTheNextPublish) {
   Release({{"k", "good"}, {"removed", "needed"}});
   Unset("removed");

@@ -123,7 +123,7 @@ TEST_F(SecretTest, ItsPlainTextIsInNoDumpLogWebhookOrUnauthorisedReply) {
                      .body;
     }
   }
-  EXPECT_EQ(Served(), (Values{{"user", plain}}));
+  EXPECT_THAT(ServedBy(replica(), LatestRevision()), FailsWith(reasons::kAccessKeyNeeded));
   EXPECT_EQ(Out("serin secret reveal shop/dev password"), word_ + "3\n");
 
   EXPECT_THAT(replies, AllOf(HasSubstr(plain), HasSubstr(kHidden), Not(HasSubstr(word_))));
@@ -138,7 +138,7 @@ TEST_F(SecretTest, ItsPlainTextIsInNoDumpLogWebhookOrUnauthorisedReply) {
   Out("serin webhook delete shop");
 }
 
-TEST_F(SecretTest, MarkingAKeyTakesItFromLiveClientsWithoutAnAccessKeyOnlyByForce) {
+TEST_F(SecretTest, MarkingAKeyLocksOutLiveClientsWithoutAnAccessKeyOnlyByForce) {
   Release({{"password", word_}, {"user", "ada"}});
   WatchClient& keyless = Connect("id: 'keyless'");
   const WatchClient keyed(replica(), Subscription(*this), NewKey(*this));
@@ -151,16 +151,16 @@ TEST_F(SecretTest, MarkingAKeyTakesItFromLiveClientsWithoutAnAccessKeyOnlyByForc
   EXPECT_THAT(Try<v1::MarkSecretsRequest>(mark), FailsWith(reasons::kInUse, "keyless"));
   Mark("keys: 'password' force: true");
 
-  keyless.WaitFor("password", kMissing);
+  EXPECT_THAT(keyless.WaitForEnd(), FailsWith(reasons::kAccessKeyNeeded));
   EXPECT_THAT(keyed.ValuesSeen("password"), ElementsAre(word_));
   EXPECT_TRUE(Eventually([&] { return !Holds(Dump(), word_); }));
 
   Out("serin secret unmark shop/dev password");
-  keyless.WaitFor("password", word_);
+  EXPECT_EQ(Served().at("password"), word_);
   EXPECT_EQ(DraftValues().at("password"), word_);
 }
 
-TEST_F(SecretTest, AClientLosesItWithItsAccessKey) {
+TEST_F(SecretTest, AClientIsRefusedOnceItsAccessKeyHasGone) {
   Mark("keys: 'password'");
   Release({{"password", word_}});
   const WatchClient client(replica(), Subscription(*this), NewKey(*this));
@@ -170,7 +170,7 @@ TEST_F(SecretTest, AClientLosesItWithItsAccessKey) {
   Out("serin key delete shop/dev $(serin key list shop/dev --json | jq -r '.[0].name | "
       "split(\"/\")[-1]')");
 
-  client.WaitFor("password", kMissing);
+  EXPECT_THAT(client.WaitForEnd(), FailsWith(reasons::kAccessKeyNeeded));
 }
 
 TEST_F(SecretTest, AnExportImportedAgainKeepsItButNowhereElse) {
@@ -268,7 +268,8 @@ TEST_F(SecretTest, ASecretFileReachesOnlyAnSdkWithAKeyAndItsFaultsAreNotQuoted) 
 
   const sdk::Client config(Options({.namespaces = {"vault.yaml"}, .access_key = NewKey(*this)}));
   EXPECT_EQ(config.GetString("token"), word_);
-  EXPECT_EQ(WatchClient(replica(), Subscription(*this, "vault.yaml")).view_id(), "");
+  EXPECT_THAT(WatchClient(replica(), Subscription(*this, "vault.yaml")).WaitForEnd(),
+              FailsWith(reasons::kAccessKeyNeeded));
 
   EXPECT_THAT(Refusal("echo 'token: *" + word_ + "' | serin import shop/" + place + " -"),
               AllOf(HasSubstr("line 1"), Not(HasSubstr(word_))));

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "serin/v1/imports.pb.h"
+#include "serin/v1/registry.pb.h"
 #include "tests/e2e/guards/guard_test.h"
 
 namespace serin::test {
@@ -12,11 +13,10 @@ namespace {
 
 // Think twice before adding one: each of these must be unable to give clients other values.
 bool CannotAdvance(const rpc::Method& method) {
-  const std::set<std::string> services{"AccessService",      "GroupService",    "AccessKeyService",
-                                       "EnvironmentService", "FreezeService",   "SchemaService",
-                                       "WebhookService",     "EndpointService", "GateService",
-                                       "PipelineService",    "DraftService",    "KubernetesService",
-                                       "RegistryService",    "WorkloadService"};
+  const std::set<std::string> services{"AccessService",   "GroupService",      "EnvironmentService",
+                                       "FreezeService",   "SchemaService",     "WebhookService",
+                                       "EndpointService", "GateService",       "PipelineService",
+                                       "DraftService",    "KubernetesService", "WorkloadService"};
   const std::set<std::string> methods{
       // These make something that has no release yet.
       "CreateApp", "UpdateApp", "CreateCluster", "CreateNamespaceDefinition", "CreateOverride",
@@ -24,8 +24,12 @@ bool CannotAdvance(const rpc::Method& method) {
       // These go back, or steer a rollout that was cleared when it started.
       "AbandonBranch", "CloseChangeRequest", "AbortRollout", "PauseRollout", "ResumeRollout",
       "JudgeRollout",
-      // These are about who may read a value.
-      "UnmarkSecrets", "ShareSecrets", "UnshareSecrets", "RevealSecrets", "RotateSecretKey"};
+      // These change nothing that is served.
+      "RevealSecrets", "RotateSecretKey",
+      // Only an upgrade leaves anything for this to change.
+      "RequireWholeReleases",
+      // This is exempt.
+      "RevokeAccessKey"};
   return services.contains(method.service()->name()) || methods.contains(method.name());
 }
 
@@ -123,6 +127,51 @@ class WriteRoutesTest : public GuardTest {
     Set({{"pool", "6"}}, "@gray");
   }
 
+  void PrepareAccessAndRegistry() {
+    shared_ = Name("dev/default/" + app());
+    CreatePublicNamespace(app());
+    Must(Try<v1::MarkSecretsRequest>("name: '" + shared_ + "' keys: 'password'"));
+    Release({{"password", "hunter2"}}, shared_);
+    reader_ = "apps/" + NewApp().app();
+    Must(Try<v1::ShareSecretsRequest>("name: '" + shared_ + "' reader: '" + reader_ + "'"));
+    key_ = Must(Call<v1::CreateAccessKeyResponse, v1::CreateAccessKeyRequest>(
+                    "parent: 'apps/$app/envs/dev' access_key { mode: MODE_OBSERVE }"))
+               .access_key()
+               .name();
+    Out("serin instance add shop/dev 10.0.0.7:80; serin service create shop-idle/dev --app shop");
+  }
+
+  void TryAccess() {
+    const std::string secrets = "name: '" + shared_ + "' ";
+    ExpectStopped<v1::UnmarkSecretsRequest>(secrets + "keys: 'password'");
+    ExpectStopped<v1::ShareSecretsRequest>(secrets + "reader: 'apps/" + NewApp().app() + "'");
+    ExpectStopped<v1::UnshareSecretsRequest>(secrets + "reader: '" + reader_ + "'");
+    ExpectStopped<v1::UpdateAccessKeyRequest>("access_key { name: '" + key_ +
+                                              "' mode: MODE_ENFORCE }");
+    ExpectStopped<v1::DeleteAccessKeyRequest>("name: '" + key_ + "'");
+    ExpectStopped<v1::SetAppAccessRequest>("name: 'apps/$app/envs/dev' force: true");
+    // No change request can carry one, since its reply has the secret.
+    NoteTried<v1::CreateAccessKeyRequest>();
+    EXPECT_THAT(Try<v1::CreateAccessKeyRequest>("parent: 'apps/$app/envs/dev'"),
+                FailsWith(reason_));
+  }
+
+  void TryRegistry() {
+    const std::string service = "'envs/dev/tenants/public/groups/DEFAULT_GROUP/services/$app";
+    const std::string instance = service + "/instances/10.0.0.7:80:DEFAULT' ";
+    const std::string split = "split { key: 'version' value: '2' percent: 90 }";
+    ExpectStopped<v1::CreateServiceRequest>("name: " + service + "-new' service { app: '$app' " +
+                                            split + " }");
+    ExpectStopped<v1::UpdateServiceRequest>("service { name: " + service + "' " + split + " }");
+    ExpectStopped<v1::DeleteServiceRequest>("name: " + service + "-idle'");
+    ExpectStopped<v1::CreateInstanceRequest>("name: " + service +
+                                             "/instances/10.0.0.8:80:DEFAULT'");
+    ExpectStopped<v1::UpdateInstanceRequest>("name: " + instance + "edit { set { weight: 100 } }");
+    ExpectStopped<v1::BatchUpdateInstancesRequest>("parent: " + service +
+                                                   "' all: true edit { set { weight: 100 } }");
+    ExpectStopped<v1::DeleteInstanceRequest>("name: " + instance);
+  }
+
   void TryRemovals() {
     ExpectStopped<v1::DeleteAppRequest>("name: 'apps/$app' force: true");
     ExpectStopped<v1::DeleteClusterRequest>("name: 'apps/$app/envs/dev/clusters/eu' force: true");
@@ -130,6 +179,8 @@ class WriteRoutesTest : public GuardTest {
         "name: 'apps/$app/namespaces/db' force: true");
     ExpectStopped<v1::DeleteOverrideRequest>("name: '" + override_ + "' force: true");
     ExpectStopped<v1::MarkSecretsRequest>("name: '$ns' keys: 'pool' force: true");
+    // Even with no live client, since one may be starting.
+    ExpectStopped<v1::MarkSecretsRequest>("name: '" + Name("dev/default/db") + "' keys: 'host'");
   }
 
   // The last approval of a request, and a try at applying it.
@@ -161,12 +212,16 @@ class WriteRoutesTest : public GuardTest {
  private:
   std::string rollout_;
   std::string override_;
+  std::string shared_;
+  std::string reader_;
+  std::string key_;
   int calls_ = 0;
   int requests_ = 0;
 };
 
 TEST_F(WriteRoutesTest, NoneGetsPastApprovals) {
   PrepareRemovals();
+  PrepareAccessAndRegistry();
   RequireApprovals(2);
   expect_of_request_ = [](const absl::StatusOr<v1::ChangeRequest>& request) {
     EXPECT_EQ(Must(request).state(), v1::ChangeRequest::STATE_PENDING);
@@ -174,17 +229,22 @@ TEST_F(WriteRoutesTest, NoneGetsPastApprovals) {
 
   TryReleasesAndRollouts();
   TryRemovals();
+  TryAccess();
+  TryRegistry();
   ExpectApprovalDoesNotHelp(Open());
   ExpectEveryRouteWasTried();
 }
 
 TEST_F(WriteRoutesTest, NoneGetsPastAFreeze) {
   PrepareRemovals();
+  PrepareAccessAndRegistry();
   Freeze();
   reason_ = reasons::kFrozen;
 
   TryReleasesAndRollouts();
   TryRemovals();
+  TryAccess();
+  TryRegistry();
   RequireApprovals(1);
   ExpectApprovalDoesNotHelp(Open());
   ExpectEveryRouteWasTried();
@@ -204,8 +264,11 @@ TEST_F(WriteRoutesTest, NoneGetsPastASchemaEvenInAnEmergency) {
 
   TryReleasesAndRollouts();
   // These bring no new values.
-  tried_.insert(
-      {"DeleteApp", "DeleteCluster", "DeleteNamespaceDefinition", "DeleteOverride", "MarkSecrets"});
+  tried_.insert({"DeleteApp", "DeleteCluster", "DeleteNamespaceDefinition", "DeleteOverride",
+                 "MarkSecrets", "UnmarkSecrets", "ShareSecrets", "UnshareSecrets",
+                 "CreateAccessKey", "UpdateAccessKey", "DeleteAccessKey", "SetAppAccess",
+                 "CreateService", "UpdateService", "DeleteService", "CreateInstance",
+                 "UpdateInstance", "BatchUpdateInstances", "DeleteInstance"});
   ExpectEveryRouteWasTried();
 }
 

@@ -102,7 +102,11 @@ TEST_F(GuardedWorkloadTest, AnApprovedCanaryGoesOutWithItsBranchAndItsUndoingWai
   AwaitStatus("State:      stable");
   EXPECT_EQ(Served().at("pool"), "16");
 
-  Out("serin freeze create dev --until 1h --reason sale; serin deploy undo shop/dev --wait");
+  Out("serin freeze create dev --until 1h --reason sale");
+  Database().Run("UPDATE workload_history SET create_time = create_time - interval '25 hours'");
+  EXPECT_THAT(Refusal("serin deploy undo shop/dev"), HasSubstr("takes a change request"));
+  Database().Run("UPDATE workload_history SET create_time = create_time + interval '2 hours'");
+  Out("serin deploy undo shop/dev --wait");
   EXPECT_EQ(Served().at("pool"), "8");
 
   Out("serin freeze lift dev 1");

@@ -1,0 +1,129 @@
+// A client gets its own app's whole release or a refusal, and never a release minus its secrets.
+
+#include <string>
+
+#include "tests/e2e/core/curl.h"
+#include "tests/e2e/guards/guard_test.h"
+
+namespace serin::test {
+namespace {
+
+// The app is open, and the live client `keyless` has no access key.
+class WholeReleaseTest : public GuardTest {
+ protected:
+  void SetUp() override {
+    GuardTest::SetUp();
+    Release({{"host", "db-1"}});
+    keyless_ = &Connect("id: 'keyless' labels: 'old'");
+    AwaitListed("keyless", app() + "/dev");
+    Out("serin secret mark shop/dev password");
+  }
+
+  CurlAnswer AskAsApollo(const std::string& route) const {
+    AwaitReplicas();
+    return AskWithCurl(
+        replica(), {.path = route + app() + "/default/application", .body = "", .method = "GET"});
+  }
+
+  static auto NamesTheClient() { return FailsWith(reasons::kInUse, "\"keyless\""); }
+
+  WatchClient* keyless_ = nullptr;
+};
+
+TEST_F(WholeReleaseTest, APublishThatLocksClientsOutNamesThemAndNeedsForce) {
+  Set({{"host", "db-2"}, {"password", "hunter2"}});
+  EXPECT_THAT(Refusal("serin publish shop/dev"),
+              AllOf(HasSubstr("\"keyless\""), HasSubstr("force")));
+  EXPECT_EQ(Served(), (Values{{"host", "db-1"}}));
+
+  EXPECT_THAT(Notes("serin publish shop/dev --force"), HasSubstr("\"keyless\""));
+
+  EXPECT_THAT(keyless_->WaitForEnd(), FailsWith(reasons::kAccessKeyNeeded, "has secrets"));
+  EXPECT_THAT(keyless_->ViewsSeen(), ElementsAre(Values{{"host", "db-1"}}));
+  EXPECT_THAT(ServedBy(replica(), LatestRevision()), FailsWith(reasons::kAccessKeyNeeded));
+  for (const char* route : {"/configs/", "/configfiles/", "/configfiles/json/"}) {
+    const CurlAnswer answer = AskAsApollo(route);
+    EXPECT_EQ(answer.status, 401) << answer;
+    EXPECT_THAT(answer.body, Not(HasSubstr("db-2")));
+  }
+
+  Rollback();
+  EXPECT_EQ(Served(), (Values{{"host", "db-1"}}));
+}
+
+TEST_F(WholeReleaseTest, AClientThatIsRefusedDoesNotCountAsDelivered) {
+  const std::string id =
+      Json("curl -s --noproxy '*' 'http://" + replica().http_address() +
+           "/notifications/v2?appId=shop&cluster=default' -G --data-urlencode "
+           "'notifications=[{\"namespaceName\":\"application\",\"notificationId\":-1}]'")
+          .at(0)
+          .at("notificationId")
+          .dump();
+  ASSERT_EQ(AskAsApollo("/configs/").status, 200);
+  // It polls and fetches for as long as the test lasts, as Apollo's clients do.
+  const Program apollo = InBackground(absl::StrCat(
+      "bash -c 'id=", id, "; while id=$(curl -sG --noproxy \"*\" \"http://",
+      replica().http_address(),
+      R"(/notifications/v2?appId=shop&cluster=default" --data-urlencode )",
+      R"("notifications=[{\"namespaceName\":\"application\",\"notificationId\":$id}]" | )",
+      R"(jq -e ".[0].notificationId"); do curl -s --noproxy "*" http://)", replica().http_address(),
+      "/configs/shop/default/application; done'"));
+  WaitUntil("it polls", [&] {
+    return Out("serin clients shop/dev --json | jq -j 'map(select(.watching)) | length'") == "2";
+  });
+  Set({{"password", "hunter2"}});
+
+  const Outcome waited = Attempt("serin publish shop/dev --force --wait --timeout 2s");
+
+  EXPECT_EQ(waited.exit_code, 1) << waited;
+  EXPECT_THAT(Out("serin clients shop/dev"), HasSubstr("(pending)"));
+}
+
+TEST_F(WholeReleaseTest, EveryOtherWayToLockThemOutNeedsForceToo) {
+  const std::string gray = "name: '$ns/branches/gray' ";
+  StartGray({{"password", "hunter2"}}, "labels: 'new'");
+  EXPECT_THAT(Try<v1::SetBranchRulesRequest>(gray + "rules { labels: 'old' }"), NamesTheClient());
+  EXPECT_THAT(Try<v1::PromoteBranchRequest>(gray), NamesTheClient());
+  EXPECT_THAT(Try<v1::MergeBranchRequest>(gray), NamesTheClient());
+  EXPECT_THAT(Try<v1::MarkSecretsRequest>("name: '$ns' keys: 'host'"), NamesTheClient());
+
+  Out("serin branch promote shop/dev@gray --force");
+  EXPECT_THAT(keyless_->WaitForEnd(), FailsWith(reasons::kAccessKeyNeeded));
+  Rollback();
+  Connect("id: 'second'");
+  AwaitListed("second", app() + "/dev");
+  EXPECT_THAT(Try<v1::RollbackRequest>("name: '$ns' to_release: 2"),
+              FailsWith(reasons::kInUse, "second"));
+}
+
+TEST_F(WholeReleaseTest, ClientsThatItDoesNotReachAreNoReasonToRefuse) {
+  CreateCluster("eu");
+  Release({{"host", "db-1"}, {"password", "hunter2"}}, "dev/eu");
+
+  EXPECT_THAT(ServedBy(replica(), LatestRevision(), "cluster: 'eu'"),
+              FailsWith(reasons::kAccessKeyNeeded));
+  Release({{"host", "db-2"}});
+  keyless_->WaitFor("host", "db-2");
+}
+
+TEST_F(WholeReleaseTest, AnotherAppStillGetsTheOtherKeysOfAPublicNamespace) {
+  const Operator owner = NewApp();
+  const std::string place = "dev/default/" + owner.app();
+  owner.CreatePublicNamespace(owner.app());
+  Must(owner.Try<v1::MarkSecretsRequest>("name: '" + owner.Name(place) + "' keys: 'password'"));
+  const WatchClient& reader = Connect("id: 'reader'", {owner.app()});
+
+  owner.Release({{"host", "db"}, {"password", "hunter2"}}, place);
+
+  reader.WaitFor("host", "db");
+  EXPECT_EQ(reader.values(), (Values{{"host", "db"}}));
+
+  // An override is the app's own release.
+  CreateOverride(place);
+  Set({{"password", "mine"}}, place);
+  Out("serin publish --force shop/dev/default/" + owner.app());
+  EXPECT_THAT(reader.WaitForEnd(), FailsWith(reasons::kAccessKeyNeeded));
+}
+
+}  // namespace
+}  // namespace serin::test
