@@ -75,6 +75,7 @@ class AuditTest : public StackTest {
     ExpectAudited<v1::MarkSecretsRequest>(shared + "keys: 'k'");
     ExpectAudited<v1::ShareSecretsRequest>(shared + "reader: 'apps/$app'");
     ExpectAudited<v1::UnshareSecretsRequest>(shared + "reader: 'apps/$app'");
+    ExpectAudited<v1::RequireWholeReleasesRequest>(shared);
     ExpectAudited<v1::UnmarkSecretsRequest>(shared + "keys: 'k'");
     ExpectAudited<v1::RevealSecretsRequest>("name: '$ns' keys: 'k'");
     ExpectAudited<v1::RotateSecretKeyRequest>("", /*names_the_app=*/false);
@@ -142,6 +143,11 @@ TEST_F(AuditTest, EveryMutationAndRefusalLeavesOneRowAndAPreviewLeavesNothing) {
                               .name();
   ExpectAudited<v1::UpdateAccessKeyRequest>("access_key { name: '" + key + "' }");
   ExpectAudited<v1::DeleteAccessKeyRequest>("name: '" + key + "'");
+  const auto leaked = Must(Call<v1::CreateAccessKeyResponse, v1::CreateAccessKeyRequest>(
+      "parent: 'apps/$app/envs/dev'"));
+  ExpectAudited<v1::RevokeAccessKeyRequest>("reason: 'why' name: '" + leaked.access_key().name() +
+                                            "'");
+  ExpectAudited<v1::SetAppAccessRequest>("name: 'apps/$app/envs/dev' open: true");
 
   Release({{"k", "1"}});
   ExpectAudited<v1::EditDraftRequest>("name: '$ns' edits { unset: 'k' }");

@@ -39,9 +39,7 @@ TEST_F(LargeReleasesTest, AValueThatHasBecomeSecretIsNotTakenFromTheReleaseBefor
   ASSERT_THAT(Bash("serin secret mark " + app() + "/dev key.7 --force").exit_code, 0);
   Release({{"key.0", "0!"}});
 
-  values_["key.0"] = "0!";
-  values_.erase("key.7");
-  EXPECT_EQ(Served(), values_);
+  EXPECT_THAT(ServedBy(replica(), LatestRevision()), FailsWith(reasons::kAccessKeyNeeded));
 }
 
 TEST_F(LargeReleasesTest, AfterARestoreAnIdMayStandForAnotherValue) {

@@ -37,7 +37,12 @@ class RecoveryTest : public PrivateStackTest {
     Arguments psql = {PostgresProgram("psql"), "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file=-",
                       "--dbname=" + stack().database_url()};
     psql.insert(psql.end(), options.begin(), options.end());
-    const Outcome restore = RunProgram(psql, {.input = dump});
+    // Under live readers, PostgreSQL may pick the restore to end a deadlock.
+    Outcome restore;
+    WaitUntil("the restore gets its locks", [&] {
+      restore = RunProgram(psql, {.input = dump});
+      return !absl::StrContains(restore.err, "deadlock detected");
+    });
     EXPECT_EQ(restore.exit_code, 0) << restore.err;
   }
 };
