@@ -1,4 +1,5 @@
 #include "admin-service/access/caller_rights.h"
+#include "admin-service/access/role_removals.h"
 #include "admin-service/calls/conventions.h"
 #include "admin-service/catalog/catalog.h"
 #include "common/resolution/directory.h"
@@ -90,6 +91,7 @@ absl::Status Catalog::Remove(const EnvironmentRecord& env, bool force) {
                  " has registered instances; force the deletion if you mean it");
   }
   if (!force) RETURN_IF_ERROR(CheckNoWorkloads(tx(), "environment_id", env.id, env.name));
+  RETURN_IF_ERROR(EndRolesOnClustersIn(write_, env.id));
   // Its change log goes with it, so there is nowhere to announce this.
   return tx().Execute("DELETE FROM environments WHERE id = $1", {env.id});
 }
@@ -118,6 +120,7 @@ absl::Status Catalog::Remove(const AppRecord& app, const Removal& removal) {
     }
     write_.Announce(name, env.Int("id"), {changelog::kAccessKeys, app.name.app.key()});
   }
+  RETURN_IF_ERROR(EndRolesOnPublicDefinitionsOf(write_, app.id));
   return tx().Execute("DELETE FROM apps WHERE id = $1", {app.id});
 }
 
@@ -126,6 +129,7 @@ absl::Status Catalog::Remove(const ClusterRecord& cluster, const Removal& remova
     return Error(reasons::kBuiltIn, "the default cluster goes only with its app");
   }
   RETURN_IF_ERROR(RemoveNamespaces("c.id = $1", cluster.id, cluster.name.app, removal));
+  RETURN_IF_ERROR(EndRolesOnCluster(write_, cluster.id));
   return tx().Execute("DELETE FROM clusters WHERE id = $1", {cluster.id});
 }
 
@@ -135,6 +139,7 @@ absl::Status Catalog::Remove(const DefinitionRecord& definition, const Removal& 
   }
   RETURN_IF_ERROR(RemoveNamespaces("d.id = $1", definition.id, definition.name.app, removal));
   RETURN_IF_ERROR(AnnouncePublicNamespaces("d.id = $1", definition.id, /*exist=*/false));
+  RETURN_IF_ERROR(EndRolesOnDefinition(write_, definition.id));
   return tx().Execute("DELETE FROM namespace_definitions WHERE id = $1", {definition.id});
 }
 
@@ -144,7 +149,8 @@ absl::Status Catalog::RemoveOverride(const Namespace& ns, const Removal& removal
         reasons::kBuiltIn, ns.name.target(),
         " is not an override; the app's own namespace is deleted from all clusters at once");
   }
-  return RemoveNamespaces("n.id = $1", ns.id, ns.name.app, removal);
+  RETURN_IF_ERROR(RemoveNamespaces("n.id = $1", ns.id, ns.name.app, removal));
+  return EndRolesOnOverride(write_, ns.name);
 }
 
 }  // namespace serin::admin
