@@ -1,4 +1,6 @@
+#include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/flags/flag.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
@@ -23,6 +25,8 @@ ABSL_FLAG(std::string, admin_credential_file, "",
           "File with the secret that the admin service knows this service by");
 ABSL_FLAG(std::string, console_dir, "",
           "The built console; by default ../share/serin/console from this program");
+ABSL_FLAG(std::vector<std::string>, trusted_proxies, {},
+          "Addresses or CIDR ranges of the proxies whose X-Forwarded-For is believed");
 ABSL_FLAG(uint32_t, http_max_connections, 10'000, "How many HTTP connections to serve at once");
 ABSL_FLAG(uint32_t, max_calls_per_second, serin::portal::Gateway::kDefaultCallsPerSecond,
           "How many calls each token may make in a second");
@@ -51,6 +55,8 @@ absl::Status Run() {
   ASSIGN_OR_RETURN(const size_t calls_per_second, CountFlag(FLAGS_max_calls_per_second));
   RETURN_IF_ERROR(
       Prefixed("--admin_address", CheckGrpcAddress(absl::GetFlag(FLAGS_admin_address))));
+  const auto proxies = TrustedProxies::Parse(absl::GetFlag(FLAGS_trusted_proxies));
+  RETURN_IF_ERROR(Prefixed("--trusted_proxies", proxies.status()));
   const AdminClient admin(absl::GetFlag(FLAGS_admin_address), credential, settings.to_admin);
   const std::vector<const rpc::Method*> methods = rpc::MethodsIn(rpc::kManagementPackage);
   ASSIGN_OR_RETURN(const Gateway gateway,
@@ -67,13 +73,16 @@ absl::Status Run() {
   ASSIGN_OR_RETURN(const size_t key_length, CountFlag(FLAGS_open_api_key_length));
   ASSIGN_OR_RETURN(const size_t value_length, CountFlag(FLAGS_open_api_value_length));
   OpenApi open_api(gateway, {key_length, value_length});
-  const auto answer = [&](const http::Request& request, const auto& reply) {
+  ConsoleRoutes console(pages, admin, *proxies);
+  const auto answer = [&](const http::Request& request, const std::shared_ptr<http::Reply>& reply) {
     const rpc::RequestId request_id(request.Header(rpc::kRequestIdHeader));
-    std::optional<http::Response> response = AnswerConsole(pages, admin, request);
-    if (!response) response = open_api.Answer(request);
-    if (!response) response = AnswerJson(gateway, request);
-    response->headers.emplace_back(rpc::kRequestIdHeader, rpc::RequestId::Current());
-    reply->Send(*std::move(response));
+    const auto send = [reply, id = rpc::RequestId::Current()](http::Response response) {
+      response.headers.emplace_back(rpc::kRequestIdHeader, id);
+      reply->Send(std::move(response));
+    };
+    if (console.Answer(request, send)) return;
+    std::optional<http::Response> response = open_api.Answer(request);
+    send(response ? *std::move(response) : AnswerJson(gateway, request));
   };
   std::vector<std::string> metered_paths{"console", "openapi"};
   for (const rpc::Method* method : methods) metered_paths.push_back(method->service()->full_name());

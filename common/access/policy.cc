@@ -4,6 +4,7 @@
 
 #include "absl/strings/match.h"
 
+#include "common/access/every_user.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
 
@@ -51,7 +52,7 @@ absl::Status Policy::CheckOne(const Need& need, const Rights& rights, const rpc:
 }
 
 absl::StatusOr<Subject> Subject::Parse(const std::string& text) {
-  if (text.empty()) return Subject();
+  if (text.empty() || text == kEveryUser) return Subject();
   if (absl::StrContains(text, '*')) {
     ASSIGN_OR_RETURN(const Scope scope, Scope::Parse(text));
     return Subject{scope};

@@ -38,9 +38,11 @@ bool IsFromConsole(const http::Request& request) {
   return !request.Header("X-Serin-Console").empty() && (site.empty() || site == "same-origin");
 }
 
-std::string SessionCookie(const http::Request& request, const std::string& session) {
-  // The browser says so itself, even behind a proxy that ends TLS.
-  const bool is_https = absl::StartsWith(request.Header("Origin"), "https://");
+bool IsFromHttpsPage(const http::Request& request) {
+  return absl::StartsWith(request.Header("Origin"), "https://");
+}
+
+std::string SessionCookie(const std::string& session, bool is_https) {
   return absl::StrCat(kCookiePrefix, session, "; Path=/; HttpOnly; SameSite=Strict",
                       is_https ? "; Secure" : "", session.empty() ? "; Max-Age=0" : "");
 }

@@ -24,7 +24,10 @@ struct Credential {
 // preflight request.
 bool IsFromConsole(const http::Request& request);
 
-// The Set-Cookie header that answers `request`. An empty `session` takes the cookie away.
-std::string SessionCookie(const http::Request& request, const std::string& session);
+// The browser says so itself, even behind a proxy that ends TLS.
+bool IsFromHttpsPage(const http::Request& request);
+
+// The value of a Set-Cookie header. An empty `session` takes the cookie away.
+std::string SessionCookie(const std::string& session, bool is_https);
 
 }  // namespace serin::portal

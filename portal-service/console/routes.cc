@@ -2,6 +2,9 @@
 
 #include "absl/strings/strip.h"
 
+#include "common/access/network.h"
+#include "common/model/limits.h"
+#include "common/rpc/request_id.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
 #include "portal-service/gateway/json_request.h"
@@ -10,42 +13,61 @@
 namespace serin::portal {
 namespace {
 
-// Returns the session that the browser is to have from now on, which may be none.
-absl::StatusOr<std::string> ChangeSession(const AdminClient& admin, absl::string_view path,
-                                          const http::Request& request) {
-  if (!IsFromConsole(request)) {
-    return Error(reasons::kPermissionDenied, "only the console's own page may send this");
-  }
-  if (path == "sign-out") {
-    RETURN_IF_ERROR(admin.SignOut(Credential::Of(request).session));
-    return "";
-  }
-  if (path != "sign-in") return Error(reasons::kNotFound, "there is nothing to post here");
-  ASSIGN_OR_RETURN(const auto parsed,
-                   ParseJsonRequest(*internal::v1::SignInRequest::descriptor(), request.body));
-  auto& attempt = dynamic_cast<internal::v1::SignInRequest&>(*parsed);
-  attempt.set_address(request.peer);
-  return admin.SignIn(attempt);
+// Gives the browser the session that it is to have from now on, which may be none.
+http::Response SessionResponse(const std::string& session, bool is_https) {
+  return {
+      .content_type = "application/json",
+      .body = "{}\n",
+      .headers = {{"Set-Cookie", SessionCookie(session, is_https)}, {"Cache-Control", "no-store"}}};
 }
 
 }  // namespace
 
-std::optional<http::Response> AnswerConsole(const Pages& pages, const AdminClient& admin,
-                                            const http::Request& request) {
+bool ConsoleRoutes::Answer(const http::Request& request, const Send& send) {
   absl::string_view path = request.path();
   if (path == "/" || path == "/console") {
-    return http::Response{.status = 302, .headers = {{"Location", "/console/"}}};
+    send({.status = 302, .headers = {{"Location", "/console/"}}});
+  } else if (!absl::ConsumePrefix(&path, "/console/")) {
+    return false;
+  } else if (request.method == "GET" || request.method == "HEAD") {
+    send(pages_.Answer(path));
+  } else if (request.method != "POST") {
+    send({.status = 405, .headers = {{"Allow", "GET, POST"}}});
+  } else if (const absl::Status status = ChangeSession(path, request, send); !status.ok()) {
+    send(JsonError(status));
   }
-  if (!absl::ConsumePrefix(&path, "/console/")) return std::nullopt;
-  if (request.method == "GET" || request.method == "HEAD") return pages.Answer(path);
-  if (request.method != "POST")
-    return http::Response{.status = 405, .headers = {{"Allow", "GET, POST"}}};
-  const absl::StatusOr<std::string> session = ChangeSession(admin, path, request);
-  if (!session.ok()) return JsonError(session.status());
-  return http::Response{
-      .content_type = "application/json",
-      .body = "{}\n",
-      .headers = {{"Set-Cookie", SessionCookie(request, *session)}, {"Cache-Control", "no-store"}}};
+  return true;
+}
+
+absl::Status ConsoleRoutes::ChangeSession(absl::string_view path, const http::Request& request,
+                                          const Send& send) {
+  if (!IsFromConsole(request)) {
+    return Error(reasons::kPermissionDenied, "only the console's own page may send this");
+  }
+  if (path == "sign-in") return QueueSignIn(request, send);
+  if (path != "sign-out") return Error(reasons::kNotFound, "there is nothing to post here");
+  RETURN_IF_ERROR(admin_.SignOut(Credential::Of(request).session));
+  send(SessionResponse("", IsFromHttpsPage(request)));
+  return absl::OkStatus();
+}
+
+absl::Status ConsoleRoutes::QueueSignIn(const http::Request& request, const Send& send) {
+  ASSIGN_OR_RETURN(const auto parsed,
+                   ParseJsonRequest(*internal::v1::SignInRequest::descriptor(), request.body));
+  auto& attempt = dynamic_cast<internal::v1::SignInRequest&>(*parsed);
+  // This bounds the queue's memory.
+  if (attempt.ByteSizeLong() > 4 * limits::kPasswordBytes) {
+    return Error(reasons::kUnauthenticated, "the user name or the password is too long");
+  }
+  attempt.set_address(proxies_.CallerOf(request));
+  const auto sign_in = [this, attempt, send, is_https = IsFromHttpsPage(request),
+                        id = rpc::RequestId::Current()] {
+    const rpc::RequestId request_id(id);
+    const absl::StatusOr<std::string> session = admin_.SignIn(attempt);
+    send(session.ok() ? SessionResponse(*session, is_https) : JsonError(session.status()));
+  };
+  if (sign_ins_.Add(NetworkOf(attempt.address()), sign_in)) return absl::OkStatus();
+  return absl::UnavailableError("too many sign-ins are waiting; try again in a moment");
 }
 
 }  // namespace serin::portal
