@@ -1,7 +1,10 @@
 #include "admin-service/access/bootstrap.h"
 
+#include "absl/strings/str_join.h"
+
 #include "admin-service/access/password_store.h"
 #include "admin-service/access/token_store.h"
+#include "common/program/log.h"
 #include "common/status/macros.h"
 
 namespace serin::admin {
@@ -21,9 +24,15 @@ absl::Status InstallBootstrapToken(db::Transaction& tx, const std::string& secre
   RETURN_IF_ERROR(
       InsertGrant(write, {{.user = admin->name}, admin->id}, {v1::ROLE_ADMINISTRATOR, Scope{}}));
 
-  const absl::Status revoked = RevokeStoredToken(write, *admin, name.token);
-  if (!absl::IsNotFound(revoked)) RETURN_IF_ERROR(revoked);
-  RETURN_IF_ERROR(InsertToken(write, *admin, {.name = name.token, .secret = secret}).status());
+  ASSIGN_OR_RETURN(const std::vector<std::string> kept,
+                   ReplaceToken(write, *admin, {.name = name.token, .secret = secret}));
+  if (!kept.empty()) {
+    const std::string notice = absl::StrCat(
+        "the tokens that the old bootstrap token made still work, and end with the new one: ",
+        absl::StrJoin(kept, ", "));
+    LOG(WARNING) << notice;
+    write.set_warrant({.reason = notice});
+  }
   return write.Finish("{}").status();
 }
 
@@ -36,7 +45,8 @@ absl::Status InstallBootstrapPassword(db::Transaction& tx, const std::string& pa
   RETURN_IF_ERROR(admin.status());
   ASSIGN_OR_RETURN(const std::string hash, PasswordHashOf(tx, *admin));
   if (!hash.empty()) return absl::OkStatus();
-  RETURN_IF_ERROR(SavePassword(write, *admin, password));
+  RETURN_IF_ERROR(CheckNewPassword(password));
+  RETURN_IF_ERROR(SavePasswordHash(write, *admin, HashNewPassword(password)));
   return write.Finish("{}").status();
 }
 

@@ -9,8 +9,8 @@
 namespace serin::admin {
 
 // The first time the database sees `secret`, makes it the token `bootstrap` of the administrator
-// `admin`, in place of any earlier one. That is how an installation gets its first user, and how
-// an operator gets back in.
+// `admin`, in place of any earlier one, whose children become its own. That is how an installation
+// gets its first user, and how an operator gets back in.
 absl::Status InstallBootstrapToken(db::Transaction& tx, const std::string& secret);
 
 // Gives `admin` this password, if there is such a user and they have none.

@@ -2,9 +2,12 @@
 
 #include <optional>
 
+#include "absl/time/clock.h"
+
+#include "admin-service/access/attempt_store.h"
 #include "admin-service/access/console_session_store.h"
 #include "admin-service/access/password_store.h"
-#include "common/crypto/crypto.h"
+#include "common/access/network.h"
 #include "common/model/limits.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -13,32 +16,7 @@ namespace serin::admin {
 namespace {
 
 constexpr const char* kSignInMethod = "console.SignIn";
-// In 15 minutes. The first is the least, so that a stranger does not easily lock a user out.
-constexpr int kAttemptsOfUserAtAddress = 5;
-constexpr int kAttemptsOfAddress = 50;
-constexpr int kAttemptsOfUser = 100;
-
-// Counts the attempt as failed before it is checked, so that many at once get no more tries.
-absl::Status ChargeAttempt(db::Transaction& tx, const std::string& user_sha256,
-                           const std::string& address) {
-  constexpr absl::string_view kCount = R"sql(
-    SELECT count(*) FILTER (WHERE user_sha256 = $1 AND address = $2) AS of_both,
-      count(*) FILTER (WHERE address = $2) AS of_address,
-      count(*) FILTER (WHERE user_sha256 = $1) AS of_user
-    FROM sign_in_attempts WHERE user_sha256 = $1 OR address = $2)sql";
-  RETURN_IF_ERROR(tx.ExecuteScript(R"sql(
-    SELECT pg_advisory_xact_lock(hashtext('serin sign-in'));
-    DELETE FROM sign_in_attempts WHERE create_time < now() - interval '15 minutes')sql"));
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kCount, {db::Bytes{user_sha256}, address}));
-  const db::Row& failed = rows.at(0);
-  if (failed.Int("of_both") >= kAttemptsOfUserAtAddress ||
-      failed.Int("of_address") >= kAttemptsOfAddress || failed.Int("of_user") >= kAttemptsOfUser) {
-    return Error(reasons::kTooManyAttempts,
-                 "too many attempts have failed; try again in 15 minutes");
-  }
-  return tx.Execute("INSERT INTO sign_in_attempts (user_sha256, address) VALUES ($1, $2)",
-                    {db::Bytes{user_sha256}, address});
-}
+constexpr const char* kSetPasswordMethod = "serin.v1.AccessService.SetPassword";
 
 absl::Status WrongUserOrPassword() {
   return Error(reasons::kUnauthenticated, "the user name or the password is wrong");
@@ -65,15 +43,15 @@ absl::StatusOr<internal::v1::SignInResponse> Doorman::SignIn(
   const absl::StatusOr<Id> name = Id::Parse(IdKind::kUser, request.user());
   if (!name.ok() || request.password().size() > 2 * limits::kPasswordBytes)
     return WrongUserOrPassword();
-  const std::string user_sha256 = crypto::Sha256(name->key());
+  const std::string source = NetworkOf(request.address());
 
   Applicant applicant;
   const auto charge = [&](db::Transaction& tx) -> absl::Status {
-    RETURN_IF_ERROR(ChargeAttempt(tx, user_sha256, request.address()));
+    RETURN_IF_ERROR(ChargeAttempt(tx, *name, source));
     ASSIGN_OR_RETURN(applicant, FindApplicant(tx, *name));
     return absl::OkStatus();
   };
-  RETURN_IF_ERROR(pool_.Transact(db::Access::kWrite, deadline, charge));
+  RETURN_IF_ERROR(attempts_pool_.Transact(db::Access::kWrite, deadline, charge));
   const bool is_right = IsRightPassword(applicant.hash, request.password());
   if (!applicant.user) return WrongUserOrPassword();
 
@@ -93,9 +71,7 @@ absl::StatusOr<internal::v1::SignInResponse> Doorman::SignIn(
                             .message = "from " + request.address()},
                            "{}");
     }
-    RETURN_IF_ERROR(
-        tx.Execute("DELETE FROM sign_in_attempts WHERE user_sha256 = $1 AND address = $2",
-                   {db::Bytes{user_sha256}, request.address()}));
+    RETURN_IF_ERROR(ForgetAttemptsFrom(tx, *name, source));
     ASSIGN_OR_RETURN(*response.mutable_session_secret(), BeginConsoleSession(write, user));
     write.set_warrant({.reason = "from " + request.address()});
     return write.Finish("{}").status();
@@ -103,6 +79,28 @@ absl::StatusOr<internal::v1::SignInResponse> Doorman::SignIn(
   RETURN_IF_ERROR(pool_.Transact(db::Access::kWrite, deadline, conclude));
   if (response.session_secret().empty()) return WrongUserOrPassword();
   return response;
+}
+
+absl::Status Doorman::CheckCurrentPassword(const Actor& actor, const std::string& hash,
+                                           const std::string& password) const {
+  // One source for all of a user's tokens and sessions, since each of them can make more.
+  constexpr const char* kSource = "current_password";
+  if (password.empty()) {
+    return Error(reasons::kWrongPassword, "changing your own password takes the current one");
+  }
+  const auto transact = [this](db::Work work) {
+    return attempts_pool_.Transact(db::Access::kWrite, absl::Now() + absl::Seconds(5), work);
+  };
+  RETURN_IF_ERROR(
+      transact([&](db::Transaction& tx) { return ChargeAttempt(tx, Id(actor.user), kSource); }));
+  if (IsRightPassword(hash, password)) return absl::OkStatus();
+  const AuditRow refusal{.kind = v1::AuditEvent::KIND_REFUSAL,
+                         .method = kSetPasswordMethod,
+                         .resource = UserNamed(actor.user),
+                         .message = "the current password is wrong"};
+  RETURN_IF_ERROR(transact(
+      [&](db::Transaction& tx) { return AppendToAudit(tx, IdentityOf(actor), refusal, "{}"); }));
+  return Error(reasons::kWrongPassword, refusal.message);
 }
 
 }  // namespace serin::admin

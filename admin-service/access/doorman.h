@@ -1,24 +1,36 @@
 #pragma once
 
+#include <string>
+
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
+#include "admin-service/calls/context.h"
 #include "common/db/pool.h"
 #include "serin/internal/v1/portal.pb.h"
 
 namespace serin::admin {
 
-// Lets people into the console by their passwords. It makes its own transactions, since a failed
-// attempt must be kept, and no connection should wait for a hash.
+// Checks people's passwords, and throttles guesses. It makes its own transactions, since a failed
+// attempt must be kept, and no connection should wait for a stranger's hash.
 class Doorman {
  public:
-  explicit Doorman(db::Pool& pool) : pool_(pool) {}
+  // `database_url` is that of `pool`.
+  Doorman(db::Pool& pool, const std::string& database_url)
+      : pool_(pool), attempts_pool_(database_url, "serin-admin", 1) {}
 
   absl::StatusOr<internal::v1::SignInResponse> SignIn(const internal::v1::SignInRequest& request,
                                                       absl::Time deadline);
 
+  // WRONG_PASSWORD or TOO_MANY_ATTEMPTS unless `password` matches `hash`, which is that of the
+  // actor's user. The attempt counts as failed until the user's next password is saved.
+  absl::Status CheckCurrentPassword(const Actor& actor, const std::string& hash,
+                                    const std::string& password) const;
+
  private:
   db::Pool& pool_;
+  // Apart from `pool_`, whose connections may all be held by calls that want to count an attempt.
+  mutable db::Pool attempts_pool_;
 };
 
 }  // namespace serin::admin

@@ -4,7 +4,10 @@
 
 namespace serin::admin {
 
+class Doorman;
+
 void AddUserHandlers(Router& router);
+void AddPasswordHandler(Router& router, const Doorman& doorman);
 // Also the portal's Authenticate.
 void AddTokenHandlers(Router& router);
 void AddGroupHandlers(Router& router);

@@ -5,6 +5,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
 
+#include "admin-service/access/attempt_store.h"
 #include "admin-service/access/console_session_store.h"
 #include "common/crypto/crypto.h"
 #include "common/model/limits.h"
@@ -25,16 +26,24 @@ auto InTurn(const Work& work) {
 
 }  // namespace
 
-absl::Status SavePassword(Write& write, const StoredUser& user, const std::string& password) {
+absl::Status CheckNewPassword(const std::string& password) {
   const absl::string_view bare = absl::StripAsciiWhitespace(password);
   RETURN_IF_ERROR(limits::CheckLength("the password", bare, limits::kPasswordBytes));
   if (bare.size() < limits::kShortestPasswordBytes) {
     return Error(reasons::kInvalidField, "a password needs at least ",
                  limits::kShortestPasswordBytes, " characters");
   }
-  const std::string hash = InTurn([bare] { return crypto::HashPassword(bare); });
+  return absl::OkStatus();
+}
+
+std::string HashNewPassword(const std::string& password) {
+  return InTurn([&] { return crypto::HashPassword(absl::StripAsciiWhitespace(password)); });
+}
+
+absl::Status SavePasswordHash(Write& write, const StoredUser& user, const std::string& hash) {
   RETURN_IF_ERROR(
       write.tx().Execute("UPDATE users SET password_hash = $2 WHERE id = $1", {user.id, hash}));
+  RETURN_IF_ERROR(ForgetAttempts(write.tx(), user.name));
   return EndConsoleSessionsOf(write, user);
 }
 

@@ -9,8 +9,12 @@
 // White space around a password does not count, since it comes along when one is pasted.
 namespace serin::admin {
 
-// Also ends the user's sessions.
-absl::Status SavePassword(Write& write, const StoredUser& user, const std::string& password);
+// Refuses one that is too short or too long.
+absl::Status CheckNewPassword(const std::string& password);
+std::string HashNewPassword(const std::string& password);
+
+// Also ends the user's sessions, and lifts any lock that wrong guesses have put on them.
+absl::Status SavePasswordHash(Write& write, const StoredUser& user, const std::string& hash);
 
 // Empty for a user who has none.
 absl::StatusOr<std::string> PasswordHashOf(db::Transaction& tx, const StoredUser& user);

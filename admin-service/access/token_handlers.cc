@@ -5,6 +5,7 @@
 #include "admin-service/access/console_session_store.h"
 #include "admin-service/access/handlers.h"
 #include "admin-service/access/token_store.h"
+#include "common/access/every_user.h"
 #include "common/access/policy.h"
 #include "common/crypto/crypto.h"
 #include "common/model/limits.h"
@@ -82,8 +83,10 @@ absl::StatusOr<v1::CreateTokenResponse> CreateToken(Write& write,
                                                     const v1::CreateTokenRequest& request) {
   constexpr size_t kSecretBytes = 32;
   ASSIGN_OR_RETURN(const auto parent, ResourceName::Parse(request.parent(), {NameKind::kUser}));
+  RETURN_IF_ERROR(LockUsersAsCaller(write));
   ASSIGN_OR_RETURN(const StoredUser user, FindUser(write.tx(), parent.user));
-  NewToken token{.secret = "serin_" + crypto::RandomHex(kSecretBytes)};
+  NewToken token{.secret = "serin_" + crypto::RandomHex(kSecretBytes),
+                 .parent_id = write.actor().token_id};
   ASSIGN_OR_RETURN(token.name, Id::Parse(IdKind::kToken, request.token_id()));
   if (token.name == ConsoleToken()) {
     return Error(reasons::kInvalidName,
@@ -106,9 +109,10 @@ absl::StatusOr<v1::CreateTokenResponse> CreateToken(Write& write,
 
 absl::StatusOr<v1::ListTokensResponse> ListTokens(Read& read,
                                                   const v1::ListTokensRequest& request) {
+  if (request.parent() == kEveryUser) return ListTokenPage(read.tx(), std::nullopt, request);
   ASSIGN_OR_RETURN(const auto parent, ResourceName::Parse(request.parent(), {NameKind::kUser}));
   ASSIGN_OR_RETURN(const StoredUser user, FindUser(read.tx(), parent.user));
-  return ListTokenPage(read.tx(), user, request);
+  return ListTokenPage(read.tx(), user.id, request);
 }
 
 absl::StatusOr<google::protobuf::Empty> RevokeToken(Write& write,

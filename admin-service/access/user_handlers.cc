@@ -1,11 +1,9 @@
 #include "google/protobuf/empty.pb.h"
 
-#include "admin-service/access/console_session_store.h"
 #include "admin-service/access/handlers.h"
-#include "admin-service/access/password_store.h"
+#include "admin-service/access/token_store.h"
 #include "admin-service/access/user_store.h"
 #include "admin-service/calls/conventions.h"
-#include "common/status/error.h"
 
 namespace serin::admin {
 namespace {
@@ -45,22 +43,10 @@ absl::StatusOr<v1::User> UpdateUser(Write& write, const v1::UpdateUserRequest& r
   return updated;
 }
 
-absl::StatusOr<google::protobuf::Empty> SetPassword(Write& write,
-                                                    const v1::SetPasswordRequest& request) {
-  ASSIGN_OR_RETURN(const StoredUser stored, LockUser(write, request.name()));
-  if (stored.id == write.actor().user_id && Id(write.actor().token) == ConsoleToken()) {
-    ASSIGN_OR_RETURN(const std::string hash, PasswordHashOf(write.tx(), stored));
-    if (!IsRightPassword(hash, request.current_password())) {
-      return Error(reasons::kWrongPassword, "the current password is wrong");
-    }
-  }
-  RETURN_IF_ERROR(SavePassword(write, stored, request.password()));
-  return google::protobuf::Empty();
-}
-
 absl::StatusOr<google::protobuf::Empty> DeleteUser(Write& write,
                                                    const v1::DeleteUserRequest& request) {
   ASSIGN_OR_RETURN(const StoredUser stored, LockUser(write, request.name()));
+  RETURN_IF_ERROR(RevokeTokensOf(write, stored));
   RETURN_IF_ERROR(RemoveUser(write, stored.id));
   RETURN_IF_ERROR(CheckAnAdministratorRemains(write));
   return google::protobuf::Empty();
@@ -73,7 +59,6 @@ void AddUserHandlers(Router& router) {
   router.Add(GetUser);
   router.Add(ListUsers);
   router.Add(UpdateUser);
-  router.Add(SetPassword);
   router.Add(DeleteUser);
 }
 

@@ -1,5 +1,6 @@
 #include "admin-service/access/user_store.h"
 
+#include "admin-service/access/console_session_store.h"
 #include "admin-service/calls/lookup.h"
 #include "admin-service/calls/paging.h"
 #include "common/status/error.h"
@@ -71,6 +72,7 @@ absl::StatusOr<v1::User> SaveUser(Write& write, const StoredUser& user) {
   ASSIGN_OR_RETURN(const db::Row row, FindRow(write.tx(), {.user = user.name}, kSql,
                                               {user.id, user.user.display_name(), user.user.email(),
                                                user.user.disabled()}));
+  if (user.user.disabled()) RETURN_IF_ERROR(EndConsoleSessionsOf(write, user));
   return UserIn(row).user;
 }
 

@@ -26,6 +26,7 @@ absl::Status LockUsers(Write& write);
 absl::Status CheckAnAdministratorRemains(Write& write);
 
 absl::StatusOr<StoredUser> InsertUser(Write& write, const Id& name, const v1::User& user);
+// Ends a disabled user's sessions for good.
 absl::StatusOr<v1::User> SaveUser(Write& write, const StoredUser& user);
 absl::Status RemoveUser(Write& write, int64_t id);
 

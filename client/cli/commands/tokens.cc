@@ -3,9 +3,11 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
+#include "client/cli/commands/revocation.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/lifetime.h"
 #include "client/cli/input/target.h"
+#include "common/access/every_user.h"
 #include "common/status/error.h"
 #include "serin/v1/access.pb.h"
 
@@ -43,6 +45,14 @@ absl::StatusOr<v1::Token> TokenFields(const Arguments& args) {
   return token;
 }
 
+// Why `created` expires when it does, unless that is what --expires asked for.
+std::string ExpiryCause(const Arguments& args, const v1::Token& asked, const v1::Token& created) {
+  if (ExpiryText(asked) != ExpiryText(created)) {
+    return " (no later than its parent; make a longer-lived one in the console)";
+  }
+  return args.Has("--expires") ? "" : absl::StrCat(" (the default, ", kDefaultLifetime, ")");
+}
+
 absl::Status CreateToken(Invocation& run) {
   v1::CreateTokenRequest request;
   request.set_token_id(run.args().Text("NAME"));
@@ -56,23 +66,27 @@ absl::Status CreateToken(Invocation& run) {
         request.token_id(), " --user ", DisplayName(request.parent()), "` and create it again"));
   }
   run.Report(created, created.secret());
-  run.Note(
-      "Token ", request.token_id(), " acts as ", DisplayName(request.parent()),
-      ". Limits: ", LimitsText(created.token()), ". Expires: ", ExpiryText(created.token()),
-      run.args().Has("--expires") ? "" : absl::StrCat(" (the default, ", kDefaultLifetime, ")"),
-      ". It is shown only once.");
+  run.Note("Token ", request.token_id(), " acts as ", DisplayName(request.parent()),
+           ". Limits: ", LimitsText(created.token()), ". Expires: ", ExpiryText(created.token()),
+           ExpiryCause(run.args(), request.token(), created.token()), ". It ends with its parent, ",
+           TokenText(created.token().parent()), ". It is shown only once.");
   return absl::OkStatus();
 }
 
 absl::Status ListTokens(Invocation& run) {
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  const bool all = run.args().Has("--all");
   v1::ListTokensRequest request;
-  ASSIGN_OR_RETURN(*request.mutable_parent(), TokenOwner(portal, run.args()));
+  request.set_parent(kEveryUser);
+  if (!all) {
+    ASSIGN_OR_RETURN(*request.mutable_parent(), TokenOwner(portal, run.args()));
+  }
   ASSIGN_OR_RETURN(const auto tokens, portal.List(request, &v1::ListTokensResponse::tokens));
-  run.ReportList(tokens, {"TOKEN", "CREATED", "EXPIRES", "LIMITS"},
-                 [](const v1::Token& token) -> Row {
-                   return {token.name().substr(token.name().rfind('/') + 1),
-                           TimeText(token.create_time()), ExpiryText(token), LimitsText(token)};
+  run.ReportList(tokens, {"TOKEN", "CREATED", "EXPIRES", "LIMITS", "PARENT"},
+                 [all](const v1::Token& token) -> Row {
+                   return {all ? TokenText(token.name()) : LastId(token.name()),
+                           TimeText(token.create_time()), ExpiryText(token), LimitsText(token),
+                           token.parent().empty() ? "-" : TokenText(token.parent())};
                  });
   return absl::OkStatus();
 }
@@ -82,7 +96,9 @@ absl::Status RevokeToken(Invocation& run) {
   ASSIGN_OR_RETURN(const std::string owner, TokenOwner(portal, run.args()));
   ASSIGN_OR_RETURN(ResourceName name, ResourceName::Parse(owner));
   ASSIGN_OR_RETURN(name.token, Id::Parse(IdKind::kToken, run.args().Text("NAME")));
-  const std::string what = absl::StrCat("token ", name.token.str(), " of ", name.user.str());
+  RevocationReport report(portal, name);
+  const std::string what =
+      absl::StrCat("token ", name.token.str(), " of ", name.user.str(), report.DescendantsText());
   v1::RevokeTokenRequest request;
   request.set_name(name.str());
   if (run.ShouldConfirm()) {
@@ -91,6 +107,8 @@ absl::Status RevokeToken(Invocation& run) {
   }
   ASSIGN_OR_RETURN(const auto reply, portal.Call<google::protobuf::Empty>(request));
   run.Report(reply, "Revoked " + what + ".");
+  if (run.json() && !report.DescendantsText().empty()) run.Note("Revoked ", what, ".");
+  report.WarnOfWhatRemains(run);
   return absl::OkStatus();
 }
 
@@ -107,7 +125,7 @@ Command TokenCommand() {
            .summary = "Make a token, and print its secret",
            .details =
                "A token acts as its user. With --role and --on, it may do only what those roles\n"
-               "allow as well.",
+               "allow as well. It ends with the token that you make it with, and expires no later.",
            .examples = {"serin token create ci --role editor --role releaser --on shop/dev",
                         "serin token create laptop --user ada --expires 30d"},
            .parameters =
@@ -123,10 +141,12 @@ Command TokenCommand() {
           {.name = "list",
            .summary = "List a user's tokens",
            .examples = {"serin token list"},
-           .parameters = {user},
+           .parameters = {user, Flag("--all", "Every user's, for an administrator")},
+           .conflicts = {{"--user", "--all"}},
            .run = ListTokens},
           {.name = "revoke",
-           .summary = "End a token at once",
+           .summary = "End a token at once, with all that descend from it",
+           .details = "Names those, and the passwords, grants and keys that they leave behind.",
            .examples = {"serin token revoke ci"},
            .parameters = {name, user, YesFlag()},
            .run = RevokeToken},

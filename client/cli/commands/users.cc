@@ -2,10 +2,13 @@
 #include "client/cli/commands/deletion.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
+#include "client/cli/commands/revocation.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/prompt.h"
+#include "client/cli/input/read_file.h"
 #include "client/cli/input/target.h"
 #include "common/formats/text.h"
+#include "common/status/error.h"
 #include "serin/v1/access.pb.h"
 
 namespace serin::cli {
@@ -77,13 +80,36 @@ absl::Status SetUserDisabled(bool disabled, Invocation& run) {
   return SendUserUpdate(request, disabled ? "Disabled" : "Enabled", run);
 }
 
+absl::StatusOr<std::string> AskForPassword(absl::string_view label) {
+  ASSIGN_OR_RETURN(const std::string typed, PromptForSecret(label));
+  return DecodeText(typed, "");
+}
+
+// The service says whether it needs the current password, and only then is a person asked for it.
+absl::StatusOr<google::protobuf::Empty> SendPassword(const Portal& portal,
+                                                     v1::SetPasswordRequest request) {
+  auto reply = portal.Call<google::protobuf::Empty>(request);
+  if (!HasReason(reply.status(), reasons::kWrongPassword) || !request.current_password().empty()) {
+    return reply;
+  }
+  if (!CanPrompt()) {
+    return Error(reasons::kWrongPassword, reply.status().message(),
+                 "; give it with --current-password-file");
+  }
+  ASSIGN_OR_RETURN(*request.mutable_current_password(), AskForPassword("Current password"));
+  return portal.Call<google::protobuf::Empty>(request);
+}
+
 absl::Status SetPassword(Invocation& run) {
   v1::SetPasswordRequest request;
   ASSIGN_OR_RETURN(*request.mutable_name(), UserName(run.args().Text("USER")));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const std::string typed, PromptForSecret("New password"));
-  ASSIGN_OR_RETURN(*request.mutable_password(), DecodeText(typed, ""));
-  ASSIGN_OR_RETURN(const auto reply, portal.Call<google::protobuf::Empty>(request));
+  if (run.args().Has("--current-password-file")) {
+    ASSIGN_OR_RETURN(*request.mutable_current_password(),
+                     ReadTextFile(run.args().Text("--current-password-file")));
+  }
+  ASSIGN_OR_RETURN(*request.mutable_password(), AskForPassword("New password"));
+  ASSIGN_OR_RETURN(const auto reply, SendPassword(portal, request));
   run.Report(reply,
              "Set the password of " + DisplayName(request.name()) + ", and ended their sessions.");
   return absl::OkStatus();
@@ -91,8 +117,15 @@ absl::Status SetPassword(Invocation& run) {
 
 absl::Status DeleteUser(Invocation& run) {
   ASSIGN_OR_RETURN(const std::string name, UserName(run.args().Text("USER")));
-  return Delete<v1::DeleteUserRequest>(run, name, "user " + DisplayName(name),
-                                       ", with their tokens and grants");
+  ASSIGN_OR_RETURN(const ResourceName user, ResourceName::Parse(name));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  RevocationReport report(portal, user);
+  const std::string others = report.DescendantsText();
+  RETURN_IF_ERROR(Delete<v1::DeleteUserRequest>(run, name, "user " + DisplayName(name),
+                                                ", with their tokens and grants" + others));
+  if (!others.empty()) run.Note("Revoked their tokens", others, ".");
+  report.WarnOfWhatRemains(run);
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -127,12 +160,15 @@ Command UserCommand() {
                .run = UpdateUser},
               {.name = "password",
                .summary = "Set a user's password for the console",
-               .details = "Asks for it, or reads it from standard input.",
+               .details =
+                   "Asks for it, or reads it from standard input. Your own takes the current one.\n"
+                   "It ends the user's sessions, and lifts a lock after wrong guesses.",
                .examples = {"serin user password ada"},
-               .parameters = {user},
+               .parameters = {user, Option("--current-password-file", "FILE",
+                                           "Your current password, if you cannot be asked")},
                .run = SetPassword},
               {.name = "disable",
-               .summary = "Refuse a user's tokens, but keep them",
+               .summary = "End a user's sessions, and refuse their tokens but keep them",
                .examples = {"serin user disable ada"},
                .parameters = {user},
                .run = [](Invocation& run) { return SetUserDisabled(true, run); }},

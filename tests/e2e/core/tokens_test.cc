@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
+#include "tests/e2e/core/cli_test.h"
 #include "tests/e2e/core/stored_state.h"
 #include "tests/support/concurrently.h"
 #include "tests/support/stack_test.h"
@@ -13,13 +14,15 @@
 namespace serin::test {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::Contains;
+using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
 
 // Has an editor of the app, the user `users/$app`.
-class TokensTest : public StackTest {
+class TokensTest : public CommandLineTest<StackTest> {
  protected:
   void SetUp() override {
     StackTest::SetUp();
@@ -151,7 +154,110 @@ TEST_F(TokensTest, ASecretIsShownOnceAndKeptOnlyAsAHash) {
   }
 }
 
+TEST_F(TokensTest, RevokingATokenEndsItsDescendantsAndNoOthers) {
+  Out(R"(
+    serin token create laptop --user shop > laptop
+    serin token create desktop --user shop > desktop
+    serin token create child --token $(cat laptop) > child
+    serin token create grandchild --token $(cat child) > grandchild)");
+  EXPECT_THAT(Out("serin token list --user shop"), ContainsRegex("grandchild .* shop/child"));
+
+  EXPECT_THAT(Out("serin token revoke laptop --token $(cat desktop)"),
+              AllOf(HasSubstr("shop/child, shop/grandchild"), Not(HasSubstr("desktop"))));
+
+  for (const char* token : {"laptop", "child", "grandchild"}) {
+    EXPECT_THAT(Refusal(absl::StrCat("serin whoami --token $(cat ", token, ")")),
+                HasSubstr("revoked"));
+  }
+  EXPECT_EQ(Json("serin token list --token $(cat desktop) --json").size(), 1);
+  EXPECT_EQ(Json("serin audit list users/shop/tokens/grandchild --json").at(0).at("message"),
+            "revoked with users/shop/tokens/laptop");
+}
+
+TEST_F(TokensTest, AChildExpiresNoLaterThanItsParent) {
+  Out("serin token create brief --user shop --expires 1h > brief");
+  const auto expiry_of = [&](const std::string& arguments) {
+    return Json("serin token create --json --token $(cat brief) " + arguments)
+        .at("token")
+        .value("expireTime", "never");
+  };
+  const std::string parents = Json("serin token list --user shop --json").at(0).at("expireTime");
+
+  EXPECT_EQ(expiry_of("endless --expires never"), parents);
+  EXPECT_EQ(expiry_of("long --expires 30d"), parents);
+  EXPECT_LT(expiry_of("short --expires 5m"), parents);
+  EXPECT_THAT(Notes("serin token create told --token $(cat brief)"),
+              HasSubstr("no later than its parent"));
+}
+
+TEST_F(TokensTest, NoChildThatIsMadeDuringTheRevocationSurvivesIt) {
+  const Operator leaked = WithNewToken("leaked");
+
+  const auto outcomes = Concurrently(16, [&](int i) {
+    return i == 8 ? Try<v1::RevokeTokenRequest>("name: 'users/$app/tokens/leaked'")
+                  : leaked.Try<v1::CreateTokenRequest>(TokenRequest(absl::StrCat("child", i)));
+  });
+
+  EXPECT_THAT(outcomes[8], IsOk());
+  EXPECT_EQ(Json("serin token list --user shop --json").size(), 0);
+}
+
+TEST_F(TokensTest, RevokingAnAdministratorsTokenEndsOrNamesEveryWayBackIn) {
+  Out(R"(
+    serin token create shop-leaked > leaked
+    export SERIN_TOKEN=$(cat leaked)
+    serin user create shop-mole
+    serin grant add shop-mole --role owner --on shop
+    serin token create spare --user shop-mole > spare
+    echo 'a way back in' | serin user password shop-mole
+    serin grant add shop --role owner --on shop/prod --token $(cat spare))");
+  EXPECT_THAT(Out("serin token list --all"), ContainsRegex("shop-mole/spare .* admin/shop-leaked"));
+
+  // With itself, so that nothing can be looked up afterwards.
+  const Outcome revoked = Attempt("serin token revoke shop-leaked --token $(cat leaked)");
+
+  EXPECT_THAT(revoked.out, HasSubstr("shop-mole/spare"));
+  EXPECT_THAT(revoked.err, AllOf(ContainsRegex("SetPassword +users/shop-mole"),
+                                 ContainsRegex("GrantRole +apps/shop\n"),
+                                 ContainsRegex("GrantRole +apps/shop/envs/prod")));
+  Refusal("serin whoami --token $(cat spare)");
+}
+
+TEST_F(TokensTest, DeletingAUserEndsTheTokensThatTheyMadeForOthers) {
+  Out(R"(
+    serin user create shop-boss
+    serin grant add shop-boss --role administrator
+    serin token create gift --user shop --token $(serin token create t --user shop-boss) > gift)");
+
+  EXPECT_THAT(Notes("serin user delete shop-boss"), HasSubstr("shop/gift"));
+
+  Refusal("serin whoami --token $(cat gift)");
+}
+
+TEST_F(TokensTest, OnlyAnAdministratorListsEverybodysTokens) {
+  EXPECT_THAT(WithNewToken("laptop").Try<v1::ListTokensRequest>("parent: 'users/*'"),
+              FailsWith(reasons::kPermissionDenied));
+}
+
 class FreshInstallationTest : public PrivateStackTest {};
+
+TEST_F(FreshInstallationTest, ANewBootstrapTokenTakesOverTheOldOnesChildrenAndSaysSo) {
+  const Operator colleague = As(NewUser(v1::ROLE_VIEWER));
+  const std::string child = Must(colleague.Call<v1::Caller>(v1::GetCallerRequest())).token().name();
+  const std::string secret = "serin_" + std::string(64, 'a');
+  const Operator successor = As(secret);
+
+  admin().Stop();
+  admin().command().arguments.push_back("--bootstrap_token_file=" + WriteFile("token", secret));
+  Start(admin());
+  ASSERT_TRUE(Eventually([&] { return successor.Try(v1::GetCallerRequest()).ok(); }));
+
+  EXPECT_THAT(Try(v1::GetCallerRequest()), FailsWith(reasons::kUnauthenticated));
+  EXPECT_THAT(colleague.Try(v1::GetCallerRequest()), IsOk());
+  EXPECT_THAT(Must(files::ReadFile(admin().log())), HasSubstr("end with the new one: " + child));
+  Must(successor.Try<v1::RevokeTokenRequest>("name: 'users/admin/tokens/bootstrap'"));
+  EXPECT_THAT(colleague.Try(v1::GetCallerRequest()), FailsWith(reasons::kUnauthenticated));
+}
 
 TEST_F(FreshInstallationTest, SharesNoSecretWithAnother) {
   const stack::Stack& other = **TestStack::Shared();

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "client/cli/framework/invocation.h"
+#include "common/model/resource_name.h"
+#include "serin/v1/access.pb.h"
+#include "serin/v1/audit.pb.h"
+
+namespace serin::cli {
+
+// "ada/laptop" for "users/ada/tokens/laptop".
+std::string TokenText(const std::string& name);
+
+// Tells a person what ends with a token or a user, and which ways in it has opened that do not.
+// It knows only what the caller may see, and a failure to find out never stops the revocation.
+class RevocationReport {
+ public:
+  // Make it before the revocation. `root` is a token, or a user for all of theirs.
+  RevocationReport(const Portal& portal, const ResourceName& root);
+
+  // Such as ", and the descendants ada/ci, bob/ci". Empty if there are none.
+  std::string DescendantsText() const;
+
+  // Call it after the revocation.
+  void WarnOfWhatRemains(Invocation& run);
+
+ private:
+  absl::Status FindTokens(const ResourceName& root);
+  absl::Status FindLastingChanges();
+
+  const Portal& portal_;
+  // Those that `root` names come first.
+  std::vector<v1::Token> tokens_;
+  size_t root_count_ = 0;
+  bool ends_caller_ = false;
+  std::vector<v1::AuditEvent> lasting_changes_;
+  absl::Status trouble_;
+};
+
+}  // namespace serin::cli
