@@ -63,7 +63,7 @@ ABSL_FLAG(std::string, database_password_file, "", "File with the password for -
 ABSL_FLAG(bool, mutual_tls, false,
           "Answer over gRPC only those who show a certificate from --tls_ca_file");
 ABSL_FLAG(int, database_connections, 16,
-          "The most connections to PostgreSQL for calls; background work takes up to 11 more");
+          "The most connections to PostgreSQL for calls; background work takes up to 12 more");
 ABSL_FLAG(std::string, portal_credential_file, "", "File with the secret that the portal sends");
 ABSL_FLAG(std::string, config_credential_file, "",
           "File with the secret that config services send");
@@ -226,10 +226,11 @@ absl::Status RunService() {
   const Farewell farewell = StopSharingWith;
   Owners owners(pool, owner_options, credentials.config);
   const workloads::Lookout lookout(clusters);
-  Doorman doorman(pool);
+  Doorman doorman(pool, database);
   Router router(pool, credentials);
   router.Add(&Owners::Report, owners);
   router.Add(&Doorman::SignIn, doorman);
+  AddPasswordHandler(router, doorman);
   AddHandlers(router, publisher, removal_guard, farewell, stages);
   workloads::AddBindingHandlers(router, clusters);
   workloads::AddWorkloadHandlers(router, publisher, lookout);
