@@ -24,7 +24,15 @@ namespace {
 constexpr absl::string_view kSelectEvents = R"sql(
   SELECT id, id AS cursor, create_time, kind, actor, token, method, resource, message,
     change_request, on_behalf_of, exemptions,
-    EXISTS (SELECT FROM apps WHERE id = e.app_id) AS app_exists
+    EXISTS (SELECT FROM apps WHERE id = e.app_id) AS app_exists,
+    greatest(
+      (SELECT create_time FROM environments WHERE name_key = split_part(resource_key, '/', 4)),
+      (SELECT c.create_time FROM clusters c JOIN environments v ON v.id = c.environment_id
+       WHERE c.app_id = e.app_id AND v.name_key = split_part(resource_key, '/', 4)
+         AND c.name_key = split_part(resource_key, '/', 6)),
+      (SELECT create_time FROM namespace_definitions
+       WHERE id = definition_meant(e.app_id, split_part(resource_key, '/', 8))),
+      e.create_time) > e.create_time AS has_namesake
   FROM audit_events e )sql";
 
 bool MaySee(const Rights& rights, const db::Row& row) {
@@ -36,7 +44,9 @@ bool MaySee(const Rights& rights, const db::Row& row) {
     scope = *parsed;
   }
   if (!scope) return rights.Allows(v1::PERMISSION_ADMINISTER, {});
-  // Whoever owns a later app of the same name has no claim to this one's past.
+  // Whoever owns a later app, environment, cluster or namespace of the same name has no claim to
+  // this one's past.
+  if (row.Bool("has_namesake")) scope = Scope{.app = scope->app};
   if (!row.Bool("app_exists")) scope->app = Id();
   return rights.Allows(v1::PERMISSION_MANAGE, *scope);
 }

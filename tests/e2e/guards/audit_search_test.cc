@@ -72,5 +72,29 @@ TEST_F(AuditSearchTest, TheTrailOutlivesItsAppButIsNotForALaterOwnerOfTheName) {
   EXPECT_THAT(later.Try<v1::GetAuditEventRequest>("id: " + event), FailsWith(reasons::kNotFound));
 }
 
+TEST_F(AuditSearchTest, NorIsItForTheOwnerOfALaterClusterOrNamespaceOfTheName) {
+  const auto create = [this] {
+    CreateCluster("eu");
+    CreateNamespace("db");
+  };
+  const auto edits_seen_by = [this](const Operator& user, const std::string& place) {
+    const auto page = Must(user.Call<v1::ListAuditEventsResponse, v1::ListAuditEventsRequest>(
+        "resource: '" + Name(place) + "'"));
+    return std::ranges::count(page.events(), "serin.v1.DraftService.EditDraft",
+                              &v1::AuditEvent::method);
+  };
+  const auto places = {"dev/eu", "dev/default/db"};
+  create();
+  for (const char* place : places) Set({{"pool", "8"}}, place);
+  Out("serin cluster delete shop/dev eu; serin namespace delete shop db");
+  create();
+
+  for (const char* place : places) {
+    Set({{"pool", "16"}}, place);
+    EXPECT_EQ(edits_seen_by(User(v1::ROLE_OWNER, Name(place)), place), 1) << place;
+    EXPECT_EQ(edits_seen_by(User(v1::ROLE_OWNER), place), 2) << place;
+  }
+}
+
 }  // namespace
 }  // namespace serin::test
