@@ -72,9 +72,13 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   const EntryRefs served_now = Overlay(RefsTo(inherited), RefsTo(released));
   const bool is_undo = proposal.undoes_latest || write.retreating();
   bool is_advance = !is_undo;
+  // One `force` overrides both this and a lock-out, so its refusal waits to name both.
+  absl::Status drastic;
   if (is_advance) {
     for (const Guard& guard : guards_) {
-      RETURN_IF_ERROR(guard(write, {ns, proposal, served_now, served}));
+      absl::Status status = guard(write, {ns, proposal, served_now, served});
+      if (HasReason(status, reasons::kDrasticChange)) std::swap(status, drastic);
+      RETURN_IF_ERROR(status);
     }
     // What reaches nobody waits for nobody. It is reviewed when its branch is to get clients.
     ASSIGN_OR_RETURN(is_advance, HasAudience(write.tx(), ns));
@@ -97,9 +101,15 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   write.Concerns(ns.name.WithRelease(ns.current_release));
   write.Replaced(changes);
   ASSIGN_OR_RETURN(const internal::v1::ServedNamespace announced, Announce(write, ns));
-  ASSIGN_OR_RETURN(const std::string lockout,
-                   CheckLockout(write.tx(), ns, announced, is_undo || proposal.may_lock_out));
-  if (!lockout.empty()) outcome.add_warnings(lockout);
+  const absl::StatusOr<std::string> lockout =
+      CheckLockout(write.tx(), ns, announced, is_undo || proposal.may_lock_out);
+  if (!drastic.ok() && HasReason(lockout.status(), reasons::kInUse)) {
+    return Error(reasons::kDrasticChange, drastic.message(), ". Also, ",
+                 lockout.status().message());
+  }
+  RETURN_IF_ERROR(drastic);
+  RETURN_IF_ERROR(lockout.status());
+  if (!lockout->empty()) outcome.add_warnings(*lockout);
   RETURN_IF_ERROR(Emit(write.tx(), EventFor(write, ns, outcome)));
   if (ns.parent == nullptr) {
     RETURN_IF_ERROR(NoteHiddenChanges(write.tx(), ns, announced, changes, outcome));

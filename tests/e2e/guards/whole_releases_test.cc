@@ -51,6 +51,16 @@ TEST_F(WholeReleaseTest, APublishThatLocksClientsOutNamesThemAndNeedsForce) {
   EXPECT_EQ(Served(), (Values{{"host", "db-1"}}));
 }
 
+TEST_F(WholeReleaseTest, ARefusalForADrasticChangeNamesThemTooSinceOneForceOverridesBoth) {
+  Values values;
+  for (int i = 0; i < 20; ++i) values[absl::StrCat("k", i)] = "v";
+  Release(values);
+  Import("password=hunter2");
+
+  EXPECT_THAT(Try<v1::PublishRequest>("name: '$ns'"),
+              FailsWith(reasons::kDrasticChange, "\"keyless\""));
+}
+
 TEST_F(WholeReleaseTest, AClientThatIsRefusedDoesNotCountAsDelivered) {
   const std::string id =
       Json("curl -s --noproxy '*' 'http://" + replica().http_address() +
