@@ -92,6 +92,14 @@ absl::Status Catalog::Remove(const EnvironmentRecord& env, bool force) {
   }
   if (!force) RETURN_IF_ERROR(CheckNoWorkloads(tx(), "environment_id", env.id, env.name));
   RETURN_IF_ERROR(EndRolesOnClustersIn(write_, env.id));
+  if (!published.empty() || !instances.empty()) {
+    // Checked here, since its guards go with it.
+    const Effect removal{
+        .kind = Effect::Kind::kRemoval,
+        .target = env.name,
+        .advice = "an environment can be deleted once it needs no approvals and has no freeze"};
+    RETURN_IF_ERROR(CheckClearance(tx(), {removal}, write_.warrant().kind));
+  }
   // Its change log goes with it, so there is nowhere to announce this.
   return tx().Execute("DELETE FROM environments WHERE id = $1", {env.id});
 }

@@ -168,6 +168,20 @@ TEST_F(ExemptionTest, DeletingAnAppThatHasOnlyKeysWaitsToo) {
   EXPECT_THAT(Refusal("serin app delete shop"), HasSubstr("frozen"));
 }
 
+TEST_F(ExemptionTest, AnEnvironmentInUseIsNotDeletedPastItsGuards) {
+  const std::string env = UniqueId("env");
+  const std::string remove = "serin env delete --force " + env;
+  Out("serin env create " + env);
+  Release({{"pool", "8"}}, env);
+
+  Out("serin freeze create " + env + " --until 1h --reason sale");
+  EXPECT_THAT(Refusal(remove), HasSubstr("frozen"));
+  LiftFreezes();
+  Out("serin env update " + env + " --required-approvals 1");
+  EXPECT_THAT(Refusal(remove), HasSubstr("needs no approvals"));
+  Out("serin env update " + env + " --required-approvals 0; " + remove);
+}
+
 TEST_F(ExemptionTest, ASplitWaitsButDrainingDoesNotAndIsAuditedSo) {
   const std::string instance = " shop/dev 10.0.0.7:8080";
   const std::string service = "envs/dev/tenants/public/groups/DEFAULT_GROUP/services/shop";
@@ -302,7 +316,7 @@ TEST_F(UndoWindowTest, EachEnvironmentHasItsOwn) {
 
   EXPECT_THAT(Audited("exemption: 'undo'"), SizeIs(1));
   EXPECT_THAT(Refusal("serin env update " + env + " --undo-window 400d"), HasSubstr("366 days"));
-  Out("serin env delete --force " + env);
+  Out("serin env update " + env + " --required-approvals 0; serin env delete --force " + env);
 }
 
 }  // namespace
