@@ -15,7 +15,7 @@ import { useContents } from "./key-rows";
 import { describeRules } from "./rules";
 import { useSeenRules } from "./seen-rules";
 import type { Target } from "./target";
-import { hasUnsaved } from "./unsaved";
+import { unsavedOf } from "./unsaved";
 
 function noteHidden({ hidden }: ReleaseOutcome): void {
   const note = ({ branch, keys }: ReleaseOutcome["hidden"][number]) =>
@@ -76,7 +76,7 @@ export function PublishForm({ target }: { target: Target }) {
               audience,
             })}
           </Text>
-          {hasUnsaved(name) && (
+          {unsavedOf(name) && (
             <Notice tone="pending">
               {t("The text that you have typed and not saved is not among them.")}
             </Notice>

@@ -1,10 +1,10 @@
 import { Button, Group, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
-import { lazy, Suspense, useMemo, useState } from "react";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { lazy, Suspense, useMemo } from "react";
 
 import { call, reasonOf } from "../../api/client";
-import { noteFailure, refreshAll } from "../../api/queries";
+import { noteFailure } from "../../api/queries";
 import { Permission } from "../../gen/serin/v1/authorization_pb";
 import { Format } from "../../gen/serin/v1/catalog_pb";
 import { DraftService, type ExportDraftResponse } from "../../gen/serin/v1/drafts_pb";
@@ -12,20 +12,18 @@ import { t } from "../../i18n";
 import { Action, useRefusal } from "../../ui/action";
 import type { Problem } from "../../ui/code-editor";
 import { LineDiff } from "../../ui/diff-view";
-import { announce } from "../../ui/form";
+import { plainEnds } from "../../ui/line-ends";
 import { Loaded, Loading, messageOf } from "../../ui/states";
 import { Notice, Tag } from "../../ui/tag";
+import { saveText, useDraftText } from "./draft-text";
 import { RevealForm } from "./key-forms";
 import { useContents } from "./key-rows";
 import { useTarget, type Target } from "./target";
 import { Transfer } from "./transfer";
-import { markerLine, merge, useUnsaved, type Unsaved } from "./unsaved";
+import { markerLine, setUnsaved, useUnsaved, type Unsaved } from "./unsaved";
 import { Violations } from "./violations";
 
 const CodeEditor = lazy(() => import("../../ui/code-editor"));
-
-// The editor has only \n. A file that came with \r\n keeps that.
-const plainBreaks = (text: string) => text.replaceAll("\r\n", "\n");
 
 /** Follows a key's path down the text. That is a guess, which the message beside it does not need. */
 function lineOfKey(text: string, key: string, format: Format): number | undefined {
@@ -59,14 +57,15 @@ function useSyntaxError(name: string, unsaved: Unsaved | undefined): string {
 function Editor({ target, saved }: { target: Target; saved: ExportDraftResponse }) {
   const { name, namespace, branch, blocked } = target;
   const contents = useContents(target).data;
-  const [unsaved, setUnsaved] = useUnsaved(name);
+  const unsaved = useUnsaved(name);
   const mayEdit = !useRefusal(Permission.EDIT, name);
-  const [theirs, setTheirs] = useState<{ before: string; after: string }>();
   const isFile = namespace.format !== Format.PROPERTIES;
-  const inherited = isFile && !saved.text ? contents?.inherited[0] : undefined;
-  const original = inherited?.value ?? saved.text;
-  const base = plainBreaks(original);
-  const text = unsaved?.text ?? base;
+  const fallback = isFile ? contents?.inherited[0] : undefined;
+  const inherited = saved.text ? undefined : fallback;
+  const base = inherited?.value ?? saved.text;
+  const savedText = useMemo(() => plainEnds(base), [base]);
+  const text = unsaved?.text ?? savedText;
+  const theirs = unsaved?.theirs;
   const marker = markerLine(unsaved?.text ?? "");
   const syntaxError = useSyntaxError(name, unsaved);
   const fault = marker
@@ -85,26 +84,7 @@ function Editor({ target, saved }: { target: Target; saved: ExportDraftResponse 
   const saving = useMutation({
     gcTime: 0,
     onError: noteFailure,
-    mutationFn: async (mine: Unsaved) => {
-      const sent = original.includes("\r\n") ? mine.text.replaceAll("\n", "\r\n") : mine.text;
-      try {
-        const { warnings } = await call(DraftService.method.importDraft, {
-          name,
-          text: sent,
-          etag: mine.etag,
-        });
-        await refreshAll();
-        setUnsaved(undefined);
-        setTheirs(undefined);
-        announce(t("Saved to the draft."), warnings);
-      } catch (error) {
-        if (reasonOf(error) !== "STALE_ETAG") throw error;
-        const now = await call(DraftService.method.exportDraft, { name });
-        const after = plainBreaks(now.text);
-        setUnsaved({ text: merge(mine.base, mine.text, after), base: after, etag: now.etag });
-        setTheirs({ before: mine.base, after });
-      }
-    },
+    mutationFn: () => saveText(name, fallback?.value ?? ""),
   });
 
   return (
@@ -131,13 +111,7 @@ function Editor({ target, saved }: { target: Target; saved: ExportDraftResponse 
           )}
           <Transfer target={target} />
           {unsaved && (
-            <Button
-              variant="default"
-              onClick={() => {
-                setUnsaved(undefined);
-                setTheirs(undefined);
-              }}
-            >
+            <Button variant="default" onClick={() => setUnsaved(name, undefined)}>
               {t("Drop my typing")}
             </Button>
           )}
@@ -146,7 +120,7 @@ function Editor({ target, saved }: { target: Target; saved: ExportDraftResponse 
             needs={Permission.EDIT}
             on={name}
             blocked={blocked || (!unsaved && t("Nothing has been typed.")) || (marker > 0 && fault)}
-            onClick={() => unsaved && !saving.isPending && saving.mutate(unsaved)}
+            onClick={() => !saving.isPending && saving.mutate()}
           />
         </Group>
       </Group>
@@ -166,10 +140,11 @@ function Editor({ target, saved }: { target: Target; saved: ExportDraftResponse 
           format={namespace.format}
           text={text}
           problems={problems}
-          readOnly={!mayEdit || !!blocked || saving.isPending}
+          readOnly={!mayEdit || !!blocked}
           onChange={(typed) =>
             setUnsaved(
-              typed === base && !theirs
+              name,
+              typed === savedText && !theirs && !saving.isPending
                 ? undefined
                 : { base, etag: saved.etag, ...unsaved, text: typed },
             )
@@ -184,12 +159,6 @@ function Editor({ target, saved }: { target: Target; saved: ExportDraftResponse 
 
 export function TextEditing() {
   const target = useTarget();
-  const { name, pending } = target;
-  const saved = useQuery({
-    queryKey: ["text", name, pending.etag],
-    placeholderData: keepPreviousData,
-    gcTime: 10_000,
-    queryFn: () => call(DraftService.method.exportDraft, { name }),
-  });
+  const saved = useDraftText(target);
   return <Loaded query={saved}>{(draft) => <Editor target={target} saved={draft} />}</Loaded>;
 }

@@ -1,35 +1,41 @@
 import { diff3Merge } from "node-diff3";
-import { useState } from "react";
+import { useSyncExternalStore } from "react";
 
 /** Text that has been typed and not saved, with the draft that it began from. */
 export interface Unsaved {
+  /** With only \n for line ends. */
   text: string;
+  /** As it is stored. */
   base: string;
   etag: string;
+  /** The colleague's change that has been merged into it, if any. */
+  theirs?: { before: string; after: string };
 }
 
 // It outlasts going to another page, but is never written to disk, since it may hold a secret.
 const byTarget = new Map<string, Unsaved>();
+const listeners = new Set<() => void>();
 window.addEventListener("beforeunload", (event) => {
   if (byTarget.size > 0) event.preventDefault();
 });
 
-export function hasUnsaved(name: string): boolean {
-  return byTarget.has(name);
+export function unsavedOf(name: string): Unsaved | undefined {
+  return byTarget.get(name);
 }
 
-export function useUnsaved(
-  name: string,
-): [Unsaved | undefined, (next: Unsaved | undefined) => void] {
-  const [unsaved, setUnsaved] = useState(byTarget.get(name));
-  return [
-    unsaved,
-    (next) => {
-      if (next) byTarget.set(name, next);
-      else byTarget.delete(name);
-      setUnsaved(next);
-    },
-  ];
+export function setUnsaved(name: string, next: Unsaved | undefined): void {
+  if (next) byTarget.set(name, next);
+  else byTarget.delete(name);
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export function useUnsaved(name: string): Unsaved | undefined {
+  return useSyncExternalStore(subscribe, () => unsavedOf(name));
 }
 
 const OPENING = "<<<<<<< yours";
