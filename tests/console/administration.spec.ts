@@ -91,7 +91,8 @@ test("environments, freezes, clusters and access keys are managed", async ({ sho
   await expect(me.main).toContainText(/Approvals needed: 2.*Frozen until .*The sale/);
   await me.go("/admin/environments");
   await me.do(`Lift: ${env}`, "Lift");
-  await me.do(`Delete: ${env}`, "Delete");
+  await me.do(`Edit: ${env}`, "Save", { "Required approvals": "0" });
+  await me.do(`Delete: ${env}`, "Delete", { [`Type “${env}” to confirm`]: env });
   await expect(me.row(env)).toHaveCount(0);
 
   await me.go(`/apps/${shop.app}/envs/dev/keys`);

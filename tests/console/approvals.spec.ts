@@ -15,7 +15,8 @@ test("a second user approves a change to production, and its author cannot", asy
   me,
   colleague,
 }) => {
-  const client = shop.client("web-1", { env: "prod" });
+  const key = shop.sh("serin key create shop/prod --json | jq -r .secret");
+  const client = shop.client("web-1", { env: "prod", key });
   await me.signIn(shop.user("ada", "owner"), shop.path());
   await expect(me.main).not.toContainText("Production");
   await me.page.getByLabel("Environment").selectOption("prod");

@@ -145,7 +145,7 @@ test("a secret is hidden, kept through an edit, and revealed only with the role"
   await me.signIn(shop.user("ada", "editor", "revealer"), shop.path());
   await me.button("Add a key").click();
   await me.dialog.getByLabel("Secret").check();
-  await me.send("Save", { Key: "password", Value: "hunter2" });
+  await me.send("Make secret now, and save", { Key: "password", Value: "hunter2" });
   await me.do("Edit: password", "Save", { Comment: "Rotated yearly" });
   await expect(me.row("Rotated yearly")).toContainText("<secret hidden>");
   expect(shop.sh("serin secret reveal shop/dev password --draft")).toContain("hunter2");

@@ -8,6 +8,7 @@ async function furnish(shop: Shop, text: string): Promise<string[]> {
     serin set shop/dev pool=9 "value=$1 2"; serin publish shop/dev -m "$1"
     serin set shop/prod "value=$1"; serin publish shop/prod
     serin set shop/dev "value=$1 3"; serin publish shop/dev --at 1h -m "$1"
+    serin secret mark shop/dev "unused\${1//=/}"
     serin namespace create shop page.txt; serin import shop/dev/default/page.txt - <<<"$1"; serin publish shop/dev/default/page.txt
     serin branch create shop/dev trial; serin set shop/dev@trial pool=0 "value=$1"; serin publish shop/dev@trial
     serin branch rules shop/dev@trial --label "$1"
@@ -26,7 +27,9 @@ async function furnish(shop: Shop, text: string): Promise<string[]> {
     `/apps/${shop.app}/envs/dev`,
   ];
   return [
-    ...["", "/text", "/gray", "/history", "/compare", "/clients"].map((tab) => main + tab),
+    ...["", "/text", "/gray", "/history", "/compare", "/clients", "/secrets"].map(
+      (tab) => main + tab,
+    ),
     ...["", "/gray"].map((tab) => branch + tab),
     ...["", "/history"].map((tab) => shop.path("dev", "page.txt") + tab),
     ...["/rollouts/1", "/keys", "/settings"].map((page) => dev + page),

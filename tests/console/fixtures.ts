@@ -55,7 +55,7 @@ export class Shop {
   /** A live client, which rejects an empty pool. Returns how to read its file. */
   client(
     id: string,
-    { env = "dev", label = "", complaint = "the pool is empty" } = {},
+    { env = "dev", label = "", complaint = "the pool is empty", key = "" } = {},
   ): () => string {
     const file = path.join(this.directory, `${id}.properties`);
     const check = '! grep -q "^pool *= *0$" {} || { printf %s "$COMPLAINT"; false; }';
@@ -75,11 +75,16 @@ export class Shop {
     this.agents.push(
       spawn("serin", label ? [...args, "--label", label] : args, {
         cwd,
-        env: { ...variables, COMPLAINT: complaint },
+        env: { ...variables, COMPLAINT: complaint, ...(key && { SERIN_ACCESS_KEY: key }) },
         stdio: "ignore",
       }),
     );
     return () => (existsSync(file) ? readFileSync(file, "utf8").replaceAll(" ", "") : "");
+  }
+
+  /** Waits until the admin service knows of a client. */
+  async listed(env: string, id: string): Promise<void> {
+    await expect.poll(() => this.sh("serin clients shop/$1", env)).toContain(id);
   }
 
   /** The console's path of a namespace. */
@@ -152,6 +157,13 @@ export class Visitor {
         .first()
         .fill(value);
     await this.dialog.getByRole("button", { name: button, exact: true }).click();
+  }
+
+  /** Goes ahead with what the server has just refused, and waits for the dialog to close. */
+  async force(button: string): Promise<void> {
+    await this.dialog.getByLabel("I have read this").check();
+    await this.send(button);
+    await expect(this.dialog).toHaveCount(0);
   }
 
   /** Opens a dialog, sends it, and waits for it to close. */

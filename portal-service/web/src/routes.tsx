@@ -18,6 +18,7 @@ import { Gray } from "./pages/namespace/gray";
 import { History } from "./pages/namespace/history";
 import { Keys } from "./pages/namespace/keys";
 import { NamespaceFrame } from "./pages/namespace/namespace-frame";
+import { SecretsPage } from "./pages/namespace/secrets";
 import { TextEditing } from "./pages/namespace/text";
 import { ServicePage } from "./pages/registry/service";
 import { FirstRegistry, Services } from "./pages/registry/services";
@@ -62,6 +63,7 @@ export function Pages() {
               <Route path="history" element={<History />} />
               <Route path="compare" element={<Compare />} />
               <Route path="clients" element={<Clients />} />
+              <Route path="secrets" element={<SecretsPage />} />
             </Route>
           ))}
           <Route path="rollouts" element={<Rollouts />} />

@@ -58,8 +58,10 @@ export function nameFromShort(text: string): string {
 
 /** The console's paths are the API's names. */
 export function pathOf(name: string): string {
-  const { releases, workloads } = partsOf(name);
+  const { releases, workloads, keys, instances } = partsOf(name);
   if (releases) return `${pathOf(name.replace(/\/releases\/\d+$/, ""))}/history?to=${releases}`;
   if (workloads) return `${pathOf(upTo(name, "envs"))}/workloads`;
+  if (keys) return `${pathOf(upTo(name, "envs"))}/keys`;
+  if (instances) return pathOf(upTo(name, "services"));
   return `/${name.split("/").map(encodeURIComponent).join("/")}`;
 }

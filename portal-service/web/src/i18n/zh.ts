@@ -2,8 +2,16 @@
 export const zh = {
   "* Set by an operator, over what the instance registered.":
     "* 由运维人员设置，覆盖实例注册的值。",
+  "A change request belongs to an app, and this service has none. Give it one with: serin service update --app":
+    "变更申请必须属于某个应用，而该服务还没有所属应用。请先用以下命令指定：serin service update --app",
   "A client is on the branch if any of these picks it. Press Enter after each label, id or address.":
     "命中任意一项的客户端都会进入灰度。每输入一个标签、ID 或地址后请按回车。",
+  "A client needs an access key to read a closed app, or a release with a secret.":
+    "客户端读取已关闭的应用或含机密的版本时，需要访问密钥。",
+  "A client then needs an access key for a release with a secret, in every cluster of this environment. This cannot be undone.":
+    "此后在该环境的所有集群中，客户端都需要访问密钥才能获取含机密的版本。此操作无法撤销。",
+  "A freeze stops changes, except emergencies, an undo within its window, revoking a key and draining.":
+    "封网期间禁止变更，但紧急变更、时限内的撤销、吊销密钥和下线实例除外。",
   "A gray branch gives a change to some clients first.": "灰度分支先把变更发给一部分客户端。",
   "A gray branch, for: {rules}": "灰度分支，面向：{rules}",
   "A gray branch. It has no rules, so it reaches nobody.":
@@ -24,6 +32,7 @@ export const zh = {
   "Abandoned.": "已放弃灰度。",
   Abort: "中止",
   "Aborted and rolled back": "已中止并回滚",
+  Access: "访问",
   "Access keys": "访问密钥",
   Actions: "操作",
   Active: "进行中",
@@ -44,8 +53,12 @@ export const zh = {
   Allowed: "允许范围",
   "An app's own grants and access keys are on its pages.":
     "应用自己的授权和访问密钥在该应用的页面中管理。",
+  "An enforced key": "强制模式的密钥",
+  "An enforced key keeps it closed.": "存在强制模式的密钥，应用保持关闭。",
   "An enforced key shuts out every client that lacks one. An observed key refuses nobody.":
     "强制模式会拒绝所有没有密钥的客户端；观察模式不拒绝任何客户端。",
+  "Anybody who reaches a config service can read {place}, except its secrets, and register its services.":
+    "任何能访问配置服务的人都可以读取 {place}（机密除外），并注册它的服务。",
   App: "应用",
   "App id": "应用 ID",
   Applied: "已生效",
@@ -79,16 +92,24 @@ export const zh = {
   "Changes can be made again, and waiting rollouts go on.":
     "可以再次变更，等待中的渐进发布将继续。",
   "Choose a file that can be read.": "请选择一个可以读取的文件。",
+  "Choose a role to hold the token to this scope, or set the scope to *.":
+    "请选择一个角色以将令牌限定在该范围内，或将范围设为 *。",
   "Choose between your lines and theirs, and remove the markers.":
     "请在你的内容和对方的内容之间取舍，并删除冲突标记。",
   Client: "客户端",
   "Client ids": "客户端 ID",
   Clients: "客户端",
+  "Clients get a whole release or none.": "客户端要么获得完整版本，要么被拒绝。",
   "Clients keep what they have, and nothing watches them meanwhile.":
     "客户端保持现有配置，暂停期间不做健康检查。",
   "Clients lose the key when this is published.": "发布后，客户端将不再获得这项配置。",
+  "Clients without an access key are refused at once.": "没有访问密钥的客户端会立即被拒绝。",
+  "Clients without an access key get this namespace minus its secrets.":
+    "没有访问密钥的客户端会获得该命名空间中机密以外的部分。",
   "Clients: {count}": "{count} 个客户端",
   Close: "关闭",
+  "Close the app": "关闭应用",
+  "Closed: needs a key": "已关闭：需要密钥",
   Cluster: "集群",
   Clusters: "集群",
   Comment: "备注",
@@ -117,6 +138,7 @@ export const zh = {
   "Current password": "当前密码",
   Dark: "深色",
   "Days until it expires": "有效天数",
+  "Decided by": "取决于",
   Delete: "删除",
   "Delete the app": "删除应用",
   Deleted: "删除",
@@ -147,17 +169,25 @@ export const zh = {
   "End it in .yaml, .json, .xml or .txt for a file. Any other holds properties.":
     "以 .yaml、.json、.xml 或 .txt 结尾表示文件，其他名称为 properties 格式。",
   Ended: "结束时间",
+  Endpoint: "端点",
+  "Ends with the token": "随此令牌失效",
   Enforced: "强制",
+  "Enter a number from {min} to {max}.": "请输入 {min} 到 {max} 之间的数字。",
+  "Enter a whole number from {min} to {max}.": "请输入 {min} 到 {max} 之间的整数。",
+  "Enter a whole number from {min} up.": "请输入不小于 {min} 的整数。",
   Environment: "环境",
   Environments: "环境",
   Events: "事件",
   "Every app has this one.": "这是每个应用都有的内置项。",
-  "Every app's drafts and releases in it go too. This cannot be undone.":
-    "其中所有应用的草稿和发布版本将一并删除，且无法恢复。",
+  "Every app's drafts, releases and access keys in it go too, with its registered instances and its records of workloads. This cannot be undone.":
+    "其中所有应用的草稿、版本和访问密钥，以及已注册的实例和工作负载记录都会一并删除。此操作无法撤销。",
   "Every client gets these changes, and the branch ends.":
     "所有客户端都将获得这些变更，灰度分支随之结束。",
+  "Every viewer and every client can read it at once, and its history too.":
+    "所有查看者和客户端都能立即读取它，包括历史值。",
   "Everything that it has done is rolled back.": "已做的全部变更都将回滚。",
   "Exactly these changes to {name} go to: {audience}": "{name} 仅发布以下变更，面向：{audience}",
+  Exemption: "豁免",
   Expires: "过期时间",
   Export: "导出",
   Failed: "失败",
@@ -165,8 +195,12 @@ export const zh = {
   "Failed, and ignored": "失败，已忽略",
   File: "文件",
   "Filter keys and values": "筛选键和值",
+  "For a key that has leaked. It stops working at once, without waiting for approvals or a freeze.":
+    "用于已泄露的密钥。它会立即失效，无需等待审批或封网结束。",
   "For clients that cannot reject a release, such as Apollo's.":
     "适用于无法拒绝配置的客户端，例如 Apollo 客户端。",
+  "For this long, the latest change can be undone without approvals, even in a freeze.":
+    "在此时长内，撤销最近一次变更无需审批，封网期间也可以。",
   "For: {audience}": "面向：{audience}",
   Freeze: "封网",
   Freezes: "封网",
@@ -177,6 +211,7 @@ export const zh = {
   Gate: "健康门禁",
   "Gate {name}": "健康门禁 {name}",
   Gates: "健康门禁",
+  "Gates, as they were at the start": "健康门禁（开始时的设置）",
   "Gives {release} to more and more clients, and takes it back by itself if they are not healthy.":
     "把 {release} 逐步发给更多客户端，客户端不健康时自动回滚。",
   "Go back to the weight and metadata that it registered": "恢复为实例注册时的权重和元数据",
@@ -196,6 +231,7 @@ export const zh = {
   History: "发布历史",
   "I have read this, and want to go ahead": "我已了解，仍要继续",
   Id: "ID",
+  "If this needs approval, a request is opened with this reason.": "如需审批，将以此原因提交申请。",
   Images: "镜像",
   Import: "导入",
   "In {env}": "{env} 环境",
@@ -208,6 +244,10 @@ export const zh = {
   "It has its approvals, but could not be applied then.": "审批已通过，但当时未能执行。",
   "It is applied at its time.": "将在预定时间生效。",
   "It is enough that the clients stay alive": "客户端保持存活即视为健康",
+  "It is no longer secret.": "已取消机密。",
+  "It is secret now, and what you typed is saved to the draft.":
+    "已设为机密，输入的内容已保存到草稿。",
+  "It is secret now.": "已设为机密。",
   "It is secret. Leave this empty to keep it.": "这是机密值，留空表示保持不变。",
   "It leaves every subscriber's list. Calls under way are not waited for.":
     "实例将从所有订阅者的列表中移除，不会等待进行中的调用。",
@@ -216,15 +256,22 @@ export const zh = {
   "It stops working at once, also for the rollouts and requests that it began.":
     "立即失效，由它发起的渐进发布和变更申请也受影响。",
   "It stops working at once.": "立即失效。",
+  "Its approvals or a freeze guard what is in it. Lift them first.":
+    "其中的内容受审批或封网保护，请先解除。",
   "Its clients get the default cluster's values until it publishes its own.":
     "在它发布自己的配置之前，其客户端使用 default 集群的配置。",
+  "Its clients lose the secrets at once.": "它的客户端会立即失去这些机密。",
   "Its clients return to the main values at once, and the branch ends.":
     "其客户端立即回到主版本，灰度分支随之结束。",
+  "Its clients that have an access key get the secrets at once.":
+    "它持有访问密钥的客户端会立即获得这些机密。",
   "Its drafts and releases go too, in every environment. This cannot be undone.":
     "它在所有环境中的草稿和发布版本将一并删除，且无法恢复。",
   "Its drafts and releases go too. This cannot be undone.":
     "其草稿和发布版本将一并删除，且无法恢复。",
+  "Its environment's setting": "环境的设置",
   "Its members lose the roles that it gave them.": "成员将失去通过该组获得的角色。",
+  "Its own setting": "应用自身的设置",
   "Keep the keys that the file lacks": "保留文件中没有的配置项",
   Key: "键",
   Keys: "配置项",
@@ -239,10 +286,16 @@ export const zh = {
   "Line {number} must be KEY=VALUE, with a key that no other line has.":
     "第 {number} 行必须是 KEY=VALUE，且键不能与其他行重复。",
   Live: "已生效",
+  "Live clients that are not counted, since they lack an access key or an app: {count}":
+    "因缺少访问密钥或所属应用而未计入的在线客户端：{count}",
   Loading: "加载中",
   "Look in keys and values too": "同时搜索键和值",
   "Lost its replica": "与配置服务失联",
   Main: "主版本",
+  "Make plain": "取消机密",
+  "Make secret": "设为机密",
+  "Make secret now": "立即设为机密",
+  "Make secret now, and save": "立即设为机密并保存",
   Members: "成员",
   Metadata: "元数据",
   Mode: "模式",
@@ -250,6 +303,7 @@ export const zh = {
   Namespace: "命名空间",
   Namespaces: "命名空间",
   Never: "永不",
+  "Never had a value": "从未有过值",
   "Never published": "从未发布",
   "New app": "新建应用",
   "New branch": "创建灰度",
@@ -278,6 +332,7 @@ export const zh = {
     "尚未从这里部署到 Kubernetes。可以先运行：",
   "Nothing has been published yet.": "尚未发布过。",
   "Nothing has been typed.": "没有输入任何修改。",
+  "Nothing here is secret.": "这里没有机密。",
   "Nothing matches.": "没有匹配的结果。",
   "Nothing waits for an approval or for its time.": "没有待审批或待定时生效的变更。",
   Observed: "观察",
@@ -290,15 +345,19 @@ export const zh = {
   "One KEY=VALUE a line. A key that the instance registered comes back if you remove it.":
     "每行一个 KEY=VALUE。实例自己注册的键删除后会恢复。",
   "Only an administrator may do this.": "只有管理员可以执行此操作。",
-  "Only going back and emergencies work during a freeze.": "封网期间只能回退或进行紧急变更。",
   "Only the first {count} are shown.": "仅显示前 {count} 条。",
   "Only this app's clients": "仅限此应用的客户端",
   "Only this branch's own keys.": "仅包含此分支自己的配置项。",
   "Only unpublished": "只看未发布",
+  "Open apps": "开放的应用",
+  "Open the app": "开放应用",
+  "Open to anybody": "对任何人开放",
   Opened: "提交",
   "Opened request {number}. Nothing has changed yet.": "已提交申请 {number}，目前尚未生效。",
-  Optional: "可选",
+  "Other apps get only the keys that are not secret.": "其他应用只能获得非机密的配置项。",
   "Other apps may read and override it": "允许其他应用读取和覆盖",
+  "Otherwise anybody who reaches a config service can read every app that is not closed itself.":
+    "否则，任何能访问配置服务的人都可以读取所有未单独关闭的应用。",
   Override: "覆盖",
   "Override a public one": "覆盖公共命名空间",
   "Override some keys on it, publish them, and set rules for who gets them.":
@@ -325,11 +384,14 @@ export const zh = {
   Publish: "发布",
   "Publish the branch first.": "请先发布此分支。",
   "Published.": "已发布。",
+  Query: "查询",
   Ratify: "转正",
   Ratifying: "正在转正",
   Reason: "原因",
   Refusal: "拒绝",
   "Refuse clients without an access key": "拒绝没有访问密钥的客户端",
+  "Refuse them": "拒绝它们",
+  "Refuse them instead": "改为拒绝它们",
   Registry: "注册中心",
   Reject: "驳回",
   Rejected: "已拒绝",
@@ -342,7 +404,8 @@ export const zh = {
   Request: "申请",
   "Request approval": "提交审批",
   "Request {number}": "申请 {number}",
-  Required: "必需",
+  "Request {number} asks to make it secret. What you typed is not saved yet: save again once that has been applied.":
+    "已提交申请 {number}，请求将其设为机密。输入的内容尚未保存，请在申请生效后再次保存。",
   "Required approvals": "所需审批人数",
   Resource: "资源",
   Restarting: "反复重启",
@@ -377,12 +440,15 @@ export const zh = {
   Save: "保存",
   "Save to the draft": "保存到草稿",
   "Saved to the draft.": "已保存到草稿。",
+  "Saved.": "已保存。",
   "Schedule, or emergency": "定时或紧急变更",
   Scheduled: "定时生效",
   Scope: "范围",
   Search: "搜索",
   "Seconds that each must be healthy": "每步需保持健康的秒数",
   Secret: "机密",
+  "Secret keys": "机密配置项",
+  Secrets: "机密",
   Sections: "主导航",
   Selector: "选择器",
   Service: "服务",
@@ -391,6 +457,8 @@ export const zh = {
   "Set the password": "设置密码",
   "Set the rules": "设置规则",
   Settings: "设置",
+  Share: "共享",
+  "Shared with": "已共享给",
   "Show it": "查看",
   "Show more ({count} left)": "显示更多（还有 {count} 条）",
   "Show older ones": "显示更早的记录",
@@ -412,6 +480,7 @@ export const zh = {
   State: "状态",
   "Steps (%)": "各步比例（%）",
   "Steps by percentage": "按百分比分步",
+  "Stop sharing": "停止共享",
   "Subscribers get it again.": "订阅者将重新获得该实例。",
   Succeeded: "成功",
   Table: "表格",
@@ -419,6 +488,8 @@ export const zh = {
   "Tenant and group": "租户与分组",
   Text: "文本",
   "That is not its name.": "名称不正确。",
+  "The app is closed.": "应用已关闭。",
+  "The app is open.": "应用已开放。",
   "The branch's clients get the main value when this is published.":
     "发布后，灰度客户端将使用主版本的值。",
   "The branch's unpublished changes are left behind.": "分支上未发布的变更不会包含在内。",
@@ -441,6 +512,8 @@ export const zh = {
     "文件不是 {encoding} 编码，请选择保存时使用的编码。",
   "The file is secret, so its changes are not shown.": "该文件是机密，不显示变更内容。",
   "The file is too large.": "文件过大。",
+  "The key is revoked.": "密钥已吊销。",
+  "The key stops working. A closed app stays closed.": "该密钥将失效。已关闭的应用仍保持关闭。",
   "The last approval applies it at once.": "最后一位审批人批准后立即生效。",
   "The password is set, and other sessions have ended.": "密码已设置，其他会话已结束。",
   "The portal cannot be reached. Clients are still being served.":
@@ -451,6 +524,8 @@ export const zh = {
   "The rules are now “{rules}”, so nothing was published. Publish again if you still mean to.":
     "规则现在是“{rules}”，因此没有发布。如仍要发布，请再次发布。",
   "The same again": "再次输入",
+  "The secrets are no longer shared.": "已停止共享机密。",
+  "The secrets are shared.": "已共享机密。",
   "The stage fails.": "该阶段将失败。",
   "The text that you have typed and not saved is not among them.":
     "你已输入但尚未保存的文本不在其中。",
@@ -471,6 +546,8 @@ export const zh = {
   "This branch has ended.": "此分支已结束。",
   "This copies from {source} into the draft of {name}. Clients see nothing until you publish.":
     "将从 {source} 复制到 {name} 的草稿。发布前客户端不受影响。",
+  "This does not wait for a publish. It becomes secret at once, in every cluster and branch of this environment. Wherever it is published, clients without an access key are locked out or lose it.":
+    "此操作无需发布即生效：它会在该环境的所有集群和分支中立即成为机密。凡是已发布它的地方，没有访问密钥的客户端会被拒绝或失去该值。",
   "This goes through a change request, which needs a reason.":
     "此操作需要提交变更申请，请填写原因。",
   "This is the value in the draft.": "这是草稿中的值。",
@@ -490,9 +567,11 @@ export const zh = {
   "Traffic: {stable}% stable, {canary}% canary": "流量：稳定版 {stable}%，金丝雀 {canary}%",
   "Try again": "重试",
   "Type “{name}” to confirm": "输入“{name}”以确认",
+  "Undo window": "撤销时限",
   Undone: "已撤销",
   Undrain: "上线",
   Unhealthy: "不健康",
+  Unit: "单位",
   Unpublished: "未发布",
   "Unpublished changes: {count}": "{count} 项未发布",
   Until: "至",
@@ -512,12 +591,11 @@ export const zh = {
   "What they get": "灰度内容",
   "When no more than this share is healthy, all are served.":
     "健康实例占比不高于此值时，返回全部实例。",
+  "Who gets in": "谁可以访问",
   "Who gets it": "灰度对象",
   "Who has which release": "客户端版本分布",
   Withdraw: "撤回申请",
   Withdrawn: "已撤回",
-  "Without a key, any client that can reach the config service may read all but the secrets, unless the environment requires one.":
-    "没有密钥时，任何能访问配置服务的客户端都可以读取机密以外的配置，除非环境要求密钥。",
   Workloads: "工作负载",
   "Write the steps as percentages, like 10, 50, 100.": "请用百分比填写各步，例如 10, 50, 100。",
   "You are an author of this change, so another releaser has to approve it.":
@@ -531,14 +609,17 @@ export const zh = {
   "changes drafts": "修改草稿",
   "changes what clients get": "变更客户端获得的配置",
   "client id {terms}": "客户端 ID {terms}",
+  d: "天",
   editor: "编辑者",
   "edits, releases and manages": "编辑、发布和管理",
   empty: "空",
   "every app": "所有应用",
   "every client": "所有客户端",
+  h: "小时",
   "label {terms}": "标签 {terms}",
   "makes emergency changes": "进行紧急变更",
   "may do everything": "拥有全部权限",
+  min: "分钟",
   "no longer counts": "已失效",
   nobody: "无",
   "not set": "未设置",
@@ -547,12 +628,15 @@ export const zh = {
   releaser: "发布者",
   responder: "应急响应者",
   revealer: "机密查看者",
+  s: "秒",
   "sees secrets": "查看机密",
   viewer: "查看者",
+  "{count} more": "另有 {count} 个",
   "{given} of {needed} approvals": "已批准 {given}/{needed}",
   "{healthy} of {total} healthy": "健康 {healthy}/{total}",
   "{name} has no release yet. Compare the drafts instead.": "{name} 尚未发布，可以改为比较草稿。",
   "{percent}% of clients": "{percent}% 的客户端",
   "{role} on {scope}": "{scope} 的{role}",
   "{user} for {operator}": "{user}（代 {operator}）",
+  "“{text}” is not a number.": "“{text}”不是数字。",
 } as const;

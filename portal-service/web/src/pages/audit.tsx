@@ -13,7 +13,7 @@ import { DataTable } from "../ui/data-table";
 import { DiffView } from "../ui/diff-view";
 import { Facts, Page, ResourceLink, Section, timeText } from "../ui/page";
 import { Loaded } from "../ui/states";
-import { StateTag, type Looks } from "../ui/tag";
+import { StateTag, Tag, type Looks } from "../ui/tag";
 
 const KINDS: Looks<Kind> = {
   [Kind.CHANGE]: ["Change", "neutral"],
@@ -21,6 +21,18 @@ const KINDS: Looks<Kind> = {
   [Kind.REVEAL]: ["Reveal", "gray"],
   [Kind.EMERGENCY]: ["Emergency", "bad"],
 };
+
+function Exemptions({ names }: { names: string[] }) {
+  return (
+    <Group gap={4}>
+      {names.map((name) => (
+        <Tag key={name} tone="info">
+          {name}
+        </Tag>
+      ))}
+    </Group>
+  );
+}
 
 function timeOf(text: string) {
   const time = new Date(text);
@@ -44,6 +56,7 @@ export function Audit() {
       resource: resourceNamed(given("resource")),
       actor: given("actor") && `users/${given("actor")}`,
       kind: Number(given("kind")) || undefined,
+      exemption: given("exemption"),
       startTime: timeOf(given("since")),
       endTime: timeOf(given("until")),
     },
@@ -64,7 +77,7 @@ export function Audit() {
         }}
       >
         <Group align="end" gap="xs">
-          <TextInput label={t("Resource")} placeholder="shop/prod" {...field("resource")} />
+          <TextInput label={t("Resource")} placeholder="shop/prod" w={200} {...field("resource")} />
           <TextInput label={t("User")} w={140} {...field("actor")} />
           <NativeSelect
             label={t("Kind")}
@@ -73,6 +86,12 @@ export function Audit() {
               { value: "", label: t("All") },
               ...Object.entries(KINDS).map(([value, [label]]) => ({ value, label: t(label) })),
             ]}
+          />
+          <TextInput
+            label={t("Exemption")}
+            placeholder="revoke-key"
+            w={140}
+            {...field("exemption")}
           />
           <TextInput label={t("From")} type="datetime-local" {...field("since")} />
           <TextInput label={t("Until")} type="datetime-local" {...field("until")} />
@@ -111,6 +130,7 @@ export function Audit() {
                   ),
                 ],
                 [t("Resource"), ({ resource }) => shortName(resource)],
+                [t("Exemption"), ({ exemptions }) => <Exemptions names={exemptions} />],
                 [t("Reason"), ({ message }) => message.slice(0, 200)],
               ]}
               empty={t("No event matches. You see the events of what you own.")}
@@ -151,6 +171,7 @@ export function AuditEventPage() {
           changeRequest,
           request,
           changes,
+          exemptions,
         }) => (
           <>
             <Facts
@@ -161,6 +182,7 @@ export function AuditEventPage() {
                 [t("Call"), method],
                 [t("Resource"), resource],
                 [t("Reason"), message],
+                [t("Exemption"), exemptions.length > 0 && <Exemptions names={exemptions} />],
                 [
                   t("Request"),
                   changeRequest && (

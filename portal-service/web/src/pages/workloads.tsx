@@ -1,4 +1,4 @@
-import { Group, Stack, Text, TextInput, Title } from "@mantine/core";
+import { Group, Stack, Text, Title } from "@mantine/core";
 
 import { call } from "../api/client";
 import { idOf } from "../api/names";
@@ -15,6 +15,7 @@ import { Bar } from "../ui/bar";
 import { ChangeForm } from "../ui/change-form";
 import { DataTable } from "../ui/data-table";
 import { Form } from "../ui/form";
+import { NumberField } from "../ui/number-field";
 import { Facts, Page, ResourceLink } from "../ui/page";
 import { Empty, Loaded } from "../ui/states";
 import { Notice, StateTag, Tag, Warnings, type Looks } from "../ui/tag";
@@ -72,9 +73,9 @@ function CanaryControls({
               value: { name, weight: fields.number("weight") },
             })}
           >
-            <TextInput
+            <NumberField
               name="weight"
-              type="number"
+              whole
               min={0}
               max={100}
               label={t("The canary's share of the traffic (%)")}
@@ -96,6 +97,7 @@ function CanaryControls({
             done={started}
             on={name}
             advances
+            forceable
             action={async (fields) => {
               const now = await call(WorkloadService.method.getWorkload, { name });
               if (now.canary?.iteration !== canary?.iteration)

@@ -19,9 +19,16 @@ import { t } from "../i18n";
 import { useRefusal } from "./action";
 import { announce, Form, type Fields } from "./form";
 import { FreezeNotice } from "./freeze-notice";
+import { NumberField } from "./number-field";
 import { Notice } from "./tag";
 
 function openRequest(on: string, action: Action, fields: Fields): Promise<ChangeRequest> {
+  if (partsOf(on).apps === "*")
+    throw new Error(
+      t(
+        "A change request belongs to an app, and this service has none. Give it one with: serin service update --app",
+      ),
+    );
   if (!fields.has("reason"))
     throw new Error(t("This goes through a change request, which needs a reason."));
   return call(ChangeRequestService.method.createChangeRequest, {
@@ -46,6 +53,96 @@ async function tryDirectly({ call: { value } }: Action): Promise<Message | null>
   }
 }
 
+/** The call's reply, or else the request in which it waits. */
+type Outcome = { reply: Message; warnings: string[] } | { waiting: ChangeRequest };
+
+/** Makes a change on the terms in `fields`, through a change request if it has to. */
+export async function makeChange(
+  on: string,
+  wanted: GuardedCall,
+  fields: Fields,
+  needsApproval = false,
+): Promise<Outcome> {
+  const action = create(ActionSchema, { call: wanted });
+  const hasTerms = ["emergency", "at", "revert"].some((name) => fields.has(name));
+  let reply = needsApproval || hasTerms ? null : await tryDirectly(action);
+  if (!reply) {
+    const request = await openRequest(on, action, fields);
+    reply = (request.reply && anyUnpack(request.reply, registry)) ?? null;
+    if (!reply) return { waiting: request };
+  }
+  return { reply, warnings: "warnings" in reply ? (reply.warnings as string[]) : [] };
+}
+
+/** Returns how to go to a request that has just been opened. */
+export function useShowRequest(): (request: ChangeRequest) => void {
+  const navigate = useNavigate();
+  return ({ name }) => {
+    announce(t("Opened request {number}. Nothing has changed yet.", { number: idOf(name) }));
+    navigate(pathOf(name));
+  };
+}
+
+interface TermsProps {
+  on: string;
+  needsApproval?: boolean;
+  revertible?: boolean;
+  onEmergency?: (isEmergency: boolean) => void;
+}
+
+/** The inputs that `makeChange` reads. */
+export function ChangeTerms({ on, needsApproval, revertible, onEmergency }: TermsProps) {
+  const isGuarded = !!useEnvironment(partsOf(on).envs)?.requiredApprovals;
+  const mayHurry = !useRefusal(Permission.EMERGENCY, on);
+  const [isEmergency, setIsEmergency] = useState(false);
+  const isRequired = !!needsApproval || isEmergency;
+  return (
+    <>
+      <TextInput
+        name="reason"
+        label={t("Reason")}
+        description={
+          isGuarded &&
+          !isRequired &&
+          t("If this needs approval, a request is opened with this reason.")
+        }
+        required={isRequired}
+        autoComplete="off"
+      />
+      <details>
+        <summary>{t("Schedule, or emergency")}</summary>
+        <Stack mt="xs" gap="xs">
+          <Group grow>
+            <TextInput
+              name="at"
+              type="datetime-local"
+              label={t("Apply at (your local time)")}
+              disabled={isEmergency}
+            />
+            {revertible && (
+              <NumberField name="revert" min={1} whole label={t("Revert after (minutes)")} />
+            )}
+          </Group>
+          <Checkbox
+            name="emergency"
+            label={t("Emergency: skip approvals and freezes")}
+            description={
+              mayHurry
+                ? t("It stands out in the audit trail.")
+                : t("This needs the responder role.")
+            }
+            disabled={!mayHurry}
+            onChange={({ target: { checked } }) => {
+              setIsEmergency(checked);
+              onEmergency?.(checked);
+            }}
+          />
+        </Stack>
+      </details>
+    </>
+  );
+}
+
 interface Props {
   submit: string;
   /** What to say once it has been made. */
@@ -56,6 +153,8 @@ interface Props {
   advances?: boolean;
   revertible?: boolean;
   danger?: boolean;
+  /** Whether `action` passes on the field `force`. */
+  forceable?: boolean;
   onDone?: (reply: Message) => void;
   onError?: (error: unknown) => void;
   children: ReactNode;
@@ -70,40 +169,28 @@ export function ChangeForm({
   advances,
   revertible,
   danger,
+  forceable,
   onDone,
   onError,
   children,
 }: Props) {
-  const navigate = useNavigate();
+  const showRequest = useShowRequest();
   const environment = useEnvironment(partsOf(on).envs);
-  const mayHurry = !useRefusal(Permission.EMERGENCY, on);
   const [isEmergency, setIsEmergency] = useState(false);
   const approvals = advances && !isEmergency ? (environment?.requiredApprovals ?? 0) : 0;
 
   async function send(fields: Fields) {
-    const wanted = create(ActionSchema, { call: await action(fields) });
-    const hasTerms = ["emergency", "at", "revert"].some((name) => fields.has(name));
-    let reply = approvals > 0 || hasTerms ? null : await tryDirectly(wanted);
-    if (!reply) {
-      const request = await openRequest(on, wanted, fields);
-      reply = (request.reply && anyUnpack(request.reply, registry)) ?? null;
-      if (!reply) {
-        announce(
-          t("Opened request {number}. Nothing has changed yet.", { number: idOf(request.name) }),
-        );
-        navigate(pathOf(request.name));
-        return;
-      }
-    }
-    announce(done, "warnings" in reply ? (reply.warnings as string[]) : []);
-    onDone?.(reply);
+    const outcome = await makeChange(on, await action(fields), fields, approvals > 0);
+    if ("waiting" in outcome) return showRequest(outcome.waiting);
+    announce(done, outcome.warnings);
+    onDone?.(outcome.reply);
   }
 
   return (
     <Form
       submit={approvals > 0 ? t("Request approval") : submit}
       danger={danger}
-      forceable
+      forceable={forceable}
       onSubmit={(fields) =>
         send(fields).catch((error: unknown) => {
           onError?.(error);
@@ -116,39 +203,12 @@ export function ChangeForm({
       )}
       {advances && <FreezeNotice env={partsOf(on).envs} />}
       {children}
-      <TextInput
-        name="reason"
-        label={t("Reason")}
-        required={approvals > 0 || isEmergency}
-        autoComplete="off"
+      <ChangeTerms
+        on={on}
+        needsApproval={approvals > 0}
+        revertible={revertible}
+        onEmergency={setIsEmergency}
       />
-      <details>
-        <summary>{t("Schedule, or emergency")}</summary>
-        <Stack mt="xs" gap="xs">
-          <Group grow>
-            <TextInput
-              name="at"
-              type="datetime-local"
-              label={t("Apply at (your local time)")}
-              disabled={isEmergency}
-            />
-            {revertible && (
-              <TextInput name="revert" type="number" min={1} label={t("Revert after (minutes)")} />
-            )}
-          </Group>
-          <Checkbox
-            name="emergency"
-            label={t("Emergency: skip approvals and freezes")}
-            description={
-              mayHurry
-                ? t("It stands out in the audit trail.")
-                : t("This needs the responder role.")
-            }
-            disabled={!mayHurry}
-            onChange={(event) => setIsEmergency(event.target.checked)}
-          />
-        </Stack>
-      </details>
     </Form>
   );
 }

@@ -7,8 +7,9 @@ import { useState, type ReactNode } from "react";
 import { reasonOf } from "../api/client";
 import { noteFailure, refreshAll } from "../api/queries";
 import { t } from "../i18n";
+import { numberIn } from "./number-field";
 import { messageOf } from "./states";
-import { Notice } from "./tag";
+import { Notice, Warnings } from "./tag";
 
 /** What was entered in a form, by the inputs' names. */
 export class Fields {
@@ -22,7 +23,10 @@ export class Fields {
     return this.exact(name).trim();
   }
   number(name: string): number {
-    return Number(this.text(name));
+    const number = numberIn(this.text(name));
+    if (Number.isNaN(number))
+      throw new Error(t("“{text}” is not a number.", { text: this.text(name) }));
+    return number;
   }
   has(name: string): boolean {
     return this.text(name) !== "";
@@ -68,6 +72,7 @@ export class ShownOnce {
   constructor(
     readonly secret: string,
     readonly note = t("Copy it now. It is not shown again."),
+    readonly warnings: string[] = [],
   ) {}
 }
 
@@ -78,6 +83,7 @@ function SecretText({ shown }: { shown: ShownOnce }) {
       <output className="panel mono" aria-label={t("Secret")}>
         {shown.secret}
       </output>
+      <Warnings texts={shown.warnings} />
       <Group justify="end">
         {window.isSecureContext && (
           <CopyButton value={shown.secret}>

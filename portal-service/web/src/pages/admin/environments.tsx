@@ -1,30 +1,39 @@
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { Checkbox, Group, Stack, Text, TextInput } from "@mantine/core";
+import { Link } from "react-router-dom";
 
 import { call } from "../../api/client";
 import { changesTo } from "../../api/masks";
 import { isProduction, useEnvironments, useFreezes } from "../../api/environments";
-import { idOf, partsOf } from "../../api/names";
+import { idOf, partsOf, pathOf, sameId } from "../../api/names";
 import { Permission } from "../../gen/serin/v1/authorization_pb";
 import { EnvironmentService, type Environment } from "../../gen/serin/v1/catalog_pb";
 import { FreezeService } from "../../gen/serin/v1/freezes_pb";
 import { t } from "../../i18n";
 import { Action } from "../../ui/action";
+import { checkConfirmed, ConfirmName } from "../../ui/confirm-name";
 import { DataTable } from "../../ui/data-table";
 import { Form, type Fields } from "../../ui/form";
+import { NumberField } from "../../ui/number-field";
 import { Section, timeText } from "../../ui/page";
+import { SpanInput, spanIn, spanText } from "../../ui/span";
 import { Loaded } from "../../ui/states";
 import { Tag } from "../../ui/tag";
+import { AccessTag, useAppAccess } from "../app/access";
 
 const ROW = { look: "row", needs: Permission.ADMINISTER } as const;
+const USUAL_UNDO_SECONDS = 86_400;
+const APPS_NAMED = 10;
 
 function EnvironmentForm({ existing }: { existing?: Environment }) {
   function save(fields: Fields) {
+    const undo = spanIn(fields, "undo");
     const environment = {
       description: fields.text("description"),
       configAddress: fields.text("address"),
       requiredApprovals: fields.number("approvals"),
       requireAccessKey: fields.has("keys"),
+      undoWindow: undo.seconds === existing?.undoWindow?.seconds ? existing.undoWindow : undo,
     };
     if (!existing)
       return call(EnvironmentService.method.createEnvironment, {
@@ -57,20 +66,89 @@ function EnvironmentForm({ existing }: { existing?: Environment }) {
         placeholder="host:9080"
         defaultValue={existing?.configAddress}
       />
-      <TextInput
+      <NumberField
         name="approvals"
-        type="number"
+        whole
+        required
         min={0}
         max={10}
         label={t("Required approvals")}
         defaultValue={existing?.requiredApprovals ?? 0}
       />
+      <SpanInput
+        name="undo"
+        label={t("Undo window")}
+        description={t(
+          "For this long, the latest change can be undone without approvals, even in a freeze.",
+        )}
+        seconds={Number(existing?.undoWindow?.seconds ?? USUAL_UNDO_SECONDS)}
+      />
       <Checkbox
         name="keys"
         label={t("Refuse clients without an access key")}
-        defaultChecked={existing?.requireAccessKey}
+        description={t(
+          "Otherwise anybody who reaches a config service can read every app that is not closed itself.",
+        )}
+        defaultChecked={existing?.requireAccessKey ?? true}
       />
     </Form>
+  );
+}
+
+function OpenApps({ env }: { env: string }) {
+  const open = useAppAccess(env, true);
+  return (
+    <Loaded query={open}>
+      {(apps) => (
+        <Group gap="0 8px">
+          {apps.length === 0 && <span className="dimmed">{t("None")}</span>}
+          {apps.slice(0, APPS_NAMED).map(({ name }) => (
+            <Link key={name} className="link" to={`${pathOf(name)}/keys`}>
+              {partsOf(name).apps}
+            </Link>
+          ))}
+          {apps.length > APPS_NAMED && (
+            <details>
+              <summary>{t("{count} more", { count: apps.length - APPS_NAMED })}</summary>
+              {apps
+                .slice(APPS_NAMED)
+                .map(({ name }) => partsOf(name).apps)
+                .join(", ")}
+            </details>
+          )}
+        </Group>
+      )}
+    </Loaded>
+  );
+}
+
+function Delete({ environment: { name, requiredApprovals } }: { environment: Environment }) {
+  const hasFreeze = useFreezes().data?.some((one) => sameId(partsOf(one.name).envs, idOf(name)));
+  function remove(fields: Fields) {
+    checkConfirmed(fields, name);
+    return call(EnvironmentService.method.deleteEnvironment, { name, force: fields.has("force") });
+  }
+  return (
+    <Action
+      {...ROW}
+      label={t("Delete")}
+      subject={idOf(name)}
+      on={name}
+      blocked={
+        (requiredApprovals > 0 || hasFreeze) &&
+        t("Its approvals or a freeze guard what is in it. Lift them first.")
+      }
+      dialog={
+        <Form submit={t("Delete")} danger forceable onSubmit={remove}>
+          <Text size="sm">
+            {t(
+              "Every app's drafts, releases and access keys in it go too, with its registered instances and its records of workloads. This cannot be undone.",
+            )}
+          </Text>
+          <ConfirmName name={name} />
+        </Form>
+      }
+    />
   );
 }
 
@@ -85,7 +163,11 @@ function FreezeForm({ parent }: { parent: string }) {
   }
   return (
     <Form submit={t("Freeze")} onSubmit={save}>
-      <Text size="sm">{t("Only going back and emergencies work during a freeze.")}</Text>
+      <Text size="sm">
+        {t(
+          "A freeze stops changes, except emergencies, an undo within its window, revoking a key and draining.",
+        )}
+      </Text>
       <Group grow>
         <TextInput name="from" type="datetime-local" label={t("From (by default now)")} />
         <TextInput name="until" type="datetime-local" label={t("Until")} required />
@@ -169,10 +251,9 @@ export function Environments() {
                 [t("Description"), ({ description }) => description],
                 [t("Config service"), ({ configAddress }) => configAddress],
                 [t("Required approvals"), ({ requiredApprovals }) => requiredApprovals],
-                [
-                  t("Access keys"),
-                  ({ requireAccessKey }) => (requireAccessKey ? t("Required") : t("Optional")),
-                ],
+                [t("Undo window"), ({ undoWindow }) => spanText(undoWindow)],
+                [t("Access"), ({ requireAccessKey }) => <AccessTag open={!requireAccessKey} />],
+                [t("Open apps"), ({ name }) => <OpenApps env={name} />],
               ]}
               actions={(one) => (
                 <>
@@ -188,30 +269,7 @@ export function Environments() {
                     subject={idOf(one.name)}
                     dialog={<FreezeForm parent={one.name} />}
                   />
-                  <Action
-                    {...ROW}
-                    label={t("Delete")}
-                    subject={idOf(one.name)}
-                    dialog={
-                      <Form
-                        submit={t("Delete")}
-                        danger
-                        forceable
-                        onSubmit={(fields) =>
-                          call(EnvironmentService.method.deleteEnvironment, {
-                            name: one.name,
-                            force: fields.has("force"),
-                          })
-                        }
-                      >
-                        <Text size="sm">
-                          {t(
-                            "Every app's drafts and releases in it go too. This cannot be undone.",
-                          )}
-                        </Text>
-                      </Form>
-                    }
-                  />
+                  <Delete environment={one} />
                 </>
               )}
               empty={t("There are no environments yet.")}

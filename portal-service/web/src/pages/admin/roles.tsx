@@ -63,6 +63,13 @@ export function RoleInputs({ scope, none }: { scope: string; none?: string }) {
   );
 }
 
+/** A token's limits. One without a role has no scope either, so the form must not show it one. */
+export function limitsIn(fields: Fields): { role: Role; scope: string }[] {
+  if (fields.has("role")) return [roleIn(fields)];
+  if (nameFromShort(fields.text("scope")) === "apps/*") return [];
+  throw new Error(t("Choose a role to hold the token to this scope, or set the scope to *."));
+}
+
 export function roleIn(fields: Fields): { role: Role; scope: string } {
   return { role: fields.number("role"), scope: nameFromShort(fields.text("scope")) };
 }

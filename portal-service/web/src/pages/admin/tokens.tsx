@@ -10,9 +10,10 @@ import { t } from "../../i18n";
 import { Action } from "../../ui/action";
 import { DataTable } from "../../ui/data-table";
 import { Form, ShownOnce, type Fields } from "../../ui/form";
+import { NumberField } from "../../ui/number-field";
 import { Section, timeText } from "../../ui/page";
 import { Loaded } from "../../ui/states";
-import { roleIn, RoleInputs, rolesText } from "./roles";
+import { limitsIn, RoleInputs, rolesText } from "./roles";
 
 const DAY = 86_400_000;
 
@@ -25,7 +26,7 @@ export function Tokens({ user }: { user: string }) {
   const tokens = useList(AccessService.method.listTokens, { parent: user }, (page) => page.tokens);
   async function create(fields: Fields) {
     const token = {
-      limits: fields.has("role") ? [roleIn(fields)] : [],
+      limits: limitsIn(fields),
       expireTime: fields.has("days")
         ? timestampFromMs(Date.now() + fields.number("days") * DAY)
         : undefined,
@@ -44,9 +45,9 @@ export function Tokens({ user }: { user: string }) {
     <Form submit={t("Create")} onSubmit={create}>
       <TextInput name="id" label={t("Name")} required data-autofocus />
       <RoleInputs scope="apps/*" none={t("All that its user may")} />
-      <TextInput
+      <NumberField
         name="days"
-        type="number"
+        whole
         min={1}
         max={36500}
         label={t("Days until it expires")}
@@ -69,6 +70,7 @@ export function Tokens({ user }: { user: string }) {
             columns={[
               [t("Name"), ({ name }) => idOf(name)],
               [t("Allowed"), reachOf],
+              [t("Ends with the token"), ({ parent }) => idOf(parent)],
               [t("Expires"), ({ expireTime }) => timeText(expireTime) || t("Never")],
             ]}
             actions={({ name }) => (

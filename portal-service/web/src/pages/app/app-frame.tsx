@@ -19,7 +19,8 @@ import { EnvironmentBanner } from "../../shell/environment-banner";
 import { Action } from "../../ui/action";
 import { Page } from "../../ui/page";
 import { Empty, Loaded } from "../../ui/states";
-import { Tag } from "../../ui/tag";
+import { Notice, Tag } from "../../ui/tag";
+import { AccessTag, openText, useAppAccess } from "./access";
 import { NewNamespace } from "./new-namespace";
 import { usePlace } from "./place";
 
@@ -65,6 +66,8 @@ export function AppFrame() {
   const clusters =
     useList(ClusterService.method.listClusters, { parent: appName }, (page) => page.clusters)
       .data ?? [];
+  const access = useAppAccess(place).data?.[0];
+  const isCritical = isProduction(useEnvironment(env));
   const clusterName = `${place}/clusters/${cluster}`;
   const namespaces =
     useList(
@@ -88,7 +91,8 @@ export function AppFrame() {
   return (
     <>
       <EnvironmentBanner env={env} />
-      <div className="split" data-production={isProduction(useEnvironment(env)) || undefined}>
+      {isCritical && access?.open && <Notice tone="pending">{openText(place)}</Notice>}
+      <div className="split" data-production={isCritical || undefined}>
         <aside>
           <Stack gap="xs">
             <Text fw={650} size="lg" px={10} className="one-line">
@@ -107,6 +111,11 @@ export function AppFrame() {
                 )
               }
             />
+            {access && (
+              <Link to="keys">
+                <AccessTag open={access.open} />
+              </Link>
+            )}
             {ns && (
               <NativeSelect
                 label={t("Cluster")}

@@ -4,7 +4,7 @@ import { useNavigate } from "react-router-dom";
 import type { GuardedCall } from "../../api/actions";
 import { call } from "../../api/client";
 import { changesTo } from "../../api/masks";
-import { idOf, sameId } from "../../api/names";
+import { idOf } from "../../api/names";
 import { useList, useRpc } from "../../api/queries";
 import { Permission } from "../../gen/serin/v1/authorization_pb";
 import {
@@ -16,6 +16,7 @@ import {
 import { t } from "../../i18n";
 import { Action } from "../../ui/action";
 import { ChangeForm } from "../../ui/change-form";
+import { checkConfirmed, ConfirmName } from "../../ui/confirm-name";
 import { DataTable } from "../../ui/data-table";
 import { Form, type Fields } from "../../ui/form";
 import { Facts, Page, Section } from "../../ui/page";
@@ -35,10 +36,10 @@ function DeleteForm({ name, kind }: { name: string; kind: Deletion }) {
       submit={t("Delete")}
       done={t("Deleted.")}
       danger
+      forceable
       on={name}
       action={(fields) => {
-        if (!sameId(fields.text("confirm"), idOf(name)))
-          throw new Error(t("That is not its name."));
+        checkConfirmed(fields, name);
         return { case: kind, value: { name, force: fields.has("force") } };
       }}
       onDone={() => kind === "deleteApp" && navigate("/apps")}
@@ -48,13 +49,7 @@ function DeleteForm({ name, kind }: { name: string; kind: Deletion }) {
           ? t("Its drafts and releases go too, in every environment. This cannot be undone.")
           : t("Its drafts and releases go too. This cannot be undone.")}
       </Text>
-      <TextInput
-        name="confirm"
-        label={t("Type “{name}” to confirm", { name: idOf(name) })}
-        required
-        autoComplete="off"
-        data-autofocus
-      />
+      <ConfirmName name={name} />
     </ChangeForm>
   );
 }

@@ -128,6 +128,7 @@ function PromoteForm({ target }: { target: Target }) {
       done={t("Promoted to every client.")}
       on={name}
       advances
+      forceable
       revertible={namespace.currentRelease > 0}
       action={(fields) => ({
         case: "promoteBranch",

@@ -93,6 +93,7 @@ function RollbackForm({ target: { name, release }, to = 0n }: { target: Target; 
           submit={t("Roll back")}
           done={t("Rolled back.")}
           danger
+          forceable
           on={name}
           action={(fields) => ({
             case: "rollback",

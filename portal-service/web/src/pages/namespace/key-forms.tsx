@@ -1,16 +1,23 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { Checkbox, Text, Textarea, TextInput } from "@mantine/core";
-import { useRef } from "react";
+import { useRef, useState } from "react";
 
 import { call } from "../../api/client";
+import { idOf } from "../../api/names";
 import { DraftService, type EditSchema, type Item } from "../../gen/serin/v1/drafts_pb";
+import { ChangeRequest_State as State, ChangeRequestService } from "../../gen/serin/v1/requests_pb";
 import { SecretService } from "../../gen/serin/v1/secrets_pb";
 import { t } from "../../i18n";
-import { announce, Form, ShownOnce, type Fields } from "../../ui/form";
+import { ChangeTerms, makeChange, useShowRequest } from "../../ui/change-form";
+import { announce, Form, ShownOnce, warn, type Fields } from "../../ui/form";
+import { plainEnds, withEndsOf } from "../../ui/line-ends";
 import type { KeyRow } from "./key-rows";
+import { MarkNotice } from "./secrets";
 import type { Target } from "./target";
 
 const MONOSPACE = { input: { fontFamily: "var(--mantine-font-family-monospace)" } };
+// Written to a secret key, this keeps its value.
+const HIDDEN = "<secret hidden>";
 
 type Edit = MessageInitShape<typeof EditSchema>;
 
@@ -40,11 +47,12 @@ function conflictText(now: Item | undefined, seen: Item | undefined): string {
 
 /**
  * Edits one key. Others' edits to other keys are no conflict, unless this one's value is hidden. One
- * to this key is shown once, and a second try then replaces it.
+ * to this key is shown once, and a second try then replaces it. `prepare` runs once there is no
+ * conflict, and returns what to say at the end.
  */
 function useKeyEdit({ name, pending }: Target, atFirst: Item | undefined) {
   const seen = useRef({ key: atFirst?.key, item: atFirst, etag: pending.etag });
-  return async (key: string, edit: Edit, prepare?: () => Promise<unknown>) => {
+  return async (key: string, edit: Edit, prepare?: () => Promise<string>) => {
     const draft = await call(DraftService.method.getDraft, { name });
     const now = draft.items.find((item) => item.key === key);
     const before = seen.current.key === key ? seen.current.item : undefined;
@@ -52,13 +60,36 @@ function useKeyEdit({ name, pending }: Target, atFirst: Item | undefined) {
       seen.current = { key, item: now, etag: draft.etag };
       throw new Error(conflictText(now, before));
     }
-    await prepare?.();
+    const done = (await prepare?.()) ?? t("Saved to the draft.");
     const { warnings } = await call(DraftService.method.editDraft, {
       name,
       etag: draft.etag,
       edits: [edit],
     });
-    announce(t("Saved to the draft."), warnings);
+    announce(done, warnings);
+  };
+}
+
+/** Returns how to make a key secret, which gives the request that it waits in, if any. */
+function useMark(name: string) {
+  const opened = useRef("");
+  return async (key: string, fields: Fields) => {
+    if (opened.current) {
+      const earlier = await call(ChangeRequestService.method.getChangeRequest, {
+        name: opened.current,
+      });
+      const { call: asked } = earlier.action ?? {};
+      const isOpen = earlier.state === State.PENDING || earlier.state === State.APPROVED;
+      if (isOpen && asked?.case === "markSecrets" && asked.value.keys.includes(key)) return earlier;
+    }
+    const outcome = await makeChange(
+      name,
+      { case: "markSecrets", value: { name, keys: [key], force: fields.has("force") } },
+      fields,
+    );
+    if (!("waiting" in outcome)) return void warn(outcome.warnings);
+    opened.current = outcome.waiting.name;
+    return outcome.waiting;
   };
 }
 
@@ -69,23 +100,44 @@ export function KeyForm({ target, row }: { target: Target; row?: KeyRow }) {
   const isSecret = from?.secret ?? row?.change?.secret ?? false;
   // Only the draft's own hidden value can be kept without being typed.
   const isKept = isSecret && from !== undefined && from === row?.own;
+  const [makesSecret, setMakesSecret] = useState(false);
+  const mark = useMark(target.namespace.name);
+  const showRequest = useShowRequest();
 
-  function save(fields: Fields) {
+  async function save(fields: Fields) {
     const key = row?.key ?? fields.text("key");
-    // A browser turns every line break into \n, which must not change a value that was left alone.
-    const typed = fields.exact("value").replaceAll("\r\n", "\n");
-    const value = typed === before.replace(/\r\n?/g, "\n") || (isKept && !typed) ? before : typed;
-    const mark = () =>
-      call(SecretService.method.markSecrets, { name: target.namespace.name, keys: [key] });
-    return edit(
-      key,
-      { action: { case: "set", value: { key, value, comment: fields.text("comment") } } },
-      fields.has("secret") ? mark : undefined,
-    );
+    const typed = withEndsOf(before, fields.exact("value"));
+    const comment = fields.text("comment");
+    const set = (value: string): Edit => ({
+      action: { case: "set", value: { key, value, comment } },
+    });
+    if (!makesSecret) return edit(key, set(isKept && !typed ? before : typed));
+
+    const keepsValue = !!from && from === row?.own && typed === before;
+    if (keepsValue && plainEnds(comment) === plainEnds(row.own?.comment ?? "").trim()) {
+      const waiting = await mark(key, fields);
+      return waiting ? showRequest(waiting) : announce(t("It is secret now."));
+    }
+    return edit(key, set(keepsValue ? HIDDEN : typed), async () => {
+      const waiting = await mark(key, fields);
+      // Until then the value would be stored in plain text.
+      if (waiting)
+        throw new Error(
+          t(
+            "Request {number} asks to make it secret. What you typed is not saved yet: save again once that has been applied.",
+            { number: idOf(waiting.name) },
+          ),
+        );
+      return t("It is secret now, and what you typed is saved to the draft.");
+    });
   }
 
   return (
-    <Form submit={t("Save")} onSubmit={save}>
+    <Form
+      submit={makesSecret ? t("Make secret now, and save") : t("Save")}
+      forceable={makesSecret}
+      onSubmit={save}
+    >
       {!row && (
         <TextInput
           name="key"
@@ -112,10 +164,17 @@ export function KeyForm({ target, row }: { target: Target; row?: KeyRow }) {
       <Textarea name="comment" label={t("Comment")} defaultValue={row?.own?.comment} autosize />
       {!isSecret && (
         <Checkbox
-          name="secret"
           label={t("Secret")}
           description={t("Encrypted and hidden. Only clients with an access key get it.")}
+          checked={makesSecret}
+          onChange={(event) => setMakesSecret(event.target.checked)}
         />
+      )}
+      {makesSecret && (
+        <>
+          <MarkNotice />
+          <ChangeTerms on={target.namespace.name} />
+        </>
       )}
     </Form>
   );

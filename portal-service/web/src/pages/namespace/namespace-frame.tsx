@@ -20,6 +20,7 @@ import { usePlace } from "../app/place";
 import { OpenRequests } from "./open-requests";
 import { PublishForm } from "./publish";
 import { describeRules } from "./rules";
+import { PartialReleases } from "./secrets";
 import { branchLabel, whyBlocked, type Target } from "./target";
 
 function Standing({ target: { release, pending, branch, branches } }: { target: Target }) {
@@ -114,6 +115,7 @@ function Body({ target }: { target: Target }) {
           {holder && <ResourceLink name={holder}>{t("Show it")}</ResourceLink>}
         </Notice>
       )}
+      <PartialReleases namespace={namespace} />
       <OpenRequests name={target.name} />
       <Tabs
         label={t("Namespace")}
@@ -124,6 +126,7 @@ function Body({ target }: { target: Target }) {
           ["history", t("History")],
           ["compare", t("Compare")],
           ["clients", t("Clients")],
+          ["secrets", t("Secrets")],
         ]}
       />
       <Outlet key={target.name} context={target} />

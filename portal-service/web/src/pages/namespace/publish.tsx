@@ -41,6 +41,7 @@ export function PublishForm({ target }: { target: Target }) {
           done={t("Published.")}
           on={name}
           advances={!branch || seen.rules.length > 0}
+          forceable
           revertible={release > 0}
           action={async (fields) => {
             await seen.confirm((rules) =>

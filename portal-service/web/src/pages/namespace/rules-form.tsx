@@ -1,13 +1,4 @@
-import {
-  Button,
-  Fieldset,
-  Group,
-  NumberInput,
-  SimpleGrid,
-  TagsInput,
-  Text,
-  TextInput,
-} from "@mantine/core";
+import { Button, Fieldset, Group, SimpleGrid, TagsInput, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue, useListState } from "@mantine/hooks";
 
 import { LIVE, useRpc } from "../../api/queries";
@@ -16,21 +7,22 @@ import { ClientService } from "../../gen/serin/v1/clients_pb";
 import { t } from "../../i18n";
 import { Bar } from "../../ui/bar";
 import { ChangeForm } from "../../ui/change-form";
+import { NumberField, numberIn } from "../../ui/number-field";
 import { messageOf } from "../../ui/states";
 import { Notice } from "../../ui/tag";
 import { useSeenRules } from "./seen-rules";
 
 type Terms = Pick<Rule, "app" | "labels" | "clientIds" | "ips" | "percent">;
 /** The percentage is text while it is half typed, as in `1.`. */
-type Typed = Omit<Terms, "percent"> & { percent: number | string };
+type Typed = Omit<Terms, "percent"> & { percent: string };
 const BLANK: Typed = { app: "", labels: [], clientIds: [], ips: [], percent: "" };
 
 function rulesIn(typed: Typed[]): Terms[] {
   return typed
-    .map((rule) => ({ ...rule, percent: Number(rule.percent) }))
+    .map((rule) => ({ ...rule, percent: rule.percent ? numberIn(rule.percent) : 0 }))
     .filter(
       ({ labels, clientIds, ips, percent }) =>
-        percent > 0 || labels.length + clientIds.length + ips.length > 0,
+        percent !== 0 || labels.length + clientIds.length + ips.length > 0,
     );
 }
 
@@ -63,18 +55,20 @@ export function RulesForm({ branch, isPublic }: { branch: Branch; isPublic: bool
           labels,
           clientIds,
           ips,
-          percent: percent || "",
+          percent: String(percent || ""),
         }))
       : [BLANK],
   );
   const [settled] = useDebouncedValue(rules, 250);
+  const counted = rulesIn(settled);
   const seen = useSeenRules(branch);
   return (
     <ChangeForm
       submit={t("Set the rules")}
       done={t("The rules apply now.")}
       on={branch.name}
-      action={async () => {
+      forceable
+      action={async (fields) => {
         const etag = await seen.confirm((theirs) =>
           t(
             "Conflict: the rules are now “{rules}”. What you typed is still here; save again to replace them.",
@@ -83,7 +77,7 @@ export function RulesForm({ branch, isPublic }: { branch: Branch; isPublic: bool
         );
         return {
           case: "setBranchRules",
-          value: { name: branch.name, etag, rules: rulesIn(rules) },
+          value: { name: branch.name, etag, rules: rulesIn(rules), force: fields.has("force") },
         };
       }}
     >
@@ -102,15 +96,12 @@ export function RulesForm({ branch, isPublic }: { branch: Branch; isPublic: bool
           <Fieldset key={i} legend={t("Rule {number}", { number: i + 1 })}>
             <SimpleGrid cols={2}>
               <TagsInput label={t("Labels")} {...terms("labels")} data-autofocus />
-              <NumberInput
+              <NumberField
                 label={t("Percentage")}
                 min={0}
                 max={100}
-                decimalScale={2}
-                allowedDecimalSeparators={[".", ","]}
-                hideControls
                 value={rule.percent}
-                onChange={(value) => list.setItemProp(i, "percent", value)}
+                onChange={(event) => list.setItemProp(i, "percent", event.target.value)}
               />
               <TagsInput label={t("Client ids")} {...terms("clientIds")} />
               <TagsInput
@@ -137,7 +128,9 @@ export function RulesForm({ branch, isPublic }: { branch: Branch; isPublic: bool
           {t("Add a rule")}
         </Button>
       </Group>
-      <PickedClients branch={branch.name} rules={rulesIn(settled)} />
+      {counted.every(({ percent }) => !Number.isNaN(percent)) && (
+        <PickedClients branch={branch.name} rules={counted} />
+      )}
     </ChangeForm>
   );
 }

@@ -1,10 +1,13 @@
 import { Checkbox, Text, Textarea, TextInput } from "@mantine/core";
 
+import type { GuardedCall } from "../../api/actions";
 import { call } from "../../api/client";
 import { changesTo } from "../../api/masks";
 import { RegistryService, type Instance, type Service } from "../../gen/serin/v1/registry_pb";
 import { t } from "../../i18n";
+import { ChangeForm } from "../../ui/change-form";
 import { Form, type Fields } from "../../ui/form";
+import { NumberField } from "../../ui/number-field";
 import { pairsIn, pairsText } from "../../ui/pairs";
 
 /** Only what was changed is sent, so that a colleague's change to another key stands. */
@@ -50,29 +53,27 @@ function MetadataInput({
   );
 }
 
-export function ServiceForm({ service }: { service: Service }) {
-  function save(fields: Fields) {
+/** `scope` is the service's app in its environment. */
+export function ServiceForm({ service, scope }: { service: Service; scope: string }) {
+  function change(fields: Fields): GuardedCall {
     const { set, clearKeys } = metadataEdit(service.metadata, fields);
     const [changed, updateMask] = changesTo(service, {
       protectThreshold: fields.number("threshold"),
       selector: fields.text("selector"),
     });
-    return call(RegistryService.method.updateService, {
-      service: changed,
-      updateMask,
-      setMetadata: set,
-      clearKeys,
-    });
+    return {
+      case: "updateService",
+      value: { service: changed, updateMask, setMetadata: set, clearKeys },
+    };
   }
   return (
-    <Form submit={t("Save")} onSubmit={save}>
+    <ChangeForm submit={t("Save")} done={t("Saved.")} on={scope} action={change}>
       <MetadataInput metadata={service.metadata} description={t("One KEY=VALUE a line.")} />
-      <TextInput
+      <NumberField
         name="threshold"
-        type="number"
+        required
         min={0}
         max={1}
-        step="any"
         label={t("Protection threshold")}
         description={t("When no more than this share is healthy, all are served.")}
         defaultValue={service.protectThreshold}
@@ -83,12 +84,17 @@ export function ServiceForm({ service }: { service: Service }) {
         placeholder="CONSUMER.label.zone = PROVIDER.label.zone"
         defaultValue={service.selector}
       />
-    </Form>
+    </ChangeForm>
   );
 }
 
-export function InstanceForm({ instance }: { instance: Instance }) {
-  function save(fields: Fields) {
+interface InstanceProps {
+  instance: Instance;
+  scope: string;
+}
+
+export function InstanceForm({ instance, scope }: InstanceProps) {
+  function change(fields: Fields): GuardedCall {
     const { set, clearKeys } = metadataEdit(instance.metadata, fields);
     const weight = fields.number("weight");
     const edit = fields.has("reset")
@@ -97,16 +103,14 @@ export function InstanceForm({ instance }: { instance: Instance }) {
           clearKeys,
           set: { metadata: set, weight: weight === instance.weight ? undefined : weight },
         };
-    return call(RegistryService.method.updateInstance, { name: instance.name, edit });
+    return { case: "updateInstance", value: { name: instance.name, edit } };
   }
   return (
-    <Form submit={t("Save")} onSubmit={save}>
-      <TextInput
+    <ChangeForm submit={t("Save")} done={t("Saved.")} on={scope} action={change}>
+      <NumberField
         name="weight"
-        type="number"
         min={0}
         max={10000}
-        step="any"
         label={t("Weight")}
         defaultValue={instance.weight}
         required
@@ -119,27 +123,37 @@ export function InstanceForm({ instance }: { instance: Instance }) {
         )}
       />
       <Checkbox name="reset" label={t("Go back to the weight and metadata that it registered")} />
+    </ChangeForm>
+  );
+}
+
+export function DrainForm({ instance: { name } }: { instance: Instance }) {
+  const edit = { set: { enabled: false } };
+  return (
+    <Form
+      submit={t("Drain")}
+      danger
+      onSubmit={() => call(RegistryService.method.updateInstance, { name, edit })}
+    >
+      <Text size="sm">
+        {t("It leaves every subscriber's list. Calls under way are not waited for.")}
+      </Text>
     </Form>
   );
 }
 
-export function DrainForm({ instance: { name, enabled, registration } }: { instance: Instance }) {
+export function UndrainForm({ instance: { name, registration }, scope }: InstanceProps) {
   // An instance that registered as enabled needs nothing laid over that.
   const edit =
-    !enabled && registration?.enabled !== false
-      ? { clearEnabled: true }
-      : { set: { enabled: !enabled } };
+    registration?.enabled === false ? { set: { enabled: true } } : { clearEnabled: true };
   return (
-    <Form
-      submit={enabled ? t("Drain") : t("Undrain")}
-      danger={enabled}
-      onSubmit={() => call(RegistryService.method.updateInstance, { name, edit })}
+    <ChangeForm
+      submit={t("Undrain")}
+      done={t("Saved.")}
+      on={scope}
+      action={() => ({ case: "updateInstance", value: { name, edit } })}
     >
-      <Text size="sm">
-        {enabled
-          ? t("It leaves every subscriber's list. Calls under way are not waited for.")
-          : t("Subscribers get it again.")}
-      </Text>
-    </Form>
+      <Text size="sm">{t("Subscribers get it again.")}</Text>
+    </ChangeForm>
   );
 }

@@ -14,7 +14,7 @@ import { Facts, Page, Section, useParameter } from "../../ui/page";
 import { pairsText } from "../../ui/pairs";
 import { Loaded } from "../../ui/states";
 import { Tag, type Tone } from "../../ui/tag";
-import { DrainForm, InstanceForm, ServiceForm } from "./forms";
+import { DrainForm, InstanceForm, ServiceForm, UndrainForm } from "./forms";
 import { HealthTag } from "./services";
 
 function Metadata({
@@ -99,12 +99,18 @@ function Instances({ service, scope }: { service: Service; scope: string }) {
                   <Action
                     {...row}
                     label={t("Edit")}
-                    dialog={<InstanceForm instance={instance} />}
+                    dialog={<InstanceForm instance={instance} scope={scope} />}
                   />
                   <Action
                     {...row}
                     label={instance.enabled ? t("Drain") : t("Undrain")}
-                    dialog={<DrainForm instance={instance} />}
+                    dialog={
+                      instance.enabled ? (
+                        <DrainForm instance={instance} />
+                      ) : (
+                        <UndrainForm instance={instance} scope={scope} />
+                      )
+                    }
                   />
                 </>
               );
@@ -141,7 +147,7 @@ export function ServicePage() {
               label={t("Edit the service")}
               needs={Permission.RELEASE}
               on={scope}
-              dialog={<ServiceForm service={data} />}
+              dialog={<ServiceForm service={data} scope={scope} />}
             />
           )
         }

@@ -21,6 +21,7 @@ import { Facts, Page, ResourceLink, Section, timeText } from "../../ui/page";
 import { Loaded } from "../../ui/states";
 import { Notice, StateTag, Warnings } from "../../ui/tag";
 import { usePlace } from "../app/place";
+import { PinnedGates } from "./gates";
 import { StageGraph } from "./stage-graph";
 import { ROLLOUT_STATUS } from "./status";
 import { VerdictPanel } from "./verdict";
@@ -208,6 +209,7 @@ function Course({ rollout }: { rollout: Rollout }) {
           </Stack>
         </Group>
       </Section>
+      <PinnedGates gates={rollout.gates} />
       <Events rollout={rollout} />
     </>
   );

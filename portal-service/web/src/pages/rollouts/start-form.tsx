@@ -12,6 +12,7 @@ import type { Rollout, StartRolloutRequestSchema } from "../../gen/serin/v1/roll
 import { t } from "../../i18n";
 import { ChangeForm } from "../../ui/change-form";
 import type { Fields } from "../../ui/form";
+import { NumberField, numberIn } from "../../ui/number-field";
 import { pairsIn } from "../../ui/pairs";
 
 function planOf(
@@ -23,8 +24,8 @@ function planOf(
       plan: { case: "pipeline", value: pipeline },
       parameters: pairsIn(fields.exact("parameters")),
     };
-  const percents = fields.words("percents").map((word) => Number(word.replace(/%$/, "")));
-  if (percents.some(Number.isNaN))
+  const percents = fields.words("percents").map((word) => numberIn(word.replace(/%$/, "")));
+  if (percents.length === 0 || percents.some(Number.isNaN))
     throw new Error(t("Write the steps as percentages, like 10, 50, 100."));
   const steps = {
     percents,
@@ -32,6 +33,7 @@ function planOf(
     gates: fields.all("gate"),
     livenessOnly: fields.has("liveness"),
     message: fields.text("reason"),
+    force: fields.has("force"),
   };
   return { plan: { case: "steps", value: steps } };
 }
@@ -49,6 +51,7 @@ export function StartForm({ branch }: { branch: Branch }) {
       done={t("The rollout has started.")}
       on={branch.name}
       advances
+      forceable={!pipeline}
       action={(fields) => ({
         case: "startRollout",
         value: {
@@ -94,9 +97,9 @@ export function StartForm({ branch }: { branch: Branch }) {
               required
               data-autofocus
             />
-            <TextInput
+            <NumberField
               name="bake"
-              type="number"
+              whole
               min={1}
               label={t("Seconds that each must be healthy")}
               defaultValue={300}

@@ -9,6 +9,7 @@ import { t } from "../../i18n";
 import { Bar } from "../../ui/bar";
 import { DataTable } from "../../ui/data-table";
 import { StateTag, type Looks } from "../../ui/tag";
+import { boundsText } from "./gates";
 
 const OUTCOMES: Looks<Outcome> = {
   [Outcome.HEALTHY]: ["Healthy", "good"],
@@ -65,6 +66,14 @@ export function VerdictPanel({ title, verdict }: { title: string; verdict: Verdi
         ]}
         empty={null}
       />
+      {verdict.uncounted > 0 && (
+        <Text size="sm">
+          {t(
+            "Live clients that are not counted, since they lack an access key or an app: {count}",
+            { count: verdict.uncounted },
+          )}
+        </Text>
+      )}
       {verdict.readings.length > 0 && (
         <DataTable
           label={`${title}: ${t("Gates")}`}
@@ -73,13 +82,7 @@ export function VerdictPanel({ title, verdict }: { title: string; verdict: Verdi
           columns={[
             [t("Gate"), ({ gate }) => gate],
             [t("Value"), ({ value }) => value],
-            [
-              t("Allowed"),
-              ({ min, max }) =>
-                [min !== undefined && `≥ ${min}`, max !== undefined && `≤ ${max}`]
-                  .filter(Boolean)
-                  .join(", "),
-            ],
+            [t("Allowed"), boundsText],
             [
               t("State"),
               ({ outcome, message }) => (
