@@ -88,6 +88,7 @@ test("an abandoned branch's clients return, and rejections come first", async ({
 
   await me.go(`${shop.path()}/branches/trial/gray`);
   await me.do("Abandon", "Abandon");
+  await expect(me.page.getByLabel("Branch", { exact: true })).toHaveCount(0);
   await me.follow("Clients");
   await expect(me.row("Up to date")).toHaveCount(3);
 });

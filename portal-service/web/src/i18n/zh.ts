@@ -562,6 +562,8 @@ export const zh = {
   "To be reverted at {time}": "将于 {time} 恢复",
   Token: "令牌",
   Tokens: "令牌",
+  "Tokens that they created for others end too.": "其为他人创建的令牌也会一并失效。",
+  "Tokens that were created with it end too.": "用它创建的令牌也会一并失效。",
   "Too many attempts have failed. Try again in 15 minutes.": "失败次数过多，请 15 分钟后再试。",
   "Traffic split": "流量分配",
   "Traffic: {stable}% stable, {canary}% canary": "流量：稳定版 {stable}%，金丝雀 {canary}%",

@@ -249,7 +249,10 @@ export function Environments() {
                   ),
                 ],
                 [t("Description"), ({ description }) => description],
-                [t("Config service"), ({ configAddress }) => configAddress],
+                [
+                  t("Config service"),
+                  ({ configAddress }) => <span className="one-line">{configAddress}</span>,
+                ],
                 [t("Required approvals"), ({ requiredApprovals }) => requiredApprovals],
                 [t("Undo window"), ({ undoWindow }) => spanText(undoWindow)],
                 [t("Access"), ({ requireAccessKey }) => <AccessTag open={!requireAccessKey} />],

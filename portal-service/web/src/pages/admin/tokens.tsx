@@ -89,7 +89,8 @@ export function Tokens({ user }: { user: string }) {
                     <Text size="sm">
                       {t(
                         "It stops working at once, also for the rollouts and requests that it began.",
-                      )}
+                      )}{" "}
+                      {t("Tokens that were created with it end too.")}
                     </Text>
                   </Form>
                 }

@@ -69,7 +69,9 @@ function DeleteUser({ name }: { name: string }) {
         call(AccessService.method.deleteUser, { name }).then(() => navigate("/admin/users"))
       }
     >
-      <Text size="sm">{t("Their tokens and grants go too.")}</Text>
+      <Text size="sm">
+        {t("Their tokens and grants go too.")} {t("Tokens that they created for others end too.")}
+      </Text>
     </Form>
   );
 }
