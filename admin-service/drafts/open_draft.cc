@@ -4,6 +4,7 @@
 #include "admin-service/drafts/draft_store.h"
 #include "admin-service/drafts/editor_store.h"
 #include "admin-service/drafts/hidden_values.h"
+#include "admin-service/drafts/repeated_secrets.h"
 #include "admin-service/drafts/value_store.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -34,6 +35,7 @@ absl::StatusOr<OpenDraft> OpenDraft::Lock(Write& write, const std::string& name,
 
 absl::StatusOr<v1::DraftUpdate> OpenDraft::Replace(Write& write, Draft next) {
   RETURN_IF_ERROR(KeepHiddenValues(draft, inherited, next));
+  RETURN_IF_ERROR(KeepRepeatedSecrets(write, ns, draft, next));
   const absl::StatusOr<std::vector<std::string>> warnings = CheckDraft(next, ns.format());
   RETURN_IF_ERROR(WithoutQuotes(write.tx(), ns, warnings.status()));
   const std::string old_etag = ns.draft_etag;

@@ -53,24 +53,11 @@ absl::StatusOr<Side> SideBefore(db::Transaction& tx, const Side& side) {
   return Side::Load(tx, side.ns, side.release ? *side.release - 1 : side.ns.current_release);
 }
 
-// So that whoever may edit one namespace cannot test guesses at another's secrets.
-void MakeSecretsDiffer(Side& side, const char* stand_in) {
-  for (Content* content : {&side.own, &side.inherited}) {
-    for (Entry& entry : *content) {
-      if (entry.secret) entry.value = std::string(1, '\0') + stand_in;
-    }
-  }
-}
-
 absl::StatusOr<v1::DiffResponse> Diff(Read& read, const v1::DiffRequest& request) {
-  ASSIGN_OR_RETURN(Side after, Side::Named(read.tx(), request.name(), /*draft=*/true));
-  ASSIGN_OR_RETURN(Side before, request.base().empty()
-                                    ? SideBefore(read.tx(), after)
-                                    : Side::Named(read.tx(), request.base(), /*draft=*/true));
-  if (before.ns.root().id != after.ns.root().id) {
-    MakeSecretsDiffer(before, "before");
-    MakeSecretsDiffer(after, "after");
-  }
+  ASSIGN_OR_RETURN(const Side after, Side::Named(read.tx(), request.name(), /*draft=*/true));
+  ASSIGN_OR_RETURN(const Side before, request.base().empty()
+                                          ? SideBefore(read.tx(), after)
+                                          : Side::Named(read.tx(), request.base(), /*draft=*/true));
   v1::DiffResponse response;
   response.set_format(ToProto(after.ns.format()));
   if (before.release != 0) {

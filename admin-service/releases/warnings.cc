@@ -21,11 +21,12 @@ std::string BringsBack(int64_t rollback, absl::string_view what) {
   return absl::StrCat("this brings back what was rolled back in release ", rollback, ": ", what);
 }
 
-// A file is one value, which any other edit makes a new one. Lines go by number, as they may hold
-// secrets.
+// A file is one value, which any other edit makes a new one.
 void WarnOfRolledBackLines(const WithdrawnValue& withdrawn, const EntryRefs& served,
                            const Entry& proposed, std::vector<std::string>& warnings) {
   constexpr size_t kMostShown = 8;
+  // The warning would confirm guesses at a secret file, many lines at a time.
+  if (withdrawn.entry.secret || std::ranges::any_of(served, &Entry::secret)) return;
   std::vector<size_t> lines = ReturningLines(
       withdrawn.entry.value.value_or(""), served.empty() ? "" : served.front()->value.value_or(""),
       proposed.value.value_or(""));

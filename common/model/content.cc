@@ -41,7 +41,11 @@ const Entry* EntryIndex::Find(absl::string_view key) const {
 }
 
 bool SameValue(const Entry* a, const Entry* b) {
-  return a == b || (a != nullptr && b != nullptr && a->value == b->value);
+  if (a == nullptr || b == nullptr || a == b) return a == b;
+  // A secret equals only its own stored row. Otherwise whatever follows from a comparison would
+  // tell an editor whether a guess is right.
+  if ((a->secret || b->secret) && a->id != b->id) return false;
+  return a->value == b->value;
 }
 
 EntryRefs Overlay(const EntryRefs& base, const EntryRefs& over) {
