@@ -30,7 +30,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, passwd")
 # The first is for `serin up`, and the rest for building with the SDK.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-  "postgresql, libgrpc++-dev, libprotobuf-dev, protobuf-compiler-grpc, libexpat1-dev, libyaml-dev, pkgconf")
+  "postgresql, libgrpc++-dev, libprotobuf-dev, protobuf-compiler-grpc, libexpat1-dev, libssl-dev, libyaml-dev, pkgconf")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${deploy}/debian/postinst ${deploy}/debian/prerm)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 include(CPack)

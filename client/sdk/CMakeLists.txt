@@ -6,8 +6,8 @@ include(GNUInstallDirs)
 set(bundled serin_dial serin_files serin_formats serin_model serin_status serin_proto_client_objects)
 serin_library(serin_client
   PRIVATE gRPC::grpc++ protobuf::libprotobuf absl::cord absl::flat_hash_map absl::flat_hash_set
-          absl::statusor absl::str_format absl::strings absl::time EXPAT::EXPAT PkgConfig::yaml
-          Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+          absl::statusor absl::str_format absl::strings absl::time EXPAT::EXPAT OpenSSL::Crypto
+          PkgConfig::yaml Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
           $<BUILD_INTERFACE:utf8cpp>)
 foreach(part IN LISTS bundled)
   target_sources(serin_client PRIVATE $<TARGET_OBJECTS:${part}>)

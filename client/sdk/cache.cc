@@ -35,35 +35,41 @@ std::string IdentityOf(const Options& options) {
 }  // namespace
 
 Cache::Cache(const Options& options)
-    : folder_(options, absl::StrCat(Id(options.app).key(), "+", Fingerprint(IdentityOf(options)))) {
-}
+    : folder_(options, absl::StrCat(Id(options.app).key(), "+", Fingerprint(IdentityOf(options)))),
+      has_access_key_(!options.access_key.empty()) {}
 
 std::filesystem::path Cache::PathOf(const std::string& name) const {
   return folder_.PathOf(Id(name).key());
 }
 
 absl::StatusOr<CachedView> Cache::Load(const std::string& name) const {
-  ASSIGN_OR_RETURN(const std::optional<std::string> body, folder_.Read(Id(name).key()));
-  if (!body) return CachedView();
+  ASSIGN_OR_RETURN(const auto file, folder_.Read(Id(name).key()));
+  if (!file) return CachedView();
   try {
-    const nlohmann::json json = nlohmann::json::parse(*body);
+    const nlohmann::json json = nlohmann::json::parse(file->body);
     const auto view = std::make_shared<View>();
     json.at("viewId").get_to(view->id);
     json.at("releases").get_to(view->releases);
     json.at("values").get_to(view->values);
-    return CachedView{view, json.at("revision").get<int64_t>()};
+    view->has_secrets = json.value("hasSecrets", has_access_key_);
+    return CachedView{view, json.at("revision").get<int64_t>(), file->encrypted,
+                      file->under_previous_key};
   } catch (const nlohmann::json::exception&) {
     return CacheFolder::Damaged();
   }
 }
 
 // Protobuf has checked that the view's text is UTF-8.
-absl::Status Cache::Save(const std::string& name, const View& view, int64_t revision) const {
+absl::Status Cache::Save(const std::string& name, const View& view, int64_t revision,
+                         bool has_secrets) const {
   const nlohmann::json json = {{"viewId", view.id},
                                {"revision", revision},
+                               {"hasSecrets", has_secrets},
                                {"releases", view.releases},
                                {"values", view.values}};
-  return folder_.Write(Id(name).key(), json.dump(1) + "\n");
+  const std::string body = json.dump(1) + "\n";
+  return has_secrets ? folder_.WriteEncrypted(Id(name).key(), body)
+                     : folder_.Write(Id(name).key(), body);
 }
 
 }  // namespace serin::sdk

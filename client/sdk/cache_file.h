@@ -24,21 +24,36 @@ std::string EnvironmentIdentity(const Options& options);
 // the format. Processes may share one.
 class CacheFolder {
  public:
+  struct Contents {
+    std::string body;
+    bool encrypted = false;
+    // Whether it took the previous access key to open.
+    bool under_previous_key = false;
+  };
+
   // Takes complete options. Touches no file yet.
   CacheFolder(const Options& options, const std::string& name);
 
   // Nothing if there is no such file or the cache is off. A file that is damaged, of an unknown
-  // version, or open to another user's changes is an error.
-  absl::StatusOr<std::optional<std::string>> Read(const std::string& name) const;
+  // version, encrypted under another key, or open to another user's changes is an error.
+  absl::StatusOr<std::optional<Contents>> Read(const std::string& name) const;
   // Replaces the file in one durable step.
   absl::Status Write(const std::string& name, absl::string_view body) const;
+  // The same, under the access key.
+  absl::Status WriteEncrypted(const std::string& name, absl::string_view body) const;
 
   std::filesystem::path PathOf(const std::string& name) const;
 
   static absl::Status Damaged() { return absl::DataLossError("it is damaged"); }
 
  private:
+  absl::StatusOr<Contents> Decrypt(const std::string& name, absl::string_view sealed) const;
+  absl::Status Replace(const std::string& name, absl::string_view version,
+                       absl::string_view stored) const;
+
   bool enabled_;
+  std::string access_key_;
+  std::string previous_access_key_;
   // Empty if the user has no place for it.
   std::filesystem::path directory_;
 };

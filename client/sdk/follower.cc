@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/model/secrets_header.h"
 #include "common/status/macros.h"
 
 namespace serin::sdk {
@@ -27,10 +28,10 @@ absl::Status Follower::Follow(const ReplicaLink& link) {
   Stream stream(link, &client::v1::ConfigService::Stub::PrepareAsyncWatch);
   RETURN_IF_ERROR(stream.Connect());
   RETURN_IF_ERROR(stream.Write(request));
-  ASSIGN_OR_RETURN(const auto answer, stream.Read(Clock::now() + kFirstAnswerTimeout));
+  ASSIGN_OR_RETURN(auto answer, stream.Read(Clock::now() + kFirstAnswerTimeout));
   if (!answer) return absl::DeadlineExceededError("it did not answer the subscription in time");
   reconnector_.NoteConnected();
-  RETURN_IF_ERROR(Take(*answer, /*first=*/true, stream));
+  RETURN_IF_ERROR(Take(*std::move(answer), /*first=*/true, stream));
   reconnector_.EndFirstRound();
   return FollowChanges(link, stream);
 }
@@ -41,14 +42,20 @@ absl::Status Follower::FollowChanges(const ReplicaLink& link, Stream& stream) {
     const Clock::time_point next_check =
         Clock::now() + reconnector_.schedule().Jittered(*options_.check_interval);
     while (Clock::now() < next_check) {
-      ASSIGN_OR_RETURN(const auto response, stream.Read(next_check));
-      if (response) RETURN_IF_ERROR(Take(*response, /*first=*/false, stream));
+      ASSIGN_OR_RETURN(auto response, stream.Read(next_check));
+      if (response) RETURN_IF_ERROR(Take(*std::move(response), /*first=*/false, stream));
     }
     RETURN_IF_ERROR(CrossCheck());
   }
 }
 
-absl::Status Follower::Take(const client::v1::WatchResponse& response, bool first, Stream& stream) {
+absl::Status Follower::Take(client::v1::WatchResponse response, bool first, Stream& stream) {
+  // Where the service does not say, whatever it serves to an access key may be secret.
+  if (!options_.access_key.empty() && !stream.HasHeader(kMarksSecretsHeader)) {
+    for (client::v1::WatchResponse::Update& update : *response.mutable_updates()) {
+      if (update.has_view()) update.mutable_view()->set_has_secrets(true);
+    }
+  }
   absl::StatusOr<std::vector<client::v1::Report>> reports;
   stream.KeepAliveDuring([&] { reports = ledger_.Take(response, first); });
   RETURN_IF_ERROR(reports.status());

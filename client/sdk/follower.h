@@ -23,7 +23,7 @@ class Follower {
   // Both end only in an error.
   absl::Status Follow(const ReplicaLink& link);
   absl::Status FollowChanges(const ReplicaLink& link, Stream& stream);
-  absl::Status Take(const client::v1::WatchResponse& response, bool first, Stream& stream);
+  absl::Status Take(client::v1::WatchResponse response, bool first, Stream& stream);
   // Fails if another replica has newer views than the stream has brought.
   absl::Status CrossCheck();
 

@@ -14,7 +14,9 @@ namespace {
 
 // Null if `sent` holds changes to a view other than `held`.
 std::shared_ptr<const View> WholeView(const client::v1::View& sent, const View* held) {
-  View view{.id = sent.id(), .releases = {sent.releases().begin(), sent.releases().end()}};
+  View view{.id = sent.id(),
+            .releases = {sent.releases().begin(), sent.releases().end()},
+            .has_secrets = sent.has_secrets()};
   if (!sent.base_id().empty()) {
     if (held == nullptr || held->id != sent.base_id()) return nullptr;
     view.values = held->values;
@@ -48,18 +50,41 @@ Ledger::Ledger(const Options& options, std::shared_ptr<const Surroundings> surro
       cache_(options) {
   for (const std::string& name : options_.namespaces) {
     layers_.push_back({.status = {.name = name}});
-    Account& account = accounts_.emplace_back();
-    const absl::StatusOr<CachedView> cached = cache_.Load(name);
-    if (!cached.ok()) {
-      log_.Write(LogLevel::kWarning, "ignoring the cache ", files::QuotePath(cache_.PathOf(name)),
-                 ": ", cached.status().message());
-    } else if (cached->view != nullptr) {
-      account.received = account.cached = cached->view;
-      account.saved_view_id = cached->view->id;
-      revision_ = std::max(revision_, cached->revision);
-    }
+    LoadCached(name, accounts_.emplace_back());
   }
   publish_(std::make_shared<const State>(surroundings_, layers_));
+}
+
+void Ledger::LoadCached(const std::string& name, Account& account) {
+  const absl::StatusOr<CachedView> cached = cache_.Load(name);
+  if (!cached.ok()) {
+    log_.Write(LogLevel::kWarning, "ignoring the cache ", files::QuotePath(cache_.PathOf(name)),
+               ": ", cached.status().message());
+    return;
+  }
+  if (cached->view == nullptr) return;
+  const View& view = *cached->view;
+  account.received = account.cached = cached->view;
+  account.needs_whole = view.has_secrets;
+  revision_ = std::max(revision_, cached->revision);
+  // It moves to the new key only once a replica has answered, in case that key is wrong.
+  if (cached->under_previous_key) return;
+  account.saved_view_id = view.id;
+  account.saved_encrypted = cached->encrypted;
+  // Encrypts a file that was written in plain text and may have secrets.
+  Save(name, view, cached->revision, view.has_secrets, account);
+}
+
+// Does nothing if the file is as it should be.
+void Ledger::Save(const std::string& name, const View& view, int64_t revision, bool has_secrets,
+                  Account& account) {
+  if (view.id == account.saved_view_id && has_secrets == account.saved_encrypted) return;
+  if (const absl::Status saved = cache_.Save(name, view, revision, has_secrets); !saved.ok()) {
+    log_.Write(LogLevel::kWarning, "cannot cache ", name, ": ", saved.message());
+    return;
+  }
+  account.saved_view_id = view.id;
+  account.saved_encrypted = has_secrets;
 }
 
 client::v1::Subscribe Ledger::Resume() const {
@@ -106,13 +131,8 @@ absl::StatusOr<std::vector<client::v1::Report>> Ledger::Take(
   // Only now, so that a slow disk does not hold up the application.
   for (size_t i = 0; i < layers_.size(); ++i) {
     const Layer& layer = layers_[i];
-    if (layer.view == nullptr || layer.view->id == accounts_[i].saved_view_id) continue;
-    const absl::Status saved = cache_.Save(layer.status.name, *layer.view, revision_);
-    if (saved.ok()) {
-      accounts_[i].saved_view_id = layer.view->id;
-    } else {
-      log_.Write(LogLevel::kWarning, "cannot cache ", layer.status.name, ": ", saved.message());
-    }
+    if (layer.view == nullptr) continue;
+    Save(layer.status.name, *layer.view, revision_, layer.status.has_secrets, accounts_[i]);
   }
   return reports;
 }
@@ -189,6 +209,10 @@ void Ledger::NoteOutcome(size_t index, bool first) {
   const bool published = account.received != nullptr;
   const bool in_use = published && account.received->id == status.view_id;
   if (in_use) status.source = Source::kRemote;
+  // A mark covers a key's earlier values too, so a rejected view's holds for the last good one.
+  if (published) {
+    status.has_secrets = account.received->has_secrets || (!in_use && status.has_secrets);
+  }
   if (in_use || !published) {
     status.rejection.clear();
     account.rejected_view_id.clear();

@@ -44,16 +44,22 @@ class Ledger {
   struct Account {
     // Null if nothing is published.
     std::shared_ptr<const View> received;
-    // Set when a change could not be applied, so that the next stream sends the view whole.
+    // Makes the next stream send the view whole: after a change that could not be applied, or to
+    // learn whether a cached view still has secrets.
     bool needs_whole = false;
     // From an earlier run, until it has been used or is not needed.
     std::shared_ptr<const View> cached;
+    // What the cache holds. The id is empty if the file should be written again.
     std::string saved_view_id;
+    bool saved_encrypted = false;
     // The view that the layer's rejection is about.
     std::string rejected_view_id;
     client::v1::Report reported;
   };
 
+  void LoadCached(const std::string& name, Account& account);
+  void Save(const std::string& name, const View& view, int64_t revision, bool has_secrets,
+            Account& account);
   absl::Status Receive(const client::v1::WatchResponse& response);
   // The namespaces whose received view is not the one in use.
   std::vector<size_t> Pending() const;

@@ -32,13 +32,13 @@ ListCache::ListCache(const Options& options, const client::v1::QueryRequest& que
     : folder_(options, "services"), name_(FileNameFor(options, query)) {}
 
 absl::StatusOr<std::optional<client::v1::InstanceList>> ListCache::Load() const {
-  ASSIGN_OR_RETURN(const std::optional<std::string> body, folder_.Read(name_));
-  if (!body) return std::nullopt;
+  ASSIGN_OR_RETURN(const auto file, folder_.Read(name_));
+  if (!file) return std::nullopt;
   google::protobuf::util::JsonParseOptions options;
   // A later version of the library may have written it.
   options.ignore_unknown_fields = true;
   client::v1::InstanceList list;
-  if (!JsonStringToMessage(*body, &list, options).ok()) return CacheFolder::Damaged();
+  if (!JsonStringToMessage(file->body, &list, options).ok()) return CacheFolder::Damaged();
   return list;
 }
 

@@ -62,8 +62,13 @@ void Reconnector::Run(const Follow& follow) {
       if (lasted) break;
     }
     EndFirstRound();
-  } while (SleepUntil(Clock::now() +
-                      schedule_.PauseAfterRound(lasted.value_or(RetrySchedule::Duration()))));
+  } while (SleepUntil(Clock::now() + PauseAfterRound(lasted)));
+}
+
+RetrySchedule::Duration Reconnector::PauseAfterRound(
+    std::optional<RetrySchedule::Duration> lasted) {
+  if (!lasted && status().refusal == Refusal::kAccessKey) return schedule_.PauseAfterRefusal();
+  return schedule_.PauseAfterRound(lasted.value_or(RetrySchedule::Duration()));
 }
 
 std::optional<RetrySchedule::Duration> Reconnector::Attempt(const Follow& follow,
@@ -105,9 +110,11 @@ void Reconnector::NoteConnected() {
 }
 
 void Reconnector::NoteFailure(const absl::Status& failure) {
-  const std::string error = absl::StrCat("cannot ", task_.verb, " ", task_.object, " at ", tried_,
-                                         ": ", Shorten(failure.message(), 1000));
   const Refusal refusal = RefusalIn(failure);
+  const bool lacks_key = refusal == Refusal::kAccessKey && options_.access_key.empty();
+  const std::string error = absl::StrCat("cannot ", task_.verb, " ", task_.object, " at ", tried_,
+                                         ": ", Shorten(failure.message(), 1000),
+                                         lacks_key ? " (SERIN_ACCESS_KEY is not set)" : "");
   if (refusal != Refusal::kNone) refused_by_ = tried_;
   {
     const std::scoped_lock lock(mutex_);
@@ -119,7 +126,8 @@ void Reconnector::NoteFailure(const absl::Status& failure) {
     }
   }
   // Once an outage, not once an attempt.
-  if (!logged_failures_.emplace(tried_, failure.code()).second) return;
+  const std::string cause = refusal == Refusal::kNone ? "" : error;
+  if (!logged_failures_.emplace(tried_, failure.code(), cause).second) return;
   log_.Write(refusal == Refusal::kNone ? LogLevel::kWarning : LogLevel::kError, error);
 }
 

@@ -9,6 +9,7 @@
 #include <stop_token>
 #include <string>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 #include "client/sdk/call_queue.h"
@@ -57,6 +58,7 @@ class Reconnector {
   void Run(const Follow& follow);
   // How long the stream lasted, or nothing if it was never answered.
   std::optional<RetrySchedule::Duration> Attempt(const Follow& follow, const std::string& address);
+  RetrySchedule::Duration PauseAfterRound(std::optional<RetrySchedule::Duration> lasted);
   void NoteFailure(const absl::Status& failure);
   // False if it is stopping.
   bool SleepUntil(Clock::time_point time);
@@ -75,7 +77,8 @@ class Reconnector {
   std::string followed_;
   std::string preferred_;
   std::string refused_by_;
-  std::set<std::pair<std::string, absl::StatusCode>> logged_failures_;
+  // Each replica's, by their code, and a refusal's by its text too.
+  std::set<std::tuple<std::string, absl::StatusCode, std::string>> logged_failures_;
 
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;

@@ -52,6 +52,11 @@ class Replies {
     return std::exchange(incoming_, {});
   }
 
+  // Only once a reply has been read.
+  bool HasHeader(const char* name) const {
+    return call_.context.GetServerInitialMetadata().contains(name);
+  }
+
   void KeepAliveDuring(absl::FunctionRef<void()> work) { queue_.KeepAliveDuring(work); }
 
  private:

@@ -18,6 +18,11 @@ RetrySchedule::Duration RetrySchedule::PauseAfterRound(Duration followed) {
   return Jittered(std::exchange(pause_, std::min(2 * pause_, kLongestPause)));
 }
 
+RetrySchedule::Duration RetrySchedule::PauseAfterRefusal() {
+  pause_ = std::min(pause_, kLongestPauseWhenRefused);
+  return PauseAfterRound(Duration());
+}
+
 RetrySchedule::Duration RetrySchedule::Jittered(Duration span) {
   return Duration(std::uniform_int_distribution(span.count() / 2, span.count())(random_));
 }

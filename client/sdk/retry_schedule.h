@@ -19,6 +19,8 @@ class RetrySchedule {
   static constexpr Duration kLeastGap{100};
   static constexpr Duration kFirstPause{250};
   static constexpr Duration kLongestPause{15'000};
+  // A replica that refuses a client is up, and a rollback or an opened app should reach it soon.
+  static constexpr Duration kLongestPauseWhenRefused{4'000};
   static constexpr Duration kLastingStream{10'000};
 
   // `last`, the replica that has just been left, goes to the end.
@@ -26,6 +28,8 @@ class RetrySchedule {
 
   // How long to wait after a round whose stream, if it had one, lasted `followed`.
   Duration PauseAfterRound(Duration followed);
+  // The same while the client's access key, or its lack of one, is refused.
+  Duration PauseAfterRefusal();
 
   // From half of `span` to all of it, so that clients that started together drift apart.
   Duration Jittered(Duration span);

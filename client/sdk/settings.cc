@@ -125,6 +125,7 @@ absl::Status FillFromOutside(Options& options, const Variables& variables, const
   outer.Fill("config", options.addresses);
   outer.Fill("namespaces", options.namespaces);
   outer.Fill("access-key", options.access_key);
+  outer.Fill("previous-access-key", options.previous_access_key);
   outer.Fill("tls-ca-file", options.tls_ca_file);
   outer.Fill("cluster", options.cluster);
   outer.Fill("data-center", options.data_center);
@@ -173,6 +174,7 @@ absl::Status Complete(Options& options, const Variables& variables, const Log& l
   if (options.cache_directory.empty()) options.cache_directory = DefaultCacheDirectory(variables);
   // A key that was read from a file often ends in a line break.
   absl::StripAsciiWhitespace(&options.access_key);
+  absl::StripAsciiWhitespace(&options.previous_access_key);
   // Clocks overflow on milliseconds::max().
   constexpr std::chrono::milliseconds kYear = std::chrono::hours(24 * 365);
   options.load_timeout = std::min(*options.load_timeout, kYear);

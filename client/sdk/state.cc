@@ -19,10 +19,13 @@ absl::StatusOr<Layer> Layer::Of(const std::string& name, std::shared_ptr<const V
     }
     keys = std::make_shared<const KeyValues>(std::move(flat));
   }
-  return Layer{
-      .status = {.name = name, .source = source, .view_id = view->id, .releases = view->releases},
-      .view = std::move(view),
-      .keys = std::move(keys)};
+  return Layer{.status = {.name = name,
+                          .source = source,
+                          .view_id = view->id,
+                          .releases = view->releases,
+                          .has_secrets = view->has_secrets},
+               .view = std::move(view),
+               .keys = std::move(keys)};
 }
 
 State::State(std::shared_ptr<const Surroundings> its_surroundings, std::vector<Layer> its_layers)

@@ -22,6 +22,7 @@ struct View {
   std::vector<std::string> releases;
   // A file's text is under kContentKey.
   KeyValues values;
+  bool has_secrets = false;
 };
 
 // One namespace as the application sees it.

@@ -1,5 +1,6 @@
 #include "config-service/delivery/views.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "common/resolution/view.h"
@@ -14,16 +15,23 @@ Layers OnlyReleases(Layers layers) {
   return layers;
 }
 
-client::v1::View ViewHeader(const std::string& id, const Layers& layers) {
+client::v1::View ViewHeader(const View& of) {
   client::v1::View view;
-  view.set_id(id);
-  for (const Layer& layer : layers) view.add_releases(layer.current.release->name);
+  view.set_id(of.id());
+  view.set_has_secrets(of.has_secrets());
+  for (const Layer& layer : of.layers()) view.add_releases(layer.current.release->name);
   return view;
 }
 
 }  // namespace
 
 View::View(Layers layers) : layers_(OnlyReleases(std::move(layers))), id_(ViewId(layers_)) {}
+
+bool View::has_secrets() const {
+  return std::ranges::any_of(layers_, [](const Layer& layer) {
+    return layer.current.release->without_secrets != nullptr;
+  });
+}
 
 absl::Time View::publish_time() const {
   absl::Time latest = absl::InfinitePast();
@@ -34,7 +42,7 @@ absl::Time View::publish_time() const {
 grpc::Slice View::Whole() const {
   const absl::MutexLock lock(&mutex_);
   if (!whole_) {
-    client::v1::View view = ViewHeader(id_, layers_);
+    client::v1::View view = ViewHeader(*this);
     for (const Entry* entry : Merge(layers_)) {
       (*view.mutable_values())[entry->key] = entry->value.value_or("");
     }
@@ -52,7 +60,7 @@ grpc::Slice View::ChangesSince(const View& base) const {
       return known->second;
     }
     if (changes_by_base_.size() < kMostBases) {
-      client::v1::View view = ViewHeader(id_, layers_);
+      client::v1::View view = ViewHeader(*this);
       view.set_base_id(base.id_);
       for (const Change& change : Compare(Merge(base.layers_), Merge(layers_))) {
         if (change.after == nullptr) {

@@ -22,6 +22,8 @@ class View {
 
   const std::string& id() const { return id_; }
   const Layers& layers() const { return layers_; }
+  // Whether any of its releases has a secret. Marking a key changes this, but not the id.
+  bool has_secrets() const;
 
   // When the latest of its releases was made.
   absl::Time publish_time() const;

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
+#include "client/stack/port.h"
 #include "serin/sdk/client.h"
 #include "tests/support/stack_test.h"
 
@@ -80,6 +81,12 @@ class WithSdk : public Base {
       return this->Serin({"clients", target, "--json"}).out.find(text) != std::string::npos;
     });
   }
+
+  // Where no config service answers: the test holds the port, and does not listen.
+  std::string DeadAddress() const { return dead_port_.address(); }
+
+ private:
+  stack::Port dead_port_ = Must(stack::Port::Reserve(0));
 };
 
 inline void AwaitValue(const sdk::Client& config, const std::string& key,

@@ -128,7 +128,7 @@ TEST_F(SdkLedgerTest, ADamagedOrNewerCacheIsIgnoredWithAWarning) {
   std::string altered = whole;
   altered.replace(altered.find("\"5\""), 3, "\"6\"");
   for (const std::string& content : {std::string(), whole.substr(0, whole.size() / 2), altered,
-                                     "serin-cache 2" + whole.substr(13)}) {
+                                     "serin-cache 3" + whole.substr(13)}) {
     const size_t logged_before = logged().size();
     Must(files::WritePrivateFile(CacheFile(), content));
     Restart();

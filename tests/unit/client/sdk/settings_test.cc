@@ -69,6 +69,16 @@ TEST(SdkRetryScheduleTest, PausesDoubleWithJitterUntilAStreamLasts) {
   EXPECT_LE(schedule.PauseAfterRound(Schedule::kLastingStream), Schedule::kFirstPause);
 }
 
+TEST(SdkRetryScheduleTest, ARefusedClientKeepsAskingEvenAfterALongOutage) {
+  sdk::RetrySchedule schedule;
+  for (int i = 0; i < 10; ++i) schedule.PauseAfterRound({});
+  for (int i = 0; i < 10; ++i) {
+    const sdk::RetrySchedule::Duration pause = schedule.PauseAfterRefusal();
+    EXPECT_GE(pause, std::chrono::seconds(2));
+    EXPECT_LE(pause, std::chrono::seconds(4));
+  }
+}
+
 TEST(SdkRetryScheduleTest, ReplicasComeInRandomOrderWithTheOneJustLeftLast) {
   sdk::RetrySchedule schedule;
   std::set<std::vector<std::string>> rounds;

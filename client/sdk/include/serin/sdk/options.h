@@ -35,6 +35,9 @@ struct Options {
   std::vector<std::string> namespaces;
   // SERIN_ACCESS_KEY.
   std::string access_key;
+  // SERIN_PREVIOUS_ACCESS_KEY. Opens a cache that was encrypted before a rotation. It is never
+  // sent.
+  std::string previous_access_key;
   // SERIN_TLS_CA_FILE. Whom to trust at an address that starts with grpcs://, if not the system's
   // authorities.
   std::filesystem::path tls_ca_file;

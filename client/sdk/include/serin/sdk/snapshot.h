@@ -35,6 +35,8 @@ struct NamespaceStatus {
   bool deleted = false;
   // Why the service's current release is not in use. Empty if it is.
   std::string rejection;
+  // Whether its values may include secrets, and so should not be logged or stored in plain text.
+  bool has_secrets = false;
 
   bool operator==(const NamespaceStatus&) const = default;
 };
