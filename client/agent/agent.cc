@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "client/agent/reserved_variables.h"
 #include "client/sdk/log.h"
 #include "client/sdk/settings.h"
 #include "client/stack/waiting.h"
@@ -27,15 +28,35 @@ class Keeper {
   std::optional<std::string> Install(const sdk::Snapshot& candidate) {
     const sdk::NamespaceStatus view = candidate.namespaces().front();
     std::string content = *candidate.GetFile(view.name);
+    if (const absl::Status status = CheckEnvFile(file_.path(), content, assignment_.allowed);
+        !status.ok()) {
+      return std::string(status.message());
+    }
     const std::scoped_lock lock(mutex_);
     const bool changed = !file_.Holds(content);
-    if (const absl::Status status = changed ? file_.Replace(content) : absl::OkStatus();
+    if (const absl::Status status =
+            changed ? file_.Replace(content, view.has_secrets) : absl::OkStatus();
         !status.ok()) {
       return std::string(status.message());
     }
     good_ = std::move(content);
+    view_id_ = view.view_id;
+    has_secrets_ = view.has_secrets;
     assignment_.on_applied(view, changed);
     return std::nullopt;
+  }
+
+  // For `view` as it is now, since a key can be marked as secret with no new release. An existing
+  // file's mode is not ours to change: its reader may be another user.
+  void NoteSecrecy(const sdk::NamespaceStatus& view) {
+    const std::scoped_lock lock(mutex_);
+    if (view.view_id == view_id_) has_secrets_ = view.has_secrets;
+    const bool exposed = has_secrets_ && file_.IsWorldReadable();
+    if (std::exchange(exposed_, exposed) || !exposed) return;
+    assignment_.client.logger(sdk::LogLevel::kWarning,
+                              absl::StrCat(files::QuotePath(file_.path()),
+                                           " has secrets, and every user can read it; run `chmod "
+                                           "o-r` on it, and the agent will keep that mode"));
   }
 
   // Undoes another program's edit. One that cannot be undone is tried once, not over and over.
@@ -44,7 +65,7 @@ class Keeper {
     const bool drifted = good_ && !file_.Holds(*good_);
     if (!drifted) repair_failed_ = false;
     if (!drifted || repair_failed_) return;
-    const absl::Status status = file_.Replace(*good_);
+    const absl::Status status = file_.Replace(*good_, has_secrets_);
     // A reload command that rewrites the file would otherwise be run for ever.
     repair_failed_ = !file_.Holds(*good_);
     assignment_.client.logger(
@@ -59,6 +80,9 @@ class Keeper {
   const Assignment& assignment_;
   std::mutex mutex_;
   std::optional<std::string> good_;
+  std::string view_id_;
+  bool has_secrets_ = false;
+  bool exposed_ = false;
   bool repair_failed_ = false;
 };
 
@@ -93,6 +117,7 @@ absl::Status KeepFile(const ManagedFile& file, const Assignment& assignment) {
   options.flatten = false;
   options.validator = [&keeper](const sdk::Snapshot& next) { return keeper.Install(next); };
   const sdk::Client client(std::move(options));
+  keeper.NoteSecrecy(client.namespaces().front());
 
   if (assignment.once) {
     RETURN_IF_ERROR(CheckLoaded(client, assignment.client));
@@ -100,7 +125,10 @@ absl::Status KeepFile(const ManagedFile& file, const Assignment& assignment) {
   }
   const sdk::ConnectionStatus connection = client.connection();
   if (connection.refusal == sdk::Refusal::kSettings) return RefusalOf(connection);
-  while (!stack::WaitUntil(stack::StopRequested, kDriftCheckInterval)) keeper.Repair();
+  while (!stack::WaitUntil(stack::StopRequested, kDriftCheckInterval)) {
+    keeper.NoteSecrecy(client.namespaces().front());
+    keeper.Repair();
+  }
   return absl::OkStatus();
 }
 

@@ -10,6 +10,7 @@
 #include "absl/strings/match.h"
 
 #include "client/agent/agent.h"
+#include "client/agent/reserved_variables.h"
 #include "client/sdk/settings.h"
 #include "client/stack/process.h"
 #include "common/files/files.h"
@@ -52,6 +53,7 @@ absl::StatusOr<Environment> LoadVariables(sdk::Options options, const Naming& na
 absl::StatusOr<Environment> VariablesOf(const sdk::Snapshot& values, const Naming& naming) {
   Environment variables;
   std::map<std::string, std::string> key_of_name;
+  std::vector<std::string> names;
   for (const std::string& key : values.Keys()) {
     const std::string name = VariableName(key, naming);
     std::string value = *values.GetString(key);
@@ -65,8 +67,10 @@ absl::StatusOr<Environment> VariablesOf(const sdk::Snapshot& values, const Namin
       return Error(reasons::kInvalidField, "keys ", Quote(other->second), " and ", Quote(key),
                    " would both be the variable ", Quote(name));
     }
+    names.push_back(name);
     variables[name] = std::move(value);
   }
+  RETURN_IF_ERROR(CheckNotReserved(std::move(names), naming.allowed));
   return variables;
 }
 
@@ -74,7 +78,8 @@ absl::Status Launch(sdk::Options options, const Naming& naming,
                     std::vector<std::string> arguments) {
   ASSIGN_OR_RETURN(Environment variables, LoadVariables(std::move(options), naming));
   sdk::Variables inherited = sdk::ProcessVariables();
-  for (const char* secret : {"SERIN_ACCESS_KEY", "SERIN_DATABASE_URL", "SERIN_TOKEN"}) {
+  for (const char* secret :
+       {"SERIN_ACCESS_KEY", "SERIN_PREVIOUS_ACCESS_KEY", "SERIN_DATABASE_URL", "SERIN_TOKEN"}) {
     inherited.erase(secret);
   }
   variables.insert(inherited.begin(), inherited.end());

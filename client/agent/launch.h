@@ -15,9 +15,12 @@ struct Naming {
   std::string prefix;
   // db.pool-size becomes DB_POOL_SIZE, and hosts[0] HOSTS_0.
   bool upper = false;
+  // The reserved variables that a key may set all the same, by their final names.
+  std::vector<std::string> allowed;
 };
 
-// Fails for a key or value that a variable cannot hold, and for two keys with one name.
+// Fails for a key or value that a variable cannot hold, for two keys with one name, and for a
+// reserved name that is not allowed.
 absl::StatusOr<std::map<std::string, std::string>> VariablesOf(const sdk::Snapshot& values,
                                                                const Naming& naming);
 

@@ -40,6 +40,9 @@ absl::StatusOr<ManagedFile> ManagedFile::Open(const std::filesystem::path& path,
     if (errno != EWOULDBLOCK) return files::FileError(errno, "lock", path);
     return absl::FailedPreconditionError("another agent is keeping " + files::QuotePath(path));
   }
+  // What a crash left of a release that was never put in place.
+  unlink(file.Beside("new").c_str());
+  unlink((file.Beside("new").native() + ".serin-new").c_str());
   if (files::Exists(file.Beside("old"))) RETURN_IF_ERROR(file.Restore());
   return file;
 }
@@ -49,9 +52,14 @@ bool ManagedFile::Holds(const std::string& content) const {
   return held.ok() && *held == content && !files::Exists(Beside("unloaded"));
 }
 
-absl::Status ManagedFile::Replace(const std::string& content) const {
+bool ManagedFile::IsWorldReadable() const {
+  struct stat about{};
+  return stat(path_.c_str(), &about) == 0 && (about.st_mode & S_IROTH) != 0;
+}
+
+absl::Status ManagedFile::Replace(const std::string& content, bool has_secrets) const {
   const std::filesystem::path fresh = Beside("new");
-  absl::Status status = Prepare(fresh, content);
+  absl::Status status = Prepare(fresh, content, has_secrets ? new_mode_ & S_IRWXU : new_mode_);
   if (status.ok()) status = check_.Run(fresh);
   if (status.ok()) status = Swap(fresh);
   unlink(fresh.c_str());
@@ -63,8 +71,8 @@ std::filesystem::path ManagedFile::Beside(const char* role) const {
   return path_.parent_path() / absl::StrCat(".serin-", role, ".", path_.filename().native());
 }
 
-absl::Status ManagedFile::Prepare(const std::filesystem::path& fresh,
-                                  const std::string& content) const {
+absl::Status ManagedFile::Prepare(const std::filesystem::path& fresh, const std::string& content,
+                                  mode_t new_mode) const {
   RETURN_IF_ERROR(files::WritePrivateFile(fresh, content));
   ASSIGN_OR_RETURN(const files::Descriptor file, files::OpenFile(fresh, O_RDONLY | O_NOFOLLOW));
   struct stat old{};
@@ -72,7 +80,7 @@ absl::Status ManagedFile::Prepare(const std::filesystem::path& fresh,
   if (exists && fchown(file.get(), old.st_uid, old.st_gid) != 0) {
     return files::FileError(errno, "keep the owner of", path_);
   }
-  if (fchmod(file.get(), exists ? old.st_mode & ALLPERMS : new_mode_) != 0 ||
+  if (fchmod(file.get(), exists ? old.st_mode & ALLPERMS : new_mode) != 0 ||
       fsync(file.get()) != 0) {
     return files::FileError(errno, "keep the mode of", path_);
   }

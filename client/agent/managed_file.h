@@ -27,15 +27,19 @@ class ManagedFile {
   // False for a first file that is still to be reloaded.
   bool Holds(const std::string& content) const;
 
+  bool IsWorldReadable() const;
+
   // Checks `content`, puts it in place with the old file's mode and owner, and reloads. If that
   // fails, the old file stays or is put back and reloaded. A first file stays once it is checked.
-  absl::Status Replace(const std::string& content) const;
+  // It follows the umask, unless it `has_secrets`: then only its owner can read it.
+  absl::Status Replace(const std::string& content, bool has_secrets = false) const;
 
  private:
   ManagedFile() = default;
 
   std::filesystem::path Beside(const char* role) const;
-  absl::Status Prepare(const std::filesystem::path& fresh, const std::string& content) const;
+  absl::Status Prepare(const std::filesystem::path& fresh, const std::string& content,
+                       mode_t new_mode) const;
   absl::Status Swap(const std::filesystem::path& fresh) const;
   absl::Status Restore() const;
 

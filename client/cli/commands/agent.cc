@@ -130,14 +130,17 @@ absl::Status RunAgent(Invocation& run) {
     const std::scoped_lock lock(printing);
     PrintApplied(run, view, changed);
   };
-  return agent::KeepFile(
-      file,
-      {.client = std::move(options), .once = run.args().Has("--once"), .on_applied = on_applied});
+  return agent::KeepFile(file, {.client = std::move(options),
+                                .once = run.args().Has("--once"),
+                                .allowed = run.args().All("--allow"),
+                                .on_applied = on_applied});
 }
 
 absl::Status RunWithVariables(Invocation& run) {
   const Arguments& args = run.args();
-  const agent::Naming naming{.prefix = args.Text("--prefix"), .upper = args.Has("--upper")};
+  const agent::Naming naming{.prefix = args.Text("--prefix"),
+                             .upper = args.Has("--upper"),
+                             .allowed = args.All("--allow")};
   ASSIGN_OR_RETURN(sdk::Options options,
                    ClientOptionsOf(run, absl::StrCat("run ", naming.upper, naming.prefix)));
   const Format format = FormatOf(options.namespaces.front());
@@ -166,36 +169,40 @@ std::vector<Parameter> WithSdkOptions(std::vector<Parameter> parameters) {
 
 std::vector<Command> AgentCommands() {
   using Type = Parameter::Type;
-  return {{.name = "agent",
-           .summary = "Keep a file equal to a namespace, for a program with no SDK",
-           .details =
-               "Writes each release to a temporary file, runs --check on it, renames it into place "
-               "and\n"
-               "runs --reload. If either fails, the last good file stays or is put back, and the\n"
-               "release is reported as rejected. With --config it needs no portal or token.",
-           .examples = {"serin agent edge/prod/default/nginx.txt --out /etc/nginx/nginx.conf "
-                        "--check 'nginx -t -c {}' --reload ./reload.sh",
-                        "serin agent shop/dev --out shop.properties --once"},
-           .parameters = WithSdkOptions(
-               {Required(Typed(Type::kPath, Option("--out", "FILE", "The file to keep"))),
-                Option("--check", "CMD", "A shell command that must pass; {} is the new file"),
-                Option("--reload", "CMD", "A shell command to run once the file is in place"),
-                Option("--timeout", "SPAN", "How long each command may take; by default 30s"),
-                Flag("--once", "Bring the file up to date, and exit")}),
-           .run = RunAgent},
-          {.name = "run",
-           .summary = "Start a program with a namespace's keys as environment variables",
-           .details =
-               "Loads the values once, from the cache if the config service is down, and becomes\n"
-               "the program. With --config it needs no portal or token.",
-           .examples = {"serin run shop/dev -- printenv timeout",
-                        "serin run shop/dev --upper --prefix SHOP_ -- ./shop --port 8000"},
-           .parameters = WithSdkOptions(
-               {Repeated(Typed(Type::kPath,
-                               Positional("COMMAND", "The program and its arguments, after --"))),
-                Flag("--upper", "Turn db.pool-size into DB_POOL_SIZE"),
-                Option("--prefix", "TEXT", "Put this before each variable's name")}),
-           .run = RunWithVariables}};
+  return {
+      {.name = "agent",
+       .summary = "Keep a file equal to a namespace, for a program with no SDK",
+       .details =
+           "Writes each release to a temporary file, runs --check on it, renames it into place "
+           "and\n"
+           "runs --reload. If either fails, the last good file stays or is put back, and the\n"
+           "release is reported as rejected. With --config it needs no portal or token.",
+       .examples = {"serin agent edge/prod/default/nginx.txt --out /etc/nginx/nginx.conf "
+                    "--check 'nginx -t -c {}' --reload ./reload.sh",
+                    "serin agent shop/dev --out shop.properties --once"},
+       .parameters = WithSdkOptions(
+           {Required(Typed(Type::kPath, Option("--out", "FILE", "The file to keep"))),
+            Option("--check", "CMD", "A shell command that must pass; {} is the new file"),
+            Option("--reload", "CMD", "A shell command to run once the file is in place"),
+            Option("--timeout", "SPAN", "How long each command may take; by default 30s"),
+            Repeated(Option("--allow", "NAME", "Let a .env file set this reserved variable")),
+            Flag("--once", "Bring the file up to date, and exit")}),
+       .run = RunAgent},
+      {.name = "run",
+       .summary = "Start a program with a namespace's keys as environment variables",
+       .details =
+           "Loads the values once, from the cache if the config service is down, and becomes\n"
+           "the program. A release that sets PATH, LD_PRELOAD or their like is rejected unless\n"
+           "--allow names the variable. With --config it needs no portal or token.",
+       .examples = {"serin run shop/dev -- printenv timeout",
+                    "serin run shop/dev --upper --prefix SHOP_ -- ./shop --port 8000"},
+       .parameters = WithSdkOptions(
+           {Repeated(Typed(Type::kPath,
+                           Positional("COMMAND", "The program and its arguments, after --"))),
+            Flag("--upper", "Turn db.pool-size into DB_POOL_SIZE"),
+            Option("--prefix", "TEXT", "Put this before each variable's name"),
+            Repeated(Option("--allow", "NAME", "Let a key set this reserved variable"))}),
+       .run = RunWithVariables}};
 }
 
 }  // namespace serin::cli

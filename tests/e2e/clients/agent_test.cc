@@ -195,11 +195,14 @@ TEST_F(AgentTest, RunGivesValuesAsTheyAreAndTheProgramsExitStatus) {
   const std::string value = "$(touch injected) 'a'\n\"b\" é";
   Release({{"db.pool-size", value}, {"HOME", "/from/serin"}});
   AwaitReplicas();
-  EXPECT_EQ(Run({"run", Target(), "--", "printenv", "db.pool-size", "HOME"}).out,
+  EXPECT_EQ(Run({"run", Target(), "--allow", "HOME", "--", "printenv", "db.pool-size", "HOME"}).out,
             value + "\n/from/serin\n");
   EXPECT_EQ(
       Run({"run", Target(), "--upper", "--prefix", "X_", "--", "printenv", "X_DB_POOL_SIZE"}).out,
       value + "\n");
+  Unset("HOME");
+  Publish();
+  AwaitReplicas();
   EXPECT_EQ(Run({"run", Target(), "--", "printf", "%s|", "--json", "", "[a,b]", "--", "run"}).out,
             "--json||[a,b]|--|run|");
   EXPECT_EQ(Run({"run", Target(), "--", "sh", "-c", "exit 7"}).exit_code, 7);
