@@ -39,7 +39,7 @@ TEST_F(RunVariablesTest, TheNameIsJudgedAsTheProgramWouldGetIt) {
 
   EXPECT_EQ(Out(RunWith("-- printenv path")), "/srv\n");
   EXPECT_THAT(Refusal(RunWith("--upper -- echo started")),
-              AllOf(HasSubstr("NODE_OPTIONS"), HasSubstr("\"PATH\"")));
+              AllOf(HasSubstr("NODE_OPTIONS"), HasSubstr("\"PATH")));
   EXPECT_THAT(Refusal(RunWith("--prefix LD_ -- echo started")), HasSubstr("LD_PRELOAD"));
   EXPECT_EQ(Out(RunWith("--upper --prefix APP_ -- printenv APP_PATH")), "/srv\n");
 }

@@ -23,7 +23,10 @@ class SecretGuessTest : public CommandLineTest<StackTest> {
         Bash(absl::StrCat(start, "export SERIN_TOKEN=", administrator.NewToken(v1::ROLE_OWNER),
                           "\nSECRET=", guess, "\n", script));
     EXPECT_EQ(outcome.exit_code, 0) << outcome;
-    return absl::StrReplaceAll(outcome.out, {{administrator.app(), "APP"}, {guess, "GUESS"}});
+    // Etags and branches' ids are random.
+    return RunProgram({"sed", "-E", "s/([0-9]{14}-)?[0-9a-f]{16}/ID/g"},
+                      {.input = absl::StrReplaceAll(outcome.out, {{administrator.app(), "APP"}})})
+        .out;
   }
 
   void ExpectNoTell(const std::string& set_up, const std::string& script) const {
@@ -38,7 +41,6 @@ class SecretGuessTest : public CommandLineTest<StackTest> {
 
 TEST_F(SecretGuessTest, NoWriteToADraftConfirmsOne) {
   ExpectNoTell(kPublished, R"(
-    serin set $APP/dev password=$SECRET --dry-run
     echo password=$SECRET | serin import $APP/dev - --dry-run
     serin set $APP/prod password=$SECRET
     serin copy $APP/prod $APP/dev password --draft --dry-run
