@@ -1,25 +1,43 @@
 #include "admin-service/registry/registrar.h"
 
-#include <set>
-
-#include "common/model/limits.h"
+#include "admin-service/keys/admission.h"
 #include "common/registry/instance.h"
 #include "common/registry/keys.h"
+#include "common/registry/service.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
 
 namespace serin::admin {
+namespace {
+
+// An empty `app`, or one that has been deleted, follows the environment.
+absl::StatusOr<bool> IsOpenToRegistrants(const LockedRegistry& registry, const Id& app) {
+  ASSIGN_OR_RETURN(const EnvironmentRecord env,
+                   FindEnvironment(registry.tx, {.env = registry.environment}));
+  const absl::StatusOr<AppRecord> found =
+      app.empty() ? absl::NotFoundError("") : FindApp(registry.tx, {.app = app});
+  if (absl::IsNotFound(found.status())) return !env.resource.require_access_key();
+  RETURN_IF_ERROR(found.status());
+  ASSIGN_OR_RETURN(const Admission admission, Admission::Load(registry.tx, *found, env));
+  return admission.openness().is_open();
+}
+
+}  // namespace
 
 absl::StatusOr<Registrar> Registrar::Load(const LockedRegistry& registry,
-                                          const std::vector<std::string>& keys) {
+                                          const std::vector<std::string>& keys,
+                                          const std::set<std::string>& registrants) {
   ASSIGN_OR_RETURN(const Slots slots, LoadSlots(registry.tx, registry.environment_id, keys));
-  // Only an instance that is new needs its service.
+  Registrar registrar(registry, slots);
+  if (registrants.empty()) return registrar;
+
   std::set<std::string> wanted;
-  for (const auto& [key, slot] : slots) {
-    if (!slot.instance) wanted.emplace(registry::ServiceKeyIn(key));
-  }
-  ASSIGN_OR_RETURN(auto services, LoadServices(registry, {wanted.begin(), wanted.end()}));
-  return Registrar(registry, slots, std::move(services));
+  for (const std::string& key : keys) wanted.emplace(registry::ServiceKeyIn(key));
+  ASSIGN_OR_RETURN(registrar.services_, LoadServices(registry, {wanted.begin(), wanted.end()}));
+  std::set<int64_t> service_ids;
+  for (const auto& [key, stored] : registrar.services_) service_ids.insert(stored.id);
+  ASSIGN_OR_RETURN(registrar.quotas_, Quotas::Load(registry, registrants, service_ids));
+  return registrar;
 }
 
 absl::StatusOr<std::optional<absl::Status>> Registrar::Register(const ResourceName& name,
@@ -29,40 +47,65 @@ absl::StatusOr<std::optional<absl::Status>> Registrar::Register(const ResourceNa
     return status.ok() ? std::nullopt : std::optional(status);
   };
   if (auto refusal = outcome(registry::CheckRegistration(request.registration()))) return refusal;
-  const std::string key = registry::InstanceKey(name);
-  Slot& wanted = slot(key);
-  if (!wanted.instance && !before_.at(key).instance) {
-    const std::string service_key = registry::ServiceKey(name);
-    if (!services_.contains(service_key)) {
-      const absl::Status added = AddService(name, request.app());
-      if (HasReason(added, reasons::kLimitExceeded)) return outcome(added);
-      RETURN_IF_ERROR(added);
-    }
-    StoredService& stored = services_.at(service_key);
-    const int count = stored.service.instance_count() + 1;
-    if (auto refusal = outcome(
-            limits::CheckCount("instances of a service", count, limits::kInstancesPerService))) {
-      return refusal;
-    }
-    stored.service.set_instance_count(count);
-    wanted.service_id = stored.id;
+  Slot& stored = slot(registry::InstanceKey(name));
+  Slot wanted = stored;
+  if (auto refusal = outcome(wanted.Register(name, request, std::move(from)))) return refusal;
+  const absl::Status room = MakeRoom(name, request, wanted);
+  if (HasReason(room, reasons::kLimitExceeded) || HasReason(room, reasons::kAccessKeyNeeded)) {
+    return outcome(room);
   }
-  return outcome(wanted.Register(name, request, std::move(from)));
+  RETURN_IF_ERROR(room);
+  stored = std::move(wanted);
+  return std::nullopt;
 }
 
-absl::Status Registrar::AddService(const ResourceName& name, const std::string& client_app) {
-  if (!service_count_) {
-    ASSIGN_OR_RETURN(service_count_, CountServices(*registry_));
+absl::Status Registrar::MakeRoom(const ResourceName& name, const Slot::Registration& request,
+                                 Slot& wanted) {
+  const std::string service_key = registry::ServiceKey(name);
+  if (!services_.contains(service_key)) RETURN_IF_ERROR(AddService(name, request));
+  const StoredService& service = services_.at(service_key);
+  RETURN_IF_ERROR(Admit(request, service.service));
+  wanted.service_id = service.id;
+
+  const std::string key = registry::InstanceKey(name);
+  const std::string registrant = RegistrantOf(request);
+  const bool is_new = !slots_.at(key).instance && !before_.at(key).instance;
+  // One that has no registrant keeps its place, which no quota gave it.
+  if (!is_new && (wanted.registrant.empty() || wanted.registrant == registrant)) {
+    return absl::OkStatus();
   }
-  RETURN_IF_ERROR(CheckRoomForService(*service_count_));
-  v1::Service service;
-  ASSIGN_OR_RETURN(
-      *service.mutable_app(),
-      DefaultAppOf(registry_->tx, name, Id::Parse(IdKind::kApp, client_app).value_or(Id())));
-  ASSIGN_OR_RETURN(services_[registry::ServiceKey(name)],
-                   InsertService(*registry_, name, service, /*kept=*/false));
-  ++*service_count_;
+  RETURN_IF_ERROR(quotas_.CheckRoomForInstance(registrant, service.id));
+  quotas_.AddInstance(registrant, service.id);
+  wanted.registrant = registrant;
   return absl::OkStatus();
+}
+
+absl::Status Registrar::AddService(const ResourceName& name, const Slot::Registration& request) {
+  const std::string registrant = RegistrantOf(request);
+  RETURN_IF_ERROR(quotas_.CheckRoomForService(registrant));
+  RETURN_IF_ERROR(quotas_.CheckRoomForInstance(registrant, /*service_id=*/0));
+  v1::Service service;
+  ASSIGN_OR_RETURN(*service.mutable_app(), DefaultAppOf(registry_->tx, name, Id(request.app())));
+  RETURN_IF_ERROR(Admit(request, service));
+  ASSIGN_OR_RETURN(services_[registry::ServiceKey(name)],
+                   InsertService(*registry_, name, service, registrant, /*kept=*/false));
+  quotas_.AddService(registrant);
+  return absl::OkStatus();
+}
+
+// A config replica has admitted the client to the request's app. It may not have known whose the
+// service is: it has no list of apps, and may be behind.
+absl::Status Registrar::Admit(const Slot::Registration& request, const v1::Service& service) {
+  const Id owner(service.app());
+  const bool is_operator = RegistrantOf(request).empty();
+  if (is_operator || (!owner.empty() && owner == Id(request.app())) ||
+      registry::IsSharedByAllApps(service)) {
+    return absl::OkStatus();
+  }
+  if (!is_open_.contains(owner.key())) {
+    ASSIGN_OR_RETURN(is_open_[owner.key()], IsOpenToRegistrants(*registry_, owner));
+  }
+  return is_open_.at(owner.key()) ? absl::OkStatus() : registry::ClosedToRegistrant(service.app());
 }
 
 }  // namespace serin::admin

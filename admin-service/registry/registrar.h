@@ -1,14 +1,15 @@
 #pragma once
 
-#include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
 
+#include "admin-service/registry/quotas.h"
 #include "admin-service/registry/slot_store.h"
 
 namespace serin::admin {
@@ -16,9 +17,11 @@ namespace serin::admin {
 // Registers and removes many instances in memory, and then stores them all at once.
 class Registrar {
  public:
-  // `keys` are those of all the instances that will be touched. `registry` must outlive it.
+  // `keys` are those of all the instances that will be touched, and `registrants` all who will
+  // register any: by default an operator. `registry` must outlive it.
   static absl::StatusOr<Registrar> Load(const LockedRegistry& registry,
-                                        const std::vector<std::string>& keys);
+                                        const std::vector<std::string>& keys,
+                                        const std::set<std::string>& registrants = {""});
 
   // Creates the service if there is none. Returns the refusal, if any, as its value: an error
   // means that the transaction is lost.
@@ -31,18 +34,21 @@ class Registrar {
   absl::Status Save() const { return SaveSlots(*registry_, before_, slots_); }
 
  private:
-  Registrar(const LockedRegistry& registry, const Slots& slots,
-            std::map<std::string, StoredService> services)
-      : registry_(&registry), before_(slots), slots_(slots), services_(std::move(services)) {}
+  Registrar(const LockedRegistry& registry, const Slots& slots)
+      : registry_(&registry), before_(slots), slots_(slots) {}
 
-  absl::Status AddService(const ResourceName& name, const std::string& client_app);
+  // These refuse with ACCESS_KEY_NEEDED or LIMIT_EXCEEDED.
+  absl::Status MakeRoom(const ResourceName& name, const Slot::Registration& request, Slot& wanted);
+  absl::Status AddService(const ResourceName& name, const Slot::Registration& request);
+  absl::Status Admit(const Slot::Registration& request, const v1::Service& service);
 
   const LockedRegistry* registry_;
   Slots before_;
   Slots slots_;
   std::map<std::string, StoredService> services_;
-  // Counted when the first one is to be added.
-  std::optional<size_t> service_count_;
+  Quotas quotas_;
+  // By the keys of the apps that have been looked up.
+  std::map<std::string, bool> is_open_;
 };
 
 }  // namespace serin::admin

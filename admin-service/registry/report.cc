@@ -1,6 +1,7 @@
 #include "admin-service/registry/report.h"
 
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -43,12 +44,14 @@ absl::StatusOr<Slots> ApplyReport(const LockedRegistry& registry,
                                   internal::v1::ReportInstancesResponse& response) {
   std::vector<absl::StatusOr<ResourceName>> names;
   std::vector<std::string> keys;
+  std::set<std::string> registrants;
   for (const InstanceOperation& operation : request.operations()) {
     const auto& name = names.emplace_back(registry::ParseInstanceName(operation.instance()));
     if (name.ok()) keys.push_back(registry::InstanceKey(*name));
+    if (operation.has_add()) registrants.insert(RegistrantOf(operation.add()));
   }
   for (const Liveness::Finding& finding : findings) keys.push_back(finding.key);
-  ASSIGN_OR_RETURN(Registrar registrar, Registrar::Load(registry, keys));
+  ASSIGN_OR_RETURN(Registrar registrar, Registrar::Load(registry, keys, registrants));
 
   for (const auto& [key, fate] : findings) ApplyFinding(fate, registrar.slot(key));
   for (int i = 0; i < request.operations_size(); ++i) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "admin-service/access/caller_rights.h"
+#include "admin-service/registry/quotas.h"
 #include "common/status/macros.h"
 
 namespace serin::admin {
@@ -23,9 +24,10 @@ absl::StatusOr<StoredService> CreateServiceAs(const Read& read, const LockedRegi
   }
   const std::string app = service.app().empty() ? namesake : service.app();
   ASSIGN_OR_RETURN(*service.mutable_app(), PermittedApp(read, v1::PERMISSION_RELEASE, app, name));
-  ASSIGN_OR_RETURN(const size_t count, CountServices(registry));
-  RETURN_IF_ERROR(CheckRoomForService(count));
-  return InsertService(registry, name, std::move(service), /*kept=*/true);
+  const std::string registrant = RegistrantFor(Id(service.app()));
+  ASSIGN_OR_RETURN(const Quotas quotas, Quotas::Load(registry, {registrant}, {}));
+  RETURN_IF_ERROR(quotas.CheckRoomForService(registrant));
+  return InsertService(registry, name, std::move(service), registrant, /*kept=*/true);
 }
 
 absl::StatusOr<std::string> PermittedApp(const Read& read, v1::Permission permission,

@@ -4,12 +4,14 @@
 
 #include "admin-service/calls/lookup.h"
 #include "admin-service/calls/paging.h"
-#include "common/model/limits.h"
 #include "common/registry/keys.h"
 #include "common/status/error.h"
 
 namespace serin::admin {
 namespace {
+
+constexpr absl::string_view kSelectUncountedServices =
+    "SELECT *, 0 AS instance_count, 0 AS healthy_count FROM services s ";
 
 std::string SelectServices(absl::string_view rest) {
   return absl::StrCat(R"sql(
@@ -50,11 +52,9 @@ std::string AnnounceService(const LockedRegistry& registry, const ResourceName& 
 absl::StatusOr<StoredService> FindServiceIn(db::Transaction& tx, int64_t environment_id,
                                             const ResourceName& name) {
   constexpr absl::string_view kWhere = "WHERE s.environment_id = $1 AND s.key = $2";
-  const std::string sql =
-      name.kind() == NameKind::kInstance
-          ? absl::StrCat("SELECT *, 0 AS instance_count, 0 AS healthy_count FROM services s ",
-                         kWhere)
-          : SelectServices(kWhere);
+  const std::string sql = name.kind() == NameKind::kInstance
+                              ? absl::StrCat(kSelectUncountedServices, kWhere)
+                              : SelectServices(kWhere);
   ASSIGN_OR_RETURN(const db::Rows rows,
                    tx.Query(sql, {environment_id, registry::ServiceKey(name)}));
   if (rows.empty()) return registry::ServiceNotFound(name);
@@ -80,8 +80,9 @@ absl::StatusOr<std::map<std::string, StoredService>> LoadServices(
   if (keys.empty()) return services;
   ASSIGN_OR_RETURN(
       const db::Rows rows,
-      registry.tx.Query(SelectServices("WHERE s.environment_id = $1 AND s.key = ANY($2)"),
-                        {registry.environment_id, keys}));
+      registry.tx.Query(
+          absl::StrCat(kSelectUncountedServices, "WHERE s.environment_id = $1 AND s.key = ANY($2)"),
+          {registry.environment_id, keys}));
   for (const db::Row& row : rows) services.emplace(row.Text("key"), ServiceIn(row));
   return services;
 }
@@ -107,31 +108,19 @@ absl::StatusOr<std::string> DefaultAppOf(db::Transaction& tx, const ResourceName
   return rows.empty() ? "" : rows.front().Text("name");
 }
 
-absl::StatusOr<size_t> CountServices(const LockedRegistry& registry) {
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   registry.tx.Query("SELECT count(*) FROM services WHERE environment_id = $1",
-                                     {registry.environment_id}));
-  return static_cast<size_t>(rows.front().Int("count"));
-}
-
-absl::Status CheckRoomForService(size_t count) {
-  return limits::CheckCount("services in an environment", count + 1,
-                            limits::kServicesPerEnvironment);
-}
-
 absl::StatusOr<StoredService> InsertService(const LockedRegistry& registry,
                                             const ResourceName& name, v1::Service service,
-                                            bool kept) {
+                                            const std::string& registrant, bool kept) {
   constexpr absl::string_view kSql = R"sql(
-    INSERT INTO services (environment_id, key, service, leave_time)
-    VALUES ($1, $2, $3, CASE WHEN NOT $4 THEN now() END)
+    INSERT INTO services (environment_id, key, service, leave_time, registrant)
+    VALUES ($1, $2, $3, CASE WHEN NOT $4 THEN now() END, $5)
     ON CONFLICT DO NOTHING RETURNING *, 0 AS instance_count, 0 AS healthy_count)sql";
   ResourceName own = name.Service();
   own.env = registry.environment;
   const std::string bytes = AnnounceService(registry, own, std::move(service));
   ASSIGN_OR_RETURN(const db::Row row, InsertRow(registry.tx, own, kSql,
                                                 {registry.environment_id, registry::ServiceKey(own),
-                                                 db::Bytes{bytes}, kept}));
+                                                 db::Bytes{bytes}, kept, registrant}));
   return ServiceIn(row);
 }
 

@@ -27,7 +27,7 @@ struct StoredService {
 
 // The service that `name` is, or is in. For an instance's name, its instances are not counted.
 absl::StatusOr<StoredService> FindService(db::Transaction& tx, const ResourceName& name);
-// Those of `keys` that exist, by key.
+// Those of `keys` that exist, by key. Their instances are not counted.
 absl::StatusOr<std::map<std::string, StoredService>> LoadServices(
     const LockedRegistry& registry, const std::vector<std::string>& keys);
 // Offers `add` the services of the page, as ListPage does.
@@ -40,13 +40,10 @@ absl::StatusOr<std::string> ListServicePage(db::Transaction& tx, const Environme
 absl::StatusOr<std::string> DefaultAppOf(db::Transaction& tx, const ResourceName& service,
                                          const Id& otherwise = {});
 
-absl::StatusOr<size_t> CountServices(const LockedRegistry& registry);
-// LIMIT_EXCEEDED if an environment with so many services can take no more.
-absl::Status CheckRoomForService(size_t count);
 // One that is not `kept` goes by itself some time after its last instance. Saving keeps it.
 absl::StatusOr<StoredService> InsertService(const LockedRegistry& registry,
                                             const ResourceName& name, v1::Service service,
-                                            bool kept);
+                                            const std::string& registrant, bool kept);
 absl::StatusOr<StoredService> SaveService(const LockedRegistry& registry,
                                           const StoredService& stored);
 // With the overlays that its instances have left.

@@ -46,6 +46,8 @@ struct Slot {
   int64_t service_id = 0;
   std::optional<internal::v1::RegisteredInstance> instance;
   Holder holder;
+  // Whose quota the instance counts against.
+  std::string registrant;
   absl::Time register_time;
   std::optional<v1::Instance::Overlay> overlay;
   std::string overlay_identity;

@@ -15,6 +15,7 @@ void ReadInstance(const db::Row& row, Slot& slot) {
   slot.service_id = row.Int("service_id");
   slot.instance.emplace().ParseFromString(row.Bytes("instance"));
   slot.holder = {row.Bytes("claim"), row.Int("attempt"), row.Text("replica_id")};
+  slot.registrant = row.Text("registrant");
   slot.register_time = row.Time("register_time");
 }
 
@@ -39,7 +40,8 @@ class SlotWriter {
     const std::optional<std::string>& instance = bytes_.emplace_back(StoredForm(after.instance));
     const bool instance_differs = instance != StoredForm(before.instance);
     if (instance_differs) registry_.announce({changelog::kInstances, key, instance});
-    if (instance && (instance_differs || after.holder != before.holder)) {
+    if (instance && (instance_differs || after.holder != before.holder ||
+                     after.registrant != before.registrant)) {
       instances_.Add(key, after, *instance);
     } else if (instance_differs) {
       removed_instances_.emplace_back(key);
@@ -79,20 +81,23 @@ class SlotWriter {
       claims.push_back({slot.holder.claim});
       attempts.push_back(slot.holder.attempt);
       replica_ids.emplace_back(slot.holder.replica_id);
+      registrants.emplace_back(slot.registrant);
     }
 
     absl::Status Write(const LockedRegistry& registry) const {
       constexpr absl::string_view kSql = R"sql(
         INSERT INTO instances
-          (environment_id, key, service_id, instance, healthy, claim, attempt, replica_id)
+          (environment_id, key, service_id, instance, healthy, claim, attempt, replica_id,
+           registrant)
         SELECT $1, * FROM unnest($2::text[], $3::bigint[], $4::bytea[], $5::boolean[], $6::bytea[],
-                                 $7::bigint[], $8::text[])
+                                 $7::bigint[], $8::text[], $9::text[])
         ON CONFLICT (environment_id, key) DO UPDATE SET
           instance = excluded.instance, healthy = excluded.healthy, claim = excluded.claim,
-          attempt = excluded.attempt, replica_id = excluded.replica_id)sql";
+          attempt = excluded.attempt, replica_id = excluded.replica_id,
+          registrant = excluded.registrant)sql";
       if (keys.empty()) return absl::OkStatus();
       return registry.tx.Execute(kSql, {registry.environment_id, keys, service_ids, instances,
-                                        healthy, claims, attempts, replica_ids});
+                                        healthy, claims, attempts, replica_ids, registrants});
     }
 
     std::vector<absl::string_view> keys;
@@ -102,6 +107,7 @@ class SlotWriter {
     std::vector<db::Bytes> claims;
     std::vector<int64_t> attempts;
     std::vector<absl::string_view> replica_ids;
+    std::vector<absl::string_view> registrants;
   };
 
   struct OverlayRows {

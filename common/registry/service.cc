@@ -5,6 +5,7 @@
 #include "common/registry/selector.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
+#include "common/status/quote.h"
 
 namespace serin::registry {
 
@@ -22,6 +23,21 @@ absl::Status CheckSplit(const v1::Service::Split& split) {
   RETURN_IF_ERROR(limits::CheckLength("the split's label", split.key() + split.value(),
                                       limits::kMetadataBytes));
   return CheckWithin("the split's percentage", split.percent(), 100);
+}
+
+bool IsSharedByAllApps(const v1::Service& service) {
+  const auto registrants = service.metadata().find("serin.registrants");
+  return service.app().empty() && registrants != service.metadata().end() &&
+         registrants->second == "any-app";
+}
+
+absl::Status ClosedToRegistrant(const std::string& app) {
+  if (app.empty()) {
+    return Error(reasons::kAccessKeyNeeded, "this environment is closed, and the service belongs ",
+                 "to no app whose access key would do; `serin service update --app` gives it one");
+  }
+  return Error(reasons::kAccessKeyNeeded, "the service belongs to app ", Quote(app),
+               ", so a valid access key of that app is needed; `serin key create` makes one");
 }
 
 }  // namespace serin::registry

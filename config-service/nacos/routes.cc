@@ -107,6 +107,7 @@ absl::Status Routes::Dispatch(const http::Request& request,
   }
   ASSIGN_OR_RETURN(const std::optional<int64_t> revision, parameters.Integer("revision"));
   Applicant applicant = ApplicantOf(parameters, absl::Now(), options_.allowed_clock_skew);
+  if (const auto peer = IpAddress::Parse(request.peer); peer.ok()) applicant.address = *peer;
   Call call{discovery_,
             portal_,
             options_,

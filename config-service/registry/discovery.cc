@@ -7,6 +7,7 @@
 #include "absl/time/clock.h"
 
 #include "common/registry/keys.h"
+#include "common/registry/service.h"
 #include "common/status/error.h"
 #include "config-service/delivery/delivery.h"
 
@@ -16,7 +17,20 @@ namespace {
 // Long enough for another admin replica to take over.
 constexpr absl::Duration kOperationPatience = absl::Seconds(8);
 
+// An IPv6 host can take any address of its /64.
+std::string CallerAt(const std::optional<IpAddress>& address) {
+  if (!address) return "an unknown address";
+  const std::string text = address->str();
+  return absl::StrContains(text, ':') ? address->Masked(64).str() + "/64" : text;
+}
+
 }  // namespace
+
+void NoteRegistrant(const Applicant& applicant, const Writer& writer,
+                    internal::v1::InstanceOperation::Register& request) {
+  request.set_app(writer.app.str());
+  request.set_keyless_caller(writer.has_access_key ? "" : CallerAt(applicant.address));
+}
 
 Discovery::Discovery(const Replica& configuration, const rpc::Channel& admin,
                      std::string replica_id)
@@ -34,21 +48,29 @@ absl::Status Discovery::AdmitReader(const Applicant& applicant) const {
   });
 }
 
-absl::StatusOr<Id> Discovery::AdmitWriter(const Applicant& applicant,
-                                          const ResourceName& service) const {
+absl::StatusOr<Writer> Discovery::AdmitWriter(const Applicant& applicant,
+                                              const ResourceName& service) const {
+  if (!configuration_.revision()) return FreshnessGate::NotLoaded();
   const std::shared_ptr<const ServiceSettings> settings = replica_.Read(
       [&](const auto& state) { return state.Service(registry::ServiceKey(service)).settings(); });
-  Applicant as_owner = applicant;
-  if (settings != nullptr && !settings->service.app().empty()) {
-    as_owner.app = Id(settings->service.app());
-  } else if (configuration_.Read([&](const State& state) {
-               return state.access.keys_by_app.contains(service.service.key());
-             })) {
-    // A new service will belong to the app of its name.
-    as_owner.app = service.service;
-  }
-  RETURN_IF_ERROR(AdmitReader(as_owner));
-  return as_owner.app;
+  return configuration_.Read([&](const State& state) -> absl::StatusOr<Writer> {
+    const AccessRules& access = state.access;
+    Writer writer{applicant.app};
+    if (settings != nullptr && !settings->service.app().empty()) {
+      writer.app = Id(settings->service.app());
+    } else if (settings != nullptr && access.key_required &&
+               !registry::IsSharedByAllApps(settings->service)) {
+      return registry::ClosedToRegistrant("");
+    } else if (access.keys_by_app.contains(service.service.key()) ||
+               (settings == nullptr && access.open_by_app.contains(service.service.key()))) {
+      // A new service will belong to the app of its name.
+      writer.app = service.service;
+    }
+    ASSIGN_OR_RETURN(const std::string key,
+                     Delivery::Admit(state, {.app = writer.app}, applicant.proves));
+    writer.has_access_key = !key.empty();
+    return writer;
+  });
 }
 
 absl::StatusOr<Discovery::Listed> Discovery::List(const Applicant& applicant,
@@ -68,7 +90,6 @@ void Discovery::Register(const Applicant& applicant, const ResourceName& instanc
     done(bad);
     return;
   }
-  request.set_app(applicant.app.str());
   internal::v1::InstanceOperation operation;
   *operation.mutable_add() = std::move(request);
   Submit(applicant, instance, std::move(operation), std::move(done));
@@ -88,10 +109,12 @@ void Discovery::Deregister(const Applicant& applicant, const ResourceName& insta
 
 void Discovery::Submit(const Applicant& applicant, const ResourceName& instance,
                        internal::v1::InstanceOperation operation, Forwarder::Done done) {
-  if (const absl::Status refusal = AdmitWriter(applicant, instance).status(); !refusal.ok()) {
-    done(refusal);
+  const absl::StatusOr<Writer> writer = AdmitWriter(applicant, instance);
+  if (!writer.ok()) {
+    done(writer.status());
     return;
   }
+  if (operation.has_add()) NoteRegistrant(applicant, *writer, *operation.mutable_add());
   operation.set_instance(instance.str());
   forwarder_.Submit(std::move(operation), absl::Now() + kOperationPatience, std::move(done));
 }

@@ -3,12 +3,14 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 
 #include "common/model/resource_name.h"
+#include "common/resolution/ip_address.h"
 #include "config-service/delivery/hub.h"
 #include "config-service/registry/burst_merger.h"
 #include "config-service/registry/forwarder.h"
@@ -22,7 +24,20 @@ struct Applicant {
   Id app;
   // Whether the call shows that it knows an access key's secret.
   std::function<bool(absl::string_view secret)> proves;
+  // Where the call came from, whatever it claims.
+  std::optional<IpAddress> address;
 };
+
+// As whose client an applicant may write to a service.
+struct Writer {
+  // May be empty.
+  Id app;
+  bool has_access_key = false;
+};
+
+// Tells the admin service who registers, for it to decide whose service and quota that is.
+void NoteRegistrant(const Applicant& applicant, const Writer& writer,
+                    internal::v1::InstanceOperation::Register& request);
 
 // The registry's rules at a config replica, which every protocol is an adapter over. Thread-safe,
 // and never blocks. Wait at `gate()` before a call, or it may be answered from an empty replica.
@@ -52,10 +67,11 @@ class Discovery {
   absl::StatusOr<std::vector<std::string>> ServicesIn(const Applicant& applicant,
                                                       const ResourceName& group) const;
 
-  // Reading takes the keys of the caller's own app, and writing those of the service's, which
-  // AdmitWriter returns. Both give ACCESS_KEY_NEEDED.
+  // Reading takes the keys of the caller's own app, and writing those of the service's. Both give
+  // ACCESS_KEY_NEEDED. Only the admin service knows whose a new service is, so it checks that
+  // again.
   absl::Status AdmitReader(const Applicant& applicant) const;
-  absl::StatusOr<Id> AdmitWriter(const Applicant& applicant, const ResourceName& service) const;
+  absl::StatusOr<Writer> AdmitWriter(const Applicant& applicant, const ResourceName& service) const;
 
   const Id& environment() const { return replica_.environment(); }
   RegistryReplica& replica() { return replica_; }

@@ -30,16 +30,17 @@ class HoldStream final : public ReplyStream<client::v1::Registered> {
     operation.set_instance(subject_.name.str());
     operation.set_claim(request.claim().empty() ? crypto::RandomHex(16) : request.claim());
     operation.set_attempt(request.attempt());
-    operation.mutable_add()->set_app(subject_.applicant.app.str());
     *operation.mutable_add()->mutable_registration() =
         RegistrationOf(request.instance(), v1::Instance::LIFETIME_STREAM);
     RETURN_IF_ERROR(registry::CheckRegistration(operation.add().registration()));
-    ASSIGN_OR_RETURN(const Id owner, discovery_.AdmitWriter(subject_.applicant, subject_.name));
+    ASSIGN_OR_RETURN(const Writer writer,
+                     discovery_.AdmitWriter(subject_.applicant, subject_.name));
+    NoteRegistrant(subject_.applicant, writer, *operation.mutable_add());
 
     key_ = registry::InstanceKey(subject_.name);
     // A service that is new may turn out to belong to the app of its name.
     discovery_.holders().Watch(shared_from_this(),
-                               {{key_, owner.key()}, {key_, subject_.name.service.key()}});
+                               {{key_, writer.app.key()}, {key_, subject_.name.service.key()}});
     ticket_ = discovery_.forwarder().Submit(
         std::move(operation), absl::InfiniteFuture(),
         [this, alive = shared_from_this()](const auto& revision) { OnStored(revision); });

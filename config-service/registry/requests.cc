@@ -15,6 +15,7 @@ absl::StatusOr<Subject> SubjectOf(const client::v1::Caller& caller,
   RETURN_IF_ERROR(CheckEnvironment(caller.environment(), environment));
   Subject subject;
   subject.applicant.proves = [origin](absl::string_view secret) { return origin.Proves(secret); };
+  subject.applicant.address = origin.address;
   if (!caller.app().empty()) {
     ASSIGN_OR_RETURN(subject.applicant.app, Id::Parse(IdKind::kApp, caller.app()));
   }
