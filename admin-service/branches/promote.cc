@@ -82,15 +82,17 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
   ASSIGN_OR_RETURN(const Draft promoted,
                    LoadAsDraft(write.tx(), branch, branch.current_release, overrides));
   RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_PROMOTED));
-  const Proposal proposal{.kind = v1::Release::KIND_PROMOTE,
-                          .entries = Overlay(RefsTo(released), RefsTo(overrides)),
-                          .message = message,
-                          .source = branch.name.WithRelease(branch.current_release).str(),
-                          .undo_to = parent.current_release,
-                          // It was judged as the branch's release.
-                          .force = true,
-                          // A canary cannot turn back once it is being ratified.
-                          .may_lock_out = force || !write.actor().workload.empty()};
+  const Proposal proposal{
+      .kind = v1::Release::KIND_PROMOTE,
+      .entries = Overlay(RefsTo(released), RefsTo(overrides)),
+      .message = message,
+      .source = branch.name.WithRelease(branch.current_release).str(),
+      .undo_to = parent.current_release,
+      // It was judged as the branch's release.
+      .force = true,
+      // A canary cannot turn back once it is being ratified. A rollout was
+      // checked at its start, and no client without a key may fail it later.
+      .may_lock_out = force || !write.actor().workload.empty() || !write.actor().rollout.empty()};
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
                    publisher.Release(write, parent, released, proposal));
   RETURN_IF_ERROR(CarryIntoDraft(write, parent, before, Promoted(before, promoted), outcome));

@@ -1,5 +1,6 @@
 #include "admin-service/clients/census.h"
 
+#include <set>
 #include <vector>
 
 #include "admin-service/clients/standing.h"
@@ -7,6 +8,25 @@
 #include "common/status/macros.h"
 
 namespace serin::admin {
+namespace {
+
+// The keys of the target's app, and of those of the clients' apps that exist.
+absl::StatusOr<std::set<std::string>> ExistingApps(db::Transaction& tx, const Namespace& target,
+                                                   const std::vector<Client>& clients) {
+  std::set<std::string> existing{target.name.app.key()};
+  std::set<std::string> others;
+  for (const Client& client : clients) {
+    if (client.app != target.name.app) others.insert(client.app.key());
+  }
+  if (others.empty()) return existing;
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query("SELECT name_key FROM apps WHERE name_key = ANY($1)",
+                            {std::vector<std::string>(others.begin(), others.end())}));
+  for (const db::Row& row : rows) existing.insert(row.Text("name_key"));
+  return existing;
+}
+
+}  // namespace
 
 absl::StatusOr<Client> ClientIn(const StoredSession& stored) {
   const v1::Client& who = stored.session.client();
@@ -24,7 +44,7 @@ absl::Status VisitClients(db::Transaction& tx, const Namespace& target, absl::Ti
                           std::string after_id, ClientVisitor visit) {
   constexpr size_t kBatch = 2000;
   while (true) {
-    ASSIGN_OR_RETURN(const std::vector<StoredSession> sessions,
+    ASSIGN_OR_RETURN(std::vector<StoredSession> sessions,
                      LoadSessions(tx, target, departed_since, after_id, kBatch));
     std::vector<Client> clients(sessions.size());
     std::vector<const Client*> pointers;
@@ -34,9 +54,13 @@ absl::Status VisitClients(db::Transaction& tx, const Namespace& target, absl::Ti
     }
     ASSIGN_OR_RETURN(const Directory directory,
                      LoadDirectory(tx, target.environment_id, pointers, target.name.ns));
+    ASSIGN_OR_RETURN(const std::set<std::string> apps, ExistingApps(tx, target, clients));
     for (size_t i = 0; i < sessions.size(); ++i) {
       after_id = sessions[i].session.id();
       const bool has_key = !sessions[i].session.client().access_key().empty();
+      sessions[i].counts_in_rollouts =
+          apps.contains(clients[i].app.key()) &&
+          directory.RolloutMayPick(clients[i], target.name.app, has_key);
       absl::StatusOr<Layers> served = directory.Resolve(clients[i], target.name.ns, has_key);
       // A client that is refused its release has yet to get it.
       if (!served.ok())

@@ -26,6 +26,8 @@ struct StoredSession {
   // stopped polling, and when it started for the last time but one.
   absl::Time poll_end_time = absl::InfinitePast();
   absl::Time previous_start_time = absl::InfinitePast();
+  // Set by VisitClients: whether a rollout may pick it, and its app exists.
+  bool counts_in_rollouts = false;
 };
 
 // The sessions that ask for a namespace of this id and could be served `ns`, in the order of their

@@ -134,6 +134,10 @@ Audience AudienceOf(const std::vector<Sighting>& sightings, absl::Time since, ab
       by_name;
   for (const Sighting& sighting : sightings) {
     const v1::Client& client = sighting.client;
+    if (!sighting.counts) {
+      if (!client.has_depart_time()) ++audience.uncounted;
+      continue;
+    }
     const bool on = IsOnBranch(sighting);
     const bool listened = ListenedAfter(sighting, since);
     // One that only fetches cannot be watched, but its metrics are those of its side.
@@ -158,6 +162,7 @@ v1::Verdict VerdictAbout(const Audience& audience) {
   v1::Verdict verdict;
   *verdict.mutable_on_branch() = audience.on;
   *verdict.mutable_off_branch() = audience.off;
+  verdict.set_uncounted(audience.uncounted);
   verdict.mutable_suspects()->Add(audience.suspects.begin(), audience.suspects.end());
   return verdict;
 }

@@ -23,6 +23,8 @@ struct Sighting {
   // As in StoredSession.
   absl::Time poll_end_time = absl::InfinitePast();
   absl::Time previous_start_time = absl::InfinitePast();
+  // False if it could be anybody, so that it speaks neither for nor against the change.
+  bool counts = true;
 };
 
 // Whether it had a stream or a long poll at some moment after `time`.
@@ -40,6 +42,8 @@ struct Audience {
   int leaving = 0;
   // Gone with their config replica.
   int stranded = 0;
+  // Live, but on neither side.
+  int uncounted = 0;
   // The worst first.
   std::vector<v1::Verdict::Suspect> suspects;
   std::set<std::string> on_addresses;

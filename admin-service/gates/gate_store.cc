@@ -47,6 +47,14 @@ absl::StatusOr<v1::Gate> FindGate(db::Transaction& tx, const ResourceName& name)
   return GateIn(app, rows.front());
 }
 
+absl::StatusOr<v1::Gate> FindGateAtUpgrade(db::Transaction& tx, const ResourceName& name) {
+  constexpr absl::string_view kSql =
+      "SELECT * FROM gates_at_upgrade WHERE app_id = $1 AND name_key = $2";
+  ASSIGN_OR_RETURN(const AppRecord app, FindApp(tx, name));
+  ASSIGN_OR_RETURN(const db::Row row, FindRow(tx, name, kSql, {app.id, name.gate.key()}));
+  return GateIn(app, row);
+}
+
 absl::StatusOr<v1::ListGatesResponse> ListGatePage(db::Transaction& tx, const ResourceName& app,
                                                    const v1::ListGatesRequest& request) {
   constexpr absl::string_view kSql = R"sql(

@@ -9,6 +9,8 @@ namespace serin::admin {
 
 // NOT_FOUND lists the app's gates.
 absl::StatusOr<v1::Gate> FindGate(db::Transaction& tx, const ResourceName& name);
+// The copy that the upgrade made for the rollouts and change requests that had none of their own.
+absl::StatusOr<v1::Gate> FindGateAtUpgrade(db::Transaction& tx, const ResourceName& name);
 absl::StatusOr<v1::ListGatesResponse> ListGatePage(db::Transaction& tx, const ResourceName& app,
                                                    const v1::ListGatesRequest& request);
 

@@ -104,6 +104,10 @@ Doubt DoubtAbout(const GateTerms& terms, const Look& look, const Verdict& verdic
   if (audience.served == 0 && audience.on.rejected() > 0) {
     return {"no client runs with the change, which was rejected by", audience.on.rejected()};
   }
+  if (audience.served == 0 && audience.uncounted > 0) {
+    return {"no live client is on the branch; for want of an access key or an app, it leaves out",
+            audience.uncounted};
+  }
   if (audience.served == 0) return {"no live client is on the branch"};
   if (const int lost = LostOf(audience.on);
       !LosesTooMany(terms, audience, lost, LostOf(audience.off)) &&

@@ -34,13 +34,16 @@ absl::StatusOr<std::vector<Sighting>> Survey(db::Transaction& tx, const Namespac
     const bool took = (on_branch && client.branch_release() == branch.current_release) ||
                       (promotion != 0 && client.release() >= promotion);
     const bool streams = stored.session.presence() != internal::v1::ClientSession::PRESENCE_FETCHED;
+    // A canary's pods are known by a label that cannot be guessed.
+    const bool is_canary_pod = !branch.workload.empty() && (took || is_meant);
     sightings.push_back({.client = std::move(client),
                          .took = took,
                          .meant = is_meant,
                          .reports = stored.session.will_report(),
                          .streams = streams,
                          .poll_end_time = stored.poll_end_time,
-                         .previous_start_time = stored.previous_start_time});
+                         .previous_start_time = stored.previous_start_time,
+                         .counts = stored.counts_in_rollouts || is_canary_pod});
     return true;
   };
   RETURN_IF_ERROR(VisitClients(tx, parent, since, "", add));

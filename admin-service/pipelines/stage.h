@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "admin-service/calls/context.h"
 #include "common/outbound/http_call.h"
 #include "serin/v1/authorization.pb.h"
+#include "serin/v1/branches.pb.h"
 #include "serin/v1/rollouts.pb.h"
 
 // All that the engine knows of a kind of stage, and all that one knows of the engine.
@@ -67,6 +69,9 @@ class StepContext {
   // That of the health gate that ended last. Null if none has.
   virtual const v1::Verdict* last_verdict() const = 0;
 
+  // The rollout's own copy of one of the stage's gates, or NOT_FOUND.
+  virtual absl::StatusOr<v1::Gate> PinnedGate(const Id& id) = 0;
+
   // Kept from step to step, and for the undo.
   virtual std::string& memory() = 0;
   // Null until somebody has judged the stage.
@@ -95,6 +100,18 @@ class Stage {
 
   // A stage that ends the branch must wait for every other that changes it.
   virtual BranchUse branch_use() const { return BranchUse::kLeavesIt; }
+  // Whom it gives the branch's values to, if anybody.
+  virtual std::optional<v1::Rule> reach() const { return std::nullopt; }
+  // Whether it lets the rollout start although the branch's secrets lock out live clients.
+  virtual bool is_forced() const { return false; }
+
+  // The keys of the stored gates that it asks, of which the rollout keeps copies.
+  virtual std::set<std::string> gates() const { return {}; }
+  // A line about anything else outside the pipeline that decides what it does, or nothing. A change
+  // request shows that, and is stale once it is different.
+  virtual absl::StatusOr<std::string> DescribeBasis(Read& /*read*/, const Run& /*run*/) const {
+    return "";
+  }
 
   // Refuses a pipeline that refers to what is not there. `user` is the app when the pipeline is
   // saved, and the target when it is started.

@@ -39,18 +39,20 @@ absl::StatusOr<bool> ServesPartialReleases(db::Transaction& tx, const Namespace&
   return !rows.empty();
 }
 
-absl::StatusOr<internal::v1::ServedNamespace> Announce(Write& write, const Namespace& ns) {
+absl::StatusOr<internal::v1::ServedNamespace> EntryFor(db::Transaction& tx, const Namespace& ns) {
+  // A canary's branch picks its pods alone, which must have it whether or not they have a key.
   constexpr absl::string_view kBranches = R"sql(
-    SELECT b.name, b.salt, b.rules, n.current_release_uid
+    SELECT b.name, b.salt, b.rules, n.current_release_uid,
+      b.rollout IS NOT NULL AND b.workload IS NULL AS in_rollout
     FROM branches b JOIN namespaces n USING (id)
     WHERE b.parent_id = $1 AND b.state = 'active' AND n.current_release > 0 ORDER BY id)sql";
   const Namespace& root = ns.root();
-  ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(kBranches, {root.id}));
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kBranches, {root.id}));
 
   internal::v1::ServedNamespace served;
   served.set_name(root.name.str());
   served.set_release_uid(root.current_release_uid);
-  RETURN_IF_ERROR(AddSecrecy(write.tx(), root, served));
+  RETURN_IF_ERROR(AddSecrecy(tx, root, served));
   for (const db::Row& row : rows) {
     internal::v1::StoredRules stored;
     if (!stored.ParseFromString(row.Bytes("rules"))) {
@@ -60,8 +62,15 @@ absl::StatusOr<internal::v1::ServedNamespace> Announce(Write& write, const Names
     branch.set_id(row.Text("name"));
     branch.set_salt(row.Bytes("salt"));
     branch.set_release_uid(row.Text("current_release_uid"));
+    branch.set_in_rollout(row.Bool("in_rollout"));
     branch.mutable_rules()->Swap(stored.mutable_rules());
   }
+  return served;
+}
+
+absl::StatusOr<internal::v1::ServedNamespace> Announce(Write& write, const Namespace& ns) {
+  const Namespace& root = ns.root();
+  ASSIGN_OR_RETURN(internal::v1::ServedNamespace served, EntryFor(write.tx(), root));
   write.Announce(
       root.name, root.environment_id,
       {changelog::kReleases, Directory::Key(root.name.app, root.name.cluster, root.name.ns),

@@ -6,6 +6,7 @@
 
 #include "common/changelog/decode.h"
 #include "common/status/macros.h"
+#include "serin/internal/v1/change_log.pb.h"
 
 namespace serin::admin {
 
@@ -22,7 +23,9 @@ absl::StatusOr<Directory> LoadDirectory(db::Transaction& tx, int64_t environment
   if (!owner.empty()) directory.PutPublic(ns.key(), owner);
 
   std::set<std::string> keys;
+  std::set<std::string> apps{owner.key()};
   for (const Client* client : clients) {
+    apps.insert(client->app.key());
     for (const Id* cluster : Directory::ClustersToTry(*client)) {
       keys.insert(Directory::Key(client->app, *cluster, ns));
       if (!owner.empty()) keys.insert(Directory::Key(owner, *cluster, ns));
@@ -33,6 +36,13 @@ absl::StatusOr<Directory> LoadDirectory(db::Transaction& tx, int64_t environment
   ASSIGN_OR_RETURN(auto states, changelog::DecodeReleases(tx, entries, directory));
   for (size_t i = 0; i < entries.size(); ++i) {
     if (auto& state = states[i]) directory.Put(entries[i].key, *std::move(state));
+  }
+  ASSIGN_OR_RETURN(
+      const auto access,
+      changelog::ReadKeys(tx, environment_id, changelog::kAccessKeys, {apps.begin(), apps.end()}));
+  for (const changelog::Entry& entry : access) {
+    ASSIGN_OR_RETURN(const auto listed, changelog::DataOf<internal::v1::AccessKeys>(entry));
+    directory.SetHasKeys(entry.key, !listed.keys().empty());
   }
   return directory;
 }

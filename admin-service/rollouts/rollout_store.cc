@@ -8,6 +8,8 @@
 #include "admin-service/calls/lookup.h"
 #include "admin-service/calls/paging.h"
 #include "admin-service/catalog/records.h"
+#include "admin-service/rollouts/clients.h"
+#include "admin-service/rollouts/hold.h"
 #include "admin-service/rollouts/news.h"
 #include "common/status/error.h"
 
@@ -110,19 +112,19 @@ absl::StatusOr<ResourceName> NameNextRollout(Write& write, const ResourceName& t
 }
 
 absl::StatusOr<int64_t> InsertRollout(Write& write, const Run& run, const v1::PipelineText& source,
-                                      const RolloutState& state) {
+                                      const RolloutState& state, bool app_has_keys) {
   constexpr absl::string_view kSql = R"sql(
     WITH added AS (
       INSERT INTO rollouts (app_id, environment_id, number, scope_key, branch_key, unnamed_branch,
-                            source, state)
-      SELECT a.id, e.id, $3, $4, $5, $6, $7, $8 FROM apps a, environments e
+                            source, state, app_had_keys)
+      SELECT a.id, e.id, $3, $4, $5, $6, $7, $8, $9 FROM apps a, environments e
       WHERE a.name_key = $1 AND e.name_key = $2 RETURNING id
     )
     INSERT INTO rollout_leases (rollout_id) SELECT id FROM added RETURNING rollout_id)sql";
   bool unnamed = false;
   if (!run.target.branch.empty()) {
     ASSIGN_OR_RETURN(const Namespace branch, FindNamespace(write.tx(), run.target));
-    RETURN_IF_ERROR(HoldBranch(write, branch, run.name));
+    RETURN_IF_ERROR(BeginHold(write, branch, run));
     ASSIGN_OR_RETURN(const v1::Branch held, LoadBranch(write.tx(), branch));
     unnamed = held.unnamed();
   }
@@ -131,9 +133,20 @@ absl::StatusOr<int64_t> InsertRollout(Write& write, const Run& run, const v1::Pi
                            {run.name.app.key(), run.name.env.key(), run.name.rollout,
                             run.target.Namespace().key(), run.target.branch.key(), unnamed,
                             db::Bytes{source.SerializeAsString()},
-                            db::Bytes{state.stored().SerializeAsString()}}));
+                            db::Bytes{state.stored().SerializeAsString()}, app_has_keys}));
   RETURN_IF_ERROR(InsertEvents(write.tx(), row.Int("rollout_id"), state));
   return row.Int("rollout_id");
+}
+
+absl::StatusOr<bool> AppHasGainedKeys(db::Transaction& tx, const RolloutRecord& record) {
+  // A promoted branch is past judging, and a canary's pods count with or without a key.
+  constexpr absl::string_view kSql = R"sql(
+    SELECT true FROM rollouts r, branches b
+    WHERE r.id = $1 AND NOT r.app_had_keys AND b.rollout = $2 AND b.state = 'active'
+      AND b.workload IS NULL)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {record.id, record.run.name.str()}));
+  if (rows.empty()) return false;
+  return CountsOnlyClientsWithKeys(tx, record.run.target);
 }
 
 absl::Status SaveRollout(db::Transaction& tx, const RolloutRecord& record) {
@@ -144,7 +157,7 @@ absl::Status SaveRollout(db::Transaction& tx, const RolloutRecord& record) {
       tx.Execute(kSql, {record.id, db::Bytes{state.stored().SerializeAsString()}, state.ended()}));
   RETURN_IF_ERROR(InsertEvents(tx, record.id, state));
   if (!state.ended()) return absl::OkStatus();
-  RETURN_IF_ERROR(LetGoOfBranch(tx, record.run.name));
+  RETURN_IF_ERROR(EndHold(tx, record.run, ActorOf(state.stored().starter())));
   return tx.Execute("DELETE FROM rollout_leases WHERE rollout_id = $1", {record.id});
 }
 

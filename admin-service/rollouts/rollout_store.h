@@ -29,7 +29,9 @@ absl::StatusOr<v1::PipelineText> LoadSource(db::Transaction& tx, int64_t id);
 absl::StatusOr<ResourceName> NameNextRollout(Write& write, const ResourceName& target);
 // Stores a rollout that has just begun, holds its branch, and offers it to the replicas.
 absl::StatusOr<int64_t> InsertRollout(Write& write, const Run& run, const v1::PipelineText& source,
-                                      const RolloutState& state);
+                                      const RolloutState& state, bool app_has_keys);
+// Whether its app had no access key at the start and has one now, while it still has its branch.
+absl::StatusOr<bool> AppHasGainedKeys(db::Transaction& tx, const RolloutRecord& record);
 // Stores the locked rollout's state and events. One that has ended lets go of its branch and lease.
 absl::Status SaveRollout(db::Transaction& tx, const RolloutRecord& record);
 

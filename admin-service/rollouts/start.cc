@@ -7,6 +7,8 @@
 #include "admin-service/calls/lookup.h"
 #include "admin-service/pipelines/pipeline_store.h"
 #include "admin-service/releases/publisher.h"
+#include "admin-service/rollouts/clients.h"
+#include "admin-service/rollouts/pinning.h"
 #include "admin-service/rollouts/step.h"
 #include "admin-service/stages/prior_rules.h"
 #include "common/crypto/crypto.h"
@@ -47,8 +49,9 @@ internal::v1::StoredRollout NewRollout(const Actor& starter, const RolloutOrder&
   return stored;
 }
 
-Effect EffectOf(const RolloutOrder& order, const ResourceName& target) {
+Effect EffectOf(const RolloutOrder& order, const ResourceName& target, std::string pinned) {
   Effect effect{Effect::Kind::kRollout, target, "start a rollout"};
+  effect.detail = std::move(pinned);
   if (!target.branch.empty()) effect.branch = target;
   for (const auto& [name, value] : order.parameters) {
     absl::StrAppend(&effect.detail, "# With ", Quote(name), " as ",
@@ -85,13 +88,22 @@ absl::StatusOr<v1::Rollout> LaunchRollout(Write& write, const StageRegistry& reg
   for (const PlannedStage& planned : plan.stages) {
     RETURN_IF_ERROR(planned.stage->CheckStart(write, run));
   }
+  if (!run.target.branch.empty()) {
+    ASSIGN_OR_RETURN(const Namespace branch, FindNamespace(write.tx(), run.target));
+    ASSIGN_OR_RETURN(const auto warnings, CheckKeylessClients(write.tx(), plan, branch));
+    stored.mutable_rollout()->mutable_warnings()->Add(warnings.begin(), warnings.end());
+  }
+  // Before it is pinned, so that a key which comes in between is noticed by the one or the other.
+  ASSIGN_OR_RETURN(const bool has_keys, CountsOnlyClientsWithKeys(write.tx(), run.target));
+  ASSIGN_OR_RETURN(std::string pinned,
+                   PinDependencies(write, plan, run, *stored.mutable_rollout()));
 
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(write.tx()));
   RolloutState state(std::move(stored), now);
   state.Begin(plan);
-  RETURN_IF_ERROR(InsertRollout(write, run, order.source, state).status());
+  RETURN_IF_ERROR(InsertRollout(write, run, order.source, state, has_keys).status());
   write.Concerns(run.name);
-  write.Affects(EffectOf(order, run.target));
+  write.Affects(EffectOf(order, run.target, std::move(pinned)));
   v1::Rollout rollout = state.rollout();
   *rollout.mutable_source() = order.source;
   return rollout;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "admin-service/access/caller_rights.h"
+#include "admin-service/rollouts/pinning.h"
 #include "admin-service/stages/prior_rules.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -57,6 +58,9 @@ class Context final : public StepContext {
       if (stage.has_verdict()) return &stage.verdict();
     }
     return nullptr;
+  }
+  absl::StatusOr<v1::Gate> PinnedGate(const Id& id) override {
+    return FindPinnedGate(write_.tx(), run(), record_.state.rollout(), id);
   }
   std::string& memory() override { return record_.state.memory(move_.stage); }
   const v1::Rollout::Judgment* judgment() const override {
@@ -142,6 +146,14 @@ absl::StatusOr<StepResult> TakeStep(db::Transaction& tx, RolloutRecord& record, 
       return StepResult{.look_again = absl::InfiniteDuration()};
     }
     RETURN_IF_ERROR(allowed);
+    ASSIGN_OR_RETURN(const bool has_gained_keys, AppHasGainedKeys(tx, record));
+    if (has_gained_keys) {
+      // Or adding a key, which needs no approval, would silence the clients that reject it.
+      record.state.Halt(move.stage,
+                        "its app has got its first access key, so the clients that it began with "
+                        "no longer count; retry it once they have one");
+      return StepResult{.look_again = absl::InfiniteDuration()};
+    }
     const bool is_first_change = stage.can_undo() && context.memory().empty();
     context.SetWarrant(is_first_change);
     if (is_first_change) RETURN_IF_ERROR(CheckStagesAhead(plan, record.state.rollout(), context));

@@ -34,6 +34,21 @@ absl::Status CanaryStage::CheckStart(Read& read, const Run& run) const {
   return workloads::CheckNotSteered(read, record.blueprint);
 }
 
+// Or a request to ratify one canary could be applied to the next.
+absl::StatusOr<std::string> CanaryStage::DescribeBasis(Read& read, const Run& run) const {
+  ASSIGN_OR_RETURN(const ResourceName name, WorkloadIn(read.tx(), run));
+  ASSIGN_OR_RETURN(const Record record, workloads::FindWorkload(read.tx(), name));
+  const workloads::Blueprint& blueprint = record.blueprint;
+  std::string basis =
+      absl::StrCat("Workload ", blueprint.id(), " is at generation ", blueprint.intent.generation(),
+                   ", and runs ", blueprint.DeploymentName(blueprint.stable().iteration()));
+  if (blueprint.intent.has_canary()) {
+    absl::StrAppend(&basis, " with the canary ",
+                    blueprint.DeploymentName(blueprint.canary().iteration()));
+  }
+  return basis;
+}
+
 std::vector<Stage::Need> CanaryStage::Needs(const Run& run) const {
   return {{v1::PERMISSION_RELEASE, run.target.AppEnvironment()}};
 }

@@ -15,6 +15,7 @@ namespace serin::admin {
 class CanaryStage : public Stage {
  public:
   absl::Status CheckStart(Read& read, const Run& run) const override;
+  absl::StatusOr<std::string> DescribeBasis(Read& read, const Run& run) const final;
   std::vector<Need> Needs(const Run& run) const final;
   absl::Duration default_timeout() const override;
 

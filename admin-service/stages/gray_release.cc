@@ -1,3 +1,4 @@
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,7 @@ namespace {
 // Puts more clients on the branch. Its undo takes every client off, whichever rule put them there.
 class GrayReleaseStage final : public Stage {
  public:
-  explicit GrayReleaseStage(Fields& fields) {
+  explicit GrayReleaseStage(Fields& fields) : force_(fields.Flag("force")) {
     v1::Rule& rule = *rules_.Add();
     rule.set_percent(fields.Number("percent", 0, 0.01, 100));
     rule.set_app(fields.Text("app"));
@@ -33,6 +34,8 @@ class GrayReleaseStage final : public Stage {
   }
 
   BranchUse branch_use() const override { return BranchUse::kChangesIt; }
+  std::optional<v1::Rule> reach() const override { return rules_[0]; }
+  bool is_forced() const override { return force_; }
 
   absl::Status CheckStart(Read& read, const Run& run) const override {
     return BranchToStartOn(read, run).status();
@@ -76,6 +79,7 @@ class GrayReleaseStage final : public Stage {
   }
 
   google::protobuf::RepeatedPtrField<v1::Rule> rules_;
+  bool force_;
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -50,6 +51,8 @@ class HealthGateStage final : public Stage {
     if (terms_.hold_timeout < absl::Seconds(1)) fields.Refuse("holdTimeout must be 1s or more");
   }
 
+  std::set<std::string> gates() const override { return terms_.gates; }
+
   absl::Status CheckReferences(Read& read, const ResourceName& user) const override {
     for (const std::string& id : terms_.gates) {
       ASSIGN_OR_RETURN(const v1::Gate gate, FindGate(read.tx(), {.app = user.app, .gate = Id(id)}));
@@ -69,7 +72,9 @@ class HealthGateStage final : public Stage {
     ASSIGN_OR_RETURN(const Namespace branch, BranchToStartOn(read, run));
     if (!terms_.gates.empty() || terms_.liveness_only) return absl::OkStatus();
     ASSIGN_OR_RETURN(auto sightings, Survey(read.tx(), branch, absl::InfiniteFuture()));
-    std::erase_if(sightings, [](const Sighting& sighting) { return !sighting.client.watching(); });
+    std::erase_if(sightings, [](const Sighting& sighting) {
+      return !sighting.counts || !sighting.client.watching();
+    });
     if (sightings.empty() || std::ranges::any_of(sightings, &Sighting::reports)) {
       return absl::OkStatus();
     }
@@ -190,7 +195,7 @@ class HealthGateStage final : public Stage {
     const Run& run = context.run();
     GateWatch::Probe& probe = (*watch.mutable_probes())[id];
     const int64_t now_ms = absl::ToInt64Milliseconds(context.elapsed());
-    const absl::StatusOr<v1::Gate> gate = FindGate(tx, {.app = run.target.app, .gate = Id(id)});
+    const absl::StatusOr<v1::Gate> gate = context.PinnedGate(Id(id));
     absl::StatusOr<outbound::Request> request =
         gate.ok() ? RequestTo(tx, gate->endpoint(), run.target) : gate.status();
     if (absl::IsNotFound(request.status())) {

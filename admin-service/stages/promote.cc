@@ -45,6 +45,8 @@ class PromoteStage final : public Stage {
       : publisher_(publisher), message_(fields.Text("message")), force_(fields.Flag("force")) {}
 
   BranchUse branch_use() const override { return BranchUse::kEndsIt; }
+  std::optional<v1::Rule> reach() const override { return RuleForEveryone(); }
+  bool is_forced() const override { return force_; }
 
   // Better now than after the last bake.
   absl::Status CheckStart(Read& read, const Run& run) const override {

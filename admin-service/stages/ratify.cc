@@ -1,3 +1,4 @@
+#include <optional>
 #include <string>
 
 #include "admin-service/branches/promote.h"
@@ -17,6 +18,9 @@ class RatifyStage final : public CanaryStage {
     request_.set_message(fields.Text("message"));
     request_.set_force(fields.Flag("force"));
   }
+
+  std::optional<v1::Rule> reach() const override { return RuleForEveryone(); }
+  bool is_forced() const override { return request_.force(); }
 
   absl::Status CheckStart(Read& read, const Run& run) const override {
     RETURN_IF_ERROR(CanaryStage::CheckStart(read, run));

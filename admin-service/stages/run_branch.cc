@@ -51,6 +51,7 @@ const Sighting* BestToJudgeBy(const v1::Branch& branch, const std::vector<Sighti
   };
   const auto counts = [&](const Sighting& sighting) {
     const v1::Client& client = sighting.client;
+    if (!sighting.counts) return false;
     if (sighting.took) return ListenedAfter(sighting, since);
     if (!client.watching()) return false;
     return sighting.meant || (!client.replica_lost() && RuleToPinIn(branch, client) != nullptr);
@@ -70,6 +71,12 @@ absl::StatusOr<Namespace> BranchToStartOn(Read& read, const Run& run) {
                run.target.target(), "@gray");
 }
 
+v1::Rule RuleForEveryone() {
+  v1::Rule rule;
+  rule.set_percent(100);
+  return rule;
+}
+
 absl::StatusOr<Namespace> FindRunBranch(StepContext& context) {
   return IfStillHeld(FindNamespace(context.read().tx(), context.run().target), context.run());
 }
@@ -79,9 +86,7 @@ absl::StatusOr<Namespace> LockRunBranch(StepContext& context) {
   return IfStillHeld(LockNamespace(context.write(), context.run().target), context.run());
 }
 
-absl::Status WidenRules(Write& write, const Namespace& branch, const v1::Rule& more) {
-  ASSIGN_OR_RETURN(v1::Branch shown, LoadBranch(write.tx(), branch));
-  auto& rules = *shown.mutable_rules();
+void AddToRules(const v1::Rule& more, google::protobuf::RepeatedPtrField<v1::Rule>& rules) {
   const auto found =
       std::ranges::find(rules, Id(more.app()), [](const v1::Rule& rule) { return Id(rule.app()); });
   v1::Rule& rule = found == rules.end() ? *rules.Add() : *found;
@@ -90,7 +95,12 @@ absl::Status WidenRules(Write& write, const Namespace& branch, const v1::Rule& m
   AddMissingTerms(more.client_ids(), *rule.mutable_client_ids());
   AddMissingTerms(more.labels(), *rule.mutable_labels());
   AddMissingTerms(more.ips(), *rule.mutable_ips());
-  return ChangeRules(write, branch, rules);
+}
+
+absl::Status WidenRules(Write& write, const Namespace& branch, const v1::Rule& more) {
+  ASSIGN_OR_RETURN(v1::Branch shown, LoadBranch(write.tx(), branch));
+  AddToRules(more, *shown.mutable_rules());
+  return ChangeRules(write, branch, shown.rules());
 }
 
 absl::StatusOr<Progress> TakeClientsOff(StepContext& context) {
@@ -125,8 +135,9 @@ absl::StatusOr<std::string> PinIfNonePicked(StepContext& context, const Namespac
   ASSIGN_OR_RETURN(const Namespace locked, LockRunBranch(context));
   RETURN_IF_ERROR(WidenRules(context.write(), locked, pin));
   const auto namesakes = std::ranges::count_if(sightings, [&client](const Sighting& other) {
-    return other.client.watching() && (client.id().empty() ? other.client.ip() == client.ip()
-                                                           : other.client.id() == client.id());
+    return other.counts && other.client.watching() &&
+           (client.id().empty() ? other.client.ip() == client.ip()
+                                : other.client.id() == client.id());
   });
   return absl::StrCat(
       "the percentage picks no client to judge by, so ",

@@ -22,6 +22,9 @@ absl::StatusOr<Namespace> FindRunBranch(StepContext& context);
 // The same, for changing, so it must not have been promoted.
 absl::StatusOr<Namespace> LockRunBranch(StepContext& context);
 
+v1::Rule RuleForEveryone();
+// Makes `rules` also pick the clients that `more` picks.
+void AddToRules(const v1::Rule& more, google::protobuf::RepeatedPtrField<v1::Rule>& rules);
 // Puts the clients that `more` picks on the locked branch, and takes none off it.
 absl::Status WidenRules(Write& write, const Namespace& branch, const v1::Rule& more);
 

@@ -97,8 +97,9 @@ absl::StatusOr<Warnings> PairWithBranch(Write& write, const ResourceName& branch
   canary.set_start_micros(absl::ToUnixMicros(now));
   google::protobuf::RepeatedPtrField<v1::Rule> rules;
   rules.Add()->add_labels(label);
-  RETURN_IF_ERROR(ChangeRules(write, locked, rules));
+  // First, since the hold is part of what the change of rules announces.
   RETURN_IF_ERROR(HoldBranch(write, locked, blueprint.name));
+  RETURN_IF_ERROR(ChangeRules(write, locked, rules));
   return warnings;
 }
 

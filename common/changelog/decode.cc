@@ -97,7 +97,8 @@ absl::StatusOr<ServedNamespace> DecodeNamespace(const internal::v1::ServedNamesp
     ASSIGN_OR_RETURN(Rules rules, Rules::Compile(branch.rules(), branch.salt()));
     served.branches.push_back({id, std::move(rules),
                                loader.Advance(CurrentOfBranch(before, id), branch.release_uid(),
-                                              stored.secrecy(), name.WithBranch(id))});
+                                              stored.secrecy(), name.WithBranch(id)),
+                               branch.in_rollout()});
   }
   return served;
 }

@@ -64,7 +64,7 @@ absl::StatusOr<Layers> Directory::Resolve(const Client& client, const Id& ns,
   bool top_is_withheld = false;
   for (const Id* app : AppsToRead(client, ns)) {
     const size_t first = layers.size();
-    const ServedNamespace* served = AddLayers(client, *app, ns, layers);
+    const ServedNamespace* served = AddLayers(client, *app, ns, has_access_key, layers);
     if (served == nullptr) continue;
     const bool is_trusted =
         has_access_key && (*app == client.app || served->secret_readers.contains(client.app));
@@ -84,8 +84,13 @@ absl::StatusOr<Layers> Directory::Resolve(const Client& client, const Id& ns,
   return layers;
 }
 
+bool Directory::RolloutMayPick(const Client& client, const Id& owner, bool has_access_key) const {
+  return has_access_key ||
+         (!apps_with_keys_.contains(owner.key()) && !apps_with_keys_.contains(client.app.key()));
+}
+
 const ServedNamespace* Directory::AddLayers(const Client& client, const Id& app, const Id& ns,
-                                            Layers& layers) const {
+                                            bool has_access_key, Layers& layers) const {
   const bool is_public = app != client.app;
   for (const Id* cluster : ClustersToTry(client)) {
     const ServedNamespace* served = Find(Key(app, *cluster, ns));
@@ -94,6 +99,7 @@ const ServedNamespace* Directory::AddLayers(const Client& client, const Id& app,
     const ServedBranch* picked = nullptr;
     Match best;
     for (const ServedBranch& branch : served->branches) {
+      if (branch.in_rollout && !RolloutMayPick(client, app, has_access_key)) continue;
       if (const Match match = branch.rules.Pick(client); match.rank() > best.rank()) {
         picked = &branch;
         best = match;
@@ -132,6 +138,18 @@ void Directory::Put(const std::string& key, ServedNamespace served) {
 
 void Directory::PutPublic(const std::string& ns_key, Id owner) {
   public_owners_.insert_or_assign(ns_key, std::move(owner));
+}
+
+bool Directory::SetHasKeys(const std::string& app_key, bool has_keys) {
+  return has_keys ? apps_with_keys_.insert(app_key).second : apps_with_keys_.erase(app_key) > 0;
+}
+
+std::vector<std::string> Directory::PublicNamespacesOf(absl::string_view app_key) const {
+  std::vector<std::string> ns_keys;
+  for (const auto& [ns_key, owner] : public_owners_) {
+    if (owner.key() == app_key) ns_keys.push_back(ns_key);
+  }
+  return ns_keys;
 }
 
 }  // namespace serin

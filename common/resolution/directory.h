@@ -45,6 +45,8 @@ struct ServedBranch {
   Id id;
   Rules rules;
   Current current;
+  // While a rollout has it, its rules apply only to the clients that RolloutMayPick.
+  bool in_rollout = false;
 };
 
 // All that decides what one namespace's clients are served.
@@ -92,6 +94,10 @@ class Directory {
   // ACCESS_KEY_NEEDED. Of another app's, it gets the remaining keys, and nothing of a secret file.
   absl::StatusOr<Layers> Resolve(const Client& client, const Id& ns, bool has_access_key) const;
 
+  // Whether a rollout in a namespace of `owner` may put the client on its branch. Anybody can claim
+  // to be a client, so one without an access key is left out once either app has keys.
+  bool RolloutMayPick(const Client& client, const Id& owner, bool has_access_key) const;
+
   // Null if there is none.
   const ServedNamespace* Find(absl::string_view key) const;
   const Id* PublicOwner(absl::string_view ns_key) const;
@@ -103,14 +109,19 @@ class Directory {
   void Erase(const std::string& key) { namespaces_.erase(key); }
   void PutPublic(const std::string& ns_key, Id owner);
   void ErasePublic(const std::string& ns_key) { public_owners_.erase(ns_key); }
+  // Notes whether the app has an access key that is not disabled. True if that is a change.
+  bool SetHasKeys(const std::string& app_key, bool has_keys);
+  // The keys of the ids of the app's public namespaces.
+  std::vector<std::string> PublicNamespacesOf(absl::string_view app_key) const;
 
  private:
   // Returns the namespace that they are of, or null if there are none.
   const ServedNamespace* AddLayers(const Client& client, const Id& app, const Id& ns,
-                                   Layers& layers) const;
+                                   bool has_access_key, Layers& layers) const;
 
   absl::flat_hash_map<std::string, ServedNamespace> namespaces_;
   absl::flat_hash_map<std::string, Id> public_owners_;
+  absl::flat_hash_set<std::string> apps_with_keys_;
 };
 
 }  // namespace serin

@@ -10,17 +10,27 @@
 namespace serin::config::apollo {
 namespace {
 
-// A directory key and the latest revision that touched it.
+// A key of State::revisions, and the latest revision that touched it.
 using Touched = absl::InlinedVector<const std::pair<const std::string, int64_t>*, 6>;
 
 Touched WatchedKeys(const State& state, const Client& client, const Id& ns) {
   Touched touched;
+  const auto watch = [&](const std::string& key) {
+    const auto found = state.revisions.find(key);
+    if (found == state.revisions.end() || found->second <= 0) return;
+    // The cluster and the data centre are often the same.
+    if (std::ranges::find(touched, &*found) == touched.end()) touched.push_back(&*found);
+  };
   for (const Id* app : state.directory.AppsToRead(client, ns)) {
     for (const Id* cluster : Directory::ClustersToTry(client)) {
-      const auto found = state.revisions.find(Directory::Key(*app, *cluster, ns));
-      if (found == state.revisions.end() || found->second <= 0) continue;
-      // The cluster and the data centre are often the same.
-      if (std::ranges::find(touched, &*found) == touched.end()) touched.push_back(&*found);
+      const std::string key = Directory::Key(*app, *cluster, ns);
+      watch(key);
+      const ServedNamespace* served = state.directory.Find(key);
+      if (served != nullptr && std::ranges::any_of(served->branches, &ServedBranch::in_rollout)) {
+        // Both apps' access keys decide whom the rollout picks.
+        watch(app->key());
+        watch(client.app.key());
+      }
     }
   }
   return touched;

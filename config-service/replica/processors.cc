@@ -57,11 +57,12 @@ struct AppAccess {
   std::string app;
   std::vector<AccessKey> keys;
   std::optional<bool> open;
+  int64_t revision = 0;
 };
 
 absl::StatusOr<AppAccess> LoadAppAccess(Source& source, changelog::Entry entry) {
   ASSIGN_OR_RETURN(const auto listed, changelog::DataOf<internal::v1::AccessKeys>(entry));
-  AppAccess access{.app = std::move(entry.key)};
+  AppAccess access{.app = std::move(entry.key), .revision = entry.revision};
   if (listed.has_open()) access.open = listed.open();
   for (const internal::v1::AccessKeys::Key& key : listed.keys()) {
     ASSIGN_OR_RETURN(std::string secret, source.SecretOfAccessKey(key.id()));
@@ -77,12 +78,18 @@ absl::StatusOr<Update> PrepareAccessKeys(Source& source, std::vector<changelog::
     ASSIGN_OR_RETURN(apps.emplace_back(), LoadAppAccess(source, std::move(entry)));
   }
   return [apps = std::move(apps)](State& state, Audiences& audiences) {
-    for (const auto& [app, keys, open] : apps) {
+    for (const auto& [app, keys, open, revision] : apps) {
       state.access.keys_by_app.erase(app);
       state.access.open_by_app.erase(app);
       if (!keys.empty()) state.access.keys_by_app[app] = keys;
       if (open) state.access.open_by_app[app] = *open;
+      state.revisions[app] = revision;
       audiences.insert({.app = app});
+      if (!state.directory.SetHasKeys(app, !keys.empty())) continue;
+      // Their rollouts now pick other clients, in every app.
+      for (std::string& ns : state.directory.PublicNamespacesOf(app)) {
+        audiences.insert({.ns = std::move(ns)});
+      }
     }
   };
 }

@@ -17,6 +17,7 @@ struct State {
   int64_t revision = 0;
   Directory directory;
   // By the directory's keys, the latest revision that touched each, even if it was to delete it.
+  // By an app's key, the same for its access keys.
   absl::flat_hash_map<std::string, int64_t> revisions;
   AccessRules access;
 };

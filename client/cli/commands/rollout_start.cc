@@ -95,7 +95,7 @@ Command StartRolloutCommand() {
       Repeated(Option("--gate", "NAME", "A stored gate that must be healthy too")),
       Flag("--liveness-only", "Where no client can reject, let it do that they stay alive"),
       MessageOption(),
-      Flag("--force", "On promoting, replace the parent's later changes to the same keys")};
+      Flag("--force", "Promote over the parent's later changes, and lock out keyless clients")};
   Command start{
       .name = "start",
       .summary = "Give a branch to more and more clients, and promote it or roll it back",

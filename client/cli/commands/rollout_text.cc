@@ -71,6 +71,16 @@ Row StageRow(const RolloutStage& stage, absl::Time now) {
           stage.message()};
 }
 
+std::string PinnedGateText(const v1::Gate& gate) {
+  std::string text = absl::StrCat(LastId(gate.name()), " asks ", gate.endpoint());
+  if (gate.has_interval())
+    absl::StrAppend(&text, " every ", SpanText(rpc::FromProto(gate.interval())));
+  if (gate.kind() == v1::Gate::KIND_PROMETHEUS) {
+    absl::StrAppend(&text, " for ", gate.query(), ", ", BoundsText(gate));
+  }
+  return text;
+}
+
 std::vector<Row> SummaryRows(const v1::Rollout& rollout) {
   std::vector<Row> rows{
       {"Rollout:", absl::StrCat(LastId(rollout.name()), " of ", DisplayName(rollout.name()))},
@@ -89,6 +99,7 @@ std::vector<Row> SummaryRows(const v1::Rollout& rollout) {
   for (const auto& [name, value] : parameters) {
     rows.push_back({"Parameter:", absl::StrCat(name, "=", value)});
   }
+  for (const v1::Gate& gate : rollout.gates()) rows.push_back({"Gate:", PinnedGateText(gate)});
   if (!rollout.retry_of().empty()) rows.push_back({"Retry of:", RolloutTitle(rollout.retry_of())});
   rows.push_back({"Started:", absl::StrCat(TimeText(rollout.start_time()), " by ",
                                            DisplayName(rollout.starter()))});

@@ -29,8 +29,10 @@ std::string BakeNumbers(const v1::Verdict& verdict) {
                                   SpanText(rpc::FromProto(verdict.bake())));
   // A gate in a rollout without a branch looks at no clients.
   if (!verdict.has_on_branch()) return time;
-  return absl::StrCat(time, ", ", CohortText(verdict.on_branch(), "on the branch"), ", ",
-                      CohortText(verdict.off_branch(), "off it"));
+  return absl::StrCat(
+      time, ", ", CohortText(verdict.on_branch(), "on the branch"), ", ",
+      CohortText(verdict.off_branch(), "off it"),
+      verdict.uncounted() == 0 ? "" : absl::StrCat(", ", verdict.uncounted(), " not counted"));
 }
 
 std::string TroubleText(const v1::Verdict::Suspect& suspect) {

@@ -83,15 +83,13 @@ TEST_F(WebhookGateTest, OneThatNeverAnswersRollsBackAtTheTimeout) {
                 "inconclusive for 4s: gate smoke: waiting for its first answer");
 }
 
-TEST_F(WebhookGateTest, DeletingItHoldsTheStepThatNeedsIt) {
+TEST_F(WebhookGateTest, DeletingItChangesNothingForTheStepThatAsksIt) {
   const std::string name = StartGated("bake: 1h");
   AwaitVerdict(name, [](const v1::Verdict& one) { return one.baked().nanos() > 0; });
 
   Must(Try<v1::DeleteGateRequest>("name: 'apps/$app/gates/smoke'"));
-  AwaitHold(name, "the app has no gates yet");
-
   check_.AnswerWith(500);
-  Must(TryCreateGate("smoke", "kind: KIND_WEBHOOK interval { seconds: 1 }"));
+
   AwaitRollback(name, "HTTP 500");
 }
 
