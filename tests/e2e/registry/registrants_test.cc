@@ -123,6 +123,11 @@ class ClosedRegistryTest : public RegistrantsTest {
     EXPECT_THAT(ByNacos(service, "username=" + app + "&password=" + secret), EndsWith(" 403"));
   }
 
+  void AwaitRegistry() const {
+    Must(At(replica(), secret_)
+             .Query(Names(app(), "any") + absl::StrCat("revision: ", RegistryRevision())));
+  }
+
   std::string NewOpenApp() const {
     const Operator owner = NewApp();
     Must(owner.Try<v1::SetAppAccessRequest>("name: 'apps/$app/envs/dev' open: true"));
@@ -161,7 +166,7 @@ TEST_F(ClosedRegistryTest, AKeyedOrOpenAppRegistersItsOwnServices) {
 TEST_F(ClosedRegistryTest, AServiceOfNoAppIsClosedUnlessItIsShared) {
   Must(Try<v1::CreateInstanceRequest>("name: '" + NameOfService("db") +
                                       "/instances/10.0.0.1:80:DEFAULT'"));
-  Listed();
+  AwaitRegistry();
   const std::string removal = Names(app(), "db") + AddressOf(1) + "persistent: true";
 
   ExpectRefused(app(), secret_, "db");
@@ -170,7 +175,7 @@ TEST_F(ClosedRegistryTest, AServiceOfNoAppIsClosedUnlessItIsShared) {
 
   Must(Try<v1::UpdateServiceRequest>("service { name: '" + NameOfService("db") +
                                      "' metadata { key: 'serin.registrants' value: 'any-app' } }"));
-  Listed();
+  AwaitRegistry();
   EXPECT_THAT(At(replica(), secret_).Register(Names(app(), "db") + Announce(2)), IsOk());
   ExpectRefused("", "", "db");
 }

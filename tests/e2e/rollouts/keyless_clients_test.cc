@@ -196,7 +196,7 @@ class SecretRolloutTest : public KeylessClientsTest {
 };
 
 TEST_F(SecretRolloutTest, ALockoutIsRefusedAtTheStartUnlessItIsForced) {
-  Connect("id: 'web-1'");
+  Join("app: '$app' id: 'web-1'");
   AwaitWatching(1);
   const auto refused = FailsWith(reasons::kInUse, "no access key: \"web-1\"");
 
