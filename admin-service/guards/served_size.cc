@@ -1,5 +1,7 @@
 #include "admin-service/guards/served_size.h"
 
+#include <algorithm>
+
 #include "absl/strings/ascii.h"
 
 #include "admin-service/drafts/draft.h"
@@ -41,6 +43,10 @@ absl::Status GuardAgainstDrasticChange(Write& write, const Candidate& candidate)
   const bool empties = before > 0 && after == 0;
   if (!empties && (!is_large || (after <= 2 * before && 2 * after >= before))) {
     return absl::OkStatus();
+  }
+  if (!has_keys && std::ranges::any_of(candidate.served_now, &Entry::secret)) {
+    return Error(reasons::kDrasticChange, "this empties, halves or doubles the secret file ",
+                 candidate.ns.name.target(), "; force it if you mean that");
   }
   return Error(reasons::kDrasticChange, "this takes ", candidate.ns.name.target(), " from ", before,
                " to ", after, has_keys ? " keys" : " bytes", "; force it if you mean that");

@@ -3,7 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include "common/model/secrets_header.h"
 #include "common/status/macros.h"
 
 namespace serin::sdk {
@@ -51,9 +50,9 @@ absl::Status Follower::FollowChanges(const ReplicaLink& link, Stream& stream) {
 
 absl::Status Follower::Take(client::v1::WatchResponse response, bool first, Stream& stream) {
   // Where the service does not say, whatever it serves to an access key may be secret.
-  if (!options_.access_key.empty() && !stream.HasHeader(kMarksSecretsHeader)) {
-    for (client::v1::WatchResponse::Update& update : *response.mutable_updates()) {
-      if (update.has_view()) update.mutable_view()->set_has_secrets(true);
+  for (client::v1::WatchResponse::Update& update : *response.mutable_updates()) {
+    if (update.has_view() && !update.view().has_has_secrets()) {
+      update.mutable_view()->set_has_secrets(!options_.access_key.empty());
     }
   }
   absl::StatusOr<std::vector<client::v1::Report>> reports;

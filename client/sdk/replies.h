@@ -53,10 +53,6 @@ class Replies {
   }
 
   // Only once a reply has been read.
-  bool HasHeader(const char* name) const {
-    return call_.context.GetServerInitialMetadata().contains(name);
-  }
-
   void KeepAliveDuring(absl::FunctionRef<void()> work) { queue_.KeepAliveDuring(work); }
 
  private:

@@ -43,7 +43,8 @@ class EntryIndex {
   absl::flat_hash_map<absl::string_view, const Entry*> entries_;
 };
 
-// Whether both are absent, both deletions, or both the same text.
+// Whether both are absent, both deletions, or both the same text. A secret is the same only as its
+// own stored row.
 bool SameValue(const Entry* a, const Entry* b);
 
 // `base` with `over` laid on it: changed keys stay in place, new ones follow, deleted ones go.

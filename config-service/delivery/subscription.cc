@@ -82,7 +82,14 @@ absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Deliv
       if (held == nullptr && !is_first) continue;
       frame.AddUpdate(watched.name, std::nullopt);
     } else {
-      if (held != nullptr && held->id() == view->id()) continue;
+      if (held != nullptr && held->id() == view->id()) {
+        // A mark leaves the id alone, and a client that resumes may have missed one.
+        const bool knows_of_secrets = !is_first && held->has_secrets();
+        if (view->has_secrets() != knows_of_secrets) {
+          frame.AddUpdate(watched.name, view->ChangesSince(*held));
+        }
+        continue;
+      }
       frame.AddUpdate(watched.name, held == nullptr ? view->Whole() : view->ChangesSince(*held));
       watched.is_new_release = view->publish_time() > last_look;
     }
