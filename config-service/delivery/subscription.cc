@@ -68,7 +68,13 @@ absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Deliv
     revision = state.revision;
     return key;
   };
-  ASSIGN_OR_RETURN(const std::string access_key, delivery.replica.Read(resolve));
+  const absl::StatusOr<std::string> admitted = delivery.replica.Read(resolve);
+  if (!admitted.ok()) {
+    // It may be refused for a key that has just become secret, and which a reason quotes.
+    for (Watched& watched : watched_) watched.reason.clear();
+    return admitted.status();
+  }
+  const std::string& access_key = *admitted;
   if (std::exchange(access_key_, access_key) != access_key) has_news_ = true;
 
   const absl::Time last_look = std::exchange(last_look_, absl::Now());
