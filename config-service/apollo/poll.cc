@@ -56,10 +56,10 @@ class Poll final : public Watcher, public std::enable_shared_from_this<Poll> {
       End(Failure(news.status()));
       return;
     }
-    const bool is_trusted = IsTrustedByRollouts();
+    const bool has_key = HasAccessKey();
     for (const Cursor& cursor : asked_.cursors) {
-      const bool is_start = is_trusted && cursor.id == kNothingSeen;
-      tracked_.push_back(polls_.delivery.tracker.PollBegan(asked_.client, cursor.ns, is_start));
+      tracked_.push_back(polls_.delivery.tracker.PollBegan(asked_.client, has_key, cursor.ns,
+                                                           cursor.id == kNothingSeen));
     }
     if (news->empty()) {
       Hold(asked_.version == PollVersion::kV1 ? std::min(polls_.timeout, kLongestV1Hold)
@@ -93,13 +93,9 @@ class Poll final : public Watcher, public std::enable_shared_from_this<Poll> {
   }
 
  private:
-  // A poll is matched to a client by the address that it claims. So one that lacks its app's key
-  // must not pass for a restart of a client that has it.
-  bool IsTrustedByRollouts() const {
-    const Client& client = asked_.client;
+  bool HasAccessKey() const {
     return polls_.delivery.replica.Read([&](const State& state) {
-      return state.directory.RolloutMayPick(client, client.app, /*has_access_key=*/false) ||
-             !asked_.signature.Admit(state, client).value_or("").empty();
+      return !asked_.signature.Admit(state, asked_.client).value_or("").empty();
     });
   }
 

@@ -15,14 +15,20 @@ constexpr absl::Duration kLongestLull = absl::Seconds(5);
 // Bounds memory against made-up clients, and while the admin service is away.
 constexpr size_t kMostRemembered = 500'000;
 
-// What a long poll says about its client, which is less than a fetch does.
-std::string PollIdentity(const Client& client, const Id& ns, const std::optional<IpAddress>& ip) {
-  return absl::StrCat(client.app.key(), "/", client.cluster.key(), "/", client.data_center.key(),
-                      "/", ns.key(), "/", ip ? ip->str() : "");
+// What a long poll says about its client, which is less than a fetch does. Anybody can claim an
+// address, so a caller without an access key must never pass for a client that has one.
+std::string PollIdentity(const Client& client, bool has_key, const Id& ns,
+                         const std::optional<IpAddress>& ip) {
+  return absl::StrCat(has_key ? "+" : "", client.app.key(), "/", client.cluster.key(), "/",
+                      client.data_center.key(), "/", ns.key(), "/", ip ? ip->str() : "");
+}
+
+std::string PollIdentity(const Fetch& fetch, const std::optional<IpAddress>& ip) {
+  return PollIdentity(fetch.client, !fetch.access_key.empty(), fetch.ns, ip);
 }
 
 std::string FetchIdentity(const Fetch& fetch) {
-  std::string identity = PollIdentity(fetch.client, fetch.ns, fetch.client.ip);
+  std::string identity = PollIdentity(fetch, fetch.client.ip);
   absl::StrAppend(&identity, "/", fetch.protocol, "/", fetch.client.id.size(), ":",
                   fetch.client.id);
   for (const std::string& label : fetch.client.labels) {
@@ -43,10 +49,10 @@ class FetchSession final : public Session {
     session_.set_presence(internal::v1::ClientSession::PRESENCE_FETCHED);
     // Only Apollo's clients poll, so any other gets a key that no poll has.
     session_.set_poll_key(fetch.protocol == v1::Client::PROTOCOL_APOLLO
-                              ? Digest(PollIdentity(fetch.client, fetch.ns, fetch.client.ip))
+                              ? Digest(PollIdentity(fetch, fetch.client.ip))
                               : session_.id());
     if (fetch.sender && fetch.sender != fetch.client.ip) {
-      session_.set_sender_poll_key(Digest(PollIdentity(fetch.client, fetch.ns, fetch.sender)));
+      session_.set_sender_poll_key(Digest(PollIdentity(fetch, fetch.sender)));
     }
     session_.set_revision(fetch.revision);
     DescribeClient(fetch.client, fetch.protocol, fetch.access_key, session_);
@@ -114,8 +120,8 @@ void Tracker::Fetched(const Fetch& fetch) {
   MarkChanged(noted.session);
 }
 
-std::string Tracker::PollBegan(const Client& client, const Id& ns, bool is_first) {
-  std::string key = Digest(PollIdentity(client, ns, client.ip));
+std::string Tracker::PollBegan(const Client& client, bool has_key, const Id& ns, bool is_first) {
+  std::string key = Digest(PollIdentity(client, has_key, ns, client.ip));
   const absl::MutexLock lock(&mutex_);
   polls_.Begin(key, is_first, absl::Now());
   return key;

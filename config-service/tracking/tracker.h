@@ -69,7 +69,7 @@ class Tracker {
   // A long poll shows that the client that fetched `ns` is still watching. Leave out the end of one
   // that this replica's stopping cuts short.
   // PollBegan returns the key for PollEnded.
-  std::string PollBegan(const Client& client, const Id& ns, bool is_first);
+  std::string PollBegan(const Client& client, bool has_key, const Id& ns, bool is_first);
   void PollEnded(const std::string& key, PollEnding ending);
 
   // For the reporter.

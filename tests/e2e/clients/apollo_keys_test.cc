@@ -45,6 +45,20 @@ TEST_F(ApolloKeysTest, AKeyGuardsEveryRouteButDiscovery) {
   EXPECT_EQ(Get("/services/config?appId=" + app()).status, 200);
 }
 
+TEST_F(ApolloKeysTest, ACallerWithoutAKeyDoesNotPassForAClientThatHasOne) {
+  Release({{"timeout", "30"}});
+  const std::string secret = NewKey("MODE_OBSERVE").secret();
+  const std::string target = Configs("default/application?ip=10.0.0.7");
+
+  ASSERT_EQ(Get(target, Signed(target, secret)).status, 200);
+  ASSERT_EQ(Get(target).status, 200);
+
+  EXPECT_TRUE(Eventually([&] {
+    const auto page = Must(Call<v1::ListClientsResponse, v1::ListClientsRequest>("parent: '$ns'"));
+    return page.clients_size() == 2 && page.clients(0).access_key() != page.clients(1).access_key();
+  }));
+}
+
 TEST_F(ApolloKeysTest, WithNoEnforcedKeyAWrongSignatureDoesNoHarm) {
   Release({{"timeout", "30"}});
   EXPECT_EQ(Get(Configs(), Signed(Configs(), "wrong")).status, 200);
