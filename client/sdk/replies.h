@@ -52,7 +52,6 @@ class Replies {
     return std::exchange(incoming_, {});
   }
 
-  // Only once a reply has been read.
   void KeepAliveDuring(absl::FunctionRef<void()> work) { queue_.KeepAliveDuring(work); }
 
  private:

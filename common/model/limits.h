@@ -81,7 +81,6 @@ inline constexpr size_t kMetadataKeys = 64;
 inline constexpr size_t kMetadataBytes = 4096;
 inline constexpr size_t kClustersPerQuery = 64;
 inline constexpr size_t kInstancesPerService = 20'000;
-inline constexpr size_t kServicesPerEnvironment = 50'000;
 
 // Each gives LIMIT_EXCEEDED, naming the limit.
 absl::Status CheckKeySize(absl::string_view key);
