@@ -17,6 +17,7 @@ readonly SUITES=(
   "apollo serin-apollo-tests:3"
   "workloads serin-workloads-tests:3"
   "production serin-production-tests:3"
+  "upgrade serin-upgrade-tests:2"
   "faults serin-faults-tests"
   "console playwright"
 )

@@ -267,7 +267,7 @@ serin diff shop/dev --json
 serin history shop/dev --json
 serin history shop/dev --release 2 --json
 serin history legacy/prod --json
-serin get shop/dev --label canary --explain --json
+serin get shop/dev --label canary --explain --json | jq 'del(.revision)'
 serin get shop/dev/default/queue --json
 serin get shop/stage --json
 serin search timeout --json
@@ -308,7 +308,7 @@ serin freeze list --json
 serin service list dev --json
 serin instance list orders/dev --json
 serin kube list --json
-serin workload list shop --json | jq 'map(del(.status))'
+serin workload list shop --json | jq 'map({name, state, generation, cluster, namespace, replicas, port, mesh, images: .stable.images})'
 serin audit list shop/prod --kind change --json
 END
   ask clients <<'END'
