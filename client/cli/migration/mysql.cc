@@ -1,5 +1,6 @@
 #include "client/cli/migration/mysql.h"
 
+#include <errmsg.h>
 #include <mysql.h>
 
 #include "absl/strings/ascii.h"
@@ -13,6 +14,24 @@
 #include "common/status/quote.h"
 
 namespace serin::cli {
+namespace {
+
+void ApplyTls(const MySqlTls& tls, MYSQL* connection) {
+  using Mode = MySqlTls::Mode;
+  const auto offers = static_cast<my_bool>(tls.mode != Mode::kDisabled);
+  const auto verifies_name = static_cast<my_bool>(tls.mode == Mode::kVerifyIdentity);
+  // Despite its name, this alone falls back to clear text.
+  mysql_options(connection, MYSQL_OPT_SSL_ENFORCE, &offers);
+  mysql_options(connection, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &verifies_name);
+  // This alone has the certificate's issuer checked.
+  if (!tls.authority_file.empty())
+    mysql_options(connection, MYSQL_OPT_SSL_CA, tls.authority_file.c_str());
+  // With a fingerprint, the library leaves a server that has no TLS before it signs in. An empty
+  // one is compared with nothing.
+  if (tls.mode >= Mode::kRequired) mysql_options(connection, MARIADB_OPT_TLS_PEER_FP, "");
+}
+
+}  // namespace
 
 absl::StatusOr<MySqlAddress> MySqlAddress::Parse(absl::string_view url) {
   constexpr int kUsualPort = 3306;
@@ -29,11 +48,14 @@ absl::StatusOr<MySqlAddress> MySqlAddress::Parse(absl::string_view url) {
                        .user = parsed->user(),
                        .database = parsed->path().substr(1)};
   if (parsed->has_password()) address.password = parsed->password();
+  UrlParameters parameters;
   for (const auto& parameter : parsed->params()) {
     if (parameter.key == "user") address.user = parameter.value;
     if (parameter.key == "password") address.password = parameter.value;
-    if (parameter.key == "ssl-ca") address.authority_file = parameter.value;
+    parameters.emplace_back(parameter.key, parameter.value);
   }
+  ASSIGN_OR_RETURN(address.tls,
+                   MySqlTls::FromUrl(std::string(parsed->scheme()), address.host, parameters));
   return address;
 }
 
@@ -67,7 +89,6 @@ absl::StatusOr<MySql> MySql::Open(const MySqlAddress& address) {
   constexpr unsigned kReadSeconds = 300;
   constexpr unsigned kTcp = MYSQL_PROTOCOL_TCP;
   constexpr unsigned kOff = 0;
-  constexpr my_bool kOn = 1;
   MySql database(absl::StrCat("the database ", Quote(address.database), " at ", address.host, ":",
                               address.port));
   MYSQL* connection = database.connection_.get();
@@ -78,17 +99,20 @@ absl::StatusOr<MySql> MySql::Open(const MySqlAddress& address) {
   // Or the server could ask for any of this user's files.
   mysql_options(connection, MYSQL_OPT_LOCAL_INFILE, &kOff);
   mysql_options(connection, MYSQL_SET_CHARSET_NAME, "utf8mb4");
-  if (!address.authority_file.empty()) {
-    mysql_options(connection, MYSQL_OPT_SSL_CA, address.authority_file.c_str());
-    mysql_options(connection, MYSQL_OPT_SSL_ENFORCE, &kOn);
-    mysql_options(connection, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &kOn);
-  }
+  ApplyTls(address.tls, connection);
   // Given no password, the library takes MYSQL_PWD.
   if (mysql_real_connect(connection, address.host.c_str(), address.user.c_str(),
                          address.password ? address.password->c_str() : nullptr,
                          address.database.c_str(), address.port, nullptr, 0) == nullptr) {
-    return database.Failure();
+    if (mysql_errno(connection) != CR_SSL_CONNECTION_ERROR) return database.Failure();
+    return absl::UnavailableError(absl::StrCat(
+        database.Failure().message(),
+        ". In its URL, ssl-ca=FILE names an authority to trust, sslMode=REQUIRED takes any "
+        "certificate, and sslMode=DISABLED sends everything in clear"));
   }
+  // In case another version of the library reads the options differently.
+  if (address.tls.mode >= MySqlTls::Mode::kRequired && mysql_get_ssl_cipher(connection) == nullptr)
+    return absl::UnavailableError(absl::StrCat("cannot read ", database.title_, ": it has no TLS"));
   for (const char* sql :
        {"SET time_zone = '+00:00'", "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ",
         "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY"}) {

@@ -9,12 +9,14 @@
 #include "absl/status/statusor.h"
 #include "google/protobuf/timestamp.pb.h"
 
+#include "client/cli/migration/mysql_tls.h"
+
 struct st_mysql;  // NOLINT(readability-identifier-naming): libmariadb's name.
 
 namespace serin::cli {
 
 struct MySqlAddress {
-  // [jdbc:]mysql://USER[:PASSWORD]@HOST[:PORT]/DATABASE[?ssl-ca=FILE]. Errors do not quote it.
+  // [jdbc:]mysql://USER[:PASSWORD]@HOST[:PORT]/DATABASE[?OPTIONS]. Errors do not quote it.
   static absl::StatusOr<MySqlAddress> Parse(absl::string_view url);
 
   std::string host;
@@ -23,8 +25,7 @@ struct MySqlAddress {
   // Without one, MYSQL_PWD.
   std::optional<std::string> password;
   std::string database;
-  // If set, the server must have a certificate that this vouches for.
-  std::string authority_file;
+  MySqlTls tls;
 };
 
 // A column that is NULL, or that an older Apollo lacks, reads as empty, zero or false.
