@@ -9,6 +9,7 @@
 #include "admin-service/access/token_store.h"
 #include "admin-service/imports/import.h"
 #include "admin-service/imports/import_store.h"
+#include "admin-service/imports/openness.h"
 #include "admin-service/keys/key_store.h"
 #include "common/access/rights.h"
 #include "common/crypto/crypto.h"
@@ -126,6 +127,8 @@ absl::Status Bring(Import& import, const v1::ImportedAccessKey& key) {
     import.Note(Reported::KIND_ACCESS_KEY, name, "change its mode");
     RETURN_IF_ERROR(UnlessNotFound(ring.Save(import.write, name.access_key, fields).status()));
   }
+  if (!key.deleted() && key.mode() == v1::AccessKey::MODE_ENFORCE)
+    RETURN_IF_ERROR(NoteKeyIsEnforced(import, name.AppEnvironment()));
   return SaveState(import.tx(), name.key(), Scope::Of(name), state);
 }
 

@@ -2,6 +2,7 @@
 
 #include "admin-service/access/user_store.h"
 #include "admin-service/imports/import.h"
+#include "admin-service/imports/openness.h"
 
 namespace serin::admin::imports {
 namespace {
@@ -25,7 +26,9 @@ absl::StatusOr<v1::ImportDataResponse> ImportData(Write& write,
   RETURN_IF_ERROR(BringAll(import, request.apps()));
   RETURN_IF_ERROR(BringAll(import, request.definitions()));
   RETURN_IF_ERROR(BringAll(import, request.clusters()));
+  ASSIGN_OR_RETURN(const std::vector<KeylessApp> keyless, FindNewlyKeyless(import));
   RETURN_IF_ERROR(BringAll(import, request.access_keys()));
+  for (const KeylessApp& app : keyless) RETURN_IF_ERROR(OpenUnlessClosedHere(import, app));
   RETURN_IF_ERROR(BringAll(import, request.namespaces()));
   RETURN_IF_ERROR(BringAll(import, request.grants()));
   if (has_people) RETURN_IF_ERROR(CheckAnAdministratorRemains(write));

@@ -54,11 +54,8 @@ absl::StatusOr<Id> EnvironmentIn(const Source& source, const Id& name) {
                QuoteSome(names));
 }
 
-absl::StatusOr<std::map<std::string, Id>> MapEnvironments(const Source& source,
-                                                          const Arguments& args,
-                                                          const Portal& portal) {
-  ASSIGN_OR_RETURN(const auto listed, portal.List(v1::ListEnvironmentsRequest(),
-                                                  &v1::ListEnvironmentsResponse::environments));
+absl::StatusOr<std::map<std::string, Id>> MapEnvironments(
+    const Source& source, const Arguments& args, const std::vector<v1::Environment>& listed) {
   std::vector<Id> ours;
   ours.reserve(listed.size());
   for (const v1::Environment& environment : listed) ours.emplace_back(LastId(environment.name()));
@@ -141,8 +138,15 @@ absl::Status MigrateApollo(Invocation& run) {
   const Arguments& args = run.args();
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const std::unique_ptr<Source> source, OpenSource(args));
+  ASSIGN_OR_RETURN(
+      const auto environments,
+      portal.List(v1::ListEnvironmentsRequest(), &v1::ListEnvironmentsResponse::environments));
   Selection selection;
-  ASSIGN_OR_RETURN(selection.environments, MapEnvironments(*source, args, portal));
+  ASSIGN_OR_RETURN(selection.environments, MapEnvironments(*source, args, environments));
+  for (const v1::Environment& environment : environments) {
+    if (environment.require_access_key())
+      selection.closed.insert(Id(LastId(environment.name())).key());
+  }
   ASSIGN_OR_RETURN(selection.skipped, SkippedOf(*source, args));
   if (args.Has("--verify")) return VerifyMigration(*source, std::move(selection), run);
 
@@ -173,7 +177,9 @@ Command MigrateCommand() {
            .details =
                "All is checked before anything is imported. Run again, it brings only what has\n"
                "changed in Apollo, and keeps what has changed here. A database's URL is like\n"
-               "mysql://USER@HOST:PORT/DATABASE, with the password in MYSQL_PWD.",
+               "mysql://USER@HOST:PORT/DATABASE, with the password in MYSQL_PWD. Another host\n"
+               "must have TLS and a trusted certificate, unless the URL's sslMode says otherwise.\n"
+               "From the databases, apps that enforce no access key there are opened here.",
            .examples = {"serin migrate apollo export.zip --dry-run",
                         "serin migrate apollo export.zip --env DEV --env UAT=staging --publish",
                         "serin migrate apollo --from-mysql mysql://me@db/ApolloPortalDB "

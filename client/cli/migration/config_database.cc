@@ -23,6 +23,7 @@ absl::Status ReadAccessKeys(const MySql& database, const ResourceName& place, Pa
       SELECT 1 FROM `AccessKey` WHERE AppId = k.AppId AND Secret = k.Secret AND IsDeleted = 0))
     ORDER BY IsDeleted DESC, Id)sql";
   ASSIGN_OR_RETURN(const auto rows, database.Query(kSql, {place.app.str()}));
+  bool is_enforced = false;
   for (const MySqlRow& row : rows) {
     v1::ImportedAccessKey& key = *parcels.request().add_access_keys();
     key.set_parent(place.str());
@@ -31,7 +32,9 @@ absl::Status ReadAccessKeys(const MySql& database, const ResourceName& place, Pa
     key.set_mode(row.Int("Mode") == kObserve ? v1::AccessKey::MODE_OBSERVE
                                              : v1::AccessKey::MODE_ENFORCE);
     if (!row.Flag("IsEnabled")) key.set_mode(v1::AccessKey::MODE_DISABLED);
+    if (!key.deleted() && key.mode() == v1::AccessKey::MODE_ENFORCE) is_enforced = true;
   }
+  if (!is_enforced) parcels.request().add_open_apps(place.str());
   return absl::OkStatus();
 }
 

@@ -6,6 +6,7 @@
 #include "client/cli/migration/people.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
+#include "common/status/quote.h"
 
 namespace serin::cli {
 namespace {
@@ -46,6 +47,29 @@ absl::StatusOr<std::vector<Id>> LoadDeletedApps(const MySql& portal) {
   return ids;
 }
 
+// Apollo serves public namespaces to a client that names any app, or none. Only an app that exists
+// can be opened here.
+absl::Status MentionClientsWithoutApp(const MySql& database, const std::vector<Id>& apps,
+                                      const Id& environment, const Parcels& parcels) {
+  ASSIGN_OR_RETURN(const auto tables, database.Query("SHOW TABLES LIKE 'Instance'"));
+  if (tables.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const auto rows,
+                   database.Query("SELECT DISTINCT AppId FROM `Instance` ORDER BY AppId"));
+  std::set<std::string> known;
+  for (const Id& app : apps) known.insert(app.key());
+  std::vector<std::string> unknown;
+  for (const MySqlRow& row : rows) {
+    if (!known.contains(Id(row.Text("AppId")).key())) unknown.push_back(row.Text("AppId"));
+  }
+  if (!unknown.empty()) {
+    parcels.Mention(absl::StrCat(
+        "Apollo has served clients of ", QuoteSome(unknown), ", but has no such app. ",
+        environment.str(),
+        " is closed, so each that still runs needs an app here, with a key or `serin app open`"));
+  }
+  return absl::OkStatus();
+}
+
 class DatabaseSource final : public Source {
  public:
   DatabaseSource(Inventory inventory, std::vector<Id> deleted_apps, People people,
@@ -69,6 +93,12 @@ class DatabaseSource final : public Source {
     people_.AddCommon(parcels);
     for (const Id& app : deleted_apps_) {
       if (!selection.Skips(app)) people_.RevokeGrantsOn(app, selection, parcels);
+    }
+    for (const auto& [id, database] : databases_) {
+      const auto ours = selection.environments.find(id.key());
+      if (ours == selection.environments.end() || !selection.closed.contains(ours->second.key()))
+        continue;
+      RETURN_IF_ERROR(MentionClientsWithoutApp(database, apps(), ours->second, parcels));
     }
     return absl::OkStatus();
   }

@@ -97,9 +97,17 @@ class ExportSource final : public Source {
   std::vector<Id> environments() const override { return environments_; }
   std::vector<Id> apps() const override { return inventory_.apps(); }
 
-  absl::Status ReadCommon(const Selection& /*selection*/, Parcels& parcels) override {
+  absl::Status ReadCommon(const Selection& selection, Parcels& parcels) override {
     if (!unknown_.empty())
       parcels.Mention("these are no part of an export, and are left out: " + QuoteSome(unknown_));
+    for (const auto& [theirs, ours] : selection.environments) {
+      if (!selection.closed.contains(ours.key())) continue;
+      parcels.Mention(absl::StrCat(
+          ours.str(),
+          " is closed, and an export does not say which apps need an access key, so "
+          "none is opened. Before its clients come, run `serin key create APP/",
+          ours.str(), "` or `serin app open APP/", ours.str(), "` for each, or use --from-mysql"));
+    }
     return absl::OkStatus();
   }
 

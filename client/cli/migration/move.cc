@@ -77,6 +77,8 @@ class Pass {
   }
 
   bool changes_anything() const { return !counts_.empty(); }
+  // Each as APP/ENV.
+  const std::vector<std::string>& opened() const { return opened_; }
 
   // "1 app, 14 drafts".
   std::string Totals() const {
@@ -118,6 +120,7 @@ class Pass {
           is_plan() && change.kind() != Done::KIND_DRAFT && change.kind() != Done::KIND_RELEASE;
       if (may_repeat && !IsFirstTime(change.SerializeAsString())) continue;
       ++counts_[change.kind()];
+      if (change.kind() == Done::KIND_OPEN_APP) opened_.push_back(DisplayName(change.resource()));
       if (lists_changes_) run_.out().Print(LineAbout(change));
     }
     for (const std::string& warning : response.warnings()) Warn(warning);
@@ -140,6 +143,7 @@ class Pass {
   Said& said_;
   Invocation& run_;
   std::map<Done::Kind, int> counts_;
+  std::vector<std::string> opened_;
 };
 
 }  // namespace
@@ -150,7 +154,9 @@ absl::Status MoveIn(Source& source, const Selection& selection, const v1::Import
   const bool is_dry = terms.validate_only();
   const auto report = [&](const Pass& pass, absl::string_view headline) {
     if (run.json()) {
-      run.ReportJson(nlohmann::json{{"dryRun", is_dry}, {"changes", pass.CountsAsJson()}}.dump());
+      run.ReportJson(nlohmann::json{
+          {"dryRun", is_dry}, {"changes", pass.CountsAsJson()}, {"opened", pass.opened()}}
+                         .dump());
     } else {
       run.out().Print(pass.changes_anything() ? absl::StrCat(headline, pass.Totals(), ".")
                                               : "There is nothing to change.");
@@ -166,6 +172,10 @@ absl::Status MoveIn(Source& source, const Selection& selection, const v1::Import
   if (is_dry) return report(plan, "Would change ");
   if (plan.changes_anything()) {
     run.Note("The plan, which --dry-run lists in full, is to change ", plan.Totals(), ".");
+    if (!plan.opened().empty()) {
+      run.Note("These enforce no access key in Apollo, and will be open to anybody: ",
+               absl::StrJoin(plan.opened(), ", "), ".");
+    }
     if (run.ShouldConfirm()) RETURN_IF_ERROR(Invocation::Confirm("Make these changes?"));
   }
   // Even then, since it also records what was the same on both sides.

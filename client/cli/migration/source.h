@@ -21,6 +21,8 @@ struct Selection {
 
   // Serin's environments, by the keys of Apollo's.
   std::map<std::string, Id> environments;
+  // The keys of those of Serin's that are closed to clients without an access key.
+  std::set<std::string> closed;
   // The keys of the names of apps, and of namespaces' definitions.
   std::set<std::string> skipped;
   // Without it, only the current release of each namespace.

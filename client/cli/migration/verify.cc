@@ -138,6 +138,20 @@ absl::StatusOr<Answer> AskSerin(const Portal& portal, const Probe& probe) {
   return values;
 }
 
+// The keys of the names of the apps that admit clients without an access key, in each environment.
+absl::StatusOr<std::set<std::string>> ListOpenApps(const Portal& portal,
+                                                   const Selection& selection) {
+  std::set<std::string> names;
+  for (const auto& [theirs, ours] : selection.environments) {
+    v1::ListAppAccessRequest request;
+    request.set_parent(ResourceName{.env = ours}.str());
+    request.set_open_only(true);
+    ASSIGN_OR_RETURN(const auto apps, portal.List(request, &v1::ListAppAccessResponse::apps));
+    for (const v1::AppAccess& app : apps) names.insert(absl::AsciiStrToLower(app.name()));
+  }
+  return names;
+}
+
 // They name keys and never values, which may be secrets.
 std::vector<std::string> Differences(const Answer& theirs, const Answer& ours) {
   if (!theirs && !ours) return {};
@@ -167,6 +181,7 @@ absl::Status Verify(Source& source, const Selection& selection,
   Survey survey;
   RETURN_IF_ERROR(SurveyApollo(source, selection, survey));
   RETURN_IF_ERROR(SurveySerin(portal, source, selection, survey));
+  ASSIGN_OR_RETURN(const std::set<std::string> open_apps, ListOpenApps(portal, selection));
 
   outbound::Session session;
   nlohmann::json found = nlohmann::json::array();
@@ -178,7 +193,12 @@ absl::Status Verify(Source& source, const Selection& selection,
     RETURN_IF_ERROR(Prefixed(probe.Title(), theirs.status()));
     ASSIGN_OR_RETURN(const Answer ours, AskSerin(portal, probe));
     ++compared;
-    for (const std::string& difference : Differences(*theirs, ours)) {
+    std::vector<std::string> differences = Differences(*theirs, ours);
+    // The portal answers as a config service would to a client that has a key.
+    const std::string app = probe.ns.AppEnvironment().key();
+    if (*theirs && ours && !survey.secrets.contains(app) && !open_apps.contains(app))
+      differences.emplace_back("only Apollo serves it without an access key");
+    for (const std::string& difference : differences) {
       found.push_back({{"client", probe.Title()}, {"difference", difference}});
       if (!run.json()) run.out().Print(probe.Title() + ": " + difference);
     }

@@ -15,15 +15,7 @@ class FromMySqlTest : public WithOpenApi<PrivateStackTest> {
  protected:
   void SetUp() override {
     PrivateStackTest::SetUp();
-    const auto script = [](const char* name) {
-      return Must(
-          files::ReadFile(std::filesystem::path(SERIN_SOURCE_DIR) / "tests/e2e/apollo" / name));
-    };
-    for (const char* database : {"ApolloPortalDB", "DevDB", "ProDB"}) {
-      apollo_.Run(absl::StrCat("CREATE DATABASE ", database, "; USE ", database, ";",
-                               script("apollo_tables.sql")));
-    }
-    apollo_.Run(script("apollo_rows.sql"));
+    apollo_.LoadApollo();
   }
 
   // Here `shop` is the app of that very name.
@@ -76,6 +68,19 @@ class FromMySqlTest : public WithOpenApi<PrivateStackTest> {
         "INSERT INTO DevDB.`Release` (Id, AppId, ClusterName, NamespaceName, Name, Configurations) "
         "VALUES (",
         id, R"(, 'shop', 'default', 'application', 'later', '{"timeout":")", timeout, R"("}'))"));
+  }
+
+  // Waits until Apollo's clients of `app` that have no key get `status` in dev.
+  void AwaitKeyless(const std::string& app, int status) const {
+    ServedBy(replica(), LatestRevision()).IgnoreError();  // Waits for it to catch up.
+    WaitUntil(absl::StrCat(app, " gives ", status), [&] {
+      return HttpGet(replica(), "/configs/" + app + "/default/T1.mq").status == status;
+    });
+  }
+
+  void MustSucceed(const std::string& script) const {
+    const Outcome outcome = Bash(script);
+    if (outcome.exit_code != 0) throw std::runtime_error(::testing::PrintToString(outcome));
   }
 
   MariaDb apollo_;
@@ -245,6 +250,81 @@ TEST_F(FromMySqlTest, VerifyingComparesWhatBothServeAndChangesNothing) {
                                  HasSubstr("shop/prod/default/db.yml: only Serin serves it\n"),
                                  Not(HasSubstr("shop/dev:"))));
   EXPECT_EQ(TableVersions(Database()).at("releases"), before);
+}
+
+constexpr const char* kCloseBoth =
+    "for env in dev prod; do serin env update $env --require-access-key true; done";
+
+TEST_F(FromMySqlTest, InAClosedEnvironmentAppsWithoutAnEnforcedKeyAreOpenedAsThePlanSays) {
+  MustSucceed(kCloseBoth);
+  apollo_.Run(R"sql(USE DevDB;
+    INSERT INTO AccessKey (AppId, Secret, IsEnabled, Mode, IsDeleted) VALUES
+      ('shop', 'observed', 1, 1, 0), ('shop', 'disabled', 0, 0, 0), ('shop', 'deleted', 1, 0, 1);
+    CREATE TABLE Instance (AppId varchar(64));
+    INSERT INTO Instance VALUES ('SHOP'), ('unregistered'))sql");
+  EXPECT_THAT(MustMigrate("--dry-run").out,
+              AllOf(HasSubstr("open app shop/dev: let in clients without an access key"),
+                    HasSubstr("3 open apps"), Not(HasSubstr("open app shop/prod"))));
+  EXPECT_EQ(nlohmann::json::parse(MustMigrate("--dry-run --json").out).at("opened").dump(),
+            R"(["base/dev","base/prod","shop/dev"])");
+  EXPECT_THAT(MustMigrate().err,
+              AllOf(HasSubstr("will be open to anybody: base/dev, base/prod, shop/dev."),
+                    HasSubstr("served clients of \"unregistered\", but has no such app")));
+
+  AwaitKeyless("shop", 200);
+  AwaitKeyless("base", 200);
+  AwaitKeyless("unregistered", 401);
+  EXPECT_EQ(Fetched("default/application?label=canary"), (Values{{"pool", "8"}, {"timeout", "5"}}));
+  WaitUntil("production has it", [&] { return StatusInProduction("live-key") == 200; });
+  EXPECT_EQ(HttpGet(prod_replica(), "/configs/shop/default/application").status, 401);
+  EXPECT_EQ(MustMigrate().out, "There is nothing to change.\n");
+}
+
+TEST_F(FromMySqlTest, WhatWasClosedHereIsNotOpenedAgain) {
+  MustSucceed("serin app create base; serin app close base/dev");
+  EXPECT_THAT(MustMigrate().err,
+              HasSubstr("base/dev needs no access key at the source, but was closed here"));
+  AwaitKeyless("base", 401);
+  AwaitKeyless("shop", 200);
+
+  MustSucceed(kCloseBoth);
+  EXPECT_EQ(MustMigrate("--overwrite").out, "There is nothing to change.\n");
+  AwaitKeyless("shop", 401);
+
+  // Nor when a key comes and goes at the source.
+  apollo_.Run("INSERT INTO DevDB.AccessKey (AppId, Secret, IsEnabled) VALUES ('base', 'brief', 1)");
+  MustMigrate();
+  apollo_.Run("UPDATE DevDB.AccessKey SET IsDeleted = 1");
+  EXPECT_EQ(MustMigrate().out, "Changed 1 access key.\n");
+  AwaitKeyless("base", 401);
+}
+
+TEST_F(FromMySqlTest, AnAppWhoseLastKeyGoesAtTheSourceIsOpenAgain) {
+  MustMigrate();
+  apollo_.Run("INSERT INTO DevDB.AccessKey (AppId, Secret, IsEnabled) VALUES ('shop', 'brief', 1)");
+  MustMigrate();
+  AwaitKeyless("shop", 401);
+
+  apollo_.Run("UPDATE DevDB.AccessKey SET IsEnabled = 0");
+  EXPECT_EQ(MustMigrate().out, "Changed 1 access key, 1 open app.\n");
+  AwaitKeyless("shop", 200);
+}
+
+TEST_F(FromMySqlTest, VerifyingInAClosedEnvironmentFindsClientsThatWouldBeRefused) {
+  MustSucceed(kCloseBoth);
+  MustMigrate();
+  TestStack other(1, 2);
+  Must(other->Start());
+  MustMigrate(absl::StrCat("--portal ", other->portal().address(), " --token ", other->token()));
+  const std::string verify = absl::StrCat("--verify DEV=http://", other->config(0).http_address(),
+                                          " --verify PRO=http://", other->config(2).http_address());
+  WaitUntil("both serve the same",
+            [&] { return Migrate(verify).out == "Both serve the same. Answers compared: 8.\n"; });
+
+  MustSucceed("serin app close base/dev");
+  const Outcome outcome = Migrate(verify);
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_EQ(outcome.out, "base/dev/default/T1.mq: only Apollo serves it without an access key\n");
 }
 
 TEST_F(FromMySqlTest, TroubleIsNamedWithoutThePasswordAndNothingIsImported) {
