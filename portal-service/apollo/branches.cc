@@ -61,6 +61,8 @@ absl::StatusOr<Json> SetRules(Exchange& exchange, const ResourceName& place) {
   request.set_name(place.str());
   ASSIGN_OR_RETURN(apollo::ReadRules read, apollo::RulesIn(body.Get("ruleItems")));
   *request.mutable_rules() = std::move(read.rules);
+  ASSIGN_OR_RETURN(const bool force, exchange.Flag("force"));
+  request.set_force(force);
   RETURN_IF_ERROR(exchange.ActForOperator());
   RETURN_IF_ERROR(exchange.Do(request));
   return Json();
