@@ -47,6 +47,9 @@
 #include "common/crypto/crypto.h"
 #include "common/db/connection_string.h"
 #include "common/db/schema.h"
+#include "common/files/files.h"
+#include "common/keys/credentials.h"
+#include "common/keys/keys.h"
 #include "common/model/address.h"
 #include "common/program/flags.h"
 #include "common/program/log.h"
@@ -66,8 +69,9 @@ ABSL_FLAG(int, database_connections, 16,
           "The most connections to PostgreSQL for calls; background work takes up to 12 more");
 ABSL_FLAG(std::string, portal_credential_file, "", "File with the secret that the portal sends");
 ABSL_FLAG(std::string, config_credential_file, "",
-          "File with the secret that config services send");
-ABSL_FLAG(std::string, secret_key_file, "", "File with the keys that encrypt secrets, one a line");
+          "File with the secrets that config services' own are derived from, one a line");
+ABSL_FLAG(std::string, secret_key_file, "",
+          "File with the keys that encrypt secrets and credentials, one a line");
 ABSL_FLAG(std::string, bootstrap_token_file, "",
           "File with a token for the administrator `admin`, installed the first time it is seen");
 ABSL_FLAG(std::string, bootstrap_password_file, "",
@@ -109,12 +113,35 @@ absl::StatusOr<ServiceCredentials> ReadCredentials() {
   ServiceCredentials credentials;
   ASSIGN_OR_RETURN(credentials.portal, ReadSecretFile("portal_credential_file",
                                                       absl::GetFlag(FLAGS_portal_credential_file)));
-  ASSIGN_OR_RETURN(credentials.config, ReadSecretFile("config_credential_file",
-                                                      absl::GetFlag(FLAGS_config_credential_file)));
-  if (credentials.portal == credentials.config) {
+  const std::string path = absl::GetFlag(FLAGS_config_credential_file);
+  const absl::StatusOr<std::string> masters =
+      path.empty() ? absl::InvalidArgumentError("required; name a file that holds a random secret")
+                   : keys::ReadMasterCredentials(path);
+  RETURN_IF_ERROR(Prefixed("--config_credential_file", masters.status()));
+  credentials.config = *masters;
+  if (keys::EnvironmentProvedBy(credentials.config, credentials.portal)) {
     return absl::InvalidArgumentError("the portal's and the config service's secrets must differ");
   }
   return credentials;
+}
+
+absl::Status UseMasterKeys() {
+  const std::string path = absl::GetFlag(FLAGS_secret_key_file);
+  if (!files::Exists(path)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "--secret_key_file: ", path.empty() ? "required" : "there is no " + files::QuotePath(path),
+        ". If this installation has no key yet, make one with `(umask 077; openssl rand -hex 32 > ",
+        path.empty() ? "secret-keys" : path,
+        ")`, and back it up. Config replicas need it too. The database has not been touched"));
+  }
+  RETURN_IF_ERROR(secrets::UseKeyFile(path));
+  ASSIGN_OR_RETURN(const std::vector<std::string> ids, secrets::KeyIds());
+  for (const std::string& id : ids) {
+    if (keys::EnvironmentOf(id).empty()) continue;
+    return absl::InvalidArgumentError(
+        "--secret_key_file: it is a config replica's, not the admin service's");
+  }
+  return absl::OkStatus();
 }
 
 kube::Clusters::Settings ClusterSettings() {
@@ -129,7 +156,7 @@ kube::Clusters::Settings ClusterSettings() {
 
 absl::Status SetUpDatabase(db::Transaction& tx) {
   RETURN_IF_ERROR(Migrate(tx));
-  RETURN_IF_ERROR(CheckSealingKey(tx));
+  RETURN_IF_ERROR(SetUpSealing(tx));
   if (const std::string path = absl::GetFlag(FLAGS_bootstrap_token_file); !path.empty()) {
     ASSIGN_OR_RETURN(const std::string token, ReadSecretFile("bootstrap_token_file", path));
     RETURN_IF_ERROR(InstallBootstrapToken(tx, token));
@@ -150,7 +177,9 @@ absl::Status AwaitSetUp(db::Pool& pool) {
   do {
     absl::Status status =
         db::BlameSettings(pool.Transact(db::Access::kWrite, absl::InfiniteFuture(), SetUpDatabase));
-    if (!absl::IsUnavailable(status)) return status;
+    if (!absl::IsUnavailable(status) && !HasReason(status, reasons::kDatabaseConflict)) {
+      return status;
+    }
     LOG_EVERY_N(WARNING, 40) << "waiting: " << status.message();
   } while (!WaitForStopSignal(absl::Milliseconds(250)));
   return absl::CancelledError();
@@ -203,7 +232,7 @@ absl::Status RunService() {
                             FindLockedOut);
   ASSIGN_OR_RETURN(const StageRegistry stages, StageRegistry::Of(AllStageKinds(publisher)));
   ASSIGN_OR_RETURN(const ServiceCredentials credentials, ReadCredentials());
-  RETURN_IF_ERROR(secrets::UseKeyFile(absl::GetFlag(FLAGS_secret_key_file)));
+  RETURN_IF_ERROR(UseMasterKeys());
   ASSIGN_OR_RETURN(const CommonSettings settings, CommonSettings::Read());
   if (absl::GetFlag(FLAGS_mutual_tls) && (!settings.certificates || !settings.authorities)) {
     return absl::InvalidArgumentError("--mutual_tls: it needs --tls_cert_file and --tls_ca_file");

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/flags/flag.h"
 #include "absl/strings/str_cat.h"
@@ -13,6 +14,7 @@
 #include "common/db/connection_string.h"
 #include "common/files/files.h"
 #include "common/http/status.h"
+#include "common/keys/keys.h"
 #include "common/model/address.h"
 #include "common/program/flags.h"
 #include "common/program/log.h"
@@ -43,7 +45,8 @@ ABSL_FLAG(std::string, admin_address, "127.0.0.1:9060",
           "The admin service's gRPC address, for reporting clients and instances");
 ABSL_FLAG(std::string, admin_credential_file, "",
           "File with the secret that the admin service knows this service by");
-ABSL_FLAG(std::string, secret_key_file, "", "File with the keys that decrypt secrets, one a line");
+ABSL_FLAG(std::string, secret_key_file, "",
+          "File with the environment's keys, as `serin replica-secrets` writes it");
 ABSL_FLAG(std::string, portal_address, "127.0.0.1:9070",
           "The portal's gRPC address, for operators' changes that come through Nacos's API");
 ABSL_FLAG(std::string, advertise_grpc_address, "",
@@ -158,6 +161,28 @@ absl::Status CheckAddresses() {
   return absl::InvalidArgumentError("--advertise_http_url: must start with http:// or https://");
 }
 
+absl::Status UseKeysOf(const Id& environment) {
+  const std::string path = absl::GetFlag(FLAGS_secret_key_file);
+  if (path.empty()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "--secret_key_file: required, since access keys are encrypted; `serin replica-secrets ",
+        environment.str(), " DIR` makes it from the admin service's"));
+  }
+  RETURN_IF_ERROR(secrets::UseKeyFile(path));
+  ASSIGN_OR_RETURN(const std::vector<std::string> ids, secrets::KeyIds());
+  bool has_master = false;
+  for (const std::string& id : ids) {
+    const Id owner = keys::EnvironmentOf(id);
+    has_master |= owner.empty();
+    if (owner.empty() || owner == environment) continue;
+    return absl::InvalidArgumentError(absl::StrCat("--secret_key_file: it is for ", owner.str(),
+                                                   ", not for ", environment.str()));
+  }
+  LOG_IF(WARNING, has_master) << "--secret_key_file opens every environment; see \"Separating the "
+                                 "environments\" in docs/operating.md";
+  return absl::OkStatus();
+}
+
 http::Response Refusal(const absl::Status& status) {
   return {.status = http::StatusFor(status.code()),
           .body = absl::StrCat(status.message(), "\n"),
@@ -190,7 +215,7 @@ absl::Status Run() {
   ASSIGN_OR_RETURN(
       const std::string credential,
       ReadSecretFile("admin_credential_file", absl::GetFlag(FLAGS_admin_credential_file)));
-  RETURN_IF_ERROR(secrets::UseKeyFile(absl::GetFlag(FLAGS_secret_key_file)));
+  RETURN_IF_ERROR(UseKeysOf(*environment));
 
   const rpc::Channel admin(absl::GetFlag(FLAGS_admin_address),
                            {{rpc::kServiceCredentialHeader, credential}}, settings.to_admin);

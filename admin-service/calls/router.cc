@@ -1,10 +1,12 @@
 #include "admin-service/calls/router.h"
 
+#include <optional>
 #include <utility>
 
 #include "absl/time/clock.h"
 
 #include "common/crypto/crypto.h"
+#include "common/keys/credentials.h"
 #include "common/program/call_log.h"
 #include "common/program/log.h"
 #include "common/rpc/internal_headers.h"
@@ -27,6 +29,17 @@ bool IsForPortal(const rpc::Method& method) {
 std::string ResourceOf(const rpc::Method& method, const rpc::Message& request) {
   const absl::StatusOr<Policy> policy = Policy::Of(method);
   return policy.ok() ? policy->ResourceIn(request) : "";
+}
+
+// A method for config replicas whose request names no environment is open to none of them.
+absl::Status CheckIsOwnEnvironment(const std::optional<Id>& proved, const rpc::Message& request) {
+  const auto* field = request.GetDescriptor()->FindFieldByName("environment");
+  if (field == nullptr || !proved) return absl::InternalError("the call has no environment");
+  ASSIGN_OR_RETURN(const Id named, Id::Parse(IdKind::kEnvironment,
+                                             request.GetReflection()->GetString(request, field)));
+  if (proved->empty() || *proved == named) return absl::OkStatus();
+  return Error(reasons::kServiceCredential, "this credential is for the config replicas of ",
+               proved->str(), ", not of ", named.str());
 }
 
 }  // namespace
@@ -113,9 +126,10 @@ absl::Status Router::AttachTo(rpc::Server& server) const {
 }
 
 absl::StatusOr<Actor> Router::Admit(const rpc::Incoming& call) const {
-  const std::string& expected =
-      IsForPortal(call.method) ? credentials_.portal : credentials_.config;
-  if (!crypto::SecretsEqual(call.header(rpc::kServiceCredentialHeader), expected)) {
+  const std::string shown(call.header(rpc::kServiceCredentialHeader));
+  if (IsForPortal(call.method)
+          ? !crypto::SecretsEqual(shown, credentials_.portal)
+          : !keys::EnvironmentProvedBy(credentials_.config, shown).has_value()) {
     return Error(reasons::kServiceCredential,
                  "the admin service answers only Serin's other services; call the portal");
   }
@@ -130,6 +144,11 @@ absl::StatusOr<Actor> Router::Admit(const rpc::Incoming& call) const {
 absl::StatusOr<std::string> Router::Dispatch(const rpc::Incoming& call) const {
   ASSIGN_OR_RETURN(const Actor actor, Admit(call));
   ASSIGN_OR_RETURN(const auto request, rpc::ParseRequest(call.method, call.request));
+  if (!IsForPortal(call.method)) {
+    RETURN_IF_ERROR(CheckIsOwnEnvironment(
+        keys::EnvironmentProvedBy(credentials_.config, call.header(rpc::kServiceCredentialHeader)),
+        *request));
+  }
   absl::StatusOr<std::string> reply = routes_.at(&call.method)(actor, *request, call.deadline);
   if (IsRefusal(reply.status())) Audit(reply.status(), call.method, actor, *request);
   if (IsManagement(call.method) && rpc::IsWorthLogging(call.method, reply.status())) {

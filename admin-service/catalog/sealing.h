@@ -5,15 +5,17 @@
 #include "absl/status/statusor.h"
 
 #include "common/db/transaction.h"
-#include "common/status/macros.h"
+#include "common/model/id.h"
 
 namespace serin::admin {
 
-// The id of the key to encrypt with, which stays so until the commit. Empty until something has
-// been marked as secret.
-inline absl::StatusOr<std::string> HoldSealingKey(db::Transaction& tx) {
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query("SELECT key_id FROM sealing_key FOR SHARE", {}));
-  return rows.empty() ? "" : rows.front().Text("key_id");
-}
+// The id of the master key to encrypt with, which stays so until the commit. It is itself for what
+// no config replica may read; keys::IdFor gives an environment's.
+absl::StatusOr<std::string> HoldSealingKey(db::Transaction& tx);
+
+// Refuses while a live config replica lacks its key under `master_id`, since it could load nothing
+// more, rollbacks included. The empty id stands for every environment.
+absl::Status CheckReplicasHave(db::Transaction& tx, const std::string& master_id,
+                               const Id& environment);
 
 }  // namespace serin::admin

@@ -12,6 +12,7 @@
 #include "admin-service/clients/leases.h"
 #include "admin-service/clients/poll_store.h"
 #include "common/resolution/directory.h"
+#include "common/status/error.h"
 #include "common/status/macros.h"
 
 namespace serin::admin {
@@ -29,6 +30,7 @@ absl::StatusOr<int64_t> RenewReplica(db::Transaction& tx, int64_t environment_id
     VALUES ($1, $2, $3, $4, 0, now() + $5::interval, $6, $7)
     ON CONFLICT (id) DO UPDATE SET expire_time = excluded.expire_time, revision = $6, key_ids = $7,
       start_time = CASE WHEN old.expire_time < now() THEN now() ELSE old.start_time END
+    WHERE old.environment_id = $2
     RETURNING sequence)sql";
   const internal::v1::ConfigReplica& replica = report.replica();
   const std::vector<std::string> key_ids(report.key_ids().begin(), report.key_ids().end());
@@ -36,7 +38,8 @@ absl::StatusOr<int64_t> RenewReplica(db::Transaction& tx, int64_t environment_id
       const db::Rows rows,
       tx.Query(kSql, {replica.id(), environment_id, replica.grpc_address(), replica.http_url(),
                       report.leaving() ? "0" : leases::kReplica, report.revision(), key_ids}));
-  return rows.at(0).Int("sequence");
+  if (rows.empty()) return Error(reasons::kInvalidField, "the replica is another environment's");
+  return rows.front().Int("sequence");
 }
 
 std::string SourcesOf(const ClientSession& session) {

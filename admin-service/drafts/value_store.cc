@@ -8,6 +8,7 @@
 
 #include "admin-service/catalog/sealing.h"
 #include "common/changelog/release_reader.h"
+#include "common/keys/keys.h"
 #include "common/secrets/key_file.h"
 
 namespace serin::admin {
@@ -17,7 +18,8 @@ absl::Status InsertValues(Write& write, const Namespace& ns, const std::vector<E
   ASSIGN_OR_RETURN(const std::vector<std::string> secret_keys, SecretKeysOf(write.tx(), ns));
   std::string key_id;
   if (!secret_keys.empty()) {
-    ASSIGN_OR_RETURN(key_id, HoldSealingKey(write.tx()));
+    ASSIGN_OR_RETURN(const std::string master_id, HoldSealingKey(write.tx()));
+    key_id = keys::IdFor(master_id, ns.name.env);
   }
   std::vector<absl::string_view> keys;
   std::vector<std::optional<db::Bytes>> values;
@@ -40,6 +42,11 @@ absl::Status InsertValues(Write& write, const Namespace& ns, const std::vector<E
     seal_keys.back() = key_id;
   }
   constexpr absl::string_view kSql = R"sql(
+    WITH origin AS (
+      INSERT INTO value_origins (definition_id, environment_id, app_id, namespace_key,
+                                 environment_key, app_key, defined_by_key)
+      VALUES ($2, $3, $4, $10, $11, $12, $13) ON CONFLICT DO NOTHING
+    )
     INSERT INTO config_values (namespace_id, definition_id, environment_id, app_id, author, key,
                                value, base_release, seal_key)
     SELECT $1, $2, $3, $4, $5, key, value, base, nullif(seal_key, '')
@@ -48,7 +55,8 @@ absl::Status InsertValues(Write& write, const Namespace& ns, const std::vector<E
   ASSIGN_OR_RETURN(
       const db::Rows rows,
       write.tx().Query(kSql, {ns.root().id, ns.definition_id, ns.environment_id, ns.app_id,
-                              write.actor().user, keys, values, bases, seal_keys}));
+                              write.actor().user, keys, values, bases, seal_keys, ns.name.ns.key(),
+                              ns.name.env.key(), ns.name.app.key(), ns.defined_by.key()}));
   for (const db::Row& row : rows) by_key.at(row.Text("key"))->id = row.Int("id");
   return absl::OkStatus();
 }

@@ -1,5 +1,6 @@
 #include "admin-service/endpoints/endpoint_store.h"
 
+#include <utility>
 #include <vector>
 
 #include "absl/strings/match.h"
@@ -8,29 +9,42 @@
 
 #include "admin-service/calls/lookup.h"
 #include "admin-service/calls/paging.h"
+#include "admin-service/catalog/sealing.h"
 #include "common/model/limits.h"
 #include "common/model/scope.h"
+#include "common/secrets/key_file.h"
 #include "common/status/error.h"
 #include "common/status/quote.h"
 
 namespace serin::admin {
 namespace {
 
-std::vector<std::string> HeadersIn(const db::Row& row) {
-  return absl::StrSplit(row.Text("headers"), '\n', absl::SkipEmpty());
-}
-
-v1::Endpoint EndpointIn(const db::Row& row) {
+// With its URL and headers.
+absl::StatusOr<v1::Endpoint> OpenedEndpointIn(const db::Row& row) {
+  ASSIGN_OR_RETURN(const std::string secret, secrets::Unseal(row, "secret", row.Text("name_key")));
+  const std::pair<std::string, std::string> parts =
+      absl::StrSplit(secret, absl::MaxSplits('\n', 1));
+  const auto& [url, headers] = parts;
   v1::Endpoint endpoint;
   endpoint.set_name(ResourceName{.endpoint = Id(row.Text("name"))}.str());
   endpoint.set_scope(row.Text("scope"));
   endpoint.set_description(row.Text("description"));
-  endpoint.set_origin(outbound::OriginOf(row.Text("url")).value_or(""));
-  for (const std::string& header : HeadersIn(row)) {
+  endpoint.set_url(url);
+  endpoint.set_origin(outbound::OriginOf(url).value_or(""));
+  for (const absl::string_view line : absl::StrSplit(headers, '\n', absl::SkipEmpty())) {
+    const std::string header(line);
+    endpoint.add_headers(header);
     endpoint.add_header_names(outbound::HeaderName(header).value_or(""));
   }
   *endpoint.mutable_create_time() = ToTimestamp(row.Time("create_time"));
   endpoint.set_etag(row.Text("etag"));
+  return endpoint;
+}
+
+absl::StatusOr<v1::Endpoint> EndpointIn(const db::Row& row) {
+  ASSIGN_OR_RETURN(v1::Endpoint endpoint, OpenedEndpointIn(row));
+  endpoint.clear_url();
+  endpoint.clear_headers();
   return endpoint;
 }
 
@@ -65,7 +79,7 @@ absl::Status CheckEndpointHeader(const std::string& line) {
 }
 
 // $1 to $5 of the statements that write an endpoint.
-absl::StatusOr<std::vector<db::Param>> ColumnsOf(const ResourceName& name,
+absl::StatusOr<std::vector<db::Param>> ColumnsOf(db::Transaction& tx, const ResourceName& name,
                                                  const v1::Endpoint& fields) {
   RETURN_IF_ERROR(CheckTextFields(fields));
   RETURN_IF_ERROR(outbound::OriginOf(fields.url()).status());
@@ -78,7 +92,10 @@ absl::StatusOr<std::vector<db::Param>> ColumnsOf(const ResourceName& name,
   if (!fields.scope().empty()) {
     ASSIGN_OR_RETURN(scope, Scope::Parse(fields.scope()));
   }
-  return std::vector<db::Param>{name.endpoint.key(), fields.url(), headers, scope.str(),
+  ASSIGN_OR_RETURN(const std::string key_id, HoldSealingKey(tx));
+  ASSIGN_OR_RETURN(const std::string sealed,
+                   secrets::Seal(key_id, name.endpoint.key(), fields.url() + "\n" + headers));
+  return std::vector<db::Param>{name.endpoint.key(), db::Bytes{sealed}, key_id, scope.str(),
                                 fields.description()};
 }
 
@@ -90,10 +107,14 @@ absl::StatusOr<outbound::Request> RequestTo(db::Transaction& tx, const std::stri
   ASSIGN_OR_RETURN(const db::Rows rows,
                    tx.Query("SELECT * FROM endpoints WHERE name_key = $1", {endpoint.key()}));
   if (rows.empty() || !MayUse(user, rows.front())) return NoSuchEndpoint(tx, endpoint, user);
-  return outbound::Request{.url = rows.front().Text("url"), .headers = HeadersIn(rows.front())};
+  ASSIGN_OR_RETURN(const v1::Endpoint opened, OpenedEndpointIn(rows.front()));
+  return outbound::Request{.url = opened.url(),
+                           .headers = {opened.headers().begin(), opened.headers().end()}};
 }
 
 absl::StatusOr<v1::Endpoint> LockEndpoint(Write& write, const ResourceName& name) {
+  // First, as a rotation takes them.
+  RETURN_IF_ERROR(HoldSealingKey(write.tx()).status());
   RETURN_IF_ERROR(write.tx().Execute("SELECT FROM endpoints WHERE name_key = $1 FOR UPDATE",
                                      {name.endpoint.key()}));
   write.Concerns(name);
@@ -103,18 +124,15 @@ absl::StatusOr<v1::Endpoint> LockEndpoint(Write& write, const ResourceName& name
 absl::StatusOr<v1::Endpoint> FindEndpoint(db::Transaction& tx, const ResourceName& name) {
   constexpr absl::string_view kSql = "SELECT * FROM endpoints WHERE name_key = $1";
   ASSIGN_OR_RETURN(const db::Row row, FindRow(tx, name, kSql, {name.endpoint.key()}));
-  v1::Endpoint endpoint = EndpointIn(row);
-  endpoint.set_url(row.Text("url"));
-  for (const std::string& header : HeadersIn(row)) endpoint.add_headers(header);
-  return endpoint;
+  return OpenedEndpointIn(row);
 }
 
 absl::StatusOr<v1::Endpoint> InsertEndpoint(Write& write, const ResourceName& name,
                                             const v1::Endpoint& fields) {
   constexpr absl::string_view kSql = R"sql(
-    INSERT INTO endpoints (name_key, url, headers, scope, description, name)
+    INSERT INTO endpoints (name_key, secret, seal_key, scope, description, name)
     VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING *)sql";
-  ASSIGN_OR_RETURN(std::vector<db::Param> columns, ColumnsOf(name, fields));
+  ASSIGN_OR_RETURN(std::vector<db::Param> columns, ColumnsOf(write.tx(), name, fields));
   columns.emplace_back(name.endpoint.str());
   ASSIGN_OR_RETURN(const db::Row row, InsertRow(write.tx(), name, kSql, columns));
   write.Concerns(name);
@@ -124,9 +142,10 @@ absl::StatusOr<v1::Endpoint> InsertEndpoint(Write& write, const ResourceName& na
 absl::StatusOr<v1::Endpoint> SaveEndpoint(Write& write, const ResourceName& name,
                                           const v1::Endpoint& fields) {
   constexpr absl::string_view kSql = R"sql(
-    UPDATE endpoints SET url = $2, headers = $3, scope = $4, description = $5, etag = new_etag()
+    UPDATE endpoints SET secret = $2, seal_key = $3, scope = $4, description = $5,
+      etag = new_etag()
     WHERE name_key = $1 RETURNING *)sql";
-  ASSIGN_OR_RETURN(const std::vector<db::Param> columns, ColumnsOf(name, fields));
+  ASSIGN_OR_RETURN(const std::vector<db::Param> columns, ColumnsOf(write.tx(), name, fields));
   ASSIGN_OR_RETURN(const db::Row row, FindRow(write.tx(), name, kSql, columns));
   return EndpointIn(row);
 }
@@ -136,11 +155,15 @@ absl::StatusOr<v1::ListEndpointsResponse> ListEndpointPage(
   constexpr absl::string_view kSql =
       "SELECT *, name_key AS cursor FROM endpoints WHERE name_key > $1 ORDER BY cursor LIMIT $2";
   v1::ListEndpointsResponse page;
+  db::Rows rows;
   ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListPage(tx, request, kSql, {}, [&page](const db::Row& row) {
-                     *page.add_endpoints() = EndpointIn(row);
+                   ListPage(tx, request, kSql, {}, [&rows](const db::Row& row) {
+                     rows.push_back(row);
                      return true;
                    }));
+  for (const db::Row& row : rows) {
+    ASSIGN_OR_RETURN(*page.add_endpoints(), EndpointIn(row));
+  }
   return page;
 }
 

@@ -6,6 +6,7 @@
 #include "admin-service/catalog/sealing.h"
 #include "admin-service/clients/lockout.h"
 #include "admin-service/clients/session_store.h"
+#include "common/keys/keys.h"
 #include "common/model/limits.h"
 #include "common/secrets/key_file.h"
 #include "common/status/error.h"
@@ -89,9 +90,11 @@ absl::StatusOr<v1::AccessKey> KeyRing::Add(Write& write, const Id& key, const st
                                            const v1::AccessKey& fields) const {
   constexpr absl::string_view kSql = R"sql(
     INSERT INTO access_keys (app_id, environment_id, name_key, secret, mode, description, seal_key)
-    VALUES ($1, $2, $3, $4, $5, $6, nullif($7, '')))sql";
+    VALUES ($1, $2, $3, $4, $5, $6, $7))sql";
   // Or a dump of the database would be a way to the secrets, through a config service.
-  ASSIGN_OR_RETURN(const std::string key_id, HoldSealingKey(write.tx()));
+  ASSIGN_OR_RETURN(const std::string master_id, HoldSealingKey(write.tx()));
+  RETURN_IF_ERROR(CheckReplicasHave(write.tx(), master_id, env_.name.env));
+  const std::string key_id = keys::IdFor(master_id, env_.name.env);
   ASSIGN_OR_RETURN(const std::string sealed, secrets::Seal(key_id, key.key(), secret));
   ASSIGN_OR_RETURN(const char* mode, ModeName(fields.mode()));
   ASSIGN_OR_RETURN(const Admission before, LoadAdmission(write.tx()));

@@ -18,6 +18,15 @@ constexpr auto kScripts = std::to_array<const char*>({
 });
 static_assert(kScripts.size() == db::kSchemaVersion);
 
+// Replicas go on reading during a migration. One that held a table and waited for another would
+// deadlock with a later statement, at every try. So all are locked first, in the order of a check.
+constexpr const char* kLockEveryTable = R"sql(
+  DO $$ BEGIN
+    EXECUTE (SELECT 'LOCK TABLE ' || string_agg(quote_ident(tablename), ', ' ORDER BY
+                      array_position('{schema_migrations,revision_counters,environments}', tablename::text))
+             FROM pg_tables WHERE schemaname = current_schema() AND pg_has_role(tableowner, 'USAGE'));
+  END $$)sql";
+
 }  // namespace
 
 absl::Status Migrate(db::Transaction& tx) {
@@ -35,6 +44,7 @@ absl::Status Migrate(db::Transaction& tx) {
         absl::StrCat("the database's encoding is ", encoding, "; create it with ENCODING 'UTF8'"));
   }
   ASSIGN_OR_RETURN(const size_t current, db::ReadSchemaVersion(tx));
+  if (current < kScripts.size()) RETURN_IF_ERROR(tx.ExecuteScript(kLockEveryTable));
   for (size_t version = current + 1; version <= kScripts.size(); ++version) {
     LOG(INFO) << "migrating the schema to version " << version;
     RETURN_IF_ERROR(tx.ExecuteScript(kScripts[version - 1]));

@@ -2,6 +2,7 @@
 
 #include "absl/time/clock.h"
 
+#include "common/keys/credentials.h"
 #include "common/rpc/internal_headers.h"
 #include "common/status/error.h"
 
@@ -38,8 +39,9 @@ rpc::Channel Owners::ChannelTo(const Id& environment, const std::string& address
   const absl::MutexLock lock(&mutex_);
   auto kept = channels_.find(environment.key());
   if (kept == channels_.end() || kept->second.first != address) {
-    const rpc::Channel channel(address, {{rpc::kServiceCredentialHeader, credential_}},
-                               options_.tls);
+    const rpc::Channel channel(
+        address, {{rpc::kServiceCredentialHeader, keys::CredentialFor(credential_, environment)}},
+        options_.tls);
     kept = channels_.insert_or_assign(environment.key(), std::pair(address, channel)).first;
   }
   return kept->second.second;

@@ -3,135 +3,188 @@
 #include <algorithm>
 #include <array>
 
-#include "absl/strings/str_join.h"
+#include "absl/strings/str_cat.h"
 
 #include "admin-service/catalog/sealing.h"
 #include "common/secrets/key_file.h"
 #include "common/status/error.h"
+#include "common/status/macros.h"
 
 namespace serin::admin {
 namespace {
 
 // Few, since each may be a whole file.
-constexpr int kValuesPerBatch = 50;
+constexpr ptrdiff_t kValuesPerBatch = 50;
 
 struct SealedColumn {
   const char* table;
   const char* column;
   // What each row's encryption is bound to.
   const char* context;
+  // Whether config replicas read it, so that it takes the key of its row's environment.
+  bool is_served;
 };
 
-constexpr SealedColumn kValues{"config_values", "value", "key"};
-// These are all encrypted, once there is a key.
-constexpr std::array<SealedColumn, 2> kCredentials{
-    {{"access_keys", "secret", "name_key"}, {"webhooks", "secret", "name_key"}}};
+constexpr SealedColumn kValues{"config_values", "value", "key", true};
+// Every row of these is encrypted.
+constexpr std::array<SealedColumn, 3> kCredentials{{{"access_keys", "secret", "name_key", true},
+                                                    {"endpoints", "secret", "name_key", false},
+                                                    {"webhooks", "secret", "name_key", false}}};
 
-// Encrypts the row with `key_id`, or with an empty one decrypts it. Returns its text.
-absl::StatusOr<std::string> Reseal(db::Transaction& tx, const SealedColumn& where,
-                                   const db::Row& row, const std::string& key_id) {
-  const std::string context = row.Text(where.context);
-  ASSIGN_OR_RETURN(std::string text, secrets::Unseal(row, where.column, context));
-  ASSIGN_OR_RETURN(const std::string sealed, secrets::Seal(key_id, context, text));
-  RETURN_IF_ERROR(tx.Execute(absl::StrCat("UPDATE ", where.table, " SET ", where.column,
-                                          " = $2, seal_key = nullif($3, '') WHERE id = $1"),
-                             {row.Int("id"), db::Bytes{sealed}, key_id}));
-  return text;
+// SQL for the id of the key that the row `t` should have, under the master key $1. What is left of
+// a deleted environment takes the master key itself.
+const char* DueKeyOf(const SealedColumn& where) {
+  if (!where.is_served) return "$1::text";
+  return "($1::text || coalesce((SELECT '/' || name_key FROM environments"
+         " WHERE id = t.environment_id), ''))";
 }
 
-absl::StatusOr<int64_t> ResealCredentials(db::Transaction& tx, const std::string& key_id) {
+std::vector<int64_t> IdsIn(const db::Rows& rows) {
+  std::vector<int64_t> ids;
+  for (const db::Row& row : rows) ids.push_back(row.Int("id"));
+  return ids;
+}
+
+// Encrypts the rows under `master_id`, or with an empty one decrypts them. Adds the texts of those
+// that were plain to `hidden`, which may be null.
+absl::Status Reseal(db::Transaction& tx, const SealedColumn& where, const std::vector<int64_t>& ids,
+                    const std::string& master_id, secrets::Masker* hidden = nullptr) {
+  const std::string select = absl::StrCat("SELECT t.*, ", DueKeyOf(where), " AS due_key FROM ",
+                                          where.table, " t WHERE id = ANY($2)");
+  const std::string update = absl::StrCat("UPDATE ", where.table, " SET ", where.column,
+                                          " = $2, seal_key = nullif($3, '') WHERE id = $1");
+  for (auto first = ids.begin(); first != ids.end();) {
+    const auto last = first + std::min(kValuesPerBatch, ids.end() - first);
+    ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(select, {master_id, std::vector(first, last)}));
+    for (const db::Row& row : rows) {
+      const std::string context = row.Text(where.context);
+      const std::string key_id = master_id.empty() ? "" : row.Text("due_key");
+      ASSIGN_OR_RETURN(const std::string text, secrets::Unseal(row, where.column, context));
+      ASSIGN_OR_RETURN(const std::string sealed, secrets::Seal(key_id, context, text));
+      RETURN_IF_ERROR(tx.Execute(update, {row.Int("id"), db::Bytes{sealed}, key_id}));
+      if (hidden != nullptr && row.IsNull("seal_key")) hidden->Add(text);
+    }
+    first = last;
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<int64_t> ResealCredentials(db::Transaction& tx, const std::string& master_id) {
   int64_t count = 0;
   for (const SealedColumn& where : kCredentials) {
-    const std::string sql =
-        absl::StrCat("SELECT * FROM ", where.table, " WHERE seal_key IS DISTINCT FROM $1");
-    ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {key_id}));
-    for (const db::Row& row : rows) RETURN_IF_ERROR(Reseal(tx, where, row, key_id).status());
+    const std::string sql = absl::StrCat("SELECT id FROM ", where.table,
+                                         " t WHERE seal_key IS DISTINCT FROM ", DueKeyOf(where));
+    ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {master_id}));
+    RETURN_IF_ERROR(Reseal(tx, where, IdsIn(rows), master_id));
     count += static_cast<int64_t>(rows.size());
   }
   return count;
 }
 
-// A replica without the key could load nothing more, rollbacks included.
-absl::Status CheckReplicasHave(db::Transaction& tx, const std::string& key_id) {
+// The secret values that do not have their due key under the master key $1. As '0' comes right
+// after '/', those are two ranges of the index.
+constexpr absl::string_view kValuesToReseal = R"sql(
+  FROM config_values t
+  WHERE (seal_key <= $1 OR seal_key >= $1 || '0')
+    AND (seal_key <> $1 OR EXISTS (SELECT FROM environments WHERE id = t.environment_id)))sql";
+
+absl::Status UseKey(db::Transaction& tx, const std::string& master_id) {
   constexpr absl::string_view kSql = R"sql(
-    SELECT DISTINCT e.name FROM config_replicas r JOIN environments e ON e.id = r.environment_id
-    WHERE r.expire_time > now() AND $1 <> ALL(r.key_ids) ORDER BY 1)sql";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {key_id}));
-  if (rows.empty()) return absl::OkStatus();
-  const auto name = [](std::string* out, const db::Row& row) { *out += row.Text("name"); };
-  return Error(reasons::kSecretKeyMissing, "a config replica of ", absl::StrJoin(rows, ", ", name),
-               " does not have the key ", key_id,
-               " yet; put it in every --secret_key_file, and try again in a few seconds");
+    INSERT INTO sealing_key (key_id, by_environment) VALUES ($1, true)
+    ON CONFLICT (only_row) DO UPDATE SET key_id = $1, by_environment = true)sql";
+  return tx.Execute(kSql, {master_id});
 }
 
-absl::StatusOr<std::string> UseLastKey(db::Transaction& tx) {
-  constexpr absl::string_view kSql = R"sql(
-    INSERT INTO sealing_key (key_id) VALUES ($1) ON CONFLICT (only_row) DO UPDATE SET key_id = $1)sql";
+// The file's last key that the live replicas have. One without a key file does not count: it takes
+// no changes from this schema, and its successor cannot start without one.
+absl::StatusOr<std::string> ChooseFirstKey(db::Transaction& tx) {
+  constexpr absl::string_view kLacking = R"sql(
+    SELECT true FROM config_replicas WHERE expire_time > now() AND key_ids <> '{}'
+      AND NOT EXISTS (SELECT FROM unnest(key_ids) held WHERE split_part(held, '/', 1) = $1))sql";
   ASSIGN_OR_RETURN(const std::vector<std::string> ids, secrets::KeyIds());
-  if (ids.empty()) {
-    return Error(reasons::kSecretKeyMissing,
-                 "secrets take a key, and the admin service has no --secret_key_file");
+  for (auto id = ids.rbegin(); id != ids.rend(); ++id) {
+    ASSIGN_OR_RETURN(const db::Rows lacking, tx.Query(kLacking, {*id}));
+    if (lacking.empty()) return *id;
   }
-  RETURN_IF_ERROR(CheckReplicasHave(tx, ids.back()));
-  RETURN_IF_ERROR(tx.Execute(kSql, {ids.back()}));
-  return ids.back();
+  return Error(reasons::kSecretKeyMissing,
+               "--secret_key_file has no key that every running config replica has too; add its "
+               "last line to their files");
 }
 
 }  // namespace
 
-absl::Status CheckSealingKey(db::Transaction& tx) {
-  ASSIGN_OR_RETURN(const std::string key_id, HoldSealingKey(tx));
-  return secrets::Seal(key_id, "", "").status();
+absl::Status SetUpSealing(db::Transaction& tx) {
+  ASSIGN_OR_RETURN(const db::Rows in_use, tx.Query("SELECT * FROM sealing_key FOR SHARE", {}));
+  if (!in_use.empty()) {
+    RETURN_IF_ERROR(secrets::Seal(in_use.front().Text("key_id"), "", "").status());
+    if (in_use.front().Bool("by_environment")) return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(const std::string master_id, ChooseFirstKey(tx));
+  RETURN_IF_ERROR(UseKey(tx, master_id));
+  RETURN_IF_ERROR(ResealCredentials(tx, master_id).status());
+  ASSIGN_OR_RETURN(const db::Rows values,
+                   tx.Query(absl::StrCat("SELECT id", kValuesToReseal), {master_id}));
+  return Reseal(tx, kValues, IdsIn(values), master_id);
 }
 
 absl::Status EnsureSealingKey(Write& write) {
-  ASSIGN_OR_RETURN(std::string key_id, HoldSealingKey(write.tx()));
-  if (!key_id.empty()) return CheckReplicasHave(write.tx(), key_id);
-  ASSIGN_OR_RETURN(key_id, UseLastKey(write.tx()));
-  return ResealCredentials(write.tx(), key_id).status();
+  ASSIGN_OR_RETURN(const std::string master_id, HoldSealingKey(write.tx()));
+  return CheckReplicasHave(write.tx(), master_id, Id());
 }
 
 absl::StatusOr<v1::RotateSecretKeyResponse> Rotate(Write& write) {
-  // Two ranges of the index, where `<>` would read all of it.
-  constexpr absl::string_view kOthers = " FROM config_values WHERE seal_key < $1 OR seal_key > $1";
   db::Transaction& tx = write.tx();
-  ASSIGN_OR_RETURN(const std::string key_id, UseLastKey(tx));
-  ASSIGN_OR_RETURN(const int64_t credentials, ResealCredentials(tx, key_id));
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(absl::StrCat("SELECT *", kOthers, " LIMIT $2"),
-                                                 {key_id, kValuesPerBatch}));
-  for (const db::Row& row : rows) RETURN_IF_ERROR(Reseal(tx, kValues, row, key_id).status());
+  ASSIGN_OR_RETURN(const std::vector<std::string> ids, secrets::KeyIds());
+  const std::string& master_id = ids.back();
+  RETURN_IF_ERROR(CheckReplicasHave(tx, master_id, Id()));
+  RETURN_IF_ERROR(UseKey(tx, master_id));
+  ASSIGN_OR_RETURN(const int64_t credentials, ResealCredentials(tx, master_id));
+  ASSIGN_OR_RETURN(const db::Rows values,
+                   tx.Query(absl::StrCat("SELECT id", kValuesToReseal, " LIMIT $2"),
+                            {master_id, int64_t{kValuesPerBatch}}));
+  RETURN_IF_ERROR(Reseal(tx, kValues, IdsIn(values), master_id));
   ASSIGN_OR_RETURN(const db::Rows left,
-                   tx.Query(absl::StrCat("SELECT count(*)", kOthers), {key_id}));
+                   tx.Query(absl::StrCat("SELECT count(*)", kValuesToReseal), {master_id}));
   v1::RotateSecretKeyResponse response;
-  response.set_key_id(key_id);
-  response.set_encrypted(credentials + static_cast<int64_t>(rows.size()));
+  response.set_key_id(master_id);
+  response.set_encrypted(credentials + static_cast<int64_t>(values.size()));
   response.set_remaining(left.at(0).Int("count"));
   return response;
 }
 
 absl::Status ApplyMarks(Write& write, const Namespace& ns, const std::vector<std::string>& keys,
                         secrets::Masker& hidden) {
-  constexpr absl::string_view kSql = R"sql(
-    SELECT v.* FROM config_values v
+  // Whoever unmarks a key has no claim to what a deleted namespace held.
+  constexpr absl::string_view kOwn = R"sql(
+    SELECT id, seal_key IS NULL AS is_plain FROM config_values v
     WHERE definition_id = $1 AND environment_id = $2 AND key = ANY($3) AND value IS NOT NULL
-      AND ($4::bigint = 0 OR app_id = $4) AND id > $5
+      AND ($4::bigint = 0 OR app_id = $4)
       AND (seal_key IS NULL) = EXISTS (
         SELECT FROM secret_keys_of($1, $2, v.app_id) s WHERE s.key = v.key COLLATE "C")
-    ORDER BY id LIMIT $6)sql";
+      AND (seal_key IS NULL OR EXISTS (SELECT FROM namespaces WHERE id = v.namespace_id)))sql";
+  // Of the namespaces that had this one's name before it, and of their overrides.
+  constexpr absl::string_view kFormer = R"sql(
+    SELECT v.id FROM value_origins o JOIN config_values v USING (definition_id, environment_id, app_id)
+    WHERE o.namespace_key = $5 AND o.environment_key = $6 AND $7 IN (o.app_key, o.defined_by_key)
+      AND v.key = ANY($3) AND v.value IS NOT NULL AND v.seal_key IS NULL
+      AND v.key COLLATE "C" IN (SELECT key FROM secret_keys_of($1, $2, $4))
+      AND NOT EXISTS (SELECT FROM namespaces WHERE id = v.namespace_id))sql";
   db::Transaction& tx = write.tx();
-  ASSIGN_OR_RETURN(const std::string key_id, HoldSealingKey(tx));
+  ASSIGN_OR_RETURN(const std::string master_id, HoldSealingKey(tx));
   const int64_t only_app = ns.defined_by == ns.name.app ? 0 : ns.app_id;
-  for (int64_t after = 0;;) {
-    ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ns.definition_id, ns.environment_id, keys,
-                                                          only_app, after, kValuesPerBatch}));
-    if (rows.empty()) return absl::OkStatus();
-    for (const db::Row& row : rows) {
-      const bool is_plain = row.IsNull("seal_key");
-      ASSIGN_OR_RETURN(const std::string text, Reseal(tx, kValues, row, is_plain ? key_id : ""));
-      if (is_plain) hidden.Add(text);
-    }
-    after = rows.back().Int("id");
-  }
+  ASSIGN_OR_RETURN(const db::Rows own,
+                   tx.Query(kOwn, {ns.definition_id, ns.environment_id, keys, only_app}));
+  std::vector<int64_t> marked;
+  std::vector<int64_t> unmarked;
+  for (const db::Row& row : own)
+    (row.Bool("is_plain") ? marked : unmarked).push_back(row.Int("id"));
+  RETURN_IF_ERROR(Reseal(tx, kValues, unmarked, ""));
+  RETURN_IF_ERROR(Reseal(tx, kValues, marked, master_id, &hidden));
+
+  ASSIGN_OR_RETURN(const db::Rows former,
+                   tx.Query(kFormer, {ns.definition_id, ns.environment_id, keys, ns.app_id,
+                                      ns.name.ns.key(), ns.name.env.key(), ns.name.app.key()}));
+  return Reseal(tx, kValues, IdsIn(former), master_id, &hidden);
 }
 
 }  // namespace serin::admin

@@ -14,15 +14,16 @@
 namespace serin::admin {
 
 // Refuses a key file that lacks the key in use, so that a service which could not work does not
-// start.
-absl::Status CheckSealingKey(db::Transaction& tx);
+// start. In a new or newly migrated database, chooses a key and encrypts what is there.
+absl::Status SetUpSealing(db::Transaction& tx);
 
-// Chooses a key to encrypt with, if there is none yet.
+// Refuses while a config replica could not read a secret.
 absl::Status EnsureSealingKey(Write& write);
 absl::StatusOr<v1::RotateSecretKeyResponse> Rotate(Write& write);
 
 // Makes every value that `keys` have had in the namespace's environment encrypted or plain, as the
-// marks now say. Adds those that it encrypts to `hidden`.
+// marks now say. Those of deleted namespaces of its name are encrypted too, and never made plain.
+// Adds those that it encrypts to `hidden`.
 absl::Status ApplyMarks(Write& write, const Namespace& ns, const std::vector<std::string>& keys,
                         secrets::Masker& hidden);
 

@@ -44,7 +44,7 @@ absl::StatusOr<v1::Webhook> InsertWebhook(Write& write, const ResourceName& name
                                           const v1::Webhook& fields, const std::string& secret) {
   constexpr absl::string_view kSql = R"sql(
     INSERT INTO webhooks (name, name_key, endpoint_key, scope, events, secret, seal_key)
-    VALUES ($1, $2, $3, $4, $5, $6, nullif($7, '')) ON CONFLICT DO NOTHING
+    VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING
     RETURNING *, (SELECT count(*) + 1 FROM webhooks) AS total)sql";
   ASSIGN_OR_RETURN(const std::string key_id, HoldSealingKey(write.tx()));
   ASSIGN_OR_RETURN(const std::string sealed, secrets::Seal(key_id, name.webhook.key(), secret));

@@ -65,12 +65,7 @@ absl::StatusOr<std::optional<Account>> AccountForDatabase(const std::filesystem:
       "run this as another user");
 }
 
-struct DatabasePasswords {
-  std::string owner;
-  std::string reader;
-};
-
-absl::Status CreateDatabase(const DataDirectory& directory, const DatabasePasswords& passwords,
+absl::Status CreateDatabase(const DataDirectory& directory, const std::string& password,
                             bool durable) {
   ASSIGN_OR_RETURN(const std::filesystem::path programs, FindPostgresPrograms());
   const std::filesystem::path data = directory.unfinished_database();
@@ -90,12 +85,15 @@ absl::Status CreateDatabase(const DataDirectory& directory, const DatabasePasswo
   RETURN_IF_ERROR(run({programs / "postgres", "--single", "--exit_on_error=on", "--fsync=off",
                        "--log_min_error_statement=panic", "postgres"},
                       absl::Substitute("ALTER ROLE serin PASSWORD '$0'\n"
-                                       "CREATE ROLE serin_reader LOGIN PASSWORD '$1'\n"
-                                       "GRANT pg_read_all_data TO serin_reader\n"
                                        "CREATE DATABASE serin\n",
-                                       passwords.owner, passwords.reader)));
+                                       password)));
   if (durable) RETURN_IF_ERROR(run({programs / "initdb", "--sync-only"}));
   return files::RenameDurably(data, directory.database());
+}
+
+absl::StatusOr<std::filesystem::path> ProgramsThatMade(const std::filesystem::path& data) {
+  ASSIGN_OR_RETURN(const std::string version, files::ReadFile(data / "PG_VERSION"));
+  return FindPostgresPrograms(std::string(absl::StripAsciiWhitespace(version)));
 }
 
 absl::StatusOr<std::string> KeepPassword(const DataDirectory& directory, absl::string_view name) {
@@ -153,32 +151,36 @@ absl::StatusOr<std::filesystem::path> FindPostgresPrograms(const std::string& ma
 
 absl::StatusOr<Postgres> PreparePostgres(const DataDirectory& directory, const Port& port,
                                          bool durable) {
-  DatabasePasswords passwords;
-  ASSIGN_OR_RETURN(passwords.owner, KeepPassword(directory, "database-owner"));
-  ASSIGN_OR_RETURN(passwords.reader, KeepPassword(directory, "database-reader"));
+  ASSIGN_OR_RETURN(const std::string password, KeepPassword(directory, "database-owner"));
   const std::filesystem::path data = directory.database();
-  if (!files::Exists(data)) RETURN_IF_ERROR(CreateDatabase(directory, passwords, durable));
+  if (!files::Exists(data)) RETURN_IF_ERROR(CreateDatabase(directory, password, durable));
 
-  ASSIGN_OR_RETURN(std::string version, files::ReadFile(data / "PG_VERSION"));
-  absl::StripAsciiWhitespace(&version);
-  ASSIGN_OR_RETURN(const std::filesystem::path programs, FindPostgresPrograms(version));
+  ASSIGN_OR_RETURN(const std::filesystem::path programs, ProgramsThatMade(data));
   ASSIGN_OR_RETURN(
       Command command,
       PostgresCommand(data, {programs / "postgres", absl::StrCat("--listen_addresses=", kLoopback),
                              absl::StrCat("--port=", port.number()), "--unix_socket_directories=",
                              durable ? "--fsync=on" : "--fsync=off"}));
-  const auto url = [&](absl::string_view role, absl::string_view password) {
-    return absl::StrCat("postgresql://", role, ":", password, "@", port.address(), "/serin");
-  };
-  return Postgres{.server = {.name = "postgres",
-                             .command = std::move(command),
-                             .log = directory.logs() / "postgres.log",
-                             // A fast shutdown: SIGTERM would wait for every client to leave.
-                             .stop_signal = SIGINT,
-                             .is_ready = [data](pid_t id) { return PostmasterIsReady(data, id); },
-                             .address = port.address()},
-                  .owner_url = url("serin", passwords.owner),
-                  .reader_url = url("serin_reader", passwords.reader)};
+  return Postgres{
+      .server = {.name = "postgres",
+                 .command = std::move(command),
+                 .log = directory.logs() / "postgres.log",
+                 // A fast shutdown: SIGTERM would wait for every client to leave.
+                 .stop_signal = SIGINT,
+                 .is_ready = [data](pid_t id) { return PostmasterIsReady(data, id); },
+                 .address = port.address()},
+      .owner_url = absl::StrCat("postgresql://serin:", password, "@", port.address(), "/serin")};
+}
+
+absl::Status RunWhileStopped(const DataDirectory& directory, const std::string& script,
+                             bool durable) {
+  ASSIGN_OR_RETURN(const std::filesystem::path programs, ProgramsThatMade(directory.database()));
+  ASSIGN_OR_RETURN(const Command command,
+                   PostgresCommand(directory.database(),
+                                   {programs / "postgres", "--single", "--exit_on_error=on",
+                                    durable ? "--fsync=on" : "--fsync=off",
+                                    "--log_min_error_statement=panic", "serin"}));
+  return RunToEnd(command, script).status();
 }
 
 }  // namespace serin::stack

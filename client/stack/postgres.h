@@ -27,13 +27,15 @@ bool PostmasterIsReady(const std::filesystem::path& data, pid_t id);
 struct Postgres {
   Server::Definition server;
   std::string owner_url;
-  // For a role that can read every table and write none.
-  std::string reader_url;
 };
 
 // Creates the database in `directory` unless it is there, and says how to run it. Creation is all
 // or nothing. Unless `durable`, it survives the death of a process but not of the machine.
 absl::StatusOr<Postgres> PreparePostgres(const DataDirectory& directory, const Port& port,
                                          bool durable);
+
+// Runs `script`, one statement a line, in the database of a server that is not running.
+absl::Status RunWhileStopped(const DataDirectory& directory, const std::string& script,
+                             bool durable);
 
 }  // namespace serin::stack

@@ -8,6 +8,7 @@
 
 #include "client/stack/health.h"
 #include "client/stack/postgres.h"
+#include "client/stack/replicas.h"
 #include "common/files/files.h"
 #include "common/status/macros.h"
 
@@ -101,9 +102,23 @@ absl::Status Stack::Define(const Layout& layout) {
   ASSIGN_OR_RETURN(token_, directory_.KeepSecret("admin-token", "serin_"));
   ASSIGN_OR_RETURN(password_, directory_.KeepSecret("admin-password"));
   ASSIGN_OR_RETURN(portal_credential_, directory_.KeepSecret("portal-credential"));
+  ASSIGN_OR_RETURN(Postgres database, PreparePostgres(directory_, *database_port, layout.durable));
+  RETURN_IF_ERROR(RetireSharedSecrets(directory_, layout.durable));
   ASSIGN_OR_RETURN(config_credential_, directory_.KeepSecret("config-credential"));
   ASSIGN_OR_RETURN(const Secret secret_keys, directory_.KeepSecret("secret-keys"));
-  ASSIGN_OR_RETURN(Postgres database, PreparePostgres(directory_, *database_port, layout.durable));
+  std::string role_scripts;
+  for (size_t i = 0; i < configs.size(); ++i) {
+    const std::string& environment = layout.configs[i].environment;
+    ASSIGN_OR_RETURN(const keys::ReplicaSecrets own, HandOutSecrets(directory_, environment));
+    role_scripts += own.RoleScript();
+    SetDatabase(configs[i], absl::StrCat("postgresql://", own.role, ":", own.password, "@",
+                                         database_port->address(), "/serin"));
+    const std::filesystem::path folder = ReplicaFolder(directory_, environment);
+    AddFlag(configs[i], "admin_credential_file",
+            (folder / keys::ReplicaSecrets::kCredentialName).native());
+    AddFlag(configs[i], "secret_key_file", (folder / keys::ReplicaSecrets::kKeysName).native());
+  }
+  RETURN_IF_ERROR(RunWhileStopped(directory_, role_scripts, layout.durable));
   database_url_ = database.owner_url;
   servers_.emplace_back(std::move(database.server));
 
@@ -123,10 +138,7 @@ absl::Status Stack::Define(const Layout& layout) {
     admins_.push_back(&servers_.emplace_back(std::move(admin)));
   }
   for (Server::Definition& config : configs) {
-    SetDatabase(config, database.reader_url);
     AddFlag(config, "admin_address", admin_target);
-    AddFlag(config, "admin_credential_file", config_credential_.file.native());
-    AddFlag(config, "secret_key_file", secret_keys.file.native());
     AddFlag(config, "portal_address", portal.address);
     AddFlag(config, "advertise_grpc_address", config.address);
     AddFlag(config, "advertise_http_url", "http://" + config.http_address + "/");

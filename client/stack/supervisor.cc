@@ -7,6 +7,7 @@
 #include <thread>
 #include <vector>
 
+#include "client/stack/replicas.h"
 #include "client/stack/waiting.h"
 #include "common/files/files.h"
 
@@ -53,7 +54,15 @@ class Restarter {
 
 void Supervise(Stack& stack) {
   std::vector<Restarter> restarters(stack.servers().begin(), stack.servers().end());
-  while (!StopRequested()) {
+  absl::Status last_refresh;
+  for (int64_t turn = 0; !StopRequested(); ++turn) {
+    if (turn % 10 == 0) {
+      const absl::Status status = RefreshSecrets(stack.directory());
+      if (!status.ok() && status != last_refresh) {
+        std::cerr << "cannot hand the replicas their keys: " << status.message() << "\n";
+      }
+      last_refresh = status;
+    }
     for (Restarter& restarter : restarters) restarter.RestartIfDue();
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }

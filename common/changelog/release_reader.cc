@@ -24,7 +24,8 @@ absl::Status ReadBatch(db::Transaction& tx, const std::vector<std::string>& uids
       e.place, v.id AS value_id, v.key, v.value, v.seal_key, v.base_release
     FROM releases r
     LEFT JOIN LATERAL unnest(r.value_ids) WITH ORDINALITY AS e (id, place) ON true
-    LEFT JOIN LATERAL (SELECT * FROM config_values WHERE id = e.id LIMIT 1) v ON true
+    LEFT JOIN LATERAL (SELECT id, key, value, seal_key, base_release
+                       FROM config_values WHERE id = e.id LIMIT 1) v ON true
     WHERE r.uid = ANY((SELECT $1::uuid[])::uuid[]))sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {uids}));
   for (const db::Row& row : rows) {
@@ -75,7 +76,8 @@ absl::StatusOr<Content> ReadValues(db::Transaction& tx, const std::vector<int64_
   constexpr absl::string_view kSql = R"sql(
     SELECT e.place, v.id AS value_id, v.key, v.value, v.seal_key, v.base_release
     FROM unnest((SELECT $1::bigint[])) WITH ORDINALITY AS e (id, place),
-      LATERAL (SELECT * FROM config_values WHERE id = e.id LIMIT 1) v)sql";
+      LATERAL (SELECT id, key, value, seal_key, base_release
+               FROM config_values WHERE id = e.id LIMIT 1) v)sql";
   if (ids.empty()) return Content();
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ids}));
   if (rows.size() != ids.size()) return absl::DataLossError("a value is missing from the database");

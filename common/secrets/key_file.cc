@@ -1,50 +1,20 @@
 #include "common/secrets/key_file.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
-#include "absl/strings/str_split.h"
 #include "absl/synchronization/mutex.h"
 
 #include "common/crypto/crypto.h"
-#include "common/files/files.h"
-#include "common/formats/text.h"
+#include "common/keys/keys.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
 
 namespace serin::secrets {
 namespace {
 
-constexpr size_t kKeyIdBytes = 4;
-
-struct Key {
-  std::string id;
-  std::string bytes;
-};
-
-absl::StatusOr<std::vector<Key>> KeysIn(const std::filesystem::path& path) {
-  std::vector<Key> keys;
-  if (path.empty()) return keys;
-  ASSIGN_OR_RETURN(const std::string text, files::ReadFile(path));
-  int number = 0;
-  for (absl::string_view line : absl::StrSplit(WithoutByteOrderMark(text), '\n')) {
-    ++number;
-    line = absl::StripAsciiWhitespace(line);
-    if (line.empty() || line.front() == '#') continue;
-    if (line.size() != 2 * crypto::kCipherKeyBytes ||
-        !std::ranges::all_of(line, absl::ascii_isxdigit)) {
-      return Error(reasons::kSecretKeyMissing, "line ", number, " of ", files::QuotePath(path),
-                   " is not a key: that is 64 hex digits, as from `openssl rand -hex 32`");
-    }
-    std::string bytes = absl::HexStringToBytes(line);
-    keys.push_back({absl::BytesToHexString(crypto::Sha256("id of " + bytes).substr(0, kKeyIdBytes)),
-                    std::move(bytes)});
-  }
-  if (!keys.empty()) return keys;
-  return Error(reasons::kSecretKeyMissing, files::QuotePath(path), " has no key");
-}
+using keys::Key;
 
 class KeyFile {
  public:
@@ -70,18 +40,27 @@ class KeyFile {
 
   absl::StatusOr<std::string> Find(const std::string& id) {
     const absl::MutexLock lock(&mutex_);
-    if (std::ranges::count(keys_, id, &Key::id) == 0) RETURN_IF_ERROR(Reread());
-    const auto key = std::ranges::find(keys_, id, &Key::id);
-    if (key != keys_.end()) return key->bytes;
+    if (std::optional<std::string> key = Held(id)) return *std::move(key);
+    RETURN_IF_ERROR(Reread());
+    if (std::optional<std::string> key = Held(id)) return *std::move(key);
     return Error(reasons::kSecretKeyMissing, "secrets are encrypted with the key ", id,
                  ", which this service's --secret_key_file does not have");
   }
 
  private:
+  std::optional<std::string> Held(const std::string& id) const
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    const auto own = std::ranges::find(keys_, id, &Key::id);
+    if (own != keys_.end()) return own->bytes;
+    const auto master = std::ranges::find(keys_, keys::MasterIdOf(id), &Key::id);
+    if (master == keys_.end()) return std::nullopt;
+    return keys::Derive(*master, keys::EnvironmentOf(id)).bytes;
+  }
+
   absl::Status Reread() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    absl::StatusOr<std::vector<Key>> keys = KeysIn(path_);
-    if (!keys.ok()) return Error(reasons::kSecretKeyMissing, keys.status().message());
-    keys_ = *std::move(keys);
+    absl::StatusOr<std::vector<Key>> read = keys::ReadKeys(path_);
+    if (!read.ok()) return Error(reasons::kSecretKeyMissing, read.status().message());
+    keys_ = *std::move(read);
     return absl::OkStatus();
   }
 

@@ -9,18 +9,17 @@
 
 #include "common/db/rows.h"
 
-// The keys that secrets are encrypted with, each a line of 64 hex digits in a file. A process has
-// one such file, which is read again whenever a key is missing. All of this is thread-safe.
+// The keys that secrets are encrypted with, as common/keys/keys.h has them. A process has one such
+// file, which is read again whenever a key is missing. All of this is thread-safe.
 namespace serin::secrets {
 
-// An empty path is no file.
 absl::Status UseKeyFile(const std::filesystem::path& path);
 
 // The ids of the keys that are in the file now, in order. An id tells nothing of its key.
 absl::StatusOr<std::vector<std::string>> KeyIds();
 
-// Decrypting takes the same `context`. SECRET_KEY_MISSING if the file lacks the key. An empty
-// `key_id` stands for no encryption.
+// Decrypting takes the same `context`. SECRET_KEY_MISSING if the file has neither the key nor its
+// master. An empty `key_id` stands for no encryption.
 absl::StatusOr<std::string> Seal(const std::string& key_id, absl::string_view context,
                                  absl::string_view text);
 absl::StatusOr<std::string> Unseal(const std::string& key_id, absl::string_view context,

@@ -3,6 +3,7 @@
 #include "absl/container/flat_hash_set.h"
 
 #include "common/program/log.h"
+#include "common/status/error.h"
 #include "common/status/macros.h"
 
 namespace serin::config {
@@ -42,7 +43,11 @@ absl::StatusOr<std::vector<changelog::Entry>> LogCursor::ReadDifferences(
 absl::StatusOr<std::optional<LogCursor::Step>> LogCursor::Next(db::Transaction& tx,
                                                                bool from_scratch) const {
   Step step;
-  ASSIGN_OR_RETURN(step.head, changelog::ReadHead(tx, environment_, stream_));
+  const absl::StatusOr<changelog::Head> head = changelog::ReadHead(tx, environment_, stream_);
+  if (absl::IsNotFound(head.status())) {
+    return Error(reasons::kNotFound, head.status().message(), " that this database role may read");
+  }
+  ASSIGN_OR_RETURN(step.head, head);
   step.compared = from_scratch || !CanFollow(step.head);
   if (!step.compared && step.head.revision == position_.revision) return std::nullopt;
   ASSIGN_OR_RETURN(step.entries, step.compared ? ReadDifferences(tx, step.head)

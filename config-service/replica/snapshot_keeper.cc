@@ -6,6 +6,7 @@
 #include "absl/time/clock.h"
 
 #include "common/files/files.h"
+#include "common/keys/keys.h"
 #include "common/metrics/metrics.h"
 #include "common/program/log.h"
 #include "common/secrets/key_file.h"
@@ -43,14 +44,15 @@ void SnapshotKeeper::Flush() {
 
 void SnapshotKeeper::Begin() {
   // The newest key, so that the file is still of use once a rotation has removed the others.
-  const absl::StatusOr<std::vector<std::string>> keys = secrets::KeyIds();
-  const Version version(replica_.cursor().steps(), keys.ok() && !keys->empty() ? keys->back() : "");
+  const absl::StatusOr<std::vector<std::string>> ids = secrets::KeyIds();
+  const Version version(replica_.cursor().steps(),
+                        ids.ok() ? keys::IdFor(ids->back(), replica_.cursor().environment()) : "");
   if (!replica_.revision() || (version == last_.version && last_.status.ok())) return;
-  writing_ = std::async(std::launch::async, [this, version, keys = keys.status(),
+  writing_ = std::async(std::launch::async, [this, version, has_key = ids.status(),
                                              image = replica_.TakeImage()] {
     const absl::Time start = absl::Now();
     const absl::StatusOr<std::string> bytes =
-        keys.ok() ? EncodeSnapshot(image, subject_, version.second) : keys;
+        has_key.ok() ? EncodeSnapshot(image, subject_, version.second) : has_key;
     const absl::Status status =
         bytes.ok() ? files::WritePrivateFile(path_, *bytes) : bytes.status();
     // However large the environment and however often it changes, this takes a twentieth of a core.

@@ -7,6 +7,7 @@
 
 #include "client/stack/health.h"
 #include "common/crypto/crypto.h"
+#include "common/keys/replica_secrets.h"
 #include "tests/faults/connections.h"
 #include "tests/support/program.h"
 #include "tests/support/sql.h"
@@ -43,6 +44,10 @@ Site::Site()
   primary().Create();
   primary().CreateSerinsDatabase();
   test::Sql superuser(primary().url());
+  const auto dev = Must(keys::ReplicaSecrets::Derive(keys, config_credential, Id("dev")));
+  Must(dev.WriteTo(directory() / "config-dev"));
+  superuser.Run(
+      absl::StrCat("CREATE ROLE ", dev.role, " LOGIN PASSWORD '", test::Cluster::kPassword, "'"));
   superuser.Run("ALTER SYSTEM SET synchronous_standby_names = '*'");
   superuser.Run("SELECT pg_reload_conf()");
 
@@ -69,13 +74,13 @@ Site::Site()
   for (const char* name : {"config-1", "config-2"}) {
     stack::Server& config = Define("serin-config", name);
     configs_.push_back({config,
-                        ConnectToDatabases(config, "serin_reader"),
+                        ConnectToDatabases(config, dev.role),
                         {Lay(config.address()), Lay(config.http_address())}});
     SetVariables(config, {{"ENVIRONMENT", "dev"},
                           {"ADMIN_ADDRESS", admin_target},
-                          {"ADMIN_CREDENTIAL_FILE", config_credential},
+                          {"ADMIN_CREDENTIAL_FILE", directory() / "config-dev/credential"},
                           {"PORTAL_ADDRESS", portals_[0].server.address()},
-                          {"SECRET_KEY_FILE", keys},
+                          {"SECRET_KEY_FILE", directory() / "config-dev/secret-keys"},
                           {"SNAPSHOT_DIR", directory() / name},
                           {"LONG_POLL_TIMEOUT", "3s"}});
   }

@@ -68,7 +68,7 @@ void Cluster::Give(const std::string& name, const std::string& content) const {
 void Cluster::CreateSerinsDatabase() const {
   MustRun({PostgresProgram("psql"), "--no-psqlrc", "--file",
            SourceFile("deploy/postgres/roles.sql"), url()},
-          {{"SERIN_OWNER_PASSWORD", kPassword}, {"SERIN_READER_PASSWORD", kPassword}});
+          {{"SERIN_OWNER_PASSWORD", kPassword}});
 }
 
 std::string Cluster::url(const std::string& role, const std::string& database) const {

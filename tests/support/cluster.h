@@ -27,7 +27,7 @@ class Cluster {
 
   // Puts a file where the server can read it, by the relative path `name`.
   void Give(const std::string& name, const std::string& content) const;
-  // Runs deploy/postgres/roles.sql, with kPassword for both roles.
+  // Runs deploy/postgres/roles.sql, with kPassword for the owner.
   void CreateSerinsDatabase() const;
 
   stack::Server& server() { return *server_; }

@@ -1,5 +1,7 @@
 #include "client/cli/commands/commands.h"
 
+#include "client/cli/commands/replica_secrets.h"
+
 namespace serin::cli {
 
 Command SerinCommand() {
@@ -13,7 +15,7 @@ Command SerinCommand() {
                    "serin publish shop/dev -m \"first release\"", "serin get shop/dev"},
       .parameters = {Flag("--version", "Print the version")}};
   for (const std::vector<Command>& commands : std::vector<std::vector<Command>>{
-           {UpCommand()},
+           {UpCommand(), ReplicaSecretsCommand()},
            DraftCommands(),
            ReleaseCommands(),
            HistoryCommands(),

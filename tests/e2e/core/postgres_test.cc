@@ -44,15 +44,6 @@ TEST_F(PrivatePostgresTest, IsDurableUtf8AndOpenOnlyToLoopbackWithAPassword) {
               ThrowsMessage<std::runtime_error>(HasSubstr("password authentication failed")));
 }
 
-TEST_F(PrivatePostgresTest, TheReaderCanReadEveryTableAndWriteNone) {
-  Start();
-  Sql(postgres_.owner_url).Run("CREATE TABLE later AS SELECT 1 AS n");
-  Sql reader(postgres_.reader_url);
-  EXPECT_EQ(reader.Value("SELECT n FROM later"), "1");
-  EXPECT_THAT([&] { reader.Run("DELETE FROM later"); },
-              ThrowsMessage<std::runtime_error>(HasSubstr("permission denied")));
-}
-
 TEST_F(PrivatePostgresTest, StartsAgainAfterSigkillWithItsData) {
   Start();
   Sql connected(postgres_.owner_url);

@@ -194,7 +194,8 @@ TEST_F(UpTest, KeepsItsSecretsFromOtherUsers) {
     visible += Must(files::ReadFile(log.path()));
   }
   int secrets = 0;
-  for (const auto& file : std::filesystem::directory_iterator(data_ / "secrets")) {
+  for (const auto& file : std::filesystem::recursive_directory_iterator(data_ / "secrets")) {
+    if (file.is_directory()) continue;
     const std::string secret = Must(files::ReadFile(file.path())).substr(0, 32);
     if (file.path().filename() == "admin-password") {
       EXPECT_THAT(up.out() + up.err(), HasSubstr("The first password is " + secret));
@@ -203,7 +204,7 @@ TEST_F(UpTest, KeepsItsSecretsFromOtherUsers) {
     EXPECT_THAT(visible, Not(HasSubstr(secret))) << file.path();
     ++secrets;
   }
-  EXPECT_EQ(secrets, 7);
+  EXPECT_EQ(secrets, 14);
 }
 
 TEST_F(UpTest, InTheDefaultDirectoryOtherCommandsFindItByThemselves) {

@@ -1,5 +1,6 @@
 #include <fstream>
 
+#include "client/stack/replicas.h"
 #include "common/crypto/crypto.h"
 #include "serin/v1/webhooks.pb.h"
 #include "tests/e2e/core/curl.h"
@@ -302,9 +303,11 @@ TEST_F(KeyFileTest, AfterARotationTheOldKeyIsNotNeededButTheNewOneIs) {
   const std::string new_key = crypto::RandomHex(32);
 
   std::ofstream(key_file(), std::ios::app) << "\r\n# December\r\n" << new_key << "\r\n";
+  Must(stack::RefreshSecrets(stack().directory()));
   WaitUntil("the replicas have the key",
             [&] { return Attempt("serin secret rotate").exit_code == 0; });
   std::ofstream(key_file()) << new_key;
+  Must(stack::RefreshSecrets(stack().directory()));
   for (stack::Server* server : {&admin(), &replica()}) server->Kill();
   StartAll();
 

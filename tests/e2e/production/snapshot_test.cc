@@ -1,3 +1,4 @@
+#include "client/stack/replicas.h"
 #include "serin/sdk/client.h"
 #include "tests/e2e/production/production_test.h"
 #include "tests/e2e/registry/discovery_client.h"
@@ -58,6 +59,7 @@ TEST_F(SnapshotTest, ItIsWrittenWhileTheReplicaRuns) {
   WaitUntil("there is one", [&] { return files::Exists(file()); });
   const std::string before = Must(files::ReadFile(file()));
   Out("openssl rand -hex 32 >> " + (stack().directory().path() / "secrets/secret-keys").string());
+  Must(stack::RefreshSecrets(stack().directory()));
   EXPECT_TRUE(Eventually([&] { return Must(files::ReadFile(file())) != before; }));
 }
 

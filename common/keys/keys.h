@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+#include "common/model/id.h"
+
+// The admin service's key file has master keys. Each gives one key for each environment, which
+// tells nothing of the master key or of another environment's.
+namespace serin::keys {
+
+struct Key {
+  // Tells nothing of the key. Like "1a2b3c4d" for a master key, and "1a2b3c4d/prod" for one of its
+  // environments'.
+  std::string id;
+  std::string bytes;
+};
+
+// In the file's order. Fails unless there is at least one.
+absl::StatusOr<std::vector<Key>> ReadKeys(const std::filesystem::path& path);
+
+std::string MasterIdOf(absl::string_view id);
+// Empty for a master key.
+Id EnvironmentOf(absl::string_view id);
+// The id of the environment's key under the same master key as `id`.
+std::string IdFor(absl::string_view id, const Id& environment);
+
+Key Derive(const Key& master, const Id& environment);
+// An environment's key, as ReadKeys reads it.
+std::string LineOf(const Key& key);
+
+}  // namespace serin::keys
