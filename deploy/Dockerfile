@@ -13,7 +13,8 @@ RUN apt-get update && apt-get install -y --no-install-recommends curl /tmp/serin
 # A new volume takes its owner from the directory that it is first mounted on.
 RUN useradd --uid 10001 --user-group --create-home serin \
   && install -d -o serin -g serin /var/lib/serin \
-    /secrets/postgres /secrets/admin /secrets/portal /secrets/config
+    /secrets/postgres /secrets/admin /secrets/portal /secrets/config \
+    /secrets/config-dev /secrets/config-prod
 COPY deploy/compose/make-secrets.sh /usr/local/bin/serin-make-secrets
 USER 10001:10001
 CMD ["serin", "--help"]

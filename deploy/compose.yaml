@@ -26,15 +26,15 @@ x-config: &config
     test: curl -fsSk "http$${SERIN_TLS_CERT_FILE:+s}://127.0.0.1:8080/readyz"
   depends_on:
     admin: { condition: service_healthy }
+    roles: { condition: service_completed_successfully }
   networks: [default, database]
 
 x-config-environment: &config-environment
   SERIN_GRPC_ADDRESS: 0.0.0.0:9080
   SERIN_HTTP_ADDRESS: 0.0.0.0:8080
-  SERIN_DATABASE_URL: postgresql://serin_reader@postgres:5432/serin
-  SERIN_DATABASE_PASSWORD_FILE: /secrets/config/database-reader-password
+  SERIN_DATABASE_PASSWORD_FILE: /secrets/config/database-password
   SERIN_ADMIN_ADDRESS: admin:9060
-  SERIN_ADMIN_CREDENTIAL_FILE: /secrets/config/config-credential
+  SERIN_ADMIN_CREDENTIAL_FILE: /secrets/config/credential
   SERIN_PORTAL_ADDRESS: portal:9070
   SERIN_SECRET_KEY_FILE: /secrets/config/secret-keys
   SERIN_SNAPSHOT_DIR: /var/lib/serin
@@ -51,7 +51,8 @@ services:
       - postgres-secrets:/secrets/postgres
       - admin-secrets:/secrets/admin
       - portal-secrets:/secrets/portal
-      - config-secrets:/secrets/config
+      - dev-secrets:/secrets/config-dev
+      - prod-secrets:/secrets/config-prod
 
   postgres:
     image: postgres:15
@@ -72,6 +73,21 @@ services:
       - postgres-secrets:/secrets/postgres:ro
       - ./compose/create-database.sh:/docker-entrypoint-initdb.d/serin.sh:ro
       - ./postgres/roles.sql:/usr/share/serin/roles.sql:ro
+
+  roles:
+    image: postgres:15
+    restart: "no"
+    user: postgres
+    entrypoint: [/usr/share/serin/create-roles.sh]
+    environment:
+      SERIN_SECRETS: /secrets/postgres
+      SERIN_SERVER_URL: postgresql://postgres@postgres:5432/postgres
+    depends_on:
+      postgres: { condition: service_healthy }
+    networks: [database]
+    volumes:
+      - postgres-secrets:/secrets/postgres:ro
+      - ./compose/create-roles.sh:/usr/share/serin/create-roles.sh:ro
 
   admin:
     <<: *serin
@@ -120,11 +136,12 @@ services:
     environment:
       <<: *config-environment
       SERIN_ENVIRONMENT: dev
+      SERIN_DATABASE_URL: postgresql://serin_config_dev@postgres:5432/serin
     ports:
       - ${SERIN_BIND:-127.0.0.1}:8080:8080
       - ${SERIN_BIND:-127.0.0.1}:9080:9080
     volumes:
-      - config-secrets:/secrets/config:ro
+      - dev-secrets:/secrets/config:ro
       - dev-snapshot:/var/lib/serin
 
   config-prod:
@@ -132,11 +149,12 @@ services:
     environment:
       <<: *config-environment
       SERIN_ENVIRONMENT: prod
+      SERIN_DATABASE_URL: postgresql://serin_config_prod@postgres:5432/serin
     ports:
       - ${SERIN_BIND:-127.0.0.1}:8081:8080
       - ${SERIN_BIND:-127.0.0.1}:9081:9080
     volumes:
-      - config-secrets:/secrets/config:ro
+      - prod-secrets:/secrets/config:ro
       - prod-snapshot:/var/lib/serin
 
 networks:
@@ -147,6 +165,9 @@ volumes:
   postgres-secrets:
   admin-secrets:
   portal-secrets:
+  dev-secrets:
+  prod-secrets:
+  # An override's config service may still use the secrets that all of them once shared.
   config-secrets:
   dev-snapshot:
   prod-snapshot:

@@ -79,7 +79,7 @@ run_dockerfile() {
 try_image() {
   install_missing jq
   run_dockerfile
-  inside 'serin-make-secrets /secrets; test -s /secrets/portal/portal-credential'
+  inside 'serin-make-secrets /secrets; test -s /secrets/portal/portal-credential -a -s /secrets/config-prod/credential'
 
   echo "== The package, away from the checkout"
   user=0:0

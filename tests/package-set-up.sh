@@ -10,7 +10,8 @@ fetch() { curl -fsSL --retry 30 --retry-delay 1 --retry-all-errors "http://127.0
 
 expect_timeout() {
   local deadline=$((SECONDS + 30))
-  until fetch 8080/configs/shop/default/application | grep "\"timeout\":\"$1\""; do
+  until serin run shop/prod --config 127.0.0.1:9080 --access-key "$key" \
+    --cache-dir "$(mktemp -d)" -- printenv timeout | grep -x "$1"; do
     ((SECONDS < deadline))
   done
 }
@@ -27,7 +28,7 @@ trap 'echo "Failed: $BASH_COMMAND"; journalctl --no-pager --lines 60 --unit "ser
 set -E
 
 echo "Setting up"
-export SERIN_OWNER_PASSWORD=owner SERIN_READER_PASSWORD=reader
+export SERIN_OWNER_PASSWORD=owner
 systemctl start postgresql@15-main
 setpriv --reuid postgres psql --quiet --file /usr/share/serin/roles.sql
 # shellcheck disable=SC2016  # Markdown's backticks.
@@ -39,9 +40,15 @@ echo "Publishing"
 SERIN_TOKEN=$(</etc/serin/serin-admin/admin-token)
 export SERIN_PORTAL=127.0.0.1:9070 SERIN_TOKEN
 serin app create shop
+key=$(serin key create shop/prod)
 serin set shop/prod timeout=30
 serin publish shop/prod --wait
 expect_timeout 30
+
+echo "Checking that prod is closed, and that its user can read no other's secrets"
+[[ $(curl -s -o /dev/null -w '%{http_code}' 127.0.0.1:8080/configs/shop/default/application) == 401 ]]
+systemctl show --property User serin-config@prod | grep -x User=serin-config-prod
+runuser -u serin-config-prod -- test ! -r /etc/serin/serin-admin/secret-keys
 
 echo "Killing each service"
 systemctl kill --signal KILL "${UNITS[@]}"

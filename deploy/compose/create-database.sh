@@ -2,6 +2,5 @@
 # PostgreSQL's image runs this once, when its volume is empty.
 set -eu
 SERIN_OWNER_PASSWORD=$(cat "$SERIN_SECRETS/database-password")
-SERIN_READER_PASSWORD=$(cat "$SERIN_SECRETS/database-reader-password")
-export SERIN_OWNER_PASSWORD SERIN_READER_PASSWORD
+export SERIN_OWNER_PASSWORD
 psql --username postgres --no-psqlrc --file "$SERIN_ROLES_FILE"

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Makes the secrets that are missing, and gives each service's folder under $1 those that it needs.
+# A folder config-NAME is for the config service of the environment NAME.
 set -eu
 cd "$1"
 umask 077
@@ -22,11 +23,14 @@ secret() {
 
 secret superuser-password "" postgres
 secret database-password "" postgres admin
-secret database-reader-password "" postgres config
 secret admin-token serin_ admin
 secret admin-password "" admin
 secret portal-credential "" admin portal
-secret config-credential "" admin config
-secret secret-keys "" admin config
+secret config-credential "" admin
+secret secret-keys "" admin
+for folder in config-*; do
+  serin replica-secrets "${folder#config-}" "$folder" --from admin
+done
+cat config-*/role.sql >postgres/replica-roles.sql
 # PostgreSQL runs as another user, and its volume is mounted nowhere else.
 chmod 644 postgres/*

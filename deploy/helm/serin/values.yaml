@@ -2,13 +2,18 @@
 image: ""
 imagePullSecrets: []
 
-# Required: a Secret with the keys database-password, database-reader-password, portal-credential,
-# config-credential, admin-token, admin-password and secret-keys.
+# Required: a Secret with the keys database-password, portal-credential, config-credential,
+# admin-token, admin-password and secret-keys. Each environment needs one too, with the files of
+# `serin replica-secrets`, named as this one with -config-NAME after it.
 existingSecret: ""
 
 database:
-  # Both required, without passwords: the owner's URL, and that of a role that can only read.
+  # Both required, without passwords: the owner's URL, and the config services', such as
+  # postgresql://serin_config_ENV@HOST/serin. There ENV stands for each environment's name.
   url: ""
+  replicaUrl: ""
+  # Without a replicaUrl, all config services share this role and the secrets of existingSecret, so
+  # each can read every environment. See "Separating the environments" in docs/operating.md.
   readerUrl: ""
   # A Secret whose ca.crt is mounted as /database-ca/ca.crt, for sslrootcert in the URLs.
   caSecret: ""

@@ -10,7 +10,7 @@ TEST_F(ComposeTest, TheReadmesGrayStoryRunsOnItsServices) {
   UpAll();
   const std::string token = Secret("admin", "SERIN_BOOTSTRAP_TOKEN_FILE");
 
-  const Outcome story = Shell(ScriptThatChecks(CodeIn("README.md", "sh")));
+  const Outcome story = Shell(ReadmesStory());
   EXPECT_EQ(story.exit_code, 0) << story;
 
   // A second start keeps the secrets, even one whose first copy is lost.
@@ -19,12 +19,50 @@ TEST_F(ComposeTest, TheReadmesGrayStoryRunsOnItsServices) {
   MakeSecrets();
   EXPECT_EQ(Secret("admin", "SERIN_DATABASE_PASSWORD_FILE"), password);
   EXPECT_EQ(Secret("admin", "SERIN_BOOTSTRAP_TOKEN_FILE"), token);
+}
 
-  Sql reader(absl::StrCat(
-      "postgresql://serin_reader:", Secret("config-prod", "SERIN_DATABASE_PASSWORD_FILE"), "@",
-      database_.server().address(), "/serin"));
-  EXPECT_THAT([&] { reader.Run("DELETE FROM change_log"); },
-              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("permission denied")));
+TEST_F(ComposeTest, EachEnvironmentIsClosedAndItsServiceHoldsOnlyItsOwn) {
+  Resolve();
+  UpAll();
+  ASSERT_EQ(Shell("serin app create shop").exit_code, 0);
+
+  for (const char* published : {"127.0.0.1:8080", "127.0.0.1:8081"}) {
+    EXPECT_EQ(MustRun({"curl", "--disable", "--noproxy", "*", "--silent", "--output", "/dev/null",
+                       "--write-out", "%{http_code}",
+                       Published().at(published) + "/configs/shop/default/application"}),
+              "401");
+  }
+  Sql dev(UrlOf("serin_config_dev", Secret("config-dev", "SERIN_DATABASE_PASSWORD_FILE")));
+  EXPECT_EQ(dev.Value("SELECT string_agg(name_key, ' ') FROM environments"), "dev");
+  for (const char* variable :
+       {"SERIN_DATABASE_PASSWORD_FILE", "SERIN_ADMIN_CREDENTIAL_FILE", "SERIN_SECRET_KEY_FILE"}) {
+    EXPECT_NE(Secret("config-dev", variable), Secret("config-prod", variable)) << variable;
+  }
+}
+
+TEST_F(ComposeTest, TheManualsRotationAndSeparationKeepSecretsInService) {
+  Resolve();
+  UpAll();
+  const Outcome before = Shell(R"(
+      serin app create shop
+      serin key create shop/prod > key
+      echo hunter2 | serin secret set shop/prod password
+      serin publish shop/prod)");
+  ASSERT_EQ(before.exit_code, 0) << before;
+  const std::string credential = Secret("config-prod", "SERIN_ADMIN_CREDENTIAL_FILE");
+  const auto rotates = [&] { return Shell("serin secret rotate").exit_code == 0; };
+
+  FollowTheManual("Rotating the key");
+  EXPECT_TRUE(Eventually(rotates));
+  FollowTheManual("With Compose", "docs/operating.md");
+  EXPECT_TRUE(Eventually(rotates));
+
+  EXPECT_NE(Secret("config-prod", "SERIN_ADMIN_CREDENTIAL_FILE"), credential);
+  const Outcome after = Shell(R"sh(
+      serin set shop/prod timeout=5 >&2
+      serin publish shop/prod --wait >&2
+      serin run shop/prod --access-key "$(<key)" -- printenv password timeout)sh");
+  EXPECT_EQ(after.out, "hunter2\n5\n") << after;
 }
 
 TEST_F(ComposeTest, TheStoryRunsOverTlsToo) {
@@ -36,9 +74,8 @@ TEST_F(ComposeTest, TheStoryRunsOverTlsToo) {
   Resolve({"compose.yaml", "compose.tls.yaml"});
   UpAll();
 
-  const Outcome story =
-      Shell("export SERIN_TLS_CA_FILE=ca.crt SERIN_PORTAL=grpcs://$SERIN_PORTAL\n" +
-            ScriptThatChecks(CodeIn("README.md", "sh")));
+  const Outcome story = Shell(
+      "export SERIN_TLS_CA_FILE=ca.crt SERIN_PORTAL=grpcs://$SERIN_PORTAL\n" + ReadmesStory());
 
   EXPECT_EQ(story.exit_code, 0) << story;
   EXPECT_NE(Shell("serin app list").exit_code, 0);

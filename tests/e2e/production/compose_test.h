@@ -13,6 +13,7 @@
 #include "tests/support/cluster.h"
 #include "tests/support/manual.h"
 #include "tests/support/program.h"
+#include "tests/support/sql.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/waiting.h"
 
@@ -110,6 +111,10 @@ class ComposeTest : public testing::Test {
     return variables;
   }
 
+  static std::string PathWithSerin() {
+    return absl::StrCat(Must(files::ProgramDirectory()).native(), ":", std::getenv("PATH"));
+  }
+
   void MakeSecrets() const {
     const std::filesystem::path mounts = directory_.path() / "mounts";
     std::filesystem::remove_all(mounts);
@@ -120,7 +125,8 @@ class ComposeTest : public testing::Test {
                                                 mounts.string() + target);
     }
     MustRun({SourceFile("deploy/compose/make-secrets.sh"),
-             mounts.string() + services_.at("secrets").at("command").at(1).get<std::string>()});
+             mounts.string() + services_.at("secrets").at("command").at(1).get<std::string>()},
+            {{"PATH", PathWithSerin()}});
   }
 
   void StartPostgres() {
@@ -128,6 +134,11 @@ class ComposeTest : public testing::Test {
     const stack::Variables variables = VariablesInside("postgres");
     EXPECT_THAT(Must(files::ReadFile(variables.at("POSTGRES_PASSWORD_FILE"))), testing::SizeIs(65));
     MustRun({Translate("postgres", "/docker-entrypoint-initdb.d/serin.sh")}, variables);
+  }
+
+  std::string UrlOf(const std::string& role, const std::string& password) {
+    return absl::StrCat("postgresql://", role, ":", password, "@", database_.server().address(),
+                        "/serin");
   }
 
   // With all that it depends on, and until its health check passes.
@@ -140,6 +151,14 @@ class ComposeTest : public testing::Test {
       MakeSecrets();
     } else if (name == "postgres") {
       StartPostgres();
+    } else if (name == "roles") {
+      // In the image, the superuser has the password of this file.
+      Sql(database_.url())
+          .Run("ALTER ROLE postgres PASSWORD '" + Secret("postgres", "POSTGRES_PASSWORD_FILE") +
+               "'");
+      MustRun({Translate(name, service.at("entrypoint").at(0))}, EnvironmentOf(name));
+      Sql(UrlOf("postgres", Secret("postgres", "POSTGRES_PASSWORD_FILE")))
+          .Run(absl::StrCat("ALTER ROLE postgres PASSWORD '", Cluster::kPassword, "'"));
     } else {
       Arguments command = service.at("command");
       command[0] = BuiltProgram(command[0]);
@@ -170,6 +189,13 @@ class ComposeTest : public testing::Test {
     started_.erase(name);
   }
 
+  void Recreate() {
+    while (!programs_.empty()) Stop(std::string(programs_.rbegin()->first));
+    started_ = {"postgres"};
+    Up("secrets");
+    UpAll();
+  }
+
   void DownWithVolumes() {
     programs_.clear();
     started_.clear();
@@ -182,10 +208,18 @@ class ComposeTest : public testing::Test {
   }
 
   // Does what the `docker compose` commands under a heading of the manual would.
-  void FollowTheManual(const std::string& heading) {
+  void FollowTheManual(const std::string& heading, const std::string& page = "docs/deploying.md") {
     static const std::regex kCommand(
         R"(docker compose (stop|start|exec|run --rm)(?: -T)? (\S+) ?(.*))");
-    for (const std::string& line : CodeIn("docs/deploying.md", "console", heading)) {
+    for (const std::string& line : CodeIn(page, "console", heading)) {
+      if (line == "docker compose up --detach --force-recreate") {
+        Recreate();
+        continue;
+      }
+      if (line == "docker compose run --rm secrets") {
+        MakeSecrets();
+        continue;
+      }
       std::smatch parts;
       ASSERT_TRUE(std::regex_match(line, parts, kCommand)) << line;
       const std::string service = parts[2];
@@ -210,9 +244,17 @@ class ComposeTest : public testing::Test {
         {.environment = {{"SERIN_PORTAL", Published().at("127.0.0.1:9070")},
                          {"SERIN_TOKEN", Secret("admin", "SERIN_BOOTSTRAP_TOKEN_FILE")},
                          {"HOME", home},
-                         {"PATH", absl::StrCat(Must(files::ProgramDirectory()).native(), ":",
-                                               std::getenv("PATH"))}},
+                         {"PATH", PathWithSerin()}},
          .directory = home});
+  }
+
+  // The README's story is for `serin up`, whose dev is open.
+  static std::string ReadmesStory() {
+    return absl::StrReplaceAll(
+        ScriptThatChecks(CodeIn("README.md", "sh")),
+        {{"serin app create shop\n",
+          "serin app create shop\nSERIN_ACCESS_KEY=$(serin key create shop/dev)\n"
+          "export SERIN_ACCESS_KEY\n"}});
   }
 
   std::string Secret(const std::string& service, const std::string& variable) const {

@@ -19,7 +19,7 @@ class HelmTest : public WorkloadTest {
     return SourceFile("deploy/helm/serin") +
            " --set "
            "image=serin:1,existingSecret=serin,database.url=postgresql://serin@db/"
-           "serin,database.readerUrl=postgresql://serin_reader@db/serin";
+           "serin,database.replicaUrl=postgresql://serin_config_ENV@db/serin";
   }
 
   // Checks that each is a setting of the pod's program.
@@ -49,6 +49,14 @@ TEST_F(HelmTest, TheChartInstallsUpgradesAndMeetsTheRestrictedStandard) {
   EXPECT_EQ(VariablesOf("deployments/serin-portal").at("SERIN_ADMIN_ADDRESS"), admin + ":9060");
   EXPECT_THAT(VariablesOf("deployments/serin-admin").at("SERIN_ENVIRONMENTS"),
               HasSubstr("prod=serin-config-prod." + ns() + ".svc:9080"));
+  EXPECT_FALSE(VariablesOf("deployments/serin-admin").contains("SERIN_OPEN_ENVIRONMENTS"));
+  const auto secret_of = [&](const std::string& object) {
+    return Out("kubectl get " + object +
+               " -o 'jsonpath={.spec.template.spec.volumes[*].secret.secretName}'");
+  };
+  EXPECT_EQ(secret_of("statefulsets/serin-config-dev"), "serin-config-dev");
+  EXPECT_EQ(VariablesOf("statefulsets/serin-config-dev").at("SERIN_DATABASE_URL"),
+            "postgresql://serin_config_dev@db/serin");
   // Two replicas of each, which the API server would have refused for their privileges.
   EXPECT_TRUE(Eventually([&] {
     return Out("kubectl get pods -l app.kubernetes.io/name=serin -o name | wc -l") == "8\n";
@@ -63,6 +71,11 @@ TEST_F(HelmTest, TheChartInstallsUpgradesAndMeetsTheRestrictedStandard) {
   const stack::Variables config = VariablesOf("statefulsets/serin-config-prod");
   EXPECT_EQ(config.at("SERIN_ADMIN_ADDRESS"), "grpcs://" + admin + ":9060");
   EXPECT_EQ(config.at("SERIN_MAX_STREAMS"), "2000000");
+
+  // The values of an installation whose environments are not yet separated.
+  Out("helm upgrade serin " + Chart() +
+      " --set database.replicaUrl=,database.readerUrl=postgresql://serin_reader@db/serin");
+  EXPECT_EQ(secret_of("statefulsets/serin-config-dev"), "serin");
   Out("helm uninstall serin");
 }
 

@@ -64,7 +64,8 @@ spec:
 
 {{/*
 What a Deployment and a StatefulSet have in common. Also takes the ports, `program`, `values` (its
-part of them), `env` (a dict), `secrets` (the keys that it may read) and, if any, `serviceAccount`.
+part of them), `env` (a dict), `secrets` (the keys that it may read) and, if any, `serviceAccount`
+and the `secretName` that has those keys in place of existingSecret.
 */}}
 {{- define "serin.pods" -}}
 {{- $all := .root.Values }}
@@ -156,7 +157,7 @@ template:
     volumes:
       - name: secrets
         secret:
-          secretName: {{ required "set existingSecret; values.yaml lists its keys" $all.existingSecret | quote }}
+          secretName: {{ .secretName | default (required "set existingSecret; values.yaml lists its keys" $all.existingSecret) | quote }}
           items:
             {{- range .secrets }}
             - { key: {{ . }}, path: {{ . }} }
