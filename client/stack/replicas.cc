@@ -52,10 +52,10 @@ absl::Status RetireSharedSecrets(const DataDirectory& directory, bool durable) {
 
   // The admin service would pass over a key that a replica which was killed a moment ago lacks.
   constexpr const char* kScript =
-      "DO 'BEGIN ALTER ROLE serin_reader NOLOGIN PASSWORD NULL;"
-      " EXCEPTION WHEN undefined_object THEN NULL; END'\n"
-      "DO 'BEGIN UPDATE config_replicas SET expire_time = least(expire_time, now());"
-      " EXCEPTION WHEN undefined_table THEN NULL; END'\n";
+      "DO $$BEGIN IF to_regrole('serin_reader') IS NOT NULL THEN"
+      " ALTER ROLE serin_reader NOLOGIN PASSWORD NULL; END IF; END$$\n"
+      "DO $$BEGIN IF to_regclass('config_replicas') IS NOT NULL THEN"
+      " UPDATE config_replicas SET expire_time = least(expire_time, now()); END IF; END$$\n";
   RETURN_IF_ERROR(RunWhileStopped(directory, kScript, durable));
   ASSIGN_OR_RETURN(const Secret keys, directory.KeepSecret("secret-keys"));
   RETURN_IF_ERROR(files::WritePrivateFile(

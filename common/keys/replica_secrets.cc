@@ -69,7 +69,7 @@ absl::StatusOr<ReplicaSecrets> ReplicaSecrets::Derive(const std::filesystem::pat
 
 std::string ReplicaSecrets::RoleScript() const {
   return absl::Substitute(
-      "DO 'BEGIN CREATE ROLE \"$0\"; EXCEPTION WHEN duplicate_object THEN NULL; END';\n"
+      "DO 'BEGIN IF to_regrole(''\"$0\"'') IS NULL THEN CREATE ROLE \"$0\"; END IF; END';\n"
       "ALTER ROLE \"$0\" LOGIN PASSWORD '$1';\n",
       role, password);
 }
