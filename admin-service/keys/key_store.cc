@@ -120,14 +120,22 @@ absl::StatusOr<v1::AccessKey> KeyRing::Save(Write& write, const Id& key,
     UPDATE access_keys SET mode = $4, description = $5, etag = new_etag()
     WHERE app_id = $1 AND environment_id = $2 AND name_key = $3)sql";
   ASSIGN_OR_RETURN(const char* mode, ModeName(fields.mode()));
+  ASSIGN_OR_RETURN(const v1::AccessKey old, Get(write.tx(), key));
   ASSIGN_OR_RETURN(const Admission before, LoadAdmission(write.tx()));
   RETURN_IF_ERROR(
       write.tx().Execute(kSql, {app_.id, env_.id, key.key(), mode, fields.description()}));
   ASSIGN_OR_RETURN(const Admission after, fields.mode() == v1::AccessKey::MODE_DISABLED
                                               ? AnnounceWithout(write, before)
                                               : Announce(write));
-  Declare(write, before, after, absl::StrCat("put access key ", key.key(), " in mode ", mode),
-          fields.mode() == v1::AccessKey::MODE_DISABLED ? kIfLeaked : "");
+  const std::string summary = absl::StrCat("put access key ", key.key(), " in mode ", mode);
+  if (fields.mode() == v1::AccessKey::MODE_DISABLED) {
+    Declare(write, before, after, summary, kIfLeaked);
+  } else if (old.mode() == v1::AccessKey::MODE_DISABLED) {
+    // It may have been disabled for a leak.
+    write.Affects(EffectOf(summary));
+  } else {
+    Declare(write, before, after, summary);
+  }
   write.Concerns(NameOf(key));
   return Get(write.tx(), key);
 }
@@ -162,9 +170,12 @@ absl::StatusOr<v1::AppAccess> KeyRing::SetOpen(Write& write, bool open) const {
   }
   RETURN_IF_ERROR(SaveOpen(write.tx(), open));
   ASSIGN_OR_RETURN(const Admission after, Announce(write));
-  Declare(write, before, after,
-          open ? "open it to clients without an access key"
-               : "close it to clients without an access key");
+  if (open && before.openness().app_is_open != true) {
+    // Even in an open environment, since it stays open when that is closed.
+    write.Affects(EffectOf("open it to clients without an access key"));
+  } else {
+    Declare(write, before, after, "close it to clients without an access key");
+  }
   return ToProto(name(), after.openness());
 }
 
@@ -217,13 +228,17 @@ void KeyRing::Declare(Write& write, const Admission& before, const Admission& af
                       std::string summary, std::string advice) const {
   if (after.OnlyAddsKeysTo(before)) {
     write.Exempt(before.OnlyAddsKeysTo(after) ? Exemption::kUnseen : Exemption::kAddKey, name());
-    return;
+  } else {
+    write.Affects(EffectOf(std::move(summary), std::move(advice)));
   }
-  write.Affects({.kind = Effect::Kind::kAccess,
-                 .target = name(),
-                 .summary = std::move(summary),
-                 .advice = std::move(advice),
-                 .subjects = {name()}});
+}
+
+Effect KeyRing::EffectOf(std::string summary, std::string advice) const {
+  return {.kind = Effect::Kind::kAccess,
+          .target = name(),
+          .summary = std::move(summary),
+          .advice = std::move(advice),
+          .subjects = {name()}};
 }
 
 }  // namespace serin::admin

@@ -49,6 +49,7 @@ class KeyRing {
   absl::StatusOr<Admission> AnnounceWithout(Write& write, const Admission& before) const;
   void Declare(Write& write, const Admission& before, const Admission& after, std::string summary,
                std::string advice = "") const;
+  Effect EffectOf(std::string summary, std::string advice = "") const;
 
   AppRecord app_;
   EnvironmentRecord env_;
