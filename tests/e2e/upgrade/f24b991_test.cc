@@ -70,6 +70,19 @@ TEST_F(PartialReleasesTest, ElsewhereAKeylessClientIsRefusedAReleaseWithSecrets)
   AwaitStatus("shop/default/application", 401);
 }
 
+TEST(RolloutFromBeforePinnedGatesTest, KeepsItsGateAsItWasAtTheUpgrade) {
+  Installation site("f24b991/full");
+  Must(site.stack().Start());
+
+  site.Run(R"(
+    serin gate delete shop smoke
+    serin agent shop/dev --access-key "$SHOP_DEV_KEY" --label early --out early >agent.log 2>&1 &
+    trap "kill $!" EXIT
+    serin rollout approve shop/dev@waiting --wait --token "$ADA_TOKEN")");
+
+  EXPECT_EQ(site.receiver().WaitFor(1).front().target, "/checks/made-up-path?key=made-up-query");
+}
+
 // `serin up` makes the key file, as the operator of any other installation has to.
 TEST(WithoutAKeyFileTest, PlainAccessKeysAndEndpointsWorkOnceThereIsOne) {
   Installation site("f24b991/no-key-file");

@@ -123,6 +123,9 @@ void Installation::StartFromSnapshots() {
     stack::Server& replica = stack_->config(i);
     replica.command().arguments.push_back("--snapshot_dir=" +
                                           (home() / "snapshots" / kEnvironments.at(i)).native());
+    // An installation keeps its shared key file until it has been separated.
+    replica.command().arguments.push_back(
+        "--secret_key_file=" + (stack_->directory().path() / "secrets/secret-keys").native());
     Must(replica.Launch());
     Must(replica.WaitUntilReady());
   }
