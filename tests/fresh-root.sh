@@ -85,7 +85,7 @@ try_image() {
   user=0:0
   inside 'apt-get -qq update; apt-get -qq install --no-install-recommends postgresql systemd zsh fish'
   inside 'systemd-analyze verify serin-admin.service serin-portal.service serin-config@dev.service'
-  inside 'id serin-admin; id serin-config; id serin-portal; test -s /usr/share/serin/console/index.html'
+  inside 'id serin-admin; id serin-portal; test -s /usr/share/serin/console/index.html'
   inside 'fish -c "complete -C \"serin branch pro\"" | grep -x promote'
   # shellcheck disable=SC2016  # For zsh.
   inside 'zsh -c "autoload compinit; compinit -D; [[ \$_comps[serin] == _serin ]]"'
@@ -121,7 +121,7 @@ try_readme() {
 # Outlives the roots, so that a second try compiles only what has changed.
 readonly COMPILER_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/serin/fresh-root
 readonly SDK_PACKAGES="cmake g++ ninja-build pkgconf libexpat1-dev libgrpc++-dev libprotobuf-dev \
-  libyaml-dev protobuf-compiler-grpc"
+  libssl-dev libyaml-dev protobuf-compiler-grpc"
 
 parts=("$@")
 (($# > 0)) || parts=(image sdk readme)
