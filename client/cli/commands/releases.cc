@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <ctime>
 #include <limits>
 
 #include "absl/strings/str_join.h"
@@ -10,9 +9,11 @@
 #include "client/cli/commands/guarded.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/framework/invocation.h"
+#include "client/cli/input/command_start.h"
 #include "client/cli/input/target.h"
 #include "common/rpc/time.h"
 #include "common/status/error.h"
+#include "serin/v1/access.pb.h"
 #include "serin/v1/branches.pb.h"
 
 namespace serin::cli {
@@ -148,8 +149,7 @@ absl::StatusOr<std::vector<Line>> RollbackDiffs(const Portal& portal,
 }
 
 absl::Status RollBack(Invocation& run) {
-  // Loading the program takes longer than a rollback, and counts as part of this one.
-  const absl::Time start = absl::Now() - absl::Seconds(std::clock()) / CLOCKS_PER_SEC;
+  const absl::Time start = CommandStart();
   ASSIGN_OR_RETURN(const Arrival arrival, Arrival::From(run.args()));
   const Arguments& args = run.args();
   ASSIGN_OR_RETURN(const ResourceName target, TargetOf(args));
@@ -181,7 +181,11 @@ absl::Status RollBack(Invocation& run) {
     // Only the release that was previewed may be undone.
     request.set_from_release(preview.release().number() - 1);
   }
-  *request.mutable_age() = rpc::ToProto(absl::Now() - start);
+  if (request.to_release() == 0 && request.from_release() == 0) {
+    // Connects first, so that the age is still right when the call arrives.
+    RETURN_IF_ERROR(portal.Call<v1::Caller>(v1::GetCallerRequest()).status());
+    *request.mutable_age() = rpc::ToProto(absl::Now() - start);
+  }
   ASSIGN_OR_RETURN(const auto outcome, portal.Call<v1::ReleaseOutcome>(request));
   std::vector<Line> lines;
   for (const v1::ReleaseOutcome* one : EachOf(outcome)) {

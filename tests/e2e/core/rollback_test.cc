@@ -1,4 +1,7 @@
+#include <csignal>
 #include <string>
+
+#include "absl/strings/match.h"
 
 #include "tests/support/concurrently.h"
 #include "tests/support/stack_test.h"
@@ -67,6 +70,21 @@ TEST_F(RollbackTest, TwoCommandsThatOverlapGoBackOnce) {
   EXPECT_EQ(Served(), (Values{{"k", "2"}}));
 }
 
+TEST_F(RollbackTest, ACommandThatIsSlowToStartStillCountsFromItsStart) {
+  for (const char* value : {"1", "2", "3"}) Release({{"k", value}});
+  // It stands still from its first moment until the other has ended.
+  Program slow({"bash", "-c", "kill -STOP $$; exec serin rollback " + app() + "/dev"}, AsUser());
+  const std::string status = absl::StrCat("/proc/", slow.id(), "/status");
+  WaitUntil("it has stopped",
+            [&] { return absl::StrContains(Must(files::ReadFile(status)), "(stopped)"); });
+  ASSERT_EQ(Serin({"rollback", app() + "/dev"}).exit_code, 0);
+
+  slow.Signal(SIGCONT);
+
+  EXPECT_THAT(slow.Wait().err, HasSubstr("has just rolled"));
+  EXPECT_EQ(Served(), (Values{{"k", "2"}}));
+}
+
 TEST_F(RollbackTest, OneThatSetOutBeforeAnotherWasMadeGoesNoFurther) {
   for (const char* value : {"1", "2", "3"}) Release({{"k", value}});
   const std::string slow = "name: '$ns' age { seconds: 600 } ";
@@ -76,7 +94,8 @@ TEST_F(RollbackTest, OneThatSetOutBeforeAnotherWasMadeGoesNoFurther) {
   EXPECT_EQ(Served(), (Values{{"k", "2"}}));
   Must(Try<v1::RollbackRequest>(slow + "to_release: 3"));
 
-  const Outcome in_turn = Bash("for _ in 1 2; do serin rollback " + app() + "/dev; done");
+  const Outcome in_turn =
+      Bash("app=" + app() + "; serin rollback $app/dev; exec serin rollback $app/dev");
   EXPECT_EQ(in_turn.exit_code, 0) << in_turn;
   EXPECT_EQ(Served(), (Values{{"k", "1"}}));
 }
