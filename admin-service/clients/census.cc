@@ -26,6 +26,18 @@ absl::StatusOr<std::set<std::string>> ExistingApps(db::Transaction& tx, const Na
   return existing;
 }
 
+// It keeps its last good view, like one that rejects `meant`.
+void NoteRefusal(const absl::Status& refusal, const StoredSession& stored, const Layers& meant,
+                 v1::Client& client) {
+  const auto came_after_it_left = [&stored](const Layer& layer) {
+    return stored.depart_time && *stored.depart_time < layer.current.release->create_time;
+  };
+  if (std::ranges::any_of(meant, came_after_it_left)) return;
+  client.set_state(v1::Client::STATE_REJECTED);
+  client.set_progress(v1::Client::PROGRESS_REJECTED);
+  client.set_reason(std::string(refusal.message()));
+}
+
 }  // namespace
 
 absl::StatusOr<Client> ClientIn(const StoredSession& stored) {
@@ -62,11 +74,12 @@ absl::Status VisitClients(db::Transaction& tx, const Namespace& target, absl::Ti
           apps.contains(clients[i].app.key()) &&
           directory.RolloutMayPick(clients[i], target.name.app, has_key);
       absl::StatusOr<Layers> served = directory.Resolve(clients[i], target.name.ns, has_key);
-      // A client that is refused its release has yet to get it.
-      if (!served.ok())
+      const absl::Status refusal = served.status();
+      if (!refusal.ok())
         served = directory.Resolve(clients[i], target.name.ns, /*has_access_key=*/true);
       ASSIGN_OR_RETURN(const Layers meant, std::move(served));
       std::optional<v1::Client> standing = StandingOf(sessions[i], meant, target.name);
+      if (standing && !refusal.ok()) NoteRefusal(refusal, sessions[i], meant, *standing);
       if (standing && !visit(sessions[i], meant, *standing)) return absl::OkStatus();
     }
     if (sessions.size() < kBatch) return absl::OkStatus();

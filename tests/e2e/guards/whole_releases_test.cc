@@ -33,7 +33,7 @@ class WholeReleaseTest : public GuardTest {
 TEST_F(WholeReleaseTest, APublishThatLocksClientsOutNamesThemAndNeedsForce) {
   Set({{"host", "db-2"}, {"password", "hunter2"}});
   EXPECT_THAT(Refusal("serin publish shop/dev"),
-              AllOf(HasSubstr("\"keyless\""), HasSubstr("force")));
+              AllOf(HasSubstr("\"keyless\""), HasSubstr("--force"), Not(HasSubstr("deletes"))));
   EXPECT_EQ(Served(), (Values{{"host", "db-1"}}));
 
   EXPECT_THAT(Notes("serin publish shop/dev --force"), HasSubstr("\"keyless\""));
@@ -83,10 +83,11 @@ TEST_F(WholeReleaseTest, AClientThatIsRefusedDoesNotCountAsDelivered) {
   });
   Set({{"password", "hunter2"}});
 
-  const Outcome waited = Attempt("serin publish shop/dev --force --wait --timeout 2s");
+  const Outcome waited = Attempt("serin publish shop/dev --force --wait");
 
   EXPECT_EQ(waited.exit_code, 1) << waited;
-  EXPECT_THAT(Out("serin clients shop/dev"), HasSubstr("(pending)"));
+  EXPECT_THAT(waited.err, HasSubstr("rejected it: namespace application has secrets"));
+  EXPECT_THAT(Out("serin clients shop/dev --all | grep keyless"), HasSubstr("has secrets"));
 }
 
 TEST_F(WholeReleaseTest, EveryOtherWayToLockThemOutNeedsForceToo) {
