@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 
 #include "common/status/error.h"
 #include "common/status/quote.h"
@@ -30,11 +31,20 @@ absl::Status KeepHiddenValues(const Draft& before, const Content& inherited, Dra
   const EntryIndex in_parent(RefsTo(inherited));
   std::vector<Item> items;
   for (Item& item : after.items) {
+    const Entry* own = in_before.Find(item.entry.key);
+    const Entry* hidden = own != nullptr ? own : in_parent.Find(item.entry.key);
+    const bool is_secret = hidden != nullptr && hidden->secret;
     // An editor may have put a line break after a file that is only this text.
-    if (item.entry.value && absl::StripAsciiWhitespace(*item.entry.value) == kHiddenValue) {
-      const Entry* own = in_before.Find(item.entry.key);
-      const Entry* hidden = own != nullptr ? own : in_parent.Find(item.entry.key);
-      if (hidden == nullptr || !hidden->secret) {
+    const absl::string_view text =
+        item.entry.value ? absl::StripAsciiWhitespace(*item.entry.value) : "";
+    if (is_secret && item.entry.id == 0 && text != kHiddenValue &&
+        absl::StrContains(text, kHiddenValue)) {
+      return Error(reasons::kInvalidField, "the secret ", Quote(item.entry.key),
+                   " can only be kept or ", "replaced as a whole; write ", kHiddenValue,
+                   " alone, or the new value without it");
+    }
+    if (text == kHiddenValue) {
+      if (!is_secret) {
         return Error(reasons::kInvalidField, "the value of ", Quote(item.entry.key), " is ",
                      kHiddenValue, ", which stands for a secret that this draft does not have; ",
                      "give the value itself, or leave the key out");

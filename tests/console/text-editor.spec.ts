@@ -161,3 +161,24 @@ test("the lines of a key's value keep theirs too", async ({ shop, me }) => {
   shop.sh("serin publish shop/dev");
   expect(shop.sh("serin get shop/dev banner")).toBe("a\r\nb\nchanged");
 });
+
+test("a colleague's secret is not said to be merged, and a hidden one is not added to", async ({
+  shop,
+  me,
+}) => {
+  await open(shop, me, "first");
+  shop.sh(`serin secret mark ${FILE}`);
+  await me.page.reload();
+  await expect(editorOf(me)).toContainText("<secret hidden>");
+  await expect(me.button("Import")).toBeEnabled();
+
+  await type(me, ["ControlOrMeta+End"], "more");
+  await pressSave(me);
+  await expect(me.main).toContainText("can only be kept or replaced as a whole");
+
+  await type(me, ["ControlOrMeta+A"], "mine");
+  store(shop, "theirs");
+  await pressSave(me);
+  await expect(me.main).toContainText("They may also have changed a secret");
+  expect(shop.sh(`serin secret reveal ${FILE} --draft`)).toBe("theirs");
+});

@@ -183,6 +183,7 @@ TEST_F(SecretTest, AnExportImportedAgainKeepsItButNowhereElse) {
 
   EXPECT_EQ(ServedWith(NewKey(*this), *this), (Values{{"password", word_}, {"pool", "9"}}));
   EXPECT_THAT(Refusal("serin import shop/prod - < edited"), HasSubstr("stands for a secret"));
+  EXPECT_THAT(Refusal("serin set shop/dev 'password=<secret hidden>2'"), HasSubstr("as a whole"));
 }
 
 TEST_F(SecretTest, EveryWayToItsValueTakesTheRevealerRole) {

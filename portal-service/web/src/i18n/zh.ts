@@ -120,6 +120,8 @@ export const zh = {
     "冲突：有人删除了这项配置。你输入的内容仍在，再次保存即可恢复它。",
   "Conflict: somebody saved the changes below while you were typing. They have been merged into your text. Check it, and save again.":
     "冲突：在你编辑期间，有人保存了下面的变更。这些变更已合并到你的文本中，请检查后再次保存。",
+  "They may also have changed a secret, which cannot be shown or merged. Saving again replaces it with yours.":
+    "对方可能还修改了某个机密值，它无法显示或合并。再次保存会用你的值替换它。",
   "Conflict: the draft has changed, and this secret may have too. What you typed is still here; save again to replace it.":
     "冲突：草稿已被修改，此加密值也可能已变。你输入的内容仍然保留，再次保存将覆盖它。",
   "Conflict: the draft now has “{value}” for this key. What you typed is still here; save again to replace theirs.":

@@ -17,7 +17,7 @@ import type { Target } from "./target";
 
 const MONOSPACE = { input: { fontFamily: "var(--mantine-font-family-monospace)" } };
 // Written to a secret key, this keeps its value.
-const HIDDEN = "<secret hidden>";
+export const HIDDEN = "<secret hidden>";
 
 type Edit = MessageInitShape<typeof EditSchema>;
 

@@ -16,7 +16,7 @@ import { plainEnds } from "../../ui/line-ends";
 import { Loaded, Loading, messageOf } from "../../ui/states";
 import { Notice, Tag } from "../../ui/tag";
 import { saveText, useDraftText } from "./draft-text";
-import { RevealForm } from "./key-forms";
+import { HIDDEN, RevealForm } from "./key-forms";
 import { useContents } from "./key-rows";
 import { useTarget, type Target } from "./target";
 import { Transfer } from "./transfer";
@@ -66,6 +66,11 @@ function Editor({ target, saved }: { target: Target; saved: ExportDraftResponse 
   const savedText = useMemo(() => plainEnds(base), [base]);
   const text = unsaved?.text ?? savedText;
   const theirs = unsaved?.theirs;
+  // A change to a secret shows in neither text, so it cannot be merged.
+  const typedLines = new Set(text.split("\n"));
+  const replacesSecret = theirs?.after
+    .split("\n")
+    .some((line) => line.includes(HIDDEN) && !typedLines.has(line));
   const marker = markerLine(unsaved?.text ?? "");
   const syntaxError = useSyntaxError(name, unsaved);
   const fault = marker
@@ -131,6 +136,13 @@ function Editor({ target, saved }: { target: Target; saved: ExportDraftResponse 
               "Conflict: somebody saved the changes below while you were typing. They have been merged into your text. Check it, and save again.",
             )}
           </Notice>
+          {replacesSecret && (
+            <Notice tone="bad">
+              {t(
+                "They may also have changed a secret, which cannot be shown or merged. Saving again replaces it with yours.",
+              )}
+            </Notice>
+          )}
           <LineDiff {...theirs} />
         </>
       )}
