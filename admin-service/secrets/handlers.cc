@@ -51,12 +51,11 @@ struct Secrecy {
     return RequirePermission(write, permission, name);
   }
 
-  // `is_served` says whether the change concerns a value that is published.
-  absl::StatusOr<v1::Secrets> AnnounceAndShow(Write& write, bool is_served,
-                                              std::string summary) const {
+  // A change that no client can see yet need not `wait` for the guards.
+  absl::StatusOr<v1::Secrets> AnnounceAndShow(Write& write, bool wait, std::string summary) const {
     Effect effect{Effect::Kind::kAccess, ns.name, std::move(summary)};
     for (const Namespace& one : all) effect.subjects.push_back(one.name);
-    if (is_served) {
+    if (wait) {
       write.Affects(std::move(effect));
     } else {
       for (const Namespace& one : all) write.Exempt(Exemption::kUnseen, one.name);
@@ -190,7 +189,8 @@ absl::StatusOr<v1::Secrets> SetReader(Write& write, const Secrecy& secrecy, cons
   RETURN_IF_ERROR(may_read ? InsertReader(write, ns, reader) : RemoveReader(write, ns, reader));
   ASSIGN_OR_RETURN(const auto published, WhereSecretsArePublished(write.tx(), secrecy));
   return secrecy.AnnounceAndShow(
-      write, !published.empty(),
+      // A later publish does not show its approvers who else gets the secrets.
+      write, may_read || !published.empty(),
       absl::StrCat(may_read ? "give its secrets to" : "take its secrets from", " the clients of ",
                    reader.name.app.str()));
 }

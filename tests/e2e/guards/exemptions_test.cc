@@ -247,6 +247,8 @@ TEST_F(ExemptionTest, WhatNoClientCanSeeYetDoesNotWait) {
     echo hunter2 | serin secret set shop/dev/default/shop-common password
     serin branch create shop/dev; serin set shop/dev@gray pool=9; serin publish shop/dev@gray)");
   EXPECT_EQ(LatestExemptions("shop"), "unseen");
+  EXPECT_THAT(Refusal("serin secret share shop/dev/default/shop-common " + NewApp().app()),
+              HasSubstr("change request"));
   Out("serin branch abandon shop/dev@gray");
   EXPECT_EQ(LatestExemptions("shop"), "narrow");
   Out("serin namespace delete shop shop-common");
