@@ -79,8 +79,9 @@ bool IsReservedVariable(const std::string& name) {
 
 bool IsEnvFile(const std::filesystem::path& file) {
   const std::string name = file.filename();
-  return absl::EndsWith(name, ".env") || absl::StartsWith(name, ".env.") ||
-         file.parent_path() == "/etc/default" || file.parent_path() == "/etc/sysconfig";
+  return name == "env" || name == "environment" || absl::EndsWith(name, ".env") ||
+         absl::StartsWith(name, ".env") || file.parent_path() == "/etc/default" ||
+         file.parent_path() == "/etc/sysconfig";
 }
 
 }  // namespace

@@ -77,6 +77,7 @@ TEST_F(RunVariablesTest, AnAgentRejectsOneInAnEnvFileAndGoesOn) {
   EXPECT_EQ(Out("cat app.env"), "POOL=8\n");
   const std::string once = "serin agent shop/dev --cache-dir cache --once --out ";
   EXPECT_THAT(Out(once + "b.env --allow LD_PRELOAD; cat b.env"), HasSubstr("LD_PRELOAD="));
+  for (const char* name : {"env", ".envrc"}) EXPECT_NE(Attempt(once + name).exit_code, 0) << name;
   EXPECT_THAT(Out(once + "b.properties; cat b.properties"), HasSubstr("LD_PRELOAD="));
   Unset("LD_PRELOAD");
   Serve({{"POOL", "9"}});
