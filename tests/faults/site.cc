@@ -61,6 +61,7 @@ Site::Site()
                          {"BOOTSTRAP_TOKEN_FILE", secret("admin-token", token_)},
                          {"SECRET_KEY_FILE", keys},
                          {"ENVIRONMENTS", "dev"},
+                         {"OPEN_ENVIRONMENTS", "dev"},
                          {"ADVERTISE_GRPC_ADDRESS", admin_addresses.back()}});
   }
   configured_hosts_.insert(admin_addresses.begin(), admin_addresses.end());

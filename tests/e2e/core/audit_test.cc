@@ -94,6 +94,8 @@ class AuditTest : public StackTest {
     ExpectAudited<v1::DeleteFreezeRequest>("name: 'envs/$app/freezes/" +
                                            Database().Value("SELECT max(id) FROM freezes") + "'");
     ExpectAudited<v1::ApplyChangeRequestRequest>(LatestRequest());
+    Must(Try<v1::UpdateEnvironmentRequest>(
+        "environment { name: 'envs/$app' } update_mask { paths: 'required_approvals' }"));
     Must(Try<v1::DeleteEnvironmentRequest>("name: 'envs/$app' force: true"));
   }
 

@@ -135,7 +135,7 @@ TEST_F(SignInTest, WhatASessionHasScheduledOutlastsIt) {
 
   EXPECT_THAT(Out("serin request approve shop " + name.substr(name.rfind('/') + 1)),
               HasSubstr("is applied"));
-  Must(Try<v1::DeleteEnvironmentRequest>("name: 'envs/$app' force: true"));
+  Out("serin env update shop --required-approvals 0; serin env delete shop --force");
 }
 
 TEST_F(SignInTest, GuessesAreThrottledEvenAllAtOnceAndLockOutNoOtherAddress) {

@@ -27,7 +27,8 @@ TEST_P(GuardManualTest, ItsCommandsDoWhatItSays) {
 
 INSTANTIATE_TEST_SUITE_P(Pages, GuardManualTest,
                          ::testing::Values("approvals", "schedules", "schemas", "secrets",
-                                           "environments", "audit", "webhooks", "permissions", "clients"),
+                                           "environments", "audit", "webhooks", "permissions",
+                                           "clients"),
                          [](const auto& page) { return page.param; });
 
 }  // namespace
