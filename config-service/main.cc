@@ -14,6 +14,7 @@
 #include "common/db/connection_string.h"
 #include "common/files/files.h"
 #include "common/http/status.h"
+#include "common/keys/credentials.h"
 #include "common/keys/keys.h"
 #include "common/model/address.h"
 #include "common/program/flags.h"
@@ -161,6 +162,9 @@ absl::Status CheckAddresses() {
   return absl::InvalidArgumentError("--advertise_http_url: must start with http:// or https://");
 }
 
+constexpr const char* kSeeSeparating =
+    R"(; see "Separating the environments" in docs/operating.md)";
+
 absl::Status UseKeysOf(const Id& environment) {
   const std::string path = absl::GetFlag(FLAGS_secret_key_file);
   if (path.empty()) {
@@ -178,8 +182,7 @@ absl::Status UseKeysOf(const Id& environment) {
     return absl::InvalidArgumentError(absl::StrCat("--secret_key_file: it is for ", owner.str(),
                                                    ", not for ", environment.str()));
   }
-  LOG_IF(WARNING, has_master) << "--secret_key_file opens every environment; see \"Separating the "
-                                 "environments\" in docs/operating.md";
+  LOG_IF(WARNING, has_master) << "--secret_key_file opens every environment" << kSeeSeparating;
   return absl::OkStatus();
 }
 
@@ -215,6 +218,8 @@ absl::Status Run() {
   ASSIGN_OR_RETURN(
       const std::string credential,
       ReadSecretFile("admin_credential_file", absl::GetFlag(FLAGS_admin_credential_file)));
+  LOG_IF(WARNING, !keys::IsReplicaCredential(credential))
+      << "--admin_credential_file speaks for every environment" << kSeeSeparating;
   RETURN_IF_ERROR(UseKeysOf(*environment));
 
   const rpc::Channel admin(absl::GetFlag(FLAGS_admin_address),

@@ -39,7 +39,7 @@ absl::StatusOr<std::string> ReadMasterCredentials(const std::filesystem::path& p
     absl::StripAsciiWhitespace(&master);
     is_valid &=
         master.size() >= kShortestCredential && std::ranges::all_of(master, absl::ascii_isgraph);
-    if (absl::StartsWith(master, kReplicaPrefix)) {
+    if (IsReplicaCredential(master)) {
       return absl::InvalidArgumentError(files::QuotePath(path) +
                                         " is a config replica's, not the admin service's");
     }
@@ -53,6 +53,10 @@ absl::StatusOr<std::string> ReadMasterCredentials(const std::filesystem::path& p
 std::string CredentialFor(absl::string_view masters, const Id& environment) {
   return absl::StrCat(kReplicaPrefix, environment.key(), ":",
                       DeriveText(masters, "credential", environment));
+}
+
+bool IsReplicaCredential(absl::string_view credential) {
+  return absl::StartsWith(credential, kReplicaPrefix);
 }
 
 std::string DatabasePasswordFor(absl::string_view masters, const Id& environment) {

@@ -17,6 +17,8 @@ namespace serin::keys {
 absl::StatusOr<std::string> ReadMasterCredentials(const std::filesystem::path& path);
 
 std::string CredentialFor(absl::string_view masters, const Id& environment);
+// Whether it is one environment's, and not a master.
+bool IsReplicaCredential(absl::string_view credential);
 std::string DatabasePasswordFor(absl::string_view masters, const Id& environment);
 
 // The environment that `shown` speaks for: the empty id, for every one, if it is itself a master.

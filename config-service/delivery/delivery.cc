@@ -10,6 +10,11 @@ absl::StatusOr<std::string> Delivery::Admit(const State& state, const Client& cl
                                             Proves proves) {
   Admission admission = config::Admit(state.access, client.app, proves);
   if (admission.verdict == Admission::Verdict::kRefused) {
+    if (client.app.empty()) {
+      return Error(reasons::kAccessKeyNeeded,
+                   "this environment is closed, so a client must name its app "
+                   "and show a valid access key; Nacos's clients take them as ak and sk");
+    }
     return Error(reasons::kAccessKeyNeeded, "a valid access key of app ", Quote(client.app.str()),
                  " is needed in this environment; `serin key create` makes one");
   }

@@ -107,6 +107,13 @@ absl::Status CreateKey(Invocation& run) {
   return absl::OkStatus();
 }
 
+absl::Status NoteAccess(const Portal& portal, const ResourceName& holder, Invocation& run) {
+  if (run.json()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const auto access, FetchAppAccess(portal, holder.str()));
+  for (const v1::AppAccess& one : access) run.Note(holder.target(), " is ", AccessText(one), ".");
+  return absl::OkStatus();
+}
+
 absl::Status ListKeys(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName holder, AppEnvironmentOf(run.args()));
   v1::ListAccessKeysRequest request;
@@ -117,10 +124,7 @@ absl::Status ListKeys(Invocation& run) {
       keys, {"ID", "MODE", "CREATED", "DESCRIPTION"}, [](const v1::AccessKey& key) -> Row {
         return {KeyIdText(key), ModeText(key), TimeText(key.create_time()), key.description()};
       });
-  if (run.json()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const auto access, FetchAppAccess(portal, holder.str()));
-  for (const v1::AppAccess& one : access) run.Note(holder.target(), " is ", AccessText(one), ".");
-  return absl::OkStatus();
+  return NoteAccess(portal, holder, run);
 }
 
 absl::Status UpdateKey(Invocation& run) {
@@ -133,7 +137,7 @@ absl::Status UpdateKey(Invocation& run) {
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto key, portal.Call<v1::AccessKey>(request));
   run.Report(key, absl::StrCat("Access key ", KeyIdText(key), " is in mode ", ModeText(key), "."));
-  return absl::OkStatus();
+  return NoteAccess(portal, name.AppEnvironment(), run);
 }
 
 absl::Status DeleteKey(Invocation& run) {
