@@ -26,7 +26,7 @@ class Catalog {
  public:
   static absl::StatusOr<Catalog> Lock(Write& write);
 
-  absl::StatusOr<EnvironmentRecord> AddEnvironment(const Id& env, const v1::Environment& fields);
+  absl::StatusOr<EnvironmentRecord> AddEnvironment(const Id& env, const v1::Environment& given);
   absl::StatusOr<AppRecord> AddApp(const Id& app, const v1::App& fields);
   absl::StatusOr<ClusterRecord> AddCluster(const ResourceName& name, const v1::Cluster& fields);
   absl::StatusOr<DefinitionRecord> AddDefinition(const ResourceName& name,

@@ -80,7 +80,7 @@ absl::StatusOr<RequestRecord> Open(Write& write, const v1::CreateChangeRequestRe
   ASSIGN_OR_RETURN(const auto parent, ResourceName::Parse(terms.parent(), {NameKind::kApp}));
   const v1::Action action = Plain(terms.action());
   ASSIGN_OR_RETURN(const ResourceName resource, performer.ResourceOf(action));
-  const absl::Status elsewhere =
+  absl::Status elsewhere =
       Error(reasons::kInvalidField, "the action is not about ", Describe(parent));
   // A service's name does not say whose it is, but its effects do.
   if (resource.service.empty() && resource.app != parent.app) return elsewhere;

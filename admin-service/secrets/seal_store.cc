@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "absl/strings/str_cat.h"
 
@@ -102,9 +103,9 @@ absl::StatusOr<std::string> ChooseFirstKey(db::Transaction& tx) {
     SELECT true FROM config_replicas WHERE expire_time > now() AND key_ids <> '{}'
       AND NOT EXISTS (SELECT FROM unnest(key_ids) held WHERE split_part(held, '/', 1) = $1))sql";
   ASSIGN_OR_RETURN(const std::vector<std::string> ids, secrets::KeyIds());
-  for (auto id = ids.rbegin(); id != ids.rend(); ++id) {
-    ASSIGN_OR_RETURN(const db::Rows lacking, tx.Query(kLacking, {*id}));
-    if (lacking.empty()) return *id;
+  for (const std::string& id : std::views::reverse(ids)) {
+    ASSIGN_OR_RETURN(const db::Rows lacking, tx.Query(kLacking, {id}));
+    if (lacking.empty()) return id;
   }
   return Error(reasons::kSecretKeyMissing,
                "--secret_key_file has no key that every running config replica has too; add its "

@@ -65,7 +65,7 @@ std::string DatabasePasswordFor(absl::string_view masters, const Id& environment
 
 std::optional<Id> EnvironmentProvedBy(absl::string_view masters, absl::string_view shown) {
   const std::vector<std::string> parts = absl::StrSplit(shown, absl::MaxSplits(':', 2));
-  const Id claimed(parts.size() == 3 ? parts[1] : "");
+  Id claimed(parts.size() == 3 ? parts[1] : "");
   for (const absl::string_view master : absl::StrSplit(masters, '\n', absl::SkipEmpty())) {
     if (crypto::SecretsEqual(shown, master)) return Id();
     if (!claimed.empty() && crypto::SecretsEqual(shown, CredentialFor(master, claimed))) {

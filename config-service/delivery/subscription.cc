@@ -12,6 +12,16 @@
 #include "config-service/delivery/frames.h"
 
 namespace serin::config {
+namespace {
+
+// A mark leaves a view's id alone, and a client that resumes may have missed one.
+void AddNewsOfSecrets(const std::string& name, const View& view, const View& held, bool resumes,
+                      WatchFrame& frame) {
+  const bool knows_of_secrets = !resumes && held.has_secrets();
+  if (view.has_secrets() != knows_of_secrets) frame.AddUpdate(name, view.ChangesSince(held));
+}
+
+}  // namespace
 
 absl::StatusOr<Subscription> Subscription::From(const client::v1::Subscribe& request,
                                                 const Origin& origin) {
@@ -89,11 +99,7 @@ absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Deliv
       frame.AddUpdate(watched.name, std::nullopt);
     } else {
       if (held != nullptr && held->id() == view->id()) {
-        // A mark leaves the id alone, and a client that resumes may have missed one.
-        const bool knows_of_secrets = !is_first && held->has_secrets();
-        if (view->has_secrets() != knows_of_secrets) {
-          frame.AddUpdate(watched.name, view->ChangesSince(*held));
-        }
+        AddNewsOfSecrets(watched.name, *view, *held, is_first, frame);
         continue;
       }
       frame.AddUpdate(watched.name, held == nullptr ? view->Whole() : view->ChangesSince(*held));

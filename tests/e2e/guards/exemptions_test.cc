@@ -28,8 +28,8 @@ class NewMethodTest : public GuardTest {
       return absl::OkStatus();
     };
     const auto request = Request<v1::UpdateAppRequest>("app { name: 'apps/$app' }");
-    const admin::Mutation method = Must(
-        admin::Mutation::Of(*Must(rpc::MethodTaking(*request.GetDescriptor())), handler, "key"));
+    const admin::Mutation method = Must(admin::Mutation::Of(
+        *Must(rpc::MethodTaking(*v1::UpdateAppRequest::descriptor())), handler, "key"));
     db::Pool pool(stack().database_url(), "test", 1);
     return method.Run(pool, {}, request, absl::Now() + kPatience).status();
   }

@@ -72,7 +72,7 @@ TEST_F(WholeReleaseTest, AClientThatIsRefusedDoesNotCountAsDelivered) {
   ASSERT_EQ(AskAsApollo("/configs/").status, 200);
   // It polls and fetches for as long as the test lasts, as Apollo's clients do.
   const Program apollo = InBackground(absl::StrCat(
-      "bash -c 'id=", id, "; while id=$(curl -sG --noproxy \"*\" \"http://",
+      "bash -c 'id=", id, R"(; while id=$(curl -sG --noproxy "*" "http://)",
       replica().http_address(),
       R"(/notifications/v2?appId=shop&cluster=default" --data-urlencode )",
       R"("notifications=[{\"namespaceName\":\"application\",\"notificationId\":$id}]" | )",
