@@ -34,7 +34,8 @@ void NoteRefusal(const absl::Status& refusal, const StoredSession& stored, const
   };
   if (std::ranges::any_of(meant, came_after_it_left)) return;
   client.set_state(v1::Client::STATE_REJECTED);
-  client.set_progress(v1::Client::PROGRESS_REJECTED);
+  // Nobody waits for one that only fetches now and then, which may have a key by now.
+  if (stored.watching) client.set_progress(v1::Client::PROGRESS_REJECTED);
   client.set_reason(std::string(refusal.message()));
 }
 

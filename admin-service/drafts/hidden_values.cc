@@ -37,8 +37,9 @@ absl::Status KeepHiddenValues(const Draft& before, const Content& inherited, Dra
     // An editor may have put a line break after a file that is only this text.
     const absl::string_view text =
         item.entry.value ? absl::StripAsciiWhitespace(*item.entry.value) : "";
-    if (is_secret && item.entry.id == 0 && text != kHiddenValue &&
-        absl::StrContains(text, kHiddenValue)) {
+    const bool has_placeholder =
+        is_secret ? absl::StrContains(text, kHiddenValue) : absl::StartsWith(text, kHiddenValue);
+    if (has_placeholder && item.entry.id == 0 && text != kHiddenValue) {
       return Error(reasons::kInvalidField, "the secret ", Quote(item.entry.key),
                    " can only be kept or ", "replaced as a whole; write ", kHiddenValue,
                    " alone, or the new value without it");

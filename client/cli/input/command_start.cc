@@ -29,7 +29,8 @@ absl::Time CommandStart() {
       absl::StrSplit(stat.substr(stat.rfind(')') + 1), ' ', absl::SkipEmpty());
   int64_t ticks = 0;
   if (was_shell || fields.size() <= kStartField || !absl::SimpleAtoi(fields[kStartField], &ticks)) {
-    return absl::Now();
+    // All that is known then is how long it has computed.
+    return absl::Now() - absl::Seconds(std::clock()) / CLOCKS_PER_SEC;
   }
   timespec uptime{};
   clock_gettime(CLOCK_BOOTTIME, &uptime);

@@ -183,7 +183,9 @@ TEST_F(SecretTest, AnExportImportedAgainKeepsItButNowhereElse) {
 
   EXPECT_EQ(ServedWith(NewKey(*this), *this), (Values{{"password", word_}, {"pool", "9"}}));
   EXPECT_THAT(Refusal("serin import shop/prod - < edited"), HasSubstr("stands for a secret"));
-  EXPECT_THAT(Refusal("serin set shop/dev 'password=<secret hidden>2'"), HasSubstr("as a whole"));
+  for (const char* edit : {"dev 'password=2<secret hidden>'", "prod 'password=<secret hidden>2'"}) {
+    EXPECT_THAT(Refusal(absl::StrCat("serin set shop/", edit)), HasSubstr("as a whole"));
+  }
 }
 
 TEST_F(SecretTest, EveryWayToItsValueTakesTheRevealerRole) {
