@@ -10,6 +10,7 @@ install(FILES ${deploy}/postgres/roles.sql ${deploy}/prometheus/alerts.yaml DEST
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/proto/serin/client ${PROJECT_SOURCE_DIR}/proto/serin/v1
   DESTINATION ${data}/serin/proto/serin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${data}/doc/serin)
+install(FILES ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION ${data}/doc/serin)
 install(DIRECTORY ${deploy}/systemd/ DESTINATION lib/systemd/system)
 install(FILES ${deploy}/completions/serin.bash
   DESTINATION ${data}/bash-completion/completions RENAME serin)
