@@ -15,7 +15,7 @@ absl::StatusOr<std::vector<std::string>> FindLockedOut(
   std::vector<std::string> names;
   if (!announced.whole_releases()) return names;
   ASSIGN_OR_RETURN(std::vector<StoredSession> sessions,
-                   LoadSessionsOfApp(tx, ns.environment_id, ns.name.app, ns.name.ns));
+                   LoadServedSessions(tx, ns.environment_id, ns.name.app, ns.name.ns));
   std::erase_if(sessions, [](const StoredSession& stored) {
     return !stored.session.client().access_key().empty();
   });

@@ -91,6 +91,7 @@ absl::Status PutSessions(db::Transaction& tx, int64_t environment_id,
     revisions.push_back(session->revision());
     lifetimes.emplace_back();
     if (session->presence() == ClientSession::PRESENCE_FETCHED) lifetimes.back() = leases::kFetch;
+    if (session->presence() == ClientSession::PRESENCE_REFUSED) lifetimes.back() = leases::kRefusal;
     if (session->presence() == ClientSession::PRESENCE_DEPARTED) lifetimes.back() = "0";
   }
   // Two replicas may report one client's fetches out of order, so a recent newer one stands.

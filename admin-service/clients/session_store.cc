@@ -73,17 +73,18 @@ absl::StatusOr<std::vector<StoredSession>> LoadSessions(db::Transaction& tx, con
   return sessions;
 }
 
-absl::StatusOr<std::vector<StoredSession>> LoadSessionsOfApp(db::Transaction& tx,
-                                                             int64_t environment_id, const Id& app,
-                                                             const Id& ns) {
+absl::StatusOr<std::vector<StoredSession>> LoadServedSessions(db::Transaction& tx,
+                                                              int64_t environment_id, const Id& app,
+                                                              const Id& ns) {
   const std::string sql = absl::StrCat(
-      "SELECT session FROM ", Sessions(),
-      "WHERE environment_id = $1 AND app_key = $2 AND ($3 = '' OR $3 = ANY(namespaces))"
-      " AND (live_until > now() OR awaited) ORDER BY id");
+      "SELECT session FROM ", Sessions(), "WHERE environment_id = $1",
+      app.empty() ? " AND $2::text IS NOT NULL" : " AND app_key = $2",
+      " AND ($3 = '' OR $3 = ANY(namespaces)) AND (live_until > now() OR awaited) ORDER BY id");
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {environment_id, app.key(), ns.key()}));
   std::vector<StoredSession> sessions;
   for (const db::Row& row : rows) {
     ASSIGN_OR_RETURN(sessions.emplace_back().session, SessionIn(row));
+    if (sessions.back().was_refused()) sessions.pop_back();
   }
   return sessions;
 }

@@ -14,6 +14,11 @@
 namespace serin::admin {
 
 struct StoredSession {
+  // Whether it stands for a stream's tries, which are refused for want of an access key.
+  bool was_refused() const {
+    return session.presence() == internal::v1::ClientSession::PRESENCE_REFUSED;
+  }
+
   internal::v1::ClientSession session;
   // Whether it has a stream or a long poll, and so hears of changes.
   bool watching = false;
@@ -36,11 +41,12 @@ absl::StatusOr<std::vector<StoredSession>> LoadSessions(db::Transaction& tx, con
                                                         absl::Time departed_since,
                                                         const std::string& after_id, int64_t most);
 
-// Those of an app that are live and, unless `ns` is empty, ask for a namespace of that id. Only
-// `session` is set.
-absl::StatusOr<std::vector<StoredSession>> LoadSessionsOfApp(db::Transaction& tx,
-                                                             int64_t environment_id, const Id& app,
-                                                             const Id& ns = {});
+// Those that are live and are being served. Unless they are empty, `app` and `ns` narrow them to
+// an app's, and to those that ask for a namespace of that id. Only `session` is set.
+absl::StatusOr<std::vector<StoredSession>> LoadServedSessions(db::Transaction& tx,
+                                                              int64_t environment_id,
+                                                              const Id& app = {},
+                                                              const Id& ns = {});
 
 // The live sessions that are served any of `namespaces`: how many, and the first few.
 struct Readers {

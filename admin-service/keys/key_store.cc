@@ -183,7 +183,7 @@ absl::StatusOr<std::vector<std::string>> KeyRing::ClientsRefusedSince(
     db::Transaction& tx, const Admission& before) const {
   ASSIGN_OR_RETURN(const Admission after, LoadAdmission(tx));
   ASSIGN_OR_RETURN(const std::vector<StoredSession> sessions,
-                   LoadSessionsOfApp(tx, env_.id, app_.name.app));
+                   LoadServedSessions(tx, env_.id, app_.name.app));
   std::set<std::string> names;
   for (const StoredSession& stored : sessions) {
     const v1::Client& client = stored.session.client();

@@ -68,20 +68,23 @@ absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Deliv
   absl::InlinedVector<Layers, 2> resolved;
   resolved.reserve(watched_.size());
   int64_t revision = 0;
+  const Id* withheld = nullptr;
   const auto resolve = [&](const State& state) -> absl::StatusOr<std::string> {
     const auto proves = [this](auto secret) { return origin_.Proves(secret); };
     ASSIGN_OR_RETURN(std::string key, Delivery::Admit(state, client_, proves));
-    for (const Watched& watched : watched_) {
-      ASSIGN_OR_RETURN(resolved.emplace_back(),
-                       state.directory.Resolve(client_, watched.ns, !key.empty()));
-    }
     revision = state.revision;
+    for (const Watched& watched : watched_) {
+      absl::StatusOr<Layers> layers = state.directory.Resolve(client_, watched.ns, !key.empty());
+      if (!layers.ok()) withheld = &watched.ns;
+      ASSIGN_OR_RETURN(resolved.emplace_back(), std::move(layers));
+    }
     return key;
   };
   const absl::StatusOr<std::string> admitted = delivery.replica.Read(resolve);
   if (!admitted.ok()) {
     // It may be refused for a key that has just become secret, and which a reason quotes.
     for (Watched& watched : watched_) watched.reason.clear();
+    if (withheld != nullptr && !observer_) delivery.tracker.Refused(client_, *withheld, revision);
     return admitted.status();
   }
   const std::string& access_key = *admitted;

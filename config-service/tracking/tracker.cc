@@ -42,30 +42,35 @@ std::string Digest(const std::string& identity) {
   return absl::BytesToHexString(crypto::Sha256(identity).substr(0, 16));
 }
 
-class FetchSession final : public Session {
+// What was true at one moment, where a stream describes itself as it is now.
+class PastSession final : public Session {
  public:
-  FetchSession(const Fetch& fetch, const std::string& identity) {
-    session_.set_id(Digest(identity));
-    session_.set_presence(internal::v1::ClientSession::PRESENCE_FETCHED);
-    // Only Apollo's clients poll, so any other gets a key that no poll has.
-    session_.set_poll_key(fetch.protocol == v1::Client::PROTOCOL_APOLLO
-                              ? Digest(PollIdentity(fetch, fetch.client.ip))
-                              : session_.id());
-    if (fetch.sender && fetch.sender != fetch.client.ip) {
-      session_.set_sender_poll_key(Digest(PollIdentity(fetch, fetch.sender)));
-    }
-    session_.set_revision(fetch.revision);
-    DescribeClient(fetch.client, fetch.protocol, fetch.access_key, session_);
-    DescribeNamespace(fetch.ns, fetch.view_id, fetch.layers, session_);
-  }
+  explicit PastSession(internal::v1::ClientSession session) : session_(std::move(session)) {}
 
   void Describe(internal::v1::ClientSession& session) const override { session = session_; }
 
-  const internal::v1::ClientSession& described() const { return session_; }
-
  private:
-  internal::v1::ClientSession session_;
+  const internal::v1::ClientSession session_;
 };
+
+internal::v1::ClientSession SessionOf(const Fetch& fetch, const std::string& identity) {
+  internal::v1::ClientSession session;
+  session.set_id(Digest(identity));
+  session.set_revision(fetch.revision);
+  DescribeClient(fetch.client, fetch.protocol, fetch.access_key, session);
+  DescribeNamespace(fetch.ns, fetch.view_id, fetch.layers, session);
+  return session;
+}
+
+void AddPollKeys(const Fetch& fetch, internal::v1::ClientSession& session) {
+  // Only Apollo's clients poll, so any other gets a key that no poll has.
+  session.set_poll_key(fetch.protocol == v1::Client::PROTOCOL_APOLLO
+                           ? Digest(PollIdentity(fetch, fetch.client.ip))
+                           : session.id());
+  if (fetch.sender && fetch.sender != fetch.client.ip) {
+    session.set_sender_poll_key(Digest(PollIdentity(fetch, fetch.sender)));
+  }
+}
 
 template <typename T>
 std::vector<T> TakeSome(absl::flat_hash_set<T>& set, size_t most) {
@@ -99,25 +104,52 @@ void Tracker::Ended(const std::shared_ptr<const Session>& stream) {
   if (streams_.erase(stream) > 0) MarkChanged(stream);
 }
 
+Tracker::Noted* Tracker::NotedAs(const std::string& identity) {
+  if (fetches_.size() >= kMostRemembered && !fetches_.contains(identity)) return nullptr;
+  return &fetches_[identity];
+}
+
+void Tracker::Replace(Noted& noted, Noted with) {
+  changed_.erase(noted.session);
+  noted = std::move(with);
+  MarkChanged(noted.session);
+}
+
 void Tracker::Fetched(const Fetch& fetch) {
   const std::string identity = FetchIdentity(fetch);
   const absl::Time now = absl::Now();
   const absl::MutexLock lock(&mutex_);
-  if (fetches_.size() >= kMostRemembered && !fetches_.contains(identity)) return;
-  Noted& noted = fetches_[identity];
-  if (now < noted.time + kQuietTime && noted.view_id == fetch.view_id &&
-      noted.access_key == fetch.access_key) {
+  Noted* noted = NotedAs(identity);
+  if (noted == nullptr) return;
+  if (now < noted->time + kQuietTime && noted->view_id == fetch.view_id &&
+      noted->access_key == fetch.access_key) {
     return;
   }
-  const auto session = std::make_shared<FetchSession>(fetch, identity);
-  if (noted.session == nullptr) {
+  internal::v1::ClientSession session = SessionOf(fetch, identity);
+  session.set_presence(internal::v1::ClientSession::PRESENCE_FETCHED);
+  AddPollKeys(fetch, session);
+  if (noted->session == nullptr) {
     // Its polls may have been reported before there was a session to match them to.
-    polls_.Repeat(session->described().poll_key());
-    polls_.Repeat(session->described().sender_poll_key());
+    polls_.Repeat(session.poll_key());
+    polls_.Repeat(session.sender_poll_key());
   }
-  changed_.erase(noted.session);
-  noted = {now, fetch.view_id, fetch.access_key, session};
-  MarkChanged(noted.session);
+  Replace(*noted, {now, fetch.view_id, fetch.access_key,
+                   std::make_shared<PastSession>(std::move(session))});
+}
+
+// Each try is reported, since only that tells a client that is still there from one that has gone.
+void Tracker::Refused(const Client& client, const Id& ns, int64_t revision) {
+  const std::string none;
+  const Layers nothing;
+  const Fetch attempt{client, v1::Client::PROTOCOL_GRPC, none, ns, none, nothing, revision};
+  const std::string identity = "!" + FetchIdentity(attempt);
+  internal::v1::ClientSession session = SessionOf(attempt, identity);
+  session.set_presence(internal::v1::ClientSession::PRESENCE_REFUSED);
+  const absl::MutexLock lock(&mutex_);
+  if (Noted* noted = NotedAs(identity)) {
+    Replace(*noted,
+            {.time = absl::Now(), .session = std::make_shared<PastSession>(std::move(session))});
+  }
 }
 
 std::string Tracker::PollBegan(const Client& client, bool has_key, const Id& ns, bool is_first) {

@@ -65,6 +65,8 @@ class Tracker {
 
   // Costs one look-up when it repeats what was recently noted.
   void Fetched(const Fetch& fetch);
+  // For a stream that ends because `ns` has secrets and its client has no access key.
+  void Refused(const Client& client, const Id& ns, int64_t revision);
 
   // A long poll shows that the client that fetched `ns` is still watching. Leave out the end of one
   // that this replica's stopping cuts short.
@@ -87,6 +89,9 @@ class Tracker {
     std::shared_ptr<const Session> session;
   };
 
+  // Null if there is no room for one more.
+  Noted* NotedAs(const std::string& identity) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Replace(Noted& noted, Noted with) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void MarkChanged(const std::shared_ptr<const Session>& session)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 

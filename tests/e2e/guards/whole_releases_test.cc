@@ -90,6 +90,38 @@ TEST_F(WholeReleaseTest, AClientThatIsRefusedDoesNotCountAsDelivered) {
   EXPECT_THAT(Out("serin clients shop/dev --all | grep keyless"), HasSubstr("has secrets"));
 }
 
+TEST_F(WholeReleaseTest, ARefusedAgentFailsEveryWaitUntilItIsServedAgain) {
+  const Program agent = InBackground("serin agent shop/dev --client-id web-1 --out web-1");
+  AwaitListed("web-1", app() + "/dev");
+  const auto names_it = HasSubstr("web-1 (127.0.0.1) rejected it: namespace application has");
+
+  for (const char* password : {"hunter2", "hunter3"}) {
+    Set({{"password", password}});
+    const Outcome waited = Attempt("serin publish shop/dev --force --wait");
+    EXPECT_EQ(waited.exit_code, 1) << waited;
+    EXPECT_THAT(waited.err, names_it);
+    EXPECT_THAT(Out("serin clients shop/dev | grep web-1"), HasSubstr("has secrets"));
+  }
+
+  Out("serin rollback shop/dev --to 1");
+  WaitUntil("it is served, and listed once", [&] {
+    return Out("serin clients shop/dev --json | jq -j '.[] | .id, .state'") == "web-1STATE_APPLIED";
+  });
+}
+
+TEST_F(WholeReleaseTest, ARefusedClientThatHasGoneDoesNotFailALaterWait) {
+  Set({{"password", "hunter2"}});
+  EXPECT_EQ(Attempt("serin publish shop/dev --force --wait").exit_code, 1);
+  ASSERT_THAT(keyless_->WaitForEnd(), FailsWith(reasons::kAccessKeyNeeded));
+  WaitUntil("only its refusal is live", [&] {
+    return Out("serin clients shop/dev --json | jq -j 'map(.release // 0 | tonumber) == [0]'") ==
+           "true";
+  });
+
+  Set({{"host", "db-2"}});
+  EXPECT_THAT(Notes("serin publish shop/dev --wait"), HasSubstr("no client is watching"));
+}
+
 TEST_F(WholeReleaseTest, EveryOtherWayToLockThemOutNeedsForceToo) {
   const std::string gray = "name: '$ns/branches/gray' ";
   StartGray({{"password", "hunter2"}}, "labels: 'new'");
