@@ -21,6 +21,7 @@
 #include "admin-service/guards/live_clients.h"
 #include "admin-service/guards/served_size.h"
 #include "admin-service/imports/handler.h"
+#include "admin-service/keys/admission.h"
 #include "admin-service/keys/handlers.h"
 #include "admin-service/migrations/migrate.h"
 #include "admin-service/pipelines/handlers.h"
@@ -197,7 +198,8 @@ void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard&
   AddTokenHandlers(router);
   AddGrantHandlers(router);
   AddGroupHandlers(router);
-  AddEnvironmentHandlers(router);
+  static const ShutOutFinder kFindShutOut = FindAppsShutOut;
+  AddEnvironmentHandlers(router, kFindShutOut);
   AddAppHandlers(router, removal_guard, farewell);
   AddClusterHandlers(router, removal_guard);
   AddDefinitionHandlers(router, removal_guard);

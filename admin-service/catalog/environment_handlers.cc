@@ -3,6 +3,7 @@
 #include "admin-service/calls/conventions.h"
 #include "admin-service/catalog/catalog.h"
 #include "admin-service/catalog/handlers.h"
+#include "common/status/quote.h"
 
 namespace serin::admin {
 namespace {
@@ -27,10 +28,12 @@ absl::StatusOr<v1::Environment> GetEnvironment(Read& read,
 }
 
 absl::StatusOr<v1::Environment> UpdateEnvironment(Write& write,
-                                                  const v1::UpdateEnvironmentRequest& request) {
+                                                  const v1::UpdateEnvironmentRequest& request,
+                                                  const ShutOutFinder& find_shut_out) {
   ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
   ASSIGN_OR_RETURN(auto env, EnvironmentNamed(write, request.environment().name()));
   RETURN_IF_ERROR(CheckEtag(request.environment().etag(), env.resource.etag(), "the environment"));
+  const bool was_closed = env.resource.require_access_key();
   RETURN_IF_ERROR(ApplyUpdate(
       request.update_mask(), request.environment(),
       {"description", "config_address", "require_access_key", "required_approvals", "undo_window"},
@@ -38,6 +41,13 @@ absl::StatusOr<v1::Environment> UpdateEnvironment(Write& write,
   // A mask that names it and gives no value means false, as for any other field.
   env.resource.set_require_access_key(env.resource.require_access_key());
   ASSIGN_OR_RETURN(env, catalog.Save(env));
+  if (was_closed || !env.resource.require_access_key()) return env.resource;
+  ASSIGN_OR_RETURN(const std::vector<std::string> apps, find_shut_out(write.tx(), env));
+  if (!apps.empty()) {
+    env.resource.add_warnings(
+        absl::StrCat("live clients of ", QuoteSome(apps),
+                     " are refused until they have an access key, or their app is opened"));
+  }
   return env.resource;
 }
 
@@ -52,11 +62,11 @@ absl::StatusOr<google::protobuf::Empty> DeleteEnvironment(
 
 }  // namespace
 
-void AddEnvironmentHandlers(Router& router) {
+void AddEnvironmentHandlers(Router& router, const ShutOutFinder& find_shut_out) {
   router.Add(CreateEnvironment);
   router.Add(GetEnvironment);
   router.Add(ListEnvironmentPage);
-  router.Add(UpdateEnvironment);
+  router.Add(UpdateEnvironment, find_shut_out);
   router.Add(DeleteEnvironment);
 }
 

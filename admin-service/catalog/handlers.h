@@ -5,7 +5,10 @@
 
 namespace serin::admin {
 
-void AddEnvironmentHandlers(Router& router);
+// Names the apps whose live clients are refused by an environment that has just been closed.
+using ShutOutFinder = std::function<absl::StatusOr<std::vector<std::string>>(
+    db::Transaction&, const EnvironmentRecord&)>;
+void AddEnvironmentHandlers(Router& router, const ShutOutFinder& find_shut_out);
 // Told of an app that is about to be deleted.
 using Farewell = std::function<absl::Status(Write&, const AppRecord&)>;
 void AddAppHandlers(Router& router, const RemovalGuard& guard, const Farewell& farewell);

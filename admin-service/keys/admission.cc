@@ -4,6 +4,7 @@
 
 #include "admin-service/access/caller_rights.h"
 #include "admin-service/calls/paging.h"
+#include "admin-service/clients/session_store.h"
 #include "common/status/macros.h"
 
 namespace serin::admin {
@@ -67,6 +68,31 @@ v1::AppAccess ToProto(const ResourceName& name, const Openness& openness) {
                                          : v1::AppAccess::SOURCE_ENVIRONMENT);
   if (openness.has_enforced_key) access.set_source(v1::AppAccess::SOURCE_ENFORCED_KEY);
   return access;
+}
+
+absl::StatusOr<bool> HasAccessKey(db::Transaction& tx, const ResourceName& name) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT true FROM access_keys k
+    JOIN apps a ON a.id = k.app_id JOIN environments e ON e.id = k.environment_id
+    WHERE a.name_key = $1 AND e.name_key = $2 AND k.mode <> 'disabled')sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {name.app.key(), name.env.key()}));
+  return !rows.empty();
+}
+
+absl::StatusOr<std::vector<std::string>> FindAppsShutOut(db::Transaction& tx,
+                                                         const EnvironmentRecord& env) {
+  ASSIGN_OR_RETURN(const std::vector<StoredSession> sessions, LoadServedSessions(tx, env.id));
+  std::set<std::string> apps;
+  for (const StoredSession& stored : sessions) {
+    const v1::Client& client = stored.session.client();
+    if (client.access_key().empty()) apps.insert(Id(client.app()).key());
+  }
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query(absl::StrCat(kSelectOpenness, "WHERE e.id = $1"), {env.id}));
+  for (const db::Row& row : rows) {
+    if (OpennessIn(row).is_open()) apps.erase(Id(row.Text("app")).key());
+  }
+  return std::vector(apps.begin(), apps.end());
 }
 
 absl::StatusOr<v1::ListAppAccessResponse> ListAppAccess(Read& read,

@@ -52,7 +52,13 @@ absl::StatusOr<v1::AccessKey> UpdateAccessKey(Write& write,
   RETURN_IF_ERROR(CheckEtag(request.access_key().etag(), key.etag(), "the access key"));
   RETURN_IF_ERROR(
       ApplyUpdate(request.update_mask(), request.access_key(), {"mode", "description"}, key));
-  return ring.Save(write, name.access_key, key);
+  ASSIGN_OR_RETURN(const Admission before, ring.LoadAdmission(write.tx()));
+  ASSIGN_OR_RETURN(key, ring.Save(write, name.access_key, key));
+  ASSIGN_OR_RETURN(const auto refused, ring.ClientsRefusedSince(write.tx(), before));
+  if (!refused.empty()) {
+    key.add_warnings("live clients are refused until they have a valid key: " + QuoteSome(refused));
+  }
+  return key;
 }
 
 absl::StatusOr<google::protobuf::Empty> DeleteAccessKey(Write& write,

@@ -7,6 +7,7 @@
 
 #include "admin-service/clients/census.h"
 #include "admin-service/clients/lockout.h"
+#include "admin-service/keys/admission.h"
 #include "admin-service/releases/announce.h"
 #include "admin-service/stages/run_branch.h"
 #include "common/status/error.h"
@@ -44,13 +45,8 @@ absl::StatusOr<std::vector<std::string>> LockedOutInTheEnd(db::Transaction& tx, 
 }  // namespace
 
 absl::StatusOr<bool> CountsOnlyClientsWithKeys(db::Transaction& tx, const ResourceName& target) {
-  constexpr absl::string_view kSql = R"sql(
-    SELECT true FROM access_keys k
-    JOIN apps a ON a.id = k.app_id JOIN environments e ON e.id = k.environment_id
-    WHERE a.name_key = $1 AND e.name_key = $2 AND k.mode <> 'disabled')sql";
   if (target.branch.empty()) return false;
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {target.app.key(), target.env.key()}));
-  return !rows.empty();
+  return HasAccessKey(tx, target);
 }
 
 absl::StatusOr<std::vector<std::string>> CheckKeylessClients(db::Transaction& tx, const Plan& plan,

@@ -1,1 +1,1 @@
-serin_library(serin_admin_secrets PUBLIC serin_admin_clients)
+serin_library(serin_admin_secrets PUBLIC serin_admin_keys)

@@ -11,6 +11,7 @@
 #include "admin-service/clients/lockout.h"
 #include "admin-service/drafts/draft_store.h"
 #include "admin-service/drafts/value_store.h"
+#include "admin-service/keys/admission.h"
 #include "admin-service/releases/announce.h"
 #include "admin-service/releases/side.h"
 #include "admin-service/secrets/mark_store.h"
@@ -153,7 +154,7 @@ absl::StatusOr<v1::Secrets> MarkSecrets(Write& write, const v1::MarkSecretsReque
     shown.add_warnings(
         "what was stored in plain text may live on in backups and clients' caches; change it");
   }
-  ASSIGN_OR_RETURN(const bool has_key, HasAccessKey(write.tx(), ns));
+  ASSIGN_OR_RETURN(const bool has_key, HasAccessKey(write.tx(), ns.name));
   if (!has_key) {
     shown.add_warnings(
         ns.name.AppEnvironment().target() +

@@ -99,11 +99,4 @@ absl::Status StopSharingWith(Write& write, const AppRecord& reader) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<bool> HasAccessKey(db::Transaction& tx, const Namespace& ns) {
-  constexpr absl::string_view kSql = R"sql(
-    SELECT true FROM access_keys WHERE app_id = $1 AND environment_id = $2 AND mode <> 'disabled')sql";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ns.app_id, ns.environment_id}));
-  return !rows.empty();
-}
-
 }  // namespace serin::admin

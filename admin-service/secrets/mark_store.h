@@ -26,7 +26,4 @@ absl::StatusOr<bool> EndPartialReleases(Write& write, const Namespace& ns);
 // A Farewell. Config replicas know readers by name, which a later app may have.
 absl::Status StopSharingWith(Write& write, const AppRecord& reader);
 
-// Whether the namespace's app has a key that is not disabled, in its environment.
-absl::StatusOr<bool> HasAccessKey(db::Transaction& tx, const Namespace& ns);
-
 }  // namespace serin::admin

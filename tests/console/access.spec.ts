@@ -42,6 +42,18 @@ test("a new key names the clients that it shuts out", async ({ shop, me }) => {
   await expect(me.button("Open the app: dev")).toHaveAccessibleDescription(/keeps it closed/);
 });
 
+test("enforcing a key names the clients that it shuts out", async ({ shop, me }) => {
+  shop.sh("serin set shop/dev pool=8; serin publish shop/dev");
+  shop.sh("serin key create shop/dev --mode observe");
+  shop.client("web-1");
+  await shop.listed("dev", "web-1");
+  await me.signIn(shop.user("ada", "owner"), `/apps/${shop.app}/envs/dev/keys`);
+  await me.main.getByRole("button", { name: /^Edit/ }).click();
+  await me.dialog.getByLabel("Mode").selectOption("Enforced");
+  await me.send("Save");
+  await expect(me.page.getByText(/refused until they have a valid key: .web-1/)).toBeVisible();
+});
+
 test("a token is never wider than the scope in its form", async ({ shop, me }) => {
   const user = shop.user("ada", "owner");
   await me.signIn(user, "/account");

@@ -116,6 +116,7 @@ absl::Status UpdateEnvironment(Invocation& run) {
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto environment, portal.Call<v1::Environment>(request));
   run.Report(environment, "Updated environment " + DisplayName(environment.name()) + ".");
+  for (const std::string& warning : environment.warnings()) run.Warn(warning);
   return absl::OkStatus();
 }
 

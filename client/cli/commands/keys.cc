@@ -137,6 +137,7 @@ absl::Status UpdateKey(Invocation& run) {
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto key, portal.Call<v1::AccessKey>(request));
   run.Report(key, absl::StrCat("Access key ", KeyIdText(key), " is in mode ", ModeText(key), "."));
+  for (const std::string& warning : key.warnings()) run.Warn(warning);
   return NoteAccess(portal, name.AppEnvironment(), run);
 }
 

@@ -142,6 +142,22 @@ TEST_F(AccessKeyTest, ClosingAnAppNamesTheLiveClientsThatHaveNoKey) {
   EXPECT_THAT(keyless.WaitForEnd(), FailsWith(reasons::kAccessKeyNeeded));
 }
 
+TEST_F(AccessKeyTest, EnforcingOrDisablingAKeyNamesTheLiveClientsThatItShutsOut) {
+  const auto key = NewKey("MODE_OBSERVE");
+  const std::string id = Must(ResourceName::Parse(key.access_key().name())).access_key.str();
+  const WatchClient ready(replica(), Subscription(), key.secret());
+  Connect("id: 'web-7'");
+  WaitUntil("both are listed",
+            [&] { return Bash("serin clients " + app() + "/dev | grep -c web-").out == "2\n"; });
+  const auto warnings_of = [&](const std::string& mode) {
+    return Serin({"key", "update", app() + "/dev", id, "--mode", mode}).err;
+  };
+
+  EXPECT_THAT(warnings_of("enforce"),
+              ::testing::AllOf(HasSubstr("web-7"), Not(HasSubstr("web-1"))));
+  EXPECT_THAT(warnings_of("disabled"), HasSubstr("web-1"));
+}
+
 TEST_F(AccessKeyTest, OnlyAnOwnerOpensAnAppAndNotOneWithAnEnforcedKey) {
   const std::string open = "name: 'apps/$app/envs/dev' open: true";
   EXPECT_THAT(As(NewUser(v1::ROLE_RELEASER)).Try<v1::SetAppAccessRequest>(open),
@@ -242,6 +258,21 @@ TEST_F(RequiredKeyTest, OpeningOneAppOfAClosedEnvironmentOpensNoOther) {
   Release({{"timeout", "30"}});
   EXPECT_THAT(ReadWithKey(replica(), LatestRevision(), app(), ""),
               FailsWith(reasons::kAccessKeyNeeded));
+}
+
+TEST_F(RequiredKeyTest, ClosingAnEnvironmentNamesTheAppsThatItShutsOut) {
+  const Operator opened = NewApp();
+  Must(opened.Try<v1::SetAppAccessRequest>("name: 'apps/$app/envs/dev' open: true"));
+  for (const std::string& name : {app(), opened.app()}) {
+    Connect("id: 'web-7' app: '" + name + "'");
+    WaitUntil("it is listed",
+              [&] { return absl::StrContains(Serin({"clients", name + "/dev"}).out, "web-7"); });
+  }
+
+  const Outcome closed = Serin({"env", "update", "dev", "--require-access-key", "true"});
+
+  EXPECT_EQ(closed.exit_code, 0) << closed;
+  EXPECT_THAT(closed.err, HasSubstr("live clients of \"" + app() + "\" are refused"));
 }
 
 TEST_F(RequiredKeyTest, AnEnvironmentCanRefuseClientsWithoutAKey) {

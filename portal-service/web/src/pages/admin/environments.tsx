@@ -13,7 +13,7 @@ import { t } from "../../i18n";
 import { Action } from "../../ui/action";
 import { checkConfirmed, ConfirmName } from "../../ui/confirm-name";
 import { DataTable } from "../../ui/data-table";
-import { Form, type Fields } from "../../ui/form";
+import { Form, warn, type Fields } from "../../ui/form";
 import { NumberField } from "../../ui/number-field";
 import { Section, timeText } from "../../ui/page";
 import { SpanInput, spanIn, spanText } from "../../ui/span";
@@ -26,7 +26,7 @@ const USUAL_UNDO_SECONDS = 86_400;
 const APPS_NAMED = 10;
 
 function EnvironmentForm({ existing }: { existing?: Environment }) {
-  function save(fields: Fields) {
+  async function save(fields: Fields) {
     const undo = spanIn(fields, "undo");
     const environment = {
       description: fields.text("description"),
@@ -41,7 +41,11 @@ function EnvironmentForm({ existing }: { existing?: Environment }) {
         environment,
       });
     const [changed, updateMask] = changesTo(existing, environment);
-    return call(EnvironmentService.method.updateEnvironment, { environment: changed, updateMask });
+    const { warnings } = await call(EnvironmentService.method.updateEnvironment, {
+      environment: changed,
+      updateMask,
+    });
+    warn(warnings);
   }
   return (
     <Form submit={existing ? t("Save") : t("Create")} onSubmit={save}>
