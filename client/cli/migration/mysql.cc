@@ -105,10 +105,13 @@ absl::StatusOr<MySql> MySql::Open(const MySqlAddress& address) {
                          address.password ? address.password->c_str() : nullptr,
                          address.database.c_str(), address.port, nullptr, 0) == nullptr) {
     if (mysql_errno(connection) != CR_SSL_CONNECTION_ERROR) return database.Failure();
+    const bool verifies = address.tls.mode > MySqlTls::Mode::kRequired;
     return absl::UnavailableError(absl::StrCat(
-        database.Failure().message(),
-        ". In its URL, ssl-ca=FILE names an authority to trust, sslMode=REQUIRED takes any "
-        "certificate, and sslMode=DISABLED sends everything in clear"));
+        database.Failure().message(), ". In its URL, ",
+        verifies ? "ssl-ca=FILE names an authority to trust, sslMode=REQUIRED takes any "
+                   "certificate, and "
+                 : "",
+        "sslMode=DISABLED sends everything in clear"));
   }
   // In case another version of the library reads the options differently.
   if (address.tls.mode >= MySqlTls::Mode::kRequired && mysql_get_ssl_cipher(connection) == nullptr)
