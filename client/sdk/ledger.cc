@@ -197,7 +197,7 @@ bool Ledger::JudgeCached() {
       log_.Write(LogLevel::kError, "rejected the cache of ", layers_[i].status.name, ": ",
                  Quote(OnOneLine(reasons.at(i)), limits::kDescriptionBytes));
     } else {
-      log_.Write(LogLevel::kWarning, "starting from the cache of ", layers_[i].status.name);
+      log_.Write(LogLevel::kWarning, "read ", layers_[i].status.name, " from the cache");
     }
   }
   return reasons.size() < views.size();
