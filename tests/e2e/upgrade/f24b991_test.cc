@@ -83,6 +83,16 @@ TEST(RolloutFromBeforePinnedGatesTest, KeepsItsGateAsItWasAtTheUpgrade) {
   EXPECT_EQ(site.receiver().WaitFor(1).front().target, "/checks/made-up-path?key=made-up-query");
 }
 
+TEST(ServiceOfNoAppTest, StaysOpenToEveryAppsKeyWhereItsEnvironmentWasClosed) {
+  Installation site("f24b991/full",
+                    "UPDATE public.environments SET require_access_key = true WHERE name = 'dev';");
+  Must(site.stack().Start());
+
+  EXPECT_EQ(site.Run("serin service list dev --json | jq -c 'map([.app, .metadata])'"),
+            R"([["",{"serin.registrants":"any-app"}],["shop",{"team":"shop"}]])"
+            "\n");
+}
+
 // `serin up` makes the key file, as the operator of any other installation has to.
 TEST(WithoutAKeyFileTest, PlainAccessKeysAndEndpointsWorkOnceThereIsOne) {
   Installation site("f24b991/no-key-file");

@@ -48,14 +48,14 @@ nlohmann::json Differences(const nlohmann::json& recorded, const nlohmann::json&
 
 }  // namespace
 
-Installation::Installation(const std::string& recording)
+Installation::Installation(const std::string& recording, const std::string& change)
     : recording_(SourceFile("tests/e2e/upgrade/recorded/" + recording)),
       directory_(Must(files::TemporaryDirectory::Make("serin-upgrade"))) {
   const std::filesystem::path path = directory_.path() / "stack";
   {
     const auto folder = Must(stack::DataDirectory::Open(path));
     CopyPrivately(recording_ / "secrets", path / "secrets");
-    RestoreDatabase(folder);
+    RestoreDatabase(folder, change);
   }
   stack::Layout layout;
   for (const char* environment : kEnvironments) layout.configs.push_back({environment});
@@ -86,7 +86,8 @@ std::string Installation::Read(const std::string& name) const {
 }
 
 // No code of today's makes this database, so it has only the release's roles and rights.
-void Installation::RestoreDatabase(const stack::DataDirectory& folder) const {
+void Installation::RestoreDatabase(const stack::DataDirectory& folder,
+                                   const std::string& change) const {
   const std::filesystem::path data = folder.database();
   Must(files::MakePrivateDirectory(data));
   const auto run = [&data](Arguments arguments, const std::string& input = "") {
@@ -113,7 +114,7 @@ void Installation::RestoreDatabase(const stack::DataDirectory& folder) const {
   const Outcome restored =
       RunProgram({PostgresProgram("psql"), "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1",
                   absl::StrCat("postgresql://serin:", password, "@", port.address(), "/serin")},
-                 {.input = Read("database.sql")});
+                 {.input = Read("database.sql") + change});
   if (restored.exit_code != 0) throw std::runtime_error(restored.err);
 }
 

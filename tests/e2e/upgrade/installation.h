@@ -15,8 +15,9 @@ namespace serin::test {
 // ready to start on it. If the test has failed, destruction prints the servers' logs.
 class Installation {
  public:
-  // `recording` is a folder under recorded/, such as "f24b991/full". Starts nothing.
-  explicit Installation(const std::string& recording);
+  // `recording` is a folder under recorded/, such as "f24b991/full". Starts nothing. `change` is
+  // SQL for the old schema, which makes a case that the recording lacks.
+  explicit Installation(const std::string& recording, const std::string& change = "");
   ~Installation();
 
   stack::Stack& stack() { return *stack_; }
@@ -40,7 +41,7 @@ class Installation {
   std::filesystem::path home() const { return directory_.path() / "home"; }
   // A recorded file, with today's addresses in place of the recorded ones.
   std::string Read(const std::string& name) const;
-  void RestoreDatabase(const stack::DataDirectory& folder) const;
+  void RestoreDatabase(const stack::DataDirectory& folder, const std::string& change) const;
 
   const std::filesystem::path recording_;
   const files::TemporaryDirectory directory_;
