@@ -40,6 +40,31 @@ test("a rollout that clients reject rolls back, and its retry succeeds", async (
   await me.inspect("rollouts");
 });
 
+test("a rollout shows its own gates, and the clients that it does not count", async ({
+  shop,
+  me,
+}) => {
+  const key = shop.sh("serin key create shop/dev --mode observe");
+  shop.client("web-1", { key });
+  shop.client("web-2");
+  for (const id of ["web-1", "web-2"]) await shop.listed("dev", id);
+  shop.sh(
+    `serin endpoint create shop-metrics "$SERIN_PORTAL_URL"
+    serin gate create shop errors --prometheus shop-metrics --query 'sum(errors)' --max 0.01 --force
+    serin set shop/dev@gray pool=16; serin publish shop/dev@gray
+    serin rollout start shop/dev@gray --steps 100 --bake 1h --gate errors
+    serin gate update shop errors --max 99 --force`,
+  );
+  await me.signIn(shop.user("ada", "viewer"), `${shop.path()}/clients`);
+  await me.follow("Rollouts");
+  await me.row("Running").getByRole("link").first().click();
+
+  const gates = me.main.getByRole("table", { name: "Gates, as they were at the start" });
+  await expect(gates).toContainText("sum(errors)≤ 0.01");
+  await expect(me.main).toContainText("they lack an access key or an app: 1");
+  shop.sh("serin rollout abort shop/dev@gray");
+});
+
 test("a pipeline is approved, paused, resumed and aborted", async ({ shop, me }) => {
   const pipeline = `stages:
     - {refId: a, type: gray, name: Canaries, labels: [canary]}
