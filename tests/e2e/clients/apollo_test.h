@@ -54,7 +54,7 @@ class SpeaksApollo : public Base {
   HttpClient Dial() const {
     if (this->postgres().IsRunning()) {
       // The revision makes it catch up, whatever it then answers.
-      this->ServedBy(this->replica(), this->LatestRevision()).IgnoreError();
+      this->ServedBy(this->replica(), this->LatestRevision(), "observer: true").IgnoreError();
     }
     return HttpClient(this->replica().http_address());
   }
