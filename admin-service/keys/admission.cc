@@ -4,6 +4,7 @@
 
 #include "admin-service/access/caller_rights.h"
 #include "admin-service/calls/paging.h"
+#include "admin-service/clients/keyless_instances.h"
 #include "admin-service/clients/session_store.h"
 #include "common/status/macros.h"
 
@@ -86,6 +87,11 @@ absl::StatusOr<std::vector<std::string>> FindAppsShutOut(db::Transaction& tx,
   for (const StoredSession& stored : sessions) {
     const v1::Client& client = stored.session.client();
     if (client.access_key().empty()) apps.insert(Id(client.app()).key());
+  }
+  ASSIGN_OR_RETURN(const auto services, FindServicesWithKeylessInstances(tx, env.id));
+  for (const v1::Service& service : services) {
+    ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(service.name()));
+    apps.insert(service.app().empty() ? "service " + name.service.str() : Id(service.app()).key());
   }
   ASSIGN_OR_RETURN(const db::Rows rows,
                    tx.Query(absl::StrCat(kSelectOpenness, "WHERE e.id = $1"), {env.id}));

@@ -40,7 +40,8 @@ v1::AppAccess ToProto(const ResourceName& name, const Openness& openness);
 // Whether the app of `name` has a key that is not disabled, in the environment of `name`.
 absl::StatusOr<bool> HasAccessKey(db::Transaction& tx, const ResourceName& name);
 
-// For an environment that has just been closed: the apps whose live clients it will refuse.
+// For an environment that has just been closed: the apps, and the services of no app, whose live
+// clients it will refuse.
 absl::StatusOr<std::vector<std::string>> FindAppsShutOut(db::Transaction& tx,
                                                          const EnvironmentRecord& env);
 

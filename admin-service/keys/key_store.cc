@@ -4,6 +4,7 @@
 #include "admin-service/calls/paging.h"
 #include "admin-service/catalog/catalog.h"
 #include "admin-service/catalog/sealing.h"
+#include "admin-service/clients/keyless_instances.h"
 #include "admin-service/clients/lockout.h"
 #include "admin-service/clients/session_store.h"
 #include "common/keys/keys.h"
@@ -189,6 +190,14 @@ absl::StatusOr<std::vector<std::string>> KeyRing::ClientsRefusedSince(
     const v1::Client& client = stored.session.client();
     if (before.Admits(client.access_key()) && !after.Admits(client.access_key())) {
       names.insert(NameOfClient(client));
+    }
+  }
+  if (before.openness().is_open() && !after.openness().is_open()) {
+    ASSIGN_OR_RETURN(const auto services, FindServicesWithKeylessInstances(tx, env_.id));
+    for (const v1::Service& service : services) {
+      if (Id(service.app()) != app_.name.app) continue;
+      ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(service.name()));
+      names.insert("instances of " + name.service.str());
     }
   }
   return std::vector(names.begin(), names.end());

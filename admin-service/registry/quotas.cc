@@ -5,13 +5,13 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
+#include "admin-service/clients/keyless_instances.h"
 #include "common/model/limits.h"
 #include "common/status/macros.h"
 
 namespace serin::admin {
 namespace {
 
-constexpr absl::string_view kAppRegistrantPrefix = "apps/";
 constexpr size_t kServicesPerApp = 10'000;
 constexpr size_t kServicesPerKeylessCaller = 2'000;
 constexpr size_t kInstancesPerKeylessCaller = 20'000;

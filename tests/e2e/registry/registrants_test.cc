@@ -67,6 +67,20 @@ TEST_F(RegistrantsTest, AKeylessCallerUsesUpOnlyItsOwnServicesWhicheverAppsItNam
   EXPECT_THAT(Try<v1::CreateServiceRequest>("name: '" + NameOfService("by-hand") + "'"), IsOk());
 }
 
+TEST_F(RegistrantsTest, ClosingNamesTheServicesWhoseInstancesHaveNoKey) {
+  const std::string secret = ObserveKey();
+  ASSERT_EQ(ByNacos("keyed", "username=" + app() + "&password=" + secret), "ok 200");
+  ASSERT_EQ(ByNacos(app()), "ok 200");
+  ASSERT_EQ(ByNacos("stray"), "ok 200");
+
+  EXPECT_THAT(Try<v1::SetAppAccessRequest>("name: 'apps/$app/envs/dev' open: false"),
+              FailsWith(reasons::kInUse, "key: \"instances of " + app() + "\";"));
+  const auto closed = Must(Call<v1::Environment, v1::UpdateEnvironmentRequest>(
+      "environment { name: 'envs/dev' require_access_key: true }"));
+  EXPECT_THAT(closed.warnings(), ::testing::ElementsAre(::testing::AllOf(
+                                     HasSubstr(app()), HasSubstr("service stray"))));
+}
+
 TEST_F(RegistrantsTest, AKeylessCallerCannotFillAServiceWithInstances) {
   const std::string secret = ObserveKey();
   const std::string persistent = "persistent: true ";
