@@ -28,7 +28,8 @@ class Keeper {
   std::optional<std::string> Install(const sdk::Snapshot& candidate) {
     const sdk::NamespaceStatus view = candidate.namespaces().front();
     std::string content = *candidate.GetFile(view.name);
-    if (const absl::Status status = CheckEnvFile(file_.path(), content, assignment_.allowed);
+    if (const absl::Status status =
+            assignment_.is_env_file ? CheckEnvFile(content, assignment_.allowed) : absl::OkStatus();
         !status.ok()) {
       return std::string(status.message());
     }

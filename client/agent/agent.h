@@ -16,7 +16,8 @@ struct Assignment {
   sdk::Options client;
   // Whether to stop after the first load, and fail unless that was applied.
   bool once = false;
-  // The reserved variables that the file may set, if it is an environment file.
+  bool is_env_file = false;
+  // The reserved variables that an environment file may set.
   std::vector<std::string> allowed;
   // Told each time the file is found or made equal to a view. Calls never overlap.
   std::function<void(const sdk::NamespaceStatus& view, bool changed)> on_applied;

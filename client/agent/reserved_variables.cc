@@ -77,11 +77,18 @@ bool IsReservedVariable(const std::string& name) {
          std::ranges::any_of(kReservedInAnyCase, matches(FNM_CASEFOLD));
 }
 
-bool IsEnvFile(const std::filesystem::path& file) {
-  const std::string name = file.filename();
-  return name == "env" || name == "environment" || absl::EndsWith(name, ".env") ||
-         absl::StartsWith(name, ".env") || file.parent_path() == "/etc/default" ||
-         file.parent_path() == "/etc/sysconfig";
+bool IsNamedLikeEnvFile(const std::filesystem::path& file) {
+  const std::filesystem::path folder = file.parent_path();
+  if (folder == "/etc/default" || folder == "/etc/sysconfig" ||
+      folder.filename() == "environment.d") {
+    return true;
+  }
+  constexpr std::array kWords{"env", "envrc", "envvars", "environment"};
+  constexpr std::array kOtherFormats{"properties", "yaml", "yml", "json", "xml"};
+  const std::vector<std::string> parts =
+      absl::StrSplit(absl::AsciiStrToLower(file.filename().native()), '.');
+  return std::ranges::find_first_of(parts, kWords) != parts.end() &&
+         std::ranges::count(kOtherFormats, parts.back()) == 0;
 }
 
 }  // namespace
@@ -97,9 +104,12 @@ absl::Status CheckNotReserved(std::vector<std::string> names,
                "or start this client with --allow NAME");
 }
 
-absl::Status CheckEnvFile(const std::filesystem::path& file, absl::string_view content,
-                          const std::vector<std::string>& allowed) {
-  if (!IsEnvFile(file)) return absl::OkStatus();
+bool IsEnvFile(const std::filesystem::path& given, const std::filesystem::path& resolved) {
+  return IsNamedLikeEnvFile(std::filesystem::absolute(given).lexically_normal()) ||
+         IsNamedLikeEnvFile(resolved);
+}
+
+absl::Status CheckEnvFile(absl::string_view content, const std::vector<std::string>& allowed) {
   std::vector<std::string> names;
   for (const absl::string_view line : absl::StrSplit(content, absl::ByAnyChar("\r\n"))) {
     if (absl::StartsWith(absl::StripLeadingAsciiWhitespace(line), "#")) continue;

@@ -15,9 +15,11 @@ namespace serin::agent {
 absl::Status CheckNotReserved(std::vector<std::string> names,
                               const std::vector<std::string>& allowed);
 
-// The same for the NAME=VALUE lines of `content`, if `file` is named like `.env`, `shop.env` or
-// `.env.local`, or is in /etc/default or /etc/sysconfig.
-absl::Status CheckEnvFile(const std::filesystem::path& file, absl::string_view content,
-                          const std::vector<std::string>& allowed);
+// The same for the NAME=VALUE lines of `content`.
+absl::Status CheckEnvFile(absl::string_view content, const std::vector<std::string>& allowed);
+
+// Whether a file is named like `shop.env` or `env.list`, or is in a folder of such files: by the
+// path that was given, or by the one that its links lead to.
+bool IsEnvFile(const std::filesystem::path& given, const std::filesystem::path& resolved);
 
 }  // namespace serin::agent

@@ -10,6 +10,7 @@
 #include "nlohmann/json.hpp"
 
 #include "client/agent/launch.h"
+#include "client/agent/reserved_variables.h"
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/config_address.h"
 #include "client/cli/commands/parameters.h"
@@ -130,10 +131,12 @@ absl::Status RunAgent(Invocation& run) {
     const std::scoped_lock lock(printing);
     PrintApplied(run, view, changed);
   };
-  return agent::KeepFile(file, {.client = std::move(options),
-                                .once = run.args().Has("--once"),
-                                .allowed = run.args().All("--allow"),
-                                .on_applied = on_applied});
+  return agent::KeepFile(file,
+                         {.client = std::move(options),
+                          .once = run.args().Has("--once"),
+                          .is_env_file = agent::IsEnvFile(run.args().Text("--out"), file.path()),
+                          .allowed = run.args().All("--allow"),
+                          .on_applied = on_applied});
 }
 
 absl::Status RunWithVariables(Invocation& run) {

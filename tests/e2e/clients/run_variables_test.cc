@@ -77,8 +77,12 @@ TEST_F(RunVariablesTest, AnAgentRejectsOneInAnEnvFileAndGoesOn) {
   EXPECT_EQ(Out("cat app.env"), "POOL=8\n");
   const std::string once = "serin agent shop/dev --cache-dir cache --once --out ";
   EXPECT_THAT(Out(once + "b.env --allow LD_PRELOAD; cat b.env"), HasSubstr("LD_PRELOAD="));
-  for (const char* name : {"env", ".envrc"}) EXPECT_NE(Attempt(once + name).exit_code, 0) << name;
-  EXPECT_THAT(Out(once + "b.properties; cat b.properties"), HasSubstr("LD_PRELOAD="));
+  Out("mkdir environment.d; touch vars c.env; ln -s vars link.env; ln -s c.env link");
+  for (const char* name : {"env", ".envrc", "env.list", "shop.ENV.prod", "environment.d/shop.conf",
+                           "link.env", "link"}) {
+    EXPECT_THAT(Refusal(once + name), HasSubstr("LD_PRELOAD")) << name;
+  }
+  EXPECT_THAT(Out(once + "env.properties; cat env.properties"), HasSubstr("LD_PRELOAD="));
   Unset("LD_PRELOAD");
   Serve({{"POOL", "9"}});
   WaitUntil("it writes the next", [&] { return Out("cat app.env") == "POOL=9\n"; });
