@@ -1,5 +1,6 @@
 #include "admin-service/drafts/hidden_values.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -26,7 +27,8 @@ v1::DiffResponse::Change Shown(const Change& change) {
   return shown;
 }
 
-absl::Status KeepHiddenValues(const Draft& before, const Content& inherited, Draft& after) {
+absl::Status KeepHiddenValues(const Draft& before, const Content& inherited,
+                              const std::vector<std::string>& marked, Draft& after) {
   const EntryIndex in_before(before.entries());
   const EntryIndex in_parent(RefsTo(inherited));
   std::vector<Item> items;
@@ -37,18 +39,19 @@ absl::Status KeepHiddenValues(const Draft& before, const Content& inherited, Dra
     // An editor may have put a line break after a file that is only this text.
     const absl::string_view text =
         item.entry.value ? absl::StripAsciiWhitespace(*item.entry.value) : "";
+    const bool is_marked = is_secret || std::ranges::binary_search(marked, item.entry.key);
     const bool has_placeholder =
-        is_secret ? absl::StrContains(text, kHiddenValue) : absl::StartsWith(text, kHiddenValue);
-    if (has_placeholder && item.entry.id == 0 && text != kHiddenValue) {
-      return Error(reasons::kInvalidField, "the secret ", Quote(item.entry.key),
-                   " can only be kept or ", "replaced as a whole; write ", kHiddenValue,
-                   " alone, or the new value without it");
-    }
-    if (text == kHiddenValue) {
+        is_marked ? absl::StrContains(text, kHiddenValue) : absl::StartsWith(text, kHiddenValue);
+    if (text == kHiddenValue || (has_placeholder && item.entry.id == 0)) {
       if (!is_secret) {
-        return Error(reasons::kInvalidField, "the value of ", Quote(item.entry.key), " is ",
+        return Error(reasons::kInvalidField, "the value of ", Quote(item.entry.key), " has ",
                      kHiddenValue, ", which stands for a secret that this draft does not have; ",
                      "give the value itself, or leave the key out");
+      }
+      if (text != kHiddenValue) {
+        return Error(reasons::kInvalidField, "the secret ", Quote(item.entry.key),
+                     " can only be kept or replaced as a whole; write ", kHiddenValue,
+                     " alone, or the new value without it");
       }
       if (own == nullptr) continue;
       item.entry = *own;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 
@@ -18,7 +19,9 @@ std::string Shown(const Entry& entry);
 v1::DiffResponse::Change Shown(const Change& change);
 
 // Puts the secrets of `before` back wherever `after` has the text that stood for them, as it has
-// when an export is imported again. On a branch, a secret that is `inherited` stays so.
-absl::Status KeepHiddenValues(const Draft& before, const Content& inherited, Draft& after);
+// when an export is imported again. On a branch, a secret that is `inherited` stays so. `marked`
+// are the secret keys, in order.
+absl::Status KeepHiddenValues(const Draft& before, const Content& inherited,
+                              const std::vector<std::string>& marked, Draft& after);
 
 }  // namespace serin::admin

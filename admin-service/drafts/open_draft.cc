@@ -34,7 +34,8 @@ absl::StatusOr<OpenDraft> OpenDraft::Lock(Write& write, const std::string& name,
 }
 
 absl::StatusOr<v1::DraftUpdate> OpenDraft::Replace(Write& write, Draft next) {
-  RETURN_IF_ERROR(KeepHiddenValues(draft, inherited, next));
+  ASSIGN_OR_RETURN(const std::vector<std::string> marked, SecretKeysOf(write.tx(), ns));
+  RETURN_IF_ERROR(KeepHiddenValues(draft, inherited, marked, next));
   RETURN_IF_ERROR(KeepRepeatedSecrets(write, ns, draft, next));
   const absl::StatusOr<std::vector<std::string>> warnings = CheckDraft(next, ns.format());
   RETURN_IF_ERROR(WithoutQuotes(write.tx(), ns, warnings.status()));

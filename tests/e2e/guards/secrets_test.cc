@@ -183,8 +183,10 @@ TEST_F(SecretTest, AnExportImportedAgainKeepsItButNowhereElse) {
 
   EXPECT_EQ(ServedWith(NewKey(*this), *this), (Values{{"password", word_}, {"pool", "9"}}));
   EXPECT_THAT(Refusal("serin import shop/prod - < edited"), HasSubstr("stands for a secret"));
-  for (const char* edit : {"dev 'password=2<secret hidden>'", "prod 'password=<secret hidden>2'"}) {
-    EXPECT_THAT(Refusal(absl::StrCat("serin set shop/", edit)), HasSubstr("as a whole"));
+  EXPECT_THAT(Refusal("serin set shop/dev 'password=2<secret hidden>'"), HasSubstr("as a whole"));
+  Out("serin secret mark shop/prod token");
+  for (const char* edit : {"'pool=<secret hidden>2'", "'token=2<secret hidden>'"}) {
+    EXPECT_THAT(Refusal(absl::StrCat("serin set shop/prod ", edit)), HasSubstr("does not have"));
   }
 }
 
