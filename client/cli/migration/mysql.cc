@@ -4,6 +4,7 @@
 #include <mysql.h>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
 #include "absl/time/time.h"
@@ -105,7 +106,9 @@ absl::StatusOr<MySql> MySql::Open(const MySqlAddress& address) {
                          address.password ? address.password->c_str() : nullptr,
                          address.database.c_str(), address.port, nullptr, 0) == nullptr) {
     if (mysql_errno(connection) != CR_SSL_CONNECTION_ERROR) return database.Failure();
-    const bool verifies = address.tls.mode > MySqlTls::Mode::kRequired;
+    // The library has one error number for a bad certificate and for a server without TLS.
+    const bool verifies = address.tls.mode > MySqlTls::Mode::kRequired &&
+                          !absl::StrContains(mysql_error(connection), "does not support");
     return absl::UnavailableError(absl::StrCat(
         database.Failure().message(), ". In its URL, ",
         verifies ? "ssl-ca=FILE names an authority to trust, sslMode=REQUIRED takes any "

@@ -45,6 +45,7 @@ constexpr auto kHints = std::to_array<Hint>({
      "create the key in observe mode"},
     {reasons::kApprovalRequired, "add --reason TEXT, which opens one"},
     {reasons::kInvalidField, "add --reason TEXT", "request needs a reason"},
+    {reasons::kFrozen, "`serin freeze list` shows the freezes", "an environment can be deleted"},
     {reasons::kFrozen, "--at schedules it for later; a responder can go ahead with --emergency"},
     {reasons::kRequestState, "`serin request show APP NUMBER` says how it stands"},
     {reasons::kSchemaViolation, "`serin schema check TARGET` lists all that a draft breaks"},

@@ -60,7 +60,7 @@ TEST_F(MySqlTlsTest, AServerWithoutTlsGetsNoSignInUnlessTheUrlAllowsClearText) {
     EXPECT_THAT(Connection(query), HasSubstr("SSL is required")) << query;
   }
   EXPECT_THAT(Connection("characterEncoding=utf8", kOtherHost),
-              AllOf(HasSubstr("SSL is required"), HasSubstr("sslMode=DISABLED")));
+              AllOf(HasSubstr("SSL is required"), HasSubstr("URL, sslMode=DISABLED")));
 
   EXPECT_EQ(Connection("characterEncoding=utf8"), "clear");
   for (const char* query : {"sslMode=DISABLED", "sslMode=disable", "sslMode=PREFERRED",

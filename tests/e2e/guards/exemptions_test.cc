@@ -175,7 +175,7 @@ TEST_F(ExemptionTest, AnEnvironmentInUseIsNotDeletedPastItsGuards) {
   Release({{"pool", "8"}}, env);
 
   Out("serin freeze create " + env + " --until 1h --reason sale");
-  EXPECT_THAT(Refusal(remove), HasSubstr("frozen"));
+  EXPECT_THAT(Refusal(remove), AllOf(HasSubstr("frozen"), Not(HasSubstr("--emergency"))));
   LiftFreezes();
   Out("serin env update " + env + " --required-approvals 1");
   EXPECT_THAT(Refusal(remove), HasSubstr("needs no approvals"));
