@@ -29,14 +29,10 @@ absl::StatusOr<std::set<std::string>> ExistingApps(db::Transaction& tx, const Na
 // It keeps its last good view, like one that rejects `meant`.
 void NoteRefusal(const absl::Status& refusal, const StoredSession& stored, const Layers& meant,
                  v1::Client& client) {
-  // One that was refused may have gone since. It is pending until it tries again, or is given up.
-  const absl::Time last_seen = stored.was_refused()
-                                   ? stored.update_time
-                                   : stored.depart_time.value_or(absl::InfiniteFuture());
-  const auto came_later = [last_seen](const Layer& layer) {
-    return last_seen < layer.current.release->create_time;
+  const auto came_after_it_left = [&stored](const Layer& layer) {
+    return stored.depart_time && *stored.depart_time < layer.current.release->create_time;
   };
-  if (std::ranges::any_of(meant, came_later)) return;
+  if (std::ranges::any_of(meant, came_after_it_left)) return;
   client.set_state(v1::Client::STATE_REJECTED);
   // Nobody waits for one that only fetches now and then, which may have a key by now.
   if (stored.watching) client.set_progress(v1::Client::PROGRESS_REJECTED);
@@ -79,12 +75,10 @@ absl::Status VisitClients(db::Transaction& tx, const Namespace& target, absl::Ti
           !sessions[i].was_refused() && apps.contains(clients[i].app.key()) &&
           directory.RolloutMayPick(clients[i], target.name.app, has_key);
       absl::StatusOr<Layers> served = directory.Resolve(clients[i], target.name.ns, has_key);
-      const absl::Status refusal = served.status();
-      // Its next try will succeed, as a new session.
-      if (refusal.ok() && sessions[i].was_refused()) continue;
-      if (!refusal.ok())
-        served = directory.Resolve(clients[i], target.name.ns, /*has_access_key=*/true);
-      ASSIGN_OR_RETURN(const Layers meant, std::move(served));
+      // A stream that has been refused says so itself, and is pending until it tries again.
+      const absl::Status refusal = sessions[i].was_refused() ? absl::OkStatus() : served.status();
+      const Layers meant =
+          served.ok() ? *std::move(served) : directory.Due(clients[i], target.name.ns, has_key);
       std::optional<v1::Client> standing = StandingOf(sessions[i], meant, target.name);
       if (standing && !refusal.ok()) NoteRefusal(refusal, sessions[i], meant, *standing);
       if (standing && !visit(sessions[i], meant, *standing)) return absl::OkStatus();

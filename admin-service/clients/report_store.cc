@@ -61,6 +61,20 @@ std::string ClientIdentity(const ClientSession& session, const std::string& name
                       absl::StrJoin(who.labels(), ","));
 }
 
+// For clients that have a stream again. Of the sessions with a client key, only refusals have a
+// lease.
+absl::Status ClearRefusals(db::Transaction& tx, int64_t environment_id,
+                           const std::vector<db::Param>& identities) {
+  if (identities.empty()) return absl::OkStatus();
+  constexpr absl::string_view kSql = R"sql(
+    DELETE FROM client_sessions WHERE ctid = ANY(ARRAY(
+      SELECT ctid FROM client_sessions
+      WHERE environment_id = $1 AND depart_time > clock_timestamp()
+        AND client_key = ANY(ARRAY(SELECT sha256(unnest($2::bytea[]))))
+      FOR UPDATE SKIP LOCKED)))sql";
+  return tx.Execute(kSql, {environment_id, identities});
+}
+
 absl::Status PutSessions(db::Transaction& tx, int64_t environment_id,
                          const ReportClientsRequest& report) {
   if (report.sessions().empty()) return absl::OkStatus();
@@ -72,6 +86,7 @@ absl::Status PutSessions(db::Transaction& tx, int64_t environment_id,
   std::vector<absl::string_view> poll_keys;
   std::vector<absl::string_view> sender_keys;
   std::vector<db::Param> identities;
+  std::vector<db::Param> served;
   std::vector<db::Param> sessions;
   std::vector<std::string> namespaces;
   std::vector<std::string> sources;
@@ -87,6 +102,8 @@ absl::Status PutSessions(db::Transaction& tx, int64_t environment_id,
                       [](std::string* out, const auto& ns) { out->append(ns.key()); }));
     sender_keys.emplace_back(session->sender_poll_key());
     identities.emplace_back(db::Bytes{ClientIdentity(*session, namespaces.back())});
+    if (session->presence() == ClientSession::PRESENCE_STREAMING)
+      served.push_back(identities.back());
     sources.push_back(SourcesOf(*session));
     revisions.push_back(session->revision());
     lifetimes.emplace_back();
@@ -114,8 +131,10 @@ absl::Status PutSessions(db::Transaction& tx, int64_t environment_id,
       connect_time = CASE WHEN old.poll_key IS NOT NULL AND old.depart_time < now()
                           THEN now() ELSE old.connect_time END
     WHERE excluded.revision >= old.revision OR old.update_time < now() - interval '5 seconds')sql";
-  return tx.Execute(kSql, {environment_id, report.replica().id(), ids, apps, poll_keys, sessions,
-                           namespaces, sources, revisions, lifetimes, sender_keys, identities});
+  RETURN_IF_ERROR(
+      tx.Execute(kSql, {environment_id, report.replica().id(), ids, apps, poll_keys, sessions,
+                        namespaces, sources, revisions, lifetimes, sender_keys, identities}));
+  return ClearRefusals(tx, environment_id, served);
 }
 
 // A lost replica is forgotten, and its clients given up, only once this one has been there for them

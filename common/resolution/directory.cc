@@ -84,6 +84,11 @@ absl::StatusOr<Layers> Directory::Resolve(const Client& client, const Id& ns,
   return layers;
 }
 
+Layers Directory::Due(const Client& client, const Id& ns, bool has_access_key) const {
+  absl::StatusOr<Layers> served = Resolve(client, ns, has_access_key);
+  return served.ok() ? *std::move(served) : *Resolve(client, ns, /*has_access_key=*/true);
+}
+
 bool Directory::RolloutMayPick(const Client& client, const Id& owner, bool has_access_key) const {
   return has_access_key ||
          (!apps_with_keys_.contains(owner.key()) && !apps_with_keys_.contains(client.app.key()));

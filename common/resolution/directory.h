@@ -93,6 +93,8 @@ class Directory {
   // only if they are shared with it. A client that may not have those of its own app gets
   // ACCESS_KEY_NEEDED. Of another app's, it gets the remaining keys, and nothing of a secret file.
   absl::StatusOr<Layers> Resolve(const Client& client, const Id& ns, bool has_access_key) const;
+  // The same, but for a client that is refused, what it would get with a key. Not for serving.
+  Layers Due(const Client& client, const Id& ns, bool has_access_key) const;
 
   // Whether a rollout in a namespace of `owner` may put the client on its branch. Anybody can claim
   // to be a client, so one without an access key is left out once either app has keys.

@@ -5,6 +5,7 @@
 
 #include "common/model/format.h"
 #include "common/model/limits.h"
+#include "common/resolution/view.h"
 #include "common/secrets/masker.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -68,14 +69,14 @@ absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Deliv
   absl::InlinedVector<Layers, 2> resolved;
   resolved.reserve(watched_.size());
   int64_t revision = 0;
-  const Id* withheld = nullptr;
+  std::optional<internal::v1::ClientSession> refused;
   const auto resolve = [&](const State& state) -> absl::StatusOr<std::string> {
     const auto proves = [this](auto secret) { return origin_.Proves(secret); };
     ASSIGN_OR_RETURN(std::string key, Delivery::Admit(state, client_, proves));
     revision = state.revision;
     for (const Watched& watched : watched_) {
       absl::StatusOr<Layers> layers = state.directory.Resolve(client_, watched.ns, !key.empty());
-      if (!layers.ok()) withheld = &watched.ns;
+      if (!layers.ok() && !observer_) refused = DescribeRefusal(state, layers.status());
       ASSIGN_OR_RETURN(resolved.emplace_back(), std::move(layers));
     }
     return key;
@@ -84,7 +85,7 @@ absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Deliv
   if (!admitted.ok()) {
     // It may be refused for a key that has just become secret, and which a reason quotes.
     for (Watched& watched : watched_) watched.reason.clear();
-    if (withheld != nullptr && !observer_) delivery.tracker.Refused(client_, *withheld, revision);
+    if (refused) delivery.tracker.Refused(*std::move(refused));
     return admitted.status();
   }
   const std::string& access_key = *admitted;
@@ -164,6 +165,20 @@ std::string Subscription::WithoutSecrets(const Watched& rejected, const std::str
     }
   }
   return masker.Mask(reason);
+}
+
+internal::v1::ClientSession Subscription::DescribeRefusal(const State& state,
+                                                          const absl::Status& refusal) const {
+  internal::v1::ClientSession session;
+  session.set_revision(state.revision);
+  DescribeClient(client_, v1::Client::PROTOCOL_GRPC, /*access_key=*/"", session);
+  for (const Watched& watched : watched_) {
+    const Layers due = state.directory.Due(client_, watched.ns, /*has_access_key=*/false);
+    auto& ns = DescribeNamespace(watched.ns, due.empty() ? "" : ViewId(due), due, session);
+    ns.set_state(v1::Client::STATE_REJECTED);
+    ns.set_reason(std::string(refusal.message()));
+  }
+  return session;
 }
 
 void Subscription::Describe(internal::v1::ClientSession& session) const {

@@ -57,6 +57,8 @@ class Subscription {
     bool is_new_release = false;
   };
 
+  internal::v1::ClientSession DescribeRefusal(const State& state,
+                                              const absl::Status& refusal) const;
   void MaskReasonsAgain();
   std::string WithoutSecrets(const Watched& rejected, const std::string& reason) const;
 

@@ -59,10 +59,7 @@ internal::v1::ClientSession SessionOf(const Fetch& fetch, const std::string& ide
   session.set_revision(fetch.revision);
   DescribeClient(fetch.client, fetch.protocol, fetch.access_key, session);
   DescribeNamespace(fetch.ns, fetch.view_id, fetch.layers, session);
-  return session;
-}
-
-void AddPollKeys(const Fetch& fetch, internal::v1::ClientSession& session) {
+  session.set_presence(internal::v1::ClientSession::PRESENCE_FETCHED);
   // Only Apollo's clients poll, so any other gets a key that no poll has.
   session.set_poll_key(fetch.protocol == v1::Client::PROTOCOL_APOLLO
                            ? Digest(PollIdentity(fetch, fetch.client.ip))
@@ -70,6 +67,7 @@ void AddPollKeys(const Fetch& fetch, internal::v1::ClientSession& session) {
   if (fetch.sender && fetch.sender != fetch.client.ip) {
     session.set_sender_poll_key(Digest(PollIdentity(fetch, fetch.sender)));
   }
+  return session;
 }
 
 template <typename T>
@@ -126,8 +124,6 @@ void Tracker::Fetched(const Fetch& fetch) {
     return;
   }
   internal::v1::ClientSession session = SessionOf(fetch, identity);
-  session.set_presence(internal::v1::ClientSession::PRESENCE_FETCHED);
-  AddPollKeys(fetch, session);
   if (noted->session == nullptr) {
     // Its polls may have been reported before there was a session to match them to.
     polls_.Repeat(session.poll_key());
@@ -138,12 +134,10 @@ void Tracker::Fetched(const Fetch& fetch) {
 }
 
 // Each try is reported, since only that tells a client that is still there from one that has gone.
-void Tracker::Refused(const Client& client, const Id& ns, int64_t revision) {
-  const std::string none;
-  const Layers nothing;
-  const Fetch attempt{client, v1::Client::PROTOCOL_GRPC, none, ns, none, nothing, revision};
-  const std::string identity = "!" + FetchIdentity(attempt);
-  internal::v1::ClientSession session = SessionOf(attempt, identity);
+void Tracker::Refused(internal::v1::ClientSession session) {
+  std::string identity = "!" + session.client().SerializeAsString();
+  for (const auto& ns : session.namespaces()) absl::StrAppend(&identity, "/", ns.key());
+  session.set_id(Digest(identity));
   session.set_presence(internal::v1::ClientSession::PRESENCE_REFUSED);
   const absl::MutexLock lock(&mutex_);
   if (Noted* noted = NotedAs(identity)) {

@@ -65,8 +65,8 @@ class Tracker {
 
   // Costs one look-up when it repeats what was recently noted.
   void Fetched(const Fetch& fetch);
-  // For a stream that ends because `ns` has secrets and its client has no access key.
-  void Refused(const Client& client, const Id& ns, int64_t revision);
+  // For a stream that ends because a namespace has secrets and its client has no access key.
+  void Refused(internal::v1::ClientSession session);
 
   // A long poll shows that the client that fetched `ns` is still watching. Leave out the end of one
   // that this replica's stopping cuts short.

@@ -75,8 +75,10 @@ function watch(failures) {
   stream.on("error", (error) => {
     console.error(error.message);
     if (error.code === grpc.status.INVALID_ARGUMENT) process.exit(1);
+    // A refused client that stays away for 10 seconds is taken to have gone.
+    const longest = error.code === grpc.status.UNAUTHENTICATED ? 5_000 : 30_000;
     // At random within a growing bound, so that a fleet does not come back all at once.
-    setTimeout(watch, Math.random() * Math.min(30_000, 250 * 2 ** failures), failures + 1);
+    setTimeout(watch, Math.random() * Math.min(longest, 250 * 2 ** failures), failures + 1);
   });
 }
 

@@ -103,10 +103,41 @@ TEST_F(WholeReleaseTest, ARefusedAgentFailsEveryWaitUntilItIsServedAgain) {
     EXPECT_THAT(Out("serin clients shop/dev | grep web-1"), HasSubstr("has secrets"));
   }
 
-  Out("serin rollback shop/dev --to 1");
-  WaitUntil("it is served, and listed once", [&] {
-    return Out("serin clients shop/dev --json | jq -j '.[] | .id, .state'") == "web-1STATE_APPLIED";
-  });
+  EXPECT_THAT(Refusal("serin app delete shop"), HasSubstr("web-1"));
+
+  Out("serin rollback shop/dev --to 1 --wait");
+  EXPECT_EQ(Out("serin clients shop/dev --json | jq -j '.[] | .id, .state'"), "web-1STATE_APPLIED");
+}
+
+TEST_F(WholeReleaseTest, ARefusedClientIsNotBlamedOnceItHasAKey) {
+  Set({{"password", "hunter2"}});
+  Out("serin publish shop/dev --force");
+  const std::string web = "shop/dev --client-id web-1";
+  const auto states = [&] {
+    return Out(R"(serin clients shop/dev --json | jq -j '.[] | select(.id == "web-1").state')");
+  };
+  Refusal("serin run " + web + " -- true");
+  WaitUntil("its refusal is listed", [&] { return states() == "STATE_REJECTED"; });
+
+  const Program agent =
+      InBackground("serin agent " + web +
+                   " --out web-1 --access-key $(serin key create shop/dev --mode observe)");
+
+  WaitUntil("it is served", [&] { return absl::StrContains(states(), "APPLIED"); });
+  EXPECT_EQ(states(), "STATE_APPLIED");
+}
+
+TEST_F(WholeReleaseTest, ARefusedStreamRejectsItsOtherNamespacesToo) {
+  Out("serin namespace create shop flags; serin set shop/dev/default/flags kill=false");
+  Out("serin publish shop/dev/default/flags");
+  const WatchClient& both = Connect("id: 'both'", {"flags", "application"});
+  Set({{"password", "hunter2"}});
+
+  Out("serin publish shop/dev --force");
+
+  ASSERT_THAT(both.WaitForEnd(), FailsWith(reasons::kAccessKeyNeeded));
+  AwaitListed("namespace application has secrets", app() + "/dev/default/flags");
+  EXPECT_THAT(Refusal("serin namespace delete shop flags"), HasSubstr("both"));
 }
 
 TEST_F(WholeReleaseTest, ARefusedClientThatHasGoneDoesNotFailALaterWait) {
@@ -114,8 +145,7 @@ TEST_F(WholeReleaseTest, ARefusedClientThatHasGoneDoesNotFailALaterWait) {
   EXPECT_EQ(Attempt("serin publish shop/dev --force --wait").exit_code, 1);
   ASSERT_THAT(keyless_->WaitForEnd(), FailsWith(reasons::kAccessKeyNeeded));
   WaitUntil("only its refusal is live", [&] {
-    return Out("serin clients shop/dev --json | jq -j 'map(.release // 0 | tonumber) == [0]'") ==
-           "true";
+    return Out("serin clients shop/dev --json | jq -j 'map(.release | tonumber) == [2]'") == "true";
   });
 
   Set({{"host", "db-2"}});
