@@ -83,12 +83,14 @@ bool IsNamedLikeEnvFile(const std::filesystem::path& file) {
       folder.filename() == "environment.d") {
     return true;
   }
-  constexpr std::array kWords{"env", "envrc", "envvars", "environment"};
-  constexpr std::array kOtherFormats{"properties", "yaml", "yml", "json", "xml"};
-  const std::vector<std::string> parts =
-      absl::StrSplit(absl::AsciiStrToLower(file.filename().native()), '.');
-  return std::ranges::find_first_of(parts, kWords) != parts.end() &&
-         std::ranges::count(kOtherFormats, parts.back()) == 0;
+  constexpr std::array kWords{"env", "envfile", "envvars", "environment"};
+  constexpr std::array kOtherFormats{"properties", "yaml", "yml", "json", "xml", "toml",
+                                     "ini",        "js",   "ts",  "py",   "rb",  "php"};
+  const std::string name = absl::AsciiStrToLower(file.filename().native());
+  const std::vector<std::string> words = absl::StrSplit(name, absl::ByAnyChar(".-_"));
+  return std::ranges::count(kOtherFormats, words.back()) == 0 &&
+         (absl::StartsWith(name, ".env") ||
+          std::ranges::find_first_of(words, kWords) != words.end());
 }
 
 }  // namespace

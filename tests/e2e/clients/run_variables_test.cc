@@ -78,8 +78,8 @@ TEST_F(RunVariablesTest, AnAgentRejectsOneInAnEnvFileAndGoesOn) {
   const std::string once = "serin agent shop/dev --cache-dir cache --once --out ";
   EXPECT_THAT(Out(once + "b.env --allow LD_PRELOAD; cat b.env"), HasSubstr("LD_PRELOAD="));
   Out("mkdir environment.d; touch vars c.env; ln -s vars link.env; ln -s c.env link");
-  for (const char* name : {"env", ".envrc", "env.list", "shop.ENV.prod", "environment.d/shop.conf",
-                           "link.env", "link"}) {
+  for (const char* name : {"env", ".envrc", ".env_prod", "env-file", "env.list", "shop.ENV.prod",
+                           "environment.d/shop.conf", "link.env", "link"}) {
     EXPECT_THAT(Refusal(once + name), HasSubstr("LD_PRELOAD")) << name;
   }
   EXPECT_THAT(Out(once + "env.properties; cat env.properties"), HasSubstr("LD_PRELOAD="));
