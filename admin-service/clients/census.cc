@@ -71,10 +71,11 @@ absl::Status VisitClients(db::Transaction& tx, const Namespace& target, absl::Ti
     for (size_t i = 0; i < sessions.size(); ++i) {
       after_id = sessions[i].session.id();
       const bool has_key = !sessions[i].session.client().access_key().empty();
-      sessions[i].counts_in_rollouts =
-          !sessions[i].was_refused() && apps.contains(clients[i].app.key()) &&
-          directory.RolloutMayPick(clients[i], target.name.app, has_key);
       absl::StatusOr<Layers> served = directory.Resolve(clients[i], target.name.ns, has_key);
+      // A refusal that is over, or is for another namespace, says nothing about this release.
+      sessions[i].counts_in_rollouts =
+          !(sessions[i].was_refused() && served.ok()) && apps.contains(clients[i].app.key()) &&
+          directory.RolloutMayPick(clients[i], target.name.app, has_key);
       // A stream that has been refused says so itself, and is pending until it tries again.
       const absl::Status refusal = sessions[i].was_refused() ? absl::OkStatus() : served.status();
       const Layers meant =

@@ -209,6 +209,21 @@ TEST_F(SecretRolloutTest, ALockoutIsRefusedAtTheStartUnlessItIsForced) {
               Contains(HasSubstr("would lock out")));
 }
 
+TEST_F(SecretRolloutTest, AForcedOneEndsAtTheFirstClientThatItLocksOut) {
+  for (const char* id : {"web-1", "web-2", "web-3"})
+    Join(absl::StrCat("app: '$app' id: '", id, "'"));
+  AwaitWatching(3);
+
+  const v1::Rollout rollout = AwaitEnd(Must(TryStart("steps { force: true }")).name());
+
+  EXPECT_NE(rollout.status(), v1::Rollout::STATUS_SUCCEEDED);
+  EXPECT_THAT(rollout.message(), HasSubstr("on the branch rejected it"));
+  const auto rejects = [](const v1::Client& client) {
+    return client.state() == v1::Client::STATE_REJECTED;
+  };
+  EXPECT_LT(std::ranges::count_if(ClientsOf(""), rejects), 3);
+}
+
 TEST_F(SecretRolloutTest, AClientThatComesLaterCannotFailThePromotion) {
   AddKey(*this);
   const std::string name = StartPipeline("stages: [{type: manualJudgment}, {type: promote}]");
