@@ -61,18 +61,20 @@ std::string ClientIdentity(const ClientSession& session, const std::string& name
                       absl::StrJoin(who.labels(), ","));
 }
 
-// For clients that have a stream again. Of the sessions with a client key, only refusals have a
-// lease.
+// Clears the earlier refusals of the clients whose streams, among `ids`, this report is the first
+// to tell of. An older stream is another process of the same name. Of the sessions with a client
+// key, only refusals have a lease.
 absl::Status ClearRefusals(db::Transaction& tx, int64_t environment_id,
-                           const std::vector<db::Param>& identities) {
-  if (identities.empty()) return absl::OkStatus();
+                           const std::vector<absl::string_view>& ids) {
   constexpr absl::string_view kSql = R"sql(
     DELETE FROM client_sessions WHERE ctid = ANY(ARRAY(
       SELECT ctid FROM client_sessions
-      WHERE environment_id = $1 AND depart_time > clock_timestamp()
-        AND client_key = ANY(ARRAY(SELECT sha256(unnest($2::bytea[]))))
+      WHERE environment_id = $1 AND depart_time > clock_timestamp() AND update_time < now()
+        AND client_key = ANY(ARRAY(
+          SELECT DISTINCT client_key FROM client_sessions
+          WHERE environment_id = $1 AND id = ANY($2) AND connect_time = now()))
       FOR UPDATE SKIP LOCKED)))sql";
-  return tx.Execute(kSql, {environment_id, identities});
+  return ids.empty() ? absl::OkStatus() : tx.Execute(kSql, {environment_id, ids});
 }
 
 absl::Status PutSessions(db::Transaction& tx, int64_t environment_id,
@@ -86,7 +88,7 @@ absl::Status PutSessions(db::Transaction& tx, int64_t environment_id,
   std::vector<absl::string_view> poll_keys;
   std::vector<absl::string_view> sender_keys;
   std::vector<db::Param> identities;
-  std::vector<db::Param> served;
+  std::vector<absl::string_view> streams;
   std::vector<db::Param> sessions;
   std::vector<std::string> namespaces;
   std::vector<std::string> sources;
@@ -102,8 +104,9 @@ absl::Status PutSessions(db::Transaction& tx, int64_t environment_id,
                       [](std::string* out, const auto& ns) { out->append(ns.key()); }));
     sender_keys.emplace_back(session->sender_poll_key());
     identities.emplace_back(db::Bytes{ClientIdentity(*session, namespaces.back())});
-    if (session->presence() == ClientSession::PRESENCE_STREAMING)
-      served.push_back(identities.back());
+    if (session->poll_key().empty() && session->presence() != ClientSession::PRESENCE_REFUSED) {
+      streams.push_back(id);
+    }
     sources.push_back(SourcesOf(*session));
     revisions.push_back(session->revision());
     lifetimes.emplace_back();
@@ -134,7 +137,7 @@ absl::Status PutSessions(db::Transaction& tx, int64_t environment_id,
   RETURN_IF_ERROR(
       tx.Execute(kSql, {environment_id, report.replica().id(), ids, apps, poll_keys, sessions,
                         namespaces, sources, revisions, lifetimes, sender_keys, identities}));
-  return ClearRefusals(tx, environment_id, served);
+  return ClearRefusals(tx, environment_id, streams);
 }
 
 // A lost replica is forgotten, and its clients given up, only once this one has been there for them

@@ -65,30 +65,32 @@ std::shared_ptr<const View> Subscription::Watched::MoveTo(const std::shared_ptr<
   return claimed == view->id() ? view : views.FindPredecessor(layers, claimed);
 }
 
-absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Delivery& delivery) {
-  absl::InlinedVector<Layers, 2> resolved;
-  resolved.reserve(watched_.size());
-  int64_t revision = 0;
+absl::StatusOr<Subscription::Resolution> Subscription::Resolve(Delivery& delivery) const {
   std::optional<internal::v1::ClientSession> refused;
-  const auto resolve = [&](const State& state) -> absl::StatusOr<std::string> {
+  auto resolution = delivery.replica.Read([&](const State& state) -> absl::StatusOr<Resolution> {
     const auto proves = [this](auto secret) { return origin_.Proves(secret); };
-    ASSIGN_OR_RETURN(std::string key, Delivery::Admit(state, client_, proves));
-    revision = state.revision;
+    Resolution now{.revision = state.revision};
+    ASSIGN_OR_RETURN(now.access_key, Delivery::Admit(state, client_, proves));
+    now.layers.reserve(watched_.size());
     for (const Watched& watched : watched_) {
-      absl::StatusOr<Layers> layers = state.directory.Resolve(client_, watched.ns, !key.empty());
+      auto layers = state.directory.Resolve(client_, watched.ns, !now.access_key.empty());
       if (!layers.ok() && !observer_) refused = DescribeRefusal(state, layers.status());
-      ASSIGN_OR_RETURN(resolved.emplace_back(), std::move(layers));
+      ASSIGN_OR_RETURN(now.layers.emplace_back(), std::move(layers));
     }
-    return key;
-  };
-  const absl::StatusOr<std::string> admitted = delivery.replica.Read(resolve);
-  if (!admitted.ok()) {
+    return now;
+  });
+  if (refused) delivery.tracker.Refused(*std::move(refused));
+  return resolution;
+}
+
+absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Delivery& delivery) {
+  const absl::StatusOr<Resolution> resolution = Resolve(delivery);
+  if (!resolution.ok()) {
     // It may be refused for a key that has just become secret, and which a reason quotes.
     for (Watched& watched : watched_) watched.reason.clear();
-    if (refused) delivery.tracker.Refused(*std::move(refused));
-    return admitted.status();
+    return resolution.status();
   }
-  const std::string& access_key = *admitted;
+  const auto& [revision, access_key, resolved] = *resolution;
   if (std::exchange(access_key_, access_key) != access_key) has_news_ = true;
 
   const absl::Time last_look = std::exchange(last_look_, absl::Now());

@@ -57,6 +57,15 @@ class Subscription {
     bool is_new_release = false;
   };
 
+  struct Resolution {
+    int64_t revision = 0;
+    std::string access_key;
+    // For each of `watched_`.
+    absl::InlinedVector<Layers, 2> layers;
+  };
+
+  // What the client is to be served now. A refusal for secrets is told to the tracker.
+  absl::StatusOr<Resolution> Resolve(Delivery& delivery) const;
   internal::v1::ClientSession DescribeRefusal(const State& state,
                                               const absl::Status& refusal) const;
   void MaskReasonsAgain();

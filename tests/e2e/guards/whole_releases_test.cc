@@ -127,6 +127,22 @@ TEST_F(WholeReleaseTest, ARefusedClientIsNotBlamedOnceItHasAKey) {
   EXPECT_EQ(states(), "STATE_APPLIED");
 }
 
+TEST_F(WholeReleaseTest, ANamesakeWithAKeyDoesNotHideARefusedClient) {
+  const std::string web = "serin agent shop/dev --client-id web-1 --out ";
+  const Program keyed =
+      InBackground(web + "keyed --access-key $(serin key create shop/dev --mode observe)");
+  const Program keyless = InBackground(web + "keyless");
+  WaitUntil("both are listed",
+            [&] { return Out("serin clients shop/dev | grep -c web-1 || true") == "2\n"; });
+
+  for (const char* password : {"hunter2", "hunter3"}) {
+    Set({{"password", password}});
+    const Outcome waited = Attempt("serin publish shop/dev --force --wait");
+    EXPECT_EQ(waited.exit_code, 1) << waited;
+    EXPECT_THAT(waited.err, HasSubstr("web-1 (127.0.0.1) rejected it"));
+  }
+}
+
 TEST_F(WholeReleaseTest, ARefusedStreamRejectsItsOtherNamespacesToo) {
   Out("serin namespace create shop flags; serin set shop/dev/default/flags kill=false");
   Out("serin publish shop/dev/default/flags");
