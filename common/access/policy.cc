@@ -61,6 +61,17 @@ absl::StatusOr<Subject> Subject::Parse(const std::string& text) {
   return Subject{Scope::Of(name), name.user};
 }
 
+bool IsUrgent(const rpc::Method& method) { return method.options().GetExtension(v1::urgent); }
+bool IsLarge(const rpc::Method& method) { return method.options().GetExtension(v1::large); }
+bool HasLargeReply(const rpc::Method& method) {
+  return method.options().GetExtension(v1::large_reply);
+}
+
+std::string Policy::AppIn(const rpc::Message& request) const {
+  const absl::StatusOr<Subject> subject = Subject::Parse(ResourceIn(request));
+  return subject.ok() ? subject->scope.app.key() : "";
+}
+
 std::string Policy::ResourceIn(const rpc::Message& request) const {
   const std::optional<rpc::FieldPath>& resource = needs_.front().resource;
   return resource ? resource->Read(request) : "";

@@ -21,6 +21,11 @@ struct Subject {
   Id account;
 };
 
+// What the options of these names say of a method.
+bool IsUrgent(const rpc::Method& method);
+bool IsLarge(const rpc::Method& method);
+bool HasLargeReply(const rpc::Method& method);
+
 // What a management method's `needs` options ask of its caller.
 class Policy {
  public:
@@ -30,6 +35,8 @@ class Policy {
   // OK if `rights` meet every requirement for this request.
   absl::Status Check(const Rights& rights, const rpc::Message& request) const;
 
+  // The key of the app that the request is about. Empty if it names none.
+  std::string AppIn(const rpc::Message& request) const;
   // What the request says it is about. Empty for a method on the whole installation.
   std::string ResourceIn(const rpc::Message& request) const;
 

@@ -20,6 +20,14 @@ inline constexpr size_t kYamlAliasNodes = 1'000'000;
 
 // A request, a reply or a .properties file. Escapes can make each byte of a full namespace six.
 inline constexpr size_t kMessageBytes = 32 * kMiB;
+// Its objects and the items of its lists.
+inline constexpr size_t kRequestParts = 2'000'000;
+
+// How long a client's connection stays silent. Common proxies close one after 30 or 60 seconds.
+inline constexpr int kQuietSeconds = 25;
+
+// The records that an environment keeps of clients that have gone.
+inline constexpr size_t kDepartedClients = 20'000;
 
 // A request from an application to a config service.
 inline constexpr size_t kClientRequestBytes = kMiB;

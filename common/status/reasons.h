@@ -63,6 +63,7 @@ inline constexpr Reason kApprovalRequired{Code::kFailedPrecondition, "APPROVAL_R
 inline constexpr Reason kOwnChange{Code::kFailedPrecondition, "OWN_CHANGE"};
 inline constexpr Reason kRequestState{Code::kFailedPrecondition, "REQUEST_STATE"};
 inline constexpr Reason kFrozen{Code::kFailedPrecondition, "FROZEN"};
+inline constexpr Reason kRestorePending{Code::kFailedPrecondition, "RESTORE_PENDING"};
 inline constexpr Reason kSchemaViolation{Code::kFailedPrecondition, "SCHEMA_VIOLATION"};
 inline constexpr Reason kDrasticChange{Code::kFailedPrecondition, "DRASTIC_CHANGE"};
 inline constexpr Reason kSecretKeyMissing{Code::kFailedPrecondition, "SECRET_KEY_MISSING"};
@@ -77,6 +78,7 @@ inline constexpr Reason kClusterRefused{Code::kFailedPrecondition, "CLUSTER_REFU
 inline constexpr Reason kClusterUnreachable{Code::kFailedPrecondition, "CLUSTER_UNREACHABLE"};
 
 inline constexpr Reason kRateLimited{Code::kResourceExhausted, "RATE_LIMITED"};
+inline constexpr Reason kOverloaded{Code::kResourceExhausted, "OVERLOADED"};
 
 inline constexpr Reason kReplicaFull{Code::kUnavailable, "REPLICA_FULL"};
 inline constexpr Reason kDatabaseUnavailable{Code::kUnavailable, "DATABASE_UNAVAILABLE"};
