@@ -19,10 +19,12 @@ namespace serin::db {
 class Connection {
  public:
   // `url` is anything libpq takes. `application` names us in pg_stat_activity. `watchdog` must
-  // outlive the connection.
+  // outlive the connection. A `lock_timeout` of zero is none. FAILED_PRECONDITION if `url` leads to
+  // a pooler that does not give each connection a session of its own.
   static absl::StatusOr<std::unique_ptr<Connection>> Open(const std::string& url,
                                                           const std::string& application,
-                                                          Watchdog& watchdog);
+                                                          Watchdog& watchdog,
+                                                          absl::Duration lock_timeout = {});
   virtual ~Connection() = default;
 
   // Breaks the connection if the transaction is still running at `deadline`.
@@ -35,5 +37,8 @@ class Connection {
   // Becomes readable when a notification may have arrived.
   virtual int socket() const = 0;
 };
+
+// Whether a statement's DATABASE_CONFLICT is that it gave up waiting for a lock.
+bool IsLockTimeout(const absl::Status& failure);
 
 }  // namespace serin::db

@@ -1,42 +1,56 @@
 #pragma once
 
-#include <memory>
+#include <cstddef>
 #include <string>
-#include <utility>
-#include <vector>
 
-#include "absl/base/thread_annotations.h"
-#include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 
-#include "common/db/connection.h"
+#include "common/db/database.h"
+#include "common/net/fair_semaphore.h"
 
 namespace serin::db {
 
-// Shares up to `size` connections, opened as they are needed. Thread-safe.
+// The right to some of a database's connections, for one kind of work. No other pool's load can
+// use it up, and no tenant's either. Thread-safe.
+//
+// A transaction that waits for a lock soon gives its connection back. It then takes turns with
+// the others that did, at a quarter of the pool, or half if it is urgent.
 class Pool {
  public:
-  Pool(std::string url, std::string application, int size)
-      : url_(std::move(url)), application_(std::move(application)), free_slots_(size) {}
+  struct Options {
+    size_t size = 1;
+    // The most that one tenant may use at once. 0 for all.
+    size_t share = 0;
+    // Goes first when PostgreSQL has no connection to spare, and is slower to leave a lock's queue.
+    bool urgent = false;
+  };
 
-  // Runs `work` in a transaction. After a deadlock, or on a connection that had died while idle, it
-  // runs `work` again, so `work` must have no effect outside the transaction.
-  absl::Status Transact(Access access, absl::Time deadline, Work work);
+  // `database` must outlive it.
+  Pool(Database& database, Options options);
+
+  // Runs `work` in a transaction. It runs `work` again after a deadlock or a wait for a lock, on a
+  // connection that had died while idle, and if `work` steps aside. So `work` must have no effect
+  // outside the transaction. An exception from it becomes an INTERNAL error.
+  absl::Status Transact(Access access, absl::Time deadline, Work work,
+                        const std::string& tenant = "");
+
+  // For work that keeps a session's lock through several transactions, and repeats nothing. If it
+  // fails, the connection is closed.
+  absl::Status WithSession(absl::Time deadline, absl::FunctionRef<absl::Status(Connection&)> work);
+
+  // How many transactions have yet to begin, or to begin again.
+  size_t waiting() const { return slots_.waiting() + lock_waits_.waiting(); }
 
  private:
-  bool HasFreeSlot() const ABSL_SHARED_LOCKS_REQUIRED(mutex_) { return free_slots_ > 0; }
-  // Takes a slot, and with it an idle connection if there is one.
-  absl::StatusOr<std::unique_ptr<Connection>> Acquire(absl::Time deadline);
-  void Release(std::unique_ptr<Connection> connection);
-  absl::Status Attempt(std::unique_ptr<Connection>& connection, Access access, absl::Time deadline,
-                       Work work);
+  class Run;
 
-  const std::string url_;
-  const std::string application_;
-  Watchdog watchdog_;
-  absl::Mutex mutex_;
-  int free_slots_ ABSL_GUARDED_BY(mutex_);
-  std::vector<std::unique_ptr<Connection>> idle_ ABSL_GUARDED_BY(mutex_);
+  absl::Status Attempt(Run& run, Access access, absl::Time deadline, Work work,
+                       const std::string& tenant);
+
+  Database& database_;
+  const bool urgent_;
+  net::FairSemaphore slots_;
+  net::FairSemaphore lock_waits_;
 };
 
 }  // namespace serin::db

@@ -3,6 +3,7 @@
 #include <sys/socket.h>
 
 #include <algorithm>
+#include <atomic>
 #include <optional>
 #include <pqxx/pqxx>
 #include <utility>
@@ -16,6 +17,7 @@
 
 #include "common/db/connection.h"
 #include "common/db/connection_string.h"
+#include "common/db/in_transaction.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
 
@@ -23,6 +25,7 @@ namespace serin::db {
 namespace {
 
 constexpr absl::Duration kSetUpTime = absl::Seconds(5);
+constexpr absl::string_view kLockIsHeld = "a lock is held";
 
 // An acknowledged write must be durable even where the server's default says otherwise.
 //
@@ -67,14 +70,17 @@ absl::Status FromSqlError(const pqxx::sql_error& error) {
   };
   // Writers check before they insert, so a violated key means that another got there in between.
   if (is("23503") || is("23505")) return Error(reasons::kDatabaseConflict, FirstLine(error));
+  if (is("55P03")) return Error(reasons::kDatabaseConflict, kLockIsHeld);
   if (is("22")) return Error(reasons::kInvalidField, FirstLine(error));
   // No state at all, a lost connection, no resources, a shutdown or time-out, or a standby.
   if (error.sqlstate().empty() || is("08") || is("53") || is("57") || is("25006")) {
     return Unreachable(FirstLine(error));
   }
-  // After a restore or a migration, a prepared statement whose result has changed type fails for as
+  // After a restore or a migration, a prepared statement whose types have changed fails for as
   // long as its connection lives. This has the pool try again on a new one.
-  if (is("0A000")) return Unreachable(FirstLine(error));
+  if (is("0A000") || (is("XX000") && absl::StrContains(FirstLine(error), "cache lookup failed"))) {
+    return Unreachable(FirstLine(error));
+  }
   return absl::InternalError(absl::StrCat("PostgreSQL: ", FirstLine(error)));
 }
 
@@ -108,6 +114,12 @@ class PqxxResult final : public Result {
                                   : result_[row][static_cast<int>(name - names_.begin())];
     if (field.is_null()) return std::nullopt;
     return absl::string_view(field.c_str(), field.size());
+  }
+
+  size_t BytesOf(size_t row) const override {
+    size_t bytes = 0;
+    for (const pqxx::field& field : result_[row]) bytes += field.size();
+    return bytes;
   }
 
  private:
@@ -158,6 +170,12 @@ class PqxxTransaction final : public Transaction {
     return Catching([&] { tx_.exec(std::string(sql)); });
   }
 
+  absl::Status StepAside(std::function<void()> /*meanwhile*/) override {
+    return absl::InternalError("only a pool's transaction can step aside");
+  }
+  std::any& Memo(const std::string& /*key*/) override { return no_memo_; }
+  absl::Duration delay() const override { return {}; }
+
  private:
   const std::string& Prepared(absl::string_view sql) {
     const auto [statement, added] = statements_.try_emplace(sql);
@@ -170,6 +188,7 @@ class PqxxTransaction final : public Transaction {
 
   pqxx::transaction_base& tx_;
   Statements& statements_;
+  std::any no_memo_;
 };
 
 class Inbox final : public pqxx::notification_receiver {
@@ -194,9 +213,17 @@ class PqxxConnection final : public Connection {
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
     connection_.inhibit_reactivation(true);
 #pragma GCC diagnostic pop
-    const Watchdog::Watch watch(watchdog_, connection_.sock(), absl::Now() + kSetUpTime);
-    pqxx::nontransaction(connection_).exec(kSessionSettings);
   }
+
+  void SetUp(absl::Duration lock_timeout) {
+    Run(absl::StrCat(kSessionSettings,
+                     "SET lock_timeout = ", absl::ToInt64Milliseconds(lock_timeout)));
+  }
+
+  // The server's process that takes a statement now.
+  int Backend() { return Run("SELECT pg_backend_pid()")[0][0].as<int>(); }
+  // A pooler makes up the process that it names when a client connects.
+  bool IsThroughAPooler() { return Backend() != connection_.backendpid(); }
 
   ~PqxxConnection() override {
     // libpqxx would otherwise wait for the server to answer an UNLISTEN.
@@ -205,6 +232,7 @@ class PqxxConnection final : public Connection {
 
   absl::Status Transact(Access access, absl::Time deadline, Work work) override {
     const Watchdog::Watch watch(watchdog_, socket(), deadline);
+    const InTransaction in_transaction;
     std::unique_ptr<pqxx::transaction_base> tx;
     absl::Status status = Catching([&] {
       if (access == Access::kWrite) {
@@ -237,6 +265,11 @@ class PqxxConnection final : public Connection {
   int socket() const override { return connection_.sock(); }
 
  private:
+  pqxx::result Run(const std::string& sql) {
+    const Watchdog::Watch watch(watchdog_, connection_.sock(), absl::Now() + kSetUpTime);
+    return pqxx::nontransaction(connection_).exec(sql);
+  }
+
   static absl::Status Commit(pqxx::transaction_base& tx, Access access) {
     absl::Status status = Catching([&tx] { tx.commit(); });
     if (access == Access::kWrite && absl::IsUnavailable(status)) {
@@ -260,23 +293,51 @@ class PqxxConnection final : public Connection {
   bool failed_ = false;
 };
 
+// Prepared statements, settings, LISTEN and advisory locks all belong to a session. A pooler that
+// shares sessions shows itself by moving a connection to another, or by giving two the same.
+absl::Status CheckHasOwnSession(PqxxConnection& connection, const std::string& options,
+                                Watchdog& watchdog) {
+  constexpr int kRounds = 8;
+  // A process has one database, and a second connection each time could exhaust the pooler.
+  static std::atomic<bool> has_passed = false;
+  if (has_passed || !connection.IsThroughAPooler()) return absl::OkStatus();
+  PqxxConnection other(options, watchdog);
+  const int own = connection.Backend();
+  for (int round = 0; round < kRounds; ++round) {
+    if (connection.Backend() == own && other.Backend() != own) continue;
+    return absl::FailedPreconditionError(
+        "--database_url: it leads to a pooler that shares sessions, such as PgBouncer in "
+        "transaction mode; connect to PostgreSQL itself, or set pool_mode = session");
+  }
+  has_passed = true;
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(const std::string& url,
                                                              const std::string& application,
-                                                             Watchdog& watchdog) {
+                                                             Watchdog& watchdog,
+                                                             absl::Duration lock_timeout) {
   ASSIGN_OR_RETURN(const std::string options, ConnectionString(url, application));
-  std::unique_ptr<Connection> connection;
+  std::unique_ptr<PqxxConnection> connection;
   absl::Status refusal;
   RETURN_IF_ERROR(Catching([&] {
     try {
       connection = std::make_unique<PqxxConnection>(options, watchdog);
+      // Before the settings, which would stay in a session that others use.
+      refusal = CheckHasOwnSession(*connection, options, watchdog);
+      if (refusal.ok()) connection->SetUp(lock_timeout);
     } catch (const pqxx::broken_connection& error) {
       refusal = Unreachable(EveryHostsLine(error));
     }
   }));
   RETURN_IF_ERROR(refusal);
   return connection;
+}
+
+bool IsLockTimeout(const absl::Status& failure) {
+  return absl::IsAborted(failure) && failure.message() == kLockIsHeld;
 }
 
 }  // namespace serin::db

@@ -12,6 +12,8 @@ std::optional<absl::string_view> Row::Field(const char* column) const {
   return result_->Field(index_, column);
 }
 
+size_t Row::bytes() const { return result_->BytesOf(index_); }
+
 int64_t Row::Int(const char* column) const {
   int64_t number = 0;
   return absl::SimpleAtoi(Field(column).value_or(""), &number) ? number : 0;

@@ -29,6 +29,8 @@ class Row {
   std::string Text(const char* column) const { return std::string(Field(column).value_or("")); }
   std::string Bytes(const char* column) const;
   absl::Time Time(const char* column) const;
+  // Of all its fields, as PostgreSQL sent them.
+  size_t bytes() const;
 
  private:
   std::optional<absl::string_view> Field(const char* column) const;
@@ -44,6 +46,7 @@ class Result {
  public:
   virtual ~Result() = default;
   virtual std::optional<absl::string_view> Field(size_t row, const char* column) const = 0;
+  virtual size_t BytesOf(size_t row) const = 0;
 };
 
 }  // namespace serin::db

@@ -1,11 +1,16 @@
 #pragma once
 
+#include <any>
 #include <cstdint>
+#include <functional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "absl/time/time.h"
 
 #include "common/db/param.h"
 #include "common/db/rows.h"
@@ -33,6 +38,23 @@ class Transaction {
 
   // Runs several statements that have no parameters.
   virtual absl::Status ExecuteScript(absl::string_view sql) = 0;
+
+  // Gives the error that the work must return. It is then rolled back, `meanwhile` runs while it
+  // holds no connection and no lock, and it is run again. Only a pool's transactions can do this.
+  virtual absl::Status StepAside(std::function<void()> meanwhile) = 0;
+  // Lasts from one run of the work to the next.
+  virtual std::any& Memo(const std::string& key) = 0;
+  // How long ago the work was asked for when this run began. Zero if nothing has held it up.
+  virtual absl::Duration delay() const = 0;
+
+  // The answer of `call`, which may wait for an outside service. The first run for each `key` steps
+  // aside for it, so `call` must own what it uses.
+  template <typename Answer>
+  absl::StatusOr<const Answer*> Outside(const std::string& key, std::function<Answer()> call) {
+    std::any& memo = Memo(key);
+    if (memo.has_value()) return std::any_cast<Answer>(&memo);
+    return StepAside([&memo, call = std::move(call)] { memo = call(); });
+  }
 };
 
 // The transaction commits if this returns OK.

@@ -10,6 +10,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 
+#include "common/db/in_transaction.h"
 #include "common/status/error.h"
 
 namespace serin::outbound {
@@ -83,6 +84,8 @@ Session::Session(Tls tls)
       connections_(NewMulti(), [](void* multi) { curl_multi_cleanup(multi); }) {}
 
 absl::StatusOr<Answer> Session::Call(const Request& request, const std::stop_token& stop) {
+  // It would keep a connection and its locks from others for as long as the server likes.
+  if (db::InTransaction::Now()) return absl::InternalError("an outside call in a transaction");
   const Owned<CURL, curl_easy_cleanup> curl(curl_easy_init());
   // An empty Expect saves a round trip on a large body.
   const Owned<curl_slist, curl_slist_free_all> headers(curl_slist_append(nullptr, "Expect:"));

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "common/db/pool.h"
+
+namespace serin::admin {
+
+// The connections that each kind of call may use, so that a flood of one kind holds up no other.
+// Background workers have pools of their own. docs/limits.md gives these numbers.
+struct Pools {
+  Pools(db::Database& database, size_t for_calls)
+      : calls(database, {.size = for_calls, .share = std::max<size_t>(for_calls / 4, 1)}),
+        urgent(database, {.size = 8, .share = 2, .urgent = true}),
+        authentication(database, {.size = 4, .urgent = true}),
+        reports(database, {.size = 4, .share = 2, .urgent = true}),
+        registry(database, {.size = 4, .urgent = true}) {}
+
+  db::Pool calls;
+  // For the methods with that option.
+  db::Pool urgent;
+  db::Pool authentication;
+  // Of config replicas, about their clients.
+  db::Pool reports;
+  db::Pool registry;
+};
+
+}  // namespace serin::admin
