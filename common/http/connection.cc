@@ -20,6 +20,10 @@ namespace {
 // Frees the connection of a handler that neither answers nor holds.
 constexpr absl::Duration kLongestAnswer = absl::Minutes(5);
 constexpr absl::Duration kLongestDrain = absl::Seconds(2);
+constexpr size_t kUnaskedBodyBytes = size_t{16} * 1024;
+constexpr size_t kLargeReadBytes = size_t{64} * 1024;
+// Others may be waiting for the room that a large body has been given.
+constexpr absl::Duration kLongestStall = absl::Seconds(10);
 
 // Carries a handler's calls over to the server's thread.
 class ConnectionReply final : public Reply {
@@ -134,6 +138,7 @@ void Connection::Start() {
 
 void Connection::ReadHeader() {
   // An idle connection keeps nothing of its last response.
+  sending_.reset();
   std::string().swap(head_);
   std::string().swap(body_);
   shared_body_.reset();
@@ -145,7 +150,7 @@ void Connection::ReadHeader() {
   WithStream([this](auto& stream) {
     beast::http::async_read_header(
         stream, input_, *parser_,
-        [this, next = Then(&Connection::InviteBody)](error_code error, size_t bytes) {
+        [this, next = Then(&Connection::TakeHeader)](error_code error, size_t bytes) {
           // Beast applies its limit to each piece that arrives, and not to their sum.
           if (!error && bytes > loop_.options.max_header_bytes)
             error = beast::http::error::header_limit;
@@ -154,18 +159,55 @@ void Connection::ReadHeader() {
   });
 }
 
-// curl waits a second for this before it sends a large body.
-void Connection::InviteBody() {
-  static constexpr absl::string_view kContinue = "HTTP/1.1 100 Continue\r\n\r\n";
+void Connection::TakeHeader() {
   if (!admitted_ &&
       std::ranges::count(loop_.options.vital_paths, std::string(parser_->get().target())) == 0) {
     loop_.refusals.Increment();
     Refuse(503, loop_.admitted < loop_.options.max_connections
                     ? "the limit on this process's open files allows no more connections"
                     : absl::StrCat("the limit is ", loop_.options.max_connections, " connections"));
-  } else if (parser_->is_done()) {
-    Handle();
-  } else if (beast::iequals(parser_->get()[beast::http::field::expect], "100-continue")) {
+  } else if (MustAskForBody()) {
+    AskForBody();
+  } else {
+    InviteBody();
+  }
+}
+
+bool Connection::MustAskForBody() const {
+  return loop_.options.admit_body && !room_ &&
+         parser_->content_length().value_or(parser_->get().body().size()) > kUnaskedBodyBytes;
+}
+
+void Connection::AskForBody() {
+  ExpireAfter(kLongestAnswer);
+  const size_t bytes = parser_->content_length().value_or(loop_.options.max_body_bytes);
+  loop_.workers->Post([&loop = loop_, weak = weak_from_this(), request = RequestSoFar(), bytes] {
+    asio::post(loop.io, [weak, admission = loop.options.admit_body(request, bytes)]() mutable {
+      const std::shared_ptr<Connection> self = weak.lock();
+      if (self && self->socket_.is_open()) self->TakeAdmission(std::move(admission));
+    });
+  });
+}
+
+void Connection::TakeAdmission(BodyAdmission admission) {
+  if (auto* refusal = std::get_if<Response>(&admission)) {
+    keep_alive_ = false;
+    Respond(std::move(*refusal));
+    return;
+  }
+  room_ = std::get<std::shared_ptr<void>>(std::move(admission));
+  // Beast reads no more at a time than its buffer has room for.
+  input_.reserve(kLargeReadBytes);
+  ExpireAfter(loop_.options.idle_timeout);
+  body_deadline_ = deadline_;
+  parser_->get().body().empty() ? InviteBody() : ReadBody();
+}
+
+// curl waits a second for this before it sends a large body.
+void Connection::InviteBody() {
+  static constexpr absl::string_view kContinue = "HTTP/1.1 100 Continue\r\n\r\n";
+  if (!parser_->is_done() &&
+      beast::iequals(parser_->get()[beast::http::field::expect], "100-continue")) {
     WithStream([this](auto& stream) {
       asio::async_write(stream, asio::buffer(kContinue.data(), kContinue.size()),
                         Then(&Connection::ReadBody));
@@ -175,23 +217,39 @@ void Connection::InviteBody() {
   }
 }
 
+// A piece at a time, since a chunked body does not say how long it is.
 void Connection::ReadBody() {
-  WithStream([this](auto& stream) {
-    beast::http::async_read(stream, input_, *parser_, Then(&Connection::Handle));
-  });
+  if (MustAskForBody()) {
+    AskForBody();
+  } else if (parser_->is_done()) {
+    Handle();
+  } else {
+    if (room_)
+      ExpireAfter(std::min(kLongestStall, absl::FromChrono(body_deadline_ - Clock::now())));
+    WithStream([this](auto& stream) {
+      beast::http::async_read_some(stream, input_, *parser_, Then(&Connection::ReadBody));
+    });
+  }
 }
 
-void Connection::Handle() {
-  auto& message = parser_->get();
+Request Connection::RequestSoFar() const {
+  const auto& message = parser_->get();
   Request request{.method = message.method_string(),
                   .target = message.target(),
-                  .body = std::move(message.body()),
                   .peer = peer_,
                   .connection = number_,
                   .over_tls = tls_ != nullptr};
   request.headers.reserve(std::distance(message.begin(), message.end()));
   for (const auto& field : message)
     request.headers.emplace_back(field.name_string(), field.value());
+  return request;
+}
+
+void Connection::Handle() {
+  auto& message = parser_->get();
+  Request request = RequestSoFar();
+  request.body = std::move(message.body());
+  if (room_) input_.shrink_to_fit();
   keep_alive_ = message.keep_alive();
   head_only_ = message.method() == beast::http::verb::head;
   parser_.reset();
@@ -228,6 +286,8 @@ void Connection::Respond(Response response) {
       ->Count(metrics::OutcomeOfHttp(response.status), std::exchange(start_, std::nullopt));
   awaiting_ = false;
   interrupted_ = nullptr;
+  parser_.reset();
+  room_.reset();
   if (error_code ignored; std::exchange(watching_, false)) std::ignore = socket_.cancel(ignored);
 
   keep_alive_ = keep_alive_ && admitted_ && loop_.keeps_alive;
@@ -235,6 +295,13 @@ void Connection::Respond(Response response) {
   if (!head_only_ && MayHaveBody(response.status)) {
     body_ = std::move(response.body);
     shared_body_ = std::move(response.shared_body);
+  }
+  if (response.while_sending) {
+    sending_ = response.while_sending([&io = loop_.io, weak = weak_from_this()] {
+      asio::post(io, [weak] {
+        if (const std::shared_ptr<Connection> self = weak.lock()) self->Abort();
+      });
+    });
   }
   const std::array<asio::const_buffer, 3> parts{
       asio::buffer(head_), asio::buffer(body_),
@@ -268,6 +335,7 @@ void Connection::Refuse(int status, absl::string_view why) {
 }
 
 void Connection::Close() {
+  sending_.reset();
   if (tls_ == nullptr) {
     CloseSocket();
     return;

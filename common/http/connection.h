@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "absl/container/flat_hash_set.h"
@@ -21,6 +22,7 @@
 #include "common/http/server.h"
 #include "common/metrics/request_meter.h"
 #include "common/net/refusals.h"
+#include "common/net/workers.h"
 
 // Private to this folder, because Asio and Beast are slow to compile.
 namespace serin::http {
@@ -49,6 +51,7 @@ struct Loop : std::enable_shared_from_this<Loop> {
   // Where input that nobody wants is read to.
   std::array<char, size_t{64} * 1024> sink{};
   asio::io_context io{1};
+  std::optional<net::Workers> workers;
 };
 
 // One client's requests, one at a time. It lives on the server's thread until Abort.
@@ -80,8 +83,13 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void WithStream(Use use);
 
   void ReadHeader();
+  void TakeHeader();
+  bool MustAskForBody() const;
+  void AskForBody();
+  void TakeAdmission(BodyAdmission admission);
   void InviteBody();
   void ReadBody();
+  Request RequestSoFar() const;
   void Handle();
   void WatchForClose();
   void Fail(error_code error);
@@ -105,6 +113,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   beast::flat_buffer input_;
   std::unique_ptr<Parser> parser_;
+  // Set once a large body has been admitted.
+  std::optional<std::shared_ptr<void>> room_;
+  Clock::time_point body_deadline_;
   uint64_t requests_ = 0;
   Reply::OnInterruption interrupted_;
   metrics::RequestMeter* meter_;
@@ -114,6 +125,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::string head_;
   std::string body_;
   std::shared_ptr<const std::string> shared_body_;
+  std::shared_ptr<void> sending_;
 
   bool awaiting_ = false;
   bool watching_ = false;

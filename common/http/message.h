@@ -52,6 +52,9 @@ struct Response {
   Headers headers;
   // If set, the rest of the body. It is sent from where it is, so many responses can share it.
   std::shared_ptr<const std::string> shared_body;
+  // If set, is called as sending begins with a way to close the connection, from any thread. What
+  // it returns is kept until the sending ends.
+  std::function<std::shared_ptr<void>(std::function<void()> disconnect)> while_sending;
 };
 
 // Why a held request stopped waiting.

@@ -2,12 +2,11 @@
 
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/post.hpp>
-#include <boost/asio/thread_pool.hpp>
-#include <optional>
 #include <thread>
 
 #include "common/http/connection.h"
 #include "common/net/listener.h"
+#include "common/net/workers.h"
 #include "common/status/macros.h"
 
 namespace serin::http {
@@ -23,14 +22,14 @@ class BeastServer final : public Server {
       loop_->meters.try_emplace(path, "http", "/" + path);
     loop_->options = std::move(options);
     loop_->handle = [this](Request request, const std::shared_ptr<Reply>& reply) {
-      if (workers_) {
-        asio::post(*workers_,
-                   [this, request = std::move(request), reply] { handler_(request, reply); });
+      if (loop_->workers) {
+        loop_->workers->Post(
+            [this, request = std::move(request), reply] { handler_(request, reply); });
       } else {
         handler_(request, reply);
       }
     };
-    if (loop_->options.worker_threads > 0) workers_.emplace(loop_->options.worker_threads);
+    if (loop_->options.worker_threads > 0) loop_->workers.emplace(loop_->options.worker_threads);
     Accept();
     thread_ = std::thread([this] { loop_->io.run(); });
   }
@@ -40,7 +39,7 @@ class BeastServer final : public Server {
   ~BeastServer() override {
     StopKeepingAlive();
     asio::post(loop_->io, [this] { acceptor_.close(); });
-    if (workers_) workers_->join();
+    if (loop_->workers) loop_->workers->Finish();
     asio::post(loop_->io, [this] {
       for (Connection* connection : loop_->connections) connection->Abort();
     });
@@ -70,7 +69,6 @@ class BeastServer final : public Server {
   tcp::acceptor acceptor_;
   asio::steady_timer pause_;
   const Handler handler_;
-  std::optional<asio::thread_pool> workers_;
   std::thread thread_;
 };
 

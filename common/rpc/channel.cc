@@ -11,6 +11,7 @@
 
 #include "common/model/limits.h"
 #include "common/rpc/bytes.h"
+#include "common/rpc/request.h"
 #include "common/rpc/request_id.h"
 #include "common/rpc/status.h"
 #include "common/status/error.h"
@@ -57,6 +58,7 @@ absl::StatusOr<std::string> Channel::CallRaw(const Method& method, const std::st
   context.set_deadline(absl::ToChronoTime(deadline));
   if (const std::string id = RequestId::Current(); !id.empty())
     context.AddMetadata(kRequestIdHeader, id);
+  context.AddMetadata(kRequestBytesHeader, absl::StrCat(request.size()));
   for (const Headers* headers : {&headers_, &more_headers}) {
     for (const auto& [name, value] : *headers) {
       // gRPC aborts the process on a text header that is not printable ASCII.

@@ -4,30 +4,22 @@
 #include <netinet/tcp.h>
 #include <sys/socket.h>
 
-#include <algorithm>
-#include <deque>
 #include <map>
 
-#include "absl/strings/str_cat.h"
 #include "absl/synchronization/notification.h"
-#include "absl/time/clock.h"
 #include "grpcpp/grpcpp.h"
 #include "grpcpp/health_check_service_interface.h"
 #include "grpcpp/resource_quota.h"
-#include "grpcpp/support/method_handler.h"
 
-#include "common/metrics/request_meter.h"
 #include "common/net/doorway.h"
-#include "common/rpc/bytes.h"
-#include "common/rpc/channel.h"
-#include "common/rpc/request_id.h"
 #include "common/rpc/server_credentials.h"
-#include "common/rpc/status.h"
+#include "common/rpc/unary_service.h"
+#include "common/status/macros.h"
 
 namespace serin::rpc {
 namespace {
 
-constexpr int kMostBlockingCalls = 512;
+constexpr size_t kMostReadBufferBytes = 160 * limits::kMiB;
 constexpr int kIdleThreadsKept = 16;
 constexpr int kKeepAliveTimeoutMs = 20'000;
 
@@ -39,51 +31,6 @@ void Tune(int connection) {
              sizeof kKeepAliveTimeoutMs);
 }
 
-grpc::Status Answer(const Method& method, const UnaryHandler& handler, metrics::RequestMeter& meter,
-                    grpc::ServerContext& context, const grpc::ByteBuffer& request,
-                    grpc::ByteBuffer& response) {
-  const auto start = metrics::RequestMeter::Clock::now();
-  const auto header = [&context](absl::string_view name) {
-    const auto& headers = context.client_metadata();
-    const auto found = headers.find(grpc::string_ref(name.data(), name.size()));
-    if (found == headers.end()) return std::string();
-    return std::string(found->second.begin(), found->second.end());
-  };
-  const RequestId request_id(header(kRequestIdHeader));
-  context.AddTrailingMetadata(kRequestIdHeader, RequestId::Current());
-  const absl::Time deadline =
-      std::min(absl::FromChrono(context.deadline()), absl::Now() + Channel::kDefaultTimeout);
-  const absl::StatusOr<std::string> reply =
-      handler({method, FromBuffer(request), deadline, header});
-  meter.Count(metrics::OutcomeOf(reply.status()), start);
-  if (reply.ok()) response = ToBuffer(*reply);
-  return ToGrpc(reply.status());
-}
-
-// What generated code would register, built from descriptors. Unlike gRPC's generic service, it is
-// listed by reflection.
-class DescribedService final : public grpc::Service {
- public:
-  void Add(const Method& method, const UnaryHandler& handler) {
-    using Handler =
-        grpc::internal::RpcMethodHandler<DescribedService, grpc::ByteBuffer, grpc::ByteBuffer>;
-    metrics::RequestMeter& meter = meters_.emplace_back("grpc", PathOf(method));
-    const auto answer = [&method, &meter, handler](DescribedService*, grpc::ServerContext* context,
-                                                   const grpc::ByteBuffer* request,
-                                                   grpc::ByteBuffer* response) {
-      return Answer(method, handler, meter, *context, *request, *response);
-    };
-    AddMethod(new grpc::internal::RpcServiceMethod(paths_.emplace_back(PathOf(method)).c_str(),
-                                                   grpc::internal::RpcMethod::NORMAL_RPC,
-                                                   new Handler(answer, this)));
-  }
-
- private:
-  // gRPC keeps pointers to these.
-  std::deque<std::string> paths_;
-  std::deque<metrics::RequestMeter> meters_;
-};
-
 }  // namespace
 
 Server::Server(size_t max_request_bytes) : max_request_bytes_(max_request_bytes) {}
@@ -92,15 +39,12 @@ Server::~Server() { Stop(absl::ZeroDuration()); }
 
 void Server::AddService(grpc::Service& service) { services_.push_back(&service); }
 
-void Server::AddMethods(const std::vector<const Method*>& methods, const UnaryHandler& handler) {
-  std::map<std::string, std::unique_ptr<DescribedService>> by_name;
-  for (const Method* method : methods) {
-    auto& service = by_name[method->service()->full_name()];
-    if (service == nullptr) service = std::make_unique<DescribedService>();
-    service->Add(*method, handler);
-  }
-  for (auto& [name, service] : by_name) {
-    AddService(*owned_services_.emplace_back(std::move(service)));
+void Server::AddMethods(const std::vector<const Method*>& methods, const UnaryHandler& handler,
+                        net::SlowReaders& slow_readers) {
+  std::map<std::string, std::vector<const Method*>> by_service;
+  for (const Method* method : methods) by_service[method->service()->full_name()].push_back(method);
+  for (const auto& [name, its_own] : by_service) {
+    AddService(*owned_services_.emplace_back(NewUnaryService(its_own, handler, slow_readers)));
   }
 }
 
@@ -127,7 +71,15 @@ absl::Status Server::Start(const Port& port) {
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
-  builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMostBlockingCalls));
+  grpc::ResourceQuota quota;
+  quota.SetMaxThreads(net::InFlight::kThreads);
+  if (!owned_services_.empty()) {
+    // Or the window that a caller may fill before anything is read grows to many megabytes.
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+    // For requests that are far larger than expected: past this, gRPC cancels calls.
+    quota.Resize(kMostReadBufferBytes);
+  }
+  builder.SetResourceQuota(quota);
   builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, kIdleThreadsKept);
   for (grpc::Service* service : services_) builder.RegisterService(service);
   for (int i = 0; i < queue_count_; ++i) queues_.push_back(builder.AddCompletionQueue());

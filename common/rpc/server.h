@@ -10,6 +10,8 @@
 #include "absl/time/time.h"
 
 #include "common/model/limits.h"
+#include "common/net/in_flight.h"
+#include "common/net/slow_readers.h"
 #include "common/rpc/methods.h"
 #include "common/tls/authorities.h"
 
@@ -39,17 +41,33 @@ struct Port {
   const tls::Authorities* client_authorities = nullptr;
 };
 
-// A unary call as it arrived.
-struct Incoming {
-  const Method& method;
-  std::string request;
-  absl::Time deadline;
+// A unary call whose headers have arrived. Its request is not read until it is asked for, once, so
+// a caller who is turned away costs no memory.
+class Incoming {
+ public:
+  virtual ~Incoming() = default;
+
+  virtual const Method& method() const = 0;
+  virtual absl::Time deadline() const = 0;
   // The value of a header, or empty.
-  std::function<std::string(absl::string_view name)> header;
+  virtual std::string Header(absl::string_view name) const = 0;
+
+  struct Expectation {
+    bool may_be_large = false;
+    bool is_urgent = false;
+  };
+
+  // For a caller who is trusted to keep its own requests few.
+  virtual absl::StatusOr<std::string> Receive() = 0;
+  // Waits for room first, which the call then keeps. gRPC does not tell a request's size until it
+  // is read, so unless the caller has, one that `may_be_large` is taken to be as large as can be.
+  virtual absl::StatusOr<std::string> ReceiveInTurn(net::InFlight& in_flight,
+                                                    const std::string& user,
+                                                    Expectation expectation) = 0;
 };
 
 // Returns the serialized reply. Runs on a thread of its own, so it may block.
-using UnaryHandler = std::function<absl::StatusOr<std::string>(const Incoming&)>;
+using UnaryHandler = std::function<absl::StatusOr<std::string>(Incoming&)>;
 
 // A gRPC server with Serin's limits and the standard health service.
 class Server {
@@ -59,7 +77,9 @@ class Server {
 
   // These come before Start. `service` must outlive the server.
   void AddService(grpc::Service& service);
-  void AddMethods(const std::vector<const Method*>& methods, const UnaryHandler& handler);
+  // `slow_readers` must outlive it too.
+  void AddMethods(const std::vector<const Method*>& methods, const UnaryHandler& handler,
+                  net::SlowReaders& slow_readers);
   // For asynchronous methods. `serve` is run for each queue, on a thread of its own. It must
   // return once the server has stopped and the queue has nothing more to give.
   void AddQueues(int count, std::function<void(grpc::ServerCompletionQueue&)> serve);

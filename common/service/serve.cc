@@ -11,6 +11,11 @@
 #include "common/status/error.h"
 #include "common/status/macros.h"
 
+// jemalloc's settings. Left alone, it keeps what a burst has freed for as long as a thread is idle,
+// and keeps large blocks for each thread's arena apart.
+// NOLINTNEXTLINE(readability-identifier-naming,misc-use-internal-linkage)
+const char* malloc_conf = "background_thread:true,dirty_decay_ms:2000,oversize_threshold:1048576";
+
 namespace serin {
 namespace {
 
