@@ -1,3 +1,4 @@
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -46,6 +47,30 @@ absl::StatusOr<Pages> LoadConsole() {
   return Pages::Load(programs.parent_path() / "share/serin/console");
 }
 
+absl::StatusOr<std::string> AnswerGrpc(const Gateway& gateway, rpc::Incoming& call) {
+  const auto receive = [&](const std::string& user) {
+    return call.ReceiveInTurn(gateway.in_flight(), user,
+                              {IsLarge(call.method()), IsUrgent(call.method())});
+  };
+  net::InFlight::Permit turn;
+  return gateway.Call(call.method(), {call.Header("authorization")}, receive, call.deadline(),
+                      turn);
+}
+
+// Only somebody who is known may send a large body, and only when there is room for it.
+http::BodyAdmission AdmitBody(const Gateway& gateway, const http::Request& request, size_t bytes) {
+  const absl::Time deadline = absl::Now() + rpc::Channel::kDefaultTimeout;
+  const bool is_open_api = OpenApi::Owns(request.path());
+  const absl::StatusOr<Principal> principal = gateway.Authenticate(
+      is_open_api ? Credential::OfBare(request.Header("Authorization")) : Credential::Of(request),
+      deadline);
+  absl::StatusOr<net::InFlight::Permit> room =
+      principal.ok() ? gateway.in_flight().AwaitBytes(principal->identity.user(), bytes, deadline)
+                     : principal.status();
+  if (room.ok()) return std::shared_ptr<void>(*std::move(room));
+  return is_open_api ? ApolloError(room.status(), request.path()) : JsonError(room.status());
+}
+
 absl::Status Run() {
   ASSIGN_OR_RETURN(
       const std::string credential,
@@ -63,12 +88,10 @@ absl::Status Run() {
                    Gateway::Create(admin, methods, static_cast<int64_t>(calls_per_second)));
 
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  net::SlowReaders slow_readers;
   rpc::Server server;
-  server.AddMethods(methods, [&gateway](const rpc::Incoming& call) {
-    const auto parse = [&call] { return rpc::ParseRequest(call.method, call.request); };
-    return gateway.Call(call.method, {std::string(call.header("authorization"))}, parse,
-                        call.deadline);
-  });
+  server.AddMethods(
+      methods, [&gateway](rpc::Incoming& call) { return AnswerGrpc(gateway, call); }, slow_readers);
   ASSIGN_OR_RETURN(const Pages pages, LoadConsole());
   ASSIGN_OR_RETURN(const size_t key_length, CountFlag(FLAGS_open_api_key_length));
   ASSIGN_OR_RETURN(const size_t value_length, CountFlag(FLAGS_open_api_value_length));
@@ -76,25 +99,30 @@ absl::Status Run() {
   ConsoleRoutes console(pages, admin, *proxies);
   const auto answer = [&](const http::Request& request, const std::shared_ptr<http::Reply>& reply) {
     const rpc::RequestId request_id(request.Header(rpc::kRequestIdHeader));
-    const auto send = [reply, id = rpc::RequestId::Current()](http::Response response) {
+    const auto send = [reply, &slow_readers,
+                       id = rpc::RequestId::Current()](http::Response response) {
       response.headers.emplace_back(rpc::kRequestIdHeader, id);
+      response.while_sending = [&slow_readers, bytes = response.body.size()](auto disconnect) {
+        return slow_readers.Add({.bytes = bytes}, std::move(disconnect));
+      };
       reply->Send(std::move(response));
     };
     if (console.Answer(request, send)) return;
-    std::optional<http::Response> response = open_api.Answer(request);
-    send(response ? *std::move(response) : AnswerJson(gateway, request));
+    send(OpenApi::Owns(request.path()) ? open_api.Answer(request) : AnswerJson(gateway, request));
   };
   std::vector<std::string> metered_paths{"console", "openapi"};
   for (const rpc::Method* method : methods) metered_paths.push_back(method->service()->full_name());
   return Serve(server, settings,
                {.grpc_address = absl::GetFlag(FLAGS_grpc_address),
                 .http = {.address = absl::GetFlag(FLAGS_http_address),
-                         .worker_threads = 32,
+                         .worker_threads = net::InFlight::kThreads,
                          .max_body_bytes = limits::kMessageBytes,
                          .max_connections = max_connections,
+                         .admit_body = std::bind_front(AdmitBody, std::cref(gateway)),
                          .metered_paths = metered_paths},
                 .http_handler = answer,
-                .check_ready = [&admin] { return admin.Check(); }});
+                .check_ready = [&admin] { return admin.Check(); },
+                .on_tick = [&slow_readers] { slow_readers.Trim(); }});
 }
 
 }  // namespace

@@ -69,6 +69,7 @@ class Exchange {
 
   Parts parts_;
   nlohmann::json body_;
+  mutable net::InFlight::Permit turn_;
 };
 
 }  // namespace serin::portal

@@ -76,6 +76,8 @@ http::Response ApolloResponse(int status, std::string body) {
       status, "application/json;charset=UTF-8", std::move(body), {{"Cache-Control", "no-store"}}};
 }
 
+}  // namespace
+
 http::Response ApolloError(const absl::Status& failure, absl::string_view path) {
   int status = http::StatusFor(failure.code());
   if (status == 409) status = 400;
@@ -99,12 +101,12 @@ http::Response ApolloError(const absl::Status& failure, absl::string_view path) 
   return ApolloResponse(status, TextOf(body));
 }
 
-}  // namespace
-
-std::optional<http::Response> OpenApi::Answer(const http::Request& request) {
-  absl::string_view path = request.path();
+bool OpenApi::Owns(absl::string_view path) {
   path.remove_prefix(std::min(path.find_first_not_of('/'), path.size()));
-  if (!absl::StartsWith(path, "openapi/") && !absl::StartsWith(path, "apps/")) return std::nullopt;
+  return absl::StartsWith(path, "openapi/") || absl::StartsWith(path, "apps/");
+}
+
+http::Response OpenApi::Answer(const http::Request& request) {
   absl::StatusOr<std::string> body = BodyFor(request);
   return body.ok() ? ApolloResponse(200, *std::move(body))
                    : ApolloError(body.status(), request.path());

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "common/http/message.h"
 #include "common/net/rate_limiter.h"
 #include "portal-service/gateway/gateway.h"
@@ -19,8 +17,8 @@ class OpenApi {
  public:
   OpenApi(const Gateway& gateway, ItemLimits limits) : gateway_(gateway), limits_(limits) {}
 
-  // Unset if the path is none of Apollo's.
-  std::optional<http::Response> Answer(const http::Request& request);
+  static bool Owns(absl::string_view path);
+  http::Response Answer(const http::Request& request);
 
  private:
   absl::StatusOr<std::string> BodyFor(const http::Request& request);
@@ -29,5 +27,8 @@ class OpenApi {
   ItemLimits limits_;
   net::RateLimiter rate_limiter_;
 };
+
+// As Apollo writes an error.
+http::Response ApolloError(const absl::Status& failure, absl::string_view path);
 
 }  // namespace serin::portal

@@ -52,11 +52,11 @@ absl::Status ConsoleRoutes::ChangeSession(absl::string_view path, const http::Re
 }
 
 absl::Status ConsoleRoutes::QueueSignIn(const http::Request& request, const Send& send) {
-  ASSIGN_OR_RETURN(const auto parsed,
-                   ParseJsonRequest(*internal::v1::SignInRequest::descriptor(), request.body));
-  auto& attempt = dynamic_cast<internal::v1::SignInRequest&>(*parsed);
+  internal::v1::SignInRequest attempt;
+  ASSIGN_OR_RETURN(const std::string bytes,
+                   SerializeJsonRequest(*internal::v1::SignInRequest::descriptor(), request.body));
   // This bounds the queue's memory.
-  if (attempt.ByteSizeLong() > 4 * limits::kPasswordBytes) {
+  if (bytes.size() > 4 * limits::kPasswordBytes || !attempt.ParseFromString(bytes)) {
     return Error(reasons::kUnauthenticated, "the user name or the password is too long");
   }
   attempt.set_address(proxies_.CallerOf(request));

@@ -6,6 +6,7 @@
 
 #include "common/metrics/request_meter.h"
 #include "common/program/call_log.h"
+#include "common/rpc/request.h"
 #include "common/rpc/request_id.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
@@ -30,10 +31,15 @@ const rpc::Method* Gateway::MethodAt(absl::string_view path) const {
 }
 
 absl::StatusOr<std::string> Gateway::Call(const rpc::Method& method, const Credential& credential,
-                                          ParseRequest parse, absl::Time deadline) const {
+                                          Receive receive, absl::Time deadline,
+                                          net::InFlight::Permit& turn) const {
   ASSIGN_OR_RETURN(const Principal principal, Authenticate(credential, deadline));
-  ASSIGN_OR_RETURN(const std::unique_ptr<rpc::Message> request, parse());
-  return CallAs(principal, method, *request, deadline);
+  const std::string& user = principal.identity.user();
+  ASSIGN_OR_RETURN(std::string bytes, receive(user));
+  ASSIGN_OR_RETURN(const rpc::Request request,
+                   rpc::ParseInTurn(*in_flight_, user, method, bytes, deadline));
+  std::string().swap(bytes);
+  return CallAs(principal, method, *request.message, deadline, turn);
 }
 
 absl::StatusOr<Principal> Gateway::Authenticate(const Credential& credential,
@@ -47,15 +53,16 @@ absl::StatusOr<Principal> Gateway::Authenticate(const Credential& credential,
 }
 
 absl::StatusOr<std::string> Gateway::CallAs(const Principal& principal, const rpc::Method& method,
-                                            const rpc::Message& request,
-                                            absl::Time deadline) const {
+                                            const rpc::Message& request, absl::Time deadline,
+                                            net::InFlight::Permit& turn) const {
   const internal::v1::Identity& caller = principal.identity;
   if (!rate_limiter_->Admit(std::pair(caller.user_id(), caller.token_id()), calls_per_second_,
                             absl::Now())) {
     return Error(reasons::kRateLimited, "the limit is ", calls_per_second_,
                  " calls a second for each token; try again in a second");
   }
-  absl::StatusOr<std::string> reply = CheckAndForward(principal, method, request, deadline);
+  ASSIGN_OR_RETURN(const auto admitted, in_flight_->AdmitCall(caller.user(), IsUrgent(method)));
+  absl::StatusOr<std::string> reply = CheckAndForward(principal, method, request, deadline, turn);
   if (rpc::IsWorthLogging(method, reply.status())) {
     LogCall({rpc::RequestId::Current(), caller.user(), method.full_name(),
              policies_.at(&method).ResourceIn(request)},
@@ -67,13 +74,17 @@ absl::StatusOr<std::string> Gateway::CallAs(const Principal& principal, const rp
 absl::StatusOr<std::string> Gateway::CheckAndForward(const Principal& principal,
                                                      const rpc::Method& method,
                                                      const rpc::Message& request,
-                                                     absl::Time deadline) const {
+                                                     absl::Time deadline,
+                                                     net::InFlight::Permit& turn) const {
   const Policy& policy = policies_.at(&method);
   const absl::Status allowed = policy.Check(principal.rights, request);
   if (absl::IsPermissionDenied(allowed)) {
     admin_->RecordRefusal(principal, method, policy.ResourceIn(request), allowed);
   }
   RETURN_IF_ERROR(allowed);
+  if (turn == nullptr && HasLargeReply(method)) {
+    ASSIGN_OR_RETURN(turn, in_flight_->AwaitTurnToReply(principal.identity.user(), deadline));
+  }
   // The message that was checked goes on, not the caller's bytes.
   return admin_->Forward(principal, method, request, deadline);
 }

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 
 #include "common/access/policy.h"
+#include "common/net/in_flight.h"
 #include "common/net/rate_limiter.h"
 #include "portal-service/auth/admin_client.h"
 
@@ -18,7 +19,8 @@ namespace serin::portal {
 // method's declared permissions, forward. It knows the methods only by their descriptors.
 class Gateway {
  public:
-  using ParseRequest = absl::FunctionRef<absl::StatusOr<std::unique_ptr<rpc::Message>>()>;
+  // Gives the serialized request, once its user is known.
+  using Receive = absl::FunctionRef<absl::StatusOr<std::string>(const std::string& user)>;
 
   // For each token, and for each user's console sessions together.
   static constexpr uint32_t kDefaultCallsPerSecond = 2'000;
@@ -31,26 +33,33 @@ class Gateway {
   // Takes a path like "/serin.v1.ReleaseService/Publish". Null if there is no such method.
   const rpc::Method* MethodAt(absl::string_view path) const;
 
-  // Returns the serialized reply. `parse` runs only once the caller is known.
+  // Returns the serialized reply. If that may be large, it first waits for a `turn`, unless it has
+  // one. Keep that until the reply is ready to be sent.
   absl::StatusOr<std::string> Call(const rpc::Method& method, const Credential& credential,
-                                   ParseRequest parse, absl::Time deadline) const;
+                                   Receive receive, absl::Time deadline,
+                                   net::InFlight::Permit& turn) const;
 
   // Its two halves, for a route that makes several calls.
   absl::StatusOr<Principal> Authenticate(const Credential& credential, absl::Time deadline) const;
   absl::StatusOr<std::string> CallAs(const Principal& principal, const rpc::Method& method,
-                                     const rpc::Message& request, absl::Time deadline) const;
+                                     const rpc::Message& request, absl::Time deadline,
+                                     net::InFlight::Permit& turn) const;
+
+  // For the protocols, which find room for a request before they read it.
+  net::InFlight& in_flight() const { return *in_flight_; }
 
  private:
   Gateway(const AdminClient& admin, int64_t calls_per_second)
       : admin_(&admin), calls_per_second_(calls_per_second) {}
 
   absl::StatusOr<std::string> CheckAndForward(const Principal& principal, const rpc::Method& method,
-                                              const rpc::Message& request,
-                                              absl::Time deadline) const;
+                                              const rpc::Message& request, absl::Time deadline,
+                                              net::InFlight::Permit& turn) const;
 
   const AdminClient* admin_;
   int64_t calls_per_second_;
   std::unique_ptr<net::RateLimiter> rate_limiter_ = std::make_unique<net::RateLimiter>();
+  std::unique_ptr<net::InFlight> in_flight_ = std::make_unique<net::InFlight>();
   absl::flat_hash_map<std::string, const rpc::Method*> methods_;
   absl::flat_hash_map<const rpc::Method*, Policy> policies_;
 };

@@ -6,6 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "google/protobuf/util/json_util.h"
+#include "google/protobuf/util/type_resolver_util.h"
 #include "nlohmann/json.hpp"
 
 #include "common/formats/text.h"
@@ -146,19 +147,20 @@ class ShapeChecker final : public nlohmann::json::json_sax_t {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<rpc::Message>> ParseJsonRequest(const Descriptor& type,
-                                                               const std::string& json) {
+absl::StatusOr<std::string> SerializeJsonRequest(const Descriptor& type, const std::string& json) {
   const auto refuse = [](absl::string_view why) {
     return Error(reasons::kInvalidField, "cannot read the request: ", why);
   };
-  std::unique_ptr<rpc::Message> request = rpc::NewMessage(type);
+  std::string request;
   const absl::string_view text = WithoutByteOrderMark(json);
   if (absl::StripAsciiWhitespace(text).empty()) return request;
   if (ShapeChecker checker(type); !nlohmann::json::sax_parse(text.begin(), text.end(), &checker)) {
     return refuse(checker.problem());
   }
-  const auto status =
-      google::protobuf::util::JsonStringToMessage({text.data(), text.size()}, request.get());
+  static auto* const kTypes = google::protobuf::util::NewTypeResolverForDescriptorPool(
+      "type.googleapis.com", google::protobuf::DescriptorPool::generated_pool());
+  const auto status = google::protobuf::util::JsonToBinaryString(
+      kTypes, "type.googleapis.com/" + type.full_name(), {text.data(), text.size()}, &request);
   if (!status.ok()) return refuse(Shorten(status.message().ToString(), 300));
   return request;
 }

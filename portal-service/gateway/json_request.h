@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -9,9 +8,10 @@
 
 namespace serin::portal {
 
-// Reads Protobuf's JSON form of `type`. Refuses what Protobuf's own parser would guess at: "yes"
-// for true, a field given twice, an unknown enum number. Empty text is the empty message.
-absl::StatusOr<std::unique_ptr<rpc::Message>> ParseJsonRequest(
-    const google::protobuf::Descriptor& type, const std::string& json);
+// Turns Protobuf's JSON form of `type` into its binary one. Refuses what Protobuf's own parser
+// would guess at: "yes" for true, a field given twice, an unknown enum number. Empty text is the
+// empty message.
+absl::StatusOr<std::string> SerializeJsonRequest(const google::protobuf::Descriptor& type,
+                                                 const std::string& json);
 
 }  // namespace serin::portal

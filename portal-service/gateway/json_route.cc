@@ -38,10 +38,13 @@ http::Response ErrorResponse(int http_status, const absl::Status& status) {
 
 absl::StatusOr<std::string> CallWithJson(const Gateway& gateway, const rpc::Method& method,
                                          const http::Request& request) {
-  const auto parse = [&] { return ParseJsonRequest(*method.input_type(), request.body); };
+  const auto receive = [&](const std::string& /*user*/) {
+    return SerializeJsonRequest(*method.input_type(), request.body);
+  };
+  net::InFlight::Permit turn;
   ASSIGN_OR_RETURN(const std::string bytes,
-                   gateway.Call(method, Credential::Of(request), parse,
-                                absl::Now() + rpc::Channel::kDefaultTimeout));
+                   gateway.Call(method, Credential::Of(request), receive,
+                                absl::Now() + rpc::Channel::kDefaultTimeout, turn));
   const std::unique_ptr<rpc::Message> reply = rpc::NewMessage(*method.output_type());
   google::protobuf::util::JsonPrintOptions options;
   // So that an empty value or list is there to be read.
@@ -51,7 +54,8 @@ absl::StatusOr<std::string> CallWithJson(const Gateway& gateway, const rpc::Meth
       !google::protobuf::util::MessageToJsonString(*reply, &json, options).ok()) {
     return absl::InternalError("the admin service's reply cannot be written as JSON");
   }
-  return json + "\n";
+  json += '\n';
+  return json;
 }
 
 }  // namespace

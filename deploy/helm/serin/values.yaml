@@ -33,11 +33,12 @@ environments:
 # Each `env` has further variables, such as SERIN_MAX_STREAMS.
 admin:
   replicas: 2
-  resources: { requests: { cpu: 100m, memory: 256Mi } }
+  # The most that it takes under load, as for the portal.
+  resources: { requests: { cpu: 100m, memory: 512Mi } }
   env: {}
 portal:
   replicas: 2
-  resources: { requests: { cpu: 100m, memory: 128Mi } }
+  resources: { requests: { cpu: 100m, memory: 512Mi } }
   env: {}
   serviceType: ClusterIP
 config:

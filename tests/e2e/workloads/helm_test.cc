@@ -1,6 +1,7 @@
 #include "absl/strings/ascii.h"
 
 #include "tests/e2e/workloads/workload_test.h"
+#include "tests/support/loads.h"
 
 namespace serin::test {
 namespace {
@@ -50,6 +51,11 @@ TEST_F(HelmTest, TheChartInstallsUpgradesAndMeetsTheRestrictedStandard) {
   EXPECT_THAT(VariablesOf("deployments/serin-admin").at("SERIN_ENVIRONMENTS"),
               HasSubstr("prod=serin-config-prod." + ns() + ".svc:9080"));
   EXPECT_FALSE(VariablesOf("deployments/serin-admin").contains("SERIN_OPEN_ENVIRONMENTS"));
+  for (const std::string service : {"admin", "portal"}) {
+    EXPECT_EQ(Out("kubectl get deployments/serin-" + service +
+                  " -o 'jsonpath={.spec.template.spec.containers[0].resources.requests.memory}'"),
+              absl::StrCat(kMostServiceMib, "Mi"));
+  }
   const auto secret_of = [&](const std::string& object) {
     return Out("kubectl get " + object +
                " -o 'jsonpath={.spec.template.spec.volumes[*].secret.secretName}'");
