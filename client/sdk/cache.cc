@@ -42,6 +42,8 @@ std::filesystem::path Cache::PathOf(const std::string& name) const {
   return folder_.PathOf(Id(name).key());
 }
 
+bool Cache::Remove(const std::string& name) const { return folder_.Remove(Id(name).key()); }
+
 absl::StatusOr<CachedView> Cache::Load(const std::string& name) const {
   ASSIGN_OR_RETURN(const auto file, folder_.Read(Id(name).key()));
   if (!file) return CachedView();

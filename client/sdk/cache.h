@@ -37,6 +37,8 @@ class Cache {
   // Only a view with secrets is encrypted, so that any other outlasts a rotation of keys.
   absl::Status Save(const std::string& name, const View& view, int64_t revision,
                     bool has_secrets) const;
+  // Whether there was a file, and it is gone.
+  bool Remove(const std::string& name) const;
 
   std::filesystem::path PathOf(const std::string& name) const;
 

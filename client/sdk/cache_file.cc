@@ -142,6 +142,10 @@ absl::Status CacheFolder::WriteEncrypted(const std::string& name, absl::string_v
   return absl::OkStatus();
 }
 
+bool CacheFolder::Remove(const std::string& name) const {
+  return !directory_.empty() && unlink(PathOf(name).c_str()) == 0;
+}
+
 absl::Status CacheFolder::Replace(const std::string& name, absl::string_view version,
                                   absl::string_view stored) const {
   if (directory_.empty()) {

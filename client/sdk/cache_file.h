@@ -41,6 +41,8 @@ class CacheFolder {
   absl::Status Write(const std::string& name, absl::string_view body) const;
   // The same, under the access key.
   absl::Status WriteEncrypted(const std::string& name, absl::string_view body) const;
+  // Whether there was such a file, and it is gone. This works on a full disk.
+  bool Remove(const std::string& name) const;
 
   std::filesystem::path PathOf(const std::string& name) const;
 

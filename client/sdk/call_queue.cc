@@ -27,23 +27,34 @@ void* CallQueue::Begin(Operation& operation) {
   return &operation;
 }
 
+bool CallQueue::AwaitAny(Clock::time_point deadline) {
+  void* tag = nullptr;
+  bool ok = false;
+  if (queue_.AsyncNext(&tag, &ok, GrpcDeadline(deadline)) != grpc::CompletionQueue::GOT_EVENT) {
+    return false;
+  }
+  *static_cast<Operation*>(tag) = {.ok = ok};
+  return true;
+}
+
 bool CallQueue::Await(const Operation& operation, Clock::time_point deadline) {
   while (operation.pending) {
-    void* tag = nullptr;
-    bool ok = false;
-    if (queue_.AsyncNext(&tag, &ok, GrpcDeadline(deadline)) != grpc::CompletionQueue::GOT_EVENT) {
-      return false;
-    }
-    *static_cast<Operation*>(tag) = {.ok = ok};
+    if (!AwaitAny(deadline)) return false;
   }
   return true;
 }
 
-void CallQueue::KeepAliveDuring(absl::FunctionRef<void()> work) {
+void CallQueue::KeepAliveDuring(absl::FunctionRef<void()> work,
+                                absl::FunctionRef<void()> between_events) {
   Operation working;
   grpc::Alarm work_done;
   work_done.Set(&queue_, GrpcDeadline(Clock::time_point::max()), Begin(working));
-  const auto wait = [&] { Await(working); };
+  const auto wait = [&] {
+    while (working.pending) {
+      between_events();
+      AwaitAny(Clock::time_point::max());
+    }
+  };
   std::thread waiter;
   const absl::Cleanup finish = [&] {
     work_done.Cancel();

@@ -31,10 +31,13 @@ class CallQueue {
   bool Await(const Operation& operation, Clock::time_point deadline = Clock::time_point::max());
 
   // Runs `work`, which must not use the call. gRPC reads the answers to its keep-alive pings only
-  // while somebody waits on the queue, so another thread does that meanwhile.
-  void KeepAliveDuring(absl::FunctionRef<void()> work);
+  // while somebody waits on the queue, so another thread does that meanwhile. It calls
+  // `between_events` first, and again after each operation that ends.
+  void KeepAliveDuring(absl::FunctionRef<void()> work, absl::FunctionRef<void()> between_events);
 
  private:
+  bool AwaitAny(Clock::time_point deadline);
+
   grpc::CompletionQueue queue_;
 };
 

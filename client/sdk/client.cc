@@ -41,8 +41,8 @@ struct Client::Parts {
   void LoadLocal(std::shared_ptr<const Surroundings> surroundings) {
     const auto state = std::make_shared<const State>(std::move(surroundings),
                                                      ValueOrThrow(ReadLocalLayers(options, log)));
-    if (const std::optional<std::string> reason = Validate(options.validator, Snapshot(state))) {
-      throw std::invalid_argument("the local files were rejected: " + *reason);
+    if (const auto objection = Validate(options.validator, Snapshot(state))) {
+      throw std::invalid_argument("the local files were rejected: " + objection->reason);
     }
     Publish(state);
   }

@@ -20,15 +20,22 @@ class Follower {
       Replies<client::v1::WatchResponse,
               grpc::ClientAsyncReaderWriter<client::v1::WatchRequest, client::v1::WatchResponse>>;
 
-  // Both end only in an error.
+  // These three end only in an error.
+  absl::Status FollowOrRetry(const ReplicaLink& link);
   absl::Status Follow(const ReplicaLink& link);
   absl::Status FollowChanges(const ReplicaLink& link, Stream& stream);
-  absl::Status Take(client::v1::WatchResponse response, bool first, Stream& stream);
+  // Takes what comes until then. If nothing does, it tries again what has met trouble.
+  absl::Status TakeUntil(Clock::time_point deadline, Stream& stream);
+  absl::Status Take(std::vector<client::v1::WatchResponse> responses, bool first, Stream& stream);
+  // Runs `work` of the ledger, which may take as long as the validator does.
+  void Judge(Stream& stream, absl::FunctionRef<void()> work);
+  static absl::Status Send(const Ledger::Reports& reports, Stream& stream);
   // Fails if another replica has newer views than the stream has brought.
   absl::Status CrossCheck();
 
   const Options& options_;
   Ledger& ledger_;
+  Clock::time_point next_retry_;
   Connections connections_;
   Reconnector reconnector_;
 };

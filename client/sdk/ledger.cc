@@ -26,19 +26,36 @@ std::shared_ptr<const View> WholeView(const client::v1::View& sent, const View* 
   return std::make_shared<const View>(std::move(view));
 }
 
+void AddUnjudged(const std::shared_ptr<const View>& view,
+                 std::vector<std::shared_ptr<const View>>& views) {
+  constexpr size_t kMostKept = 8;
+  // Coming back to a view's values takes back all that followed it.
+  const auto is_taken_back = [&view](const auto& earlier) {
+    return view == nullptr || earlier->values == view->values;
+  };
+  views.erase(std::ranges::find_if(views, is_taken_back), views.end());
+  if (views.size() == kMostKept) views.erase(views.begin());
+  if (view != nullptr) views.push_back(view);
+}
+
 }  // namespace
 
-std::optional<std::string> Validate(const Validator& validator, const Snapshot& candidate) {
+std::optional<Objection> Validate(const Validator& validator, const Snapshot& candidate) {
   std::optional<std::string> reason;
+  bool is_trouble = false;
   try {
     if (validator) reason = validator(candidate);
+  } catch (const TryAgain& trouble) {
+    reason = trouble.what();
+    is_trouble = true;
   } catch (...) {
     reason = "the validator threw: " + CurrentExceptionText();
   }
   if (!reason) return std::nullopt;
   // Text that is not UTF-8 would make the service drop the stream.
-  return reason->empty() ? "the validator gave no reason"
-                         : Shorten(*reason, limits::kDescriptionBytes);
+  return Objection{reason->empty() ? "the validator gave no reason"
+                                   : Shorten(*reason, limits::kDescriptionBytes),
+                   is_trouble};
 }
 
 Ledger::Ledger(const Options& options, std::shared_ptr<const Surroundings> surroundings, Log log,
@@ -65,6 +82,7 @@ void Ledger::LoadCached(const std::string& name, Account& account) {
   if (cached->view == nullptr) return;
   const View& view = *cached->view;
   account.received = account.cached = cached->view;
+  account.cached_revision = cached->revision;
   account.needs_whole = view.has_secrets;
   revision_ = std::max(revision_, cached->revision);
   // It moves to the new key only once a replica has answered, in case that key is wrong.
@@ -78,9 +96,20 @@ void Ledger::LoadCached(const std::string& name, Account& account) {
 // Does nothing if the file is as it should be.
 void Ledger::Save(const std::string& name, const View& view, int64_t revision, bool has_secrets,
                   Account& account) {
+  const bool failed_before = std::exchange(account.save_failed, false);
   if (view.id == account.saved_view_id && has_secrets == account.saved_encrypted) return;
-  if (const absl::Status saved = cache_.Save(name, view, revision, has_secrets); !saved.ok()) {
-    log_.Write(LogLevel::kWarning, "cannot cache ", name, ": ", saved.message());
+  absl::Status saved = cache_.Save(name, view, revision, has_secrets);
+  // What it holds may have been rolled back, so no later run may start from it. That also makes
+  // room.
+  if (!saved.ok() && view.id != account.saved_view_id && cache_.Remove(name)) {
+    account.saved_view_id.clear();
+    saved = cache_.Save(name, view, revision, has_secrets);
+  }
+  if (!saved.ok()) {
+    account.save_failed = true;
+    if (failed_before) return;
+    log_.Write(LogLevel::kWarning, "cannot cache ", name,
+               ", and will try again: ", saved.message());
     return;
   }
   account.saved_view_id = view.id;
@@ -110,36 +139,70 @@ client::v1::Subscribe Ledger::Resume() const {
   return subscribe;
 }
 
-absl::StatusOr<std::vector<client::v1::Report>> Ledger::Take(
-    const client::v1::WatchResponse& response, bool first) {
+absl::StatusOr<Ledger::Reports> Ledger::Take(
+    const std::vector<client::v1::WatchResponse>& responses, bool first) {
   const std::scoped_lock lock(mutex_);
-  RETURN_IF_ERROR(Receive(response));
+  for (const client::v1::WatchResponse& response : responses) RETURN_IF_ERROR(Receive(response));
+  has_been_answered_ = true;
   const auto is_new = [this](size_t i) {
     return accounts_[i].received->id != accounts_[i].rejected_view_id;
   };
   if (std::ranges::any_of(Pending(), is_new)) JudgeReceived();
   // A namespace may have been rejected only for want of another, which the cache now supplies.
   if (JudgeCached() && layers_.size() > 1) JudgeReceived();
+  return Conclude(first);
+}
 
-  std::vector<client::v1::Report> reports;
+bool Ledger::has_retries() const {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::any_of(accounts_, [](const Account& account) {
+    return account.save_failed || !account.troubled_view_id.empty();
+  });
+}
+
+Ledger::Reports Ledger::Retry() {
+  const std::scoped_lock lock(mutex_);
+  const bool is_troubled = std::ranges::any_of(
+      accounts_, [](const Account& account) { return !account.troubled_view_id.empty(); });
+  if (!has_been_answered_) {
+    if (is_troubled && JudgeCached())
+      publish_(std::make_shared<const State>(surroundings_, layers_));
+    return {};
+  }
+  if (!is_troubled) {
+    SaveAll();
+    return {};
+  }
+  JudgeReceived();
+  JudgeCached();
+  return Conclude(/*first=*/false);
+}
+
+Ledger::Reports Ledger::Conclude(bool first) {
+  Reports reports;
   for (size_t i = 0; i < layers_.size(); ++i) {
     NoteOutcome(i, first);
-    if (std::optional<client::v1::Report> report = NewReport(i, first)) reports.push_back(*report);
+    if (auto report = NewReport(i, first)) reports.push_back(*std::move(report));
   }
   publish_(std::make_shared<const State>(surroundings_, layers_));
-
   // Only now, so that a slow disk does not hold up the application.
+  SaveAll();
+  return reports;
+}
+
+void Ledger::SaveAll() {
   for (size_t i = 0; i < layers_.size(); ++i) {
     const Layer& layer = layers_[i];
     if (layer.view == nullptr) continue;
     Save(layer.status.name, *layer.view, revision_, layer.status.has_secrets, accounts_[i]);
   }
-  return reports;
 }
 
 void Ledger::FallBackToCache() {
   const std::scoped_lock lock(mutex_);
-  if (JudgeCached()) publish_(std::make_shared<const State>(surroundings_, layers_));
+  if (has_been_answered_) return;
+  JudgeCached();
+  publish_(std::make_shared<const State>(surroundings_, layers_));
 }
 
 absl::Status Ledger::Receive(const client::v1::WatchResponse& response) {
@@ -155,8 +218,11 @@ absl::Status Ledger::Receive(const client::v1::WatchResponse& response) {
     }
   }
   for (auto& [i, view] : views) {
+    AddUnjudged(view, accounts_[i].unjudged);
     accounts_[i].received = std::move(view);
     accounts_[i].needs_whole = false;
+    // Even a view that it has reported on is news to the service once it has been sent again.
+    accounts_[i].reported.clear();
   }
   revision_ = response.revision();
   return absl::OkStatus();
@@ -175,32 +241,68 @@ std::vector<size_t> Ledger::Pending() const {
 void Ledger::JudgeReceived() {
   Views views;
   for (const size_t i : Pending()) views[i] = accounts_[i].received;
-  for (const auto& [i, reason] : Adopt(std::move(views), Source::kRemote)) {
+  for (const auto& [i, objection] : Adopt(std::move(views), Source::kRemote)) {
     const std::string& view_id = accounts_[i].received->id;
-    if (std::exchange(accounts_[i].rejected_view_id, view_id) == view_id) continue;
-    layers_[i].status.rejection = reason;
-    log_.Write(LogLevel::kError, "rejected a release of ", layers_[i].status.name, ": ",
-               Quote(OnOneLine(reason), limits::kDescriptionBytes));
+    if (objection.is_trouble) {
+      accounts_[i].rejected_view_id.clear();
+      layers_[i].status.rejection.clear();
+      NoteTrouble(i, view_id, objection.reason);
+    } else if (std::exchange(accounts_[i].rejected_view_id, view_id) != view_id) {
+      JudgeSkipped(i);
+      layers_[i].status.rejection = objection.reason;
+      log_.Write(LogLevel::kError, "rejected a release of ", layers_[i].status.name, ": ",
+                 Quote(OnOneLine(objection.reason), limits::kDescriptionBytes));
+    }
   }
+}
+
+// One that was passed over for a view that is now rejected may be the rollback of the one in use.
+void Ledger::JudgeSkipped(size_t index) {
+  Account& account = accounts_[index];
+  for (auto& views = account.unjudged; !views.empty(); views.pop_back()) {
+    if (views.back()->id == account.rejected_view_id) continue;
+    const bool is_in_use = views.back()->id == layers_[index].status.view_id;
+    const auto objection =
+        is_in_use ? std::nullopt : AdoptTogether({{index, views.back()}}, Source::kRemote);
+    if (objection && objection->is_trouble) return;
+    if (!objection) break;
+  }
+  account.unjudged.clear();
 }
 
 bool Ledger::JudgeCached() {
   Views views;
   for (size_t i = 0; i < accounts_.size(); ++i) {
-    std::shared_ptr<const View> cached = std::move(accounts_[i].cached);
-    const bool needed = cached != nullptr && layers_[i].view == nullptr;
-    if (needed && cached->id != accounts_[i].rejected_view_id) views[i] = std::move(cached);
+    Account& account = accounts_[i];
+    std::shared_ptr<const View> cached = std::move(account.cached);
+    // A later view that has only met trouble may well be the rollback of this one.
+    const bool awaits_another = has_been_answered_ && !account.troubled_view_id.empty();
+    if (!has_been_answered_) account.troubled_view_id.clear();
+    const bool needed = cached != nullptr && layers_[i].view == nullptr && !awaits_another;
+    if (needed && cached->id != account.rejected_view_id) views[i] = std::move(cached);
   }
-  const std::map<size_t, std::string> reasons = Adopt(views, Source::kCache);
+  const std::map<size_t, Objection> objections = Adopt(views, Source::kCache);
   for (const auto& [i, view] : views) {
-    if (reasons.contains(i)) {
-      log_.Write(LogLevel::kError, "rejected the cache of ", layers_[i].status.name, ": ",
-                 Quote(OnOneLine(reasons.at(i)), limits::kDescriptionBytes));
-    } else {
+    const auto objection = objections.find(i);
+    if (objection == objections.end()) {
       log_.Write(LogLevel::kWarning, "read ", layers_[i].status.name, " from the cache");
+    } else if (objection->second.is_trouble) {
+      accounts_[i].cached = view;
+      NoteTrouble(i, view->id, objection->second.reason);
+    } else {
+      log_.Write(LogLevel::kError, "rejected the cache of ", layers_[i].status.name, ": ",
+                 Quote(OnOneLine(objection->second.reason), limits::kDescriptionBytes));
     }
   }
-  return reasons.size() < views.size();
+  return objections.size() < views.size();
+}
+
+void Ledger::NoteTrouble(size_t index, const std::string& view_id, const std::string& reason) {
+  accounts_[index].troubled_view_id = view_id;
+  NamespaceStatus& status = layers_[index].status;
+  if (std::exchange(status.trouble, reason) == reason) return;
+  log_.Write(LogLevel::kWarning, "cannot apply ", status.name,
+             " yet, and will try again: ", Quote(OnOneLine(reason), limits::kDescriptionBytes));
 }
 
 void Ledger::NoteOutcome(size_t index, bool first) {
@@ -216,6 +318,11 @@ void Ledger::NoteOutcome(size_t index, bool first) {
   if (in_use || !published) {
     status.rejection.clear();
     account.rejected_view_id.clear();
+    account.unjudged.clear();
+  }
+  if (in_use || !published || account.rejected_view_id == account.received->id) {
+    status.trouble.clear();
+    account.troubled_view_id.clear();
   }
   const bool deleted = !published && status.source != Source::kNone;
   if (deleted && !status.deleted) {
@@ -227,25 +334,33 @@ void Ledger::NoteOutcome(size_t index, bool first) {
   status.deleted = deleted;
 }
 
-std::optional<client::v1::Report> Ledger::NewReport(size_t index, bool first) {
+std::optional<client::v1::WatchRequest> Ledger::NewReport(size_t index, bool first) {
   Account& account = accounts_[index];
-  const client::v1::Report last = std::exchange(account.reported, {});
+  const std::string last = std::exchange(account.reported, {});
   if (account.received == nullptr) return std::nullopt;
   const NamespaceStatus& status = layers_[index].status;
-  client::v1::Report& report = account.reported;
-  report.set_namespace_(status.name);
-  report.set_view_id(account.received->id);
-  report.set_outcome(account.received->id == status.view_id ? client::v1::Report::OUTCOME_APPLIED
-                                                            : client::v1::Report::OUTCOME_REJECTED);
-  report.set_reason(status.rejection);
-  const bool repeats = last.view_id() == report.view_id() && last.outcome() == report.outcome();
-  return repeats && !first ? std::nullopt : std::optional(report);
+  client::v1::WatchRequest request;
+  const auto fill = [&](auto& report, const std::string& reason) {
+    report.set_namespace_(status.name);
+    report.set_view_id(account.received->id);
+    report.set_reason(reason);
+  };
+  if (status.trouble.empty()) {
+    fill(*request.mutable_report(), status.rejection);
+    request.mutable_report()->set_outcome(account.received->id == status.view_id
+                                              ? client::v1::Report::OUTCOME_APPLIED
+                                              : client::v1::Report::OUTCOME_REJECTED);
+  } else {
+    fill(*request.mutable_trouble(), status.trouble);
+  }
+  account.reported = request.SerializeAsString();
+  return account.reported == last && !first ? std::nullopt : std::optional(request);
 }
 
-std::map<size_t, std::string> Ledger::Adopt(Views views, Source source) {
+std::map<size_t, Objection> Ledger::Adopt(Views views, Source source) {
   // One at a time only if they fail together, so that a bad release is not blamed on a good one.
   if (views.size() > 1 && !AdoptTogether(views, source)) return {};
-  std::map<size_t, std::string> reasons;
+  std::map<size_t, Objection> reasons;
   // One that is adopted may be what another lacked.
   do {
     reasons.clear();
@@ -256,18 +371,20 @@ std::map<size_t, std::string> Ledger::Adopt(Views views, Source source) {
   return reasons;
 }
 
-std::optional<std::string> Ledger::AdoptTogether(const Views& views, Source source) {
+std::optional<Objection> Ledger::AdoptTogether(const Views& views, Source source) {
   std::vector<Layer> layers = layers_;
   for (const auto& [i, view] : views) {
     absl::StatusOr<Layer> layer = Layer::Of(options_.namespaces[i], view, source, options_.flatten);
-    if (!layer.ok()) return std::string(layer.status().message());
+    if (!layer.ok()) return Objection{std::string(layer.status().message())};
     // Falling back to the cache does not take back the rejection that caused it.
     if (source == Source::kCache) layer->status.rejection = layers[i].status.rejection;
+    layer->status.revision = source == Source::kCache ? accounts_[i].cached_revision : revision_;
     layers[i] = *std::move(layer);
   }
   if (options_.validator) {
-    const Snapshot candidate(std::make_shared<const State>(surroundings_, layers));
-    if (std::optional<std::string> reason = Validate(options_.validator, candidate)) return reason;
+    const auto candidate = std::make_shared<State>(surroundings_, layers);
+    candidate->superseded = superseded_;
+    if (auto objection = Validate(options_.validator, Snapshot(candidate))) return objection;
   }
   layers_ = std::move(layers);
   return std::nullopt;

@@ -46,7 +46,10 @@ absl::Status ListCache::Save(const client::v1::InstanceList& list) const {
   std::string body;
   const auto encoded = google::protobuf::util::MessageToJsonString(list, &body);
   if (!encoded.ok()) return absl::InternalError(encoded.ToString());
-  return folder_.Write(name_, body + "\n");
+  body += '\n';
+  absl::Status written = folder_.Write(name_, body);
+  // No later run may start from instances that have since been drained.
+  return !written.ok() && folder_.Remove(name_) ? folder_.Write(name_, body) : written;
 }
 
 }  // namespace serin::sdk

@@ -1,5 +1,6 @@
 #include "client/sdk/list_follower.h"
 
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -57,6 +58,7 @@ void ListFollower::LoadCache() {
 }
 
 absl::Status ListFollower::Follow(const ReplicaLink& link) {
+  request_.set_keep_alive(true);
   Replies<client::v1::InstanceList> stream(
       link, &client::v1::DiscoveryService::Stub::PrepareAsyncSubscribe, request_);
   RETURN_IF_ERROR(stream.Connect());
@@ -66,9 +68,21 @@ absl::Status ListFollower::Follow(const ReplicaLink& link) {
   stream.KeepAliveDuring([&] { Take(*first); });
   reconnector_.EndFirstRound();
   reconnector_.Discover(link);
-  while (true) {
-    ASSIGN_OR_RETURN(const auto next, stream.Read());
-    if (next) stream.KeepAliveDuring([&] { Take(*next); });
+  for (client::v1::InstanceList last = *first;;) {
+    ASSIGN_OR_RETURN(auto lists, stream.ReadAll(cache_failing_ ? Clock::now() + kRetryPause
+                                                               : Clock::time_point::max()));
+    std::erase_if(lists, std::mem_fn(&client::v1::InstanceList::keep_alive));
+    if (lists.empty() && !cache_failing_) continue;
+    if (!lists.empty()) last = std::move(lists.back());
+    stream.KeepAliveDuring([&] { lists.empty() ? Save(last) : Take(last); });
+  }
+}
+
+void ListFollower::Save(const client::v1::InstanceList& sent) {
+  const absl::Status saved = cache_.Save(sent);
+  if (!std::exchange(cache_failing_, !saved.ok()) && !saved.ok()) {
+    context_->log.Write(LogLevel::kWarning, "cannot cache the instances of ",
+                        request_.service().name(), ": ", saved.message());
   }
 }
 
@@ -81,11 +95,7 @@ void ListFollower::Take(const client::v1::InstanceList& sent) {
     const std::scoped_lock lock(mutex_);
     std::swap(list_, old);
   }
-  const absl::Status saved = cache_.Save(sent);
-  if (!std::exchange(cache_failing_, !saved.ok()) && !saved.ok()) {
-    context_->log.Write(LogLevel::kWarning, "cannot cache the instances of ",
-                        request_.service().name(), ": ", saved.message());
-  }
+  Save(sent);
   try {
     if (listener_) listener_(list);
   } catch (...) {

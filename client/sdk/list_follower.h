@@ -26,6 +26,7 @@ class ListFollower {
  private:
   void LoadCache();
   absl::Status Follow(const ReplicaLink& link);
+  void Save(const client::v1::InstanceList& sent);
   void Take(const client::v1::InstanceList& sent);
 
   const std::shared_ptr<RegistryContext> context_;

@@ -66,8 +66,7 @@ std::shared_ptr<ListenerThread> ListenerThread::Start(KeyFilter filter, Listener
 bool ListenerThread::Offer(std::shared_ptr<const State> state) {
   const std::scoped_lock lock(mutex_);
   if (stopped_) return false;
-  if (queue_.size() == kMostQueued) queue_.pop_back();
-  queue_.push_back(std::move(state));
+  offered_ = std::move(state);
   changed_.notify_all();
   return true;
 }
@@ -75,7 +74,7 @@ bool ListenerThread::Offer(std::shared_ptr<const State> state) {
 void ListenerThread::Stop() {
   std::unique_lock lock(mutex_);
   stopped_ = true;
-  queue_.clear();
+  offered_ = nullptr;
   changed_.notify_all();
   if (running_ == std::this_thread::get_id()) return;
   changed_.wait(lock, [this] { return running_ == std::thread::id(); });
@@ -83,11 +82,8 @@ void ListenerThread::Stop() {
 
 std::shared_ptr<const State> ListenerThread::Next() {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [this] { return stopped_ || !queue_.empty(); });
-  if (stopped_) return nullptr;
-  std::shared_ptr<const State> next = std::move(queue_.front());
-  queue_.pop_front();
-  return next;
+  changed_.wait(lock, [this] { return stopped_ || offered_ != nullptr; });
+  return std::exchange(offered_, nullptr);
 }
 
 void ListenerThread::Run(const KeyFilter& filter, const Listener& listener,

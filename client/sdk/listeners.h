@@ -1,7 +1,6 @@
 #pragma once
 
 #include <condition_variable>
-#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -18,12 +17,10 @@ namespace serin::sdk {
 // Which keys a listener wants. An empty one wants every key and every namespace.
 using KeyFilter = std::function<bool(absl::string_view key)>;
 
-// Calls one listener. It queues states rather than events, so the comparing is done on its own
-// thread, and skipping a state merges two events without losing a change. Thread-safe.
+// Calls one listener. It is offered states rather than events, so the comparing is done on its own
+// thread, and a slow listener goes straight to the latest without losing a change. Thread-safe.
 class ListenerThread {
  public:
-  static constexpr size_t kMostQueued = 64;
-
   static std::shared_ptr<ListenerThread> Start(KeyFilter filter, Listener listener, Log log,
                                                std::shared_ptr<const State> from);
   explicit ListenerThread(Log log) : log_(std::move(log)) {}
@@ -41,7 +38,7 @@ class ListenerThread {
   const Log log_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<std::shared_ptr<const State>> queue_;
+  std::shared_ptr<const State> offered_;
   bool stopped_ = false;
   // Set while the thread may still call the listener.
   std::thread::id running_;

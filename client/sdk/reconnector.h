@@ -20,6 +20,9 @@
 
 namespace serin::sdk {
 
+// How soon to try again what trouble on this machine has stopped.
+inline constexpr std::chrono::seconds kRetryPause(2);
+
 // A thread that keeps one stream open to some replica. Make it its owner's last member, so that it
 // stops before what it uses goes.
 class Reconnector {

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
+#include <deque>
+#include <functional>
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "grpcpp/support/async_stream.h"
@@ -45,16 +50,46 @@ class Replies {
 
   // Nothing if `deadline` comes first; the call is then still good.
   absl::StatusOr<std::optional<Reply>> Read(Clock::time_point deadline = Clock::time_point::max()) {
-    if (!std::exchange(read_begun_, true)) stream_->Read(&incoming_, CallQueue::Begin(reading_));
-    if (!queue_.Await(reading_, deadline)) return std::nullopt;
-    read_begun_ = false;
-    if (!reading_.ok) return Finish();
-    return std::exchange(incoming_, {});
+    while (!CollectOne() && arrived_.empty()) {
+      if (!reading_.pending) return Finish();
+      if (!queue_.Await(reading_, deadline)) return std::nullopt;
+    }
+    Reply reply = std::move(arrived_.front());
+    arrived_.pop_front();
+    return reply;
   }
 
-  void KeepAliveDuring(absl::FunctionRef<void()> work) { queue_.KeepAliveDuring(work); }
+  // The same, but gives every reply that has arrived, so that the caller can skip to the last.
+  absl::StatusOr<std::vector<Reply>> ReadAll(Clock::time_point deadline) {
+    ASSIGN_OR_RETURN(std::optional<Reply> first, Read(deadline));
+    std::vector<Reply> replies;
+    if (!first) return replies;
+    while (queue_.Await(reading_, Clock::now()) && CollectOne()) {
+    }
+    replies.push_back(*std::move(first));
+    std::ranges::move(std::exchange(arrived_, {}), std::back_inserter(replies));
+    return replies;
+  }
+
+  // Runs `work`, which must not use the call, and goes on receiving meanwhile.
+  // Another thread shows each reply to `peek`, and a later Read gives it again.
+  void KeepAliveDuring(absl::FunctionRef<void()> work,
+                       const std::function<void(const Reply&)>& peek = nullptr) {
+    queue_.KeepAliveDuring(work, [&] {
+      if (CollectOne() && peek) peek(arrived_.back());
+    });
+  }
 
  private:
+  // Takes the reply of a read that has ended, if there is one, and begins the next.
+  bool CollectOne() {
+    if (reading_.pending || (read_begun_ && !reading_.ok)) return false;
+    const bool has_reply = std::exchange(read_begun_, true);
+    if (has_reply) arrived_.push_back(std::exchange(incoming_, {}));
+    stream_->Read(&incoming_, CallQueue::Begin(reading_));
+    return has_reply;
+  }
+
   absl::Status AwaitSending(Clock::duration patience, const char* complaint) {
     if (!queue_.Await(sending_, Clock::now() + patience)) {
       return absl::DeadlineExceededError(complaint);
@@ -82,7 +117,8 @@ class Replies {
   Reply incoming_;
   CallQueue::Operation sending_;
   CallQueue::Operation reading_;
-  // Whether a read has begun whose result has not been returned.
+  std::deque<Reply> arrived_;
+  // From the first read on, one is always under way until the call ends.
   bool read_begun_ = false;
   bool finished_ = false;
 };

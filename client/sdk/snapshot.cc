@@ -168,6 +168,8 @@ std::optional<std::string_view> Snapshot::Find(std::string_view key) const& {
   return *text;
 }
 
+bool Snapshot::superseded() const { return state_->superseded != nullptr && *state_->superseded; }
+
 const State& Snapshot::Current(std::shared_ptr<const State>& /*keep_alive*/) const {
   return *state_;
 }

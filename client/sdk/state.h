@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -64,6 +65,8 @@ struct State {
   std::vector<Layer> layers;
   // The winning value of each key in the overrides and layers, so that a read is one look-up.
   absl::flat_hash_map<absl::string_view, Value> merged;
+  // Only for a validator's candidate.
+  std::shared_ptr<const std::atomic<bool>> superseded;
 };
 
 }  // namespace serin::sdk

@@ -89,9 +89,36 @@ absl::Status WritePrivateFile(const std::filesystem::path& path, absl::string_vi
   unlink(unfinished.c_str());
   ASSIGN_OR_RETURN(const Descriptor file, OpenFile(unfinished, O_WRONLY | O_CREAT | O_EXCL));
   if (!WriteFromStart(file, content) || fsync(file.get()) != 0) {
-    return FileError(errno, "write", path);
+    const int error = errno;
+    unlink(unfinished.c_str());
+    return FileError(error, "write", path);
   }
   return RenameDurably(unfinished, path);
+}
+
+absl::Status OverwriteFile(const std::filesystem::path& path, absl::string_view content) {
+  ASSIGN_OR_RETURN(const Descriptor file, OpenFile(path, O_WRONLY));
+  const auto size = static_cast<off_t>(content.size());
+  // So that a full disk fails it before a byte has changed.
+  const bool has_room =
+      size == 0 || fallocate(file.get(), FALLOC_FL_KEEP_SIZE, 0, size) == 0 || errno == EOPNOTSUPP;
+  if (!has_room || !WriteFromStart(file, content) || ftruncate(file.get(), size) != 0 ||
+      fsync(file.get()) != 0) {
+    return FileError(errno, "write", path);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status AppendDurably(const std::filesystem::path& path, absl::string_view content) {
+  ASSIGN_OR_RETURN(const Descriptor file, OpenFile(path, O_WRONLY | O_CREAT | O_APPEND));
+  ASSIGN_OR_RETURN(const Descriptor directory, OpenFile(path.parent_path() / ".", O_RDONLY));
+  const off_t size = lseek(file.get(), 0, SEEK_END);
+  // With O_APPEND, Linux puts every write at the end.
+  if (WriteFromStart(file, content) && fsync(file.get()) == 0 && fsync(directory.get()) == 0)
+    return absl::OkStatus();
+  const int error = errno;
+  std::ignore = ftruncate(file.get(), size);
+  return FileError(error, "write", path);
 }
 
 absl::Status RenameDurably(const std::filesystem::path& from, const std::filesystem::path& to) {

@@ -35,6 +35,12 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path);
 // Replaces the file in one durable step. Only its owner can read it.
 absl::Status WritePrivateFile(const std::filesystem::path& path, absl::string_view content);
 
+// For a file that cannot be replaced, such as a mount point. A reader may see it half written.
+absl::Status OverwriteFile(const std::filesystem::path& path, absl::string_view content);
+
+// Adds to the end of a file, which is private if it is new. A failure leaves it as it was.
+absl::Status AppendDurably(const std::filesystem::path& path, absl::string_view content);
+
 // Renames within one directory, so that the new name survives a power cut.
 absl::Status RenameDurably(const std::filesystem::path& from, const std::filesystem::path& to);
 

@@ -31,8 +31,9 @@ class SdkLedgerTest : public SdkFilesTest {
   // The reports, as "VIEW applied" or "VIEW: REASON".
   std::vector<std::string> Take(const std::string& response, bool first = false) {
     std::vector<std::string> verdicts;
-    for (const auto& report :
-         Must(ledger_->Take(Proto<client::v1::WatchResponse>(response), first))) {
+    for (const auto& request :
+         Must(ledger_->Take({Proto<client::v1::WatchResponse>(response)}, first))) {
+      const client::v1::Report& report = request.report();
       const bool applied = report.outcome() == client::v1::Report::OUTCOME_APPLIED;
       verdicts.push_back(report.view_id() + (applied ? " applied" : ": ") + report.reason());
     }
@@ -85,11 +86,43 @@ TEST_F(SdkLedgerTest, AThrowingValidatorOrAFileWithoutKeysRejects) {
               ElementsAre(HasSubstr("cannot be a key")));
 }
 
+TEST_F(SdkLedgerTest, ARollbackIsNotLostToALaterReleaseThatIsRejected) {
+  Take(Update("a", "bad", "pool", "1"));
+  std::vector<client::v1::WatchResponse> backlog;
+  for (const char* pool : {"2", "5", "50", "7", "50", "60"})
+    backlog.push_back(Proto<client::v1::WatchResponse>(
+        Update("a", absl::StrCat("v", backlog.size()), "pool", pool)));
+
+  const auto reports = Must(ledger_->Take(backlog, /*first=*/false));
+
+  EXPECT_EQ(config().GetInt("pool"), 5) << "7 was taken back";
+  EXPECT_EQ(reports.at(0).report().view_id(), "v5");
+  EXPECT_EQ(reports.at(0).report().reason(), "too many");
+}
+
+TEST_F(SdkLedgerTest, TroubleIsNoVerdictAndIsRetriedUntilThereIsOne) {
+  bool is_troubled = true;
+  options_.validator = [&](const sdk::Snapshot& /*next*/) -> std::optional<std::string> {
+    if (is_troubled) throw sdk::TryAgain("no room");
+    return std::nullopt;
+  };
+  const auto reports = Must(ledger_->Take(
+      {Proto<client::v1::WatchResponse>(Update("a", "v1", "pool", "5"))}, /*first=*/true));
+  EXPECT_EQ(reports.at(0).trouble().reason(), "no room");
+  EXPECT_EQ(config().namespaces()[0].rejection, "");
+  EXPECT_THAT(ledger_->Retry(), IsEmpty());
+
+  is_troubled = false;
+  EXPECT_EQ(ledger_->Retry().at(0).report().outcome(), client::v1::Report::OUTCOME_APPLIED);
+  EXPECT_EQ(config().GetInt("pool"), 5);
+  EXPECT_FALSE(ledger_->has_retries());
+}
+
 TEST_F(SdkLedgerTest, TheCursorStaysPutWhenChangesCannotBeApplied) {
   Take(Update("a", "v1", "pool", "5") + " revision: 1");
   const auto stray = Proto<client::v1::WatchResponse>(
       Update("b", "b1", "x", "1") + Update("a", "v3", "pool", "7", "v2") + " revision: 3");
-  EXPECT_FALSE(ledger_->Take(stray, /*first=*/false).ok());
+  EXPECT_FALSE(ledger_->Take({stray}, /*first=*/false).ok());
   EXPECT_EQ(config().GetInt("pool"), 5);
   EXPECT_EQ(ledger_->Resume().revision(), 1);
   EXPECT_EQ(ledger_->Resume().namespaces(0).view_id(), "");
@@ -167,7 +200,7 @@ TEST_F(SdkLedgerTest, ACacheThatCannotBeWrittenCostsOnlyAWarning) {
   options_.cache_directory = Write("a-file", "");
   Restart();
   EXPECT_THAT(Take(Update("a", "v1", "pool", "5")), ElementsAre("v1 applied"));
-  EXPECT_THAT(logged(), HasSubstr("cannot cache a: "));
+  EXPECT_THAT(logged(), HasSubstr("cannot cache a, and will try again: "));
 }
 
 }  // namespace

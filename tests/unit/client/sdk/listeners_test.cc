@@ -44,16 +44,21 @@ TEST_F(SdkListenersTest, AStuckListenerHoldsUpNobodyAndThenCatchesUpWithoutAGap)
   other_is_done.get_future().wait();
   unstick.set_value();
   stuck_is_done.get_future().wait();
-  EXPECT_LE(calls, sdk::ListenerThread::kMostQueued + 1);
+  EXPECT_LE(calls, 2);
 }
 
 TEST_F(SdkListenersTest, AListenerThatThrowsIsLoggedAndCalledAgain) {
+  std::promise<void> called;
   std::promise<void> called_again;
   const sdk::Subscription listening = listeners_.Add(nullptr, [&](const sdk::ChangeEvent& event) {
-    if (event.after.GetInt("n") == 1) throw std::runtime_error("oops");
+    if (event.after.GetInt("n") == 1) {
+      called.set_value();
+      throw std::runtime_error("oops");
+    }
     called_again.set_value();
   });
   Announce(1);
+  called.get_future().wait();
   Announce(2);
   called_again.get_future().wait();
   EXPECT_THAT(logged(), ::testing::HasSubstr("oops"));

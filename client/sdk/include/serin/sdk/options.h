@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,9 +15,16 @@
 
 namespace serin::sdk {
 
+// For a validator to throw when trouble on this machine, such as a full disk, keeps it from
+// judging. That is no rejection: the release is offered again every few seconds.
+class TryAgain : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 // Judges the configuration as it would be with a new release. Returns why it is unfit, or nothing
-// to accept it. An exception rejects it too. Calls never overlap, and the first comes before the
-// client's constructor returns.
+// to accept it. Any other exception rejects it too. Calls never overlap, and the first comes before
+// the client's constructor returns.
 using Validator = std::function<std::optional<std::string>(const Snapshot& candidate)>;
 
 enum class LogLevel : uint8_t { kInfo, kWarning, kError };

@@ -33,10 +33,14 @@ struct NamespaceStatus {
   std::vector<std::string> releases;
   // The service no longer has anything for this namespace, and its last values stay in use.
   bool deleted = false;
-  // Why the service's current release is not in use. Empty if it is.
+  // Why the service's current release was rejected. Empty if it was not.
   std::string rejection;
   // Whether its values may include secrets, and so should not be logged or stored in plain text.
   bool has_secrets = false;
+  // Why the service's current release could not be tried yet, in the words of a TryAgain.
+  std::string trouble;
+  // The service's revision when the view was put to use. A later release has a higher one.
+  int64_t revision = 0;
 
   bool operator==(const NamespaceStatus&) const = default;
 };
@@ -109,6 +113,10 @@ class Snapshot final : public Reader {
   // GetString without the copy. The text lasts as long as this snapshot or a copy of it.
   std::optional<std::string_view> Find(std::string_view key) const&;
   void Find(std::string_view key) const&& = delete;
+
+  // For a slow validator: whether a later release has arrived while it was judging this one. It may
+  // then throw TryAgain, to go straight to that.
+  bool superseded() const;
 
  private:
   const State& Current(std::shared_ptr<const State>& keep_alive) const override;
