@@ -18,12 +18,22 @@ namespace serin::agent {
 namespace {
 
 constexpr absl::Duration kDriftCheckInterval = absl::Seconds(2);
+// In a row. Releases that kept coming faster than the check would otherwise never be applied.
+constexpr int kMostSkipped = 5;
 
 // Installing a release is how the agent validates it, so "applied" means reloaded. Thread-safe.
 class Keeper {
  public:
   Keeper(const ManagedFile& file, const Assignment& assignment)
-      : file_(file), assignment_(assignment) {}
+      : file_(file),
+        assignment_(assignment),
+        origin_(absl::StrCat(assignment.client.app, "/", assignment.client.environment, "/",
+                             assignment.client.cluster, "/", assignment.client.namespaces.front(),
+                             "\n")),
+        left_by_last_run_(file.Recall(origin_)) {}
+
+  // Whether the file is as an earlier run applied it.
+  bool has_last_runs_file() const { return left_by_last_run_.has_value(); }
 
   std::optional<std::string> Install(const sdk::Snapshot& candidate) {
     const sdk::NamespaceStatus view = candidate.namespaces().front();
@@ -35,11 +45,21 @@ class Keeper {
     }
     const std::scoped_lock lock(mutex_);
     const bool changed = !file_.Holds(content);
+    if (changed && view.source == sdk::Source::kCache && left_by_last_run_ &&
+        view.revision <= left_by_last_run_->revision) {
+      good_ = left_by_last_run_->content;
+      has_secrets_ = view.has_secrets;
+      return "it is older than " + files::QuotePath(file_.path()) + ", which stays";
+    }
+    const auto skips = [&] { return candidate.superseded() && ++skipped_ <= kMostSkipped; };
     if (const absl::Status status =
-            changed ? file_.Replace(content, view.has_secrets) : absl::OkStatus();
+            changed ? file_.Replace(content, view.has_secrets, skips) : absl::OkStatus();
         !status.ok()) {
+      if (!IsVerdict(status)) throw sdk::TryAgain(std::string(status.message()));
       return std::string(status.message());
     }
+    skipped_ = 0;
+    file_.Remember(origin_, {content, view.revision});
     good_ = std::move(content);
     view_id_ = view.view_id;
     has_secrets_ = view.has_secrets;
@@ -60,15 +80,19 @@ class Keeper {
                                            "o-r` on it, and the agent will keep that mode"));
   }
 
-  // Undoes another program's edit. One that cannot be undone is tried once, not over and over.
+  // Undoes another program's edit. Only trouble on this machine has it tried more than once.
   void Repair() {
     const std::scoped_lock lock(mutex_);
     const bool drifted = good_ && !file_.Holds(*good_);
-    if (!drifted) repair_failed_ = false;
+    if (!drifted) {
+      repair_failed_ = false;
+      last_repair_ = absl::OkStatus();
+    }
     if (!drifted || repair_failed_) return;
     const absl::Status status = file_.Replace(*good_, has_secrets_);
     // A reload command that rewrites the file would otherwise be run for ever.
-    repair_failed_ = !file_.Holds(*good_);
+    repair_failed_ = (status.ok() || IsVerdict(status)) && !file_.Holds(*good_);
+    if (std::exchange(last_repair_, status) == status && !status.ok()) return;
     assignment_.client.logger(
         sdk::LogLevel::kWarning,
         absl::StrCat(files::QuotePath(file_.path()), " was changed by something else",
@@ -79,12 +103,16 @@ class Keeper {
  private:
   const ManagedFile& file_;
   const Assignment& assignment_;
+  const std::string origin_;
+  const std::optional<ManagedFile::Applied> left_by_last_run_;
   std::mutex mutex_;
   std::optional<std::string> good_;
   std::string view_id_;
   bool has_secrets_ = false;
+  int skipped_ = 0;
   bool exposed_ = false;
   bool repair_failed_ = false;
+  absl::Status last_repair_;
 };
 
 absl::Status RefusalOf(const sdk::ConnectionStatus& connection) {
@@ -101,6 +129,7 @@ absl::Status CheckLoaded(const sdk::Client& client, const sdk::Options& options)
   const sdk::NamespaceStatus status = client.namespaces().front();
   const sdk::ConnectionStatus connection = client.connection();
   if (connection.refusal != sdk::Refusal::kNone) return RefusalOf(connection);
+  if (!status.trouble.empty()) return absl::FailedPreconditionError(status.trouble);
   if (status.source != sdk::Source::kNone) return absl::OkStatus();
   if (!status.rejection.empty()) return ReleaseRejected();
   if (!connection.address.empty()) {
@@ -113,6 +142,11 @@ absl::Status CheckLoaded(const sdk::Client& client, const sdk::Options& options)
 
 absl::Status KeepFile(const ManagedFile& file, const Assignment& assignment) {
   stack::CatchStopSignals();
+  if (file.is_mount_point()) {
+    assignment.client.logger(
+        sdk::LogLevel::kInfo,
+        files::QuotePath(file.path()) + " is a mount point, so it is written in place");
+  }
   Keeper keeper(file, assignment);
   sdk::Options options = assignment.client;
   options.flatten = false;
@@ -121,7 +155,14 @@ absl::Status KeepFile(const ManagedFile& file, const Assignment& assignment) {
   keeper.NoteSecrecy(client.namespaces().front());
 
   if (assignment.once) {
-    RETURN_IF_ERROR(CheckLoaded(client, assignment.client));
+    const absl::Status loaded = CheckLoaded(client, assignment.client);
+    if (absl::IsUnavailable(loaded) && keeper.has_last_runs_file()) {
+      assignment.client.logger(sdk::LogLevel::kWarning,
+                               absl::StrCat(files::QuotePath(file.path()),
+                                            " stays as it was last applied: ", loaded.message()));
+      return absl::OkStatus();
+    }
+    RETURN_IF_ERROR(loaded);
     return client.namespaces().front().rejection.empty() ? absl::OkStatus() : ReleaseRejected();
   }
   const sdk::ConnectionStatus connection = client.connection();

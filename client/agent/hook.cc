@@ -1,5 +1,9 @@
 #include "client/agent/hook.h"
 
+#include <sysexits.h>
+
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <optional>
 
@@ -12,10 +16,16 @@
 #include "client/stack/env_file.h"
 #include "client/stack/process.h"
 #include "common/files/files.h"
+#include "common/status/error.h"
 #include "common/status/macros.h"
 
 namespace serin::agent {
 namespace {
+
+constexpr Reason kHookFailed{absl::StatusCode::kFailedPrecondition, "HOOK_FAILED"};
+constexpr Reason kHookCannotRun{absl::StatusCode::kUnavailable, "HOOK_CANNOT_RUN"};
+// The shell's, for a command that it cannot run or cannot find.
+constexpr std::array kCannotRunCodes{126, 127};
 
 absl::StatusOr<stack::Process> StartWritingTo(const files::Descriptor& output,
                                               const stack::Command& command) {
@@ -54,7 +64,16 @@ absl::Status Hook::Run(const std::filesystem::path& file) const {
   if (exit_code == 0) return absl::OkStatus();
   const std::string how = exit_code ? stack::DescribeExit(*exit_code)
                                     : "did not finish in " + absl::FormatDuration(time_limit);
-  return absl::FailedPreconditionError(absl::StrCat(name, " ", how, stack::LastLines(written)));
+  const std::string message = absl::StrCat(name, " ", how, stack::LastLines(written));
+  if (exit_code == EX_TEMPFAIL) return absl::UnavailableError(message);
+  return Error(std::ranges::count(kCannotRunCodes, exit_code) > 0 ? kHookCannotRun : kHookFailed,
+               message);
 }
+
+absl::Status KnowingThatItCanRun(const absl::Status& failure) {
+  return HasReason(failure, kHookCannotRun) ? Error(kHookFailed, failure.message()) : failure;
+}
+
+bool IsVerdict(const absl::Status& failure) { return HasReason(failure, kHookFailed); }
 
 }  // namespace serin::agent

@@ -8,6 +8,9 @@
 
 namespace serin::agent {
 
+// Whether a hook has failed the file. Any other failure is trouble on this machine.
+bool IsVerdict(const absl::Status& failure);
+
 // A shell command that the operator wrote, such as --check.
 struct Hook {
   // Runs it with each {} standing for `file`, and does nothing if there is no command. A failure
@@ -19,5 +22,8 @@ struct Hook {
   std::string command;
   absl::Duration time_limit;
 };
+// `failure`, of a hook that has since succeeded with another file. What it could not run was then
+// named in the first, so that is a verdict.
+absl::Status KnowingThatItCanRun(const absl::Status& failure);
 
 }  // namespace serin::agent

@@ -2,7 +2,10 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -28,11 +31,26 @@ class ManagedFile {
   bool Holds(const std::string& content) const;
 
   bool IsWorldReadable() const;
+  // If so it cannot be replaced, and is written in place.
+  bool is_mount_point() const { return is_mount_point_; }
+
+  struct Applied {
+    std::string content;
+    int64_t revision = 0;
+  };
+
+  // Notes what has come from `origin` and is in use. Recall gives it back in a later run, if the
+  // file still holds it.
+  void Remember(const std::string& origin, const Applied& applied) const;
+  std::optional<Applied> Recall(const std::string& origin) const;
 
   // Checks `content`, puts it in place with the old file's mode and owner, and reloads. If that
   // fails, the old file stays or is put back and reloaded. A first file stays once it is checked.
-  // It follows the umask, unless it `has_secrets`: then only its owner can read it.
-  absl::Status Replace(const std::string& content, bool has_secrets = false) const;
+  // It follows the umask, unless it `has_secrets`: then only its owner can read it. Unless the
+  // failure IsVerdict, it says nothing of `content`. It gives up if that `is_superseded` once it is
+  // checked.
+  absl::Status Replace(const std::string& content, bool has_secrets = false,
+                       const std::function<bool()>& is_superseded = nullptr) const;
 
  private:
   ManagedFile() = default;
@@ -41,13 +59,15 @@ class ManagedFile {
   absl::Status Prepare(const std::filesystem::path& fresh, const std::string& content,
                        mode_t new_mode) const;
   absl::Status Swap(const std::filesystem::path& fresh) const;
-  absl::Status Restore() const;
+  absl::Status KeepOld() const;
+  absl::Status PutInPlace(const std::filesystem::path& source) const;
 
   std::filesystem::path path_;
   Hook check_;
   Hook reload_;
   // For a file that does not exist yet.
   mode_t new_mode_ = 0;
+  bool is_mount_point_ = false;
   files::Descriptor lock_;
 };
 
