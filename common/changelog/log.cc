@@ -21,6 +21,15 @@ absl::StatusOr<std::vector<Entry>> ToEntries(const absl::StatusOr<db::Rows>& row
 
 }  // namespace
 
+bool Head::is_unchecked_copy() const {
+  return !checked_epoch.starts_with(epoch.substr(0, epoch.find(' ') + 1));
+}
+
+bool Head::is_blind(int64_t made) const {
+  return checked_epoch == epoch && made > checked_revision &&
+         made <= restored_revision.value_or(made);
+}
+
 Stream StreamOf(absl::string_view group) {
   const bool registry =
       group == kServiceMetadata || group == kInstances || group == kInstanceMetadata;
@@ -83,14 +92,18 @@ absl::Status TrimRegistry(db::Transaction& tx, int64_t environment_id, int64_t r
 
 absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment, Stream stream) {
   constexpr absl::string_view kSql = R"sql(
-    SELECT c.environment_id, c.revision, c.tableoid, c.trimmed_revision
+    SELECT c.environment_id, c.revision, database_epoch() AS epoch, c.trimmed_revision,
+      c.checked_epoch, c.checked_revision, c.restored_epoch, c.restored_revision
     FROM revision_counters c JOIN environments e ON e.id = c.environment_id
     WHERE e.name_key = $1 AND c.stream = $2)sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment.key(), NameOf(stream)}));
   if (rows.empty()) return Error(reasons::kNotFound, "there is no environment ", environment.str());
   const db::Row& row = rows.front();
-  return Head{row.Int("environment_id"), row.Int("revision"), row.Int("tableoid"),
-              row.Int("trimmed_revision")};
+  Head head{row.Int("environment_id"),   row.Int("revision"),       row.Text("epoch"),
+            row.Int("trimmed_revision"), row.Text("checked_epoch"), row.Int("checked_revision")};
+  if (row.Text("restored_epoch") == head.epoch)
+    head.restored_revision = row.Int("restored_revision");
+  return head;
 }
 
 absl::StatusOr<std::vector<Entry>> ReadAfter(db::Transaction& tx, int64_t environment_id,

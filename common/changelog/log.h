@@ -22,6 +22,8 @@ inline constexpr const char* kReleases = "releases";
 inline constexpr const char* kPublicNamespaces = "public_namespaces";
 inline constexpr const char* kAccessKeys = "access_keys";
 inline constexpr const char* kSettings = "settings";
+// Has no data. It ends the log when the revision leaps past those that a restore has lost.
+inline constexpr const char* kLeap = "leap";
 
 // The same for the registry, in registry.proto.
 inline constexpr const char* kServiceMetadata = "service_metadata";
@@ -51,10 +53,20 @@ struct Entry {
 struct Head {
   int64_t environment_id = 0;
   int64_t revision = 0;
-  // Differs once the tables have been dropped and restored, whatever the revision says.
-  int64_t table_id = 0;
+  // Differs whenever the database may have gone back in time, whatever the revision says.
+  std::string epoch;
   // Deletions up to this revision are no longer in the log. A reader behind it must start afresh.
   int64_t trimmed_revision = 0;
+  // The last epoch in which config replicas have had their say on what the log has lost.
+  std::string checked_epoch;
+  int64_t checked_revision = 0;
+  // The revision at which a replica first reported a loss in this epoch. Unset if none has.
+  std::optional<int64_t> restored_revision;
+
+  // Whether that revision was made in this epoch, before any loss was known.
+  bool is_blind(int64_t made) const;
+  // Whether the tables have been filled from a dump since then.
+  bool is_unchecked_copy() const;
 };
 
 // Gives a new environment its revision counters.

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 
 #include "common/model/format.h"
@@ -126,6 +127,17 @@ const ServedNamespace* Directory::Find(absl::string_view key) const {
 const Id* Directory::PublicOwner(absl::string_view ns_key) const {
   const auto found = public_owners_.find(ns_key);
   return found == public_owners_.end() ? nullptr : &found->second;
+}
+
+bool Directory::IsCurrent(const Release& release) const {
+  const ServedNamespace* served = Find(absl::AsciiStrToLower(release.spelled_key));
+  const auto is_at_it = [&release](const Current& current) {
+    const Release* held = current.release.get();
+    return held != nullptr && (held == &release || held->without_secrets.get() == &release);
+  };
+  return served != nullptr &&
+         (is_at_it(served->current) ||
+          std::ranges::any_of(served->branches, is_at_it, &ServedBranch::current));
 }
 
 std::vector<std::shared_ptr<const Release>> Directory::CurrentReleases() const {

@@ -104,6 +104,8 @@ class Directory {
   const ServedNamespace* Find(absl::string_view key) const;
   const Id* PublicOwner(absl::string_view ns_key) const;
 
+  // Whether its namespace or branch is at `release`.
+  bool IsCurrent(const Release& release) const;
   // The release that each namespace and each branch is at.
   std::vector<std::shared_ptr<const Release>> CurrentReleases() const;
 

@@ -1,0 +1,64 @@
+-- Upgrades
+
+-- A running config replica goes on following if its own schema is at least this. A migration raises
+-- it only if it takes away something that replicas read.
+ALTER TABLE schema_migrations ADD COLUMN oldest_replica integer NOT NULL DEFAULT 0;
+
+ALTER TABLE config_replicas
+  ADD COLUMN host text NOT NULL DEFAULT '',
+  ADD COLUMN trouble text NOT NULL DEFAULT '',
+  ADD COLUMN loading boolean NOT NULL DEFAULT false,
+  ADD COLUMN holding boolean NOT NULL DEFAULT false,
+  ADD COLUMN has_left boolean NOT NULL DEFAULT false,
+  ADD COLUMN report_time timestamptz NOT NULL DEFAULT now(),
+  -- When it was last up to date, or got further.
+  ADD COLUMN progress_time timestamptz NOT NULL DEFAULT now();
+
+-- Restores
+
+-- Differs whenever the database may have gone back in time. The part before the space differs for
+-- a copy from a dump. The rest differs after a restart, and on a standby.
+CREATE FUNCTION database_epoch() RETURNS text LANGUAGE sql STABLE AS $$
+  SELECT (SELECT oid FROM pg_database WHERE datname = current_database()) || '/' ||
+    'revision_counters'::regclass::oid || ' ' || extract(epoch FROM pg_postmaster_start_time())
+$$;
+
+-- The last epoch in which the config replicas have had their say on what is missing. What is being
+-- migrated may be a backup, so it starts with none.
+ALTER TABLE revision_counters ADD COLUMN checked_epoch text NOT NULL DEFAULT '';
+ALTER TABLE revision_counters ALTER COLUMN checked_epoch SET DEFAULT database_epoch();
+
+-- The revision at that moment. Then the last epoch in which a replica has reported a loss, and the
+-- revision at the first such report. What lies between the two was written in ignorance of the loss.
+ALTER TABLE revision_counters
+  ADD COLUMN checked_revision bigint NOT NULL DEFAULT 0,
+  ADD COLUMN restored_epoch text NOT NULL DEFAULT '',
+  ADD COLUMN restored_revision bigint NOT NULL DEFAULT 0;
+
+CREATE VIEW unchecked_environments AS
+  SELECT environment_id, checked_epoch FROM revision_counters
+  WHERE stream = 'config' AND checked_epoch <> database_epoch();
+
+-- The entries of the change log that replicas have and the database has lost. In the group
+-- 'paused', what waits for a decision on those.
+CREATE TABLE restore_differences (
+  id             bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  environment_id bigint NOT NULL REFERENCES environments ON DELETE CASCADE,
+  entry_group    text NOT NULL,
+  key            text COLLATE "C" NOT NULL,
+  revision       bigint NOT NULL,
+  name           text NOT NULL,
+  has_content    boolean NOT NULL DEFAULT false,
+  content        bytea NOT NULL DEFAULT '',  -- serin.internal.v1.Snapshot, encrypted
+  seal_key       text,
+  UNIQUE (environment_id, entry_group, key)
+);
+CREATE POLICY own ON restore_differences FOR SELECT USING (environment_id IN (SELECT id FROM environments));
+ALTER TABLE restore_differences ENABLE ROW LEVEL SECURITY;
+GRANT SELECT (environment_id, entry_group, key, revision) ON restore_differences TO PUBLIC;
+
+-- Retention
+
+ALTER TABLE audit_events ADD COLUMN count bigint NOT NULL DEFAULT 1, ADD COLUMN last_time timestamptz;
+CREATE INDEX ON audit_events (actor_key, create_time) WHERE kind = 'refusal';
+CREATE INDEX ON draft_items (value_id);
