@@ -12,10 +12,12 @@
 
 #include "common/db/connection_string.h"
 #include "common/db/schema.h"
+#include "common/files/files.h"
 #include "common/metrics/metrics.h"
 #include "common/program/log.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
+#include "config-service/replica/newcomer.h"
 
 namespace serin::config {
 namespace {
@@ -56,35 +58,47 @@ Follower::~Follower() {
 
 absl::Status Follower::Readiness() const {
   if (replica_.revision()) return absl::OkStatus();
-  return refused_.HasBeenNotified() ? refusal_
-                                    : absl::UnavailableError("nothing has been loaded yet");
+  if (refused_.HasBeenNotified()) return refusal_;
+  const absl::Status trouble = standing().trouble;
+  return absl::UnavailableError(HasReason(trouble, reasons::kRestorePending)
+                                    ? trouble.message()
+                                    : "nothing has been loaded yet");
+}
+
+Follower::Standing Follower::standing() const {
+  const absl::MutexLock lock(&mutex_);
+  return standing_;
 }
 
 void Follower::Run() {
-  if (!options_.snapshot_dir.empty()) snapshot_.emplace(replica_, options_.snapshot_dir);
+  // A snapshot may be days old, so it is not served until the database has been tried. It is read
+  // first, since it may also be newer than the database.
+  replica_.set_withheld(true);
+  if (!options_.snapshot_dir.empty()) {
+    snapshot_loaded_ = snapshot_.emplace(replica_, options_.snapshot_dir).Restore();
+  }
   const metrics::Labels labels{{"stream", changelog::NameOf(replica_.cursor().stream())}};
   const metrics::Gauge revision("serin_revision", "The revision that this replica serves", labels);
   const metrics::Gauge checked(
       "serin_replica_current_timestamp_seconds",
       "The last time at which this replica is known to have had every change", labels);
-  absl::Status last;
   while (!stopping_) {
     const absl::Time start = absl::Now();
+    is_witness_ = first_sync_ && replica_.revision();
     gate_.BeginCheck();
     const absl::StatusOr<Audiences> changed = Check();
     gate_.EndCheck(changed.ok());
-    LOG_IF(WARNING, !changed.ok() && changed.status() != last)
-        << "cannot follow the database: " << changed.status().message();
-    last = changed.status();
+    NoteCheck(changed.status());
     if (changed.ok()) {
       options_.on_change(*changed);
+      ReportComparison();
       checked.Set(absl::ToDoubleSeconds(start - absl::UnixEpoch()));
     } else if (!replica_.revision() && !stopping_) {
       DoWithoutDatabase(db::BlameSettings(changed.status()));
     }
     revision.Set(static_cast<double>(replica_.revision().value_or(0)));
     if (snapshot_) snapshot_->Update();
-    if (changed.ok()) {
+    if (changed.ok() && may_serve_.ok()) {
       WaitForAReasonToCheck(start);
     } else {
       WaitToRead({stop_fd_}, absl::Now() + kRetryInterval);
@@ -93,23 +107,81 @@ void Follower::Run() {
   if (snapshot_) snapshot_->Flush();
 }
 
-// A snapshot may be days old, so it is only for when the database has been tried.
+void Follower::NoteCheck(const absl::Status& outcome) {
+  const size_t lost = replica_.cursor().lost().size();
+  if (replica_.cursor().stream() == changelog::Stream::kConfig) {
+    metrics::Gauge("serin_lost_entries", "What this replica has and the database has lost")
+        .Set(static_cast<double>(lost));
+  }
+  const absl::MutexLock lock(&mutex_);
+  LOG_IF(WARNING, !outcome.ok() && outcome != standing_.trouble)
+      << "cannot follow the database: " << outcome.message();
+  standing_ = {outcome.ok() ? may_serve_ : outcome, lost};
+}
+
+void Follower::ReportComparison() {
+  const LogCursor& cursor = replica_.cursor();
+  if (std::exchange(reported_comparisons_, cursor.comparisons()) == cursor.comparisons() ||
+      !options_.on_comparison)
+    return;
+  const changelog::Head& head = cursor.head();
+  Comparison comparison{head.epoch, is_witness_, cursor.revision()};
+  if (!cursor.lost().empty()) {
+    comparison.lost = replica_.TakeImage();
+    std::erase_if(comparison.lost.entries, [&cursor](const changelog::Entry& entry) {
+      return !cursor.lost().contains(LogCursor::GroupAndKey(entry.group, entry.key));
+    });
+  }
+  const bool is_awaited = is_witness_ && head.checked_epoch != head.epoch;
+  if (is_awaited || !cursor.lost().empty() || cursor.revision() > head.revision) {
+    options_.on_comparison(std::move(comparison));
+  }
+}
+
 void Follower::DoWithoutDatabase(const absl::Status& why) {
   if (absl::IsFailedPrecondition(why) && ReasonOf(why).empty() && !refused_.HasBeenNotified()) {
     refusal_ = why;
     refused_.Notify();
   }
-  if (!snapshot_ || !absl::IsUnavailable(why) || has_tried_snapshot_) return;
-  if (const absl::StatusOr<Audiences> restored = snapshot_->Restore(); restored.ok())
-    options_.on_change(*restored);
+  if (!snapshot_ || !absl::IsUnavailable(why) || has_tried_snapshot_ || first_sync_) return;
+  const std::string path = files::QuotePath(snapshot_->path());
+  LOG(WARNING) << (snapshot_loaded_.ok()
+                       ? absl::StrCat("serving the snapshot ", path, " until the database answers")
+                       : absl::StrCat("cannot start from the snapshot ", path, ": ",
+                                      snapshot_loaded_.message()));
+  if (snapshot_loaded_.ok()) replica_.set_withheld(false);
   has_tried_snapshot_ = true;
 }
 
-// Not in every check, since it would add a round trip to each release.
-absl::Status Follower::CheckSchema(db::Transaction& tx) {
-  if (!from_scratch_ && absl::Now() < next_schema_check_) return absl::OkStatus();
-  next_schema_check_ = absl::Now() + absl::Seconds(1);
-  return db::ReadSchemaVersion(tx).status();
+// One that has started since the database went back may have begun to serve before any replica
+// that remembers more was heard. Those that were following stay, or a release that only one had
+// seen would take all the others out of service.
+bool Follower::MayHaveServedTooSoon() const {
+  const changelog::Head& head = replica_.cursor().head();
+  return head.epoch == arrival_epoch_ && head.restored_revision.has_value();
+}
+
+absl::Status Follower::Sync(db::Transaction& tx, std::optional<Audiences>& changed) {
+  // Not in every check, since it would add round trips to each release.
+  const bool is_thorough = from_scratch_ || absl::Now() >= next_thorough_check_;
+  if (is_thorough) {
+    next_thorough_check_ = absl::Now() + absl::Seconds(1);
+    RETURN_IF_ERROR(db::CheckReplicaCanFollow(tx));
+  }
+  ASSIGN_OR_RETURN(changed, replica_.Sync(tx, from_scratch_));
+  const bool is_first = !first_sync_;
+  if (is_first) {
+    first_sync_ = absl::Now();
+    arrival_epoch_ = replica_.cursor().head().epoch;
+  }
+  const bool is_serving = replica_.revision().has_value();
+  if (is_serving && !is_first && !(is_thorough && MayHaveServedTooSoon())) return absl::OkStatus();
+  const absl::Status may_serve = is_serving ? CheckLacksNothing(tx, replica_.cursor())
+                                            : CheckMayServe(tx, replica_.cursor(), *first_sync_);
+  if (!HasReason(may_serve, reasons::kRestorePending)) RETURN_IF_ERROR(may_serve);
+  may_serve_ = may_serve;
+  replica_.set_withheld(!may_serve_.ok());
+  return absl::OkStatus();
 }
 
 absl::StatusOr<Audiences> Follower::Check() {
@@ -133,11 +205,7 @@ absl::StatusOr<Audiences> Follower::SyncOverConnection() {
   const absl::Time deadline = absl::Now() + (from_scratch_ ? kLongestLoad : kLongestCheck);
   std::optional<Audiences> changed;
   absl::Status status = connection_->Transact(
-      db::Access::kSnapshot, deadline, [&](db::Transaction& tx) -> absl::Status {
-        RETURN_IF_ERROR(CheckSchema(tx));
-        ASSIGN_OR_RETURN(changed, replica_.Sync(tx, from_scratch_));
-        return absl::OkStatus();
-      });
+      db::Access::kSnapshot, deadline, [&](db::Transaction& tx) { return Sync(tx, changed); });
   if (connection_->broken()) connection_.reset();
   from_scratch_ = !changed.has_value();
   // Once the replica has changed its clients must hear of it, even if the commit then failed.

@@ -1,43 +1,72 @@
 #include "config-service/replica/log_cursor.h"
 
-#include "absl/container/flat_hash_set.h"
+#include <algorithm>
 
 #include "common/program/log.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
 
 namespace serin::config {
+namespace {
+
+// The same on every replica, so that their raised entries stay in order.
+constexpr int64_t kRaise = 1'000'000;
+
+}  // namespace
 
 bool LogCursor::IsConcernedBy(const std::string& payload) const {
   return payload == std::to_string(position_.environment_id);
 }
 
 bool LogCursor::CanFollow(const changelog::Head& head) const {
-  return head.environment_id == position_.environment_id && head.table_id == position_.table_id &&
+  return head.environment_id == position_.environment_id && head.epoch == position_.epoch &&
          head.revision >= position_.revision && head.trimmed_revision <= position_.revision;
 }
 
-// The entries that lead from what is held to the whole log, whatever has happened to the database.
-absl::StatusOr<std::vector<changelog::Entry>> LogCursor::ReadDifferences(
-    db::Transaction& tx, const changelog::Head& head) const {
-  ASSIGN_OR_RETURN(std::vector<changelog::Entry> log,
-                   changelog::ReadAfter(tx, head.environment_id, stream_, 0));
-  // Taking a half-restored log at its word would tell every client that its namespace had gone.
-  if ((log.empty() ? 0 : log.back().revision) != head.revision) {
-    return absl::DataLossError("the change log does not end at its head; is a restore under way?");
-  }
-  std::vector<changelog::Entry> differences;
-  absl::flat_hash_set<GroupAndKey> in_log;
-  for (changelog::Entry& entry : log) {
-    const auto held = applied_.find(*in_log.emplace(entry.group, entry.key).first);
-    if (held == applied_.end() || held->second != std::pair(entry.revision, entry.data)) {
-      differences.push_back(std::move(entry));
+// Whether what it holds stands against older entries. It does not if somebody has deleted the
+// environment and made it anew.
+bool LogCursor::Outranks(const changelog::Head& head) const {
+  return stream_ == changelog::Stream::kConfig &&
+         (head.environment_id == position_.environment_id || head.epoch != position_.epoch);
+}
+
+// The admin service waits only so long for replicas. What it writes then may have a higher revision
+// than what this one holds, though it builds on an older state.
+bool LogCursor::OvertakesUnawares(const changelog::Head& head, int64_t made, int64_t held) const {
+  return Outranks(head) && head.epoch != position_.epoch && held > head.checked_revision &&
+         head.is_blind(made);
+}
+
+// Adds an entry of the log to what is new or to what is lost, unless it is neither.
+void LogCursor::Sort(changelog::Entry entry, Step& step) const {
+  const auto held = applied_.find(GroupAndKey(entry.group, entry.key));
+  if (held != applied_.end()) {
+    const auto& [revision, data] = held->second;
+    if (entry.revision <= revision && Outranks(step.head)) {
+      if (entry.data != data) step.lost.insert(held->first);
+      return;
+    }
+    if (entry.revision == revision && entry.data == data) return;
+    if (entry.data != data && OvertakesUnawares(step.head, entry.revision, revision)) {
+      step.lost.insert(held->first);
+      const int64_t raised = std::max(revision + kRaise, entry.revision);
+      step.raised[held->first] = raised;
+      step.revision = std::max(step.revision, raised);
+      return;
     }
   }
+  step.entries.push_back(std::move(entry));
+}
+
+void LogCursor::AddMissing(const Keys& in_log, Step& step) const {
   for (const auto& [key, held] : applied_) {
-    if (!in_log.contains(key)) differences.push_back({key.first, key.second});
+    if (in_log.contains(key)) continue;
+    if (!Outranks(step.head)) {
+      step.entries.push_back({key.first, key.second});
+    } else if (held.second) {
+      step.lost.insert(key);
+    }
   }
-  return differences;
 }
 
 absl::StatusOr<std::optional<LogCursor::Step>> LogCursor::Next(db::Transaction& tx,
@@ -50,10 +79,28 @@ absl::StatusOr<std::optional<LogCursor::Step>> LogCursor::Next(db::Transaction& 
   ASSIGN_OR_RETURN(step.head, head);
   step.compared = from_scratch || !CanFollow(step.head);
   if (!step.compared && step.head.revision == position_.revision) return std::nullopt;
-  ASSIGN_OR_RETURN(step.entries, step.compared ? ReadDifferences(tx, step.head)
-                                               : changelog::ReadAfter(tx, step.head.environment_id,
-                                                                      stream_, position_.revision));
+  step.revision = std::max(step.head.revision, Outranks(step.head) ? revision_ : 0);
+
+  ASSIGN_OR_RETURN(std::vector<changelog::Entry> log,
+                   changelog::ReadAfter(tx, step.head.environment_id, stream_,
+                                        step.compared ? 0 : position_.revision));
+  if (step.compared) {
+    // Taking a half-restored log at its word would tell every client that its namespace had gone.
+    if ((log.empty() ? 0 : log.back().revision) != step.head.revision) {
+      return absl::DataLossError(
+          "the change log does not end at its head; is a restore under way?");
+    }
+    Keys in_log;
+    for (const changelog::Entry& entry : log) in_log.emplace(entry.group, entry.key);
+    AddMissing(in_log, step);
+  }
+  for (changelog::Entry& entry : log) Sort(std::move(entry), step);
   return step;
+}
+
+int64_t LogCursor::RevisionOf(const GroupAndKey& key) const {
+  const auto held = applied_.find(key);
+  return held == applied_.end() ? 0 : held->second.first;
 }
 
 std::vector<changelog::Entry> LogCursor::Applied() const {
@@ -66,6 +113,10 @@ std::vector<changelog::Entry> LogCursor::Applied() const {
 
 void LogCursor::Advance(const Step& step) {
   ++steps_;
+  if (step.compared || !step.lost.empty()) ++comparisons_;
+  if (step.compared) lost_.clear();
+  lost_.insert(step.lost.begin(), step.lost.end());
+  for (const auto& [key, revision] : step.raised) applied_.at(key).first = revision;
   int64_t logged_revision = 0;
   for (const changelog::Entry& entry : step.entries) {
     if (!step.compared && !entry.request_id.empty() &&
@@ -73,6 +124,7 @@ void LogCursor::Advance(const Step& step) {
       LOG(INFO) << "request " << entry.request_id << ": serving " << changelog::NameOf(stream_)
                 << " revision " << entry.revision;
     }
+    lost_.erase(GroupAndKey(entry.group, entry.key));
     // Revision 0 marks a key that a restored or trimmed log does not have.
     if (entry.revision == 0) {
       applied_.erase({entry.group, entry.key});
@@ -87,10 +139,14 @@ void LogCursor::Advance(const Step& step) {
     });
   }
   position_ = step.head;
+  revision_ = step.revision;
   LOG_IF(INFO, step.compared) << "loaded "
                               << (stream_ == changelog::Stream::kRegistry ? "the registry of " : "")
                               << environment_.str() << " at revision " << step.head.revision << "; "
                               << step.entries.size() << " entries differed";
+  LOG_IF(ERROR, !step.lost.empty())
+      << "the database has lost " << step.lost.size()
+      << " entries, which this replica goes on serving; see `serin restore status`";
 }
 
 }  // namespace serin::config

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
 
 #include "common/changelog/log.h"
@@ -15,12 +16,24 @@ namespace serin::config {
 
 // A replica's place in one stream of an environment's change log. For one thread, except that any
 // may ask what it follows.
+//
+// Configuration never goes back in time: where the log has lost an entry, as after a restore, the
+// cursor keeps its own until the log has a later one. The registry follows the log wherever it
+// goes.
 class LogCursor {
  public:
+  using GroupAndKey = std::pair<std::string, std::string>;
+  using Keys = absl::flat_hash_set<GroupAndKey>;
+
   // What leads from the cursor's place to `head`.
   struct Step {
     changelog::Head head;
+    // To serve at. It is past the head's if the log has gone back.
+    int64_t revision = 0;
     std::vector<changelog::Entry> entries;
+    Keys lost;
+    // New revisions for those of the lost that the log has overtaken unawares.
+    absl::flat_hash_map<GroupAndKey, int64_t> raised;
     // Whether it comes from comparing the whole log with what has been applied.
     bool compared = false;
   };
@@ -39,20 +52,32 @@ class LogCursor {
   // Grows with each step, even one that a restore of the database has left at the same revision.
   int64_t steps() const { return steps_; }
 
+  const changelog::Head& head() const { return position_; }
+  int64_t revision() const { return revision_; }
+  // The keys whose entries the log has lost.
+  const Keys& lost() const { return lost_; }
+  // Grows whenever it has compared the whole log, or has found that more is lost.
+  int64_t comparisons() const { return comparisons_; }
+  // 0 if it has no such entry.
+  int64_t RevisionOf(const GroupAndKey& key) const;
+
   // Whether a notification with this payload may be about this environment.
   bool IsConcernedBy(const std::string& payload) const;
 
  private:
-  using GroupAndKey = std::pair<std::string, std::string>;
-
   bool CanFollow(const changelog::Head& head) const;
-  absl::StatusOr<std::vector<changelog::Entry>> ReadDifferences(db::Transaction& tx,
-                                                                const changelog::Head& head) const;
+  bool Outranks(const changelog::Head& head) const;
+  bool OvertakesUnawares(const changelog::Head& head, int64_t made, int64_t held) const;
+  void Sort(changelog::Entry entry, Step& step) const;
+  void AddMissing(const Keys& in_log, Step& step) const;
 
   const Id environment_;
   const changelog::Stream stream_;
   changelog::Head position_;
+  int64_t revision_ = 0;
+  Keys lost_;
   int64_t steps_ = 0;
+  int64_t comparisons_ = 0;
   // Each entry's revision and data.
   absl::flat_hash_map<GroupAndKey, std::pair<int64_t, std::optional<std::string>>> applied_;
 };

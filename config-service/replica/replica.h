@@ -23,8 +23,9 @@ class Mirror {
  public:
   virtual ~Mirror() = default;
 
-  // Unset until the first sync.
+  // Unset until the first sync, and while it is withheld. Nobody is served then.
   virtual std::optional<int64_t> revision() const = 0;
+  virtual void set_withheld(bool withheld) = 0;
   virtual const LogCursor& cursor() const = 0;
   const Id& environment() const { return cursor().environment(); }
 
@@ -71,7 +72,12 @@ class ReplicaOf final : public Mirror {
 
   std::optional<int64_t> revision() const override {
     const absl::ReaderMutexLock lock(&mutex_);
-    return loaded_ ? std::optional(state_.revision) : std::nullopt;
+    return loaded_ && !withheld_ ? std::optional(state_.revision) : std::nullopt;
+  }
+
+  void set_withheld(bool withheld) override {
+    const absl::MutexLock lock(&mutex_);
+    withheld_ = withheld;
   }
 
   const LogCursor& cursor() const override { return cursor_; }
@@ -84,7 +90,8 @@ class ReplicaOf final : public Mirror {
   }
 
   Image TakeImage() const override {
-    Image image{.revision = state_.revision, .entries = cursor_.Applied()};
+    Image image{state_.revision, cursor_.head().epoch, cursor_.head().environment_id,
+                cursor_.Applied()};
     for (const Processor& processor : processors_) {
       if (processor.keep != nullptr) processor.keep(state_, image);
     }
@@ -111,7 +118,7 @@ class ReplicaOf final : public Mirror {
     {
       const absl::MutexLock lock(&mutex_);
       for (const Update& update : updates) update(state_, audiences);
-      state_.revision = step.head.revision;
+      state_.revision = step.revision;
       loaded_ = true;
     }
     cursor_.Advance(step);
@@ -125,6 +132,7 @@ class ReplicaOf final : public Mirror {
   mutable absl::Mutex mutex_;
   Held state_;
   bool loaded_ ABSL_GUARDED_BY(mutex_) = false;
+  bool withheld_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 // An environment's published configuration.

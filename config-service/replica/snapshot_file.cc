@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 
 #include "common/changelog/decode.h"
+#include "common/changelog/snapshot.h"
 #include "common/crypto/crypto.h"
 #include "common/secrets/key_file.h"
 #include "common/status/quote.h"
@@ -18,41 +19,13 @@ using internal::v1::Snapshot;
 constexpr int kSnapshotFormat = 1;
 constexpr absl::string_view kSealContext = "snapshot";
 
-void Store(const Release& release, Snapshot::Release& stored) {
-  stored.set_uid(release.uid);
-  stored.set_number(release.number);
-  stored.set_create_time_micros(absl::ToUnixMicros(release.create_time));
-  for (const Entry& entry : release.content) {
-    Snapshot::Value& value = *stored.add_values();
-    value.set_key(entry.key);
-    if (entry.value) value.set_value(*entry.value);
-    value.set_id(entry.id);
-    value.set_base_release(entry.base_release);
-    value.set_secret(entry.secret);
-  }
-}
-
-changelog::StoredRelease ReleaseIn(const Snapshot::Release& stored) {
-  changelog::StoredRelease release{stored.number(),
-                                   absl::FromUnixMicros(stored.create_time_micros())};
-  for (const Snapshot::Value& value : stored.values()) {
-    release.content.push_back({value.key(),
-                               value.has_value() ? std::optional(value.value()) : std::nullopt,
-                               value.id(), value.base_release(), value.secret()});
-  }
-  return release;
-}
-
 class SnapshotSource final : public Source {
  public:
   explicit SnapshotSource(const Snapshot& snapshot) : snapshot_(snapshot) {}
 
   absl::StatusOr<std::vector<std::optional<ServedNamespace>>> Namespaces(
       const std::vector<changelog::Entry>& entries, const Directory& /*known*/) override {
-    changelog::ReleasesByUid releases;
-    for (const Snapshot::Release& stored : snapshot_.releases())
-      releases[stored.uid()] = ReleaseIn(stored);
-    return changelog::DecodeReleases(std::move(releases), entries);
+    return changelog::DecodeReleases(changelog::ReleasesIn(snapshot_), entries);
   }
 
   absl::StatusOr<std::string> SecretOfAccessKey(const std::string& id) override {
@@ -88,14 +61,11 @@ absl::StatusOr<std::string> EncodeSnapshot(const Image& image, const std::string
   Snapshot snapshot;
   snapshot.set_subject(subject);
   snapshot.set_revision(image.revision);
-  for (const changelog::Entry& entry : image.entries) {
-    Snapshot::Entry& stored = *snapshot.add_entries();
-    stored.set_group(entry.group);
-    stored.set_key(entry.key);
-    if (entry.data) stored.set_data(*entry.data);
-    stored.set_revision(entry.revision);
-  }
-  for (const auto& release : image.releases) Store(*release, *snapshot.add_releases());
+  snapshot.set_epoch(image.epoch);
+  snapshot.set_environment_id(image.environment_id);
+  for (const auto& entry : image.entries) *snapshot.add_entries() = changelog::ToSnapshot(entry);
+  for (const auto& release : image.releases)
+    *snapshot.add_releases() = changelog::ToSnapshot(*release);
   snapshot.mutable_access_keys()->insert(image.access_key_secrets.begin(),
                                          image.access_key_secrets.end());
   // Protobuf reads nothing of 2 GiB or more.
@@ -117,11 +87,12 @@ absl::StatusOr<Audiences> RestoreSnapshot(const std::string& bytes, Mirror& repl
   if (snapshot.subject() != SnapshotSubject(replica.cursor())) {
     return absl::DataLossError(absl::StrCat("it is of ", Quote(snapshot.subject())));
   }
-  LogCursor::Step whole_log{.head = {.revision = snapshot.revision()}, .compared = true};
+  LogCursor::Step whole_log{
+      .head = {snapshot.environment_id(), snapshot.revision(), snapshot.epoch()},
+      .revision = snapshot.revision(),
+      .compared = true};
   for (const Snapshot::Entry& entry : snapshot.entries()) {
-    whole_log.entries.push_back({entry.group(), entry.key(),
-                                 entry.has_data() ? std::optional(entry.data()) : std::nullopt,
-                                 entry.revision()});
+    whole_log.entries.push_back(changelog::FromSnapshot(entry));
   }
   SnapshotSource source(snapshot);
   return replica.Restore(whole_log, source);

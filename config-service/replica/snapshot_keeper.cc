@@ -19,15 +19,9 @@ SnapshotKeeper::SnapshotKeeper(Mirror& replica, const std::filesystem::path& dir
       subject_(SnapshotSubject(replica.cursor())),
       path_(directory / (subject_ + ".snapshot")) {}
 
-absl::StatusOr<Audiences> SnapshotKeeper::Restore() {
-  const absl::StatusOr<std::string> bytes = files::ReadFile(path_);
-  absl::StatusOr<Audiences> restored =
-      bytes.ok() ? RestoreSnapshot(*bytes, replica_) : bytes.status();
-  LOG_IF(WARNING, restored.ok()) << "serving the snapshot " << files::QuotePath(path_)
-                                 << " until the database answers";
-  LOG_IF(WARNING, !restored.ok()) << "cannot start from the snapshot " << files::QuotePath(path_)
-                                  << ": " << restored.status().message();
-  return restored;
+absl::Status SnapshotKeeper::Restore() {
+  ASSIGN_OR_RETURN(const std::string bytes, files::ReadFile(path_));
+  return RestoreSnapshot(bytes, replica_).status();
 }
 
 void SnapshotKeeper::Update() {

@@ -18,8 +18,9 @@ class SnapshotKeeper {
  public:
   SnapshotKeeper(Mirror& replica, const std::filesystem::path& directory);
 
-  // Loads the replica from the file, or logs why it cannot.
-  absl::StatusOr<Audiences> Restore();
+  // Loads the replica from the file.
+  absl::Status Restore();
+  const std::filesystem::path& path() const { return path_; }
 
   // Begins a write, if the file is out of date and the last write has had its rest.
   void Update();

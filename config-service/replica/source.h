@@ -39,6 +39,9 @@ class DatabaseSource final : public Source {
 // All that a replica was made from. It shares the releases, so it is quick to take.
 struct Image {
   int64_t revision = 0;
+  // Of the database that it was last read from.
+  std::string epoch;
+  int64_t environment_id = 0;
   std::vector<changelog::Entry> entries;
   std::vector<std::shared_ptr<const Release>> releases;
   absl::flat_hash_map<std::string, std::string> access_key_secrets;

@@ -8,6 +8,7 @@
 #include "common/model/limits.h"
 #include "common/program/log.h"
 #include "common/secrets/key_file.h"
+#include "common/status/quote.h"
 
 namespace serin::config {
 namespace {
@@ -22,13 +23,14 @@ constexpr size_t kBatchBytes = 4 * limits::kMiB;
 
 }  // namespace
 
-Reporter::Reporter(const rpc::Channel& admin, Id environment, Tracker& tracker, Peers& peers,
-                   std::function<int64_t()> served_revision)
+Reporter::Reporter(const rpc::Channel& admin, std::string host, Tracker& tracker, Peers& peers,
+                   const Mirror& replica, const Follower& follower)
     : admin_(admin),
-      environment_(std::move(environment)),
+      host_(std::move(host)),
       tracker_(tracker),
       peers_(peers),
-      served_revision_(std::move(served_revision)),
+      replica_(replica),
+      follower_(follower),
       thread_([this] { Run(); }) {}
 
 Reporter::~Reporter() {
@@ -42,6 +44,7 @@ void Reporter::Run() {
   absl::Time heartbeat_due = absl::InfinitePast();
   absl::Time sweep_due = absl::InfinitePast();
   absl::Duration pause;
+  std::string reported;
   while (!stopping_.WaitForNotificationWithTimeout(pause)) {
     const absl::Time now = absl::Now();
     if (now >= sweep_due) {
@@ -50,7 +53,9 @@ void Reporter::Run() {
     }
     const Tracker::Batch batch = tracker_.Take(kBatchSessions);
     pause = batch.sessions.size() == kBatchSessions ? absl::ZeroDuration() : kBatchInterval;
-    const bool has_news = !batch.sessions.empty() || !batch.polls.empty() || batch.overflowed;
+    const std::string standing = DescribeReplica().SerializeAsString();
+    const bool has_news =
+        standing != reported || !batch.sessions.empty() || !batch.polls.empty() || batch.overflowed;
     if (!has_news && now < heartbeat_due) continue;
 
     const absl::Status status = Send(batch, /*leaving=*/false);
@@ -61,6 +66,7 @@ void Reporter::Run() {
     last = status;
     if (status.ok()) {
       heartbeat_due = now + kHeartbeat;
+      reported = standing;
     } else {
       tracker_.PutBack(batch);
       pause = kRetryPause;
@@ -68,14 +74,25 @@ void Reporter::Run() {
   }
 }
 
-absl::Status Reporter::Send(const Tracker::Batch& batch, bool leaving) {
+internal::v1::ReportClientsRequest Reporter::DescribeReplica() const {
+  const std::optional<int64_t> revision = replica_.revision();
+  const Follower::Standing standing = follower_.standing();
   internal::v1::ReportClientsRequest request;
-  request.set_environment(environment_.str());
+  request.set_environment(replica_.environment().str());
   *request.mutable_replica() = peers_.self();
+  request.set_host(host_);
+  request.set_revision(revision.value_or(0));
+  request.set_loading(!revision);
+  request.set_holding(standing.lost > 0);
+  request.set_trouble(Shorten(standing.trouble.message(), limits::kDescriptionBytes));
+  return request;
+}
+
+absl::Status Reporter::Send(const Tracker::Batch& batch, bool leaving) {
+  internal::v1::ReportClientsRequest request = DescribeReplica();
   request.set_sequence(++sequence_);
   request.set_acknowledged(acknowledged_);
   request.set_leaving(leaving);
-  request.set_revision(served_revision_());
   if (const auto ids = secrets::KeyIds(); ids.ok()) {
     request.mutable_key_ids()->Add(ids->begin(), ids->end());
   }
