@@ -1,13 +1,16 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
+#include <climits>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "absl/flags/flag.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 
 #include "common/crypto/crypto.h"
@@ -32,6 +35,7 @@
 #include "config-service/replica/follower.h"
 #include "config-service/replica/processors.h"
 #include "config-service/tracking/reporter.h"
+#include "config-service/tracking/restore_reporter.h"
 
 ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9080", "Where to serve clients over gRPC");
 ABSL_FLAG(std::string, http_address, "127.0.0.1:8080", "Where to serve HTTP");
@@ -62,9 +66,9 @@ ABSL_FLAG(uint32_t, max_requests_per_second, 200'000,
           "How many requests each IP address may make in a second");
 ABSL_FLAG(absl::Duration, drain_time, absl::Seconds(10),
           "The longest time over which watchers are sent to other replicas after SIGTERM");
-ABSL_FLAG(absl::Duration, http_idle_timeout, absl::Seconds(60),
+ABSL_FLAG(absl::Duration, http_idle_timeout, serin::http::ServerOptions().idle_timeout,
           "How long an HTTP client may take to send a request, or to take an answer");
-ABSL_FLAG(absl::Duration, long_poll_timeout, absl::Seconds(60),
+ABSL_FLAG(absl::Duration, long_poll_timeout, absl::Seconds(serin::limits::kQuietSeconds),
           "How long to hold an Apollo client's poll when there is no news");
 ABSL_FLAG(absl::Duration, nacos_poll_interval, absl::Seconds(3),
           "How often Nacos's clients are told to ask for a service's instances");
@@ -200,6 +204,13 @@ Peers::Replica ThisReplica(const CommonSettings& settings) {
   return self;
 }
 
+// With the port, which tells apart the replicas of one machine.
+std::string HostName(const std::string& http_address) {
+  std::array<char, HOST_NAME_MAX + 1> name{};
+  gethostname(name.data(), name.size() - 1);
+  return absl::StrCat(name.data(), ":", http_address.substr(http_address.rfind(':') + 1));
+}
+
 absl::Status Run() {
   LetThreadsFinishTheirTurns();
   const auto environment = Id::Parse(IdKind::kEnvironment, absl::GetFlag(FLAGS_environment));
@@ -227,14 +238,14 @@ absl::Status Run() {
   Tracker tracker;
   Peers peers(ThisReplica(settings));
   Replica replica(*environment, ConfigProcessors());
-  const Reporter reporter(admin, *environment, tracker, peers,
-                          [&replica] { return replica.revision().value_or(0); });
+  RestoreReporter restore_reporter(admin, *environment);
 
   FreshnessGate gate(replica);
   ClientRate rate(static_cast<int64_t>(requests_per_second));
-  Delivery delivery{replica, gate, tracker, peers, rate};
+  net::SlowReaders slow_readers;
+  Delivery delivery{replica, gate, tracker, peers, rate, slow_readers};
   apollo::Routes apollo_routes(delivery, apollo_options);
-  Discovery discovery(replica, admin, peers.self().id());
+  Discovery discovery(replica, admin, peers.self().id(), slow_readers);
   nacos::Routes nacos_routes(
       discovery, rpc::Channel(absl::GetFlag(FLAGS_portal_address), {}, settings.to_others),
       {nacos_poll_interval, apollo_options.allowed_clock_skew});
@@ -242,11 +253,18 @@ absl::Status Run() {
     hub->LimitTo(max_streams);
   following.on_change = [&](const Audiences& changed) {
     const Tracker::Lull lull(tracker);
+    if (!replica.revision()) {
+      delivery.hub.DismissAll();
+      apollo_routes.polls().hub.DismissAll();
+    }
     delivery.hub.Wake(changed);
     apollo_routes.polls().hub.Wake(changed);
     discovery.Wake(changed);
   };
+  following.on_comparison = [&](Comparison found) { restore_reporter.Offer(std::move(found)); };
   const Follower follower(replica, gate, following);
+  const Reporter reporter(admin, HostName(http_options.address), tracker, peers, replica, follower);
+  following.on_comparison = nullptr;
   following.on_change = [&](const Audiences& changed) { discovery.Wake(changed); };
   const Follower registry_follower(discovery.replica(), discovery.gate(), following);
 
@@ -283,16 +301,21 @@ absl::Status Run() {
     return registry_follower.has_tried_snapshot() ? absl::OkStatus()
                                                   : registry_follower.Readiness();
   };
+  const auto tick = [&, next_keep_alive = absl::InfinitePast()]() mutable {
+    slow_readers.Trim();
+    delivery.views.Sweep();
+    CountWatchers(delivery, apollo_routes.polls(), discovery);
+    if (absl::Now() < next_keep_alive) return;
+    next_keep_alive = absl::Now() + absl::Seconds(limits::kQuietSeconds);
+    discovery.holders().KeepAlive();
+    discovery.subscribers().KeepAlive();
+  };
   return Serve(server, settings,
                {.grpc_address = absl::GetFlag(FLAGS_grpc_address),
                 .http = http_options,
                 .http_handler = route,
                 .check_ready = check_ready,
-                .on_tick =
-                    [&] {
-                      delivery.views.Sweep();
-                      CountWatchers(delivery, apollo_routes.polls(), discovery);
-                    },
+                .on_tick = tick,
                 .on_stop = drain});
 }
 

@@ -104,7 +104,13 @@ absl::StatusOr<http::Response> Answer(Delivery& delivery, const Question& questi
   }
   delivery.tracker.Fetched({question.client, v1::Client::PROTOCOL_APOLLO, *access_key, question.ns,
                             view->id(), layers, revision, question.sender});
-  return InForm(question, view, latest_id);
+  ASSIGN_OR_RETURN(http::Response response, InForm(question, view, latest_id));
+  if (response.shared_body != nullptr) {
+    response.while_sending = [&delivery, view](auto disconnect) {
+      return delivery.Sending(view, std::move(disconnect));
+    };
+  }
+  return response;
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "config-service/delivery/delivery.h"
 
+#include <algorithm>
+
 #include "common/program/log.h"
 #include "common/status/error.h"
 #include "common/status/quote.h"
@@ -25,6 +27,19 @@ absl::StatusOr<std::string> Delivery::Admit(const State& state, const Client& cl
         << " has no valid access key, and would be refused if one were enforced";
   }
   return std::move(admission.key_id);
+}
+
+net::SlowReaders::Reading Delivery::Sending(const std::shared_ptr<const View>& view,
+                                            net::SlowReaders::Disconnect disconnect) const {
+  if (view == nullptr || view->bytes() <= net::SlowReaders::kSmallBytes) return nullptr;
+  const auto is_current = [this, view] {
+    return replica.Read([&view](const State& state) {
+      return std::ranges::all_of(view->layers(), [&state](const Layer& layer) {
+        return state.directory.IsCurrent(*layer.current.release);
+      });
+    });
+  };
+  return slow_readers.Add({view.get(), view->bytes(), is_current}, std::move(disconnect));
 }
 
 }  // namespace serin::config

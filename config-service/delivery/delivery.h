@@ -4,6 +4,7 @@
 #include <string>
 
 #include "common/metrics/metrics.h"
+#include "common/net/slow_readers.h"
 #include "config-service/delivery/client_rate.h"
 #include "config-service/delivery/hub.h"
 #include "config-service/delivery/views.h"
@@ -20,11 +21,16 @@ struct Delivery {
   // and then, a client that only observe mode lets through. `proves` is as in Admit.
   static absl::StatusOr<std::string> Admit(const State& state, const Client& client, Proves proves);
 
+  // Notes that a client has yet to take `view`. It may be disconnected once that is out of date.
+  net::SlowReaders::Reading Sending(const std::shared_ptr<const View>& view,
+                                    net::SlowReaders::Disconnect disconnect) const;
+
   const Replica& replica;
   FreshnessGate& gate;
   Tracker& tracker;
   const Peers& peers;
   ClientRate& rate;
+  net::SlowReaders& slow_readers;
   ViewCache views;
   Hub hub;
   const metrics::Counter applied{"serin_applied_total",

@@ -37,7 +37,9 @@ absl::StatusOr<Question> ReadQuestion(const grpc::ByteBuffer& bytes,
   return question;
 }
 
-absl::Status Answer(Delivery& delivery, const Question& question, grpc::ByteBuffer& response) {
+// Returns the view that `response` has, if any.
+absl::StatusOr<std::shared_ptr<const View>> Answer(Delivery& delivery, const Question& question,
+                                                   grpc::ByteBuffer& response) {
   Layers layers;
   int64_t revision = 0;
   const auto resolve = [&](const State& state) -> absl::StatusOr<std::string> {
@@ -60,7 +62,7 @@ absl::Status Answer(Delivery& delivery, const Question& question, grpc::ByteBuff
   }
   const bool held = view->id() == question.held_view_id;
   response = FrameGetConfigResponse(held ? std::nullopt : std::optional(view->Whole()), revision);
-  return absl::OkStatus();
+  return held ? nullptr : view;
 }
 
 class GetConfigCall final : public CallQueue::Call {
@@ -90,8 +92,9 @@ class GetConfigCall final : public CallQueue::Call {
 
   void Reply(const absl::Status& so_far) {
     grpc::ByteBuffer response;
-    const absl::Status status =
-        so_far.ok() ? Answer(method_.delivery, *question_, response) : so_far;
+    const auto view = so_far.ok() ? Answer(method_.delivery, *question_, response) : so_far;
+    const absl::Status& status = view.status();
+    if (view.ok()) unread_ = method_.delivery.Sending(*view, [this] { context_.TryCancel(); });
     method_.meter.Count(metrics::OutcomeOf(status), start_);
     writer_.Finish(response, rpc::ToGrpc(status), &tag_);
   }
@@ -103,6 +106,7 @@ class GetConfigCall final : public CallQueue::Call {
   CallQueue::Tag tag_{this};
   std::optional<metrics::RequestMeter::Clock::time_point> start_;
   absl::StatusOr<Question> question_;
+  net::SlowReaders::Reading unread_;
 };
 
 }  // namespace

@@ -71,9 +71,24 @@ void Hub::LimitTo(size_t watchers) {
   limit_ = watchers;
 }
 
+void Hub::DismissAll() {
+  for (const auto& watcher : All()) watcher->Dismiss();
+}
+
+void Hub::KeepAlive() {
+  for (const std::shared_ptr<Watcher>& watcher : All()) watcher->KeepAlive();
+}
+
 std::vector<std::shared_ptr<Watcher>> Hub::Close() {
+  {
+    const absl::MutexLock lock(&mutex_);
+    closed_ = true;
+  }
+  return All();
+}
+
+std::vector<std::shared_ptr<Watcher>> Hub::All() const {
   const absl::MutexLock lock(&mutex_);
-  closed_ = true;
   std::vector<std::shared_ptr<Watcher>> all;
   all.reserve(interests_.size());
   for (const auto& [watcher, interests] : interests_) all.push_back(watcher);

@@ -23,8 +23,10 @@ class Watcher {
   virtual ~Watcher() = default;
   // Something that it watches may have changed. Must not block.
   virtual void Wake() = 0;
-  // The replica is stopping.
+  // The replica is stopping, or has stopped serving.
   virtual void Dismiss() = 0;
+  // Sends something that changes nothing, if its client has no way to ask for that.
+  virtual void KeepAlive() {}
 };
 
 // Knows who watches what, so that a change wakes only those it may concern. Thread-safe, and holds
@@ -41,6 +43,8 @@ class Hub {
 
   // Wakes each concerned watcher once.
   void Wake(const Audiences& audiences);
+  void KeepAlive();
+  void DismissAll();
   // Admits nobody from now on, and returns those who are here.
   std::vector<std::shared_ptr<Watcher>> Close();
 
@@ -50,6 +54,7 @@ class Hub {
   using Watchers = absl::flat_hash_set<std::shared_ptr<Watcher>>;
   using WatchersByApp = absl::flat_hash_map<std::string, Watchers>;
 
+  std::vector<std::shared_ptr<Watcher>> All() const;
   static void Collect(const WatchersByApp& by_app, const std::string& app, Watchers& concerned);
   void Unindex(const std::shared_ptr<Watcher>& watcher, const std::vector<Audience>& interests)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);

@@ -47,6 +47,8 @@ class QueuedStream final : public CallQueue::Call {
   void StartRead(grpc::ByteBuffer* message);
   void StartWrite(const grpc::ByteBuffer& message);
   void Finish(const grpc::Status& status);
+  // Ends it at once, even in the middle of a write. For any time before OnDone.
+  void Cancel() { context_.TryCancel(); }
 
  private:
   enum Event : uint8_t { kArrived, kRead, kWritten, kFinished, kClosed };

@@ -111,7 +111,7 @@ absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Deliv
       frame.AddUpdate(watched.name, held == nullptr ? view->Whole() : view->ChangesSince(*held));
       watched.is_new_release = view->publish_time() > last_look;
     }
-    watched.outcome = client::v1::Report::OUTCOME_UNSPECIFIED;
+    watched.state = v1::Client::STATE_DELIVERED;
     watched.reason.clear();
   }
   MaskReasonsAgain();
@@ -120,18 +120,21 @@ absl::StatusOr<std::optional<grpc::ByteBuffer>> Subscription::NextResponse(Deliv
   return std::move(frame).Finish(revision);
 }
 
+std::vector<std::shared_ptr<const View>> Subscription::Sent() const {
+  std::vector<std::shared_ptr<const View>> views;
+  views.reserve(watched_.size());
+  for (const Watched& watched : watched_) views.push_back(watched.sent);
+  return views;
+}
+
 absl::Status Subscription::Take(const client::v1::Report& report, Delivery& delivery) {
   const bool rejected = report.outcome() == client::v1::Report::OUTCOME_REJECTED;
   if (!rejected && report.outcome() != client::v1::Report::OUTCOME_APPLIED) {
     return Error(reasons::kInvalidField, "a report's outcome must be applied or rejected");
   }
-  ASSIGN_OR_RETURN(const Id ns, NamespaceAskedFor(report.namespace_()));
-  const auto watched = std::ranges::find(watched_, ns, &Watched::ns);
-  const bool counts = !observer_ && watched != watched_.end() && watched->sent != nullptr &&
-                      watched->sent->id() == report.view_id() &&
-                      watched->outcome != report.outcome();
-  if (!counts) return absl::OkStatus();
-  watched->outcome = report.outcome();
+  const auto state = rejected ? v1::Client::STATE_REJECTED : v1::Client::STATE_APPLIED;
+  ASSIGN_OR_RETURN(Watched* const watched, FindReported(report.namespace_(), report.view_id()));
+  if (watched == nullptr || std::exchange(watched->state, state) == state) return absl::OkStatus();
   (rejected ? delivery.rejected : delivery.applied).Increment();
   if (!rejected && watched->is_new_release)
     delivery.publish_to_applied.Observe(absl::Now() - watched->sent->publish_time());
@@ -139,6 +142,24 @@ absl::Status Subscription::Take(const client::v1::Report& report, Delivery& deli
       rejected ? WithoutSecrets(*watched, Shorten(report.reason(), limits::kDescriptionBytes)) : "";
   has_news_ = true;
   return absl::OkStatus();
+}
+
+absl::Status Subscription::Take(const client::v1::Trouble& trouble) {
+  ASSIGN_OR_RETURN(Watched* const watched, FindReported(trouble.namespace_(), trouble.view_id()));
+  if (watched == nullptr) return absl::OkStatus();
+  watched->state = v1::Client::STATE_RETRYING;
+  watched->reason = WithoutSecrets(*watched, Shorten(trouble.reason(), limits::kDescriptionBytes));
+  has_news_ = true;
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Subscription::Watched*> Subscription::FindReported(const std::string& name,
+                                                                  const std::string& view_id) {
+  ASSIGN_OR_RETURN(const Id ns, NamespaceAskedFor(name));
+  const auto watched = std::ranges::find(watched_, ns, &Watched::ns);
+  const bool counts = !observer_ && watched != watched_.end() && watched->sent != nullptr &&
+                      watched->sent->id() == view_id;
+  return counts ? &*watched : nullptr;
 }
 
 // A key may have been marked as secret since.
@@ -192,12 +213,8 @@ void Subscription::Describe(internal::v1::ClientSession& session) const {
       continue;
     }
     auto& ns = DescribeNamespace(watched.ns, watched.sent->id(), watched.sent->layers(), session);
-    if (watched.outcome == client::v1::Report::OUTCOME_APPLIED) {
-      ns.set_state(v1::Client::STATE_APPLIED);
-    } else if (watched.outcome == client::v1::Report::OUTCOME_REJECTED) {
-      ns.set_state(v1::Client::STATE_REJECTED);
-      ns.set_reason(watched.reason);
-    }
+    ns.set_state(watched.state);
+    ns.set_reason(watched.reason);
   }
 }
 

@@ -31,8 +31,12 @@ class Subscription {
   // no longer read.
   absl::StatusOr<std::optional<grpc::ByteBuffer>> NextResponse(Delivery& delivery);
 
+  // The views that it was last sent. Null for a namespace that has none.
+  std::vector<std::shared_ptr<const View>> Sent() const;
+
   // Counts a report, unless it is about any view but the last one sent, or repeats the last report.
   absl::Status Take(const client::v1::Report& report, Delivery& delivery);
+  absl::Status Take(const client::v1::Trouble& trouble);
 
   // Whether Describe would say something new since this was last asked. Never for an observer.
   bool TakeNews() { return std::exchange(has_news_, false) && !observer_; }
@@ -51,7 +55,8 @@ class Subscription {
     // What the client said it holds. Used until the subscription has been answered.
     std::string claimed_view_id;
     std::shared_ptr<const View> sent;
-    client::v1::Report::Outcome outcome = client::v1::Report::OUTCOME_UNSPECIFIED;
+    // Of `sent`.
+    v1::Client::State state = v1::Client::STATE_DELIVERED;
     std::string reason;
     // Whether `sent` came because of a release, and not of a rule or of subscribing.
     bool is_new_release = false;
@@ -68,6 +73,8 @@ class Subscription {
   absl::StatusOr<Resolution> Resolve(Delivery& delivery) const;
   internal::v1::ClientSession DescribeRefusal(const State& state,
                                               const absl::Status& refusal) const;
+  // Null unless that view is the last one sent for the namespace.
+  absl::StatusOr<Watched*> FindReported(const std::string& name, const std::string& view_id);
   void MaskReasonsAgain();
   std::string WithoutSecrets(const Watched& rejected, const std::string& reason) const;
 

@@ -15,6 +15,16 @@ Layers OnlyReleases(Layers layers) {
   return layers;
 }
 
+size_t BytesOf(const Layers& layers) {
+  size_t bytes = 0;
+  for (const Layer& layer : layers) {
+    for (const Entry& entry : layer.current.release->content) {
+      bytes += sizeof entry + (3 * (entry.key.size() + (entry.value ? entry.value->size() : 0)));
+    }
+  }
+  return bytes;
+}
+
 client::v1::View ViewHeader(const View& of) {
   client::v1::View view;
   view.set_id(of.id());
@@ -25,7 +35,8 @@ client::v1::View ViewHeader(const View& of) {
 
 }  // namespace
 
-View::View(Layers layers) : layers_(OnlyReleases(std::move(layers))), id_(ViewId(layers_)) {}
+View::View(Layers layers)
+    : layers_(OnlyReleases(std::move(layers))), id_(ViewId(layers_)), bytes_(BytesOf(layers_)) {}
 
 bool View::has_secrets() const {
   return std::ranges::any_of(layers_, [](const Layer& layer) {

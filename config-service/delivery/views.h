@@ -25,6 +25,9 @@ class View {
   // Whether any of its releases has a secret. Marking a key changes this, but not the id.
   bool has_secrets() const;
 
+  // About what it takes in memory: its releases, and two encodings of them.
+  size_t bytes() const { return bytes_; }
+
   // When the latest of its releases was made.
   absl::Time publish_time() const;
 
@@ -39,6 +42,7 @@ class View {
  private:
   const Layers layers_;
   const std::string id_;
+  const size_t bytes_;
   mutable absl::Mutex mutex_;
   mutable std::optional<grpc::Slice> whole_ ABSL_GUARDED_BY(mutex_);
   mutable absl::flat_hash_map<std::string, grpc::Slice> changes_by_base_ ABSL_GUARDED_BY(mutex_);

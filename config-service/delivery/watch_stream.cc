@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "common/crypto/crypto.h"
 #include "common/rpc/bytes.h"
@@ -32,6 +33,7 @@ class WatchStream final : public QueuedStream::Reactor,
   void Wake() override {
     const absl::MutexLock lock(&mutex_);
     stale_ = true;
+    if (writing_ && unread_.empty()) NoteUnread();
     WriteNext();
   }
 
@@ -59,6 +61,7 @@ class WatchStream final : public QueuedStream::Reactor,
   void OnWriteDone(bool ok) override {
     const absl::MutexLock lock(&mutex_);
     writing_ = false;
+    unread_.clear();
     if (!ok && !ending_) ending_ = absl::CancelledError();
     if (ending_) {
       stream_.Finish(rpc::ToGrpc(*ending_));
@@ -90,6 +93,10 @@ class WatchStream final : public QueuedStream::Reactor,
     if (!subscription_) return Error(reasons::kInvalidField, "the first message must subscribe");
     // A kind of request from a newer client is passed over.
     if (request.has_report()) RETURN_IF_ERROR(subscription_->Take(request.report(), delivery_));
+    if (request.has_trouble()) RETURN_IF_ERROR(subscription_->Take(request.trouble()));
+    if (request.has_ping() && !ending_ && !std::exchange(writing_, true)) {
+      stream_.StartWrite(rpc::ToBuffer(""));
+    }
     if (subscription_->TakeNews()) delivery_.tracker.Changed(shared_from_this());
     ReadNext();
     return absl::OkStatus();
@@ -128,6 +135,16 @@ class WatchStream final : public QueuedStream::Reactor,
     stale_ = true;
     WriteNext();
     ReadNext();
+  }
+
+  // Only now, since views are replaced only by a change, which few writes are slow enough to see.
+  void NoteUnread() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    if (!subscription_) return;
+    // Any thread may cancel it.
+    QueuedStream* const stream = &stream_;
+    for (const auto& view : subscription_->Sent()) {
+      unread_.push_back(delivery_.Sending(view, [stream] { stream->Cancel(); }));
+    }
   }
 
   void ReadNext() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
@@ -171,6 +188,7 @@ class WatchStream final : public QueuedStream::Reactor,
   // Whether the replica may have changed since the last response was made.
   bool stale_ ABSL_GUARDED_BY(mutex_) = false;
   bool writing_ ABSL_GUARDED_BY(mutex_) = false;
+  std::vector<net::SlowReaders::Reading> unread_ ABSL_GUARDED_BY(mutex_);
   // The replica ended it, so its client has not left, and is expected at another.
   bool dismissed_ ABSL_GUARDED_BY(mutex_) = false;
   // Once set, Finish has been called, or will be when the write in progress ends.

@@ -102,6 +102,9 @@ http::Response ServiceInfo(const Discovery::Listed& listed, const ResourceName& 
                                           {"valid", true}});
   response.body.back() = ',';
   response.shared_body = listed.listing->Json([&] { return HostsAndProtection(*listed.listing); });
+  response.while_sending = [listed, body = response.shared_body](auto disconnect) {
+    return listed.Sending(*body, std::move(disconnect));
+  };
   return AtRevision(std::move(response), listed.revision);
 }
 

@@ -33,8 +33,9 @@ void NoteRegistrant(const Applicant& applicant, const Writer& writer,
 }
 
 Discovery::Discovery(const Replica& configuration, const rpc::Channel& admin,
-                     std::string replica_id)
+                     std::string replica_id, net::SlowReaders& slow_readers)
     : configuration_(configuration),
+      slow_readers_(slow_readers),
       replica_(configuration.environment(), RegistryProcessors()),
       gate_(replica_),
       forwarder_(admin, configuration.environment(), std::move(replica_id), gate_),
@@ -81,7 +82,7 @@ absl::StatusOr<Discovery::Listed> Discovery::List(const Applicant& applicant,
   const auto [roster, revision] = replica_.Read([&key](const RegistryState& state) {
     return std::pair(state.Service(key).roster(), state.revision);
   });
-  return Listed{roster->List(selection), revision};
+  return Listed{roster->List(selection), revision, &slow_readers_};
 }
 
 void Discovery::Register(const Applicant& applicant, const ResourceName& instance,

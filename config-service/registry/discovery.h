@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 
 #include "common/model/resource_name.h"
+#include "common/net/slow_readers.h"
 #include "common/resolution/ip_address.h"
 #include "config-service/delivery/hub.h"
 #include "config-service/registry/burst_merger.h"
@@ -44,12 +45,23 @@ void NoteRegistrant(const Applicant& applicant, const Writer& writer,
 class Discovery {
  public:
   struct Listed {
+    // Notes that a client has yet to take `encoding`, which is of the listing. It may be
+    // disconnected once the listing is out of date.
+    net::SlowReaders::Reading Sending(absl::string_view encoding,
+                                      net::SlowReaders::Disconnect disconnect) const {
+      const auto is_current = [weak = std::weak_ptr(listing)] { return !weak.expired(); };
+      return slow_readers->Add({encoding.data(), encoding.size(), is_current},
+                               std::move(disconnect));
+    }
+
     std::shared_ptr<const Listing> listing;
     int64_t revision = 0;
+    net::SlowReaders* slow_readers = nullptr;
   };
 
-  // `configuration` has the access keys. It and `admin` must outlive this.
-  Discovery(const Replica& configuration, const rpc::Channel& admin, std::string replica_id);
+  // `configuration` has the access keys. All that is given must outlive this.
+  Discovery(const Replica& configuration, const rpc::Channel& admin, std::string replica_id,
+            net::SlowReaders& slow_readers);
 
   // The names are those of common/registry/keys.h, in this environment.
   absl::StatusOr<Listed> List(const Applicant& applicant, const ResourceName& service,
@@ -89,6 +101,7 @@ class Discovery {
               internal::v1::InstanceOperation operation, Forwarder::Done done);
 
   const Replica& configuration_;
+  net::SlowReaders& slow_readers_;
   RegistryReplica replica_;
   Hub subscribers_;
   Hub holders_;

@@ -125,7 +125,7 @@ class GrpcDiscovery final : public DiscoveryMethods {
 
   grpc::ServerWriteReactor<grpc::ByteBuffer>* Subscribe(grpc::CallbackServerContext* context,
                                                         const grpc::ByteBuffer* request) override {
-    return StartSubscription(discovery_, *request, Origin::Of(*context));
+    return StartSubscription(discovery_, *request, *context);
   }
 
   Discovery& discovery_;

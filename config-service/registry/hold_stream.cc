@@ -52,15 +52,19 @@ class HoldStream final : public ReplyStream<client::v1::Registered> {
     EndIfRemoved();
   }
 
+  void KeepAlive() override {
+    const absl::MutexLock lock(&mutex_);
+    if (revision_ && CanWrite()) Write(registered_);
+  }
+
  private:
   void OnStored(const absl::StatusOr<int64_t>& revision) {
     const absl::MutexLock lock(&mutex_);
     if (!revision.ok()) EndLocked(revision.status());
     if (!CanWrite()) return;
     revision_ = *revision;
-    client::v1::Registered registered;
-    registered.set_revision(*revision);
-    Write(registered);
+    registered_.set_revision(*revision);
+    Write(registered_);
     EndIfRemoved();
   }
 
@@ -91,6 +95,7 @@ class HoldStream final : public ReplyStream<client::v1::Registered> {
   Subject subject_;
   std::string key_;
   Forwarder::Ticket ticket_;
+  client::v1::Registered registered_ ABSL_GUARDED_BY(mutex_);
   // Set once it is stored: from which revision on the replica should have the instance.
   std::optional<int64_t> revision_ ABSL_GUARDED_BY(mutex_);
 };

@@ -45,6 +45,11 @@ grpc::ByteBuffer Listing::Frame(int64_t revision) const {
   return {slices.data(), slices.size()};
 }
 
+absl::string_view Listing::shared_bytes() const {
+  Encode();
+  return {reinterpret_cast<const char*>(bytes_.begin()), bytes_.size()};
+}
+
 size_t Listing::digest() const {
   Encode();
   return digest_;

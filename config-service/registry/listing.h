@@ -30,6 +30,8 @@ class Listing {
 
   // A serin.client.v1.InstanceList.
   grpc::ByteBuffer Frame(int64_t revision) const;
+  // The part of every frame that they share.
+  absl::string_view shared_bytes() const;
   // Equal for listings whose frames differ only in their revision.
   size_t digest() const;
 

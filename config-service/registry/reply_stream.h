@@ -8,6 +8,7 @@
 #include "absl/synchronization/mutex.h"
 #include "grpcpp/support/server_callback.h"
 
+#include "common/net/slow_readers.h"
 #include "common/rpc/status.h"
 #include "config-service/delivery/hub.h"
 
@@ -33,7 +34,10 @@ class ReplyStream : public grpc::ServerWriteReactor<Reply>,
  protected:
   bool CanWrite() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return !writing_ && !ending_; }
 
-  void Write(const Reply& reply) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+  // Keeps `reading` until the write has ended.
+  void Write(const Reply& reply, net::SlowReaders::Reading reading = nullptr)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    reading_ = std::move(reading);
     outgoing_ = reply;
     writing_ = true;
     this->StartWrite(&outgoing_);
@@ -58,6 +62,7 @@ class ReplyStream : public grpc::ServerWriteReactor<Reply>,
   void OnWriteDone(bool ok) override {
     const absl::MutexLock lock(&mutex_);
     writing_ = false;
+    reading_.reset();
     outgoing_.Clear();
     if (!ok && !ending_) ending_ = absl::CancelledError();
     if (ending_) {
@@ -71,6 +76,7 @@ class ReplyStream : public grpc::ServerWriteReactor<Reply>,
 
   Hub& hub_;
   Reply outgoing_ ABSL_GUARDED_BY(mutex_);
+  net::SlowReaders::Reading reading_ ABSL_GUARDED_BY(mutex_);
   bool writing_ ABSL_GUARDED_BY(mutex_) = false;
 };
 

@@ -47,7 +47,7 @@ absl::StatusOr<ListQuery> ListQuery::From(const grpc::ByteBuffer& bytes, const O
   if (!request.ParseFromString(rpc::FromBuffer(bytes))) {
     return Error(reasons::kInvalidField, "the request is not a QueryRequest with UTF-8 text");
   }
-  ListQuery query{.revision = request.revision()};
+  ListQuery query{.revision = request.revision(), .keep_alive = request.keep_alive()};
   ASSIGN_OR_RETURN(query.subject,
                    SubjectOf(request.caller(), request.service(), nullptr, origin, environment));
   ASSIGN_OR_RETURN(query.selection,

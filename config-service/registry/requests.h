@@ -33,6 +33,7 @@ struct ListQuery {
   Subject subject;
   Selection selection;
   int64_t revision = 0;
+  bool keep_alive = false;
 };
 
 }  // namespace serin::config

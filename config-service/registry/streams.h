@@ -13,6 +13,6 @@ grpc::ServerWriteReactor<client::v1::Registered>* StartHold(Discovery& discovery
 
 grpc::ServerWriteReactor<grpc::ByteBuffer>* StartSubscription(Discovery& discovery,
                                                               const grpc::ByteBuffer& request,
-                                                              const Origin& origin);
+                                                              grpc::CallbackServerContext& context);
 
 }  // namespace serin::config

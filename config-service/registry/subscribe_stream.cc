@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "common/registry/keys.h"
+#include "common/rpc/bytes.h"
 #include "config-service/registry/reply_stream.h"
 #include "config-service/registry/streams.h"
 
@@ -12,8 +13,8 @@ namespace {
 // Has no queue: when it can write again, it sends the latest list if that differs from the last.
 class SubscribeStream final : public ReplyStream<grpc::ByteBuffer> {
  public:
-  explicit SubscribeStream(Discovery& discovery)
-      : ReplyStream(discovery.subscribers()), discovery_(discovery) {}
+  SubscribeStream(Discovery& discovery, grpc::CallbackServerContext& context)
+      : ReplyStream(discovery.subscribers()), discovery_(discovery), context_(context) {}
 
   void Begin(ListQuery query) {
     const absl::MutexLock lock(&mutex_);
@@ -31,6 +32,13 @@ class SubscribeStream final : public ReplyStream<grpc::ByteBuffer> {
     OnWritable();
   }
 
+  void KeepAlive() override {
+    client::v1::InstanceList nothing;
+    nothing.set_keep_alive(true);
+    const absl::MutexLock lock(&mutex_);
+    if (query_.keep_alive && CanWrite()) Write(rpc::ToBuffer(nothing.SerializeAsString()));
+  }
+
  private:
   void OnWritable() override ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (!CanWrite() || !std::exchange(stale_, false)) return;
@@ -40,11 +48,13 @@ class SubscribeStream final : public ReplyStream<grpc::ByteBuffer> {
       EndLocked(listed.status());
     } else if (const size_t digest = listed->listing->digest(); digest != sent_digest_) {
       sent_digest_ = digest;
-      Write(listed->listing->Frame(listed->revision));
+      Write(listed->listing->Frame(listed->revision),
+            listed->Sending(listed->listing->shared_bytes(), [this] { context_.TryCancel(); }));
     }
   }
 
   Discovery& discovery_;
+  grpc::CallbackServerContext& context_;
   ListQuery query_ ABSL_GUARDED_BY(mutex_);
   bool stale_ ABSL_GUARDED_BY(mutex_) = true;
   std::optional<size_t> sent_digest_ ABSL_GUARDED_BY(mutex_);
@@ -52,14 +62,14 @@ class SubscribeStream final : public ReplyStream<grpc::ByteBuffer> {
 
 }  // namespace
 
-grpc::ServerWriteReactor<grpc::ByteBuffer>* StartSubscription(Discovery& discovery,
-                                                              const grpc::ByteBuffer& request,
-                                                              const Origin& origin) {
-  const auto stream = std::make_shared<SubscribeStream>(discovery);
+grpc::ServerWriteReactor<grpc::ByteBuffer>* StartSubscription(
+    Discovery& discovery, const grpc::ByteBuffer& request, grpc::CallbackServerContext& context) {
+  const auto stream = std::make_shared<SubscribeStream>(discovery, context);
   discovery.subscribers().Watch(stream, {});
   const absl::Status admitted = discovery.subscribers().Admit();
   const absl::StatusOr<ListQuery> query =
-      !admitted.ok() ? admitted : ListQuery::From(request, origin, discovery.environment());
+      !admitted.ok() ? admitted
+                     : ListQuery::From(request, Origin::Of(context), discovery.environment());
   if (!query.ok()) {
     stream->End(query.status());
     return stream.get();
