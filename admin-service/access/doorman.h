@@ -15,21 +15,20 @@ namespace serin::admin {
 // attempt must be kept, and no connection should wait for a stranger's hash.
 class Doorman {
  public:
-  // `database_url` is that of `pool`.
-  Doorman(db::Pool& pool, const std::string& database_url)
-      : pool_(pool), attempts_pool_(database_url, "serin-admin", 1) {}
+  explicit Doorman(db::Database& database)
+      : pool_(database, {.size = 2, .urgent = true}), attempts_pool_(database, {.urgent = true}) {}
 
   absl::StatusOr<internal::v1::SignInResponse> SignIn(const internal::v1::SignInRequest& request,
                                                       absl::Time deadline);
 
   // WRONG_PASSWORD or TOO_MANY_ATTEMPTS unless `password` matches `hash`, which is that of the
-  // actor's user. The attempt counts as failed until the user's next password is saved.
+  // actor's user. The attempt counts as failed until the user's next password is saved. Call it
+  // outside any transaction.
   absl::Status CheckCurrentPassword(const Actor& actor, const std::string& hash,
                                     const std::string& password) const;
 
  private:
-  db::Pool& pool_;
-  // Apart from `pool_`, whose connections may all be held by calls that want to count an attempt.
+  db::Pool pool_;
   mutable db::Pool attempts_pool_;
 };
 

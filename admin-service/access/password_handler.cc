@@ -32,8 +32,13 @@ absl::StatusOr<google::protobuf::Empty> SetPassword(Write& write,
                    ": a token cannot set its own user's first password; ask another user who is an",
                    " administrator to run `serin user password ", user.name.str(), "`");
     }
-    RETURN_IF_ERROR(
-        doorman.CheckCurrentPassword(write.actor(), old_hash, request.current_password()));
+    const auto check = [&doorman, actor = write.actor(), old_hash,
+                        given = request.current_password()] {
+      return doorman.CheckCurrentPassword(actor, old_hash, given);
+    };
+    ASSIGN_OR_RETURN(const absl::Status* verdict,
+                     write.tx().Outside<absl::Status>(old_hash, check));
+    RETURN_IF_ERROR(*verdict);
   }
   // Before the lock, so that nobody waits for a hash.
   const std::string new_hash = HashNewPassword(request.password());

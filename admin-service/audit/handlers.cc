@@ -23,7 +23,7 @@ namespace {
 
 constexpr absl::string_view kSelectEvents = R"sql(
   SELECT id, id AS cursor, create_time, kind, actor, token, method, resource, message,
-    change_request, on_behalf_of, exemptions,
+    change_request, on_behalf_of, exemptions, count, last_time,
     EXISTS (SELECT FROM apps WHERE id = e.app_id) AS app_exists,
     greatest(
       (SELECT create_time FROM environments WHERE name_key = split_part(resource_key, '/', 4)),
@@ -60,6 +60,8 @@ v1::AuditEvent EventIn(const db::Row& row) {
   event.set_kind(kind);
   event.set_actor(UserNamed(row.Text("actor")));
   event.set_on_behalf_of(row.Text("on_behalf_of"));
+  event.set_count(row.Int("count"));
+  if (!row.IsNull("last_time")) *event.mutable_last_time() = ToTimestamp(row.Time("last_time"));
   event.set_token(row.Text("token"));
   event.set_method(row.Text("method"));
   event.set_resource(row.Text("resource"));
@@ -79,7 +81,8 @@ absl::StatusOr<v1::ListAuditEventsResponse> ListAuditEvents(
     WHERE id < coalesce(nullif($1, '')::bigint, 9223372036854775807)
       AND ($3 = '' OR resource_key >= $3 || '/' AND resource_key < $3 || '0')
       AND ($4 = '' OR actor_key = $4) AND ($5 = '' OR kind = $5)
-      AND ($6::timestamptz IS NULL OR create_time >= $6)
+      AND ($6::timestamptz IS NULL
+        OR create_time >= $6 - interval '24 hours' AND coalesce(last_time, create_time) >= $6)
       AND ($7::timestamptz IS NULL OR create_time < $7)
       AND ($8 = '' OR $8 = ANY(string_to_array(exemptions, ' ')))
     ORDER BY cursor DESC LIMIT $2)sql");
@@ -130,6 +133,14 @@ absl::StatusOr<Content> ValuesOfEvent(db::Transaction& tx, int64_t id, absl::str
   return changelog::ReadValues(tx, ids);
 }
 
+absl::StatusOr<google::protobuf::Empty> RecordRefusal(
+    Upkeep& upkeep, const internal::v1::RecordRefusalRequest& request) {
+  RETURN_IF_ERROR(AuditRefusal(upkeep.tx(), request));
+  return google::protobuf::Empty();
+}
+
+}  // namespace
+
 absl::StatusOr<v1::AuditEvent> GetAuditEvent(Read& read, const v1::GetAuditEventRequest& request) {
   db::Transaction& tx = read.tx();
   const std::string sql = absl::StrCat("SELECT * FROM (", kSelectEvents,
@@ -156,14 +167,6 @@ absl::StatusOr<v1::AuditEvent> GetAuditEvent(Read& read, const v1::GetAuditEvent
   }
   return event;
 }
-
-absl::StatusOr<google::protobuf::Empty> RecordRefusal(
-    Upkeep& upkeep, const internal::v1::RecordRefusalRequest& request) {
-  RETURN_IF_ERROR(AuditRefusal(upkeep.tx(), request));
-  return google::protobuf::Empty();
-}
-
-}  // namespace
 
 void AddAuditHandlers(Router& router) {
   router.Add(ListAuditEvents);

@@ -23,8 +23,9 @@ struct AuditRow {
   std::vector<int64_t> new_value_ids;
 };
 
-absl::Status AppendToAudit(db::Transaction& tx, const internal::v1::Identity& actor,
-                           const AuditRow& row, const std::string& request_json);
+// A refusal that repeats a recent one is only counted.
+absl::Status AppendToAudit(db::Transaction& tx, internal::v1::Identity actor, AuditRow row,
+                           const std::string& request_json);
 
 // Whether a permission or a guard is behind this failure, and not a mistake. The messages of these
 // never quote a value.

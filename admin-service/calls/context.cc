@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "admin-service/calls/lost_entries.h"
 #include "common/rpc/request_id.h"
 #include "common/status/macros.h"
 
@@ -38,19 +39,19 @@ void Write::Reveals(std::string message) {
 }
 
 void Write::Affects(Effect effect) {
-  if (retreating_) return;
+  if (exempt_as_) return;
   if (!effect.target.ns.empty()) declared_subjects_.insert(effect.target.Namespace().key());
   for (const ResourceName& subject : effect.subjects) declared_subjects_.insert(subject.key());
   effects_.push_back(std::move(effect));
 }
 
 void Write::Exempt(Exemption exemption, const ResourceName& subject) {
-  exemptions_.insert(retreating_ ? Exemption::kUndo : exemption);
+  exemptions_.insert(exempt_as_.value_or(exemption));
   declared_subjects_.insert(subject.key());
 }
 
 void Write::Announce(const ResourceName& subject, int64_t environment_id, changelog::Entry entry) {
-  if (retreating_) Exempt(Exemption::kUndo, subject);
+  if (exempt_as_) Exempt(*exempt_as_, subject);
   announced_subjects_.insert(subject.key());
   const GroupAndKey key(entry.group, entry.key);
   announced_[{environment_id, changelog::StreamOf(key.first)}][key] = std::move(entry);
@@ -65,8 +66,20 @@ absl::Status Write::CheckAllIsDeclared() const {
   return absl::OkStatus();
 }
 
+absl::Status Write::CheckAgainstRestore() const {
+  for (const auto& [counter, by_key] : announced_) {
+    if (counter.second != changelog::Stream::kConfig) continue;
+    LogKeys keys{counter.first};
+    for (const auto& [key, entry] : by_key) keys.Add(key.first, key.second);
+    if (exempt_as_ == Exemption::kRestore) RETURN_IF_ERROR(ForgetLost(tx(), keys));
+    RETURN_IF_ERROR(CheckNothingIsLost(tx(), keys));
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<int64_t> Write::Finish(const std::string& request_json) {
   RETURN_IF_ERROR(CheckAllIsDeclared());
+  RETURN_IF_ERROR(CheckAgainstRestore());
   RETURN_IF_ERROR(CheckClearance(tx(), effects_, warrant_.kind));
   for (AuditRow& part : parts_) {
     part.change_request = warrant_.change_request;

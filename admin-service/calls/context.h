@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -94,8 +95,11 @@ class Write : public Read {
   void set_warrant(Warrant warrant) { warrant_ = std::move(warrant); }
   const Warrant& warrant() const { return warrant_; }
   // All that follows only takes back a change, so it is exempt as an undo.
-  void Retreat() { retreating_ = true; }
-  bool retreating() const { return retreating_; }
+  void Retreat() { exempt_as_ = Exemption::kUndo; }
+  bool retreating() const { return exempt_as_ == Exemption::kUndo; }
+  // All that follows settles a restore, so it is exempt, and may replace what the database has
+  // lost.
+  void SettleRestore() { exempt_as_ = Exemption::kRestore; }
 
   // Tells the environment's config replicas. A later entry for the same key replaces this one.
   //
@@ -103,6 +107,9 @@ class Write : public Read {
   // or an app's environment for its access keys. Finish fails unless an Effect or an Exemption has
   // been declared for it.
   void Announce(const ResourceName& subject, int64_t environment_id, changelog::Entry entry);
+
+  // Part of Finish: as CheckNothingIsLost, for all that it has announced.
+  absl::Status CheckAgainstRestore() const;
 
   // Checks that its effects are cleared, and writes the audit rows and then the log. Returns the
   // last revision made, or 0 if there was none.
@@ -120,7 +127,7 @@ class Write : public Read {
   std::set<std::string> declared_subjects_;
   std::set<std::string> announced_subjects_;
   Warrant warrant_;
-  bool retreating_ = false;
+  std::optional<Exemption> exempt_as_;
   // Ordered, so that all writers lock the environments' counters in one order.
   std::map<std::pair<int64_t, changelog::Stream>, std::map<GroupAndKey, changelog::Entry>>
       announced_;

@@ -23,11 +23,13 @@ enum class Exemption : uint8_t {
   kDrain,
   // An administrator's change to the environment, whose guards they can lift anyway.
   kEnvironment,
+  // Settles what config replicas serve and a restored database lacks.
+  kRestore,
 };
 
 // In the same order.
 inline constexpr auto kExemptionNames = std::to_array<absl::string_view>(
-    {"undo", "narrow", "unseen", "add-key", "revoke-key", "drain", "environment"});
+    {"undo", "narrow", "unseen", "add-key", "revoke-key", "drain", "environment", "restore"});
 
 inline absl::string_view NameOf(Exemption exemption) {
   return kExemptionNames.at(static_cast<size_t>(exemption));

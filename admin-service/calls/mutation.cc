@@ -82,19 +82,16 @@ absl::StatusOr<Mutation> Mutation::Of(const rpc::Method& method, Handler handler
   return mutation;
 }
 
-absl::StatusOr<std::string> Mutation::Run(db::Pool& pool, const Actor& actor,
-                                          const rpc::Message& request, absl::Time deadline) const {
+absl::StatusOr<std::string> Mutation::Run(const Call& call, const rpc::Message& request) const {
   const bool validate_only = request.GetReflection()->GetBool(request, validate_only_);
   ASSIGN_OR_RETURN(const std::string json, JsonForAudit(request));
   const absl::Status roll_back = absl::CancelledError("validate_only");
   std::string reply;
-  absl::Status status =
-      pool.Transact(db::Access::kWrite, deadline, [&](db::Transaction& tx) -> absl::Status {
-        Write write(tx, actor, method_->full_name(), policy_.ResourceIn(request));
-        ASSIGN_OR_RETURN(reply,
-                         validate_only ? Validate(write, request) : Apply(write, request, json));
-        return validate_only ? roll_back : absl::OkStatus();
-      });
+  absl::Status status = call.Transact(db::Access::kWrite, [&](db::Transaction& tx) -> absl::Status {
+    Write write(tx, call.actor, method_->full_name(), policy_.ResourceIn(request));
+    ASSIGN_OR_RETURN(reply, validate_only ? Validate(write, request) : Apply(write, request, json));
+    return validate_only ? roll_back : absl::OkStatus();
+  });
   if (!status.ok() && status != roll_back) return status;
   return reply;
 }
@@ -102,6 +99,7 @@ absl::StatusOr<std::string> Mutation::Run(db::Pool& pool, const Actor& actor,
 absl::StatusOr<std::string> Mutation::Validate(Write& write, const rpc::Message& request) const {
   const std::unique_ptr<rpc::Message> reply = rpc::NewMessage(*method_->output_type());
   RETURN_IF_ERROR(handler_(write, request, *reply));
+  RETURN_IF_ERROR(write.CheckAgainstRestore());
   RETURN_IF_ERROR(WarnOfClearance(write, *reply));
   ClearSensitiveFields(*reply);
   return reply->SerializeAsString();

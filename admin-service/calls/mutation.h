@@ -12,6 +12,19 @@
 
 namespace serin::admin {
 
+// A call that has been let in, and where its transactions run.
+struct Call {
+  absl::Status Transact(db::Access access, db::Work work) const {
+    return pool.Transact(access, deadline, work, tenant);
+  }
+
+  Actor actor;
+  absl::Time deadline;
+  db::Pool& pool;
+  // Whose share of the pool it uses: the app's that it is about, or else its user's.
+  std::string tenant;
+};
+
 // Without its sensitive fields. Fails on a value that its type does not allow, such as a time after
 // the year 9999.
 absl::StatusOr<std::string> JsonForAudit(const rpc::Message& request);
@@ -30,8 +43,7 @@ class Mutation {
                                      std::string digest_key);
 
   // Returns the serialized reply. One with a `revision` field gets the revision that was made.
-  absl::StatusOr<std::string> Run(db::Pool& pool, const Actor& actor, const rpc::Message& request,
-                                  absl::Time deadline) const;
+  absl::StatusOr<std::string> Run(const Call& call, const rpc::Message& request) const;
 
   // For a call that was put off, and is made in a Write of its own.
   const Handler& handler() const { return handler_; }

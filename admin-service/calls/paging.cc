@@ -14,6 +14,7 @@ namespace {
 
 constexpr int kDefaultPageSize = 100;
 constexpr int kLargestPageSize = 1000;
+constexpr size_t kFullPageBytes = size_t{4} << 20;
 constexpr size_t kSealBytes = 8;
 
 }  // namespace
@@ -54,23 +55,27 @@ std::string PageRequest::TokenFor(const std::string& cursor) const {
 
 absl::StatusOr<std::string> ListPage(db::Transaction& tx, const rpc::Message& request,
                                      absl::string_view sql, std::vector<db::Param> params,
-                                     absl::FunctionRef<bool(const db::Row&)> add) {
+                                     absl::FunctionRef<bool(const db::Row&)> add, size_t at_once) {
   const PageRequest page(request);
   ASSIGN_OR_RETURN(int room, page.Size());
   ASSIGN_OR_RETURN(std::string cursor, page.Cursor());
   // One more than fits, to learn whether there is a next page.
-  size_t batch = room + 1;
+  size_t batch = std::min<size_t>(room + 1, at_once);
+  size_t bytes = 0;
   params.insert(params.begin(), {cursor, batch});
   while (true) {
     ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, params));
     for (const db::Row& row : rows) {
       // The cursor here is that of a row that was shown, so a token reveals no hidden name.
-      if (room == 0) return page.TokenFor(cursor);
-      if (add(row)) --room;
+      if (room == 0 || bytes > kFullPageBytes) return page.TokenFor(cursor);
+      if (add(row)) {
+        --room;
+        bytes += row.bytes();
+      }
       cursor = row.Text("cursor");
     }
     if (rows.size() < batch) return "";
-    batch = kLargestPageSize;
+    batch = at_once;
     params[0] = cursor;
     params[1] = batch;
   }

@@ -29,12 +29,14 @@ class PageRequest {
 };
 
 // Offers `add` the rows of the page that a List request asks for, and returns the next page's
-// token. `add` returns false for a row that it leaves out, which then does not count.
+// token. `add` returns false for a row that it leaves out, which then does not count. A page
+// of large rows ends early, so that its reply fits in a message.
 //
 // `sql` selects a column `cursor` and is ordered by it. $1 is the cursor to start after, empty at
-// first; $2 is the LIMIT; `params` are $3 and on.
+// first; $2 is the LIMIT; `params` are $3 and on. `at_once` is the most rows to hold in memory.
 absl::StatusOr<std::string> ListPage(db::Transaction& tx, const rpc::Message& request,
                                      absl::string_view sql, std::vector<db::Param> params,
-                                     absl::FunctionRef<bool(const db::Row&)> add);
+                                     absl::FunctionRef<bool(const db::Row&)> add,
+                                     size_t at_once = 1001);
 
 }  // namespace serin::admin

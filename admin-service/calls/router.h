@@ -9,7 +9,7 @@
 
 #include "admin-service/calls/context.h"
 #include "admin-service/calls/mutation.h"
-#include "common/db/pool.h"
+#include "admin-service/calls/pools.h"
 #include "common/rpc/server.h"
 #include "common/status/macros.h"
 
@@ -30,7 +30,7 @@ struct ServiceCredentials {
 //   router.Add(GetApp);
 class Router {
  public:
-  Router(db::Pool& pool, ServiceCredentials credentials);
+  Router(Pools& pools, ServiceCredentials credentials);
 
   template <typename Context, typename Request, typename Reply, typename... Extra>
   void Add(absl::StatusOr<Reply> (*handler)(Context&, const Request&, const Extra&...),
@@ -49,10 +49,11 @@ class Router {
   template <typename Object, typename Request, typename Reply>
   void Add(absl::StatusOr<Reply> (Object::*handler)(const Request&, absl::Time deadline),
            Object& object) {
-    const Route route = [handler, &object](const Actor& /*actor*/, const rpc::Message& request,
-                                           absl::Time deadline) -> absl::StatusOr<std::string> {
+    const Route route = [handler, &object](
+                            const Call& call,
+                            const rpc::Message& request) -> absl::StatusOr<std::string> {
       ASSIGN_OR_RETURN(const Reply reply,
-                       (object.*handler)(static_cast<const Request&>(request), deadline));
+                       (object.*handler)(static_cast<const Request&>(request), call.deadline));
       return reply.SerializeAsString();
     };
     mistakes_.Update(RegisterUnaudited(*Request::descriptor(), *Reply::descriptor(), route));
@@ -62,14 +63,13 @@ class Router {
   const Mutation& MutationOf(const rpc::Method& method) const { return mutations_.at(&method); }
 
   // Fails unless every management and internal method has exactly one handler that fits it.
-  absl::Status AttachTo(rpc::Server& server) const;
+  absl::Status AttachTo(rpc::Server& server);
 
  private:
   template <typename Context>
   using Erased = std::function<absl::Status(Context&, const rpc::Message&, rpc::Message&)>;
   using Type = google::protobuf::Descriptor;
-  using Route =
-      std::function<absl::StatusOr<std::string>(const Actor&, const rpc::Message&, absl::Time)>;
+  using Route = std::function<absl::StatusOr<std::string>(const Call&, const rpc::Message&)>;
 
   absl::Status Register(const Type& request, const Type& reply, const Erased<Read>& handler);
   absl::Status Register(const Type& request, const Type& reply, const Erased<Write>& handler);
@@ -81,15 +81,20 @@ class Router {
   absl::Status AddRoute(const rpc::Method& method, const Type& reply, const Route& route);
 
   absl::StatusOr<Actor> Admit(const rpc::Incoming& call) const;
-  absl::StatusOr<std::string> Dispatch(const rpc::Incoming& call) const;
-  void Audit(const absl::Status& refusal, const rpc::Method& method, const Actor& actor,
+  absl::StatusOr<std::string> Dispatch(rpc::Incoming& call);
+  absl::StatusOr<std::string> Answer(const rpc::Incoming& call, const Actor& actor,
+                                     const rpc::Message& request) const;
+  Call Place(const rpc::Incoming& incoming, const Actor& actor, const rpc::Message& request) const;
+  void Audit(const absl::Status& refusal, const rpc::Method& method, const Call& call,
              const rpc::Message& request) const;
 
-  db::Pool& pool_;
+  Pools& pools_;
   ServiceCredentials credentials_;
   absl::flat_hash_map<const rpc::Method*, Route> routes_;
   absl::flat_hash_map<const rpc::Method*, Mutation> mutations_;
   absl::Status mistakes_;
+  net::InFlight in_flight_;
+  net::SlowReaders slow_readers_;
 };
 
 }  // namespace serin::admin

@@ -40,7 +40,6 @@ absl::Status CheckGateFields(const v1::Gate& gate) {
   return absl::OkStatus();
 }
 
-// Before any lock is taken, since it may wait for Prometheus.
 absl::Status CheckGate(Read& read, const ResourceName& name, bool force, v1::Gate& gate) {
   RETURN_IF_ERROR(CheckGateFields(gate));
   ASSIGN_OR_RETURN(const Id endpoint_id, Id::Parse(IdKind::kEndpoint, gate.endpoint()));
@@ -49,7 +48,10 @@ absl::Status CheckGate(Read& read, const ResourceName& name, bool force, v1::Gat
   ASSIGN_OR_RETURN(const auto endpoint, RequestTo(read.tx(), gate.endpoint(), app.name));
   RETURN_IF_ERROR(QuestionFor(gate, {.target = app.name}, endpoint).status());
   if (force || gate.kind() != v1::Gate::KIND_PROMETHEUS) return absl::OkStatus();
-  return TryQuery(gate, app.name, endpoint);
+  const auto try_query = [=] { return TryQuery(gate, app.name, endpoint); };
+  ASSIGN_OR_RETURN(const absl::Status* tried, read.tx().Outside<absl::Status>(
+                                                  gate.endpoint() + " " + gate.query(), try_query));
+  return *tried;
 }
 
 absl::StatusOr<v1::Gate> CreateGate(Write& write, const v1::CreateGateRequest& request) {

@@ -62,8 +62,7 @@ absl::Status RecordTry(db::Transaction& tx, int64_t id, int64_t webhook_id,
 
 }  // namespace
 
-Courier::Courier(const std::string& database_url)
-    : pool_(database_url, "serin-admin-webhooks", /*size=*/1) {
+Courier::Courier(db::Database& database) : pool_(database, {}) {
   for (int i = 0; i < kCouriers; ++i) threads_.emplace_back([this] { Work(); });
 }
 

@@ -17,7 +17,7 @@ namespace serin::admin {
 // An event can arrive twice, if its sender dies before it has recorded the answer.
 class Courier {
  public:
-  explicit Courier(const std::string& database_url);
+  explicit Courier(db::Database& database);
   ~Courier();
 
  private:

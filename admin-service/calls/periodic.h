@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <thread>
+
+#include "absl/synchronization/notification.h"
+
+#include "common/db/pool.h"
+
+namespace serin::admin {
+
+// Runs a transaction at once and then after each `interval`, for as long as it lives. Every admin
+// replica does, so the work must be safe to run twice at once.
+class Periodic {
+ public:
+  // `purpose` follows "cannot" in the log.
+  Periodic(db::Database& database, std::string purpose, absl::Duration interval,
+           std::function<absl::Status(db::Transaction&)> work);
+  ~Periodic();
+
+ private:
+  db::Pool pool_;
+  absl::Notification stopping_;
+  std::thread thread_;
+};
+
+}  // namespace serin::admin
