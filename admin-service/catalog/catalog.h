@@ -19,6 +19,9 @@ struct Removal {
   const RemovalGuard& guard;
 };
 
+void AnnounceSettings(Write& write, const ResourceName& name, int64_t environment_id,
+                      const v1::Environment& environment);
+
 // Changes what exists, keeping two things true: every app has the default cluster in every
 // environment, and every cluster has each namespace that its app defines. Holding one of these is
 // holding the lock that makes such changes take turns; drafts and releases do not wait for it.
@@ -42,6 +45,8 @@ class Catalog {
   absl::Status Remove(const ClusterRecord& cluster, const Removal& removal);
   absl::Status Remove(const DefinitionRecord& definition, const Removal& removal);
   absl::Status RemoveOverride(const Namespace& ns, const Removal& removal);
+  // Takes away its draft, releases and branches. An override goes as a whole.
+  absl::Status Empty(const Namespace& ns, const Removal& removal);
 
  private:
   explicit Catalog(Write& write) : write_(write) {}

@@ -27,6 +27,8 @@ absl::StatusOr<v1::Environment> WithDefaults(v1::Environment environment) {
   return environment;
 }
 
+}  // namespace
+
 void AnnounceSettings(Write& write, const ResourceName& name, int64_t environment_id,
                       const v1::Environment& environment) {
   internal::v1::EnvironmentSettings settings;
@@ -34,8 +36,6 @@ void AnnounceSettings(Write& write, const ResourceName& name, int64_t environmen
   write.Exempt(Exemption::kEnvironment, name);
   write.Announce(name, environment_id, {changelog::kSettings, "", settings.SerializeAsString()});
 }
-
-}  // namespace
 
 absl::StatusOr<Catalog> Catalog::Lock(Write& write) {
   RETURN_IF_ERROR(
@@ -99,7 +99,7 @@ absl::StatusOr<EnvironmentRecord> Catalog::AddEnvironment(const Id& env,
                               fields.required_approvals(), fields.undo_window().seconds()}));
   const int64_t id = added.Int("id");
   RETURN_IF_ERROR(changelog::Begin(tx(), id));
-  if (fields.require_access_key()) AnnounceSettings(write_, name, id, fields);
+  AnnounceSettings(write_, name, id, fields);
   RETURN_IF_ERROR(AddMissingNamespaces("c.environment_id = $1", id));
   RETURN_IF_ERROR(AnnouncePublicNamespaces("e.id = $1", id, /*exist=*/true));
   write_.Concerns(name);
@@ -206,10 +206,15 @@ absl::StatusOr<EnvironmentRecord> Catalog::Save(const EnvironmentRecord& env) {
       undo_window_seconds = $6, etag = new_etag()
     WHERE id = $1)sql";
   ASSIGN_OR_RETURN(const v1::Environment fields, WithDefaults(env.resource));
+  ASSIGN_OR_RETURN(const EnvironmentRecord old, FindEnvironment(tx(), env.name));
   RETURN_IF_ERROR(tx().Execute(
       kSql, {env.id, fields.description(), fields.config_address(), fields.require_access_key(),
              fields.required_approvals(), fields.undo_window().seconds()}));
-  AnnounceSettings(write_, env.name, env.id, fields);
+  if (fields.require_access_key() != old.resource.require_access_key()) {
+    AnnounceSettings(write_, env.name, env.id, fields);
+  } else {
+    write_.Exempt(Exemption::kEnvironment, env.name);
+  }
   write_.Concerns(env.name);
   return FindEnvironment(tx(), env.name);
 }

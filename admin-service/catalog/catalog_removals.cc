@@ -161,4 +161,12 @@ absl::Status Catalog::RemoveOverride(const Namespace& ns, const Removal& removal
   return EndRolesOnOverride(write_, ns.name);
 }
 
+absl::Status Catalog::Empty(const Namespace& ns, const Removal& removal) {
+  if (ns.defined_by != ns.name.app) return RemoveOverride(ns, removal);
+  ASSIGN_OR_RETURN(const ClusterRecord cluster, FindCluster(tx(), ns.name));
+  RETURN_IF_ERROR(RemoveNamespaces("n.id = $1", ns.id, ns.name.app, removal));
+  return tx().Execute("INSERT INTO namespaces (cluster_id, definition_id) VALUES ($1, $2)",
+                      {cluster.id, ns.definition_id});
+}
+
 }  // namespace serin::admin

@@ -4,6 +4,8 @@
 #include "google/protobuf/empty.pb.h"
 
 #include "admin-service/calls/conventions.h"
+#include "admin-service/calls/lost_entries.h"
+#include "admin-service/catalog/catalog.h"
 #include "admin-service/keys/key_store.h"
 #include "common/crypto/crypto.h"
 #include "common/status/error.h"
@@ -69,6 +71,25 @@ absl::StatusOr<google::protobuf::Empty> DeleteAccessKey(Write& write,
   return google::protobuf::Empty();
 }
 
+// After a restore, revoking one key must neither bring others back nor take others away. Returns
+// whether that is all there is to do, since the config replicas no longer take this key.
+absl::StatusOr<bool> KeepLostKeys(Write& write, const ResourceName& key) {
+  ASSIGN_OR_RETURN(const EnvironmentRecord env, FindEnvironment(write.tx(), key));
+  ASSIGN_OR_RETURN(const auto lost,
+                   FindLost(write.tx(), env.id, changelog::kAccessKeys, key.app.key()));
+  if (!lost) return false;
+  Write keeping(write.tx(), write.actor(), "restore.keep", key.AppEnvironment().str());
+  keeping.SettleRestore();
+  ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(keeping));
+  if (lost->entries(0).has_data() && absl::IsNotFound(FindApp(write.tx(), key).status()))
+    RETURN_IF_ERROR(catalog.AddApp(key.app, {}).status());
+  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Find(write.tx(), key));
+  const bool was_stored = ring.Get(write.tx(), key.access_key).ok();
+  RETURN_IF_ERROR(ring.KeepLost(keeping));
+  RETURN_IF_ERROR(keeping.Finish("{}").status());
+  return was_stored && absl::IsNotFound(ring.Get(write.tx(), key.access_key).status());
+}
+
 absl::StatusOr<google::protobuf::Empty> RevokeAccessKey(Write& write,
                                                         const v1::RevokeAccessKeyRequest& request) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kAccessKey}));
@@ -76,8 +97,10 @@ absl::StatusOr<google::protobuf::Empty> RevokeAccessKey(Write& write,
   if (absl::StripAsciiWhitespace(request.reason()).empty()) {
     return Error(reasons::kInvalidField, "revoking a key needs a reason, for the audit trail");
   }
-  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Lock(write, name));
-  RETURN_IF_ERROR(ring.Revoke(write, name.access_key));
+  RETURN_IF_ERROR(Catalog::Lock(write).status());
+  ASSIGN_OR_RETURN(const bool is_gone, KeepLostKeys(write, name));
+  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Find(write.tx(), name));
+  if (!is_gone) RETURN_IF_ERROR(ring.Revoke(write, name.access_key));
   write.set_warrant({.reason = request.reason()});
   return google::protobuf::Empty();
 }

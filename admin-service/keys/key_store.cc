@@ -1,12 +1,15 @@
 #include "admin-service/keys/key_store.h"
 
 #include "admin-service/calls/lookup.h"
+#include "admin-service/calls/lost_entries.h"
 #include "admin-service/calls/paging.h"
 #include "admin-service/catalog/catalog.h"
 #include "admin-service/catalog/sealing.h"
 #include "admin-service/clients/keyless_instances.h"
 #include "admin-service/clients/lockout.h"
 #include "admin-service/clients/session_store.h"
+#include "common/changelog/decode.h"
+#include "common/changelog/snapshot.h"
 #include "common/keys/keys.h"
 #include "common/model/limits.h"
 #include "common/secrets/key_file.h"
@@ -87,20 +90,25 @@ absl::StatusOr<v1::ListAccessKeysResponse> KeyRing::ListPage(
   return page;
 }
 
-absl::StatusOr<v1::AccessKey> KeyRing::Add(Write& write, const Id& key, const std::string& secret,
-                                           const v1::AccessKey& fields) const {
+absl::Status KeyRing::Insert(db::Transaction& tx, const Id& key, const std::string& secret,
+                             const char* mode, const std::string& description) const {
   constexpr absl::string_view kSql = R"sql(
     INSERT INTO access_keys (app_id, environment_id, name_key, secret, mode, description, seal_key)
     VALUES ($1, $2, $3, $4, $5, $6, $7))sql";
   // Or a dump of the database would be a way to the secrets, through a config service.
-  ASSIGN_OR_RETURN(const std::string master_id, HoldSealingKey(write.tx()));
-  RETURN_IF_ERROR(CheckReplicasHave(write.tx(), master_id, env_.name.env));
+  ASSIGN_OR_RETURN(const std::string master_id, HoldSealingKey(tx));
+  RETURN_IF_ERROR(CheckReplicasHave(tx, master_id, env_.name.env));
   const std::string key_id = keys::IdFor(master_id, env_.name.env);
   ASSIGN_OR_RETURN(const std::string sealed, secrets::Seal(key_id, key.key(), secret));
+  return tx.Execute(kSql,
+                    {app_.id, env_.id, key.key(), db::Bytes{sealed}, mode, description, key_id});
+}
+
+absl::StatusOr<v1::AccessKey> KeyRing::Add(Write& write, const Id& key, const std::string& secret,
+                                           const v1::AccessKey& fields) const {
   ASSIGN_OR_RETURN(const char* mode, ModeName(fields.mode()));
   ASSIGN_OR_RETURN(const Admission before, LoadAdmission(write.tx()));
-  RETURN_IF_ERROR(write.tx().Execute(
-      kSql, {app_.id, env_.id, key.key(), db::Bytes{sealed}, mode, fields.description(), key_id}));
+  RETURN_IF_ERROR(Insert(write.tx(), key, secret, mode, fields.description()));
   ASSIGN_OR_RETURN(
       const db::Rows all,
       write.tx().Query("SELECT id FROM access_keys WHERE app_id = $1 AND environment_id = $2",
@@ -156,6 +164,44 @@ absl::Status KeyRing::Revoke(Write& write, const Id& key) const {
   write.Exempt(Exemption::kRevokeKey, name());
   write.Concerns(NameOf(key));
   return AnnounceWithout(write, before).status();
+}
+
+absl::StatusOr<bool> KeyRing::WasRevoked(db::Transaction& tx, const Id& key) const {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT FROM audit_events WHERE resource_key = $1 AND kind <> 'refusal'
+      AND method LIKE '%.RevokeAccessKey' LIMIT 1)sql";
+  ASSIGN_OR_RETURN(const db::Rows events, tx.Query(kSql, {NameOf(key).key() + "/"}));
+  return !events.empty();
+}
+
+absl::Status KeyRing::KeepLost(Write& write) const {
+  constexpr absl::string_view kClear = R"sql(
+    WITH unset AS (DELETE FROM app_access WHERE app_id = $1 AND environment_id = $2)
+    DELETE FROM access_keys
+    WHERE app_id = $1 AND environment_id = $2 AND mode <> 'disabled' AND name_key <> ALL($3))sql";
+  constexpr absl::string_view kSetMode = R"sql(
+    UPDATE access_keys SET mode = $4, etag = new_etag()
+    WHERE app_id = $1 AND environment_id = $2 AND name_key = $3 RETURNING true)sql";
+  db::Transaction& tx = write.tx();
+  ASSIGN_OR_RETURN(const auto lost,
+                   FindLost(tx, env_.id, changelog::kAccessKeys, app_.name.app.key()));
+  if (!lost) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const auto served, changelog::DataOf<internal::v1::AccessKeys>(
+                                          changelog::FromSnapshot(lost->entries(0))));
+  std::vector<std::string> ids;
+  for (const internal::v1::AccessKeys::Key& key : served.keys()) {
+    const char* mode = key.enforced() ? "enforce" : "observe";
+    ASSIGN_OR_RETURN(const db::Rows found,
+                     tx.Query(kSetMode, {app_.id, env_.id, ids.emplace_back(key.id()), mode}));
+    ASSIGN_OR_RETURN(const bool was_revoked, WasRevoked(tx, Id(key.id())));
+    if (found.empty() && !was_revoked) {
+      RETURN_IF_ERROR(
+          Insert(tx, Id(key.id()), lost->access_keys().at(key.id()), mode, "Kept after a restore"));
+    }
+  }
+  RETURN_IF_ERROR(tx.Execute(kClear, {app_.id, env_.id, ids}));
+  if (served.has_open()) RETURN_IF_ERROR(SaveOpen(tx, served.open()));
+  return Announce(write).status();
 }
 
 absl::StatusOr<Admission> KeyRing::LoadAdmission(db::Transaction& tx) const {

@@ -30,6 +30,12 @@ class KeyRing {
   // Removes a key that has leaked, which waits for no guard.
   absl::Status Revoke(Write& write, const Id& key) const;
 
+  // After a restore, makes it as config replicas have it, if that differs. The keys that they do
+  // not take are deleted, since they may have been revoked, and none that was revoked comes back.
+  absl::Status KeepLost(Write& write) const;
+  absl::StatusOr<bool> WasRevoked(db::Transaction& tx, const Id& key) const;
+  absl::StatusOr<Admission> Announce(Write& write) const;
+
   absl::StatusOr<Admission> LoadAdmission(db::Transaction& tx) const;
   // IN_USE for opening an app that has an enforced key.
   absl::StatusOr<v1::AppAccess> SetOpen(Write& write, bool open) const;
@@ -45,7 +51,8 @@ class KeyRing {
   ResourceName name() const { return NameOf(Id()); }
   absl::Status Delete(db::Transaction& tx, const Id& key) const;
   absl::Status SaveOpen(db::Transaction& tx, bool open) const;
-  absl::StatusOr<Admission> Announce(Write& write) const;
+  absl::Status Insert(db::Transaction& tx, const Id& key, const std::string& secret,
+                      const char* mode, const std::string& description) const;
   absl::StatusOr<Admission> AnnounceWithout(Write& write, const Admission& before) const;
   void Declare(Write& write, const Admission& before, const Admission& after, std::string summary,
                std::string advice = "") const;

@@ -3,6 +3,7 @@
 #include "admin-service/catalog/records.h"
 #include "admin-service/drafts/hidden_values.h"
 #include "admin-service/releases/handlers.h"
+#include "admin-service/releases/lost_namespace.h"
 #include "admin-service/releases/side.h"
 #include "admin-service/releases/warnings.h"
 #include "common/status/error.h"
@@ -17,13 +18,7 @@ absl::StatusOr<v1::Release> GetRelease(Read& read, const v1::GetReleaseRequest& 
   if (number == 0) return Error(reasons::kNotPublished, ns.name.target(), " has no release yet");
   ASSIGN_OR_RETURN(ReleaseRecord record, FindRelease(read.tx(), ns, number));
   ASSIGN_OR_RETURN(const Content content, LoadRelease(read.tx(), ns, number));
-  for (const Entry& entry : content) {
-    v1::Release::Entry& out = *record.release.add_entries();
-    out.set_key(entry.key);
-    out.set_value(Shown(entry));
-    out.set_secret(entry.secret);
-    out.set_deleted(!entry.value);
-  }
+  AddEntries(content, record.release);
   return std::move(record.release);
 }
 
@@ -50,14 +45,28 @@ absl::StatusOr<v1::ListReleasesResponse> ListReleases(Read& read,
 }
 
 absl::StatusOr<Side> SideBefore(db::Transaction& tx, const Side& side) {
-  return Side::Load(tx, side.ns, side.release ? *side.release - 1 : side.ns.current_release);
+  if (!side.release) return Side::Load(tx, side.ns, side.ns.current_release);
+  // Old releases may have been deleted.
+  ASSIGN_OR_RETURN(
+      const db::Rows earlier,
+      tx.Query("SELECT max(number) FROM releases WHERE namespace_id = $1 AND number < $2",
+               {side.ns.id, *side.release}));
+  return Side::Load(tx, side.ns, earlier.at(0).Int("max"));
 }
 
 absl::StatusOr<v1::DiffResponse> Diff(Read& read, const v1::DiffRequest& request) {
-  ASSIGN_OR_RETURN(const Side after, Side::Named(read.tx(), request.name(), /*draft=*/true));
-  ASSIGN_OR_RETURN(const Side before, request.base().empty()
-                                          ? SideBefore(read.tx(), after)
-                                          : Side::Named(read.tx(), request.base(), /*draft=*/true));
+  ASSIGN_OR_RETURN(Side after, Side::Named(read.tx(), request.name(), /*draft=*/true));
+  ASSIGN_OR_RETURN(Side before, request.base().empty()
+                                    ? SideBefore(read.tx(), after)
+                                    : Side::Named(read.tx(), request.base(), /*draft=*/true));
+  std::optional<LostNamespace> lost;
+  if (request.base().empty() && !after.release) {
+    ASSIGN_OR_RETURN(lost, LostNamespace::Find(read.tx(), after.ns.environment_id, after.ns.name));
+  }
+  if (lost) {
+    before = lost->SideOf(after.ns);
+    after.inherited = before.inherited;
+  }
   v1::DiffResponse response;
   response.set_format(ToProto(after.ns.format()));
   if (before.release != 0) {
@@ -66,10 +75,22 @@ absl::StatusOr<v1::DiffResponse> Diff(Read& read, const v1::DiffRequest& request
   for (const Change& change : Compare(before.Served(), after.Served())) {
     *response.add_changes() = Shown(change);
   }
-  if (after.release) return response;
+  if (after.release) {
+    if (request.base().empty() && before.release != *after.release - 1) {
+      response.add_warnings(
+          absl::StrCat("release ", *after.release - 1,
+                       " has been pruned, so this includes the changes of earlier releases"));
+    }
+    return response;
+  }
 
   response.set_etag(after.ns.draft_etag);
-  if (request.base().empty()) {
+  if (lost) {
+    response.set_base_is_lost(true);
+    response.add_warnings(
+        "the database has been restored, so this compares the draft with what config replicas "
+        "serve; publishing it takes force");
+  } else if (request.base().empty()) {
     ASSIGN_OR_RETURN(const auto warnings, WarningsFor(read.tx(), after.ns, RefsTo(after.inherited),
                                                       RefsTo(before.own), RefsTo(after.own)));
     response.mutable_warnings()->Add(warnings.begin(), warnings.end());

@@ -8,6 +8,7 @@
 #include "admin-service/drafts/editor_store.h"
 #include "admin-service/drafts/layout_store.h"
 #include "admin-service/releases/handlers.h"
+#include "admin-service/releases/lost_namespace.h"
 #include "common/changelog/release_reader.h"
 #include "common/crypto/crypto.h"
 #include "common/model/limits.h"
@@ -29,12 +30,24 @@ absl::StatusOr<v1::ReleaseOutcome> NothingToPublish(Write& write, const Namespac
   return outcome;
 }
 
+// After a restore, a forced publish follows the release that clients have, so that it shows what
+// changes for them and can be rolled back.
+absl::StatusOr<Namespace> LockToPublish(Write& write, const Publisher& publisher,
+                                        const std::string& name, bool force) {
+  ASSIGN_OR_RETURN(Namespace ns, LockNamespace(write, name));
+  ASSIGN_OR_RETURN(const auto lost, LostNamespace::Find(write.tx(), ns.environment_id, ns.name));
+  if (!lost) return ns;
+  if (!force) return RefuseOldDraft(write.tx(), ns, *lost);
+  RETURN_IF_ERROR(publisher.KeepLost(write, ns.root(), /*spared_draft=*/ns.id));
+  return LockNamespace(write, name);
+}
+
 // `proposal` has all but what depends on the namespace.
 absl::StatusOr<v1::ReleaseOutcome> PublishPart(Write& write, const Publisher& publisher,
                                                const v1::PublishRequest::Other& part,
                                                const Snapshots& snapshots, Proposal proposal,
                                                bool even_if_unchanged) {
-  ASSIGN_OR_RETURN(Namespace ns, LockNamespace(write, part.name()));
+  ASSIGN_OR_RETURN(Namespace ns, LockToPublish(write, publisher, part.name(), proposal.force));
   if (snapshots.empty()) {
     RETURN_IF_ERROR(CheckEtag(part.etag(), ns.draft_etag, "the draft of " + ns.name.target()));
   } else if (!snapshots.contains(ns.name.key())) {

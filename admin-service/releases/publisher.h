@@ -27,11 +27,18 @@ using Guard = std::function<absl::Status(Write& write, const Candidate& candidat
 using LockoutFinder = std::function<absl::StatusOr<std::vector<std::string>>(
     db::Transaction& tx, const Namespace& ns, const internal::v1::ServedNamespace& announced)>;
 
+// Stores what config replicas serve for a locked namespace, if a restore has set it back. All its
+// drafts follow, but for that of the namespace or branch with the id `spared_draft`.
+using LostKeeper =
+    std::function<absl::Status(Write& write, const Namespace& ns, int64_t spared_draft)>;
+
 // The one way to a release: publishing, rolling back and promoting all end here.
 class Publisher {
  public:
-  Publisher(std::vector<Guard> guards, LockoutFinder find_locked_out)
-      : guards_(std::move(guards)), find_locked_out_(std::move(find_locked_out)) {}
+  Publisher(std::vector<Guard> guards, LockoutFinder find_locked_out, LostKeeper keep_lost)
+      : guards_(std::move(guards)),
+        find_locked_out_(std::move(find_locked_out)),
+        keep_lost_(std::move(keep_lost)) {}
 
   // Asks the guards, makes `proposal` the current release of the locked `ns` in place of
   // `released`, and tells the config replicas and the webhooks.
@@ -44,13 +51,18 @@ class Publisher {
                                            const internal::v1::ServedNamespace& announced,
                                            bool force) const;
 
-  // Adds a release that another system has made and replaced, so that no client gets it here. The
-  // same write must go on to Release another.
+  absl::Status KeepLost(Write& write, const Namespace& ns, int64_t spared_draft = 0) const {
+    return keep_lost_(write, ns, spared_draft);
+  }
+
+  // Adds a release that was made elsewhere, and that no client gets anew. The same write must go
+  // on to announce the namespace.
   static absl::Status Recall(Write& write, Namespace& ns, const Proposal& proposal);
 
  private:
   std::vector<Guard> guards_;
   LockoutFinder find_locked_out_;
+  LostKeeper keep_lost_;
 };
 
 // Follows a release that was not made from the draft of `ns`, and took it from `before` to `after`.

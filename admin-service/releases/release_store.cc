@@ -5,6 +5,7 @@
 
 #include "admin-service/calls/lookup.h"
 #include "admin-service/calls/paging.h"
+#include "admin-service/drafts/hidden_values.h"
 #include "common/changelog/release_reader.h"
 
 namespace serin::admin {
@@ -45,6 +46,16 @@ absl::StatusOr<ReleaseRecord> FindRelease(db::Transaction& tx, const Namespace& 
   ASSIGN_OR_RETURN(const db::Row row,
                    FindRow(tx, ns.name.WithRelease(number), sql, {ns.id, number}));
   return ReleaseIn(ns, row);
+}
+
+void AddEntries(const Content& content, v1::Release& release) {
+  for (const Entry& entry : content) {
+    v1::Release::Entry& out = *release.add_entries();
+    out.set_key(entry.key);
+    out.set_value(Shown(entry));
+    out.set_secret(entry.secret);
+    out.set_deleted(!entry.value);
+  }
 }
 
 absl::StatusOr<ResourceName> NameOfRelease(db::Transaction& tx, const Id& env, int64_t id) {
@@ -111,8 +122,10 @@ absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns, const Pro
   }
   const std::string sql = absl::StrCat(
       "WITH added AS (INSERT INTO releases (namespace_id, number, kind, message, author, source,"
-      " value_ids, undo_to, withdrawn_value_ids, undoable, batch, change_request, on_behalf_of)"
-      " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) RETURNING",
+      " value_ids, undo_to, withdrawn_value_ids, undoable, batch, change_request, on_behalf_of,"
+      " create_time) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13,"
+      // Overlapping rollbacks are told by their times, which must not be from before a wait.
+      " CASE WHEN $14 THEN clock_timestamp() ELSE now() END) RETURNING",
       kReleaseColumns,
       ") UPDATE namespaces SET current_release = number, current_release_uid = uid"
       " FROM added WHERE namespaces.id = $1 RETURNING added.*");
@@ -123,7 +136,8 @@ absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns, const Pro
       write.tx().Query(
           sql, {ns.id, ns.current_release + 1, kind, proposal.message, write.actor().user,
                 proposal.source, value_ids, proposal.undo_to, withdrawn, undoable, proposal.batch,
-                write.warrant().change_request, write.actor().on_behalf_of}));
+                write.warrant().change_request, write.actor().on_behalf_of,
+                proposal.kind == v1::Release::KIND_ROLLBACK}));
   ReleaseRecord record = ReleaseIn(ns, rows.at(0));
   ns.current_release = record.release.number();
   ns.current_release_uid = record.uid;

@@ -11,6 +11,9 @@
 
 namespace serin::admin {
 
+// The `undo_to` of a release that was kept after a restore, which has lost the one before it.
+inline constexpr int64_t kUnknownRelease = -1;
+
 // A release without its content.
 struct ReleaseRecord {
   v1::Release release;
@@ -45,6 +48,9 @@ struct Proposal {
 };
 
 absl::StatusOr<ReleaseRecord> FindRelease(db::Transaction& tx, const Namespace& ns, int64_t number);
+
+// With its secrets hidden.
+void AddEntries(const Content& content, v1::Release& release);
 
 absl::StatusOr<ResourceName> NameOfRelease(db::Transaction& tx, const Id& env, int64_t id);
 // The number of the parent's release that promoted `branch`, or 0.

@@ -1,10 +1,15 @@
+#include <any>
+
 #include "admin-service/access/caller_rights.h"
 #include "admin-service/calls/lookup.h"
+#include "admin-service/calls/lost_entries.h"
 #include "admin-service/drafts/draft_store.h"
 #include "admin-service/drafts/layout_store.h"
 #include "admin-service/releases/fallback.h"
 #include "admin-service/releases/handlers.h"
 #include "admin-service/releases/warnings.h"
+#include "admin-service/replicas/replica_store.h"
+#include "common/resolution/directory.h"
 #include "common/rpc/time.h"
 #include "common/status/error.h"
 
@@ -29,7 +34,12 @@ absl::StatusOr<ReleaseRecord> ReleaseToRestore(db::Transaction& tx, const Namesp
         " has the content of its first release, so there is nothing earlier to go back to; ",
         WayBackFromFirstRelease(ns));
   }
-  return FindRelease(tx, ns, current.undo_to);
+  absl::StatusOr<ReleaseRecord> earlier = FindRelease(tx, ns, current.undo_to);
+  if (!absl::IsNotFound(earlier.status())) return earlier;
+  return Error(
+      reasons::kNoEarlierRelease, "what ", ns.name.target(), " had before this ",
+      current.undo_to == kUnknownRelease ? "is not known after a restore" : "has been pruned",
+      "; see its history, and name the release to go back to");
 }
 
 absl::Status FollowRollback(Write& write, Namespace& ns, const Draft& before, const Draft& after,
@@ -92,7 +102,8 @@ absl::StatusOr<v1::ReleaseOutcome> RollBackOne(Write& write, const Publisher& pu
   db::Transaction& tx = write.tx();
   if (ns.current_release == 1 && ns.parent == nullptr && request.to_release() == 0) {
     ASSIGN_OR_RETURN(const std::optional<Namespace> fallback, FindFallback(tx, ns));
-    if (fallback || ns.defined_by != ns.name.app) {
+    ASSIGN_OR_RETURN(const ReleaseRecord first, FindRelease(tx, ns, 1));
+    if (first.undo_to == 0 && (fallback || ns.defined_by != ns.name.app)) {
       return UndoFirstRelease(write, publisher, ns, fallback, request);
     }
   }
@@ -160,7 +171,7 @@ absl::Status CheckNoOverlap(db::Transaction& tx, const Namespace& ns, int64_t fi
   ASSIGN_OR_RETURN(const ReleaseRecord current, FindRelease(tx, ns, ns.current_release));
   if (current.release.kind() != v1::Release::KIND_ROLLBACK) return absl::OkStatus();
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(tx));
-  const absl::Time asked = now - rpc::FromProto(request.age());
+  const absl::Time asked = now - rpc::FromProto(request.age()) - tx.delay();
   if (first_seen == ns.current_release && rpc::FromProto(current.release.create_time()) <= asked) {
     return absl::OkStatus();
   }
@@ -178,9 +189,15 @@ absl::StatusOr<v1::ReleaseOutcome> Rollback(Write& write, const v1::RollbackRequ
     for (const BatchMember& partner : partners) names.push_back(partner.name);
     RETURN_IF_ERROR(LockInOrder(write, names));
   }
-  const int64_t first_seen = ns.current_release;
+  // The work runs again after a long wait for a lock.
+  std::any& first_seen = write.tx().Memo("first seen of " + ns.name.key());
+  if (!first_seen.has_value()) first_seen = ns.current_release;
   ASSIGN_OR_RETURN(ns, LockNamespace(write, request.name()));
-  RETURN_IF_ERROR(CheckNoOverlap(write.tx(), ns, first_seen, request));
+  // First, since what the database has may be no guide to where there is a way back.
+  const std::string key = Directory::Key(ns.name.app, ns.name.cluster, ns.name.ns);
+  RETURN_IF_ERROR(
+      CheckNothingIsLost(write.tx(), {ns.environment_id, {changelog::kReleases}, {key}}));
+  RETURN_IF_ERROR(CheckNoOverlap(write.tx(), ns, std::any_cast<int64_t>(first_seen), request));
   RETURN_IF_ERROR(CheckCurrentRelease(ns, request.from_release()));
   // Again, now that they cannot change.
   ASSIGN_OR_RETURN(partners, PartnersOf(write.tx(), ns, request));
@@ -188,6 +205,8 @@ absl::StatusOr<v1::ReleaseOutcome> Rollback(Write& write, const v1::RollbackRequ
   for (const BatchMember& partner : partners) {
     RETURN_IF_ERROR(RollBackPartner(write, publisher, partner, request, outcome));
   }
+  ASSIGN_OR_RETURN(const auto stalled, WarnOfStalledReplicas(write.tx(), ns.name.env));
+  outcome.mutable_warnings()->Add(stalled.begin(), stalled.end());
   return outcome;
 }
 

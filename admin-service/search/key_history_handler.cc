@@ -32,6 +32,7 @@ absl::StatusOr<bool> AddKeyChange(db::Transaction& tx, const Namespace& ns, cons
   change.set_editor(UserNamed(row.Text("editor")));
   change.set_publisher(UserNamed(row.Text("author")));
   *change.mutable_time() = ToTimestamp(row.Time("create_time"));
+  change.set_or_earlier(row.Bool("or_earlier"));
   change.set_message(row.Text("message"));
   return true;
 }
@@ -45,7 +46,8 @@ absl::StatusOr<v1::ListKeyChangesResponse> ListKeyChanges(
       WHERE r.namespace_id = $3 AND v.definition_id = $4 AND v.environment_id = $5 AND v.key = $6
     ), steps AS (
       SELECT number AS cursor, r.author, r.message, r.create_time, held.id AS value_id,
-        held.author AS editor, lag(held.id) OVER (ORDER BY number) AS earlier_id
+        held.author AS editor, lag(held.id) OVER (ORDER BY number) AS earlier_id,
+        lag(number, 1, 0::bigint) OVER (ORDER BY number) < number - 1 AS or_earlier
       FROM releases r LEFT JOIN held USING (number) WHERE r.namespace_id = $3
     )
     SELECT * FROM steps

@@ -28,9 +28,11 @@ struct SealedColumn {
 
 constexpr SealedColumn kValues{"config_values", "value", "key", true};
 // Every row of these is encrypted.
-constexpr std::array<SealedColumn, 3> kCredentials{{{"access_keys", "secret", "name_key", true},
-                                                    {"endpoints", "secret", "name_key", false},
-                                                    {"webhooks", "secret", "name_key", false}}};
+constexpr std::array<SealedColumn, 4> kCredentials{
+    {{"restore_differences", "content", "key", false},
+     {"access_keys", "secret", "name_key", true},
+     {"endpoints", "secret", "name_key", false},
+     {"webhooks", "secret", "name_key", false}}};
 
 // SQL for the id of the key that the row `t` should have, under the master key $1. What is left of
 // a deleted environment takes the master key itself.
