@@ -2,7 +2,6 @@
 
 #include "admin-service/calls/lookup.h"
 #include "admin-service/calls/paging.h"
-#include "common/crypto/crypto.h"
 #include "serin/internal/v1/change_log.pb.h"
 
 namespace serin::admin {
@@ -64,16 +63,19 @@ absl::StatusOr<v1::ListBranchesResponse> ListBranchPage(db::Transaction& tx,
                                        "WHERE b.parent_id = $3 AND ($4 OR b.state = 'active')"
                                        " AND id > ('0' || $1)::bigint ORDER BY cursor LIMIT $2");
   v1::ListBranchesResponse page;
-  ASSIGN_OR_RETURN(
-      *page.mutable_next_page_token(),
-      ListPage(tx, request, sql, {parent.id, request.show_ended()}, [&](const db::Row& row) {
-        *page.add_branches() = BranchIn(parent, row);
-        return true;
-      }));
+  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
+                   ListPage(
+                       tx, request, sql, {parent.id, request.show_ended()},
+                       [&](const db::Row& row) {
+                         *page.add_branches() = BranchIn(parent, row);
+                         return true;
+                       },
+                       /*at_once=*/8));
   return page;
 }
 
-absl::Status InsertBranch(Write& write, const Namespace& parent, const Id& id, bool unnamed) {
+absl::Status InsertBranch(Write& write, const Namespace& parent, const Id& id, bool unnamed,
+                          const std::string& salt) {
   constexpr absl::string_view kSql = R"sql(
     WITH child AS (
       INSERT INTO namespaces (cluster_id, definition_id, parent_id)
@@ -82,8 +84,7 @@ absl::Status InsertBranch(Write& write, const Namespace& parent, const Id& id, b
     INSERT INTO branches (id, parent_id, name, name_key, unnamed, salt, creator)
     SELECT id, parent_id, $2, $3, $4, $5, $6 FROM child)sql";
   return write.tx().Execute(
-      kSql, {parent.id, id.str(), id.key(), unnamed,
-             db::Bytes{crypto::RandomBytes(crypto::kSaltBytes)}, write.actor().credited()});
+      kSql, {parent.id, id.str(), id.key(), unnamed, db::Bytes{salt}, write.actor().credited()});
 }
 
 absl::Status SaveRules(Write& write, const Namespace& branch,

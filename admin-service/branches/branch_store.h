@@ -5,6 +5,7 @@
 #include "absl/status/statusor.h"
 
 #include "admin-service/catalog/namespaces.h"
+#include "common/crypto/crypto.h"
 #include "serin/v1/branches.pb.h"
 
 namespace serin::admin {
@@ -17,7 +18,8 @@ absl::StatusOr<v1::ListBranchesResponse> ListBranchPage(db::Transaction& tx,
                                                         const v1::ListBranchesRequest& request);
 
 // These need the parent's lock, and leave announcing to the caller.
-absl::Status InsertBranch(Write& write, const Namespace& parent, const Id& id, bool unnamed);
+absl::Status InsertBranch(Write& write, const Namespace& parent, const Id& id, bool unnamed,
+                          const std::string& salt = crypto::RandomBytes(crypto::kSaltBytes));
 absl::Status SaveRules(Write& write, const Namespace& branch,
                        const google::protobuf::RepeatedPtrField<v1::Rule>& rules);
 absl::Status EndBranch(Write& write, const Namespace& branch, v1::Branch::State state);

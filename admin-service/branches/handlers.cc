@@ -5,6 +5,7 @@
 #include "admin-service/branches/branch_store.h"
 #include "admin-service/branches/change_rules.h"
 #include "admin-service/branches/promote.h"
+#include "admin-service/branches/unnamed.h"
 #include "admin-service/calls/conventions.h"
 #include "admin-service/releases/announce.h"
 #include "common/crypto/crypto.h"
@@ -13,13 +14,6 @@
 
 namespace serin::admin {
 namespace {
-
-// In the shape of Apollo's branch names, which its tools expect.
-Id UniqueBranchId() {
-  constexpr size_t kRandomBytes = 8;
-  return Id(absl::FormatTime("%Y%m%d%H%M%S-", absl::Now(), absl::UTCTimeZone()) +
-            crypto::RandomHex(kRandomBytes));
-}
 
 absl::StatusOr<Namespace> LockBranch(Write& write, const std::string& text) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(text, {NameKind::kBranch}));
@@ -103,7 +97,12 @@ absl::StatusOr<v1::ReleaseOutcome> MergeBranch(Write& write, const v1::MergeBran
   return Merge(write, publisher, branch, request);
 }
 
-absl::StatusOr<v1::Branch> AbandonBranch(Write& write, const v1::AbandonBranchRequest& request) {
+absl::StatusOr<v1::Branch> AbandonBranch(Write& write, const v1::AbandonBranchRequest& request,
+                                         const Publisher& publisher) {
+  // After a restore, only the replicas may have the branch.
+  ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kBranch}));
+  ASSIGN_OR_RETURN(const Namespace parent, LockNamespace(write, name.Namespace()));
+  RETURN_IF_ERROR(publisher.KeepLost(write, parent));
   ASSIGN_OR_RETURN(const Namespace branch, LockBranch(write, request.name()));
   RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_ABANDONED));
   write.Exempt(Exemption::kNarrow, branch.root().name);
@@ -120,7 +119,7 @@ void AddBranchHandlers(Router& router, const Publisher& publisher) {
   router.Add(SetBranchRules, publisher);
   router.Add(PromoteBranch, publisher);
   router.Add(MergeBranch, publisher);
-  router.Add(AbandonBranch);
+  router.Add(AbandonBranch, publisher);
 }
 
 }  // namespace serin::admin

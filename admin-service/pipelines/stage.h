@@ -140,6 +140,8 @@ class Stage {
 
   // A stage that has begun is undone, so Undo must cope with a Step that got nowhere.
   virtual bool can_undo() const { return false; }
+  // Whether its undo only tells an outside service. Clients come off without waiting for that.
+  virtual bool undo_calls_out() const { return false; }
   virtual absl::StatusOr<Progress> Undo(StepContext& /*context*/) const {
     return Progress::Done("");
   }

@@ -13,12 +13,12 @@ const google::protobuf::FieldDescriptor* CallFieldOf(const v1::Action& action) {
   return v1::Action::descriptor()->FindFieldByNumber(action.call_case());
 }
 
-struct Call {
-  static absl::StatusOr<Call> In(const v1::Action& action) {
+struct StoredCall {
+  static absl::StatusOr<StoredCall> In(const v1::Action& action) {
     const auto* field = CallFieldOf(action);
     if (field == nullptr) return Error(reasons::kInvalidField, "a change request needs an action");
     ASSIGN_OR_RETURN(const rpc::Method* method, rpc::MethodTaking(*field->message_type()));
-    return Call{method, &v1::Action::GetReflection()->GetMessage(action, field)};
+    return StoredCall{method, &v1::Action::GetReflection()->GetMessage(action, field)};
   }
 
   const rpc::Method* method;
@@ -28,14 +28,14 @@ struct Call {
 }  // namespace
 
 absl::StatusOr<ResourceName> Performer::ResourceOf(const v1::Action& action) const {
-  ASSIGN_OR_RETURN(const Call call, Call::In(action));
+  ASSIGN_OR_RETURN(const StoredCall call, StoredCall::In(action));
   return ResourceName::Parse(router_.MutationOf(*call.method).policy().ResourceIn(*call.request));
 }
 
 absl::StatusOr<Performance> Performer::Perform(db::Transaction& tx, const Actor& actor,
                                                const v1::Action& action, const Snapshots& snapshots,
                                                Warrant warrant) const {
-  ASSIGN_OR_RETURN(const Call call, Call::In(action));
+  ASSIGN_OR_RETURN(const StoredCall call, StoredCall::In(action));
   const Mutation& mutation = router_.MutationOf(*call.method);
   Write write(tx, actor, call.method->full_name(), mutation.policy().ResourceIn(*call.request));
   write.set_warrant(std::move(warrant));

@@ -90,9 +90,13 @@ absl::StatusOr<RequestRecord> InsertRequest(db::Transaction& tx, const AppRecord
 
 absl::Status SaveRequest(db::Transaction& tx, const RequestRecord& record) {
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(tx));
-  return tx.Execute(
-      "UPDATE change_requests SET request = $2, due_time = $3 WHERE id = $1",
-      {record.name.request, db::Bytes{record.stored.SerializeAsString()}, NextLookAt(record, now)});
+  // One that a restore has paused stays so until it ends.
+  constexpr absl::string_view kSql = R"sql(
+    UPDATE change_requests SET request = $2,
+      due_time = CASE WHEN due_time = 'infinity' AND $3::timestamptz IS NOT NULL THEN due_time ELSE $3 END
+    WHERE id = $1)sql";
+  return tx.Execute(kSql, {record.name.request, db::Bytes{record.stored.SerializeAsString()},
+                           NextLookAt(record, now)});
 }
 
 absl::StatusOr<RequestRecord> FindRequest(db::Transaction& tx, const std::string& name) {
@@ -107,6 +111,7 @@ absl::StatusOr<std::optional<std::string>> ClaimDueRequest(db::Transaction& tx) 
   constexpr absl::string_view kSql = R"sql(
     UPDATE change_requests SET due_time = now() + $1 * interval '1 second' WHERE id = (
       SELECT id FROM change_requests WHERE due_time <= now()
+        AND NOT EXISTS (SELECT FROM unchecked_environments)
       ORDER BY due_time LIMIT 1 FOR UPDATE SKIP LOCKED)
     RETURNING id, app)sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {absl::ToInt64Seconds(kNextLook)}));
@@ -122,12 +127,14 @@ absl::StatusOr<std::string> ListRequestPage(db::Transaction& tx, const Id& app,
       app.empty() ? " AND $3 = ''" : " AND app_key = $3",
       request.show_closed() ? "" : " AND due_time IS NOT NULL", " ORDER BY id DESC LIMIT $2");
   absl::Status failure;
-  ASSIGN_OR_RETURN(std::string next,
-                   ListPage(tx, request, sql, {app.key()}, [&](const db::Row& row) {
-                     absl::StatusOr<RequestRecord> record = RequestIn(row);
-                     failure.Update(record.status());
-                     return record.ok() && add(*record);
-                   }));
+  ASSIGN_OR_RETURN(std::string next, ListPage(
+                                         tx, request, sql, {app.key()},
+                                         [&](const db::Row& row) {
+                                           absl::StatusOr<RequestRecord> record = RequestIn(row);
+                                           failure.Update(record.status());
+                                           return record.ok() && add(*record);
+                                         },
+                                         /*at_once=*/32));
   RETURN_IF_ERROR(failure);
   return next;
 }

@@ -14,10 +14,8 @@ constexpr absl::Duration kLongestTending = absl::Seconds(30);
 
 }  // namespace
 
-Timekeeper::Timekeeper(const std::string& database_url, const Performer& performer)
-    : pool_(database_url, "serin-admin-schedules", /*size=*/1),
-      performer_(performer),
-      thread_([this] {
+Timekeeper::Timekeeper(db::Database& database, const Performer& performer)
+    : pool_(database, {}), performer_(performer), thread_([this] {
         while (!stopping_.WaitForNotificationWithTimeout(TendOne() ? absl::ZeroDuration()
                                                                    : kClockPoll)) {
         }

@@ -14,7 +14,7 @@ namespace serin::admin {
 // one. A request changes state in the transaction that makes its change, so that happens once.
 class Timekeeper {
  public:
-  Timekeeper(const std::string& database_url, const Performer& performer);
+  Timekeeper(db::Database& database, const Performer& performer);
   ~Timekeeper();
 
  private:

@@ -114,7 +114,8 @@ absl::Status Driver::MakeMove(db::Transaction& tx, RolloutRecord& record, const 
   if (turn.failed && turn.failed->first == move) {
     const std::string why(turn.failed->second.message());
     Progress progress = Progress::Failed(why);
-    if (HasReason(turn.failed->second, reasons::kFrozen)) {
+    if (HasReason(turn.failed->second, reasons::kFrozen) ||
+        HasReason(turn.failed->second, reasons::kRestorePending)) {
       progress = Progress::Waiting(why, kFreezePoll);
       progress.is_news = why != record.state.rollout().stages(move.stage).message();
       round.step.look_again = kFreezePoll;

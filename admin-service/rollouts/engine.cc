@@ -18,8 +18,8 @@ constexpr absl::Duration kPollTimeout = absl::Seconds(3);
 
 }  // namespace
 
-Engine::Engine(const std::string& database_url, const StageRegistry& registry, std::string holder)
-    : pool_(database_url, "serin-admin-rollouts", kWorkers + 1),
+Engine::Engine(db::Database& database, const StageRegistry& registry, std::string holder)
+    : pool_(database, {.size = kWorkers + 1, .urgent = true}),
       registry_(registry),
       holder_(std::move(holder)) {
   threads_.emplace_back([this] { Dispatch(); });

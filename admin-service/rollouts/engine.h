@@ -21,7 +21,7 @@ namespace serin::admin {
 class Engine {
  public:
   // `holder` names this process in its leases. `registry` must outlive the engine.
-  Engine(const std::string& database_url, const StageRegistry& registry, std::string holder);
+  Engine(db::Database& database, const StageRegistry& registry, std::string holder);
   // Hands its rollouts to the other replicas.
   ~Engine();
 

@@ -4,9 +4,11 @@
 
 #include "admin-service/access/caller_rights.h"
 #include "admin-service/calls/conventions.h"
+#include "admin-service/calls/lost_entries.h"
 #include "admin-service/clients/reasons.h"
 #include "admin-service/pipelines/pipeline_store.h"
 #include "admin-service/pipelines/steps.h"
+#include "admin-service/releases/lost_namespace.h"
 #include "admin-service/rollouts/lease_store.h"
 #include "admin-service/rollouts/start.h"
 #include "admin-service/rollouts/step.h"
@@ -162,8 +164,33 @@ absl::StatusOr<v1::Rollout> ResumeRollout(Write& write, const v1::ResumeRolloutR
   return SaveAndWake(write, record);
 }
 
-absl::StatusOr<v1::Rollout> AbortRollout(Write& write, const v1::AbortRolloutRequest& request) {
+// After a restore, the undo could not announce the namespace. Keeping it changes nothing for
+// clients.
+absl::Status ClearWayBack(Write& write, const Publisher& publisher, RolloutRecord& record) {
+  const ResourceName name = record.run.name;
+  if (record.state.ended()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const EnvironmentRecord env, FindEnvironment(write.tx(), name));
+  const std::string key = name.key();
+  RETURN_IF_ERROR(ForgetLost(write.tx(), {env.id, {kPaused}, {key}}));
+  if (record.run.target.branch.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const auto lost, LostNamespace::Find(write.tx(), env.id, record.run.target));
+  if (!lost) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Namespace ns, LockNamespace(write, record.run.target.Namespace()));
+  RETURN_IF_ERROR(publisher.KeepLost(write, ns));
+  write.Concerns(name);
+  ASSIGN_OR_RETURN(record, LockRollout(write.tx(), name));
+  record.state.Settle();
+  if (!record.state.ended()) return absl::OkStatus();
+  return Error(reasons::kRestorePending, "the database has been restored, and the branch of ",
+               Describe(name),
+               " has moved on since the backup, so there is nothing to abort; abandoning the "
+               "branch takes its clients off");
+}
+
+absl::StatusOr<v1::Rollout> AbortRollout(Write& write, const v1::AbortRolloutRequest& request,
+                                         const Publisher& publisher) {
   ASSIGN_OR_RETURN(RolloutRecord record, LockToAct(write, request, request.name()));
+  RETURN_IF_ERROR(ClearWayBack(write, publisher, record));
   RETURN_IF_ERROR(record.state.Abort(UserOf(write), request.comment()));
   // Its holder may be dead, and this cannot wait for the lease to run out.
   RETURN_IF_ERROR(VoidLease(write.tx(), record.id));
@@ -191,7 +218,7 @@ absl::StatusOr<v1::Rollout> JudgeRollout(Write& write, const v1::JudgeRolloutReq
 
 }  // namespace
 
-void AddRolloutHandlers(Router& router, const StageRegistry& registry) {
+void AddRolloutHandlers(Router& router, const StageRegistry& registry, const Publisher& publisher) {
   router.Add(StartRollout, registry);
   router.Add(RetryRollout, registry);
   router.Add(GetRollout);
@@ -199,7 +226,7 @@ void AddRolloutHandlers(Router& router, const StageRegistry& registry) {
   router.Add(ListRolloutEvents);
   router.Add(PauseRollout);
   router.Add(ResumeRollout);
-  router.Add(AbortRollout);
+  router.Add(AbortRollout, publisher);
   router.Add(JudgeRollout, registry);
 }
 

@@ -14,7 +14,8 @@ absl::StatusOr<std::vector<LeaseOffer>> ListLeaseOffers(db::Transaction& tx,
                                                         const std::string& holder) {
   constexpr absl::string_view kSql = R"sql(
     SELECT rollout_id, least(wake_time, expire_time) <= now() AS due FROM rollout_leases
-    WHERE holder = $1 OR expire_time <= now() ORDER BY least(wake_time, expire_time))sql";
+    WHERE (holder = $1 OR expire_time <= now()) AND NOT EXISTS (SELECT FROM unchecked_environments)
+    ORDER BY least(wake_time, expire_time))sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {holder}));
   std::vector<LeaseOffer> offers;
   for (const db::Row& row : rows) offers.push_back({row.Int("rollout_id"), row.Bool("due")});

@@ -87,6 +87,7 @@ void RolloutState::Begin(const Plan& plan) {
     }
     kept.set_on_failure(planned.on_failure);
     kept.set_can_undo(planned.stage->can_undo());
+    kept.set_undo_calls_out(planned.stage->undo_calls_out());
   }
   Note(std::nullopt, "started").set_actor(rollout().starter());
   Settle();
@@ -243,6 +244,19 @@ absl::Status RolloutState::Abort(const std::string& by, const std::string& comme
   return absl::OkStatus();
 }
 
+void RolloutState::Drop(const std::string& by, const std::string& why) {
+  for (int i = 0; i < rollout().stages_size(); ++i) {
+    const Status status = rollout().stages(i).status();
+    if (status == Rollout::STATUS_RUNNING || status == Rollout::STATUS_PAUSED) {
+      EndStage(i, Rollout::STATUS_CANCELED, "cut short");
+    }
+    if (OwesUndo(rollout().stages(i))) shown(i).clear_undo();
+  }
+  changed().set_message(why);
+  End(Rollout::STATUS_CANCELED, why);
+  events_.back().set_actor(by);
+}
+
 absl::Status RolloutState::CheckRetry() const {
   if (ended() && rollout().status() != Rollout::STATUS_SUCCEEDED) return absl::OkStatus();
   return Refusal("retried");
@@ -290,13 +304,16 @@ std::optional<Move> RolloutState::NextMove(const std::set<Move>& made) const {
   for (int i = 0; i < rollout().stages_size(); ++i) {
     if (IsRunning(rollout().stages(i)) && is_due({i})) return Move{i};
   }
-  bool held_up = false;
-  for (const int i : std::views::reverse(stored_.ended())) {
-    const ShownStage::Undo undo = rollout().stages(i).undo();
-    const bool its_turn =
-        undo == ShownStage::UNDO_RETRYING || (undo == ShownStage::UNDO_PENDING && !held_up);
-    if (its_turn && is_due({i, true})) return Move{i, true};
-    held_up = held_up || undo == ShownStage::UNDO_PENDING;
+  for (const bool with_calls : {false, true}) {
+    bool held_up = false;
+    for (const int i : std::views::reverse(stored_.ended())) {
+      if (stored_.stages(i).undo_calls_out() && !with_calls) continue;
+      const ShownStage::Undo undo = rollout().stages(i).undo();
+      const bool its_turn =
+          undo == ShownStage::UNDO_RETRYING || (undo == ShownStage::UNDO_PENDING && !held_up);
+      if (its_turn && is_due({i, true})) return Move{i, true};
+      held_up = held_up || undo == ShownStage::UNDO_PENDING;
+    }
   }
   return std::nullopt;
 }

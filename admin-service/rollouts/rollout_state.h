@@ -39,13 +39,15 @@ class RolloutState {
   absl::Status Resume(const std::string& by, const std::string& comment);
   absl::Status Abort(const std::string& by, const std::string& comment);
   absl::Status CheckRetry() const;
+  // Ends it where it is and undoes nothing, since what it has done no longer stands.
+  void Drop(const std::string& by, const std::string& why);
   // The stage that a judgment is for: the one named, or the only one that awaits any.
   absl::StatusOr<int> StageToJudge(const std::string& ref_id) const;
   void Judge(int stage, const v1::Rollout::Judgment& judgment);
 
   // What to do now, other than the moves in `made`. Stages are undone in the reverse of the order
-  // in which they ended. One whose undo has failed holds up no other, so that a dead webhook cannot
-  // keep clients on a bad branch.
+  // in which they ended, except that no call to an outside service delays what takes clients off a
+  // bad branch. One whose undo has failed holds up no other.
   std::optional<Move> NextMove(const std::set<Move>& made) const;
   // `wrote` says whether the step changed anything in the database.
   void Record(const Move& move, const Progress& progress, bool wrote);

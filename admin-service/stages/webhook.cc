@@ -35,6 +35,7 @@ class WebhookStage final : public Stage {
   }
 
   bool can_undo() const override { return undo_payload_.has_value(); }
+  bool undo_calls_out() const override { return true; }
   absl::StatusOr<Progress> Undo(StepContext& context) const override {
     if (context.memory().empty()) return Progress::Done("it had made no call");
     return Post(context, undo_payload_.value_or(""));

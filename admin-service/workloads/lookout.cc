@@ -12,7 +12,6 @@ namespace {
 
 constexpr absl::Duration kOutagePause = absl::Milliseconds(500);
 constexpr absl::Duration kLongestGlance = absl::Seconds(5);
-constexpr int kMostGlances = 4;
 
 }  // namespace
 
@@ -43,20 +42,15 @@ absl::StatusOr<Lookout::Visit> Lookout::Look(const Blueprint& blueprint, bool wi
   return Visit{std::move(api), *std::move(scene)};
 }
 
-absl::StatusOr<Scene> Lookout::Glance(const Blueprint& blueprint) const {
-  {
-    const absl::MutexLock lock(&mutex_);
-    if (glances_ == kMostGlances) {
-      return absl::ResourceExhaustedError("too many calls are waiting for Kubernetes; try again");
-    }
-    ++glances_;
-  }
-  absl::StatusOr<Visit> visit =
-      Look(blueprint, blueprint.intent.has_canary(), absl::Now() + kLongestGlance, {});
-  const absl::MutexLock lock(&mutex_);
-  --glances_;
-  RETURN_IF_ERROR(visit.status());
-  return std::move(visit->scene);
+absl::StatusOr<const absl::StatusOr<Scene>*> Lookout::Glance(db::Transaction& tx,
+                                                             const Blueprint& blueprint) const {
+  const auto look = [this, blueprint]() -> absl::StatusOr<Scene> {
+    ASSIGN_OR_RETURN(Visit visit, Look(blueprint, blueprint.intent.has_canary(),
+                                       absl::Now() + kLongestGlance, {}));
+    return std::move(visit.scene);
+  };
+  return tx.Outside<absl::StatusOr<Scene>>(
+      absl::StrCat(blueprint.name.str(), " ", blueprint.intent.generation()), look);
 }
 
 }  // namespace serin::admin::workloads

@@ -10,6 +10,7 @@
 #include "absl/time/time.h"
 
 #include "admin-service/workloads/scene.h"
+#include "common/db/transaction.h"
 
 namespace serin::admin::workloads {
 
@@ -27,8 +28,10 @@ class Lookout {
 
   absl::StatusOr<Visit> Look(const Blueprint& blueprint, bool with_pods, absl::Time deadline,
                              const std::stop_token& stop) const;
-  // For a handler, which holds a database connection meanwhile: brief, and only a few at once.
-  absl::StatusOr<Scene> Glance(const Blueprint& blueprint) const;
+  // For a handler: a brief look, which its transaction steps aside for. The outer error is the
+  // transaction's, and the inner one the cluster's.
+  absl::StatusOr<const absl::StatusOr<Scene>*> Glance(db::Transaction& tx,
+                                                      const Blueprint& blueprint) const;
 
  private:
   struct Outage {
@@ -41,7 +44,6 @@ class Lookout {
   const kube::Clusters& clusters_;
   mutable absl::Mutex mutex_;
   mutable std::map<std::string, Outage> outages_ ABSL_GUARDED_BY(mutex_);
-  mutable int glances_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace serin::admin::workloads

@@ -13,17 +13,13 @@ namespace {
 constexpr int kReconcilers = 4;
 constexpr absl::Duration kIdlePause = absl::Milliseconds(100);
 constexpr absl::Duration kLongestClaim = absl::Seconds(3);
-constexpr absl::Duration kLongestTurn = absl::Minutes(1);
 // So that a fight with another controller over an object is a slow one.
 constexpr int kMostTurnsInARow = 10;
 
 }  // namespace
 
-Reconciler::Reconciler(const std::string& database_url, const Publisher& publisher,
-                       const Lookout& lookout)
-    : pool_(database_url, "serin-admin-workloads", kReconcilers),
-      publisher_(publisher),
-      lookout_(lookout) {
+Reconciler::Reconciler(db::Database& database, const Publisher& publisher, const Lookout& lookout)
+    : pool_(database, {.size = kReconcilers}), publisher_(publisher), lookout_(lookout) {
   for (int i = 0; i < kReconcilers; ++i) threads_.emplace_back([this] { Work(); });
 }
 
@@ -53,9 +49,10 @@ void Reconciler::Work() {
   while (const std::optional<int64_t> id = AwaitDue()) {
     bool goes_on = true;
     for (int turns = 0; goes_on && turns < kMostTurnsInARow; ++turns) {
-      const absl::Status status = pool_.Transact(
-          db::Access::kWrite, absl::Now() + kLongestTurn, [&](db::Transaction& tx) -> absl::Status {
-            ASSIGN_OR_RETURN(goes_on, TakeTurn(tx, *id, publisher_, lookout_, stop_.get_token()));
+      const absl::Status status = pool_.WithSession(
+          absl::Now() + kLongestClaim, [&](db::Connection& session) -> absl::Status {
+            ASSIGN_OR_RETURN(goes_on,
+                             TakeTurn(session, *id, publisher_, lookout_, stop_.get_token()));
             return absl::OkStatus();
           });
       LOG_IF_EVERY_N(WARNING, !status.ok(), 20) << "a workload must wait: " << status.message();

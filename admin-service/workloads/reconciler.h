@@ -19,7 +19,7 @@ namespace serin::admin::workloads {
 class Reconciler {
  public:
   // `publisher` and `lookout` must outlive it.
-  Reconciler(const std::string& database_url, const Publisher& publisher, const Lookout& lookout);
+  Reconciler(db::Database& database, const Publisher& publisher, const Lookout& lookout);
   ~Reconciler();
 
  private:

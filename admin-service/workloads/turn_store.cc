@@ -7,18 +7,25 @@ namespace serin::admin::workloads {
 absl::StatusOr<std::optional<int64_t>> ClaimDueWorkload(db::Transaction& tx) {
   constexpr absl::string_view kSql = R"sql(
     UPDATE workloads SET wake_time = now() + interval '1 second' WHERE id = (
-      SELECT id FROM workloads WHERE wake_time <= now() ORDER BY resting, wake_time LIMIT 1
-      FOR NO KEY UPDATE SKIP LOCKED)
+      SELECT id FROM workloads WHERE wake_time <= now()
+        AND NOT EXISTS (SELECT FROM unchecked_environments)
+      ORDER BY resting, wake_time LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED)
     RETURNING id, set_config('synchronous_commit', 'off', true))sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {}));
   return rows.empty() ? std::nullopt : std::optional(rows.front().Int("id"));
 }
 
 absl::StatusOr<bool> TryTakeTurn(db::Transaction& tx, int64_t id) {
-  constexpr absl::string_view kSql =
-      "SELECT pg_try_advisory_xact_lock(hashtext('serin workload'), $1::int) AS taken";
+  // A replica that freezes loses its turn, but only well after its last chance to write has passed.
+  constexpr absl::string_view kSql = R"sql(
+    SELECT pg_try_advisory_lock(hashtext('serin workload'), $1::int) AS taken,
+      set_config('idle_session_timeout', '35s', false))sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {id}));
   return rows.at(0).Bool("taken");
+}
+
+absl::Status LetGoOfTurn(db::Transaction& tx) {
+  return tx.ExecuteScript("SELECT pg_advisory_unlock_all(); RESET idle_session_timeout");
 }
 
 absl::StatusOr<bool> IsUnchanged(db::Transaction& tx, const WorkloadRecord& record, bool lock) {

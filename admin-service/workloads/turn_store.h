@@ -15,9 +15,10 @@ namespace serin::admin::workloads {
 // caller dies.
 absl::StatusOr<std::optional<int64_t>> ClaimDueWorkload(db::Transaction& tx);
 
-// Whether the caller alone may write to the cluster for this workload, until the transaction ends.
-// Calls that change the intent do not wait for it.
+// Whether the caller alone may write to the cluster for this workload, until its session lets go
+// or ends. Calls that change the intent do not wait for it.
 absl::StatusOr<bool> TryTakeTurn(db::Transaction& tx, int64_t id);
+absl::Status LetGoOfTurn(db::Transaction& tx);
 
 // Whether the intent is still the record's. With `lock`, it then stays so until the commit.
 absl::StatusOr<bool> IsUnchanged(db::Transaction& tx, const WorkloadRecord& record, bool lock);

@@ -78,8 +78,9 @@ absl::Status AdoptDeployment(Write& write, const v1::DeployWorkloadRequest& requ
     return Error(reasons::kInvalidField,
                  "an adoption keeps the pod template that runs; change that in the next release");
   }
-  ASSIGN_OR_RETURN(const Scene scene, lookout.Glance(blueprint));
-  return Adopt(scene, blueprint);
+  ASSIGN_OR_RETURN(const absl::StatusOr<Scene>* scene, lookout.Glance(write.tx(), blueprint));
+  RETURN_IF_ERROR(scene->status());
+  return Adopt(**scene, blueprint);
 }
 
 absl::StatusOr<v1::WorkloadOutcome> DeployWorkload(Write& write,
@@ -163,13 +164,14 @@ absl::StatusOr<v1::Workload> GetWorkload(Read& read, const v1::GetWorkloadReques
   ASSIGN_OR_RETURN(const ResourceName name, ParseWorkload(request.name()));
   ASSIGN_OR_RETURN(WorkloadRecord record, FindWorkload(read.tx(), name));
   if (!request.live()) return ShowWithRollout(read.tx(), record);
-  const absl::StatusOr<Scene> scene = lookout.Glance(record.blueprint);
+  ASSIGN_OR_RETURN(const auto* glance, lookout.Glance(read.tx(), record.blueprint));
+  const absl::StatusOr<Scene>& scene = *glance;
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(read.tx()));
   const absl::Status seen = kube::Guarded([&] {
     if (scene.ok()) TakeIn(Situation(record.blueprint, *scene), now, record.sight);
     return scene.status();
   });
-  if (!seen.ok() && !absl::IsResourceExhausted(seen)) TakeInFailure(seen, record.sight);
+  if (!seen.ok()) TakeInFailure(seen, record.sight);
   return ShowWithRollout(read.tx(), record);
 }
 

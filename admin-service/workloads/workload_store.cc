@@ -145,12 +145,15 @@ absl::StatusOr<std::string> ListWorkloadPage(db::Transaction& tx, const Resource
                                        " WHERE cursor > $1 ORDER BY cursor LIMIT $2");
   RETURN_IF_ERROR(CheckParentExists(tx, parent));
   absl::Status damage;
-  ASSIGN_OR_RETURN(std::string token,
-                   ListPage(tx, request, sql, {parent.key()}, [&](const db::Row& row) {
-                     const absl::StatusOr<WorkloadRecord> record = WorkloadIn(row);
-                     damage.Update(record.status());
-                     return record.ok() && add(*record);
-                   }));
+  ASSIGN_OR_RETURN(std::string token, ListPage(
+                                          tx, request, sql, {parent.key()},
+                                          [&](const db::Row& row) {
+                                            const absl::StatusOr<WorkloadRecord> record =
+                                                WorkloadIn(row);
+                                            damage.Update(record.status());
+                                            return record.ok() && add(*record);
+                                          },
+                                          /*at_once=*/32));
   RETURN_IF_ERROR(damage);
   return token;
 }
