@@ -10,8 +10,10 @@
 #include "admin-service/access/handlers.h"
 #include "admin-service/audit/handlers.h"
 #include "admin-service/branches/handlers.h"
+#include "admin-service/calls/periodic.h"
 #include "admin-service/catalog/configured_environments.h"
 #include "admin-service/catalog/handlers.h"
+#include "admin-service/clients/departed.h"
 #include "admin-service/clients/handlers.h"
 #include "admin-service/clients/lockout.h"
 #include "admin-service/drafts/handlers.h"
@@ -28,8 +30,13 @@
 #include "admin-service/registry/handlers.h"
 #include "admin-service/registry/owners.h"
 #include "admin-service/releases/handlers.h"
+#include "admin-service/replicas/replica_store.h"
 #include "admin-service/requests/handlers.h"
 #include "admin-service/requests/timekeeper.h"
+#include "admin-service/restores/detection.h"
+#include "admin-service/restores/handlers.h"
+#include "admin-service/restores/keep_namespace.h"
+#include "admin-service/retention/handlers.h"
 #include "admin-service/rollouts/engine.h"
 #include "admin-service/rollouts/handlers.h"
 #include "admin-service/rollouts/meters.h"
@@ -67,7 +74,7 @@ ABSL_FLAG(std::string, database_password_file, "", "File with the password for -
 ABSL_FLAG(bool, mutual_tls, false,
           "Answer over gRPC only those who show a certificate from --tls_ca_file");
 ABSL_FLAG(int, database_connections, 16,
-          "The most connections to PostgreSQL for calls; background work takes up to 12 more");
+          "The most connections to PostgreSQL for ordinary calls; other work has its own");
 ABSL_FLAG(std::string, portal_credential_file, "", "File with the secret that the portal sends");
 ABSL_FLAG(std::string, config_credential_file, "",
           "File with the secrets that config services' own are derived from, one a line");
@@ -218,7 +225,7 @@ void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard&
   AddEndpointHandlers(router);
   AddGateHandlers(router);
   AddPipelineHandlers(router, stages);
-  AddRolloutHandlers(router, stages);
+  AddRolloutHandlers(router, stages, publisher);
   AddFreezeHandlers(router);
   AddSchemaHandlers(router);
   AddSecretHandlers(router);
@@ -226,12 +233,15 @@ void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard&
   AddKeyHistoryHandler(router);
   AddAuditHandlers(router);
   AddWebhookHandlers(router);
+  AddRetentionHandlers(router);
+  router.Add(ListConfigReplicas);
+  restores::AddHandlers(router);
   imports::AddHandler(router, publisher);
 }
 
 absl::Status RunService() {
   const Publisher publisher({GuardServedSize, GuardSchema, GuardAgainstDrasticChange},
-                            FindLockedOut);
+                            FindLockedOut, restores::KeepIfLost);
   ASSIGN_OR_RETURN(const StageRegistry stages, StageRegistry::Of(AllStageKinds(publisher)));
   ASSIGN_OR_RETURN(const ServiceCredentials credentials, ReadCredentials());
   RETURN_IF_ERROR(UseMasterKeys());
@@ -244,10 +254,13 @@ absl::Status RunService() {
   RETURN_IF_ERROR(Prefixed("--kubeconfig", clusters.List().status()));
   const int connections = absl::GetFlag(FLAGS_database_connections);
   if (connections < 1) return absl::InvalidArgumentError("--database_connections: at least 1");
-  ASSIGN_OR_RETURN(const std::string database,
+  ASSIGN_OR_RETURN(const std::string database_url,
                    db::WithPasswordFrom(absl::GetFlag(FLAGS_database_password_file),
                                         absl::GetFlag(FLAGS_database_url)));
-  db::Pool pool(database, "serin-admin", connections);
+  db::Database database(database_url, "serin-admin");
+  Pools pools(database, connections);
+  // For setting up, and then for saying whether the service is ready.
+  db::Pool pool(database, {.urgent = true});
 
   const http::ServerOptions http{.address = absl::GetFlag(FLAGS_http_address)};
   const absl::Status set_up = StayLiveDuring(settings, http, [&pool] { return AwaitSetUp(pool); });
@@ -255,10 +268,10 @@ absl::Status RunService() {
 
   const RemovalGuard removal_guard = GuardRemoval;
   const Farewell farewell = StopSharingWith;
-  Owners owners(pool, owner_options, credentials.config);
+  Owners owners(pools.registry, owner_options, credentials.config);
   const workloads::Lookout lookout(clusters);
-  Doorman doorman(pool, database);
-  Router router(pool, credentials);
+  Doorman doorman(database);
+  Router router(pools, credentials);
   router.Add(&Owners::Report, owners);
   router.Add(&Doorman::SignIn, doorman);
   AddPasswordHandler(router, doorman);
@@ -276,6 +289,9 @@ absl::Status RunService() {
   const workloads::Reconciler reconciler(database, publisher, lookout);
   const Timekeeper timekeeper(database, performer);
   const Courier courier(database);
+  const Periodic epoch_timer(database, "end the wait for config replicas", absl::Milliseconds(200),
+                             restores::EpochTimer());
+  const Periodic trimmer(database, "trim departed clients", absl::Seconds(5), TrimDepartedClients);
   const auto reach_database = [&pool] {
     return pool.Transact(db::Access::kSnapshot, absl::Now() + absl::Seconds(5),
                          [](db::Transaction& tx) -> absl::Status {

@@ -11,9 +11,11 @@
 #include "admin-service/catalog/records.h"
 #include "admin-service/clients/leases.h"
 #include "admin-service/clients/poll_store.h"
+#include "common/model/limits.h"
 #include "common/resolution/directory.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
+#include "common/status/quote.h"
 
 namespace serin::admin {
 namespace {
@@ -26,9 +28,14 @@ absl::StatusOr<int64_t> RenewReplica(db::Transaction& tx, int64_t environment_id
                                      const ReportClientsRequest& report) {
   constexpr absl::string_view kSql = R"sql(
     INSERT INTO config_replicas AS old
-      (id, environment_id, grpc_address, http_url, sequence, expire_time, revision, key_ids)
-    VALUES ($1, $2, $3, $4, 0, now() + $5::interval, $6, $7)
+      (id, environment_id, grpc_address, http_url, sequence, expire_time, revision, key_ids, host,
+       trouble, loading, holding, has_left)
+    VALUES ($1, $2, $3, $4, 0, now() + $5::interval, $6, $7, $8, $9, $10, $11, $12)
     ON CONFLICT (id) DO UPDATE SET expire_time = excluded.expire_time, revision = $6, key_ids = $7,
+      host = $8, trouble = $9, loading = $10, holding = $11, has_left = $12, report_time = now(),
+      progress_time = CASE WHEN $6 = old.revision AND $6 < (
+          SELECT revision FROM revision_counters WHERE environment_id = $2 AND stream = 'config')
+        THEN old.progress_time ELSE now() END,
       start_time = CASE WHEN old.expire_time < now() THEN now() ELSE old.start_time END
     WHERE old.environment_id = $2
     RETURNING sequence)sql";
@@ -37,7 +44,10 @@ absl::StatusOr<int64_t> RenewReplica(db::Transaction& tx, int64_t environment_id
   ASSIGN_OR_RETURN(
       const db::Rows rows,
       tx.Query(kSql, {replica.id(), environment_id, replica.grpc_address(), replica.http_url(),
-                      report.leaving() ? "0" : leases::kReplica, report.revision(), key_ids}));
+                      report.leaving() ? "0" : leases::kReplica, report.revision(), key_ids,
+                      Shorten(report.host(), limits::kDescriptionBytes),
+                      Shorten(report.trouble(), limits::kDescriptionBytes), report.loading(),
+                      report.holding(), report.leaving()}));
   if (rows.empty()) return Error(reasons::kInvalidField, "the replica is another environment's");
   return rows.front().Int("sequence");
 }

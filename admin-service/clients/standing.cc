@@ -33,6 +33,7 @@ v1::Client::Progress ProgressOf(const StoredSession& stored, const Reported& rep
     return stored.watching ? v1::Client::PROGRESS_PENDING : v1::Client::PROGRESS_NOT_WATCHING;
   }
   if (reported.state() == v1::Client::STATE_REJECTED) return v1::Client::PROGRESS_REJECTED;
+  if (reported.state() == v1::Client::STATE_RETRYING) return v1::Client::PROGRESS_PENDING;
   const bool owes_a_report =
       stored.session.will_report() && reported.state() == v1::Client::STATE_DELIVERED;
   return owes_a_report ? v1::Client::PROGRESS_PENDING : v1::Client::PROGRESS_CURRENT;

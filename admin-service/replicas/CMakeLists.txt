@@ -1,0 +1,1 @@
+serin_library(serin_admin_replicas PUBLIC serin_admin_catalog)
