@@ -82,6 +82,10 @@ absl::Status NameClients(const Portal& portal, const ResourceName& target,
         client.id().empty() ? client.ip() : absl::StrCat(client.id(), " (", client.ip(), ")");
     if (progress == v1::Client::PROGRESS_REJECTED) {
       NoteLines(absl::StrCat("  ", who, " rejected it: ", client.reason()), run);
+    } else if (client.state() == v1::Client::STATE_RETRYING) {
+      NoteLines(
+          absl::StrCat("  ", who, " has trouble of its own, and is retrying: ", client.reason()),
+          run);
     } else {
       run.Note("  ", who,
                client.replica_lost() ? " lost its config replica and has not reconnected"

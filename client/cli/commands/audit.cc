@@ -19,6 +19,7 @@ constexpr size_t kUsualAuditEvents = 100;
 std::string KindText(const v1::AuditEvent& event) {
   const std::string kind = EnumWord(v1::AuditEvent::Kind_Name(event.kind()));
   if (event.kind() == v1::AuditEvent::KIND_EMERGENCY) return absl::AsciiStrToUpper(kind);
+  if (event.count() > 1) return absl::StrCat(kind, " (", event.count(), " times)");
   return event.exemptions().empty()
              ? kind
              : absl::StrCat(kind, " (", absl::StrJoin(event.exemptions(), ", "), ")");
@@ -97,6 +98,7 @@ absl::Status ShowAuditEvent(Invocation& run) {
   ASSIGN_OR_RETURN(const auto event, portal.Call<v1::AuditEvent>(request));
   std::vector<Row> rows{{"Event:", absl::StrCat(event.id())},
                         {"Time:", TimeText(event.time())},
+                        {"Last time:", event.has_last_time() ? TimeText(event.last_time()) : ""},
                         {"Kind:", KindText(event)},
                         {"Actor:", ActorText(event)},
                         {"Token:", event.token()},

@@ -25,7 +25,8 @@ std::string ClientStateText(const v1::Client& client) {
     text += " (reconnecting)";
   } else if (client.progress() == v1::Client::PROGRESS_NOT_WATCHING) {
     text += " (outdated, not watching)";
-  } else if (client.progress() == v1::Client::PROGRESS_PENDING) {
+  } else if (client.progress() == v1::Client::PROGRESS_PENDING &&
+             client.state() != v1::Client::STATE_RETRYING) {
     text += " (pending)";
   }
   if (!client.reason().empty()) absl::StrAppend(&text, ": ", sdk::OnOneLine(client.reason()));

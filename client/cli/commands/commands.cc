@@ -26,6 +26,7 @@ Command SerinCommand() {
            {DeployCommand(), CanaryCommand(), WorkloadCommand(), KubeCommand()},
            {RequestCommand(), FreezeCommand(), SchemaCommand(), SecretCommand()},
            {AuditCommand(), WebhookCommand()},
+           {ReplicaCommand(), RestoreCommand(), PruneCommand()},
            {ServiceCommand(), InstanceCommand()},
            AgentCommands(),
            {AppCommand(), EnvironmentCommand(), ClusterCommand(), NamespaceCommand()},

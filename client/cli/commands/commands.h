@@ -49,5 +49,8 @@ Command SchemaCommand();
 Command SecretCommand();
 Command AuditCommand();
 Command WebhookCommand();
+Command ReplicaCommand();
+Command RestoreCommand();
+Command PruneCommand();
 
 }  // namespace serin::cli

@@ -57,6 +57,7 @@ absl::Status ShowRelease(const Portal& portal, const ResourceName& name, Invocat
   rows.emplace_back();
   run.out().Print(Tabulate(rows));
   run.out().Print(DiffLines(diff));
+  for (const std::string& warning : diff.warnings()) run.Warn(warning);
   return absl::OkStatus();
 }
 
@@ -69,7 +70,7 @@ absl::Status ShowKeyHistory(const Portal& portal, const ResourceName& target, In
   run.ReportList(
       changes, {"RELEASE", "TIME", "EDITOR", "PUBLISHER", "VALUE", "MESSAGE"},
       [](const v1::ListKeyChangesResponse::Change& change) -> Row {
-        return {LastId(change.release()),
+        return {LastId(change.release()) + (change.or_earlier() ? " or earlier" : ""),
                 TimeText(change.time()),
                 change.editor().empty() ? "-" : DisplayName(change.editor()),
                 DisplayName(change.publisher()),

@@ -8,6 +8,7 @@
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/guarded.h"
 #include "client/cli/commands/parameters.h"
+#include "client/cli/commands/replicas.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/command_start.h"
 #include "client/cli/input/target.h"
@@ -47,6 +48,18 @@ absl::Status AwaitEach(const Arrival& arrival, const Portal& portal,
   return absl::OkStatus();
 }
 
+// Passes on the `outcome` of a publish. If a restore stands in its way, first shows what it would
+// change.
+absl::StatusOr<v1::ReleaseOutcome> ShowingWhatIsLost(const Portal& portal,
+                                                     const v1::PublishRequest& request,
+                                                     absl::StatusOr<v1::ReleaseOutcome> outcome,
+                                                     Invocation& run) {
+  if (!HasReason(outcome.status(), reasons::kRestorePending) || run.json()) return outcome;
+  const auto diff = FetchDiff(portal, request.name());
+  if (diff.ok() && diff->base_is_lost()) run.err().Print(DiffLines(*diff));
+  return outcome;
+}
+
 // Shows a person the diffs and asks. Binds `request` to the drafts that they saw, and returns
 // whether there was anything to ask about.
 absl::StatusOr<bool> ReviewPublish(const Portal& portal, v1::PublishRequest& request,
@@ -63,7 +76,9 @@ absl::StatusOr<bool> ReviewPublish(const Portal& portal, v1::PublishRequest& req
   };
   RETURN_IF_ERROR(review(request));
   for (v1::PublishRequest::Other& other : *request.mutable_others()) RETURN_IF_ERROR(review(other));
-  ASSIGN_OR_RETURN(const auto preview, portal.Rehearse<v1::ReleaseOutcome>(request));
+  ASSIGN_OR_RETURN(
+      const auto preview,
+      ShowingWhatIsLost(portal, request, portal.Rehearse<v1::ReleaseOutcome>(request), run));
   if (std::ranges::all_of(EachOf(preview), &v1::ReleaseOutcome::unchanged)) return false;
   run.err().Print(lines);
   WarnAbout(preview, run);
@@ -102,7 +117,9 @@ absl::Status PublishDraft(Invocation& run) {
     ASSIGN_OR_RETURN(warned, ReviewPublish(portal, request, run));
   }
 
-  ASSIGN_OR_RETURN(const auto outcome, portal.Call<v1::ReleaseOutcome>(request));
+  ASSIGN_OR_RETURN(
+      const auto outcome,
+      ShowingWhatIsLost(portal, request, portal.Call<v1::ReleaseOutcome>(request), run));
   std::vector<Line> lines;
   for (const v1::ReleaseOutcome* one : EachOf(outcome)) {
     if (one->unchanged()) continue;
@@ -130,20 +147,21 @@ std::string RollbackText(const v1::ReleaseOutcome& outcome) {
                       ", as release ", outcome.release().number());
 }
 
-// The diffs of a rollback that was rehearsed.
-absl::StatusOr<std::vector<Line>> RollbackDiffs(const Portal& portal,
-                                                const v1::ReleaseOutcome& preview) {
+// The diffs of a rollback that was rehearsed. A diff is an ordinary call, which must not hold the
+// rollback up, so without one it names only the keys.
+std::vector<Line> RollbackDiffs(const Portal& portal, const v1::ReleaseOutcome& preview) {
   std::vector<Line> lines;
   for (const v1::ReleaseOutcome* one : EachOf(preview)) {
     const ResourceName undone = PlaceOf(*one).WithRelease(one->release().number() - 1);
-    if (one->release().source().empty()) {
-      for (Line& line : WithKeyChanges(ShortTarget(undone) + ":", one->changes()))
-        lines.push_back(std::move(line));
-      continue;
-    }
-    ASSIGN_OR_RETURN(const auto diff, FetchDiff(portal, one->release().source(), undone.str()));
-    if (!preview.others().empty()) lines.push_back({ShortTarget(undone) + ":"});
-    for (Line& line : DiffLines(diff)) lines.push_back(std::move(line));
+    v1::DiffRequest request;
+    request.set_name(one->release().source());
+    request.set_base(undone.str());
+    absl::StatusOr<v1::DiffResponse> diff;
+    if (!request.name().empty()) diff = portal.Glance<v1::DiffResponse>(request);
+    if (diff.ok() && !preview.others().empty()) lines.push_back({ShortTarget(undone) + ":"});
+    std::ranges::move(
+        diff.ok() ? DiffLines(*diff) : WithKeyChanges(ShortTarget(undone) + ":", one->changes()),
+        std::back_inserter(lines));
   }
   return lines;
 }
@@ -165,7 +183,7 @@ absl::Status RollBack(Invocation& run) {
   const bool previews = args.Has("--dry-run") || run.ShouldConfirm();
   if (previews) {
     ASSIGN_OR_RETURN(const auto preview, portal.Rehearse<v1::ReleaseOutcome>(request));
-    ASSIGN_OR_RETURN(std::vector<Line> lines, RollbackDiffs(portal, preview));
+    std::vector<Line> lines = RollbackDiffs(portal, preview);
     std::vector<std::string> texts;
     for (const v1::ReleaseOutcome* one : EachOf(preview)) texts.push_back(RollbackText(*one));
     const std::string text = absl::StrJoin(texts, ", and ");
@@ -196,14 +214,16 @@ absl::Status RollBack(Invocation& run) {
   }
   run.Report(outcome, lines);
   if (!previews) WarnAbout(outcome, run);
+  WarnOfReplicasThatLack(portal, target.env, outcome.revision(), /*stalled_are_named=*/true, run);
   return AwaitEach(arrival, portal, outcome, run);
 }
 
 }  // namespace
 
 std::vector<Command> ReleaseCommands() {
-  const Parameter drastic =
-      Flag("--force", "Even if it locks clients out, or empties, halves or doubles a namespace");
+  const Parameter drastic = Flag(
+      "--force",
+      "Even if it locks clients out, follows a restore, or empties, halves or doubles a namespace");
   return {
       Guarded(
           {.name = "publish",

@@ -5,6 +5,7 @@
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/guarded.h"
 #include "client/cli/commands/parameters.h"
+#include "client/cli/commands/replicas.h"
 #include "client/cli/commands/rollout_choice.h"
 #include "client/cli/commands/rollout_text.h"
 #include "client/cli/commands/rollout_wait.h"
@@ -152,6 +153,8 @@ absl::Status AbortRollout(Invocation& run) {
   if (rollout.has_end_time()) {
     run.Report(rollout, absl::StrCat("Rolled back ", RolloutTitle(rollout.name()), ", on ",
                                      RolledOutText(rollout), "."));
+    ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(rollout.name()));
+    WarnOfReplicasThatLack(portal, name.env, /*revision=*/0, /*stalled_are_named=*/false, run);
     return absl::OkStatus();
   }
   if (run.json()) run.ReportJson(ToJson(rollout));

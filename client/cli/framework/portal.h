@@ -35,6 +35,12 @@ class Portal {
     return response;
   }
 
+  // One short attempt, for what a command can do without.
+  template <typename Response>
+  absl::StatusOr<Response> Glance(const rpc::Message& request) const {
+    return channel_.Call<Response>(request, absl::Seconds(2));
+  }
+
   // Runs every check of a change and returns its reply, but writes nothing.
   template <typename Response, typename Request>
   absl::StatusOr<Response> Rehearse(Request request) const {
