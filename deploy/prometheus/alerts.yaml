@@ -20,6 +20,11 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: This config replica serves what it has, but no release or rollback reaches it.
+      - alert: SerinRestorePending
+        expr: serin_lost_entries > 0
+        labels: { severity: critical }
+        annotations:
+          summary: The database has lost releases that this replica serves; see `serin restore status`.
       - alert: SerinRequestsFailing
         expr: >-
           sum without (method, protocol, outcome) (rate(serin_requests_total{outcome="failed"}[5m]))

@@ -10,6 +10,7 @@ import { PROGRAMS } from "./stack";
 
 export { expect };
 export const PASSWORD = "correct horse battery";
+const POOL_CHECK = '! grep -q "^pool *= *0$" {} || { printf %s "$COMPLAINT"; false; }';
 const portal = () => process.env.SERIN_PORTAL_URL ?? "";
 
 /** An app of the test's own, which scripts call `shop`. */
@@ -55,10 +56,9 @@ export class Shop {
   /** A live client, which rejects an empty pool. Returns how to read its file. */
   client(
     id: string,
-    { env = "dev", label = "", complaint = "the pool is empty", key = "" } = {},
+    { env = "dev", label = "", complaint = "the pool is empty", key = "", check = POOL_CHECK } = {},
   ): () => string {
     const file = path.join(this.directory, `${id}.properties`);
-    const check = '! grep -q "^pool *= *0$" {} || { printf %s "$COMPLAINT"; false; }';
     const args = [
       "agent",
       `${this.app}/${env}`,

@@ -37,6 +37,8 @@ tests:
         values: 0+5x30
       - series: 'serin_snapshot_failing{instance="a"}'
         values: 1x30
+      - series: 'serin_lost_entries{instance="a"}'
+        values: 3x30
       - series: 'serin_tls_certificate_expiry_timestamp_seconds{instance="a"}'
         values: 86400x30
     promql_expr_test:
@@ -46,6 +48,7 @@ tests:
           - { labels: '{alertname="SerinServiceDown"}', value: 1 }
           - { labels: '{alertname="SerinNotReady"}', value: 1 }
           - { labels: '{alertname="SerinReplicaLagging"}', value: 1 }
+          - { labels: '{alertname="SerinRestorePending"}', value: 1 }
           - { labels: '{alertname="SerinRequestsFailing"}', value: 1 }
           - { labels: '{alertname="SerinRequestsSlow"}', value: 1 }
           - { labels: '{alertname="SerinDeliverySlow"}', value: 1 }
@@ -89,6 +92,8 @@ tests:
       - series: 'serin_limit_refusals_total{instance="a"}'
         values: 5x30
       - series: 'serin_snapshot_failing{instance="a"}'
+        values: 0x30
+      - series: 'serin_lost_entries{instance="a"}'
         values: 0x30
       - series: 'serin_tls_certificate_expiry_timestamp_seconds{instance="a"}'
         values: 5000000x30

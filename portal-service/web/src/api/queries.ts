@@ -89,24 +89,33 @@ export function useRpc<I extends DescMessage, O extends DescMessage>(
 }
 
 /** The items of every page of a list, or of as many pages as it takes to have `limit`. */
+export async function listAll<I extends DescMessage, O extends DescMessage, Item>(
+  method: DescMethodUnary<I, O>,
+  input: MessageInitShape<I>,
+  itemsOf: (page: MessageShape<O>) => Item[],
+  { limit = Infinity, signal }: { limit?: number; signal?: AbortSignal } = {},
+): Promise<Item[]> {
+  const items: Item[] = [];
+  let pageToken = "";
+  do {
+    const page = await call(
+      method,
+      { ...input, pageToken, pageSize: Math.min(1000, limit) },
+      signal,
+    );
+    items.push(...itemsOf(page));
+    pageToken = "nextPageToken" in page ? String(page.nextPageToken) : "";
+  } while (pageToken && items.length < limit);
+  return items;
+}
+
 export function useList<I extends DescMessage, O extends DescMessage, Item>(
   method: DescMethodUnary<I, O>,
   input: MessageInitShape<I>,
   itemsOf: (page: MessageShape<O>) => Item[],
   { limit = Infinity, ...options }: Options & { limit?: number } = {},
 ): UseQueryResult<Item[]> {
-  return useCall(method, input, `up to ${limit}`, options, async (signal) => {
-    const items: Item[] = [];
-    let pageToken = "";
-    do {
-      const page = await call(
-        method,
-        { ...input, pageToken, pageSize: Math.min(1000, limit) },
-        signal,
-      );
-      items.push(...itemsOf(page));
-      pageToken = "nextPageToken" in page ? String(page.nextPageToken) : "";
-    } while (pageToken && items.length < limit);
-    return items;
-  });
+  return useCall(method, input, `up to ${limit}`, options, (signal) =>
+    listAll(method, input, itemsOf, { limit, signal }),
+  );
 }

@@ -120,6 +120,13 @@ export const zh = {
     "冲突：有人删除了这项配置。你输入的内容仍在，再次保存即可恢复它。",
   "Conflict: somebody saved the changes below while you were typing. They have been merged into your text. Check it, and save again.":
     "冲突：在你编辑期间，有人保存了下面的变更。这些变更已合并到你的文本中，请检查后再次保存。",
+  "Last time": "最近一次",
+  "No change reaches the clients of these config replicas: {hosts}":
+    "变更无法到达这些配置副本的客户端：{hosts}",
+  Retrying: "重试中",
+  "The database has been restored, and clients have later releases than these pages show. See {command}.":
+    "数据库已从备份恢复，客户端持有的发布比页面上显示的更新。请查看 {command}。",
+  "These config replicas have stopped reporting: {hosts}": "这些配置副本已停止上报：{hosts}",
   "They may also have changed a secret, which cannot be shown or merged. Saving again replaces it with yours.":
     "对方可能还修改了某个机密值，它无法显示或合并。再次保存会用你的值替换它。",
   "Conflict: the draft has changed, and this secret may have too. What you typed is still here; save again to replace it.":

@@ -116,7 +116,14 @@ export function Audit() {
                     </Link>
                   ),
                 ],
-                [t("Kind"), ({ kind }) => <StateTag value={kind} looks={KINDS} />],
+                [
+                  t("Kind"),
+                  ({ kind, count }) => (
+                    <span className="one-line">
+                      <StateTag value={kind} looks={KINDS} /> {count > 1 && `× ${count}`}
+                    </span>
+                  ),
+                ],
                 [
                   t("User"),
                   ({ actor, onBehalfOf }) => (
@@ -162,6 +169,8 @@ export function AuditEventPage() {
       <Loaded query={event}>
         {({
           time,
+          count,
+          lastTime,
           actor,
           onBehalfOf,
           token,
@@ -177,6 +186,7 @@ export function AuditEventPage() {
             <Facts
               facts={[
                 [t("Time"), timeText(time)],
+                [t("Last time"), lastTime && `${timeText(lastTime)} (× ${count})`],
                 [t("User"), actorText(actor, onBehalfOf)],
                 [t("Token"), token],
                 [t("Call"), method],

@@ -1,5 +1,6 @@
 import { isProduction, useEnvironment } from "../api/environments";
 import { t } from "../i18n";
+import { DeliveryNotices } from "../ui/delivery-notices";
 import { FreezeNotice } from "../ui/freeze-notice";
 
 export function EnvironmentBanner({ env }: { env: string }) {
@@ -14,6 +15,7 @@ export function EnvironmentBanner({ env }: { env: string }) {
         </div>
       )}
       <FreezeNotice env={env} />
+      <DeliveryNotices env={env} />
     </>
   );
 }

@@ -103,7 +103,7 @@ function SecretText({ shown }: { shown: ShownOnce }) {
 }
 
 // The server refuses these until it is told that they are meant.
-const FORCEABLE = ["DRASTIC_CHANGE", "PROMOTE_CONFLICT", "IN_USE"];
+const FORCEABLE = ["DRASTIC_CHANGE", "PROMOTE_CONFLICT", "IN_USE", "RESTORE_PENDING"];
 
 interface Props {
   submit: string;

@@ -4,6 +4,7 @@ import { LIVE, useList, useRpc } from "../../api/queries";
 import {
   Client_Progress as Progress,
   Client_Protocol,
+  Client_State,
   ClientService,
   type Client,
   type ClientSummary,
@@ -13,7 +14,7 @@ import { Bar } from "../../ui/bar";
 import { DataTable } from "../../ui/data-table";
 import { Facts, Section, timeText } from "../../ui/page";
 import { Empty, Loaded } from "../../ui/states";
-import { Notice, StateTag, type Looks, type Tone } from "../../ui/tag";
+import { Notice, StateTag, Tag, type Looks, type Tone } from "../../ui/tag";
 import { branchLabel, useTarget, type Target } from "./target";
 
 const MOST_LISTED = 200;
@@ -141,9 +142,14 @@ export function Clients() {
               ],
               [
                 t("State"),
-                ({ progress, reason }) => (
+                ({ progress, state, reason }) => (
                   <span className="lined">
-                    <StateTag value={progress} looks={PROGRESS} /> {reason}
+                    {state === Client_State.RETRYING ? (
+                      <Tag tone="pending">{t("Retrying")}</Tag>
+                    ) : (
+                      <StateTag value={progress} looks={PROGRESS} />
+                    )}{" "}
+                    {reason}
                   </span>
                 ),
               ],

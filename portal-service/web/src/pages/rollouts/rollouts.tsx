@@ -2,9 +2,8 @@ import { NativeSelect, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
-import { call } from "../../api/client";
 import { idOf, shortName } from "../../api/names";
-import { LIVE, useList } from "../../api/queries";
+import { listAll, LIVE, useList } from "../../api/queries";
 import { Permission } from "../../gen/serin/v1/authorization_pb";
 import { BranchService, type Branch } from "../../gen/serin/v1/branches_pb";
 import { NamespaceService } from "../../gen/serin/v1/catalog_pb";
@@ -20,15 +19,18 @@ import { StartForm } from "./start-form";
 import { ROLLOUT_STATUS } from "./status";
 
 async function readyBranches(place: string): Promise<Branch[]> {
-  const { namespaces } = await call(NamespaceService.method.listNamespaces, {
-    parent: place,
-    pageSize: 1000,
-  });
-  const pages = await Promise.all(
-    namespaces.map(({ name }) => call(BranchService.method.listBranches, { parent: name })),
+  const namespaces = await listAll(
+    NamespaceService.method.listNamespaces,
+    { parent: place },
+    (page) => page.namespaces,
   );
-  return pages
-    .flatMap((page) => page.branches)
+  const branches = await Promise.all(
+    namespaces.map(({ name }) =>
+      listAll(BranchService.method.listBranches, { parent: name }, (page) => page.branches),
+    ),
+  );
+  return branches
+    .flat()
     .filter((branch) => branch.currentRelease > 0 && !branch.rollout && !branch.workload);
 }
 
