@@ -19,6 +19,8 @@ install_test_packages() {
     json-schema-test-suite libnghttp2-dev openssl time
   # The programs alone, without a service.
   install_missing mariadb-client-core mariadb-server-core
+  # What the unpacked PgBouncer links.
+  install_missing libc-ares2 libevent-2.1-7
   install_nginx
 }
 
@@ -105,7 +107,7 @@ unpack_program() (
     apt-get -qq download "$package" >&2
   fi
   dpkg-deb --extract "$package"_*.deb files
-  install -D "files/usr/bin/$program" "$target"
+  install -D files/usr/*bin/"$program" "$target"
 )
 
 is_installed() {

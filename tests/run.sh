@@ -17,6 +17,7 @@ readonly SUITES=(
   "apollo serin-apollo-tests:3"
   "workloads serin-workloads-tests:3"
   "production serin-production-tests:3"
+  "recovery serin-recovery-tests:4"
   "upgrade serin-upgrade-tests:2"
   "faults serin-faults-tests"
   "console playwright"
@@ -134,6 +135,7 @@ install_test_packages
 unpack_program prometheus prometheus
 unpack_program prometheus promtool
 unpack_program etcd-server etcd
+unpack_program pgbouncer pgbouncer
 install_node_packages tests/compat
 install_node_packages examples/node-grpc
 configure build -DSERIN_BUILD_TESTS=ON
