@@ -13,6 +13,8 @@
 #include "serin/v1/keys.pb.h"
 #include "serin/v1/registry.pb.h"
 #include "serin/v1/requests.pb.h"
+#include "serin/v1/restores.pb.h"
+#include "serin/v1/retention.pb.h"
 #include "serin/v1/rollouts.pb.h"
 #include "serin/v1/schemas.pb.h"
 #include "serin/v1/secrets.pb.h"
@@ -164,6 +166,9 @@ TEST_F(AuditTest, EveryMutationAndRefusalLeavesOneRowAndAPreviewLeavesNothing) {
   ExpectAudited<v1::MergeBranchRequest>("name: '$ns/branches/gray' keep_branch: true");
   ExpectAudited<v1::PromoteBranchRequest>("name: '$ns/branches/gray'");
   ExpectAudited<v1::ImportDataRequest>("", /*names_the_app=*/false);
+  ExpectAudited<v1::ResolveRestoreRequest>("app: 'apps/$app' resolution: RESOLUTION_KEEP");
+  ExpectAudited<v1::DeleteOldRecordsRequest>("kind: KIND_RELEASES", /*names_the_app=*/false);
+  ExpectAudited<v1::DeleteUnusedValuesRequest>("", /*names_the_app=*/false);
 
   ExpectGuardRailsAudited();
 

@@ -37,9 +37,16 @@ class MethodWalkTest : public StackTest {
 
   // The only methods that ask for no more than a valid token. Think twice before adding one.
   static bool IsOpenToAnyToken(const rpc::Method& method) {
-    return std::set<std::string>{"GetCaller",        "TestPermissions",      "ListApps",
-                                 "ListEnvironments", "ListPublicNamespaces", "ListFreezes",
-                                 "ListAuditEvents",  "GetAuditEvent"}
+    return std::set<std::string>{"GetCaller",
+                                 "TestPermissions",
+                                 "ListApps",
+                                 "ListEnvironments",
+                                 "ListPublicNamespaces",
+                                 "ListFreezes",
+                                 "ListAuditEvents",
+                                 "GetAuditEvent",
+                                 "ListConfigReplicas",
+                                 "ListRestoreDifferences"}
         .contains(method.name());
   }
 

@@ -12,7 +12,8 @@ namespace {
 using QueryPlansTest = StackTest;
 
 TEST_F(QueryPlansTest, ALongArrayIsNeverSearchedByThePlanThatShortOnesShare) {
-  db::Pool pool(stack().database_url(), "test", /*size=*/1);
+  db::Database database(stack().database_url(), "test");
+  db::Pool pool(database, {});
   Must(pool.Transact(db::Access::kSnapshot, absl::Now() + kPatience, [](db::Transaction& tx) {
     constexpr absl::string_view kSql = "SELECT cardinality($1::bigint[]) AS n";
     const auto run_with = [&](int64_t elements) {

@@ -1,12 +1,9 @@
-// What the services do when the database goes away, goes back in time, or is not theirs to use.
+// What the services do when the database goes away, or is not theirs to use.
 
-#include <algorithm>
 #include <csignal>
 
 #include "absl/cleanup/cleanup.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 
 #include "tests/support/database_link.h"
 #include "tests/support/stack_test.h"
@@ -14,38 +11,10 @@
 namespace serin::test {
 namespace {
 
-using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::SizeIs;
 
-class RecoveryTest : public PrivateStackTest {
- protected:
-  std::string Dump() const {
-    const Outcome dump =
-        RunProgram({PostgresProgram("pg_dump"), "--clean", "--if-exists", stack().database_url()});
-    EXPECT_EQ(dump.exit_code, 0) << dump.err;
-    // Its \restrict and \unrestrict lines would stop it from being restored in parts.
-    std::string script;
-    for (const absl::string_view line : absl::StrSplit(dump.out, '\n')) {
-      if (absl::StartsWith(line, "\\restrict") || absl::StartsWith(line, "\\unrestrict")) continue;
-      absl::StrAppend(&script, line, "\n");
-    }
-    return script;
-  }
-
-  void Restore(const std::string& dump, const Arguments& options = {}) const {
-    Arguments psql = {PostgresProgram("psql"), "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file=-",
-                      "--dbname=" + stack().database_url()};
-    psql.insert(psql.end(), options.begin(), options.end());
-    // Under live readers, PostgreSQL may pick the restore to end a deadlock.
-    Outcome restore;
-    WaitUntil("the restore gets its locks", [&] {
-      restore = RunProgram(psql, {.input = dump});
-      return !absl::StrContains(restore.err, "deadlock detected");
-    });
-    EXPECT_EQ(restore.exit_code, 0) << restore.err;
-  }
-};
+using RecoveryTest = PrivateStackTest;
 
 std::vector<client::v1::WatchResponse::Update> UpdatesSentTo(const WatchClient& client) {
   std::vector<client::v1::WatchResponse::Update> updates;
@@ -139,74 +108,6 @@ TEST_F(RecoveryTest, AReplicaStopsThoughItsDatabaseIsSilent) {
   EXPECT_THAT(ServedBy(replica(0), LatestRevision() + 1), FailsWith(reasons::kReplicaBehind));
   replica(0).Signal(SIGTERM);
   EXPECT_TRUE(Eventually([&] { return !replica(0).IsRunning(); }));
-}
-
-TEST_F(RecoveryTest, LiveClientsFollowARestoreAndNoViewIdIsUsedTwice) {
-  Release({{"version", "dumped"}});
-  const std::string dump = Dump();
-  Release({{"version", "lost"}});
-  const std::vector<const WatchClient*> clients = {&Connect(), &Connect()};
-  const std::string lost_view = clients[0]->view_id();
-
-  Restore(dump, {"--single-transaction"});
-
-  for (const WatchClient* client : clients) client->WaitFor("version", "dumped");
-  EXPECT_EQ(Release({{"version", "new"}}).release().number(), 2);
-  for (const WatchClient* client : clients) {
-    client->WaitFor("version", "new");
-    EXPECT_NE(client->view_id(), lost_view);
-    EXPECT_THAT(client->ValuesSeen("version"), ElementsAre("lost", "dumped", "new"));
-  }
-}
-
-TEST_F(RecoveryTest, ClientsSeeNoHalfRestoredDatabase) {
-  Release({{"version", "dumped"}});
-  const std::string dump = Dump();
-  Release({{"version", "lost"}});
-  const WatchClient& client = ConnectTo(replica());
-
-  // Without a transaction, each table is dropped, made and filled in plain view.
-  for (size_t done = 0; done < dump.size();) {
-    const size_t next_table = std::min(dump.find("\nCOPY ", done + 1), dump.size());
-    Restore(dump.substr(done, next_table - done));
-    done = next_table;
-    // A revision from the future makes the replica look at the database now.
-    ServedBy(replica(), /*revision=*/1'000'000).IgnoreError();
-  }
-
-  client.WaitFor("version", "dumped");
-  EXPECT_THAT(client.ValuesSeen("version"), ElementsAre("lost", "dumped"));
-}
-
-TEST_F(RecoveryTest, AReplicaThatMissedARestoreIsNotFooledByAnEqualRevision) {
-  Release({{"version", "dumped"}});
-  const std::string dump = Dump();
-  const int64_t revision = Release({{"version", "lost"}}).revision();
-  DatabaseLink link(replica(1), postgres());
-  const WatchClient& client = ConnectTo(replica(1));
-
-  link.Set(DatabaseLink::State::kCut);
-  Restore(dump, {"--single-transaction"});
-  ASSERT_EQ(Release({{"version", "new"}}).revision(), revision);
-  link.Set(DatabaseLink::State::kWorking);
-
-  client.WaitFor("version", "new");
-}
-
-TEST_F(RecoveryTest, AClientAheadOfTheRestoredDatabaseGetsTheCurrentState) {
-  const int64_t revision = Release({{"version", "dumped"}}).revision();
-  const std::string dump = Dump();
-  Release({{"version", "lost"}});
-  WatchClient& client = Connect();
-  client.Disconnect();
-
-  Restore(dump, {"--single-transaction"});
-  WaitUntil("the replica has the restored state",
-            [&] { return StatusOfReplica(replica(1)).revision == revision; });
-
-  ASSERT_THAT(client.Reconnect(replica(1)), IsOk());
-  EXPECT_EQ(client.Value("version"), "dumped");
-  EXPECT_EQ(client.revision(), revision);
 }
 
 TEST_F(RecoveryTest, TheAdminServiceRefusesASchemaNewerThanItKnows) {

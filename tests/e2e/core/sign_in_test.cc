@@ -147,7 +147,8 @@ TEST_F(SignInTest, GuessesAreThrottledEvenAllAtOnceAndLockOutNoOtherAddress) {
   EXPECT_EQ(std::ranges::count(statuses, 429), 3);
   EXPECT_THAT(SignIn(kPassword), StartsWith("HTTP/1.1 429"));
   EXPECT_THAT(SignIn(kPassword, "--interface 127.0.0.2"), StartsWith("HTTP/1.1 200"));
-  EXPECT_EQ(Json("serin audit list users/shop --kind refusal --json").size(), 5);
+  EXPECT_EQ(Out("serin audit list users/shop --kind refusal --json | jq -c 'map(.count)'"),
+            "[\"5\"]\n");
 
   Database().Run("UPDATE sign_in_attempts SET create_time = now() - interval '16 minutes'");
   EXPECT_THAT(SignIn(kPassword), StartsWith("HTTP/1.1 200"));
@@ -208,7 +209,8 @@ TEST_F(SignInTest, GuessesAtTheCurrentPasswordAreThrottledAndAudited) {
 
   EXPECT_EQ(std::ranges::count(refusals, "WRONG_PASSWORD"), 5);
   EXPECT_EQ(change(kPassword, false), "TOO_MANY_ATTEMPTS");
-  EXPECT_EQ(Json("serin audit list users/shop --kind refusal --json").size(), 5);
+  EXPECT_EQ(Out("serin audit list users/shop --kind refusal --json | jq -c 'map(.count)'"),
+            "[\"5\"]\n");
   EXPECT_THAT(SignIn(kPassword), StartsWith("HTTP/1.1 200"));
 }
 

@@ -30,8 +30,9 @@ class NewMethodTest : public GuardTest {
     const auto request = Request<v1::UpdateAppRequest>("app { name: 'apps/$app' }");
     const admin::Mutation method = Must(admin::Mutation::Of(
         *Must(rpc::MethodTaking(*v1::UpdateAppRequest::descriptor())), handler, "key"));
-    db::Pool pool(stack().database_url(), "test", 1);
-    return method.Run(pool, {}, request, absl::Now() + kPatience).status();
+    db::Database database(stack().database_url(), "test");
+    db::Pool pool(database, {});
+    return method.Run({{}, absl::Now() + kPatience, pool}, request).status();
   }
 
   ResourceName Subject(const std::string& place) const {

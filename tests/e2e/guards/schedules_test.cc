@@ -191,7 +191,7 @@ TEST_F(ScheduleCrashTest, ItFiresOnceWhetherTheAdminsAreKilledBeforeDuringOrAfte
   WaitUntil("a timekeeper is in the middle of it", [&] {
     return Database().Value(
                "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
-               " AND application_name = 'serin-admin-schedules'") == "1" ||
+               " AND query LIKE '%INSERT INTO change_log%'") == "1" ||
            Reread(request).has_apply_time();
   });
   KillAdmins();

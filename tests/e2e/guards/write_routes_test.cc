@@ -25,11 +25,11 @@ bool CannotAdvance(const rpc::Method& method) {
       "AbandonBranch", "CloseChangeRequest", "AbortRollout", "PauseRollout", "ResumeRollout",
       "JudgeRollout",
       // These change nothing that is served.
-      "RevealSecrets", "RotateSecretKey",
+      "RevealSecrets", "RotateSecretKey", "DeleteOldRecords", "DeleteUnusedValues",
       // Only an upgrade leaves anything for this to change.
       "RequireWholeReleases",
-      // This is exempt.
-      "RevokeAccessKey"};
+      // These are exempt.
+      "RevokeAccessKey", "ResolveRestore"};
   return services.contains(method.service()->name()) || methods.contains(method.name());
 }
 

@@ -55,6 +55,9 @@ TEST_F(IsolationTest, ItsRoleReadsItsOwnEnvironmentAndNothingElse) {
       done)");
   Sql dev = AsDev();
   Sql owner = Database();
+  owner.Run(
+      "INSERT INTO restore_differences (environment_id, entry_group, key, revision, name) "
+      "SELECT id, 'paused', '', 0, '' FROM environments");
 
   const std::string own = "environment_id = (SELECT id FROM environments WHERE name = 'dev')";
   const Values rows_of_dev{
@@ -64,6 +67,7 @@ TEST_F(IsolationTest, ItsRoleReadsItsOwnEnvironmentAndNothingElse) {
       {"access_keys", own},
       {"config_values", own},
       {"clusters", own},
+      {"restore_differences", own},
       {"namespaces", "cluster_id IN (SELECT id FROM clusters WHERE " + own + ")"},
       {"releases",
        "namespace_id IN (SELECT n.id FROM namespaces n JOIN clusters c ON c.id = cluster_id "

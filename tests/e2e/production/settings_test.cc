@@ -90,7 +90,7 @@ TEST_F(SettingsTest, ServicesRefuseASchemaNewerThanTheyKnow) {
   Release({{"timeout", "30"}});
   const Values served = Served();
 
-  Database().Run("INSERT INTO schema_migrations (version) VALUES (1000)");
+  Database().Run("INSERT INTO schema_migrations (version, oldest_replica) VALUES (1000, 1000)");
 
   EXPECT_TRUE(Eventually([&] { return admin().ExitCode() == 1; }));
   EXPECT_THAT(LogOf(admin()), HasSubstr("schema is version 1000, newer"));

@@ -19,8 +19,9 @@ class Turnstile {
 
   explicit Turnstile(Sql sql) : sql_(std::move(sql)) {
     sql_.Run(R"sql(
-      CREATE FUNCTION turnstile() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-        IF current_setting('application_name') = 'serin-admin-rollouts' THEN
+      CREATE FUNCTION turnstile() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS $$ BEGIN
+        -- Only the engine's transactions have this.
+        IF current_setting('idle_in_transaction_session_timeout') = '5s' THEN
           PERFORM pg_advisory_lock_shared(7, TG_ARGV[0]::int);
           PERFORM pg_advisory_unlock_shared(7, TG_ARGV[0]::int);
         END IF;

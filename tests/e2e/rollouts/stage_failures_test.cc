@@ -86,7 +86,7 @@ TEST_F(StageFailureTest, ATimeoutIsAFailureLikeAnyOther) {
   EXPECT_EQ(Pool(), "8");
 }
 
-TEST_F(StageFailureTest, AnAbortUndoesEachStageOnlyAfterTheOneBehindIt) {
+TEST_F(StageFailureTest, AnAbortUndoesEachWebhookOnlyAfterTheOneBehindIt) {
   const std::string name = Launch(R"(
     - {type: webhook, endpoint: HOOK, payload: 1, undoPayload: -1}
     - {type: gray, percent: 100}
@@ -100,7 +100,7 @@ TEST_F(StageFailureTest, AnAbortUndoesEachStageOnlyAfterTheOneBehindIt) {
 
   hook_.WaitFor(3);
   EXPECT_EQ(Statuses(Shown(name)),
-            "ROLLING_BACK: SUCCEEDED+pending SUCCEEDED+pending SUCCEEDED+pending CANCELED "
+            "ROLLING_BACK: SUCCEEDED+pending SUCCEEDED+undone SUCCEEDED+pending CANCELED "
             "NOT_STARTED");
   hook_.Release();
   EXPECT_EQ(AwaitEnd(name).message(), "aborted by admin: not today");

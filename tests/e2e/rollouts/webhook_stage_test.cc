@@ -52,6 +52,27 @@ TEST_F(WebhookStageTest, EachStageUndoAndRolloutHasAKeyOfItsOwn) {
   EXPECT_EQ(DistinctKeys(), 6);
 }
 
+TEST_F(WebhookStageTest, ClientsComeOffTheBranchBeforeAnyWebhookIsUndone) {
+  PrepareBranch({{"pool", "8"}}, {{"pool", "0"}});
+  const WatchClient& canary = Connect("id: 'canary'");
+  const std::string name = Launch(R"(
+    - {type: grayRelease, clientIds: [canary]}
+    - {type: webhook, endpoint: HOOK, undoPayload: first}
+    - {type: webhook, endpoint: HOOK, undoPayload: second}
+    - {type: wait, waitTime: 1h})");
+  AwaitRollout(name, "it waits", [](const auto& now) { return now.stages(3).has_start_time(); });
+  canary.WaitFor("pool", "0");
+  hook_.Hold();
+
+  Must(Try<v1::AbortRolloutRequest>("name: '" + name + "'"));
+
+  canary.WaitFor("pool", "8");
+  EXPECT_EQ(hook_.WaitFor(3).back().body, R"("second")");
+  hook_.Release();
+  AwaitEnd(name);
+  EXPECT_EQ(hook_.requests().size(), 4) << "none timed out, and was sent again";
+}
+
 TEST_F(WebhookStageTest, WhatMayPassIsTriedAgainWithTheSameKey) {
   // Each stage's payload is the status of its first answer.
   hook_.AnswerWith([seen = std::set<std::string>()](const http::Request& call) mutable {

@@ -101,7 +101,9 @@ TEST_F(PairingTest, NoPodStartsBeforeEveryReplicaHasTheRuleAndNoTrafficComesBefo
   SetRules({"client_ids: 'somebody'"});
   SetConduct("shop:2", {.fetches = false});
   WaitUntil("both replicas have reported", [&] {
-    return Database().Value("SELECT count(*) FROM config_replicas WHERE revision > 0") == "2";
+    return Database().Value(
+               "SELECT count(*) FROM config_replicas r JOIN environments e ON e.id = "
+               "environment_id WHERE e.name = 'dev' AND revision > 0") == "2";
   });
   TakeWrites();
   replica(1).Signal(SIGSTOP);

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "serin/v1/restores.pb.h"
+#include "tests/e2e/guards/guard_test.h"
+#include "tests/e2e/production/production_test.h"
+#include "tests/support/backup.h"
+
+namespace serin::test {
+
+class RestoreTest : public WithGuards<PrivateStackTest> {
+ protected:
+  void BackUp() { backup_ = DumpDatabase(stack().database_url()); }
+  const std::string& backup() const { return backup_; }
+
+  // Under running services, once the replicas have all that is to be lost.
+  void Restore() {
+    AwaitReplicas();
+    RestoreDatabase(stack().database_url(), backup_);
+    AwaitDifferences();
+  }
+
+  void AwaitDifferences() const {
+    WaitUntil("the replicas have handed over what is lost", [&] {
+      return Database().Value(
+                 "SELECT bool_and(has_content) FROM restore_differences WHERE entry_group <> "
+                 "'paused'") == "t";
+    });
+  }
+
+  void ExpectNothingDiffers() const {
+    EXPECT_EQ(Out("serin restore status --json"), "[]\n");
+    for (const stack::Server* server : {&replica(0), &replica(1)}) {
+      EXPECT_TRUE(Eventually([&] { return Metric(*server, "serin_lost_entries") == 0; }));
+    }
+  }
+
+  // What a replica serves once it has started with no memory.
+  Values ServedAfresh(const std::string& client = "", const std::string& ns = "application") const {
+    replica(1).Stop();
+    ForgetSnapshotOf(replica(1));
+    Start(replica(1));
+    return Must(ServedBy(replica(1), LatestRevision(), client, ns));
+  }
+
+  static void ForgetSnapshotOf(stack::Server& server) {
+    server.command().arguments.emplace_back("--snapshot_dir=");
+  }
+
+  // Returns its secret.
+  std::string NewKey(const std::string& flags = "") const {
+    std::string secret = Out("serin key create shop/dev " + flags);
+    secret.pop_back();
+    return secret;
+  }
+
+  static std::string LastIdOf(const std::string& name) { return name.substr(name.rfind('/') + 1); }
+  std::string KeyId(size_t index) const {
+    return LastIdOf(Json("serin key list shop/dev --json").at(index).at("name"));
+  }
+
+  // As a client with that key, once the replicas have every write.
+  Outcome GetWith(const std::string& secret, const std::string& key) const {
+    AwaitReplicas();
+    return Attempt(absl::StrCat("SERIN_CACHE=off SERIN_ACCESS_KEY=", secret,
+                                " serin run shop/dev --config ", replica().address(),
+                                " -- printenv ", key));
+  }
+
+ private:
+  std::string backup_;
+};
+
+}  // namespace serin::test
