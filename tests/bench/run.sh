@@ -16,4 +16,4 @@ configure build -DSERIN_BUILD_TESTS=ON
 build build serin-bench
 
 ulimit -n "$(ulimit -Hn)"
-exec build/bin/serin-bench --gtest_filter="${1:-Peers.*:Growth.*}"
+exec build/bin/serin-bench --gtest_filter="${1:-Peers.*:Growth.*:WayBack.*}"

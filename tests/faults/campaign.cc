@@ -7,8 +7,10 @@
 
 #include "absl/time/clock.h"
 
+#include "serin/v1/restores.pb.h"
 #include "tests/faults/checker.h"
 #include "tests/support/operator.h"
+#include "tests/support/sql.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/waiting.h"
 
@@ -16,6 +18,7 @@ namespace serin::faults {
 namespace {
 
 constexpr const char* kBulkyApp = "bulky";
+constexpr const char* kNoisyApp = "noisy";
 
 }  // namespace
 
@@ -24,15 +27,22 @@ Campaign::Campaign(Site& site, Crowd& crowd, Recorder& recorder, uint64_t seed)
   AddKindsFor("a portal", site.portals());
   AddKindsFor("an admin replica", site.admins());
   AddKindsFor("a config replica", site.configs());
-  kinds_.insert(kinds_.end(),
-                {{"crash of PostgreSQL", [this] { site_.primary().server().Kill(); }},
-                 {"promotion of the standby", [this] { site_.PromoteStandby(); }, true},
-                 {"clients that never read", [this] { AttachDeafClients(); }, true, true},
-                 {"SIGSTOP of a config replica until its clients have left",
-                  [this] { FreezeUntilClientsLeave(); }, true, true},
-                 {"loss of every server", [this] { StopEverything(); }, true},
-                 {"restore of an older backup", [this] { RestoreBackup(); }, true, true}});
+  kinds_.insert(
+      kinds_.end(),
+      {{"crash of PostgreSQL", [this] { site_.primary().server().Kill(); }},
+       {"promotion of the standby", [this] { site_.PromoteStandby(); }, true},
+       {"clients that never read", [this] { AttachStalledReaders(); }, true, true},
+       {"SIGSTOP of a config replica until its clients have left",
+        [this] { FreezeUntilClientsLeave(); }, true, true},
+       {"schema upgrade under a running rollout", [this] { UpgradeSchema(); }, true, true},
+       {"noisy tenant", [this] { BeNoisy(); }},
+       {"full disk under the clients' caches", [this] { FillClientsDisk(); }, true, true},
+       {"loss of every server", [this] { StopEverything(); }, true},
+       {"restore of an older backup", [this] { RestoreBackup(); }, true, true}});
   test::Operator(site.PortalAddresses()[0], site.token(), kBulkyApp).CreateApp();
+  const test::Operator noisy(site.PortalAddresses()[0], site.token(), kNoisyApp);
+  noisy.CreateApp();
+  noisy.Release(test::LargeValues(0));
 }
 
 void Campaign::AddKindsFor(const std::string& service, std::vector<Site::Replica>& replicas) {
@@ -90,7 +100,8 @@ void Campaign::PlayRound(size_t most_faults) {
   absl::SleepFor(rounds_time);
   site_.Heal();
   crowd_.AwaitProgress();
-  deaf_clients_.clear();
+  stalled_readers_.clear();
+  noise_.reset();
   std::set<std::string> called = site_.CalledHosts();
   recorder_.With([&](History& history) { history.called_hosts.merge(called); });
 }
@@ -115,13 +126,65 @@ void Campaign::SettleAndBackUp() {
   crowd_.AwaitProgress();
 }
 
+// The clients must stay where they are until their app is accepted, and for good if it is kept.
 void Campaign::RestoreBackup() {
   Settle();
-  for (size_t i = 0; i < backed_up_.size(); ++i) crowd_.writers()[i].ExpectRestoreOf(backed_up_[i]);
   site_.Restore();
   site_.Heal();
+  stack::Server& restarted = site_.configs()[random_() % 2].server;
+  restarted.Stop();
+  site_.Heal();
+  for (size_t i = 0; i < backed_up_.size(); ++i) crowd_.writers()[i].ExpectLossSince(backed_up_[i]);
+  Settle();
+
+  for (size_t i = 0; i < backed_up_.size(); ++i) {
+    if (i % 2 == decks_ % 2) crowd_.writers()[i].AcceptRestoreOf(backed_up_[i]);
+  }
+  const test::Operator administrator(site_.PortalAddresses()[0], site_.token(), "");
+  test::WaitUntil("the rest is kept", [&] {
+    return administrator.Try<v1::ResolveRestoreRequest>("resolution: RESOLUTION_KEEP").ok();
+  });
   Settle();
   crowd_.Resume();
+}
+
+void Campaign::UpgradeSchema() {
+  crowd_.writers()[random_() % crowd_.writers().size()].AskForRollout();
+  test::Sql sql(site_.primary().url("serin", "serin"));
+  test::WaitUntil("a rollout runs", [&] { return !sql.Run("SELECT FROM rollout_leases").empty(); });
+  site_.MigrateAhead();
+  for (Site::Replica& admin : site_.admins()) {
+    admin.server.Stop();
+    site_.Heal();
+  }
+  crowd_.AwaitProgress();
+  SettleAndBackUp();
+}
+
+void Campaign::BeNoisy() {
+  const test::Operator noisy(site_.PortalAddresses()[random_() % 2], site_.token(), kNoisyApp);
+  noise_.emplace(24, test::Load::Times::kOnce, [noisy](int /*thread*/) {
+    return noisy.Try<v1::PublishRequest>("name: '$ns' even_if_unchanged: true");
+  });
+}
+
+// A cache may then be missing, but must not be an old one.
+void Campaign::FillClientsDisk() {
+  site_.clients_disk().Fill();
+  SettleAndBackUp();
+  SettleAndBackUp();
+  for (size_t i = 0; i < crowd_.writers().size(); ++i) {
+    const Reader::Identity& identity = crowd_.readers()[i]->identity();
+    const std::optional<std::string> view = ReadCacheOf(site_, identity);
+    if (!view) continue;
+    recorder_.With([&](History& history) {
+      history.outage_reads.push_back(
+          {"the full disk of " + identity.id, identity.app, view, last_but_one_rest_});
+    });
+  }
+  site_.clients_disk().MakeRoom();
+  crowd_.AwaitProgress();
+  SettleAndBackUp();
 }
 
 void Campaign::StopEverything() {
@@ -154,7 +217,7 @@ void Campaign::StopEverything() {
 }
 
 // With more to take than their windows and buffers hold.
-void Campaign::AttachDeafClients() {
+void Campaign::AttachStalledReaders() {
   const test::Operator publisher(site_.PortalAddresses()[0], site_.token(), kBulkyApp);
   // A connection that the last fault broke may not be back yet.
   const auto publish = [&] {
@@ -166,7 +229,7 @@ void Campaign::AttachDeafClients() {
   };
   publish();
   for (const Site::Replica& config : site_.configs()) {
-    deaf_clients_.emplace_back(config.server.address(), config.server.http_address(), kBulkyApp);
+    stalled_readers_.emplace_back(config.server.address(), config.server.http_address(), kBulkyApp);
   }
   for (int i = 0; i < 3; ++i) publish();
   crowd_.AwaitProgress();

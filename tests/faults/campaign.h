@@ -4,12 +4,13 @@
 #include <functional>
 #include <list>
 #include <map>
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
 
 #include "tests/faults/crowd.h"
-#include "tests/faults/deaf_client.h"
+#include "tests/support/loads.h"
 
 namespace serin::faults {
 
@@ -46,8 +47,11 @@ class Campaign {
 
   void StopEverything();
   void RestoreBackup();
+  void UpgradeSchema();
+  void BeNoisy();
+  void FillClientsDisk();
   // These two also have the clients converge while the fault is in force.
-  void AttachDeafClients();
+  void AttachStalledReaders();
   void FreezeUntilClientsLeave();
 
   Site& site_;
@@ -63,7 +67,8 @@ class Campaign {
   // Ticks. Snapshots and caches are written in the background, so may not have the last rest yet.
   int64_t last_rest_ = 0;
   int64_t last_but_one_rest_ = 0;
-  std::list<DeafClient> deaf_clients_;
+  std::list<test::StalledReader> stalled_readers_;
+  std::optional<test::Load> noise_;
   std::map<std::string, int> tally_;
   absl::Duration longest_convergence_;
 };

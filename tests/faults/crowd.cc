@@ -26,7 +26,7 @@ Crowd::Crowd(const Site& site, Recorder& recorder, uint64_t seed)
   for (int i = 0; i < kReaders; ++i) {
     const bool is_sdk = i < kReaders / 2;
     const Reader::Identity identity{absl::StrCat(is_sdk ? "sdk-" : "apollo-", i),
-                                    writers_[i % kWriters].app(), i % 5 == 4};
+                                    writers_[i % kWriters].app(), i % 5 == 4, i < 2 * kWriters};
     readers_.push_back(is_sdk ? StartSdkReader(site, recorder, identity)
                               : StartApolloReader(site, recorder, identity, seeds()));
   }

@@ -33,13 +33,15 @@ void RecordSight(Recorder& recorder, const Reader::Identity& identity,
 }
 
 sdk::Options OptionsFor(const Site& site, const Reader::Identity& identity) {
-  return {.app = identity.app,
-          .addresses = site.ConfigAddresses(),
-          .client_id = identity.id,
-          .labels = {identity.is_canary ? "canary" : "plain"},
-          .logger = [](sdk::LogLevel, std::string_view) {},
-          .cache_directory = site.directory() / "caches" / identity.id,
-          .environment = "dev"};
+  return {
+      .app = identity.app,
+      .addresses = site.ConfigAddresses(),
+      .client_id = identity.id,
+      .labels = {identity.is_canary ? "canary" : "plain"},
+      .logger = [](sdk::LogLevel, std::string_view) {},
+      .cache_directory = (identity.has_small_disk ? site.clients_disk().path() : site.directory()) /
+                         "caches" / identity.id,
+      .environment = "dev"};
 }
 
 class SdkReader final : public Reader {
@@ -150,7 +152,9 @@ std::unique_ptr<Reader> StartApolloReader(const Site& site, Recorder& recorder,
 }
 
 std::optional<std::string> ReadCacheOf(const Site& site, const Reader::Identity& identity) {
-  const sdk::Client client(OptionsFor(site, identity));
+  sdk::Options options = OptionsFor(site, identity);
+  options.addresses = {site.DeadAddress()};
+  const sdk::Client client(options);
   if (client.source() != sdk::Source::kCache) return std::nullopt;
   return ViewIn(client.snapshot());
 }

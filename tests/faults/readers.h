@@ -16,6 +16,7 @@ class Reader {
     std::string id;
     std::string app;
     bool is_canary = false;
+    bool has_small_disk = false;
   };
 
   explicit Reader(Identity identity) : identity_(std::move(identity)) {}
@@ -36,7 +37,8 @@ std::unique_ptr<Reader> StartSdkReader(const Site& site, Recorder& recorder,
 std::unique_ptr<Reader> StartApolloReader(const Site& site, Recorder& recorder,
                                           const Reader::Identity& identity, uint64_t seed);
 
-// What a new SDK client starts with, if it has the cache of the reader with this identity.
+// What a new SDK client starts with in an outage, if it has the cache of the reader with this
+// identity.
 std::optional<std::string> ReadCacheOf(const Site& site, const Reader::Identity& identity);
 // What a replica serves to a plain client, asked past its cables.
 std::optional<std::string> ReadFrom(const stack::Server& replica, const std::string& app);

@@ -11,5 +11,5 @@ install_postgresql
 install_test_packages
 configure build -DSERIN_BUILD_TESTS=ON
 build build serin-faults-tests
-SERIN_FAULTS=${1:-500} SERIN_FAULT_SEED=${2:-$RANDOM} \
+SERIN_FAULTS=${1:-1000} SERIN_FAULT_SEED=${2:-$RANDOM} \
   exec build/bin/serin-faults-tests --gtest_filter='FaultsTest.*'

@@ -9,6 +9,7 @@
 #include "common/crypto/crypto.h"
 #include "common/keys/replica_secrets.h"
 #include "tests/faults/connections.h"
+#include "tests/support/backup.h"
 #include "tests/support/program.h"
 #include "tests/support/sql.h"
 #include "tests/support/status_matchers.h"
@@ -175,6 +176,16 @@ void Site::Restore() {
   superuser.Run("CREATE DATABASE serin OWNER serin ENCODING 'UTF8' TEMPLATE template0");
   test::MustRun({test::PostgresProgram("pg_restore"), "--single-transaction", "--dbname",
                  primary().url("serin", "serin"), directory() / "backup"});
+  // A service that asks the standby first would be told that there is no such database.
+  const std::string position = superuser.Value("SELECT pg_current_wal_flush_lsn()");
+  test::WaitUntil("the standby has it", [&] {
+    return !superuser.Run("SELECT FROM pg_stat_replication WHERE replay_lsn >= '" + position + "'")
+                .empty();
+  });
+}
+
+void Site::MigrateAhead() {
+  test::MigrateAhead(primary().url("serin", "serin"), "serin_config_dev");
 }
 
 std::set<std::string> Site::CalledHosts() {

@@ -8,6 +8,8 @@
 
 #include "tests/faults/cable.h"
 #include "tests/support/cluster.h"
+#include "tests/support/small_disk.h"
+#include "tests/support/status_matchers.h"
 
 namespace serin::faults {
 
@@ -37,13 +39,20 @@ class Site {
   std::vector<std::string> ConfigUrls() const;
   const std::filesystem::path& directory() const { return directory_.path(); }
 
+  // It has the caches of the first few clients.
+  const test::SmallDisk& clients_disk() const { return clients_disk_; }
+  // Where nothing answers.
+  std::string DeadAddress() const { return dead_port_.address(); }
+
   // Ends every fault, and returns once all is ready and the standby has caught up.
   void Heal();
   // Kills the primary. It comes back as the standby, at the next Heal.
   void PromoteStandby();
-  // As docs/operating.md describes them. Restore leaves the admin replicas to Heal.
+  // As docs/restoring.md describes them. Restore leaves the admin replicas to Heal.
   void BackUp();
   void Restore();
+  // To a later schema than the config replicas know.
+  void MigrateAhead();
 
   // As IP:PORT: what the services' flags name, and what they have connections to at this moment.
   const std::set<std::string>& configured_hosts() const { return configured_hosts_; }
@@ -60,6 +69,8 @@ class Site {
   void AwaitStandby();
 
   files::TemporaryDirectory directory_;
+  const test::SmallDisk clients_disk_;
+  const stack::Port dead_port_ = test::Must(stack::Port::Reserve(0));
   std::string token_;
   std::array<test::Cluster, 2> databases_;
   size_t primary_ = 0;

@@ -13,6 +13,7 @@
 #include "serin/v1/drafts.pb.h"
 #include "serin/v1/registry.pb.h"
 #include "serin/v1/releases.pb.h"
+#include "serin/v1/restores.pb.h"
 #include "serin/v1/rollouts.pb.h"
 #include "tests/support/text_proto.h"
 
@@ -69,7 +70,7 @@ void Writer::Run(const std::stop_token& stop) {
 }
 
 void Writer::TellStory() {
-  const uint64_t story = random_() % 12;
+  const uint64_t story = rollout_wanted_.exchange(false) ? 11 : random_() % 12;
   if (story < 4) {
     Release();
   } else if (story < 6) {
@@ -186,9 +187,11 @@ void Writer::RegisterInstance() {
   memory_.writes.insert(name);
 }
 
-void Writer::ExpectRestoreOf(const Memory& backup) {
+void Writer::AcceptRestoreOf(const Memory& backup) {
   memory_ = backup;
   Begin(backup.values, backup.values);
+  Call<v1::ResolveRestoreRequest, v1::ResolveRestoreResponse>(
+      Substitute("app: 'apps/$0' resolution: RESOLUTION_ACCEPT", app_));
 }
 
 void Writer::RecordAudit() {

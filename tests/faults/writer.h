@@ -44,11 +44,15 @@ class Writer {
 
   // It pauses at the end of a story, when the app has no branch.
   void SetPaused(bool paused) { wanted_ = !paused; }
+  // Makes that its next story.
+  void AskForRollout() { rollout_wanted_ = true; }
   bool IsAtRest() const { return !wanted_ && !busy_; }
 
   // These are for when it is at rest.
   const Memory& memory() const { return memory_; }
-  void ExpectRestoreOf(const Memory& backup);
+  // The database has lost the later writes, but clients must keep their values.
+  void ExpectLossSince(const Memory& backup) { memory_.writes = backup.writes; }
+  void AcceptRestoreOf(const Memory& backup);
   void RecordAudit();
 
  private:
@@ -89,6 +93,7 @@ class Writer {
   std::atomic<int64_t> promoted_rollouts_ = 0;
   std::atomic<int64_t> undone_rollouts_ = 0;
   std::atomic<bool> wanted_ = false;
+  std::atomic<bool> rollout_wanted_ = false;
   std::atomic<bool> busy_ = false;
   std::stop_token stop_;
   std::jthread thread_;

@@ -17,7 +17,7 @@ namespace {
 constexpr int kLoadSeconds = 2;
 constexpr int kReadsAtOnce = 128;
 
-struct Load {
+struct Loader {
   Arguments command;
   // Is given as the file `input`.
   std::string input;
@@ -26,7 +26,7 @@ struct Load {
   size_t answer_bytes;
 };
 
-void RunLoad(const Load& load, const Processes& servers, Figure& figure) {
+void RunLoad(const Loader& load, const Processes& servers, Figure& figure) {
   const auto directory = Must(files::TemporaryDirectory::Make("serin-load"));
   std::ofstream(directory.path() / "input") << load.input;
   double answers = 0;
