@@ -101,6 +101,11 @@ absl::StatusOr<std::optional<CacheFolder::Contents>> CacheFolder::Read(
       (about.st_mode & S_IWOTH) != 0) {
     return absl::PermissionDeniedError("it is not a file that only this user can change");
   }
+  // Earlier runs could then neither update nor remove it.
+  if (faccessat(AT_FDCWD, directory_.c_str(), W_OK, AT_EACCESS) != 0) {
+    return absl::FailedPreconditionError(
+        "its directory is read-only, so it may have missed a rollback");
+  }
   ASSIGN_OR_RETURN(const std::string bytes, files::ReadFile(file));
   ASSIGN_OR_RETURN(Contents contents, CheckedContents(bytes));
   if (contents.encrypted) {

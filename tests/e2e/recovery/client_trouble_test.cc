@@ -146,6 +146,7 @@ TEST_F(ClientTroubleTest, NorDoesOneThatCouldNotEvenBeRemoved) {
   MustRun(disk_.Enter({"mount", "-o", "remount,ro,bind", "."}));
   Rollback();
   ASSERT_EQ(StartAgent(flags).Wait().exit_code, 0);
+  MustRun(disk_.Enter({"mount", "-o", "remount,rw,bind", "."}));
 
   const Outcome outage = StartAgent(flags, DeadAddress()).Wait();
 
@@ -184,6 +185,24 @@ TEST_F(ClientTroubleTest, TheSdkDropsACacheThatItCannotUpdateAndWritesItOnceTher
 
   EXPECT_TRUE(Eventually([&] { return cached() == kMissing; }));
   disk_.MakeRoom();
+  EXPECT_TRUE(Eventually([&] { return cached() == "good"; }));
+}
+
+TEST_F(ClientTroubleTest, TheSdkDoesNotStartFromACacheThatItCouldNotHaveDropped) {
+  Release({{"v", "bad"}});
+  sdk::Options options = Options({.environment = "dev"});
+  options.cache_directory = disk_.path() / "cache";
+  const sdk::Client running(options);
+  options.addresses = {DeadAddress()};
+  const auto cached = [&] { return sdk::Client(options).GetString("v", kMissing); };
+  WaitUntil("it is cached", [&] { return cached() == "bad"; });
+  MustRun(disk_.Enter({"mount", "-o", "remount,ro,bind", "."}));
+
+  Rollback();
+  AwaitValue(running, "v", "good");
+
+  EXPECT_EQ(cached(), kMissing);
+  MustRun(disk_.Enter({"mount", "-o", "remount,rw,bind", "."}));
   EXPECT_TRUE(Eventually([&] { return cached() == "good"; }));
 }
 
