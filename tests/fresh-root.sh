@@ -33,12 +33,15 @@ new_root() {
   cp -a "$work/base" "$root"
 }
 
-# Runs a shell command in $root. The mounts are in a namespace that ends with it.
+# Runs a shell command in $root. The mounts are in a namespace that ends with it. After a mere
+# chroot, the kernel would refuse the user namespaces that some tests make.
 inside() {
   # shellcheck disable=SC2016  # For the inner shell.
   unshare --mount sh -ec '
-    mount -t proc proc "$1/proc"; mount --rbind /dev "$1/dev"; mount --bind "$2" "$1/ccache"
-    root=$1; shift 2; exec chroot "--userspec=$0" "$root" "$@"' "$user" "$root" "$COMPILER_CACHE" \
+    mount --bind "$1" "$1"; cd "$1"
+    mount -t proc proc proc; mount --rbind /dev dev; mount --bind "$2" ccache
+    pivot_root . mnt; umount --lazy /mnt
+    shift 2; exec chroot "--userspec=$0" / "$@"' "$user" "$root" "$COMPILER_CACHE" \
     env -i -C "$directory" PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin HOME="$(home_of_user)" \
     CCACHE_DIR=/ccache DEBIAN_FRONTEND=noninteractive \
     NODE_EXTRA_CA_CERTS=/etc/ssl/certs/ca-certificates.crt sh -ec "$1" </dev/null
