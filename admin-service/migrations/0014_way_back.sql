@@ -28,12 +28,21 @@ $$;
 ALTER TABLE revision_counters ADD COLUMN checked_epoch text NOT NULL DEFAULT '';
 ALTER TABLE revision_counters ALTER COLUMN checked_epoch SET DEFAULT database_epoch();
 
--- The revision at that moment. Then the last epoch in which a replica has reported a loss, and the
--- revision at the first such report. What lies between the two was written in ignorance of the loss.
-ALTER TABLE revision_counters
-  ADD COLUMN checked_revision bigint NOT NULL DEFAULT 0,
-  ADD COLUMN restored_epoch text NOT NULL DEFAULT '',
-  ADD COLUMN restored_revision bigint NOT NULL DEFAULT 0;
+-- The epochs that an environment has been through. A replica that comes late finds here where the
+-- database's history left its own.
+CREATE TABLE epochs (
+  id             bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  environment_id bigint NOT NULL REFERENCES environments ON DELETE CASCADE,
+  epoch          text NOT NULL,
+  start_revision bigint NOT NULL,
+  -- The revision when a replica first reported that this epoch lacks something, which may have been
+  -- in a later one. What lies between the two revisions was written in ignorance of the loss.
+  loss_revision  bigint,
+  UNIQUE (environment_id, epoch)
+);
+CREATE POLICY own ON epochs FOR SELECT USING (environment_id IN (SELECT id FROM environments));
+ALTER TABLE epochs ENABLE ROW LEVEL SECURITY;
+GRANT SELECT ON epochs TO PUBLIC;
 
 CREATE VIEW unchecked_environments AS
   SELECT environment_id, checked_epoch FROM revision_counters

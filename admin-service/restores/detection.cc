@@ -99,11 +99,14 @@ absl::Status ForgetSettled(db::Transaction& tx, int64_t environment_id,
   return tx.Execute(kSql, {environment_id, lost.groups, lost.keys, kPaused});
 }
 
-absl::Status BeginRestore(db::Transaction& tx, const EnvironmentRecord& env, int64_t lost) {
+absl::Status BeginRestore(db::Transaction& tx, const EnvironmentRecord& env, int64_t lost,
+                          const std::string& since) {
   constexpr absl::string_view kNoteFirst = R"sql(
-    UPDATE revision_counters SET restored_epoch = database_epoch(), restored_revision = revision
-    WHERE environment_id = $1 AND stream = 'config' AND restored_epoch <> database_epoch())sql";
-  RETURN_IF_ERROR(tx.Execute(kNoteFirst, {env.id}));
+    UPDATE epochs SET loss_revision =
+      (SELECT revision FROM revision_counters WHERE environment_id = $1 AND stream = 'config')
+    WHERE environment_id = $1 AND loss_revision IS NULL AND id >=
+      (SELECT min(id) FROM epochs WHERE environment_id = $1 AND epoch IN ($2, database_epoch())))sql";
+  RETURN_IF_ERROR(tx.Execute(kNoteFirst, {env.id, since}));
   const std::string message =
       absl::StrCat("the database has lost ", lost, " entries that config replicas of ",
                    env.name.env.str(), " serve");
@@ -185,10 +188,13 @@ absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
     Upkeep& upkeep, const internal::v1::ReportComparisonRequest& report) {
   // This also makes the reports of an environment take turns.
   constexpr absl::string_view kHear = R"sql(
-    UPDATE revision_counters SET checked_epoch = CASE WHEN $3 THEN $2 ELSE checked_epoch END,
-      checked_revision = CASE WHEN $3 AND checked_epoch <> $2 THEN revision ELSE checked_revision END
-    WHERE environment_id = $1 AND stream = 'config' AND $2 = database_epoch()
-    RETURNING revision, restored_epoch <> $2 AS is_first)sql";
+    WITH head AS (
+      UPDATE revision_counters SET checked_epoch = CASE WHEN $3 THEN $2 ELSE checked_epoch END
+      WHERE environment_id = $1 AND stream = 'config' AND $2 = database_epoch()
+      RETURNING revision)
+    INSERT INTO epochs (environment_id, epoch, start_revision) SELECT $1, $2, revision FROM head
+    ON CONFLICT (environment_id, epoch) DO UPDATE SET epoch = $2
+    RETURNING (SELECT revision FROM head), loss_revision IS NULL AS is_first)sql";
   db::Transaction& tx = upkeep.tx();
   if (report.revision() > kHighestRevision)
     return Error(reasons::kInvalidField, "the revision is too high");
@@ -210,7 +216,7 @@ absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
     if (is_wanted) response.add_wanted(i);
   }
   if ((is_first || before == 0) && !response.wanted().empty())
-    RETURN_IF_ERROR(BeginRestore(tx, env, response.wanted_size()));
+    RETURN_IF_ERROR(BeginRestore(tx, env, response.wanted_size(), report.lost_since()));
   return response;
 }
 
@@ -248,10 +254,14 @@ absl::StatusOr<google::protobuf::Empty> StoreLostEntry(
 absl::Status EpochTimer::operator()(db::Transaction& tx) {
   // A replica that has left in good order is expected back only if the database is a copy.
   constexpr absl::string_view kGiveUp = R"sql(
-    UPDATE revision_counters c SET checked_epoch = $1, checked_revision = revision
-    WHERE stream = 'config' AND checked_epoch <> $1 AND ($2 OR NOT EXISTS (
-      SELECT FROM config_replicas r WHERE r.environment_id = c.environment_id
-        AND (NOT has_left OR split_part(checked_epoch, ' ', 1) <> split_part($1, ' ', 1)))))sql";
+    WITH given_up AS (
+      UPDATE revision_counters c SET checked_epoch = $1
+      WHERE stream = 'config' AND checked_epoch <> $1 AND ($2 OR NOT EXISTS (
+        SELECT FROM config_replicas r WHERE r.environment_id = c.environment_id
+          AND (NOT has_left OR split_part(checked_epoch, ' ', 1) <> split_part($1, ' ', 1))))
+      RETURNING environment_id, revision)
+    INSERT INTO epochs (environment_id, epoch, start_revision)
+    SELECT environment_id, $1, revision FROM given_up ON CONFLICT DO NOTHING)sql";
   ASSIGN_OR_RETURN(
       const db::Rows unchecked,
       tx.Query("SELECT database_epoch() AS epoch FROM unchecked_environments LIMIT 1", {}));

@@ -25,9 +25,8 @@ bool Head::is_unchecked_copy() const {
   return !checked_epoch.starts_with(epoch.substr(0, epoch.find(' ') + 1));
 }
 
-bool Head::is_blind(int64_t made) const {
-  return checked_epoch == epoch && made > checked_revision &&
-         made <= restored_revision.value_or(made);
+bool Epoch::is_blind(int64_t made) const {
+  return made > start_revision && made <= loss_revision.value_or(made);
 }
 
 Stream StreamOf(absl::string_view group) {
@@ -43,9 +42,11 @@ const char* ChannelOf(Stream stream) {
 }
 
 absl::Status Begin(db::Transaction& tx, int64_t environment_id) {
-  return tx.Execute(
-      "INSERT INTO revision_counters (environment_id, stream) VALUES ($1, $2), ($1, $3)",
-      {environment_id, NameOf(Stream::kConfig), NameOf(Stream::kRegistry)});
+  constexpr absl::string_view kSql = R"sql(
+    WITH first AS (
+      INSERT INTO epochs (environment_id, epoch, start_revision) VALUES ($1, database_epoch(), 0))
+    INSERT INTO revision_counters (environment_id, stream) VALUES ($1, $2), ($1, $3))sql";
+  return tx.Execute(kSql, {environment_id, NameOf(Stream::kConfig), NameOf(Stream::kRegistry)});
 }
 
 absl::StatusOr<int64_t> Append(db::Transaction& tx, int64_t environment_id,
@@ -92,18 +93,27 @@ absl::Status TrimRegistry(db::Transaction& tx, int64_t environment_id, int64_t r
 
 absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment, Stream stream) {
   constexpr absl::string_view kSql = R"sql(
-    SELECT c.environment_id, c.revision, database_epoch() AS epoch, c.trimmed_revision,
-      c.checked_epoch, c.checked_revision, c.restored_epoch, c.restored_revision
+    SELECT c.environment_id, c.revision, database_epoch() AS epoch, c.trimmed_revision, c.checked_epoch
     FROM revision_counters c JOIN environments e ON e.id = c.environment_id
     WHERE e.name_key = $1 AND c.stream = $2)sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment.key(), NameOf(stream)}));
   if (rows.empty()) return Error(reasons::kNotFound, "there is no environment ", environment.str());
   const db::Row& row = rows.front();
-  Head head{row.Int("environment_id"),   row.Int("revision"),       row.Text("epoch"),
-            row.Int("trimmed_revision"), row.Text("checked_epoch"), row.Int("checked_revision")};
-  if (row.Text("restored_epoch") == head.epoch)
-    head.restored_revision = row.Int("restored_revision");
-  return head;
+  return Head{row.Int("environment_id"), row.Int("revision"), row.Text("epoch"),
+              row.Int("trimmed_revision"), row.Text("checked_epoch")};
+}
+
+absl::StatusOr<std::vector<Epoch>> ReadEpochs(db::Transaction& tx, int64_t environment_id) {
+  constexpr absl::string_view kSql =
+      "SELECT epoch, start_revision, loss_revision FROM epochs WHERE environment_id = $1 ORDER BY "
+      "id";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id}));
+  std::vector<Epoch> epochs;
+  for (const db::Row& row : rows) {
+    Epoch& epoch = epochs.emplace_back(Epoch{row.Text("epoch"), row.Int("start_revision")});
+    if (!row.IsNull("loss_revision")) epoch.loss_revision = row.Int("loss_revision");
+  }
+  return epochs;
 }
 
 absl::StatusOr<std::vector<Entry>> ReadAfter(db::Transaction& tx, int64_t environment_id,

@@ -59,17 +59,23 @@ struct Head {
   int64_t trimmed_revision = 0;
   // The last epoch in which config replicas have had their say on what the log has lost.
   std::string checked_epoch;
-  int64_t checked_revision = 0;
-  // The revision at which a replica first reported a loss in this epoch. Unset if none has.
-  std::optional<int64_t> restored_revision;
 
-  // Whether that revision was made in this epoch, before any loss was known.
-  bool is_blind(int64_t made) const;
   // Whether the tables have been filled from a dump since then.
   bool is_unchecked_copy() const;
 };
 
-// Gives a new environment its revision counters.
+// One of the epochs that an environment's database has been through.
+struct Epoch {
+  std::string name;
+  int64_t start_revision = 0;
+  // The revision when a replica first reported that it lacks something. Unset if none has.
+  std::optional<int64_t> loss_revision;
+
+  // Whether that revision was made since it began, and before any loss was known.
+  bool is_blind(int64_t made) const;
+};
+
+// Gives a new environment its revision counters and its first epoch.
 absl::Status Begin(db::Transaction& tx, int64_t environment_id);
 
 // Writes `entries`, which must be of one stream and have different keys, under the next revision,
@@ -86,6 +92,9 @@ absl::Status TrimRegistry(db::Transaction& tx, int64_t environment_id, int64_t r
 
 // NOT_FOUND if there is no such environment.
 absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment, Stream stream);
+
+// Oldest first. The current one is missing until the admin service has noticed it.
+absl::StatusOr<std::vector<Epoch>> ReadEpochs(db::Transaction& tx, int64_t environment_id);
 
 // Oldest first.
 absl::StatusOr<std::vector<Entry>> ReadAfter(db::Transaction& tx, int64_t environment_id,

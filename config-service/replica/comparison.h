@@ -14,6 +14,7 @@ struct Comparison {
   int64_t revision = 0;
   // Its only entries are those that the database has lost.
   Image lost;
+  std::string lost_since;
 };
 
 }  // namespace serin::config

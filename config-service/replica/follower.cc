@@ -127,6 +127,7 @@ void Follower::ReportComparison() {
   const changelog::Head& head = cursor.head();
   Comparison comparison{head.epoch, is_witness_, cursor.revision()};
   if (!cursor.lost().empty()) {
+    comparison.lost_since = cursor.lost_since();
     comparison.lost = replica_.TakeImage();
     std::erase_if(comparison.lost.entries, [&cursor](const changelog::Entry& entry) {
       return !cursor.lost().contains(LogCursor::GroupAndKey(entry.group, entry.key));
@@ -153,14 +154,6 @@ void Follower::DoWithoutDatabase(const absl::Status& why) {
   has_tried_snapshot_ = true;
 }
 
-// One that has started since the database went back may have begun to serve before any replica
-// that remembers more was heard. Those that were following stay, or a release that only one had
-// seen would take all the others out of service.
-bool Follower::MayHaveServedTooSoon() const {
-  const changelog::Head& head = replica_.cursor().head();
-  return head.epoch == arrival_epoch_ && head.restored_revision.has_value();
-}
-
 absl::Status Follower::Sync(db::Transaction& tx, std::optional<Audiences>& changed) {
   // Not in every check, since it would add round trips to each release.
   const bool is_thorough = from_scratch_ || absl::Now() >= next_thorough_check_;
@@ -175,7 +168,12 @@ absl::Status Follower::Sync(db::Transaction& tx, std::optional<Audiences>& chang
     arrival_epoch_ = replica_.cursor().head().epoch;
   }
   const bool is_serving = replica_.revision().has_value();
-  if (is_serving && !is_first && !(is_thorough && MayHaveServedTooSoon())) return absl::OkStatus();
+  if (is_serving && !is_first) {
+    if (!is_thorough) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const bool is_newcomer,
+                     ArrivedSinceTheLoss(tx, replica_.cursor(), arrival_epoch_));
+    if (!is_newcomer) return absl::OkStatus();
+  }
   const absl::Status may_serve = is_serving ? CheckLacksNothing(tx, replica_.cursor())
                                             : CheckMayServe(tx, replica_.cursor(), *first_sync_);
   if (!HasReason(may_serve, reasons::kRestorePending)) RETURN_IF_ERROR(may_serve);

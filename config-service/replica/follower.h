@@ -55,7 +55,6 @@ class Follower {
   absl::StatusOr<Audiences> Check();
   absl::StatusOr<Audiences> SyncOverConnection();
   absl::Status Sync(db::Transaction& tx, std::optional<Audiences>& changed);
-  bool MayHaveServedTooSoon() const;
   void NoteCheck(const absl::Status& outcome);
   void ReportComparison();
   void DoWithoutDatabase(const absl::Status& why);

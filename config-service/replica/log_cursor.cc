@@ -30,11 +30,22 @@ bool LogCursor::Outranks(const changelog::Head& head) const {
          (head.environment_id == position_.environment_id || head.epoch != position_.epoch);
 }
 
+absl::Status LogCursor::CompareEpochs(db::Transaction& tx, Step& step) const {
+  if (stream_ != changelog::Stream::kConfig) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::vector<changelog::Epoch> epochs,
+                   changelog::ReadEpochs(tx, step.head.environment_id));
+  for (const changelog::Epoch& epoch : epochs) {
+    if (!step.fork && !known_epochs_.contains(epoch.name)) step.fork = epoch;
+    step.epochs.push_back(epoch.name);
+  }
+  return absl::OkStatus();
+}
+
 // The admin service waits only so long for replicas. What it writes then may have a higher revision
 // than what this one holds, though it builds on an older state.
-bool LogCursor::OvertakesUnawares(const changelog::Head& head, int64_t made, int64_t held) const {
-  return Outranks(head) && head.epoch != position_.epoch && held > head.checked_revision &&
-         head.is_blind(made);
+bool LogCursor::OvertakesUnawares(const Step& step, int64_t made, int64_t held) const {
+  return Outranks(step.head) && step.fork && held > step.fork->start_revision &&
+         step.fork->is_blind(made);
 }
 
 // Adds an entry of the log to what is new or to what is lost, unless it is neither.
@@ -47,7 +58,7 @@ void LogCursor::Sort(changelog::Entry entry, Step& step) const {
       return;
     }
     if (entry.revision == revision && entry.data == data) return;
-    if (entry.data != data && OvertakesUnawares(step.head, entry.revision, revision)) {
+    if (entry.data != data && OvertakesUnawares(step, entry.revision, revision)) {
       step.lost.insert(held->first);
       const int64_t raised = std::max(revision + kRaise, entry.revision);
       step.raised[held->first] = raised;
@@ -90,6 +101,7 @@ absl::StatusOr<std::optional<LogCursor::Step>> LogCursor::Next(db::Transaction& 
       return absl::DataLossError(
           "the change log does not end at its head; is a restore under way?");
     }
+    RETURN_IF_ERROR(CompareEpochs(tx, step));
     Keys in_log;
     for (const changelog::Entry& entry : log) in_log.emplace(entry.group, entry.key);
     AddMissing(in_log, step);
@@ -114,7 +126,12 @@ std::vector<changelog::Entry> LogCursor::Applied() const {
 void LogCursor::Advance(const Step& step) {
   ++steps_;
   if (step.compared || !step.lost.empty()) ++comparisons_;
-  if (step.compared) lost_.clear();
+  if (lost_.empty()) lost_since_ = step.fork ? step.fork->name : step.head.epoch;
+  if (step.compared) {
+    lost_.clear();
+    known_epochs_.insert(step.epochs.begin(), step.epochs.end());
+    known_epochs_.insert(step.head.epoch);
+  }
   lost_.insert(step.lost.begin(), step.lost.end());
   for (const auto& [key, revision] : step.raised) applied_.at(key).first = revision;
   int64_t logged_revision = 0;

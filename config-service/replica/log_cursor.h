@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -36,6 +37,10 @@ class LogCursor {
     absl::flat_hash_map<GroupAndKey, int64_t> raised;
     // Whether it comes from comparing the whole log with what has been applied.
     bool compared = false;
+    // If so, the epochs that the database has been through.
+    std::vector<std::string> epochs;
+    // The first of those that the cursor does not know: where their histories part.
+    std::optional<changelog::Epoch> fork;
   };
 
   LogCursor(Id environment, changelog::Stream stream)
@@ -56,6 +61,9 @@ class LogCursor {
   int64_t revision() const { return revision_; }
   // The keys whose entries the log has lost.
   const Keys& lost() const { return lost_; }
+  // The first of the database's epochs that lacks them.
+  const std::string& lost_since() const { return lost_since_; }
+  const std::set<std::string>& known_epochs() const { return known_epochs_; }
   // Grows whenever it has compared the whole log, or has found that more is lost.
   int64_t comparisons() const { return comparisons_; }
   // 0 if it has no such entry.
@@ -67,7 +75,8 @@ class LogCursor {
  private:
   bool CanFollow(const changelog::Head& head) const;
   bool Outranks(const changelog::Head& head) const;
-  bool OvertakesUnawares(const changelog::Head& head, int64_t made, int64_t held) const;
+  absl::Status CompareEpochs(db::Transaction& tx, Step& step) const;
+  bool OvertakesUnawares(const Step& step, int64_t made, int64_t held) const;
   void Sort(changelog::Entry entry, Step& step) const;
   void AddMissing(const Keys& in_log, Step& step) const;
 
@@ -75,7 +84,9 @@ class LogCursor {
   const changelog::Stream stream_;
   changelog::Head position_;
   int64_t revision_ = 0;
+  std::set<std::string> known_epochs_;
   Keys lost_;
+  std::string lost_since_;
   int64_t steps_ = 0;
   int64_t comparisons_ = 0;
   // Each entry's revision and data.

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "absl/status/status.h"
+#include <string>
+
+#include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
 #include "config-service/replica/log_cursor.h"
@@ -13,5 +15,11 @@ namespace serin::config {
 absl::Status CheckMayServe(db::Transaction& tx, const LogCursor& cursor, absl::Time since);
 // The part of that which also holds for one that has begun to serve.
 absl::Status CheckLacksNothing(db::Transaction& tx, const LogCursor& cursor);
+
+// Whether one that first caught up in `epoch` has started since the database last went back. It may
+// have begun to serve before any replica that remembers more was heard. Those that were following
+// stay, or a release that only one had seen would take all the others out of service.
+absl::StatusOr<bool> ArrivedSinceTheLoss(db::Transaction& tx, const LogCursor& cursor,
+                                         const std::string& epoch);
 
 }  // namespace serin::config

@@ -90,8 +90,8 @@ class ReplicaOf final : public Mirror {
   }
 
   Image TakeImage() const override {
-    Image image{state_.revision, cursor_.head().epoch, cursor_.head().environment_id,
-                cursor_.Applied()};
+    Image image{state_.revision, cursor_.head().epoch, cursor_.known_epochs(),
+                cursor_.head().environment_id, cursor_.Applied()};
     for (const Processor& processor : processors_) {
       if (processor.keep != nullptr) processor.keep(state_, image);
     }

@@ -62,6 +62,7 @@ absl::StatusOr<std::string> EncodeSnapshot(const Image& image, const std::string
   snapshot.set_subject(subject);
   snapshot.set_revision(image.revision);
   snapshot.set_epoch(image.epoch);
+  snapshot.mutable_known_epochs()->Add(image.known_epochs.begin(), image.known_epochs.end());
   snapshot.set_environment_id(image.environment_id);
   for (const auto& entry : image.entries) *snapshot.add_entries() = changelog::ToSnapshot(entry);
   for (const auto& release : image.releases)
@@ -90,7 +91,8 @@ absl::StatusOr<Audiences> RestoreSnapshot(const std::string& bytes, Mirror& repl
   LogCursor::Step whole_log{
       .head = {snapshot.environment_id(), snapshot.revision(), snapshot.epoch()},
       .revision = snapshot.revision(),
-      .compared = true};
+      .compared = true,
+      .epochs = {snapshot.known_epochs().begin(), snapshot.known_epochs().end()}};
   for (const Snapshot::Entry& entry : snapshot.entries()) {
     whole_log.entries.push_back(changelog::FromSnapshot(entry));
   }

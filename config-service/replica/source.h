@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,7 @@ struct Image {
   int64_t revision = 0;
   // Of the database that it was last read from.
   std::string epoch;
+  std::set<std::string> known_epochs;
   int64_t environment_id = 0;
   std::vector<changelog::Entry> entries;
   std::vector<std::shared_ptr<const Release>> releases;

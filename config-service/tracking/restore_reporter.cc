@@ -102,6 +102,7 @@ absl::Status RestoreReporter::Send(const Comparison& comparison) const {
   report.set_epoch(comparison.epoch);
   report.set_is_witness(comparison.is_witness);
   report.set_revision(comparison.revision);
+  report.set_lost_since(comparison.lost_since);
   for (const changelog::Entry& entry : entries) {
     *report.add_lost() =
         changelog::ToSnapshot(changelog::Entry{entry.group, entry.key, {}, entry.revision});

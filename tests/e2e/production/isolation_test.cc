@@ -67,6 +67,7 @@ TEST_F(IsolationTest, ItsRoleReadsItsOwnEnvironmentAndNothingElse) {
       {"access_keys", own},
       {"config_values", own},
       {"clusters", own},
+      {"epochs", own},
       {"restore_differences", own},
       {"namespaces", "cluster_id IN (SELECT id FROM clusters WHERE " + own + ")"},
       {"releases",

@@ -16,6 +16,15 @@ class LostReleaseTest : public RestoreTest {
     Release({{"password", "new"}, {"added", "1"}});
   }
 
+  // Returns once the admin service has noticed, and changes go through again.
+  void RestartPostgres() const {
+    postgres().Stop();
+    Start(postgres());
+    WaitUntil("the epoch has been checked", [&] {
+      return Database().Value("SELECT count(*) FROM unchecked_environments") == "0";
+    });
+  }
+
   const Values old_{{"password", "old"}, {"steady", "yes"}};
   const Values new_{{"password", "new"}, {"steady", "yes"}, {"added", "1"}};
 };
@@ -186,6 +195,25 @@ TEST_F(LostReleaseTest, NorDoesOneThatBeganToServeBeforeTheyWereHeard) {
   EXPECT_EQ(Must(ServedBy(replica(1), LatestRevision())), new_);
 }
 
+TEST_F(LostReleaseTest, NotEvenIfPostgresHasRestartedInBetween) {
+  AwaitReplicas();
+  replica(1).Stop();
+  ForgetSnapshotOf(replica(1));
+  replica(0).Signal(SIGSTOP);
+  RestoreDatabase(stack().database_url(), backup());
+  Start(replica(1));
+  RestartPostgres();
+  ASSERT_EQ(Must(ServedBy(replica(1), /*revision=*/0)), old_);
+
+  replica(0).Signal(SIGCONT);
+
+  EXPECT_TRUE(Eventually([&] { return HttpGet(replica(1), "/readyz").status == 503; }));
+  AwaitDifferences();
+  Out("serin restore keep");
+  Must(replica(1).WaitUntilReady());
+  EXPECT_EQ(Must(ServedBy(replica(1), LatestRevision())), new_);
+}
+
 TEST_F(LostReleaseTest, AReplicaRemembersThroughItsSnapshot) {
   replica(0).command().arguments.push_back("--snapshot_dir=" + (scratch() / "snapshots").string());
   replica(0).Stop();
@@ -237,6 +265,49 @@ TEST_F(LostReleaseTest, NorByHigherOnesAndALaterReplicaFollowsTheDecision) {
   replica(1).Signal(SIGCONT);
   EXPECT_EQ(Must(ServedBy(replica(1), LatestRevision()))["password"], "newer");
   ExpectNothingDiffers();
+}
+
+class LateReplicaTest : public LostReleaseTest {
+ protected:
+  // Leaves the first replica stopped, with a snapshot of what is served now, and the other gone.
+  void SetUp() override {
+    LostReleaseTest::SetUp();
+    replica(1).Stop();
+    replica(0).command().arguments.push_back("--snapshot_dir=" +
+                                             (scratch() / "snapshots").string());
+    replica(0).Stop();
+    Start(replica(0));
+    replica(0).Stop();
+  }
+};
+
+TEST_F(LateReplicaTest, HoldsWhatIsLostHoweverOftenPostgresHasRestartedSince) {
+  RestoreDatabase(stack().database_url(), backup());
+  for (const char* value : {"1", "2"}) {
+    Release({{"before", value}});
+    Release({{"after", value}});
+    RestartPostgres();
+  }
+
+  Start(replica(0));
+
+  ASSERT_EQ(Must(ServedBy(replica(0), /*revision=*/0)), new_);
+  AwaitDifferences();
+  Out("serin restore accept");
+  EXPECT_EQ(Must(ServedBy(replica(0), LatestRevision()))["after"], "2");
+  ExpectNothingDiffersOn(replica(0));
+}
+
+TEST_F(LateReplicaTest, TakesWhatItMissedIfPostgresHasOnlyRestarted) {
+  for (const char* value : {"1", "2"}) {
+    RestartPostgres();
+    Release({{"password", value}});
+    // The snapshot is now of a later epoch than the first.
+    Start(replica(0));
+    EXPECT_EQ(Must(ServedBy(replica(0), LatestRevision()))["password"], value);
+    ExpectNothingDiffersOn(replica(0));
+    replica(0).Stop();
+  }
 }
 
 TEST_F(LostReleaseTest, ClientsSeeNoHalfRestoredDatabase) {

@@ -27,11 +27,12 @@ class RestoreTest : public WithGuards<PrivateStackTest> {
     });
   }
 
-  void ExpectNothingDiffers() const {
+  void ExpectNothingDiffersOn(const stack::Server& server) const {
     EXPECT_EQ(Out("serin restore status --json"), "[]\n");
-    for (const stack::Server* server : {&replica(0), &replica(1)}) {
-      EXPECT_TRUE(Eventually([&] { return Metric(*server, "serin_lost_entries") == 0; }));
-    }
+    EXPECT_TRUE(Eventually([&] { return Metric(server, "serin_lost_entries") == 0; }));
+  }
+  void ExpectNothingDiffers() const {
+    for (const size_t i : {0, 1}) ExpectNothingDiffersOn(replica(i));
   }
 
   // What a replica serves once it has started with no memory.
