@@ -26,18 +26,6 @@ std::shared_ptr<const View> WholeView(const client::v1::View& sent, const View* 
   return std::make_shared<const View>(std::move(view));
 }
 
-void AddUnjudged(const std::shared_ptr<const View>& view,
-                 std::vector<std::shared_ptr<const View>>& views) {
-  constexpr size_t kMostKept = 8;
-  // Coming back to a view's values takes back all that followed it.
-  const auto is_taken_back = [&view](const auto& earlier) {
-    return view == nullptr || earlier->values == view->values;
-  };
-  views.erase(std::ranges::find_if(views, is_taken_back), views.end());
-  if (views.size() == kMostKept) views.erase(views.begin());
-  if (view != nullptr) views.push_back(view);
-}
-
 }  // namespace
 
 std::optional<Objection> Validate(const Validator& validator, const Snapshot& candidate) {
@@ -56,6 +44,25 @@ std::optional<Objection> Validate(const Validator& validator, const Snapshot& ca
   return Objection{reason->empty() ? "the validator gave no reason"
                                    : Shorten(*reason, limits::kDescriptionBytes),
                    is_trouble};
+}
+
+void Ledger::Account::Receive(std::shared_ptr<const View> view) {
+  constexpr size_t kMostKept = 8;
+  // Coming back to a view's values takes back all that followed it.
+  const auto is_taken_back = [&view](const Candidate& earlier) {
+    return view == nullptr || earlier.view->values == view->values;
+  };
+  candidates.erase(std::ranges::find_if(candidates, is_taken_back), candidates.end());
+  if (candidates.size() == kMostKept) candidates.erase(candidates.begin());
+  if (view != nullptr) candidates.push_back({view, view->id == rejected_view_id});
+  received = std::move(view);
+  needs_whole = false;
+  // Even a view that it has reported on is news to the service once it has been sent again.
+  reported.clear();
+}
+
+bool Ledger::Account::has_skipped() const {
+  return !rejected_view_id.empty() && !std::ranges::all_of(candidates, &Candidate::is_rejected);
 }
 
 Ledger::Ledger(const Options& options, std::shared_ptr<const Surroundings> surroundings, Log log,
@@ -156,7 +163,7 @@ absl::StatusOr<Ledger::Reports> Ledger::Take(
 bool Ledger::has_retries() const {
   const std::scoped_lock lock(mutex_);
   return std::ranges::any_of(accounts_, [](const Account& account) {
-    return account.save_failed || !account.troubled_view_id.empty();
+    return account.save_failed || !account.troubled_view_id.empty() || account.has_skipped();
   });
 }
 
@@ -169,11 +176,14 @@ Ledger::Reports Ledger::Retry() {
       publish_(std::make_shared<const State>(surroundings_, layers_));
     return {};
   }
-  if (!is_troubled) {
+  if (!is_troubled && std::ranges::none_of(accounts_, &Account::has_skipped)) {
     SaveAll();
     return {};
   }
-  JudgeReceived();
+  if (is_troubled) JudgeReceived();
+  for (size_t i = 0; i < accounts_.size(); ++i) {
+    if (accounts_[i].has_skipped()) JudgeSkipped(i);
+  }
   JudgeCached();
   return Conclude(/*first=*/false);
 }
@@ -217,13 +227,7 @@ absl::Status Ledger::Receive(const client::v1::WatchResponse& response) {
       return absl::InternalError("it sent changes to a view that it had not sent");
     }
   }
-  for (auto& [i, view] : views) {
-    AddUnjudged(view, accounts_[i].unjudged);
-    accounts_[i].received = std::move(view);
-    accounts_[i].needs_whole = false;
-    // Even a view that it has reported on is news to the service once it has been sent again.
-    accounts_[i].reported.clear();
-  }
+  for (auto& [i, view] : views) accounts_[i].Receive(std::move(view));
   revision_ = response.revision();
   return absl::OkStatus();
 }
@@ -248,8 +252,8 @@ void Ledger::JudgeReceived() {
       layers_[i].status.rejection.clear();
       NoteTrouble(i, view_id, objection.reason);
     } else if (std::exchange(accounts_[i].rejected_view_id, view_id) != view_id) {
-      JudgeSkipped(i);
       layers_[i].status.rejection = objection.reason;
+      JudgeSkipped(i);
       log_.Write(LogLevel::kError, "rejected a release of ", layers_[i].status.name, ": ",
                  Quote(OnOneLine(objection.reason), limits::kDescriptionBytes));
     }
@@ -259,15 +263,22 @@ void Ledger::JudgeReceived() {
 // One that was passed over for a view that is now rejected may be the rollback of the one in use.
 void Ledger::JudgeSkipped(size_t index) {
   Account& account = accounts_[index];
-  for (auto& views = account.unjudged; !views.empty(); views.pop_back()) {
-    if (views.back()->id == account.rejected_view_id) continue;
-    const bool is_in_use = views.back()->id == layers_[index].status.view_id;
+  const std::string rejection = layers_[index].status.rejection;
+  std::vector<Candidate>& candidates = account.candidates;
+  for (auto next = candidates.rbegin(); next != candidates.rend(); ++next) {
+    next->is_rejected |= next->view->id == account.rejected_view_id;
+    if (next->is_rejected) continue;
+    const bool is_in_use = next->view->id == layers_[index].status.view_id;
     const auto objection =
-        is_in_use ? std::nullopt : AdoptTogether({{index, views.back()}}, Source::kRemote);
+        is_in_use ? std::nullopt : AdoptTogether({{index, next->view}}, Source::kRemote);
     if (objection && objection->is_trouble) return;
-    if (!objection) break;
+    if (!objection) {
+      candidates.erase(candidates.begin(), next.base());
+      layers_[index].status.rejection = rejection;
+      return;
+    }
+    next->is_rejected = true;
   }
-  account.unjudged.clear();
 }
 
 bool Ledger::JudgeCached() {
@@ -318,7 +329,7 @@ void Ledger::NoteOutcome(size_t index, bool first) {
   if (in_use || !published) {
     status.rejection.clear();
     account.rejected_view_id.clear();
-    account.unjudged.clear();
+    account.candidates.clear();
   }
   if (in_use || !published || account.rejected_view_id == account.received->id) {
     status.trouble.clear();

@@ -58,11 +58,16 @@ class Ledger {
   void FallBackToCache();
 
  private:
+  struct Candidate {
+    std::shared_ptr<const View> view;
+    bool is_rejected = false;
+  };
+
   struct Account {
     // Null if nothing is published.
     std::shared_ptr<const View> received;
-    // The latest few that have been received since the last verdict, oldest first.
-    std::vector<std::shared_ptr<const View>> unjudged;
+    // The latest few that have been received since the one in use, oldest first.
+    std::vector<Candidate> candidates;
     // Makes the next stream send the view whole: after a change that could not be applied, or to
     // learn whether a cached view still has secrets.
     bool needs_whole = false;
@@ -79,6 +84,10 @@ class Ledger {
     bool save_failed = false;
     // The last report, serialized.
     std::string reported;
+
+    void Receive(std::shared_ptr<const View> view);
+    // Whether the received view is rejected, and an earlier one has only met trouble.
+    bool has_skipped() const;
   };
 
   void LoadCached(const std::string& name, Account& account);

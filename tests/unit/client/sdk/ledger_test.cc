@@ -100,6 +100,39 @@ TEST_F(SdkLedgerTest, ARollbackIsNotLostToALaterReleaseThatIsRejected) {
   EXPECT_EQ(reports.at(0).report().reason(), "too many");
 }
 
+TEST_F(SdkLedgerTest, NorIsOneThatHasMetTrouble) {
+  bool is_troubled = true;
+  options_.validator = [&, judge = options_.validator](const sdk::Snapshot& next) {
+    if (is_troubled && next.GetInt("pool") == 5) throw sdk::TryAgain("no room");
+    return judge(next);
+  };
+  Take(Update("a", "bad", "pool", "1"));
+  Take(Update("a", "rollback", "pool", "5"));
+  EXPECT_THAT(Take(Update("a", "broken", "pool", "50")), ElementsAre("broken: too many"));
+  EXPECT_THAT(ledger_->Retry(), IsEmpty());
+  ASSERT_TRUE(ledger_->has_retries());
+
+  is_troubled = false;
+  ledger_->Retry();
+
+  EXPECT_EQ(config().GetInt("pool"), 5);
+  EXPECT_EQ(config().namespaces()[0].rejection, "too many");
+  EXPECT_FALSE(ledger_->has_retries());
+}
+
+TEST_F(SdkLedgerTest, ARollbackToWhatWasRejectedStillTakesBackWhatFollowedIt) {
+  Take(Update("a", "good", "pool", "5"));
+  Take(Update("a", "broken", "pool", "50"));
+
+  for (const char* id : {"rollback", "rollback", "another rollback"}) {
+    Must(ledger_->Take({Proto<client::v1::WatchResponse>(Update("a", "bad", "pool", "1")),
+                        Proto<client::v1::WatchResponse>(Update("a", id, "pool", "50"))},
+                       /*first=*/false));
+    EXPECT_EQ(config().GetInt("pool"), 5) << id;
+    EXPECT_FALSE(ledger_->has_retries());
+  }
+}
+
 TEST_F(SdkLedgerTest, TroubleIsNoVerdictAndIsRetriedUntilThereIsOne) {
   bool is_troubled = true;
   options_.validator = [&](const sdk::Snapshot& /*next*/) -> std::optional<std::string> {
