@@ -133,9 +133,10 @@ absl::StatusOr<v1::AccessKey> KeyRing::Save(Write& write, const Id& key,
   ASSIGN_OR_RETURN(const Admission before, LoadAdmission(write.tx()));
   RETURN_IF_ERROR(
       write.tx().Execute(kSql, {app_.id, env_.id, key.key(), mode, fields.description()}));
-  ASSIGN_OR_RETURN(const Admission after, fields.mode() == v1::AccessKey::MODE_DISABLED
-                                              ? AnnounceWithout(write, before)
-                                              : Announce(write));
+  ASSIGN_OR_RETURN(const Admission after,
+                   fields.mode() == v1::AccessKey::MODE_DISABLED
+                       ? AnnounceWithout(write, before.openness().has_enforced_key)
+                       : Announce(write));
   const std::string summary = absl::StrCat("put access key ", key.key(), " in mode ", mode);
   if (fields.mode() == v1::AccessKey::MODE_DISABLED) {
     Declare(write, before, after, summary, kIfLeaked);
@@ -152,7 +153,8 @@ absl::StatusOr<v1::AccessKey> KeyRing::Save(Write& write, const Id& key,
 absl::Status KeyRing::Remove(Write& write, const Id& key) const {
   ASSIGN_OR_RETURN(const Admission before, LoadAdmission(write.tx()));
   RETURN_IF_ERROR(Delete(write.tx(), key));
-  ASSIGN_OR_RETURN(const Admission after, AnnounceWithout(write, before));
+  ASSIGN_OR_RETURN(const Admission after,
+                   AnnounceWithout(write, before.openness().has_enforced_key));
   Declare(write, before, after, "delete access key " + key.key(), kIfLeaked);
   write.Concerns(NameOf(key));
   return absl::OkStatus();
@@ -163,7 +165,7 @@ absl::Status KeyRing::Revoke(Write& write, const Id& key) const {
   RETURN_IF_ERROR(Delete(write.tx(), key));
   write.Exempt(Exemption::kRevokeKey, name());
   write.Concerns(NameOf(key));
-  return AnnounceWithout(write, before).status();
+  return AnnounceWithout(write, before.openness().has_enforced_key).status();
 }
 
 absl::StatusOr<bool> KeyRing::WasRevoked(db::Transaction& tx, const Id& key) const {
@@ -178,7 +180,8 @@ absl::Status KeyRing::KeepLost(Write& write) const {
   constexpr absl::string_view kClear = R"sql(
     WITH unset AS (DELETE FROM app_access WHERE app_id = $1 AND environment_id = $2)
     DELETE FROM access_keys
-    WHERE app_id = $1 AND environment_id = $2 AND mode <> 'disabled' AND name_key <> ALL($3))sql";
+    WHERE app_id = $1 AND environment_id = $2 AND mode <> 'disabled' AND name_key <> ALL($3)
+      AND create_epoch NOT IN (SELECT epochs_since_restore($2)))sql";
   constexpr absl::string_view kSetMode = R"sql(
     UPDATE access_keys SET mode = $4, etag = new_etag()
     WHERE app_id = $1 AND environment_id = $2 AND name_key = $3 RETURNING true)sql";
@@ -189,7 +192,9 @@ absl::Status KeyRing::KeepLost(Write& write) const {
   ASSIGN_OR_RETURN(const auto served, changelog::DataOf<internal::v1::AccessKeys>(
                                           changelog::FromSnapshot(lost->entries(0))));
   std::vector<std::string> ids;
+  bool had_enforced_key = false;
   for (const internal::v1::AccessKeys::Key& key : served.keys()) {
+    had_enforced_key |= key.enforced();
     const char* mode = key.enforced() ? "enforce" : "observe";
     ASSIGN_OR_RETURN(const db::Rows found,
                      tx.Query(kSetMode, {app_.id, env_.id, ids.emplace_back(key.id()), mode}));
@@ -201,7 +206,7 @@ absl::Status KeyRing::KeepLost(Write& write) const {
   }
   RETURN_IF_ERROR(tx.Execute(kClear, {app_.id, env_.id, ids}));
   if (served.has_open()) RETURN_IF_ERROR(SaveOpen(tx, served.open()));
-  return Announce(write).status();
+  return AnnounceWithout(write, had_enforced_key).status();
 }
 
 absl::StatusOr<Admission> KeyRing::LoadAdmission(db::Transaction& tx) const {
@@ -271,9 +276,9 @@ absl::StatusOr<Admission> KeyRing::Announce(Write& write) const {
 }
 
 // After the loss of a key, which must never open the app.
-absl::StatusOr<Admission> KeyRing::AnnounceWithout(Write& write, const Admission& before) const {
+absl::StatusOr<Admission> KeyRing::AnnounceWithout(Write& write, bool had_enforced_key) const {
   ASSIGN_OR_RETURN(const Admission now, LoadAdmission(write.tx()));
-  if (before.openness().has_enforced_key && !now.openness().has_enforced_key) {
+  if (had_enforced_key && !now.openness().has_enforced_key) {
     RETURN_IF_ERROR(SaveOpen(write.tx(), /*open=*/false));
   }
   return Announce(write);

@@ -53,7 +53,7 @@ class KeyRing {
   absl::Status SaveOpen(db::Transaction& tx, bool open) const;
   absl::Status Insert(db::Transaction& tx, const Id& key, const std::string& secret,
                       const char* mode, const std::string& description) const;
-  absl::StatusOr<Admission> AnnounceWithout(Write& write, const Admission& before) const;
+  absl::StatusOr<Admission> AnnounceWithout(Write& write, bool had_enforced_key) const;
   void Declare(Write& write, const Admission& before, const Admission& after, std::string summary,
                std::string advice = "") const;
   Effect EffectOf(std::string summary, std::string advice = "") const;

@@ -44,6 +44,12 @@ CREATE POLICY own ON epochs FOR SELECT USING (environment_id IN (SELECT id FROM 
 ALTER TABLE epochs ENABLE ROW LEVEL SECURITY;
 GRANT SELECT ON epochs TO PUBLIC;
 
+-- Those of an environment since its database last went back.
+CREATE FUNCTION epochs_since_restore(bigint) RETURNS SETOF text LANGUAGE sql STABLE AS $$
+  SELECT epoch FROM epochs WHERE environment_id = $1
+    AND loss_revision = (SELECT max(loss_revision) FROM epochs WHERE environment_id = $1)
+$$;
+
 CREATE VIEW unchecked_environments AS
   SELECT environment_id, checked_epoch FROM revision_counters
   WHERE stream = 'config' AND checked_epoch <> database_epoch();
@@ -65,6 +71,20 @@ CREATE TABLE restore_differences (
 CREATE POLICY own ON restore_differences FOR SELECT USING (environment_id IN (SELECT id FROM environments));
 ALTER TABLE restore_differences ENABLE ROW LEVEL SECURITY;
 GRANT SELECT (environment_id, entry_group, key, revision) ON restore_differences TO PUBLIC;
+
+-- Entries that a replica has at a later revision than the database, with the same data. What another
+-- has from in between was taken back, and is no loss.
+CREATE TABLE restore_matches (
+  environment_id bigint NOT NULL REFERENCES environments ON DELETE CASCADE,
+  entry_group    text NOT NULL,
+  key            text COLLATE "C" NOT NULL,
+  revision       bigint NOT NULL,
+  PRIMARY KEY (environment_id, entry_group, key)
+);
+
+-- Tells a key that was made after a restore from one that had been deleted before it.
+ALTER TABLE access_keys ADD COLUMN create_epoch text NOT NULL DEFAULT '';
+ALTER TABLE access_keys ALTER COLUMN create_epoch SET DEFAULT database_epoch();
 
 -- Retention
 

@@ -174,6 +174,44 @@ TEST_F(RestoreTest, AKeyThatIsRevokedBeforeTheReplicasAreHeardStaysRevoked) {
   EXPECT_EQ(GetWith(leaked, "timeout").exit_code, 1);
 }
 
+TEST_F(RestoreTest, ThatKeepsTheKeyWhichHasReplacedIt) {
+  Release({{"timeout", "30"}});
+  const std::string leaked = NewKey();
+  const std::string id = KeyId(0);
+  BackUp();
+  NewKey();
+  AwaitReplicas();
+  for (const size_t i : {0, 1}) replica(i).Signal(SIGSTOP);
+  RestoreDatabase(stack().database_url(), backup());
+  const std::string replacement = NewKey();
+  Out("serin key revoke shop/dev --reason leaked " + id);
+
+  for (const size_t i : {0, 1}) replica(i).Signal(SIGCONT);
+
+  WaitUntil("the lost key is back",
+            [&] { return Json("serin key list shop/dev --json").size() == 2; });
+  EXPECT_EQ(GetWith(replacement, "timeout").out, "30\n");
+  EXPECT_EQ(GetWith(leaked, "timeout").exit_code, 1);
+}
+
+TEST_F(RestoreTest, AndNeverOpensTheApp) {
+  Release({{"timeout", "30"}});
+  NewKey();
+  const std::string id = KeyId(0);
+  BackUp();
+  NewKey("--mode observe");
+  AwaitReplicas();
+  for (const size_t i : {0, 1}) replica(i).Signal(SIGSTOP);
+  RestoreDatabase(stack().database_url(), backup());
+  Out("serin key revoke shop/dev --reason leaked " + id);
+
+  for (const size_t i : {0, 1}) replica(i).Signal(SIGCONT);
+
+  WaitUntil("the lost key is back",
+            [&] { return Json("serin key list shop/dev --json").size() == 1; });
+  EXPECT_TRUE(absl::IsUnauthenticated(ServedBy(replica(), LatestRevision()).status()));
+}
+
 TEST_F(RestoreTest, KeepingDeletesNoNamespaceThatHasBeenPublishedSince) {
   const Operator owner = NewApp();
   BackUp();
