@@ -99,14 +99,57 @@ absl::Status ForgetSettled(db::Transaction& tx, int64_t environment_id,
   return tx.Execute(kSql, {environment_id, lost.groups, lost.keys, kPaused});
 }
 
-absl::Status BeginRestore(db::Transaction& tx, const EnvironmentRecord& env, int64_t lost,
-                          const std::string& since) {
-  constexpr absl::string_view kNoteFirst = R"sql(
-    UPDATE epochs SET loss_revision =
-      (SELECT revision FROM revision_counters WHERE environment_id = $1 AND stream = 'config')
-    WHERE environment_id = $1 AND loss_revision IS NULL AND id >=
-      (SELECT min(id) FROM epochs WHERE environment_id = $1 AND epoch IN ($2, database_epoch())))sql";
-  RETURN_IF_ERROR(tx.Execute(kNoteFirst, {env.id, since}));
+// Returns whether any is news.
+absl::StatusOr<bool> NoteMatches(db::Transaction& tx, int64_t environment_id,
+                                 const internal::v1::ReportComparisonRequest& report) {
+  constexpr absl::string_view kSql = R"sql(
+    INSERT INTO restore_matches AS old SELECT $1, * FROM unnest($2::text[], $3::text[], $4::bigint[])
+    ON CONFLICT (environment_id, entry_group, key) DO UPDATE SET revision = excluded.revision
+      WHERE old.revision < excluded.revision
+    RETURNING true)sql";
+  LogKeys keys;
+  std::vector<int64_t> revisions;
+  for (const Snapshot::Entry& entry : report.matching()) {
+    keys.Add(entry.group(), entry.key());
+    revisions.push_back(entry.revision());
+  }
+  ASSIGN_OR_RETURN(const db::Rows noted,
+                   tx.Query(kSql, {environment_id, keys.groups, keys.keys, revisions}));
+  return !noted.empty();
+}
+
+// A replica that had stopped early may have what was taken back later, such as a revoked key. The
+// log's entry is written again for that, so that it outranks the replica's.
+absl::Status DropWhatWasTakenBack(db::Transaction& tx, int64_t environment_id) {
+  constexpr absl::string_view kSql = R"sql(
+    DELETE FROM restore_differences d
+    USING restore_matches m LEFT JOIN change_log l USING (environment_id, entry_group, key)
+    WHERE d.environment_id = $1 AND d.revision < m.revision
+      AND (d.environment_id, d.entry_group, d.key) = (m.environment_id, m.entry_group, m.key)
+    RETURNING d.entry_group, d.key, l.data)sql";
+  ASSIGN_OR_RETURN(const db::Rows dropped, tx.Query(kSql, {environment_id}));
+  if (dropped.empty()) return absl::OkStatus();
+  std::vector<changelog::Entry> entries;
+  for (const db::Row& row : dropped) {
+    entries.push_back({row.Text("entry_group"), row.Text("key"),
+                       row.IsNull("data") ? std::nullopt : std::optional(row.Bytes("data"))});
+  }
+  return changelog::Append(tx, environment_id, entries).status();
+}
+
+// From now on, nothing is written in ignorance of what the epochs from `since` lack.
+absl::Status NoteLoss(db::Transaction& tx, int64_t environment_id, const std::string& since) {
+  constexpr absl::string_view kSql = R"sql(
+    WITH fork AS (
+      SELECT * FROM epochs WHERE environment_id = $1 AND epoch IN ($2, database_epoch()) ORDER BY id LIMIT 1)
+    UPDATE epochs e SET loss_revision = coalesce(fork.loss_revision, c.revision)
+    FROM fork, revision_counters c
+    WHERE e.environment_id = $1 AND e.id >= fork.id AND e.loss_revision IS NULL
+      AND c.environment_id = $1 AND c.stream = 'config')sql";
+  return tx.Execute(kSql, {environment_id, since});
+}
+
+absl::Status BeginRestore(db::Transaction& tx, const EnvironmentRecord& env, int64_t lost) {
   const std::string message =
       absl::StrCat("the database has lost ", lost, " entries that config replicas of ",
                    env.name.env.str(), " serve");
@@ -215,8 +258,12 @@ absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
     ASSIGN_OR_RETURN(const bool is_wanted, NoteLost(tx, env, report.lost(i)));
     if (is_wanted) response.add_wanted(i);
   }
+  ASSIGN_OR_RETURN(const bool has_matches, NoteMatches(tx, env.id, report));
+  if (has_matches || !response.wanted().empty())
+    RETURN_IF_ERROR(NoteLoss(tx, env.id, report.lost_since()));
   if ((is_first || before == 0) && !response.wanted().empty())
-    RETURN_IF_ERROR(BeginRestore(tx, env, response.wanted_size(), report.lost_since()));
+    RETURN_IF_ERROR(BeginRestore(tx, env, response.wanted_size()));
+  RETURN_IF_ERROR(DropWhatWasTakenBack(tx, env.id));
   return response;
 }
 

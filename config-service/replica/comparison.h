@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "config-service/replica/log_cursor.h"
 #include "config-service/replica/source.h"
@@ -14,7 +15,7 @@ struct Comparison {
   int64_t revision = 0;
   // Its only entries are those that the database has lost.
   Image lost;
-  std::string lost_since;
+  std::vector<changelog::Entry> matching;
 };
 
 }  // namespace serin::config

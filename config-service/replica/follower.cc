@@ -127,14 +127,15 @@ void Follower::ReportComparison() {
   const changelog::Head& head = cursor.head();
   Comparison comparison{head.epoch, is_witness_, cursor.revision()};
   if (!cursor.lost().empty()) {
-    comparison.lost_since = cursor.lost_since();
     comparison.lost = replica_.TakeImage();
     std::erase_if(comparison.lost.entries, [&cursor](const changelog::Entry& entry) {
       return !cursor.lost().contains(LogCursor::GroupAndKey(entry.group, entry.key));
     });
   }
+  comparison.matching = cursor.EntriesOf(cursor.matching());
   const bool is_awaited = is_witness_ && head.checked_epoch != head.epoch;
-  if (is_awaited || !cursor.lost().empty() || cursor.revision() > head.revision) {
+  if (is_awaited || !cursor.lost().empty() || !cursor.matching().empty() ||
+      cursor.revision() > head.revision) {
     options_.on_comparison(std::move(comparison));
   }
 }

@@ -36,16 +36,22 @@ absl::Status LogCursor::CompareEpochs(db::Transaction& tx, Step& step) const {
                    changelog::ReadEpochs(tx, step.head.environment_id));
   for (const changelog::Epoch& epoch : epochs) {
     if (!step.fork && !known_epochs_.contains(epoch.name)) step.fork = epoch;
+    if (!lost_.empty() && epoch.name == lost_since_) step.lost_since = epoch;
     step.epochs.push_back(epoch.name);
+  }
+  step.epochs.push_back(step.head.epoch);
+  // The admin service may have yet to notice the current one.
+  if (!step.lost_since) {
+    step.lost_since = step.fork.value_or(changelog::Epoch{step.head.epoch, step.head.revision});
   }
   return absl::OkStatus();
 }
 
-// The admin service waits only so long for replicas. What it writes then may have a higher revision
-// than what this one holds, though it builds on an older state.
-bool LogCursor::OvertakesUnawares(const Step& step, int64_t made, int64_t held) const {
-  return Outranks(step.head) && step.fork && held > step.fork->start_revision &&
-         step.fork->is_blind(made);
+// The epoch in which the log's history parted from that of a held entry. Null if the entry is
+// older.
+const changelog::Epoch* LogCursor::ForkBefore(const GroupAndKey& key, const Step& step) const {
+  const std::optional<changelog::Epoch>& fork = lost_.contains(key) ? step.lost_since : step.fork;
+  return fork && RevisionOf(key) > fork->start_revision ? &*fork : nullptr;
 }
 
 // Adds an entry of the log to what is new or to what is lost, unless it is neither.
@@ -53,12 +59,19 @@ void LogCursor::Sort(changelog::Entry entry, Step& step) const {
   const auto held = applied_.find(GroupAndKey(entry.group, entry.key));
   if (held != applied_.end()) {
     const auto& [revision, data] = held->second;
-    if (entry.revision <= revision && Outranks(step.head)) {
-      if (entry.data != data) step.lost.insert(held->first);
+    if (entry.revision == revision && entry.data == data) return;
+    const changelog::Epoch* fork = ForkBefore(held->first, step);
+    // At the same revision of the same history, a migration has rewritten it.
+    const bool is_behind =
+        entry.revision < revision || (entry.revision == revision && fork != nullptr);
+    if (is_behind && Outranks(step.head)) {
+      (entry.data == data ? step.matching : step.lost).insert(held->first);
       return;
     }
-    if (entry.revision == revision && entry.data == data) return;
-    if (entry.data != data && OvertakesUnawares(step, entry.revision, revision)) {
+    // The admin service waits only so long for replicas. What it writes then may have a higher
+    // revision than what this one holds, though it builds on an older state.
+    if (entry.data != data && Outranks(step.head) && fork != nullptr &&
+        fork->is_blind(entry.revision)) {
       step.lost.insert(held->first);
       const int64_t raised = std::max(revision + kRaise, entry.revision);
       step.raised[held->first] = raised;
@@ -74,8 +87,8 @@ void LogCursor::AddMissing(const Keys& in_log, Step& step) const {
     if (in_log.contains(key)) continue;
     if (!Outranks(step.head)) {
       step.entries.push_back({key.first, key.second});
-    } else if (held.second) {
-      step.lost.insert(key);
+    } else {
+      (held.second ? step.lost : step.matching).insert(key);
     }
   }
 }
@@ -101,11 +114,11 @@ absl::StatusOr<std::optional<LogCursor::Step>> LogCursor::Next(db::Transaction& 
       return absl::DataLossError(
           "the change log does not end at its head; is a restore under way?");
     }
-    RETURN_IF_ERROR(CompareEpochs(tx, step));
     Keys in_log;
     for (const changelog::Entry& entry : log) in_log.emplace(entry.group, entry.key);
     AddMissing(in_log, step);
   }
+  if (step.compared || !lost_.empty()) RETURN_IF_ERROR(CompareEpochs(tx, step));
   for (changelog::Entry& entry : log) Sort(std::move(entry), step);
   return step;
 }
@@ -113,6 +126,14 @@ absl::StatusOr<std::optional<LogCursor::Step>> LogCursor::Next(db::Transaction& 
 int64_t LogCursor::RevisionOf(const GroupAndKey& key) const {
   const auto held = applied_.find(key);
   return held == applied_.end() ? 0 : held->second.first;
+}
+
+std::vector<changelog::Entry> LogCursor::EntriesOf(const Keys& keys) const {
+  std::vector<changelog::Entry> entries;
+  entries.reserve(keys.size());
+  for (const GroupAndKey& key : keys)
+    entries.push_back({key.first, key.second, {}, RevisionOf(key)});
+  return entries;
 }
 
 std::vector<changelog::Entry> LogCursor::Applied() const {
@@ -126,11 +147,11 @@ std::vector<changelog::Entry> LogCursor::Applied() const {
 void LogCursor::Advance(const Step& step) {
   ++steps_;
   if (step.compared || !step.lost.empty()) ++comparisons_;
-  if (lost_.empty()) lost_since_ = step.fork ? step.fork->name : step.head.epoch;
+  if (step.lost_since) lost_since_ = step.lost_since->name;
+  known_epochs_.insert(step.epochs.begin(), step.epochs.end());
   if (step.compared) {
     lost_.clear();
-    known_epochs_.insert(step.epochs.begin(), step.epochs.end());
-    known_epochs_.insert(step.head.epoch);
+    matching_ = step.matching;
   }
   lost_.insert(step.lost.begin(), step.lost.end());
   for (const auto& [key, revision] : step.raised) applied_.at(key).first = revision;
@@ -141,7 +162,10 @@ void LogCursor::Advance(const Step& step) {
       LOG(INFO) << "request " << entry.request_id << ": serving " << changelog::NameOf(stream_)
                 << " revision " << entry.revision;
     }
-    lost_.erase(GroupAndKey(entry.group, entry.key));
+    if (const GroupAndKey key(entry.group, entry.key); !step.lost.contains(key)) {
+      lost_.erase(key);
+      matching_.erase(key);
+    }
     // Revision 0 marks a key that a restored or trimmed log does not have.
     if (entry.revision == 0) {
       applied_.erase({entry.group, entry.key});

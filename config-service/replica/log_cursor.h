@@ -33,14 +33,18 @@ class LogCursor {
     int64_t revision = 0;
     std::vector<changelog::Entry> entries;
     Keys lost;
+    // Those that the cursor has at a later revision than the log, with the same data.
+    Keys matching;
     // New revisions for those of the lost that the log has overtaken unawares.
     absl::flat_hash_map<GroupAndKey, int64_t> raised;
     // Whether it comes from comparing the whole log with what has been applied.
     bool compared = false;
-    // If so, the epochs that the database has been through.
+    // The epochs that the database has been through. Empty where they do not matter.
     std::vector<std::string> epochs;
     // The first of those that the cursor does not know: where their histories part.
     std::optional<changelog::Epoch> fork;
+    // The first that lacks what is lost. It may be known already.
+    std::optional<changelog::Epoch> lost_since;
   };
 
   LogCursor(Id environment, changelog::Stream stream)
@@ -63,9 +67,13 @@ class LogCursor {
   const Keys& lost() const { return lost_; }
   // The first of the database's epochs that lacks them.
   const std::string& lost_since() const { return lost_since_; }
+  // As in the last step that compared the whole log.
+  const Keys& matching() const { return matching_; }
   const std::set<std::string>& known_epochs() const { return known_epochs_; }
   // Grows whenever it has compared the whole log, or has found that more is lost.
   int64_t comparisons() const { return comparisons_; }
+  // Without their data.
+  std::vector<changelog::Entry> EntriesOf(const Keys& keys) const;
   // 0 if it has no such entry.
   int64_t RevisionOf(const GroupAndKey& key) const;
 
@@ -76,7 +84,7 @@ class LogCursor {
   bool CanFollow(const changelog::Head& head) const;
   bool Outranks(const changelog::Head& head) const;
   absl::Status CompareEpochs(db::Transaction& tx, Step& step) const;
-  bool OvertakesUnawares(const Step& step, int64_t made, int64_t held) const;
+  const changelog::Epoch* ForkBefore(const GroupAndKey& key, const Step& step) const;
   void Sort(changelog::Entry entry, Step& step) const;
   void AddMissing(const Keys& in_log, Step& step) const;
 
@@ -87,6 +95,7 @@ class LogCursor {
   std::set<std::string> known_epochs_;
   Keys lost_;
   std::string lost_since_;
+  Keys matching_;
   int64_t steps_ = 0;
   int64_t comparisons_ = 0;
   // Each entry's revision and data.

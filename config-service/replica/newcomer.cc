@@ -35,9 +35,7 @@ absl::Status CheckLacksNothing(db::Transaction& tx, const LogCursor& cursor) {
 absl::StatusOr<bool> ArrivedSinceTheLoss(db::Transaction& tx, const LogCursor& cursor,
                                          const std::string& epoch) {
   if (cursor.stream() != changelog::Stream::kConfig) return false;
-  constexpr absl::string_view kSql = R"sql(
-    SELECT 1 FROM epochs WHERE environment_id = $1 AND epoch = $2
-      AND loss_revision = (SELECT max(loss_revision) FROM epochs WHERE environment_id = $1))sql";
+  constexpr absl::string_view kSql = "SELECT FROM epochs_since_restore($1) epoch WHERE epoch = $2";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {cursor.head().environment_id, epoch}));
   return !rows.empty();
 }

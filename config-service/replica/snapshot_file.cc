@@ -65,6 +65,8 @@ absl::StatusOr<std::string> EncodeSnapshot(const Image& image, const std::string
   snapshot.mutable_known_epochs()->Add(image.known_epochs.begin(), image.known_epochs.end());
   snapshot.set_environment_id(image.environment_id);
   for (const auto& entry : image.entries) *snapshot.add_entries() = changelog::ToSnapshot(entry);
+  for (const auto& entry : image.lost) *snapshot.add_lost() = changelog::ToSnapshot(entry);
+  snapshot.set_lost_since(image.lost_since);
   for (const auto& release : image.releases)
     *snapshot.add_releases() = changelog::ToSnapshot(*release);
   snapshot.mutable_access_keys()->insert(image.access_key_secrets.begin(),
@@ -92,7 +94,10 @@ absl::StatusOr<Audiences> RestoreSnapshot(const std::string& bytes, Mirror& repl
       .head = {snapshot.environment_id(), snapshot.revision(), snapshot.epoch()},
       .revision = snapshot.revision(),
       .compared = true,
-      .epochs = {snapshot.known_epochs().begin(), snapshot.known_epochs().end()}};
+      .epochs = {snapshot.known_epochs().begin(), snapshot.known_epochs().end()},
+      .lost_since = changelog::Epoch{snapshot.lost_since()}};
+  for (const Snapshot::Entry& entry : snapshot.lost())
+    whole_log.lost.emplace(entry.group(), entry.key());
   for (const Snapshot::Entry& entry : snapshot.entries()) {
     whole_log.entries.push_back(changelog::FromSnapshot(entry));
   }

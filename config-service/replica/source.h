@@ -45,6 +45,9 @@ struct Image {
   std::set<std::string> known_epochs;
   int64_t environment_id = 0;
   std::vector<changelog::Entry> entries;
+  // As in LogCursor.
+  std::vector<changelog::Entry> lost;
+  std::string lost_since;
   std::vector<std::shared_ptr<const Release>> releases;
   absl::flat_hash_map<std::string, std::string> access_key_secrets;
 };

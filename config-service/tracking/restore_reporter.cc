@@ -102,7 +102,9 @@ absl::Status RestoreReporter::Send(const Comparison& comparison) const {
   report.set_epoch(comparison.epoch);
   report.set_is_witness(comparison.is_witness);
   report.set_revision(comparison.revision);
-  report.set_lost_since(comparison.lost_since);
+  report.set_lost_since(comparison.lost.lost_since);
+  for (const changelog::Entry& entry : comparison.matching)
+    *report.add_matching() = changelog::ToSnapshot(entry);
   for (const changelog::Entry& entry : entries) {
     *report.add_lost() =
         changelog::ToSnapshot(changelog::Entry{entry.group, entry.key, {}, entry.revision});

@@ -2,6 +2,7 @@
 
 #include "tests/e2e/recovery/restore_test.h"
 
+#include "client/stack/port.h"
 #include "tests/support/database_link.h"
 
 namespace serin::test {
@@ -20,6 +21,9 @@ class LostReleaseTest : public RestoreTest {
   void RestartPostgres() const {
     postgres().Stop();
     Start(postgres());
+    AwaitEpoch();
+  }
+  void AwaitEpoch() const {
     WaitUntil("the epoch has been checked", [&] {
       return Database().Value("SELECT count(*) FROM unchecked_environments") == "0";
     });
@@ -296,6 +300,66 @@ TEST_F(LateReplicaTest, HoldsWhatIsLostHoweverOftenPostgresHasRestartedSince) {
   Out("serin restore accept");
   EXPECT_EQ(Must(ServedBy(replica(0), LatestRevision()))["after"], "2");
   ExpectNothingDiffersOn(replica(0));
+}
+
+TEST_F(LateReplicaTest, AlsoIfItHasSeenTheRestoreAndCouldNotSaySo) {
+  admin().Stop();
+  RestoreDatabase(stack().database_url(), backup());
+  Start(replica(0));
+  replica(0).Stop();
+  Start(admin());
+  WaitUntil("calls get through", [&] { return Try(v1::GetCallerRequest()).ok(); });
+  for (const char* value : {"1", "2"}) Release({{"from the old draft", value}});
+
+  Start(replica(0));
+
+  ASSERT_EQ(Must(ServedBy(replica(0), /*revision=*/0)), new_);
+  AwaitDifferences();
+}
+
+TEST_F(LateReplicaTest, AndMeanwhileFollowsWhatIsNotLost) {
+  RestoreDatabase(stack().database_url(), backup());
+  const stack::Port dead = Must(stack::Port::Reserve(0));
+  replica(0).command().arguments.push_back("--admin_address=" + dead.address());
+  Start(replica(0));
+  const Operator other = NewApp();
+
+  for (const char* value : {"1", "2", "3"}) {
+    Release({{"from the old draft", value}});
+    other.Release({{"v", value}});
+    EXPECT_EQ(Must(ServedBy(replica(0), LatestRevision(), "app: '" + other.app() + "'"))["v"],
+              value);
+    EXPECT_EQ(Must(ServedBy(replica(0), /*revision=*/0)), new_);
+  }
+}
+
+TEST_F(LateReplicaTest, BringsBackNothingThatAnotherHasSeenTakenBack) {
+  for (const bool reports_first : {false, true}) {
+    SCOPED_TRACE(reports_first);
+    BackUp();
+    for (const size_t i : {0, 1}) {
+      if (!replica(i).IsRunning()) Start(replica(i));
+    }
+    const std::string branch = reports_first ? "first" : "last";
+    Out("serin branch create shop/dev " + branch + "; serin branch rules shop/dev@" + branch +
+        " --label canary");
+    Release({{"password", "bad"}}, "@" + branch);
+    ASSERT_EQ(Served("labels: 'canary'")["password"], "bad");
+    replica(0).Stop();
+    Out("serin branch abandon shop/dev@" + branch + " --yes");
+    Must(ServedBy(replica(1), LatestRevision()));
+    if (reports_first) replica(1).Signal(SIGSTOP);
+    RestoreDatabase(stack().database_url(), backup());
+    if (!reports_first) AwaitEpoch();
+
+    Start(replica(0));
+    if (reports_first) AwaitDifferences();
+    replica(1).Signal(SIGCONT);
+
+    EXPECT_TRUE(Eventually(
+        [&] { return Must(ServedBy(replica(0), /*revision=*/0, "labels: 'canary'")) == new_; }));
+    ExpectNothingDiffers();
+  }
 }
 
 TEST_F(LateReplicaTest, TakesWhatItMissedIfPostgresHasOnlyRestarted) {

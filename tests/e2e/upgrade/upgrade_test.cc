@@ -113,6 +113,10 @@ TEST_P(UpgradeTest, AReplicaStartsFromTheOldSnapshotAndThenCatchesUp) {
   AwaitOutput(R"(http_client dev /configs/blog/default/application "$BLOG_DEV_KEY" |
                  jq -c '.body.configurations | [.title, ."api.token"]')",
               R"(["New","made-up-blog"])");
+  // What a migration has rewritten must not look like a restore.
+  AwaitOutput("serin replica list dev --json | jq -c 'map(.state) | unique'",
+              R"(["STATE_FOLLOWING"])");
+  AwaitOutput("serin restore status --json", "[]");
 }
 
 TEST_P(UpgradeTest, ClientsStartFromTheOldCacheWithNoServer) {
