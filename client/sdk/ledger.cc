@@ -181,7 +181,7 @@ Ledger::Reports Ledger::Retry() {
     return {};
   }
   if (is_troubled) JudgeReceived();
-  for (size_t i = 0; i < accounts_.size(); ++i) {
+  for (const size_t i : Pending()) {
     if (accounts_[i].has_skipped()) JudgeSkipped(i);
   }
   JudgeCached();
