@@ -1,6 +1,7 @@
 #include "admin-service/restores/detection.h"
 
 #include <algorithm>
+#include <map>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_split.h"
@@ -99,28 +100,25 @@ absl::Status ForgetSettled(db::Transaction& tx, int64_t environment_id,
   return tx.Execute(kSql, {environment_id, lost.groups, lost.keys, kPaused});
 }
 
-// Returns whether any is news.
-absl::StatusOr<bool> NoteMatches(db::Transaction& tx, int64_t environment_id,
-                                 const internal::v1::ReportComparisonRequest& report) {
+absl::Status NoteMatches(db::Transaction& tx, int64_t environment_id,
+                         const internal::v1::ReportComparisonRequest& report) {
   constexpr absl::string_view kSql = R"sql(
     INSERT INTO restore_matches AS old SELECT $1, * FROM unnest($2::text[], $3::text[], $4::bigint[])
     ON CONFLICT (environment_id, entry_group, key) DO UPDATE SET revision = excluded.revision
-      WHERE old.revision < excluded.revision
-    RETURNING true)sql";
+      WHERE old.revision < excluded.revision)sql";
   LogKeys keys;
   std::vector<int64_t> revisions;
   for (const Snapshot::Entry& entry : report.matching()) {
     keys.Add(entry.group(), entry.key());
     revisions.push_back(entry.revision());
   }
-  ASSIGN_OR_RETURN(const db::Rows noted,
-                   tx.Query(kSql, {environment_id, keys.groups, keys.keys, revisions}));
-  return !noted.empty();
+  return tx.Execute(kSql, {environment_id, keys.groups, keys.keys, revisions});
 }
 
 // A replica that had stopped early may have what was taken back later, such as a revoked key. The
 // log's entry is written again for that, so that it outranks the replica's.
-absl::Status DropWhatWasTakenBack(db::Transaction& tx, int64_t environment_id) {
+absl::StatusOr<std::vector<changelog::Entry>> DropWhatWasTakenBack(db::Transaction& tx,
+                                                                   int64_t environment_id) {
   constexpr absl::string_view kSql = R"sql(
     DELETE FROM restore_differences d
     USING restore_matches m LEFT JOIN change_log l USING (environment_id, entry_group, key)
@@ -128,13 +126,13 @@ absl::Status DropWhatWasTakenBack(db::Transaction& tx, int64_t environment_id) {
       AND (d.environment_id, d.entry_group, d.key) = (m.environment_id, m.entry_group, m.key)
     RETURNING d.entry_group, d.key, l.data)sql";
   ASSIGN_OR_RETURN(const db::Rows dropped, tx.Query(kSql, {environment_id}));
-  if (dropped.empty()) return absl::OkStatus();
   std::vector<changelog::Entry> entries;
   for (const db::Row& row : dropped) {
     entries.push_back({row.Text("entry_group"), row.Text("key"),
                        row.IsNull("data") ? std::nullopt : std::optional(row.Bytes("data"))});
   }
-  return changelog::Append(tx, environment_id, entries).status();
+  if (!entries.empty()) RETURN_IF_ERROR(changelog::Append(tx, environment_id, entries).status());
+  return entries;
 }
 
 // From now on, nothing is written in ignorance of what the epochs from `since` lack.
@@ -252,18 +250,22 @@ absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
     RETURN_IF_ERROR(LeapPast(tx, env.id, report.revision()));
   }
 
-  internal::v1::ReportComparisonResponse response;
   ASSIGN_OR_RETURN(const int64_t before, CountDifferences(tx, env.id));
+  std::map<std::pair<std::string, std::string>, int> wanted;
   for (int i = 0; i < report.lost_size(); ++i) {
-    ASSIGN_OR_RETURN(const bool is_wanted, NoteLost(tx, env, report.lost(i)));
-    if (is_wanted) response.add_wanted(i);
+    const Snapshot::Entry& entry = report.lost(i);
+    ASSIGN_OR_RETURN(const bool is_wanted, NoteLost(tx, env, entry));
+    if (is_wanted) wanted[{entry.group(), entry.key()}] = i;
   }
-  ASSIGN_OR_RETURN(const bool has_matches, NoteMatches(tx, env.id, report));
-  if (has_matches || !response.wanted().empty())
-    RETURN_IF_ERROR(NoteLoss(tx, env.id, report.lost_since()));
-  if ((is_first || before == 0) && !response.wanted().empty())
+  if (!wanted.empty()) RETURN_IF_ERROR(NoteLoss(tx, env.id, report.lost_since()));
+  RETURN_IF_ERROR(NoteMatches(tx, env.id, report));
+  ASSIGN_OR_RETURN(const auto dropped, DropWhatWasTakenBack(tx, env.id));
+  for (const changelog::Entry& entry : dropped) wanted.erase({entry.group, entry.key});
+
+  internal::v1::ReportComparisonResponse response;
+  for (const auto& [key, index] : wanted) response.add_wanted(index);
+  if ((is_first || before == 0) && !wanted.empty())
     RETURN_IF_ERROR(BeginRestore(tx, env, response.wanted_size()));
-  RETURN_IF_ERROR(DropWhatWasTakenBack(tx, env.id));
   return response;
 }
 

@@ -145,9 +145,15 @@ std::vector<changelog::Entry> LogCursor::Applied() const {
 }
 
 void LogCursor::Advance(const Step& step) {
-  ++steps_;
+  // What a first step has lost is from a snapshot, and may have been settled since.
+  const bool is_first = ++steps_ == 1;
   if (step.compared || !step.lost.empty()) ++comparisons_;
   if (step.lost_since) lost_since_ = step.lost_since->name;
+  // The database may go back again before the first loss is settled.
+  const auto is_news = [this](const GroupAndKey& key) { return !lost_.contains(key); };
+  if (step.compared && !is_first && std::ranges::any_of(step.lost, is_news)) {
+    lost_since_ = step.fork ? step.fork->name : step.head.epoch;
+  }
   known_epochs_.insert(step.epochs.begin(), step.epochs.end());
   if (step.compared) {
     lost_.clear();
@@ -185,7 +191,7 @@ void LogCursor::Advance(const Step& step) {
                               << (stream_ == changelog::Stream::kRegistry ? "the registry of " : "")
                               << environment_.str() << " at revision " << step.head.revision << "; "
                               << step.entries.size() << " entries differed";
-  LOG_IF(ERROR, !step.lost.empty())
+  LOG_IF(ERROR, !step.lost.empty() && !is_first)
       << "the database has lost " << step.lost.size()
       << " entries, which this replica goes on serving; see `serin restore status`";
 }

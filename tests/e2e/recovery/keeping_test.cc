@@ -212,6 +212,22 @@ TEST_F(RestoreTest, AndNeverOpensTheApp) {
   EXPECT_TRUE(absl::IsUnauthenticated(ServedBy(replica(), LatestRevision()).status()));
 }
 
+TEST_F(RestoreTest, AKeyStaysRevokedThroughASecondRestoreBeforeTheFirstIsSettled) {
+  BackUp();
+  Release({{"timeout", "30"}});
+  Restore();
+  NewKey();
+  const std::string id = KeyId(0);
+  BackUp();
+  Out("serin key revoke shop/dev --reason leaked " + id);
+  Restore();
+  WaitUntil("it shows", [&] { return absl::StrContains(Attempt("serin restore status").out, id); });
+
+  Out("serin restore keep");
+
+  EXPECT_EQ(Out("serin key list shop/dev --json"), "[]\n");
+}
+
 TEST_F(RestoreTest, KeepingDeletesNoNamespaceThatHasBeenPublishedSince) {
   const Operator owner = NewApp();
   BackUp();

@@ -283,6 +283,10 @@ class LateReplicaTest : public LostReleaseTest {
     Start(replica(0));
     replica(0).Stop();
   }
+
+  std::string CountAlarms() const {
+    return Database().Value("SELECT count(*) FROM audit_events WHERE method = 'restore.detected'");
+  }
 };
 
 TEST_F(LateReplicaTest, HoldsWhatIsLostHoweverOftenPostgresHasRestartedSince) {
@@ -314,6 +318,33 @@ TEST_F(LateReplicaTest, AlsoIfItHasSeenTheRestoreAndCouldNotSaySo) {
   Start(replica(0));
 
   ASSERT_EQ(Must(ServedBy(replica(0), /*revision=*/0)), new_);
+  AwaitDifferences();
+}
+
+TEST_F(LateReplicaTest, AlsoIfOneThatHasLostNothingCameFirst) {
+  const Operator other = NewApp();
+  other.Release({{"v", "1"}});
+  BackUp();
+  Out("serin branch create " + other.app() + "/dev");
+  other.Release({{"v", "2"}}, "@gray");
+  Out(absl::StrCat("serin branch rules ", other.app(),
+                   "/dev@gray --label canary; serin branch abandon --yes ", other.app(),
+                   "/dev@gray"));
+  replica(1).command().arguments.push_back("--snapshot_dir=" + (scratch() / "earlier").string());
+  Start(replica(1));
+  replica(1).Stop();
+  Release({{"password", "newer"}});
+  Start(replica(0));
+  replica(0).Stop();
+  RestoreDatabase(stack().database_url(), backup());
+  Start(replica(1));
+  WaitUntil("it has reported",
+            [&] { return Database().Value("SELECT count(*) FROM restore_matches") == "1"; });
+  Release({{"from the old draft", "1"}});
+
+  Start(replica(0));
+
+  ASSERT_EQ(Must(ServedBy(replica(0), /*revision=*/0))["password"], "newer");
   AwaitDifferences();
 }
 
@@ -351,6 +382,7 @@ TEST_F(LateReplicaTest, BringsBackNothingThatAnotherHasSeenTakenBack) {
     if (reports_first) replica(1).Signal(SIGSTOP);
     RestoreDatabase(stack().database_url(), backup());
     if (!reports_first) AwaitEpoch();
+    const std::string alarms = CountAlarms();
 
     Start(replica(0));
     if (reports_first) AwaitDifferences();
@@ -359,6 +391,7 @@ TEST_F(LateReplicaTest, BringsBackNothingThatAnotherHasSeenTakenBack) {
     EXPECT_TRUE(Eventually(
         [&] { return Must(ServedBy(replica(0), /*revision=*/0, "labels: 'canary'")) == new_; }));
     ExpectNothingDiffers();
+    EXPECT_EQ(CountAlarms() != alarms, reports_first) << "each pauses rollouts and schedules";
   }
 }
 
