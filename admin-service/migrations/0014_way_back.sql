@@ -36,7 +36,7 @@ CREATE TABLE epochs (
   epoch          text NOT NULL,
   start_revision bigint NOT NULL,
   -- The revision when a replica first reported that this epoch lacks something, which may have been
-  -- in a later one. What lies between the two revisions was written in ignorance of the loss.
+  -- in a later one.
   loss_revision  bigint,
   UNIQUE (environment_id, epoch)
 );
@@ -71,6 +71,18 @@ CREATE TABLE restore_differences (
 CREATE POLICY own ON restore_differences FOR SELECT USING (environment_id IN (SELECT id FROM environments));
 ALTER TABLE restore_differences ENABLE ROW LEVEL SECURITY;
 GRANT SELECT (environment_id, entry_group, key, revision) ON restore_differences TO PUBLIC;
+
+-- At `revision`, a replica reported what it had of a lost history up to `heard_revision`. Whatever
+-- was written before that was written in ignorance of it.
+CREATE TABLE restore_reports (
+  environment_id bigint NOT NULL REFERENCES environments ON DELETE CASCADE,
+  heard_revision bigint NOT NULL,
+  revision       bigint NOT NULL,
+  PRIMARY KEY (environment_id, heard_revision)
+);
+CREATE POLICY own ON restore_reports FOR SELECT USING (environment_id IN (SELECT id FROM environments));
+ALTER TABLE restore_reports ENABLE ROW LEVEL SECURITY;
+GRANT SELECT ON restore_reports TO PUBLIC;
 
 -- Entries that a replica has at a later revision than the database, with the same data. What another
 -- has from in between was taken back, and is no loss.

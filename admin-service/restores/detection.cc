@@ -135,7 +135,21 @@ absl::StatusOr<std::vector<changelog::Entry>> DropWhatWasTakenBack(db::Transacti
   return entries;
 }
 
-// From now on, nothing is written in ignorance of what the epochs from `since` lack.
+// So that a replica which knows no more than this one follows whatever is written from now on.
+absl::Status NoteHeard(db::Transaction& tx, int64_t environment_id,
+                       const internal::v1::ReportComparisonRequest& report) {
+  constexpr absl::string_view kSql = R"sql(
+    INSERT INTO restore_reports
+    SELECT $1, $2, revision FROM revision_counters WHERE environment_id = $1 AND stream = 'config'
+    ON CONFLICT DO NOTHING)sql";
+  int64_t heard = 0;
+  for (const auto* entries : {&report.lost(), &report.matching()}) {
+    for (const Snapshot::Entry& entry : *entries) heard = std::max(heard, entry.revision());
+  }
+  return heard == 0 ? absl::OkStatus() : tx.Execute(kSql, {environment_id, heard});
+}
+
+// Marks the epochs from `since` on as lacking something.
 absl::Status NoteLoss(db::Transaction& tx, int64_t environment_id, const std::string& since) {
   constexpr absl::string_view kSql = R"sql(
     WITH fork AS (
@@ -257,10 +271,12 @@ absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
     ASSIGN_OR_RETURN(const bool is_wanted, NoteLost(tx, env, entry));
     if (is_wanted) wanted[{entry.group(), entry.key()}] = i;
   }
-  if (!wanted.empty()) RETURN_IF_ERROR(NoteLoss(tx, env.id, report.lost_since()));
+  RETURN_IF_ERROR(NoteHeard(tx, env.id, report));
   RETURN_IF_ERROR(NoteMatches(tx, env.id, report));
   ASSIGN_OR_RETURN(const auto dropped, DropWhatWasTakenBack(tx, env.id));
   for (const changelog::Entry& entry : dropped) wanted.erase({entry.group, entry.key});
+
+  if (!wanted.empty()) RETURN_IF_ERROR(NoteLoss(tx, env.id, report.lost_since()));
 
   internal::v1::ReportComparisonResponse response;
   for (const auto& [key, index] : wanted) response.add_wanted(index);

@@ -25,10 +25,6 @@ bool Head::is_unchecked_copy() const {
   return !checked_epoch.starts_with(epoch.substr(0, epoch.find(' ') + 1));
 }
 
-bool Epoch::is_blind(int64_t made) const {
-  return made > start_revision && made <= loss_revision.value_or(made);
-}
-
 Stream StreamOf(absl::string_view group) {
   const bool registry =
       group == kServiceMetadata || group == kInstances || group == kInstanceMetadata;
@@ -105,15 +101,22 @@ absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment, Stream
 
 absl::StatusOr<std::vector<Epoch>> ReadEpochs(db::Transaction& tx, int64_t environment_id) {
   constexpr absl::string_view kSql =
-      "SELECT epoch, start_revision, loss_revision FROM epochs WHERE environment_id = $1 ORDER BY "
-      "id";
+      "SELECT epoch, start_revision FROM epochs WHERE environment_id = $1 ORDER BY id";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id}));
   std::vector<Epoch> epochs;
-  for (const db::Row& row : rows) {
-    Epoch& epoch = epochs.emplace_back(Epoch{row.Text("epoch"), row.Int("start_revision")});
-    if (!row.IsNull("loss_revision")) epoch.loss_revision = row.Int("loss_revision");
-  }
+  for (const db::Row& row : rows) epochs.push_back({row.Text("epoch"), row.Int("start_revision")});
   return epochs;
+}
+
+absl::StatusOr<std::vector<RestoreReport>> ReadRestoreReports(db::Transaction& tx,
+                                                              int64_t environment_id) {
+  constexpr absl::string_view kSql =
+      "SELECT heard_revision, revision FROM restore_reports WHERE environment_id = $1";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id}));
+  std::vector<RestoreReport> reports;
+  for (const db::Row& row : rows)
+    reports.push_back({row.Int("heard_revision"), row.Int("revision")});
+  return reports;
 }
 
 absl::StatusOr<std::vector<Entry>> ReadAfter(db::Transaction& tx, int64_t environment_id,

@@ -68,11 +68,12 @@ struct Head {
 struct Epoch {
   std::string name;
   int64_t start_revision = 0;
-  // The revision when a replica first reported that it lacks something. Unset if none has.
-  std::optional<int64_t> loss_revision;
+};
 
-  // Whether that revision was made since it began, and before any loss was known.
-  bool is_blind(int64_t made) const;
+// At `revision`, the admin service heard of a lost history up to `heard_revision`.
+struct RestoreReport {
+  int64_t heard_revision = 0;
+  int64_t revision = 0;
 };
 
 // Gives a new environment its revision counters and its first epoch.
@@ -95,6 +96,8 @@ absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment, Stream
 
 // Oldest first. The current one is missing until the admin service has noticed it.
 absl::StatusOr<std::vector<Epoch>> ReadEpochs(db::Transaction& tx, int64_t environment_id);
+absl::StatusOr<std::vector<RestoreReport>> ReadRestoreReports(db::Transaction& tx,
+                                                              int64_t environment_id);
 
 // Oldest first.
 absl::StatusOr<std::vector<Entry>> ReadAfter(db::Transaction& tx, int64_t environment_id,

@@ -12,6 +12,13 @@ namespace {
 // The same on every replica, so that their raised entries stay in order.
 constexpr int64_t kRaise = 1'000'000;
 
+// Whether the admin service had heard of the lost revision `held` when it wrote `made`.
+bool WasHeardOf(int64_t held, int64_t made, const std::vector<changelog::RestoreReport>& reports) {
+  return std::ranges::any_of(reports, [&](const changelog::RestoreReport& report) {
+    return report.heard_revision >= held && report.revision < made;
+  });
+}
+
 }  // namespace
 
 bool LogCursor::IsConcernedBy(const std::string& payload) const {
@@ -40,6 +47,7 @@ absl::Status LogCursor::CompareEpochs(db::Transaction& tx, Step& step) const {
     step.epochs.push_back(epoch.name);
   }
   step.epochs.push_back(step.head.epoch);
+  ASSIGN_OR_RETURN(step.reports, changelog::ReadRestoreReports(tx, step.head.environment_id));
   // The admin service may have yet to notice the current one.
   if (!step.lost_since) {
     step.lost_since = step.fork.value_or(changelog::Epoch{step.head.epoch, step.head.revision});
@@ -47,11 +55,10 @@ absl::Status LogCursor::CompareEpochs(db::Transaction& tx, Step& step) const {
   return absl::OkStatus();
 }
 
-// The epoch in which the log's history parted from that of a held entry. Null if the entry is
-// older.
-const changelog::Epoch* LogCursor::ForkBefore(const GroupAndKey& key, const Step& step) const {
+// Whether a held entry was written after the log's history had parted from the cursor's.
+bool LogCursor::IsAfterFork(const GroupAndKey& key, const Step& step) const {
   const std::optional<changelog::Epoch>& fork = lost_.contains(key) ? step.lost_since : step.fork;
-  return fork && RevisionOf(key) > fork->start_revision ? &*fork : nullptr;
+  return fork && RevisionOf(key) > fork->start_revision;
 }
 
 // Adds an entry of the log to what is new or to what is lost, unless it is neither.
@@ -60,18 +67,18 @@ void LogCursor::Sort(changelog::Entry entry, Step& step) const {
   if (held != applied_.end()) {
     const auto& [revision, data] = held->second;
     if (entry.revision == revision && entry.data == data) return;
-    const changelog::Epoch* fork = ForkBefore(held->first, step);
+    const bool is_after_fork = IsAfterFork(held->first, step);
     // At the same revision of the same history, a migration has rewritten it.
     const bool is_behind =
-        entry.revision < revision || (entry.revision == revision && fork != nullptr);
+        entry.revision < revision || (entry.revision == revision && is_after_fork);
     if (is_behind && Outranks(step.head)) {
       (entry.data == data ? step.matching : step.lost).insert(held->first);
       return;
     }
     // The admin service waits only so long for replicas. What it writes then may have a higher
     // revision than what this one holds, though it builds on an older state.
-    if (entry.data != data && Outranks(step.head) && fork != nullptr &&
-        fork->is_blind(entry.revision)) {
+    if (entry.data != data && Outranks(step.head) && is_after_fork &&
+        !WasHeardOf(revision, entry.revision, step.reports)) {
       step.lost.insert(held->first);
       const int64_t raised = std::max(revision + kRaise, entry.revision);
       step.raised[held->first] = raised;

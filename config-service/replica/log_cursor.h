@@ -45,6 +45,7 @@ class LogCursor {
     std::optional<changelog::Epoch> fork;
     // The first that lacks what is lost. It may be known already.
     std::optional<changelog::Epoch> lost_since;
+    std::vector<changelog::RestoreReport> reports;
   };
 
   LogCursor(Id environment, changelog::Stream stream)
@@ -84,7 +85,7 @@ class LogCursor {
   bool CanFollow(const changelog::Head& head) const;
   bool Outranks(const changelog::Head& head) const;
   absl::Status CompareEpochs(db::Transaction& tx, Step& step) const;
-  const changelog::Epoch* ForkBefore(const GroupAndKey& key, const Step& step) const;
+  bool IsAfterFork(const GroupAndKey& key, const Step& step) const;
   void Sort(changelog::Entry entry, Step& step) const;
   void AddMissing(const Keys& in_log, Step& step) const;
 

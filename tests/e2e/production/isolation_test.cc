@@ -57,7 +57,8 @@ TEST_F(IsolationTest, ItsRoleReadsItsOwnEnvironmentAndNothingElse) {
   Sql owner = Database();
   owner.Run(
       "INSERT INTO restore_differences (environment_id, entry_group, key, revision, name) "
-      "SELECT id, 'paused', '', 0, '' FROM environments");
+      "SELECT id, 'paused', '', 0, '' FROM environments; "
+      "INSERT INTO restore_reports SELECT id, 0, 0 FROM environments");
 
   const std::string own = "environment_id = (SELECT id FROM environments WHERE name = 'dev')";
   const Values rows_of_dev{
@@ -69,6 +70,7 @@ TEST_F(IsolationTest, ItsRoleReadsItsOwnEnvironmentAndNothingElse) {
       {"clusters", own},
       {"epochs", own},
       {"restore_differences", own},
+      {"restore_reports", own},
       {"namespaces", "cluster_id IN (SELECT id FROM clusters WHERE " + own + ")"},
       {"releases",
        "namespace_id IN (SELECT n.id FROM namespaces n JOIN clusters c ON c.id = cluster_id "

@@ -348,6 +348,43 @@ TEST_F(LateReplicaTest, AlsoIfOneThatHasLostNothingCameFirst) {
   AwaitDifferences();
 }
 
+TEST_F(LateReplicaTest, AlsoIfOneThatKnewLessHasBeenKept) {
+  replica(1).command().arguments.push_back("--snapshot_dir=" + (scratch() / "later").string());
+  Release({{"password", "newer"}});
+  Start(replica(1));
+  replica(1).Stop();
+  RestoreDatabase(stack().database_url(), backup());
+  Start(replica(0));
+  AwaitDifferences();
+  Out("serin restore keep");
+
+  Start(replica(1));
+
+  ASSERT_EQ(Must(ServedBy(replica(1), /*revision=*/0))["password"], "newer");
+  AwaitDifferences();
+  Out("serin restore keep");
+  EXPECT_EQ(Served()["password"], "newer");
+  ExpectNothingDiffers();
+}
+
+TEST_F(LateReplicaTest, ButNotWhatWasTakenBackBeforeALaterRelease) {
+  BackUp();
+  CreateBranch();
+  Release({{"password", "bad"}}, "@gray");
+  Out("serin branch rules shop/dev@gray --label canary");
+  Start(replica(0));
+  replica(0).Stop();
+  Out("serin branch abandon shop/dev@gray --yes");
+  Start(replica(1));
+  RestoreDatabase(stack().database_url(), backup());
+  Release({{"password", "newer"}});
+
+  Start(replica(0));
+
+  EXPECT_EQ(Served("labels: 'canary'")["password"], "newer");
+  EXPECT_EQ(CountAlarms(), "0");
+}
+
 TEST_F(LateReplicaTest, AndMeanwhileFollowsWhatIsNotLost) {
   RestoreDatabase(stack().database_url(), backup());
   const stack::Port dead = Must(stack::Port::Reserve(0));
