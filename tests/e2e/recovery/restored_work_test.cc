@@ -19,6 +19,8 @@ stages:
     Connect("labels: 'canary'").WaitFor("timeout", "bad");
     admin().Stop();
     BackUp();
+    // Or it could run out its time before the abort.
+    Database().Run("UPDATE rollout_leases SET holder = 'nobody', expire_time = 'infinity'");
     StartAll();
     Must(Try<v1::AbortRolloutRequest>("name: '" + name + "'"));
     AwaitEnd(name);
