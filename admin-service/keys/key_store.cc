@@ -185,6 +185,10 @@ absl::Status KeyRing::KeepLost(Write& write) const {
   constexpr absl::string_view kSetMode = R"sql(
     UPDATE access_keys SET mode = $4, etag = new_etag()
     WHERE app_id = $1 AND environment_id = $2 AND name_key = $3 RETURNING true)sql";
+  // A replica that comes later may know that one of these had been revoked.
+  constexpr absl::string_view kBackdate = R"sql(
+    UPDATE access_keys SET create_epoch = ''
+    WHERE app_id = $1 AND environment_id = $2 AND name_key = ANY($3))sql";
   db::Transaction& tx = write.tx();
   ASSIGN_OR_RETURN(const auto lost,
                    FindLost(tx, env_.id, changelog::kAccessKeys, app_.name.app.key()));
@@ -204,6 +208,7 @@ absl::Status KeyRing::KeepLost(Write& write) const {
           Insert(tx, Id(key.id()), lost->access_keys().at(key.id()), mode, "Kept after a restore"));
     }
   }
+  RETURN_IF_ERROR(tx.Execute(kBackdate, {app_.id, env_.id, ids}));
   RETURN_IF_ERROR(tx.Execute(kClear, {app_.id, env_.id, ids}));
   if (served.has_open()) RETURN_IF_ERROR(SaveOpen(tx, served.open()));
   return AnnounceWithout(write, had_enforced_key).status();

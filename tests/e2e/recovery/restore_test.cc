@@ -367,6 +367,24 @@ TEST_F(LateReplicaTest, AlsoIfOneThatKnewLessHasBeenKept) {
   ExpectNothingDiffers();
 }
 
+TEST_F(LateReplicaTest, AKeyThatWasKeptGoesIfALaterOneHasSeenItRevoked) {
+  NewKey();
+  Start(replica(0));
+  replica(0).Stop();
+  Out("serin key revoke shop/dev --reason leaked " + KeyId(0));
+  replica(1).command().arguments.push_back("--snapshot_dir=" + (scratch() / "later").string());
+  Start(replica(1));
+  replica(1).Stop();
+  RestoreDatabase(stack().database_url(), backup());
+
+  for (const size_t i : {0, 1}) {
+    Start(replica(i));
+    AwaitDifferences();
+    Out("serin restore keep");
+    EXPECT_THAT(Json("serin key list shop/dev --json"), SizeIs(1 - i));
+  }
+}
+
 TEST_F(LateReplicaTest, ButNotWhatWasTakenBackBeforeALaterRelease) {
   BackUp();
   CreateBranch();
@@ -409,8 +427,8 @@ TEST_F(LateReplicaTest, BringsBackNothingThatAnotherHasSeenTakenBack) {
       if (!replica(i).IsRunning()) Start(replica(i));
     }
     const std::string branch = reports_first ? "first" : "last";
-    Out("serin branch create shop/dev " + branch + "; serin branch rules shop/dev@" + branch +
-        " --label canary");
+    Out("serin branch create shop/dev " + branch);
+    Out("serin branch rules --label canary shop/dev@" + branch);
     Release({{"password", "bad"}}, "@" + branch);
     ASSERT_EQ(Served("labels: 'canary'")["password"], "bad");
     replica(0).Stop();
