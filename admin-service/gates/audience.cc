@@ -57,11 +57,13 @@ class Life {
   void CountInto(Audience& audience, absl::Time since, absl::Time now) const {
     const bool on = IsOnBranch(*last_);
     v1::Verdict::Cohort& cohort = on ? audience.on : audience.off;
+    // It is named once, by its worst trouble, which has the lowest number.
+    Suspect* named = nullptr;
     const auto suspect = [&](Suspect::Trouble trouble, const Sighting* sighting) {
-      if (!on) return;
-      Suspect& added = audience.suspects.emplace_back();
-      added.set_trouble(trouble);
-      *added.mutable_client() = sighting->client;
+      if (!on || (named != nullptr && named->trouble() < trouble)) return;
+      if (named == nullptr) named = &audience.suspects.emplace_back();
+      named->set_trouble(trouble);
+      *named->mutable_client() = sighting->client;
     };
     const bool stranded = last_->client.replica_lost();
     const bool gone = !stranded && EndOf(*last_);

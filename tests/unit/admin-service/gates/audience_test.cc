@@ -175,6 +175,23 @@ TEST(AudienceTest, AnAddressWithAnyClientOnTheBranchIsNotOffIt) {
   EXPECT_THAT(audience.off_addresses, ::testing::ElementsAre("10.0.0.2"));
 }
 
+TEST(AudienceTest, NamesAClientOnceAndByItsWorstTrouble) {
+  const auto troubles_of = [](const Seen& first, const Seen& last) {
+    std::vector<v1::Verdict::Suspect::Trouble> troubles;
+    for (const auto& one : Seen::Count({first, Seen("a").On().From(6).Until(7), last}).suspects)
+      troubles.push_back(one.trouble());
+    return troubles;
+  };
+  const Seen first = Seen("a").On().Until(5);
+
+  EXPECT_THAT(troubles_of(first, Seen("a").On().OnlyMeant().From(9)),
+              ::testing::ElementsAre(v1::Verdict::Suspect::TROUBLE_RESTARTING));
+  EXPECT_THAT(troubles_of(first, Seen("a").On().From(9).WithItsReplicaLost()),
+              ::testing::ElementsAre(v1::Verdict::Suspect::TROUBLE_RESTARTING));
+  EXPECT_THAT(troubles_of(Seen(first).Rejecting(), Seen("a").On().From(9)),
+              ::testing::ElementsAre(v1::Verdict::Suspect::TROUBLE_REJECTED));
+}
+
 TEST(AudienceTest, NamesTheWorstTwentySuspectsOnTheBranch) {
   std::vector<Seen> sessions{Seen("off").Rejecting(), Seen("y").On().Until(1),
                              Seen("z").On().Rejecting()};
