@@ -62,13 +62,16 @@ absl::Status LeapPast(db::Transaction& tx, int64_t environment_id, int64_t revis
   return changelog::Append(tx, environment_id, {{changelog::kLeap, ""}}).status();
 }
 
-// Returns whether its content is wanted. One that has been settled since is passed over.
+// Returns whether its content is wanted. One that has been settled is passed over: its key has been
+// written since a replica reported as far. A higher revision alone may build on the backup.
 absl::StatusOr<bool> NoteLost(db::Transaction& tx, const EnvironmentRecord& env,
                               const Snapshot::Entry& entry) {
   constexpr absl::string_view kSql = R"sql(
     INSERT INTO restore_differences AS old (environment_id, entry_group, key, revision, name)
     SELECT $1, $2, $3, $4, $5 WHERE NOT EXISTS (
-      SELECT FROM change_log WHERE environment_id = $1 AND entry_group = $2 AND key = $3 AND revision > $4)
+      SELECT FROM change_log l JOIN restore_reports r USING (environment_id)
+      WHERE environment_id = $1 AND l.entry_group = $2 AND l.key = $3
+        AND r.heard_revision >= $4 AND r.revision < l.revision)
     ON CONFLICT (environment_id, entry_group, key) DO UPDATE
       SET revision = $4, has_content = old.has_content AND old.revision = $4,
         content = CASE WHEN old.revision = $4 THEN old.content ELSE '' END,

@@ -9,9 +9,6 @@
 namespace serin::config {
 namespace {
 
-// The same on every replica, so that their raised entries stay in order.
-constexpr int64_t kRaise = 1'000'000;
-
 // Whether the admin service had heard of the lost revision `held` when it wrote `made`.
 bool WasHeardOf(int64_t held, int64_t made, const std::vector<changelog::RestoreReport>& reports) {
   return std::ranges::any_of(reports, [&](const changelog::RestoreReport& report) {
@@ -80,9 +77,6 @@ void LogCursor::Sort(changelog::Entry entry, Step& step) const {
     if (entry.data != data && Outranks(step.head) && is_after_fork &&
         !WasHeardOf(revision, entry.revision, step.reports)) {
       step.lost.insert(held->first);
-      const int64_t raised = std::max(revision + kRaise, entry.revision);
-      step.raised[held->first] = raised;
-      step.revision = std::max(step.revision, raised);
       return;
     }
   }
@@ -167,7 +161,6 @@ void LogCursor::Advance(const Step& step) {
     matching_ = step.matching;
   }
   lost_.insert(step.lost.begin(), step.lost.end());
-  for (const auto& [key, revision] : step.raised) applied_.at(key).first = revision;
   int64_t logged_revision = 0;
   for (const changelog::Entry& entry : step.entries) {
     if (!step.compared && !entry.request_id.empty() &&

@@ -19,8 +19,8 @@ namespace serin::config {
 // may ask what it follows.
 //
 // Configuration never goes back in time: where the log has lost an entry, as after a restore, the
-// cursor keeps its own until the log has a later one. The registry follows the log wherever it
-// goes.
+// cursor keeps its own until the log has one that was written in knowledge of it. The registry
+// follows the log wherever it goes.
 class LogCursor {
  public:
   using GroupAndKey = std::pair<std::string, std::string>;
@@ -35,8 +35,6 @@ class LogCursor {
     Keys lost;
     // Those that the cursor has at a later revision than the log, with the same data.
     Keys matching;
-    // New revisions for those of the lost that the log has overtaken unawares.
-    absl::flat_hash_map<GroupAndKey, int64_t> raised;
     // Whether it comes from comparing the whole log with what has been applied.
     bool compared = false;
     // The epochs that the database has been through. Empty where they do not matter.

@@ -71,4 +71,30 @@ class RestoreTest : public WithGuards<PrivateStackTest> {
   std::string backup_;
 };
 
+// The backup has `old_`, and replicas have `new_`.
+class LostReleaseTest : public RestoreTest {
+ protected:
+  void SetUp() override {
+    RestoreTest::SetUp();
+    Release({{"password", "old"}, {"steady", "yes"}});
+    BackUp();
+    Release({{"password", "new"}, {"added", "1"}});
+  }
+
+  // Returns once the admin service has noticed, and changes go through again.
+  void RestartPostgres() const {
+    postgres().Stop();
+    Start(postgres());
+    AwaitEpoch();
+  }
+  void AwaitEpoch() const {
+    WaitUntil("the epoch has been checked", [&] {
+      return Database().Value("SELECT count(*) FROM unchecked_environments") == "0";
+    });
+  }
+
+  const Values old_{{"password", "old"}, {"steady", "yes"}};
+  const Values new_{{"password", "new"}, {"steady", "yes"}, {"added", "1"}};
+};
+
 }  // namespace serin::test
