@@ -120,6 +120,25 @@ TEST_F(SdkLedgerTest, NorIsOneThatHasMetTrouble) {
   EXPECT_FALSE(ledger_->has_retries());
 }
 
+TEST_F(SdkLedgerTest, ButItIsDroppedOnceAnotherNamespaceMakesTheNewestFit) {
+  bool is_troubled = true;
+  options_.validator = [&, judge = options_.validator](const sdk::Snapshot& next) {
+    if (is_troubled && (next.GetInt("pool") == 5 || next.GetInt("most") == 100))
+      throw sdk::TryAgain("no room");
+    return judge(next);
+  };
+  Take(Update("a", "bad", "pool", "1"));
+  Take(Update("a", "rollback", "pool", "5"));
+  EXPECT_THAT(Take(Update("a", "newest", "pool", "50")), ElementsAre("newest: too many"));
+  Take(Update("b", "roomy", "most", "100"));
+
+  is_troubled = false;
+  ledger_->Retry();
+
+  EXPECT_EQ(config().GetInt("pool"), 50);
+  EXPECT_FALSE(ledger_->has_retries());
+}
+
 TEST_F(SdkLedgerTest, ARollbackToWhatWasRejectedStillTakesBackWhatFollowedIt) {
   Take(Update("a", "good", "pool", "5"));
   Take(Update("a", "broken", "pool", "50"));
