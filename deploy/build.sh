@@ -16,14 +16,20 @@ parallel_jobs() {
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((jobs > 0 ? jobs : 1))}"
 }
 
+# with_lock FOLDER COMMAND..., since CMake and Ninja must have a build folder to themselves.
+with_lock() {
+  mkdir -p "$SERIN_ROOT/$1"
+  flock --close "$SERIN_ROOT/$1" "${@:2}"
+}
+
 # configure FOLDER [CMAKE_OPTION...], where FOLDER is relative to the repository.
 configure() {
-  cmake -S "$SERIN_ROOT" -B "$SERIN_ROOT/$1" -G Ninja --log-level=WARNING "${@:2}" >&2
+  with_lock "$1" cmake -S "$SERIN_ROOT" -B "$SERIN_ROOT/$1" -G Ninja --log-level=WARNING "${@:2}" >&2
 }
 
 # build FOLDER [TARGET...]
 build() {
-  ninja -C "$SERIN_ROOT/$1" -j "$(parallel_jobs)" "${@:2}" >&2
+  with_lock "$1" ninja -C "$SERIN_ROOT/$1" -j "$(parallel_jobs)" "${@:2}" >&2
 }
 
 # Installs the console's libraries, and generates its client from the protos. Needs packages.sh.
