@@ -61,6 +61,7 @@ CREATE TABLE restore_differences (
   environment_id bigint NOT NULL REFERENCES environments ON DELETE CASCADE,
   entry_group    text NOT NULL,
   key            text COLLATE "C" NOT NULL,
+  epoch          text NOT NULL DEFAULT '',  -- in which `revision` was written
   revision       bigint NOT NULL,
   name           text NOT NULL,
   has_content    boolean NOT NULL DEFAULT false,
@@ -70,29 +71,20 @@ CREATE TABLE restore_differences (
 );
 CREATE POLICY own ON restore_differences FOR SELECT USING (environment_id IN (SELECT id FROM environments));
 ALTER TABLE restore_differences ENABLE ROW LEVEL SECURITY;
-GRANT SELECT (environment_id, entry_group, key, revision) ON restore_differences TO PUBLIC;
+GRANT SELECT (environment_id, entry_group, key, epoch, revision) ON restore_differences TO PUBLIC;
 
--- At `revision`, a replica reported what it had of a lost history up to `heard_revision`. Whatever
+-- At `revision`, a replica reported what it had of a lost epoch up to `heard_revision`. Whatever
 -- was written before that was written in ignorance of it.
 CREATE TABLE restore_reports (
   environment_id bigint NOT NULL REFERENCES environments ON DELETE CASCADE,
+  epoch          text NOT NULL,
   heard_revision bigint NOT NULL,
   revision       bigint NOT NULL,
-  PRIMARY KEY (environment_id, heard_revision)
+  PRIMARY KEY (environment_id, epoch, heard_revision)
 );
 CREATE POLICY own ON restore_reports FOR SELECT USING (environment_id IN (SELECT id FROM environments));
 ALTER TABLE restore_reports ENABLE ROW LEVEL SECURITY;
 GRANT SELECT ON restore_reports TO PUBLIC;
-
--- Entries that a replica has at a later revision than the database, with the same data. What another
--- has from in between was taken back, and is no loss.
-CREATE TABLE restore_matches (
-  environment_id bigint NOT NULL REFERENCES environments ON DELETE CASCADE,
-  entry_group    text NOT NULL,
-  key            text COLLATE "C" NOT NULL,
-  revision       bigint NOT NULL,
-  PRIMARY KEY (environment_id, entry_group, key)
-);
 
 -- Tells a key that was made after a restore from one that had been deleted before it.
 ALTER TABLE access_keys ADD COLUMN create_epoch text NOT NULL DEFAULT '';

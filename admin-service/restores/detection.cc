@@ -3,56 +3,47 @@
 #include <algorithm>
 #include <map>
 
-#include "absl/container/flat_hash_set.h"
-#include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 
 #include "admin-service/calls/lost_entries.h"
-#include "admin-service/catalog/catalog.h"
-#include "admin-service/catalog/sealing.h"
-#include "admin-service/keys/key_store.h"
 #include "admin-service/restores/difference_store.h"
+#include "admin-service/restores/hand_over.h"
 #include "admin-service/restores/pause.h"
-#include "common/changelog/decode.h"
-#include "common/changelog/snapshot.h"
+#include "common/changelog/history.h"
 #include "common/program/log.h"
-#include "common/secrets/key_file.h"
 #include "common/status/error.h"
 #include "common/status/macros.h"
-#include "serin/internal/v1/change_log.pb.h"
 
 namespace serin::admin::restores {
 namespace {
 
+using changelog::History;
+using changelog::Version;
 using internal::v1::Snapshot;
+using LogKey = std::pair<std::string, std::string>;
 
 constexpr absl::Duration kLongestWaitForReplicas = absl::Seconds(5);
 // Leaves room for a replica that got further than the one that reports.
 constexpr int64_t kLeap = 1000;
 constexpr int64_t kHighestRevision = int64_t{1} << 52;
 
-absl::StatusOr<EnvironmentRecord> ReportersEnvironment(db::Transaction& tx,
-                                                       const std::string& text) {
-  ASSIGN_OR_RETURN(const Id env, Id::Parse(IdKind::kEnvironment, text));
-  return FindEnvironment(tx, {.env = env});
-}
+// A lost entry that waits for a decision.
+struct Pending {
+  Version version;
+  bool has_content = false;
+};
 
-absl::StatusOr<ResourceName> NameOfEntry(const EnvironmentRecord& env,
-                                         const Snapshot::Entry& entry) {
-  ResourceName name = env.name;
-  if (entry.group() == changelog::kAccessKeys) {
-    name.app = Id(entry.key());
-  } else if (entry.group() == changelog::kReleases) {
-    std::vector<std::string> parts = absl::StrSplit(entry.key(), '/');
-    parts.resize(3);
-    name = {Id(parts[0]), name.env, Id(parts[1]), Id(parts[2])};
-    return ResourceName::Parse(name.str(), {NameKind::kNamespace});
-  } else if (entry.group() != changelog::kSettings &&
-             entry.group() != changelog::kPublicNamespaces) {
-    return Error(reasons::kInvalidField, "the entry is of an unknown group");
-  }
-  return ResourceName::Parse(name.str());
-}
+// What a replica's report means for what is pending.
+struct Findings {
+  // Indexes into its lost entries: those that it knows best, and those whose content is wanted.
+  std::vector<int> news;
+  std::vector<int> wanted;
+  // Some replica has seen these changed again, to what the database has. One may be a revoked key.
+  std::vector<LogKey> taken_back;
+  // An entry of one lost history is pending, and it has another's. It reports again after the
+  // decision, which it does not follow as it has not been heard.
+  bool must_wait = false;
+};
 
 // So that whatever is written from now on outranks all that replicas and clients have seen.
 absl::Status LeapPast(db::Transaction& tx, int64_t environment_id, int64_t revision) {
@@ -62,26 +53,56 @@ absl::Status LeapPast(db::Transaction& tx, int64_t environment_id, int64_t revis
   return changelog::Append(tx, environment_id, {{changelog::kLeap, ""}}).status();
 }
 
-// Returns whether its content is wanted. One that has been settled is passed over: its key has been
-// written since a replica reported as far. A higher revision alone may build on the backup.
-absl::StatusOr<bool> NoteLost(db::Transaction& tx, const EnvironmentRecord& env,
-                              const Snapshot::Entry& entry) {
+absl::StatusOr<std::map<LogKey, Pending>> ReadPending(db::Transaction& tx, int64_t environment_id) {
   constexpr absl::string_view kSql = R"sql(
-    INSERT INTO restore_differences AS old (environment_id, entry_group, key, revision, name)
-    SELECT $1, $2, $3, $4, $5 WHERE NOT EXISTS (
-      SELECT FROM change_log l JOIN restore_reports r USING (environment_id)
-      WHERE environment_id = $1 AND l.entry_group = $2 AND l.key = $3
-        AND r.heard_revision >= $4 AND r.revision < l.revision)
+    SELECT entry_group, key, epoch, revision, has_content FROM restore_differences
+    WHERE environment_id = $1 AND entry_group <> $2)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id, kPaused}));
+  std::map<LogKey, Pending> pending;
+  for (const db::Row& row : rows) {
+    pending[{row.Text("entry_group"), row.Text("key")}] = {{row.Text("epoch"), row.Int("revision")},
+                                                           row.Bool("has_content")};
+  }
+  return pending;
+}
+
+// `heard` is what has been reported before, and `logged` what the database has not lost.
+Findings Weigh(const internal::v1::ReportComparisonRequest& report,
+               std::map<LogKey, Pending> pending, const History& heard, const History& logged) {
+  const History seen(report.seen());
+  Findings findings;
+  for (int i = 0; i < report.lost_size(); ++i) {
+    const Snapshot::Entry& entry = report.lost(i);
+    const Version version{entry.epoch(), entry.revision()};
+    const auto rival = pending.extract({entry.group(), entry.key()});
+    if (rival && rival.mapped().version == version) {
+      if (!rival.mapped().has_content) findings.wanted.push_back(i);
+    } else if (heard.Includes(version)) {
+      if (!rival) findings.taken_back.emplace_back(entry.group(), entry.key());
+    } else if (rival && !seen.Includes(rival.mapped().version)) {
+      return {.must_wait = true};
+    } else {
+      findings.news.push_back(i);
+      findings.wanted.push_back(i);
+    }
+  }
+  for (const auto& [key, unclaimed] : pending) {
+    if (seen.Includes(unclaimed.version) && !logged.Includes(unclaimed.version))
+      findings.taken_back.push_back(key);
+  }
+  return findings;
+}
+
+absl::Status NoteLost(db::Transaction& tx, const EnvironmentRecord& env,
+                      const Snapshot::Entry& entry) {
+  constexpr absl::string_view kSql = R"sql(
+    INSERT INTO restore_differences (environment_id, entry_group, key, epoch, revision, name)
+    VALUES ($1, $2, $3, $4, $5, $6)
     ON CONFLICT (environment_id, entry_group, key) DO UPDATE
-      SET revision = $4, has_content = old.has_content AND old.revision = $4,
-        content = CASE WHEN old.revision = $4 THEN old.content ELSE '' END,
-        seal_key = CASE WHEN old.revision = $4 THEN old.seal_key END
-      WHERE old.revision <= $4
-    RETURNING has_content)sql";
+      SET epoch = $4, revision = $5, has_content = false, content = '', seal_key = NULL)sql";
   ASSIGN_OR_RETURN(const ResourceName name, NameOfEntry(env, entry));
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {env.id, entry.group(), entry.key(),
-                                                        entry.revision(), name.str()}));
-  return !rows.empty() && !rows.front().Bool("has_content");
+  return tx.Execute(
+      kSql, {env.id, entry.group(), entry.key(), entry.epoch(), entry.revision(), name.str()});
 }
 
 absl::StatusOr<int64_t> CountDifferences(db::Transaction& tx, int64_t environment_id) {
@@ -91,65 +112,42 @@ absl::StatusOr<int64_t> CountDifferences(db::Transaction& tx, int64_t environmen
   return rows.at(0).Int("count");
 }
 
-// A backup may hold differences that were settled after it was taken. A replica that has seen
-// further than the database, and does not report them, shows that.
-absl::Status ForgetSettled(db::Transaction& tx, int64_t environment_id,
-                           const internal::v1::ReportComparisonRequest& report) {
+// So that a replica which knows no more than this one follows whatever is written from now on.
+absl::Status NoteHeard(db::Transaction& tx, int64_t environment_id, const History& seen,
+                       const History& logged) {
   constexpr absl::string_view kSql = R"sql(
-    DELETE FROM restore_differences WHERE environment_id = $1 AND entry_group <> $4
-      AND (entry_group, key) NOT IN (SELECT * FROM unnest($2::text[], $3::text[])))sql";
-  LogKeys lost;
-  for (const Snapshot::Entry& entry : report.lost()) lost.Add(entry.group(), entry.key());
-  return tx.Execute(kSql, {environment_id, lost.groups, lost.keys, kPaused});
-}
-
-absl::Status NoteMatches(db::Transaction& tx, int64_t environment_id,
-                         const internal::v1::ReportComparisonRequest& report) {
-  constexpr absl::string_view kSql = R"sql(
-    INSERT INTO restore_matches AS old SELECT $1, * FROM unnest($2::text[], $3::text[], $4::bigint[])
-    ON CONFLICT (environment_id, entry_group, key) DO UPDATE SET revision = excluded.revision
-      WHERE old.revision < excluded.revision)sql";
-  LogKeys keys;
+    INSERT INTO restore_reports SELECT $1, ends.*, c.revision
+    FROM unnest($2::text[], $3::bigint[]) ends, revision_counters c
+    WHERE c.environment_id = $1 AND c.stream = 'config'
+    ON CONFLICT DO NOTHING)sql";
+  std::vector<std::string> epochs;
   std::vector<int64_t> revisions;
-  for (const Snapshot::Entry& entry : report.matching()) {
-    keys.Add(entry.group(), entry.key());
-    revisions.push_back(entry.revision());
+  for (const auto& [epoch, revision] : seen.ends()) {
+    if (logged.Includes(Version{epoch, revision})) continue;
+    epochs.push_back(epoch);
+    revisions.push_back(revision);
   }
-  return tx.Execute(kSql, {environment_id, keys.groups, keys.keys, revisions});
+  return epochs.empty() ? absl::OkStatus() : tx.Execute(kSql, {environment_id, epochs, revisions});
 }
 
-// A replica that had stopped early may have what was taken back later, such as a revoked key. The
-// log's entry is written again for that, so that it outranks the replica's.
-absl::StatusOr<std::vector<changelog::Entry>> DropWhatWasTakenBack(db::Transaction& tx,
-                                                                   int64_t environment_id) {
+// Writes the log's entries for these keys again, so that replicas give up their own.
+absl::Status Reaffirm(db::Transaction& tx, int64_t environment_id,
+                      const std::vector<LogKey>& keys) {
   constexpr absl::string_view kSql = R"sql(
-    DELETE FROM restore_differences d
-    USING restore_matches m LEFT JOIN change_log l USING (environment_id, entry_group, key)
-    WHERE d.environment_id = $1 AND d.revision < m.revision
-      AND (d.environment_id, d.entry_group, d.key) = (m.environment_id, m.entry_group, m.key)
-    RETURNING d.entry_group, d.key, l.data)sql";
-  ASSIGN_OR_RETURN(const db::Rows dropped, tx.Query(kSql, {environment_id}));
+    SELECT entry_group, key, data FROM unnest($2::text[], $3::text[]) wanted (entry_group, key)
+    LEFT JOIN (SELECT * FROM change_log WHERE environment_id = $1) l USING (entry_group, key))sql";
+  if (keys.empty()) return absl::OkStatus();
+  LogKeys listed{environment_id};
+  for (const auto& [group, key] : keys) listed.Add(group, key);
+  RETURN_IF_ERROR(ForgetLost(tx, listed));
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query(kSql, {environment_id, listed.groups, listed.keys}));
   std::vector<changelog::Entry> entries;
-  for (const db::Row& row : dropped) {
+  for (const db::Row& row : rows) {
     entries.push_back({row.Text("entry_group"), row.Text("key"),
                        row.IsNull("data") ? std::nullopt : std::optional(row.Bytes("data"))});
   }
-  if (!entries.empty()) RETURN_IF_ERROR(changelog::Append(tx, environment_id, entries).status());
-  return entries;
-}
-
-// So that a replica which knows no more than this one follows whatever is written from now on.
-absl::Status NoteHeard(db::Transaction& tx, int64_t environment_id,
-                       const internal::v1::ReportComparisonRequest& report) {
-  constexpr absl::string_view kSql = R"sql(
-    INSERT INTO restore_reports
-    SELECT $1, $2, revision FROM revision_counters WHERE environment_id = $1 AND stream = 'config'
-    ON CONFLICT DO NOTHING)sql";
-  int64_t heard = 0;
-  for (const auto* entries : {&report.lost(), &report.matching()}) {
-    for (const Snapshot::Entry& entry : *entries) heard = std::max(heard, entry.revision());
-  }
-  return heard == 0 ? absl::OkStatus() : tx.Execute(kSql, {environment_id, heard});
+  return changelog::Append(tx, environment_id, entries).status();
 }
 
 // Marks the epochs from `since` on as lacking something.
@@ -174,72 +172,6 @@ absl::Status BeginRestore(db::Transaction& tx, const EnvironmentRecord& env, int
       tx, {}, {.method = "restore.detected", .resource = env.name.str(), .message = message}, "{}");
 }
 
-// Checks that a namespace's entry comes with all that it refers to, and returns its name as
-// spelled.
-absl::StatusOr<ResourceName> CheckNamespace(const ResourceName& name, const Snapshot& content) {
-  const changelog::Entry entry = changelog::FromSnapshot(content.entries(0));
-  if (!entry.data) return name;
-  RETURN_IF_ERROR(changelog::DecodeReleases(changelog::ReleasesIn(content), {entry}).status());
-  ASSIGN_OR_RETURN(const auto served, changelog::DataOf<internal::v1::ServedNamespace>(entry));
-  ASSIGN_OR_RETURN(ResourceName spelled, ResourceName::Parse(served.name()));
-  if (spelled != name) return Error(reasons::kInvalidField, "the entry is of another namespace");
-  return spelled;
-}
-
-absl::StatusOr<ResourceName> CheckContent(db::Transaction& tx, const EnvironmentRecord& env,
-                                          const Snapshot& content) {
-  ASSIGN_OR_RETURN(ResourceName name, NameOfEntry(env, content.entries(0)));
-  const changelog::Entry entry = changelog::FromSnapshot(content.entries(0));
-  if (entry.group == changelog::kReleases) return CheckNamespace(name, content);
-  if (entry.group == changelog::kAccessKeys) {
-    ASSIGN_OR_RETURN(const auto listed, changelog::DataOf<internal::v1::AccessKeys>(entry));
-    const auto has_secret = [&content](const auto& key) {
-      return content.access_keys().contains(key.id());
-    };
-    if (!std::ranges::all_of(listed.keys(), has_secret)) return changelog::Damaged(entry);
-  }
-  if (entry.group != changelog::kPublicNamespaces) return name;
-  if (!entry.data) {
-    const auto definition = FindPublicDefinition(tx, Id(entry.key));
-    return definition.ok() ? definition->name : name;
-  }
-  ASSIGN_OR_RETURN(const Id owner, changelog::DecodePublicOwner(entry));
-  return ResourceName::Parse(ResourceName{.app = owner, .ns = Id(entry.key)}.str(),
-                             {NameKind::kNamespaceDefinition});
-}
-
-// A key may have been revoked before the replicas that still take it were heard.
-absl::Status EnforceRevocations(db::Transaction& tx, const ResourceName& name,
-                                const Snapshot& content) {
-  const absl::StatusOr<KeyRing> ring = KeyRing::Find(tx, name);
-  if (absl::IsNotFound(ring.status())) return absl::OkStatus();
-  RETURN_IF_ERROR(ring.status());
-  for (const auto& [id, secret] : content.access_keys()) {
-    ASSIGN_OR_RETURN(const bool was_revoked, ring->WasRevoked(tx, Id(id)));
-    if (!was_revoked) continue;
-    Write keeping(tx, {}, "restore.keep", name.str());
-    keeping.SettleRestore();
-    RETURN_IF_ERROR(Catalog::Lock(keeping).status());
-    RETURN_IF_ERROR(ring->KeepLost(keeping));
-    return keeping.Finish("{}").status();
-  }
-  return absl::OkStatus();
-}
-
-// Several replicas may hand over the same releases at once.
-absl::StatusOr<Snapshot> WithEarlierParts(Snapshot content, const db::Row& row) {
-  if (row.IsNull("seal_key")) return content;
-  ASSIGN_OR_RETURN(const std::string bytes,
-                   secrets::Unseal(row, "content", content.entries(0).key()));
-  Snapshot earlier;
-  if (!earlier.ParseFromString(bytes)) return content;
-  for (Snapshot::Release& release : *earlier.mutable_releases()) {
-    if (std::ranges::count(content.releases(), release.uid(), &Snapshot::Release::uid) == 0)
-      *content.add_releases() = std::move(release);
-  }
-  return content;
-}
-
 }  // namespace
 
 absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
@@ -257,66 +189,35 @@ absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
   if (report.revision() > kHighestRevision)
     return Error(reasons::kInvalidField, "the revision is too high");
   ASSIGN_OR_RETURN(const EnvironmentRecord env, ReportersEnvironment(tx, report.environment()));
+  for (const Snapshot::Entry& entry : report.lost())
+    RETURN_IF_ERROR(NameOfEntry(env, entry).status());
   ASSIGN_OR_RETURN(const db::Rows head,
                    tx.Query(kHear, {env.id, report.epoch(), report.is_witness()}));
   if (head.empty())
     return absl::AbortedError("the replica has compared itself with another database than this");
-  const bool is_first = head.front().Bool("is_first");
-  if (report.revision() > head.front().Int("revision")) {
-    if (is_first) RETURN_IF_ERROR(ForgetSettled(tx, env.id, report));
-    RETURN_IF_ERROR(LeapPast(tx, env.id, report.revision()));
-  }
-
-  ASSIGN_OR_RETURN(const int64_t before, CountDifferences(tx, env.id));
-  std::map<std::pair<std::string, std::string>, int> wanted;
-  for (int i = 0; i < report.lost_size(); ++i) {
-    const Snapshot::Entry& entry = report.lost(i);
-    ASSIGN_OR_RETURN(const bool is_wanted, NoteLost(tx, env, entry));
-    if (is_wanted) wanted[{entry.group(), entry.key()}] = i;
-  }
-  RETURN_IF_ERROR(NoteHeard(tx, env.id, report));
-  RETURN_IF_ERROR(NoteMatches(tx, env.id, report));
-  ASSIGN_OR_RETURN(const auto dropped, DropWhatWasTakenBack(tx, env.id));
-  for (const changelog::Entry& entry : dropped) wanted.erase({entry.group, entry.key});
-
-  if (!wanted.empty()) RETURN_IF_ERROR(NoteLoss(tx, env.id, report.lost_since()));
+  const int64_t revision = head.front().Int("revision");
+  ASSIGN_OR_RETURN(const changelog::Lineage lineage,
+                   changelog::ReadLineage(tx, {env.id, revision, report.epoch()}));
+  ASSIGN_OR_RETURN(const auto earlier, changelog::ReadRestoreReports(tx, env.id));
+  History heard;
+  for (const changelog::RestoreReport& one : earlier) heard.Add(one.heard);
+  ASSIGN_OR_RETURN(auto pending, ReadPending(tx, env.id));
+  const Findings findings = Weigh(report, std::move(pending), heard, lineage.history);
 
   internal::v1::ReportComparisonResponse response;
-  for (const auto& [key, index] : wanted) response.add_wanted(index);
-  if ((is_first || before == 0) && !wanted.empty())
+  if (report.revision() > revision) RETURN_IF_ERROR(LeapPast(tx, env.id, report.revision()));
+  if (findings.must_wait) return response;
+  RETURN_IF_ERROR(NoteHeard(tx, env.id, History(report.seen()), lineage.history));
+  RETURN_IF_ERROR(Reaffirm(tx, env.id, findings.taken_back));
+  if (findings.wanted.empty()) return response;
+
+  ASSIGN_OR_RETURN(const int64_t before, CountDifferences(tx, env.id));
+  for (const int i : findings.news) RETURN_IF_ERROR(NoteLost(tx, env, report.lost(i)));
+  RETURN_IF_ERROR(NoteLoss(tx, env.id, report.lost_since()));
+  response.mutable_wanted()->Add(findings.wanted.begin(), findings.wanted.end());
+  if (head.front().Bool("is_first") || before == 0)
     RETURN_IF_ERROR(BeginRestore(tx, env, response.wanted_size()));
   return response;
-}
-
-absl::StatusOr<google::protobuf::Empty> StoreLostEntry(
-    Upkeep& upkeep, const internal::v1::ReturnLostEntryRequest& request) {
-  constexpr absl::string_view kLockParts = R"sql(
-    SELECT content, seal_key FROM restore_differences
-    WHERE environment_id = $1 AND entry_group = $2 AND key = $3 AND revision = $4 AND NOT has_content
-    FOR UPDATE)sql";
-  constexpr absl::string_view kSave = R"sql(
-    UPDATE restore_differences SET has_content = $4, content = $5, seal_key = $6, name = $7
-    WHERE environment_id = $1 AND entry_group = $2 AND key = $3)sql";
-  db::Transaction& tx = upkeep.tx();
-  ASSIGN_OR_RETURN(const EnvironmentRecord env, ReportersEnvironment(tx, request.environment()));
-  if (request.content().entries_size() != 1) return Error(reasons::kInvalidField, "give one entry");
-  const Snapshot::Entry& entry = request.content().entries(0);
-  ASSIGN_OR_RETURN(ResourceName name, NameOfEntry(env, entry));
-  ASSIGN_OR_RETURN(const std::string key_id, HoldSealingKey(tx));
-  ASSIGN_OR_RETURN(const db::Rows wanted,
-                   tx.Query(kLockParts, {env.id, entry.group(), entry.key(), entry.revision()}));
-  if (wanted.empty()) return google::protobuf::Empty();
-  ASSIGN_OR_RETURN(const Snapshot content, WithEarlierParts(request.content(), wanted.front()));
-  if (!request.more_follows()) {
-    ASSIGN_OR_RETURN(name, CheckContent(tx, env, content));
-  }
-  ASSIGN_OR_RETURN(const std::string sealed,
-                   secrets::Seal(key_id, entry.key(), content.SerializeAsString()));
-  RETURN_IF_ERROR(tx.Execute(kSave, {env.id, entry.group(), entry.key(), !request.more_follows(),
-                                     db::Bytes{sealed}, key_id, name.str()}));
-  if (entry.group() == changelog::kAccessKeys)
-    RETURN_IF_ERROR(EnforceRevocations(tx, name, content));
-  return google::protobuf::Empty();
 }
 
 absl::Status EpochTimer::operator()(db::Transaction& tx) {

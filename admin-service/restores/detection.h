@@ -4,7 +4,6 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
-#include "google/protobuf/empty.pb.h"
 
 #include "admin-service/calls/context.h"
 #include "serin/internal/v1/config.pb.h"
@@ -15,8 +14,6 @@ namespace serin::admin::restores {
 
 absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
     Upkeep& upkeep, const internal::v1::ReportComparisonRequest& report);
-absl::StatusOr<google::protobuf::Empty> StoreLostEntry(
-    Upkeep& upkeep, const internal::v1::ReturnLostEntryRequest& request);
 
 // Ends that wait where no replica is expected to speak, or none has in time. To be called often.
 class EpochTimer {

@@ -1,6 +1,7 @@
 #include "admin-service/restores/handlers.h"
 
 #include "admin-service/restores/detection.h"
+#include "admin-service/restores/hand_over.h"
 #include "admin-service/restores/resolution.h"
 #include "admin-service/restores/status.h"
 

@@ -99,26 +99,6 @@ absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment, Stream
               row.Int("trimmed_revision"), row.Text("checked_epoch")};
 }
 
-absl::StatusOr<std::vector<Epoch>> ReadEpochs(db::Transaction& tx, int64_t environment_id) {
-  constexpr absl::string_view kSql =
-      "SELECT epoch, start_revision FROM epochs WHERE environment_id = $1 ORDER BY id";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id}));
-  std::vector<Epoch> epochs;
-  for (const db::Row& row : rows) epochs.push_back({row.Text("epoch"), row.Int("start_revision")});
-  return epochs;
-}
-
-absl::StatusOr<std::vector<RestoreReport>> ReadRestoreReports(db::Transaction& tx,
-                                                              int64_t environment_id) {
-  constexpr absl::string_view kSql =
-      "SELECT heard_revision, revision FROM restore_reports WHERE environment_id = $1";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id}));
-  std::vector<RestoreReport> reports;
-  for (const db::Row& row : rows)
-    reports.push_back({row.Int("heard_revision"), row.Int("revision")});
-  return reports;
-}
-
 absl::StatusOr<std::vector<Entry>> ReadAfter(db::Transaction& tx, int64_t environment_id,
                                              Stream stream, int64_t revision) {
   constexpr absl::string_view kSql = R"sql(

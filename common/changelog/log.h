@@ -48,6 +48,8 @@ struct Entry {
   int64_t revision = 0;
   // Of the call that wrote it, for the logs. May be empty.
   std::string request_id;
+  // In which it was written. The log does not store it; a replica notes it for configuration.
+  std::string epoch;
 };
 
 struct Head {
@@ -62,18 +64,6 @@ struct Head {
 
   // Whether the tables have been filled from a dump since then.
   bool is_unchecked_copy() const;
-};
-
-// One of the epochs that an environment's database has been through.
-struct Epoch {
-  std::string name;
-  int64_t start_revision = 0;
-};
-
-// At `revision`, the admin service heard of a lost history up to `heard_revision`.
-struct RestoreReport {
-  int64_t heard_revision = 0;
-  int64_t revision = 0;
 };
 
 // Gives a new environment its revision counters and its first epoch.
@@ -93,11 +83,6 @@ absl::Status TrimRegistry(db::Transaction& tx, int64_t environment_id, int64_t r
 
 // NOT_FOUND if there is no such environment.
 absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment, Stream stream);
-
-// Oldest first. The current one is missing until the admin service has noticed it.
-absl::StatusOr<std::vector<Epoch>> ReadEpochs(db::Transaction& tx, int64_t environment_id);
-absl::StatusOr<std::vector<RestoreReport>> ReadRestoreReports(db::Transaction& tx,
-                                                              int64_t environment_id);
 
 // Oldest first.
 absl::StatusOr<std::vector<Entry>> ReadAfter(db::Transaction& tx, int64_t environment_id,

@@ -10,6 +10,7 @@ Snapshot::Entry ToSnapshot(const Entry& entry) {
   stored.set_key(entry.key);
   if (entry.data) stored.set_data(*entry.data);
   stored.set_revision(entry.revision);
+  stored.set_epoch(entry.epoch);
   return stored;
 }
 
@@ -30,8 +31,11 @@ Snapshot::Release ToSnapshot(const Release& release) {
 }
 
 Entry FromSnapshot(const Snapshot::Entry& stored) {
-  return {stored.group(), stored.key(),
-          stored.has_data() ? std::optional(stored.data()) : std::nullopt, stored.revision()};
+  return {.group = stored.group(),
+          .key = stored.key(),
+          .data = stored.has_data() ? std::optional(stored.data()) : std::nullopt,
+          .revision = stored.revision(),
+          .epoch = stored.epoch()};
 }
 
 ReleasesByUid ReleasesIn(const Snapshot& snapshot) {

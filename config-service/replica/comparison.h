@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "config-service/replica/log_cursor.h"
 #include "config-service/replica/source.h"
@@ -13,9 +12,9 @@ struct Comparison {
   std::string epoch;
   bool is_witness = false;
   int64_t revision = 0;
+  changelog::History seen;
   // Its only entries are those that the database has lost.
   Image lost;
-  std::vector<changelog::Entry> matching;
 };
 
 }  // namespace serin::config

@@ -125,27 +125,28 @@ void Follower::ReportComparison() {
       !options_.on_comparison)
     return;
   const changelog::Head& head = cursor.head();
-  Comparison comparison{head.epoch, is_witness_, cursor.revision()};
+  Comparison comparison{head.epoch, is_witness_, cursor.revision(), cursor.seen()};
   if (!cursor.lost().empty()) {
     comparison.lost = replica_.TakeImage();
     std::erase_if(comparison.lost.entries, [&cursor](const changelog::Entry& entry) {
       return !cursor.lost().contains(LogCursor::GroupAndKey(entry.group, entry.key));
     });
   }
-  comparison.matching = cursor.EntriesOf(cursor.matching());
   const bool is_awaited = is_witness_ && head.checked_epoch != head.epoch;
-  if (is_awaited || !cursor.lost().empty() || !cursor.matching().empty() ||
+  if (is_awaited || !cursor.lost().empty() || cursor.has_seen_more() ||
       cursor.revision() > head.revision) {
     options_.on_comparison(std::move(comparison));
   }
 }
 
 void Follower::DoWithoutDatabase(const absl::Status& why) {
+  // The settings have worked, so the database may only have been dropped for a restore.
+  if (first_sync_) return;
   if (absl::IsFailedPrecondition(why) && ReasonOf(why).empty() && !refused_.HasBeenNotified()) {
     refusal_ = why;
     refused_.Notify();
   }
-  if (!snapshot_ || !absl::IsUnavailable(why) || has_tried_snapshot_ || first_sync_) return;
+  if (!snapshot_ || !absl::IsUnavailable(why) || has_tried_snapshot_) return;
   const std::string path = files::QuotePath(snapshot_->path());
   LOG(WARNING) << (snapshot_loaded_.ok()
                        ? absl::StrCat("serving the snapshot ", path, " until the database answers")

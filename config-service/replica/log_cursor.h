@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -11,6 +10,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
 
+#include "common/changelog/history.h"
 #include "common/changelog/log.h"
 
 namespace serin::config {
@@ -33,17 +33,11 @@ class LogCursor {
     int64_t revision = 0;
     std::vector<changelog::Entry> entries;
     Keys lost;
-    // Those that the cursor has at a later revision than the log, with the same data.
-    Keys matching;
+    std::string lost_since;
     // Whether it comes from comparing the whole log with what has been applied.
     bool compared = false;
-    // The epochs that the database has been through. Empty where they do not matter.
-    std::vector<std::string> epochs;
-    // The first of those that the cursor does not know: where their histories part.
-    std::optional<changelog::Epoch> fork;
-    // The first that lacks what is lost. It may be known already.
-    std::optional<changelog::Epoch> lost_since;
-    std::vector<changelog::RestoreReport> reports;
+    // What the cursor will then have seen too.
+    changelog::History seen;
   };
 
   LogCursor(Id environment, changelog::Stream stream)
@@ -66,39 +60,47 @@ class LogCursor {
   const Keys& lost() const { return lost_; }
   // The first of the database's epochs that lacks them.
   const std::string& lost_since() const { return lost_since_; }
-  // As in the last step that compared the whole log.
-  const Keys& matching() const { return matching_; }
-  const std::set<std::string>& known_epochs() const { return known_epochs_; }
+  // The writes that it has applied or held out against, in every history of the database.
+  const changelog::History& seen() const { return seen_; }
+  // Whether the log had lost any of those when it was last compared, even if nothing differs.
+  bool has_seen_more() const { return has_seen_more_; }
   // Grows whenever it has compared the whole log, or has found that more is lost.
   int64_t comparisons() const { return comparisons_; }
   // Without their data.
-  std::vector<changelog::Entry> EntriesOf(const Keys& keys) const;
-  // 0 if it has no such entry.
-  int64_t RevisionOf(const GroupAndKey& key) const;
+  std::vector<changelog::Entry> LostEntries() const;
 
   // Whether a notification with this payload may be about this environment.
   bool IsConcernedBy(const std::string& payload) const;
 
  private:
+  struct Held {
+    changelog::Version version;
+    std::optional<std::string> data;
+  };
+
+  // What tells whether a log's entry was written in knowledge of a held one.
+  struct Evidence {
+    changelog::Lineage lineage;
+    std::vector<changelog::RestoreReport> reports;
+  };
+
   bool CanFollow(const changelog::Head& head) const;
   bool Outranks(const changelog::Head& head) const;
-  absl::Status CompareEpochs(db::Transaction& tx, Step& step) const;
-  bool IsAfterFork(const GroupAndKey& key, const Step& step) const;
-  void Sort(changelog::Entry entry, Step& step) const;
+  void Sort(changelog::Entry entry, const std::optional<Evidence>& evidence, Step& step) const;
   void AddMissing(const Keys& in_log, Step& step) const;
+  std::string LostSince(const changelog::Lineage& lineage, const Step& step) const;
 
   const Id environment_;
   const changelog::Stream stream_;
   changelog::Head position_;
   int64_t revision_ = 0;
-  std::set<std::string> known_epochs_;
+  changelog::History seen_;
+  bool has_seen_more_ = false;
   Keys lost_;
   std::string lost_since_;
-  Keys matching_;
   int64_t steps_ = 0;
   int64_t comparisons_ = 0;
-  // Each entry's revision and data.
-  absl::flat_hash_map<GroupAndKey, std::pair<int64_t, std::optional<std::string>>> applied_;
+  absl::flat_hash_map<GroupAndKey, Held> applied_;
 };
 
 }  // namespace serin::config

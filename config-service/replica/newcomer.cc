@@ -18,11 +18,13 @@ constexpr absl::Duration kLongestDoubt = absl::Seconds(10);
 absl::Status CheckLacksNothing(db::Transaction& tx, const LogCursor& cursor) {
   if (cursor.stream() != changelog::Stream::kConfig) return absl::OkStatus();
   constexpr absl::string_view kSql =
-      "SELECT entry_group, key, revision FROM restore_differences WHERE environment_id = $1";
+      "SELECT entry_group, key, epoch, revision FROM restore_differences"
+      " WHERE environment_id = $1 AND revision > 0";
   ASSIGN_OR_RETURN(const db::Rows lost, tx.Query(kSql, {cursor.head().environment_id}));
   const auto is_lacking = [&cursor](const db::Row& row) {
     const LogCursor::GroupAndKey key(row.Text("entry_group"), row.Text("key"));
-    return row.Int("revision") > (cursor.lost().contains(key) ? cursor.RevisionOf(key) : 0);
+    return !cursor.lost().contains(key) ||
+           !cursor.seen().Includes(changelog::Version{row.Text("epoch"), row.Int("revision")});
   };
   if (std::ranges::any_of(lost, is_lacking)) {
     return Error(

@@ -90,9 +90,9 @@ class ReplicaOf final : public Mirror {
   }
 
   Image TakeImage() const override {
-    Image image{state_.revision,        cursor_.head().epoch,
-                cursor_.known_epochs(), cursor_.head().environment_id,
-                cursor_.Applied(),      cursor_.EntriesOf(cursor_.lost()),
+    Image image{state_.revision,     cursor_.head().epoch,
+                cursor_.seen(),      cursor_.head().environment_id,
+                cursor_.Applied(),   cursor_.LostEntries(),
                 cursor_.lost_since()};
     for (const Processor& processor : processors_) {
       if (processor.keep != nullptr) processor.keep(state_, image);

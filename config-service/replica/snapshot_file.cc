@@ -62,7 +62,7 @@ absl::StatusOr<std::string> EncodeSnapshot(const Image& image, const std::string
   snapshot.set_subject(subject);
   snapshot.set_revision(image.revision);
   snapshot.set_epoch(image.epoch);
-  snapshot.mutable_known_epochs()->Add(image.known_epochs.begin(), image.known_epochs.end());
+  snapshot.mutable_seen()->insert(image.seen.ends().begin(), image.seen.ends().end());
   snapshot.set_environment_id(image.environment_id);
   for (const auto& entry : image.entries) *snapshot.add_entries() = changelog::ToSnapshot(entry);
   for (const auto& entry : image.lost) *snapshot.add_lost() = changelog::ToSnapshot(entry);
@@ -93,9 +93,11 @@ absl::StatusOr<Audiences> RestoreSnapshot(const std::string& bytes, Mirror& repl
   LogCursor::Step whole_log{
       .head = {snapshot.environment_id(), snapshot.revision(), snapshot.epoch()},
       .revision = snapshot.revision(),
+      .lost_since = snapshot.lost_since(),
       .compared = true,
-      .epochs = {snapshot.known_epochs().begin(), snapshot.known_epochs().end()},
-      .lost_since = changelog::Epoch{snapshot.lost_since()}};
+      .seen = changelog::History(snapshot.seen())};
+  // The first release's snapshots name no epochs.
+  if (snapshot.seen().empty()) whole_log.seen.Add(changelog::Version{"", snapshot.revision()});
   for (const Snapshot::Entry& entry : snapshot.lost())
     whole_log.lost.emplace(entry.group(), entry.key());
   for (const Snapshot::Entry& entry : snapshot.entries()) {

@@ -2,13 +2,13 @@
 
 #include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 
+#include "common/changelog/history.h"
 #include "common/changelog/log.h"
 #include "common/resolution/directory.h"
 
@@ -42,7 +42,7 @@ struct Image {
   int64_t revision = 0;
   // Of the database that it was last read from.
   std::string epoch;
-  std::set<std::string> known_epochs;
+  changelog::History seen;
   int64_t environment_id = 0;
   std::vector<changelog::Entry> entries;
   // As in LogCursor.

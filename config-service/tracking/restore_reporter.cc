@@ -103,11 +103,10 @@ absl::Status RestoreReporter::Send(const Comparison& comparison) const {
   report.set_is_witness(comparison.is_witness);
   report.set_revision(comparison.revision);
   report.set_lost_since(comparison.lost.lost_since);
-  for (const changelog::Entry& entry : comparison.matching)
-    *report.add_matching() = changelog::ToSnapshot(entry);
+  report.mutable_seen()->insert(comparison.seen.ends().begin(), comparison.seen.ends().end());
   for (const changelog::Entry& entry : entries) {
-    *report.add_lost() =
-        changelog::ToSnapshot(changelog::Entry{entry.group, entry.key, {}, entry.revision});
+    *report.add_lost() = changelog::ToSnapshot(
+        changelog::Entry{entry.group, entry.key, {}, entry.revision, {}, entry.epoch});
   }
   ASSIGN_OR_RETURN(const auto response,
                    admin_.Call<internal::v1::ReportComparisonResponse>(report, kLongestHandOver));

@@ -58,7 +58,7 @@ TEST_F(IsolationTest, ItsRoleReadsItsOwnEnvironmentAndNothingElse) {
   owner.Run(
       "INSERT INTO restore_differences (environment_id, entry_group, key, revision, name) "
       "SELECT id, 'paused', '', 0, '' FROM environments; "
-      "INSERT INTO restore_reports SELECT id, 0, 0 FROM environments");
+      "INSERT INTO restore_reports SELECT id, '', 0, 0 FROM environments");
 
   const std::string own = "environment_id = (SELECT id FROM environments WHERE name = 'dev')";
   const Values rows_of_dev{

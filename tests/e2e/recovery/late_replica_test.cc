@@ -6,31 +6,6 @@
 namespace serin::test {
 namespace {
 
-class LateReplicaTest : public LostReleaseTest {
- protected:
-  // Leaves the first replica stopped, with a snapshot of what is served now, and the other gone.
-  void SetUp() override {
-    LostReleaseTest::SetUp();
-    replica(1).Stop();
-    replica(0).command().arguments.push_back("--snapshot_dir=" +
-                                             (scratch() / "snapshots").string());
-    replica(0).Stop();
-    Start(replica(0));
-    replica(0).Stop();
-  }
-
-  // Leaves the second replica stopped too, with a snapshot of what is served now.
-  void SnapshotTheSecond() const {
-    replica(1).command().arguments.push_back("--snapshot_dir=" + (scratch() / "second").string());
-    Start(replica(1));
-    replica(1).Stop();
-  }
-
-  std::string CountAlarms() const {
-    return Database().Value("SELECT count(*) FROM audit_events WHERE method = 'restore.detected'");
-  }
-};
-
 TEST_F(LateReplicaTest, HoldsWhatIsLostHoweverOftenPostgresHasRestartedSince) {
   RestoreDatabase(stack().database_url(), backup());
   for (const char* value : {"1", "2"}) {
@@ -79,7 +54,7 @@ TEST_F(LateReplicaTest, AlsoIfOneThatHasLostNothingCameFirst) {
   RestoreDatabase(stack().database_url(), backup());
   Start(replica(1));
   WaitUntil("it has reported",
-            [&] { return Database().Value("SELECT count(*) FROM restore_matches") == "1"; });
+            [&] { return Database().Value("SELECT count(*) FROM restore_reports") == "1"; });
   Release({{"from the old draft", "1"}});
 
   Start(replica(0));

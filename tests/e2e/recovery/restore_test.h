@@ -97,4 +97,29 @@ class LostReleaseTest : public RestoreTest {
   const Values new_{{"password", "new"}, {"steady", "yes"}, {"added", "1"}};
 };
 
+class LateReplicaTest : public LostReleaseTest {
+ protected:
+  // Leaves the first replica stopped, with a snapshot of what is served now, and the other gone.
+  void SetUp() override {
+    LostReleaseTest::SetUp();
+    replica(1).Stop();
+    replica(0).command().arguments.push_back("--snapshot_dir=" +
+                                             (scratch() / "snapshots").string());
+    replica(0).Stop();
+    Start(replica(0));
+    replica(0).Stop();
+  }
+
+  // Leaves the second replica stopped too, with a snapshot of what is served now.
+  void SnapshotTheSecond() const {
+    replica(1).command().arguments.push_back("--snapshot_dir=" + (scratch() / "second").string());
+    Start(replica(1));
+    replica(1).Stop();
+  }
+
+  std::string CountAlarms() const {
+    return Database().Value("SELECT count(*) FROM audit_events WHERE method = 'restore.detected'");
+  }
+};
+
 }  // namespace serin::test
