@@ -91,6 +91,7 @@ class Checker {
     std::string held;
     for (const Sight& sight : client.sights) {
       if (const auto phase = timeline.Explain(sight, client.is_canary, reached)) {
+        if (sight.is_rejected) continue;
         reached = *phase;
       } else if (timeline.Explain(sight, client.is_canary, 0)) {
         const Phase& at = timeline.phases[reached];

@@ -69,6 +69,14 @@ TEST_F(CheckerTest, FindsAClientThatWentBack) {
   ExpectOnly(3, "went back from v2");
 }
 
+TEST_F(CheckerTest, LetsAClientTakeWhatItSkippedForAViewThatItRejects) {
+  Saw("canary", {{"v1", 11}, {"v2+gray", 31, /*is_rejected=*/true}, {"v2", 32}});
+  EXPECT_THAT(Check(history_), testing::IsEmpty());
+
+  Saw("canary", {{"v2", 21}, {"v2+gray", 31, /*is_rejected=*/true}, {"v1", 32}});
+  ExpectOnly(3, "went back from v2");
+}
+
 TEST_F(CheckerTest, FindsABranchThatLeaked) {
   Saw("plain", {{"v2", 21}, {"v2+gray", 31}});
   ExpectOnly(4, "outside the branch");

@@ -24,6 +24,8 @@ struct Phase {
 struct Sight {
   std::string view;
   int64_t tick = 0;
+  // The client then goes on to judge those that it had skipped for this one.
+  bool is_rejected = false;
 };
 
 struct ClientHistory {

@@ -23,12 +23,12 @@ std::string ViewIn(const sdk::Snapshot& snapshot) {
 }
 
 void RecordSight(Recorder& recorder, const Reader::Identity& identity,
-                 const std::optional<std::string>& view) {
+                 const std::optional<std::string>& view, bool is_rejected = false) {
   recorder.With([&](History& history) {
     ClientHistory& client =
         history.clients.try_emplace(identity.id, ClientHistory{identity.app, identity.is_canary})
             .first->second;
-    if (view) client.sights.push_back({*view, history.ticks});
+    if (view) client.sights.push_back({*view, history.ticks, is_rejected});
   });
 }
 
@@ -51,9 +51,9 @@ class SdkReader final : public Reader {
     sdk::Options options = OptionsFor(site, identity);
     options.validator = [&recorder, identity](const sdk::Snapshot& candidate) {
       const std::string view = ViewIn(candidate);
-      RecordSight(recorder, identity, view);
-      return absl::StrContains(view, kPoison) ? std::optional<std::string>("it is poison")
-                                              : std::nullopt;
+      const bool is_poison = absl::StrContains(view, kPoison);
+      RecordSight(recorder, identity, view, is_poison);
+      return is_poison ? std::optional<std::string>("it is poison") : std::nullopt;
     };
     client_ = std::make_unique<sdk::Client>(options);
   }
