@@ -17,10 +17,10 @@
 namespace serin::admin::restores {
 namespace {
 
+using changelog::GroupAndKey;
 using changelog::History;
 using changelog::Version;
 using internal::v1::Snapshot;
-using LogKey = std::pair<std::string, std::string>;
 
 constexpr absl::Duration kLongestWaitForReplicas = absl::Seconds(5);
 // Leaves room for a replica that got further than the one that reports.
@@ -39,7 +39,7 @@ struct Findings {
   std::vector<int> news;
   std::vector<int> wanted;
   // Some replica has seen these changed again, to what the database has. One may be a revoked key.
-  std::vector<LogKey> taken_back;
+  std::vector<GroupAndKey> taken_back;
   // An entry of one lost history is pending, and it has another's. It reports again after the
   // decision, which it does not follow as it has not been heard.
   bool must_wait = false;
@@ -53,12 +53,13 @@ absl::Status LeapPast(db::Transaction& tx, int64_t environment_id, int64_t revis
   return changelog::Append(tx, environment_id, {{changelog::kLeap, ""}}).status();
 }
 
-absl::StatusOr<std::map<LogKey, Pending>> ReadPending(db::Transaction& tx, int64_t environment_id) {
+absl::StatusOr<std::map<GroupAndKey, Pending>> ReadPending(db::Transaction& tx,
+                                                           int64_t environment_id) {
   constexpr absl::string_view kSql = R"sql(
     SELECT entry_group, key, epoch, revision, has_content FROM restore_differences
     WHERE environment_id = $1 AND entry_group <> $2)sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id, kPaused}));
-  std::map<LogKey, Pending> pending;
+  std::map<GroupAndKey, Pending> pending;
   for (const db::Row& row : rows) {
     pending[{row.Text("entry_group"), row.Text("key")}] = {{row.Text("epoch"), row.Int("revision")},
                                                            row.Bool("has_content")};
@@ -68,7 +69,8 @@ absl::StatusOr<std::map<LogKey, Pending>> ReadPending(db::Transaction& tx, int64
 
 // `heard` is what has been reported before, and `logged` what the database has not lost.
 Findings Weigh(const internal::v1::ReportComparisonRequest& report,
-               std::map<LogKey, Pending> pending, const History& heard, const History& logged) {
+               std::map<GroupAndKey, Pending> pending, const History& heard,
+               const History& logged) {
   const History seen(report.seen());
   Findings findings;
   for (int i = 0; i < report.lost_size(); ++i) {
@@ -132,7 +134,7 @@ absl::Status NoteHeard(db::Transaction& tx, int64_t environment_id, const Histor
 
 // Writes the log's entries for these keys again, so that replicas give up their own.
 absl::Status Reaffirm(db::Transaction& tx, int64_t environment_id,
-                      const std::vector<LogKey>& keys) {
+                      const std::vector<GroupAndKey>& keys) {
   constexpr absl::string_view kSql = R"sql(
     SELECT entry_group, key, data FROM unnest($2::text[], $3::text[]) wanted (entry_group, key)
     LEFT JOIN (SELECT * FROM change_log WHERE environment_id = $1) l USING (entry_group, key))sql";
@@ -199,13 +201,14 @@ absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
   ASSIGN_OR_RETURN(const changelog::Lineage lineage,
                    changelog::ReadLineage(tx, {env.id, revision, report.epoch()}));
   ASSIGN_OR_RETURN(const auto earlier, changelog::ReadRestoreReports(tx, env.id));
-  History heard;
-  for (const changelog::RestoreReport& one : earlier) heard.Add(one.heard);
   ASSIGN_OR_RETURN(auto pending, ReadPending(tx, env.id));
-  const Findings findings = Weigh(report, std::move(pending), heard, lineage.history);
+  const Findings findings =
+      Weigh(report, std::move(pending), changelog::HeardIn(earlier), lineage.history);
 
   internal::v1::ReportComparisonResponse response;
-  if (report.revision() > revision) RETURN_IF_ERROR(LeapPast(tx, env.id, report.revision()));
+  // The leap also tells the other replicas that there is something to decide.
+  if (report.revision() > revision || !findings.news.empty())
+    RETURN_IF_ERROR(LeapPast(tx, env.id, std::max(report.revision(), revision)));
   if (findings.must_wait) return response;
   RETURN_IF_ERROR(NoteHeard(tx, env.id, History(report.seen()), lineage.history));
   RETURN_IF_ERROR(Reaffirm(tx, env.id, findings.taken_back));

@@ -62,12 +62,32 @@ absl::StatusOr<std::vector<RestoreReport>> ReadRestoreReports(db::Transaction& t
   return reports;
 }
 
+History HeardIn(const std::vector<RestoreReport>& reports) {
+  History heard;
+  for (const RestoreReport& report : reports) heard.Add(report.heard);
+  return heard;
+}
+
 bool WasHeardOf(const Version& version, int64_t revision,
                 const std::vector<RestoreReport>& reports) {
   return std::ranges::any_of(reports, [&](const RestoreReport& report) {
     return report.heard.epoch == version.epoch && report.heard.revision >= version.revision &&
            report.revision < revision;
   });
+}
+
+absl::StatusOr<std::map<GroupAndKey, Version>> ReadUndecided(db::Transaction& tx,
+                                                             int64_t environment_id) {
+  // The rows without a revision are of paused work.
+  constexpr absl::string_view kSql = R"sql(
+    SELECT entry_group, key, epoch, revision FROM restore_differences
+    WHERE environment_id = $1 AND revision > 0)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id}));
+  std::map<GroupAndKey, Version> undecided;
+  for (const db::Row& row : rows)
+    undecided[{row.Text("entry_group"), row.Text("key")}] = {row.Text("epoch"),
+                                                             row.Int("revision")};
+  return undecided;
 }
 
 }  // namespace serin::changelog

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -65,8 +66,16 @@ struct RestoreReport {
 absl::StatusOr<std::vector<RestoreReport>> ReadRestoreReports(db::Transaction& tx,
                                                               int64_t environment_id);
 
+History HeardIn(const std::vector<RestoreReport>& reports);
+
 // Whether the admin service had heard of the lost `version` before it wrote `revision`.
 bool WasHeardOf(const Version& version, int64_t revision,
                 const std::vector<RestoreReport>& reports);
+
+using GroupAndKey = std::pair<std::string, std::string>;
+
+// The lost entries that wait for a decision.
+absl::StatusOr<std::map<GroupAndKey, Version>> ReadUndecided(db::Transaction& tx,
+                                                             int64_t environment_id);
 
 }  // namespace serin::changelog

@@ -84,7 +84,7 @@ void Follower::Run() {
       "The last time at which this replica is known to have had every change", labels);
   while (!stopping_) {
     const absl::Time start = absl::Now();
-    is_witness_ = first_sync_ && replica_.revision();
+    is_witness_ = arrival_time_ && replica_.revision();
     gate_.BeginCheck();
     const absl::StatusOr<Audiences> changed = Check();
     gate_.EndCheck(changed.ok());
@@ -141,7 +141,7 @@ void Follower::ReportComparison() {
 
 void Follower::DoWithoutDatabase(const absl::Status& why) {
   // The settings have worked, so the database may only have been dropped for a restore.
-  if (first_sync_) return;
+  if (arrival_time_) return;
   if (absl::IsFailedPrecondition(why) && ReasonOf(why).empty() && !refused_.HasBeenNotified()) {
     refusal_ = why;
     refused_.Notify();
@@ -164,20 +164,22 @@ absl::Status Follower::Sync(db::Transaction& tx, std::optional<Audiences>& chang
     RETURN_IF_ERROR(db::CheckReplicaCanFollow(tx));
   }
   ASSIGN_OR_RETURN(changed, replica_.Sync(tx, from_scratch_));
-  const bool is_first = !first_sync_;
-  if (is_first) {
-    first_sync_ = absl::Now();
-    arrival_epoch_ = replica_.cursor().head().epoch;
-  }
+  const bool is_first = !arrival_time_;
   const bool is_serving = replica_.revision().has_value();
+  const std::string& epoch = replica_.cursor().head().epoch;
+  if (is_first || (!is_serving && epoch != arrival_epoch_)) {
+    arrival_time_ = absl::Now();
+    arrival_epoch_ = epoch;
+  }
   if (is_serving && !is_first) {
     if (!is_thorough) return absl::OkStatus();
     ASSIGN_OR_RETURN(const bool is_newcomer,
                      ArrivedSinceTheLoss(tx, replica_.cursor(), arrival_epoch_));
     if (!is_newcomer) return absl::OkStatus();
   }
-  const absl::Status may_serve = is_serving ? CheckLacksNothing(tx, replica_.cursor())
-                                            : CheckMayServe(tx, replica_.cursor(), *first_sync_);
+  const absl::Status may_serve =
+      is_serving ? CheckLacksNothing(tx, replica_.cursor())
+                 : CheckMayServe(tx, replica_.cursor(), *arrival_time_, is_first);
   if (!HasReason(may_serve, reasons::kRestorePending)) RETURN_IF_ERROR(may_serve);
   may_serve_ = may_serve;
   replica_.set_withheld(!may_serve_.ok());

@@ -71,8 +71,8 @@ class Follower {
   absl::Time next_thorough_check_;
   std::optional<SnapshotKeeper> snapshot_;
   absl::Status snapshot_loaded_;
-  // Of its first sync with the database.
-  std::optional<absl::Time> first_sync_;
+  // Of its first sync with the database, or its first in a new epoch while it is withheld.
+  std::optional<absl::Time> arrival_time_;
   // The database's epoch then.
   std::string arrival_epoch_;
   absl::Status may_serve_;

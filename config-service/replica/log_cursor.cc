@@ -24,16 +24,28 @@ bool LogCursor::Outranks(const changelog::Head& head) const {
          (head.environment_id == position_.environment_id || head.epoch != position_.epoch);
 }
 
+absl::StatusOr<LogCursor::Evidence> LogCursor::ReadEvidence(db::Transaction& tx, Step& step) {
+  Evidence evidence;
+  ASSIGN_OR_RETURN(evidence.lineage, changelog::ReadLineage(tx, step.head));
+  ASSIGN_OR_RETURN(evidence.reports, changelog::ReadRestoreReports(tx, step.head.environment_id));
+  ASSIGN_OR_RETURN(const auto undecided, changelog::ReadUndecided(tx, step.head.environment_id));
+  step.seen = evidence.lineage.history;
+  step.is_undecided = !undecided.empty();
+  if (!step.is_undecided) step.decided = changelog::HeardIn(evidence.reports);
+  return evidence;
+}
+
 // Adds an entry of the log to what is new or to what is lost, unless it is neither.
 void LogCursor::Sort(changelog::Entry entry, const std::optional<Evidence>& evidence,
                      Step& step) const {
   const auto held = applied_.find(GroupAndKey(entry.group, entry.key));
   if (held != applied_.end()) {
     const auto& [version, data] = held->second;
-    if (entry.revision <= version.revision && entry.data == data &&
-        (entry.revision == version.revision || Outranks(step.head))) {
-      return;
-    }
+    // In an environment that was made anew, even an equal entry has another epoch.
+    const bool is_old = stream_ == changelog::Stream::kConfig
+                            ? entry.revision <= version.revision && Outranks(step.head)
+                            : entry.revision == version.revision;
+    if (is_old && entry.data == data) return;
     // The admin service waits only so long for replicas. What it writes then may have a higher
     // revision than what this one holds, though it builds on an older state.
     const bool is_in_doubt = evidence && (step.compared || lost_.contains(held->first));
@@ -99,12 +111,11 @@ absl::StatusOr<std::optional<LogCursor::Step>> LogCursor::Next(db::Transaction& 
     for (const changelog::Entry& entry : log) in_log.emplace(entry.group, entry.key);
     AddMissing(in_log, step);
   }
+  const auto is_leap = [](const changelog::Entry& e) { return e.group == changelog::kLeap; };
   std::optional<Evidence> evidence;
-  if (stream_ == changelog::Stream::kConfig && (step.compared || !lost_.empty())) {
-    ASSIGN_OR_RETURN(evidence.emplace().lineage, changelog::ReadLineage(tx, step.head));
-    ASSIGN_OR_RETURN(evidence->reports,
-                     changelog::ReadRestoreReports(tx, step.head.environment_id));
-    step.seen = evidence->lineage.history;
+  if (stream_ == changelog::Stream::kConfig &&
+      (step.compared || !lost_.empty() || is_undecided_ || std::ranges::any_of(log, is_leap))) {
+    ASSIGN_OR_RETURN(evidence, ReadEvidence(tx, step));
   }
   step.seen.Add(changelog::Version{step.head.epoch, step.head.revision});
   for (changelog::Entry& entry : log) Sort(std::move(entry), evidence, step);
@@ -135,10 +146,12 @@ std::vector<changelog::Entry> LogCursor::Applied() const {
 void LogCursor::Advance(const Step& step) {
   // What a first step has lost is from a snapshot, and may have been settled since.
   const bool is_first = ++steps_ == 1;
-  if (step.compared || !step.lost.empty()) ++comparisons_;
+  const size_t lost_before = lost_.size();
   if (!Outranks(step.head)) seen_ = {};
   if (step.compared) {
-    has_seen_more_ = !step.seen.Includes(seen_);
+    changelog::History known = step.seen;
+    known.Add(step.decided);
+    has_seen_more_ = !known.Includes(seen_);
     lost_.clear();
   }
   seen_.Add(step.seen);
@@ -165,6 +178,10 @@ void LogCursor::Advance(const Step& step) {
       return !data && version.revision <= step.head.trimmed_revision;
     });
   }
+  if (step.compared || !step.lost.empty() || lost_.size() != lost_before) ++comparisons_;
+  // To follow a decision is to know what it was about, which a later restore may bring up again.
+  if (lost_.empty()) seen_.Add(step.decided);
+  is_undecided_ = step.is_undecided;
   position_ = step.head;
   revision_ = step.revision;
   LOG_IF(INFO, step.compared) << "loaded "

@@ -23,7 +23,7 @@ namespace serin::config {
 // follows the log wherever it goes.
 class LogCursor {
  public:
-  using GroupAndKey = std::pair<std::string, std::string>;
+  using GroupAndKey = changelog::GroupAndKey;
   using Keys = absl::flat_hash_set<GroupAndKey>;
 
   // What leads from the cursor's place to `head`.
@@ -38,6 +38,9 @@ class LogCursor {
     bool compared = false;
     // What the cursor will then have seen too.
     changelog::History seen;
+    // Whether any replica's lost entries wait for a decision. If none do, all that was reported.
+    bool is_undecided = false;
+    changelog::History decided;
   };
 
   LogCursor(Id environment, changelog::Stream stream)
@@ -60,11 +63,12 @@ class LogCursor {
   const Keys& lost() const { return lost_; }
   // The first of the database's epochs that lacks them.
   const std::string& lost_since() const { return lost_since_; }
-  // The writes that it has applied or held out against, in every history of the database.
+  // The writes that it has applied, held out against or seen decided, in every history of the
+  // database.
   const changelog::History& seen() const { return seen_; }
   // Whether the log had lost any of those when it was last compared, even if nothing differs.
   bool has_seen_more() const { return has_seen_more_; }
-  // Grows whenever it has compared the whole log, or has found that more is lost.
+  // Grows whenever it has compared the whole log, or what is lost has changed.
   int64_t comparisons() const { return comparisons_; }
   // Without their data.
   std::vector<changelog::Entry> LostEntries() const;
@@ -86,6 +90,7 @@ class LogCursor {
 
   bool CanFollow(const changelog::Head& head) const;
   bool Outranks(const changelog::Head& head) const;
+  static absl::StatusOr<Evidence> ReadEvidence(db::Transaction& tx, Step& step);
   void Sort(changelog::Entry entry, const std::optional<Evidence>& evidence, Step& step) const;
   void AddMissing(const Keys& in_log, Step& step) const;
   std::string LostSince(const changelog::Lineage& lineage, const Step& step) const;
@@ -96,6 +101,7 @@ class LogCursor {
   int64_t revision_ = 0;
   changelog::History seen_;
   bool has_seen_more_ = false;
+  bool is_undecided_ = false;
   Keys lost_;
   std::string lost_since_;
   int64_t steps_ = 0;

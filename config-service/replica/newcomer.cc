@@ -17,16 +17,12 @@ constexpr absl::Duration kLongestDoubt = absl::Seconds(10);
 
 absl::Status CheckLacksNothing(db::Transaction& tx, const LogCursor& cursor) {
   if (cursor.stream() != changelog::Stream::kConfig) return absl::OkStatus();
-  constexpr absl::string_view kSql =
-      "SELECT entry_group, key, epoch, revision FROM restore_differences"
-      " WHERE environment_id = $1 AND revision > 0";
-  ASSIGN_OR_RETURN(const db::Rows lost, tx.Query(kSql, {cursor.head().environment_id}));
-  const auto is_lacking = [&cursor](const db::Row& row) {
-    const LogCursor::GroupAndKey key(row.Text("entry_group"), row.Text("key"));
-    return !cursor.lost().contains(key) ||
-           !cursor.seen().Includes(changelog::Version{row.Text("epoch"), row.Int("revision")});
+  ASSIGN_OR_RETURN(const auto undecided,
+                   changelog::ReadUndecided(tx, cursor.head().environment_id));
+  const auto is_lacking = [&cursor](const auto& entry) {
+    return !cursor.lost().contains(entry.first) || !cursor.seen().Includes(entry.second);
   };
-  if (std::ranges::any_of(lost, is_lacking)) {
+  if (std::ranges::any_of(undecided, is_lacking)) {
     return Error(
         reasons::kRestorePending,
         "other replicas serve releases that the database has lost; see `serin restore status`");
@@ -42,12 +38,15 @@ absl::StatusOr<bool> ArrivedSinceTheLoss(db::Transaction& tx, const LogCursor& c
   return !rows.empty();
 }
 
-absl::Status CheckMayServe(db::Transaction& tx, const LogCursor& cursor, absl::Time since) {
+absl::Status CheckMayServe(db::Transaction& tx, const LogCursor& cursor, absl::Time since,
+                           bool is_first_try) {
   if (cursor.stream() != changelog::Stream::kConfig) return absl::OkStatus();
   RETURN_IF_ERROR(CheckLacksNothing(tx, cursor));
   ASSIGN_OR_RETURN(const changelog::Head head,
                    changelog::ReadHead(tx, cursor.environment(), cursor.stream()));
-  const bool is_in_doubt = head.checked_epoch != head.epoch && cursor.lost().empty() &&
+  // What one has that was kept waiting may be the old state of an earlier restore.
+  const bool remembers = is_first_try && !cursor.lost().empty();
+  const bool is_in_doubt = head.checked_epoch != head.epoch && !remembers &&
                            (head.is_unchecked_copy() || absl::Now() < since + kLongestDoubt);
   if (!is_in_doubt) return absl::OkStatus();
   return Error(reasons::kRestorePending,

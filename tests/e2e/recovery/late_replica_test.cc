@@ -156,6 +156,22 @@ TEST_F(LateReplicaTest, TakesWhatItMissedIfPostgresHasOnlyRestarted) {
   }
 }
 
+TEST_F(LateReplicaTest, AlsoInAnEnvironmentThatWasMadeAnew) {
+  Start(replica(0));
+  RestartPostgres();
+  Must(ServedBy(replica(0), Release({{"password", "newer"}}).revision()));
+  Must(Try<v1::DeleteEnvironmentRequest>("name: 'envs/dev' force: true"));
+  Must(Try<v1::CreateEnvironmentRequest>(
+      "environment_id: 'dev' environment { require_access_key: false }"));
+  AwaitRevisionOn(replica(0));
+  replica(0).Stop();
+  Out("serin env update dev --require-access-key true");
+
+  Start(replica(0));
+
+  ExpectNothingDiffersOn(replica(0));
+}
+
 // The second replica has seen three releases more than the first. The parameter is how many are
 // made from the old draft before either is back: none, or enough to overtake the first, or both.
 class TwoLateReplicasTest : public LateReplicaTest, public ::testing::WithParamInterface<int> {

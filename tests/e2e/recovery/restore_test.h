@@ -117,6 +117,13 @@ class LateReplicaTest : public LostReleaseTest {
     replica(1).Stop();
   }
 
+  void AwaitRevisionOn(const stack::Server& server) const {
+    WaitUntil("it has the latest revision", [&] {
+      return Metric(server, "serin_revision{stream=\"config\"}") ==
+             static_cast<double>(LatestRevision());
+    });
+  }
+
   std::string CountAlarms() const {
     return Database().Value("SELECT count(*) FROM audit_events WHERE method = 'restore.detected'");
   }

@@ -119,5 +119,64 @@ TEST_F(SecondRestoreTest, EntriesThatKnowNothingOfEachOtherAreDecidedInTurn) {
   ExpectBothServe(new_);
 }
 
+TEST_F(SecondRestoreTest, OneThatWasWithheldDoesNotServeTheOldDraftAfterIt) {
+  OvertakeFromTheOldDraft();
+  Start(replica(0));
+  WaitUntil("the second is withheld", [&] { return HttpGet(replica(1), "/readyz").status == 503; });
+  admin().Stop();
+
+  RestoreDatabase(stack().database_url(), backup());
+
+  WaitUntil("it has noticed", [&] { return Metric(replica(1), "serin_lost_entries") == 1; });
+  EXPECT_EQ(HttpGet(replica(1), "/readyz").status, 503);
+  Start(admin());
+  AwaitDifferences();
+  AwaitPending("password", "new");
+  EXPECT_EQ(HttpGet(replica(1), "/readyz").status, 503);
+}
+
+TEST_F(LateReplicaTest, OneThatHadToWaitIsHeardThoughTheDecisionAgreesWithIt) {
+  NewKey();
+  BackUp();
+  const std::string revoke = "serin key revoke shop/dev --reason leaked " + KeyId(0);
+  Out(revoke);
+  Release({{"password", "newer"}});
+  Start(replica(0));
+  replica(0).Stop();
+  RestoreDatabase(stack().database_url(), backup());
+  ForgetSnapshotOf(replica(1));
+  Start(replica(1));
+  Out(revoke);
+  AwaitRevisionOn(replica(1));
+  RestoreDatabase(stack().database_url(), backup());
+  AwaitDifferences();
+  Must(replica(0).Launch());
+  WaitForLog(replica(0), "other replicas serve releases that the database has lost");
+
+  Out("serin restore keep");
+
+  AwaitDifferences();
+  EXPECT_EQ(Out("serin get shop/dev password"), "newer\n");
+}
+
+TEST_F(LostReleaseTest, AReplicaThatCameAfterTheDecisionKnowsThatItWasMade) {
+  replica(1).Stop();
+  ForgetSnapshotOf(replica(1));
+  RestoreDatabase(stack().database_url(), backup());
+  AwaitDifferences();
+  BackUp();
+  Must(replica(1).Launch());
+  WaitForLog(replica(1), "other replicas serve releases that the database has lost");
+  Out("serin restore accept");
+  Must(replica(1).WaitUntilReady());
+  replica(0).Stop();
+
+  RestoreDatabase(stack().database_url(), backup());
+
+  EXPECT_TRUE(Eventually([&] { return Attempt("serin restore status --json").out == "[]\n"; }));
+  EXPECT_TRUE(Eventually(
+      [&] { return ServedBy(replica(1), LatestRevision()).value_or(Values()) == old_; }));
+}
+
 }  // namespace
 }  // namespace serin::test
