@@ -177,9 +177,13 @@ absl::Status Follower::Sync(db::Transaction& tx, std::optional<Audiences>& chang
                      ArrivedSinceTheLoss(tx, replica_.cursor(), arrival_epoch_));
     if (!is_newcomer) return absl::OkStatus();
   }
-  const absl::Status may_serve =
-      is_serving ? CheckLacksNothing(tx, replica_.cursor())
-                 : CheckMayServe(tx, replica_.cursor(), *arrival_time_, is_first);
+  absl::Status may_serve = CheckLacksNothing(tx, replica_.cursor());
+  // It has only the old state, which it must not serve after a restart either.
+  if (snapshot_ && HasReason(may_serve, reasons::kRestorePending) &&
+      replica_.cursor().lost().empty())
+    snapshot_->Discard();
+  if (may_serve.ok() && !is_serving)
+    may_serve = CheckOthersWereAsked(tx, replica_.cursor(), *arrival_time_, is_first);
   if (!HasReason(may_serve, reasons::kRestorePending)) RETURN_IF_ERROR(may_serve);
   may_serve_ = may_serve;
   replica_.set_withheld(!may_serve_.ok());

@@ -38,10 +38,9 @@ absl::StatusOr<bool> ArrivedSinceTheLoss(db::Transaction& tx, const LogCursor& c
   return !rows.empty();
 }
 
-absl::Status CheckMayServe(db::Transaction& tx, const LogCursor& cursor, absl::Time since,
-                           bool is_first_try) {
+absl::Status CheckOthersWereAsked(db::Transaction& tx, const LogCursor& cursor, absl::Time since,
+                                  bool is_first_try) {
   if (cursor.stream() != changelog::Stream::kConfig) return absl::OkStatus();
-  RETURN_IF_ERROR(CheckLacksNothing(tx, cursor));
   ASSIGN_OR_RETURN(const changelog::Head head,
                    changelog::ReadHead(tx, cursor.environment(), cursor.stream()));
   // What one has that was kept waiting may be the old state of an earlier restore.

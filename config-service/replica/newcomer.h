@@ -9,13 +9,12 @@
 
 namespace serin::config {
 
-// Whether a replica that has been waiting in this epoch from `since` on may begin to serve.
-// After a restore it must not serve the old state beside replicas that remember a later one.
-// RESTORE_PENDING if it has to wait.
-absl::Status CheckMayServe(db::Transaction& tx, const LogCursor& cursor, absl::Time since,
-                           bool is_first_try);
-// The part of that which also holds for one that has begun to serve.
+// After a restore, a replica must not serve the old state beside replicas that remember a later
+// one. Both give RESTORE_PENDING if it has to wait.
 absl::Status CheckLacksNothing(db::Transaction& tx, const LogCursor& cursor);
+// For one that has yet to serve, and has been waiting in this epoch from `since` on.
+absl::Status CheckOthersWereAsked(db::Transaction& tx, const LogCursor& cursor, absl::Time since,
+                                  bool is_first_try);
 
 // Whether one that began to serve in `epoch` has started since the database last went back. It may
 // have begun to serve before any replica that remembers more was heard. Those that were following

@@ -36,6 +36,14 @@ void SnapshotKeeper::Flush() {
   Finish();
 }
 
+void SnapshotKeeper::Discard() {
+  Finish();
+  std::error_code error;
+  std::filesystem::remove(path_, error);
+  LOG_IF_EVERY_N(WARNING, error, 300) << "cannot delete the snapshot: " << error.message();
+  last_.version = {};
+}
+
 void SnapshotKeeper::Begin() {
   // The newest key, so that the file is still of use once a rotation has removed the others.
   const absl::StatusOr<std::vector<std::string>> ids = secrets::KeyIds();

@@ -13,7 +13,7 @@
 namespace serin::config {
 
 // Keeps a replica's snapshot on disk. For the syncing thread, which it never makes wait for the
-// disk until Flush.
+// disk until Flush or Discard.
 class SnapshotKeeper {
  public:
   SnapshotKeeper(Mirror& replica, const std::filesystem::path& directory);
@@ -26,6 +26,8 @@ class SnapshotKeeper {
   void Update();
   // Returns once the file is up to date, or has failed to be.
   void Flush();
+  // Deletes the file, until the replica serves again.
+  void Discard();
 
  private:
   // The cursor's steps and the key's id.

@@ -135,6 +135,26 @@ TEST_F(SecondRestoreTest, OneThatWasWithheldDoesNotServeTheOldDraftAfterIt) {
   EXPECT_EQ(HttpGet(replica(1), "/readyz").status, 503);
 }
 
+TEST_F(SecondRestoreTest, NorIfItIsRestarted) {
+  OvertakeFromTheOldDraft();
+  replica(1).Stop();
+  Start(replica(1));
+  Start(replica(0));
+  WaitUntil("the second is withheld", [&] { return HttpGet(replica(1), "/readyz").status == 503; });
+  for (stack::Server* server : {&replica(1), &admin()}) server->Stop();
+  RestoreDatabase(stack().database_url(), backup());
+
+  const size_t logged = LogOf(replica(1)).size();
+  Must(replica(1).Launch());
+
+  WaitUntil("it serves or waits", [&] {
+    const int64_t status = HttpGet(replica(1), "/readyz").status;
+    const std::string log = LogOf(replica(1)).substr(logged);
+    return status == 200 || (status == 503 && absl::StrContains(log, "may have been restored"));
+  });
+  EXPECT_EQ(HttpGet(replica(1), "/readyz").status, 503);
+}
+
 TEST_F(LateReplicaTest, OneThatHadToWaitIsHeardThoughTheDecisionAgreesWithIt) {
   NewKey();
   BackUp();
