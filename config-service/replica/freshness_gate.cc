@@ -39,7 +39,7 @@ FreshnessGate::~FreshnessGate() {
 }
 
 absl::Status FreshnessGate::NotLoaded() {
-  return Error(reasons::kReplicaBehind, "this replica has not loaded yet; try another");
+  return Error(reasons::kReplicaBehind, "this replica is not ready; try another");
 }
 
 void FreshnessGate::Await(int64_t revision, Done done) {

@@ -188,10 +188,7 @@ class TwoLateReplicasTest : public LateReplicaTest, public ::testing::WithParamI
     ASSERT_TRUE(
         Eventually([&] { return Attempt("serin get shop/dev password").out == "newest\n"; }));
     Out("serin restore keep");
-    for (const size_t i : {0, 1}) {
-      Must(replica(i).WaitUntilReady());
-      EXPECT_EQ(Must(ServedBy(replica(i), LatestRevision()))["password"], "newest");
-    }
+    for (const size_t i : {0, 1}) EXPECT_EQ(ServedOnceCurrent(replica(i))["password"], "newest");
     ExpectNothingDiffers();
   }
 };

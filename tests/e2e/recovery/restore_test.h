@@ -35,6 +35,13 @@ class RestoreTest : public WithGuards<PrivateStackTest> {
     for (const size_t i : {0, 1}) ExpectNothingDiffersOn(replica(i));
   }
 
+  // For a replica that may have been withheld. `/readyz` would not do: it is up to a second old.
+  Values ServedOnceCurrent(const stack::Server& server) const {
+    const int64_t revision = LatestRevision();
+    WaitUntil("it serves the latest revision", [&] { return ServedBy(server, revision).ok(); });
+    return Must(ServedBy(server, revision));
+  }
+
   // What a replica serves once it has started with no memory.
   Values ServedAfresh(const std::string& client = "", const std::string& ns = "application") const {
     replica(1).Stop();

@@ -27,10 +27,7 @@ class SecondRestoreTest : public LateReplicaTest {
   }
 
   void ExpectBothServe(const Values& values) const {
-    for (const size_t i : {0, 1}) {
-      Must(replica(i).WaitUntilReady());
-      EXPECT_EQ(Must(ServedBy(replica(i), LatestRevision())), values);
-    }
+    for (const size_t i : {0, 1}) EXPECT_EQ(ServedOnceCurrent(replica(i)), values);
     ExpectNothingDiffers();
   }
 };
