@@ -44,7 +44,8 @@ endif()
 # GCC 12's -Wrestrict misfires inside std::string.
 set(SERIN_WARNINGS -Wall -Wextra -Wshadow=local -Wno-missing-field-initializers -Wno-restrict)
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
-  list(APPEND SERIN_WARNINGS -Wno-unknown-warning-option)
+  # Clang would report what libstdc++ uses inside std::stable_sort.
+  list(APPEND SERIN_WARNINGS -Wno-unknown-warning-option -Wno-deprecated-declarations)
 endif()
 if(SERIN_WARNINGS_AS_ERRORS)
   list(APPEND SERIN_WARNINGS -Werror)

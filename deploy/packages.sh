@@ -34,6 +34,10 @@ install_lint_packages() {
   install_missing clang-format-19 clang-tidy-22 git jq shellcheck
 }
 
+install_sanitizer_packages() {
+  install_missing clang-22 libclang-rt-22-dev
+}
+
 # Installs what the folder $1 has in its package-lock.json into build/node/$1. Debian's Node is
 # old, so any other that is already there is preferred.
 install_node_packages() {
