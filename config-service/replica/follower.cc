@@ -147,6 +147,8 @@ void Follower::DoWithoutDatabase(const absl::Status& why) {
     refused_.Notify();
   }
   if (!snapshot_ || !absl::IsUnavailable(why) || has_tried_snapshot_) return;
+  if (snapshot_loaded_.ok() && snapshot_->is_withheld())
+    snapshot_loaded_ = absl::UnavailableError("other replicas had releases that it lacks");
   const std::string path = files::QuotePath(snapshot_->path());
   LOG(WARNING) << (snapshot_loaded_.ok()
                        ? absl::StrCat("serving the snapshot ", path, " until the database answers")
@@ -178,12 +180,11 @@ absl::Status Follower::Sync(db::Transaction& tx, std::optional<Audiences>& chang
     if (!is_newcomer) return absl::OkStatus();
   }
   absl::Status may_serve = CheckLacksNothing(tx, replica_.cursor());
-  // It has only the old state, which it must not serve after a restart either.
-  if (snapshot_ && HasReason(may_serve, reasons::kRestorePending) &&
-      replica_.cursor().lost().empty())
-    snapshot_->Discard();
-  if (may_serve.ok() && !is_serving)
-    may_serve = CheckOthersWereAsked(tx, replica_.cursor(), *arrival_time_, is_first);
+  if (snapshot_ && HasReason(may_serve, reasons::kRestorePending)) snapshot_->Withhold();
+  if (may_serve.ok() && !is_serving) {
+    const bool was_kept_waiting = !is_first || (snapshot_ && snapshot_->is_withheld());
+    may_serve = CheckOthersWereAsked(tx, replica_.cursor(), *arrival_time_, was_kept_waiting);
+  }
   if (!HasReason(may_serve, reasons::kRestorePending)) RETURN_IF_ERROR(may_serve);
   may_serve_ = may_serve;
   replica_.set_withheld(!may_serve_.ok());

@@ -39,12 +39,12 @@ absl::StatusOr<bool> ArrivedSinceTheLoss(db::Transaction& tx, const LogCursor& c
 }
 
 absl::Status CheckOthersWereAsked(db::Transaction& tx, const LogCursor& cursor, absl::Time since,
-                                  bool is_first_try) {
+                                  bool was_kept_waiting) {
   if (cursor.stream() != changelog::Stream::kConfig) return absl::OkStatus();
   ASSIGN_OR_RETURN(const changelog::Head head,
                    changelog::ReadHead(tx, cursor.environment(), cursor.stream()));
   // What one has that was kept waiting may be the old state of an earlier restore.
-  const bool remembers = is_first_try && !cursor.lost().empty();
+  const bool remembers = !was_kept_waiting && !cursor.lost().empty();
   const bool is_in_doubt = head.checked_epoch != head.epoch && !remembers &&
                            (head.is_unchecked_copy() || absl::Now() < since + kLongestDoubt);
   if (!is_in_doubt) return absl::OkStatus();

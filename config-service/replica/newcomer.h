@@ -14,7 +14,7 @@ namespace serin::config {
 absl::Status CheckLacksNothing(db::Transaction& tx, const LogCursor& cursor);
 // For one that has yet to serve, and has been waiting in this epoch from `since` on.
 absl::Status CheckOthersWereAsked(db::Transaction& tx, const LogCursor& cursor, absl::Time since,
-                                  bool is_first_try);
+                                  bool was_kept_waiting);
 
 // Whether one that began to serve in `epoch` has started since the database last went back. It may
 // have begun to serve before any replica that remembers more was heard. Those that were following

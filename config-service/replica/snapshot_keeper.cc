@@ -17,11 +17,24 @@ namespace serin::config {
 SnapshotKeeper::SnapshotKeeper(Mirror& replica, const std::filesystem::path& directory)
     : replica_(replica),
       subject_(SnapshotSubject(replica.cursor())),
-      path_(directory / (subject_ + ".snapshot")) {}
+      path_(directory / (subject_ + ".snapshot")),
+      withheld_mark_(directory / (subject_ + ".withheld")) {}
 
 absl::Status SnapshotKeeper::Restore() {
-  ASSIGN_OR_RETURN(const std::string bytes, files::ReadFile(path_));
-  return RestoreSnapshot(bytes, replica_).status();
+  const absl::StatusOr<std::string> bytes = files::ReadFile(path_);
+  const absl::Status status =
+      bytes.ok() ? RestoreSnapshot(*bytes, replica_).status() : bytes.status();
+  is_unread_ = !status.ok() && files::Exists(path_);
+  LOG_IF(WARNING, is_unread_) << "cannot read the snapshot " << files::QuotePath(path_) << ": "
+                              << status.message();
+  return status;
+}
+
+void SnapshotKeeper::SetAside() {
+  const std::filesystem::path aside = path_.native() + ".unread";
+  const absl::Status moved = files::RenameDurably(path_, aside);
+  LOG(WARNING) << (moved.ok() ? "the snapshot that was not read is now " + files::QuotePath(aside)
+                              : std::string(moved.message()));
 }
 
 void SnapshotKeeper::Update() {
@@ -36,13 +49,15 @@ void SnapshotKeeper::Flush() {
   Finish();
 }
 
-void SnapshotKeeper::Discard() {
+void SnapshotKeeper::Withhold() {
   Finish();
-  std::error_code error;
-  std::filesystem::remove(path_, error);
-  LOG_IF_EVERY_N(WARNING, error, 300) << "cannot delete the snapshot: " << error.message();
   last_.version = {};
+  if (is_withheld()) return;
+  const absl::Status marked = files::WritePrivateFile(withheld_mark_, "");
+  LOG_IF_EVERY_N(WARNING, !marked.ok(), 300) << "cannot mark the snapshot: " << marked.message();
 }
+
+bool SnapshotKeeper::is_withheld() const { return files::Exists(withheld_mark_); }
 
 void SnapshotKeeper::Begin() {
   // The newest key, so that the file is still of use once a rotation has removed the others.
@@ -50,6 +65,7 @@ void SnapshotKeeper::Begin() {
   const Version version(replica_.cursor().steps(),
                         ids.ok() ? keys::IdFor(ids->back(), replica_.cursor().environment()) : "");
   if (!replica_.revision() || (version == last_.version && last_.status.ok())) return;
+  if (std::exchange(is_unread_, false)) SetAside();
   writing_ = std::async(std::launch::async, [this, version, has_key = ids.status(),
                                              image = replica_.TakeImage()] {
     const absl::Time start = absl::Now();
@@ -57,6 +73,7 @@ void SnapshotKeeper::Begin() {
         has_key.ok() ? EncodeSnapshot(image, subject_, version.second) : has_key;
     const absl::Status status =
         bytes.ok() ? files::WritePrivateFile(path_, *bytes) : bytes.status();
+    if (std::error_code ignored; status.ok()) std::filesystem::remove(withheld_mark_, ignored);
     // However large the environment and however often it changes, this takes a twentieth of a core.
     return Written{version, status, start + std::max(absl::Seconds(1), (absl::Now() - start) * 20)};
   });
