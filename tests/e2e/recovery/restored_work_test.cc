@@ -132,6 +132,8 @@ TEST_F(RestoredWorkTest, AScheduleThatIsDueWaits) {
   const v1::ChangeRequest request = Open(kPublish, "schedule_time " + After(absl::Seconds(4)));
   admin().Stop();
   BackUp();
+  // Or it could be applied before it is closed.
+  Database().Run("UPDATE change_requests SET due_time = now() + interval '1 hour'");
   StartAll();
   Must(ActOn<v1::CloseChangeRequestRequest>(request, *this));
   Release({{"later", "yes"}}, "dev/default/other");

@@ -177,6 +177,7 @@ TEST_F(LateReplicaTest, OneThatHadToWaitIsHeardThoughTheDecisionAgreesWithIt) {
 }
 
 TEST_F(LostReleaseTest, AReplicaThatCameAfterTheDecisionKnowsThatItWasMade) {
+  AwaitReplicas();
   replica(1).Stop();
   ForgetSnapshotOf(replica(1));
   RestoreDatabase(stack().database_url(), backup());
