@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
 #include "common/files/files.h"
@@ -31,7 +32,10 @@ absl::Status SnapshotKeeper::Restore() {
 }
 
 void SnapshotKeeper::SetAside() {
-  const std::filesystem::path aside = path_.native() + ".unread";
+  // Correcting a wrong key file leaves a second one, and it is the first that matters.
+  std::filesystem::path aside;
+  for (int n = 1; aside.empty() || files::Exists(aside); ++n)
+    aside = absl::StrCat(path_.native(), ".unread.", n);
   const absl::Status moved = files::RenameDurably(path_, aside);
   LOG(WARNING) << (moved.ok() ? "the snapshot that was not read is now " + files::QuotePath(aside)
                               : std::string(moved.message()));

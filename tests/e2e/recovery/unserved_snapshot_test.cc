@@ -58,10 +58,12 @@ TEST_F(LateReplicaTest, ASnapshotThatWasNotReadIsSetAsideAndCanBePutBack) {
   Start(replica(0));
   ASSERT_EQ(Must(ServedBy(replica(0), /*revision=*/0)), old_);
   replica(0).Stop();
-  EXPECT_THAT(LogOf(replica(0)), HasSubstr("dev.config.snapshot.unread"));
-
+  EXPECT_THAT(LogOf(replica(0)), HasSubstr("dev.config.snapshot.unread.1"));
   arguments.pop_back();
-  Out("mv snapshots/dev.config.snapshot.unread snapshots/dev.config.snapshot");
+  Start(replica(0));
+  replica(0).Stop();
+
+  Out("mv snapshots/dev.config.snapshot.unread.1 snapshots/dev.config.snapshot");
   Start(replica(0));
 
   EXPECT_EQ(Must(ServedBy(replica(0), /*revision=*/0)), new_);
