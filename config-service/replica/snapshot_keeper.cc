@@ -32,7 +32,7 @@ absl::Status SnapshotKeeper::Restore() {
 }
 
 void SnapshotKeeper::SetAside() {
-  // Correcting a wrong key file leaves a second one, and it is the first that matters.
+  // Correcting a wrong key file leaves another, which must not replace the one before.
   std::filesystem::path aside;
   for (int n = 1; aside.empty() || files::Exists(aside); ++n)
     aside = absl::StrCat(path_.native(), ".unread.", n);
