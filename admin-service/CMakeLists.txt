@@ -1,10 +1,5 @@
-# A feature depends only on those before it:
-#   calls, events, access, catalog, replicas, freezes, drafts, audit, releases, search, schemas,
-#   branches, clients, keys, secrets, guards, registry, endpoints, webhooks, gates, kubernetes,
-#   workloads, pipelines, rollouts, stages, requests, imports, restores, retention.
-serin_add_subdirectories(.)
-serin_program(serin-admin
-  serin_admin_audit serin_admin_freezes serin_admin_guards serin_admin_imports serin_admin_migrations
-  serin_admin_registry serin_admin_requests serin_admin_rollouts serin_admin_search
-  serin_admin_replicas serin_admin_restores serin_admin_retention
-  serin_admin_secrets serin_admin_stages serin_admin_webhooks serin_admin_workloads serin_service)
+add_subdirectory(core/migrations)
+serin_library(serin_admin EXCEPT main.cc core/migrations
+  PUBLIC serin_changelog serin_crypto serin_http_call serin_rpc nlohmann_json::nlohmann_json
+  PRIVATE Boost::url PkgConfig::regex PkgConfig::yaml absl::str_format)
+serin_program(serin-admin serin_admin serin_admin_migrations serin_service)

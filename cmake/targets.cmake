@@ -1,25 +1,55 @@
-# Each folder is one target, made of the .cc files in it. Includes start at the repository root.
+# How targets are declared. Includes start at the repository root.
 
 function(serin_configure_target target)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_compile_options(${target} PRIVATE ${SERIN_WARNINGS})
   target_compile_definitions(${target} PRIVATE SERIN_VERSION="${PROJECT_VERSION}")
+
+  # Each folder compiles as one unit, so file-local names must differ within a folder.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} unit)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+  endforeach()
 endfunction()
 
-# serin_library(NAME [PUBLIC deps...] [PRIVATE deps...])
+# serin_library(NAME [FROM path...] [EXCEPT path...] [PUBLIC deps...] [PRIVATE deps...])
+#
+# Takes the .cc files in and under the current folder, or those of FROM. A path is a file or a folder.
 function(serin_library name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  cmake_parse_arguments(arg "" "" "FROM;EXCEPT;PUBLIC;PRIVATE" ${ARGN})
+  if(NOT arg_FROM)
+    set(arg_FROM .)
+  endif()
+  serin_find_sources(sources ${arg_FROM})
+  serin_find_sources(excepted ${arg_EXCEPT})
+  list(REMOVE_ITEM sources ${excepted} "")
   add_library(${name} STATIC EXCLUDE_FROM_ALL ${sources})
   serin_configure_target(${name})
-  target_link_libraries(${name} ${ARGN})
+  target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
-# serin_program(NAME deps...)
+# serin_program(NAME deps...) takes the .cc files directly in the current folder.
 function(serin_program name)
   file(GLOB sources CONFIGURE_DEPENDS *.cc)
   add_executable(${name} ${sources})
   serin_configure_target(${name})
   target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
+function(serin_find_sources result)
+  set(sources "")
+  foreach(path IN LISTS ARGN)
+    get_filename_component(path ${path} ABSOLUTE)
+    if(IS_DIRECTORY ${path})
+      file(GLOB_RECURSE path CONFIGURE_DEPENDS ${path}/*.cc)
+    endif()
+    list(APPEND sources ${path})
+  endforeach()
+  set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
 # Adds every folder directly under `parent` that has a CMakeLists.txt.

@@ -5,12 +5,10 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-# Parsing gRPC, Protobuf and Abseil headers is most of a file's cost, so each folder compiles as
-# one unit. File-local names must therefore differ within a folder.
+# Parsing gRPC, Protobuf and Abseil headers is most of a file's cost, so files are compiled together.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
 endif()
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 # A project that takes the SDK by FetchContent makes these choices itself.
 if(PROJECT_IS_TOP_LEVEL)

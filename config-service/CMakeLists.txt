@@ -1,3 +1,4 @@
-serin_add_subdirectories(.)
-serin_program(serin-config serin_config_apollo serin_config_nacos serin_service
-  gRPC::grpc++_reflection)
+serin_library(serin_config FROM core protocols
+  PUBLIC serin_changelog serin_http serin_proto_client serin_rpc
+  PRIVATE serin_apollo absl::random_random Boost::headers utf8cpp)
+serin_program(serin-config serin_config serin_service gRPC::grpc++_reflection)

@@ -1,3 +1,2 @@
-serin_add_subdirectories(.)
-serin_program(serin-portal
-  serin_portal_apollo serin_portal_console serin_service gRPC::grpc++_reflection)
+serin_library(serin_portal FROM apollo auth gateway PUBLIC serin_http serin_rpc PRIVATE serin_apollo)
+serin_program(serin-portal serin_portal serin_service gRPC::grpc++_reflection)

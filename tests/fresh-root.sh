@@ -96,7 +96,7 @@ try_image() {
 
   echo "== The package's SDK"
   inside "apt-get -qq install --no-install-recommends $SDK_PACKAGES"
-  cp -r "$work/checkout/client/sdk/example" "$root/example"
+  cp -r "$work/checkout/client/cpp/example" "$root/example"
   inside 'cmake -S /example -B /example/build -G Ninja; ninja -C /example/build'
 
   echo "== The manual's set-up, under systemd"
@@ -106,7 +106,7 @@ try_image() {
 try_sdk() {
   new_root sdk
   cp -a "$work/checkout" "$root/serin"
-  cp -r "$work/checkout/client/sdk/example" "$root/example"
+  cp -r "$work/checkout/client/cpp/example" "$root/example"
   sed -i 's|^find_package(Serin.*|include(FetchContent)\
 FetchContent_Declare(Serin GIT_REPOSITORY file:///serin GIT_TAG HEAD)\
 FetchContent_MakeAvailable(Serin)|' "$root/example/CMakeLists.txt"

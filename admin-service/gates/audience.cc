@@ -5,7 +5,7 @@
 #include <optional>
 #include <tuple>
 
-#include "common/rpc/time.h"
+#include "common/model/api/time.h"
 
 namespace serin::admin {
 namespace {

@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "admin-service/calls/lookup.h"
-#include "admin-service/calls/paging.h"
-#include "admin-service/catalog/records.h"
-#include "common/status/error.h"
-#include "common/status/quote.h"
+#include "admin-service/config/catalog/records.h"
+#include "admin-service/core/lookup.h"
+#include "admin-service/core/paging.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
 
 namespace serin::admin {
 namespace {

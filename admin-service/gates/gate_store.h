@@ -2,7 +2,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "admin-service/calls/context.h"
+#include "admin-service/core/context.h"
 #include "serin/v1/gates.pb.h"
 
 namespace serin::admin {

@@ -5,13 +5,13 @@
 #include "absl/strings/ascii.h"
 #include "google/protobuf/empty.pb.h"
 
-#include "admin-service/calls/conventions.h"
-#include "admin-service/catalog/records.h"
-#include "admin-service/endpoints/endpoint_store.h"
+#include "admin-service/config/catalog/records.h"
+#include "admin-service/core/conventions.h"
 #include "admin-service/gates/gate_store.h"
 #include "admin-service/gates/probe.h"
-#include "common/rpc/time.h"
-#include "common/status/error.h"
+#include "admin-service/outbound/endpoint_store.h"
+#include "common/base/error.h"
+#include "common/model/api/time.h"
 
 namespace serin::admin {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "admin-service/calls/router.h"
+#include "admin-service/core/router.h"
 
 namespace serin::admin {
 

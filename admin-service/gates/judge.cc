@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 
-#include "common/rpc/time.h"
+#include "common/model/api/time.h"
 
 namespace serin::admin {
 namespace {

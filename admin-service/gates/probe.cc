@@ -14,11 +14,11 @@
 #include "nlohmann/json.hpp"
 
 #include "admin-service/gates/promql.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
 #include "common/model/limits.h"
 #include "common/model/placeholders.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
 
 namespace serin::admin {
 namespace {

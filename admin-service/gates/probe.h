@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 
 #include "common/model/resource_name.h"
-#include "common/outbound/http_call.h"
+#include "common/net/client/http_call.h"
 #include "serin/v1/gates.pb.h"
 
 // How a stored gate is asked, and what its answer means.

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "admin-service/clients/census.h"
-#include "admin-service/releases/release_store.h"
-#include "common/status/macros.h"
+#include "admin-service/config/releases/release_store.h"
+#include "admin-service/fleet/census.h"
+#include "common/base/macros.h"
 
 namespace serin::admin {
 

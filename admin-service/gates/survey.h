@@ -5,7 +5,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
-#include "admin-service/catalog/namespaces.h"
+#include "admin-service/config/catalog/namespaces.h"
 #include "admin-service/gates/audience.h"
 
 namespace serin::admin {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "admin-service/calls/context.h"
+#include "admin-service/core/context.h"
 #include "admin-service/registry/service_store.h"
 #include "admin-service/registry/slot_store.h"
 

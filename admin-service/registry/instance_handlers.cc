@@ -3,15 +3,15 @@
 
 #include "absl/strings/str_join.h"
 
-#include "admin-service/calls/conventions.h"
+#include "admin-service/core/conventions.h"
 #include "admin-service/registry/effects.h"
 #include "admin-service/registry/handlers.h"
 #include "admin-service/registry/registrar.h"
 #include "admin-service/registry/service_access.h"
+#include "common/base/error.h"
 #include "common/model/limits.h"
-#include "common/registry/instance.h"
-#include "common/registry/keys.h"
-#include "common/status/error.h"
+#include "common/model/registry/instance.h"
+#include "common/model/registry/names.h"
 
 namespace serin::admin {
 namespace {

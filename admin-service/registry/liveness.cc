@@ -1,6 +1,6 @@
 #include "admin-service/registry/liveness.h"
 
-#include "common/registry/instance.h"
+#include "common/model/registry/instance.h"
 
 namespace serin::admin {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "common/status/macros.h"
+#include "common/base/macros.h"
 
 namespace serin::admin {
 

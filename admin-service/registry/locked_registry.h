@@ -5,8 +5,8 @@
 
 #include "absl/status/statusor.h"
 
-#include "admin-service/calls/context.h"
-#include "admin-service/catalog/records.h"
+#include "admin-service/config/catalog/records.h"
+#include "admin-service/core/context.h"
 
 namespace serin::admin {
 

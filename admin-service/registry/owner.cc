@@ -8,9 +8,9 @@
 
 #include "admin-service/registry/report.h"
 #include "admin-service/registry/sweep.h"
-#include "common/program/log.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/runtime/log.h"
 
 namespace serin::admin {
 namespace {

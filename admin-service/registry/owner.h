@@ -16,7 +16,7 @@
 #include "admin-service/registry/owner_store.h"
 #include "admin-service/registry/slot_store.h"
 #include "common/db/pool.h"
-#include "common/dial/dial.h"
+#include "common/net/client/dial.h"
 
 namespace serin::admin {
 

@@ -2,9 +2,9 @@
 
 #include "absl/time/clock.h"
 
-#include "common/keys/credentials.h"
-#include "common/rpc/internal_headers.h"
-#include "common/status/error.h"
+#include "common/base/error.h"
+#include "common/net/rpc/internal_headers.h"
+#include "common/secrets/credentials.h"
 
 namespace serin::admin {
 

@@ -8,7 +8,7 @@
 #include "absl/synchronization/mutex.h"
 
 #include "admin-service/registry/owner.h"
-#include "common/rpc/channel.h"
+#include "common/net/rpc/channel.h"
 
 namespace serin::admin {
 

@@ -5,9 +5,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
-#include "admin-service/clients/keyless_instances.h"
+#include "admin-service/fleet/keyless_instances.h"
+#include "common/base/macros.h"
 #include "common/model/limits.h"
-#include "common/status/macros.h"
 
 namespace serin::admin {
 namespace {

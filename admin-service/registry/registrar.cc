@@ -1,11 +1,11 @@
 #include "admin-service/registry/registrar.h"
 
-#include "admin-service/keys/admission.h"
-#include "common/registry/instance.h"
-#include "common/registry/keys.h"
-#include "common/registry/service.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
+#include "admin-service/secrets/admission.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/model/registry/instance.h"
+#include "common/model/registry/names.h"
+#include "common/model/registry/service.h"
 
 namespace serin::admin {
 namespace {

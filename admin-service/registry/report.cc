@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "admin-service/registry/registrar.h"
-#include "common/registry/keys.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/model/registry/names.h"
 
 namespace serin::admin {
 namespace {

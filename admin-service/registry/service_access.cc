@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "admin-service/access/caller_rights.h"
+#include "admin-service/identity/caller_rights.h"
 #include "admin-service/registry/quotas.h"
-#include "common/status/macros.h"
+#include "common/base/macros.h"
 
 namespace serin::admin {
 

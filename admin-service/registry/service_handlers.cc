@@ -1,13 +1,13 @@
 #include <string>
 
-#include "admin-service/access/caller_rights.h"
-#include "admin-service/calls/conventions.h"
+#include "admin-service/core/conventions.h"
+#include "admin-service/identity/caller_rights.h"
 #include "admin-service/registry/effects.h"
 #include "admin-service/registry/handlers.h"
 #include "admin-service/registry/service_access.h"
 #include "admin-service/registry/split_hold.h"
-#include "common/registry/service.h"
-#include "common/status/error.h"
+#include "common/base/error.h"
+#include "common/model/registry/service.h"
 
 namespace serin::admin {
 namespace {

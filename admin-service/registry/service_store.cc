@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "admin-service/calls/lookup.h"
-#include "admin-service/calls/paging.h"
-#include "common/registry/keys.h"
-#include "common/status/error.h"
+#include "admin-service/core/lookup.h"
+#include "admin-service/core/paging.h"
+#include "common/base/error.h"
+#include "common/model/registry/names.h"
 
 namespace serin::admin {
 namespace {

@@ -4,13 +4,13 @@
 
 #include "absl/strings/escaping.h"
 
-#include "admin-service/calls/conventions.h"
-#include "common/crypto/crypto.h"
-#include "common/registry/bytes.h"
-#include "common/registry/instance.h"
-#include "common/registry/keys.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
+#include "admin-service/core/conventions.h"
+#include "common/base/crypto.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/model/registry/bytes.h"
+#include "common/model/registry/instance.h"
+#include "common/model/registry/names.h"
 
 namespace serin::admin {
 

@@ -4,9 +4,9 @@
 #include <optional>
 #include <utility>
 
-#include "admin-service/calls/paging.h"
-#include "common/registry/bytes.h"
-#include "common/status/macros.h"
+#include "admin-service/core/paging.h"
+#include "common/base/macros.h"
+#include "common/model/registry/bytes.h"
 
 namespace serin::admin {
 namespace {

@@ -1,6 +1,6 @@
 #include "admin-service/registry/split_hold.h"
 
-#include "admin-service/catalog/namespaces.h"
+#include "admin-service/config/catalog/namespaces.h"
 
 namespace serin::admin {
 

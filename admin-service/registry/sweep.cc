@@ -1,6 +1,6 @@
 #include "admin-service/registry/sweep.h"
 
-#include "common/status/macros.h"
+#include "common/base/macros.h"
 
 namespace serin::admin {
 

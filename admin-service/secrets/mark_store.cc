@@ -2,11 +2,11 @@
 
 #include <set>
 
-#include "admin-service/drafts/value_store.h"
-#include "admin-service/releases/announce.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
+#include "admin-service/config/drafts/value_store.h"
+#include "admin-service/config/releases/announce.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
 
 namespace serin::admin {
 

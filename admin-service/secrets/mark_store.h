@@ -5,8 +5,8 @@
 
 #include "absl/status/statusor.h"
 
-#include "admin-service/catalog/namespaces.h"
-#include "admin-service/catalog/records.h"
+#include "admin-service/config/catalog/namespaces.h"
+#include "admin-service/config/catalog/records.h"
 #include "serin/v1/secrets.pb.h"
 
 // Which keys of a namespace are secret in its environment, and which other apps may have them.

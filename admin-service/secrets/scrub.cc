@@ -5,9 +5,9 @@
 #include <memory>
 #include <vector>
 
-#include "admin-service/clients/reasons.h"
-#include "common/rpc/methods.h"
-#include "common/status/macros.h"
+#include "admin-service/fleet/reasons.h"
+#include "common/base/macros.h"
+#include "common/model/api/methods.h"
 #include "serin/internal/v1/config.pb.h"
 #include "serin/internal/v1/rollouts.pb.h"
 #include "serin/internal/v1/workloads.pb.h"

@@ -2,7 +2,7 @@
 
 #include "absl/status/status.h"
 
-#include "admin-service/catalog/namespaces.h"
+#include "admin-service/config/catalog/namespaces.h"
 #include "common/secrets/masker.h"
 
 namespace serin::admin {

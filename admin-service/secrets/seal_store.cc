@@ -6,10 +6,10 @@
 
 #include "absl/strings/str_cat.h"
 
-#include "admin-service/catalog/sealing.h"
+#include "admin-service/config/catalog/sealing.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
 #include "common/secrets/key_file.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
 
 namespace serin::admin {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "admin-service/catalog/namespaces.h"
+#include "admin-service/config/catalog/namespaces.h"
 #include "common/secrets/masker.h"
 #include "serin/v1/secrets.pb.h"
 

@@ -2,14 +2,14 @@
 
 #include "google/protobuf/empty.pb.h"
 
-#include "admin-service/calls/paging.h"
+#include "admin-service/core/paging.h"
 #include "admin-service/workloads/binding_store.h"
 #include "admin-service/workloads/handlers.h"
 #include "admin-service/workloads/names.h"
 #include "admin-service/workloads/workload_store.h"
-#include "common/rpc/time.h"
-#include "common/status/error.h"
-#include "common/status/quote.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
+#include "common/model/api/time.h"
 
 namespace serin::admin::workloads {
 namespace {

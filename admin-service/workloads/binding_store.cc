@@ -1,10 +1,10 @@
 #include "admin-service/workloads/binding_store.h"
 
-#include "admin-service/calls/paging.h"
-#include "admin-service/catalog/records.h"
-#include "common/rpc/time.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
+#include "admin-service/config/catalog/records.h"
+#include "admin-service/core/paging.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/model/api/time.h"
 
 namespace serin::admin::workloads {
 

@@ -4,7 +4,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "admin-service/calls/context.h"
+#include "admin-service/core/context.h"
 #include "serin/v1/kubernetes.pb.h"
 
 namespace serin::admin::workloads {

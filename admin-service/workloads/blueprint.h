@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
 
-#include "admin-service/kubernetes/api.h"
+#include "admin-service/workloads/kubernetes/api.h"
 #include "common/model/resource_name.h"
 #include "serin/internal/v1/workloads.pb.h"
 #include "serin/v1/kubernetes.pb.h"

@@ -5,15 +5,15 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 
-#include "admin-service/branches/branch_store.h"
-#include "admin-service/calls/conventions.h"
-#include "admin-service/kubernetes/yaml.h"
-#include "admin-service/schemas/conformance.h"
+#include "admin-service/config/branches/branch_store.h"
+#include "admin-service/config/schemas/conformance.h"
+#include "admin-service/core/conventions.h"
+#include "admin-service/workloads/kubernetes/yaml.h"
 #include "admin-service/workloads/pairing.h"
 #include "admin-service/workloads/preview.h"
 #include "admin-service/workloads/sight.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
 
 namespace serin::admin::workloads {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "admin-service/releases/publisher.h"
+#include "admin-service/config/releases/publisher.h"
 #include "admin-service/workloads/wishes.h"
 #include "admin-service/workloads/workload_store.h"
 

@@ -5,8 +5,8 @@
 #include "admin-service/workloads/manifest.h"
 #include "admin-service/workloads/objects.h"
 #include "admin-service/workloads/pods.h"
-#include "common/crypto/crypto.h"
-#include "common/status/quote.h"
+#include "common/base/crypto.h"
+#include "common/base/quote.h"
 
 namespace serin::admin::workloads {
 namespace {

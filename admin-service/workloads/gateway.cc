@@ -10,10 +10,10 @@
 #include "absl/strings/strip.h"
 
 #include "admin-service/workloads/names.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
 #include "common/model/limits.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
 
 namespace serin::admin::workloads {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "admin-service/calls/router.h"
-#include "admin-service/releases/publisher.h"
+#include "admin-service/config/releases/publisher.h"
+#include "admin-service/core/router.h"
 #include "admin-service/workloads/lookout.h"
 
 namespace serin::admin::workloads {

@@ -4,7 +4,7 @@
 
 #include "admin-service/workloads/sight.h"
 #include "admin-service/workloads/workload_store.h"
-#include "common/status/macros.h"
+#include "common/base/macros.h"
 
 namespace serin::admin::workloads {
 namespace {

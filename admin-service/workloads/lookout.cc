@@ -4,8 +4,8 @@
 
 #include "absl/time/clock.h"
 
-#include "common/status/error.h"
-#include "common/status/macros.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
 
 namespace serin::admin::workloads {
 namespace {

@@ -6,11 +6,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 
-#include "admin-service/kubernetes/yaml.h"
+#include "admin-service/workloads/kubernetes/yaml.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
 #include "common/model/limits.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
 
 namespace serin::admin::workloads {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "admin-service/workloads/objects.h"
 #include "admin-service/workloads/pods.h"
-#include "common/rpc/time.h"
-#include "common/status/quote.h"
+#include "common/base/quote.h"
+#include "common/model/api/time.h"
 
 namespace serin::admin::workloads {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "admin-service/workloads/manifest.h"
-#include "common/status/error.h"
-#include "common/status/quote.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
 
 namespace serin::admin::workloads {
 namespace {

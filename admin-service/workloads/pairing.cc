@@ -3,19 +3,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "admin-service/access/caller_rights.h"
-#include "admin-service/branches/branch_store.h"
-#include "admin-service/branches/change_rules.h"
-#include "admin-service/branches/fitness.h"
-#include "admin-service/branches/promote.h"
-#include "admin-service/calls/lookup.h"
-#include "admin-service/clients/session_store.h"
-#include "admin-service/drafts/draft_store.h"
-#include "admin-service/drafts/layout_store.h"
+#include "admin-service/config/branches/branch_store.h"
+#include "admin-service/config/branches/change_rules.h"
+#include "admin-service/config/branches/fitness.h"
+#include "admin-service/config/branches/promote.h"
+#include "admin-service/config/drafts/draft_store.h"
+#include "admin-service/config/drafts/layout_store.h"
+#include "admin-service/core/lookup.h"
+#include "admin-service/fleet/session_store.h"
 #include "admin-service/gates/survey.h"
-#include "common/crypto/crypto.h"
-#include "common/status/error.h"
-#include "common/status/quote.h"
+#include "admin-service/identity/caller_rights.h"
+#include "common/base/crypto.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
 
 namespace serin::admin::workloads {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "admin-service/releases/publisher.h"
+#include "admin-service/config/releases/publisher.h"
 #include "admin-service/workloads/planner.h"
 #include "admin-service/workloads/wishes.h"
 #include "admin-service/workloads/workload_store.h"

@@ -4,9 +4,9 @@
 
 #include "absl/strings/match.h"
 
-#include "admin-service/clients/reasons.h"
+#include "admin-service/fleet/reasons.h"
 #include "admin-service/workloads/objects.h"
-#include "common/status/quote.h"
+#include "common/base/quote.h"
 
 namespace serin::admin::workloads {
 namespace {

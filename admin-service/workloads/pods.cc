@@ -5,7 +5,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 
-#include "common/status/quote.h"
+#include "common/base/quote.h"
 
 namespace serin::admin::workloads {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "admin-service/kubernetes/yaml.h"
+#include "admin-service/workloads/kubernetes/yaml.h"
 #include "admin-service/workloads/objects.h"
 #include "admin-service/workloads/planner.h"
-#include "common/status/macros.h"
+#include "common/base/macros.h"
 
 namespace serin::admin::workloads {
 

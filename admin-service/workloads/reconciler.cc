@@ -4,8 +4,8 @@
 
 #include "admin-service/workloads/turn.h"
 #include "admin-service/workloads/turn_store.h"
-#include "common/program/log.h"
-#include "common/status/macros.h"
+#include "common/base/macros.h"
+#include "common/base/runtime/log.h"
 
 namespace serin::admin::workloads {
 namespace {

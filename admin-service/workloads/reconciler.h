@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include "admin-service/releases/publisher.h"
+#include "admin-service/config/releases/publisher.h"
 #include "admin-service/workloads/lookout.h"
 #include "common/db/pool.h"
 

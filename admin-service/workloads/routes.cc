@@ -8,9 +8,9 @@
 #include "absl/strings/str_split.h"
 
 #include "admin-service/workloads/objects.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
 
 namespace serin::admin::workloads {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "admin-service/workloads/objects.h"
-#include "common/status/macros.h"
+#include "common/base/macros.h"
 
 namespace serin::admin::workloads {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "admin-service/calls/conventions.h"
+#include "admin-service/core/conventions.h"
 #include "admin-service/workloads/drift.h"
 #include "admin-service/workloads/manifest.h"
 #include "admin-service/workloads/objects.h"
 #include "admin-service/workloads/pods.h"
-#include "common/status/error.h"
+#include "common/base/error.h"
 
 namespace serin::admin::workloads {
 namespace {

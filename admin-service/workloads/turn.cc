@@ -6,15 +6,15 @@
 
 #include "absl/time/clock.h"
 
-#include "admin-service/calls/lookup.h"
-#include "admin-service/calls/savepoint.h"
+#include "admin-service/core/lookup.h"
+#include "admin-service/core/savepoint.h"
 #include "admin-service/workloads/changes.h"
 #include "admin-service/workloads/pairing.h"
 #include "admin-service/workloads/sight.h"
 #include "admin-service/workloads/turn_store.h"
-#include "common/program/log.h"
-#include "common/status/error.h"
-#include "common/status/quote.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
+#include "common/base/runtime/log.h"
 
 namespace serin::admin::workloads {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "admin-service/releases/publisher.h"
+#include "admin-service/config/releases/publisher.h"
 #include "admin-service/workloads/lookout.h"
 #include "common/db/connection.h"
 

@@ -1,6 +1,6 @@
 #include "admin-service/workloads/turn_store.h"
 
-#include "common/status/macros.h"
+#include "common/base/macros.h"
 
 namespace serin::admin::workloads {
 

@@ -6,14 +6,14 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 
-#include "admin-service/calls/conventions.h"
+#include "admin-service/core/conventions.h"
 #include "admin-service/workloads/gateway.h"
 #include "admin-service/workloads/names.h"
-#include "common/crypto/crypto.h"
+#include "common/base/crypto.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
 #include "common/model/limits.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
 
 namespace serin::admin::workloads {
 namespace {

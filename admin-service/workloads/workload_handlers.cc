@@ -2,16 +2,16 @@
 #include <string>
 #include <utility>
 
-#include "admin-service/access/caller_rights.h"
-#include "admin-service/calls/lookup.h"
+#include "admin-service/core/lookup.h"
+#include "admin-service/identity/caller_rights.h"
 #include "admin-service/workloads/adoption.h"
 #include "admin-service/workloads/binding_store.h"
 #include "admin-service/workloads/changes.h"
 #include "admin-service/workloads/handlers.h"
 #include "admin-service/workloads/preview.h"
 #include "admin-service/workloads/sight.h"
-#include "common/status/error.h"
-#include "common/status/quote.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
 
 namespace serin::admin::workloads {
 namespace {

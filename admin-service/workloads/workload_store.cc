@@ -2,14 +2,14 @@
 
 #include <utility>
 
-#include "admin-service/calls/lookup.h"
-#include "admin-service/calls/paging.h"
-#include "admin-service/catalog/namespaces.h"
-#include "admin-service/catalog/records.h"
+#include "admin-service/config/catalog/namespaces.h"
+#include "admin-service/config/catalog/records.h"
+#include "admin-service/core/lookup.h"
+#include "admin-service/core/paging.h"
 #include "admin-service/workloads/sight.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
 #include "common/model/limits.h"
-#include "common/status/error.h"
-#include "common/status/quote.h"
 
 namespace serin::admin::workloads {
 namespace {

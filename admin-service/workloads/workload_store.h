@@ -8,7 +8,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
-#include "admin-service/calls/context.h"
+#include "admin-service/core/context.h"
 #include "admin-service/workloads/blueprint.h"
 
 namespace serin::admin::workloads {

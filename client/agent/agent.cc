@@ -7,12 +7,12 @@
 #include "absl/strings/str_cat.h"
 
 #include "client/agent/reserved_variables.h"
-#include "client/sdk/log.h"
-#include "client/sdk/settings.h"
-#include "client/stack/waiting.h"
-#include "common/files/files.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
+#include "client/cpp/log.h"
+#include "client/cpp/settings.h"
+#include "common/base/error.h"
+#include "common/base/files.h"
+#include "common/base/macros.h"
+#include "common/base/process/waiting.h"
 
 namespace serin::agent {
 namespace {
@@ -141,7 +141,7 @@ absl::Status CheckLoaded(const sdk::Client& client, const sdk::Options& options)
 }
 
 absl::Status KeepFile(const ManagedFile& file, const Assignment& assignment) {
-  stack::CatchStopSignals();
+  CatchStopSignals();
   if (file.is_mount_point()) {
     assignment.client.logger(
         sdk::LogLevel::kInfo,
@@ -167,7 +167,7 @@ absl::Status KeepFile(const ManagedFile& file, const Assignment& assignment) {
   }
   const sdk::ConnectionStatus connection = client.connection();
   if (connection.refusal == sdk::Refusal::kSettings) return RefusalOf(connection);
-  while (!stack::WaitUntil(stack::StopRequested, kDriftCheckInterval)) {
+  while (!WaitUntil(StopRequested, kDriftCheckInterval)) {
     keeper.NoteSecrecy(client.namespaces().front());
     keeper.Repair();
   }

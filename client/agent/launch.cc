@@ -11,13 +11,13 @@
 
 #include "client/agent/agent.h"
 #include "client/agent/reserved_variables.h"
-#include "client/sdk/settings.h"
-#include "client/stack/process.h"
-#include "common/files/files.h"
+#include "client/cpp/settings.h"
+#include "common/base/error.h"
+#include "common/base/files.h"
+#include "common/base/macros.h"
+#include "common/base/process/process.h"
+#include "common/base/quote.h"
 #include "common/model/limits.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
 
 namespace serin::agent {
 namespace {
@@ -87,8 +87,8 @@ absl::Status Launch(sdk::Options options, const Naming& naming,
   entries.reserve(variables.size());
   for (const auto& [name, value] : variables) entries.push_back(absl::StrCat(name, "=", value));
   // It searches our own PATH, so a key cannot choose the program.
-  execvpe(arguments.front().c_str(), stack::NullTerminated(arguments).data(),
-          stack::NullTerminated(entries).data());
+  execvpe(arguments.front().c_str(), NullTerminated(arguments).data(),
+          NullTerminated(entries).data());
   return files::FileError(errno, "run", arguments.front());
 }
 

@@ -13,10 +13,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 
-#include "client/sdk/cache_file.h"
-#include "common/files/files.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
+#include "client/cpp/cache_file.h"
+#include "common/base/error.h"
+#include "common/base/files.h"
+#include "common/base/macros.h"
 
 namespace serin::agent {
 

@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 
 #include "client/agent/hook.h"
-#include "common/files/descriptor.h"
+#include "common/base/descriptor.h"
 
 namespace serin::agent {
 

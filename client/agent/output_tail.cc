@@ -7,9 +7,9 @@
 #include <array>
 #include <cerrno>
 
-#include "client/stack/process.h"
-#include "common/files/files.h"
-#include "common/status/macros.h"
+#include "common/base/files.h"
+#include "common/base/macros.h"
+#include "common/base/process/process.h"
 
 namespace serin::agent {
 namespace {
@@ -23,8 +23,8 @@ constexpr size_t kReadBytes = size_t{64} * 1024;
 // outlives the agent, and ends with the last writer.
 absl::Status DiscardTheRest(const files::Descriptor& reader) {
   ASSIGN_OR_RETURN(const files::Descriptor nowhere, files::OpenFile("/dev/null", O_WRONLY));
-  const stack::Command discard{.arguments = {"/bin/sh", "-c", "exec 3<&0; cat <&3 &"}};
-  ASSIGN_OR_RETURN(stack::Process shell, stack::Process::Start(discard, reader, nowhere, nowhere));
+  const ProcessSpec discard{.arguments = {"/bin/sh", "-c", "exec 3<&0; cat <&3 &"}};
+  ASSIGN_OR_RETURN(Process shell, Process::Start(discard, reader, nowhere, nowhere));
   shell.WaitForExit(absl::Seconds(10));
   return absl::OkStatus();
 }

@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
-#include "common/files/descriptor.h"
+#include "common/base/descriptor.h"
 
 namespace serin::agent {
 

@@ -10,8 +10,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 
-#include "common/status/error.h"
-#include "common/status/quote.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
 
 namespace serin::agent {
 namespace {

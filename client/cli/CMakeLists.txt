@@ -1,6 +1,1 @@
-add_subdirectory(input)
-add_subdirectory(output)
-add_subdirectory(framework)
-add_subdirectory(migration)
-add_subdirectory(commands)
-serin_program(serin serin_cli_commands)
+serin_program(serin serin_cli)

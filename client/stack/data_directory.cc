@@ -10,9 +10,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 
-#include "common/crypto/crypto.h"
-#include "common/files/files.h"
-#include "common/status/macros.h"
+#include "common/base/crypto.h"
+#include "common/base/files.h"
+#include "common/base/macros.h"
 
 namespace serin::stack {
 namespace {

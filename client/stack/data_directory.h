@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-#include "common/files/descriptor.h"
+#include "common/base/descriptor.h"
 
 namespace serin::stack {
 

@@ -8,10 +8,10 @@
 #include "absl/strings/str_cat.h"
 #include "nlohmann/json.hpp"
 
-#include "client/stack/waiting.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/process/waiting.h"
+#include "common/base/quote.h"
 
 namespace serin::stack {
 

@@ -6,8 +6,8 @@
 #include "absl/strings/numbers.h"
 #include "grpcpp/channel.h"
 
-#include "common/rpc/channel.h"
-#include "common/rpc/status.h"
+#include "common/net/rpc/channel.h"
+#include "common/net/rpc/status.h"
 
 namespace serin::stack {
 namespace {

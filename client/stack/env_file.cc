@@ -1,9 +1,7 @@
 #include "client/stack/env_file.h"
 
-#include <algorithm>
 #include <utility>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -11,8 +9,9 @@
 #include "absl/strings/strip.h"
 
 #include "client/stack/data_directory.h"
-#include "common/files/files.h"
-#include "common/status/macros.h"
+#include "common/base/files.h"
+#include "common/base/macros.h"
+#include "common/base/process/process.h"
 
 namespace serin::stack {
 namespace {
@@ -25,14 +24,6 @@ std::string FromShellWord(absl::string_view word) {
 }
 
 }  // namespace
-
-std::string ShellWord(absl::string_view text) {
-  const auto is_plain = [](char c) {
-    return absl::ascii_isalnum(c) || absl::StrContains("_-./:@", c);
-  };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
-  return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", kEscapedQuote}}), "'");
-}
 
 absl::Status WriteEnvFile(const std::filesystem::path& file, const Variables& variables) {
   std::string script;

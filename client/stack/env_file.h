@@ -28,7 +28,4 @@ absl::Status WriteEnvFile(const std::filesystem::path& file, const Variables& va
 // Reads what WriteEnvFile wrote, and skips any other line.
 absl::StatusOr<Variables> ReadEnvFile(const std::filesystem::path& file);
 
-// `text` as one word that a POSIX shell takes literally.
-std::string ShellWord(absl::string_view text);
-
 }  // namespace serin::stack

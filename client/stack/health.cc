@@ -5,8 +5,8 @@
 #include "grpcpp/channel.h"
 #include "grpcpp/generic/generic_stub.h"
 
-#include "common/rpc/bytes.h"
-#include "common/rpc/channel.h"
+#include "common/net/rpc/bytes.h"
+#include "common/net/rpc/channel.h"
 
 namespace serin::stack {
 

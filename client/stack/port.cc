@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 
-#include "client/stack/waiting.h"
+#include "common/base/process/waiting.h"
 
 namespace serin::stack {
 

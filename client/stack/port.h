@@ -5,7 +5,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "common/files/descriptor.h"
+#include "common/base/descriptor.h"
 
 namespace serin::stack {
 

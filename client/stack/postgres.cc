@@ -17,9 +17,9 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/substitute.h"
 
-#include "client/stack/waiting.h"
-#include "common/files/files.h"
-#include "common/status/macros.h"
+#include "common/base/files.h"
+#include "common/base/macros.h"
+#include "common/base/process/waiting.h"
 
 namespace serin::stack {
 namespace {
@@ -77,7 +77,7 @@ absl::Status CreateDatabase(const DataDirectory& directory, const std::string& p
 
   const auto run = [&](std::vector<std::string> arguments, absl::string_view input = "") {
     RETURN_IF_ERROR(CheckNotStopped());
-    ASSIGN_OR_RETURN(const Command command, PostgresCommand(data, std::move(arguments)));
+    ASSIGN_OR_RETURN(const ProcessSpec command, PostgresCommand(data, std::move(arguments)));
     return RunToEnd(command, input).status();
   };
   RETURN_IF_ERROR(run({programs / "initdb", "--username=serin", "--encoding=UTF8", "--locale=C",
@@ -110,16 +110,16 @@ absl::StatusOr<std::string> KeepPassword(const DataDirectory& directory, absl::s
 
 // Lending `data` spares opening the directories above it, such as /root, to PostgreSQL's account.
 // It also keeps a new server from starting while a killed one's backends are still writing.
-absl::StatusOr<Command> PostgresCommand(const std::filesystem::path& data,
-                                        std::vector<std::string> arguments) {
+absl::StatusOr<ProcessSpec> PostgresCommand(const std::filesystem::path& data,
+                                            std::vector<std::string> arguments) {
   ASSIGN_OR_RETURN(const std::optional<Account> account, AccountForDatabase(data));
-  return Command{.arguments = std::move(arguments),
-                 .environment = {{"PGDATA", kLentDirectory}, {"LC_ALL", "C"}},
-                 .working_directory = "/",
-                 .account = account,
-                 .lent_directory = data,
-                 // An immediate shutdown, which also ends its backends and frees shared memory.
-                 .orphan_signal = SIGQUIT};
+  return ProcessSpec{.arguments = std::move(arguments),
+                     .environment = {{"PGDATA", kLentDirectory}, {"LC_ALL", "C"}},
+                     .working_directory = "/",
+                     .account = account,
+                     .lent_directory = data,
+                     // An immediate shutdown, which also ends its backends and frees shared memory.
+                     .orphan_signal = SIGQUIT};
 }
 
 // As pg_ctl decides it: the first line of the file is the server's id, and the eighth its state.
@@ -157,7 +157,7 @@ absl::StatusOr<Postgres> PreparePostgres(const DataDirectory& directory, const P
 
   ASSIGN_OR_RETURN(const std::filesystem::path programs, ProgramsThatMade(data));
   ASSIGN_OR_RETURN(
-      Command command,
+      ProcessSpec command,
       PostgresCommand(data, {programs / "postgres", absl::StrCat("--listen_addresses=", kLoopback),
                              absl::StrCat("--port=", port.number()), "--unix_socket_directories=",
                              durable ? "--fsync=on" : "--fsync=off"}));
@@ -175,7 +175,7 @@ absl::StatusOr<Postgres> PreparePostgres(const DataDirectory& directory, const P
 absl::Status RunWhileStopped(const DataDirectory& directory, const std::string& script,
                              bool durable) {
   ASSIGN_OR_RETURN(const std::filesystem::path programs, ProgramsThatMade(directory.database()));
-  ASSIGN_OR_RETURN(const Command command,
+  ASSIGN_OR_RETURN(const ProcessSpec command,
                    PostgresCommand(directory.database(),
                                    {programs / "postgres", "--single", "--exit_on_error=on",
                                     durable ? "--fsync=on" : "--fsync=off",

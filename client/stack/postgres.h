@@ -17,8 +17,8 @@ namespace serin::stack {
 absl::StatusOr<std::filesystem::path> FindPostgresPrograms(const std::string& major_version = "");
 
 // Runs one of PostgreSQL's programs on the directory `data`, under an account that it accepts.
-absl::StatusOr<Command> PostgresCommand(const std::filesystem::path& data,
-                                        std::vector<std::string> arguments);
+absl::StatusOr<ProcessSpec> PostgresCommand(const std::filesystem::path& data,
+                                            std::vector<std::string> arguments);
 
 // Whether the server with this id takes connections, which a standby's may be for reading only.
 bool PostmasterIsReady(const std::filesystem::path& data, pid_t id);

@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 
 #include "client/stack/data_directory.h"
-#include "common/keys/replica_secrets.h"
+#include "common/secrets/replica_secrets.h"
 
 // What a stack's config replicas hold, in a folder for each environment.
 namespace serin::stack {

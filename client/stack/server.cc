@@ -4,10 +4,10 @@
 
 #include "absl/strings/str_cat.h"
 
-#include "client/stack/waiting.h"
-#include "common/files/files.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
+#include "common/base/error.h"
+#include "common/base/files.h"
+#include "common/base/macros.h"
+#include "common/base/process/waiting.h"
 
 namespace serin::stack {
 namespace {

@@ -11,7 +11,7 @@
 
 #include "absl/status/status.h"
 
-#include "client/stack/process.h"
+#include "common/base/process/process.h"
 
 namespace serin::stack {
 
@@ -21,7 +21,7 @@ class Server {
   struct Definition {
     // For messages, such as "config-dev".
     std::string name;
-    Command command;
+    ProcessSpec command;
     // Each run appends to it.
     std::filesystem::path log;
     // Asks it to finish its work and exit.
@@ -43,7 +43,7 @@ class Server {
   const std::string& address() const { return definition_.address; }
   const std::string& http_address() const { return definition_.http_address; }
   // Changes apply from the next launch.
-  Command& command() { return definition_.command; }
+  ProcessSpec& command() { return definition_.command; }
   // Of the last process launched, or 0 if there was none.
   pid_t id() const { return process_ ? process_->id() : 0; }
 

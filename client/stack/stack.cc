@@ -9,8 +9,8 @@
 #include "client/stack/health.h"
 #include "client/stack/postgres.h"
 #include "client/stack/replicas.h"
-#include "common/files/files.h"
-#include "common/status/macros.h"
+#include "common/base/files.h"
+#include "common/base/macros.h"
 
 namespace serin::stack {
 namespace {

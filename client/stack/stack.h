@@ -13,7 +13,7 @@
 #include "client/stack/env_file.h"
 #include "client/stack/port.h"
 #include "client/stack/server.h"
-#include "common/rpc/channel.h"
+#include "common/net/rpc/channel.h"
 
 namespace serin::stack {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "client/stack/replicas.h"
-#include "client/stack/waiting.h"
-#include "common/files/files.h"
+#include "common/base/files.h"
+#include "common/base/process/waiting.h"
 
 namespace serin::stack {
 namespace {

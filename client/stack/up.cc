@@ -14,9 +14,9 @@
 #include "client/stack/demo.h"
 #include "client/stack/stack.h"
 #include "client/stack/supervisor.h"
-#include "client/stack/waiting.h"
-#include "common/files/files.h"
-#include "common/status/macros.h"
+#include "common/base/files.h"
+#include "common/base/macros.h"
+#include "common/base/process/waiting.h"
 #include "serin/v1/catalog.pb.h"
 
 namespace serin::stack {

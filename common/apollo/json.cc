@@ -4,9 +4,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
 
 namespace serin::apollo {
 namespace {

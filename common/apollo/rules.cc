@@ -1,9 +1,9 @@
 #include "common/apollo/rules.h"
 
 #include "common/apollo/json.h"
-#include "common/resolution/ip_address.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/model/resolution/ip_address.h"
 
 namespace serin::apollo {
 namespace {

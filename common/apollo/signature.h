@@ -5,7 +5,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 
-#include "common/crypto/crypto.h"
+#include "common/base/crypto.h"
 
 namespace serin::apollo {
 

@@ -4,9 +4,9 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "common/base/macros.h"
 #include "common/changelog/release_reader.h"
 #include "common/model/resource_name.h"
-#include "common/status/macros.h"
 #include "serin/internal/v1/change_log.pb.h"
 
 namespace serin::changelog {

@@ -7,7 +7,7 @@
 
 #include "common/changelog/log.h"
 #include "common/changelog/release_reader.h"
-#include "common/resolution/directory.h"
+#include "common/model/resolution/directory.h"
 
 // Turns log entries into what a Directory holds.
 namespace serin::changelog {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "common/status/macros.h"
+#include "common/base/macros.h"
 
 namespace serin::changelog {
 

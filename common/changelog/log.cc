@@ -1,7 +1,7 @@
 #include "common/changelog/log.h"
 
-#include "common/status/error.h"
-#include "common/status/macros.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
 
 namespace serin::changelog {
 namespace {

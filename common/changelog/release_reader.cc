@@ -4,8 +4,8 @@
 
 #include "absl/strings/str_cat.h"
 
+#include "common/base/macros.h"
 #include "common/secrets/key_file.h"
-#include "common/status/macros.h"
 
 namespace serin::changelog {
 namespace {

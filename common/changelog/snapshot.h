@@ -2,7 +2,7 @@
 
 #include "common/changelog/log.h"
 #include "common/changelog/release_reader.h"
-#include "common/resolution/directory.h"
+#include "common/model/resolution/directory.h"
 #include "serin/internal/v1/snapshot.pb.h"
 
 // The parts of a Snapshot, which carries entries and releases outside the database.

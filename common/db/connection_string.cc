@@ -11,10 +11,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 
-#include "common/files/files.h"
-#include "common/formats/text.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
+#include "common/base/byte_order_mark.h"
+#include "common/base/error.h"
+#include "common/base/files.h"
+#include "common/base/macros.h"
 
 namespace serin::db {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "absl/time/clock.h"
 
-#include "common/status/error.h"
+#include "common/base/error.h"
 
 namespace serin::db {
 namespace {

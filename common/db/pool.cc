@@ -8,9 +8,9 @@
 
 #include "absl/time/clock.h"
 
-#include "common/db/in_transaction.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
+#include "common/base/error.h"
+#include "common/base/in_transaction.h"
+#include "common/base/macros.h"
 
 namespace serin::db {
 namespace {

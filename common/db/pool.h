@@ -5,8 +5,8 @@
 
 #include "absl/time/time.h"
 
+#include "common/base/runtime/fair_semaphore.h"
 #include "common/db/database.h"
-#include "common/net/fair_semaphore.h"
 
 namespace serin::db {
 

@@ -15,11 +15,11 @@
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 
+#include "common/base/error.h"
+#include "common/base/in_transaction.h"
+#include "common/base/macros.h"
 #include "common/db/connection.h"
 #include "common/db/connection_string.h"
-#include "common/db/in_transaction.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
 
 namespace serin::db {
 namespace {

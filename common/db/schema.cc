@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 
-#include "common/status/macros.h"
+#include "common/base/macros.h"
 
 namespace serin::db {
 

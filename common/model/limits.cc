@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "common/status/error.h"
-#include "common/status/quote.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
 
 namespace serin::limits {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "absl/strings/str_split.h"
 
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
 
 namespace serin {
 namespace {

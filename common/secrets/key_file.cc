@@ -6,10 +6,10 @@
 
 #include "absl/synchronization/mutex.h"
 
-#include "common/crypto/crypto.h"
-#include "common/keys/keys.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
+#include "common/base/crypto.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/secrets/encryption_keys.h"
 
 namespace serin::secrets {
 namespace {
@@ -91,12 +91,6 @@ absl::StatusOr<std::string> Unseal(const std::string& key_id, absl::string_view 
   std::optional<std::string> text = crypto::Decrypt(key, context, sealed);
   if (text) return *std::move(text);
   return absl::DataLossError("an encrypted value is damaged");
-}
-
-absl::StatusOr<std::string> Unseal(const db::Row& row, const char* column,
-                                   absl::string_view context) {
-  if (row.IsNull("seal_key")) return row.Bytes(column);
-  return Unseal(row.Text("seal_key"), context, row.Bytes(column));
 }
 
 }  // namespace serin::secrets

@@ -9,8 +9,8 @@
 
 #include "common/db/rows.h"
 
-// The keys that secrets are encrypted with, as common/keys/keys.h has them. A process has one such
-// file, which is read again whenever a key is missing. All of this is thread-safe.
+// The keys that secrets are encrypted with, as common/secrets/encryption_keys.h has them. A process
+// has one such file, which is read again whenever a key is missing. All of this is thread-safe.
 namespace serin::secrets {
 
 absl::Status UseKeyFile(const std::filesystem::path& path);
@@ -26,7 +26,11 @@ absl::StatusOr<std::string> Unseal(const std::string& key_id, absl::string_view 
                                    absl::string_view sealed);
 
 // The text in `column` of a row whose `seal_key` says what it is encrypted with, if anything.
-absl::StatusOr<std::string> Unseal(const db::Row& row, const char* column,
-                                   absl::string_view context);
+// Inline, so that programs without a database do not link one.
+inline absl::StatusOr<std::string> Unseal(const db::Row& row, const char* column,
+                                          absl::string_view context) {
+  if (row.IsNull("seal_key")) return row.Bytes(column);
+  return Unseal(row.Text("seal_key"), context, row.Bytes(column));
+}
 
 }  // namespace serin::secrets

@@ -6,7 +6,7 @@
 
 #include "common/apollo/app.h"
 #include "common/apollo/environments.h"
-#include "common/status/error.h"
+#include "common/base/error.h"
 #include "portal-service/apollo/objects.h"
 #include "portal-service/apollo/places.h"
 #include "portal-service/apollo/routes.h"

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "common/apollo/rules.h"
-#include "common/status/error.h"
+#include "common/base/error.h"
 #include "portal-service/apollo/objects.h"
 #include "portal-service/apollo/places.h"
 #include "portal-service/apollo/publishing.h"

@@ -2,8 +2,8 @@
 
 #include "absl/strings/numbers.h"
 
+#include "common/base/error.h"
 #include "common/model/limits.h"
-#include "common/status/error.h"
 #include "portal-service/gateway/json_route.h"
 
 namespace serin::portal {

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "common/apollo/json.h"
-#include "common/http/target.h"
-#include "common/rpc/paging.h"
-#include "common/status/macros.h"
+#include "common/base/macros.h"
+#include "common/net/http/target.h"
+#include "common/net/rpc/paging.h"
 #include "portal-service/apollo/open_api.h"
 
 namespace serin::portal {

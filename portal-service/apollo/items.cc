@@ -7,8 +7,8 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 
-#include "common/status/error.h"
-#include "common/status/quote.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
 #include "portal-service/apollo/objects.h"
 #include "portal-service/apollo/routes.h"
 

@@ -3,8 +3,8 @@
 #include "absl/strings/match.h"
 
 #include "common/apollo/items.h"
+#include "common/base/error.h"
 #include "common/model/format.h"
-#include "common/status/error.h"
 #include "portal-service/apollo/objects.h"
 #include "portal-service/apollo/routes.h"
 #include "serin/v1/catalog.pb.h"

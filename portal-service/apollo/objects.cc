@@ -2,8 +2,8 @@
 
 #include "absl/strings/strip.h"
 
+#include "common/model/api/time.h"
 #include "common/model/format.h"
-#include "common/rpc/time.h"
 
 namespace serin::portal {
 namespace {

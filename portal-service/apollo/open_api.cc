@@ -4,9 +4,9 @@
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 
-#include "common/http/status.h"
-#include "common/status/error.h"
-#include "common/status/quote.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
+#include "common/net/http/status.h"
 #include "portal-service/apollo/places.h"
 #include "portal-service/apollo/routes.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/http/message.h"
-#include "common/net/rate_limiter.h"
+#include "common/net/http/message.h"
+#include "common/net/server/rate_limiter.h"
 #include "portal-service/gateway/gateway.h"
 
 namespace serin::portal {

@@ -5,7 +5,7 @@
 #include "absl/strings/ascii.h"
 
 #include "common/apollo/environments.h"
-#include "common/status/error.h"
+#include "common/base/error.h"
 #include "serin/v1/catalog.pb.h"
 
 namespace serin::portal {

@@ -1,8 +1,8 @@
 #include "portal-service/apollo/publishing.h"
 
 #include "common/apollo/release_message.h"
+#include "common/base/error.h"
 #include "common/model/content.h"
-#include "common/status/error.h"
 #include "portal-service/apollo/objects.h"
 
 namespace serin::portal {

@@ -3,8 +3,8 @@
 
 #include "absl/strings/numbers.h"
 
-#include "common/status/error.h"
-#include "common/status/quote.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
 #include "portal-service/apollo/publishing.h"
 #include "portal-service/apollo/routes.h"
 

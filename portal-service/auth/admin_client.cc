@@ -6,9 +6,9 @@
 #include "absl/strings/match.h"
 #include "absl/time/clock.h"
 
-#include "common/program/log.h"
-#include "common/rpc/internal_headers.h"
-#include "common/status/error.h"
+#include "common/base/error.h"
+#include "common/base/runtime/log.h"
+#include "common/net/rpc/internal_headers.h"
 
 namespace serin::portal {
 namespace {

@@ -5,8 +5,8 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
-#include "common/access/rights.h"
-#include "common/rpc/channel.h"
+#include "common/model/access/rights.h"
+#include "common/net/rpc/channel.h"
 #include "portal-service/auth/credential.h"
 #include "serin/internal/v1/portal.pb.h"
 

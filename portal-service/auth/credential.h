@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "common/http/message.h"
+#include "common/net/http/message.h"
 
 namespace serin::portal {
 

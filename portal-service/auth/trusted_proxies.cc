@@ -7,7 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 
-#include "common/status/macros.h"
+#include "common/base/macros.h"
 
 namespace serin::portal {
 namespace {

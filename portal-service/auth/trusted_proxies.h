@@ -5,8 +5,8 @@
 
 #include "absl/status/statusor.h"
 
-#include "common/http/message.h"
-#include "common/resolution/ip_address.h"
+#include "common/model/resolution/ip_address.h"
+#include "common/net/http/message.h"
 
 namespace serin::portal {
 

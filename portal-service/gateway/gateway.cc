@@ -4,12 +4,12 @@
 
 #include "absl/time/clock.h"
 
-#include "common/metrics/request_meter.h"
-#include "common/program/call_log.h"
-#include "common/rpc/request.h"
-#include "common/rpc/request_id.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/runtime/call_log.h"
+#include "common/base/runtime/request_meter.h"
+#include "common/net/rpc/request.h"
+#include "common/net/rpc/request_id.h"
 
 namespace serin::portal {
 

@@ -8,9 +8,9 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
-#include "common/access/policy.h"
-#include "common/net/in_flight.h"
-#include "common/net/rate_limiter.h"
+#include "common/model/access/policy.h"
+#include "common/net/server/in_flight.h"
+#include "common/net/server/rate_limiter.h"
 #include "portal-service/auth/admin_client.h"
 
 namespace serin::portal {

@@ -9,10 +9,10 @@
 #include "google/protobuf/util/type_resolver_util.h"
 #include "nlohmann/json.hpp"
 
-#include "common/formats/text.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
+#include "common/base/byte_order_mark.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
 
 namespace serin::portal {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "common/rpc/methods.h"
+#include "common/model/api/methods.h"
 
 namespace serin::portal {
 

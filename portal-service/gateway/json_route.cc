@@ -7,11 +7,11 @@
 #include "google/protobuf/util/json_util.h"
 #include "nlohmann/json.hpp"
 
-#include "common/http/status.h"
-#include "common/rpc/status.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
+#include "common/net/http/status.h"
+#include "common/net/rpc/status.h"
 #include "portal-service/gateway/json_request.h"
 
 namespace serin::portal {

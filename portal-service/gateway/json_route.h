@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/http/message.h"
+#include "common/net/http/message.h"
 #include "portal-service/gateway/gateway.h"
 
 namespace serin::portal {

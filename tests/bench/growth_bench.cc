@@ -8,7 +8,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-#include "common/files/files.h"
+#include "common/base/files.h"
 #include "serin/client/v1/discovery.pb.h"
 #include "serin/v1/registry.pb.h"
 #include "serin/v1/search.pb.h"

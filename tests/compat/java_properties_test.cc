@@ -12,7 +12,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_split.h"
 
-#include "common/formats/properties.h"
+#include "common/model/formats/properties.h"
 #include "tests/support/stack_test.h"
 
 namespace serin::test {

@@ -3,7 +3,7 @@ serin_tests(serin-faults-tests
   absl::random_random
   nlohmann_json::nlohmann_json
   serin_client
-  serin_outbound
+  serin_http_call
   serin_test_support
 )
 add_dependencies(serin-faults-tests serin-admin serin-config serin-portal)

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "client/stack/port.h"
-#include "common/files/descriptor.h"
+#include "common/base/descriptor.h"
 
 namespace serin::faults {
 

@@ -85,7 +85,7 @@ void Crowd::WaitForWriters(const std::string& what,
     });
     return std::ranges::all_of(writers_, is_done);
   };
-  if (!stack::WaitUntil(are_done, kWritersPatience))
+  if (!WaitUntil(are_done, kWritersPatience))
     throw std::runtime_error("gave up waiting until " + what);
 }
 

@@ -8,7 +8,7 @@
 #include "absl/time/clock.h"
 #include "nlohmann/json.hpp"
 
-#include "common/outbound/http_call.h"
+#include "common/net/client/http_call.h"
 #include "serin/sdk/client.h"
 #include "tests/faults/writer.h"
 #include "tests/support/replica.h"

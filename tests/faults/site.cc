@@ -6,8 +6,8 @@
 #include "absl/strings/str_join.h"
 
 #include "client/stack/health.h"
-#include "common/crypto/crypto.h"
-#include "common/keys/replica_secrets.h"
+#include "common/base/crypto.h"
+#include "common/secrets/replica_secrets.h"
 #include "tests/faults/connections.h"
 #include "tests/support/backup.h"
 #include "tests/support/program.h"
@@ -133,7 +133,7 @@ void Site::Heal() {
     service.Signal(SIGCONT);
     // Only a signal of ours may have ended it.
     if (const int code = service.ExitCode().value_or(0); code != 0 && code != 128 + SIGKILL) {
-      throw std::runtime_error(service.name() + " " + stack::DescribeExit(code));
+      throw std::runtime_error(service.name() + " " + DescribeExit(code));
     }
   }
   primary().Start();
@@ -201,7 +201,7 @@ std::string Site::Logs() {
   std::string logs;
   const auto add = [&logs](const stack::Server& server) {
     absl::StrAppend(&logs, "The log of ", server.name(), ":",
-                    stack::LastLines(files::ReadFile(server.log()).value_or(""), 25), "\n");
+                    LastLines(files::ReadFile(server.log()).value_or(""), 25), "\n");
   };
   for (test::Cluster& database : databases_) add(database.server());
   for (const stack::Server& service : services_) add(service);

@@ -6,8 +6,8 @@
 #include "absl/strings/substitute.h"
 #include "absl/time/clock.h"
 
-#include "common/crypto/crypto.h"
-#include "common/status/error.h"
+#include "common/base/crypto.h"
+#include "common/base/error.h"
 #include "serin/v1/branches.pb.h"
 #include "serin/v1/catalog.pb.h"
 #include "serin/v1/drafts.pb.h"

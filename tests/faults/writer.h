@@ -8,8 +8,8 @@
 #include <thread>
 #include <vector>
 
-#include "common/outbound/http_call.h"
-#include "common/rpc/channel.h"
+#include "common/net/client/http_call.h"
+#include "common/net/rpc/channel.h"
 #include "tests/faults/history.h"
 #include "tests/faults/site.h"
 #include "tests/support/values.h"

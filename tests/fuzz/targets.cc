@@ -5,14 +5,14 @@
 
 #include "utf8.h"
 
-#include "common/formats/properties.h"
-#include "common/http/target.h"
+#include "common/model/formats/properties.h"
+#include "common/model/registry/names.h"
+#include "common/model/registry/selector.h"
+#include "common/model/resolution/ip_address.h"
 #include "common/model/resource_name.h"
-#include "common/registry/keys.h"
-#include "common/registry/selector.h"
-#include "common/resolution/ip_address.h"
-#include "config-service/apollo/cursors.h"
-#include "config-service/nacos/parameters.h"
+#include "common/net/http/target.h"
+#include "config-service/protocols/apollo/cursors.h"
+#include "config-service/protocols/nacos/parameters.h"
 
 namespace serin::fuzz {
 namespace {

@@ -29,25 +29,25 @@ Cluster::Cluster(const std::string& name, const std::vector<std::string>& settin
 void Cluster::Replace(const std::vector<std::string>& maker) {
   server().Kill();
   // Running anything on it waits for the last of a killed server's backends.
-  Must(stack::RunToEnd(Must(stack::PostgresCommand(data(), {"true"}))));
+  Must(RunToEnd(Must(stack::PostgresCommand(data(), {"true"}))));
   std::filesystem::remove_all(data());
   Must(files::MakePrivateDirectory(data()));
-  Must(stack::RunToEnd(Must(stack::PostgresCommand(data(), maker))));
+  Must(RunToEnd(Must(stack::PostgresCommand(data(), maker))));
 }
 
 void Cluster::Create() {
   Replace({PostgresProgram("initdb"), "--username=postgres", "--encoding=UTF8", "--locale=C",
            "--auth-local=reject", "--auth-host=scram-sha-256", "--wal-segsize=1", "--no-sync"});
-  Must(stack::RunToEnd(Must(stack::PostgresCommand(data(), {PostgresProgram("postgres"), "--single",
-                                                            "--fsync=off", "postgres"})),
-                       absl::StrCat("ALTER ROLE postgres PASSWORD '", kPassword, "'\n")));
+  Must(RunToEnd(Must(stack::PostgresCommand(
+                    data(), {PostgresProgram("postgres"), "--single", "--fsync=off", "postgres"})),
+                absl::StrCat("ALTER ROLE postgres PASSWORD '", kPassword, "'\n")));
   Start();
 }
 
 void Cluster::BecomeStandbyOf(const Cluster& primary) {
   Replace({PostgresProgram("pg_basebackup"), "--dbname=" + primary.url(),
-           absl::StrCat("--pgdata=", stack::kLentDirectory), "--checkpoint=fast",
-           "--write-recovery-conf", "--no-sync", "--no-manifest"});
+           absl::StrCat("--pgdata=", kLentDirectory), "--checkpoint=fast", "--write-recovery-conf",
+           "--no-sync", "--no-manifest"});
   Start();
 }
 

@@ -7,7 +7,7 @@
 
 #include "client/stack/port.h"
 #include "client/stack/server.h"
-#include "common/files/files.h"
+#include "common/base/files.h"
 
 namespace serin::test {
 

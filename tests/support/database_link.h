@@ -11,7 +11,7 @@
 
 #include "client/stack/port.h"
 #include "client/stack/server.h"
-#include "common/files/descriptor.h"
+#include "common/base/descriptor.h"
 
 namespace serin::test {
 

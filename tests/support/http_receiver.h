@@ -11,7 +11,7 @@
 #include "absl/synchronization/mutex.h"
 
 #include "client/stack/port.h"
-#include "common/http/server.h"
+#include "common/net/http/server.h"
 
 namespace serin::test {
 

@@ -8,11 +8,11 @@
 #include "grpcpp/create_channel.h"
 #include "grpcpp/generic/generic_stub.h"
 
-#include "common/files/files.h"
-#include "common/rpc/bytes.h"
-#include "common/rpc/channel.h"
-#include "common/rpc/status.h"
-#include "common/status/error.h"
+#include "common/base/error.h"
+#include "common/base/files.h"
+#include "common/net/rpc/bytes.h"
+#include "common/net/rpc/channel.h"
+#include "common/net/rpc/status.h"
 #include "tests/support/sockets.h"
 
 namespace serin::test {

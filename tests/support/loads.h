@@ -15,7 +15,7 @@
 #include "absl/synchronization/mutex.h"
 
 #include "client/stack/server.h"
-#include "common/files/descriptor.h"
+#include "common/base/descriptor.h"
 #include "serin/client/v1/config.grpc.pb.h"
 #include "tests/support/values.h"
 

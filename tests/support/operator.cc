@@ -7,7 +7,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 
-#include "common/crypto/crypto.h"
+#include "common/base/crypto.h"
 #include "tests/support/status_matchers.h"
 
 namespace serin::test {

@@ -6,7 +6,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "common/rpc/channel.h"
+#include "common/net/rpc/channel.h"
 #include "serin/v1/access.pb.h"
 #include "serin/v1/branches.pb.h"
 #include "serin/v1/catalog.pb.h"

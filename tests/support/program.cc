@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 
 #include "client/stack/postgres.h"
-#include "common/files/files.h"
+#include "common/base/files.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/waiting.h"
 
@@ -25,10 +25,10 @@ Program::Program(Arguments arguments, const RunOptions& options)
     : name_(arguments.at(0)),
       out_(Must(files::MemoryFile())),
       err_(Must(files::MemoryFile())),
-      process_(Must(stack::Process::Start({.arguments = std::move(arguments),
-                                           .environment = options.environment,
-                                           .working_directory = options.directory},
-                                          Must(files::MemoryFile(options.input)), out_, err_))) {}
+      process_(Must(Process::Start({.arguments = std::move(arguments),
+                                    .environment = options.environment,
+                                    .working_directory = options.directory},
+                                   Must(files::MemoryFile(options.input)), out_, err_))) {}
 
 std::string Program::out() const { return Must(files::ReadFile(out_)); }
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "client/stack/env_file.h"
-#include "client/stack/process.h"
-#include "common/files/descriptor.h"
+#include "common/base/descriptor.h"
+#include "common/base/process/process.h"
 #include "tests/support/waiting.h"
 
 namespace serin::test {
@@ -55,7 +55,7 @@ class Program {
   std::string name_;
   files::Descriptor out_;
   files::Descriptor err_;
-  stack::Process process_;
+  Process process_;
 };
 
 // RunProgram({"curl", "--silent", url}).out

@@ -4,7 +4,7 @@
 
 #include "nlohmann/json.hpp"
 
-#include "common/rpc/channel.h"
+#include "common/net/rpc/channel.h"
 #include "tests/support/program.h"
 
 namespace serin::test {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "common/files/files.h"
+#include "common/base/files.h"
 #include "tests/support/program.h"
 
 namespace serin::test {

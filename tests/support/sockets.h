@@ -3,7 +3,7 @@
 #include <netinet/in.h>
 #include <sys/socket.h>
 
-#include "common/files/descriptor.h"
+#include "common/base/descriptor.h"
 
 // Blocking TCP sockets on loopback. Each function returns an invalid descriptor if it fails.
 namespace serin::test {

@@ -6,8 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 
-#include "common/files/files.h"
-#include "common/status/macros.h"
+#include "common/base/files.h"
+#include "common/base/macros.h"
 
 namespace serin::test {
 
@@ -22,7 +22,7 @@ void StackTest::TearDown() {
   clients_.clear();
   for (stack::Server& server : stack().servers()) {
     if (const std::optional<int> code = server.ExitCode(); code && MustLeaveServersRunning()) {
-      ADD_FAILURE() << server.name() << " " << stack::DescribeExit(*code);
+      ADD_FAILURE() << server.name() << " " << DescribeExit(*code);
     }
   }
   const std::string logs = stack_->TakeLogs();

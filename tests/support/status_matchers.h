@@ -8,7 +8,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-#include "common/status/error.h"
+#include "common/base/error.h"
 
 namespace serin::test {
 

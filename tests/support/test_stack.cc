@@ -63,7 +63,7 @@ std::string TestStack::TakeLogs() {
   for (const stack::Server& server : stack_->servers()) {
     const std::string log = files::ReadFile(server.log()).value_or("");
     const size_t taken = std::exchange(log_bytes_taken_[server.name()], log.size());
-    const std::string lines = stack::LastLines(absl::ClippedSubstr(log, taken), 40);
+    const std::string lines = LastLines(absl::ClippedSubstr(log, taken), 40);
     if (!lines.empty()) absl::StrAppend(&logs, "The log of ", server.name(), ":", lines, "\n");
   }
   return logs;

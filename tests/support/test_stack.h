@@ -6,7 +6,7 @@
 #include <string>
 
 #include "client/stack/stack.h"
-#include "common/files/files.h"
+#include "common/base/files.h"
 
 namespace serin::test {
 

@@ -6,7 +6,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/time/time.h"
 
-#include "client/stack/waiting.h"
+#include "common/base/process/waiting.h"
 
 namespace serin::test {
 
@@ -15,7 +15,7 @@ inline constexpr absl::Duration kPatience = absl::Seconds(60);
 
 // EXPECT_TRUE(Eventually([&] { return replica().Status().applied == 1; }));
 [[nodiscard]] inline bool Eventually(absl::FunctionRef<bool()> condition) {
-  return stack::WaitUntil(condition, kPatience);
+  return WaitUntil(condition, kPatience);
 }
 
 // Like Eventually, but running out of patience ends the test as a failure.

@@ -8,9 +8,9 @@
 #include "grpcpp/channel.h"
 #include "gtest/gtest.h"
 
-#include "common/rpc/channel.h"
-#include "common/rpc/status.h"
-#include "common/status/quote.h"
+#include "common/base/quote.h"
+#include "common/net/rpc/channel.h"
+#include "common/net/rpc/status.h"
 #include "serin/client/v1/config.grpc.pb.h"
 #include "tests/support/waiting.h"
 

@@ -2,20 +2,12 @@
 serin_tests(serin-unit-tests
   nlohmann_json::nlohmann_json
   rapidcheck
-  serin_admin_branches
-  serin_admin_drafts
-  serin_admin_registry
-  serin_admin_rollouts
-  serin_admin_schemas
-  serin_admin_stages
-  serin_admin_workloads
+  serin_admin
   serin_agent
   serin_apollo
-  serin_cli_commands
-  serin_config_apollo
-  serin_config_registry
-  serin_config_replica
-  serin_formats
+  serin_cli
+  serin_config
+  serin_model
   serin_fuzz_targets
   serin_model
   serin_secrets

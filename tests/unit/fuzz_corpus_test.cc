@@ -2,7 +2,7 @@
 
 #include "gtest/gtest.h"
 
-#include "common/files/files.h"
+#include "common/base/files.h"
 #include "tests/fuzz/targets.h"
 
 namespace serin::fuzz {

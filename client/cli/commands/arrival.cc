@@ -8,7 +8,7 @@
 
 #include "client/cli/input/lifetime.h"
 #include "client/cli/input/target.h"
-#include "common/status/error.h"
+#include "common/base/error.h"
 #include "serin/v1/clients.pb.h"
 
 namespace serin::cli {

@@ -1,6 +1,6 @@
 #include "client/cli/commands/commands.h"
 
-#include "client/cli/commands/replica_secrets.h"
+#include "client/cli/commands/operations/replica_secrets.h"
 
 namespace serin::cli {
 

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_split.h"
 
-#include "common/files/files.h"
+#include "common/base/files.h"
 #include "common/model/resource_name.h"
 #include "serin/v1/catalog.pb.h"
 

@@ -5,7 +5,7 @@
 #include "google/protobuf/empty.pb.h"
 
 #include "client/cli/framework/invocation.h"
-#include "common/status/macros.h"
+#include "common/base/macros.h"
 
 namespace serin::cli {
 

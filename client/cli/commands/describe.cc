@@ -8,7 +8,7 @@
 
 #include "client/cli/input/target.h"
 #include "client/cli/output/values.h"
-#include "common/status/quote.h"
+#include "common/base/quote.h"
 
 namespace serin::cli {
 

@@ -6,9 +6,9 @@
 
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
-#include "client/cli/commands/request_text.h"
+#include "client/cli/commands/policy/request_text.h"
 #include "client/cli/framework/invocation.h"
-#include "common/status/error.h"
+#include "common/base/error.h"
 
 namespace serin::cli {
 namespace {

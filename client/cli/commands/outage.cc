@@ -4,7 +4,7 @@
 
 #include "absl/time/clock.h"
 
-#include "client/cli/commands/verdict_text.h"
+#include "client/cli/commands/rollouts/verdict_text.h"
 
 namespace serin::cli {
 namespace {

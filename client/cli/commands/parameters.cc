@@ -12,10 +12,10 @@
 
 #include "client/cli/input/rollout_values.h"
 #include "client/cli/input/target.h"
-#include "common/rpc/time.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
+#include "common/model/api/time.h"
 
 namespace serin::cli {
 namespace {

@@ -10,8 +10,8 @@
 #include "absl/strings/str_cat.h"
 #include "utf8.h"
 
-#include "common/status/macros.h"
-#include "common/status/quote.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
 
 namespace serin::cli {
 namespace {

@@ -6,9 +6,9 @@
 #include "absl/time/clock.h"
 
 #include "client/cli/input/trust.h"
-#include "common/crypto/crypto.h"
-#include "common/rpc/request_id.h"
-#include "common/status/error.h"
+#include "common/base/crypto.h"
+#include "common/base/error.h"
+#include "common/net/rpc/request_id.h"
 
 namespace serin::cli {
 

@@ -10,9 +10,9 @@
 #include "absl/status/statusor.h"
 
 #include "client/cli/input/connection.h"
-#include "common/rpc/channel.h"
-#include "common/rpc/paging.h"
-#include "common/status/macros.h"
+#include "common/base/macros.h"
+#include "common/net/rpc/channel.h"
+#include "common/net/rpc/paging.h"
 
 namespace serin::cli {
 

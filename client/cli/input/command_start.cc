@@ -12,7 +12,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 
-#include "common/files/files.h"
+#include "common/base/files.h"
 
 namespace serin::cli {
 

@@ -5,9 +5,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
 
 namespace serin::cli {
 namespace {

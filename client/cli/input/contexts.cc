@@ -11,11 +11,11 @@
 #include "nlohmann/json.hpp"
 
 #include "client/cli/input/read_file.h"
-#include "common/files/files.h"
+#include "common/base/error.h"
+#include "common/base/files.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
 #include "common/model/limits.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
 
 namespace serin::cli {
 namespace {

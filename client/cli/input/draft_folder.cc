@@ -6,10 +6,10 @@
 #include "absl/strings/match.h"
 
 #include "client/cli/input/target.h"
-#include "common/files/files.h"
+#include "common/base/error.h"
+#include "common/base/files.h"
+#include "common/base/macros.h"
 #include "common/model/format.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
 
 namespace serin::cli {
 namespace {

@@ -5,10 +5,10 @@
 #include "absl/strings/match.h"
 
 #include "client/cli/input/target.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
 #include "common/model/format.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
 
 namespace serin::cli {
 namespace {

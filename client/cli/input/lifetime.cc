@@ -1,8 +1,8 @@
 #include "client/cli/input/lifetime.h"
 
+#include "common/base/error.h"
+#include "common/base/quote.h"
 #include "common/model/duration.h"
-#include "common/status/error.h"
-#include "common/status/quote.h"
 
 namespace serin::cli {
 

@@ -10,8 +10,8 @@
 #include "absl/strings/ascii.h"
 
 #include "client/cli/input/read_file.h"
-#include "common/formats/text.h"
-#include "common/status/macros.h"
+#include "common/base/byte_order_mark.h"
+#include "common/base/macros.h"
 
 namespace serin::cli {
 namespace {

@@ -6,11 +6,11 @@
 #include <array>
 #include <cerrno>
 
-#include "common/files/descriptor.h"
-#include "common/formats/text.h"
+#include "common/base/descriptor.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
+#include "common/model/formats/text.h"
 #include "common/model/limits.h"
-#include "common/status/error.h"
-#include "common/status/quote.h"
 
 namespace serin::cli {
 

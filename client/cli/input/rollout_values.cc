@@ -8,10 +8,10 @@
 #include "absl/strings/strip.h"
 
 #include "client/cli/input/target.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
 #include "common/model/duration.h"
-#include "common/status/error.h"
-#include "common/status/macros.h"
-#include "common/status/quote.h"
 
 namespace serin::cli {
 

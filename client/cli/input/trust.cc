@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "common/status/error.h"
+#include "common/base/error.h"
 
 namespace serin::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "absl/status/status.h"
 
-#include "common/dial/dial.h"
+#include "common/net/client/dial.h"
 
 namespace serin::cli {
 

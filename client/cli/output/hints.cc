@@ -5,7 +5,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 
-#include "common/status/error.h"
+#include "common/base/error.h"
 
 namespace serin::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include "absl/strings/str_format.h"
 #include "utf8.h"
 
-#include "common/status/quote.h"
+#include "common/base/quote.h"
 
 namespace serin::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include "absl/strings/strip.h"
 
 #include "client/cli/output/line_diff.h"
-#include "common/formats/properties.h"
+#include "common/model/formats/properties.h"
 
 namespace serin::cli {
 

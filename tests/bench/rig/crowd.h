@@ -7,7 +7,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 
-#include "common/files/descriptor.h"
+#include "common/base/descriptor.h"
 
 namespace serin::test {
 

@@ -3,7 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 
-#include "common/crypto/crypto.h"
+#include "common/base/crypto.h"
 #include "serin/client/v1/config.pb.h"
 #include "tests/support/replica.h"
 #include "tests/support/status_matchers.h"

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "client/stack/stack.h"
-#include "common/files/files.h"
+#include "common/base/files.h"
 #include "tests/bench/rig/store.h"
 #include "tests/support/operator.h"
 #include "tests/support/sql.h"

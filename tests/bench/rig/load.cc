@@ -7,7 +7,7 @@
 #include "gtest/gtest.h"
 #include "re2/re2.h"
 
-#include "common/files/files.h"
+#include "common/base/files.h"
 #include "tests/support/program.h"
 #include "tests/support/status_matchers.h"
 

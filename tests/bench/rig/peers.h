@@ -4,7 +4,7 @@
 #include <string>
 
 #include "client/stack/port.h"
-#include "common/files/files.h"
+#include "common/base/files.h"
 #include "tests/bench/rig/store.h"
 #include "tests/support/program.h"
 

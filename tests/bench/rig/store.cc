@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/crypto/crypto.h"
+#include "common/base/crypto.h"
 
 namespace serin::test {
 

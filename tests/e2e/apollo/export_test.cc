@@ -1,6 +1,6 @@
 // `serin migrate apollo EXPORT.zip`.
 
-#include "common/files/files.h"
+#include "common/base/files.h"
 #include "common/model/limits.h"
 #include "tests/e2e/apollo/apollo_test.h"
 #include "tests/e2e/apollo/zip_file.h"

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 
 #include "client/stack/port.h"
-#include "common/files/files.h"
+#include "common/base/files.h"
 #include "tests/support/program.h"
 #include "tests/support/status_matchers.h"
 

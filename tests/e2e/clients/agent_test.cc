@@ -71,7 +71,7 @@ class NginxAgentTest : public AgentTest {
     AgentTest::SetUp();
     const std::string nginx = absl::StrCat("/usr/sbin/nginx -e stderr -p ", scratch().native());
     const std::string file = scratch() / "nginx.conf";
-    const std::string reload = stack::ShellWord(SERIN_SOURCE_DIRECTORY "/examples/nginx/reload.sh");
+    const std::string reload = ShellWord(SERIN_SOURCE_DIRECTORY "/examples/nginx/reload.sh");
     CreateNamespace("nginx.txt");
     ReleaseFile("nginx.txt", Answering("return 200 one"));
     agent_.emplace(

@@ -69,7 +69,7 @@ TEST_F(ApolloLimitsTest, ASettingOutOfRangeStopsTheStart) {
   for (const std::string flag :
        {"--long_poll_timeout=91s", "--long_poll_timeout=0", "--http_idle_timeout=inf",
         "--http_max_connections=0", "--signature_clock_skew=0"}) {
-    stack::Command command = replica().command();
+    ProcessSpec command = replica().command();
     command.arguments.push_back(flag);
     const Outcome outcome = RunProgram(command.arguments, {.environment = command.environment});
     EXPECT_EQ(outcome.exit_code, 1);

@@ -3,7 +3,7 @@
 #include "absl/strings/match.h"
 #include "nlohmann/json.hpp"
 
-#include "client/sdk/cache_file.h"
+#include "client/cpp/cache_file.h"
 #include "tests/e2e/clients/sdk_support.h"
 #include "tests/e2e/core/cli_test.h"
 

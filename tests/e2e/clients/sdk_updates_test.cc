@@ -182,7 +182,7 @@ TEST_F(SdkTest, TheExampleBuildsAndRunsAgainstTheInstalledLibrary) {
   for (const Arguments& step : std::vector<Arguments>{
            {"cmake", "--install", SERIN_BUILD_DIRECTORY, "--component", "sdk", "--prefix", prefix},
            {"cmake", "-G", "Ninja", "-S",
-            std::string(SERIN_SOURCE_DIRECTORY) + "/client/sdk/example", "-B", build,
+            std::string(SERIN_SOURCE_DIRECTORY) + "/client/cpp/example", "-B", build,
             "-DCMAKE_PREFIX_PATH=" + prefix,
             std::string("-DCMAKE_CXX_FLAGS=") + SERIN_EXAMPLE_FLAGS},
            {"cmake", "--build", build}}) {

@@ -2,7 +2,7 @@
 serin_tests(serin-core-tests
   nlohmann_json::nlohmann_json
   rapidcheck
-  serin_access
+  serin_rules
   serin_db
   serin_proto_internal
   serin_test_support

@@ -21,7 +21,7 @@ class TerminalSession {
   TerminalSession(const std::string& script, const RunOptions& options)
       : keyboard_(Must(files::OpenFile("/dev/ptmx", O_RDWR | O_NOCTTY | O_NONBLOCK))),
         terminal_(OpenOtherEnd(keyboard_)),
-        process_(Must(stack::Process::Start(
+        process_(Must(Process::Start(
             {.arguments = {"bash", "-c", script}, .environment = options.environment}, terminal_,
             terminal_, terminal_))) {}
 
@@ -52,7 +52,7 @@ class TerminalSession {
 
   files::Descriptor keyboard_;
   files::Descriptor terminal_;
-  stack::Process process_;
+  Process process_;
   std::string screen_;
 };
 

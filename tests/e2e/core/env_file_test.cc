@@ -1,7 +1,7 @@
 #include "client/stack/env_file.h"
 
-#include "client/stack/process.h"
-#include "common/files/files.h"
+#include "common/base/files.h"
+#include "common/base/process/process.h"
 #include "tests/support/status_matchers.h"
 
 namespace serin::test {
@@ -14,7 +14,7 @@ TEST(EnvFileTest, AShellAndSerinReadBackTheSameText) {
                                  "$HOME `id` $(id) \\ \" # ; & *", "a=b", "商店"}) {
     Must(stack::WriteEnvFile(file, {{"VALUE", text}}));
     EXPECT_EQ(Must(stack::ReadEnvFile(file)), (stack::Variables{{"VALUE", text}}));
-    EXPECT_EQ(Must(stack::RunToEnd({.arguments = {"sh", "-c", ". \"$0\"; printenv VALUE", file}})),
+    EXPECT_EQ(Must(RunToEnd({.arguments = {"sh", "-c", ". \"$0\"; printenv VALUE", file}})),
               text + "\n");
   }
 }

@@ -10,8 +10,8 @@
 #include "absl/strings/str_split.h"
 #include "google/protobuf/util/json_util.h"
 
-#include "common/access/policy.h"
-#include "common/rpc/internal_headers.h"
+#include "common/model/access/policy.h"
+#include "common/net/rpc/internal_headers.h"
 #include "serin/internal/v1/portal.pb.h"
 #include "tests/e2e/core/curl.h"
 #include "tests/support/stack_test.h"

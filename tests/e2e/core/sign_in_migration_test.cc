@@ -21,7 +21,8 @@ class SignInMigrationTest : public CommandLineTest<PrivateStackTest> {
       ALTER TABLE tokens DROP COLUMN parent_id;
       CREATE INDEX ON sign_in_attempts (address))sql");
     database.Run(changes);
-    database.Run(Must(files::ReadFile(SourceFile("admin-service/migrations/0011_sign_in.sql"))));
+    database.Run(
+        Must(files::ReadFile(SourceFile("admin-service/core/migrations/0011_sign_in.sql"))));
     // Its prepared statements are for the old table.
     admin().Stop();
     StartAll();

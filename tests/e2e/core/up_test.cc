@@ -105,7 +105,7 @@ class UpTest : public ::testing::Test {
   void TearDown() override {
     if (!HasFailure() || !files::Exists(data_ / "logs")) return;
     for (const auto& log : std::filesystem::directory_iterator(data_ / "logs")) {
-      std::cout << log.path() << stack::LastLines(Must(files::ReadFile(log.path())), 40) << "\n";
+      std::cout << log.path() << LastLines(Must(files::ReadFile(log.path())), 40) << "\n";
     }
   }
 

@@ -12,7 +12,7 @@
 #include "absl/time/clock.h"
 #include "grpcpp/create_channel.h"
 
-#include "common/rpc/status.h"
+#include "common/net/rpc/status.h"
 #include "serin/client/v1/config.grpc.pb.h"
 #include "tests/support/stack_test.h"
 

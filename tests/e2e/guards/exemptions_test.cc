@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "admin-service/calls/mutation.h"
+#include "admin-service/core/mutation.h"
 #include "common/db/pool.h"
-#include "common/rpc/methods.h"
+#include "common/model/api/methods.h"
 #include "serin/v1/catalog.pb.h"
 #include "serin/v1/registry.pb.h"
 #include "tests/e2e/guards/guard_test.h"

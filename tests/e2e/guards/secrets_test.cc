@@ -1,7 +1,7 @@
 #include <fstream>
 
 #include "client/stack/replicas.h"
-#include "common/crypto/crypto.h"
+#include "common/base/crypto.h"
 #include "serin/v1/webhooks.pb.h"
 #include "tests/e2e/core/curl.h"
 #include "tests/e2e/guards/guard_test.h"

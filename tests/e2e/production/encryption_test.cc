@@ -3,7 +3,7 @@
 #include "absl/strings/ascii.h"
 
 #include "client/stack/replicas.h"
-#include "common/crypto/crypto.h"
+#include "common/base/crypto.h"
 #include "tests/e2e/production/dump.h"
 #include "tests/e2e/production/production_test.h"
 #include "tests/support/cluster.h"

@@ -2,8 +2,8 @@
 
 #include "absl/strings/ascii.h"
 
-#include "common/crypto/crypto.h"
-#include "common/rpc/internal_headers.h"
+#include "common/base/crypto.h"
+#include "common/net/rpc/internal_headers.h"
 #include "serin/internal/v1/config.pb.h"
 #include "serin/internal/v1/registry.pb.h"
 #include "tests/e2e/production/production_test.h"

@@ -4,8 +4,8 @@
 
 #include "client/stack/postgres.h"
 #include "client/stack/stack.h"
-#include "common/crypto/crypto.h"
-#include "common/rpc/internal_headers.h"
+#include "common/base/crypto.h"
+#include "common/net/rpc/internal_headers.h"
 #include "serin/internal/v1/config.pb.h"
 #include "tests/e2e/production/dump.h"
 #include "tests/e2e/production/production_test.h"
@@ -37,7 +37,7 @@ class SeparationTest : public testing::Test {
   void TearDown() override {
     if (!HasFailure() || stack_ == nullptr) return;
     for (const stack::Server& server : stack_->servers())
-      std::cout << server.name() << stack::LastLines(LogOf(server), 20) << "\n";
+      std::cout << server.name() << LastLines(LogOf(server), 20) << "\n";
   }
 
   // Leaves the folder as `serin up` left it then.

@@ -3,7 +3,7 @@ serin_tests(serin-recovery-tests
   nlohmann_json::nlohmann_json
   serin_client
   serin_db
-  serin_outbound
+  serin_http_call
   serin_proto_internal
   serin_test_support
 )

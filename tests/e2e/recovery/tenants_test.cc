@@ -6,7 +6,7 @@
 #include <future>
 
 #include "common/db/pool.h"
-#include "common/outbound/http_call.h"
+#include "common/net/client/http_call.h"
 #include "serin/v1/endpoints.pb.h"
 #include "serin/v1/gates.pb.h"
 #include "tests/e2e/production/production_test.h"

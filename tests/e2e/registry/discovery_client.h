@@ -9,7 +9,7 @@
 #include "grpcpp/channel.h"
 
 #include "client/stack/server.h"
-#include "common/rpc/channel.h"
+#include "common/net/rpc/channel.h"
 #include "serin/client/v1/discovery.grpc.pb.h"
 #include "tests/e2e/registry/reply_reader.h"
 

@@ -13,7 +13,7 @@
 #include "grpcpp/client_context.h"
 #include "grpcpp/support/sync_stream.h"
 
-#include "common/rpc/status.h"
+#include "common/net/rpc/status.h"
 #include "tests/support/waiting.h"
 
 namespace serin::test {

@@ -1,6 +1,6 @@
 // Changes to the parent while a step bakes.
 
-#include "common/rpc/time.h"
+#include "common/model/api/time.h"
 #include "tests/e2e/rollouts/gate_test.h"
 
 namespace serin::test {

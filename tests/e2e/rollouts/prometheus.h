@@ -10,7 +10,7 @@
 #include "absl/strings/strip.h"
 
 #include "client/stack/port.h"
-#include "common/files/files.h"
+#include "common/base/files.h"
 #include "tests/support/program.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/waiting.h"

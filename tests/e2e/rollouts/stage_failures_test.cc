@@ -1,6 +1,6 @@
 // What a stage's failure does to its rollout, and how that is undone.
 
-#include "common/rpc/time.h"
+#include "common/model/api/time.h"
 #include "tests/e2e/rollouts/pipeline_test.h"
 
 namespace serin::test {

@@ -73,7 +73,7 @@ Installation::~Installation() {
   if (!::testing::Test::HasFailure() && std::uncaught_exceptions() == 0) return;
   for (const stack::Server& server : stack_->servers()) {
     std::cerr << "The log of " << server.name() << ":"
-              << stack::LastLines(files::ReadFile(server.log()).value_or(""), 20) << "\n";
+              << LastLines(files::ReadFile(server.log()).value_or(""), 20) << "\n";
   }
 }
 
@@ -91,7 +91,7 @@ void Installation::RestoreDatabase(const stack::DataDirectory& folder,
   const std::filesystem::path data = folder.database();
   Must(files::MakePrivateDirectory(data));
   const auto run = [&data](Arguments arguments, const std::string& input = "") {
-    Must(stack::RunToEnd(Must(stack::PostgresCommand(data, std::move(arguments))), input));
+    Must(RunToEnd(Must(stack::PostgresCommand(data, std::move(arguments))), input));
   };
   run({PostgresProgram("initdb"), "--username=serin", "--encoding=UTF8", "--locale=C",
        "--auth-local=reject", "--auth-host=scram-sha-256", "--no-sync"});

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "client/stack/stack.h"
-#include "common/files/files.h"
+#include "common/base/files.h"
 #include "tests/support/http_receiver.h"
 #include "tests/support/program.h"
 

@@ -7,7 +7,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
-#include "common/crypto/crypto.h"
+#include "common/base/crypto.h"
 #include "tests/e2e/upgrade/installation.h"
 #include "tests/support/status_matchers.h"
 

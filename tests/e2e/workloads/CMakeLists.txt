@@ -1,6 +1,6 @@
 # Tests of workloads and canaries, against a real Kubernetes API server.
 serin_tests(serin-workloads-tests
-  serin_admin_kubernetes
+  serin_admin
   serin_client
   serin_test_support
 )

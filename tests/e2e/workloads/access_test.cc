@@ -2,7 +2,7 @@
 
 #include "absl/strings/escaping.h"
 
-#include "admin-service/kubernetes/yaml.h"
+#include "admin-service/workloads/kubernetes/yaml.h"
 #include "common/model/limits.h"
 #include "tests/e2e/workloads/workload_test.h"
 
@@ -109,7 +109,7 @@ TEST_F(ClusterAccessTest, InAPodItsServiceAccountIsACluster) {
   WriteFile("account/token", plane().serin_token());
   WriteFile("account/ca.crt", Must(files::ReadFile(plane().authority_file())));
   admin().Stop();
-  stack::Command& command = admin().command();
+  ProcessSpec& command = admin().command();
   command.arguments.back() = "--service_account_dir=" + (scratch() / "account").native();
   command.environment["KUBERNETES_SERVICE_HOST"] = stack::kLoopback;
   command.environment["KUBERNETES_SERVICE_PORT"] =

@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "gtest/gtest.h"
 
-#include "common/crypto/crypto.h"
+#include "common/base/crypto.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/waiting.h"
 

@@ -6,10 +6,10 @@
 #include <mutex>
 #include <string>
 
-#include "admin-service/kubernetes/json.h"
+#include "admin-service/workloads/kubernetes/json.h"
 #include "client/stack/port.h"
-#include "common/files/files.h"
-#include "common/outbound/http_call.h"
+#include "common/base/files.h"
+#include "common/net/client/http_call.h"
 #include "tests/support/http_receiver.h"
 #include "tests/support/program.h"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "common/registry/keys.h"
+#include "common/model/registry/names.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/text_proto.h"
 

@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tests/unit/client/sdk/sdk_files.h"
+#include "tests/unit/client/cpp/sdk_files.h"
 
 namespace serin::test {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "client/cli/input/contexts.h"
 #include "client/cli/input/read_file.h"
-#include "common/files/files.h"
+#include "common/base/files.h"
 #include "tests/support/status_matchers.h"
 
 namespace serin::test {

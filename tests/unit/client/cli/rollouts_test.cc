@@ -1,5 +1,5 @@
-#include "client/cli/commands/rollout_text.h"
-#include "client/cli/commands/verdict_text.h"
+#include "client/cli/commands/rollouts/rollout_text.h"
+#include "client/cli/commands/rollouts/verdict_text.h"
 #include "client/cli/input/rollout_values.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/text_proto.h"

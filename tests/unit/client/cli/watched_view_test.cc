@@ -1,4 +1,4 @@
-#include "client/cli/commands/watched_view.h"
+#include "client/cli/commands/config/watched_view.h"
 
 #include "google/protobuf/text_format.h"
 

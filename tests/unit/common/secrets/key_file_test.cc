@@ -2,8 +2,8 @@
 
 #include <fstream>
 
-#include "common/crypto/crypto.h"
-#include "common/files/files.h"
+#include "common/base/crypto.h"
+#include "common/base/files.h"
 #include "tests/support/status_matchers.h"
 
 namespace serin::test {

@@ -1,1 +1,0 @@
-serin_library(serin_admin_access PUBLIC serin_admin_calls)

@@ -1,1 +1,0 @@
-serin_library(serin_admin_audit PUBLIC serin_admin_drafts)

@@ -1,1 +1,0 @@
-serin_library(serin_admin_branches PUBLIC serin_admin_schemas)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/config/catalog/namespaces.h"
+
+namespace serin::admin {
+
+// NOTHING_TO_ROLL_OUT unless the branch has a release to try, and its parent one to go back to.
+// Returns warnings.
+absl::StatusOr<std::vector<std::string>> CheckFitToRollOut(Write& write, const Namespace& branch);
+
+}  // namespace serin::admin

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/config/releases/publisher.h"
+#include "serin/v1/branches.pb.h"
+
+namespace serin::admin {
+
+// Publishes the locked branch's released overrides to its parent, and ends it. Both go out under
+// one revision, so a client on the branch never sees the parent's old values in between.
+absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publisher,
+                                           const Namespace& branch, const std::string& message,
+                                           bool force);
+
+// The same for its draft, as MergeBranch does it.
+absl::StatusOr<v1::ReleaseOutcome> Merge(Write& write, const Publisher& publisher,
+                                         const Namespace& branch,
+                                         const v1::MergeBranchRequest& request);
+
+// PROMOTE_CONFLICT if promoting would undo something that the parent has published meanwhile.
+absl::Status CheckPromoteConflicts(db::Transaction& tx, const Namespace& branch);
+
+// Takes what release `promotion`, or any other, changed out of the locked `parent` again, and
+// leaves alone whatever has been published since. The parent had a release before that one.
+absl::StatusOr<v1::ReleaseOutcome> UndoPromotion(Write& write, const Publisher& publisher,
+                                                 Namespace& parent, int64_t promotion,
+                                                 const std::string& message);
+
+}  // namespace serin::admin

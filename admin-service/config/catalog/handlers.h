@@ -1,0 +1,19 @@
+#pragma once
+
+#include "admin-service/config/catalog/catalog.h"
+#include "admin-service/core/router.h"
+
+namespace serin::admin {
+
+// Names the apps whose live clients are refused by an environment that has just been closed.
+using ShutOutFinder = std::function<absl::StatusOr<std::vector<std::string>>(
+    db::Transaction&, const EnvironmentRecord&)>;
+void AddEnvironmentHandlers(Router& router, const ShutOutFinder& find_shut_out);
+// Told of an app that is about to be deleted.
+using Farewell = std::function<absl::Status(Write&, const AppRecord&)>;
+void AddAppHandlers(Router& router, const RemovalGuard& guard, const Farewell& farewell);
+void AddClusterHandlers(Router& router, const RemovalGuard& guard);
+void AddDefinitionHandlers(Router& router, const RemovalGuard& guard);
+void AddNamespaceHandlers(Router& router, const RemovalGuard& guard);
+
+}  // namespace serin::admin

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/core/context.h"
+#include "common/model/format.h"
+#include "serin/v1/catalog.pb.h"
+
+namespace serin::admin {
+
+// Something with a draft and releases: a namespace in one cluster, or a branch of one.
+struct Namespace {
+  // The namespace itself, or a branch's parent.
+  const Namespace& root() const { return parent == nullptr ? *this : *parent; }
+  Format format() const { return FormatOf(name.ns.str()); }
+
+  int64_t id = 0;
+  int64_t environment_id = 0;
+  int64_t app_id = 0;
+  int64_t definition_id = 0;
+  // As it was spelled at creation. An unnamed branch has its own id here, not `gray`.
+  ResourceName name;
+  // Another app, for an override.
+  Id defined_by;
+  bool is_public = false;
+  // 0 and empty if nothing has been published.
+  int64_t current_release = 0;
+  std::string current_release_uid;
+  std::string draft_etag;
+  // Set for a branch.
+  std::shared_ptr<const Namespace> parent;
+  // Whether a branch was promoted or abandoned.
+  bool ended = false;
+  // The name of the rollout that has a branch to itself.
+  std::string rollout;
+  // The same for a workload's canary. Its hold outranks a rollout's.
+  std::string workload;
+};
+
+// The namespace or branch that `name` is or is in. It may be a branch that has ended.
+absl::StatusOr<Namespace> FindNamespace(db::Transaction& tx, const ResourceName& name);
+
+// The same, for changing. Writers of a namespace and of its branches take turns, so what is read
+// after this stays true until the commit. Refuses a branch that has ended, or that a
+// rollout or canary other than the writer has to itself.
+absl::StatusOr<Namespace> LockNamespace(Write& write, const ResourceName& name);
+
+// The same for the text of a request's field, which must name a namespace or a branch.
+absl::StatusOr<Namespace> FindNamespace(db::Transaction& tx, const std::string& name);
+absl::StatusOr<Namespace> LockNamespace(Write& write, const std::string& name);
+
+// Takes the locks of several namespaces, or of branches' parents, in the order that avoids
+// deadlocks.
+absl::Status LockInOrder(Write& write, const std::vector<ResourceName>& names);
+
+// A definition's namespace in each cluster, overrides included: in one environment, or with 0 in
+// all.
+absl::StatusOr<std::vector<Namespace>> FindInEveryCluster(db::Transaction& tx,
+                                                          int64_t definition_id,
+                                                          int64_t environment_id);
+absl::StatusOr<std::vector<Namespace>> LockInEveryCluster(Write& write, int64_t definition_id,
+                                                          int64_t environment_id);
+// The active branches of these namespaces that have a release.
+absl::StatusOr<std::vector<Namespace>> FindPublishedBranches(db::Transaction& tx,
+                                                             const std::vector<Namespace>& parents);
+
+absl::Status CheckNotEnded(const Namespace& ns);
+// ROLLOUT_IN_PROGRESS, for what stands in the way of a change to `what`.
+absl::Status RolloutInProgress(absl::string_view what, const std::string& rollout);
+// The same, unless `rollout` is empty or has ended.
+absl::Status CheckRolloutHasEnded(db::Transaction& tx, absl::string_view what,
+                                  const std::string& rollout);
+// CANARY_IN_PROGRESS, likewise.
+absl::Status HeldByCanary(absl::string_view what, const std::string& workload);
+
+absl::StatusOr<v1::ListNamespacesResponse> ListNamespacePage(
+    Read& read, const ResourceName& parent, const v1::ListNamespacesRequest& request);
+
+v1::Namespace ToProto(const Namespace& ns);
+
+}  // namespace serin::admin

@@ -1,0 +1,32 @@
+#include "admin-service/config/catalog/sealing.h"
+
+#include "absl/strings/str_join.h"
+
+#include "common/base/error.h"
+#include "common/base/macros.h"
+
+namespace serin::admin {
+
+absl::StatusOr<std::string> HoldSealingKey(db::Transaction& tx) {
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query("SELECT key_id FROM sealing_key FOR SHARE", {}));
+  if (!rows.empty()) return rows.front().Text("key_id");
+  return Error(reasons::kSecretKeyMissing,
+               "the database names no key to encrypt with; restart the admin service");
+}
+
+absl::Status CheckReplicasHave(db::Transaction& tx, const std::string& master_id,
+                               const Id& environment) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT DISTINCT e.name FROM config_replicas r JOIN environments e ON e.id = r.environment_id
+    WHERE r.expire_time > now() AND $2::text IN ('', e.name_key)
+      AND NOT r.key_ids && ARRAY[$1::text, ($1 || '/' || e.name_key) COLLATE "default"]
+    ORDER BY 1)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {master_id, environment.key()}));
+  if (rows.empty()) return absl::OkStatus();
+  const auto name = [](std::string* out, const db::Row& row) { *out += row.Text("name"); };
+  return Error(reasons::kSecretKeyMissing, "a config replica of ", absl::StrJoin(rows, ", ", name),
+               " does not have the key ", master_id,
+               " yet; hand it out with `serin replica-secrets`, and try again in a few seconds");
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,56 @@
+#include "admin-service/config/drafts/editor_store.h"
+
+#include "common/base/macros.h"
+
+namespace serin::admin {
+namespace {
+
+std::vector<absl::string_view> ChangedKeys(const std::vector<Change>& changes) {
+  std::vector<absl::string_view> keys;
+  keys.reserve(changes.size());
+  for (const Change& change : changes) keys.emplace_back(change.key());
+  return keys;
+}
+
+}  // namespace
+
+absl::Status NoteEditor(Write& write, const Namespace& ns, const std::vector<Change>& changes) {
+  if (changes.empty()) return absl::OkStatus();
+  constexpr absl::string_view kSql = R"sql(
+    INSERT INTO key_editors SELECT $1, key, editor
+    FROM unnest($2::text[]) AS key, (SELECT $3::text UNION SELECT $4::text) AS e (editor)
+    ON CONFLICT DO NOTHING)sql";
+  return write.tx().Execute(
+      kSql, {ns.id, ChangedKeys(changes), write.actor().user, write.actor().credited()});
+}
+
+absl::Status ForgetEditors(Write& write, const Namespace& ns,
+                           const std::vector<Change>& unpublished) {
+  if (ns.parent != nullptr) return absl::OkStatus();
+  return write.tx().Execute(
+      "DELETE FROM key_editors WHERE namespace_id = $1 AND key NOT IN (SELECT unnest($2::text[]))",
+      {ns.id, ChangedKeys(unpublished)});
+}
+
+absl::StatusOr<std::vector<std::string>> EditorsOf(db::Transaction& tx, const Namespace& ns,
+                                                   const std::vector<Change>& changes) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT DISTINCT editor FROM key_editors
+    WHERE namespace_id = $1 AND key IN (SELECT unnest($2::text[])))sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ns.id, ChangedKeys(changes)}));
+  std::vector<std::string> editors;
+  for (const db::Row& row : rows) editors.push_back(row.Text("editor"));
+  return editors;
+}
+
+absl::StatusOr<std::vector<std::string>> WritersOf(db::Transaction& tx,
+                                                   const std::vector<int64_t>& value_ids) {
+  constexpr absl::string_view kSql =
+      "SELECT DISTINCT author FROM config_values WHERE id = ANY($1) AND author <> ''";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {value_ids}));
+  std::vector<std::string> writers;
+  for (const db::Row& row : rows) writers.push_back(row.Text("author"));
+  return writers;
+}
+
+}  // namespace serin::admin

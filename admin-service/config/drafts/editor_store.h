@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/config/catalog/namespaces.h"
+
+// Who has had a hand in what is not yet published, and so may not approve it.
+namespace serin::admin {
+
+absl::Status NoteEditor(Write& write, const Namespace& ns, const std::vector<Change>& changes);
+
+// Forgets the editors of every key but those in `unpublished`. A branch forgets none, since its
+// releases have further to go.
+absl::Status ForgetEditors(Write& write, const Namespace& ns,
+                           const std::vector<Change>& unpublished);
+
+absl::StatusOr<std::vector<std::string>> EditorsOf(db::Transaction& tx, const Namespace& ns,
+                                                   const std::vector<Change>& changes);
+
+// Who wrote these values, however long ago.
+absl::StatusOr<std::vector<std::string>> WritersOf(db::Transaction& tx,
+                                                   const std::vector<int64_t>& value_ids);
+
+}  // namespace serin::admin

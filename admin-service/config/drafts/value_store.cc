@@ -1,0 +1,73 @@
+#include "admin-service/config/drafts/value_store.h"
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+
+#include "absl/container/flat_hash_map.h"
+
+#include "admin-service/config/catalog/sealing.h"
+#include "common/changelog/release_reader.h"
+#include "common/secrets/encryption_keys.h"
+#include "common/secrets/key_file.h"
+
+namespace serin::admin {
+
+absl::Status InsertValues(Write& write, const Namespace& ns, const std::vector<Entry*>& entries) {
+  if (entries.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::vector<std::string> secret_keys, SecretKeysOf(write.tx(), ns));
+  std::string key_id;
+  if (!secret_keys.empty()) {
+    ASSIGN_OR_RETURN(const std::string master_id, HoldSealingKey(write.tx()));
+    key_id = keys::IdFor(master_id, ns.name.env);
+  }
+  std::vector<absl::string_view> keys;
+  std::vector<std::optional<db::Bytes>> values;
+  std::vector<int64_t> bases;
+  std::vector<absl::string_view> seal_keys;
+  std::deque<std::string> sealed;
+  absl::flat_hash_map<absl::string_view, Entry*> by_key;
+  for (Entry* entry : entries) {
+    keys.emplace_back(entry->key);
+    bases.push_back(entry->base_release);
+    by_key[entry->key] = entry;
+    values.emplace_back();
+    seal_keys.emplace_back("");
+    entry->secret = entry->value && std::ranges::binary_search(secret_keys, entry->key);
+    if (!entry->value) continue;
+    values.back() = db::Bytes{*entry->value};
+    if (!entry->secret) continue;
+    ASSIGN_OR_RETURN(sealed.emplace_back(), secrets::Seal(key_id, entry->key, *entry->value));
+    values.back() = db::Bytes{sealed.back()};
+    seal_keys.back() = key_id;
+  }
+  constexpr absl::string_view kSql = R"sql(
+    WITH origin AS (
+      INSERT INTO value_origins (definition_id, environment_id, app_id, namespace_key,
+                                 environment_key, app_key, defined_by_key)
+      VALUES ($2, $3, $4, $10, $11, $12, $13) ON CONFLICT DO NOTHING
+    )
+    INSERT INTO config_values (namespace_id, definition_id, environment_id, app_id, author, key,
+                               value, base_release, seal_key)
+    SELECT $1, $2, $3, $4, $5, key, value, base, nullif(seal_key, '')
+    FROM unnest($6::text[], $7::bytea[], $8::bigint[], $9::text[]) AS v (key, value, base, seal_key)
+    RETURNING id, key)sql";
+  ASSIGN_OR_RETURN(
+      const db::Rows rows,
+      write.tx().Query(kSql, {ns.root().id, ns.definition_id, ns.environment_id, ns.app_id,
+                              write.actor().user, keys, values, bases, seal_keys, ns.name.ns.key(),
+                              ns.name.env.key(), ns.name.app.key(), ns.defined_by.key()}));
+  for (const db::Row& row : rows) by_key.at(row.Text("key"))->id = row.Int("id");
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<std::string>> SecretKeysOf(db::Transaction& tx, const Namespace& ns) {
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query("SELECT key FROM secret_keys_of($1, $2, $3)",
+                                                 {ns.definition_id, ns.environment_id, ns.app_id}));
+  std::vector<std::string> keys;
+  for (const db::Row& row : rows) keys.push_back(row.Text("key"));
+  std::ranges::sort(keys);
+  return keys;
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "admin-service/config/releases/publisher.h"
+#include "admin-service/core/router.h"
+
+namespace serin::admin {
+
+// Publish and Rollback.
+void AddPublishHandler(Router& router, const Publisher& publisher);
+void AddRollbackHandler(Router& router, const Publisher& publisher);
+void AddCopyHandler(Router& router);
+// GetRelease, LocateRelease, ListReleases and Diff.
+void AddHistoryHandlers(Router& router);
+void AddResolveHandler(Router& router);
+
+}  // namespace serin::admin

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/config/releases/side.h"
+#include "common/changelog/release_reader.h"
+#include "serin/internal/v1/change_log.pb.h"
+
+namespace serin::admin {
+
+// What config replicas serve for a namespace, where a restored database has lost that.
+struct LostNamespace {
+  // `name` need not exist in the database. Unset if nothing of it is lost.
+  static absl::StatusOr<std::optional<LostNamespace>> Find(db::Transaction& tx,
+                                                           int64_t environment_id,
+                                                           const ResourceName& name);
+
+  // An empty one for an empty uid.
+  const changelog::StoredRelease& release(const std::string& uid) const { return releases.at(uid); }
+  // What the clients of `ns`, which is the namespace or a branch of it, are served.
+  Side SideOf(const Namespace& ns) const;
+
+  // If so, `served` is empty.
+  bool deleted = false;
+  internal::v1::ServedNamespace served;
+  changelog::ReleasesByUid releases;
+};
+
+// RESTORE_PENDING, saying what a publish of the draft of `ns` would change for clients.
+absl::Status RefuseOldDraft(db::Transaction& tx, const Namespace& ns, const LostNamespace& lost);
+
+}  // namespace serin::admin

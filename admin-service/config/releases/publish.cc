@@ -1,0 +1,146 @@
+#include "admin-service/config/releases/publish.h"
+
+#include <set>
+
+#include "admin-service/config/drafts/draft_store.h"
+#include "admin-service/config/drafts/editor_store.h"
+#include "admin-service/config/drafts/layout_store.h"
+#include "admin-service/config/releases/handlers.h"
+#include "admin-service/config/releases/lost_namespace.h"
+#include "admin-service/core/conventions.h"
+#include "admin-service/identity/caller_rights.h"
+#include "common/base/crypto.h"
+#include "common/base/error.h"
+#include "common/changelog/release_reader.h"
+#include "common/model/limits.h"
+
+namespace serin::admin {
+namespace {
+
+constexpr size_t kBatchIdBytes = 8;
+
+absl::StatusOr<v1::ReleaseOutcome> NothingToPublish(Write& write, const Namespace& ns) {
+  ASSIGN_OR_RETURN(const ReleaseRecord current, FindRelease(write.tx(), ns, ns.current_release));
+  ASSIGN_OR_RETURN(const changelog::Head head,
+                   changelog::ReadHead(write.tx(), ns.name.env, changelog::Stream::kConfig));
+  v1::ReleaseOutcome outcome;
+  *outcome.mutable_release() = current.release;
+  outcome.set_unchanged(true);
+  outcome.set_revision(head.revision);
+  return outcome;
+}
+
+// After a restore, a forced publish follows the release that clients have, so that it shows what
+// changes for them and can be rolled back.
+absl::StatusOr<Namespace> LockToPublish(Write& write, const Publisher& publisher,
+                                        const std::string& name, bool force) {
+  ASSIGN_OR_RETURN(Namespace ns, LockNamespace(write, name));
+  ASSIGN_OR_RETURN(const auto lost, LostNamespace::Find(write.tx(), ns.environment_id, ns.name));
+  if (!lost) return ns;
+  if (!force) return RefuseOldDraft(write.tx(), ns, *lost);
+  RETURN_IF_ERROR(publisher.KeepLost(write, ns.root(), /*spared_draft=*/ns.id));
+  return LockNamespace(write, name);
+}
+
+// `proposal` has all but what depends on the namespace.
+absl::StatusOr<v1::ReleaseOutcome> PublishPart(Write& write, const Publisher& publisher,
+                                               const v1::PublishRequest::Other& part,
+                                               const Snapshots& snapshots, Proposal proposal,
+                                               bool even_if_unchanged) {
+  ASSIGN_OR_RETURN(Namespace ns, LockToPublish(write, publisher, part.name(), proposal.force));
+  if (snapshots.empty()) {
+    RETURN_IF_ERROR(CheckEtag(part.etag(), ns.draft_etag, "the draft of " + ns.name.target()));
+  } else if (!snapshots.contains(ns.name.key())) {
+    return Error(reasons::kStaleRelease, part.name(), " is another branch than it was");
+  }
+  ASSIGN_OR_RETURN(const Draft draft, LoadDraft(write.tx(), ns));
+  const Draft& shipped = snapshots.empty() ? draft : snapshots.at(ns.name.key());
+  ASSIGN_OR_RETURN(const Content released,
+                   changelog::ReadContent(write.tx(), ns.current_release_uid, {draft.entries()}));
+  proposal.entries = shipped.entries();
+  proposal.undo_to = ns.current_release;
+  RETURN_IF_ERROR(ForgetEditors(write, ns, Compare(proposal.entries, draft.entries())));
+  if (!even_if_unchanged && ns.current_release != 0 &&
+      Compare(RefsTo(released), proposal.entries).empty()) {
+    RETURN_IF_ERROR(SaveLayout(write, ns, shipped));
+    return NothingToPublish(write, ns);
+  }
+  ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, publisher.Release(write, ns, released, proposal));
+  if (snapshots.empty()) {
+    RETURN_IF_ERROR(SaveLayout(write, ns, draft));
+    return outcome;
+  }
+  // A draft that was discarded meanwhile would otherwise take the change back with the next
+  // publish.
+  ASSIGN_OR_RETURN(const Draft before, LoadAsDraft(write.tx(), ns, proposal.undo_to, released));
+  RETURN_IF_ERROR(CarryIntoDraft(write, ns, before, shipped, outcome));
+  return outcome;
+}
+
+absl::Status LockAllParts(Write& write, const std::vector<v1::PublishRequest::Other>& parts) {
+  RETURN_IF_ERROR(
+      limits::CheckCount("namespaces in one publish", parts.size(), limits::kNamespacesPerPublish));
+  std::vector<ResourceName> names;
+  std::set<int64_t> seen;
+  for (const v1::PublishRequest::Other& part : parts) {
+    ASSIGN_OR_RETURN(names.emplace_back(),
+                     ResourceName::Parse(part.name(), {NameKind::kNamespace, NameKind::kBranch}));
+    if (names.back().AppEnvironment() != names.front().AppEnvironment()) {
+      return Error(reasons::kInvalidField, "one publish is for one app in one environment, but ",
+                   names.back().target(), " is not in ", names.front().AppEnvironment().target());
+    }
+    RETURN_IF_ERROR(RequirePermission(write, v1::PERMISSION_RELEASE, names.back()));
+    ASSIGN_OR_RETURN(const Namespace ns, FindNamespace(write.tx(), names.back()));
+    if (!seen.insert(ns.root().id).second) {
+      return Error(reasons::kInvalidField, ns.root().name.target(),
+                   " is named twice, by itself or by a branch");
+    }
+  }
+  return LockInOrder(write, names);
+}
+
+absl::StatusOr<v1::ReleaseOutcome> Publish(Write& write, const v1::PublishRequest& request,
+                                           const Publisher& publisher) {
+  return PublishDrafts(write, publisher, request, {});
+}
+
+}  // namespace
+
+absl::StatusOr<v1::ReleaseOutcome> PublishDrafts(Write& write, const Publisher& publisher,
+                                                 const v1::PublishRequest& request,
+                                                 const Snapshots& snapshots) {
+  // Even if it makes no release, it goes into the audit trail.
+  RETURN_IF_ERROR(limits::CheckLength("the message", request.message(), limits::kDescriptionBytes));
+  const std::vector<v1::PublishRequest::Other> parts = PartsOf(request);
+  Proposal proposal{.kind = v1::Release::KIND_PUBLISH,
+                    .message = request.message(),
+                    .force = request.force(),
+                    .may_lock_out = request.force()};
+  if (parts.size() > 1) {
+    RETURN_IF_ERROR(LockAllParts(write, parts));
+    proposal.batch = crypto::RandomHex(kBatchIdBytes);
+  }
+  ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
+                   PublishPart(write, publisher, parts.front(), snapshots, proposal,
+                               request.even_if_unchanged()));
+  for (const v1::PublishRequest::Other& other : request.others()) {
+    write.BeginAnotherPart();
+    ASSIGN_OR_RETURN(*outcome.add_others(), PublishPart(write, publisher, other, snapshots,
+                                                        proposal, request.even_if_unchanged()));
+  }
+  return outcome;
+}
+
+std::vector<v1::PublishRequest::Other> PartsOf(const v1::PublishRequest& request) {
+  std::vector<v1::PublishRequest::Other> parts(1);
+  parts.front().set_name(request.name());
+  parts.front().set_etag(request.etag());
+  parts.insert(parts.end(), request.others().begin(), request.others().end());
+  return parts;
+}
+
+void AddPublishHandler(Router& router, const Publisher& publisher) {
+  router.Add(Publish, publisher);
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/config/catalog/namespaces.h"
+#include "serin/v1/releases.pb.h"
+
+namespace serin::admin {
+
+// The `undo_to` of a release that was kept after a restore, which has lost the one before it.
+inline constexpr int64_t kUnknownRelease = -1;
+
+// A release without its content.
+struct ReleaseRecord {
+  v1::Release release;
+  std::string uid;
+  // The number of the release that a rollback from this content restores, or 0 if there is none.
+  int64_t undo_to = 0;
+  // Whether its clients had the release before it, so that going back there needs nobody's leave.
+  bool undoable = false;
+};
+
+// A release that is about to be made.
+struct Proposal {
+  v1::Release::Kind kind;
+  // Stored already, in a draft or an earlier release.
+  EntryRefs entries;
+  std::string message;
+  // The name of the release that is restored or promoted.
+  std::string source;
+  int64_t undo_to = 0;
+  // Whether it may be a drastic change.
+  bool force = false;
+  // Whether its secrets may lock out live clients that have no access key.
+  bool may_lock_out = false;
+  std::string batch;
+  // Whether it takes back a release that is current, undoable and recent. No guard applies to that.
+  bool undoes_latest = false;
+  // Whether it ends a change that was only cleared for a while, or has failed. Undoing it is then a
+  // publish like any other.
+  bool is_revert = false;
+  // As in Effect.
+  std::string advice;
+};
+
+absl::StatusOr<ReleaseRecord> FindRelease(db::Transaction& tx, const Namespace& ns, int64_t number);
+
+// With its secrets hidden.
+void AddEntries(const Content& content, v1::Release& release);
+
+absl::StatusOr<ResourceName> NameOfRelease(db::Transaction& tx, const Id& env, int64_t id);
+// The number of the parent's release that promoted `branch`, or 0.
+absl::StatusOr<int64_t> FindPromotion(db::Transaction& tx, const Namespace& branch);
+
+// Release 0, which stands for the time before the first, is empty.
+absl::StatusOr<Content> LoadRelease(db::Transaction& tx, const Namespace& ns, int64_t number);
+
+absl::StatusOr<v1::ListReleasesResponse> ListReleasePage(db::Transaction& tx, const Namespace& ns,
+                                                         const v1::ListReleasesRequest& request);
+
+// Makes it `ns`'s current release. Only the Publisher calls this.
+absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns, const Proposal& proposal,
+                                          const std::vector<Change>& changes, bool undoable);
+
+struct BatchMember {
+  ResourceName name;
+  // Whether its current release is still that of the batch.
+  bool is_current = false;
+};
+
+// The namespaces and active branches that were published together with the current release of `ns`.
+absl::StatusOr<std::vector<BatchMember>> FindPartners(db::Transaction& tx, const Namespace& ns);
+
+// Whether a release of `ns` would reach anybody, which that of a branch without rules does not.
+absl::StatusOr<bool> HasAudience(db::Transaction& tx, const Namespace& ns);
+
+struct WithdrawnValue {
+  Entry entry;
+  // The number of the rollback that took it out.
+  int64_t rollback;
+};
+
+// The values of `keys` that the last ten rollbacks took out, latest first.
+absl::StatusOr<std::vector<WithdrawnValue>> LoadWithdrawn(db::Transaction& tx, const Namespace& ns,
+                                                          const std::vector<std::string>& keys);
+
+}  // namespace serin::admin

@@ -1,0 +1,137 @@
+#include "admin-service/config/releases/warnings.h"
+
+#include <algorithm>
+#include <map>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+
+#include "admin-service/config/drafts/draft_store.h"
+#include "admin-service/config/releases/fallback.h"
+#include "admin-service/config/releases/release_store.h"
+#include "admin-service/config/releases/returning_lines.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
+
+namespace serin::admin {
+namespace {
+
+std::string BringsBack(int64_t rollback, absl::string_view what) {
+  return absl::StrCat("this brings back what was rolled back in release ", rollback, ": ", what);
+}
+
+// A file is one value, which any other edit makes a new one.
+void WarnOfRolledBackLines(const WithdrawnValue& withdrawn, const EntryRefs& served,
+                           const Entry& proposed, std::vector<std::string>& warnings) {
+  constexpr size_t kMostShown = 8;
+  // The warning would confirm guesses at a secret file, many lines at a time.
+  if (withdrawn.entry.secret || std::ranges::any_of(served, &Entry::secret)) return;
+  std::vector<size_t> lines = ReturningLines(
+      withdrawn.entry.value.value_or(""), served.empty() ? "" : served.front()->value.value_or(""),
+      proposed.value.value_or(""));
+  const size_t count = lines.size();
+  if (count == 0) return;
+  lines.resize(std::min(count, kMostShown));
+  std::string what = absl::StrCat(count == 1 ? "line " : "lines ", absl::StrJoin(lines, ", "));
+  if (count > lines.size()) absl::StrAppend(&what, " and ", count - lines.size(), " more");
+  warnings.push_back(BringsBack(withdrawn.rollback, what));
+}
+
+// `served` is what clients have now.
+absl::Status WarnOfRolledBackValues(db::Transaction& tx, const Namespace& ns,
+                                    const EntryRefs& served, const std::vector<Change>& changes,
+                                    std::vector<std::string>& warnings) {
+  std::vector<std::string> keys;
+  absl::flat_hash_map<absl::string_view, const Entry*> going_out;
+  for (const Change& change : changes) {
+    if (change.after == nullptr) continue;
+    keys.push_back(change.key());
+    going_out[change.key()] = change.after;
+  }
+  ASSIGN_OR_RETURN(const std::vector<WithdrawnValue> withdrawn, LoadWithdrawn(tx, ns, keys));
+  std::map<int64_t, std::vector<std::string>> keys_by_rollback;
+  for (const WithdrawnValue& value : withdrawn) {
+    const auto match = going_out.find(value.entry.key);
+    if (match == going_out.end() || !SameValue(match->second, &value.entry)) continue;
+    keys_by_rollback[value.rollback].push_back(value.entry.key);
+    going_out.erase(match);
+  }
+  for (const auto& [rollback, returning] : keys_by_rollback) {
+    warnings.push_back(BringsBack(rollback, ns.format() == Format::kProperties
+                                                ? "the value of " + QuoteSome(returning)
+                                                : "the whole file"));
+  }
+  if (ns.format() != Format::kProperties && !going_out.empty() && !withdrawn.empty() &&
+      withdrawn.front().rollback == ns.current_release) {
+    WarnOfRolledBackLines(withdrawn.front(), served, *going_out.begin()->second, warnings);
+  }
+  return absl::OkStatus();
+}
+
+void WarnOfIdleOverrides(const Namespace& ns, const EntryRefs& inherited, const EntryRefs& proposed,
+                         std::vector<std::string>& warnings) {
+  if (inherited.empty()) return;
+  const EntryIndex in_parent(inherited);
+  std::vector<std::string> keys;
+  for (const Entry* entry : proposed) {
+    if (SameValue(entry, in_parent.Find(entry->key))) keys.push_back(entry->key);
+  }
+  if (keys.empty()) return;
+  warnings.push_back(absl::StrCat("the branch overrides ", QuoteSome(keys),
+                                  " with the parent's own value, which will hide the ",
+                                  "parent's later changes; `serin unset ", ns.name.target(),
+                                  " KEY --inherit` drops an override"));
+}
+
+// Clusters are never merged key by key, which surprises people once per cluster.
+absl::Status WarnOfLeavingTheFallback(db::Transaction& tx, const Namespace& ns,
+                                      const EntryRefs& proposed,
+                                      std::vector<std::string>& warnings) {
+  if (ns.root().current_release != 0) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::optional<Namespace> fallback, FindFallback(tx, ns));
+  if (!fallback) return absl::OkStatus();
+
+  ASSIGN_OR_RETURN(const Content followed, LoadReleased(tx, *fallback));
+  std::vector<std::string> lost;
+  for (const Change& change : Compare(RefsTo(followed), proposed)) {
+    if (change.after == nullptr) lost.push_back(change.key());
+  }
+  warnings.push_back(absl::StrCat(
+      "cluster ", ns.name.cluster.str(), " has been served the default cluster's release; clients ",
+      "that get this one stop following it", lost.empty() ? "" : ", and lose ", QuoteSome(lost),
+      ". No rollback makes them follow it again; ", WayBackFromFirstRelease(ns)));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::string>> WarningsFor(db::Transaction& tx, const Namespace& ns,
+                                                     const EntryRefs& inherited,
+                                                     const EntryRefs& released,
+                                                     const EntryRefs& proposed) {
+  std::vector<std::string> warnings;
+  RETURN_IF_ERROR(WarnOfRolledBackValues(tx, ns, Overlay(inherited, released),
+                                         Compare(released, proposed), warnings));
+  WarnOfIdleOverrides(ns, inherited, proposed, warnings);
+  RETURN_IF_ERROR(WarnOfLeavingTheFallback(tx, ns, proposed, warnings));
+  return warnings;
+}
+
+std::string WayBackFromFirstRelease(const Namespace& ns) {
+  const ResourceName& name = ns.name;
+  if (ns.parent != nullptr) {
+    return absl::StrCat("`serin branch abandon ", name.target(),
+                        "` returns the branch's clients to what they had");
+  }
+  if (ns.defined_by != name.app) {
+    return absl::StrCat("`serin namespace override ", name.target(),
+                        " --remove` takes the override away");
+  }
+  if (name.cluster == DefaultCluster()) return "edit the draft and publish again";
+  const ResourceName cluster{.app = name.app, .env = name.env, .cluster = name.cluster};
+  return absl::StrCat("`serin cluster delete ", cluster.target(),
+                      "` returns its clients to the default cluster, in every namespace");
+}
+
+}  // namespace serin::admin

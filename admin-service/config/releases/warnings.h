@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/config/catalog/namespaces.h"
+#include "common/model/content.h"
+
+namespace serin::admin {
+
+// What someone should know before `proposed` takes the place of `released` in `ns`. A branch lays
+// both over `inherited`.
+absl::StatusOr<std::vector<std::string>> WarningsFor(db::Transaction& tx, const Namespace& ns,
+                                                     const EntryRefs& inherited,
+                                                     const EntryRefs& released,
+                                                     const EntryRefs& proposed);
+
+// What to do about a first release of `ns`, which no rollback can undo.
+std::string WayBackFromFirstRelease(const Namespace& ns);
+
+}  // namespace serin::admin

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "absl/status/status.h"
+
+#include "admin-service/config/releases/publisher.h"
+
+// The two places at which a schema stops a change. Both give SCHEMA_VIOLATION, naming key and rule.
+namespace serin::admin {
+
+// A Guard. It checks every view that the release would be part of: with each branch laid over it,
+// and with each override over or public namespace under it.
+absl::Status GuardSchema(Write& write, const Candidate& candidate);
+
+// The same for the current release of a locked branch that is to get more clients.
+absl::Status CheckPublishedFitsSchema(db::Transaction& tx, const Namespace& branch);
+
+}  // namespace serin::admin

@@ -1,0 +1,104 @@
+#include "admin-service/core/context.h"
+
+#include "absl/strings/str_cat.h"
+
+#include "admin-service/core/lost_entries.h"
+#include "common/base/macros.h"
+#include "common/net/rpc/request_id.h"
+
+namespace serin::admin {
+
+std::string UserNamed(const std::string& id) { return ResourceName{.user = Id(id)}.str(); }
+
+internal::v1::Identity IdentityOf(const Actor& actor) {
+  internal::v1::Identity identity;
+  identity.set_user_id(actor.user_id);
+  identity.set_user(actor.user);
+  identity.set_token_id(actor.token_id);
+  identity.set_token(actor.token);
+  identity.set_on_behalf_of(actor.on_behalf_of);
+  return identity;
+}
+
+Actor ActorOf(const internal::v1::Identity& identity) {
+  return {identity.user_id(), identity.user(), identity.token_id(), identity.token(),
+          identity.on_behalf_of()};
+}
+
+void Write::Replaced(const std::vector<Change>& changes) {
+  AuditRow& part = parts_.back();
+  for (const Change& change : changes) {
+    if (change.before != nullptr) part.old_value_ids.push_back(change.before->id);
+    if (change.after != nullptr) part.new_value_ids.push_back(change.after->id);
+  }
+}
+
+void Write::Reveals(std::string message) {
+  parts_.back().kind = v1::AuditEvent::KIND_REVEAL;
+  parts_.back().message = std::move(message);
+}
+
+void Write::Affects(Effect effect) {
+  if (exempt_as_) return;
+  if (!effect.target.ns.empty()) declared_subjects_.insert(effect.target.Namespace().key());
+  for (const ResourceName& subject : effect.subjects) declared_subjects_.insert(subject.key());
+  effects_.push_back(std::move(effect));
+}
+
+void Write::Exempt(Exemption exemption, const ResourceName& subject) {
+  exemptions_.insert(exempt_as_.value_or(exemption));
+  declared_subjects_.insert(subject.key());
+}
+
+void Write::Announce(const ResourceName& subject, int64_t environment_id, changelog::Entry entry) {
+  if (exempt_as_) Exempt(*exempt_as_, subject);
+  announced_subjects_.insert(subject.key());
+  const GroupAndKey key(entry.group, entry.key);
+  announced_[{environment_id, changelog::StreamOf(key.first)}][key] = std::move(entry);
+}
+
+absl::Status Write::CheckAllIsDeclared() const {
+  for (const std::string& subject : announced_subjects_) {
+    if (declared_subjects_.contains(subject)) continue;
+    return absl::InternalError(absl::StrCat(parts_.front().method, " changes what is served for ",
+                                            subject, " without declaring it, so it is refused"));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Write::CheckAgainstRestore() const {
+  for (const auto& [counter, by_key] : announced_) {
+    if (counter.second != changelog::Stream::kConfig) continue;
+    LogKeys keys{counter.first};
+    for (const auto& [key, entry] : by_key) keys.Add(key.first, key.second);
+    if (exempt_as_ == Exemption::kRestore) RETURN_IF_ERROR(ForgetLost(tx(), keys));
+    RETURN_IF_ERROR(CheckNothingIsLost(tx(), keys));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<int64_t> Write::Finish(const std::string& request_json) {
+  RETURN_IF_ERROR(CheckAllIsDeclared());
+  RETURN_IF_ERROR(CheckAgainstRestore());
+  RETURN_IF_ERROR(CheckClearance(tx(), effects_, warrant_.kind));
+  for (AuditRow& part : parts_) {
+    part.change_request = warrant_.change_request;
+    // A write with effects has waited as a whole.
+    if (effects_.empty()) {
+      for (const Exemption exemption : exemptions_) part.exemptions.emplace_back(NameOf(exemption));
+    }
+    if (part.message.empty()) part.message = warrant_.reason;
+    if (warrant_.kind == Warrant::Kind::kEmergency) part.kind = v1::AuditEvent::KIND_EMERGENCY;
+    RETURN_IF_ERROR(AppendToAudit(tx(), IdentityOf(actor()), part, request_json));
+  }
+  int64_t revision = 0;
+  for (auto& [counter, by_key] : announced_) {
+    std::vector<changelog::Entry> entries;
+    for (auto& [key, entry] : by_key) entries.push_back(std::move(entry));
+    ASSIGN_OR_RETURN(revision,
+                     changelog::Append(tx(), counter.first, entries, rpc::RequestId::Current()));
+  }
+  return revision;
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/core/audit_log.h"
+#include "admin-service/core/clearance.h"
+#include "admin-service/core/exemption.h"
+#include "common/changelog/log.h"
+#include "common/db/transaction.h"
+#include "common/model/content.h"
+#include "common/model/resource_name.h"
+#include "serin/internal/v1/portal.pb.h"
+
+namespace serin::admin {
+
+// Whom a call is for. The portal has already checked the method's declared permissions.
+struct Actor {
+  // Whom to name as having made or changed something, where that decides nothing.
+  const std::string& credited() const { return on_behalf_of.empty() ? user : on_behalf_of; }
+
+  int64_t user_id = 0;
+  // Empty when the service acts by itself.
+  std::string user;
+  int64_t token_id = 0;
+  std::string token;
+  // As in Identity.
+  std::string on_behalf_of;
+  // The name of the rollout that acts for the user, if one does.
+  std::string rollout;
+  // The same for a workload whose canary is ending.
+  std::string workload;
+};
+
+// "users/ada". Empty for the service itself.
+std::string UserNamed(const std::string& id);
+
+// For work that goes on after the call has returned.
+internal::v1::Identity IdentityOf(const Actor& actor);
+Actor ActorOf(const internal::v1::Identity& identity);
+
+// What a query runs in: one snapshot of the database.
+class Read {
+ public:
+  Read(db::Transaction& tx, Actor actor) : tx_(tx), actor_(std::move(actor)) {}
+
+  db::Transaction& tx() const { return tx_; }
+  const Actor& actor() const { return actor_; }
+
+ private:
+  db::Transaction& tx_;
+  Actor actor_;
+};
+
+// What a service's own bookkeeping runs in: a transaction that may write, but is nobody's change,
+// so it is not audited and tells the replicas nothing.
+class Upkeep : public Read {
+ public:
+  using Read::Read;
+};
+
+// What every mutation runs in: one transaction, which also gets its audit row and its entries in
+// the change log.
+class Write : public Read {
+ public:
+  // `method` and `resource` are for the audit row.
+  Write(db::Transaction& tx, Actor actor, std::string method, std::string resource)
+      : Read(tx, std::move(actor)),
+        parts_{{.method = std::move(method), .resource = std::move(resource)}} {}
+
+  // Names what the write is about more exactly than its request did.
+  void Concerns(const ResourceName& name) { parts_.back().resource = name.str(); }
+  // Notes in the audit row which stored values were replaced by which.
+  void Replaced(const std::vector<Change>& changes);
+  // Makes the audit row that of a secret's reveal.
+  void Reveals(std::string message);
+  // What follows gets an audit row of its own, since it is about another resource.
+  void BeginAnotherPart() {
+    parts_.push_back({.method = parts_.front().method, .resource = parts_.back().resource});
+  }
+  const std::vector<AuditRow>& parts() const { return parts_; }
+
+  // Declares a change to what clients get or run, which Finish holds to approvals and freezes.
+  void Affects(Effect effect);
+  const std::vector<Effect>& effects() const { return effects_; }
+  // Declares a change to `subject`, as in Announce, that need not wait for them.
+  void Exempt(Exemption exemption, const ResourceName& subject);
+  void set_warrant(Warrant warrant) { warrant_ = std::move(warrant); }
+  const Warrant& warrant() const { return warrant_; }
+  // All that follows only takes back a change, so it is exempt as an undo.
+  void Retreat() { exempt_as_ = Exemption::kUndo; }
+  bool retreating() const { return exempt_as_ == Exemption::kUndo; }
+  // All that follows settles a restore, so it is exempt, and may replace what the database has
+  // lost.
+  void SettleRestore() { exempt_as_ = Exemption::kRestore; }
+
+  // Tells the environment's config replicas. A later entry for the same key replaces this one.
+  //
+  // `subject` is what the entry is about: a namespace, its definition, a service, an environment,
+  // or an app's environment for its access keys. Finish fails unless an Effect or an Exemption has
+  // been declared for it.
+  void Announce(const ResourceName& subject, int64_t environment_id, changelog::Entry entry);
+
+  // Part of Finish: as CheckNothingIsLost, for all that it has announced.
+  absl::Status CheckAgainstRestore() const;
+
+  // Checks that its effects are cleared, and writes the audit rows and then the log. Returns the
+  // last revision made, or 0 if there was none.
+  absl::StatusOr<int64_t> Finish(const std::string& request_json);
+
+ private:
+  using GroupAndKey = std::pair<std::string, std::string>;
+
+  absl::Status CheckAllIsDeclared() const;
+
+  std::vector<AuditRow> parts_;
+  std::vector<Effect> effects_;
+  std::set<Exemption> exemptions_;
+  // The keys of subjects' names.
+  std::set<std::string> declared_subjects_;
+  std::set<std::string> announced_subjects_;
+  Warrant warrant_;
+  std::optional<Exemption> exempt_as_;
+  // Ordered, so that all writers lock the environments' counters in one order.
+  std::map<std::pair<int64_t, changelog::Stream>, std::map<GroupAndKey, changelog::Entry>>
+      announced_;
+};
+
+}  // namespace serin::admin

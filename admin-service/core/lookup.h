@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/core/conventions.h"
+#include "common/base/macros.h"
+#include "common/db/transaction.h"
+
+namespace serin::admin {
+
+// The first row that `sql` returns, or NOT_FOUND for `name`.
+inline absl::StatusOr<db::Row> FindRow(db::Transaction& tx, const ResourceName& name,
+                                       absl::string_view sql,
+                                       const std::vector<db::Param>& params) {
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, params));
+  if (rows.empty()) return NotFound(name);
+  return rows.front();
+}
+
+// The row that an INSERT ... ON CONFLICT DO NOTHING returns, or ALREADY_EXISTS for `name`.
+inline absl::StatusOr<db::Row> InsertRow(db::Transaction& tx, const ResourceName& name,
+                                         absl::string_view sql,
+                                         const std::vector<db::Param>& params) {
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, params));
+  if (rows.empty()) return AlreadyExists(name);
+  return rows.front();
+}
+
+// The one clock that all replicas share.
+inline absl::StatusOr<absl::Time> DatabaseTime(db::Transaction& tx) {
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query("SELECT clock_timestamp() AS now", {}));
+  return rows.at(0).Time("now");
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,16 @@
+# Embeds NNNN_name.sql, in order. A released file never changes: add another.
+file(GLOB scripts CONFIGURE_DEPENDS *.sql)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  math(EXPR version "${version} + 1")
+  if(NOT name MATCHES "^0*${version}_")
+    message(FATAL_ERROR "${name}.sql is out of sequence: migration ${version} comes next")
+  endif()
+  file(READ ${script} sql)
+  string(APPEND embedded "R\"migration(${sql})migration\",\n")
+endforeach()
+file(CONFIGURE OUTPUT migration_scripts.inc CONTENT "@embedded@" @ONLY)
+
+serin_library(serin_admin_migrations PUBLIC serin_db)
+target_include_directories(serin_admin_migrations SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

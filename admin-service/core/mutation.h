@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+
+#include "admin-service/core/context.h"
+#include "common/db/pool.h"
+#include "common/model/access/policy.h"
+
+namespace serin::admin {
+
+// A call that has been let in, and where its transactions run.
+struct Call {
+  absl::Status Transact(db::Access access, db::Work work) const {
+    return pool.Transact(access, deadline, work, tenant);
+  }
+
+  Actor actor;
+  absl::Time deadline;
+  db::Pool& pool;
+  // Whose share of the pool it uses: the app's that it is about, or else its user's.
+  std::string tenant;
+};
+
+// Without its sensitive fields. Fails on a value that its type does not allow, such as a time after
+// the year 9999.
+absl::StatusOr<std::string> JsonForAudit(const rpc::Message& request);
+
+// Gives a reply that has a `revision` field the revision that was made, if one was.
+void NoteRevision(int64_t revision, rpc::Message& reply);
+
+// What all methods that write have in common: the transaction, `request_id`, `validate_only`, the
+// audit row and the change log.
+class Mutation {
+ public:
+  using Handler = std::function<absl::Status(Write&, const rpc::Message&, rpc::Message& reply)>;
+
+  // Fails if the method's request lacks the common fields.
+  static absl::StatusOr<Mutation> Of(const rpc::Method& method, Handler handler,
+                                     std::string digest_key);
+
+  // Returns the serialized reply. One with a `revision` field gets the revision that was made.
+  absl::StatusOr<std::string> Run(const Call& call, const rpc::Message& request) const;
+
+  // For a call that was put off, and is made in a Write of its own.
+  const Handler& handler() const { return handler_; }
+  const Policy& policy() const { return policy_; }
+
+ private:
+  using Field = google::protobuf::FieldDescriptor;
+
+  Mutation(const rpc::Method& method, Policy policy, Handler handler, std::string digest_key);
+  absl::StatusOr<std::string> Apply(Write& write, const rpc::Message& request,
+                                    const std::string& request_json) const;
+  absl::StatusOr<std::string> Validate(Write& write, const rpc::Message& request) const;
+
+  const rpc::Method* method_;
+  Policy policy_;
+  Handler handler_;
+  // Not in the database, or a dump would let one test guesses at a secret that a request held.
+  std::string digest_key_;
+  const Field* request_id_;
+  const Field* validate_only_;
+};
+
+}  // namespace serin::admin

@@ -1,1 +1,0 @@
-serin_library(serin_admin_drafts PUBLIC serin_admin_catalog PRIVATE serin_formats)

@@ -1,1 +1,0 @@
-serin_library(serin_admin_endpoints PUBLIC serin_admin_catalog serin_outbound)

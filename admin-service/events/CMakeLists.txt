@@ -1,1 +1,0 @@
-serin_library(serin_admin_events PUBLIC serin_admin_calls)

@@ -1,0 +1,91 @@
+#include "admin-service/fleet/census.h"
+
+#include <set>
+#include <vector>
+
+#include "admin-service/config/releases/served.h"
+#include "admin-service/fleet/standing.h"
+#include "common/base/macros.h"
+
+namespace serin::admin {
+namespace {
+
+// The keys of the target's app, and of those of the clients' apps that exist.
+absl::StatusOr<std::set<std::string>> ExistingApps(db::Transaction& tx, const Namespace& target,
+                                                   const std::vector<Client>& clients) {
+  std::set<std::string> existing{target.name.app.key()};
+  std::set<std::string> others;
+  for (const Client& client : clients) {
+    if (client.app != target.name.app) others.insert(client.app.key());
+  }
+  if (others.empty()) return existing;
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query("SELECT name_key FROM apps WHERE name_key = ANY($1)",
+                            {std::vector<std::string>(others.begin(), others.end())}));
+  for (const db::Row& row : rows) existing.insert(row.Text("name_key"));
+  return existing;
+}
+
+// It keeps its last good view, like one that rejects `meant`.
+void NoteRefusal(const absl::Status& refusal, const StoredSession& stored, const Layers& meant,
+                 v1::Client& client) {
+  const auto came_after_it_left = [&stored](const Layer& layer) {
+    return stored.depart_time && *stored.depart_time < layer.current.release->create_time;
+  };
+  if (std::ranges::any_of(meant, came_after_it_left)) return;
+  client.set_state(v1::Client::STATE_REJECTED);
+  // Nobody waits for one that only fetches now and then, which may have a key by now.
+  if (stored.watching) client.set_progress(v1::Client::PROGRESS_REJECTED);
+  client.set_reason(std::string(refusal.message()));
+}
+
+}  // namespace
+
+absl::StatusOr<Client> ClientIn(const StoredSession& stored) {
+  const v1::Client& who = stored.session.client();
+  ASSIGN_OR_RETURN(Client client, Client::From({.app = who.app(),
+                                                .cluster = who.cluster(),
+                                                .data_center = who.data_center(),
+                                                .ip = who.ip()}));
+  // Already held to their limits, which mending them into UTF-8 may have passed.
+  client.id = who.id();
+  client.labels.assign(who.labels().begin(), who.labels().end());
+  return client;
+}
+
+absl::Status VisitClients(db::Transaction& tx, const Namespace& target, absl::Time departed_since,
+                          std::string after_id, ClientVisitor visit) {
+  constexpr size_t kBatch = 2000;
+  while (true) {
+    ASSIGN_OR_RETURN(std::vector<StoredSession> sessions,
+                     LoadSessions(tx, target, departed_since, after_id, kBatch));
+    std::vector<Client> clients(sessions.size());
+    std::vector<const Client*> pointers;
+    for (size_t i = 0; i < sessions.size(); ++i) {
+      ASSIGN_OR_RETURN(clients[i], ClientIn(sessions[i]));
+      pointers.push_back(&clients[i]);
+    }
+    ASSIGN_OR_RETURN(const Directory directory,
+                     LoadDirectory(tx, target.environment_id, pointers, target.name.ns));
+    ASSIGN_OR_RETURN(const std::set<std::string> apps, ExistingApps(tx, target, clients));
+    for (size_t i = 0; i < sessions.size(); ++i) {
+      after_id = sessions[i].session.id();
+      const bool has_key = !sessions[i].session.client().access_key().empty();
+      absl::StatusOr<Layers> served = directory.Resolve(clients[i], target.name.ns, has_key);
+      // A refusal that is over, or is for another namespace, says nothing about this release.
+      sessions[i].counts_in_rollouts =
+          !(sessions[i].was_refused() && served.ok()) && apps.contains(clients[i].app.key()) &&
+          directory.RolloutMayPick(clients[i], target.name.app, has_key);
+      // A stream that has been refused says so itself, and is pending until it tries again.
+      const absl::Status refusal = sessions[i].was_refused() ? absl::OkStatus() : served.status();
+      const Layers meant =
+          served.ok() ? *std::move(served) : directory.Due(clients[i], target.name.ns, has_key);
+      std::optional<v1::Client> standing = StandingOf(sessions[i], meant, target.name);
+      if (standing && !refusal.ok()) NoteRefusal(refusal, sessions[i], meant, *standing);
+      if (standing && !visit(sessions[i], meant, *standing)) return absl::OkStatus();
+    }
+    if (sessions.size() < kBatch) return absl::OkStatus();
+  }
+}
+
+}  // namespace serin::admin

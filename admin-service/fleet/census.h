@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+
+#include "admin-service/fleet/session_store.h"
+#include "common/model/resolution/directory.h"
+#include "serin/v1/clients.pb.h"
+
+namespace serin::admin {
+
+// As rules see it.
+absl::StatusOr<Client> ClientIn(const StoredSession& stored);
+
+// `meant` is what the client should hold.
+using ClientVisitor =
+    absl::FunctionRef<bool(const StoredSession& stored, const Layers& meant, v1::Client& client)>;
+
+// Shows `visit` each client of the namespace or branch that is live or left after `departed_since`,
+// in the order of their sessions' ids and from the one after `after_id`, until it returns false.
+//
+// What a client should hold is worked out here, from the database, and not taken from its replica.
+// So a release counts as pending from the moment it is committed, before any replica has seen it.
+absl::Status VisitClients(db::Transaction& tx, const Namespace& target, absl::Time departed_since,
+                          std::string after_id, ClientVisitor visit);
+
+}  // namespace serin::admin

@@ -1,0 +1,50 @@
+#include "admin-service/fleet/lockout.h"
+
+#include <algorithm>
+
+#include "admin-service/config/releases/served.h"
+#include "admin-service/fleet/census.h"
+#include "admin-service/fleet/session_store.h"
+#include "common/base/macros.h"
+#include "common/changelog/decode.h"
+
+namespace serin::admin {
+
+absl::StatusOr<std::vector<std::string>> FindLockedOut(
+    db::Transaction& tx, const Namespace& ns, const internal::v1::ServedNamespace& announced) {
+  std::vector<std::string> names;
+  if (!announced.whole_releases()) return names;
+  ASSIGN_OR_RETURN(std::vector<StoredSession> sessions,
+                   LoadServedSessions(tx, ns.environment_id, ns.name.app, ns.name.ns));
+  std::erase_if(sessions, [](const StoredSession& stored) {
+    return !stored.session.client().access_key().empty();
+  });
+  if (sessions.empty()) return names;
+
+  std::vector<Client> clients(sessions.size());
+  std::vector<const Client*> pointers;
+  for (size_t i = 0; i < sessions.size(); ++i) {
+    ASSIGN_OR_RETURN(clients[i], ClientIn(sessions[i]));
+    pointers.push_back(&clients[i]);
+  }
+  ASSIGN_OR_RETURN(const Directory before,
+                   LoadDirectory(tx, ns.environment_id, pointers, ns.name.ns));
+  const changelog::Entry entry{changelog::kReleases,
+                               Directory::Key(ns.name.app, ns.name.cluster, ns.name.ns),
+                               announced.SerializeAsString()};
+  ASSIGN_OR_RETURN(auto states, changelog::DecodeReleases(tx, {entry}, before));
+  Directory after = before;
+  after.Put(entry.key, std::move(states.front()).value_or(ServedNamespace()));
+
+  for (size_t i = 0; i < sessions.size(); ++i) {
+    const auto is_served = [&](const Directory& directory) {
+      return directory.Resolve(clients[i], ns.name.ns, /*has_access_key=*/false).ok();
+    };
+    if (is_served(before) && !is_served(after)) {
+      names.push_back(NameOfClient(sessions[i].session.client()));
+    }
+  }
+  return names;
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/config/catalog/namespaces.h"
+#include "serin/internal/v1/change_log.pb.h"
+#include "serin/v1/clients.pb.h"
+
+namespace serin::admin {
+
+// How a message names a client: by its id or, without one, its address.
+inline const std::string& NameOfClient(const v1::Client& client) {
+  return client.id().empty() ? client.ip() : client.id();
+}
+
+// The names of the live clients that are served `ns` now, and would be refused for want of an
+// access key once it is as `announced`.
+absl::StatusOr<std::vector<std::string>> FindLockedOut(
+    db::Transaction& tx, const Namespace& ns, const internal::v1::ServedNamespace& announced);
+
+}  // namespace serin::admin

@@ -1,0 +1,219 @@
+#include "admin-service/fleet/report_store.h"
+
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+
+#include "admin-service/config/catalog/records.h"
+#include "admin-service/fleet/leases.h"
+#include "admin-service/fleet/poll_store.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
+#include "common/model/limits.h"
+#include "common/model/resolution/directory.h"
+
+namespace serin::admin {
+namespace {
+
+using internal::v1::ClientSession;
+using internal::v1::ReportClientsRequest;
+
+// Renews the replica's lease. Returns the sequence of its last recorded report.
+absl::StatusOr<int64_t> RenewReplica(db::Transaction& tx, int64_t environment_id,
+                                     const ReportClientsRequest& report) {
+  constexpr absl::string_view kSql = R"sql(
+    INSERT INTO config_replicas AS old
+      (id, environment_id, grpc_address, http_url, sequence, expire_time, revision, key_ids, host,
+       trouble, loading, holding, has_left)
+    VALUES ($1, $2, $3, $4, 0, now() + $5::interval, $6, $7, $8, $9, $10, $11, $12)
+    ON CONFLICT (id) DO UPDATE SET expire_time = excluded.expire_time, revision = $6, key_ids = $7,
+      host = $8, trouble = $9, loading = $10, holding = $11, has_left = $12, report_time = now(),
+      progress_time = CASE WHEN $6 = old.revision AND $6 < (
+          SELECT revision FROM revision_counters WHERE environment_id = $2 AND stream = 'config')
+        THEN old.progress_time ELSE now() END,
+      start_time = CASE WHEN old.expire_time < now() THEN now() ELSE old.start_time END
+    WHERE old.environment_id = $2
+    RETURNING sequence)sql";
+  const internal::v1::ConfigReplica& replica = report.replica();
+  const std::vector<std::string> key_ids(report.key_ids().begin(), report.key_ids().end());
+  ASSIGN_OR_RETURN(
+      const db::Rows rows,
+      tx.Query(kSql, {replica.id(), environment_id, replica.grpc_address(), replica.http_url(),
+                      report.leaving() ? "0" : leases::kReplica, report.revision(), key_ids,
+                      Shorten(report.host(), limits::kDescriptionBytes),
+                      Shorten(report.trouble(), limits::kDescriptionBytes), report.loading(),
+                      report.holding(), report.leaving()}));
+  if (rows.empty()) return Error(reasons::kInvalidField, "the replica is another environment's");
+  return rows.front().Int("sequence");
+}
+
+std::string SourcesOf(const ClientSession& session) {
+  std::set<std::string> keys;
+  for (const ClientSession::Namespace& ns : session.namespaces()) {
+    for (const std::string& release : ns.releases()) {
+      const absl::StatusOr<ResourceName> name = ResourceName::Parse(release);
+      if (name.ok()) keys.insert(Directory::Key(name->app, name->cluster, name->ns));
+    }
+  }
+  return absl::StrJoin(keys, " ");
+}
+
+// What a stream has in common with the next one of the same client.
+std::string ClientIdentity(const ClientSession& session, const std::string& namespaces) {
+  const v1::Client& who = session.client();
+  return absl::StrCat(who.app(), "/", who.cluster(), "/", who.data_center(), "/", namespaces, "/",
+                      who.id().empty() ? who.ip() : who.id(), "/",
+                      absl::StrJoin(who.labels(), ","));
+}
+
+// Clears the earlier refusals of the clients whose streams, among `ids`, this report is the first
+// to tell of. An older stream is another process of the same name. Of the sessions with a client
+// key, only refusals have a lease.
+absl::Status ClearRefusals(db::Transaction& tx, int64_t environment_id,
+                           const std::vector<absl::string_view>& ids) {
+  constexpr absl::string_view kSql = R"sql(
+    DELETE FROM client_sessions WHERE ctid = ANY(ARRAY(
+      SELECT ctid FROM client_sessions
+      WHERE environment_id = $1 AND depart_time > clock_timestamp() AND update_time < now()
+        AND client_key = ANY(ARRAY(
+          SELECT DISTINCT client_key FROM client_sessions
+          WHERE environment_id = $1 AND id = ANY($2) AND connect_time = now()))
+      FOR UPDATE SKIP LOCKED)))sql";
+  return ids.empty() ? absl::OkStatus() : tx.Execute(kSql, {environment_id, ids});
+}
+
+absl::Status PutSessions(db::Transaction& tx, int64_t environment_id,
+                         const ReportClientsRequest& report) {
+  if (report.sessions().empty()) return absl::OkStatus();
+  // In order, so that replicas that report the same clients do not deadlock.
+  std::map<absl::string_view, const ClientSession*> by_id;
+  for (const ClientSession& session : report.sessions()) by_id[session.id()] = &session;
+  std::vector<absl::string_view> ids;
+  std::vector<std::string> apps;
+  std::vector<absl::string_view> poll_keys;
+  std::vector<absl::string_view> sender_keys;
+  std::vector<db::Param> identities;
+  std::vector<absl::string_view> streams;
+  std::vector<db::Param> sessions;
+  std::vector<std::string> namespaces;
+  std::vector<std::string> sources;
+  std::vector<int64_t> revisions;
+  std::vector<std::optional<const char*>> lifetimes;
+  for (const auto& [id, session] : by_id) {
+    ids.push_back(id);
+    apps.push_back(Id(session->client().app()).key());
+    poll_keys.emplace_back(session->poll_key());
+    sessions.emplace_back(db::Bytes{session->SerializeAsString()});
+    namespaces.push_back(
+        absl::StrJoin(session->namespaces(), " ",
+                      [](std::string* out, const auto& ns) { out->append(ns.key()); }));
+    sender_keys.emplace_back(session->sender_poll_key());
+    identities.emplace_back(db::Bytes{ClientIdentity(*session, namespaces.back())});
+    if (session->poll_key().empty() && session->presence() != ClientSession::PRESENCE_REFUSED) {
+      streams.push_back(id);
+    }
+    sources.push_back(SourcesOf(*session));
+    revisions.push_back(session->revision());
+    lifetimes.emplace_back();
+    if (session->presence() == ClientSession::PRESENCE_FETCHED) lifetimes.back() = leases::kFetch;
+    if (session->presence() == ClientSession::PRESENCE_REFUSED) lifetimes.back() = leases::kRefusal;
+    if (session->presence() == ClientSession::PRESENCE_DEPARTED) lifetimes.back() = "0";
+  }
+  // Two replicas may report one client's fetches out of order, so a recent newer one stands.
+  constexpr absl::string_view kSql = R"sql(
+    INSERT INTO client_sessions AS old (environment_id, id, replica_id, app_key, poll_key, session,
+                                        namespaces, sources, revision, depart_time, sender_key,
+                                        client_key)
+    SELECT $1, id, CASE WHEN poll_key = '' THEN $2 END, app_key, nullif(poll_key, ''), session,
+      string_to_array(namespaces, ' '), string_to_array(sources, ' '), revision, now() + lease,
+      nullif(sender_key, ''), CASE WHEN poll_key = '' THEN sha256(identity) END
+    FROM unnest($3::text[], $4::text[], $5::text[], $6::bytea[], $7::text[], $8::text[],
+                $9::bigint[], $10::interval[], $11::text[], $12::bytea[])
+      AS reported (id, app_key, poll_key, session, namespaces, sources, revision, lease, sender_key,
+                   identity)
+    ON CONFLICT (environment_id, id) DO UPDATE SET
+      app_key = excluded.app_key, session = excluded.session, namespaces = excluded.namespaces,
+      sources = excluded.sources, revision = excluded.revision, depart_time = excluded.depart_time,
+      update_time = now(), client_key = excluded.client_key,
+      sender_key = CASE WHEN old.sender_key IS NOT NULL THEN excluded.sender_key END,
+      connect_time = CASE WHEN old.poll_key IS NOT NULL AND old.depart_time < now()
+                          THEN now() ELSE old.connect_time END
+    WHERE excluded.revision >= old.revision OR old.update_time < now() - interval '5 seconds')sql";
+  RETURN_IF_ERROR(
+      tx.Execute(kSql, {environment_id, report.replica().id(), ids, apps, poll_keys, sessions,
+                        namespaces, sources, revisions, lifetimes, sender_keys, identities}));
+  return ClearRefusals(tx, environment_id, streams);
+}
+
+// A lost replica is forgotten, and its clients given up, only once this one has been there for them
+// to reconnect to. So no outage, however long, uses up their time.
+absl::Status ClearOldRecords(db::Transaction& tx, int64_t environment_id,
+                             const std::string& replica_id) {
+  constexpr absl::string_view kSql = R"sql(
+    WITH gone AS (
+      DELETE FROM config_replicas WHERE id IN (
+        SELECT id FROM config_replicas
+        WHERE expire_time < now() - $1::interval
+          OR environment_id = $3 AND now() - $2::interval >
+            greatest(expire_time, (SELECT start_time FROM config_replicas WHERE id = $4))
+        FOR UPDATE SKIP LOCKED)
+      RETURNING id, expire_time
+    ), orphaned AS (
+      UPDATE client_sessions SET depart_time = gone.expire_time
+      FROM gone WHERE replica_id = gone.id AND depart_time IS NULL
+    )
+    DELETE FROM client_sessions WHERE ctid = ANY(ARRAY(
+      SELECT ctid FROM client_sessions WHERE depart_time < now() - $1::interval
+      ORDER BY depart_time LIMIT 5000 FOR UPDATE SKIP LOCKED)))sql";
+  return tx.Execute(kSql, {leases::kRetention, leases::kReconnection, environment_id, replica_id});
+}
+
+absl::Status ListLiveReplicas(db::Transaction& tx, int64_t environment_id,
+                              internal::v1::ReportClientsResponse& response) {
+  constexpr absl::string_view kSql =
+      "SELECT * FROM config_replicas WHERE environment_id = $1 AND expire_time > now() ORDER BY id";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id}));
+  for (const db::Row& row : rows) {
+    internal::v1::ConfigReplica& replica = *response.add_replicas();
+    replica.set_id(row.Text("id"));
+    replica.set_grpc_address(row.Text("grpc_address"));
+    replica.set_http_url(row.Text("http_url"));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<internal::v1::ReportClientsResponse> RecordReport(
+    Upkeep& upkeep, const ReportClientsRequest& report) {
+  db::Transaction& tx = upkeep.tx();
+  // A report that a crash loses is noticed by its sequence, and sent again.
+  RETURN_IF_ERROR(tx.ExecuteScript("SET LOCAL synchronous_commit = off"));
+  ASSIGN_OR_RETURN(const Id env_id, Id::Parse(IdKind::kEnvironment, report.environment()));
+  ASSIGN_OR_RETURN(const EnvironmentRecord env, FindEnvironment(tx, {.env = env_id}));
+  ASSIGN_OR_RETURN(const int64_t recorded, RenewReplica(tx, env.id, report));
+  if (recorded >= report.sequence()) return absl::AbortedError("a later report has overtaken this");
+  RETURN_IF_ERROR(tx.Execute("UPDATE config_replicas SET sequence = $2 WHERE id = $1",
+                             {report.replica().id(), report.sequence()}));
+
+  internal::v1::ReportClientsResponse response;
+  if (recorded < report.acknowledged()) {
+    response.set_resend_all(true);
+    RETURN_IF_ERROR(
+        tx.Execute("UPDATE client_sessions SET depart_time = now() WHERE replica_id = $1 AND "
+                   "depart_time IS NULL",
+                   {report.replica().id()}));
+  }
+  RETURN_IF_ERROR(PutSessions(tx, env.id, report));
+  RETURN_IF_ERROR(RecordPolls(tx, env.id, report));
+  RETURN_IF_ERROR(ClearOldRecords(tx, env.id, report.replica().id()));
+  RETURN_IF_ERROR(ListLiveReplicas(tx, env.id, response));
+  return response;
+}
+
+}  // namespace serin::admin

@@ -1,1 +1,0 @@
-serin_library(serin_admin_freezes PUBLIC serin_admin_catalog)

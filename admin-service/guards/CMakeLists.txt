@@ -1,1 +1,0 @@
-serin_library(serin_admin_guards PUBLIC serin_admin_clients)

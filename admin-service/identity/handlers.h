@@ -1,0 +1,16 @@
+#pragma once
+
+#include "admin-service/core/router.h"
+
+namespace serin::admin {
+
+class Doorman;
+
+void AddUserHandlers(Router& router);
+void AddPasswordHandler(Router& router, const Doorman& doorman);
+// Also the portal's Authenticate.
+void AddTokenHandlers(Router& router);
+void AddGroupHandlers(Router& router);
+void AddGrantHandlers(Router& router);
+
+}  // namespace serin::admin

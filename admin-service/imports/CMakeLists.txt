@@ -1,1 +1,0 @@
-serin_library(serin_admin_imports PUBLIC serin_admin_branches PRIVATE serin_admin_keys serin_crypto)

@@ -1,1 +1,0 @@
-serin_library(serin_admin_keys PUBLIC serin_admin_clients)

@@ -1,0 +1,237 @@
+#include "admin-service/operations/imports/arrival.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "admin-service/config/drafts/draft_store.h"
+#include "admin-service/config/drafts/editor_store.h"
+#include "admin-service/config/drafts/layout_store.h"
+#include "admin-service/config/drafts/value_store.h"
+#include "admin-service/config/releases/publish.h"
+#include "admin-service/operations/imports/import_store.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
+#include "common/changelog/release_reader.h"
+#include "common/model/api/time.h"
+#include "common/model/limits.h"
+
+namespace serin::admin::imports {
+namespace {
+
+// Of an Item or a Release.Entry.
+template <typename Given>
+Entry EntryOf(const Given& given) {
+  return {given.key(), given.deleted() ? std::nullopt : std::optional(given.value())};
+}
+
+std::string SummaryOf(const std::vector<Change>& changes) {
+  if (changes.empty()) return "comments, types or order";
+  const v1::KeyChanges keys = KeysOf(changes);
+  return absl::StrCat(keys.added_size(), " added, ", keys.modified_size(), " changed, ",
+                      keys.deleted_size(), " removed");
+}
+
+Origin OriginOf(const Step& step) {
+  if (!step.is_rollback) {
+    const v1::ImportedRelease& release = *step.content;
+    return {release.id(), release.author(),
+            release.has_create_time() ? std::optional(rpc::FromProto(release.create_time()))
+                                      : std::nullopt};
+  }
+  if (step.withdrawn == nullptr || !step.withdrawn->has_withdraw_time()) return {};
+  return {0, step.withdrawn->withdrawn_by(), rpc::FromProto(step.withdrawn->withdraw_time())};
+}
+
+absl::Status CheckIds(const SourceReleases& releases) {
+  int64_t last = 0;
+  for (const v1::ImportedRelease* release : releases) {
+    if (release->id() <= last || release->id() > std::numeric_limits<uint32_t>::max()) {
+      return Error(reasons::kInvalidField, "the releases' ids must rise, from 1 to 2^32 - 1");
+    }
+    last = release->id();
+  }
+  return limits::CheckCount("releases of a namespace in one import", releases.size(),
+                            limits::kMigratedReleases + 1);
+}
+
+}  // namespace
+
+absl::StatusOr<Arrival> Arrival::Begin(Import& import, Namespace ns) {
+  ASSIGN_OR_RETURN(internal::v1::ImportMark mark, LoadMark(import.tx(), ns));
+  return Arrival(import, std::move(ns), std::move(mark));
+}
+
+absl::Status Arrival::Finish() { return SaveMark(import_.tx(), ns_, mark_); }
+
+void Arrival::Remember(const EntryRefs& entries) {
+  for (const Entry* entry : entries) known_.try_emplace({entry->key, entry->value}, *entry);
+}
+
+absl::Status Arrival::StoreValues(Draft& draft) {
+  std::vector<Entry*> unknown;
+  for (Item& item : draft.items) {
+    if (const auto known = known_.find(std::pair(item.entry.key, item.entry.value));
+        known != known_.end()) {
+      item.entry = known->second;
+    } else {
+      item.entry.base_release = ns_.parent == nullptr ? 0 : ns_.parent->current_release;
+      unknown.push_back(&item.entry);
+    }
+  }
+  RETURN_IF_ERROR(InsertValues(import_.write, ns_, unknown));
+  Remember({unknown.begin(), unknown.end()});
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Draft> Arrival::Checked(const std::vector<Item>& items, std::string trailer) const {
+  for (const Item& item : items) {
+    if (ns_.format() != Format::kProperties && item.entry.key != kContentKey) {
+      return Error(reasons::kInvalidField, "by its name it is one ", FormatName(ns_.format()),
+                   " file, which cannot have the key ", Quote(item.entry.key));
+    }
+    if ((!item.entry.value && ns_.parent == nullptr) || !v1::ValueType_IsValid(item.type)) {
+      return Error(reasons::kInvalidField, "the key ", Quote(item.entry.key),
+                   " has no value, or an unknown type");
+    }
+  }
+  Draft draft = MergeItems({.trailer = std::move(trailer)}, items);
+  RETURN_IF_ERROR(CheckDraftSize(draft, ns_.format()));
+  return draft;
+}
+
+absl::Status Arrival::BringDraft(const v1::Draft& given) {
+  std::vector<Item> items;
+  items.reserve(given.items_size());
+  for (const v1::Item& item : given.items())
+    items.push_back({EntryOf(item), item.comment(), item.preamble(), item.type()});
+  ASSIGN_OR_RETURN(source_, Checked(items, given.trailer()));
+  ASSIGN_OR_RETURN(
+      const Content values,
+      changelog::ReadValues(import_.tx(), {mark_.value_ids().begin(), mark_.value_ids().end()}));
+  const Draft last = LaidOut(mark_.layout(), values);
+  Remember(last.entries());
+  const bool overwrite = import_.request.overwrite();
+  if (!overwrite && SameText(last, source_)) return absl::OkStatus();
+
+  // Its clients get it today, so it comes as it is.
+  if (!CheckDraft(source_, ns_.format()).ok()) {
+    import_.Warn(ns_.name.target(), " is not valid ", FormatName(ns_.format()),
+                 ", which its next edit will have to mend");
+  }
+  ASSIGN_OR_RETURN(const Draft here, LoadDraft(import_.tx(), ns_));
+  Remember(here.entries());
+  RETURN_IF_ERROR(StoreValues(source_));
+  *mark_.mutable_layout() = LayoutOf(source_);
+  mark_.clear_value_ids();
+  for (const Item& item : source_.items) mark_.add_value_ids(item.entry.id);
+
+  Rebased next = overwrite ? Rebased{source_} : Rebase(here, last, source_);
+  if (!next.kept_edits.empty()) {
+    import_.Warn("the draft of ", ns_.name.target(), " keeps its own edit of ",
+                 QuoteSome(next.kept_edits), "; overwrite it to have the source's");
+  }
+  if (SameText(here, next.draft)) return absl::OkStatus();
+  RETURN_IF_ERROR(CheckDraftSize(next.draft, ns_.format()));
+  RETURN_IF_ERROR(SaveDraft(import_.write, ns_, here, next.draft));
+  const std::vector<Change> changes = Compare(here.entries(), next.draft.entries());
+  import_.Note(Reported::KIND_DRAFT, ns_.name, SummaryOf(changes));
+  import_.write.Replaced(changes);
+  return NoteEditor(import_.write, ns_, changes);
+}
+
+absl::Status Arrival::PublishDraft() {
+  // An empty release would hide the default cluster's from this one's clients.
+  if (source_.items.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(import_.tx(), ns_));
+  const std::vector<Change> changes = Compare(RefsTo(released), source_.entries());
+  if (changes.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Draft here, LoadDraft(import_.tx(), ns_));
+  const bool is_in_step = import_.request.overwrite() || ns_.current_release == mark_.release();
+  if (!is_in_step || !Compare(here.entries(), source_.entries()).empty()) {
+    import_.Warn(ns_.name.target(), " is not published, since it has been changed here");
+    return absl::OkStatus();
+  }
+  import_.Note(Reported::KIND_RELEASE, ns_.name, "publish: " + SummaryOf(changes));
+  v1::PublishRequest request;
+  request.set_name(ns_.name.str());
+  request.set_message("Imported");
+  request.set_force(import_.request.force());
+  ASSIGN_OR_RETURN(const v1::ReleaseOutcome outcome,
+                   PublishDrafts(import_.write, import_.publisher, request, {}));
+  mark_.set_release(outcome.release().number());
+  mark_.clear_current_id();
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Proposal> Arrival::ProposalFor(const Step& step, int64_t first_undo_to) const {
+  // What comes first is what its clients have already, however it compares with the default
+  // cluster.
+  const bool force = import_.request.force() || first_undo_to == 0;
+  Proposal proposal{.kind = v1::Release::KIND_PUBLISH,
+                    .message = step.content->message(),
+                    .undo_to = first_undo_to,
+                    .force = force,
+                    .may_lock_out = import_.request.force()};
+  if (step.earlier != nullptr) {
+    ASSIGN_OR_RETURN(proposal.undo_to, NumberOfImported(import_.tx(), ns_, step.earlier->id()));
+  }
+  if (!step.is_rollback) return proposal;
+  ASSIGN_OR_RETURN(const int64_t restored, NumberOfImported(import_.tx(), ns_, step.content->id()));
+  if (restored == 0) return proposal;
+  ASSIGN_OR_RETURN(const ReleaseRecord record, FindRelease(import_.tx(), ns_, restored));
+  return Proposal{.kind = v1::Release::KIND_ROLLBACK,
+                  .source = record.release.name(),
+                  .undo_to = record.undo_to,
+                  .force = force,
+                  .may_lock_out = import_.request.force(),
+                  .is_revert = true};
+}
+
+absl::Status Arrival::Take(const Step& step, int64_t first_undo_to, const Content* replaced) {
+  std::vector<Item> items;
+  items.reserve(step.content->entries_size());
+  for (const v1::Release::Entry& entry : step.content->entries()) items.push_back({EntryOf(entry)});
+  ASSIGN_OR_RETURN(Draft content, Checked(items, ""));
+  RETURN_IF_ERROR(StoreValues(content));
+  ASSIGN_OR_RETURN(Proposal proposal, ProposalFor(step, first_undo_to));
+  proposal.entries = content.entries();
+  RETURN_IF_ERROR(
+      replaced == nullptr
+          ? Publisher::Recall(import_.write, ns_, proposal)
+          : import_.publisher.Release(import_.write, ns_, *replaced, proposal).status());
+  RETURN_IF_ERROR(SaveOrigin(import_.tx(), ns_, OriginOf(step)));
+  // So that going back to it loses no comment or type.
+  return SaveLayout(import_.write, ns_, WithEntries(source_, proposal.entries));
+}
+
+absl::StatusOr<bool> Arrival::BringReleases(const SourceReleases& releases) {
+  RETURN_IF_ERROR(CheckIds(releases));
+  const bool is_in_step = ns_.current_release == mark_.release();
+  if (!is_in_step && import_.request.overwrite()) mark_.clear_current_id();
+  const std::vector<Step> steps = StepsTo(releases, mark_);
+  if (steps.empty()) return true;
+  if (!is_in_step && !import_.request.overwrite()) {
+    import_.Warn(ns_.name.target(),
+                 " has been published both here and at the source, and stays as it is here; "
+                 "overwrite it to have the source's");
+    return false;
+  }
+
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(import_.tx(), ns_));
+  Remember(RefsTo(released));
+  const int64_t first_undo_to = ns_.current_release;
+  import_.Note(Reported::KIND_RELEASE, ns_.name,
+               absl::StrCat("add ", steps.size(), " to its history"));
+  for (const Step& step : steps) {
+    RETURN_IF_ERROR(
+        Prefixed(absl::StrCat("release ", step.content->id()),
+                 Take(step, first_undo_to, &step == &steps.back() ? &released : nullptr)));
+  }
+  mark_.set_release(ns_.current_release);
+  mark_.set_current_id(steps.back().content->id());
+  mark_.set_newest_id(std::max(mark_.newest_id(), releases.back()->id()));
+  return true;
+}
+
+}  // namespace serin::admin::imports

@@ -1,0 +1,44 @@
+#include "admin-service/operations/imports/handler.h"
+
+#include "admin-service/identity/user_store.h"
+#include "admin-service/operations/imports/import.h"
+#include "admin-service/operations/imports/openness.h"
+
+namespace serin::admin::imports {
+namespace {
+
+template <typename Thing>
+absl::Status BringAll(Import& import, const google::protobuf::RepeatedPtrField<Thing>& things) {
+  for (const Thing& thing : things) RETURN_IF_ERROR(Bring(import, thing));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::ImportDataResponse> ImportData(Write& write,
+                                                  const v1::ImportDataRequest& request,
+                                                  const Publisher& publisher) {
+  ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
+  const bool has_people =
+      !request.users().empty() || !request.tokens().empty() || !request.grants().empty();
+  if (has_people) RETURN_IF_ERROR(LockUsers(write));
+  Import import{write, catalog, publisher, request};
+  RETURN_IF_ERROR(BringAll(import, request.users()));
+  RETURN_IF_ERROR(BringAll(import, request.tokens()));
+  RETURN_IF_ERROR(BringAll(import, request.apps()));
+  RETURN_IF_ERROR(BringAll(import, request.definitions()));
+  RETURN_IF_ERROR(BringAll(import, request.clusters()));
+  ASSIGN_OR_RETURN(const std::vector<KeylessApp> keyless, FindNewlyKeyless(import));
+  RETURN_IF_ERROR(BringAll(import, request.access_keys()));
+  for (const KeylessApp& app : keyless) RETURN_IF_ERROR(OpenUnlessClosedHere(import, app));
+  RETURN_IF_ERROR(BringAll(import, request.namespaces()));
+  RETURN_IF_ERROR(BringAll(import, request.grants()));
+  if (has_people) RETURN_IF_ERROR(CheckAnAdministratorRemains(write));
+  // A plan that passes must be one that can be carried out.
+  RETURN_IF_ERROR(CheckClearance(write.tx(), write.effects(), write.warrant().kind));
+  return std::move(import.response);
+}
+
+}  // namespace
+
+void AddHandler(Router& router, const Publisher& publisher) { router.Add(ImportData, publisher); }
+
+}  // namespace serin::admin::imports

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "admin-service/config/releases/publisher.h"
+#include "admin-service/core/router.h"
+
+namespace serin::admin::imports {
+
+void AddHandler(Router& router, const Publisher& publisher);
+
+}  // namespace serin::admin::imports

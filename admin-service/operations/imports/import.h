@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+
+#include "admin-service/config/catalog/catalog.h"
+#include "admin-service/config/releases/publisher.h"
+#include "serin/v1/imports.pb.h"
+
+namespace serin::admin::imports {
+
+using Reported = v1::ImportDataResponse::Change;
+
+// One call of ImportData.
+struct Import {
+  db::Transaction& tx() const { return write.tx(); }
+
+  // Reports a change, and begins its row in the audit trail.
+  void Note(Reported::Kind kind, const ResourceName& name, std::string summary) {
+    write.BeginAnotherPart();
+    write.Concerns(name);
+    Reported& change = *response.add_changes();
+    change.set_kind(kind);
+    change.set_resource(name.str());
+    change.set_summary(std::move(summary));
+  }
+
+  template <typename... Parts>
+  void Warn(const Parts&... parts) {
+    response.add_warnings(absl::StrCat(parts...));
+  }
+
+  Write& write;
+  Catalog& catalog;
+  const Publisher& publisher;
+  const v1::ImportDataRequest& request;
+  v1::ImportDataResponse response;
+};
+
+// One for each list in the request.
+absl::Status Bring(Import& import, const v1::User& user);
+absl::Status Bring(Import& import, const v1::ImportedToken& token);
+absl::Status Bring(Import& import, const v1::App& app);
+absl::Status Bring(Import& import, const v1::NamespaceDefinition& definition);
+absl::Status Bring(Import& import, const v1::Cluster& cluster);
+absl::Status Bring(Import& import, const v1::ImportedAccessKey& key);
+absl::Status Bring(Import& import, const v1::ImportedNamespace& given);
+absl::Status Bring(Import& import, const v1::ImportedGrant& grant);
+
+}  // namespace serin::admin::imports

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "admin-service/config/catalog/namespaces.h"
+#include "common/model/scope.h"
+#include "serin/internal/v1/imports.pb.h"
+
+// What earlier imports brought.
+namespace serin::admin::imports {
+
+// Empty if nothing has been imported into `ns`.
+absl::StatusOr<internal::v1::ImportMark> LoadMark(db::Transaction& tx, const Namespace& ns);
+absl::Status SaveMark(db::Transaction& tx, const Namespace& ns,
+                      const internal::v1::ImportMark& mark);
+
+// The same for something smaller. It is forgotten with the app or the environment of `scope`.
+absl::StatusOr<std::optional<std::string>> LoadState(db::Transaction& tx, const std::string& key);
+absl::Status SaveState(db::Transaction& tx, const std::string& key, const Scope& scope,
+                       const std::string& state);
+
+// Where a release came from. With an `id` of 0, it keeps the one that it was given here.
+struct Origin {
+  int64_t id = 0;
+  std::string author;
+  std::optional<absl::Time> time;
+};
+
+// Of the current release of `ns`, which this write has made.
+absl::Status SaveOrigin(db::Transaction& tx, const Namespace& ns, const Origin& origin);
+// The number of the release of `ns` that was imported with `id`, or 0.
+absl::StatusOr<int64_t> NumberOfImported(db::Transaction& tx, const Namespace& ns, int64_t id);
+
+}  // namespace serin::admin::imports

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+
+#include "admin-service/config/catalog/records.h"
+#include "admin-service/core/lost_entries.h"
+#include "serin/v1/restores.pb.h"
+
+namespace serin::admin::restores {
+
+// An entry of the change log that the database has lost, or something that is paused.
+struct Difference {
+  int64_t environment_id = 0;
+  Id env;
+  std::string group;
+  std::string key;
+  // That of a public namespace is its environment's until a replica has said whose it is.
+  ResourceName name;
+};
+
+// Narrows to an app and an environment, where they are not empty.
+absl::StatusOr<ResourceName> ParseFilter(const std::string& app, const std::string& environment);
+
+// Public namespaces come first, since overrides need them, and what is paused comes last.
+absl::StatusOr<std::vector<Difference>> LockDifferences(db::Transaction& tx,
+                                                        const ResourceName& filter);
+absl::StatusOr<std::string> ListDifferencePage(db::Transaction& tx, const ResourceName& filter,
+                                               const v1::ListRestoreDifferencesRequest& request,
+                                               absl::FunctionRef<bool(const Difference&)> add);
+
+absl::Status AddPaused(db::Transaction& tx, int64_t environment_id, const ResourceName& name);
+absl::Status Forget(db::Transaction& tx, const Difference& difference);
+
+}  // namespace serin::admin::restores

@@ -1,0 +1,17 @@
+#include "admin-service/operations/restores/handlers.h"
+
+#include "admin-service/operations/restores/detection.h"
+#include "admin-service/operations/restores/hand_over.h"
+#include "admin-service/operations/restores/resolution.h"
+#include "admin-service/operations/restores/status.h"
+
+namespace serin::admin::restores {
+
+void AddHandlers(Router& router) {
+  router.Add(RecordComparison);
+  router.Add(StoreLostEntry);
+  router.Add(ListRestoreDifferences);
+  router.Add(ResolveRestore);
+}
+
+}  // namespace serin::admin::restores

@@ -1,0 +1,133 @@
+#include "admin-service/outbound/courier.h"
+
+#include "absl/strings/escaping.h"
+#include "absl/time/clock.h"
+
+#include "admin-service/outbound/endpoint_store.h"
+#include "common/base/crypto.h"
+#include "common/base/macros.h"
+#include "common/base/runtime/log.h"
+#include "common/secrets/key_file.h"
+
+namespace serin::admin {
+namespace {
+
+constexpr int kCouriers = 4;
+constexpr absl::Duration kOutboxPoll = absl::Milliseconds(250);
+constexpr absl::Duration kLongestErrand = absl::Seconds(5);
+
+absl::StatusOr<outbound::Request> SignedRequest(db::Transaction& tx, const db::Row& row) {
+  ASSIGN_OR_RETURN(const std::string secret, secrets::Unseal(row, "secret", row.Text("name_key")));
+  ASSIGN_OR_RETURN(const v1::Endpoint endpoint,
+                   FindEndpoint(tx, {.endpoint = Id(row.Text("endpoint_key"))}));
+  outbound::Request request{.url = endpoint.url(),
+                            .headers = {endpoint.headers().begin(), endpoint.headers().end()},
+                            .body = row.Text("body"),
+                            .needs_answer_body = false};
+  const std::string id = row.Text("event_id");
+  const int64_t time = absl::ToUnixSeconds(absl::Now());
+  const std::string signature =
+      crypto::HmacSha256(secret, absl::StrCat(id, ".", time, ".", request.body));
+  request.headers.insert(request.headers.end(),
+                         {"Content-Type: application/json", "webhook-id: " + id,
+                          absl::StrCat("webhook-timestamp: ", time),
+                          "webhook-signature: v1," + absl::Base64Escape(signature)});
+  return request;
+}
+
+// After a failure the whole webhook rests for a second, so that a receiver that is down gets one
+// call a second however much has piled up.
+absl::Status RecordTry(db::Transaction& tx, int64_t id, int64_t webhook_id,
+                       const absl::StatusOr<outbound::Answer>& answer) {
+  constexpr absl::string_view kFree = R"sql(
+    UPDATE webhooks SET busy_until = now() + CASE WHEN $2 THEN interval '0' ELSE '1 second' END
+    WHERE id = $1)sql";
+  constexpr absl::string_view kRecord = R"sql(
+    WITH old AS (
+      DELETE FROM webhook_deliveries WHERE id IN (
+        SELECT id FROM webhook_deliveries
+        WHERE create_time < now() - interval '7 days' AND due_time IS NULL AND id <> $1
+        ORDER BY create_time LIMIT 8 FOR UPDATE SKIP LOCKED)
+    )
+    UPDATE webhook_deliveries SET tries = tries + 1, delivered = $2, message = $3,
+      due_time = CASE WHEN NOT $2 AND create_time > now() - interval '3 days'
+                      THEN now() + least(2 ^ least(tries, 20), 300) * interval '1 second' END
+    WHERE id = $1)sql";
+  const bool delivered = answer.ok() && answer->ok();
+  RETURN_IF_ERROR(tx.Execute(kFree, {webhook_id, delivered}));
+  return tx.Execute(kRecord, {id, delivered,
+                              answer.ok() ? absl::StrCat("HTTP ", answer->status)
+                                          : std::string(answer.status().message())});
+}
+
+}  // namespace
+
+Courier::Courier(db::Database& database) : pool_(database, {}) {
+  for (int i = 0; i < kCouriers; ++i) threads_.emplace_back([this] { Work(); });
+}
+
+Courier::~Courier() {
+  stop_.request_stop();
+  for (std::thread& thread : threads_) thread.join();
+}
+
+absl::StatusOr<std::optional<Courier::Parcel>> Courier::Claim(db::Transaction& tx) {
+  // The claim outlasts a call's timeout.
+  constexpr absl::string_view kClaim = R"sql(
+    UPDATE webhooks SET busy_until = now() + interval '15 seconds' WHERE id = (
+      SELECT id FROM webhooks w
+      WHERE busy_until <= now()
+        AND EXISTS (SELECT FROM webhook_deliveries WHERE webhook_id = w.id AND due_time <= now())
+      ORDER BY busy_until LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED)
+    RETURNING id)sql";
+  constexpr absl::string_view kNext = R"sql(
+    SELECT d.id, d.event_id, d.body, w.name_key, w.endpoint_key, w.secret, w.seal_key
+    FROM webhook_deliveries d JOIN webhooks w ON w.id = d.webhook_id
+    WHERE w.id = $1 AND d.due_time <= now() ORDER BY d.due_time, d.id LIMIT 1)sql";
+  ASSIGN_OR_RETURN(const db::Rows claimed, tx.Query(kClaim, {}));
+  if (claimed.empty()) return std::nullopt;
+  const int64_t webhook_id = claimed.front().Int("id");
+  ASSIGN_OR_RETURN(const db::Rows next, tx.Query(kNext, {webhook_id}));
+  // Another replica has just sent it, so the claim is taken back.
+  if (next.empty()) return absl::AbortedError("overtaken");
+  return Parcel{next.front().Int("id"), webhook_id, SignedRequest(tx, next.front())};
+}
+
+std::optional<Courier::Parcel> Courier::TryClaim() {
+  if (stop_.stop_requested()) return std::nullopt;
+  std::optional<Parcel> due;
+  const absl::Status status = pool_.Transact(db::Access::kWrite, absl::Now() + kLongestErrand,
+                                             [&due](db::Transaction& tx) -> absl::Status {
+                                               ASSIGN_OR_RETURN(due, Claim(tx));
+                                               return absl::OkStatus();
+                                             });
+  LOG_IF_EVERY_N(ERROR, absl::IsInternal(status), 100)
+      << "cannot look for events to send: " << status.message();
+  return status.ok() ? due : std::nullopt;
+}
+
+std::optional<Courier::Parcel> Courier::AwaitDue() {
+  const std::scoped_lock lock(asking_);
+  for (; !stop_.stop_requested(); absl::SleepFor(kOutboxPoll)) {
+    if (std::optional<Parcel> due = TryClaim()) return due;
+  }
+  return std::nullopt;
+}
+
+void Courier::Work() {
+  std::optional<Parcel> parcel = AwaitDue();
+  while (parcel) {
+    const absl::StatusOr<outbound::Answer> answer =
+        parcel->request.ok() ? outbound::Post(*parcel->request, stop_.get_token())
+                             : parcel->request.status();
+    const absl::Status status = pool_.Transact(
+        db::Access::kWrite, absl::Now() + kLongestErrand,
+        [&](db::Transaction& tx) { return RecordTry(tx, parcel->id, parcel->webhook_id, answer); });
+    LOG_IF(WARNING, !status.ok()) << "an event may be sent again: " << status.message();
+    // Without waiting for the thread that polls, or a backlog would go out at its pace.
+    parcel = TryClaim();
+    if (!parcel) parcel = AwaitDue();
+  }
+}
+
+}  // namespace serin::admin

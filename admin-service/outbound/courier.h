@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "common/db/pool.h"
+#include "common/net/client/http_call.h"
+
+namespace serin::admin {
+
+// Sends what is in the outbox, for as long as it lives. Any number of replicas may each have one.
+// An event can arrive twice, if its sender dies before it has recorded the answer.
+class Courier {
+ public:
+  explicit Courier(db::Database& database);
+  ~Courier();
+
+ private:
+  struct Parcel {
+    int64_t id = 0;
+    int64_t webhook_id = 0;
+    // An error if it cannot even be sent.
+    absl::StatusOr<outbound::Request> request;
+  };
+
+  static absl::StatusOr<std::optional<Parcel>> Claim(db::Transaction& tx);
+  std::optional<Parcel> TryClaim();
+  // Unset at a stop.
+  std::optional<Parcel> AwaitDue();
+  void Work();
+
+  db::Pool pool_;
+  std::stop_source stop_;
+  // Held by the one idle thread that asks the database.
+  std::mutex asking_;
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace serin::admin

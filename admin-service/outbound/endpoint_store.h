@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/core/context.h"
+#include "common/net/client/http_call.h"
+#include "serin/v1/endpoints.pb.h"
+
+namespace serin::admin {
+
+// The start of a call to the endpoint `id`, if `user` may use it. `user` is a rollout's target, or
+// an app, which may if any part of it may. NOT_FOUND lists the endpoints that it can use.
+absl::StatusOr<outbound::Request> RequestTo(db::Transaction& tx, const std::string& id,
+                                            const ResourceName& user);
+
+// Both have its URL and headers, which must not leave the service.
+absl::StatusOr<v1::Endpoint> FindEndpoint(db::Transaction& tx, const ResourceName& name);
+absl::StatusOr<v1::Endpoint> LockEndpoint(Write& write, const ResourceName& name);
+
+// These check the fields, and return the endpoint without its secrets.
+absl::StatusOr<v1::Endpoint> InsertEndpoint(Write& write, const ResourceName& name,
+                                            const v1::Endpoint& fields);
+absl::StatusOr<v1::Endpoint> SaveEndpoint(Write& write, const ResourceName& name,
+                                          const v1::Endpoint& fields);
+
+absl::StatusOr<v1::ListEndpointsResponse> ListEndpointPage(db::Transaction& tx,
+                                                           const v1::ListEndpointsRequest& request);
+absl::Status RemoveEndpoint(Write& write, const ResourceName& name);
+
+}  // namespace serin::admin

@@ -1,0 +1,298 @@
+#include "admin-service/policy/capture.h"
+
+#include <map>
+#include <set>
+#include <utility>
+
+#include "admin-service/config/branches/branch_store.h"
+#include "admin-service/config/catalog/records.h"
+#include "admin-service/config/drafts/draft_store.h"
+#include "admin-service/config/drafts/editor_store.h"
+#include "admin-service/config/drafts/hidden_values.h"
+#include "admin-service/config/drafts/layout_store.h"
+#include "admin-service/config/drafts/value_store.h"
+#include "admin-service/config/releases/fallback.h"
+#include "admin-service/config/releases/side.h"
+#include "admin-service/core/savepoint.h"
+#include "admin-service/policy/basis.h"
+#include "common/base/error.h"
+#include "common/changelog/release_reader.h"
+#include "common/model/resolution/rules.h"
+
+namespace serin::admin {
+namespace {
+
+using internal::v1::StoredChangeRequest;
+
+// A namespace or branch as its clients have it.
+struct Standing {
+  static absl::StatusOr<Standing> Of(db::Transaction& tx, const ResourceName& name) {
+    if (name.ns.empty()) return Standing();
+    const absl::StatusOr<Namespace> ns = FindNamespace(tx, name);
+    if (absl::IsNotFound(ns.status())) return Standing();
+    RETURN_IF_ERROR(ns.status());
+    Standing standing;
+    ASSIGN_OR_RETURN(standing.side, Side::Load(tx, *ns, ns->current_release));
+    if (ns->parent != nullptr) {
+      ASSIGN_OR_RETURN(standing.branch, LoadBranch(tx, *ns));
+    }
+    ASSIGN_OR_RETURN(standing.followed, LoadFollowed(tx, *ns));
+    ASSIGN_OR_RETURN(standing.overridden, LoadOverridden(tx, *ns));
+    return standing;
+  }
+
+  EntryRefs Served() const {
+    return side.release == 0 ? WithoutIt() : Overlay(RefsTo(overridden), side.Served());
+  }
+
+  // What they would get if it had no release. At most one of the last two has anything.
+  EntryRefs WithoutIt() const {
+    return Overlay(RefsTo(overridden), RefsTo(followed.empty() ? side.inherited : followed));
+  }
+
+  Side side;
+  Content followed;
+  Content overridden;
+  v1::Branch branch;
+};
+
+// By the keys of their names.
+using Standings = std::map<std::string, Standing>;
+
+absl::StatusOr<Standings> StandingsOf(db::Transaction& tx, const std::vector<ResourceName>& names) {
+  Standings standings;
+  for (const ResourceName& name : names) {
+    ASSIGN_OR_RETURN(standings[name.key()], Standing::Of(tx, name));
+  }
+  return standings;
+}
+
+std::string AudienceOf(const Effect& effect, const Standing& before, const Standing& after) {
+  if (effect.kind == Effect::Kind::kWidening) {
+    return absl::StrCat("clients picked by ", DescribeRules(after.branch.rules()),
+                        " (now: ", DescribeRules(before.branch.rules()), ")");
+  }
+  if (effect.kind == Effect::Kind::kRollout) return "whom the pipeline reaches, in the end all";
+  if (effect.kind == Effect::Kind::kRegistry) return "the service's subscribers";
+  if (!effect.target.workload.empty()) return "the workload's callers";
+  if (!effect.target.branch.empty()) {
+    return "clients picked by " + DescribeRules(before.branch.rules());
+  }
+  return before.side.ns.is_public && before.side.ns.defined_by == effect.target.app
+             ? "all its clients, in every app"
+             : "all its clients";
+}
+
+// `source` is the effect's branch, if it has one.
+std::vector<Change> ChangesOf(const Effect& effect, const Standing& before, const Standing& after,
+                              const Standing& source) {
+  if (effect.kind == Effect::Kind::kRemoval)
+    return Compare(before.side.Served(), after.side.Served());
+  // Unless it makes a release, it moves clients from the parent to the branch.
+  if (effect.branch.app.empty() || effect.kind == Effect::Kind::kRelease) {
+    return Compare(before.Served(), after.Served());
+  }
+  return Compare(source.WithoutIt(), source.Served());
+}
+
+class Recorder {
+ public:
+  Recorder(const Read& read, const Performer& performer, const v1::Action& action)
+      : read_(read), performer_(performer), action_(action) {}
+
+  absl::StatusOr<StoredChangeRequest> Run(bool to_be_reverted) {
+    // Only the action knows what it touches, so it runs once to say what to lock.
+    RETURN_IF_ERROR(Rehearse(tx(), [this] { return Perform(); }));
+    ASSIGN_OR_RETURN(const std::vector<ResourceName> basis, Basis());
+    RETURN_IF_ERROR(HoldStill(tx(), basis));
+    ASSIGN_OR_RETURN(before_, StandingsOf(tx(), basis));
+    const auto perform_and_look = [&]() -> absl::Status {
+      RETURN_IF_ERROR(Perform());
+      ASSIGN_OR_RETURN(after_, StandingsOf(tx(), basis));
+      return absl::OkStatus();
+    };
+    RETURN_IF_ERROR(Rehearse(tx(), perform_and_look));
+    ASSIGN_OR_RETURN(const std::vector<ResourceName> touched, Basis());
+    if (touched != basis) {
+      return Error(reasons::kDatabaseConflict, "what the action is about has just changed");
+    }
+    if (to_be_reverted) RETURN_IF_ERROR(CheckCanBeReverted());
+
+    for (const ResourceName& name : basis) {
+      ASSIGN_OR_RETURN((*stored_.mutable_basis())[name.str()], FingerprintOf(tx(), name));
+    }
+    AddAuthor(read_.actor().user);
+    for (const Effect& effect : done_.effects) RETURN_IF_ERROR(AddEffect(effect));
+    ASSIGN_OR_RETURN(const std::vector<Namespace> published, Published());
+    for (const Namespace& ns : published) RETURN_IF_ERROR(AddSnapshot(ns));
+    *stored_.mutable_request()->mutable_action() = Pinned();
+    AddWarningsIn(*done_.reply);
+    return std::move(stored_);
+  }
+
+ private:
+  db::Transaction& tx() const { return read_.tx(); }
+
+  absl::Status Perform() {
+    ASSIGN_OR_RETURN(
+        done_, performer_.Perform(tx(), read_.actor(), action_, {}, {Warrant::Kind::kUnderWay}));
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::vector<Namespace>> Published() const {
+    std::vector<Namespace> published;
+    if (!action_.has_publish()) return published;
+    for (const v1::PublishRequest::Other& part : PartsOf(action_.publish())) {
+      ASSIGN_OR_RETURN(published.emplace_back(), FindNamespace(tx(), part.name()));
+    }
+    return published;
+  }
+
+  absl::StatusOr<std::vector<ResourceName>> Basis() const {
+    std::map<std::string, ResourceName> by_key;
+    for (const Effect& effect : done_.effects) {
+      by_key[effect.target.key()] = effect.target;
+      if (!effect.branch.app.empty()) by_key[effect.branch.key()] = effect.branch;
+    }
+    ASSIGN_OR_RETURN(const std::vector<Namespace> published, Published());
+    for (const Namespace& ns : published) {
+      by_key[ns.name.key()] = ns.name;
+      if (ns.root().current_release != 0) continue;
+      ASSIGN_OR_RETURN(const std::optional<Namespace> fallback, FindFallback(tx(), ns));
+      if (fallback) by_key[fallback->name.key()] = fallback->name;
+    }
+    std::vector<ResourceName> names;
+    names.reserve(by_key.size());
+    for (auto& [key, name] : by_key) names.push_back(std::move(name));
+    return names;
+  }
+
+  absl::Status CheckCanBeReverted() const {
+    if (!action_.has_publish() && !action_.has_promote_branch()) {
+      return Error(reasons::kInvalidField, "only a publish or a promotion can be reverted");
+    }
+    for (const v1::Release& release : ReleasesIn(*done_.reply)) {
+      if (release.number() > 1) continue;
+      ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(release.name()));
+      return Error(reasons::kNoEarlierRelease, "this would be the first release of ",
+                   name.WithRelease(0).target(), ", so there is nothing to revert to");
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status AddEffect(const Effect& effect) {
+    const Standing& before = before_.at(effect.target.key());
+    const Standing& after = after_.at(effect.target.key());
+    v1::ChangeRequest::Effect& shown = *stored_.mutable_request()->add_effects();
+    shown.set_target(effect.target.str());
+    shown.set_summary(effect.summary);
+    shown.set_audience(AudienceOf(effect, before, after));
+    shown.set_detail(effect.detail);
+
+    const bool has_branch = !effect.branch.app.empty();
+    const Standing& source = has_branch ? before_.at(effect.branch.key()) : before;
+    const std::vector<Change> changes = ChangesOf(effect, before, after, source);
+    StoredChangeRequest::Diff& diff = *stored_.add_diffs();
+    for (const Change& change : changes) {
+      if (change.before != nullptr) diff.add_old_value_ids(change.before->id);
+      if (change.after != nullptr) diff.add_new_value_ids(change.after->id);
+    }
+    if (changes.empty()) return absl::OkStatus();
+    shown.mutable_diff()->set_format(ToProto(source.side.ns.format()));
+    if (effect.kind == Effect::Kind::kRemoval) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const auto writers,
+                     WritersOf(tx(), {diff.new_value_ids().begin(), diff.new_value_ids().end()}));
+    for (const std::string& writer : writers) AddAuthor(writer);
+    if (!has_branch && !action_.has_publish()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const std::vector<std::string> editors,
+                     EditorsOf(tx(), source.side.ns, changes));
+    for (const std::string& editor : editors) AddAuthor(editor);
+    return absl::OkStatus();
+  }
+
+  void AddWarningsIn(const rpc::Message& reply) {
+    const auto* field = reply.GetDescriptor()->FindFieldByName("warnings");
+    if (field == nullptr) return;
+    auto& warnings = *stored_.mutable_request()->mutable_warnings();
+    for (int i = 0; i < reply.GetReflection()->FieldSize(reply, field); ++i) {
+      warnings.Add(reply.GetReflection()->GetRepeatedString(reply, field, i));
+    }
+    if (const auto* outcome = dynamic_cast<const v1::ReleaseOutcome*>(&reply)) {
+      for (const v1::ReleaseOutcome& other : outcome->others())
+        warnings.MergeFrom(other.warnings());
+    }
+  }
+
+  void AddAuthor(const std::string& user) {
+    if (authors_.insert(Id(user).key()).second) {
+      stored_.mutable_request()->add_authors(UserNamed(user));
+    }
+  }
+
+  absl::Status AddSnapshot(const Namespace& ns) {
+    ASSIGN_OR_RETURN(const Draft draft, LoadDraft(tx(), ns));
+    StoredChangeRequest::Snapshot& snapshot = *stored_.add_snapshots();
+    snapshot.set_name(ns.name.key());
+    for (const Item& item : draft.items) snapshot.add_value_ids(item.entry.id);
+    *snapshot.mutable_layout() = LayoutOf(draft);
+    return absl::OkStatus();
+  }
+
+  // So that saving a new version of a pipeline, or editing a branch, changes no request.
+  v1::Action Pinned() const {
+    v1::Action action = action_;
+    if (action.has_merge_branch()) {
+      const ResourceName& name = done_.effects.at(0).branch;
+      action.mutable_merge_branch()->set_etag(before_.at(name.key()).side.ns.draft_etag);
+    }
+    if (action.has_start_rollout()) {
+      action.mutable_start_rollout()->set_pipeline_version(
+          dynamic_cast<const v1::Rollout&>(*done_.reply).pipeline_version());
+    }
+    return action;
+  }
+
+  const Read& read_;
+  const Performer& performer_;
+  const v1::Action& action_;
+  Performance done_;
+  Standings before_;
+  Standings after_;
+  std::set<std::string> authors_;
+  StoredChangeRequest stored_;
+};
+
+absl::StatusOr<Content> ValuesOf(db::Transaction& tx,
+                                 const google::protobuf::RepeatedField<int64_t>& ids) {
+  return changelog::ReadValues(tx, {ids.begin(), ids.end()});
+}
+
+}  // namespace
+
+absl::StatusOr<StoredChangeRequest> Capture(const Read& read, const Performer& performer,
+                                            const v1::Action& action, bool to_be_reverted) {
+  return Recorder(read, performer, action).Run(to_be_reverted);
+}
+
+absl::StatusOr<Snapshots> LoadSnapshots(db::Transaction& tx, const StoredChangeRequest& stored) {
+  Snapshots snapshots;
+  for (const StoredChangeRequest::Snapshot& snapshot : stored.snapshots()) {
+    ASSIGN_OR_RETURN(const Content content, ValuesOf(tx, snapshot.value_ids()));
+    snapshots[snapshot.name()] = LaidOut(snapshot.layout(), content);
+  }
+  return snapshots;
+}
+
+absl::Status LoadDiffs(db::Transaction& tx, const StoredChangeRequest& stored,
+                       v1::ChangeRequest& shown) {
+  for (int i = 0; i < stored.diffs_size(); ++i) {
+    ASSIGN_OR_RETURN(const Content before, ValuesOf(tx, stored.diffs(i).old_value_ids()));
+    ASSIGN_OR_RETURN(const Content after, ValuesOf(tx, stored.diffs(i).new_value_ids()));
+    for (const Change& change : Compare(RefsTo(before), RefsTo(after))) {
+      *shown.mutable_effects(i)->mutable_diff()->add_changes() = Shown(change);
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/policy/performer.h"
+#include "serin/internal/v1/requests.pb.h"
+
+// Fixes what an action would do now, for others to review and for doing it later.
+namespace serin::admin {
+
+// Rehearses the action as the reader, and notes its effects with their audiences and diffs, its
+// authors, its drafts and its basis. All of these stay as they are until the commit.
+absl::StatusOr<internal::v1::StoredChangeRequest> Capture(const Read& read,
+                                                          const Performer& performer,
+                                                          const v1::Action& action,
+                                                          bool to_be_reverted);
+
+absl::StatusOr<Snapshots> LoadSnapshots(db::Transaction& tx,
+                                        const internal::v1::StoredChangeRequest& stored);
+// Fills in the changes of `shown`'s diffs.
+absl::Status LoadDiffs(db::Transaction& tx, const internal::v1::StoredChangeRequest& stored,
+                       v1::ChangeRequest& shown);
+
+}  // namespace serin::admin

@@ -1,0 +1,131 @@
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/ascii.h"
+
+#include "admin-service/core/lookup.h"
+#include "admin-service/identity/caller_rights.h"
+#include "admin-service/policy/capture.h"
+#include "admin-service/policy/lifecycle.h"
+#include "admin-service/policy/request_handlers.h"
+#include "admin-service/policy/visibility.h"
+#include "common/base/error.h"
+#include "common/model/api/time.h"
+#include "common/model/limits.h"
+
+namespace serin::admin {
+namespace {
+
+absl::Status CheckTerms(const v1::CreateChangeRequestRequest& terms, absl::Time now) {
+  constexpr absl::Duration kFurthest = absl::Hours(24 * limits::kScheduleDays);
+  RETURN_IF_ERROR(CheckTextFields(terms));
+  if (absl::StripAsciiWhitespace(terms.reason()).empty()) {
+    return Error(reasons::kInvalidField, "a change request needs a reason");
+  }
+  if (terms.has_schedule_time()) {
+    if (terms.emergency()) return Error(reasons::kInvalidField, "an emergency cannot be scheduled");
+    const absl::Time time = rpc::FromProto(terms.schedule_time());
+    if (time <= now || time > now + kFurthest) {
+      return Error(reasons::kInvalidField, "the time must be after now, which is ",
+                   TimeInWords(now), ", and within ", limits::kScheduleDays, " days");
+    }
+  }
+  const absl::Duration stay = rpc::FromProto(terms.revert_after());
+  if (terms.has_revert_after() && (stay < absl::Seconds(1) || stay > kFurthest)) {
+    return Error(reasons::kInvalidField, "a revert must come between 1 second and ",
+                 limits::kScheduleDays, " days later");
+  }
+  return absl::OkStatus();
+}
+
+// What is known to stop it is better said now than at three in the morning.
+absl::Status CheckCanKeepTime(const Read& read, const RequestRecord& record) {
+  const absl::Time time = rpc::FromProto(record.request().schedule_time());
+  RETURN_IF_ERROR(Prefixed("at that time", CheckNotFrozen(read.tx(), record.targets(), time)));
+  ASSIGN_OR_RETURN(const db::Rows expired,
+                   read.tx().Query("SELECT FROM tokens WHERE id = $1 AND expire_time <= $2",
+                                   {read.actor().token_id, time}));
+  if (expired.empty()) return absl::OkStatus();
+  return Error(reasons::kInvalidField,
+               "it will be applied with this token, which expires before then; use another");
+}
+
+void SetTerms(const Read& read, const v1::CreateChangeRequestRequest& terms, absl::Time now,
+              internal::v1::StoredChangeRequest& stored) {
+  *stored.mutable_requester() = IdentityOf(read.actor());
+  v1::ChangeRequest& request = *stored.mutable_request();
+  request.set_state(v1::ChangeRequest::STATE_PENDING);
+  request.set_reason(terms.reason());
+  request.set_requester(UserNamed(read.actor().user));
+  request.set_emergency(terms.emergency());
+  *request.mutable_create_time() = ToTimestamp(now);
+  if (terms.has_schedule_time()) *request.mutable_schedule_time() = terms.schedule_time();
+  if (terms.has_revert_after()) *request.mutable_revert_after() = terms.revert_after();
+}
+
+// True too if none of its effects is on any app.
+bool ConcernsApp(const v1::ChangeRequest& request, const Id& app) {
+  absl::flat_hash_set<Id> apps;
+  for (const v1::ChangeRequest::Effect& effect : request.effects()) {
+    apps.insert(ResourceName::Parse(effect.target()).value_or(ResourceName()).app);
+  }
+  apps.erase(Id());
+  return apps.empty() || apps.contains(app);
+}
+
+absl::StatusOr<RequestRecord> Open(Write& write, const v1::CreateChangeRequestRequest& terms,
+                                   const Performer& performer) {
+  ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(write.tx()));
+  RETURN_IF_ERROR(CheckTerms(terms, now));
+  ASSIGN_OR_RETURN(const auto parent, ResourceName::Parse(terms.parent(), {NameKind::kApp}));
+  const v1::Action action = Plain(terms.action());
+  ASSIGN_OR_RETURN(const ResourceName resource, performer.ResourceOf(action));
+  absl::Status elsewhere =
+      Error(reasons::kInvalidField, "the action is not about ", Describe(parent));
+  // A service's name does not say whose it is, but its effects do.
+  if (resource.service.empty() && resource.app != parent.app) return elsewhere;
+  ASSIGN_OR_RETURN(auto stored, Capture(write, performer, action, terms.has_revert_after()));
+  if (stored.request().effects().empty() &&
+      (terms.has_schedule_time() || terms.has_revert_after())) {
+    return Error(reasons::kInvalidField, "there is nothing to schedule: this changes nothing that ",
+                 "clients get, or only takes a change back");
+  }
+  if (!resource.service.empty() && !ConcernsApp(stored.request(), parent.app)) return elsewhere;
+  stored.set_resource(resource.str());
+  SetTerms(write, terms, now, stored);
+  ASSIGN_OR_RETURN(const AppRecord app, FindApp(write.tx(), parent));
+  return InsertRequest(write.tx(), app, std::move(stored));
+}
+
+absl::StatusOr<v1::ChangeRequest> CreateChangeRequest(Write& write,
+                                                      const v1::CreateChangeRequestRequest& terms,
+                                                      const Performer& performer) {
+  db::Transaction& tx = write.tx();
+  ASSIGN_OR_RETURN(RequestRecord record, Open(write, terms, performer));
+  write.Concerns(record.name);
+  if (terms.emergency()) {
+    ASSIGN_OR_RETURN(const Rights rights, RightsOf(write));
+    RETURN_IF_ERROR(RequireOnAll(rights, v1::PERMISSION_EMERGENCY, record));
+  }
+  if (terms.has_schedule_time()) RETURN_IF_ERROR(CheckCanKeepTime(write, record));
+  RETURN_IF_ERROR(Reassess(tx, record));
+
+  Performance done;
+  if (record.request().state() == v1::ChangeRequest::STATE_APPROVED && !terms.has_schedule_time()) {
+    ASSIGN_OR_RETURN(done, Apply(tx, performer, record));
+  } else {
+    RETURN_IF_ERROR(TellOf(tx, record, "opened", write.actor().user, ""));
+  }
+  RETURN_IF_ERROR(SaveRequest(tx, record));
+  ASSIGN_OR_RETURN(v1::ChangeRequest shown, ShowRequest(tx, record));
+  if (done.reply != nullptr) shown.mutable_reply()->PackFrom(*done.reply);
+  return shown;
+}
+
+}  // namespace
+
+void AddOpeningHandler(Router& router, const Performer& performer) {
+  router.Add(CreateChangeRequest, performer);
+}
+
+}  // namespace serin::admin

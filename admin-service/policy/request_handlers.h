@@ -1,0 +1,13 @@
+#pragma once
+
+#include "admin-service/core/router.h"
+#include "admin-service/policy/performer.h"
+
+namespace serin::admin {
+
+// CreateChangeRequest.
+void AddOpeningHandler(Router& router, const Performer& performer);
+// The rest of ChangeRequestService.
+void AddReviewHandlers(Router& router, const Performer& performer);
+
+}  // namespace serin::admin

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+
+#include "admin-service/config/catalog/records.h"
+#include "admin-service/core/context.h"
+#include "common/model/scope.h"
+#include "serin/internal/v1/requests.pb.h"
+
+namespace serin::admin {
+
+struct RequestRecord {
+  v1::ChangeRequest& request() { return *stored.mutable_request(); }
+  const v1::ChangeRequest& request() const { return stored.request(); }
+  // Whether it may yet be applied.
+  bool is_open() const;
+  bool awaits_revert() const;
+  // What its effects are on or, without any, what its action names.
+  std::vector<ResourceName> targets() const;
+  // Where one needs a role in order to see it or act on it.
+  std::vector<Scope> scopes() const;
+
+  ResourceName name;
+  // Once its app has gone, a role in a later app of that name gives no right to it.
+  bool app_exists = true;
+  internal::v1::StoredChangeRequest stored;
+};
+
+// Gives it its name.
+absl::StatusOr<RequestRecord> InsertRequest(db::Transaction& tx, const AppRecord& app,
+                                            internal::v1::StoredChangeRequest stored);
+// Also sets when the timekeeper is to look at it next.
+absl::Status SaveRequest(db::Transaction& tx, const RequestRecord& record);
+
+// Take a request's lock before any other.
+absl::StatusOr<RequestRecord> FindRequest(db::Transaction& tx, const std::string& name);
+absl::StatusOr<RequestRecord> LockRequest(db::Transaction& tx, const std::string& name);
+// Locks the one that has been due for longest, of those that nobody has locked, and returns its
+// name. Its next look is put off, so that one which keeps failing holds up no other.
+absl::StatusOr<std::optional<std::string>> ClaimDueRequest(db::Transaction& tx);
+
+// Offers `add` those of `app`, or of all apps, as ListPage does.
+absl::StatusOr<std::string> ListRequestPage(db::Transaction& tx, const Id& app,
+                                            const v1::ListChangeRequestsRequest& request,
+                                            absl::FunctionRef<bool(RequestRecord&)> add);
+
+}  // namespace serin::admin

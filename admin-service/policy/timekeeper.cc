@@ -1,0 +1,49 @@
+#include "admin-service/policy/timekeeper.h"
+
+#include "absl/time/clock.h"
+
+#include "admin-service/core/savepoint.h"
+#include "admin-service/policy/lifecycle.h"
+#include "common/base/runtime/log.h"
+
+namespace serin::admin {
+namespace {
+
+constexpr absl::Duration kClockPoll = absl::Milliseconds(250);
+constexpr absl::Duration kLongestTending = absl::Seconds(30);
+
+}  // namespace
+
+Timekeeper::Timekeeper(db::Database& database, const Performer& performer)
+    : pool_(database, {}), performer_(performer), thread_([this] {
+        while (!stopping_.WaitForNotificationWithTimeout(TendOne() ? absl::ZeroDuration()
+                                                                   : kClockPoll)) {
+        }
+      }) {}
+
+Timekeeper::~Timekeeper() {
+  stopping_.Notify();
+  thread_.join();
+}
+
+bool Timekeeper::TendOne() {
+  std::optional<std::string> name;
+  const absl::Status status = pool_.Transact(
+      db::Access::kWrite, absl::Now() + kLongestTending, [&](db::Transaction& tx) -> absl::Status {
+        ASSIGN_OR_RETURN(name, ClaimDueRequest(tx));
+        if (!name) return absl::OkStatus();
+        absl::Status tended = Attempt(tx, [&]() -> absl::Status {
+          ASSIGN_OR_RETURN(RequestRecord record, LockRequest(tx, *name));
+          RETURN_IF_ERROR(KeepTime(tx, performer_, record));
+          return SaveRequest(tx, record);
+        });
+        if (IsDatabaseTrouble(tended)) return tended;
+        LOG_IF(ERROR, !tended.ok()) << *name << ": " << tended.message();
+        return absl::OkStatus();
+      });
+  LOG_IF_EVERY_N(ERROR, absl::IsInternal(status), 100)
+      << "cannot look for change requests that are due: " << status.message();
+  return status.ok() && name.has_value();
+}
+
+}  // namespace serin::admin

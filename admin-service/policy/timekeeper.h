@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <thread>
+
+#include "absl/synchronization/notification.h"
+
+#include "admin-service/policy/performer.h"
+#include "common/db/pool.h"
+
+namespace serin::admin {
+
+// Applies and reverts change requests at their times, for as long as it lives. Every replica has
+// one. A request changes state in the transaction that makes its change, so that happens once.
+class Timekeeper {
+ public:
+  Timekeeper(db::Database& database, const Performer& performer);
+  ~Timekeeper();
+
+ private:
+  // Whether one was due.
+  bool TendOne();
+
+  db::Pool pool_;
+  const Performer& performer_;
+  absl::Notification stopping_;
+  std::thread thread_;
+};
+
+}  // namespace serin::admin

@@ -1,2 +1,0 @@
-serin_library(serin_admin_registry PUBLIC serin_admin_catalog serin_registry
-  PRIVATE serin_admin_keys serin_program_support)

@@ -1,1 +1,0 @@
-serin_library(serin_admin_releases PUBLIC serin_admin_drafts serin_admin_events PRIVATE serin_admin_replicas)

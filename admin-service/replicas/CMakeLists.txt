@@ -1,1 +1,0 @@
-serin_library(serin_admin_replicas PUBLIC serin_admin_catalog)

@@ -1,3 +1,0 @@
-serin_library(serin_admin_requests
-  PUBLIC serin_admin_branches
-  PRIVATE serin_admin_workloads serin_program_support)

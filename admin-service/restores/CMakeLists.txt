@@ -1,3 +1,0 @@
-serin_library(serin_admin_restores
-  PUBLIC serin_admin_secrets
-  PRIVATE serin_admin_requests serin_admin_rollouts serin_program_support)

@@ -1,1 +1,0 @@
-serin_library(serin_admin_retention PUBLIC serin_admin_releases PRIVATE serin_admin_audit)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/status/status.h"
+
+#include "admin-service/rollout/engine/step.h"
+#include "common/db/pool.h"
+
+namespace serin::admin {
+
+// Moves one rollout on, for as long as this replica has its lease. All that it keeps in memory can
+// be had again from the database. Not thread-safe.
+class Driver {
+ public:
+  // `pool` and `registry` must outlive it.
+  Driver(db::Pool& pool, const StageRegistry& registry, std::string holder, int64_t rollout_id)
+      : pool_(pool), registry_(registry), holder_(std::move(holder)), rollout_id_(rollout_id) {}
+
+  // Makes each move that is due, in a transaction of its own, and says when to come back. An error
+  // is the database's, and leaves the rollout due.
+  absl::Status TakeTurn();
+
+ private:
+  struct Turn;
+  struct Round;
+
+  absl::Status PlayRound(db::Transaction& tx, const Turn& turn, Round& round);
+  absl::Status MakeMove(db::Transaction& tx, RolloutRecord& record, const Turn& turn, Round& round);
+
+  db::Pool& pool_;
+  const StageRegistry& registry_;
+  const std::string holder_;
+  const int64_t rollout_id_;
+  int64_t fence_ = 0;
+  std::optional<Plan> plan_;
+  Errands errands_;
+};
+
+}  // namespace serin::admin

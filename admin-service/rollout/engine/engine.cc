@@ -1,0 +1,102 @@
+#include "admin-service/rollout/engine/engine.h"
+
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/time/clock.h"
+
+#include "common/base/macros.h"
+#include "common/base/runtime/log.h"
+
+namespace serin::admin {
+namespace {
+
+constexpr int kWorkers = 4;
+constexpr absl::Duration kBusyPoll = absl::Milliseconds(50);
+constexpr absl::Duration kIdlePoll = absl::Milliseconds(200);
+constexpr absl::Duration kPollTimeout = absl::Seconds(3);
+
+}  // namespace
+
+Engine::Engine(db::Database& database, const StageRegistry& registry, std::string holder)
+    : pool_(database, {.size = kWorkers + 1, .urgent = true}),
+      registry_(registry),
+      holder_(std::move(holder)) {
+  threads_.emplace_back([this] { Dispatch(); });
+  for (int i = 0; i < kWorkers; ++i) threads_.emplace_back([this] { Work(); });
+}
+
+Engine::~Engine() {
+  {
+    const absl::MutexLock lock(&mutex_);
+    stopping_ = true;
+  }
+  for (std::thread& thread : threads_) thread.join();
+  if (seats_.empty()) return;
+  // If this fails, the leases run out by themselves.
+  pool_
+      .Transact(db::Access::kWrite, absl::Now() + absl::Seconds(1),
+                [this](db::Transaction& tx) { return VoidLeasesOf(tx, holder_); })
+      .IgnoreError();
+}
+
+void Engine::Dispatch() {
+  while (true) {
+    std::vector<LeaseOffer> offers;
+    const absl::Status status =
+        pool_.Transact(db::Access::kSnapshot, absl::Now() + kPollTimeout,
+                       [&](db::Transaction& tx) -> absl::Status {
+                         ASSIGN_OR_RETURN(offers, ListLeaseOffers(tx, holder_));
+                         return absl::OkStatus();
+                       });
+    // An unreachable database is in the log already, as the reason for not being ready.
+    LOG_IF_EVERY_N(ERROR, !status.ok() && !absl::IsUnavailable(status), 100)
+        << "cannot look for rollouts: " << status.message();
+    std::vector<std::unique_ptr<Driver>> retired;
+    const absl::MutexLock lock(&mutex_);
+    if (status.ok()) retired = Assign(offers);
+    if (mutex_.AwaitWithTimeout(absl::Condition(&stopping_),
+                                offers.empty() ? kIdlePoll : kBusyPoll)) {
+      return;
+    }
+  }
+}
+
+std::vector<std::unique_ptr<Driver>> Engine::Assign(const std::vector<LeaseOffer>& offers) {
+  absl::flat_hash_set<int64_t> offered;
+  for (const auto& [id, due] : offers) {
+    offered.insert(id);
+    Seat& seat = seats_[id];
+    if (seat.driver == nullptr) {
+      seat.driver = std::make_unique<Driver>(pool_, registry_, holder_, id);
+    }
+    if (due && !std::exchange(seat.busy, true)) queue_.push_back(id);
+  }
+  std::vector<std::unique_ptr<Driver>> retired;
+  for (auto seat = seats_.begin(); seat != seats_.end();) {
+    if (seat->second.busy || offered.contains(seat->first)) {
+      ++seat;
+    } else {
+      retired.push_back(std::move(seats_.extract(seat++).mapped().driver));
+    }
+  }
+  return retired;
+}
+
+void Engine::Work() {
+  while (true) {
+    Seat* seat = nullptr;
+    {
+      const absl::MutexLock lock(&mutex_, absl::Condition(this, &Engine::HasWorkOrStops));
+      if (stopping_) return;
+      seat = &seats_.at(queue_.front());
+      queue_.pop_front();
+    }
+    const absl::Status status = seat->driver->TakeTurn();
+    LOG_IF_EVERY_N(WARNING, !status.ok(), 20) << "a rollout must wait: " << status.message();
+    const absl::MutexLock lock(&mutex_);
+    seat->busy = false;
+  }
+}
+
+}  // namespace serin::admin

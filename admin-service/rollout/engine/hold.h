@@ -1,0 +1,17 @@
+#pragma once
+
+#include "absl/status/status.h"
+
+#include "admin-service/config/catalog/namespaces.h"
+#include "admin-service/rollout/pipelines/stage.h"
+
+// A rollout's hold on its branch. Config replicas are told of it, since it narrows whom the
+// branch's rules pick.
+namespace serin::admin {
+
+// `branch` is locked.
+absl::Status BeginHold(Write& write, const Namespace& branch, const Run& run);
+// Does nothing if the rollout holds no branch.
+absl::Status EndHold(db::Transaction& tx, const Run& run, Actor starter);
+
+}  // namespace serin::admin

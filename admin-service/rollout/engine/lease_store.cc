@@ -1,0 +1,57 @@
+#include "admin-service/rollout/engine/lease_store.h"
+
+#include "common/base/macros.h"
+
+namespace serin::admin {
+namespace {
+
+// How late a holder may be before another replica takes over.
+constexpr const char* kLeaseGrace = "3 seconds";
+
+}  // namespace
+
+absl::StatusOr<std::vector<LeaseOffer>> ListLeaseOffers(db::Transaction& tx,
+                                                        const std::string& holder) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT rollout_id, least(wake_time, expire_time) <= now() AS due FROM rollout_leases
+    WHERE (holder = $1 OR expire_time <= now()) AND NOT EXISTS (SELECT FROM unchecked_environments)
+    ORDER BY least(wake_time, expire_time))sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {holder}));
+  std::vector<LeaseOffer> offers;
+  for (const db::Row& row : rows) offers.push_back({row.Int("rollout_id"), row.Bool("due")});
+  return offers;
+}
+
+absl::StatusOr<std::optional<int64_t>> TakeLease(db::Transaction& tx, int64_t rollout_id,
+                                                 const std::string& holder, bool new_turn) {
+  constexpr absl::string_view kSql = R"sql(
+    UPDATE rollout_leases SET
+      holder = $2, fence = fence + (holder <> $2)::int,
+      wake_time = CASE WHEN $3 THEN 'infinity' ELSE wake_time END,
+      expire_time = clock_timestamp() + $4::interval
+    WHERE rollout_id = $1 AND (holder = $2 OR expire_time <= clock_timestamp())
+    RETURNING fence)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query(kSql, {rollout_id, holder, new_turn, kLeaseGrace}));
+  return rows.empty() ? std::nullopt : std::optional(rows.front().Int("fence"));
+}
+
+absl::Status WakeWithin(db::Transaction& tx, int64_t rollout_id, absl::Duration rest) {
+  constexpr absl::string_view kSql = R"sql(
+    UPDATE rollout_leases SET (wake_time, expire_time) = (
+      SELECT wake, CASE WHEN expire_time <= now() THEN expire_time ELSE wake + $3::interval END
+      FROM least(wake_time, clock_timestamp() + $2 * interval '1 millisecond') AS wake)
+    WHERE rollout_id = $1)sql";
+  return tx.Execute(kSql, {rollout_id, absl::ToInt64Milliseconds(rest), kLeaseGrace});
+}
+
+absl::Status VoidLease(db::Transaction& tx, int64_t rollout_id) {
+  return tx.Execute("UPDATE rollout_leases SET expire_time = now() WHERE rollout_id = $1",
+                    {rollout_id});
+}
+
+absl::Status VoidLeasesOf(db::Transaction& tx, const std::string& holder) {
+  return tx.Execute("UPDATE rollout_leases SET expire_time = now() WHERE holder = $1", {holder});
+}
+
+}  // namespace serin::admin

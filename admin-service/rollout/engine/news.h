@@ -1,0 +1,13 @@
+#pragma once
+
+#include "absl/status/status.h"
+
+#include "admin-service/rollout/engine/rollout_state.h"
+#include "common/db/transaction.h"
+
+namespace serin::admin {
+
+// Emits those of the state's new events that concern the whole rollout, or need a person.
+absl::Status TellWebhooks(db::Transaction& tx, const RolloutState& state);
+
+}  // namespace serin::admin

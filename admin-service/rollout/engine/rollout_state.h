@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/time/time.h"
+
+#include "admin-service/rollout/pipelines/plan.h"
+#include "serin/internal/v1/rollouts.pb.h"
+
+namespace serin::admin {
+
+// A step of a stage, or of its undo.
+struct Move {
+  auto operator<=>(const Move&) const = default;
+
+  int stage = 0;
+  bool undo = false;
+};
+
+// A rollout at one moment, and every rule for how it goes on. Reads no clock or store, and runs no
+// stage. Each change leaves it settled: timeouts have struck, and the stages that can begin have.
+class RolloutState {
+ public:
+  RolloutState(internal::v1::StoredRollout stored, absl::Time now)
+      : stored_(std::move(stored)), now_(now) {}
+
+  // Sets a new rollout going with the plan's stages.
+  void Begin(const Plan& plan);
+  void Settle();
+
+  // `by` is a user's name. These fail with ROLLOUT_STATUS when they make no sense.
+  absl::Status Pause(const std::string& by, const std::string& comment);
+  absl::Status Resume(const std::string& by, const std::string& comment);
+  absl::Status Abort(const std::string& by, const std::string& comment);
+  absl::Status CheckRetry() const;
+  // Ends it where it is and undoes nothing, since what it has done no longer stands.
+  void Drop(const std::string& by, const std::string& why);
+  // The stage that a judgment is for: the one named, or the only one that awaits any.
+  absl::StatusOr<int> StageToJudge(const std::string& ref_id) const;
+  void Judge(int stage, const v1::Rollout::Judgment& judgment);
+
+  // What to do now, other than the moves in `made`. Stages are undone in the reverse of the order
+  // in which they ended, except that no call to an outside service delays what takes clients off a
+  // bad branch. One whose undo has failed holds up no other.
+  std::optional<Move> NextMove(const std::set<Move>& made) const;
+  // `wrote` says whether the step changed anything in the database.
+  void Record(const Move& move, const Progress& progress, bool wrote);
+  // Fails the running stage and rolls back, whatever its onFailure says.
+  void Halt(int stage, const std::string& why);
+  // Until a timeout or a retry is due.
+  absl::Duration TimeToNextDeadline() const;
+
+  const internal::v1::StoredRollout& stored() const { return stored_; }
+  const v1::Rollout& rollout() const { return stored_.rollout(); }
+  ParameterValues given_parameters() const;
+  bool ended() const { return rollout().has_end_time(); }
+  absl::Time now() const { return now_; }
+  absl::Duration Elapsed(int stage) const;
+  std::string& memory(int stage) { return *stored_.mutable_stages(stage)->mutable_memory(); }
+  // What has happened since this object was made, without numbers.
+  const std::vector<v1::RolloutEvent>& events() const { return events_; }
+
+ private:
+  using Status = v1::Rollout::Status;
+
+  v1::Rollout& changed() { return *stored_.mutable_rollout(); }
+  v1::Rollout::Stage& shown(int stage) { return *changed().mutable_stages(stage); }
+  int64_t clock_ms() const;
+  std::string Describe(int stage) const;
+  absl::Status Refusal(absl::string_view verb) const;
+  v1::RolloutEvent& Note(std::optional<int> stage, std::string message);
+
+  void RecordStep(int stage, const Progress& progress);
+  void RecordUndo(int stage, const Progress& progress);
+  void PutOff(int stage);
+  void EndStage(int stage, Status status, const std::string& message);
+  void FailStage(int stage, const std::string& why);
+  void FailRollout(int stage, const std::string& why);
+  void EndPause();
+  void StartReadyStages();
+  void FinishRunning();
+  void RollBack(const std::string& why, const std::string& by = "");
+  void End(Status status, const std::string& message);
+
+  internal::v1::StoredRollout stored_;
+  absl::Time now_;
+  std::vector<v1::RolloutEvent> events_;
+};
+
+}  // namespace serin::admin

@@ -1,0 +1,218 @@
+#include "admin-service/rollout/engine/rollout_store.h"
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "admin-service/config/branches/branch_store.h"
+#include "admin-service/config/catalog/records.h"
+#include "admin-service/core/lookup.h"
+#include "admin-service/core/paging.h"
+#include "admin-service/rollout/engine/clients.h"
+#include "admin-service/rollout/engine/hold.h"
+#include "admin-service/rollout/engine/news.h"
+#include "common/base/error.h"
+
+namespace serin::admin {
+namespace {
+
+constexpr absl::string_view kSelectRolloutByName = R"sql(
+  SELECT r.id, r.state FROM rollouts r
+  JOIN apps a ON a.id = r.app_id JOIN environments e ON e.id = r.environment_id
+  WHERE a.name_key = $1 AND e.name_key = $2 AND r.number = $3 )sql";
+
+absl::StatusOr<RolloutRecord> RolloutIn(const db::Row& row, absl::Time now) {
+  internal::v1::StoredRollout stored;
+  if (!stored.ParseFromString(row.Bytes("state"))) {
+    return absl::DataLossError("a rollout's record is damaged");
+  }
+  Run run;
+  ASSIGN_OR_RETURN(run.name, ResourceName::Parse(stored.rollout().name()));
+  ASSIGN_OR_RETURN(run.target, ResourceName::Parse(stored.rollout().target()));
+  return RolloutRecord{row.Int("id"), std::move(run), RolloutState(std::move(stored), now)};
+}
+
+// The time is asked for after the lock has been had, so it never runs backwards in one rollout.
+absl::StatusOr<RolloutRecord> RolloutNowIn(db::Transaction& tx, const db::Row& row) {
+  ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(tx));
+  return RolloutIn(row, now);
+}
+
+absl::StatusOr<RolloutRecord> SelectRollout(db::Transaction& tx, const ResourceName& name,
+                                            absl::string_view locking) {
+  ASSIGN_OR_RETURN(const db::Row row, FindRow(tx, name, absl::StrCat(kSelectRolloutByName, locking),
+                                              {name.app.key(), name.env.key(), name.rollout}));
+  return RolloutNowIn(tx, row);
+}
+
+absl::Status InsertEvents(db::Transaction& tx, int64_t id, const RolloutState& state) {
+  if (state.events().empty()) return absl::OkStatus();
+  constexpr absl::string_view kSql = R"sql(
+    INSERT INTO rollout_events
+    SELECT $1, place + (SELECT coalesce(max(number), 0) FROM rollout_events WHERE rollout_id = $1),
+      event
+    FROM unnest($2::bytea[]) WITH ORDINALITY AS added (event, place))sql";
+  std::vector<db::Param> events;
+  for (const v1::RolloutEvent& event : state.events()) {
+    events.emplace_back(db::Bytes{event.SerializeAsString()});
+  }
+  RETURN_IF_ERROR(tx.Execute(kSql, {id, events}));
+  return TellWebhooks(tx, state);
+}
+
+// `rows` are rollouts that have not ended.
+absl::Status RefuseIfAny(const db::Rows& rows) {
+  if (rows.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const RolloutRecord record, RolloutIn(rows.front(), absl::UnixEpoch()));
+  return RolloutInProgress(record.run.target.target(), record.run.name.str());
+}
+
+}  // namespace
+
+absl::StatusOr<RolloutRecord> FindRollout(db::Transaction& tx, const ResourceName& name) {
+  return SelectRollout(tx, name, "");
+}
+
+absl::StatusOr<RolloutRecord> LockRollout(db::Transaction& tx, const ResourceName& name) {
+  return SelectRollout(tx, name, "FOR NO KEY UPDATE OF r");
+}
+
+absl::StatusOr<RolloutRecord> LockRollout(db::Transaction& tx, int64_t id) {
+  ASSIGN_OR_RETURN(
+      const db::Rows rows,
+      tx.Query("SELECT id, state FROM rollouts WHERE id = $1 FOR NO KEY UPDATE", {id}));
+  if (rows.empty()) return Error(reasons::kNotFound, "the rollout has gone with its app");
+  return RolloutNowIn(tx, rows.front());
+}
+
+absl::StatusOr<v1::PipelineText> LoadSource(db::Transaction& tx, int64_t id) {
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query("SELECT source FROM rollouts WHERE id = $1", {id}));
+  v1::PipelineText source;
+  if (rows.empty() || !source.ParseFromString(rows.front().Bytes("source"))) {
+    return absl::DataLossError("a rollout's pipeline is damaged");
+  }
+  return source;
+}
+
+absl::StatusOr<ResourceName> NameNextRollout(Write& write, const ResourceName& target) {
+  constexpr absl::string_view kActive =
+      "SELECT id, state FROM rollouts WHERE scope_key = $1 AND branch_key = $2 AND NOT ended";
+  constexpr absl::string_view kLast =
+      "SELECT max(number) FROM rollouts WHERE app_id = $1 AND environment_id = $2";
+  db::Transaction& tx = write.tx();
+  ASSIGN_OR_RETURN(const db::Rows active,
+                   tx.Query(kActive, {target.Namespace().key(), target.branch.key()}));
+  RETURN_IF_ERROR(RefuseIfAny(active));
+  ASSIGN_OR_RETURN(const AppRecord app, FindApp(tx, target));
+  ASSIGN_OR_RETURN(const EnvironmentRecord env, FindEnvironment(tx, target));
+  ASSIGN_OR_RETURN(const db::Rows last, tx.Query(kLast, {app.id, env.id}));
+  return ResourceName{
+      .app = app.name.app, .env = env.name.env, .rollout = last.at(0).Int("max") + 1};
+}
+
+absl::StatusOr<int64_t> InsertRollout(Write& write, const Run& run, const v1::PipelineText& source,
+                                      const RolloutState& state, bool app_has_keys) {
+  constexpr absl::string_view kSql = R"sql(
+    WITH added AS (
+      INSERT INTO rollouts (app_id, environment_id, number, scope_key, branch_key, unnamed_branch,
+                            source, state, app_had_keys)
+      SELECT a.id, e.id, $3, $4, $5, $6, $7, $8, $9 FROM apps a, environments e
+      WHERE a.name_key = $1 AND e.name_key = $2 RETURNING id
+    )
+    INSERT INTO rollout_leases (rollout_id) SELECT id FROM added RETURNING rollout_id)sql";
+  bool unnamed = false;
+  if (!run.target.branch.empty()) {
+    ASSIGN_OR_RETURN(const Namespace branch, FindNamespace(write.tx(), run.target));
+    RETURN_IF_ERROR(BeginHold(write, branch, run));
+    ASSIGN_OR_RETURN(const v1::Branch held, LoadBranch(write.tx(), branch));
+    unnamed = held.unnamed();
+  }
+  ASSIGN_OR_RETURN(const db::Row row,
+                   FindRow(write.tx(), run.name, kSql,
+                           {run.name.app.key(), run.name.env.key(), run.name.rollout,
+                            run.target.Namespace().key(), run.target.branch.key(), unnamed,
+                            db::Bytes{source.SerializeAsString()},
+                            db::Bytes{state.stored().SerializeAsString()}, app_has_keys}));
+  RETURN_IF_ERROR(InsertEvents(write.tx(), row.Int("rollout_id"), state));
+  return row.Int("rollout_id");
+}
+
+absl::StatusOr<bool> AppHasGainedKeys(db::Transaction& tx, const RolloutRecord& record) {
+  // A promoted branch is past judging, and a canary's pods count with or without a key.
+  constexpr absl::string_view kSql = R"sql(
+    SELECT true FROM rollouts r, branches b
+    WHERE r.id = $1 AND NOT r.app_had_keys AND b.rollout = $2 AND b.state = 'active'
+      AND b.workload IS NULL)sql";
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {record.id, record.run.name.str()}));
+  if (rows.empty()) return false;
+  return CountsOnlyClientsWithKeys(tx, record.run.target);
+}
+
+absl::Status SaveRollout(db::Transaction& tx, const RolloutRecord& record) {
+  constexpr absl::string_view kSql =
+      "UPDATE rollouts SET state = $2, ended = $3 WHERE id = $1 AND state <> $2";
+  const RolloutState& state = record.state;
+  RETURN_IF_ERROR(
+      tx.Execute(kSql, {record.id, db::Bytes{state.stored().SerializeAsString()}, state.ended()}));
+  RETURN_IF_ERROR(InsertEvents(tx, record.id, state));
+  if (!state.ended()) return absl::OkStatus();
+  RETURN_IF_ERROR(EndHold(tx, record.run, ActorOf(state.stored().starter())));
+  return tx.Execute("DELETE FROM rollout_leases WHERE rollout_id = $1", {record.id});
+}
+
+absl::StatusOr<std::string> ListRolloutPage(
+    db::Transaction& tx, const ResourceName& parent, const v1::ListRolloutsRequest& request,
+    absl::FunctionRef<bool(const Run&, const v1::Rollout&)> add) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT id, id AS cursor, state FROM rollouts
+    WHERE app_id = $3 AND starts_with(scope_key || '/', $4 || '/')
+      AND ($5 IN ('', branch_key) OR $6 AND unnamed_branch) AND NOT ($7 AND ended)
+      AND id < coalesce(nullif($1, '')::bigint, 9223372036854775807)
+    ORDER BY cursor DESC LIMIT $2)sql";
+  ASSIGN_OR_RETURN(const AppRecord app, FindApp(tx, parent));
+  if (!parent.env.empty()) RETURN_IF_ERROR(FindEnvironment(tx, parent).status());
+  absl::Status damage;
+  ASSIGN_OR_RETURN(std::string token,
+                   ListPage(tx, request, kSql,
+                            {app.id, parent.Namespace().key(), parent.branch.key(),
+                             parent.branch == GrayBranch(), request.active_only()},
+                            [&](const db::Row& row) {
+                              const auto record = RolloutIn(row, absl::UnixEpoch());
+                              damage.Update(record.status());
+                              return record.ok() && add(record->run, record->state.rollout());
+                            }));
+  RETURN_IF_ERROR(damage);
+  return token;
+}
+
+absl::StatusOr<v1::ListRolloutEventsResponse> ListEventPage(
+    db::Transaction& tx, int64_t id, const v1::ListRolloutEventsRequest& request) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT number AS cursor, event FROM rollout_events
+    WHERE rollout_id = $3 AND number > greatest($4, ('0' || $1)::bigint)
+    ORDER BY cursor LIMIT $2)sql";
+  v1::ListRolloutEventsResponse page;
+  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
+                   ListPage(tx, request, kSql, {id, request.after()}, [&page](const db::Row& row) {
+                     v1::RolloutEvent& event = *page.add_events();
+                     event.ParseFromString(row.Bytes("event"));
+                     event.set_number(row.Int("cursor"));
+                     return true;
+                   }));
+  return page;
+}
+
+absl::Status GuardRollouts(Write& write, const std::vector<ResourceName>& namespaces) {
+  constexpr absl::string_view kSql =
+      "SELECT id, state FROM rollouts WHERE NOT ended AND scope_key = ANY($1) LIMIT 1";
+  std::vector<std::string> scopes;
+  for (const ResourceName& name : namespaces) {
+    scopes.push_back(name.key());
+    scopes.push_back(name.AppEnvironment().key());
+  }
+  ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(kSql, {scopes}));
+  return RefuseIfAny(rows);
+}
+
+}  // namespace serin::admin

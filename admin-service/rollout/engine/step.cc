@@ -1,0 +1,165 @@
+#include "admin-service/rollout/engine/step.h"
+
+#include <ranges>
+#include <string>
+#include <utility>
+
+#include "admin-service/identity/caller_rights.h"
+#include "admin-service/rollout/engine/pinning.h"
+#include "admin-service/rollout/pipelines/prior_rules.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+
+namespace serin::admin {
+namespace {
+
+Actor StarterOf(const RolloutRecord& record) {
+  Actor starter = ActorOf(record.state.stored().starter());
+  starter.rollout = record.run.name.str();
+  return starter;
+}
+
+class Context final : public StepContext {
+ public:
+  Context(db::Transaction& tx, RolloutRecord& record, const Move& move, const Errands& errands)
+      : record_(record),
+        move_(move),
+        errands_(errands),
+        write_(tx, StarterOf(record),
+               absl::StrCat("rollout.", shown().kind(), move.undo ? ".undo" : ""),
+               record.run.target.str()) {
+    if (move.undo) write_.Retreat();
+  }
+
+  // A freeze holds up a stage's first change, but not one that is half made, nor a gate's watch.
+  void SetWarrant(bool is_first_change) {
+    const internal::v1::StoredRollout& stored = record_.state.stored();
+    Warrant warrant{is_first_change ? Warrant::Kind::kApproved : Warrant::Kind::kUnderWay,
+                    stored.change_request()};
+    if (stored.emergency()) warrant.kind = Warrant::Kind::kEmergency;
+    write_.set_warrant(std::move(warrant));
+  }
+
+  const Run& run() const override { return record_.run; }
+  Read& read() override { return write_; }
+  Write& write() override {
+    result_.wrote = true;
+    return write_;
+  }
+  absl::Time now() const override { return record_.state.now(); }
+  absl::Duration elapsed() const override { return record_.state.Elapsed(move_.stage); }
+  absl::Time unjudged_since() const override {
+    const int64_t micros = record_.state.stored().unjudged_since_micros();
+    return micros == 0 ? now() : absl::FromUnixMicros(micros);
+  }
+  const v1::Verdict* last_verdict() const override {
+    for (const int ended : std::views::reverse(record_.state.stored().ended())) {
+      const v1::Rollout::Stage& stage = record_.state.rollout().stages(ended);
+      if (stage.has_verdict()) return &stage.verdict();
+    }
+    return nullptr;
+  }
+  absl::StatusOr<v1::Gate> PinnedGate(const Id& id) override {
+    return FindPinnedGate(write_.tx(), run(), record_.state.rollout(), id);
+  }
+  std::string& memory() override { return record_.state.memory(move_.stage); }
+  const v1::Rollout::Judgment* judgment() const override {
+    return shown().has_judgment() ? &shown().judgment() : nullptr;
+  }
+  std::string idempotency_key() const override {
+    return absl::StrCat(record_.state.stored().uid(), "-", move_.stage + 1,
+                        move_.undo ? "-undo" : "");
+  }
+
+  const absl::StatusOr<outbound::Answer>* Ask(const std::string& key,
+                                              outbound::Request request) override {
+    const std::string full_key = absl::StrCat(move_.undo ? "undo " : "step ", key);
+    const auto* answer = errands_.AnswerTo(move_.stage, full_key);
+    if (answer == nullptr) result_.wanted.emplace(full_key, std::move(request));
+    return answer;
+  }
+
+  absl::StatusOr<StepResult> Finish(const Progress& progress) && {
+    if (result_.wrote) {
+      // Names and numbers have nothing that JSON would escape.
+      RETURN_IF_ERROR(write_
+                          .Finish(absl::StrCat(R"({"rollout":")", run().name.str(),
+                                               R"(","stageNumber":)", move_.stage + 1, "}"))
+                          .status());
+    }
+    record_.state.Record(move_, progress, result_.wrote);
+    result_.look_again = progress.look_again;
+    if (progress.kind != Progress::Kind::kWaiting) result_.wanted.clear();
+    return std::move(result_);
+  }
+
+ private:
+  const v1::Rollout::Stage& shown() const { return record_.state.rollout().stages(move_.stage); }
+
+  RolloutRecord& record_;
+  const Move move_;
+  const Errands& errands_;
+  Write write_;
+  StepResult result_;
+};
+
+absl::Status CheckStagesAhead(const Plan& plan, const v1::Rollout& rollout, Context& context) {
+  for (int i = 0; i < rollout.stages_size(); ++i) {
+    const PlannedStage& ahead = plan.stages.at(i);
+    if (rollout.stages(i).status() == v1::Rollout::STATUS_NOT_STARTED &&
+        ahead.on_failure == internal::v1::ON_FAILURE_HALT) {
+      RETURN_IF_ERROR(Prefixed(ahead.Describe() + " would fail", ahead.stage->CheckAhead(context)));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<Plan> LoadPlan(db::Transaction& tx, const RolloutRecord& record,
+                              const StageRegistry& registry) {
+  ASSIGN_OR_RETURN(const v1::PipelineText source, LoadSource(tx, record.id));
+  ASSIGN_OR_RETURN(Plan plan,
+                   ReadPlan(source, registry, Launch{record.run, record.state.given_parameters()}));
+  if (record.state.stored().has_prior_rules()) AdoptPriorRules(plan);
+  return plan;
+}
+
+absl::Status CheckNeeds(const Read& read, const Stage& stage, const Run& run) {
+  ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
+  for (const Stage::Need& need : stage.Needs(run)) {
+    RETURN_IF_ERROR(rights.Require(need.permission, Scope::Of(need.resource)));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<StepResult> TakeStep(db::Transaction& tx, RolloutRecord& record, const Plan& plan,
+                                    const Move& move, const Errands& errands) {
+  const Stage& stage = *plan.stages.at(move.stage).stage;
+  Context context(tx, record, move, errands);
+  if (!move.undo) {
+    const absl::Status allowed = CheckNeeds(context.read(), stage, record.run);
+    if (absl::IsPermissionDenied(allowed) || absl::IsUnauthenticated(allowed)) {
+      // Passing over this as a stage's failure would leave clients on a branch that nobody watches.
+      record.state.Halt(move.stage,
+                        absl::StrCat("its starter may no longer do this: ", allowed.message()));
+      return StepResult{.look_again = absl::InfiniteDuration()};
+    }
+    RETURN_IF_ERROR(allowed);
+    ASSIGN_OR_RETURN(const bool has_gained_keys, AppHasGainedKeys(tx, record));
+    if (has_gained_keys) {
+      // Or adding a key, which needs no approval, would silence the clients that reject it.
+      record.state.Halt(move.stage,
+                        "its app has got its first access key, so the clients that it began with "
+                        "no longer count; retry it once they have one");
+      return StepResult{.look_again = absl::InfiniteDuration()};
+    }
+    const bool is_first_change = stage.can_undo() && context.memory().empty();
+    context.SetWarrant(is_first_change);
+    if (is_first_change) RETURN_IF_ERROR(CheckStagesAhead(plan, record.state.rollout(), context));
+  }
+  ASSIGN_OR_RETURN(const Progress progress, move.undo ? stage.Undo(context) : stage.Step(context));
+  return std::move(context).Finish(progress);
+}
+
+}  // namespace serin::admin

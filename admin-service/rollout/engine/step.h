@@ -1,0 +1,30 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/rollout/engine/errands.h"
+#include "admin-service/rollout/engine/rollout_store.h"
+
+namespace serin::admin {
+
+// The plan that a stored rollout runs.
+absl::StatusOr<Plan> LoadPlan(db::Transaction& tx, const RolloutRecord& record,
+                              const StageRegistry& registry);
+
+// PERMISSION_DENIED unless the caller could do by hand what `stage` does.
+absl::Status CheckNeeds(const Read& read, const Stage& stage, const Run& run);
+
+struct StepResult {
+  absl::Duration look_again;
+  // The calls to make, or go on with, after the commit.
+  Errands::Requests wanted;
+  // Whether the step wrote, and so must be on disk before anything follows from it.
+  bool wrote = false;
+};
+
+// Makes `move` on the locked rollout, as its starter, and records it in `record`. After an error
+// the transaction must be rolled back.
+absl::StatusOr<StepResult> TakeStep(db::Transaction& tx, RolloutRecord& record, const Plan& plan,
+                                    const Move& move, const Errands& errands);
+
+}  // namespace serin::admin

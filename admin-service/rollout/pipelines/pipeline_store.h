@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/core/context.h"
+#include "serin/v1/pipelines.pb.h"
+
+namespace serin::admin {
+
+// `version` 0 is the latest.
+absl::StatusOr<v1::Pipeline> FindPipeline(db::Transaction& tx, const ResourceName& name,
+                                          int64_t version);
+absl::StatusOr<v1::ListPipelinesResponse> ListPipelinePage(db::Transaction& tx,
+                                                           const ResourceName& app,
+                                                           const v1::ListPipelinesRequest& request);
+absl::StatusOr<v1::ListPipelinesResponse> ListVersionPage(
+    db::Transaction& tx, const ResourceName& name, const v1::ListPipelineVersionsRequest& request);
+
+// These need the app's turn, from TakeAppTurn.
+absl::StatusOr<v1::Pipeline> InsertVersion(Write& write, const ResourceName& name, int64_t version,
+                                           const v1::PipelineText& source,
+                                           const std::string& description);
+absl::Status RemovePipeline(Write& write, const ResourceName& name);
+
+// Makes those who number something within an app take turns, until the commit.
+absl::Status TakeAppTurn(Write& write, const ResourceName& name);
+
+}  // namespace serin::admin

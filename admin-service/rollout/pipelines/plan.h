@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/rollout/pipelines/graph.h"
+#include "admin-service/rollout/pipelines/parameters.h"
+#include "admin-service/rollout/pipelines/stage_registry.h"
+#include "serin/internal/v1/rollouts.pb.h"
+
+namespace serin::admin {
+
+struct PlannedStage {
+  // How a message names it: `stage 2 (healthGate)`.
+  std::string Describe() const;
+
+  StageLinks links;
+  std::string display_name;
+  std::string kind;
+  absl::Duration timeout;
+  internal::v1::OnFailure on_failure;
+  std::unique_ptr<Stage> stage;
+};
+
+// A pipeline, read and checked.
+struct Plan {
+  std::string description;
+  ParameterValues parameters;
+  std::vector<PlannedStage> stages;
+};
+
+// What only starting a pipeline can tell.
+struct Launch {
+  Run run;
+  ParameterValues parameters;
+};
+
+// Without a `launch`, as on saving, a field that depends on one is not checked. Reads no store.
+absl::StatusOr<Plan> ReadPlan(const v1::PipelineText& source, const StageRegistry& registry,
+                              const std::optional<Launch>& launch);
+
+// Asks each stage whether what it refers to is there for `user`, an app or a target.
+absl::Status CheckReferences(Read& read, const Plan& plan, const ResourceName& user);
+
+}  // namespace serin::admin

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/config/catalog/namespaces.h"
+#include "admin-service/gates/audience.h"
+#include "admin-service/rollout/pipelines/stage.h"
+#include "serin/v1/branches.pb.h"
+
+// What the kinds of stage that work on a rollout's branch share.
+namespace serin::admin {
+
+// For CheckStart: the target, or INVALID_FIELD if it is not a branch.
+absl::StatusOr<Namespace> BranchToStartOn(Read& read, const Run& run);
+
+// The rollout's branch, which may have been promoted. NOT_FOUND if it has been deleted, even if
+// another has got its name.
+absl::StatusOr<Namespace> FindRunBranch(StepContext& context);
+// The same, for changing, so it must not have been promoted.
+absl::StatusOr<Namespace> LockRunBranch(StepContext& context);
+
+v1::Rule RuleForEveryone();
+// Makes `rules` also pick the clients that `more` picks.
+void AddToRules(const v1::Rule& more, google::protobuf::RepeatedPtrField<v1::Rule>& rules);
+// Puts the clients that `more` picks on the locked branch, and takes none off it.
+absl::Status WidenRules(Write& write, const Namespace& branch, const v1::Rule& more);
+
+// An undo that clears the rules, whoever set them.
+absl::StatusOr<Progress> TakeClientsOff(StepContext& context);
+
+// Makes sure that the step begun at `since` has a client to be judged by. If the branch has a
+// percentage that picks none, or none that can reject while such a one is live, adds one to the
+// rules by its id or, without one, its address. Returns what to say of that, or nothing.
+absl::StatusOr<std::string> PinIfNonePicked(StepContext& context, const Namespace& branch,
+                                            const std::vector<Sighting>& sightings,
+                                            absl::Time since);
+
+}  // namespace serin::admin

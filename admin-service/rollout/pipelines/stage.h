@@ -1,0 +1,150 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+
+#include "admin-service/core/context.h"
+#include "common/net/client/http_call.h"
+#include "serin/v1/authorization.pb.h"
+#include "serin/v1/branches.pb.h"
+#include "serin/v1/rollouts.pb.h"
+
+// All that the engine knows of a kind of stage, and all that one knows of the engine.
+namespace serin::admin {
+
+// What a stage knows of its rollout.
+struct Run {
+  ResourceName name;
+  // A branch, which the rollout has to itself, or an app's environment.
+  ResourceName target;
+};
+
+// Where a step, or a step of an undo, has left a stage.
+struct Progress {
+  enum class Kind : uint8_t { kWaiting, kDone, kFailed, kRetry };
+
+  static Progress Waiting(std::string message, absl::Duration look_again) {
+    return {.kind = Kind::kWaiting, .message = std::move(message), .look_again = look_again};
+  }
+  static Progress Done(std::string message) { return {Kind::kDone, std::move(message)}; }
+  // A failed undo is tried again all the same.
+  static Progress Failed(std::string why) { return {Kind::kFailed, std::move(why)}; }
+  // Tries again after a growing pause, until the stage's timeout.
+  static Progress Retry(std::string why) { return {Kind::kRetry, std::move(why)}; }
+
+  Kind kind;
+  std::string message;
+  absl::Duration look_again = absl::InfiniteDuration();
+  std::optional<v1::Verdict> verdict;
+  bool awaits_judgment = false;
+  // Whether waiting is worth an event. The other kinds always get one.
+  bool is_news = false;
+};
+
+// What a step runs in: one transaction, which also records its Progress. So whatever it changes in
+// the database happens exactly once.
+class StepContext {
+ public:
+  virtual ~StepContext() = default;
+
+  virtual const Run& run() const = 0;
+  // As the user who started the rollout.
+  virtual Read& read() = 0;
+  // Asking for this has the step audited.
+  virtual Write& write() = 0;
+
+  // By the database's clock.
+  virtual absl::Time now() const = 0;
+  // Since the stage began, without pauses.
+  virtual absl::Duration elapsed() const = 0;
+  // When this rollout made the first change that no health gate has passed; now, if there is none.
+  virtual absl::Time unjudged_since() const = 0;
+  // That of the health gate that ended last. Null if none has.
+  virtual const v1::Verdict* last_verdict() const = 0;
+
+  // The rollout's own copy of one of the stage's gates, or NOT_FOUND.
+  virtual absl::StatusOr<v1::Gate> PinnedGate(const Id& id) = 0;
+
+  // Kept from step to step, and for the undo.
+  virtual std::string& memory() = 0;
+  // Null until somebody has judged the stage.
+  virtual const v1::Rollout::Judgment* judgment() const = 0;
+  // The same for each try of this stage on any replica, and for nothing else.
+  virtual std::string idempotency_key() const = 0;
+
+  // The answer to a call, or null while it is under way. A step must never wait, so the call is
+  // made after the commit, and goes on for as long as each step asks again with the same `key`.
+  // Another replica that takes over makes the call anew.
+  virtual const absl::StatusOr<outbound::Answer>* Ask(const std::string& key,
+                                                      outbound::Request request) = 0;
+};
+
+// One stage of a pipeline, as its fields have set it up. Keeps no state outside its context.
+class Stage {
+ public:
+  struct Need {
+    v1::Permission permission;
+    ResourceName resource;
+  };
+
+  enum class BranchUse : uint8_t { kLeavesIt, kChangesIt, kEndsIt };
+
+  virtual ~Stage() = default;
+
+  // A stage that ends the branch must wait for every other that changes it.
+  virtual BranchUse branch_use() const { return BranchUse::kLeavesIt; }
+  // Whom it gives the branch's values to, if anybody.
+  virtual std::optional<v1::Rule> reach() const { return std::nullopt; }
+  // Whether it lets the rollout start although the branch's secrets lock out live clients.
+  virtual bool is_forced() const { return false; }
+
+  // The keys of the stored gates that it asks, of which the rollout keeps copies.
+  virtual std::set<std::string> gates() const { return {}; }
+  // A line about anything else outside the pipeline that decides what it does, or nothing. A change
+  // request shows that, and is stale once it is different.
+  virtual absl::StatusOr<std::string> DescribeBasis(Read& /*read*/, const Run& /*run*/) const {
+    return "";
+  }
+
+  // Refuses a pipeline that refers to what is not there. `user` is the app when the pipeline is
+  // saved, and the target when it is started.
+  virtual absl::Status CheckReferences(Read& /*read*/, const ResourceName& /*user*/) const {
+    return absl::OkStatus();
+  }
+  // Refuses a rollout in which this stage could not work.
+  virtual absl::Status CheckStart(Read& /*read*/, const Run& /*run*/) const {
+    return absl::OkStatus();
+  }
+  // Asked before an earlier stage changes anything. An error fails that one, rather than have it
+  // go on towards a failure that is already certain.
+  virtual absl::Status CheckAhead(StepContext& /*context*/) const { return absl::OkStatus(); }
+  // What doing this by hand would take. Asked at the start and before each step, but not an undo's.
+  virtual std::vector<Need> Needs(const Run& run) const {
+    return {{v1::PERMISSION_RELEASE, run.target}};
+  }
+  // Refuses a judge whom this stage does not accept.
+  virtual absl::Status CheckJudge(bool /*is_starter*/, bool /*approves*/) const {
+    return absl::OkStatus();
+  }
+  virtual absl::Duration default_timeout() const { return absl::InfiniteDuration(); }
+
+  // Called until the stage is done or has failed. An error takes back the step and fails the stage.
+  virtual absl::StatusOr<Progress> Step(StepContext& context) const = 0;
+
+  // A stage that has begun is undone, so Undo must cope with a Step that got nowhere.
+  virtual bool can_undo() const { return false; }
+  // Whether its undo only tells an outside service. Clients come off without waiting for that.
+  virtual bool undo_calls_out() const { return false; }
+  virtual absl::StatusOr<Progress> Undo(StepContext& /*context*/) const {
+    return Progress::Done("");
+  }
+};
+
+}  // namespace serin::admin

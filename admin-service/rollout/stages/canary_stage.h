@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/rollout/pipelines/fields.h"
+#include "admin-service/rollout/pipelines/stage.h"
+#include "admin-service/workloads/changes.h"
+
+namespace serin::admin {
+
+// A kind of stage that asks for one change to a workload's canary, and waits until it has settled.
+class CanaryStage : public Stage {
+ public:
+  absl::Status CheckStart(Read& read, const Run& run) const override;
+  absl::StatusOr<std::string> DescribeBasis(Read& read, const Run& run) const final;
+  std::vector<Need> Needs(const Run& run) const final;
+  absl::Duration default_timeout() const override;
+
+  absl::StatusOr<Progress> Step(StepContext& context) const final;
+  bool can_undo() const final { return true; }
+  absl::StatusOr<Progress> Undo(StepContext& context) const final;
+
+ protected:
+  using Record = workloads::WorkloadRecord;
+  using Watch = internal::v1::CanaryWatch;
+
+  // Reads the field `workload`.
+  explicit CanaryStage(Fields& fields);
+
+  virtual absl::StatusOr<ResourceName> WorkloadIn(db::Transaction& tx, const Run& run) const;
+  // Asks for the change, of the locked workload.
+  virtual absl::StatusOr<workloads::Warnings> Begin(StepContext& context, Record& record) const = 0;
+  // Whether the workload is on its way to what was asked for, or there, and not retracted instead.
+  virtual bool IsOnCourse(const workloads::Blueprint& blueprint, const Watch& watch) const;
+  // What to say once it has settled.
+  virtual std::string Outcome(const workloads::Blueprint& blueprint) const;
+  // Asks for whatever takes the change back, of the locked workload. By default the canary is
+  // retracted, if it is still there. False if there is nothing to wait for.
+  virtual absl::StatusOr<bool> BeginUndo(StepContext& context, const Watch& watch,
+                                         Record& record) const;
+
+ private:
+  Id workload_;
+};
+
+}  // namespace serin::admin

@@ -1,0 +1,52 @@
+#include "admin-service/rollout/stages/canary_stage.h"
+#include "admin-service/rollout/stages/kinds.h"
+#include "common/base/macros.h"
+
+namespace serin::admin {
+namespace {
+
+// Changes a canary's share of the traffic. Its undo gives it the share that it had.
+class CanaryWeightStage final : public CanaryStage {
+ public:
+  explicit CanaryWeightStage(Fields& fields) : CanaryStage(fields) {
+    fields.Require("weight");
+    request_.set_weight(fields.Count("weight", 0));
+    if (fields.Has("header")) request_.set_header(fields.Text("header"));
+    for (const absl::Status& status : {workloads::CheckWeight(request_.weight()),
+                                       workloads::ParseHeaderMatch(request_.header()).status()}) {
+      if (!status.ok()) fields.Refuse(status.message());
+    }
+  }
+
+ private:
+  absl::StatusOr<workloads::Warnings> Begin(StepContext& context, Record& record) const override {
+    RETURN_IF_ERROR(workloads::Reweigh(context.write(), request_, record));
+    return workloads::Warnings();
+  }
+
+  absl::StatusOr<bool> BeginUndo(StepContext& context, const Watch& watch,
+                                 Record& record) const override {
+    // The rollout's own canary is going anyway, so its traffic need not leave in steps.
+    if (!IsOnCourse(record.blueprint, watch) ||
+        record.blueprint.intent.canary().rollout() == context.run().name.str()) {
+      return CanaryStage::BeginUndo(context, watch, record);
+    }
+    v1::SetCanaryWeightRequest before;
+    before.set_weight(watch.weight());
+    before.set_header(watch.header());
+    RETURN_IF_ERROR(workloads::Reweigh(context.write(), before, record));
+    return true;
+  }
+
+  v1::SetCanaryWeightRequest request_;
+};
+
+}  // namespace
+
+StageKind CanaryWeightKind() {
+  return {"canaryWeight", {}, [](Fields& fields) {
+            return std::make_unique<CanaryWeightStage>(fields);
+          }};
+}
+
+}  // namespace serin::admin

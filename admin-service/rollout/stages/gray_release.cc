@@ -1,0 +1,93 @@
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_join.h"
+
+#include "admin-service/gates/survey.h"
+#include "admin-service/rollout/pipelines/run_branch.h"
+#include "admin-service/rollout/stages/kinds.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
+#include "common/model/resolution/rules.h"
+
+namespace serin::admin {
+namespace {
+
+// Puts more clients on the branch. Its undo takes every client off, whichever rule put them there.
+class GrayReleaseStage final : public Stage {
+ public:
+  explicit GrayReleaseStage(Fields& fields) : force_(fields.Flag("force")) {
+    v1::Rule& rule = *rules_.Add();
+    rule.set_percent(fields.Number("percent", 0, 0.01, 100));
+    rule.set_app(fields.Text("app"));
+    for (const std::string& id : fields.Texts("clientIds")) rule.add_client_ids(id);
+    for (const std::string& label : fields.Texts("labels")) rule.add_labels(label);
+    for (const std::string& ip : fields.Texts("ips")) rule.add_ips(ip);
+    if (!fields.Has("percent") && !fields.HasAny("clientIds") && !fields.HasAny("labels") &&
+        !fields.HasAny("ips")) {
+      fields.Refuse("it needs a percent, or clientIds, labels or ips");
+    }
+    if (const auto compiled = Rules::Compile(rules_, /*salt=*/""); !compiled.ok()) {
+      fields.Refuse(compiled.status().message());
+    }
+  }
+
+  BranchUse branch_use() const override { return BranchUse::kChangesIt; }
+  std::optional<v1::Rule> reach() const override { return rules_[0]; }
+  bool is_forced() const override { return force_; }
+
+  absl::Status CheckStart(Read& read, const Run& run) const override {
+    return BranchToStartOn(read, run).status();
+  }
+
+  absl::StatusOr<Progress> Step(StepContext& context) const override {
+    // Whom the rules pick shows only once they are committed, so this takes two steps.
+    if (context.memory().empty()) {
+      ASSIGN_OR_RETURN(const Namespace branch, LockRunBranch(context));
+      RETURN_IF_ERROR(WidenRules(context.write(), branch, rules_[0]));
+      context.memory() = "widened";
+      return Progress::Waiting("releasing to " + Picked(), absl::ZeroDuration());
+    }
+    ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
+    const absl::Time since = context.unjudged_since();
+    ASSIGN_OR_RETURN(const std::vector<Sighting> sightings,
+                     Survey(context.read().tx(), branch, since));
+    ASSIGN_OR_RETURN(const std::string pinned, PinIfNonePicked(context, branch, sightings, since));
+    return Progress::Done(
+        absl::StrCat("released to ", Picked(), pinned.empty() ? "" : "; ", pinned));
+  }
+
+  bool can_undo() const override { return true; }
+  absl::StatusOr<Progress> Undo(StepContext& context) const override {
+    return TakeClientsOff(context);
+  }
+
+ private:
+  std::string Picked() const {
+    const v1::Rule& rule = rules_[0];
+    std::vector<std::string> parts;
+    if (rule.percent() > 0) parts.push_back(absl::StrCat(rule.percent(), "% of clients"));
+    const auto add = [&parts](absl::string_view what, const auto& terms) {
+      if (terms.empty()) return;
+      parts.push_back(absl::StrCat(what, " ", QuoteSome({terms.begin(), terms.end()})));
+    };
+    add("client", rule.client_ids());
+    add("label", rule.labels());
+    add("address", rule.ips());
+    return absl::StrJoin(parts, ", ");
+  }
+
+  google::protobuf::RepeatedPtrField<v1::Rule> rules_;
+  bool force_;
+};
+
+}  // namespace
+
+StageKind GrayReleaseKind() {
+  return {"grayRelease", {"gray"}, [](Fields& fields) {
+            return std::make_unique<GrayReleaseStage>(fields);
+          }};
+}
+
+}  // namespace serin::admin

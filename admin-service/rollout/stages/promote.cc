@@ -1,0 +1,107 @@
+#include "admin-service/config/branches/promote.h"
+
+#include <optional>
+#include <string>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+
+#include "admin-service/core/conventions.h"
+#include "admin-service/gates/survey.h"
+#include "admin-service/rollout/pipelines/run_branch.h"
+#include "admin-service/rollout/stages/kinds.h"
+#include "common/base/macros.h"
+
+namespace serin::admin {
+namespace {
+
+std::string WithWarnings(absl::string_view what, const v1::ReleaseOutcome& outcome) {
+  return absl::StrCat(what, outcome.warnings().empty() ? "" : "; ",
+                      absl::StrJoin(outcome.warnings(), "; "));
+}
+
+// Nothing watches between a gate and the promotion, while the parent may change and clients come.
+absl::StatusOr<std::optional<Progress>> RefuseIfRejectedSinceTheGate(StepContext& context) {
+  const v1::Verdict* judged = context.last_verdict();
+  if (judged == nullptr || judged->outcome() != v1::Verdict::OUTCOME_PASSED) return std::nullopt;
+  ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
+  ASSIGN_OR_RETURN(const auto sightings, Survey(context.read().tx(), branch, context.now()));
+  const Audience audience = AudienceOf(sightings, context.now(), context.now());
+  if (audience.on.rejected() <= judged->on_branch().rejected()) return std::nullopt;
+
+  Progress refusal = Progress::Failed(
+      absl::StrCat(audience.on.rejected(), " of ", audience.on.clients(),
+                   " on the branch reject it now, which is more than the last gate passed"));
+  refusal.verdict = VerdictAbout(audience);
+  refusal.verdict->set_outcome(v1::Verdict::OUTCOME_FAILED);
+  refusal.verdict->set_message(refusal.message);
+  return refusal;
+}
+
+// Promotes the branch. Its undo takes the promoted values out of the parent again.
+class PromoteStage final : public Stage {
+ public:
+  PromoteStage(Fields& fields, const Publisher& publisher)
+      : publisher_(publisher), message_(fields.Text("message")), force_(fields.Flag("force")) {}
+
+  BranchUse branch_use() const override { return BranchUse::kEndsIt; }
+  std::optional<v1::Rule> reach() const override { return RuleForEveryone(); }
+  bool is_forced() const override { return force_; }
+
+  // Better now than after the last bake.
+  absl::Status CheckStart(Read& read, const Run& run) const override {
+    ASSIGN_OR_RETURN(const Namespace branch, BranchToStartOn(read, run));
+    return force_ ? absl::OkStatus() : CheckPromoteConflicts(read.tx(), branch);
+  }
+
+  absl::Status CheckAhead(StepContext& context) const override {
+    ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
+    return force_ ? absl::OkStatus() : CheckPromoteConflicts(context.read().tx(), branch);
+  }
+
+  absl::StatusOr<Progress> Step(StepContext& context) const override {
+    ASSIGN_OR_RETURN(const std::optional<Progress> refusal, RefuseIfRejectedSinceTheGate(context));
+    if (refusal) return *refusal;
+    ASSIGN_OR_RETURN(const Namespace branch, LockRunBranch(context));
+    const std::string message = message_.empty() ? Describe(context.run().name) : message_;
+    ASSIGN_OR_RETURN(const v1::ReleaseOutcome outcome,
+                     Promote(context.write(), publisher_, branch, message, force_));
+    context.memory() = absl::StrCat(outcome.release().number());
+    return Progress::Done(WithWarnings("promoted as release " + context.memory(), outcome));
+  }
+
+  bool can_undo() const override { return true; }
+  absl::StatusOr<Progress> Undo(StepContext& context) const override {
+    int64_t promotion = 0;
+    if (!absl::SimpleAtoi(context.memory(), &promotion)) {
+      return Progress::Done("it had not promoted");
+    }
+    const absl::Status found = FindRunBranch(context).status();
+    if (absl::IsNotFound(found)) return Progress::Done(std::string(found.message()));
+    RETURN_IF_ERROR(found);
+    ASSIGN_OR_RETURN(Namespace parent,
+                     LockNamespace(context.write(), context.run().target.Namespace()));
+    ASSIGN_OR_RETURN(const v1::ReleaseOutcome outcome,
+                     UndoPromotion(context.write(), publisher_, parent, promotion,
+                                   Describe(context.run().name) + " rolled back"));
+    return Progress::Done(WithWarnings(
+        outcome.unchanged() ? "the parent no longer has the promoted values"
+                            : absl::StrCat("taken out again by release ", parent.current_release),
+        outcome));
+  }
+
+ private:
+  const Publisher& publisher_;
+  std::string message_;
+  bool force_;
+};
+
+}  // namespace
+
+StageKind PromoteKind(const Publisher& publisher) {
+  return {"promote", {}, [&publisher](Fields& fields) {
+            return std::make_unique<PromoteStage>(fields, publisher);
+          }};
+}
+
+}  // namespace serin::admin

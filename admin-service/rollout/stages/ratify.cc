@@ -1,0 +1,74 @@
+#include <optional>
+#include <string>
+
+#include "admin-service/config/branches/promote.h"
+#include "admin-service/rollout/pipelines/run_branch.h"
+#include "admin-service/rollout/stages/canary_stage.h"
+#include "admin-service/rollout/stages/kinds.h"
+#include "common/base/macros.h"
+
+namespace serin::admin {
+namespace {
+
+// Ratifies a canary. Its undo retracts it or, once it is stable, brings back the version before.
+class RatifyStage final : public CanaryStage {
+ public:
+  RatifyStage(Fields& fields, const Publisher& publisher)
+      : CanaryStage(fields), publisher_(publisher) {
+    request_.set_message(fields.Text("message"));
+    request_.set_force(fields.Flag("force"));
+  }
+
+  std::optional<v1::Rule> reach() const override { return RuleForEveryone(); }
+  bool is_forced() const override { return request_.force(); }
+
+  absl::Status CheckStart(Read& read, const Run& run) const override {
+    RETURN_IF_ERROR(CanaryStage::CheckStart(read, run));
+    if (run.target.branch.empty() || request_.force()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const Namespace branch, BranchToStartOn(read, run));
+    return CheckPromoteConflicts(read.tx(), branch);
+  }
+
+  absl::Status CheckAhead(StepContext& context) const override {
+    if (context.run().target.branch.empty() || request_.force()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
+    return branch.ended ? absl::OkStatus() : CheckPromoteConflicts(context.read().tx(), branch);
+  }
+
+ private:
+  absl::StatusOr<workloads::Warnings> Begin(StepContext& context, Record& record) const override {
+    RETURN_IF_ERROR(workloads::Ratify(context.write(), request_, record));
+    return workloads::Warnings();
+  }
+
+  bool IsOnCourse(const workloads::Blueprint& blueprint, const Watch& watch) const override {
+    return blueprint.state() == v1::Workload::STATE_RATIFYING ||
+           blueprint.stable().uid() == watch.uid();
+  }
+
+  std::string Outcome(const workloads::Blueprint& blueprint) const override {
+    return blueprint.DeploymentName(blueprint.stable().iteration()) + " is the stable version";
+  }
+
+  absl::StatusOr<bool> BeginUndo(StepContext& context, const Watch& watch,
+                                 Record& record) const override {
+    if (record.blueprint.stable().uid() != watch.uid()) {
+      return CanaryStage::BeginUndo(context, watch, record);
+    }
+    RETURN_IF_ERROR(workloads::Undo(context.write(), publisher_, /*force=*/true, record).status());
+    return true;
+  }
+
+  const Publisher& publisher_;
+  v1::RatifyCanaryRequest request_;
+};
+
+}  // namespace
+
+StageKind RatifyKind(const Publisher& publisher) {
+  return {"ratify", {}, [&publisher](Fields& fields) {
+            return std::make_unique<RatifyStage>(fields, publisher);
+          }};
+}
+
+}  // namespace serin::admin

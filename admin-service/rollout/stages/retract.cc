@@ -1,0 +1,38 @@
+#include <string>
+
+#include "admin-service/rollout/stages/canary_stage.h"
+#include "admin-service/rollout/stages/kinds.h"
+#include "common/base/macros.h"
+
+namespace serin::admin {
+namespace {
+
+// Retracts a canary. Its undo sees that through: a failure is no reason to bring a canary back.
+class RetractStage final : public CanaryStage {
+ public:
+  explicit RetractStage(Fields& fields) : CanaryStage(fields) {}
+
+ private:
+  absl::StatusOr<workloads::Warnings> Begin(StepContext& context, Record& record) const override {
+    if (!record.blueprint.intent.has_canary()) return workloads::Warnings{"there is no canary"};
+    RETURN_IF_ERROR(workloads::Retract(context.write(), record));
+    return workloads::Warnings();
+  }
+
+  bool IsOnCourse(const workloads::Blueprint& /*blueprint*/,
+                  const Watch& /*watch*/) const override {
+    return true;
+  }
+
+  std::string Outcome(const workloads::Blueprint& blueprint) const override {
+    return blueprint.DeploymentName(blueprint.stable().iteration()) + " has all the traffic";
+  }
+};
+
+}  // namespace
+
+StageKind RetractKind() {
+  return {"retract", {}, [](Fields& fields) { return std::make_unique<RetractStage>(fields); }};
+}
+
+}  // namespace serin::admin

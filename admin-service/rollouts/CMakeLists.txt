@@ -1,3 +1,0 @@
-serin_library(serin_admin_rollouts
-  PUBLIC serin_admin_branches serin_admin_clients serin_admin_pipelines
-  PRIVATE serin_admin_gates serin_admin_keys serin_admin_stages serin_metrics serin_program_support)

@@ -1,1 +1,0 @@
-serin_library(serin_admin_search PUBLIC serin_admin_releases)

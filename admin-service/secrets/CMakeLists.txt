@@ -1,1 +1,0 @@
-serin_library(serin_admin_secrets PUBLIC serin_admin_keys)

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/config/catalog/records.h"
+#include "admin-service/secrets/admission.h"
+#include "serin/v1/keys.pb.h"
+
+namespace serin::admin {
+
+// One app's access keys in one environment, and whether it is open without one. Each change is
+// announced to the config replicas, and declared by what it does to whom they admit.
+class KeyRing {
+ public:
+  static absl::StatusOr<KeyRing> Find(db::Transaction& tx, const ResourceName& name);
+  // For changing it.
+  static absl::StatusOr<KeyRing> Lock(Write& write, const ResourceName& name);
+
+  absl::StatusOr<v1::AccessKey> Get(db::Transaction& tx, const Id& key) const;
+  absl::StatusOr<v1::ListAccessKeysResponse> ListPage(
+      db::Transaction& tx, const v1::ListAccessKeysRequest& request) const;
+
+  absl::StatusOr<v1::AccessKey> Add(Write& write, const Id& key, const std::string& secret,
+                                    const v1::AccessKey& fields) const;
+  absl::StatusOr<v1::AccessKey> Save(Write& write, const Id& key,
+                                     const v1::AccessKey& fields) const;
+  absl::Status Remove(Write& write, const Id& key) const;
+  // Removes a key that has leaked, which waits for no guard.
+  absl::Status Revoke(Write& write, const Id& key) const;
+
+  // After a restore, makes it as config replicas have it, if that differs. The keys that they do
+  // not take are deleted, since they may have been revoked, and none that was revoked comes back.
+  absl::Status KeepLost(Write& write) const;
+  absl::StatusOr<bool> WasRevoked(db::Transaction& tx, const Id& key) const;
+  absl::StatusOr<Admission> Announce(Write& write) const;
+
+  absl::StatusOr<Admission> LoadAdmission(db::Transaction& tx) const;
+  // IN_USE for opening an app that has an enforced key.
+  absl::StatusOr<v1::AppAccess> SetOpen(Write& write, bool open) const;
+  // The names of the live clients that were admitted `before`, and no longer are.
+  absl::StatusOr<std::vector<std::string>> ClientsRefusedSince(db::Transaction& tx,
+                                                               const Admission& before) const;
+
+ private:
+  KeyRing(AppRecord app, EnvironmentRecord env) : app_(std::move(app)), env_(std::move(env)) {}
+
+  ResourceName NameOf(const Id& key) const;
+  v1::AccessKey KeyIn(const db::Row& row) const;
+  ResourceName name() const { return NameOf(Id()); }
+  absl::Status Delete(db::Transaction& tx, const Id& key) const;
+  absl::Status SaveOpen(db::Transaction& tx, bool open) const;
+  absl::Status Insert(db::Transaction& tx, const Id& key, const std::string& secret,
+                      const char* mode, const std::string& description) const;
+  absl::StatusOr<Admission> AnnounceWithout(Write& write, bool had_enforced_key) const;
+  void Declare(Write& write, const Admission& before, const Admission& after, std::string summary,
+               std::string advice = "") const;
+  Effect EffectOf(std::string summary, std::string advice = "") const;
+
+  AppRecord app_;
+  EnvironmentRecord env_;
+};
+
+}  // namespace serin::admin

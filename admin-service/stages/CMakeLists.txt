@@ -1,3 +1,0 @@
-serin_library(serin_admin_stages
-  PUBLIC serin_admin_branches serin_admin_gates serin_admin_pipelines
-  PRIVATE serin_admin_registry serin_admin_workloads nlohmann_json::nlohmann_json)

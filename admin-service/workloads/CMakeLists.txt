@@ -1,3 +1,0 @@
-serin_library(serin_admin_workloads
-  PUBLIC serin_admin_branches serin_admin_gates serin_admin_kubernetes
-  PRIVATE serin_program_support)

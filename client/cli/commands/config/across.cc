@@ -1,0 +1,117 @@
+#include "client/cli/commands/commands.h"
+#include "client/cli/commands/config/draft_update.h"
+#include "client/cli/commands/describe.h"
+#include "client/cli/commands/parameters.h"
+#include "client/cli/framework/invocation.h"
+#include "client/cli/input/target.h"
+#include "common/base/error.h"
+#include "serin/v1/search.pb.h"
+
+namespace serin::cli {
+namespace {
+
+// A release, or with `draft` the name that stands for the draft.
+absl::StatusOr<std::string> SideName(const Portal& portal, const ResourceName& target, bool draft) {
+  if (draft) return target.str();
+  ASSIGN_OR_RETURN(const auto release,
+                   portal.Get<v1::GetReleaseRequest, v1::Release>(target.str()));
+  return release.name();
+}
+
+absl::Status CompareTargets(Invocation& run) {
+  const Arguments& args = run.args();
+  ASSIGN_OR_RETURN(const ResourceName first, ParseTarget(args.Text("FIRST")));
+  ASSIGN_OR_RETURN(const ResourceName second, ParseTarget(args.Text("SECOND")));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  const bool drafts = args.Has("--drafts");
+  ASSIGN_OR_RETURN(const std::string base, SideName(portal, first, drafts));
+  ASSIGN_OR_RETURN(const std::string name, SideName(portal, second, drafts));
+  ASSIGN_OR_RETURN(const v1::DiffResponse diff, FetchDiff(portal, name, base));
+  const std::string prefix = drafts ? "the draft of " : "";
+  std::vector<Line> lines = DiffLines(diff);
+  if (lines.empty() && !run.json()) run.Note("No differences.");
+  if (!lines.empty()) {
+    lines.insert(lines.begin(), {{"--- " + prefix + DisplayName(base), Colour::kRed},
+                                 {"+++ " + prefix + DisplayName(name), Colour::kGreen}});
+  }
+  run.Report(diff, lines);
+  return absl::OkStatus();
+}
+
+absl::Status CopyKeys(Invocation& run) {
+  const Arguments& args = run.args();
+  ASSIGN_OR_RETURN(const ResourceName source, ParseTarget(args.Text("SOURCE")));
+  ASSIGN_OR_RETURN(const ResourceName target, TargetOf(args));
+  v1::CopyKeysRequest request;
+  request.set_name(target.str());
+  request.set_source(source.WithRelease(args.Number("--release")).str());
+  request.set_source_draft(args.Has("--draft"));
+  for (const std::string& key : args.All("KEY")) request.add_keys(key);
+  request.set_etag(args.Text("--etag"));
+  request.set_validate_only(args.Has("--dry-run"));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto update, portal.Call<v1::DraftUpdate>(request));
+  ReportDraftUpdate(update, request.validate_only(), run);
+  if (!request.validate_only()) SuggestPublishing(target, update, run);
+  return absl::OkStatus();
+}
+
+std::string WhereFound(const v1::SearchKeysResponse::Hit& hit) {
+  if (hit.in_draft() && hit.in_release()) return "both";
+  return hit.in_draft() ? "draft" : "release";
+}
+
+absl::Status SearchKeys(Invocation& run) {
+  const Arguments& args = run.args();
+  ASSIGN_OR_RETURN(const Scope scope, ParseScope(args.Has("--on") ? args.Text("--on") : "*"));
+  v1::SearchKeysRequest request;
+  request.set_scope(scope.str());
+  request.set_text(args.Text("TEXT"));
+  request.set_keys_only(args.Has("--keys"));
+  request.set_values_only(args.Has("--values"));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto hits,
+                   portal.List(request, &v1::SearchKeysResponse::hits, LimitOf(args)));
+  run.ReportList(hits, {"TARGET", "KEY", "IN", "VALUE"},
+                 [](const v1::SearchKeysResponse::Hit& hit) -> Row {
+                   return {DisplayName(hit.target()),
+                           hit.line() == 0 ? hit.key() : absl::StrCat("line ", hit.line()),
+                           WhereFound(hit), hit.value()};
+                 });
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::vector<Command> AcrossCommands() {
+  return {
+      {.name = "compare",
+       .summary = "Show how two targets differ, as two environments do",
+       .examples = {"serin compare shop/dev shop/prod"},
+       .parameters = {Positional("FIRST", "A target, whose lines get a -"),
+                      Positional("SECOND", "A target, whose lines get a +"),
+                      Flag("--drafts", "Compare their drafts, not what is published")},
+       .run = CompareTargets},
+      {.name = "copy",
+       .summary = "Copy keys, or a file, from one target into another's draft",
+       .examples = {"serin copy shop/dev shop/prod timeout pool"},
+       .parameters = {Positional("SOURCE", "The target that has them published"), TargetParameter(),
+                      Optional(Repeated(Positional("KEY", "A key; none for a file namespace"))),
+                      ReleaseOption("--release", "From this release of the source"),
+                      Flag("--draft", "From the source's draft"), DraftEtagOption(), DryRunFlag()},
+       .conflicts = {{"--release", "--draft"}},
+       .run = CopyKeys},
+      {.name = "search",
+       .summary = "Find text in the keys and values that you may view",
+       .details = "Looks in drafts and current releases. A secret is found only by its key.",
+       .examples = {"serin search db.example.com", "serin search timeout --keys --on '*/prod'"},
+       .parameters = {Positional("TEXT", "Plain text, in any case"),
+                      Option("--on", "SCOPE", "APP[/ENV[/CLUSTER[/NAMESPACE]]]; * means every"),
+                      Flag("--keys", "Only in keys"), Flag("--values", "Only in values"),
+                      LimitOption("Stop after N")},
+       .conflicts = {{"--keys", "--values"}},
+       .run = SearchKeys},
+  };
+}
+
+}  // namespace serin::cli

@@ -1,0 +1,115 @@
+#include "client/cli/commands/commands.h"
+#include "client/cli/commands/config/app_access.h"
+#include "client/cli/commands/deletion.h"
+#include "client/cli/commands/describe.h"
+#include "client/cli/commands/guarded.h"
+#include "client/cli/commands/parameters.h"
+#include "client/cli/framework/invocation.h"
+#include "client/cli/input/target.h"
+#include "serin/v1/catalog.pb.h"
+
+namespace serin::cli {
+namespace {
+
+v1::App AppFields(const Arguments& args) {
+  v1::App app;
+  app.set_display_name(args.Text("--display-name"));
+  app.set_description(args.Text("--description"));
+  return app;
+}
+
+absl::Status CreateApp(Invocation& run) {
+  v1::CreateAppRequest request;
+  request.set_app_id(run.args().Text("APP"));
+  *request.mutable_app() = AppFields(run.args());
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto app, portal.Call<v1::App>(request));
+  run.Report(app, "Created app " + DisplayName(app.name()) + ".");
+  return absl::OkStatus();
+}
+
+absl::Status ListApps(Invocation& run) {
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto apps,
+                   portal.List(v1::ListAppsRequest(), &v1::ListAppsResponse::apps));
+  run.ReportList(apps, {"APP", "DISPLAY NAME", "DESCRIPTION"}, [](const v1::App& app) -> Row {
+    return {DisplayName(app.name()), app.display_name(), app.description()};
+  });
+  return absl::OkStatus();
+}
+
+absl::Status ShowApp(Invocation& run) {
+  ASSIGN_OR_RETURN(const std::string name, AppName(run.args().Text("APP")));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto app, portal.Get<v1::GetAppRequest, v1::App>(name));
+  std::vector<Row> rows{{"App:", DisplayName(app.name())},
+                        {"Display name:", app.display_name()},
+                        {"Description:", app.description()},
+                        {"Created:", TimeText(app.create_time())}};
+  ASSIGN_OR_RETURN(const auto environments, FetchAppAccess(portal, name));
+  for (const v1::AppAccess& access : environments) {
+    rows.push_back({"In " + LastId(access.name()) + ":", AccessText(access)});
+  }
+  run.Report(app, Tabulate(rows));
+  return absl::OkStatus();
+}
+
+absl::Status UpdateApp(Invocation& run) {
+  v1::UpdateAppRequest request;
+  *request.mutable_app() = AppFields(run.args());
+  ASSIGN_OR_RETURN(*request.mutable_app()->mutable_name(), AppName(run.args().Text("APP")));
+  ASSIGN_OR_RETURN(*request.mutable_update_mask(),
+                   UpdateMaskOf(run.args(), {"--display-name", "--description"}));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto app, portal.Call<v1::App>(request));
+  run.Report(app, "Updated app " + DisplayName(app.name()) + ".");
+  return absl::OkStatus();
+}
+
+absl::Status DeleteApp(Invocation& run) {
+  ASSIGN_OR_RETURN(const std::string name, AppName(run.args().Text("APP")));
+  return Delete<v1::DeleteAppRequest>(run, name, "app " + DisplayName(name),
+                                      ", with its configuration in every environment");
+}
+
+}  // namespace
+
+Command AppCommand() {
+  const Parameter app = Positional("APP", "The app's name");
+  const Parameter display_name = TextOption("--display-name", "A name for people");
+  return {.name = "app",
+          .summary = "Manage apps",
+          .subcommands = {
+              {.name = "create",
+               .summary = "Add an app to every environment",
+               .examples = {"serin app create shop"},
+               .parameters = {app, display_name, DescriptionOption()},
+               .run = CreateApp},
+              {.name = "list",
+               .summary = "List the apps that you may see",
+               .examples = {"serin app list"},
+               .run = ListApps},
+              {.name = "show",
+               .summary = "Show an app, and where it is open",
+               .examples = {"serin app show shop"},
+               .parameters = {app},
+               .run = ShowApp},
+              {.name = "update",
+               .summary = "Change how an app is described",
+               .examples = {"serin app update shop --description \"The storefront\""},
+               .parameters = {app, display_name, DescriptionOption()},
+               .run = UpdateApp},
+              OpenAppCommand(),
+              CloseAppCommand(),
+              Guarded({.name = "delete",
+                       .summary = "Delete an app, in every environment",
+                       .examples = {"serin app delete shop"},
+                       .parameters = {app,
+                                      Flag("--force",
+                                           "Even if clients read it or other apps override it"),
+                                      YesFlag()},
+                       .run = DeleteApp}),
+          }};
+}
+
+}  // namespace serin::cli

@@ -1,0 +1,229 @@
+#include "client/cli/commands/commands.h"
+#include "client/cli/commands/config/draft_update.h"
+#include "client/cli/commands/config/folder.h"
+#include "client/cli/commands/describe.h"
+#include "client/cli/commands/parameters.h"
+#include "client/cli/framework/invocation.h"
+#include "client/cli/input/import_target.h"
+#include "client/cli/input/read_file.h"
+#include "client/cli/input/target.h"
+#include "client/cli/output/values.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
+#include "common/model/formats/text.h"
+#include "common/model/limits.h"
+#include "serin/v1/drafts.pb.h"
+
+namespace serin::cli {
+namespace {
+
+absl::Status ApplyEdits(const ResourceName& target, v1::EditDraftRequest request, Invocation& run) {
+  request.set_name(target.str());
+  request.set_etag(run.args().Text("--etag"));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto update, portal.Call<v1::DraftUpdate>(request));
+  ReportDraftUpdate(update, /*dry_run=*/false, run);
+  SuggestPublishing(target, update, run);
+  return absl::OkStatus();
+}
+
+absl::Status SetKeys(Invocation& run) {
+  const Arguments& args = run.args();
+  ASSIGN_OR_RETURN(const ResourceName target, TargetOf(args));
+  v1::EditDraftRequest request;
+  for (const std::string& pair : args.All("KEY=VALUE")) {
+    const size_t equals = pair.find('=');
+    if (equals == std::string::npos) {
+      return Error(reasons::kInvalidField, Quote(pair),
+                   " has no \"=\": write KEY=VALUE, in quotes if it has spaces");
+    }
+    v1::Edit::Set& set = *request.add_edits()->mutable_set();
+    set.set_key(pair.substr(0, equals));
+    set.set_value(pair.substr(equals + 1));
+    if (args.Has("--comment")) set.set_comment(args.Text("--comment"));
+  }
+  return ApplyEdits(target, request, run);
+}
+
+absl::Status UnsetKeys(Invocation& run) {
+  ASSIGN_OR_RETURN(const ResourceName target, TargetOf(run.args()));
+  const bool inherit = run.args().Has("--inherit");
+  v1::EditDraftRequest request;
+  for (const std::string& key : run.args().All("KEY")) {
+    if (inherit) {
+      request.add_edits()->set_inherit(key);
+    } else {
+      request.add_edits()->set_unset(key);
+    }
+  }
+  RETURN_IF_ERROR(ApplyEdits(target, request, run));
+  if (!target.branch.empty() && !inherit) {
+    run.Note("The branch's clients lose the key; --inherit gives them the parent's value instead.");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> ReadImportedText(const std::string& file, const std::string& encoding) {
+  const absl::StatusOr<std::string> bytes = ReadFile(file, limits::kMessageBytes);
+  // A file may exceed a namespace's limit by its escapes, but by no more than this.
+  if (HasReason(bytes.status(), reasons::kLimitExceeded)) {
+    return limits::CheckNamespaceSize(0, limits::kMessageBytes);
+  }
+  RETURN_IF_ERROR(bytes.status());
+  return DecodeText(*bytes, encoding);
+}
+
+absl::Status CheckUnambiguous(const Portal& portal, const ImportTarget& target) {
+  if (!target.namesake) return absl::OkStatus();
+  const absl::Status found =
+      portal.Get<v1::GetNamespaceRequest, v1::Namespace>(target.namesake->Namespace().str())
+          .status();
+  // A namespace that the caller may not see is not one that they could have meant.
+  if (absl::IsNotFound(found) || absl::IsPermissionDenied(found)) return absl::OkStatus();
+  RETURN_IF_ERROR(found);
+  return Error(reasons::kInvalidField,
+               "there is a namespace of the file's name, so say which you mean: ",
+               target.namesake->target(), " or ", target.name.target());
+}
+
+absl::Status ImportFile(Invocation& run) {
+  const Arguments& args = run.args();
+  const std::string file = args.Text("FILE");
+  const std::string file_name = FileTitle(file);
+  ASSIGN_OR_RETURN(const ImportTarget target, ChooseImportTarget(args.Text("TARGET"), file));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  const absl::StatusOr<std::string> text = ReadImportedText(file, args.Text("--encoding"));
+  RETURN_IF_ERROR(Prefixed(file_name, text.status()));
+  RETURN_IF_ERROR(
+      Prefixed(absl::StrCat("cannot import ", file_name), CheckUnambiguous(portal, target)));
+
+  v1::ImportDraftRequest request;
+  request.set_name(target.name.str());
+  request.set_text(*text);
+  request.set_merge(args.Has("--merge"));
+  request.set_allow_missing(target.may_create);
+  request.set_etag(args.Text("--etag"));
+  request.set_validate_only(args.Has("--dry-run"));
+  const auto update = portal.Call<v1::DraftUpdate>(request);
+  RETURN_IF_ERROR(Prefixed(absl::StrCat("cannot import ", file_name), update.status()));
+  ReportDraftUpdate(*update, request.validate_only(), run);
+  if (!request.validate_only()) SuggestPublishing(target.name, *update, run);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::ExportDraftResponse> ExportRelease(const Portal& portal,
+                                                      const ResourceName& name, Invocation& run) {
+  ASSIGN_OR_RETURN(const auto release, portal.Get<v1::GetReleaseRequest, v1::Release>(name.str()));
+  ASSIGN_OR_RETURN(const auto ns,
+                   portal.Get<v1::GetNamespaceRequest, v1::Namespace>(name.Namespace().str()));
+  KeyValues values;
+  std::vector<std::string> deleted;
+  for (const v1::Release::Entry& entry : release.entries()) {
+    if (entry.deleted()) {
+      deleted.push_back(entry.key());
+    } else {
+      values.emplace_back(entry.key(), entry.value());
+    }
+  }
+  if (!deleted.empty()) run.Warn("a file cannot say that the branch deletes ", QuoteSome(deleted));
+  v1::ExportDraftResponse file;
+  file.set_format(ns.format());
+  file.set_text(AsFile(FromProto(ns.format()), values));
+  return file;
+}
+
+absl::Status ExportFile(Invocation& run) {
+  if (run.args().Has("--all")) return ExportFolder(run);
+  if (!run.args().Has("TARGET"))
+    return Error(reasons::kInvalidField, "give a TARGET, or --all DIR");
+  ASSIGN_OR_RETURN(const ResourceName target, TargetOf(run.args()));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  const int64_t release = run.args().Number("--release");
+  ASSIGN_OR_RETURN(const v1::ExportDraftResponse file,
+                   release == 0
+                       ? portal.Get<v1::ExportDraftRequest, v1::ExportDraftResponse>(target.str())
+                       : ExportRelease(portal, target.WithRelease(release), run));
+  if (run.json()) {
+    run.ReportJson(ToJson(file));
+  } else {
+    run.out().Write(file.text());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status DiscardEdits(Invocation& run) {
+  ASSIGN_OR_RETURN(const ResourceName target, TargetOf(run.args()));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  v1::DiscardDraftRequest request;
+  request.set_name(target.str());
+  request.set_etag(run.args().Text("--etag"));
+  if (run.ShouldConfirm()) {
+    ASSIGN_OR_RETURN(const v1::DiffResponse diff, FetchDiff(portal, target.str()));
+    if (request.etag().empty()) request.set_etag(diff.etag());
+    ASSIGN_OR_RETURN(const auto preview, portal.Rehearse<v1::DraftUpdate>(request));
+    if (preview.changed()) {
+      run.err().Print(DiffLines(diff));
+      if (diff.changes().empty()) run.Note("No value that clients would see differs.");
+      RETURN_IF_ERROR(Invocation::Confirm("Discard these edits to " + ShortTarget(target) + "?"));
+    }
+  }
+  ASSIGN_OR_RETURN(const auto update, portal.Call<v1::DraftUpdate>(request));
+  ReportDraftUpdate(update, /*dry_run=*/false, run);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::vector<Command> DraftCommands() {
+  return {
+      {.name = "import",
+       .summary = "Replace a draft with a file",
+       .details =
+           "If TARGET names no namespace, a .yaml, .yml, .json, .xml or .txt file goes to the\n"
+           "namespace of its own name, which is created if need be. Any other file is read as\n"
+           "properties, into `application`. On a branch, only what differs from the parent is "
+           "kept.",
+       .examples = {"serin import shop/dev app.properties", "serin import shop/dev application.yml",
+                    "serin import shop/dev old.properties --encoding latin1 --merge"},
+       .parameters = {TargetParameter(),
+                      Typed(Parameter::Type::kPath,
+                            Positional("FILE", "A file, or - for standard input")),
+                      Flag("--merge", "Keep the draft's keys that the file lacks"),
+                      EncodingOption(), DraftEtagOption(), DryRunFlag()},
+       .run = ImportFile},
+      {.name = "export",
+       .summary = "Print a draft or a release as a file, or write all drafts to a folder",
+       .details = "With --all, TARGET narrows it down, and any part of it may be *.",
+       .examples = {"serin export shop/dev > app.properties", "serin export shop/dev --release 3",
+                    "serin export --all config shop"},
+       .parameters = {Optional(TargetParameter()),
+                      ReleaseOption("--release", "Print this release instead of the draft"),
+                      Typed(Parameter::Type::kPath,
+                            Option("--all", "DIR", "Write the folder that `serin apply` reads"))},
+       .conflicts = {{"--all", "--release"}},
+       .run = ExportFile},
+      {.name = "set",
+       .summary = "Set keys in a draft, all or none",
+       .examples = {"serin set shop/dev timeout=30 pool=8", "serin set shop/dev@gray timeout=5"},
+       .parameters = {TargetParameter(),
+                      Repeated(
+                          Positional("KEY=VALUE", "The value is all after the first =, as is")),
+                      TextOption("--comment", "What the keys are for"), DraftEtagOption()},
+       .run = SetKeys},
+      {.name = "unset",
+       .summary = "Remove keys from a draft, all or none",
+       .details = "On a branch, the branch's clients lose the key even if the parent has it.",
+       .examples = {"serin unset shop/dev pool", "serin unset shop/dev@gray timeout --inherit"},
+       .parameters = {TargetParameter(), Repeated(Positional("KEY", "A key to remove")),
+                      Flag("--inherit", "On a branch, drop the override so the parent's shows"),
+                      DraftEtagOption()},
+       .run = UnsetKeys},
+      {.name = "discard",
+       .summary = "Set a draft back to the current release",
+       .examples = {"serin discard shop/dev"},
+       .parameters = {TargetParameter(), DraftEtagOption(), YesFlag()},
+       .run = DiscardEdits},
+  };
+}
+
+}  // namespace serin::cli

@@ -1,0 +1,256 @@
+#include <algorithm>
+#include <limits>
+
+#include "absl/strings/str_join.h"
+
+#include "client/cli/commands/arrival.h"
+#include "client/cli/commands/commands.h"
+#include "client/cli/commands/describe.h"
+#include "client/cli/commands/guarded.h"
+#include "client/cli/commands/operations/replicas.h"
+#include "client/cli/commands/parameters.h"
+#include "client/cli/framework/invocation.h"
+#include "client/cli/input/command_start.h"
+#include "client/cli/input/target.h"
+#include "common/base/error.h"
+#include "common/model/api/time.h"
+#include "serin/v1/access.pb.h"
+#include "serin/v1/branches.pb.h"
+
+namespace serin::cli {
+namespace {
+
+// A courtesy, so a failure to look is not reported.
+void NoteIfBranchHasNoRules(const Portal& portal, const ResourceName& target, Invocation& run) {
+  if (target.branch.empty() || run.json()) return;
+  const auto branch = portal.Get<v1::GetBranchRequest, v1::Branch>(target.str());
+  if (!branch.ok() || !branch->rules().empty()) return;
+  run.Note("No client gets it until the branch has rules: serin branch rules ", ShortTarget(target),
+           " --percent 10");
+}
+
+// The outcome for the first namespace, and then those for the others.
+std::vector<const v1::ReleaseOutcome*> EachOf(const v1::ReleaseOutcome& outcome) {
+  std::vector<const v1::ReleaseOutcome*> all{&outcome};
+  for (const v1::ReleaseOutcome& other : outcome.others()) all.push_back(&other);
+  return all;
+}
+
+ResourceName PlaceOf(const v1::ReleaseOutcome& outcome) {
+  return ResourceName::Parse(outcome.release().name()).value_or(ResourceName()).WithRelease(0);
+}
+
+absl::Status AwaitEach(const Arrival& arrival, const Portal& portal,
+                       const v1::ReleaseOutcome& outcome, Invocation& run) {
+  for (const v1::ReleaseOutcome* one : EachOf(outcome)) {
+    RETURN_IF_ERROR(arrival.Await(portal, PlaceOf(*one), run));
+  }
+  return absl::OkStatus();
+}
+
+// Passes on the `outcome` of a publish. If a restore stands in its way, first shows what it would
+// change.
+absl::StatusOr<v1::ReleaseOutcome> ShowingWhatIsLost(const Portal& portal,
+                                                     const v1::PublishRequest& request,
+                                                     absl::StatusOr<v1::ReleaseOutcome> outcome,
+                                                     Invocation& run) {
+  if (!HasReason(outcome.status(), reasons::kRestorePending) || run.json()) return outcome;
+  const auto diff = FetchDiff(portal, request.name());
+  if (diff.ok() && diff->base_is_lost()) run.err().Print(DiffLines(*diff));
+  return outcome;
+}
+
+// Shows a person the diffs and asks. Binds `request` to the drafts that they saw, and returns
+// whether there was anything to ask about.
+absl::StatusOr<bool> ReviewPublish(const Portal& portal, v1::PublishRequest& request,
+                                   Invocation& run) {
+  std::vector<Line> lines;
+  std::vector<std::string> places;
+  const auto review = [&](auto& part) -> absl::Status {
+    ASSIGN_OR_RETURN(const v1::DiffResponse diff, FetchDiff(portal, part.name()));
+    if (part.etag().empty()) part.set_etag(diff.etag());
+    places.push_back(DisplayName(part.name()));
+    if (!request.others().empty()) lines.push_back({places.back() + ":"});
+    for (Line& line : DiffLines(diff)) lines.push_back(std::move(line));
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(review(request));
+  for (v1::PublishRequest::Other& other : *request.mutable_others()) RETURN_IF_ERROR(review(other));
+  ASSIGN_OR_RETURN(
+      const auto preview,
+      ShowingWhatIsLost(portal, request, portal.Rehearse<v1::ReleaseOutcome>(request), run));
+  if (std::ranges::all_of(EachOf(preview), &v1::ReleaseOutcome::unchanged)) return false;
+  run.err().Print(lines);
+  WarnAbout(preview, run);
+  RETURN_IF_ERROR(Invocation::Confirm("Publish this to " + absl::StrJoin(places, " and ") + "?"));
+  return true;
+}
+
+absl::StatusOr<v1::PublishRequest> PublishRequestOf(const Arguments& args) {
+  const std::vector<std::string>& targets = args.All("TARGET");
+  const std::vector<std::string>& etags = args.All("--etag");
+  if (!etags.empty() && etags.size() != targets.size()) {
+    return Error(reasons::kInvalidField, "give --etag once for each target, in their order");
+  }
+  v1::PublishRequest request;
+  for (size_t i = 0; i < targets.size(); ++i) {
+    ASSIGN_OR_RETURN(const ResourceName target, ParseTarget(targets[i]));
+    const auto fill = [&](auto& part) {
+      part.set_name(target.str());
+      if (!etags.empty()) part.set_etag(etags[i]);
+    };
+    i == 0 ? fill(request) : fill(*request.add_others());
+  }
+  request.set_message(args.Text("--message"));
+  request.set_force(args.Has("--force"));
+  request.set_validate_only(args.Has("--dry-run"));
+  return request;
+}
+
+absl::Status PublishDraft(Invocation& run) {
+  ASSIGN_OR_RETURN(const Arrival arrival, Arrival::From(run.args()));
+  ASSIGN_OR_RETURN(v1::PublishRequest request, PublishRequestOf(run.args()));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  const bool dry_run = request.validate_only();
+  bool warned = false;
+  if (!dry_run && run.ShouldConfirm()) {
+    ASSIGN_OR_RETURN(warned, ReviewPublish(portal, request, run));
+  }
+
+  ASSIGN_OR_RETURN(
+      const auto outcome,
+      ShowingWhatIsLost(portal, request, portal.Call<v1::ReleaseOutcome>(request), run));
+  std::vector<Line> lines;
+  for (const v1::ReleaseOutcome* one : EachOf(outcome)) {
+    if (one->unchanged()) continue;
+    const std::string headline = absl::StrCat(dry_run ? "Would publish " : "Published ",
+                                              DisplayName(one->release().name()), ".");
+    for (Line& line : WithKeyChanges(headline, one->changes())) lines.push_back(std::move(line));
+  }
+  run.Report(outcome, lines);
+  for (const v1::ReleaseOutcome* one : EachOf(outcome)) {
+    if (one->unchanged()) {
+      run.Note("Nothing to publish: the draft of ", ShortTarget(PlaceOf(*one)), " has no changes.");
+    } else if (!dry_run) {
+      NoteIfBranchHasNoRules(portal, PlaceOf(*one), run);
+    }
+  }
+  if (!warned) WarnAbout(outcome, run);
+  return AwaitEach(arrival, portal, outcome, run);
+}
+
+// "shop/dev back to release 2, as release 5".
+std::string RollbackText(const v1::ReleaseOutcome& outcome) {
+  const absl::StatusOr<ResourceName> source = ResourceName::Parse(outcome.release().source());
+  return absl::StrCat(ShortTarget(PlaceOf(outcome)), " back",
+                      source.ok() ? absl::StrCat(" to release ", source->release) : "",
+                      ", as release ", outcome.release().number());
+}
+
+// The diffs of a rollback that was rehearsed. A diff is an ordinary call, which must not hold the
+// rollback up, so without one it names only the keys.
+std::vector<Line> RollbackDiffs(const Portal& portal, const v1::ReleaseOutcome& preview) {
+  std::vector<Line> lines;
+  for (const v1::ReleaseOutcome* one : EachOf(preview)) {
+    const ResourceName undone = PlaceOf(*one).WithRelease(one->release().number() - 1);
+    v1::DiffRequest request;
+    request.set_name(one->release().source());
+    request.set_base(undone.str());
+    absl::StatusOr<v1::DiffResponse> diff;
+    if (!request.name().empty()) diff = portal.Glance<v1::DiffResponse>(request);
+    if (diff.ok() && !preview.others().empty()) lines.push_back({ShortTarget(undone) + ":"});
+    std::ranges::move(
+        diff.ok() ? DiffLines(*diff) : WithKeyChanges(ShortTarget(undone) + ":", one->changes()),
+        std::back_inserter(lines));
+  }
+  return lines;
+}
+
+absl::Status RollBack(Invocation& run) {
+  const absl::Time start = CommandStart();
+  ASSIGN_OR_RETURN(const Arrival arrival, Arrival::From(run.args()));
+  const Arguments& args = run.args();
+  ASSIGN_OR_RETURN(const ResourceName target, TargetOf(args));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  v1::RollbackRequest request;
+  request.set_name(target.str());
+  request.set_to_release(args.Number("--to"));
+  request.set_from_release(args.Number("--from"));
+  request.set_message(args.Text("--message"));
+  request.set_alone(args.Has("--alone"));
+  request.set_force(args.Has("--force"));
+
+  const bool previews = args.Has("--dry-run") || run.ShouldConfirm();
+  if (previews) {
+    ASSIGN_OR_RETURN(const auto preview, portal.Rehearse<v1::ReleaseOutcome>(request));
+    std::vector<Line> lines = RollbackDiffs(portal, preview);
+    std::vector<std::string> texts;
+    for (const v1::ReleaseOutcome* one : EachOf(preview)) texts.push_back(RollbackText(*one));
+    const std::string text = absl::StrJoin(texts, ", and ");
+    if (args.Has("--dry-run")) {
+      lines.push_back({"Would roll " + text + "."});
+      run.Report(preview, lines);
+      WarnAbout(preview, run);
+      return absl::OkStatus();
+    }
+    run.err().Print(lines);
+    WarnAbout(preview, run);
+    RETURN_IF_ERROR(Invocation::Confirm("Roll " + text + "?"));
+    // Only the release that was previewed may be undone.
+    request.set_from_release(preview.release().number() - 1);
+  }
+  if (request.to_release() == 0 && request.from_release() == 0) {
+    // Connects first, so that the age is still right when the call arrives.
+    RETURN_IF_ERROR(portal.Call<v1::Caller>(v1::GetCallerRequest()).status());
+    *request.mutable_age() = rpc::ToProto(absl::Now() - start);
+  }
+  ASSIGN_OR_RETURN(const auto outcome, portal.Call<v1::ReleaseOutcome>(request));
+  std::vector<Line> lines;
+  for (const v1::ReleaseOutcome* one : EachOf(outcome)) {
+    for (Line& line : WithKeyChanges("Rolled " + RollbackText(*one) + ".",
+                                     previews ? v1::KeyChanges() : one->changes())) {
+      lines.push_back(std::move(line));
+    }
+  }
+  run.Report(outcome, lines);
+  if (!previews) WarnAbout(outcome, run);
+  WarnOfReplicasThatLack(portal, target.env, outcome.revision(), /*stalled_are_named=*/true, run);
+  return AwaitEach(arrival, portal, outcome, run);
+}
+
+}  // namespace
+
+std::vector<Command> ReleaseCommands() {
+  const Parameter drastic = Flag(
+      "--force",
+      "Even if it locks clients out, follows a restore, or empties, halves or doubles a namespace");
+  return {
+      Guarded(
+          {.name = "publish",
+           .summary = "Release a draft to its clients",
+           .details =
+               "On a terminal, shows the diff, asks, and publishes only what it showed.\nSeveral "
+               "targets of one app and environment are published together, or not at all.",
+           .examples = {"serin publish shop/dev -m \"why\"", "serin publish shop/dev@gray",
+                        "serin publish shop/dev shop/dev/default/db.yaml",
+                        "serin publish shop/prod --at 2h --revert-after 1d -m \"the sale\""},
+           .parameters = Arrival::WithOptions({Repeated(TargetParameter()), MessageOption(),
+                                               Repeated(DraftEtagOption()), drastic, DryRunFlag(),
+                                               YesFlag()}),
+           .run = PublishDraft},
+          Revertible::kYes),
+      Guarded(
+          {.name = "rollback",
+           .summary = "Serve an earlier release's content again",
+           .details = "A rollback is a new release, so it can be undone. Each walks further back.",
+           .examples = {"serin rollback shop/dev", "serin rollback shop/dev --to 3 --from 5"},
+           .parameters = Arrival::WithOptions(
+               {TargetParameter(), ReleaseOption("--to", "The release to restore"),
+                ReleaseOption("--from", "Fail unless this is the current release"),
+                Flag("--alone", "Leave the namespaces that were published together with it"),
+                drastic, MessageOption(), DryRunFlag(), YesFlag()}),
+           .run = RollBack}),
+  };
+}
+
+}  // namespace serin::cli

@@ -1,0 +1,115 @@
+#include "client/cli/commands/commands.h"
+#include "client/cli/commands/deletion.h"
+#include "client/cli/commands/describe.h"
+#include "client/cli/commands/parameters.h"
+#include "client/cli/framework/invocation.h"
+#include "client/cli/input/read_file.h"
+#include "client/cli/input/target.h"
+#include "common/base/error.h"
+#include "serin/v1/schemas.pb.h"
+
+namespace serin::cli {
+namespace {
+
+absl::StatusOr<ResourceName> SchemaNameOf(const Arguments& args) {
+  ResourceName name;
+  ASSIGN_OR_RETURN(name.app, Id::Parse(IdKind::kApp, args.Text("APP")));
+  ASSIGN_OR_RETURN(name.ns, Id::Parse(IdKind::kNamespace, args.Text("NAMESPACE")));
+  return name;
+}
+
+std::string SchemaTitle(const ResourceName& name) {
+  return absl::StrCat("the schema of ", name.ns.str(), " in ", name.app.str());
+}
+
+absl::Status SetSchema(Invocation& run) {
+  const Arguments& args = run.args();
+  ASSIGN_OR_RETURN(const ResourceName name, SchemaNameOf(args));
+  v1::SetSchemaRequest request;
+  request.set_name(name.str());
+  request.set_validate_only(args.Has("--dry-run"));
+  ASSIGN_OR_RETURN(*request.mutable_text(),
+                   ReadTextFile(args.Text("FILE"), args.Text("--encoding")));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  const auto schema = portal.Call<v1::Schema>(request);
+  RETURN_IF_ERROR(Prefixed("cannot use " + FileTitle(args.Text("FILE")), schema.status()));
+  run.Report(*schema,
+             absl::StrCat(request.validate_only() ? "Would set " : "Set ", SchemaTitle(name), "."));
+  for (const std::string& warning : schema->warnings()) run.Warn(warning);
+  return absl::OkStatus();
+}
+
+absl::Status ShowSchema(Invocation& run) {
+  ASSIGN_OR_RETURN(const ResourceName name, SchemaNameOf(run.args()));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto schema, portal.Get<v1::GetSchemaRequest, v1::Schema>(name.str()));
+  if (run.json()) {
+    run.ReportJson(ToJson(schema));
+  } else {
+    run.out().Write(schema.text());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status DeleteSchema(Invocation& run) {
+  ASSIGN_OR_RETURN(const ResourceName name, SchemaNameOf(run.args()));
+  return Delete<v1::DeleteSchemaRequest>(run, name.str(), SchemaTitle(name), "");
+}
+
+absl::Status CheckDraftAgainstSchema(Invocation& run) {
+  ASSIGN_OR_RETURN(const ResourceName target, TargetOf(run.args()));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto checked,
+                   portal.Get<v1::CheckDraftRequest, v1::CheckDraftResponse>(target.str()));
+  if (!checked.has_schema()) {
+    return Error(reasons::kNotFound, ShortTarget(target), " has no schema to check it against");
+  }
+  if (checked.violations().empty()) {
+    run.Report(checked, "The draft of " + ShortTarget(target) + " fits its schema.");
+    return absl::OkStatus();
+  }
+  std::vector<Row> rows{{"CLIENTS OF", "KEY", "RULE"}};
+  for (const v1::CheckDraftResponse::Violation& violation : checked.violations()) {
+    rows.push_back({DisplayName(violation.target()),
+                    violation.key().empty() ? "-" : violation.key(), violation.rule()});
+  }
+  run.Report(checked, Tabulate(rows));
+  return absl::FailedPreconditionError("the draft of " + ShortTarget(target) +
+                                       " breaks its schema");
+}
+
+}  // namespace
+
+Command SchemaCommand() {
+  const Parameter app = Positional("APP", "The app that defines the namespace");
+  const Parameter ns = Positional("NAMESPACE", "The namespace's name, such as `application`");
+  return {.name = "schema",
+          .summary = "Hold a namespace to a JSON Schema, in every environment",
+          .subcommands = {
+              {.name = "set",
+               .summary = "Give a namespace a schema, which all that is published must fit",
+               .examples = {"serin schema set shop application schema.json"},
+               .parameters = {app, ns,
+                              Typed(Parameter::Type::kPath,
+                                    Positional("FILE", "JSON or YAML, or - for standard input")),
+                              EncodingOption(), DryRunFlag()},
+               .run = SetSchema},
+              {.name = "show",
+               .summary = "Print a namespace's schema",
+               .examples = {"serin schema show shop application"},
+               .parameters = {app, ns},
+               .run = ShowSchema},
+              {.name = "check",
+               .summary = "List what publishing a draft would break",
+               .examples = {"serin schema check shop/prod"},
+               .parameters = {TargetParameter()},
+               .run = CheckDraftAgainstSchema},
+              {.name = "delete",
+               .summary = "Take a namespace's schema away",
+               .examples = {"serin schema delete shop application"},
+               .parameters = {app, ns, YesFlag()},
+               .run = DeleteSchema},
+          }};
+}
+
+}  // namespace serin::cli

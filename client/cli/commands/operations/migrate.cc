@@ -1,0 +1,209 @@
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
+
+#include "client/cli/commands/commands.h"
+#include "client/cli/commands/describe.h"
+#include "client/cli/commands/parameters.h"
+#include "client/migrate/move.h"
+#include "client/migrate/verify.h"
+#include "common/apollo/environments.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
+#include "common/net/client/http_call.h"
+
+namespace serin::cli {
+namespace {
+
+// ENV=REST. Without that beginning, the environment is empty.
+std::pair<Id, std::string> SplitAtEnvironment(const std::string& text) {
+  const size_t equals = text.find('=');
+  const absl::StatusOr<Id> environment = Id::Parse(IdKind::kEnvironment, text.substr(0, equals));
+  if (equals == std::string::npos || !environment.ok()) return {Id(), text};
+  return {*environment, text.substr(equals + 1)};
+}
+
+absl::StatusOr<std::unique_ptr<Source>> OpenSource(const Arguments& args) {
+  if (args.Has("EXPORT") == args.Has("--from-mysql") ||
+      args.Has("--from-mysql") != args.Has("--config-db")) {
+    return Error(reasons::kInvalidField,
+                 "give either an export, or --from-mysql with a --config-db for each environment");
+  }
+  if (args.Has("EXPORT")) return OpenExport(args.Text("EXPORT"), args.Text("--encoding"));
+  std::vector<std::pair<Id, std::string>> databases;
+  for (const std::string& text : args.All("--config-db")) {
+    const auto [environment, where] = SplitAtEnvironment(text);
+    if (environment.empty() ||
+        std::ranges::count(databases, environment, &std::pair<Id, std::string>::first) > 0) {
+      return Error(reasons::kInvalidField,
+                   "write one --config-db for each environment, like PRO=ApolloConfigDB");
+    }
+    databases.emplace_back(environment, where);
+  }
+  return OpenDatabases(args.Text("--from-mysql"), databases);
+}
+
+absl::StatusOr<Id> EnvironmentIn(const Source& source, const Id& name) {
+  const std::vector<Id> known = source.environments();
+  if (std::optional<Id> found = apollo::FindEnvironment(name, known)) return *std::move(found);
+  std::vector<std::string> names;
+  names.reserve(known.size());
+  for (const Id& id : known) names.push_back(id.str());
+  return Error(reasons::kNotFound, "Apollo's data has no environment ", name.str(), ", only ",
+               QuoteSome(names));
+}
+
+absl::StatusOr<std::map<std::string, Id>> MapEnvironments(
+    const Source& source, const Arguments& args, const std::vector<v1::Environment>& listed) {
+  std::vector<Id> ours;
+  ours.reserve(listed.size());
+  for (const v1::Environment& environment : listed) ours.emplace_back(LastId(environment.name()));
+  std::vector<std::string> wanted = args.All("--env");
+  if (wanted.empty()) {
+    for (const Id& id : source.environments()) wanted.push_back(id.str());
+  }
+  std::map<std::string, Id> mapped;
+  std::set<std::string> taken;
+  for (const std::string& text : wanted) {
+    const auto [from, to] = SplitAtEnvironment(text);
+    ASSIGN_OR_RETURN(const Id name, Id::Parse(IdKind::kEnvironment, to));
+    ASSIGN_OR_RETURN(const Id theirs, EnvironmentIn(source, from.empty() ? name : from));
+    const std::optional<Id> target = apollo::FindEnvironment(name, ours);
+    if (!target) {
+      return Error(reasons::kNotFound, "there is no environment here for ", theirs.str(),
+                   "; run `serin env create ", name.key(),
+                   "`, or choose those to bring with --env, like --env ", theirs.str(), "=dev");
+    }
+    if (!taken.insert(target->key()).second || !mapped.emplace(theirs.key(), *target).second) {
+      return Error(reasons::kInvalidField, "each environment can go to one other, but ",
+                   theirs.str(), " or ", target->str(), " is used twice");
+    }
+  }
+  return mapped;
+}
+
+absl::StatusOr<std::set<std::string>> SkippedOf(const Source& source, const Arguments& args) {
+  const std::vector<Id> apps = source.apps_ever();
+  const auto app_named = [&apps](const std::string& text) -> absl::StatusOr<Id> {
+    ASSIGN_OR_RETURN(Id app, Id::Parse(IdKind::kApp, text));
+    if (std::ranges::count(apps, app) > 0) return app;
+    return Error(reasons::kNotFound, "Apollo's data has no app ", app.str());
+  };
+  std::set<std::string> skipped;
+  if (args.Has("--app")) {
+    for (const Id& app : apps) skipped.insert(ResourceName{.app = app}.key());
+  }
+  for (const std::string& text : args.All("--app")) {
+    ASSIGN_OR_RETURN(const Id app, app_named(text));
+    skipped.erase(ResourceName{.app = app}.key());
+  }
+  for (const std::string& text : args.All("--skip")) {
+    const std::pair<std::string, std::string> ids = absl::StrSplit(text, absl::MaxSplits('/', 1));
+    ResourceName name;
+    ASSIGN_OR_RETURN(name.app, app_named(ids.first));
+    if (!ids.second.empty()) {
+      ASSIGN_OR_RETURN(name.ns, Id::Parse(IdKind::kNamespace, ids.second));
+    }
+    skipped.insert(name.key());
+  }
+  return skipped;
+}
+
+absl::Status VerifyMigration(Source& source, Selection selection, Invocation& run) {
+  std::map<std::string, std::string> urls;
+  for (const std::string& text : run.args().All("--verify")) {
+    const auto [named, url] = SplitAtEnvironment(text);
+    RETURN_IF_ERROR(Prefixed("--verify", outbound::OriginOf(url).status()));
+    auto environment = selection.environments.size() == 1 ? selection.environments.begin()
+                                                          : selection.environments.end();
+    if (!named.empty()) {
+      ASSIGN_OR_RETURN(const Id theirs, EnvironmentIn(source, named));
+      environment = selection.environments.find(theirs.key());
+    }
+    if (environment == selection.environments.end()) {
+      return Error(reasons::kInvalidField,
+                   "say which of the chosen environments the URL is for, like --verify "
+                   "PRO=http://apollo:8080");
+    }
+    urls[environment->second.key()] = url;
+  }
+  std::erase_if(selection.environments,
+                [&urls](const auto& one) { return !urls.contains(one.second.key()); });
+  selection.with_history = false;
+  return Verify(source, selection, urls, run);
+}
+
+absl::Status MigrateApollo(Invocation& run) {
+  const Arguments& args = run.args();
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const std::unique_ptr<Source> source, OpenSource(args));
+  ASSIGN_OR_RETURN(
+      const auto environments,
+      portal.List(v1::ListEnvironmentsRequest(), &v1::ListEnvironmentsResponse::environments));
+  Selection selection;
+  ASSIGN_OR_RETURN(selection.environments, MapEnvironments(*source, args, environments));
+  for (const v1::Environment& environment : environments) {
+    if (environment.require_access_key())
+      selection.closed.insert(Id(LastId(environment.name())).key());
+  }
+  ASSIGN_OR_RETURN(selection.skipped, SkippedOf(*source, args));
+  if (args.Has("--verify")) return VerifyMigration(*source, std::move(selection), run);
+
+  for (const auto& [theirs, ours] : selection.environments)
+    run.Note(absl::AsciiStrToUpper(theirs), " goes to ", ours.str(), ".");
+  if (args.Has("EXPORT")) {
+    run.Note("An export holds drafts only, which may not be what Apollo's clients get. ",
+             args.Has("--publish") ? "--from-mysql brings the releases."
+                                   : "Nothing is published without --publish.");
+  }
+  v1::ImportDataRequest terms;
+  terms.set_publish(args.Has("--publish"));
+  terms.set_overwrite(args.Has("--overwrite"));
+  terms.set_force(args.Has("--force"));
+  terms.set_validate_only(args.Has("--dry-run"));
+  return MoveIn(*source, selection, terms, run);
+}
+
+}  // namespace
+
+Command MigrateCommand() {
+  return {
+      .name = "migrate",
+      .summary = "Bring in another system's data",
+      .subcommands = {
+          {.name = "apollo",
+           .summary = "Bring in an export of Apollo's, or all that is in its databases",
+           .details =
+               "All is checked before anything is imported. Run again, it brings only what has\n"
+               "changed in Apollo, and keeps what has changed here. A database's URL is like\n"
+               "mysql://USER@HOST:PORT/DATABASE, with the password in MYSQL_PWD. Another host\n"
+               "must have TLS and a trusted certificate, unless the URL's sslMode says otherwise.\n"
+               "From the databases, apps that enforce no access key there are opened here.",
+           .examples = {"serin migrate apollo export.zip --dry-run",
+                        "serin migrate apollo export.zip --env DEV --env UAT=staging --publish",
+                        "serin migrate apollo --from-mysql mysql://me@db/ApolloPortalDB "
+                        "--config-db PRO=ApolloConfigDB"},
+           .parameters =
+               {Optional(
+                    Typed(Parameter::Type::kPath, Positional("EXPORT", "A zip file of Apollo's"))),
+                Option("--from-mysql", "URL", "The portal's database"),
+                Repeated(
+                    Option("--config-db", "ENV=DB",
+                           "An environment's database: its URL, or a name beside the portal's")),
+                Repeated(Option("--env", "ENV[=HERE]", "Only this environment, and where it goes")),
+                Repeated(Option("--app", "APP", "Only this app")),
+                Repeated(Option("--skip", "APP[/NS]", "Not this app, or this namespace of it")),
+                Flag("--publish", "Publish the export's drafts"),
+                Flag("--overwrite", "Replace drafts and releases that have changed here"),
+                Flag("--force", "Publish even a drastic change"),
+                Repeated(Option("--verify", "[ENV=]URL",
+                                "Only compare with what this config service of Apollo's serves")),
+                EncodingOption(), DryRunFlag(), YesFlag()},
+           .conflicts = {{"--publish", "--from-mysql"},
+                         {"--verify", "--publish"},
+                         {"--verify", "--overwrite"}},
+           .run = MigrateApollo}}};
+}
+
+}  // namespace serin::cli

@@ -1,0 +1,59 @@
+#include "client/cli/commands/operations/replica_secrets.h"
+
+#include <filesystem>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "google/protobuf/struct.pb.h"
+
+#include "client/cli/framework/invocation.h"
+#include "common/base/macros.h"
+#include "common/secrets/replica_secrets.h"
+
+namespace serin::cli {
+namespace {
+
+absl::Status WriteReplicaSecrets(Invocation& run) {
+  const Arguments& args = run.args();
+  ASSIGN_OR_RETURN(const Id environment, Id::Parse(IdKind::kEnvironment, args.Text("ENV")));
+  const std::filesystem::path from = args.Text("--from");
+  const auto path_of = [&](const char* option, const char* name) {
+    return args.Has(option) ? std::filesystem::path(args.Text(option)) : from / name;
+  };
+  ASSIGN_OR_RETURN(
+      const keys::ReplicaSecrets secrets,
+      keys::ReplicaSecrets::Derive(path_of("--key-file", "secret-keys"),
+                                   path_of("--credential-file", "config-credential"), environment,
+                                   args.Has("--database") ? args.Text("--database") : "serin"));
+  RETURN_IF_ERROR(secrets.WriteTo(args.Text("DIR")));
+  google::protobuf::Struct result;
+  (*result.mutable_fields())["role"].set_string_value(secrets.role);
+  run.Report(result, absl::StrCat("Wrote the secrets of ", environment.str(),
+                                  "'s config replicas. Their database role is ", secrets.role,
+                                  ", which role.sql creates."));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command ReplicaSecretsCommand() {
+  constexpr Parameter::Type kPath = Parameter::Type::kPath;
+  return {
+      .name = "replica-secrets",
+      .summary = "Write what an environment's config replicas need, which opens no other",
+      .details =
+          "Derives secret-keys, credential, database-password and role.sql from the admin\n"
+          "service's files, and calls no server. Run it again after adding a key.",
+      .examples = {"serin replica-secrets prod config-prod --from /etc/serin/serin-admin"},
+      .parameters = {Positional("ENV", "The environment, which need not exist yet"),
+                     Typed(kPath, Positional("DIR", "Where to write; the files get its owner")),
+                     Typed(kPath, Option("--from", "DIR",
+                                         "Has secret-keys and config-credential; by default ./")),
+                     Typed(kPath, Option("--key-file", "FILE", "In place of that secret-keys")),
+                     Typed(kPath, Option("--credential-file", "FILE",
+                                         "In place of that config-credential")),
+                     Option("--database", "NAME", "The database's name; by default serin")},
+      .run = WriteReplicaSecrets};
+}
+
+}  // namespace serin::cli

@@ -1,0 +1,238 @@
+#include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
+
+#include "client/cli/commands/commands.h"
+#include "client/cli/commands/describe.h"
+#include "client/cli/commands/guarded.h"
+#include "client/cli/commands/operations/replicas.h"
+#include "client/cli/commands/parameters.h"
+#include "client/cli/commands/rollouts/rollout_choice.h"
+#include "client/cli/commands/rollouts/rollout_text.h"
+#include "client/cli/commands/rollouts/rollout_wait.h"
+#include "client/cli/input/rollout_values.h"
+#include "client/cli/input/target.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
+#include "serin/v1/rollouts.pb.h"
+
+namespace serin::cli {
+namespace {
+
+Row RolloutRow(const v1::Rollout& rollout) {
+  return {LastId(rollout.name()),
+          DisplayName(rollout.target()),
+          ReleaseText(rollout.branch_release()),
+          RolloutStatusText(rollout),
+          TimeText(rollout.start_time()),
+          DisplayName(rollout.starter()),
+          Shorten(rollout.status() == v1::Rollout::STATUS_RUNNING ? LiveText(rollout)
+                                                                  : rollout.message(),
+                  100)};
+}
+
+absl::Status ListRollouts(Invocation& run) {
+  ASSIGN_OR_RETURN(const ResourceName parent, ParseRolloutParent(run.args().Text("TARGET")));
+  v1::ListRolloutsRequest request;
+  request.set_parent(parent.str());
+  request.set_active_only(run.args().Has("--active"));
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto rollouts, portal.List(request, &v1::ListRolloutsResponse::rollouts));
+  run.ReportList(rollouts, {"NUMBER", "TARGET", "RELEASE", "STATUS", "STARTED", "BY", "DETAIL"},
+                 RolloutRow);
+  return absl::OkStatus();
+}
+
+absl::Status ReportRollout(const Portal& portal, const v1::Rollout& rollout, Invocation& run) {
+  const bool with_events = run.args().Has("--events");
+  std::vector<v1::RolloutEvent> events;
+  if (with_events) {
+    ASSIGN_OR_RETURN(events, FetchEvents(portal, rollout.name()));
+  }
+  if (run.json()) {
+    std::string json = ToJson(rollout);
+    if (with_events) {
+      const auto add = [](std::string* text, const auto& event) { *text += ToJson(event); };
+      json.insert(json.size() - 1, R"(,"events":[)" + absl::StrJoin(events, ",", add) + "]");
+    }
+    run.ReportJson(json);
+    return absl::OkStatus();
+  }
+  std::vector<Line> lines = RolloutLines(rollout, absl::Now());
+  if (with_events) lines.emplace_back();
+  for (const v1::RolloutEvent& event : events) lines.push_back(EventLine(rollout, event));
+  run.out().Print(lines);
+  if (run.args().Has("--source")) run.out().Write("\n" + rollout.source().text());
+  return absl::OkStatus();
+}
+
+absl::Status ShowRollout(Invocation& run) {
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const std::string name, ChooseRollout(portal, run.args()));
+  ASSIGN_OR_RETURN(auto rollout, portal.Get<v1::GetRolloutRequest, v1::Rollout>(name));
+  if (!run.args().Has("--wait")) return ReportRollout(portal, rollout, run);
+  if (!rollout.has_end_time()) {
+    ASSIGN_OR_RETURN(rollout, FollowRollout(portal, rollout.name(), /*after=*/0, run));
+  }
+  RETURN_IF_ERROR(ReportRollout(portal, rollout, run));
+  RETURN_IF_ERROR(run.out().Flush());
+  return OutcomeOf(portal, rollout);
+}
+
+// Sends `request`, with the --message, about the chosen rollout.
+template <typename Request>
+absl::StatusOr<v1::Rollout> ActOnRollout(const Portal& portal, Request request,
+                                         const Arguments& args) {
+  ASSIGN_OR_RETURN(*request.mutable_name(), ChooseRollout(portal, args));
+  request.set_comment(args.Text("--message"));
+  return portal.Call<v1::Rollout>(request);
+}
+
+// Like ActOnRollout, for a command whose --wait shows what happens from then on.
+template <typename Request>
+absl::Status LetRolloutGoOn(Request request, absl::string_view done, Invocation& run) {
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(*request.mutable_name(), ChooseRollout(portal, run.args()));
+  request.set_comment(run.args().Text("--message"));
+  std::vector<v1::RolloutEvent> earlier;
+  if (run.args().Has("--wait")) {
+    ASSIGN_OR_RETURN(earlier, FetchEvents(portal, request.name()));
+  }
+  ASSIGN_OR_RETURN(auto rollout, portal.Call<v1::Rollout>(request));
+  return ReportAndWait(portal, rollout, absl::StrCat(done, " ", RolloutTitle(rollout.name()), "."),
+                       std::ssize(earlier), run);
+}
+
+v1::JudgeRolloutRequest JudgmentOf(v1::JudgeRolloutRequest::Decision decision,
+                                   const Arguments& args) {
+  v1::JudgeRolloutRequest request;
+  request.set_decision(decision);
+  request.set_stage(args.Text("--stage"));
+  return request;
+}
+
+absl::Status ResumeRollout(Invocation& run) {
+  return LetRolloutGoOn(v1::ResumeRolloutRequest(), "Resumed", run);
+}
+
+absl::Status ApproveRollout(Invocation& run) {
+  return LetRolloutGoOn(JudgmentOf(v1::JudgeRolloutRequest::DECISION_APPROVE, run.args()),
+                        "Approved", run);
+}
+
+absl::Status RejectRollout(Invocation& run) {
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  const auto request = JudgmentOf(v1::JudgeRolloutRequest::DECISION_REJECT, run.args());
+  ASSIGN_OR_RETURN(const v1::Rollout rollout, ActOnRollout(portal, request, run.args()));
+  run.Report(rollout, "Rejected " + RolloutTitle(rollout.name()) + ".");
+  if (!run.json()) {
+    run.Note("See what follows with ", RolloutCommandText("show", rollout.name(), "--wait"), ".");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status PauseRollout(Invocation& run) {
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const v1::Rollout rollout,
+                   ActOnRollout(portal, v1::PauseRolloutRequest(), run.args()));
+  run.Report(rollout, "Paused " + RolloutTitle(rollout.name()) + ".");
+  for (const std::string& call : CallsForAction(rollout)) run.Note(call);
+  return absl::OkStatus();
+}
+
+absl::Status AbortRollout(Invocation& run) {
+  constexpr absl::Duration kUndoWait = absl::Seconds(10);
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(v1::Rollout rollout,
+                   ActOnRollout(portal, v1::AbortRolloutRequest(), run.args()));
+  for (const absl::Time deadline = absl::Now() + kUndoWait;
+       !rollout.has_end_time() && absl::Now() < deadline;) {
+    absl::SleepFor(absl::Milliseconds(100));
+    // The abort is stored, so a look that fails leaves only its end unknown.
+    rollout = portal.Get<v1::GetRolloutRequest, v1::Rollout>(rollout.name()).value_or(rollout);
+  }
+  if (rollout.has_end_time()) {
+    run.Report(rollout, absl::StrCat("Rolled back ", RolloutTitle(rollout.name()), ", on ",
+                                     RolledOutText(rollout), "."));
+    ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(rollout.name()));
+    WarnOfReplicasThatLack(portal, name.env, /*revision=*/0, /*stalled_are_named=*/false, run);
+    return absl::OkStatus();
+  }
+  if (run.json()) run.ReportJson(ToJson(rollout));
+  for (const std::string& call : CallsForAction(rollout)) run.Note(call);
+  return absl::DeadlineExceededError(
+      absl::StrCat(RolloutTitle(rollout.name()),
+                   " is aborted, but has not finished rolling back; follow it with ",
+                   RolloutCommandText("show", rollout.name(), "--wait")));
+}
+
+absl::Status RetryRollout(Invocation& run) {
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  v1::RetryRolloutRequest request;
+  ASSIGN_OR_RETURN(*request.mutable_name(), ChooseRollout(portal, run.args()));
+  ASSIGN_OR_RETURN(const auto rollout, portal.Call<v1::Rollout>(request));
+  return ReportStartAndWait(portal, rollout, run);
+}
+
+}  // namespace
+
+Command RolloutCommand() {
+  const Parameter stage = Option("--stage", "ID", "Which stage, if several await a judgment");
+  return {
+      .name = "rollout",
+      .summary = "Roll a change out step by step, and back by itself if it does harm",
+      .details =
+          "A rollout is named by its environment and number: shop/prod 7. Without the number, it\n"
+          "is the one that is active within TARGET, or else the latest there.",
+      .subcommands = {
+          StartRolloutCommand(),
+          {.name = "list",
+           .summary = "List rollouts, newest first",
+           .examples = {"serin rollout list shop --active", "serin rollout list shop/prod@gray"},
+           .parameters = {Positional("TARGET", "APP[/ENV[/CLUSTER[/NAMESPACE]][@BRANCH]]"),
+                          Flag("--active", "Leave out those that have ended")},
+           .run = ListRollouts},
+          {.name = "show",
+           .summary = "Show a rollout's stages, and the numbers behind each verdict",
+           .examples = {"serin rollout show shop/prod --wait",
+                        "serin rollout show shop/prod 7 --events"},
+           .parameters =
+               WithRolloutChoice({Flag("--events", "Also all that has happened in it"),
+                                  Flag("--source", "Also its pipeline"), WaitForRolloutFlag()}),
+           .run = ShowRollout},
+          {.name = "pause",
+           .summary = "Stop a rollout where it is; clients keep what they have, unwatched",
+           .examples = {"serin rollout pause shop/prod -m \"looking at latency\""},
+           .parameters = WithRolloutChoice({MessageOption()}),
+           .run = PauseRollout},
+          {.name = "resume",
+           .summary = "Let a paused rollout go on",
+           .examples = {"serin rollout resume shop/prod --wait"},
+           .parameters = WithRolloutChoice({MessageOption(), WaitForRolloutFlag()}),
+           .run = ResumeRollout},
+          {.name = "approve",
+           .summary = "Pass a stage that awaits a judgment",
+           .examples = {"serin rollout approve shop/prod 7 -m \"dashboards look fine\""},
+           .parameters = WithRolloutChoice({stage, MessageOption(), WaitForRolloutFlag()}),
+           .run = ApproveRollout},
+          {.name = "reject",
+           .summary = "Fail a stage that awaits a judgment",
+           .examples = {"serin rollout reject shop/prod 7 -m \"not during the sale\""},
+           .parameters = WithRolloutChoice({stage, MessageOption()}),
+           .run = RejectRollout},
+          {.name = "abort",
+           .summary = "Roll a rollout back now, without asking",
+           .details =
+               "Waits up to 10 seconds for the undoing, and fails if that is still going on.",
+           .examples = {"serin rollout abort shop/prod"},
+           .parameters = WithRolloutChoice({MessageOption()}),
+           .run = AbortRollout},
+          Guarded(
+              {.name = "retry",
+               .summary = "Run a rolled-back rollout's pipeline again, on the branch as it is now",
+               .examples = {"serin rollout retry shop/prod --wait"},
+               .parameters = WithRolloutChoice({WaitForRolloutFlag()}),
+               .run = RetryRollout}),
+      }};
+}
+
+}  // namespace serin::cli

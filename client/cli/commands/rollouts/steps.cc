@@ -1,0 +1,30 @@
+#include "client/cli/commands/rollouts/steps.h"
+
+#include "client/cli/commands/parameters.h"
+#include "client/cli/input/rollout_values.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+
+namespace serin::cli {
+
+absl::StatusOr<v1::Steps> StepsOf(const Arguments& args) {
+  v1::Steps steps;
+  if (args.Has("--steps")) {
+    const auto percents = ParsePercents(args.Text("--steps"));
+    RETURN_IF_ERROR(Prefixed("--steps", percents.status()));
+    steps.mutable_percents()->Add(percents->begin(), percents->end());
+  }
+  if (args.Has("--bake")) {
+    ASSIGN_OR_RETURN(*steps.mutable_bake(), SpanOf(args, "--bake"));
+  }
+  if (args.Has("--timeout")) {
+    ASSIGN_OR_RETURN(*steps.mutable_hold_timeout(), SpanOf(args, "--timeout"));
+  }
+  for (const std::string& gate : args.All("--gate")) steps.add_gates(gate);
+  steps.set_liveness_only(args.Has("--liveness-only"));
+  steps.set_message(args.Text("--message"));
+  steps.set_force(args.Has("--force"));
+  return steps;
+}
+
+}  // namespace serin::cli

@@ -1,0 +1,106 @@
+#include "client/cli/commands/commands.h"
+#include "client/cli/commands/guarded.h"
+#include "client/cli/commands/parameters.h"
+#include "client/cli/commands/workloads/workload_change.h"
+#include "client/cli/commands/workloads/workload_text.h"
+#include "client/cli/input/rollout_values.h"
+#include "client/cli/input/target.h"
+
+namespace serin::cli {
+namespace {
+
+template <typename Request>
+absl::StatusOr<Request> CanaryRequestFor(const Arguments& args) {
+  Request request;
+  ASSIGN_OR_RETURN(*request.mutable_name(), WorkloadOf(args));
+  request.set_validate_only(args.Has("--dry-run"));
+  return request;
+}
+
+absl::Status SetCanaryWeight(Invocation& run) {
+  const Arguments& args = run.args();
+  ASSIGN_OR_RETURN(auto request, CanaryRequestFor<v1::SetCanaryWeightRequest>(args));
+  ASSIGN_OR_RETURN(const int weight, ParseWeight(args.Text("PERCENT")));
+  request.set_weight(weight);
+  if (args.Has("--header") || args.Has("--no-header")) request.set_header(args.Text("--header"));
+  const auto headline = [](const v1::Workload& workload) {
+    return absl::StrCat("Giving ", VersionText(workload.canary()), " ", workload.weight(),
+                        "% of the traffic.");
+  };
+  return ChangeWorkload(request, headline, run);
+}
+
+absl::Status RatifyCanary(Invocation& run) {
+  ASSIGN_OR_RETURN(auto request, CanaryRequestFor<v1::RatifyCanaryRequest>(run.args()));
+  request.set_message(run.args().Text("--message"));
+  request.set_force(run.args().Has("--force"));
+  const auto headline = [](const v1::Workload& workload) {
+    return absl::StrCat("Ratifying ", VersionText(workload.canary()),
+                        workload.branch().empty() ? "" : " with " + DisplayName(workload.branch()),
+                        ".");
+  };
+  return ChangeWorkload(request, headline, run);
+}
+
+absl::Status RetractCanary(Invocation& run) {
+  ASSIGN_OR_RETURN(const auto request, CanaryRequestFor<v1::RetractCanaryRequest>(run.args()));
+  const auto headline = [](const v1::Workload& workload) {
+    return absl::StrCat("Retracting ", VersionText(workload.canary()), ", back to ",
+                        VersionText(workload.stable()), ".");
+  };
+  return ChangeWorkload(request, headline, run);
+}
+
+absl::Status ShowCanaryStatus(Invocation& run) {
+  v1::GetWorkloadRequest request;
+  ASSIGN_OR_RETURN(*request.mutable_name(), WorkloadOf(run.args()));
+  request.set_live(true);
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(const auto workload, portal.Call<v1::Workload>(request));
+  run.Report(workload, WorkloadLines(workload));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command CanaryCommand() {
+  return {.name = "canary",
+          .summary = "Steer the canary that `serin deploy --canary` has started",
+          .subcommands = {
+              {.name = "status",
+               .summary = "Show a workload's versions, traffic and drift, with or without a canary",
+               .examples = {"serin canary status shop/prod"},
+               .parameters = {PlaceParameter(), WorkloadNameOption()},
+               .run = ShowCanaryStatus},
+              Guarded(ChangeCommand(
+                  {.name = "weight",
+                   .summary = "Change the new version's share of the traffic",
+                   .details = "It first gets the pods for that share.",
+                   .examples = {"serin canary weight shop/prod 50 --wait",
+                                "serin canary weight shop/prod 0 --header x-canary=yes"},
+                   .parameters = {Positional("PERCENT", "From 0 to 100"),
+                                  Option("--header", "NAME=VALUE",
+                                         "Also send it the requests that have this header"),
+                                  Flag("--no-header", "Remove that route")},
+                   .conflicts = {{"--header", "--no-header"}},
+                   .run = SetCanaryWeight})),
+              Guarded(ChangeCommand(
+                  {.name = "ratify",
+                   .summary = "Keep the new version, and drop the old one",
+                   .details = "The canary's branch is promoted once the old pods have gone.",
+                   .examples = {"serin canary ratify shop/prod --wait"},
+                   .parameters =
+                       {MessageOption(),
+                        Flag("--force",
+                             "On promoting, replace the parent's later changes to the same keys")},
+                   .run = RatifyCanary})),
+              ChangeCommand(
+                  {.name = "retract",
+                   .summary = "Go back to the stable version, from any step",
+                   .details = "The canary's branch loses its rule once the new pods have gone.",
+                   .examples = {"serin canary retract shop/prod --wait"},
+                   .run = RetractCanary}),
+          }};
+}
+
+}  // namespace serin::cli

@@ -1,0 +1,168 @@
+#include "client/cli/commands/workloads/workload_change.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "absl/time/clock.h"
+
+#include "client/cli/commands/outage.h"
+#include "client/cli/commands/parameters.h"
+#include "client/cli/commands/rollouts/verdict_text.h"
+#include "client/cli/commands/workloads/workload_text.h"
+#include "client/cli/input/target.h"
+#include "client/cli/output/farewell.h"
+#include "client/cli/output/printable.h"
+#include "common/base/error.h"
+#include "common/model/api/time.h"
+
+namespace serin::cli {
+namespace {
+
+constexpr absl::Duration kUsualSettlingTime = absl::Minutes(15);
+constexpr absl::Duration kShortestWorkloadPause = absl::Milliseconds(50);
+constexpr absl::Duration kLongestWorkloadPause = absl::Seconds(1);
+
+absl::Status NotSettled(const v1::Workload& workload, const std::string& why) {
+  const bool can_retract =
+      workload.has_canary() && workload.state() != v1::Workload::STATE_RETRACTING;
+  return absl::AbortedError(absl::StrCat(
+      PrintableLine(why), "\nThe change stays stored, and Serin keeps trying. Follow it with ",
+      WorkloadCommandText("canary status", workload.name()),
+      can_retract
+          ? ", or take it back with " + WorkloadCommandText("canary retract", workload.name())
+          : "",
+      "."));
+}
+
+// Unset while it is worth waiting on.
+std::optional<absl::Status> EndOfWait(const v1::Workload& asked, const v1::Workload& now,
+                                      bool is_late, absl::Duration patience) {
+  if (now.generation() != asked.generation()) {
+    return absl::AbortedError("another change has taken this one's place; see " +
+                              WorkloadCommandText("canary status", asked.name()));
+  }
+  if (now.settled()) return absl::OkStatus();
+  if (now.trouble() == v1::Workload::TROUBLE_REFUSED ||
+      now.trouble() == v1::Workload::TROUBLE_UNHEALTHY) {
+    return NotSettled(now, now.message());
+  }
+  if (!is_late) return std::nullopt;
+  return NotSettled(now, absl::StrCat("not done after ", SpanText(patience), ": ", now.message()));
+}
+
+// Leaves in `workload` how it last stood.
+absl::Status AwaitSettled(const Portal& portal, absl::Duration patience, v1::Workload& workload,
+                          Invocation& run) {
+  const v1::Workload asked = workload;
+  const Farewell farewell(absl::StrCat("Stopped waiting, but the change goes on. Follow it with ",
+                                       WorkloadCommandText("canary status", asked.name()), "."));
+  RETURN_IF_ERROR(run.out().Flush());
+  const absl::Time deadline = absl::Now() + patience;
+  OutageWatch outage(run.err());
+  for (absl::Duration pause = kShortestWorkloadPause;;
+       pause = std::min(pause * 1.1, kLongestWorkloadPause)) {
+    absl::SleepFor(pause);
+    const auto now = portal.Get<v1::GetWorkloadRequest, v1::Workload>(asked.name());
+    if (absl::IsNotFound(now.status()) && asked.state() == v1::Workload::STATE_DELETING) {
+      return absl::OkStatus();
+    }
+    if (!now.ok()) {
+      RETURN_IF_ERROR(outage.BearWith(now.status()));
+      continue;
+    }
+    outage.NoteSuccess();
+    const bool is_news = !now->message().empty() && now->message() != workload.message();
+    workload = *now;
+    if (const auto end = EndOfWait(asked, workload, absl::Now() > deadline, patience)) return *end;
+    if (is_news) run.Note("  ", workload.message());
+  }
+}
+
+}  // namespace
+
+Parameter PlaceParameter() { return Positional("APP/ENV", "The app and its environment"); }
+
+Parameter WorkloadNameOption() {
+  return Option("--name", "NAME", "Which workload, if the app has several there");
+}
+
+absl::StatusOr<ResourceName> ParsePlace(const std::string& text) {
+  ASSIGN_OR_RETURN(ResourceName place, ParsePath(text));
+  if (place.kind() == NameKind::kAppEnvironment) return place;
+  return Error(reasons::kInvalidName, "expected APP/ENV, like shop/prod, but got ", place.target());
+}
+
+absl::StatusOr<std::string> WorkloadIn(ResourceName place, const Arguments& args) {
+  if (args.Has("--name")) {
+    ASSIGN_OR_RETURN(place.workload, Id::Parse(IdKind::kWorkload, args.Text("--name")));
+  }
+  return place.str();
+}
+
+absl::StatusOr<std::string> WorkloadOf(const Arguments& args) {
+  ASSIGN_OR_RETURN(const ResourceName place, ParsePlace(args.Text("APP/ENV")));
+  return WorkloadIn(place, args);
+}
+
+Command ChangeCommand(Command command) {
+  std::vector<Parameter>& parameters = command.parameters;
+  const auto lacks = [&parameters](const Parameter& parameter) {
+    return std::ranges::count(parameters, parameter.name, &Parameter::name) == 0;
+  };
+  if (lacks(PlaceParameter())) parameters.insert(parameters.begin(), PlaceParameter());
+  for (const Parameter& parameter :
+       {WorkloadNameOption(),
+        Flag("--wait", "Show its progress until it is done, and fail if it gets stuck"),
+        Option("--timeout", "DURATION", "How long --wait waits; by default 15m"),
+        Flag("--dry-run",
+             "Print the manifests that it would lead to, without asking the cluster")}) {
+    if (lacks(parameter)) parameters.push_back(parameter);
+  }
+  command.conflicts.emplace_back("--dry-run", "--wait");
+  return command;
+}
+
+void ReportManifests(const v1::WorkloadOutcome& outcome, Invocation& run) {
+  for (const std::string& warning : outcome.warnings()) run.Warn(warning);
+  if (run.json()) {
+    run.ReportJson(ToJson(outcome));
+  } else {
+    run.out().Write(outcome.manifests());
+  }
+}
+
+absl::Status ChangeWorkload(const rpc::Message& request,
+                            const std::function<std::string(const v1::Workload&)>& headline,
+                            Invocation& run) {
+  const Arguments& args = run.args();
+  const bool wait = args.Has("--wait");
+  absl::Duration patience = kUsualSettlingTime;
+  if (args.Has("--timeout")) {
+    if (!wait) return Error(reasons::kInvalidField, "--timeout goes with --wait");
+    ASSIGN_OR_RETURN(const auto timeout, SpanOf(args, "--timeout"));
+    patience = rpc::FromProto(timeout);
+  }
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  ASSIGN_OR_RETURN(auto outcome, portal.Call<v1::WorkloadOutcome>(request));
+  if (!outcome.manifests().empty()) {
+    ReportManifests(outcome, run);
+    return absl::OkStatus();
+  }
+  for (const std::string& warning : outcome.warnings()) run.Warn(warning);
+  v1::Workload& workload = *outcome.mutable_workload();
+  if (!wait || !run.json()) run.Report(outcome, headline(workload));
+  if (!wait) {
+    if (!run.json())
+      run.Note("Follow it with ", WorkloadCommandText("canary status", workload.name()), ".");
+    return absl::OkStatus();
+  }
+  absl::Status settled = AwaitSettled(portal, patience, workload, run);
+  if (settled.ok() || run.json()) {
+    const bool is_gone = workload.state() == v1::Workload::STATE_DELETING;
+    run.Report(outcome,
+               is_gone ? "Deleted " + WorkloadTitle(workload.name()) + "." : SettledText(workload));
+  }
+  return settled;
+}
+
+}  // namespace serin::cli

@@ -1,0 +1,97 @@
+#include "serin/sdk/client.h"
+
+#include <optional>
+#include <stdexcept>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/strip.h"
+
+#include "client/cpp/follower.h"
+#include "client/cpp/ledger.h"
+#include "client/cpp/listeners.h"
+#include "client/cpp/local_files.h"
+#include "client/cpp/settings.h"
+#include "client/cpp/state_cell.h"
+
+namespace serin::sdk {
+
+// Each part uses only those above it, so they stop in the right order.
+struct Client::Parts {
+  explicit Parts(Options given) : log(given.logger), listeners(log) {
+    const auto surroundings = std::make_shared<Surroundings>();
+    surroundings->overrides = std::move(given.overrides);
+    surroundings->variables = ProcessVariables();
+    options = ValueOrThrow(CompleteOptions(std::move(given), surroundings->variables, log));
+    if (options.local_directory.empty()) {
+      LoadRemote(surroundings);
+    } else {
+      LoadLocal(surroundings);
+    }
+  }
+
+  void LoadRemote(std::shared_ptr<const Surroundings> surroundings) {
+    ledger.emplace(options, std::move(surroundings), log,
+                   [this](std::shared_ptr<const State> state) { Publish(std::move(state)); });
+    follower.emplace(options, *ledger, log);
+    follower->AwaitFirstRound();
+    ledger->FallBackToCache();
+  }
+
+  void LoadLocal(std::shared_ptr<const Surroundings> surroundings) {
+    const auto state = std::make_shared<const State>(std::move(surroundings),
+                                                     ValueOrThrow(ReadLocalLayers(options, log)));
+    if (const auto objection = Validate(options.validator, Snapshot(state))) {
+      throw std::invalid_argument("the local files were rejected: " + objection->reason);
+    }
+    Publish(state);
+  }
+
+  void Publish(std::shared_ptr<const State> state) {
+    cell.Store(state);
+    listeners.Announce(std::move(state));
+  }
+
+  Log log;
+  Options options;
+  StateCell cell;
+  Listeners listeners;
+  std::optional<Ledger> ledger;
+  std::optional<Follower> follower;
+};
+
+Client::Client(Options options) : parts_(std::make_unique<Parts>(std::move(options))) {}
+
+// Listeners go first, since one that is still running may use any part of the client.
+Client::~Client() { parts_->listeners.StopAll(); }
+
+Snapshot Client::snapshot() const { return Snapshot(parts_->cell.Load()); }
+
+ConnectionStatus Client::connection() const {
+  if (!parts_->follower) return {.error = "the client reads only local files"};
+  return parts_->follower->status();
+}
+
+Subscription Client::OnChange(Listener listener) {
+  return parts_->listeners.Add(nullptr, std::move(listener));
+}
+
+Subscription Client::OnKey(std::string key, Listener listener) {
+  const auto is_it_or_its_item = [key = std::move(key)](absl::string_view changed) {
+    return absl::ConsumePrefix(&changed, key) && (changed.empty() || changed.front() == '[');
+  };
+  return parts_->listeners.Add(is_it_or_its_item, std::move(listener));
+}
+
+Subscription Client::OnPrefix(std::string prefix, Listener listener) {
+  const auto has_prefix = [prefix = std::move(prefix)](absl::string_view changed) {
+    return absl::StartsWith(changed, prefix);
+  };
+  return parts_->listeners.Add(has_prefix, std::move(listener));
+}
+
+const State& Client::Current(std::shared_ptr<const State>& keep_alive) const {
+  return parts_->cell.Peek(keep_alive);
+}
+
+}  // namespace serin::sdk

@@ -1,0 +1,122 @@
+#include "client/cpp/follower.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "common/base/macros.h"
+#include "common/model/limits.h"
+
+namespace serin::sdk {
+namespace {
+
+// Long, since the first answer may carry many whole namespaces over a slow link.
+constexpr std::chrono::seconds kFirstAnswerTimeout(30);
+constexpr std::chrono::seconds kPingInterval(limits::kQuietSeconds);
+
+}  // namespace
+
+Follower::Follower(const Options& options, Ledger& ledger, Log log)
+    : options_(options),
+      ledger_(ledger),
+      reconnector_(options, connections_, std::move(log),
+                   {"follow", "following", "the config service"}) {
+  reconnector_.Start([this](const ReplicaLink& link) { return FollowOrRetry(link); });
+}
+
+// Only after the attempt, which may have learnt that the view was rolled back.
+absl::Status Follower::FollowOrRetry(const ReplicaLink& link) {
+  absl::Status ending = Follow(link);
+  if (!absl::IsCancelled(ending) && Clock::now() >= next_retry_) {
+    ledger_.Retry();
+    next_retry_ = Clock::now() + kRetryPause;
+  }
+  return ending;
+}
+
+absl::Status Follower::Follow(const ReplicaLink& link) {
+  client::v1::WatchRequest request;
+  *request.mutable_subscribe() = ledger_.Resume();
+  Stream stream(link, &client::v1::ConfigService::Stub::PrepareAsyncWatch);
+  RETURN_IF_ERROR(stream.Connect());
+  RETURN_IF_ERROR(stream.Write(request));
+  ASSIGN_OR_RETURN(auto answer, stream.ReadAll(Clock::now() + kFirstAnswerTimeout));
+  if (answer.empty())
+    return absl::DeadlineExceededError("it did not answer the subscription in time");
+  reconnector_.NoteConnected();
+  RETURN_IF_ERROR(Take(std::move(answer), /*first=*/true, stream));
+  reconnector_.EndFirstRound();
+  return FollowChanges(link, stream);
+}
+
+absl::Status Follower::FollowChanges(const ReplicaLink& link, Stream& stream) {
+  client::v1::WatchRequest ping;
+  ping.mutable_ping();
+  for (Clock::time_point next_ping = Clock::now() + kPingInterval;;) {
+    reconnector_.Discover(link);
+    const Clock::time_point next_check =
+        Clock::now() + reconnector_.schedule().Jittered(*options_.check_interval);
+    while (Clock::now() < next_check) {
+      RETURN_IF_ERROR(TakeUntil(std::min(next_check, next_ping), stream));
+      if (Clock::now() < next_ping) continue;
+      RETURN_IF_ERROR(stream.Write(ping));
+      next_ping = Clock::now() + kPingInterval;
+    }
+    RETURN_IF_ERROR(CrossCheck());
+  }
+}
+
+absl::Status Follower::TakeUntil(Clock::time_point deadline, Stream& stream) {
+  const bool has_retries = ledger_.has_retries();
+  ASSIGN_OR_RETURN(auto responses,
+                   stream.ReadAll(has_retries ? std::min(deadline, next_retry_) : deadline));
+  // Such are the answers to pings.
+  std::erase_if(responses, [](const auto& response) { return response.ByteSizeLong() == 0; });
+  if (!responses.empty()) return Take(std::move(responses), /*first=*/false, stream);
+  if (!has_retries || Clock::now() < next_retry_) return absl::OkStatus();
+  Ledger::Reports reports;
+  Judge(stream, [&] { reports = ledger_.Retry(); });
+  next_retry_ = Clock::now() + kRetryPause;
+  return Send(reports, stream);
+}
+
+absl::Status Follower::Take(std::vector<client::v1::WatchResponse> responses, bool first,
+                            Stream& stream) {
+  for (client::v1::WatchResponse& response : responses) {
+    // Where the service does not say, whatever it serves to an access key may be secret.
+    for (client::v1::WatchResponse::Update& update : *response.mutable_updates()) {
+      if (update.has_view() && !update.view().has_has_secrets()) {
+        update.mutable_view()->set_has_secrets(!options_.access_key.empty());
+      }
+    }
+  }
+  absl::StatusOr<Ledger::Reports> reports;
+  Judge(stream, [&] { reports = ledger_.Take(responses, first); });
+  next_retry_ = Clock::now() + kRetryPause;
+  RETURN_IF_ERROR(reports.status());
+  return Send(*reports, stream);
+}
+
+void Follower::Judge(Stream& stream, absl::FunctionRef<void()> work) {
+  stream.KeepAliveDuring(work, [this](const client::v1::WatchResponse& later) {
+    if (!later.updates().empty()) ledger_.set_superseded(true);
+  });
+  ledger_.set_superseded(false);
+}
+
+absl::Status Follower::Send(const Ledger::Reports& reports, Stream& stream) {
+  for (const client::v1::WatchRequest& report : reports) RETURN_IF_ERROR(stream.Write(report));
+  return absl::OkStatus();
+}
+
+// Keep-alives cannot tell a quiet replica from one that has lost its database.
+absl::Status Follower::CrossCheck() {
+  const std::string other = reconnector_.AnotherReplica();
+  if (!reconnector_.LinkTo(other).Differs(ledger_.Resume()).value_or(false)) {
+    return absl::OkStatus();
+  }
+  reconnector_.Prefer(other);
+  return absl::AbortedError(absl::StrCat("a check found a newer release at ", other));
+}
+
+}  // namespace serin::sdk

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "client/cpp/ledger.h"
+#include "client/cpp/reconnector.h"
+#include "client/cpp/replies.h"
+
+namespace serin::sdk {
+
+// Keeps a Watch call open to some replica, and feeds the ledger. Thread-safe.
+class Follower {
+ public:
+  // Takes complete options. They and `ledger` must outlive it.
+  Follower(const Options& options, Ledger& ledger, Log log);
+
+  void AwaitFirstRound() { reconnector_.AwaitFirstRound(); }
+  ConnectionStatus status() const { return reconnector_.status(); }
+
+ private:
+  using Stream =
+      Replies<client::v1::WatchResponse,
+              grpc::ClientAsyncReaderWriter<client::v1::WatchRequest, client::v1::WatchResponse>>;
+
+  // These three end only in an error.
+  absl::Status FollowOrRetry(const ReplicaLink& link);
+  absl::Status Follow(const ReplicaLink& link);
+  absl::Status FollowChanges(const ReplicaLink& link, Stream& stream);
+  // Takes what comes until then. If nothing does, it tries again what has met trouble.
+  absl::Status TakeUntil(Clock::time_point deadline, Stream& stream);
+  absl::Status Take(std::vector<client::v1::WatchResponse> responses, bool first, Stream& stream);
+  // Runs `work` of the ledger, which may take as long as the validator does.
+  void Judge(Stream& stream, absl::FunctionRef<void()> work);
+  static absl::Status Send(const Ledger::Reports& reports, Stream& stream);
+  // Fails if another replica has newer views than the stream has brought.
+  absl::Status CrossCheck();
+
+  const Options& options_;
+  Ledger& ledger_;
+  Clock::time_point next_retry_;
+  Connections connections_;
+  Reconnector reconnector_;
+};
+
+}  // namespace serin::sdk

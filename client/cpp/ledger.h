@@ -1,0 +1,135 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "client/cpp/cache.h"
+#include "client/cpp/log.h"
+#include "client/cpp/state.h"
+#include "serin/client/v1/config.pb.h"
+#include "serin/sdk/options.h"
+
+namespace serin::sdk {
+
+// Why a view is not in use.
+struct Objection {
+  std::string reason;
+  // Whether it is about this machine, and so no verdict on the view.
+  bool is_trouble = false;
+};
+
+// Decides what the application runs on. For each namespace it keeps the view last received, which
+// the service's changes build on, and the last good one, which is in use. It makes no call, so that
+// the rules can be tested alone. Thread-safe.
+class Ledger {
+ public:
+  using Publish = std::function<void(std::shared_ptr<const State>)>;
+
+  // Takes complete options, which must outlive it. Reads the cache, and publishes an empty state.
+  Ledger(const Options& options, std::shared_ptr<const Surroundings> surroundings, Log log,
+         Publish publish);
+
+  // Who the client is and what it holds, for a new stream.
+  client::v1::Subscribe Resume() const;
+
+  using Reports = std::vector<client::v1::WatchRequest>;
+
+  // Takes in responses, judges only the views that they end at, and returns what to report. `first`
+  // is for a stream's first, which has every verdict reported again. An error changes nothing in
+  // use; start a new stream.
+  absl::StatusOr<Reports> Take(const std::vector<client::v1::WatchResponse>& responses, bool first);
+
+  // Whether updates have arrived that the next Take will have. A running validator sees this.
+  void set_superseded(bool superseded) { *superseded_ = superseded; }
+
+  // Whether trouble on this machine has left a view untried, or the cache out of date.
+  bool has_retries() const;
+  Reports Retry();
+
+  // Puts the cache to use for namespaces that have nothing yet.
+  void FallBackToCache();
+
+ private:
+  struct Candidate {
+    std::shared_ptr<const View> view;
+    bool is_rejected = false;
+  };
+
+  struct Account {
+    // Null if nothing is published.
+    std::shared_ptr<const View> received;
+    // The latest few that have been received since the one in use, oldest first.
+    std::vector<Candidate> candidates;
+    // Makes the next stream send the view whole: after a change that could not be applied, or to
+    // learn whether a cached view still has secrets.
+    bool needs_whole = false;
+    // From an earlier run, until it has been used or is not needed.
+    std::shared_ptr<const View> cached;
+    int64_t cached_revision = 0;
+    // What the cache holds. The id is empty if the file should be written again.
+    std::string saved_view_id;
+    bool saved_encrypted = false;
+    // The view that the layer's rejection is about.
+    std::string rejected_view_id;
+    // The one that its trouble is about.
+    std::string troubled_view_id;
+    bool save_failed = false;
+    // The last report, serialized.
+    std::string reported;
+
+    void Receive(std::shared_ptr<const View> view);
+    // Whether the received view is rejected, and an earlier one has only met trouble.
+    bool has_skipped() const;
+  };
+
+  void LoadCached(const std::string& name, Account& account);
+  void Save(const std::string& name, const View& view, int64_t revision, bool has_secrets,
+            Account& account);
+  void SaveAll();
+  absl::Status Receive(const client::v1::WatchResponse& response);
+  // The namespaces whose received view is not the one in use.
+  std::vector<size_t> Pending() const;
+  void JudgeReceived();
+  void JudgeSkipped(size_t index);
+  // Whether it put anything to use.
+  bool JudgeCached();
+  void NoteTrouble(size_t index, const std::string& view_id, const std::string& reason);
+  void NoteOutcome(size_t index, bool first);
+  std::optional<client::v1::WatchRequest> NewReport(size_t index, bool first);
+  // Publishes and saves what is in use.
+  Reports Conclude(bool first);
+
+  // Puts to use as many of the views as are fit, and returns why each of the others is not.
+  using Views = std::map<size_t, std::shared_ptr<const View>>;
+  std::map<size_t, Objection> Adopt(Views views, Source source);
+  // All or none.
+  std::optional<Objection> AdoptTogether(const Views& views, Source source);
+
+  const Options& options_;
+  const std::shared_ptr<const Surroundings> surroundings_;
+  const Log log_;
+  const Publish publish_;
+  const Cache cache_;
+  const std::shared_ptr<std::atomic<bool>> superseded_ = std::make_shared<std::atomic<bool>>();
+
+  mutable std::mutex mutex_;
+  // Both in the order of the options' namespaces.
+  std::vector<Layer> layers_;
+  std::vector<Account> accounts_;
+  int64_t revision_ = 0;
+  // Until then, what counts as received is only the cache.
+  bool has_been_answered_ = false;
+};
+
+// Why `validator`, which may be empty, does not take `candidate`, with a reason fit to report.
+std::optional<Objection> Validate(const Validator& validator, const Snapshot& candidate);
+
+}  // namespace serin::sdk

@@ -1,0 +1,235 @@
+// An export of Apollo's. Entries are known by the ends of their paths, so one that has been
+// unpacked and packed again inside a folder is read the same.
+
+#include <algorithm>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+
+#include "client/migrate/archive.h"
+#include "client/migrate/inventory.h"
+#include "common/apollo/app.h"
+#include "common/apollo/json.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
+#include "common/model/format.h"
+#include "common/model/formats/text.h"
+
+namespace serin::cli {
+namespace {
+
+struct EntryPath {
+  enum class Kind : uint8_t { kLitter, kUnknown, kApp, kDefinition, kCluster, kNamespace };
+
+  explicit EntryPath(const std::string& name)
+      : parts(absl::StrSplit(name, absl::ByAnyChar("/\\"))) {}
+
+  // Counted from the end, where 0 is the file's own name.
+  std::string Part(size_t back) const {
+    return back < parts.size() ? parts[parts.size() - 1 - back] : "";
+  }
+
+  Kind kind() const {
+    const std::string file = Part(0);
+    if (file.empty() || file.front() == '.' || file == "Thumbs.db" || file == "desktop.ini")
+      return Kind::kLitter;
+    if (file == "app.metadata") return Kind::kApp;
+    const auto pluses = std::ranges::count(file, '+');
+    if (pluses == 1 && absl::EndsWith(file, ".appnamespace.metadata")) return Kind::kDefinition;
+    if (parts.size() < 3) return Kind::kUnknown;
+    if (pluses == 2) return Kind::kNamespace;
+    return absl::EndsWith(file, ".cluster.metadata") ? Kind::kCluster : Kind::kUnknown;
+  }
+
+  // For a cluster or a namespace, with Apollo's name for the environment.
+  absl::StatusOr<ResourceName> Place() const {
+    std::vector<std::string> ids = absl::StrSplit(Part(0), '+');
+    if (kind() == Kind::kCluster)
+      ids = {Part(2), std::string(absl::StripSuffix(Part(0), ".cluster.metadata"))};
+    ResourceName place;
+    ASSIGN_OR_RETURN(place.app, Id::Parse(IdKind::kApp, ids[0]));
+    ASSIGN_OR_RETURN(place.env, Id::Parse(IdKind::kEnvironment, Part(1)));
+    ASSIGN_OR_RETURN(place.cluster, Id::Parse(IdKind::kCluster, ids[1]));
+    if (ids.size() > 2) {
+      ASSIGN_OR_RETURN(place.ns, Id::Parse(IdKind::kNamespace, ids[2]));
+    }
+    return place;
+  }
+
+  std::vector<std::string> parts;
+};
+
+absl::StatusOr<std::vector<v1::Item>> ItemsIn(const nlohmann::json& list, Format format) {
+  // Apollo writes an empty file only for a file that has no text.
+  if (!list.is_array() && (!list.is_null() || format == Format::kProperties))
+    return Error(reasons::kInvalidField, "it is not a list of items");
+  std::vector<std::pair<int, v1::Item>> numbered;
+  for (const nlohmann::json& object : list) {
+    apollo::Fields fields(object);
+    numbered.emplace_back(fields.Number("lineNum"),
+                          ApolloItem(fields.Text("key"), fields.Text("value"),
+                                     fields.Text("comment"), fields.Number("type")));
+    RETURN_IF_ERROR(Prefixed(absl::StrCat("item ", numbered.size()), fields.status()));
+    if (!fields.Has("key") && !fields.Has("comment") && !fields.Has("lineNum"))
+      return Error(reasons::kInvalidField, "item ", numbered.size(), " has no key");
+  }
+  std::ranges::stable_sort(numbered, {}, &std::pair<int, v1::Item>::first);
+  std::vector<v1::Item> items;
+  items.reserve(numbered.size());
+  for (auto& [line, item] : numbered) items.push_back(std::move(item));
+  return items;
+}
+
+class ExportSource final : public Source {
+ public:
+  ExportSource(Archive archive, std::string encoding)
+      : archive_(std::move(archive)), encoding_(std::move(encoding)) {}
+
+  absl::Status Index() {
+    for (size_t entry = 0; entry < archive_.size(); ++entry)
+      RETURN_IF_ERROR(About(entry, IndexEntry(entry)));
+    if (!inventory_.apps().empty()) return absl::OkStatus();
+    return Error(reasons::kInvalidField, "it has nothing that an export of Apollo's has");
+  }
+
+  std::vector<Id> environments() const override { return environments_; }
+  std::vector<Id> apps() const override { return inventory_.apps(); }
+
+  absl::Status ReadCommon(const Selection& selection, Parcels& parcels) override {
+    if (!unknown_.empty())
+      parcels.Mention("these are no part of an export, and are left out: " + QuoteSome(unknown_));
+    for (const auto& [theirs, ours] : selection.environments) {
+      if (!selection.closed.contains(ours.key())) continue;
+      parcels.Mention(absl::StrCat(
+          ours.str(),
+          " is closed, and an export does not say which apps need an access key, so "
+          "none is opened. Before its clients come, run `serin key create APP/",
+          ours.str(), "` or `serin app open APP/", ours.str(), "` for each, or use --from-mysql"));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadApp(const Id& app, const Selection& selection, Parcels& parcels) override {
+    RETURN_IF_ERROR(inventory_.Begin(app, selection, parcels));
+    Seen seen;
+    for (const auto& entries : {clusters_[app.key()], namespaces_[app.key()]}) {
+      for (const size_t entry : entries) {
+        const EntryPath path(archive_.NameOf(entry));
+        ASSIGN_OR_RETURN(ResourceName place, path.Place());
+        const auto environment = selection.environments.find(place.env.key());
+        if (environment == selection.environments.end() || selection.Skips(app, place.ns)) continue;
+        place.env = environment->second;
+        RETURN_IF_ERROR(place.ns.empty() ? About(entry, ReadCluster(entry, place, seen, parcels))
+                                         : ReadNamespace(entry, place, seen, parcels));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  // By the keys of their names. An export lists a gray branch as a cluster.
+  struct Seen {
+    std::set<std::string> places;
+    std::set<std::string> branches;
+  };
+
+  absl::Status About(size_t entry, const absl::Status& status) const {
+    return status.ok() ? status
+                       : Prefixed("the entry " + Quote(archive_.NameOf(entry), 400), status);
+  }
+
+  // An empty file is null.
+  absl::StatusOr<nlohmann::json> JsonIn(size_t entry) const {
+    ASSIGN_OR_RETURN(const std::string bytes, archive_.Read(entry));
+    ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, encoding_));
+    return text.empty() ? nlohmann::json() : apollo::ParseJson(text);
+  }
+
+  absl::Status IndexEntry(size_t entry) {
+    const EntryPath path(archive_.NameOf(entry));
+    const EntryPath::Kind kind = path.kind();
+    if (kind == EntryPath::Kind::kApp || kind == EntryPath::Kind::kDefinition)
+      return IndexMetadata(entry, kind);
+    if (kind == EntryPath::Kind::kUnknown) unknown_.push_back(archive_.NameOf(entry));
+    if (kind != EntryPath::Kind::kCluster && kind != EntryPath::Kind::kNamespace)
+      return absl::OkStatus();
+    ASSIGN_OR_RETURN(const ResourceName place, path.Place());
+    inventory_.AddApp(place.app);
+    (place.ns.empty() ? clusters_ : namespaces_)[place.app.key()].push_back(entry);
+    if (std::ranges::count(environments_, place.env) == 0) environments_.push_back(place.env);
+    return absl::OkStatus();
+  }
+
+  absl::Status IndexMetadata(size_t entry, EntryPath::Kind kind) {
+    ASSIGN_OR_RETURN(const nlohmann::json object, JsonIn(entry));
+    apollo::Fields fields(object);
+    const std::string app_id = fields.Required("appId");
+    RETURN_IF_ERROR(fields.status());
+    ASSIGN_OR_RETURN(const Id id, Id::Parse(IdKind::kApp, app_id));
+    if (kind == EntryPath::Kind::kDefinition) {
+      ASSIGN_OR_RETURN(const Id ns, Id::Parse(IdKind::kNamespace, fields.Text("name")));
+      inventory_.AddDefinition(id, ns, fields.Flag("isPublic"), fields.Text("comment"));
+      return fields.status();
+    }
+    inventory_.AddApp(id).MergeFrom(apollo::AppIn(fields));
+    return fields.status();
+  }
+
+  absl::Status ReadCluster(size_t entry, const ResourceName& name, Seen& seen,
+                           Parcels& parcels) const {
+    ASSIGN_OR_RETURN(const nlohmann::json object, JsonIn(entry));
+    apollo::Fields fields(object);
+    const std::string parent = fields.Text("parentClusterId");
+    if (!parent.empty() && parent != "0") {
+      seen.branches.insert(name.key());
+    } else if (seen.places.insert(name.key()).second) {
+      v1::Cluster& cluster = *parcels.request().add_clusters();
+      cluster.set_name(name.str());
+      cluster.set_description(fields.Text("comment"));
+    }
+    return fields.status();
+  }
+
+  absl::Status ReadNamespace(size_t entry, const ResourceName& name, Seen& seen,
+                             Parcels& parcels) const {
+    const ResourceName cluster{name.app, name.env, name.cluster};
+    if (seen.branches.contains(cluster.key())) return absl::OkStatus();
+    if (seen.places.insert(cluster.key()).second)
+      parcels.request().add_clusters()->set_name(cluster.str());
+    if (!seen.places.insert(name.key()).second) {
+      return About(entry,
+                   Error(reasons::kInvalidField, "an earlier entry is for the same namespace"));
+    }
+    const absl::StatusOr<nlohmann::json> list = JsonIn(entry);
+    RETURN_IF_ERROR(About(entry, list.status()));
+    absl::StatusOr<std::vector<v1::Item>> items = ItemsIn(*list, FormatOf(name.ns.str()));
+    RETURN_IF_ERROR(About(entry, items.status()));
+    v1::ImportedNamespace ns;
+    *ns.mutable_draft() = inventory_.DraftOf(name, *std::move(items), parcels);
+    return parcels.Add(std::move(ns));
+  }
+
+  Archive archive_;
+  std::string encoding_;
+  Inventory inventory_;
+  std::vector<Id> environments_;
+  // The numbers of entries, by the keys of their apps.
+  std::map<std::string, std::vector<size_t>> clusters_;
+  std::map<std::string, std::vector<size_t>> namespaces_;
+  std::vector<std::string> unknown_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Source>> OpenExport(const std::string& path,
+                                                   const std::string& encoding) {
+  absl::StatusOr<Archive> archive = Archive::Open(path);
+  RETURN_IF_ERROR(Prefixed(Quote(path), archive.status()));
+  auto source = std::make_unique<ExportSource>(*std::move(archive), encoding);
+  RETURN_IF_ERROR(Prefixed(Quote(path), source->Index()));
+  return source;
+}
+
+}  // namespace serin::cli

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "client/cli/framework/invocation.h"
+#include "client/migrate/source.h"
+
+namespace serin::cli {
+
+// Rehearses all of it and shows the plan. Only if nothing is wrong, and unless `terms` say
+// `validate_only`, imports each app in a transaction of its own.
+absl::Status MoveIn(Source& source, const Selection& selection, const v1::ImportDataRequest& terms,
+                    Invocation& run);
+
+}  // namespace serin::cli

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "client/migrate/mysql.h"
+#include "client/migrate/source.h"
+
+namespace serin::cli {
+
+// The users, the consumers and the roles in Apollo's portal database. A consumer becomes the user
+// `consumer.{its app id}`.
+class People {
+ public:
+  static absl::StatusOr<People> Load(const MySql& portal);
+
+  // Every user, the tokens, and the administrators.
+  void AddCommon(Parcels& parcels) const;
+  void RevokeGrantsOn(const Id& app, const Selection& selection, Parcels& parcels) const;
+  void AddGrantsOn(const Id& app, const Selection& selection, Parcels& parcels) const;
+
+ private:
+  struct Holding {
+    Id user;
+    // Apollo's name of the role, split at each `+`.
+    std::vector<std::string> role;
+    bool is_live = false;
+  };
+
+  absl::Status LoadUsers(const MySql& portal);
+  absl::Status LoadTokens(const MySql& portal);
+  absl::Status LoadRoles(const MySql& portal);
+  // Empty, with a warning, if Serin cannot have such a name.
+  Id UserCalled(const std::string& name);
+
+  // Both by the ids' keys.
+  std::map<std::string, v1::User> users_;
+  std::map<std::string, std::vector<Holding>> holdings_by_app_;
+  std::vector<v1::ImportedToken> tokens_;
+  std::vector<Id> administrators_;
+  std::set<std::string> warnings_;
+};
+
+}  // namespace serin::cli

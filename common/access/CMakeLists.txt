@@ -1,1 +1,0 @@
-serin_library(serin_access PUBLIC serin_model serin_rpc serin_proto_v1 PRIVATE serin_resolution)

@@ -1,0 +1,31 @@
+#include "common/base/error.h"
+
+#include "absl/strings/cord.h"
+
+namespace serin {
+namespace {
+
+constexpr absl::string_view kReasonPayload = "serin/reason";
+
+}  // namespace
+
+absl::Status WithReason(absl::Status status, absl::string_view reason) {
+  if (!reason.empty()) status.SetPayload(kReasonPayload, absl::Cord(reason));
+  return status;
+}
+
+std::string ReasonOf(const absl::Status& status) {
+  return std::string(status.GetPayload(kReasonPayload).value_or(absl::Cord()));
+}
+
+bool HasReason(const absl::Status& status, const Reason& reason) {
+  return ReasonOf(status) == reason.name;
+}
+
+absl::Status Prefixed(absl::string_view context, const absl::Status& status) {
+  if (status.ok()) return status;
+  return WithReason(absl::Status(status.code(), absl::StrCat(context, ": ", status.message())),
+                    ReasonOf(status));
+}
+
+}  // namespace serin

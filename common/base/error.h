@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
+
+#include "common/base/reasons.h"
+
+namespace serin {
+
+absl::Status WithReason(absl::Status status, absl::string_view reason);
+
+// The name of the status's reason, or empty if it has none.
+std::string ReasonOf(const absl::Status& status);
+
+bool HasReason(const absl::Status& status, const Reason& reason);
+
+// An error whose message is `parts` joined. A message starts in lower case, names the cause and,
+// where there is one, the next step. Users' text goes through Quote.
+template <typename... Parts>
+absl::Status Error(const Reason& reason, const Parts&... parts) {
+  return WithReason(absl::Status(reason.code, absl::StrCat(parts...)), reason.name);
+}
+
+// `status` with "`context`: " before its message. Keeps the code and reason.
+absl::Status Prefixed(absl::string_view context, const absl::Status& status);
+
+}  // namespace serin

@@ -1,1 +1,0 @@
-serin_library(serin_changelog PUBLIC serin_db serin_resolution serin_secrets serin_proto_internal)

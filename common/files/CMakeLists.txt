@@ -1,1 +1,0 @@
-serin_library(serin_files PUBLIC serin_status)

@@ -1,1 +1,0 @@
-serin_library(serin_keys PUBLIC serin_model PRIVATE serin_crypto serin_files serin_formats)

@@ -1,1 +1,0 @@
-serin_library(serin_metrics PUBLIC absl::status absl::time PRIVATE PkgConfig::prometheus)

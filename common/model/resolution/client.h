@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+#include "common/model/id.h"
+#include "common/model/resolution/ip_address.h"
+
+namespace serin {
+
+// What a client says about itself, in whichever protocol. Any of it may be empty.
+struct ClientClaims {
+  absl::string_view app;
+  absl::string_view cluster;
+  absl::string_view data_center;
+  absl::string_view id;
+  absl::string_view ip;
+  std::vector<std::string> labels;
+};
+
+// The same, checked: all that decides what a client is served.
+struct Client {
+  static absl::StatusOr<Client> From(ClientClaims claims);
+
+  // Empty for a client that reads only public namespaces.
+  Id app;
+  Id cluster = DefaultCluster();
+  Id data_center;
+  std::string id;
+  std::optional<IpAddress> ip;
+  std::vector<std::string> labels;
+};
+
+}  // namespace serin

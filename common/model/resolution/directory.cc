@@ -1,0 +1,172 @@
+#include "common/model/resolution/directory.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+
+#include "common/base/error.h"
+#include "common/base/quote.h"
+#include "common/model/format.h"
+
+namespace serin {
+namespace {
+
+std::shared_ptr<const Release> OpenPartOf(const std::shared_ptr<const Release>& release) {
+  return release == nullptr || release->without_secrets == nullptr ? release
+                                                                   : release->without_secrets;
+}
+
+}  // namespace
+
+std::shared_ptr<const Release> WithoutSecrets(const Release& release) {
+  if (std::ranges::none_of(release.content, &Entry::secret)) return nullptr;
+  // A uid of its own, so that a view's id never stands for two contents.
+  Release open{.uid = absl::StrCat(release.uid, " without ", release.secrecy),
+               .name = release.name,
+               .create_time = release.create_time};
+  std::ranges::copy_if(release.content, std::back_inserter(open.content),
+                       [](const Entry& entry) { return !entry.secret; });
+  return std::make_shared<const Release>(std::move(open));
+}
+
+std::string Directory::Key(const Id& app, const Id& cluster, const Id& ns) {
+  return absl::StrCat(app.key(), "/", cluster.key(), "/", ns.key());
+}
+
+absl::string_view Directory::NamespaceIn(absl::string_view key) {
+  return key.substr(key.rfind('/') + 1);
+}
+
+absl::string_view Directory::AppIn(absl::string_view key) { return key.substr(0, key.find('/')); }
+
+absl::InlinedVector<const Id*, 3> Directory::ClustersToTry(const Client& client) {
+  absl::InlinedVector<const Id*, 3> clusters;
+  // Asking for `default` is no preference, so the data centre comes before it.
+  if (client.cluster != DefaultCluster()) clusters.push_back(&client.cluster);
+  if (!client.data_center.empty()) clusters.push_back(&client.data_center);
+  clusters.push_back(&DefaultCluster());
+  return clusters;
+}
+
+absl::InlinedVector<const Id*, 2> Directory::AppsToRead(const Client& client, const Id& ns) const {
+  absl::InlinedVector<const Id*, 2> apps;
+  const Id* owner = PublicOwner(ns.key());
+  if (owner != nullptr && *owner != client.app) apps.push_back(owner);
+  if (!client.app.empty()) apps.push_back(&client.app);
+  return apps;
+}
+
+absl::StatusOr<Layers> Directory::Resolve(const Client& client, const Id& ns,
+                                          bool has_access_key) const {
+  Layers layers;
+  bool top_is_withheld = false;
+  for (const Id* app : AppsToRead(client, ns)) {
+    const size_t first = layers.size();
+    const ServedNamespace* served = AddLayers(client, *app, ns, has_access_key, layers);
+    if (served == nullptr) continue;
+    const bool is_trusted =
+        has_access_key && (*app == client.app || served->secret_readers.contains(client.app));
+    for (size_t i = first; i < layers.size(); ++i) {
+      Current& current = layers[i].current;
+      const bool is_withheld = !is_trusted && current.release->without_secrets != nullptr;
+      if (is_withheld && *app == client.app && served->whole_releases) {
+        return Error(reasons::kAccessKeyNeeded, "namespace ", ns.str(), " has secrets, so a valid ",
+                     "access key of app ", Quote(app->str()), " is needed for it");
+      }
+      if (!current.release->content.empty()) top_is_withheld = is_withheld;
+      if (!is_trusted) current = {OpenPartOf(current.release), OpenPartOf(current.previous)};
+    }
+  }
+  // An empty file, or the one underneath, would pass for the real one.
+  if (top_is_withheld && FormatOf(ns.str()) != Format::kProperties) layers.clear();
+  return layers;
+}
+
+Layers Directory::Due(const Client& client, const Id& ns, bool has_access_key) const {
+  absl::StatusOr<Layers> served = Resolve(client, ns, has_access_key);
+  return served.ok() ? *std::move(served) : *Resolve(client, ns, /*has_access_key=*/true);
+}
+
+bool Directory::RolloutMayPick(const Client& client, const Id& owner, bool has_access_key) const {
+  return has_access_key ||
+         (!apps_with_keys_.contains(owner.key()) && !apps_with_keys_.contains(client.app.key()));
+}
+
+const ServedNamespace* Directory::AddLayers(const Client& client, const Id& app, const Id& ns,
+                                            bool has_access_key, Layers& layers) const {
+  const bool is_public = app != client.app;
+  for (const Id* cluster : ClustersToTry(client)) {
+    const ServedNamespace* served = Find(Key(app, *cluster, ns));
+    if (served == nullptr) continue;
+
+    const ServedBranch* picked = nullptr;
+    Match best;
+    for (const ServedBranch& branch : served->branches) {
+      if (branch.in_rollout && !RolloutMayPick(client, app, has_access_key)) continue;
+      if (const Match match = branch.rules.Pick(client); match.rank() > best.rank()) {
+        picked = &branch;
+        best = match;
+      }
+    }
+    const bool published = served->current.release != nullptr;
+    if (published) layers.push_back({served->current, is_public});
+    if (picked != nullptr) layers.push_back({picked->current, is_public, best});
+    if (published || picked != nullptr) return served;
+  }
+  return nullptr;
+}
+
+const ServedNamespace* Directory::Find(absl::string_view key) const {
+  const auto found = namespaces_.find(key);
+  return found == namespaces_.end() ? nullptr : &found->second;
+}
+
+const Id* Directory::PublicOwner(absl::string_view ns_key) const {
+  const auto found = public_owners_.find(ns_key);
+  return found == public_owners_.end() ? nullptr : &found->second;
+}
+
+bool Directory::IsCurrent(const Release& release) const {
+  const ServedNamespace* served = Find(absl::AsciiStrToLower(release.spelled_key));
+  const auto is_at_it = [&release](const Current& current) {
+    const Release* held = current.release.get();
+    return held != nullptr && (held == &release || held->without_secrets.get() == &release);
+  };
+  return served != nullptr &&
+         (is_at_it(served->current) ||
+          std::ranges::any_of(served->branches, is_at_it, &ServedBranch::current));
+}
+
+std::vector<std::shared_ptr<const Release>> Directory::CurrentReleases() const {
+  std::vector<std::shared_ptr<const Release>> releases;
+  for (const auto& [key, served] : namespaces_) {
+    if (served.current.release != nullptr) releases.push_back(served.current.release);
+    for (const ServedBranch& branch : served.branches) releases.push_back(branch.current.release);
+  }
+  return releases;
+}
+
+void Directory::Put(const std::string& key, ServedNamespace served) {
+  namespaces_.insert_or_assign(key, std::move(served));
+}
+
+void Directory::PutPublic(const std::string& ns_key, Id owner) {
+  public_owners_.insert_or_assign(ns_key, std::move(owner));
+}
+
+bool Directory::SetHasKeys(const std::string& app_key, bool has_keys) {
+  return has_keys ? apps_with_keys_.insert(app_key).second : apps_with_keys_.erase(app_key) > 0;
+}
+
+std::vector<std::string> Directory::PublicNamespacesOf(absl::string_view app_key) const {
+  std::vector<std::string> ns_keys;
+  for (const auto& [ns_key, owner] : public_owners_) {
+    if (owner.key() == app_key) ns_keys.push_back(ns_key);
+  }
+  return ns_keys;
+}
+
+}  // namespace serin

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+
+#include "grpcpp/security/server_credentials.h"
+
+#include "common/net/tls/authorities.h"
+#include "common/net/tls/certificates.h"
+
+namespace serin::rpc {
+
+// TLS with whatever the two hold when a connection arrives. They must outlive the server. Without
+// `client_authorities`, no client is asked for a certificate.
+std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const tls::Certificates& certificates,
+                                                        const tls::Authorities* client_authorities);
+
+}  // namespace serin::rpc

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "absl/base/thread_annotations.h"
+#include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
+
+#include "common/net/tls/vetted_file.h"
+
+namespace boost::asio::ssl {
+class context;  // NOLINT(readability-identifier-naming): Boost's name.
+}  // namespace boost::asio::ssl
+
+namespace serin::tls {
+
+// Either the paths of PEM files or what they hold.
+struct Pems {
+  std::string chain;
+  std::string key;
+
+  bool operator==(const Pems&) const = default;
+};
+
+// A certificate and a key that are known to belong together.
+struct Identity {
+  Pems texts;
+  // The earliest in the chain.
+  absl::Time expire_time;
+  std::shared_ptr<boost::asio::ssl::context> server_context;
+};
+
+// What a service shows on each new connection. One thread may reload while others read.
+class Certificates {
+ public:
+  explicit Certificates(Pems paths) : paths_(std::move(paths)) {}
+
+  // Reads the files, and returns whether they had changed. Files that cannot be used, as halfway
+  // through a renewal, change nothing. Errors name the flag.
+  absl::StatusOr<bool> Reload();
+
+  // Null until a Reload has succeeded.
+  std::shared_ptr<const Identity> current() const;
+
+  // Where the current pair is, for calls to other services.
+  std::string vetted_chain_path() const { return vetted_chain_.path(); }
+  std::string vetted_key_path() const { return vetted_key_.path(); }
+
+ private:
+  const Pems paths_;
+  VettedFile vetted_chain_;
+  VettedFile vetted_key_;
+  mutable absl::Mutex mutex_;
+  std::shared_ptr<const Identity> current_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace serin::tls

@@ -1,1 +1,0 @@
-serin_library(serin_registry PUBLIC serin_resolution serin_proto_internal)

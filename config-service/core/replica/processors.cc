@@ -1,0 +1,126 @@
+#include "config-service/core/replica/processors.h"
+
+#include <utility>
+
+#include "common/base/macros.h"
+#include "common/changelog/decode.h"
+#include "serin/internal/v1/change_log.pb.h"
+
+namespace serin::config {
+namespace {
+
+using Update = Replica::Update;
+
+absl::StatusOr<Update> PreparePublicNamespaces(Source& /*source*/,
+                                               std::vector<changelog::Entry> entries,
+                                               const State& /*state*/) {
+  std::vector<std::pair<std::string, Id>> owners;
+  for (changelog::Entry& entry : entries) {
+    ASSIGN_OR_RETURN(Id owner, changelog::DecodePublicOwner(entry));
+    owners.emplace_back(std::move(entry.key), std::move(owner));
+  }
+  return [owners = std::move(owners)](State& state, Audiences& audiences) {
+    for (const auto& [ns, owner] : owners) {
+      if (owner.empty()) {
+        state.directory.ErasePublic(ns);
+      } else {
+        state.directory.PutPublic(ns, owner);
+      }
+      audiences.insert({.ns = ns});
+    }
+  };
+}
+
+absl::StatusOr<Update> PrepareReleases(Source& source, std::vector<changelog::Entry> entries,
+                                       const State& known) {
+  ASSIGN_OR_RETURN(auto states, source.Namespaces(entries, known.directory));
+  return [entries = std::move(entries), states = std::move(states)](State& state,
+                                                                    Audiences& audiences) mutable {
+    for (size_t i = 0; i < entries.size(); ++i) {
+      const std::string& key = entries[i].key;
+      if (auto& served = states[i]) {
+        state.directory.Put(key, *std::move(served));
+      } else {
+        state.directory.Erase(key);
+      }
+      state.revisions[key] = entries[i].revision;
+      Audience audience{std::string(Directory::NamespaceIn(key)),
+                        std::string(Directory::AppIn(key))};
+      const Id* owner = state.directory.PublicOwner(audience.ns);
+      if (owner != nullptr && owner->key() == audience.app) audience.app.clear();
+      audiences.insert(std::move(audience));
+    }
+  };
+}
+
+struct AppAccess {
+  std::string app;
+  std::vector<AccessKey> keys;
+  std::optional<bool> open;
+  int64_t revision = 0;
+};
+
+absl::StatusOr<AppAccess> LoadAppAccess(Source& source, changelog::Entry entry) {
+  ASSIGN_OR_RETURN(const auto listed, changelog::DataOf<internal::v1::AccessKeys>(entry));
+  AppAccess access{.app = std::move(entry.key), .revision = entry.revision};
+  if (listed.has_open()) access.open = listed.open();
+  for (const internal::v1::AccessKeys::Key& key : listed.keys()) {
+    ASSIGN_OR_RETURN(std::string secret, source.SecretOfAccessKey(key.id()));
+    access.keys.push_back({key.id(), std::move(secret), key.enforced()});
+  }
+  return access;
+}
+
+absl::StatusOr<Update> PrepareAccessKeys(Source& source, std::vector<changelog::Entry> entries,
+                                         const State& /*state*/) {
+  std::vector<AppAccess> apps;
+  for (changelog::Entry& entry : entries) {
+    ASSIGN_OR_RETURN(apps.emplace_back(), LoadAppAccess(source, std::move(entry)));
+  }
+  return [apps = std::move(apps)](State& state, Audiences& audiences) {
+    for (const auto& [app, keys, open, revision] : apps) {
+      state.access.keys_by_app.erase(app);
+      state.access.open_by_app.erase(app);
+      if (!keys.empty()) state.access.keys_by_app[app] = keys;
+      if (open) state.access.open_by_app[app] = *open;
+      state.revisions[app] = revision;
+      audiences.insert({.app = app});
+      if (!state.directory.SetHasKeys(app, !keys.empty())) continue;
+      // Their rollouts now pick other clients, in every app.
+      for (std::string& ns : state.directory.PublicNamespacesOf(app)) {
+        audiences.insert({.ns = std::move(ns)});
+      }
+    }
+  };
+}
+
+absl::StatusOr<Update> PrepareSettings(Source& /*source*/, std::vector<changelog::Entry> entries,
+                                       const State& /*state*/) {
+  ASSIGN_OR_RETURN(const auto settings,
+                   changelog::DataOf<internal::v1::EnvironmentSettings>(entries.back()));
+  return [required = settings.require_access_key()](State& state, Audiences& audiences) {
+    if (std::exchange(state.access.key_required, required) != required)
+      audiences.insert(Audience{});
+  };
+}
+
+void KeepReleases(const State& state, Image& image) {
+  image.releases = state.directory.CurrentReleases();
+}
+
+void KeepAccessKeys(const State& state, Image& image) {
+  for (const auto& [app, keys] : state.access.keys_by_app) {
+    for (const AccessKey& key : keys) image.access_key_secrets[key.id] = key.secret;
+  }
+}
+
+}  // namespace
+
+std::vector<Replica::Processor> ConfigProcessors() {
+  return {{changelog::kPublicNamespaces, PreparePublicNamespaces},
+          {changelog::kReleases, PrepareReleases, KeepReleases},
+          {changelog::kAccessKeys, PrepareAccessKeys, KeepAccessKeys},
+          {changelog::kSettings, PrepareSettings}};
+}
+
+}  // namespace serin::config

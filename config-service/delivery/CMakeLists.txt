@@ -1,3 +1,0 @@
-serin_library(serin_config_delivery
-  PUBLIC serin_config_replica serin_config_tracking serin_net serin_proto_client serin_rpc
-  PRIVATE serin_crypto serin_program_support absl::random_random)

@@ -1,0 +1,49 @@
+#include "config-service/protocols/apollo/call.h"
+
+#include <optional>
+#include <utility>
+
+#include "absl/strings/match.h"
+
+#include "common/base/error.h"
+#include "common/base/macros.h"
+
+namespace serin::config::apollo {
+namespace {
+
+constexpr absl::string_view kNoApp = "ApolloNoAppIdPlaceHolder";
+
+Id ClusterOr(absl::string_view text, const Id& otherwise) {
+  if (text.empty()) return otherwise;
+  return Id::Parse(IdKind::kCluster, text).value_or(otherwise);
+}
+
+std::optional<IpAddress> AddressOr(absl::string_view text, std::optional<IpAddress> otherwise) {
+  if (text.empty()) return otherwise;
+  const absl::StatusOr<IpAddress> address = IpAddress::Parse(text);
+  return address.ok() ? *address : otherwise;
+}
+
+}  // namespace
+
+std::optional<IpAddress> SenderOf(const Call& call) {
+  const absl::string_view forwarded = call.request.Header("X-Forwarded-For");
+  return AddressOr(forwarded.substr(0, forwarded.find(',')),
+                   AddressOr(call.request.peer, std::nullopt));
+}
+
+absl::StatusOr<Client> ClientOf(const Call& call, absl::string_view app,
+                                absl::string_view cluster) {
+  if (app.empty()) return Error(reasons::kInvalidField, "the parameter appId is required");
+  ClientClaims claims{.app = absl::EqualsIgnoreCase(app, kNoApp) ? absl::string_view() : app};
+  if (const absl::string_view label = call.target.Parameter("label"); !label.empty()) {
+    claims.labels.emplace_back(label);
+  }
+  ASSIGN_OR_RETURN(Client client, Client::From(std::move(claims)));
+  client.cluster = ClusterOr(cluster, DefaultCluster());
+  client.data_center = ClusterOr(call.target.Parameter("dataCenter"), Id());
+  client.ip = AddressOr(call.target.Parameter("ip"), SenderOf(call));
+  return client;
+}
+
+}  // namespace serin::config::apollo

@@ -1,0 +1,143 @@
+#include "config-service/protocols/apollo/fetch.h"
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/model/format.h"
+#include "common/model/resolution/view.h"
+#include "common/model/resource_name.h"
+#include "config-service/protocols/apollo/cursors.h"
+#include "config-service/protocols/apollo/encodings.h"
+#include "config-service/protocols/apollo/notifications.h"
+#include "config-service/protocols/apollo/responses.h"
+
+namespace serin::config::apollo {
+namespace {
+
+struct Question {
+  Form form;
+  Signature signature;
+  Client client;
+  std::optional<IpAddress> sender;
+  Id ns;
+  ReleaseKey held;
+  // The answer repeats these as they were sent.
+  std::string app_as_sent;
+  std::string cluster_as_sent;
+  std::string ns_as_sent;
+};
+
+const char* MediaTypeOf(Format format) {
+  switch (format) {
+    case Format::kJson:
+      return kJsonType;
+    case Format::kYaml:
+      return "application/yaml;charset=UTF-8";
+    case Format::kXml:
+      return "application/xml;charset=UTF-8";
+    case Format::kProperties:
+    case Format::kText:
+      break;
+  }
+  return "text/plain;charset=UTF-8";
+}
+
+http::Response AsConfigs(const Question& question, const View& view, int64_t latest_id) {
+  // A key from a later revision is from before a restore, and is replaced.
+  if (question.held.view_id == view.id() && question.held.revision <= latest_id)
+    return NotModified();
+  const std::shared_ptr<const std::string> cluster = view.Encoded(OwnCluster);
+  return {
+      .content_type = kJsonType,
+      .body = absl::StrCat(R"({"appId":)", JsonString(question.app_as_sent), R"(,"cluster":)",
+                           JsonString(cluster->empty() ? question.cluster_as_sent : *cluster),
+                           R"(,"namespaceName":)", JsonString(question.ns_as_sent),
+                           R"(,"releaseKey":")", ReleaseKey{view.id(), latest_id}.str(), R"(",)"),
+      .shared_body = view.Encoded(Configurations)};
+}
+
+absl::StatusOr<http::Response> AsFile(Format format, const std::shared_ptr<const View>& view) {
+  const Entry* content = EntryIndex(Merge(view->layers())).Find(kContentKey);
+  if (content == nullptr)
+    return Error(reasons::kKeyNotFound, "the file was published with no text");
+  // Points into the release, which the view keeps alive.
+  return http::Response{.content_type = MediaTypeOf(format),
+                        .shared_body = {view, &*content->value}};
+}
+
+absl::StatusOr<http::Response> InForm(const Question& question,
+                                      const std::shared_ptr<const View>& view, int64_t latest_id) {
+  if (question.form == Form::kConfigs) return AsConfigs(question, *view, latest_id);
+  if (question.form == Form::kJson) {
+    return http::Response{.content_type = kJsonType, .shared_body = view->Encoded(ValuesAsJson)};
+  }
+  const Format format = FormatOf(question.ns.str());
+  if (question.form == Form::kRaw && format != Format::kProperties) return AsFile(format, view);
+  return http::Response{.content_type = MediaTypeOf(Format::kProperties),
+                        .shared_body = view->Encoded(ValuesAsProperties)};
+}
+
+absl::StatusOr<http::Response> Answer(Delivery& delivery, const Question& question) {
+  Layers layers;
+  int64_t revision = 0;
+  int64_t latest_id = 0;
+  const absl::StatusOr<std::string> access_key =
+      delivery.replica.Read([&](const State& state) -> absl::StatusOr<std::string> {
+        ASSIGN_OR_RETURN(std::string key, question.signature.Admit(state, question.client));
+        ASSIGN_OR_RETURN(layers,
+                         state.directory.Resolve(question.client, question.ns, !key.empty()));
+        revision = state.revision;
+        if (question.form == Form::kConfigs)
+          latest_id = LatestId(state, question.client, question.ns);
+        return key;
+      });
+  RETURN_IF_ERROR(access_key.status());
+  const std::shared_ptr<const View> view = delivery.views.Get(layers);
+  if (view == nullptr) {
+    const ResourceName name{question.client.app, delivery.replica.environment(),
+                            question.client.cluster, question.ns};
+    return Error(reasons::kNotPublished, "nothing has been published for ", name.target());
+  }
+  delivery.tracker.Fetched({question.client, v1::Client::PROTOCOL_APOLLO, *access_key, question.ns,
+                            view->id(), layers, revision, question.sender});
+  ASSIGN_OR_RETURN(http::Response response, InForm(question, view, latest_id));
+  if (response.shared_body != nullptr) {
+    response.while_sending = [&delivery, view](auto disconnect) {
+      return delivery.Sending(view, std::move(disconnect));
+    };
+  }
+  return response;
+}
+
+}  // namespace
+
+absl::Status AnswerFetch(Delivery& delivery, const Call& call, Signature signature, Form form) {
+  const auto names = call.target.segments.end() - 3;
+  Question question{.form = form,
+                    .signature = std::move(signature),
+                    .sender = SenderOf(call),
+                    .held = ReleaseKey::Parse(call.target.Parameter("releaseKey")),
+                    .app_as_sent = names[0],
+                    .cluster_as_sent = names[1],
+                    .ns_as_sent = names[2]};
+  ASSIGN_OR_RETURN(question.client, ClientOf(call, question.app_as_sent, question.cluster_as_sent));
+  absl::StatusOr<Id> ns = Id::Parse(IdKind::kNamespace, question.ns_as_sent);
+  // Clients stop retrying only on 404.
+  if (!ns.ok()) return Error(reasons::kNotFound, ns.status().message());
+  question.ns = *std::move(ns);
+
+  const int64_t seen =
+      std::max(HighestIdInMessages(call.target.Parameter("messages")), question.held.revision);
+  delivery.gate.Await(seen, [&delivery, reply = call.reply,
+                             question = std::move(question)](const absl::Status& fresh) {
+    absl::StatusOr<http::Response> answer = fresh.ok() ? Answer(delivery, question) : fresh;
+    reply->Send(answer.ok() ? *std::move(answer) : Failure(answer.status()));
+  });
+  return absl::OkStatus();
+}
+
+}  // namespace serin::config::apollo

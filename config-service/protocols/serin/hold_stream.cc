@@ -1,0 +1,116 @@
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "common/base/crypto.h"
+#include "common/base/error.h"
+#include "common/model/limits.h"
+#include "common/model/registry/names.h"
+#include "config-service/protocols/serin/discovery_streams.h"
+#include "config-service/protocols/serin/reply_stream.h"
+
+namespace serin::config {
+namespace {
+
+// Keeps an instance registered, and tells its client if it has been removed all the same.
+class HoldStream final : public ReplyStream<client::v1::Registered> {
+ public:
+  explicit HoldStream(Discovery& discovery)
+      : ReplyStream(discovery.holders()), discovery_(discovery) {}
+
+  // Comes before gRPC has the stream, and so before OnDone.
+  absl::Status Begin(const client::v1::HoldRequest& request, const Origin& origin) {
+    if (!discovery_.replica().revision()) return FreshnessGate::NotLoaded();
+    ASSIGN_OR_RETURN(subject_,
+                     SubjectOf(request.caller(), request.service(), &request.instance().address(),
+                               origin, discovery_.environment()));
+    RETURN_IF_ERROR(limits::CheckLength("the claim", request.claim(), limits::kTermBytes));
+    internal::v1::InstanceOperation operation;
+    operation.set_instance(subject_.name.str());
+    operation.set_claim(request.claim().empty() ? crypto::RandomHex(16) : request.claim());
+    operation.set_attempt(request.attempt());
+    *operation.mutable_add()->mutable_registration() =
+        RegistrationOf(request.instance(), v1::Instance::LIFETIME_STREAM);
+    RETURN_IF_ERROR(registry::CheckRegistration(operation.add().registration()));
+    ASSIGN_OR_RETURN(const Writer writer,
+                     discovery_.AdmitWriter(subject_.applicant, subject_.name));
+    NoteRegistrant(subject_.applicant, writer, *operation.mutable_add());
+
+    key_ = registry::InstanceKey(subject_.name);
+    // A service that is new may turn out to belong to the app of its name.
+    discovery_.holders().Watch(shared_from_this(),
+                               {{key_, writer.app.key()}, {key_, subject_.name.service.key()}});
+    ticket_ = discovery_.forwarder().Submit(
+        std::move(operation), absl::InfiniteFuture(),
+        [this, alive = shared_from_this()](const auto& revision) { OnStored(revision); });
+    return absl::OkStatus();
+  }
+
+  void Wake() override {
+    const absl::MutexLock lock(&mutex_);
+    EndIfRemoved();
+  }
+
+  void KeepAlive() override {
+    const absl::MutexLock lock(&mutex_);
+    if (revision_ && CanWrite()) Write(registered_);
+  }
+
+ private:
+  void OnStored(const absl::StatusOr<int64_t>& revision) {
+    const absl::MutexLock lock(&mutex_);
+    if (!revision.ok()) EndLocked(revision.status());
+    if (!CanWrite()) return;
+    revision_ = *revision;
+    registered_.set_revision(*revision);
+    Write(registered_);
+    EndIfRemoved();
+  }
+
+  void EndIfRemoved() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    const absl::Status refusal = discovery_.AdmitWriter(subject_.applicant, subject_.name).status();
+    if (!refusal.ok()) EndLocked(refusal);
+    if (!revision_) return;
+    const auto [present, revision] = discovery_.replica().Read([this](const RegistryState& state) {
+      return std::pair(state.Instance(key_) != nullptr, state.revision);
+    });
+    // From here on even a registry that is restored to an earlier revision is news.
+    if (revision >= *revision_) revision_ = 0;
+    if (!present && revision_ == 0) {
+      EndLocked(Error(reasons::kNotRegistered, "the instance has been removed; register again"));
+    }
+  }
+
+  void OnDone() override {
+    absl::ReleasableMutexLock lock(&mutex_);
+    // Its client has not left, and is expected at another replica.
+    const bool dismissed = absl::IsUnavailable(ending_.value_or(absl::OkStatus()));
+    lock.Release();
+    if (ticket_ != nullptr && !dismissed) discovery_.forwarder().Release(ticket_);
+    ReplyStream::OnDone();
+  }
+
+  Discovery& discovery_;
+  Subject subject_;
+  std::string key_;
+  Forwarder::Ticket ticket_;
+  client::v1::Registered registered_ ABSL_GUARDED_BY(mutex_);
+  // Set once it is stored: from which revision on the replica should have the instance.
+  std::optional<int64_t> revision_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace
+
+grpc::ServerWriteReactor<client::v1::Registered>* StartHold(Discovery& discovery,
+                                                            const client::v1::HoldRequest& request,
+                                                            const Origin& origin) {
+  const auto stream = std::make_shared<HoldStream>(discovery);
+  discovery.holders().Watch(stream, {});
+  absl::Status status = discovery.holders().Admit();
+  if (status.ok()) status = stream->Begin(request, origin);
+  if (!status.ok()) stream->End(status);
+  return stream.get();
+}
+
+}  // namespace serin::config

@@ -1,1 +1,0 @@
-serin_library(serin_portal_console PUBLIC serin_portal_gateway PRIVATE serin_files)
