@@ -23,20 +23,20 @@
 #include "admin-service/fleet/lockout.h"
 #include "admin-service/gates/handlers.h"
 #include "admin-service/identity/bootstrap.h"
-#include "admin-service/identity/doorman.h"
 #include "admin-service/identity/handlers.h"
+#include "admin-service/identity/password_authenticator.h"
 #include "admin-service/operations/imports/handler.h"
 #include "admin-service/operations/records/audit_handlers.h"
 #include "admin-service/operations/records/retention_handlers.h"
 #include "admin-service/operations/restores/detection.h"
 #include "admin-service/operations/restores/handlers.h"
 #include "admin-service/operations/restores/keep_namespace.h"
-#include "admin-service/outbound/courier.h"
 #include "admin-service/outbound/endpoint_handlers.h"
 #include "admin-service/outbound/webhook_handlers.h"
+#include "admin-service/outbound/webhook_sender.h"
 #include "admin-service/policy/freeze_handlers.h"
 #include "admin-service/policy/request_handlers.h"
-#include "admin-service/policy/timekeeper.h"
+#include "admin-service/policy/request_scheduler.h"
 #include "admin-service/registry/handlers.h"
 #include "admin-service/registry/owners.h"
 #include "admin-service/rollout/engine/engine.h"
@@ -124,10 +124,10 @@ absl::StatusOr<ServiceCredentials> ReadCredentials() {
   const std::string path = absl::GetFlag(FLAGS_config_credential_file);
   const absl::StatusOr<std::string> masters =
       path.empty() ? absl::InvalidArgumentError("required; name a file that holds a random secret")
-                   : keys::ReadMasterCredentials(path);
+                   : secrets::ReadMasterCredentials(path);
   RETURN_IF_ERROR(Prefixed("--config_credential_file", masters.status()));
   credentials.config = *masters;
-  if (keys::EnvironmentProvedBy(credentials.config, credentials.portal)) {
+  if (secrets::EnvironmentProvedBy(credentials.config, credentials.portal)) {
     return absl::InvalidArgumentError("the portal's and the config service's secrets must differ");
   }
   return credentials;
@@ -145,7 +145,7 @@ absl::Status UseMasterKeys() {
   RETURN_IF_ERROR(secrets::UseKeyFile(path));
   ASSIGN_OR_RETURN(const std::vector<std::string> ids, secrets::KeyIds());
   for (const std::string& id : ids) {
-    if (keys::EnvironmentOf(id).empty()) continue;
+    if (secrets::EnvironmentOf(id).empty()) continue;
     return absl::InvalidArgumentError(
         "--secret_key_file: it is a config replica's, not the admin service's");
   }
@@ -200,14 +200,14 @@ absl::Status GuardRemoval(Write& write, const std::vector<ResourceName>& namespa
 }
 
 void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard& removal_guard,
-                 const Farewell& farewell, const StageRegistry& stages) {
+                 const DeletionHook& deletion_hook, const StageRegistry& stages) {
   AddUserHandlers(router);
   AddTokenHandlers(router);
   AddGrantHandlers(router);
   AddGroupHandlers(router);
   static const ShutOutFinder kFindShutOut = FindAppsShutOut;
   AddEnvironmentHandlers(router, kFindShutOut);
-  AddAppHandlers(router, removal_guard, farewell);
+  AddAppHandlers(router, removal_guard, deletion_hook);
   AddClusterHandlers(router, removal_guard);
   AddDefinitionHandlers(router, removal_guard);
   AddNamespaceHandlers(router, removal_guard);
@@ -267,17 +267,17 @@ absl::Status RunService() {
   if (!set_up.ok()) return absl::IsCancelled(set_up) ? absl::OkStatus() : set_up;
 
   const RemovalGuard removal_guard = GuardRemoval;
-  const Farewell farewell = StopSharingWith;
+  const DeletionHook deletion_hook = StopSharingWith;
   Owners owners(pools.registry, owner_options, credentials.config);
-  const workloads::Lookout lookout(clusters);
-  Doorman doorman(database);
+  const workloads::ClusterReader cluster_reader(clusters);
+  PasswordAuthenticator authenticator(database);
   Router router(pools, credentials);
   router.Add(&Owners::Report, owners);
-  router.Add(&Doorman::SignIn, doorman);
-  AddPasswordHandler(router, doorman);
-  AddHandlers(router, publisher, removal_guard, farewell, stages);
+  router.Add(&PasswordAuthenticator::SignIn, authenticator);
+  AddPasswordHandler(router, authenticator);
+  AddHandlers(router, publisher, removal_guard, deletion_hook, stages);
   workloads::AddBindingHandlers(router, clusters);
-  workloads::AddWorkloadHandlers(router, publisher, lookout);
+  workloads::AddWorkloadHandlers(router, publisher, cluster_reader);
   const Performer performer(router, publisher);
   AddOpeningHandler(router, performer);
   AddReviewHandlers(router, performer);
@@ -286,9 +286,9 @@ absl::Status RunService() {
   // The address is for whoever reads the leases; the rest tells this process from the last one.
   const Engine engine(database, stages,
                       absl::GetFlag(FLAGS_grpc_address) + "/" + owner_options.self.id);
-  const workloads::Reconciler reconciler(database, publisher, lookout);
-  const Timekeeper timekeeper(database, performer);
-  const Courier courier(database);
+  const workloads::Reconciler reconciler(database, publisher, cluster_reader);
+  const RequestScheduler request_scheduler(database, performer);
+  const WebhookSender webhook_sender(database);
   const Periodic epoch_timer(database, "end the wait for config replicas", absl::Milliseconds(200),
                              restores::EpochTimer());
   const Periodic trimmer(database, "trim departed clients", absl::Seconds(5), TrimDepartedClients);

@@ -180,7 +180,7 @@ absl::Status UseKeysOf(const Id& environment) {
   ASSIGN_OR_RETURN(const std::vector<std::string> ids, secrets::KeyIds());
   bool has_master = false;
   for (const std::string& id : ids) {
-    const Id owner = keys::EnvironmentOf(id);
+    const Id owner = secrets::EnvironmentOf(id);
     has_master |= owner.empty();
     if (owner.empty() || owner == environment) continue;
     return absl::InvalidArgumentError(absl::StrCat("--secret_key_file: it is for ", owner.str(),
@@ -229,7 +229,7 @@ absl::Status Run() {
   ASSIGN_OR_RETURN(
       const std::string credential,
       ReadSecretFile("admin_credential_file", absl::GetFlag(FLAGS_admin_credential_file)));
-  LOG_IF(WARNING, !keys::IsReplicaCredential(credential))
+  LOG_IF(WARNING, !secrets::IsReplicaCredential(credential))
       << "--admin_credential_file speaks for every environment" << kSeeSeparating;
   RETURN_IF_ERROR(UseKeysOf(*environment));
 
@@ -251,8 +251,8 @@ absl::Status Run() {
       {nacos_poll_interval, apollo_options.allowed_clock_skew});
   for (Hub* hub : {&delivery.hub, &discovery.subscribers(), &discovery.holders()})
     hub->LimitTo(max_streams);
-  following.on_change = [&](const Audiences& changed) {
-    const Tracker::Lull lull(tracker);
+  following.on_change = [&](const Topics& changed) {
+    const Tracker::ReportPause pause(tracker);
     if (!replica.revision()) {
       delivery.hub.DismissAll();
       apollo_routes.polls().hub.DismissAll();
@@ -265,7 +265,7 @@ absl::Status Run() {
   const Follower follower(replica, gate, following);
   const Reporter reporter(admin, HostName(http_options.address), tracker, peers, replica, follower);
   following.on_comparison = nullptr;
-  following.on_change = [&](const Audiences& changed) { discovery.Wake(changed); };
+  following.on_change = [&](const Topics& changed) { discovery.Wake(changed); };
   const Follower registry_follower(discovery.replica(), discovery.gate(), following);
 
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();

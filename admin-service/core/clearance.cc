@@ -28,9 +28,9 @@ absl::StatusOr<db::Rows> StrictestEnvironment(db::Transaction& tx,
 }  // namespace
 
 absl::Status CheckClearance(db::Transaction& tx, const std::vector<Effect>& effects,
-                            Warrant::Kind warrant) {
-  if (effects.empty() || warrant == Warrant::Kind::kUnderWay ||
-      warrant == Warrant::Kind::kEmergency) {
+                            Clearance::Kind clearance) {
+  if (effects.empty() || clearance == Clearance::Kind::kUnderWay ||
+      clearance == Clearance::Kind::kEmergency) {
     return absl::OkStatus();
   }
   std::vector<ResourceName> targets;
@@ -40,7 +40,7 @@ absl::Status CheckClearance(db::Transaction& tx, const std::vector<Effect>& effe
     targets.push_back(effect.target);
     if (!effect.advice.empty()) absl::StrAppend(&advice, "; ", effect.advice);
   }
-  if (warrant == Warrant::Kind::kNone) {
+  if (clearance == Clearance::Kind::kNone) {
     ASSIGN_OR_RETURN(const db::Rows strictest, StrictestEnvironment(tx, targets));
     if (!strictest.empty()) {
       const int64_t count = strictest.front().Int("required_approvals");

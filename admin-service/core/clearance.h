@@ -44,7 +44,7 @@ struct Effect {
 };
 
 // What lets a write past.
-struct Warrant {
+struct Clearance {
   enum class Kind : uint8_t {
     kNone,
     // Needs no approval, but stops for a freeze.
@@ -61,7 +61,7 @@ struct Warrant {
 
 // APPROVAL_REQUIRED or FROZEN.
 absl::Status CheckClearance(db::Transaction& tx, const std::vector<Effect>& effects,
-                            Warrant::Kind warrant);
+                            Clearance::Kind clearance);
 
 // Whether a change that was made in `env` at `time` can still be undone without waiting.
 absl::StatusOr<bool> IsInUndoWindow(db::Transaction& tx, const Id& env, absl::Time time);

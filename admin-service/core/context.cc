@@ -80,15 +80,15 @@ absl::Status Write::CheckAgainstRestore() const {
 absl::StatusOr<int64_t> Write::Finish(const std::string& request_json) {
   RETURN_IF_ERROR(CheckAllIsDeclared());
   RETURN_IF_ERROR(CheckAgainstRestore());
-  RETURN_IF_ERROR(CheckClearance(tx(), effects_, warrant_.kind));
+  RETURN_IF_ERROR(CheckClearance(tx(), effects_, clearance_.kind));
   for (AuditRow& part : parts_) {
-    part.change_request = warrant_.change_request;
+    part.change_request = clearance_.change_request;
     // A write with effects has waited as a whole.
     if (effects_.empty()) {
       for (const Exemption exemption : exemptions_) part.exemptions.emplace_back(NameOf(exemption));
     }
-    if (part.message.empty()) part.message = warrant_.reason;
-    if (warrant_.kind == Warrant::Kind::kEmergency) part.kind = v1::AuditEvent::KIND_EMERGENCY;
+    if (part.message.empty()) part.message = clearance_.reason;
+    if (clearance_.kind == Clearance::Kind::kEmergency) part.kind = v1::AuditEvent::KIND_EMERGENCY;
     RETURN_IF_ERROR(AppendToAudit(tx(), IdentityOf(actor()), part, request_json));
   }
   int64_t revision = 0;

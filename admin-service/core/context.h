@@ -61,7 +61,7 @@ class Read {
 
 // What a service's own bookkeeping runs in: a transaction that may write, but is nobody's change,
 // so it is not audited and tells the replicas nothing.
-class Upkeep : public Read {
+class InternalWrite : public Read {
  public:
   using Read::Read;
 };
@@ -92,11 +92,11 @@ class Write : public Read {
   const std::vector<Effect>& effects() const { return effects_; }
   // Declares a change to `subject`, as in Announce, that need not wait for them.
   void Exempt(Exemption exemption, const ResourceName& subject);
-  void set_warrant(Warrant warrant) { warrant_ = std::move(warrant); }
-  const Warrant& warrant() const { return warrant_; }
+  void set_clearance(Clearance clearance) { clearance_ = std::move(clearance); }
+  const Clearance& clearance() const { return clearance_; }
   // All that follows only takes back a change, so it is exempt as an undo.
-  void Retreat() { exempt_as_ = Exemption::kUndo; }
-  bool retreating() const { return exempt_as_ == Exemption::kUndo; }
+  void MarkAsUndo() { exempt_as_ = Exemption::kUndo; }
+  bool is_undo() const { return exempt_as_ == Exemption::kUndo; }
   // All that follows settles a restore, so it is exempt, and may replace what the database has
   // lost.
   void SettleRestore() { exempt_as_ = Exemption::kRestore; }
@@ -126,7 +126,7 @@ class Write : public Read {
   // The keys of subjects' names.
   std::set<std::string> declared_subjects_;
   std::set<std::string> announced_subjects_;
-  Warrant warrant_;
+  Clearance clearance_;
   std::optional<Exemption> exempt_as_;
   // Ordered, so that all writers lock the environments' counters in one order.
   std::map<std::pair<int64_t, changelog::Stream>, std::map<GroupAndKey, changelog::Entry>>

@@ -41,7 +41,7 @@ std::unique_ptr<rpc::Message> SafeToStore(const rpc::Message& message) {
 
 // A preview is wanted most where the change cannot simply be made.
 absl::Status WarnOfClearance(const Write& write, rpc::Message& reply) {
-  absl::Status cleared = CheckClearance(write.tx(), write.effects(), write.warrant().kind);
+  absl::Status cleared = CheckClearance(write.tx(), write.effects(), write.clearance().kind);
   if (!IsRefusal(cleared)) return cleared;
   if (const auto* warnings = reply.GetDescriptor()->FindFieldByName("warnings")) {
     reply.GetReflection()->AddString(&reply, warnings, std::string(cleared.message()));

@@ -82,7 +82,7 @@ absl::Status Router::Register(const Type& request, const Type& reply, const Eras
 }
 
 absl::Status Router::Register(const Type& request, const Type& reply,
-                              const Erased<Upkeep>& handler) {
+                              const Erased<InternalWrite>& handler) {
   return RegisterPlain(request, reply, db::Access::kWrite, handler);
 }
 
@@ -132,7 +132,7 @@ absl::StatusOr<Actor> Router::Admit(const rpc::Incoming& call) const {
   const std::string shown(call.Header(rpc::kServiceCredentialHeader));
   if (IsForPortal(call.method())
           ? !crypto::SecretsEqual(shown, credentials_.portal)
-          : !keys::EnvironmentProvedBy(credentials_.config, shown).has_value()) {
+          : !secrets::EnvironmentProvedBy(credentials_.config, shown).has_value()) {
     return Error(reasons::kServiceCredential,
                  "the admin service answers only Serin's other services; call the portal");
   }
@@ -181,9 +181,10 @@ absl::StatusOr<std::string> Router::Dispatch(rpc::Incoming& call) {
 absl::StatusOr<std::string> Router::Answer(const rpc::Incoming& call, const Actor& actor,
                                            const rpc::Message& request) const {
   if (!IsForPortal(call.method())) {
-    RETURN_IF_ERROR(CheckIsOwnEnvironment(
-        keys::EnvironmentProvedBy(credentials_.config, call.Header(rpc::kServiceCredentialHeader)),
-        request));
+    RETURN_IF_ERROR(
+        CheckIsOwnEnvironment(secrets::EnvironmentProvedBy(
+                                  credentials_.config, call.Header(rpc::kServiceCredentialHeader)),
+                              request));
   }
   const Call placed = Place(call, actor, request);
   absl::StatusOr<std::string> reply = routes_.at(&call.method())(placed, request);

@@ -73,7 +73,8 @@ class Router {
 
   absl::Status Register(const Type& request, const Type& reply, const Erased<Read>& handler);
   absl::Status Register(const Type& request, const Type& reply, const Erased<Write>& handler);
-  absl::Status Register(const Type& request, const Type& reply, const Erased<Upkeep>& handler);
+  absl::Status Register(const Type& request, const Type& reply,
+                        const Erased<InternalWrite>& handler);
   template <typename Context>
   absl::Status RegisterPlain(const Type& request, const Type& reply, db::Access access,
                              const Erased<Context>& handler);

@@ -190,8 +190,8 @@ absl::Status ListLiveReplicas(db::Transaction& tx, int64_t environment_id,
 }  // namespace
 
 absl::StatusOr<internal::v1::ReportClientsResponse> RecordReport(
-    Upkeep& upkeep, const ReportClientsRequest& report) {
-  db::Transaction& tx = upkeep.tx();
+    InternalWrite& write, const ReportClientsRequest& report) {
+  db::Transaction& tx = write.tx();
   // A report that a crash loses is noticed by its sequence, and sent again.
   RETURN_IF_ERROR(tx.ExecuteScript("SET LOCAL synchronous_commit = off"));
   ASSIGN_OR_RETURN(const Id env_id, Id::Parse(IdKind::kEnvironment, report.environment()));

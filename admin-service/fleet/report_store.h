@@ -9,6 +9,6 @@ namespace serin::admin {
 
 // Records what a config replica says of itself and its clients, and clears out old records.
 absl::StatusOr<internal::v1::ReportClientsResponse> RecordReport(
-    Upkeep& upkeep, const internal::v1::ReportClientsRequest& report);
+    InternalWrite& write, const internal::v1::ReportClientsRequest& report);
 
 }  // namespace serin::admin

@@ -27,19 +27,19 @@ std::string CountOf(int clients) {
 
 int LostOf(const Verdict::Cohort& cohort) { return cohort.vanished() + cohort.restarting(); }
 
-bool LosesTooMany(const GateTerms& terms, const Audience& audience, int lost_on, int lost_off) {
+bool LosesTooMany(const GateTerms& terms, const Cohorts& cohorts, int lost_on, int lost_off) {
   const auto percent = [](int part, int whole) { return whole == 0 ? 0 : 100.0 * part / whole; };
-  return percent(lost_on, audience.on.clients()) >
-         percent(lost_off, audience.off.clients()) + terms.loss_margin;
+  return percent(lost_on, cohorts.on.clients()) >
+         percent(lost_off, cohorts.off.clients()) + terms.loss_margin;
 }
 
 // Whether the losses off the branch account for those on it. Not if most of the branch is lost, and
 // one client that happens to leave a small remainder does not account for several.
-bool AreExcused(const GateTerms& terms, const Audience& audience, int lost_on) {
-  const int lost_off = LostOf(audience.off);
+bool AreExcused(const GateTerms& terms, const Cohorts& cohorts, int lost_on) {
+  const int lost_off = LostOf(cohorts.off);
   int excuse = lost_on > lost_off ? std::max(0, lost_off - 1) : lost_off;
-  if (2 * lost_on > audience.on.clients()) excuse = 0;
-  return !LosesTooMany(terms, audience, lost_on, excuse);
+  if (2 * lost_on > cohorts.on.clients()) excuse = 0;
+  return !LosesTooMany(terms, cohorts, lost_on, excuse);
 }
 
 // Why one of the stored gates has `outcome`, or empty.
@@ -51,7 +51,7 @@ std::string ReadingWith(Verdict::Outcome outcome, const Verdict& verdict) {
 
 // Whether too many clients have been lost for long enough to be sure of it.
 bool HasSettledLoss(const GateTerms& terms, const Look& look, GateWatch& watch) {
-  if (!LosesTooMany(terms, look.audience, LostOf(look.audience.on), LostOf(look.audience.off))) {
+  if (!LosesTooMany(terms, look.cohorts, LostOf(look.cohorts.on), LostOf(look.cohorts.off))) {
     watch.clear_losing_since_ms();
     return false;
   }
@@ -63,16 +63,16 @@ bool HasSettledLoss(const GateTerms& terms, const Look& look, GateWatch& watch) 
 
 std::string BreachIn(const GateTerms& terms, const Look& look, const Verdict& verdict,
                      GateWatch& watch) {
-  const Audience& audience = look.audience;
-  const Verdict::Cohort& on = audience.on;
+  const Cohorts& cohorts = look.cohorts;
+  const Verdict::Cohort& on = cohorts.on;
   if (on.rejected() > terms.max_rejections) {
     return absl::StrCat(on.rejected(), " of ", CountOf(on.clients()), " on the branch rejected it");
   }
   if (look.pods && !look.pods->breach.empty()) return look.pods->breach;
   if (HasSettledLoss(terms, look, watch)) {
     return absl::StrCat(LostOf(on), " of ", CountOf(on.clients()),
-                        " on the branch vanished or kept restarting, against ",
-                        LostOf(audience.off), " of ", audience.off.clients(), " off it");
+                        " on the branch vanished or kept restarting, against ", LostOf(cohorts.off),
+                        " of ", cohorts.off.clients(), " off it");
   }
   return ReadingWith(Verdict::OUTCOME_FAILED, verdict);
 }
@@ -90,31 +90,31 @@ struct Doubt {
 // `all_must_confirm` at the start and end of a bake. In between, clients come and go.
 Doubt DoubtAbout(const GateTerms& terms, const Look& look, const Verdict& verdict,
                  bool all_must_confirm) {
-  const Audience& audience = look.audience;
+  const Cohorts& cohorts = look.cohorts;
   if (look.pods && !look.pods->doubt.empty()) return {look.pods->doubt};
   if (!look.has_branch && !look.pods && terms.gates.empty())
     return {"the rollout has no canary to watch"};
   if (!look.has_branch) return {ReadingWith(Verdict::OUTCOME_INCONCLUSIVE, verdict)};
   if (!look.replica_silence) return {"no config replica is reporting"};
   if (*look.replica_silence > kLongestSilence) return {"a config replica has stopped reporting"};
-  if (audience.stranded > 0) return {"a config replica was lost, and with it", audience.stranded};
-  if (audience.on.pending() > 0 && (all_must_confirm || audience.served == 0)) {
-    return {"the change has yet to be taken by", audience.on.pending()};
+  if (cohorts.stranded > 0) return {"a config replica was lost, and with it", cohorts.stranded};
+  if (cohorts.on.pending() > 0 && (all_must_confirm || cohorts.served == 0)) {
+    return {"the change has yet to be taken by", cohorts.on.pending()};
   }
-  if (audience.served == 0 && audience.on.rejected() > 0) {
-    return {"no client runs with the change, which was rejected by", audience.on.rejected()};
+  if (cohorts.served == 0 && cohorts.on.rejected() > 0) {
+    return {"no client runs with the change, which was rejected by", cohorts.on.rejected()};
   }
-  if (audience.served == 0 && audience.uncounted > 0) {
+  if (cohorts.served == 0 && cohorts.uncounted > 0) {
     return {"no live client is on the branch; for want of an access key or an app, it leaves out",
-            audience.uncounted};
+            cohorts.uncounted};
   }
-  if (audience.served == 0) return {"no live client is on the branch"};
-  if (const int lost = LostOf(audience.on);
-      !LosesTooMany(terms, audience, lost, LostOf(audience.off)) &&
-      !AreExcused(terms, audience, lost)) {
+  if (cohorts.served == 0) return {"no live client is on the branch"};
+  if (const int lost = LostOf(cohorts.on);
+      !LosesTooMany(terms, cohorts, lost, LostOf(cohorts.off)) &&
+      !AreExcused(terms, cohorts, lost)) {
     return {"clients were lost off the branch too, but that may not explain its loss of", lost};
   }
-  if (audience.served_reporting == 0 && terms.gates.empty() && !terms.liveness_only) {
+  if (cohorts.served_reporting == 0 && terms.gates.empty() && !terms.liveness_only) {
     return {"no client on the branch can reject it, and there is no gate to ask"};
   }
   return {ReadingWith(Verdict::OUTCOME_INCONCLUSIVE, verdict)};
@@ -125,22 +125,22 @@ bool IsConfirmed(const GateTerms& terms, const Look& look, const GateWatch& watc
   const auto is_fresh = [&watch](const auto& probe) {
     return probe.second.asked_ms() >= watch.baked_at_ms();
   };
-  const Audience& audience = look.audience;
+  const Cohorts& cohorts = look.cohorts;
   const absl::Duration since_baked = look.elapsed - absl::Milliseconds(watch.baked_at_ms());
   return look.replica_silence <= since_baked && (!look.pods || look.pods->silence <= since_baked) &&
          std::ranges::all_of(watch.probes(), is_fresh) &&
-         AreExcused(terms, audience, LostOf(audience.on) + audience.leaving);
+         AreExcused(terms, cohorts, LostOf(cohorts.on) + cohorts.leaving);
 }
 
 std::string WhatIsHealthy(const Look& look) {
-  const std::string clients = CountOf(look.audience.served) + " on the branch";
+  const std::string clients = CountOf(look.cohorts.served) + " on the branch";
   if (!look.pods) return look.has_branch ? clients : "no gate breached";
   return absl::StrCat(look.pods->ready, look.pods->ready == 1 ? " new pod" : " new pods", " ready",
                       look.has_branch ? " and " + clients : "");
 }
 
 Verdict NumbersOf(const GateTerms& terms, const Look& look, const GateWatch& watch) {
-  Verdict verdict = look.has_branch ? VerdictAbout(look.audience) : Verdict();
+  Verdict verdict = look.has_branch ? VerdictAbout(look.cohorts) : Verdict();
   for (const std::string& gate : terms.gates) {
     Verdict::Reading& reading = *verdict.add_readings();
     const auto probe = watch.probes().find(gate);
@@ -162,7 +162,7 @@ Verdict Judge(const GateTerms& terms, const Look& look, GateWatch& watch) {
   const int64_t gap_ms = std::clamp<int64_t>(
       now_ms - watch.last_look_ms(), 0, absl::ToInt64Milliseconds(look.period + kLongestDelay));
   const absl::Duration bake =
-      look.audience.served_polling > 0 ? std::max(terms.bake, kShortestPollingBake) : terms.bake;
+      look.cohorts.served_polling > 0 ? std::max(terms.bake, kShortestPollingBake) : terms.bake;
   const bool was_healthy = watch.last_outcome() == Verdict::OUTCOME_HEALTHY;
   if (watch.last_outcome() == Verdict::OUTCOME_INCONCLUSIVE) {
     watch.set_held_ms(watch.held_ms() + gap_ms);

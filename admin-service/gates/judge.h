@@ -6,7 +6,7 @@
 
 #include "absl/time/time.h"
 
-#include "admin-service/gates/audience.h"
+#include "admin-service/gates/cohorts.h"
 #include "serin/internal/v1/rollouts.pb.h"
 
 namespace serin::admin {
@@ -40,7 +40,7 @@ struct PodLook {
 struct Look {
   // Since the stage began.
   absl::Duration elapsed;
-  Audience audience;
+  Cohorts cohorts;
   // How long ago the quietest live config replica reported. Unset if none is live.
   std::optional<absl::Duration> replica_silence;
   // How long it is meant to be from one look to the next.

@@ -9,8 +9,8 @@
 
 namespace serin::admin {
 
-absl::StatusOr<std::vector<Sighting>> Survey(db::Transaction& tx, const Namespace& branch,
-                                             absl::Time since) {
+absl::StatusOr<std::vector<Observation>> Survey(db::Transaction& tx, const Namespace& branch,
+                                                absl::Time since) {
   const Namespace& parent = branch.root();
   int64_t promotion = 0;
   if (branch.ended) {
@@ -23,7 +23,7 @@ absl::StatusOr<std::vector<Sighting>> Survey(db::Transaction& tx, const Namespac
     return std::ranges::any_of(
         layers, [&uid](const Layer& layer) { return layer.current.release->uid == uid; });
   };
-  std::vector<Sighting> sightings;
+  std::vector<Observation> observations;
   const auto add = [&](const StoredSession& stored, const Layers& meant, v1::Client& client) {
     // Such as the client of a cluster that has since got a release of its own.
     if (parent.current_release != 0 && !serves(meant, parent.current_release_uid)) return true;
@@ -36,18 +36,18 @@ absl::StatusOr<std::vector<Sighting>> Survey(db::Transaction& tx, const Namespac
     const bool streams = stored.session.presence() != internal::v1::ClientSession::PRESENCE_FETCHED;
     // A canary's pods are known by a label that cannot be guessed.
     const bool is_canary_pod = !branch.workload.empty() && (took || is_meant);
-    sightings.push_back({.client = std::move(client),
-                         .took = took,
-                         .meant = is_meant,
-                         .reports = stored.session.will_report(),
-                         .streams = streams,
-                         .poll_end_time = stored.poll_end_time,
-                         .previous_start_time = stored.previous_start_time,
-                         .counts = stored.counts_in_rollouts || is_canary_pod});
+    observations.push_back({.client = std::move(client),
+                            .took = took,
+                            .meant = is_meant,
+                            .reports = stored.session.will_report(),
+                            .streams = streams,
+                            .poll_end_time = stored.poll_end_time,
+                            .previous_start_time = stored.previous_start_time,
+                            .counts = stored.counts_in_rollouts || is_canary_pod});
     return true;
   };
   RETURN_IF_ERROR(VisitClients(tx, parent, since, "", add));
-  return sightings;
+  return observations;
 }
 
 }  // namespace serin::admin

@@ -31,7 +31,7 @@ absl::Status InstallBootstrapToken(db::Transaction& tx, const std::string& secre
         "the tokens that the old bootstrap token made still work, and end with the new one: ",
         absl::StrJoin(kept, ", "));
     LOG(WARNING) << notice;
-    write.set_warrant({.reason = notice});
+    write.set_clearance({.reason = notice});
   }
   return write.Finish("{}").status();
 }

@@ -4,10 +4,10 @@
 
 namespace serin::admin {
 
-class Doorman;
+class PasswordAuthenticator;
 
 void AddUserHandlers(Router& router);
-void AddPasswordHandler(Router& router, const Doorman& doorman);
+void AddPasswordHandler(Router& router, const PasswordAuthenticator& authenticator);
 // Also the portal's Authenticate.
 void AddTokenHandlers(Router& router);
 void AddGroupHandlers(Router& router);

@@ -1,7 +1,7 @@
 #include "google/protobuf/empty.pb.h"
 
-#include "admin-service/identity/doorman.h"
 #include "admin-service/identity/handlers.h"
+#include "admin-service/identity/password_authenticator.h"
 #include "admin-service/identity/password_store.h"
 #include "admin-service/identity/token_store.h"
 #include "common/base/error.h"
@@ -19,7 +19,7 @@ absl::StatusOr<bool> NeedsCurrentPassword(const Read& read, const StoredUser& us
 
 absl::StatusOr<google::protobuf::Empty> SetPassword(Write& write,
                                                     const v1::SetPasswordRequest& request,
-                                                    const Doorman& doorman) {
+                                                    const PasswordAuthenticator& authenticator) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kUser}));
   write.Concerns(name);
   ASSIGN_OR_RETURN(const StoredUser user, FindUser(write.tx(), name.user));
@@ -32,9 +32,9 @@ absl::StatusOr<google::protobuf::Empty> SetPassword(Write& write,
                    ": a token cannot set its own user's first password; ask another user who is an",
                    " administrator to run `serin user password ", user.name.str(), "`");
     }
-    const auto check = [&doorman, actor = write.actor(), old_hash,
+    const auto check = [&authenticator, actor = write.actor(), old_hash,
                         given = request.current_password()] {
-      return doorman.CheckCurrentPassword(actor, old_hash, given);
+      return authenticator.CheckCurrentPassword(actor, old_hash, given);
     };
     ASSIGN_OR_RETURN(const absl::Status* verdict,
                      write.tx().Outside<absl::Status>(old_hash, check));
@@ -54,8 +54,8 @@ absl::StatusOr<google::protobuf::Empty> SetPassword(Write& write,
 
 }  // namespace
 
-void AddPasswordHandler(Router& router, const Doorman& doorman) {
-  router.Add(SetPassword, doorman);
+void AddPasswordHandler(Router& router, const PasswordAuthenticator& authenticator) {
+  router.Add(SetPassword, authenticator);
 }
 
 }  // namespace serin::admin

@@ -35,9 +35,9 @@ absl::StatusOr<internal::v1::AuthenticateResponse> Authenticate(
   return bearer;
 }
 
-absl::StatusOr<google::protobuf::Empty> SignOut(Upkeep& upkeep,
+absl::StatusOr<google::protobuf::Empty> SignOut(InternalWrite& write,
                                                 const internal::v1::SignOutRequest& request) {
-  RETURN_IF_ERROR(EndConsoleSession(upkeep.tx(), request.session_secret()));
+  RETURN_IF_ERROR(EndConsoleSession(write.tx(), request.session_secret()));
   return google::protobuf::Empty();
 }
 

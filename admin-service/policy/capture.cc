@@ -135,7 +135,7 @@ class Recorder {
 
   absl::Status Perform() {
     ASSIGN_OR_RETURN(
-        done_, performer_.Perform(tx(), read_.actor(), action_, {}, {Warrant::Kind::kUnderWay}));
+        done_, performer_.Perform(tx(), read_.actor(), action_, {}, {Clearance::Kind::kUnderWay}));
     return absl::OkStatus();
   }
 

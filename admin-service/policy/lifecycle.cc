@@ -96,9 +96,9 @@ absl::Status RevertRelease(db::Transaction& tx, const Publisher& publisher,
     return absl::OkStatus();
   }
   Write write(tx, ActorOf(record.stored.requester()), "request.reverted", name.str());
-  write.set_warrant({Warrant::Kind::kUnderWay, record.name.str()});
+  write.set_clearance({Clearance::Kind::kUnderWay, record.name.str()});
   ASSIGN_OR_RETURN(Namespace ns, LockNamespace(write, name.WithRelease(0)));
-  if (ns.current_release == name.release) write.Retreat();
+  if (ns.current_release == name.release) write.MarkAsUndo();
   ASSIGN_OR_RETURN(const v1::ReleaseOutcome outcome,
                    UndoPromotion(write, publisher, ns, name.release,
                                  absl::StrCat("Revert request ", record.name.request)));
@@ -177,12 +177,14 @@ absl::StatusOr<Performance> Apply(db::Transaction& tx, const Performer& performe
                                   RequestRecord& record) {
   const ChangeRequest& request = record.request();
   const Actor requester = ActorOf(record.stored.requester());
-  const Warrant warrant{request.emergency() ? Warrant::Kind::kEmergency : Warrant::Kind::kApproved,
-                        record.name.str(), request.reason()};
+  const Clearance clearance{
+      request.emergency() ? Clearance::Kind::kEmergency : Clearance::Kind::kApproved,
+      record.name.str(), request.reason()};
   Performance done;
   const absl::Status status = Attempt(tx, [&]() -> absl::Status {
     ASSIGN_OR_RETURN(const Snapshots snapshots, LoadSnapshots(tx, record.stored));
-    ASSIGN_OR_RETURN(done, performer.Perform(tx, requester, request.action(), snapshots, warrant));
+    ASSIGN_OR_RETURN(done,
+                     performer.Perform(tx, requester, request.action(), snapshots, clearance));
     return CheckAllWasReviewed(done.effects, request);
   });
   if (HasReason(status, reasons::kStaleRelease) || HasReason(status, reasons::kStaleEtag)) {

@@ -34,11 +34,11 @@ absl::StatusOr<ResourceName> Performer::ResourceOf(const v1::Action& action) con
 
 absl::StatusOr<Performance> Performer::Perform(db::Transaction& tx, const Actor& actor,
                                                const v1::Action& action, const Snapshots& snapshots,
-                                               Warrant warrant) const {
+                                               Clearance clearance) const {
   ASSIGN_OR_RETURN(const StoredCall call, StoredCall::In(action));
   const Mutation& mutation = router_.MutationOf(*call.method);
   Write write(tx, actor, call.method->full_name(), mutation.policy().ResourceIn(*call.request));
-  write.set_warrant(std::move(warrant));
+  write.set_clearance(std::move(clearance));
   const absl::StatusOr<Rights> rights = RightsOf(write);
   if (absl::IsUnauthenticated(rights.status())) {
     return Error(reasons::kPermissionDenied, "it cannot be done as ", actor.user, ": ",

@@ -34,7 +34,7 @@ class Performer {
   // ships the `snapshots`, if there are any.
   absl::StatusOr<Performance> Perform(db::Transaction& tx, const Actor& actor,
                                       const v1::Action& action, const Snapshots& snapshots,
-                                      Warrant warrant) const;
+                                      Clearance clearance) const;
 
   const Publisher& publisher() const { return publisher_; }
 

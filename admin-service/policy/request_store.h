@@ -35,7 +35,7 @@ struct RequestRecord {
 // Gives it its name.
 absl::StatusOr<RequestRecord> InsertRequest(db::Transaction& tx, const AppRecord& app,
                                             internal::v1::StoredChangeRequest stored);
-// Also sets when the timekeeper is to look at it next.
+// Also sets when the scheduler is to look at it next.
 absl::Status SaveRequest(db::Transaction& tx, const RequestRecord& record);
 
 // Take a request's lock before any other.

@@ -40,7 +40,8 @@ rpc::Channel Owners::ChannelTo(const Id& environment, const std::string& address
   auto kept = channels_.find(environment.key());
   if (kept == channels_.end() || kept->second.first != address) {
     const rpc::Channel channel(
-        address, {{rpc::kServiceCredentialHeader, keys::CredentialFor(credential_, environment)}},
+        address,
+        {{rpc::kServiceCredentialHeader, secrets::CredentialFor(credential_, environment)}},
         options_.tls);
     kept = channels_.insert_or_assign(environment.key(), std::pair(address, channel)).first;
   }

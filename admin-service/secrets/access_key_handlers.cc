@@ -101,7 +101,7 @@ absl::StatusOr<google::protobuf::Empty> RevokeAccessKey(Write& write,
   ASSIGN_OR_RETURN(const bool is_gone, KeepLostKeys(write, name));
   ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Find(write.tx(), name));
   if (!is_gone) RETURN_IF_ERROR(ring.Revoke(write, name.access_key));
-  write.set_warrant({.reason = request.reason()});
+  write.set_clearance({.reason = request.reason()});
   return google::protobuf::Empty();
 }
 

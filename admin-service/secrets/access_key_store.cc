@@ -98,7 +98,7 @@ absl::Status KeyRing::Insert(db::Transaction& tx, const Id& key, const std::stri
   // Or a dump of the database would be a way to the secrets, through a config service.
   ASSIGN_OR_RETURN(const std::string master_id, HoldSealingKey(tx));
   RETURN_IF_ERROR(CheckReplicasHave(tx, master_id, env_.name.env));
-  const std::string key_id = keys::IdFor(master_id, env_.name.env);
+  const std::string key_id = secrets::IdFor(master_id, env_.name.env);
   ASSIGN_OR_RETURN(const std::string sealed, secrets::Seal(key_id, key.key(), secret));
   return tx.Execute(kSql,
                     {app_.id, env_.id, key.key(), db::Bytes{sealed}, mode, description, key_id});

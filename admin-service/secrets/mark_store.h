@@ -23,7 +23,7 @@ absl::Status RemoveReader(Write& write, const Namespace& ns, const AppRecord& re
 // Returns whether the namespace served partial releases until now.
 absl::StatusOr<bool> EndPartialReleases(Write& write, const Namespace& ns);
 
-// A Farewell. Config replicas know readers by name, which a later app may have.
+// A DeletionHook. Config replicas know readers by name, which a later app may have.
 absl::Status StopSharingWith(Write& write, const AppRecord& reader);
 
 }  // namespace serin::admin

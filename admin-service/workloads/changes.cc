@@ -221,7 +221,7 @@ absl::StatusOr<Warnings> Undo(Write& write, const Publisher& publisher, bool for
                                            ", with the configuration that it had"),
                    .detail = kube::WriteObjects({ManifestOf(latest->past.version())})});
   }
-  write.Retreat();
+  write.MarkAsUndo();
   ASSIGN_OR_RETURN(const std::optional<ResourceName> branch,
                    BranchThatUndoes(write, publisher, latest->past, force));
   Warnings warnings;
@@ -268,8 +268,8 @@ absl::Status Conclude(db::Transaction& tx, const Publisher& publisher, WorkloadR
   Write write(tx, actor,
               state == Workload::STATE_RATIFYING ? "workload.ratified" : "workload.retracted",
               intent.name());
-  write.set_warrant({Warrant::Kind::kUnderWay});
-  if (intent.canary().undoes() != 0) write.Retreat();
+  write.set_clearance({Clearance::Kind::kUnderWay});
+  if (intent.canary().undoes() != 0) write.MarkAsUndo();
   if (state == Workload::STATE_RELEASING) {
     intent.mutable_stable()->set_has_run(true);
     intent.clear_former_routes();

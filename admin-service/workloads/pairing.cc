@@ -33,14 +33,14 @@ absl::StatusOr<std::optional<Namespace>> FindHeldBranch(db::Transaction& tx,
   return branch;
 }
 
-Fetcher FetcherIn(const Sighting& sighting, const Blueprint& blueprint) {
-  const v1::Client& client = sighting.client;
-  const bool rejects = sighting.took && client.state() == v1::Client::STATE_REJECTED;
-  const bool confirms = !sighting.reports || client.state() == v1::Client::STATE_APPLIED;
+Fetcher FetcherIn(const Observation& observation, const Blueprint& blueprint) {
+  const v1::Client& client = observation.client;
+  const bool rejects = observation.took && client.state() == v1::Client::STATE_REJECTED;
+  const bool confirms = !observation.reports || client.state() == v1::Client::STATE_APPLIED;
   return {.id = client.id(),
           .ip = client.ip(),
           .live = !client.has_depart_time(),
-          .has_it = sighting.took && confirms,
+          .has_it = observation.took && confirms,
           .rejects = rejects,
           // Another app's reason may quote values that the workload's viewers may not see.
           .reason = Id(client.app()) == blueprint.name.app ? client.reason() : ""};
@@ -117,11 +117,11 @@ absl::StatusOr<BranchNews> NewsOfBranch(db::Transaction& tx, WorkloadRecord& rec
   BranchNews news;
   ASSIGN_OR_RETURN(news.served, AllReplicasServe(tx, record.environment_id, seen.revision()));
   ASSIGN_OR_RETURN(
-      const std::vector<Sighting> sightings,
+      const std::vector<Observation> observations,
       Survey(tx, *branch, absl::FromUnixMicros(blueprint.intent.canary().start_micros())));
-  for (const Sighting& sighting : sightings) {
-    if (std::ranges::count(sighting.client.labels(), blueprint.canary().label()) > 0) {
-      news.clients.push_back(FetcherIn(sighting, blueprint));
+  for (const Observation& observation : observations) {
+    if (std::ranges::count(observation.client.labels(), blueprint.canary().label()) > 0) {
+      news.clients.push_back(FetcherIn(observation, blueprint));
     }
   }
   return news;

@@ -18,8 +18,11 @@ constexpr int kMostTurnsInARow = 10;
 
 }  // namespace
 
-Reconciler::Reconciler(db::Database& database, const Publisher& publisher, const Lookout& lookout)
-    : pool_(database, {.size = kReconcilers}), publisher_(publisher), lookout_(lookout) {
+Reconciler::Reconciler(db::Database& database, const Publisher& publisher,
+                       const ClusterReader& cluster_reader)
+    : pool_(database, {.size = kReconcilers}),
+      publisher_(publisher),
+      cluster_reader_(cluster_reader) {
   for (int i = 0; i < kReconcilers; ++i) threads_.emplace_back([this] { Work(); });
 }
 
@@ -51,8 +54,8 @@ void Reconciler::Work() {
     for (int turns = 0; goes_on && turns < kMostTurnsInARow; ++turns) {
       const absl::Status status = pool_.WithSession(
           absl::Now() + kLongestClaim, [&](db::Connection& session) -> absl::Status {
-            ASSIGN_OR_RETURN(goes_on,
-                             TakeTurn(session, *id, publisher_, lookout_, stop_.get_token()));
+            ASSIGN_OR_RETURN(
+                goes_on, TakeTurn(session, *id, publisher_, cluster_reader_, stop_.get_token()));
             return absl::OkStatus();
           });
       LOG_IF_EVERY_N(WARNING, !status.ok(), 20) << "a workload must wait: " << status.message();

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "admin-service/config/releases/publisher.h"
-#include "admin-service/workloads/lookout.h"
+#include "admin-service/workloads/cluster_reader.h"
 #include "common/db/pool.h"
 
 namespace serin::admin::workloads {
@@ -18,8 +18,9 @@ namespace serin::admin::workloads {
 // one, with connections of its own, so that a flood of calls cannot hold up a retraction.
 class Reconciler {
  public:
-  // `publisher` and `lookout` must outlive it.
-  Reconciler(db::Database& database, const Publisher& publisher, const Lookout& lookout);
+  // `publisher` and `cluster_reader` must outlive it.
+  Reconciler(db::Database& database, const Publisher& publisher,
+             const ClusterReader& cluster_reader);
   ~Reconciler();
 
  private:
@@ -29,7 +30,7 @@ class Reconciler {
 
   db::Pool pool_;
   const Publisher& publisher_;
-  const Lookout& lookout_;
+  const ClusterReader& cluster_reader_;
   std::stop_source stop_;
   // Held by the one idle thread that asks the database for work.
   std::mutex asking_;

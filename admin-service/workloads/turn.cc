@@ -44,11 +44,11 @@ class Turn {
   Turn(db::Connection& session, WorkloadRecord record, const Publisher& publisher)
       : session_(session), record_(std::move(record)), publisher_(publisher) {}
 
-  absl::StatusOr<bool> Take(const Lookout& lookout, const std::stop_token& stop) {
+  absl::StatusOr<bool> Take(const ClusterReader& cluster_reader, const std::stop_token& stop) {
     const std::string last_message = sight().message();
     const bool with_pods = !sight().settled() || record_.blueprint.intent.has_canary();
-    absl::StatusOr<Lookout::Visit> visit =
-        lookout.Look(record_.blueprint, with_pods, absl::Now() + kLongestLook, stop);
+    absl::StatusOr<ClusterReader::Visit> visit =
+        cluster_reader.Look(record_.blueprint, with_pods, absl::Now() + kLongestLook, stop);
     // Being cut short says nothing of the cluster.
     if (stop.stop_requested()) return false;
     RETURN_IF_ERROR(InSession(session_, [&](db::Transaction& tx) { return Plan(tx, visit); }));
@@ -75,7 +75,7 @@ class Turn {
   }
 
   // Ends the turn, unless there is a write to make first.
-  absl::Status Plan(db::Transaction& tx, const absl::StatusOr<Lookout::Visit>& visit) {
+  absl::Status Plan(db::Transaction& tx, const absl::StatusOr<ClusterReader::Visit>& visit) {
     // Nothing would try this again at once.
     RETURN_IF_ERROR(tx.ExecuteScript("SET LOCAL lock_timeout = 0"));
     ASSIGN_OR_RETURN(now_, DatabaseTime(tx));
@@ -90,7 +90,7 @@ class Turn {
     return EndTurn(tx, record_, rest);
   }
 
-  absl::Status Act(db::Transaction& tx, const Lookout::Visit& visit) {
+  absl::Status Act(db::Transaction& tx, const ClusterReader::Visit& visit) {
     const Situation situation(record_.blueprint, visit.scene);
     TakeIn(situation, now_, sight());
     BranchNews news;
@@ -168,7 +168,7 @@ class Turn {
 }  // namespace
 
 absl::StatusOr<bool> TakeTurn(db::Connection& session, int64_t id, const Publisher& publisher,
-                              const Lookout& lookout, const std::stop_token& stop) {
+                              const ClusterReader& cluster_reader, const std::stop_token& stop) {
   std::optional<WorkloadRecord> record;
   RETURN_IF_ERROR(InSession(session, [&](db::Transaction& tx) -> absl::Status {
     ASSIGN_OR_RETURN(const bool is_ours, TryTakeTurn(tx, id));
@@ -178,7 +178,8 @@ absl::StatusOr<bool> TakeTurn(db::Connection& session, int64_t id, const Publish
   }));
   bool goes_on = false;
   if (record) {
-    ASSIGN_OR_RETURN(goes_on, Turn(session, *std::move(record), publisher).Take(lookout, stop));
+    ASSIGN_OR_RETURN(goes_on,
+                     Turn(session, *std::move(record), publisher).Take(cluster_reader, stop));
   }
   RETURN_IF_ERROR(InSession(session, LetGoOfTurn));
   return goes_on;

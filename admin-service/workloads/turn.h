@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 
 #include "admin-service/config/releases/publisher.h"
-#include "admin-service/workloads/lookout.h"
+#include "admin-service/workloads/cluster_reader.h"
 #include "common/db/connection.h"
 
 namespace serin::admin::workloads {
@@ -17,6 +17,6 @@ namespace serin::admin::workloads {
 // Fails only if the database does: trouble with the cluster is stored as the workload's. No
 // transaction is open while it waits for the cluster. After a failure, `session` must be closed.
 absl::StatusOr<bool> TakeTurn(db::Connection& session, int64_t id, const Publisher& publisher,
-                              const Lookout& lookout, const std::stop_token& stop);
+                              const ClusterReader& cluster_reader, const std::stop_token& stop);
 
 }  // namespace serin::admin::workloads

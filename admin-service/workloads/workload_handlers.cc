@@ -67,7 +67,7 @@ absl::StatusOr<v1::WorkloadOutcome> PreviewUnbound(Write& write, const ResourceN
 }
 
 absl::Status AdoptDeployment(Write& write, const v1::DeployWorkloadRequest& request,
-                             const Lookout& lookout, WorkloadRecord& record) {
+                             const ClusterReader& cluster_reader, WorkloadRecord& record) {
   Blueprint& blueprint = record.blueprint;
   RETURN_IF_ERROR(RequirePermission(write, v1::PERMISSION_MANAGE, blueprint.name));
   // A release that found the Deployment in its way has run nothing, and may be turned into this.
@@ -78,14 +78,15 @@ absl::Status AdoptDeployment(Write& write, const v1::DeployWorkloadRequest& requ
     return Error(reasons::kInvalidField,
                  "an adoption keeps the pod template that runs; change that in the next release");
   }
-  ASSIGN_OR_RETURN(const absl::StatusOr<Scene>* scene, lookout.Glance(write.tx(), blueprint));
+  ASSIGN_OR_RETURN(const absl::StatusOr<Scene>* scene,
+                   cluster_reader.Glance(write.tx(), blueprint));
   RETURN_IF_ERROR(scene->status());
   return Adopt(**scene, blueprint);
 }
 
 absl::StatusOr<v1::WorkloadOutcome> DeployWorkload(Write& write,
                                                    const v1::DeployWorkloadRequest& request,
-                                                   const Lookout& lookout) {
+                                                   const ClusterReader& cluster_reader) {
   ASSIGN_OR_RETURN(ResourceName name, ParseWorkload(request.name()));
   ASSIGN_OR_RETURN(const std::optional<ManifestFile> file, FileIn(request.pods()));
   const absl::StatusOr<BindingRecord> bound = LockBinding(write, name);
@@ -102,7 +103,7 @@ absl::StatusOr<v1::WorkloadOutcome> DeployWorkload(Write& write,
     ASSIGN_OR_RETURN(record->blueprint, BlueprintNamed(name, bound->binding));
   }
   RETURN_IF_ERROR(record.status());
-  if (request.adopt()) RETURN_IF_ERROR(AdoptDeployment(write, request, lookout, *record));
+  if (request.adopt()) RETURN_IF_ERROR(AdoptDeployment(write, request, cluster_reader, *record));
   ASSIGN_OR_RETURN(const std::vector<std::string> present, ListWorkloadIds(write.tx(), name));
   const bool is_another = record->id == 0 && !present.empty();
   ASSIGN_OR_RETURN(Warnings warnings, Release(write, request, file, *record));
@@ -160,11 +161,11 @@ absl::StatusOr<v1::WorkloadOutcome> DeleteWorkload(Write& write,
 }
 
 absl::StatusOr<v1::Workload> GetWorkload(Read& read, const v1::GetWorkloadRequest& request,
-                                         const Lookout& lookout) {
+                                         const ClusterReader& cluster_reader) {
   ASSIGN_OR_RETURN(const ResourceName name, ParseWorkload(request.name()));
   ASSIGN_OR_RETURN(WorkloadRecord record, FindWorkload(read.tx(), name));
   if (!request.live()) return ShowWithRollout(read.tx(), record);
-  ASSIGN_OR_RETURN(const auto* glance, lookout.Glance(read.tx(), record.blueprint));
+  ASSIGN_OR_RETURN(const auto* glance, cluster_reader.Glance(read.tx(), record.blueprint));
   const absl::StatusOr<Scene>& scene = *glance;
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(read.tx()));
   const absl::Status seen = kube::Guarded([&] {
@@ -201,15 +202,16 @@ absl::StatusOr<v1::ListWorkloadsResponse> ListWorkloads(Read& read,
 
 }  // namespace
 
-void AddWorkloadHandlers(Router& router, const Publisher& publisher, const Lookout& lookout) {
-  router.Add(DeployWorkload, lookout);
+void AddWorkloadHandlers(Router& router, const Publisher& publisher,
+                         const ClusterReader& cluster_reader) {
+  router.Add(DeployWorkload, cluster_reader);
   router.Add(StartCanary);
   router.Add(SetCanaryWeight);
   router.Add(RatifyCanary);
   router.Add(RetractCanary);
   router.Add(UndoDeploy, publisher);
   router.Add(DeleteWorkload);
-  router.Add(GetWorkload, lookout);
+  router.Add(GetWorkload, cluster_reader);
   router.Add(ListWorkloads);
 }
 

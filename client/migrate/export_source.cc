@@ -67,7 +67,7 @@ absl::StatusOr<std::vector<v1::Item>> ItemsIn(const nlohmann::json& list, Format
     return Error(reasons::kInvalidField, "it is not a list of items");
   std::vector<std::pair<int, v1::Item>> numbered;
   for (const nlohmann::json& object : list) {
-    apollo::Fields fields(object);
+    apollo::ObjectReader fields(object);
     numbered.emplace_back(fields.Number("lineNum"),
                           ApolloItem(fields.Text("key"), fields.Text("value"),
                                      fields.Text("comment"), fields.Number("type")));
@@ -164,7 +164,7 @@ class ExportSource final : public Source {
 
   absl::Status IndexMetadata(size_t entry, EntryPath::Kind kind) {
     ASSIGN_OR_RETURN(const nlohmann::json object, JsonIn(entry));
-    apollo::Fields fields(object);
+    apollo::ObjectReader fields(object);
     const std::string app_id = fields.Required("appId");
     RETURN_IF_ERROR(fields.status());
     ASSIGN_OR_RETURN(const Id id, Id::Parse(IdKind::kApp, app_id));
@@ -180,7 +180,7 @@ class ExportSource final : public Source {
   absl::Status ReadCluster(size_t entry, const ResourceName& name, Seen& seen,
                            Parcels& parcels) const {
     ASSIGN_OR_RETURN(const nlohmann::json object, JsonIn(entry));
-    apollo::Fields fields(object);
+    apollo::ObjectReader fields(object);
     const std::string parent = fields.Text("parentClusterId");
     if (!parent.empty() && parent != "0") {
       seen.branches.insert(name.key());

@@ -78,7 +78,7 @@ absl::StatusOr<std::set<std::string>> OwnKeysOf(const MySql& database, const Res
   // Without the list, Apollo too takes the keys that differ.
   const nlohmann::json context =
       apollo::ParseJson(rows.front().Text("OperationContext")).value_or(nullptr);
-  const std::vector<std::string> keys = apollo::Fields(context).Texts("branchReleaseKeys");
+  const std::vector<std::string> keys = apollo::ObjectReader(context).Texts("branchReleaseKeys");
   return std::set(keys.begin(), keys.end());
 }
 

@@ -115,8 +115,8 @@ absl::StatusOr<Answer> AskApollo(outbound::Session& session, const std::string& 
                                       : "");
   }
   ASSIGN_OR_RETURN(const nlohmann::json body, apollo::ParseJson(answer.body));
-  const nlohmann::json& configurations = apollo::Fields(body).Get("configurations");
-  apollo::Fields fields(configurations);
+  const nlohmann::json& configurations = apollo::ObjectReader(body).Get("configurations");
+  apollo::ObjectReader fields(configurations);
   RETURN_IF_ERROR(Prefixed("Apollo's answer has no configurations", fields.status()));
   Answer values(std::in_place);
   for (const auto& entry : configurations.items())

@@ -25,12 +25,12 @@ std::filesystem::path ReplicaFolder(const DataDirectory& directory,
   return SecretsOf(directory) / (std::string(kReplicaFolderPrefix) + environment);
 }
 
-absl::StatusOr<keys::ReplicaSecrets> HandOutSecrets(const DataDirectory& directory,
-                                                    const std::string& environment) {
+absl::StatusOr<secrets::ReplicaSecrets> HandOutSecrets(const DataDirectory& directory,
+                                                       const std::string& environment) {
   ASSIGN_OR_RETURN(
-      keys::ReplicaSecrets secrets,
-      keys::ReplicaSecrets::Derive(SecretsOf(directory) / "secret-keys",
-                                   SecretsOf(directory) / "config-credential", Id(environment)));
+      secrets::ReplicaSecrets secrets,
+      secrets::ReplicaSecrets::Derive(SecretsOf(directory) / "secret-keys",
+                                      SecretsOf(directory) / "config-credential", Id(environment)));
   RETURN_IF_ERROR(secrets.WriteTo(ReplicaFolder(directory, environment)));
   return secrets;
 }

@@ -109,14 +109,14 @@ absl::Status Stack::Define(const Layout& layout) {
   std::string role_scripts;
   for (size_t i = 0; i < configs.size(); ++i) {
     const std::string& environment = layout.configs[i].environment;
-    ASSIGN_OR_RETURN(const keys::ReplicaSecrets own, HandOutSecrets(directory_, environment));
+    ASSIGN_OR_RETURN(const secrets::ReplicaSecrets own, HandOutSecrets(directory_, environment));
     role_scripts += own.RoleScript();
     SetDatabase(configs[i], absl::StrCat("postgresql://", own.role, ":", own.password, "@",
                                          database_port->address(), "/serin"));
     const std::filesystem::path folder = ReplicaFolder(directory_, environment);
     AddFlag(configs[i], "admin_credential_file",
-            (folder / keys::ReplicaSecrets::kCredentialName).native());
-    AddFlag(configs[i], "secret_key_file", (folder / keys::ReplicaSecrets::kKeysName).native());
+            (folder / secrets::ReplicaSecrets::kCredentialName).native());
+    AddFlag(configs[i], "secret_key_file", (folder / secrets::ReplicaSecrets::kKeysName).native());
   }
   RETURN_IF_ERROR(RunWhileStopped(directory_, role_scripts, layout.durable));
   database_url_ = database.owner_url;

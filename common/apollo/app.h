@@ -6,7 +6,7 @@
 namespace serin::apollo {
 
 // All but its id.
-inline v1::App AppIn(Fields& fields) {
+inline v1::App AppIn(ObjectReader& fields) {
   v1::App app;
   app.set_display_name(fields.Text("name"));
   app.set_organization_id(fields.Text("orgId"));

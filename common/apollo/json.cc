@@ -39,41 +39,41 @@ absl::StatusOr<std::vector<std::pair<std::string, std::string>>> ParseConfigurat
     return true;
   };
   ASSIGN_OR_RETURN(const json object, ParseWith(text, note_order));
-  Fields fields(object);
+  ObjectReader fields(object);
   for (auto& [key, value] : entries) value = fields.Text(key.c_str());
   RETURN_IF_ERROR(fields.status());
   return entries;
 }
 
-Fields::Fields(const json& object) : object_(&object) {
+ObjectReader::ObjectReader(const json& object) : object_(&object) {
   if (!object.is_object()) status_ = Error(reasons::kInvalidField, "a JSON object is needed");
 }
 
-const json& Fields::Get(const char* name) const {
+const json& ObjectReader::Get(const char* name) const {
   static const json kMissing;
   const auto found = object_->find(name);
   return found == object_->end() ? kMissing : *found;
 }
 
-void Fields::Refuse(const char* name, absl::string_view rule) {
+void ObjectReader::Refuse(const char* name, absl::string_view rule) {
   status_.Update(Error(reasons::kInvalidField, Quote(name), " must ", rule));
 }
 
-std::string Fields::TextOf(const json& value, const char* name) {
+std::string ObjectReader::TextOf(const json& value, const char* name) {
   if (value.is_string()) return value.get<std::string>();
   if (value.is_structured()) Refuse(name, "be text");
   return value.is_number() || value.is_boolean() ? value.dump() : "";
 }
 
-std::string Fields::Text(const char* name) { return TextOf(Get(name), name); }
+std::string ObjectReader::Text(const char* name) { return TextOf(Get(name), name); }
 
-std::string Fields::Required(const char* name) {
+std::string ObjectReader::Required(const char* name) {
   std::string text = Text(name);
   if (absl::StripAsciiWhitespace(text).empty()) Refuse(name, "not be empty");
   return text;
 }
 
-std::vector<std::string> Fields::Texts(const char* name) {
+std::vector<std::string> ObjectReader::Texts(const char* name) {
   const json& list = Get(name);
   if (!list.is_array() && !list.is_null()) Refuse(name, "be a list");
   std::vector<std::string> texts;
@@ -81,13 +81,13 @@ std::vector<std::string> Fields::Texts(const char* name) {
   return texts;
 }
 
-bool Fields::Flag(const char* name, bool usual) {
+bool ObjectReader::Flag(const char* name, bool usual) {
   bool flag = usual;
   if (Has(name) && !absl::SimpleAtob(Text(name), &flag)) Refuse(name, "be true or false");
   return flag;
 }
 
-int Fields::Number(const char* name) {
+int ObjectReader::Number(const char* name) {
   int number = 0;
   if (Has(name) && !absl::SimpleAtoi(Text(name), &number)) Refuse(name, "be a whole number");
   return number;

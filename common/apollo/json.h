@@ -20,10 +20,10 @@ absl::StatusOr<std::vector<std::pair<std::string, std::string>>> ParseConfigurat
 
 // Reads an object as leniently as Apollo does: null is the same as missing, and a number or a
 // boolean may stand for text, or text for them. The first mistake is kept for `status`.
-class Fields {
+class ObjectReader {
  public:
   // `object` must outlive it.
-  explicit Fields(const nlohmann::json& object);
+  explicit ObjectReader(const nlohmann::json& object);
 
   bool Has(const char* name) const { return !Get(name).is_null(); }
   const nlohmann::json& Get(const char* name) const;

@@ -17,7 +17,7 @@ absl::StatusOr<ReadRules> RulesIn(const nlohmann::json& items) {
     return Error(reasons::kInvalidField, "the rules must be a list");
   ReadRules read;
   for (const nlohmann::json& item : items) {
-    Fields fields(item);
+    ObjectReader fields(item);
     v1::Rule rule;
     rule.set_app(fields.Text("clientAppId"));
     for (const auto& [list, terms] : {std::pair("clientIpList", rule.mutable_ips()),

@@ -15,7 +15,7 @@
 #include "common/base/files.h"
 #include "common/base/macros.h"
 
-namespace serin::keys {
+namespace serin::secrets {
 namespace {
 
 constexpr size_t kShortestCredential = 16;
@@ -75,4 +75,4 @@ std::optional<Id> EnvironmentProvedBy(absl::string_view masters, absl::string_vi
   return std::nullopt;
 }
 
-}  // namespace serin::keys
+}  // namespace serin::secrets

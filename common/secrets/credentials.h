@@ -11,7 +11,7 @@
 
 // What config replicas prove themselves by. `masters` is the admin service's config credentials,
 // one a line. The last gives each environment its own; the others are on their way out.
-namespace serin::keys {
+namespace serin::secrets {
 
 // Refuses one that is short enough to guess.
 absl::StatusOr<std::string> ReadMasterCredentials(const std::filesystem::path& path);
@@ -25,4 +25,4 @@ std::string DatabasePasswordFor(absl::string_view masters, const Id& environment
 // Nothing if it is no credential.
 std::optional<Id> EnvironmentProvedBy(absl::string_view masters, absl::string_view shown);
 
-}  // namespace serin::keys
+}  // namespace serin::secrets

@@ -15,7 +15,7 @@
 #include "common/base/files.h"
 #include "common/base/macros.h"
 
-namespace serin::keys {
+namespace serin::secrets {
 namespace {
 
 constexpr size_t kKeyIdBytes = 4;
@@ -81,4 +81,4 @@ std::string LineOf(const Key& key) {
   return absl::StrCat(key.id, " ", absl::BytesToHexString(key.bytes), "\n");
 }
 
-}  // namespace serin::keys
+}  // namespace serin::secrets

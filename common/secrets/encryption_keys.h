@@ -11,7 +11,7 @@
 
 // The admin service's key file has master keys. Each gives one key for each environment, which
 // tells nothing of the master key or of another environment's.
-namespace serin::keys {
+namespace serin::secrets {
 
 struct Key {
   // Tells nothing of the key. Like "1a2b3c4d" for a master key, and "1a2b3c4d/prod" for one of its
@@ -33,4 +33,4 @@ Key Derive(const Key& master, const Id& environment);
 // An environment's key, as ReadKeys reads it.
 std::string LineOf(const Key& key);
 
-}  // namespace serin::keys
+}  // namespace serin::secrets

@@ -14,7 +14,7 @@
 namespace serin::secrets {
 namespace {
 
-using keys::Key;
+using Key;
 
 class KeyFile {
  public:
@@ -52,13 +52,13 @@ class KeyFile {
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     const auto own = std::ranges::find(keys_, id, &Key::id);
     if (own != keys_.end()) return own->bytes;
-    const auto master = std::ranges::find(keys_, keys::MasterIdOf(id), &Key::id);
+    const auto master = std::ranges::find(keys_, MasterIdOf(id), &Key::id);
     if (master == keys_.end()) return std::nullopt;
-    return keys::Derive(*master, keys::EnvironmentOf(id)).bytes;
+    return Derive(*master, EnvironmentOf(id)).bytes;
   }
 
   absl::Status Reread() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    absl::StatusOr<std::vector<Key>> read = keys::ReadKeys(path_);
+    absl::StatusOr<std::vector<Key>> read = ReadKeys(path_);
     if (!read.ok()) return Error(reasons::kSecretKeyMissing, read.status().message());
     keys_ = *std::move(read);
     return absl::OkStatus();

@@ -19,7 +19,7 @@
 #include "common/secrets/credentials.h"
 #include "common/secrets/encryption_keys.h"
 
-namespace serin::keys {
+namespace serin::secrets {
 namespace {
 
 // PostgreSQL would cut a name to 63 bytes, which two environments could then share.
@@ -63,7 +63,7 @@ absl::StatusOr<ReplicaSecrets> ReplicaSecrets::Derive(const std::filesystem::pat
                          .password = DatabasePasswordFor(credentials, environment)};
   ASSIGN_OR_RETURN(secrets.role, RoleOf(database, environment));
   for (const Key& master : masters)
-    secrets.keys += LineOf(serin::keys::Derive(master, environment));
+    secrets.keys += LineOf(serin::secrets::Derive(master, environment));
   return secrets;
 }
 
@@ -93,4 +93,4 @@ absl::Status ReplicaSecrets::WriteTo(const std::filesystem::path& directory) con
   return absl::OkStatus();
 }
 
-}  // namespace serin::keys
+}  // namespace serin::secrets

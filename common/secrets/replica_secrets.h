@@ -7,7 +7,7 @@
 
 #include "common/model/id.h"
 
-namespace serin::keys {
+namespace serin::secrets {
 
 // All that a config replica holds, none of which opens another environment. The same files of the
 // admin service always give the same.
@@ -35,4 +35,4 @@ struct ReplicaSecrets {
   std::string password;
 };
 
-}  // namespace serin::keys
+}  // namespace serin::secrets

@@ -47,8 +47,8 @@ absl::StatusOr<Json> ListApps(Exchange& exchange, const ResourceName& /*place*/)
 }
 
 absl::StatusOr<Json> CreateApp(Exchange& exchange, const ResourceName& /*place*/) {
-  ASSIGN_OR_RETURN(apollo::Fields body, exchange.Body());
-  apollo::Fields fields(body.Get("app"));
+  ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
+  apollo::ObjectReader fields(body.Get("app"));
   v1::CreateAppRequest request;
   request.set_app_id(fields.Required("appId"));
   *request.mutable_app() = apollo::AppIn(fields);
@@ -78,7 +78,7 @@ absl::StatusOr<Json> GetApp(Exchange& exchange, const ResourceName& place) {
 }
 
 absl::StatusOr<Json> UpdateApp(Exchange& exchange, const ResourceName& place) {
-  ASSIGN_OR_RETURN(apollo::Fields body, exchange.Body());
+  ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
   const Id id(body.Required("appId"));
   v1::UpdateAppRequest request;
   *request.mutable_app() = apollo::AppIn(body);
@@ -150,7 +150,7 @@ absl::StatusOr<Json> GetCluster(Exchange& exchange, const ResourceName& place) {
 }
 
 absl::StatusOr<Json> CreateCluster(Exchange& exchange, const ResourceName& place) {
-  ASSIGN_OR_RETURN(apollo::Fields body, exchange.Body());
+  ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
   v1::CreateClusterRequest request;
   request.set_parent(place.str());
   request.set_cluster_id(body.Required("name"));

@@ -55,7 +55,7 @@ absl::StatusOr<Json> GetRules(Exchange& exchange, const ResourceName& place) {
 }
 
 absl::StatusOr<Json> SetRules(Exchange& exchange, const ResourceName& place) {
-  ASSIGN_OR_RETURN(const apollo::Fields body, exchange.Body());
+  ASSIGN_OR_RETURN(const apollo::ObjectReader body, exchange.Body());
   RETURN_IF_ERROR(body.status());
   v1::SetBranchRulesRequest request;
   request.set_name(place.str());
@@ -101,7 +101,7 @@ absl::StatusOr<Deletion> PlanDeletion(const Exchange& exchange, const ResourceNa
 }
 
 absl::StatusOr<Json> PublishWithoutKeys(Exchange& exchange, const ResourceName& place) {
-  ASSIGN_OR_RETURN(apollo::Fields body, exchange.Body());
+  ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
   const std::vector<std::string> keys = body.Texts("grayDelKeys");
   ASSIGN_OR_RETURN(const Publishing publishing, Publishing::Read(exchange, body));
   if (!body.Has("grayDelKeys")) return Error(reasons::kInvalidField, "grayDelKeys is required");
@@ -118,7 +118,7 @@ absl::StatusOr<Json> PublishWithoutKeys(Exchange& exchange, const ResourceName& 
 
 absl::StatusOr<Json> MergeBranch(Exchange& exchange, const ResourceName& place) {
   ASSIGN_OR_RETURN(const bool ends_branch, exchange.Flag("deleteBranch", true));
-  ASSIGN_OR_RETURN(apollo::Fields body, exchange.Body());
+  ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
   ASSIGN_OR_RETURN(const Publishing publishing, Publishing::Read(exchange, body));
   v1::Action action;
   v1::MergeBranchRequest& request = *action.mutable_merge_branch();

@@ -21,13 +21,13 @@ absl::StatusOr<int64_t> Exchange::Number(absl::string_view name, int64_t usual) 
   return Error(reasons::kInvalidField, name, " must be a whole number from 0");
 }
 
-absl::StatusOr<apollo::Fields> Exchange::Body() {
+absl::StatusOr<apollo::ObjectReader> Exchange::Body() {
   RETURN_IF_ERROR(CheckIsJson(parts_.request));
   RETURN_IF_ERROR(limits::CheckLength("the body", parts_.request.body, limits::kNamespaceBytes));
   absl::StatusOr<nlohmann::json> body = apollo::ParseJson(parts_.request.body);
   RETURN_IF_ERROR(Prefixed("the body", body.status()));
   body_ = *std::move(body);
-  return apollo::Fields(body_);
+  return apollo::ObjectReader(body_);
 }
 
 absl::Status Exchange::ActFor(const std::string& user) {

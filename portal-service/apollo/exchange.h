@@ -40,7 +40,7 @@ class Exchange {
   // One that is not negative.
   absl::StatusOr<int64_t> Number(absl::string_view name, int64_t usual = 0) const;
   // It lasts as long as this does.
-  absl::StatusOr<apollo::Fields> Body();
+  absl::StatusOr<apollo::ObjectReader> Body();
   const ItemLimits& limits() const { return parts_.limits; }
 
   // Checks that there is such a user, and has the calls that follow recorded as made for them.

@@ -60,7 +60,7 @@ absl::Status CheckUnits(absl::string_view what, absl::string_view text, size_t l
                limit);
 }
 
-absl::StatusOr<v1::Edit::Set> SetIn(const Exchange& exchange, apollo::Fields& body) {
+absl::StatusOr<v1::Edit::Set> SetIn(const Exchange& exchange, apollo::ObjectReader& body) {
   v1::Edit::Set set;
   set.set_key(body.Required("key"));
   set.set_value(body.Text("value"));
@@ -106,7 +106,7 @@ absl::StatusOr<Json> GetItem(Exchange& exchange, const ResourceName& place) {
 }
 
 absl::StatusOr<Json> CreateItem(Exchange& exchange, const ResourceName& place) {
-  ASSIGN_OR_RETURN(apollo::Fields body, exchange.Body());
+  ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
   const std::string creator = body.Required("dataChangeCreatedBy");
   ASSIGN_OR_RETURN(v1::Edit::Set set, SetIn(exchange, body));
   RETURN_IF_ERROR(exchange.ActFor(creator));
@@ -125,7 +125,7 @@ absl::StatusOr<Json> CreateItem(Exchange& exchange, const ResourceName& place) {
 absl::StatusOr<Json> UpdateItem(Exchange& exchange, const ResourceName& place) {
   ASSIGN_OR_RETURN(const std::string key, KeyInPath(exchange));
   ASSIGN_OR_RETURN(const bool may_create, exchange.Flag("createIfNotExists"));
-  ASSIGN_OR_RETURN(apollo::Fields body, exchange.Body());
+  ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
   const std::string updater = body.Required("dataChangeLastModifiedBy");
   const std::string creator = may_create ? body.Required("dataChangeCreatedBy") : "";
   ASSIGN_OR_RETURN(v1::Edit::Set set, SetIn(exchange, body));

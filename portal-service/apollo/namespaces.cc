@@ -27,7 +27,7 @@ absl::StatusOr<v1::NamespaceDefinition> DefinitionOf(const Exchange& exchange,
 }
 
 absl::StatusOr<std::string> FullNameOf(const Exchange& exchange, const ResourceName& app,
-                                       apollo::Fields& body) {
+                                       apollo::ObjectReader& body) {
   const std::string typed = body.Required("name");
   const std::string format = absl::AsciiStrToLower(body.Required("format"));
   const bool has_prefix = body.Flag("isPublic") && body.Flag("appendNamespacePrefix", true);
@@ -48,7 +48,7 @@ absl::StatusOr<std::string> FullNameOf(const Exchange& exchange, const ResourceN
 }
 
 absl::StatusOr<Json> DefineNamespace(Exchange& exchange, const ResourceName& place) {
-  ASSIGN_OR_RETURN(apollo::Fields body, exchange.Body());
+  ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
   v1::CreateNamespaceDefinitionRequest request;
   request.set_parent(place.str());
   request.mutable_definition()->set_is_public(body.Flag("isPublic"));

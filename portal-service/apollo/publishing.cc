@@ -34,7 +34,7 @@ absl::StatusOr<v1::ReleaseOutcome> InAnEmergency(const Exchange& exchange,
 
 }  // namespace
 
-absl::StatusOr<Publishing> Publishing::Read(Exchange& exchange, apollo::Fields& body) {
+absl::StatusOr<Publishing> Publishing::Read(Exchange& exchange, apollo::ObjectReader& body) {
   Publishing publishing{
       .message = apollo::ReleaseMessage{body.Required("releaseTitle"), body.Text("releaseComment")}
                      .Joined(),

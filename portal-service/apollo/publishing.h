@@ -12,7 +12,7 @@ namespace serin::portal {
 
 struct Publishing {
   // Reads the body, and has the exchange act for its `releasedBy`.
-  static absl::StatusOr<Publishing> Read(Exchange& exchange, apollo::Fields& body);
+  static absl::StatusOr<Publishing> Read(Exchange& exchange, apollo::ObjectReader& body);
 
   // Of a draft, which must still have `etag` if that is set.
   absl::StatusOr<Json> Publish(const Exchange& exchange, const ResourceName& place,

@@ -19,7 +19,7 @@ absl::StatusOr<v1::Release> Restored(const Exchange& exchange, v1::Release relea
 }
 
 absl::StatusOr<Json> PublishDraft(Exchange& exchange, const ResourceName& place) {
-  ASSIGN_OR_RETURN(apollo::Fields body, exchange.Body());
+  ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
   ASSIGN_OR_RETURN(const Publishing publishing, Publishing::Read(exchange, body));
   return publishing.Publish(exchange, place);
 }

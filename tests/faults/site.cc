@@ -45,7 +45,7 @@ Site::Site()
   primary().Create();
   primary().CreateSerinsDatabase();
   test::Sql superuser(primary().url());
-  const auto dev = Must(keys::ReplicaSecrets::Derive(keys, config_credential, Id("dev")));
+  const auto dev = Must(secrets::ReplicaSecrets::Derive(keys, config_credential, Id("dev")));
   Must(dev.WriteTo(directory() / "config-dev"));
   superuser.Run(
       absl::StrCat("CREATE ROLE ", dev.role, " LOGIN PASSWORD '", test::Cluster::kPassword, "'"));

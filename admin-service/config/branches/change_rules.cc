@@ -13,7 +13,7 @@ absl::Status ChangeRules(Write& write, const Namespace& branch,
                          const google::protobuf::RepeatedPtrField<v1::Rule>& rules) {
   RETURN_IF_ERROR(Rules::Compile(rules, /*salt=*/"").status());
   ASSIGN_OR_RETURN(const v1::Branch before, LoadBranch(write.tx(), branch));
-  if (!write.retreating() && !PicksNoMore(rules, before.rules())) {
+  if (!write.is_undo() && !PicksNoMore(rules, before.rules())) {
     // A rollback, which no schema stops, may have left the branch in breach of one.
     RETURN_IF_ERROR(CheckPublishedFitsSchema(write.tx(), branch));
     write.Affects({Effect::Kind::kWidening, branch.name, "give it more clients", branch.name});

@@ -18,7 +18,7 @@ absl::StatusOr<std::vector<std::string>> CheckFitToRollOut(Write& write, const N
     return Error(reasons::kNothingToRollOut, branch.root().name.target(),
                  " has no release for clients to go back to; publish it first");
   }
-  if (!write.retreating()) RETURN_IF_ERROR(CheckPublishedFitsSchema(tx, branch));
+  if (!write.is_undo()) RETURN_IF_ERROR(CheckPublishedFitsSchema(tx, branch));
   ASSIGN_OR_RETURN(const Draft draft, LoadDraft(tx, branch));
   ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, branch));
   std::vector<std::string> warnings;

@@ -38,22 +38,22 @@ absl::StatusOr<v1::App> UpdateApp(Write& write, const v1::UpdateAppRequest& requ
 
 absl::StatusOr<google::protobuf::Empty> DeleteApp(Write& write, const v1::DeleteAppRequest& request,
                                                   const RemovalGuard& guard,
-                                                  const Farewell& farewell) {
+                                                  const DeletionHook& deletion_hook) {
   ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
   ASSIGN_OR_RETURN(const AppRecord app, AppNamed(write, request.name()));
-  RETURN_IF_ERROR(farewell(write, app));
+  RETURN_IF_ERROR(deletion_hook(write, app));
   RETURN_IF_ERROR(catalog.Remove(app, {request.force(), guard}));
   return google::protobuf::Empty();
 }
 
 }  // namespace
 
-void AddAppHandlers(Router& router, const RemovalGuard& guard, const Farewell& farewell) {
+void AddAppHandlers(Router& router, const RemovalGuard& guard, const DeletionHook& deletion_hook) {
   router.Add(CreateApp);
   router.Add(GetApp);
   router.Add(ListAppPage);
   router.Add(UpdateApp);
-  router.Add(DeleteApp, guard, farewell);
+  router.Add(DeleteApp, guard, deletion_hook);
 }
 
 }  // namespace serin::admin

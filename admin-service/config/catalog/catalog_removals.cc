@@ -98,7 +98,7 @@ absl::Status Catalog::Remove(const EnvironmentRecord& env, bool force) {
         .kind = Effect::Kind::kRemoval,
         .target = env.name,
         .advice = "an environment can be deleted once it needs no approvals and has no freeze"};
-    RETURN_IF_ERROR(CheckClearance(tx(), {removal}, write_.warrant().kind));
+    RETURN_IF_ERROR(CheckClearance(tx(), {removal}, write_.clearance().kind));
   }
   // Its change log goes with it, so there is nowhere to announce this.
   return tx().Execute("DELETE FROM environments WHERE id = $1", {env.id});

@@ -10,8 +10,8 @@ using ShutOutFinder = std::function<absl::StatusOr<std::vector<std::string>>(
     db::Transaction&, const EnvironmentRecord&)>;
 void AddEnvironmentHandlers(Router& router, const ShutOutFinder& find_shut_out);
 // Told of an app that is about to be deleted.
-using Farewell = std::function<absl::Status(Write&, const AppRecord&)>;
-void AddAppHandlers(Router& router, const RemovalGuard& guard, const Farewell& farewell);
+using DeletionHook = std::function<absl::Status(Write&, const AppRecord&)>;
+void AddAppHandlers(Router& router, const RemovalGuard& guard, const DeletionHook& deletion_hook);
 void AddClusterHandlers(Router& router, const RemovalGuard& guard);
 void AddDefinitionHandlers(Router& router, const RemovalGuard& guard);
 void AddNamespaceHandlers(Router& router, const RemovalGuard& guard);

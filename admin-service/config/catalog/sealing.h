@@ -10,7 +10,7 @@
 namespace serin::admin {
 
 // The id of the master key to encrypt with, which stays so until the commit. It is itself for what
-// no config replica may read; keys::IdFor gives an environment's.
+// no config replica may read; secrets::IdFor gives an environment's.
 absl::StatusOr<std::string> HoldSealingKey(db::Transaction& tx);
 
 // Refuses while a live config replica lacks its key under `master_id`, since it could load nothing

@@ -19,7 +19,7 @@ absl::Status InsertValues(Write& write, const Namespace& ns, const std::vector<E
   std::string key_id;
   if (!secret_keys.empty()) {
     ASSIGN_OR_RETURN(const std::string master_id, HoldSealingKey(write.tx()));
-    key_id = keys::IdFor(master_id, ns.name.env);
+    key_id = secrets::IdFor(master_id, ns.name.env);
   }
   std::vector<absl::string_view> keys;
   std::vector<std::optional<db::Bytes>> values;

@@ -55,8 +55,8 @@ v1::Event EventFor(const Write& write, const Namespace& ns, const v1::ReleaseOut
   event.set_resource(release.name());
   event.set_target(ns.name.str());
   event.set_actor(release.author());
-  event.set_message(release.message().empty() ? write.warrant().reason : release.message());
-  event.set_emergency(write.warrant().kind == Warrant::Kind::kEmergency);
+  event.set_message(release.message().empty() ? write.clearance().reason : release.message());
+  event.set_emergency(write.clearance().kind == Clearance::Kind::kEmergency);
   *event.mutable_changes() = outcome.changes();
   return event;
 }
@@ -70,7 +70,7 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   ASSIGN_OR_RETURN(const Content inherited, LoadInherited(write.tx(), ns));
   const EntryRefs served = Overlay(RefsTo(inherited), proposal.entries);
   const EntryRefs served_now = Overlay(RefsTo(inherited), RefsTo(released));
-  const bool is_undo = proposal.undoes_latest || write.retreating();
+  const bool is_undo = proposal.undoes_latest || write.is_undo();
   bool is_advance = !is_undo;
   // One `force` overrides both this and a lock-out, so its refusal waits to name both.
   absl::Status drastic;

@@ -136,7 +136,7 @@ absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns, const Pro
       write.tx().Query(
           sql, {ns.id, ns.current_release + 1, kind, proposal.message, write.actor().user,
                 proposal.source, value_ids, proposal.undo_to, withdrawn, undoable, proposal.batch,
-                write.warrant().change_request, write.actor().on_behalf_of,
+                write.clearance().change_request, write.actor().on_behalf_of,
                 proposal.kind == v1::Release::KIND_ROLLBACK}));
   ReleaseRecord record = ReleaseIn(ns, rows.at(0));
   ns.current_release = record.release.number();

@@ -33,7 +33,7 @@ absl::StatusOr<v1::ImportDataResponse> ImportData(Write& write,
   RETURN_IF_ERROR(BringAll(import, request.grants()));
   if (has_people) RETURN_IF_ERROR(CheckAnAdministratorRemains(write));
   // A plan that passes must be one that can be carried out.
-  RETURN_IF_ERROR(CheckClearance(write.tx(), write.effects(), write.warrant().kind));
+  RETURN_IF_ERROR(CheckClearance(write.tx(), write.effects(), write.clearance().kind));
   return std::move(import.response);
 }
 

@@ -134,8 +134,8 @@ absl::StatusOr<Content> ValuesOfEvent(db::Transaction& tx, int64_t id, absl::str
 }
 
 absl::StatusOr<google::protobuf::Empty> RecordRefusal(
-    Upkeep& upkeep, const internal::v1::RecordRefusalRequest& request) {
-  RETURN_IF_ERROR(AuditRefusal(upkeep.tx(), request));
+    InternalWrite& write, const internal::v1::RecordRefusalRequest& request) {
+  RETURN_IF_ERROR(AuditRefusal(write.tx(), request));
   return google::protobuf::Empty();
 }
 

@@ -91,7 +91,7 @@ absl::StatusOr<int64_t> DeleteOldEvents(db::Transaction& tx, absl::Time before,
 }
 
 v1::Deleted NoteDeleted(Write& write, int64_t count, absl::string_view what) {
-  write.set_warrant({.reason = absl::StrCat("deleted ", count, " ", what)});
+  write.set_clearance({.reason = absl::StrCat("deleted ", count, " ", what)});
   v1::Deleted deleted;
   deleted.set_count(static_cast<int32_t>(count));
   return deleted;

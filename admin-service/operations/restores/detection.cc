@@ -177,7 +177,7 @@ absl::Status BeginRestore(db::Transaction& tx, const EnvironmentRecord& env, int
 }  // namespace
 
 absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
-    Upkeep& upkeep, const internal::v1::ReportComparisonRequest& report) {
+    InternalWrite& write, const internal::v1::ReportComparisonRequest& report) {
   // This also makes the reports of an environment take turns.
   constexpr absl::string_view kHear = R"sql(
     WITH head AS (
@@ -187,7 +187,7 @@ absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
     INSERT INTO epochs (environment_id, epoch, start_revision) SELECT $1, $2, revision FROM head
     ON CONFLICT (environment_id, epoch) DO UPDATE SET epoch = $2
     RETURNING (SELECT revision FROM head), loss_revision IS NULL AS is_first)sql";
-  db::Transaction& tx = upkeep.tx();
+  db::Transaction& tx = write.tx();
   if (report.revision() > kHighestRevision)
     return Error(reasons::kInvalidField, "the revision is too high");
   ASSIGN_OR_RETURN(const EnvironmentRecord env, ReportersEnvironment(tx, report.environment()));

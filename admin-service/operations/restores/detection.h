@@ -13,7 +13,7 @@
 namespace serin::admin::restores {
 
 absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
-    Upkeep& upkeep, const internal::v1::ReportComparisonRequest& report);
+    InternalWrite& write, const internal::v1::ReportComparisonRequest& report);
 
 // Ends that wait where no replica is expected to speak, or none has in time. To be called often.
 class EpochTimer {

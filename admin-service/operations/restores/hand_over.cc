@@ -110,7 +110,7 @@ absl::StatusOr<ResourceName> NameOfEntry(const EnvironmentRecord& env,
 }
 
 absl::StatusOr<google::protobuf::Empty> StoreLostEntry(
-    Upkeep& upkeep, const internal::v1::ReturnLostEntryRequest& request) {
+    InternalWrite& write, const internal::v1::ReturnLostEntryRequest& request) {
   constexpr absl::string_view kLockParts = R"sql(
     SELECT content, seal_key FROM restore_differences
     WHERE environment_id = $1 AND entry_group = $2 AND key = $3 AND revision = $4 AND epoch = $5
@@ -119,7 +119,7 @@ absl::StatusOr<google::protobuf::Empty> StoreLostEntry(
   constexpr absl::string_view kSave = R"sql(
     UPDATE restore_differences SET has_content = $4, content = $5, seal_key = $6, name = $7
     WHERE environment_id = $1 AND entry_group = $2 AND key = $3)sql";
-  db::Transaction& tx = upkeep.tx();
+  db::Transaction& tx = write.tx();
   ASSIGN_OR_RETURN(const EnvironmentRecord env, ReportersEnvironment(tx, request.environment()));
   if (request.content().entries_size() != 1) return Error(reasons::kInvalidField, "give one entry");
   const Snapshot::Entry& entry = request.content().entries(0);

@@ -19,6 +19,6 @@ absl::StatusOr<ResourceName> NameOfEntry(const EnvironmentRecord& env,
                                          const internal::v1::Snapshot::Entry& entry);
 
 absl::StatusOr<google::protobuf::Empty> StoreLostEntry(
-    Upkeep& upkeep, const internal::v1::ReturnLostEntryRequest& request);
+    InternalWrite& write, const internal::v1::ReturnLostEntryRequest& request);
 
 }  // namespace serin::admin::restores

@@ -62,7 +62,7 @@ absl::Status Driver::TakeTurn() {
     for (const std::string& line : round.log) LOG(INFO) << line;
     if (round.ended_as) MeterEndedRollout(*round.ended_as);
     if (round.move) {
-      errands_.Keep(round.move->stage, round.step.wanted);
+      calls_.Keep(round.move->stage, round.step.wanted);
       turn.made.insert(*round.move);
     }
     if (round.is_last) return absl::OkStatus();
@@ -79,7 +79,7 @@ absl::Status Driver::PlayRound(db::Transaction& tx, const Turn& turn, Round& rou
   ASSIGN_OR_RETURN(const std::optional<int64_t> fence,
                    TakeLease(tx, rollout_id_, holder_, turn.is_new));
   // Answers from before another replica had the rollout are about a past that it has moved on from.
-  if (fence != fence_) errands_.Clear();
+  if (fence != fence_) calls_.Clear();
   if (!fence) return absl::OkStatus();
   fence_ = *fence;
 
@@ -127,7 +127,7 @@ absl::Status Driver::MakeMove(db::Transaction& tx, RolloutRecord& record, const 
   if (!plan_) {
     ASSIGN_OR_RETURN(plan_, LoadPlan(tx, record, registry_));
   }
-  ASSIGN_OR_RETURN(round.step, TakeStep(tx, record, *plan_, move, errands_));
+  ASSIGN_OR_RETURN(round.step, TakeStep(tx, record, *plan_, move, calls_));
   round.move_failed = false;
   return absl::OkStatus();
 }

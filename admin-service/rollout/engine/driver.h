@@ -36,7 +36,7 @@ class Driver {
   const int64_t rollout_id_;
   int64_t fence_ = 0;
   std::optional<Plan> plan_;
-  Errands errands_;
+  OutboundCalls calls_;
 };
 
 }  // namespace serin::admin

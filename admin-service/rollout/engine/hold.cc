@@ -36,7 +36,7 @@ absl::Status EndHold(db::Transaction& tx, const Run& run, Actor starter) {
 
   starter.rollout = run.name.str();
   Write write(tx, std::move(starter), "rollout.ended", run.target.str());
-  write.set_warrant({Warrant::Kind::kUnderWay});
+  write.set_clearance({Clearance::Kind::kUnderWay});
   ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, run.target));
   RETURN_IF_ERROR(LetGoOfBranch(tx, run.name));
   write.Affects({Effect::Kind::kWidening, branch.name, "apply its rules to every client"});

@@ -32,8 +32,8 @@ std::string GateInWords(const std::string& id, const v1::Gate& gate) {
 
 // Whether the write applies a change request that shows nothing but its pipeline.
 absl::StatusOr<bool> AppliesRequestFromBeforeUpgrade(const Write& write) {
-  if (write.warrant().change_request.empty()) return false;
-  ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(write.warrant().change_request));
+  if (write.clearance().change_request.empty()) return false;
+  ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(write.clearance().change_request));
   ASSIGN_OR_RETURN(const db::Rows rows,
                    write.tx().Query("SELECT true FROM change_requests WHERE id = $1 AND NOT pins",
                                     {name.request}));

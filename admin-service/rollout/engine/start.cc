@@ -66,8 +66,8 @@ Effect EffectOf(const RolloutOrder& order, const ResourceName& target, std::stri
 absl::StatusOr<v1::Rollout> LaunchRollout(Write& write, const StageRegistry& registry,
                                           const RolloutOrder& order) {
   internal::v1::StoredRollout stored = NewRollout(write.actor(), order);
-  stored.set_change_request(write.warrant().change_request);
-  stored.set_emergency(write.warrant().kind == Warrant::Kind::kEmergency);
+  stored.set_change_request(write.clearance().change_request);
+  stored.set_emergency(write.clearance().kind == Clearance::Kind::kEmergency);
   Run run{.target = order.target};
   if (!order.target.branch.empty()) {
     ASSIGN_OR_RETURN(run.target, BindToBranch(write, order, stored));

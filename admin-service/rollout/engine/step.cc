@@ -21,23 +21,23 @@ Actor StarterOf(const RolloutRecord& record) {
 
 class Context final : public StepContext {
  public:
-  Context(db::Transaction& tx, RolloutRecord& record, const Move& move, const Errands& errands)
+  Context(db::Transaction& tx, RolloutRecord& record, const Move& move, const OutboundCalls& calls)
       : record_(record),
         move_(move),
-        errands_(errands),
+        calls_(calls),
         write_(tx, StarterOf(record),
                absl::StrCat("rollout.", shown().kind(), move.undo ? ".undo" : ""),
                record.run.target.str()) {
-    if (move.undo) write_.Retreat();
+    if (move.undo) write_.MarkAsUndo();
   }
 
   // A freeze holds up a stage's first change, but not one that is half made, nor a gate's watch.
-  void SetWarrant(bool is_first_change) {
+  void SetClearance(bool is_first_change) {
     const internal::v1::StoredRollout& stored = record_.state.stored();
-    Warrant warrant{is_first_change ? Warrant::Kind::kApproved : Warrant::Kind::kUnderWay,
-                    stored.change_request()};
-    if (stored.emergency()) warrant.kind = Warrant::Kind::kEmergency;
-    write_.set_warrant(std::move(warrant));
+    Clearance clearance{is_first_change ? Clearance::Kind::kApproved : Clearance::Kind::kUnderWay,
+                        stored.change_request()};
+    if (stored.emergency()) clearance.kind = Clearance::Kind::kEmergency;
+    write_.set_clearance(std::move(clearance));
   }
 
   const Run& run() const override { return record_.run; }
@@ -74,7 +74,7 @@ class Context final : public StepContext {
   const absl::StatusOr<outbound::Answer>* Ask(const std::string& key,
                                               outbound::Request request) override {
     const std::string full_key = absl::StrCat(move_.undo ? "undo " : "step ", key);
-    const auto* answer = errands_.AnswerTo(move_.stage, full_key);
+    const auto* answer = calls_.AnswerTo(move_.stage, full_key);
     if (answer == nullptr) result_.wanted.emplace(full_key, std::move(request));
     return answer;
   }
@@ -98,7 +98,7 @@ class Context final : public StepContext {
 
   RolloutRecord& record_;
   const Move move_;
-  const Errands& errands_;
+  const OutboundCalls& calls_;
   Write write_;
   StepResult result_;
 };
@@ -134,9 +134,9 @@ absl::Status CheckNeeds(const Read& read, const Stage& stage, const Run& run) {
 }
 
 absl::StatusOr<StepResult> TakeStep(db::Transaction& tx, RolloutRecord& record, const Plan& plan,
-                                    const Move& move, const Errands& errands) {
+                                    const Move& move, const OutboundCalls& calls) {
   const Stage& stage = *plan.stages.at(move.stage).stage;
-  Context context(tx, record, move, errands);
+  Context context(tx, record, move, calls);
   if (!move.undo) {
     const absl::Status allowed = CheckNeeds(context.read(), stage, record.run);
     if (absl::IsPermissionDenied(allowed) || absl::IsUnauthenticated(allowed)) {
@@ -155,7 +155,7 @@ absl::StatusOr<StepResult> TakeStep(db::Transaction& tx, RolloutRecord& record, 
       return StepResult{.look_again = absl::InfiniteDuration()};
     }
     const bool is_first_change = stage.can_undo() && context.memory().empty();
-    context.SetWarrant(is_first_change);
+    context.SetClearance(is_first_change);
     if (is_first_change) RETURN_IF_ERROR(CheckStagesAhead(plan, record.state.rollout(), context));
   }
   ASSIGN_OR_RETURN(const Progress progress, move.undo ? stage.Undo(context) : stage.Step(context));

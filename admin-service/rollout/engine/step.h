@@ -2,7 +2,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "admin-service/rollout/engine/errands.h"
+#include "admin-service/rollout/engine/outbound_calls.h"
 #include "admin-service/rollout/engine/rollout_store.h"
 
 namespace serin::admin {
@@ -17,7 +17,7 @@ absl::Status CheckNeeds(const Read& read, const Stage& stage, const Run& run);
 struct StepResult {
   absl::Duration look_again;
   // The calls to make, or go on with, after the commit.
-  Errands::Requests wanted;
+  OutboundCalls::Requests wanted;
   // Whether the step wrote, and so must be on disk before anything follows from it.
   bool wrote = false;
 };
@@ -25,6 +25,6 @@ struct StepResult {
 // Makes `move` on the locked rollout, as its starter, and records it in `record`. After an error
 // the transaction must be rolled back.
 absl::StatusOr<StepResult> TakeStep(db::Transaction& tx, RolloutRecord& record, const Plan& plan,
-                                    const Move& move, const Errands& errands);
+                                    const Move& move, const OutboundCalls& calls);
 
 }  // namespace serin::admin

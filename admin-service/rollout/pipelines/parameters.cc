@@ -5,7 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 
-#include "admin-service/rollout/pipelines/fields.h"
+#include "admin-service/rollout/pipelines/field_reader.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
@@ -26,7 +26,7 @@ struct Parameter {
 };
 
 absl::StatusOr<Parameter> ReadParameter(const Tree& tree) {
-  Fields fields(tree, /*placeholders=*/nullptr);
+  FieldReader fields(tree, /*placeholders=*/nullptr);
   Parameter parameter{.name = fields.Text("name")};
   const auto in_name = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '-'; };
   if (parameter.name.empty() || !std::ranges::all_of(parameter.name, in_name)) {

@@ -33,7 +33,7 @@ Placeholders PlaceholdersFor(const ParameterValues& parameters,
   return placeholders;
 }
 
-OnFailure ReadOnFailure(Fields& fields) {
+OnFailure ReadOnFailure(FieldReader& fields) {
   // Spinnaker's three flags say the same as onFailure.
   const bool has_flags = fields.Has("failPipeline") || fields.Has("continuePipeline") ||
                          fields.Has("completeOtherBranchesThenFail");
@@ -52,7 +52,7 @@ OnFailure ReadOnFailure(Fields& fields) {
       fields.Choice("onFailure", {"halt", "haltBranch", "haltBranchThenFail", "ignore"}));
 }
 
-absl::Duration ReadTimeout(Fields& fields, absl::Duration otherwise) {
+absl::Duration ReadTimeout(FieldReader& fields, absl::Duration otherwise) {
   constexpr double kMostMilliseconds = limits::kStageDays * 24 * 3600 * 1000.0;
   if (fields.Has("timeout") && fields.Has("stageTimeoutMs")) {
     fields.Refuse("timeout and stageTimeoutMs are the same thing; use one of them");
@@ -65,12 +65,12 @@ absl::Duration ReadTimeout(Fields& fields, absl::Duration otherwise) {
   return timeout;
 }
 
-absl::Status ReadStage(const Tree& tree, const StageRegistry& registry, Fields& fields,
+absl::Status ReadStage(const Tree& tree, const StageRegistry& registry, FieldReader& fields,
                        PlannedStage& planned) {
   const std::string type = fields.Text("type");
   const std::string alias = fields.Text("alias");
   // Taken as they are, so that the graph that was checked on saving is the one that runs.
-  Fields literal(tree, /*placeholders=*/nullptr);
+  FieldReader literal(tree, /*placeholders=*/nullptr);
   planned.links = {literal.Text("refId"), literal.Texts("requisiteStageRefIds")};
   ASSIGN_OR_RETURN(const StageKind* kind,
                    registry.Find(literal.Text("type"), literal.Text("alias")));
@@ -110,7 +110,7 @@ std::string PlannedStage::Describe() const {
 absl::StatusOr<Plan> ReadPlan(const v1::PipelineText& source, const StageRegistry& registry,
                               const std::optional<Launch>& launch) {
   ASSIGN_OR_RETURN(const Tree::Ref tree, ReadPipelineTree(source));
-  Fields fields(*tree, /*placeholders=*/nullptr);
+  FieldReader fields(*tree, /*placeholders=*/nullptr);
   Plan plan{.description = fields.Text("description")};
   // Spinnaker's files have these. Where a pipeline is saved says the same.
   fields.Text("name");
@@ -129,7 +129,7 @@ absl::StatusOr<Plan> ReadPlan(const v1::PipelineText& source, const StageRegistr
   size_t bytes_read = 0;
   for (const Tree::Ref& stage : stages) {
     PlannedStage& planned = plan.stages.emplace_back();
-    Fields stage_fields(*stage, &placeholders, bytes_read);
+    FieldReader stage_fields(*stage, &placeholders, bytes_read);
     const absl::Status read = ReadStage(*stage, registry, stage_fields, planned);
     bytes_read = stage_fields.bytes_read();
     const std::string kind = planned.kind.empty() ? "" : " (" + planned.kind + ")";

@@ -42,23 +42,24 @@ const v1::Rule* RuleToPinIn(const v1::Branch& branch, const v1::Client& client) 
 }
 
 // One that took the change counts even if it has gone, or each crash would cost another client.
-const Sighting* BestToJudgeBy(const v1::Branch& branch, const std::vector<Sighting>& sightings,
-                              absl::Time since) {
-  const auto worth = [](const Sighting& sighting) {
-    return std::tuple(sighting.reports, sighting.took || sighting.meant,
-                      sighting.client.progress() == v1::Client::PROGRESS_CURRENT,
-                      !sighting.client.id().empty());
+const Observation* BestToJudgeBy(const v1::Branch& branch,
+                                 const std::vector<Observation>& observations, absl::Time since) {
+  const auto worth = [](const Observation& observation) {
+    return std::tuple(observation.reports, observation.took || observation.meant,
+                      observation.client.progress() == v1::Client::PROGRESS_CURRENT,
+                      !observation.client.id().empty());
   };
-  const auto counts = [&](const Sighting& sighting) {
-    const v1::Client& client = sighting.client;
-    if (!sighting.counts) return false;
-    if (sighting.took) return ListenedAfter(sighting, since);
+  const auto counts = [&](const Observation& observation) {
+    const v1::Client& client = observation.client;
+    if (!observation.counts) return false;
+    if (observation.took) return ListenedAfter(observation, since);
     if (!client.watching()) return false;
-    return sighting.meant || (!client.replica_lost() && RuleToPinIn(branch, client) != nullptr);
+    return observation.meant || (!client.replica_lost() && RuleToPinIn(branch, client) != nullptr);
   };
-  const Sighting* best = nullptr;
-  for (const Sighting& sighting : sightings) {
-    if ((best == nullptr || worth(sighting) > worth(*best)) && counts(sighting)) best = &sighting;
+  const Observation* best = nullptr;
+  for (const Observation& observation : observations) {
+    if ((best == nullptr || worth(observation) > worth(*best)) && counts(observation))
+      best = &observation;
   }
   return best;
 }
@@ -117,11 +118,11 @@ absl::StatusOr<Progress> TakeClientsOff(StepContext& context) {
 }
 
 absl::StatusOr<std::string> PinIfNonePicked(StepContext& context, const Namespace& branch,
-                                            const std::vector<Sighting>& sightings,
+                                            const std::vector<Observation>& observations,
                                             absl::Time since) {
   if (branch.ended) return "";
   ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(context.read().tx(), branch));
-  const Sighting* chosen = BestToJudgeBy(shown, sightings, since);
+  const Observation* chosen = BestToJudgeBy(shown, observations, since);
   if (chosen == nullptr || chosen->took || chosen->meant) return "";
 
   const v1::Client& client = chosen->client;
@@ -134,7 +135,7 @@ absl::StatusOr<std::string> PinIfNonePicked(StepContext& context, const Namespac
   }
   ASSIGN_OR_RETURN(const Namespace locked, LockRunBranch(context));
   RETURN_IF_ERROR(WidenRules(context.write(), locked, pin));
-  const auto namesakes = std::ranges::count_if(sightings, [&client](const Sighting& other) {
+  const auto namesakes = std::ranges::count_if(observations, [&client](const Observation& other) {
     return other.counts && other.client.watching() &&
            (client.id().empty() ? other.client.ip() == client.ip()
                                 : other.client.id() == client.id());

@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 
 #include "admin-service/config/catalog/namespaces.h"
-#include "admin-service/gates/audience.h"
+#include "admin-service/gates/cohorts.h"
 #include "admin-service/rollout/pipelines/stage.h"
 #include "serin/v1/branches.pb.h"
 
@@ -35,7 +35,7 @@ absl::StatusOr<Progress> TakeClientsOff(StepContext& context);
 // percentage that picks none, or none that can reject while such a one is live, adds one to the
 // rules by its id or, without one, its address. Returns what to say of that, or nothing.
 absl::StatusOr<std::string> PinIfNonePicked(StepContext& context, const Namespace& branch,
-                                            const std::vector<Sighting>& sightings,
+                                            const std::vector<Observation>& observations,
                                             absl::Time since);
 
 }  // namespace serin::admin

@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "admin-service/rollout/pipelines/fields.h"
+#include "admin-service/rollout/pipelines/field_reader.h"
 #include "admin-service/rollout/pipelines/stage.h"
 
 namespace serin::admin {
@@ -17,7 +17,7 @@ struct StageKind {
   std::string type;
   // Other names that work wherever the type does.
   std::vector<std::string> aliases;
-  std::function<std::unique_ptr<Stage>(Fields&)> make;
+  std::function<std::unique_ptr<Stage>(FieldReader&)> make;
 };
 
 // Finds a kind of stage by name. Names are exact, letter case included.

@@ -15,7 +15,7 @@ std::string WhatIsAwaited(const workloads::Sight& sight) {
 
 }  // namespace
 
-CanaryStage::CanaryStage(Fields& fields) {
+CanaryStage::CanaryStage(FieldReader& fields) {
   const std::string text = fields.Text("workload");
   if (text.empty()) return;
   const absl::StatusOr<Id> id = Id::Parse(IdKind::kWorkload, text);

@@ -5,7 +5,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "admin-service/rollout/pipelines/fields.h"
+#include "admin-service/rollout/pipelines/field_reader.h"
 #include "admin-service/rollout/pipelines/stage.h"
 #include "admin-service/workloads/changes.h"
 
@@ -28,7 +28,7 @@ class CanaryStage : public Stage {
   using Watch = internal::v1::CanaryWatch;
 
   // Reads the field `workload`.
-  explicit CanaryStage(Fields& fields);
+  explicit CanaryStage(FieldReader& fields);
 
   virtual absl::StatusOr<ResourceName> WorkloadIn(db::Transaction& tx, const Run& run) const;
   // Asks for the change, of the locked workload.

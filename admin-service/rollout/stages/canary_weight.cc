@@ -8,7 +8,7 @@ namespace {
 // Changes a canary's share of the traffic. Its undo gives it the share that it had.
 class CanaryWeightStage final : public CanaryStage {
  public:
-  explicit CanaryWeightStage(Fields& fields) : CanaryStage(fields) {
+  explicit CanaryWeightStage(FieldReader& fields) : CanaryStage(fields) {
     fields.Require("weight");
     request_.set_weight(fields.Count("weight", 0));
     if (fields.Has("header")) request_.set_header(fields.Text("header"));
@@ -44,7 +44,7 @@ class CanaryWeightStage final : public CanaryStage {
 }  // namespace
 
 StageKind CanaryWeightKind() {
-  return {"canaryWeight", {}, [](Fields& fields) {
+  return {"canaryWeight", {}, [](FieldReader& fields) {
             return std::make_unique<CanaryWeightStage>(fields);
           }};
 }

@@ -11,7 +11,7 @@ namespace {
 // Starts a canary, with the rollout's branch if it has one. Its undo retracts it.
 class DeployCanaryStage final : public CanaryStage {
  public:
-  explicit DeployCanaryStage(Fields& fields)
+  explicit DeployCanaryStage(FieldReader& fields)
       : CanaryStage(fields), with_branch_(fields.Flag("withBranch", true)) {
     v1::PodChange& pods = *request_.mutable_pods();
     pods.set_manifest(fields.LongText("manifest"));
@@ -56,7 +56,7 @@ class DeployCanaryStage final : public CanaryStage {
 }  // namespace
 
 StageKind DeployCanaryKind() {
-  return {"deployCanary", {}, [](Fields& fields) {
+  return {"deployCanary", {}, [](FieldReader& fields) {
             return std::make_unique<DeployCanaryStage>(fields);
           }};
 }

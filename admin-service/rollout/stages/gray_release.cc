@@ -17,7 +17,7 @@ namespace {
 // Puts more clients on the branch. Its undo takes every client off, whichever rule put them there.
 class GrayReleaseStage final : public Stage {
  public:
-  explicit GrayReleaseStage(Fields& fields) : force_(fields.Flag("force")) {
+  explicit GrayReleaseStage(FieldReader& fields) : force_(fields.Flag("force")) {
     v1::Rule& rule = *rules_.Add();
     rule.set_percent(fields.Number("percent", 0, 0.01, 100));
     rule.set_app(fields.Text("app"));
@@ -51,9 +51,10 @@ class GrayReleaseStage final : public Stage {
     }
     ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
     const absl::Time since = context.unjudged_since();
-    ASSIGN_OR_RETURN(const std::vector<Sighting> sightings,
+    ASSIGN_OR_RETURN(const std::vector<Observation> observations,
                      Survey(context.read().tx(), branch, since));
-    ASSIGN_OR_RETURN(const std::string pinned, PinIfNonePicked(context, branch, sightings, since));
+    ASSIGN_OR_RETURN(const std::string pinned,
+                     PinIfNonePicked(context, branch, observations, since));
     return Progress::Done(
         absl::StrCat("released to ", Picked(), pinned.empty() ? "" : "; ", pinned));
   }
@@ -85,7 +86,7 @@ class GrayReleaseStage final : public Stage {
 }  // namespace
 
 StageKind GrayReleaseKind() {
-  return {"grayRelease", {"gray"}, [](Fields& fields) {
+  return {"grayRelease", {"gray"}, [](FieldReader& fields) {
             return std::make_unique<GrayReleaseStage>(fields);
           }};
 }

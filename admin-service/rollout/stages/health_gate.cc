@@ -33,7 +33,7 @@ constexpr absl::Duration kLongestUsualInterval = absl::Seconds(15);
 // bake time.
 class HealthGateStage final : public Stage {
  public:
-  explicit HealthGateStage(Fields& fields)
+  explicit HealthGateStage(FieldReader& fields)
       : timeout_(fields.Time("timeout", absl::InfiniteDuration())) {
     terms_.bake = fields.Time("bake", terms_.bake);
     terms_.hold_timeout = fields.Time("holdTimeout", terms_.hold_timeout);
@@ -71,11 +71,11 @@ class HealthGateStage final : public Stage {
     if (run.target.branch.empty()) return CheckStartWithoutBranch(read, run);
     ASSIGN_OR_RETURN(const Namespace branch, BranchToStartOn(read, run));
     if (!terms_.gates.empty() || terms_.liveness_only) return absl::OkStatus();
-    ASSIGN_OR_RETURN(auto sightings, Survey(read.tx(), branch, absl::InfiniteFuture()));
-    std::erase_if(sightings, [](const Sighting& sighting) {
-      return !sighting.counts || !sighting.client.watching();
+    ASSIGN_OR_RETURN(auto observations, Survey(read.tx(), branch, absl::InfiniteFuture()));
+    std::erase_if(observations, [](const Observation& observation) {
+      return !observation.counts || !observation.client.watching();
     });
-    if (sightings.empty() || std::ranges::any_of(sightings, &Sighting::reports)) {
+    if (observations.empty() || std::ranges::any_of(observations, &Observation::reports)) {
       return absl::OkStatus();
     }
     return Error(reasons::kGateNeeded, "no client of ", branch.root().name.target(),
@@ -141,8 +141,8 @@ class HealthGateStage final : public Stage {
     // Before the clients, so that they are at least as fresh as this says.
     ASSIGN_OR_RETURN(const std::optional<absl::Time> heard,
                      OldestReplicaReport(tx, branch.environment_id));
-    ASSIGN_OR_RETURN(const std::vector<Sighting> sightings, Survey(tx, branch, since));
-    Look look{context.elapsed(), AudienceOf(sightings, since, context.now())};
+    ASSIGN_OR_RETURN(const std::vector<Observation> observations, Survey(tx, branch, since));
+    Look look{context.elapsed(), CohortsOf(observations, since, context.now())};
     ASSIGN_OR_RETURN(look.pods, PodsOf(context));
     if (heard) look.replica_silence = context.now() - *heard;
     // A look at a very large fleet must leave the database time for other work.
@@ -150,14 +150,14 @@ class HealthGateStage final : public Stage {
     const absl::Duration rest = std::max(kLookInterval, 2 * cost);
     look.period = cost + rest;
     for (const std::string& gate : terms_.gates) {
-      if (look.audience.served > 0) RETURN_IF_ERROR(Probe(context, gate, look, watch));
+      if (look.cohorts.served > 0) RETURN_IF_ERROR(Probe(context, gate, look, watch));
     }
 
     const v1::Verdict verdict = Judge(terms_, look, watch);
     // The step's first client may come late.
     if (verdict.outcome() == v1::Verdict::OUTCOME_INCONCLUSIVE) {
       ASSIGN_OR_RETURN(const std::string pinned,
-                       PinIfNonePicked(context, branch, sightings, since));
+                       PinIfNonePicked(context, branch, observations, since));
       if (!pinned.empty()) absl::StrAppend(&news, pinned, "; ");
     }
     return Judgment{verdict, news, rest};
@@ -212,8 +212,8 @@ class HealthGateStage final : public Stage {
     }
     const PodLook pods = look.pods.value_or(PodLook());
     request = QuestionFor(*gate,
-                          {run.name.str(), run.target, look.audience.on_addresses,
-                           look.audience.off_addresses, pods.canary, pods.stable},
+                          {run.name.str(), run.target, look.cohorts.on_addresses,
+                           look.cohorts.off_addresses, pods.canary, pods.stable},
                           *std::move(request));
     RETURN_IF_ERROR(request.status());
     const auto* answer = context.Ask(absl::StrCat(id, " ", probe.asking_ms()), *std::move(request));
@@ -232,7 +232,7 @@ class HealthGateStage final : public Stage {
 }  // namespace
 
 StageKind HealthGateKind() {
-  return {"healthGate", {"analysis"}, [](Fields& fields) {
+  return {"healthGate", {"analysis"}, [](FieldReader& fields) {
             return std::make_unique<HealthGateStage>(fields);
           }};
 }

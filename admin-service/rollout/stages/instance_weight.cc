@@ -19,7 +19,7 @@ namespace {
 // it covers instances that come later, and leaves operators' weights as they are.
 class InstanceWeightStage final : public Stage {
  public:
-  explicit InstanceWeightStage(Fields& fields) {
+  explicit InstanceWeightStage(FieldReader& fields) {
     for (const char* name : {"service", "label", "percent"}) fields.Require(name);
     const auto service = registry::ServiceName(Id(), fields.Text("tenant"), fields.Text("group"),
                                                fields.Text("service", "unknown"));
@@ -123,7 +123,7 @@ class InstanceWeightStage final : public Stage {
 }  // namespace
 
 StageKind InstanceWeightKind() {
-  return {"instanceWeight", {}, [](Fields& fields) {
+  return {"instanceWeight", {}, [](FieldReader& fields) {
             return std::make_unique<InstanceWeightStage>(fields);
           }};
 }

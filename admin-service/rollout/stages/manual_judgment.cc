@@ -7,7 +7,7 @@ namespace {
 // Waits for a releaser to approve or reject.
 class ManualJudgmentStage final : public Stage {
  public:
-  explicit ManualJudgmentStage(Fields& fields)
+  explicit ManualJudgmentStage(FieldReader& fields)
       : instructions_(fields.Text("instructions")), not_by_starter_(fields.Flag("notByStarter")) {}
 
   absl::Duration default_timeout() const override { return absl::Hours(3 * 24); }
@@ -42,7 +42,7 @@ class ManualJudgmentStage final : public Stage {
 }  // namespace
 
 StageKind ManualJudgmentKind() {
-  return {"manualJudgment", {"approval"}, [](Fields& fields) {
+  return {"manualJudgment", {"approval"}, [](FieldReader& fields) {
             return std::make_unique<ManualJudgmentStage>(fields);
           }};
 }

@@ -25,14 +25,14 @@ absl::StatusOr<std::optional<Progress>> RefuseIfRejectedSinceTheGate(StepContext
   const v1::Verdict* judged = context.last_verdict();
   if (judged == nullptr || judged->outcome() != v1::Verdict::OUTCOME_PASSED) return std::nullopt;
   ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
-  ASSIGN_OR_RETURN(const auto sightings, Survey(context.read().tx(), branch, context.now()));
-  const Audience audience = AudienceOf(sightings, context.now(), context.now());
-  if (audience.on.rejected() <= judged->on_branch().rejected()) return std::nullopt;
+  ASSIGN_OR_RETURN(const auto observations, Survey(context.read().tx(), branch, context.now()));
+  const Cohorts cohorts = CohortsOf(observations, context.now(), context.now());
+  if (cohorts.on.rejected() <= judged->on_branch().rejected()) return std::nullopt;
 
   Progress refusal = Progress::Failed(
-      absl::StrCat(audience.on.rejected(), " of ", audience.on.clients(),
+      absl::StrCat(cohorts.on.rejected(), " of ", cohorts.on.clients(),
                    " on the branch reject it now, which is more than the last gate passed"));
-  refusal.verdict = VerdictAbout(audience);
+  refusal.verdict = VerdictAbout(cohorts);
   refusal.verdict->set_outcome(v1::Verdict::OUTCOME_FAILED);
   refusal.verdict->set_message(refusal.message);
   return refusal;
@@ -41,7 +41,7 @@ absl::StatusOr<std::optional<Progress>> RefuseIfRejectedSinceTheGate(StepContext
 // Promotes the branch. Its undo takes the promoted values out of the parent again.
 class PromoteStage final : public Stage {
  public:
-  PromoteStage(Fields& fields, const Publisher& publisher)
+  PromoteStage(FieldReader& fields, const Publisher& publisher)
       : publisher_(publisher), message_(fields.Text("message")), force_(fields.Flag("force")) {}
 
   BranchUse branch_use() const override { return BranchUse::kEndsIt; }
@@ -99,7 +99,7 @@ class PromoteStage final : public Stage {
 }  // namespace
 
 StageKind PromoteKind(const Publisher& publisher) {
-  return {"promote", {}, [&publisher](Fields& fields) {
+  return {"promote", {}, [&publisher](FieldReader& fields) {
             return std::make_unique<PromoteStage>(fields, publisher);
           }};
 }

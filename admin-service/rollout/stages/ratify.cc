@@ -13,7 +13,7 @@ namespace {
 // Ratifies a canary. Its undo retracts it or, once it is stable, brings back the version before.
 class RatifyStage final : public CanaryStage {
  public:
-  RatifyStage(Fields& fields, const Publisher& publisher)
+  RatifyStage(FieldReader& fields, const Publisher& publisher)
       : CanaryStage(fields), publisher_(publisher) {
     request_.set_message(fields.Text("message"));
     request_.set_force(fields.Flag("force"));
@@ -66,7 +66,7 @@ class RatifyStage final : public CanaryStage {
 }  // namespace
 
 StageKind RatifyKind(const Publisher& publisher) {
-  return {"ratify", {}, [&publisher](Fields& fields) {
+  return {"ratify", {}, [&publisher](FieldReader& fields) {
             return std::make_unique<RatifyStage>(fields, publisher);
           }};
 }

@@ -10,7 +10,7 @@ namespace {
 // Retracts a canary. Its undo sees that through: a failure is no reason to bring a canary back.
 class RetractStage final : public CanaryStage {
  public:
-  explicit RetractStage(Fields& fields) : CanaryStage(fields) {}
+  explicit RetractStage(FieldReader& fields) : CanaryStage(fields) {}
 
  private:
   absl::StatusOr<workloads::Warnings> Begin(StepContext& context, Record& record) const override {
@@ -32,7 +32,8 @@ class RetractStage final : public CanaryStage {
 }  // namespace
 
 StageKind RetractKind() {
-  return {"retract", {}, [](Fields& fields) { return std::make_unique<RetractStage>(fields); }};
+  return {
+      "retract", {}, [](FieldReader& fields) { return std::make_unique<RetractStage>(fields); }};
 }
 
 }  // namespace serin::admin

@@ -6,7 +6,7 @@ namespace {
 // Lets time pass.
 class WaitStage final : public Stage {
  public:
-  explicit WaitStage(Fields& fields) : time_(fields.Time("waitTime", absl::ZeroDuration())) {
+  explicit WaitStage(FieldReader& fields) : time_(fields.Time("waitTime", absl::ZeroDuration())) {
     fields.Require("waitTime");
   }
 
@@ -25,7 +25,8 @@ class WaitStage final : public Stage {
 }  // namespace
 
 StageKind WaitKind() {
-  return {"wait", {"sleep"}, [](Fields& fields) { return std::make_unique<WaitStage>(fields); }};
+  return {
+      "wait", {"sleep"}, [](FieldReader& fields) { return std::make_unique<WaitStage>(fields); }};
 }
 
 }  // namespace serin::admin

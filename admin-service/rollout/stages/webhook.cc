@@ -13,7 +13,7 @@ namespace {
 // Posts JSON to an endpoint, at least once, and again with other JSON to undo that.
 class WebhookStage final : public Stage {
  public:
-  explicit WebhookStage(Fields& fields)
+  explicit WebhookStage(FieldReader& fields)
       : endpoint_(fields.Text("endpoint", kUnknownValue)),
         payload_(fields.Json("payload")),
         undo_payload_(fields.Json("undoPayload")) {
@@ -71,7 +71,8 @@ class WebhookStage final : public Stage {
 }  // namespace
 
 StageKind WebhookKind() {
-  return {"webhook", {}, [](Fields& fields) { return std::make_unique<WebhookStage>(fields); }};
+  return {
+      "webhook", {}, [](FieldReader& fields) { return std::make_unique<WebhookStage>(fields); }};
 }
 
 }  // namespace serin::admin

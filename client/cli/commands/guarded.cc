@@ -73,9 +73,9 @@ absl::StatusOr<Id> AppOfService(const Portal& portal, const v1::Action& action,
                " --app APP --reason TEXT`");
 }
 
-class Usher {
+class ApprovalInterceptor {
  public:
-  Usher(v1::CreateChangeRequestRequest terms, Invocation& run)
+  ApprovalInterceptor(v1::CreateChangeRequestRequest terms, Invocation& run)
       : terms_(std::move(terms)), run_(run) {}
 
   absl::Status Send(const Portal& portal, const rpc::Message& request, rpc::Message& response) {
@@ -134,11 +134,11 @@ Command Guarded(Command command, Revertible revertible) {
   }
   command.run = [change = std::move(command.run)](Invocation& run) -> absl::Status {
     ASSIGN_OR_RETURN(v1::CreateChangeRequestRequest terms, TermsOf(run.args()));
-    Usher usher(std::move(terms), run);
-    run.set_escort(std::bind_front(&Usher::Send, &usher));
+    ApprovalInterceptor approvals(std::move(terms), run);
+    run.set_interceptor(std::bind_front(&ApprovalInterceptor::Send, &approvals));
     absl::Status status = change(run);
-    run.set_escort(nullptr);
-    const std::optional<v1::ChangeRequest>& request = usher.put_off();
+    run.set_interceptor(nullptr);
+    const std::optional<v1::ChangeRequest>& request = approvals.put_off();
     if (!request) return status;
     ReportRequest(*request, run);
     if (request->state() == v1::ChangeRequest::STATE_PENDING) run.set_exit_status(kExitUnapproved);

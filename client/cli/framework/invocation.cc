@@ -43,7 +43,7 @@ absl::StatusOr<Portal> Invocation::Connect() const {
                                     return Login{.portal = local->portal, .token = local->token};
                                   }};
   ASSIGN_OR_RETURN(const Connection connection, ChooseConnection(sources));
-  return Portal(connection, escort_);
+  return Portal(connection, interceptor_);
 }
 
 void Invocation::Report(const rpc::Message& reply, const std::vector<Line>& lines) {

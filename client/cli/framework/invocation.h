@@ -34,7 +34,7 @@ class Invocation {
 
   // The portal that the flags, the variables and the stored logins point to.
   absl::StatusOr<Portal> Connect() const;
-  void set_escort(Portal::Escort escort) { escort_ = std::move(escort); }
+  void set_interceptor(Portal::Interceptor interceptor) { interceptor_ = std::move(interceptor); }
 
   // For a command that does not fail, but has not done its job yet either.
   void set_exit_status(int status) { exit_status_ = status; }
@@ -85,7 +85,7 @@ class Invocation {
   void Remark(const std::string& line, Colour colour);
 
   Arguments arguments_;
-  Portal::Escort escort_;
+  Portal::Interceptor interceptor_;
   int exit_status_ = 0;
   Output out_{stdout};
   Output err_{stderr};

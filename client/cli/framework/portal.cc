@@ -12,19 +12,19 @@
 
 namespace serin::cli {
 
-Portal::Portal(const Connection& connection, Escort escort)
+Portal::Portal(const Connection& connection, Interceptor interceptor)
     : connection_(connection),
       channel_(connection.portal, {{"authorization", "Bearer " + connection.token}}, Trust()),
-      escort_(std::move(escort)) {}
+      interceptor_(std::move(interceptor)) {}
 
 absl::Status Portal::CallInto(const rpc::Message& request, rpc::Message& response) const {
   constexpr std::array kPauses{absl::Milliseconds(200), absl::Milliseconds(500), absl::Seconds(1)};
   constexpr size_t kRequestIdBytes = 16;
 
-  if (escort_) {
+  if (interceptor_) {
     Portal direct = *this;
-    direct.escort_ = nullptr;
-    return escort_(direct, request, response);
+    direct.interceptor_ = nullptr;
+    return interceptor_(direct, request, response);
   }
   if (UsesTls(connection_.portal)) RETURN_IF_ERROR(CheckTrust());
   const std::unique_ptr<rpc::Message> sent(request.New());

@@ -20,11 +20,11 @@ namespace serin::cli {
 // change a request id, so that it takes effect once however often it is sent.
 class Portal {
  public:
-  // Makes a call in some way of its own, through a portal that has no escort.
-  using Escort = std::function<absl::Status(const Portal& direct, const rpc::Message& request,
-                                            rpc::Message& response)>;
+  // Makes a call in some way of its own, through a portal that has no interceptor.
+  using Interceptor = std::function<absl::Status(const Portal& direct, const rpc::Message& request,
+                                                 rpc::Message& response)>;
 
-  explicit Portal(const Connection& connection, Escort escort = nullptr);
+  explicit Portal(const Connection& connection, Interceptor interceptor = nullptr);
 
   const Connection& connection() const { return connection_; }
 
@@ -71,7 +71,7 @@ class Portal {
 
   Connection connection_;
   rpc::Channel channel_;
-  Escort escort_;
+  Interceptor interceptor_;
 };
 
 }  // namespace serin::cli

@@ -14,7 +14,7 @@
 #include "common/base/macros.h"
 #include "common/net/rpc/server_credentials.h"
 #include "common/net/rpc/unary_service.h"
-#include "common/net/server/doorway.h"
+#include "common/net/server/acceptor.h"
 
 namespace serin::rpc {
 namespace {
@@ -89,7 +89,7 @@ absl::Status Server::Start(const Port& port) {
   SetServing(false);
   server_->GetHealthCheckService()->SetServingStatus("liveness", true);
   for (const auto& queue : queues_) queue_threads_.emplace_back(serve_queue_, std::ref(*queue));
-  doorway_ = std::make_unique<net::Doorway>(
+  acceptor_ = std::make_unique<net::Acceptor>(
       std::move(listener), port.max_connections, [acceptor](int listening, int connection) {
         Tune(connection);
         grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters taken{listening,
@@ -105,7 +105,7 @@ void Server::SetServing(bool serving) {
 
 void Server::Stop(absl::Duration grace, const std::function<void()>& drain) {
   if (server_ == nullptr) return;
-  doorway_.reset();
+  acceptor_.reset();
   absl::Notification ended;
   std::thread drainer([&] {
     if (drain) drain();

@@ -23,7 +23,7 @@ class Service;
 }  // namespace grpc
 
 namespace serin::net {
-class Doorway;
+class Acceptor;
 }  // namespace serin::net
 namespace serin::tls {
 class Certificates;
@@ -102,7 +102,7 @@ class Server {
   std::vector<std::thread> queue_threads_;
   std::shared_ptr<grpc::ServerCredentials> credentials_;
   std::unique_ptr<grpc::Server> server_;
-  std::unique_ptr<net::Doorway> doorway_;
+  std::unique_ptr<net::Acceptor> acceptor_;
 };
 
 }  // namespace serin::rpc

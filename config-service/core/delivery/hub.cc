@@ -10,12 +10,12 @@
 
 namespace serin::config {
 
-void Hub::Watch(const std::shared_ptr<Watcher>& watcher, std::vector<Audience> interests) {
+void Hub::Watch(const std::shared_ptr<Watcher>& watcher, std::vector<Topic> interests) {
   const absl::MutexLock lock(&mutex_);
-  std::vector<Audience>& held = interests_[watcher];
+  std::vector<Topic>& held = interests_[watcher];
   Unindex(watcher, held);
   held = std::move(interests);
-  for (const Audience& interest : held) by_namespace_[interest.ns][interest.app].insert(watcher);
+  for (const Topic& interest : held) by_namespace_[interest.ns][interest.app].insert(watcher);
 }
 
 void Hub::Remove(const std::shared_ptr<Watcher>& watcher) {
@@ -23,8 +23,8 @@ void Hub::Remove(const std::shared_ptr<Watcher>& watcher) {
   if (const auto held = interests_.extract(watcher); !held.empty()) Unindex(watcher, held.mapped());
 }
 
-void Hub::Unindex(const std::shared_ptr<Watcher>& watcher, const std::vector<Audience>& interests) {
-  for (const Audience& interest : interests) {
+void Hub::Unindex(const std::shared_ptr<Watcher>& watcher, const std::vector<Topic>& interests) {
+  for (const Topic& interest : interests) {
     WatchersByApp& by_app = by_namespace_[interest.ns];
     Watchers& watchers = by_app[interest.app];
     watchers.erase(watcher);
@@ -41,16 +41,15 @@ void Hub::Collect(const WatchersByApp& by_app, const std::string& app, Watchers&
   }
 }
 
-void Hub::Wake(const Audiences& audiences) {
+void Hub::Wake(const Topics& topics) {
   Watchers concerned;
   {
     const absl::MutexLock lock(&mutex_);
-    for (const Audience& audience : audiences) {
-      if (audience.ns.empty()) {
-        for (const auto& [ns, by_app] : by_namespace_) Collect(by_app, audience.app, concerned);
-      } else if (const auto by_app = by_namespace_.find(audience.ns);
-                 by_app != by_namespace_.end()) {
-        Collect(by_app->second, audience.app, concerned);
+    for (const Topic& topic : topics) {
+      if (topic.ns.empty()) {
+        for (const auto& [ns, by_app] : by_namespace_) Collect(by_app, topic.app, concerned);
+      } else if (const auto by_app = by_namespace_.find(topic.ns); by_app != by_namespace_.end()) {
+        Collect(by_app->second, topic.app, concerned);
       }
     }
   }

@@ -34,7 +34,7 @@ class Watcher {
 class Hub {
  public:
   // Replaces what `watcher` watches. Each interest has the client's own app.
-  void Watch(const std::shared_ptr<Watcher>& watcher, std::vector<Audience> interests);
+  void Watch(const std::shared_ptr<Watcher>& watcher, std::vector<Topic> interests);
   void Remove(const std::shared_ptr<Watcher>& watcher);
 
   // Whether a watcher that has just been added may stay. If not, it must end itself.
@@ -42,7 +42,7 @@ class Hub {
   void LimitTo(size_t watchers);
 
   // Wakes each concerned watcher once.
-  void Wake(const Audiences& audiences);
+  void Wake(const Topics& topics);
   void KeepAlive();
   void DismissAll();
   // Admits nobody from now on, and returns those who are here.
@@ -56,14 +56,14 @@ class Hub {
 
   std::vector<std::shared_ptr<Watcher>> All() const;
   static void Collect(const WatchersByApp& by_app, const std::string& app, Watchers& concerned);
-  void Unindex(const std::shared_ptr<Watcher>& watcher, const std::vector<Audience>& interests)
+  void Unindex(const std::shared_ptr<Watcher>& watcher, const std::vector<Topic>& interests)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const metrics::Counter refusals_ = net::RefusalsAt("streams");
   mutable absl::Mutex mutex_;
   size_t limit_ ABSL_GUARDED_BY(mutex_) = SIZE_MAX;
   bool closed_ ABSL_GUARDED_BY(mutex_) = false;
-  absl::flat_hash_map<std::shared_ptr<Watcher>, std::vector<Audience>> interests_
+  absl::flat_hash_map<std::shared_ptr<Watcher>, std::vector<Topic>> interests_
       ABSL_GUARDED_BY(mutex_);
   absl::flat_hash_map<std::string, WatchersByApp> by_namespace_ ABSL_GUARDED_BY(mutex_);
 };

@@ -22,9 +22,9 @@ BurstMerger::~BurstMerger() {
   thread_.join();
 }
 
-void BurstMerger::Wake(const Audiences& audiences) {
+void BurstMerger::Wake(const Topics& topics) {
   const absl::MutexLock lock(&mutex_);
-  pending_.insert(audiences.begin(), audiences.end());
+  pending_.insert(topics.begin(), topics.end());
 }
 
 void BurstMerger::Run() {
@@ -33,7 +33,7 @@ void BurstMerger::Run() {
   };
   absl::Duration rest;
   while (true) {
-    Audiences changed;
+    Topics changed;
     {
       const absl::MutexLock lock(&mutex_);
       mutex_.AwaitWithTimeout(absl::Condition(&stopping_), rest);

@@ -16,14 +16,14 @@ class BurstMerger {
   explicit BurstMerger(Hub& hub);
   ~BurstMerger();
 
-  void Wake(const Audiences& audiences);
+  void Wake(const Topics& topics);
 
  private:
   void Run();
 
   Hub& hub_;
   absl::Mutex mutex_;
-  Audiences pending_ ABSL_GUARDED_BY(mutex_);
+  Topics pending_ ABSL_GUARDED_BY(mutex_);
   bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
   std::thread thread_;
 };

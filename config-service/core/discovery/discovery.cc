@@ -26,10 +26,10 @@ std::string CallerAt(const std::optional<IpAddress>& address) {
 
 }  // namespace
 
-void NoteRegistrant(const Applicant& applicant, const Writer& writer,
+void NoteRegistrant(const Caller& caller, const Writer& writer,
                     internal::v1::InstanceOperation::Register& request) {
   request.set_app(writer.app.str());
-  request.set_keyless_caller(writer.has_access_key ? "" : CallerAt(applicant.address));
+  request.set_keyless_caller(writer.has_access_key ? "" : CallerAt(caller.address));
 }
 
 Discovery::Discovery(const Replica& configuration, const rpc::Channel& admin,
@@ -41,22 +41,22 @@ Discovery::Discovery(const Replica& configuration, const rpc::Channel& admin,
       forwarder_(admin, configuration.environment(), std::move(replica_id), gate_),
       merger_(subscribers_) {}
 
-absl::Status Discovery::AdmitReader(const Applicant& applicant) const {
+absl::Status Discovery::AdmitReader(const Caller& caller) const {
   // Without the keys, everybody would be let in.
   if (!configuration_.revision()) return FreshnessGate::NotLoaded();
   return configuration_.Read([&](const State& state) {
-    return Delivery::Admit(state, {.app = applicant.app}, applicant.proves).status();
+    return Delivery::Admit(state, {.app = caller.app}, caller.proves).status();
   });
 }
 
-absl::StatusOr<Writer> Discovery::AdmitWriter(const Applicant& applicant,
+absl::StatusOr<Writer> Discovery::AdmitWriter(const Caller& caller,
                                               const ResourceName& service) const {
   if (!configuration_.revision()) return FreshnessGate::NotLoaded();
   const std::shared_ptr<const ServiceSettings> settings = replica_.Read(
       [&](const auto& state) { return state.Service(registry::ServiceKey(service)).settings(); });
   return configuration_.Read([&](const State& state) -> absl::StatusOr<Writer> {
     const AccessRules& access = state.access;
-    Writer writer{applicant.app};
+    Writer writer{caller.app};
     if (settings != nullptr && !settings->service.app().empty()) {
       writer.app = Id(settings->service.app());
     } else if (settings != nullptr && access.key_required &&
@@ -68,16 +68,15 @@ absl::StatusOr<Writer> Discovery::AdmitWriter(const Applicant& applicant,
       writer.app = service.service;
     }
     ASSIGN_OR_RETURN(const std::string key,
-                     Delivery::Admit(state, {.app = writer.app}, applicant.proves));
+                     Delivery::Admit(state, {.app = writer.app}, caller.proves));
     writer.has_access_key = !key.empty();
     return writer;
   });
 }
 
-absl::StatusOr<Discovery::Listed> Discovery::List(const Applicant& applicant,
-                                                  const ResourceName& service,
+absl::StatusOr<Discovery::Listed> Discovery::List(const Caller& caller, const ResourceName& service,
                                                   const Selection& selection) const {
-  RETURN_IF_ERROR(AdmitReader(applicant));
+  RETURN_IF_ERROR(AdmitReader(caller));
   const std::string key = registry::ServiceKey(service);
   const auto [roster, revision] = replica_.Read([&key](const RegistryState& state) {
     return std::pair(state.Service(key).roster(), state.revision);
@@ -85,7 +84,7 @@ absl::StatusOr<Discovery::Listed> Discovery::List(const Applicant& applicant,
   return Listed{roster->List(selection), revision, &slow_readers_};
 }
 
-void Discovery::Register(const Applicant& applicant, const ResourceName& instance,
+void Discovery::Register(const Caller& caller, const ResourceName& instance,
                          internal::v1::InstanceOperation::Register request, Forwarder::Done done) {
   if (const absl::Status bad = registry::CheckRegistration(request.registration()); !bad.ok()) {
     done(bad);
@@ -93,10 +92,10 @@ void Discovery::Register(const Applicant& applicant, const ResourceName& instanc
   }
   internal::v1::InstanceOperation operation;
   *operation.mutable_add() = std::move(request);
-  Submit(applicant, instance, std::move(operation), std::move(done));
+  Submit(caller, instance, std::move(operation), std::move(done));
 }
 
-void Discovery::Deregister(const Applicant& applicant, const ResourceName& instance,
+void Discovery::Deregister(const Caller& caller, const ResourceName& instance,
                            const std::string& identity, bool persistent, Forwarder::Done done) {
   if (const absl::Status bad = registry::CheckIdentity(identity); !bad.ok()) {
     done(bad);
@@ -105,24 +104,24 @@ void Discovery::Deregister(const Applicant& applicant, const ResourceName& insta
   internal::v1::InstanceOperation operation;
   operation.mutable_remove()->set_identity(identity);
   operation.mutable_remove()->set_persistent(persistent);
-  Submit(applicant, instance, std::move(operation), std::move(done));
+  Submit(caller, instance, std::move(operation), std::move(done));
 }
 
-void Discovery::Submit(const Applicant& applicant, const ResourceName& instance,
+void Discovery::Submit(const Caller& caller, const ResourceName& instance,
                        internal::v1::InstanceOperation operation, Forwarder::Done done) {
-  const absl::StatusOr<Writer> writer = AdmitWriter(applicant, instance);
+  const absl::StatusOr<Writer> writer = AdmitWriter(caller, instance);
   if (!writer.ok()) {
     done(writer.status());
     return;
   }
-  if (operation.has_add()) NoteRegistrant(applicant, *writer, *operation.mutable_add());
+  if (operation.has_add()) NoteRegistrant(caller, *writer, *operation.mutable_add());
   operation.set_instance(instance.str());
   forwarder_.Submit(std::move(operation), absl::Now() + kOperationPatience, std::move(done));
 }
 
-absl::StatusOr<SharedInstance> Discovery::Heartbeat(const Applicant& applicant,
+absl::StatusOr<SharedInstance> Discovery::Heartbeat(const Caller& caller,
                                                     const ResourceName& instance) {
-  RETURN_IF_ERROR(AdmitWriter(applicant, instance).status());
+  RETURN_IF_ERROR(AdmitWriter(caller, instance).status());
   ASSIGN_OR_RETURN(SharedInstance found, Find(instance));
   if (found->registration().lifetime() == v1::Instance::LIFETIME_HEARTBEAT) {
     RETURN_IF_ERROR(
@@ -140,9 +139,9 @@ absl::StatusOr<SharedInstance> Discovery::Find(const ResourceName& instance) con
                instance.service.str(), " is not registered");
 }
 
-absl::StatusOr<std::vector<std::string>> Discovery::ServicesIn(const Applicant& applicant,
+absl::StatusOr<std::vector<std::string>> Discovery::ServicesIn(const Caller& caller,
                                                                const ResourceName& group) const {
-  RETURN_IF_ERROR(AdmitReader(applicant));
+  RETURN_IF_ERROR(AdmitReader(caller));
   // Without a service's id, a key is the start of all those in its group.
   const std::string prefix = registry::ServiceKey(group);
   std::vector<std::string> ids = replica_.Read([&prefix](const RegistryState& state) {
@@ -158,7 +157,7 @@ absl::StatusOr<std::vector<std::string>> Discovery::ServicesIn(const Applicant& 
   return ids;
 }
 
-void Discovery::Wake(const Audiences& changed) {
+void Discovery::Wake(const Topics& changed) {
   holders_.Wake(changed);
   merger_.Wake(changed);
 }

@@ -20,7 +20,7 @@
 namespace serin::config {
 
 // Who is calling the registry.
-struct Applicant {
+struct Caller {
   // May be empty.
   Id app;
   // Whether the call shows that it knows an access key's secret.
@@ -29,7 +29,7 @@ struct Applicant {
   std::optional<IpAddress> address;
 };
 
-// As whose client an applicant may write to a service.
+// As whose client a caller may write to a service.
 struct Writer {
   // May be empty.
   Id app;
@@ -37,7 +37,7 @@ struct Writer {
 };
 
 // Tells the admin service who registers, for it to decide whose service and quota that is.
-void NoteRegistrant(const Applicant& applicant, const Writer& writer,
+void NoteRegistrant(const Caller& caller, const Writer& writer,
                     internal::v1::InstanceOperation::Register& request);
 
 // The registry's rules at a config replica, which every protocol is an adapter over. Thread-safe,
@@ -64,26 +64,25 @@ class Discovery {
             net::SlowReaders& slow_readers);
 
   // The names are those of common/model/registry/names.h, in this environment.
-  absl::StatusOr<Listed> List(const Applicant& applicant, const ResourceName& service,
+  absl::StatusOr<Listed> List(const Caller& caller, const ResourceName& service,
                               const Selection& selection) const;
   // For the heartbeat and persistent lifetimes. Both call `done` once, perhaps before returning.
-  void Register(const Applicant& applicant, const ResourceName& instance,
+  void Register(const Caller& caller, const ResourceName& instance,
                 internal::v1::InstanceOperation::Register request, Forwarder::Done done);
-  void Deregister(const Applicant& applicant, const ResourceName& instance,
-                  const std::string& identity, bool persistent, Forwarder::Done done);
+  void Deregister(const Caller& caller, const ResourceName& instance, const std::string& identity,
+                  bool persistent, Forwarder::Done done);
   // Both give NOT_FOUND if the instance is not registered. Find checks no access key.
-  absl::StatusOr<SharedInstance> Heartbeat(const Applicant& applicant,
-                                           const ResourceName& instance);
+  absl::StatusOr<SharedInstance> Heartbeat(const Caller& caller, const ResourceName& instance);
   absl::StatusOr<SharedInstance> Find(const ResourceName& instance) const;
   // The ids of the services in a group of a tenant, in order.
-  absl::StatusOr<std::vector<std::string>> ServicesIn(const Applicant& applicant,
+  absl::StatusOr<std::vector<std::string>> ServicesIn(const Caller& caller,
                                                       const ResourceName& group) const;
 
   // Reading takes the keys of the caller's own app, and writing those of the service's. Both give
   // ACCESS_KEY_NEEDED. Only the admin service knows whose a new service is, so it checks that
   // again.
-  absl::Status AdmitReader(const Applicant& applicant) const;
-  absl::StatusOr<Writer> AdmitWriter(const Applicant& applicant, const ResourceName& service) const;
+  absl::Status AdmitReader(const Caller& caller) const;
+  absl::StatusOr<Writer> AdmitWriter(const Caller& caller, const ResourceName& service) const;
 
   const Id& environment() const { return replica_.environment(); }
   RegistryReplica& replica() { return replica_; }
@@ -94,10 +93,10 @@ class Discovery {
   Hub& holders() { return holders_; }
 
   // For changes to the registry, and to the access keys.
-  void Wake(const Audiences& changed);
+  void Wake(const Topics& changed);
 
  private:
-  void Submit(const Applicant& applicant, const ResourceName& instance,
+  void Submit(const Caller& caller, const ResourceName& instance,
               internal::v1::InstanceOperation operation, Forwarder::Done done);
 
   const Replica& configuration_;

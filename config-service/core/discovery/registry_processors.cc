@@ -11,12 +11,12 @@ namespace {
 using RegistryUpdate = RegistryReplica::Update;
 
 template <typename... Change>
-void ChangeService(RegistryState& state, absl::string_view key, Audiences& audiences,
+void ChangeService(RegistryState& state, absl::string_view key, Topics& topics,
                    const Change&... change) {
   ServiceState& service = state.services[key];
   service.Put(change...);
   if (service.empty()) state.services.erase(key);
-  audiences.insert({.ns = std::string(key)});
+  topics.insert({.ns = std::string(key)});
 }
 
 absl::StatusOr<RegistryUpdate> PrepareServices(Source& /*source*/,
@@ -33,8 +33,8 @@ absl::StatusOr<RegistryUpdate> PrepareServices(Source& /*source*/,
         std::move(entry.key),
         entry.data ? std::make_shared<const ServiceSettings>(std::move(settings)) : nullptr);
   }
-  return [services = std::move(services)](RegistryState& state, Audiences& audiences) {
-    for (const auto& [key, settings] : services) ChangeService(state, key, audiences, settings);
+  return [services = std::move(services)](RegistryState& state, Topics& topics) {
+    for (const auto& [key, settings] : services) ChangeService(state, key, topics, settings);
   };
 }
 
@@ -48,10 +48,10 @@ absl::StatusOr<RegistryUpdate> PrepareLayers(Source& /*source*/,
     layers.emplace_back(std::move(entry.key),
                         entry.data ? std::optional(std::move(layer)) : std::nullopt);
   }
-  return [layers = std::move(layers)](RegistryState& state, Audiences& audiences) {
+  return [layers = std::move(layers)](RegistryState& state, Topics& topics) {
     for (const auto& [key, layer] : layers) {
-      ChangeService(state, registry::ServiceKeyIn(key), audiences, key, layer);
-      if (!layer) audiences.insert({.ns = key});
+      ChangeService(state, registry::ServiceKeyIn(key), topics, key, layer);
+      if (!layer) topics.insert({.ns = key});
     }
   };
 }

@@ -9,7 +9,7 @@ namespace serin::config {
 
 using RegistryReplica = ReplicaOf<RegistryState>;
 
-// The audiences of their updates are the services that changed, and the instances that went.
+// The topics of their updates are the services that changed, and the instances that went.
 std::vector<RegistryReplica::Processor> RegistryProcessors();
 
 }  // namespace serin::config

@@ -86,7 +86,7 @@ void Follower::Run() {
     const absl::Time start = absl::Now();
     is_witness_ = arrival_time_ && replica_.revision();
     gate_.BeginCheck();
-    const absl::StatusOr<Audiences> changed = Check();
+    const absl::StatusOr<Topics> changed = Check();
     gate_.EndCheck(changed.ok());
     NoteCheck(changed.status());
     if (changed.ok()) {
@@ -158,7 +158,7 @@ void Follower::DoWithoutDatabase(const absl::Status& why) {
   has_tried_snapshot_ = true;
 }
 
-absl::Status Follower::Sync(db::Transaction& tx, std::optional<Audiences>& changed) {
+absl::Status Follower::Sync(db::Transaction& tx, std::optional<Topics>& changed) {
   // Not in every check, since it would add round trips to each release.
   const bool is_thorough = from_scratch_ || absl::Now() >= next_thorough_check_;
   if (is_thorough) {
@@ -191,16 +191,16 @@ absl::Status Follower::Sync(db::Transaction& tx, std::optional<Audiences>& chang
   return absl::OkStatus();
 }
 
-absl::StatusOr<Audiences> Follower::Check() {
+absl::StatusOr<Topics> Follower::Check() {
   const bool was_connected = connection_ != nullptr;
-  absl::StatusOr<Audiences> changed = SyncOverConnection();
+  absl::StatusOr<Topics> changed = SyncOverConnection();
   // An old connection that has died says nothing about the database.
   if (!changed.ok() && was_connected && connection_ == nullptr && !stopping_)
     changed = SyncOverConnection();
   return changed;
 }
 
-absl::StatusOr<Audiences> Follower::SyncOverConnection() {
+absl::StatusOr<Topics> Follower::SyncOverConnection() {
   if (connection_ == nullptr) {
     ASSIGN_OR_RETURN(auto opened,
                      db::Connection::Open(options_.database_url, "serin-config", watchdog_));
@@ -210,7 +210,7 @@ absl::StatusOr<Audiences> Follower::SyncOverConnection() {
     from_scratch_ = true;
   }
   const absl::Time deadline = absl::Now() + (from_scratch_ ? kLongestLoad : kLongestCheck);
-  std::optional<Audiences> changed;
+  std::optional<Topics> changed;
   absl::Status status = connection_->Transact(
       db::Access::kSnapshot, deadline, [&](db::Transaction& tx) { return Sync(tx, changed); });
   if (connection_->broken()) connection_.reset();

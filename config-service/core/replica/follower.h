@@ -29,7 +29,7 @@ class Follower {
     // Empty to keep no snapshot.
     std::filesystem::path snapshot_dir;
     // Called on this thread after each change.
-    std::function<void(const Audiences&)> on_change;
+    std::function<void(const Topics&)> on_change;
     // The same when the admin service should know how the two compare. May be empty.
     std::function<void(Comparison)> on_comparison;
   };
@@ -52,9 +52,9 @@ class Follower {
 
  private:
   void Run();
-  absl::StatusOr<Audiences> Check();
-  absl::StatusOr<Audiences> SyncOverConnection();
-  absl::Status Sync(db::Transaction& tx, std::optional<Audiences>& changed);
+  absl::StatusOr<Topics> Check();
+  absl::StatusOr<Topics> SyncOverConnection();
+  absl::Status Sync(db::Transaction& tx, std::optional<Topics>& changed);
   void NoteCheck(const absl::Status& outcome);
   void ReportComparison();
   void DoWithoutDatabase(const absl::Status& why);

@@ -26,7 +26,7 @@ absl::Status Behind() {
 FreshnessGate::FreshnessGate(const Mirror& replica)
     : replica_(replica),
       wanted_fd_(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)),
-      timekeeper_([this] { ExpireWaiters(); }) {}
+      expiry_thread_([this] { ExpireWaiters(); }) {}
 
 FreshnessGate::~FreshnessGate() {
   {
@@ -34,7 +34,7 @@ FreshnessGate::~FreshnessGate() {
     stopping_ = true;
     changed_.Signal();
   }
-  timekeeper_.join();
+  expiry_thread_.join();
   close(wanted_fd_);
 }
 

@@ -55,7 +55,7 @@ class FreshnessGate {
   std::deque<Waiter> waiters_ ABSL_GUARDED_BY(mutex_);
   uint64_t checks_begun_ ABSL_GUARDED_BY(mutex_) = 0;
   bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
-  std::thread timekeeper_;
+  std::thread expiry_thread_;
 };
 
 }  // namespace serin::config

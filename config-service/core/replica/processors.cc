@@ -19,14 +19,14 @@ absl::StatusOr<Update> PreparePublicNamespaces(Source& /*source*/,
     ASSIGN_OR_RETURN(Id owner, changelog::DecodePublicOwner(entry));
     owners.emplace_back(std::move(entry.key), std::move(owner));
   }
-  return [owners = std::move(owners)](State& state, Audiences& audiences) {
+  return [owners = std::move(owners)](State& state, Topics& topics) {
     for (const auto& [ns, owner] : owners) {
       if (owner.empty()) {
         state.directory.ErasePublic(ns);
       } else {
         state.directory.PutPublic(ns, owner);
       }
-      audiences.insert({.ns = ns});
+      topics.insert({.ns = ns});
     }
   };
 }
@@ -35,7 +35,7 @@ absl::StatusOr<Update> PrepareReleases(Source& source, std::vector<changelog::En
                                        const State& known) {
   ASSIGN_OR_RETURN(auto states, source.Namespaces(entries, known.directory));
   return [entries = std::move(entries), states = std::move(states)](State& state,
-                                                                    Audiences& audiences) mutable {
+                                                                    Topics& topics) mutable {
     for (size_t i = 0; i < entries.size(); ++i) {
       const std::string& key = entries[i].key;
       if (auto& served = states[i]) {
@@ -44,11 +44,10 @@ absl::StatusOr<Update> PrepareReleases(Source& source, std::vector<changelog::En
         state.directory.Erase(key);
       }
       state.revisions[key] = entries[i].revision;
-      Audience audience{std::string(Directory::NamespaceIn(key)),
-                        std::string(Directory::AppIn(key))};
-      const Id* owner = state.directory.PublicOwner(audience.ns);
-      if (owner != nullptr && owner->key() == audience.app) audience.app.clear();
-      audiences.insert(std::move(audience));
+      Topic topic{std::string(Directory::NamespaceIn(key)), std::string(Directory::AppIn(key))};
+      const Id* owner = state.directory.PublicOwner(topic.ns);
+      if (owner != nullptr && owner->key() == topic.app) topic.app.clear();
+      topics.insert(std::move(topic));
     }
   };
 }
@@ -77,18 +76,18 @@ absl::StatusOr<Update> PrepareAccessKeys(Source& source, std::vector<changelog::
   for (changelog::Entry& entry : entries) {
     ASSIGN_OR_RETURN(apps.emplace_back(), LoadAppAccess(source, std::move(entry)));
   }
-  return [apps = std::move(apps)](State& state, Audiences& audiences) {
+  return [apps = std::move(apps)](State& state, Topics& topics) {
     for (const auto& [app, keys, open, revision] : apps) {
       state.access.keys_by_app.erase(app);
       state.access.open_by_app.erase(app);
       if (!keys.empty()) state.access.keys_by_app[app] = keys;
       if (open) state.access.open_by_app[app] = *open;
       state.revisions[app] = revision;
-      audiences.insert({.app = app});
+      topics.insert({.app = app});
       if (!state.directory.SetHasKeys(app, !keys.empty())) continue;
       // Their rollouts now pick other clients, in every app.
       for (std::string& ns : state.directory.PublicNamespacesOf(app)) {
-        audiences.insert({.ns = std::move(ns)});
+        topics.insert({.ns = std::move(ns)});
       }
     }
   };
@@ -98,9 +97,8 @@ absl::StatusOr<Update> PrepareSettings(Source& /*source*/, std::vector<changelog
                                        const State& /*state*/) {
   ASSIGN_OR_RETURN(const auto settings,
                    changelog::DataOf<internal::v1::EnvironmentSettings>(entries.back()));
-  return [required = settings.require_access_key()](State& state, Audiences& audiences) {
-    if (std::exchange(state.access.key_required, required) != required)
-      audiences.insert(Audience{});
+  return [required = settings.require_access_key()](State& state, Topics& topics) {
+    if (std::exchange(state.access.key_required, required) != required) topics.insert(Topic{});
   };
 }
 

@@ -31,12 +31,12 @@ class Mirror {
 
   // Catches up with the snapshot that `tx` sees, in one step, and returns whom that concerns. With
   // `from_scratch` it does not trust its position, and compares the whole log with what it holds.
-  virtual absl::StatusOr<Audiences> Sync(db::Transaction& tx, bool from_scratch) = 0;
+  virtual absl::StatusOr<Topics> Sync(db::Transaction& tx, bool from_scratch) = 0;
 
   // Both are for the syncing thread. Restore stands in for the first sync, and the next one must be
   // from scratch.
   virtual Image TakeImage() const = 0;
-  virtual absl::StatusOr<Audiences> Restore(const LogCursor::Step& whole_log, Source& source) = 0;
+  virtual absl::StatusOr<Topics> Restore(const LogCursor::Step& whole_log, Source& source) = 0;
 };
 
 // A mirror whose state is a `Held`, which has a `revision`.
@@ -44,7 +44,7 @@ template <typename Held>
 class ReplicaOf final : public Mirror {
  public:
   // Changes the state, quickly and without failing, and says whom that concerns.
-  using Update = std::function<void(Held&, Audiences&)>;
+  using Update = std::function<void(Held&, Topics&)>;
 
   // Applies one group of the change log, in two steps: `prepare` does whatever is slow or can fail
   // while clients go on reading, and its Update runs under the replica's lock.
@@ -82,9 +82,9 @@ class ReplicaOf final : public Mirror {
 
   const LogCursor& cursor() const override { return cursor_; }
 
-  absl::StatusOr<Audiences> Sync(db::Transaction& tx, bool from_scratch) override {
+  absl::StatusOr<Topics> Sync(db::Transaction& tx, bool from_scratch) override {
     ASSIGN_OR_RETURN(const std::optional<LogCursor::Step> step, cursor_.Next(tx, from_scratch));
-    if (!step) return Audiences();
+    if (!step) return Topics();
     DatabaseSource database(tx);
     return Apply(*step, database);
   }
@@ -100,13 +100,13 @@ class ReplicaOf final : public Mirror {
     return image;
   }
 
-  absl::StatusOr<Audiences> Restore(const LogCursor::Step& whole_log, Source& source) override {
+  absl::StatusOr<Topics> Restore(const LogCursor::Step& whole_log, Source& source) override {
     return Apply(whole_log, source);
   }
 
  private:
-  absl::StatusOr<Audiences> Apply(const LogCursor::Step& step, Source& source) {
-    Audiences audiences;
+  absl::StatusOr<Topics> Apply(const LogCursor::Step& step, Source& source) {
+    Topics topics;
     // A group without a processor comes from a newer admin service, and is passed over.
     std::vector<Update> updates;
     for (const Processor& processor : processors_) {
@@ -119,12 +119,12 @@ class ReplicaOf final : public Mirror {
     }
     {
       const absl::MutexLock lock(&mutex_);
-      for (const Update& update : updates) update(state_, audiences);
+      for (const Update& update : updates) update(state_, topics);
       state_.revision = step.revision;
       loaded_ = true;
     }
     cursor_.Advance(step);
-    return audiences;
+    return topics;
   }
 
   LogCursor cursor_;

@@ -85,7 +85,7 @@ absl::StatusOr<std::string> EncodeSnapshot(const Image& image, const std::string
   return file.SerializeAsString();
 }
 
-absl::StatusOr<Audiences> RestoreSnapshot(const std::string& bytes, Mirror& replica) {
+absl::StatusOr<Topics> RestoreSnapshot(const std::string& bytes, Mirror& replica) {
   ASSIGN_OR_RETURN(const Snapshot snapshot, SnapshotIn(bytes));
   if (snapshot.subject() != SnapshotSubject(replica.cursor())) {
     return absl::DataLossError(absl::StrCat("it is of ", Quote(snapshot.subject())));

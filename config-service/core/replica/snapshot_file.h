@@ -17,6 +17,6 @@ absl::StatusOr<std::string> EncodeSnapshot(const Image& image, const std::string
                                            const std::string& key_id);
 
 // Loads a replica that has nothing yet. A file that cannot be used leaves it so.
-absl::StatusOr<Audiences> RestoreSnapshot(const std::string& bytes, Mirror& replica);
+absl::StatusOr<Topics> RestoreSnapshot(const std::string& bytes, Mirror& replica);
 
 }  // namespace serin::config

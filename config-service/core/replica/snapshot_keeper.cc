@@ -66,8 +66,9 @@ bool SnapshotKeeper::is_withheld() const { return files::Exists(withheld_mark_);
 void SnapshotKeeper::Begin() {
   // The newest key, so that the file is still of use once a rotation has removed the others.
   const absl::StatusOr<std::vector<std::string>> ids = secrets::KeyIds();
-  const Version version(replica_.cursor().steps(),
-                        ids.ok() ? keys::IdFor(ids->back(), replica_.cursor().environment()) : "");
+  const Version version(
+      replica_.cursor().steps(),
+      ids.ok() ? secrets::IdFor(ids->back(), replica_.cursor().environment()) : "");
   if (!replica_.revision() || (version == last_.version && last_.status.ok())) return;
   if (std::exchange(is_unread_, false)) SetAside();
   writing_ = std::async(std::launch::async, [this, version, has_key = ids.status(),

@@ -23,21 +23,21 @@ struct State {
 };
 
 // Whose views a change may have altered, by the keys of their ids.
-struct Audience {
+struct Topic {
   // Empty for every namespace: who may read has changed. In the registry, the key of a service or
   // of an instance.
   std::string ns;
   // Empty for the clients of every app, as with a public namespace.
   std::string app;
 
-  bool operator==(const Audience&) const = default;
+  bool operator==(const Topic&) const = default;
 
   template <typename Hash>
-  friend Hash AbslHashValue(Hash hash, const Audience& audience) {
-    return Hash::combine(std::move(hash), audience.ns, audience.app);
+  friend Hash AbslHashValue(Hash hash, const Topic& topic) {
+    return Hash::combine(std::move(hash), topic.ns, topic.app);
   }
 };
 
-using Audiences = absl::flat_hash_set<Audience>;
+using Topics = absl::flat_hash_set<Topic>;
 
 }  // namespace serin::config

@@ -17,7 +17,7 @@ constexpr absl::Duration kBatchInterval = absl::Milliseconds(50);
 constexpr absl::Duration kRetryPause = absl::Milliseconds(250);
 constexpr absl::Duration kHeartbeat = absl::Seconds(2);
 constexpr absl::Duration kReportTimeout = absl::Seconds(4);
-constexpr absl::Duration kFarewellTimeout = absl::Seconds(1);
+constexpr absl::Duration kLastReportTimeout = absl::Seconds(1);
 constexpr size_t kBatchSessions = 2000;
 constexpr size_t kBatchBytes = 4 * limits::kMiB;
 
@@ -107,8 +107,9 @@ absl::Status Reporter::Send(const Tracker::Batch& batch, bool leaving) {
     (*next)->Describe(session);
     bytes += session.ByteSizeLong();
   }
-  ASSIGN_OR_RETURN(const auto response, admin_.Call<internal::v1::ReportClientsResponse>(
-                                            request, leaving ? kFarewellTimeout : kReportTimeout));
+  ASSIGN_OR_RETURN(const auto response,
+                   admin_.Call<internal::v1::ReportClientsResponse>(
+                       request, leaving ? kLastReportTimeout : kReportTimeout));
   acknowledged_ = request.sequence();
   tracker_.PutBack({.sessions = {next, batch.sessions.end()}});
   if (response.resend_all()) tracker_.MarkAllChanged();

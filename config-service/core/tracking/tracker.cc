@@ -11,7 +11,7 @@ namespace {
 
 // How long a fetch or poll that repeats the last one goes unreported.
 constexpr absl::Duration kQuietTime = absl::Seconds(15);
-constexpr absl::Duration kLongestLull = absl::Seconds(5);
+constexpr absl::Duration kLongestPause = absl::Seconds(5);
 // Bounds memory against made-up clients, and while the admin service is away.
 constexpr size_t kMostRemembered = 500'000;
 
@@ -160,7 +160,7 @@ void Tracker::PollEnded(const std::string& key, PollEnding ending) {
 
 Tracker::Batch Tracker::Take(size_t most) {
   const absl::MutexLock lock(&mutex_);
-  if (in_lull_ && absl::Now() < last_emptied_ + kLongestLull) return {};
+  if (paused_ && absl::Now() < last_emptied_ + kLongestPause) return {};
   if (changed_.size() <= most) last_emptied_ = absl::Now();
   return {TakeSome(changed_, most), polls_.Take(most, absl::Now()),
           std::exchange(overflowed_, false)};

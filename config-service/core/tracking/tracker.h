@@ -46,12 +46,12 @@ class Tracker {
 
   // While one exists, Take gives nothing unless changes have waited for 5 seconds. Clients get a
   // release first, and the admin service hears of that afterwards. There can be one at a time.
-  class Lull {
+  class ReportPause {
    public:
-    explicit Lull(Tracker& tracker) : tracker_(tracker) { tracker_.in_lull_ = true; }
-    Lull(const Lull&) = delete;
-    Lull& operator=(const Lull&) = delete;
-    ~Lull() { tracker_.in_lull_ = false; }
+    explicit ReportPause(Tracker& tracker) : tracker_(tracker) { tracker_.paused_ = true; }
+    ReportPause(const ReportPause&) = delete;
+    ReportPause& operator=(const ReportPause&) = delete;
+    ~ReportPause() { tracker_.paused_ = false; }
 
    private:
     Tracker& tracker_;
@@ -95,7 +95,7 @@ class Tracker {
   void MarkChanged(const std::shared_ptr<const Session>& session)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
-  std::atomic<bool> in_lull_ = false;
+  std::atomic<bool> paused_ = false;
   absl::Mutex mutex_;
   absl::flat_hash_set<std::shared_ptr<const Session>> streams_ ABSL_GUARDED_BY(mutex_);
   absl::flat_hash_map<std::string, Noted> fetches_ ABSL_GUARDED_BY(mutex_);

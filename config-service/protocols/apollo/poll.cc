@@ -42,7 +42,7 @@ class Poll final : public Watcher, public std::enable_shared_from_this<Poll> {
       : polls_(polls), asked_(std::move(asked)), reply_(std::move(reply)) {}
 
   void Start() {
-    std::vector<Audience> interests;
+    std::vector<Topic> interests;
     interests.reserve(asked_.cursors.size());
     for (const Cursor& cursor : asked_.cursors)
       interests.push_back({cursor.ns.key(), asked_.client.app.key()});

@@ -24,7 +24,7 @@ struct Call {
   PortalLink& portal;
   Options options;
   Parameters parameters;
-  Applicant applicant;
+  Caller caller;
   std::shared_ptr<http::Reply> reply;
   int status_if_missing;
 };

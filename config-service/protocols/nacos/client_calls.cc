@@ -33,7 +33,7 @@ absl::StatusOr<int64_t> PageNumber(const Parameters& parameters, absl::string_vi
 absl::Status RegisterInstance(const Call& call) {
   ASSIGN_OR_RETURN(const auto name, call.parameters.Instance(call.discovery.environment()));
   ASSIGN_OR_RETURN(auto operation, RegistrationIn(call.parameters));
-  call.discovery.Register(call.applicant, name, std::move(operation), AnsweringOk(call));
+  call.discovery.Register(call.caller, name, std::move(operation), AnsweringOk(call));
   return absl::OkStatus();
 }
 
@@ -41,7 +41,7 @@ absl::Status DeregisterInstance(const Call& call) {
   ASSIGN_OR_RETURN(const auto name, call.parameters.Instance(call.discovery.environment()));
   ASSIGN_OR_RETURN(const std::optional<bool> ephemeral, call.parameters.Flag("ephemeral"));
   ASSIGN_OR_RETURN(const registry::Metadata metadata, call.parameters.Metadata());
-  call.discovery.Deregister(call.applicant, name, IdentityIn(metadata), !ephemeral.value_or(true),
+  call.discovery.Deregister(call.caller, name, IdentityIn(metadata), !ephemeral.value_or(true),
                             AnsweringOk(call));
   return absl::OkStatus();
 }
@@ -56,7 +56,7 @@ absl::Status Beat(const Call& call) {
   // Not the beat's own, which a signature does not cover.
   ASSIGN_OR_RETURN(const auto service, call.parameters.Service(call.discovery.environment()));
   ASSIGN_OR_RETURN(const registry::InstanceAddress address, instance.Address());
-  const auto known = call.discovery.Heartbeat(call.applicant, address.In(service));
+  const auto known = call.discovery.Heartbeat(call.caller, address.In(service));
   if (!absl::IsNotFound(known.status())) {
     RETURN_IF_ERROR(known.status());
     call.reply->Send(BeatTaken(BeatInterval((*known)->registration())));
@@ -64,7 +64,7 @@ absl::Status Beat(const Call& call) {
     // The Node client never registers again, and relies on this.
     ASSIGN_OR_RETURN(const auto operation, RegistrationIn(instance));
     call.discovery.Register(
-        call.applicant, address.In(service), operation,
+        call.caller, address.In(service), operation,
         [reply = call.reply, interval = BeatInterval(operation.registration())](const auto& done) {
           reply->Send(done.ok() ? BeatTaken(interval) : Failure(done.status()));
         });
@@ -81,14 +81,14 @@ absl::Status ListInstances(const Call& call) {
   ASSIGN_OR_RETURN(const Selection selection,
                    Selection::From(absl::StrSplit(clusters, ',', absl::SkipWhitespace()),
                                    healthy_only.value_or(false), /*labels=*/{}));
-  ASSIGN_OR_RETURN(const auto listed, call.discovery.List(call.applicant, service, selection));
+  ASSIGN_OR_RETURN(const auto listed, call.discovery.List(call.caller, service, selection));
   call.reply->Send(ServiceInfo(listed, service, clusters, call.options.poll_interval));
   return absl::OkStatus();
 }
 
 absl::Status GetInstance(const Call& call) {
   ASSIGN_OR_RETURN(const auto name, call.parameters.Instance(call.discovery.environment()));
-  RETURN_IF_ERROR(call.discovery.AdmitReader(call.applicant));
+  RETURN_IF_ERROR(call.discovery.AdmitReader(call.caller));
   ASSIGN_OR_RETURN(const SharedInstance instance, call.discovery.Find(name));
   call.reply->Send(InstanceDetail(instance, name));
   return absl::OkStatus();
@@ -96,7 +96,7 @@ absl::Status GetInstance(const Call& call) {
 
 absl::Status GetService(const Call& call) {
   ASSIGN_OR_RETURN(const auto service, call.parameters.Service(call.discovery.environment()));
-  ASSIGN_OR_RETURN(const auto listed, call.discovery.List(call.applicant, service, {}));
+  ASSIGN_OR_RETURN(const auto listed, call.discovery.List(call.caller, service, {}));
   if (listed.listing->service().name().empty()) return registry::ServiceNotFound(service);
   call.reply->Send(ServiceDetail(*listed.listing));
   return absl::OkStatus();
@@ -109,7 +109,7 @@ absl::Status ListServices(const Call& call) {
       const ResourceName group,
       registry::GroupName(call.discovery.environment(), call.parameters.Text("namespaceId"),
                           call.parameters.Text("groupName")));
-  ASSIGN_OR_RETURN(const auto names, call.discovery.ServicesIn(call.applicant, group));
+  ASSIGN_OR_RETURN(const auto names, call.discovery.ServicesIn(call.caller, group));
   const int64_t count = std::ssize(names);
   const int64_t first = page - 1 > count / size ? count : (page - 1) * size;
   const auto begin = names.begin() + first;

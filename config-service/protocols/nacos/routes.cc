@@ -15,7 +15,7 @@
 #include "common/base/error.h"
 #include "common/base/quote.h"
 #include "config-service/protocols/nacos/answers.h"
-#include "config-service/protocols/nacos/applicant.h"
+#include "config-service/protocols/nacos/caller.h"
 #include "config-service/protocols/nacos/client_calls.h"
 #include "config-service/protocols/nacos/operator_calls.h"
 
@@ -106,13 +106,13 @@ absl::Status Routes::Dispatch(const http::Request& request,
     return absl::UnauthenticatedError("this change needs a Serin token as accessToken");
   }
   ASSIGN_OR_RETURN(const std::optional<int64_t> revision, parameters.Integer("revision"));
-  Applicant applicant = ApplicantOf(parameters, absl::Now(), options_.allowed_clock_skew);
-  if (const auto peer = IpAddress::Parse(request.peer); peer.ok()) applicant.address = *peer;
+  Caller caller = CallerOf(parameters, absl::Now(), options_.allowed_clock_skew);
+  if (const auto peer = IpAddress::Parse(request.peer); peer.ok()) caller.address = *peer;
   Call call{discovery_,
             portal_,
             options_,
             std::move(parameters),
-            std::move(applicant),
+            std::move(caller),
             reply,
             route->status_if_missing};
   discovery_.gate().Await(revision.value_or(0), [route, call = std::move(call)](const auto& fresh) {

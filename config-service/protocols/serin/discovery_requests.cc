@@ -14,10 +14,10 @@ absl::StatusOr<Subject> SubjectOf(const client::v1::Caller& caller,
                                   const Id& environment) {
   RETURN_IF_ERROR(CheckEnvironment(caller.environment(), environment));
   Subject subject;
-  subject.applicant.proves = [origin](absl::string_view secret) { return origin.Proves(secret); };
-  subject.applicant.address = origin.address;
+  subject.caller.proves = [origin](absl::string_view secret) { return origin.Proves(secret); };
+  subject.caller.address = origin.address;
   if (!caller.app().empty()) {
-    ASSIGN_OR_RETURN(subject.applicant.app, Id::Parse(IdKind::kApp, caller.app()));
+    ASSIGN_OR_RETURN(subject.caller.app, Id::Parse(IdKind::kApp, caller.app()));
   }
   ASSIGN_OR_RETURN(subject.name, registry::ServiceName(environment, service.tenant(),
                                                        service.group(), service.name()));

@@ -13,7 +13,7 @@ namespace serin::config {
 
 // Who asks, and about which service or instance.
 struct Subject {
-  Applicant applicant;
+  Caller caller;
   ResourceName name;
 };
 

@@ -84,7 +84,7 @@ class GrpcDiscovery final : public DiscoveryMethods {
                                      Registered* response) override {
     return WhenFresh(context, InstanceIn(context, *request, request->instance().address()), 0,
                      [this, request, response](auto* reactor, const Subject& subject) {
-                       discovery_.Register(subject.applicant, subject.name, OperationFor(*request),
+                       discovery_.Register(subject.caller, subject.name, OperationFor(*request),
                                            Answering(reactor, response));
                      });
   }
@@ -92,11 +92,11 @@ class GrpcDiscovery final : public DiscoveryMethods {
   grpc::ServerUnaryReactor* Heartbeat(grpc::CallbackServerContext* context,
                                       const client::v1::HeartbeatRequest* request,
                                       client::v1::HeartbeatResponse* /*response*/) override {
-    return WhenFresh(context, InstanceIn(context, *request, request->address()),
-                     request->revision(), [this](auto* reactor, const Subject& subject) {
-                       reactor->Finish(rpc::ToGrpc(
-                           discovery_.Heartbeat(subject.applicant, subject.name).status()));
-                     });
+    return WhenFresh(
+        context, InstanceIn(context, *request, request->address()), request->revision(),
+        [this](auto* reactor, const Subject& subject) {
+          reactor->Finish(rpc::ToGrpc(discovery_.Heartbeat(subject.caller, subject.name).status()));
+        });
   }
 
   grpc::ServerUnaryReactor* Deregister(grpc::CallbackServerContext* context,
@@ -104,7 +104,7 @@ class GrpcDiscovery final : public DiscoveryMethods {
                                        Registered* response) override {
     return WhenFresh(context, InstanceIn(context, *request, request->address()), 0,
                      [this, request, response](auto* reactor, const Subject& subject) {
-                       discovery_.Deregister(subject.applicant, subject.name, request->identity(),
+                       discovery_.Deregister(subject.caller, subject.name, request->identity(),
                                              request->persistent(), Answering(reactor, response));
                      });
   }
@@ -116,8 +116,8 @@ class GrpcDiscovery final : public DiscoveryMethods {
     const int64_t revision = query.ok() ? query->revision : 0;
     return WhenFresh(context, std::move(query), revision,
                      [this, response](auto* reactor, const ListQuery& asked) {
-                       const auto listed = discovery_.List(asked.subject.applicant,
-                                                           asked.subject.name, asked.selection);
+                       const auto listed = discovery_.List(asked.subject.caller, asked.subject.name,
+                                                           asked.selection);
                        if (listed.ok()) *response = listed->listing->Frame(listed->revision);
                        reactor->Finish(rpc::ToGrpc(listed.status()));
                      });

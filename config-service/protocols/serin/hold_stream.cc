@@ -33,9 +33,8 @@ class HoldStream final : public ReplyStream<client::v1::Registered> {
     *operation.mutable_add()->mutable_registration() =
         RegistrationOf(request.instance(), v1::Instance::LIFETIME_STREAM);
     RETURN_IF_ERROR(registry::CheckRegistration(operation.add().registration()));
-    ASSIGN_OR_RETURN(const Writer writer,
-                     discovery_.AdmitWriter(subject_.applicant, subject_.name));
-    NoteRegistrant(subject_.applicant, writer, *operation.mutable_add());
+    ASSIGN_OR_RETURN(const Writer writer, discovery_.AdmitWriter(subject_.caller, subject_.name));
+    NoteRegistrant(subject_.caller, writer, *operation.mutable_add());
 
     key_ = registry::InstanceKey(subject_.name);
     // A service that is new may turn out to belong to the app of its name.
@@ -69,7 +68,7 @@ class HoldStream final : public ReplyStream<client::v1::Registered> {
   }
 
   void EndIfRemoved() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    const absl::Status refusal = discovery_.AdmitWriter(subject_.applicant, subject_.name).status();
+    const absl::Status refusal = discovery_.AdmitWriter(subject_.caller, subject_.name).status();
     if (!refusal.ok()) EndLocked(refusal);
     if (!revision_) return;
     const auto [present, revision] = discovery_.replica().Read([this](const RegistryState& state) {

@@ -21,7 +21,7 @@ class SubscribeStream final : public ReplyStream<grpc::ByteBuffer> {
     if (ending_) return;
     // Before the first answer, so that no change falls between the two.
     discovery_.subscribers().Watch(shared_from_this(), {{registry::ServiceKey(query.subject.name),
-                                                         query.subject.applicant.app.key()}});
+                                                         query.subject.caller.app.key()}});
     query_ = std::move(query);
     OnWritable();
   }
@@ -43,7 +43,7 @@ class SubscribeStream final : public ReplyStream<grpc::ByteBuffer> {
   void OnWritable() override ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (!CanWrite() || !std::exchange(stale_, false)) return;
     const auto listed =
-        discovery_.List(query_.subject.applicant, query_.subject.name, query_.selection);
+        discovery_.List(query_.subject.caller, query_.subject.name, query_.selection);
     if (!listed.ok()) {
       EndLocked(listed.status());
     } else if (const size_t digest = listed->listing->digest(); digest != sent_digest_) {

@@ -49,8 +49,8 @@ void Subscription::Succeed(const Subscription& earlier) {
   }
 }
 
-std::vector<Audience> Subscription::Interests() const {
-  std::vector<Audience> interests;
+std::vector<Topic> Subscription::Interests() const {
+  std::vector<Topic> interests;
   interests.reserve(watched_.size());
   for (const Watched& watched : watched_)
     interests.push_back({watched.ns.key(), client_.app.key()});

@@ -25,7 +25,7 @@ class Subscription {
   // Carries over what was sent under the subscription that this one replaces.
   void Succeed(const Subscription& earlier);
 
-  std::vector<Audience> Interests() const;
+  std::vector<Topic> Interests() const;
 
   // The response to send now, if any. It is then taken to have been sent. Fails once the client may
   // no longer read.

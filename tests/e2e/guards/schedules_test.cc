@@ -26,7 +26,7 @@ class WithSchedules : public WithGuards<Base> {
     }
   }
 
-  // Keeps the timekeepers from a request until Run("COMMIT").
+  // Keeps the schedulers from a request until Run("COMMIT").
   Sql Hold(const ChangeRequest& request) const {
     Sql sql = this->Database();
     sql.Run("BEGIN; SELECT FROM change_requests WHERE id = " +
@@ -188,7 +188,7 @@ TEST_F(ScheduleCrashTest, ItFiresOnceWhetherTheAdminsAreKilledBeforeDuringOrAfte
   request = ScheduleSoon();
   Sql hold = Database();
   hold.Run("BEGIN; LOCK TABLE change_log IN SHARE MODE");
-  WaitUntil("a timekeeper is in the middle of it", [&] {
+  WaitUntil("a scheduler is in the middle of it", [&] {
     return Database().Value(
                "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
                " AND query LIKE '%INSERT INTO change_log%'") == "1" ||

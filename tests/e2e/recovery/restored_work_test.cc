@@ -145,7 +145,7 @@ TEST_F(RestoredWorkTest, AScheduleThatIsDueWaits) {
   StartAll();
   AwaitDifferences();
 
-  // The timekeeper has been round once this has been applied.
+  // The scheduler has been round once this has been applied.
   const Operator other = NewApp();
   other.Set({{"a", "1"}});
   const auto fresh = Must(TryOpen(other, kPublish, "schedule_time " + After(absl::Seconds(1))));

@@ -21,10 +21,10 @@ absl::Status WriteReplicaSecrets(Invocation& run) {
     return args.Has(option) ? std::filesystem::path(args.Text(option)) : from / name;
   };
   ASSIGN_OR_RETURN(
-      const keys::ReplicaSecrets secrets,
-      keys::ReplicaSecrets::Derive(path_of("--key-file", "secret-keys"),
-                                   path_of("--credential-file", "config-credential"), environment,
-                                   args.Has("--database") ? args.Text("--database") : "serin"));
+      const secrets::ReplicaSecrets secrets,
+      secrets::ReplicaSecrets::Derive(
+          path_of("--key-file", "secret-keys"), path_of("--credential-file", "config-credential"),
+          environment, args.Has("--database") ? args.Text("--database") : "serin"));
   RETURN_IF_ERROR(secrets.WriteTo(args.Text("DIR")));
   google::protobuf::Struct result;
   (*result.mutable_fields())["role"].set_string_value(secrets.role);

@@ -13,6 +13,7 @@
 #include "client/cli/commands/rollouts/verdict_text.h"
 #include "client/cli/input/target.h"
 #include "client/cli/output/table.h"
+#include "common/base/process/process.h"
 #include "common/model/api/time.h"
 
 namespace serin::cli {
@@ -39,15 +40,6 @@ Colour ColourOf(v1::Rollout::Status status) {
     default:
       return Colour::kPlain;
   }
-}
-
-// A stage's id is its author's text, and goes into a command that someone will paste.
-std::string ShellWord(const std::string& text) {
-  const auto plain = [](char c) {
-    return absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '.';
-  };
-  if (!text.empty() && std::ranges::all_of(text, plain)) return text;
-  return absl::StrCat("'", absl::StrReplaceAll(text, {{"'", R"('\'')"}}), "'");
 }
 
 std::string StageTitle(const RolloutStage& stage) {

@@ -9,7 +9,7 @@
 #include "client/cli/commands/rollouts/rollout_text.h"
 #include "client/cli/commands/rollouts/verdict_text.h"
 #include "client/cli/input/target.h"
-#include "client/cli/output/farewell.h"
+#include "client/cli/output/interrupt_notice.h"
 #include "client/cli/output/printable.h"
 #include "common/base/error.h"
 #include "common/model/api/time.h"
@@ -100,7 +100,7 @@ absl::StatusOr<std::vector<v1::RolloutEvent>> FetchEvents(const Portal& portal,
 absl::StatusOr<v1::Rollout> FollowRollout(const Portal& portal, const std::string& name,
                                           int64_t after, Invocation& run) {
   const std::string follow = RolloutCommandText("show", name, "--wait");
-  const Farewell farewell(
+  const InterruptNotice notice(
       absl::StrCat("Stopped watching, but ", RolloutTitle(name), " goes on. Follow it with ",
                    follow, ", or roll it back with ", RolloutCommandText("abort", name), "."));
   RETURN_IF_ERROR(run.out().Flush());

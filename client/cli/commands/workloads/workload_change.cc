@@ -10,7 +10,7 @@
 #include "client/cli/commands/rollouts/verdict_text.h"
 #include "client/cli/commands/workloads/workload_text.h"
 #include "client/cli/input/target.h"
-#include "client/cli/output/farewell.h"
+#include "client/cli/output/interrupt_notice.h"
 #include "client/cli/output/printable.h"
 #include "common/base/error.h"
 #include "common/model/api/time.h"
@@ -54,8 +54,9 @@ std::optional<absl::Status> EndOfWait(const v1::Workload& asked, const v1::Workl
 absl::Status AwaitSettled(const Portal& portal, absl::Duration patience, v1::Workload& workload,
                           Invocation& run) {
   const v1::Workload asked = workload;
-  const Farewell farewell(absl::StrCat("Stopped waiting, but the change goes on. Follow it with ",
-                                       WorkloadCommandText("canary status", asked.name()), "."));
+  const InterruptNotice notice(
+      absl::StrCat("Stopped waiting, but the change goes on. Follow it with ",
+                   WorkloadCommandText("canary status", asked.name()), "."));
   RETURN_IF_ERROR(run.out().Flush());
   const absl::Time deadline = absl::Now() + patience;
   OutageWatch outage(run.err());

@@ -17,9 +17,9 @@ class JudgeTest : public ::testing::Test {
   static constexpr auto kPassed = v1::Verdict::OUTCOME_PASSED;
 
   JudgeTest() {
-    audience_.on.set_clients(10);
-    audience_.off.set_clients(10);
-    audience_.served = audience_.served_reporting = 10;
+    cohorts_.on.set_clients(10);
+    cohorts_.off.set_clients(10);
+    cohorts_.served = cohorts_.served_reporting = 10;
   }
 
   // Stops at a pass or a failure, as the stage does.
@@ -44,7 +44,7 @@ class JudgeTest : public ::testing::Test {
 
   GateTerms terms_{.bake = absl::Seconds(10), .hold_timeout = absl::Seconds(30)};
   Look look_{.replica_silence = absl::ZeroDuration(), .period = absl::Seconds(1)};
-  Audience& audience_ = look_.audience;
+  Cohorts& cohorts_ = look_.cohorts;
   internal::v1::GateWatch watch_;
   v1::Verdict verdict_;
 };
@@ -58,7 +58,7 @@ TEST_F(JudgeTest, PassesOnlyAfterTheWholeBake) {
 
 TEST_F(JudgeTest, ARejectionOutranksAFullBakeAndEveryDoubt) {
   LookFor(11);
-  audience_.on.set_rejected(1);
+  cohorts_.on.set_rejected(1);
   look_.replica_silence.reset();
 
   EXPECT_EQ(LookFor(1), kFailed);
@@ -92,26 +92,26 @@ TEST_F(JudgeTest, AStepWithNothingToWatchNeverPasses) {
 
 TEST_F(JudgeTest, ToleratedRejectionsPassOnlyIfSomeClientRunsTheChange) {
   terms_.max_rejections = 2;
-  audience_.on.set_rejected(2);
-  audience_.served = 0;
+  cohorts_.on.set_rejected(2);
+  cohorts_.served = 0;
   EXPECT_EQ(LookFor(20), kInconclusive);
-  audience_.served = 8;
+  cohorts_.served = 8;
   EXPECT_EQ(LookFor(20), kPassed);
 }
 
 TEST_F(JudgeTest, LossesMayExceedThoseOffTheBranchByTheMargin) {
   terms_.loss_margin = 10;
-  audience_.on.set_clients(100);
-  audience_.off.set_clients(100);
-  audience_.on.set_vanished(20);
-  audience_.off.set_restarting(11);
+  cohorts_.on.set_clients(100);
+  cohorts_.off.set_clients(100);
+  cohorts_.on.set_vanished(20);
+  cohorts_.off.set_restarting(11);
   EXPECT_EQ(LookFor(5), kHealthy);
 
   // The outcome now turns on a single client off the branch.
-  audience_.on.set_restarting(1);
+  cohorts_.on.set_restarting(1);
   EXPECT_EQ(LookFor(5), kInconclusive);
 
-  audience_.on.set_restarting(2);
+  cohorts_.on.set_restarting(2);
   EXPECT_EQ(LookFor(3), kFailed);
   EXPECT_EQ(
       verdict_.message(),
@@ -119,34 +119,34 @@ TEST_F(JudgeTest, LossesMayExceedThoseOffTheBranchByTheMargin) {
 }
 
 TEST_F(JudgeTest, LossesOffTheBranchMayBeHeardOfALittleLater) {
-  audience_.on.set_vanished(5);
+  cohorts_.on.set_vanished(5);
   EXPECT_EQ(LookFor(2), kHealthy);
-  audience_.off.set_vanished(5);
+  cohorts_.off.set_vanished(5);
   EXPECT_EQ(LookFor(20), kPassed);
 }
 
 TEST_F(JudgeTest, OneLossOffTheBranchDoesNotExcuseSeveralOnIt) {
-  audience_.off.set_clients(1);
-  audience_.off.set_vanished(1);
-  audience_.on.set_vanished(1);
+  cohorts_.off.set_clients(1);
+  cohorts_.off.set_vanished(1);
+  cohorts_.on.set_vanished(1);
   EXPECT_EQ(LookFor(5), kHealthy);
 
-  audience_.on.set_vanished(3);
+  cohorts_.on.set_vanished(3);
   EXPECT_EQ(LookFor(30), kInconclusive);
   EXPECT_EQ(LookFor(1), kFailed);
   EXPECT_THAT(verdict_.message(), ::testing::HasSubstr("may not explain its loss of 3 clients"));
 }
 
 TEST_F(JudgeTest, NothingExcusesLosingMostOfTheBranch) {
-  audience_.on.set_vanished(6);
-  audience_.off.set_vanished(10);
+  cohorts_.on.set_vanished(6);
+  cohorts_.off.set_vanished(10);
   EXPECT_EQ(LookFor(20), kInconclusive);
 }
 
 TEST_F(JudgeTest, AClientThatHasJustLeftPutsOffThePass) {
-  audience_.leaving = 1;
+  cohorts_.leaving = 1;
   EXPECT_EQ(LookFor(20), kHealthy);
-  audience_.leaving = 0;
+  cohorts_.leaving = 0;
   EXPECT_EQ(LookFor(1), kPassed);
 }
 
@@ -166,13 +166,13 @@ TEST_F(JudgeTest, NoDoubtTurnsIntoAPassByWaiting) {
   expect_timeout("no config replica is reporting");
   look_.replica_silence = absl::Seconds(6);
   expect_timeout("a config replica has stopped reporting");
-  audience_.stranded = 2;
+  cohorts_.stranded = 2;
   expect_timeout("a config replica was lost, and with it 2 clients");
-  audience_.on.set_pending(1);
+  cohorts_.on.set_pending(1);
   expect_timeout("the change has yet to be taken by 1 client");
-  audience_.served = 0;
+  cohorts_.served = 0;
   expect_timeout("no live client is on the branch");
-  audience_.served_reporting = 0;
+  cohorts_.served_reporting = 0;
   expect_timeout("no client on the branch can reject it, and there is no gate to ask");
   GateAnswers(kInconclusive);
   expect_timeout("gate errors: so it says");
@@ -181,13 +181,13 @@ TEST_F(JudgeTest, NoDoubtTurnsIntoAPassByWaiting) {
 
 TEST_F(JudgeTest, AHoldStopsTheBakeAndHoldsAddUp) {
   LookFor(4);
-  audience_.stranded = 1;
+  cohorts_.stranded = 1;
   LookFor(20);
-  audience_.stranded = 0;
+  cohorts_.stranded = 0;
   EXPECT_EQ(LookFor(2), kHealthy);
   EXPECT_EQ(baked(), 4);
 
-  audience_.stranded = 1;
+  cohorts_.stranded = 1;
   EXPECT_EQ(LookFor(10), kInconclusive);
   EXPECT_EQ(LookFor(1), kFailed);
 }
@@ -202,10 +202,10 @@ TEST_F(JudgeTest, TimeInWhichNobodyLookedIsNotBaked) {
 
 TEST_F(JudgeTest, ANewcomerHoldsOnlyTheEndOfABake) {
   LookFor(1);
-  audience_.on.set_pending(1);
+  cohorts_.on.set_pending(1);
   EXPECT_EQ(LookFor(10), kHealthy);
   EXPECT_EQ(LookFor(1), kInconclusive);
-  audience_.on.set_pending(0);
+  cohorts_.on.set_pending(0);
   EXPECT_EQ(LookFor(1), kPassed);
 }
 
@@ -221,8 +221,8 @@ TEST_F(JudgeTest, APassNeedsWordFromEverySourceAfterTheBake) {
 
 TEST_F(JudgeTest, ClientsThatPollAreWatchedForLongEnoughToMissOne) {
   terms_.liveness_only = true;
-  audience_.served_reporting = 0;
-  audience_.served_polling = 10;
+  cohorts_.served_reporting = 0;
+  cohorts_.served_polling = 10;
 
   EXPECT_EQ(LookFor(20), kPassed);
   EXPECT_EQ(baked(), 12);
@@ -247,10 +247,10 @@ TEST_F(JudgeTest, RestartsPutOffNeitherTheTimeoutNorALoss) {
     return looks;
   };
 
-  audience_.on.set_vanished(5);
+  cohorts_.on.set_vanished(5);
   EXPECT_EQ(looks_until_failure(), 3);
 
-  audience_ = {};
+  cohorts_ = {};
   watch_.Clear();
   EXPECT_EQ(looks_until_failure(), 31);
 }

@@ -24,7 +24,7 @@ struct EchoStage final : admin::Stage {
 };
 
 inline admin::StageKind EchoKind(std::string type, std::vector<std::string> aliases = {}) {
-  return {std::move(type), std::move(aliases), [](admin::Fields& fields) {
+  return {std::move(type), std::move(aliases), [](admin::FieldReader& fields) {
             auto stage = std::make_unique<EchoStage>();
             stage->message = fields.Text("message");
             stage->payload = fields.Json("payload").value_or("");

@@ -1,4 +1,4 @@
-#include "admin-service/identity/doorman.h"
+#include "admin-service/identity/password_authenticator.h"
 
 #include <optional>
 
@@ -22,48 +22,48 @@ absl::Status WrongUserOrPassword() {
   return Error(reasons::kUnauthenticated, "the user name or the password is wrong");
 }
 
-struct Applicant {
+struct Account {
   std::optional<StoredUser> user;
   // Empty if they cannot sign in.
   std::string hash;
 };
 
-absl::StatusOr<Applicant> FindApplicant(db::Transaction& tx, const Id& name) {
+absl::StatusOr<Account> FindAccount(db::Transaction& tx, const Id& name) {
   const absl::StatusOr<StoredUser> user = FindUser(tx, name);
-  if (absl::IsNotFound(user.status())) return Applicant();
+  if (absl::IsNotFound(user.status())) return Account();
   RETURN_IF_ERROR(user.status());
   ASSIGN_OR_RETURN(const std::string hash, PasswordHashOf(tx, *user));
-  return Applicant{*user, user->user.disabled() ? "" : hash};
+  return Account{*user, user->user.disabled() ? "" : hash};
 }
 
 }  // namespace
 
-absl::StatusOr<internal::v1::SignInResponse> Doorman::SignIn(
+absl::StatusOr<internal::v1::SignInResponse> PasswordAuthenticator::SignIn(
     const internal::v1::SignInRequest& request, absl::Time deadline) {
   const absl::StatusOr<Id> name = Id::Parse(IdKind::kUser, request.user());
   if (!name.ok() || request.password().size() > 2 * limits::kPasswordBytes)
     return WrongUserOrPassword();
   const std::string source = NetworkOf(request.address());
 
-  Applicant applicant;
+  Account account;
   const auto charge = [&](db::Transaction& tx) -> absl::Status {
     RETURN_IF_ERROR(ChargeAttempt(tx, *name, source));
-    ASSIGN_OR_RETURN(applicant, FindApplicant(tx, *name));
+    ASSIGN_OR_RETURN(account, FindAccount(tx, *name));
     return absl::OkStatus();
   };
   RETURN_IF_ERROR(attempts_pool_.Transact(db::Access::kWrite, deadline, charge));
-  const bool is_right = IsRightPassword(applicant.hash, request.password());
-  if (!applicant.user) return WrongUserOrPassword();
+  const bool is_right = IsRightPassword(account.hash, request.password());
+  if (!account.user) return WrongUserOrPassword();
 
-  const StoredUser& user = *applicant.user;
+  const StoredUser& user = *account.user;
   const Actor actor{.user_id = user.id, .user = user.name.str()};
   internal::v1::SignInResponse response;
   const auto conclude = [&](db::Transaction& tx) -> absl::Status {
     Write write(tx, actor, kSignInMethod, user.user.name());
     // A new password that was set meanwhile ends this session too.
     RETURN_IF_ERROR(LockUsers(write));
-    ASSIGN_OR_RETURN(const Applicant now, FindApplicant(tx, *name));
-    if (!is_right || now.hash != applicant.hash) {
+    ASSIGN_OR_RETURN(const Account now, FindAccount(tx, *name));
+    if (!is_right || now.hash != account.hash) {
       return AppendToAudit(tx, IdentityOf(actor),
                            {.kind = v1::AuditEvent::KIND_REFUSAL,
                             .method = kSignInMethod,
@@ -73,7 +73,7 @@ absl::StatusOr<internal::v1::SignInResponse> Doorman::SignIn(
     }
     RETURN_IF_ERROR(ForgetAttemptsFrom(tx, *name, source));
     ASSIGN_OR_RETURN(*response.mutable_session_secret(), BeginConsoleSession(write, user));
-    write.set_warrant({.reason = "from " + request.address()});
+    write.set_clearance({.reason = "from " + request.address()});
     return write.Finish("{}").status();
   };
   RETURN_IF_ERROR(pool_.Transact(db::Access::kWrite, deadline, conclude));
@@ -81,8 +81,9 @@ absl::StatusOr<internal::v1::SignInResponse> Doorman::SignIn(
   return response;
 }
 
-absl::Status Doorman::CheckCurrentPassword(const Actor& actor, const std::string& hash,
-                                           const std::string& password) const {
+absl::Status PasswordAuthenticator::CheckCurrentPassword(const Actor& actor,
+                                                         const std::string& hash,
+                                                         const std::string& password) const {
   // One source for all of a user's tokens and sessions, since each of them can make more.
   constexpr const char* kSource = "current_password";
   if (password.empty()) {

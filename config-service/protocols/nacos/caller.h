@@ -9,6 +9,6 @@ namespace serin::config::nacos {
 
 // Who is calling. A Nacos client names its app and that app's access key either as `ak` and the
 // secret that it signs with, or as `username` and `password`.
-Applicant ApplicantOf(const Parameters& parameters, absl::Time now, absl::Duration allowed_skew);
+Caller CallerOf(const Parameters& parameters, absl::Time now, absl::Duration allowed_skew);
 
 }  // namespace serin::config::nacos

@@ -1,4 +1,4 @@
-#include "common/net/server/doorway.h"
+#include "common/net/server/acceptor.h"
 
 #include <poll.h>
 #include <sys/socket.h>
@@ -21,19 +21,19 @@ ino_t InodeOf(int descriptor) {
 
 }  // namespace
 
-Doorway::Doorway(Listener listener, size_t max_connections, Take take)
+Acceptor::Acceptor(Listener listener, size_t max_connections, Take take)
     : listener_(std::move(listener)),
       max_connections_(max_connections),
       take_(std::move(take)),
       thread_([this](const std::stop_token& stop) { Run(stop); }) {}
 
-Doorway::~Doorway() {
+Acceptor::~Acceptor() {
   thread_.request_stop();
   // Wakes the poll.
   shutdown(listener_.socket.get(), SHUT_RDWR);
 }
 
-void Doorway::Run(const std::stop_token& stop) {
+void Acceptor::Run(const std::stop_token& stop) {
   pollfd door{.fd = listener_.socket.get(), .events = POLLIN};
   while (!stop.stop_requested()) {
     const int connection = accept4(door.fd, nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK);
@@ -51,7 +51,7 @@ void Doorway::Run(const std::stop_token& stop) {
   }
 }
 
-bool Doorway::HasRoom() {
+bool Acceptor::HasRoom() {
   if (inodes_.size() >= max_connections_ && absl::Now() >= next_count_) {
     const absl::Time start = absl::Now();
     absl::erase_if(inodes_, [](const auto& open) { return InodeOf(open.first) != open.second; });

@@ -1,4 +1,4 @@
-#include "admin-service/rollout/pipelines/fields.h"
+#include "admin-service/rollout/pipelines/field_reader.h"
 
 #include <algorithm>
 #include <cmath>
@@ -29,16 +29,16 @@ bool IsJsonLiteral(const std::string& text) {
 
 }  // namespace
 
-Fields::Fields(const Tree& mapping, const Placeholders* placeholders, size_t bytes_read)
+FieldReader::FieldReader(const Tree& mapping, const Placeholders* placeholders, size_t bytes_read)
     : mapping_(mapping), placeholders_(placeholders), bytes_read_(bytes_read) {
   if (mapping.kind != Tree::Kind::kMapping) Refuse("expected a mapping of fields");
 }
 
-void Fields::Refuse(absl::string_view why) {
+void FieldReader::Refuse(absl::string_view why) {
   if (mistake_.empty()) mistake_ = std::string(why);
 }
 
-absl::Status Fields::Finish() const {
+absl::Status FieldReader::Finish() const {
   // A misspelled field explains more than the complaint that the right one is missing.
   for (const auto& [name, value] : mapping_.members) {
     if (asked_for_.contains(name)) continue;
@@ -52,7 +52,7 @@ absl::Status Fields::Finish() const {
   return mistake_.empty() ? absl::OkStatus() : Error(reasons::kInvalidPipeline, mistake_);
 }
 
-const Tree* Fields::Find(absl::string_view name) {
+const Tree* FieldReader::Find(absl::string_view name) {
   asked_for_.emplace(name);
   for (const auto& [key, value] : mapping_.members) {
     if (key == name) return value->is_null() ? nullptr : value.get();
@@ -60,7 +60,7 @@ const Tree* Fields::Find(absl::string_view name) {
   return nullptr;
 }
 
-bool Fields::Spend(size_t bytes) {
+bool FieldReader::Spend(size_t bytes) {
   bytes_read_ += bytes;
   if (bytes_read_ <= limits::kPipelineValueBytes) return true;
   Refuse(absl::StrCat("with aliases and parameters put in, the pipeline is longer than ",
@@ -68,7 +68,7 @@ bool Fields::Spend(size_t bytes) {
   return false;
 }
 
-std::optional<std::string> Fields::ScalarOf(absl::string_view name, const Tree* tree) {
+std::optional<std::string> FieldReader::ScalarOf(absl::string_view name, const Tree* tree) {
   if (tree == nullptr || !Spend(1)) return std::nullopt;
   if (tree->kind != Tree::Kind::kScalar) {
     Refuse(absl::StrCat(name, " must be a single value, such as a text or a number"));
@@ -88,18 +88,18 @@ std::optional<std::string> Fields::ScalarOf(absl::string_view name, const Tree* 
   return *std::move(text);
 }
 
-bool Fields::Has(absl::string_view name) { return Find(name) != nullptr; }
+bool FieldReader::Has(absl::string_view name) { return Find(name) != nullptr; }
 
-bool Fields::HasAny(absl::string_view name) {
+bool FieldReader::HasAny(absl::string_view name) {
   const Tree* tree = Find(name);
   return tree != nullptr && (tree->kind != Tree::Kind::kList || !tree->items.empty());
 }
 
-void Fields::Require(absl::string_view name) {
+void FieldReader::Require(absl::string_view name) {
   if (!Has(name)) Refuse(absl::StrCat(name, " is missing"));
 }
 
-std::string Fields::Text(absl::string_view name, absl::string_view otherwise) {
+std::string FieldReader::Text(absl::string_view name, absl::string_view otherwise) {
   std::string text = Scalar(name).value_or(std::string(otherwise));
   if (const absl::Status fits = limits::CheckLength(name, text, limits::kDescriptionBytes);
       !fits.ok()) {
@@ -109,7 +109,7 @@ std::string Fields::Text(absl::string_view name, absl::string_view otherwise) {
   return text;
 }
 
-size_t Fields::Choice(absl::string_view name, const std::vector<absl::string_view>& choices) {
+size_t FieldReader::Choice(absl::string_view name, const std::vector<absl::string_view>& choices) {
   const std::string text = Text(name, choices.front());
   const auto chosen = std::ranges::find(choices, text);
   if (chosen != choices.end()) return chosen - choices.begin();
@@ -118,7 +118,7 @@ size_t Fields::Choice(absl::string_view name, const std::vector<absl::string_vie
   return 0;
 }
 
-std::vector<std::string> Fields::Texts(absl::string_view name) {
+std::vector<std::string> FieldReader::Texts(absl::string_view name) {
   std::vector<std::string> texts;
   const auto add = [&](const Tree* item) {
     if (std::optional<std::string> text = ScalarOf(name, item)) texts.push_back(*std::move(text));
@@ -132,7 +132,7 @@ std::vector<std::string> Fields::Texts(absl::string_view name) {
   return texts;
 }
 
-bool Fields::Flag(absl::string_view name, bool otherwise) {
+bool FieldReader::Flag(absl::string_view name, bool otherwise) {
   const std::optional<std::string> text = Scalar(name);
   if (text && !absl::SimpleAtob(*text, &otherwise)) {
     Refuse(absl::StrCat(name, " is ", Quote(*text), ", but must be true or false"));
@@ -140,7 +140,7 @@ bool Fields::Flag(absl::string_view name, bool otherwise) {
   return otherwise;
 }
 
-double Fields::Number(absl::string_view name, double otherwise, double least, double most) {
+double FieldReader::Number(absl::string_view name, double otherwise, double least, double most) {
   const std::optional<std::string> text = Scalar(name);
   if (!text) return otherwise;
   if (double number = 0; absl::SimpleAtod(*text, &number) && number >= least && number <= most) {
@@ -151,7 +151,7 @@ double Fields::Number(absl::string_view name, double otherwise, double least, do
   return otherwise;
 }
 
-int Fields::Count(absl::string_view name, int otherwise) {
+int FieldReader::Count(absl::string_view name, int otherwise) {
   const std::optional<std::string> text = Scalar(name);
   if (!text) return otherwise;
   if (int count = 0; absl::SimpleAtoi(*text, &count) && count >= 0) return count;
@@ -159,7 +159,7 @@ int Fields::Count(absl::string_view name, int otherwise) {
   return otherwise;
 }
 
-absl::Duration Fields::Time(absl::string_view name, absl::Duration otherwise) {
+absl::Duration FieldReader::Time(absl::string_view name, absl::Duration otherwise) {
   const std::optional<std::string> text = Scalar(name);
   if (!text) return otherwise;
   std::optional<absl::Duration> span = ParseDuration(*text);
@@ -175,7 +175,7 @@ absl::Duration Fields::Time(absl::string_view name, absl::Duration otherwise) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the syntax check has bounded the depth.
-void Fields::AppendJson(absl::string_view name, const Tree& tree, std::string& json) {
+void FieldReader::AppendJson(absl::string_view name, const Tree& tree, std::string& json) {
   if (tree.is_null()) {
     json += "null";
   } else if (tree.kind == Tree::Kind::kScalar) {
@@ -197,7 +197,7 @@ void Fields::AppendJson(absl::string_view name, const Tree& tree, std::string& j
   }
 }
 
-std::optional<std::string> Fields::Json(absl::string_view name) {
+std::optional<std::string> FieldReader::Json(absl::string_view name) {
   const Tree* tree = Find(name);
   if (tree == nullptr) return std::nullopt;
   const size_t before = bytes_read_;
@@ -208,7 +208,7 @@ std::optional<std::string> Fields::Json(absl::string_view name) {
   return json;
 }
 
-std::vector<Tree::Ref> Fields::Items(absl::string_view name) {
+std::vector<Tree::Ref> FieldReader::Items(absl::string_view name) {
   const Tree* tree = Find(name);
   if (tree == nullptr) return {};
   if (tree->kind != Tree::Kind::kList) Refuse(absl::StrCat(name, " must be a list"));

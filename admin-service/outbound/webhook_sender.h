@@ -15,23 +15,23 @@ namespace serin::admin {
 
 // Sends what is in the outbox, for as long as it lives. Any number of replicas may each have one.
 // An event can arrive twice, if its sender dies before it has recorded the answer.
-class Courier {
+class WebhookSender {
  public:
-  explicit Courier(db::Database& database);
-  ~Courier();
+  explicit WebhookSender(db::Database& database);
+  ~WebhookSender();
 
  private:
-  struct Parcel {
+  struct Delivery {
     int64_t id = 0;
     int64_t webhook_id = 0;
     // An error if it cannot even be sent.
     absl::StatusOr<outbound::Request> request;
   };
 
-  static absl::StatusOr<std::optional<Parcel>> Claim(db::Transaction& tx);
-  std::optional<Parcel> TryClaim();
+  static absl::StatusOr<std::optional<Delivery>> Claim(db::Transaction& tx);
+  std::optional<Delivery> TryClaim();
   // Unset at a stop.
-  std::optional<Parcel> AwaitDue();
+  std::optional<Delivery> AwaitDue();
   void Work();
 
   db::Pool pool_;

@@ -1,4 +1,4 @@
-#include "admin-service/policy/timekeeper.h"
+#include "admin-service/policy/request_scheduler.h"
 
 #include "absl/time/clock.h"
 
@@ -14,19 +14,19 @@ constexpr absl::Duration kLongestTending = absl::Seconds(30);
 
 }  // namespace
 
-Timekeeper::Timekeeper(db::Database& database, const Performer& performer)
+RequestScheduler::RequestScheduler(db::Database& database, const Performer& performer)
     : pool_(database, {}), performer_(performer), thread_([this] {
         while (!stopping_.WaitForNotificationWithTimeout(TendOne() ? absl::ZeroDuration()
                                                                    : kClockPoll)) {
         }
       }) {}
 
-Timekeeper::~Timekeeper() {
+RequestScheduler::~RequestScheduler() {
   stopping_.Notify();
   thread_.join();
 }
 
-bool Timekeeper::TendOne() {
+bool RequestScheduler::TendOne() {
   std::optional<std::string> name;
   const absl::Status status = pool_.Transact(
       db::Access::kWrite, absl::Now() + kLongestTending, [&](db::Transaction& tx) -> absl::Status {

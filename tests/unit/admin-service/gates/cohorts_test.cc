@@ -1,4 +1,4 @@
-#include "admin-service/gates/audience.h"
+#include "admin-service/gates/cohorts.h"
 
 #include <string>
 #include <vector>
@@ -66,11 +66,11 @@ class Seen {
     return *this;
   }
 
-  static Audience Count(const std::vector<Seen>& sessions) {
-    std::vector<Sighting> sightings;
-    sightings.reserve(sessions.size());
-    for (const Seen& seen : sessions) sightings.push_back(seen.it_);
-    return AudienceOf(sightings, At(0), At(60));
+  static Cohorts Count(const std::vector<Seen>& sessions) {
+    std::vector<Observation> observations;
+    observations.reserve(sessions.size());
+    for (const Seen& seen : sessions) observations.push_back(seen.it_);
+    return CohortsOf(observations, At(0), At(60));
   }
   static std::string OnBranch(const std::vector<Seen>& sessions) {
     return Count(sessions).on.ShortDebugString();
@@ -80,44 +80,44 @@ class Seen {
   static constexpr int64_t kStart = 1000;
   static absl::Time At(int second) { return absl::FromUnixSeconds(kStart + second); }
 
-  Sighting it_;
+  Observation it_;
 };
 
-TEST(AudienceTest, CountsEachSideByWhatItWasSent) {
-  const Audience audience =
+TEST(CohortsTest, CountsEachSideByWhatItWasSent) {
+  const Cohorts cohorts =
       Seen::Count({Seen("a").On(), Seen("b").On().Rejecting(), Seen::Apollo("10.0.0.1").On(),
                    Seen("c").OnlyMeant(), Seen("d"), Seen("e").Rejecting()});
 
-  EXPECT_EQ(audience.on.ShortDebugString(), "clients: 3 reporting: 2 rejected: 1 pending: 1");
-  EXPECT_EQ(audience.off.ShortDebugString(), "clients: 2 reporting: 2 rejected: 1");
-  EXPECT_EQ(audience.served, 2);
-  EXPECT_EQ(audience.served_reporting, 1);
-  EXPECT_EQ(audience.served_polling, 1);
+  EXPECT_EQ(cohorts.on.ShortDebugString(), "clients: 3 reporting: 2 rejected: 1 pending: 1");
+  EXPECT_EQ(cohorts.off.ShortDebugString(), "clients: 2 reporting: 2 rejected: 1");
+  EXPECT_EQ(cohorts.served, 2);
+  EXPECT_EQ(cohorts.served_reporting, 1);
+  EXPECT_EQ(cohorts.served_polling, 1);
 }
 
-TEST(AudienceTest, ARejectionOfTheParentIsNotOneOfTheBranch) {
+TEST(CohortsTest, ARejectionOfTheParentIsNotOneOfTheBranch) {
   EXPECT_EQ(Seen::OnBranch({Seen("a").Rejecting().OnlyMeant()}), "pending: 1");
 }
 
-TEST(AudienceTest, ThoseThatLeftBeforeTheStepOrBeforeTheChangeSayNothing) {
-  const Audience audience = Seen::Count(
+TEST(CohortsTest, ThoseThatLeftBeforeTheStepOrBeforeTheChangeSayNothing) {
+  const Cohorts cohorts = Seen::Count(
       {Seen("a").On().Rejecting().Until(-1), Seen("b").Until(-1), Seen("c").OnlyMeant().Until(5)});
 
-  EXPECT_EQ(audience.on.ShortDebugString(), "");
-  EXPECT_EQ(audience.off.ShortDebugString(), "");
+  EXPECT_EQ(cohorts.on.ShortDebugString(), "");
+  EXPECT_EQ(cohorts.off.ShortDebugString(), "");
 }
 
-TEST(AudienceTest, AClientHasThreeSecondsToComeBack) {
-  const Audience audience =
+TEST(CohortsTest, AClientHasThreeSecondsToComeBack) {
+  const Cohorts cohorts =
       Seen::Count({Seen("a").On().Until(57), Seen("b").On().Until(58), Seen("c").Until(1)});
 
-  EXPECT_EQ(audience.on.vanished(), 1);
-  EXPECT_EQ(audience.leaving, 1);
-  EXPECT_EQ(audience.served, 0);
-  EXPECT_EQ(audience.off.vanished(), 1);
+  EXPECT_EQ(cohorts.on.vanished(), 1);
+  EXPECT_EQ(cohorts.leaving, 1);
+  EXPECT_EQ(cohorts.served, 0);
+  EXPECT_EQ(cohorts.off.vanished(), 1);
 }
 
-TEST(AudienceTest, OneRestartIsForgivenAndTwoAreNot) {
+TEST(CohortsTest, OneRestartIsForgivenAndTwoAreNot) {
   EXPECT_EQ(Seen::OnBranch({Seen("a").On().Until(5), Seen("a").On().From(6)}),
             "clients: 1 reporting: 1");
   EXPECT_EQ(Seen::OnBranch(
@@ -125,12 +125,12 @@ TEST(AudienceTest, OneRestartIsForgivenAndTwoAreNot) {
             "clients: 1 reporting: 1 restarting: 1");
 }
 
-TEST(AudienceTest, ARejectionOutlivesARestart) {
+TEST(CohortsTest, ARejectionOutlivesARestart) {
   EXPECT_EQ(Seen::OnBranch({Seen("a").On().Rejecting().Until(5), Seen("a").On().From(6)}),
             "clients: 1 reporting: 1 rejected: 1");
 }
 
-TEST(AudienceTest, ProcessesOfOneHostAreCountedApart) {
+TEST(CohortsTest, ProcessesOfOneHostAreCountedApart) {
   EXPECT_EQ(Seen::OnBranch({Seen("a").On().Until(5), Seen("a").From(-50).On()}),
             "clients: 2 reporting: 2 vanished: 1");
   // Each restarts once.
@@ -139,14 +139,14 @@ TEST(AudienceTest, ProcessesOfOneHostAreCountedApart) {
             "clients: 2 reporting: 2");
 }
 
-TEST(AudienceTest, AClientThatPollsIsRestartingOnceItHasStartedTwiceInTheStep) {
+TEST(CohortsTest, AClientThatPollsIsRestartingOnceItHasStartedTwiceInTheStep) {
   EXPECT_EQ(Seen::OnBranch({Seen::Apollo("10.0.0.1").On().StartedLastButOnceAt(-1),
                             Seen::Apollo("10.0.0.2").On().StartedLastButOnceAt(1),
                             Seen::Apollo("10.0.0.3").On().Until(9)}),
             "clients: 3 vanished: 1 restarting: 1");
 }
 
-TEST(AudienceTest, AClientOfALostReplicaIsStrandedUntilItTurnsUp) {
+TEST(CohortsTest, AClientOfALostReplicaIsStrandedUntilItTurnsUp) {
   const Seen lost = Seen("a").On().WithItsReplicaLost();
   const Seen moved_on = Seen(lost).Until(5);
 
@@ -154,28 +154,28 @@ TEST(AudienceTest, AClientOfALostReplicaIsStrandedUntilItTurnsUp) {
   EXPECT_EQ(Seen::Count({moved_on}).stranded, 1);
   EXPECT_EQ(Seen::Count({moved_on}).on.vanished(), 0);
   for (const int second : {-3, 3}) {
-    const Audience audience = Seen::Count({moved_on, Seen("a").On().From(second)});
-    EXPECT_EQ(audience.stranded, 0);
-    EXPECT_EQ(audience.on.ShortDebugString(), "clients: 1 reporting: 1");
+    const Cohorts cohorts = Seen::Count({moved_on, Seen("a").On().From(second)});
+    EXPECT_EQ(cohorts.stranded, 0);
+    EXPECT_EQ(cohorts.on.ShortDebugString(), "clients: 1 reporting: 1");
   }
 }
 
-TEST(AudienceTest, AnotherProcessOfItsHostDoesNotHideAStrandedClient) {
+TEST(CohortsTest, AnotherProcessOfItsHostDoesNotHideAStrandedClient) {
   EXPECT_EQ(Seen::Count({Seen("a").On().WithItsReplicaLost(), Seen("a").On().From(-50)}).stranded,
             1);
 }
 
-TEST(AudienceTest, AnAddressWithAnyClientOnTheBranchIsNotOffIt) {
-  const Audience audience = Seen::Count(
+TEST(CohortsTest, AnAddressWithAnyClientOnTheBranchIsNotOffIt) {
+  const Cohorts cohorts = Seen::Count(
       {Seen("a", "10.0.0.1").On(), Seen("b", "10.0.0.1"), Seen("c", "10.0.0.2"),
        Seen("pending", "10.0.0.3").OnlyMeant(), Seen("left", "10.0.0.4").Until(-1),
        Seen("crashed", "10.0.0.5").On().Until(1), Seen::Apollo("10.0.0.6").On().NotWatching()});
 
-  EXPECT_THAT(audience.on_addresses, ::testing::ElementsAre("10.0.0.1", "10.0.0.5", "10.0.0.6"));
-  EXPECT_THAT(audience.off_addresses, ::testing::ElementsAre("10.0.0.2"));
+  EXPECT_THAT(cohorts.on_addresses, ::testing::ElementsAre("10.0.0.1", "10.0.0.5", "10.0.0.6"));
+  EXPECT_THAT(cohorts.off_addresses, ::testing::ElementsAre("10.0.0.2"));
 }
 
-TEST(AudienceTest, NamesAClientOnceAndByItsWorstTrouble) {
+TEST(CohortsTest, NamesAClientOnceAndByItsWorstTrouble) {
   const auto troubles_of = [](const Seen& first, const Seen& last) {
     std::vector<v1::Verdict::Suspect::Trouble> troubles;
     for (const auto& one : Seen::Count({first, Seen("a").On().From(6).Until(7), last}).suspects)
@@ -192,17 +192,17 @@ TEST(AudienceTest, NamesAClientOnceAndByItsWorstTrouble) {
               ::testing::ElementsAre(v1::Verdict::Suspect::TROUBLE_REJECTED));
 }
 
-TEST(AudienceTest, NamesTheWorstTwentySuspectsOnTheBranch) {
+TEST(CohortsTest, NamesTheWorstTwentySuspectsOnTheBranch) {
   std::vector<Seen> sessions{Seen("off").Rejecting(), Seen("y").On().Until(1),
                              Seen("z").On().Rejecting()};
   for (int i = 0; i < 30; ++i) sessions.push_back(Seen(absl::StrCat("a", i)).OnlyMeant());
 
-  const Audience audience = Seen::Count(sessions);
+  const Cohorts cohorts = Seen::Count(sessions);
 
-  ASSERT_EQ(audience.suspects.size(), 20);
-  EXPECT_EQ(audience.suspects[0].client().id(), "z");
-  EXPECT_EQ(audience.suspects[1].client().id(), "y");
-  EXPECT_EQ(audience.suspects[2].trouble(), v1::Verdict::Suspect::TROUBLE_PENDING);
+  ASSERT_EQ(cohorts.suspects.size(), 20);
+  EXPECT_EQ(cohorts.suspects[0].client().id(), "z");
+  EXPECT_EQ(cohorts.suspects[1].client().id(), "y");
+  EXPECT_EQ(cohorts.suspects[2].trouble(), v1::Verdict::Suspect::TROUBLE_PENDING);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "admin-service/workloads/lookout.h"
+#include "admin-service/workloads/cluster_reader.h"
 
 #include <utility>
 
@@ -15,7 +15,7 @@ constexpr absl::Duration kLongestGlance = absl::Seconds(5);
 
 }  // namespace
 
-absl::Status Lookout::Admit(const std::string& cluster, absl::Time deadline) const {
+absl::Status ClusterReader::Admit(const std::string& cluster, absl::Time deadline) const {
   const absl::MutexLock lock(&mutex_);
   const auto outage = outages_.find(cluster);
   if (outage == outages_.end()) return absl::OkStatus();
@@ -24,9 +24,9 @@ absl::Status Lookout::Admit(const std::string& cluster, absl::Time deadline) con
   return absl::OkStatus();
 }
 
-absl::StatusOr<Lookout::Visit> Lookout::Look(const Blueprint& blueprint, bool with_pods,
-                                             absl::Time deadline,
-                                             const std::stop_token& stop) const {
+absl::StatusOr<ClusterReader::Visit> ClusterReader::Look(const Blueprint& blueprint, bool with_pods,
+                                                         absl::Time deadline,
+                                                         const std::stop_token& stop) const {
   const std::string& cluster = blueprint.binding.cluster();
   ASSIGN_OR_RETURN(kube::Access access, clusters_.Find(cluster));
   RETURN_IF_ERROR(Admit(cluster, deadline));
@@ -42,8 +42,8 @@ absl::StatusOr<Lookout::Visit> Lookout::Look(const Blueprint& blueprint, bool wi
   return Visit{std::move(api), *std::move(scene)};
 }
 
-absl::StatusOr<const absl::StatusOr<Scene>*> Lookout::Glance(db::Transaction& tx,
-                                                             const Blueprint& blueprint) const {
+absl::StatusOr<const absl::StatusOr<Scene>*> ClusterReader::Glance(
+    db::Transaction& tx, const Blueprint& blueprint) const {
   const auto look = [this, blueprint]() -> absl::StatusOr<Scene> {
     ASSIGN_OR_RETURN(Visit visit, Look(blueprint, blueprint.intent.has_canary(),
                                        absl::Now() + kLongestGlance, {}));

@@ -12,7 +12,7 @@
 namespace serin::admin {
 
 // One client's session, as it bears on a change.
-struct Sighting {
+struct Observation {
   v1::Client client;
   // Whether the last view that it was sent has the change, and whether it should have it now.
   bool took = false;
@@ -28,10 +28,10 @@ struct Sighting {
 };
 
 // Whether it had a stream or a long poll at some moment after `time`.
-bool ListenedAfter(const Sighting& sighting, absl::Time time);
+bool ListenedAfter(const Observation& observation, absl::Time time);
 
 // Who is on and off a branch, and what has become of them.
-struct Audience {
+struct Cohorts {
   v1::Verdict::Cohort on;
   v1::Verdict::Cohort off;
   // Of those on it: live and running with it; of these, how many can reject and how many long-poll.
@@ -51,9 +51,9 @@ struct Audience {
 };
 
 // Counts what happened between `since` and `now`. Reads no clock or store.
-Audience AudienceOf(const std::vector<Sighting>& sightings, absl::Time since, absl::Time now);
+Cohorts CohortsOf(const std::vector<Observation>& observations, absl::Time since, absl::Time now);
 
 // A verdict with the audience's numbers and suspects, and no outcome yet.
-v1::Verdict VerdictAbout(const Audience& audience);
+v1::Verdict VerdictAbout(const Cohorts& cohorts);
 
 }  // namespace serin::admin

@@ -13,14 +13,14 @@
 namespace serin::admin {
 
 // The calls to outside services that one rollout's stages are waiting for. Not thread-safe.
-class Errands {
+class OutboundCalls {
  public:
   using Requests = std::map<std::string, outbound::Request>;
 
-  Errands() = default;
-  Errands(const Errands&) = delete;
-  Errands& operator=(const Errands&) = delete;
-  ~Errands() { Clear(); }
+  OutboundCalls() = default;
+  OutboundCalls(const OutboundCalls&) = delete;
+  OutboundCalls& operator=(const OutboundCalls&) = delete;
+  ~OutboundCalls() { Clear(); }
 
   // Null if the call has not been made, or has not ended.
   const absl::StatusOr<outbound::Answer>* AnswerTo(int stage, const std::string& key) const;
@@ -30,14 +30,14 @@ class Errands {
   void Clear();
 
  private:
-  struct Errand {
+  struct PendingCall {
     std::stop_source stop;
     std::shared_future<absl::StatusOr<outbound::Answer>> answer;
   };
 
-  std::map<int, std::map<std::string, Errand>> by_stage_;
+  std::map<int, std::map<std::string, PendingCall>> by_stage_;
   // Letting go of a future waits for its thread, so these are kept until they have stopped.
-  std::vector<Errand> dropped_;
+  std::vector<PendingCall> dropped_;
 };
 
 }  // namespace serin::admin

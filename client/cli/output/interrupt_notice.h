@@ -8,12 +8,12 @@ namespace serin::cli {
 
 // While this lasts, SIGINT and SIGTERM print a line on standard error before they end the program,
 // which they do at once, even in the middle of a call. One at a time.
-class Farewell {
+class InterruptNotice {
  public:
-  explicit Farewell(absl::string_view line);
-  Farewell(const Farewell&) = delete;
-  Farewell& operator=(const Farewell&) = delete;
-  ~Farewell();
+  explicit InterruptNotice(absl::string_view line);
+  InterruptNotice(const InterruptNotice&) = delete;
+  InterruptNotice& operator=(const InterruptNotice&) = delete;
+  ~InterruptNotice();
 
  private:
   std::array<void (*)(int), 2> previous_handlers_{};

@@ -1,4 +1,4 @@
-#include "admin-service/outbound/courier.h"
+#include "admin-service/outbound/webhook_sender.h"
 
 #include "absl/strings/escaping.h"
 #include "absl/time/clock.h"
@@ -12,9 +12,9 @@
 namespace serin::admin {
 namespace {
 
-constexpr int kCouriers = 4;
+constexpr int kThreads = 4;
 constexpr absl::Duration kOutboxPoll = absl::Milliseconds(250);
-constexpr absl::Duration kLongestErrand = absl::Seconds(5);
+constexpr absl::Duration kTransactionTimeout = absl::Seconds(5);
 
 absl::StatusOr<outbound::Request> SignedRequest(db::Transaction& tx, const db::Row& row) {
   ASSIGN_OR_RETURN(const std::string secret, secrets::Unseal(row, "secret", row.Text("name_key")));
@@ -62,16 +62,16 @@ absl::Status RecordTry(db::Transaction& tx, int64_t id, int64_t webhook_id,
 
 }  // namespace
 
-Courier::Courier(db::Database& database) : pool_(database, {}) {
-  for (int i = 0; i < kCouriers; ++i) threads_.emplace_back([this] { Work(); });
+WebhookSender::WebhookSender(db::Database& database) : pool_(database, {}) {
+  for (int i = 0; i < kThreads; ++i) threads_.emplace_back([this] { Work(); });
 }
 
-Courier::~Courier() {
+WebhookSender::~WebhookSender() {
   stop_.request_stop();
   for (std::thread& thread : threads_) thread.join();
 }
 
-absl::StatusOr<std::optional<Courier::Parcel>> Courier::Claim(db::Transaction& tx) {
+absl::StatusOr<std::optional<WebhookSender::Delivery>> WebhookSender::Claim(db::Transaction& tx) {
   // The claim outlasts a call's timeout.
   constexpr absl::string_view kClaim = R"sql(
     UPDATE webhooks SET busy_until = now() + interval '15 seconds' WHERE id = (
@@ -90,13 +90,13 @@ absl::StatusOr<std::optional<Courier::Parcel>> Courier::Claim(db::Transaction& t
   ASSIGN_OR_RETURN(const db::Rows next, tx.Query(kNext, {webhook_id}));
   // Another replica has just sent it, so the claim is taken back.
   if (next.empty()) return absl::AbortedError("overtaken");
-  return Parcel{next.front().Int("id"), webhook_id, SignedRequest(tx, next.front())};
+  return Delivery{next.front().Int("id"), webhook_id, SignedRequest(tx, next.front())};
 }
 
-std::optional<Courier::Parcel> Courier::TryClaim() {
+std::optional<WebhookSender::Delivery> WebhookSender::TryClaim() {
   if (stop_.stop_requested()) return std::nullopt;
-  std::optional<Parcel> due;
-  const absl::Status status = pool_.Transact(db::Access::kWrite, absl::Now() + kLongestErrand,
+  std::optional<Delivery> due;
+  const absl::Status status = pool_.Transact(db::Access::kWrite, absl::Now() + kTransactionTimeout,
                                              [&due](db::Transaction& tx) -> absl::Status {
                                                ASSIGN_OR_RETURN(due, Claim(tx));
                                                return absl::OkStatus();
@@ -106,27 +106,28 @@ std::optional<Courier::Parcel> Courier::TryClaim() {
   return status.ok() ? due : std::nullopt;
 }
 
-std::optional<Courier::Parcel> Courier::AwaitDue() {
+std::optional<WebhookSender::Delivery> WebhookSender::AwaitDue() {
   const std::scoped_lock lock(asking_);
   for (; !stop_.stop_requested(); absl::SleepFor(kOutboxPoll)) {
-    if (std::optional<Parcel> due = TryClaim()) return due;
+    if (std::optional<Delivery> due = TryClaim()) return due;
   }
   return std::nullopt;
 }
 
-void Courier::Work() {
-  std::optional<Parcel> parcel = AwaitDue();
-  while (parcel) {
+void WebhookSender::Work() {
+  std::optional<Delivery> delivery = AwaitDue();
+  while (delivery) {
     const absl::StatusOr<outbound::Answer> answer =
-        parcel->request.ok() ? outbound::Post(*parcel->request, stop_.get_token())
-                             : parcel->request.status();
+        delivery->request.ok() ? outbound::Post(*delivery->request, stop_.get_token())
+                               : delivery->request.status();
     const absl::Status status = pool_.Transact(
-        db::Access::kWrite, absl::Now() + kLongestErrand,
-        [&](db::Transaction& tx) { return RecordTry(tx, parcel->id, parcel->webhook_id, answer); });
+        db::Access::kWrite, absl::Now() + kTransactionTimeout, [&](db::Transaction& tx) {
+          return RecordTry(tx, delivery->id, delivery->webhook_id, answer);
+        });
     LOG_IF(WARNING, !status.ok()) << "an event may be sent again: " << status.message();
     // Without waiting for the thread that polls, or a backlog would go out at its pace.
-    parcel = TryClaim();
-    if (!parcel) parcel = AwaitDue();
+    delivery = TryClaim();
+    if (!delivery) delivery = AwaitDue();
   }
 }
 

@@ -16,12 +16,12 @@ namespace serin::net {
 
 // Accepts connections until it is destroyed, and hands each to a library that will close it without
 // a word. Those past the limit are closed at once.
-class Doorway {
+class Acceptor {
  public:
   using Take = std::function<void(int listener, int connection)>;
 
-  Doorway(Listener listener, size_t max_connections, Take take);
-  ~Doorway();
+  Acceptor(Listener listener, size_t max_connections, Take take);
+  ~Acceptor();
 
  private:
   void Run(const std::stop_token& stop);

@@ -1,4 +1,4 @@
-#include "config-service/protocols/nacos/applicant.h"
+#include "config-service/protocols/nacos/caller.h"
 
 #include <string>
 #include <utility>
@@ -24,18 +24,18 @@ bool IsForThisCall(const Parameters& parameters, absl::Time now, absl::Duration 
 
 }  // namespace
 
-Applicant ApplicantOf(const Parameters& parameters, absl::Time now, absl::Duration allowed_skew) {
-  Applicant applicant;
+Caller CallerOf(const Parameters& parameters, absl::Time now, absl::Duration allowed_skew) {
+  Caller caller;
   // A client that is still set up for Nacos's own users or keys must not fail over their names.
-  applicant.app = Id::Parse(IdKind::kApp, parameters.Text("ak", "username")).value_or(Id());
-  applicant.proves = [password = parameters.Text("password"), data = parameters.Text("data"),
-                      signature = IsForThisCall(parameters, now, allowed_skew)
-                                      ? parameters.Text("signature")
-                                      : ""](absl::string_view secret) {
+  caller.app = Id::Parse(IdKind::kApp, parameters.Text("ak", "username")).value_or(Id());
+  caller.proves = [password = parameters.Text("password"), data = parameters.Text("data"),
+                   signature = IsForThisCall(parameters, now, allowed_skew)
+                                   ? parameters.Text("signature")
+                                   : ""](absl::string_view secret) {
     return crypto::SecretsEqual(password, secret) ||
            crypto::SecretsEqual(signature, absl::Base64Escape(crypto::HmacSha1(secret, data)));
   };
-  return applicant;
+  return caller;
 }
 
 }  // namespace serin::config::nacos

@@ -22,11 +22,11 @@ inline constexpr absl::string_view kUnknownValue{"\0", 1};
 //
 // A field that is absent, is bad, or depends on an unknown value reads as `otherwise`, so a reader
 // needs no checks along the way: Finish reports the first mistake, and any field never asked for.
-class Fields {
+class FieldReader {
  public:
   // `placeholders` is null where text is to be taken as it is. Both must outlive this.
   // `bytes_read` is how much of the pipeline's limit the mappings before this one have used.
-  Fields(const Tree& mapping, const Placeholders* placeholders, size_t bytes_read = 0);
+  FieldReader(const Tree& mapping, const Placeholders* placeholders, size_t bytes_read = 0);
 
   bool Has(absl::string_view name);
   // The same, but an empty list is nothing.

@@ -13,9 +13,9 @@ namespace serin::admin {
 
 // Checks people's passwords, and throttles guesses. It makes its own transactions, since a failed
 // attempt must be kept, and no connection should wait for a stranger's hash.
-class Doorman {
+class PasswordAuthenticator {
  public:
-  explicit Doorman(db::Database& database)
+  explicit PasswordAuthenticator(db::Database& database)
       : pool_(database, {.size = 2, .urgent = true}), attempts_pool_(database, {.urgent = true}) {}
 
   absl::StatusOr<internal::v1::SignInResponse> SignIn(const internal::v1::SignInRequest& request,

@@ -12,10 +12,10 @@ namespace serin::admin {
 
 // Applies and reverts change requests at their times, for as long as it lives. Every replica has
 // one. A request changes state in the transaction that makes its change, so that happens once.
-class Timekeeper {
+class RequestScheduler {
  public:
-  Timekeeper(db::Database& database, const Performer& performer);
-  ~Timekeeper();
+  RequestScheduler(db::Database& database, const Performer& performer);
+  ~RequestScheduler();
 
  private:
   // Whether one was due.

@@ -16,7 +16,7 @@ namespace serin::admin::workloads {
 
 // The way to the clusters. While one cannot be reached, one caller at a time tries it and the rest
 // get that one's failure at once, so that it holds up no other cluster's work. Thread-safe.
-class Lookout {
+class ClusterReader {
  public:
   struct Visit {
     kube::Api api;
@@ -24,7 +24,7 @@ class Lookout {
   };
 
   // `clusters` must outlive it.
-  explicit Lookout(const kube::Clusters& clusters) : clusters_(clusters) {}
+  explicit ClusterReader(const kube::Clusters& clusters) : clusters_(clusters) {}
 
   absl::StatusOr<Visit> Look(const Blueprint& blueprint, bool with_pods, absl::Time deadline,
                              const std::stop_token& stop) const;

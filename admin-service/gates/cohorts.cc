@@ -1,4 +1,4 @@
-#include "admin-service/gates/audience.h"
+#include "admin-service/gates/cohorts.h"
 
 #include <algorithm>
 #include <map>
@@ -16,25 +16,25 @@ using Suspect = v1::Verdict::Suspect;
 constexpr absl::Duration kComebackTime = absl::Seconds(3);
 constexpr size_t kMostSuspects = 20;
 
-bool IsOnBranch(const Sighting& sighting) { return sighting.took || sighting.meant; }
+bool IsOnBranch(const Observation& observation) { return observation.took || observation.meant; }
 
-absl::Time ConnectTimeOf(const Sighting* sighting) {
-  return rpc::FromProto(sighting->client.connect_time());
+absl::Time ConnectTimeOf(const Observation* observation) {
+  return rpc::FromProto(observation->client.connect_time());
 }
 
 // When it stopped listening, unless it still does. The infinite past if it never did.
-std::optional<absl::Time> EndOf(const Sighting& sighting) {
-  const v1::Client& client = sighting.client;
+std::optional<absl::Time> EndOf(const Observation& observation) {
+  const v1::Client& client = observation.client;
   if (client.watching()) return std::nullopt;
-  if (!sighting.streams && !client.replica_lost()) return sighting.poll_end_time;
+  if (!observation.streams && !client.replica_lost()) return observation.poll_end_time;
   return client.has_depart_time() ? rpc::FromProto(client.depart_time()) : absl::InfinitePast();
 }
 
 // One client, through its restarts and reconnections.
-class Life {
+class ClientHistory {
  public:
   // Whether a session of the same name that connected later could be this client's next.
-  bool CouldGoOnAs(const Sighting& next, absl::Time since) const {
+  bool CouldGoOnAs(const Observation& next, absl::Time since) const {
     // One session lasts through all the restarts of a client that polls.
     if (!last_->streams || !next.streams) return false;
     const bool is_new = ConnectTimeOf(&next) > since;
@@ -46,35 +46,35 @@ class Life {
 
   absl::Time end_time() const { return EndOf(*last_).value_or(absl::InfiniteFuture()); }
 
-  void Add(const Sighting& sighting) {
-    last_ = &sighting;
-    if (EndOf(sighting) && !sighting.client.replica_lost()) ++exits_;
-    if (sighting.took != IsOnBranch(sighting)) return;
+  void Add(const Observation& observation) {
+    last_ = &observation;
+    if (EndOf(observation) && !observation.client.replica_lost()) ++exits_;
+    if (observation.took != IsOnBranch(observation)) return;
     was_served_ = true;
-    if (sighting.client.state() == v1::Client::STATE_REJECTED) rejecting_ = &sighting;
+    if (observation.client.state() == v1::Client::STATE_REJECTED) rejecting_ = &observation;
   }
 
-  void CountInto(Audience& audience, absl::Time since, absl::Time now) const {
+  void CountInto(Cohorts& cohorts, absl::Time since, absl::Time now) const {
     const bool on = IsOnBranch(*last_);
-    v1::Verdict::Cohort& cohort = on ? audience.on : audience.off;
+    v1::Verdict::Cohort& cohort = on ? cohorts.on : cohorts.off;
     // It is named once, by its worst trouble, which has the lowest number.
     Suspect* named = nullptr;
-    const auto suspect = [&](Suspect::Trouble trouble, const Sighting* sighting) {
+    const auto suspect = [&](Suspect::Trouble trouble, const Observation* observation) {
       if (!on || (named != nullptr && named->trouble() < trouble)) return;
-      if (named == nullptr) named = &audience.suspects.emplace_back();
+      if (named == nullptr) named = &cohorts.suspects.emplace_back();
       named->set_trouble(trouble);
-      *named->mutable_client() = sighting->client;
+      *named->mutable_client() = observation->client;
     };
     const bool stranded = last_->client.replica_lost();
     const bool gone = !stranded && EndOf(*last_);
     if (stranded) {
-      if (on) ++audience.stranded;
+      if (on) ++cohorts.stranded;
       suspect(Suspect::TROUBLE_STRANDED, last_);
     } else if (!gone && last_->client.progress() == v1::Client::PROGRESS_PENDING) {
       cohort.set_pending(cohort.pending() + 1);
       suspect(Suspect::TROUBLE_PENDING, last_);
     } else if (!gone && last_->took && rejecting_ == nullptr) {
-      CountAsServed(audience);
+      CountAsServed(cohorts);
     }
     if (!was_served_) return;
 
@@ -91,81 +91,81 @@ class Life {
       cohort.set_vanished(cohort.vanished() + 1);
       suspect(Suspect::TROUBLE_VANISHED, last_);
     } else if (gone && on) {
-      ++audience.leaving;
+      ++cohorts.leaving;
     }
   }
 
  private:
-  void CountAsServed(Audience& audience) const {
-    ++audience.served;
-    if (last_->reports) ++audience.served_reporting;
-    if (!last_->streams) ++audience.served_polling;
+  void CountAsServed(Cohorts& cohorts) const {
+    ++cohorts.served;
+    if (last_->reports) ++cohorts.served_reporting;
+    if (!last_->streams) ++cohorts.served_polling;
   }
 
-  const Sighting* last_ = nullptr;
-  const Sighting* rejecting_ = nullptr;
+  const Observation* last_ = nullptr;
+  const Observation* rejecting_ = nullptr;
   int exits_ = 0;
   bool was_served_ = false;
 };
 
 // Sessions that go by one name are one client and its restarts, or several processes of one host.
 // Each takes the place of the one that has been gone the longest, if any has.
-std::vector<Life> LivesIn(std::vector<const Sighting*> namesakes, absl::Time since) {
+std::vector<ClientHistory> LivesIn(std::vector<const Observation*> namesakes, absl::Time since) {
   std::ranges::stable_sort(namesakes, {}, ConnectTimeOf);
-  std::vector<Life> lives;
-  for (const Sighting* sighting : namesakes) {
-    Life* before = nullptr;
-    for (Life& life : lives) {
-      if (!life.CouldGoOnAs(*sighting, since)) continue;
+  std::vector<ClientHistory> lives;
+  for (const Observation* observation : namesakes) {
+    ClientHistory* before = nullptr;
+    for (ClientHistory& life : lives) {
+      if (!life.CouldGoOnAs(*observation, since)) continue;
       if (before == nullptr || life.end_time() < before->end_time()) before = &life;
     }
-    (before == nullptr ? lives.emplace_back() : *before).Add(*sighting);
+    (before == nullptr ? lives.emplace_back() : *before).Add(*observation);
   }
   return lives;
 }
 
 }  // namespace
 
-bool ListenedAfter(const Sighting& sighting, absl::Time time) {
-  return EndOf(sighting).value_or(absl::InfiniteFuture()) > time;
+bool ListenedAfter(const Observation& observation, absl::Time time) {
+  return EndOf(observation).value_or(absl::InfiniteFuture()) > time;
 }
 
-Audience AudienceOf(const std::vector<Sighting>& sightings, absl::Time since, absl::Time now) {
-  Audience audience;
-  std::map<std::tuple<bool, absl::string_view, absl::string_view>, std::vector<const Sighting*>>
+Cohorts CohortsOf(const std::vector<Observation>& observations, absl::Time since, absl::Time now) {
+  Cohorts cohorts;
+  std::map<std::tuple<bool, absl::string_view, absl::string_view>, std::vector<const Observation*>>
       by_name;
-  for (const Sighting& sighting : sightings) {
-    const v1::Client& client = sighting.client;
-    if (!sighting.counts) {
-      if (!client.has_depart_time()) ++audience.uncounted;
+  for (const Observation& observation : observations) {
+    const v1::Client& client = observation.client;
+    if (!observation.counts) {
+      if (!client.has_depart_time()) ++cohorts.uncounted;
       continue;
     }
-    const bool on = IsOnBranch(sighting);
-    const bool listened = ListenedAfter(sighting, since);
+    const bool on = IsOnBranch(observation);
+    const bool listened = ListenedAfter(observation, since);
     // One that only fetches cannot be watched, but its metrics are those of its side.
-    if (!client.ip().empty() && sighting.took == on && (listened || !client.has_depart_time())) {
-      (on ? audience.on_addresses : audience.off_addresses).insert(client.ip());
+    if (!client.ip().empty() && observation.took == on && (listened || !client.has_depart_time())) {
+      (on ? cohorts.on_addresses : cohorts.off_addresses).insert(client.ip());
     }
     // One that left before the change reached it says nothing for either side.
-    if (!listened || (on && !sighting.took && !client.watching())) continue;
+    if (!listened || (on && !observation.took && !client.watching())) continue;
     by_name[{on, client.app(), client.id().empty() ? client.ip() : client.id()}].push_back(
-        &sighting);
+        &observation);
   }
   for (const auto& [name, namesakes] : by_name) {
-    for (const Life& life : LivesIn(namesakes, since)) life.CountInto(audience, since, now);
+    for (const ClientHistory& life : LivesIn(namesakes, since)) life.CountInto(cohorts, since, now);
   }
-  for (const std::string& address : audience.on_addresses) audience.off_addresses.erase(address);
-  std::ranges::stable_sort(audience.suspects, {}, &Suspect::trouble);
-  audience.suspects.resize(std::min(audience.suspects.size(), kMostSuspects));
-  return audience;
+  for (const std::string& address : cohorts.on_addresses) cohorts.off_addresses.erase(address);
+  std::ranges::stable_sort(cohorts.suspects, {}, &Suspect::trouble);
+  cohorts.suspects.resize(std::min(cohorts.suspects.size(), kMostSuspects));
+  return cohorts;
 }
 
-v1::Verdict VerdictAbout(const Audience& audience) {
+v1::Verdict VerdictAbout(const Cohorts& cohorts) {
   v1::Verdict verdict;
-  *verdict.mutable_on_branch() = audience.on;
-  *verdict.mutable_off_branch() = audience.off;
-  verdict.set_uncounted(audience.uncounted);
-  verdict.mutable_suspects()->Add(audience.suspects.begin(), audience.suspects.end());
+  *verdict.mutable_on_branch() = cohorts.on;
+  *verdict.mutable_off_branch() = cohorts.off;
+  verdict.set_uncounted(cohorts.uncounted);
+  verdict.mutable_suspects()->Add(cohorts.suspects.begin(), cohorts.suspects.end());
   return verdict;
 }
 
