@@ -34,8 +34,8 @@
 #include "config-service/core/tracking/restore_reporter.h"
 #include "config-service/protocols/apollo/routes.h"
 #include "config-service/protocols/nacos/routes.h"
+#include "config-service/protocols/serin/config_service.h"
 #include "config-service/protocols/serin/discovery_service.h"
-#include "config-service/protocols/serin/grpc_service.h"
 
 ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9080", "Where to serve clients over gRPC");
 ABSL_FLAG(std::string, http_address, "127.0.0.1:8080", "Where to serve HTTP");
@@ -78,23 +78,24 @@ ABSL_FLAG(absl::Duration, signature_clock_skew, absl::Seconds(60),
 namespace serin::config {
 namespace {
 
-http::Response AnswerStatus(const Delivery& delivery, const apollo::Polls& polls,
-                            Discovery& discovery) {
+http::Response AnswerStatus(const Replica& replica, Delivery& delivery,
+                            const apollo::Throttle& throttle, Discovery& discovery) {
   // An id has no character that JSON would escape.
   return {.content_type = "application/json",
           .body = absl::StrCat(
-              R"({"environment":")", delivery.replica.environment().str(), R"(","revision":)",
-              delivery.replica.revision().value_or(0), R"(,"streams":)", delivery.hub.size(),
-              R"(,"applied":)", static_cast<int64_t>(delivery.applied.value()), R"(,"rejected":)",
-              static_cast<int64_t>(delivery.rejected.value()), R"(,"polls":)", polls.hub.size(),
-              R"(,"throttled":)", polls.throttle.delayed(), R"(,"registryRevision":)",
-              discovery.replica().revision().value_or(0), R"(,"subscribers":)",
-              discovery.subscribers().size(), R"(,"holders":)", discovery.holders().size(), "}\n")};
+              R"({"environment":")", replica.environment().str(), R"(","revision":)",
+              replica.revision().value_or(0), R"(,"streams":)", delivery.streams().size(),
+              R"(,"applied":)", static_cast<int64_t>(delivery.applied().value()), R"(,"rejected":)",
+              static_cast<int64_t>(delivery.rejected().value()), R"(,"polls":)",
+              delivery.polls().size(), R"(,"throttled":)", throttle.delayed(),
+              R"(,"registryRevision":)", discovery.replica().revision().value_or(0),
+              R"(,"subscribers":)", discovery.subscribers().size(), R"(,"holders":)",
+              discovery.holders().size(), "}\n")};
 }
 
-void CountWatchers(const Delivery& delivery, const apollo::Polls& polls, Discovery& discovery) {
+void CountWatchers(Delivery& delivery, Discovery& discovery) {
   for (const auto& [kind, count] :
-       {std::pair("stream", delivery.hub.size()), std::pair("poll", polls.hub.size()),
+       {std::pair("stream", delivery.streams().size()), std::pair("poll", delivery.polls().size()),
         std::pair("subscriber", discovery.subscribers().size()),
         std::pair("holder", discovery.holders().size())}) {
     metrics::Gauge("serin_watchers", "Open streams and long polls", {{"kind", kind}})
@@ -235,30 +236,26 @@ absl::Status Run() {
 
   const rpc::Channel admin(absl::GetFlag(FLAGS_admin_address),
                            {{rpc::kServiceCredentialHeader, credential}}, settings.to_admin);
-  Tracker tracker;
+  const Clock& clock = SystemClock();
+  Tracker tracker(clock);
   Peers peers(ThisReplica(settings));
   Replica replica(*environment, ConfigProcessors());
   RestoreReporter restore_reporter(admin, *environment);
 
   FreshnessGate gate(replica);
-  ClientRate rate(static_cast<int64_t>(requests_per_second));
+  ClientRate rate(static_cast<int64_t>(requests_per_second), clock);
   net::SlowReaders slow_readers;
-  Delivery delivery{replica, gate, tracker, peers, rate, slow_readers};
-  apollo::Routes apollo_routes(delivery, apollo_options);
+  Delivery delivery(replica, gate, tracker, slow_readers, clock);
+  apollo::Routes apollo_routes(delivery, peers, apollo_options);
   Discovery discovery(replica, admin, peers.self().id(), slow_readers);
   nacos::Routes nacos_routes(
       discovery, rpc::Channel(absl::GetFlag(FLAGS_portal_address), {}, settings.to_others),
-      {nacos_poll_interval, apollo_options.allowed_clock_skew});
-  for (Hub* hub : {&delivery.hub, &discovery.subscribers(), &discovery.holders()})
+      {nacos_poll_interval, apollo_options.allowed_clock_skew}, clock);
+  for (Hub* hub : {&delivery.streams(), &discovery.subscribers(), &discovery.holders()})
     hub->LimitTo(max_streams);
   following.on_change = [&](const Topics& changed) {
     const Tracker::ReportPause pause(tracker);
-    if (!replica.revision()) {
-      delivery.hub.DismissAll();
-      apollo_routes.polls().hub.DismissAll();
-    }
-    delivery.hub.Wake(changed);
-    apollo_routes.polls().hub.Wake(changed);
+    delivery.OnChange(changed);
     discovery.Wake(changed);
   };
   following.on_comparison = [&](Comparison found) { restore_reporter.Offer(std::move(found)); };
@@ -269,12 +266,11 @@ absl::Status Run() {
   const Follower registry_follower(discovery.replica(), discovery.gate(), following);
 
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-  const std::unique_ptr<grpc::Service> discovery_service = NewDiscoveryService(discovery, rate);
-  // Before the server, which it must outlive.
-  std::unique_ptr<grpc::Service> service;
+  const std::unique_ptr<QueuedService> config_service = NewConfigService(delivery, peers, rate);
+  const std::unique_ptr<QueuedService> discovery_service = NewDiscoveryService(discovery, rate);
   rpc::Server server(limits::kClientRequestBytes);
-  service = AddGrpcService(delivery, server);
-  server.AddService(*discovery_service);
+  ServeOnQueues({config_service.get(), discovery_service.get()}, server);
+
   const auto route = [&](const http::Request& request, const std::shared_ptr<http::Reply>& reply) {
     if (const absl::Status admitted = rate.Admit(request.peer); !admitted.ok()) {
       reply->Send(Refusal(admitted));
@@ -283,16 +279,15 @@ absl::Status Run() {
     } else if (nacos::Routes::Owns(request.path())) {
       nacos_routes.Handle(request, reply);
     } else if (request.path() == "/status") {
-      reply->Send(AnswerStatus(delivery, apollo_routes.polls(), discovery));
+      reply->Send(AnswerStatus(replica, delivery, apollo_routes.throttle(), discovery));
     } else {
       reply->Send({.status = 404, .body = "not found\n"});
     }
   };
   const auto drain = [&] {
     // The instances of dismissed holders stay for their grace period.
-    Drain(
-        {&delivery.hub, &apollo_routes.polls().hub, &discovery.subscribers(), &discovery.holders()},
-        drain_time);
+    Drain({&delivery.streams(), &delivery.polls(), &discovery.subscribers(), &discovery.holders()},
+          drain_time);
     discovery.forwarder().Stop();
   };
   const auto check_ready = [&]() -> absl::Status {
@@ -303,8 +298,8 @@ absl::Status Run() {
   };
   const auto tick = [&, next_keep_alive = absl::InfinitePast()]() mutable {
     slow_readers.Trim();
-    delivery.views.Sweep();
-    CountWatchers(delivery, apollo_routes.polls(), discovery);
+    delivery.Sweep();
+    CountWatchers(delivery, discovery);
     if (absl::Now() < next_keep_alive) return;
     next_keep_alive = absl::Now() + absl::Seconds(limits::kQuietSeconds);
     discovery.holders().KeepAlive();

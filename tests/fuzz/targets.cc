@@ -73,13 +73,13 @@ void FuzzSelectors(absl::string_view input) {
 void FuzzApollo(absl::string_view input) {
   namespace apollo = config::apollo;
   Accepted(apollo::ParseCursors(input));
-  apollo::HighestIdInMessages(input);
+  apollo::HighestIdInMessages(input, absl::UnixEpoch());
   const auto target = http::Target::Parse(input);
   if (!Accepted(target)) return;
   Accepted(apollo::ParseCursors(target->Parameter("notifications")));
   Accepted(
       apollo::ParseCursor(target->Parameter("namespace"), target->Parameter("notificationId")));
-  apollo::HighestIdInMessages(target->Parameter("messages"));
+  apollo::HighestIdInMessages(target->Parameter("messages"), absl::UnixEpoch());
   const auto key = apollo::ReleaseKey::Parse(target->Parameter("releaseKey"));
   Promise(apollo::ReleaseKey::Parse(key.str()).revision == key.revision,
           "a release key keeps its revision");

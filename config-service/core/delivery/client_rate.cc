@@ -3,7 +3,6 @@
 #include <string>
 
 #include "absl/strings/strip.h"
-#include "absl/time/clock.h"
 #include "grpcpp/server_context.h"
 
 #include "common/base/error.h"
@@ -11,7 +10,7 @@
 namespace serin::config {
 
 absl::Status ClientRate::Admit(absl::string_view ip) {
-  if (limiter_.Admit(absl::StripPrefix(ip, "::ffff:"), per_second_, absl::Now()))
+  if (limiter_.Admit(absl::StripPrefix(ip, "::ffff:"), per_second_, clock_.Now()))
     return absl::OkStatus();
   return Error(reasons::kRateLimited, "the limit is ", per_second_,
                " requests a second from each address; try again in a second");

@@ -5,6 +5,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 
+#include "common/base/clock.h"
 #include "common/net/server/rate_limiter.h"
 
 namespace grpc {
@@ -16,7 +17,7 @@ namespace serin::config {
 // The limit on one IP address's requests, over every protocol together. Thread-safe.
 class ClientRate {
  public:
-  explicit ClientRate(int64_t per_second) : per_second_(per_second) {}
+  ClientRate(int64_t per_second, const Clock& clock) : per_second_(per_second), clock_(clock) {}
 
   // Both give RATE_LIMITED.
   absl::Status Admit(absl::string_view ip);
@@ -24,6 +25,7 @@ class ClientRate {
 
  private:
   const int64_t per_second_;
+  const Clock& clock_;
   net::RateLimiter limiter_;
 };
 

@@ -1,45 +1,92 @@
 #include "config-service/core/delivery/delivery.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/base/error.h"
-#include "common/base/quote.h"
-#include "common/base/runtime/log.h"
+#include "common/base/macros.h"
+#include "common/model/resource_name.h"
 
 namespace serin::config {
 
-absl::StatusOr<std::string> Delivery::Admit(const State& state, const Client& client,
-                                            Proves proves) {
-  Admission admission = config::Admit(state.access, client.app, proves);
-  if (admission.verdict == Admission::Verdict::kRefused) {
-    if (client.app.empty()) {
-      return Error(reasons::kAccessKeyNeeded,
-                   "this environment is closed, so a client must name its app "
-                   "and show a valid access key; Nacos's clients take them as ak and sk");
-    }
-    return Error(reasons::kAccessKeyNeeded, "a valid access key of app ", Quote(client.app.str()),
-                 " is needed in this environment; `serin key create` makes one");
+absl::Status Delivery::ReadAs(
+    const Requester& requester,
+    absl::FunctionRef<absl::Status(const State&, const std::string& access_key)> reader) const {
+  return replica_.Read([&](const State& state) {
+    const absl::StatusOr<std::string> key = AdmitClient(state, requester.client, requester.proves);
+    if (key.ok()) return reader(state, *key);
+    return requester.refusal_prefix ? Prefixed(requester.refusal_prefix, key.status())
+                                    : key.status();
+  });
+}
+
+void Delivery::Fetch(FetchRequest request, int64_t seen, Done<FetchResult> done) {
+  gate_.Await(seen,
+              [this, request = std::move(request), done = std::move(done)](
+                  const absl::Status& fresh) { done(fresh.ok() ? FetchNow(request) : fresh); });
+}
+
+absl::StatusOr<FetchResult> Delivery::FetchNow(const FetchRequest& request) {
+  const Client& client = request.requester.client;
+  FetchResult result;
+  Layers layers;
+  std::string access_key;
+  RETURN_IF_ERROR(
+      ReadAs(request.requester, [&](const State& state, const std::string& key) -> absl::Status {
+        ASSIGN_OR_RETURN(layers, state.directory.Resolve(client, request.ns, !key.empty()));
+        access_key = key;
+        result.revision = state.revision;
+        if (request.will_poll) result.poll_revision = PollRevision(state, client, request.ns);
+        return absl::OkStatus();
+      }));
+
+  result.view = views_.Get(layers);
+  if (result.view == nullptr) {
+    const ResourceName name{client.app, environment(), client.cluster, request.ns};
+    return Error(reasons::kNotPublished, "nothing has been published for ", name.target());
   }
-  if (admission.verdict == Admission::Verdict::kObserved) {
-    LOG_EVERY_T(WARNING, 10)
-        << "client " << Quote(client.id) << " of " << client.app.str() << " at "
-        << (client.ip ? client.ip->str() : "an unknown address")
-        << " has no valid access key, and would be refused if one were enforced";
+  if (request.requester.tracked) {
+    tracker_.Fetched({client, request.requester.protocol, access_key, request.ns, result.view->id(),
+                      layers, result.revision, request.will_poll, request.sender});
   }
-  return std::move(admission.key_id);
+  return result;
+}
+
+void Delivery::Watch(WatchRequest request, int64_t seen, Done<Subscription> done) {
+  gate_.Await(seen, [this, request = std::move(request),
+                     done = std::move(done)](const absl::Status& fresh) mutable {
+    done(fresh.ok() ? absl::StatusOr<Subscription>(Subscription(*this, std::move(request)))
+                    : fresh);
+  });
+}
+
+void Delivery::Poll(Requester requester, std::vector<Cursor> cursors, Done<LongPoll> done) {
+  int64_t seen = kNothingSeen;
+  for (const Cursor& cursor : cursors) seen = std::max(seen, cursor.revision);
+  gate_.Await(seen, [poll = LongPoll(*this, std::move(requester), std::move(cursors)),
+                     done = std::move(done)](const absl::Status& fresh) mutable {
+    done(fresh.ok() ? absl::StatusOr<LongPoll>(std::move(poll)) : fresh);
+  });
+}
+
+void Delivery::OnChange(const Topics& changed) {
+  for (Hub* hub : {&streams_, &polls_}) {
+    if (!replica_.revision()) hub->DismissAll();
+    hub->Wake(changed);
+  }
 }
 
 net::SlowReaders::Reading Delivery::Sending(const std::shared_ptr<const View>& view,
                                             net::SlowReaders::Disconnect disconnect) const {
   if (view == nullptr || view->bytes() <= net::SlowReaders::kSmallBytes) return nullptr;
   const auto is_current = [this, view] {
-    return replica.Read([&view](const State& state) {
+    return replica_.Read([&view](const State& state) {
       return std::ranges::all_of(view->layers(), [&state](const Layer& layer) {
         return state.directory.IsCurrent(*layer.current.release);
       });
     });
   };
-  return slow_readers.Add({view.get(), view->bytes(), is_current}, std::move(disconnect));
+  return slow_readers_.Add({view.get(), view->bytes(), is_current}, std::move(disconnect));
 }
 
 }  // namespace serin::config

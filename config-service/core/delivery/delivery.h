@@ -1,42 +1,111 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+
+#include "common/base/clock.h"
 #include "common/base/runtime/metrics.h"
 #include "common/net/server/slow_readers.h"
-#include "config-service/core/delivery/client_rate.h"
 #include "config-service/core/delivery/hub.h"
+#include "config-service/core/delivery/long_poll.h"
+#include "config-service/core/delivery/requester.h"
+#include "config-service/core/delivery/subscription.h"
 #include "config-service/core/delivery/views.h"
 #include "config-service/core/replica/freshness_gate.h"
 #include "config-service/core/replica/replica.h"
-#include "config-service/core/tracking/peers.h"
 #include "config-service/core/tracking/tracker.h"
 
 namespace serin::config {
 
-// What every call and stream of a config service shares. Each part is thread-safe.
-struct Delivery {
-  // Returns the id of the access key that the client has, if any, or ACCESS_KEY_NEEDED. Logs, now
-  // and then, a client that only observe mode lets through. `proves` is as in Admit.
-  static absl::StatusOr<std::string> Admit(const State& state, const Client& client, Proves proves);
+struct FetchRequest {
+  Requester requester;
+  Id ns;
+  // Whether its client goes on to watch by long polls.
+  bool will_poll = false;
+  // The address that those polls have if they claim none.
+  std::optional<IpAddress> sender;
+};
+
+struct FetchResult {
+  std::shared_ptr<const View> view;
+  // The replica's.
+  int64_t revision = 0;
+  // For a client that will poll: the revision at which a poll for the namespace has no news.
+  int64_t poll_revision = 0;
+};
+
+// The one way from a client of any protocol to its configuration: wait until the replica is as
+// recent as the client, admit it, resolve its view, and track it. An adapter only parses and
+// encodes, and has no other access to the replica. Thread-safe, and never blocks.
+//
+// `seen` is the highest revision that the client has seen. `done` is called once, perhaps before
+// the method returns, and perhaps on another thread.
+class Delivery {
+ public:
+  template <typename Result>
+  using Done = std::function<void(absl::StatusOr<Result>)>;
+
+  // All must outlive it.
+  Delivery(const Replica& replica, FreshnessGate& gate, Tracker& tracker,
+           net::SlowReaders& slow_readers, const Clock& clock)
+      : replica_(replica),
+        gate_(gate),
+        tracker_(tracker),
+        slow_readers_(slow_readers),
+        clock_(clock) {}
+
+  // Gives the client's current view, or NOT_PUBLISHED.
+  void Fetch(FetchRequest request, int64_t seen, Done<FetchResult> done);
+  // For a client that is pushed each new view.
+  void Watch(WatchRequest request, int64_t seen, Done<Subscription> done);
+  // For a client that is only told that something has changed, and then fetches.
+  void Poll(Requester requester, std::vector<Cursor> cursors, Done<LongPoll> done);
 
   // Notes that a client has yet to take `view`. It may be disconnected once that is out of date.
   net::SlowReaders::Reading Sending(const std::shared_ptr<const View>& view,
                                     net::SlowReaders::Disconnect disconnect) const;
 
-  const Replica& replica;
-  FreshnessGate& gate;
-  Tracker& tracker;
-  const Peers& peers;
-  ClientRate& rate;
-  net::SlowReaders& slow_readers;
-  ViewCache views;
-  Hub hub;
-  const metrics::Counter applied{"serin_applied_total",
-                                 "Views that clients have reported as applied"};
-  const metrics::Counter rejected{"serin_rejected_total", "Views that clients have rejected"};
-  const metrics::Durations publish_to_applied{
+  // For the thread that syncs the replica, after each sync.
+  void OnChange(const Topics& changed);
+  // Frees what no client needs any more. Call it about once a second.
+  void Sweep() { views_.Sweep(); }
+
+  const Id& environment() const { return replica_.environment(); }
+  const Clock& clock() const { return clock_; }
+  Hub& streams() { return streams_; }
+  Hub& polls() { return polls_; }
+  const metrics::Counter& applied() const { return applied_; }
+  const metrics::Counter& rejected() const { return rejected_; }
+
+ private:
+  friend class LongPoll;
+  friend class Subscription;
+
+  // Admits the requester, and then calls `reader` with the same state and the id of its access key.
+  absl::Status ReadAs(
+      const Requester& requester,
+      absl::FunctionRef<absl::Status(const State&, const std::string& access_key)> reader) const;
+  absl::StatusOr<FetchResult> FetchNow(const FetchRequest& request);
+
+  const Replica& replica_;
+  FreshnessGate& gate_;
+  Tracker& tracker_;
+  net::SlowReaders& slow_readers_;
+  const Clock& clock_;
+  ViewCache views_;
+  Hub streams_;
+  Hub polls_;
+  const metrics::Counter applied_{"serin_applied_total",
+                                  "Views that clients have reported as applied"};
+  const metrics::Counter rejected_{"serin_rejected_total", "Views that clients have rejected"};
+  const metrics::Durations publish_to_applied_{
       "serin_publish_to_applied_seconds",
       "From a release to a connected client's report that it has applied it"};
 };

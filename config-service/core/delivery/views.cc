@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "common/model/resolution/view.h"
-#include "serin/client/v1/config.pb.h"
 
 namespace serin::config {
 namespace {
@@ -25,14 +24,6 @@ size_t BytesOf(const Layers& layers) {
   return bytes;
 }
 
-client::v1::View ViewHeader(const View& of) {
-  client::v1::View view;
-  view.set_id(of.id());
-  view.set_has_secrets(of.has_secrets());
-  for (const Layer& layer : of.layers()) view.add_releases(layer.current.release->name);
-  return view;
-}
-
 }  // namespace
 
 View::View(Layers layers)
@@ -50,47 +41,14 @@ absl::Time View::publish_time() const {
   return latest;
 }
 
-grpc::Slice View::Whole() const {
-  const absl::MutexLock lock(&mutex_);
-  if (!whole_) {
-    client::v1::View view = ViewHeader(*this);
-    for (const Entry* entry : Merge(layers_)) {
-      (*view.mutable_values())[entry->key] = entry->value.value_or("");
-    }
-    whole_.emplace(view.SerializeAsString());
-  }
-  return *whole_;
-}
-
-grpc::Slice View::ChangesSince(const View& base) const {
-  // Slow clients can each be at a different base; past this many, they get the whole view.
+View::Encoding View::Remember(Encoder encoder, const std::string& base_id,
+                              absl::FunctionRef<Encoding()> encode) const {
   constexpr size_t kMostBases = 8;
-  {
-    const absl::MutexLock lock(&mutex_);
-    if (const auto known = changes_by_base_.find(base.id_); known != changes_by_base_.end()) {
-      return known->second;
-    }
-    if (changes_by_base_.size() < kMostBases) {
-      client::v1::View view = ViewHeader(*this);
-      view.set_base_id(base.id_);
-      for (const Change& change : Compare(Merge(base.layers_), Merge(layers_))) {
-        if (change.after == nullptr) {
-          view.add_deleted_keys(change.key());
-        } else {
-          (*view.mutable_values())[change.key()] = change.after->value.value_or("");
-        }
-      }
-      return changes_by_base_.emplace(base.id_, view.SerializeAsString()).first->second;
-    }
-  }
-  return Whole();
-}
-
-std::shared_ptr<const std::string> View::Encoded(Encoder encode) const {
   const absl::MutexLock lock(&mutex_);
-  std::shared_ptr<const std::string>& bytes = encodings_[encode];
-  if (bytes == nullptr) bytes = std::make_shared<const std::string>(encode(*this));
-  return bytes;
+  auto& by_base = encodings_[encoder];
+  if (const auto known = by_base.find(base_id); known != by_base.end()) return known->second;
+  if (by_base.size() >= kMostBases) return nullptr;
+  return by_base[base_id] = encode();
 }
 
 std::shared_ptr<const View> ViewCache::Get(const Layers& layers) {

@@ -2,13 +2,12 @@
 
 #include <array>
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "absl/base/thread_annotations.h"
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/synchronization/mutex.h"
-#include "grpcpp/support/slice.h"
 
 #include "common/model/resolution/directory.h"
 
@@ -31,22 +30,36 @@ class View {
   // When the latest of its releases was made.
   absl::Time publish_time() const;
 
-  // Serialized serin.client.v1.View messages.
-  grpc::Slice Whole() const;
-  grpc::Slice ChangesSince(const View& base) const;
-
-  // What `encode` makes of this view, for another protocol.
-  using Encoder = std::string (*)(const View&);
-  std::shared_ptr<const std::string> Encoded(Encoder encode) const;
+  // What an adapter's `encode` makes of this view. It is called once, and must not call these.
+  template <typename Bytes>
+  std::shared_ptr<const Bytes> Encoded(Bytes (*encode)(const View&)) const {
+    return std::static_pointer_cast<const Bytes>(
+        Remember(reinterpret_cast<Encoder>(encode), "",
+                 [&] { return std::make_shared<const Bytes>(encode(*this)); }));
+  }
+  // What `encode` makes of the step from `base` to this view. Slow clients can each be at a
+  // different base, so past a few of those it is null, and they should get the whole view.
+  template <typename Bytes>
+  std::shared_ptr<const Bytes> EncodedSince(const View& base,
+                                            Bytes (*encode)(const View& base, const View&)) const {
+    return std::static_pointer_cast<const Bytes>(
+        Remember(reinterpret_cast<Encoder>(encode), base.id_,
+                 [&] { return std::make_shared<const Bytes>(encode(base, *this)); }));
+  }
 
  private:
+  using Encoder = void (*)();
+  using Encoding = std::shared_ptr<const void>;
+
+  Encoding Remember(Encoder encoder, const std::string& base_id,
+                    absl::FunctionRef<Encoding()> encode) const;
+
   const Layers layers_;
   const std::string id_;
   const size_t bytes_;
   mutable absl::Mutex mutex_;
-  mutable std::optional<grpc::Slice> whole_ ABSL_GUARDED_BY(mutex_);
-  mutable absl::flat_hash_map<std::string, grpc::Slice> changes_by_base_ ABSL_GUARDED_BY(mutex_);
-  mutable absl::flat_hash_map<Encoder, std::shared_ptr<const std::string>> encodings_
+  // By the id of their base, which is empty for the whole view.
+  mutable absl::flat_hash_map<Encoder, absl::flat_hash_map<std::string, Encoding>> encodings_
       ABSL_GUARDED_BY(mutex_);
 };
 

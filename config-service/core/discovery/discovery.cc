@@ -9,7 +9,7 @@
 #include "common/base/error.h"
 #include "common/model/registry/names.h"
 #include "common/model/registry/service.h"
-#include "config-service/core/delivery/delivery.h"
+#include "config-service/core/delivery/requester.h"
 
 namespace serin::config {
 namespace {
@@ -45,7 +45,7 @@ absl::Status Discovery::AdmitReader(const Caller& caller) const {
   // Without the keys, everybody would be let in.
   if (!configuration_.revision()) return FreshnessGate::NotLoaded();
   return configuration_.Read([&](const State& state) {
-    return Delivery::Admit(state, {.app = caller.app}, caller.proves).status();
+    return AdmitClient(state, {.app = caller.app}, caller.proves).status();
   });
 }
 
@@ -67,8 +67,7 @@ absl::StatusOr<Writer> Discovery::AdmitWriter(const Caller& caller,
       // A new service will belong to the app of its name.
       writer.app = service.service;
     }
-    ASSIGN_OR_RETURN(const std::string key,
-                     Delivery::Admit(state, {.app = writer.app}, caller.proves));
+    ASSIGN_OR_RETURN(const std::string key, AdmitClient(state, {.app = writer.app}, caller.proves));
     writer.has_access_key = !key.empty();
     return writer;
   });

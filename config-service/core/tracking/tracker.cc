@@ -2,7 +2,6 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
 
 #include "common/base/crypto.h"
 
@@ -60,10 +59,9 @@ internal::v1::ClientSession SessionOf(const Fetch& fetch, const std::string& ide
   DescribeClient(fetch.client, fetch.protocol, fetch.access_key, session);
   DescribeNamespace(fetch.ns, fetch.view_id, fetch.layers, session);
   session.set_presence(internal::v1::ClientSession::PRESENCE_FETCHED);
-  // Only Apollo's clients poll, so any other gets a key that no poll has.
-  session.set_poll_key(fetch.protocol == v1::Client::PROTOCOL_APOLLO
-                           ? Digest(PollIdentity(fetch, fetch.client.ip))
-                           : session.id());
+  // A client that does not poll gets a key that no poll has.
+  session.set_poll_key(fetch.will_poll ? Digest(PollIdentity(fetch, fetch.client.ip))
+                                       : session.id());
   if (fetch.sender && fetch.sender != fetch.client.ip) {
     session.set_sender_poll_key(Digest(PollIdentity(fetch, fetch.sender)));
   }
@@ -81,7 +79,7 @@ std::vector<T> TakeSome(absl::flat_hash_set<T>& set, size_t most) {
 
 }  // namespace
 
-Tracker::Tracker() : polls_(kQuietTime, kMostRemembered) {}
+Tracker::Tracker(const Clock& clock) : clock_(clock), polls_(kQuietTime, kMostRemembered) {}
 
 void Tracker::MarkChanged(const std::shared_ptr<const Session>& session) {
   if (changed_.size() < streams_.size() + kMostRemembered) {
@@ -115,7 +113,7 @@ void Tracker::Replace(Noted& noted, Noted with) {
 
 void Tracker::Fetched(const Fetch& fetch) {
   const std::string identity = FetchIdentity(fetch);
-  const absl::Time now = absl::Now();
+  const absl::Time now = clock_.Now();
   const absl::MutexLock lock(&mutex_);
   Noted* noted = NotedAs(identity);
   if (noted == nullptr) return;
@@ -142,27 +140,27 @@ void Tracker::Refused(internal::v1::ClientSession session) {
   const absl::MutexLock lock(&mutex_);
   if (Noted* noted = NotedAs(identity)) {
     Replace(*noted,
-            {.time = absl::Now(), .session = std::make_shared<PastSession>(std::move(session))});
+            {.time = clock_.Now(), .session = std::make_shared<PastSession>(std::move(session))});
   }
 }
 
 std::string Tracker::PollBegan(const Client& client, bool has_key, const Id& ns, bool is_first) {
   std::string key = Digest(PollIdentity(client, has_key, ns, client.ip));
   const absl::MutexLock lock(&mutex_);
-  polls_.Begin(key, is_first, absl::Now());
+  polls_.Begin(key, is_first, clock_.Now());
   return key;
 }
 
 void Tracker::PollEnded(const std::string& key, PollEnding ending) {
   const absl::MutexLock lock(&mutex_);
-  polls_.End(key, ending, absl::Now());
+  polls_.End(key, ending, clock_.Now());
 }
 
 Tracker::Batch Tracker::Take(size_t most) {
   const absl::MutexLock lock(&mutex_);
-  if (paused_ && absl::Now() < last_emptied_ + kLongestPause) return {};
-  if (changed_.size() <= most) last_emptied_ = absl::Now();
-  return {TakeSome(changed_, most), polls_.Take(most, absl::Now()),
+  if (paused_ && clock_.Now() < last_emptied_ + kLongestPause) return {};
+  if (changed_.size() <= most) last_emptied_ = clock_.Now();
+  return {TakeSome(changed_, most), polls_.Take(most, clock_.Now()),
           std::exchange(overflowed_, false)};
 }
 
@@ -180,7 +178,7 @@ void Tracker::MarkAllChanged() {
 }
 
 void Tracker::Sweep() {
-  const absl::Time oldest = absl::Now() - kQuietTime;
+  const absl::Time oldest = clock_.Now() - kQuietTime;
   const absl::MutexLock lock(&mutex_);
   absl::erase_if(fetches_, [oldest](const auto& fetch) { return fetch.second.time < oldest; });
 }

@@ -14,6 +14,7 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 
+#include "common/base/clock.h"
 #include "config-service/core/tracking/poll_book.h"
 #include "config-service/core/tracking/session.h"
 
@@ -28,6 +29,8 @@ struct Fetch {
   const std::string& view_id;
   const Layers& layers;
   int64_t revision;
+  // Whether it goes on to watch by long polls.
+  bool will_poll = false;
   // The address that its polls have if they claim none.
   std::optional<IpAddress> sender;
 };
@@ -57,7 +60,7 @@ class Tracker {
     Tracker& tracker_;
   };
 
-  Tracker();
+  explicit Tracker(const Clock& clock);
 
   // For a stream. After Ended it is described once more, and forgotten.
   void Changed(const std::shared_ptr<const Session>& stream);
@@ -95,6 +98,7 @@ class Tracker {
   void MarkChanged(const std::shared_ptr<const Session>& session)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
+  const Clock& clock_;
   std::atomic<bool> paused_ = false;
   absl::Mutex mutex_;
   absl::flat_hash_set<std::shared_ptr<const Session>> streams_ ABSL_GUARDED_BY(mutex_);

@@ -1,5 +1,6 @@
 #include "config-service/protocols/apollo/call.h"
 
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -32,8 +33,8 @@ std::optional<IpAddress> SenderOf(const Call& call) {
                    AddressOr(call.request.peer, std::nullopt));
 }
 
-absl::StatusOr<Client> ClientOf(const Call& call, absl::string_view app,
-                                absl::string_view cluster) {
+absl::StatusOr<Requester> RequesterOf(const Call& call, absl::string_view app,
+                                      absl::string_view cluster) {
   if (app.empty()) return Error(reasons::kInvalidField, "the parameter appId is required");
   ClientClaims claims{.app = absl::EqualsIgnoreCase(app, kNoApp) ? absl::string_view() : app};
   if (const absl::string_view label = call.target.Parameter("label"); !label.empty()) {
@@ -43,7 +44,10 @@ absl::StatusOr<Client> ClientOf(const Call& call, absl::string_view app,
   client.cluster = ClusterOr(cluster, DefaultCluster());
   client.data_center = ClusterOr(call.target.Parameter("dataCenter"), Id());
   client.ip = AddressOr(call.target.Parameter("ip"), SenderOf(call));
-  return client;
+  return Requester{.client = std::move(client),
+                   .proves = std::bind_front(&Signature::IsMadeWith, call.signature),
+                   .protocol = v1::Client::PROTOCOL_APOLLO,
+                   .refusal_prefix = call.signature.refusal_prefix()};
 }
 
 }  // namespace serin::config::apollo

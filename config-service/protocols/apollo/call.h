@@ -9,6 +9,8 @@
 #include "common/model/resolution/client.h"
 #include "common/net/http/message.h"
 #include "common/net/http/target.h"
+#include "config-service/core/delivery/requester.h"
+#include "config-service/protocols/apollo/signature.h"
 
 namespace serin::config::apollo {
 
@@ -17,6 +19,7 @@ struct Call {
   const http::Request& request;
   const http::Target& target;
   const std::shared_ptr<http::Reply>& reply;
+  Signature signature;
 };
 
 // Where the call comes from, whatever `ip` it claims.
@@ -24,6 +27,7 @@ std::optional<IpAddress> SenderOf(const Call& call);
 
 // Who is asking. Apollo takes any text for a cluster, a data centre or an address, and its clients
 // must not fail to start over one, so text that could name none of ours counts as not given.
-absl::StatusOr<Client> ClientOf(const Call& call, absl::string_view app, absl::string_view cluster);
+absl::StatusOr<Requester> RequesterOf(const Call& call, absl::string_view app,
+                                      absl::string_view cluster);
 
 }  // namespace serin::config::apollo

@@ -7,7 +7,6 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "absl/time/clock.h"
 #include "nlohmann/json.hpp"
 
 #include "common/base/error.h"
@@ -72,7 +71,7 @@ absl::StatusOr<std::vector<Cursor>> ParseCursors(absl::string_view text) {
     if (!ns.ok()) continue;
     const auto [place, is_new] = places.try_emplace(*ns, cursors.size());
     if (is_new) cursors.emplace_back();
-    if (Cursor& kept = cursors[place->second]; is_new || *id <= kept.id)
+    if (Cursor& kept = cursors[place->second]; is_new || *id <= kept.revision)
       kept = {*std::move(ns), *id};
   }
   if (cursors.empty()) return MalformedCursors();
@@ -84,19 +83,19 @@ absl::StatusOr<Cursor> ParseCursor(absl::string_view ns, absl::string_view id) {
   if (!ns.empty()) {
     ASSIGN_OR_RETURN(cursor.ns, Id::Parse(IdKind::kNamespace, ns));
   }
-  if (!id.empty() && !absl::SimpleAtoi(id, &cursor.id)) {
+  if (!id.empty() && !absl::SimpleAtoi(id, &cursor.revision)) {
     return Error(reasons::kInvalidField, "the notificationId ", Quote(id),
                  " is not a whole number");
   }
-  cursor.id = Normalized(cursor.id);
+  cursor.revision = Normalized(cursor.revision);
   return cursor;
 }
 
-std::pair<std::string, int64_t> CorrectionMark() {
-  return {kCorrectionKey, absl::ToUnixSeconds(absl::Now()) / 60};
+std::pair<std::string, int64_t> CorrectionMark(absl::Time now) {
+  return {kCorrectionKey, absl::ToUnixSeconds(now) / 60};
 }
 
-int64_t HighestIdInMessages(absl::string_view text) {
+int64_t HighestIdInMessages(absl::string_view text, absl::Time now) {
   int64_t highest = kNothingSeen;
   if (text.empty()) return highest;
   const json messages = ParseOrDiscard(text);
@@ -106,7 +105,7 @@ int64_t HighestIdInMessages(absl::string_view text) {
     const int64_t id = IdIn(value).value_or(kNothingSeen);
     if (key != kCorrectionKey) {
       highest = std::max(highest, id);
-    } else if (id >= CorrectionMark().second - kMinutesOfCorrection) {
+    } else if (id >= CorrectionMark(now).second - kMinutesOfCorrection) {
       return INT64_MAX;
     }
   }

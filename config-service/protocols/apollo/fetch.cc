@@ -9,10 +9,8 @@
 #include "common/base/macros.h"
 #include "common/model/format.h"
 #include "common/model/resolution/view.h"
-#include "common/model/resource_name.h"
 #include "config-service/protocols/apollo/cursors.h"
 #include "config-service/protocols/apollo/encodings.h"
-#include "config-service/protocols/apollo/notifications.h"
 #include "config-service/protocols/apollo/responses.h"
 
 namespace serin::config::apollo {
@@ -20,9 +18,6 @@ namespace {
 
 struct Question {
   Form form;
-  Signature signature;
-  Client client;
-  std::optional<IpAddress> sender;
   Id ns;
   ReleaseKey held;
   // The answer repeats these as they were sent.
@@ -81,30 +76,10 @@ absl::StatusOr<http::Response> InForm(const Question& question,
                         .shared_body = view->Encoded(ValuesAsProperties)};
 }
 
-absl::StatusOr<http::Response> Answer(Delivery& delivery, const Question& question) {
-  Layers layers;
-  int64_t revision = 0;
-  int64_t latest_id = 0;
-  const absl::StatusOr<std::string> access_key =
-      delivery.replica.Read([&](const State& state) -> absl::StatusOr<std::string> {
-        ASSIGN_OR_RETURN(std::string key, question.signature.Admit(state, question.client));
-        ASSIGN_OR_RETURN(layers,
-                         state.directory.Resolve(question.client, question.ns, !key.empty()));
-        revision = state.revision;
-        if (question.form == Form::kConfigs)
-          latest_id = LatestId(state, question.client, question.ns);
-        return key;
-      });
-  RETURN_IF_ERROR(access_key.status());
-  const std::shared_ptr<const View> view = delivery.views.Get(layers);
-  if (view == nullptr) {
-    const ResourceName name{question.client.app, delivery.replica.environment(),
-                            question.client.cluster, question.ns};
-    return Error(reasons::kNotPublished, "nothing has been published for ", name.target());
-  }
-  delivery.tracker.Fetched({question.client, v1::Client::PROTOCOL_APOLLO, *access_key, question.ns,
-                            view->id(), layers, revision, question.sender});
-  ASSIGN_OR_RETURN(http::Response response, InForm(question, view, latest_id));
+absl::StatusOr<http::Response> Answer(Delivery& delivery, const Question& question,
+                                      const FetchResult& result) {
+  const std::shared_ptr<const View>& view = result.view;
+  ASSIGN_OR_RETURN(http::Response response, InForm(question, view, result.poll_revision));
   if (response.shared_body != nullptr) {
     response.while_sending = [&delivery, view](auto disconnect) {
       return delivery.Sending(view, std::move(disconnect));
@@ -115,28 +90,31 @@ absl::StatusOr<http::Response> Answer(Delivery& delivery, const Question& questi
 
 }  // namespace
 
-absl::Status AnswerFetch(Delivery& delivery, const Call& call, Signature signature, Form form) {
+absl::Status AnswerFetch(Delivery& delivery, const Call& call, Form form) {
   const auto names = call.target.segments.end() - 3;
   Question question{.form = form,
-                    .signature = std::move(signature),
-                    .sender = SenderOf(call),
                     .held = ReleaseKey::Parse(call.target.Parameter("releaseKey")),
                     .app_as_sent = names[0],
                     .cluster_as_sent = names[1],
                     .ns_as_sent = names[2]};
-  ASSIGN_OR_RETURN(question.client, ClientOf(call, question.app_as_sent, question.cluster_as_sent));
+  FetchRequest fetch{.will_poll = true, .sender = SenderOf(call)};
+  ASSIGN_OR_RETURN(fetch.requester,
+                   RequesterOf(call, question.app_as_sent, question.cluster_as_sent));
   absl::StatusOr<Id> ns = Id::Parse(IdKind::kNamespace, question.ns_as_sent);
   // Clients stop retrying only on 404.
   if (!ns.ok()) return Error(reasons::kNotFound, ns.status().message());
-  question.ns = *std::move(ns);
+  fetch.ns = question.ns = *std::move(ns);
 
   const int64_t seen =
-      std::max(HighestIdInMessages(call.target.Parameter("messages")), question.held.revision);
-  delivery.gate.Await(seen, [&delivery, reply = call.reply,
-                             question = std::move(question)](const absl::Status& fresh) {
-    absl::StatusOr<http::Response> answer = fresh.ok() ? Answer(delivery, question) : fresh;
-    reply->Send(answer.ok() ? *std::move(answer) : Failure(answer.status()));
-  });
+      std::max(HighestIdInMessages(call.target.Parameter("messages"), delivery.clock().Now()),
+               question.held.revision);
+  delivery.Fetch(std::move(fetch), seen,
+                 [&delivery, reply = call.reply,
+                  question = std::move(question)](const absl::StatusOr<FetchResult>& result) {
+                   absl::StatusOr<http::Response> answer =
+                       result.ok() ? Answer(delivery, question, *result) : result.status();
+                   reply->Send(answer.ok() ? *std::move(answer) : Failure(answer.status()));
+                 });
   return absl::OkStatus();
 }
 

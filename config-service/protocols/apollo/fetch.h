@@ -4,7 +4,6 @@
 
 #include "config-service/core/delivery/delivery.h"
 #include "config-service/protocols/apollo/call.h"
-#include "config-service/protocols/apollo/signature.h"
 
 namespace serin::config::apollo {
 
@@ -12,6 +11,6 @@ namespace serin::config::apollo {
 enum class Form : uint8_t { kConfigs, kProperties, kJson, kRaw };
 
 // Answers a call whose path ends in {app}/{cluster}/{namespace}, unless it returns an error.
-absl::Status AnswerFetch(Delivery& delivery, const Call& call, Signature signature, Form form);
+absl::Status AnswerFetch(Delivery& delivery, const Call& call, Form form);
 
 }  // namespace serin::config::apollo

@@ -6,7 +6,6 @@
 
 #include "config-service/core/delivery/delivery.h"
 #include "config-service/protocols/apollo/call.h"
-#include "config-service/protocols/apollo/signature.h"
 #include "config-service/protocols/apollo/throttle.h"
 
 namespace serin::config::apollo {
@@ -15,8 +14,6 @@ namespace serin::config::apollo {
 struct Polls {
   Delivery& delivery;
   const absl::Duration timeout;
-  // Owns each poll until it ends.
-  Hub hub;
   Throttle throttle;
 };
 
@@ -24,6 +21,6 @@ struct Polls {
 enum class PollVersion : uint8_t { kV1, kV2 };
 
 // Answers the call as soon as there is news for it, unless it returns an error.
-absl::Status StartPoll(Polls& polls, const Call& call, Signature signature, PollVersion version);
+absl::Status StartPoll(Polls& polls, const Call& call, PollVersion version);
 
 }  // namespace serin::config::apollo

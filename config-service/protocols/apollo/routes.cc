@@ -5,8 +5,6 @@
 #include <optional>
 #include <utility>
 
-#include "absl/time/clock.h"
-
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
@@ -60,15 +58,13 @@ void Routes::Handle(const http::Request& request, const std::shared_ptr<http::Re
 absl::Status Routes::Dispatch(const http::Request& request,
                               const std::shared_ptr<http::Reply>& reply) {
   ASSIGN_OR_RETURN(const http::Target target, http::Target::Parse(request.target));
-  const Call call{request, target, reply};
-  Signature signature(request, absl::Now(), options_.allowed_clock_skew);
-  if (const auto form = FormAt(target))
-    return AnswerFetch(delivery_, call, std::move(signature), *form);
-  if (const auto version = PollVersionAt(target))
-    return StartPoll(polls_, call, std::move(signature), *version);
+  const Call call{request, target, reply,
+                  Signature(request, delivery_.clock().Now(), options_.allowed_clock_skew)};
+  if (const auto form = FormAt(target)) return AnswerFetch(delivery_, call, *form);
+  if (const auto version = PollVersionAt(target)) return StartPoll(polls_, call, *version);
 
   if (PathIs(target, {"services", "config"})) {
-    reply->Send(ListConfigServices(delivery_.peers, request));
+    reply->Send(ListConfigServices(peers_, request));
   } else if (PathIs(target, {"services", "admin"}) || PathIs(target, {"services", "meta"})) {
     // The admin list is for Apollo's portal, to which Serin's admin service has nothing to say.
     reply->Send(Json("[]"));

@@ -7,6 +7,7 @@
 
 #include "common/net/http/message.h"
 #include "config-service/core/delivery/delivery.h"
+#include "config-service/core/tracking/peers.h"
 #include "config-service/protocols/apollo/poll.h"
 
 namespace serin::config::apollo {
@@ -21,20 +22,23 @@ struct Options {
 // Apollo's client protocol, as an adapter over Delivery. Thread-safe, and never blocks.
 class Routes {
  public:
-  Routes(Delivery& delivery, Options options)
-      : delivery_(delivery), options_(options), polls_{delivery, options.poll_timeout} {}
+  Routes(Delivery& delivery, const Peers& peers, Options options)
+      : delivery_(delivery),
+        peers_(peers),
+        options_(options),
+        polls_{delivery, options.poll_timeout} {}
 
   // Whether a request for this path is for Handle.
   static bool Owns(absl::string_view path);
   void Handle(const http::Request& request, const std::shared_ptr<http::Reply>& reply);
 
-  // Whoever wakes and dismisses the streams must do the same for `polls().hub`.
-  Polls& polls() { return polls_; }
+  const Throttle& throttle() const { return polls_.throttle; }
 
  private:
   absl::Status Dispatch(const http::Request& request, const std::shared_ptr<http::Reply>& reply);
 
   Delivery& delivery_;
+  const Peers& peers_;
   const Options options_;
   Polls polls_;
 };

@@ -4,8 +4,6 @@
 
 #include "common/apollo/signature.h"
 #include "common/base/crypto.h"
-#include "common/base/error.h"
-#include "config-service/core/delivery/delivery.h"
 
 namespace serin::config::apollo {
 
@@ -26,14 +24,10 @@ bool Signature::IsMadeWith(absl::string_view secret) const {
          crypto::SecretsEqual(claimed_, serin::apollo::Sign(secret, timestamp_, target_));
 }
 
-absl::StatusOr<std::string> Signature::Admit(const State& state, const Client& client) const {
-  absl::StatusOr<std::string> key = Delivery::Admit(
-      state, client, [this](absl::string_view secret) { return IsMadeWith(secret); });
-  if (key.ok()) return key;
-  return Prefixed(timely_ ? "Unauthorized"
-                          : "RequestTimeTooSkewed: the Timestamp header is missing or too far from "
-                            "this server's clock",
-                  key.status());
+const char* Signature::refusal_prefix() const {
+  return timely_ ? "Unauthorized"
+                 : "RequestTimeTooSkewed: the Timestamp header is missing or too far from this "
+                   "server's clock";
 }
 
 }  // namespace serin::config::apollo

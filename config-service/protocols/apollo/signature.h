@@ -2,12 +2,10 @@
 
 #include <string>
 
-#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 
 #include "common/net/http/message.h"
-#include "config-service/core/replica/state.h"
 
 namespace serin::config::apollo {
 
@@ -19,8 +17,8 @@ class Signature {
 
   bool IsMadeWith(absl::string_view secret) const;
 
-  // As Delivery::Admit, with a refusal in the words that Apollo's clients know.
-  absl::StatusOr<std::string> Admit(const State& state, const Client& client) const;
+  // What Apollo's clients expect a refusal of the request to start with.
+  const char* refusal_prefix() const;
 
  private:
   bool timely_ = false;

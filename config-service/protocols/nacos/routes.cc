@@ -10,7 +10,6 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "absl/time/clock.h"
 
 #include "common/base/error.h"
 #include "common/base/quote.h"
@@ -106,7 +105,7 @@ absl::Status Routes::Dispatch(const http::Request& request,
     return absl::UnauthenticatedError("this change needs a Serin token as accessToken");
   }
   ASSIGN_OR_RETURN(const std::optional<int64_t> revision, parameters.Integer("revision"));
-  Caller caller = CallerOf(parameters, absl::Now(), options_.allowed_clock_skew);
+  Caller caller = CallerOf(parameters, clock_.Now(), options_.allowed_clock_skew);
   if (const auto peer = IpAddress::Parse(request.peer); peer.ok()) caller.address = *peer;
   Call call{discovery_,
             portal_,

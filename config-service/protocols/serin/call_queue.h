@@ -1,9 +1,13 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "grpcpp/completion_queue.h"
+#include "grpcpp/impl/service_type.h"
+
+#include "common/net/rpc/server.h"
 
 namespace serin::config {
 
@@ -25,6 +29,7 @@ class CallQueue {
 
   explicit CallQueue(grpc::ServerCompletionQueue& queue) : queue_(queue) {}
 
+  grpc::ServerCompletionQueue* events() { return &queue_; }
   void Adopt(std::unique_ptr<Call> call) { calls_.insert(std::move(call)); }
 
   // Returns when no call is left, which is once the server has stopped.
@@ -40,5 +45,20 @@ class CallQueue {
   grpc::ServerCompletionQueue& queue_;
   absl::flat_hash_set<std::unique_ptr<Call>> calls_;
 };
+
+// A gRPC service of which some methods are served on CallQueues.
+//
+// gRPC's callbacks all share one queue, and Debian's gRPC searches a queue's open operations one by
+// one. Through them, a release to 100,000 streams would cost three times as much for each.
+class QueuedService {
+ public:
+  virtual ~QueuedService() = default;
+  virtual grpc::Service& service() = 0;
+  // Waits for one more call of each of those methods.
+  virtual void AwaitCalls(CallQueue& queue) = 0;
+};
+
+// The services must outlive the server.
+void ServeOnQueues(const std::vector<QueuedService*>& services, rpc::Server& server);
 
 }  // namespace serin::config

@@ -14,11 +14,11 @@ using client::v1::DiscoveryService;
 using client::v1::Registered;
 
 // Lists go through raw methods, so that replies can share their bytes.
-using DiscoveryMethods = DiscoveryService::WithCallbackMethod_Hold<
+using DiscoveryMethods = DiscoveryService::WithRawMethod_Hold<
     DiscoveryService::WithCallbackMethod_Register<DiscoveryService::WithCallbackMethod_Heartbeat<
         DiscoveryService::WithCallbackMethod_Deregister<
             DiscoveryService::WithRawCallbackMethod_Query<
-                DiscoveryService::WithRawCallbackMethod_Subscribe<DiscoveryService::Service>>>>>>;
+                DiscoveryService::WithRawMethod_Subscribe<DiscoveryService::Service>>>>>>;
 
 Forwarder::Done Answering(grpc::ServerUnaryReactor* reactor, Registered* response) {
   return [reactor, response](const absl::StatusOr<int64_t>& revision) {
@@ -42,9 +42,26 @@ internal::v1::InstanceOperation::Register OperationFor(const client::v1::Registe
   return operation;
 }
 
-class GrpcDiscovery final : public DiscoveryMethods {
+class GrpcDiscovery final : public QueuedService, public DiscoveryMethods {
  public:
   GrpcDiscovery(Discovery& discovery, ClientRate& rate) : discovery_(discovery), rate_(rate) {}
+
+  grpc::Service& service() override { return *this; }
+
+  void AwaitCalls(CallQueue& queue) override {
+    Stream::Await<Stream::OneRequest>(
+        {queue, discovery_.holders(),
+         [this, events = queue.events()](auto& context, auto& request, auto& wire, void* tag) {
+           RequestHold(&context, &request, &wire, events, events, tag);
+         },
+         [this](Origin origin) { return NewHoldStream(discovery_, std::move(origin)); }});
+    Stream::Await<Stream::OneRequest>(
+        {queue, discovery_.subscribers(),
+         [this, events = queue.events()](auto& context, auto& request, auto& wire, void* tag) {
+           RequestSubscribe(&context, &request, &wire, events, events, tag);
+         },
+         [this](Origin origin) { return NewSubscribeStream(discovery_, std::move(origin)); }});
+  }
 
  private:
   // Calls `act` once the replica has `revision`. It must finish the reactor.
@@ -72,11 +89,6 @@ class GrpcDiscovery final : public DiscoveryMethods {
                                      const client::v1::Address& address) const {
     return SubjectOf(request.caller(), request.service(), &address, Origin::Of(*context),
                      discovery_.environment());
-  }
-
-  grpc::ServerWriteReactor<Registered>* Hold(grpc::CallbackServerContext* context,
-                                             const client::v1::HoldRequest* request) override {
-    return StartHold(discovery_, *request, Origin::Of(*context));
   }
 
   grpc::ServerUnaryReactor* Register(grpc::CallbackServerContext* context,
@@ -123,18 +135,13 @@ class GrpcDiscovery final : public DiscoveryMethods {
                      });
   }
 
-  grpc::ServerWriteReactor<grpc::ByteBuffer>* Subscribe(grpc::CallbackServerContext* context,
-                                                        const grpc::ByteBuffer* request) override {
-    return StartSubscription(discovery_, *request, *context);
-  }
-
   Discovery& discovery_;
   ClientRate& rate_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> NewDiscoveryService(Discovery& discovery, ClientRate& rate) {
+std::unique_ptr<QueuedService> NewDiscoveryService(Discovery& discovery, ClientRate& rate) {
   return std::make_unique<GrpcDiscovery>(discovery, rate);
 }
 

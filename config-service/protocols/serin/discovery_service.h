@@ -2,14 +2,13 @@
 
 #include <memory>
 
-#include "grpcpp/impl/service_type.h"
-
 #include "config-service/core/delivery/client_rate.h"
 #include "config-service/core/discovery/discovery.h"
+#include "config-service/protocols/serin/call_queue.h"
 
 namespace serin::config {
 
 // serin.client.v1.DiscoveryService. No call blocks or touches the database.
-std::unique_ptr<grpc::Service> NewDiscoveryService(Discovery& discovery, ClientRate& rate);
+std::unique_ptr<QueuedService> NewDiscoveryService(Discovery& discovery, ClientRate& rate);
 
 }  // namespace serin::config

@@ -1,18 +1,14 @@
 #pragma once
 
-#include "grpcpp/support/server_callback.h"
+#include <memory>
 
 #include "config-service/protocols/serin/discovery_requests.h"
+#include "config-service/protocols/serin/stream.h"
 
-// DiscoveryService's two streams. Each lives until gRPC is done with it.
+// Each serves one call of DiscoveryService.
 namespace serin::config {
 
-grpc::ServerWriteReactor<client::v1::Registered>* StartHold(Discovery& discovery,
-                                                            const client::v1::HoldRequest& request,
-                                                            const Origin& origin);
-
-grpc::ServerWriteReactor<grpc::ByteBuffer>* StartSubscription(Discovery& discovery,
-                                                              const grpc::ByteBuffer& request,
-                                                              grpc::CallbackServerContext& context);
+std::shared_ptr<Stream> NewHoldStream(Discovery& discovery, Origin origin);
+std::shared_ptr<Stream> NewSubscribeStream(Discovery& discovery, Origin origin);
 
 }  // namespace serin::config

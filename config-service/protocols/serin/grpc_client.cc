@@ -1,5 +1,8 @@
 #include "config-service/protocols/serin/grpc_client.h"
 
+#include <functional>
+#include <utility>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
@@ -39,7 +42,9 @@ Origin Origin::Of(const grpc::ServerContextBase& context, bool with_address) {
 
 bool Origin::Proves(absl::string_view secret) const { return crypto::SecretsEqual(bearer, secret); }
 
-absl::StatusOr<Client> ClientOf(const client::v1::Client& described, const Origin& origin) {
+absl::StatusOr<Requester> RequesterOf(const client::v1::Client& described, Origin origin,
+                                      const Id& served) {
+  RETURN_IF_ERROR(CheckEnvironment(described.environment(), served));
   ASSIGN_OR_RETURN(
       Client client,
       Client::From({.app = described.app(),
@@ -49,7 +54,9 @@ absl::StatusOr<Client> ClientOf(const client::v1::Client& described, const Origi
                     .ip = described.ip(),
                     .labels = {described.labels().begin(), described.labels().end()}}));
   if (!client.ip && !described.observer()) client.ip = origin.address;
-  return client;
+  return Requester{.client = std::move(client),
+                   .proves = std::bind_front(&Origin::Proves, std::move(origin)),
+                   .tracked = !described.observer()};
 }
 
 absl::Status CheckEnvironment(const std::string& expected, const Id& served) {

@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 #include "grpcpp/server_context.h"
 
-#include "common/model/resolution/client.h"
+#include "config-service/core/delivery/requester.h"
 #include "serin/client/v1/config.pb.h"
 
 namespace serin::config {
@@ -22,10 +22,10 @@ struct Origin {
   std::string bearer;
 };
 
-// The client that a request describes.
-absl::StatusOr<Client> ClientOf(const client::v1::Client& described, const Origin& origin);
-
 // Fails if the client expects an environment other than `served`.
+absl::StatusOr<Requester> RequesterOf(const client::v1::Client& described, Origin origin,
+                                      const Id& served);
+
 absl::Status CheckEnvironment(const std::string& expected, const Id& served);
 
 // No name means `application`.

@@ -7,24 +7,27 @@
 #include "common/base/error.h"
 #include "common/model/limits.h"
 #include "common/model/registry/names.h"
+#include "common/net/rpc/bytes.h"
 #include "config-service/protocols/serin/discovery_streams.h"
-#include "config-service/protocols/serin/reply_stream.h"
 
 namespace serin::config {
 namespace {
 
 // Keeps an instance registered, and tells its client if it has been removed all the same.
-class HoldStream final : public ReplyStream<client::v1::Registered> {
+class HoldStream final : public Stream {
  public:
-  explicit HoldStream(Discovery& discovery)
-      : ReplyStream(discovery.holders()), discovery_(discovery) {}
+  HoldStream(Discovery& discovery, Origin origin)
+      : discovery_(discovery), origin_(std::move(origin)) {}
 
-  // Comes before gRPC has the stream, and so before OnDone.
-  absl::Status Begin(const client::v1::HoldRequest& request, const Origin& origin) {
+  absl::Status OnRequest(const grpc::ByteBuffer& bytes) override {
+    client::v1::HoldRequest request;
+    if (!request.ParseFromString(rpc::FromBuffer(bytes))) {
+      return Error(reasons::kInvalidField, "the request is not a HoldRequest with UTF-8 text");
+    }
     if (!discovery_.replica().revision()) return FreshnessGate::NotLoaded();
     ASSIGN_OR_RETURN(subject_,
                      SubjectOf(request.caller(), request.service(), &request.instance().address(),
-                               origin, discovery_.environment()));
+                               origin_, discovery_.environment()));
     RETURN_IF_ERROR(limits::CheckLength("the claim", request.claim(), limits::kTermBytes));
     internal::v1::InstanceOperation operation;
     operation.set_instance(subject_.name.str());
@@ -62,7 +65,9 @@ class HoldStream final : public ReplyStream<client::v1::Registered> {
     if (!revision.ok()) EndLocked(revision.status());
     if (!CanWrite()) return;
     revision_ = *revision;
-    registered_.set_revision(*revision);
+    client::v1::Registered registered;
+    registered.set_revision(*revision);
+    registered_ = rpc::ToBuffer(registered.SerializeAsString());
     Write(registered_);
     EndIfRemoved();
   }
@@ -84,32 +89,25 @@ class HoldStream final : public ReplyStream<client::v1::Registered> {
   void OnDone() override {
     absl::ReleasableMutexLock lock(&mutex_);
     // Its client has not left, and is expected at another replica.
-    const bool dismissed = absl::IsUnavailable(ending_.value_or(absl::OkStatus()));
+    const bool dismissed = absl::IsUnavailable(ending().value_or(absl::OkStatus()));
     lock.Release();
     if (ticket_ != nullptr && !dismissed) discovery_.forwarder().Release(ticket_);
-    ReplyStream::OnDone();
   }
 
   Discovery& discovery_;
+  const Origin origin_;
   Subject subject_;
   std::string key_;
   Forwarder::Ticket ticket_;
-  client::v1::Registered registered_ ABSL_GUARDED_BY(mutex_);
+  grpc::ByteBuffer registered_ ABSL_GUARDED_BY(mutex_);
   // Set once it is stored: from which revision on the replica should have the instance.
   std::optional<int64_t> revision_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace
 
-grpc::ServerWriteReactor<client::v1::Registered>* StartHold(Discovery& discovery,
-                                                            const client::v1::HoldRequest& request,
-                                                            const Origin& origin) {
-  const auto stream = std::make_shared<HoldStream>(discovery);
-  discovery.holders().Watch(stream, {});
-  absl::Status status = discovery.holders().Admit();
-  if (status.ok()) status = stream->Begin(request, origin);
-  if (!status.ok()) stream->End(status);
-  return stream.get();
+std::shared_ptr<Stream> NewHoldStream(Discovery& discovery, Origin origin) {
+  return std::make_shared<HoldStream>(discovery, std::move(origin));
 }
 
 }  // namespace serin::config

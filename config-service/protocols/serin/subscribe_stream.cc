@@ -2,23 +2,34 @@
 #include <optional>
 #include <utility>
 
+#include "common/base/macros.h"
 #include "common/model/registry/names.h"
 #include "common/net/rpc/bytes.h"
 #include "config-service/protocols/serin/discovery_streams.h"
-#include "config-service/protocols/serin/reply_stream.h"
 
 namespace serin::config {
 namespace {
 
 // Has no queue: when it can write again, it sends the latest list if that differs from the last.
-class SubscribeStream final : public ReplyStream<grpc::ByteBuffer> {
+class SubscribeStream final : public Stream {
  public:
-  SubscribeStream(Discovery& discovery, grpc::CallbackServerContext& context)
-      : ReplyStream(discovery.subscribers()), discovery_(discovery), context_(context) {}
+  SubscribeStream(Discovery& discovery, Origin origin)
+      : discovery_(discovery), origin_(std::move(origin)) {}
 
-  void Begin(ListQuery query) {
+  absl::Status OnRequest(const grpc::ByteBuffer& request) override {
+    ASSIGN_OR_RETURN(const ListQuery query,
+                     ListQuery::From(request, origin_, discovery_.environment()));
+    discovery_.gate().Await(query.revision,
+                            [this, alive = shared_from_this(), query](const absl::Status& fresh) {
+                              Begin(fresh, query);
+                            });
+    return absl::OkStatus();
+  }
+
+  void Begin(const absl::Status& fresh, ListQuery query) {
     const absl::MutexLock lock(&mutex_);
-    if (ending_) return;
+    if (!fresh.ok()) EndLocked(fresh);
+    if (ending()) return;
     // Before the first answer, so that no change falls between the two.
     discovery_.subscribers().Watch(shared_from_this(), {{registry::ServiceKey(query.subject.name),
                                                          query.subject.caller.app.key()}});
@@ -48,13 +59,15 @@ class SubscribeStream final : public ReplyStream<grpc::ByteBuffer> {
       EndLocked(listed.status());
     } else if (const size_t digest = listed->listing->digest(); digest != sent_digest_) {
       sent_digest_ = digest;
-      Write(listed->listing->Frame(listed->revision),
-            listed->Sending(listed->listing->shared_bytes(), [this] { context_.TryCancel(); }));
+      Write(listed->listing->Frame(listed->revision));
+      NoteUnread([&listed](const net::SlowReaders::Disconnect& disconnect) {
+        return std::vector{listed->Sending(listed->listing->shared_bytes(), disconnect)};
+      });
     }
   }
 
   Discovery& discovery_;
-  grpc::CallbackServerContext& context_;
+  const Origin origin_;
   ListQuery query_ ABSL_GUARDED_BY(mutex_);
   bool stale_ ABSL_GUARDED_BY(mutex_) = true;
   std::optional<size_t> sent_digest_ ABSL_GUARDED_BY(mutex_);
@@ -62,26 +75,8 @@ class SubscribeStream final : public ReplyStream<grpc::ByteBuffer> {
 
 }  // namespace
 
-grpc::ServerWriteReactor<grpc::ByteBuffer>* StartSubscription(
-    Discovery& discovery, const grpc::ByteBuffer& request, grpc::CallbackServerContext& context) {
-  const auto stream = std::make_shared<SubscribeStream>(discovery, context);
-  discovery.subscribers().Watch(stream, {});
-  const absl::Status admitted = discovery.subscribers().Admit();
-  const absl::StatusOr<ListQuery> query =
-      !admitted.ok() ? admitted
-                     : ListQuery::From(request, Origin::Of(context), discovery.environment());
-  if (!query.ok()) {
-    stream->End(query.status());
-    return stream.get();
-  }
-  discovery.gate().Await(query->revision, [stream, query = *query](const absl::Status& fresh) {
-    if (fresh.ok()) {
-      stream->Begin(query);
-    } else {
-      stream->End(fresh);
-    }
-  });
-  return stream.get();
+std::shared_ptr<Stream> NewSubscribeStream(Discovery& discovery, Origin origin) {
+  return std::make_shared<SubscribeStream>(discovery, std::move(origin));
 }
 
 }  // namespace serin::config

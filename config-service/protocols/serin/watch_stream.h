@@ -3,13 +3,11 @@
 #include <memory>
 
 #include "config-service/core/delivery/delivery.h"
-#include "config-service/protocols/serin/grpc_client.h"
-#include "config-service/protocols/serin/queued_stream.h"
+#include "config-service/protocols/serin/stream.h"
 
 namespace serin::config {
 
-// Serves one Watch call.
-std::shared_ptr<QueuedStream::Reactor> StartWatchStream(Delivery& delivery, Origin origin,
-                                                        QueuedStream& stream);
+// Serves one call of ConfigService.Watch.
+std::shared_ptr<Stream> NewWatchStream(Delivery& delivery, Origin origin);
 
 }  // namespace serin::config

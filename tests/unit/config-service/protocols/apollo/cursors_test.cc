@@ -10,7 +10,7 @@ namespace {
 std::string CursorsIn(absl::string_view text) {
   return absl::StrJoin(test::Must(ParseCursors(text)), " ",
                        [](std::string* out, const Cursor& cursor) {
-                         absl::StrAppend(out, cursor.ns.str(), "=", cursor.id);
+                         absl::StrAppend(out, cursor.ns.str(), "=", cursor.revision);
                        });
 }
 
@@ -47,9 +47,11 @@ TEST(ApolloCursorsTest, MalformedTextIsRefused) {
 }
 
 TEST(ApolloCursorsTest, MessagesGiveTheirHighestIdOrNothing) {
-  EXPECT_EQ(HighestIdInMessages(R"({"details":{"a+default+b":4,"c+default+b":42,"d":[]}})"), 42);
+  EXPECT_EQ(HighestIdInMessages(R"({"details":{"a+default+b":4,"c+default+b":42,"d":[]}})",
+                                absl::UnixEpoch()),
+            42);
   for (const char* text : {"", "{", "7", "{}", R"({"details":7})", R"({"details":{}})"}) {
-    EXPECT_EQ(HighestIdInMessages(text), kNothingSeen) << text;
+    EXPECT_EQ(HighestIdInMessages(text, absl::UnixEpoch()), kNothingSeen) << text;
   }
 }
 
