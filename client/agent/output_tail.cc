@@ -40,9 +40,9 @@ absl::StatusOr<OutputTail> OutputTail::Open() {
   return output;
 }
 
-bool OutputTail::Read(absl::Duration patience) {
+bool OutputTail::Read(absl::Duration timeout) {
   pollfd readable{.fd = reader_.get(), .events = POLLIN};
-  if (poll(&readable, 1, static_cast<int>(absl::ToInt64Milliseconds(patience))) <= 0) return true;
+  if (poll(&readable, 1, static_cast<int>(absl::ToInt64Milliseconds(timeout))) <= 0) return true;
   std::array<char, kReadBytes> bytes{};
   const ssize_t count = TEMP_FAILURE_RETRY(read(reader_.get(), bytes.data(), bytes.size()));
   if (count <= 0) return false;

@@ -18,8 +18,8 @@ class OutputTail {
   // To give to the command. Call it once.
   files::Descriptor TakeWriter() { return std::move(writer_); }
 
-  // Takes in what has been written, waiting up to `patience` for some. False once nobody can write.
-  bool Read(absl::Duration patience);
+  // Takes in what has been written, waiting up to `timeout` for some. False once nobody can write.
+  bool Read(absl::Duration timeout);
 
   // Call it once the command has ended. What it left running may go on writing, to nowhere.
   std::string Finish();

@@ -90,9 +90,9 @@ class Replies {
     return has_reply;
   }
 
-  absl::Status AwaitSending(Clock::duration patience, const char* complaint) {
-    if (!queue_.Await(sending_, Clock::now() + patience)) {
-      return absl::DeadlineExceededError(complaint);
+  absl::Status AwaitSending(Clock::duration timeout, const char* timeout_message) {
+    if (!queue_.Await(sending_, Clock::now() + timeout)) {
+      return absl::DeadlineExceededError(timeout_message);
     }
     if (sending_.ok) return absl::OkStatus();
     // gRPC holds back the call's status until every message has been read.

@@ -46,15 +46,15 @@ bool IsPostgresVersion(const std::filesystem::path& programs, const std::string&
 }
 
 // PostgreSQL refuses to run as root, so root hands it `data` and runs it as that one's owner.
-absl::StatusOr<std::optional<Account>> AccountForDatabase(const std::filesystem::path& data) {
+absl::StatusOr<std::optional<UnixAccount>> AccountForDatabase(const std::filesystem::path& data) {
   if (geteuid() != 0) return std::nullopt;
   struct stat facts{};
   if (stat(data.c_str(), &facts) != 0) return files::FileError(errno, "open", data);
-  if (facts.st_uid != 0) return Account{.user = facts.st_uid, .group = facts.st_gid};
+  if (facts.st_uid != 0) return UnixAccount{.user = facts.st_uid, .group = facts.st_gid};
   for (const char* name : {"postgres", "nobody"}) {
     const passwd* entry = getpwnam(name);
     if (entry == nullptr) continue;
-    const Account account{.user = entry->pw_uid, .group = entry->pw_gid};
+    const UnixAccount account{.user = entry->pw_uid, .group = entry->pw_gid};
     if (chown(data.c_str(), account.user, account.group) != 0) {
       return files::FileError(errno, "change the owner of", data);
     }
@@ -112,7 +112,7 @@ absl::StatusOr<std::string> KeepPassword(const DataDirectory& directory, absl::s
 // It also keeps a new server from starting while a killed one's backends are still writing.
 absl::StatusOr<ProcessSpec> PostgresCommand(const std::filesystem::path& data,
                                             std::vector<std::string> arguments) {
-  ASSIGN_OR_RETURN(const std::optional<Account> account, AccountForDatabase(data));
+  ASSIGN_OR_RETURN(const std::optional<UnixAccount> account, AccountForDatabase(data));
   return ProcessSpec{.arguments = std::move(arguments),
                      .environment = {{"PGDATA", kLentDirectory}, {"LC_ALL", "C"}},
                      .working_directory = "/",

@@ -13,8 +13,8 @@ namespace serin::stack {
 namespace {
 
 // Long enough for crash recovery or a migration on a busy machine.
-constexpr absl::Duration kStartPatience = absl::Minutes(2);
-constexpr absl::Duration kStopPatience = absl::Seconds(20);
+constexpr absl::Duration kStartTimeout = absl::Minutes(2);
+constexpr absl::Duration kStopTimeout = absl::Seconds(20);
 
 }  // namespace
 
@@ -36,13 +36,13 @@ absl::Status Server::WaitUntilReady() {
     ready = IsReady();
     return ready || !IsRunning() || StopRequested();
   };
-  WaitUntil(settled, kStartPatience);
+  WaitUntil(settled, kStartTimeout);
   if (ready) return absl::OkStatus();
   RETURN_IF_ERROR(CheckNotStopped());
   if (const std::optional<int> exit_code = ExitCode()) {
     return FailedToStart(DescribeExit(*exit_code));
   }
-  return FailedToStart(absl::StrCat("was not ready after ", absl::FormatDuration(kStartPatience)));
+  return FailedToStart(absl::StrCat("was not ready after ", absl::FormatDuration(kStartTimeout)));
 }
 
 absl::Status Server::FailedToStart(absl::string_view how) const {
@@ -65,7 +65,7 @@ void Server::Stop() {
   process_->Signal(definition_.stop_signal);
   // A suspended process would never see the request.
   process_->Signal(SIGCONT);
-  if (!process_->WaitForExit(kStopPatience)) process_->Kill();
+  if (!process_->WaitForExit(kStopTimeout)) process_->Kill();
 }
 
 void Server::Kill() {

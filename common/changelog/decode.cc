@@ -16,8 +16,8 @@ namespace {
 class ReleaseLoader {
  public:
   // What `owner` is at now, given what it was at (which may be null).
-  Current Advance(const Current* before, const std::string& uid, const std::string& secrecy,
-                  ResourceName owner) {
+  ServedRelease Advance(const ServedRelease* before, const std::string& uid,
+                        const std::string& secrecy, ResourceName owner) {
     if (uid.empty()) return {};
     std::shared_ptr<const Release> replaced = before == nullptr ? nullptr : before->release;
     // What was read under other marks does not say rightly which of its values are secret.
@@ -76,7 +76,7 @@ class ReleaseLoader {
   std::vector<Wanted> wanted_;
 };
 
-const Current* CurrentOfBranch(const ServedNamespace* served, const Id& id) {
+const ServedRelease* CurrentOfBranch(const ServedNamespace* served, const Id& id) {
   if (served == nullptr) return nullptr;
   for (const ServedBranch& branch : served->branches) {
     if (branch.id == id) return &branch.current;

@@ -89,7 +89,7 @@ absl::StatusOr<Content> ReadValues(db::Transaction& tx, const std::vector<int64_
 }
 
 absl::StatusOr<StoredRelease> ReadRelease(db::Transaction& tx, const std::string& uid,
-                                          const Known& known) {
+                                          const KnownEntries& known) {
   if (known.entries.size() < kFewestWorthKnowing) {
     ASSIGN_OR_RETURN(ReleasesByUid releases, ReadReleases(tx, {uid}));
     return std::move(releases[uid]);
@@ -119,7 +119,7 @@ absl::StatusOr<StoredRelease> ReadRelease(db::Transaction& tx, const std::string
 }
 
 absl::StatusOr<Content> ReadContent(db::Transaction& tx, const std::string& uid,
-                                    const Known& known) {
+                                    const KnownEntries& known) {
   if (uid.empty()) return Content();
   ASSIGN_OR_RETURN(StoredRelease release, ReadRelease(tx, uid, known));
   return std::move(release.content);

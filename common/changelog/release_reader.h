@@ -28,7 +28,7 @@ absl::StatusOr<ReleasesByUid> ReadReleases(db::Transaction& tx,
 inline constexpr size_t kFewestWorthKnowing = 64;
 
 // Entries that need not be read again.
-struct Known {
+struct KnownEntries {
   EntryRefs entries;
   // The release that they are from, unless this transaction has read them. A database that lacks it
   // has been restored, and may have given their ids to other values.
@@ -37,14 +37,14 @@ struct Known {
 
 // Reads only the values that are not known.
 absl::StatusOr<StoredRelease> ReadRelease(db::Transaction& tx, const std::string& uid,
-                                          const Known& known);
+                                          const KnownEntries& known);
 
 // The values with these ids, in this order.
 absl::StatusOr<Content> ReadValues(db::Transaction& tx, const std::vector<int64_t>& ids);
 
 // One release's content. An empty `uid`, for a namespace with no release, gives none.
 absl::StatusOr<Content> ReadContent(db::Transaction& tx, const std::string& uid,
-                                    const Known& known = {});
+                                    const KnownEntries& known = {});
 
 // For a row with the columns of config_values, its id named value_id. Decrypts a secret.
 absl::StatusOr<serin::Entry> EntryIn(const db::Row& row);

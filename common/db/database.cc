@@ -40,16 +40,16 @@ void Database::TakeBack(std::unique_ptr<Connection> connection) {
   }
 }
 
-absl::StatusOr<Database::Lease> Database::Take(const Wish& wish) {
+absl::StatusOr<Database::Lease> Database::Take(const LeaseOptions& options) {
   absl::Status failure;
-  for (bool fresh = wish.fresh;; fresh = false) {
+  for (bool fresh = options.fresh;; fresh = false) {
     if (fresh || !HasAny()) {
       absl::StatusOr<Lease> opened = Open();
       if (!absl::IsUnavailable(opened.status()) || !HasAny()) return opened;
       failure = opened.status();
     }
-    if (auto idle = AwaitIdle(wish)) return Lease(*this, std::move(idle), /*reused=*/true);
-    if (absl::Now() >= wish.deadline) break;
+    if (auto idle = AwaitIdle(options)) return Lease(*this, std::move(idle), /*reused=*/true);
+    if (absl::Now() >= options.deadline) break;
   }
   failure.Update(Error(reasons::kDatabaseUnavailable, "PostgreSQL has no connection to spare"));
   return failure;
@@ -79,21 +79,21 @@ void Database::OpenInBackground() {
   }));
 }
 
-std::unique_ptr<Connection> Database::AwaitIdle(const Wish& wish) {
+std::unique_ptr<Connection> Database::AwaitIdle(const LeaseOptions& options) {
   const auto can_take = [&]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) {
-    return !idle_.empty() && (wish.urgent || urgent_waiters_ == 0);
+    return !idle_.empty() && (options.urgent || urgent_waiters_ == 0);
   };
   const auto is_over = [&]()
                            ABSL_SHARED_LOCKS_REQUIRED(mutex_) { return open_ == 0 || can_take(); };
   const absl::MutexLock lock(&mutex_);
   ++waiters_;
-  urgent_waiters_ += static_cast<int>(wish.urgent);
-  for (absl::Time now = absl::Now(); !is_over() && now < wish.deadline; now = absl::Now()) {
+  urgent_waiters_ += static_cast<int>(options.urgent);
+  for (absl::Time now = absl::Now(); !is_over() && now < options.deadline; now = absl::Now()) {
     if (opening_ < waiters_ && now >= refusal_time_ + kReopenPause) OpenInBackground();
     mutex_.AwaitWithDeadline(absl::Condition(&is_over),
-                             std::min(wish.deadline, now + kReopenPause));
+                             std::min(options.deadline, now + kReopenPause));
   }
-  urgent_waiters_ -= static_cast<int>(wish.urgent);
+  urgent_waiters_ -= static_cast<int>(options.urgent);
   --waiters_;
   if (!can_take()) return nullptr;
   std::unique_ptr<Connection> connection = std::move(idle_.back().connection);

@@ -23,7 +23,7 @@ class Database {
   // How long a statement waits for a lock, unless its transaction says otherwise.
   static constexpr absl::Duration kLockTimeout = absl::Milliseconds(100);
 
-  struct Wish {
+  struct LeaseOptions {
     // Goes before the others that are waiting.
     bool urgent = false;
     // Tries a new connection first, since the idle ones may all be dead.
@@ -56,7 +56,7 @@ class Database {
       : url_(std::move(url)), application_(std::move(application)) {}
   ~Database() { watchdog_.GiveUp(); }
 
-  absl::StatusOr<Lease> Take(const Wish& wish);
+  absl::StatusOr<Lease> Take(const LeaseOptions& options);
 
  private:
   struct Idle {
@@ -68,7 +68,7 @@ class Database {
   // Null for one that has been closed.
   void TakeBack(std::unique_ptr<Connection> connection);
   // Null at the deadline, or as soon as there is no connection to wait for.
-  std::unique_ptr<Connection> AwaitIdle(const Wish& wish);
+  std::unique_ptr<Connection> AwaitIdle(const LeaseOptions& options);
   // A pooler may keep a new connection waiting, while one that is open becomes free.
   void OpenInBackground() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   bool HasAny();

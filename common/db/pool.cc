@@ -50,7 +50,7 @@ class Pool::Run final : public Transaction {
   }
 
   absl::Status StepAside(std::function<void()> meanwhile) override {
-    aside = std::move(meanwhile);
+    before_restart = std::move(meanwhile);
     return Error(reasons::kDatabaseConflict, "the transaction has to wait");
   }
 
@@ -69,7 +69,7 @@ class Pool::Run final : public Transaction {
   Transaction* current = nullptr;
   bool reused_connection = false;
   bool met_lock = false;
-  std::function<void()> aside;
+  std::function<void()> before_restart;
 };
 
 Pool::Pool(Database& database, Options options)
@@ -92,8 +92,8 @@ absl::Status Pool::Transact(Access access, absl::Time deadline, Work work,
     if (run.met_lock || IsLockTimeout(status)) {
       run.lock_wait = std::clamp(run.lock_wait * 2, kFirstLockWait, kLongestLockWait);
       status = Error(reasons::kDatabaseUnavailable, "another transaction holds what this needs");
-    } else if (run.aside) {
-      RETURN_IF_ERROR(WithoutExceptions([&run] { return run.aside(), absl::OkStatus(); }));
+    } else if (run.before_restart) {
+      RETURN_IF_ERROR(WithoutExceptions([&run] { return run.before_restart(), absl::OkStatus(); }));
     } else if (++repeats > kMostRepeats ||
                !(run.needs_fresh_connection || HasReason(status, reasons::kDatabaseConflict))) {
       return status;
@@ -105,12 +105,12 @@ absl::Status Pool::Transact(Access access, absl::Time deadline, Work work,
 absl::Status Pool::Attempt(Run& run, Access access, absl::Time deadline, Work work,
                            const std::string& tenant) {
   run.reused_connection = run.met_lock = false;
-  run.aside = nullptr;
-  const bool is_patient = run.lock_wait != absl::ZeroDuration();
-  auto patience = is_patient ? lock_waits_.Acquire(tenant, 1, deadline) : nullptr;
-  if (is_patient && patience == nullptr) return AllBusy();
-  if (!is_patient && urgent_ && access == Access::kWrite)
-    patience = lock_waits_.TryAcquire(tenant, 1);
+  run.before_restart = nullptr;
+  const bool waits_for_lock = run.lock_wait != absl::ZeroDuration();
+  auto lock_wait_permit = waits_for_lock ? lock_waits_.Acquire(tenant, 1, deadline) : nullptr;
+  if (waits_for_lock && lock_wait_permit == nullptr) return AllBusy();
+  if (!waits_for_lock && urgent_ && access == Access::kWrite)
+    lock_wait_permit = lock_waits_.TryAcquire(tenant, 1);
   auto slot = slots_.TryAcquire(tenant, 1);
   if (slot == nullptr) {
     run.was_held_up = true;
@@ -124,7 +124,7 @@ absl::Status Pool::Attempt(Run& run, Access access, absl::Time deadline, Work wo
   run.begun = absl::Now();
   return (*lease).Transact(access, deadline, [&](Transaction& tx) -> absl::Status {
     run.current = &tx;
-    if (patience != nullptr) {
+    if (lock_wait_permit != nullptr) {
       RETURN_IF_ERROR(tx.ExecuteScript(
           absl::StrCat("SET LOCAL lock_timeout = ",
                        absl::ToInt64Milliseconds(std::max(run.lock_wait, kFirstLockWait)))));

@@ -68,7 +68,7 @@ absl::StatusOr<std::unique_ptr<http::Server>> StartHttp(const CommonSettings& se
   };
   options.certificates = settings.certificates.get();
   // A replica that is full must not be taken for dead.
-  options.vital_paths = {"/healthz", "/readyz", "/metrics"};
+  options.always_served_paths = {"/healthz", "/readyz", "/metrics"};
   auto server = http::Server::Start(std::move(options), route);
   RETURN_IF_ERROR(Prefixed("--http_address", server.status()));
   return server;

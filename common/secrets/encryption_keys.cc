@@ -25,11 +25,12 @@ bool IsHex(absl::string_view text, size_t bytes) {
 }
 
 // 64 hex digits, after its id if it is an environment's.
-std::optional<Key> KeyIn(absl::string_view line) {
+std::optional<EncryptionKey> KeyIn(absl::string_view line) {
   if (IsHex(line, crypto::kCipherKeyBytes)) {
     std::string bytes = absl::HexStringToBytes(line);
-    return Key{absl::BytesToHexString(crypto::Sha256("id of " + bytes).substr(0, kKeyIdBytes)),
-               std::move(bytes)};
+    return EncryptionKey{
+        absl::BytesToHexString(crypto::Sha256("id of " + bytes).substr(0, kKeyIdBytes)),
+        std::move(bytes)};
   }
   const std::pair<std::string, std::string> parts = absl::StrSplit(line, absl::MaxSplits(' ', 1));
   const auto& [id, hex] = parts;
@@ -37,20 +38,20 @@ std::optional<Key> KeyIn(absl::string_view line) {
       !Id::Parse(IdKind::kEnvironment, EnvironmentOf(id).str()).ok()) {
     return std::nullopt;
   }
-  return Key{absl::AsciiStrToLower(id), absl::HexStringToBytes(hex)};
+  return EncryptionKey{absl::AsciiStrToLower(id), absl::HexStringToBytes(hex)};
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<Key>> ReadKeys(const std::filesystem::path& path) {
+absl::StatusOr<std::vector<EncryptionKey>> ReadEncryptionKeys(const std::filesystem::path& path) {
   ASSIGN_OR_RETURN(const std::string text, files::ReadFile(path));
-  std::vector<Key> keys;
+  std::vector<EncryptionKey> keys;
   int number = 0;
   for (absl::string_view line : absl::StrSplit(WithoutByteOrderMark(text), '\n')) {
     ++number;
     line = absl::StripAsciiWhitespace(line);
     if (line.empty() || line.front() == '#') continue;
-    std::optional<Key> key = KeyIn(line);
+    std::optional<EncryptionKey> key = KeyIn(line);
     if (!key) {
       return Error(reasons::kSecretKeyMissing, "line ", number, " of ", files::QuotePath(path),
                    " is not a key: that is 64 hex digits, as from `openssl rand -hex 32`");
@@ -72,12 +73,12 @@ std::string IdFor(absl::string_view id, const Id& environment) {
   return absl::StrCat(MasterIdOf(id), "/", environment.key());
 }
 
-Key Derive(const Key& master, const Id& environment) {
+EncryptionKey Derive(const EncryptionKey& master, const Id& environment) {
   return {IdFor(master.id, environment),
           crypto::HmacSha256(master.bytes, "key of " + environment.key())};
 }
 
-std::string LineOf(const Key& key) {
+std::string LineOf(const EncryptionKey& key) {
   return absl::StrCat(key.id, " ", absl::BytesToHexString(key.bytes), "\n");
 }
 

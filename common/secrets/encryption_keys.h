@@ -13,7 +13,7 @@
 // tells nothing of the master key or of another environment's.
 namespace serin::secrets {
 
-struct Key {
+struct EncryptionKey {
   // Tells nothing of the key. Like "1a2b3c4d" for a master key, and "1a2b3c4d/prod" for one of its
   // environments'.
   std::string id;
@@ -21,7 +21,7 @@ struct Key {
 };
 
 // In the file's order. Fails unless there is at least one.
-absl::StatusOr<std::vector<Key>> ReadKeys(const std::filesystem::path& path);
+absl::StatusOr<std::vector<EncryptionKey>> ReadEncryptionKeys(const std::filesystem::path& path);
 
 std::string MasterIdOf(absl::string_view id);
 // Empty for a master key.
@@ -29,8 +29,8 @@ Id EnvironmentOf(absl::string_view id);
 // The id of the environment's key under the same master key as `id`.
 std::string IdFor(absl::string_view id, const Id& environment);
 
-Key Derive(const Key& master, const Id& environment);
-// An environment's key, as ReadKeys reads it.
-std::string LineOf(const Key& key);
+EncryptionKey Derive(const EncryptionKey& master, const Id& environment);
+// An environment's key, as ReadEncryptionKeys reads it.
+std::string LineOf(const EncryptionKey& key);
 
 }  // namespace serin::secrets

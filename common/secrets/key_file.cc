@@ -14,8 +14,6 @@
 namespace serin::secrets {
 namespace {
 
-using Key;
-
 class KeyFile {
  public:
   static KeyFile& OfProcess() {
@@ -34,7 +32,7 @@ class KeyFile {
     RETURN_IF_ERROR(Reread());
     std::vector<std::string> ids;
     ids.reserve(keys_.size());
-    for (const Key& key : keys_) ids.push_back(key.id);
+    for (const EncryptionKey& key : keys_) ids.push_back(key.id);
     return ids;
   }
 
@@ -50,15 +48,15 @@ class KeyFile {
  private:
   std::optional<std::string> Held(const std::string& id) const
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    const auto own = std::ranges::find(keys_, id, &Key::id);
+    const auto own = std::ranges::find(keys_, id, &EncryptionKey::id);
     if (own != keys_.end()) return own->bytes;
-    const auto master = std::ranges::find(keys_, MasterIdOf(id), &Key::id);
+    const auto master = std::ranges::find(keys_, MasterIdOf(id), &EncryptionKey::id);
     if (master == keys_.end()) return std::nullopt;
     return Derive(*master, EnvironmentOf(id)).bytes;
   }
 
   absl::Status Reread() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    absl::StatusOr<std::vector<Key>> read = ReadKeys(path_);
+    absl::StatusOr<std::vector<EncryptionKey>> read = ReadEncryptionKeys(path_);
     if (!read.ok()) return Error(reasons::kSecretKeyMissing, read.status().message());
     keys_ = *std::move(read);
     return absl::OkStatus();
@@ -66,7 +64,7 @@ class KeyFile {
 
   absl::Mutex mutex_;
   std::filesystem::path path_ ABSL_GUARDED_BY(mutex_);
-  std::vector<Key> keys_ ABSL_GUARDED_BY(mutex_);
+  std::vector<EncryptionKey> keys_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace

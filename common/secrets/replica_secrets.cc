@@ -37,11 +37,12 @@ absl::StatusOr<std::string> RoleOf(const std::string& database, const Id& enviro
                       absl::BytesToHexString(crypto::Sha256(role).substr(0, 8)));
 }
 
-bool IsMaster(const Key& key) { return EnvironmentOf(key.id).empty(); }
+bool IsMaster(const EncryptionKey& key) { return EnvironmentOf(key.id).empty(); }
 
 // A master key may be the only copy, and a lost one is lost secrets.
 absl::Status CheckHoldsNoMasterKey(const std::filesystem::path& path) {
-  const std::vector<Key> keys = ReadKeys(path).value_or(std::vector<Key>());
+  const std::vector<EncryptionKey> keys =
+      ReadEncryptionKeys(path).value_or(std::vector<EncryptionKey>());
   if (std::ranges::none_of(keys, IsMaster)) return absl::OkStatus();
   return absl::FailedPreconditionError(files::QuotePath(path) +
                                        " has a key of the admin service; choose another directory");
@@ -53,7 +54,7 @@ absl::StatusOr<ReplicaSecrets> ReplicaSecrets::Derive(const std::filesystem::pat
                                                       const std::filesystem::path& credential_file,
                                                       const Id& environment,
                                                       const std::string& database) {
-  ASSIGN_OR_RETURN(const std::vector<Key> masters, ReadKeys(key_file));
+  ASSIGN_OR_RETURN(const std::vector<EncryptionKey> masters, ReadEncryptionKeys(key_file));
   if (!std::ranges::all_of(masters, IsMaster)) {
     return absl::InvalidArgumentError(files::QuotePath(key_file) +
                                       " is a config replica's, not the admin service's");
@@ -62,7 +63,7 @@ absl::StatusOr<ReplicaSecrets> ReplicaSecrets::Derive(const std::filesystem::pat
   ReplicaSecrets secrets{.credential = CredentialFor(credentials, environment),
                          .password = DatabasePasswordFor(credentials, environment)};
   ASSIGN_OR_RETURN(secrets.role, RoleOf(database, environment));
-  for (const Key& master : masters)
+  for (const EncryptionKey& master : masters)
     secrets.keys += LineOf(serin::secrets::Derive(master, environment));
   return secrets;
 }

@@ -47,8 +47,9 @@ absl::Status Exchange::ActForOperator() {
 
 absl::Status Exchange::CallInto(const rpc::Message& request, rpc::Message* response) const {
   ASSIGN_OR_RETURN(const rpc::Method* method, rpc::MethodTaking(*request.GetDescriptor()));
-  ASSIGN_OR_RETURN(const std::string reply, parts_.gateway.CallAs(parts_.principal, *method,
-                                                                  request, parts_.deadline, turn_));
+  ASSIGN_OR_RETURN(
+      const std::string reply,
+      parts_.gateway.CallAs(parts_.principal, *method, request, parts_.deadline, reply_slot_));
   if (response == nullptr || response->ParseFromString(reply)) return absl::OkStatus();
   return absl::InternalError("the admin service's reply cannot be read");
 }

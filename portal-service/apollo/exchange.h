@@ -69,7 +69,7 @@ class Exchange {
 
   Parts parts_;
   nlohmann::json body_;
-  mutable net::InFlight::Permit turn_;
+  mutable net::InFlight::Permit reply_slot_;
 };
 
 }  // namespace serin::portal

@@ -32,14 +32,14 @@ const rpc::Method* Gateway::MethodAt(absl::string_view path) const {
 
 absl::StatusOr<std::string> Gateway::Call(const rpc::Method& method, const Credential& credential,
                                           Receive receive, absl::Time deadline,
-                                          net::InFlight::Permit& turn) const {
+                                          net::InFlight::Permit& reply_slot) const {
   ASSIGN_OR_RETURN(const Principal principal, Authenticate(credential, deadline));
   const std::string& user = principal.identity.user();
   ASSIGN_OR_RETURN(std::string bytes, receive(user));
   ASSIGN_OR_RETURN(const rpc::Request request,
                    rpc::ParseInTurn(*in_flight_, user, method, bytes, deadline));
   std::string().swap(bytes);
-  return CallAs(principal, method, *request.message, deadline, turn);
+  return CallAs(principal, method, *request.message, deadline, reply_slot);
 }
 
 absl::StatusOr<Principal> Gateway::Authenticate(const Credential& credential,
@@ -54,7 +54,7 @@ absl::StatusOr<Principal> Gateway::Authenticate(const Credential& credential,
 
 absl::StatusOr<std::string> Gateway::CallAs(const Principal& principal, const rpc::Method& method,
                                             const rpc::Message& request, absl::Time deadline,
-                                            net::InFlight::Permit& turn) const {
+                                            net::InFlight::Permit& reply_slot) const {
   const internal::v1::Identity& caller = principal.identity;
   if (!rate_limiter_->Admit(std::pair(caller.user_id(), caller.token_id()), calls_per_second_,
                             absl::Now())) {
@@ -62,7 +62,8 @@ absl::StatusOr<std::string> Gateway::CallAs(const Principal& principal, const rp
                  " calls a second for each token; try again in a second");
   }
   ASSIGN_OR_RETURN(const auto admitted, in_flight_->AdmitCall(caller.user(), IsUrgent(method)));
-  absl::StatusOr<std::string> reply = CheckAndForward(principal, method, request, deadline, turn);
+  absl::StatusOr<std::string> reply =
+      CheckAndForward(principal, method, request, deadline, reply_slot);
   if (rpc::IsWorthLogging(method, reply.status())) {
     LogCall({rpc::RequestId::Current(), caller.user(), method.full_name(),
              policies_.at(&method).ResourceIn(request)},
@@ -75,15 +76,15 @@ absl::StatusOr<std::string> Gateway::CheckAndForward(const Principal& principal,
                                                      const rpc::Method& method,
                                                      const rpc::Message& request,
                                                      absl::Time deadline,
-                                                     net::InFlight::Permit& turn) const {
+                                                     net::InFlight::Permit& reply_slot) const {
   const Policy& policy = policies_.at(&method);
   const absl::Status allowed = policy.Check(principal.rights, request);
   if (absl::IsPermissionDenied(allowed)) {
     admin_->RecordRefusal(principal, method, policy.ResourceIn(request), allowed);
   }
   RETURN_IF_ERROR(allowed);
-  if (turn == nullptr && HasLargeReply(method)) {
-    ASSIGN_OR_RETURN(turn, in_flight_->AwaitTurnToReply(principal.identity.user(), deadline));
+  if (reply_slot == nullptr && HasLargeReply(method)) {
+    ASSIGN_OR_RETURN(reply_slot, in_flight_->AwaitReplySlot(principal.identity.user(), deadline));
   }
   // The message that was checked goes on, not the caller's bytes.
   return admin_->Forward(principal, method, request, deadline);

@@ -33,17 +33,17 @@ class Gateway {
   // Takes a path like "/serin.v1.ReleaseService/Publish". Null if there is no such method.
   const rpc::Method* MethodAt(absl::string_view path) const;
 
-  // Returns the serialized reply. If that may be large, it first waits for a `turn`, unless it has
-  // one. Keep that until the reply is ready to be sent.
+  // Returns the serialized reply. If that may be large, it first waits for a `reply_slot`, unless
+  // it has one. Keep that until the reply is ready to be sent.
   absl::StatusOr<std::string> Call(const rpc::Method& method, const Credential& credential,
                                    Receive receive, absl::Time deadline,
-                                   net::InFlight::Permit& turn) const;
+                                   net::InFlight::Permit& reply_slot) const;
 
   // Its two halves, for a route that makes several calls.
   absl::StatusOr<Principal> Authenticate(const Credential& credential, absl::Time deadline) const;
   absl::StatusOr<std::string> CallAs(const Principal& principal, const rpc::Method& method,
                                      const rpc::Message& request, absl::Time deadline,
-                                     net::InFlight::Permit& turn) const;
+                                     net::InFlight::Permit& reply_slot) const;
 
   // For the protocols, which find room for a request before they read it.
   net::InFlight& in_flight() const { return *in_flight_; }
@@ -54,7 +54,7 @@ class Gateway {
 
   absl::StatusOr<std::string> CheckAndForward(const Principal& principal, const rpc::Method& method,
                                               const rpc::Message& request, absl::Time deadline,
-                                              net::InFlight::Permit& turn) const;
+                                              net::InFlight::Permit& reply_slot) const;
 
   const AdminClient* admin_;
   int64_t calls_per_second_;

@@ -41,10 +41,10 @@ absl::StatusOr<std::string> CallWithJson(const Gateway& gateway, const rpc::Meth
   const auto receive = [&](const std::string& /*user*/) {
     return SerializeJsonRequest(*method.input_type(), request.body);
   };
-  net::InFlight::Permit turn;
+  net::InFlight::Permit reply_slot;
   ASSIGN_OR_RETURN(const std::string bytes,
                    gateway.Call(method, Credential::Of(request), receive,
-                                absl::Now() + rpc::Channel::kDefaultTimeout, turn));
+                                absl::Now() + rpc::Channel::kDefaultTimeout, reply_slot));
   const std::unique_ptr<rpc::Message> reply = rpc::NewMessage(*method.output_type());
   google::protobuf::util::JsonPrintOptions options;
   // So that an empty value or list is there to be read.

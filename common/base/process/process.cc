@@ -81,7 +81,7 @@ bool PrepareChild(const ProcessSpec& command, ChildDescriptors descriptors, pid_
 
   const std::filesystem::path& directory = command.working_directory;
   if (!directory.empty() && chdir(directory.c_str()) != 0) return false;
-  if (const std::optional<Account>& account = command.account) {
+  if (const std::optional<UnixAccount>& account = command.account) {
     if (setgroups(0, nullptr) != 0 || setgid(account->group) != 0 || setuid(account->user) != 0) {
       return false;
     }
@@ -147,8 +147,8 @@ std::optional<int> Process::ExitCode() {
   return exit_code_;
 }
 
-std::optional<int> Process::WaitForExit(absl::Duration patience) {
-  WaitUntil([this] { return ExitCode().has_value(); }, patience);
+std::optional<int> Process::WaitForExit(absl::Duration timeout) {
+  WaitUntil([this] { return ExitCode().has_value(); }, timeout);
   return exit_code_;
 }
 

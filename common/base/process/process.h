@@ -18,7 +18,7 @@
 
 namespace serin {
 
-struct Account {
+struct UnixAccount {
   uid_t user = 0;
   gid_t group = 0;
 };
@@ -36,7 +36,7 @@ struct ProcessSpec {
   // Empty for our own.
   std::filesystem::path working_directory;
   // Who to run as. Only root can set it.
-  std::optional<Account> account;
+  std::optional<UnixAccount> account;
   // A directory that the child reaches as kLentDirectory, even if its account may not enter the
   // directories above. It is lent to one child at a time: starting waits until the last borrower
   // and all its descendants have gone.
@@ -61,7 +61,7 @@ class Process {
 
   // Nothing while it runs. As in a shell, 128 + N stands for death by signal N.
   std::optional<int> ExitCode();
-  std::optional<int> WaitForExit(absl::Duration patience);
+  std::optional<int> WaitForExit(absl::Duration timeout);
 
   // Both do nothing once it has ended. Kill also ends its process group, and waits.
   void Signal(int signal);

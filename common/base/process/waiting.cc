@@ -16,11 +16,11 @@ void RequestStop(int /*signal*/) { stop_requested = true; }
 
 }  // namespace
 
-bool WaitUntil(absl::FunctionRef<bool()> condition, absl::Duration patience) {
+bool WaitUntil(absl::FunctionRef<bool()> condition, absl::Duration timeout) {
   const auto start = std::chrono::steady_clock::now();
   absl::Duration pause = absl::Milliseconds(1);
   while (!condition()) {
-    if (absl::FromChrono(std::chrono::steady_clock::now() - start) >= patience) return false;
+    if (absl::FromChrono(std::chrono::steady_clock::now() - start) >= timeout) return false;
     absl::SleepFor(pause);
     pause = std::min(pause * 1.5, absl::Milliseconds(20));
   }

@@ -6,8 +6,8 @@
 
 namespace serin {
 
-// Asks `condition` every few milliseconds until it holds. False if `patience` runs out first.
-bool WaitUntil(absl::FunctionRef<bool()> condition, absl::Duration patience);
+// Asks `condition` every few milliseconds until it holds. False if `timeout` runs out first.
+bool WaitUntil(absl::FunctionRef<bool()> condition, absl::Duration timeout);
 
 // From now on SIGINT, SIGTERM and SIGHUP ask for an orderly stop instead of ending the process.
 // Under `nohup`, SIGHUP stays ignored.

@@ -67,43 +67,43 @@ std::string WhatItTakes(v1::Permission permission, const Scope& scope, const Id&
 Rights::Rights(const v1::Caller& caller) : limited_(caller.token().limited()) {
   if (const auto name = ResourceName::Parse(caller.user()); name.ok()) user_ = name->user;
   const auto holdings_of = [](const auto& roles) {
-    std::vector<Holding> holdings;
+    std::vector<ScopedPermissions> held;
     for (const v1::ScopedRole& role : roles) {
       const absl::StatusOr<Scope> scope = Scope::Parse(role.scope());
-      if (scope.ok()) holdings.push_back({PermissionsOf(role.role()), *scope});
+      if (scope.ok()) held.push_back({PermissionsOf(role.role()), *scope});
     }
-    return holdings;
+    return held;
   };
   granted_ = holdings_of(caller.roles());
   if (!limited_) {
-    holdings_ = granted_;
+    effective_ = granted_;
     return;
   }
-  for (const Holding& limit : holdings_of(caller.token().limits())) {
-    for (const Holding& grant : granted_) {
+  for (const ScopedPermissions& limit : holdings_of(caller.token().limits())) {
+    for (const ScopedPermissions& grant : granted_) {
       if (const std::optional<Scope> both = grant.scope.Intersect(limit.scope)) {
-        holdings_.push_back({grant.permissions & limit.permissions, *both});
+        effective_.push_back({grant.permissions & limit.permissions, *both});
       }
     }
   }
 }
 
 bool Rights::Allows(v1::Permission permission, const Scope& scope, const Id& account) const {
-  return Permits(holdings_, limited_, permission, scope, account);
+  return Permits(effective_, limited_, permission, scope, account);
 }
 
-bool Rights::Permits(const std::vector<Holding>& holdings, bool limited, v1::Permission permission,
-                     const Scope& scope, const Id& account) const {
+bool Rights::Permits(const std::vector<ScopedPermissions>& held, bool limited,
+                     v1::Permission permission, const Scope& scope, const Id& account) const {
   if (user_.empty()) return false;
   if (permission == v1::PERMISSION_SIGNED_IN) return true;
   if (permission == v1::PERMISSION_ACCOUNT) {
     if (!limited && account == user_) return true;
     permission = v1::PERMISSION_ADMINISTER;
   }
-  return std::ranges::any_of(holdings, [&](const Holding& holding) {
-    if ((holding.permissions & Bit(permission)) == 0) return false;
-    return permission == v1::PERMISSION_BROWSE ? holding.scope.Intersect(scope).has_value()
-                                               : holding.scope.Covers(scope);
+  return std::ranges::any_of(held, [&](const ScopedPermissions& scoped) {
+    if ((scoped.permissions & Bit(permission)) == 0) return false;
+    return permission == v1::PERMISSION_BROWSE ? scoped.scope.Intersect(scope).has_value()
+                                               : scoped.scope.Covers(scope);
   });
 }
 

@@ -28,19 +28,19 @@ class Rights {
   bool Includes(v1::Role role, const Scope& scope) const;
 
  private:
-  struct Holding {
+  struct ScopedPermissions {
     uint32_t permissions;  // A bit for each v1::Permission.
     Scope scope;
   };
 
-  bool Permits(const std::vector<Holding>& holdings, bool limited, v1::Permission permission,
+  bool Permits(const std::vector<ScopedPermissions>& held, bool limited, v1::Permission permission,
                const Scope& scope, const Id& account) const;
 
   Id user_;
   bool limited_;
   // The user's, and what the token's limits leave of them.
-  std::vector<Holding> granted_;
-  std::vector<Holding> holdings_;
+  std::vector<ScopedPermissions> granted_;
+  std::vector<ScopedPermissions> effective_;
 };
 
 // "viewer", "editor" and so on: how messages and the database spell a role.

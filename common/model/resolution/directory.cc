@@ -70,7 +70,7 @@ absl::StatusOr<Layers> Directory::Resolve(const Client& client, const Id& ns,
     const bool is_trusted =
         has_access_key && (*app == client.app || served->secret_readers.contains(client.app));
     for (size_t i = first; i < layers.size(); ++i) {
-      Current& current = layers[i].current;
+      ServedRelease& current = layers[i].current;
       const bool is_withheld = !is_trusted && current.release->without_secrets != nullptr;
       if (is_withheld && *app == client.app && served->whole_releases) {
         return Error(reasons::kAccessKeyNeeded, "namespace ", ns.str(), " has secrets, so a valid ",
@@ -131,7 +131,7 @@ const Id* Directory::PublicOwner(absl::string_view ns_key) const {
 
 bool Directory::IsCurrent(const Release& release) const {
   const ServedNamespace* served = Find(absl::AsciiStrToLower(release.spelled_key));
-  const auto is_at_it = [&release](const Current& current) {
+  const auto is_at_it = [&release](const ServedRelease& current) {
     const Release* held = current.release.get();
     return held != nullptr && (held == &release || held->without_secrets.get() == &release);
   };

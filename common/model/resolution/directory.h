@@ -35,7 +35,7 @@ struct Release {
 std::shared_ptr<const Release> WithoutSecrets(const Release& release);
 
 // The release that a namespace or branch is at.
-struct Current {
+struct ServedRelease {
   std::shared_ptr<const Release> release;
   // The one it replaced, if that is known: what a client that has just reconnected may hold.
   std::shared_ptr<const Release> previous;
@@ -44,7 +44,7 @@ struct Current {
 struct ServedBranch {
   Id id;
   Rules rules;
-  Current current;
+  ServedRelease current;
   // While a rollout has it, its rules apply only to the clients that RolloutMayPick.
   bool in_rollout = false;
 };
@@ -52,7 +52,7 @@ struct ServedBranch {
 // All that decides what one namespace's clients are served.
 struct ServedNamespace {
   // Has no release if only a branch was published.
-  Current current;
+  ServedRelease current;
   // Oldest first. Each has a release.
   std::vector<ServedBranch> branches;
   // The other apps that its secrets are shared with.
@@ -63,7 +63,7 @@ struct ServedNamespace {
 
 // One of the releases that a client's view is made of.
 struct Layer {
-  Current current;
+  ServedRelease current;
   // Whether it is from another app's public namespace.
   bool is_public = false;
   // For a branch's release. Its term lasts only until the Directory changes.

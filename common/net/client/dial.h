@@ -15,7 +15,7 @@ namespace serin::dial {
 
 // Paths of PEM files that gRPC reads again while a channel lasts. It aborts the process on an empty
 // certificate or key, and takes empty authorities for the system's, so these are never a user's
-// files, but tls::VettedFile's. Each path may be empty.
+// files, but tls::ValidatedCopy's. Each path may be empty.
 struct WatchedFiles {
   std::string authorities;
   std::string chain;

@@ -11,7 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 
-#include "common/net/server/listener.h"
+#include "common/net/server/listening_socket.h"
 #include "common/net/tls/certificates.h"
 
 namespace serin::http {
@@ -90,7 +90,7 @@ Connection::Connection(Socket socket, Loop& loop)
       loop_(loop),
       number_(++loop.last_number),
       admitted_(loop.admitted < loop.options.max_connections &&
-                net::LeavesFilesToSpare(socket_.native_handle())),
+                net::HasSpareDescriptors(socket_.native_handle())),
       timer_(socket_.get_executor(), Clock::time_point::max()),
       meter_(&loop.other_meter) {
   loop_.connections.insert(this);
@@ -160,8 +160,8 @@ void Connection::ReadHeader() {
 }
 
 void Connection::TakeHeader() {
-  if (!admitted_ &&
-      std::ranges::count(loop_.options.vital_paths, std::string(parser_->get().target())) == 0) {
+  if (!admitted_ && std::ranges::count(loop_.options.always_served_paths,
+                                       std::string(parser_->get().target())) == 0) {
     loop_.refusals.Increment();
     Refuse(503, loop_.admitted < loop_.options.max_connections
                     ? "the limit on this process's open files allows no more connections"

@@ -22,7 +22,7 @@
 #include "common/base/runtime/request_meter.h"
 #include "common/net/http/server.h"
 #include "common/net/server/refusals.h"
-#include "common/net/server/workers.h"
+#include "common/net/server/thread_pool.h"
 
 // Private to this folder, because Asio and Beast are slow to compile.
 namespace serin::http {
@@ -51,7 +51,7 @@ struct Loop : std::enable_shared_from_this<Loop> {
   // Where input that nobody wants is read to.
   std::array<char, size_t{64} * 1024> sink{};
   asio::io_context io{1};
-  std::optional<net::Workers> workers;
+  std::optional<net::ThreadPool> workers;
 };
 
 // One client's requests, one at a time. It lives on the server's thread until Abort.

@@ -6,15 +6,15 @@
 
 #include "common/base/macros.h"
 #include "common/net/http/connection.h"
-#include "common/net/server/listener.h"
-#include "common/net/server/workers.h"
+#include "common/net/server/listening_socket.h"
+#include "common/net/server/thread_pool.h"
 
 namespace serin::http {
 namespace {
 
 class BeastServer final : public Server {
  public:
-  BeastServer(net::Listener listener, ServerOptions options, Handler handler)
+  BeastServer(net::ListeningSocket listener, ServerOptions options, Handler handler)
       : acceptor_(loop_->io, listener.is_ipv6 ? tcp::v6() : tcp::v4(), listener.socket.release()),
         pause_(loop_->io),
         handler_(std::move(handler)) {
@@ -75,7 +75,7 @@ class BeastServer final : public Server {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(ServerOptions options, Handler handler) {
-  ASSIGN_OR_RETURN(net::Listener listener, net::Listen("HTTP", options.address));
+  ASSIGN_OR_RETURN(net::ListeningSocket listener, net::Listen("HTTP", options.address));
   return std::make_unique<BeastServer>(std::move(listener), std::move(options), std::move(handler));
 }
 

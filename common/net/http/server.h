@@ -41,7 +41,7 @@ struct ServerOptions {
   // The first segments of paths that have metrics of their own. The rest count as "other".
   std::vector<std::string> metered_paths;
   // Paths that are answered even past the limit on connections, one request a connection.
-  std::vector<std::string> vital_paths;
+  std::vector<std::string> always_served_paths;
   // For HTTPS. They must outlive the server.
   const tls::Certificates* certificates = nullptr;
 };

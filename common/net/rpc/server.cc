@@ -54,7 +54,7 @@ void Server::AddQueues(int count, std::function<void(grpc::ServerCompletionQueue
 }
 
 absl::Status Server::Start(const Port& port) {
-  ASSIGN_OR_RETURN(net::Listener listener, net::Listen("gRPC", port.address));
+  ASSIGN_OR_RETURN(net::ListeningSocket listener, net::Listen("gRPC", port.address));
   grpc::EnableDefaultHealthCheckService(true);
   grpc::ServerBuilder builder;
   credentials_ = port.certificates == nullptr

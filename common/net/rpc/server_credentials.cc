@@ -37,15 +37,15 @@ class ReloadingCredentials final : public grpc::ServerCredentials {
 
   // Called before each handshake.
   grpc_ssl_certificate_config_reload_status Fetch(grpc_ssl_server_certificate_config** config) {
-    const std::shared_ptr<const tls::Identity> identity = certificates_.current();
+    const std::shared_ptr<const tls::KeyPair> key_pair = certificates_.current();
     const std::shared_ptr<const std::string> trusted =
         client_authorities_ == nullptr ? nullptr : client_authorities_->current();
     const absl::MutexLock lock(&mutex_);
-    if (given_identity_ == identity && given_authorities_ == trusted)
+    if (given_key_pair_ == key_pair && given_authorities_ == trusted)
       return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_UNCHANGED;
-    given_identity_ = identity;
+    given_key_pair_ = key_pair;
     given_authorities_ = trusted;
-    const tls::Pems& texts = identity->texts;
+    const tls::Pems& texts = key_pair->texts;
     const grpc_ssl_pem_key_cert_pair pair{texts.key.c_str(), texts.chain.c_str()};
     // gRPC aborts without authorities, even if it asks no client for a certificate.
     const std::string& authorities = trusted == nullptr ? texts.chain : *trusted;
@@ -56,7 +56,7 @@ class ReloadingCredentials final : public grpc::ServerCredentials {
   const tls::Certificates& certificates_;
   const tls::Authorities* const client_authorities_;
   absl::Mutex mutex_;
-  std::shared_ptr<const tls::Identity> given_identity_ ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<const tls::KeyPair> given_key_pair_ ABSL_GUARDED_BY(mutex_);
   std::shared_ptr<const std::string> given_authorities_ ABSL_GUARDED_BY(mutex_);
 };
 

@@ -75,12 +75,13 @@ class UnaryCall final : public Incoming {
   absl::StatusOr<std::string> ReceiveInTurn(net::InFlight& in_flight, const std::string& user,
                                             Expectation expectation) override {
     size_t expected = 0;
-    net::InFlight::Permit turn;
+    net::InFlight::Permit read_slot;
     if (!absl::SimpleAtoi(Header(kRequestBytesHeader), &expected)) {
       expected = expectation.may_be_large ? limits::kMessageBytes : 0;
       // Or one user could fill gRPC's buffers, and it would then cancel anybody's calls.
       if (!expectation.may_be_large) {
-        ASSIGN_OR_RETURN(turn, in_flight.AwaitTurnToRead(user, expectation.is_urgent, deadline_));
+        ASSIGN_OR_RETURN(read_slot,
+                         in_flight.AwaitReadSlot(user, expectation.is_urgent, deadline_));
       }
     }
     ASSIGN_OR_RETURN(room_, in_flight.AwaitBytes(user, expected, deadline_));

@@ -21,7 +21,7 @@ ino_t InodeOf(int descriptor) {
 
 }  // namespace
 
-Acceptor::Acceptor(Listener listener, size_t max_connections, Take take)
+Acceptor::Acceptor(ListeningSocket listener, size_t max_connections, Take take)
     : listener_(std::move(listener)),
       max_connections_(max_connections),
       take_(std::move(take)),
@@ -41,7 +41,7 @@ void Acceptor::Run(const std::stop_token& stop) {
       absl::SleepFor(kPause);
     } else if (connection < 0) {
       poll(&door, 1, /*timeout=*/-1);
-    } else if (LeavesFilesToSpare(connection) && HasRoom()) {
+    } else if (HasSpareDescriptors(connection) && HasRoom()) {
       inodes_[connection] = InodeOf(connection);
       take_(door.fd, connection);
     } else {

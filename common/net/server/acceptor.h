@@ -9,7 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/time/time.h"
 
-#include "common/net/server/listener.h"
+#include "common/net/server/listening_socket.h"
 #include "common/net/server/refusals.h"
 
 namespace serin::net {
@@ -20,14 +20,14 @@ class Acceptor {
  public:
   using Take = std::function<void(int listener, int connection)>;
 
-  Acceptor(Listener listener, size_t max_connections, Take take);
+  Acceptor(ListeningSocket listener, size_t max_connections, Take take);
   ~Acceptor();
 
  private:
   void Run(const std::stop_token& stop);
   bool HasRoom();
 
-  const Listener listener_;
+  const ListeningSocket listener_;
   const size_t max_connections_;
   const Take take_;
   const metrics::Counter refusals_ = RefusalsAt("connections");

@@ -22,13 +22,13 @@ absl::StatusOr<InFlight::Permit> InFlight::AwaitParts(const std::string& user, s
   return parts <= kFewParts ? Permit() : Await(parts_, user, parts, deadline);
 }
 
-absl::StatusOr<InFlight::Permit> InFlight::AwaitTurnToRead(const std::string& user, bool urgent,
-                                                           absl::Time deadline) {
+absl::StatusOr<InFlight::Permit> InFlight::AwaitReadSlot(const std::string& user, bool urgent,
+                                                         absl::Time deadline) {
   return Await(urgent ? urgent_reads_ : reads_, user, 1, deadline);
 }
 
-absl::StatusOr<InFlight::Permit> InFlight::AwaitTurnToReply(const std::string& user,
-                                                            absl::Time deadline) {
+absl::StatusOr<InFlight::Permit> InFlight::AwaitReplySlot(const std::string& user,
+                                                          absl::Time deadline) {
   return Await(replies_, user, 1, deadline);
 }
 

@@ -29,9 +29,9 @@ class InFlight {
   // Room for what it is parsed into, where two bytes can become a hundred.
   absl::StatusOr<Permit> AwaitParts(const std::string& user, size_t parts, absl::Time deadline);
   // A turn to read a request that should be small, but does not say how large it is.
-  absl::StatusOr<Permit> AwaitTurnToRead(const std::string& user, bool urgent, absl::Time deadline);
+  absl::StatusOr<Permit> AwaitReadSlot(const std::string& user, bool urgent, absl::Time deadline);
   // A turn to fetch and convert a reply that may be large.
-  absl::StatusOr<Permit> AwaitTurnToReply(const std::string& user, absl::Time deadline);
+  absl::StatusOr<Permit> AwaitReplySlot(const std::string& user, absl::Time deadline);
 
  private:
   absl::StatusOr<Permit> Await(FairSemaphore& room, const std::string& user, size_t units,

@@ -34,7 +34,7 @@ absl::StatusOr<bool> Authorities::Reload() {
   RETURN_IF_ERROR(Prefixed("--tls_ca_file", text.status()));
   if (const auto held = current(); held != nullptr && *held == *text) return false;
   RETURN_IF_ERROR(Prefixed("--tls_ca_file", CheckAuthorities(*text)));
-  RETURN_IF_ERROR(vetted_.Replace(*text));
+  RETURN_IF_ERROR(validated_.Replace(*text));
   const absl::MutexLock lock(&mutex_);
   current_ = std::make_shared<const std::string>(*std::move(text));
   return true;

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 
-#include "common/net/tls/vetted_file.h"
+#include "common/net/tls/validated_copy.h"
 
 namespace serin::tls {
 
@@ -24,11 +24,11 @@ class Authorities {
   // The last usable text. Null until a Reload has succeeded.
   std::shared_ptr<const std::string> current() const;
   // Where the same text is, for calls to other services.
-  std::string vetted_path() const { return vetted_.path(); }
+  std::string vetted_path() const { return validated_.path(); }
 
  private:
   const std::string path_;
-  VettedFile vetted_;
+  ValidatedCopy validated_;
   mutable absl::Mutex mutex_;
   std::shared_ptr<const std::string> current_ ABSL_GUARDED_BY(mutex_);
 };

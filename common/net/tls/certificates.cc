@@ -32,7 +32,7 @@ Validity ValidityOfChain(SSL_CTX* context) {
   return all;
 }
 
-absl::StatusOr<Identity> IdentityFrom(Pems texts) {
+absl::StatusOr<KeyPair> KeyPairFrom(Pems texts) {
   const auto context = std::make_shared<Context>(Context::tls_server);
   SSL_CTX* native = context->native_handle();
   SSL_CTX_set_min_proto_version(native, TLS1_2_VERSION);
@@ -56,7 +56,7 @@ absl::StatusOr<Identity> IdentityFrom(Pems texts) {
     return absl::InvalidArgumentError("--tls_cert_file: it or its chain is not valid until " +
                                       absl::FormatTime(start, absl::UTCTimeZone()));
   }
-  return Identity{std::move(texts), end, context};
+  return KeyPair{std::move(texts), end, context};
 }
 
 }  // namespace
@@ -66,15 +66,15 @@ absl::StatusOr<bool> Certificates::Reload() {
   ASSIGN_OR_RETURN(texts.chain, ReadPem("--tls_cert_file", paths_.chain));
   ASSIGN_OR_RETURN(texts.key, ReadPem("--tls_key_file", paths_.key));
   if (const auto held = current(); held != nullptr && held->texts == texts) return false;
-  ASSIGN_OR_RETURN(Identity identity, IdentityFrom(std::move(texts)));
-  RETURN_IF_ERROR(vetted_chain_.Replace(identity.texts.chain));
-  RETURN_IF_ERROR(vetted_key_.Replace(identity.texts.key));
+  ASSIGN_OR_RETURN(KeyPair key_pair, KeyPairFrom(std::move(texts)));
+  RETURN_IF_ERROR(validated_chain_.Replace(key_pair.texts.chain));
+  RETURN_IF_ERROR(validated_key_.Replace(key_pair.texts.key));
   const absl::MutexLock lock(&mutex_);
-  current_ = std::make_shared<const Identity>(std::move(identity));
+  current_ = std::make_shared<const KeyPair>(std::move(key_pair));
   return true;
 }
 
-std::shared_ptr<const Identity> Certificates::current() const {
+std::shared_ptr<const KeyPair> Certificates::current() const {
   const absl::MutexLock lock(&mutex_);
   return current_;
 }

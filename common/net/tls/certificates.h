@@ -9,7 +9,7 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 
-#include "common/net/tls/vetted_file.h"
+#include "common/net/tls/validated_copy.h"
 
 namespace boost::asio::ssl {
 class context;  // NOLINT(readability-identifier-naming): Boost's name.
@@ -26,7 +26,7 @@ struct Pems {
 };
 
 // A certificate and a key that are known to belong together.
-struct Identity {
+struct KeyPair {
   Pems texts;
   // The earliest in the chain.
   absl::Time expire_time;
@@ -43,18 +43,18 @@ class Certificates {
   absl::StatusOr<bool> Reload();
 
   // Null until a Reload has succeeded.
-  std::shared_ptr<const Identity> current() const;
+  std::shared_ptr<const KeyPair> current() const;
 
   // Where the current pair is, for calls to other services.
-  std::string vetted_chain_path() const { return vetted_chain_.path(); }
-  std::string vetted_key_path() const { return vetted_key_.path(); }
+  std::string vetted_chain_path() const { return validated_chain_.path(); }
+  std::string vetted_key_path() const { return validated_key_.path(); }
 
  private:
   const Pems paths_;
-  VettedFile vetted_chain_;
-  VettedFile vetted_key_;
+  ValidatedCopy validated_chain_;
+  ValidatedCopy validated_key_;
   mutable absl::Mutex mutex_;
-  std::shared_ptr<const Identity> current_ ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<const KeyPair> current_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace serin::tls

@@ -9,7 +9,7 @@ namespace {
 
 class DirectoryTest : public ::testing::Test {
  protected:
-  Current NewRelease(Content content) {
+  ServedRelease NewRelease(Content content) {
     return {std::make_shared<Release>(
         Release{.uid = std::to_string(++releases_), .name = "", .content = std::move(content)})};
   }
@@ -63,7 +63,7 @@ TEST_F(DirectoryTest, AnOverrideCannotRemoveAPublicKey) {
 }
 
 TEST_F(DirectoryTest, AViewsIdCoversEveryLayer) {
-  const Current parent = NewRelease({{"k", "v"}});
+  const ServedRelease parent = NewRelease({{"k", "v"}});
   Put("shop", "default", {parent});
   const std::string plain = ViewId(LayersFor({.app = "shop"}));
   Put("shop", "default", {parent, {{Id("b"), Rules::Everyone(), NewRelease({})}}});

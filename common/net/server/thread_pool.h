@@ -13,10 +13,10 @@ namespace serin::net {
 
 // Threads for jobs that block. A job gets a new one if all are busy, so that slow jobs hold up no
 // quick one. Asio's pool starts all its threads at once, and never ends any. Thread-safe.
-class Workers {
+class ThreadPool {
  public:
-  explicit Workers(size_t most) : most_(most) {}
-  ~Workers() { Finish(); }
+  explicit ThreadPool(size_t max_threads) : max_threads_(max_threads) {}
+  ~ThreadPool() { Finish(); }
 
   void Post(std::function<void()> job);
   // Returns once every job so far has run. Later ones are dropped.
@@ -25,7 +25,7 @@ class Workers {
  private:
   void Work(std::list<std::thread>::iterator self);
 
-  const size_t most_;
+  const size_t max_threads_;
   absl::Mutex mutex_;
   absl::CondVar posted_;
   std::deque<std::function<void()>> jobs_ ABSL_GUARDED_BY(mutex_);

@@ -7,17 +7,17 @@
 
 namespace serin::net {
 
-struct Listener {
+struct ListeningSocket {
   // Does not block.
   files::Descriptor socket;
   bool is_ipv6 = false;
 };
 
 // `address` is HOST:PORT, with an IPv6 address in brackets. `protocol` is for the error message.
-absl::StatusOr<Listener> Listen(absl::string_view protocol, absl::string_view address);
+absl::StatusOr<ListeningSocket> Listen(absl::string_view protocol, absl::string_view address);
 
 // Whether keeping a connection that was just accepted leaves descriptors for the database, for
 // files, and for refusing other connections.
-bool LeavesFilesToSpare(int accepted);
+bool HasSpareDescriptors(int accepted);
 
 }  // namespace serin::net

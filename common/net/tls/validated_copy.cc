@@ -1,4 +1,4 @@
-#include "common/net/tls/vetted_file.h"
+#include "common/net/tls/validated_copy.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -13,7 +13,7 @@
 
 namespace serin::tls {
 
-absl::Status VettedFile::Replace(absl::string_view text) {
+absl::Status ValidatedCopy::Replace(absl::string_view text) {
   ASSIGN_OR_RETURN(files::Descriptor next, files::MemoryFile(text));
   if (!file_.valid()) {
     file_ = std::move(next);
@@ -23,7 +23,7 @@ absl::Status VettedFile::Replace(absl::string_view text) {
   return absl::OkStatus();
 }
 
-std::string VettedFile::path() const {
+std::string ValidatedCopy::path() const {
   return file_.valid() ? absl::StrCat("/proc/self/fd/", file_.get()) : "";
 }
 

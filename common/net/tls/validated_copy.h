@@ -11,7 +11,7 @@ namespace serin::tls {
 
 // A copy of text that has been checked, for a library that reads only from a path. It is in memory,
 // since a service may have nowhere to write, and a reader never finds it half written.
-class VettedFile {
+class ValidatedCopy {
  public:
   absl::Status Replace(absl::string_view text);
 

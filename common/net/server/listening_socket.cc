@@ -1,4 +1,4 @@
-#include "common/net/server/listener.h"
+#include "common/net/server/listening_socket.h"
 
 #include <netdb.h>
 #include <sys/resource.h>
@@ -16,7 +16,7 @@
 
 namespace serin::net {
 
-absl::StatusOr<Listener> Listen(absl::string_view protocol, absl::string_view address) {
+absl::StatusOr<ListeningSocket> Listen(absl::string_view protocol, absl::string_view address) {
   const auto cannot_listen = [&](absl::string_view why) {
     return absl::UnavailableError(
         absl::StrCat("cannot listen for ", protocol, " on ", address, ": ", why));
@@ -45,11 +45,11 @@ absl::StatusOr<Listener> Listen(absl::string_view protocol, absl::string_view ad
       listen(listening.get(), SOMAXCONN) != 0) {
     return cannot_listen(std::generic_category().message(errno));
   }
-  return Listener{std::move(listening), place->ai_family == AF_INET6};
+  return ListeningSocket{std::move(listening), place->ai_family == AF_INET6};
 }
 
 // A new descriptor gets the lowest free number, so a high one means that the rest are taken.
-bool LeavesFilesToSpare(int accepted) {
+bool HasSpareDescriptors(int accepted) {
   rlimit files{};
   return getrlimit(RLIMIT_NOFILE, &files) != 0 ||
          static_cast<rlim_t>(accepted) < files.rlim_cur - (files.rlim_cur / 16);

@@ -1,20 +1,20 @@
-#include "common/net/server/workers.h"
+#include "common/net/server/thread_pool.h"
 
 #include <utility>
 
 namespace serin::net {
 
-void Workers::Post(std::function<void()> job) {
+void ThreadPool::Post(std::function<void()> job) {
   const absl::MutexLock lock(&mutex_);
   if (finishing_) return;
   jobs_.push_back(std::move(job));
   posted_.Signal();
-  if (jobs_.size() <= idle_ || threads_.size() == most_) return;
+  if (jobs_.size() <= idle_ || threads_.size() == max_threads_) return;
   const auto thread = threads_.emplace(threads_.end());
   *thread = std::thread([this, thread] { Work(thread); });
 }
 
-void Workers::Finish() {
+void ThreadPool::Finish() {
   const auto all_have_ended = [this]()
                                   ABSL_SHARED_LOCKS_REQUIRED(mutex_) { return threads_.empty(); };
   const absl::MutexLock lock(&mutex_);
@@ -24,7 +24,7 @@ void Workers::Finish() {
   if (ended_.joinable()) ended_.join();
 }
 
-void Workers::Work(std::list<std::thread>::iterator self) {
+void ThreadPool::Work(std::list<std::thread>::iterator self) {
   constexpr size_t kIdleKept = 32;
   mutex_.Lock();
   while (!jobs_.empty() || (!finishing_ && idle_ < kIdleKept)) {
