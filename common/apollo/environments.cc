@@ -22,9 +22,9 @@ std::optional<Id> FindEnvironment(const Id& name, const std::vector<Id>& environ
 }
 
 std::string EnvironmentName(const Id& environment, const std::vector<Id>& environments) {
-  const Id usual = Canonical(environment);
+  const Id fallback = Canonical(environment);
   return absl::AsciiStrToUpper(
-      FindEnvironment(usual, environments) == environment ? usual.str() : environment.str());
+      FindEnvironment(fallback, environments) == environment ? fallback.str() : environment.str());
 }
 
 }  // namespace serin::apollo

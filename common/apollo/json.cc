@@ -81,8 +81,8 @@ std::vector<std::string> ObjectReader::Texts(const char* name) {
   return texts;
 }
 
-bool ObjectReader::Flag(const char* name, bool usual) {
-  bool flag = usual;
+bool ObjectReader::Flag(const char* name, bool fallback) {
+  bool flag = fallback;
   if (Has(name) && !absl::SimpleAtob(Text(name), &flag)) Refuse(name, "be true or false");
   return flag;
 }

@@ -31,7 +31,7 @@ class ObjectReader {
   // The same, but blank text is a mistake.
   std::string Required(const char* name);
   std::vector<std::string> Texts(const char* name);
-  bool Flag(const char* name, bool usual = false);
+  bool Flag(const char* name, bool fallback = false);
   int Number(const char* name);
 
   const absl::Status& status() const { return status_; }

@@ -8,7 +8,7 @@
 #include "common/apollo/environments.h"
 #include "common/base/error.h"
 #include "portal-service/apollo/objects.h"
-#include "portal-service/apollo/places.h"
+#include "portal-service/apollo/path_resources.h"
 #include "portal-service/apollo/routes.h"
 #include "serin/v1/access.pb.h"
 #include "serin/v1/catalog.pb.h"
@@ -31,7 +31,7 @@ absl::StatusOr<std::vector<v1::App>> AllApps(const Exchange& exchange) {
   return rpc::ListAll(exchange, v1::ListAppsRequest(), &v1::ListAppsResponse::apps);
 }
 
-absl::StatusOr<Json> ListApps(Exchange& exchange, const ResourceName& /*place*/) {
+absl::StatusOr<Json> ListApps(Exchange& exchange, const ResourceName& /*resource*/) {
   std::set<std::string> wanted;
   const std::string ids = exchange.Parameter("appIds");
   for (const absl::string_view id : absl::StrSplit(ids, ',', absl::SkipWhitespace())) {
@@ -46,7 +46,7 @@ absl::StatusOr<Json> ListApps(Exchange& exchange, const ResourceName& /*place*/)
   return list;
 }
 
-absl::StatusOr<Json> CreateApp(Exchange& exchange, const ResourceName& /*place*/) {
+absl::StatusOr<Json> CreateApp(Exchange& exchange, const ResourceName& /*resource*/) {
   ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
   apollo::ObjectReader fields(body.Get("app"));
   v1::CreateAppRequest request;
@@ -70,21 +70,21 @@ absl::StatusOr<Json> CreateApp(Exchange& exchange, const ResourceName& /*place*/
   return Json();
 }
 
-absl::StatusOr<Json> GetApp(Exchange& exchange, const ResourceName& place) {
-  const auto app = exchange.Get<v1::GetAppRequest, v1::App>(place.str());
+absl::StatusOr<Json> GetApp(Exchange& exchange, const ResourceName& resource) {
+  const auto app = exchange.Get<v1::GetAppRequest, v1::App>(resource.str());
   if (absl::IsNotFound(app.status())) return Error(reasons::kInvalidField, app.status().message());
   RETURN_IF_ERROR(app.status());
   return AppObject(*app);
 }
 
-absl::StatusOr<Json> UpdateApp(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> UpdateApp(Exchange& exchange, const ResourceName& resource) {
   ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
   const Id id(body.Required("appId"));
   v1::UpdateAppRequest request;
   *request.mutable_app() = apollo::AppIn(body);
-  request.mutable_app()->set_name(place.str());
+  request.mutable_app()->set_name(resource.str());
   RETURN_IF_ERROR(body.status());
-  if (id != place.app) return Error(reasons::kInvalidField, "appId must be the path's");
+  if (id != resource.app) return Error(reasons::kInvalidField, "appId must be the path's");
   if (body.Has("ownerName")) RETURN_IF_ERROR(exchange.ActFor(request.app().contact_name()));
   RETURN_IF_ERROR(exchange.ActForOperator());
   ASSIGN_OR_RETURN(const auto app, exchange.Call<v1::App>(request));
@@ -92,9 +92,9 @@ absl::StatusOr<Json> UpdateApp(Exchange& exchange, const ResourceName& place) {
 }
 
 template <typename Request>
-absl::StatusOr<Json> Delete(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> Delete(Exchange& exchange, const ResourceName& resource) {
   Request request;
-  request.set_name(place.str());
+  request.set_name(resource.str());
   ASSIGN_OR_RETURN(const bool force, exchange.Flag("force"));
   request.set_force(force);
   RETURN_IF_ERROR(exchange.ActForOperator());
@@ -102,7 +102,7 @@ absl::StatusOr<Json> Delete(Exchange& exchange, const ResourceName& place) {
   return Json();
 }
 
-absl::StatusOr<Json> ListEnvironments(Exchange& exchange, const ResourceName& /*place*/) {
+absl::StatusOr<Json> ListEnvironments(Exchange& exchange, const ResourceName& /*resource*/) {
   ASSIGN_OR_RETURN(const std::vector<Id> environments, EnvironmentsOf(exchange));
   Json list = Json::array();
   for (const Id& environment : environments)
@@ -110,7 +110,7 @@ absl::StatusOr<Json> ListEnvironments(Exchange& exchange, const ResourceName& /*
   return list;
 }
 
-absl::StatusOr<Json> ListOrganizations(Exchange& exchange, const ResourceName& /*place*/) {
+absl::StatusOr<Json> ListOrganizations(Exchange& exchange, const ResourceName& /*resource*/) {
   ASSIGN_OR_RETURN(const std::vector<v1::App> apps, AllApps(exchange));
   std::set<std::string> seen{""};
   Json list = Json::array();
@@ -121,9 +121,9 @@ absl::StatusOr<Json> ListOrganizations(Exchange& exchange, const ResourceName& /
   return list;
 }
 
-absl::StatusOr<Json> ListClusters(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> ListClusters(Exchange& exchange, const ResourceName& resource) {
   v1::ListClustersRequest request;
-  request.set_parent(place.str());
+  request.set_parent(resource.str());
   ASSIGN_OR_RETURN(const auto clusters,
                    rpc::ListAll(exchange, request, &v1::ListClustersResponse::clusters));
   ASSIGN_OR_RETURN(const std::vector<Id> environments, EnvironmentsOf(exchange));
@@ -145,19 +145,19 @@ absl::StatusOr<Json> ClusterObject(const absl::StatusOr<v1::Cluster>& cluster) {
                    {cluster->creator(), cluster->create_time()});
 }
 
-absl::StatusOr<Json> GetCluster(Exchange& exchange, const ResourceName& place) {
-  return ClusterObject(exchange.Get<v1::GetClusterRequest, v1::Cluster>(place.str()));
+absl::StatusOr<Json> GetCluster(Exchange& exchange, const ResourceName& resource) {
+  return ClusterObject(exchange.Get<v1::GetClusterRequest, v1::Cluster>(resource.str()));
 }
 
-absl::StatusOr<Json> CreateCluster(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> CreateCluster(Exchange& exchange, const ResourceName& resource) {
   ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
   v1::CreateClusterRequest request;
-  request.set_parent(place.str());
+  request.set_parent(resource.str());
   request.set_cluster_id(body.Required("name"));
   const Id app(body.Required("appId"));
   const std::string creator = body.Required("dataChangeCreatedBy");
   RETURN_IF_ERROR(body.status());
-  if (app != place.app) return Error(reasons::kInvalidField, "appId must be the path's");
+  if (app != resource.app) return Error(reasons::kInvalidField, "appId must be the path's");
   RETURN_IF_ERROR(exchange.ActFor(creator));
   return ClusterObject(exchange.Call<v1::Cluster>(request));
 }

@@ -5,7 +5,7 @@
 #include "common/apollo/rules.h"
 #include "common/base/error.h"
 #include "portal-service/apollo/objects.h"
-#include "portal-service/apollo/places.h"
+#include "portal-service/apollo/path_resources.h"
 #include "portal-service/apollo/publishing.h"
 #include "portal-service/apollo/routes.h"
 
@@ -18,47 +18,47 @@ absl::StatusOr<Json> BranchObject(const Exchange& exchange, const v1::Branch& br
   return WithAudit(std::move(object), {branch.creator(), branch.create_time()});
 }
 
-absl::StatusOr<Json> GetBranch(Exchange& exchange, const ResourceName& place) {
-  ASSIGN_OR_RETURN(const std::optional<v1::Branch> branch, GrayBranchOf(exchange, place));
+absl::StatusOr<Json> GetBranch(Exchange& exchange, const ResourceName& resource) {
+  ASSIGN_OR_RETURN(const std::optional<v1::Branch> branch, GrayBranchOf(exchange, resource));
   if (!branch) return Json();
   return BranchObject(exchange, *branch);
 }
 
-absl::StatusOr<Json> CreateOwnBranch(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> CreateOwnBranch(Exchange& exchange, const ResourceName& resource) {
   v1::CreateBranchRequest request;
-  request.set_parent(place.str());
+  request.set_parent(resource.str());
   ASSIGN_OR_RETURN(const auto branch, exchange.Call<v1::Branch>(request));
   return BranchObject(exchange, branch);
 }
 
-absl::StatusOr<Json> CreateBranch(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> CreateBranch(Exchange& exchange, const ResourceName& resource) {
   RETURN_IF_ERROR(exchange.ActForOperator());
-  return CreateOwnBranch(exchange, place);
+  return CreateOwnBranch(exchange, resource);
 }
 
-absl::StatusOr<Json> DeleteBranch(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> DeleteBranch(Exchange& exchange, const ResourceName& resource) {
   RETURN_IF_ERROR(exchange.ActForOperator());
   v1::AbandonBranchRequest request;
-  request.set_name(place.str());
+  request.set_name(resource.str());
   RETURN_IF_ERROR(exchange.Do(request));
   return Json();
 }
 
-absl::StatusOr<Json> GetRules(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> GetRules(Exchange& exchange, const ResourceName& resource) {
   ASSIGN_OR_RETURN(const auto branch,
-                   (exchange.Get<v1::GetBranchRequest, v1::Branch>(place.str())));
+                   (exchange.Get<v1::GetBranchRequest, v1::Branch>(resource.str())));
   if (branch.rules().empty()) return Json();
-  Json object = PlaceObject(place.Namespace());
-  object["branchName"] = place.branch.str();
-  object["ruleItems"] = apollo::RuleItemsOf(branch.rules(), place.app);
+  Json object = ResourceObject(resource.Namespace());
+  object["branchName"] = resource.branch.str();
+  object["ruleItems"] = apollo::RuleItemsOf(branch.rules(), resource.app);
   return WithAudit(std::move(object), {branch.creator(), branch.create_time()});
 }
 
-absl::StatusOr<Json> SetRules(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> SetRules(Exchange& exchange, const ResourceName& resource) {
   ASSIGN_OR_RETURN(const apollo::ObjectReader body, exchange.Body());
   RETURN_IF_ERROR(body.status());
   v1::SetBranchRulesRequest request;
-  request.set_name(place.str());
+  request.set_name(resource.str());
   ASSIGN_OR_RETURN(apollo::ReadRules read, apollo::RulesIn(body.Get("ruleItems")));
   *request.mutable_rules() = std::move(read.rules);
   ASSIGN_OR_RETURN(const bool force, exchange.Flag("force"));
@@ -100,15 +100,15 @@ absl::StatusOr<Deletion> PlanDeletion(const Exchange& exchange, const ResourceNa
   return deletion;
 }
 
-absl::StatusOr<Json> PublishWithoutKeys(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> PublishWithoutKeys(Exchange& exchange, const ResourceName& resource) {
   ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
   const std::vector<std::string> keys = body.Texts("grayDelKeys");
-  ASSIGN_OR_RETURN(const Publishing publishing, Publishing::Read(exchange, body));
+  ASSIGN_OR_RETURN(const PublishOptions options, PublishOptions::Read(exchange, body));
   if (!body.Has("grayDelKeys")) return Error(reasons::kInvalidField, "grayDelKeys is required");
 
-  ASSIGN_OR_RETURN(Deletion deletion, PlanDeletion(exchange, place, keys));
+  ASSIGN_OR_RETURN(Deletion deletion, PlanDeletion(exchange, resource, keys));
   ASSIGN_OR_RETURN(const auto update, exchange.Call<v1::DraftUpdate>(deletion.edit));
-  absl::StatusOr<Json> release = publishing.Publish(exchange, place, update.etag());
+  absl::StatusOr<Json> release = options.Publish(exchange, resource, update.etag());
   if (release.ok()) return release;
   // These routes do not show a deleted key, so nobody would know that the next release lacks it.
   deletion.undo.set_etag(update.etag());
@@ -116,17 +116,17 @@ absl::StatusOr<Json> PublishWithoutKeys(Exchange& exchange, const ResourceName& 
   return Prefixed("the keys stay deleted in the branch's draft", release.status());
 }
 
-absl::StatusOr<Json> MergeBranch(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> MergeBranch(Exchange& exchange, const ResourceName& resource) {
   ASSIGN_OR_RETURN(const bool ends_branch, exchange.Flag("deleteBranch", true));
   ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
-  ASSIGN_OR_RETURN(const Publishing publishing, Publishing::Read(exchange, body));
+  ASSIGN_OR_RETURN(const PublishOptions options, PublishOptions::Read(exchange, body));
   v1::Action action;
   v1::MergeBranchRequest& request = *action.mutable_merge_branch();
-  request.set_name(place.str());
-  request.set_message(publishing.message);
+  request.set_name(resource.str());
+  request.set_message(options.message);
   request.set_keep_branch(!ends_branch);
-  request.set_force(publishing.force);
-  return publishing.Make(exchange, place, request, action);
+  request.set_force(options.force);
+  return options.MakeRelease(exchange, resource, request, action);
 }
 
 }  // namespace

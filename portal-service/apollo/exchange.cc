@@ -8,14 +8,14 @@
 
 namespace serin::portal {
 
-absl::StatusOr<bool> Exchange::Flag(absl::string_view name, bool usual) const {
-  bool flag = usual;
+absl::StatusOr<bool> Exchange::Flag(absl::string_view name, bool fallback) const {
+  bool flag = fallback;
   if (Parameter(name).empty() || absl::SimpleAtob(Parameter(name), &flag)) return flag;
   return Error(reasons::kInvalidField, name, " must be true or false");
 }
 
-absl::StatusOr<int64_t> Exchange::Number(absl::string_view name, int64_t usual) const {
-  int64_t number = usual;
+absl::StatusOr<int64_t> Exchange::Number(absl::string_view name, int64_t fallback) const {
+  int64_t number = fallback;
   if (Parameter(name).empty() || (absl::SimpleAtoi(Parameter(name), &number) && number >= 0))
     return number;
   return Error(reasons::kInvalidField, name, " must be a whole number from 0");

@@ -36,9 +36,9 @@ class Exchange {
   std::string Parameter(absl::string_view name) const {
     return std::string(parts_.target.Parameter(name));
   }
-  absl::StatusOr<bool> Flag(absl::string_view name, bool usual = false) const;
+  absl::StatusOr<bool> Flag(absl::string_view name, bool fallback = false) const;
   // One that is not negative.
-  absl::StatusOr<int64_t> Number(absl::string_view name, int64_t usual = 0) const;
+  absl::StatusOr<int64_t> Number(absl::string_view name, int64_t fallback = 0) const;
   // It lasts as long as this does.
   absl::StatusOr<apollo::ObjectReader> Body();
   const ItemLimits& limits() const { return parts_.limits; }

@@ -18,25 +18,26 @@ namespace {
 constexpr size_t kCommentLength = 256;
 constexpr int64_t kUsualPageSize = 50;
 
-absl::StatusOr<std::vector<v1::Item>> ItemsOf(const Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<std::vector<v1::Item>> ItemsOf(const Exchange& exchange,
+                                              const ResourceName& resource) {
   v1::GetDraftRequest request;
-  request.set_name(place.str());
+  request.set_name(resource.str());
   request.set_show_authors(true);
   ASSIGN_OR_RETURN(const auto draft, exchange.Call<v1::Draft>(request));
   return apollo::Unfold(draft);
 }
 
 // As MySQL does for Apollo, this ignores letter case if no key is exactly `key`.
-absl::StatusOr<v1::Item> FindItem(const Exchange& exchange, const ResourceName& place,
+absl::StatusOr<v1::Item> FindItem(const Exchange& exchange, const ResourceName& resource,
                                   const std::string& key) {
-  ASSIGN_OR_RETURN(const std::vector<v1::Item> items, ItemsOf(exchange, place));
+  ASSIGN_OR_RETURN(const std::vector<v1::Item> items, ItemsOf(exchange, resource));
   auto found = std::ranges::find(items, key, &v1::Item::key);
   if (found == items.end()) {
     found = std::ranges::find_if(
         items, [&key](const v1::Item& item) { return absl::EqualsIgnoreCase(item.key(), key); });
   }
   if (found == items.end())
-    return Error(reasons::kKeyNotFound, place.target(), " has no key ", Quote(key));
+    return Error(reasons::kKeyNotFound, resource.target(), " has no key ", Quote(key));
   return *found;
 }
 
@@ -79,18 +80,18 @@ absl::StatusOr<v1::Edit::Set> SetIn(const Exchange& exchange, apollo::ObjectRead
   return set;
 }
 
-absl::Status SendSet(const Exchange& exchange, const ResourceName& place, v1::Edit::Set set) {
+absl::Status SendSet(const Exchange& exchange, const ResourceName& resource, v1::Edit::Set set) {
   v1::EditDraftRequest request;
-  request.set_name(place.str());
+  request.set_name(resource.str());
   *request.add_edits()->mutable_set() = std::move(set);
   return exchange.Do(request);
 }
 
-absl::StatusOr<Json> ListItems(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> ListItems(Exchange& exchange, const ResourceName& resource) {
   ASSIGN_OR_RETURN(const int64_t page, exchange.Number("page"));
   ASSIGN_OR_RETURN(const int64_t size, exchange.Number("size", kUsualPageSize));
   if (size == 0) return Error(reasons::kInvalidField, "size must be at least 1");
-  ASSIGN_OR_RETURN(const std::vector<v1::Item> items, ItemsOf(exchange, place));
+  ASSIGN_OR_RETURN(const std::vector<v1::Item> items, ItemsOf(exchange, resource));
   Json content = Json::array();
   for (int64_t i = 0; i < std::ssize(items); ++i) {
     if (i / size == page) content.push_back(ItemObject(items[i]));
@@ -99,30 +100,30 @@ absl::StatusOr<Json> ListItems(Exchange& exchange, const ResourceName& place) {
       {"page", page}, {"size", size}, {"total", items.size()}, {"content", std::move(content)}};
 }
 
-absl::StatusOr<Json> GetItem(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> GetItem(Exchange& exchange, const ResourceName& resource) {
   ASSIGN_OR_RETURN(const std::string key, KeyInPath(exchange));
-  ASSIGN_OR_RETURN(const v1::Item item, FindItem(exchange, place, key));
+  ASSIGN_OR_RETURN(const v1::Item item, FindItem(exchange, resource, key));
   return ItemObject(item);
 }
 
-absl::StatusOr<Json> CreateItem(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> CreateItem(Exchange& exchange, const ResourceName& resource) {
   ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
   const std::string creator = body.Required("dataChangeCreatedBy");
   ASSIGN_OR_RETURN(v1::Edit::Set set, SetIn(exchange, body));
   RETURN_IF_ERROR(exchange.ActFor(creator));
-  const absl::StatusOr<v1::Item> namesake = FindItem(exchange, place, set.key());
+  const absl::StatusOr<v1::Item> namesake = FindItem(exchange, resource, set.key());
   if (namesake.ok()) {
     set.set_key(namesake->key());
   } else if (!HasReason(namesake.status(), reasons::kKeyNotFound)) {
     return namesake.status();
   }
   set.set_must_be_new(true);
-  RETURN_IF_ERROR(SendSet(exchange, place, set));
-  ASSIGN_OR_RETURN(const v1::Item item, FindItem(exchange, place, set.key()));
+  RETURN_IF_ERROR(SendSet(exchange, resource, set));
+  ASSIGN_OR_RETURN(const v1::Item item, FindItem(exchange, resource, set.key()));
   return ItemObject(item);
 }
 
-absl::StatusOr<Json> UpdateItem(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> UpdateItem(Exchange& exchange, const ResourceName& resource) {
   ASSIGN_OR_RETURN(const std::string key, KeyInPath(exchange));
   ASSIGN_OR_RETURN(const bool may_create, exchange.Flag("createIfNotExists"));
   ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
@@ -131,7 +132,7 @@ absl::StatusOr<Json> UpdateItem(Exchange& exchange, const ResourceName& place) {
   ASSIGN_OR_RETURN(v1::Edit::Set set, SetIn(exchange, body));
   if (set.key() != key) return Error(reasons::kInvalidField, "key must be the path's");
   RETURN_IF_ERROR(exchange.ActFor(updater));
-  const absl::StatusOr<v1::Item> item = FindItem(exchange, place, key);
+  const absl::StatusOr<v1::Item> item = FindItem(exchange, resource, key);
   if (item.ok()) {
     set.set_key(item->key());
   } else {
@@ -139,17 +140,17 @@ absl::StatusOr<Json> UpdateItem(Exchange& exchange, const ResourceName& place) {
                         ? exchange.ActFor(creator)
                         : item.status());
   }
-  RETURN_IF_ERROR(SendSet(exchange, place, std::move(set)));
+  RETURN_IF_ERROR(SendSet(exchange, resource, std::move(set)));
   return Json();
 }
 
-absl::StatusOr<Json> DeleteItem(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> DeleteItem(Exchange& exchange, const ResourceName& resource) {
   ASSIGN_OR_RETURN(const std::string key, KeyInPath(exchange));
   RETURN_IF_ERROR(exchange.ActForOperator());
-  ASSIGN_OR_RETURN(const v1::Item item, FindItem(exchange, place, key));
+  ASSIGN_OR_RETURN(const v1::Item item, FindItem(exchange, resource, key));
   v1::EditDraftRequest request;
-  request.set_name(place.str());
-  if (place.branch.empty()) {
+  request.set_name(resource.str());
+  if (resource.branch.empty()) {
     request.add_edits()->set_unset(item.key());
   } else {
     request.add_edits()->set_inherit(item.key());

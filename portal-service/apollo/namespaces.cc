@@ -47,16 +47,16 @@ absl::StatusOr<std::string> FullNameOf(const Exchange& exchange, const ResourceN
   return owner.organization_id().empty() ? name : owner.organization_id() + "." + name;
 }
 
-absl::StatusOr<Json> DefineNamespace(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> DefineNamespace(Exchange& exchange, const ResourceName& resource) {
   ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
   v1::CreateNamespaceDefinitionRequest request;
-  request.set_parent(place.str());
+  request.set_parent(resource.str());
   request.mutable_definition()->set_is_public(body.Flag("isPublic"));
   request.mutable_definition()->set_description(body.Text("comment"));
   const Id app(body.Required("appId"));
   const std::string creator = body.Required("dataChangeCreatedBy");
-  ASSIGN_OR_RETURN(*request.mutable_namespace_id(), FullNameOf(exchange, place, body));
-  if (app != place.app) return Error(reasons::kInvalidField, "appId must be the path's");
+  ASSIGN_OR_RETURN(*request.mutable_namespace_id(), FullNameOf(exchange, resource, body));
+  if (app != resource.app) return Error(reasons::kInvalidField, "appId must be the path's");
   RETURN_IF_ERROR(exchange.ActFor(creator));
 
   ASSIGN_OR_RETURN(const auto made, exchange.Call<v1::NamespaceDefinition>(request));
@@ -70,14 +70,14 @@ absl::StatusOr<Json> DefineNamespace(Exchange& exchange, const ResourceName& pla
                    {made.creator(), made.create_time()});
 }
 
-absl::StatusOr<Json> GetNamespace(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> GetNamespace(Exchange& exchange, const ResourceName& resource) {
   ASSIGN_OR_RETURN(const bool with_items, exchange.Flag("fillItemDetail", true));
-  return NamespaceObject(exchange, place, with_items);
+  return NamespaceObject(exchange, resource, with_items);
 }
 
-absl::StatusOr<Json> ListNamespaces(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> ListNamespaces(Exchange& exchange, const ResourceName& resource) {
   v1::ListNamespacesRequest request;
-  request.set_parent(place.str());
+  request.set_parent(resource.str());
   ASSIGN_OR_RETURN(const auto namespaces,
                    rpc::ListAll(exchange, request, &v1::ListNamespacesResponse::namespaces));
   Json list = Json::array();
@@ -89,35 +89,36 @@ absl::StatusOr<Json> ListNamespaces(Exchange& exchange, const ResourceName& plac
 }
 
 // Serin has approvals instead.
-absl::StatusOr<Json> GetLock(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> GetLock(Exchange& exchange, const ResourceName& resource) {
   RETURN_IF_ERROR(
-      (exchange.Get<v1::GetNamespaceRequest, v1::Namespace>(place.Namespace().str()).status()));
-  return Json{{"namespaceName", place.ns.str()}, {"isLocked", false}};
+      (exchange.Get<v1::GetNamespaceRequest, v1::Namespace>(resource.Namespace().str()).status()));
+  return Json{{"namespaceName", resource.ns.str()}, {"isLocked", false}};
 }
 
-absl::StatusOr<Json> CountInstances(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> CountInstances(Exchange& exchange, const ResourceName& resource) {
   v1::SummarizeClientsRequest request;
-  request.set_parent(place.str());
+  request.set_parent(resource.str());
   ASSIGN_OR_RETURN(const auto summary, exchange.Call<v1::ClientSummary>(request));
   return Json(summary.current() + summary.pending() + summary.rejected() + summary.not_watching());
 }
 
 }  // namespace
 
-absl::StatusOr<Json> NamespaceObject(const Exchange& exchange, const ResourceName& place,
+absl::StatusOr<Json> NamespaceObject(const Exchange& exchange, const ResourceName& resource,
                                      bool with_items) {
-  ASSIGN_OR_RETURN(const auto ns,
-                   (exchange.Get<v1::GetNamespaceRequest, v1::Namespace>(place.Namespace().str())));
+  ASSIGN_OR_RETURN(
+      const auto ns,
+      (exchange.Get<v1::GetNamespaceRequest, v1::Namespace>(resource.Namespace().str())));
   ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(ns.name()));
   ASSIGN_OR_RETURN(const v1::NamespaceDefinition definition, DefinitionOf(exchange, ns));
-  Json object = PlaceObject(name.WithBranch(place.branch));
+  Json object = ResourceObject(name.WithBranch(resource.branch));
   object["comment"] = definition.description();
   object["format"] = FormatWord(name.ns);
   object["isPublic"] = ns.is_public();
   Json& items = object["items"] = Json::array();
   if (with_items) {
     v1::GetDraftRequest request;
-    request.set_name(place.str());
+    request.set_name(resource.str());
     request.set_show_authors(true);
     ASSIGN_OR_RETURN(const auto draft, exchange.Call<v1::Draft>(request));
     for (const v1::Item& item : apollo::Unfold(draft)) items.push_back(ItemObject(item));

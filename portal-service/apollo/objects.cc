@@ -8,30 +8,30 @@
 namespace serin::portal {
 namespace {
 
-void AddDeed(Json& object, const std::string& prefix, const Deed& deed) {
-  if (!deed.user.empty())
-    object[prefix + "By"] = std::string(absl::StripPrefix(deed.user, "users/"));
-  if (deed.time.seconds() == 0) return;
+void AddAuditStamp(Json& object, const std::string& prefix, const AuditStamp& stamp) {
+  if (!stamp.user.empty())
+    object[prefix + "By"] = std::string(absl::StripPrefix(stamp.user, "users/"));
+  if (stamp.time.seconds() == 0) return;
   object[prefix + "Time"] =
-      absl::FormatTime("%Y-%m-%dT%H:%M:%E3S%z", rpc::FromProto(deed.time), absl::UTCTimeZone());
+      absl::FormatTime("%Y-%m-%dT%H:%M:%E3S%z", rpc::FromProto(stamp.time), absl::UTCTimeZone());
 }
 
 }  // namespace
 
-Json WithAudit(Json object, const Deed& creation, const Deed& last_change) {
-  AddDeed(object, "dataChangeCreated", creation);
-  AddDeed(object, "dataChangeLastModified", last_change);
+Json WithAudit(Json object, const AuditStamp& creation, const AuditStamp& last_change) {
+  AddAuditStamp(object, "dataChangeCreated", creation);
+  AddAuditStamp(object, "dataChangeLastModified", last_change);
   return object;
 }
 
-Json WithAudit(Json object, const Deed& creation) {
+Json WithAudit(Json object, const AuditStamp& creation) {
   return WithAudit(std::move(object), creation, creation);
 }
 
-Json PlaceObject(const ResourceName& place) {
-  return {{"appId", place.app.str()},
-          {"clusterName", (place.branch.empty() ? place.cluster : place.branch).str()},
-          {"namespaceName", place.ns.str()}};
+Json ResourceObject(const ResourceName& resource) {
+  return {{"appId", resource.app.str()},
+          {"clusterName", (resource.branch.empty() ? resource.cluster : resource.branch).str()},
+          {"namespaceName", resource.ns.str()}};
 }
 
 Json ItemObject(const v1::Item& item) {

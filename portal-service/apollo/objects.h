@@ -13,17 +13,17 @@ namespace serin::portal {
 
 // A user, as `users/{user}` or by name alone, and when they did it. Without a user, only the time
 // is shown.
-struct Deed {
+struct AuditStamp {
   const std::string& user;
   const google::protobuf::Timestamp& time;
 };
 
 // `object` with the four `dataChange` fields.
-Json WithAudit(Json object, const Deed& creation, const Deed& last_change);
-Json WithAudit(Json object, const Deed& creation);
+Json WithAudit(Json object, const AuditStamp& creation, const AuditStamp& last_change);
+Json WithAudit(Json object, const AuditStamp& creation);
 
 // `appId`, `clusterName` and `namespaceName`. A branch's name stands for its cluster's.
-Json PlaceObject(const ResourceName& place);
+Json ResourceObject(const ResourceName& resource);
 
 Json ItemObject(const v1::Item& item);
 

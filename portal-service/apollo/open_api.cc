@@ -7,7 +7,7 @@
 #include "common/base/error.h"
 #include "common/base/quote.h"
 #include "common/net/http/status.h"
-#include "portal-service/apollo/places.h"
+#include "portal-service/apollo/path_resources.h"
 #include "portal-service/apollo/routes.h"
 
 namespace serin::portal {
@@ -126,8 +126,8 @@ absl::StatusOr<std::string> OpenApi::BodyFor(const http::Request& request) {
   ASSIGN_OR_RETURN(auto found, FindRoute(request, target));
   Exchange exchange({gateway_, request, credential, std::move(principal), deadline, limits_,
                      std::move(target), std::move(found.second)});
-  ASSIGN_OR_RETURN(const ResourceName place, PlaceOf(exchange));
-  ASSIGN_OR_RETURN(const Json answer, found.first.answer(exchange, place));
+  ASSIGN_OR_RETURN(const ResourceName resource, ResourceInPath(exchange));
+  ASSIGN_OR_RETURN(const Json answer, found.first.answer(exchange, resource));
   return answer.is_null() ? "" : TextOf(answer);
 }
 

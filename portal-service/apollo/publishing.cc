@@ -16,12 +16,12 @@ Content ContentOf(const v1::Release& release) {
   return content;
 }
 
-absl::StatusOr<v1::ReleaseOutcome> InAnEmergency(const Exchange& exchange,
-                                                 const ResourceName& place,
-                                                 const v1::Action& action,
-                                                 const std::string& reason) {
+absl::StatusOr<v1::ReleaseOutcome> MakeEmergencyRelease(const Exchange& exchange,
+                                                        const ResourceName& resource,
+                                                        const v1::Action& action,
+                                                        const std::string& reason) {
   v1::CreateChangeRequestRequest request;
-  request.set_parent(ResourceName{.app = place.app}.str());
+  request.set_parent(ResourceName{.app = resource.app}.str());
   *request.mutable_action() = action;
   request.set_reason(reason);
   request.set_emergency(true);
@@ -34,37 +34,40 @@ absl::StatusOr<v1::ReleaseOutcome> InAnEmergency(const Exchange& exchange,
 
 }  // namespace
 
-absl::StatusOr<Publishing> Publishing::Read(Exchange& exchange, apollo::ObjectReader& body) {
-  Publishing publishing{
+absl::StatusOr<PublishOptions> PublishOptions::Read(Exchange& exchange,
+                                                    apollo::ObjectReader& body) {
+  PublishOptions options{
       .message = apollo::ReleaseMessage{body.Required("releaseTitle"), body.Text("releaseComment")}
                      .Joined(),
       .is_emergency = body.Flag("isEmergencyPublish")};
   const std::string releaser = body.Required("releasedBy");
   RETURN_IF_ERROR(body.status());
-  ASSIGN_OR_RETURN(publishing.force, exchange.Flag("force"));
+  ASSIGN_OR_RETURN(options.force, exchange.Flag("force"));
   RETURN_IF_ERROR(exchange.ActFor(releaser));
-  return publishing;
+  return options;
 }
 
-absl::StatusOr<Json> Publishing::Publish(const Exchange& exchange, const ResourceName& place,
-                                         const std::string& etag) const {
+absl::StatusOr<Json> PublishOptions::Publish(const Exchange& exchange, const ResourceName& resource,
+                                             const std::string& etag) const {
   v1::Action action;
   v1::PublishRequest& request = *action.mutable_publish();
-  request.set_name(place.str());
+  request.set_name(resource.str());
   request.set_message(message);
   request.set_etag(etag);
   request.set_force(force);
   request.set_even_if_unchanged(true);
-  return Make(exchange, place, request, action);
+  return MakeRelease(exchange, resource, request, action);
 }
 
-absl::StatusOr<Json> Publishing::Make(const Exchange& exchange, const ResourceName& place,
-                                      const rpc::Message& call, const v1::Action& action) const {
+absl::StatusOr<Json> PublishOptions::MakeRelease(const Exchange& exchange,
+                                                 const ResourceName& resource,
+                                                 const rpc::Message& call,
+                                                 const v1::Action& action) const {
   absl::StatusOr<v1::ReleaseOutcome> outcome = exchange.Call<v1::ReleaseOutcome>(call);
   // Scripts set the flag by habit, so it counts only where something is in the way.
   if (is_emergency && (HasReason(outcome.status(), reasons::kApprovalRequired) ||
                        HasReason(outcome.status(), reasons::kFrozen))) {
-    outcome = InAnEmergency(exchange, place, action, message);
+    outcome = MakeEmergencyRelease(exchange, resource, action, message);
   }
   RETURN_IF_ERROR(outcome.status());
   ASSIGN_OR_RETURN(const auto release,
@@ -72,9 +75,9 @@ absl::StatusOr<Json> Publishing::Make(const Exchange& exchange, const ResourceNa
   return ReleaseObject(exchange, release);
 }
 
-absl::StatusOr<v1::Release> ParentsRelease(const Exchange& exchange, const ResourceName& place) {
-  if (place.branch.empty()) return v1::Release();
-  auto parent = exchange.Get<v1::GetReleaseRequest, v1::Release>(place.Namespace().str());
+absl::StatusOr<v1::Release> ParentsRelease(const Exchange& exchange, const ResourceName& resource) {
+  if (resource.branch.empty()) return v1::Release();
+  auto parent = exchange.Get<v1::GetReleaseRequest, v1::Release>(resource.Namespace().str());
   return HasReason(parent.status(), reasons::kNotPublished) ? v1::Release() : std::move(parent);
 }
 
@@ -89,7 +92,7 @@ absl::StatusOr<Json> ReleaseObject(const Exchange& exchange, const v1::Release& 
     configurations.emplace_back(entry->key, entry->value.value_or(""));
 
   const auto message = apollo::ReleaseMessage::Split(release.message());
-  Json object = PlaceObject(name);
+  Json object = ResourceObject(name);
   object["id"] = release.id();
   object["name"] = message.title;
   object["configurations"] = std::move(configurations);

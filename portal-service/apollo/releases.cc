@@ -18,14 +18,14 @@ absl::StatusOr<v1::Release> Restored(const Exchange& exchange, v1::Release relea
   return release;
 }
 
-absl::StatusOr<Json> PublishDraft(Exchange& exchange, const ResourceName& place) {
+absl::StatusOr<Json> PublishDraft(Exchange& exchange, const ResourceName& resource) {
   ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
-  ASSIGN_OR_RETURN(const Publishing publishing, Publishing::Read(exchange, body));
-  return publishing.Publish(exchange, place);
+  ASSIGN_OR_RETURN(const PublishOptions options, PublishOptions::Read(exchange, body));
+  return options.Publish(exchange, resource);
 }
 
-absl::StatusOr<Json> GetLatest(Exchange& exchange, const ResourceName& place) {
-  const auto current = exchange.Get<v1::GetReleaseRequest, v1::Release>(place.str());
+absl::StatusOr<Json> GetLatest(Exchange& exchange, const ResourceName& resource) {
+  const auto current = exchange.Get<v1::GetReleaseRequest, v1::Release>(resource.str());
   if (HasReason(current.status(), reasons::kNotPublished)) return Json();
   RETURN_IF_ERROR(current.status());
   ASSIGN_OR_RETURN(const v1::Release release, Restored(exchange, *current));

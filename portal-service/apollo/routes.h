@@ -13,7 +13,7 @@ struct Route {
   // cluster's path, and of `N` for a namespace's. One that begins with `/` is from the root
   // instead.
   const char* pattern;
-  absl::StatusOr<Json> (*answer)(Exchange& exchange, const ResourceName& place);
+  absl::StatusOr<Json> (*answer)(Exchange& exchange, const ResourceName& resource);
 };
 
 // Each is in the file of that name.
@@ -24,7 +24,7 @@ std::vector<Route> ReleaseRoutes();
 std::vector<Route> BranchRoutes();
 
 // A namespace or a branch.
-absl::StatusOr<Json> NamespaceObject(const Exchange& exchange, const ResourceName& place,
+absl::StatusOr<Json> NamespaceObject(const Exchange& exchange, const ResourceName& resource,
                                      bool with_items);
 
 }  // namespace serin::portal

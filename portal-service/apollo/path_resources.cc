@@ -1,4 +1,4 @@
-#include "portal-service/apollo/places.h"
+#include "portal-service/apollo/path_resources.h"
 
 #include <algorithm>
 
@@ -20,22 +20,22 @@ bool HasShapeOfBranchName(const Id& id) {
          std::ranges::all_of(text.substr(0, kTimeDigits), absl::ascii_isdigit);
 }
 
-// `place` as it is, if no cluster has a branch of the name that stands for its cluster.
+// `resource` as it is, if no cluster has a branch of the name that stands for its cluster.
 absl::StatusOr<ResourceName> WithClusterOfBranch(const Exchange& exchange,
-                                                 const ResourceName& place) {
+                                                 const ResourceName& resource) {
   v1::ListNamespacesRequest request;
-  request.set_parent(place.AppEnvironment().str());
+  request.set_parent(resource.AppEnvironment().str());
   ASSIGN_OR_RETURN(const auto namespaces,
                    rpc::ListAll(exchange, request, &v1::ListNamespacesResponse::namespaces));
   for (const v1::Namespace& candidate : namespaces) {
     ASSIGN_OR_RETURN(const ResourceName ns, ResourceName::Parse(candidate.name()));
-    if (ns.ns != place.ns) continue;
+    if (ns.ns != resource.ns) continue;
     ASSIGN_OR_RETURN(const std::optional<v1::Branch> branch, GrayBranchOf(exchange, ns));
     if (!branch) continue;
     ASSIGN_OR_RETURN(ResourceName name, ResourceName::Parse(branch->name()));
-    if (name.branch == place.cluster) return name;
+    if (name.branch == resource.cluster) return name;
   }
-  return place;
+  return resource;
 }
 
 absl::StatusOr<ResourceName> WithNamedBranch(const Exchange& exchange, const ResourceName& ns) {
@@ -73,24 +73,24 @@ absl::StatusOr<std::optional<v1::Branch>> GrayBranchOf(const Exchange& exchange,
   return gray == branches.end() ? std::nullopt : std::optional(*gray);
 }
 
-absl::StatusOr<ResourceName> PlaceOf(const Exchange& exchange) {
-  ResourceName place;
-  for (const auto& [part, kind, id] : {std::tuple("app", IdKind::kApp, &place.app),
-                                       std::tuple("env", IdKind::kEnvironment, &place.env),
-                                       std::tuple("cluster", IdKind::kCluster, &place.cluster),
-                                       std::tuple("namespace", IdKind::kNamespace, &place.ns)}) {
+absl::StatusOr<ResourceName> ResourceInPath(const Exchange& exchange) {
+  ResourceName resource;
+  for (const auto& [part, kind, id] : {std::tuple("app", IdKind::kApp, &resource.app),
+                                       std::tuple("env", IdKind::kEnvironment, &resource.env),
+                                       std::tuple("cluster", IdKind::kCluster, &resource.cluster),
+                                       std::tuple("namespace", IdKind::kNamespace, &resource.ns)}) {
     if (!exchange.InPath(part)) continue;
     ASSIGN_OR_RETURN(*id, Id::Parse(kind, exchange.Path(part)));
   }
-  if (!place.env.empty()) {
+  if (!resource.env.empty()) {
     ASSIGN_OR_RETURN(const std::vector<Id> environments, EnvironmentsOf(exchange));
-    place.env = apollo::FindEnvironment(place.env, environments).value_or(place.env);
+    resource.env = apollo::FindEnvironment(resource.env, environments).value_or(resource.env);
   }
-  if (!place.ns.empty() && HasShapeOfBranchName(place.cluster)) {
-    ASSIGN_OR_RETURN(place, WithClusterOfBranch(exchange, place));
+  if (!resource.ns.empty() && HasShapeOfBranchName(resource.cluster)) {
+    ASSIGN_OR_RETURN(resource, WithClusterOfBranch(exchange, resource));
   }
-  if (exchange.InPath("branch")) return WithNamedBranch(exchange, place);
-  return place;
+  if (exchange.InPath("branch")) return WithNamedBranch(exchange, resource);
+  return resource;
 }
 
 }  // namespace serin::portal

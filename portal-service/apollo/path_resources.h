@@ -15,7 +15,7 @@ absl::StatusOr<std::vector<Id>> EnvironmentsOf(const Exchange& exchange);
 
 // As many of app, environment, cluster, namespace and branch as the path has. A branch's name may
 // stand where its cluster's would.
-absl::StatusOr<ResourceName> PlaceOf(const Exchange& exchange);
+absl::StatusOr<ResourceName> ResourceInPath(const Exchange& exchange);
 
 // The active, unnamed branch of a namespace: the only one that Apollo's routes see.
 absl::StatusOr<std::optional<v1::Branch>> GrayBranchOf(const Exchange& exchange,
