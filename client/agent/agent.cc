@@ -22,13 +22,13 @@ constexpr absl::Duration kDriftCheckInterval = absl::Seconds(2);
 constexpr int kMostSkipped = 5;
 
 // Installing a release is how the agent validates it, so "applied" means reloaded. Thread-safe.
-class Keeper {
+class FileSyncer {
  public:
-  Keeper(const ManagedFile& file, const Assignment& assignment)
+  FileSyncer(const ManagedFile& file, const AgentOptions& settings)
       : file_(file),
-        assignment_(assignment),
-        origin_(absl::StrCat(assignment.client.app, "/", assignment.client.environment, "/",
-                             assignment.client.cluster, "/", assignment.client.namespaces.front(),
+        settings_(settings),
+        origin_(absl::StrCat(settings.client.app, "/", settings.client.environment, "/",
+                             settings.client.cluster, "/", settings.client.namespaces.front(),
                              "\n")),
         left_by_last_run_(file.Recall(origin_)) {}
 
@@ -39,7 +39,7 @@ class Keeper {
     const sdk::NamespaceStatus view = candidate.namespaces().front();
     std::string content = *candidate.GetFile(view.name);
     if (const absl::Status status =
-            assignment_.is_env_file ? CheckEnvFile(content, assignment_.allowed) : absl::OkStatus();
+            settings_.is_env_file ? CheckEnvFile(content, settings_.allowed) : absl::OkStatus();
         !status.ok()) {
       return std::string(status.message());
     }
@@ -55,7 +55,7 @@ class Keeper {
     if (const absl::Status status =
             changed ? file_.Replace(content, view.has_secrets, skips) : absl::OkStatus();
         !status.ok()) {
-      if (!IsVerdict(status)) throw sdk::TryAgain(std::string(status.message()));
+      if (!IsRejection(status)) throw sdk::TryAgain(std::string(status.message()));
       return std::string(status.message());
     }
     skipped_ = 0;
@@ -63,7 +63,7 @@ class Keeper {
     good_ = std::move(content);
     view_id_ = view.view_id;
     has_secrets_ = view.has_secrets;
-    assignment_.on_applied(view, changed);
+    settings_.on_applied(view, changed);
     return std::nullopt;
   }
 
@@ -74,10 +74,10 @@ class Keeper {
     if (view.view_id == view_id_) has_secrets_ = view.has_secrets;
     const bool exposed = has_secrets_ && file_.IsWorldReadable();
     if (std::exchange(exposed_, exposed) || !exposed) return;
-    assignment_.client.logger(sdk::LogLevel::kWarning,
-                              absl::StrCat(files::QuotePath(file_.path()),
-                                           " has secrets, and every user can read it; run `chmod "
-                                           "o-r` on it, and the agent will keep that mode"));
+    settings_.client.logger(sdk::LogLevel::kWarning,
+                            absl::StrCat(files::QuotePath(file_.path()),
+                                         " has secrets, and every user can read it; run `chmod "
+                                         "o-r` on it, and the agent will keep that mode"));
   }
 
   // Undoes another program's edit. Only trouble on this machine has it tried more than once.
@@ -91,9 +91,9 @@ class Keeper {
     if (!drifted || repair_failed_) return;
     const absl::Status status = file_.Replace(*good_, has_secrets_);
     // A reload command that rewrites the file would otherwise be run for ever.
-    repair_failed_ = (status.ok() || IsVerdict(status)) && !file_.Holds(*good_);
+    repair_failed_ = (status.ok() || IsRejection(status)) && !file_.Holds(*good_);
     if (std::exchange(last_repair_, status) == status && !status.ok()) return;
-    assignment_.client.logger(
+    settings_.client.logger(
         sdk::LogLevel::kWarning,
         absl::StrCat(files::QuotePath(file_.path()), " was changed by something else",
                      status.ok() ? "; it has been put back" : ", and cannot be put back: ",
@@ -102,7 +102,7 @@ class Keeper {
 
  private:
   const ManagedFile& file_;
-  const Assignment& assignment_;
+  const AgentOptions& settings_;
   const std::string origin_;
   const std::optional<ManagedFile::Applied> left_by_last_run_;
   std::mutex mutex_;
@@ -140,26 +140,26 @@ absl::Status CheckLoaded(const sdk::Client& client, const sdk::Options& options)
   return absl::UnavailableError("there is no usable cache, and " + connection.error);
 }
 
-absl::Status KeepFile(const ManagedFile& file, const Assignment& assignment) {
+absl::Status KeepFile(const ManagedFile& file, const AgentOptions& settings) {
   CatchStopSignals();
   if (file.is_mount_point()) {
-    assignment.client.logger(
+    settings.client.logger(
         sdk::LogLevel::kInfo,
         files::QuotePath(file.path()) + " is a mount point, so it is written in place");
   }
-  Keeper keeper(file, assignment);
-  sdk::Options options = assignment.client;
+  FileSyncer syncer(file, settings);
+  sdk::Options options = settings.client;
   options.flatten = false;
-  options.validator = [&keeper](const sdk::Snapshot& next) { return keeper.Install(next); };
+  options.validator = [&syncer](const sdk::Snapshot& next) { return syncer.Install(next); };
   const sdk::Client client(std::move(options));
-  keeper.NoteSecrecy(client.namespaces().front());
+  syncer.NoteSecrecy(client.namespaces().front());
 
-  if (assignment.once) {
-    const absl::Status loaded = CheckLoaded(client, assignment.client);
-    if (absl::IsUnavailable(loaded) && keeper.has_last_runs_file()) {
-      assignment.client.logger(sdk::LogLevel::kWarning,
-                               absl::StrCat(files::QuotePath(file.path()),
-                                            " stays as it was last applied: ", loaded.message()));
+  if (settings.once) {
+    const absl::Status loaded = CheckLoaded(client, settings.client);
+    if (absl::IsUnavailable(loaded) && syncer.has_last_runs_file()) {
+      settings.client.logger(sdk::LogLevel::kWarning,
+                             absl::StrCat(files::QuotePath(file.path()),
+                                          " stays as it was last applied: ", loaded.message()));
       return absl::OkStatus();
     }
     RETURN_IF_ERROR(loaded);
@@ -168,8 +168,8 @@ absl::Status KeepFile(const ManagedFile& file, const Assignment& assignment) {
   const sdk::ConnectionStatus connection = client.connection();
   if (connection.refusal == sdk::Refusal::kSettings) return RefusalOf(connection);
   while (!WaitUntil(StopRequested, kDriftCheckInterval)) {
-    keeper.NoteSecrecy(client.namespaces().front());
-    keeper.Repair();
+    syncer.NoteSecrecy(client.namespaces().front());
+    syncer.Repair();
   }
   return absl::OkStatus();
 }

@@ -11,7 +11,7 @@
 
 namespace serin::agent {
 
-struct Assignment {
+struct AgentOptions {
   // With one namespace and a logger. The validator is the agent's.
   sdk::Options client;
   // Whether to stop after the first load, and fail unless that was applied.
@@ -25,7 +25,7 @@ struct Assignment {
 
 // Keeps `file` equal to the namespace until SIGINT or SIGTERM, which let a replacement finish.
 // Fails at once if the config service refuses its settings, as one of another environment does.
-absl::Status KeepFile(const ManagedFile& file, const Assignment& assignment);
+absl::Status KeepFile(const ManagedFile& file, const AgentOptions& settings);
 
 // For a command that loads one namespace once, and so never catches up. Fails if the client has no
 // values, or was refused: its cache is for outages.

@@ -67,10 +67,10 @@ absl::Status Hook::Run(const std::filesystem::path& file) const {
                message);
 }
 
-absl::Status KnowingThatItCanRun(const absl::Status& failure) {
+absl::Status CannotRunAsRejection(const absl::Status& failure) {
   return HasReason(failure, kHookCannotRun) ? Error(kHookFailed, failure.message()) : failure;
 }
 
-bool IsVerdict(const absl::Status& failure) { return HasReason(failure, kHookFailed); }
+bool IsRejection(const absl::Status& failure) { return HasReason(failure, kHookFailed); }
 
 }  // namespace serin::agent

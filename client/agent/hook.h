@@ -9,7 +9,7 @@
 namespace serin::agent {
 
 // Whether a hook has failed the file. Any other failure is trouble on this machine.
-bool IsVerdict(const absl::Status& failure);
+bool IsRejection(const absl::Status& failure);
 
 // A shell command that the operator wrote, such as --check.
 struct Hook {
@@ -24,6 +24,6 @@ struct Hook {
 };
 // `failure`, of a hook that has since succeeded with another file. What it could not run was then
 // named in the first, so that is a verdict.
-absl::Status KnowingThatItCanRun(const absl::Status& failure);
+absl::Status CannotRunAsRejection(const absl::Status& failure);
 
 }  // namespace serin::agent

@@ -140,7 +140,7 @@ absl::Status ManagedFile::Swap(const std::filesystem::path& fresh) const {
   // The failed reload may have left the program stopped, or half on the new file.
   const bool reloads = restored.ok() && was_placed && !files::Exists(unloaded);
   if (reloads) restored = reload_.Run(path_);
-  if (restored.ok()) return reloads ? KnowingThatItCanRun(status) : status;
+  if (restored.ok()) return reloads ? CannotRunAsRejection(status) : status;
   return WithReason(
       {status.code(),
        absl::StrCat(status.message(), "\nand with the last good file: ", restored.message())},

@@ -47,8 +47,8 @@ class ManagedFile {
   // Checks `content`, puts it in place with the old file's mode and owner, and reloads. If that
   // fails, the old file stays or is put back and reloaded. A first file stays once it is checked.
   // It follows the umask, unless it `has_secrets`: then only its owner can read it. Unless the
-  // failure IsVerdict, it says nothing of `content`. It gives up if that `is_superseded` once it is
-  // checked.
+  // failure IsRejection, it says nothing of `content`. It gives up if that `is_superseded` once it
+  // is checked.
   absl::Status Replace(const std::string& content, bool has_secrets = false,
                        const std::function<bool()>& is_superseded = nullptr) const;
 

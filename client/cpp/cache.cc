@@ -14,7 +14,7 @@ namespace serin::sdk {
 namespace {
 
 // "Last good" is a validator's opinion, and it judges all of a program's namespaces together.
-std::string JudgeOf(const Options& options) {
+std::string ValidatorIdentity(const Options& options) {
   if (!options.cache_name.empty()) return options.cache_name;
   return absl::StrCat(program_invocation_short_name, "\n", options.flatten, "\n",
                       absl::AsciiStrToLower(absl::StrJoin(options.namespaces, ",")));
@@ -28,7 +28,7 @@ std::string IdentityOf(const Options& options) {
                                           options.client_id,
                                           options.ip,
                                           SortedLines(options.labels),
-                                          JudgeOf(options)};
+                                          ValidatorIdentity(options)};
   return absl::StrJoin(parts, absl::string_view("\0", 1));
 }
 

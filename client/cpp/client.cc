@@ -8,38 +8,38 @@
 #include "absl/strings/strip.h"
 
 #include "client/cpp/follower.h"
-#include "client/cpp/ledger.h"
 #include "client/cpp/listeners.h"
 #include "client/cpp/local_files.h"
 #include "client/cpp/settings.h"
 #include "client/cpp/state_cell.h"
+#include "client/cpp/view_manager.h"
 
 namespace serin::sdk {
 
 // Each part uses only those above it, so they stop in the right order.
 struct Client::Parts {
   explicit Parts(Options given) : log(given.logger), listeners(log) {
-    const auto surroundings = std::make_shared<Surroundings>();
-    surroundings->overrides = std::move(given.overrides);
-    surroundings->variables = ProcessVariables();
-    options = ValueOrThrow(CompleteOptions(std::move(given), surroundings->variables, log));
+    const auto fixed = std::make_shared<FixedValues>();
+    fixed->overrides = std::move(given.overrides);
+    fixed->variables = ProcessVariables();
+    options = ValueOrThrow(CompleteOptions(std::move(given), fixed->variables, log));
     if (options.local_directory.empty()) {
-      LoadRemote(surroundings);
+      LoadRemote(fixed);
     } else {
-      LoadLocal(surroundings);
+      LoadLocal(fixed);
     }
   }
 
-  void LoadRemote(std::shared_ptr<const Surroundings> surroundings) {
-    ledger.emplace(options, std::move(surroundings), log,
-                   [this](std::shared_ptr<const State> state) { Publish(std::move(state)); });
-    follower.emplace(options, *ledger, log);
+  void LoadRemote(std::shared_ptr<const FixedValues> fixed) {
+    views.emplace(options, std::move(fixed), log,
+                  [this](std::shared_ptr<const State> state) { Publish(std::move(state)); });
+    follower.emplace(options, *views, log);
     follower->AwaitFirstRound();
-    ledger->FallBackToCache();
+    views->FallBackToCache();
   }
 
-  void LoadLocal(std::shared_ptr<const Surroundings> surroundings) {
-    const auto state = std::make_shared<const State>(std::move(surroundings),
+  void LoadLocal(std::shared_ptr<const FixedValues> fixed) {
+    const auto state = std::make_shared<const State>(std::move(fixed),
                                                      ValueOrThrow(ReadLocalLayers(options, log)));
     if (const auto objection = Validate(options.validator, Snapshot(state))) {
       throw std::invalid_argument("the local files were rejected: " + objection->reason);
@@ -56,7 +56,7 @@ struct Client::Parts {
   Options options;
   StateCell cell;
   Listeners listeners;
-  std::optional<Ledger> ledger;
+  std::optional<ViewManager> views;
   std::optional<Follower> follower;
 };
 

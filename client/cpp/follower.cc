@@ -16,9 +16,9 @@ constexpr std::chrono::seconds kPingInterval(limits::kQuietSeconds);
 
 }  // namespace
 
-Follower::Follower(const Options& options, Ledger& ledger, Log log)
+Follower::Follower(const Options& options, ViewManager& views, Log log)
     : options_(options),
-      ledger_(ledger),
+      views_(views),
       reconnector_(options, connections_, std::move(log),
                    {"follow", "following", "the config service"}) {
   reconnector_.Start([this](const ReplicaLink& link) { return FollowOrRetry(link); });
@@ -28,7 +28,7 @@ Follower::Follower(const Options& options, Ledger& ledger, Log log)
 absl::Status Follower::FollowOrRetry(const ReplicaLink& link) {
   absl::Status ending = Follow(link);
   if (!absl::IsCancelled(ending) && Clock::now() >= next_retry_) {
-    ledger_.Retry();
+    views_.Retry();
     next_retry_ = Clock::now() + kRetryPause;
   }
   return ending;
@@ -36,7 +36,7 @@ absl::Status Follower::FollowOrRetry(const ReplicaLink& link) {
 
 absl::Status Follower::Follow(const ReplicaLink& link) {
   client::v1::WatchRequest request;
-  *request.mutable_subscribe() = ledger_.Resume();
+  *request.mutable_subscribe() = views_.Resume();
   Stream stream(link, &client::v1::ConfigService::Stub::PrepareAsyncWatch);
   RETURN_IF_ERROR(stream.Connect());
   RETURN_IF_ERROR(stream.Write(request));
@@ -67,15 +67,15 @@ absl::Status Follower::FollowChanges(const ReplicaLink& link, Stream& stream) {
 }
 
 absl::Status Follower::TakeUntil(Clock::time_point deadline, Stream& stream) {
-  const bool has_retries = ledger_.has_retries();
+  const bool has_retries = views_.has_retries();
   ASSIGN_OR_RETURN(auto responses,
                    stream.ReadAll(has_retries ? std::min(deadline, next_retry_) : deadline));
   // Such are the answers to pings.
   std::erase_if(responses, [](const auto& response) { return response.ByteSizeLong() == 0; });
   if (!responses.empty()) return Take(std::move(responses), /*first=*/false, stream);
   if (!has_retries || Clock::now() < next_retry_) return absl::OkStatus();
-  Ledger::Reports reports;
-  Judge(stream, [&] { reports = ledger_.Retry(); });
+  ViewManager::Reports reports;
+  RunValidation(stream, [&] { reports = views_.Retry(); });
   next_retry_ = Clock::now() + kRetryPause;
   return Send(reports, stream);
 }
@@ -90,21 +90,21 @@ absl::Status Follower::Take(std::vector<client::v1::WatchResponse> responses, bo
       }
     }
   }
-  absl::StatusOr<Ledger::Reports> reports;
-  Judge(stream, [&] { reports = ledger_.Take(responses, first); });
+  absl::StatusOr<ViewManager::Reports> reports;
+  RunValidation(stream, [&] { reports = views_.Take(responses, first); });
   next_retry_ = Clock::now() + kRetryPause;
   RETURN_IF_ERROR(reports.status());
   return Send(*reports, stream);
 }
 
-void Follower::Judge(Stream& stream, absl::FunctionRef<void()> work) {
+void Follower::RunValidation(Stream& stream, absl::FunctionRef<void()> work) {
   stream.KeepAliveDuring(work, [this](const client::v1::WatchResponse& later) {
-    if (!later.updates().empty()) ledger_.set_superseded(true);
+    if (!later.updates().empty()) views_.set_superseded(true);
   });
-  ledger_.set_superseded(false);
+  views_.set_superseded(false);
 }
 
-absl::Status Follower::Send(const Ledger::Reports& reports, Stream& stream) {
+absl::Status Follower::Send(const ViewManager::Reports& reports, Stream& stream) {
   for (const client::v1::WatchRequest& report : reports) RETURN_IF_ERROR(stream.Write(report));
   return absl::OkStatus();
 }
@@ -112,7 +112,7 @@ absl::Status Follower::Send(const Ledger::Reports& reports, Stream& stream) {
 // Keep-alives cannot tell a quiet replica from one that has lost its database.
 absl::Status Follower::CrossCheck() {
   const std::string other = reconnector_.AnotherReplica();
-  if (!reconnector_.LinkTo(other).Differs(ledger_.Resume()).value_or(false)) {
+  if (!reconnector_.LinkTo(other).Differs(views_.Resume()).value_or(false)) {
     return absl::OkStatus();
   }
   reconnector_.Prefer(other);

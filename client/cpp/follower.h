@@ -1,16 +1,16 @@
 #pragma once
 
-#include "client/cpp/ledger.h"
 #include "client/cpp/reconnector.h"
 #include "client/cpp/replies.h"
+#include "client/cpp/view_manager.h"
 
 namespace serin::sdk {
 
 // Keeps a Watch call open to some replica, and feeds the ledger. Thread-safe.
 class Follower {
  public:
-  // Takes complete options. They and `ledger` must outlive it.
-  Follower(const Options& options, Ledger& ledger, Log log);
+  // Takes complete options. They and `views` must outlive it.
+  Follower(const Options& options, ViewManager& views, Log log);
 
   void AwaitFirstRound() { reconnector_.AwaitFirstRound(); }
   ConnectionStatus status() const { return reconnector_.status(); }
@@ -28,13 +28,13 @@ class Follower {
   absl::Status TakeUntil(Clock::time_point deadline, Stream& stream);
   absl::Status Take(std::vector<client::v1::WatchResponse> responses, bool first, Stream& stream);
   // Runs `work` of the ledger, which may take as long as the validator does.
-  void Judge(Stream& stream, absl::FunctionRef<void()> work);
-  static absl::Status Send(const Ledger::Reports& reports, Stream& stream);
+  void RunValidation(Stream& stream, absl::FunctionRef<void()> work);
+  static absl::Status Send(const ViewManager::Reports& reports, Stream& stream);
   // Fails if another replica has newer views than the stream has brought.
   absl::Status CrossCheck();
 
   const Options& options_;
-  Ledger& ledger_;
+  ViewManager& views_;
   Clock::time_point next_retry_;
   Connections connections_;
   Reconnector reconnector_;

@@ -28,13 +28,13 @@ absl::StatusOr<Layer> Layer::Of(const std::string& name, std::shared_ptr<const V
                .keys = std::move(keys)};
 }
 
-State::State(std::shared_ptr<const Surroundings> its_surroundings, std::vector<Layer> its_layers)
-    : surroundings(std::move(its_surroundings)), layers(std::move(its_layers)) {
+State::State(std::shared_ptr<const FixedValues> its_fixed, std::vector<Layer> its_layers)
+    : fixed(std::move(its_fixed)), layers(std::move(its_layers)) {
   const auto add = [this](const KeyValues& values, size_t rank) {
     merged.reserve(merged.size() + values.size());
     for (const auto& [key, value] : values) merged.try_emplace(key, Value{&value, rank});
   };
-  add(surroundings->overrides, 0);
+  add(fixed->overrides, 0);
   for (size_t i = 0; i < layers.size(); ++i) {
     if (layers[i].keys != nullptr) add(*layers[i].keys, i + 1);
   }

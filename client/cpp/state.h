@@ -39,20 +39,20 @@ struct Layer {
 };
 
 // What is looked at before and after the namespaces. It is fixed for a client's life.
-struct Surroundings {
+struct FixedValues {
   KeyValues overrides;
   absl::flat_hash_map<std::string, std::string> variables;
 };
 
 // What a Snapshot shows. It is only ever shared as const.
 struct State {
-  State(std::shared_ptr<const Surroundings> its_surroundings, std::vector<Layer> its_layers);
+  State(std::shared_ptr<const FixedValues> its_fixed, std::vector<Layer> its_layers);
 
   // Null if the key is nowhere.
   const std::string* Find(absl::string_view key) const {
     if (const auto found = merged.find(key); found != merged.end()) return found->second.text;
-    const auto variable = surroundings->variables.find(key);
-    return variable == surroundings->variables.end() ? nullptr : &variable->second;
+    const auto variable = fixed->variables.find(key);
+    return variable == fixed->variables.end() ? nullptr : &variable->second;
   }
 
   struct Value {
@@ -61,7 +61,7 @@ struct State {
     size_t rank;
   };
 
-  std::shared_ptr<const Surroundings> surroundings;
+  std::shared_ptr<const FixedValues> fixed;
   std::vector<Layer> layers;
   // The winning value of each key in the overrides and layers, so that a read is one look-up.
   absl::flat_hash_map<absl::string_view, Value> merged;

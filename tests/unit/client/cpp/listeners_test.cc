@@ -13,9 +13,9 @@ class SdkListenersTest : public SdkFilesTest {
   void SetUp() override { Announce(0); }
 
   void Announce(int number) {
-    const sdk::Surroundings surroundings{.overrides = {{"n", std::to_string(number)}}};
+    const sdk::FixedValues fixed{.overrides = {{"n", std::to_string(number)}}};
     listeners_.Announce(std::make_shared<const sdk::State>(
-        std::make_shared<sdk::Surroundings>(surroundings), std::vector<sdk::Layer>()));
+        std::make_shared<sdk::FixedValues>(fixed), std::vector<sdk::Layer>()));
   }
 
   sdk::Listeners listeners_{sdk::Log(Logger())};

@@ -105,8 +105,8 @@ TEST_F(SdkReadingTest, ABadLocalFileIsNamed) {
 }
 
 std::shared_ptr<const sdk::State> StateNumbered(int number) {
-  const sdk::Surroundings surroundings{.overrides = {{"n", std::to_string(number)}}};
-  return std::make_shared<const sdk::State>(std::make_shared<sdk::Surroundings>(surroundings),
+  const sdk::FixedValues fixed{.overrides = {{"n", std::to_string(number)}}};
+  return std::make_shared<const sdk::State>(std::make_shared<sdk::FixedValues>(fixed),
                                             std::vector<sdk::Layer>());
 }
 

@@ -20,7 +20,7 @@
 namespace serin::sdk {
 
 // Why a view is not in use.
-struct Objection {
+struct ValidationFailure {
   std::string reason;
   // Whether it is about this machine, and so no verdict on the view.
   bool is_trouble = false;
@@ -29,13 +29,13 @@ struct Objection {
 // Decides what the application runs on. For each namespace it keeps the view last received, which
 // the service's changes build on, and the last good one, which is in use. It makes no call, so that
 // the rules can be tested alone. Thread-safe.
-class Ledger {
+class ViewManager {
  public:
   using Publish = std::function<void(std::shared_ptr<const State>)>;
 
   // Takes complete options, which must outlive it. Reads the cache, and publishes an empty state.
-  Ledger(const Options& options, std::shared_ptr<const Surroundings> surroundings, Log log,
-         Publish publish);
+  ViewManager(const Options& options, std::shared_ptr<const FixedValues> fixed, Log log,
+              Publish publish);
 
   // Who the client is and what it holds, for a new stream.
   client::v1::Subscribe Resume() const;
@@ -63,7 +63,7 @@ class Ledger {
     bool is_rejected = false;
   };
 
-  struct Account {
+  struct NamespaceState {
     // Null if nothing is published.
     std::shared_ptr<const View> received;
     // The latest few that have been received since the one in use, oldest first.
@@ -90,31 +90,31 @@ class Ledger {
     bool has_skipped() const;
   };
 
-  void LoadCached(const std::string& name, Account& account);
+  void LoadCached(const std::string& name, NamespaceState& ns_state);
   void Save(const std::string& name, const View& view, int64_t revision, bool has_secrets,
-            Account& account);
+            NamespaceState& ns_state);
   void SaveAll();
   absl::Status Receive(const client::v1::WatchResponse& response);
   // The namespaces whose received view is not the one in use.
   std::vector<size_t> Pending() const;
-  void JudgeReceived();
-  void JudgeSkipped(size_t index);
+  void TryReceived();
+  void TrySkipped(size_t index);
   // Whether it put anything to use.
-  bool JudgeCached();
+  bool TryCached();
   void NoteTrouble(size_t index, const std::string& view_id, const std::string& reason);
   void NoteOutcome(size_t index, bool first);
   std::optional<client::v1::WatchRequest> NewReport(size_t index, bool first);
   // Publishes and saves what is in use.
-  Reports Conclude(bool first);
+  Reports PublishAndReport(bool first);
 
   // Puts to use as many of the views as are fit, and returns why each of the others is not.
   using Views = std::map<size_t, std::shared_ptr<const View>>;
-  std::map<size_t, Objection> Adopt(Views views, Source source);
+  std::map<size_t, ValidationFailure> Apply(Views views, Source source);
   // All or none.
-  std::optional<Objection> AdoptTogether(const Views& views, Source source);
+  std::optional<ValidationFailure> ApplyTogether(const Views& views, Source source);
 
   const Options& options_;
-  const std::shared_ptr<const Surroundings> surroundings_;
+  const std::shared_ptr<const FixedValues> fixed_;
   const Log log_;
   const Publish publish_;
   const Cache cache_;
@@ -123,13 +123,13 @@ class Ledger {
   mutable std::mutex mutex_;
   // Both in the order of the options' namespaces.
   std::vector<Layer> layers_;
-  std::vector<Account> accounts_;
+  std::vector<NamespaceState> namespaces_;
   int64_t revision_ = 0;
   // Until then, what counts as received is only the cache.
   bool has_been_answered_ = false;
 };
 
 // Why `validator`, which may be empty, does not take `candidate`, with a reason fit to report.
-std::optional<Objection> Validate(const Validator& validator, const Snapshot& candidate);
+std::optional<ValidationFailure> Validate(const Validator& validator, const Snapshot& candidate);
 
 }  // namespace serin::sdk
