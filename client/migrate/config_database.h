@@ -5,9 +5,10 @@
 
 namespace serin::cli {
 
-// Reads what one environment's database has of an app. `place` is the app and Serin's environment.
-absl::Status ReadEnvironment(const MySql& database, const ResourceName& place,
+// Reads what one environment's database has of an app. `app_env` is the app and Serin's
+// environment.
+absl::Status ReadEnvironment(const MySql& database, const ResourceName& app_env,
                              const Inventory& inventory, const Selection& selection,
-                             Parcels& parcels);
+                             ImportBatcher& batcher);
 
 }  // namespace serin::cli

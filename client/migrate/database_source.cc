@@ -2,8 +2,8 @@
 
 #include "absl/strings/match.h"
 
+#include "client/migrate/apollo_accounts.h"
 #include "client/migrate/config_database.h"
-#include "client/migrate/people.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
@@ -49,8 +49,8 @@ absl::StatusOr<std::vector<Id>> LoadDeletedApps(const MySql& portal) {
 
 // Apollo serves public namespaces to a client that names any app, or none. Only an app that exists
 // can be opened here.
-absl::Status MentionClientsWithoutApp(const MySql& database, const std::vector<Id>& apps,
-                                      const Id& environment, const Parcels& parcels) {
+absl::Status WarnOfClientsWithoutApp(const MySql& database, const std::vector<Id>& apps,
+                                     const Id& environment, const ImportBatcher& batcher) {
   ASSIGN_OR_RETURN(const auto tables, database.Query("SHOW TABLES LIKE 'Instance'"));
   if (tables.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const auto rows,
@@ -62,7 +62,7 @@ absl::Status MentionClientsWithoutApp(const MySql& database, const std::vector<I
     if (!known.contains(Id(row.Text("AppId")).key())) unknown.push_back(row.Text("AppId"));
   }
   if (!unknown.empty()) {
-    parcels.Mention(absl::StrCat(
+    batcher.Warn(absl::StrCat(
         "Apollo has served clients of ", QuoteSome(unknown), ", but has no such app. ",
         environment.str(),
         " is closed, so each that still runs needs an app here, with a key or `serin app open`"));
@@ -72,11 +72,11 @@ absl::Status MentionClientsWithoutApp(const MySql& database, const std::vector<I
 
 class DatabaseSource final : public Source {
  public:
-  DatabaseSource(Inventory inventory, std::vector<Id> deleted_apps, People people,
+  DatabaseSource(Inventory inventory, std::vector<Id> deleted_apps, ApolloAccounts accounts,
                  std::vector<std::pair<Id, MySql>> databases)
       : inventory_(std::move(inventory)),
         deleted_apps_(std::move(deleted_apps)),
-        people_(std::move(people)),
+        accounts_(std::move(accounts)),
         databases_(std::move(databases)) {}
 
   std::vector<Id> environments() const override {
@@ -89,36 +89,36 @@ class DatabaseSource final : public Source {
   std::vector<Id> apps() const override { return inventory_.apps(); }
   std::vector<Id> deleted_apps() const override { return deleted_apps_; }
 
-  absl::Status ReadCommon(const Selection& selection, Parcels& parcels) override {
-    people_.AddCommon(parcels);
+  absl::Status ReadCommon(const Selection& selection, ImportBatcher& batcher) override {
+    accounts_.AddCommon(batcher);
     for (const Id& app : deleted_apps_) {
-      if (!selection.Skips(app)) people_.RevokeGrantsOn(app, selection, parcels);
+      if (!selection.Skips(app)) accounts_.RevokeGrantsOn(app, selection, batcher);
     }
     for (const auto& [id, database] : databases_) {
       const auto ours = selection.environments.find(id.key());
       if (ours == selection.environments.end() || !selection.closed.contains(ours->second.key()))
         continue;
-      RETURN_IF_ERROR(MentionClientsWithoutApp(database, apps(), ours->second, parcels));
+      RETURN_IF_ERROR(WarnOfClientsWithoutApp(database, apps(), ours->second, batcher));
     }
     return absl::OkStatus();
   }
 
-  absl::Status ReadApp(const Id& app, const Selection& selection, Parcels& parcels) override {
-    RETURN_IF_ERROR(inventory_.Begin(app, selection, parcels));
+  absl::Status ReadApp(const Id& app, const Selection& selection, ImportBatcher& batcher) override {
+    RETURN_IF_ERROR(inventory_.Begin(app, selection, batcher));
     for (const auto& [id, database] : databases_) {
       const auto environment = selection.environments.find(id.key());
       if (environment == selection.environments.end()) continue;
       RETURN_IF_ERROR(ReadEnvironment(database, {.app = app, .env = environment->second},
-                                      inventory_, selection, parcels));
+                                      inventory_, selection, batcher));
     }
-    people_.AddGrantsOn(app, selection, parcels);
+    accounts_.AddGrantsOn(app, selection, batcher);
     return absl::OkStatus();
   }
 
  private:
   Inventory inventory_;
   std::vector<Id> deleted_apps_;
-  People people_;
+  ApolloAccounts accounts_;
   std::vector<std::pair<Id, MySql>> databases_;
 };
 
@@ -142,9 +142,9 @@ absl::StatusOr<std::unique_ptr<Source>> OpenDatabases(
   ASSIGN_OR_RETURN(const MySql portal, MySql::Open(portal_address));
   ASSIGN_OR_RETURN(Inventory inventory, LoadInventory(portal));
   ASSIGN_OR_RETURN(std::vector<Id> deleted_apps, LoadDeletedApps(portal));
-  ASSIGN_OR_RETURN(People people, People::Load(portal));
+  ASSIGN_OR_RETURN(ApolloAccounts accounts, ApolloAccounts::Load(portal));
   return std::make_unique<DatabaseSource>(std::move(inventory), std::move(deleted_apps),
-                                          std::move(people), std::move(databases));
+                                          std::move(accounts), std::move(databases));
 }
 
 }  // namespace serin::cli

@@ -21,7 +21,7 @@ namespace serin::cli {
 namespace {
 
 struct EntryPath {
-  enum class Kind : uint8_t { kLitter, kUnknown, kApp, kDefinition, kCluster, kNamespace };
+  enum class Kind : uint8_t { kJunk, kUnknown, kApp, kDefinition, kCluster, kNamespace };
 
   explicit EntryPath(const std::string& name)
       : parts(absl::StrSplit(name, absl::ByAnyChar("/\\"))) {}
@@ -34,7 +34,7 @@ struct EntryPath {
   Kind kind() const {
     const std::string file = Part(0);
     if (file.empty() || file.front() == '.' || file == "Thumbs.db" || file == "desktop.ini")
-      return Kind::kLitter;
+      return Kind::kJunk;
     if (file == "app.metadata") return Kind::kApp;
     const auto pluses = std::ranges::count(file, '+');
     if (pluses == 1 && absl::EndsWith(file, ".appnamespace.metadata")) return Kind::kDefinition;
@@ -44,18 +44,18 @@ struct EntryPath {
   }
 
   // For a cluster or a namespace, with Apollo's name for the environment.
-  absl::StatusOr<ResourceName> Place() const {
+  absl::StatusOr<ResourceName> Resource() const {
     std::vector<std::string> ids = absl::StrSplit(Part(0), '+');
     if (kind() == Kind::kCluster)
       ids = {Part(2), std::string(absl::StripSuffix(Part(0), ".cluster.metadata"))};
-    ResourceName place;
-    ASSIGN_OR_RETURN(place.app, Id::Parse(IdKind::kApp, ids[0]));
-    ASSIGN_OR_RETURN(place.env, Id::Parse(IdKind::kEnvironment, Part(1)));
-    ASSIGN_OR_RETURN(place.cluster, Id::Parse(IdKind::kCluster, ids[1]));
+    ResourceName resource;
+    ASSIGN_OR_RETURN(resource.app, Id::Parse(IdKind::kApp, ids[0]));
+    ASSIGN_OR_RETURN(resource.env, Id::Parse(IdKind::kEnvironment, Part(1)));
+    ASSIGN_OR_RETURN(resource.cluster, Id::Parse(IdKind::kCluster, ids[1]));
     if (ids.size() > 2) {
-      ASSIGN_OR_RETURN(place.ns, Id::Parse(IdKind::kNamespace, ids[2]));
+      ASSIGN_OR_RETURN(resource.ns, Id::Parse(IdKind::kNamespace, ids[2]));
     }
-    return place;
+    return resource;
   }
 
   std::vector<std::string> parts;
@@ -97,12 +97,12 @@ class ExportSource final : public Source {
   std::vector<Id> environments() const override { return environments_; }
   std::vector<Id> apps() const override { return inventory_.apps(); }
 
-  absl::Status ReadCommon(const Selection& selection, Parcels& parcels) override {
+  absl::Status ReadCommon(const Selection& selection, ImportBatcher& batcher) override {
     if (!unknown_.empty())
-      parcels.Mention("these are no part of an export, and are left out: " + QuoteSome(unknown_));
+      batcher.Warn("these are no part of an export, and are left out: " + QuoteSome(unknown_));
     for (const auto& [theirs, ours] : selection.environments) {
       if (!selection.closed.contains(ours.key())) continue;
-      parcels.Mention(absl::StrCat(
+      batcher.Warn(absl::StrCat(
           ours.str(),
           " is closed, and an export does not say which apps need an access key, so "
           "none is opened. Before its clients come, run `serin key create APP/",
@@ -111,18 +111,20 @@ class ExportSource final : public Source {
     return absl::OkStatus();
   }
 
-  absl::Status ReadApp(const Id& app, const Selection& selection, Parcels& parcels) override {
-    RETURN_IF_ERROR(inventory_.Begin(app, selection, parcels));
+  absl::Status ReadApp(const Id& app, const Selection& selection, ImportBatcher& batcher) override {
+    RETURN_IF_ERROR(inventory_.Begin(app, selection, batcher));
     Seen seen;
     for (const auto& entries : {clusters_[app.key()], namespaces_[app.key()]}) {
       for (const size_t entry : entries) {
         const EntryPath path(archive_.NameOf(entry));
-        ASSIGN_OR_RETURN(ResourceName place, path.Place());
-        const auto environment = selection.environments.find(place.env.key());
-        if (environment == selection.environments.end() || selection.Skips(app, place.ns)) continue;
-        place.env = environment->second;
-        RETURN_IF_ERROR(place.ns.empty() ? About(entry, ReadCluster(entry, place, seen, parcels))
-                                         : ReadNamespace(entry, place, seen, parcels));
+        ASSIGN_OR_RETURN(ResourceName resource, path.Resource());
+        const auto environment = selection.environments.find(resource.env.key());
+        if (environment == selection.environments.end() || selection.Skips(app, resource.ns))
+          continue;
+        resource.env = environment->second;
+        RETURN_IF_ERROR(resource.ns.empty()
+                            ? About(entry, ReadCluster(entry, resource, seen, batcher))
+                            : ReadNamespace(entry, resource, seen, batcher));
       }
     }
     return absl::OkStatus();
@@ -155,10 +157,10 @@ class ExportSource final : public Source {
     if (kind == EntryPath::Kind::kUnknown) unknown_.push_back(archive_.NameOf(entry));
     if (kind != EntryPath::Kind::kCluster && kind != EntryPath::Kind::kNamespace)
       return absl::OkStatus();
-    ASSIGN_OR_RETURN(const ResourceName place, path.Place());
-    inventory_.AddApp(place.app);
-    (place.ns.empty() ? clusters_ : namespaces_)[place.app.key()].push_back(entry);
-    if (std::ranges::count(environments_, place.env) == 0) environments_.push_back(place.env);
+    ASSIGN_OR_RETURN(const ResourceName resource, path.Resource());
+    inventory_.AddApp(resource.app);
+    (resource.ns.empty() ? clusters_ : namespaces_)[resource.app.key()].push_back(entry);
+    if (std::ranges::count(environments_, resource.env) == 0) environments_.push_back(resource.env);
     return absl::OkStatus();
   }
 
@@ -178,14 +180,14 @@ class ExportSource final : public Source {
   }
 
   absl::Status ReadCluster(size_t entry, const ResourceName& name, Seen& seen,
-                           Parcels& parcels) const {
+                           ImportBatcher& batcher) const {
     ASSIGN_OR_RETURN(const nlohmann::json object, JsonIn(entry));
     apollo::ObjectReader fields(object);
     const std::string parent = fields.Text("parentClusterId");
     if (!parent.empty() && parent != "0") {
       seen.branches.insert(name.key());
     } else if (seen.places.insert(name.key()).second) {
-      v1::Cluster& cluster = *parcels.request().add_clusters();
+      v1::Cluster& cluster = *batcher.request().add_clusters();
       cluster.set_name(name.str());
       cluster.set_description(fields.Text("comment"));
     }
@@ -193,11 +195,11 @@ class ExportSource final : public Source {
   }
 
   absl::Status ReadNamespace(size_t entry, const ResourceName& name, Seen& seen,
-                             Parcels& parcels) const {
+                             ImportBatcher& batcher) const {
     const ResourceName cluster{name.app, name.env, name.cluster};
     if (seen.branches.contains(cluster.key())) return absl::OkStatus();
     if (seen.places.insert(cluster.key()).second)
-      parcels.request().add_clusters()->set_name(cluster.str());
+      batcher.request().add_clusters()->set_name(cluster.str());
     if (!seen.places.insert(name.key()).second) {
       return About(entry,
                    Error(reasons::kInvalidField, "an earlier entry is for the same namespace"));
@@ -207,8 +209,8 @@ class ExportSource final : public Source {
     absl::StatusOr<std::vector<v1::Item>> items = ItemsIn(*list, FormatOf(name.ns.str()));
     RETURN_IF_ERROR(About(entry, items.status()));
     v1::ImportedNamespace ns;
-    *ns.mutable_draft() = inventory_.DraftOf(name, *std::move(items), parcels);
-    return parcels.Add(std::move(ns));
+    *ns.mutable_draft() = inventory_.DraftOf(name, *std::move(items), batcher);
+    return batcher.Add(std::move(ns));
   }
 
   Archive archive_;

@@ -34,9 +34,10 @@ std::vector<Id> Inventory::apps() const {
   return ids;
 }
 
-absl::Status Inventory::Begin(const Id& app, const Selection& selection, Parcels& parcels) const {
+absl::Status Inventory::Begin(const Id& app, const Selection& selection,
+                              ImportBatcher& batcher) const {
   const Listing& listing = listings_.at(app.key());
-  *parcels.request().add_apps() = listing.app;
+  *batcher.request().add_apps() = listing.app;
   for (const auto& [ns, definition] : listing.definitions) {
     if (selection.Skips(app, Id(ns))) continue;
     // A plan tries each app alone, so it would not find this.
@@ -47,24 +48,24 @@ absl::Status Inventory::Begin(const Id& app, const Selection& selection, Parcels
                      ", which is also a public namespace of ", other.str());
       }
     }
-    *parcels.request().add_definitions() = definition;
+    *batcher.request().add_definitions() = definition;
   }
   return absl::OkStatus();
 }
 
 v1::Draft Inventory::DraftOf(const ResourceName& name, std::vector<v1::Item> items,
-                             Parcels& parcels) const {
+                             ImportBatcher& batcher) const {
   const auto owner = public_owners_.find(name.ns.key());
   if (owner != public_owners_.end() &&
       !listings_.at(name.app.key()).definitions.contains(name.ns.key())) {
     const Listing& listing = listings_.at(owner->second);
-    *parcels.request().add_apps() = listing.app;
-    *parcels.request().add_definitions() = listing.definitions.at(name.ns.key());
+    *batcher.request().add_apps() = listing.app;
+    *batcher.request().add_definitions() = listing.definitions.at(name.ns.key());
   }
   apollo::FoldedItems folded = apollo::Fold(std::move(items), FormatOf(name.ns.str()));
   if (!folded.repeated_keys.empty()) {
-    parcels.Mention(absl::StrCat(name.target(), " has ", QuoteSome(folded.repeated_keys),
-                                 " more than once; the last value counts"));
+    batcher.Warn(absl::StrCat(name.target(), " has ", QuoteSome(folded.repeated_keys),
+                              " more than once; the last value counts"));
   }
   folded.draft.set_name(name.str());
   return std::move(folded.draft);

@@ -17,11 +17,12 @@ class Inventory {
 
   std::vector<Id> apps() const;
 
-  // Puts the app and its definitions into `parcels`.
-  absl::Status Begin(const Id& app, const Selection& selection, Parcels& parcels) const;
+  // Puts the app and its definitions into `batcher`.
+  absl::Status Begin(const Id& app, const Selection& selection, ImportBatcher& batcher) const;
 
   // The draft of a namespace or branch. Before it, puts in the public namespace that it overrides.
-  v1::Draft DraftOf(const ResourceName& name, std::vector<v1::Item> items, Parcels& parcels) const;
+  v1::Draft DraftOf(const ResourceName& name, std::vector<v1::Item> items,
+                    ImportBatcher& batcher) const;
 
  private:
   struct Listing {

@@ -14,21 +14,24 @@
 namespace serin::cli {
 namespace {
 
-using Done = v1::ImportDataResponse::Change;
+using ImportChange = v1::ImportDataResponse::Change;
 
 // Hashes of warnings and of planned changes. Each request of a plan would make what several need.
-using Said = absl::flat_hash_set<size_t>;
+using Reported = absl::flat_hash_set<size_t>;
 
-std::string KindWord(Done::Kind kind) {
-  return absl::AsciiStrToLower(absl::StripPrefix(Done::Kind_Name(kind), "KIND_"));
+std::string KindWord(ImportChange::Kind kind) {
+  return absl::AsciiStrToLower(absl::StripPrefix(ImportChange::Kind_Name(kind), "KIND_"));
 }
 
-std::string KindText(Done::Kind kind) { return absl::StrReplaceAll(KindWord(kind), {{"_", " "}}); }
+std::string KindText(ImportChange::Kind kind) {
+  return absl::StrReplaceAll(KindWord(kind), {{"_", " "}});
+}
 
-std::string LineAbout(const Done& change) {
+std::string LineAbout(const ImportChange& change) {
   // A grant's resource is who holds it.
-  return absl::StrCat(KindText(change.kind() == Done::KIND_GRANT ? Done::KIND_USER : change.kind()),
-                      " ", DisplayName(change.resource()), ": ", change.summary());
+  return absl::StrCat(
+      KindText(change.kind() == ImportChange::KIND_GRANT ? ImportChange::KIND_USER : change.kind()),
+      " ", DisplayName(change.resource()), ": ", change.summary());
 }
 
 // Whether it is about the data, so that other apps are still worth checking.
@@ -41,24 +44,25 @@ bool IsFaultInData(const absl::Status& status) {
 // One reading of the whole source.
 class Pass {
  public:
-  Pass(const Portal& portal, v1::ImportDataRequest terms, bool lists_changes, Said& said,
+  Pass(const Portal& portal, v1::ImportDataRequest options, bool lists_changes, Reported& reported,
        Invocation& run)
       : portal_(portal),
-        terms_(std::move(terms)),
+        options_(std::move(options)),
         lists_changes_(lists_changes),
-        said_(said),
+        reported_(reported),
         run_(run) {}
 
   absl::Status Run(Source& source, const Selection& selection) {
     constexpr int kMostFaultsShown = 20;
-    RETURN_IF_ERROR(Send([&](Parcels& parcels) { return source.ReadCommon(selection, parcels); }));
+    RETURN_IF_ERROR(
+        Send([&](ImportBatcher& batcher) { return source.ReadCommon(selection, batcher); }));
     std::vector<Id> apps = source.apps();
     std::erase_if(apps, [&](const Id& app) { return selection.Skips(app); });
     int faults = 0;
     for (size_t done = 0; done < apps.size() && faults < kMostFaultsShown; ++done) {
       if (!lists_changes_) ShowProgress(done, apps.size());
-      const absl::Status status =
-          Send([&](Parcels& parcels) { return source.ReadApp(apps[done], selection, parcels); });
+      const absl::Status status = Send(
+          [&](ImportBatcher& batcher) { return source.ReadApp(apps[done], selection, batcher); });
       if (status.ok()) continue;
       run_.err().EndProgress();
       if (!is_plan())
@@ -83,7 +87,7 @@ class Pass {
   // "1 app, 14 drafts".
   std::string Totals() const {
     return absl::StrJoin(counts_, ", ", [](std::string* text, const auto& count) {
-      const char* plural = count.first == Done::KIND_BRANCH ? "es" : "s";
+      const char* plural = count.first == ImportChange::KIND_BRANCH ? "es" : "s";
       absl::StrAppend(text, count.second, " ", KindText(count.first),
                       count.second == 1 ? "" : plural);
     });
@@ -96,7 +100,7 @@ class Pass {
   }
 
  private:
-  bool is_plan() const { return terms_.validate_only(); }
+  bool is_plan() const { return options_.validate_only(); }
 
   void ShowProgress(size_t done, size_t all) {
     constexpr size_t kSteps = 20;
@@ -105,22 +109,23 @@ class Pass {
                      "% of ", all, all == 1 ? " app" : " apps"));
   }
 
-  absl::Status Send(absl::FunctionRef<absl::Status(Parcels&)> read) {
-    Parcels parcels([this](v1::ImportDataRequest& request) { return Call(request); },
-                    [this](const std::string& warning) { Warn(warning); });
-    RETURN_IF_ERROR(read(parcels));
-    return parcels.request().ByteSizeLong() == 0 ? absl::OkStatus() : parcels.Finish();
+  absl::Status Send(absl::FunctionRef<absl::Status(ImportBatcher&)> read) {
+    ImportBatcher batcher([this](v1::ImportDataRequest& request) { return Call(request); },
+                          [this](const std::string& warning) { Warn(warning); });
+    RETURN_IF_ERROR(read(batcher));
+    return batcher.request().ByteSizeLong() == 0 ? absl::OkStatus() : batcher.Finish();
   }
 
   absl::Status Call(v1::ImportDataRequest& request) {
-    request.MergeFrom(terms_);
+    request.MergeFrom(options_);
     ASSIGN_OR_RETURN(const auto response, portal_.Call<v1::ImportDataResponse>(request));
-    for (const Done& change : response.changes()) {
-      const bool may_repeat =
-          is_plan() && change.kind() != Done::KIND_DRAFT && change.kind() != Done::KIND_RELEASE;
+    for (const ImportChange& change : response.changes()) {
+      const bool may_repeat = is_plan() && change.kind() != ImportChange::KIND_DRAFT &&
+                              change.kind() != ImportChange::KIND_RELEASE;
       if (may_repeat && !IsFirstTime(change.SerializeAsString())) continue;
       ++counts_[change.kind()];
-      if (change.kind() == Done::KIND_OPEN_APP) opened_.push_back(DisplayName(change.resource()));
+      if (change.kind() == ImportChange::KIND_OPEN_APP)
+        opened_.push_back(DisplayName(change.resource()));
       if (lists_changes_) run_.out().Print(LineAbout(change));
     }
     for (const std::string& warning : response.warnings()) Warn(warning);
@@ -134,24 +139,24 @@ class Pass {
   }
 
   bool IsFirstTime(const std::string& text) {
-    return said_.insert(absl::Hash<std::string>()(text)).second;
+    return reported_.insert(absl::Hash<std::string>()(text)).second;
   }
 
   const Portal& portal_;
-  v1::ImportDataRequest terms_;
+  v1::ImportDataRequest options_;
   bool lists_changes_;
-  Said& said_;
+  Reported& reported_;
   Invocation& run_;
-  std::map<Done::Kind, int> counts_;
+  std::map<ImportChange::Kind, int> counts_;
   std::vector<std::string> opened_;
 };
 
 }  // namespace
 
-absl::Status MoveIn(Source& source, const Selection& selection, const v1::ImportDataRequest& terms,
-                    Invocation& run) {
+absl::Status MoveIn(Source& source, const Selection& selection,
+                    const v1::ImportDataRequest& options, Invocation& run) {
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  const bool is_dry = terms.validate_only();
+  const bool is_dry = options.validate_only();
   const auto report = [&](const Pass& pass, absl::string_view headline) {
     if (run.json()) {
       run.ReportJson(nlohmann::json{
@@ -164,10 +169,10 @@ absl::Status MoveIn(Source& source, const Selection& selection, const v1::Import
     return absl::OkStatus();
   };
 
-  Said said;
-  v1::ImportDataRequest rehearsal = terms;
-  rehearsal.set_validate_only(true);
-  Pass plan(portal, rehearsal, is_dry && !run.json(), said, run);
+  Reported reported;
+  v1::ImportDataRequest dry_run = options;
+  dry_run.set_validate_only(true);
+  Pass plan(portal, dry_run, is_dry && !run.json(), reported, run);
   RETURN_IF_ERROR(plan.Run(source, selection));
   if (is_dry) return report(plan, "Would change ");
   if (plan.changes_anything()) {
@@ -179,7 +184,7 @@ absl::Status MoveIn(Source& source, const Selection& selection, const v1::Import
     if (run.ShouldConfirm()) RETURN_IF_ERROR(Invocation::Confirm("Make these changes?"));
   }
   // Even then, since it also records what was the same on both sides.
-  Pass real(portal, terms, /*lists_changes=*/false, said, run);
+  Pass real(portal, options, /*lists_changes=*/false, reported, run);
   RETURN_IF_ERROR(real.Run(source, selection));
   return report(real, "Changed ");
 }

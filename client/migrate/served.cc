@@ -47,7 +47,7 @@ absl::StatusOr<std::vector<MySqlRow>> CurrentRelease(const MySql& database,
 // The id of the oldest release that is within the limits.
 absl::StatusOr<std::string> OldestToBring(const MySql& database, const ResourceName& ns,
                                           const std::vector<std::string>& ids,
-                                          const Parcels& parcels) {
+                                          const ImportBatcher& batcher) {
   ASSIGN_OR_RETURN(
       const auto sizes,
       database.Query(
@@ -59,8 +59,8 @@ absl::StatusOr<std::string> OldestToBring(const MySql& database, const ResourceN
     bytes += sizes[i].Int("Bytes");
     if (i == 0 || (i < limits::kMigratedReleases && bytes <= limits::kMigratedReleaseBytes))
       continue;
-    parcels.Mention(absl::StrCat(ns.target(), " has more history than fits, so only its last ", i,
-                                 " releases come"));
+    batcher.Warn(absl::StrCat(ns.target(), " has more history than fits, so only its last ", i,
+                              " releases come"));
     return sizes[i - 1].Text("Id");
   }
   return "0";
@@ -109,25 +109,25 @@ void KeepOverrides(const v1::ImportedRelease& parent, const std::set<std::string
 }
 
 absl::StatusOr<apollo::Rules> RulesOf(const MySqlRow& row, const ResourceName& branch,
-                                      const Parcels& parcels) {
+                                      const ImportBatcher& batcher) {
   if (row.Text("Rules").empty()) return apollo::Rules();
   ASSIGN_OR_RETURN(const nlohmann::json items, apollo::ParseJson(row.Text("Rules")));
   ASSIGN_OR_RETURN(apollo::ReadRules read, apollo::RulesIn(items));
   if (!read.dropped.empty())
-    parcels.Mention(absl::StrCat("the rules of ", branch.target(),
-                                 " lose what is no IP address: ", QuoteSome(read.dropped)));
+    batcher.Warn(absl::StrCat("the rules of ", branch.target(),
+                              " lose what is no IP address: ", QuoteSome(read.dropped)));
   return std::move(read.rules);
 }
 
 }  // namespace
 
 absl::Status ReadReleases(const MySql& database, const ResourceName& ns, bool with_history,
-                          const Parcels& parcels, v1::ImportedNamespace::Served& served) {
+                          const ImportBatcher& batcher, v1::ImportedNamespace::Served& served) {
   std::vector<std::string> ids{ns.app.str(), ns.cluster.str(), ns.ns.str()};
   ASSIGN_OR_RETURN(std::vector<MySqlRow> rows, CurrentRelease(database, ids));
   if (rows.empty()) return absl::OkStatus();
   if (with_history) {
-    ASSIGN_OR_RETURN(const std::string oldest, OldestToBring(database, ns, ids, parcels));
+    ASSIGN_OR_RETURN(const std::string oldest, OldestToBring(database, ns, ids, batcher));
     const std::string sql = absl::StrCat("SELECT * FROM `Release`", kOfNamespace,
                                          "AND (Id >= ? OR Id = ?) ORDER BY Id");
     ids.insert(ids.end(), {oldest, rows.front().Text("Id")});
@@ -140,7 +140,7 @@ absl::Status ReadReleases(const MySql& database, const ResourceName& ns, bool wi
 }
 
 absl::Status ReadBranch(const MySql& database, const ResourceName& branch, v1::Draft draft,
-                        const Parcels& parcels, v1::ImportedNamespace::Served& served) {
+                        const ImportBatcher& batcher, v1::ImportedNamespace::Served& served) {
   constexpr int kActive = 1;
   ASSIGN_OR_RETURN(const auto rules,
                    database.Query(absl::StrCat("SELECT * FROM `GrayReleaseRule`", kOfNamespace,
@@ -152,7 +152,7 @@ absl::Status ReadBranch(const MySql& database, const ResourceName& branch, v1::D
   imported.set_id(branch.branch.str());
   *imported.mutable_draft() = std::move(draft);
   if (!rules.empty()) {
-    absl::StatusOr<apollo::Rules> read = RulesOf(rules.front(), branch, parcels);
+    absl::StatusOr<apollo::Rules> read = RulesOf(rules.front(), branch, batcher);
     RETURN_IF_ERROR(Prefixed("its gray rules", read.status()));
     *imported.mutable_rules() = *std::move(read);
   }

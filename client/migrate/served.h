@@ -2,19 +2,19 @@
 
 #include <string>
 
+#include "client/migrate/import_batcher.h"
 #include "client/migrate/mysql.h"
-#include "client/migrate/parcels.h"
 #include "common/model/resource_name.h"
 
 // What Apollo's clients get of a namespace, from its environment's database.
 namespace serin::cli {
 
 absl::Status ReadReleases(const MySql& database, const ResourceName& ns, bool with_history,
-                          const Parcels& parcels, v1::ImportedNamespace::Served& served);
+                          const ImportBatcher& batcher, v1::ImportedNamespace::Served& served);
 
 // Adds the branch to `served`, which has the parent's releases, unless its rules say that it has
 // ended.
 absl::Status ReadBranch(const MySql& database, const ResourceName& branch, v1::Draft draft,
-                        const Parcels& parcels, v1::ImportedNamespace::Served& served);
+                        const ImportBatcher& batcher, v1::ImportedNamespace::Served& served);
 
 }  // namespace serin::cli

@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "client/migrate/parcels.h"
+#include "client/migrate/import_batcher.h"
 #include "common/model/resource_name.h"
 
 namespace serin::cli {
@@ -46,8 +46,9 @@ class Source {
   }
 
   // What belongs to no app.
-  virtual absl::Status ReadCommon(const Selection& selection, Parcels& parcels) = 0;
-  virtual absl::Status ReadApp(const Id& app, const Selection& selection, Parcels& parcels) = 0;
+  virtual absl::Status ReadCommon(const Selection& selection, ImportBatcher& batcher) = 0;
+  virtual absl::Status ReadApp(const Id& app, const Selection& selection,
+                               ImportBatcher& batcher) = 0;
 };
 
 // Either kind of export. `encoding` is as for DecodeText.

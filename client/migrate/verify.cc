@@ -59,10 +59,11 @@ struct Survey {
 absl::Status SurveyApollo(Source& source, const Selection& selection, Survey& survey) {
   for (const Id& app : source.apps()) {
     if (selection.Skips(app)) continue;
-    Parcels parcels([&](const v1::ImportDataRequest& request) { return survey.Note(request); },
-                    [](const std::string& /*warning*/) {});
-    RETURN_IF_ERROR(source.ReadApp(app, selection, parcels));
-    RETURN_IF_ERROR(parcels.Finish());
+    ImportBatcher batcher(
+        [&](const v1::ImportDataRequest& request) { return survey.Note(request); },
+        [](const std::string& /*warning*/) {});
+    RETURN_IF_ERROR(source.ReadApp(app, selection, batcher));
+    RETURN_IF_ERROR(batcher.Finish());
   }
   return absl::OkStatus();
 }

@@ -9,7 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 
-#include "client/stack/demo_audience.h"
+#include "client/stack/demo_client_group.h"
 #include "client/stack/stack.h"
 #include "common/base/files.h"
 #include "common/base/macros.h"
@@ -52,21 +52,21 @@ constexpr DemoTarget kDemoMain{"apps/shop/envs/dev/clusters/default/namespaces/a
 constexpr DemoTarget kDemoBranch{
     "apps/shop/envs/dev/clusters/default/namespaces/application/branches/gray", "shop/dev@gray"};
 
-DemoAudience::Expectation EveryoneHolds(const char* value) {
+DemoClientGroup::Expectation EveryoneHolds(const char* value) {
   return [value](const client::v1::Client&) { return std::string(value); };
 }
 
-DemoAudience::Expectation CanariesHold(const char* value, DemoAudience::Expectation others) {
+DemoClientGroup::Expectation CanariesHold(const char* value, DemoClientGroup::Expectation others) {
   return [value, others = std::move(others)](const client::v1::Client& client) {
     return client.labels().empty() ? others(client) : std::string(value);
   };
 }
 
 // Fails unless the rollout was rolled back at its first step, over a client's rejection.
-absl::StatusOr<DemoAudience::Withdrawal> WithdrawalBy(const v1::Rollout& rollout) {
+absl::StatusOr<DemoClientGroup::FailedRollout> FailedRolloutOf(const v1::Rollout& rollout) {
   const absl::Duration took =
       rpc::FromProto(rollout.end_time()) - rpc::FromProto(rollout.start_time());
-  DemoAudience::Withdrawal withdrawal{
+  DemoClientGroup::FailedRollout failed{
       .value = kDemoBadValue,
       .outcome = absl::StrCat("It rolled itself back in ", absl::ToInt64Milliseconds(took),
                               " ms: ", rollout.message())};
@@ -74,11 +74,11 @@ absl::StatusOr<DemoAudience::Withdrawal> WithdrawalBy(const v1::Rollout& rollout
   if (gate != rollout.stages().end()) {
     for (const v1::Verdict::Suspect& suspect : gate->verdict().suspects()) {
       if (suspect.trouble() != v1::Verdict::Suspect::TROUBLE_REJECTED) continue;
-      withdrawal.witnesses.insert(suspect.client().id());
+      failed.rejected_by.insert(suspect.client().id());
     }
   }
-  if (rollout.status() == v1::Rollout::STATUS_TERMINAL && !withdrawal.witnesses.empty()) {
-    return withdrawal;
+  if (rollout.status() == v1::Rollout::STATUS_TERMINAL && !failed.rejected_by.empty()) {
+    return failed;
   }
   return absl::InternalError(absl::StrCat(
       "no rejection stopped the rollout of a bad value at its first step; it ended as ",
@@ -86,12 +86,12 @@ absl::StatusOr<DemoAudience::Withdrawal> WithdrawalBy(const v1::Rollout& rollout
 }
 
 // What an operator does at the portal, and what the clients must hold after each step.
-class DemoStory {
+class DemoScenario {
  public:
-  DemoStory(Stack& stack, bool json)
+  DemoScenario(Stack& stack, bool json)
       : portal_(stack.ConnectAsAdministrator()),
-        audience_({stack.config(0).address(), stack.config(1).address()}, kDemoApp, kDemoKey,
-                  json) {}
+        clients_({stack.config(0).address(), stack.config(1).address()}, kDemoApp, kDemoKey, json) {
+  }
 
   absl::Status Play() {
     RETURN_IF_ERROR(CreateAppFromFile());
@@ -104,7 +104,7 @@ class DemoStory {
 
     RETURN_IF_ERROR(PickCanariesAnd(/*percent=*/50));
     RETURN_IF_ERROR(Confirm("Widen it to about half of the rest",
-                            CanariesHold("10", std::bind_front(&DemoStory::Resolve, this))));
+                            CanariesHold("10", std::bind_front(&DemoScenario::Resolve, this))));
 
     RETURN_IF_ERROR(Promote());
     RETURN_IF_ERROR(Confirm("Promote it to everyone", EveryoneHolds("10")));
@@ -125,14 +125,14 @@ class DemoStory {
     RETURN_IF_ERROR(CreateBranch());
     RETURN_IF_ERROR(SetAndPublish(kDemoBranch, kDemoBadValue));
     ASSIGN_OR_RETURN(const v1::Rollout rollout, RollOut());
-    ASSIGN_OR_RETURN(const DemoAudience::Withdrawal withdrawal, WithdrawalBy(rollout));
-    return audience_.ConfirmWithdrawal("Leave the next mistake to a rollout, and touch nothing",
-                                       commands_, withdrawal);
+    ASSIGN_OR_RETURN(const DemoClientGroup::FailedRollout failed, FailedRolloutOf(rollout));
+    return clients_.ConfirmRollback("Leave the next mistake to a rollout, and touch nothing",
+                                    commands_, failed);
   }
 
  private:
-  absl::Status Confirm(absl::string_view step, const DemoAudience::Expectation& expected) {
-    return audience_.Confirm(step, std::exchange(commands_, {}), expected);
+  absl::Status Confirm(absl::string_view step, const DemoClientGroup::Expectation& expected) {
+    return clients_.Confirm(step, std::exchange(commands_, {}), expected);
   }
 
   // Calls the portal, and notes the command line that does the same.
@@ -185,10 +185,10 @@ class DemoStory {
     v1::SetBranchRulesRequest request;
     request.set_name(kDemoBranch.name);
     v1::Rule& rule = *request.add_rules();
-    rule.add_labels(DemoAudience::kLabel);
+    rule.add_labels(DemoClientGroup::kLabel);
     rule.set_percent(percent);
     return Do<v1::Branch>(request, "branch rules ", kDemoBranch.shorthand, " --label ",
-                          DemoAudience::kLabel,
+                          DemoClientGroup::kLabel,
                           percent == 0 ? "" : absl::StrCat(" --percent ", percent));
   }
 
@@ -246,7 +246,7 @@ class DemoStory {
   }
 
   rpc::Channel portal_;
-  DemoAudience audience_;
+  DemoClientGroup clients_;
   // Since the last step.
   std::vector<std::string> commands_;
 };
@@ -261,7 +261,7 @@ absl::Status PlayDemo(bool json) {
   ASSIGN_OR_RETURN(const std::unique_ptr<Stack> stack,
                    Stack::Prepare(directory.path(), {.configs = {{"dev"}, {"dev"}}}));
   RETURN_IF_ERROR(stack->Start());
-  RETURN_IF_ERROR(DemoStory(*stack, json).Play());
+  RETURN_IF_ERROR(DemoScenario(*stack, json).Play());
   std::cerr << "Every step held, and no client saw a value that was not meant for it.\n";
   return absl::OkStatus();
 }

@@ -96,7 +96,8 @@ absl::StatusOr<std::filesystem::path> ProgramsThatMade(const std::filesystem::pa
   return FindPostgresPrograms(std::string(absl::StripAsciiWhitespace(version)));
 }
 
-absl::StatusOr<std::string> KeepPassword(const DataDirectory& directory, absl::string_view name) {
+absl::StatusOr<std::string> LoadOrCreatePassword(const DataDirectory& directory,
+                                                 absl::string_view name) {
   ASSIGN_OR_RETURN(Secret password, directory.KeepSecret(name));
   // It goes into SQL and URLs as it is.
   if (password.text.empty() || !std::ranges::all_of(password.text, absl::ascii_isalnum)) {
@@ -151,7 +152,7 @@ absl::StatusOr<std::filesystem::path> FindPostgresPrograms(const std::string& ma
 
 absl::StatusOr<Postgres> PreparePostgres(const DataDirectory& directory, const Port& port,
                                          bool durable) {
-  ASSIGN_OR_RETURN(const std::string password, KeepPassword(directory, "database-owner"));
+  ASSIGN_OR_RETURN(const std::string password, LoadOrCreatePassword(directory, "database-owner"));
   const std::filesystem::path data = directory.database();
   if (!files::Exists(data)) RETURN_IF_ERROR(CreateDatabase(directory, password, durable));
 

@@ -25,8 +25,8 @@ std::filesystem::path ReplicaFolder(const DataDirectory& directory,
   return SecretsOf(directory) / (std::string(kReplicaFolderPrefix) + environment);
 }
 
-absl::StatusOr<secrets::ReplicaSecrets> HandOutSecrets(const DataDirectory& directory,
-                                                       const std::string& environment) {
+absl::StatusOr<secrets::ReplicaSecrets> WriteReplicaSecrets(const DataDirectory& directory,
+                                                            const std::string& environment) {
   ASSIGN_OR_RETURN(
       secrets::ReplicaSecrets secrets,
       secrets::ReplicaSecrets::Derive(SecretsOf(directory) / "secret-keys",
@@ -40,7 +40,8 @@ absl::Status RefreshSecrets(const DataDirectory& directory) {
   for (const auto& entry : std::filesystem::directory_iterator(SecretsOf(directory), ignored)) {
     const std::string name = entry.path().filename();
     if (!entry.is_directory(ignored) || !name.starts_with(kReplicaFolderPrefix)) continue;
-    RETURN_IF_ERROR(HandOutSecrets(directory, name.substr(kReplicaFolderPrefix.size())).status());
+    RETURN_IF_ERROR(
+        WriteReplicaSecrets(directory, name.substr(kReplicaFolderPrefix.size())).status());
   }
   return absl::OkStatus();
 }

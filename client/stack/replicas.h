@@ -14,8 +14,8 @@ namespace serin::stack {
 std::filesystem::path ReplicaFolder(const DataDirectory& directory, const std::string& environment);
 
 // Writes that folder from the admin service's secrets, as they are now.
-absl::StatusOr<secrets::ReplicaSecrets> HandOutSecrets(const DataDirectory& directory,
-                                                       const std::string& environment);
+absl::StatusOr<secrets::ReplicaSecrets> WriteReplicaSecrets(const DataDirectory& directory,
+                                                            const std::string& environment);
 // The same for each folder that there is, so that a new key reaches the replicas.
 absl::Status RefreshSecrets(const DataDirectory& directory);
 

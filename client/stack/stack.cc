@@ -109,7 +109,8 @@ absl::Status Stack::Define(const Layout& layout) {
   std::string role_scripts;
   for (size_t i = 0; i < configs.size(); ++i) {
     const std::string& environment = layout.configs[i].environment;
-    ASSIGN_OR_RETURN(const secrets::ReplicaSecrets own, HandOutSecrets(directory_, environment));
+    ASSIGN_OR_RETURN(const secrets::ReplicaSecrets own,
+                     WriteReplicaSecrets(directory_, environment));
     role_scripts += own.RoleScript();
     SetDatabase(configs[i], absl::StrCat("postgresql://", own.role, ":", own.password, "@",
                                          database_port->address(), "/serin"));

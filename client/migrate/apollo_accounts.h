@@ -11,17 +11,17 @@ namespace serin::cli {
 
 // The users, the consumers and the roles in Apollo's portal database. A consumer becomes the user
 // `consumer.{its app id}`.
-class People {
+class ApolloAccounts {
  public:
-  static absl::StatusOr<People> Load(const MySql& portal);
+  static absl::StatusOr<ApolloAccounts> Load(const MySql& portal);
 
   // Every user, the tokens, and the administrators.
-  void AddCommon(Parcels& parcels) const;
-  void RevokeGrantsOn(const Id& app, const Selection& selection, Parcels& parcels) const;
-  void AddGrantsOn(const Id& app, const Selection& selection, Parcels& parcels) const;
+  void AddCommon(ImportBatcher& batcher) const;
+  void RevokeGrantsOn(const Id& app, const Selection& selection, ImportBatcher& batcher) const;
+  void AddGrantsOn(const Id& app, const Selection& selection, ImportBatcher& batcher) const;
 
  private:
-  struct Holding {
+  struct RoleAssignment {
     Id user;
     // Apollo's name of the role, split at each `+`.
     std::vector<std::string> role;
@@ -36,7 +36,7 @@ class People {
 
   // Both by the ids' keys.
   std::map<std::string, v1::User> users_;
-  std::map<std::string, std::vector<Holding>> holdings_by_app_;
+  std::map<std::string, std::vector<RoleAssignment>> assignments_by_app_;
   std::vector<v1::ImportedToken> tokens_;
   std::vector<Id> administrators_;
   std::set<std::string> warnings_;

@@ -1,11 +1,11 @@
-#include "client/migrate/parcels.h"
+#include "client/migrate/import_batcher.h"
 
 #include "common/base/macros.h"
 #include "common/model/limits.h"
 
 namespace serin::cli {
 
-absl::Status Parcels::Add(v1::ImportedNamespace ns) {
+absl::Status ImportBatcher::Add(v1::ImportedNamespace ns) {
   // Each is one transaction, which holds up other changes to what exists.
   constexpr size_t kUsualBytes = 8 * limits::kMiB;
   constexpr size_t kUsualSteps = 2000;

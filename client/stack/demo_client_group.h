@@ -14,7 +14,7 @@
 namespace serin::stack {
 
 // The demo's twenty clients. Checks what they hold after each step, and shows it.
-class DemoAudience {
+class DemoClientGroup {
  public:
   // The first two clients have this label.
   static constexpr const char* kLabel = "canary";
@@ -23,8 +23,8 @@ class DemoAudience {
   using Expectation = std::function<absl::StatusOr<std::string>(const client::v1::Client&)>;
 
   // Spreads the clients over the config replicas at `addresses`.
-  DemoAudience(const std::vector<std::string>& addresses, const std::string& app, std::string key,
-               bool json);
+  DemoClientGroup(const std::vector<std::string>& addresses, const std::string& app,
+                  std::string key, bool json);
 
   // Waits until every client holds its value, having seen no other since the step before, and
   // prints the step. `commands` are the command lines that would have done it.
@@ -32,17 +32,17 @@ class DemoAudience {
                        const Expectation& expected);
 
   // A value that a rollout has offered and taken back.
-  struct Withdrawal {
+  struct FailedRollout {
     std::string value;
     // The ids of the clients whose rejections the rollout saw, and its words for how it ended.
-    std::set<std::string> witnesses;
+    std::set<std::string> rejected_by;
     std::string outcome;
   };
 
   // Like Confirm, where every client should be back at the value that it held before. Some, among
   // them the witnesses, must have been offered the withdrawn value in between, and some not.
-  absl::Status ConfirmWithdrawal(absl::string_view step, const std::vector<std::string>& commands,
-                                 const Withdrawal& withdrawal);
+  absl::Status ConfirmRollback(absl::string_view step, const std::vector<std::string>& commands,
+                               const FailedRollout& failed);
 
  private:
   struct Member {
@@ -51,16 +51,16 @@ class DemoAudience {
 
     DemoClient client;
     // Every value that it should have seen so far.
-    std::vector<std::string> due;
+    std::vector<std::string> expected_values;
   };
 
-  static absl::Status WaitForDueValues(const Member& member);
+  static absl::Status WaitForExpectedValues(const Member& member);
   absl::Status Check(const Member& member) const;
   std::vector<std::string> OfferedTo(const std::string& value) const;
   // One mark for each client: `mark` for those in `ids`.
   std::string Marks(const std::vector<std::string>& ids, char mark) const;
   void Show(absl::string_view step, const std::vector<std::string>& commands,
-            const Withdrawal* withdrawal = nullptr) const;
+            const FailedRollout* failed = nullptr) const;
 
   std::string key_;
   bool json_;

@@ -1,4 +1,4 @@
-#include "client/stack/demo_audience.h"
+#include "client/stack/demo_client_group.h"
 
 #include <algorithm>
 #include <iostream>
@@ -15,8 +15,8 @@
 
 namespace serin::stack {
 
-DemoAudience::DemoAudience(const std::vector<std::string>& addresses, const std::string& app,
-                           std::string key, bool json)
+DemoClientGroup::DemoClientGroup(const std::vector<std::string>& addresses, const std::string& app,
+                                 std::string key, bool json)
     : key_(std::move(key)), json_(json) {
   constexpr size_t kClients = 20;
   constexpr size_t kLabelled = 2;
@@ -29,56 +29,59 @@ DemoAudience::DemoAudience(const std::vector<std::string>& addresses, const std:
   }
 }
 
-absl::Status DemoAudience::Confirm(absl::string_view step, const std::vector<std::string>& commands,
-                                   const Expectation& expected) {
+absl::Status DemoClientGroup::Confirm(absl::string_view step,
+                                      const std::vector<std::string>& commands,
+                                      const Expectation& expected) {
   ++steps_;
   for (Member& member : members_) {
     ASSIGN_OR_RETURN(std::string value, expected(member.client.identity()));
-    if (member.due.empty() || member.due.back() != value) member.due.push_back(std::move(value));
+    if (member.expected_values.empty() || member.expected_values.back() != value)
+      member.expected_values.push_back(std::move(value));
     RETURN_IF_ERROR(Check(member));
   }
   Show(step, commands);
   return absl::OkStatus();
 }
 
-absl::Status DemoAudience::ConfirmWithdrawal(absl::string_view step,
-                                             const std::vector<std::string>& commands,
-                                             const Withdrawal& withdrawal) {
+absl::Status DemoClientGroup::ConfirmRollback(absl::string_view step,
+                                              const std::vector<std::string>& commands,
+                                              const FailedRollout& failed) {
   ++steps_;
   for (Member& member : members_) {
     // The first rejection ends the rollout, so it need not have heard from all that it picked.
-    if (withdrawal.witnesses.contains(member.client.identity().id()) ||
-        member.client.ValuesSeen().size() > member.due.size()) {
-      const std::string held = member.due.back();
-      member.due.insert(member.due.end(), {withdrawal.value, held});
+    if (failed.rejected_by.contains(member.client.identity().id()) ||
+        member.client.ValuesSeen().size() > member.expected_values.size()) {
+      const std::string held = member.expected_values.back();
+      member.expected_values.insert(member.expected_values.end(), {failed.value, held});
     }
     RETURN_IF_ERROR(Check(member));
   }
-  const size_t offered = OfferedTo(withdrawal.value).size();
+  const size_t offered = OfferedTo(failed.value).size();
   if (offered == 0 || offered == members_.size()) {
     return absl::InternalError(absl::StrCat("step ", steps_, " did not hold: ", offered, " of ",
                                             members_.size(), " clients were offered ",
-                                            Quote(withdrawal.value)));
+                                            Quote(failed.value)));
   }
-  Show(step, commands, &withdrawal);
+  Show(step, commands, &failed);
   return absl::OkStatus();
 }
 
-absl::Status DemoAudience::Check(const Member& member) const {
+absl::Status DemoClientGroup::Check(const Member& member) const {
   return Prefixed(
       absl::StrCat("step ", steps_, " did not hold for ", member.client.identity().id()),
-      WaitForDueValues(member));
+      WaitForExpectedValues(member));
 }
 
-std::vector<std::string> DemoAudience::OfferedTo(const std::string& value) const {
+std::vector<std::string> DemoClientGroup::OfferedTo(const std::string& value) const {
   std::vector<std::string> ids;
   for (const Member& member : members_) {
-    if (std::ranges::count(member.due, value) > 0) ids.push_back(member.client.identity().id());
+    if (std::ranges::count(member.expected_values, value) > 0)
+      ids.push_back(member.client.identity().id());
   }
   return ids;
 }
 
-std::string DemoAudience::Marks(const std::vector<std::string>& ids, char mark) const {
+std::string DemoClientGroup::Marks(const std::vector<std::string>& ids, char mark) const {
   std::string marks;
   for (const Member& member : members_) {
     marks += std::ranges::count(ids, member.client.identity().id()) > 0 ? mark : '.';
@@ -86,26 +89,26 @@ std::string DemoAudience::Marks(const std::vector<std::string>& ids, char mark) 
   return marks;
 }
 
-absl::Status DemoAudience::WaitForDueValues(const Member& member) {
+absl::Status DemoClientGroup::WaitForExpectedValues(const Member& member) {
   const DemoClient& client = member.client;
   const auto settled = [&] {
-    return client.ValuesSeen().size() >= member.due.size() || !client.StreamStatus().ok() ||
-           StopRequested();
+    return client.ValuesSeen().size() >= member.expected_values.size() ||
+           !client.StreamStatus().ok() || StopRequested();
   };
   WaitUntil(settled, absl::Seconds(30));
   RETURN_IF_ERROR(CheckNotStopped());
   RETURN_IF_ERROR(client.StreamStatus());
   const std::vector<std::string> seen = client.ValuesSeen();
-  if (seen == member.due) return absl::OkStatus();
-  return absl::InternalError(
-      absl::StrCat("it saw [", QuoteSome(seen), "] instead of [", QuoteSome(member.due), "]"));
+  if (seen == member.expected_values) return absl::OkStatus();
+  return absl::InternalError(absl::StrCat("it saw [", QuoteSome(seen), "] instead of [",
+                                          QuoteSome(member.expected_values), "]"));
 }
 
-void DemoAudience::Show(absl::string_view step, const std::vector<std::string>& commands,
-                        const Withdrawal* withdrawal) const {
+void DemoClientGroup::Show(absl::string_view step, const std::vector<std::string>& commands,
+                           const FailedRollout* failed) const {
   std::map<std::string, std::vector<std::string>> holders;
   for (const Member& member : members_) {
-    holders[member.due.back()].push_back(member.client.identity().id());
+    holders[member.expected_values.back()].push_back(member.client.identity().id());
   }
   if (json_) {
     nlohmann::ordered_json line = {{"step", steps_},
@@ -113,20 +116,20 @@ void DemoAudience::Show(absl::string_view step, const std::vector<std::string>& 
                                    {"commands", commands},
                                    {"key", key_},
                                    {"holders", holders}};
-    if (withdrawal != nullptr) {
-      line["offered"][withdrawal->value] = OfferedTo(withdrawal->value);
-      line["outcome"] = withdrawal->outcome;
+    if (failed != nullptr) {
+      line["offered"][failed->value] = OfferedTo(failed->value);
+      line["outcome"] = failed->outcome;
     }
     std::cout << line << "\n" << std::flush;
     return;
   }
   std::cout << steps_ << ". " << step << "\n";
   for (const std::string& command : commands) std::cout << "   $ " << command << "\n";
-  if (withdrawal != nullptr) {
-    const std::vector<std::string> ids = OfferedTo(withdrawal->value);
-    std::cout << "   " << Marks(ids, '!') << "  " << key_ << "=" << withdrawal->value
-              << " offered to " << ids.size() << " of " << members_.size()
-              << " clients, and rejected\n   " << withdrawal->outcome << "\n";
+  if (failed != nullptr) {
+    const std::vector<std::string> ids = OfferedTo(failed->value);
+    std::cout << "   " << Marks(ids, '!') << "  " << key_ << "=" << failed->value << " offered to "
+              << ids.size() << " of " << members_.size() << " clients, and rejected\n   "
+              << failed->outcome << "\n";
   }
   for (const auto& [value, ids] : holders) {
     std::cout << "   " << Marks(ids, '#') << "  " << key_ << "=" << value << " on " << ids.size()

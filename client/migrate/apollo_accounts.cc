@@ -1,4 +1,4 @@
-#include "client/migrate/people.h"
+#include "client/migrate/apollo_accounts.h"
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
@@ -52,15 +52,15 @@ v1::ImportedGrant GrantOf(const Id& user, v1::Role role, const Scope& scope) {
 
 }  // namespace
 
-absl::StatusOr<People> People::Load(const MySql& portal) {
-  People people;
-  RETURN_IF_ERROR(people.LoadUsers(portal));
-  RETURN_IF_ERROR(people.LoadTokens(portal));
-  RETURN_IF_ERROR(people.LoadRoles(portal));
-  return people;
+absl::StatusOr<ApolloAccounts> ApolloAccounts::Load(const MySql& portal) {
+  ApolloAccounts accounts;
+  RETURN_IF_ERROR(accounts.LoadUsers(portal));
+  RETURN_IF_ERROR(accounts.LoadTokens(portal));
+  RETURN_IF_ERROR(accounts.LoadRoles(portal));
+  return accounts;
 }
 
-Id People::UserCalled(const std::string& name) {
+Id ApolloAccounts::UserCalled(const std::string& name) {
   const absl::StatusOr<Id> id = Id::Parse(IdKind::kUser, name);
   if (!id.ok()) {
     warnings_.insert(absl::StrCat("a user is left out: ", id.status().message()));
@@ -71,7 +71,7 @@ Id People::UserCalled(const std::string& name) {
   return *id;
 }
 
-absl::Status People::LoadUsers(const MySql& portal) {
+absl::Status ApolloAccounts::LoadUsers(const MySql& portal) {
   ASSIGN_OR_RETURN(const auto users, portal.Query("SELECT * FROM `Users` ORDER BY Id"));
   for (const MySqlRow& row : users) {
     const Id id = UserCalled(row.Text("Username"));
@@ -95,7 +95,7 @@ absl::Status People::LoadUsers(const MySql& portal) {
   return absl::OkStatus();
 }
 
-absl::Status People::LoadTokens(const MySql& portal) {
+absl::Status ApolloAccounts::LoadTokens(const MySql& portal) {
   constexpr absl::string_view kSql = R"sql(
     SELECT t.*, c.AppId AS Consumer, c.Name AS ConsumerName, t.IsDeleted = 0 AND c.IsDeleted = 0 AS IsLive
     FROM `ConsumerToken` t JOIN `Consumer` c ON c.Id = t.ConsumerId ORDER BY t.Id)sql";
@@ -117,7 +117,7 @@ absl::Status People::LoadTokens(const MySql& portal) {
   return absl::OkStatus();
 }
 
-absl::Status People::LoadRoles(const MySql& portal) {
+absl::Status ApolloAccounts::LoadRoles(const MySql& portal) {
   constexpr absl::string_view kSql = R"sql(
     SELECT '' AS Prefix, h.UserId AS Holder, r.RoleName, h.IsDeleted = 0 AND r.IsDeleted = 0 AS IsLive
     FROM `UserRole` h JOIN `Role` r ON r.Id = h.RoleId
@@ -128,23 +128,24 @@ absl::Status People::LoadRoles(const MySql& portal) {
   for (const MySqlRow& row : rows) {
     const std::string name = row.Text("Prefix") + row.Text("Holder");
     const bool is_live = row.Flag("IsLive");
-    Holding holding{is_live ? UserCalled(name) : Id::Parse(IdKind::kUser, name).value_or(Id()),
-                    absl::StrSplit(row.Text("RoleName"), '+'), is_live};
-    if (holding.user.empty() || holding.role.size() < 2) continue;
-    if (is_live && holding.role[0] == "CreateApplication") {
+    RoleAssignment assignment{
+        is_live ? UserCalled(name) : Id::Parse(IdKind::kUser, name).value_or(Id()),
+        absl::StrSplit(row.Text("RoleName"), '+'), is_live};
+    if (assignment.user.empty() || assignment.role.size() < 2) continue;
+    if (is_live && assignment.role[0] == "CreateApplication") {
       warnings_.insert(
-          holding.user.str() +
+          assignment.user.str() +
           " may create apps in Apollo, but not here: that takes an owner of every app");
     }
-    const std::string app = Id(holding.role[1]).key();
-    holdings_by_app_[app].push_back(std::move(holding));
+    const std::string app = Id(assignment.role[1]).key();
+    assignments_by_app_[app].push_back(std::move(assignment));
   }
   return absl::OkStatus();
 }
 
-void People::AddCommon(Parcels& parcels) const {
-  for (const std::string& warning : warnings_) parcels.Mention(warning);
-  v1::ImportDataRequest& request = parcels.request();
+void ApolloAccounts::AddCommon(ImportBatcher& batcher) const {
+  for (const std::string& warning : warnings_) batcher.Warn(warning);
+  v1::ImportDataRequest& request = batcher.request();
   for (const auto& [key, user] : users_) *request.add_users() = user;
   request.mutable_tokens()->Add(tokens_.begin(), tokens_.end());
   // The list keeps no trace of who has left it.
@@ -154,37 +155,39 @@ void People::AddCommon(Parcels& parcels) const {
   }
 }
 
-void People::RevokeGrantsOn(const Id& app, const Selection& selection, Parcels& parcels) const {
-  const auto holdings = holdings_by_app_.find(app.key());
-  if (holdings == holdings_by_app_.end()) return;
-  for (const Holding& holding : holdings->second) {
-    if (const auto role = Translate(holding.role, selection))
-      (*parcels.request().add_grants() = GrantOf(holding.user, role->first, role->second))
+void ApolloAccounts::RevokeGrantsOn(const Id& app, const Selection& selection,
+                                    ImportBatcher& batcher) const {
+  const auto assignments = assignments_by_app_.find(app.key());
+  if (assignments == assignments_by_app_.end()) return;
+  for (const RoleAssignment& assignment : assignments->second) {
+    if (const auto role = Translate(assignment.role, selection))
+      (*batcher.request().add_grants() = GrantOf(assignment.user, role->first, role->second))
           .set_revoked(true);
   }
 }
 
-void People::AddGrantsOn(const Id& app, const Selection& selection, Parcels& parcels) const {
-  const auto holdings = holdings_by_app_.find(app.key());
-  if (holdings == holdings_by_app_.end()) return;
+void ApolloAccounts::AddGrantsOn(const Id& app, const Selection& selection,
+                                 ImportBatcher& batcher) const {
+  const auto assignments = assignments_by_app_.find(app.key());
+  if (assignments == assignments_by_app_.end()) return;
   // A role that was revoked and given again has a row for each.
   std::map<std::string, v1::ImportedGrant> grants;
   std::set<std::string> holders;
-  for (const Holding& holding : holdings->second) {
-    const auto role = Translate(holding.role, selection);
+  for (const RoleAssignment& assignment : assignments->second) {
+    const auto role = Translate(assignment.role, selection);
     if (!role) continue;
-    v1::ImportedGrant grant = GrantOf(holding.user, role->first, role->second);
-    grant.set_revoked(!holding.is_live);
+    v1::ImportedGrant grant = GrantOf(assignment.user, role->first, role->second);
+    grant.set_revoked(!assignment.is_live);
     const auto [slot, is_first] =
-        grants.try_emplace(absl::AsciiStrToLower(absl::StrCat(holding.user.key(), " ", role->first,
-                                                              " ", role->second.str())),
+        grants.try_emplace(absl::AsciiStrToLower(absl::StrCat(
+                               assignment.user.key(), " ", role->first, " ", role->second.str())),
                            grant);
-    if (!holding.is_live) continue;
+    if (!assignment.is_live) continue;
     slot->second.set_revoked(false);
-    if (holders.insert(holding.user.key()).second)
-      *parcels.request().add_users() = users_.at(holding.user.key());
+    if (holders.insert(assignment.user.key()).second)
+      *batcher.request().add_users() = users_.at(assignment.user.key());
   }
-  for (auto& [key, grant] : grants) *parcels.request().add_grants() = std::move(grant);
+  for (auto& [key, grant] : grants) *batcher.request().add_grants() = std::move(grant);
 }
 
 }  // namespace serin::cli

@@ -11,12 +11,13 @@
 namespace serin::cli {
 
 // Packs what is read of one app into requests, so that no more than one is ever in memory.
-class Parcels {
+class ImportBatcher {
  public:
-  using Send = std::function<absl::Status(v1::ImportDataRequest& request)>;
-  using Warn = std::function<void(const std::string& warning)>;
+  using Sender = std::function<absl::Status(v1::ImportDataRequest& request)>;
+  using WarningHandler = std::function<void(const std::string& warning)>;
 
-  Parcels(Send send, Warn warn) : send_(std::move(send)), warn_(std::move(warn)) {}
+  ImportBatcher(Sender send, WarningHandler warn)
+      : send_(std::move(send)), warn_(std::move(warn)) {}
 
   // For all but namespaces. It is sent again with each part of an app, since a dry run keeps
   // nothing.
@@ -24,11 +25,11 @@ class Parcels {
   absl::Status Add(v1::ImportedNamespace ns);
   absl::Status Finish() { return send_(request_); }
 
-  void Mention(const std::string& warning) const { warn_(warning); }
+  void Warn(const std::string& warning) const { warn_(warning); }
 
  private:
-  Send send_;
-  Warn warn_;
+  Sender send_;
+  WarningHandler warn_;
   v1::ImportDataRequest request_;
   size_t bytes_ = 0;
   size_t steps_ = 0;
