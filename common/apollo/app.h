@@ -5,7 +5,7 @@
 
 namespace serin::apollo {
 
-// All but its id.
+// Reads Apollo's JSON for an app, except its id.
 inline v1::App AppIn(ObjectReader& fields) {
   v1::App app;
   app.set_display_name(fields.Text("name"));

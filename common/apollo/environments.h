@@ -9,7 +9,7 @@
 // Apollo writes environments in capitals, and takes PROD for PRO and FWS for FAT.
 namespace serin::apollo {
 
-// The one of that very name, or else of a name that means the same.
+// The environment called `name`, or else one whose name Apollo takes to mean the same.
 std::optional<Id> FindEnvironment(const Id& name, const std::vector<Id>& environments);
 
 // The name by which FindEnvironment finds `environment`.

@@ -12,13 +12,14 @@ namespace serin::apollo {
 
 struct FoldedItems {
   v1::Draft draft;
-  // Each has its first place and its last value, as in a release that Apollo makes.
+  // Each keeps its first position and its last value, as in a release that Apollo makes.
   std::vector<std::string> repeated_keys;
 };
 
+// Attaches Apollo's keyless items to the next key as its preamble, or to the draft as its trailer.
 FoldedItems Fold(std::vector<v1::Item> items, Format format);
 
-// Without the keys that a branch deletes, for which Apollo has no item.
+// A draft as Apollo's items. Leaves out the keys that a branch deletes, for which Apollo has none.
 std::vector<v1::Item> Unfold(const v1::Draft& draft);
 
 }  // namespace serin::apollo

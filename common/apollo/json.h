@@ -19,7 +19,7 @@ absl::StatusOr<std::vector<std::pair<std::string, std::string>>> ParseConfigurat
     absl::string_view text);
 
 // Reads an object as leniently as Apollo does: null is the same as missing, and a number or a
-// boolean may stand for text, or text for them. The first mistake is kept for `status`.
+// boolean may stand for text, or text for them. The first error is kept for `status`.
 class ObjectReader {
  public:
   // `object` must outlive it.
@@ -28,7 +28,7 @@ class ObjectReader {
   bool Has(const char* name) const { return !Get(name).is_null(); }
   const nlohmann::json& Get(const char* name) const;
   std::string Text(const char* name);
-  // The same, but blank text is a mistake.
+  // A field's text, which must not be blank.
   std::string Required(const char* name);
   std::vector<std::string> Texts(const char* name);
   bool Flag(const char* name, bool fallback = false);

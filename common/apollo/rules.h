@@ -16,15 +16,16 @@ using Rules = google::protobuf::RepeatedPtrField<v1::Rule>;
 
 struct ReadRules {
   Rules rules;
-  // What was listed as an address and is none. A range picks nobody in Apollo, and would pick many
-  // here.
+  // Entries of clientIpList that are not single addresses. A range matches no client in Apollo, and
+  // would match many here.
   std::vector<std::string> dropped;
 };
 
-// `*` in either list becomes 100%. An item with no app picks nobody, and is left out.
+// `*` in either list becomes 100%. An item with no app matches no client, and is left out.
 absl::StatusOr<ReadRules> RulesIn(const nlohmann::json& items);
 
-// Apollo has no word for client ids and other percentages. A rule with no app is shown with `own`.
+// Leaves out client ids and percentages below 100, which Apollo cannot express. A rule with no app
+// is shown with the app `own`.
 nlohmann::json RuleItemsOf(const Rules& rules, const Id& own);
 
 }  // namespace serin::apollo

@@ -7,7 +7,8 @@
 
 #include "absl/strings/string_view.h"
 
-// The few primitives Serin needs, from libsodium and OpenSSL. All are safe to call from any thread.
+// The few primitives Serin needs, from libsodium and OpenSSL. A `key` here is raw key bytes. All
+// are safe to call from any thread.
 namespace serin::crypto {
 
 inline constexpr size_t kSaltBytes = 16;

@@ -10,6 +10,7 @@
 
 namespace serin {
 
+// Attaches the name of a Reason (reasons.h), which programs branch on.
 absl::Status WithReason(absl::Status status, absl::string_view reason);
 
 // The name of the status's reason, or empty if it has none.

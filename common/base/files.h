@@ -46,7 +46,7 @@ absl::Status RenameDurably(const std::filesystem::path& from, const std::filesys
 
 // Makes a directory that only its owner can enter, unless it exists.
 absl::Status MakePrivateDirectory(const std::filesystem::path& path);
-// The same, and for each missing directory above it.
+// Makes a private directory and each missing one above it.
 absl::Status MakePrivateDirectories(const std::filesystem::path& path);
 
 // A new private directory, which is removed with all that it holds on destruction.

@@ -12,7 +12,7 @@
 namespace serin::changelog {
 namespace {
 
-// Hands out releases at once, and fills in the new ones together afterwards.
+// Returns empty releases at once, and then loads all of them in one batch.
 class ReleaseLoader {
  public:
   // What `owner` is at now, given what it was at (which may be null).
@@ -20,7 +20,7 @@ class ReleaseLoader {
                         const std::string& secrecy, ResourceName owner) {
     if (uid.empty()) return {};
     std::shared_ptr<const Release> replaced = before == nullptr ? nullptr : before->release;
-    // What was read under other marks does not say rightly which of its values are secret.
+    // A release that was read before the set of secret keys changed has stale `secret` flags.
     if (replaced != nullptr && replaced->secrecy != secrecy) replaced = nullptr;
     if (replaced != nullptr && replaced->uid == uid) return *before;
     auto release = std::make_shared<Release>(Release{.uid = uid, .secrecy = secrecy});

@@ -12,6 +12,7 @@
 // Turns log entries into what a Directory holds.
 namespace serin::changelog {
 
+// DATA_LOSS, for an entry whose data cannot be parsed.
 absl::Status Damaged(const Entry& entry);
 
 // An entry's data as its group's message, which is empty if the key was deleted.
@@ -27,7 +28,7 @@ absl::StatusOr<Message> DataOf(const Entry& entry) {
 absl::StatusOr<std::vector<std::optional<ServedNamespace>>> DecodeReleases(
     db::Transaction& tx, const std::vector<Entry>& entries, const Directory& known);
 
-// The same, with releases that are at hand.
+// Decodes entries of the group kReleases without a database. `releases` must have all they name.
 absl::StatusOr<std::vector<std::optional<ServedNamespace>>> DecodeReleases(
     ReleasesByUid releases, const std::vector<Entry>& entries);
 

@@ -38,7 +38,7 @@ absl::StatusOr<Lineage> ReadLineage(db::Transaction& tx, const Head& head) {
   Lineage lineage;
   std::vector<Lineage::Epoch>& epochs = lineage.epochs;
   for (const db::Row& row : rows) epochs.push_back({row.Text("epoch"), row.Int("start_revision")});
-  // The admin service may have yet to notice the current one, and writes nothing until it has.
+  // The admin service may have yet to notice the current epoch, and writes nothing until it has.
   if (epochs.empty() || epochs.back().name != head.epoch)
     epochs.push_back({head.epoch, head.revision});
 

@@ -30,7 +30,7 @@ class History {
 
   bool Includes(const Version& version) const;
   bool Includes(const History& other) const;
-  // With all that came before it in its epoch.
+  // Adds `version` and every earlier revision of its epoch.
   void Add(const Version& version);
   void Add(const History& other);
 
@@ -49,7 +49,7 @@ struct Lineage {
 
   // Oldest first.
   std::vector<Epoch> epochs;
-  // All that the log has or builds on.
+  // Every write that the log has or builds on.
   History history;
 
   std::string EpochOf(int64_t revision) const;
@@ -57,7 +57,8 @@ struct Lineage {
 
 absl::StatusOr<Lineage> ReadLineage(db::Transaction& tx, const Head& head);
 
-// At `revision`, the admin service heard of a lost epoch up to `heard`.
+// A config replica's report of writes that a restore lost: those of one epoch, up to `heard`. The
+// admin service recorded it at `revision`.
 struct RestoreReport {
   Version heard;
   int64_t revision = 0;
@@ -68,13 +69,13 @@ absl::StatusOr<std::vector<RestoreReport>> ReadRestoreReports(db::Transaction& t
 
 History HeardIn(const std::vector<RestoreReport>& reports);
 
-// Whether the admin service had heard of the lost `version` before it wrote `revision`.
+// Whether the lost `version` had been reported before the admin service wrote `revision`.
 bool WasHeardOf(const Version& version, int64_t revision,
                 const std::vector<RestoreReport>& reports);
 
 using GroupAndKey = std::pair<std::string, std::string>;
 
-// The lost entries that wait for a decision.
+// The entries that a restore lost, and that wait for an operator's decision.
 absl::StatusOr<std::map<GroupAndKey, Version>> ReadUndecided(db::Transaction& tx,
                                                              int64_t environment_id);
 

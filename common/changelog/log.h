@@ -22,16 +22,16 @@ inline constexpr const char* kReleases = "releases";
 inline constexpr const char* kPublicNamespaces = "public_namespaces";
 inline constexpr const char* kAccessKeys = "access_keys";
 inline constexpr const char* kSettings = "settings";
-// Has no data. It ends the log when the revision leaps past those that a restore has lost.
+// Has no data. It is the log's last entry when the revision jumps past those that a restore lost.
 inline constexpr const char* kLeap = "leap";
 
-// The same for the registry, in registry.proto.
+// The registry's groups. registry.proto gives their keys and data.
 inline constexpr const char* kServiceMetadata = "service_metadata";
 inline constexpr const char* kInstances = "instances";
 inline constexpr const char* kInstanceMetadata = "instance_metadata";
 
-// Each environment has both, each with revisions of its own, so that instances that come and go
-// never delay a rollback.
+// Each environment has a log for each stream, with revisions of its own, so that instances that
+// come and go never delay a rollback.
 enum class Stream : uint8_t { kConfig, kRegistry };
 
 Stream StreamOf(absl::string_view group);
@@ -46,12 +46,13 @@ struct Entry {
   // Unset if the operation was to delete the key.
   std::optional<std::string> data;
   int64_t revision = 0;
-  // Of the call that wrote it, for the logs. May be empty.
+  // The id of the request that wrote the entry, for log lines. May be empty.
   std::string request_id;
-  // In which it was written. The log does not store it; a replica notes it for configuration.
+  // The epoch of the write. The log does not store it; a replica fills it in for Stream::kConfig.
   std::string epoch;
 };
 
+// The latest position of one environment's log.
 struct Head {
   int64_t environment_id = 0;
   int64_t revision = 0;
@@ -59,10 +60,10 @@ struct Head {
   std::string epoch;
   // Deletions up to this revision are no longer in the log. A reader behind it must start afresh.
   int64_t trimmed_revision = 0;
-  // The last epoch in which config replicas have had their say on what the log has lost.
+  // The last epoch in which config replicas have reported what the log has lost, if anything.
   std::string checked_epoch;
 
-  // Whether the tables have been filled from a dump since then.
+  // Whether the tables have been filled from a dump since `checked_epoch`.
   bool is_unchecked_copy() const;
 };
 
@@ -84,7 +85,7 @@ absl::Status TrimRegistry(db::Transaction& tx, int64_t environment_id, int64_t r
 // NOT_FOUND if there is no such environment.
 absl::StatusOr<Head> ReadHead(db::Transaction& tx, const Id& environment, Stream stream);
 
-// Oldest first.
+// The entries after `revision`, oldest first.
 absl::StatusOr<std::vector<Entry>> ReadAfter(db::Transaction& tx, int64_t environment_id,
                                              Stream stream, int64_t revision);
 

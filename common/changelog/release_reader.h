@@ -27,7 +27,7 @@ absl::StatusOr<ReleasesByUid> ReadReleases(db::Transaction& tx,
 // Fewer known entries than this are not worth a second query.
 inline constexpr size_t kFewestWorthKnowing = 64;
 
-// Entries that need not be read again.
+// Entries that are in memory already, so that their values need not be read again.
 struct KnownEntries {
   EntryRefs entries;
   // The release that they are from, unless this transaction has read them. A database that lacks it
@@ -35,7 +35,7 @@ struct KnownEntries {
   std::string release_uid;
 };
 
-// Reads only the values that are not known.
+// Loads a release, and reads only the values that `known` lacks.
 absl::StatusOr<StoredRelease> ReadRelease(db::Transaction& tx, const std::string& uid,
                                           const KnownEntries& known);
 
@@ -46,7 +46,7 @@ absl::StatusOr<Content> ReadValues(db::Transaction& tx, const std::vector<int64_
 absl::StatusOr<Content> ReadContent(db::Transaction& tx, const std::string& uid,
                                     const KnownEntries& known = {});
 
-// For a row with the columns of config_values, its id named value_id. Decrypts a secret.
+// The entry in a row of config_values, with its id named value_id. Decrypts a secret.
 absl::StatusOr<serin::Entry> EntryIn(const db::Row& row);
 
 }  // namespace serin::changelog

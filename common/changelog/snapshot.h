@@ -5,7 +5,7 @@
 #include "common/model/resolution/directory.h"
 #include "serin/internal/v1/snapshot.pb.h"
 
-// The parts of a Snapshot, which carries entries and releases outside the database.
+// Conversions to and from a Snapshot, which carries entries and releases outside the database.
 namespace serin::changelog {
 
 internal::v1::Snapshot::Entry ToSnapshot(const Entry& entry);

@@ -15,8 +15,8 @@ absl::StatusOr<std::string> WithPasswordFrom(const std::string& password_file,
 absl::StatusOr<std::string> ConnectionString(const std::string& url,
                                              const std::string& application);
 
-// FAILED_PRECONDITION, naming the flag, if `failure` is one that waiting for PostgreSQL will not
-// mend, such as a wrong password. Otherwise `failure`. For a service that is starting.
+// FAILED_PRECONDITION, naming the flag, if `failure` is permanent, such as a wrong password.
+// Otherwise `failure`. For a service that is starting.
 absl::Status BlameSettings(const absl::Status& failure);
 
 }  // namespace serin::db

@@ -10,7 +10,7 @@
 namespace serin::db {
 namespace {
 
-// After PostgreSQL has refused a connection, while there are others to share.
+// How long to share the open connections after PostgreSQL has refused a new one.
 constexpr absl::Duration kReopenPause = absl::Seconds(1);
 // What a burst has opened goes back to PostgreSQL, whose connections other services need too.
 constexpr absl::Duration kLongestIdle = absl::Seconds(30);

@@ -16,8 +16,8 @@
 namespace serin::db {
 
 // A process's connections to PostgreSQL, which all its pools draw on. They are opened as they are
-// needed, and closed when they are not. If PostgreSQL will give no more, callers take turns at
-// those that are open. Thread-safe.
+// needed, and closed when they are not. If PostgreSQL will give no more, callers queue for those
+// that are open. Thread-safe.
 class Database {
  public:
   // How long a statement waits for a lock, unless its transaction says otherwise.
@@ -31,7 +31,7 @@ class Database {
     absl::Time deadline;
   };
 
-  // A connection until it is destroyed.
+  // Exclusive use of one connection, which goes back to the Database on destruction.
   class Lease {
    public:
     Lease(Database& database, std::unique_ptr<Connection> connection, bool reused)
@@ -42,7 +42,7 @@ class Database {
     Connection& operator*() const { return *connection_; }
     // Whether it was idle before, and so may have died unnoticed.
     bool reused() const { return reused_; }
-    // Closes it in the end, with whatever its session holds.
+    // Has destruction close the connection, which releases whatever its session holds.
     void Discard() { discarded_ = true; }
 
    private:
@@ -65,7 +65,7 @@ class Database {
   };
 
   absl::StatusOr<Lease> Open();
-  // Null for one that has been closed.
+  // `connection` is null if it has been closed.
   void TakeBack(std::unique_ptr<Connection> connection);
   // Null at the deadline, or as soon as there is no connection to wait for.
   std::unique_ptr<Connection> AwaitIdle(const LeaseOptions& options);

@@ -80,7 +80,7 @@ Pool::Pool(Database& database, Options options)
 
 absl::Status Pool::Transact(Access access, absl::Time deadline, Work work,
                             const std::string& tenant) {
-  // With few connections, the two could wait for each other.
+  // With few connections, nested transactions could wait for each other.
   if (InTransaction::Now()) return absl::InternalError("a transaction was begun inside another");
   Run run;
   for (int repeats = 0;; run.was_held_up = true) {

@@ -10,18 +10,18 @@
 
 namespace serin::db {
 
-// The right to some of a database's connections, for one kind of work. No other pool's load can
-// use it up, and no tenant's either. Thread-safe.
+// A quota of a Database's connections, for one kind of work. Neither another pool's load nor one
+// tenant's can use it up. Thread-safe.
 //
-// A transaction that waits for a lock soon gives its connection back. It then takes turns with
-// the others that did, at a quarter of the pool, or half if it is urgent.
+// A transaction that waits for a lock soon gives its connection back, and is retried with a longer
+// lock timeout. Such retries share a quarter of the pool, or half if it is urgent.
 class Pool {
  public:
   struct Options {
     size_t size = 1;
     // The most that one tenant may use at once. 0 for all.
     size_t share = 0;
-    // Goes first when PostgreSQL has no connection to spare, and is slower to leave a lock's queue.
+    // Goes first when PostgreSQL has no connection to spare, and waits longer for a lock.
     bool urgent = false;
   };
 
@@ -29,8 +29,8 @@ class Pool {
   Pool(Database& database, Options options);
 
   // Runs `work` in a transaction. It runs `work` again after a deadlock or a wait for a lock, on a
-  // connection that had died while idle, and if `work` steps aside. So `work` must have no effect
-  // outside the transaction. An exception from it becomes an INTERNAL error.
+  // connection that had died while idle, and if `work` calls RestartAfter. So `work` must have no
+  // effect outside the transaction. An exception from it becomes an INTERNAL error.
   absl::Status Transact(Access access, absl::Time deadline, Work work,
                         const std::string& tenant = "");
 

@@ -23,13 +23,13 @@ class Row {
 
   bool IsNull(const char* column) const { return !Field(column).has_value(); }
   int64_t Int(const char* column) const;
-  // Of an array that has no NULL.
+  // For an array column that has no NULL.
   std::vector<int64_t> Ints(const char* column) const;
   bool Bool(const char* column) const { return Field(column) == "t"; }
   std::string Text(const char* column) const { return std::string(Field(column).value_or("")); }
   std::string Bytes(const char* column) const;
   absl::Time Time(const char* column) const;
-  // Of all its fields, as PostgreSQL sent them.
+  // The size of all its fields, as PostgreSQL sent them.
   size_t bytes() const;
 
  private:

@@ -11,7 +11,7 @@ namespace serin::db {
 // The number of the last migration in this build.
 inline constexpr size_t kSchemaVersion = 14;
 
-// The database's. FAILED_PRECONDITION if it is newer than this build's.
+// The database's schema version. FAILED_PRECONDITION if it is newer than this build's.
 absl::StatusOr<size_t> ReadSchemaVersion(Transaction& tx);
 
 // For a config replica, which can follow most newer schemas. UNAVAILABLE if the database has yet

@@ -24,6 +24,7 @@ enum class Access : uint8_t {
   kWrite,
 };
 
+// An open transaction, as the work that runs in it sees it. For one thread.
 class Transaction {
  public:
   virtual ~Transaction() = default;
@@ -39,16 +40,17 @@ class Transaction {
   // Runs several statements that have no parameters.
   virtual absl::Status ExecuteScript(absl::string_view sql) = 0;
 
-  // Gives the error that the work must return. It is then rolled back, `meanwhile` runs while it
-  // holds no connection and no lock, and it is run again. Only a pool's transactions can do this.
+  // Returns an error that the work must return in turn. The transaction then rolls back,
+  // `meanwhile` runs with no connection and no lock, and the work runs again. Only a Pool supports
+  // this.
   virtual absl::Status StepAside(std::function<void()> meanwhile) = 0;
-  // Lasts from one run of the work to the next.
+  // A value that survives from one run of the work to the next.
   virtual std::any& Memo(const std::string& key) = 0;
-  // How long ago the work was asked for when this run began. Zero if nothing has held it up.
+  // How long the work had waited when this run began. Zero if it neither queued nor restarted.
   virtual absl::Duration delay() const = 0;
 
-  // The answer of `call`, which may wait for an outside service. The first run for each `key` steps
-  // aside for it, so `call` must own what it uses.
+  // The answer of `call`, which may wait for an outside service. The first use of each `key`
+  // restarts the transaction and makes the call in between, so `call` must own what it uses.
   template <typename Answer>
   absl::StatusOr<const Answer*> Outside(const std::string& key, std::function<Answer()> call) {
     std::any& memo = Memo(key);

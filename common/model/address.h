@@ -7,7 +7,7 @@ namespace serin {
 
 // Refuses a web address, which gRPC would only report as a failure to resolve a name.
 absl::Status CheckGrpcAddress(absl::string_view address);
-// The same, with a config service's port as the example instead of the portal's.
+// Refuses a web address too, but its message shows a config service's port, not the portal's.
 absl::Status CheckConfigAddress(absl::string_view address);
 
 // An address with this in front is reached over TLS.

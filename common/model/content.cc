@@ -56,7 +56,7 @@ EntryRefs Overlay(const EntryRefs& base, const EntryRefs& over) {
 }
 
 std::vector<Change> Compare(const EntryRefs& before, const EntryRefs& after) {
-  // As a rule all but a few keys stand as they stood, and need no index.
+  // Usually all but a few keys are unchanged and in the same position, and need no index.
   const auto is_same = [](const Entry* a, const Entry* b) {
     return a->key == b->key && SameValue(a, b);
   };

@@ -26,7 +26,7 @@ struct Entry {
 // Entries in their author's order, each key once.
 using Content = std::vector<Entry>;
 
-// The same, pointing into contents that must outlive it, so that merging copies no value.
+// Ordered entries that point into Contents, which must outlive them. Merging then copies no value.
 using EntryRefs = std::vector<const Entry*>;
 
 EntryRefs RefsTo(const Content& content);
@@ -60,7 +60,7 @@ struct Change {
 // The keys whose values differ: in the order of `after`, and then those it lacks.
 std::vector<Change> Compare(const EntryRefs& before, const EntryRefs& after);
 
-// The same as clients would see it, with each laid over `base`.
+// The changes that clients would see, with `before` and `after` each laid over `base`.
 std::vector<Change> CompareOver(const EntryRefs& base, const EntryRefs& before,
                                 const EntryRefs& after);
 

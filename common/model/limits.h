@@ -20,7 +20,7 @@ inline constexpr size_t kYamlAliasNodes = 1'000'000;
 
 // A request, a reply or a .properties file. Escapes can make each byte of a full namespace six.
 inline constexpr size_t kMessageBytes = 32 * kMiB;
-// Its objects and the items of its lists.
+// The objects and list items in one request.
 inline constexpr size_t kRequestParts = 2'000'000;
 
 // How long a client's connection stays silent. Common proxies close one after 30 or 60 seconds.
@@ -31,7 +31,7 @@ inline constexpr size_t kDepartedClients = 20'000;
 
 // A request from an application to a config service.
 inline constexpr size_t kClientRequestBytes = kMiB;
-// The same over HTTP. A long poll names all of its namespaces in the request line.
+// An application's HTTP request. A long poll names all of its namespaces in the request line.
 inline constexpr size_t kClientHeaderBytes = size_t{64} * 1024;
 inline constexpr size_t kClientBodyBytes = size_t{64} * 1024;
 
@@ -50,12 +50,12 @@ inline constexpr size_t kNamespacesPerStream = 500;
 
 // A pipeline's text, and any one value in it once its parameters are put in.
 inline constexpr size_t kPipelineBytes = size_t{256} * 1024;
-// The values of all its stages, once aliases and parameters are put in.
+// The values of all a pipeline's stages, once aliases and parameters are put in.
 inline constexpr size_t kPipelineValueBytes = kMiB;
 inline constexpr size_t kStagesPerPipeline = 200;
 inline constexpr size_t kParametersPerPipeline = 100;
 inline constexpr size_t kGatesPerStage = 16;
-// Any time in a stage.
+// Any duration in a stage.
 inline constexpr int kStageDays = 90;
 inline constexpr size_t kEndpointHeaderBytes = size_t{16} * 1024;
 

@@ -47,7 +47,7 @@ struct ResourceName {
 
   // "apps/Shop/envs/prod", as spelled.
   std::string str() const;
-  // The same in lower case: equal for equal names.
+  // str() in lower case: equal for equal names.
   std::string key() const;
   // The short form that the command line takes and messages use: "shop/prod/default/db@gray".
   std::string target() const;
@@ -81,7 +81,7 @@ struct ResourceName {
   Id webhook;
   Id endpoint;
   Id tenant;
-  // Of services or, alone, of users.
+  // A group of services or, if it is the only part, of users.
   Id group;
   Id service;
   Id instance;

@@ -19,7 +19,7 @@ const char* malloc_conf = "background_thread:true,dirty_decay_ms:2000,oversize_t
 namespace serin {
 namespace {
 
-// Takes up renewed files, and logs each outcome once.
+// Reloads renewed TLS files, and logs each outcome once.
 class Renewer {
  public:
   explicit Renewer(const CommonSettings& settings) : settings_(settings) {}

@@ -12,6 +12,7 @@
 
 namespace serin {
 
+// What differs between the three services, for Serve.
 struct ServiceParts {
   std::string grpc_address;
   // Whether the gRPC port answers only those with a certificate from --tls_ca_file.
@@ -22,13 +23,13 @@ struct ServiceParts {
   // OK if the service can do its job, or else why not. Called about once a second.
   // FAILED_PRECONDITION says that it never will, and ends the service.
   std::function<absl::Status()> check_ready;
-  // Housekeeping, called as often. May be empty.
+  // Housekeeping, called about once a second. May be empty.
   std::function<void()> on_tick;
   // Ends calls that would otherwise go on for ever. May be empty.
   std::function<void()> on_stop;
 };
 
-// Is live but not ready on the HTTP port until `preparation` returns, so that no probe cuts it
+// Reports live but not ready on the HTTP port until `preparation` returns, so that no probe cuts it
 // short.
 absl::Status StayLiveDuring(const CommonSettings& settings, const http::ServerOptions& http,
                             absl::FunctionRef<absl::Status()> preparation);

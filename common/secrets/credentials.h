@@ -9,20 +9,21 @@
 
 #include "common/model/id.h"
 
-// What config replicas prove themselves by. `masters` is the admin service's config credentials,
-// one a line. The last gives each environment its own; the others are on their way out.
+// The credentials by which config replicas authenticate to the admin service. `masters` is the
+// admin service's master credentials, one a line. Each environment's is derived from the last; the
+// earlier ones are still accepted, for a rotation.
 namespace serin::secrets {
 
-// Refuses one that is short enough to guess.
+// Reads `masters`. Refuses a credential that is short enough to guess.
 absl::StatusOr<std::string> ReadMasterCredentials(const std::filesystem::path& path);
 
 std::string CredentialFor(absl::string_view masters, const Id& environment);
-// Whether it is one environment's, and not a master.
+// Whether `credential` is one environment's, and not a master.
 bool IsReplicaCredential(absl::string_view credential);
 std::string DatabasePasswordFor(absl::string_view masters, const Id& environment);
 
-// The environment that `shown` speaks for: the empty id, for every one, if it is itself a master.
-// Nothing if it is no credential.
+// The environment whose credential `shown` is. The empty id, for every environment, if it is a
+// master. Nothing if it is not valid.
 std::optional<Id> EnvironmentProvedBy(absl::string_view masters, absl::string_view shown);
 
 }  // namespace serin::secrets

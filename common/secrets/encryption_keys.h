@@ -9,8 +9,8 @@
 
 #include "common/model/id.h"
 
-// The admin service's key file has master keys. Each gives one key for each environment, which
-// tells nothing of the master key or of another environment's.
+// The admin service's key file has master keys. From each, one key is derived for each environment,
+// which tells nothing of the master key or of another environment's.
 namespace serin::secrets {
 
 struct EncryptionKey {
@@ -20,7 +20,7 @@ struct EncryptionKey {
   std::string bytes;
 };
 
-// In the file's order. Fails unless there is at least one.
+// The keys in a key file, in order. Fails unless there is at least one.
 absl::StatusOr<std::vector<EncryptionKey>> ReadEncryptionKeys(const std::filesystem::path& path);
 
 std::string MasterIdOf(absl::string_view id);
@@ -30,7 +30,7 @@ Id EnvironmentOf(absl::string_view id);
 std::string IdFor(absl::string_view id, const Id& environment);
 
 EncryptionKey Derive(const EncryptionKey& master, const Id& environment);
-// An environment's key, as ReadEncryptionKeys reads it.
+// An environment's key as a line of a key file.
 std::string LineOf(const EncryptionKey& key);
 
 }  // namespace serin::secrets

@@ -9,8 +9,8 @@
 
 #include "common/db/rows.h"
 
-// The keys that secrets are encrypted with, as common/secrets/encryption_keys.h has them. A process
-// has one such file, which is read again whenever a key is missing. All of this is thread-safe.
+// Encrypts and decrypts secrets with the keys in the process's one key file, which is read again
+// whenever a key is missing. All of this is thread-safe.
 namespace serin::secrets {
 
 absl::Status UseKeyFile(const std::filesystem::path& path);
@@ -18,8 +18,8 @@ absl::Status UseKeyFile(const std::filesystem::path& path);
 // The ids of the keys that are in the file now, in order. An id tells nothing of its key.
 absl::StatusOr<std::vector<std::string>> KeyIds();
 
-// Decrypting takes the same `context`. SECRET_KEY_MISSING if the file has neither the key nor its
-// master. An empty `key_id` stands for no encryption.
+// Seal encrypts, and Unseal decrypts given the same `context`. SECRET_KEY_MISSING if the file has
+// neither the key nor its master. An empty `key_id` stands for no encryption.
 absl::StatusOr<std::string> Seal(const std::string& key_id, absl::string_view context,
                                  absl::string_view text);
 absl::StatusOr<std::string> Unseal(const std::string& key_id, absl::string_view context,

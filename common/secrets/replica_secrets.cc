@@ -39,7 +39,7 @@ absl::StatusOr<std::string> RoleOf(const std::string& database, const Id& enviro
 
 bool IsMaster(const EncryptionKey& key) { return EnvironmentOf(key.id).empty(); }
 
-// A master key may be the only copy, and a lost one is lost secrets.
+// The file may be a master key's only copy, and losing that loses the secrets.
 absl::Status CheckHoldsNoMasterKey(const std::filesystem::path& path) {
   const std::vector<EncryptionKey> keys =
       ReadEncryptionKeys(path).value_or(std::vector<EncryptionKey>());

@@ -9,8 +9,8 @@
 
 namespace serin::secrets {
 
-// All that a config replica holds, none of which opens another environment. The same files of the
-// admin service always give the same.
+// The secrets of one environment's config replicas, none of which opens another environment. They
+// are derived from the admin service's files, so the same files always give the same secrets.
 struct ReplicaSecrets {
   static constexpr const char* kKeysName = "secret-keys";
   static constexpr const char* kCredentialName = "credential";
@@ -30,7 +30,7 @@ struct ReplicaSecrets {
 
   std::string keys;
   std::string credential;
-  // Its name is what lets it read the environment: see replica_role in the schema.
+  // The PostgreSQL role, whose name lets it read the environment: see replica_role in the schema.
   std::string role;
   std::string password;
 };

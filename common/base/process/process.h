@@ -38,8 +38,8 @@ struct ProcessSpec {
   // Who to run as. Only root can set it.
   std::optional<UnixAccount> account;
   // A directory that the child reaches as kLentDirectory, even if its account may not enter the
-  // directories above. It is lent to one child at a time: starting waits until the last borrower
-  // and all its descendants have gone.
+  // directories above. One child has it at a time: starting waits until the previous child and all
+  // its descendants have exited.
   std::filesystem::path lent_directory;
   // What the kernel sends the child if we die first.
   int orphan_signal = SIGKILL;
@@ -63,7 +63,7 @@ class Process {
   std::optional<int> ExitCode();
   std::optional<int> WaitForExit(absl::Duration timeout);
 
-  // Both do nothing once it has ended. Kill also ends its process group, and waits.
+  // Signal and Kill do nothing once the process has ended. Kill also ends its group, and waits.
   void Signal(int signal);
   void Kill();
 

@@ -6,7 +6,7 @@
 
 namespace serin {
 
-// Asks `condition` every few milliseconds until it holds. False if `timeout` runs out first.
+// Polls `condition` every few milliseconds until it holds. False if `timeout` runs out first.
 bool WaitUntil(absl::FunctionRef<bool()> condition, absl::Duration timeout);
 
 // From now on SIGINT, SIGTERM and SIGHUP ask for an orderly stop instead of ending the process.

@@ -38,7 +38,7 @@ class FairSemaphore {
 
   FairSemaphore(size_t capacity, size_t share) : share_(share), free_(capacity) {}
 
-  // Null if `deadline` comes first. Whoever asks for more than a share gets the whole of one.
+  // Null if `deadline` comes first. A request for more than a share is cut to one share.
   std::unique_ptr<Permit> Acquire(const std::string& tenant, size_t units, absl::Time deadline);
   std::unique_ptr<Permit> TryAcquire(const std::string& tenant, size_t units) {
     return Acquire(tenant, units, absl::InfinitePast());

@@ -18,7 +18,7 @@ namespace serin::metrics {
 
 using Labels = std::map<std::string, std::string>;
 
-// In Prometheus's text format.
+// Every metric, in Prometheus's text format.
 std::string Exposition();
 
 class Counter {
@@ -40,7 +40,7 @@ class Gauge {
   prometheus::Gauge* series_;
 };
 
-// A histogram, from 100 microseconds to a minute.
+// Its buckets run from 100 microseconds to a minute.
 class Durations {
  public:
   Durations(const char* name, const char* help, const Labels& labels = {});

@@ -14,7 +14,7 @@
 
 namespace serin::metrics {
 
-// A refusal is the caller's doing, and a failure the service's.
+// kRefused is the caller's error, like HTTP's 4xx. kFailed is the service's, like 5xx.
 enum class Outcome : uint8_t { kOk, kRefused, kFailed };
 
 Outcome OutcomeOf(const absl::Status& status);

@@ -11,7 +11,7 @@
 
 namespace serin {
 
-// What a permission is asked about.
+// The resource that a permission is checked on.
 struct Subject {
   // A resource's name or a scope. Empty text is the whole installation.
   static absl::StatusOr<Subject> Parse(const std::string& text);
@@ -21,7 +21,7 @@ struct Subject {
   Id account;
 };
 
-// What the options of these names say of a method.
+// A method's options, as its .proto file declares them.
 bool IsUrgent(const rpc::Method& method);
 bool IsLarge(const rpc::Method& method);
 bool HasLargeReply(const rpc::Method& method);
@@ -35,7 +35,7 @@ class Policy {
   // OK if `rights` meet every requirement for this request.
   absl::Status Check(const Rights& rights, const rpc::Message& request) const;
 
-  // The key of the app that the request is about. Empty if it names none.
+  // The lower-case id of the app that the request is about. Empty if it names none.
   std::string AppIn(const rpc::Message& request) const;
   // What the request says it is about. Empty for a method on the whole installation.
   std::string ResourceIn(const rpc::Message& request) const;

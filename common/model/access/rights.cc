@@ -66,7 +66,7 @@ std::string WhatItTakes(v1::Permission permission, const Scope& scope, const Id&
 
 Rights::Rights(const v1::Caller& caller) : limited_(caller.token().limited()) {
   if (const auto name = ResourceName::Parse(caller.user()); name.ok()) user_ = name->user;
-  const auto holdings_of = [](const auto& roles) {
+  const auto permissions_in = [](const auto& roles) {
     std::vector<ScopedPermissions> held;
     for (const v1::ScopedRole& role : roles) {
       const absl::StatusOr<Scope> scope = Scope::Parse(role.scope());
@@ -74,12 +74,12 @@ Rights::Rights(const v1::Caller& caller) : limited_(caller.token().limited()) {
     }
     return held;
   };
-  granted_ = holdings_of(caller.roles());
+  granted_ = permissions_in(caller.roles());
   if (!limited_) {
     effective_ = granted_;
     return;
   }
-  for (const ScopedPermissions& limit : holdings_of(caller.token().limits())) {
+  for (const ScopedPermissions& limit : permissions_in(caller.token().limits())) {
     for (const ScopedPermissions& grant : granted_) {
       if (const std::optional<Scope> both = grant.scope.Intersect(limit.scope)) {
         effective_.push_back({grant.permissions & limit.permissions, *both});

@@ -20,8 +20,8 @@ class Rights {
   // `account` is the user whom the resource belongs to, for PERMISSION_ACCOUNT.
   bool Allows(v1::Permission permission, const Scope& scope, const Id& account = {}) const;
 
-  // The same as PERMISSION_DENIED, saying which role is missing, and whether only the token's
-  // limits are in the way.
+  // OK if Allows is true. Otherwise PERMISSION_DENIED, saying which role is missing, and whether
+  // only the token's limits are in the way.
   absl::Status Require(v1::Permission permission, const Scope& scope, const Id& account = {}) const;
 
   // Whether the caller has every permission of `role` on all of `scope`.
@@ -38,7 +38,7 @@ class Rights {
 
   Id user_;
   bool limited_;
-  // The user's, and what the token's limits leave of them.
+  // The user's permissions, and what the token's limits leave of them.
   std::vector<ScopedPermissions> granted_;
   std::vector<ScopedPermissions> effective_;
 };

@@ -14,7 +14,7 @@ namespace serin {
 // there are several, or if a key is repeated.
 absl::StatusOr<Tree::Ref> ReadDocument(Format format, absl::string_view text);
 
-// The same for a text that may have any number of them.
+// Every document in a YAML or JSON text. Fails as CheckSyntax does, and if a key is repeated.
 absl::StatusOr<std::vector<Tree::Ref>> ReadDocuments(Format format, absl::string_view text);
 
 }  // namespace serin

@@ -34,7 +34,7 @@ class Flattener {
   FlatKeys Finish() && { return std::move(keys_); }
 
  private:
-  // Or a shorter list in a later document would keep the earlier one's tail.
+  // Otherwise a shorter list in a later document would keep the earlier one's tail.
   void DropList(const std::string& key) {
     if (!HasKeyStarting(key + "[0]")) return;
     while (HasKeyStarting(key + "[")) keys_.erase(keys_.lower_bound(key + "["));

@@ -41,7 +41,7 @@ struct ParsedProperties {
 // a key or comment; LIMIT_EXCEEDED as soon as the text passes a namespace's limits.
 absl::StatusOr<ParsedProperties> ParseProperties(absl::string_view text);
 
-// Only where a reader needs it, or also before every `=`, `:`, `#` and `!`, as Java writes.
+// kLeast escapes only what a reader needs. kLikeJava also escapes every `=`, `:`, `#` and `!`.
 enum class Escaping : uint8_t { kLeast, kLikeJava };
 
 // `key=value` lines in UTF-8. No comment, preamble or trailer can be read back as a key, whatever

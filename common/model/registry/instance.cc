@@ -61,7 +61,7 @@ bool HasLabel(const v1::Instance& instance, const v1::Service::Split& split) {
   return found != instance.metadata().end() && found->second == split.value();
 }
 
-// Where only one of the two times is given, the other makes way for it.
+// Where only one of the two times is given, the other's default is adjusted to fit it.
 absl::Duration UnhealthyAfter(const v1::Instance::Registration& registration) {
   if (registration.has_unhealthy_after()) return rpc::FromProto(registration.unhealthy_after());
   if (!registration.has_remove_after()) return kDefaultUnhealthyAfter;

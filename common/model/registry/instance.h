@@ -8,7 +8,7 @@
 #include "serin/internal/v1/registry.pb.h"
 #include "serin/v1/registry.pb.h"
 
-// The rules for an instance's two layers.
+// Validates and combines an instance's two layers: its own registration, and operators' overlay.
 namespace serin::registry {
 
 using Metadata = google::protobuf::Map<std::string, std::string>;
@@ -18,7 +18,7 @@ inline constexpr double kMostWeight = 10'000;
 // INVALID_FIELD unless `number` is from 0 to `most`, which NaN is not.
 absl::Status CheckWithin(absl::string_view what, double number, double most);
 
-// The one judge of each: INVALID_FIELD or LIMIT_EXCEEDED.
+// The only validators of these. They give INVALID_FIELD or LIMIT_EXCEEDED.
 absl::Status CheckMetadata(const Metadata& metadata);
 absl::Status CheckIdentity(const std::string& identity);
 absl::Status CheckRegistration(const v1::Instance::Registration& registration);
@@ -28,7 +28,7 @@ inline bool IsPersistent(const v1::Instance::Registration& registration) {
   return registration.lifetime() == v1::Instance::LIFETIME_PERSISTENT;
 }
 
-// Whether the instance is on the split's side.
+// Whether the instance has the label that `split` selects.
 bool HasLabel(const v1::Instance& instance, const v1::Service::Split& split);
 
 // For a checked registration that lives by heartbeats.
@@ -37,7 +37,8 @@ absl::Duration RemoveAfter(const v1::Instance::Registration& registration);
 
 v1::Instance::Overlay Edited(v1::Instance::Overlay overlay, const v1::OverlayEdit& edit);
 
-// The instance that the two layers make, without its name, time and etag. `laid_over` may be null.
+// The instance that a registration and an overlay make, without its name, time and etag.
+// `laid_over` may be null.
 v1::Instance Layered(const internal::v1::RegisteredInstance& stored,
                      const v1::Instance::Overlay* laid_over);
 

@@ -8,7 +8,7 @@
 
 #include "common/model/resource_name.h"
 
-// How services and instances are named and filed.
+// How services and instances are named, and their look-up keys.
 namespace serin::registry {
 
 inline constexpr absl::string_view kDefaultTenant = "public";
@@ -32,7 +32,7 @@ struct InstanceAddress {
   // Takes `ip:port:cluster`. As people type it, the cluster may be left out, and an IPv6 address
   // may be in brackets, as it must be then.
   static absl::StatusOr<InstanceAddress> Parse(absl::string_view id);
-  // The same, but refuses a bare IPv6 address whose last number could be a port or a cluster.
+  // For typed input. Refuses a bare IPv6 address whose last number could be a port or a cluster.
   static absl::StatusOr<InstanceAddress> ParseTyped(absl::string_view text);
 
   // `ip:port:cluster`.
@@ -48,7 +48,7 @@ struct InstanceAddress {
 // An instance's name, with its address in the one spelling.
 absl::StatusOr<ResourceName> ParseInstanceName(absl::string_view text);
 
-// What a service and an instance are filed under within their environment, in the change log too:
+// The look-up keys of a service and an instance within their environment, in the change log too:
 // "public/default_group/orders" and "public/default_group/orders/10.0.0.7:8080:default".
 std::string ServiceKey(const ResourceName& name);
 std::string InstanceKey(const ResourceName& name);

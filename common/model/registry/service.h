@@ -8,12 +8,12 @@
 
 namespace serin::registry {
 
-// The one judge of what operators set on a service: INVALID_FIELD or LIMIT_EXCEEDED.
+// The only validators of what operators set on a service: INVALID_FIELD or LIMIT_EXCEEDED.
 absl::Status CheckService(const v1::Service& service);
 absl::Status CheckSplit(const v1::Service::Split& split);
 
-// Whether it belongs to no app, and its metadata lets every app's clients register in it. Without
-// that, such a service is as open or closed as its environment.
+// Whether the service belongs to no app, and its metadata lets every app's clients register in it.
+// Without that, such a service is as open or closed as its environment.
 bool IsSharedByAllApps(const v1::Service& service);
 
 // ACCESS_KEY_NEEDED, for a client that may not register in a service of this app, or of none.

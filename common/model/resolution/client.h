@@ -22,7 +22,7 @@ struct ClientClaims {
   std::vector<std::string> labels;
 };
 
-// The same, checked: all that decides what a client is served.
+// A client's validated claims: all that decides what it is served.
 struct Client {
   static absl::StatusOr<Client> From(ClientClaims claims);
 

@@ -80,7 +80,7 @@ absl::StatusOr<Layers> Directory::Resolve(const Client& client, const Id& ns,
       if (!is_trusted) current = {OpenPartOf(current.release), OpenPartOf(current.previous)};
     }
   }
-  // An empty file, or the one underneath, would pass for the real one.
+  // A client would mistake an empty file, or a lower layer's, for the one that is withheld.
   if (top_is_withheld && FormatOf(ns.str()) != Format::kProperties) layers.clear();
   return layers;
 }

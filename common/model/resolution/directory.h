@@ -16,6 +16,7 @@
 
 namespace serin {
 
+// A published release, as it is held in memory. It is shared as const.
 struct Release {
   // Random, so that no two releases ever share one, even after a restore.
   std::string uid;
@@ -25,7 +26,7 @@ struct Release {
   std::string spelled_key;
   absl::Time create_time;
   Content content;
-  // Stands for the set of keys that were secret when it was read.
+  // Identifies the set of keys that were secret when the release was read.
   std::string secrecy;
   // What a client gets that may not have its secrets. Null if it has none.
   std::shared_ptr<const Release> without_secrets;
@@ -77,7 +78,7 @@ using Layers = absl::InlinedVector<Layer, 4>;
 // replicas hold a whole one; the admin service builds the part it needs. Not thread-safe.
 class Directory {
  public:
-  // What a namespace is filed under, here and in the change log.
+  // A namespace's look-up key, here and in the change log.
   static std::string Key(const Id& app, const Id& cluster, const Id& ns);
   // The namespace's id in such a key.
   static absl::string_view NamespaceIn(absl::string_view key);
@@ -89,15 +90,17 @@ class Directory {
   // The apps whose releases of `ns` a client is served, from the bottom up.
   absl::InlinedVector<const Id*, 2> AppsToRead(const Client& client, const Id& ns) const;
 
-  // The one rule for secrets too: they go only to a client with an access key, and to another app's
-  // only if they are shared with it. A client that may not have those of its own app gets
-  // ACCESS_KEY_NEEDED. Of another app's, it gets the remaining keys, and nothing of a secret file.
+  // The releases that a client is served. This is also the one rule for secrets: they go only to a
+  // client with an access key, and to another app's only if they are shared with it. A client that
+  // may not have those of its own app gets ACCESS_KEY_NEEDED. Of another app's, it gets the
+  // remaining keys, and nothing of a secret file.
   absl::StatusOr<Layers> Resolve(const Client& client, const Id& ns, bool has_access_key) const;
-  // The same, but for a client that is refused, what it would get with a key. Not for serving.
+  // What Resolve gives or, for a client that it refuses, would give with an access key. Not for
+  // serving.
   Layers Due(const Client& client, const Id& ns, bool has_access_key) const;
 
   // Whether a rollout in a namespace of `owner` may put the client on its branch. Anybody can claim
-  // to be a client, so one without an access key is left out once either app has keys.
+  // to be a client, so one without an access key is left out once either app has access keys.
   bool RolloutMayPick(const Client& client, const Id& owner, bool has_access_key) const;
 
   // Null if there is none.
@@ -115,11 +118,11 @@ class Directory {
   void ErasePublic(const std::string& ns_key) { public_owners_.erase(ns_key); }
   // Notes whether the app has an access key that is not disabled. True if that is a change.
   bool SetHasKeys(const std::string& app_key, bool has_keys);
-  // The keys of the ids of the app's public namespaces.
+  // The lower-case ids of the app's public namespaces.
   std::vector<std::string> PublicNamespacesOf(absl::string_view app_key) const;
 
  private:
-  // Returns the namespace that they are of, or null if there are none.
+  // Appends `app`'s layers, and returns their namespace, or null if there are none.
   const ServedNamespace* AddLayers(const Client& client, const Id& app, const Id& ns,
                                    bool has_access_key, Layers& layers) const;
 

@@ -34,7 +34,7 @@ struct Match {
 // A branch's rules, arranged so that matching does not slow down with the number of terms.
 class Rules {
  public:
-  // The one judge of which rules are valid.
+  // The only validator of rules. `salt` decides which clients fall within a percentage.
   static absl::StatusOr<Rules> Compile(const google::protobuf::RepeatedPtrField<v1::Rule>& rules,
                                        std::string salt);
   static Rules Everyone();

@@ -7,7 +7,7 @@
 // A view is what a client is served: its layers, taken together.
 namespace serin {
 
-// Covers every layer, and is the same wherever it is computed.
+// A hash of every layer's release, which is the same wherever it is computed.
 std::string ViewId(const Layers& layers);
 
 // The view's keys and values, pointing into the layers' releases. An app's own layers can add and

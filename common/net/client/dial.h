@@ -14,8 +14,8 @@ class ChannelArguments;
 namespace serin::dial {
 
 // Paths of PEM files that gRPC reads again while a channel lasts. It aborts the process on an empty
-// certificate or key, and takes empty authorities for the system's, so these are never a user's
-// files, but tls::ValidatedCopy's. Each path may be empty.
+// certificate or key, and takes empty authorities for the system's, so each is a tls::ValidatedCopy
+// and never a user's file. Each path may be empty.
 struct WatchedFiles {
   std::string authorities;
   std::string chain;
@@ -23,15 +23,15 @@ struct WatchedFiles {
 };
 
 struct Tls {
-  // Whom to trust, in place of the system's authorities. It is read as the channel opens.
+  // The CA bundle to trust, in place of the system's. It is read as the channel opens.
   std::string ca_file;
-  // For a service, which has no `ca_file`.
+  // For Serin's own services, which use this in place of `ca_file`.
   WatchedFiles watched;
   // The name to expect in the server's certificate, in place of the address's host.
   std::string server_name;
 };
 
-// gRPC would report a file that it cannot use only as a failure to connect. Passes an empty path.
+// gRPC would report a file that it cannot use only as a failure to connect. An empty path is OK.
 absl::Status CheckCaFile(const std::string& path);
 
 std::shared_ptr<grpc::Channel> Dial(const std::string& address, const Tls& tls,

@@ -15,7 +15,7 @@ namespace serin::outbound {
 
 // For https. Certificates and keys are PEM text.
 struct Tls {
-  // The only ones to trust. If empty, the system's.
+  // The only CA certificates to trust. If empty, the system's.
   std::string authorities;
   std::string client_certificate;
   std::string client_key;
@@ -30,7 +30,7 @@ struct Request {
   std::vector<std::string> headers;
   std::string body;
   absl::Duration timeout = absl::Seconds(10);
-  // If not, the status is the whole answer, and the body is not read.
+  // If false, the answer's body is not read.
   bool needs_answer_body = true;
   std::string method = "POST";
   size_t most_answer_mib = 1;
@@ -49,7 +49,7 @@ class Session {
   explicit Session(Tls tls = {});
 
   // ENDPOINT_FAILED if no whole answer came. The message never has the URL's path or query, which
-  // may be secrets. Gives up at a stop.
+  // may be secrets. Gives up when `stop` is requested.
   absl::StatusOr<Answer> Call(const Request& request, const std::stop_token& stop = {});
 
  private:

@@ -45,7 +45,7 @@ struct Loop : std::enable_shared_from_this<Loop> {
   const metrics::Counter refusals = net::RefusalsAt("connections");
   std::atomic<bool> keeps_alive = true;
   absl::flat_hash_set<Connection*> connections;
-  // How many of them are within the limit.
+  // How many of `connections` are within max_connections.
   size_t admitted = 0;
   uint64_t last_number = 0;
   // Where input that nobody wants is read to.

@@ -18,7 +18,7 @@ using Headers = std::vector<std::pair<std::string, std::string>>;
 struct Request {
   // The target without its query.
   absl::string_view path() const { return absl::string_view(target).substr(0, target.find('?')); }
-  // The rest, without the question mark.
+  // The target's query, without the question mark.
   absl::string_view query() const { return absl::ClippedSubstr(target, path().size() + 1); }
 
   // The first header of this name in any letter case, or empty.
@@ -52,16 +52,16 @@ struct Response {
   Headers headers;
   // If set, the rest of the body. It is sent from where it is, so many responses can share it.
   std::shared_ptr<const std::string> shared_body;
-  // If set, is called as sending begins with a way to close the connection, from any thread. What
-  // it returns is kept until the sending ends.
+  // If set, it is called as sending begins. `disconnect` closes the connection, from any thread.
+  // The result is kept until the sending ends.
   std::function<std::shared_ptr<void>(std::function<void()> disconnect)> while_sending;
 };
 
 // Why a held request stopped waiting.
 enum class Interruption : uint8_t { kTimedOut, kClosed };
 
-// The way back to the client of one request. Thread-safe, and may outlive the connection and the
-// server. Neither method blocks, or calls back before it returns.
+// A handle for answering one request. Thread-safe, and may outlive the connection and the server.
+// Neither method blocks, or calls back before it returns.
 class Reply {
  public:
   using OnInterruption = std::function<void(Interruption)>;

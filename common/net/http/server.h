@@ -18,7 +18,7 @@ class Certificates;
 
 namespace serin::http {
 
-// What a request holds until it is answered, or else its answer.
+// Either a permit that the request holds until it is answered, or the response that refuses it.
 using BodyAdmission = std::variant<std::shared_ptr<void>, Response>;
 
 struct ServerOptions {
@@ -32,11 +32,11 @@ struct ServerOptions {
   size_t max_header_bytes = size_t{16} * 1024;
   size_t max_body_bytes = 0;
   size_t max_connections = 1024;
-  // Is asked, on a worker thread, before more than 16 KiB of a body is read. `bytes` is the most
-  // that can come. May be empty.
+  // Called on a worker thread, before more than 16 KiB of a body is read. `bytes` is the most that
+  // can come. May be empty.
   std::function<BodyAdmission(const Request& without_body, size_t bytes)> admit_body;
-  // For a request to arrive, and for a response to be taken. Longer than proxies keep an idle
-  // connection, or one could send a request just as it is closed.
+  // How long a request may take to arrive, and a response to be read. Longer than proxies keep an
+  // idle connection, or one could send a request just as it is closed.
   absl::Duration idle_timeout = absl::Seconds(75);
   // The first segments of paths that have metrics of their own. The rest count as "other".
   std::vector<std::string> metered_paths;

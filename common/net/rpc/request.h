@@ -10,16 +10,17 @@
 
 namespace serin::rpc {
 
-// How many bytes a request has. With it, a server makes only as much room as is needed.
+// A request's size in bytes, so that a server reserves only as much memory as it needs.
 inline constexpr const char* kRequestBytesHeader = "serin-request-bytes";
 
-// A parsed request, and the room that it takes.
+// A parsed request, and its share of the InFlight budget.
 struct Request {
   net::InFlight::Permit room;
   std::unique_ptr<Message> message;
 };
 
-// As ParseRequest, once there is room. LIMIT_EXCEEDED if it has too many parts.
+// Parses a request once `in_flight` has budget for its objects and list items. LIMIT_EXCEEDED if it
+// has too many.
 absl::StatusOr<Request> ParseInTurn(net::InFlight& in_flight, const std::string& user,
                                     const Method& method, const std::string& bytes,
                                     absl::Time deadline);

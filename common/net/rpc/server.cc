@@ -74,7 +74,7 @@ absl::Status Server::Start(const Port& port) {
   grpc::ResourceQuota quota;
   quota.SetMaxThreads(net::InFlight::kThreads);
   if (!owned_services_.empty()) {
-    // Or the window that a caller may fill before anything is read grows to many megabytes.
+    // Otherwise the window that a caller may fill before anything is read grows to many megabytes.
     builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
     // For requests that are far larger than expected: past this, gRPC cancels calls.
     quota.Resize(kMostReadBufferBytes);

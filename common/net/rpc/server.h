@@ -31,13 +31,14 @@ class Certificates;
 
 namespace serin::rpc {
 
+// Where and how a Server listens.
 struct Port {
   // HOST:PORT, with an IPv6 address in brackets.
   std::string address;
   size_t max_connections = 100'000;
   // For TLS. They must outlive the server.
   const tls::Certificates* certificates = nullptr;
-  // If set, only those with a certificate from one of these are answered.
+  // If set, only clients with a certificate from one of these CAs are answered.
   const tls::Authorities* client_authorities = nullptr;
 };
 
@@ -57,10 +58,11 @@ class Incoming {
     bool is_urgent = false;
   };
 
-  // For a caller who is trusted to keep its own requests few.
+  // Reads the request at once. Only for a caller who is trusted to keep its own requests few.
   virtual absl::StatusOr<std::string> Receive() = 0;
-  // Waits for room first, which the call then keeps. gRPC does not tell a request's size until it
-  // is read, so unless the caller has, one that `may_be_large` is taken to be as large as can be.
+  // Reads the request once `in_flight` has budget for it, which the call then keeps. gRPC does not
+  // tell a request's size until it is read, so unless the caller has declared it, one that
+  // `may_be_large` counts as the largest allowed.
   virtual absl::StatusOr<std::string> ReceiveInTurn(net::InFlight& in_flight,
                                                     const std::string& user,
                                                     Expectation expectation) = 0;
@@ -75,9 +77,9 @@ class Server {
   explicit Server(size_t max_request_bytes = limits::kMessageBytes);
   ~Server();
 
-  // These come before Start. `service` must outlive the server.
+  // Call the Add methods before Start. `service` must outlive the server.
   void AddService(grpc::Service& service);
-  // `slow_readers` must outlive it too.
+  // `slow_readers` must outlive the server.
   void AddMethods(const std::vector<const Method*>& methods, const UnaryHandler& handler,
                   net::SlowReaders& slow_readers);
   // For asynchronous methods. `serve` is run for each queue, on a thread of its own. It must

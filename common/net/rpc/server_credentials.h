@@ -9,8 +9,8 @@
 
 namespace serin::rpc {
 
-// TLS with whatever the two hold when a connection arrives. They must outlive the server. Without
-// `client_authorities`, no client is asked for a certificate.
+// TLS that gives each new connection the certificate and CAs that are current then. Both must
+// outlive the server. Without `client_authorities`, no client is asked for a certificate.
 std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const tls::Certificates& certificates,
                                                         const tls::Authorities* client_authorities);
 

@@ -78,14 +78,14 @@ class UnaryCall final : public Incoming {
     net::InFlight::Permit read_slot;
     if (!absl::SimpleAtoi(Header(kRequestBytesHeader), &expected)) {
       expected = expectation.may_be_large ? limits::kMessageBytes : 0;
-      // Or one user could fill gRPC's buffers, and it would then cancel anybody's calls.
+      // Otherwise one user could fill gRPC's buffers, and it would then cancel anybody's calls.
       if (!expectation.may_be_large) {
         ASSIGN_OR_RETURN(read_slot,
                          in_flight.AwaitReadSlot(user, expectation.is_urgent, deadline_));
       }
     }
     ASSIGN_OR_RETURN(room_, in_flight.AwaitBytes(user, expected, deadline_));
-    // A sender who stalls must not keep the room.
+    // A sender who stalls must not keep its share of the budget.
     std::optional<CallTimer> timer;
     if (room_ != nullptr) timer.emplace(context_, deadline_);
     ASSIGN_OR_RETURN(const grpc::ByteBuffer request, Read());

@@ -15,7 +15,7 @@
 namespace serin::net {
 
 // Accepts connections until it is destroyed, and hands each to a library that will close it without
-// a word. Those past the limit are closed at once.
+// telling us. Those past the limit are closed at once.
 class Acceptor {
  public:
   using Take = std::function<void(int listener, int connection)>;

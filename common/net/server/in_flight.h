@@ -24,13 +24,13 @@ class InFlight {
   static constexpr int kThreads = 2048;
 
   absl::StatusOr<Permit> AdmitCall(const std::string& user, bool urgent);
-  // Room for a request, to be had before it is read.
+  // Reserves memory for a request. Call it before the request is read.
   absl::StatusOr<Permit> AwaitBytes(const std::string& user, size_t bytes, absl::Time deadline);
-  // Room for what it is parsed into, where two bytes can become a hundred.
+  // Reserves memory for a request's parsed objects, where two bytes can become a hundred.
   absl::StatusOr<Permit> AwaitParts(const std::string& user, size_t parts, absl::Time deadline);
-  // A turn to read a request that should be small, but does not say how large it is.
+  // A slot for reading a request that should be small, but does not say how large it is.
   absl::StatusOr<Permit> AwaitReadSlot(const std::string& user, bool urgent, absl::Time deadline);
-  // A turn to fetch and convert a reply that may be large.
+  // A slot for fetching and converting a reply that may be large.
   absl::StatusOr<Permit> AwaitReplySlot(const std::string& user, absl::Time deadline);
 
  private:

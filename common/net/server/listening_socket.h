@@ -8,7 +8,7 @@
 namespace serin::net {
 
 struct ListeningSocket {
-  // Does not block.
+  // Non-blocking.
   files::Descriptor socket;
   bool is_ipv6 = false;
 };

@@ -12,14 +12,14 @@
 
 namespace serin::net {
 
-// Counts each caller's requests in each second of the clock. Thread-safe.
+// Limits each caller's requests in fixed windows of one second. Thread-safe.
 class RateLimiter {
  public:
   template <typename Caller>
   bool Admit(const Caller& caller, int64_t limit, absl::Time now) {
     const size_t key = absl::HashOf(caller);
     const absl::MutexLock lock(&mutex_);
-    // A thread that was held up may bring the second before.
+    // A thread that was held up may still pass the previous second.
     if (const int64_t second = absl::ToUnixSeconds(now);
         second != second_ && second != second_ - 1) {
       second_ = second;

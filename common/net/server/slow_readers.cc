@@ -37,7 +37,7 @@ void SlowReaders::Trim() {
 }
 
 void SlowReaders::TrimLocked() {
-  // A burst to healthy readers may go over for that long, up to twice the budget.
+  // A burst to healthy readers may use up to twice the budget for this long.
   const absl::Time recently = absl::Now() - absl::Seconds(2);
   bytes_since_trim_ = 0;
   size_t total = 0;

@@ -18,16 +18,16 @@ namespace serin::net {
 // that are furthest behind. Thread-safe.
 class SlowReaders {
  public:
-  // Less is not worth following: it is bounded by the number of clients.
+  // Smaller data is not tracked: the number of clients bounds it.
   static constexpr size_t kSmallBytes = size_t{64} << 10;
   static constexpr size_t kBudgetBytes = size_t{64} << 20;
 
   // What one or more readers are being sent.
   struct Data {
-    // The same for all who share it. Null if nobody does.
+    // Equal for all readers that share the data. Null if it is not shared.
     const void* identity = nullptr;
     size_t bytes = 0;
-    // Whether it would be in memory anyway. Unset if it would not.
+    // Whether the data would be in memory even without its readers. Unset means no.
     std::function<bool()> is_needed;
   };
 
@@ -38,7 +38,7 @@ class SlowReaders {
 
   // Null for small data.
   Reading Add(Data data, Disconnect disconnect);
-  // Enforces the budget. Call it about once a second; Add does so too when much has come since.
+  // Enforces the budget. Call it about once a second. Add calls it too, after a burst.
   void Trim();
 
  private:

@@ -11,8 +11,9 @@
 
 namespace serin::net {
 
-// Threads for jobs that block. A job gets a new one if all are busy, so that slow jobs hold up no
-// quick one. Asio's pool starts all its threads at once, and never ends any. Thread-safe.
+// A pool for jobs that block, which grows and shrinks with the load. A job gets a new thread if all
+// are busy, up to `max_threads`, so that slow jobs hold up no quick one. Asio's pool would start
+// all its threads at once, and never end any. Thread-safe.
 class ThreadPool {
  public:
   explicit ThreadPool(size_t max_threads) : max_threads_(max_threads) {}
@@ -30,7 +31,7 @@ class ThreadPool {
   absl::CondVar posted_;
   std::deque<std::function<void()>> jobs_ ABSL_GUARDED_BY(mutex_);
   std::list<std::thread> threads_ ABSL_GUARDED_BY(mutex_);
-  // The last one that ended, which the next joins.
+  // The last thread that exited. The next to exit joins it.
   std::thread ended_ ABSL_GUARDED_BY(mutex_);
   size_t idle_ ABSL_GUARDED_BY(mutex_) = 0;
   bool finishing_ ABSL_GUARDED_BY(mutex_) = false;

@@ -12,7 +12,7 @@
 namespace serin::tls {
 namespace {
 
-// A bundle often has some that have expired.
+// A bundle often has some certificates that have expired.
 absl::Status CheckAuthorities(const std::string& text) {
   boost::asio::ssl::context parser(boost::asio::ssl::context::tls);
   if (boost::system::error_code error;

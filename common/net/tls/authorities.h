@@ -12,7 +12,7 @@
 
 namespace serin::tls {
 
-// Whom a service trusts to vouch for the others. One thread may reload while others read.
+// The CA bundle by which a service verifies the others. One thread may reload while others read.
 class Authorities {
  public:
   explicit Authorities(std::string path) : path_(std::move(path)) {}
@@ -23,7 +23,7 @@ class Authorities {
 
   // The last usable text. Null until a Reload has succeeded.
   std::shared_ptr<const std::string> current() const;
-  // Where the same text is, for calls to other services.
+  // A file with the current bundle, for calls to other services.
   std::string vetted_path() const { return validated_.path(); }
 
  private:

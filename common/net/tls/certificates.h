@@ -25,15 +25,16 @@ struct Pems {
   bool operator==(const Pems&) const = default;
 };
 
-// A certificate and a key that are known to belong together.
+// A certificate chain and a private key that are known to match.
 struct KeyPair {
   Pems texts;
-  // The earliest in the chain.
+  // The earliest expiry in the chain.
   absl::Time expire_time;
   std::shared_ptr<boost::asio::ssl::context> server_context;
 };
 
-// What a service shows on each new connection. One thread may reload while others read.
+// A service's own certificate and private key, which can be renewed while it runs. One thread may
+// reload while others read.
 class Certificates {
  public:
   explicit Certificates(Pems paths) : paths_(std::move(paths)) {}
@@ -45,7 +46,7 @@ class Certificates {
   // Null until a Reload has succeeded.
   std::shared_ptr<const KeyPair> current() const;
 
-  // Where the current pair is, for calls to other services.
+  // Files with the current pair, for calls to other services.
   std::string vetted_chain_path() const { return validated_chain_.path(); }
   std::string vetted_key_path() const { return validated_key_.path(); }
 

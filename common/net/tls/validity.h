@@ -8,6 +8,7 @@
 
 namespace serin::tls {
 
+// A certificate's notBefore and notAfter.
 struct Validity {
   absl::Time start;
   absl::Time end;
