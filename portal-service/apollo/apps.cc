@@ -56,7 +56,7 @@ absl::StatusOr<Json> CreateApp(Exchange& exchange, const ResourceName& /*resourc
   owners.push_back(fields.Required("ownerName"));
   RETURN_IF_ERROR(body.status());
   RETURN_IF_ERROR(Prefixed("app", fields.status()));
-  // That checks them all before anything is made, and ends with the owner.
+  // Checks every owner before anything is made, and ends up acting for the app's owner.
   for (const std::string& owner : owners) RETURN_IF_ERROR(exchange.ActFor(owner));
 
   ASSIGN_OR_RETURN(const auto app, exchange.Call<v1::App>(request));

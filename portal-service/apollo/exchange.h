@@ -14,7 +14,8 @@ namespace serin::portal {
 // What a route answers. Null is an empty body.
 using Json = nlohmann::ordered_json;
 
-// One request to the Open API, from a caller who is known.
+// One authenticated request to the Open API. A route reads the path, parameters and body from it,
+// and makes management calls through it as the request's caller.
 class Exchange {
  public:
   struct Parts {
@@ -25,7 +26,7 @@ class Exchange {
     absl::Time deadline;
     ItemLimits limits;
     http::Target target;
-    // By their names in the route's pattern.
+    // The path's variable segments, by their names in the route's pattern.
     std::map<std::string, std::string> path;
   };
 
@@ -37,15 +38,15 @@ class Exchange {
     return std::string(parts_.target.Parameter(name));
   }
   absl::StatusOr<bool> Flag(absl::string_view name, bool fallback = false) const;
-  // One that is not negative.
+  // A query parameter that must be a whole number from 0.
   absl::StatusOr<int64_t> Number(absl::string_view name, int64_t fallback = 0) const;
-  // It lasts as long as this does.
+  // The JSON body. The reader must not outlive the exchange.
   absl::StatusOr<apollo::ObjectReader> Body();
   const ItemLimits& limits() const { return parts_.limits; }
 
   // Checks that there is such a user, and has the calls that follow recorded as made for them.
   absl::Status ActFor(const std::string& user);
-  // The same for the parameter `operator`, which must be there.
+  // Calls ActFor with the query parameter `operator`, which is required.
   absl::Status ActForOperator();
 
   template <typename Response>

@@ -88,7 +88,7 @@ absl::StatusOr<Json> ListNamespaces(Exchange& exchange, const ResourceName& reso
   return list;
 }
 
-// Serin has approvals instead.
+// Serin has approvals instead of Apollo's namespace locks.
 absl::StatusOr<Json> GetLock(Exchange& exchange, const ResourceName& resource) {
   RETURN_IF_ERROR(
       (exchange.Get<v1::GetNamespaceRequest, v1::Namespace>(resource.Namespace().str()).status()));

@@ -8,11 +8,10 @@
 #include "portal-service/apollo/exchange.h"
 #include "serin/v1/drafts.pb.h"
 
-// What several of Apollo's objects have in common.
+// Builds the JSON that several of Apollo's objects have in common.
 namespace serin::portal {
 
-// A user, as `users/{user}` or by name alone, and when they did it. Without a user, only the time
-// is shown.
+// Who made a change (`users/{user}` or a bare name) and when. An empty user is not shown.
 struct AuditStamp {
   const std::string& user;
   const google::protobuf::Timestamp& time;

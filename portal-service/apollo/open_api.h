@@ -6,7 +6,7 @@
 
 namespace serin::portal {
 
-// In UTF-16 units.
+// The longest key and value that the Open API takes, in UTF-16 units.
 struct ItemLimits {
   size_t key_length;
   size_t value_length;
@@ -28,7 +28,7 @@ class OpenApi {
   net::RateLimiter rate_limiter_;
 };
 
-// As Apollo writes an error.
+// An error response in Apollo's format.
 http::Response ApolloError(const absl::Status& failure, absl::string_view path);
 
 }  // namespace serin::portal

@@ -7,10 +7,10 @@
 #include "portal-service/apollo/exchange.h"
 #include "serin/v1/branches.pb.h"
 
-// From what a path names to Serin's names.
+// Turns the path of an Open API request into Serin's resource names.
 namespace serin::portal {
 
-// Those in which the caller has a role.
+// The environments in which the caller has a role.
 absl::StatusOr<std::vector<Id>> EnvironmentsOf(const Exchange& exchange);
 
 // As many of app, environment, cluster, namespace and branch as the path has. A branch's name may

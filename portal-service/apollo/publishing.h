@@ -7,17 +7,18 @@
 #include "serin/v1/releases.pb.h"
 #include "serin/v1/requests.pb.h"
 
-// What the routes that make a release have in common.
+// The options of every route that makes a release, and the calls that apply them.
 namespace serin::portal {
 
 struct PublishOptions {
   // Reads the body, and has the exchange act for its `releasedBy`.
   static absl::StatusOr<PublishOptions> Read(Exchange& exchange, apollo::ObjectReader& body);
 
-  // Of a draft, which must still have `etag` if that is set.
+  // Publishes a draft, which must still have `etag` if that is set.
   absl::StatusOr<Json> Publish(const Exchange& exchange, const ResourceName& resource,
                                const std::string& etag = "") const;
-  // Makes `call`, which is the one in `action`, and answers with its release.
+  // Makes `call`, which is the one in `action`, and answers with its release. With `is_emergency`,
+  // a call that needs approval or is frozen becomes an emergency change request.
   absl::StatusOr<Json> MakeRelease(const Exchange& exchange, const ResourceName& resource,
                                    const rpc::Message& call, const v1::Action& action) const;
 
@@ -27,10 +28,10 @@ struct PublishOptions {
   bool force = false;
 };
 
-// `release` has its entries. A branch's is shown laid over its parent's.
+// Apollo's JSON for `release`, which must have its entries. A branch's is laid over its parent's.
 absl::StatusOr<Json> ReleaseObject(const Exchange& exchange, const v1::Release& release);
 
-// Empty if `resource` is no branch, or its parent has none.
+// The current release of a branch's parent. Empty if `resource` is no branch, or there is none.
 absl::StatusOr<v1::Release> ParentsRelease(const Exchange& exchange, const ResourceName& resource);
 
 }  // namespace serin::portal

@@ -7,6 +7,7 @@
 
 namespace serin::portal {
 
+// One method and path of the Open API, and its handler.
 struct Route {
   const char* method;
   // Under /openapi/v1, with `{name}` for a segment that varies. A first segment of `C` stands for a
@@ -16,14 +17,14 @@ struct Route {
   absl::StatusOr<Json> (*answer)(Exchange& exchange, const ResourceName& resource);
 };
 
-// Each is in the file of that name.
+// Defined in apps.cc, namespaces.cc, items.cc, releases.cc and branches.cc.
 std::vector<Route> AppRoutes();
 std::vector<Route> NamespaceRoutes();
 std::vector<Route> ItemRoutes();
 std::vector<Route> ReleaseRoutes();
 std::vector<Route> BranchRoutes();
 
-// A namespace or a branch.
+// Apollo's JSON for a namespace or a branch.
 absl::StatusOr<Json> NamespaceObject(const Exchange& exchange, const ResourceName& resource,
                                      bool with_items);
 

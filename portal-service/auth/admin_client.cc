@@ -88,7 +88,7 @@ void AdminClient::RecordRefusal(const Principal& principal, const rpc::Method& m
   request.set_method(method.full_name());
   request.set_resource(resource);
   request.set_message(std::string(refusal.message()));
-  // Not by the caller's deadline, or a short one would keep a refusal out of the trail.
+  // Ignores the caller's deadline, since a short one would keep a refusal out of the audit trail.
   const absl::Status status =
       admin_.Call<google::protobuf::Empty>(request, absl::Seconds(5)).status();
   LOG_IF(WARNING, !status.ok()) << "cannot audit a refusal of " << method.full_name() << " for "

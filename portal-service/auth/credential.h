@@ -6,7 +6,7 @@
 
 namespace serin::portal {
 
-// What a call came with.
+// The token or console session that a call came with.
 struct Credential {
   // The header wins. The cookie counts only in a request that the console's own script has made.
   static Credential Of(const http::Request& request);
@@ -16,15 +16,16 @@ struct Credential {
   // The value of an `authorization` header.
   std::string authorization;
   std::string session;
-  // As in Identity.
+  // A user whom the caller has named. It is recorded, and gives no rights.
   std::string on_behalf_of;
 };
 
-// A page of another origin cannot send the header that this asks for, since the portal answers no
-// preflight request.
+// Whether the request has the console's own header. A page of another origin cannot send it, since
+// the portal answers no preflight request.
 bool IsFromConsole(const http::Request& request);
 
-// The browser says so itself, even behind a proxy that ends TLS.
+// Whether the calling page was loaded over HTTPS. The browser says so itself, even behind a proxy
+// that ends TLS.
 bool IsFromHttpsPage(const http::Request& request);
 
 // The value of a Set-Cookie header. An empty `session` takes the cookie away.

@@ -13,14 +13,14 @@
 namespace serin::portal {
 
 // Runs sign-ins a few at a time, on threads of its own. Anybody can ask for one, and each costs a
-// password hash, so a flood of them must hold no thread that other requests need. Networks take
-// turns, so it also holds up those elsewhere by one turn only. Thread-safe.
+// password hash, so a flood of them must hold no thread that other requests need. Networks are
+// served round-robin, so a flood from one delays another's sign-in by one place only. Thread-safe.
 class SignInQueue {
  public:
   SignInQueue();
   SignInQueue(const SignInQueue&) = delete;
   SignInQueue& operator=(const SignInQueue&) = delete;
-  // Drops those that have not begun.
+  // Drops the sign-ins that have not begun.
   ~SignInQueue();
 
   // False if too many are waiting already. `network` is as NetworkOf gives it.

@@ -17,7 +17,8 @@ class Pages {
   // A missing directory gives a console that says so.
   static absl::StatusOr<Pages> Load(const std::filesystem::path& directory);
 
-  // `path` is within the console. All but an asset's get the one page, whose script reads it.
+  // `path` is within the console. Every path but an asset's gets the single page, whose script does
+  // the routing.
   http::Response Answer(absl::string_view path) const;
 
  private:

@@ -22,7 +22,7 @@ class Gateway {
   // Gives the serialized request, once its user is known.
   using Receive = absl::FunctionRef<absl::StatusOr<std::string>(const std::string& user)>;
 
-  // For each token, and for each user's console sessions together.
+  // The rate limit for each token, and for each user's console sessions together.
   static constexpr uint32_t kDefaultCallsPerSecond = 2'000;
 
   // Fails if any of `methods` does not declare its permissions. `admin` must outlive the gateway.
@@ -34,18 +34,18 @@ class Gateway {
   const rpc::Method* MethodAt(absl::string_view path) const;
 
   // Returns the serialized reply. If that may be large, it first waits for a `reply_slot`, unless
-  // it has one. Keep that until the reply is ready to be sent.
+  // that is held already. Keep the slot until the reply is ready to be sent.
   absl::StatusOr<std::string> Call(const rpc::Method& method, const Credential& credential,
                                    Receive receive, absl::Time deadline,
                                    net::InFlight::Permit& reply_slot) const;
 
-  // Its two halves, for a route that makes several calls.
+  // The two halves of Call, for a route that makes several calls.
   absl::StatusOr<Principal> Authenticate(const Credential& credential, absl::Time deadline) const;
   absl::StatusOr<std::string> CallAs(const Principal& principal, const rpc::Method& method,
                                      const rpc::Message& request, absl::Time deadline,
                                      net::InFlight::Permit& reply_slot) const;
 
-  // For the protocols, which find room for a request before they read it.
+  // For the protocols, which reserve memory for a request before they read it.
   net::InFlight& in_flight() const { return *in_flight_; }
 
  private:

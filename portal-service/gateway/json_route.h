@@ -8,10 +8,10 @@ namespace serin::portal {
 // Answers `POST /serin.v1.Service/Method` as the Connect protocol does a unary JSON call.
 http::Response AnswerJson(const Gateway& gateway, const http::Request& request);
 
-// As that protocol writes an error.
+// An error response in the Connect protocol's format.
 http::Response JsonError(const absl::Status& status);
 
-// By its Content-Type.
+// Fails unless the request's Content-Type is JSON.
 absl::Status CheckIsJson(const http::Request& request);
 
 }  // namespace serin::portal
