@@ -18,7 +18,7 @@ namespace serin::agent {
 namespace {
 
 constexpr absl::Duration kDriftCheckInterval = absl::Seconds(2);
-// In a row. Releases that kept coming faster than the check would otherwise never be applied.
+// The most to skip in a row, or releases that come faster than the check would never be applied.
 constexpr int kMostSkipped = 5;
 
 // Installing a release is how the agent validates it, so "applied" means reloaded. Thread-safe.
@@ -80,7 +80,7 @@ class FileSyncer {
                                          "o-r` on it, and the agent will keep that mode"));
   }
 
-  // Undoes another program's edit. Only trouble on this machine has it tried more than once.
+  // Undoes another program's edit. It is retried only after trouble on this machine.
   void Repair() {
     const std::scoped_lock lock(mutex_);
     const bool drifted = good_ && !file_.Holds(*good_);

@@ -12,14 +12,14 @@
 namespace serin::agent {
 
 struct AgentOptions {
-  // With one namespace and a logger. The validator is the agent's.
+  // The SDK's options, with one namespace and a logger. The agent sets the validator.
   sdk::Options client;
   // Whether to stop after the first load, and fail unless that was applied.
   bool once = false;
   bool is_env_file = false;
   // The reserved variables that an environment file may set.
   std::vector<std::string> allowed;
-  // Told each time the file is found or made equal to a view. Calls never overlap.
+  // Called each time the file is found or made equal to a view. Calls never overlap.
   std::function<void(const sdk::NamespaceStatus& view, bool changed)> on_applied;
 };
 

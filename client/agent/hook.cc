@@ -23,7 +23,7 @@ namespace {
 
 constexpr Reason kHookFailed{absl::StatusCode::kFailedPrecondition, "HOOK_FAILED"};
 constexpr Reason kHookCannotRun{absl::StatusCode::kUnavailable, "HOOK_CANNOT_RUN"};
-// The shell's, for a command that it cannot run or cannot find.
+// The shell's exit codes for a command that it cannot run or cannot find.
 constexpr std::array kCannotRunCodes{126, 127};
 
 absl::StatusOr<Process> StartWritingTo(const files::Descriptor& output,

@@ -8,7 +8,7 @@
 
 namespace serin::agent {
 
-// Whether a hook has failed the file. Any other failure is trouble on this machine.
+// Whether a hook has rejected the file. Any other failure is trouble on this machine.
 bool IsRejection(const absl::Status& failure);
 
 // A shell command that the operator wrote, such as --check.
@@ -22,8 +22,8 @@ struct Hook {
   std::string command;
   absl::Duration time_limit;
 };
-// `failure`, of a hook that has since succeeded with another file. What it could not run was then
-// named in the first, so that is a verdict.
+// Turns a hook's "cannot run" into a rejection, and leaves any other failure alone. Use it once the
+// hook has succeeded with another file, which shows that the first file was at fault.
 absl::Status CannotRunAsRejection(const absl::Status& failure);
 
 }  // namespace serin::agent

@@ -31,7 +31,7 @@ class ManagedFile {
   bool Holds(const std::string& content) const;
 
   bool IsWorldReadable() const;
-  // If so it cannot be replaced, and is written in place.
+  // A mount point cannot be replaced, so it is written in place.
   bool is_mount_point() const { return is_mount_point_; }
 
   struct Applied {
@@ -46,9 +46,9 @@ class ManagedFile {
 
   // Checks `content`, puts it in place with the old file's mode and owner, and reloads. If that
   // fails, the old file stays or is put back and reloaded. A first file stays once it is checked.
-  // It follows the umask, unless it `has_secrets`: then only its owner can read it. Unless the
-  // failure IsRejection, it says nothing of `content`. It gives up if that `is_superseded` once it
-  // is checked.
+  // It follows the umask, unless it `has_secrets`: then only its owner can read it. Only a failure
+  // that IsRejection is the fault of `content`. Gives up if `is_superseded` is true after the
+  // check.
   absl::Status Replace(const std::string& content, bool has_secrets = false,
                        const std::function<bool()>& is_superseded = nullptr) const;
 

@@ -15,7 +15,7 @@ class OutputTail {
  public:
   static absl::StatusOr<OutputTail> Open();
 
-  // To give to the command. Call it once.
+  // The pipe's write end, for the command. Call it once.
   files::Descriptor TakeWriter() { return std::move(writer_); }
 
   // Takes in what has been written, waiting up to `timeout` for some. False once nobody can write.

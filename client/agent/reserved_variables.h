@@ -15,7 +15,7 @@ namespace serin::agent {
 absl::Status CheckNotReserved(std::vector<std::string> names,
                               const std::vector<std::string>& allowed);
 
-// The same for the NAME=VALUE lines of `content`.
+// Fails if a NAME=VALUE line of `content` sets a reserved variable that is not `allowed`.
 absl::Status CheckEnvFile(absl::string_view content, const std::vector<std::string>& allowed);
 
 // Whether a file is named like `shop.env` or `env.list`, or is in a folder of such files: by the

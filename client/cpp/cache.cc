@@ -13,7 +13,8 @@
 namespace serin::sdk {
 namespace {
 
-// "Last good" is a validator's opinion, and it judges all of a program's namespaces together.
+// Which view is the last good one depends on the validator, which sees all of a program's
+// namespaces together.
 std::string ValidatorIdentity(const Options& options) {
   if (!options.cache_name.empty()) return options.cache_name;
   return absl::StrCat(program_invocation_short_name, "\n", options.flatten, "\n",

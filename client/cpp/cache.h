@@ -17,7 +17,7 @@ struct CachedView {
   std::shared_ptr<const View> view;
   // The environment's revision when it was served.
   int64_t revision = 0;
-  // As in CacheFolder::Contents.
+  // Whether the file was encrypted, and whether it took the previous access key to open.
   bool encrypted = false;
   bool under_previous_key = false;
 };
@@ -28,7 +28,7 @@ struct CachedView {
 // get different directories. Processes that are the same client may share one.
 class Cache {
  public:
-  // Takes complete options. Touches no file yet.
+  // `options` come from CompleteOptions. Touches no file yet.
   explicit Cache(const Options& options);
 
   // The view is null if there is no file or the cache is off. A file that does not say whether it

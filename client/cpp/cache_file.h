@@ -31,7 +31,7 @@ class CacheFolder {
     bool under_previous_key = false;
   };
 
-  // Takes complete options. Touches no file yet.
+  // `options` have been completed (settings.h). Touches no file yet.
   CacheFolder(const Options& options, const std::string& name);
 
   // Nothing if there is no such file or the cache is off. A file that is damaged, of an unknown
@@ -39,7 +39,7 @@ class CacheFolder {
   absl::StatusOr<std::optional<Contents>> Read(const std::string& name) const;
   // Replaces the file in one durable step.
   absl::Status Write(const std::string& name, absl::string_view body) const;
-  // The same, under the access key.
+  // Replaces the file in one durable step, encrypted under the access key.
   absl::Status WriteEncrypted(const std::string& name, absl::string_view body) const;
   // Whether there was such a file, and it is gone. This works on a full disk.
   bool Remove(const std::string& name) const;

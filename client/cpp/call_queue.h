@@ -16,7 +16,7 @@ gpr_timespec GrpcDeadline(Clock::time_point deadline);
 // thread-safe.
 class CallQueue {
  public:
-  // Its address is its tag.
+  // One asynchronous step of the call. Its address is its completion queue tag.
   struct Operation {
     bool pending = false;
     bool ok = false;

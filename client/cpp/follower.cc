@@ -24,7 +24,7 @@ Follower::Follower(const Options& options, ViewManager& views, Log log)
   reconnector_.Start([this](const ReplicaLink& link) { return FollowOrRetry(link); });
 }
 
-// Only after the attempt, which may have learnt that the view was rolled back.
+// Retries a view only after the attempt to connect, which may show that it was rolled back.
 absl::Status Follower::FollowOrRetry(const ReplicaLink& link) {
   absl::Status ending = Follow(link);
   if (!absl::IsCancelled(ending) && Clock::now() >= next_retry_) {
@@ -70,7 +70,7 @@ absl::Status Follower::TakeUntil(Clock::time_point deadline, Stream& stream) {
   const bool has_retries = views_.has_retries();
   ASSIGN_OR_RETURN(auto responses,
                    stream.ReadAll(has_retries ? std::min(deadline, next_retry_) : deadline));
-  // Such are the answers to pings.
+  // An empty response is the answer to a ping.
   std::erase_if(responses, [](const auto& response) { return response.ByteSizeLong() == 0; });
   if (!responses.empty()) return Take(std::move(responses), /*first=*/false, stream);
   if (!has_retries || Clock::now() < next_retry_) return absl::OkStatus();

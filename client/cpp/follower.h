@@ -6,10 +6,10 @@
 
 namespace serin::sdk {
 
-// Keeps a Watch call open to some replica, and feeds the ledger. Thread-safe.
+// Keeps a Watch call open to some replica, and passes its responses to a ViewManager. Thread-safe.
 class Follower {
  public:
-  // Takes complete options. They and `views` must outlive it.
+  // `options` come from CompleteOptions. They and `views` must outlive the follower.
   Follower(const Options& options, ViewManager& views, Log log);
 
   void AwaitFirstRound() { reconnector_.AwaitFirstRound(); }
@@ -24,10 +24,10 @@ class Follower {
   absl::Status FollowOrRetry(const ReplicaLink& link);
   absl::Status Follow(const ReplicaLink& link);
   absl::Status FollowChanges(const ReplicaLink& link, Stream& stream);
-  // Takes what comes until then. If nothing does, it tries again what has met trouble.
+  // Handles the responses that arrive by `deadline`. If none does, retries what has met trouble.
   absl::Status TakeUntil(Clock::time_point deadline, Stream& stream);
   absl::Status Take(std::vector<client::v1::WatchResponse> responses, bool first, Stream& stream);
-  // Runs `work` of the ledger, which may take as long as the validator does.
+  // Keeps the stream alive during `work`, which may take as long as the validator does.
   void RunValidation(Stream& stream, absl::FunctionRef<void()> work);
   static absl::Status Send(const ViewManager::Reports& reports, Stream& stream);
   // Fails if another replica has newer views than the stream has brought.

@@ -11,10 +11,10 @@
 
 namespace serin::sdk {
 
-// The last answer to one query, on disk. docs/sdk-registry.md gives the format.
+// The last answer to one registry query, on disk. docs/sdk-registry.md gives the format.
 class ListCache {
  public:
-  // Takes complete options. Touches no file yet.
+  // `options` come from CompleteRegistryOptions. Touches no file yet.
   ListCache(const Options& options, const client::v1::QueryRequest& query);
 
   absl::StatusOr<std::optional<client::v1::InstanceList>> Load() const;

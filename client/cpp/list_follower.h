@@ -11,12 +11,12 @@
 
 namespace serin::sdk {
 
-// Keeps a Subscribe call open to some replica, and its latest list. Thread-safe.
+// Keeps a Subscribe call open to some replica, and holds a service's instances. Thread-safe.
 class ListFollower {
  public:
   using ListListener = std::function<void(const InstanceList&)>;
 
-  // Returns after the first round of replicas.
+  // Returns once a replica has answered, every one has failed, or `load_timeout` has passed.
   ListFollower(std::shared_ptr<RegistryContext> context, client::v1::QueryRequest request,
                ListListener listener);
 

@@ -119,13 +119,13 @@ void Reconnector::NoteFailure(const absl::Status& failure) {
   {
     const std::scoped_lock lock(mutex_);
     status_.address.clear();
-    // That another replica is down does not take back a refusal.
+    // A refusal stands even if another replica is down.
     if (status_.refusal == Refusal::kNone || refused_by_ == tried_) {
       status_.error = error;
       status_.refusal = refusal;
     }
   }
-  // Once an outage, not once an attempt.
+  // Logs once for each outage, not once for each attempt.
   const std::string cause = refusal == Refusal::kNone ? "" : error;
   if (!logged_failures_.emplace(tried_, failure.code(), cause).second) return;
   log_.Write(refusal == Refusal::kNone ? LogLevel::kWarning : LogLevel::kError, error);

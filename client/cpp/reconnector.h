@@ -37,7 +37,7 @@ class Reconnector {
     std::string object;
   };
 
-  // Takes complete options. They and `connections` must outlive it.
+  // `options` have been completed (settings.h). They and `connections` must outlive it.
   Reconnector(const Options& options, Connections& connections, Log log, Task task);
   void Start(Follow follow);
 
@@ -48,12 +48,12 @@ class Reconnector {
   // The rest is for `follow` to call.
   void NoteConnected();
   void EndFirstRound();
-  // Adds the replicas that `link`'s knows of, unless the options forbid it.
+  // Adds the replicas that the replica at `link` knows of, unless the options forbid it.
   void Discover(const ReplicaLink& link);
-  // One other than the replica being followed, if there is another.
+  // A replica other than the one being followed, if there is another.
   std::string AnotherReplica() { return schedule_.Round(status().replicas, followed_).front(); }
   ReplicaLink LinkTo(const std::string& address) const;
-  // The next stream goes there first.
+  // The next stream tries `address` first.
   void Prefer(std::string address) { preferred_ = std::move(address); }
   RetrySchedule& schedule() { return schedule_; }
 
@@ -80,7 +80,7 @@ class Reconnector {
   std::string followed_;
   std::string preferred_;
   std::string refused_by_;
-  // Each replica's, by their code, and a refusal's by its text too.
+  // The failures already logged, by replica and code, and for a refusal by its text too.
   std::set<std::tuple<std::string, absl::StatusCode, std::string>> logged_failures_;
 
   mutable std::mutex mutex_;

@@ -8,10 +8,10 @@
 
 namespace serin::sdk {
 
-// Keeps a Hold call open to some replica. Thread-safe.
+// Keeps one instance registered, by keeping a Hold call open to some replica. Thread-safe.
 class Registrant {
  public:
-  // Returns after the first round of replicas.
+  // Returns once a replica has answered, every one has failed, or `load_timeout` has passed.
   Registrant(std::shared_ptr<RegistryContext> context, client::v1::HoldRequest request);
 
   ConnectionStatus status() const { return reconnector_.status(); }

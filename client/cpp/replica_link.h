@@ -22,7 +22,7 @@ absl::Status StatusOfCall(const grpc::Status& status);
 // One client's connections, each of which lasts while a link uses it. Thread-safe.
 class Connections {
  public:
-  // Never one that has failed, so that gRPC's back-off does not add to RetrySchedule's.
+  // Never reuses a failed channel, so that gRPC's back-off does not add to RetrySchedule's.
   std::shared_ptr<grpc::Channel> To(const std::string& address, const std::string& ca_file);
 
  private:
@@ -30,7 +30,8 @@ class Connections {
   std::map<std::string, std::weak_ptr<grpc::Channel>> channels_;
 };
 
-// The way to one replica. Every call ends at once when `stop` is requested. Not thread-safe.
+// A channel to one replica, with the client's access key. Every call ends at once when `stop` is
+// requested. Not thread-safe.
 class ReplicaLink {
  public:
   // A call's context, with the access key and the link's way to cancel it.

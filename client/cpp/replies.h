@@ -37,7 +37,7 @@ class Replies {
     Finish().IgnoreError();
   }
 
-  // Comes before all else.
+  // Call it before any other method.
   absl::Status Connect() {
     return AwaitSending(std::chrono::seconds(2), "it did not answer the connection in time");
   }
@@ -59,7 +59,8 @@ class Replies {
     return reply;
   }
 
-  // The same, but gives every reply that has arrived, so that the caller can skip to the last.
+  // Waits until `deadline` for a reply, and gives all that have arrived, so that the caller can
+  // skip to the last.
   absl::StatusOr<std::vector<Reply>> ReadAll(Clock::time_point deadline) {
     ASSIGN_OR_RETURN(std::optional<Reply> first, Read(deadline));
     std::vector<Reply> replies;

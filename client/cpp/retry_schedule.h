@@ -28,7 +28,7 @@ class RetrySchedule {
 
   // How long to wait after a round whose stream, if it had one, lasted `followed`.
   Duration PauseAfterRound(Duration followed);
-  // The same while the client's access key, or its lack of one, is refused.
+  // How long to wait after a round while the client's access key, or its lack of one, is refused.
   Duration PauseAfterRefusal();
 
   // From half of `span` to all of it, so that clients that started together drift apart.

@@ -22,7 +22,7 @@ Variables ProcessVariables();
 absl::StatusOr<Options> CompleteOptions(Options options, const Variables& variables,
                                         const Log& log);
 
-// The same for a Registry, which needs no app and has no local mode.
+// Completes and checks the options of a Registry, which needs no app and has no local mode.
 absl::StatusOr<Options> CompleteRegistryOptions(Options options, const Variables& variables,
                                                 const Log& log);
 

@@ -38,7 +38,8 @@ struct Layer {
   std::shared_ptr<const KeyValues> keys;
 };
 
-// What is looked at before and after the namespaces. It is fixed for a client's life.
+// The values from outside the namespaces, which are fixed for a client's life. Overrides win over
+// every namespace, and environment variables are the last resort.
 struct FixedValues {
   KeyValues overrides;
   absl::flat_hash_map<std::string, std::string> variables;

@@ -48,7 +48,7 @@ std::optional<ValidationFailure> Validate(const Validator& validator, const Snap
 
 void ViewManager::NamespaceState::Receive(std::shared_ptr<const View> view) {
   constexpr size_t kMostKept = 8;
-  // Coming back to a view's values takes back all that followed it.
+  // A return to an earlier candidate's values is a rollback of all that followed it.
   const auto is_taken_back = [&view](const Candidate& earlier) {
     return view == nullptr || earlier.view->values == view->values;
   };
@@ -57,7 +57,7 @@ void ViewManager::NamespaceState::Receive(std::shared_ptr<const View> view) {
   if (view != nullptr) candidates.push_back({view, view->id == rejected_view_id});
   received = std::move(view);
   needs_whole = false;
-  // Even a view that it has reported on is news to the service once it has been sent again.
+  // The service needs a new report on a view that it has sent again.
   reported.clear();
 }
 
@@ -106,8 +106,8 @@ void ViewManager::Save(const std::string& name, const View& view, int64_t revisi
   const bool failed_before = std::exchange(ns_state.save_failed, false);
   if (view.id == ns_state.saved_view_id && has_secrets == ns_state.saved_encrypted) return;
   absl::Status saved = cache_.Save(name, view, revision, has_secrets);
-  // What it holds may have been rolled back, so no later run may start from it. That also makes
-  // room.
+  // The old file's view may have been rolled back, so no later run may start from it. Removing it
+  // also frees space.
   if (!saved.ok() && view.id != ns_state.saved_view_id && cache_.Remove(name)) {
     ns_state.saved_view_id.clear();
     saved = cache_.Save(name, view, revision, has_secrets);
@@ -262,7 +262,7 @@ void ViewManager::TryReceived() {
   }
 }
 
-// One that was passed over for a view that is now rejected may be the rollback of the one in use.
+// A view that was skipped for one that is now rejected may be the rollback of the one in use.
 void ViewManager::TrySkipped(size_t index) {
   NamespaceState& ns_state = namespaces_[index];
   const std::string rejection = layers_[index].status.rejection;
@@ -324,7 +324,8 @@ void ViewManager::NoteOutcome(size_t index, bool first) {
   const bool published = ns_state.received != nullptr;
   const bool in_use = published && ns_state.received->id == status.view_id;
   if (in_use) status.source = Source::kRemote;
-  // A mark covers a key's earlier values too, so a rejected view's holds for the last good one.
+  // Marking a key as secret covers its earlier values too, so a rejected view's flag also holds for
+  // the last good one.
   if (published) {
     status.has_secrets = ns_state.received->has_secrets || (!in_use && status.has_secrets);
   }
@@ -374,7 +375,7 @@ std::map<size_t, ValidationFailure> ViewManager::Apply(Views views, Source sourc
   // One at a time only if they fail together, so that a bad release is not blamed on a good one.
   if (views.size() > 1 && !ApplyTogether(views, source)) return {};
   std::map<size_t, ValidationFailure> reasons;
-  // One that is adopted may be what another lacked.
+  // A view that is applied may be what another lacked.
   do {
     reasons.clear();
     for (const auto& [i, view] : views) {

@@ -22,18 +22,19 @@ namespace serin::sdk {
 // Why a view is not in use.
 struct ValidationFailure {
   std::string reason;
-  // Whether it is about this machine, and so no verdict on the view.
+  // Whether the cause is on this machine, such as a full disk. The view is then not rejected.
   bool is_trouble = false;
 };
 
-// Decides what the application runs on. For each namespace it keeps the view last received, which
-// the service's changes build on, and the last good one, which is in use. It makes no call, so that
-// the rules can be tested alone. Thread-safe.
+// Decides which view of each namespace the application runs on. For each namespace it keeps the
+// view last received, which the service's changes build on, and the last good one, which is in use.
+// It makes no RPC, so that the rules can be tested alone. Thread-safe.
 class ViewManager {
  public:
   using Publish = std::function<void(std::shared_ptr<const State>)>;
 
-  // Takes complete options, which must outlive it. Reads the cache, and publishes an empty state.
+  // `options` come from CompleteOptions, and must outlive it. Reads the cache, and publishes an
+  // empty state.
   ViewManager(const Options& options, std::shared_ptr<const FixedValues> fixed, Log log,
               Publish publish);
 
@@ -42,9 +43,9 @@ class ViewManager {
 
   using Reports = std::vector<client::v1::WatchRequest>;
 
-  // Takes in responses, judges only the views that they end at, and returns what to report. `first`
-  // is for a stream's first, which has every verdict reported again. An error changes nothing in
-  // use; start a new stream.
+  // Takes in responses, validates only the views that they end at, and returns what to report.
+  // `first` marks a stream's first responses, after which every outcome is reported again. An error
+  // changes nothing in use; start a new stream.
   absl::StatusOr<Reports> Take(const std::vector<client::v1::WatchResponse>& responses, bool first);
 
   // Whether updates have arrived that the next Take will have. A running validator sees this.
@@ -79,7 +80,7 @@ class ViewManager {
     bool saved_encrypted = false;
     // The view that the layer's rejection is about.
     std::string rejected_view_id;
-    // The one that its trouble is about.
+    // The view that the layer's trouble is about.
     std::string troubled_view_id;
     bool save_failed = false;
     // The last report, serialized.
@@ -99,7 +100,7 @@ class ViewManager {
   std::vector<size_t> Pending() const;
   void TryReceived();
   void TrySkipped(size_t index);
-  // Whether it put anything to use.
+  // Returns whether it put any cached view to use.
   bool TryCached();
   void NoteTrouble(size_t index, const std::string& view_id, const std::string& reason);
   void NoteOutcome(size_t index, bool first);
@@ -107,10 +108,10 @@ class ViewManager {
   // Publishes and saves what is in use.
   Reports PublishAndReport(bool first);
 
-  // Puts to use as many of the views as are fit, and returns why each of the others is not.
+  // Apply puts to use as many of the views as pass validation, and returns why each other failed.
   using Views = std::map<size_t, std::shared_ptr<const View>>;
   std::map<size_t, ValidationFailure> Apply(Views views, Source source);
-  // All or none.
+  // Puts all of the views to use, or none.
   std::optional<ValidationFailure> ApplyTogether(const Views& views, Source source);
 
   const Options& options_;
@@ -125,7 +126,7 @@ class ViewManager {
   std::vector<Layer> layers_;
   std::vector<NamespaceState> namespaces_;
   int64_t revision_ = 0;
-  // Until then, what counts as received is only the cache.
+  // Until a replica has answered, each `received` view is only the cached one.
   bool has_been_answered_ = false;
 };
 

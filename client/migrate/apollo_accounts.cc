@@ -148,7 +148,7 @@ void ApolloAccounts::AddCommon(ImportBatcher& batcher) const {
   v1::ImportDataRequest& request = batcher.request();
   for (const auto& [key, user] : users_) *request.add_users() = user;
   request.mutable_tokens()->Add(tokens_.begin(), tokens_.end());
-  // The list keeps no trace of who has left it.
+  // Apollo's list of administrators keeps no trace of former ones.
   for (const auto& [key, user] : users_) {
     v1::ImportedGrant& grant = *request.add_grants() = GrantOf(Id(key), v1::ROLE_ADMINISTRATOR, {});
     grant.set_revoked(std::ranges::count(administrators_, Id(key)) == 0);

@@ -15,7 +15,7 @@ class ApolloAccounts {
  public:
   static absl::StatusOr<ApolloAccounts> Load(const MySql& portal);
 
-  // Every user, the tokens, and the administrators.
+  // Adds what belongs to no app: every user, the tokens, and the administrators.
   void AddCommon(ImportBatcher& batcher) const;
   void RevokeGrantsOn(const Id& app, const Selection& selection, ImportBatcher& batcher) const;
   void AddGrantsOn(const Id& app, const Selection& selection, ImportBatcher& batcher) const;
@@ -34,7 +34,7 @@ class ApolloAccounts {
   // Empty, with a warning, if Serin cannot have such a name.
   Id UserCalled(const std::string& name);
 
-  // Both by the ids' keys.
+  // By lower-case user id, and by lower-case app id.
   std::map<std::string, v1::User> users_;
   std::map<std::string, std::vector<RoleAssignment>> assignments_by_app_;
   std::vector<v1::ImportedToken> tokens_;

@@ -16,9 +16,9 @@ class Archive {
   static absl::StatusOr<Archive> Open(const std::string& path);
 
   size_t size() const;
-  // As it is stored, which need not be UTF-8.
+  // An entry's name as it is stored, which need not be UTF-8.
   std::string NameOf(size_t entry) const;
-  // DATA_LOSS unless it has the size and the checksum that it says.
+  // An entry's content. DATA_LOSS unless it has the size and the checksum that the archive says.
   absl::StatusOr<std::string> Read(size_t entry) const;
 
  private:

@@ -128,7 +128,7 @@ absl::StatusOr<std::unique_ptr<Source>> OpenDatabases(
     const std::string& portal_url,
     const std::vector<std::pair<Id, std::string>>& config_databases) {
   ASSIGN_OR_RETURN(const MySqlAddress portal_address, MySqlAddress::Parse(portal_url));
-  // These snapshots first, so that the portal's knows of all that is in them.
+  // The environments' snapshots begin first, so that the portal's knows of all that is in them.
   std::vector<std::pair<Id, MySql>> databases;
   for (const auto& [environment, where] : config_databases) {
     MySqlAddress address = portal_address;

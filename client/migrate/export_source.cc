@@ -131,7 +131,7 @@ class ExportSource final : public Source {
   }
 
  private:
-  // By the keys of their names. An export lists a gray branch as a cluster.
+  // By their lower-case names. An export lists a gray branch as a cluster.
   struct Seen {
     std::set<std::string> places;
     std::set<std::string> branches;
@@ -217,7 +217,7 @@ class ExportSource final : public Source {
   std::string encoding_;
   Inventory inventory_;
   std::vector<Id> environments_;
-  // The numbers of entries, by the keys of their apps.
+  // The numbers of entries, by the lower-case ids of their apps.
   std::map<std::string, std::vector<size_t>> clusters_;
   std::map<std::string, std::vector<size_t>> namespaces_;
   std::vector<std::string> unknown_;

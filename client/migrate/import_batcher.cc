@@ -6,7 +6,7 @@
 namespace serin::cli {
 
 absl::Status ImportBatcher::Add(v1::ImportedNamespace ns) {
-  // Each is one transaction, which holds up other changes to what exists.
+  // Each request is one transaction, which holds up other changes to what exists.
   constexpr size_t kUsualBytes = 8 * limits::kMiB;
   constexpr size_t kUsualSteps = 2000;
   const size_t bytes = ns.ByteSizeLong();

@@ -10,7 +10,8 @@
 
 namespace serin::cli {
 
-// Packs what is read of one app into requests, so that no more than one is ever in memory.
+// Packs what is read of one app into ImportData requests, and sends each as it fills, so that no
+// more than one is ever in memory.
 class ImportBatcher {
  public:
   using Sender = std::function<absl::Status(v1::ImportDataRequest& request)>;
@@ -19,8 +20,8 @@ class ImportBatcher {
   ImportBatcher(Sender send, WarningHandler warn)
       : send_(std::move(send)), warn_(std::move(warn)) {}
 
-  // For all but namespaces. It is sent again with each part of an app, since a dry run keeps
-  // nothing.
+  // Add everything but namespaces here. It is sent again with each batch of an app, since a dry run
+  // keeps nothing.
   v1::ImportDataRequest& request() { return request_; }
   absl::Status Add(v1::ImportedNamespace ns);
   absl::Status Finish() { return send_(request_); }

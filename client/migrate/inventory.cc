@@ -40,7 +40,7 @@ absl::Status Inventory::Begin(const Id& app, const Selection& selection,
   *batcher.request().add_apps() = listing.app;
   for (const auto& [ns, definition] : listing.definitions) {
     if (selection.Skips(app, Id(ns))) continue;
-    // A plan tries each app alone, so it would not find this.
+    // A dry run tries each app alone, so the server would not find this clash.
     if (const auto owner = public_owners_.find(ns); owner != public_owners_.end()) {
       const Id other(owner->second);
       if (other != app && !selection.Skips(other) && !selection.Skips(other, Id(ns))) {

@@ -11,7 +11,7 @@ namespace serin::cli {
 // Apollo's apps and their namespaces' definitions, which are the same in every environment.
 class Inventory {
  public:
-  // Its details, which the caller fills in.
+  // Returns the app, for the caller to fill in its details.
   v1::App& AddApp(const Id& app);
   void AddDefinition(const Id& app, const Id& ns, bool is_public, const std::string& comment);
 
@@ -20,7 +20,8 @@ class Inventory {
   // Puts the app and its definitions into `batcher`.
   absl::Status Begin(const Id& app, const Selection& selection, ImportBatcher& batcher) const;
 
-  // The draft of a namespace or branch. Before it, puts in the public namespace that it overrides.
+  // The draft of a namespace or branch. If it overrides a public namespace, first adds that one's
+  // app and definition to `batcher`.
   v1::Draft DraftOf(const ResourceName& name, std::vector<v1::Item> items,
                     ImportBatcher& batcher) const;
 
@@ -31,7 +32,7 @@ class Inventory {
     std::map<std::string, v1::NamespaceDefinition> definitions;
   };
 
-  // Both by the ids' keys.
+  // By lower-case app id, and by lower-case namespace id.
   std::map<std::string, Listing> listings_;
   std::map<std::string, std::string> public_owners_;
 };

@@ -16,7 +16,8 @@ namespace {
 
 using ImportChange = v1::ImportDataResponse::Change;
 
-// Hashes of warnings and of planned changes. Each request of a plan would make what several need.
+// Hashes of the warnings and planned changes shown so far. A dry run keeps nothing, so each of its
+// requests reports again what several of them need.
 using Reported = absl::flat_hash_set<size_t>;
 
 std::string KindWord(ImportChange::Kind kind) {
@@ -183,7 +184,7 @@ absl::Status MoveIn(Source& source, const Selection& selection,
     }
     if (run.ShouldConfirm()) RETURN_IF_ERROR(Invocation::Confirm("Make these changes?"));
   }
-  // Even then, since it also records what was the same on both sides.
+  // Runs even if the plan is empty, since it also records what was the same on both sides.
   Pass real(portal, options, /*lists_changes=*/false, reported, run);
   RETURN_IF_ERROR(real.Run(source, selection));
   return report(real, "Changed ");

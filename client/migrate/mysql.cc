@@ -95,9 +95,9 @@ absl::StatusOr<MySql> MySql::Open(const MySqlAddress& address) {
   MYSQL* connection = database.connection_.get();
   mysql_options(connection, MYSQL_OPT_CONNECT_TIMEOUT, &kConnectSeconds);
   mysql_options(connection, MYSQL_OPT_READ_TIMEOUT, &kReadSeconds);
-  // Or `localhost` would mean a socket, whatever the port.
+  // Otherwise `localhost` would mean a socket, whatever the port.
   mysql_options(connection, MYSQL_OPT_PROTOCOL, &kTcp);
-  // Or the server could ask for any of this user's files.
+  // Otherwise the server could ask for any of this user's files.
   mysql_options(connection, MYSQL_OPT_LOCAL_INFILE, &kOff);
   mysql_options(connection, MYSQL_SET_CHARSET_NAME, "utf8mb4");
   ApplyTls(address.tls, connection);

@@ -66,7 +66,7 @@ absl::StatusOr<std::string> OldestToBring(const MySql& database, const ResourceN
   return "0";
 }
 
-// Those of the branch's release that are its own even where the parent has the same value.
+// The keys that a branch's release overrides, even where the parent has the same value.
 absl::StatusOr<std::set<std::string>> OwnKeysOf(const MySql& database, const ResourceName& branch,
                                                 int64_t release) {
   const std::string sql = absl::StrCat("SELECT OperationContext FROM `ReleaseHistory`",

@@ -6,7 +6,7 @@
 #include "client/migrate/mysql.h"
 #include "common/model/resource_name.h"
 
-// What Apollo's clients get of a namespace, from its environment's database.
+// Reads the releases that Apollo serves for a namespace, from its environment's database.
 namespace serin::cli {
 
 absl::Status ReadReleases(const MySql& database, const ResourceName& ns, bool with_history,

@@ -19,17 +19,17 @@ struct Selection {
     return skipped.contains(ResourceName{.app = app, .ns = ns}.key());
   }
 
-  // Serin's environments, by the keys of Apollo's.
+  // Serin's environments, by the lower-case names of Apollo's.
   std::map<std::string, Id> environments;
-  // The keys of those of Serin's that are closed to clients without an access key.
+  // The lower-case ids of Serin's environments that are closed to clients without an access key.
   std::set<std::string> closed;
-  // The keys of the names of apps, and of namespaces' definitions.
+  // The lower-case resource names of the apps and namespace definitions to leave out.
   std::set<std::string> skipped;
-  // Without it, only the current release of each namespace.
+  // If false, only the current release of each namespace is read.
   bool with_history = true;
 };
 
-// Apollo's data, which gives the same each time that it is read.
+// Apollo's data, from an export or from its databases. Each reading gives the same.
 class Source {
  public:
   virtual ~Source() = default;
@@ -37,7 +37,7 @@ class Source {
   // By Apollo's names.
   virtual std::vector<Id> environments() const = 0;
   virtual std::vector<Id> apps() const = 0;
-  // Those that it is known to have had.
+  // The apps that Apollo is known to have deleted.
   virtual std::vector<Id> deleted_apps() const { return {}; }
   std::vector<Id> apps_ever() const {
     std::vector<Id> all = apps();
@@ -45,13 +45,13 @@ class Source {
     return all;
   }
 
-  // What belongs to no app.
+  // Reads what belongs to no app, such as users.
   virtual absl::Status ReadCommon(const Selection& selection, ImportBatcher& batcher) = 0;
   virtual absl::Status ReadApp(const Id& app, const Selection& selection,
                                ImportBatcher& batcher) = 0;
 };
 
-// Either kind of export. `encoding` is as for DecodeText.
+// Opens either kind of export. `encoding` is any name that iconv knows, or empty for UTF-8.
 absl::StatusOr<std::unique_ptr<Source>> OpenExport(const std::string& path,
                                                    const std::string& encoding);
 

@@ -52,7 +52,7 @@ struct Survey {
   }
 
   std::map<std::string, Probe> probes;
-  // By the keys of the names of apps' environments.
+  // By the lower-case resource names of apps' environments.
   std::map<std::string, std::string> secrets;
 };
 
@@ -139,7 +139,7 @@ absl::StatusOr<Answer> AskSerin(const Portal& portal, const Probe& probe) {
   return values;
 }
 
-// The keys of the names of the apps that admit clients without an access key, in each environment.
+// The lower-case names of the apps that admit clients without an access key, in each environment.
 absl::StatusOr<std::set<std::string>> ListOpenApps(const Portal& portal,
                                                    const Selection& selection) {
   std::set<std::string> names;

@@ -16,6 +16,7 @@ absl::StatusOr<std::filesystem::path> DefaultDataDirectory();
 
 std::filesystem::path EnvFileIn(const std::filesystem::path& directory);
 
+// A generated secret, and the file that keeps it.
 struct Secret {
   std::filesystem::path file;
   std::string text;

@@ -39,8 +39,9 @@ class DemoClientGroup {
     std::string outcome;
   };
 
-  // Like Confirm, where every client should be back at the value that it held before. Some, among
-  // them the witnesses, must have been offered the withdrawn value in between, and some not.
+  // Waits until every client is back at the value that it held before, and prints the step. Some,
+  // including all of `rejected_by`, must have been offered the failed value in between, and some
+  // not.
   absl::Status ConfirmRollback(absl::string_view step, const std::vector<std::string>& commands,
                                const FailedRollout& failed);
 

@@ -47,7 +47,7 @@ absl::Status RefreshSecrets(const DataDirectory& directory) {
 }
 
 absl::Status RetireSharedSecrets(const DataDirectory& directory, bool durable) {
-  // Goes last, so that a start which is cut short is made up for by the next.
+  // This file is removed last, so that the next start finishes an interrupted upgrade.
   const std::filesystem::path shared_password = SecretsOf(directory) / "database-reader";
   if (!files::Exists(shared_password)) return absl::OkStatus();
 

@@ -8,19 +8,20 @@
 #include "client/stack/data_directory.h"
 #include "common/secrets/replica_secrets.h"
 
-// What a stack's config replicas hold, in a folder for each environment.
+// The folder with the secrets of one environment's config replicas.
 namespace serin::stack {
 
 std::filesystem::path ReplicaFolder(const DataDirectory& directory, const std::string& environment);
 
-// Writes that folder from the admin service's secrets, as they are now.
+// Writes an environment's ReplicaFolder from the admin service's secrets, as they are now.
 absl::StatusOr<secrets::ReplicaSecrets> WriteReplicaSecrets(const DataDirectory& directory,
                                                             const std::string& environment);
-// The same for each folder that there is, so that a new key reaches the replicas.
+// Writes every existing ReplicaFolder again, so that a new encryption key reaches the replicas.
 absl::Status RefreshSecrets(const DataDirectory& directory);
 
-// Where all replicas once shared a role, a credential and a key, replaces those. The admin service
-// then encrypts everything with the new key as it migrates. PostgreSQL must be stopped.
+// Upgrades an older stack whose replicas all shared a role, a credential and a key, by replacing
+// those. The admin service then encrypts everything with the new key as it migrates. PostgreSQL
+// must be stopped.
 absl::Status RetireSharedSecrets(const DataDirectory& directory, bool durable);
 
 }  // namespace serin::stack

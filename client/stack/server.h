@@ -44,7 +44,7 @@ class Server {
   const std::string& http_address() const { return definition_.http_address; }
   // Changes apply from the next launch.
   ProcessSpec& command() { return definition_.command; }
-  // Of the last process launched, or 0 if there was none.
+  // The id of the last process launched, or 0 if there was none.
   pid_t id() const { return process_ ? process_->id() : 0; }
 
   // Starts the process, unless it is running, and does not wait for it.

@@ -66,10 +66,10 @@ class Stack {
   const DataDirectory& directory() const { return directory_; }
   // The token of the administrator `admin`.
   const std::string& token() const { return token_.text; }
-  // Their first password.
+  // The administrator's first password.
   const Secret& password() const { return password_; }
   const std::string& database_url() const { return database_url_; }
-  // What the admin service expects of the other two.
+  // The credentials that the admin service expects of the portal and of config replicas.
   const std::string& portal_credential() const { return portal_credential_.text; }
   const std::string& config_credential() const { return config_credential_.text; }
 

@@ -12,7 +12,7 @@ enum class Refusal : uint8_t { kNone, kAccessKey, kSettings };
 struct ConnectionStatus {
   // The replica being followed. Empty if there is none.
   std::string address;
-  // Why there is none.
+  // Why no replica is being followed.
   std::string error;
   Refusal refusal = Refusal::kNone;
   // The configured addresses and the discovered ones, sorted.

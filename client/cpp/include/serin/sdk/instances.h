@@ -32,7 +32,7 @@ class InstanceList {
   InstanceList(std::vector<Instance> instances, Metadata metadata, Source source);
 
   const std::vector<Instance>& instances() const;
-  // The service's own.
+  // The service's metadata, as opposed to an instance's.
   const Metadata& metadata() const;
   // kRemote, kCache, or kNone if nothing has been loaded.
   Source source() const;

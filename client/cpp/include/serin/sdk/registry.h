@@ -39,6 +39,7 @@ struct Announcement {
   std::string identity;
 };
 
+// Which of a service's instances to subscribe to.
 struct Query {
   // Empty for every cluster.
   std::vector<std::string> clusters;
@@ -91,15 +92,15 @@ class [[nodiscard]] Service {
 //   const auto orders = registry.Subscribe({"orders"});
 //   if (const auto instance = orders.Pick()) Call(instance->address());
 //
-// Each of those has a thread, so create them after any fork().
+// Each Registration and Service has a thread, so create them after any fork().
 class Registry {
  public:
   // Calls no server yet. Bad settings throw std::invalid_argument.
   explicit Registry(Options options = {});
 
-  // Both return once a replica has answered, every one has failed, or `load_timeout` has passed,
-  // and keep trying from then on. An outage is no error, but a request that the replicas refuse by
-  // then as wrong throws std::invalid_argument.
+  // Register and Subscribe return once a replica has answered, every one has failed, or
+  // `load_timeout` has passed, and keep trying from then on. An outage is no error, but a request
+  // that the replicas refuse by then as wrong throws std::invalid_argument.
   Registration Register(const ServiceId& service, const Announcement& instance) const;
   // Without an answer, it starts with the last list of an earlier run.
   Service Subscribe(const ServiceId& service, Query query = {}) const;
