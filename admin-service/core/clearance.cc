@@ -50,9 +50,9 @@ absl::Status CheckClearance(db::Transaction& tx, const std::vector<Effect>& effe
     }
   }
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(tx));
-  const absl::Status thawed = CheckNotFrozen(tx, targets, now);
-  return HasReason(thawed, reasons::kFrozen) ? Error(reasons::kFrozen, thawed.message(), advice)
-                                             : thawed;
+  const absl::Status status = CheckNotFrozen(tx, targets, now);
+  return HasReason(status, reasons::kFrozen) ? Error(reasons::kFrozen, status.message(), advice)
+                                             : status;
 }
 
 absl::StatusOr<bool> IsInUndoWindow(db::Transaction& tx, const Id& env, absl::Time time) {

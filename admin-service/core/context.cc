@@ -25,17 +25,17 @@ Actor ActorOf(const internal::v1::Identity& identity) {
           identity.on_behalf_of()};
 }
 
-void Write::Replaced(const std::vector<Change>& changes) {
-  AuditRow& part = parts_.back();
+void Write::AuditReplacedValues(const std::vector<Change>& changes) {
+  AuditRow& row = audit_rows_.back();
   for (const Change& change : changes) {
-    if (change.before != nullptr) part.old_value_ids.push_back(change.before->id);
-    if (change.after != nullptr) part.new_value_ids.push_back(change.after->id);
+    if (change.before != nullptr) row.old_value_ids.push_back(change.before->id);
+    if (change.after != nullptr) row.new_value_ids.push_back(change.after->id);
   }
 }
 
-void Write::Reveals(std::string message) {
-  parts_.back().kind = v1::AuditEvent::KIND_REVEAL;
-  parts_.back().message = std::move(message);
+void Write::AuditReveal(std::string message) {
+  audit_rows_.back().kind = v1::AuditEvent::KIND_REVEAL;
+  audit_rows_.back().message = std::move(message);
 }
 
 void Write::Affects(Effect effect) {
@@ -60,8 +60,9 @@ void Write::Announce(const ResourceName& subject, int64_t environment_id, change
 absl::Status Write::CheckAllIsDeclared() const {
   for (const std::string& subject : announced_subjects_) {
     if (declared_subjects_.contains(subject)) continue;
-    return absl::InternalError(absl::StrCat(parts_.front().method, " changes what is served for ",
-                                            subject, " without declaring it, so it is refused"));
+    return absl::InternalError(absl::StrCat(audit_rows_.front().method,
+                                            " changes what is served for ", subject,
+                                            " without declaring it, so it is refused"));
   }
   return absl::OkStatus();
 }
@@ -81,15 +82,15 @@ absl::StatusOr<int64_t> Write::Finish(const std::string& request_json) {
   RETURN_IF_ERROR(CheckAllIsDeclared());
   RETURN_IF_ERROR(CheckAgainstRestore());
   RETURN_IF_ERROR(CheckClearance(tx(), effects_, clearance_.kind));
-  for (AuditRow& part : parts_) {
-    part.change_request = clearance_.change_request;
+  for (AuditRow& row : audit_rows_) {
+    row.change_request = clearance_.change_request;
     // A write with effects has waited as a whole.
     if (effects_.empty()) {
-      for (const Exemption exemption : exemptions_) part.exemptions.emplace_back(NameOf(exemption));
+      for (const Exemption exemption : exemptions_) row.exemptions.emplace_back(NameOf(exemption));
     }
-    if (part.message.empty()) part.message = clearance_.reason;
-    if (clearance_.kind == Clearance::Kind::kEmergency) part.kind = v1::AuditEvent::KIND_EMERGENCY;
-    RETURN_IF_ERROR(AppendToAudit(tx(), IdentityOf(actor()), part, request_json));
+    if (row.message.empty()) row.message = clearance_.reason;
+    if (clearance_.kind == Clearance::Kind::kEmergency) row.kind = v1::AuditEvent::KIND_EMERGENCY;
+    RETURN_IF_ERROR(AppendToAudit(tx(), IdentityOf(actor()), row, request_json));
   }
   int64_t revision = 0;
   for (auto& [counter, by_key] : announced_) {

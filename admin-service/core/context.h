@@ -73,19 +73,20 @@ class Write : public Read {
   // `method` and `resource` are for the audit row.
   Write(db::Transaction& tx, Actor actor, std::string method, std::string resource)
       : Read(tx, std::move(actor)),
-        parts_{{.method = std::move(method), .resource = std::move(resource)}} {}
+        audit_rows_{{.method = std::move(method), .resource = std::move(resource)}} {}
 
   // Names what the write is about more exactly than its request did.
-  void Concerns(const ResourceName& name) { parts_.back().resource = name.str(); }
+  void Concerns(const ResourceName& name) { audit_rows_.back().resource = name.str(); }
   // Notes in the audit row which stored values were replaced by which.
-  void Replaced(const std::vector<Change>& changes);
+  void AuditReplacedValues(const std::vector<Change>& changes);
   // Makes the audit row that of a secret's reveal.
-  void Reveals(std::string message);
+  void AuditReveal(std::string message);
   // What follows gets an audit row of its own, since it is about another resource.
-  void BeginAnotherPart() {
-    parts_.push_back({.method = parts_.front().method, .resource = parts_.back().resource});
+  void BeginAuditRow() {
+    audit_rows_.push_back(
+        {.method = audit_rows_.front().method, .resource = audit_rows_.back().resource});
   }
-  const std::vector<AuditRow>& parts() const { return parts_; }
+  const std::vector<AuditRow>& audit_rows() const { return audit_rows_; }
 
   // Declares a change to what clients get or run, which Finish holds to approvals and freezes.
   void Affects(Effect effect);
@@ -120,7 +121,7 @@ class Write : public Read {
 
   absl::Status CheckAllIsDeclared() const;
 
-  std::vector<AuditRow> parts_;
+  std::vector<AuditRow> audit_rows_;
   std::vector<Effect> effects_;
   std::set<Exemption> exemptions_;
   // The keys of subjects' names.

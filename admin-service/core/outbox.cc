@@ -20,7 +20,9 @@ bool Wants(const db::Row& webhook, const v1::Event& event, const Scope& about) {
   const absl::StatusOr<Scope> scope = Scope::Parse(webhook.Text("scope"));
   const std::vector<std::string> types =
       absl::StrSplit(webhook.Text("events"), ' ', absl::SkipEmpty());
-  const auto takes = [&event](const std::string& type) { return TakesEvent(type, event.type()); };
+  const auto takes = [&event](const std::string& type) {
+    return MatchesEventType(type, event.type());
+  };
   return scope.ok() && scope->Covers(about) && (types.empty() || std::ranges::any_of(types, takes));
 }
 
@@ -43,7 +45,7 @@ absl::Status Enqueue(db::Transaction& tx, const std::vector<int64_t>& webhook_id
 
 }  // namespace
 
-bool TakesEvent(absl::string_view wanted, absl::string_view type) {
+bool MatchesEventType(absl::string_view wanted, absl::string_view type) {
   return wanted == type || wanted == type.substr(0, type.find('.'));
 }
 

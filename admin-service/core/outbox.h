@@ -20,7 +20,7 @@ inline constexpr std::array kEventTypes{
     "rollout.succeeded", "rollout.failed",          "rollout.aborted"};
 
 // Whether `wanted`, which is a type or a family like `release`, takes events of `type`.
-bool TakesEvent(absl::string_view wanted, absl::string_view type);
+bool MatchesEventType(absl::string_view wanted, absl::string_view type);
 
 // Gives the event its id and time, and queues it for each webhook that wants it.
 absl::Status Emit(db::Transaction& tx, v1::Event event);

@@ -15,7 +15,7 @@ namespace {
 constexpr int kDefaultPageSize = 100;
 constexpr int kLargestPageSize = 1000;
 constexpr size_t kFullPageBytes = size_t{4} << 20;
-constexpr size_t kSealBytes = 8;
+constexpr size_t kChecksumBytes = 8;
 
 }  // namespace
 
@@ -40,9 +40,9 @@ absl::StatusOr<int> PageRequest::Size() const {
 
 absl::StatusOr<std::string> PageRequest::Cursor() const {
   if (token_.empty()) return "";
-  if (std::string sealed;
-      absl::WebSafeBase64Unescape(token_, &sealed) && sealed.size() > kSealBytes) {
-    std::string cursor = sealed.substr(kSealBytes);
+  if (std::string decoded;
+      absl::WebSafeBase64Unescape(token_, &decoded) && decoded.size() > kChecksumBytes) {
+    std::string cursor = decoded.substr(kChecksumBytes);
     if (TokenFor(cursor) == token_) return cursor;
   }
   return Error(reasons::kInvalidField,
@@ -50,7 +50,8 @@ absl::StatusOr<std::string> PageRequest::Cursor() const {
 }
 
 std::string PageRequest::TokenFor(const std::string& cursor) const {
-  return absl::WebSafeBase64Escape(crypto::Sha256(query_ + cursor).substr(0, kSealBytes) + cursor);
+  return absl::WebSafeBase64Escape(crypto::Sha256(query_ + cursor).substr(0, kChecksumBytes) +
+                                   cursor);
 }
 
 absl::StatusOr<std::string> ListPage(db::Transaction& tx, const rpc::Message& request,

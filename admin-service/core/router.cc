@@ -107,7 +107,7 @@ absl::Status Router::AddRoute(const rpc::Method& method, const Type& reply, cons
 }
 
 absl::Status Router::AttachTo(rpc::Server& server) {
-  RETURN_IF_ERROR(mistakes_);
+  RETURN_IF_ERROR(registration_error_);
   for (const absl::string_view package : {rpc::kManagementPackage, rpc::kInternalPackage}) {
     const std::vector<const rpc::Method*> methods = rpc::MethodsIn(package);
     for (const rpc::Method* method : methods) {
@@ -144,8 +144,8 @@ absl::StatusOr<Actor> Router::Admit(const rpc::Incoming& call) const {
   return ActorOf(identity);
 }
 
-Call Router::Place(const rpc::Incoming& incoming, const Actor& actor,
-                   const rpc::Message& request) const {
+Call Router::MakeCall(const rpc::Incoming& incoming, const Actor& actor,
+                      const rpc::Message& request) const {
   const rpc::Method& method = incoming.method();
   const auto in = [&](db::Pool& pool, std::string tenant) {
     return Call{actor, incoming.deadline(), pool, std::move(tenant)};
@@ -186,9 +186,9 @@ absl::StatusOr<std::string> Router::Answer(const rpc::Incoming& call, const Acto
                                   credentials_.config, call.Header(rpc::kServiceCredentialHeader)),
                               request));
   }
-  const Call placed = Place(call, actor, request);
-  absl::StatusOr<std::string> reply = routes_.at(&call.method())(placed, request);
-  if (IsRefusal(reply.status())) Audit(reply.status(), call.method(), placed, request);
+  const Call routed = MakeCall(call, actor, request);
+  absl::StatusOr<std::string> reply = routes_.at(&call.method())(routed, request);
+  if (IsRefusal(reply.status())) Audit(reply.status(), call.method(), routed, request);
   if (IsManagement(call.method()) && rpc::IsWorthLogging(call.method(), reply.status())) {
     LogCall({rpc::RequestId::Current(), actor.user, call.method().full_name(),
              ResourceOf(call.method(), request)},

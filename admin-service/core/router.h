@@ -42,7 +42,7 @@ class Router {
                        handler(context, static_cast<const Request&>(request), extra...));
       return absl::OkStatus();
     };
-    mistakes_.Update(Register(*Request::descriptor(), *Reply::descriptor(), erased));
+    registration_error_.Update(Register(*Request::descriptor(), *Reply::descriptor(), erased));
   }
 
   // For an internal method whose handler makes transactions of its own, or none.
@@ -56,7 +56,8 @@ class Router {
                        (object.*handler)(static_cast<const Request&>(request), call.deadline));
       return reply.SerializeAsString();
     };
-    mistakes_.Update(RegisterUnaudited(*Request::descriptor(), *Reply::descriptor(), route));
+    registration_error_.Update(
+        RegisterUnaudited(*Request::descriptor(), *Reply::descriptor(), route));
   }
 
   // That of a method whose handler takes a Write.
@@ -85,7 +86,8 @@ class Router {
   absl::StatusOr<std::string> Dispatch(rpc::Incoming& call);
   absl::StatusOr<std::string> Answer(const rpc::Incoming& call, const Actor& actor,
                                      const rpc::Message& request) const;
-  Call Place(const rpc::Incoming& incoming, const Actor& actor, const rpc::Message& request) const;
+  Call MakeCall(const rpc::Incoming& incoming, const Actor& actor,
+                const rpc::Message& request) const;
   void Audit(const absl::Status& refusal, const rpc::Method& method, const Call& call,
              const rpc::Message& request) const;
 
@@ -93,7 +95,7 @@ class Router {
   ServiceCredentials credentials_;
   absl::flat_hash_map<const rpc::Method*, Route> routes_;
   absl::flat_hash_map<const rpc::Method*, Mutation> mutations_;
-  absl::Status mistakes_;
+  absl::Status registration_error_;
   net::InFlight in_flight_;
   net::SlowReaders slow_readers_;
 };

@@ -26,7 +26,7 @@ absl::Status Attempt(db::Transaction& tx, absl::FunctionRef<absl::Status()> work
   return InSavepoint(tx, /*keep=*/true, work);
 }
 
-absl::Status Rehearse(db::Transaction& tx, absl::FunctionRef<absl::Status()> work) {
+absl::Status DryRun(db::Transaction& tx, absl::FunctionRef<absl::Status()> work) {
   return InSavepoint(tx, /*keep=*/false, work);
 }
 

@@ -14,6 +14,6 @@ bool IsDatabaseTrouble(const absl::Status& failure);
 // If `work` fails, what it did is undone and the transaction can go on.
 absl::Status Attempt(db::Transaction& tx, absl::FunctionRef<absl::Status()> work);
 // What `work` did is undone in any case, and the locks that it took are released.
-absl::Status Rehearse(db::Transaction& tx, absl::FunctionRef<absl::Status()> work);
+absl::Status DryRun(db::Transaction& tx, absl::FunctionRef<absl::Status()> work);
 
 }  // namespace serin::admin

@@ -3,8 +3,8 @@
 #include <set>
 #include <vector>
 
-#include "admin-service/config/releases/served.h"
-#include "admin-service/fleet/standing.h"
+#include "admin-service/config/releases/load_directory.h"
+#include "admin-service/fleet/client_status.h"
 #include "common/base/macros.h"
 
 namespace serin::admin {
@@ -26,13 +26,13 @@ absl::StatusOr<std::set<std::string>> ExistingApps(db::Transaction& tx, const Na
   return existing;
 }
 
-// It keeps its last good view, like one that rejects `meant`.
-void NoteRefusal(const absl::Status& refusal, const StoredSession& stored, const Layers& meant,
+// It keeps its last good view, like one that rejects `expected`.
+void NoteRefusal(const absl::Status& refusal, const StoredSession& stored, const Layers& expected,
                  v1::Client& client) {
   const auto came_after_it_left = [&stored](const Layer& layer) {
     return stored.depart_time && *stored.depart_time < layer.current.release->create_time;
   };
-  if (std::ranges::any_of(meant, came_after_it_left)) return;
+  if (std::ranges::any_of(expected, came_after_it_left)) return;
   client.set_state(v1::Client::STATE_REJECTED);
   // Nobody waits for one that only fetches now and then, which may have a key by now.
   if (stored.watching) client.set_progress(v1::Client::PROGRESS_REJECTED);
@@ -78,11 +78,11 @@ absl::Status VisitClients(db::Transaction& tx, const Namespace& target, absl::Ti
           directory.RolloutMayPick(clients[i], target.name.app, has_key);
       // A stream that has been refused says so itself, and is pending until it tries again.
       const absl::Status refusal = sessions[i].was_refused() ? absl::OkStatus() : served.status();
-      const Layers meant =
+      const Layers expected =
           served.ok() ? *std::move(served) : directory.Due(clients[i], target.name.ns, has_key);
-      std::optional<v1::Client> standing = StandingOf(sessions[i], meant, target.name);
-      if (standing && !refusal.ok()) NoteRefusal(refusal, sessions[i], meant, *standing);
-      if (standing && !visit(sessions[i], meant, *standing)) return absl::OkStatus();
+      std::optional<v1::Client> shown = ClientStatusOf(sessions[i], expected, target.name);
+      if (shown && !refusal.ok()) NoteRefusal(refusal, sessions[i], expected, *shown);
+      if (shown && !visit(sessions[i], expected, *shown)) return absl::OkStatus();
     }
     if (sessions.size() < kBatch) return absl::OkStatus();
   }

@@ -14,9 +14,9 @@ namespace serin::admin {
 // As rules see it.
 absl::StatusOr<Client> ClientIn(const StoredSession& stored);
 
-// `meant` is what the client should hold.
-using ClientVisitor =
-    absl::FunctionRef<bool(const StoredSession& stored, const Layers& meant, v1::Client& client)>;
+// `expected` is what the client should hold.
+using ClientVisitor = absl::FunctionRef<bool(const StoredSession& stored, const Layers& expected,
+                                             v1::Client& client)>;
 
 // Shows `visit` each client of the namespace or branch that is live or left after `departed_since`,
 // in the order of their sessions' ids and from the one after `after_id`, until it returns false.

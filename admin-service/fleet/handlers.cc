@@ -25,7 +25,8 @@ absl::StatusOr<v1::ListClientsResponse> ListClients(Read& read,
   ASSIGN_OR_RETURN(const int size, page.Size());
   ASSIGN_OR_RETURN(std::string cursor, page.Cursor());
   v1::ListClientsResponse response;
-  const auto add = [&](const StoredSession& stored, const Layers& /*meant*/, v1::Client& client) {
+  const auto add = [&](const StoredSession& stored, const Layers& /*expected*/,
+                       v1::Client& client) {
     const bool wanted = request.progress() == v1::Client::PROGRESS_UNSPECIFIED ||
                         request.progress() == client.progress();
     if (!wanted) return true;
@@ -59,7 +60,7 @@ absl::StatusOr<v1::ClientSummary> SummarizeClients(Read& read,
   std::map<std::tuple<int64_t, std::string, int64_t>, v1::ClientSummary::Group> groups;
   RETURN_IF_ERROR(VisitClients(
       read.tx(), target, absl::InfiniteFuture(), "",
-      [&](const StoredSession& /*stored*/, const Layers& /*meant*/, v1::Client& client) {
+      [&](const StoredSession& /*stored*/, const Layers& /*expected*/, v1::Client& client) {
         ++counts.at(client.progress());
         if (client.replica_lost()) ++reconnecting;
         CountIn(groups[{client.release(), client.branch(), client.branch_release()}], client);
@@ -84,7 +85,7 @@ absl::StatusOr<v1::CountPickedClientsResponse> CountPickedClients(
   ASSIGN_OR_RETURN(const std::string salt, SaltOf(read.tx(), branch));
   ASSIGN_OR_RETURN(const Rules rules, Rules::Compile(request.rules(), salt));
   v1::CountPickedClientsResponse counts;
-  const auto count = [&](const StoredSession& stored, const Layers& /*meant*/,
+  const auto count = [&](const StoredSession& stored, const Layers& /*expected*/,
                          v1::Client& /*shown*/) {
     counts.set_total(counts.total() + 1);
     const absl::StatusOr<Client> client = ClientIn(stored);

@@ -9,13 +9,13 @@
 namespace serin::admin {
 
 absl::Status GuardLiveClients(Write& write, const std::vector<ResourceName>& namespaces) {
-  ASSIGN_OR_RETURN(const Readers readers, FindReaders(write.tx(), namespaces));
-  if (readers.count == 0) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const LiveClients live, FindLiveClients(write.tx(), namespaces));
+  if (live.count == 0) return absl::OkStatus();
   std::vector<std::string> names;
-  names.reserve(readers.some.size());
-  for (const v1::Client& client : readers.some) names.push_back(NameOfClient(client));
-  return Error(reasons::kInUse, "it is read by ", readers.count,
-               readers.count == 1 ? " live client, " : " live clients, such as ", QuoteSome(names),
+  names.reserve(live.some.size());
+  for (const v1::Client& client : live.some) names.push_back(NameOfClient(client));
+  return Error(reasons::kInUse, "it is read by ", live.count,
+               live.count == 1 ? " live client, " : " live clients, such as ", QuoteSome(names),
                ". Running clients keep a deleted namespace's last values, so publish an empty "
                "release first if they should lose them; then stop the clients, or force it");
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "admin-service/config/releases/served.h"
+#include "admin-service/config/releases/load_directory.h"
 #include "admin-service/fleet/census.h"
 #include "admin-service/fleet/session_store.h"
 #include "common/base/macros.h"

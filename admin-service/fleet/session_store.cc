@@ -89,8 +89,8 @@ absl::StatusOr<std::vector<StoredSession>> LoadServedSessions(db::Transaction& t
   return sessions;
 }
 
-absl::StatusOr<Readers> FindReaders(db::Transaction& tx,
-                                    const std::vector<ResourceName>& namespaces) {
+absl::StatusOr<LiveClients> FindLiveClients(db::Transaction& tx,
+                                            const std::vector<ResourceName>& namespaces) {
   std::vector<std::string> environments;
   std::vector<std::string> keys;
   for (const ResourceName& name : namespaces) {
@@ -105,13 +105,13 @@ absl::StatusOr<Readers> FindReaders(db::Transaction& tx,
                    " GROUP BY env) going ON going.env = e.name_key AND s.sources && going.keys"
                    " WHERE live_until > now() OR awaited LIMIT 5");
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {environments, keys}));
-  Readers readers;
+  LiveClients live;
   for (const db::Row& row : rows) {
     ASSIGN_OR_RETURN(const auto session, SessionIn(row));
-    readers.count = row.Int("total");
-    readers.some.push_back(session.client());
+    live.count = row.Int("total");
+    live.some.push_back(session.client());
   }
-  return readers;
+  return live;
 }
 
 absl::StatusOr<int> CountLiveReplicas(db::Transaction& tx, int64_t environment_id) {

@@ -49,12 +49,12 @@ absl::StatusOr<std::vector<StoredSession>> LoadServedSessions(db::Transaction& t
                                                               const Id& ns = {});
 
 // The live sessions that are served any of `namespaces`: how many, and the first few.
-struct Readers {
+struct LiveClients {
   int64_t count = 0;
   std::vector<v1::Client> some;
 };
-absl::StatusOr<Readers> FindReaders(db::Transaction& tx,
-                                    const std::vector<ResourceName>& namespaces);
+absl::StatusOr<LiveClients> FindLiveClients(db::Transaction& tx,
+                                            const std::vector<ResourceName>& namespaces);
 
 absl::StatusOr<int> CountLiveReplicas(db::Transaction& tx, int64_t environment_id);
 // Whether some replica is live, and each one that serves anything has got as far as `revision`.

@@ -17,10 +17,10 @@ namespace {
 
 // Bounds the memory that hashing takes.
 template <typename Work>
-auto InTurn(const Work& work) {
-  static std::counting_semaphore<> turns(2);
-  turns.acquire();
-  const absl::Cleanup release = [] { turns.release(); };
+auto WithHashingSlot(const Work& work) {
+  static std::counting_semaphore<> slots(2);
+  slots.acquire();
+  const absl::Cleanup release = [] { slots.release(); };
   return work();
 }
 
@@ -37,7 +37,8 @@ absl::Status CheckNewPassword(const std::string& password) {
 }
 
 std::string HashNewPassword(const std::string& password) {
-  return InTurn([&] { return crypto::HashPassword(absl::StripAsciiWhitespace(password)); });
+  return WithHashingSlot(
+      [&] { return crypto::HashPassword(absl::StripAsciiWhitespace(password)); });
 }
 
 absl::Status SavePasswordHash(Write& write, const StoredUser& user, const std::string& hash) {
@@ -55,7 +56,7 @@ absl::StatusOr<std::string> PasswordHashOf(db::Transaction& tx, const StoredUser
 
 bool IsRightPassword(const std::string& hash, const std::string& password) {
   const absl::string_view bare = absl::StripAsciiWhitespace(password);
-  return InTurn([&] {
+  return WithHashingSlot([&] {
     if (!hash.empty()) return crypto::MatchesPassword(hash, bare);
     crypto::HashPassword(bare);
     return false;

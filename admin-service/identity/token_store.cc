@@ -75,7 +75,7 @@ absl::StatusOr<bool> RevokeWithDescendants(Write& write, int64_t user_id,
   for (const db::Row& row : rows) {
     if (row.Bool("is_root")) continue;
     RETURN_IF_ERROR(AppendToAudit(write.tx(), IdentityOf(write.actor()),
-                                  {.method = write.parts().front().method,
+                                  {.method = write.audit_rows().front().method,
                                    .resource = TokenNameIn(row),
                                    .message = "revoked with " + root.str()},
                                   "{}"));

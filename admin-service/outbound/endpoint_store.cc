@@ -7,7 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 
-#include "admin-service/config/catalog/sealing.h"
+#include "admin-service/config/catalog/master_key.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/core/paging.h"
 #include "common/base/error.h"
@@ -20,7 +20,7 @@ namespace serin::admin {
 namespace {
 
 // With its URL and headers.
-absl::StatusOr<v1::Endpoint> OpenedEndpointIn(const db::Row& row) {
+absl::StatusOr<v1::Endpoint> DecryptedEndpointIn(const db::Row& row) {
   ASSIGN_OR_RETURN(const std::string secret, secrets::Unseal(row, "secret", row.Text("name_key")));
   const std::pair<std::string, std::string> parts =
       absl::StrSplit(secret, absl::MaxSplits('\n', 1));
@@ -42,7 +42,7 @@ absl::StatusOr<v1::Endpoint> OpenedEndpointIn(const db::Row& row) {
 }
 
 absl::StatusOr<v1::Endpoint> EndpointIn(const db::Row& row) {
-  ASSIGN_OR_RETURN(v1::Endpoint endpoint, OpenedEndpointIn(row));
+  ASSIGN_OR_RETURN(v1::Endpoint endpoint, DecryptedEndpointIn(row));
   endpoint.clear_url();
   endpoint.clear_headers();
   return endpoint;
@@ -92,7 +92,7 @@ absl::StatusOr<std::vector<db::Param>> ColumnsOf(db::Transaction& tx, const Reso
   if (!fields.scope().empty()) {
     ASSIGN_OR_RETURN(scope, Scope::Parse(fields.scope()));
   }
-  ASSIGN_OR_RETURN(const std::string key_id, HoldSealingKey(tx));
+  ASSIGN_OR_RETURN(const std::string key_id, LockMasterKey(tx));
   ASSIGN_OR_RETURN(const std::string sealed,
                    secrets::Seal(key_id, name.endpoint.key(), fields.url() + "\n" + headers));
   return std::vector<db::Param>{name.endpoint.key(), db::Bytes{sealed}, key_id, scope.str(),
@@ -107,14 +107,14 @@ absl::StatusOr<outbound::Request> RequestTo(db::Transaction& tx, const std::stri
   ASSIGN_OR_RETURN(const db::Rows rows,
                    tx.Query("SELECT * FROM endpoints WHERE name_key = $1", {endpoint.key()}));
   if (rows.empty() || !MayUse(user, rows.front())) return NoSuchEndpoint(tx, endpoint, user);
-  ASSIGN_OR_RETURN(const v1::Endpoint opened, OpenedEndpointIn(rows.front()));
+  ASSIGN_OR_RETURN(const v1::Endpoint opened, DecryptedEndpointIn(rows.front()));
   return outbound::Request{.url = opened.url(),
                            .headers = {opened.headers().begin(), opened.headers().end()}};
 }
 
 absl::StatusOr<v1::Endpoint> LockEndpoint(Write& write, const ResourceName& name) {
   // First, as a rotation takes them.
-  RETURN_IF_ERROR(HoldSealingKey(write.tx()).status());
+  RETURN_IF_ERROR(LockMasterKey(write.tx()).status());
   RETURN_IF_ERROR(write.tx().Execute("SELECT FROM endpoints WHERE name_key = $1 FOR UPDATE",
                                      {name.endpoint.key()}));
   write.Concerns(name);
@@ -124,7 +124,7 @@ absl::StatusOr<v1::Endpoint> LockEndpoint(Write& write, const ResourceName& name
 absl::StatusOr<v1::Endpoint> FindEndpoint(db::Transaction& tx, const ResourceName& name) {
   constexpr absl::string_view kSql = "SELECT * FROM endpoints WHERE name_key = $1";
   ASSIGN_OR_RETURN(const db::Row row, FindRow(tx, name, kSql, {name.endpoint.key()}));
-  return OpenedEndpointIn(row);
+  return DecryptedEndpointIn(row);
 }
 
 absl::StatusOr<v1::Endpoint> InsertEndpoint(Write& write, const ResourceName& name,

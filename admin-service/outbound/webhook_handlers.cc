@@ -25,7 +25,7 @@ constexpr size_t kSigningSecretBytes = 32;
 absl::Status CheckEventTypes(const v1::Webhook& fields) {
   RETURN_IF_ERROR(limits::CheckCount("event types", fields.events_size(), kEventTypes.size()));
   for (const std::string& wanted : fields.events()) {
-    const auto is_taken = [&wanted](const char* type) { return TakesEvent(wanted, type); };
+    const auto is_taken = [&wanted](const char* type) { return MatchesEventType(wanted, type); };
     if (std::ranges::any_of(kEventTypes, is_taken)) continue;
     return Error(reasons::kInvalidField, "there is no event ", Quote(wanted),
                  "; there are release, request and rollout, and within them ",

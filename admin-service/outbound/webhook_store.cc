@@ -3,7 +3,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 
-#include "admin-service/config/catalog/sealing.h"
+#include "admin-service/config/catalog/master_key.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/core/paging.h"
 #include "common/model/limits.h"
@@ -46,7 +46,7 @@ absl::StatusOr<v1::Webhook> InsertWebhook(Write& write, const ResourceName& name
     INSERT INTO webhooks (name, name_key, endpoint_key, scope, events, secret, seal_key)
     VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING
     RETURNING *, (SELECT count(*) + 1 FROM webhooks) AS total)sql";
-  ASSIGN_OR_RETURN(const std::string key_id, HoldSealingKey(write.tx()));
+  ASSIGN_OR_RETURN(const std::string key_id, LockMasterKey(write.tx()));
   ASSIGN_OR_RETURN(const std::string sealed, secrets::Seal(key_id, name.webhook.key(), secret));
   ASSIGN_OR_RETURN(
       const db::Row row,

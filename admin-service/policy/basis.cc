@@ -29,7 +29,7 @@ absl::StatusOr<std::string> FingerprintOf(db::Transaction& tx, const ResourceNam
   return fingerprint;
 }
 
-absl::Status HoldStill(db::Transaction& tx, const std::vector<ResourceName>& names) {
+absl::Status LockResources(db::Transaction& tx, const std::vector<ResourceName>& names) {
   Write locks(tx, {}, "", "");
   std::vector<ResourceName> namespaces;
   for (const ResourceName& name : names) {

@@ -15,6 +15,6 @@ namespace serin::admin {
 absl::StatusOr<std::string> FingerprintOf(db::Transaction& tx, const ResourceName& name);
 
 // Keeps the fingerprints and drafts of `names` as they are until the commit.
-absl::Status HoldStill(db::Transaction& tx, const std::vector<ResourceName>& names);
+absl::Status LockResources(db::Transaction& tx, const std::vector<ResourceName>& names);
 
 }  // namespace serin::admin

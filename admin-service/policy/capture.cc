@@ -11,8 +11,8 @@
 #include "admin-service/config/drafts/hidden_values.h"
 #include "admin-service/config/drafts/layout_store.h"
 #include "admin-service/config/drafts/value_store.h"
+#include "admin-service/config/releases/draft_or_release.h"
 #include "admin-service/config/releases/fallback.h"
-#include "admin-service/config/releases/side.h"
 #include "admin-service/core/savepoint.h"
 #include "admin-service/policy/basis.h"
 #include "common/base/error.h"
@@ -25,20 +25,20 @@ namespace {
 using internal::v1::StoredChangeRequest;
 
 // A namespace or branch as its clients have it.
-struct Standing {
-  static absl::StatusOr<Standing> Of(db::Transaction& tx, const ResourceName& name) {
-    if (name.ns.empty()) return Standing();
+struct ServedState {
+  static absl::StatusOr<ServedState> Of(db::Transaction& tx, const ResourceName& name) {
+    if (name.ns.empty()) return ServedState();
     const absl::StatusOr<Namespace> ns = FindNamespace(tx, name);
-    if (absl::IsNotFound(ns.status())) return Standing();
+    if (absl::IsNotFound(ns.status())) return ServedState();
     RETURN_IF_ERROR(ns.status());
-    Standing standing;
-    ASSIGN_OR_RETURN(standing.side, Side::Load(tx, *ns, ns->current_release));
+    ServedState state;
+    ASSIGN_OR_RETURN(state.side, DraftOrRelease::Load(tx, *ns, ns->current_release));
     if (ns->parent != nullptr) {
-      ASSIGN_OR_RETURN(standing.branch, LoadBranch(tx, *ns));
+      ASSIGN_OR_RETURN(state.branch, LoadBranch(tx, *ns));
     }
-    ASSIGN_OR_RETURN(standing.followed, LoadFollowed(tx, *ns));
-    ASSIGN_OR_RETURN(standing.overridden, LoadOverridden(tx, *ns));
-    return standing;
+    ASSIGN_OR_RETURN(state.followed, LoadFollowed(tx, *ns));
+    ASSIGN_OR_RETURN(state.overridden, LoadOverridden(tx, *ns));
+    return state;
   }
 
   EntryRefs Served() const {
@@ -50,24 +50,25 @@ struct Standing {
     return Overlay(RefsTo(overridden), RefsTo(followed.empty() ? side.inherited : followed));
   }
 
-  Side side;
+  DraftOrRelease side;
   Content followed;
   Content overridden;
   v1::Branch branch;
 };
 
 // By the keys of their names.
-using Standings = std::map<std::string, Standing>;
+using ServedStates = std::map<std::string, ServedState>;
 
-absl::StatusOr<Standings> StandingsOf(db::Transaction& tx, const std::vector<ResourceName>& names) {
-  Standings standings;
+absl::StatusOr<ServedStates> ServedStatesOf(db::Transaction& tx,
+                                            const std::vector<ResourceName>& names) {
+  ServedStates states;
   for (const ResourceName& name : names) {
-    ASSIGN_OR_RETURN(standings[name.key()], Standing::Of(tx, name));
+    ASSIGN_OR_RETURN(states[name.key()], ServedState::Of(tx, name));
   }
-  return standings;
+  return states;
 }
 
-std::string AudienceOf(const Effect& effect, const Standing& before, const Standing& after) {
+std::string AudienceOf(const Effect& effect, const ServedState& before, const ServedState& after) {
   if (effect.kind == Effect::Kind::kWidening) {
     return absl::StrCat("clients picked by ", DescribeRules(after.branch.rules()),
                         " (now: ", DescribeRules(before.branch.rules()), ")");
@@ -84,8 +85,8 @@ std::string AudienceOf(const Effect& effect, const Standing& before, const Stand
 }
 
 // `source` is the effect's branch, if it has one.
-std::vector<Change> ChangesOf(const Effect& effect, const Standing& before, const Standing& after,
-                              const Standing& source) {
+std::vector<Change> ChangesOf(const Effect& effect, const ServedState& before,
+                              const ServedState& after, const ServedState& source) {
   if (effect.kind == Effect::Kind::kRemoval)
     return Compare(before.side.Served(), after.side.Served());
   // Unless it makes a release, it moves clients from the parent to the branch.
@@ -97,21 +98,21 @@ std::vector<Change> ChangesOf(const Effect& effect, const Standing& before, cons
 
 class Recorder {
  public:
-  Recorder(const Read& read, const Performer& performer, const v1::Action& action)
-      : read_(read), performer_(performer), action_(action) {}
+  Recorder(const Read& read, const Performer& executor, const v1::Action& action)
+      : read_(read), executor_(executor), action_(action) {}
 
   absl::StatusOr<StoredChangeRequest> Run(bool to_be_reverted) {
     // Only the action knows what it touches, so it runs once to say what to lock.
-    RETURN_IF_ERROR(Rehearse(tx(), [this] { return Perform(); }));
+    RETURN_IF_ERROR(DryRun(tx(), [this] { return Execute(); }));
     ASSIGN_OR_RETURN(const std::vector<ResourceName> basis, Basis());
-    RETURN_IF_ERROR(HoldStill(tx(), basis));
-    ASSIGN_OR_RETURN(before_, StandingsOf(tx(), basis));
-    const auto perform_and_look = [&]() -> absl::Status {
-      RETURN_IF_ERROR(Perform());
-      ASSIGN_OR_RETURN(after_, StandingsOf(tx(), basis));
+    RETURN_IF_ERROR(LockResources(tx(), basis));
+    ASSIGN_OR_RETURN(before_, ServedStatesOf(tx(), basis));
+    const auto execute_and_load = [&]() -> absl::Status {
+      RETURN_IF_ERROR(Execute());
+      ASSIGN_OR_RETURN(after_, ServedStatesOf(tx(), basis));
       return absl::OkStatus();
     };
-    RETURN_IF_ERROR(Rehearse(tx(), perform_and_look));
+    RETURN_IF_ERROR(DryRun(tx(), execute_and_load));
     ASSIGN_OR_RETURN(const std::vector<ResourceName> touched, Basis());
     if (touched != basis) {
       return Error(reasons::kDatabaseConflict, "what the action is about has just changed");
@@ -133,9 +134,9 @@ class Recorder {
  private:
   db::Transaction& tx() const { return read_.tx(); }
 
-  absl::Status Perform() {
+  absl::Status Execute() {
     ASSIGN_OR_RETURN(
-        done_, performer_.Perform(tx(), read_.actor(), action_, {}, {Clearance::Kind::kUnderWay}));
+        done_, executor_.Execute(tx(), read_.actor(), action_, {}, {Clearance::Kind::kUnderWay}));
     return absl::OkStatus();
   }
 
@@ -181,8 +182,8 @@ class Recorder {
   }
 
   absl::Status AddEffect(const Effect& effect) {
-    const Standing& before = before_.at(effect.target.key());
-    const Standing& after = after_.at(effect.target.key());
+    const ServedState& before = before_.at(effect.target.key());
+    const ServedState& after = after_.at(effect.target.key());
     v1::ChangeRequest::Effect& shown = *stored_.mutable_request()->add_effects();
     shown.set_target(effect.target.str());
     shown.set_summary(effect.summary);
@@ -190,7 +191,7 @@ class Recorder {
     shown.set_detail(effect.detail);
 
     const bool has_branch = !effect.branch.app.empty();
-    const Standing& source = has_branch ? before_.at(effect.branch.key()) : before;
+    const ServedState& source = has_branch ? before_.at(effect.branch.key()) : before;
     const std::vector<Change> changes = ChangesOf(effect, before, after, source);
     StoredChangeRequest::Diff& diff = *stored_.add_diffs();
     for (const Change& change : changes) {
@@ -253,11 +254,11 @@ class Recorder {
   }
 
   const Read& read_;
-  const Performer& performer_;
+  const Performer& executor_;
   const v1::Action& action_;
-  Performance done_;
-  Standings before_;
-  Standings after_;
+  ActionResult done_;
+  ServedStates before_;
+  ServedStates after_;
   std::set<std::string> authors_;
   StoredChangeRequest stored_;
 };
@@ -269,13 +270,14 @@ absl::StatusOr<Content> ValuesOf(db::Transaction& tx,
 
 }  // namespace
 
-absl::StatusOr<StoredChangeRequest> Capture(const Read& read, const Performer& performer,
+absl::StatusOr<StoredChangeRequest> Capture(const Read& read, const Performer& executor,
                                             const v1::Action& action, bool to_be_reverted) {
-  return Recorder(read, performer, action).Run(to_be_reverted);
+  return Recorder(read, executor, action).Run(to_be_reverted);
 }
 
-absl::StatusOr<Snapshots> LoadSnapshots(db::Transaction& tx, const StoredChangeRequest& stored) {
-  Snapshots snapshots;
+absl::StatusOr<DraftSnapshots> LoadDraftSnapshots(db::Transaction& tx,
+                                                  const StoredChangeRequest& stored) {
+  DraftSnapshots snapshots;
   for (const StoredChangeRequest::Snapshot& snapshot : stored.snapshots()) {
     ASSIGN_OR_RETURN(const Content content, ValuesOf(tx, snapshot.value_ids()));
     snapshots[snapshot.name()] = LaidOut(snapshot.layout(), content);
@@ -289,7 +291,7 @@ absl::Status LoadDiffs(db::Transaction& tx, const StoredChangeRequest& stored,
     ASSIGN_OR_RETURN(const Content before, ValuesOf(tx, stored.diffs(i).old_value_ids()));
     ASSIGN_OR_RETURN(const Content after, ValuesOf(tx, stored.diffs(i).new_value_ids()));
     for (const Change& change : Compare(RefsTo(before), RefsTo(after))) {
-      *shown.mutable_effects(i)->mutable_diff()->add_changes() = Shown(change);
+      *shown.mutable_effects(i)->mutable_diff()->add_changes() = Redacted(change);
     }
   }
   return absl::OkStatus();

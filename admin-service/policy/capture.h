@@ -11,12 +11,12 @@ namespace serin::admin {
 // Rehearses the action as the reader, and notes its effects with their audiences and diffs, its
 // authors, its drafts and its basis. All of these stay as they are until the commit.
 absl::StatusOr<internal::v1::StoredChangeRequest> Capture(const Read& read,
-                                                          const Performer& performer,
+                                                          const Performer& executor,
                                                           const v1::Action& action,
                                                           bool to_be_reverted);
 
-absl::StatusOr<Snapshots> LoadSnapshots(db::Transaction& tx,
-                                        const internal::v1::StoredChangeRequest& stored);
+absl::StatusOr<DraftSnapshots> LoadDraftSnapshots(db::Transaction& tx,
+                                                  const internal::v1::StoredChangeRequest& stored);
 // Fills in the changes of `shown`'s diffs.
 absl::Status LoadDiffs(db::Transaction& tx, const internal::v1::StoredChangeRequest& stored,
                        v1::ChangeRequest& shown);

@@ -64,7 +64,7 @@ absl::Status CheckAllWasReviewed(const std::vector<Effect>& effects, const Chang
   return absl::OkStatus();
 }
 
-absl::Status NoteResults(db::Transaction& tx, const Performance& done, RequestRecord& record) {
+absl::Status NoteResults(db::Transaction& tx, const ActionResult& done, RequestRecord& record) {
   ChangeRequest& request = record.request();
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(tx));
   *request.mutable_apply_time() = ToTimestamp(now);
@@ -109,7 +109,7 @@ absl::Status RevertRelease(db::Transaction& tx, const Publisher& publisher,
 absl::Status Revert(db::Transaction& tx, const Publisher& publisher, RequestRecord& record) {
   std::vector<std::string> notes;
   absl::Status status = Attempt(tx, [&]() -> absl::Status {
-    RETURN_IF_ERROR(HoldStill(tx, record.targets()));
+    RETURN_IF_ERROR(LockResources(tx, record.targets()));
     for (int i = 0; i < record.stored.release_uids_size(); ++i) {
       RETURN_IF_ERROR(RevertRelease(tx, publisher, record, i, notes));
     }
@@ -119,19 +119,20 @@ absl::Status Revert(db::Transaction& tx, const Publisher& publisher, RequestReco
     return EndRequest(tx, record, ChangeRequest::STATE_REVERTED, "", absl::StrJoin(notes, "; "));
   }
   if (IsDatabaseTrouble(status)) return status;
-  const bool is_news = record.request().message().empty();
+  const bool is_first_failure = record.request().message().empty();
   record.request().set_message(absl::StrCat("it cannot be reverted yet: ", status.message()));
-  return is_news ? TellOf(tx, record, "failed", "", record.request().message()) : absl::OkStatus();
+  return is_first_failure ? EmitRequestEvent(tx, record, "failed", "", record.request().message())
+                          : absl::OkStatus();
 }
 
-absl::Status ApplyOnTime(db::Transaction& tx, const Performer& performer, RequestRecord& record) {
+absl::Status ApplyOnTime(db::Transaction& tx, const Performer& executor, RequestRecord& record) {
   const ChangeRequest& request = record.request();
   if (request.state() == ChangeRequest::STATE_PENDING) {
     return EndRequest(tx, record, ChangeRequest::STATE_FAILED, "",
                       absl::StrCat("at its time it had ", ApprovalsInForce(request), " of ",
                                    request.required_approvals(), " approvals"));
   }
-  absl::Status status = Apply(tx, performer, record).status();
+  absl::Status status = Apply(tx, executor, record).status();
   if (IsDatabaseTrouble(status)) return status;
   if (!record.is_open()) return absl::OkStatus();
   return EndRequest(tx, record, ChangeRequest::STATE_FAILED, "", std::string(status.message()));
@@ -164,27 +165,26 @@ absl::Status Reassess(db::Transaction& tx, RequestRecord& record) {
   return absl::OkStatus();
 }
 
-absl::Status ReassessAndHold(db::Transaction& tx, RequestRecord& record) {
+absl::Status LockAndReassess(db::Transaction& tx, RequestRecord& record) {
   if (!record.is_open()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::vector<ResourceName> basis, BasisOf(record));
-  RETURN_IF_ERROR(HoldStill(tx, basis));
+  RETURN_IF_ERROR(LockResources(tx, basis));
   RETURN_IF_ERROR(Reassess(tx, record));
   if (record.is_open()) return absl::OkStatus();
-  return TellOf(tx, record, "stale", "", record.request().message());
+  return EmitRequestEvent(tx, record, "stale", "", record.request().message());
 }
 
-absl::StatusOr<Performance> Apply(db::Transaction& tx, const Performer& performer,
-                                  RequestRecord& record) {
+absl::StatusOr<ActionResult> Apply(db::Transaction& tx, const Performer& executor,
+                                   RequestRecord& record) {
   const ChangeRequest& request = record.request();
   const Actor requester = ActorOf(record.stored.requester());
   const Clearance clearance{
       request.emergency() ? Clearance::Kind::kEmergency : Clearance::Kind::kApproved,
       record.name.str(), request.reason()};
-  Performance done;
+  ActionResult done;
   const absl::Status status = Attempt(tx, [&]() -> absl::Status {
-    ASSIGN_OR_RETURN(const Snapshots snapshots, LoadSnapshots(tx, record.stored));
-    ASSIGN_OR_RETURN(done,
-                     performer.Perform(tx, requester, request.action(), snapshots, clearance));
+    ASSIGN_OR_RETURN(const DraftSnapshots snapshots, LoadDraftSnapshots(tx, record.stored));
+    ASSIGN_OR_RETURN(done, executor.Execute(tx, requester, request.action(), snapshots, clearance));
     return CheckAllWasReviewed(done.effects, request);
   });
   if (HasReason(status, reasons::kStaleRelease) || HasReason(status, reasons::kStaleEtag)) {
@@ -197,26 +197,27 @@ absl::StatusOr<Performance> Apply(db::Transaction& tx, const Performer& performe
   return done;
 }
 
-absl::Status KeepTime(db::Transaction& tx, const Performer& performer, RequestRecord& record) {
+absl::Status RunIfDue(db::Transaction& tx, const Performer& executor, RequestRecord& record) {
   const ChangeRequest& request = record.request();
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(tx));
   if (record.awaits_revert() && rpc::FromProto(request.revert_time()) <= now) {
-    return Revert(tx, performer.publisher(), record);
+    return Revert(tx, executor.publisher(), record);
   }
-  RETURN_IF_ERROR(ReassessAndHold(tx, record));
+  RETURN_IF_ERROR(LockAndReassess(tx, record));
   const bool is_due = request.has_schedule_time() && rpc::FromProto(request.schedule_time()) <= now;
-  return record.is_open() && is_due ? ApplyOnTime(tx, performer, record) : absl::OkStatus();
+  return record.is_open() && is_due ? ApplyOnTime(tx, executor, record) : absl::OkStatus();
 }
 
 absl::Status EndRequest(db::Transaction& tx, RequestRecord& record, ChangeRequest::State state,
                         const std::string& user, const std::string& message) {
   record.request().set_state(state);
   record.request().set_message(message);
-  return TellOf(tx, record, StateInWords(state), user, message);
+  return EmitRequestEvent(tx, record, StateInWords(state), user, message);
 }
 
-absl::Status TellOf(db::Transaction& tx, const RequestRecord& record, absl::string_view what,
-                    const std::string& user, const std::string& message) {
+absl::Status EmitRequestEvent(db::Transaction& tx, const RequestRecord& record,
+                              absl::string_view what, const std::string& user,
+                              const std::string& message) {
   v1::Event event;
   event.set_type(absl::StrCat("request.", what));
   event.set_resource(record.name.str());

@@ -14,23 +14,24 @@ namespace serin::admin {
 absl::Status Reassess(db::Transaction& tx, RequestRecord& record);
 
 // The same, telling the webhooks if it has gone stale. What it was made on is then held still.
-absl::Status ReassessAndHold(db::Transaction& tx, RequestRecord& record);
+absl::Status LockAndReassess(db::Transaction& tx, RequestRecord& record);
 
 // Makes the call of a request that has just been reassessed, as its requester. After a failure that
 // is no trouble with the database, nothing has changed but that the request may have gone stale.
-absl::StatusOr<Performance> Apply(db::Transaction& tx, const Performer& performer,
-                                  RequestRecord& record);
+absl::StatusOr<ActionResult> Apply(db::Transaction& tx, const Performer& executor,
+                                   RequestRecord& record);
 
 // Does what the time asks for: applies it, fails it, reverts it, or only reassesses it.
-absl::Status KeepTime(db::Transaction& tx, const Performer& performer, RequestRecord& record);
+absl::Status RunIfDue(db::Transaction& tx, const Performer& executor, RequestRecord& record);
 
 // Gives it its last state, and tells the webhooks. `user` is empty for Serin itself.
 absl::Status EndRequest(db::Transaction& tx, RequestRecord& record, v1::ChangeRequest::State state,
                         const std::string& user, const std::string& message);
 
 // `what` follows "request." in the event's type.
-absl::Status TellOf(db::Transaction& tx, const RequestRecord& record, absl::string_view what,
-                    const std::string& user, const std::string& message);
+absl::Status EmitRequestEvent(db::Transaction& tx, const RequestRecord& record,
+                              absl::string_view what, const std::string& user,
+                              const std::string& message);
 
 // "pending", "stale" and so on.
 std::string StateInWords(v1::ChangeRequest::State state);

@@ -32,9 +32,10 @@ absl::StatusOr<ResourceName> Performer::ResourceOf(const v1::Action& action) con
   return ResourceName::Parse(router_.MutationOf(*call.method).policy().ResourceIn(*call.request));
 }
 
-absl::StatusOr<Performance> Performer::Perform(db::Transaction& tx, const Actor& actor,
-                                               const v1::Action& action, const Snapshots& snapshots,
-                                               Clearance clearance) const {
+absl::StatusOr<ActionResult> Performer::Execute(db::Transaction& tx, const Actor& actor,
+                                                const v1::Action& action,
+                                                const DraftSnapshots& snapshots,
+                                                Clearance clearance) const {
   ASSIGN_OR_RETURN(const StoredCall call, StoredCall::In(action));
   const Mutation& mutation = router_.MutationOf(*call.method);
   Write write(tx, actor, call.method->full_name(), mutation.policy().ResourceIn(*call.request));
@@ -47,7 +48,7 @@ absl::StatusOr<Performance> Performer::Perform(db::Transaction& tx, const Actor&
   RETURN_IF_ERROR(rights.status());
   RETURN_IF_ERROR(mutation.policy().Check(*rights, *call.request));
 
-  Performance done{rpc::NewMessage(*call.method->output_type())};
+  ActionResult done{rpc::NewMessage(*call.method->output_type())};
   if (snapshots.empty()) {
     RETURN_IF_ERROR(mutation.handler()(write, *call.request, *done.reply));
   } else {
@@ -59,11 +60,11 @@ absl::StatusOr<Performance> Performer::Perform(db::Transaction& tx, const Actor&
   ASSIGN_OR_RETURN(const int64_t revision, write.Finish(json));
   NoteRevision(revision, *done.reply);
   done.effects = write.effects();
-  for (const AuditRow& part : write.parts()) done.resources.push_back(part.resource);
+  for (const AuditRow& row : write.audit_rows()) done.resources.push_back(row.resource);
   return done;
 }
 
-v1::Action Plain(v1::Action action) {
+v1::Action WithoutDirectCallFields(v1::Action action) {
   const auto* field = CallFieldOf(action);
   if (field == nullptr) return action;
   rpc::Message& call = *v1::Action::GetReflection()->MutableMessage(&action, field);

@@ -13,7 +13,7 @@
 namespace serin::admin {
 
 // What became of an action.
-struct Performance {
+struct ActionResult {
   std::unique_ptr<rpc::Message> reply;
   std::vector<Effect> effects;
   // What its audit rows are about, such as the releases that it made.
@@ -32,9 +32,9 @@ class Performer {
 
   // Checks `actor`'s rights as they are now, and makes the call in a Write of its own. A publish
   // ships the `snapshots`, if there are any.
-  absl::StatusOr<Performance> Perform(db::Transaction& tx, const Actor& actor,
-                                      const v1::Action& action, const Snapshots& snapshots,
-                                      Clearance clearance) const;
+  absl::StatusOr<ActionResult> Execute(db::Transaction& tx, const Actor& actor,
+                                       const v1::Action& action, const DraftSnapshots& snapshots,
+                                       Clearance clearance) const;
 
   const Publisher& publisher() const { return publisher_; }
 
@@ -44,7 +44,7 @@ class Performer {
 };
 
 // Without the fields that only mean something in a direct call.
-v1::Action Plain(v1::Action action);
+v1::Action WithoutDirectCallFields(v1::Action action);
 
 // The releases that a publish or a promotion made. None for any other reply.
 std::vector<v1::Release> ReleasesIn(const rpc::Message& reply);

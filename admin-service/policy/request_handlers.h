@@ -6,8 +6,8 @@
 namespace serin::admin {
 
 // CreateChangeRequest.
-void AddOpeningHandler(Router& router, const Performer& performer);
+void AddOpeningHandler(Router& router, const Performer& executor);
 // The rest of ChangeRequestService.
-void AddReviewHandlers(Router& router, const Performer& performer);
+void AddReviewHandlers(Router& router, const Performer& executor);
 
 }  // namespace serin::admin

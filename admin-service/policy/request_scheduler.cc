@@ -10,14 +10,14 @@ namespace serin::admin {
 namespace {
 
 constexpr absl::Duration kClockPoll = absl::Milliseconds(250);
-constexpr absl::Duration kLongestTending = absl::Seconds(30);
+constexpr absl::Duration kRunTimeout = absl::Seconds(30);
 
 }  // namespace
 
-RequestScheduler::RequestScheduler(db::Database& database, const Performer& performer)
-    : pool_(database, {}), performer_(performer), thread_([this] {
-        while (!stopping_.WaitForNotificationWithTimeout(TendOne() ? absl::ZeroDuration()
-                                                                   : kClockPoll)) {
+RequestScheduler::RequestScheduler(db::Database& database, const Performer& executor)
+    : pool_(database, {}), executor_(executor), thread_([this] {
+        while (!stopping_.WaitForNotificationWithTimeout(RunNextDue() ? absl::ZeroDuration()
+                                                                      : kClockPoll)) {
         }
       }) {}
 
@@ -26,19 +26,19 @@ RequestScheduler::~RequestScheduler() {
   thread_.join();
 }
 
-bool RequestScheduler::TendOne() {
+bool RequestScheduler::RunNextDue() {
   std::optional<std::string> name;
   const absl::Status status = pool_.Transact(
-      db::Access::kWrite, absl::Now() + kLongestTending, [&](db::Transaction& tx) -> absl::Status {
+      db::Access::kWrite, absl::Now() + kRunTimeout, [&](db::Transaction& tx) -> absl::Status {
         ASSIGN_OR_RETURN(name, ClaimDueRequest(tx));
         if (!name) return absl::OkStatus();
-        absl::Status tended = Attempt(tx, [&]() -> absl::Status {
+        absl::Status ran = Attempt(tx, [&]() -> absl::Status {
           ASSIGN_OR_RETURN(RequestRecord record, LockRequest(tx, *name));
-          RETURN_IF_ERROR(KeepTime(tx, performer_, record));
+          RETURN_IF_ERROR(RunIfDue(tx, executor_, record));
           return SaveRequest(tx, record);
         });
-        if (IsDatabaseTrouble(tended)) return tended;
-        LOG_IF(ERROR, !tended.ok()) << *name << ": " << tended.message();
+        if (IsDatabaseTrouble(ran)) return ran;
+        LOG_IF(ERROR, !ran.ok()) << *name << ": " << ran.message();
         return absl::OkStatus();
       });
   LOG_IF_EVERY_N(ERROR, absl::IsInternal(status), 100)

@@ -14,15 +14,15 @@ namespace serin::admin {
 // one. A request changes state in the transaction that makes its change, so that happens once.
 class RequestScheduler {
  public:
-  RequestScheduler(db::Database& database, const Performer& performer);
+  RequestScheduler(db::Database& database, const Performer& executor);
   ~RequestScheduler();
 
  private:
   // Whether one was due.
-  bool TendOne();
+  bool RunNextDue();
 
   db::Pool pool_;
-  const Performer& performer_;
+  const Performer& executor_;
   absl::Notification stopping_;
   std::thread thread_;
 };

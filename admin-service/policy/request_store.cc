@@ -11,7 +11,7 @@ namespace serin::admin {
 namespace {
 
 // How soon it is noticed that a request has gone stale, and how often a revert is tried.
-constexpr absl::Duration kNextLook = absl::Seconds(10);
+constexpr absl::Duration kRecheckInterval = absl::Seconds(10);
 
 constexpr absl::string_view kSelectRequest = R"sql(
   SELECT id, id AS cursor, app, request, EXISTS (SELECT FROM apps WHERE id = app_id) AS app_exists
@@ -36,15 +36,15 @@ absl::StatusOr<RequestRecord> SelectRequest(db::Transaction& tx, const std::stri
   return RequestIn(row);
 }
 
-std::optional<absl::Time> NextLookAt(const RequestRecord& record, absl::Time now) {
+std::optional<absl::Time> NextCheckTime(const RequestRecord& record, absl::Time now) {
   const v1::ChangeRequest& request = record.request();
   if (record.awaits_revert()) {
     const absl::Time revert = rpc::FromProto(request.revert_time());
-    return revert > now || request.message().empty() ? revert : now + kNextLook;
+    return revert > now || request.message().empty() ? revert : now + kRecheckInterval;
   }
   if (!record.is_open()) return std::nullopt;
-  if (!request.has_schedule_time()) return now + kNextLook;
-  return std::min(now + kNextLook, rpc::FromProto(request.schedule_time()));
+  if (!request.has_schedule_time()) return now + kRecheckInterval;
+  return std::min(now + kRecheckInterval, rpc::FromProto(request.schedule_time()));
 }
 
 }  // namespace
@@ -96,7 +96,7 @@ absl::Status SaveRequest(db::Transaction& tx, const RequestRecord& record) {
       due_time = CASE WHEN due_time = 'infinity' AND $3::timestamptz IS NOT NULL THEN due_time ELSE $3 END
     WHERE id = $1)sql";
   return tx.Execute(kSql, {record.name.request, db::Bytes{record.stored.SerializeAsString()},
-                           NextLookAt(record, now)});
+                           NextCheckTime(record, now)});
 }
 
 absl::StatusOr<RequestRecord> FindRequest(db::Transaction& tx, const std::string& name) {
@@ -114,7 +114,7 @@ absl::StatusOr<std::optional<std::string>> ClaimDueRequest(db::Transaction& tx) 
         AND NOT EXISTS (SELECT FROM unchecked_environments)
       ORDER BY due_time LIMIT 1 FOR UPDATE SKIP LOCKED)
     RETURNING id, app)sql";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {absl::ToInt64Seconds(kNextLook)}));
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {absl::ToInt64Seconds(kRecheckInterval)}));
   if (rows.empty()) return std::nullopt;
   return ResourceName{.app = Id(rows.front().Text("app")), .request = rows.front().Int("id")}.str();
 }

@@ -30,7 +30,7 @@ absl::StatusOr<RequestRecord> LockToReview(Write& write, const rpc::Message& req
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(write));
   RETURN_IF_ERROR(RequireOnAll(rights, v1::PERMISSION_RELEASE, record));
   write.Concerns(record.name);
-  RETURN_IF_ERROR(ReassessAndHold(write.tx(), record));
+  RETURN_IF_ERROR(LockAndReassess(write.tx(), record));
   return record;
 }
 
@@ -109,11 +109,11 @@ absl::Status AddApproval(Write& write, const std::string& comment, RequestRecord
   approval.set_approver(UserNamed(write.actor().user));
   approval.set_comment(comment);
   *approval.mutable_time() = ToTimestamp(now);
-  return TellOf(write.tx(), record, "approved", write.actor().user, comment);
+  return EmitRequestEvent(write.tx(), record, "approved", write.actor().user, comment);
 }
 
 absl::StatusOr<v1::ChangeRequest> ApproveChangeRequest(
-    Write& write, const v1::ApproveChangeRequestRequest& request, const Performer& performer) {
+    Write& write, const v1::ApproveChangeRequestRequest& request, const Performer& executor) {
   ASSIGN_OR_RETURN(RequestRecord record, LockToReview(write, request, request.name()));
   RETURN_IF_ERROR(CheckIsNoAuthor(write, record));
   if (!record.is_open()) return WrongState(record, "it cannot be approved");
@@ -121,7 +121,7 @@ absl::StatusOr<v1::ChangeRequest> ApproveChangeRequest(
   RETURN_IF_ERROR(Reassess(write.tx(), record));
   if (record.request().state() == v1::ChangeRequest::STATE_APPROVED &&
       !record.request().has_schedule_time()) {
-    absl::Status status = Apply(write.tx(), performer, record).status();
+    absl::Status status = Apply(write.tx(), executor, record).status();
     if (IsDatabaseTrouble(status)) return status;
     record.request().set_message(std::string(status.message()));
   }
@@ -130,7 +130,7 @@ absl::StatusOr<v1::ChangeRequest> ApproveChangeRequest(
 
 absl::StatusOr<v1::ChangeRequest> ApplyChangeRequest(Write& write,
                                                      const v1::ApplyChangeRequestRequest& request,
-                                                     const Performer& performer) {
+                                                     const Performer& executor) {
   ASSIGN_OR_RETURN(RequestRecord record, LockToReview(write, request, request.name()));
   if (record.request().state() != v1::ChangeRequest::STATE_APPROVED) {
     return WrongState(record, "it cannot be applied");
@@ -139,14 +139,14 @@ absl::StatusOr<v1::ChangeRequest> ApplyChangeRequest(Write& write,
     return Error(reasons::kRequestState, Describe(record.name), " waits for its time, ",
                  TimeInWords(rpc::FromProto(record.request().schedule_time())));
   }
-  const absl::Status status = Apply(write.tx(), performer, record).status();
+  const absl::Status status = Apply(write.tx(), executor, record).status();
   // That it has gone stale is worth keeping.
   if (record.is_open() || IsDatabaseTrouble(status)) RETURN_IF_ERROR(status);
   return SaveAndShow(write, record);
 }
 
 // The change would stay for good, which is more than was cleared.
-absl::Status CallOffRevert(Write& write, RequestRecord& record) {
+absl::Status CancelRevert(Write& write, RequestRecord& record) {
   ASSIGN_OR_RETURN(const int required, RequiredApprovals(write.tx(), record.targets()));
   if (required > 0 || record.request().emergency()) {
     return Error(reasons::kRequestState, "the revert is part of what ", Describe(record.name),
@@ -161,7 +161,7 @@ absl::StatusOr<v1::ChangeRequest> CloseChangeRequest(Write& write,
                                                      const v1::CloseChangeRequestRequest& request) {
   ASSIGN_OR_RETURN(RequestRecord record, LockToReview(write, request, request.name()));
   if (record.awaits_revert()) {
-    RETURN_IF_ERROR(CallOffRevert(write, record));
+    RETURN_IF_ERROR(CancelRevert(write, record));
     return SaveAndShow(write, record);
   }
   if (!record.is_open()) return WrongState(record, "there is nothing to close");
@@ -177,11 +177,11 @@ absl::StatusOr<v1::ChangeRequest> CloseChangeRequest(Write& write,
 
 }  // namespace
 
-void AddReviewHandlers(Router& router, const Performer& performer) {
+void AddReviewHandlers(Router& router, const Performer& executor) {
   router.Add(GetChangeRequest);
   router.Add(ListChangeRequests);
-  router.Add(ApproveChangeRequest, performer);
-  router.Add(ApplyChangeRequest, performer);
+  router.Add(ApproveChangeRequest, executor);
+  router.Add(ApplyChangeRequest, executor);
   router.Add(CloseChangeRequest);
 }
 

@@ -22,14 +22,14 @@ absl::StatusOr<v1::CreateAccessKeyResponse> CreateAccessKey(
   ASSIGN_OR_RETURN(const auto parent,
                    ResourceName::Parse(request.parent(), {NameKind::kAppEnvironment}));
   RETURN_IF_ERROR(CheckTextFields(request.access_key()));
-  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Lock(write, parent));
-  ASSIGN_OR_RETURN(const Admission before, ring.LoadAdmission(write.tx()));
+  ASSIGN_OR_RETURN(const AppAccessKeys app_keys, AppAccessKeys::Lock(write, parent));
+  ASSIGN_OR_RETURN(const Admission before, app_keys.LoadAdmission(write.tx()));
   v1::CreateAccessKeyResponse response;
   response.set_secret(crypto::RandomHex(kSecretBytes));
-  ASSIGN_OR_RETURN(
-      *response.mutable_access_key(),
-      ring.Add(write, Id(crypto::RandomHex(kIdBytes)), response.secret(), request.access_key()));
-  ASSIGN_OR_RETURN(const auto refused, ring.ClientsRefusedSince(write.tx(), before));
+  ASSIGN_OR_RETURN(*response.mutable_access_key(),
+                   app_keys.Add(write, Id(crypto::RandomHex(kIdBytes)), response.secret(),
+                                request.access_key()));
+  ASSIGN_OR_RETURN(const auto refused, app_keys.ClientsRefusedSince(write.tx(), before));
   if (!refused.empty()) {
     response.add_warnings("live clients are refused until they have this key: " +
                           QuoteSome(refused));
@@ -41,22 +41,22 @@ absl::StatusOr<v1::ListAccessKeysResponse> ListAccessKeys(
     Read& read, const v1::ListAccessKeysRequest& request) {
   ASSIGN_OR_RETURN(const auto parent,
                    ResourceName::Parse(request.parent(), {NameKind::kAppEnvironment}));
-  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Find(read.tx(), parent));
-  return ring.ListPage(read.tx(), request);
+  ASSIGN_OR_RETURN(const AppAccessKeys app_keys, AppAccessKeys::Find(read.tx(), parent));
+  return app_keys.ListPage(read.tx(), request);
 }
 
 absl::StatusOr<v1::AccessKey> UpdateAccessKey(Write& write,
                                               const v1::UpdateAccessKeyRequest& request) {
   ASSIGN_OR_RETURN(const auto name,
                    ResourceName::Parse(request.access_key().name(), {NameKind::kAccessKey}));
-  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Lock(write, name));
-  ASSIGN_OR_RETURN(v1::AccessKey key, ring.Get(write.tx(), name.access_key));
+  ASSIGN_OR_RETURN(const AppAccessKeys app_keys, AppAccessKeys::Lock(write, name));
+  ASSIGN_OR_RETURN(v1::AccessKey key, app_keys.Get(write.tx(), name.access_key));
   RETURN_IF_ERROR(CheckEtag(request.access_key().etag(), key.etag(), "the access key"));
   RETURN_IF_ERROR(
       ApplyUpdate(request.update_mask(), request.access_key(), {"mode", "description"}, key));
-  ASSIGN_OR_RETURN(const Admission before, ring.LoadAdmission(write.tx()));
-  ASSIGN_OR_RETURN(key, ring.Save(write, name.access_key, key));
-  ASSIGN_OR_RETURN(const auto refused, ring.ClientsRefusedSince(write.tx(), before));
+  ASSIGN_OR_RETURN(const Admission before, app_keys.LoadAdmission(write.tx()));
+  ASSIGN_OR_RETURN(key, app_keys.Save(write, name.access_key, key));
+  ASSIGN_OR_RETURN(const auto refused, app_keys.ClientsRefusedSince(write.tx(), before));
   if (!refused.empty()) {
     key.add_warnings("live clients are refused until they have a valid key: " + QuoteSome(refused));
   }
@@ -66,8 +66,8 @@ absl::StatusOr<v1::AccessKey> UpdateAccessKey(Write& write,
 absl::StatusOr<google::protobuf::Empty> DeleteAccessKey(Write& write,
                                                         const v1::DeleteAccessKeyRequest& request) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kAccessKey}));
-  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Lock(write, name));
-  RETURN_IF_ERROR(ring.Remove(write, name.access_key));
+  ASSIGN_OR_RETURN(const AppAccessKeys app_keys, AppAccessKeys::Lock(write, name));
+  RETURN_IF_ERROR(app_keys.Remove(write, name.access_key));
   return google::protobuf::Empty();
 }
 
@@ -83,11 +83,11 @@ absl::StatusOr<bool> KeepLostKeys(Write& write, const ResourceName& key) {
   ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(keeping));
   if (lost->entries(0).has_data() && absl::IsNotFound(FindApp(write.tx(), key).status()))
     RETURN_IF_ERROR(catalog.AddApp(key.app, {}).status());
-  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Find(write.tx(), key));
-  const bool was_stored = ring.Get(write.tx(), key.access_key).ok();
-  RETURN_IF_ERROR(ring.KeepLost(keeping));
+  ASSIGN_OR_RETURN(const AppAccessKeys app_keys, AppAccessKeys::Find(write.tx(), key));
+  const bool was_stored = app_keys.Get(write.tx(), key.access_key).ok();
+  RETURN_IF_ERROR(app_keys.KeepLost(keeping));
   RETURN_IF_ERROR(keeping.Finish("{}").status());
-  return was_stored && absl::IsNotFound(ring.Get(write.tx(), key.access_key).status());
+  return was_stored && absl::IsNotFound(app_keys.Get(write.tx(), key.access_key).status());
 }
 
 absl::StatusOr<google::protobuf::Empty> RevokeAccessKey(Write& write,
@@ -99,8 +99,8 @@ absl::StatusOr<google::protobuf::Empty> RevokeAccessKey(Write& write,
   }
   RETURN_IF_ERROR(Catalog::Lock(write).status());
   ASSIGN_OR_RETURN(const bool is_gone, KeepLostKeys(write, name));
-  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Find(write.tx(), name));
-  if (!is_gone) RETURN_IF_ERROR(ring.Revoke(write, name.access_key));
+  ASSIGN_OR_RETURN(const AppAccessKeys app_keys, AppAccessKeys::Find(write.tx(), name));
+  if (!is_gone) RETURN_IF_ERROR(app_keys.Revoke(write, name.access_key));
   write.set_clearance({.reason = request.reason()});
   return google::protobuf::Empty();
 }
@@ -108,10 +108,10 @@ absl::StatusOr<google::protobuf::Empty> RevokeAccessKey(Write& write,
 absl::StatusOr<v1::AppAccess> SetAppAccess(Write& write, const v1::SetAppAccessRequest& request) {
   ASSIGN_OR_RETURN(const auto name,
                    ResourceName::Parse(request.name(), {NameKind::kAppEnvironment}));
-  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Lock(write, name));
-  ASSIGN_OR_RETURN(const Admission before, ring.LoadAdmission(write.tx()));
-  ASSIGN_OR_RETURN(v1::AppAccess access, ring.SetOpen(write, request.open()));
-  ASSIGN_OR_RETURN(const auto refused, ring.ClientsRefusedSince(write.tx(), before));
+  ASSIGN_OR_RETURN(const AppAccessKeys app_keys, AppAccessKeys::Lock(write, name));
+  ASSIGN_OR_RETURN(const Admission before, app_keys.LoadAdmission(write.tx()));
+  ASSIGN_OR_RETURN(v1::AppAccess access, app_keys.SetOpen(write, request.open()));
+  ASSIGN_OR_RETURN(const auto refused, app_keys.ClientsRefusedSince(write.tx(), before));
   if (refused.empty() || request.force()) return access;
   return Error(reasons::kInUse, "live clients of ", name.target(),
                " have no access key: ", QuoteSome(refused), "; give them one, or force it");

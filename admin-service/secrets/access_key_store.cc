@@ -1,7 +1,7 @@
 #include "admin-service/secrets/access_key_store.h"
 
 #include "admin-service/config/catalog/catalog.h"
-#include "admin-service/config/catalog/sealing.h"
+#include "admin-service/config/catalog/master_key.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/core/lost_entries.h"
 #include "admin-service/core/paging.h"
@@ -42,22 +42,22 @@ v1::AccessKey::Mode ModeNamed(absl::string_view name) {
 
 }  // namespace
 
-absl::StatusOr<KeyRing> KeyRing::Find(db::Transaction& tx, const ResourceName& name) {
+absl::StatusOr<AppAccessKeys> AppAccessKeys::Find(db::Transaction& tx, const ResourceName& name) {
   ASSIGN_OR_RETURN(AppRecord app, FindApp(tx, name));
   ASSIGN_OR_RETURN(EnvironmentRecord env, FindEnvironment(tx, name));
-  return KeyRing(std::move(app), std::move(env));
+  return AppAccessKeys(std::move(app), std::move(env));
 }
 
-absl::StatusOr<KeyRing> KeyRing::Lock(Write& write, const ResourceName& name) {
+absl::StatusOr<AppAccessKeys> AppAccessKeys::Lock(Write& write, const ResourceName& name) {
   RETURN_IF_ERROR(Catalog::Lock(write).status());
   return Find(write.tx(), name);
 }
 
-ResourceName KeyRing::NameOf(const Id& key) const {
+ResourceName AppAccessKeys::NameOf(const Id& key) const {
   return {.app = app_.name.app, .env = env_.name.env, .access_key = key};
 }
 
-v1::AccessKey KeyRing::KeyIn(const db::Row& row) const {
+v1::AccessKey AppAccessKeys::KeyIn(const db::Row& row) const {
   v1::AccessKey key;
   key.set_name(NameOf(Id(row.Text("name_key"))).str());
   key.set_mode(ModeNamed(row.Text("mode")));
@@ -67,7 +67,7 @@ v1::AccessKey KeyRing::KeyIn(const db::Row& row) const {
   return key;
 }
 
-absl::StatusOr<v1::AccessKey> KeyRing::Get(db::Transaction& tx, const Id& key) const {
+absl::StatusOr<v1::AccessKey> AppAccessKeys::Get(db::Transaction& tx, const Id& key) const {
   constexpr absl::string_view kSql =
       "SELECT * FROM access_keys WHERE app_id = $1 AND environment_id = $2 AND name_key = $3";
   ASSIGN_OR_RETURN(const db::Row row,
@@ -75,7 +75,7 @@ absl::StatusOr<v1::AccessKey> KeyRing::Get(db::Transaction& tx, const Id& key) c
   return KeyIn(row);
 }
 
-absl::StatusOr<v1::ListAccessKeysResponse> KeyRing::ListPage(
+absl::StatusOr<v1::ListAccessKeysResponse> AppAccessKeys::ListPage(
     db::Transaction& tx, const v1::ListAccessKeysRequest& request) const {
   constexpr absl::string_view kSql = R"sql(
     SELECT *, id AS cursor FROM access_keys
@@ -90,22 +90,23 @@ absl::StatusOr<v1::ListAccessKeysResponse> KeyRing::ListPage(
   return page;
 }
 
-absl::Status KeyRing::Insert(db::Transaction& tx, const Id& key, const std::string& secret,
-                             const char* mode, const std::string& description) const {
+absl::Status AppAccessKeys::Insert(db::Transaction& tx, const Id& key, const std::string& secret,
+                                   const char* mode, const std::string& description) const {
   constexpr absl::string_view kSql = R"sql(
     INSERT INTO access_keys (app_id, environment_id, name_key, secret, mode, description, seal_key)
     VALUES ($1, $2, $3, $4, $5, $6, $7))sql";
   // Or a dump of the database would be a way to the secrets, through a config service.
-  ASSIGN_OR_RETURN(const std::string master_id, HoldSealingKey(tx));
-  RETURN_IF_ERROR(CheckReplicasHave(tx, master_id, env_.name.env));
+  ASSIGN_OR_RETURN(const std::string master_id, LockMasterKey(tx));
+  RETURN_IF_ERROR(CheckReplicasHaveKey(tx, master_id, env_.name.env));
   const std::string key_id = secrets::IdFor(master_id, env_.name.env);
   ASSIGN_OR_RETURN(const std::string sealed, secrets::Seal(key_id, key.key(), secret));
   return tx.Execute(kSql,
                     {app_.id, env_.id, key.key(), db::Bytes{sealed}, mode, description, key_id});
 }
 
-absl::StatusOr<v1::AccessKey> KeyRing::Add(Write& write, const Id& key, const std::string& secret,
-                                           const v1::AccessKey& fields) const {
+absl::StatusOr<v1::AccessKey> AppAccessKeys::Add(Write& write, const Id& key,
+                                                 const std::string& secret,
+                                                 const v1::AccessKey& fields) const {
   ASSIGN_OR_RETURN(const char* mode, ModeName(fields.mode()));
   ASSIGN_OR_RETURN(const Admission before, LoadAdmission(write.tx()));
   RETURN_IF_ERROR(Insert(write.tx(), key, secret, mode, fields.description()));
@@ -123,8 +124,8 @@ absl::StatusOr<v1::AccessKey> KeyRing::Add(Write& write, const Id& key, const st
   return Get(write.tx(), key);
 }
 
-absl::StatusOr<v1::AccessKey> KeyRing::Save(Write& write, const Id& key,
-                                            const v1::AccessKey& fields) const {
+absl::StatusOr<v1::AccessKey> AppAccessKeys::Save(Write& write, const Id& key,
+                                                  const v1::AccessKey& fields) const {
   constexpr absl::string_view kSql = R"sql(
     UPDATE access_keys SET mode = $4, description = $5, etag = new_etag()
     WHERE app_id = $1 AND environment_id = $2 AND name_key = $3)sql";
@@ -150,7 +151,7 @@ absl::StatusOr<v1::AccessKey> KeyRing::Save(Write& write, const Id& key,
   return Get(write.tx(), key);
 }
 
-absl::Status KeyRing::Remove(Write& write, const Id& key) const {
+absl::Status AppAccessKeys::Remove(Write& write, const Id& key) const {
   ASSIGN_OR_RETURN(const Admission before, LoadAdmission(write.tx()));
   RETURN_IF_ERROR(Delete(write.tx(), key));
   ASSIGN_OR_RETURN(const Admission after,
@@ -160,7 +161,7 @@ absl::Status KeyRing::Remove(Write& write, const Id& key) const {
   return absl::OkStatus();
 }
 
-absl::Status KeyRing::Revoke(Write& write, const Id& key) const {
+absl::Status AppAccessKeys::Revoke(Write& write, const Id& key) const {
   ASSIGN_OR_RETURN(const Admission before, LoadAdmission(write.tx()));
   RETURN_IF_ERROR(Delete(write.tx(), key));
   write.Exempt(Exemption::kRevokeKey, name());
@@ -168,7 +169,7 @@ absl::Status KeyRing::Revoke(Write& write, const Id& key) const {
   return AnnounceWithout(write, before.openness().has_enforced_key).status();
 }
 
-absl::StatusOr<bool> KeyRing::WasRevoked(db::Transaction& tx, const Id& key) const {
+absl::StatusOr<bool> AppAccessKeys::WasRevoked(db::Transaction& tx, const Id& key) const {
   constexpr absl::string_view kSql = R"sql(
     SELECT FROM audit_events WHERE resource_key = $1 AND kind <> 'refusal'
       AND method LIKE '%.RevokeAccessKey' LIMIT 1)sql";
@@ -176,7 +177,7 @@ absl::StatusOr<bool> KeyRing::WasRevoked(db::Transaction& tx, const Id& key) con
   return !events.empty();
 }
 
-absl::Status KeyRing::KeepLost(Write& write) const {
+absl::Status AppAccessKeys::KeepLost(Write& write) const {
   constexpr absl::string_view kClear = R"sql(
     WITH unset AS (DELETE FROM app_access WHERE app_id = $1 AND environment_id = $2)
     DELETE FROM access_keys
@@ -214,11 +215,11 @@ absl::Status KeyRing::KeepLost(Write& write) const {
   return AnnounceWithout(write, had_enforced_key).status();
 }
 
-absl::StatusOr<Admission> KeyRing::LoadAdmission(db::Transaction& tx) const {
+absl::StatusOr<Admission> AppAccessKeys::LoadAdmission(db::Transaction& tx) const {
   return Admission::Load(tx, app_, env_);
 }
 
-absl::StatusOr<v1::AppAccess> KeyRing::SetOpen(Write& write, bool open) const {
+absl::StatusOr<v1::AppAccess> AppAccessKeys::SetOpen(Write& write, bool open) const {
   ASSIGN_OR_RETURN(const Admission before, LoadAdmission(write.tx()));
   if (open && before.openness().has_enforced_key) {
     return Error(reasons::kInUse, name().target(),
@@ -236,7 +237,7 @@ absl::StatusOr<v1::AppAccess> KeyRing::SetOpen(Write& write, bool open) const {
   return ToProto(name(), after.openness());
 }
 
-absl::StatusOr<std::vector<std::string>> KeyRing::ClientsRefusedSince(
+absl::StatusOr<std::vector<std::string>> AppAccessKeys::ClientsRefusedSince(
     db::Transaction& tx, const Admission& before) const {
   ASSIGN_OR_RETURN(const Admission after, LoadAdmission(tx));
   ASSIGN_OR_RETURN(const std::vector<StoredSession> sessions,
@@ -259,21 +260,21 @@ absl::StatusOr<std::vector<std::string>> KeyRing::ClientsRefusedSince(
   return std::vector(names.begin(), names.end());
 }
 
-absl::Status KeyRing::Delete(db::Transaction& tx, const Id& key) const {
+absl::Status AppAccessKeys::Delete(db::Transaction& tx, const Id& key) const {
   constexpr absl::string_view kSql = R"sql(
     DELETE FROM access_keys WHERE app_id = $1 AND environment_id = $2 AND name_key = $3
     RETURNING true)sql";
   return FindRow(tx, NameOf(key), kSql, {app_.id, env_.id, key.key()}).status();
 }
 
-absl::Status KeyRing::SaveOpen(db::Transaction& tx, bool open) const {
+absl::Status AppAccessKeys::SaveOpen(db::Transaction& tx, bool open) const {
   constexpr absl::string_view kSql = R"sql(
     INSERT INTO app_access (app_id, environment_id, open) VALUES ($1, $2, $3)
     ON CONFLICT (app_id, environment_id) DO UPDATE SET open = $3)sql";
   return tx.Execute(kSql, {app_.id, env_.id, open});
 }
 
-absl::StatusOr<Admission> KeyRing::Announce(Write& write) const {
+absl::StatusOr<Admission> AppAccessKeys::Announce(Write& write) const {
   ASSIGN_OR_RETURN(Admission now, LoadAdmission(write.tx()));
   write.Announce(name(), env_.id,
                  {changelog::kAccessKeys, app_.name.app.key(), now.entry().SerializeAsString()});
@@ -281,7 +282,8 @@ absl::StatusOr<Admission> KeyRing::Announce(Write& write) const {
 }
 
 // After the loss of a key, which must never open the app.
-absl::StatusOr<Admission> KeyRing::AnnounceWithout(Write& write, bool had_enforced_key) const {
+absl::StatusOr<Admission> AppAccessKeys::AnnounceWithout(Write& write,
+                                                         bool had_enforced_key) const {
   ASSIGN_OR_RETURN(const Admission now, LoadAdmission(write.tx()));
   if (had_enforced_key && !now.openness().has_enforced_key) {
     RETURN_IF_ERROR(SaveOpen(write.tx(), /*open=*/false));
@@ -289,8 +291,8 @@ absl::StatusOr<Admission> KeyRing::AnnounceWithout(Write& write, bool had_enforc
   return Announce(write);
 }
 
-void KeyRing::Declare(Write& write, const Admission& before, const Admission& after,
-                      std::string summary, std::string advice) const {
+void AppAccessKeys::Declare(Write& write, const Admission& before, const Admission& after,
+                            std::string summary, std::string advice) const {
   if (after.OnlyAddsKeysTo(before)) {
     write.Exempt(before.OnlyAddsKeysTo(after) ? Exemption::kUnseen : Exemption::kAddKey, name());
   } else {
@@ -298,7 +300,7 @@ void KeyRing::Declare(Write& write, const Admission& before, const Admission& af
   }
 }
 
-Effect KeyRing::EffectOf(std::string summary, std::string advice) const {
+Effect AppAccessKeys::EffectOf(std::string summary, std::string advice) const {
   return {.kind = Effect::Kind::kAccess,
           .target = name(),
           .summary = std::move(summary),

@@ -12,11 +12,11 @@ namespace serin::admin {
 
 // One app's access keys in one environment, and whether it is open without one. Each change is
 // announced to the config replicas, and declared by what it does to whom they admit.
-class KeyRing {
+class AppAccessKeys {
  public:
-  static absl::StatusOr<KeyRing> Find(db::Transaction& tx, const ResourceName& name);
+  static absl::StatusOr<AppAccessKeys> Find(db::Transaction& tx, const ResourceName& name);
   // For changing it.
-  static absl::StatusOr<KeyRing> Lock(Write& write, const ResourceName& name);
+  static absl::StatusOr<AppAccessKeys> Lock(Write& write, const ResourceName& name);
 
   absl::StatusOr<v1::AccessKey> Get(db::Transaction& tx, const Id& key) const;
   absl::StatusOr<v1::ListAccessKeysResponse> ListPage(
@@ -44,7 +44,8 @@ class KeyRing {
                                                                const Admission& before) const;
 
  private:
-  KeyRing(AppRecord app, EnvironmentRecord env) : app_(std::move(app)), env_(std::move(env)) {}
+  AppAccessKeys(AppRecord app, EnvironmentRecord env)
+      : app_(std::move(app)), env_(std::move(env)) {}
 
   ResourceName NameOf(const Id& key) const;
   v1::AccessKey KeyIn(const db::Row& row) const;

@@ -49,7 +49,7 @@ bool Scrub(rpc::Message& message, const secrets::Masker& masker) {
   return changed;
 }
 
-struct Archive {
+struct MessageColumn {
   const char* table;
   const char* column;
   const google::protobuf::Descriptor* type;
@@ -57,19 +57,19 @@ struct Archive {
   const char* condition;
 };
 
-absl::Status ScrubArchive(db::Transaction& tx, const Archive& archive, const Namespace& ns,
-                          const secrets::Masker& masker) {
+absl::Status ScrubColumn(db::Transaction& tx, const MessageColumn& where, const Namespace& ns,
+                         const secrets::Masker& masker) {
   const std::string select =
-      absl::StrCat("SELECT t.ctid, t.", archive.column, " FROM ", archive.table,
-                   " t, (SELECT $1::bigint, $2::bigint, $3::text) used WHERE ", archive.condition,
+      absl::StrCat("SELECT t.ctid, t.", where.column, " FROM ", where.table,
+                   " t, (SELECT $1::bigint, $2::bigint, $3::text) used WHERE ", where.condition,
                    " FOR NO KEY UPDATE OF t");
   const std::string update =
-      absl::StrCat("UPDATE ", archive.table, " SET ", archive.column, " = $2 WHERE ctid = $1::tid");
+      absl::StrCat("UPDATE ", where.table, " SET ", where.column, " = $2 WHERE ctid = $1::tid");
   ASSIGN_OR_RETURN(const db::Rows rows,
                    tx.Query(select, {ns.environment_id, ns.app_id, ns.name.ns.key()}));
   for (const db::Row& row : rows) {
-    const std::unique_ptr<rpc::Message> record = rpc::NewMessage(*archive.type);
-    if (!record->ParseFromString(row.Bytes(archive.column)) || !Scrub(*record, masker)) continue;
+    const std::unique_ptr<rpc::Message> record = rpc::NewMessage(*where.type);
+    if (!record->ParseFromString(row.Bytes(where.column)) || !Scrub(*record, masker)) continue;
     RETURN_IF_ERROR(tx.Execute(update, {row.Text("ctid"), db::Bytes{record->SerializeAsString()}}));
   }
   return absl::OkStatus();
@@ -78,7 +78,7 @@ absl::Status ScrubArchive(db::Transaction& tx, const Archive& archive, const Nam
 }  // namespace
 
 absl::Status ScrubReasons(Write& write, const Namespace& ns, const secrets::Masker& masker) {
-  const std::array<Archive, 4> archives{{
+  const std::array<MessageColumn, 4> columns{{
       {"rollouts", "state", internal::v1::StoredRollout::descriptor(),
        "environment_id = $1 AND app_id = $2"},
       {"rollout_events", "event", v1::RolloutEvent::descriptor(),
@@ -90,8 +90,8 @@ absl::Status ScrubReasons(Write& write, const Namespace& ns, const secrets::Mask
        " (app_key = (SELECT name_key FROM apps WHERE id = $2) OR"
        " EXISTS (SELECT FROM namespace_definitions WHERE name_key = $3 AND is_public))"},
   }};
-  for (const Archive& archive : archives) {
-    RETURN_IF_ERROR(ScrubArchive(write.tx(), archive, ns, masker));
+  for (const MessageColumn& where : columns) {
+    RETURN_IF_ERROR(ScrubColumn(write.tx(), where, ns, masker));
   }
   return absl::OkStatus();
 }

@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 
-#include "admin-service/config/catalog/sealing.h"
+#include "admin-service/config/catalog/master_key.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/secrets/key_file.h"
@@ -17,7 +17,7 @@ namespace {
 // Few, since each may be a whole file.
 constexpr ptrdiff_t kValuesPerBatch = 50;
 
-struct SealedColumn {
+struct EncryptedColumn {
   const char* table;
   const char* column;
   // What each row's encryption is bound to.
@@ -26,9 +26,9 @@ struct SealedColumn {
   bool is_served;
 };
 
-constexpr SealedColumn kValues{"config_values", "value", "key", true};
+constexpr EncryptedColumn kValues{"config_values", "value", "key", true};
 // Every row of these is encrypted.
-constexpr std::array<SealedColumn, 4> kCredentials{
+constexpr std::array<EncryptedColumn, 4> kCredentials{
     {{"restore_differences", "content", "key", false},
      {"access_keys", "secret", "name_key", true},
      {"endpoints", "secret", "name_key", false},
@@ -36,7 +36,7 @@ constexpr std::array<SealedColumn, 4> kCredentials{
 
 // SQL for the id of the key that the row `t` should have, under the master key $1. What is left of
 // a deleted environment takes the master key itself.
-const char* DueKeyOf(const SealedColumn& where) {
+const char* ExpectedKeyOf(const EncryptedColumn& where) {
   if (!where.is_served) return "$1::text";
   return "($1::text || coalesce((SELECT '/' || name_key FROM environments"
          " WHERE id = t.environment_id), ''))";
@@ -50,9 +50,10 @@ std::vector<int64_t> IdsIn(const db::Rows& rows) {
 
 // Encrypts the rows under `master_id`, or with an empty one decrypts them. Adds the texts of those
 // that were plain to `hidden`, which may be null.
-absl::Status Reseal(db::Transaction& tx, const SealedColumn& where, const std::vector<int64_t>& ids,
-                    const std::string& master_id, secrets::Masker* hidden = nullptr) {
-  const std::string select = absl::StrCat("SELECT t.*, ", DueKeyOf(where), " AS due_key FROM ",
+absl::Status Reencrypt(db::Transaction& tx, const EncryptedColumn& where,
+                       const std::vector<int64_t>& ids, const std::string& master_id,
+                       secrets::Masker* hidden = nullptr) {
+  const std::string select = absl::StrCat("SELECT t.*, ", ExpectedKeyOf(where), " AS due_key FROM ",
                                           where.table, " t WHERE id = ANY($2)");
   const std::string update = absl::StrCat("UPDATE ", where.table, " SET ", where.column,
                                           " = $2, seal_key = nullif($3, '') WHERE id = $1");
@@ -72,13 +73,14 @@ absl::Status Reseal(db::Transaction& tx, const SealedColumn& where, const std::v
   return absl::OkStatus();
 }
 
-absl::StatusOr<int64_t> ResealCredentials(db::Transaction& tx, const std::string& master_id) {
+absl::StatusOr<int64_t> ReencryptCredentials(db::Transaction& tx, const std::string& master_id) {
   int64_t count = 0;
-  for (const SealedColumn& where : kCredentials) {
-    const std::string sql = absl::StrCat("SELECT id FROM ", where.table,
-                                         " t WHERE seal_key IS DISTINCT FROM ", DueKeyOf(where));
+  for (const EncryptedColumn& where : kCredentials) {
+    const std::string sql =
+        absl::StrCat("SELECT id FROM ", where.table, " t WHERE seal_key IS DISTINCT FROM ",
+                     ExpectedKeyOf(where));
     ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {master_id}));
-    RETURN_IF_ERROR(Reseal(tx, where, IdsIn(rows), master_id));
+    RETURN_IF_ERROR(Reencrypt(tx, where, IdsIn(rows), master_id));
     count += static_cast<int64_t>(rows.size());
   }
   return count;
@@ -86,7 +88,7 @@ absl::StatusOr<int64_t> ResealCredentials(db::Transaction& tx, const std::string
 
 // The secret values that do not have their due key under the master key $1. As '0' comes right
 // after '/', those are two ranges of the index.
-constexpr absl::string_view kValuesToReseal = R"sql(
+constexpr absl::string_view kValuesToReencrypt = R"sql(
   FROM config_values t
   WHERE (seal_key <= $1 OR seal_key >= $1 || '0')
     AND (seal_key <> $1 OR EXISTS (SELECT FROM environments WHERE id = t.environment_id)))sql";
@@ -124,30 +126,30 @@ absl::Status SetUpSealing(db::Transaction& tx) {
   }
   ASSIGN_OR_RETURN(const std::string master_id, ChooseFirstKey(tx));
   RETURN_IF_ERROR(UseKey(tx, master_id));
-  RETURN_IF_ERROR(ResealCredentials(tx, master_id).status());
+  RETURN_IF_ERROR(ReencryptCredentials(tx, master_id).status());
   ASSIGN_OR_RETURN(const db::Rows values,
-                   tx.Query(absl::StrCat("SELECT id", kValuesToReseal), {master_id}));
-  return Reseal(tx, kValues, IdsIn(values), master_id);
+                   tx.Query(absl::StrCat("SELECT id", kValuesToReencrypt), {master_id}));
+  return Reencrypt(tx, kValues, IdsIn(values), master_id);
 }
 
-absl::Status EnsureSealingKey(Write& write) {
-  ASSIGN_OR_RETURN(const std::string master_id, HoldSealingKey(write.tx()));
-  return CheckReplicasHave(write.tx(), master_id, Id());
+absl::Status CheckReplicasHaveMasterKey(Write& write) {
+  ASSIGN_OR_RETURN(const std::string master_id, LockMasterKey(write.tx()));
+  return CheckReplicasHaveKey(write.tx(), master_id, Id());
 }
 
-absl::StatusOr<v1::RotateSecretKeyResponse> Rotate(Write& write) {
+absl::StatusOr<v1::RotateSecretKeyResponse> RotateMasterKey(Write& write) {
   db::Transaction& tx = write.tx();
   ASSIGN_OR_RETURN(const std::vector<std::string> ids, secrets::KeyIds());
   const std::string& master_id = ids.back();
-  RETURN_IF_ERROR(CheckReplicasHave(tx, master_id, Id()));
+  RETURN_IF_ERROR(CheckReplicasHaveKey(tx, master_id, Id()));
   RETURN_IF_ERROR(UseKey(tx, master_id));
-  ASSIGN_OR_RETURN(const int64_t credentials, ResealCredentials(tx, master_id));
+  ASSIGN_OR_RETURN(const int64_t credentials, ReencryptCredentials(tx, master_id));
   ASSIGN_OR_RETURN(const db::Rows values,
-                   tx.Query(absl::StrCat("SELECT id", kValuesToReseal, " LIMIT $2"),
+                   tx.Query(absl::StrCat("SELECT id", kValuesToReencrypt, " LIMIT $2"),
                             {master_id, int64_t{kValuesPerBatch}}));
-  RETURN_IF_ERROR(Reseal(tx, kValues, IdsIn(values), master_id));
+  RETURN_IF_ERROR(Reencrypt(tx, kValues, IdsIn(values), master_id));
   ASSIGN_OR_RETURN(const db::Rows left,
-                   tx.Query(absl::StrCat("SELECT count(*)", kValuesToReseal), {master_id}));
+                   tx.Query(absl::StrCat("SELECT count(*)", kValuesToReencrypt), {master_id}));
   v1::RotateSecretKeyResponse response;
   response.set_key_id(master_id);
   response.set_encrypted(credentials + static_cast<int64_t>(values.size()));
@@ -173,7 +175,7 @@ absl::Status ApplyMarks(Write& write, const Namespace& ns, const std::vector<std
       AND v.key COLLATE "C" IN (SELECT key FROM secret_keys_of($1, $2, $4))
       AND NOT EXISTS (SELECT FROM namespaces WHERE id = v.namespace_id))sql";
   db::Transaction& tx = write.tx();
-  ASSIGN_OR_RETURN(const std::string master_id, HoldSealingKey(tx));
+  ASSIGN_OR_RETURN(const std::string master_id, LockMasterKey(tx));
   const int64_t only_app = ns.defined_by == ns.name.app ? 0 : ns.app_id;
   ASSIGN_OR_RETURN(const db::Rows own,
                    tx.Query(kOwn, {ns.definition_id, ns.environment_id, keys, only_app}));
@@ -181,13 +183,13 @@ absl::Status ApplyMarks(Write& write, const Namespace& ns, const std::vector<std
   std::vector<int64_t> unmarked;
   for (const db::Row& row : own)
     (row.Bool("is_plain") ? marked : unmarked).push_back(row.Int("id"));
-  RETURN_IF_ERROR(Reseal(tx, kValues, unmarked, ""));
-  RETURN_IF_ERROR(Reseal(tx, kValues, marked, master_id, &hidden));
+  RETURN_IF_ERROR(Reencrypt(tx, kValues, unmarked, ""));
+  RETURN_IF_ERROR(Reencrypt(tx, kValues, marked, master_id, &hidden));
 
   ASSIGN_OR_RETURN(const db::Rows former,
                    tx.Query(kFormer, {ns.definition_id, ns.environment_id, keys, ns.app_id,
                                       ns.name.ns.key(), ns.name.env.key(), ns.name.app.key()}));
-  return Reseal(tx, kValues, IdsIn(former), master_id, &hidden);
+  return Reencrypt(tx, kValues, IdsIn(former), master_id, &hidden);
 }
 
 }  // namespace serin::admin

@@ -18,8 +18,8 @@ namespace serin::admin {
 absl::Status SetUpSealing(db::Transaction& tx);
 
 // Refuses while a config replica could not read a secret.
-absl::Status EnsureSealingKey(Write& write);
-absl::StatusOr<v1::RotateSecretKeyResponse> Rotate(Write& write);
+absl::Status CheckReplicasHaveMasterKey(Write& write);
+absl::StatusOr<v1::RotateSecretKeyResponse> RotateMasterKey(Write& write);
 
 // Makes every value that `keys` have had in the namespace's environment encrypted or plain, as the
 // marks now say. Those of deleted namespaces of its name are encrypted too, and never made plain.

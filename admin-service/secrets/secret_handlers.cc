@@ -8,7 +8,7 @@
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/value_store.h"
 #include "admin-service/config/releases/announce.h"
-#include "admin-service/config/releases/side.h"
+#include "admin-service/config/releases/draft_or_release.h"
 #include "admin-service/core/conventions.h"
 #include "admin-service/fleet/census.h"
 #include "admin-service/fleet/lockout.h"
@@ -27,23 +27,23 @@ namespace {
 using Keys = std::vector<std::string>;
 
 // A namespace in all the clusters of one environment, locked.
-struct Secrecy {
-  static absl::StatusOr<Secrecy> Lock(Write& write, const std::string& text,
-                                      std::initializer_list<v1::Permission> permissions) {
+struct SecretScope {
+  static absl::StatusOr<SecretScope> Lock(Write& write, const std::string& text,
+                                          std::initializer_list<v1::Permission> permissions) {
     ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(text, {NameKind::kNamespace}));
     for (const v1::Permission permission : permissions) {
       RETURN_IF_ERROR(RequireInEveryCluster(write, permission, name));
     }
     RETURN_IF_ERROR(Catalog::Lock(write).status());
-    Secrecy secrecy;
-    ASSIGN_OR_RETURN(secrecy.ns, FindNamespace(write.tx(), name));
-    const Namespace& ns = secrecy.ns;
-    ASSIGN_OR_RETURN(secrecy.all, LockInEveryCluster(write, ns.definition_id, ns.environment_id));
-    std::erase_if(secrecy.all, [&ns](const Namespace& other) {
+    SecretScope scope;
+    ASSIGN_OR_RETURN(scope.ns, FindNamespace(write.tx(), name));
+    const Namespace& ns = scope.ns;
+    ASSIGN_OR_RETURN(scope.all, LockInEveryCluster(write, ns.definition_id, ns.environment_id));
+    std::erase_if(scope.all, [&ns](const Namespace& other) {
       return ns.defined_by != ns.name.app && other.app_id != ns.app_id;
     });
     write.Concerns(ns.name);
-    return secrecy;
+    return scope;
   }
 
   static absl::Status RequireInEveryCluster(Write& write, v1::Permission permission,
@@ -70,12 +70,12 @@ struct Secrecy {
   std::vector<Namespace> all;
 };
 
-// Those of `secrecy` in which clients are served one of `keys`, as a `secret` or in plain text.
-absl::StatusOr<std::vector<Namespace>> WherePublished(db::Transaction& tx, const Secrecy& secrecy,
+// Those of `scope` in which clients are served one of `keys`, as a `secret` or in plain text.
+absl::StatusOr<std::vector<Namespace>> WherePublished(db::Transaction& tx, const SecretScope& scope,
                                                       const Keys& keys, bool secret) {
   const absl::flat_hash_set<std::string> wanted(keys.begin(), keys.end());
-  ASSIGN_OR_RETURN(std::vector<Namespace> places, FindPublishedBranches(tx, secrecy.all));
-  places.insert(places.begin(), secrecy.all.begin(), secrecy.all.end());
+  ASSIGN_OR_RETURN(std::vector<Namespace> places, FindPublishedBranches(tx, scope.all));
+  places.insert(places.begin(), scope.all.begin(), scope.all.end());
   std::vector<Namespace> published;
   for (const Namespace& place : places) {
     ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, place));
@@ -89,9 +89,9 @@ absl::StatusOr<std::vector<Namespace>> WherePublished(db::Transaction& tx, const
 
 // Those in which they are served any secret.
 absl::StatusOr<std::vector<Namespace>> WhereSecretsArePublished(db::Transaction& tx,
-                                                                const Secrecy& secrecy) {
-  ASSIGN_OR_RETURN(const Keys keys, SecretKeysOf(tx, secrecy.ns));
-  return WherePublished(tx, secrecy, keys, /*secret=*/true);
+                                                                const SecretScope& scope) {
+  ASSIGN_OR_RETURN(const Keys keys, SecretKeysOf(tx, scope.ns));
+  return WherePublished(tx, scope, keys, /*secret=*/true);
 }
 
 // The live clients of `place` that would not be trusted with its secrets.
@@ -114,12 +114,12 @@ absl::StatusOr<Keys> ClientsThatWouldLose(db::Transaction& tx, const Namespace& 
   return names;
 }
 
-absl::Status CheckNoClientLoses(Write& write, const Secrecy& secrecy,
+absl::Status CheckNoClientLoses(Write& write, const SecretScope& scope,
                                 const std::vector<Namespace>& published, bool force) {
   if (published.empty()) return absl::OkStatus();
   RETURN_IF_ERROR(
       Prefixed("it is published, so clients without an access key would lose it",
-               Secrecy::RequireInEveryCluster(write, v1::PERMISSION_MANAGE, secrecy.ns.name)));
+               SecretScope::RequireInEveryCluster(write, v1::PERMISSION_MANAGE, scope.ns.name)));
   if (force) return absl::OkStatus();
   for (const Namespace& place : published) {
     ASSIGN_OR_RETURN(const Keys losers, ClientsThatWouldLose(write.tx(), place));
@@ -133,23 +133,22 @@ absl::Status CheckNoClientLoses(Write& write, const Secrecy& secrecy,
 }
 
 absl::StatusOr<v1::Secrets> MarkSecrets(Write& write, const v1::MarkSecretsRequest& request) {
-  ASSIGN_OR_RETURN(const Secrecy secrecy,
-                   Secrecy::Lock(write, request.name(), {v1::PERMISSION_EDIT}));
-  const Namespace& ns = secrecy.ns;
+  ASSIGN_OR_RETURN(const SecretScope scope,
+                   SecretScope::Lock(write, request.name(), {v1::PERMISSION_EDIT}));
+  const Namespace& ns = scope.ns;
   ASSIGN_OR_RETURN(const Keys keys, KeysMeant(ns, request.keys()));
-  ASSIGN_OR_RETURN(const auto published,
-                   WherePublished(write.tx(), secrecy, keys, /*secret=*/false));
-  RETURN_IF_ERROR(CheckNoClientLoses(write, secrecy, published, request.force()));
-  RETURN_IF_ERROR(EnsureSealingKey(write));
+  ASSIGN_OR_RETURN(const auto published, WherePublished(write.tx(), scope, keys, /*secret=*/false));
+  RETURN_IF_ERROR(CheckNoClientLoses(write, scope, published, request.force()));
+  RETURN_IF_ERROR(CheckReplicasHaveMasterKey(write));
   RETURN_IF_ERROR(InsertMarks(write, ns, keys));
   secrets::Masker hidden;
   RETURN_IF_ERROR(ApplyMarks(write, ns, keys, hidden));
   if (!hidden.empty()) RETURN_IF_ERROR(ScrubReasons(write, ns, hidden));
 
   ASSIGN_OR_RETURN(v1::Secrets shown,
-                   secrecy.AnnounceAndShow(write, !published.empty(),
-                                           absl::StrCat("take ", QuoteSome(keys),
-                                                        " from clients without an access key")));
+                   scope.AnnounceAndShow(write, !published.empty(),
+                                         absl::StrCat("take ", QuoteSome(keys),
+                                                      " from clients without an access key")));
   RETURN_IF_ERROR(limits::CheckCount("secret keys", shown.keys_size(), limits::kNamespaceKeys));
   if (!hidden.empty()) {
     shown.add_warnings(
@@ -166,31 +165,30 @@ absl::StatusOr<v1::Secrets> MarkSecrets(Write& write, const v1::MarkSecretsReque
 
 absl::StatusOr<v1::Secrets> UnmarkSecrets(Write& write, const v1::UnmarkSecretsRequest& request) {
   ASSIGN_OR_RETURN(
-      const Secrecy secrecy,
-      Secrecy::Lock(write, request.name(), {v1::PERMISSION_MANAGE, v1::PERMISSION_REVEAL}));
-  ASSIGN_OR_RETURN(const Keys keys, KeysMeant(secrecy.ns, request.keys()));
-  ASSIGN_OR_RETURN(const auto published,
-                   WherePublished(write.tx(), secrecy, keys, /*secret=*/true));
-  RETURN_IF_ERROR(RemoveMarks(write, secrecy.ns, keys));
+      const SecretScope scope,
+      SecretScope::Lock(write, request.name(), {v1::PERMISSION_MANAGE, v1::PERMISSION_REVEAL}));
+  ASSIGN_OR_RETURN(const Keys keys, KeysMeant(scope.ns, request.keys()));
+  ASSIGN_OR_RETURN(const auto published, WherePublished(write.tx(), scope, keys, /*secret=*/true));
+  RETURN_IF_ERROR(RemoveMarks(write, scope.ns, keys));
   secrets::Masker none;
-  RETURN_IF_ERROR(ApplyMarks(write, secrecy.ns, keys, none));
-  write.Reveals("no longer secret: " + QuoteSome(keys));
-  return secrecy.AnnounceAndShow(
+  RETURN_IF_ERROR(ApplyMarks(write, scope.ns, keys, none));
+  write.AuditReveal("no longer secret: " + QuoteSome(keys));
+  return scope.AnnounceAndShow(
       write, !published.empty(),
       absl::StrCat("serve ", QuoteSome(keys), " to every client, as plain text"));
 }
 
-absl::StatusOr<v1::Secrets> SetReader(Write& write, const Secrecy& secrecy, const std::string& text,
-                                      bool may_read) {
-  const Namespace& ns = secrecy.ns;
+absl::StatusOr<v1::Secrets> SetReader(Write& write, const SecretScope& scope,
+                                      const std::string& text, bool may_read) {
+  const Namespace& ns = scope.ns;
   if (!ns.is_public || ns.defined_by != ns.name.app) {
     return Error(reasons::kInvalidField, "only a public namespace's own app can share its secrets");
   }
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(text, {NameKind::kApp}));
   ASSIGN_OR_RETURN(const AppRecord reader, FindApp(write.tx(), name));
   RETURN_IF_ERROR(may_read ? InsertReader(write, ns, reader) : RemoveReader(write, ns, reader));
-  ASSIGN_OR_RETURN(const auto published, WhereSecretsArePublished(write.tx(), secrecy));
-  return secrecy.AnnounceAndShow(
+  ASSIGN_OR_RETURN(const auto published, WhereSecretsArePublished(write.tx(), scope));
+  return scope.AnnounceAndShow(
       // A later publish does not show its approvers who else gets the secrets.
       write, may_read || !published.empty(),
       absl::StrCat(may_read ? "give its secrets to" : "take its secrets from", " the clients of ",
@@ -199,24 +197,24 @@ absl::StatusOr<v1::Secrets> SetReader(Write& write, const Secrecy& secrecy, cons
 
 absl::StatusOr<v1::Secrets> ShareSecrets(Write& write, const v1::ShareSecretsRequest& request) {
   ASSIGN_OR_RETURN(
-      const Secrecy secrecy,
-      Secrecy::Lock(write, request.name(), {v1::PERMISSION_MANAGE, v1::PERMISSION_REVEAL}));
-  return SetReader(write, secrecy, request.reader(), /*may_read=*/true);
+      const SecretScope scope,
+      SecretScope::Lock(write, request.name(), {v1::PERMISSION_MANAGE, v1::PERMISSION_REVEAL}));
+  return SetReader(write, scope, request.reader(), /*may_read=*/true);
 }
 
 absl::StatusOr<v1::Secrets> UnshareSecrets(Write& write, const v1::UnshareSecretsRequest& request) {
-  ASSIGN_OR_RETURN(const Secrecy secrecy,
-                   Secrecy::Lock(write, request.name(), {v1::PERMISSION_MANAGE}));
-  return SetReader(write, secrecy, request.reader(), /*may_read=*/false);
+  ASSIGN_OR_RETURN(const SecretScope scope,
+                   SecretScope::Lock(write, request.name(), {v1::PERMISSION_MANAGE}));
+  return SetReader(write, scope, request.reader(), /*may_read=*/false);
 }
 
 absl::StatusOr<v1::Secrets> RequireWholeReleases(Write& write,
                                                  const v1::RequireWholeReleasesRequest& request) {
-  ASSIGN_OR_RETURN(const Secrecy secrecy,
-                   Secrecy::Lock(write, request.name(), {v1::PERMISSION_MANAGE}));
-  ASSIGN_OR_RETURN(const bool was_partial, EndPartialReleases(write, secrecy.ns));
+  ASSIGN_OR_RETURN(const SecretScope scope,
+                   SecretScope::Lock(write, request.name(), {v1::PERMISSION_MANAGE}));
+  ASSIGN_OR_RETURN(const bool was_partial, EndPartialReleases(write, scope.ns));
   Keys locked_out;
-  for (const Namespace& one : secrecy.all) {
+  for (const Namespace& one : scope.all) {
     ASSIGN_OR_RETURN(const internal::v1::ServedNamespace announced, Announce(write, one));
     ASSIGN_OR_RETURN(const Keys clients, FindLockedOut(write.tx(), one, announced));
     locked_out.insert(locked_out.end(), clients.begin(), clients.end());
@@ -226,7 +224,7 @@ absl::StatusOr<v1::Secrets> RequireWholeReleases(Write& write,
                  "live clients without an access key would be locked out: ", QuoteSome(locked_out),
                  "; give them one, or force it");
   }
-  return secrecy.AnnounceAndShow(write, was_partial, "refuse clients without an access key");
+  return scope.AnnounceAndShow(write, was_partial, "refuse clients without an access key");
 }
 
 absl::StatusOr<v1::Secrets> GetSecrets(Read& read, const v1::GetSecretsRequest& request) {
@@ -237,15 +235,16 @@ absl::StatusOr<v1::Secrets> GetSecrets(Read& read, const v1::GetSecretsRequest& 
 absl::StatusOr<v1::RevealSecretsResponse> RevealSecrets(Write& write,
                                                         const v1::RevealSecretsRequest& request) {
   RETURN_IF_ERROR(CheckTextFields(request));
-  ASSIGN_OR_RETURN(const Side side, Side::Named(write.tx(), request.name(), request.draft()));
-  ASSIGN_OR_RETURN(const EntryRefs entries, side.Pick(request.keys()));
+  ASSIGN_OR_RETURN(const DraftOrRelease source,
+                   DraftOrRelease::Named(write.tx(), request.name(), request.draft()));
+  ASSIGN_OR_RETURN(const EntryRefs entries, source.Pick(request.keys()));
   v1::RevealSecretsResponse response;
   Keys keys;
   for (const Entry* entry : entries) {
     (*response.mutable_values())[keys.emplace_back(entry->key)] = entry->value.value_or("");
   }
-  write.Concerns(side.ns.name.WithRelease(side.release.value_or(0)));
-  write.Reveals(
+  write.Concerns(source.ns.name.WithRelease(source.release.value_or(0)));
+  write.AuditReveal(
       absl::StrCat(QuoteSome(keys), request.reason().empty() ? "" : ": ", request.reason()));
   return response;
 }
@@ -253,7 +252,7 @@ absl::StatusOr<v1::RevealSecretsResponse> RevealSecrets(Write& write,
 absl::StatusOr<v1::RotateSecretKeyResponse> RotateSecretKey(
     Write& write, const v1::RotateSecretKeyRequest& /*request*/) {
   RETURN_IF_ERROR(Catalog::Lock(write).status());
-  return Rotate(write);
+  return RotateMasterKey(write);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace serin::admin {
 namespace {
 
 // What some rules pick, taken together.
-class Reach {
+class PickedClients {
  public:
   void Add(const v1::Rule& rule) {
     percent_ = std::max(percent_, rule.percent());
@@ -57,14 +57,14 @@ Id AppOfRule(const v1::Rule& rule) { return Id::Parse(IdKind::kApp, rule.app()).
 
 bool PicksNoMore(const google::protobuf::RepeatedPtrField<v1::Rule>& next,
                  const google::protobuf::RepeatedPtrField<v1::Rule>& before) {
-  absl::flat_hash_map<Id, Reach> by_app;
+  absl::flat_hash_map<Id, PickedClients> by_app;
   return std::ranges::all_of(next, [&](const v1::Rule& rule) {
-    const auto [reach, is_new] = by_app.try_emplace(AppOfRule(rule));
+    const auto [picked, is_new] = by_app.try_emplace(AppOfRule(rule));
     for (const v1::Rule& earlier : before) {
       const Id app = AppOfRule(earlier);
-      if (is_new && (app.empty() || app == reach->first)) reach->second.Add(earlier);
+      if (is_new && (app.empty() || app == picked->first)) picked->second.Add(earlier);
     }
-    return reach->second.Covers(rule);
+    return picked->second.Covers(rule);
   });
 }
 

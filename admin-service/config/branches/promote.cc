@@ -19,18 +19,18 @@ absl::StatusOr<std::vector<std::string>> ConflictingKeys(db::Transaction& tx,
                                                          const Content& released,
                                                          const Content& overrides) {
   const EntryIndex now(RefsTo(released));
-  std::map<int64_t, EntryRefs> suspects_by_base;
+  std::map<int64_t, EntryRefs> differing_by_base;
   for (const Entry& entry : overrides) {
     const bool agrees = SameValue(now.Find(entry.key), entry.value ? &entry : nullptr);
     if (!agrees && entry.base_release != parent.current_release) {
-      suspects_by_base[entry.base_release].push_back(&entry);
+      differing_by_base[entry.base_release].push_back(&entry);
     }
   }
   std::vector<std::string> keys;
-  for (const auto& [base_release, suspects] : suspects_by_base) {
+  for (const auto& [base_release, differing] : differing_by_base) {
     ASSIGN_OR_RETURN(const Content base, LoadRelease(tx, parent, base_release));
     const EntryIndex then(RefsTo(base));
-    for (const Entry* entry : suspects) {
+    for (const Entry* entry : differing) {
       if (!SameValue(then.Find(entry->key), now.Find(entry->key))) keys.push_back(entry->key);
     }
   }
@@ -82,7 +82,7 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
   ASSIGN_OR_RETURN(const Draft promoted,
                    LoadAsDraft(write.tx(), branch, branch.current_release, overrides));
   RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_PROMOTED));
-  const Proposal proposal{
+  const ProposedRelease proposal{
       .kind = v1::Release::KIND_PROMOTE,
       .entries = Overlay(RefsTo(released), RefsTo(overrides)),
       .message = message,
@@ -95,7 +95,7 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
       .may_lock_out = force || !write.actor().workload.empty() || !write.actor().rollout.empty()};
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
                    publisher.Release(write, parent, released, proposal));
-  RETURN_IF_ERROR(CarryIntoDraft(write, parent, before, Promoted(before, promoted), outcome));
+  RETURN_IF_ERROR(RebaseStoredDraft(write, parent, before, Promoted(before, promoted), outcome));
   RETURN_IF_ERROR(WarnOfUnpublishedEdits(write.tx(), branch, overrides, outcome));
   return outcome;
 }
@@ -114,16 +114,16 @@ absl::StatusOr<v1::ReleaseOutcome> Merge(Write& write, const Publisher& publishe
   std::erase_if(overrides.items, [](const Item& item) { return !item.entry.value; });
   if (!request.keep_branch()) RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_PROMOTED));
   const Draft merged = Promoted(before, overrides);
-  const Proposal proposal{.kind = v1::Release::KIND_PROMOTE,
-                          .entries = merged.entries(),
-                          .message = request.message(),
-                          .source = branch.name.str(),
-                          .undo_to = parent.current_release,
-                          .force = request.force(),
-                          .may_lock_out = request.force()};
+  const ProposedRelease proposal{.kind = v1::Release::KIND_PROMOTE,
+                                 .entries = merged.entries(),
+                                 .message = request.message(),
+                                 .source = branch.name.str(),
+                                 .undo_to = parent.current_release,
+                                 .force = request.force(),
+                                 .may_lock_out = request.force()};
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
                    publisher.Release(write, parent, released, proposal));
-  RETURN_IF_ERROR(CarryIntoDraft(write, parent, before, merged, outcome));
+  RETURN_IF_ERROR(RebaseStoredDraft(write, parent, before, merged, outcome));
   return outcome;
 }
 
@@ -156,7 +156,7 @@ absl::StatusOr<v1::ReleaseOutcome> UndoPromotion(Write& write, const Publisher& 
                                     .force = true,
                                     .may_lock_out = true,
                                     .is_revert = true}));
-    RETURN_IF_ERROR(CarryIntoDraft(write, parent, now, undone.draft, outcome));
+    RETURN_IF_ERROR(RebaseStoredDraft(write, parent, now, undone.draft, outcome));
   }
   if (!undone.kept_edits.empty()) {
     outcome.add_warnings(absl::StrCat(QuoteSome(undone.kept_edits),

@@ -29,7 +29,7 @@ absl::StatusOr<v1::Environment> GetEnvironment(Read& read,
 
 absl::StatusOr<v1::Environment> UpdateEnvironment(Write& write,
                                                   const v1::UpdateEnvironmentRequest& request,
-                                                  const ShutOutFinder& find_shut_out) {
+                                                  const ShutOutFinder& find_refused_apps) {
   ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
   ASSIGN_OR_RETURN(auto env, EnvironmentNamed(write, request.environment().name()));
   RETURN_IF_ERROR(CheckEtag(request.environment().etag(), env.resource.etag(), "the environment"));
@@ -42,7 +42,7 @@ absl::StatusOr<v1::Environment> UpdateEnvironment(Write& write,
   env.resource.set_require_access_key(env.resource.require_access_key());
   ASSIGN_OR_RETURN(env, catalog.Save(env));
   if (was_closed || !env.resource.require_access_key()) return env.resource;
-  ASSIGN_OR_RETURN(const std::vector<std::string> apps, find_shut_out(write.tx(), env));
+  ASSIGN_OR_RETURN(const std::vector<std::string> apps, find_refused_apps(write.tx(), env));
   if (!apps.empty()) {
     env.resource.add_warnings(
         absl::StrCat("live clients of ", QuoteSome(apps),
@@ -62,11 +62,11 @@ absl::StatusOr<google::protobuf::Empty> DeleteEnvironment(
 
 }  // namespace
 
-void AddEnvironmentHandlers(Router& router, const ShutOutFinder& find_shut_out) {
+void AddEnvironmentHandlers(Router& router, const ShutOutFinder& find_refused_apps) {
   router.Add(CreateEnvironment);
   router.Add(GetEnvironment);
   router.Add(ListEnvironmentPage);
-  router.Add(UpdateEnvironment, find_shut_out);
+  router.Add(UpdateEnvironment, find_refused_apps);
   router.Add(DeleteEnvironment);
 }
 

@@ -8,7 +8,7 @@ namespace serin::admin {
 // Names the apps whose live clients are refused by an environment that has just been closed.
 using ShutOutFinder = std::function<absl::StatusOr<std::vector<std::string>>(
     db::Transaction&, const EnvironmentRecord&)>;
-void AddEnvironmentHandlers(Router& router, const ShutOutFinder& find_shut_out);
+void AddEnvironmentHandlers(Router& router, const ShutOutFinder& find_refused_apps);
 // Told of an app that is about to be deleted.
 using DeletionHook = std::function<absl::Status(Write&, const AppRecord&)>;
 void AddAppHandlers(Router& router, const RemovalGuard& guard, const DeletionHook& deletion_hook);

@@ -121,12 +121,12 @@ absl::StatusOr<Imported> ImportText(const Draft& draft, Format format, absl::str
 
 std::string ExportText(const Draft& draft, Format format) {
   if (format != Format::kProperties) {
-    return draft.items.empty() ? "" : Shown(draft.items.front().entry);
+    return draft.items.empty() ? "" : Redacted(draft.items.front().entry);
   }
   Properties file{.trailer = draft.trailer};
   for (const Item& item : draft.items) {
     if (item.entry.value) {
-      file.entries.push_back({item.entry.key, Shown(item.entry), item.comment, item.preamble});
+      file.entries.push_back({item.entry.key, Redacted(item.entry), item.comment, item.preamble});
     }
   }
   return WriteProperties(file);

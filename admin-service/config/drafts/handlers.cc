@@ -6,7 +6,7 @@
 #include "admin-service/config/drafts/editor_store.h"
 #include "admin-service/config/drafts/hidden_values.h"
 #include "admin-service/config/drafts/layout_store.h"
-#include "admin-service/config/drafts/open_draft.h"
+#include "admin-service/config/drafts/locked_draft.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"
 
@@ -24,7 +24,7 @@ absl::StatusOr<v1::Draft> GetDraft(Read& read, const v1::GetDraftRequest& reques
   for (const Item& item : draft.items) {
     v1::Item& out = *proto.add_items();
     out.set_key(item.entry.key);
-    out.set_value(Shown(item.entry));
+    out.set_value(Redacted(item.entry));
     out.set_secret(item.entry.secret);
     out.set_deleted(!item.entry.value);
     out.set_comment(item.comment);
@@ -36,10 +36,10 @@ absl::StatusOr<v1::Draft> GetDraft(Read& read, const v1::GetDraftRequest& reques
 }
 
 absl::StatusOr<v1::DraftUpdate> EditDraft(Write& write, const v1::EditDraftRequest& request) {
-  ASSIGN_OR_RETURN(OpenDraft open, OpenDraft::Lock(write, request.name(), request.etag()));
-  const Content* parent = open.ns.parent == nullptr ? nullptr : &open.inherited;
-  ASSIGN_OR_RETURN(Draft next, ApplyEdits(open.draft, request.edits(), parent));
-  ASSIGN_OR_RETURN(v1::DraftUpdate update, open.Replace(write, std::move(next)));
+  ASSIGN_OR_RETURN(LockedDraft locked, LockedDraft::Lock(write, request.name(), request.etag()));
+  const Content* parent = locked.ns.parent == nullptr ? nullptr : &locked.inherited;
+  ASSIGN_OR_RETURN(Draft next, ApplyEdits(locked.draft, request.edits(), parent));
+  ASSIGN_OR_RETURN(v1::DraftUpdate update, locked.Replace(write, std::move(next)));
   for (const std::string& warning : WarningsAbout(request.edits())) update.add_warnings(warning);
   return update;
 }
@@ -64,10 +64,10 @@ absl::StatusOr<v1::DraftUpdate> ImportDraft(Write& write, const v1::ImportDraftR
   if (request.allow_missing()) {
     ASSIGN_OR_RETURN(created, DefineIfMissing(write, request.name()));
   }
-  ASSIGN_OR_RETURN(OpenDraft open, OpenDraft::Lock(write, request.name(), request.etag()));
-  ASSIGN_OR_RETURN(Imported imported, ImportText(open.draft, open.ns.format(), request.text(),
-                                                 request.merge(), open.inherited));
-  ASSIGN_OR_RETURN(v1::DraftUpdate update, open.Replace(write, std::move(imported.draft)));
+  ASSIGN_OR_RETURN(LockedDraft locked, LockedDraft::Lock(write, request.name(), request.etag()));
+  ASSIGN_OR_RETURN(Imported imported, ImportText(locked.draft, locked.ns.format(), request.text(),
+                                                 request.merge(), locked.inherited));
+  ASSIGN_OR_RETURN(v1::DraftUpdate update, locked.Replace(write, std::move(imported.draft)));
   update.set_created(created);
   update.mutable_warnings()->Add(imported.warnings.begin(), imported.warnings.end());
   return update;
@@ -85,11 +85,12 @@ absl::StatusOr<v1::ExportDraftResponse> ExportDraft(Read& read,
 }
 
 absl::StatusOr<v1::DraftUpdate> DiscardDraft(Write& write, const v1::DiscardDraftRequest& request) {
-  ASSIGN_OR_RETURN(OpenDraft open, OpenDraft::Lock(write, request.name(), request.etag()));
-  ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), open.ns));
-  ASSIGN_OR_RETURN(Draft next, LoadAsDraft(write.tx(), open.ns, open.ns.current_release, released));
-  ASSIGN_OR_RETURN(v1::DraftUpdate update, open.Replace(write, std::move(next)));
-  RETURN_IF_ERROR(ForgetEditors(write, open.ns, {}));
+  ASSIGN_OR_RETURN(LockedDraft locked, LockedDraft::Lock(write, request.name(), request.etag()));
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), locked.ns));
+  ASSIGN_OR_RETURN(Draft next,
+                   LoadAsDraft(write.tx(), locked.ns, locked.ns.current_release, released));
+  ASSIGN_OR_RETURN(v1::DraftUpdate update, locked.Replace(write, std::move(next)));
+  RETURN_IF_ERROR(ForgetEditors(write, locked.ns, {}));
   return update;
 }
 

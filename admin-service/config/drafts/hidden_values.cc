@@ -12,18 +12,18 @@
 
 namespace serin::admin {
 
-std::string Shown(const Entry& entry) {
+std::string Redacted(const Entry& entry) {
   return entry.secret ? kHiddenValue : entry.value.value_or("");
 }
 
-v1::DiffResponse::Change Shown(const Change& change) {
+v1::DiffResponse::Change Redacted(const Change& change) {
   v1::DiffResponse::Change shown;
   shown.set_key(change.key());
   for (const Entry* entry : {change.before, change.after}) {
     if (entry != nullptr && entry->secret) shown.set_secret(true);
   }
-  if (change.before != nullptr) shown.set_old_value(Shown(*change.before));
-  if (change.after != nullptr) shown.set_new_value(Shown(*change.after));
+  if (change.before != nullptr) shown.set_old_value(Redacted(*change.before));
+  if (change.after != nullptr) shown.set_new_value(Redacted(*change.after));
   return shown;
 }
 

@@ -15,8 +15,8 @@ inline constexpr const char* kHiddenValue = "<secret hidden>";
 
 // What a reply may say of the value. Every value that leaves the service comes through here, except
 // in a reveal.
-std::string Shown(const Entry& entry);
-v1::DiffResponse::Change Shown(const Change& change);
+std::string Redacted(const Entry& entry);
+v1::DiffResponse::Change Redacted(const Change& change);
 
 // Puts the secrets of `before` back wherever `after` has the text that stood for them, as it has
 // when an export is imported again. On a branch, a secret that is `inherited` stays so. `marked`

@@ -6,7 +6,7 @@
 
 #include "absl/container/flat_hash_map.h"
 
-#include "admin-service/config/catalog/sealing.h"
+#include "admin-service/config/catalog/master_key.h"
 #include "common/changelog/release_reader.h"
 #include "common/secrets/encryption_keys.h"
 #include "common/secrets/key_file.h"
@@ -18,7 +18,7 @@ absl::Status InsertValues(Write& write, const Namespace& ns, const std::vector<E
   ASSIGN_OR_RETURN(const std::vector<std::string> secret_keys, SecretKeysOf(write.tx(), ns));
   std::string key_id;
   if (!secret_keys.empty()) {
-    ASSIGN_OR_RETURN(const std::string master_id, HoldSealingKey(write.tx()));
+    ASSIGN_OR_RETURN(const std::string master_id, LockMasterKey(write.tx()));
     key_id = secrets::IdFor(master_id, ns.name.env);
   }
   std::vector<absl::string_view> keys;

@@ -4,10 +4,10 @@
 
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/layout_store.h"
-#include "admin-service/config/drafts/open_draft.h"
+#include "admin-service/config/drafts/locked_draft.h"
 #include "admin-service/config/drafts/value_store.h"
+#include "admin-service/config/releases/draft_or_release.h"
 #include "admin-service/config/releases/handlers.h"
-#include "admin-service/config/releases/side.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"
@@ -25,8 +25,8 @@ ItemsByKey NotesIn(const Draft& draft) {
 }
 
 // A copy would otherwise be a way to read a secret, or to store it in plain text.
-absl::Status CheckSecretsMayBeCopied(Write& write, const Side& source, const EntryRefs& entries,
-                                     const Namespace& to) {
+absl::Status CheckSecretsMayBeCopied(Write& write, const DraftOrRelease& source,
+                                     const EntryRefs& entries, const Namespace& to) {
   if (std::ranges::none_of(entries, &Entry::secret)) return absl::OkStatus();
   RETURN_IF_ERROR(Prefixed("a secret is among the keys",
                            RequirePermission(write, v1::PERMISSION_REVEAL, source.ns.name)));
@@ -40,36 +40,37 @@ absl::Status CheckSecretsMayBeCopied(Write& write, const Side& source, const Ent
                  source.ns.name.target(), ", so mark it as secret in ", to.name.target(), " first");
   }
   write.Concerns(source.ns.name);
-  write.Reveals(absl::StrCat("copied ", QuoteSome(keys), " to ", to.name.target()));
-  write.BeginAnotherPart();
+  write.AuditReveal(absl::StrCat("copied ", QuoteSome(keys), " to ", to.name.target()));
+  write.BeginAuditRow();
   write.Concerns(to.name);
   return absl::OkStatus();
 }
 
 absl::StatusOr<v1::DraftUpdate> CopyKeys(Write& write, const v1::CopyKeysRequest& request) {
   db::Transaction& tx = write.tx();
-  ASSIGN_OR_RETURN(OpenDraft open, OpenDraft::Lock(write, request.name(), request.etag()));
-  ASSIGN_OR_RETURN(const Side source, Side::Named(tx, request.source(), request.source_draft()));
-  if (source.ns.format() != open.ns.format()) {
+  ASSIGN_OR_RETURN(LockedDraft locked, LockedDraft::Lock(write, request.name(), request.etag()));
+  ASSIGN_OR_RETURN(const DraftOrRelease source,
+                   DraftOrRelease::Named(tx, request.source(), request.source_draft()));
+  if (source.ns.format() != locked.ns.format()) {
     return Error(reasons::kInvalidField, source.ns.name.target(), " is ",
-                 FormatName(source.ns.format()), ", but ", open.ns.name.target(), " is ",
-                 FormatName(open.ns.format()));
+                 FormatName(source.ns.format()), ", but ", locked.ns.name.target(), " is ",
+                 FormatName(locked.ns.format()));
   }
   ASSIGN_OR_RETURN(const EntryRefs entries, source.Pick(request.keys()));
-  RETURN_IF_ERROR(CheckSecretsMayBeCopied(write, source, entries, open.ns));
+  RETURN_IF_ERROR(CheckSecretsMayBeCopied(write, source, entries, locked.ns));
 
   ASSIGN_OR_RETURN(const Draft layout, source.release
                                            ? LoadAsDraft(tx, source.ns, *source.release, source.own)
                                            : LoadDraft(tx, source.ns));
   ItemsByKey theirs = NotesIn(layout);
-  ItemsByKey ours = NotesIn(open.draft);
+  ItemsByKey ours = NotesIn(locked.draft);
   std::vector<Item> items;
   for (const Entry* entry : entries) {
     Item& item = items.emplace_back(theirs[entry->key]);
     item.entry = {entry->key, entry->value};
     if (!ours[entry->key].comment.empty()) item.comment.clear();
   }
-  return open.Replace(write, MergeItems(open.draft, items));
+  return locked.Replace(write, MergeItems(locked.draft, items));
 }
 
 }  // namespace

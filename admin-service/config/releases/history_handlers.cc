@@ -1,8 +1,8 @@
 #include "admin-service/config/catalog/records.h"
 #include "admin-service/config/drafts/hidden_values.h"
+#include "admin-service/config/releases/draft_or_release.h"
 #include "admin-service/config/releases/handlers.h"
 #include "admin-service/config/releases/lost_namespace.h"
-#include "admin-service/config/releases/side.h"
 #include "admin-service/config/releases/warnings.h"
 #include "admin-service/core/conventions.h"
 #include "admin-service/identity/caller_rights.h"
@@ -44,27 +44,29 @@ absl::StatusOr<v1::ListReleasesResponse> ListReleases(Read& read,
   return ListReleasePage(read.tx(), ns, request);
 }
 
-absl::StatusOr<Side> SideBefore(db::Transaction& tx, const Side& side) {
-  if (!side.release) return Side::Load(tx, side.ns, side.ns.current_release);
+absl::StatusOr<DraftOrRelease> DefaultBaseOf(db::Transaction& tx, const DraftOrRelease& side) {
+  if (!side.release) return DraftOrRelease::Load(tx, side.ns, side.ns.current_release);
   // Old releases may have been deleted.
   ASSIGN_OR_RETURN(
       const db::Rows earlier,
       tx.Query("SELECT max(number) FROM releases WHERE namespace_id = $1 AND number < $2",
                {side.ns.id, *side.release}));
-  return Side::Load(tx, side.ns, earlier.at(0).Int("max"));
+  return DraftOrRelease::Load(tx, side.ns, earlier.at(0).Int("max"));
 }
 
 absl::StatusOr<v1::DiffResponse> Diff(Read& read, const v1::DiffRequest& request) {
-  ASSIGN_OR_RETURN(Side after, Side::Named(read.tx(), request.name(), /*draft=*/true));
-  ASSIGN_OR_RETURN(Side before, request.base().empty()
-                                    ? SideBefore(read.tx(), after)
-                                    : Side::Named(read.tx(), request.base(), /*draft=*/true));
+  ASSIGN_OR_RETURN(DraftOrRelease after,
+                   DraftOrRelease::Named(read.tx(), request.name(), /*draft=*/true));
+  ASSIGN_OR_RETURN(DraftOrRelease before,
+                   request.base().empty()
+                       ? DefaultBaseOf(read.tx(), after)
+                       : DraftOrRelease::Named(read.tx(), request.base(), /*draft=*/true));
   std::optional<LostNamespace> lost;
   if (request.base().empty() && !after.release) {
     ASSIGN_OR_RETURN(lost, LostNamespace::Find(read.tx(), after.ns.environment_id, after.ns.name));
   }
   if (lost) {
-    before = lost->SideOf(after.ns);
+    before = lost->ServedRelease(after.ns);
     after.inherited = before.inherited;
   }
   v1::DiffResponse response;
@@ -73,7 +75,7 @@ absl::StatusOr<v1::DiffResponse> Diff(Read& read, const v1::DiffRequest& request
     response.set_base(before.ns.name.WithRelease(before.release.value_or(0)).str());
   }
   for (const Change& change : Compare(before.Served(), after.Served())) {
-    *response.add_changes() = Shown(change);
+    *response.add_changes() = Redacted(change);
   }
   if (after.release) {
     if (request.base().empty() && before.release != *after.release - 1) {

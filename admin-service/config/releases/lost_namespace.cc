@@ -22,7 +22,7 @@ absl::StatusOr<std::optional<LostNamespace>> LostNamespace::Find(db::Transaction
   return lost;
 }
 
-Side LostNamespace::SideOf(const Namespace& ns) const {
+DraftOrRelease LostNamespace::ServedRelease(const Namespace& ns) const {
   const changelog::StoredRelease& main = release(served.release_uid());
   if (ns.parent == nullptr) return {ns, main.number, main.content};
   for (const auto& branch : served.branches()) {
@@ -34,8 +34,8 @@ Side LostNamespace::SideOf(const Namespace& ns) const {
 }
 
 absl::Status RefuseOldDraft(db::Transaction& tx, const Namespace& ns, const LostNamespace& lost) {
-  ASSIGN_OR_RETURN(Side draft, Side::Load(tx, ns, std::nullopt));
-  const Side served = lost.SideOf(ns);
+  ASSIGN_OR_RETURN(DraftOrRelease draft, DraftOrRelease::Load(tx, ns, std::nullopt));
+  const DraftOrRelease served = lost.ServedRelease(ns);
   draft.inherited = served.inherited;
   std::vector<std::string> keys;
   for (const Change& change : Compare(served.Served(), draft.Served()))

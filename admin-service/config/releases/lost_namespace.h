@@ -4,7 +4,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "admin-service/config/releases/side.h"
+#include "admin-service/config/releases/draft_or_release.h"
 #include "common/changelog/release_reader.h"
 #include "serin/internal/v1/change_log.pb.h"
 
@@ -20,7 +20,7 @@ struct LostNamespace {
   // An empty one for an empty uid.
   const changelog::StoredRelease& release(const std::string& uid) const { return releases.at(uid); }
   // What the clients of `ns`, which is the namespace or a branch of it, are served.
-  Side SideOf(const Namespace& ns) const;
+  DraftOrRelease ServedRelease(const Namespace& ns) const;
 
   // If so, `served` is empty.
   bool deleted = false;

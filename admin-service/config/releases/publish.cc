@@ -45,8 +45,8 @@ absl::StatusOr<Namespace> LockToPublish(Write& write, const Publisher& publisher
 // `proposal` has all but what depends on the namespace.
 absl::StatusOr<v1::ReleaseOutcome> PublishPart(Write& write, const Publisher& publisher,
                                                const v1::PublishRequest::Other& part,
-                                               const Snapshots& snapshots, Proposal proposal,
-                                               bool even_if_unchanged) {
+                                               const DraftSnapshots& snapshots,
+                                               ProposedRelease proposal, bool even_if_unchanged) {
   ASSIGN_OR_RETURN(Namespace ns, LockToPublish(write, publisher, part.name(), proposal.force));
   if (snapshots.empty()) {
     RETURN_IF_ERROR(CheckEtag(part.etag(), ns.draft_etag, "the draft of " + ns.name.target()));
@@ -73,7 +73,7 @@ absl::StatusOr<v1::ReleaseOutcome> PublishPart(Write& write, const Publisher& pu
   // A draft that was discarded meanwhile would otherwise take the change back with the next
   // publish.
   ASSIGN_OR_RETURN(const Draft before, LoadAsDraft(write.tx(), ns, proposal.undo_to, released));
-  RETURN_IF_ERROR(CarryIntoDraft(write, ns, before, shipped, outcome));
+  RETURN_IF_ERROR(RebaseStoredDraft(write, ns, before, shipped, outcome));
   return outcome;
 }
 
@@ -108,14 +108,14 @@ absl::StatusOr<v1::ReleaseOutcome> Publish(Write& write, const v1::PublishReques
 
 absl::StatusOr<v1::ReleaseOutcome> PublishDrafts(Write& write, const Publisher& publisher,
                                                  const v1::PublishRequest& request,
-                                                 const Snapshots& snapshots) {
+                                                 const DraftSnapshots& snapshots) {
   // Even if it makes no release, it goes into the audit trail.
   RETURN_IF_ERROR(limits::CheckLength("the message", request.message(), limits::kDescriptionBytes));
   const std::vector<v1::PublishRequest::Other> parts = PartsOf(request);
-  Proposal proposal{.kind = v1::Release::KIND_PUBLISH,
-                    .message = request.message(),
-                    .force = request.force(),
-                    .may_lock_out = request.force()};
+  ProposedRelease proposal{.kind = v1::Release::KIND_PUBLISH,
+                           .message = request.message(),
+                           .force = request.force(),
+                           .may_lock_out = request.force()};
   if (parts.size() > 1) {
     RETURN_IF_ERROR(LockAllParts(write, parts));
     proposal.batch = crypto::RandomHex(kBatchIdBytes);
@@ -124,7 +124,7 @@ absl::StatusOr<v1::ReleaseOutcome> PublishDrafts(Write& write, const Publisher& 
                    PublishPart(write, publisher, parts.front(), snapshots, proposal,
                                request.even_if_unchanged()));
   for (const v1::PublishRequest::Other& other : request.others()) {
-    write.BeginAnotherPart();
+    write.BeginAuditRow();
     ASSIGN_OR_RETURN(*outcome.add_others(), PublishPart(write, publisher, other, snapshots,
                                                         proposal, request.even_if_unchanged()));
   }

@@ -30,7 +30,7 @@ absl::Status NoteHiddenChanges(db::Transaction& tx, const Namespace& parent,
   return absl::OkStatus();
 }
 
-Effect EffectOf(const Namespace& ns, const Proposal& proposal) {
+Effect EffectOf(const Namespace& ns, const ProposedRelease& proposal) {
   Effect effect{.kind = Effect::Kind::kRelease,
                 .target = ns.name,
                 .summary = "publish",
@@ -65,7 +65,7 @@ v1::Event EventFor(const Write& write, const Namespace& ns, const v1::ReleaseOut
 
 absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& ns,
                                                       const Content& released,
-                                                      const Proposal& proposal) const {
+                                                      const ProposedRelease& proposal) const {
   RETURN_IF_ERROR(limits::CheckLength("the message", proposal.message, limits::kDescriptionBytes));
   ASSIGN_OR_RETURN(const Content inherited, LoadInherited(write.tx(), ns));
   const EntryRefs served = Overlay(RefsTo(inherited), proposal.entries);
@@ -75,13 +75,13 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   // One `force` overrides both this and a lock-out, so its refusal waits to name both.
   absl::Status drastic;
   if (is_advance) {
-    for (const Guard& guard : guards_) {
+    for (const ReleaseGuard& guard : guards_) {
       absl::Status status = guard(write, {ns, proposal, served_now, served});
       if (HasReason(status, reasons::kDrasticChange)) std::swap(status, drastic);
       RETURN_IF_ERROR(status);
     }
     // What reaches nobody waits for nobody. It is reviewed when its branch is to get clients.
-    ASSIGN_OR_RETURN(is_advance, HasAudience(write.tx(), ns));
+    ASSIGN_OR_RETURN(is_advance, ReachesClients(write.tx(), ns));
   }
   if (is_advance) {
     write.Affects(EffectOf(ns, proposal));
@@ -99,7 +99,7 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   ASSIGN_OR_RETURN(*outcome.mutable_release(),
                    InsertRelease(write, ns, proposal, changes, is_advance && !proposal.is_revert));
   write.Concerns(ns.name.WithRelease(ns.current_release));
-  write.Replaced(changes);
+  write.AuditReplacedValues(changes);
   ASSIGN_OR_RETURN(const internal::v1::ServedNamespace announced, Announce(write, ns));
   const absl::StatusOr<std::string> lockout =
       CheckLockout(write.tx(), ns, announced, is_undo || proposal.may_lock_out);
@@ -130,13 +130,13 @@ absl::StatusOr<std::string> Publisher::CheckLockout(db::Transaction& tx, const N
   return Error(reasons::kInUse, what, "; give them a key, or force it");
 }
 
-absl::Status Publisher::Recall(Write& write, Namespace& ns, const Proposal& proposal) {
+absl::Status Publisher::Backfill(Write& write, Namespace& ns, const ProposedRelease& proposal) {
   RETURN_IF_ERROR(limits::CheckLength("the message", proposal.message, limits::kDescriptionBytes));
   return InsertRelease(write, ns, proposal, {}, /*undoable=*/false).status();
 }
 
-absl::Status CarryIntoDraft(Write& write, Namespace& ns, const Draft& before, const Draft& after,
-                            v1::ReleaseOutcome& outcome) {
+absl::Status RebaseStoredDraft(Write& write, Namespace& ns, const Draft& before, const Draft& after,
+                               v1::ReleaseOutcome& outcome) {
   RETURN_IF_ERROR(SaveLayout(write, ns, after));
   ASSIGN_OR_RETURN(const Draft draft, LoadDraft(write.tx(), ns));
   Rebased rebased = Rebase(draft, before, after);

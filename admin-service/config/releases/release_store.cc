@@ -52,7 +52,7 @@ void AddEntries(const Content& content, v1::Release& release) {
   for (const Entry& entry : content) {
     v1::Release::Entry& out = *release.add_entries();
     out.set_key(entry.key);
-    out.set_value(Shown(entry));
+    out.set_value(Redacted(entry));
     out.set_secret(entry.secret);
     out.set_deleted(!entry.value);
   }
@@ -109,7 +109,8 @@ absl::StatusOr<v1::ListReleasesResponse> ListReleasePage(db::Transaction& tx, co
   return page;
 }
 
-absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns, const Proposal& proposal,
+absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns,
+                                          const ProposedRelease& proposal,
                                           const std::vector<Change>& changes, bool undoable) {
   std::vector<int64_t> value_ids;
   value_ids.reserve(proposal.entries.size());
@@ -144,8 +145,8 @@ absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns, const Pro
   return std::move(record.release);
 }
 
-absl::StatusOr<std::vector<WithdrawnValue>> LoadWithdrawn(db::Transaction& tx, const Namespace& ns,
-                                                          const std::vector<std::string>& keys) {
+absl::StatusOr<std::vector<RolledBackValue>> LoadRolledBackValues(
+    db::Transaction& tx, const Namespace& ns, const std::vector<std::string>& keys) {
   constexpr absl::string_view kSql = R"sql(
     SELECT r.number, v.id AS value_id, v.key, v.value, v.seal_key, v.base_release
     FROM (SELECT number, withdrawn_value_ids FROM releases
@@ -155,7 +156,7 @@ absl::StatusOr<std::vector<WithdrawnValue>> LoadWithdrawn(db::Transaction& tx, c
     WHERE v.key IN (SELECT unnest($2::text[]))
     ORDER BY r.number DESC)sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ns.id, keys}));
-  std::vector<WithdrawnValue> values;
+  std::vector<RolledBackValue> values;
   for (const db::Row& row : rows) {
     ASSIGN_OR_RETURN(Entry entry, changelog::EntryIn(row));
     values.push_back({std::move(entry), row.Int("number")});
@@ -163,7 +164,8 @@ absl::StatusOr<std::vector<WithdrawnValue>> LoadWithdrawn(db::Transaction& tx, c
   return values;
 }
 
-absl::StatusOr<std::vector<BatchMember>> FindPartners(db::Transaction& tx, const Namespace& ns) {
+absl::StatusOr<std::vector<BatchMember>> FindBatchMembers(db::Transaction& tx,
+                                                          const Namespace& ns) {
   constexpr absl::string_view kSql = R"sql(
     SELECT c.name AS cluster, d.name AS ns, b.name AS branch,
       bool_or(r.number = n.current_release) AS is_current
@@ -176,16 +178,16 @@ absl::StatusOr<std::vector<BatchMember>> FindPartners(db::Transaction& tx, const
     WHERE own.namespace_id = $1 AND own.number = $2 AND coalesce(b.state, 'active') = 'active'
     GROUP BY n.id, c.name, d.name, b.name ORDER BY n.id)sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ns.id, ns.current_release}));
-  std::vector<BatchMember> partners;
+  std::vector<BatchMember> members;
   for (const db::Row& row : rows) {
-    partners.push_back({{ns.name.app, ns.name.env, Id(row.Text("cluster")), Id(row.Text("ns")),
-                         Id(row.Text("branch"))},
-                        row.Bool("is_current")});
+    members.push_back({{ns.name.app, ns.name.env, Id(row.Text("cluster")), Id(row.Text("ns")),
+                        Id(row.Text("branch"))},
+                       row.Bool("is_current")});
   }
-  return partners;
+  return members;
 }
 
-absl::StatusOr<bool> HasAudience(db::Transaction& tx, const Namespace& ns) {
+absl::StatusOr<bool> ReachesClients(db::Transaction& tx, const Namespace& ns) {
   if (ns.parent == nullptr) return true;
   ASSIGN_OR_RETURN(const db::Rows rows,
                    tx.Query("SELECT true FROM branches WHERE id = $1 AND rules <> ''", {ns.id}));

@@ -25,7 +25,7 @@ struct ReleaseRecord {
 };
 
 // A release that is about to be made.
-struct Proposal {
+struct ProposedRelease {
   v1::Release::Kind kind;
   // Stored already, in a draft or an earlier release.
   EntryRefs entries;
@@ -63,7 +63,8 @@ absl::StatusOr<v1::ListReleasesResponse> ListReleasePage(db::Transaction& tx, co
                                                          const v1::ListReleasesRequest& request);
 
 // Makes it `ns`'s current release. Only the Publisher calls this.
-absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns, const Proposal& proposal,
+absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns,
+                                          const ProposedRelease& proposal,
                                           const std::vector<Change>& changes, bool undoable);
 
 struct BatchMember {
@@ -73,19 +74,19 @@ struct BatchMember {
 };
 
 // The namespaces and active branches that were published together with the current release of `ns`.
-absl::StatusOr<std::vector<BatchMember>> FindPartners(db::Transaction& tx, const Namespace& ns);
+absl::StatusOr<std::vector<BatchMember>> FindBatchMembers(db::Transaction& tx, const Namespace& ns);
 
 // Whether a release of `ns` would reach anybody, which that of a branch without rules does not.
-absl::StatusOr<bool> HasAudience(db::Transaction& tx, const Namespace& ns);
+absl::StatusOr<bool> ReachesClients(db::Transaction& tx, const Namespace& ns);
 
-struct WithdrawnValue {
+struct RolledBackValue {
   Entry entry;
   // The number of the rollback that took it out.
   int64_t rollback;
 };
 
 // The values of `keys` that the last ten rollbacks took out, latest first.
-absl::StatusOr<std::vector<WithdrawnValue>> LoadWithdrawn(db::Transaction& tx, const Namespace& ns,
-                                                          const std::vector<std::string>& keys);
+absl::StatusOr<std::vector<RolledBackValue>> LoadRolledBackValues(
+    db::Transaction& tx, const Namespace& ns, const std::vector<std::string>& keys);
 
 }  // namespace serin::admin

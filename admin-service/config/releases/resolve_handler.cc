@@ -1,7 +1,7 @@
 #include "admin-service/config/catalog/records.h"
 #include "admin-service/config/drafts/hidden_values.h"
 #include "admin-service/config/releases/handlers.h"
-#include "admin-service/config/releases/served.h"
+#include "admin-service/config/releases/load_directory.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"
 #include "common/model/resolution/view.h"
@@ -46,7 +46,7 @@ v1::ResolveResponse Explain(const Layers& layers, bool pinned) {
   for (const Entry* entry : Merge(layers)) {
     v1::ResolveResponse::Entry& out = *response.add_entries();
     out.set_key(entry->key);
-    out.set_value(Shown(*entry));
+    out.set_value(Redacted(*entry));
     out.set_secret(entry->secret);
     out.set_layer(layer_of[entry]);
   }

@@ -32,7 +32,7 @@ absl::StatusOr<ReleaseRecord> ReleaseToRestore(db::Transaction& tx, const Namesp
     return Error(
         reasons::kNoEarlierRelease, ns.name.target(),
         " has the content of its first release, so there is nothing earlier to go back to; ",
-        WayBackFromFirstRelease(ns));
+        FirstReleaseUndoAdvice(ns));
   }
   absl::StatusOr<ReleaseRecord> earlier = FindRelease(tx, ns, current.undo_to);
   if (!absl::IsNotFound(earlier.status())) return earlier;
@@ -45,7 +45,7 @@ absl::StatusOr<ReleaseRecord> ReleaseToRestore(db::Transaction& tx, const Namesp
 absl::Status FollowRollback(Write& write, Namespace& ns, const Draft& before, const Draft& after,
                             const v1::RollbackRequest& request, v1::ReleaseOutcome& outcome) {
   return request.keep_draft() ? SaveLayout(write, ns, after)
-                              : CarryIntoDraft(write, ns, before, after, outcome);
+                              : RebaseStoredDraft(write, ns, before, after, outcome);
 }
 
 // Whether going back from `current` to the release before it waits for no guard.
@@ -71,24 +71,24 @@ absl::StatusOr<v1::ReleaseOutcome> UndoFirstRelease(Write& write, const Publishe
   }
   ASSIGN_OR_RETURN(const ReleaseRecord current, FindRelease(tx, ns, ns.current_release));
   ASSIGN_OR_RETURN(const bool at_once, CanUndoAtOnce(tx, ns, current));
-  const Proposal proposal{.kind = v1::Release::KIND_ROLLBACK,
-                          .entries = after.entries(),
-                          .message = request.message(),
-                          .force = true,
-                          .may_lock_out = request.force(),
-                          .undoes_latest = at_once};
+  const ProposedRelease proposal{.kind = v1::Release::KIND_ROLLBACK,
+                                 .entries = after.entries(),
+                                 .message = request.message(),
+                                 .force = true,
+                                 .may_lock_out = request.force(),
+                                 .undoes_latest = at_once};
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, publisher.Release(write, ns, released, proposal));
   RETURN_IF_ERROR(FollowRollback(write, ns, before, after, request, outcome));
   if (fallback) {
     outcome.add_warnings(
         absl::StrCat(ns.name.target(), " has the default cluster's values again, but ",
-                     "does not follow its later releases; ", WayBackFromFirstRelease(ns)));
+                     "does not follow its later releases; ", FirstReleaseUndoAdvice(ns)));
   }
   return outcome;
 }
 
 // For a rollback that has to wait.
-std::string QuickerWayBack(const Namespace& ns, const ReleaseRecord& current, bool at_once) {
+std::string ImmediateUndoAdvice(const Namespace& ns, const ReleaseRecord& current, bool at_once) {
   const std::string subject = ns.name.target() + " can go back at once";
   if (at_once) return absl::StrCat(subject, " only to release ", ns.current_release - 1);
   if (current.undoable && ns.parent == nullptr) {
@@ -117,39 +117,39 @@ absl::StatusOr<v1::ReleaseOutcome> RollBackOne(Write& write, const Publisher& pu
   const bool is_undo = current.undoable && earlier.release.number() == ns.current_release - 1;
 
   // Taking over the restored release's `undo_to` is what makes repeated rollbacks walk back.
-  const Proposal proposal{.kind = v1::Release::KIND_ROLLBACK,
-                          .entries = RefsTo(restored),
-                          .message = request.message(),
-                          .source = earlier.release.name(),
-                          .undo_to = earlier.undo_to,
-                          .force = request.force() || is_undo,
-                          .may_lock_out = request.force(),
-                          .batch = request.to_release() == 0 ? earlier.release.batch() : "",
-                          .undoes_latest = is_undo && at_once,
-                          .advice = QuickerWayBack(ns, current, at_once)};
+  const ProposedRelease proposal{.kind = v1::Release::KIND_ROLLBACK,
+                                 .entries = RefsTo(restored),
+                                 .message = request.message(),
+                                 .source = earlier.release.name(),
+                                 .undo_to = earlier.undo_to,
+                                 .force = request.force() || is_undo,
+                                 .may_lock_out = request.force(),
+                                 .batch = request.to_release() == 0 ? earlier.release.batch() : "",
+                                 .undoes_latest = is_undo && at_once,
+                                 .advice = ImmediateUndoAdvice(ns, current, at_once)};
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, publisher.Release(write, ns, released, proposal));
   RETURN_IF_ERROR(FollowRollback(write, ns, before, after, request, outcome));
   return outcome;
 }
 
 // The other namespaces that were published with what `ns` has now, and whether each still has it.
-absl::StatusOr<std::vector<BatchMember>> PartnersOf(db::Transaction& tx, const Namespace& ns,
-                                                    const v1::RollbackRequest& request) {
+absl::StatusOr<std::vector<BatchMember>> BatchMembersToRollBack(
+    db::Transaction& tx, const Namespace& ns, const v1::RollbackRequest& request) {
   if (request.alone() || request.to_release() != 0) return std::vector<BatchMember>();
-  return FindPartners(tx, ns);
+  return FindBatchMembers(tx, ns);
 }
 
-absl::Status RollBackPartner(Write& write, const Publisher& publisher, const BatchMember& partner,
-                             const v1::RollbackRequest& request, v1::ReleaseOutcome& outcome) {
-  const std::string context = partner.name.target() + " was published together with it";
-  if (!partner.is_current) {
+absl::Status RollBackBatchMember(Write& write, const Publisher& publisher,
+                                 const BatchMember& member, const v1::RollbackRequest& request,
+                                 v1::ReleaseOutcome& outcome) {
+  const std::string context = member.name.target() + " was published together with it";
+  if (!member.is_current) {
     outcome.add_warnings(context + ", but has changed since, and stays as it is");
     return absl::OkStatus();
   }
-  write.BeginAnotherPart();
-  RETURN_IF_ERROR(
-      Prefixed(context, RequirePermission(write, v1::PERMISSION_RELEASE, partner.name)));
-  absl::StatusOr<Namespace> ns = LockNamespace(write, partner.name);
+  write.BeginAuditRow();
+  RETURN_IF_ERROR(Prefixed(context, RequirePermission(write, v1::PERMISSION_RELEASE, member.name)));
+  absl::StatusOr<Namespace> ns = LockNamespace(write, member.name);
   RETURN_IF_ERROR(Prefixed(context, ns.status()));
   const absl::StatusOr<v1::ReleaseOutcome> undone = RollBackOne(write, publisher, *ns, request);
   if (HasReason(undone.status(), reasons::kNoEarlierRelease)) {
@@ -183,10 +183,11 @@ absl::Status CheckNoOverlap(db::Transaction& tx, const Namespace& ns, int64_t fi
 absl::StatusOr<v1::ReleaseOutcome> Rollback(Write& write, const v1::RollbackRequest& request,
                                             const Publisher& publisher) {
   ASSIGN_OR_RETURN(Namespace ns, FindNamespace(write.tx(), request.name()));
-  ASSIGN_OR_RETURN(std::vector<BatchMember> partners, PartnersOf(write.tx(), ns, request));
-  if (!partners.empty()) {
+  ASSIGN_OR_RETURN(std::vector<BatchMember> members,
+                   BatchMembersToRollBack(write.tx(), ns, request));
+  if (!members.empty()) {
     std::vector<ResourceName> names{ns.name};
-    for (const BatchMember& partner : partners) names.push_back(partner.name);
+    for (const BatchMember& member : members) names.push_back(member.name);
     RETURN_IF_ERROR(LockInOrder(write, names));
   }
   // The work runs again after a long wait for a lock.
@@ -200,10 +201,10 @@ absl::StatusOr<v1::ReleaseOutcome> Rollback(Write& write, const v1::RollbackRequ
   RETURN_IF_ERROR(CheckNoOverlap(write.tx(), ns, std::any_cast<int64_t>(first_seen), request));
   RETURN_IF_ERROR(CheckCurrentRelease(ns, request.from_release()));
   // Again, now that they cannot change.
-  ASSIGN_OR_RETURN(partners, PartnersOf(write.tx(), ns, request));
+  ASSIGN_OR_RETURN(members, BatchMembersToRollBack(write.tx(), ns, request));
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, RollBackOne(write, publisher, ns, request));
-  for (const BatchMember& partner : partners) {
-    RETURN_IF_ERROR(RollBackPartner(write, publisher, partner, request, outcome));
+  for (const BatchMember& member : members) {
+    RETURN_IF_ERROR(RollBackBatchMember(write, publisher, member, request, outcome));
   }
   ASSIGN_OR_RETURN(const auto stalled, WarnOfStalledReplicas(write.tx(), ns.name.env));
   outcome.mutable_warnings()->Add(stalled.begin(), stalled.end());

@@ -4,11 +4,11 @@
 
 namespace serin::admin {
 
-// A Guard. A branch and its parent can each be within the limits, and together be past them.
-absl::Status GuardServedSize(Write& write, const Candidate& candidate);
+// A ReleaseGuard. A branch and its parent can each be within the limits, and together be past them.
+absl::Status GuardServedSize(Write& write, const GuardInput& input);
 
-// A Guard. Emptying a namespace, or more than doubling or halving a large one, is more often a
-// wrong or truncated file than meant.
-absl::Status GuardAgainstDrasticChange(Write& write, const Candidate& candidate);
+// A ReleaseGuard. Emptying a namespace, or more than doubling or halving a large one, is more often
+// a wrong or truncated file than meant.
+absl::Status GuardAgainstDrasticChange(Write& write, const GuardInput& input);
 
 }  // namespace serin::admin

@@ -22,7 +22,7 @@ std::string BringsBack(int64_t rollback, absl::string_view what) {
 }
 
 // A file is one value, which any other edit makes a new one.
-void WarnOfRolledBackLines(const WithdrawnValue& withdrawn, const EntryRefs& served,
+void WarnOfRolledBackLines(const RolledBackValue& withdrawn, const EntryRefs& served,
                            const Entry& proposed, std::vector<std::string>& warnings) {
   constexpr size_t kMostShown = 8;
   // The warning would confirm guesses at a secret file, many lines at a time.
@@ -49,9 +49,10 @@ absl::Status WarnOfRolledBackValues(db::Transaction& tx, const Namespace& ns,
     keys.push_back(change.key());
     going_out[change.key()] = change.after;
   }
-  ASSIGN_OR_RETURN(const std::vector<WithdrawnValue> withdrawn, LoadWithdrawn(tx, ns, keys));
+  ASSIGN_OR_RETURN(const std::vector<RolledBackValue> withdrawn,
+                   LoadRolledBackValues(tx, ns, keys));
   std::map<int64_t, std::vector<std::string>> keys_by_rollback;
-  for (const WithdrawnValue& value : withdrawn) {
+  for (const RolledBackValue& value : withdrawn) {
     const auto match = going_out.find(value.entry.key);
     if (match == going_out.end() || !SameValue(match->second, &value.entry)) continue;
     keys_by_rollback[value.rollback].push_back(value.entry.key);
@@ -100,7 +101,7 @@ absl::Status WarnOfLeavingTheFallback(db::Transaction& tx, const Namespace& ns,
   warnings.push_back(absl::StrCat(
       "cluster ", ns.name.cluster.str(), " has been served the default cluster's release; clients ",
       "that get this one stop following it", lost.empty() ? "" : ", and lose ", QuoteSome(lost),
-      ". No rollback makes them follow it again; ", WayBackFromFirstRelease(ns)));
+      ". No rollback makes them follow it again; ", FirstReleaseUndoAdvice(ns)));
   return absl::OkStatus();
 }
 
@@ -118,7 +119,7 @@ absl::StatusOr<std::vector<std::string>> WarningsFor(db::Transaction& tx, const 
   return warnings;
 }
 
-std::string WayBackFromFirstRelease(const Namespace& ns) {
+std::string FirstReleaseUndoAdvice(const Namespace& ns) {
   const ResourceName& name = ns.name;
   if (ns.parent != nullptr) {
     return absl::StrCat("`serin branch abandon ", name.target(),

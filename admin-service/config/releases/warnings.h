@@ -18,6 +18,6 @@ absl::StatusOr<std::vector<std::string>> WarningsFor(db::Transaction& tx, const 
                                                      const EntryRefs& proposed);
 
 // What to do about a first release of `ns`, which no rollback can undo.
-std::string WayBackFromFirstRelease(const Namespace& ns);
+std::string FirstReleaseUndoAdvice(const Namespace& ns);
 
 }  // namespace serin::admin

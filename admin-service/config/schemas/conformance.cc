@@ -17,10 +17,10 @@ absl::Status CheckWith(db::Transaction& tx, const Schema& schema, const Namespac
 
 }  // namespace
 
-absl::Status GuardSchema(Write& write, const Candidate& candidate) {
-  ASSIGN_OR_RETURN(const std::optional<Schema> schema, LockSchema(write.tx(), candidate.ns));
+absl::Status GuardSchema(Write& write, const GuardInput& input) {
+  ASSIGN_OR_RETURN(const std::optional<Schema> schema, LockSchema(write.tx(), input.ns));
   if (!schema) return absl::OkStatus();
-  return CheckWith(write.tx(), *schema, candidate.ns, candidate.proposal.entries);
+  return CheckWith(write.tx(), *schema, input.ns, input.proposal.entries);
 }
 
 absl::Status CheckPublishedFitsSchema(db::Transaction& tx, const Namespace& branch) {

@@ -7,9 +7,9 @@
 // The two places at which a schema stops a change. Both give SCHEMA_VIOLATION, naming key and rule.
 namespace serin::admin {
 
-// A Guard. It checks every view that the release would be part of: with each branch laid over it,
-// and with each override over or public namespace under it.
-absl::Status GuardSchema(Write& write, const Candidate& candidate);
+// A ReleaseGuard. It checks every view that the release would be part of: with each branch laid
+// over it, and with each override over or public namespace under it.
+absl::Status GuardSchema(Write& write, const GuardInput& input);
 
 // The same for the current release of a locked branch that is to get more clients.
 absl::Status CheckPublishedFitsSchema(db::Transaction& tx, const Namespace& branch);

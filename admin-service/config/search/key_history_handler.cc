@@ -27,7 +27,7 @@ absl::StatusOr<bool> AddKeyChange(db::Transaction& tx, const Namespace& ns, cons
   change.set_release(ns.name.WithRelease(row.Int("cursor")).str());
   if (!row.IsNull("value_id")) {
     change.set_deleted(!values.front().value);
-    if (!change.deleted()) change.set_value(Shorten(Shown(values.front()), kExcerptBytes));
+    if (!change.deleted()) change.set_value(Shorten(Redacted(values.front()), kExcerptBytes));
   }
   change.set_editor(UserNamed(row.Text("editor")));
   change.set_publisher(UserNamed(row.Text("author")));

@@ -28,7 +28,7 @@ constexpr size_t kNamespacesPerQuery = 200;
 constexpr size_t kRowsPerQuery = 1001;
 
 // Where a search has got to. Hits are in the order of both.
-struct Place {
+struct SearchPosition {
   int64_t namespace_id = 0;
   int64_t value_id = 0;
 };
@@ -61,9 +61,9 @@ absl::StatusOr<std::map<int64_t, ResourceName>> NamespacesFrom(db::Transaction& 
 
 // Values are bytes, so they are compared in their escaped form. That may find too much, but never
 // too little, and HitIn decides.
-absl::StatusOr<db::Rows> Suspects(db::Transaction& tx, const std::vector<int64_t>& ids,
-                                  const Place& after, const std::string& needle,
-                                  const v1::SearchKeysRequest& request) {
+absl::StatusOr<db::Rows> PossibleHits(db::Transaction& tx, const std::vector<int64_t>& ids,
+                                      const SearchPosition& after, const std::string& needle,
+                                      const v1::SearchKeysRequest& request) {
   constexpr absl::string_view kSql = R"sql(
     SELECT used.*, v.key, v.seal_key IS NOT NULL AS secret,
       CASE WHEN v.seal_key IS NULL THEN v.value END AS value
@@ -117,16 +117,17 @@ std::optional<Hit> HitIn(const db::Row& row, const ResourceName& name, const std
 
 class Search {
  public:
-  Search(db::Transaction& tx, const v1::SearchKeysRequest& request, int page_size, Place place)
+  Search(db::Transaction& tx, const v1::SearchKeysRequest& request, int page_size,
+         SearchPosition position)
       : tx_(tx),
         request_(request),
         needle_(absl::AsciiStrToLower(request.text())),
         page_size_(page_size),
-        place_(place) {}
+        position_(position) {}
 
   // Returns whether there is a hit that the page has no room for.
   absl::StatusOr<bool> Fill(const Scope& scope, const Rights& rights) {
-    for (int64_t first = place_.namespace_id;;) {
+    for (int64_t first = position_.namespace_id;;) {
       ASSIGN_OR_RETURN(const auto names, NamespacesFrom(tx_, scope, first));
       std::vector<int64_t> ids;
       for (const auto& [id, name] : names) {
@@ -139,20 +140,20 @@ class Search {
   }
 
   v1::SearchKeysResponse& page() { return page_; }
-  const Place& place() const { return place_; }
+  const SearchPosition& position() const { return position_; }
 
  private:
   absl::StatusOr<bool> FillFrom(const std::vector<int64_t>& ids,
                                 const std::map<int64_t, ResourceName>& names) {
     for (bool has_more = !ids.empty(); has_more;) {
-      ASSIGN_OR_RETURN(const db::Rows rows, Suspects(tx_, ids, place_, needle_, request_));
+      ASSIGN_OR_RETURN(const db::Rows rows, PossibleHits(tx_, ids, position_, needle_, request_));
       for (const db::Row& row : rows) {
-        const Place here{row.Int("namespace_id"), row.Int("value_id")};
+        const SearchPosition here{row.Int("namespace_id"), row.Int("value_id")};
         if (const auto hit = HitIn(row, names.at(here.namespace_id), needle_, request_)) {
           if (page_.hits_size() == page_size_) return true;
           *page_.add_hits() = *hit;
         }
-        place_ = here;
+        position_ = here;
       }
       has_more = rows.size() == kRowsPerQuery;
     }
@@ -163,7 +164,7 @@ class Search {
   const v1::SearchKeysRequest& request_;
   const std::string needle_;
   const int page_size_;
-  Place place_;
+  SearchPosition position_;
   v1::SearchKeysResponse page_;
 };
 
@@ -178,18 +179,18 @@ absl::StatusOr<v1::SearchKeysResponse> SearchKeys(Read& read,
   ASSIGN_OR_RETURN(const int size, paging.Size());
   ASSIGN_OR_RETURN(const std::string cursor, paging.Cursor());
   const std::pair<absl::string_view, absl::string_view> numbers = absl::StrSplit(cursor, ' ');
-  Place place;
-  if (!absl::SimpleAtoi(numbers.first, &place.namespace_id) ||
-      !absl::SimpleAtoi(numbers.second, &place.value_id)) {
-    place = {};
+  SearchPosition position;
+  if (!absl::SimpleAtoi(numbers.first, &position.namespace_id) ||
+      !absl::SimpleAtoi(numbers.second, &position.value_id)) {
+    position = {};
   }
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
   RETURN_IF_ERROR(read.tx().ExecuteScript("SET LOCAL plan_cache_mode = force_custom_plan"));
-  Search search(read.tx(), request, size, place);
+  Search search(read.tx(), request, size, position);
   ASSIGN_OR_RETURN(const bool has_more, search.Fill(scope, rights));
   if (has_more) {
-    search.page().set_next_page_token(
-        paging.TokenFor(absl::StrCat(search.place().namespace_id, " ", search.place().value_id)));
+    search.page().set_next_page_token(paging.TokenFor(
+        absl::StrCat(search.position().namespace_id, " ", search.position().value_id)));
   }
   return search.page();
 }

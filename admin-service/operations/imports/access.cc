@@ -9,7 +9,7 @@
 #include "admin-service/identity/token_store.h"
 #include "admin-service/operations/imports/import.h"
 #include "admin-service/operations/imports/import_store.h"
-#include "admin-service/operations/imports/openness.h"
+#include "admin-service/operations/imports/keyless_apps.h"
 #include "admin-service/secrets/access_key_store.h"
 #include "common/base/crypto.h"
 #include "common/base/error.h"
@@ -22,13 +22,14 @@ namespace {
 
 constexpr const char* kGone = "gone";
 
-enum class News : uint8_t { kNone, kNew, kChanged, kRemoved };
+enum class SourceChange : uint8_t { kNone, kNew, kChanged, kRemoved };
 
-absl::StatusOr<News> NewsOf(db::Transaction& tx, const std::string& key, const std::string& state) {
+absl::StatusOr<SourceChange> SourceChangeOf(db::Transaction& tx, const std::string& key,
+                                            const std::string& state) {
   ASSIGN_OR_RETURN(const std::optional<std::string> before, LoadState(tx, key));
-  if (before.value_or(kGone) == state) return News::kNone;
-  if (state == kGone) return News::kRemoved;
-  return before.value_or(kGone) == kGone ? News::kNew : News::kChanged;
+  if (before.value_or(kGone) == state) return SourceChange::kNone;
+  if (state == kGone) return SourceChange::kRemoved;
+  return before.value_or(kGone) == kGone ? SourceChange::kNew : SourceChange::kChanged;
 }
 
 std::string DigestOf(absl::string_view text) {
@@ -42,12 +43,12 @@ absl::Status UnlessNotFound(absl::Status status) {
 
 }  // namespace
 
-absl::Status Bring(Import& import, const v1::User& user) {
+absl::Status ImportResource(Import& import, const v1::User& user) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(user.name(), {NameKind::kUser}));
-  const std::string standing = user.disabled() ? "disabled " : "enabled ";
+  const std::string user_state = user.disabled() ? "disabled " : "enabled ";
   const std::string details = DigestOf(absl::StrCat(user.email(), "\n", user.display_name()));
   ASSIGN_OR_RETURN(const std::optional<std::string> before, LoadState(import.tx(), name.key()));
-  if (before == standing + details) return absl::OkStatus();
+  if (before == user_state + details) return absl::OkStatus();
 
   absl::StatusOr<StoredUser> found = FindUser(import.tx(), name.user);
   RETURN_IF_ERROR(UnlessNotFound(found.status()));
@@ -57,28 +58,28 @@ absl::Status Bring(Import& import, const v1::User& user) {
     return absl::OkStatus();
   }
   if (!before) {
-    import.Note(Reported::KIND_USER, name, user.disabled() ? "create, disabled" : "create");
+    import.Note(ReportedChange::KIND_USER, name, user.disabled() ? "create, disabled" : "create");
     RETURN_IF_ERROR(InsertUser(import.write, name.user, user).status());
   } else if (found.ok()) {
-    const bool has_new_standing = !absl::StartsWith(*before, standing);
-    if (has_new_standing) found->user.set_disabled(user.disabled());
+    const bool state_changed = !absl::StartsWith(*before, user_state);
+    if (state_changed) found->user.set_disabled(user.disabled());
     if (!absl::EndsWith(*before, details)) {
       found->user.set_email(user.email());
       found->user.set_display_name(user.display_name());
     }
     const char* change = user.disabled() ? "disable" : "enable";
-    import.Note(Reported::KIND_USER, name, has_new_standing ? change : "update");
+    import.Note(ReportedChange::KIND_USER, name, state_changed ? change : "update");
     RETURN_IF_ERROR(SaveUser(import.write, *found).status());
   }
-  return SaveState(import.tx(), name.key(), {}, standing + details);
+  return SaveState(import.tx(), name.key(), {}, user_state + details);
 }
 
-absl::Status Bring(Import& import, const v1::ImportedToken& token) {
+absl::Status ImportResource(Import& import, const v1::ImportedToken& token) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(token.token().name(), {NameKind::kToken}));
   if (token.secret().empty()) return Error(reasons::kInvalidField, name.str(), " has no secret");
   const std::string state = token.revoked() ? kGone : DigestOf(token.SerializeAsString());
-  ASSIGN_OR_RETURN(const News news, NewsOf(import.tx(), name.key(), state));
-  if (news == News::kNone) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const SourceChange change, SourceChangeOf(import.tx(), name.key(), state));
+  if (change == SourceChange::kNone) return absl::OkStatus();
   const absl::StatusOr<StoredUser> user = FindUser(import.tx(), name.user);
   if (!user.ok()) return UnlessNotFound(user.status());
 
@@ -89,20 +90,20 @@ absl::Status Bring(Import& import, const v1::ImportedToken& token) {
                   .open_api_rate_limit = token.token().open_api_rate_limit()};
   if (token.token().has_expire_time())
     fields.expire_time = rpc::FromProto(token.token().expire_time());
-  if (news == News::kRemoved) {
-    import.Note(Reported::KIND_TOKEN, name, "revoke");
+  if (change == SourceChange::kRemoved) {
+    import.Note(ReportedChange::KIND_TOKEN, name, "revoke");
     RETURN_IF_ERROR(UnlessNotFound(RevokeStoredToken(import.write, *user, name.token)));
-  } else if (news == News::kNew) {
-    import.Note(Reported::KIND_TOKEN, name, "create");
+  } else if (change == SourceChange::kNew) {
+    import.Note(ReportedChange::KIND_TOKEN, name, "create");
     RETURN_IF_ERROR(InsertToken(import.write, *user, fields).status());
   } else {
-    import.Note(Reported::KIND_TOKEN, name, "update");
+    import.Note(ReportedChange::KIND_TOKEN, name, "update");
     RETURN_IF_ERROR(SaveToken(import.write, *user, fields));
   }
   return SaveState(import.tx(), name.key(), {}, state);
 }
 
-absl::Status Bring(Import& import, const v1::ImportedAccessKey& key) {
+absl::Status ImportResource(Import& import, const v1::ImportedAccessKey& key) {
   constexpr size_t kIdDigits = 12;
   ASSIGN_OR_RETURN(auto name, ResourceName::Parse(key.parent(), {NameKind::kAppEnvironment}));
   if (key.secret().empty())
@@ -110,29 +111,29 @@ absl::Status Bring(Import& import, const v1::ImportedAccessKey& key) {
   name.access_key = Id(DigestOf(name.key() + " " + key.secret()).substr(0, kIdDigits));
   const std::string state =
       key.deleted() ? kGone : absl::AsciiStrToLower(v1::AccessKey::Mode_Name(key.mode()));
-  ASSIGN_OR_RETURN(const News news, NewsOf(import.tx(), name.key(), state));
-  if (news == News::kNone) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const SourceChange change, SourceChangeOf(import.tx(), name.key(), state));
+  if (change == SourceChange::kNone) return absl::OkStatus();
 
-  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Lock(import.write, name));
+  ASSIGN_OR_RETURN(const AppAccessKeys app_keys, AppAccessKeys::Lock(import.write, name));
   v1::AccessKey fields;
   fields.set_mode(key.mode());
   fields.set_description("Imported");
-  if (news == News::kRemoved) {
-    import.Note(Reported::KIND_ACCESS_KEY, name, "delete");
-    RETURN_IF_ERROR(UnlessNotFound(ring.Remove(import.write, name.access_key)));
-  } else if (news == News::kNew) {
-    import.Note(Reported::KIND_ACCESS_KEY, name, "create");
-    RETURN_IF_ERROR(ring.Add(import.write, name.access_key, key.secret(), fields).status());
+  if (change == SourceChange::kRemoved) {
+    import.Note(ReportedChange::KIND_ACCESS_KEY, name, "delete");
+    RETURN_IF_ERROR(UnlessNotFound(app_keys.Remove(import.write, name.access_key)));
+  } else if (change == SourceChange::kNew) {
+    import.Note(ReportedChange::KIND_ACCESS_KEY, name, "create");
+    RETURN_IF_ERROR(app_keys.Add(import.write, name.access_key, key.secret(), fields).status());
   } else {
-    import.Note(Reported::KIND_ACCESS_KEY, name, "change its mode");
-    RETURN_IF_ERROR(UnlessNotFound(ring.Save(import.write, name.access_key, fields).status()));
+    import.Note(ReportedChange::KIND_ACCESS_KEY, name, "change its mode");
+    RETURN_IF_ERROR(UnlessNotFound(app_keys.Save(import.write, name.access_key, fields).status()));
   }
   if (!key.deleted() && key.mode() == v1::AccessKey::MODE_ENFORCE)
     RETURN_IF_ERROR(NoteKeyIsEnforced(import, name.AppEnvironment()));
   return SaveState(import.tx(), name.key(), Scope::Of(name), state);
 }
 
-absl::Status Bring(Import& import, const v1::ImportedGrant& grant) {
+absl::Status ImportResource(Import& import, const v1::ImportedGrant& grant) {
   ASSIGN_OR_RETURN(const auto name,
                    ResourceName::Parse(grant.grant().grantee(), {NameKind::kUser}));
   ASSIGN_OR_RETURN(const RoleOnScope role,
@@ -140,8 +141,8 @@ absl::Status Bring(Import& import, const v1::ImportedGrant& grant) {
   const std::string what = absl::StrCat(RoleName(role.role), " on ", role.scope.target());
   const std::string key = absl::StrCat(name.key(), " ", absl::AsciiStrToLower(what));
   const std::string state = grant.revoked() ? kGone : "held";
-  ASSIGN_OR_RETURN(const News news, NewsOf(import.tx(), key, state));
-  if (news == News::kNone) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const SourceChange change, SourceChangeOf(import.tx(), key, state));
+  if (change == SourceChange::kNone) return absl::OkStatus();
   const absl::StatusOr<StoredUser> user = FindUser(import.tx(), name.user);
   if (!user.ok()) return UnlessNotFound(user.status());
 
@@ -153,7 +154,7 @@ absl::Status Bring(Import& import, const v1::ImportedGrant& grant) {
     return absl::OkStatus();
   }
   RETURN_IF_ERROR(done);
-  import.Note(Reported::KIND_GRANT, name, (grant.revoked() ? "revoke " : "grant ") + what);
+  import.Note(ReportedChange::KIND_GRANT, name, (grant.revoked() ? "revoke " : "grant ") + what);
   return SaveState(import.tx(), key, role.scope, state);
 }
 

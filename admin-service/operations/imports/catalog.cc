@@ -7,11 +7,11 @@
 
 namespace serin::admin::imports {
 
-absl::Status Bring(Import& import, const v1::App& app) {
+absl::Status ImportResource(Import& import, const v1::App& app) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(app.name(), {NameKind::kApp}));
   absl::StatusOr<AppRecord> found = FindApp(import.tx(), name);
   if (absl::IsNotFound(found.status())) {
-    import.Note(Reported::KIND_APP, name, "create");
+    import.Note(ReportedChange::KIND_APP, name, "create");
     return import.catalog.AddApp(name.app, app).status();
   }
   RETURN_IF_ERROR(found.status());
@@ -19,12 +19,12 @@ absl::Status Bring(Import& import, const v1::App& app) {
   filled.MergeFrom(found->resource);
   if (filled.SerializeAsString() == found->resource.SerializeAsString()) return absl::OkStatus();
   RETURN_IF_ERROR(CheckTextFields(filled));
-  import.Note(Reported::KIND_APP, name, "fill in its details");
+  import.Note(ReportedChange::KIND_APP, name, "fill in its details");
   found->resource = std::move(filled);
   return import.catalog.Save(*found).status();
 }
 
-absl::Status Bring(Import& import, const v1::NamespaceDefinition& definition) {
+absl::Status ImportResource(Import& import, const v1::NamespaceDefinition& definition) {
   ASSIGN_OR_RETURN(const auto name,
                    ResourceName::Parse(definition.name(), {NameKind::kNamespaceDefinition}));
   const auto kind_of = [](const v1::NamespaceDefinition& one) {
@@ -32,7 +32,8 @@ absl::Status Bring(Import& import, const v1::NamespaceDefinition& definition) {
   };
   const absl::StatusOr<DefinitionRecord> found = FindDefinition(import.tx(), name);
   if (absl::IsNotFound(found.status())) {
-    import.Note(Reported::KIND_NAMESPACE, name, absl::StrCat("create, ", kind_of(definition)));
+    import.Note(ReportedChange::KIND_NAMESPACE, name,
+                absl::StrCat("create, ", kind_of(definition)));
     return Prefixed(Describe(name), import.catalog.AddDefinition(name, definition).status());
   }
   RETURN_IF_ERROR(found.status());
@@ -41,11 +42,11 @@ absl::Status Bring(Import& import, const v1::NamespaceDefinition& definition) {
                kind_of(found->resource), " here");
 }
 
-absl::Status Bring(Import& import, const v1::Cluster& cluster) {
+absl::Status ImportResource(Import& import, const v1::Cluster& cluster) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(cluster.name(), {NameKind::kCluster}));
   absl::Status found = FindCluster(import.tx(), name).status();
   if (!absl::IsNotFound(found)) return found;
-  import.Note(Reported::KIND_CLUSTER, name, "create");
+  import.Note(ReportedChange::KIND_CLUSTER, name, "create");
   return import.catalog.AddCluster(name, cluster).status();
 }
 

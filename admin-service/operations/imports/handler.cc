@@ -2,14 +2,14 @@
 
 #include "admin-service/identity/user_store.h"
 #include "admin-service/operations/imports/import.h"
-#include "admin-service/operations/imports/openness.h"
+#include "admin-service/operations/imports/keyless_apps.h"
 
 namespace serin::admin::imports {
 namespace {
 
 template <typename Thing>
-absl::Status BringAll(Import& import, const google::protobuf::RepeatedPtrField<Thing>& things) {
-  for (const Thing& thing : things) RETURN_IF_ERROR(Bring(import, thing));
+absl::Status ImportAll(Import& import, const google::protobuf::RepeatedPtrField<Thing>& things) {
+  for (const Thing& thing : things) RETURN_IF_ERROR(ImportResource(import, thing));
   return absl::OkStatus();
 }
 
@@ -21,16 +21,16 @@ absl::StatusOr<v1::ImportDataResponse> ImportData(Write& write,
       !request.users().empty() || !request.tokens().empty() || !request.grants().empty();
   if (has_people) RETURN_IF_ERROR(LockUsers(write));
   Import import{write, catalog, publisher, request};
-  RETURN_IF_ERROR(BringAll(import, request.users()));
-  RETURN_IF_ERROR(BringAll(import, request.tokens()));
-  RETURN_IF_ERROR(BringAll(import, request.apps()));
-  RETURN_IF_ERROR(BringAll(import, request.definitions()));
-  RETURN_IF_ERROR(BringAll(import, request.clusters()));
+  RETURN_IF_ERROR(ImportAll(import, request.users()));
+  RETURN_IF_ERROR(ImportAll(import, request.tokens()));
+  RETURN_IF_ERROR(ImportAll(import, request.apps()));
+  RETURN_IF_ERROR(ImportAll(import, request.definitions()));
+  RETURN_IF_ERROR(ImportAll(import, request.clusters()));
   ASSIGN_OR_RETURN(const std::vector<KeylessApp> keyless, FindNewlyKeyless(import));
-  RETURN_IF_ERROR(BringAll(import, request.access_keys()));
+  RETURN_IF_ERROR(ImportAll(import, request.access_keys()));
   for (const KeylessApp& app : keyless) RETURN_IF_ERROR(OpenUnlessClosedHere(import, app));
-  RETURN_IF_ERROR(BringAll(import, request.namespaces()));
-  RETURN_IF_ERROR(BringAll(import, request.grants()));
+  RETURN_IF_ERROR(ImportAll(import, request.namespaces()));
+  RETURN_IF_ERROR(ImportAll(import, request.grants()));
   if (has_people) RETURN_IF_ERROR(CheckAnAdministratorRemains(write));
   // A plan that passes must be one that can be carried out.
   RETURN_IF_ERROR(CheckClearance(write.tx(), write.effects(), write.clearance().kind));

@@ -4,30 +4,31 @@
 
 namespace serin::admin::imports {
 
-std::vector<Step> StepsTo(const SourceReleases& releases, const internal::v1::ImportMark& mark) {
-  std::vector<Step> steps;
+std::vector<PlannedRelease> PlanReleases(const SourceReleases& releases,
+                                         const internal::v1::ImportMark& mark) {
+  std::vector<PlannedRelease> plan;
   // The last two so far that stand, and the one that clients have after the steps so far.
-  const v1::ImportedRelease* standing = nullptr;
+  const v1::ImportedRelease* last_valid = nullptr;
   const v1::ImportedRelease* before_that = nullptr;
   const v1::ImportedRelease* served = nullptr;
   int64_t served_id = mark.current_id();
   const auto go_back = [&] {
-    if (standing == nullptr || standing->id() == served_id) return;
-    steps.push_back({standing, true, served, before_that});
+    if (last_valid == nullptr || last_valid->id() == served_id) return;
+    plan.push_back({last_valid, true, served, before_that});
   };
   for (const v1::ImportedRelease* release : releases) {
-    const bool stands = !release->has_withdraw_time();
+    const bool is_valid = !release->has_withdraw_time();
     if (release->id() > mark.newest_id()) {
-      if (stands) go_back();
-      steps.push_back({.content = release, .earlier = standing});
+      if (is_valid) go_back();
+      plan.push_back({.content = release, .earlier = last_valid});
       served_id = release->id();
     }
     if (release->id() == served_id) served = release;
-    if (stands) before_that = std::exchange(standing, release);
+    if (is_valid) before_that = std::exchange(last_valid, release);
   }
   go_back();
   // Nothing may end on a release that was withdrawn.
-  return standing == nullptr ? std::vector<Step>() : steps;
+  return last_valid == nullptr ? std::vector<PlannedRelease>() : plan;
 }
 
 }  // namespace serin::admin::imports

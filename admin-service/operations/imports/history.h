@@ -10,7 +10,7 @@ namespace serin::admin::imports {
 using SourceReleases = std::vector<const v1::ImportedRelease*>;
 
 // A release to make here. The source marks a release as withdrawn, where Serin adds a rollback.
-struct Step {
+struct PlannedRelease {
   const v1::ImportedRelease* content;
   // Whether it goes back to `content`, and from what, if the source still has that.
   bool is_rollback = false;
@@ -20,6 +20,7 @@ struct Step {
 };
 
 // The steps that lead from what `mark` says was imported to the current one of `releases`.
-std::vector<Step> StepsTo(const SourceReleases& releases, const internal::v1::ImportMark& mark);
+std::vector<PlannedRelease> PlanReleases(const SourceReleases& releases,
+                                         const internal::v1::ImportMark& mark);
 
 }  // namespace serin::admin::imports

@@ -11,17 +11,17 @@
 
 namespace serin::admin::imports {
 
-using Reported = v1::ImportDataResponse::Change;
+using ReportedChange = v1::ImportDataResponse::Change;
 
 // One call of ImportData.
 struct Import {
   db::Transaction& tx() const { return write.tx(); }
 
   // Reports a change, and begins its row in the audit trail.
-  void Note(Reported::Kind kind, const ResourceName& name, std::string summary) {
-    write.BeginAnotherPart();
+  void Note(ReportedChange::Kind kind, const ResourceName& name, std::string summary) {
+    write.BeginAuditRow();
     write.Concerns(name);
-    Reported& change = *response.add_changes();
+    ReportedChange& change = *response.add_changes();
     change.set_kind(kind);
     change.set_resource(name.str());
     change.set_summary(std::move(summary));
@@ -40,13 +40,13 @@ struct Import {
 };
 
 // One for each list in the request.
-absl::Status Bring(Import& import, const v1::User& user);
-absl::Status Bring(Import& import, const v1::ImportedToken& token);
-absl::Status Bring(Import& import, const v1::App& app);
-absl::Status Bring(Import& import, const v1::NamespaceDefinition& definition);
-absl::Status Bring(Import& import, const v1::Cluster& cluster);
-absl::Status Bring(Import& import, const v1::ImportedAccessKey& key);
-absl::Status Bring(Import& import, const v1::ImportedNamespace& given);
-absl::Status Bring(Import& import, const v1::ImportedGrant& grant);
+absl::Status ImportResource(Import& import, const v1::User& user);
+absl::Status ImportResource(Import& import, const v1::ImportedToken& token);
+absl::Status ImportResource(Import& import, const v1::App& app);
+absl::Status ImportResource(Import& import, const v1::NamespaceDefinition& definition);
+absl::Status ImportResource(Import& import, const v1::Cluster& cluster);
+absl::Status ImportResource(Import& import, const v1::ImportedAccessKey& key);
+absl::Status ImportResource(Import& import, const v1::ImportedNamespace& given);
+absl::Status ImportResource(Import& import, const v1::ImportedGrant& grant);
 
 }  // namespace serin::admin::imports

@@ -38,7 +38,8 @@ absl::Status SaveState(db::Transaction& tx, const std::string& key, const Scope&
   return tx.Execute(kSql, {key, scope.app.key(), scope.env.key(), state});
 }
 
-absl::Status SaveOrigin(db::Transaction& tx, const Namespace& ns, const Origin& origin) {
+absl::Status SaveProvenance(db::Transaction& tx, const Namespace& ns,
+                            const Provenance& provenance) {
   constexpr absl::string_view kSql = R"sql(
     UPDATE releases SET on_behalf_of = $4, create_time = coalesce($5, create_time),
       id = CASE WHEN $3::bigint = 0 OR EXISTS (
@@ -46,8 +47,8 @@ absl::Status SaveOrigin(db::Transaction& tx, const Namespace& ns, const Origin& 
         JOIN namespaces n ON n.id = r.namespace_id JOIN clusters c ON c.id = n.cluster_id
         WHERE r.id = $3 AND c.environment_id = $6) THEN id ELSE $3 END
     WHERE namespace_id = $1 AND number = $2)sql";
-  return tx.Execute(
-      kSql, {ns.id, ns.current_release, origin.id, origin.author, origin.time, ns.environment_id});
+  return tx.Execute(kSql, {ns.id, ns.current_release, provenance.id, provenance.author,
+                           provenance.time, ns.environment_id});
 }
 
 absl::StatusOr<int64_t> NumberOfImported(db::Transaction& tx, const Namespace& ns, int64_t id) {

@@ -21,14 +21,14 @@ absl::Status SaveState(db::Transaction& tx, const std::string& key, const Scope&
                        const std::string& state);
 
 // Where a release came from. With an `id` of 0, it keeps the one that it was given here.
-struct Origin {
+struct Provenance {
   int64_t id = 0;
   std::string author;
   std::optional<absl::Time> time;
 };
 
 // Of the current release of `ns`, which this write has made.
-absl::Status SaveOrigin(db::Transaction& tx, const Namespace& ns, const Origin& origin);
+absl::Status SaveProvenance(db::Transaction& tx, const Namespace& ns, const Provenance& provenance);
 // The number of the release of `ns` that was imported with `id`, or 0.
 absl::StatusOr<int64_t> NumberOfImported(db::Transaction& tx, const Namespace& ns, int64_t id);
 

@@ -157,7 +157,7 @@ absl::StatusOr<v1::AuditEvent> GetAuditEvent(Read& read, const v1::GetAuditEvent
   ASSIGN_OR_RETURN(const Content before, ValuesOfEvent(tx, request.id(), "old_value_ids"));
   ASSIGN_OR_RETURN(const Content after, ValuesOfEvent(tx, request.id(), "new_value_ids"));
   for (const Change& change : Compare(RefsTo(before), RefsTo(after))) {
-    v1::DiffResponse::Change& shown = *event.add_changes() = Shown(change);
+    v1::DiffResponse::Change& shown = *event.add_changes() = Redacted(change);
     if (shown.has_old_value()) {
       shown.set_old_value(Shorten(shown.old_value(), limits::kDescriptionBytes));
     }

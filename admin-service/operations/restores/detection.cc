@@ -7,8 +7,8 @@
 
 #include "admin-service/core/lost_entries.h"
 #include "admin-service/operations/restores/difference_store.h"
-#include "admin-service/operations/restores/hand_over.h"
 #include "admin-service/operations/restores/pause.h"
+#include "admin-service/operations/restores/returned_entries.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/runtime/log.h"
@@ -36,7 +36,7 @@ struct Pending {
 // What a replica's report means for what is pending.
 struct Findings {
   // Indexes into its lost entries: those that it knows best, and those whose content is wanted.
-  std::vector<int> news;
+  std::vector<int> newly_lost;
   std::vector<int> wanted;
   // Some replica has seen these changed again, to what the database has. One may be a revoked key.
   std::vector<GroupAndKey> taken_back;
@@ -67,24 +67,24 @@ absl::StatusOr<std::map<GroupAndKey, Pending>> ReadPending(db::Transaction& tx,
   return pending;
 }
 
-// `heard` is what has been reported before, and `logged` what the database has not lost.
-Findings Weigh(const internal::v1::ReportComparisonRequest& report,
-               std::map<GroupAndKey, Pending> pending, const History& heard,
-               const History& logged) {
+// `reported` is what has been reported before, and `logged` what the database has not lost.
+Findings ClassifyReport(const internal::v1::ReportComparisonRequest& report,
+                        std::map<GroupAndKey, Pending> pending, const History& reported,
+                        const History& logged) {
   const History seen(report.seen());
   Findings findings;
   for (int i = 0; i < report.lost_size(); ++i) {
     const Snapshot::Entry& entry = report.lost(i);
     const Version version{entry.epoch(), entry.revision()};
-    const auto rival = pending.extract({entry.group(), entry.key()});
-    if (rival && rival.mapped().version == version) {
-      if (!rival.mapped().has_content) findings.wanted.push_back(i);
-    } else if (heard.Includes(version)) {
-      if (!rival) findings.taken_back.emplace_back(entry.group(), entry.key());
-    } else if (rival && !seen.Includes(rival.mapped().version)) {
+    const auto known = pending.extract({entry.group(), entry.key()});
+    if (known && known.mapped().version == version) {
+      if (!known.mapped().has_content) findings.wanted.push_back(i);
+    } else if (reported.Includes(version)) {
+      if (!known) findings.taken_back.emplace_back(entry.group(), entry.key());
+    } else if (known && !seen.Includes(known.mapped().version)) {
       return {.must_wait = true};
     } else {
-      findings.news.push_back(i);
+      findings.newly_lost.push_back(i);
       findings.wanted.push_back(i);
     }
   }
@@ -115,8 +115,8 @@ absl::StatusOr<int64_t> CountDifferences(db::Transaction& tx, int64_t environmen
 }
 
 // So that a replica which knows no more than this one follows whatever is written from now on.
-absl::Status NoteHeard(db::Transaction& tx, int64_t environment_id, const History& seen,
-                       const History& logged) {
+absl::Status SaveReportedHistory(db::Transaction& tx, int64_t environment_id, const History& seen,
+                                 const History& logged) {
   constexpr absl::string_view kSql = R"sql(
     INSERT INTO restore_reports SELECT $1, ends.*, c.revision
     FROM unnest($2::text[], $3::bigint[]) ends, revision_counters c
@@ -133,8 +133,8 @@ absl::Status NoteHeard(db::Transaction& tx, int64_t environment_id, const Histor
 }
 
 // Writes the log's entries for these keys again, so that replicas give up their own.
-absl::Status Reaffirm(db::Transaction& tx, int64_t environment_id,
-                      const std::vector<GroupAndKey>& keys) {
+absl::Status AppendAgain(db::Transaction& tx, int64_t environment_id,
+                         const std::vector<GroupAndKey>& keys) {
   constexpr absl::string_view kSql = R"sql(
     SELECT entry_group, key, data FROM unnest($2::text[], $3::text[]) wanted (entry_group, key)
     LEFT JOIN (SELECT * FROM change_log WHERE environment_id = $1) l USING (entry_group, key))sql";
@@ -203,19 +203,19 @@ absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
   ASSIGN_OR_RETURN(const auto earlier, changelog::ReadRestoreReports(tx, env.id));
   ASSIGN_OR_RETURN(auto pending, ReadPending(tx, env.id));
   const Findings findings =
-      Weigh(report, std::move(pending), changelog::HeardIn(earlier), lineage.history);
+      ClassifyReport(report, std::move(pending), changelog::HeardIn(earlier), lineage.history);
 
   internal::v1::ReportComparisonResponse response;
   // The leap also tells the other replicas that there is something to decide.
-  if (report.revision() > revision || !findings.news.empty())
+  if (report.revision() > revision || !findings.newly_lost.empty())
     RETURN_IF_ERROR(LeapPast(tx, env.id, std::max(report.revision(), revision)));
   if (findings.must_wait) return response;
-  RETURN_IF_ERROR(NoteHeard(tx, env.id, History(report.seen()), lineage.history));
-  RETURN_IF_ERROR(Reaffirm(tx, env.id, findings.taken_back));
+  RETURN_IF_ERROR(SaveReportedHistory(tx, env.id, History(report.seen()), lineage.history));
+  RETURN_IF_ERROR(AppendAgain(tx, env.id, findings.taken_back));
   if (findings.wanted.empty()) return response;
 
   ASSIGN_OR_RETURN(const int64_t before, CountDifferences(tx, env.id));
-  for (const int i : findings.news) RETURN_IF_ERROR(NoteLost(tx, env, report.lost(i)));
+  for (const int i : findings.newly_lost) RETURN_IF_ERROR(NoteLost(tx, env, report.lost(i)));
   RETURN_IF_ERROR(NoteLoss(tx, env.id, report.lost_since()));
   response.mutable_wanted()->Add(findings.wanted.begin(), findings.wanted.end());
   if (head.front().Bool("is_first") || before == 0)

@@ -1,8 +1,8 @@
 #include "admin-service/operations/restores/handlers.h"
 
 #include "admin-service/operations/restores/detection.h"
-#include "admin-service/operations/restores/hand_over.h"
 #include "admin-service/operations/restores/resolution.h"
+#include "admin-service/operations/restores/returned_entries.h"
 #include "admin-service/operations/restores/status.h"
 
 namespace serin::admin::restores {

@@ -23,7 +23,7 @@ namespace {
 using LostBranch = internal::v1::ServedNamespace::Branch;
 
 // An edit that the draft had at the time of the backup may have been published and replaced since.
-absl::Status CarryChanges(Write& write, Namespace& ns, const std::vector<Change>& changes) {
+absl::Status ForceIntoDraft(Write& write, Namespace& ns, const std::vector<Change>& changes) {
   ASSIGN_OR_RETURN(const Draft draft, LoadDraft(write.tx(), ns));
   absl::flat_hash_set<absl::string_view> changed;
   for (const Change& change : changes) changed.insert(change.key());
@@ -55,10 +55,10 @@ absl::StatusOr<Content> StoreValues(Write& write, const Namespace& ns, const Con
   return content;
 }
 
-class Keeping {
+class NamespaceKeeper {
  public:
-  Keeping(Write& write, Namespace ns, const LostNamespace& lost, int64_t spared_draft,
-          std::vector<std::string>& warnings)
+  NamespaceKeeper(Write& write, Namespace ns, const LostNamespace& lost, int64_t spared_draft,
+                  std::vector<std::string>& warnings)
       : write_(write),
         ns_(std::move(ns)),
         lost_(lost),
@@ -121,7 +121,7 @@ class Keeping {
     ASSIGN_OR_RETURN(const Content released, LoadReleased(tx(), ns));
     ASSIGN_OR_RETURN(const Draft before, LoadAsDraft(tx(), ns, ns.current_release, released));
     ASSIGN_OR_RETURN(const Content content, StoreValues(write_, ns, released, lost.content));
-    RETURN_IF_ERROR(Publisher::Recall(
+    RETURN_IF_ERROR(Publisher::Backfill(
         write_, ns,
         {.kind = v1::Release::KIND_PUBLISH,
          .entries = RefsTo(content),
@@ -130,8 +130,8 @@ class Keeping {
          .undo_to = lost.number == 1 ? 0 : kUnknownRelease}));
     RETURN_IF_ERROR(SaveLayout(write_, ns, WithEntries(before, RefsTo(content))));
     const std::vector<Change> changes = Compare(RefsTo(released), RefsTo(content));
-    write_.Replaced(changes);
-    return ns.id == spared_draft_ ? absl::OkStatus() : CarryChanges(write_, ns, changes);
+    write_.AuditReplacedValues(changes);
+    return ns.id == spared_draft_ ? absl::OkStatus() : ForceIntoDraft(write_, ns, changes);
   }
 
   absl::Status DropRollout(const Namespace& branch) {
@@ -195,7 +195,7 @@ class Keeping {
 
 absl::Status KeepNamespace(Write& write, Namespace ns, const LostNamespace& lost,
                            std::vector<std::string>& warnings) {
-  return Keeping(write, std::move(ns), lost, /*spared_draft=*/0, warnings).Run();
+  return NamespaceKeeper(write, std::move(ns), lost, /*spared_draft=*/0, warnings).Run();
 }
 
 absl::Status KeepIfLost(Write& write, const Namespace& ns, int64_t spared_draft) {
@@ -205,7 +205,7 @@ absl::Status KeepIfLost(Write& write, const Namespace& ns, int64_t spared_draft)
   keeping.SettleRestore();
   RETURN_IF_ERROR(Catalog::Lock(keeping).status());
   std::vector<std::string> warnings;
-  RETURN_IF_ERROR(Keeping(keeping, ns, *lost, spared_draft, warnings).Run());
+  RETURN_IF_ERROR(NamespaceKeeper(keeping, ns, *lost, spared_draft, warnings).Run());
   return keeping.Finish("{}").status();
 }
 

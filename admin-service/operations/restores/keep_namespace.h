@@ -14,7 +14,7 @@ namespace serin::admin::restores {
 absl::Status KeepNamespace(Write& write, Namespace ns, const LostNamespace& lost,
                            std::vector<std::string>& warnings);
 
-// A LostKeeper.
+// A KeepLostHook.
 absl::Status KeepIfLost(Write& write, const Namespace& ns, int64_t spared_draft);
 
 }  // namespace serin::admin::restores

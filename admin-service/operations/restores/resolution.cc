@@ -34,8 +34,8 @@ absl::Status AnnounceStored(Write& write, const Difference& difference) {
     ASSIGN_OR_RETURN(const auto ns, IfAny(LockNamespace(write, difference.name)));
     if (ns) return Announce(write, *ns).status();
   } else if (difference.group == changelog::kAccessKeys) {
-    ASSIGN_OR_RETURN(const auto ring, IfAny(KeyRing::Find(tx, difference.name)));
-    if (ring) return ring->Announce(write).status();
+    ASSIGN_OR_RETURN(const auto app_keys, IfAny(AppAccessKeys::Find(tx, difference.name)));
+    if (app_keys) return app_keys->Announce(write).status();
   } else if (difference.group == changelog::kSettings) {
     ASSIGN_OR_RETURN(const EnvironmentRecord env, FindEnvironment(tx, difference.name));
     AnnounceSettings(write, env.name, env.id, env.resource);
@@ -59,15 +59,15 @@ Id NamespaceOf(const Difference& difference) {
 }
 
 // Brings into the database what replicas serve.
-class Keeper {
+class KeepResolution {
  public:
-  Keeper(Write& write, Catalog catalog, std::vector<std::string>& warnings)
+  KeepResolution(Write& write, Catalog catalog, std::vector<std::string>& warnings)
       : write_(write), catalog_(catalog), warnings_(warnings) {}
 
   // Where replicas have a public namespace, removes every other definition of its name, since
   // those had to go before it could be made. Returns whether there was one.
-  absl::StatusOr<bool> RemoveRivalsOf(const Difference& difference) {
-    constexpr absl::string_view kRivals = R"sql(
+  absl::StatusOr<bool> RemoveConflictingDefinitions(const Difference& difference) {
+    constexpr absl::string_view kConflicting = R"sql(
       SELECT a.name AS app, EXISTS (
         SELECT FROM change_log l WHERE entry_group = 'releases' AND data IS NOT NULL
           AND split_part(key, '/', 1) = a.name_key AND split_part(key, '/', 3) = $1
@@ -79,23 +79,23 @@ class Keeper {
     if (ns.empty()) return false;
     ASSIGN_OR_RETURN(const Id owner, LostOwnerOf(difference.environment_id, ns));
     if (owner.empty()) return false;
-    ASSIGN_OR_RETURN(const db::Rows rivals, tx().Query(kRivals, {ns.key(), owner.key()}));
-    for (const db::Row& row : rivals) {
-      ASSIGN_OR_RETURN(const DefinitionRecord rival,
+    ASSIGN_OR_RETURN(const db::Rows conflicting, tx().Query(kConflicting, {ns.key(), owner.key()}));
+    for (const db::Row& row : conflicting) {
+      ASSIGN_OR_RETURN(const DefinitionRecord definition,
                        FindDefinition(tx(), {.app = Id(row.Text("app")), .ns = ns}));
       if (row.Bool("is_served")) {
-        return Error(reasons::kInUse, Describe(rival.name),
+        return Error(reasons::kInUse, Describe(definition.name),
                      " has releases that clients get, and replicas have a public namespace of ",
                      owner.str(), " by that name; delete the former, or accept the restore for ",
                      owner.str());
       }
       warnings_.push_back(absl::StrCat(
-          Describe(rival.name),
+          Describe(definition.name),
           " was replaced after the backup, so it is deleted again, in every environment"));
-      RETURN_IF_ERROR(catalog_.Remove(rival, {.force = true, .guard = RemovalGuard()}));
+      RETURN_IF_ERROR(catalog_.Remove(definition, {.force = true, .guard = RemovalGuard()}));
     }
-    if (!rivals.empty()) RETURN_IF_ERROR(KeepPublic(difference.environment_id, ns));
-    return !rivals.empty();
+    if (!conflicting.empty()) RETURN_IF_ERROR(KeepPublic(difference.environment_id, ns));
+    return !conflicting.empty();
   }
 
   // First for all, since a namespace may share its secrets with any of these.
@@ -110,8 +110,8 @@ class Keeper {
   absl::Status Keep(const Difference& difference) {
     if (difference.group == changelog::kReleases) return KeepReleases(difference);
     if (difference.group == changelog::kAccessKeys) {
-      ASSIGN_OR_RETURN(const auto ring, IfAny(KeyRing::Find(tx(), difference.name)));
-      if (ring) return ring->KeepLost(write_);
+      ASSIGN_OR_RETURN(const auto app_keys, IfAny(AppAccessKeys::Find(tx(), difference.name)));
+      if (app_keys) return app_keys->KeepLost(write_);
     } else if (difference.group == changelog::kSettings) {
       RETURN_IF_ERROR(KeepSettings(difference));
     } else {
@@ -207,12 +207,12 @@ class Keeper {
 };
 
 // A definition holds for every environment, so replacing one settles all that has its name.
-absl::Status ReplaceDefinitions(Write& write, Keeper& keeper,
+absl::Status ReplaceDefinitions(Write& write, KeepResolution& keeper,
                                 std::vector<Difference>& differences) {
   std::set<std::string> replaced;
   for (const Difference& difference : differences) {
-    ASSIGN_OR_RETURN(const bool had_rivals, keeper.RemoveRivalsOf(difference));
-    if (had_rivals) replaced.insert(NamespaceOf(difference).key());
+    ASSIGN_OR_RETURN(const bool had_conflicts, keeper.RemoveConflictingDefinitions(difference));
+    if (had_conflicts) replaced.insert(NamespaceOf(difference).key());
   }
   if (replaced.empty()) return absl::OkStatus();
   std::set<std::tuple<int64_t, std::string, std::string>> asked_for;
@@ -226,9 +226,9 @@ absl::Status ReplaceDefinitions(Write& write, Keeper& keeper,
   return absl::OkStatus();
 }
 
-absl::Status Settle(Write& write, const Difference& difference, Keeper* keeper,
+absl::Status Settle(Write& write, const Difference& difference, KeepResolution* keeper,
                     std::vector<std::string>& warnings) {
-  write.BeginAnotherPart();
+  write.BeginAuditRow();
   if (difference.group != kPaused) {
     RETURN_IF_ERROR(keeper != nullptr ? keeper->Keep(difference)
                                       : AnnounceStored(write, difference));
@@ -254,7 +254,7 @@ absl::StatusOr<v1::ResolveRestoreResponse> ResolveRestore(
   ASSIGN_OR_RETURN(std::vector<Difference> differences, LockDifferences(write.tx(), filter));
 
   std::vector<std::string> warnings;
-  Keeper keeper(write, catalog, warnings);
+  KeepResolution keeper(write, catalog, warnings);
   if (keeps) RETURN_IF_ERROR(ReplaceDefinitions(write, keeper, differences));
   for (const Difference& difference : differences) {
     if (keeps && difference.group != kPaused) RETURN_IF_ERROR(keeper.AddAppOf(difference));

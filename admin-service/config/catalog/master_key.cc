@@ -1,4 +1,4 @@
-#include "admin-service/config/catalog/sealing.h"
+#include "admin-service/config/catalog/master_key.h"
 
 #include "absl/strings/str_join.h"
 
@@ -7,15 +7,15 @@
 
 namespace serin::admin {
 
-absl::StatusOr<std::string> HoldSealingKey(db::Transaction& tx) {
+absl::StatusOr<std::string> LockMasterKey(db::Transaction& tx) {
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query("SELECT key_id FROM sealing_key FOR SHARE", {}));
   if (!rows.empty()) return rows.front().Text("key_id");
   return Error(reasons::kSecretKeyMissing,
                "the database names no key to encrypt with; restart the admin service");
 }
 
-absl::Status CheckReplicasHave(db::Transaction& tx, const std::string& master_id,
-                               const Id& environment) {
+absl::Status CheckReplicasHaveKey(db::Transaction& tx, const std::string& master_id,
+                                  const Id& environment) {
   constexpr absl::string_view kSql = R"sql(
     SELECT DISTINCT e.name FROM config_replicas r JOIN environments e ON e.id = r.environment_id
     WHERE r.expire_time > now() AND $2::text IN ('', e.name_key)

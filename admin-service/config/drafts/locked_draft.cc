@@ -1,4 +1,4 @@
-#include "admin-service/config/drafts/open_draft.h"
+#include "admin-service/config/drafts/locked_draft.h"
 
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/editor_store.h"
@@ -23,17 +23,17 @@ absl::Status WithoutQuotes(db::Transaction& tx, const Namespace& ns, absl::Statu
 
 }  // namespace
 
-absl::StatusOr<OpenDraft> OpenDraft::Lock(Write& write, const std::string& name,
-                                          const std::string& etag) {
-  OpenDraft open;
-  ASSIGN_OR_RETURN(open.ns, LockNamespace(write, name));
-  RETURN_IF_ERROR(CheckEtag(etag, open.ns.draft_etag, "the draft of " + open.ns.name.target()));
-  ASSIGN_OR_RETURN(open.draft, LoadDraft(write.tx(), open.ns));
-  ASSIGN_OR_RETURN(open.inherited, LoadInherited(write.tx(), open.ns));
-  return open;
+absl::StatusOr<LockedDraft> LockedDraft::Lock(Write& write, const std::string& name,
+                                              const std::string& etag) {
+  LockedDraft locked;
+  ASSIGN_OR_RETURN(locked.ns, LockNamespace(write, name));
+  RETURN_IF_ERROR(CheckEtag(etag, locked.ns.draft_etag, "the draft of " + locked.ns.name.target()));
+  ASSIGN_OR_RETURN(locked.draft, LoadDraft(write.tx(), locked.ns));
+  ASSIGN_OR_RETURN(locked.inherited, LoadInherited(write.tx(), locked.ns));
+  return locked;
 }
 
-absl::StatusOr<v1::DraftUpdate> OpenDraft::Replace(Write& write, Draft next) {
+absl::StatusOr<v1::DraftUpdate> LockedDraft::Replace(Write& write, Draft next) {
   ASSIGN_OR_RETURN(const std::vector<std::string> marked, SecretKeysOf(write.tx(), ns));
   RETURN_IF_ERROR(KeepHiddenValues(draft, inherited, marked, next));
   RETURN_IF_ERROR(KeepRepeatedSecrets(write, ns, draft, next));
@@ -42,7 +42,7 @@ absl::StatusOr<v1::DraftUpdate> OpenDraft::Replace(Write& write, Draft next) {
   const std::string old_etag = ns.draft_etag;
   RETURN_IF_ERROR(SaveDraft(write, ns, draft, next));
   const std::vector<Change> changes = Compare(draft.entries(), next.entries());
-  write.Replaced(changes);
+  write.AuditReplacedValues(changes);
   RETURN_IF_ERROR(NoteEditor(write, ns, changes));
 
   v1::DraftUpdate update;

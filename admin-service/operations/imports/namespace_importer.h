@@ -13,14 +13,14 @@
 namespace serin::admin::imports {
 
 // What an import does to one locked namespace or branch. Its draft comes first.
-class Arrival {
+class NamespaceImporter {
  public:
-  static absl::StatusOr<Arrival> Begin(Import& import, Namespace ns);
+  static absl::StatusOr<NamespaceImporter> Begin(Import& import, Namespace ns);
 
   // Makes in the draft the changes that the source has made since the last import.
-  absl::Status BringDraft(const v1::Draft& given);
+  absl::Status MergeDraft(const v1::Draft& given);
   // False if something else has been published here, which stays.
-  absl::StatusOr<bool> BringReleases(const SourceReleases& releases);
+  absl::StatusOr<bool> ImportReleases(const SourceReleases& releases);
   absl::Status PublishDraft();
   absl::Status Finish();
 
@@ -28,16 +28,18 @@ class Arrival {
   internal::v1::ImportMark& mark() { return mark_; }
 
  private:
-  Arrival(Import& import, Namespace ns, internal::v1::ImportMark mark)
+  NamespaceImporter(Import& import, Namespace ns, internal::v1::ImportMark mark)
       : import_(import), ns_(std::move(ns)), mark_(std::move(mark)) {}
 
   void Remember(const EntryRefs& entries);
   // Gives each entry the id of an equal value that is known, or else of a new one.
   absl::Status StoreValues(Draft& draft);
   absl::StatusOr<Draft> Checked(const std::vector<Item>& items, std::string trailer) const;
-  absl::StatusOr<Proposal> ProposalFor(const Step& step, int64_t first_undo_to) const;
+  absl::StatusOr<ProposedRelease> ProposalFor(const PlannedRelease& planned,
+                                              int64_t first_undo_to) const;
   // `replaced` is what clients have had here, and null for all steps but the last.
-  absl::Status Take(const Step& step, int64_t first_undo_to, const Content* replaced);
+  absl::Status AddRelease(const PlannedRelease& planned, int64_t first_undo_to,
+                          const Content* replaced);
 
   Import& import_;
   Namespace ns_;

@@ -1,4 +1,4 @@
-#include "admin-service/fleet/standing.h"
+#include "admin-service/fleet/client_status.h"
 
 #include <algorithm>
 
@@ -13,14 +13,16 @@ namespace {
 using Reported = internal::v1::ClientSession::Namespace;
 
 bool IsClientOf(const ResourceName& target, const v1::Client& client, const Reported& reported,
-                const Layers& meant) {
+                const Layers& expected) {
   const std::string prefix = target.str() + "/";
   const auto within = [&prefix](const std::string& release) {
     return absl::StartsWithIgnoreCase(release, prefix);
   };
-  const auto meant_within = [&](const Layer& layer) { return within(layer.current.release->name); };
+  const auto expected_within = [&](const Layer& layer) {
+    return within(layer.current.release->name);
+  };
   if (std::ranges::any_of(reported.releases(), within) ||
-      std::ranges::any_of(meant, meant_within)) {
+      std::ranges::any_of(expected, expected_within)) {
     return true;
   }
   return target.branch.empty() && Id(client.app()) == target.app &&
@@ -28,8 +30,8 @@ bool IsClientOf(const ResourceName& target, const v1::Client& client, const Repo
 }
 
 v1::Client::Progress ProgressOf(const StoredSession& stored, const Reported& reported,
-                                const Layers& meant) {
-  if (reported.view_id() != (meant.empty() ? "" : ViewId(meant))) {
+                                const Layers& expected) {
+  if (reported.view_id() != (expected.empty() ? "" : ViewId(expected))) {
     return stored.watching ? v1::Client::PROGRESS_PENDING : v1::Client::PROGRESS_NOT_WATCHING;
   }
   if (reported.state() == v1::Client::STATE_REJECTED) return v1::Client::PROGRESS_REJECTED;
@@ -54,12 +56,12 @@ void NoteReleasesOf(const ResourceName& ns, v1::Client& client) {
 
 }  // namespace
 
-std::optional<v1::Client> StandingOf(const StoredSession& stored, const Layers& meant,
-                                     const ResourceName& target) {
+std::optional<v1::Client> ClientStatusOf(const StoredSession& stored, const Layers& expected,
+                                         const ResourceName& target) {
   const auto& namespaces = stored.session.namespaces();
   const auto reported = std::ranges::find(namespaces, target.ns.key(), &Reported::key);
   if (reported == namespaces.end()) return std::nullopt;
-  if (!IsClientOf(target, stored.session.client(), *reported, meant)) return std::nullopt;
+  if (!IsClientOf(target, stored.session.client(), *reported, expected)) return std::nullopt;
 
   v1::Client client = stored.session.client();
   client.set_view_id(reported->view_id());
@@ -67,7 +69,7 @@ std::optional<v1::Client> StandingOf(const StoredSession& stored, const Layers& 
   NoteReleasesOf(target.Namespace(), client);
   client.set_state(reported->state());
   client.set_reason(reported->reason());
-  client.set_progress(ProgressOf(stored, *reported, meant));
+  client.set_progress(ProgressOf(stored, *reported, expected));
   client.set_watching(stored.watching);
   client.set_replica_lost(stored.replica_lost);
   *client.mutable_connect_time() = ToTimestamp(stored.connect_time);

@@ -1,4 +1,4 @@
-#include "admin-service/operations/imports/arrival.h"
+#include "admin-service/operations/imports/namespace_importer.h"
 
 #include <algorithm>
 #include <limits>
@@ -32,15 +32,15 @@ std::string SummaryOf(const std::vector<Change>& changes) {
                       keys.deleted_size(), " removed");
 }
 
-Origin OriginOf(const Step& step) {
-  if (!step.is_rollback) {
-    const v1::ImportedRelease& release = *step.content;
+Provenance ProvenanceOf(const PlannedRelease& planned) {
+  if (!planned.is_rollback) {
+    const v1::ImportedRelease& release = *planned.content;
     return {release.id(), release.author(),
             release.has_create_time() ? std::optional(rpc::FromProto(release.create_time()))
                                       : std::nullopt};
   }
-  if (step.withdrawn == nullptr || !step.withdrawn->has_withdraw_time()) return {};
-  return {0, step.withdrawn->withdrawn_by(), rpc::FromProto(step.withdrawn->withdraw_time())};
+  if (planned.withdrawn == nullptr || !planned.withdrawn->has_withdraw_time()) return {};
+  return {0, planned.withdrawn->withdrawn_by(), rpc::FromProto(planned.withdrawn->withdraw_time())};
 }
 
 absl::Status CheckIds(const SourceReleases& releases) {
@@ -57,18 +57,18 @@ absl::Status CheckIds(const SourceReleases& releases) {
 
 }  // namespace
 
-absl::StatusOr<Arrival> Arrival::Begin(Import& import, Namespace ns) {
+absl::StatusOr<NamespaceImporter> NamespaceImporter::Begin(Import& import, Namespace ns) {
   ASSIGN_OR_RETURN(internal::v1::ImportMark mark, LoadMark(import.tx(), ns));
-  return Arrival(import, std::move(ns), std::move(mark));
+  return NamespaceImporter(import, std::move(ns), std::move(mark));
 }
 
-absl::Status Arrival::Finish() { return SaveMark(import_.tx(), ns_, mark_); }
+absl::Status NamespaceImporter::Finish() { return SaveMark(import_.tx(), ns_, mark_); }
 
-void Arrival::Remember(const EntryRefs& entries) {
+void NamespaceImporter::Remember(const EntryRefs& entries) {
   for (const Entry* entry : entries) known_.try_emplace({entry->key, entry->value}, *entry);
 }
 
-absl::Status Arrival::StoreValues(Draft& draft) {
+absl::Status NamespaceImporter::StoreValues(Draft& draft) {
   std::vector<Entry*> unknown;
   for (Item& item : draft.items) {
     if (const auto known = known_.find(std::pair(item.entry.key, item.entry.value));
@@ -84,7 +84,8 @@ absl::Status Arrival::StoreValues(Draft& draft) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Draft> Arrival::Checked(const std::vector<Item>& items, std::string trailer) const {
+absl::StatusOr<Draft> NamespaceImporter::Checked(const std::vector<Item>& items,
+                                                 std::string trailer) const {
   for (const Item& item : items) {
     if (ns_.format() != Format::kProperties && item.entry.key != kContentKey) {
       return Error(reasons::kInvalidField, "by its name it is one ", FormatName(ns_.format()),
@@ -100,7 +101,7 @@ absl::StatusOr<Draft> Arrival::Checked(const std::vector<Item>& items, std::stri
   return draft;
 }
 
-absl::Status Arrival::BringDraft(const v1::Draft& given) {
+absl::Status NamespaceImporter::MergeDraft(const v1::Draft& given) {
   std::vector<Item> items;
   items.reserve(given.items_size());
   for (const v1::Item& item : given.items())
@@ -135,12 +136,12 @@ absl::Status Arrival::BringDraft(const v1::Draft& given) {
   RETURN_IF_ERROR(CheckDraftSize(next.draft, ns_.format()));
   RETURN_IF_ERROR(SaveDraft(import_.write, ns_, here, next.draft));
   const std::vector<Change> changes = Compare(here.entries(), next.draft.entries());
-  import_.Note(Reported::KIND_DRAFT, ns_.name, SummaryOf(changes));
-  import_.write.Replaced(changes);
+  import_.Note(ReportedChange::KIND_DRAFT, ns_.name, SummaryOf(changes));
+  import_.write.AuditReplacedValues(changes);
   return NoteEditor(import_.write, ns_, changes);
 }
 
-absl::Status Arrival::PublishDraft() {
+absl::Status NamespaceImporter::PublishDraft() {
   // An empty release would hide the default cluster's from this one's clients.
   if (source_.items.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const Content released, LoadReleased(import_.tx(), ns_));
@@ -152,7 +153,7 @@ absl::Status Arrival::PublishDraft() {
     import_.Warn(ns_.name.target(), " is not published, since it has been changed here");
     return absl::OkStatus();
   }
-  import_.Note(Reported::KIND_RELEASE, ns_.name, "publish: " + SummaryOf(changes));
+  import_.Note(ReportedChange::KIND_RELEASE, ns_.name, "publish: " + SummaryOf(changes));
   v1::PublishRequest request;
   request.set_name(ns_.name.str());
   request.set_message("Imported");
@@ -164,53 +165,57 @@ absl::Status Arrival::PublishDraft() {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Proposal> Arrival::ProposalFor(const Step& step, int64_t first_undo_to) const {
+absl::StatusOr<ProposedRelease> NamespaceImporter::ProposalFor(const PlannedRelease& planned,
+                                                               int64_t first_undo_to) const {
   // What comes first is what its clients have already, however it compares with the default
   // cluster.
   const bool force = import_.request.force() || first_undo_to == 0;
-  Proposal proposal{.kind = v1::Release::KIND_PUBLISH,
-                    .message = step.content->message(),
-                    .undo_to = first_undo_to,
-                    .force = force,
-                    .may_lock_out = import_.request.force()};
-  if (step.earlier != nullptr) {
-    ASSIGN_OR_RETURN(proposal.undo_to, NumberOfImported(import_.tx(), ns_, step.earlier->id()));
+  ProposedRelease proposal{.kind = v1::Release::KIND_PUBLISH,
+                           .message = planned.content->message(),
+                           .undo_to = first_undo_to,
+                           .force = force,
+                           .may_lock_out = import_.request.force()};
+  if (planned.earlier != nullptr) {
+    ASSIGN_OR_RETURN(proposal.undo_to, NumberOfImported(import_.tx(), ns_, planned.earlier->id()));
   }
-  if (!step.is_rollback) return proposal;
-  ASSIGN_OR_RETURN(const int64_t restored, NumberOfImported(import_.tx(), ns_, step.content->id()));
+  if (!planned.is_rollback) return proposal;
+  ASSIGN_OR_RETURN(const int64_t restored,
+                   NumberOfImported(import_.tx(), ns_, planned.content->id()));
   if (restored == 0) return proposal;
   ASSIGN_OR_RETURN(const ReleaseRecord record, FindRelease(import_.tx(), ns_, restored));
-  return Proposal{.kind = v1::Release::KIND_ROLLBACK,
-                  .source = record.release.name(),
-                  .undo_to = record.undo_to,
-                  .force = force,
-                  .may_lock_out = import_.request.force(),
-                  .is_revert = true};
+  return ProposedRelease{.kind = v1::Release::KIND_ROLLBACK,
+                         .source = record.release.name(),
+                         .undo_to = record.undo_to,
+                         .force = force,
+                         .may_lock_out = import_.request.force(),
+                         .is_revert = true};
 }
 
-absl::Status Arrival::Take(const Step& step, int64_t first_undo_to, const Content* replaced) {
+absl::Status NamespaceImporter::AddRelease(const PlannedRelease& planned, int64_t first_undo_to,
+                                           const Content* replaced) {
   std::vector<Item> items;
-  items.reserve(step.content->entries_size());
-  for (const v1::Release::Entry& entry : step.content->entries()) items.push_back({EntryOf(entry)});
+  items.reserve(planned.content->entries_size());
+  for (const v1::Release::Entry& entry : planned.content->entries())
+    items.push_back({EntryOf(entry)});
   ASSIGN_OR_RETURN(Draft content, Checked(items, ""));
   RETURN_IF_ERROR(StoreValues(content));
-  ASSIGN_OR_RETURN(Proposal proposal, ProposalFor(step, first_undo_to));
+  ASSIGN_OR_RETURN(ProposedRelease proposal, ProposalFor(planned, first_undo_to));
   proposal.entries = content.entries();
   RETURN_IF_ERROR(
       replaced == nullptr
-          ? Publisher::Recall(import_.write, ns_, proposal)
+          ? Publisher::Backfill(import_.write, ns_, proposal)
           : import_.publisher.Release(import_.write, ns_, *replaced, proposal).status());
-  RETURN_IF_ERROR(SaveOrigin(import_.tx(), ns_, OriginOf(step)));
+  RETURN_IF_ERROR(SaveProvenance(import_.tx(), ns_, ProvenanceOf(planned)));
   // So that going back to it loses no comment or type.
   return SaveLayout(import_.write, ns_, WithEntries(source_, proposal.entries));
 }
 
-absl::StatusOr<bool> Arrival::BringReleases(const SourceReleases& releases) {
+absl::StatusOr<bool> NamespaceImporter::ImportReleases(const SourceReleases& releases) {
   RETURN_IF_ERROR(CheckIds(releases));
   const bool is_in_step = ns_.current_release == mark_.release();
   if (!is_in_step && import_.request.overwrite()) mark_.clear_current_id();
-  const std::vector<Step> steps = StepsTo(releases, mark_);
-  if (steps.empty()) return true;
+  const std::vector<PlannedRelease> plan = PlanReleases(releases, mark_);
+  if (plan.empty()) return true;
   if (!is_in_step && !import_.request.overwrite()) {
     import_.Warn(ns_.name.target(),
                  " has been published both here and at the source, and stays as it is here; "
@@ -221,15 +226,15 @@ absl::StatusOr<bool> Arrival::BringReleases(const SourceReleases& releases) {
   ASSIGN_OR_RETURN(const Content released, LoadReleased(import_.tx(), ns_));
   Remember(RefsTo(released));
   const int64_t first_undo_to = ns_.current_release;
-  import_.Note(Reported::KIND_RELEASE, ns_.name,
-               absl::StrCat("add ", steps.size(), " to its history"));
-  for (const Step& step : steps) {
-    RETURN_IF_ERROR(
-        Prefixed(absl::StrCat("release ", step.content->id()),
-                 Take(step, first_undo_to, &step == &steps.back() ? &released : nullptr)));
+  import_.Note(ReportedChange::KIND_RELEASE, ns_.name,
+               absl::StrCat("add ", plan.size(), " to its history"));
+  for (const PlannedRelease& planned : plan) {
+    RETURN_IF_ERROR(Prefixed(
+        absl::StrCat("release ", planned.content->id()),
+        AddRelease(planned, first_undo_to, &planned == &plan.back() ? &released : nullptr)));
   }
   mark_.set_release(ns_.current_release);
-  mark_.set_current_id(steps.back().content->id());
+  mark_.set_current_id(plan.back().content->id());
   mark_.set_newest_id(std::max(mark_.newest_id(), releases.back()->id()));
   return true;
 }

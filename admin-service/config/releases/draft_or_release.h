@@ -13,12 +13,13 @@
 namespace serin::admin {
 
 // A draft or a release, as its clients would see it: one side of a comparison or a copy.
-struct Side {
+struct DraftOrRelease {
   // Unset `release` is the draft.
-  static absl::StatusOr<Side> Load(db::Transaction& tx, Namespace ns,
-                                   std::optional<int64_t> release);
+  static absl::StatusOr<DraftOrRelease> Load(db::Transaction& tx, Namespace ns,
+                                             std::optional<int64_t> release);
   // `text` names a release, or a namespace or branch for its draft or else its current release.
-  static absl::StatusOr<Side> Named(db::Transaction& tx, const std::string& text, bool draft);
+  static absl::StatusOr<DraftOrRelease> Named(db::Transaction& tx, const std::string& text,
+                                              bool draft);
 
   EntryRefs Served() const { return Overlay(RefsTo(inherited), RefsTo(own)); }
   // KEY_NOT_FOUND for one that it lacks. A file takes no keys.

@@ -1,4 +1,4 @@
-#include "admin-service/operations/imports/openness.h"
+#include "admin-service/operations/imports/keyless_apps.h"
 
 #include "admin-service/operations/imports/import_store.h"
 #include "admin-service/secrets/access_key_store.h"
@@ -21,25 +21,25 @@ absl::StatusOr<std::vector<KeylessApp>> FindNewlyKeyless(Import& import) {
     ASSIGN_OR_RETURN(const std::optional<std::string> before,
                      LoadState(import.tx(), AccessStateKey(name)));
     if (before == kKeyless) continue;
-    ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Find(import.tx(), name));
-    ASSIGN_OR_RETURN(const Admission admission, ring.LoadAdmission(import.tx()));
+    ASSIGN_OR_RETURN(const AppAccessKeys app_keys, AppAccessKeys::Find(import.tx(), name));
+    ASSIGN_OR_RETURN(const Admission admission, app_keys.LoadAdmission(import.tx()));
     apps.push_back({name, admission.openness().app_is_open == false});
   }
   return apps;
 }
 
 absl::Status OpenUnlessClosedHere(Import& import, const KeylessApp& app) {
-  ASSIGN_OR_RETURN(const KeyRing ring, KeyRing::Lock(import.write, app.name));
-  ASSIGN_OR_RETURN(const Admission admission, ring.LoadAdmission(import.tx()));
+  ASSIGN_OR_RETURN(const AppAccessKeys app_keys, AppAccessKeys::Lock(import.write, app.name));
+  ASSIGN_OR_RETURN(const Admission admission, app_keys.LoadAdmission(import.tx()));
   const Openness& openness = admission.openness();
   if (app.was_closed_by_name || openness.has_enforced_key) {
     import.Warn(app.name.target(), " needs no access key at the source, but ",
                 openness.has_enforced_key ? "has an enforced one here" : "was closed here",
                 ", so its clients without one will be refused");
   } else if (!openness.is_open()) {
-    import.Note(Reported::KIND_OPEN_APP, app.name,
+    import.Note(ReportedChange::KIND_OPEN_APP, app.name,
                 "let in clients without an access key, as the source does");
-    RETURN_IF_ERROR(ring.SetOpen(import.write, /*open=*/true).status());
+    RETURN_IF_ERROR(app_keys.SetOpen(import.write, /*open=*/true).status());
   }
   return SaveState(import.tx(), AccessStateKey(app.name), Scope::Of(app.name), kKeyless);
 }

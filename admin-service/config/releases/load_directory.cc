@@ -1,4 +1,4 @@
-#include "admin-service/config/releases/served.h"
+#include "admin-service/config/releases/load_directory.h"
 
 #include <set>
 #include <string>

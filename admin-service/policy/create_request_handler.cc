@@ -39,7 +39,7 @@ absl::Status CheckTerms(const v1::CreateChangeRequestRequest& terms, absl::Time 
 }
 
 // What is known to stop it is better said now than at three in the morning.
-absl::Status CheckCanKeepTime(const Read& read, const RequestRecord& record) {
+absl::Status CheckCanApplyOnSchedule(const Read& read, const RequestRecord& record) {
   const absl::Time time = rpc::FromProto(record.request().schedule_time());
   RETURN_IF_ERROR(Prefixed("at that time", CheckNotFrozen(read.tx(), record.targets(), time)));
   ASSIGN_OR_RETURN(const db::Rows expired,
@@ -74,17 +74,17 @@ bool ConcernsApp(const v1::ChangeRequest& request, const Id& app) {
 }
 
 absl::StatusOr<RequestRecord> Open(Write& write, const v1::CreateChangeRequestRequest& terms,
-                                   const Performer& performer) {
+                                   const Performer& executor) {
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(write.tx()));
   RETURN_IF_ERROR(CheckTerms(terms, now));
   ASSIGN_OR_RETURN(const auto parent, ResourceName::Parse(terms.parent(), {NameKind::kApp}));
-  const v1::Action action = Plain(terms.action());
-  ASSIGN_OR_RETURN(const ResourceName resource, performer.ResourceOf(action));
+  const v1::Action action = WithoutDirectCallFields(terms.action());
+  ASSIGN_OR_RETURN(const ResourceName resource, executor.ResourceOf(action));
   absl::Status elsewhere =
       Error(reasons::kInvalidField, "the action is not about ", Describe(parent));
   // A service's name does not say whose it is, but its effects do.
   if (resource.service.empty() && resource.app != parent.app) return elsewhere;
-  ASSIGN_OR_RETURN(auto stored, Capture(write, performer, action, terms.has_revert_after()));
+  ASSIGN_OR_RETURN(auto stored, Capture(write, executor, action, terms.has_revert_after()));
   if (stored.request().effects().empty() &&
       (terms.has_schedule_time() || terms.has_revert_after())) {
     return Error(reasons::kInvalidField, "there is nothing to schedule: this changes nothing that ",
@@ -99,22 +99,22 @@ absl::StatusOr<RequestRecord> Open(Write& write, const v1::CreateChangeRequestRe
 
 absl::StatusOr<v1::ChangeRequest> CreateChangeRequest(Write& write,
                                                       const v1::CreateChangeRequestRequest& terms,
-                                                      const Performer& performer) {
+                                                      const Performer& executor) {
   db::Transaction& tx = write.tx();
-  ASSIGN_OR_RETURN(RequestRecord record, Open(write, terms, performer));
+  ASSIGN_OR_RETURN(RequestRecord record, Open(write, terms, executor));
   write.Concerns(record.name);
   if (terms.emergency()) {
     ASSIGN_OR_RETURN(const Rights rights, RightsOf(write));
     RETURN_IF_ERROR(RequireOnAll(rights, v1::PERMISSION_EMERGENCY, record));
   }
-  if (terms.has_schedule_time()) RETURN_IF_ERROR(CheckCanKeepTime(write, record));
+  if (terms.has_schedule_time()) RETURN_IF_ERROR(CheckCanApplyOnSchedule(write, record));
   RETURN_IF_ERROR(Reassess(tx, record));
 
-  Performance done;
+  ActionResult done;
   if (record.request().state() == v1::ChangeRequest::STATE_APPROVED && !terms.has_schedule_time()) {
-    ASSIGN_OR_RETURN(done, Apply(tx, performer, record));
+    ASSIGN_OR_RETURN(done, Apply(tx, executor, record));
   } else {
-    RETURN_IF_ERROR(TellOf(tx, record, "opened", write.actor().user, ""));
+    RETURN_IF_ERROR(EmitRequestEvent(tx, record, "opened", write.actor().user, ""));
   }
   RETURN_IF_ERROR(SaveRequest(tx, record));
   ASSIGN_OR_RETURN(v1::ChangeRequest shown, ShowRequest(tx, record));
@@ -124,8 +124,8 @@ absl::StatusOr<v1::ChangeRequest> CreateChangeRequest(Write& write,
 
 }  // namespace
 
-void AddOpeningHandler(Router& router, const Performer& performer) {
-  router.Add(CreateChangeRequest, performer);
+void AddOpeningHandler(Router& router, const Performer& executor) {
+  router.Add(CreateChangeRequest, executor);
 }
 
 }  // namespace serin::admin

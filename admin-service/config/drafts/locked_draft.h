@@ -10,9 +10,9 @@
 namespace serin::admin {
 
 // A locked draft, on its way to being replaced. Every edit that a person makes goes through one.
-struct OpenDraft {
-  static absl::StatusOr<OpenDraft> Lock(Write& write, const std::string& name,
-                                        const std::string& etag);
+struct LockedDraft {
+  static absl::StatusOr<LockedDraft> Lock(Write& write, const std::string& name,
+                                          const std::string& etag);
 
   absl::StatusOr<v1::DraftUpdate> Replace(Write& write, Draft next);
 

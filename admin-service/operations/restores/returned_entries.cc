@@ -1,10 +1,10 @@
-#include "admin-service/operations/restores/hand_over.h"
+#include "admin-service/operations/restores/returned_entries.h"
 
 #include <algorithm>
 
 #include "absl/strings/str_split.h"
 
-#include "admin-service/config/catalog/sealing.h"
+#include "admin-service/config/catalog/master_key.h"
 #include "admin-service/secrets/access_key_store.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
@@ -55,16 +55,16 @@ absl::StatusOr<ResourceName> CheckContent(db::Transaction& tx, const Environment
 // A key may have been revoked before the replicas that still take it were heard.
 absl::Status EnforceRevocations(db::Transaction& tx, const ResourceName& name,
                                 const Snapshot& content) {
-  const absl::StatusOr<KeyRing> ring = KeyRing::Find(tx, name);
-  if (absl::IsNotFound(ring.status())) return absl::OkStatus();
-  RETURN_IF_ERROR(ring.status());
+  const absl::StatusOr<AppAccessKeys> app_keys = AppAccessKeys::Find(tx, name);
+  if (absl::IsNotFound(app_keys.status())) return absl::OkStatus();
+  RETURN_IF_ERROR(app_keys.status());
   for (const auto& [id, secret] : content.access_keys()) {
-    ASSIGN_OR_RETURN(const bool was_revoked, ring->WasRevoked(tx, Id(id)));
+    ASSIGN_OR_RETURN(const bool was_revoked, app_keys->WasRevoked(tx, Id(id)));
     if (!was_revoked) continue;
     Write keeping(tx, {}, "restore.keep", name.str());
     keeping.SettleRestore();
     RETURN_IF_ERROR(Catalog::Lock(keeping).status());
-    RETURN_IF_ERROR(ring->KeepLost(keeping));
+    RETURN_IF_ERROR(app_keys->KeepLost(keeping));
     return keeping.Finish("{}").status();
   }
   return absl::OkStatus();
@@ -124,7 +124,7 @@ absl::StatusOr<google::protobuf::Empty> StoreLostEntry(
   if (request.content().entries_size() != 1) return Error(reasons::kInvalidField, "give one entry");
   const Snapshot::Entry& entry = request.content().entries(0);
   ASSIGN_OR_RETURN(ResourceName name, NameOfEntry(env, entry));
-  ASSIGN_OR_RETURN(const std::string key_id, HoldSealingKey(tx));
+  ASSIGN_OR_RETURN(const std::string key_id, LockMasterKey(tx));
   ASSIGN_OR_RETURN(const db::Rows wanted, tx.Query(kLockParts, {env.id, entry.group(), entry.key(),
                                                                 entry.revision(), entry.epoch()}));
   if (wanted.empty()) return google::protobuf::Empty();

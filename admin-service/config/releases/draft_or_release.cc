@@ -1,4 +1,4 @@
-#include "admin-service/config/releases/side.h"
+#include "admin-service/config/releases/draft_or_release.h"
 
 #include <set>
 #include <utility>
@@ -12,8 +12,9 @@
 
 namespace serin::admin {
 
-absl::StatusOr<Side> Side::Load(db::Transaction& tx, Namespace ns, std::optional<int64_t> release) {
-  Side side{std::move(ns), release};
+absl::StatusOr<DraftOrRelease> DraftOrRelease::Load(db::Transaction& tx, Namespace ns,
+                                                    std::optional<int64_t> release) {
+  DraftOrRelease side{std::move(ns), release};
   ASSIGN_OR_RETURN(side.inherited, LoadInherited(tx, side.ns));
   if (release) {
     ASSIGN_OR_RETURN(side.own, LoadRelease(tx, side.ns, *release));
@@ -24,7 +25,8 @@ absl::StatusOr<Side> Side::Load(db::Transaction& tx, Namespace ns, std::optional
   return side;
 }
 
-absl::StatusOr<Side> Side::Named(db::Transaction& tx, const std::string& text, bool draft) {
+absl::StatusOr<DraftOrRelease> DraftOrRelease::Named(db::Transaction& tx, const std::string& text,
+                                                     bool draft) {
   ASSIGN_OR_RETURN(const ResourceName name, ParseReleaseOrItsOwner(text));
   ASSIGN_OR_RETURN(const Namespace ns, FindNamespace(tx, name));
   if (name.release != 0) return Load(tx, ns, name.release);
@@ -33,7 +35,7 @@ absl::StatusOr<Side> Side::Named(db::Transaction& tx, const std::string& text, b
   return Error(reasons::kNotPublished, ns.name.target(), " has no release yet");
 }
 
-absl::StatusOr<EntryRefs> Side::Pick(
+absl::StatusOr<EntryRefs> DraftOrRelease::Pick(
     const google::protobuf::RepeatedPtrField<std::string>& keys) const {
   ASSIGN_OR_RETURN(const std::vector<std::string> meant, KeysMeant(ns, keys));
   const EntryIndex served(Served());
