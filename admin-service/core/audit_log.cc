@@ -16,7 +16,7 @@
 namespace serin::admin {
 namespace {
 
-// For one user in 24 hours.
+// The most refusal events that one user gets in 24 hours.
 constexpr int64_t kMostRefusalEvents = 1000;
 
 // Counts a refusal in the event that it repeats, and returns whether there is one. Past the limit,

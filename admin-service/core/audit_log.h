@@ -23,12 +23,12 @@ struct AuditRow {
   std::vector<int64_t> new_value_ids;
 };
 
-// A refusal that repeats a recent one is only counted.
+// Adds a row to the audit trail. A refusal that repeats a recent one only raises that one's count.
 absl::Status AppendToAudit(db::Transaction& tx, internal::v1::Identity actor, AuditRow row,
                            const std::string& request_json);
 
-// Whether a permission or a guard is behind this failure, and not a mistake. The messages of these
-// never quote a value.
+// Whether a permission or a guard caused `failure`, and not a mistake in the request. The message
+// of such a failure never quotes a value, so it can be audited.
 bool IsRefusal(const absl::Status& failure);
 absl::Status AuditRefusal(db::Transaction& tx, const internal::v1::RecordRefusalRequest& refusal);
 

@@ -16,7 +16,7 @@ std::vector<std::string> EnvironmentKeysOf(const std::vector<ResourceName>& targ
   return keys;
 }
 
-// No row if none of them requires any.
+// The environment of `targets` that requires the most approvals. No row if none requires any.
 absl::StatusOr<db::Rows> StrictestEnvironment(db::Transaction& tx,
                                               const std::vector<ResourceName>& targets) {
   constexpr absl::string_view kSql = R"sql(

@@ -10,11 +10,12 @@
 #include "common/db/transaction.h"
 #include "common/model/resource_name.h"
 
-// The one rule for approvals and freezes. Code that changes what clients get or run declares an
-// Effect on its Write, and a Write with effects does not finish unless they are cleared. Nor does
-// one that changes what replicas serve and has declared neither an Effect nor an Exemption for it.
+// The one check of approvals and freezes. Code that changes what clients get or run declares an
+// Effect on its Write, and Write::Finish fails unless every effect is cleared. It also fails if the
+// write changes what replicas serve and has declared neither an Effect nor an Exemption for that.
 namespace serin::admin {
 
+// A change to what clients get or run.
 struct Effect {
   enum class Kind : uint8_t {
     kRelease,
@@ -22,7 +23,7 @@ struct Effect {
     kRollout,
     kDeployment,
     kRemoval,
-    // To who is admitted, or gets secrets.
+    // A change to which clients are admitted, or get secrets.
     kAccess,
     kRegistry,
   };
@@ -33,17 +34,19 @@ struct Effect {
   ResourceName target;
   // For people: "publish", "give the canary 50% of the traffic".
   std::string summary;
-  // The branch whose values reach more clients by it, if any.
+  // The branch whose values reach more clients through this effect, if any.
   ResourceName branch;
-  // All else that decides what it does, such as a rollout's pipeline.
+  // Whatever else determines the outcome, such as a rollout's pipeline.
   std::string detail;
   // Goes into a refusal: what could be done instead without waiting.
   std::string advice;
-  // What else it accounts for in Write::Announce, besides a `target` that is a namespace or branch.
+  // The subjects of Write::Announce that this effect covers. A `target` that is a namespace or
+  // branch is covered without being listed.
   std::vector<ResourceName> subjects;
 };
 
-// What lets a write past.
+// Why a write may go ahead where approvals or a freeze apply. `change_request` and `reason` go into
+// its audit rows.
 struct Clearance {
   enum class Kind : uint8_t {
     kNone,
@@ -59,16 +62,17 @@ struct Clearance {
   std::string reason;
 };
 
-// APPROVAL_REQUIRED or FROZEN.
+// APPROVAL_REQUIRED or FROZEN unless `clearance` is enough for all the effects.
 absl::Status CheckClearance(db::Transaction& tx, const std::vector<Effect>& effects,
                             Clearance::Kind clearance);
 
 // Whether a change that was made in `env` at `time` can still be undone without waiting.
 absl::StatusOr<bool> IsInUndoWindow(db::Transaction& tx, const Id& env, absl::Time time);
 
-// Each is about the environments of `targets`.
+// The most approvals that any environment of `targets` requires.
 absl::StatusOr<int> RequiredApprovals(db::Transaction& tx,
                                       const std::vector<ResourceName>& targets);
+// FROZEN if any environment of `targets` is frozen at `time`.
 absl::Status CheckNotFrozen(db::Transaction& tx, const std::vector<ResourceName>& targets,
                             absl::Time time);
 

@@ -84,7 +84,7 @@ absl::StatusOr<int64_t> Write::Finish(const std::string& request_json) {
   RETURN_IF_ERROR(CheckClearance(tx(), effects_, clearance_.kind));
   for (AuditRow& row : audit_rows_) {
     row.change_request = clearance_.change_request;
-    // A write with effects has waited as a whole.
+    // A write with effects was checked as a whole, so it used no exemption.
     if (effects_.empty()) {
       for (const Exemption exemption : exemptions_) row.exemptions.emplace_back(NameOf(exemption));
     }

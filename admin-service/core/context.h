@@ -19,11 +19,12 @@
 #include "common/model/resource_name.h"
 #include "serin/internal/v1/portal.pb.h"
 
+// What a handler runs in: a transaction, and whom it acts for.
 namespace serin::admin {
 
 // Whom a call is for. The portal has already checked the method's declared permissions.
 struct Actor {
-  // Whom to name as having made or changed something, where that decides nothing.
+  // The user to show as creator or updater. Never use it to decide what is allowed.
   const std::string& credited() const { return on_behalf_of.empty() ? user : on_behalf_of; }
 
   int64_t user_id = 0;
@@ -31,18 +32,18 @@ struct Actor {
   std::string user;
   int64_t token_id = 0;
   std::string token;
-  // As in Identity.
+  // The user whom a tool says it acts for. It is recorded, and gives no rights.
   std::string on_behalf_of;
   // The name of the rollout that acts for the user, if one does.
   std::string rollout;
-  // The same for a workload whose canary is ending.
+  // The name of the workload that acts for the user while its canary ends, if one does.
   std::string workload;
 };
 
 // "users/ada". Empty for the service itself.
 std::string UserNamed(const std::string& id);
 
-// For work that goes on after the call has returned.
+// An actor in a form that can be stored, for work that goes on after the call has returned.
 internal::v1::Identity IdentityOf(const Actor& actor);
 Actor ActorOf(const internal::v1::Identity& identity);
 
@@ -75,31 +76,31 @@ class Write : public Read {
       : Read(tx, std::move(actor)),
         audit_rows_{{.method = std::move(method), .resource = std::move(resource)}} {}
 
-  // Names what the write is about more exactly than its request did.
+  // Names the audit row's resource more exactly than the request did.
   void Concerns(const ResourceName& name) { audit_rows_.back().resource = name.str(); }
   // Notes in the audit row which stored values were replaced by which.
   void AuditReplacedValues(const std::vector<Change>& changes);
-  // Makes the audit row that of a secret's reveal.
+  // Makes the audit row record that secrets were revealed.
   void AuditReveal(std::string message);
-  // What follows gets an audit row of its own, since it is about another resource.
+  // Starts another audit row, for a write that goes on to another resource.
   void BeginAuditRow() {
     audit_rows_.push_back(
         {.method = audit_rows_.front().method, .resource = audit_rows_.back().resource});
   }
   const std::vector<AuditRow>& audit_rows() const { return audit_rows_; }
 
-  // Declares a change to what clients get or run, which Finish holds to approvals and freezes.
+  // Declares a change to what clients get or run, for Finish to check against approvals and
+  // freezes.
   void Affects(Effect effect);
   const std::vector<Effect>& effects() const { return effects_; }
-  // Declares a change to `subject`, as in Announce, that need not wait for them.
+  // Declares that what is announced for `subject` need not wait for approvals or a freeze.
   void Exempt(Exemption exemption, const ResourceName& subject);
   void set_clearance(Clearance clearance) { clearance_ = std::move(clearance); }
   const Clearance& clearance() const { return clearance_; }
-  // All that follows only takes back a change, so it is exempt as an undo.
+  // Exempts the rest of the write, which only takes back a change.
   void MarkAsUndo() { exempt_as_ = Exemption::kUndo; }
   bool is_undo() const { return exempt_as_ == Exemption::kUndo; }
-  // All that follows settles a restore, so it is exempt, and may replace what the database has
-  // lost.
+  // Exempts the rest of the write, which settles a restore, and lets it replace lost entries.
   void SettleRestore() { exempt_as_ = Exemption::kRestore; }
 
   // Tells the environment's config replicas. A later entry for the same key replaces this one.
@@ -109,7 +110,7 @@ class Write : public Read {
   // been declared for it.
   void Announce(const ResourceName& subject, int64_t environment_id, changelog::Entry entry);
 
-  // Part of Finish: as CheckNothingIsLost, for all that it has announced.
+  // RESTORE_PENDING if the write has announced an entry that a restore has lost. Finish calls this.
   absl::Status CheckAgainstRestore() const;
 
   // Checks that its effects are cleared, and writes the audit rows and then the log. Returns the

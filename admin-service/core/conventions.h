@@ -11,7 +11,7 @@
 #include "common/model/api/methods.h"
 #include "common/model/resource_name.h"
 
-// What the API's conventions ask of many handlers.
+// Helpers for the API's conventions: etags, update masks, common errors and times.
 namespace serin::admin {
 
 // STALE_ETAG unless `given` is empty or current. `what` reads as a subject: "the draft of
@@ -23,7 +23,7 @@ absl::Status CheckEtag(const std::string& given, const std::string& current,
 absl::Status ApplyUpdate(const google::protobuf::FieldMask& mask, const rpc::Message& update,
                          std::initializer_list<const char*> writable, rpc::Message& stored);
 
-// Holds each of the message's own text fields to the limit for descriptions.
+// Checks each top-level text field against the length limit for descriptions.
 absl::Status CheckTextFields(const rpc::Message& message);
 
 // "cluster eu in shop/prod".

@@ -27,7 +27,7 @@ enum class Exemption : uint8_t {
   kRestore,
 };
 
-// In the same order.
+// In the order of Exemption's values.
 inline constexpr auto kExemptionNames = std::to_array<absl::string_view>(
     {"undo", "narrow", "unseen", "add-key", "revoke-key", "drain", "environment", "restore"});
 

@@ -28,7 +28,7 @@ inline absl::StatusOr<db::Row> InsertRow(db::Transaction& tx, const ResourceName
   return rows.front();
 }
 
-// The one clock that all replicas share.
+// The database's time, which is the one clock that all replicas share.
 inline absl::StatusOr<absl::Time> DatabaseTime(db::Transaction& tx) {
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query("SELECT clock_timestamp() AS now", {}));
   return rows.at(0).Time("now");

@@ -39,7 +39,8 @@ std::unique_ptr<rpc::Message> SafeToStore(const rpc::Message& message) {
   return copy;
 }
 
-// A preview is wanted most where the change cannot simply be made.
+// Turns a refusal for approvals or a freeze into a warning, since a preview is most useful for a
+// change that has to wait.
 absl::Status WarnOfClearance(const Write& write, rpc::Message& reply) {
   absl::Status cleared = CheckClearance(write.tx(), write.effects(), write.clearance().kind);
   if (!IsRefusal(cleared)) return cleared;

@@ -12,7 +12,7 @@
 
 namespace serin::admin {
 
-// A call that has been let in, and where its transactions run.
+// An authenticated call, and the pool that its transactions use.
 struct Call {
   absl::Status Transact(db::Access access, db::Work work) const {
     return pool.Transact(access, deadline, work, tenant);
@@ -21,19 +21,19 @@ struct Call {
   Actor actor;
   absl::Time deadline;
   db::Pool& pool;
-  // Whose share of the pool it uses: the app's that it is about, or else its user's.
+  // Whose share of the pool the call uses: that of the app that it is about, or else its user's.
   std::string tenant;
 };
 
-// Without its sensitive fields. Fails on a value that its type does not allow, such as a time after
-// the year 9999.
+// The request as JSON, without its sensitive fields. Fails on a value that its type does not allow,
+// such as a time after the year 9999.
 absl::StatusOr<std::string> JsonForAudit(const rpc::Message& request);
 
-// Gives a reply that has a `revision` field the revision that was made, if one was.
+// Sets the reply's `revision` field, if it has one and `revision` is not 0.
 void NoteRevision(int64_t revision, rpc::Message& reply);
 
-// What all methods that write have in common: the transaction, `request_id`, `validate_only`, the
-// audit row and the change log.
+// Runs a method's handler with what all methods that write have in common: the transaction,
+// `request_id`, `validate_only`, the audit row and the change log.
 class Mutation {
  public:
   using Handler = std::function<absl::Status(Write&, const rpc::Message&, rpc::Message& reply)>;
@@ -45,7 +45,7 @@ class Mutation {
   // Returns the serialized reply. One with a `revision` field gets the revision that was made.
   absl::StatusOr<std::string> Run(const Call& call, const rpc::Message& request) const;
 
-  // For a call that was put off, and is made in a Write of its own.
+  // For a change request, which makes its stored call in a Write of its own.
   const Handler& handler() const { return handler_; }
   const Policy& policy() const { return policy_; }
 
@@ -60,7 +60,8 @@ class Mutation {
   const rpc::Method* method_;
   Policy policy_;
   Handler handler_;
-  // Not in the database, or a dump would let one test guesses at a secret that a request held.
+  // Keys the digest of each request. It is not stored, or a dump of the database would let one test
+  // guesses at a secret that a request held.
   std::string digest_key_;
   const Field* request_id_;
   const Field* validate_only_;

@@ -9,7 +9,8 @@
 #include "common/db/transaction.h"
 #include "serin/v1/webhooks.pb.h"
 
-// Events for webhooks. They commit with what they tell of, and are sent afterwards.
+// The outbox of events for webhooks. An event commits with the change that it reports, and
+// WebhookSender sends it afterwards.
 namespace serin::admin {
 
 inline constexpr std::array kEventTypes{
@@ -19,12 +20,12 @@ inline constexpr std::array kEventTypes{
     "rollout.paused",    "rollout.awaits_judgment", "rollout.resumed",  "rollout.rolling_back",
     "rollout.succeeded", "rollout.failed",          "rollout.aborted"};
 
-// Whether `wanted`, which is a type or a family like `release`, takes events of `type`.
+// Whether `wanted`, which is a type or a family like `release`, includes events of `type`.
 bool MatchesEventType(absl::string_view wanted, absl::string_view type);
 
 // Gives the event its id and time, and queues it for each webhook that wants it.
 absl::Status Emit(db::Transaction& tx, v1::Event event);
-// The same for one webhook, whatever it wants.
+// Gives the event its id and time, and queues it for one webhook, ignoring that webhook's filters.
 absl::Status EmitTo(db::Transaction& tx, int64_t webhook_id, v1::Event event);
 
 }  // namespace serin::admin

@@ -11,8 +11,8 @@
 
 namespace serin::admin {
 
-// The paging fields of a List request. A token is a cursor behind a seal that ties it to its query.
-// It is no secret and grants nothing.
+// The paging fields of a List request. A token is a cursor, with a checksum that ties it to its
+// query. It is no secret and grants nothing.
 class PageRequest {
  public:
   explicit PageRequest(const rpc::Message& request);

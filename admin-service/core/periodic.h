@@ -10,8 +10,8 @@
 
 namespace serin::admin {
 
-// Runs a transaction at once and then after each `interval`, for as long as it lives. Every admin
-// replica does, so the work must be safe to run twice at once.
+// Runs `work` in a transaction at once and then after each `interval`, until it is destroyed. Every
+// admin replica runs its own, so the work must be safe to run concurrently.
 class Periodic {
  public:
   // `purpose` follows "cannot" in the log.

@@ -18,10 +18,10 @@ struct Pools {
         registry(database, {.size = 4, .urgent = true}) {}
 
   db::Pool calls;
-  // For the methods with that option.
+  // For the methods that have the `urgent` option.
   db::Pool urgent;
   db::Pool authentication;
-  // Of config replicas, about their clients.
+  // For config replicas' reports about their clients.
   db::Pool reports;
   db::Pool registry;
 };

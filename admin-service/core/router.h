@@ -15,7 +15,7 @@
 
 namespace serin::admin {
 
-// The secrets with which the other two services prove themselves.
+// The secrets with which the portal and the config service authenticate to the admin service.
 struct ServiceCredentials {
   std::string portal;
   std::string config;
@@ -60,7 +60,7 @@ class Router {
         RegisterUnaudited(*Request::descriptor(), *Reply::descriptor(), route));
   }
 
-  // That of a method whose handler takes a Write.
+  // `method`'s handler must take a Write.
   const Mutation& MutationOf(const rpc::Method& method) const { return mutations_.at(&method); }
 
   // Fails unless every management and internal method has exactly one handler that fits it.

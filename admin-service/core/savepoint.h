@@ -5,15 +5,16 @@
 
 #include "common/db/transaction.h"
 
-// Parts of a transaction that can be taken back by themselves.
+// Savepoints: parts of a transaction that can be rolled back by themselves.
 namespace serin::admin {
 
-// Whether the whole transaction has to fail, to be tried again.
+// Whether `failure` is an outage, a conflict or a timeout, after which the whole transaction has to
+// fail and be tried again.
 bool IsDatabaseTrouble(const absl::Status& failure);
 
-// If `work` fails, what it did is undone and the transaction can go on.
+// Runs `work`. If it fails, its changes are rolled back and the transaction can go on.
 absl::Status Attempt(db::Transaction& tx, absl::FunctionRef<absl::Status()> work);
-// What `work` did is undone in any case, and the locks that it took are released.
+// Runs `work`, and then always rolls back its changes and releases the locks that it took.
 absl::Status DryRun(db::Transaction& tx, absl::FunctionRef<absl::Status()> work);
 
 }  // namespace serin::admin

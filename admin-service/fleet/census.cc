@@ -26,7 +26,7 @@ absl::StatusOr<std::set<std::string>> ExistingApps(db::Transaction& tx, const Na
   return existing;
 }
 
-// It keeps its last good view, like one that rejects `expected`.
+// A client that is refused keeps its last good view, like one that rejects `expected`.
 void NoteRefusal(const absl::Status& refusal, const StoredSession& stored, const Layers& expected,
                  v1::Client& client) {
   const auto came_after_it_left = [&stored](const Layer& layer) {
@@ -47,7 +47,7 @@ absl::StatusOr<Client> ClientIn(const StoredSession& stored) {
                                                 .cluster = who.cluster(),
                                                 .data_center = who.data_center(),
                                                 .ip = who.ip()}));
-  // Already held to their limits, which mending them into UTF-8 may have passed.
+  // Checked when reported. Replacing invalid UTF-8 may since have taken them past their limits.
   client.id = who.id();
   client.labels.assign(who.labels().begin(), who.labels().end());
   return client;

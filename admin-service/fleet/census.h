@@ -11,15 +11,16 @@
 
 namespace serin::admin {
 
-// As rules see it.
+// The session's client, as branch rules see it.
 absl::StatusOr<Client> ClientIn(const StoredSession& stored);
 
 // `expected` is what the client should hold.
 using ClientVisitor = absl::FunctionRef<bool(const StoredSession& stored, const Layers& expected,
                                              v1::Client& client)>;
 
-// Shows `visit` each client of the namespace or branch that is live or left after `departed_since`,
-// in the order of their sessions' ids and from the one after `after_id`, until it returns false.
+// Calls `visit` for each client of the namespace or branch that is live or left after
+// `departed_since`, until it returns false. It goes in the order of the sessions' ids, starting
+// after `after_id`.
 //
 // What a client should hold is worked out here, from the database, and not taken from its replica.
 // So a release counts as pending from the moment it is committed, before any replica has seen it.

@@ -7,8 +7,8 @@
 
 namespace serin::admin {
 
-// How a session stands towards the namespace or branch `target`, given the layers that are meant
-// for it now. Unset if it is not one of the target's clients. Reads no clock or store.
+// What a session holds of the namespace or branch `target`, and its progress towards the `expected`
+// layers. Unset if it is not one of the target's clients. Reads no clock or store.
 std::optional<v1::Client> ClientStatusOf(const StoredSession& stored, const Layers& expected,
                                          const ResourceName& target);
 

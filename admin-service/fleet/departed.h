@@ -6,8 +6,9 @@
 
 namespace serin::admin {
 
-// Holds each environment to limits::kDepartedClients. What goes first is the records of apps that
-// do not exist, and then the oldest of the apps that have most, so a flood erases no other app's.
+// Deletes the records of clients that have left, down to limits::kDepartedClients in each
+// environment. Those of apps that do not exist go first, and then the oldest of the apps that have
+// most, so that one app's flood erases no other's.
 absl::Status TrimDepartedClients(db::Transaction& tx);
 
 }  // namespace serin::admin

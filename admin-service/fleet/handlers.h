@@ -4,7 +4,7 @@
 
 namespace serin::admin {
 
-// Also the config service's ReportClients.
+// Includes ReportClients, which only the config service calls.
 void AddClientHandlers(Router& router);
 
 }  // namespace serin::admin

@@ -11,7 +11,7 @@
 
 namespace serin::admin {
 
-// Starts an instance's registrant if that is an app, which has shown its access key.
+// The prefix of an instance's registrant when an app registered it with an access key.
 inline constexpr absl::string_view kAppRegistrantPrefix = "apps/";
 
 // The services that have an instance which a client registered without an access key.

@@ -1,14 +1,15 @@
 #pragma once
 
-// The times that docs/clients.md states, as PostgreSQL intervals.
+// How long replicas and clients count as live, and their records are kept, as PostgreSQL intervals.
+// docs/clients.md states these times.
 namespace serin::admin::leases {
 
 inline constexpr const char* kReplica = "10 seconds";
-// Outlasts a held poll, and the time for which a replica keeps quiet about repeats.
+// Longer than a long poll is held, and than a replica waits before it reports a repeated fetch.
 inline constexpr const char* kFetch = "90 seconds";
-// Outlasts the SDK's pause after a refusal, and its round of the replicas.
+// Longer than the SDK pauses after a refusal, and takes to try every replica.
 inline constexpr const char* kRefusal = "10 seconds";
-// For the clients of a lost replica to find another. Twice the SDK's longest pause.
+// The time that a lost replica's clients have to find another. Twice the SDK's longest pause.
 inline constexpr const char* kReconnection = "30 seconds";
 // Apollo's clients fetch at least every five minutes.
 inline constexpr const char* kLongestRefresh = "6 minutes";

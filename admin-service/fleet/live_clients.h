@@ -6,8 +6,8 @@
 
 namespace serin::admin {
 
-// A RemovalGuard. Clients keep a deleted namespace's last values, and lose them only when they
-// restart, long after anyone would connect the two.
+// A RemovalGuard that refuses to delete what live clients read. They would keep its last values,
+// and lose them only when they restart, long after anyone would suspect the deletion.
 absl::Status GuardLiveClients(Write& write, const std::vector<ResourceName>& namespaces);
 
 }  // namespace serin::admin

@@ -16,8 +16,8 @@ inline const std::string& NameOfClient(const v1::Client& client) {
   return client.id().empty() ? client.ip() : client.id();
 }
 
-// The names of the live clients that are served `ns` now, and would be refused for want of an
-// access key once it is as `announced`.
+// The names of the live clients that are served `ns` now, and would be refused for lack of an
+// access key once replicas serve `announced`.
 absl::StatusOr<std::vector<std::string>> FindLockedOut(
     db::Transaction& tx, const Namespace& ns, const internal::v1::ServedNamespace& announced);
 

@@ -10,11 +10,11 @@
 #include "admin-service/config/catalog/namespaces.h"
 #include "serin/internal/v1/config.pb.h"
 
-// Reads what config replicas have reported.
+// Reads what config replicas have reported about themselves and their clients.
 namespace serin::admin {
 
 struct StoredSession {
-  // Whether it stands for a stream's tries, which are refused for want of an access key.
+  // Whether this records attempts to open a stream, which were refused for lack of an access key.
   bool was_refused() const {
     return session.presence() == internal::v1::ClientSession::PRESENCE_REFUSED;
   }
@@ -22,13 +22,13 @@ struct StoredSession {
   internal::v1::ClientSession session;
   // Whether it has a stream or a long poll, and so hears of changes.
   bool watching = false;
-  // See v1::Client.
+  // Whether its config replica has stopped or gone silent, which says nothing about its own health.
   bool replica_lost = false;
   absl::Time connect_time;
   absl::Time update_time;
   std::optional<absl::Time> depart_time;
   // For a client that long-polls, whose one session lasts through its restarts: when it last
-  // stopped polling, and when it started for the last time but one.
+  // stopped polling, and the start before its latest one.
   absl::Time poll_end_time = absl::InfinitePast();
   absl::Time previous_start_time = absl::InfinitePast();
   // Set by VisitClients: whether a rollout may pick it, and its app exists.
@@ -41,8 +41,8 @@ absl::StatusOr<std::vector<StoredSession>> LoadSessions(db::Transaction& tx, con
                                                         absl::Time departed_since,
                                                         const std::string& after_id, int64_t most);
 
-// Those that are live and are being served. Unless they are empty, `app` and `ns` narrow them to
-// an app's, and to those that ask for a namespace of that id. Only `session` is set.
+// The live sessions that are not refused. Unless empty, `app` and `ns` keep only that app's, and
+// only those that ask for a namespace of that id. Only the member `session` is set.
 absl::StatusOr<std::vector<StoredSession>> LoadServedSessions(db::Transaction& tx,
                                                               int64_t environment_id,
                                                               const Id& app = {},

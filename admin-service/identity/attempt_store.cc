@@ -7,7 +7,7 @@
 namespace serin::admin {
 
 absl::Status ChargeAttempt(db::Transaction& tx, const Id& user, const std::string& source) {
-  // The first is much the lower, so that a stranger does not easily lock a user out.
+  // The limit for one source is much lower, so that a stranger cannot easily lock a user out.
   constexpr int kMostFromOneSource = 5;
   constexpr int kMostFromAll = 100;
   constexpr absl::string_view kCount = R"sql(

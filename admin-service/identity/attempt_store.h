@@ -7,8 +7,8 @@
 #include "common/db/transaction.h"
 #include "common/model/id.h"
 
-// Counts wrong guesses at passwords. Every count is one user's, who need not exist, so that nobody
-// is locked out by failures for somebody else. A `source` is where the guess came from.
+// Counts failed password attempts. Each count is for one user name, which need not exist, so that
+// nobody is locked out by failures for somebody else. A `source` is where an attempt came from.
 namespace serin::admin {
 
 // Counts an attempt as failed before it is checked, so that many at once get no more tries.

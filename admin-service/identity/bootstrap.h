@@ -13,7 +13,7 @@ namespace serin::admin {
 // gets its first user, and how an operator gets back in.
 absl::Status InstallBootstrapToken(db::Transaction& tx, const std::string& secret);
 
-// Gives `admin` this password, if there is such a user and they have none.
+// Gives the user `admin` this password, if that user exists and has none.
 absl::Status InstallBootstrapPassword(db::Transaction& tx, const std::string& password);
 
 }  // namespace serin::admin

@@ -16,7 +16,7 @@ absl::StatusOr<std::string> BeginConsoleSession(Write& write, const StoredUser& 
 absl::Status EndConsoleSession(db::Transaction& tx, const std::string& secret);
 absl::Status EndConsoleSessionsOf(Write& write, const StoredUser& user);
 
-// The id of its token. UNAUTHENTICATED once it has ended.
+// The id of the token that the session acts with. UNAUTHENTICATED once the session has ended.
 absl::StatusOr<int64_t> FindConsoleSession(db::Transaction& tx, const std::string& secret);
 
 }  // namespace serin::admin

@@ -29,7 +29,7 @@ absl::StatusOr<Grantee> FindGrantee(db::Transaction& tx, const ResourceName& nam
   return Grantee{spelled, group.id};
 }
 
-// Or an owner could give themselves the two permissions that an owner is meant to lack.
+// Without this check, an owner could give themselves the two permissions that owners must lack.
 absl::Status CheckMayGive(Write& write, const RoleOnScope& role) {
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(write));
   if (rights.Includes(role.role, role.scope)) return absl::OkStatus();

@@ -23,7 +23,7 @@ absl::Status InsertGroup(Write& write, const Id& name, const std::string& descri
 absl::Status RemoveGroup(Write& write, int64_t id);
 
 absl::Status InsertMember(Write& write, int64_t group_id, int64_t user_id);
-// Whether the user was one.
+// Returns whether the user was a member.
 absl::StatusOr<bool> RemoveMember(Write& write, int64_t group_id, int64_t user_id);
 
 }  // namespace serin::admin

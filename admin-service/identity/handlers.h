@@ -8,7 +8,7 @@ class PasswordAuthenticator;
 
 void AddUserHandlers(Router& router);
 void AddPasswordHandler(Router& router, const PasswordAuthenticator& authenticator);
-// Also the portal's Authenticate.
+// Includes Authenticate and SignOut, which only the portal calls.
 void AddTokenHandlers(Router& router);
 void AddGroupHandlers(Router& router);
 void AddGrantHandlers(Router& router);

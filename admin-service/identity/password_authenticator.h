@@ -12,7 +12,7 @@
 namespace serin::admin {
 
 // Checks people's passwords, and throttles guesses. It makes its own transactions, since a failed
-// attempt must be kept, and no connection should wait for a stranger's hash.
+// attempt must be committed, and no connection should be held while a password is hashed.
 class PasswordAuthenticator {
  public:
   explicit PasswordAuthenticator(db::Database& database)

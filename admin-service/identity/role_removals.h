@@ -21,7 +21,7 @@ absl::Status EndRolesOnClustersIn(Write& write, int64_t environment_id);
 absl::Status EndRolesOnDefinition(Write& write, int64_t definition_id);
 absl::Status EndRolesOnPublicDefinitionsOf(Write& write, int64_t app_id);
 
-// Only those on exactly this one. A wider role lasts as long as the public namespace.
+// Ends only the roles on exactly this override. A wider role lasts as long as the public namespace.
 absl::Status EndRolesOnOverride(Write& write, const ResourceName& name);
 
 }  // namespace serin::admin

@@ -29,14 +29,14 @@ struct Grantee {
   int64_t id = 0;
 };
 
-// Those of the user's groups too.
+// Includes the grants of the user's groups.
 absl::StatusOr<ScopedRoles> GrantsOf(db::Transaction& tx, int64_t user_id);
 absl::StatusOr<ScopedRoles> LimitsOf(db::Transaction& tx, int64_t token_id);
 
 // NOT_FOUND if the scope names something that does not exist. A repeat changes nothing.
 absl::Status InsertGrant(Write& write, const Grantee& grantee, const RoleOnScope& grant);
 absl::Status InsertLimit(Write& write, int64_t token_id, const RoleOnScope& limit);
-// Whether there was such a grant.
+// Returns whether there was such a grant.
 absl::StatusOr<bool> RemoveGrant(Write& write, const Grantee& grantee, const RoleOnScope& grant);
 
 absl::StatusOr<v1::ListGrantsResponse> ListGrantPage(

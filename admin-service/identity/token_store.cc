@@ -69,7 +69,7 @@ absl::StatusOr<bool> RevokeWithDescendants(Write& write, int64_t user_id,
     UPDATE tokens t SET revoke_time = now() FROM users u
     WHERE t.id = ANY(ARRAY(SELECT id FROM family)) AND t.revoke_time IS NULL AND u.id = t.user_id
     RETURNING u.name AS user_name, t.name, t.id IN (SELECT id FROM roots) AS is_root)sql";
-  // CreateToken takes it too, so no child is made unseen.
+  // CreateToken takes this lock too, so no child can be created meanwhile.
   RETURN_IF_ERROR(LockUsers(write));
   ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(kSql, {user_id, root.token.key()}));
   for (const db::Row& row : rows) {

@@ -19,28 +19,28 @@ struct NewToken {
   std::vector<RoleOnScope> limits;
   std::optional<absl::Time> expire_time;
   int open_api_rate_limit = 0;
-  // The token that it is revoked with. Its expiry is cut to that one's.
+  // The new token is revoked with its parent, and expires no later.
   std::optional<int64_t> parent_id;
 };
 
 absl::StatusOr<v1::Token> InsertToken(Write& write, const StoredUser& user, const NewToken& token);
-// Gives the token of this name, unless it has been revoked, all but the limits of `token`.
+// Updates the secret, expiry and rate limit of the unrevoked token of this name. Its limits stay.
 absl::Status SaveToken(Write& write, const StoredUser& user, const NewToken& token);
-// Revokes the token of this name, if there is one, and makes `token` the parent of its children.
-// Returns their names.
+// Inserts `token` and revokes the earlier token of its name, if any. That one's children become
+// children of `token`, and their names are returned.
 absl::StatusOr<std::vector<std::string>> ReplaceToken(Write& write, const StoredUser& user,
                                                       const NewToken& token);
 
-// Both also revoke all descendants, whoever's they are, and give each of those an audit row.
+// Revoking a token also revokes its descendants, whoever owns them, and gives each an audit row.
 absl::Status RevokeStoredToken(Write& write, const StoredUser& user, const Id& token);
 absl::Status RevokeTokensOf(Write& write, const StoredUser& user);
 
-// Without `user_id`, every user's.
+// Without `user_id`, lists every user's tokens.
 absl::StatusOr<v1::ListTokensResponse> ListTokenPage(db::Transaction& tx,
                                                      std::optional<int64_t> user_id,
                                                      const v1::ListTokensRequest& request);
 
-// Both are UNAUTHENTICATED, with the cause, unless the token is in force.
+// A token's user, with their roles. UNAUTHENTICATED, with the cause, unless the token is in force.
 absl::StatusOr<internal::v1::AuthenticateResponse> FindBearer(db::Transaction& tx,
                                                               const std::string& secret);
 absl::StatusOr<internal::v1::AuthenticateResponse> FindBearer(db::Transaction& tx,
@@ -53,7 +53,7 @@ absl::Status LockUsersAsCaller(Write& write);
 
 // Whether this is the first time that the database has been given this bootstrap token.
 absl::StatusOr<bool> ClaimBootstrapToken(Write& write, const std::string& secret);
-// Whether its secret came from --bootstrap_token_file, whatever its name.
+// Whether the token's secret came from --bootstrap_token_file, whatever its name.
 absl::StatusOr<bool> IsBootstrapToken(db::Transaction& tx, int64_t token_id);
 
 }  // namespace serin::admin

@@ -22,7 +22,7 @@ absl::StatusOr<v1::ListUsersResponse> ListUserPage(db::Transaction& tx,
 // Serialises changes to users and grants, so that two of them cannot each remove the administrator
 // whom the other counted on.
 absl::Status LockUsers(Write& write);
-// Call it after such a change.
+// LAST_ADMINISTRATOR if none is left. Call it under LockUsers, after changing users or grants.
 absl::Status CheckAnAdministratorRemains(Write& write);
 
 absl::StatusOr<StoredUser> InsertUser(Write& write, const Id& name, const v1::User& user);

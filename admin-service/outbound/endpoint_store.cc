@@ -19,7 +19,6 @@
 namespace serin::admin {
 namespace {
 
-// With its URL and headers.
 absl::StatusOr<v1::Endpoint> DecryptedEndpointIn(const db::Row& row) {
   ASSIGN_OR_RETURN(const std::string secret, secrets::Unseal(row, "secret", row.Text("name_key")));
   const std::pair<std::string, std::string> parts =
@@ -113,7 +112,7 @@ absl::StatusOr<outbound::Request> RequestTo(db::Transaction& tx, const std::stri
 }
 
 absl::StatusOr<v1::Endpoint> LockEndpoint(Write& write, const ResourceName& name) {
-  // First, as a rotation takes them.
+  // The master key is locked first, in the order that a rotation uses.
   RETURN_IF_ERROR(LockMasterKey(write.tx()).status());
   RETURN_IF_ERROR(write.tx().Execute("SELECT FROM endpoints WHERE name_key = $1 FOR UPDATE",
                                      {name.endpoint.key()}));

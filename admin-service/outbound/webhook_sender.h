@@ -13,8 +13,8 @@
 
 namespace serin::admin {
 
-// Sends what is in the outbox, for as long as it lives. Any number of replicas may each have one.
-// An event can arrive twice, if its sender dies before it has recorded the answer.
+// Sends the outbox's events to webhooks, until it is destroyed. Any number of replicas may each
+// have one. An event can arrive twice, if its sender dies before it has recorded the answer.
 class WebhookSender {
  public:
   explicit WebhookSender(db::Database& database);
@@ -30,7 +30,7 @@ class WebhookSender {
 
   static absl::StatusOr<std::optional<Delivery>> Claim(db::Transaction& tx);
   std::optional<Delivery> TryClaim();
-  // Unset at a stop.
+  // Unset once the sender is stopping.
   std::optional<Delivery> AwaitDue();
   void Work();
 

@@ -7,14 +7,17 @@
 
 #include "admin-service/core/context.h"
 
-// What a change request was made on. Once any of it changes, the request is stale.
+// A change request's basis: the resources that it was opened against. Once any of them changes, the
+// request is stale.
 namespace serin::admin {
 
-// Text that differs whenever the namespace's release does, or the branch's, its parent's or its
-// rules, or what the workload is to run. Empty for anything else, and for what does not exist.
+// Text that changes whenever the resource does. That covers a namespace's release; a branch's
+// release, its rules and its parent's release; and what a workload is to run. Empty for any other
+// kind of resource, and for one that does not exist.
 absl::StatusOr<std::string> FingerprintOf(db::Transaction& tx, const ResourceName& name);
 
-// Keeps the fingerprints and drafts of `names` as they are until the commit.
+// Locks the namespaces, branches and workloads among `names`, so that their fingerprints and drafts
+// cannot change until the commit.
 absl::Status LockResources(db::Transaction& tx, const std::vector<ResourceName>& names);
 
 }  // namespace serin::admin

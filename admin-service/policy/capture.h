@@ -5,10 +5,10 @@
 #include "admin-service/policy/performer.h"
 #include "serin/internal/v1/requests.pb.h"
 
-// Fixes what an action would do now, for others to review and for doing it later.
+// Records what an action would do now, so that others can review it and it can be applied later.
 namespace serin::admin {
 
-// Rehearses the action as the reader, and notes its effects with their audiences and diffs, its
+// Dry-runs the action as the caller, and records its effects with their audiences and diffs, its
 // authors, its drafts and its basis. All of these stay as they are until the commit.
 absl::StatusOr<internal::v1::StoredChangeRequest> Capture(const Read& read,
                                                           const Performer& executor,

@@ -38,7 +38,7 @@ absl::Status CheckTerms(const v1::CreateChangeRequestRequest& terms, absl::Time 
   return absl::OkStatus();
 }
 
-// What is known to stop it is better said now than at three in the morning.
+// Refuses now what is already known to fail at the scheduled time, when nobody may be watching.
 absl::Status CheckCanApplyOnSchedule(const Read& read, const RequestRecord& record) {
   const absl::Time time = rpc::FromProto(record.request().schedule_time());
   RETURN_IF_ERROR(Prefixed("at that time", CheckNotFrozen(read.tx(), record.targets(), time)));
@@ -63,7 +63,7 @@ void SetTerms(const Read& read, const v1::CreateChangeRequestRequest& terms, abs
   if (terms.has_revert_after()) *request.mutable_revert_after() = terms.revert_after();
 }
 
-// True too if none of its effects is on any app.
+// Whether any effect is on `app`, or none is on any app.
 bool ConcernsApp(const v1::ChangeRequest& request, const Id& app) {
   absl::flat_hash_set<Id> apps;
   for (const v1::ChangeRequest::Effect& effect : request.effects()) {

@@ -4,7 +4,7 @@
 
 namespace serin::admin {
 
-// The rule that freezes are for is in calls/clearance.h.
+// Creates, lists and deletes freezes. CheckClearance enforces them.
 void AddFreezeHandlers(Router& router);
 
 }  // namespace serin::admin

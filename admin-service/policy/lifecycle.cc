@@ -37,7 +37,7 @@ absl::StatusOr<std::vector<ResourceName>> BasisOf(const RequestRecord& record) {
   return names;
 }
 
-// Empty if nothing has.
+// Says why the request is stale. Empty if it is not.
 absl::StatusOr<std::string> WhatHasChanged(db::Transaction& tx, const RequestRecord& record) {
   if (!record.app_exists) return "its app has been deleted";
   ASSIGN_OR_RETURN(const std::vector<ResourceName> basis, BasisOf(record));
@@ -82,7 +82,7 @@ absl::Status NoteResults(db::Transaction& tx, const ActionResult& done, RequestR
   return absl::OkStatus();
 }
 
-// Adds to `notes` what stays as it is.
+// Adds to `notes` whatever could not be reverted.
 absl::Status RevertRelease(db::Transaction& tx, const Publisher& publisher,
                            const RequestRecord& record, int index,
                            std::vector<std::string>& notes) {

@@ -12,26 +12,25 @@
 
 namespace serin::admin {
 
-// What became of an action.
 struct ActionResult {
   std::unique_ptr<rpc::Message> reply;
   std::vector<Effect> effects;
-  // What its audit rows are about, such as the releases that it made.
+  // The resources of the action's audit rows, such as the releases that it made.
   std::vector<std::string> resources;
 };
 
-// Makes the call in a change request through the handler that a direct call gets, so that every
-// rule which holds for the one holds for the other.
+// Runs a change request's action through the handler that a direct call gets, so that the same
+// rules hold for both.
 class Performer {
  public:
   Performer(const Router& router, const Publisher& publisher)
       : router_(router), publisher_(publisher) {}
 
-  // What the call says it is about.
+  // The resource that the action's request names.
   absl::StatusOr<ResourceName> ResourceOf(const v1::Action& action) const;
 
-  // Checks `actor`'s rights as they are now, and makes the call in a Write of its own. A publish
-  // ships the `snapshots`, if there are any.
+  // Checks `actor`'s rights as they are now, and runs the action in a Write of its own. A publish
+  // releases `snapshots` instead of the current drafts, unless that is empty.
   absl::StatusOr<ActionResult> Execute(db::Transaction& tx, const Actor& actor,
                                        const v1::Action& action, const DraftSnapshots& snapshots,
                                        Clearance clearance) const;
@@ -43,7 +42,7 @@ class Performer {
   const Publisher& publisher_;
 };
 
-// Without the fields that only mean something in a direct call.
+// Clears the fields that only mean something in a direct call, such as `request_id`.
 v1::Action WithoutDirectCallFields(v1::Action action);
 
 // The releases that a publish or a promotion made. None for any other reply.

@@ -5,9 +5,8 @@
 
 namespace serin::admin {
 
-// CreateChangeRequest.
 void AddOpeningHandler(Router& router, const Performer& executor);
-// The rest of ChangeRequestService.
+// Every method of ChangeRequestService but CreateChangeRequest.
 void AddReviewHandlers(Router& router, const Performer& executor);
 
 }  // namespace serin::admin

@@ -10,15 +10,15 @@
 
 namespace serin::admin {
 
-// Applies and reverts change requests at their times, for as long as it lives. Every replica has
-// one. A request changes state in the transaction that makes its change, so that happens once.
+// Applies and reverts change requests at their times, until it is destroyed. Every replica has one.
+// A request changes state in the transaction that makes its change, so no change is made twice.
 class RequestScheduler {
  public:
   RequestScheduler(db::Database& database, const Performer& executor);
   ~RequestScheduler();
 
  private:
-  // Whether one was due.
+  // Returns whether a request was due.
   bool RunNextDue();
 
   db::Pool pool_;

@@ -15,15 +15,16 @@
 
 namespace serin::admin {
 
+// A change request as it is stored.
 struct RequestRecord {
   v1::ChangeRequest& request() { return *stored.mutable_request(); }
   const v1::ChangeRequest& request() const { return stored.request(); }
   // Whether it may yet be applied.
   bool is_open() const;
   bool awaits_revert() const;
-  // What its effects are on or, without any, what its action names.
+  // The targets of its effects or, if it has none, the resource that its action names.
   std::vector<ResourceName> targets() const;
-  // Where one needs a role in order to see it or act on it.
+  // The scopes on which a user needs a role in order to see it or act on it.
   std::vector<Scope> scopes() const;
 
   ResourceName name;
@@ -32,20 +33,21 @@ struct RequestRecord {
   internal::v1::StoredChangeRequest stored;
 };
 
-// Gives it its name.
+// Only allocates the request's name. SaveRequest stores the rest.
 absl::StatusOr<RequestRecord> InsertRequest(db::Transaction& tx, const AppRecord& app,
                                             internal::v1::StoredChangeRequest stored);
-// Also sets when the scheduler is to look at it next.
+// Also sets when the scheduler is to check the request next.
 absl::Status SaveRequest(db::Transaction& tx, const RequestRecord& record);
 
 // Take a request's lock before any other.
 absl::StatusOr<RequestRecord> FindRequest(db::Transaction& tx, const std::string& name);
 absl::StatusOr<RequestRecord> LockRequest(db::Transaction& tx, const std::string& name);
-// Locks the one that has been due for longest, of those that nobody has locked, and returns its
-// name. Its next look is put off, so that one which keeps failing holds up no other.
+// Locks the unlocked request that has been due for longest, and returns its name. Its next check is
+// put off, so that a request which keeps failing holds up no other.
 absl::StatusOr<std::optional<std::string>> ClaimDueRequest(db::Transaction& tx);
 
-// Offers `add` those of `app`, or of all apps, as ListPage does.
+// Offers `add` a page of the requests of `app`, or of all apps if that is empty, and returns the
+// next page's token. `add` returns false for a request that it leaves out.
 absl::StatusOr<std::string> ListRequestPage(db::Transaction& tx, const Id& app,
                                             const v1::ListChangeRequestsRequest& request,
                                             absl::FunctionRef<bool(RequestRecord&)> add);

@@ -82,7 +82,7 @@ absl::StatusOr<v1::ListChangeRequestsResponse> ListChangeRequests(
   return page;
 }
 
-// By name, so that neither another token nor a new account of that name gets round it.
+// Compares names, so that neither another token nor a new account of that name gets round it.
 absl::Status CheckIsNoAuthor(const Read& read, const RequestRecord& record) {
   const ResourceName caller{.user = Id(read.actor().user)};
   for (const std::string& author : record.request().authors()) {
@@ -140,12 +140,12 @@ absl::StatusOr<v1::ChangeRequest> ApplyChangeRequest(Write& write,
                  TimeInWords(rpc::FromProto(record.request().schedule_time())));
   }
   const absl::Status status = Apply(write.tx(), executor, record).status();
-  // That it has gone stale is worth keeping.
+  // A request that has gone stale is saved so, instead of failing the call.
   if (record.is_open() || IsDatabaseTrouble(status)) RETURN_IF_ERROR(status);
   return SaveAndShow(write, record);
 }
 
-// The change would stay for good, which is more than was cleared.
+// Without its revert the change would stay for good, which is more than was approved.
 absl::Status CancelRevert(Write& write, RequestRecord& record) {
   ASSIGN_OR_RETURN(const int required, RequiredApprovals(write.tx(), record.targets()));
   if (required > 0 || record.request().emergency()) {

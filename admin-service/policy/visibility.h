@@ -11,7 +11,7 @@ namespace serin::admin {
 absl::Status RequireOnAll(const Rights& rights, v1::Permission permission,
                           const RequestRecord& record);
 
-// With its name and its diffs.
+// The request as a reply shows it, with its name and its diffs.
 absl::StatusOr<v1::ChangeRequest> ShowRequest(db::Transaction& tx, const RequestRecord& record);
 
 }  // namespace serin::admin

@@ -95,7 +95,7 @@ absl::Status AppAccessKeys::Insert(db::Transaction& tx, const Id& key, const std
   constexpr absl::string_view kSql = R"sql(
     INSERT INTO access_keys (app_id, environment_id, name_key, secret, mode, description, seal_key)
     VALUES ($1, $2, $3, $4, $5, $6, $7))sql";
-  // Or a dump of the database would be a way to the secrets, through a config service.
+  // Encrypted, or a dump of the database would give access to secrets through a config service.
   ASSIGN_OR_RETURN(const std::string master_id, LockMasterKey(tx));
   RETURN_IF_ERROR(CheckReplicasHaveKey(tx, master_id, env_.name.env));
   const std::string key_id = secrets::IdFor(master_id, env_.name.env);
@@ -281,7 +281,7 @@ absl::StatusOr<Admission> AppAccessKeys::Announce(Write& write) const {
   return now;
 }
 
-// After the loss of a key, which must never open the app.
+// Announces the keys after one is removed or disabled, which must never open the app.
 absl::StatusOr<Admission> AppAccessKeys::AnnounceWithout(Write& write,
                                                          bool had_enforced_key) const {
   ASSIGN_OR_RETURN(const Admission now, LoadAdmission(write.tx()));

@@ -10,12 +10,13 @@
 
 namespace serin::admin {
 
-// One app's access keys in one environment, and whether it is open without one. Each change is
-// announced to the config replicas, and declared by what it does to whom they admit.
+// One app's access keys in one environment, and whether it is open to clients without one. Each
+// change is announced to the config replicas. It is declared as an effect or as exempt, depending
+// on how it changes which clients they admit.
 class AppAccessKeys {
  public:
   static absl::StatusOr<AppAccessKeys> Find(db::Transaction& tx, const ResourceName& name);
-  // For changing it.
+  // Also takes the Catalog's lock, which every change needs.
   static absl::StatusOr<AppAccessKeys> Lock(Write& write, const ResourceName& name);
 
   absl::StatusOr<v1::AccessKey> Get(db::Transaction& tx, const Id& key) const;
@@ -27,11 +28,12 @@ class AppAccessKeys {
   absl::StatusOr<v1::AccessKey> Save(Write& write, const Id& key,
                                      const v1::AccessKey& fields) const;
   absl::Status Remove(Write& write, const Id& key) const;
-  // Removes a key that has leaked, which waits for no guard.
+  // Removes a key that has leaked. That waits for no approval or freeze.
   absl::Status Revoke(Write& write, const Id& key) const;
 
-  // After a restore, makes it as config replicas have it, if that differs. The keys that they do
-  // not take are deleted, since they may have been revoked, and none that was revoked comes back.
+  // If a restore has lost them, stores the keys and the setting that config replicas have. Keys
+  // that replicas do not accept are deleted, since they may have been revoked, and no revoked key
+  // comes back.
   absl::Status KeepLost(Write& write) const;
   absl::StatusOr<bool> WasRevoked(db::Transaction& tx, const Id& key) const;
   absl::StatusOr<Admission> Announce(Write& write) const;

@@ -13,7 +13,7 @@
 
 namespace serin::admin {
 
-// Whom config replicas admit as an app's clients in one environment.
+// Which clients of an app the config replicas of one environment admit.
 class Admission {
  public:
   static absl::StatusOr<Admission> Load(db::Transaction& tx, const AppRecord& app,
@@ -23,9 +23,9 @@ class Admission {
   // The data of its entry in the change log.
   const internal::v1::AccessKeys& entry() const { return entry_; }
 
-  // Whether a client is admitted that shows the key with this id, or with an empty one no key.
+  // Whether a client with this access key is admitted. An empty `key_id` is a client without one.
   bool Admits(const std::string& key_id) const;
-  // Whether it is as open as `before`, and takes every key that that took.
+  // Whether this is exactly as open as `before`, and accepts every key that `before` did.
   bool OnlyAddsKeysTo(const Admission& before) const;
 
  private:

@@ -9,12 +9,13 @@
 #include "admin-service/config/catalog/records.h"
 #include "serin/v1/secrets.pb.h"
 
-// Which keys of a namespace are secret in its environment, and which other apps may have them.
+// Secret marks, which say which keys of a namespace are secret in its environment, and readers, the
+// other apps whose clients may get those secrets.
 namespace serin::admin {
 
 absl::StatusOr<v1::Secrets> ShowSecrets(db::Transaction& tx, const Namespace& ns);
 
-// Adding one again changes nothing, but removing one that is not there is NOT_FOUND.
+// Adding a mark or reader again changes nothing, but removing one that is not there is NOT_FOUND.
 absl::Status InsertMarks(Write& write, const Namespace& ns, const std::vector<std::string>& keys);
 absl::Status RemoveMarks(Write& write, const Namespace& ns, const std::vector<std::string>& keys);
 absl::Status InsertReader(Write& write, const Namespace& ns, const AppRecord& reader);
@@ -23,7 +24,8 @@ absl::Status RemoveReader(Write& write, const Namespace& ns, const AppRecord& re
 // Returns whether the namespace served partial releases until now.
 absl::StatusOr<bool> EndPartialReleases(Write& write, const Namespace& ns);
 
-// A DeletionHook. Config replicas know readers by name, which a later app may have.
+// A DeletionHook that removes the app as a reader everywhere. Config replicas know readers by name,
+// which a later app may take.
 absl::Status StopSharingWith(Write& write, const AppRecord& reader);
 
 }  // namespace serin::admin

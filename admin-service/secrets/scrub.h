@@ -7,8 +7,8 @@
 
 namespace serin::admin {
 
-// Takes values that have just become secret out of what clients have said in rejecting them,
-// wherever that is kept: with the clients, and with the app's rollouts and workloads.
+// Masks values that have just become secret in the reasons that clients gave for rejecting them.
+// Those reasons are stored with the clients, and with the app's rollouts and workloads.
 absl::Status ScrubReasons(Write& write, const Namespace& ns, const secrets::Masker& masker);
 
 }  // namespace serin::admin

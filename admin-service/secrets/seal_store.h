@@ -10,7 +10,7 @@
 #include "common/secrets/masker.h"
 #include "serin/v1/secrets.pb.h"
 
-// Encrypts and decrypts what is stored already. The writer must hold the Catalog.
+// Encrypts, re-encrypts and decrypts what is already stored. A Write must hold the Catalog's lock.
 namespace serin::admin {
 
 // Refuses a key file that lacks the key in use, so that a service which could not work does not
@@ -19,11 +19,13 @@ absl::Status SetUpSealing(db::Transaction& tx);
 
 // Refuses while a config replica could not read a secret.
 absl::Status CheckReplicasHaveMasterKey(Write& write);
+// Switches to the key file's last key, and re-encrypts all credentials and one batch of values.
+// Call it again until the reply says that none remain.
 absl::StatusOr<v1::RotateSecretKeyResponse> RotateMasterKey(Write& write);
 
-// Makes every value that `keys` have had in the namespace's environment encrypted or plain, as the
-// marks now say. Those of deleted namespaces of its name are encrypted too, and never made plain.
-// Adds those that it encrypts to `hidden`.
+// Encrypts or decrypts every value that `keys` have had in the namespace's environment, to match
+// the secret marks. Values of deleted namespaces of its name are encrypted too, but never
+// decrypted. Adds the values that it encrypts to `hidden`.
 absl::Status ApplyMarks(Write& write, const Namespace& ns, const std::vector<std::string>& keys,
                         secrets::Masker& hidden);
 

@@ -102,15 +102,15 @@ absl::StatusOr<Keys> ClientsThatWouldLose(db::Transaction& tx, const Namespace& 
     trusted.insert(ResourceName::Parse(reader).value_or(ResourceName()).app);
   }
   Keys names;
-  RETURN_IF_ERROR(
-      VisitClients(tx, place, absl::InfiniteFuture(), "",
-                   [&](const StoredSession& stored, const Layers& /*meant*/, v1::Client& client) {
-                     if (stored.was_refused()) return true;
-                     if (client.access_key().empty() || !trusted.contains(Id(client.app()))) {
-                       names.push_back(NameOfClient(client));
-                     }
-                     return true;
-                   }));
+  RETURN_IF_ERROR(VisitClients(
+      tx, place, absl::InfiniteFuture(), "",
+      [&](const StoredSession& stored, const Layers& /*expected*/, v1::Client& client) {
+        if (stored.was_refused()) return true;
+        if (client.access_key().empty() || !trusted.contains(Id(client.app()))) {
+          names.push_back(NameOfClient(client));
+        }
+        return true;
+      }));
   return names;
 }
 

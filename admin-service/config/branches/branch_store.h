@@ -17,19 +17,19 @@ absl::StatusOr<v1::ListBranchesResponse> ListBranchPage(db::Transaction& tx,
                                                         const Namespace& parent,
                                                         const v1::ListBranchesRequest& request);
 
-// These need the parent's lock, and leave announcing to the caller.
+// A change to a branch needs its parent's lock, and the caller has to announce it.
 absl::Status InsertBranch(Write& write, const Namespace& parent, const Id& id, bool unnamed,
                           const std::string& salt = crypto::RandomBytes(crypto::kSaltBytes));
 absl::Status SaveRules(Write& write, const Namespace& branch,
                        const google::protobuf::RepeatedPtrField<v1::Rule>& rules);
 absl::Status EndBranch(Write& write, const Namespace& branch, v1::Branch::State state);
-// `holder` is a rollout or a workload.
+// Reserves the branch for `holder`, a rollout or a workload, so that nothing else can change it.
 absl::Status HoldBranch(Write& write, const Namespace& branch, const ResourceName& holder);
 
-// Ends its hold on its branch, if it has one.
+// Does nothing if `holder` holds no branch.
 absl::Status LetGoOfBranch(db::Transaction& tx, const ResourceName& holder);
 
-// What places its clients in a percentage.
+// The salt of the hash that decides which clients a percentage rule picks.
 absl::StatusOr<std::string> SaltOf(db::Transaction& tx, const Namespace& branch);
 
 }  // namespace serin::admin

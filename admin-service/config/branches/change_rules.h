@@ -7,8 +7,8 @@
 
 namespace serin::admin {
 
-// The one way to a branch's rules: checks them, stores them for the locked `branch`, and tells the
-// config replicas.
+// Checks the rules, stores them for the locked `branch`, and tells the config replicas. Rules that
+// may pick more clients are declared as an effect, and others as exempt.
 absl::Status ChangeRules(Write& write, const Namespace& branch,
                          const google::protobuf::RepeatedPtrField<v1::Rule>& rules);
 

@@ -29,7 +29,7 @@ absl::Status CheckRoomForBranch(db::Transaction& tx, const Namespace& parent, co
                    "; promote or abandon it, or give the new one a name of its own");
     }
   }
-  // A rollout that has promoted its branch still knows it by name.
+  // A rollout that has promoted its branch still refers to it by name.
   const absl::StatusOr<Namespace> namesake = FindNamespace(tx, parent.name.WithBranch(id));
   if (namesake.ok() && !namesake->rollout.empty()) {
     return RolloutInProgress(namesake->name.target(), namesake->rollout);

@@ -4,8 +4,8 @@
 
 namespace serin::admin {
 
-// Whether every client that the valid rules `next` pick is sure to be picked by `before`. A range
-// counts only if a single earlier one contains it.
+// Whether `before` is sure to pick every client that the valid rules `next` pick. An IP range
+// counts as covered only if a single range of `before` contains it.
 bool PicksNoMore(const google::protobuf::RepeatedPtrField<v1::Rule>& next,
                  const google::protobuf::RepeatedPtrField<v1::Rule>& before);
 

@@ -88,7 +88,7 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
       .message = message,
       .source = branch.name.WithRelease(branch.current_release).str(),
       .undo_to = parent.current_release,
-      // It was judged as the branch's release.
+      // The guard against drastic changes has seen it as the branch's release.
       .force = true,
       // A canary cannot turn back once it is being ratified. A rollout was
       // checked at its start, and no client without a key may fail it later.

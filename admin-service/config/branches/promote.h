@@ -15,7 +15,8 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
                                            const Namespace& branch, const std::string& message,
                                            bool force);
 
-// The same for its draft, as MergeBranch does it.
+// Publishes the values in the locked branch's draft to its parent, leaving deletions out, and ends
+// the branch unless the request keeps it. UNPUBLISHED_CHANGES if the parent's draft has any.
 absl::StatusOr<v1::ReleaseOutcome> Merge(Write& write, const Publisher& publisher,
                                          const Namespace& branch,
                                          const v1::MergeBranchRequest& request);
@@ -23,8 +24,8 @@ absl::StatusOr<v1::ReleaseOutcome> Merge(Write& write, const Publisher& publishe
 // PROMOTE_CONFLICT if promoting would undo something that the parent has published meanwhile.
 absl::Status CheckPromoteConflicts(db::Transaction& tx, const Namespace& branch);
 
-// Takes what release `promotion`, or any other, changed out of the locked `parent` again, and
-// leaves alone whatever has been published since. The parent had a release before that one.
+// Reverts what release number `promotion` changed in the locked `parent`, and keeps whatever has
+// been published since. It may be a release of any kind, but not the first.
 absl::StatusOr<v1::ReleaseOutcome> UndoPromotion(Write& write, const Publisher& publisher,
                                                  Namespace& parent, int64_t promotion,
                                                  const std::string& message);

@@ -10,7 +10,7 @@
 
 namespace serin::admin {
 
-// Refuses to let these namespaces go. It is not asked when a deletion is forced.
+// Can refuse the deletion of these namespaces. It is not asked when a deletion is forced.
 using RemovalGuard = std::function<absl::Status(Write&, const std::vector<ResourceName>&)>;
 
 // How a deletion treats what is in use.
@@ -19,12 +19,14 @@ struct Removal {
   const RemovalGuard& guard;
 };
 
+// Tells the environment's config replicas whether it requires access keys.
 void AnnounceSettings(Write& write, const ResourceName& name, int64_t environment_id,
                       const v1::Environment& environment);
 
-// Changes what exists, keeping two things true: every app has the default cluster in every
-// environment, and every cluster has each namespace that its app defines. Holding one of these is
-// holding the lock that makes such changes take turns; drafts and releases do not wait for it.
+// Adds and removes environments, apps, clusters and namespaces. It keeps two invariants: every app
+// has the default cluster in every environment, and every cluster has each namespace that its app
+// defines. Having a Catalog means holding the lock that serialises such changes; drafts and
+// releases do not wait for it.
 class Catalog {
  public:
   static absl::StatusOr<Catalog> Lock(Write& write);
@@ -39,13 +41,13 @@ class Catalog {
   absl::StatusOr<EnvironmentRecord> Save(const EnvironmentRecord& env);
   absl::StatusOr<AppRecord> Save(const AppRecord& app);
 
-  // Each tells the config replicas of what goes.
+  // Removals tell the config replicas what is gone.
   absl::Status Remove(const EnvironmentRecord& env, bool force);
   absl::Status Remove(const AppRecord& app, const Removal& removal);
   absl::Status Remove(const ClusterRecord& cluster, const Removal& removal);
   absl::Status Remove(const DefinitionRecord& definition, const Removal& removal);
   absl::Status RemoveOverride(const Namespace& ns, const Removal& removal);
-  // Takes away its draft, releases and branches. An override goes as a whole.
+  // Deletes the namespace's draft, releases and branches. An override is removed altogether.
   absl::Status Empty(const Namespace& ns, const Removal& removal);
 
  private:

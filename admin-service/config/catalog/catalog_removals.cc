@@ -93,7 +93,7 @@ absl::Status Catalog::Remove(const EnvironmentRecord& env, bool force) {
   if (!force) RETURN_IF_ERROR(CheckNoWorkloads(tx(), "environment_id", env.id, env.name));
   RETURN_IF_ERROR(EndRolesOnClustersIn(write_, env.id));
   if (!published.empty() || !instances.empty()) {
-    // Checked here, since its guards go with it.
+    // Checked now and not in Finish, since its approvals and freezes are deleted with it.
     const Effect removal{
         .kind = Effect::Kind::kRemoval,
         .target = env.name,

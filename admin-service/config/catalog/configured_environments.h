@@ -9,8 +9,8 @@
 
 namespace serin::admin {
 
-// Makes sure of one environment from the --environments setting: "dev", or "dev=HOST:PORT" to set
-// its config address too. One that it has to create is closed, unless it is among `open`.
+// Creates a missing environment for --environments. `setting` is "dev", or "dev=HOST:PORT" to set
+// its config address too. A new one requires access keys unless it is in `open`.
 absl::Status EnsureEnvironment(db::Transaction& tx, const std::string& setting,
                                const std::vector<std::string>& open);
 

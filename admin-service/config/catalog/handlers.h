@@ -9,7 +9,7 @@ namespace serin::admin {
 using ShutOutFinder = std::function<absl::StatusOr<std::vector<std::string>>(
     db::Transaction&, const EnvironmentRecord&)>;
 void AddEnvironmentHandlers(Router& router, const ShutOutFinder& find_refused_apps);
-// Told of an app that is about to be deleted.
+// Called before an app is deleted, in the same write.
 using DeletionHook = std::function<absl::Status(Write&, const AppRecord&)>;
 void AddAppHandlers(Router& router, const RemovalGuard& guard, const DeletionHook& deletion_hook);
 void AddClusterHandlers(Router& router, const RemovalGuard& guard);

@@ -9,12 +9,12 @@
 
 namespace serin::admin {
 
-// The id of the master key to encrypt with, which stays so until the commit. It is itself for what
-// no config replica may read; secrets::IdFor gives an environment's.
+// The id of the master key to encrypt with, which cannot be rotated until the commit. Use it as it
+// is for what no config replica may read; secrets::IdFor derives an environment's key from it.
 absl::StatusOr<std::string> LockMasterKey(db::Transaction& tx);
 
-// Refuses while a live config replica lacks its key under `master_id`, since it could load nothing
-// more, rollbacks included. The empty id stands for every environment.
+// Refuses while a live config replica of `environment` lacks the key derived from `master_id`,
+// since it could load nothing more, rollbacks included. An empty `environment` means all of them.
 absl::Status CheckReplicasHaveKey(db::Transaction& tx, const std::string& master_id,
                                   const Id& environment);
 

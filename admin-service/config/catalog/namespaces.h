@@ -25,7 +25,7 @@ struct Namespace {
   int64_t definition_id = 0;
   // As it was spelled at creation. An unnamed branch has its own id here, not `gray`.
   ResourceName name;
-  // Another app, for an override.
+  // The app that defines the namespace. For an override, that is not the app in `name`.
   Id defined_by;
   bool is_public = false;
   // 0 and empty if nothing has been published.
@@ -36,21 +36,21 @@ struct Namespace {
   std::shared_ptr<const Namespace> parent;
   // Whether a branch was promoted or abandoned.
   bool ended = false;
-  // The name of the rollout that has a branch to itself.
+  // The name of the rollout that holds this branch, if any. Nothing else may change a held branch.
   std::string rollout;
-  // The same for a workload's canary. Its hold outranks a rollout's.
+  // The name of the workload whose canary holds this branch, if any. It outranks a rollout's hold.
   std::string workload;
 };
 
-// The namespace or branch that `name` is or is in. It may be a branch that has ended.
+// The namespace or branch that `name` names or lies within. It may be a branch that has ended.
 absl::StatusOr<Namespace> FindNamespace(db::Transaction& tx, const ResourceName& name);
 
-// The same, for changing. Writers of a namespace and of its branches take turns, so what is read
-// after this stays true until the commit. Refuses a branch that has ended, or that a
-// rollout or canary other than the writer has to itself.
+// Finds and locks a namespace or branch. A namespace and its branches share one lock, so what is
+// read after this stays true until the commit. Refuses a branch that has ended, or that is held by
+// a rollout or canary other than the writer.
 absl::StatusOr<Namespace> LockNamespace(Write& write, const ResourceName& name);
 
-// The same for the text of a request's field, which must name a namespace or a branch.
+// These overloads parse a request's field, which must name a namespace or a branch.
 absl::StatusOr<Namespace> FindNamespace(db::Transaction& tx, const std::string& name);
 absl::StatusOr<Namespace> LockNamespace(Write& write, const std::string& name);
 
@@ -58,8 +58,7 @@ absl::StatusOr<Namespace> LockNamespace(Write& write, const std::string& name);
 // deadlocks.
 absl::Status LockInOrder(Write& write, const std::vector<ResourceName>& names);
 
-// A definition's namespace in each cluster, overrides included: in one environment, or with 0 in
-// all.
+// A definition's namespace in each cluster, overrides included. `environment_id` 0 means all.
 absl::StatusOr<std::vector<Namespace>> FindInEveryCluster(db::Transaction& tx,
                                                           int64_t definition_id,
                                                           int64_t environment_id);
@@ -70,12 +69,12 @@ absl::StatusOr<std::vector<Namespace>> FindPublishedBranches(db::Transaction& tx
                                                              const std::vector<Namespace>& parents);
 
 absl::Status CheckNotEnded(const Namespace& ns);
-// ROLLOUT_IN_PROGRESS, for what stands in the way of a change to `what`.
+// The error ROLLOUT_IN_PROGRESS, saying that `rollout` holds `what`.
 absl::Status RolloutInProgress(absl::string_view what, const std::string& rollout);
-// The same, unless `rollout` is empty or has ended.
+// ROLLOUT_IN_PROGRESS, saying that `rollout` holds `what`, unless `rollout` is empty or has ended.
 absl::Status CheckRolloutHasEnded(db::Transaction& tx, absl::string_view what,
                                   const std::string& rollout);
-// CANARY_IN_PROGRESS, likewise.
+// The error CANARY_IN_PROGRESS, saying that the canary of `workload` holds `what`.
 absl::Status HeldByCanary(absl::string_view what, const std::string& workload);
 
 absl::StatusOr<v1::ListNamespacesResponse> ListNamespacePage(

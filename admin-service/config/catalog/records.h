@@ -8,7 +8,8 @@
 #include "common/model/format.h"
 #include "serin/v1/catalog.pb.h"
 
-// Reads the catalog. A Find that misses is NOT_FOUND, naming the first missing part of the name.
+// Reads environments, apps, clusters and namespace definitions. A Find that misses is NOT_FOUND,
+// naming the first missing part of the name.
 namespace serin::admin {
 
 template <typename Resource>
@@ -24,17 +25,18 @@ using AppRecord = Record<v1::App>;
 using ClusterRecord = Record<v1::Cluster>;
 using DefinitionRecord = Record<v1::NamespaceDefinition>;
 
-// Each takes the parts of `name` that it needs, so a longer name finds its ancestor.
+// A Find uses only the parts of `name` that it needs, so a longer name finds its ancestor.
 absl::StatusOr<EnvironmentRecord> FindEnvironment(db::Transaction& tx, const ResourceName& name);
 absl::StatusOr<AppRecord> FindApp(db::Transaction& tx, const ResourceName& name);
 absl::StatusOr<ClusterRecord> FindCluster(db::Transaction& tx, const ResourceName& name);
 absl::StatusOr<DefinitionRecord> FindDefinition(db::Transaction& tx, const ResourceName& name);
 absl::StatusOr<DefinitionRecord> FindPublicDefinition(db::Transaction& tx, const Id& ns);
 
-// For an app, its environment or a cluster: an empty list would hide a typing mistake.
+// NOT_FOUND unless the app, app's environment or cluster exists. A List calls this first, since an
+// empty list would hide a typing mistake.
 absl::Status CheckParentExists(db::Transaction& tx, const ResourceName& parent);
 
-// Each lists what the caller may browse.
+// Lists leave out what the caller may not browse.
 absl::StatusOr<v1::ListEnvironmentsResponse> ListEnvironmentPage(
     Read& read, const v1::ListEnvironmentsRequest& request);
 absl::StatusOr<v1::ListAppsResponse> ListAppPage(Read& read, const v1::ListAppsRequest& request);
@@ -42,7 +44,7 @@ absl::StatusOr<v1::ListClustersResponse> ListClusterPage(Read& read, const Resou
                                                          const v1::ListClustersRequest& request);
 absl::StatusOr<v1::ListNamespaceDefinitionsResponse> ListDefinitionPage(
     Read& read, const ResourceName& app, const v1::ListNamespaceDefinitionsRequest& request);
-// Anyone may see that a public namespace exists.
+// Lists every public namespace, since anyone may see that one exists.
 absl::StatusOr<v1::ListNamespaceDefinitionsResponse> ListPublicDefinitionPage(
     Read& read, const v1::ListPublicNamespacesRequest& request);
 

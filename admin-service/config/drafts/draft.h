@@ -13,6 +13,7 @@
 // Drafts, and the rules for changing them. Nothing here touches the database.
 namespace serin::admin {
 
+// One key of a draft. `preamble` is the text above it that is not its comment, such as a heading.
 struct Item {
   Entry entry;
   std::string comment;
@@ -29,12 +30,13 @@ struct Draft {
   std::string trailer;
 };
 
-// `parent` is the parent's current release for a branch's draft, and otherwise null.
+// Applies the edits in order. For a branch's draft, `parent` is its parent's current release;
+// otherwise it is null.
 absl::StatusOr<Draft> ApplyEdits(Draft draft,
                                  const google::protobuf::RepeatedPtrField<v1::Edit>& edits,
                                  const Content* parent);
 
-// What is allowed in `edits`, but more often a slip.
+// Warnings about edits that are allowed, but are usually mistakes.
 std::vector<std::string> WarningsAbout(const google::protobuf::RepeatedPtrField<v1::Edit>& edits);
 
 // `draft` with exactly these entries. The keys that it has keep their places and comments.
@@ -52,22 +54,22 @@ struct Rebased {
   std::vector<std::string> kept_edits;
 };
 
-// Makes in `draft` the changes that take `before` to `after`, except to the values and comments
-// that it has changed itself. That is how a rollback or a promotion reaches the draft without
+// Applies to `draft` the changes that take `before` to `after`, except to the values and comments
+// that `draft` has changed itself. That is how a rollback or a promotion reaches the draft without
 // undoing anyone's work. A draft that is still exactly `before` becomes exactly `after`.
 Rebased Rebase(const Draft& draft, const Draft& before, const Draft& after);
 
-// What promoting `branch` makes of `parent`: its values and deletions, and the comments it has.
+// `parent` with the values, deletions and comments of `branch` applied to it.
 Draft Promoted(Draft parent, const Draft& branch);
 
 // The one check that every written draft passes: limits and, for a file, its one key and its
 // syntax. Returns warnings.
 absl::StatusOr<std::vector<std::string>> CheckDraft(const Draft& draft, Format format);
 
-// The same without the syntax.
+// Checks the limits and, for a file, its one key, but not its syntax.
 absl::Status CheckDraftSize(const Draft& draft, Format format);
 
-// What a namespace's limit counts for these entries, leaving comments aside.
+// The bytes of these entries that count towards a namespace's size limit, without comments.
 size_t CountedBytes(const EntryRefs& entries, Format format);
 
 v1::KeyChanges KeysOf(const std::vector<Change>& changes);

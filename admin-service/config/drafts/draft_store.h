@@ -9,7 +9,7 @@ namespace serin::admin {
 
 absl::StatusOr<Draft> LoadDraft(db::Transaction& tx, const Namespace& ns);
 
-// Says who made and changed each item of `draft`, which was loaded in the same snapshot.
+// Fills in who created and last changed each item. `draft` must be from the same snapshot.
 absl::Status AddAuthors(db::Transaction& tx, const Namespace& ns, v1::Draft& draft);
 
 // Stores `after` in place of `before`, writing only the rows that differ, and gives its entries

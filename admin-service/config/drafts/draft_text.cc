@@ -33,7 +33,7 @@ void KeepDeletions(const Draft& before, Draft& after) {
   after.items = std::move(items);
 }
 
-// Nor can it say what type a value has.
+// A file cannot say what type a value has, so each key keeps its type.
 void KeepTypes(const Draft& before, Draft& after) {
   absl::flat_hash_map<absl::string_view, v1::ValueType> types;
   for (const Item& item : before.items) types[item.entry.key] = item.type;
@@ -74,8 +74,8 @@ std::vector<std::string> KeysLacking(const Draft& draft, const Content& inherite
   return keys;
 }
 
-// Such overrides would change nothing now, and hide the parent's later releases. Returns their
-// keys.
+// Drops new overrides that only repeat the parent's value, and returns their keys. They would
+// change nothing now, and hide the parent's later releases.
 std::vector<std::string> DropNewCopies(const Draft& before, const Content& inherited,
                                        Draft& after) {
   const EntryIndex in_parent(RefsTo(inherited));

@@ -7,7 +7,7 @@
 
 #include "admin-service/config/drafts/draft.h"
 
-// Drafts as files.
+// Imports and exports a draft as the text of a file.
 namespace serin::admin {
 
 struct Imported {

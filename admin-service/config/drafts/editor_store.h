@@ -7,13 +7,13 @@
 
 #include "admin-service/config/catalog/namespaces.h"
 
-// Who has had a hand in what is not yet published, and so may not approve it.
+// Records who edited each unpublished key, since they may not approve its release.
 namespace serin::admin {
 
 absl::Status NoteEditor(Write& write, const Namespace& ns, const std::vector<Change>& changes);
 
-// Forgets the editors of every key but those in `unpublished`. A branch forgets none, since its
-// releases have further to go.
+// Forgets the editors of every key but those in `unpublished`. A branch forgets none, since rolling
+// out or promoting its release may need approval too.
 absl::Status ForgetEditors(Write& write, const Namespace& ns,
                            const std::vector<Change>& unpublished);
 

@@ -44,7 +44,7 @@ absl::StatusOr<v1::DraftUpdate> EditDraft(Write& write, const v1::EditDraftReque
   return update;
 }
 
-// Returns whether it did define the namespace.
+// Defines the namespace if it does not exist, and returns whether it did so.
 absl::StatusOr<bool> DefineIfMissing(Write& write, const std::string& text) {
   const auto name = ResourceName::Parse(text, {NameKind::kNamespace});
   const auto missing = [&] { return absl::IsNotFound(FindNamespace(write.tx(), *name).status()); };

@@ -11,7 +11,7 @@
 // order of its keys. That lets a draft go back to the release and lose nothing.
 namespace serin::admin {
 
-// A draft without its values, and the draft again once it has them.
+// LayoutOf strips a draft of its values, and LaidOut puts values back into a layout.
 v1::Draft LayoutOf(const Draft& draft);
 Draft LaidOut(const v1::Draft& layout, const Content& content);
 

@@ -12,7 +12,7 @@
 namespace serin::admin {
 namespace {
 
-// A fault in a secret file keeps its place, but loses whatever it quotes.
+// A syntax error in a secret file keeps its position, but loses whatever it quotes.
 absl::Status WithoutQuotes(db::Transaction& tx, const Namespace& ns, absl::Status fault) {
   if (!HasReason(fault, reasons::kSyntaxError)) return fault;
   ASSIGN_OR_RETURN(const std::vector<std::string> secret_keys, SecretKeysOf(tx, ns));
@@ -51,7 +51,7 @@ absl::StatusOr<v1::DraftUpdate> LockedDraft::Replace(Write& write, Draft next) {
   update.set_changed(ns.draft_etag != old_etag);
   *update.mutable_changes() =
       KeysOf(CompareOver(RefsTo(inherited), draft.entries(), next.entries()));
-  // Those about a file may quote it, and the writer of a secret one need not have sent it.
+  // Warnings about a file may quote it, and the writer of a secret file may not know its text.
   if (!next.items.empty() && !next.items.front().entry.secret) {
     update.mutable_warnings()->Add(warnings->begin(), warnings->end());
   }

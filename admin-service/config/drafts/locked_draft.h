@@ -9,7 +9,8 @@
 
 namespace serin::admin {
 
-// A locked draft, on its way to being replaced. Every edit that a person makes goes through one.
+// A draft that is locked in order to be replaced. Every edit that a person makes goes through
+// Replace, which checks the new draft, stores it and records the editor.
 struct LockedDraft {
   static absl::StatusOr<LockedDraft> Lock(Write& write, const std::string& name,
                                           const std::string& etag);

@@ -7,11 +7,11 @@
 
 namespace serin::admin {
 
-// Writing a secret is a change even if the value is the same, with one exception, which lets a
-// script be run again: the caller may reveal the stored value, and wrote it. This puts such entries
-// of `before` back in `after`.
+// Writing a secret counts as a change even if the value is the same, unless the caller both may
+// reveal the stored value and wrote it. That exception lets a script be run again. This puts such
+// entries of `before` back in `after`.
 //
-// Without the second condition, an editor could leave a guess in the draft, and see whether a
+// If any revealer qualified, an editor could leave a guess in the draft, and see whether the
 // revealer's next write changed it.
 absl::Status KeepRepeatedSecrets(Write& write, const Namespace& ns, const Draft& before,
                                  Draft& after);

@@ -8,13 +8,13 @@
 
 #include "admin-service/config/catalog/namespaces.h"
 
-// The one table of values.
+// The table `config_values`, which is the only place where values are stored.
 namespace serin::admin {
 
-// Encrypts those whose keys are secret, and gives each entry its id.
+// Stores the values, encrypting those whose keys are secret, and gives each entry its id.
 absl::Status InsertValues(Write& write, const Namespace& ns, const std::vector<Entry*>& entries);
 
-// In order, whether they exist or not.
+// The keys that are marked as secret, sorted. They need not have values.
 absl::StatusOr<std::vector<std::string>> SecretKeysOf(db::Transaction& tx, const Namespace& ns);
 
 }  // namespace serin::admin

@@ -7,7 +7,8 @@
 
 namespace serin::admin {
 
-// Whether its app's clients without an access key get a release minus its secrets, and no refusal.
+// Whether the app's clients that have no access key get the release of `ns` without its secrets,
+// instead of being refused.
 absl::StatusOr<bool> ServesPartialReleases(db::Transaction& tx, const Namespace& ns);
 
 // The change log's entry for `ns`, or for its parent if it is a branch, as it would be now.

@@ -14,7 +14,7 @@ namespace serin::admin {
 
 // A draft or a release, as its clients would see it: one side of a comparison or a copy.
 struct DraftOrRelease {
-  // Unset `release` is the draft.
+  // Without `release`, loads the draft.
   static absl::StatusOr<DraftOrRelease> Load(db::Transaction& tx, Namespace ns,
                                              std::optional<int64_t> release);
   // `text` names a release, or a namespace or branch for its draft or else its current release.
@@ -22,7 +22,7 @@ struct DraftOrRelease {
                                               bool draft);
 
   EntryRefs Served() const { return Overlay(RefsTo(inherited), RefsTo(own)); }
-  // KEY_NOT_FOUND for one that it lacks. A file takes no keys.
+  // The served entries of `keys`, or KEY_NOT_FOUND. A file is taken whole, and needs no key.
   absl::StatusOr<EntryRefs> Pick(const google::protobuf::RepeatedPtrField<std::string>& keys) const;
 
   Namespace ns;

@@ -5,7 +5,6 @@
 
 namespace serin::admin {
 
-// Publish and Rollback.
 void AddPublishHandler(Router& router, const Publisher& publisher);
 void AddRollbackHandler(Router& router, const Publisher& publisher);
 void AddCopyHandler(Router& router);

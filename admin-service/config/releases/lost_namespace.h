@@ -10,19 +10,19 @@
 
 namespace serin::admin {
 
-// What config replicas serve for a namespace, where a restored database has lost that.
+// What config replicas serve for a namespace whose latest state a restored database has lost.
 struct LostNamespace {
-  // `name` need not exist in the database. Unset if nothing of it is lost.
+  // Unset if the namespace's entry is not lost. `name` need not exist in the database.
   static absl::StatusOr<std::optional<LostNamespace>> Find(db::Transaction& tx,
                                                            int64_t environment_id,
                                                            const ResourceName& name);
 
-  // An empty one for an empty uid.
+  // An empty `uid` gives an empty release.
   const changelog::StoredRelease& release(const std::string& uid) const { return releases.at(uid); }
   // What the clients of `ns`, which is the namespace or a branch of it, are served.
   DraftOrRelease ServedRelease(const Namespace& ns) const;
 
-  // If so, `served` is empty.
+  // Whether replicas know the namespace as deleted. If so, `served` is empty.
   bool deleted = false;
   internal::v1::ServedNamespace served;
   changelog::ReleasesByUid releases;

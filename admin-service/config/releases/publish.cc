@@ -42,7 +42,7 @@ absl::StatusOr<Namespace> LockToPublish(Write& write, const Publisher& publisher
   return LockNamespace(write, name);
 }
 
-// `proposal` has all but what depends on the namespace.
+// `proposal` has the fields that are the same for every namespace of the request.
 absl::StatusOr<v1::ReleaseOutcome> PublishPart(Write& write, const Publisher& publisher,
                                                const v1::PublishRequest::Other& part,
                                                const DraftSnapshots& snapshots,
@@ -109,7 +109,7 @@ absl::StatusOr<v1::ReleaseOutcome> Publish(Write& write, const v1::PublishReques
 absl::StatusOr<v1::ReleaseOutcome> PublishDrafts(Write& write, const Publisher& publisher,
                                                  const v1::PublishRequest& request,
                                                  const DraftSnapshots& snapshots) {
-  // Even if it makes no release, it goes into the audit trail.
+  // Checked here too, since the message is audited even if no release is made.
   RETURN_IF_ERROR(limits::CheckLength("the message", request.message(), limits::kDescriptionBytes));
   const std::vector<v1::PublishRequest::Other> parts = PartsOf(request);
   ProposedRelease proposal{.kind = v1::Release::KIND_PUBLISH,

@@ -10,15 +10,15 @@
 
 namespace serin::admin {
 
-// Drafts as they once were, by the keys of their namespaces' names.
+// Drafts as they were when a change request was opened, by their namespaces' ResourceName::key.
 using DraftSnapshots = std::map<std::string, Draft>;
 
-// Publishes the request's drafts or, if there are any, the `snapshots` of them.
+// Publishes the current drafts of the request's namespaces or, unless it is empty, `snapshots`.
 absl::StatusOr<v1::ReleaseOutcome> PublishDrafts(Write& write, const Publisher& publisher,
                                                  const v1::PublishRequest& request,
                                                  const DraftSnapshots& snapshots);
 
-// Its first name, and then the others.
+// Every namespace or branch that the request publishes, starting with its `name`.
 std::vector<v1::PublishRequest::Other> PartsOf(const v1::PublishRequest& request);
 
 }  // namespace serin::admin

@@ -72,7 +72,7 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   const EntryRefs served_now = Overlay(RefsTo(inherited), RefsTo(released));
   const bool is_undo = proposal.undoes_latest || write.is_undo();
   bool is_advance = !is_undo;
-  // One `force` overrides both this and a lock-out, so its refusal waits to name both.
+  // One `force` overrides both a drastic change and a lock-out, so one error should name both.
   absl::Status drastic;
   if (is_advance) {
     for (const ReleaseGuard& guard : guards_) {
@@ -80,7 +80,7 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
       if (HasReason(status, reasons::kDrasticChange)) std::swap(status, drastic);
       RETURN_IF_ERROR(status);
     }
-    // What reaches nobody waits for nobody. It is reviewed when its branch is to get clients.
+    // A release that reaches no client needs no approval until its branch gets rules.
     ASSIGN_OR_RETURN(is_advance, ReachesClients(write.tx(), ns));
   }
   if (is_advance) {

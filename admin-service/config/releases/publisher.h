@@ -12,7 +12,7 @@
 
 namespace serin::admin {
 
-// A release that is about to be made, and what its clients have and would get.
+// What a ReleaseGuard judges: a proposed release, and what its clients have now and would get.
 struct GuardInput {
   const Namespace& ns;
   const ProposedRelease& proposal;
@@ -20,19 +20,19 @@ struct GuardInput {
   const EntryRefs& served;
 };
 
-// Refuses a release that must not go out. It is not asked about one that only takes a change back.
+// Can refuse a release that must not go out. It is not asked about one that only undoes a change.
 using ReleaseGuard = std::function<absl::Status(Write& write, const GuardInput& input)>;
 
-// The live clients that are served `ns` now, and would be refused once it is as `announced`.
+// Names the live clients that get `ns` now, and would be refused once replicas serve `announced`.
 using LockoutFinder = std::function<absl::StatusOr<std::vector<std::string>>(
     db::Transaction& tx, const Namespace& ns, const internal::v1::ServedNamespace& announced)>;
 
-// Stores what config replicas serve for a locked namespace, if a restore has set it back. All its
-// drafts follow, but for that of the namespace or branch with the id `spared_draft`.
+// If a restore has set the locked `ns` back, stores what config replicas serve for it. Its drafts
+// are updated to match, except that of the namespace or branch with the id `spared_draft`.
 using KeepLostHook =
     std::function<absl::Status(Write& write, const Namespace& ns, int64_t spared_draft)>;
 
-// The one way to a release: publishing, rolling back and promoting all end here.
+// Makes every release: publishing, rolling back and promoting all end here.
 class Publisher {
  public:
   Publisher(std::vector<ReleaseGuard> guards, LockoutFinder find_locked_out, KeepLostHook keep_lost)
@@ -45,8 +45,8 @@ class Publisher {
   absl::StatusOr<v1::ReleaseOutcome> Release(Write& write, Namespace& ns, const Content& released,
                                              const ProposedRelease& proposal) const;
 
-  // IN_USE, naming them, if live clients would be refused `ns` as it has been `announced`. With
-  // `force` that is only a warning, which it returns. Empty if there are none.
+  // IN_USE, naming them, if live clients would be refused `ns` once replicas serve `announced`.
+  // With `force`, returns that as a warning instead. Empty if there are no such clients.
   absl::StatusOr<std::string> CheckLockout(db::Transaction& tx, const Namespace& ns,
                                            const internal::v1::ServedNamespace& announced,
                                            bool force) const;
@@ -55,8 +55,8 @@ class Publisher {
     return keep_lost_(write, ns, spared_draft);
   }
 
-  // Adds a release that was made elsewhere, and that no client gets anew. The same write must go
-  // on to announce the namespace.
+  // Records a release that clients already have or had, from an import or before a restore. No
+  // guard is asked, and the same write must go on to announce the namespace.
   static absl::Status Backfill(Write& write, Namespace& ns, const ProposedRelease& proposal);
 
  private:
@@ -65,9 +65,9 @@ class Publisher {
   KeepLostHook keep_lost_;
 };
 
-// Follows a release that was not made from the draft of `ns`, and took it from `before` to `after`.
-// Gives the release its layout, brings the draft along, and adds a warning to `outcome` for any key
-// where the draft keeps an edit of its own.
+// Call this after a release that was not made from the draft of `ns`, and took it from `before` to
+// `after`. Saves the release's layout, rebases the draft on it, and adds a warning to `outcome` for
+// any key where the draft keeps an edit of its own.
 absl::Status RebaseStoredDraft(Write& write, Namespace& ns, const Draft& before, const Draft& after,
                                v1::ReleaseOutcome& outcome);
 

@@ -11,7 +11,7 @@
 
 namespace serin::admin {
 
-// The `undo_to` of a release that was kept after a restore, which has lost the one before it.
+// The `undo_to` of a release that was kept after a restore, since the release before it is unknown.
 inline constexpr int64_t kUnknownRelease = -1;
 
 // A release without its content.
@@ -20,14 +20,14 @@ struct ReleaseRecord {
   std::string uid;
   // The number of the release that a rollback from this content restores, or 0 if there is none.
   int64_t undo_to = 0;
-  // Whether its clients had the release before it, so that going back there needs nobody's leave.
+  // Whether its clients had the release before it, so that going back there needs no approval.
   bool undoable = false;
 };
 
 // A release that is about to be made.
 struct ProposedRelease {
   v1::Release::Kind kind;
-  // Stored already, in a draft or an earlier release.
+  // Their values must be stored already, for a draft or an earlier release.
   EntryRefs entries;
   std::string message;
   // The name of the release that is restored or promoted.
@@ -37,19 +37,19 @@ struct ProposedRelease {
   bool force = false;
   // Whether its secrets may lock out live clients that have no access key.
   bool may_lock_out = false;
+  // Shared by the releases that are published together. Empty for one that is published alone.
   std::string batch;
   // Whether it takes back a release that is current, undoable and recent. No guard applies to that.
   bool undoes_latest = false;
-  // Whether it ends a change that was only cleared for a while, or has failed. Undoing it is then a
-  // publish like any other.
+  // Whether it reverts a temporary or failed change. Undoing a revert is guarded like a publish.
   bool is_revert = false;
-  // As in Effect.
+  // Goes into a refusal: what could be done instead without waiting.
   std::string advice;
 };
 
 absl::StatusOr<ReleaseRecord> FindRelease(db::Transaction& tx, const Namespace& ns, int64_t number);
 
-// With its secrets hidden.
+// Adds `content` to `release`, with its secrets hidden.
 void AddEntries(const Content& content, v1::Release& release);
 
 absl::StatusOr<ResourceName> NameOfRelease(db::Transaction& tx, const Id& env, int64_t id);
@@ -62,7 +62,7 @@ absl::StatusOr<Content> LoadRelease(db::Transaction& tx, const Namespace& ns, in
 absl::StatusOr<v1::ListReleasesResponse> ListReleasePage(db::Transaction& tx, const Namespace& ns,
                                                          const v1::ListReleasesRequest& request);
 
-// Makes it `ns`'s current release. Only the Publisher calls this.
+// Stores the proposal as the current release of `ns`. Only the Publisher calls this.
 absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns,
                                           const ProposedRelease& proposal,
                                           const std::vector<Change>& changes, bool undoable);
@@ -73,10 +73,10 @@ struct BatchMember {
   bool is_current = false;
 };
 
-// The namespaces and active branches that were published together with the current release of `ns`.
+// The other namespaces and active branches that were published with the current release of `ns`.
 absl::StatusOr<std::vector<BatchMember>> FindBatchMembers(db::Transaction& tx, const Namespace& ns);
 
-// Whether a release of `ns` would reach anybody, which that of a branch without rules does not.
+// Whether a release of `ns` would reach any client. That of a branch without rules does not.
 absl::StatusOr<bool> ReachesClients(db::Transaction& tx, const Namespace& ns);
 
 struct RolledBackValue {

@@ -7,8 +7,8 @@
 
 namespace serin::admin {
 
-// The numbers of the lines in `proposed` that a rollback from `withdrawn` to `restored` took out.
-// Indentation does not count, nor do lines of only punctuation.
+// The numbers of the lines in `proposed` that bring back what a rollback from `withdrawn` to
+// `restored` took out. Indentation does not count, nor do lines of only punctuation.
 std::vector<size_t> ReturningLines(absl::string_view withdrawn, absl::string_view restored,
                                    absl::string_view proposed);
 

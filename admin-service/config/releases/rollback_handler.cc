@@ -87,7 +87,7 @@ absl::StatusOr<v1::ReleaseOutcome> UndoFirstRelease(Write& write, const Publishe
   return outcome;
 }
 
-// For a rollback that has to wait.
+// Advice for a rollback that is refused until it has approvals, or a freeze has ended.
 std::string ImmediateUndoAdvice(const Namespace& ns, const ReleaseRecord& current, bool at_once) {
   const std::string subject = ns.name.target() + " can go back at once";
   if (at_once) return absl::StrCat(subject, " only to release ", ns.current_release - 1);
@@ -161,8 +161,8 @@ absl::Status RollBackBatchMember(Write& write, const Publisher& publisher,
   return absl::OkStatus();
 }
 
-// Two who answer one incident mean the same rollback. `first_seen` is the release that `ns` was at
-// before this call waited for its lock.
+// Two people who answer one incident mean the same rollback, so the second is refused. `first_seen`
+// is the release that `ns` was at before this call waited for its lock.
 absl::Status CheckNoOverlap(db::Transaction& tx, const Namespace& ns, int64_t first_seen,
                             const v1::RollbackRequest& request) {
   if (request.to_release() != 0 || request.from_release() != 0 || ns.current_release == 0) {
@@ -190,17 +190,17 @@ absl::StatusOr<v1::ReleaseOutcome> Rollback(Write& write, const v1::RollbackRequ
     for (const BatchMember& member : members) names.push_back(member.name);
     RETURN_IF_ERROR(LockInOrder(write, names));
   }
-  // The work runs again after a long wait for a lock.
+  // Memoised, since the transaction runs again after a long wait for a lock.
   std::any& first_seen = write.tx().Memo("first seen of " + ns.name.key());
   if (!first_seen.has_value()) first_seen = ns.current_release;
   ASSIGN_OR_RETURN(ns, LockNamespace(write, request.name()));
-  // First, since what the database has may be no guide to where there is a way back.
+  // Checked first, since a restored database's history may not show what to go back to.
   const std::string key = Directory::Key(ns.name.app, ns.name.cluster, ns.name.ns);
   RETURN_IF_ERROR(
       CheckNothingIsLost(write.tx(), {ns.environment_id, {changelog::kReleases}, {key}}));
   RETURN_IF_ERROR(CheckNoOverlap(write.tx(), ns, std::any_cast<int64_t>(first_seen), request));
   RETURN_IF_ERROR(CheckCurrentRelease(ns, request.from_release()));
-  // Again, now that they cannot change.
+  // Read again, now that they are locked.
   ASSIGN_OR_RETURN(members, BatchMembersToRollBack(write.tx(), ns, request));
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, RollBackOne(write, publisher, ns, request));
   for (const BatchMember& member : members) {

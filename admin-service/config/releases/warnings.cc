@@ -21,7 +21,7 @@ std::string BringsBack(int64_t rollback, absl::string_view what) {
   return absl::StrCat("this brings back what was rolled back in release ", rollback, ": ", what);
 }
 
-// A file is one value, which any other edit makes a new one.
+// A file is one value, which any edit changes, so it is compared line by line.
 void WarnOfRolledBackLines(const RolledBackValue& withdrawn, const EntryRefs& served,
                            const Entry& proposed, std::vector<std::string>& warnings) {
   constexpr size_t kMostShown = 8;

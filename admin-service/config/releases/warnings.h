@@ -10,14 +10,13 @@
 
 namespace serin::admin {
 
-// What someone should know before `proposed` takes the place of `released` in `ns`. A branch lays
-// both over `inherited`.
+// Warnings about replacing `released` with `proposed` in `ns`. A branch lays both over `inherited`.
 absl::StatusOr<std::vector<std::string>> WarningsFor(db::Transaction& tx, const Namespace& ns,
                                                      const EntryRefs& inherited,
                                                      const EntryRefs& released,
                                                      const EntryRefs& proposed);
 
-// What to do about a first release of `ns`, which no rollback can undo.
+// Tells a user how to take back a first release of `ns`, which no rollback can undo.
 std::string FirstReleaseUndoAdvice(const Namespace& ns);
 
 }  // namespace serin::admin

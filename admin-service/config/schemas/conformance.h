@@ -11,7 +11,8 @@ namespace serin::admin {
 // over it, and with each override over or public namespace under it.
 absl::Status GuardSchema(Write& write, const GuardInput& input);
 
-// The same for the current release of a locked branch that is to get more clients.
+// Checks every view that a locked branch's current release is part of. Call it before the branch
+// gets more clients.
 absl::Status CheckPublishedFitsSchema(db::Transaction& tx, const Namespace& branch);
 
 }  // namespace serin::admin

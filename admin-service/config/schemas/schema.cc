@@ -138,7 +138,7 @@ class SchemaReader {
 
   absl::Status Read() {
     Note(root_, "#");
-    // It grows meanwhile.
+    // ReadNode adds to `nodes_`, so iterators would not do.
     for (size_t i = 0; i < nodes_.size(); ++i) {  // NOLINT(modernize-loop-convert)
       const auto [node, place] = nodes_[i];
       RETURN_IF_ERROR(ReadNode(*node, place));
@@ -268,7 +268,7 @@ absl::StatusOr<Schema> Schema::Read(absl::string_view text) {
   absl::StatusOr<json> root =
       InstanceOf(text, absl::StartsWith(bare, "{") ? Format::kJson : Format::kYaml);
   RETURN_IF_ERROR(Prefixed("the schema", root.status()));
-  // YAML's aliases can make it so.
+  // YAML's aliases can make it far longer than its text.
   RETURN_IF_ERROR(
       limits::CheckLength("the schema as JSON", root->dump(), 2 * limits::kSchemaBytes));
   if (bare.empty()) return Error(reasons::kInvalidSchema, "the schema is empty");

@@ -12,15 +12,15 @@
 
 namespace serin::admin {
 
-// Without its name and warnings.
+// The stored schema, if any. Its name and warnings are not filled in.
 absl::StatusOr<std::optional<v1::Schema>> FindSchema(db::Transaction& tx, int64_t definition_id);
 
-// That of a locked namespace. The lock makes a public namespace and its overrides take turns, since
-// two changes that each fit may not fit together.
+// Locks and parses the schema of a locked namespace, if it has one. The lock serialises changes to
+// a public namespace and its overrides, since two changes that each fit may not fit together.
 absl::StatusOr<std::optional<Schema>> LockSchema(db::Transaction& tx, const Namespace& ns);
 
 absl::Status SaveSchema(Write& write, int64_t definition_id, const std::string& text);
-// Whether there was one.
+// Returns whether there was a schema.
 absl::StatusOr<bool> RemoveSchema(Write& write, int64_t definition_id);
 
 }  // namespace serin::admin

@@ -11,7 +11,7 @@ namespace serin::admin {
 
 inline constexpr size_t kMostViolations = 20;
 
-// Quotes the schema, and never the value.
+// A rule that a value breaks. It quotes the schema and never the value, which may be secret.
 struct Violation {
   // `db.hosts[0]`, or empty for the whole.
   std::string key;
@@ -21,8 +21,8 @@ struct Violation {
   bool operator==(const Violation&) const = default;
 };
 
-// The first few. With `as_properties`, a text also counts as the number or truth value that it
-// spells. LIMIT_EXCEEDED if it takes too many steps.
+// Returns up to kMostViolations. With `as_properties`, a string also counts as the number or
+// boolean that it spells. LIMIT_EXCEEDED if it takes too many steps.
 absl::StatusOr<std::vector<Violation>> Validate(const Schema& schema, const nlohmann::json& value,
                                                 bool as_properties);
 

@@ -18,13 +18,13 @@ class ServedViews {
  public:
   // All that is published in these namespaces.
   static absl::StatusOr<ServedViews> In(db::Transaction& tx, const std::vector<Namespace>& roots);
-  // Those that `entries`, which must outlive this, would be part of as the release of `ns`.
+  // The views that `entries`, which must outlive this, would be part of as the release of `ns`.
   static absl::StatusOr<ServedViews> With(db::Transaction& tx, const Namespace& ns,
                                           const EntryRefs& entries);
 
   ServedViews(ServedViews&&) = default;
 
-  // The first few.
+  // Returns up to kMostViolations.
   absl::StatusOr<Breaches> Check(const Schema& schema) const;
 
  private:
@@ -45,7 +45,7 @@ class ServedViews {
   std::vector<Stack> stacks_;
 };
 
-// OK if there are none.
+// SCHEMA_VIOLATION, or OK if there are no breaches.
 absl::Status AsRefusal(const Breaches& breaches);
 
 }  // namespace serin::admin

@@ -13,7 +13,7 @@
 namespace serin::admin {
 namespace {
 
-// Returns false if only the value's row is another, as when it was changed and changed back.
+// Returns false if only the value's id differs, as when it was changed and changed back.
 absl::StatusOr<bool> AddKeyChange(db::Transaction& tx, const Namespace& ns, const db::Row& row,
                                   v1::ListKeyChangesResponse& page) {
   std::vector<int64_t> ids;

@@ -36,7 +36,7 @@ std::string DigestOf(absl::string_view text) {
   return absl::BytesToHexString(crypto::Sha256(text));
 }
 
-// It was removed here first.
+// NOT_FOUND only means that it was removed in Serin first.
 absl::Status UnlessNotFound(absl::Status status) {
   return absl::IsNotFound(status) ? absl::OkStatus() : std::move(status);
 }

@@ -7,7 +7,8 @@ namespace serin::admin::imports {
 std::vector<PlannedRelease> PlanReleases(const SourceReleases& releases,
                                          const internal::v1::ImportMark& mark) {
   std::vector<PlannedRelease> plan;
-  // The last two so far that stand, and the one that clients have after the steps so far.
+  // The last two releases so far that are not withdrawn, and the one that clients have after the
+  // plan so far.
   const v1::ImportedRelease* last_valid = nullptr;
   const v1::ImportedRelease* before_that = nullptr;
   const v1::ImportedRelease* served = nullptr;

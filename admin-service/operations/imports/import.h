@@ -13,7 +13,7 @@ namespace serin::admin::imports {
 
 using ReportedChange = v1::ImportDataResponse::Change;
 
-// One call of ImportData.
+// The state of one call of ImportData, which copies resources from a source such as Apollo.
 struct Import {
   db::Transaction& tx() const { return write.tx(); }
 
@@ -39,7 +39,7 @@ struct Import {
   v1::ImportDataResponse response;
 };
 
-// One for each list in the request.
+// Creates or updates one resource from the source. Each list in the request has an overload.
 absl::Status ImportResource(Import& import, const v1::User& user);
 absl::Status ImportResource(Import& import, const v1::ImportedToken& token);
 absl::Status ImportResource(Import& import, const v1::App& app);

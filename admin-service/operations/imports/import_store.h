@@ -7,7 +7,7 @@
 #include "common/model/scope.h"
 #include "serin/internal/v1/imports.pb.h"
 
-// What earlier imports brought.
+// Records what earlier imports brought, so that a later one applies only the source's changes.
 namespace serin::admin::imports {
 
 // Empty if nothing has been imported into `ns`.
@@ -15,19 +15,20 @@ absl::StatusOr<internal::v1::ImportMark> LoadMark(db::Transaction& tx, const Nam
 absl::Status SaveMark(db::Transaction& tx, const Namespace& ns,
                       const internal::v1::ImportMark& mark);
 
-// The same for something smaller. It is forgotten with the app or the environment of `scope`.
+// What was last imported for a user, token, access key, grant or setting. The record is deleted
+// with the app or the environment of `scope`.
 absl::StatusOr<std::optional<std::string>> LoadState(db::Transaction& tx, const std::string& key);
 absl::Status SaveState(db::Transaction& tx, const std::string& key, const Scope& scope,
                        const std::string& state);
 
-// Where a release came from. With an `id` of 0, it keeps the one that it was given here.
+// A release's id, author and time at the source. With an `id` of 0, it keeps Serin's id.
 struct Provenance {
   int64_t id = 0;
   std::string author;
   std::optional<absl::Time> time;
 };
 
-// Of the current release of `ns`, which this write has made.
+// Applies to the current release of `ns`, which this write has made.
 absl::Status SaveProvenance(db::Transaction& tx, const Namespace& ns, const Provenance& provenance);
 // The number of the release of `ns` that was imported with `id`, or 0.
 absl::StatusOr<int64_t> NumberOfImported(db::Transaction& tx, const Namespace& ns, int64_t id);

@@ -6,8 +6,8 @@
 
 #include "admin-service/operations/imports/import.h"
 
-// Lets in the clients that the source serves without an access key. An app is opened at most once
-// for each time that it comes to be so there, and never if it was closed here by name.
+// Opens the apps that the source serves without an access key. An app is opened at most once each
+// time it becomes keyless at the source, and never if its own setting in Serin closes it.
 namespace serin::admin::imports {
 
 struct KeylessApp {
@@ -15,11 +15,11 @@ struct KeylessApp {
   bool was_closed_by_name = false;
 };
 
-// The request's `open_apps` that no earlier import has dealt with. Call it before the access keys
-// are brought, since the loss of a key at the source closes an app by name too.
+// The request's `open_apps` that no earlier import has dealt with. Call it before access keys are
+// imported, since importing the loss of a key also closes the app by its own setting.
 absl::StatusOr<std::vector<KeylessApp>> FindNewlyKeyless(Import& import);
 
-// Call it after the access keys have been brought.
+// Call it after access keys have been imported.
 absl::Status OpenUnlessClosedHere(Import& import, const KeylessApp& app);
 
 // Records that the source enforces a key for the app `name`, in its environment.

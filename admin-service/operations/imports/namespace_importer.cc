@@ -19,7 +19,7 @@
 namespace serin::admin::imports {
 namespace {
 
-// Of an Item or a Release.Entry.
+// `Given` is v1::Item or v1::Release::Entry.
 template <typename Given>
 Entry EntryOf(const Given& given) {
   return {given.key(), given.deleted() ? std::nullopt : std::optional(given.value())};
@@ -115,7 +115,7 @@ absl::Status NamespaceImporter::MergeDraft(const v1::Draft& given) {
   const bool overwrite = import_.request.overwrite();
   if (!overwrite && SameText(last, source_)) return absl::OkStatus();
 
-  // Its clients get it today, so it comes as it is.
+  // Invalid syntax is only a warning, since the source's clients get this file today.
   if (!CheckDraft(source_, ns_.format()).ok()) {
     import_.Warn(ns_.name.target(), " is not valid ", FormatName(ns_.format()),
                  ", which its next edit will have to mend");
@@ -167,7 +167,7 @@ absl::Status NamespaceImporter::PublishDraft() {
 
 absl::StatusOr<ProposedRelease> NamespaceImporter::ProposalFor(const PlannedRelease& planned,
                                                                int64_t first_undo_to) const {
-  // What comes first is what its clients have already, however it compares with the default
+  // A first import is forced: its clients have it already, however it compares with the default
   // cluster.
   const bool force = import_.request.force() || first_undo_to == 0;
   ProposedRelease proposal{.kind = v1::Release::KIND_PUBLISH,

@@ -12,14 +12,14 @@
 
 namespace serin::admin::imports {
 
-// What an import does to one locked namespace or branch. Its draft comes first.
+// Imports one locked namespace or branch. Call MergeDraft first, and Finish last.
 class NamespaceImporter {
  public:
   static absl::StatusOr<NamespaceImporter> Begin(Import& import, Namespace ns);
 
-  // Makes in the draft the changes that the source has made since the last import.
+  // Applies to the draft the changes that the source has made since the last import.
   absl::Status MergeDraft(const v1::Draft& given);
-  // False if something else has been published here, which stays.
+  // Returns false, and adds no release, if something else has been published in Serin meanwhile.
   absl::StatusOr<bool> ImportReleases(const SourceReleases& releases);
   absl::Status PublishDraft();
   absl::Status Finish();
@@ -37,14 +37,15 @@ class NamespaceImporter {
   absl::StatusOr<Draft> Checked(const std::vector<Item>& items, std::string trailer) const;
   absl::StatusOr<ProposedRelease> ProposalFor(const PlannedRelease& planned,
                                               int64_t first_undo_to) const;
-  // `replaced` is what clients have had here, and null for all steps but the last.
+  // `replaced` is what clients had before the import. It is null for all but the last release,
+  // which is the only one that they get.
   absl::Status AddRelease(const PlannedRelease& planned, int64_t first_undo_to,
                           const Content* replaced);
 
   Import& import_;
   Namespace ns_;
   internal::v1::ImportMark mark_;
-  // As the source has it.
+  // The draft as the source has it.
   Draft source_;
   absl::flat_hash_map<std::pair<std::string, std::optional<std::string>>, Entry> known_;
 };

@@ -4,9 +4,9 @@
 
 namespace serin::admin {
 
-// Also the portal's RecordRefusal.
 absl::StatusOr<v1::AuditEvent> GetAuditEvent(Read& read, const v1::GetAuditEventRequest& request);
 
+// Includes RecordRefusal, which only the portal calls.
 void AddAuditHandlers(Router& router);
 
 }  // namespace serin::admin

@@ -7,7 +7,8 @@
 namespace serin::admin {
 namespace {
 
-// Those `r` from before $1. A branch's values name the parent's release that they were made over.
+// The unneeded releases `r` from before $1. A branch still needs the parent's releases that its
+// values were made over.
 constexpr absl::string_view kOldReleases = R"sql(
   FROM releases r JOIN namespaces n ON n.id = r.namespace_id JOIN clusters c ON c.id = n.cluster_id
   WHERE r.create_time < $1 AND r.number <= n.current_release - 10
@@ -53,7 +54,7 @@ absl::StatusOr<v1::Release> ExportRelease(db::Transaction& tx, const std::string
 
 absl::StatusOr<int64_t> DeleteOldReleases(db::Transaction& tx, absl::Time before,
                                           const std::vector<std::string>& uids) {
-  // Or a rollback that has read one could restore values that are about to go.
+  // Without the lock, a rollback that has read a release could restore values that are about to go.
   constexpr absl::string_view kLock = R"sql(
     SELECT FROM namespaces WHERE id IN (
       SELECT coalesce(n.parent_id, n.id) FROM releases r JOIN namespaces n ON n.id = r.namespace_id

@@ -10,11 +10,11 @@
 #include "common/db/transaction.h"
 #include "serin/v1/releases.pb.h"
 
-// Releases that nothing needs any more, as ExportOldRecordsRequest describes them. Each is known by
-// its uid, since an ended branch may have lost its name to a later one.
+// Exports and deletes the releases that nothing needs any more; ExportOldRecordsRequest says which
+// those are. Each is known by its uid, since a later branch may have taken an ended one's name.
 namespace serin::admin {
 
-// Rows of `id` and `total`, oldest first.
+// Rows of `id`, a release's uid, and `total`, the number of old releases. Oldest first.
 absl::StatusOr<db::Rows> FindOldReleases(db::Transaction& tx, absl::Time before, size_t most);
 absl::StatusOr<v1::Release> ExportRelease(db::Transaction& tx, const std::string& uid);
 // Returns how many it has deleted.

@@ -29,7 +29,7 @@ absl::Status ForEachStored(db::Transaction& tx, absl::string_view sql,
   }
 }
 
-// Those that SQL cannot see.
+// The ids of values inside stored Protobuf messages, which SQL cannot read.
 absl::StatusOr<std::vector<int64_t>> IdsInMessages(db::Transaction& tx) {
   std::vector<int64_t> ids;
   const auto add = [&ids](const auto& more) { ids.insert(ids.end(), more.begin(), more.end()); };

@@ -8,8 +8,8 @@
 
 namespace serin::admin {
 
-// Deletes some of the stored values that nothing refers to, and returns how many. Whatever comes to
-// hold the id of a value must be looked at here.
+// Deletes a batch of the stored values that nothing refers to, and returns how many. Any new place
+// that stores a value's id must be added to this function.
 absl::StatusOr<int64_t> SweepValues(db::Transaction& tx);
 
 }  // namespace serin::admin

@@ -35,17 +35,19 @@ struct Pending {
 
 // What a replica's report means for what is pending.
 struct Findings {
-  // Indexes into its lost entries: those that it knows best, and those whose content is wanted.
+  // Indexes into the report's lost entries: those newer than any reported before, and those whose
+  // content is wanted.
   std::vector<int> newly_lost;
   std::vector<int> wanted;
   // Some replica has seen these changed again, to what the database has. One may be a revoked key.
   std::vector<GroupAndKey> taken_back;
-  // An entry of one lost history is pending, and it has another's. It reports again after the
-  // decision, which it does not follow as it has not been heard.
+  // An entry of one lost history is pending, and the replica has that of another. Its report is not
+  // recorded, so it does not follow the decision, and reports again afterwards.
   bool must_wait = false;
 };
 
-// So that whatever is written from now on outranks all that replicas and clients have seen.
+// Moves the counter far ahead, so that later writes outrank all that replicas and clients have
+// seen.
 absl::Status LeapPast(db::Transaction& tx, int64_t environment_id, int64_t revision) {
   constexpr absl::string_view kSql = R"sql(
     UPDATE revision_counters SET revision = $2 WHERE environment_id = $1 AND stream = 'config')sql";
@@ -114,7 +116,8 @@ absl::StatusOr<int64_t> CountDifferences(db::Transaction& tx, int64_t environmen
   return rows.at(0).Int("count");
 }
 
-// So that a replica which knows no more than this one follows whatever is written from now on.
+// Records how far the replica has seen, so that any replica which knows no more follows whatever is
+// written from now on.
 absl::Status SaveReportedHistory(db::Transaction& tx, int64_t environment_id, const History& seen,
                                  const History& logged) {
   constexpr absl::string_view kSql = R"sql(

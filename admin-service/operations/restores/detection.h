@@ -8,14 +8,17 @@
 #include "admin-service/core/context.h"
 #include "serin/internal/v1/config.pb.h"
 
-// How the admin service learns that its database has gone back in time. Only config replicas can
-// tell, so after each restart, failover or copy of the database, changes wait for their word.
+// Detects that the database has gone back in time. Only config replicas can tell, so after each
+// restart, failover or copy of the database, changes wait for a replica's comparison.
 namespace serin::admin::restores {
 
+// Handles a replica's comparison: notes what is lost, and pauses the environment's automatic work
+// when a restore is first found. The reply asks for the lost entries' content.
 absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
     InternalWrite& write, const internal::v1::ReportComparisonRequest& report);
 
-// Ends that wait where no replica is expected to speak, or none has in time. To be called often.
+// Stops changes from waiting for a replica's comparison where no replica is expected to report, or
+// none has in time. Call it often.
 class EpochTimer {
  public:
   absl::Status operator()(db::Transaction& tx);

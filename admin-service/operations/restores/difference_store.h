@@ -13,17 +13,18 @@
 
 namespace serin::admin::restores {
 
-// An entry of the change log that the database has lost, or something that is paused.
+// Something that waits for a restore to be settled: an entry of the change log that the database
+// has lost, or a rollout, change request or workload that is paused.
 struct Difference {
   int64_t environment_id = 0;
   Id env;
   std::string group;
   std::string key;
-  // That of a public namespace is its environment's until a replica has said whose it is.
+  // For a public namespace, this is the environment's name until a replica has said who owns it.
   ResourceName name;
 };
 
-// Narrows to an app and an environment, where they are not empty.
+// A filter for differences. An empty `app` or `environment` matches all.
 absl::StatusOr<ResourceName> ParseFilter(const std::string& app, const std::string& environment);
 
 // Public namespaces come first, since overrides need them, and what is paused comes last.

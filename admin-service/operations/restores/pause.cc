@@ -59,7 +59,7 @@ absl::Status PauseWorkloads(db::Transaction& tx, const EnvironmentRecord& env) {
   return absl::OkStatus();
 }
 
-// Only then do replicas show that it had not been taken back.
+// Whether the rollout's branch has rules, which is the only sign that it had not been rolled back.
 absl::StatusOr<bool> HasClientsOnBranch(db::Transaction& tx, const ResourceName& rollout) {
   constexpr absl::string_view kSql = R"sql(
     SELECT FROM branches WHERE lower(rollout COLLATE "C") = $1 AND state = 'active' AND rules <> ''

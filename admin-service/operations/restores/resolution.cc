@@ -18,7 +18,7 @@
 namespace serin::admin::restores {
 namespace {
 
-// Unset if there is none.
+// Turns NOT_FOUND into an unset value.
 template <typename Found>
 absl::StatusOr<std::optional<Found>> IfAny(absl::StatusOr<Found> found) {
   if (absl::IsNotFound(found.status())) return std::nullopt;
@@ -98,7 +98,7 @@ class KeepResolution {
     return !conflicting.empty();
   }
 
-  // First for all, since a namespace may share its secrets with any of these.
+  // Called for all differences first, since a namespace may share its secrets with any of the apps.
   absl::Status AddAppOf(const Difference& difference) {
     ASSIGN_OR_RETURN(const auto lost,
                      FindLost(tx(), difference.environment_id, difference.group, difference.key));
@@ -149,7 +149,7 @@ class KeepResolution {
     return lost ? changelog::DecodePublicOwner(changelog::FromSnapshot(lost->entries(0))) : Id();
   }
 
-  // A definition that replicas have lost sight of stays, with nothing published.
+  // A definition that replicas no longer have stays, with nothing published.
   absl::Status KeepPublic(int64_t environment_id, const Id& ns) {
     ASSIGN_OR_RETURN(const Id owner, LostOwnerOf(environment_id, ns));
     ASSIGN_OR_RETURN(const auto stored, IfAny(FindPublicDefinition(tx(), ns)));

@@ -7,6 +7,8 @@
 
 namespace serin::admin::restores {
 
+// Settles the differences that the request selects: keeps what config replicas serve, or accepts
+// what the database has.
 absl::StatusOr<v1::ResolveRestoreResponse> ResolveRestore(Write& write,
                                                           const v1::ResolveRestoreRequest& request);
 

@@ -9,7 +9,7 @@
 #include "admin-service/core/context.h"
 #include "serin/internal/v1/config.pb.h"
 
-// How config replicas give back the entries that the database has lost.
+// Receives from config replicas the content of the entries that a restored database has lost.
 namespace serin::admin::restores {
 
 absl::StatusOr<EnvironmentRecord> ReportersEnvironment(db::Transaction& tx,
