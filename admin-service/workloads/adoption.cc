@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "admin-service/workloads/manifest.h"
-#include "admin-service/workloads/objects.h"
-#include "admin-service/workloads/pods.h"
+#include "admin-service/workloads/observe/pods.h"
+#include "admin-service/workloads/spec/manifest.h"
+#include "admin-service/workloads/spec/objects.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"

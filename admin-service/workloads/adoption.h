@@ -2,7 +2,7 @@
 
 #include "absl/status/status.h"
 
-#include "admin-service/workloads/scene.h"
+#include "admin-service/workloads/observe/observed_objects.h"
 
 namespace serin::admin::workloads {
 

@@ -5,7 +5,7 @@
 #include "admin-service/core/paging.h"
 #include "admin-service/workloads/binding_store.h"
 #include "admin-service/workloads/handlers.h"
-#include "admin-service/workloads/names.h"
+#include "admin-service/workloads/spec/dns_names.h"
 #include "admin-service/workloads/workload_store.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"

@@ -8,10 +8,10 @@
 #include "admin-service/config/branches/branch_store.h"
 #include "admin-service/config/schemas/conformance.h"
 #include "admin-service/core/conventions.h"
+#include "admin-service/workloads/canary_branch.h"
 #include "admin-service/workloads/kubernetes/yaml.h"
-#include "admin-service/workloads/pairing.h"
-#include "admin-service/workloads/preview.h"
-#include "admin-service/workloads/sight.h"
+#include "admin-service/workloads/observe/status.h"
+#include "admin-service/workloads/plan/preview.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 

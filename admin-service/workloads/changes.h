@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 
 #include "admin-service/config/releases/publisher.h"
-#include "admin-service/workloads/wishes.h"
+#include "admin-service/workloads/spec/edits.h"
 #include "admin-service/workloads/workload_store.h"
 
 // The changes that calls and stages alike make to a locked workload. Each stores the new intent.

@@ -2,7 +2,7 @@
 
 #include "admin-service/config/releases/publisher.h"
 #include "admin-service/core/router.h"
-#include "admin-service/workloads/cluster_reader.h"
+#include "admin-service/workloads/observe/cluster_reader.h"
 
 namespace serin::admin::workloads {
 

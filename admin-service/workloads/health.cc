@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "admin-service/workloads/sight.h"
+#include "admin-service/workloads/observe/status.h"
 #include "admin-service/workloads/workload_store.h"
 #include "common/base/macros.h"
 

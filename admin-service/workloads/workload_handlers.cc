@@ -8,8 +8,8 @@
 #include "admin-service/workloads/binding_store.h"
 #include "admin-service/workloads/changes.h"
 #include "admin-service/workloads/handlers.h"
-#include "admin-service/workloads/preview.h"
-#include "admin-service/workloads/sight.h"
+#include "admin-service/workloads/observe/status.h"
+#include "admin-service/workloads/plan/preview.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"
 

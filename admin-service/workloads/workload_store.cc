@@ -6,7 +6,7 @@
 #include "admin-service/config/catalog/records.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/core/paging.h"
-#include "admin-service/workloads/sight.h"
+#include "admin-service/workloads/observe/status.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"
 #include "common/model/limits.h"

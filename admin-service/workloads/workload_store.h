@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 
 #include "admin-service/core/context.h"
-#include "admin-service/workloads/blueprint.h"
+#include "admin-service/workloads/spec/desired_state.h"
 
 namespace serin::admin::workloads {
 

@@ -1,0 +1,205 @@
+#include "admin-service/workloads/canary_branch.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "admin-service/config/branches/branch_store.h"
+#include "admin-service/config/branches/change_rules.h"
+#include "admin-service/config/branches/fitness.h"
+#include "admin-service/config/branches/promote.h"
+#include "admin-service/config/drafts/draft_store.h"
+#include "admin-service/config/drafts/layout_store.h"
+#include "admin-service/core/lookup.h"
+#include "admin-service/fleet/session_store.h"
+#include "admin-service/gates/survey.h"
+#include "admin-service/identity/caller_rights.h"
+#include "common/base/crypto.h"
+#include "common/base/error.h"
+#include "common/base/quote.h"
+
+namespace serin::admin::workloads {
+namespace {
+
+constexpr size_t kLabelBytes = 6;
+
+// Unset if there is none, even if another has got its name.
+absl::StatusOr<std::optional<Namespace>> FindHeldBranch(db::Transaction& tx,
+                                                        const Blueprint& blueprint) {
+  if (blueprint.intent.canary().branch().empty()) return std::nullopt;
+  absl::StatusOr<Namespace> branch = FindNamespace(tx, blueprint.intent.canary().branch());
+  if (branch.ok() ? branch->workload != blueprint.name.str() : absl::IsNotFound(branch.status())) {
+    return std::nullopt;
+  }
+  return branch;
+}
+
+Fetcher FetcherIn(const Observation& observation, const Blueprint& blueprint) {
+  const v1::Client& client = observation.client;
+  const bool rejects = observation.took && client.state() == v1::Client::STATE_REJECTED;
+  const bool confirms = !observation.reports || client.state() == v1::Client::STATE_APPLIED;
+  return {.id = client.id(),
+          .ip = client.ip(),
+          .live = !client.has_depart_time(),
+          .has_it = observation.took && confirms,
+          .rejects = rejects,
+          // Another app's reason may quote values that the workload's viewers may not see.
+          .reason = Id(client.app()) == blueprint.name.app ? client.reason() : ""};
+}
+
+// The overrides that take the promotion's keys back to what they were before it.
+absl::StatusOr<Draft> InverseOf(db::Transaction& tx, const Namespace& parent, int64_t promotion,
+                                bool force) {
+  ASSIGN_OR_RETURN(const Content earlier, LoadRelease(tx, parent, promotion - 1));
+  ASSIGN_OR_RETURN(const Content promoted, LoadRelease(tx, parent, promotion));
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, parent));
+  const EntryIndex now(RefsTo(released));
+  Draft inverse;
+  std::vector<std::string> published_over;
+  for (const Change& change : Compare(RefsTo(earlier), RefsTo(promoted))) {
+    const Entry* current = now.Find(change.key());
+    if (SameValue(current, change.before)) continue;
+    if (!SameValue(current, change.after)) published_over.push_back(change.key());
+    inverse.items.push_back(
+        {.entry = {change.key(), change.before == nullptr ? std::nullopt : change.before->value}});
+  }
+  if (published_over.empty() || force) return inverse;
+  return Error(reasons::kPromoteConflict, parent.name.target(), " has changed ",
+               QuoteSome(published_over),
+               " again since the version was ratified; force the undo to restore that too");
+}
+
+}  // namespace
+
+absl::StatusOr<Warnings> PairWithBranch(Write& write, const ResourceName& branch,
+                                        Blueprint& blueprint) {
+  if (branch.AppEnvironment() != blueprint.name.AppEnvironment()) {
+    return Error(reasons::kInvalidField, "the branch must be one of ",
+                 blueprint.name.AppEnvironment().target(), ", as the workload is");
+  }
+  ASSIGN_OR_RETURN(const Namespace locked, LockNamespace(write, branch));
+  ASSIGN_OR_RETURN(Warnings warnings, CheckFitToRollOut(write, locked));
+  ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(write.tx(), locked));
+  if (!shown.rules().empty()) {
+    warnings.emplace_back(
+        "the branch's rules are replaced, so the clients that they picked leave it");
+  }
+  if (const absl::Status clean = CheckPromoteConflicts(write.tx(), locked); !clean.ok()) {
+    warnings.emplace_back(clean.message());
+  }
+
+  Intent::Canary& canary = *blueprint.intent.mutable_canary();
+  const std::string label =
+      absl::StrCat(blueprint.id(), "-", VersionName(canary.version().iteration()), "-",
+                   crypto::RandomHex(kLabelBytes));
+  canary.mutable_version()->set_label(label);
+  canary.set_branch(locked.name.str());
+  ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(write.tx()));
+  canary.set_start_micros(absl::ToUnixMicros(now));
+  google::protobuf::RepeatedPtrField<v1::Rule> rules;
+  rules.Add()->add_labels(label);
+  // First, since the hold is part of what the change of rules announces.
+  RETURN_IF_ERROR(HoldBranch(write, locked, blueprint.name));
+  RETURN_IF_ERROR(ChangeRules(write, locked, rules));
+  return warnings;
+}
+
+absl::StatusOr<BranchNews> NewsOfBranch(db::Transaction& tx, WorkloadRecord& record) {
+  const Blueprint& blueprint = record.blueprint;
+  ASSIGN_OR_RETURN(const std::optional<Namespace> branch, FindHeldBranch(tx, blueprint));
+  if (!branch) return BranchNews{.deleted = true};
+
+  Sight::Canary& seen = *record.sight.mutable_canary();
+  if (seen.revision() == 0) {
+    ASSIGN_OR_RETURN(const changelog::Head head,
+                     changelog::ReadHead(tx, blueprint.name.env, changelog::Stream::kConfig));
+    seen.set_revision(head.revision);
+  }
+  BranchNews news;
+  ASSIGN_OR_RETURN(news.served, AllReplicasServe(tx, record.environment_id, seen.revision()));
+  ASSIGN_OR_RETURN(
+      const std::vector<Observation> observations,
+      Survey(tx, *branch, absl::FromUnixMicros(blueprint.intent.canary().start_micros())));
+  for (const Observation& observation : observations) {
+    if (std::ranges::count(observation.client.labels(), blueprint.canary().label()) > 0) {
+      news.clients.push_back(FetcherIn(observation, blueprint));
+    }
+  }
+  return news;
+}
+
+absl::Status CheckBranchCanBePromoted(db::Transaction& tx, const Blueprint& blueprint) {
+  ASSIGN_OR_RETURN(const std::optional<Namespace> branch, FindHeldBranch(tx, blueprint));
+  if (!branch || blueprint.intent.canary().force()) return absl::OkStatus();
+  return CheckPromoteConflicts(tx, *branch);
+}
+
+absl::Status PromoteBranch(Write& write, const Publisher& publisher, const Blueprint& blueprint,
+                           internal::v1::PastVersion& replaced) {
+  ASSIGN_OR_RETURN(const std::optional<Namespace> held, FindHeldBranch(write.tx(), blueprint));
+  if (!held) return absl::OkStatus();
+  const Intent::Canary& canary = blueprint.intent.canary();
+  // Going back, like a rollout's undo, must not hang on a token.
+  if (canary.undoes() == 0) {
+    RETURN_IF_ERROR(RequirePermission(write, v1::PERMISSION_RELEASE, held->name));
+  }
+  ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, held->name));
+  const std::string usual_message =
+      absl::StrCat(canary.undoes() == 0 ? "Ratified with " : "Brought back with ",
+                   blueprint.DeploymentName(canary.version().iteration()));
+  ASSIGN_OR_RETURN(
+      const v1::ReleaseOutcome outcome,
+      Promote(write, publisher, branch, canary.message().empty() ? usual_message : canary.message(),
+              canary.force()));
+  ASSIGN_OR_RETURN(const ReleaseRecord promotion,
+                   FindRelease(write.tx(), branch.root(), outcome.release().number()));
+  replaced.set_promotion(promotion.release.name());
+  replaced.set_promotion_uid(promotion.uid);
+  return LetGoOfBranch(write.tx(), blueprint.name);
+}
+
+absl::Status ClearBranch(Write& write, const Blueprint& blueprint) {
+  ASSIGN_OR_RETURN(const std::optional<Namespace> held, FindHeldBranch(write.tx(), blueprint));
+  if (!held) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, held->name));
+  if (blueprint.intent.canary().undoes() != 0) {
+    RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_ABANDONED));
+  }
+  RETURN_IF_ERROR(ChangeRules(write, branch, {}));
+  return LetGoOfBranch(write.tx(), blueprint.name);
+}
+
+absl::StatusOr<std::optional<ResourceName>> BranchThatUndoes(Write& write,
+                                                             const Publisher& publisher,
+                                                             const internal::v1::PastVersion& past,
+                                                             bool force) {
+  if (past.promotion().empty()) return std::nullopt;
+  ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(past.promotion()));
+  const absl::StatusOr<Namespace> parent = LockNamespace(write, name.Namespace());
+  const absl::StatusOr<ReleaseRecord> promotion =
+      parent.ok() ? FindRelease(write.tx(), *parent, name.release) : parent.status();
+  if (promotion.ok() ? promotion->uid != past.promotion_uid()
+                     : absl::IsNotFound(promotion.status())) {
+    if (force) return std::nullopt;
+    return Error(reasons::kPromoteConflict, name.Namespace().target(),
+                 " has been deleted since the version was ratified; force the undo to bring back "
+                 "the pods alone");
+  }
+  RETURN_IF_ERROR(promotion.status());
+  ASSIGN_OR_RETURN(Draft inverse, InverseOf(write.tx(), *parent, name.release, force));
+  if (inverse.items.empty()) return std::nullopt;
+
+  const Id id("undo-" + crypto::RandomHex(kLabelBytes));
+  RETURN_IF_ERROR(InsertBranch(write, *parent, id, /*unnamed=*/false));
+  ASSIGN_OR_RETURN(Namespace branch, LockNamespace(write, name.WithBranch(id)));
+  RETURN_IF_ERROR(SaveDraft(write, branch, Draft(), inverse));
+  RETURN_IF_ERROR(publisher
+                      .Release(write, branch, Content(),
+                               {.kind = v1::Release::KIND_PUBLISH,
+                                .entries = inverse.entries(),
+                                .message = absl::StrCat("As before release ", name.release)})
+                      .status());
+  RETURN_IF_ERROR(SaveLayout(write, branch, inverse));
+  return branch.name;
+}
+
+}  // namespace serin::admin::workloads

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <stop_token>
+#include <string>
+
+#include "absl/base/thread_annotations.h"
+#include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
+
+#include "admin-service/workloads/observe/observed_objects.h"
+#include "common/db/transaction.h"
+
+namespace serin::admin::workloads {
+
+// The way to the clusters. While one cannot be reached, one caller at a time tries it and the rest
+// get that one's failure at once, so that it holds up no other cluster's work. Thread-safe.
+class ClusterReader {
+ public:
+  struct Visit {
+    kube::Api api;
+    Scene scene;
+  };
+
+  // `clusters` must outlive it.
+  explicit ClusterReader(const kube::Clusters& clusters) : clusters_(clusters) {}
+
+  absl::StatusOr<Visit> Look(const Blueprint& blueprint, bool with_pods, absl::Time deadline,
+                             const std::stop_token& stop) const;
+  // For a handler: a brief look, which its transaction steps aside for. The outer error is the
+  // transaction's, and the inner one the cluster's.
+  absl::StatusOr<const absl::StatusOr<Scene>*> Glance(db::Transaction& tx,
+                                                      const Blueprint& blueprint) const;
+
+ private:
+  struct Outage {
+    absl::Status failure;
+    absl::Time next_try;
+  };
+
+  absl::Status Admit(const std::string& cluster, absl::Time deadline) const;
+
+  const kube::Clusters& clusters_;
+  mutable absl::Mutex mutex_;
+  mutable std::map<std::string, Outage> outages_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace serin::admin::workloads

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/workloads/spec/desired_state.h"
+
+namespace serin::admin::workloads {
+
+// All in the cluster that bears on one workload, as it was a moment ago. What is missing is null.
+struct Scene {
+  // Whatever has the version's name, whoever's it is.
+  const Json& DeploymentAt(int64_t iteration) const;
+  const Json& VirtualServiceOf(const Route& route) const;
+  // Those that are running or may yet, terminating ones included.
+  std::vector<const Json*> PodsOf(int64_t iteration) const;
+
+  std::map<int64_t, Json> deployments;
+  // The names of the workload's own Deployments that are of no present version.
+  std::vector<std::string> strays;
+  Json service;
+  Json destination_rule;
+  // By name, for former routes too.
+  std::map<std::string, Json> virtual_services;
+  Json::array_t autoscalers;
+  // Those of the present versions' Deployments.
+  Json::array_t pods;
+  // The names of other pods that have a present version's labels, and so are in its subset.
+  std::vector<std::string> lookalikes;
+};
+
+// Pods are many, and are not needed just to watch a stable workload.
+absl::StatusOr<Scene> Observe(kube::Api& api, const Blueprint& blueprint, bool with_pods);
+
+}  // namespace serin::admin::workloads

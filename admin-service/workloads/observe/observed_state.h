@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "admin-service/workloads/observe/observed_objects.h"
+#include "admin-service/workloads/routers/virtual_service.h"
+
+namespace serin::admin::workloads {
+
+// A scene in the light of a blueprint. Both must outlive it.
+class Situation {
+ public:
+  Situation(const Blueprint& blueprint, const Scene& scene);
+
+  const Blueprint& blueprint() const { return blueprint_; }
+  const Scene& scene() const { return scene_; }
+  // For each of the blueprint's routes.
+  const std::vector<Traffic>& traffic() const { return traffic_; }
+
+  // Null unless it is there, and is the workload's own.
+  const Json& DeploymentOf(const Version& version) const;
+  // Whether a Deployment that is not the workload's has its name.
+  bool IsDisplaced(const Version& version) const;
+  // Whether it has a subset and a ready pod.
+  bool CanServe(const Version& version) const;
+  // Whether one of the workload's own entries names its subset.
+  bool IsRouted(const Version& version) const;
+  // Whether every route has an entry, which names only present versions' subsets.
+  bool IsPinned() const;
+  // Whether the cluster would need no write to have this split on every route.
+  bool HasSplit(const Split& split) const;
+  absl::StatusOr<Json> VirtualServiceFor(const Route& route, const Split& split) const;
+
+  // Null if no HorizontalPodAutoscaler scales it.
+  const Json* AutoscalerOf(const Version& version) const;
+  // One that is meant for this workload, but points at another iteration than `version`.
+  const Json* StrayAutoscaler(const Version& version) const;
+
+ private:
+  const Blueprint& blueprint_;
+  const Scene& scene_;
+  std::vector<Traffic> traffic_;
+};
+
+}  // namespace serin::admin::workloads

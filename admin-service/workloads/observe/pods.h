@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "admin-service/workloads/spec/desired_state.h"
+
+// What Kubernetes says of a Deployment and its pods.
+namespace serin::admin::workloads {
+
+inline int64_t DesiredPods(const Json& deployment) {
+  return kube::NumberAt(deployment, "spec.replicas");
+}
+int64_t ReadyPods(const Json& deployment);
+bool IsReady(const Json& pod);
+int64_t RestartsOf(const Json& pod);
+
+// Whether it has all its pods, each of its latest template and available, and no others.
+bool IsRolledOut(const Json& deployment);
+bool HasMissedDeadline(const Json& deployment);
+// "1 of 3 pods of shop-v2 are ready", with Kubernetes' reason if it gives one.
+std::string ReadinessOf(const Json& deployment, const std::vector<const Json*>& pods);
+
+// An application that has asked a config replica for the branch's namespace, with the canary's
+// label.
+struct Fetcher {
+  std::string id;
+  std::string ip;
+  bool live = false;
+  // Whether it runs with the branch's release.
+  bool has_it = false;
+  bool rejects = false;
+  std::string reason;
+};
+
+struct Fetching {
+  // The names of the pods that have yet to take the release.
+  std::vector<std::string> waiting;
+  const Fetcher* rejecting = nullptr;
+};
+
+// A client is a pod's if it has the pod's name as its id, or its address. A live one that is no
+// pod's stands in for one pod, since a client may say anything of itself.
+Fetching FetchingOf(const std::vector<const Json*>& pods, const std::vector<Fetcher>& clients);
+
+}  // namespace serin::admin::workloads

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/workloads/spec/desired_state.h"
+
+namespace serin::admin::workloads {
+
+// As YAML, the objects that the blueprint leads to in an empty namespace.
+absl::StatusOr<std::string> Preview(Blueprint blueprint);
+
+}  // namespace serin::admin::workloads

@@ -1,0 +1,254 @@
+#include "admin-service/workloads/spec/edits.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
+
+#include "admin-service/core/conventions.h"
+#include "admin-service/workloads/spec/dns_names.h"
+#include "admin-service/workloads/spec/route_edits.h"
+#include "common/base/crypto.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
+#include "common/model/limits.h"
+
+namespace serin::admin::workloads {
+namespace {
+
+using v1::Workload;
+
+constexpr size_t kReleaseUidBytes = 8;
+constexpr int kUsualWeight = 10;
+
+absl::StatusOr<Json> ManifestAfter(const v1::PodChange& pods,
+                                   const std::optional<ManifestFile>& file,
+                                   const Blueprint& blueprint, Warnings& warnings) {
+  ASSIGN_OR_RETURN(Json manifest, WithImages(file ? file->manifest : ManifestOf(blueprint.stable()),
+                                             blueprint.id(), pods.images()));
+  RETURN_IF_ERROR(
+      limits::CheckLength("the manifest as JSON", manifest.dump(), limits::kManifestBytes));
+  if (!file) return manifest;
+  warnings = file->warnings;
+  if (!file->ns.empty() && file->ns != blueprint.binding.namespace_()) {
+    warnings.push_back(absl::StrCat("the manifest's namespace ", Quote(file->ns),
+                                    " is not used: the workload is bound to ",
+                                    blueprint.binding.namespace_()));
+  }
+  const kube::Labels given = kube::LabelsAt(manifest, "spec.template.metadata.labels");
+  for (const auto& [key, value] : blueprint.PodLabels()) {
+    if (!given.contains(key) || given.at(key) == value) continue;
+    warnings.push_back(absl::StrCat("the pods' label ", key, " will be ", value, ", not ",
+                                    Quote(given.at(key)), ", since the Service selects it"));
+  }
+  return manifest;
+}
+
+absl::Status WishSize(const v1::DeployWorkloadRequest& request,
+                      const std::optional<ManifestFile>& file, Intent& intent) {
+  int64_t replicas = std::max(1, intent.replicas());
+  if (file && file->replicas) replicas = *file->replicas;
+  if (request.has_replicas()) replicas = request.replicas();
+  if (replicas < 1 || replicas > limits::kWorkloadReplicas) {
+    return Error(reasons::kInvalidField, "replicas is ", replicas, ", but must be from 1 to ",
+                 limits::kWorkloadReplicas);
+  }
+  intent.set_replicas(static_cast<int32_t>(replicas));
+  return absl::OkStatus();
+}
+
+absl::Status WishPort(const v1::DeployWorkloadRequest& request, const Json& manifest,
+                      Intent& intent, Warnings& warnings) {
+  constexpr int kHighestPort = 65535;
+  std::optional<int64_t> port = intent.port() == 0 ? PortIn(manifest) : intent.port();
+  if (request.has_port()) port = request.port();
+  if (!port) {
+    return Error(reasons::kInvalidField,
+                 "give the port that the pods listen on, since their template does not tell");
+  }
+  if (*port < 1 || *port > kHighestPort) {
+    return Error(reasons::kInvalidField, "the port is ", *port, ", but must be from 1 to 65535");
+  }
+  if (intent.port() != 0 && intent.port() != *port) {
+    warnings.push_back(
+        absl::StrCat("requests go to port ", *port,
+                     " at once, and fail at any pod that does not listen there yet"));
+  }
+  intent.set_port(static_cast<int32_t>(*port));
+  return absl::OkStatus();
+}
+
+void WarnOfOtherPort(const Json& manifest, const Intent& intent, Warnings& warnings) {
+  if (const std::optional<int64_t> port = PortIn(manifest); port && *port != intent.port()) {
+    warnings.push_back(absl::StrCat("the pod template has the port ", *port,
+                                    ", but requests go to the workload's, which is ",
+                                    intent.port()));
+  }
+}
+
+absl::Status CheckStableRuns(const Blueprint& blueprint, const Sight& sight) {
+  const auto seen = sight.versions().find(blueprint.stable().iteration());
+  std::string why;
+  if (blueprint.state() == Workload::STATE_RELEASING) {
+    why = absl::StrCat("its release has not finished", sight.message().empty() ? "" : ": ",
+                       sight.message());
+  } else if (seen == sight.versions().end() || seen->second.ready_replicas() == 0) {
+    why = "no pod of " + blueprint.DeploymentName(blueprint.stable().iteration()) + " is ready";
+  } else {
+    return absl::OkStatus();
+  }
+  return Error(reasons::kNoStableVersion, "a canary needs a stable version running, and ",
+               Describe(blueprint.name), " has none, as ", why);
+}
+
+}  // namespace
+
+absl::StatusOr<std::optional<ManifestFile>> FileIn(const v1::PodChange& pods) {
+  if (pods.manifest().empty()) return std::nullopt;
+  return ReadManifest(pods.manifest());
+}
+
+absl::StatusOr<Blueprint> NewBlueprint(const ResourceName& name, const v1::Binding& binding) {
+  const std::string& id = name.workload.key();
+  if (!Id::Parse(IdKind::kWorkload, id).ok() || !CheckDnsLabel("", id).ok() ||
+      !absl::ascii_isalpha(id.front())) {
+    return Error(reasons::kInvalidName, Quote(id),
+                 " cannot be a workload's name, which is also its Service's: name it with up to 52 "
+                 "letters, digits and inner dashes, with a letter first");
+  }
+  Blueprint blueprint{.binding = binding};
+  ASSIGN_OR_RETURN(blueprint.name, ResourceName::Parse(binding.name()));
+  blueprint.name.workload = Id(id);
+  blueprint.intent.set_name(blueprint.name.str());
+  (*blueprint.intent.mutable_pod_labels())["app"] = id;
+  return blueprint;
+}
+
+absl::Status CheckIsAtRest(const Blueprint& blueprint, absl::string_view what) {
+  if (blueprint.state() == Workload::STATE_DELETING) {
+    return Error(reasons::kWorkloadDeleting, Describe(blueprint.name), " is being deleted");
+  }
+  if (!blueprint.intent.has_canary()) return absl::OkStatus();
+  return Error(reasons::kCanaryInProgress, what, " needs no canary in progress, but ",
+               Describe(blueprint.name), " has ",
+               blueprint.DeploymentName(blueprint.canary().iteration()),
+               blueprint.state() == Workload::STATE_CANARY ? "; ratify or retract it first"
+                                                           : ", which is ending; wait for that");
+}
+
+absl::Status CheckHasRoute(const Blueprint& blueprint) {
+  if (!blueprint.routes().empty()) return absl::OkStatus();
+  return Error(reasons::kNoRoute, "a canary needs a gateway or a mesh route to split, and ",
+               Describe(blueprint.name), " has neither; add one in a normal release");
+}
+
+absl::Status CheckCanaryIs(const Blueprint& blueprint,
+                           std::initializer_list<Workload::State> states) {
+  if (std::ranges::count(states, blueprint.state()) > 0) return absl::OkStatus();
+  if (!blueprint.intent.has_canary()) {
+    return Error(reasons::kNoCanary, Describe(blueprint.name), " has no canary");
+  }
+  return Error(reasons::kNoCanary, "the canary of ", Describe(blueprint.name), " is being ",
+               blueprint.state() == Workload::STATE_RATIFYING ? "ratified" : "retracted");
+}
+
+void WishInPlace(const std::string& manifest, Blueprint& blueprint) {
+  Version& stable = *blueprint.intent.mutable_stable();
+  // The label has done its work, but taking it away alone would restart the pods.
+  if (manifest != stable.manifest()) {
+    stable.set_manifest(manifest);
+    stable.clear_label();
+    stable.clear_has_run();
+    stable.clear_restored();
+  }
+  stable.set_uid(crypto::RandomHex(kReleaseUidBytes));
+  blueprint.intent.set_state(Workload::STATE_RELEASING);
+}
+
+absl::StatusOr<Warnings> WishRelease(const v1::DeployWorkloadRequest& request,
+                                     const std::optional<ManifestFile>& file,
+                                     Blueprint& blueprint) {
+  RETURN_IF_ERROR(CheckIsAtRest(blueprint, "a normal release, or scaling,"));
+  Warnings warnings;
+  ASSIGN_OR_RETURN(const Json manifest, ManifestAfter(request.pods(), file, blueprint, warnings));
+  RETURN_IF_ERROR(WishSize(request, file, blueprint.intent));
+  RETURN_IF_ERROR(WishPort(request, manifest, blueprint.intent, warnings));
+  RETURN_IF_ERROR(WishRoutes(request, blueprint));
+  if (!request.has_port()) WarnOfOtherPort(manifest, blueprint.intent, warnings);
+  if (kube::TextAt(manifest, "spec.strategy.type") == "Recreate") {
+    warnings.emplace_back("with the strategy Recreate, a normal release leaves no pod for a while");
+  }
+  WishInPlace(manifest.dump(), blueprint);
+  return warnings;
+}
+
+void WishNextIteration(const std::string& manifest, Blueprint& blueprint) {
+  Version& version = *blueprint.intent.mutable_canary()->mutable_version();
+  version.set_iteration(blueprint.stable().iteration() + 1);
+  version.set_uid(crypto::RandomHex(kReleaseUidBytes));
+  version.set_manifest(manifest);
+  blueprint.intent.set_state(Workload::STATE_CANARY);
+}
+
+absl::StatusOr<Warnings> WishCanary(const v1::StartCanaryRequest& request,
+                                    const std::optional<ManifestFile>& file, const Sight& sight,
+                                    Blueprint& blueprint) {
+  RETURN_IF_ERROR(CheckIsAtRest(blueprint, "a canary"));
+  RETURN_IF_ERROR(CheckStableRuns(blueprint, sight));
+  RETURN_IF_ERROR(CheckHasRoute(blueprint));
+  const int weight = request.has_weight() ? request.weight() : kUsualWeight;
+  RETURN_IF_ERROR(CheckWeight(weight));
+  ASSIGN_OR_RETURN(const std::string header, ParseHeaderMatch(request.header()));
+  Warnings warnings;
+  ASSIGN_OR_RETURN(const Json manifest, ManifestAfter(request.pods(), file, blueprint, warnings));
+
+  Intent& intent = blueprint.intent;
+  if (file && file->replicas && *file->replicas != intent.replicas()) {
+    warnings.emplace_back("the manifest's replicas are not used: scale in a normal release");
+  }
+  WarnOfOtherPort(manifest, intent, warnings);
+  if (manifest.dump() == blueprint.stable().manifest() && request.branch().empty()) {
+    warnings.emplace_back("the canary has the same pod template as the stable version");
+  }
+  for (const Json& container : kube::ListAt(manifest, "spec.template.spec.containers")) {
+    if (!request.branch().empty() &&
+        !kube::ItemWith(container, "env", "name", "APOLLO_LABEL").is_null()) {
+      warnings.push_back(
+          absl::StrCat("container ", Quote(kube::TextAt(container, "name")),
+                       " loses its own APOLLO_LABEL: Apollo's clients have only one"));
+    }
+  }
+  if (!intent.mesh()) {
+    warnings.emplace_back(
+        "the workload has no mesh route, so callers inside the cluster reach the new pods as soon "
+        "as they are ready, whatever the weight");
+  }
+  WishNextIteration(manifest.dump(), blueprint);
+  intent.mutable_canary()->set_weight(weight);
+  intent.mutable_canary()->set_header(header);
+  return warnings;
+}
+
+absl::Status CheckWeight(int weight) {
+  if (weight >= 0 && weight <= 100) return absl::OkStatus();
+  return Error(reasons::kInvalidField, "the weight is ", weight,
+               ", but must be a percentage from 0 to 100");
+}
+
+absl::StatusOr<std::string> ParseHeaderMatch(const std::string& text) {
+  if (text.empty()) return text;
+  RETURN_IF_ERROR(limits::CheckLength("the header", text, limits::kTermBytes));
+  const std::pair<std::string, std::string> parts = absl::StrSplit(text, absl::MaxSplits('=', 1));
+  const std::string name = absl::AsciiStrToLower(absl::StripAsciiWhitespace(parts.first));
+  const absl::string_view value = absl::StripAsciiWhitespace(parts.second);
+  if (value.empty() || outbound::HeaderName(absl::StrCat(name, ":", value)).value_or("") != name ||
+      name.empty()) {
+    return Error(reasons::kInvalidField, "the header is ", Quote(text),
+                 ", but must be NAME=VALUE in printable ASCII, like x-canary=yes");
+  }
+  return absl::StrCat(name, "=", value);
+}
+
+}  // namespace serin::admin::workloads

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/workloads/spec/manifest.h"
+
+// What each request makes of an intent, and when it is refused. Reads no clock or store.
+namespace serin::admin::workloads {
+
+using Warnings = std::vector<std::string>;
+
+// Unset if the change has no manifest.
+absl::StatusOr<std::optional<ManifestFile>> FileIn(const v1::PodChange& pods);
+
+// A workload with nothing to run yet. `name` must be fit for a Service.
+absl::StatusOr<Blueprint> NewBlueprint(const ResourceName& name, const v1::Binding& binding);
+
+// CANARY_IN_PROGRESS or WORKLOAD_DELETING. `what` reads like "a normal release".
+absl::Status CheckIsAtRest(const Blueprint& blueprint, absl::string_view what);
+absl::Status CheckHasRoute(const Blueprint& blueprint);
+// NO_CANARY, unless it is in one of `states`.
+absl::Status CheckCanaryIs(const Blueprint& blueprint,
+                           std::initializer_list<v1::Workload::State> states);
+
+absl::StatusOr<Warnings> WishRelease(const v1::DeployWorkloadRequest& request,
+                                     const std::optional<ManifestFile>& file, Blueprint& blueprint);
+// Has the stable version's pods replaced in place by those of `manifest`.
+void WishInPlace(const std::string& manifest, Blueprint& blueprint);
+
+// Leaves the request's branch to the caller.
+absl::StatusOr<Warnings> WishCanary(const v1::StartCanaryRequest& request,
+                                    const std::optional<ManifestFile>& file, const Sight& sight,
+                                    Blueprint& blueprint);
+// Adds the next iteration, with no traffic.
+void WishNextIteration(const std::string& manifest, Blueprint& blueprint);
+
+absl::Status CheckWeight(int weight);
+// A header's name is kept in lower case, as Istio needs it.
+absl::StatusOr<std::string> ParseHeaderMatch(const std::string& text);
+
+}  // namespace serin::admin::workloads

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+#include "admin-service/workloads/spec/desired_state.h"
+
+// A version's manifest is a Deployment with only what is the user's to choose: labels, annotations,
+// and the fields in kChosenFields.
+namespace serin::admin::workloads {
+
+inline constexpr std::array kChosenFields{"template", "strategy", "minReadySeconds",
+                                          "progressDeadlineSeconds", "revisionHistoryLimit"};
+// What `kubectl rollout restart` sets on a pod template. It is no part of a version.
+inline constexpr const char* kRestartedAt = "kubectl.kubernetes.io/restartedAt";
+
+// What a user's file says.
+struct ManifestFile {
+  Json manifest;
+  // If it has a Deployment that gives them.
+  std::string name;
+  std::string ns;
+  std::optional<int64_t> replicas;
+  std::vector<std::string> warnings;
+};
+
+// INVALID_MANIFEST for what Serin itself cannot work with. The rest is for the API server to judge.
+absl::StatusOr<ManifestFile> ReadManifest(const std::string& text);
+absl::StatusOr<Json> ManifestFrom(const Json& deployment);
+
+// Null if the version has none yet.
+Json ManifestOf(const Version& version);
+
+// Puts in a PodChange's `images`. A null `manifest` gets one container, named `id`.
+absl::StatusOr<Json> WithImages(Json manifest, const std::string& id,
+                                const google::protobuf::RepeatedPtrField<std::string>& images);
+
+// Of a manifest or a Deployment.
+std::vector<std::string> ImagesIn(const Json& deployment);
+// The only port, or else the one named `http`.
+std::optional<int64_t> PortIn(const Json& deployment);
+
+}  // namespace serin::admin::workloads
