@@ -50,7 +50,7 @@
 #include "admin-service/secrets/seal_store.h"
 #include "admin-service/secrets/secret_handlers.h"
 #include "admin-service/workloads/handlers.h"
-#include "admin-service/workloads/reconciler.h"
+#include "admin-service/workloads/reconcile/reconciler.h"
 #include "admin-service/workloads/workload_store.h"
 #include "common/base/crypto.h"
 #include "common/base/error.h"
