@@ -13,9 +13,9 @@ namespace serin::admin::workloads {
 namespace {
 
 // What picks the pods by a version label that they are about to lose. Empty if nothing does.
-std::string WhatSelectsOnVersion(const Scene& scene, const Json& deployment) {
+std::string WhatSelectsOnVersion(const ObservedObjects& objects, const Json& deployment) {
   const std::string old = kube::TextAt(deployment, "spec.template.metadata.labels.version");
-  if (!kube::At(scene.service, "spec.selector.version").is_null()) return "its Service";
+  if (!kube::At(objects.service, "spec.selector.version").is_null()) return "its Service";
   if (old == VersionName(0)) return "";
   if (!kube::At(deployment, "spec.selector.matchLabels.version").is_null() ||
       !kube::ItemWith(deployment, "spec.selector.matchExpressions", "key", kVersionLabel)
@@ -24,45 +24,45 @@ std::string WhatSelectsOnVersion(const Scene& scene, const Json& deployment) {
   }
   if (old.empty()) return "";
   const Json& subset =
-      kube::ItemWith(scene.destination_rule, "spec.subsets", "labels.version", old);
+      kube::ItemWith(objects.destination_rule, "spec.subsets", "labels.version", old);
   return subset.is_null() ? "" : "the subset " + Quote(kube::TextAt(subset, "name"));
 }
 
 }  // namespace
 
-absl::Status Adopt(const Scene& scene, Blueprint& blueprint) {
-  const Json& deployment = scene.DeploymentAt(0);
-  const auto refuse = [&blueprint](const auto&... why) {
-    return Error(reasons::kClusterRefused, "cannot adopt Deployment ", Quote(blueprint.id()),
-                 " in ", blueprint.binding.namespace_(), ": ", why...);
+absl::Status Adopt(const ObservedObjects& objects, DesiredState& desired) {
+  const Json& deployment = objects.DeploymentAt(0);
+  const auto refuse = [&desired](const auto&... why) {
+    return Error(reasons::kClusterRefused, "cannot adopt Deployment ", Quote(desired.id()), " in ",
+                 desired.binding.namespace_(), ": ", why...);
   };
   if (deployment.is_null() || kube::IsTerminating(deployment)) return refuse("there is none");
-  if (IsAnothers(deployment, blueprint)) {
+  if (IsOwnedByAnother(deployment, desired)) {
     return refuse("its annotation serin/owner says that it is another workload's");
   }
-  if (const std::string what = WhatSelectsOnVersion(scene, deployment); !what.empty()) {
+  if (const std::string what = WhatSelectsOnVersion(objects, deployment); !what.empty()) {
     return refuse(what, " picks pods by the label `version`, which Serin must set to v0");
   }
 
   // Every version must go on matching what selects the present pods.
   const kube::Labels carried = kube::LabelsAt(deployment, "spec.template.metadata.labels");
-  kube::Labels labels = kube::LabelsAt(scene.service, "spec.selector");
+  kube::Labels labels = kube::LabelsAt(objects.service, "spec.selector");
   if (!std::ranges::includes(carried, labels)) {
     return refuse("the Service of that name selects other pods");
   }
   labels.merge(kube::LabelsAt(deployment, "spec.selector.matchLabels"));
   labels.erase(kVersionLabel);
-  labels.emplace("app", carried.contains("app") ? carried.at("app") : blueprint.id());
+  labels.emplace("app", carried.contains("app") ? carried.at("app") : desired.id());
 
-  Intent& intent = blueprint.intent;
-  intent.clear_pod_labels();
-  intent.mutable_pod_labels()->insert(labels.begin(), labels.end());
+  WorkloadSpec& spec = desired.intent;
+  spec.clear_pod_labels();
+  spec.mutable_pod_labels()->insert(labels.begin(), labels.end());
   // Its own labels stay on it alone: Helm or Argo CD would take a canary that had them for theirs.
   ASSIGN_OR_RETURN(const Json manifest, ManifestFrom({{"spec", kube::At(deployment, "spec")}}));
-  intent.mutable_stable()->set_manifest(manifest.dump());
-  intent.mutable_stable()->set_has_run(ReadyPods(deployment) > 0);
-  intent.set_replicas(static_cast<int32_t>(std::max<int64_t>(1, DesiredPods(deployment))));
-  intent.set_adopted_uid(kube::TextAt(deployment, "metadata.uid"));
+  spec.mutable_stable()->set_manifest(manifest.dump());
+  spec.mutable_stable()->set_has_run(ReadyPods(deployment) > 0);
+  spec.set_replicas(static_cast<int32_t>(std::max<int64_t>(1, DesiredPods(deployment))));
+  spec.set_adopted_uid(kube::TextAt(deployment, "metadata.uid"));
   return absl::OkStatus();
 }
 

@@ -8,6 +8,6 @@ namespace serin::admin::workloads {
 
 // Gives a new workload the pod template, size and labels of the Deployment that has its name, as
 // iteration 0. CLUSTER_REFUSED if labelling its pods with a version would cut them off.
-absl::Status Adopt(const Scene& scene, Blueprint& blueprint);
+absl::Status Adopt(const ObservedObjects& objects, DesiredState& desired);
 
 }  // namespace serin::admin::workloads

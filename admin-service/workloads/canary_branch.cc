@@ -24,26 +24,26 @@ constexpr size_t kLabelBytes = 6;
 
 // Unset if there is none, even if another has got its name.
 absl::StatusOr<std::optional<Namespace>> FindHeldBranch(db::Transaction& tx,
-                                                        const Blueprint& blueprint) {
-  if (blueprint.intent.canary().branch().empty()) return std::nullopt;
-  absl::StatusOr<Namespace> branch = FindNamespace(tx, blueprint.intent.canary().branch());
-  if (branch.ok() ? branch->workload != blueprint.name.str() : absl::IsNotFound(branch.status())) {
+                                                        const DesiredState& desired) {
+  if (desired.intent.canary().branch().empty()) return std::nullopt;
+  absl::StatusOr<Namespace> branch = FindNamespace(tx, desired.intent.canary().branch());
+  if (branch.ok() ? branch->workload != desired.name.str() : absl::IsNotFound(branch.status())) {
     return std::nullopt;
   }
   return branch;
 }
 
-Fetcher FetcherIn(const Observation& observation, const Blueprint& blueprint) {
+BranchClient BranchClientIn(const Observation& observation, const DesiredState& desired) {
   const v1::Client& client = observation.client;
   const bool rejects = observation.took && client.state() == v1::Client::STATE_REJECTED;
   const bool confirms = !observation.reports || client.state() == v1::Client::STATE_APPLIED;
   return {.id = client.id(),
           .ip = client.ip(),
           .live = !client.has_depart_time(),
-          .has_it = observation.took && confirms,
+          .has_release = observation.took && confirms,
           .rejects = rejects,
           // Another app's reason may quote values that the workload's viewers may not see.
-          .reason = Id(client.app()) == blueprint.name.app ? client.reason() : ""};
+          .reason = Id(client.app()) == desired.name.app ? client.reason() : ""};
 }
 
 // The overrides that take the promotion's keys back to what they were before it.
@@ -70,11 +70,11 @@ absl::StatusOr<Draft> InverseOf(db::Transaction& tx, const Namespace& parent, in
 
 }  // namespace
 
-absl::StatusOr<Warnings> PairWithBranch(Write& write, const ResourceName& branch,
-                                        Blueprint& blueprint) {
-  if (branch.AppEnvironment() != blueprint.name.AppEnvironment()) {
+absl::StatusOr<Warnings> AttachBranch(Write& write, const ResourceName& branch,
+                                      DesiredState& desired) {
+  if (branch.AppEnvironment() != desired.name.AppEnvironment()) {
     return Error(reasons::kInvalidField, "the branch must be one of ",
-                 blueprint.name.AppEnvironment().target(), ", as the workload is");
+                 desired.name.AppEnvironment().target(), ", as the workload is");
   }
   ASSIGN_OR_RETURN(const Namespace locked, LockNamespace(write, branch));
   ASSIGN_OR_RETURN(Warnings warnings, CheckFitToRollOut(write, locked));
@@ -87,9 +87,9 @@ absl::StatusOr<Warnings> PairWithBranch(Write& write, const ResourceName& branch
     warnings.emplace_back(clean.message());
   }
 
-  Intent::Canary& canary = *blueprint.intent.mutable_canary();
+  WorkloadSpec::Canary& canary = *desired.intent.mutable_canary();
   const std::string label =
-      absl::StrCat(blueprint.id(), "-", VersionName(canary.version().iteration()), "-",
+      absl::StrCat(desired.id(), "-", VersionName(canary.version().iteration()), "-",
                    crypto::RandomHex(kLabelBytes));
   canary.mutable_version()->set_label(label);
   canary.set_branch(locked.name.str());
@@ -98,46 +98,48 @@ absl::StatusOr<Warnings> PairWithBranch(Write& write, const ResourceName& branch
   google::protobuf::RepeatedPtrField<v1::Rule> rules;
   rules.Add()->add_labels(label);
   // First, since the hold is part of what the change of rules announces.
-  RETURN_IF_ERROR(HoldBranch(write, locked, blueprint.name));
+  RETURN_IF_ERROR(HoldBranch(write, locked, desired.name));
   RETURN_IF_ERROR(ChangeRules(write, locked, rules));
   return warnings;
 }
 
-absl::StatusOr<BranchNews> NewsOfBranch(db::Transaction& tx, WorkloadRecord& record) {
-  const Blueprint& blueprint = record.blueprint;
-  ASSIGN_OR_RETURN(const std::optional<Namespace> branch, FindHeldBranch(tx, blueprint));
-  if (!branch) return BranchNews{.deleted = true};
+absl::StatusOr<CanaryBranchStatus> LoadCanaryBranchStatus(db::Transaction& tx,
+                                                          WorkloadRecord& record) {
+  const DesiredState& desired = record.blueprint;
+  ASSIGN_OR_RETURN(const std::optional<Namespace> branch, FindHeldBranch(tx, desired));
+  if (!branch) return CanaryBranchStatus{.deleted = true};
 
-  Sight::Canary& seen = *record.sight.mutable_canary();
+  WorkloadStatus::Canary& seen = *record.status.mutable_canary();
   if (seen.revision() == 0) {
     ASSIGN_OR_RETURN(const changelog::Head head,
-                     changelog::ReadHead(tx, blueprint.name.env, changelog::Stream::kConfig));
+                     changelog::ReadHead(tx, desired.name.env, changelog::Stream::kConfig));
     seen.set_revision(head.revision);
   }
-  BranchNews news;
-  ASSIGN_OR_RETURN(news.served, AllReplicasServe(tx, record.environment_id, seen.revision()));
+  CanaryBranchStatus branch_status;
+  ASSIGN_OR_RETURN(branch_status.served,
+                   AllReplicasServe(tx, record.environment_id, seen.revision()));
   ASSIGN_OR_RETURN(
       const std::vector<Observation> observations,
-      Survey(tx, *branch, absl::FromUnixMicros(blueprint.intent.canary().start_micros())));
+      Survey(tx, *branch, absl::FromUnixMicros(desired.intent.canary().start_micros())));
   for (const Observation& observation : observations) {
-    if (std::ranges::count(observation.client.labels(), blueprint.canary().label()) > 0) {
-      news.clients.push_back(FetcherIn(observation, blueprint));
+    if (std::ranges::count(observation.client.labels(), desired.canary().label()) > 0) {
+      branch_status.clients.push_back(BranchClientIn(observation, desired));
     }
   }
-  return news;
+  return branch_status;
 }
 
-absl::Status CheckBranchCanBePromoted(db::Transaction& tx, const Blueprint& blueprint) {
-  ASSIGN_OR_RETURN(const std::optional<Namespace> branch, FindHeldBranch(tx, blueprint));
-  if (!branch || blueprint.intent.canary().force()) return absl::OkStatus();
+absl::Status CheckBranchCanBePromoted(db::Transaction& tx, const DesiredState& desired) {
+  ASSIGN_OR_RETURN(const std::optional<Namespace> branch, FindHeldBranch(tx, desired));
+  if (!branch || desired.intent.canary().force()) return absl::OkStatus();
   return CheckPromoteConflicts(tx, *branch);
 }
 
-absl::Status PromoteBranch(Write& write, const Publisher& publisher, const Blueprint& blueprint,
+absl::Status PromoteBranch(Write& write, const Publisher& publisher, const DesiredState& desired,
                            internal::v1::PastVersion& replaced) {
-  ASSIGN_OR_RETURN(const std::optional<Namespace> held, FindHeldBranch(write.tx(), blueprint));
+  ASSIGN_OR_RETURN(const std::optional<Namespace> held, FindHeldBranch(write.tx(), desired));
   if (!held) return absl::OkStatus();
-  const Intent::Canary& canary = blueprint.intent.canary();
+  const WorkloadSpec::Canary& canary = desired.intent.canary();
   // Going back, like a rollout's undo, must not hang on a token.
   if (canary.undoes() == 0) {
     RETURN_IF_ERROR(RequirePermission(write, v1::PERMISSION_RELEASE, held->name));
@@ -145,7 +147,7 @@ absl::Status PromoteBranch(Write& write, const Publisher& publisher, const Bluep
   ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, held->name));
   const std::string usual_message =
       absl::StrCat(canary.undoes() == 0 ? "Ratified with " : "Brought back with ",
-                   blueprint.DeploymentName(canary.version().iteration()));
+                   desired.DeploymentName(canary.version().iteration()));
   ASSIGN_OR_RETURN(
       const v1::ReleaseOutcome outcome,
       Promote(write, publisher, branch, canary.message().empty() ? usual_message : canary.message(),
@@ -154,21 +156,21 @@ absl::Status PromoteBranch(Write& write, const Publisher& publisher, const Bluep
                    FindRelease(write.tx(), branch.root(), outcome.release().number()));
   replaced.set_promotion(promotion.release.name());
   replaced.set_promotion_uid(promotion.uid);
-  return LetGoOfBranch(write.tx(), blueprint.name);
+  return LetGoOfBranch(write.tx(), desired.name);
 }
 
-absl::Status ClearBranch(Write& write, const Blueprint& blueprint) {
-  ASSIGN_OR_RETURN(const std::optional<Namespace> held, FindHeldBranch(write.tx(), blueprint));
+absl::Status ClearBranch(Write& write, const DesiredState& desired) {
+  ASSIGN_OR_RETURN(const std::optional<Namespace> held, FindHeldBranch(write.tx(), desired));
   if (!held) return absl::OkStatus();
   ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, held->name));
-  if (blueprint.intent.canary().undoes() != 0) {
+  if (desired.intent.canary().undoes() != 0) {
     RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_ABANDONED));
   }
   RETURN_IF_ERROR(ChangeRules(write, branch, {}));
-  return LetGoOfBranch(write.tx(), blueprint.name);
+  return LetGoOfBranch(write.tx(), desired.name);
 }
 
-absl::StatusOr<std::optional<ResourceName>> BranchThatUndoes(Write& write,
+absl::StatusOr<std::optional<ResourceName>> CreateUndoBranch(Write& write,
                                                              const Publisher& publisher,
                                                              const internal::v1::PastVersion& past,
                                                              bool force) {

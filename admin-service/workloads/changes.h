@@ -19,7 +19,7 @@ absl::StatusOr<ResourceName> NameFor(db::Transaction& tx, ResourceName name,
 // NO_STABLE_VERSION in place of NOT_FOUND for a workload, which is what it means to a canary.
 absl::Status AsRefusalOfCanary(const absl::Status& failure);
 
-absl::Status CheckNotSteered(const Read& read, const Blueprint& blueprint);
+absl::Status CheckNotSteered(const Read& read, const DesiredState& desired);
 
 // A workload with no id yet is added.
 absl::StatusOr<Warnings> Release(Write& write, const v1::DeployWorkloadRequest& request,
@@ -27,8 +27,8 @@ absl::StatusOr<Warnings> Release(Write& write, const v1::DeployWorkloadRequest& 
 absl::StatusOr<Warnings> BeginCanary(Write& write, const v1::StartCanaryRequest& request,
                                      const std::optional<ManifestFile>& file,
                                      WorkloadRecord& record);
-absl::Status Reweigh(Write& write, const v1::SetCanaryWeightRequest& request,
-                     WorkloadRecord& record);
+absl::Status SetWeight(Write& write, const v1::SetCanaryWeightRequest& request,
+                       WorkloadRecord& record);
 absl::Status Ratify(Write& write, const v1::RatifyCanaryRequest& request, WorkloadRecord& record);
 absl::Status Retract(Write& write, WorkloadRecord& record);
 absl::StatusOr<Warnings> Undo(Write& write, const Publisher& publisher, bool force,
@@ -37,6 +37,6 @@ absl::Status Delete(Write& write, bool keep_objects, WorkloadRecord& record);
 
 // For when the cluster is as the locked workload's intent says: ends the change, and with it the
 // canary's branch.
-absl::Status Conclude(db::Transaction& tx, const Publisher& publisher, WorkloadRecord& record);
+absl::Status FinishChange(db::Transaction& tx, const Publisher& publisher, WorkloadRecord& record);
 
 }  // namespace serin::admin::workloads

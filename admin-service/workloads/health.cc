@@ -14,12 +14,12 @@ constexpr absl::Duration kLongestUnseen = absl::Seconds(10);
 constexpr int kTooManyRestarts = 2;
 
 std::string BreachOf(const WorkloadRecord& record, const v1::Workload::Version& watched) {
-  const Sight::Canary& seen = record.sight.canary();
+  const WorkloadStatus::Canary& seen = record.status.canary();
   if (record.blueprint.intent.interrupted()) {
     return "the canary of " + record.blueprint.id() + " was retracted by hand";
   }
   if (seen.altered()) return "the pod template of " + watched.deployment() + " has been changed";
-  if (seen.was_down() || (record.sight.settled() && watched.ready_replicas() == 0)) {
+  if (seen.was_down() || (record.status.settled() && watched.ready_replicas() == 0)) {
     return watched.deployment() + " was left without a ready pod";
   }
   if (seen.most_restarts() < kTooManyRestarts) return "";
@@ -48,9 +48,9 @@ absl::StatusOr<std::optional<PodLook>> LookAtPods(db::Transaction& tx, const Res
   if (records.empty()) return std::nullopt;
   PodLook look;
   for (const WorkloadRecord& record : records) {
-    const v1::Workload shown = Show(record.blueprint, record.sight);
+    const v1::Workload shown = Show(record.blueprint, record.status);
     const v1::Workload::Version& watched = shown.has_canary() ? shown.canary() : shown.stable();
-    const absl::Duration unseen = now - absl::FromUnixMicros(record.sight.observe_micros());
+    const absl::Duration unseen = now - absl::FromUnixMicros(record.status.observe_micros());
     look.ready += watched.ready_replicas();
     look.silence = std::max(look.silence, unseen);
     if (look.breach.empty()) look.breach = BreachOf(record, watched);

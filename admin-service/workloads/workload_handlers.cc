@@ -26,7 +26,7 @@ absl::StatusOr<WorkloadRecord> LockNamed(Write& write, const std::string& text) 
 }
 
 absl::StatusOr<v1::Workload> ShowWithRollout(db::Transaction& tx, const WorkloadRecord& record) {
-  v1::Workload shown = Show(record.blueprint, record.sight);
+  v1::Workload shown = Show(record.blueprint, record.status);
   absl::Status ended = CheckRolloutHasEnded(tx, "", record.blueprint.intent.rollout());
   if (ended.ok()) return shown;
   if (!HasReason(ended, reasons::kRolloutInProgress)) return ended;
@@ -46,9 +46,9 @@ absl::StatusOr<v1::WorkloadOutcome> OutcomeOf(Write& write, const WorkloadRecord
 }
 
 // A first workload without a name has its app's.
-absl::StatusOr<Blueprint> BlueprintNamed(ResourceName name, const v1::Binding& binding) {
+absl::StatusOr<DesiredState> DesiredStateNamed(ResourceName name, const v1::Binding& binding) {
   if (name.workload.empty()) name.workload = name.app;
-  return NewBlueprint(name, binding);
+  return NewDesiredState(name, binding);
 }
 
 absl::StatusOr<v1::WorkloadOutcome> PreviewUnbound(Write& write, const ResourceName& name,
@@ -58,8 +58,8 @@ absl::StatusOr<v1::WorkloadOutcome> PreviewUnbound(Write& write, const ResourceN
   binding.set_name(name.AppEnvironment().str());
   binding.set_namespace_(name.env.key());
   WorkloadRecord record;
-  ASSIGN_OR_RETURN(record.blueprint, BlueprintNamed(name, binding));
-  ASSIGN_OR_RETURN(Warnings warnings, WishRelease(request, file, record.blueprint));
+  ASSIGN_OR_RETURN(record.blueprint, DesiredStateNamed(name, binding));
+  ASSIGN_OR_RETURN(Warnings warnings, ApplyReleaseRequest(request, file, record.blueprint));
   warnings.push_back(absl::StrCat(name.AppEnvironment().target(),
                                   " is not bound to a Kubernetes namespace yet, so this assumes ",
                                   binding.namespace_()));
@@ -68,20 +68,20 @@ absl::StatusOr<v1::WorkloadOutcome> PreviewUnbound(Write& write, const ResourceN
 
 absl::Status AdoptDeployment(Write& write, const v1::DeployWorkloadRequest& request,
                              const ClusterReader& cluster_reader, WorkloadRecord& record) {
-  Blueprint& blueprint = record.blueprint;
-  RETURN_IF_ERROR(RequirePermission(write, v1::PERMISSION_MANAGE, blueprint.name));
+  DesiredState& desired = record.blueprint;
+  RETURN_IF_ERROR(RequirePermission(write, v1::PERMISSION_MANAGE, desired.name));
   // A release that found the Deployment in its way has run nothing, and may be turned into this.
-  if (blueprint.stable().has_run() || blueprint.state() == v1::Workload::STATE_DELETING) {
-    return AlreadyExists(blueprint.name);
+  if (desired.stable().has_run() || desired.state() == v1::Workload::STATE_DELETING) {
+    return AlreadyExists(desired.name);
   }
   if (request.pods().ByteSizeLong() > 0) {
     return Error(reasons::kInvalidField,
                  "an adoption keeps the pod template that runs; change that in the next release");
   }
-  ASSIGN_OR_RETURN(const absl::StatusOr<Scene>* scene,
-                   cluster_reader.Glance(write.tx(), blueprint));
-  RETURN_IF_ERROR(scene->status());
-  return Adopt(**scene, blueprint);
+  ASSIGN_OR_RETURN(const absl::StatusOr<ObservedObjects>* objects,
+                   cluster_reader.ObserveForHandler(write.tx(), desired));
+  RETURN_IF_ERROR(objects->status());
+  return Adopt(**objects, desired);
 }
 
 absl::StatusOr<v1::WorkloadOutcome> DeployWorkload(Write& write,
@@ -100,7 +100,7 @@ absl::StatusOr<v1::WorkloadOutcome> DeployWorkload(Write& write,
   absl::StatusOr<WorkloadRecord> record = LockWorkload(write, name);
   if (absl::IsNotFound(record.status())) {
     record = WorkloadRecord{.binding_id = bound->id};
-    ASSIGN_OR_RETURN(record->blueprint, BlueprintNamed(name, bound->binding));
+    ASSIGN_OR_RETURN(record->blueprint, DesiredStateNamed(name, bound->binding));
   }
   RETURN_IF_ERROR(record.status());
   if (request.adopt()) RETURN_IF_ERROR(AdoptDeployment(write, request, cluster_reader, *record));
@@ -128,7 +128,7 @@ absl::StatusOr<v1::WorkloadOutcome> StartCanary(Write& write,
 absl::StatusOr<v1::WorkloadOutcome> SetCanaryWeight(Write& write,
                                                     const v1::SetCanaryWeightRequest& request) {
   ASSIGN_OR_RETURN(WorkloadRecord record, LockNamed(write, request.name()));
-  RETURN_IF_ERROR(Reweigh(write, request, record));
+  RETURN_IF_ERROR(SetWeight(write, request, record));
   return OutcomeOf(write, record, request.validate_only());
 }
 
@@ -165,14 +165,15 @@ absl::StatusOr<v1::Workload> GetWorkload(Read& read, const v1::GetWorkloadReques
   ASSIGN_OR_RETURN(const ResourceName name, ParseWorkload(request.name()));
   ASSIGN_OR_RETURN(WorkloadRecord record, FindWorkload(read.tx(), name));
   if (!request.live()) return ShowWithRollout(read.tx(), record);
-  ASSIGN_OR_RETURN(const auto* glance, cluster_reader.Glance(read.tx(), record.blueprint));
-  const absl::StatusOr<Scene>& scene = *glance;
+  ASSIGN_OR_RETURN(const auto* observed,
+                   cluster_reader.ObserveForHandler(read.tx(), record.blueprint));
+  const absl::StatusOr<ObservedObjects>& objects = *observed;
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(read.tx()));
-  const absl::Status seen = kube::Guarded([&] {
-    if (scene.ok()) TakeIn(Situation(record.blueprint, *scene), now, record.sight);
-    return scene.status();
+  const absl::Status seen = kube::CatchJsonErrors([&] {
+    if (objects.ok()) UpdateStatus(ObservedState(record.blueprint, *objects), now, record.status);
+    return objects.status();
   });
-  if (!seen.ok()) TakeInFailure(seen, record.sight);
+  if (!seen.ok()) RecordFailure(seen, record.status);
   return ShowWithRollout(read.tx(), record);
 }
 

@@ -21,14 +21,14 @@ constexpr absl::string_view kSelectWorkloads = R"sql(
 
 absl::StatusOr<WorkloadRecord> WorkloadIn(const db::Row& row) {
   WorkloadRecord record{row.Int("id"), row.Int("binding_id"), row.Int("environment_id")};
-  Blueprint& blueprint = record.blueprint;
-  if (!blueprint.intent.ParseFromString(row.Bytes("intent")) ||
-      !blueprint.binding.ParseFromString(row.Bytes("binding")) ||
-      !record.sight.ParseFromString(row.Bytes("sight"))) {
+  DesiredState& desired = record.blueprint;
+  if (!desired.intent.ParseFromString(row.Bytes("intent")) ||
+      !desired.binding.ParseFromString(row.Bytes("binding")) ||
+      !record.status.ParseFromString(row.Bytes("sight"))) {
     return absl::DataLossError("a workload's record is damaged");
   }
-  ASSIGN_OR_RETURN(blueprint.name, ResourceName::Parse(blueprint.intent.name()));
-  CatchUp(blueprint, record.sight);
+  ASSIGN_OR_RETURN(desired.name, ResourceName::Parse(desired.intent.name()));
+  ResetStaleStatus(desired, record.status);
   return record;
 }
 
@@ -55,20 +55,20 @@ absl::StatusOr<WorkloadRecord> SelectWorkload(db::Transaction& tx, const Resourc
 }
 
 // Apps may share a Kubernetes namespace, and `shop-v2` is also a name of the workload `shop`.
-absl::Status CheckNamesAreFree(db::Transaction& tx, const Blueprint& blueprint) {
-  constexpr absl::string_view kTakeTurn =
+absl::Status CheckNamesAreFree(db::Transaction& tx, const DesiredState& desired) {
+  constexpr absl::string_view kLock =
       "SELECT pg_advisory_xact_lock(hashtext('serin workload names'), hashtext($1))";
   constexpr absl::string_view kSql = R"sql(
     SELECT w.name_key FROM workloads w JOIN bindings b ON b.id = w.binding_id
     WHERE b.cluster = $1 AND b.namespace = $2
       AND (starts_with(w.name_key, $3) OR starts_with($3, w.name_key)))sql";
-  const v1::Binding& binding = blueprint.binding;
-  RETURN_IF_ERROR(tx.Execute(kTakeTurn, {binding.namespace_()}));
+  const v1::Binding& binding = desired.binding;
+  RETURN_IF_ERROR(tx.Execute(kLock, {binding.namespace_()}));
   ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query(kSql, {binding.cluster(), binding.namespace_(), blueprint.id()}));
+                   tx.Query(kSql, {binding.cluster(), binding.namespace_(), desired.id()}));
   for (const db::Row& row : rows) {
     const std::string other = row.Text("name_key");
-    if (IsDeploymentNameOf(other, blueprint.id()) || IsDeploymentNameOf(blueprint.id(), other)) {
+    if (IsDeploymentNameOf(other, desired.id()) || IsDeploymentNameOf(desired.id(), other)) {
       return Error(reasons::kAlreadyExists, "the Kubernetes namespace ", binding.namespace_(),
                    " has a workload ", other, ", whose names would clash; choose another name");
     }
@@ -77,10 +77,10 @@ absl::Status CheckNamesAreFree(db::Transaction& tx, const Blueprint& blueprint) 
 }
 
 // $2 to $5 of the statements that write an intent.
-std::vector<db::Param> WithIntentColumns(int64_t first, const Intent& intent) {
-  const absl::StatusOr<ResourceName> branch = ResourceName::Parse(intent.canary().branch());
-  return {first, db::Bytes{intent.SerializeAsString()}, intent.generation(),
-          branch.ok() ? branch->Namespace().key() : "", intent.rollout()};
+std::vector<db::Param> WithSpecColumns(int64_t first, const WorkloadSpec& spec) {
+  const absl::StatusOr<ResourceName> branch = ResourceName::Parse(spec.canary().branch());
+  return {first, db::Bytes{spec.SerializeAsString()}, spec.generation(),
+          branch.ok() ? branch->Namespace().key() : "", spec.rollout()};
 }
 
 absl::Status InsertWorkload(db::Transaction& tx, WorkloadRecord& record) {
@@ -88,7 +88,7 @@ absl::Status InsertWorkload(db::Transaction& tx, WorkloadRecord& record) {
     INSERT INTO workloads (binding_id, intent, generation, held_namespace, rollout, name_key)
     VALUES ($1, $2, $3, $4, $5, $6) RETURNING id)sql";
   RETURN_IF_ERROR(CheckNamesAreFree(tx, record.blueprint));
-  std::vector<db::Param> columns = WithIntentColumns(record.binding_id, record.blueprint.intent);
+  std::vector<db::Param> columns = WithSpecColumns(record.binding_id, record.blueprint.intent);
   columns.emplace_back(record.blueprint.id());
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, columns));
   record.id = rows.at(0).Int("id");
@@ -159,20 +159,20 @@ absl::StatusOr<std::string> ListWorkloadPage(db::Transaction& tx, const Resource
 }
 
 absl::Status SubmitChange(Write& write, WorkloadRecord& record) {
-  Intent& intent = record.blueprint.intent;
-  intent.set_generation(intent.generation() + 1);
-  *intent.mutable_actor() = IdentityOf(write.actor());
-  CatchUp(record.blueprint, record.sight);
+  WorkloadSpec& spec = record.blueprint.intent;
+  spec.set_generation(spec.generation() + 1);
+  *spec.mutable_actor() = IdentityOf(write.actor());
+  ResetStaleStatus(record.blueprint, record.status);
   write.Concerns(record.blueprint.name);
-  return record.id == 0 ? InsertWorkload(write.tx(), record) : SaveIntent(write.tx(), record);
+  return record.id == 0 ? InsertWorkload(write.tx(), record) : SaveSpec(write.tx(), record);
 }
 
-absl::Status SaveIntent(db::Transaction& tx, const WorkloadRecord& record) {
+absl::Status SaveSpec(db::Transaction& tx, const WorkloadRecord& record) {
   constexpr absl::string_view kSql = R"sql(
     UPDATE workloads SET intent = $2, generation = $3, held_namespace = $4, rollout = $5,
       wake_time = now(), resting = false
     WHERE id = $1)sql";
-  return tx.Execute(kSql, WithIntentColumns(record.id, record.blueprint.intent));
+  return tx.Execute(kSql, WithSpecColumns(record.id, record.blueprint.intent));
 }
 
 absl::Status RemoveWorkload(db::Transaction& tx, const WorkloadRecord& record) {
@@ -213,9 +213,9 @@ absl::Status GuardCanaries(Write& write, const std::vector<ResourceName>& namesp
   ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(sql, {keys}));
   if (rows.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const WorkloadRecord record, WorkloadIn(rows.front()));
-  const Intent& intent = record.blueprint.intent;
-  ASSIGN_OR_RETURN(const ResourceName branch, ResourceName::Parse(intent.canary().branch()));
-  return HeldByCanary(branch.target(), intent.name());
+  const WorkloadSpec& spec = record.blueprint.intent;
+  ASSIGN_OR_RETURN(const ResourceName branch, ResourceName::Parse(spec.canary().branch()));
+  return HeldByCanary(branch.target(), spec.name());
 }
 
 }  // namespace serin::admin::workloads

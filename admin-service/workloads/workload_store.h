@@ -18,9 +18,9 @@ struct WorkloadRecord {
   int64_t id = 0;
   int64_t binding_id = 0;
   int64_t environment_id = 0;
-  Blueprint blueprint;
+  DesiredState blueprint;
   // Caught up with the blueprint.
-  Sight sight;
+  WorkloadStatus status;
 };
 
 // Of the app and environment in `name`, in order.
@@ -45,7 +45,7 @@ absl::StatusOr<std::string> ListWorkloadPage(db::Transaction& tx, const Resource
 // names must be free in its Kubernetes namespace.
 absl::Status SubmitChange(Write& write, WorkloadRecord& record);
 // Stores the intent of a locked workload whose change has ended.
-absl::Status SaveIntent(db::Transaction& tx, const WorkloadRecord& record);
+absl::Status SaveSpec(db::Transaction& tx, const WorkloadRecord& record);
 absl::Status RemoveWorkload(db::Transaction& tx, const WorkloadRecord& record);
 
 struct PastRecord {

@@ -25,7 +25,7 @@ class CanaryStage : public Stage {
 
  protected:
   using Record = workloads::WorkloadRecord;
-  using Watch = internal::v1::CanaryWatch;
+  using Memory = internal::v1::CanaryStageMemory;
 
   // Reads the field `workload`.
   explicit CanaryStage(FieldReader& fields);
@@ -34,12 +34,12 @@ class CanaryStage : public Stage {
   // Asks for the change, of the locked workload.
   virtual absl::StatusOr<workloads::Warnings> Begin(StepContext& context, Record& record) const = 0;
   // Whether the workload is on its way to what was asked for, or there, and not retracted instead.
-  virtual bool IsOnCourse(const workloads::Blueprint& blueprint, const Watch& watch) const;
+  virtual bool IsStillWanted(const workloads::DesiredState& desired, const Memory& memory) const;
   // What to say once it has settled.
-  virtual std::string Outcome(const workloads::Blueprint& blueprint) const;
+  virtual std::string Outcome(const workloads::DesiredState& desired) const;
   // Asks for whatever takes the change back, of the locked workload. By default the canary is
   // retracted, if it is still there. False if there is nothing to wait for.
-  virtual absl::StatusOr<bool> BeginUndo(StepContext& context, const Watch& watch,
+  virtual absl::StatusOr<bool> BeginUndo(StepContext& context, const Memory& memory,
                                          Record& record) const;
 
  private:

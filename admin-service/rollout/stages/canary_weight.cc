@@ -20,21 +20,21 @@ class CanaryWeightStage final : public CanaryStage {
 
  private:
   absl::StatusOr<workloads::Warnings> Begin(StepContext& context, Record& record) const override {
-    RETURN_IF_ERROR(workloads::Reweigh(context.write(), request_, record));
+    RETURN_IF_ERROR(workloads::SetWeight(context.write(), request_, record));
     return workloads::Warnings();
   }
 
-  absl::StatusOr<bool> BeginUndo(StepContext& context, const Watch& watch,
+  absl::StatusOr<bool> BeginUndo(StepContext& context, const Memory& memory,
                                  Record& record) const override {
     // The rollout's own canary is going anyway, so its traffic need not leave in steps.
-    if (!IsOnCourse(record.blueprint, watch) ||
+    if (!IsStillWanted(record.blueprint, memory) ||
         record.blueprint.intent.canary().rollout() == context.run().name.str()) {
-      return CanaryStage::BeginUndo(context, watch, record);
+      return CanaryStage::BeginUndo(context, memory, record);
     }
     v1::SetCanaryWeightRequest before;
-    before.set_weight(watch.weight());
-    before.set_header(watch.header());
-    RETURN_IF_ERROR(workloads::Reweigh(context.write(), before, record));
+    before.set_weight(memory.weight());
+    before.set_header(memory.header());
+    RETURN_IF_ERROR(workloads::SetWeight(context.write(), before, record));
     return true;
   }
 

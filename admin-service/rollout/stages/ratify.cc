@@ -41,19 +41,19 @@ class RatifyStage final : public CanaryStage {
     return workloads::Warnings();
   }
 
-  bool IsOnCourse(const workloads::Blueprint& blueprint, const Watch& watch) const override {
-    return blueprint.state() == v1::Workload::STATE_RATIFYING ||
-           blueprint.stable().uid() == watch.uid();
+  bool IsStillWanted(const workloads::DesiredState& desired, const Memory& memory) const override {
+    return desired.state() == v1::Workload::STATE_RATIFYING ||
+           desired.stable().uid() == memory.uid();
   }
 
-  std::string Outcome(const workloads::Blueprint& blueprint) const override {
-    return blueprint.DeploymentName(blueprint.stable().iteration()) + " is the stable version";
+  std::string Outcome(const workloads::DesiredState& desired) const override {
+    return desired.DeploymentName(desired.stable().iteration()) + " is the stable version";
   }
 
-  absl::StatusOr<bool> BeginUndo(StepContext& context, const Watch& watch,
+  absl::StatusOr<bool> BeginUndo(StepContext& context, const Memory& memory,
                                  Record& record) const override {
-    if (record.blueprint.stable().uid() != watch.uid()) {
-      return CanaryStage::BeginUndo(context, watch, record);
+    if (record.blueprint.stable().uid() != memory.uid()) {
+      return CanaryStage::BeginUndo(context, memory, record);
     }
     RETURN_IF_ERROR(workloads::Undo(context.write(), publisher_, /*force=*/true, record).status());
     return true;

@@ -19,13 +19,13 @@ class RetractStage final : public CanaryStage {
     return workloads::Warnings();
   }
 
-  bool IsOnCourse(const workloads::Blueprint& /*blueprint*/,
-                  const Watch& /*watch*/) const override {
+  bool IsStillWanted(const workloads::DesiredState& /*desired*/,
+                     const Memory& /*memory*/) const override {
     return true;
   }
 
-  std::string Outcome(const workloads::Blueprint& blueprint) const override {
-    return blueprint.DeploymentName(blueprint.stable().iteration()) + " has all the traffic";
+  std::string Outcome(const workloads::DesiredState& desired) const override {
+    return desired.DeploymentName(desired.stable().iteration()) + " has all the traffic";
   }
 };
 

@@ -38,9 +38,9 @@ const Resource& ResourceOf(Kind kind) {
   return kResources.at(static_cast<size_t>(kind));
 }
 
-std::string ApiVersionOf(Kind kind, const Place& place) {
+std::string ApiVersionOf(Kind kind, const NamespaceRef& namespace_ref) {
   const absl::string_view version = ResourceOf(kind).api_version;
-  return absl::StrCat(version, absl::EndsWith(version, "/") ? place.istio_version : "");
+  return absl::StrCat(version, absl::EndsWith(version, "/") ? namespace_ref.istio_version : "");
 }
 
 // A 404 for a kind that the cluster does not have names no object.
@@ -50,29 +50,29 @@ bool NamesAnObject(const Json& status) {
 
 }  // namespace
 
-Json NewObject(Kind kind, const std::string& name, const Place& place) {
-  return {{"apiVersion", ApiVersionOf(kind, place)},
+Json NewObject(Kind kind, const std::string& name, const NamespaceRef& namespace_ref) {
+  return {{"apiVersion", ApiVersionOf(kind, namespace_ref)},
           {"kind", ResourceOf(kind).kind},
-          {"metadata", {{"name", name}, {"namespace", place.ns}}}};
+          {"metadata", {{"name", name}, {"namespace", namespace_ref.ns}}}};
 }
 
-std::string Mutation::Describe() const {
+std::string ObjectWrite::Describe() const {
   constexpr std::array kVerbs{"create", "update", "delete"};
   return absl::StrCat(kVerbs.at(static_cast<size_t>(verb)), " ", ResourceOf(kind).kind, " ",
                       Quote(NameOf(object)));
 }
 
-Api::Api(Access access, Place place, absl::Time deadline, std::stop_token stop)
+Api::Api(Access access, NamespaceRef namespace_ref, absl::Time deadline, std::stop_token stop)
     : access_(std::move(access)),
-      place_(std::move(place)),
+      namespace_ref_(std::move(namespace_ref)),
       deadline_(deadline),
       stop_(std::move(stop)),
       session_(access_.tls) {}
 
 std::string Api::PathOf(Kind kind, const std::string& name) const {
-  const std::string version = ApiVersionOf(kind, place_);
+  const std::string version = ApiVersionOf(kind, namespace_ref_);
   return absl::StrCat(version == "v1" ? "/api/" : "/apis/", version, "/namespaces/",
-                      outbound::PercentEncode(place_.ns), "/", ResourceOf(kind).plural,
+                      outbound::PercentEncode(namespace_ref_.ns), "/", ResourceOf(kind).plural,
                       name.empty() ? "" : "/", outbound::PercentEncode(name));
 }
 
@@ -108,7 +108,7 @@ absl::Status Api::Failure(Kind kind, absl::string_view action, const Reply& repl
   }
   if (reply.status == 404 && TextAt(reply.body, "details.name").empty()) {
     return Error(reasons::kClusterRefused, "the cluster has no ", ResourceOf(kind).kind, " of ",
-                 ApiVersionOf(kind, place_),
+                 ApiVersionOf(kind, namespace_ref_),
                  kind >= Kind::kDestinationRule ? "; install Istio, or bind another version" : "");
   }
   return Error(reasons::kClusterRefused, "the API server refused to ", action, ": ", why);
@@ -129,23 +129,23 @@ absl::StatusOr<Json::array_t> Api::List(Kind kind, const Labels& selector) {
   return Failure(kind, absl::StrCat("list ", ResourceOf(kind).plural), reply);
 }
 
-absl::StatusOr<bool> Api::Apply(const Mutation& mutation) {
+absl::StatusOr<bool> Api::Apply(const ObjectWrite& write) {
   constexpr const char* kOptions = "?fieldManager=serin&fieldValidation=Strict";
-  const auto& [verb, kind, object] = mutation;
-  const std::string path = PathOf(kind, verb == Mutation::Verb::kCreate ? "" : NameOf(object));
+  const auto& [verb, kind, object] = write;
+  const std::string path = PathOf(kind, verb == ObjectWrite::Verb::kCreate ? "" : NameOf(object));
   absl::StatusOr<Reply> reply;
-  if (verb == Mutation::Verb::kDelete) {
+  if (verb == ObjectWrite::Verb::kDelete) {
     const Json as_read{{"uid", At(object, "metadata.uid")},
                        {"resourceVersion", At(object, "metadata.resourceVersion")}};
     const char* policy = kind == Kind::kDeployment ? "Foreground" : "Background";
     reply = Call("DELETE", path, {{"propagationPolicy", policy}, {"preconditions", as_read}});
   } else {
-    reply = Call(verb == Mutation::Verb::kCreate ? "POST" : "PUT", path + kOptions, object);
+    reply = Call(verb == ObjectWrite::Verb::kCreate ? "POST" : "PUT", path + kOptions, object);
   }
   RETURN_IF_ERROR(reply.status());
   if (reply->status >= 200 && reply->status < 300) return true;
   if (reply->status == 409 || (reply->status == 404 && NamesAnObject(reply->body))) return false;
-  return Failure(kind, mutation.Describe(), *reply);
+  return Failure(kind, write.Describe(), *reply);
 }
 
 }  // namespace serin::admin::kube

@@ -24,17 +24,17 @@ enum class Kind : uint8_t {
 };
 
 // One Kubernetes namespace.
-struct Place {
+struct NamespaceRef {
   std::string ns;
   // Of networking.istio.io.
   std::string istio_version;
 };
 
 // An object with nothing but its type, name and namespace.
-Json NewObject(Kind kind, const std::string& name, const Place& place);
+Json NewObject(Kind kind, const std::string& name, const NamespaceRef& namespace_ref);
 
 // One write. An update or a deletion holds only if the object has not changed since it was read.
-struct Mutation {
+struct ObjectWrite {
   enum class Verb : uint8_t { kCreate, kUpdate, kDelete };
 
   // `update VirtualService "shop"`.
@@ -51,14 +51,14 @@ struct Mutation {
 class Api {
  public:
   // No call goes on past `deadline`, or a stop.
-  Api(Access access, Place place, absl::Time deadline, std::stop_token stop = {});
+  Api(Access access, NamespaceRef namespace_ref, absl::Time deadline, std::stop_token stop = {});
 
   // Null if there is none.
   absl::StatusOr<Json> Get(Kind kind, const std::string& name);
   absl::StatusOr<Json::array_t> List(Kind kind, const Labels& selector = {});
   // False if somebody else got there first, and the object must be read again. A deleted object
   // stays until all that it owns has gone.
-  absl::StatusOr<bool> Apply(const Mutation& mutation);
+  absl::StatusOr<bool> Apply(const ObjectWrite& write);
 
  private:
   struct Reply {
@@ -71,7 +71,7 @@ class Api {
   absl::Status Failure(Kind kind, absl::string_view action, const Reply& reply) const;
 
   Access access_;
-  Place place_;
+  NamespaceRef namespace_ref_;
   absl::Time deadline_;
   std::stop_token stop_;
   outbound::Session session_;

@@ -61,7 +61,7 @@ const Json& ItemWith(const Json& object, absl::string_view path, absl::string_vi
   return Null();
 }
 
-absl::Status Guarded(absl::FunctionRef<absl::Status()> work) {
+absl::Status CatchJsonErrors(absl::FunctionRef<absl::Status()> work) {
   try {
     return work();
   } catch (const Json::exception& error) {

@@ -31,7 +31,7 @@ const Json& ItemWith(const Json& object, absl::string_view path, absl::string_vi
 
 // Runs `work` on objects from a cluster. One of a kind without a schema can have anything anywhere,
 // which becomes CLUSTER_REFUSED.
-absl::Status Guarded(absl::FunctionRef<absl::Status()> work);
+absl::Status CatchJsonErrors(absl::FunctionRef<absl::Status()> work);
 
 inline std::string NameOf(const Json& object) { return TextAt(object, "metadata.name"); }
 inline bool IsTerminating(const Json& object) {

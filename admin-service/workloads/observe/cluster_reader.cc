@@ -11,7 +11,7 @@ namespace serin::admin::workloads {
 namespace {
 
 constexpr absl::Duration kOutagePause = absl::Milliseconds(500);
-constexpr absl::Duration kLongestGlance = absl::Seconds(5);
+constexpr absl::Duration kHandlerTimeout = absl::Seconds(5);
 
 }  // namespace
 
@@ -24,33 +24,33 @@ absl::Status ClusterReader::Admit(const std::string& cluster, absl::Time deadlin
   return absl::OkStatus();
 }
 
-absl::StatusOr<ClusterReader::Visit> ClusterReader::Look(const Blueprint& blueprint, bool with_pods,
-                                                         absl::Time deadline,
-                                                         const std::stop_token& stop) const {
-  const std::string& cluster = blueprint.binding.cluster();
+absl::StatusOr<ClusterReader::Result> ClusterReader::Observe(const DesiredState& desired,
+                                                             bool with_pods, absl::Time deadline,
+                                                             const std::stop_token& stop) const {
+  const std::string& cluster = desired.binding.cluster();
   ASSIGN_OR_RETURN(kube::Access access, clusters_.Find(cluster));
   RETURN_IF_ERROR(Admit(cluster, deadline));
-  kube::Api api(std::move(access), blueprint.place(), deadline, stop);
-  absl::StatusOr<Scene> scene = Observe(api, blueprint, with_pods);
+  kube::Api api(std::move(access), desired.namespace_ref(), deadline, stop);
+  absl::StatusOr<ObservedObjects> objects = ObserveObjects(api, desired, with_pods);
 
   const absl::MutexLock lock(&mutex_);
   outages_.erase(cluster);
-  if (HasReason(scene.status(), reasons::kClusterUnreachable)) {
-    outages_[cluster] = {scene.status(), absl::Now() + kOutagePause};
+  if (HasReason(objects.status(), reasons::kClusterUnreachable)) {
+    outages_[cluster] = {objects.status(), absl::Now() + kOutagePause};
   }
-  RETURN_IF_ERROR(scene.status());
-  return Visit{std::move(api), *std::move(scene)};
+  RETURN_IF_ERROR(objects.status());
+  return Result{std::move(api), *std::move(objects)};
 }
 
-absl::StatusOr<const absl::StatusOr<Scene>*> ClusterReader::Glance(
-    db::Transaction& tx, const Blueprint& blueprint) const {
-  const auto look = [this, blueprint]() -> absl::StatusOr<Scene> {
-    ASSIGN_OR_RETURN(Visit visit, Look(blueprint, blueprint.intent.has_canary(),
-                                       absl::Now() + kLongestGlance, {}));
-    return std::move(visit.scene);
+absl::StatusOr<const absl::StatusOr<ObservedObjects>*> ClusterReader::ObserveForHandler(
+    db::Transaction& tx, const DesiredState& desired) const {
+  const auto observe = [this, desired]() -> absl::StatusOr<ObservedObjects> {
+    ASSIGN_OR_RETURN(Result read, Observe(desired, desired.intent.has_canary(),
+                                          absl::Now() + kHandlerTimeout, {}));
+    return std::move(read.objects);
   };
-  return tx.Outside<absl::StatusOr<Scene>>(
-      absl::StrCat(blueprint.name.str(), " ", blueprint.intent.generation()), look);
+  return tx.Outside<absl::StatusOr<ObservedObjects>>(
+      absl::StrCat(desired.name.str(), " ", desired.intent.generation()), observe);
 }
 
 }  // namespace serin::admin::workloads

@@ -18,20 +18,20 @@ namespace serin::admin::workloads {
 // get that one's failure at once, so that it holds up no other cluster's work. Thread-safe.
 class ClusterReader {
  public:
-  struct Visit {
+  struct Result {
     kube::Api api;
-    Scene scene;
+    ObservedObjects objects;
   };
 
   // `clusters` must outlive it.
   explicit ClusterReader(const kube::Clusters& clusters) : clusters_(clusters) {}
 
-  absl::StatusOr<Visit> Look(const Blueprint& blueprint, bool with_pods, absl::Time deadline,
-                             const std::stop_token& stop) const;
+  absl::StatusOr<Result> Observe(const DesiredState& desired, bool with_pods, absl::Time deadline,
+                                 const std::stop_token& stop) const;
   // For a handler: a brief look, which its transaction steps aside for. The outer error is the
   // transaction's, and the inner one the cluster's.
-  absl::StatusOr<const absl::StatusOr<Scene>*> Glance(db::Transaction& tx,
-                                                      const Blueprint& blueprint) const;
+  absl::StatusOr<const absl::StatusOr<ObservedObjects>*> ObserveForHandler(
+      db::Transaction& tx, const DesiredState& desired) const;
 
  private:
   struct Outage {

@@ -11,30 +11,30 @@
 namespace serin::admin::workloads {
 namespace {
 
-void AddVersionDrift(const Situation& situation, const Version& version, const Sight& sight,
-                     std::vector<std::string>& drift) {
-  const Blueprint& blueprint = situation.blueprint();
-  const std::string name = "Deployment " + blueprint.DeploymentName(version.iteration());
-  if (!HasSubset(situation.scene().destination_rule, version.iteration())) {
+void AddVersionDrift(const ObservedState& observed, const Version& version,
+                     const WorkloadStatus& status, std::vector<std::string>& drift) {
+  const DesiredState& desired = observed.desired();
+  const std::string name = "Deployment " + desired.DeploymentName(version.iteration());
+  if (!HasSubset(observed.objects().destination_rule, version.iteration())) {
     drift.push_back("the DestinationRule lacks " + SubsetName(version.iteration()));
   }
-  const Json& live = situation.DeploymentOf(version);
+  const Json& live = observed.DeploymentOf(version);
   if (live.is_null() || kube::IsTerminating(live)) {
     drift.push_back(name + " has been deleted");
     return;
   }
-  const auto hash = sight.template_hashes().find(version.uid());
-  if (hash == sight.template_hashes().end() || hash->second != TemplateHashOf(live)) {
+  const auto hash = status.template_hashes().find(version.uid());
+  if (hash == status.template_hashes().end() || hash->second != TemplateHashOf(live)) {
     const std::vector<std::string> images = ImagesIn(ManifestOf(version));
     drift.push_back(
         ImagesIn(live) == images
             ? "the pod template of " + name + " has been changed"
             : absl::StrCat(name, " runs ", QuoteSome(ImagesIn(live)), ", not ", QuoteSome(images)));
   }
-  if (&version == &blueprint.stable() && situation.AutoscalerOf(version) == nullptr &&
-      DesiredPods(live) != blueprint.intent.replicas()) {
+  if (&version == &desired.stable() && observed.AutoscalerOf(version) == nullptr &&
+      DesiredPods(live) != desired.intent.replicas()) {
     drift.push_back(absl::StrCat(name, " is scaled to ", DesiredPods(live), ", not ",
-                                 blueprint.intent.replicas()));
+                                 desired.intent.replicas()));
   }
 }
 
@@ -48,17 +48,17 @@ std::string TrafficText(const Traffic& traffic) {
       traffic.header.empty() ? "" : ", and has a route for " + Quote(traffic.header));
 }
 
-std::string RouteDrift(const Situation& situation, const Route& route) {
-  const Blueprint& blueprint = situation.blueprint();
-  const Json& live = situation.scene().VirtualServiceOf(route);
-  const absl::StatusOr<Json> wanted = situation.VirtualServiceFor(route, WantedSplit(blueprint));
+std::string RouteDrift(const ObservedState& observed, const Route& route) {
+  const DesiredState& desired = observed.desired();
+  const Json& live = observed.objects().VirtualServiceOf(route);
+  const absl::StatusOr<Json> wanted = observed.VirtualServiceFor(route, WantedSplit(desired));
   if (!wanted.ok()) return std::string(wanted.status().message());
   if (*wanted == live) return "";
   const std::string name = "VirtualService " + route.virtual_service();
-  const Traffic traffic = TrafficIn(blueprint, route, live);
+  const Traffic traffic = TrafficIn(desired, route, live);
   if (traffic.weights.empty()) return name + " has no entry for the workload";
   const std::string is = TrafficText(traffic);
-  const std::string should = TrafficText(TrafficIn(blueprint, route, *wanted));
+  const std::string should = TrafficText(TrafficIn(desired, route, *wanted));
   if (is == should) return "the entry in " + name + " has been changed";
   return absl::StrCat(name, " sends ", is, ", instead of ", should);
 }
@@ -73,33 +73,33 @@ std::string TemplateHashOf(const Json& deployment) {
       Json::array({annotations, kube::At(pod, "metadata.labels"), kube::At(pod, "spec")}).dump());
 }
 
-std::vector<std::string> DriftIn(const Situation& situation, const Sight& sight) {
-  const Blueprint& blueprint = situation.blueprint();
+std::vector<std::string> DriftIn(const ObservedState& observed, const WorkloadStatus& status) {
+  const DesiredState& desired = observed.desired();
   std::vector<std::string> drift;
-  for (const Version* version : blueprint.versions()) {
-    AddVersionDrift(situation, *version, sight, drift);
+  for (const Version* version : desired.versions()) {
+    AddVersionDrift(observed, *version, status, drift);
   }
-  const Json& service = situation.scene().service;
-  if (const absl::StatusOr<Json> wanted = ServiceFor(blueprint, service); !wanted.ok()) {
+  const Json& service = observed.objects().service;
+  if (const absl::StatusOr<Json> wanted = ServiceFor(desired, service); !wanted.ok()) {
     drift.emplace_back(wanted.status().message());
   } else if (*wanted != service) {
-    drift.push_back(absl::StrCat("Service ", blueprint.id(), " has been ",
+    drift.push_back(absl::StrCat("Service ", desired.id(), " has been ",
                                  service.is_null() ? "deleted" : "changed"));
   }
-  for (const Route& route : blueprint.routes()) {
-    if (std::string text = RouteDrift(situation, route); !text.empty()) drift.push_back(text);
+  for (const Route& route : desired.routes()) {
+    if (std::string text = RouteDrift(observed, route); !text.empty()) drift.push_back(text);
   }
-  if (const Json* stray = situation.StrayAutoscaler(blueprint.stable())) {
+  if (const Json* stray = observed.StrayAutoscaler(desired.stable())) {
     drift.push_back(absl::StrCat("HorizontalPodAutoscaler ", kube::NameOf(*stray),
                                  " does not point at ",
-                                 blueprint.DeploymentName(blueprint.stable().iteration())));
+                                 desired.DeploymentName(desired.stable().iteration())));
   }
   return drift;
 }
 
-std::vector<std::string> WarningsIn(const Situation& situation) {
+std::vector<std::string> WarningsIn(const ObservedState& observed) {
   std::vector<std::string> warnings;
-  for (const Traffic& traffic : situation.traffic()) {
+  for (const Traffic& traffic : observed.traffic()) {
     if (const auto entry = traffic.other_entries.find(""); entry != traffic.other_entries.end()) {
       warnings.push_back(entry->second +
                          " names no subset, so it reaches the pods of every version");
@@ -109,15 +109,15 @@ std::vector<std::string> WarningsIn(const Situation& situation) {
                          " comes first, and takes all the workload's requests");
     }
   }
-  if (const std::vector<std::string>& pods = situation.scene().lookalikes; !pods.empty()) {
+  if (const std::vector<std::string>& pods = observed.objects().foreign_pods; !pods.empty()) {
     warnings.push_back("other pods have the workload's labels, and so get its traffic: " +
                        QuoteSome(pods));
   }
-  for (const std::string& stray : situation.scene().strays) {
+  for (const std::string& stray : observed.objects().strays) {
     warnings.push_back("Deployment " + stray +
                        " has the workload's label, but is no version of it");
   }
-  if (const Json* autoscaler = situation.AutoscalerOf(situation.blueprint().stable())) {
+  if (const Json* autoscaler = observed.AutoscalerOf(observed.desired().stable())) {
     warnings.push_back("HorizontalPodAutoscaler " + kube::NameOf(*autoscaler) +
                        " sets the number of pods, so `replicas` does not");
   }

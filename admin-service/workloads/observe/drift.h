@@ -11,9 +11,9 @@ namespace serin::admin::workloads {
 std::string TemplateHashOf(const Json& deployment);
 
 // For a workload that has settled: how the cluster has come to differ from it.
-std::vector<std::string> DriftIn(const Situation& situation, const Sight& sight);
+std::vector<std::string> DriftIn(const ObservedState& observed, const WorkloadStatus& status);
 
 // What is not Serin's to change, but bears on where the traffic goes.
-std::vector<std::string> WarningsIn(const Situation& situation);
+std::vector<std::string> WarningsIn(const ObservedState& observed);
 
 }  // namespace serin::admin::workloads

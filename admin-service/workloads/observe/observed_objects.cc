@@ -17,19 +17,20 @@ const Json& FoundOrNull(const std::map<Key, Json>& objects, const Key& key) {
   return found == objects.end() ? *kNull : found->second;
 }
 
-absl::Status ObserveDeployments(kube::Api& api, const Blueprint& blueprint, Scene& scene) {
-  for (const Version* version : blueprint.versions()) {
-    ASSIGN_OR_RETURN(scene.deployments[version->iteration()],
-                     api.Get(Kind::kDeployment, blueprint.DeploymentName(version->iteration())));
+absl::Status ObserveDeployments(kube::Api& api, const DesiredState& desired,
+                                ObservedObjects& objects) {
+  for (const Version* version : desired.versions()) {
+    ASSIGN_OR_RETURN(objects.deployments[version->iteration()],
+                     api.Get(Kind::kDeployment, desired.DeploymentName(version->iteration())));
   }
   ASSIGN_OR_RETURN(const Json::array_t labelled,
-                   api.List(Kind::kDeployment, {{kWorkloadLabel, blueprint.id()}}));
+                   api.List(Kind::kDeployment, {{kWorkloadLabel, desired.id()}}));
   for (const Json& deployment : labelled) {
     const auto is_its = [&](const Version* version) {
-      return blueprint.DeploymentName(version->iteration()) == kube::NameOf(deployment);
+      return desired.DeploymentName(version->iteration()) == kube::NameOf(deployment);
     };
-    if (std::ranges::none_of(blueprint.versions(), is_its)) {
-      scene.strays.push_back(kube::NameOf(deployment));
+    if (std::ranges::none_of(desired.versions(), is_its)) {
+      objects.strays.push_back(kube::NameOf(deployment));
     }
   }
   return absl::OkStatus();
@@ -42,16 +43,16 @@ bool IsPodOf(const Json& pod, const std::string& deployment) {
          absl::StrCat(deployment, "-", kube::TextAt(pod, "metadata.labels.pod-template-hash"));
 }
 
-absl::Status ObservePods(kube::Api& api, const Blueprint& blueprint, Scene& scene) {
-  ASSIGN_OR_RETURN(const Json::array_t pods, api.List(Kind::kPod, blueprint.PodLabels()));
+absl::Status ObservePods(kube::Api& api, const DesiredState& desired, ObservedObjects& objects) {
+  ASSIGN_OR_RETURN(const Json::array_t pods, api.List(Kind::kPod, desired.PodLabels()));
   for (const Json& pod : pods) {
-    for (const Version* version : blueprint.versions()) {
+    for (const Version* version : desired.versions()) {
       const int64_t iteration = version->iteration();
       if (kube::TextAt(pod, "metadata.labels.version") != VersionName(iteration)) continue;
-      if (IsPodOf(pod, blueprint.DeploymentName(iteration))) {
-        scene.pods.push_back(pod);
+      if (IsPodOf(pod, desired.DeploymentName(iteration))) {
+        objects.pods.push_back(pod);
       } else {
-        scene.lookalikes.push_back(kube::NameOf(pod));
+        objects.foreign_pods.push_back(kube::NameOf(pod));
       }
     }
   }
@@ -60,15 +61,15 @@ absl::Status ObservePods(kube::Api& api, const Blueprint& blueprint, Scene& scen
 
 }  // namespace
 
-const Json& Scene::DeploymentAt(int64_t iteration) const {
+const Json& ObservedObjects::DeploymentAt(int64_t iteration) const {
   return FoundOrNull(deployments, iteration);
 }
 
-const Json& Scene::VirtualServiceOf(const Route& route) const {
+const Json& ObservedObjects::VirtualServiceOf(const Route& route) const {
   return FoundOrNull(virtual_services, route.virtual_service());
 }
 
-std::vector<const Json*> Scene::PodsOf(int64_t iteration) const {
+std::vector<const Json*> ObservedObjects::PodsOf(int64_t iteration) const {
   std::vector<const Json*> found;
   for (const Json& pod : pods) {
     const std::string phase = kube::TextAt(pod, "status.phase");
@@ -80,23 +81,24 @@ std::vector<const Json*> Scene::PodsOf(int64_t iteration) const {
   return found;
 }
 
-absl::StatusOr<Scene> Observe(kube::Api& api, const Blueprint& blueprint, bool with_pods) {
-  Scene scene;
-  ASSIGN_OR_RETURN(scene.service, api.Get(Kind::kService, blueprint.id()));
-  ASSIGN_OR_RETURN(scene.destination_rule, api.Get(Kind::kDestinationRule, blueprint.id()));
-  std::vector<Route> routes = blueprint.routes();
-  const auto& former = blueprint.intent.former_routes();
+absl::StatusOr<ObservedObjects> ObserveObjects(kube::Api& api, const DesiredState& desired,
+                                               bool with_pods) {
+  ObservedObjects objects;
+  ASSIGN_OR_RETURN(objects.service, api.Get(Kind::kService, desired.id()));
+  ASSIGN_OR_RETURN(objects.destination_rule, api.Get(Kind::kDestinationRule, desired.id()));
+  std::vector<Route> routes = desired.routes();
+  const auto& former = desired.intent.former_routes();
   routes.insert(routes.end(), former.begin(), former.end());
   for (const Route& route : routes) {
-    ASSIGN_OR_RETURN(scene.virtual_services[route.virtual_service()],
+    ASSIGN_OR_RETURN(objects.virtual_services[route.virtual_service()],
                      api.Get(Kind::kVirtualService, route.virtual_service()));
   }
-  ASSIGN_OR_RETURN(scene.autoscalers, api.List(Kind::kAutoscaler));
+  ASSIGN_OR_RETURN(objects.autoscalers, api.List(Kind::kAutoscaler));
   // Late, so that their readiness is fresh when a route is written; and before the pods, so that
   // none is missed when a Deployment is found to have gone.
-  RETURN_IF_ERROR(ObserveDeployments(api, blueprint, scene));
-  if (with_pods) RETURN_IF_ERROR(ObservePods(api, blueprint, scene));
-  return scene;
+  RETURN_IF_ERROR(ObserveDeployments(api, desired, objects));
+  if (with_pods) RETURN_IF_ERROR(ObservePods(api, desired, objects));
+  return objects;
 }
 
 }  // namespace serin::admin::workloads

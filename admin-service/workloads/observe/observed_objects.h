@@ -12,7 +12,7 @@
 namespace serin::admin::workloads {
 
 // All in the cluster that bears on one workload, as it was a moment ago. What is missing is null.
-struct Scene {
+struct ObservedObjects {
   // Whatever has the version's name, whoever's it is.
   const Json& DeploymentAt(int64_t iteration) const;
   const Json& VirtualServiceOf(const Route& route) const;
@@ -30,10 +30,11 @@ struct Scene {
   // Those of the present versions' Deployments.
   Json::array_t pods;
   // The names of other pods that have a present version's labels, and so are in its subset.
-  std::vector<std::string> lookalikes;
+  std::vector<std::string> foreign_pods;
 };
 
 // Pods are many, and are not needed just to watch a stable workload.
-absl::StatusOr<Scene> Observe(kube::Api& api, const Blueprint& blueprint, bool with_pods);
+absl::StatusOr<ObservedObjects> ObserveObjects(kube::Api& api, const DesiredState& desired,
+                                               bool with_pods);
 
 }  // namespace serin::admin::workloads

@@ -17,37 +17,37 @@ std::string DeploymentScaledBy(const Json& autoscaler) {
 
 }  // namespace
 
-Situation::Situation(const Blueprint& blueprint, const Scene& scene)
-    : blueprint_(blueprint), scene_(scene) {
-  for (const Route& route : blueprint.routes()) {
-    traffic_.push_back(TrafficIn(blueprint, route, scene.VirtualServiceOf(route)));
+ObservedState::ObservedState(const DesiredState& desired, const ObservedObjects& objects)
+    : desired_(desired), objects_(objects) {
+  for (const Route& route : desired.routes()) {
+    traffic_.push_back(TrafficIn(desired, route, objects.VirtualServiceOf(route)));
   }
 }
 
-const Json& Situation::DeploymentOf(const Version& version) const {
-  const Json& deployment = scene_.DeploymentAt(version.iteration());
-  return IsOwn(deployment, blueprint_) ? deployment : scene_.DeploymentAt(-1);
+const Json& ObservedState::DeploymentOf(const Version& version) const {
+  const Json& deployment = objects_.DeploymentAt(version.iteration());
+  return IsOwn(deployment, desired_) ? deployment : objects_.DeploymentAt(-1);
 }
 
-bool Situation::IsDisplaced(const Version& version) const {
-  const Json& deployment = scene_.DeploymentAt(version.iteration());
-  return !deployment.is_null() && !IsOwn(deployment, blueprint_);
+bool ObservedState::IsNameTaken(const Version& version) const {
+  const Json& deployment = objects_.DeploymentAt(version.iteration());
+  return !deployment.is_null() && !IsOwn(deployment, desired_);
 }
 
-bool Situation::CanServe(const Version& version) const {
-  return HasSubset(scene_.destination_rule, version.iteration()) &&
+bool ObservedState::CanServe(const Version& version) const {
+  return HasSubset(objects_.destination_rule, version.iteration()) &&
          ReadyPods(DeploymentOf(version)) > 0;
 }
 
-bool Situation::IsRouted(const Version& version) const {
+bool ObservedState::IsRouted(const Version& version) const {
   return std::ranges::any_of(traffic_, [&version](const Traffic& traffic) {
     return traffic.subsets.contains(SubsetName(version.iteration()));
   });
 }
 
-bool Situation::IsPinned() const {
+bool ObservedState::IsPinned() const {
   std::set<std::string> present;
-  for (const Version* version : blueprint_.versions()) {
+  for (const Version* version : desired_.versions()) {
     present.insert(SubsetName(version->iteration()));
   }
   return std::ranges::all_of(traffic_, [&present](const Traffic& traffic) {
@@ -55,27 +55,28 @@ bool Situation::IsPinned() const {
   });
 }
 
-absl::StatusOr<Json> Situation::VirtualServiceFor(const Route& route, const Split& split) const {
-  return WithEntry(blueprint_, route, split, ServicePortOf(blueprint_, scene_.service),
-                   scene_.VirtualServiceOf(route));
+absl::StatusOr<Json> ObservedState::VirtualServiceFor(const Route& route,
+                                                      const Split& split) const {
+  return WithEntry(desired_, route, split, ServicePortOf(desired_, objects_.service),
+                   objects_.VirtualServiceOf(route));
 }
 
-bool Situation::HasSplit(const Split& split) const {
-  return std::ranges::all_of(blueprint_.routes(), [&](const Route& route) {
+bool ObservedState::HasSplit(const Split& split) const {
+  return std::ranges::all_of(desired_.routes(), [&](const Route& route) {
     const absl::StatusOr<Json> wanted = VirtualServiceFor(route, split);
-    return wanted.ok() && *wanted == scene_.VirtualServiceOf(route);
+    return wanted.ok() && *wanted == objects_.VirtualServiceOf(route);
   });
 }
 
-const Json* Situation::AutoscalerOf(const Version& version) const {
+const Json* ObservedState::AutoscalerOf(const Version& version) const {
   const auto found = std::ranges::find(
-      scene_.autoscalers, blueprint_.DeploymentName(version.iteration()), DeploymentScaledBy);
-  return found == scene_.autoscalers.end() ? nullptr : &*found;
+      objects_.autoscalers, desired_.DeploymentName(version.iteration()), DeploymentScaledBy);
+  return found == objects_.autoscalers.end() ? nullptr : &*found;
 }
 
-const Json* Situation::StrayAutoscaler(const Version& version) const {
-  const std::string& id = blueprint_.id();
-  for (const Json& autoscaler : scene_.autoscalers) {
+const Json* ObservedState::StrayAutoscaler(const Version& version) const {
+  const std::string& id = desired_.id();
+  for (const Json& autoscaler : objects_.autoscalers) {
     const std::string target = DeploymentScaledBy(autoscaler);
     int64_t iteration = 0;
     if (!IsDeploymentNameOf(id, target) ||
@@ -83,10 +84,9 @@ const Json* Situation::StrayAutoscaler(const Version& version) const {
       continue;
     }
     // A later name has never been this workload's, and a present one may be somebody else's.
-    const Json& deployment = scene_.DeploymentAt(iteration);
-    if (iteration != version.iteration() &&
-        iteration <= blueprint_.versions().back()->iteration() &&
-        (deployment.is_null() || IsOwn(deployment, blueprint_))) {
+    const Json& deployment = objects_.DeploymentAt(iteration);
+    if (iteration != version.iteration() && iteration <= desired_.versions().back()->iteration() &&
+        (deployment.is_null() || IsOwn(deployment, desired_))) {
       return &autoscaler;
     }
   }

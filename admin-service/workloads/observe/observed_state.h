@@ -10,19 +10,19 @@
 namespace serin::admin::workloads {
 
 // A scene in the light of a blueprint. Both must outlive it.
-class Situation {
+class ObservedState {
  public:
-  Situation(const Blueprint& blueprint, const Scene& scene);
+  ObservedState(const DesiredState& desired, const ObservedObjects& objects);
 
-  const Blueprint& blueprint() const { return blueprint_; }
-  const Scene& scene() const { return scene_; }
+  const DesiredState& desired() const { return desired_; }
+  const ObservedObjects& objects() const { return objects_; }
   // For each of the blueprint's routes.
   const std::vector<Traffic>& traffic() const { return traffic_; }
 
   // Null unless it is there, and is the workload's own.
   const Json& DeploymentOf(const Version& version) const;
   // Whether a Deployment that is not the workload's has its name.
-  bool IsDisplaced(const Version& version) const;
+  bool IsNameTaken(const Version& version) const;
   // Whether it has a subset and a ready pod.
   bool CanServe(const Version& version) const;
   // Whether one of the workload's own entries names its subset.
@@ -39,8 +39,8 @@ class Situation {
   const Json* StrayAutoscaler(const Version& version) const;
 
  private:
-  const Blueprint& blueprint_;
-  const Scene& scene_;
+  const DesiredState& desired_;
+  const ObservedObjects& objects_;
   std::vector<Traffic> traffic_;
 };
 

@@ -99,7 +99,8 @@ std::string ReadinessOf(const Json& deployment, const std::vector<const Json*>& 
   return text;
 }
 
-Fetching FetchingOf(const std::vector<const Json*>& pods, const std::vector<Fetcher>& clients) {
+FetchStatus FetchStatusOf(const std::vector<const Json*>& pods,
+                          const std::vector<BranchClient>& clients) {
   absl::flat_hash_map<std::string, const Json*> by_name_or_ip;
   for (const Json* pod : pods) {
     by_name_or_ip[kube::NameOf(*pod)] = pod;
@@ -107,25 +108,25 @@ Fetching FetchingOf(const std::vector<const Json*>& pods, const std::vector<Fetc
   }
   by_name_or_ip.erase("");
 
-  Fetching fetching;
+  FetchStatus fetch_status;
   absl::flat_hash_set<const Json*> done;
-  absl::flat_hash_set<std::string> strangers;
-  for (const Fetcher& client : clients) {
+  absl::flat_hash_set<std::string> unmatched;
+  for (const BranchClient& client : clients) {
     auto pod = by_name_or_ip.find(client.id);
     if (pod == by_name_or_ip.end()) pod = by_name_or_ip.find(client.ip);
     const bool is_pods = pod != by_name_or_ip.end();
     if (!is_pods && !client.live) continue;
-    if (client.rejects) fetching.rejecting = &client;
-    if (client.has_it && is_pods) done.insert(pod->second);
-    if (client.has_it && !is_pods) strangers.insert(client.id + " " + client.ip);
+    if (client.rejects) fetch_status.rejecting = &client;
+    if (client.has_release && is_pods) done.insert(pod->second);
+    if (client.has_release && !is_pods) unmatched.insert(client.id + " " + client.ip);
   }
   for (const Json* pod : pods) {
     if (!done.contains(pod) && !kube::IsTerminating(*pod)) {
-      fetching.waiting.push_back(kube::NameOf(*pod));
+      fetch_status.waiting.push_back(kube::NameOf(*pod));
     }
   }
-  if (fetching.waiting.size() <= strangers.size()) fetching.waiting.clear();
-  return fetching;
+  if (fetch_status.waiting.size() <= unmatched.size()) fetch_status.waiting.clear();
+  return fetch_status;
 }
 
 }  // namespace serin::admin::workloads

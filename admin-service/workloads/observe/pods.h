@@ -24,24 +24,25 @@ std::string ReadinessOf(const Json& deployment, const std::vector<const Json*>& 
 
 // An application that has asked a config replica for the branch's namespace, with the canary's
 // label.
-struct Fetcher {
+struct BranchClient {
   std::string id;
   std::string ip;
   bool live = false;
   // Whether it runs with the branch's release.
-  bool has_it = false;
+  bool has_release = false;
   bool rejects = false;
   std::string reason;
 };
 
-struct Fetching {
+struct FetchStatus {
   // The names of the pods that have yet to take the release.
   std::vector<std::string> waiting;
-  const Fetcher* rejecting = nullptr;
+  const BranchClient* rejecting = nullptr;
 };
 
 // A client is a pod's if it has the pod's name as its id, or its address. A live one that is no
 // pod's stands in for one pod, since a client may say anything of itself.
-Fetching FetchingOf(const std::vector<const Json*>& pods, const std::vector<Fetcher>& clients);
+FetchStatus FetchStatusOf(const std::vector<const Json*>& pods,
+                          const std::vector<BranchClient>& clients);
 
 }  // namespace serin::admin::workloads

@@ -7,15 +7,15 @@
 namespace serin::admin::workloads {
 
 // Forgets what `sight` says of an earlier change or canary than the blueprint's.
-void CatchUp(const Blueprint& blueprint, Sight& sight);
+void ResetStaleStatus(const DesiredState& desired, WorkloadStatus& status);
 
 // Notes the pods' numbers, the traffic, how the canary fares, and any drift.
-void TakeIn(const Situation& situation, absl::Time now, Sight& sight);
+void UpdateStatus(const ObservedState& observed, absl::Time now, WorkloadStatus& status);
 
 // Notes why the cluster could not be seen or changed. What was last seen stays.
-void TakeInFailure(const absl::Status& failure, Sight& sight);
+void RecordFailure(const absl::Status& failure, WorkloadStatus& status);
 
 // The workload as the API shows it, without its rollout.
-v1::Workload Show(const Blueprint& blueprint, Sight sight);
+v1::Workload Show(const DesiredState& desired, WorkloadStatus status);
 
 }  // namespace serin::admin::workloads

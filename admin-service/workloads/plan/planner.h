@@ -11,11 +11,11 @@
 namespace serin::admin::workloads {
 
 // What Serin knows of the branch that goes with a canary.
-struct BranchNews {
+struct CanaryBranchStatus {
   bool deleted = false;
   // Whether every config replica serves it to the canary's label.
   bool served = false;
-  std::vector<Fetcher> clients;
+  std::vector<BranchClient> clients;
 };
 
 // The next step towards the blueprint, or nothing once the cluster is as it says. Reads no clock,
@@ -23,7 +23,8 @@ struct BranchNews {
 //
 // A workload that has settled is left alone, unless its own routes lead nowhere. `sight` must have
 // been brought up to date with the situation.
-Needed NextStep(const Situation& situation, const BranchNews& news, Sight& sight, absl::Time now);
+MaybeAction NextAction(const ObservedState& observed, const CanaryBranchStatus& branch_status,
+                       WorkloadStatus& status, absl::Time now);
 
 // How many pods a canary needs for `weight` percent of what `full_size` pods carry.
 int64_t CanarySize(int64_t full_size, int weight);

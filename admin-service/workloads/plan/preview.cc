@@ -9,31 +9,29 @@
 
 namespace serin::admin::workloads {
 
-absl::StatusOr<std::string> Preview(Blueprint blueprint) {
-  Intent& intent = blueprint.intent;
-  if (blueprint.state() == v1::Workload::STATE_DELETING) return "";
-  if (blueprint.state() == v1::Workload::STATE_RATIFYING)
-    *intent.mutable_stable() = blueprint.canary();
-  if (blueprint.state() != v1::Workload::STATE_CANARY) {
-    intent.clear_canary();
-    intent.set_state(v1::Workload::STATE_STABLE);
+absl::StatusOr<std::string> Preview(DesiredState desired) {
+  WorkloadSpec& spec = desired.intent;
+  if (desired.state() == v1::Workload::STATE_DELETING) return "";
+  if (desired.state() == v1::Workload::STATE_RATIFYING) *spec.mutable_stable() = desired.canary();
+  if (desired.state() != v1::Workload::STATE_CANARY) {
+    spec.clear_canary();
+    spec.set_state(v1::Workload::STATE_STABLE);
   }
-  const Split split = WantedSplit(blueprint);
+  const Split split = WantedSplit(desired);
 
   std::vector<Json> objects;
   Json rule;
-  for (const Version* version : blueprint.versions()) {
-    const int weight = version == &blueprint.stable() ? 100 : split.weight;
-    objects.push_back(
-        DeploymentFor(blueprint, *version, CanarySize(intent.replicas(), weight), {}));
-    ASSIGN_OR_RETURN(rule, WithSubset(blueprint, version->iteration(), rule));
+  for (const Version* version : desired.versions()) {
+    const int weight = version == &desired.stable() ? 100 : split.weight;
+    objects.push_back(DeploymentFor(desired, *version, CanarySize(spec.replicas(), weight), {}));
+    ASSIGN_OR_RETURN(rule, WithSubset(desired, version->iteration(), rule));
   }
-  ASSIGN_OR_RETURN(const Json service, ServiceFor(blueprint, {}));
+  ASSIGN_OR_RETURN(const Json service, ServiceFor(desired, {}));
   objects.push_back(service);
   objects.push_back(rule);
-  for (const Route& route : blueprint.routes()) {
+  for (const Route& route : desired.routes()) {
     ASSIGN_OR_RETURN(objects.emplace_back(),
-                     WithEntry(blueprint, route, split, ServicePortOf(blueprint, service), {}));
+                     WithEntry(desired, route, split, ServicePortOf(desired, service), {}));
   }
   return kube::WriteObjects(objects);
 }

@@ -9,6 +9,6 @@
 namespace serin::admin::workloads {
 
 // As YAML, the objects that the blueprint leads to in an empty namespace.
-absl::StatusOr<std::string> Preview(Blueprint blueprint);
+absl::StatusOr<std::string> Preview(DesiredState desired);
 
 }  // namespace serin::admin::workloads

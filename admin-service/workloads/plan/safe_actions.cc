@@ -12,30 +12,30 @@ namespace serin::admin::workloads {
 namespace {
 
 using kube::Kind;
-using Verb = kube::Mutation::Verb;
+using Verb = kube::ObjectWrite::Verb;
 
-constexpr const char* kPinnedFact = "pinned";
-constexpr const char* kBegunFact = "begun";
-constexpr const char* kRoutedFact = "routed as wanted";
+constexpr const char* kPinnedCondition = "pinned";
+constexpr const char* kBegunCondition = "begun";
+constexpr const char* kRoutedCondition = "routed as wanted";
 
-std::string UnroutedFact(const Version& version) {
+std::string UnroutedCondition(const Version& version) {
   return "unrouted " + SubsetName(version.iteration());
 }
 
 // Takes `live` to `wanted`. Null stands for no object.
-Needed Bring(Kind kind, const Json& live, const absl::StatusOr<Json>& wanted) {
+MaybeAction ActionToReach(Kind kind, const Json& live, const absl::StatusOr<Json>& wanted) {
   if (!wanted.ok()) {
     return Wait(std::string(wanted.status().message()), v1::Workload::TROUBLE_REFUSED);
   }
   if (*wanted == live) return std::nullopt;
-  kube::Mutation mutation{live.is_null() ? Verb::kCreate : Verb::kUpdate, kind, *wanted};
-  if (wanted->is_null()) mutation = {Verb::kDelete, kind, live};
-  return Step{.write = mutation, .message = mutation.Describe()};
+  kube::ObjectWrite write{live.is_null() ? Verb::kCreate : Verb::kUpdate, kind, *wanted};
+  if (wanted->is_null()) write = {Verb::kDelete, kind, live};
+  return PlannedAction{.write = write, .message = write.Describe()};
 }
 
 // An entry of somebody else's that leads to the version, in words. Empty if there is none.
-std::string ForeignRouteTo(const Situation& situation, const Version& version) {
-  for (const Traffic& traffic : situation.traffic()) {
+std::string ForeignRouteTo(const ObservedState& observed, const Version& version) {
+  for (const Traffic& traffic : observed.traffic()) {
     const auto entry = traffic.other_entries.find(SubsetName(version.iteration()));
     if (entry != traffic.other_entries.end()) return entry->second;
   }
@@ -44,153 +44,157 @@ std::string ForeignRouteTo(const Situation& situation, const Version& version) {
 
 }  // namespace
 
-Step Wait(std::string message, v1::Workload::Trouble trouble) {
+PlannedAction Wait(std::string message, v1::Workload::Trouble trouble) {
   return {.message = std::move(message), .trouble = trouble};
 }
 
-Moves::Moves(const Situation& situation, Sight& sight, absl::Time now)
-    : situation_(situation),
-      blueprint_(situation.blueprint()),
-      scene_(situation.scene()),
-      sight_(sight),
+SafeActions::SafeActions(const ObservedState& observed, WorkloadStatus& status, absl::Time now)
+    : observed_(observed),
+      desired_(observed.desired()),
+      objects_(observed.objects()),
+      status_(status),
       now_(now) {
-  std::vector<std::string> facts{InThisChange(kBegunFact)};
-  if (situation.IsPinned()) facts.emplace_back(kPinnedFact);
-  if (situation.HasSplit(WantedSplit(blueprint_))) facts.push_back(InThisChange(kRoutedFact));
-  for (const Version* version : blueprint_.versions()) {
-    if (HasSubset(scene_.destination_rule, version->iteration())) {
-      facts.push_back(SubsetName(version->iteration()));
+  std::vector<std::string> conditions{InThisChange(kBegunCondition)};
+  if (observed.IsPinned()) conditions.emplace_back(kPinnedCondition);
+  if (observed.HasSplit(WantedSplit(desired_)))
+    conditions.push_back(InThisChange(kRoutedCondition));
+  for (const Version* version : desired_.versions()) {
+    if (HasSubset(objects_.destination_rule, version->iteration())) {
+      conditions.push_back(SubsetName(version->iteration()));
     }
-    if (!situation.IsRouted(*version) && ForeignRouteTo(situation, *version).empty()) {
-      facts.push_back(InThisChange(UnroutedFact(*version)));
+    if (!observed.IsRouted(*version) && ForeignRouteTo(observed, *version).empty()) {
+      conditions.push_back(InThisChange(UnroutedCondition(*version)));
     }
   }
   google::protobuf::Map<std::string, int64_t> since;
-  for (const std::string& fact : facts) {
-    since[fact] = sight.since().contains(fact) ? sight.since().at(fact) : absl::ToUnixMicros(now);
+  for (const std::string& condition : conditions) {
+    since[condition] =
+        status.since().contains(condition) ? status.since().at(condition) : absl::ToUnixMicros(now);
   }
-  sight.mutable_since()->swap(since);
+  status.mutable_since()->swap(since);
 }
 
 // Such a fact may have ended and begun again unseen, if a crash lost the looks in between.
-std::string Moves::InThisChange(absl::string_view fact) const {
-  return absl::StrCat(fact, " in ", blueprint_.intent.generation());
+std::string SafeActions::InThisChange(absl::string_view condition) const {
+  return absl::StrCat(condition, " in ", desired_.intent.generation());
 }
 
-absl::Duration Moves::Elapsed() const {
-  return now_ - absl::FromUnixMicros(sight_.since().at(InThisChange(kBegunFact)));
+absl::Duration SafeActions::Elapsed() const {
+  return now_ - absl::FromUnixMicros(status_.since().at(InThisChange(kBegunCondition)));
 }
 
-Needed Moves::Await(const std::string& fact, const google::protobuf::Duration& time,
-                    absl::string_view what) const {
-  const auto since = sight_.since().find(fact);
+MaybeAction SafeActions::Await(const std::string& condition, const google::protobuf::Duration& time,
+                               absl::string_view what) const {
+  const auto since = status_.since().find(condition);
   const absl::Duration wait = rpc::FromProto(time);
-  Step step = Wait(absl::StrCat("waiting ", absl::FormatDuration(wait), " for ", what));
-  if (since == sight_.since().end()) return step;
-  step.rest = absl::FromUnixMicros(since->second) + wait - now_;
-  return step.rest > absl::ZeroDuration() ? Needed(step) : std::nullopt;
+  PlannedAction action = Wait(absl::StrCat("waiting ", absl::FormatDuration(wait), " for ", what));
+  if (since == status_.since().end()) return action;
+  action.requeue_after = absl::FromUnixMicros(since->second) + wait - now_;
+  return action.requeue_after > absl::ZeroDuration() ? MaybeAction(action) : std::nullopt;
 }
 
-Needed Moves::KeepService() const {
-  return Bring(Kind::kService, scene_.service, ServiceFor(blueprint_, scene_.service));
+MaybeAction SafeActions::KeepService() const {
+  return ActionToReach(Kind::kService, objects_.service, ServiceFor(desired_, objects_.service));
 }
 
-Needed Moves::Deploy(const Version& version, int64_t replicas) const {
-  const Json& live = scene_.DeploymentAt(version.iteration());
-  const std::string name = Quote(blueprint_.DeploymentName(version.iteration()));
+MaybeAction SafeActions::Deploy(const Version& version, int64_t replicas) const {
+  const Json& live = objects_.DeploymentAt(version.iteration());
+  const std::string name = Quote(desired_.DeploymentName(version.iteration()));
   if (kube::IsTerminating(live)) return Wait("waiting for the last Deployment " + name + " to go");
-  if (!live.is_null() && !IsOwn(live, blueprint_)) {
+  if (!live.is_null() && !IsOwn(live, desired_)) {
     return Wait(
         absl::StrCat("there is a Deployment ", name, " already, which is not this workload's",
                      version.iteration() == 0 ? "; adopt it, or choose another name" : ""),
         v1::Workload::TROUBLE_REFUSED);
   }
   if (IsWrittenFrom(live, version)) return std::nullopt;
-  return Bring(Kind::kDeployment, live, DeploymentFor(blueprint_, version, replicas, live));
+  return ActionToReach(Kind::kDeployment, live, DeploymentFor(desired_, version, replicas, live));
 }
 
-Needed Moves::GrowTo(const Version& version, int64_t replicas) const {
-  const Json& live = situation_.DeploymentOf(version);
+MaybeAction SafeActions::GrowTo(const Version& version, int64_t replicas) const {
+  const Json& live = observed_.DeploymentOf(version);
   if (live.is_null() || DesiredPods(live) >= replicas) return std::nullopt;
   Json grown = live;
   grown["spec"]["replicas"] = replicas;
-  return Bring(Kind::kDeployment, live, grown);
+  return ActionToReach(Kind::kDeployment, live, grown);
 }
 
-Needed Moves::AwaitPods(const Version& version) const {
-  const Json& live = situation_.DeploymentOf(version);
+MaybeAction SafeActions::AwaitPods(const Version& version) const {
+  const Json& live = observed_.DeploymentOf(version);
   if (IsRolledOut(live)) return std::nullopt;
-  return Wait(ReadinessOf(live, scene_.PodsOf(version.iteration())),
+  return Wait(ReadinessOf(live, objects_.PodsOf(version.iteration())),
               HasMissedDeadline(live) ? v1::Workload::TROUBLE_UNHEALTHY
                                       : v1::Workload::TROUBLE_UNSPECIFIED);
 }
 
-Needed Moves::AddSubset(const Version& version) const {
-  return Bring(Kind::kDestinationRule, scene_.destination_rule,
-               WithSubset(blueprint_, version.iteration(), scene_.destination_rule));
+MaybeAction SafeActions::AddSubset(const Version& version) const {
+  return ActionToReach(Kind::kDestinationRule, objects_.destination_rule,
+                       WithSubset(desired_, version.iteration(), objects_.destination_rule));
 }
 
-Needed Moves::Offer(const Version& version, bool urgent) const {
-  if (ReadyPods(situation_.DeploymentOf(version)) == 0) return AwaitPods(version);
-  if (Needed step = AddSubset(version)) return step;
+MaybeAction SafeActions::PrepareForTraffic(const Version& version, bool urgent) const {
+  if (ReadyPods(observed_.DeploymentOf(version)) == 0) return AwaitPods(version);
+  if (MaybeAction action = AddSubset(version)) return action;
   if (urgent) return std::nullopt;
   const std::string subset = SubsetName(version.iteration());
-  return Await(subset, blueprint_.binding.propagation(), "the proxies to learn of " + subset);
+  return Await(subset, desired_.binding.propagation(), "the proxies to learn of " + subset);
 }
 
-Needed Moves::RouteAs(const Split& split, bool urgent) const {
-  for (const Route& route : blueprint_.routes()) {
-    Needed write = Bring(Kind::kVirtualService, scene_.VirtualServiceOf(route),
-                         situation_.VirtualServiceFor(route, split));
+MaybeAction SafeActions::RouteAs(const Split& split, bool urgent) const {
+  for (const Route& route : desired_.routes()) {
+    MaybeAction write = ActionToReach(Kind::kVirtualService, objects_.VirtualServiceOf(route),
+                                      observed_.VirtualServiceFor(route, split));
     if (!write) continue;
     if (!write->write) return write;
     if (split.weight < 100) {
-      if (Needed step = Offer(blueprint_.stable(), urgent)) return step;
+      if (MaybeAction action = PrepareForTraffic(desired_.stable(), urgent)) return action;
     }
     if (split.weight > 0 || !split.header.empty()) {
-      if (Needed step = Offer(blueprint_.canary(), urgent)) return step;
+      if (MaybeAction action = PrepareForTraffic(desired_.canary(), urgent)) return action;
     }
     return write;
   }
   return std::nullopt;
 }
 
-Needed Moves::AwaitPinnedRoutes() const {
-  return Await(kPinnedFact, blueprint_.binding.propagation(), "the proxies to learn of the routes");
-}
-
-Needed Moves::AwaitWantedRoutes() const {
-  return Await(InThisChange(kRoutedFact), blueprint_.binding.propagation(),
+MaybeAction SafeActions::AwaitPinnedRoutes() const {
+  return Await(kPinnedCondition, desired_.binding.propagation(),
                "the proxies to learn of the routes");
 }
 
-Needed Moves::RemoveEntry(const Route& route) const {
-  const Json& live = scene_.VirtualServiceOf(route);
-  return Bring(Kind::kVirtualService, live, WithoutEntry(blueprint_, route, live));
+MaybeAction SafeActions::AwaitWantedRoutes() const {
+  return Await(InThisChange(kRoutedCondition), desired_.binding.propagation(),
+               "the proxies to learn of the routes");
 }
 
-Needed Moves::PointAutoscalerAt(const Version& version) const {
-  const Json* stray = situation_.StrayAutoscaler(version);
+MaybeAction SafeActions::RemoveEntry(const Route& route) const {
+  const Json& live = objects_.VirtualServiceOf(route);
+  return ActionToReach(Kind::kVirtualService, live, WithoutEntry(desired_, route, live));
+}
+
+MaybeAction SafeActions::PointAutoscalerAt(const Version& version) const {
+  const Json* stray = observed_.StrayAutoscaler(version);
   if (stray == nullptr) return std::nullopt;
   Json pointed = *stray;
   // The items of a list come without their type.
-  pointed.merge_patch(kube::NewObject(Kind::kAutoscaler, kube::NameOf(*stray), blueprint_.place()));
-  pointed["spec"]["scaleTargetRef"]["name"] = blueprint_.DeploymentName(version.iteration());
-  return Bring(Kind::kAutoscaler, *stray, pointed);
+  pointed.merge_patch(
+      kube::NewObject(Kind::kAutoscaler, kube::NameOf(*stray), desired_.namespace_ref()));
+  pointed["spec"]["scaleTargetRef"]["name"] = desired_.DeploymentName(version.iteration());
+  return ActionToReach(Kind::kAutoscaler, *stray, pointed);
 }
 
-Needed Moves::DeleteIfOwn(Kind kind, const Json& object) const {
-  if (!IsOwn(object, blueprint_) || kube::IsTerminating(object)) return std::nullopt;
-  return Bring(kind, object, Json());
+MaybeAction SafeActions::DeleteIfOwn(Kind kind, const Json& object) const {
+  if (!IsOwn(object, desired_) || kube::IsTerminating(object)) return std::nullopt;
+  return ActionToReach(kind, object, Json());
 }
 
-Needed Moves::Retire(const Version& version) const {
+MaybeAction SafeActions::Retire(const Version& version) const {
   const int64_t iteration = version.iteration();
-  const std::string name = blueprint_.DeploymentName(iteration);
-  const Json& deployment = scene_.DeploymentAt(iteration);
-  if (situation_.IsDisplaced(version)) {
+  const std::string name = desired_.DeploymentName(iteration);
+  const Json& deployment = objects_.DeploymentAt(iteration);
+  if (observed_.IsNameTaken(version)) {
     const bool has_run =
-        &version == &blueprint_.stable() ? version.has_run() : sight_.canary().has_been_ready();
+        &version == &desired_.stable() ? version.has_run() : status_.canary().has_been_ready();
     // Whatever is under the names of one that never ran is not Serin's to touch.
     if (!has_run) return std::nullopt;
     return Wait(absl::StrCat("Deployment ", name, " must go, but has been replaced by one that is ",
@@ -198,21 +202,21 @@ Needed Moves::Retire(const Version& version) const {
                 v1::Workload::TROUBLE_REFUSED);
   }
 
-  if (HasSubset(scene_.destination_rule, iteration)) {
-    if (const std::string entry = ForeignRouteTo(situation_, version); !entry.empty()) {
+  if (HasSubset(objects_.destination_rule, iteration)) {
+    if (const std::string entry = ForeignRouteTo(observed_, version); !entry.empty()) {
       return Wait(absl::StrCat(name, " cannot go while ", entry, " leads to ",
                                SubsetName(iteration), "; change that route"),
                   v1::Workload::TROUBLE_REFUSED);
     }
-    if (Needed step = Await(InThisChange(UnroutedFact(version)), blueprint_.binding.drain(),
-                            name + " to drain")) {
-      return step;
+    if (MaybeAction action = Await(InThisChange(UnroutedCondition(version)),
+                                   desired_.binding.drain(), name + " to drain")) {
+      return action;
     }
-    return Bring(Kind::kDestinationRule, scene_.destination_rule,
-                 WithoutSubset(iteration, scene_.destination_rule));
+    return ActionToReach(Kind::kDestinationRule, objects_.destination_rule,
+                         WithoutSubset(iteration, objects_.destination_rule));
   }
-  if (Needed step = DeleteIfOwn(Kind::kDeployment, deployment)) return step;
-  if (deployment.is_null() && scene_.PodsOf(iteration).empty()) return std::nullopt;
+  if (MaybeAction action = DeleteIfOwn(Kind::kDeployment, deployment)) return action;
+  if (deployment.is_null() && objects_.PodsOf(iteration).empty()) return std::nullopt;
   return Wait(absl::StrCat("waiting for the pods of ", name, " to go"));
 }
 

@@ -20,140 +20,140 @@ namespace serin::admin::workloads {
 namespace {
 
 // For all its calls to the cluster. TryTakeTurn's limit on silence must be longer.
-constexpr absl::Duration kLongestLook = absl::Seconds(20);
+constexpr absl::Duration kClusterTimeout = absl::Seconds(20);
 constexpr absl::Duration kLongestTransaction = absl::Seconds(30);
 
-constexpr absl::Duration kShortestRest = absl::Milliseconds(100);
-constexpr absl::Duration kLongestBusyRest = absl::Seconds(2);
-constexpr absl::Duration kLongestTroubledRest = absl::Seconds(10);
-constexpr absl::Duration kCanaryWatch = absl::Seconds(1);
-constexpr absl::Duration kStableWatch = absl::Seconds(30);
+constexpr absl::Duration kShortestRequeue = absl::Milliseconds(100);
+constexpr absl::Duration kLongestBusyRequeue = absl::Seconds(2);
+constexpr absl::Duration kLongestTroubledRequeue = absl::Seconds(10);
+constexpr absl::Duration kCanaryResync = absl::Seconds(1);
+constexpr absl::Duration kStableResync = absl::Seconds(30);
 constexpr size_t kMostLoggedBytes = 600;
 
-bool IsTheClustersFault(const absl::Status& status) {
-  return HasReason(status, reasons::kClusterRefused) ||
-         HasReason(status, reasons::kClusterUnreachable);
+bool IsTheClustersFault(const absl::Status& result) {
+  return HasReason(result, reasons::kClusterRefused) ||
+         HasReason(result, reasons::kClusterUnreachable);
 }
 
 absl::Status InSession(db::Connection& session, db::Work work) {
   return session.Transact(db::Access::kWrite, absl::Now() + kLongestTransaction, work);
 }
 
-class Turn {
+class ReconcilePass {
  public:
-  Turn(db::Connection& session, WorkloadRecord record, const Publisher& publisher)
+  ReconcilePass(db::Connection& session, WorkloadRecord record, const Publisher& publisher)
       : session_(session), record_(std::move(record)), publisher_(publisher) {}
 
-  absl::StatusOr<bool> Take(const ClusterReader& cluster_reader, const std::stop_token& stop) {
-    const std::string last_message = sight().message();
-    const bool with_pods = !sight().settled() || record_.blueprint.intent.has_canary();
-    absl::StatusOr<ClusterReader::Visit> visit =
-        cluster_reader.Look(record_.blueprint, with_pods, absl::Now() + kLongestLook, stop);
+  absl::StatusOr<bool> Run(const ClusterReader& cluster_reader, const std::stop_token& stop) {
+    const std::string last_message = status().message();
+    const bool with_pods = !status().settled() || record_.blueprint.intent.has_canary();
+    absl::StatusOr<ClusterReader::Result> read =
+        cluster_reader.Observe(record_.blueprint, with_pods, absl::Now() + kClusterTimeout, stop);
     // Being cut short says nothing of the cluster.
     if (stop.stop_requested()) return false;
-    RETURN_IF_ERROR(InSession(session_, [&](db::Transaction& tx) { return Plan(tx, visit); }));
+    RETURN_IF_ERROR(InSession(session_, [&](db::Transaction& tx) { return Plan(tx, read); }));
     if (write_) {
-      const absl::Status applied = kube::Guarded([&] { return Apply(visit->api, *write_); });
+      const absl::Status applied = kube::CatchJsonErrors([&] { return Apply(read->api, *write_); });
       if (stop.stop_requested()) return false;
-      RETURN_IF_ERROR(Absorb(applied));
+      RETURN_IF_ERROR(RecordIfClustersFault(applied));
       RETURN_IF_ERROR(InSession(session_, [this](db::Transaction& tx) { return End(tx); }));
     }
-    LOG_IF(WARNING, sight().trouble() != v1::Workload::TROUBLE_UNSPECIFIED &&
-                        sight().message() != last_message)
-        << record_.blueprint.name.str() << ": " << Quote(sight().message(), kMostLoggedBytes);
-    return goes_on_;
+    LOG_IF(WARNING, status().trouble() != v1::Workload::TROUBLE_UNSPECIFIED &&
+                        status().message() != last_message)
+        << record_.blueprint.name.str() << ": " << Quote(status().message(), kMostLoggedBytes);
+    return run_again_;
   }
 
  private:
-  Sight& sight() { return record_.sight; }
+  WorkloadStatus& status() { return record_.status; }
 
   // Stores a failure that is the cluster's, and returns any other.
-  absl::Status Absorb(const absl::Status& status) {
-    if (!IsTheClustersFault(status)) return status;
-    TakeInFailure(status, sight());
+  absl::Status RecordIfClustersFault(const absl::Status& result) {
+    if (!IsTheClustersFault(result)) return result;
+    RecordFailure(result, status());
     return absl::OkStatus();
   }
 
   // Ends the turn, unless there is a write to make first.
-  absl::Status Plan(db::Transaction& tx, const absl::StatusOr<ClusterReader::Visit>& visit) {
+  absl::Status Plan(db::Transaction& tx, const absl::StatusOr<ClusterReader::Result>& read) {
     // Nothing would try this again at once.
     RETURN_IF_ERROR(tx.ExecuteScript("SET LOCAL lock_timeout = 0"));
     ASSIGN_OR_RETURN(now_, DatabaseTime(tx));
-    if (sight().start_micros() == 0) sight().set_start_micros(absl::ToUnixMicros(now_));
-    RETURN_IF_ERROR(
-        Absorb(visit.ok() ? kube::Guarded([&] { return Act(tx, *visit); }) : visit.status()));
+    if (status().start_micros() == 0) status().set_start_micros(absl::ToUnixMicros(now_));
+    RETURN_IF_ERROR(RecordIfClustersFault(
+        read.ok() ? kube::CatchJsonErrors([&] { return Act(tx, *read); }) : read.status()));
     return write_ ? absl::OkStatus() : End(tx);
   }
 
   absl::Status End(db::Transaction& tx) {
-    ASSIGN_OR_RETURN(const absl::Duration rest, Rest(tx));
-    return EndTurn(tx, record_, rest);
+    ASSIGN_OR_RETURN(const absl::Duration requeue_after, RequeueAfter(tx));
+    return SaveStatus(tx, record_, requeue_after);
   }
 
-  absl::Status Act(db::Transaction& tx, const ClusterReader::Visit& visit) {
-    const Situation situation(record_.blueprint, visit.scene);
-    TakeIn(situation, now_, sight());
-    BranchNews news;
-    if (!sight().settled()) {
-      ASSIGN_OR_RETURN(news, NewsOfBranch(tx, record_));
+  absl::Status Act(db::Transaction& tx, const ClusterReader::Result& read) {
+    const ObservedState observed(record_.blueprint, read.objects);
+    UpdateStatus(observed, now_, status());
+    CanaryBranchStatus branch_status;
+    if (!status().settled()) {
+      ASSIGN_OR_RETURN(branch_status, LoadCanaryBranchStatus(tx, record_));
     }
-    const Needed step = NextStep(situation, news, sight(), now_);
-    if (!step) return sight().settled() ? absl::OkStatus() : Settle(tx);
+    const MaybeAction action = NextAction(observed, branch_status, status(), now_);
+    if (!action) return status().settled() ? absl::OkStatus() : Settle(tx);
 
     // A rescued canary gets its traffic back when it is well again.
-    if (record_.blueprint.intent.has_canary()) sight().set_settled(false);
-    sight().set_message(step->message);
-    sight().set_trouble(step->trouble);
-    wait_left_ = step->rest;
-    if (!step->write) return absl::OkStatus();
-    goes_on_ = true;
+    if (record_.blueprint.intent.has_canary()) status().set_settled(false);
+    status().set_message(action->message);
+    status().set_trouble(action->trouble);
+    wait_left_ = action->requeue_after;
+    if (!action->write) return absl::OkStatus();
+    run_again_ = true;
     // This also shows that the session, and so the turn, is still there.
     ASSIGN_OR_RETURN(const bool is_wanted, IsUnchanged(tx, record_, /*lock=*/false));
-    if (is_wanted) write_ = step->write;
+    if (is_wanted) write_ = action->write;
     return absl::OkStatus();
   }
 
-  absl::Status Apply(kube::Api& api, const kube::Mutation& mutation) {
-    const absl::StatusOr<bool> applied = api.Apply(mutation);
+  absl::Status Apply(kube::Api& api, const kube::ObjectWrite& write) {
+    const absl::StatusOr<bool> applied = api.Apply(write);
     LOG_IF(INFO, applied.value_or(false))
-        << record_.blueprint.name.str() << ": " << mutation.Describe();
-    goes_on_ = applied.ok();
+        << record_.blueprint.name.str() << ": " << write.Describe();
+    run_again_ = applied.ok();
     return applied.status();
   }
 
   absl::Status Settle(db::Transaction& tx) {
     ASSIGN_OR_RETURN(const bool is_wanted, IsUnchanged(tx, record_, /*lock=*/true));
     if (!is_wanted) return absl::OkStatus();
-    WorkloadRecord concluded = record_;
-    absl::Status status = Attempt(tx, [&] { return Conclude(tx, publisher_, concluded); });
-    if (IsDatabaseTrouble(status)) return status;
-    if (!status.ok()) {
-      TakeInFailure(status, sight());
+    WorkloadRecord finished = record_;
+    absl::Status result = Attempt(tx, [&] { return FinishChange(tx, publisher_, finished); });
+    if (IsDatabaseTrouble(result)) return result;
+    if (!result.ok()) {
+      RecordFailure(result, status());
       return absl::OkStatus();
     }
-    record_ = std::move(concluded);
-    sight().set_settled(true);
-    sight().clear_message();
-    sight().clear_trouble();
+    record_ = std::move(finished);
+    status().set_settled(true);
+    status().clear_message();
+    status().clear_trouble();
     return absl::OkStatus();
   }
 
-  absl::StatusOr<absl::Duration> Rest(db::Transaction& tx) {
-    const Intent& intent = record_.blueprint.intent;
+  absl::StatusOr<absl::Duration> RequeueAfter(db::Transaction& tx) {
+    const WorkloadSpec& spec = record_.blueprint.intent;
     // The caller goes on by itself. This is for when it has done so too often, or dies.
-    if (goes_on_) return kCanaryWatch;
-    if (sight().settled()) {
-      const absl::Status unsteered = CheckRolloutHasEnded(tx, "", intent.rollout());
+    if (run_again_) return kCanaryResync;
+    if (status().settled()) {
+      const absl::Status unsteered = CheckRolloutHasEnded(tx, "", spec.rollout());
       if (!HasReason(unsteered, reasons::kRolloutInProgress)) RETURN_IF_ERROR(unsteered);
-      return intent.has_canary() || !unsteered.ok() ? kCanaryWatch : kStableWatch;
+      return spec.has_canary() || !unsteered.ok() ? kCanaryResync : kStableResync;
     }
     // What has taken long is unlikely to end in the next moment.
-    const absl::Duration patient = (now_ - absl::FromUnixMicros(sight().start_micros())) / 10;
-    if (sight().trouble() != v1::Workload::TROUBLE_UNSPECIFIED) {
-      return std::clamp(patient, kCanaryWatch, kLongestTroubledRest);
+    const absl::Duration backoff = (now_ - absl::FromUnixMicros(status().start_micros())) / 10;
+    if (status().trouble() != v1::Workload::TROUBLE_UNSPECIFIED) {
+      return std::clamp(backoff, kCanaryResync, kLongestTroubledRequeue);
     }
-    if (wait_left_ != absl::InfiniteDuration()) return std::min(wait_left_, kCanaryWatch);
-    return std::clamp(patient, kShortestRest, kLongestBusyRest);
+    if (wait_left_ != absl::InfiniteDuration()) return std::min(wait_left_, kCanaryResync);
+    return std::clamp(backoff, kShortestRequeue, kLongestBusyRequeue);
   }
 
   db::Connection& session_;
@@ -161,28 +161,29 @@ class Turn {
   const Publisher& publisher_;
   absl::Time now_;
   absl::Duration wait_left_ = absl::InfiniteDuration();
-  std::optional<kube::Mutation> write_;
-  bool goes_on_ = false;
+  std::optional<kube::ObjectWrite> write_;
+  bool run_again_ = false;
 };
 
 }  // namespace
 
-absl::StatusOr<bool> TakeTurn(db::Connection& session, int64_t id, const Publisher& publisher,
-                              const ClusterReader& cluster_reader, const std::stop_token& stop) {
+absl::StatusOr<bool> ReconcileOnce(db::Connection& session, int64_t id, const Publisher& publisher,
+                                   const ClusterReader& cluster_reader,
+                                   const std::stop_token& stop) {
   std::optional<WorkloadRecord> record;
   RETURN_IF_ERROR(InSession(session, [&](db::Transaction& tx) -> absl::Status {
-    ASSIGN_OR_RETURN(const bool is_ours, TryTakeTurn(tx, id));
+    ASSIGN_OR_RETURN(const bool is_ours, TryLockForReconcile(tx, id));
     if (!is_ours) return absl::OkStatus();
     ASSIGN_OR_RETURN(record, FindWorkload(tx, id));
     return absl::OkStatus();
   }));
-  bool goes_on = false;
+  bool run_again = false;
   if (record) {
-    ASSIGN_OR_RETURN(goes_on,
-                     Turn(session, *std::move(record), publisher).Take(cluster_reader, stop));
+    ASSIGN_OR_RETURN(
+        run_again, ReconcilePass(session, *std::move(record), publisher).Run(cluster_reader, stop));
   }
-  RETURN_IF_ERROR(InSession(session, LetGoOfTurn));
-  return goes_on;
+  RETURN_IF_ERROR(InSession(session, UnlockAfterReconcile));
+  return run_again;
 }
 
 }  // namespace serin::admin::workloads

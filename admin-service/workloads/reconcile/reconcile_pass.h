@@ -16,7 +16,8 @@ namespace serin::admin::workloads {
 //
 // Fails only if the database does: trouble with the cluster is stored as the workload's. No
 // transaction is open while it waits for the cluster. After a failure, `session` must be closed.
-absl::StatusOr<bool> TakeTurn(db::Connection& session, int64_t id, const Publisher& publisher,
-                              const ClusterReader& cluster_reader, const std::stop_token& stop);
+absl::StatusOr<bool> ReconcileOnce(db::Connection& session, int64_t id, const Publisher& publisher,
+                                   const ClusterReader& cluster_reader,
+                                   const std::stop_token& stop);
 
 }  // namespace serin::admin::workloads

@@ -15,7 +15,7 @@ absl::StatusOr<std::optional<int64_t>> ClaimDueWorkload(db::Transaction& tx) {
   return rows.empty() ? std::nullopt : std::optional(rows.front().Int("id"));
 }
 
-absl::StatusOr<bool> TryTakeTurn(db::Transaction& tx, int64_t id) {
+absl::StatusOr<bool> TryLockForReconcile(db::Transaction& tx, int64_t id) {
   // A replica that freezes loses its turn, but only well after its last chance to write has passed.
   constexpr absl::string_view kSql = R"sql(
     SELECT pg_try_advisory_lock(hashtext('serin workload'), $1::int) AS taken,
@@ -24,7 +24,7 @@ absl::StatusOr<bool> TryTakeTurn(db::Transaction& tx, int64_t id) {
   return rows.at(0).Bool("taken");
 }
 
-absl::Status LetGoOfTurn(db::Transaction& tx) {
+absl::Status UnlockAfterReconcile(db::Transaction& tx) {
   return tx.ExecuteScript("SELECT pg_advisory_unlock_all(); RESET idle_session_timeout");
 }
 
@@ -37,15 +37,16 @@ absl::StatusOr<bool> IsUnchanged(db::Transaction& tx, const WorkloadRecord& reco
   return !rows.empty();
 }
 
-absl::Status EndTurn(db::Transaction& tx, const WorkloadRecord& record, absl::Duration rest) {
+absl::Status SaveStatus(db::Transaction& tx, const WorkloadRecord& record,
+                        absl::Duration requeue_after) {
   constexpr absl::string_view kSql = R"sql(
     UPDATE workloads SET sight = $2, resting = $5 AND generation = $3,
       wake_time = clock_timestamp() + (generation = $3)::int * $4 * interval '1 millisecond'
     WHERE id = $1)sql";
-  const bool only_watched = record.sight.settled() && !record.blueprint.intent.has_canary();
-  return tx.Execute(
-      kSql, {record.id, db::Bytes{record.sight.SerializeAsString()},
-             record.blueprint.intent.generation(), absl::ToInt64Milliseconds(rest), only_watched});
+  const bool only_watched = record.status.settled() && !record.blueprint.intent.has_canary();
+  return tx.Execute(kSql, {record.id, db::Bytes{record.status.SerializeAsString()},
+                           record.blueprint.intent.generation(),
+                           absl::ToInt64Milliseconds(requeue_after), only_watched});
 }
 
 }  // namespace serin::admin::workloads

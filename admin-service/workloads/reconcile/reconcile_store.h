@@ -17,13 +17,14 @@ absl::StatusOr<std::optional<int64_t>> ClaimDueWorkload(db::Transaction& tx);
 
 // Whether the caller alone may write to the cluster for this workload, until its session lets go
 // or ends. Calls that change the intent do not wait for it.
-absl::StatusOr<bool> TryTakeTurn(db::Transaction& tx, int64_t id);
-absl::Status LetGoOfTurn(db::Transaction& tx);
+absl::StatusOr<bool> TryLockForReconcile(db::Transaction& tx, int64_t id);
+absl::Status UnlockAfterReconcile(db::Transaction& tx);
 
 // Whether the intent is still the record's. With `lock`, it then stays so until the commit.
 absl::StatusOr<bool> IsUnchanged(db::Transaction& tx, const WorkloadRecord& record, bool lock);
 
 // Stores the sight. The next turn comes after `rest`, or at once if the intent has changed.
-absl::Status EndTurn(db::Transaction& tx, const WorkloadRecord& record, absl::Duration rest);
+absl::Status SaveStatus(db::Transaction& tx, const WorkloadRecord& record,
+                        absl::Duration requeue_after);
 
 }  // namespace serin::admin::workloads

@@ -14,7 +14,7 @@ constexpr int kReconcilers = 4;
 constexpr absl::Duration kIdlePause = absl::Milliseconds(100);
 constexpr absl::Duration kLongestClaim = absl::Seconds(3);
 // So that a fight with another controller over an object is a slow one.
-constexpr int kMostTurnsInARow = 10;
+constexpr int kMostPassesInARow = 10;
 
 }  // namespace
 
@@ -32,7 +32,7 @@ Reconciler::~Reconciler() {
 }
 
 std::optional<int64_t> Reconciler::AwaitDue() {
-  const std::scoped_lock lock(asking_);
+  const std::scoped_lock lock(claim_mutex_);
   for (; !stop_.stop_requested(); absl::SleepFor(kIdlePause)) {
     std::optional<int64_t> due;
     const absl::Status status = pool_.Transact(db::Access::kWrite, absl::Now() + kLongestClaim,
@@ -50,16 +50,16 @@ std::optional<int64_t> Reconciler::AwaitDue() {
 
 void Reconciler::Work() {
   while (const std::optional<int64_t> id = AwaitDue()) {
-    bool goes_on = true;
-    for (int turns = 0; goes_on && turns < kMostTurnsInARow; ++turns) {
+    bool run_again = true;
+    for (int passes = 0; run_again && passes < kMostPassesInARow; ++passes) {
       const absl::Status status = pool_.WithSession(
           absl::Now() + kLongestClaim, [&](db::Connection& session) -> absl::Status {
-            ASSIGN_OR_RETURN(
-                goes_on, TakeTurn(session, *id, publisher_, cluster_reader_, stop_.get_token()));
+            ASSIGN_OR_RETURN(run_again, ReconcileOnce(session, *id, publisher_, cluster_reader_,
+                                                      stop_.get_token()));
             return absl::OkStatus();
           });
       LOG_IF_EVERY_N(WARNING, !status.ok(), 20) << "a workload must wait: " << status.message();
-      goes_on = goes_on && status.ok();
+      run_again = run_again && status.ok();
     }
   }
 }

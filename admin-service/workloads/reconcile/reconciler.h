@@ -33,7 +33,7 @@ class Reconciler {
   const ClusterReader& cluster_reader_;
   std::stop_source stop_;
   // Held by the one idle thread that asks the database for work.
-  std::mutex asking_;
+  std::mutex claim_mutex_;
   std::vector<std::thread> threads_;
 };
 

@@ -23,11 +23,11 @@ using Entries = Json::array_t;
 
 constexpr const char* kHeaderEntrySuffix = ".canary";
 
-std::string HeaderEntryName(const Blueprint& blueprint) {
-  return blueprint.id() + kHeaderEntrySuffix;
+std::string HeaderEntryName(const DesiredState& desired) {
+  return desired.id() + kHeaderEntrySuffix;
 }
 // A route has no field to say who made it, so its VirtualService has this annotation if Serin did.
-std::string MadeMark(const Blueprint& blueprint) { return "routes.serin/" + blueprint.id(); }
+std::string MadeAnnotation(const DesiredState& desired) { return "routes.serin/" + desired.id(); }
 bool IsMesh(const Route& route) { return route.gateway() == kMeshGateway; }
 std::string PathOf(const Route& route) { return IsMesh(route) ? "/" : route.path(); }
 
@@ -68,17 +68,17 @@ size_t FirstToCover(const Entries& entries, const std::string& path) {
   return std::ranges::find_if(entries, covers) - entries.begin();
 }
 
-bool LeadsOnlyToService(const Blueprint& blueprint, const Json& entry) {
+bool LeadsOnlyToService(const DesiredState& desired, const Json& entry) {
   const Entries& destinations = ListAt(entry, "route");
   return !destinations.empty() && std::ranges::all_of(destinations, [&](const Json& destination) {
-    return blueprint.IsService(TextAt(destination, "destination.host"));
+    return desired.IsService(TextAt(destination, "destination.host"));
   });
 }
 
 // The paths that the entry may still have, in this VirtualService.
-std::vector<std::string> FormerPaths(const Blueprint& blueprint, const Route& route) {
+std::vector<std::string> FormerPaths(const DesiredState& desired, const Route& route) {
   std::vector<std::string> paths;
-  for (const Route& former : blueprint.intent.former_routes()) {
+  for (const Route& former : desired.intent.former_routes()) {
     if (former.virtual_service() == route.virtual_service() && PathOf(former) != PathOf(route)) {
       paths.push_back(PathOf(former));
     }
@@ -86,25 +86,25 @@ std::vector<std::string> FormerPaths(const Blueprint& blueprint, const Route& ro
   return paths;
 }
 
-std::optional<size_t> FindEntry(const Blueprint& blueprint, const Route& route,
+std::optional<size_t> FindEntry(const DesiredState& desired, const Route& route,
                                 const Entries& entries) {
   for (size_t i = 0; i < entries.size(); ++i) {
-    if (TextAt(entries[i], "name") == blueprint.id()) return i;
+    if (TextAt(entries[i], "name") == desired.id()) return i;
   }
-  std::vector<std::string> paths = FormerPaths(blueprint, route);
+  std::vector<std::string> paths = FormerPaths(desired, route);
   paths.insert(paths.begin(), PathOf(route));
   for (const std::string& path : paths) {
     for (size_t i = 0; i < entries.size(); ++i) {
-      if (HasPrefix(entries[i], path) && LeadsOnlyToService(blueprint, entries[i])) return i;
+      if (HasPrefix(entries[i], path) && LeadsOnlyToService(desired, entries[i])) return i;
     }
   }
   return std::nullopt;
 }
 
-Entries EntriesWithoutHeaderRoute(const Blueprint& blueprint, const Json& service) {
+Entries EntriesWithoutHeaderRoute(const DesiredState& desired, const Json& service) {
   Entries entries = ListAt(service, "spec.http");
   std::erase_if(entries, [&](const Json& entry) {
-    return TextAt(entry, "name") == HeaderEntryName(blueprint);
+    return TextAt(entry, "name") == HeaderEntryName(desired);
   });
   return entries;
 }
@@ -112,8 +112,8 @@ Entries EntriesWithoutHeaderRoute(const Blueprint& blueprint, const Json& servic
 Json MatchFor(const std::string& path) { return Json::array({{{"uri", {{"prefix", path}}}}}); }
 
 // Returns whether it had a former path.
-bool MoveToPath(const Blueprint& blueprint, const Route& route, Json& entry) {
-  for (const std::string& former : FormerPaths(blueprint, route)) {
+bool MoveToPath(const DesiredState& desired, const Route& route, Json& entry) {
+  for (const std::string& former : FormerPaths(desired, route)) {
     if (ListAt(entry, "match").empty() && former == "/") entry["match"] = MatchFor(former);
     bool moved = false;
     for (size_t i = 0; i < ListAt(entry, "match").size(); ++i) {
@@ -140,23 +140,23 @@ absl::StatusOr<size_t> InsertEntry(const Route& route, Json entry, Entries& entr
 }
 
 // Returns the entry's place, once it is there and has the route's path.
-absl::StatusOr<size_t> PlaceEntry(const Blueprint& blueprint, const Route& route,
+absl::StatusOr<size_t> PlaceEntry(const DesiredState& desired, const Route& route,
                                   int64_t service_port, Entries& entries) {
-  const std::optional<size_t> found = FindEntry(blueprint, route, entries);
+  const std::optional<size_t> found = FindEntry(desired, route, entries);
   if (!found) {
-    Json destination{{"host", blueprint.host()}};
+    Json destination{{"host", desired.host()}};
     // Without one, a call from the mesh keeps the port that it was made to.
     if (!IsMesh(route)) destination["port"]["number"] = service_port;
-    Json entry{{"name", blueprint.id()}, {"route", Json::array({{{"destination", destination}}})}};
+    Json entry{{"name", desired.id()}, {"route", Json::array({{{"destination", destination}}})}};
     if (!IsMesh(route)) entry["match"] = MatchFor(route.path());
     return InsertEntry(route, std::move(entry), entries);
   }
-  if (!LeadsOnlyToService(blueprint, entries[*found])) {
+  if (!LeadsOnlyToService(desired, entries[*found])) {
     return Error(reasons::kClusterRefused, EntryTitle(route, entries, *found),
-                 " leads somewhere other than the Service ", Quote(blueprint.id()), "; rename it");
+                 " leads somewhere other than the Service ", Quote(desired.id()), "; rename it");
   }
   Json entry = entries[*found];
-  if (!MoveToPath(blueprint, route, entry)) return *found;
+  if (!MoveToPath(desired, route, entry)) return *found;
   entries.erase(entries.begin() + static_cast<ptrdiff_t>(*found));
   return InsertEntry(route, std::move(entry), entries);
 }
@@ -170,17 +170,17 @@ Json DestinationFor(const Json& entry, int64_t iteration, int weight) {
   return destination;
 }
 
-Json HeaderEntry(const Blueprint& blueprint, const std::string& header, Json entry) {
+Json HeaderEntry(const DesiredState& desired, const std::string& header, Json entry) {
   const std::pair<std::string, std::string> parts = absl::StrSplit(header, absl::MaxSplits('=', 1));
-  entry["name"] = HeaderEntryName(blueprint);
-  entry["route"] = Json::array({DestinationFor(entry, blueprint.canary().iteration(), 100)});
+  entry["name"] = HeaderEntryName(desired);
+  entry["route"] = Json::array({DestinationFor(entry, desired.canary().iteration(), 100)});
   if (ListAt(entry, "match").empty()) entry["match"] = Json::array({Json::object()});
   for (Json& match : entry["match"]) match["headers"][parts.first] = {{"exact", parts.second}};
   return entry;
 }
 
 // Leaves an entry that somebody else made leading to the Service as a whole.
-void HandBack(Json& entry) {
+void RemoveSubsets(Json& entry) {
   Json destination = ListAt(entry, "route").front();
   if (!absl::StartsWith(TextAt(destination, "destination.subset"), kSubsetPrefix)) return;
   destination["destination"].erase("subset");
@@ -188,14 +188,14 @@ void HandBack(Json& entry) {
   entry["route"] = Json::array({destination});
 }
 
-bool Serves(const Blueprint& blueprint, const Route& route, const Json& service) {
-  const auto in_full = [&blueprint](const std::string& gateway) {
+bool Serves(const DesiredState& desired, const Route& route, const Json& service) {
+  const auto in_full = [&desired](const std::string& gateway) {
     const bool is_short = !absl::StrContains(gateway, '/') && gateway != kMeshGateway;
-    return is_short ? absl::StrCat(blueprint.binding.namespace_(), "/", gateway) : gateway;
+    return is_short ? absl::StrCat(desired.binding.namespace_(), "/", gateway) : gateway;
   };
   const auto is_host = [&](const Json& item) {
     const std::string host = TextAt(item, "");
-    return IsMesh(route) ? blueprint.IsService(host) : absl::EqualsIgnoreCase(host, route.host());
+    return IsMesh(route) ? desired.IsService(host) : absl::EqualsIgnoreCase(host, route.host());
   };
   const auto is_gateway = [&](const Json& item) {
     return in_full(TextAt(item, "")) == in_full(route.gateway());
@@ -232,73 +232,73 @@ std::string HeaderOf(const Json& header_entry, const Json& entry) {
 
 }  // namespace
 
-Split WantedSplit(const Blueprint& blueprint) {
-  if (blueprint.state() == v1::Workload::STATE_RATIFYING) return {100};
-  if (blueprint.state() != v1::Workload::STATE_CANARY) return {};
-  return {blueprint.intent.canary().weight(), blueprint.intent.canary().header()};
+Split WantedSplit(const DesiredState& desired) {
+  if (desired.state() == v1::Workload::STATE_RATIFYING) return {100};
+  if (desired.state() != v1::Workload::STATE_CANARY) return {};
+  return {desired.intent.canary().weight(), desired.intent.canary().header()};
 }
 
-absl::StatusOr<Json> WithEntry(const Blueprint& blueprint, const Route& route, const Split& split,
+absl::StatusOr<Json> WithEntry(const DesiredState& desired, const Route& route, const Split& split,
                                int64_t service_port, const Json& live) {
   Json service = live;
   if (live.is_null()) {
-    service = NewSerinObject(kube::Kind::kVirtualService, route.virtual_service(), blueprint);
+    service = NewSerinObject(kube::Kind::kVirtualService, route.virtual_service(), desired);
   }
-  if (!Serves(blueprint, route, service)) {
+  if (!Serves(desired, route, service)) {
     // With others' routes in it, another host or gateway would expose those too.
-    if (!IsSerins(service) || !WithoutEntry(blueprint, route, service).is_null()) {
+    if (!IsManagedBySerin(service) || !WithoutEntry(desired, route, service).is_null()) {
       return Error(reasons::kClusterRefused, "there is a VirtualService ",
                    Quote(route.virtual_service()), " already, which is not for ",
                    IsMesh(route) ? "this Service in the mesh; rename it"
                                  : absl::StrCat(Quote(route.host()), " at ", Quote(route.gateway()),
                                                 "; name another for this workload"));
     }
-    service["spec"]["hosts"] = Json::array({IsMesh(route) ? blueprint.host() : route.host()});
+    service["spec"]["hosts"] = Json::array({IsMesh(route) ? desired.host() : route.host()});
     service["spec"]["gateways"] = Json::array({route.gateway()});
   }
 
-  Entries entries = EntriesWithoutHeaderRoute(blueprint, service);
-  if (!FindEntry(blueprint, route, entries)) {
-    service["metadata"]["annotations"][MadeMark(blueprint)] = "made";
+  Entries entries = EntriesWithoutHeaderRoute(desired, service);
+  if (!FindEntry(desired, route, entries)) {
+    service["metadata"]["annotations"][MadeAnnotation(desired)] = "made";
   }
-  ASSIGN_OR_RETURN(const size_t place, PlaceEntry(blueprint, route, service_port, entries));
+  ASSIGN_OR_RETURN(const size_t place, PlaceEntry(desired, route, service_port, entries));
   Json& entry = entries[place];
   Json destinations;
   if (split.weight < 100) {
-    destinations.push_back(
-        DestinationFor(entry, blueprint.stable().iteration(), 100 - split.weight));
+    destinations.push_back(DestinationFor(entry, desired.stable().iteration(), 100 - split.weight));
   }
   if (split.weight > 0) {
-    destinations.push_back(DestinationFor(entry, blueprint.canary().iteration(), split.weight));
+    destinations.push_back(DestinationFor(entry, desired.canary().iteration(), split.weight));
   }
   entry["route"] = destinations;
   if (!split.header.empty()) {
     entries.insert(entries.begin() + static_cast<ptrdiff_t>(place),
-                   HeaderEntry(blueprint, split.header, entry));
+                   HeaderEntry(desired, split.header, entry));
   }
   service["spec"]["http"] = entries;
   return service;
 }
 
-Json WithoutEntry(const Blueprint& blueprint, const Route& route, const Json& live) {
+Json WithoutEntry(const DesiredState& desired, const Route& route, const Json& live) {
   if (live.is_null()) return live;
   Json service = live;
-  Entries entries = EntriesWithoutHeaderRoute(blueprint, live);
+  Entries entries = EntriesWithoutHeaderRoute(desired, live);
   const bool has_other_kinds =
       !ListAt(live, "spec.tls").empty() || !ListAt(live, "spec.tcp").empty();
-  const bool was_made = kube::LabelsAt(live, "metadata.annotations").contains(MadeMark(blueprint));
-  if (was_made) service["metadata"]["annotations"].erase(MadeMark(blueprint));
+  const bool was_made =
+      kube::LabelsAt(live, "metadata.annotations").contains(MadeAnnotation(desired));
+  if (was_made) service["metadata"]["annotations"].erase(MadeAnnotation(desired));
 
-  const std::optional<size_t> place = FindEntry(blueprint, route, entries);
-  if (place && LeadsOnlyToService(blueprint, entries[*place])) {
+  const std::optional<size_t> place = FindEntry(desired, route, entries);
+  if (place && LeadsOnlyToService(desired, entries[*place])) {
     // Istio refuses a VirtualService without routes.
-    if (was_made && (entries.size() > 1 || has_other_kinds || IsSerins(live))) {
+    if (was_made && (entries.size() > 1 || has_other_kinds || IsManagedBySerin(live))) {
       entries.erase(entries.begin() + static_cast<ptrdiff_t>(*place));
     } else {
-      HandBack(entries[*place]);
+      RemoveSubsets(entries[*place]);
     }
   }
-  if (entries.empty() && !has_other_kinds && IsSerins(live)) return nullptr;
+  if (entries.empty() && !has_other_kinds && IsManagedBySerin(live)) return nullptr;
   if (entries != ListAt(live, "spec.http")) service["spec"]["http"] = entries;
   return service;
 }
@@ -308,16 +308,16 @@ int Traffic::WeightOf(int64_t iteration) const {
   return found == weights.end() ? 0 : found->second;
 }
 
-Traffic TrafficIn(const Blueprint& blueprint, const Route& route, const Json& live) {
+Traffic TrafficIn(const DesiredState& desired, const Route& route, const Json& live) {
   Traffic traffic;
   const Entries& entries = ListAt(live, "spec.http");
-  const size_t place = FindEntry(blueprint, route, entries).value_or(entries.size());
-  const bool has_entry = place < entries.size() && LeadsOnlyToService(blueprint, entries[place]);
+  const size_t place = FindEntry(desired, route, entries).value_or(entries.size());
+  const bool has_entry = place < entries.size() && LeadsOnlyToService(desired, entries[place]);
   for (size_t i = 0; i < entries.size(); ++i) {
-    const bool is_header_route = TextAt(entries[i], "name") == HeaderEntryName(blueprint);
+    const bool is_header_route = TextAt(entries[i], "name") == HeaderEntryName(desired);
     if (is_header_route) traffic.header = HeaderOf(entries[i], has_entry ? entries[place] : Json());
     for (const Json& destination : ListAt(entries[i], "route")) {
-      if (!blueprint.IsService(TextAt(destination, "destination.host"))) continue;
+      if (!desired.IsService(TextAt(destination, "destination.host"))) continue;
       const std::string subset = TextAt(destination, "destination.subset");
       if ((has_entry && i == place) || is_header_route) {
         traffic.subsets.insert(subset);

@@ -24,15 +24,15 @@ struct Split {
 };
 
 // The split that the blueprint's state leads to.
-Split WantedSplit(const Blueprint& blueprint);
+Split WantedSplit(const DesiredState& desired);
 
 // `live`, or a new VirtualService if that is null, with the entry sending traffic as `split` says.
 // Nothing else in it changes. CLUSTER_REFUSED if the entry or its path is somebody else's.
-absl::StatusOr<Json> WithEntry(const Blueprint& blueprint, const Route& route, const Split& split,
+absl::StatusOr<Json> WithEntry(const DesiredState& desired, const Route& route, const Split& split,
                                int64_t service_port, const Json& live);
 // Removes an entry that Serin made, and only takes the subsets out of any other. Null if the
 // VirtualService is Serin's, and no route would be left in it.
-Json WithoutEntry(const Blueprint& blueprint, const Route& route, const Json& live);
+Json WithoutEntry(const DesiredState& desired, const Route& route, const Json& live);
 
 // What a VirtualService does with a workload's traffic. An empty subset is all of its pods.
 struct Traffic {
@@ -50,6 +50,6 @@ struct Traffic {
   std::string shadowed_by;
 };
 
-Traffic TrafficIn(const Blueprint& blueprint, const Route& route, const Json& live);
+Traffic TrafficIn(const DesiredState& desired, const Route& route, const Json& live);
 
 }  // namespace serin::admin::workloads

@@ -7,31 +7,31 @@
 
 namespace serin::admin::workloads {
 
-std::string Blueprint::host() const {
+std::string DesiredState::host() const {
   return absl::StrCat(id(), ".", binding.namespace_(), ".svc.", binding.cluster_domain());
 }
 
-bool Blueprint::IsService(absl::string_view host_name) const {
+bool DesiredState::IsService(absl::string_view host_name) const {
   const std::string in_namespace = absl::StrCat(id(), ".", binding.namespace_());
   return host_name == id() || host_name == in_namespace || host_name == in_namespace + ".svc" ||
          host_name == host();
 }
 
-std::string Blueprint::DeploymentName(int64_t iteration) const {
+std::string DesiredState::DeploymentName(int64_t iteration) const {
   return iteration == 0 ? id() : absl::StrCat(id(), "-", VersionName(iteration));
 }
 
-kube::Labels Blueprint::PodLabels() const {
+kube::Labels DesiredState::PodLabels() const {
   return {intent.pod_labels().begin(), intent.pod_labels().end()};
 }
 
-kube::Labels Blueprint::PodLabels(int64_t iteration) const {
+kube::Labels DesiredState::PodLabels(int64_t iteration) const {
   kube::Labels labels = PodLabels();
   labels[kVersionLabel] = VersionName(iteration);
   return labels;
 }
 
-std::vector<Route> Blueprint::routes() const {
+std::vector<Route> DesiredState::routes() const {
   std::vector<Route> all;
   if (intent.has_gateway()) all.push_back(intent.gateway());
   if (intent.mesh()) {
@@ -41,7 +41,7 @@ std::vector<Route> Blueprint::routes() const {
   return all;
 }
 
-std::vector<const Version*> Blueprint::versions() const {
+std::vector<const Version*> DesiredState::versions() const {
   if (intent.has_canary()) return {&stable(), &canary()};
   return {&stable()};
 }

@@ -15,8 +15,8 @@
 namespace serin::admin::workloads {
 
 using kube::Json;
-using Intent = internal::v1::WorkloadIntent;
-using Sight = internal::v1::WorkloadSight;
+using WorkloadSpec = internal::v1::WorkloadSpec;
+using WorkloadStatus = internal::v1::WorkloadSight;
 using Version = internal::v1::WorkloadVersion;
 // A mesh route is one whose gateway is kMeshGateway. It has no host or path.
 using Route = v1::GatewayRoute;
@@ -30,13 +30,15 @@ inline std::string VersionName(int64_t iteration) { return absl::StrCat("v", ite
 inline std::string SubsetName(int64_t iteration) { return absl::StrCat(kSubsetPrefix, iteration); }
 
 // What is wanted of a workload and where, and the names that follow from that.
-struct Blueprint {
+struct DesiredState {
   const std::string& id() const { return name.workload.key(); }
   v1::Workload::State state() const { return intent.state(); }
   const Version& stable() const { return intent.stable(); }
   const Version& canary() const { return intent.canary().version(); }
 
-  kube::Place place() const { return {binding.namespace_(), binding.istio_version()}; }
+  kube::NamespaceRef namespace_ref() const {
+    return {binding.namespace_(), binding.istio_version()};
+  }
   // The Service's full name.
   std::string host() const;
   // Whether Istio would take `name` for the Service.
@@ -49,7 +51,7 @@ struct Blueprint {
   std::vector<const Version*> versions() const;
 
   ResourceName name;
-  Intent intent;
+  WorkloadSpec intent;
   v1::Binding binding;
 };
 

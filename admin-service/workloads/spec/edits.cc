@@ -25,20 +25,20 @@ constexpr int kUsualWeight = 10;
 
 absl::StatusOr<Json> ManifestAfter(const v1::PodChange& pods,
                                    const std::optional<ManifestFile>& file,
-                                   const Blueprint& blueprint, Warnings& warnings) {
-  ASSIGN_OR_RETURN(Json manifest, WithImages(file ? file->manifest : ManifestOf(blueprint.stable()),
-                                             blueprint.id(), pods.images()));
+                                   const DesiredState& desired, Warnings& warnings) {
+  ASSIGN_OR_RETURN(Json manifest, WithImages(file ? file->manifest : ManifestOf(desired.stable()),
+                                             desired.id(), pods.images()));
   RETURN_IF_ERROR(
       limits::CheckLength("the manifest as JSON", manifest.dump(), limits::kManifestBytes));
   if (!file) return manifest;
   warnings = file->warnings;
-  if (!file->ns.empty() && file->ns != blueprint.binding.namespace_()) {
+  if (!file->ns.empty() && file->ns != desired.binding.namespace_()) {
     warnings.push_back(absl::StrCat("the manifest's namespace ", Quote(file->ns),
                                     " is not used: the workload is bound to ",
-                                    blueprint.binding.namespace_()));
+                                    desired.binding.namespace_()));
   }
   const kube::Labels given = kube::LabelsAt(manifest, "spec.template.metadata.labels");
-  for (const auto& [key, value] : blueprint.PodLabels()) {
+  for (const auto& [key, value] : desired.PodLabels()) {
     if (!given.contains(key) || given.at(key) == value) continue;
     warnings.push_back(absl::StrCat("the pods' label ", key, " will be ", value, ", not ",
                                     Quote(given.at(key)), ", since the Service selects it"));
@@ -46,23 +46,23 @@ absl::StatusOr<Json> ManifestAfter(const v1::PodChange& pods,
   return manifest;
 }
 
-absl::Status WishSize(const v1::DeployWorkloadRequest& request,
-                      const std::optional<ManifestFile>& file, Intent& intent) {
-  int64_t replicas = std::max(1, intent.replicas());
+absl::Status SetReplicas(const v1::DeployWorkloadRequest& request,
+                         const std::optional<ManifestFile>& file, WorkloadSpec& spec) {
+  int64_t replicas = std::max(1, spec.replicas());
   if (file && file->replicas) replicas = *file->replicas;
   if (request.has_replicas()) replicas = request.replicas();
   if (replicas < 1 || replicas > limits::kWorkloadReplicas) {
     return Error(reasons::kInvalidField, "replicas is ", replicas, ", but must be from 1 to ",
                  limits::kWorkloadReplicas);
   }
-  intent.set_replicas(static_cast<int32_t>(replicas));
+  spec.set_replicas(static_cast<int32_t>(replicas));
   return absl::OkStatus();
 }
 
-absl::Status WishPort(const v1::DeployWorkloadRequest& request, const Json& manifest,
-                      Intent& intent, Warnings& warnings) {
+absl::Status SetPort(const v1::DeployWorkloadRequest& request, const Json& manifest,
+                     WorkloadSpec& spec, Warnings& warnings) {
   constexpr int kHighestPort = 65535;
-  std::optional<int64_t> port = intent.port() == 0 ? PortIn(manifest) : intent.port();
+  std::optional<int64_t> port = spec.port() == 0 ? PortIn(manifest) : spec.port();
   if (request.has_port()) port = request.port();
   if (!port) {
     return Error(reasons::kInvalidField,
@@ -71,36 +71,35 @@ absl::Status WishPort(const v1::DeployWorkloadRequest& request, const Json& mani
   if (*port < 1 || *port > kHighestPort) {
     return Error(reasons::kInvalidField, "the port is ", *port, ", but must be from 1 to 65535");
   }
-  if (intent.port() != 0 && intent.port() != *port) {
+  if (spec.port() != 0 && spec.port() != *port) {
     warnings.push_back(
         absl::StrCat("requests go to port ", *port,
                      " at once, and fail at any pod that does not listen there yet"));
   }
-  intent.set_port(static_cast<int32_t>(*port));
+  spec.set_port(static_cast<int32_t>(*port));
   return absl::OkStatus();
 }
 
-void WarnOfOtherPort(const Json& manifest, const Intent& intent, Warnings& warnings) {
-  if (const std::optional<int64_t> port = PortIn(manifest); port && *port != intent.port()) {
+void WarnOfOtherPort(const Json& manifest, const WorkloadSpec& spec, Warnings& warnings) {
+  if (const std::optional<int64_t> port = PortIn(manifest); port && *port != spec.port()) {
     warnings.push_back(absl::StrCat("the pod template has the port ", *port,
-                                    ", but requests go to the workload's, which is ",
-                                    intent.port()));
+                                    ", but requests go to the workload's, which is ", spec.port()));
   }
 }
 
-absl::Status CheckStableRuns(const Blueprint& blueprint, const Sight& sight) {
-  const auto seen = sight.versions().find(blueprint.stable().iteration());
+absl::Status CheckStableRuns(const DesiredState& desired, const WorkloadStatus& status) {
+  const auto seen = status.versions().find(desired.stable().iteration());
   std::string why;
-  if (blueprint.state() == Workload::STATE_RELEASING) {
-    why = absl::StrCat("its release has not finished", sight.message().empty() ? "" : ": ",
-                       sight.message());
-  } else if (seen == sight.versions().end() || seen->second.ready_replicas() == 0) {
-    why = "no pod of " + blueprint.DeploymentName(blueprint.stable().iteration()) + " is ready";
+  if (desired.state() == Workload::STATE_RELEASING) {
+    why = absl::StrCat("its release has not finished", status.message().empty() ? "" : ": ",
+                       status.message());
+  } else if (seen == status.versions().end() || seen->second.ready_replicas() == 0) {
+    why = "no pod of " + desired.DeploymentName(desired.stable().iteration()) + " is ready";
   } else {
     return absl::OkStatus();
   }
   return Error(reasons::kNoStableVersion, "a canary needs a stable version running, and ",
-               Describe(blueprint.name), " has none, as ", why);
+               Describe(desired.name), " has none, as ", why);
 }
 
 }  // namespace
@@ -110,7 +109,7 @@ absl::StatusOr<std::optional<ManifestFile>> FileIn(const v1::PodChange& pods) {
   return ReadManifest(pods.manifest());
 }
 
-absl::StatusOr<Blueprint> NewBlueprint(const ResourceName& name, const v1::Binding& binding) {
+absl::StatusOr<DesiredState> NewDesiredState(const ResourceName& name, const v1::Binding& binding) {
   const std::string& id = name.workload.key();
   if (!Id::Parse(IdKind::kWorkload, id).ok() || !CheckDnsLabel("", id).ok() ||
       !absl::ascii_isalpha(id.front())) {
@@ -118,44 +117,44 @@ absl::StatusOr<Blueprint> NewBlueprint(const ResourceName& name, const v1::Bindi
                  " cannot be a workload's name, which is also its Service's: name it with up to 52 "
                  "letters, digits and inner dashes, with a letter first");
   }
-  Blueprint blueprint{.binding = binding};
-  ASSIGN_OR_RETURN(blueprint.name, ResourceName::Parse(binding.name()));
-  blueprint.name.workload = Id(id);
-  blueprint.intent.set_name(blueprint.name.str());
-  (*blueprint.intent.mutable_pod_labels())["app"] = id;
-  return blueprint;
+  DesiredState desired{.binding = binding};
+  ASSIGN_OR_RETURN(desired.name, ResourceName::Parse(binding.name()));
+  desired.name.workload = Id(id);
+  desired.intent.set_name(desired.name.str());
+  (*desired.intent.mutable_pod_labels())["app"] = id;
+  return desired;
 }
 
-absl::Status CheckIsAtRest(const Blueprint& blueprint, absl::string_view what) {
-  if (blueprint.state() == Workload::STATE_DELETING) {
-    return Error(reasons::kWorkloadDeleting, Describe(blueprint.name), " is being deleted");
+absl::Status CheckNoCanaryOrDeletion(const DesiredState& desired, absl::string_view what) {
+  if (desired.state() == Workload::STATE_DELETING) {
+    return Error(reasons::kWorkloadDeleting, Describe(desired.name), " is being deleted");
   }
-  if (!blueprint.intent.has_canary()) return absl::OkStatus();
+  if (!desired.intent.has_canary()) return absl::OkStatus();
   return Error(reasons::kCanaryInProgress, what, " needs no canary in progress, but ",
-               Describe(blueprint.name), " has ",
-               blueprint.DeploymentName(blueprint.canary().iteration()),
-               blueprint.state() == Workload::STATE_CANARY ? "; ratify or retract it first"
-                                                           : ", which is ending; wait for that");
+               Describe(desired.name), " has ",
+               desired.DeploymentName(desired.canary().iteration()),
+               desired.state() == Workload::STATE_CANARY ? "; ratify or retract it first"
+                                                         : ", which is ending; wait for that");
 }
 
-absl::Status CheckHasRoute(const Blueprint& blueprint) {
-  if (!blueprint.routes().empty()) return absl::OkStatus();
+absl::Status CheckHasRoute(const DesiredState& desired) {
+  if (!desired.routes().empty()) return absl::OkStatus();
   return Error(reasons::kNoRoute, "a canary needs a gateway or a mesh route to split, and ",
-               Describe(blueprint.name), " has neither; add one in a normal release");
+               Describe(desired.name), " has neither; add one in a normal release");
 }
 
-absl::Status CheckCanaryIs(const Blueprint& blueprint,
+absl::Status CheckCanaryIs(const DesiredState& desired,
                            std::initializer_list<Workload::State> states) {
-  if (std::ranges::count(states, blueprint.state()) > 0) return absl::OkStatus();
-  if (!blueprint.intent.has_canary()) {
-    return Error(reasons::kNoCanary, Describe(blueprint.name), " has no canary");
+  if (std::ranges::count(states, desired.state()) > 0) return absl::OkStatus();
+  if (!desired.intent.has_canary()) {
+    return Error(reasons::kNoCanary, Describe(desired.name), " has no canary");
   }
-  return Error(reasons::kNoCanary, "the canary of ", Describe(blueprint.name), " is being ",
-               blueprint.state() == Workload::STATE_RATIFYING ? "ratified" : "retracted");
+  return Error(reasons::kNoCanary, "the canary of ", Describe(desired.name), " is being ",
+               desired.state() == Workload::STATE_RATIFYING ? "ratified" : "retracted");
 }
 
-void WishInPlace(const std::string& manifest, Blueprint& blueprint) {
-  Version& stable = *blueprint.intent.mutable_stable();
+void ReplaceStableVersion(const std::string& manifest, DesiredState& desired) {
+  Version& stable = *desired.intent.mutable_stable();
   // The label has done its work, but taking it away alone would restart the pods.
   if (manifest != stable.manifest()) {
     stable.set_manifest(manifest);
@@ -164,52 +163,52 @@ void WishInPlace(const std::string& manifest, Blueprint& blueprint) {
     stable.clear_restored();
   }
   stable.set_uid(crypto::RandomHex(kReleaseUidBytes));
-  blueprint.intent.set_state(Workload::STATE_RELEASING);
+  desired.intent.set_state(Workload::STATE_RELEASING);
 }
 
-absl::StatusOr<Warnings> WishRelease(const v1::DeployWorkloadRequest& request,
-                                     const std::optional<ManifestFile>& file,
-                                     Blueprint& blueprint) {
-  RETURN_IF_ERROR(CheckIsAtRest(blueprint, "a normal release, or scaling,"));
+absl::StatusOr<Warnings> ApplyReleaseRequest(const v1::DeployWorkloadRequest& request,
+                                             const std::optional<ManifestFile>& file,
+                                             DesiredState& desired) {
+  RETURN_IF_ERROR(CheckNoCanaryOrDeletion(desired, "a normal release, or scaling,"));
   Warnings warnings;
-  ASSIGN_OR_RETURN(const Json manifest, ManifestAfter(request.pods(), file, blueprint, warnings));
-  RETURN_IF_ERROR(WishSize(request, file, blueprint.intent));
-  RETURN_IF_ERROR(WishPort(request, manifest, blueprint.intent, warnings));
-  RETURN_IF_ERROR(WishRoutes(request, blueprint));
-  if (!request.has_port()) WarnOfOtherPort(manifest, blueprint.intent, warnings);
+  ASSIGN_OR_RETURN(const Json manifest, ManifestAfter(request.pods(), file, desired, warnings));
+  RETURN_IF_ERROR(SetReplicas(request, file, desired.intent));
+  RETURN_IF_ERROR(SetPort(request, manifest, desired.intent, warnings));
+  RETURN_IF_ERROR(SetRoutes(request, desired));
+  if (!request.has_port()) WarnOfOtherPort(manifest, desired.intent, warnings);
   if (kube::TextAt(manifest, "spec.strategy.type") == "Recreate") {
     warnings.emplace_back("with the strategy Recreate, a normal release leaves no pod for a while");
   }
-  WishInPlace(manifest.dump(), blueprint);
+  ReplaceStableVersion(manifest.dump(), desired);
   return warnings;
 }
 
-void WishNextIteration(const std::string& manifest, Blueprint& blueprint) {
-  Version& version = *blueprint.intent.mutable_canary()->mutable_version();
-  version.set_iteration(blueprint.stable().iteration() + 1);
+void AddCanaryVersion(const std::string& manifest, DesiredState& desired) {
+  Version& version = *desired.intent.mutable_canary()->mutable_version();
+  version.set_iteration(desired.stable().iteration() + 1);
   version.set_uid(crypto::RandomHex(kReleaseUidBytes));
   version.set_manifest(manifest);
-  blueprint.intent.set_state(Workload::STATE_CANARY);
+  desired.intent.set_state(Workload::STATE_CANARY);
 }
 
-absl::StatusOr<Warnings> WishCanary(const v1::StartCanaryRequest& request,
-                                    const std::optional<ManifestFile>& file, const Sight& sight,
-                                    Blueprint& blueprint) {
-  RETURN_IF_ERROR(CheckIsAtRest(blueprint, "a canary"));
-  RETURN_IF_ERROR(CheckStableRuns(blueprint, sight));
-  RETURN_IF_ERROR(CheckHasRoute(blueprint));
+absl::StatusOr<Warnings> ApplyCanaryRequest(const v1::StartCanaryRequest& request,
+                                            const std::optional<ManifestFile>& file,
+                                            const WorkloadStatus& status, DesiredState& desired) {
+  RETURN_IF_ERROR(CheckNoCanaryOrDeletion(desired, "a canary"));
+  RETURN_IF_ERROR(CheckStableRuns(desired, status));
+  RETURN_IF_ERROR(CheckHasRoute(desired));
   const int weight = request.has_weight() ? request.weight() : kUsualWeight;
   RETURN_IF_ERROR(CheckWeight(weight));
   ASSIGN_OR_RETURN(const std::string header, ParseHeaderMatch(request.header()));
   Warnings warnings;
-  ASSIGN_OR_RETURN(const Json manifest, ManifestAfter(request.pods(), file, blueprint, warnings));
+  ASSIGN_OR_RETURN(const Json manifest, ManifestAfter(request.pods(), file, desired, warnings));
 
-  Intent& intent = blueprint.intent;
-  if (file && file->replicas && *file->replicas != intent.replicas()) {
+  WorkloadSpec& spec = desired.intent;
+  if (file && file->replicas && *file->replicas != spec.replicas()) {
     warnings.emplace_back("the manifest's replicas are not used: scale in a normal release");
   }
-  WarnOfOtherPort(manifest, intent, warnings);
-  if (manifest.dump() == blueprint.stable().manifest() && request.branch().empty()) {
+  WarnOfOtherPort(manifest, spec, warnings);
+  if (manifest.dump() == desired.stable().manifest() && request.branch().empty()) {
     warnings.emplace_back("the canary has the same pod template as the stable version");
   }
   for (const Json& container : kube::ListAt(manifest, "spec.template.spec.containers")) {
@@ -220,14 +219,14 @@ absl::StatusOr<Warnings> WishCanary(const v1::StartCanaryRequest& request,
                        " loses its own APOLLO_LABEL: Apollo's clients have only one"));
     }
   }
-  if (!intent.mesh()) {
+  if (!spec.mesh()) {
     warnings.emplace_back(
         "the workload has no mesh route, so callers inside the cluster reach the new pods as soon "
         "as they are ready, whatever the weight");
   }
-  WishNextIteration(manifest.dump(), blueprint);
-  intent.mutable_canary()->set_weight(weight);
-  intent.mutable_canary()->set_header(header);
+  AddCanaryVersion(manifest.dump(), desired);
+  spec.mutable_canary()->set_weight(weight);
+  spec.mutable_canary()->set_header(header);
   return warnings;
 }
 

@@ -17,26 +17,27 @@ using Warnings = std::vector<std::string>;
 absl::StatusOr<std::optional<ManifestFile>> FileIn(const v1::PodChange& pods);
 
 // A workload with nothing to run yet. `name` must be fit for a Service.
-absl::StatusOr<Blueprint> NewBlueprint(const ResourceName& name, const v1::Binding& binding);
+absl::StatusOr<DesiredState> NewDesiredState(const ResourceName& name, const v1::Binding& binding);
 
 // CANARY_IN_PROGRESS or WORKLOAD_DELETING. `what` reads like "a normal release".
-absl::Status CheckIsAtRest(const Blueprint& blueprint, absl::string_view what);
-absl::Status CheckHasRoute(const Blueprint& blueprint);
+absl::Status CheckNoCanaryOrDeletion(const DesiredState& desired, absl::string_view what);
+absl::Status CheckHasRoute(const DesiredState& desired);
 // NO_CANARY, unless it is in one of `states`.
-absl::Status CheckCanaryIs(const Blueprint& blueprint,
+absl::Status CheckCanaryIs(const DesiredState& desired,
                            std::initializer_list<v1::Workload::State> states);
 
-absl::StatusOr<Warnings> WishRelease(const v1::DeployWorkloadRequest& request,
-                                     const std::optional<ManifestFile>& file, Blueprint& blueprint);
+absl::StatusOr<Warnings> ApplyReleaseRequest(const v1::DeployWorkloadRequest& request,
+                                             const std::optional<ManifestFile>& file,
+                                             DesiredState& desired);
 // Has the stable version's pods replaced in place by those of `manifest`.
-void WishInPlace(const std::string& manifest, Blueprint& blueprint);
+void ReplaceStableVersion(const std::string& manifest, DesiredState& desired);
 
 // Leaves the request's branch to the caller.
-absl::StatusOr<Warnings> WishCanary(const v1::StartCanaryRequest& request,
-                                    const std::optional<ManifestFile>& file, const Sight& sight,
-                                    Blueprint& blueprint);
+absl::StatusOr<Warnings> ApplyCanaryRequest(const v1::StartCanaryRequest& request,
+                                            const std::optional<ManifestFile>& file,
+                                            const WorkloadStatus& status, DesiredState& desired);
 // Adds the next iteration, with no traffic.
-void WishNextIteration(const std::string& manifest, Blueprint& blueprint);
+void AddCanaryVersion(const std::string& manifest, DesiredState& desired);
 
 absl::Status CheckWeight(int weight);
 // A header's name is kept in lower case, as Istio needs it.

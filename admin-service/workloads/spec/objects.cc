@@ -26,10 +26,10 @@ std::string Annotation(const Json& object, const char* key) {
   return ValueOf(LabelsAt(object, "metadata.annotations"), key);
 }
 
-void Claim(Json& object, const Blueprint& blueprint) {
+void Claim(Json& object, const DesiredState& desired) {
   object["metadata"]["labels"][kManagerLabel] = "serin";
-  object["metadata"]["labels"][kWorkloadLabel] = blueprint.id();
-  object["metadata"]["annotations"][kOwnerAnnotation] = blueprint.name.key();
+  object["metadata"]["labels"][kWorkloadLabel] = desired.id();
+  object["metadata"]["annotations"][kOwnerAnnotation] = desired.name.key();
 }
 
 void AddAll(Json& object, const char* field, const kube::Labels& entries) {
@@ -55,8 +55,8 @@ void SetLabelVariables(Json& container, const std::string& label) {
   container["env"] = variables;
 }
 
-Json TemplateFor(const Blueprint& blueprint, const Version& version, Json pod, const Json& live) {
-  AddAll(pod, "labels", blueprint.PodLabels(version.iteration()));
+Json TemplateFor(const DesiredState& desired, const Version& version, Json pod, const Json& live) {
+  AddAll(pod, "labels", desired.PodLabels(version.iteration()));
   // Dropping it would restart every pod, even in a release that only scales.
   if (const std::string time = Annotation(At(live, "spec.template"), kRestartedAt); !time.empty()) {
     pod["metadata"]["annotations"][kRestartedAt] = time;
@@ -79,103 +79,103 @@ int64_t TargetOf(const Json& port, const Json& manifest) {
   return 0;
 }
 
-absl::Status CheckForeignService(const Blueprint& blueprint, const Json& live) {
-  const auto refuse = [&blueprint](absl::string_view why) {
-    return Error(reasons::kClusterRefused, "there is a Service ", Quote(blueprint.id()),
+absl::Status CheckForeignService(const DesiredState& desired, const Json& live) {
+  const auto refuse = [&desired](absl::string_view why) {
+    return Error(reasons::kClusterRefused, "there is a Service ", Quote(desired.id()),
                  " already, which ", why, "; change or delete it");
   };
-  if (IsAnothers(live, blueprint)) return refuse("is another workload's");
+  if (IsOwnedByAnother(live, desired)) return refuse("is another workload's");
   const kube::Labels selector = LabelsAt(live, "spec.selector");
-  if (selector.empty() || !std::ranges::includes(blueprint.PodLabels(), selector)) {
+  if (selector.empty() || !std::ranges::includes(desired.PodLabels(), selector)) {
     return refuse("does not select the pods of every version");
   }
-  if (ServicePortOf(blueprint, live) != 0) return absl::OkStatus();
-  return refuse(absl::StrCat("has no port that leads to ", blueprint.intent.port()));
+  if (ServicePortOf(desired, live) != 0) return absl::OkStatus();
+  return refuse(absl::StrCat("has no port that leads to ", desired.intent.port()));
 }
 
 }  // namespace
 
-bool IsSerins(const Json& object) {
+bool IsManagedBySerin(const Json& object) {
   return ValueOf(LabelsAt(object, "metadata.labels"), kManagerLabel) == "serin";
 }
 
-Json NewSerinObject(kube::Kind kind, const std::string& name, const Blueprint& blueprint) {
-  Json object = kube::NewObject(kind, name, blueprint.place());
+Json NewSerinObject(kube::Kind kind, const std::string& name, const DesiredState& desired) {
+  Json object = kube::NewObject(kind, name, desired.namespace_ref());
   object["metadata"]["labels"][kManagerLabel] = "serin";
   return object;
 }
 
-bool IsOwn(const Json& object, const Blueprint& blueprint) {
-  const std::string& adopted = blueprint.intent.adopted_uid();
-  return Annotation(object, kOwnerAnnotation) == blueprint.name.key() ||
+bool IsOwn(const Json& object, const DesiredState& desired) {
+  const std::string& adopted = desired.intent.adopted_uid();
+  return Annotation(object, kOwnerAnnotation) == desired.name.key() ||
          (!adopted.empty() && TextAt(object, "metadata.uid") == adopted);
 }
 
-bool IsAnothers(const Json& object, const Blueprint& blueprint) {
-  return !Annotation(object, kOwnerAnnotation).empty() && !IsOwn(object, blueprint);
+bool IsOwnedByAnother(const Json& object, const DesiredState& desired) {
+  return !Annotation(object, kOwnerAnnotation).empty() && !IsOwn(object, desired);
 }
 
 bool IsWrittenFrom(const Json& deployment, const Version& version) {
   return Annotation(deployment, kReleaseAnnotation) == version.uid();
 }
 
-Json DeploymentFor(const Blueprint& blueprint, const Version& version, int64_t replicas,
+Json DeploymentFor(const DesiredState& desired, const Version& version, int64_t replicas,
                    const Json& live) {
   const Json manifest = ManifestOf(version);
-  const kube::Labels labels = blueprint.PodLabels(version.iteration());
+  const kube::Labels labels = desired.PodLabels(version.iteration());
   Json deployment = live;
   if (live.is_null()) {
     deployment = NewSerinObject(kube::Kind::kDeployment,
-                                blueprint.DeploymentName(version.iteration()), blueprint);
+                                desired.DeploymentName(version.iteration()), desired);
     deployment["spec"]["selector"]["matchLabels"] = labels;
   }
   AddAll(deployment, "labels", LabelsAt(manifest, "metadata.labels"));
   AddAll(deployment, "labels", labels);
   AddAll(deployment, "annotations", LabelsAt(manifest, "metadata.annotations"));
   AddAll(deployment, "annotations", {{kReleaseAnnotation, version.uid()}});
-  Claim(deployment, blueprint);
+  Claim(deployment, desired);
 
   Json& spec = deployment["spec"];
   for (const char* field : kChosenFields) spec.erase(field);
   spec.erase("paused");
   spec.update(At(manifest, "spec"));
-  spec["template"] = TemplateFor(blueprint, version, spec["template"], live);
+  spec["template"] = TemplateFor(desired, version, spec["template"], live);
   spec["replicas"] = replicas;
   return deployment;
 }
 
-absl::StatusOr<Json> ServiceFor(const Blueprint& blueprint, const Json& live) {
-  if (!live.is_null() && !IsOwn(live, blueprint)) {
-    const absl::Status fits = CheckForeignService(blueprint, live);
+absl::StatusOr<Json> ServiceFor(const DesiredState& desired, const Json& live) {
+  if (!live.is_null() && !IsOwn(live, desired)) {
+    const absl::Status fits = CheckForeignService(desired, live);
     return fits.ok() ? absl::StatusOr<Json>(live) : fits;
   }
   Json service =
-      live.is_null() ? NewSerinObject(kube::Kind::kService, blueprint.id(), blueprint) : live;
-  Claim(service, blueprint);
-  service["spec"]["selector"] = blueprint.PodLabels();
+      live.is_null() ? NewSerinObject(kube::Kind::kService, desired.id(), desired) : live;
+  Claim(service, desired);
+  service["spec"]["selector"] = desired.PodLabels();
   Json& ports = service["spec"]["ports"];
   const auto port = std::ranges::find_if(
       ports, [](const Json& one) { return NumberAt(one, "port") == kServicePort; });
   if (port != ports.end()) {
-    (*port)["targetPort"] = blueprint.intent.port();
+    (*port)["targetPort"] = desired.intent.port();
   } else {
     // Istio takes the protocol from the name.
     ports.push_back(
-        {{"name", "http"}, {"port", kServicePort}, {"targetPort", blueprint.intent.port()}});
+        {{"name", "http"}, {"port", kServicePort}, {"targetPort", desired.intent.port()}});
   }
   return service;
 }
 
-int64_t ServicePortOf(const Blueprint& blueprint, const Json& service) {
-  if (service.is_null() || IsOwn(service, blueprint)) return kServicePort;
+int64_t ServicePortOf(const DesiredState& desired, const Json& service) {
+  if (service.is_null() || IsOwn(service, desired)) return kServicePort;
   const Json::array_t& ports = ListAt(service, "spec.ports");
-  const Json manifest = ManifestOf(blueprint.stable());
+  const Json manifest = ManifestOf(desired.stable());
   for (const Json& port : ports) {
-    if (TargetOf(port, manifest) == blueprint.intent.port()) return NumberAt(port, "port");
+    if (TargetOf(port, manifest) == desired.intent.port()) return NumberAt(port, "port");
   }
   // The workload's port may have been given as the Service's.
   for (const Json& port : ports) {
-    if (NumberAt(port, "port") == blueprint.intent.port()) return NumberAt(port, "port");
+    if (NumberAt(port, "port") == desired.intent.port()) return NumberAt(port, "port");
   }
   return ports.size() == 1 ? NumberAt(ports.front(), "port") : 0;
 }
@@ -185,19 +185,19 @@ bool HasSubset(const Json& rule, int64_t iteration) {
   return ValueOf(LabelsAt(subset, "labels"), kVersionLabel) == VersionName(iteration);
 }
 
-absl::StatusOr<Json> WithSubset(const Blueprint& blueprint, int64_t iteration, const Json& live) {
+absl::StatusOr<Json> WithSubset(const DesiredState& desired, int64_t iteration, const Json& live) {
   Json rule = live;
   if (live.is_null()) {
-    rule = NewSerinObject(kube::Kind::kDestinationRule, blueprint.id(), blueprint);
-    Claim(rule, blueprint);
-    rule["spec"]["host"] = blueprint.host();
-  } else if (!blueprint.IsService(TextAt(live, "spec.host"))) {
-    return Error(reasons::kClusterRefused, "there is a DestinationRule ", Quote(blueprint.id()),
+    rule = NewSerinObject(kube::Kind::kDestinationRule, desired.id(), desired);
+    Claim(rule, desired);
+    rule["spec"]["host"] = desired.host();
+  } else if (!desired.IsService(TextAt(live, "spec.host"))) {
+    return Error(reasons::kClusterRefused, "there is a DestinationRule ", Quote(desired.id()),
                  " already, for the host ", Quote(TextAt(live, "spec.host")), "; rename it");
   }
   if (HasSubset(rule, iteration)) return rule;
   Json subset = Json::object();
-  for (const Version* version : blueprint.versions()) {
+  for (const Version* version : desired.versions()) {
     const Json& sibling = ItemWith(rule, "spec.subsets", "name", SubsetName(version->iteration()));
     if (!sibling.is_null()) subset = sibling;
   }

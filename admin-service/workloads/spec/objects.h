@@ -15,26 +15,26 @@ namespace serin::admin::workloads {
 inline constexpr const char* kWorkloadLabel = "serin/workload";
 
 // Whether Serin made it, for whichever workload.
-bool IsSerins(const Json& object);
-Json NewSerinObject(kube::Kind kind, const std::string& name, const Blueprint& blueprint);
+bool IsManagedBySerin(const Json& object);
+Json NewSerinObject(kube::Kind kind, const std::string& name, const DesiredState& desired);
 // Whether this workload made or adopted it.
-bool IsOwn(const Json& object, const Blueprint& blueprint);
+bool IsOwn(const Json& object, const DesiredState& desired);
 // Whether another workload did.
-bool IsAnothers(const Json& object, const Blueprint& blueprint);
+bool IsOwnedByAnother(const Json& object, const DesiredState& desired);
 
 // Whether `version` is what was last written to the Deployment.
 bool IsWrittenFrom(const Json& deployment, const Version& version);
-Json DeploymentFor(const Blueprint& blueprint, const Version& version, int64_t replicas,
+Json DeploymentFor(const DesiredState& desired, const Version& version, int64_t replicas,
                    const Json& live);
 
 // A Service that is somebody else's is used as it is, or CLUSTER_REFUSED if it cannot be.
-absl::StatusOr<Json> ServiceFor(const Blueprint& blueprint, const Json& live);
+absl::StatusOr<Json> ServiceFor(const DesiredState& desired, const Json& live);
 // The port of `service` that leads to the workload's, or 0.
-int64_t ServicePortOf(const Blueprint& blueprint, const Json& service);
+int64_t ServicePortOf(const DesiredState& desired, const Json& service);
 
 bool HasSubset(const Json& rule, int64_t iteration);
 // A new subset takes the policy of the workload's other one.
-absl::StatusOr<Json> WithSubset(const Blueprint& blueprint, int64_t iteration, const Json& live);
+absl::StatusOr<Json> WithSubset(const DesiredState& desired, int64_t iteration, const Json& live);
 Json WithoutSubset(int64_t iteration, Json live);
 
 }  // namespace serin::admin::workloads

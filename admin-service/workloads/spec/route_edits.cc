@@ -64,27 +64,26 @@ bool IsAmong(const Route& route, const std::vector<Route>& routes) {
 
 }  // namespace
 
-absl::Status WishRoutes(const v1::DeployWorkloadRequest& request, Blueprint& blueprint) {
-  Intent& intent = blueprint.intent;
-  std::vector<Route> earlier = blueprint.routes();
-  earlier.insert(earlier.end(), intent.former_routes().begin(), intent.former_routes().end());
+absl::Status SetRoutes(const v1::DeployWorkloadRequest& request, DesiredState& desired) {
+  WorkloadSpec& spec = desired.intent;
+  std::vector<Route> earlier = desired.routes();
+  earlier.insert(earlier.end(), spec.former_routes().begin(), spec.former_routes().end());
 
-  if (request.remove_gateway()) intent.clear_gateway();
+  if (request.remove_gateway()) spec.clear_gateway();
   if (request.has_gateway())
-    RETURN_IF_ERROR(MergeGateway(request.gateway(), *intent.mutable_gateway()));
-  if (request.has_mesh()) intent.set_mesh(request.mesh());
-  if (intent.mesh() && intent.gateway().virtual_service() == blueprint.id()) {
-    return Error(reasons::kInvalidField, "the mesh route would have VirtualService ",
-                 blueprint.id(),
+    RETURN_IF_ERROR(MergeGateway(request.gateway(), *spec.mutable_gateway()));
+  if (request.has_mesh()) spec.set_mesh(request.mesh());
+  if (spec.mesh() && spec.gateway().virtual_service() == desired.id()) {
+    return Error(reasons::kInvalidField, "the mesh route would have VirtualService ", desired.id(),
                  " too; if that lists the gateway `mesh`, the gateway route covers both");
   }
 
-  intent.clear_former_routes();
+  spec.clear_former_routes();
   for (const Route& route : earlier) {
-    if (!IsAmong(route, blueprint.routes())) *intent.add_former_routes() = route;
+    if (!IsAmong(route, desired.routes())) *spec.add_former_routes() = route;
   }
   return limits::CheckCount("changes of route that no release has finished",
-                            intent.former_routes_size(), kMostFormerRoutes);
+                            spec.former_routes_size(), kMostFormerRoutes);
 }
 
 }  // namespace serin::admin::workloads

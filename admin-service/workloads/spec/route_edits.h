@@ -8,6 +8,6 @@ namespace serin::admin::workloads {
 
 // Gives the blueprint the gateway and mesh routes that the request asks for, and keeps those that
 // they replace as former routes.
-absl::Status WishRoutes(const v1::DeployWorkloadRequest& request, Blueprint& blueprint);
+absl::Status SetRoutes(const v1::DeployWorkloadRequest& request, DesiredState& desired);
 
 }  // namespace serin::admin::workloads

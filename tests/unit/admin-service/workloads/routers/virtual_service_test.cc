@@ -19,9 +19,9 @@ struct Sharer {
     v1::Binding binding = DefaultBinding();
     binding.set_name("apps/" + id + "/envs/prod");
     binding.set_namespace_("prod");
-    blueprint =
-        Must(NewBlueprint(Must(ResourceName::Parse(binding.name() + "/workloads/" + id)), binding));
-    WishNextIteration("", blueprint);
+    desired = Must(
+        NewDesiredState(Must(ResourceName::Parse(binding.name() + "/workloads/" + id)), binding));
+    AddCanaryVersion("", desired);
     route.set_gateway("public");
     route.set_host("example.com");
     route.set_path(path);
@@ -29,10 +29,10 @@ struct Sharer {
   }
 
   absl::StatusOr<Json> Join(const Json& live, const Split& split = {}) const {
-    return WithEntry(blueprint, route, split, 80, live);
+    return WithEntry(desired, route, split, 80, live);
   }
 
-  Blueprint blueprint;
+  DesiredState desired;
   Route route;
 };
 
