@@ -13,10 +13,12 @@ namespace {
 using Suspect = v1::Verdict::Suspect;
 
 // How long a client has to reconnect before it has vanished.
-constexpr absl::Duration kComebackTime = absl::Seconds(3);
+constexpr absl::Duration kReconnectGrace = absl::Seconds(3);
 constexpr size_t kMostSuspects = 20;
 
-bool IsOnBranch(const Observation& observation) { return observation.took || observation.meant; }
+bool IsOnBranch(const Observation& observation) {
+  return observation.has_change || observation.should_have_change;
+}
 
 absl::Time ConnectTimeOf(const Observation* observation) {
   return rpc::FromProto(observation->client.connect_time());
@@ -34,7 +36,7 @@ std::optional<absl::Time> EndOf(const Observation& observation) {
 class ClientHistory {
  public:
   // Whether a session of the same name that connected later could be this client's next.
-  bool CouldGoOnAs(const Observation& next, absl::Time since) const {
+  bool CouldContinueAs(const Observation& next, absl::Time since) const {
     // One session lasts through all the restarts of a client that polls.
     if (!last_->streams || !next.streams) return false;
     const bool is_new = ConnectTimeOf(&next) > since;
@@ -49,7 +51,7 @@ class ClientHistory {
   void Add(const Observation& observation) {
     last_ = &observation;
     if (EndOf(observation) && !observation.client.replica_lost()) ++exits_;
-    if (observation.took != IsOnBranch(observation)) return;
+    if (observation.has_change != IsOnBranch(observation)) return;
     was_served_ = true;
     if (observation.client.state() == v1::Client::STATE_REJECTED) rejecting_ = &observation;
   }
@@ -73,7 +75,7 @@ class ClientHistory {
     } else if (!gone && last_->client.progress() == v1::Client::PROGRESS_PENDING) {
       cohort.set_pending(cohort.pending() + 1);
       suspect(Suspect::TROUBLE_PENDING, last_);
-    } else if (!gone && last_->took && rejecting_ == nullptr) {
+    } else if (!gone && last_->has_change && rejecting_ == nullptr) {
       CountAsServed(cohorts);
     }
     if (!was_served_) return;
@@ -87,7 +89,7 @@ class ClientHistory {
     if (exits_ >= 2 || last_->previous_start_time > since) {
       cohort.set_restarting(cohort.restarting() + 1);
       suspect(Suspect::TROUBLE_RESTARTING, last_);
-    } else if (gone && now - end_time() >= kComebackTime) {
+    } else if (gone && now - end_time() >= kReconnectGrace) {
       cohort.set_vanished(cohort.vanished() + 1);
       suspect(Suspect::TROUBLE_VANISHED, last_);
     } else if (gone && on) {
@@ -110,18 +112,19 @@ class ClientHistory {
 
 // Sessions that go by one name are one client and its restarts, or several processes of one host.
 // Each takes the place of the one that has been gone the longest, if any has.
-std::vector<ClientHistory> LivesIn(std::vector<const Observation*> namesakes, absl::Time since) {
+std::vector<ClientHistory> HistoriesIn(std::vector<const Observation*> namesakes,
+                                       absl::Time since) {
   std::ranges::stable_sort(namesakes, {}, ConnectTimeOf);
-  std::vector<ClientHistory> lives;
+  std::vector<ClientHistory> histories;
   for (const Observation* observation : namesakes) {
     ClientHistory* before = nullptr;
-    for (ClientHistory& life : lives) {
-      if (!life.CouldGoOnAs(*observation, since)) continue;
-      if (before == nullptr || life.end_time() < before->end_time()) before = &life;
+    for (ClientHistory& history : histories) {
+      if (!history.CouldContinueAs(*observation, since)) continue;
+      if (before == nullptr || history.end_time() < before->end_time()) before = &history;
     }
-    (before == nullptr ? lives.emplace_back() : *before).Add(*observation);
+    (before == nullptr ? histories.emplace_back() : *before).Add(*observation);
   }
-  return lives;
+  return histories;
 }
 
 }  // namespace
@@ -143,16 +146,18 @@ Cohorts CohortsOf(const std::vector<Observation>& observations, absl::Time since
     const bool on = IsOnBranch(observation);
     const bool listened = ListenedAfter(observation, since);
     // One that only fetches cannot be watched, but its metrics are those of its side.
-    if (!client.ip().empty() && observation.took == on && (listened || !client.has_depart_time())) {
+    if (!client.ip().empty() && observation.has_change == on &&
+        (listened || !client.has_depart_time())) {
       (on ? cohorts.on_addresses : cohorts.off_addresses).insert(client.ip());
     }
     // One that left before the change reached it says nothing for either side.
-    if (!listened || (on && !observation.took && !client.watching())) continue;
+    if (!listened || (on && !observation.has_change && !client.watching())) continue;
     by_name[{on, client.app(), client.id().empty() ? client.ip() : client.id()}].push_back(
         &observation);
   }
   for (const auto& [name, namesakes] : by_name) {
-    for (const ClientHistory& life : LivesIn(namesakes, since)) life.CountInto(cohorts, since, now);
+    for (const ClientHistory& history : HistoriesIn(namesakes, since))
+      history.CountInto(cohorts, since, now);
   }
   for (const std::string& address : cohorts.on_addresses) cohorts.off_addresses.erase(address);
   std::ranges::stable_sort(cohorts.suspects, {}, &Suspect::trouble);

@@ -15,8 +15,8 @@ namespace serin::admin {
 struct Observation {
   v1::Client client;
   // Whether the last view that it was sent has the change, and whether it should have it now.
-  bool took = false;
-  bool meant = false;
+  bool has_change = false;
+  bool should_have_change = false;
   bool reports = false;
   // Or else it fetches, and may long-poll.
   bool streams = false;

@@ -46,7 +46,7 @@ absl::Status CheckGate(Read& read, const ResourceName& name, bool force, v1::Gat
   gate.set_endpoint(endpoint_id.str());
   ASSIGN_OR_RETURN(const AppRecord app, FindApp(read.tx(), name));
   ASSIGN_OR_RETURN(const auto endpoint, RequestTo(read.tx(), gate.endpoint(), app.name));
-  RETURN_IF_ERROR(QuestionFor(gate, {.target = app.name}, endpoint).status());
+  RETURN_IF_ERROR(ProbeRequestFor(gate, {.target = app.name}, endpoint).status());
   if (force || gate.kind() != v1::Gate::KIND_PROMETHEUS) return absl::OkStatus();
   const auto try_query = [=] { return TryQuery(gate, app.name, endpoint); };
   ASSIGN_OR_RETURN(const absl::Status* tried, read.tx().Outside<absl::Status>(

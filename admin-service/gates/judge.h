@@ -12,7 +12,7 @@
 namespace serin::admin {
 
 // What a step must show to pass.
-struct GateTerms {
+struct GateCriteria {
   absl::Duration bake = absl::Minutes(5);
   absl::Duration hold_timeout = absl::Minutes(10);
   int max_rejections = 0;
@@ -24,40 +24,41 @@ struct GateTerms {
 };
 
 // How the new pods of a rollout's workloads are doing.
-struct PodLook {
+struct PodHealth {
   int ready = 0;
   // What fails the step, and what holds it. Each may be empty.
   std::string breach;
-  std::string doubt;
+  std::string inconclusive_reason;
   // How long ago they were last seen.
-  absl::Duration silence;
+  absl::Duration age;
   // The `version` labels of the first workload's new and old pods.
   std::string canary;
   std::string stable;
 };
 
 // One look at a step.
-struct Look {
+struct Evidence {
   // Since the stage began.
   absl::Duration elapsed;
   Cohorts cohorts;
   // How long ago the quietest live config replica reported. Unset if none is live.
-  std::optional<absl::Duration> replica_silence;
+  std::optional<absl::Duration> replica_report_age;
   // How long it is meant to be from one look to the next.
   absl::Duration period;
   // A rollout that is not of a branch has no audience, and only the stored gates and pods speak for
   // it.
   bool has_branch = true;
-  std::optional<PodLook> pods;
+  std::optional<PodHealth> pods;
 };
 
 // The verdict on `look`, given the stored gates' readings in `watch`, whose clocks it moves on. A
 // breach outranks everything, and only time seen healthy counts as baked. Reads no clock or store,
 // so any replica reaches the same verdict.
-v1::Verdict Judge(const GateTerms& terms, const Look& look, internal::v1::GateWatch& watch);
+v1::Verdict Judge(const GateCriteria& criteria, const Evidence& evidence,
+                  internal::v1::GateWatch& memory);
 
 // Forgets the time baked and the readings. What speaks against the step stays, so that no run of
 // restarts can put off its failure.
-void RestartBake(internal::v1::GateWatch& watch);
+void RestartBake(internal::v1::GateWatch& memory);
 
 }  // namespace serin::admin

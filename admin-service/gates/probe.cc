@@ -136,7 +136,7 @@ Reading PrometheusReading(const v1::Gate& gate, const absl::StatusOr<outbound::A
 }
 
 // Statuses that speak of the way to the check, and not of what it checks.
-bool IsBesideThePoint(int status) {
+bool IsTransportStatus(int status) {
   constexpr std::array kStatuses{401, 403, 404, 405, 407, 408, 429, 502, 504};
   return status < 400 || std::ranges::find(kStatuses, status) != kStatuses.end();
 }
@@ -150,7 +150,7 @@ Reading WebhookReading(const absl::StatusOr<outbound::Answer>& answer) {
       body.is_discarded() && absl::StartsWith(absl::StripLeadingAsciiWhitespace(answer->body), "{");
   v1::Verdict::Outcome outcome = v1::Verdict::OUTCOME_FAILED;
   if (!answer->ok()) {
-    if (IsBesideThePoint(answer->status)) outcome = v1::Verdict::OUTCOME_INCONCLUSIVE;
+    if (IsTransportStatus(answer->status)) outcome = v1::Verdict::OUTCOME_INCONCLUSIVE;
   } else if (is_garbled || (body.contains("healthy") && !healthy.is_boolean())) {
     outcome = v1::Verdict::OUTCOME_INCONCLUSIVE;
   } else if (body != false && healthy != false) {
@@ -169,8 +169,8 @@ Reading WebhookReading(const absl::StatusOr<outbound::Answer>& answer) {
 
 }  // namespace
 
-absl::StatusOr<outbound::Request> QuestionFor(const v1::Gate& gate, const ProbeSubject& subject,
-                                              outbound::Request request) {
+absl::StatusOr<outbound::Request> ProbeRequestFor(const v1::Gate& gate, const ProbeSubject& subject,
+                                                  outbound::Request request) {
   if (gate.kind() == v1::Gate::KIND_PROMETHEUS) {
     ASSIGN_OR_RETURN(const std::string query, QueryFor(gate, subject));
     return InstantQuery(query, std::move(request));

@@ -25,8 +25,8 @@ struct ProbeSubject {
 };
 
 // Completes `request`, which is addressed to the gate's endpoint.
-absl::StatusOr<outbound::Request> QuestionFor(const v1::Gate& gate, const ProbeSubject& subject,
-                                              outbound::Request request);
+absl::StatusOr<outbound::Request> ProbeRequestFor(const v1::Gate& gate, const ProbeSubject& subject,
+                                                  outbound::Request request);
 
 // Healthy or failed only if the answer says so. Anything else is inconclusive.
 v1::Verdict::Reading ReadingFrom(const v1::Gate& gate,

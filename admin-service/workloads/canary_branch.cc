@@ -11,7 +11,7 @@
 #include "admin-service/config/drafts/layout_store.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/fleet/session_store.h"
-#include "admin-service/gates/survey.h"
+#include "admin-service/gates/observe_clients.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/crypto.h"
 #include "common/base/error.h"
@@ -35,12 +35,12 @@ absl::StatusOr<std::optional<Namespace>> FindHeldBranch(db::Transaction& tx,
 
 BranchClient BranchClientIn(const Observation& observation, const DesiredState& desired) {
   const v1::Client& client = observation.client;
-  const bool rejects = observation.took && client.state() == v1::Client::STATE_REJECTED;
+  const bool rejects = observation.has_change && client.state() == v1::Client::STATE_REJECTED;
   const bool confirms = !observation.reports || client.state() == v1::Client::STATE_APPLIED;
   return {.id = client.id(),
           .ip = client.ip(),
           .live = !client.has_depart_time(),
-          .has_release = observation.took && confirms,
+          .has_release = observation.has_change && confirms,
           .rejects = rejects,
           // Another app's reason may quote values that the workload's viewers may not see.
           .reason = Id(client.app()) == desired.name.app ? client.reason() : ""};
@@ -120,7 +120,7 @@ absl::StatusOr<CanaryBranchStatus> LoadCanaryBranchStatus(db::Transaction& tx,
                    AllReplicasServe(tx, record.environment_id, seen.revision()));
   ASSIGN_OR_RETURN(
       const std::vector<Observation> observations,
-      Survey(tx, *branch, absl::FromUnixMicros(desired.intent.canary().start_micros())));
+      ObserveClients(tx, *branch, absl::FromUnixMicros(desired.intent.canary().start_micros())));
   for (const Observation& observation : observations) {
     if (std::ranges::count(observation.client.labels(), desired.canary().label()) > 0) {
       branch_status.clients.push_back(BranchClientIn(observation, desired));

@@ -27,8 +27,8 @@ std::string BreachOf(const WorkloadRecord& record, const v1::Workload::Version& 
                       " times");
 }
 
-std::string DoubtOf(const v1::Workload& shown, const v1::Workload::Version& watched,
-                    absl::Duration unseen) {
+std::string InconclusiveReasonOf(const v1::Workload& shown, const v1::Workload::Version& watched,
+                                 absl::Duration unseen) {
   if (shown.trouble() != v1::Workload::TROUBLE_UNSPECIFIED) return shown.message();
   if (!shown.settled()) return watched.deployment() + " is still being changed";
   if (unseen > kLongestUnseen) return "the cluster has not been seen lately";
@@ -42,24 +42,26 @@ std::string DoubtOf(const v1::Workload& shown, const v1::Workload::Version& watc
 
 }  // namespace
 
-absl::StatusOr<std::optional<PodLook>> LookAtPods(db::Transaction& tx, const ResourceName& rollout,
-                                                  absl::Time now) {
+absl::StatusOr<std::optional<PodHealth>> LoadPodHealth(db::Transaction& tx,
+                                                       const ResourceName& rollout,
+                                                       absl::Time now) {
   ASSIGN_OR_RETURN(const std::vector<WorkloadRecord> records, FindSteeredBy(tx, rollout));
   if (records.empty()) return std::nullopt;
-  PodLook look;
+  PodHealth health;
   for (const WorkloadRecord& record : records) {
     const v1::Workload shown = Show(record.blueprint, record.status);
     const v1::Workload::Version& watched = shown.has_canary() ? shown.canary() : shown.stable();
     const absl::Duration unseen = now - absl::FromUnixMicros(record.status.observe_micros());
-    look.ready += watched.ready_replicas();
-    look.silence = std::max(look.silence, unseen);
-    if (look.breach.empty()) look.breach = BreachOf(record, watched);
-    if (look.doubt.empty()) look.doubt = DoubtOf(shown, watched, unseen);
-    if (!look.canary.empty()) continue;
-    look.canary = VersionName(watched.iteration());
-    if (shown.has_canary()) look.stable = VersionName(shown.stable().iteration());
+    health.ready += watched.ready_replicas();
+    health.age = std::max(health.age, unseen);
+    if (health.breach.empty()) health.breach = BreachOf(record, watched);
+    if (health.inconclusive_reason.empty())
+      health.inconclusive_reason = InconclusiveReasonOf(shown, watched, unseen);
+    if (!health.canary.empty()) continue;
+    health.canary = VersionName(watched.iteration());
+    if (shown.has_canary()) health.stable = VersionName(shown.stable().iteration());
   }
-  return look;
+  return health;
 }
 
 }  // namespace serin::admin::workloads

@@ -12,7 +12,7 @@
 namespace serin::admin::workloads {
 
 // How the new pods of the workloads that `rollout` steers are doing. Unset if it steers none.
-absl::StatusOr<std::optional<PodLook>> LookAtPods(db::Transaction& tx, const ResourceName& rollout,
-                                                  absl::Time now);
+absl::StatusOr<std::optional<PodHealth>> LoadPodHealth(db::Transaction& tx,
+                                                       const ResourceName& rollout, absl::Time now);
 
 }  // namespace serin::admin::workloads

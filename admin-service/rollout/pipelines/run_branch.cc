@@ -45,16 +45,17 @@ const v1::Rule* RuleToPinIn(const v1::Branch& branch, const v1::Client& client) 
 const Observation* BestToJudgeBy(const v1::Branch& branch,
                                  const std::vector<Observation>& observations, absl::Time since) {
   const auto worth = [](const Observation& observation) {
-    return std::tuple(observation.reports, observation.took || observation.meant,
+    return std::tuple(observation.reports, observation.has_change || observation.should_have_change,
                       observation.client.progress() == v1::Client::PROGRESS_CURRENT,
                       !observation.client.id().empty());
   };
   const auto counts = [&](const Observation& observation) {
     const v1::Client& client = observation.client;
     if (!observation.counts) return false;
-    if (observation.took) return ListenedAfter(observation, since);
+    if (observation.has_change) return ListenedAfter(observation, since);
     if (!client.watching()) return false;
-    return observation.meant || (!client.replica_lost() && RuleToPinIn(branch, client) != nullptr);
+    return observation.should_have_change ||
+           (!client.replica_lost() && RuleToPinIn(branch, client) != nullptr);
   };
   const Observation* best = nullptr;
   for (const Observation& observation : observations) {
@@ -123,7 +124,7 @@ absl::StatusOr<std::string> PinIfNonePicked(StepContext& context, const Namespac
   if (branch.ended) return "";
   ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(context.read().tx(), branch));
   const Observation* chosen = BestToJudgeBy(shown, observations, since);
-  if (chosen == nullptr || chosen->took || chosen->meant) return "";
+  if (chosen == nullptr || chosen->has_change || chosen->should_have_change) return "";
 
   const v1::Client& client = chosen->client;
   v1::Rule pin;

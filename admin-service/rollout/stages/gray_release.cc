@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_join.h"
 
-#include "admin-service/gates/survey.h"
+#include "admin-service/gates/observe_clients.h"
 #include "admin-service/rollout/pipelines/run_branch.h"
 #include "admin-service/rollout/stages/kinds.h"
 #include "common/base/macros.h"
@@ -52,7 +52,7 @@ class GrayReleaseStage final : public Stage {
     ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
     const absl::Time since = context.unjudged_since();
     ASSIGN_OR_RETURN(const std::vector<Observation> observations,
-                     Survey(context.read().tx(), branch, since));
+                     ObserveClients(context.read().tx(), branch, since));
     ASSIGN_OR_RETURN(const std::string pinned,
                      PinIfNonePicked(context, branch, observations, since));
     return Progress::Done(

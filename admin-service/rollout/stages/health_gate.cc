@@ -9,8 +9,8 @@
 #include "admin-service/fleet/session_store.h"
 #include "admin-service/gates/gate_store.h"
 #include "admin-service/gates/judge.h"
+#include "admin-service/gates/observe_clients.h"
 #include "admin-service/gates/probe.h"
-#include "admin-service/gates/survey.h"
 #include "admin-service/outbound/endpoint_store.h"
 #include "admin-service/rollout/pipelines/run_branch.h"
 #include "admin-service/rollout/stages/kinds.h"
@@ -26,7 +26,7 @@ namespace {
 
 using internal::v1::GateWatch;
 
-constexpr absl::Duration kLookInterval = absl::Milliseconds(200);
+constexpr absl::Duration kEvaluationInterval = absl::Milliseconds(200);
 constexpr absl::Duration kLongestUsualInterval = absl::Seconds(15);
 
 // Watches the clients on the branch and the pods of a canary, and asks the stored gates, for the
@@ -35,26 +35,26 @@ class HealthGateStage final : public Stage {
  public:
   explicit HealthGateStage(FieldReader& fields)
       : timeout_(fields.Time("timeout", absl::InfiniteDuration())) {
-    terms_.bake = fields.Time("bake", terms_.bake);
-    terms_.hold_timeout = fields.Time("holdTimeout", terms_.hold_timeout);
-    terms_.max_rejections = fields.Count("maxRejections", terms_.max_rejections);
-    terms_.loss_margin = fields.Number("lossMargin", terms_.loss_margin, 0, 100);
-    terms_.liveness_only = fields.Flag("livenessOnly");
+    criteria_.bake = fields.Time("bake", criteria_.bake);
+    criteria_.hold_timeout = fields.Time("holdTimeout", criteria_.hold_timeout);
+    criteria_.max_rejections = fields.Count("maxRejections", criteria_.max_rejections);
+    criteria_.loss_margin = fields.Number("lossMargin", criteria_.loss_margin, 0, 100);
+    criteria_.liveness_only = fields.Flag("livenessOnly");
     for (const std::string& gate : fields.Texts("gates")) {
       const absl::StatusOr<Id> id = Id::Parse(IdKind::kGate, gate);
-      if (id.ok()) terms_.gates.insert(id->key());
+      if (id.ok()) criteria_.gates.insert(id->key());
       if (!id.ok()) fields.Refuse(id.status().message());
     }
-    if (terms_.gates.size() > limits::kGatesPerStage) {
+    if (criteria_.gates.size() > limits::kGatesPerStage) {
       fields.Refuse(absl::StrCat("a stage can have ", limits::kGatesPerStage, " gates at most"));
     }
-    if (terms_.hold_timeout < absl::Seconds(1)) fields.Refuse("holdTimeout must be 1s or more");
+    if (criteria_.hold_timeout < absl::Seconds(1)) fields.Refuse("holdTimeout must be 1s or more");
   }
 
-  std::set<std::string> gates() const override { return terms_.gates; }
+  std::set<std::string> gates() const override { return criteria_.gates; }
 
   absl::Status CheckReferences(Read& read, const ResourceName& user) const override {
-    for (const std::string& id : terms_.gates) {
+    for (const std::string& id : criteria_.gates) {
       ASSIGN_OR_RETURN(const v1::Gate gate, FindGate(read.tx(), {.app = user.app, .gate = Id(id)}));
       RETURN_IF_ERROR(RequestTo(read.tx(), gate.endpoint(), user).status());
     }
@@ -63,15 +63,15 @@ class HealthGateStage final : public Stage {
 
   absl::Status CheckStart(Read& read, const Run& run) const override {
     // Not on saving, when either may be a parameter.
-    if (timeout_ <= terms_.bake) {
+    if (timeout_ <= criteria_.bake) {
       return Error(reasons::kInvalidPipeline, "a healthGate's timeout of ",
                    absl::FormatDuration(timeout_), " leaves no time for its bake of ",
-                   absl::FormatDuration(terms_.bake), "; did you mean holdTimeout?");
+                   absl::FormatDuration(criteria_.bake), "; did you mean holdTimeout?");
     }
     if (run.target.branch.empty()) return CheckStartWithoutBranch(read, run);
     ASSIGN_OR_RETURN(const Namespace branch, BranchToStartOn(read, run));
-    if (!terms_.gates.empty() || terms_.liveness_only) return absl::OkStatus();
-    ASSIGN_OR_RETURN(auto observations, Survey(read.tx(), branch, absl::InfiniteFuture()));
+    if (!criteria_.gates.empty() || criteria_.liveness_only) return absl::OkStatus();
+    ASSIGN_OR_RETURN(auto observations, ObserveClients(read.tx(), branch, absl::InfiniteFuture()));
     std::erase_if(observations, [](const Observation& observation) {
       return !observation.counts || !observation.client.watching();
     });
@@ -84,103 +84,106 @@ class HealthGateStage final : public Stage {
   }
 
   absl::StatusOr<Progress> Step(StepContext& context) const override {
-    GateWatch watch;
-    if (!watch.ParseFromString(context.memory())) return absl::DataLossError("damaged state");
-    const GateWatch before = watch;
-    ASSIGN_OR_RETURN(const Judgment judgment, context.run().target.branch.empty()
-                                                  ? WatchWithoutBranch(context, watch)
-                                                  : WatchBranch(context, watch));
-    context.memory() = watch.SerializeAsString();
+    GateWatch memory;
+    if (!memory.ParseFromString(context.memory())) return absl::DataLossError("damaged state");
+    const GateWatch before = memory;
+    ASSIGN_OR_RETURN(const Evaluation evaluation, context.run().target.branch.empty()
+                                                      ? EvaluateWithoutBranch(context, memory)
+                                                      : EvaluateBranch(context, memory));
+    context.memory() = memory.SerializeAsString();
 
-    const auto& [verdict, news, rest] = judgment;
-    Progress progress = Progress::Waiting(news + verdict.message(), rest);
+    const auto& [verdict, notice, poll_after] = evaluation;
+    Progress progress = Progress::Waiting(notice + verdict.message(), poll_after);
     if (verdict.outcome() == v1::Verdict::OUTCOME_PASSED) progress.kind = Progress::Kind::kDone;
     if (verdict.outcome() == v1::Verdict::OUTCOME_FAILED) progress.kind = Progress::Kind::kFailed;
     progress.verdict = verdict;
-    progress.is_news = !news.empty() || verdict.outcome() != before.last_outcome() ||
-                       watch.last_doubt() != before.last_doubt();
+    progress.is_news = !notice.empty() || verdict.outcome() != before.last_outcome() ||
+                       memory.last_doubt() != before.last_doubt();
     return progress;
   }
 
  private:
-  struct Judgment {
+  struct Evaluation {
     v1::Verdict verdict;
     // What else has happened, to go before the verdict's message.
-    std::string news;
+    std::string notice;
     // Until the next look.
-    absl::Duration rest = kLookInterval;
+    absl::Duration poll_after = kEvaluationInterval;
   };
 
   absl::Status CheckStartWithoutBranch(Read& read, const Run& run) const {
-    if (!terms_.gates.empty()) return absl::OkStatus();
+    if (!criteria_.gates.empty()) return absl::OkStatus();
     ASSIGN_OR_RETURN(const auto workload_ids, workloads::ListWorkloadIds(read.tx(), run.target));
-    if (!workload_ids.empty() && terms_.liveness_only) return absl::OkStatus();
+    if (!workload_ids.empty() && criteria_.liveness_only) return absl::OkStatus();
     return Error(reasons::kGateNeeded, run.target.target(),
                  " is not a branch, so a healthGate has no clients to watch; give it gates",
                  workload_ids.empty() ? "" : ", or say that the pods' staying ready will do");
   }
 
-  static absl::StatusOr<std::optional<PodLook>> PodsOf(StepContext& context) {
-    return workloads::LookAtPods(context.read().tx(), context.run().name, context.now());
+  static absl::StatusOr<std::optional<PodHealth>> PodsOf(StepContext& context) {
+    return workloads::LoadPodHealth(context.read().tx(), context.run().name, context.now());
   }
 
-  absl::StatusOr<Judgment> WatchWithoutBranch(StepContext& context, GateWatch& watch) const {
-    Look look{.elapsed = context.elapsed(), .period = kLookInterval, .has_branch = false};
-    ASSIGN_OR_RETURN(look.pods, PodsOf(context));
-    for (const std::string& gate : terms_.gates) RETURN_IF_ERROR(Probe(context, gate, look, watch));
-    return Judgment{Judge(terms_, look, watch)};
+  absl::StatusOr<Evaluation> EvaluateWithoutBranch(StepContext& context, GateWatch& memory) const {
+    Evidence evidence{
+        .elapsed = context.elapsed(), .period = kEvaluationInterval, .has_branch = false};
+    ASSIGN_OR_RETURN(evidence.pods, PodsOf(context));
+    for (const std::string& gate : criteria_.gates)
+      RETURN_IF_ERROR(Probe(context, gate, evidence, memory));
+    return Evaluation{Judge(criteria_, evidence, memory)};
   }
 
-  absl::StatusOr<Judgment> WatchBranch(StepContext& context, GateWatch& watch) const {
+  absl::StatusOr<Evaluation> EvaluateBranch(StepContext& context, GateWatch& memory) const {
     const absl::Time began = absl::Now();
     db::Transaction& tx = context.read().tx();
     ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
-    std::string news = RestartIfParentMoved(context, branch, watch);
+    std::string notice = RestartIfParentMoved(context, branch, memory);
 
-    const absl::Time since = absl::FromUnixMicros(watch.since_micros());
+    const absl::Time since = absl::FromUnixMicros(memory.since_micros());
     // Before the clients, so that they are at least as fresh as this says.
     ASSIGN_OR_RETURN(const std::optional<absl::Time> heard,
                      OldestReplicaReport(tx, branch.environment_id));
-    ASSIGN_OR_RETURN(const std::vector<Observation> observations, Survey(tx, branch, since));
-    Look look{context.elapsed(), CohortsOf(observations, since, context.now())};
-    ASSIGN_OR_RETURN(look.pods, PodsOf(context));
-    if (heard) look.replica_silence = context.now() - *heard;
+    ASSIGN_OR_RETURN(const std::vector<Observation> observations,
+                     ObserveClients(tx, branch, since));
+    Evidence evidence{context.elapsed(), CohortsOf(observations, since, context.now())};
+    ASSIGN_OR_RETURN(evidence.pods, PodsOf(context));
+    if (heard) evidence.replica_report_age = context.now() - *heard;
     // A look at a very large fleet must leave the database time for other work.
     const absl::Duration cost = absl::Now() - began;
-    const absl::Duration rest = std::max(kLookInterval, 2 * cost);
-    look.period = cost + rest;
-    for (const std::string& gate : terms_.gates) {
-      if (look.cohorts.served > 0) RETURN_IF_ERROR(Probe(context, gate, look, watch));
+    const absl::Duration poll_after = std::max(kEvaluationInterval, 2 * cost);
+    evidence.period = cost + poll_after;
+    for (const std::string& gate : criteria_.gates) {
+      if (evidence.cohorts.served > 0) RETURN_IF_ERROR(Probe(context, gate, evidence, memory));
     }
 
-    const v1::Verdict verdict = Judge(terms_, look, watch);
+    const v1::Verdict verdict = Judge(criteria_, evidence, memory);
     // The step's first client may come late.
     if (verdict.outcome() == v1::Verdict::OUTCOME_INCONCLUSIVE) {
       ASSIGN_OR_RETURN(const std::string pinned,
                        PinIfNonePicked(context, branch, observations, since));
-      if (!pinned.empty()) absl::StrAppend(&news, pinned, "; ");
+      if (!pinned.empty()) absl::StrAppend(&notice, pinned, "; ");
     }
-    return Judgment{verdict, news, rest};
+    return Evaluation{verdict, notice, poll_after};
   }
 
   // What clients on the branch run has changed, so what was seen so far was about something else.
   static std::string RestartIfParentMoved(StepContext& context, const Namespace& branch,
-                                          GateWatch& watch) {
+                                          GateWatch& memory) {
     const int64_t release = branch.root().current_release;
-    const bool is_first_look = watch.since_micros() == 0;
-    if (!is_first_look && watch.parent_release() == release) return "";
-    watch.set_parent_release(release);
-    if (is_first_look) {
-      watch.set_since_micros(absl::ToUnixMicros(context.unjudged_since()));
+    const bool is_first = memory.since_micros() == 0;
+    if (!is_first && memory.parent_release() == release) return "";
+    memory.set_parent_release(release);
+    if (is_first) {
+      memory.set_since_micros(absl::ToUnixMicros(context.unjudged_since()));
       return "";
     }
-    RestartBake(watch);
+    RestartBake(memory);
     return absl::StrCat("the parent is at release ", release, " now, so the bake starts again; ");
   }
 
   absl::Duration IntervalFor(const v1::Gate& gate, const GateWatch::Probe& probe) const {
     const absl::Duration usual =
-        std::clamp(terms_.bake / 10, absl::Seconds(1), kLongestUsualInterval);
+        std::clamp(criteria_.bake / 10, absl::Seconds(1), kLongestUsualInterval);
     if (!gate.has_interval()) return usual;
     const absl::Duration own = rpc::FromProto(gate.interval());
     // Or one bad moment would hold the step for a whole interval, which may be past its timeout.
@@ -189,11 +192,11 @@ class HealthGateStage final : public Stage {
   }
 
   // Asks the stored gate when it is due, and takes its answer when that has come.
-  absl::Status Probe(StepContext& context, const std::string& id, const Look& look,
-                     GateWatch& watch) const {
+  absl::Status Probe(StepContext& context, const std::string& id, const Evidence& evidence,
+                     GateWatch& memory) const {
     db::Transaction& tx = context.read().tx();
     const Run& run = context.run();
-    GateWatch::Probe& probe = (*watch.mutable_probes())[id];
+    GateWatch::Probe& probe = (*memory.mutable_probes())[id];
     const int64_t now_ms = absl::ToInt64Milliseconds(context.elapsed());
     const absl::StatusOr<v1::Gate> gate = context.PinnedGate(Id(id));
     absl::StatusOr<outbound::Request> request =
@@ -205,16 +208,16 @@ class HealthGateStage final : public Stage {
     RETURN_IF_ERROR(request.status());
 
     if (!probe.has_asking_ms()) {
-      const bool due = !probe.has_reading() || probe.asked_ms() < watch.baked_at_ms() ||
+      const bool due = !probe.has_reading() || probe.asked_ms() < memory.baked_at_ms() ||
                        absl::Milliseconds(now_ms - probe.asked_ms()) >= IntervalFor(*gate, probe);
       if (!due) return absl::OkStatus();
       probe.set_asking_ms(now_ms);
     }
-    const PodLook pods = look.pods.value_or(PodLook());
-    request = QuestionFor(*gate,
-                          {run.name.str(), run.target, look.cohorts.on_addresses,
-                           look.cohorts.off_addresses, pods.canary, pods.stable},
-                          *std::move(request));
+    const PodHealth pods = evidence.pods.value_or(PodHealth());
+    request = ProbeRequestFor(*gate,
+                              {run.name.str(), run.target, evidence.cohorts.on_addresses,
+                               evidence.cohorts.off_addresses, pods.canary, pods.stable},
+                              *std::move(request));
     RETURN_IF_ERROR(request.status());
     const auto* answer = context.Ask(absl::StrCat(id, " ", probe.asking_ms()), *std::move(request));
     if (answer == nullptr) return absl::OkStatus();
@@ -225,7 +228,7 @@ class HealthGateStage final : public Stage {
     return absl::OkStatus();
   }
 
-  GateTerms terms_;
+  GateCriteria criteria_;
   absl::Duration timeout_;
 };
 

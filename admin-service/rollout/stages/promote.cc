@@ -7,7 +7,7 @@
 #include "absl/strings/str_join.h"
 
 #include "admin-service/core/conventions.h"
-#include "admin-service/gates/survey.h"
+#include "admin-service/gates/observe_clients.h"
 #include "admin-service/rollout/pipelines/run_branch.h"
 #include "admin-service/rollout/stages/kinds.h"
 #include "common/base/macros.h"
@@ -25,7 +25,8 @@ absl::StatusOr<std::optional<Progress>> RefuseIfRejectedSinceTheGate(StepContext
   const v1::Verdict* judged = context.last_verdict();
   if (judged == nullptr || judged->outcome() != v1::Verdict::OUTCOME_PASSED) return std::nullopt;
   ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
-  ASSIGN_OR_RETURN(const auto observations, Survey(context.read().tx(), branch, context.now()));
+  ASSIGN_OR_RETURN(const auto observations,
+                   ObserveClients(context.read().tx(), branch, context.now()));
   const Cohorts cohorts = CohortsOf(observations, context.now(), context.now());
   if (cohorts.on.rejected() <= judged->on_branch().rejected()) return std::nullopt;
 

@@ -31,11 +31,11 @@ class Seen {
   }
 
   Seen& On() {
-    it_.took = it_.meant = true;
+    it_.has_change = it_.should_have_change = true;
     return *this;
   }
   Seen& OnlyMeant() {
-    it_.meant = true;
+    it_.should_have_change = true;
     it_.client.set_progress(v1::Client::PROGRESS_PENDING);
     return *this;
   }

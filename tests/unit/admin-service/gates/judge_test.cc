@@ -25,27 +25,27 @@ class JudgeTest : public ::testing::Test {
   // Stops at a pass or a failure, as the stage does.
   v1::Verdict::Outcome LookFor(int seconds) {
     for (int i = 0; i < seconds; ++i) {
-      verdict_ = Judge(terms_, look_, watch_);
-      look_.elapsed += absl::Seconds(1);
+      verdict_ = Judge(criteria_, evidence_, memory_);
+      evidence_.elapsed += absl::Seconds(1);
       if (verdict_.outcome() == kPassed || verdict_.outcome() == kFailed) break;
     }
     return verdict_.outcome();
   }
 
   void GateAnswers(v1::Verdict::Outcome outcome) {
-    terms_.gates = {"errors"};
-    auto& probe = (*watch_.mutable_probes())["errors"];
+    criteria_.gates = {"errors"};
+    auto& probe = (*memory_.mutable_probes())["errors"];
     probe.mutable_reading()->set_outcome(outcome);
     probe.mutable_reading()->set_message("so it says");
-    probe.set_asked_ms(absl::ToInt64Milliseconds(look_.elapsed));
+    probe.set_asked_ms(absl::ToInt64Milliseconds(evidence_.elapsed));
   }
 
   int64_t baked() const { return verdict_.baked().seconds(); }
 
-  GateTerms terms_{.bake = absl::Seconds(10), .hold_timeout = absl::Seconds(30)};
-  Look look_{.replica_silence = absl::ZeroDuration(), .period = absl::Seconds(1)};
-  Cohorts& cohorts_ = look_.cohorts;
-  internal::v1::GateWatch watch_;
+  GateCriteria criteria_{.bake = absl::Seconds(10), .hold_timeout = absl::Seconds(30)};
+  Evidence evidence_{.replica_report_age = absl::ZeroDuration(), .period = absl::Seconds(1)};
+  Cohorts& cohorts_ = evidence_.cohorts;
+  internal::v1::GateWatch memory_;
   v1::Verdict verdict_;
 };
 
@@ -59,39 +59,39 @@ TEST_F(JudgeTest, PassesOnlyAfterTheWholeBake) {
 TEST_F(JudgeTest, ARejectionOutranksAFullBakeAndEveryDoubt) {
   LookFor(11);
   cohorts_.on.set_rejected(1);
-  look_.replica_silence.reset();
+  evidence_.replica_report_age.reset();
 
   EXPECT_EQ(LookFor(1), kFailed);
   EXPECT_EQ(verdict_.message(), "1 of 10 clients on the branch rejected it");
 }
 
 TEST_F(JudgeTest, ACanarysPodsCanHoldOrFailAStepWhoseClientsAreWell) {
-  look_.pods = PodLook{.ready = 2, .doubt = "one is not ready"};
+  evidence_.pods = PodHealth{.ready = 2, .inconclusive_reason = "one is not ready"};
   EXPECT_EQ(LookFor(15), kInconclusive);
   EXPECT_EQ(baked(), 0);
 
-  look_.pods = PodLook{.ready = 2, .breach = "one keeps restarting"};
+  evidence_.pods = PodHealth{.ready = 2, .breach = "one keeps restarting"};
   EXPECT_EQ(LookFor(1), kFailed);
   EXPECT_EQ(verdict_.message(), "one keeps restarting");
 }
 
 TEST_F(JudgeTest, PodsMustBeSeenAfterTheBake) {
-  look_.has_branch = false;
-  look_.pods = PodLook{.ready = 2, .silence = absl::Seconds(5)};
+  evidence_.has_branch = false;
+  evidence_.pods = PodHealth{.ready = 2, .age = absl::Seconds(5)};
   EXPECT_EQ(LookFor(13), kHealthy);
 
-  look_.pods = PodLook{.ready = 2};
+  evidence_.pods = PodHealth{.ready = 2};
   EXPECT_EQ(LookFor(1), kPassed);
   EXPECT_EQ(verdict_.message(), "healthy for 10s with 2 new pods ready");
 }
 
 TEST_F(JudgeTest, AStepWithNothingToWatchNeverPasses) {
-  look_.has_branch = false;
+  evidence_.has_branch = false;
   EXPECT_EQ(LookFor(100), kFailed);
 }
 
 TEST_F(JudgeTest, ToleratedRejectionsPassOnlyIfSomeClientRunsTheChange) {
-  terms_.max_rejections = 2;
+  criteria_.max_rejections = 2;
   cohorts_.on.set_rejected(2);
   cohorts_.served = 0;
   EXPECT_EQ(LookFor(20), kInconclusive);
@@ -100,7 +100,7 @@ TEST_F(JudgeTest, ToleratedRejectionsPassOnlyIfSomeClientRunsTheChange) {
 }
 
 TEST_F(JudgeTest, LossesMayExceedThoseOffTheBranchByTheMargin) {
-  terms_.loss_margin = 10;
+  criteria_.loss_margin = 10;
   cohorts_.on.set_clients(100);
   cohorts_.off.set_clients(100);
   cohorts_.on.set_vanished(20);
@@ -151,20 +151,20 @@ TEST_F(JudgeTest, AClientThatHasJustLeftPutsOffThePass) {
 }
 
 TEST_F(JudgeTest, NoDoubtTurnsIntoAPassByWaiting) {
-  const Look healthy = look_;
+  const Evidence healthy = evidence_;
   const auto expect_timeout = [&](const std::string& why) {
     EXPECT_EQ(LookFor(30), kInconclusive);
     EXPECT_EQ(verdict_.message(), why);
     EXPECT_EQ(LookFor(1), kFailed);
     EXPECT_EQ(verdict_.message(), "inconclusive for 30s: " + why);
     EXPECT_EQ(baked(), 0);
-    look_ = healthy;
-    watch_.Clear();
+    evidence_ = healthy;
+    memory_.Clear();
   };
 
-  look_.replica_silence.reset();
+  evidence_.replica_report_age.reset();
   expect_timeout("no config replica is reporting");
-  look_.replica_silence = absl::Seconds(6);
+  evidence_.replica_report_age = absl::Seconds(6);
   expect_timeout("a config replica has stopped reporting");
   cohorts_.stranded = 2;
   expect_timeout("a config replica was lost, and with it 2 clients");
@@ -194,7 +194,7 @@ TEST_F(JudgeTest, AHoldStopsTheBakeAndHoldsAddUp) {
 
 TEST_F(JudgeTest, TimeInWhichNobodyLookedIsNotBaked) {
   LookFor(1);
-  look_.elapsed += absl::Hours(1);
+  evidence_.elapsed += absl::Hours(1);
 
   EXPECT_EQ(LookFor(1), kHealthy);
   EXPECT_EQ(baked(), 2);
@@ -214,13 +214,13 @@ TEST_F(JudgeTest, APassNeedsWordFromEverySourceAfterTheBake) {
   EXPECT_EQ(LookFor(12), kHealthy);
 
   GateAnswers(kHealthy);
-  look_.replica_silence = absl::Seconds(4);
+  evidence_.replica_report_age = absl::Seconds(4);
   EXPECT_EQ(LookFor(2), kHealthy);
   EXPECT_EQ(LookFor(1), kPassed);
 }
 
 TEST_F(JudgeTest, ClientsThatPollAreWatchedForLongEnoughToMissOne) {
-  terms_.liveness_only = true;
+  criteria_.liveness_only = true;
   cohorts_.served_reporting = 0;
   cohorts_.served_polling = 10;
 
@@ -232,7 +232,7 @@ TEST_F(JudgeTest, ARestartForgetsTheBakeAndTheReadings) {
   GateAnswers(kHealthy);
   LookFor(12);
 
-  RestartBake(watch_);
+  RestartBake(memory_);
 
   EXPECT_EQ(LookFor(1), kInconclusive);
   GateAnswers(kHealthy);
@@ -243,7 +243,7 @@ TEST_F(JudgeTest, ARestartForgetsTheBakeAndTheReadings) {
 TEST_F(JudgeTest, RestartsPutOffNeitherTheTimeoutNorALoss) {
   const auto looks_until_failure = [this] {
     int looks = 1;
-    for (; looks < 100 && LookFor(1) != kFailed; ++looks) RestartBake(watch_);
+    for (; looks < 100 && LookFor(1) != kFailed; ++looks) RestartBake(memory_);
     return looks;
   };
 
@@ -251,7 +251,7 @@ TEST_F(JudgeTest, RestartsPutOffNeitherTheTimeoutNorALoss) {
   EXPECT_EQ(looks_until_failure(), 3);
 
   cohorts_ = {};
-  watch_.Clear();
+  memory_.Clear();
   EXPECT_EQ(looks_until_failure(), 31);
 }
 

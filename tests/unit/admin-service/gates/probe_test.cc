@@ -108,7 +108,7 @@ TEST_F(ProbeTest, AQueryIsFilledInAndSentAsAForm) {
       .target = *ResourceName::Parse("apps/shop/envs/prod/clusters/eu/namespaces/db/branches/big"),
       .on_branch = {"10.0.0.1"}};
 
-  const auto request = QuestionFor(gate, subject, {.url = "http://127.0.0.1:1/prom?tenant=a"});
+  const auto request = ProbeRequestFor(gate, subject, {.url = "http://127.0.0.1:1/prom?tenant=a"});
 
   ASSERT_TRUE(request.ok()) << request.status();
   EXPECT_EQ(request->url, "http://127.0.0.1:1/prom/api/v1/query?tenant=a");

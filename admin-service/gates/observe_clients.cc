@@ -1,4 +1,4 @@
-#include "admin-service/gates/survey.h"
+#include "admin-service/gates/observe_clients.h"
 
 #include <algorithm>
 #include <utility>
@@ -9,8 +9,8 @@
 
 namespace serin::admin {
 
-absl::StatusOr<std::vector<Observation>> Survey(db::Transaction& tx, const Namespace& branch,
-                                                absl::Time since) {
+absl::StatusOr<std::vector<Observation>> ObserveClients(db::Transaction& tx,
+                                                        const Namespace& branch, absl::Time since) {
   const Namespace& parent = branch.root();
   int64_t promotion = 0;
   if (branch.ended) {
@@ -31,14 +31,14 @@ absl::StatusOr<std::vector<Observation>> Survey(db::Transaction& tx, const Names
     const bool is_meant = serves(meant, carrier);
     // What becomes of another branch's clients may be that branch's doing.
     if (!on_branch && !client.branch().empty() && !is_meant) return true;
-    const bool took = (on_branch && client.branch_release() == branch.current_release) ||
-                      (promotion != 0 && client.release() >= promotion);
+    const bool has_change = (on_branch && client.branch_release() == branch.current_release) ||
+                            (promotion != 0 && client.release() >= promotion);
     const bool streams = stored.session.presence() != internal::v1::ClientSession::PRESENCE_FETCHED;
     // A canary's pods are known by a label that cannot be guessed.
-    const bool is_canary_pod = !branch.workload.empty() && (took || is_meant);
+    const bool is_canary_pod = !branch.workload.empty() && (has_change || is_meant);
     observations.push_back({.client = std::move(client),
-                            .took = took,
-                            .meant = is_meant,
+                            .has_change = has_change,
+                            .should_have_change = is_meant,
                             .reports = stored.session.will_report(),
                             .streams = streams,
                             .poll_end_time = stored.poll_end_time,

@@ -13,7 +13,7 @@ namespace serin::admin {
 // The clients of the branch's parent that are live or have left after `since`, as they stand
 // towards the branch's release, except for those on other branches. Once that is promoted, every
 // client of the parent is meant to have it.
-absl::StatusOr<std::vector<Observation>> Survey(db::Transaction& tx, const Namespace& branch,
-                                                absl::Time since);
+absl::StatusOr<std::vector<Observation>> ObserveClients(db::Transaction& tx,
+                                                        const Namespace& branch, absl::Time since);
 
 }  // namespace serin::admin
