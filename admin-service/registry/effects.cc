@@ -59,12 +59,13 @@ void DeclareSettings(Write& write, const StoredService* before, const StoredServ
   }
 }
 
-void DeclareEdit(Write& write, const StoredService& service, const Slots& before,
-                 const Slots& after, absl::string_view which, const v1::OverlayEdit& edit) {
+void DeclareEdit(Write& write, const StoredService& service, const InstanceRecords& before,
+                 const InstanceRecords& after, absl::string_view which,
+                 const v1::OverlayEdit& edit) {
   const bool only_drains = std::ranges::all_of(before, [&](const auto& keyed) {
-    const Slot& slot = keyed.second;
-    return !slot.instance ||
-           IsDrainOrReturn(slot.Show(service.name), after.at(keyed.first).Show(service.name));
+    const InstanceRecord& record = keyed.second;
+    return !record.instance ||
+           IsDrainOrReturn(record.Show(service.name), after.at(keyed.first).Show(service.name));
   });
   if (only_drains) {
     write.Exempt(Exemption::kDrain, service.name);

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "admin-service/core/context.h"
+#include "admin-service/registry/instance_store.h"
 #include "admin-service/registry/service_store.h"
-#include "admin-service/registry/slot_store.h"
 
 namespace serin::admin {
 
@@ -18,7 +18,8 @@ void DeclareChange(Write& write, const StoredService& service, absl::string_view
 void DeclareSettings(Write& write, const StoredService* before, const StoredService& after);
 
 // Exempt if it only drains them or gives them their traffic back. `which` is for people.
-void DeclareEdit(Write& write, const StoredService& service, const Slots& before,
-                 const Slots& after, absl::string_view which, const v1::OverlayEdit& edit);
+void DeclareEdit(Write& write, const StoredService& service, const InstanceRecords& before,
+                 const InstanceRecords& after, absl::string_view which,
+                 const v1::OverlayEdit& edit);
 
 }  // namespace serin::admin

@@ -17,18 +17,19 @@ namespace serin::admin {
 namespace {
 
 // The slot of an instance that is registered.
-absl::StatusOr<Slot> FindInstance(db::Transaction& tx, const StoredService& service,
-                                  const ResourceName& name) {
+absl::StatusOr<InstanceRecord> FindInstance(db::Transaction& tx, const StoredService& service,
+                                            const ResourceName& name) {
   const std::string key = registry::InstanceKey(name);
-  ASSIGN_OR_RETURN(const Slots slots, LoadSlots(tx, service.environment_id, {key}));
-  if (!slots.at(key).instance) return NotFound(name);
-  return slots.at(key);
+  ASSIGN_OR_RETURN(const InstanceRecords records,
+                   LoadInstanceRecords(tx, service.environment_id, {key}));
+  if (!records.at(key).instance) return NotFound(name);
+  return records.at(key);
 }
 
 absl::Status SaveInstance(const LockedRegistry& registry, const ResourceName& name,
-                          const Slot& before, const Slot& after) {
+                          const InstanceRecord& before, const InstanceRecord& after) {
   const std::string key = registry::InstanceKey(name);
-  return SaveSlots(registry, {{key, before}}, {{key, after}});
+  return SaveInstanceRecords(registry, {{key, before}}, {{key, after}});
 }
 
 absl::Status RefuseEphemeral(const ResourceName& name, absl::string_view consequence) {
@@ -39,7 +40,7 @@ absl::Status RefuseEphemeral(const ResourceName& name, absl::string_view consequ
 absl::StatusOr<v1::Instance> CreateInstance(Write& write,
                                             const v1::CreateInstanceRequest& request) {
   ASSIGN_OR_RETURN(const ResourceName name, registry::ParseInstanceName(request.name()));
-  Slot::Registration wanted;
+  InstanceRecord::Registration wanted;
   v1::Instance::Registration& registration = *wanted.mutable_registration();
   registration = request.registration();
   if (registration.lifetime() != v1::Instance::LIFETIME_UNSPECIFIED &&
@@ -56,22 +57,22 @@ absl::StatusOr<v1::Instance> CreateInstance(Write& write,
   RETURN_IF_ERROR(service.status());
   const std::string key = registry::InstanceKey(name);
   ASSIGN_OR_RETURN(Registrar registrar, Registrar::Load(registry, {key}));
-  if (registrar.slot(key).instance) return AlreadyExists(name);
+  if (registrar.record(key).instance) return AlreadyExists(name);
   ASSIGN_OR_RETURN(const std::optional<absl::Status> refusal, registrar.Register(name, wanted, {}));
   if (refusal) return *refusal;
   RETURN_IF_ERROR(registrar.Save());
   DeclareChange(write, *service, absl::StrCat("add ", name.instance.str(), " to"),
                 registration.Utf8DebugString());
   write.Concerns(name);
-  ASSIGN_OR_RETURN(const Slot slot, FindInstance(write.tx(), *service, name));
-  return slot.Show(service->name);
+  ASSIGN_OR_RETURN(const InstanceRecord record, FindInstance(write.tx(), *service, name));
+  return record.Show(service->name);
 }
 
 absl::StatusOr<v1::Instance> GetInstance(Read& read, const v1::GetInstanceRequest& request) {
   ASSIGN_OR_RETURN(const ResourceName name, registry::ParseInstanceName(request.name()));
   ASSIGN_OR_RETURN(const auto service, FindPermittedService(read, v1::PERMISSION_VIEW, name));
-  ASSIGN_OR_RETURN(const Slot slot, FindInstance(read.tx(), service, name));
-  return slot.Show(service.name);
+  ASSIGN_OR_RETURN(const InstanceRecord record, FindInstance(read.tx(), service, name));
+  return record.Show(service.name);
 }
 
 absl::StatusOr<v1::ListInstancesResponse> ListInstances(Read& read,
@@ -86,10 +87,10 @@ absl::StatusOr<v1::Instance> UpdateInstance(Write& write,
   ASSIGN_OR_RETURN(const ResourceName name, registry::ParseInstanceName(request.name()));
   ASSIGN_OR_RETURN(const LockedRegistry registry, LockedRegistry::Lock(write, name));
   ASSIGN_OR_RETURN(const auto service, FindPermittedService(write, v1::PERMISSION_RELEASE, name));
-  ASSIGN_OR_RETURN(const Slot before, FindInstance(write.tx(), service, name));
+  ASSIGN_OR_RETURN(const InstanceRecord before, FindInstance(write.tx(), service, name));
   RETURN_IF_ERROR(CheckEtag(request.etag(), before.Etag(), Describe(name)));
 
-  Slot after = before;
+  InstanceRecord after = before;
   RETURN_IF_ERROR(after.EditOverlay(request.edit()));
   if (request.has_healthy()) {
     if (!after.is_persistent()) return RefuseEphemeral(name, "its health is whether it is alive");
@@ -128,17 +129,18 @@ absl::StatusOr<v1::BatchUpdateInstancesResponse> BatchUpdateInstances(
   ASSIGN_OR_RETURN(const LockedRegistry registry, LockedRegistry::Lock(write, name));
   ASSIGN_OR_RETURN(const auto service, FindPermittedService(write, v1::PERMISSION_RELEASE, name));
   ASSIGN_OR_RETURN(const auto keys, KeysOfBatch(write.tx(), service, request));
-  ASSIGN_OR_RETURN(const Slots before, LoadSlots(write.tx(), service.environment_id, keys));
+  ASSIGN_OR_RETURN(const InstanceRecords before,
+                   LoadInstanceRecords(write.tx(), service.environment_id, keys));
 
   v1::BatchUpdateInstancesResponse response;
   response.set_revision(registry.revision);
-  Slots after = before;
-  for (auto& [key, slot] : after) {
-    if (!slot.instance) continue;
-    RETURN_IF_ERROR(Prefixed(slot.instance->id(), slot.EditOverlay(request.edit())));
-    response.add_instances(slot.instance->id());
+  InstanceRecords after = before;
+  for (auto& [key, record] : after) {
+    if (!record.instance) continue;
+    RETURN_IF_ERROR(Prefixed(record.instance->id(), record.EditOverlay(request.edit())));
+    response.add_instances(record.instance->id());
   }
-  RETURN_IF_ERROR(SaveSlots(registry, before, after));
+  RETURN_IF_ERROR(SaveInstanceRecords(registry, before, after));
   DeclareEdit(write, service, before, after,
               request.all() ? "every instance" : absl::StrJoin(request.instances(), ", "),
               request.edit());
@@ -150,7 +152,7 @@ absl::StatusOr<v1::RegistryChange> DeleteInstance(Write& write,
   ASSIGN_OR_RETURN(const ResourceName name, registry::ParseInstanceName(request.name()));
   ASSIGN_OR_RETURN(const LockedRegistry registry, LockedRegistry::Lock(write, name));
   ASSIGN_OR_RETURN(const auto service, FindPermittedService(write, v1::PERMISSION_RELEASE, name));
-  ASSIGN_OR_RETURN(const Slot before, FindInstance(write.tx(), service, name));
+  ASSIGN_OR_RETURN(const InstanceRecord before, FindInstance(write.tx(), service, name));
   if (!before.is_persistent()) return RefuseEphemeral(name, "it would only come back");
   // An operator who removes it is done with its overlay too.
   RETURN_IF_ERROR(SaveInstance(registry, name, before, {}));

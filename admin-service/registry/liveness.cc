@@ -10,7 +10,7 @@ constexpr absl::Duration kLongestReportGap = absl::Seconds(2);
 
 }  // namespace
 
-void Liveness::HearReplica(const std::string& replica_id, absl::Time now) {
+void Liveness::RecordReport(const std::string& replica_id, absl::Time now) {
   const absl::Duration gap = now - last_report_time_;
   if (gap > absl::ZeroDuration() && gap <= kLongestReportGap) listened_ += gap;
   if (gap > kLongestReportGap) listened_at_break_ = listened_;
@@ -18,50 +18,50 @@ void Liveness::HearReplica(const std::string& replica_id, absl::Time now) {
   replicas_heard_[replica_id] = listened_;
 }
 
-void Liveness::HearHeartbeat(const std::string& key) {
+void Liveness::RecordHeartbeat(const std::string& key) {
   const auto found = instances_.find(key);
   if (found == instances_.end() || !found->second.replica_id.empty()) return;
   found->second.heard = listened_;
   if (!found->second.healthy) revived_.insert(key);
 }
 
-void Liveness::Track(const std::string& key, const Slot& slot) {
+void Liveness::Track(const std::string& key, const InstanceRecord& record) {
   revived_.erase(key);
-  if (!slot.instance || slot.is_persistent()) {
+  if (!record.instance || record.is_persistent()) {
     instances_.erase(key);
     return;
   }
   const auto [found, is_new] = instances_.try_emplace(key);
-  Watched& watched = found->second;
-  watched.replica_id = slot.holder.replica_id;
-  watched.healthy = slot.instance->healthy();
-  watched.unhealthy_after = registry::UnhealthyAfter(slot.instance->registration());
-  watched.remove_after = registry::RemoveAfter(slot.instance->registration());
-  if (is_new || watched.healthy) watched.heard = listened_;
-  if (!watched.replica_id.empty()) replicas_heard_.try_emplace(watched.replica_id, listened_);
+  Tracked& tracked = found->second;
+  tracked.replica_id = record.stream_ref.replica_id;
+  tracked.healthy = record.instance->healthy();
+  tracked.unhealthy_after = registry::UnhealthyAfter(record.instance->registration());
+  tracked.remove_after = registry::RemoveAfter(record.instance->registration());
+  if (is_new || tracked.healthy) tracked.heard = listened_;
+  if (!tracked.replica_id.empty()) replicas_heard_.try_emplace(tracked.replica_id, listened_);
 }
 
-std::vector<Liveness::Finding> Liveness::Findings(bool thorough, size_t at_most) {
-  std::vector<Finding> findings;
-  const auto add = [&](const std::string& key, Fate fate) {
-    if (findings.size() < at_most) findings.push_back({key, fate});
+std::vector<Liveness::Transition> Liveness::DueTransitions(bool check_timeouts, size_t at_most) {
+  std::vector<Transition> transitions;
+  const auto add = [&](const std::string& key, Health health) {
+    if (transitions.size() < at_most) transitions.push_back({key, health});
   };
-  for (const std::string& key : revived_) add(key, Fate::kHealthy);
-  if (!thorough) return findings;
+  for (const std::string& key : revived_) add(key, Health::kHealthy);
+  if (!check_timeouts) return transitions;
 
   absl::erase_if(replicas_heard_,
                  [this](const auto& replica) { return listened_ - replica.second > grace_; });
-  for (const auto& [key, watched] : instances_) {
-    const absl::Duration silence = listened_ - watched.heard;
-    if (!watched.replica_id.empty()) {
-      if (!replicas_heard_.contains(watched.replica_id)) add(key, Fate::kRemoved);
-    } else if (silence > watched.remove_after) {
-      add(key, Fate::kRemoved);
-    } else if (silence > watched.unhealthy_after && watched.healthy) {
-      add(key, Fate::kUnhealthy);
+  for (const auto& [key, tracked] : instances_) {
+    const absl::Duration silence = listened_ - tracked.heard;
+    if (!tracked.replica_id.empty()) {
+      if (!replicas_heard_.contains(tracked.replica_id)) add(key, Health::kRemoved);
+    } else if (silence > tracked.remove_after) {
+      add(key, Health::kRemoved);
+    } else if (silence > tracked.unhealthy_after && tracked.healthy) {
+      add(key, Health::kUnhealthy);
     }
   }
-  return findings;
+  return transitions;
 }
 
 }  // namespace serin::admin

@@ -8,7 +8,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/time/time.h"
 
-#include "admin-service/registry/slot.h"
+#include "admin-service/registry/instance_record.h"
 
 namespace serin::admin {
 
@@ -18,23 +18,23 @@ namespace serin::admin {
 // its full time. So an outage of Serin itself never looks like the death of all that use it.
 class Liveness {
  public:
-  enum class Fate : uint8_t { kHealthy, kUnhealthy, kRemoved };
+  enum class Health : uint8_t { kHealthy, kUnhealthy, kRemoved };
 
-  struct Finding {
-    bool operator==(const Finding&) const = default;
+  struct Transition {
+    bool operator==(const Transition&) const = default;
 
     std::string key;
-    Fate fate;
+    Health health;
   };
 
   // `grace` is how long the instances of a silent replica have to reconnect to another.
   explicit Liveness(absl::Duration grace) : grace_(grace) {}
 
   // A replica has reported at `now`.
-  void HearReplica(const std::string& replica_id, absl::Time now);
-  void HearHeartbeat(const std::string& key);
+  void RecordReport(const std::string& replica_id, absl::Time now);
+  void RecordHeartbeat(const std::string& key);
   // What is stored for `key` now. Counts as a sign of life unless the instance is unhealthy.
-  void Track(const std::string& key, const Slot& slot);
+  void Track(const std::string& key, const InstanceRecord& record);
 
   // Whether replicas have been heard without a break for the grace period, so that all whom an
   // outage kept from registering have had their chance.
@@ -43,10 +43,10 @@ class Liveness {
   bool has_revivals() const { return !revived_.empty(); }
   // What should change in the store, which stays to be found until it is tracked. Only the
   // revivals, unless `thorough`.
-  std::vector<Finding> Findings(bool thorough, size_t at_most);
+  std::vector<Transition> DueTransitions(bool check_timeouts, size_t at_most);
 
  private:
-  struct Watched {
+  struct Tracked {
     // Empty for one that lives by heartbeats.
     std::string replica_id;
     bool healthy = true;
@@ -61,7 +61,7 @@ class Liveness {
   absl::Duration listened_at_break_;
   absl::Time last_report_time_ = absl::InfinitePast();
   absl::flat_hash_map<std::string, absl::Duration> replicas_heard_;
-  absl::flat_hash_map<std::string, Watched> instances_;
+  absl::flat_hash_map<std::string, Tracked> instances_;
   absl::flat_hash_set<std::string> revived_;
 };
 

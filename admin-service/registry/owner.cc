@@ -20,35 +20,35 @@ namespace {
 constexpr absl::Duration kCheckInterval = absl::Milliseconds(900);
 constexpr absl::Duration kLongestSweepInterval = absl::Seconds(30);
 constexpr absl::Duration kSequenceMemory = absl::Minutes(5);
-constexpr size_t kMostFindingsAtOnce = 5000;
+constexpr size_t kMostTransitionsAtOnce = 5000;
 
 }  // namespace
 
-absl::StatusOr<std::variant<Owner::Response, Owner::Elsewhere>> Owner::Take(const Request& request,
-                                                                            absl::Time deadline) {
+absl::StatusOr<std::variant<Owner::Response, Owner::OtherOwner>> Owner::HandleReport(
+    const Request& request, absl::Time deadline) {
   const std::unique_lock lock(mutex_, absl::ToChronoTime(deadline));
   if (!lock) return Error(reasons::kDatabaseUnavailable, "the registry is busy");
   const absl::Time now = absl::Now();
   if (IsLate(request, now)) return Error(reasons::kAdminUnavailable, "the report was overtaken");
 
-  Hear(request, now);
-  if (tenure_ != nullptr && absl::AbsDuration(now - tenure_->check_time) < kCheckInterval &&
-      request.operations().empty() && !tenure_->liveness.has_revivals()) {
+  RecordSignsOfLife(request, now);
+  if (lease_ != nullptr && absl::AbsDuration(now - lease_->check_time) < kCheckInterval &&
+      request.operations().empty() && !lease_->liveness.has_revivals()) {
     Response response;
-    response.set_revision(tenure_->revision);
+    response.set_revision(lease_->revision);
     return response;
   }
-  Turn turn;
+  TransactionResult result;
   const absl::Status status =
       pool_.Transact(db::Access::kWrite, deadline, [&](db::Transaction& tx) {
-        turn = {};
-        return TakeTurn(tx, request, now, turn);
+        result = {};
+        return RunTransaction(tx, request, now, result);
       });
-  if (!status.ok() || turn.elsewhere) tenure_.reset();
+  if (!status.ok() || result.other_owner) lease_.reset();
   RETURN_IF_ERROR(status);
-  if (turn.elsewhere) return *std::move(turn.elsewhere);
-  Believe(turn, now);
-  return std::move(turn.response);
+  if (result.other_owner) return *std::move(result.other_owner);
+  RecordCommit(result, now);
+  return std::move(result.response);
 }
 
 bool Owner::IsLate(const Request& request, absl::Time now) {
@@ -60,18 +60,18 @@ bool Owner::IsLate(const Request& request, absl::Time now) {
   return false;
 }
 
-void Owner::Hear(const Request& request, absl::Time now) {
-  if (tenure_ == nullptr) return;
-  tenure_->liveness.HearReplica(request.replica_id(), now);
-  for (const std::string& key : request.heartbeats()) tenure_->liveness.HearHeartbeat(key);
+void Owner::RecordSignsOfLife(const Request& request, absl::Time now) {
+  if (lease_ == nullptr) return;
+  lease_->liveness.RecordReport(request.replica_id(), now);
+  for (const std::string& key : request.heartbeats()) lease_->liveness.RecordHeartbeat(key);
 }
 
-absl::Status Owner::TakeTurn(db::Transaction& tx, const Request& request, absl::Time now,
-                             Turn& turn) {
+absl::Status Owner::RunTransaction(db::Transaction& tx, const Request& request, absl::Time now,
+                                   TransactionResult& result) {
   ASSIGN_OR_RETURN(const EnvironmentRecord env, FindEnvironment(tx, {.env = environment_}));
   ASSIGN_OR_RETURN(const auto other, FindOtherOwner(tx, env.id, options_.self));
   if (other) {
-    turn.elsewhere = {*other};
+    result.other_owner = {*other};
     return absl::OkStatus();
   }
   std::map<std::pair<std::string, std::string>, changelog::Entry> announced;
@@ -82,19 +82,19 @@ absl::Status Owner::TakeTurn(db::Transaction& tx, const Request& request, absl::
                    }));
   ASSIGN_OR_RETURN(const std::optional<int64_t> fence, TakeOwnership(registry, options_.self));
   if (!fence) return Error(reasons::kDatabaseConflict, "another replica just became the owner");
-  turn.fence = *fence;
-  if (tenure_ == nullptr || tenure_->environment_id != env.id || tenure_->fence + 1 != *fence) {
-    RETURN_IF_ERROR(BeginTenure(registry));
-    Hear(request, now);
+  result.fence = *fence;
+  if (lease_ == nullptr || lease_->environment_id != env.id || lease_->fence + 1 != *fence) {
+    RETURN_IF_ERROR(BeginLease(registry));
+    RecordSignsOfLife(request, now);
   }
 
-  turn.checked = absl::AbsDuration(now - tenure_->check_time) >= kCheckInterval;
-  const auto findings = tenure_->liveness.Findings(turn.checked, kMostFindingsAtOnce);
-  ASSIGN_OR_RETURN(turn.touched, ApplyReport(registry, findings, request, turn.response));
-  turn.swept = tenure_->liveness.has_settled() &&
-               absl::AbsDuration(now - tenure_->sweep_time) >=
-                   std::min(options_.retention / 2, kLongestSweepInterval);
-  if (turn.swept) RETURN_IF_ERROR(Sweep(registry, options_.retention, tenure_->revision_at_sweep));
+  result.checked = absl::AbsDuration(now - lease_->check_time) >= kCheckInterval;
+  const auto transitions = lease_->liveness.DueTransitions(result.checked, kMostTransitionsAtOnce);
+  ASSIGN_OR_RETURN(result.touched, ApplyReport(registry, transitions, request, result.response));
+  result.swept =
+      lease_->liveness.has_settled() && absl::AbsDuration(now - lease_->sweep_time) >=
+                                            std::min(options_.retention / 2, kLongestSweepInterval);
+  if (result.swept) RETURN_IF_ERROR(Sweep(registry, options_.retention, lease_->revision_at_sweep));
 
   int64_t revision = registry.revision;
   if (!announced.empty()) {
@@ -103,28 +103,28 @@ absl::Status Owner::TakeTurn(db::Transaction& tx, const Request& request, absl::
     for (auto& [key, entry] : announced) entries.push_back(std::move(entry));
     ASSIGN_OR_RETURN(revision, changelog::Append(tx, env.id, entries));
   }
-  turn.response.set_revision(revision);
+  result.response.set_revision(revision);
   return absl::OkStatus();
 }
 
-absl::Status Owner::BeginTenure(const LockedRegistry& registry) {
-  ASSIGN_OR_RETURN(const Slots slots, LoadEphemeralInstances(registry));
-  tenure_ = std::make_unique<Tenure>(
-      Tenure{.environment_id = registry.environment_id, .liveness = Liveness(options_.grace)});
-  for (const auto& [key, slot] : slots) tenure_->liveness.Track(key, slot);
-  LOG(INFO) << "taking over the registry of " << environment_.str() << ", with " << slots.size()
+absl::Status Owner::BeginLease(const LockedRegistry& registry) {
+  ASSIGN_OR_RETURN(const InstanceRecords records, LoadEphemeralInstances(registry));
+  lease_ = std::make_unique<LeaseState>(
+      LeaseState{.environment_id = registry.environment_id, .liveness = Liveness(options_.grace)});
+  for (const auto& [key, record] : records) lease_->liveness.Track(key, record);
+  LOG(INFO) << "taking over the registry of " << environment_.str() << ", with " << records.size()
             << " ephemeral instances";
   return absl::OkStatus();
 }
 
-void Owner::Believe(const Turn& turn, absl::Time now) {
-  tenure_->fence = turn.fence;
-  tenure_->revision = turn.response.revision();
-  for (const auto& [key, slot] : turn.touched) tenure_->liveness.Track(key, slot);
-  if (turn.checked) tenure_->check_time = now;
-  if (turn.swept) {
-    tenure_->sweep_time = now;
-    tenure_->revision_at_sweep = tenure_->revision;
+void Owner::RecordCommit(const TransactionResult& result, absl::Time now) {
+  lease_->fence = result.fence;
+  lease_->revision = result.response.revision();
+  for (const auto& [key, record] : result.touched) lease_->liveness.Track(key, record);
+  if (result.checked) lease_->check_time = now;
+  if (result.swept) {
+    lease_->sweep_time = now;
+    lease_->revision_at_sweep = lease_->revision;
   }
 }
 

@@ -12,9 +12,9 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
+#include "admin-service/registry/instance_store.h"
 #include "admin-service/registry/liveness.h"
 #include "admin-service/registry/owner_store.h"
-#include "admin-service/registry/slot_store.h"
 #include "common/db/pool.h"
 #include "common/net/client/dial.h"
 
@@ -38,7 +38,7 @@ class Owner {
   using Request = internal::v1::ReportInstancesRequest;
   using Response = internal::v1::ReportInstancesResponse;
 
-  struct Elsewhere {
+  struct OtherOwner {
     std::string address;
   };
 
@@ -46,12 +46,12 @@ class Owner {
   Owner(db::Pool& pool, const OwnerOptions& options, Id environment)
       : pool_(pool), options_(options), environment_(std::move(environment)) {}
 
-  absl::StatusOr<std::variant<Response, Elsewhere>> Take(const Request& request,
-                                                         absl::Time deadline);
+  absl::StatusOr<std::variant<Response, OtherOwner>> HandleReport(const Request& request,
+                                                                  absl::Time deadline);
 
  private:
   // What it knows for as long as it is sure that nobody else has been the owner.
-  struct Tenure {
+  struct LeaseState {
     int64_t environment_id = 0;
     int64_t fence = 0;
     Liveness liveness;
@@ -62,27 +62,28 @@ class Owner {
   };
 
   // What a transaction did, to be believed once it is committed.
-  struct Turn {
-    std::optional<Elsewhere> elsewhere;
+  struct TransactionResult {
+    std::optional<OtherOwner> other_owner;
     int64_t fence = 0;
     bool checked = false;
     bool swept = false;
-    Slots touched;
+    InstanceRecords touched;
     Response response;
   };
 
   bool IsLate(const Request& request, absl::Time now);
-  void Hear(const Request& request, absl::Time now);
-  absl::Status TakeTurn(db::Transaction& tx, const Request& request, absl::Time now, Turn& turn);
-  absl::Status BeginTenure(const LockedRegistry& registry);
-  void Believe(const Turn& turn, absl::Time now);
+  void RecordSignsOfLife(const Request& request, absl::Time now);
+  absl::Status RunTransaction(db::Transaction& tx, const Request& request, absl::Time now,
+                              TransactionResult& result);
+  absl::Status BeginLease(const LockedRegistry& registry);
+  void RecordCommit(const TransactionResult& result, absl::Time now);
 
   db::Pool& pool_;
   const OwnerOptions& options_;
   const Id environment_;
   // Guards the rest, and is held through a transaction.
   std::timed_mutex mutex_;
-  std::unique_ptr<Tenure> tenure_;
+  std::unique_ptr<LeaseState> lease_;
   // By replica: its last report's number, and when that came.
   absl::flat_hash_map<std::string, std::pair<int64_t, absl::Time>> sequences_;
 };

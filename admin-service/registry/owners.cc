@@ -17,10 +17,10 @@ Owners::~Owners() {
 
 absl::StatusOr<Owner::Response> Owners::Report(const Owner::Request& request, absl::Time deadline) {
   ASSIGN_OR_RETURN(const Id environment, Id::Parse(IdKind::kEnvironment, request.environment()));
-  ASSIGN_OR_RETURN(auto taken, OwnerOf(environment).Take(request, deadline));
+  ASSIGN_OR_RETURN(auto taken, OwnerOf(environment).HandleReport(request, deadline));
   if (auto* response = std::get_if<Owner::Response>(&taken)) return std::move(*response);
 
-  const std::string& address = std::get<Owner::Elsewhere>(taken).address;
+  const std::string& address = std::get<Owner::OtherOwner>(taken).address;
   if (request.forwarded()) {
     return Error(reasons::kAdminUnavailable, "the registry's owner is not at ", address,
                  "; it has just stopped, or --advertise_grpc_address does not lead to it alone");

@@ -27,8 +27,9 @@ absl::StatusOr<bool> IsOpenToRegistrants(const LockedRegistry& registry, const I
 absl::StatusOr<Registrar> Registrar::Load(const LockedRegistry& registry,
                                           const std::vector<std::string>& keys,
                                           const std::set<std::string>& registrants) {
-  ASSIGN_OR_RETURN(const Slots slots, LoadSlots(registry.tx, registry.environment_id, keys));
-  Registrar registrar(registry, slots);
+  ASSIGN_OR_RETURN(const InstanceRecords records,
+                   LoadInstanceRecords(registry.tx, registry.environment_id, keys));
+  Registrar registrar(registry, records);
   if (registrants.empty()) return registrar;
 
   std::set<std::string> wanted;
@@ -40,17 +41,16 @@ absl::StatusOr<Registrar> Registrar::Load(const LockedRegistry& registry,
   return registrar;
 }
 
-absl::StatusOr<std::optional<absl::Status>> Registrar::Register(const ResourceName& name,
-                                                                const Slot::Registration& request,
-                                                                Holder from) {
+absl::StatusOr<std::optional<absl::Status>> Registrar::Register(
+    const ResourceName& name, const InstanceRecord::Registration& request, StreamRef from) {
   const auto outcome = [](const absl::Status& status) {
     return status.ok() ? std::nullopt : std::optional(status);
   };
   if (auto refusal = outcome(registry::CheckRegistration(request.registration()))) return refusal;
-  Slot& stored = slot(registry::InstanceKey(name));
-  Slot wanted = stored;
+  InstanceRecord& stored = record(registry::InstanceKey(name));
+  InstanceRecord wanted = stored;
   if (auto refusal = outcome(wanted.Register(name, request, std::move(from)))) return refusal;
-  const absl::Status room = MakeRoom(name, request, wanted);
+  const absl::Status room = AdmitAndCharge(name, request, wanted);
   if (HasReason(room, reasons::kLimitExceeded) || HasReason(room, reasons::kAccessKeyNeeded)) {
     return outcome(room);
   }
@@ -59,8 +59,9 @@ absl::StatusOr<std::optional<absl::Status>> Registrar::Register(const ResourceNa
   return std::nullopt;
 }
 
-absl::Status Registrar::MakeRoom(const ResourceName& name, const Slot::Registration& request,
-                                 Slot& wanted) {
+absl::Status Registrar::AdmitAndCharge(const ResourceName& name,
+                                       const InstanceRecord::Registration& request,
+                                       InstanceRecord& wanted) {
   const std::string service_key = registry::ServiceKey(name);
   if (!services_.contains(service_key)) RETURN_IF_ERROR(AddService(name, request));
   const StoredService& service = services_.at(service_key);
@@ -69,7 +70,7 @@ absl::Status Registrar::MakeRoom(const ResourceName& name, const Slot::Registrat
 
   const std::string key = registry::InstanceKey(name);
   const std::string registrant = RegistrantOf(request);
-  const bool is_new = !slots_.at(key).instance && !before_.at(key).instance;
+  const bool is_new = !records_.at(key).instance && !before_.at(key).instance;
   // One that has no registrant keeps its place, which no quota gave it.
   if (!is_new && (wanted.registrant.empty() || wanted.registrant == registrant)) {
     return absl::OkStatus();
@@ -80,7 +81,8 @@ absl::Status Registrar::MakeRoom(const ResourceName& name, const Slot::Registrat
   return absl::OkStatus();
 }
 
-absl::Status Registrar::AddService(const ResourceName& name, const Slot::Registration& request) {
+absl::Status Registrar::AddService(const ResourceName& name,
+                                   const InstanceRecord::Registration& request) {
   const std::string registrant = RegistrantOf(request);
   RETURN_IF_ERROR(quotas_.CheckRoomForService(registrant));
   RETURN_IF_ERROR(quotas_.CheckRoomForInstance(registrant, /*service_id=*/0));
@@ -95,7 +97,8 @@ absl::Status Registrar::AddService(const ResourceName& name, const Slot::Registr
 
 // A config replica has admitted the client to the request's app. It may not have known whose the
 // service is: it has no list of apps, and may be behind.
-absl::Status Registrar::Admit(const Slot::Registration& request, const v1::Service& service) {
+absl::Status Registrar::Admit(const InstanceRecord::Registration& request,
+                              const v1::Service& service) {
   const Id owner(service.app());
   const bool is_operator = RegistrantOf(request).empty();
   if (is_operator || (!owner.empty() && owner == Id(request.app())) ||

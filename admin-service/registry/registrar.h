@@ -9,8 +9,8 @@
 
 #include "absl/status/statusor.h"
 
+#include "admin-service/registry/instance_store.h"
 #include "admin-service/registry/quotas.h"
-#include "admin-service/registry/slot_store.h"
 
 namespace serin::admin {
 
@@ -26,25 +26,26 @@ class Registrar {
   // Creates the service if there is none. Returns the refusal, if any, as its value: an error
   // means that the transaction is lost.
   absl::StatusOr<std::optional<absl::Status>> Register(const ResourceName& name,
-                                                       const Slot::Registration& request,
-                                                       Holder from);
+                                                       const InstanceRecord::Registration& request,
+                                                       StreamRef from);
 
-  Slot& slot(const std::string& key) { return slots_.at(key); }
-  const Slots& slots() const { return slots_; }
-  absl::Status Save() const { return SaveSlots(*registry_, before_, slots_); }
+  InstanceRecord& record(const std::string& key) { return records_.at(key); }
+  const InstanceRecords& records() const { return records_; }
+  absl::Status Save() const { return SaveInstanceRecords(*registry_, before_, records_); }
 
  private:
-  Registrar(const LockedRegistry& registry, const Slots& slots)
-      : registry_(&registry), before_(slots), slots_(slots) {}
+  Registrar(const LockedRegistry& registry, const InstanceRecords& records)
+      : registry_(&registry), before_(records), records_(records) {}
 
   // These refuse with ACCESS_KEY_NEEDED or LIMIT_EXCEEDED.
-  absl::Status MakeRoom(const ResourceName& name, const Slot::Registration& request, Slot& wanted);
-  absl::Status AddService(const ResourceName& name, const Slot::Registration& request);
-  absl::Status Admit(const Slot::Registration& request, const v1::Service& service);
+  absl::Status AdmitAndCharge(const ResourceName& name, const InstanceRecord::Registration& request,
+                              InstanceRecord& wanted);
+  absl::Status AddService(const ResourceName& name, const InstanceRecord::Registration& request);
+  absl::Status Admit(const InstanceRecord::Registration& request, const v1::Service& service);
 
   const LockedRegistry* registry_;
-  Slots before_;
-  Slots slots_;
+  InstanceRecords before_;
+  InstanceRecords records_;
   std::map<std::string, StoredService> services_;
   Quotas quotas_;
   // By the keys of the apps that have been looked up.

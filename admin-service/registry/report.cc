@@ -15,11 +15,11 @@ namespace {
 
 using internal::v1::InstanceOperation;
 
-void ApplyFinding(Liveness::Fate fate, Slot& slot) {
-  if (fate == Liveness::Fate::kRemoved) {
-    slot.Vacate();
-  } else if (slot.instance) {
-    slot.instance->set_healthy(fate == Liveness::Fate::kHealthy);
+void ApplyTransition(Liveness::Health health, InstanceRecord& record) {
+  if (health == Liveness::Health::kRemoved) {
+    record.RemoveInstance();
+  } else if (record.instance) {
+    record.instance->set_healthy(health == Liveness::Health::kHealthy);
   }
 }
 
@@ -27,21 +27,21 @@ absl::StatusOr<std::optional<absl::Status>> ApplyOperation(Registrar& registrar,
                                                            const ResourceName& name,
                                                            const InstanceOperation& operation,
                                                            const std::string& replica_id) {
-  Holder stream;
+  StreamRef stream;
   if (!operation.claim().empty()) stream = {operation.claim(), operation.attempt(), replica_id};
   if (operation.has_add()) return registrar.Register(name, operation.add(), std::move(stream));
-  Slot& slot = registrar.slot(registry::InstanceKey(name));
-  if (operation.has_remove()) slot.Deregister(operation.remove());
-  if (operation.has_disconnect()) slot.Disconnect(stream);
+  InstanceRecord& record = registrar.record(registry::InstanceKey(name));
+  if (operation.has_remove()) record.Deregister(operation.remove());
+  if (operation.has_disconnect()) record.Disconnect(stream);
   return std::nullopt;
 }
 
 }  // namespace
 
-absl::StatusOr<Slots> ApplyReport(const LockedRegistry& registry,
-                                  const std::vector<Liveness::Finding>& findings,
-                                  const internal::v1::ReportInstancesRequest& request,
-                                  internal::v1::ReportInstancesResponse& response) {
+absl::StatusOr<InstanceRecords> ApplyReport(const LockedRegistry& registry,
+                                            const std::vector<Liveness::Transition>& transitions,
+                                            const internal::v1::ReportInstancesRequest& request,
+                                            internal::v1::ReportInstancesResponse& response) {
   std::vector<absl::StatusOr<ResourceName>> names;
   std::vector<std::string> keys;
   std::set<std::string> registrants;
@@ -50,10 +50,10 @@ absl::StatusOr<Slots> ApplyReport(const LockedRegistry& registry,
     if (name.ok()) keys.push_back(registry::InstanceKey(*name));
     if (operation.has_add()) registrants.insert(RegistrantOf(operation.add()));
   }
-  for (const Liveness::Finding& finding : findings) keys.push_back(finding.key);
+  for (const Liveness::Transition& transition : transitions) keys.push_back(transition.key);
   ASSIGN_OR_RETURN(Registrar registrar, Registrar::Load(registry, keys, registrants));
 
-  for (const auto& [key, fate] : findings) ApplyFinding(fate, registrar.slot(key));
+  for (const auto& [key, health] : transitions) ApplyTransition(health, registrar.record(key));
   for (int i = 0; i < request.operations_size(); ++i) {
     std::optional<absl::Status> refused = names[i].status();
     if (names[i].ok()) {
@@ -68,7 +68,7 @@ absl::StatusOr<Slots> ApplyReport(const LockedRegistry& registry,
     refusal.set_message(std::string(refused->message()));
   }
   RETURN_IF_ERROR(registrar.Save());
-  return registrar.slots();
+  return registrar.records();
 }
 
 }  // namespace serin::admin

@@ -2,8 +2,8 @@
 
 #include "absl/strings/str_split.h"
 
+#include "admin-service/registry/instance_store.h"
 #include "admin-service/registry/service_access.h"
-#include "admin-service/registry/slot_store.h"
 #include "admin-service/registry/split_hold.h"
 #include "admin-service/rollout/stages/kinds.h"
 #include "common/base/macros.h"

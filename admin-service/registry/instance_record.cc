@@ -1,4 +1,4 @@
-#include "admin-service/registry/slot.h"
+#include "admin-service/registry/instance_record.h"
 
 #include <utility>
 
@@ -14,41 +14,42 @@
 
 namespace serin::admin {
 
-absl::Status Slot::Register(const ResourceName& name, const Registration& request, Holder from) {
+absl::Status InstanceRecord::Register(const ResourceName& name, const Registration& request,
+                                      StreamRef from) {
   const v1::Instance::Registration& registration = request.registration();
   const bool persistent = registry::IsPersistent(registration);
   if (is_persistent() && !persistent) {
     return Error(reasons::kAlreadyExists, Describe(name),
                  " is persistent; remove it before registering an ephemeral one");
   }
-  if (!from.claim.empty() && from.claim == holder.claim && from.attempt < holder.attempt) {
+  if (!from.claim.empty() && from.claim == stream_ref.claim && from.attempt < stream_ref.attempt) {
     return Error(reasons::kNotRegistered, "a later attempt has registered ", Describe(name));
   }
   const bool healthy = is_persistent() ? instance->healthy() : !persistent || !request.unhealthy();
   if (!instance) instance.emplace().set_id(name.instance.str());
   *instance->mutable_registration() = registration;
   instance->set_healthy(healthy);
-  holder = std::move(from);
+  stream_ref = std::move(from);
   if (overlay_identity != registration.identity()) overlay.reset();
   return absl::OkStatus();
 }
 
-void Slot::Deregister(const internal::v1::InstanceOperation::Deregister& request) {
+void InstanceRecord::Deregister(const internal::v1::InstanceOperation::Deregister& request) {
   if (!instance || request.persistent() != is_persistent()) return;
   const std::string& identity = request.identity();
-  if (identity.empty() || identity == instance->registration().identity()) Vacate();
+  if (identity.empty() || identity == instance->registration().identity()) RemoveInstance();
 }
 
-void Slot::Disconnect(const Holder& stream) {
-  if (!stream.claim.empty() && stream == holder) Vacate();
+void InstanceRecord::Disconnect(const StreamRef& stream) {
+  if (!stream.claim.empty() && stream == stream_ref) RemoveInstance();
 }
 
-void Slot::Vacate() {
+void InstanceRecord::RemoveInstance() {
   instance.reset();
-  holder = {};
+  stream_ref = {};
 }
 
-absl::Status Slot::EditOverlay(const v1::OverlayEdit& edit) {
+absl::Status InstanceRecord::EditOverlay(const v1::OverlayEdit& edit) {
   v1::Instance::Overlay edited = registry::Edited(overlay.value_or(v1::Instance::Overlay()), edit);
   RETURN_IF_ERROR(registry::CheckOverlay(edited));
   overlay_identity = instance.value().registration().identity();
@@ -56,11 +57,11 @@ absl::Status Slot::EditOverlay(const v1::OverlayEdit& edit) {
   return absl::OkStatus();
 }
 
-bool Slot::is_persistent() const {
+bool InstanceRecord::is_persistent() const {
   return instance && registry::IsPersistent(instance->registration());
 }
 
-std::string Slot::Etag() const {
+std::string InstanceRecord::Etag() const {
   constexpr size_t kBytes = 8;
   const std::string digest =
       crypto::Sha256(crypto::Sha256(instance.value().registration().identity()) +
@@ -68,7 +69,7 @@ std::string Slot::Etag() const {
   return absl::BytesToHexString(digest.substr(0, kBytes));
 }
 
-v1::Instance Slot::Show(const ResourceName& service) const {
+v1::Instance InstanceRecord::Show(const ResourceName& service) const {
   v1::Instance shown = registry::Layered(instance.value(), overlay ? &*overlay : nullptr);
   ResourceName name = service;
   name.instance = Id(instance->id());

@@ -13,8 +13,8 @@
 namespace serin::admin {
 
 // The stream that an instance lives by, and the config replica that has it. Empty for the others.
-struct Holder {
-  bool operator==(const Holder&) const = default;
+struct StreamRef {
+  bool operator==(const StreamRef&) const = default;
 
   std::string claim;
   int64_t attempt = 0;
@@ -22,18 +22,18 @@ struct Holder {
 };
 
 // All that is stored about one address of a service, and the rules for changing it.
-struct Slot {
+struct InstanceRecord {
   using Registration = internal::v1::InstanceOperation::Register;
 
   // Replaces whatever is there, unless that is persistent and this is not, or a later attempt of
   // the same claim. The overlay goes if it was made for another identity.
-  absl::Status Register(const ResourceName& name, const Registration& request, Holder from);
+  absl::Status Register(const ResourceName& name, const Registration& request, StreamRef from);
   // With an identity, leaves an instance with another one alone.
   void Deregister(const internal::v1::InstanceOperation::Deregister& request);
   // Removes the instance only if it still lives by that stream.
-  void Disconnect(const Holder& stream);
+  void Disconnect(const StreamRef& stream);
   // The overlay stays, for the instance may come back.
-  void Vacate();
+  void RemoveInstance();
 
   // Needs an instance. A refused edit changes nothing.
   absl::Status EditOverlay(const v1::OverlayEdit& edit);
@@ -45,7 +45,7 @@ struct Slot {
 
   int64_t service_id = 0;
   std::optional<internal::v1::RegisteredInstance> instance;
-  Holder holder;
+  StreamRef stream_ref;
   // Whose quota the instance counts against.
   std::string registrant;
   absl::Time register_time;

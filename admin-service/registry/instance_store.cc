@@ -1,4 +1,4 @@
-#include "admin-service/registry/slot_store.h"
+#include "admin-service/registry/instance_store.h"
 
 #include <deque>
 #include <optional>
@@ -11,18 +11,18 @@
 namespace serin::admin {
 namespace {
 
-void ReadInstance(const db::Row& row, Slot& slot) {
-  slot.service_id = row.Int("service_id");
-  slot.instance.emplace().ParseFromString(row.Bytes("instance"));
-  slot.holder = {row.Bytes("claim"), row.Int("attempt"), row.Text("replica_id")};
-  slot.registrant = row.Text("registrant");
-  slot.register_time = row.Time("register_time");
+void ReadInstance(const db::Row& row, InstanceRecord& record) {
+  record.service_id = row.Int("service_id");
+  record.instance.emplace().ParseFromString(row.Bytes("instance"));
+  record.stream_ref = {row.Bytes("claim"), row.Int("attempt"), row.Text("replica_id")};
+  record.registrant = row.Text("registrant");
+  record.register_time = row.Time("register_time");
 }
 
-void ReadOverlay(const db::Row& row, Slot& slot) {
-  slot.service_id = row.Int("service_id");
-  slot.overlay.emplace().ParseFromString(row.Bytes("overlay"));
-  slot.overlay_identity = row.Bytes("identity");
+void ReadOverlay(const db::Row& row, InstanceRecord& record) {
+  record.service_id = row.Int("service_id");
+  record.overlay.emplace().ParseFromString(row.Bytes("overlay"));
+  record.overlay_identity = row.Bytes("identity");
 }
 
 template <typename Message>
@@ -31,16 +31,16 @@ std::optional<std::string> StoredForm(const std::optional<Message>& message) {
 }
 
 // Gathers changed slots as the arrays that the statements take.
-class SlotWriter {
+class InstanceWriter {
  public:
-  explicit SlotWriter(const LockedRegistry& registry) : registry_(registry) {}
+  explicit InstanceWriter(const LockedRegistry& registry) : registry_(registry) {}
 
   // The key and the slots must last until Write.
-  void Add(const std::string& key, const Slot& before, const Slot& after) {
+  void Add(const std::string& key, const InstanceRecord& before, const InstanceRecord& after) {
     const std::optional<std::string>& instance = bytes_.emplace_back(StoredForm(after.instance));
     const bool instance_differs = instance != StoredForm(before.instance);
     if (instance_differs) registry_.announce({changelog::kInstances, key, instance});
-    if (instance && (instance_differs || after.holder != before.holder ||
+    if (instance && (instance_differs || after.stream_ref != before.stream_ref ||
                      after.registrant != before.registrant)) {
       instances_.Add(key, after, *instance);
     } else if (instance_differs) {
@@ -73,15 +73,15 @@ class SlotWriter {
 
  private:
   struct InstanceRows {
-    void Add(const std::string& key, const Slot& slot, const std::string& bytes) {
+    void Add(const std::string& key, const InstanceRecord& record, const std::string& bytes) {
       keys.emplace_back(key);
-      service_ids.push_back(slot.service_id);
+      service_ids.push_back(record.service_id);
       instances.push_back({bytes});
-      healthy.push_back(static_cast<int>(slot.instance && slot.instance->healthy()));
-      claims.push_back({slot.holder.claim});
-      attempts.push_back(slot.holder.attempt);
-      replica_ids.emplace_back(slot.holder.replica_id);
-      registrants.emplace_back(slot.registrant);
+      healthy.push_back(static_cast<int>(record.instance && record.instance->healthy()));
+      claims.push_back({record.stream_ref.claim});
+      attempts.push_back(record.stream_ref.attempt);
+      replica_ids.emplace_back(record.stream_ref.replica_id);
+      registrants.emplace_back(record.registrant);
     }
 
     absl::Status Write(const LockedRegistry& registry) const {
@@ -111,12 +111,12 @@ class SlotWriter {
   };
 
   struct OverlayRows {
-    void Add(const std::string& key, const Slot& slot, const std::string& bytes) {
+    void Add(const std::string& key, const InstanceRecord& record, const std::string& bytes) {
       keys.emplace_back(key);
-      service_ids.push_back(slot.service_id);
-      identities.push_back({slot.overlay_identity});
+      service_ids.push_back(record.service_id);
+      identities.push_back({record.overlay_identity});
       overlays.push_back({bytes});
-      orphaned.push_back(static_cast<int>(!slot.instance));
+      orphaned.push_back(static_cast<int>(!record.instance));
     }
 
     absl::Status Write(const LockedRegistry& registry) const {
@@ -157,33 +157,33 @@ class SlotWriter {
 
 }  // namespace
 
-absl::StatusOr<Slots> LoadSlots(db::Transaction& tx, int64_t environment_id,
-                                const std::vector<std::string>& keys) {
+absl::StatusOr<InstanceRecords> LoadInstanceRecords(db::Transaction& tx, int64_t environment_id,
+                                                    const std::vector<std::string>& keys) {
   constexpr absl::string_view kInstances =
       "SELECT * FROM instances WHERE environment_id = $1 AND key = ANY($2)";
   constexpr absl::string_view kOverlays =
       "SELECT * FROM instance_overlays WHERE environment_id = $1 AND key = ANY($2)";
-  Slots slots;
-  if (keys.empty()) return slots;
-  for (const std::string& key : keys) slots.try_emplace(key);
+  InstanceRecords records;
+  if (keys.empty()) return records;
+  for (const std::string& key : keys) records.try_emplace(key);
   ASSIGN_OR_RETURN(const db::Rows instances, tx.Query(kInstances, {environment_id, keys}));
-  for (const db::Row& row : instances) ReadInstance(row, slots[row.Text("key")]);
+  for (const db::Row& row : instances) ReadInstance(row, records[row.Text("key")]);
   ASSIGN_OR_RETURN(const db::Rows overlays, tx.Query(kOverlays, {environment_id, keys}));
-  for (const db::Row& row : overlays) ReadOverlay(row, slots[row.Text("key")]);
-  return slots;
+  for (const db::Row& row : overlays) ReadOverlay(row, records[row.Text("key")]);
+  return records;
 }
 
-absl::StatusOr<Slots> LoadEphemeralInstances(const LockedRegistry& registry) {
+absl::StatusOr<InstanceRecords> LoadEphemeralInstances(const LockedRegistry& registry) {
   ASSIGN_OR_RETURN(const db::Rows rows,
                    registry.tx.Query("SELECT * FROM instances WHERE environment_id = $1",
                                      {registry.environment_id}));
-  Slots slots;
+  InstanceRecords records;
   for (const db::Row& row : rows) {
-    Slot slot;
-    ReadInstance(row, slot);
-    if (!slot.is_persistent()) slots.emplace(row.Text("key"), std::move(slot));
+    InstanceRecord record;
+    ReadInstance(row, record);
+    if (!record.is_persistent()) records.emplace(row.Text("key"), std::move(record));
   }
-  return slots;
+  return records;
 }
 
 absl::StatusOr<std::vector<std::string>> ListInstanceKeys(db::Transaction& tx, int64_t service_id) {
@@ -204,18 +204,19 @@ absl::StatusOr<v1::ListInstancesResponse> ListInstancePage(
   v1::ListInstancesResponse page;
   ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
                    ListPage(tx, request, kSql, {service.id}, [&](const db::Row& row) {
-                     Slot slot;
-                     ReadInstance(row, slot);
-                     if (!row.IsNull("overlay")) ReadOverlay(row, slot);
-                     *page.add_instances() = slot.Show(service.name);
+                     InstanceRecord record;
+                     ReadInstance(row, record);
+                     if (!row.IsNull("overlay")) ReadOverlay(row, record);
+                     *page.add_instances() = record.Show(service.name);
                      return true;
                    }));
   return page;
 }
 
-absl::Status SaveSlots(const LockedRegistry& registry, const Slots& before, const Slots& after) {
-  SlotWriter writer(registry);
-  for (const auto& [key, slot] : after) writer.Add(key, before.at(key), slot);
+absl::Status SaveInstanceRecords(const LockedRegistry& registry, const InstanceRecords& before,
+                                 const InstanceRecords& after) {
+  InstanceWriter writer(registry);
+  for (const auto& [key, record] : after) writer.Add(key, before.at(key), record);
   return writer.Write();
 }
 
