@@ -6,7 +6,7 @@
 
 #include "absl/status/status.h"
 
-#include "admin-service/rollout/engine/step.h"
+#include "admin-service/rollout/engine/tick.h"
 #include "common/db/pool.h"
 
 namespace serin::admin {
@@ -21,14 +21,15 @@ class Driver {
 
   // Makes each move that is due, in a transaction of its own, and says when to come back. An error
   // is the database's, and leaves the rollout due.
-  absl::Status TakeTurn();
+  absl::Status RunDueTicks();
 
  private:
-  struct Turn;
-  struct Round;
+  struct Pass;
+  struct TransactionResult;
 
-  absl::Status PlayRound(db::Transaction& tx, const Turn& turn, Round& round);
-  absl::Status MakeMove(db::Transaction& tx, RolloutRecord& record, const Turn& turn, Round& round);
+  absl::Status RunTransaction(db::Transaction& tx, const Pass& pass, TransactionResult& result);
+  absl::Status ExecuteTick(db::Transaction& tx, RolloutRecord& record, const Pass& pass,
+                           TransactionResult& result);
 
   db::Pool& pool_;
   const StageRegistry& registry_;

@@ -32,11 +32,11 @@ Engine::~Engine() {
     stopping_ = true;
   }
   for (std::thread& thread : threads_) thread.join();
-  if (seats_.empty()) return;
+  if (drivers_.empty()) return;
   // If this fails, the leases run out by themselves.
   pool_
       .Transact(db::Access::kWrite, absl::Now() + absl::Seconds(1),
-                [this](db::Transaction& tx) { return VoidLeasesOf(tx, holder_); })
+                [this](db::Transaction& tx) { return ExpireLeasesOf(tx, holder_); })
       .IgnoreError();
 }
 
@@ -66,18 +66,18 @@ std::vector<std::unique_ptr<Driver>> Engine::Assign(const std::vector<LeaseOffer
   absl::flat_hash_set<int64_t> offered;
   for (const auto& [id, due] : offers) {
     offered.insert(id);
-    Seat& seat = seats_[id];
-    if (seat.driver == nullptr) {
-      seat.driver = std::make_unique<Driver>(pool_, registry_, holder_, id);
+    DriverEntry& entry = drivers_[id];
+    if (entry.driver == nullptr) {
+      entry.driver = std::make_unique<Driver>(pool_, registry_, holder_, id);
     }
-    if (due && !std::exchange(seat.busy, true)) queue_.push_back(id);
+    if (due && !std::exchange(entry.busy, true)) queue_.push_back(id);
   }
   std::vector<std::unique_ptr<Driver>> retired;
-  for (auto seat = seats_.begin(); seat != seats_.end();) {
-    if (seat->second.busy || offered.contains(seat->first)) {
-      ++seat;
+  for (auto entry = drivers_.begin(); entry != drivers_.end();) {
+    if (entry->second.busy || offered.contains(entry->first)) {
+      ++entry;
     } else {
-      retired.push_back(std::move(seats_.extract(seat++).mapped().driver));
+      retired.push_back(std::move(drivers_.extract(entry++).mapped().driver));
     }
   }
   return retired;
@@ -85,17 +85,17 @@ std::vector<std::unique_ptr<Driver>> Engine::Assign(const std::vector<LeaseOffer
 
 void Engine::Work() {
   while (true) {
-    Seat* seat = nullptr;
+    DriverEntry* entry = nullptr;
     {
       const absl::MutexLock lock(&mutex_, absl::Condition(this, &Engine::HasWorkOrStops));
       if (stopping_) return;
-      seat = &seats_.at(queue_.front());
+      entry = &drivers_.at(queue_.front());
       queue_.pop_front();
     }
-    const absl::Status status = seat->driver->TakeTurn();
+    const absl::Status status = entry->driver->RunDueTicks();
     LOG_IF_EVERY_N(WARNING, !status.ok(), 20) << "a rollout must wait: " << status.message();
     const absl::MutexLock lock(&mutex_);
-    seat->busy = false;
+    entry->busy = false;
   }
 }
 

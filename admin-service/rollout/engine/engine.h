@@ -26,7 +26,7 @@ class Engine {
   ~Engine();
 
  private:
-  struct Seat {
+  struct DriverEntry {
     std::unique_ptr<Driver> driver;
     bool busy = false;
   };
@@ -46,7 +46,7 @@ class Engine {
 
   absl::Mutex mutex_;
   bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
-  std::map<int64_t, Seat> seats_ ABSL_GUARDED_BY(mutex_);
+  std::map<int64_t, DriverEntry> drivers_ ABSL_GUARDED_BY(mutex_);
   std::deque<int64_t> queue_ ABSL_GUARDED_BY(mutex_);
   std::vector<std::thread> threads_;
 };

@@ -9,21 +9,21 @@
 #include "admin-service/identity/caller_rights.h"
 #include "admin-service/rollout/engine/lease_store.h"
 #include "admin-service/rollout/engine/start.h"
-#include "admin-service/rollout/engine/step.h"
+#include "admin-service/rollout/engine/tick.h"
+#include "admin-service/rollout/pipelines/percentage_steps.h"
 #include "admin-service/rollout/pipelines/pipeline_store.h"
-#include "admin-service/rollout/pipelines/steps.h"
 #include "common/base/error.h"
 
 namespace serin::admin {
 namespace {
 
-void HideReasons(const Rights& rights, const Run& run, v1::Verdict& verdict) {
+void HideReasons(const Rights& rights, const PipelineRun& run, v1::Verdict& verdict) {
   for (v1::Verdict::Suspect& suspect : *verdict.mutable_suspects()) {
     HideReasonFrom(rights, run.target, *suspect.mutable_client());
   }
 }
 
-v1::Rollout AsShownTo(const Rights& rights, const Run& run, v1::Rollout rollout) {
+v1::Rollout AsShownTo(const Rights& rights, const PipelineRun& run, v1::Rollout rollout) {
   for (v1::Rollout::Stage& stage : *rollout.mutable_stages()) {
     if (stage.has_verdict()) HideReasons(rights, run, *stage.mutable_verdict());
   }
@@ -38,7 +38,7 @@ absl::StatusOr<v1::Rollout> Show(Read& read, const RolloutRecord& record) {
 }
 
 // A rollout's name does not say what its target is, so the portal could not check this.
-absl::Status RequireOnTarget(const Read& read, v1::Permission permission, const Run& run) {
+absl::Status RequireOnTarget(const Read& read, v1::Permission permission, const PipelineRun& run) {
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
   const Scope target = Scope::Of(run.target);
   if (rights.Allows(v1::PERMISSION_BROWSE, target)) return rights.Require(permission, target);
@@ -61,7 +61,7 @@ absl::StatusOr<RolloutRecord> LockToAct(Write& write, const rpc::Message& reques
   ASSIGN_OR_RETURN(RolloutRecord record, LockRollout(write.tx(), name));
   RETURN_IF_ERROR(RequireOnTarget(write, v1::PERMISSION_RELEASE, record.run));
   write.Concerns(record.run.name);
-  record.state.Settle();
+  record.state.Advance();
   return record;
 }
 
@@ -74,34 +74,34 @@ absl::StatusOr<v1::Rollout> SaveAndWake(Write& write, const RolloutRecord& recor
 std::string UserOf(const Read& read) { return ResourceName{.user = Id(read.actor().user)}.str(); }
 
 absl::Status ChoosePipeline(Read& read, const v1::StartRolloutRequest& request,
-                            RolloutOrder& order) {
+                            StartOptions& options) {
   if (request.has_pipeline()) {
     ASSIGN_OR_RETURN(const Id id, Id::Parse(IdKind::kPipeline, request.pipeline()));
     ASSIGN_OR_RETURN(const v1::Pipeline pipeline,
-                     FindPipeline(read.tx(), {.app = order.target.app, .pipeline = id},
+                     FindPipeline(read.tx(), {.app = options.target.app, .pipeline = id},
                                   request.pipeline_version()));
-    order.source = pipeline.source();
-    order.origin.set_pipeline(pipeline.name());
-    order.origin.set_pipeline_version(pipeline.version());
+    options.source = pipeline.source();
+    options.origin.set_pipeline(pipeline.name());
+    options.origin.set_pipeline_version(pipeline.version());
   } else if (request.pipeline_version() != 0) {
     return Error(reasons::kInvalidField, "only a stored pipeline has versions");
   } else if (request.has_source()) {
-    order.source = request.source();
+    options.source = request.source();
   } else {
-    ASSIGN_OR_RETURN(order.source, PipelineFor(request.steps()));
+    ASSIGN_OR_RETURN(options.source, PipelineFor(request.steps()));
   }
   return absl::OkStatus();
 }
 
 absl::StatusOr<v1::Rollout> StartRollout(Write& write, const v1::StartRolloutRequest& request,
                                          const StageRegistry& registry) {
-  RolloutOrder order{.branch_release = request.branch_release(),
-                     .parameters = {request.parameters().begin(), request.parameters().end()}};
+  StartOptions options{.branch_release = request.branch_release(),
+                       .parameters = {request.parameters().begin(), request.parameters().end()}};
   ASSIGN_OR_RETURN(
-      order.target,
+      options.target,
       ResourceName::Parse(request.target(), {NameKind::kBranch, NameKind::kAppEnvironment}));
-  RETURN_IF_ERROR(ChoosePipeline(write, request, order));
-  return LaunchRollout(write, registry, order);
+  RETURN_IF_ERROR(ChoosePipeline(write, request, options));
+  return CreateRollout(write, registry, options);
 }
 
 absl::StatusOr<v1::Rollout> RetryRollout(Write& write, const v1::RetryRolloutRequest& request,
@@ -109,13 +109,13 @@ absl::StatusOr<v1::Rollout> RetryRollout(Write& write, const v1::RetryRolloutReq
   ASSIGN_OR_RETURN(const RolloutRecord record, LockToAct(write, request, request.name()));
   RETURN_IF_ERROR(record.state.CheckRetry());
   const v1::Rollout& earlier = record.state.rollout();
-  RolloutOrder order{.target = record.run.target, .parameters = record.state.given_parameters()};
-  ASSIGN_OR_RETURN(order.source, LoadSource(write.tx(), record.id));
-  order.origin.set_pipeline(earlier.pipeline());
-  order.origin.set_pipeline_version(earlier.pipeline_version());
-  order.origin.set_retry_of(earlier.name());
+  StartOptions options{.target = record.run.target, .parameters = record.state.given_parameters()};
+  ASSIGN_OR_RETURN(options.source, LoadSource(write.tx(), record.id));
+  options.origin.set_pipeline(earlier.pipeline());
+  options.origin.set_pipeline_version(earlier.pipeline_version());
+  options.origin.set_retry_of(earlier.name());
   RETURN_IF_ERROR(SaveRollout(write.tx(), record));
-  return LaunchRollout(write, registry, order);
+  return CreateRollout(write, registry, options);
 }
 
 absl::StatusOr<v1::Rollout> GetRollout(Read& read, const v1::GetRolloutRequest& request) {
@@ -131,7 +131,7 @@ absl::StatusOr<v1::ListRolloutsResponse> ListRollouts(Read& read,
                                                           NameKind::kBranch}));
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
   v1::ListRolloutsResponse page;
-  const auto add = [&](const Run& run, const v1::Rollout& rollout) {
+  const auto add = [&](const PipelineRun& run, const v1::Rollout& rollout) {
     if (!rights.Allows(v1::PERMISSION_VIEW, Scope::Of(run.target))) return false;
     *page.add_rollouts() = AsShownTo(rights, run, rollout);
     return true;
@@ -166,7 +166,8 @@ absl::StatusOr<v1::Rollout> ResumeRollout(Write& write, const v1::ResumeRolloutR
 
 // After a restore, the undo could not announce the namespace. Keeping it changes nothing for
 // clients.
-absl::Status ClearWayBack(Write& write, const Publisher& publisher, RolloutRecord& record) {
+absl::Status UnblockUndoAfterRestore(Write& write, const Publisher& publisher,
+                                     RolloutRecord& record) {
   const ResourceName name = record.run.name;
   if (record.state.ended()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const EnvironmentRecord env, FindEnvironment(write.tx(), name));
@@ -179,7 +180,7 @@ absl::Status ClearWayBack(Write& write, const Publisher& publisher, RolloutRecor
   RETURN_IF_ERROR(publisher.KeepLost(write, ns));
   write.Concerns(name);
   ASSIGN_OR_RETURN(record, LockRollout(write.tx(), name));
-  record.state.Settle();
+  record.state.Advance();
   if (!record.state.ended()) return absl::OkStatus();
   return Error(reasons::kRestorePending, "the database has been restored, and the branch of ",
                Describe(name),
@@ -190,10 +191,10 @@ absl::Status ClearWayBack(Write& write, const Publisher& publisher, RolloutRecor
 absl::StatusOr<v1::Rollout> AbortRollout(Write& write, const v1::AbortRolloutRequest& request,
                                          const Publisher& publisher) {
   ASSIGN_OR_RETURN(RolloutRecord record, LockToAct(write, request, request.name()));
-  RETURN_IF_ERROR(ClearWayBack(write, publisher, record));
+  RETURN_IF_ERROR(UnblockUndoAfterRestore(write, publisher, record));
   RETURN_IF_ERROR(record.state.Abort(UserOf(write), request.comment()));
   // Its holder may be dead, and this cannot wait for the lease to run out.
-  RETURN_IF_ERROR(VoidLease(write.tx(), record.id));
+  RETURN_IF_ERROR(ExpireLease(write.tx(), record.id));
   return SaveAndWake(write, record);
 }
 

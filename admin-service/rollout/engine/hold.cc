@@ -12,7 +12,7 @@ namespace serin::admin {
 namespace {
 
 // Otherwise no client is concerned, and the next change of rules announces the hold as it is then.
-absl::StatusOr<bool> HoldNarrowsRules(db::Transaction& tx, const Run& run) {
+absl::StatusOr<bool> HoldNarrowsRules(db::Transaction& tx, const PipelineRun& run) {
   if (run.target.branch.empty()) return false;
   const absl::StatusOr<Namespace> branch = FindNamespace(tx, run.target);
   if (absl::IsNotFound(branch.status())) return false;
@@ -24,13 +24,13 @@ absl::StatusOr<bool> HoldNarrowsRules(db::Transaction& tx, const Run& run) {
 
 }  // namespace
 
-absl::Status BeginHold(Write& write, const Namespace& branch, const Run& run) {
+absl::Status BeginHold(Write& write, const Namespace& branch, const PipelineRun& run) {
   RETURN_IF_ERROR(HoldBranch(write, branch, run.name));
   ASSIGN_OR_RETURN(const bool narrows, HoldNarrowsRules(write.tx(), run));
   return narrows ? Announce(write, branch).status() : absl::OkStatus();
 }
 
-absl::Status EndHold(db::Transaction& tx, const Run& run, Actor starter) {
+absl::Status EndHold(db::Transaction& tx, const PipelineRun& run, Actor starter) {
   ASSIGN_OR_RETURN(const bool narrows, HoldNarrowsRules(tx, run));
   if (!narrows) return LetGoOfBranch(tx, run.name);
 

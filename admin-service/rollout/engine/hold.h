@@ -10,8 +10,8 @@
 namespace serin::admin {
 
 // `branch` is locked.
-absl::Status BeginHold(Write& write, const Namespace& branch, const Run& run);
+absl::Status BeginHold(Write& write, const Namespace& branch, const PipelineRun& run);
 // Does nothing if the rollout holds no branch.
-absl::Status EndHold(db::Transaction& tx, const Run& run, Actor starter);
+absl::Status EndHold(db::Transaction& tx, const PipelineRun& run, Actor starter);
 
 }  // namespace serin::admin

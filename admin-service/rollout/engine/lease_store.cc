@@ -23,7 +23,7 @@ absl::StatusOr<std::vector<LeaseOffer>> ListLeaseOffers(db::Transaction& tx,
 }
 
 absl::StatusOr<std::optional<int64_t>> TakeLease(db::Transaction& tx, int64_t rollout_id,
-                                                 const std::string& holder, bool new_turn) {
+                                                 const std::string& holder, bool new_pass) {
   constexpr absl::string_view kSql = R"sql(
     UPDATE rollout_leases SET
       holder = $2, fence = fence + (holder <> $2)::int,
@@ -32,25 +32,25 @@ absl::StatusOr<std::optional<int64_t>> TakeLease(db::Transaction& tx, int64_t ro
     WHERE rollout_id = $1 AND (holder = $2 OR expire_time <= clock_timestamp())
     RETURNING fence)sql";
   ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query(kSql, {rollout_id, holder, new_turn, kLeaseGrace}));
+                   tx.Query(kSql, {rollout_id, holder, new_pass, kLeaseGrace}));
   return rows.empty() ? std::nullopt : std::optional(rows.front().Int("fence"));
 }
 
-absl::Status WakeWithin(db::Transaction& tx, int64_t rollout_id, absl::Duration rest) {
+absl::Status WakeWithin(db::Transaction& tx, int64_t rollout_id, absl::Duration wake_after) {
   constexpr absl::string_view kSql = R"sql(
     UPDATE rollout_leases SET (wake_time, expire_time) = (
       SELECT wake, CASE WHEN expire_time <= now() THEN expire_time ELSE wake + $3::interval END
       FROM least(wake_time, clock_timestamp() + $2 * interval '1 millisecond') AS wake)
     WHERE rollout_id = $1)sql";
-  return tx.Execute(kSql, {rollout_id, absl::ToInt64Milliseconds(rest), kLeaseGrace});
+  return tx.Execute(kSql, {rollout_id, absl::ToInt64Milliseconds(wake_after), kLeaseGrace});
 }
 
-absl::Status VoidLease(db::Transaction& tx, int64_t rollout_id) {
+absl::Status ExpireLease(db::Transaction& tx, int64_t rollout_id) {
   return tx.Execute("UPDATE rollout_leases SET expire_time = now() WHERE rollout_id = $1",
                     {rollout_id});
 }
 
-absl::Status VoidLeasesOf(db::Transaction& tx, const std::string& holder) {
+absl::Status ExpireLeasesOf(db::Transaction& tx, const std::string& holder) {
   return tx.Execute("UPDATE rollout_leases SET expire_time = now() WHERE holder = $1", {holder});
 }
 

@@ -26,12 +26,12 @@ absl::StatusOr<std::vector<LeaseOffer>> ListLeaseOffers(db::Transaction& tx,
 // Takes or keeps the lease, and returns its fence, which rises whenever it changes hands. Unset if
 // it is another's. A `new_turn` forgets that the rollout was due.
 absl::StatusOr<std::optional<int64_t>> TakeLease(db::Transaction& tx, int64_t rollout_id,
-                                                 const std::string& holder, bool new_turn);
+                                                 const std::string& holder, bool new_pass);
 
 // Has the rollout woken within `rest`. Its holder keeps it for a few seconds beyond that.
-absl::Status WakeWithin(db::Transaction& tx, int64_t rollout_id, absl::Duration rest);
+absl::Status WakeWithin(db::Transaction& tx, int64_t rollout_id, absl::Duration wake_after);
 // Lets any replica take it at once.
-absl::Status VoidLease(db::Transaction& tx, int64_t rollout_id);
-absl::Status VoidLeasesOf(db::Transaction& tx, const std::string& holder);
+absl::Status ExpireLease(db::Transaction& tx, int64_t rollout_id);
+absl::Status ExpireLeasesOf(db::Transaction& tx, const std::string& holder);
 
 }  // namespace serin::admin

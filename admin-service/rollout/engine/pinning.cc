@@ -7,7 +7,7 @@
 #include "google/protobuf/stubs/strutil.h"
 
 #include "admin-service/gates/gate_store.h"
-#include "admin-service/rollout/engine/clients.h"
+#include "admin-service/rollout/engine/keyless_clients.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
 #include "common/model/api/time.h"
@@ -42,7 +42,7 @@ absl::StatusOr<bool> AppliesRequestFromBeforeUpgrade(const Write& write) {
 
 }  // namespace
 
-absl::StatusOr<std::string> PinDependencies(Write& write, const Plan& plan, const Run& run,
+absl::StatusOr<std::string> PinDependencies(Write& write, const Plan& plan, const PipelineRun& run,
                                             v1::Rollout& rollout) {
   ASSIGN_OR_RETURN(const bool is_old_request, AppliesRequestFromBeforeUpgrade(write));
   std::set<std::string> gates;
@@ -68,7 +68,7 @@ absl::StatusOr<std::string> PinDependencies(Write& write, const Plan& plan, cons
   return comments;
 }
 
-absl::StatusOr<v1::Gate> FindPinnedGate(db::Transaction& tx, const Run& run,
+absl::StatusOr<v1::Gate> FindPinnedGate(db::Transaction& tx, const PipelineRun& run,
                                         const v1::Rollout& rollout, const Id& id) {
   for (const v1::Gate& gate : rollout.gates()) {
     ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(gate.name()));

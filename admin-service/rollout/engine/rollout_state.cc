@@ -60,7 +60,7 @@ absl::Status RolloutState::Refusal(absl::string_view verb) const {
                ", so it cannot be ", verb);
 }
 
-v1::RolloutEvent& RolloutState::Note(std::optional<int> stage, std::string message) {
+v1::RolloutEvent& RolloutState::AddEvent(std::optional<int> stage, std::string message) {
   v1::RolloutEvent& event = events_.emplace_back();
   *event.mutable_time() = ToTimestamp(now_);
   event.set_message(std::move(message));
@@ -89,11 +89,11 @@ void RolloutState::Begin(const Plan& plan) {
     kept.set_can_undo(planned.stage->can_undo());
     kept.set_undo_calls_out(planned.stage->undo_calls_out());
   }
-  Note(std::nullopt, "started").set_actor(rollout().starter());
-  Settle();
+  AddEvent(std::nullopt, "started").set_actor(rollout().starter());
+  Advance();
 }
 
-void RolloutState::Settle() {
+void RolloutState::Advance() {
   for (int i = 0; i < rollout().stages_size(); ++i) {
     // A judgment that was accepted stands, however late a replica gets to it.
     if (rollout().stages(i).has_judgment()) continue;
@@ -131,7 +131,7 @@ void RolloutState::StartReadyStages() {
     stage.set_status(Rollout::STATUS_RUNNING);
     *stage.mutable_start_time() = ToTimestamp(now_);
     stored_.mutable_stages(i)->set_start_ms(clock_ms());
-    Note(i, "started");
+    AddEvent(i, "started");
   }
 }
 
@@ -156,7 +156,7 @@ void RolloutState::FinishRunning() {
 void RolloutState::End(Status status, const std::string& message) {
   changed().set_status(status);
   *changed().mutable_end_time() = ToTimestamp(now_);
-  Note(std::nullopt, message);
+  AddEvent(std::nullopt, message);
 }
 
 void RolloutState::EndStage(int stage, Status status, const std::string& message) {
@@ -166,7 +166,7 @@ void RolloutState::EndStage(int stage, Status status, const std::string& message
   ended.set_awaits_judgment(false);
   *ended.mutable_end_time() = ToTimestamp(now_);
   stored_.add_ended(stage);
-  v1::RolloutEvent& event = Note(stage, message);
+  v1::RolloutEvent& event = AddEvent(stage, message);
   if (ended.has_verdict()) *event.mutable_verdict() = ended.verdict();
 }
 
@@ -188,7 +188,7 @@ void RolloutState::FailRollout(int stage, const std::string& why) {
 
 void RolloutState::Halt(int stage, const std::string& why) {
   FailRollout(stage, why);
-  Settle();
+  Advance();
 }
 
 void RolloutState::RollBack(const std::string& why, const std::string& by) {
@@ -204,7 +204,7 @@ void RolloutState::RollBack(const std::string& why, const std::string& by) {
   }
   changed().set_status(Rollout::STATUS_ROLLING_BACK);
   changed().set_message(why);
-  Note(std::nullopt, "rolling back: " + why).set_actor(by);
+  AddEvent(std::nullopt, "rolling back: " + why).set_actor(by);
 }
 
 absl::Status RolloutState::Pause(const std::string& by, const std::string& comment) {
@@ -214,7 +214,7 @@ absl::Status RolloutState::Pause(const std::string& by, const std::string& comme
   for (ShownStage& stage : *changed().mutable_stages()) {
     if (IsRunning(stage)) stage.set_status(Rollout::STATUS_PAUSED);
   }
-  Note(std::nullopt, WithComment("paused", comment)).set_actor(by);
+  AddEvent(std::nullopt, WithComment("paused", comment)).set_actor(by);
   return absl::OkStatus();
 }
 
@@ -229,8 +229,8 @@ void RolloutState::EndPause() {
 absl::Status RolloutState::Resume(const std::string& by, const std::string& comment) {
   if (rollout().status() != Rollout::STATUS_PAUSED) return Refusal("resumed");
   EndPause();
-  Note(std::nullopt, WithComment("resumed", comment)).set_actor(by);
-  Settle();
+  AddEvent(std::nullopt, WithComment("resumed", comment)).set_actor(by);
+  Advance();
   return absl::OkStatus();
 }
 
@@ -240,7 +240,7 @@ absl::Status RolloutState::Abort(const std::string& by, const std::string& comme
   if (rollout().status() != Rollout::STATUS_RUNNING) return absl::OkStatus();
   stored_.set_aborted(true);
   RollBack(WithComment("aborted by " + by.substr(by.find('/') + 1), comment), by);
-  Settle();
+  Advance();
   return absl::OkStatus();
 }
 
@@ -293,16 +293,16 @@ absl::StatusOr<int> RolloutState::StageToJudge(const std::string& ref_id) const 
 void RolloutState::Judge(int stage, const Rollout::Judgment& judgment) {
   *shown(stage).mutable_judgment() = judgment;
   shown(stage).set_awaits_judgment(false);
-  Note(stage, WithComment(judgment.approved() ? "approved" : "rejected", judgment.comment()))
+  AddEvent(stage, WithComment(judgment.approved() ? "approved" : "rejected", judgment.comment()))
       .set_actor(judgment.judge());
 }
 
-std::optional<Move> RolloutState::NextMove(const std::set<Move>& made) const {
-  const auto is_due = [&](const Move& move) {
-    return !made.contains(move) && stored_.stages(move.stage).retry_ms() <= clock_ms();
+std::optional<TickId> RolloutState::NextTick(const std::set<TickId>& made) const {
+  const auto is_due = [&](const TickId& tick) {
+    return !made.contains(tick) && stored_.stages(tick.stage).retry_ms() <= clock_ms();
   };
   for (int i = 0; i < rollout().stages_size(); ++i) {
-    if (IsRunning(rollout().stages(i)) && is_due({i})) return Move{i};
+    if (IsRunning(rollout().stages(i)) && is_due({i})) return TickId{i};
   }
   for (const bool with_calls : {false, true}) {
     bool held_up = false;
@@ -311,7 +311,7 @@ std::optional<Move> RolloutState::NextMove(const std::set<Move>& made) const {
       const ShownStage::Undo undo = rollout().stages(i).undo();
       const bool its_turn =
           undo == ShownStage::UNDO_RETRYING || (undo == ShownStage::UNDO_PENDING && !held_up);
-      if (its_turn && is_due({i, true})) return Move{i, true};
+      if (its_turn && is_due({i, true})) return TickId{i, true};
       held_up = held_up || undo == ShownStage::UNDO_PENDING;
     }
   }
@@ -333,26 +333,26 @@ absl::Duration RolloutState::TimeToNextDeadline() const {
   return soonest;
 }
 
-void RolloutState::Record(const Move& move, const Progress& progress, bool wrote) {
+void RolloutState::Record(const TickId& tick, const Progress& progress, bool wrote) {
   if (wrote && stored_.unjudged_since_micros() == 0) {
     stored_.set_unjudged_since_micros(absl::ToUnixMicros(now_));
   }
-  if (move.undo) {
-    RecordUndo(move.stage, progress);
+  if (tick.undo) {
+    RecordUndo(tick.stage, progress);
   } else {
-    RecordStep(move.stage, progress);
+    RecordTick(tick.stage, progress);
   }
-  Settle();
+  Advance();
 }
 
-void RolloutState::PutOff(int stage) {
+void RolloutState::ScheduleRetry(int stage) {
   internal::v1::StoredRollout::Stage& kept = *stored_.mutable_stages(stage);
   const absl::Duration pause = kFirstRetry * (1 << std::min(kept.failures(), kMostDoublings));
   kept.set_failures(kept.failures() + 1);
   kept.set_retry_ms(clock_ms() + absl::ToInt64Milliseconds(pause));
 }
 
-void RolloutState::RecordStep(int stage, const Progress& progress) {
+void RolloutState::RecordTick(int stage, const Progress& progress) {
   if (progress.verdict) *shown(stage).mutable_verdict() = *progress.verdict;
   switch (progress.kind) {
     case Progress::Kind::kDone:
@@ -368,16 +368,16 @@ void RolloutState::RecordStep(int stage, const Progress& progress) {
       return;
     case Progress::Kind::kRetry:
       if (progress.message != shown(stage).message()) {
-        Note(stage, progress.message + "; trying again");
+        AddEvent(stage, progress.message + "; trying again");
       }
       shown(stage).set_message(progress.message);
-      PutOff(stage);
+      ScheduleRetry(stage);
       return;
     case Progress::Kind::kWaiting:
       break;
   }
-  if (progress.is_news || progress.awaits_judgment != shown(stage).awaits_judgment()) {
-    v1::RolloutEvent& event = Note(stage, progress.message);
+  if (progress.emits_event || progress.awaits_judgment != shown(stage).awaits_judgment()) {
+    v1::RolloutEvent& event = AddEvent(stage, progress.message);
     if (progress.verdict) *event.mutable_verdict() = *progress.verdict;
   }
   shown(stage).set_awaits_judgment(progress.awaits_judgment);
@@ -393,13 +393,13 @@ void RolloutState::RecordUndo(int stage, const Progress& progress) {
   }
   if (progress.kind == Progress::Kind::kDone) {
     undone.set_undo(ShownStage::UNDO_DONE);
-    Note(stage, WithComment("undone", progress.message));
+    AddEvent(stage, WithComment("undone", progress.message));
   } else {
     if (progress.message != undone.undo_message()) {
-      Note(stage, absl::StrCat("cannot undo: ", progress.message, "; trying again"));
+      AddEvent(stage, absl::StrCat("cannot undo: ", progress.message, "; trying again"));
     }
     undone.set_undo(ShownStage::UNDO_RETRYING);
-    PutOff(stage);
+    ScheduleRetry(stage);
   }
   undone.set_undo_message(progress.message);
 }

@@ -16,8 +16,8 @@
 namespace serin::admin {
 
 // A step of a stage, or of its undo.
-struct Move {
-  auto operator<=>(const Move&) const = default;
+struct TickId {
+  auto operator<=>(const TickId&) const = default;
 
   int stage = 0;
   bool undo = false;
@@ -32,7 +32,7 @@ class RolloutState {
 
   // Sets a new rollout going with the plan's stages.
   void Begin(const Plan& plan);
-  void Settle();
+  void Advance();
 
   // `by` is a user's name. These fail with ROLLOUT_STATUS when they make no sense.
   absl::Status Pause(const std::string& by, const std::string& comment);
@@ -48,9 +48,9 @@ class RolloutState {
   // What to do now, other than the moves in `made`. Stages are undone in the reverse of the order
   // in which they ended, except that no call to an outside service delays what takes clients off a
   // bad branch. One whose undo has failed holds up no other.
-  std::optional<Move> NextMove(const std::set<Move>& made) const;
+  std::optional<TickId> NextTick(const std::set<TickId>& made) const;
   // `wrote` says whether the step changed anything in the database.
-  void Record(const Move& move, const Progress& progress, bool wrote);
+  void Record(const TickId& tick, const Progress& progress, bool wrote);
   // Fails the running stage and rolls back, whatever its onFailure says.
   void Halt(int stage, const std::string& why);
   // Until a timeout or a retry is due.
@@ -74,11 +74,11 @@ class RolloutState {
   int64_t clock_ms() const;
   std::string Describe(int stage) const;
   absl::Status Refusal(absl::string_view verb) const;
-  v1::RolloutEvent& Note(std::optional<int> stage, std::string message);
+  v1::RolloutEvent& AddEvent(std::optional<int> stage, std::string message);
 
-  void RecordStep(int stage, const Progress& progress);
+  void RecordTick(int stage, const Progress& progress);
   void RecordUndo(int stage, const Progress& progress);
-  void PutOff(int stage);
+  void ScheduleRetry(int stage);
   void EndStage(int stage, Status status, const std::string& message);
   void FailStage(int stage, const std::string& why);
   void FailRollout(int stage, const std::string& why);

@@ -8,9 +8,9 @@
 #include "admin-service/config/catalog/records.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/core/paging.h"
-#include "admin-service/rollout/engine/clients.h"
 #include "admin-service/rollout/engine/hold.h"
-#include "admin-service/rollout/engine/news.h"
+#include "admin-service/rollout/engine/keyless_clients.h"
+#include "admin-service/rollout/engine/webhook_events.h"
 #include "common/base/error.h"
 
 namespace serin::admin {
@@ -26,7 +26,7 @@ absl::StatusOr<RolloutRecord> RolloutIn(const db::Row& row, absl::Time now) {
   if (!stored.ParseFromString(row.Bytes("state"))) {
     return absl::DataLossError("a rollout's record is damaged");
   }
-  Run run;
+  PipelineRun run;
   ASSIGN_OR_RETURN(run.name, ResourceName::Parse(stored.rollout().name()));
   ASSIGN_OR_RETURN(run.target, ResourceName::Parse(stored.rollout().target()));
   return RolloutRecord{row.Int("id"), std::move(run), RolloutState(std::move(stored), now)};
@@ -57,7 +57,7 @@ absl::Status InsertEvents(db::Transaction& tx, int64_t id, const RolloutState& s
     events.emplace_back(db::Bytes{event.SerializeAsString()});
   }
   RETURN_IF_ERROR(tx.Execute(kSql, {id, events}));
-  return TellWebhooks(tx, state);
+  return EmitWebhookEvents(tx, state);
 }
 
 // `rows` are rollouts that have not ended.
@@ -111,8 +111,9 @@ absl::StatusOr<ResourceName> NameNextRollout(Write& write, const ResourceName& t
       .app = app.name.app, .env = env.name.env, .rollout = last.at(0).Int("max") + 1};
 }
 
-absl::StatusOr<int64_t> InsertRollout(Write& write, const Run& run, const v1::PipelineText& source,
-                                      const RolloutState& state, bool app_has_keys) {
+absl::StatusOr<int64_t> InsertRollout(Write& write, const PipelineRun& run,
+                                      const v1::PipelineText& source, const RolloutState& state,
+                                      bool app_has_keys) {
   constexpr absl::string_view kSql = R"sql(
     WITH added AS (
       INSERT INTO rollouts (app_id, environment_id, number, scope_key, branch_key, unnamed_branch,
@@ -163,7 +164,7 @@ absl::Status SaveRollout(db::Transaction& tx, const RolloutRecord& record) {
 
 absl::StatusOr<std::string> ListRolloutPage(
     db::Transaction& tx, const ResourceName& parent, const v1::ListRolloutsRequest& request,
-    absl::FunctionRef<bool(const Run&, const v1::Rollout&)> add) {
+    absl::FunctionRef<bool(const PipelineRun&, const v1::Rollout&)> add) {
   constexpr absl::string_view kSql = R"sql(
     SELECT id, id AS cursor, state FROM rollouts
     WHERE app_id = $3 AND starts_with(scope_key || '/', $4 || '/')

@@ -13,7 +13,7 @@ namespace serin::admin {
 
 struct RolloutRecord {
   int64_t id = 0;
-  Run run;
+  PipelineRun run;
   // As of the database's time when it was read.
   RolloutState state;
 };
@@ -28,8 +28,9 @@ absl::StatusOr<v1::PipelineText> LoadSource(db::Transaction& tx, int64_t id);
 // The name for a new rollout on `target`, or ROLLOUT_IN_PROGRESS. Needs the app's turn.
 absl::StatusOr<ResourceName> NameNextRollout(Write& write, const ResourceName& target);
 // Stores a rollout that has just begun, holds its branch, and offers it to the replicas.
-absl::StatusOr<int64_t> InsertRollout(Write& write, const Run& run, const v1::PipelineText& source,
-                                      const RolloutState& state, bool app_has_keys);
+absl::StatusOr<int64_t> InsertRollout(Write& write, const PipelineRun& run,
+                                      const v1::PipelineText& source, const RolloutState& state,
+                                      bool app_has_keys);
 // Whether its app had no access key at the start and has one now, while it still has its branch.
 absl::StatusOr<bool> AppHasGainedKeys(db::Transaction& tx, const RolloutRecord& record);
 // Stores the locked rollout's state and events. One that has ended lets go of its branch and lease.
@@ -38,7 +39,7 @@ absl::Status SaveRollout(db::Transaction& tx, const RolloutRecord& record);
 // Offers `add` the rollouts within `parent`, as ListPage does.
 absl::StatusOr<std::string> ListRolloutPage(
     db::Transaction& tx, const ResourceName& parent, const v1::ListRolloutsRequest& request,
-    absl::FunctionRef<bool(const Run&, const v1::Rollout&)> add);
+    absl::FunctionRef<bool(const PipelineRun&, const v1::Rollout&)> add);
 absl::StatusOr<v1::ListRolloutEventsResponse> ListEventPage(
     db::Transaction& tx, int64_t id, const v1::ListRolloutEventsRequest& request);
 

@@ -6,9 +6,9 @@
 #include "admin-service/config/branches/fitness.h"
 #include "admin-service/config/releases/publisher.h"
 #include "admin-service/core/lookup.h"
-#include "admin-service/rollout/engine/clients.h"
+#include "admin-service/rollout/engine/keyless_clients.h"
 #include "admin-service/rollout/engine/pinning.h"
-#include "admin-service/rollout/engine/step.h"
+#include "admin-service/rollout/engine/tick.h"
 #include "admin-service/rollout/pipelines/pipeline_store.h"
 #include "admin-service/rollout/pipelines/prior_rules.h"
 #include "common/base/crypto.h"
@@ -20,12 +20,12 @@ namespace serin::admin {
 namespace {
 
 // Returns the branch's name as it is stored.
-absl::StatusOr<ResourceName> BindToBranch(Write& write, const RolloutOrder& order,
+absl::StatusOr<ResourceName> BindToBranch(Write& write, const StartOptions& options,
                                           internal::v1::StoredRollout& stored) {
   v1::Rollout& rollout = *stored.mutable_rollout();
-  ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, order.target));
+  ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, options.target));
   ASSIGN_OR_RETURN(const auto warnings, CheckFitToRollOut(write, branch));
-  RETURN_IF_ERROR(CheckCurrentRelease(branch, order.branch_release));
+  RETURN_IF_ERROR(CheckCurrentRelease(branch, options.branch_release));
   rollout.set_branch_release(branch.current_release);
   rollout.mutable_warnings()->Add(warnings.begin(), warnings.end());
 
@@ -38,48 +38,49 @@ absl::StatusOr<ResourceName> BindToBranch(Write& write, const RolloutOrder& orde
   return branch.name;
 }
 
-internal::v1::StoredRollout NewRollout(const Actor& starter, const RolloutOrder& order) {
+internal::v1::StoredRollout NewRollout(const Actor& starter, const StartOptions& options) {
   constexpr size_t kUidBytes = 12;
   internal::v1::StoredRollout stored;
   stored.set_uid(crypto::RandomHex(kUidBytes));
-  for (const auto& [name, value] : order.parameters) stored.add_given_parameters(name);
+  for (const auto& [name, value] : options.parameters) stored.add_given_parameters(name);
   *stored.mutable_starter() = IdentityOf(starter);
-  *stored.mutable_rollout() = order.origin;
+  *stored.mutable_rollout() = options.origin;
   stored.mutable_rollout()->set_starter(ResourceName{.user = Id(starter.user)}.str());
   return stored;
 }
 
-Effect EffectOf(const RolloutOrder& order, const ResourceName& target, std::string pinned) {
+Effect EffectOf(const StartOptions& options, const ResourceName& target, std::string pinned) {
   Effect effect{Effect::Kind::kRollout, target, "start a rollout"};
   effect.detail = std::move(pinned);
   if (!target.branch.empty()) effect.branch = target;
-  for (const auto& [name, value] : order.parameters) {
+  for (const auto& [name, value] : options.parameters) {
     absl::StrAppend(&effect.detail, "# With ", Quote(name), " as ",
                     Quote(value, limits::kDescriptionBytes), "\n");
   }
-  effect.detail += order.source.text();
+  effect.detail += options.source.text();
   return effect;
 }
 
 }  // namespace
 
-absl::StatusOr<v1::Rollout> LaunchRollout(Write& write, const StageRegistry& registry,
-                                          const RolloutOrder& order) {
-  internal::v1::StoredRollout stored = NewRollout(write.actor(), order);
+absl::StatusOr<v1::Rollout> CreateRollout(Write& write, const StageRegistry& registry,
+                                          const StartOptions& options) {
+  internal::v1::StoredRollout stored = NewRollout(write.actor(), options);
   stored.set_change_request(write.clearance().change_request);
   stored.set_emergency(write.clearance().kind == Clearance::Kind::kEmergency);
-  Run run{.target = order.target};
-  if (!order.target.branch.empty()) {
-    ASSIGN_OR_RETURN(run.target, BindToBranch(write, order, stored));
+  PipelineRun run{.target = options.target};
+  if (!options.target.branch.empty()) {
+    ASSIGN_OR_RETURN(run.target, BindToBranch(write, options, stored));
   }
-  RETURN_IF_ERROR(TakeAppTurn(write, run.target));
+  RETURN_IF_ERROR(LockAppNumbering(write, run.target));
   ASSIGN_OR_RETURN(run.name, NameNextRollout(write, run.target));
   run.target.app = run.name.app;
   run.target.env = run.name.env;
   stored.mutable_rollout()->set_name(run.name.str());
   stored.mutable_rollout()->set_target(run.target.str());
 
-  ASSIGN_OR_RETURN(Plan plan, ReadPlan(order.source, registry, Launch{run, order.parameters}));
+  ASSIGN_OR_RETURN(Plan plan,
+                   ReadPlan(options.source, registry, RunInputs{run, options.parameters}));
   if (stored.has_prior_rules()) AdoptPriorRules(plan);
   for (const PlannedStage& planned : plan.stages) {
     RETURN_IF_ERROR(Prefixed(planned.Describe(), CheckNeeds(write, *planned.stage, run)));
@@ -101,11 +102,11 @@ absl::StatusOr<v1::Rollout> LaunchRollout(Write& write, const StageRegistry& reg
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(write.tx()));
   RolloutState state(std::move(stored), now);
   state.Begin(plan);
-  RETURN_IF_ERROR(InsertRollout(write, run, order.source, state, has_keys).status());
+  RETURN_IF_ERROR(InsertRollout(write, run, options.source, state, has_keys).status());
   write.Concerns(run.name);
-  write.Affects(EffectOf(order, run.target, std::move(pinned)));
+  write.Affects(EffectOf(options, run.target, std::move(pinned)));
   v1::Rollout rollout = state.rollout();
-  *rollout.mutable_source() = order.source;
+  *rollout.mutable_source() = options.source;
   return rollout;
 }
 

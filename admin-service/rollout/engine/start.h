@@ -8,7 +8,7 @@
 
 namespace serin::admin {
 
-struct RolloutOrder {
+struct StartOptions {
   ResourceName target;
   // 0 for whichever is current.
   int64_t branch_release = 0;
@@ -19,7 +19,7 @@ struct RolloutOrder {
 };
 
 // Checks the order with each stage, and stores a rollout for the engine to take up.
-absl::StatusOr<v1::Rollout> LaunchRollout(Write& write, const StageRegistry& registry,
-                                          const RolloutOrder& order);
+absl::StatusOr<v1::Rollout> CreateRollout(Write& write, const StageRegistry& registry,
+                                          const StartOptions& options);
 
 }  // namespace serin::admin

@@ -15,7 +15,7 @@ absl::StatusOr<v1::Pipeline> SavePipeline(Write& write, const v1::SavePipelineRe
   v1::PipelineText source = request.source();
   if (source.format() == v1::FORMAT_UNSPECIFIED) source.set_format(v1::FORMAT_YAML);
   ASSIGN_OR_RETURN(const Plan plan, ReadPlan(source, registry, std::nullopt));
-  RETURN_IF_ERROR(TakeAppTurn(write, name));
+  RETURN_IF_ERROR(LockAppNumbering(write, name));
   RETURN_IF_ERROR(CheckReferences(write, plan, {.app = name.app}));
 
   absl::StatusOr<v1::Pipeline> latest = FindPipeline(write.tx(), name, 0);
@@ -50,7 +50,7 @@ absl::StatusOr<v1::ListPipelinesResponse> ListPipelineVersions(
 absl::StatusOr<google::protobuf::Empty> DeletePipeline(Write& write,
                                                        const v1::DeletePipelineRequest& request) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kPipeline}));
-  RETURN_IF_ERROR(TakeAppTurn(write, name));
+  RETURN_IF_ERROR(LockAppNumbering(write, name));
   RETURN_IF_ERROR(RemovePipeline(write, name));
   return google::protobuf::Empty();
 }

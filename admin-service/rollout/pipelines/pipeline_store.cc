@@ -97,7 +97,7 @@ absl::Status RemovePipeline(Write& write, const ResourceName& name) {
   return FindRow(write.tx(), name, kSql, {app.id, name.pipeline.key()}).status();
 }
 
-absl::Status TakeAppTurn(Write& write, const ResourceName& name) {
+absl::Status LockAppNumbering(Write& write, const ResourceName& name) {
   constexpr absl::string_view kSql = "SELECT true FROM apps WHERE name_key = $1 FOR NO KEY UPDATE";
   return FindRow(write.tx(), {.app = name.app}, kSql, {name.app.key()}).status();
 }

@@ -26,6 +26,6 @@ absl::StatusOr<v1::Pipeline> InsertVersion(Write& write, const ResourceName& nam
 absl::Status RemovePipeline(Write& write, const ResourceName& name);
 
 // Makes those who number something within an app take turns, until the commit.
-absl::Status TakeAppTurn(Write& write, const ResourceName& name);
+absl::Status LockAppNumbering(Write& write, const ResourceName& name);
 
 }  // namespace serin::admin

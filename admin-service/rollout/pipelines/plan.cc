@@ -23,12 +23,12 @@ absl::StatusOr<Tree::Ref> ReadPipelineTree(const v1::PipelineText& source) {
 }
 
 Placeholders PlaceholdersFor(const ParameterValues& parameters,
-                             const std::optional<Launch>& launch) {
+                             const std::optional<RunInputs>& inputs) {
   const std::string unknown(kUnknownValue);
-  Placeholders placeholders{{"app", launch ? launch->run.target.app.str() : unknown},
-                            {"env", launch ? launch->run.target.env.str() : unknown},
-                            {"target", launch ? launch->run.target.target() : unknown},
-                            {"rollout", launch ? launch->run.name.str() : unknown}};
+  Placeholders placeholders{{"app", inputs ? inputs->run.target.app.str() : unknown},
+                            {"env", inputs ? inputs->run.target.env.str() : unknown},
+                            {"target", inputs ? inputs->run.target.target() : unknown},
+                            {"rollout", inputs ? inputs->run.name.str() : unknown}};
   for (const auto& [name, value] : parameters) placeholders["parameters." + name] = value;
   return placeholders;
 }
@@ -108,7 +108,7 @@ std::string PlannedStage::Describe() const {
 }
 
 absl::StatusOr<Plan> ReadPlan(const v1::PipelineText& source, const StageRegistry& registry,
-                              const std::optional<Launch>& launch) {
+                              const std::optional<RunInputs>& inputs) {
   ASSIGN_OR_RETURN(const Tree::Ref tree, ReadPipelineTree(source));
   FieldReader fields(*tree, /*placeholders=*/nullptr);
   Plan plan{.description = fields.Text("description")};
@@ -123,8 +123,8 @@ absl::StatusOr<Plan> ReadPlan(const v1::PipelineText& source, const StageRegistr
 
   ASSIGN_OR_RETURN(
       plan.parameters,
-      BindParameters(parameters, launch ? std::optional(launch->parameters) : std::nullopt));
-  const Placeholders placeholders = PlaceholdersFor(plan.parameters, launch);
+      BindParameters(parameters, inputs ? std::optional(inputs->parameters) : std::nullopt));
+  const Placeholders placeholders = PlaceholdersFor(plan.parameters, inputs);
   std::vector<StageLinks> links;
   size_t bytes_read = 0;
   for (const Tree::Ref& stage : stages) {

@@ -34,14 +34,14 @@ struct Plan {
 };
 
 // What only starting a pipeline can tell.
-struct Launch {
-  Run run;
+struct RunInputs {
+  PipelineRun run;
   ParameterValues parameters;
 };
 
 // Without a `launch`, as on saving, a field that depends on one is not checked. Reads no store.
 absl::StatusOr<Plan> ReadPlan(const v1::PipelineText& source, const StageRegistry& registry,
-                              const std::optional<Launch>& launch);
+                              const std::optional<RunInputs>& inputs);
 
 // Asks each stage whether what it refers to is there for `user`, an app or a target.
 absl::Status CheckReferences(Read& read, const Plan& plan, const ResourceName& user);

@@ -11,12 +11,12 @@ namespace {
 
 class PriorRulesStage final : public Stage {
  public:
-  absl::StatusOr<Progress> Step(StepContext& /*context*/) const override {
+  absl::StatusOr<Progress> Tick(StageContext& /*context*/) const override {
     return Progress::Done("their clients stay on the branch");
   }
 
   bool can_undo() const override { return true; }
-  absl::StatusOr<Progress> Undo(StepContext& context) const override {
+  absl::StatusOr<Progress> Undo(StageContext& context) const override {
     return TakeClientsOff(context);
   }
 };

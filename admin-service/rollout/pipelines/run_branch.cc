@@ -16,7 +16,7 @@ namespace {
 
 using Terms = google::protobuf::RepeatedPtrField<std::string>;
 
-absl::StatusOr<Namespace> IfStillHeld(absl::StatusOr<Namespace> branch, const Run& run) {
+absl::StatusOr<Namespace> IfStillHeld(absl::StatusOr<Namespace> branch, const PipelineRun& run) {
   if (branch.ok() ? branch->rollout == run.name.str() : !absl::IsNotFound(branch.status())) {
     return branch;
   }
@@ -67,7 +67,7 @@ const Observation* BestToJudgeBy(const v1::Branch& branch,
 
 }  // namespace
 
-absl::StatusOr<Namespace> BranchToStartOn(Read& read, const Run& run) {
+absl::StatusOr<Namespace> BranchToStartOn(Read& read, const PipelineRun& run) {
   if (!run.target.branch.empty()) return FindNamespace(read.tx(), run.target);
   return Error(reasons::kInvalidField, "this pipeline works on a branch, such as ",
                run.target.target(), "@gray");
@@ -79,11 +79,11 @@ v1::Rule RuleForEveryone() {
   return rule;
 }
 
-absl::StatusOr<Namespace> FindRunBranch(StepContext& context) {
+absl::StatusOr<Namespace> FindRunBranch(StageContext& context) {
   return IfStillHeld(FindNamespace(context.read().tx(), context.run().target), context.run());
 }
 
-absl::StatusOr<Namespace> LockRunBranch(StepContext& context) {
+absl::StatusOr<Namespace> LockRunBranch(StageContext& context) {
   RETURN_IF_ERROR(FindRunBranch(context).status());
   return IfStillHeld(LockNamespace(context.write(), context.run().target), context.run());
 }
@@ -105,7 +105,7 @@ absl::Status WidenRules(Write& write, const Namespace& branch, const v1::Rule& m
   return ChangeRules(write, branch, shown.rules());
 }
 
-absl::StatusOr<Progress> TakeClientsOff(StepContext& context) {
+absl::StatusOr<Progress> TakeClientsOff(StageContext& context) {
   const absl::StatusOr<Namespace> found = FindRunBranch(context);
   if (absl::IsNotFound(found.status()) || (found.ok() && found->ended)) {
     return Progress::Done("the branch is gone");
@@ -118,7 +118,7 @@ absl::StatusOr<Progress> TakeClientsOff(StepContext& context) {
   return Progress::Done("took every client off the branch");
 }
 
-absl::StatusOr<std::string> PinIfNonePicked(StepContext& context, const Namespace& branch,
+absl::StatusOr<std::string> PinIfNonePicked(StageContext& context, const Namespace& branch,
                                             const std::vector<Observation>& observations,
                                             absl::Time since) {
   if (branch.ended) return "";

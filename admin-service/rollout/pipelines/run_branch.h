@@ -14,13 +14,13 @@
 namespace serin::admin {
 
 // For CheckStart: the target, or INVALID_FIELD if it is not a branch.
-absl::StatusOr<Namespace> BranchToStartOn(Read& read, const Run& run);
+absl::StatusOr<Namespace> BranchToStartOn(Read& read, const PipelineRun& run);
 
 // The rollout's branch, which may have been promoted. NOT_FOUND if it has been deleted, even if
 // another has got its name.
-absl::StatusOr<Namespace> FindRunBranch(StepContext& context);
+absl::StatusOr<Namespace> FindRunBranch(StageContext& context);
 // The same, for changing, so it must not have been promoted.
-absl::StatusOr<Namespace> LockRunBranch(StepContext& context);
+absl::StatusOr<Namespace> LockRunBranch(StageContext& context);
 
 v1::Rule RuleForEveryone();
 // Makes `rules` also pick the clients that `more` picks.
@@ -29,12 +29,12 @@ void AddToRules(const v1::Rule& more, google::protobuf::RepeatedPtrField<v1::Rul
 absl::Status WidenRules(Write& write, const Namespace& branch, const v1::Rule& more);
 
 // An undo that clears the rules, whoever set them.
-absl::StatusOr<Progress> TakeClientsOff(StepContext& context);
+absl::StatusOr<Progress> TakeClientsOff(StageContext& context);
 
 // Makes sure that the step begun at `since` has a client to be judged by. If the branch has a
 // percentage that picks none, or none that can reject while such a one is live, adds one to the
 // rules by its id or, without one, its address. Returns what to say of that, or nothing.
-absl::StatusOr<std::string> PinIfNonePicked(StepContext& context, const Namespace& branch,
+absl::StatusOr<std::string> PinIfNonePicked(StageContext& context, const Namespace& branch,
                                             const std::vector<Observation>& observations,
                                             absl::Time since);
 

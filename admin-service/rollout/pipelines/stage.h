@@ -20,7 +20,7 @@
 namespace serin::admin {
 
 // What a stage knows of its rollout.
-struct Run {
+struct PipelineRun {
   ResourceName name;
   // A branch, which the rollout has to itself, or an app's environment.
   ResourceName target;
@@ -30,8 +30,8 @@ struct Run {
 struct Progress {
   enum class Kind : uint8_t { kWaiting, kDone, kFailed, kRetry };
 
-  static Progress Waiting(std::string message, absl::Duration look_again) {
-    return {.kind = Kind::kWaiting, .message = std::move(message), .look_again = look_again};
+  static Progress Waiting(std::string message, absl::Duration poll_after) {
+    return {.kind = Kind::kWaiting, .message = std::move(message), .poll_after = poll_after};
   }
   static Progress Done(std::string message) { return {Kind::kDone, std::move(message)}; }
   // A failed undo is tried again all the same.
@@ -41,20 +41,20 @@ struct Progress {
 
   Kind kind;
   std::string message;
-  absl::Duration look_again = absl::InfiniteDuration();
+  absl::Duration poll_after = absl::InfiniteDuration();
   std::optional<v1::Verdict> verdict;
   bool awaits_judgment = false;
   // Whether waiting is worth an event. The other kinds always get one.
-  bool is_news = false;
+  bool emits_event = false;
 };
 
 // What a step runs in: one transaction, which also records its Progress. So whatever it changes in
 // the database happens exactly once.
-class StepContext {
+class StageContext {
  public:
-  virtual ~StepContext() = default;
+  virtual ~StageContext() = default;
 
-  virtual const Run& run() const = 0;
+  virtual const PipelineRun& run() const = 0;
   // As the user who started the rollout.
   virtual Read& read() = 0;
   // Asking for this has the step audited.
@@ -101,7 +101,7 @@ class Stage {
   // A stage that ends the branch must wait for every other that changes it.
   virtual BranchUse branch_use() const { return BranchUse::kLeavesIt; }
   // Whom it gives the branch's values to, if anybody.
-  virtual std::optional<v1::Rule> reach() const { return std::nullopt; }
+  virtual std::optional<v1::Rule> client_rule() const { return std::nullopt; }
   // Whether it lets the rollout start although the branch's secrets lock out live clients.
   virtual bool is_forced() const { return false; }
 
@@ -109,7 +109,8 @@ class Stage {
   virtual std::set<std::string> gates() const { return {}; }
   // A line about anything else outside the pipeline that decides what it does, or nothing. A change
   // request shows that, and is stale once it is different.
-  virtual absl::StatusOr<std::string> DescribeBasis(Read& /*read*/, const Run& /*run*/) const {
+  virtual absl::StatusOr<std::string> DescribeBasis(Read& /*read*/,
+                                                    const PipelineRun& /*run*/) const {
     return "";
   }
 
@@ -119,14 +120,14 @@ class Stage {
     return absl::OkStatus();
   }
   // Refuses a rollout in which this stage could not work.
-  virtual absl::Status CheckStart(Read& /*read*/, const Run& /*run*/) const {
+  virtual absl::Status CheckStart(Read& /*read*/, const PipelineRun& /*run*/) const {
     return absl::OkStatus();
   }
   // Asked before an earlier stage changes anything. An error fails that one, rather than have it
   // go on towards a failure that is already certain.
-  virtual absl::Status CheckAhead(StepContext& /*context*/) const { return absl::OkStatus(); }
+  virtual absl::Status CheckAhead(StageContext& /*context*/) const { return absl::OkStatus(); }
   // What doing this by hand would take. Asked at the start and before each step, but not an undo's.
-  virtual std::vector<Need> Needs(const Run& run) const {
+  virtual std::vector<Need> Needs(const PipelineRun& run) const {
     return {{v1::PERMISSION_RELEASE, run.target}};
   }
   // Refuses a judge whom this stage does not accept.
@@ -136,13 +137,13 @@ class Stage {
   virtual absl::Duration default_timeout() const { return absl::InfiniteDuration(); }
 
   // Called until the stage is done or has failed. An error takes back the step and fails the stage.
-  virtual absl::StatusOr<Progress> Step(StepContext& context) const = 0;
+  virtual absl::StatusOr<Progress> Tick(StageContext& context) const = 0;
 
   // A stage that has begun is undone, so Undo must cope with a Step that got nowhere.
   virtual bool can_undo() const { return false; }
   // Whether its undo only tells an outside service. Clients come off without waiting for that.
   virtual bool undo_calls_out() const { return false; }
-  virtual absl::StatusOr<Progress> Undo(StepContext& /*context*/) const {
+  virtual absl::StatusOr<Progress> Undo(StageContext& /*context*/) const {
     return Progress::Done("");
   }
 };

@@ -24,18 +24,18 @@ CanaryStage::CanaryStage(FieldReader& fields) {
 }
 
 absl::StatusOr<ResourceName> CanaryStage::WorkloadIn(db::Transaction& /*tx*/,
-                                                     const Run& run) const {
+                                                     const PipelineRun& run) const {
   return ResourceName{.app = run.target.app, .env = run.target.env, .workload = workload_};
 }
 
-absl::Status CanaryStage::CheckStart(Read& read, const Run& run) const {
+absl::Status CanaryStage::CheckStart(Read& read, const PipelineRun& run) const {
   ASSIGN_OR_RETURN(const ResourceName name, WorkloadIn(read.tx(), run));
   ASSIGN_OR_RETURN(const Record record, workloads::FindWorkload(read.tx(), name));
   return workloads::CheckNotSteered(read, record.blueprint);
 }
 
 // Or a request to ratify one canary could be applied to the next.
-absl::StatusOr<std::string> CanaryStage::DescribeBasis(Read& read, const Run& run) const {
+absl::StatusOr<std::string> CanaryStage::DescribeBasis(Read& read, const PipelineRun& run) const {
   ASSIGN_OR_RETURN(const ResourceName name, WorkloadIn(read.tx(), run));
   ASSIGN_OR_RETURN(const Record record, workloads::FindWorkload(read.tx(), name));
   const workloads::DesiredState& desired = record.blueprint;
@@ -49,7 +49,7 @@ absl::StatusOr<std::string> CanaryStage::DescribeBasis(Read& read, const Run& ru
   return basis;
 }
 
-std::vector<Stage::Need> CanaryStage::Needs(const Run& run) const {
+std::vector<Stage::Need> CanaryStage::Needs(const PipelineRun& run) const {
   return {{v1::PERMISSION_RELEASE, run.target.AppEnvironment()}};
 }
 
@@ -66,7 +66,7 @@ std::string CanaryStage::Outcome(const workloads::DesiredState& desired) const {
                       desired.intent.canary().weight(), "% of the traffic");
 }
 
-absl::StatusOr<Progress> CanaryStage::Step(StepContext& context) const {
+absl::StatusOr<Progress> CanaryStage::Tick(StageContext& context) const {
   Memory memory;
   if (!memory.ParseFromString(context.memory())) return absl::DataLossError("damaged state");
   if (memory.workload().empty()) {
@@ -79,7 +79,7 @@ absl::StatusOr<Progress> CanaryStage::Step(StepContext& context) const {
     memory.set_uid(record.blueprint.canary().uid());
     context.memory() = memory.SerializeAsString();
     Progress begun = Progress::Waiting(absl::StrJoin(warnings, "; "), kWorkloadPoll);
-    begun.is_news = !warnings.empty();
+    begun.emits_event = !warnings.empty();
     return begun;
   }
 
@@ -94,20 +94,20 @@ absl::StatusOr<Progress> CanaryStage::Step(StepContext& context) const {
     return Progress::Failed(status.message());
   }
   Progress waiting = Progress::Waiting(WhatIsAwaited(status), kWorkloadPoll);
-  waiting.is_news = is_unreachable && memory.trouble() != status.message();
-  if (waiting.is_news) memory.set_trouble(status.message());
+  waiting.emits_event = is_unreachable && memory.trouble() != status.message();
+  if (waiting.emits_event) memory.set_trouble(status.message());
   context.memory() = memory.SerializeAsString();
   return waiting;
 }
 
-absl::StatusOr<bool> CanaryStage::BeginUndo(StepContext& context, const Memory& memory,
+absl::StatusOr<bool> CanaryStage::BeginUndo(StageContext& context, const Memory& memory,
                                             Record& record) const {
   if (memory.uid().empty() || record.blueprint.canary().uid() != memory.uid()) return false;
   RETURN_IF_ERROR(workloads::Retract(context.write(), record));
   return true;
 }
 
-absl::StatusOr<Progress> CanaryStage::Undo(StepContext& context) const {
+absl::StatusOr<Progress> CanaryStage::Undo(StageContext& context) const {
   Memory memory;
   if (!memory.ParseFromString(context.memory())) return absl::DataLossError("damaged state");
   if (memory.workload().empty()) return Progress::Done("it had changed nothing");

@@ -14,14 +14,14 @@ namespace serin::admin {
 // A kind of stage that asks for one change to a workload's canary, and waits until it has settled.
 class CanaryStage : public Stage {
  public:
-  absl::Status CheckStart(Read& read, const Run& run) const override;
-  absl::StatusOr<std::string> DescribeBasis(Read& read, const Run& run) const final;
-  std::vector<Need> Needs(const Run& run) const final;
+  absl::Status CheckStart(Read& read, const PipelineRun& run) const override;
+  absl::StatusOr<std::string> DescribeBasis(Read& read, const PipelineRun& run) const final;
+  std::vector<Need> Needs(const PipelineRun& run) const final;
   absl::Duration default_timeout() const override;
 
-  absl::StatusOr<Progress> Step(StepContext& context) const final;
+  absl::StatusOr<Progress> Tick(StageContext& context) const final;
   bool can_undo() const final { return true; }
-  absl::StatusOr<Progress> Undo(StepContext& context) const final;
+  absl::StatusOr<Progress> Undo(StageContext& context) const final;
 
  protected:
   using Record = workloads::WorkloadRecord;
@@ -30,16 +30,18 @@ class CanaryStage : public Stage {
   // Reads the field `workload`.
   explicit CanaryStage(FieldReader& fields);
 
-  virtual absl::StatusOr<ResourceName> WorkloadIn(db::Transaction& tx, const Run& run) const;
+  virtual absl::StatusOr<ResourceName> WorkloadIn(db::Transaction& tx,
+                                                  const PipelineRun& run) const;
   // Asks for the change, of the locked workload.
-  virtual absl::StatusOr<workloads::Warnings> Begin(StepContext& context, Record& record) const = 0;
+  virtual absl::StatusOr<workloads::Warnings> Begin(StageContext& context,
+                                                    Record& record) const = 0;
   // Whether the workload is on its way to what was asked for, or there, and not retracted instead.
   virtual bool IsStillWanted(const workloads::DesiredState& desired, const Memory& memory) const;
   // What to say once it has settled.
   virtual std::string Outcome(const workloads::DesiredState& desired) const;
   // Asks for whatever takes the change back, of the locked workload. By default the canary is
   // retracted, if it is still there. False if there is nothing to wait for.
-  virtual absl::StatusOr<bool> BeginUndo(StepContext& context, const Memory& memory,
+  virtual absl::StatusOr<bool> BeginUndo(StageContext& context, const Memory& memory,
                                          Record& record) const;
 
  private:

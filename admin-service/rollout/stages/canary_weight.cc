@@ -19,12 +19,12 @@ class CanaryWeightStage final : public CanaryStage {
   }
 
  private:
-  absl::StatusOr<workloads::Warnings> Begin(StepContext& context, Record& record) const override {
+  absl::StatusOr<workloads::Warnings> Begin(StageContext& context, Record& record) const override {
     RETURN_IF_ERROR(workloads::SetWeight(context.write(), request_, record));
     return workloads::Warnings();
   }
 
-  absl::StatusOr<bool> BeginUndo(StepContext& context, const Memory& memory,
+  absl::StatusOr<bool> BeginUndo(StageContext& context, const Memory& memory,
                                  Record& record) const override {
     // The rollout's own canary is going anyway, so its traffic need not leave in steps.
     if (!IsStillWanted(record.blueprint, memory) ||

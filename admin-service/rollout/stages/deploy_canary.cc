@@ -26,7 +26,7 @@ class DeployCanaryStage final : public CanaryStage {
     }
   }
 
-  absl::Status CheckStart(Read& read, const Run& run) const override {
+  absl::Status CheckStart(Read& read, const PipelineRun& run) const override {
     ASSIGN_OR_RETURN(const ResourceName name, WorkloadIn(read.tx(), run));
     absl::StatusOr<Record> record = workloads::FindWorkload(read.tx(), name);
     RETURN_IF_ERROR(workloads::AsRefusalOfCanary(record.status()));
@@ -36,12 +36,13 @@ class DeployCanaryStage final : public CanaryStage {
   }
 
  private:
-  absl::StatusOr<ResourceName> WorkloadIn(db::Transaction& tx, const Run& run) const override {
+  absl::StatusOr<ResourceName> WorkloadIn(db::Transaction& tx,
+                                          const PipelineRun& run) const override {
     ASSIGN_OR_RETURN(const ResourceName name, CanaryStage::WorkloadIn(tx, run));
     return workloads::NameFor(tx, name, file_);
   }
 
-  absl::StatusOr<workloads::Warnings> Begin(StepContext& context, Record& record) const override {
+  absl::StatusOr<workloads::Warnings> Begin(StageContext& context, Record& record) const override {
     v1::StartCanaryRequest request = request_;
     const ResourceName& target = context.run().target;
     if (with_branch_ && !target.branch.empty()) request.set_branch(target.str());

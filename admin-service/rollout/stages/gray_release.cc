@@ -34,14 +34,14 @@ class GrayReleaseStage final : public Stage {
   }
 
   BranchUse branch_use() const override { return BranchUse::kChangesIt; }
-  std::optional<v1::Rule> reach() const override { return rules_[0]; }
+  std::optional<v1::Rule> client_rule() const override { return rules_[0]; }
   bool is_forced() const override { return force_; }
 
-  absl::Status CheckStart(Read& read, const Run& run) const override {
+  absl::Status CheckStart(Read& read, const PipelineRun& run) const override {
     return BranchToStartOn(read, run).status();
   }
 
-  absl::StatusOr<Progress> Step(StepContext& context) const override {
+  absl::StatusOr<Progress> Tick(StageContext& context) const override {
     // Whom the rules pick shows only once they are committed, so this takes two steps.
     if (context.memory().empty()) {
       ASSIGN_OR_RETURN(const Namespace branch, LockRunBranch(context));
@@ -60,7 +60,7 @@ class GrayReleaseStage final : public Stage {
   }
 
   bool can_undo() const override { return true; }
-  absl::StatusOr<Progress> Undo(StepContext& context) const override {
+  absl::StatusOr<Progress> Undo(StageContext& context) const override {
     return TakeClientsOff(context);
   }
 

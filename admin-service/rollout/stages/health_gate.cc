@@ -61,7 +61,7 @@ class HealthGateStage final : public Stage {
     return absl::OkStatus();
   }
 
-  absl::Status CheckStart(Read& read, const Run& run) const override {
+  absl::Status CheckStart(Read& read, const PipelineRun& run) const override {
     // Not on saving, when either may be a parameter.
     if (timeout_ <= criteria_.bake) {
       return Error(reasons::kInvalidPipeline, "a healthGate's timeout of ",
@@ -83,7 +83,7 @@ class HealthGateStage final : public Stage {
                  "add a gate, or say that liveness alone will do");
   }
 
-  absl::StatusOr<Progress> Step(StepContext& context) const override {
+  absl::StatusOr<Progress> Tick(StageContext& context) const override {
     GateWatch memory;
     if (!memory.ParseFromString(context.memory())) return absl::DataLossError("damaged state");
     const GateWatch before = memory;
@@ -97,8 +97,8 @@ class HealthGateStage final : public Stage {
     if (verdict.outcome() == v1::Verdict::OUTCOME_PASSED) progress.kind = Progress::Kind::kDone;
     if (verdict.outcome() == v1::Verdict::OUTCOME_FAILED) progress.kind = Progress::Kind::kFailed;
     progress.verdict = verdict;
-    progress.is_news = !notice.empty() || verdict.outcome() != before.last_outcome() ||
-                       memory.last_doubt() != before.last_doubt();
+    progress.emits_event = !notice.empty() || verdict.outcome() != before.last_outcome() ||
+                           memory.last_doubt() != before.last_doubt();
     return progress;
   }
 
@@ -111,7 +111,7 @@ class HealthGateStage final : public Stage {
     absl::Duration poll_after = kEvaluationInterval;
   };
 
-  absl::Status CheckStartWithoutBranch(Read& read, const Run& run) const {
+  absl::Status CheckStartWithoutBranch(Read& read, const PipelineRun& run) const {
     if (!criteria_.gates.empty()) return absl::OkStatus();
     ASSIGN_OR_RETURN(const auto workload_ids, workloads::ListWorkloadIds(read.tx(), run.target));
     if (!workload_ids.empty() && criteria_.liveness_only) return absl::OkStatus();
@@ -120,11 +120,11 @@ class HealthGateStage final : public Stage {
                  workload_ids.empty() ? "" : ", or say that the pods' staying ready will do");
   }
 
-  static absl::StatusOr<std::optional<PodHealth>> PodsOf(StepContext& context) {
+  static absl::StatusOr<std::optional<PodHealth>> PodsOf(StageContext& context) {
     return workloads::LoadPodHealth(context.read().tx(), context.run().name, context.now());
   }
 
-  absl::StatusOr<Evaluation> EvaluateWithoutBranch(StepContext& context, GateWatch& memory) const {
+  absl::StatusOr<Evaluation> EvaluateWithoutBranch(StageContext& context, GateWatch& memory) const {
     Evidence evidence{
         .elapsed = context.elapsed(), .period = kEvaluationInterval, .has_branch = false};
     ASSIGN_OR_RETURN(evidence.pods, PodsOf(context));
@@ -133,7 +133,7 @@ class HealthGateStage final : public Stage {
     return Evaluation{Judge(criteria_, evidence, memory)};
   }
 
-  absl::StatusOr<Evaluation> EvaluateBranch(StepContext& context, GateWatch& memory) const {
+  absl::StatusOr<Evaluation> EvaluateBranch(StageContext& context, GateWatch& memory) const {
     const absl::Time began = absl::Now();
     db::Transaction& tx = context.read().tx();
     ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
@@ -167,7 +167,7 @@ class HealthGateStage final : public Stage {
   }
 
   // What clients on the branch run has changed, so what was seen so far was about something else.
-  static std::string RestartIfParentMoved(StepContext& context, const Namespace& branch,
+  static std::string RestartIfParentMoved(StageContext& context, const Namespace& branch,
                                           GateWatch& memory) {
     const int64_t release = branch.root().current_release;
     const bool is_first = memory.since_micros() == 0;
@@ -192,10 +192,10 @@ class HealthGateStage final : public Stage {
   }
 
   // Asks the stored gate when it is due, and takes its answer when that has come.
-  absl::Status Probe(StepContext& context, const std::string& id, const Evidence& evidence,
+  absl::Status Probe(StageContext& context, const std::string& id, const Evidence& evidence,
                      GateWatch& memory) const {
     db::Transaction& tx = context.read().tx();
-    const Run& run = context.run();
+    const PipelineRun& run = context.run();
     GateWatch::Probe& probe = (*memory.mutable_probes())[id];
     const int64_t now_ms = absl::ToInt64Milliseconds(context.elapsed());
     const absl::StatusOr<v1::Gate> gate = context.PinnedGate(Id(id));

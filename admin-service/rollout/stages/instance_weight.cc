@@ -36,14 +36,14 @@ class InstanceWeightStage final : public Stage {
     }
   }
 
-  absl::Status CheckStart(Read& read, const Run& run) const override {
+  absl::Status CheckStart(Read& read, const PipelineRun& run) const override {
     return FindFreeService(read, run).status();
   }
 
   absl::Duration default_timeout() const override { return absl::Minutes(10); }
 
-  absl::StatusOr<Progress> Step(StepContext& context) const override {
-    const Run& run = context.run();
+  absl::StatusOr<Progress> Tick(StageContext& context) const override {
+    const PipelineRun& run = context.run();
     // Or a gate after this would pass a change that nobody has tried.
     if (split_.percent() > 0) {
       ASSIGN_OR_RETURN(const StoredService found, FindFreeService(context.read(), run));
@@ -71,7 +71,7 @@ class InstanceWeightStage final : public Stage {
   }
 
   bool can_undo() const override { return true; }
-  absl::StatusOr<Progress> Undo(StepContext& context) const override {
+  absl::StatusOr<Progress> Undo(StageContext& context) const override {
     if (context.memory().empty()) return Progress::Done("no traffic had been shifted");
     v1::Service before;
     if (!before.ParseFromString(context.memory())) return absl::DataLossError("damaged state");
@@ -85,14 +85,14 @@ class InstanceWeightStage final : public Stage {
   }
 
  private:
-  ResourceName ServiceIn(const Run& run) const {
+  ResourceName ServiceIn(const PipelineRun& run) const {
     ResourceName name = service_;
     name.env = run.target.env;
     return name;
   }
 
   // Whose it is shows only in the database, so this cannot be left to Needs.
-  absl::StatusOr<StoredService> FindFreeService(Read& read, const Run& run) const {
+  absl::StatusOr<StoredService> FindFreeService(Read& read, const PipelineRun& run) const {
     ASSIGN_OR_RETURN(StoredService stored,
                      FindPermittedService(read, v1::PERMISSION_RELEASE, ServiceIn(run)));
     if (stored.service.split().rollout() != run.name.str()) {

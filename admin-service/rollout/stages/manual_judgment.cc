@@ -18,7 +18,7 @@ class ManualJudgmentStage final : public Stage {
                  "you started this rollout, and this stage needs another releaser's approval");
   }
 
-  absl::StatusOr<Progress> Step(StepContext& context) const override {
+  absl::StatusOr<Progress> Tick(StageContext& context) const override {
     if (const v1::Rollout::Judgment* judgment = context.judgment()) {
       const std::string judge = judgment->judge().substr(judgment->judge().find('/') + 1);
       const std::string& comment = judgment->comment();

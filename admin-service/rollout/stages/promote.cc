@@ -21,7 +21,7 @@ std::string WithWarnings(absl::string_view what, const v1::ReleaseOutcome& outco
 }
 
 // Nothing watches between a gate and the promotion, while the parent may change and clients come.
-absl::StatusOr<std::optional<Progress>> RefuseIfRejectedSinceTheGate(StepContext& context) {
+absl::StatusOr<std::optional<Progress>> RefuseIfRejectedSinceTheGate(StageContext& context) {
   const v1::Verdict* judged = context.last_verdict();
   if (judged == nullptr || judged->outcome() != v1::Verdict::OUTCOME_PASSED) return std::nullopt;
   ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
@@ -46,21 +46,21 @@ class PromoteStage final : public Stage {
       : publisher_(publisher), message_(fields.Text("message")), force_(fields.Flag("force")) {}
 
   BranchUse branch_use() const override { return BranchUse::kEndsIt; }
-  std::optional<v1::Rule> reach() const override { return RuleForEveryone(); }
+  std::optional<v1::Rule> client_rule() const override { return RuleForEveryone(); }
   bool is_forced() const override { return force_; }
 
   // Better now than after the last bake.
-  absl::Status CheckStart(Read& read, const Run& run) const override {
+  absl::Status CheckStart(Read& read, const PipelineRun& run) const override {
     ASSIGN_OR_RETURN(const Namespace branch, BranchToStartOn(read, run));
     return force_ ? absl::OkStatus() : CheckPromoteConflicts(read.tx(), branch);
   }
 
-  absl::Status CheckAhead(StepContext& context) const override {
+  absl::Status CheckAhead(StageContext& context) const override {
     ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
     return force_ ? absl::OkStatus() : CheckPromoteConflicts(context.read().tx(), branch);
   }
 
-  absl::StatusOr<Progress> Step(StepContext& context) const override {
+  absl::StatusOr<Progress> Tick(StageContext& context) const override {
     ASSIGN_OR_RETURN(const std::optional<Progress> refusal, RefuseIfRejectedSinceTheGate(context));
     if (refusal) return *refusal;
     ASSIGN_OR_RETURN(const Namespace branch, LockRunBranch(context));
@@ -72,7 +72,7 @@ class PromoteStage final : public Stage {
   }
 
   bool can_undo() const override { return true; }
-  absl::StatusOr<Progress> Undo(StepContext& context) const override {
+  absl::StatusOr<Progress> Undo(StageContext& context) const override {
     int64_t promotion = 0;
     if (!absl::SimpleAtoi(context.memory(), &promotion)) {
       return Progress::Done("it had not promoted");

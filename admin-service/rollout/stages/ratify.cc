@@ -19,24 +19,24 @@ class RatifyStage final : public CanaryStage {
     request_.set_force(fields.Flag("force"));
   }
 
-  std::optional<v1::Rule> reach() const override { return RuleForEveryone(); }
+  std::optional<v1::Rule> client_rule() const override { return RuleForEveryone(); }
   bool is_forced() const override { return request_.force(); }
 
-  absl::Status CheckStart(Read& read, const Run& run) const override {
+  absl::Status CheckStart(Read& read, const PipelineRun& run) const override {
     RETURN_IF_ERROR(CanaryStage::CheckStart(read, run));
     if (run.target.branch.empty() || request_.force()) return absl::OkStatus();
     ASSIGN_OR_RETURN(const Namespace branch, BranchToStartOn(read, run));
     return CheckPromoteConflicts(read.tx(), branch);
   }
 
-  absl::Status CheckAhead(StepContext& context) const override {
+  absl::Status CheckAhead(StageContext& context) const override {
     if (context.run().target.branch.empty() || request_.force()) return absl::OkStatus();
     ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
     return branch.ended ? absl::OkStatus() : CheckPromoteConflicts(context.read().tx(), branch);
   }
 
  private:
-  absl::StatusOr<workloads::Warnings> Begin(StepContext& context, Record& record) const override {
+  absl::StatusOr<workloads::Warnings> Begin(StageContext& context, Record& record) const override {
     RETURN_IF_ERROR(workloads::Ratify(context.write(), request_, record));
     return workloads::Warnings();
   }
@@ -50,7 +50,7 @@ class RatifyStage final : public CanaryStage {
     return desired.DeploymentName(desired.stable().iteration()) + " is the stable version";
   }
 
-  absl::StatusOr<bool> BeginUndo(StepContext& context, const Memory& memory,
+  absl::StatusOr<bool> BeginUndo(StageContext& context, const Memory& memory,
                                  Record& record) const override {
     if (record.blueprint.stable().uid() != memory.uid()) {
       return CanaryStage::BeginUndo(context, memory, record);

@@ -13,7 +13,7 @@ class RetractStage final : public CanaryStage {
   explicit RetractStage(FieldReader& fields) : CanaryStage(fields) {}
 
  private:
-  absl::StatusOr<workloads::Warnings> Begin(StepContext& context, Record& record) const override {
+  absl::StatusOr<workloads::Warnings> Begin(StageContext& context, Record& record) const override {
     if (!record.blueprint.intent.has_canary()) return workloads::Warnings{"there is no canary"};
     RETURN_IF_ERROR(workloads::Retract(context.write(), record));
     return workloads::Warnings();

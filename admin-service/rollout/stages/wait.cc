@@ -10,7 +10,7 @@ class WaitStage final : public Stage {
     fields.Require("waitTime");
   }
 
-  absl::StatusOr<Progress> Step(StepContext& context) const override {
+  absl::StatusOr<Progress> Tick(StageContext& context) const override {
     const absl::Duration left = time_ - context.elapsed();
     if (left <= absl::ZeroDuration()) {
       return Progress::Done("waited " + absl::FormatDuration(time_));

@@ -27,8 +27,8 @@ class WebhookStage final : public Stage {
     return RequestTo(read.tx(), endpoint_, user).status();
   }
 
-  absl::StatusOr<Progress> Step(StepContext& context) const override {
-    const Run& run = context.run();
+  absl::StatusOr<Progress> Tick(StageContext& context) const override {
+    const PipelineRun& run = context.run();
     const nlohmann::json about{{"rollout", run.name.str()}, {"target", run.target.str()}};
     context.memory() = "called";
     return Post(context, payload_.value_or(about.dump()));
@@ -36,13 +36,13 @@ class WebhookStage final : public Stage {
 
   bool can_undo() const override { return undo_payload_.has_value(); }
   bool undo_calls_out() const override { return true; }
-  absl::StatusOr<Progress> Undo(StepContext& context) const override {
+  absl::StatusOr<Progress> Undo(StageContext& context) const override {
     if (context.memory().empty()) return Progress::Done("it had made no call");
     return Post(context, undo_payload_.value_or(""));
   }
 
  private:
-  absl::StatusOr<Progress> Post(StepContext& context, std::string body) const {
+  absl::StatusOr<Progress> Post(StageContext& context, std::string body) const {
     ASSIGN_OR_RETURN(outbound::Request request,
                      RequestTo(context.read().tx(), endpoint_, context.run().target));
     request.headers.emplace_back("Content-Type: application/json");

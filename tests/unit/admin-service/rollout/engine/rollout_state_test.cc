@@ -11,9 +11,9 @@
 namespace serin::test {
 namespace {
 
-using admin::Move;
 using admin::Progress;
 using admin::RolloutState;
+using admin::TickId;
 using v1::Rollout;
 
 RolloutState BegunRollout(const std::string& yaml) {
@@ -25,7 +25,7 @@ RolloutState BegunRollout(const std::string& yaml) {
 // As the next transaction finds it.
 RolloutState AfterTime(const RolloutState& state, absl::Duration time) {
   RolloutState later(state.stored(), state.now() + time);
-  later.Settle();
+  later.Advance();
   return later;
 }
 
@@ -34,7 +34,7 @@ TEST(RolloutStateTest, APauseStopsTheClockOfAStageAndOfItsTimeout) {
       AfterTime(BegunRollout("stages: [{type: echo, timeout: 10s}]"), absl::Seconds(4));
   Must(state.Pause("users/ann", ""));
   state = AfterTime(state, absl::Hours(5));
-  EXPECT_EQ(state.NextMove({}), std::nullopt);
+  EXPECT_EQ(state.NextTick({}), std::nullopt);
   Must(state.Resume("users/ann", ""));
 
   EXPECT_EQ(state.Elapsed(0), absl::Seconds(4));
@@ -48,7 +48,7 @@ TEST(RolloutStateTest, AJudgmentGivenInTimeIsNotOvertakenByTheTimeout) {
       AfterTime(BegunRollout("stages: [{type: approval, timeout: 10s}]"), absl::Seconds(9));
   state.Judge(0, Rollout::Judgment());
 
-  EXPECT_EQ(AfterTime(state, absl::Seconds(3)).NextMove({}), Move{.stage = 0});
+  EXPECT_EQ(AfterTime(state, absl::Seconds(3)).NextTick({}), TickId{.stage = 0});
 }
 
 TEST(RolloutStateTest, AFailingUndoIsTriedForEverWithPausesThatGrowToALimit) {
@@ -56,9 +56,9 @@ TEST(RolloutStateTest, AFailingUndoIsTriedForEverWithPausesThatGrowToALimit) {
   Must(state.Abort("users/ann", ""));
   std::vector<int64_t> pauses;
   for (int i = 0; i < 8; ++i) {
-    ASSERT_EQ(state.NextMove({}), (Move{.stage = 0, .undo = true}));
+    ASSERT_EQ(state.NextTick({}), (TickId{.stage = 0, .undo = true}));
     state.Record({.stage = 0, .undo = true}, Progress::Failed("down"), /*wrote=*/false);
-    ASSERT_EQ(state.NextMove({}), std::nullopt);
+    ASSERT_EQ(state.NextTick({}), std::nullopt);
     pauses.push_back(absl::ToInt64Seconds(state.TimeToNextDeadline()));
     state = AfterTime(state, state.TimeToNextDeadline());
   }
@@ -76,7 +76,7 @@ class RandomRollout {
   const Rollout& rollout() const { return state_.rollout(); }
 
   void RunToItsEnd() {
-    for (int round = 0; round < 5000 && !::testing::Test::HasFailure(); ++round) {
+    for (int result = 0; result < 5000 && !::testing::Test::HasFailure(); ++result) {
       TakeEvents();
       if (state_.ended()) {
         CheckTheEnd();
@@ -160,25 +160,25 @@ class RandomRollout {
 
   void MakeAMove() {
     // As if a turn had made some of the moves already.
-    std::set<Move> made;
+    std::set<TickId> made;
     for (int i = 0; i < std::ssize(stages_); ++i) {
       if (Below(3) == 0) made.insert({.stage = i, .undo = rolling_back_});
     }
-    EXPECT_TRUE(paused_ || state_.NextMove({}) ||
+    EXPECT_TRUE(paused_ || state_.NextTick({}) ||
                 state_.TimeToNextDeadline() < absl::InfiniteDuration())
         << "nothing will wake it";
-    const std::optional<Move> move = state_.NextMove(made);
-    if (!move) return;
+    const std::optional<TickId> tick = state_.NextTick(made);
+    if (!tick) return;
     EXPECT_FALSE(paused_);
-    EXPECT_EQ(move->undo, rolling_back_);
-    EXPECT_TRUE(begun_.contains(move->stage));
-    EXPECT_EQ(HasEnded(move->stage), move->undo);
+    EXPECT_EQ(tick->undo, rolling_back_);
+    EXPECT_TRUE(begun_.contains(tick->stage));
+    EXPECT_EQ(HasEnded(tick->stage), tick->undo);
     const std::vector<Progress> outcomes{Progress::Done(""),     Progress::Done(""),
                                          Progress::Done(""),     Progress::Failed("no"),
                                          Progress::Retry("try"), Progress::Waiting("", {})};
     const Progress& progress = outcomes[Below(outcomes.size())];
-    if (move->undo) CheckUndo(move->stage, progress);
-    state_.Record(*move, progress, /*wrote=*/false);
+    if (tick->undo) CheckUndo(tick->stage, progress);
+    state_.Record(*tick, progress, /*wrote=*/false);
   }
 
   void CheckUndo(int stage, const Progress& progress) {
@@ -203,7 +203,7 @@ class RandomRollout {
     const Rollout::Status by_itself = fails ? Rollout::STATUS_TERMINAL : Rollout::STATUS_SUCCEEDED;
     EXPECT_EQ(rollout().status(), aborted_ ? Rollout::STATUS_CANCELED : by_itself);
     EXPECT_EQ(rolling_back_, aborted_ || fails);
-    EXPECT_EQ(state_.NextMove({}), std::nullopt);
+    EXPECT_EQ(state_.NextTick({}), std::nullopt);
   }
 
   std::mt19937 random_;

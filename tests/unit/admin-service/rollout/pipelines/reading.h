@@ -13,7 +13,7 @@ namespace serin::test {
 
 // A stage that only keeps what it was given.
 struct EchoStage final : admin::Stage {
-  absl::StatusOr<admin::Progress> Step(admin::StepContext& /*context*/) const override {
+  absl::StatusOr<admin::Progress> Tick(admin::StageContext& /*context*/) const override {
     return admin::Progress::Done("");
   }
   bool can_undo() const override { return undoable; }
@@ -62,10 +62,10 @@ inline absl::StatusOr<admin::Plan> PlanOnSaving(const std::string& text,
 
 inline absl::StatusOr<admin::Plan> PlanOnStarting(const std::string& yaml,
                                                   admin::ParameterValues parameters = {}) {
-  const admin::Run run{.name = Must(ResourceName::Parse("apps/shop/envs/prod/rollouts/7")),
-                       .target = Must(ResourceName::Parse("apps/shop/envs/prod"))};
+  const admin::PipelineRun run{.name = Must(ResourceName::Parse("apps/shop/envs/prod/rollouts/7")),
+                               .target = Must(ResourceName::Parse("apps/shop/envs/prod"))};
   return admin::ReadPlan(PipelineIn(yaml), KindsWithEcho(),
-                         admin::Launch{run, std::move(parameters)});
+                         admin::RunInputs{run, std::move(parameters)});
 }
 
 }  // namespace serin::test

@@ -1,4 +1,4 @@
-#include "admin-service/rollout/engine/news.h"
+#include "admin-service/rollout/engine/webhook_events.h"
 
 #include <algorithm>
 
@@ -37,7 +37,7 @@ const char* EventTypeOf(const v1::RolloutEvent& event, const v1::Rollout& rollou
 
 }  // namespace
 
-absl::Status TellWebhooks(db::Transaction& tx, const RolloutState& state) {
+absl::Status EmitWebhookEvents(db::Transaction& tx, const RolloutState& state) {
   for (const v1::RolloutEvent& happened : state.events()) {
     const char* type = EventTypeOf(happened, state.rollout());
     if (type == nullptr) continue;

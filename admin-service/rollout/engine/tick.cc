@@ -1,4 +1,4 @@
-#include "admin-service/rollout/engine/step.h"
+#include "admin-service/rollout/engine/tick.h"
 
 #include <ranges>
 #include <string>
@@ -19,16 +19,17 @@ Actor StarterOf(const RolloutRecord& record) {
   return starter;
 }
 
-class Context final : public StepContext {
+class Context final : public StageContext {
  public:
-  Context(db::Transaction& tx, RolloutRecord& record, const Move& move, const OutboundCalls& calls)
+  Context(db::Transaction& tx, RolloutRecord& record, const TickId& tick,
+          const OutboundCalls& calls)
       : record_(record),
-        move_(move),
+        tick_(tick),
         calls_(calls),
         write_(tx, StarterOf(record),
-               absl::StrCat("rollout.", shown().kind(), move.undo ? ".undo" : ""),
+               absl::StrCat("rollout.", shown().kind(), tick.undo ? ".undo" : ""),
                record.run.target.str()) {
-    if (move.undo) write_.MarkAsUndo();
+    if (tick.undo) write_.MarkAsUndo();
   }
 
   // A freeze holds up a stage's first change, but not one that is half made, nor a gate's watch.
@@ -40,14 +41,14 @@ class Context final : public StepContext {
     write_.set_clearance(std::move(clearance));
   }
 
-  const Run& run() const override { return record_.run; }
+  const PipelineRun& run() const override { return record_.run; }
   Read& read() override { return write_; }
   Write& write() override {
     result_.wrote = true;
     return write_;
   }
   absl::Time now() const override { return record_.state.now(); }
-  absl::Duration elapsed() const override { return record_.state.Elapsed(move_.stage); }
+  absl::Duration elapsed() const override { return record_.state.Elapsed(tick_.stage); }
   absl::Time unjudged_since() const override {
     const int64_t micros = record_.state.stored().unjudged_since_micros();
     return micros == 0 ? now() : absl::FromUnixMicros(micros);
@@ -62,45 +63,45 @@ class Context final : public StepContext {
   absl::StatusOr<v1::Gate> PinnedGate(const Id& id) override {
     return FindPinnedGate(write_.tx(), run(), record_.state.rollout(), id);
   }
-  std::string& memory() override { return record_.state.memory(move_.stage); }
+  std::string& memory() override { return record_.state.memory(tick_.stage); }
   const v1::Rollout::Judgment* judgment() const override {
     return shown().has_judgment() ? &shown().judgment() : nullptr;
   }
   std::string idempotency_key() const override {
-    return absl::StrCat(record_.state.stored().uid(), "-", move_.stage + 1,
-                        move_.undo ? "-undo" : "");
+    return absl::StrCat(record_.state.stored().uid(), "-", tick_.stage + 1,
+                        tick_.undo ? "-undo" : "");
   }
 
   const absl::StatusOr<outbound::Answer>* Ask(const std::string& key,
                                               outbound::Request request) override {
-    const std::string full_key = absl::StrCat(move_.undo ? "undo " : "step ", key);
-    const auto* answer = calls_.AnswerTo(move_.stage, full_key);
+    const std::string full_key = absl::StrCat(tick_.undo ? "undo " : "step ", key);
+    const auto* answer = calls_.AnswerTo(tick_.stage, full_key);
     if (answer == nullptr) result_.wanted.emplace(full_key, std::move(request));
     return answer;
   }
 
-  absl::StatusOr<StepResult> Finish(const Progress& progress) && {
+  absl::StatusOr<TickResult> Finish(const Progress& progress) && {
     if (result_.wrote) {
       // Names and numbers have nothing that JSON would escape.
       RETURN_IF_ERROR(write_
                           .Finish(absl::StrCat(R"({"rollout":")", run().name.str(),
-                                               R"(","stageNumber":)", move_.stage + 1, "}"))
+                                               R"(","stageNumber":)", tick_.stage + 1, "}"))
                           .status());
     }
-    record_.state.Record(move_, progress, result_.wrote);
-    result_.look_again = progress.look_again;
+    record_.state.Record(tick_, progress, result_.wrote);
+    result_.poll_after = progress.poll_after;
     if (progress.kind != Progress::Kind::kWaiting) result_.wanted.clear();
     return std::move(result_);
   }
 
  private:
-  const v1::Rollout::Stage& shown() const { return record_.state.rollout().stages(move_.stage); }
+  const v1::Rollout::Stage& shown() const { return record_.state.rollout().stages(tick_.stage); }
 
   RolloutRecord& record_;
-  const Move move_;
+  const TickId tick_;
   const OutboundCalls& calls_;
   Write write_;
-  StepResult result_;
+  TickResult result_;
 };
 
 absl::Status CheckStagesAhead(const Plan& plan, const v1::Rollout& rollout, Context& context) {
@@ -119,13 +120,13 @@ absl::Status CheckStagesAhead(const Plan& plan, const v1::Rollout& rollout, Cont
 absl::StatusOr<Plan> LoadPlan(db::Transaction& tx, const RolloutRecord& record,
                               const StageRegistry& registry) {
   ASSIGN_OR_RETURN(const v1::PipelineText source, LoadSource(tx, record.id));
-  ASSIGN_OR_RETURN(Plan plan,
-                   ReadPlan(source, registry, Launch{record.run, record.state.given_parameters()}));
+  ASSIGN_OR_RETURN(Plan plan, ReadPlan(source, registry,
+                                       RunInputs{record.run, record.state.given_parameters()}));
   if (record.state.stored().has_prior_rules()) AdoptPriorRules(plan);
   return plan;
 }
 
-absl::Status CheckNeeds(const Read& read, const Stage& stage, const Run& run) {
+absl::Status CheckNeeds(const Read& read, const Stage& stage, const PipelineRun& run) {
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
   for (const Stage::Need& need : stage.Needs(run)) {
     RETURN_IF_ERROR(rights.Require(need.permission, Scope::Of(need.resource)));
@@ -133,32 +134,32 @@ absl::Status CheckNeeds(const Read& read, const Stage& stage, const Run& run) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<StepResult> TakeStep(db::Transaction& tx, RolloutRecord& record, const Plan& plan,
-                                    const Move& move, const OutboundCalls& calls) {
-  const Stage& stage = *plan.stages.at(move.stage).stage;
-  Context context(tx, record, move, calls);
-  if (!move.undo) {
+absl::StatusOr<TickResult> RunTick(db::Transaction& tx, RolloutRecord& record, const Plan& plan,
+                                   const TickId& tick, const OutboundCalls& calls) {
+  const Stage& stage = *plan.stages.at(tick.stage).stage;
+  Context context(tx, record, tick, calls);
+  if (!tick.undo) {
     const absl::Status allowed = CheckNeeds(context.read(), stage, record.run);
     if (absl::IsPermissionDenied(allowed) || absl::IsUnauthenticated(allowed)) {
       // Passing over this as a stage's failure would leave clients on a branch that nobody watches.
-      record.state.Halt(move.stage,
+      record.state.Halt(tick.stage,
                         absl::StrCat("its starter may no longer do this: ", allowed.message()));
-      return StepResult{.look_again = absl::InfiniteDuration()};
+      return TickResult{.poll_after = absl::InfiniteDuration()};
     }
     RETURN_IF_ERROR(allowed);
     ASSIGN_OR_RETURN(const bool has_gained_keys, AppHasGainedKeys(tx, record));
     if (has_gained_keys) {
       // Or adding a key, which needs no approval, would silence the clients that reject it.
-      record.state.Halt(move.stage,
+      record.state.Halt(tick.stage,
                         "its app has got its first access key, so the clients that it began with "
                         "no longer count; retry it once they have one");
-      return StepResult{.look_again = absl::InfiniteDuration()};
+      return TickResult{.poll_after = absl::InfiniteDuration()};
     }
     const bool is_first_change = stage.can_undo() && context.memory().empty();
     context.SetClearance(is_first_change);
     if (is_first_change) RETURN_IF_ERROR(CheckStagesAhead(plan, record.state.rollout(), context));
   }
-  ASSIGN_OR_RETURN(const Progress progress, move.undo ? stage.Undo(context) : stage.Step(context));
+  ASSIGN_OR_RETURN(const Progress progress, tick.undo ? stage.Undo(context) : stage.Tick(context));
   return std::move(context).Finish(progress);
 }
 

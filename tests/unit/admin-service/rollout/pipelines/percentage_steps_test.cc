@@ -1,4 +1,4 @@
-#include "admin-service/rollout/pipelines/steps.h"
+#include "admin-service/rollout/pipelines/percentage_steps.h"
 
 #include <random>
 

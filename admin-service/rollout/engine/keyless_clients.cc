@@ -1,4 +1,4 @@
-#include "admin-service/rollout/engine/clients.h"
+#include "admin-service/rollout/engine/keyless_clients.h"
 
 #include <algorithm>
 #include <optional>
@@ -36,7 +36,8 @@ absl::StatusOr<std::vector<std::string>> LockedOutInTheEnd(db::Transaction& tx, 
     if (Id(served.id()) != branch.name.branch) continue;
     served.set_in_rollout(false);
     for (const PlannedStage& planned : plan.stages) {
-      if (const auto reach = planned.stage->reach()) AddToRules(*reach, *served.mutable_rules());
+      if (const auto client_rule = planned.stage->client_rule())
+        AddToRules(*client_rule, *served.mutable_rules());
     }
   }
   return FindLockedOut(tx, branch.root(), entry);

@@ -8,6 +8,6 @@
 namespace serin::admin {
 
 // Emits those of the state's new events that concern the whole rollout, or need a person.
-absl::Status TellWebhooks(db::Transaction& tx, const RolloutState& state);
+absl::Status EmitWebhookEvents(db::Transaction& tx, const RolloutState& state);
 
 }  // namespace serin::admin

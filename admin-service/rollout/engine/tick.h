@@ -12,10 +12,10 @@ absl::StatusOr<Plan> LoadPlan(db::Transaction& tx, const RolloutRecord& record,
                               const StageRegistry& registry);
 
 // PERMISSION_DENIED unless the caller could do by hand what `stage` does.
-absl::Status CheckNeeds(const Read& read, const Stage& stage, const Run& run);
+absl::Status CheckNeeds(const Read& read, const Stage& stage, const PipelineRun& run);
 
-struct StepResult {
-  absl::Duration look_again;
+struct TickResult {
+  absl::Duration poll_after;
   // The calls to make, or go on with, after the commit.
   OutboundCalls::Requests wanted;
   // Whether the step wrote, and so must be on disk before anything follows from it.
@@ -24,7 +24,7 @@ struct StepResult {
 
 // Makes `move` on the locked rollout, as its starter, and records it in `record`. After an error
 // the transaction must be rolled back.
-absl::StatusOr<StepResult> TakeStep(db::Transaction& tx, RolloutRecord& record, const Plan& plan,
-                                    const Move& move, const OutboundCalls& calls);
+absl::StatusOr<TickResult> RunTick(db::Transaction& tx, RolloutRecord& record, const Plan& plan,
+                                   const TickId& tick, const OutboundCalls& calls);
 
 }  // namespace serin::admin
