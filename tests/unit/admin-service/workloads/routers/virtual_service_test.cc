@@ -45,7 +45,7 @@ TEST(SharedRoutesTest, InAnyOrderOfChangesEachKeepsItsSplitAndNoneHidesAnother) 
   for (int i = 0; i < 500; ++i) {
     const Sharer& changed = sharers[random() % sharers.size()];
     if (random() % 4 == 0) {
-      live = WithoutEntry(changed.blueprint, changed.route, live);
+      live = WithoutEntry(changed.desired, changed.route, live);
       splits.erase(&changed);
     } else {
       splits[&changed] = {static_cast<int>(random() % 5) * 25, random() % 2 == 0 ? "" : "x-try=1"};
@@ -54,7 +54,7 @@ TEST(SharedRoutesTest, InAnyOrderOfChangesEachKeepsItsSplitAndNoneHidesAnother) 
 
     ASSERT_EQ(live.is_null(), splits.empty());
     for (const auto& [sharer, split] : splits) {
-      const Traffic traffic = TrafficIn(sharer->blueprint, sharer->route, live);
+      const Traffic traffic = TrafficIn(sharer->desired, sharer->route, live);
       ASSERT_EQ(traffic.WeightOf(1), split.weight) << live;
       ASSERT_EQ(traffic.WeightOf(0), 100 - split.weight) << live;
       ASSERT_EQ(traffic.header, split.header) << live;
