@@ -31,7 +31,7 @@ class DeployCanaryStage final : public CanaryStage {
     absl::StatusOr<Record> record = workloads::FindWorkload(read.tx(), name);
     RETURN_IF_ERROR(workloads::AsRefusalOfCanary(record.status()));
     RETURN_IF_ERROR(
-        workloads::WishCanary(request_, file_, record->status, record->blueprint).status());
+        workloads::ApplyCanaryRequest(request_, file_, record->status, record->blueprint).status());
     return workloads::CheckNotSteered(read, record->blueprint);
   }
 

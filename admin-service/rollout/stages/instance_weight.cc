@@ -91,7 +91,7 @@ class InstanceWeightStage final : public Stage {
     return name;
   }
 
-  // Whose it is shows only in the database, so this cannot be left to Needs.
+  // Only the database says which app owns the service, so this check cannot be left to Needs.
   absl::StatusOr<StoredService> FindFreeService(Read& read, const PipelineRun& run) const {
     ASSIGN_OR_RETURN(StoredService stored,
                      FindPermittedService(read, v1::PERMISSION_RELEASE, ServiceIn(run)));
@@ -103,10 +103,11 @@ class InstanceWeightStage final : public Stage {
 
   absl::StatusOr<bool> HasInstanceToTakeIt(db::Transaction& tx, const StoredService& stored) const {
     ASSIGN_OR_RETURN(const std::vector<std::string> keys, ListInstanceKeys(tx, stored.id));
-    ASSIGN_OR_RETURN(const Slots slots, LoadSlots(tx, stored.environment_id, keys));
-    for (const auto& [key, slot] : slots) {
-      if (!slot.instance) continue;
-      const v1::Instance instance = slot.Show(stored.name);
+    ASSIGN_OR_RETURN(const InstanceRecords records,
+                     LoadInstanceRecords(tx, stored.environment_id, keys));
+    for (const auto& [key, record] : records) {
+      if (!record.instance) continue;
+      const v1::Instance instance = record.Show(stored.name);
       const bool serves = instance.healthy() && instance.enabled() && instance.weight() > 0;
       if (serves && registry::HasLabel(instance, split_)) return true;
     }
