@@ -24,7 +24,8 @@ absl::Time ConnectTimeOf(const Observation* observation) {
   return rpc::FromProto(observation->client.connect_time());
 }
 
-// When it stopped listening, unless it still does. The infinite past if it never did.
+// When the client stopped listening. Unset if it still listens, and the infinite past if it never
+// did.
 std::optional<absl::Time> EndOf(const Observation& observation) {
   const v1::Client& client = observation.client;
   if (client.watching()) return std::nullopt;

@@ -9,12 +9,13 @@ namespace serin::admin {
 
 // NOT_FOUND lists the app's gates.
 absl::StatusOr<v1::Gate> FindGate(db::Transaction& tx, const ResourceName& name);
-// The copy that the upgrade made for the rollouts and change requests that had none of their own.
+// The gate as it was at the upgrade that introduced pinned gates, for older rollouts and change
+// requests, which have no copy of their own.
 absl::StatusOr<v1::Gate> FindGateAtUpgrade(db::Transaction& tx, const ResourceName& name);
 absl::StatusOr<v1::ListGatesResponse> ListGatePage(db::Transaction& tx, const ResourceName& app,
                                                    const v1::ListGatesRequest& request);
 
-// `gate` has been checked. Saving fails with STALE_ETAG unless its etag is the stored one.
+// The caller validates `gate`. SaveGate fails with STALE_ETAG unless its etag is the stored one.
 absl::StatusOr<v1::Gate> InsertGate(Write& write, const ResourceName& name, const v1::Gate& gate);
 absl::StatusOr<v1::Gate> SaveGate(Write& write, const ResourceName& name, const v1::Gate& gate);
 absl::Status RemoveGate(Write& write, const ResourceName& name);

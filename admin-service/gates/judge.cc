@@ -12,9 +12,9 @@ namespace {
 using internal::v1::GateWatch;
 using v1::Verdict;
 
-// If a look comes later than planned by more than this, nobody was watching in between.
+// If an evaluation is later than planned by more than this, the rest of the gap does not count.
 constexpr absl::Duration kLongestDelay = absl::Seconds(1);
-// Clients that go together, on and off the branch, are not all heard of together.
+// Clients that leave together, on and off the branch, are not all reported together.
 constexpr absl::Duration kLossSettlingTime = absl::Seconds(2);
 // Two missed heartbeats.
 constexpr absl::Duration kLongestReportAge = absl::Seconds(5);
@@ -78,7 +78,7 @@ std::string BreachIn(const GateCriteria& criteria, const Evidence& evidence, con
   return ReadingWith(Verdict::OUTCOME_FAILED, verdict);
 }
 
-// Why there is no telling. The cause stays the same while the number of clients changes.
+// The cause stays the same while the number of clients changes.
 struct InconclusiveReason {
   std::string str() const {
     return clients == 0 ? cause : absl::StrCat(cause, " ", CountOf(clients));
@@ -123,7 +123,7 @@ InconclusiveReason WhyInconclusive(const GateCriteria& criteria, const Evidence&
   return {ReadingWith(Verdict::OUTCOME_INCONCLUSIVE, verdict)};
 }
 
-// Whether every source has spoken since the bake ended, so that none hides a late breach.
+// Whether every source has reported since the bake ended, so that none hides a late breach.
 bool IsConfirmed(const GateCriteria& criteria, const Evidence& evidence, const GateWatch& memory) {
   const auto is_fresh = [&memory](const auto& probe) {
     return probe.second.asked_ms() >= memory.baked_at_ms();

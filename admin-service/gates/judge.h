@@ -11,7 +11,7 @@
 
 namespace serin::admin {
 
-// What a step must show to pass.
+// What a rollout's step must show to pass its health gate.
 struct GateCriteria {
   absl::Duration bake = absl::Minutes(5);
   absl::Duration hold_timeout = absl::Minutes(10);
@@ -26,39 +26,38 @@ struct GateCriteria {
 // How the new pods of a rollout's workloads are doing.
 struct PodHealth {
   int ready = 0;
-  // What fails the step, and what holds it. Each may be empty.
+  // Why the pods fail the step, and why they make it inconclusive. Each may be empty.
   std::string breach;
   std::string inconclusive_reason;
-  // How long ago they were last seen.
+  // How long ago the pods were last observed.
   absl::Duration age;
   // The `version` labels of the first workload's new and old pods.
   std::string canary;
   std::string stable;
 };
 
-// One look at a step.
+// What one evaluation of a health gate has observed.
 struct Evidence {
   // Since the stage began.
   absl::Duration elapsed;
   Cohorts cohorts;
   // How long ago the quietest live config replica reported. Unset if none is live.
   std::optional<absl::Duration> replica_report_age;
-  // How long it is meant to be from one look to the next.
+  // The planned time from one evaluation to the next.
   absl::Duration period;
-  // A rollout that is not of a branch has no audience, and only the stored gates and pods speak for
-  // it.
+  // A rollout without a branch has no cohorts, and is judged only by the stored gates and the pods.
   bool has_branch = true;
   std::optional<PodHealth> pods;
 };
 
-// The verdict on `look`, given the stored gates' readings in `watch`, whose clocks it moves on. A
-// breach outranks everything, and only time seen healthy counts as baked. Reads no clock or store,
-// so any replica reaches the same verdict.
+// The verdict on `evidence` and on the stored gates' readings in `memory`, whose timers it
+// advances. A breach outranks everything, and only time seen healthy counts as baked. Reads no
+// clock or store, so any replica reaches the same verdict.
 v1::Verdict Judge(const GateCriteria& criteria, const Evidence& evidence,
                   internal::v1::GateWatch& memory);
 
-// Forgets the time baked and the readings. What speaks against the step stays, so that no run of
-// restarts can put off its failure.
+// Forgets the time baked and the readings. What counts against the step stays, so that repeated
+// restarts cannot put off its failure.
 void RestartBake(internal::v1::GateWatch& memory);
 
 }  // namespace serin::admin

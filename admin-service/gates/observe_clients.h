@@ -10,9 +10,9 @@
 
 namespace serin::admin {
 
-// The clients of the branch's parent that are live or have left after `since`, as they stand
-// towards the branch's release, except for those on other branches. Once that is promoted, every
-// client of the parent is meant to have it.
+// One observation for each client of the branch's parent that is live or left after `since`, except
+// for those on other branches. The change is the branch's release; once that is promoted, every
+// client of the parent should have it.
 absl::StatusOr<std::vector<Observation>> ObserveClients(db::Transaction& tx,
                                                         const Namespace& branch, absl::Time since);
 

@@ -135,7 +135,7 @@ Reading PrometheusReading(const v1::Gate& gate, const absl::StatusOr<outbound::A
   return reading;
 }
 
-// Statuses that speak of the way to the check, and not of what it checks.
+// HTTP statuses that are about reaching the check, and not about what it checks.
 bool IsTransportStatus(int status) {
   constexpr std::array kStatuses{401, 403, 404, 405, 407, 408, 429, 502, 504};
   return status < 400 || std::ranges::find(kStatuses, status) != kStatuses.end();

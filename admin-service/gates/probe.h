@@ -9,10 +9,10 @@
 #include "common/net/client/http_call.h"
 #include "serin/v1/gates.pb.h"
 
-// How a stored gate is asked, and what its answer means.
+// Builds the request that probes a stored gate, and turns the answer into a reading.
 namespace serin::admin {
 
-// What a reading is about.
+// The rollout, clients and pods that a probe asks about.
 struct ProbeSubject {
   std::string rollout;
   ResourceName target;

@@ -23,8 +23,8 @@ std::string LabelsOf(const v1::Instance& instance) {
   return labels.Utf8DebugString();
 }
 
-// Whether it ends up with no more traffic than it had, or than it registered for. Labels decide
-// splits and selectors, so they must stay.
+// Whether the instance ends up with no more traffic than it had, or than it registered for. Labels
+// decide splits and selectors, so they must stay.
 bool IsDrainOrReturn(const v1::Instance& before, const v1::Instance& after) {
   const v1::Instance::Registration& own = after.registration();
   return LabelsOf(before) == LabelsOf(after) &&

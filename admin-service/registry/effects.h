@@ -14,10 +14,11 @@ namespace serin::admin {
 void DeclareChange(Write& write, const StoredService& service, absl::string_view what,
                    std::string detail = "");
 
-// A service that is new has no `before`.
+// `before` is null for a new service.
 void DeclareSettings(Write& write, const StoredService* before, const StoredService& after);
 
-// Exempt if it only drains them or gives them their traffic back. `which` is for people.
+// An edit of instances is exempt if it only drains them or gives them their traffic back. `which`
+// names the instances for a reader.
 void DeclareEdit(Write& write, const StoredService& service, const InstanceRecords& before,
                  const InstanceRecords& after, absl::string_view which,
                  const v1::OverlayEdit& edit);

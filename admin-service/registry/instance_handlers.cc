@@ -16,7 +16,7 @@
 namespace serin::admin {
 namespace {
 
-// The slot of an instance that is registered.
+// NOT_FOUND unless an instance is registered there.
 absl::StatusOr<InstanceRecord> FindInstance(db::Transaction& tx, const StoredService& service,
                                             const ResourceName& name) {
   const std::string key = registry::InstanceKey(name);
@@ -100,7 +100,7 @@ absl::StatusOr<v1::Instance> UpdateInstance(Write& write,
   DeclareEdit(write, service, {{"", before}}, {{"", after}}, name.instance.str(), request.edit());
   write.Concerns(name);
   v1::Instance shown = after.Show(service.name);
-  // Stands if nothing changed.
+  // The reply's revision if nothing changed.
   shown.set_revision(registry.revision);
   return shown;
 }

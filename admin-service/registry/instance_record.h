@@ -12,7 +12,8 @@
 
 namespace serin::admin {
 
-// The stream that an instance lives by, and the config replica that has it. Empty for the others.
+// Names the stream that keeps an instance registered, and the config replica that has it. Empty for
+// an instance that is persistent or sends heartbeats.
 struct StreamRef {
   bool operator==(const StreamRef&) const = default;
 
@@ -21,16 +22,17 @@ struct StreamRef {
   std::string replica_id;
 };
 
-// All that is stored about one address of a service, and the rules for changing it.
+// All that is stored about one address of a service, and the rules for changing it. It may have an
+// instance, an operator's overlay, both or neither.
 struct InstanceRecord {
   using Registration = internal::v1::InstanceOperation::Register;
 
-  // Replaces whatever is there, unless that is persistent and this is not, or a later attempt of
-  // the same claim. The overlay goes if it was made for another identity.
+  // Replaces the instance, but refuses an ephemeral one over a persistent one, and an earlier
+  // attempt of the same claim. Drops the overlay if it was made for another identity.
   absl::Status Register(const ResourceName& name, const Registration& request, StreamRef from);
-  // With an identity, leaves an instance with another one alone.
+  // If the request has an identity, an instance with a different one is left alone.
   void Deregister(const internal::v1::InstanceOperation::Deregister& request);
-  // Removes the instance only if it still lives by that stream.
+  // Removes the instance only if `stream` is still the one that keeps it registered.
   void Disconnect(const StreamRef& stream);
   // The overlay stays, for the instance may come back.
   void RemoveInstance();

@@ -30,12 +30,12 @@ std::optional<std::string> StoredForm(const std::optional<Message>& message) {
   return message ? std::optional(registry::StableBytes(*message)) : std::nullopt;
 }
 
-// Gathers changed slots as the arrays that the statements take.
+// Gathers changed records as the arrays that the statements take.
 class InstanceWriter {
  public:
   explicit InstanceWriter(const LockedRegistry& registry) : registry_(registry) {}
 
-  // The key and the slots must last until Write.
+  // The key and the records must last until Write.
   void Add(const std::string& key, const InstanceRecord& before, const InstanceRecord& after) {
     const std::optional<std::string>& instance = bytes_.emplace_back(StoredForm(after.instance));
     const bool instance_differs = instance != StoredForm(before.instance);

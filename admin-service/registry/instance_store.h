@@ -15,18 +15,18 @@ namespace serin::admin {
 // By the instances' keys.
 using InstanceRecords = std::map<std::string, InstanceRecord>;
 
-// Has a slot for each key, which is empty if nothing is stored there.
+// Returns a record for each key, which is empty if nothing is stored there.
 absl::StatusOr<InstanceRecords> LoadInstanceRecords(db::Transaction& tx, int64_t environment_id,
                                                     const std::vector<std::string>& keys);
-// Without their overlays.
+// Does not load their overlays.
 absl::StatusOr<InstanceRecords> LoadEphemeralInstances(const LockedRegistry& registry);
 absl::StatusOr<std::vector<std::string>> ListInstanceKeys(db::Transaction& tx, int64_t service_id);
 absl::StatusOr<v1::ListInstancesResponse> ListInstancePage(db::Transaction& tx,
                                                            const StoredService& service,
                                                            const v1::ListInstancesRequest& request);
 
-// Stores what differs between the two, which have the same keys, in a few statements however many
-// they are. Announces only what subscribers could notice.
+// Stores what differs between `before` and `after`, which have the same keys, in a few statements
+// however many records there are. Announces only what subscribers could notice.
 absl::Status SaveInstanceRecords(const LockedRegistry& registry, const InstanceRecords& before,
                                  const InstanceRecords& after);
 

@@ -20,6 +20,7 @@ class Liveness {
  public:
   enum class Health : uint8_t { kHealthy, kUnhealthy, kRemoved };
 
+  // The health that the instance with `key` should now be stored with.
   struct Transition {
     bool operator==(const Transition&) const = default;
 
@@ -30,10 +31,11 @@ class Liveness {
   // `grace` is how long the instances of a silent replica have to reconnect to another.
   explicit Liveness(absl::Duration grace) : grace_(grace) {}
 
-  // A replica has reported at `now`.
+  // Call for each report of a config replica.
   void RecordReport(const std::string& replica_id, absl::Time now);
   void RecordHeartbeat(const std::string& key);
-  // What is stored for `key` now. Counts as a sign of life unless the instance is unhealthy.
+  // Tells it what is now stored for `key`. Counts as a sign of life unless the instance is
+  // unhealthy.
   void Track(const std::string& key, const InstanceRecord& record);
 
   // Whether replicas have been heard without a break for the grace period, so that all whom an
@@ -41,13 +43,13 @@ class Liveness {
   bool has_settled() const { return listened_ - listened_at_break_ >= grace_; }
   // Whether an unhealthy instance has been heard from.
   bool has_revivals() const { return !revived_.empty(); }
-  // What should change in the store, which stays to be found until it is tracked. Only the
-  // revivals, unless `thorough`.
+  // The changes to store. Each is returned again until Track confirms it. Without `check_timeouts`,
+  // only those of unhealthy instances that have been heard from.
   std::vector<Transition> DueTransitions(bool check_timeouts, size_t at_most);
 
  private:
   struct Tracked {
-    // Empty for one that lives by heartbeats.
+    // Empty for an instance that is kept alive by heartbeats, and not by a stream.
     std::string replica_id;
     bool healthy = true;
     absl::Duration heard;
@@ -56,7 +58,7 @@ class Liveness {
   };
 
   absl::Duration grace_;
-  // The time for which replicas have been heard, and that the other times are on.
+  // A clock that runs only while some replica is heard. The other points in time are read from it.
   absl::Duration listened_;
   absl::Duration listened_at_break_;
   absl::Time last_report_time_ = absl::InfinitePast();

@@ -10,15 +10,14 @@
 
 namespace serin::admin {
 
-// An environment's registry, which this transaction has to itself. Its writers take turns: they
-// all need the revision counter anyway, and registrations come in batches.
+// An environment's registry, locked for one transaction. One lock for all of it costs little: its
+// writers all need the revision counter anyway, and registrations come in batches.
 struct LockedRegistry {
   using Announce = std::function<void(changelog::Entry)>;
 
   static absl::StatusOr<LockedRegistry> Lock(db::Transaction& tx, const EnvironmentRecord& env,
                                              Announce announce);
-  // The registry of the environment that `name` is in, for changing the service that it is or is
-  // in.
+  // Locks the registry of `name`'s environment, to change the service that `name` is or is in.
   static absl::StatusOr<LockedRegistry> Lock(Write& write, const ResourceName& name);
 
   db::Transaction& tx;

@@ -38,6 +38,7 @@ class Owner {
   using Request = internal::v1::ReportInstancesRequest;
   using Response = internal::v1::ReportInstancesResponse;
 
+  // The admin replica that has the lease, and should get the report.
   struct OtherOwner {
     std::string address;
   };
@@ -50,7 +51,7 @@ class Owner {
                                                                   absl::Time deadline);
 
  private:
-  // What it knows for as long as it is sure that nobody else has been the owner.
+  // Kept in memory for as long as it is certain that no other replica has been the owner.
   struct LeaseState {
     int64_t environment_id = 0;
     int64_t fence = 0;
@@ -61,7 +62,7 @@ class Owner {
     int64_t revision_at_sweep = 0;
   };
 
-  // What a transaction did, to be believed once it is committed.
+  // What a transaction did. It goes into the LeaseState only after the commit.
   struct TransactionResult {
     std::optional<OtherOwner> other_owner;
     int64_t fence = 0;

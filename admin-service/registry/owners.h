@@ -12,7 +12,7 @@
 
 namespace serin::admin {
 
-// Gets each config replica's report to the owner of its environment, here or at another admin
+// Routes each config replica's report to the owner of its environment, here or at another admin
 // replica. Thread-safe.
 class Owners {
  public:

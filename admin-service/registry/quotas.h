@@ -20,7 +20,7 @@ std::string RegistrantFor(const Id& app);
 // Empty for an operator.
 std::string RegistrantOf(const internal::v1::InstanceOperation::Register& request);
 
-// What some registrants have in a registry, counted once for a batch of registrations.
+// How many services and instances some registrants have, counted once for a batch of registrations.
 class Quotas {
  public:
   // `service_ids` are the existing services that may get instances.

@@ -71,7 +71,7 @@ absl::Status Registrar::AdmitAndCharge(const ResourceName& name,
   const std::string key = registry::InstanceKey(name);
   const std::string registrant = RegistrantOf(request);
   const bool is_new = !records_.at(key).instance && !before_.at(key).instance;
-  // One that has no registrant keeps its place, which no quota gave it.
+  // An existing instance without a registrant stays outside every quota.
   if (!is_new && (wanted.registrant.empty() || wanted.registrant == registrant)) {
     return absl::OkStatus();
   }

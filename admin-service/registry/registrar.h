@@ -48,7 +48,7 @@ class Registrar {
   InstanceRecords records_;
   std::map<std::string, StoredService> services_;
   Quotas quotas_;
-  // By the keys of the apps that have been looked up.
+  // Whether an app accepts registrants without its access key, cached by the app's key.
   std::map<std::string, bool> is_open_;
 };
 

@@ -9,8 +9,8 @@
 
 namespace serin::admin {
 
-// Stores the findings and then a replica's operations, and returns the slots that they touched. An
-// operation that is refused goes into `response`, and holds up no other.
+// Stores the transitions and then a config replica's operations, and returns the records that they
+// touched. An operation that is refused goes into `response`, and holds up no other.
 absl::StatusOr<InstanceRecords> ApplyReport(const LockedRegistry& registry,
                                             const std::vector<Liveness::Transition>& transitions,
                                             const internal::v1::ReportInstancesRequest& request,

@@ -5,7 +5,8 @@
 #include "admin-service/registry/service_store.h"
 #include "serin/v1/authorization.pb.h"
 
-// A service's name does not say whose it is, so the portal cannot check these.
+// Permission checks for services. The portal cannot make them, since a service's name does not say
+// which app owns it.
 namespace serin::admin {
 
 // The service that `name` is or is in, if the caller has `permission` on its app.
@@ -16,8 +17,8 @@ absl::StatusOr<StoredService> FindPermittedService(const Read& read, v1::Permiss
 absl::StatusOr<StoredService> CreateServiceAs(const Read& read, const LockedRegistry& registry,
                                               const ResourceName& name, v1::Service service);
 
-// `app` as it is spelled, if the caller has `permission` on it in the environment of `service`. No
-// app takes the permission on every one.
+// The stored spelling of `app`, if the caller has `permission` on it in the environment of
+// `service`. An empty `app` needs the permission on every app.
 absl::StatusOr<std::string> PermittedApp(const Read& read, v1::Permission permission,
                                          const std::string& app, const ResourceName& service);
 

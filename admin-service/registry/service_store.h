@@ -15,7 +15,7 @@
 namespace serin::admin {
 
 struct StoredService {
-  // Whose roles count for it.
+  // The scope in which permissions on the service are checked.
   Scope scope() const { return {.app = Id(service.app()), .env = name.env}; }
 
   int64_t id = 0;
@@ -27,10 +27,11 @@ struct StoredService {
 
 // The service that `name` is, or is in. For an instance's name, its instances are not counted.
 absl::StatusOr<StoredService> FindService(db::Transaction& tx, const ResourceName& name);
-// Those of `keys` that exist, by key. Their instances are not counted.
+// The services of `keys` that exist, by key. Their instances are not counted.
 absl::StatusOr<std::map<std::string, StoredService>> LoadServices(
     const LockedRegistry& registry, const std::vector<std::string>& keys);
-// Offers `add` the services of the page, as ListPage does.
+// Passes `add` each service; one that it declines takes no room on the page. Returns the next
+// page's token.
 absl::StatusOr<std::string> ListServicePage(db::Transaction& tx, const EnvironmentRecord& env,
                                             const v1::ListServicesRequest& request,
                                             absl::FunctionRef<bool(const StoredService&)> add);
@@ -40,13 +41,14 @@ absl::StatusOr<std::string> ListServicePage(db::Transaction& tx, const Environme
 absl::StatusOr<std::string> DefaultAppOf(db::Transaction& tx, const ResourceName& service,
                                          const Id& otherwise = {});
 
-// One that is not `kept` goes by itself some time after its last instance. Saving keeps it.
+// A service that is not `kept` is removed some time after its last instance. SaveService makes it
+// kept.
 absl::StatusOr<StoredService> InsertService(const LockedRegistry& registry,
                                             const ResourceName& name, v1::Service service,
                                             const std::string& registrant, bool kept);
 absl::StatusOr<StoredService> SaveService(const LockedRegistry& registry,
                                           const StoredService& stored);
-// With the overlays that its instances have left.
+// Also removes the overlays that the service's instances have left.
 absl::Status RemoveService(const LockedRegistry& registry, const StoredService& stored);
 
 }  // namespace serin::admin

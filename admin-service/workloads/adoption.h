@@ -6,8 +6,9 @@
 
 namespace serin::admin::workloads {
 
-// Gives a new workload the pod template, size and labels of the Deployment that has its name, as
-// iteration 0. CLUSTER_REFUSED if labelling its pods with a version would cut them off.
+// Takes over the existing Deployment that has a new workload's name: copies its pod template, size
+// and labels into the spec, as iteration 0. CLUSTER_REFUSED if labelling its pods with a version
+// would cut them off.
 absl::Status Adopt(const ObservedObjects& objects, DesiredState& desired);
 
 }  // namespace serin::admin::workloads

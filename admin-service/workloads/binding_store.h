@@ -9,6 +9,7 @@
 
 namespace serin::admin::workloads {
 
+// A binding gives an app's environment its Kubernetes cluster and namespace.
 struct BindingRecord {
   int64_t id = 0;
   v1::Binding binding;
@@ -17,8 +18,8 @@ struct BindingRecord {
 // The settings of a binding that gives none.
 v1::Binding DefaultBinding();
 
-// Of the app and environment in `name`. NOT_BOUND if they exist, but have none. Whoever adds a
-// workload or changes the binding holds its lock.
+// Locks the binding of the app and environment in `name`, as whoever adds a workload or changes the
+// binding must. NOT_BOUND if they exist, but have none.
 absl::StatusOr<BindingRecord> LockBinding(Write& write, const ResourceName& name);
 absl::StatusOr<v1::Binding> SaveBinding(Write& write, const ResourceName& name,
                                         v1::Binding binding);

@@ -22,7 +22,7 @@ namespace {
 
 constexpr size_t kLabelBytes = 6;
 
-// Unset if there is none, even if another has got its name.
+// Unset if the canary has no branch or that was deleted, even if another branch now has its name.
 absl::StatusOr<std::optional<Namespace>> FindHeldBranch(db::Transaction& tx,
                                                         const DesiredState& desired) {
   if (desired.intent.canary().branch().empty()) return std::nullopt;
@@ -140,7 +140,7 @@ absl::Status PromoteBranch(Write& write, const Publisher& publisher, const Desir
   ASSIGN_OR_RETURN(const std::optional<Namespace> held, FindHeldBranch(write.tx(), desired));
   if (!held) return absl::OkStatus();
   const WorkloadSpec::Canary& canary = desired.intent.canary();
-  // Going back, like a rollout's undo, must not hang on a token.
+  // An undo, as in a rollout, must not depend on a token that may have lost its rights.
   if (canary.undoes() == 0) {
     RETURN_IF_ERROR(RequirePermission(write, v1::PERMISSION_RELEASE, held->name));
   }

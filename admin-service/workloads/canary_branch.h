@@ -9,25 +9,25 @@
 #include "admin-service/workloads/spec/edits.h"
 #include "admin-service/workloads/workload_store.h"
 
-// The configuration branch that goes out, and comes back, with a canary.
+// The configuration branch that is released, promoted and retracted together with a canary. The
+// functions that use a canary's branch do nothing if it has none, or that has been deleted.
 namespace serin::admin::workloads {
 
-// Gives the blueprint's canary a label that nothing has had, points the branch at that label alone,
-// and holds it.
+// Gives the canary a label that was never used, points the branch at that label alone, and holds
+// it.
 absl::StatusOr<Warnings> AttachBranch(Write& write, const ResourceName& branch,
                                       DesiredState& desired);
 
-// The rest do nothing for a canary without a branch, or whose branch has been deleted.
-
-// Notes in the record's sight which revision the config replicas must reach.
+// The first call notes in the record's status which revision the config replicas must reach.
 absl::StatusOr<CanaryBranchStatus> LoadCanaryBranchStatus(db::Transaction& tx,
                                                           WorkloadRecord& record);
-// PROMOTE_CONFLICT, unless the canary has `force`.
+// PROMOTE_CONFLICT if the branch conflicts with its parent, unless the canary has `force`.
 absl::Status CheckBranchCanBePromoted(db::Transaction& tx, const DesiredState& desired);
-// For when the old pods have gone. Notes the promotion in `replaced`.
+// Call once the old pods have gone. Notes the promotion in `replaced`.
 absl::Status PromoteBranch(Write& write, const Publisher& publisher, const DesiredState& desired,
                            internal::v1::PastVersion& replaced);
-// For when the new pods have gone. An undo's branch is abandoned too.
+// Takes every client off the branch, once the new pods have gone. An undo's branch is abandoned
+// too.
 absl::Status ClearBranch(Write& write, const DesiredState& desired);
 
 // Makes and publishes a branch that takes the promotion after `past` out of its namespace again.

@@ -21,7 +21,7 @@ namespace {
 using internal::v1::PastVersion;
 using v1::Workload;
 
-// Makes the workload the writer's rollout's, or nobody's.
+// Makes the writer's rollout the one that steers the workload, or none if the writer is no rollout.
 absl::Status TakeControl(const Write& write, DesiredState& desired) {
   RETURN_IF_ERROR(CheckNotSteered(write, desired));
   if (desired.intent.rollout() != write.actor().rollout) desired.intent.clear_interrupted();
@@ -29,7 +29,7 @@ absl::Status TakeControl(const Write& write, DesiredState& desired) {
   return absl::OkStatus();
 }
 
-// Declares what the blueprint has just been changed to do.
+// Declares the effect of the change just made to `desired`, for approvals and freezes.
 absl::Status NoteEffect(Write& write, const DesiredState& desired, std::string summary) {
   Effect effect{Effect::Kind::kDeployment, desired.name, std::move(summary)};
   effect.branch = ResourceName::Parse(desired.intent.canary().branch()).value_or(ResourceName());

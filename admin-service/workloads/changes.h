@@ -9,19 +9,20 @@
 #include "admin-service/workloads/spec/edits.h"
 #include "admin-service/workloads/workload_store.h"
 
-// The changes that calls and stages alike make to a locked workload. Each stores the new intent.
-// While a rollout steers the workload, all but Retract refuse any other writer.
+// The changes that API calls and rollout stages make to a locked workload. Each stores the new spec
+// for the reconciler. While a rollout steers the workload, all but Retract refuse any other writer.
 namespace serin::admin::workloads {
 
 // The workload that a request means. Without an id in `name`, the file's Deployment may give one.
 absl::StatusOr<ResourceName> NameFor(db::Transaction& tx, ResourceName name,
                                      const std::optional<ManifestFile>& file);
-// NO_STABLE_VERSION in place of NOT_FOUND for a workload, which is what it means to a canary.
+// Turns a workload's NOT_FOUND into NO_STABLE_VERSION, for a caller who wants to start a canary.
 absl::Status AsRefusalOfCanary(const absl::Status& failure);
 
+// ROLLOUT_IN_PROGRESS while a rollout other than the caller's steers the workload.
 absl::Status CheckNotSteered(const Read& read, const DesiredState& desired);
 
-// A workload with no id yet is added.
+// A normal release, without a canary. Inserts the workload if `record` has no id yet.
 absl::StatusOr<Warnings> Release(Write& write, const v1::DeployWorkloadRequest& request,
                                  const std::optional<ManifestFile>& file, WorkloadRecord& record);
 absl::StatusOr<Warnings> BeginCanary(Write& write, const v1::StartCanaryRequest& request,
@@ -35,8 +36,8 @@ absl::StatusOr<Warnings> Undo(Write& write, const Publisher& publisher, bool for
                               WorkloadRecord& record);
 absl::Status Delete(Write& write, bool keep_objects, WorkloadRecord& record);
 
-// For when the cluster is as the locked workload's intent says: ends the change, and with it the
-// canary's branch.
+// Call once the cluster matches the locked workload's spec. Ends the change, and promotes or clears
+// the canary's branch.
 absl::Status FinishChange(db::Transaction& tx, const Publisher& publisher, WorkloadRecord& record);
 
 }  // namespace serin::admin::workloads

@@ -10,7 +10,7 @@ namespace serin::admin::workloads {
 namespace {
 
 constexpr absl::Duration kLongestUnseen = absl::Seconds(10);
-// One restart is forgiven, as it is for a client.
+// One restart is tolerated, as it is for a client.
 constexpr int kTooManyRestarts = 2;
 
 std::string BreachOf(const WorkloadRecord& record, const v1::Workload::Version& watched) {

@@ -76,7 +76,7 @@ absl::Status CheckNamesAreFree(db::Transaction& tx, const DesiredState& desired)
   return absl::OkStatus();
 }
 
-// $2 to $5 of the statements that write an intent.
+// `first` is $1. The rest are $2 to $5 of the statements that write a spec.
 std::vector<db::Param> WithSpecColumns(int64_t first, const WorkloadSpec& spec) {
   const absl::StatusOr<ResourceName> branch = ResourceName::Parse(spec.canary().branch());
   return {first, db::Bytes{spec.SerializeAsString()}, spec.generation(),

@@ -13,41 +13,44 @@
 
 namespace serin::admin::workloads {
 
+// A workload's row.
 struct WorkloadRecord {
   // 0 until it is stored.
   int64_t id = 0;
   int64_t binding_id = 0;
   int64_t environment_id = 0;
   DesiredState blueprint;
-  // Caught up with the blueprint.
+  // Has been through ResetStaleStatus, so it says nothing of an earlier change.
   WorkloadStatus status;
 };
 
-// Of the app and environment in `name`, in order.
+// The workloads of the app and environment in `name`, sorted.
 absl::StatusOr<std::vector<std::string>> ListWorkloadIds(db::Transaction& tx,
                                                          const ResourceName& name);
 
-// An app's environment stands for its only workload. Take a workload's lock after its rollout's,
-// and before a namespace's.
+// A name without a workload's id means the only workload of that app and environment. Take a
+// workload's lock after its rollout's, and before a namespace's.
 absl::StatusOr<WorkloadRecord> FindWorkload(db::Transaction& tx, const ResourceName& name);
 absl::StatusOr<WorkloadRecord> LockWorkload(Write& write, const ResourceName& name);
 // Unset if it has been deleted.
 absl::StatusOr<std::optional<WorkloadRecord>> FindWorkload(db::Transaction& tx, int64_t id);
-// Those that the rollout was the last to steer.
+// The workloads that `rollout` was the last to steer.
 absl::StatusOr<std::vector<WorkloadRecord>> FindSteeredBy(db::Transaction& tx,
                                                           const ResourceName& rollout);
-// Offers `add` the workloads within `parent`, as ListPage does.
+// Passes `add` each workload within `parent`; one that it declines takes no room on the page.
+// Returns the next page's token.
 absl::StatusOr<std::string> ListWorkloadPage(db::Transaction& tx, const ResourceName& parent,
                                              const v1::ListWorkloadsRequest& request,
                                              absl::FunctionRef<bool(const WorkloadRecord&)> add);
 
-// Stores the intent as the writer's change, which the reconciler takes up at once. A new workload's
+// Stores the spec as a new generation, which the reconciler takes up at once. A new workload's
 // names must be free in its Kubernetes namespace.
 absl::Status SubmitChange(Write& write, WorkloadRecord& record);
-// Stores the intent of a locked workload whose change has ended.
+// Stores the spec of a locked workload whose change has ended, without a new generation.
 absl::Status SaveSpec(db::Transaction& tx, const WorkloadRecord& record);
 absl::Status RemoveWorkload(db::Transaction& tx, const WorkloadRecord& record);
 
+// A replaced version in a workload's history, to which an undo can go back.
 struct PastRecord {
   int64_t id = 0;
   internal::v1::PastVersion past;

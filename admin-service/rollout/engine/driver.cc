@@ -31,7 +31,7 @@ struct Driver::Pass {
   bool is_new = true;
   std::set<TickId> made;
   absl::Duration wake_after = kLongestSleep;
-  // A move that ended in an error, which the next round is to record.
+  // A tick that ended in an error, which the next transaction is to record.
   std::optional<std::pair<TickId, absl::Status>> failed;
 };
 
@@ -79,7 +79,7 @@ absl::Status Driver::RunTransaction(db::Transaction& tx, const Pass& pass,
   ASSIGN_OR_RETURN(RolloutRecord record, LockRollout(tx, rollout_id_));
   ASSIGN_OR_RETURN(const std::optional<int64_t> fence,
                    TakeLease(tx, rollout_id_, holder_, pass.is_new));
-  // Answers from before another replica had the rollout are about a past that it has moved on from.
+  // Answers from before another replica had the rollout are stale.
   if (fence != fence_) calls_.Clear();
   if (!fence) return absl::OkStatus();
   fence_ = *fence;
@@ -93,7 +93,7 @@ absl::Status Driver::RunTransaction(db::Transaction& tx, const Pass& pass,
     RETURN_IF_ERROR(ExecuteTick(tx, record, pass, result));
   }
   if (!result.tick_result.wrote && result.tick_result.wanted.empty() && state.events().empty()) {
-    // A look that found nothing new can be lost in a crash, and need not wait for the disk.
+    // A tick that found nothing new can be lost in a crash, and need not wait for the disk.
     RETURN_IF_ERROR(tx.ExecuteScript("SET LOCAL synchronous_commit = off"));
   }
   RETURN_IF_ERROR(SaveRollout(tx, record));
@@ -103,7 +103,8 @@ absl::Status Driver::RunTransaction(db::Transaction& tx, const Pass& pass,
                                       event.stage().empty() ? "" : " stage " + Quote(event.stage()),
                                       ": ", Quote(event.message(), 400)));
   }
-  // In every round, since a retry can fall due before the turn is over, and is then no deadline.
+  // In every transaction, since a retry can fall due before the pass is over, and is then no
+  // deadline.
   result.wake_after =
       std::min({pass.wake_after, result.tick_result.poll_after, state.TimeToNextDeadline()});
   result.is_last = !state.NextTick(made);

@@ -11,16 +11,16 @@
 
 namespace serin::admin {
 
-// Moves one rollout on, for as long as this replica has its lease. All that it keeps in memory can
-// be had again from the database. Not thread-safe.
+// Runs one rollout's ticks, for as long as this replica has its lease. All that it keeps in memory
+// can be loaded again from the database. Not thread-safe.
 class Driver {
  public:
   // `pool` and `registry` must outlive it.
   Driver(db::Pool& pool, const StageRegistry& registry, std::string holder, int64_t rollout_id)
       : pool_(pool), registry_(registry), holder_(std::move(holder)), rollout_id_(rollout_id) {}
 
-  // Makes each move that is due, in a transaction of its own, and says when to come back. An error
-  // is the database's, and leaves the rollout due.
+  // One pass: runs each tick that is due, in a transaction of its own, and schedules the next pass.
+  // An error is the database's, and leaves the rollout due.
   absl::Status RunDueTicks();
 
  private:

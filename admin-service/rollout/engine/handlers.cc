@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "admin-service/config/catalog/records.h"
 #include "admin-service/config/releases/lost_namespace.h"
 #include "admin-service/core/conventions.h"
 #include "admin-service/core/lost_entries.h"
@@ -164,8 +165,8 @@ absl::StatusOr<v1::Rollout> ResumeRollout(Write& write, const v1::ResumeRolloutR
   return SaveAndWake(write, record);
 }
 
-// After a restore, the undo could not announce the namespace. Keeping it changes nothing for
-// clients.
+// After a restore, an undo could not announce a namespace whose entry was lost. This keeps the lost
+// entry, which changes nothing for clients.
 absl::Status UnblockUndoAfterRestore(Write& write, const Publisher& publisher,
                                      RolloutRecord& record) {
   const ResourceName name = record.run.name;

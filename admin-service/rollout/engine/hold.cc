@@ -11,7 +11,7 @@
 namespace serin::admin {
 namespace {
 
-// Otherwise no client is concerned, and the next change of rules announces the hold as it is then.
+// If not, the hold affects no client, and the next change of rules announces it.
 absl::StatusOr<bool> HoldNarrowsRules(db::Transaction& tx, const PipelineRun& run) {
   if (run.target.branch.empty()) return false;
   const absl::StatusOr<Namespace> branch = FindNamespace(tx, run.target);

@@ -5,8 +5,8 @@
 #include "admin-service/config/catalog/namespaces.h"
 #include "admin-service/rollout/pipelines/stage.h"
 
-// A rollout's hold on its branch. Config replicas are told of it, since it narrows whom the
-// branch's rules pick.
+// A rollout's hold on its branch, which keeps other writers out. Config replicas are told of it,
+// since it narrows whom the branch's rules pick.
 namespace serin::admin {
 
 // `branch` is locked.

@@ -28,7 +28,8 @@ absl::StatusOr<int> CountClientsLeftOut(db::Transaction& tx, const Namespace& br
   return count;
 }
 
-// Those that would be refused once every stage has run and the rollout has let go of the branch.
+// The clients that would be refused once every stage has run and the rollout has released the
+// branch.
 absl::StatusOr<std::vector<std::string>> LockedOutInTheEnd(db::Transaction& tx, const Plan& plan,
                                                            const Namespace& branch) {
   ASSIGN_OR_RETURN(internal::v1::ServedNamespace entry, EntryFor(tx, branch));

@@ -11,7 +11,7 @@
 // What a rollout means for clients without an access key.
 namespace serin::admin {
 
-// Whether `target` is a branch whose app has an access key there that is not disabled.
+// Whether `target` is a branch whose app has an enabled access key in that environment.
 absl::StatusOr<bool> CountsOnlyClientsWithKeys(db::Transaction& tx, const ResourceName& target);
 
 // Returns warnings about the live clients that the rollout would leave out or lock out. IN_USE if

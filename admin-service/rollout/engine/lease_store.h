@@ -11,7 +11,7 @@
 #include "common/db/transaction.h"
 
 // Which admin replica drives a rollout, and when. A lease is renewed in the transaction of each
-// step, under the rollout's lock, so a replica that has lost it can commit nothing.
+// tick, under the rollout's lock, so a replica that has lost it can commit nothing.
 namespace serin::admin {
 
 struct LeaseOffer {
@@ -24,13 +24,13 @@ absl::StatusOr<std::vector<LeaseOffer>> ListLeaseOffers(db::Transaction& tx,
                                                         const std::string& holder);
 
 // Takes or keeps the lease, and returns its fence, which rises whenever it changes hands. Unset if
-// it is another's. A `new_turn` forgets that the rollout was due.
+// it is another's. `new_pass` clears the rollout's wake time.
 absl::StatusOr<std::optional<int64_t>> TakeLease(db::Transaction& tx, int64_t rollout_id,
                                                  const std::string& holder, bool new_pass);
 
-// Has the rollout woken within `rest`. Its holder keeps it for a few seconds beyond that.
+// Makes the rollout due within `wake_after`. The lease lasts a few seconds beyond that.
 absl::Status WakeWithin(db::Transaction& tx, int64_t rollout_id, absl::Duration wake_after);
-// Lets any replica take it at once.
+// Lets any replica take the rollout at once.
 absl::Status ExpireLease(db::Transaction& tx, int64_t rollout_id);
 absl::Status ExpireLeasesOf(db::Transaction& tx, const std::string& holder);
 

@@ -5,10 +5,10 @@
 #include "common/db/transaction.h"
 #include "serin/v1/rollouts.pb.h"
 
-// What Prometheus is told of rollouts.
+// The Prometheus metrics of rollouts.
 namespace serin::admin {
 
-// Counts those that have not ended, whichever replica has them.
+// Counts the rollouts that have not ended, whichever replica drives them.
 absl::Status MeterLiveRollouts(db::Transaction& tx);
 void MeterEndedRollout(v1::Rollout::Status status);
 

@@ -36,7 +36,7 @@ class OutboundCalls {
   };
 
   std::map<int, std::map<std::string, PendingCall>> by_stage_;
-  // Letting go of a future waits for its thread, so these are kept until they have stopped.
+  // Destroying a future waits for its thread, so dropped calls are kept until they have stopped.
   std::vector<PendingCall> dropped_;
 };
 

@@ -6,7 +6,7 @@
 
 #include "admin-service/rollout/pipelines/plan.h"
 
-// Fixes what a rollout depends on besides its pipeline, so that it runs as it was reviewed.
+// Pins what a rollout depends on besides its pipeline, so that it runs as it was reviewed.
 namespace serin::admin {
 
 // Copies the plan's gates into `rollout`. Returns comment lines that describe them, and all else

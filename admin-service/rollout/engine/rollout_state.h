@@ -15,7 +15,7 @@
 
 namespace serin::admin {
 
-// A step of a stage, or of its undo.
+// Says which call is next: a stage's Tick, or its Undo.
 struct TickId {
   auto operator<=>(const TickId&) const = default;
 
@@ -24,7 +24,7 @@ struct TickId {
 };
 
 // A rollout at one moment, and every rule for how it goes on. Reads no clock or store, and runs no
-// stage. Each change leaves it settled: timeouts have struck, and the stages that can begin have.
+// stage.
 class RolloutState {
  public:
   RolloutState(internal::v1::StoredRollout stored, absl::Time now)
@@ -32,28 +32,30 @@ class RolloutState {
 
   // Sets a new rollout going with the plan's stages.
   void Begin(const Plan& plan);
+  // Fails the stages that have timed out, starts those that are ready, and ends a rollout that is
+  // done. Call it after loading; the other changes call it as they need.
   void Advance();
 
-  // `by` is a user's name. These fail with ROLLOUT_STATUS when they make no sense.
+  // `by` is a user's name. These fail with ROLLOUT_STATUS if the rollout's status forbids them.
   absl::Status Pause(const std::string& by, const std::string& comment);
   absl::Status Resume(const std::string& by, const std::string& comment);
   absl::Status Abort(const std::string& by, const std::string& comment);
   absl::Status CheckRetry() const;
-  // Ends it where it is and undoes nothing, since what it has done no longer stands.
+  // Cancels the rollout without undoing anything, for when what it has done no longer stands.
   void Drop(const std::string& by, const std::string& why);
   // The stage that a judgment is for: the one named, or the only one that awaits any.
   absl::StatusOr<int> StageToJudge(const std::string& ref_id) const;
   void Judge(int stage, const v1::Rollout::Judgment& judgment);
 
-  // What to do now, other than the moves in `made`. Stages are undone in the reverse of the order
-  // in which they ended, except that no call to an outside service delays what takes clients off a
-  // bad branch. One whose undo has failed holds up no other.
+  // The next tick that is due and not in `made`. Stages are undone in the reverse of the order in
+  // which they ended, except that no call to an outside service delays what takes clients off a bad
+  // branch. A stage whose undo has failed holds up no other.
   std::optional<TickId> NextTick(const std::set<TickId>& made) const;
-  // `wrote` says whether the step changed anything in the database.
+  // `wrote` says whether the tick changed anything in the database.
   void Record(const TickId& tick, const Progress& progress, bool wrote);
   // Fails the running stage and rolls back, whatever its onFailure says.
   void Halt(int stage, const std::string& why);
-  // Until a timeout or a retry is due.
+  // The time until a timeout or a retry is due.
   absl::Duration TimeToNextDeadline() const;
 
   const internal::v1::StoredRollout& stored() const { return stored_; }
@@ -63,7 +65,7 @@ class RolloutState {
   absl::Time now() const { return now_; }
   absl::Duration Elapsed(int stage) const;
   std::string& memory(int stage) { return *stored_.mutable_stages(stage)->mutable_memory(); }
-  // What has happened since this object was made, without numbers.
+  // The events since this object was made. They get their numbers when they are stored.
   const std::vector<v1::RolloutEvent>& events() const { return events_; }
 
  private:

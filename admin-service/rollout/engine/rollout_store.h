@@ -11,6 +11,7 @@
 
 namespace serin::admin {
 
+// A rollout's row.
 struct RolloutRecord {
   int64_t id = 0;
   PipelineRun run;
@@ -25,18 +26,20 @@ absl::StatusOr<RolloutRecord> LockRollout(db::Transaction& tx, int64_t id);
 
 absl::StatusOr<v1::PipelineText> LoadSource(db::Transaction& tx, int64_t id);
 
-// The name for a new rollout on `target`, or ROLLOUT_IN_PROGRESS. Needs the app's turn.
+// The name for a new rollout on `target`, or ROLLOUT_IN_PROGRESS. Call LockAppNumbering first.
 absl::StatusOr<ResourceName> NameNextRollout(Write& write, const ResourceName& target);
 // Stores a rollout that has just begun, holds its branch, and offers it to the replicas.
 absl::StatusOr<int64_t> InsertRollout(Write& write, const PipelineRun& run,
                                       const v1::PipelineText& source, const RolloutState& state,
                                       bool app_has_keys);
-// Whether its app had no access key at the start and has one now, while it still has its branch.
+// Whether the rollout's app had no access key at the start and has one now, while the rollout still
+// holds its branch.
 absl::StatusOr<bool> AppHasGainedKeys(db::Transaction& tx, const RolloutRecord& record);
-// Stores the locked rollout's state and events. One that has ended lets go of its branch and lease.
+// Stores the locked rollout's state and events. If it has ended, releases its branch and lease.
 absl::Status SaveRollout(db::Transaction& tx, const RolloutRecord& record);
 
-// Offers `add` the rollouts within `parent`, as ListPage does.
+// Passes `add` each rollout within `parent`; one that it declines takes no room on the page.
+// Returns the next page's token.
 absl::StatusOr<std::string> ListRolloutPage(
     db::Transaction& tx, const ResourceName& parent, const v1::ListRolloutsRequest& request,
     absl::FunctionRef<bool(const PipelineRun&, const v1::Rollout&)> add);

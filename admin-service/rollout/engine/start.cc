@@ -94,7 +94,8 @@ absl::StatusOr<v1::Rollout> CreateRollout(Write& write, const StageRegistry& reg
     ASSIGN_OR_RETURN(const auto warnings, CheckKeylessClients(write.tx(), plan, branch));
     stored.mutable_rollout()->mutable_warnings()->Add(warnings.begin(), warnings.end());
   }
-  // Before it is pinned, so that a key which comes in between is noticed by the one or the other.
+  // Read before pinning, so that a key added in between is noticed: by the change request's
+  // comparison, or by AppHasGainedKeys.
   ASSIGN_OR_RETURN(const bool has_keys, CountsOnlyClientsWithKeys(write.tx(), run.target));
   ASSIGN_OR_RETURN(std::string pinned,
                    PinDependencies(write, plan, run, *stored.mutable_rollout()));

@@ -8,6 +8,7 @@
 
 namespace serin::admin {
 
+// What a new rollout is started with, by StartRollout or RetryRollout.
 struct StartOptions {
   ResourceName target;
   // 0 for whichever is current.
@@ -18,7 +19,7 @@ struct StartOptions {
   v1::Rollout origin;
 };
 
-// Checks the order with each stage, and stores a rollout for the engine to take up.
+// Has each stage check the options, and stores a rollout for the engine to take up.
 absl::StatusOr<v1::Rollout> CreateRollout(Write& write, const StageRegistry& registry,
                                           const StartOptions& options);
 

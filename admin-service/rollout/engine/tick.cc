@@ -32,7 +32,7 @@ class Context final : public StageContext {
     if (tick.undo) write_.MarkAsUndo();
   }
 
-  // A freeze holds up a stage's first change, but not one that is half made, nor a gate's watch.
+  // A freeze holds up a stage's first change, but not one that is half made, nor a health gate.
   void SetClearance(bool is_first_change) {
     const internal::v1::StoredRollout& stored = record_.state.stored();
     Clearance clearance{is_first_change ? Clearance::Kind::kApproved : Clearance::Kind::kUnderWay,
@@ -141,7 +141,8 @@ absl::StatusOr<TickResult> RunTick(db::Transaction& tx, RolloutRecord& record, c
   if (!tick.undo) {
     const absl::Status allowed = CheckNeeds(context.read(), stage, record.run);
     if (absl::IsPermissionDenied(allowed) || absl::IsUnauthenticated(allowed)) {
-      // Passing over this as a stage's failure would leave clients on a branch that nobody watches.
+      // As a stage's failure this could be ignored, leaving clients on a branch that nobody
+      // watches.
       record.state.Halt(tick.stage,
                         absl::StrCat("its starter may no longer do this: ", allowed.message()));
       return TickResult{.poll_after = absl::InfiniteDuration()};

@@ -18,12 +18,12 @@ struct TickResult {
   absl::Duration poll_after;
   // The calls to make, or go on with, after the commit.
   OutboundCalls::Requests wanted;
-  // Whether the step wrote, and so must be on disk before anything follows from it.
+  // Whether the tick wrote, and so must be on disk before anything follows from it.
   bool wrote = false;
 };
 
-// Makes `move` on the locked rollout, as its starter, and records it in `record`. After an error
-// the transaction must be rolled back.
+// Calls a stage's Tick or Undo, as the locked rollout's starter, and records the progress in
+// `record`. After an error the transaction must be rolled back.
 absl::StatusOr<TickResult> RunTick(db::Transaction& tx, RolloutRecord& record, const Plan& plan,
                                    const TickId& tick, const OutboundCalls& calls);
 

@@ -7,7 +7,7 @@
 
 namespace serin::admin {
 
-// Emits those of the state's new events that concern the whole rollout, or need a person.
+// Sends webhooks the state's new events that concern the whole rollout, or need a person.
 absl::Status EmitWebhookEvents(db::Transaction& tx, const RolloutState& state);
 
 }  // namespace serin::admin

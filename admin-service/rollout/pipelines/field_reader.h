@@ -29,14 +29,14 @@ class FieldReader {
   FieldReader(const Tree& mapping, const Placeholders* placeholders, size_t bytes_read = 0);
 
   bool Has(absl::string_view name);
-  // The same, but an empty list is nothing.
+  // False for an empty list too.
   bool HasAny(absl::string_view name);
   void Require(absl::string_view name);
 
   std::string Text(absl::string_view name, absl::string_view otherwise = "");
-  // The same, as long as the pipeline may be.
+  // Limited only by the pipeline's size, where Text has the limit of a description.
   std::string LongText(absl::string_view name) { return Scalar(name).value_or(""); }
-  // One of `choices`, by its place among them. The first if it is absent.
+  // The index of the field's value in `choices`, or 0 if it is absent.
   size_t Choice(absl::string_view name, const std::vector<absl::string_view>& choices);
   // A list, or a single text.
   std::vector<std::string> Texts(absl::string_view name);

@@ -6,7 +6,8 @@
 
 namespace serin::admin {
 
-// The pipeline that the short way stands for, as a user could have written it.
+// Expands a list of percentages into the pipeline that it stands for, as a user could have written
+// it.
 absl::StatusOr<v1::PipelineText> PipelineFor(const v1::Steps& steps);
 
 }  // namespace serin::admin

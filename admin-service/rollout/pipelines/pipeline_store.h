@@ -19,13 +19,14 @@ absl::StatusOr<v1::ListPipelinesResponse> ListPipelinePage(db::Transaction& tx,
 absl::StatusOr<v1::ListPipelinesResponse> ListVersionPage(
     db::Transaction& tx, const ResourceName& name, const v1::ListPipelineVersionsRequest& request);
 
-// These need the app's turn, from TakeAppTurn.
+// Call LockAppNumbering before either of these.
 absl::StatusOr<v1::Pipeline> InsertVersion(Write& write, const ResourceName& name, int64_t version,
                                            const v1::PipelineText& source,
                                            const std::string& description);
 absl::Status RemovePipeline(Write& write, const ResourceName& name);
 
-// Makes those who number something within an app take turns, until the commit.
+// Locks the app's row until the commit, so that no two of its pipeline versions or rollouts get the
+// same number.
 absl::Status LockAppNumbering(Write& write, const ResourceName& name);
 
 }  // namespace serin::admin

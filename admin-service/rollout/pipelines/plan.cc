@@ -69,7 +69,7 @@ absl::Status ReadStage(const Tree& tree, const StageRegistry& registry, FieldRea
                        PlannedStage& planned) {
   const std::string type = fields.Text("type");
   const std::string alias = fields.Text("alias");
-  // Taken as they are, so that the graph that was checked on saving is the one that runs.
+  // Without placeholders, so that the graph that was checked on saving is the one that runs.
   FieldReader literal(tree, /*placeholders=*/nullptr);
   planned.links = {literal.Text("refId"), literal.Texts("requisiteStageRefIds")};
   ASSIGN_OR_RETURN(const StageKind* kind,
@@ -112,7 +112,8 @@ absl::StatusOr<Plan> ReadPlan(const v1::PipelineText& source, const StageRegistr
   ASSIGN_OR_RETURN(const Tree::Ref tree, ReadPipelineTree(source));
   FieldReader fields(*tree, /*placeholders=*/nullptr);
   Plan plan{.description = fields.Text("description")};
-  // Spinnaker's files have these. Where a pipeline is saved says the same.
+  // Accepted because Spinnaker's files have them, and ignored: the pipeline's resource name says
+  // both.
   fields.Text("name");
   fields.Text("application");
   const std::vector<Tree::Ref> parameters = fields.Items("parameterConfig");

@@ -14,6 +14,7 @@
 
 namespace serin::admin {
 
+// One stage of a Plan, with the settings that every kind has.
 struct PlannedStage {
   // How a message names it: `stage 2 (healthGate)`.
   std::string Describe() const;
@@ -33,13 +34,13 @@ struct Plan {
   std::vector<PlannedStage> stages;
 };
 
-// What only starting a pipeline can tell.
+// What is known only once a pipeline is started.
 struct RunInputs {
   PipelineRun run;
   ParameterValues parameters;
 };
 
-// Without a `launch`, as on saving, a field that depends on one is not checked. Reads no store.
+// Without `inputs`, as on saving, a field that depends on them is not checked. Reads no store.
 absl::StatusOr<Plan> ReadPlan(const v1::PipelineText& source, const StageRegistry& registry,
                               const std::optional<RunInputs>& inputs);
 

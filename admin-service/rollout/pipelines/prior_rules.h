@@ -4,8 +4,9 @@
 
 namespace serin::admin {
 
-// For a branch that has rules when its rollout starts. Puts a stage first that waits for nothing,
-// and whose undo clears them, so that a rollback does whichever other stages have begun.
+// For a branch that has rules when its rollout starts. Adds a first stage that waits for nothing
+// and whose undo clears the rules, so that a rollback clears them whichever other stages have
+// begun.
 void AdoptPriorRules(Plan& plan);
 
 }  // namespace serin::admin

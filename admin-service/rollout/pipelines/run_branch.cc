@@ -30,7 +30,8 @@ void AddMissingTerms(const Terms& more, Terms& terms) {
   }
 }
 
-// The percentage that could have picked the client, unless it is named there already to no effect.
+// The percentage rule that could have picked the client. Null if that names it already, to no
+// effect.
 const v1::Rule* RuleToPinIn(const v1::Branch& branch, const v1::Client& client) {
   const auto rule = std::ranges::find_if(branch.rules(), [&client](const v1::Rule& one) {
     return one.percent() > 0 && (one.app().empty() || Id(one.app()) == Id(client.app()));
@@ -41,7 +42,7 @@ const v1::Rule* RuleToPinIn(const v1::Branch& branch, const v1::Client& client) 
   return name.empty() || std::ranges::find(named, name) != named.end() ? nullptr : &*rule;
 }
 
-// One that took the change counts even if it has gone, or each crash would cost another client.
+// A client that has the change counts even if it has gone, or each crash would cost another client.
 const Observation* BestToJudgeBy(const v1::Branch& branch,
                                  const std::vector<Observation>& observations, absl::Time since) {
   const auto worth = [](const Observation& observation) {

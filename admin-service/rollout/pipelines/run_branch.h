@@ -10,7 +10,7 @@
 #include "admin-service/rollout/pipelines/stage.h"
 #include "serin/v1/branches.pb.h"
 
-// What the kinds of stage that work on a rollout's branch share.
+// Helpers for the kinds of stage that work on a rollout's branch.
 namespace serin::admin {
 
 // For CheckStart: the target, or INVALID_FIELD if it is not a branch.
@@ -19,7 +19,7 @@ absl::StatusOr<Namespace> BranchToStartOn(Read& read, const PipelineRun& run);
 // The rollout's branch, which may have been promoted. NOT_FOUND if it has been deleted, even if
 // another has got its name.
 absl::StatusOr<Namespace> FindRunBranch(StageContext& context);
-// The same, for changing, so it must not have been promoted.
+// Locks the rollout's branch for a change. Fails if it has been deleted or promoted.
 absl::StatusOr<Namespace> LockRunBranch(StageContext& context);
 
 v1::Rule RuleForEveryone();
@@ -31,9 +31,9 @@ absl::Status WidenRules(Write& write, const Namespace& branch, const v1::Rule& m
 // An undo that clears the rules, whoever set them.
 absl::StatusOr<Progress> TakeClientsOff(StageContext& context);
 
-// Makes sure that the step begun at `since` has a client to be judged by. If the branch has a
-// percentage that picks none, or none that can reject while such a one is live, adds one to the
-// rules by its id or, without one, its address. Returns what to say of that, or nothing.
+// Makes sure that the step begun at `since` has a client to be judged by. If the branch's
+// percentage picks no client, or none that can reject while such a client is live, adds one to the
+// rules by its id or else its address. Returns a message that says so, or nothing.
 absl::StatusOr<std::string> PinIfNonePicked(StageContext& context, const Namespace& branch,
                                             const std::vector<Observation>& observations,
                                             absl::Time since);

@@ -16,7 +16,8 @@
 #include "serin/v1/branches.pb.h"
 #include "serin/v1/rollouts.pb.h"
 
-// All that the engine knows of a kind of stage, and all that one knows of the engine.
+// The interface between the engine and the kinds of stage. The engine runs a stage in ticks: each
+// is one call of its Tick or Undo, in one transaction.
 namespace serin::admin {
 
 // What a stage knows of its rollout.
@@ -26,7 +27,7 @@ struct PipelineRun {
   ResourceName target;
 };
 
-// Where a step, or a step of an undo, has left a stage.
+// Where a tick has left a stage, or its undo.
 struct Progress {
   enum class Kind : uint8_t { kWaiting, kDone, kFailed, kRetry };
 
@@ -48,8 +49,8 @@ struct Progress {
   bool emits_event = false;
 };
 
-// What a step runs in: one transaction, which also records its Progress. So whatever it changes in
-// the database happens exactly once.
+// What a tick runs in: one transaction, which also records its Progress. So whatever the tick
+// changes in the database happens exactly once.
 class StageContext {
  public:
   virtual ~StageContext() = default;
@@ -57,7 +58,7 @@ class StageContext {
   virtual const PipelineRun& run() const = 0;
   // As the user who started the rollout.
   virtual Read& read() = 0;
-  // Asking for this has the step audited.
+  // Calling this has the tick audited.
   virtual Write& write() = 0;
 
   // By the database's clock.
@@ -66,22 +67,22 @@ class StageContext {
   virtual absl::Duration elapsed() const = 0;
   // When this rollout made the first change that no health gate has passed; now, if there is none.
   virtual absl::Time unjudged_since() const = 0;
-  // That of the health gate that ended last. Null if none has.
+  // The verdict of the health gate that ended last. Null if none has.
   virtual const v1::Verdict* last_verdict() const = 0;
 
   // The rollout's own copy of one of the stage's gates, or NOT_FOUND.
   virtual absl::StatusOr<v1::Gate> PinnedGate(const Id& id) = 0;
 
-  // Kept from step to step, and for the undo.
+  // The stage's own state, kept from tick to tick and for the undo.
   virtual std::string& memory() = 0;
   // Null until somebody has judged the stage.
   virtual const v1::Rollout::Judgment* judgment() const = 0;
-  // The same for each try of this stage on any replica, and for nothing else.
+  // Identical for every try of this stage on any replica, and used for nothing else.
   virtual std::string idempotency_key() const = 0;
 
-  // The answer to a call, or null while it is under way. A step must never wait, so the call is
-  // made after the commit, and goes on for as long as each step asks again with the same `key`.
-  // Another replica that takes over makes the call anew.
+  // The answer to a call to an outside service, or null while it is under way. A tick must never
+  // wait, so the call is made after the commit, and goes on for as long as each tick asks again
+  // with the same `key`. Another replica that takes over makes the call anew.
   virtual const absl::StatusOr<outbound::Answer>* Ask(const std::string& key,
                                                       outbound::Request request) = 0;
 };
@@ -100,7 +101,7 @@ class Stage {
 
   // A stage that ends the branch must wait for every other that changes it.
   virtual BranchUse branch_use() const { return BranchUse::kLeavesIt; }
-  // Whom it gives the branch's values to, if anybody.
+  // The rule for the clients that the stage gives the branch's values to, if there are any.
   virtual std::optional<v1::Rule> client_rule() const { return std::nullopt; }
   // Whether it lets the rollout start although the branch's secrets lock out live clients.
   virtual bool is_forced() const { return false; }
@@ -126,7 +127,8 @@ class Stage {
   // Asked before an earlier stage changes anything. An error fails that one, rather than have it
   // go on towards a failure that is already certain.
   virtual absl::Status CheckAhead(StageContext& /*context*/) const { return absl::OkStatus(); }
-  // What doing this by hand would take. Asked at the start and before each step, but not an undo's.
+  // The permissions that doing this by hand would take. Checked at the start and before each Tick,
+  // but not before an Undo.
   virtual std::vector<Need> Needs(const PipelineRun& run) const {
     return {{v1::PERMISSION_RELEASE, run.target}};
   }
@@ -136,10 +138,10 @@ class Stage {
   }
   virtual absl::Duration default_timeout() const { return absl::InfiniteDuration(); }
 
-  // Called until the stage is done or has failed. An error takes back the step and fails the stage.
+  // Called until the stage is done or has failed. An error rolls the tick back and fails the stage.
   virtual absl::StatusOr<Progress> Tick(StageContext& context) const = 0;
 
-  // A stage that has begun is undone, so Undo must cope with a Step that got nowhere.
+  // A stage that has begun is undone, so Undo must cope with a Tick that got nowhere.
   virtual bool can_undo() const { return false; }
   // Whether its undo only tells an outside service. Clients come off without waiting for that.
   virtual bool undo_calls_out() const { return false; }

@@ -13,6 +13,7 @@
 
 namespace serin::admin {
 
+// A `type` that pipelines can name, and how to make a stage of it from its fields.
 struct StageKind {
   std::string type;
   // Other names that work wherever the type does.

@@ -34,7 +34,7 @@ absl::Status CanaryStage::CheckStart(Read& read, const PipelineRun& run) const {
   return workloads::CheckNotSteered(read, record.blueprint);
 }
 
-// Or a request to ratify one canary could be applied to the next.
+// Without this, a change request to ratify one canary could be applied to the next.
 absl::StatusOr<std::string> CanaryStage::DescribeBasis(Read& read, const PipelineRun& run) const {
   ASSIGN_OR_RETURN(const ResourceName name, WorkloadIn(read.tx(), run));
   ASSIGN_OR_RETURN(const Record record, workloads::FindWorkload(read.tx(), name));
@@ -131,7 +131,7 @@ absl::StatusOr<Progress> CanaryStage::Undo(StageContext& context) const {
                               : desired.DeploymentName(desired.stable().iteration()) +
                                     " has all the traffic, and no other version is left");
   }
-  // As a failure, trouble holds up no other stage's undo.
+  // Retry, and not Waiting, so that this holds up no other stage's undo.
   if (record->status.trouble() != v1::Workload::TROUBLE_UNSPECIFIED) {
     return Progress::Retry(record->status.message());
   }

@@ -11,7 +11,8 @@
 
 namespace serin::admin {
 
-// A kind of stage that asks for one change to a workload's canary, and waits until it has settled.
+// The base of the stages that ask for one change to a workload's canary, and wait until it has
+// settled.
 class CanaryStage : public Stage {
  public:
   absl::Status CheckStart(Read& read, const PipelineRun& run) const override;
@@ -32,15 +33,15 @@ class CanaryStage : public Stage {
 
   virtual absl::StatusOr<ResourceName> WorkloadIn(db::Transaction& tx,
                                                   const PipelineRun& run) const;
-  // Asks for the change, of the locked workload.
+  // Writes the change to the locked workload's spec.
   virtual absl::StatusOr<workloads::Warnings> Begin(StageContext& context,
                                                     Record& record) const = 0;
-  // Whether the workload is on its way to what was asked for, or there, and not retracted instead.
+  // Whether the spec still asks for the stage's change. False once the canary has been retracted.
   virtual bool IsStillWanted(const workloads::DesiredState& desired, const Memory& memory) const;
-  // What to say once it has settled.
+  // The stage's message once the workload has settled.
   virtual std::string Outcome(const workloads::DesiredState& desired) const;
-  // Asks for whatever takes the change back, of the locked workload. By default the canary is
-  // retracted, if it is still there. False if there is nothing to wait for.
+  // Writes the reverse change to the locked workload's spec. By default that retracts the canary,
+  // if it is still there. False if there is nothing to wait for.
   virtual absl::StatusOr<bool> BeginUndo(StageContext& context, const Memory& memory,
                                          Record& record) const;
 

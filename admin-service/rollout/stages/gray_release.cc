@@ -42,7 +42,7 @@ class GrayReleaseStage final : public Stage {
   }
 
   absl::StatusOr<Progress> Tick(StageContext& context) const override {
-    // Whom the rules pick shows only once they are committed, so this takes two steps.
+    // Whom the rules pick shows only once they are committed, so this takes two ticks.
     if (context.memory().empty()) {
       ASSIGN_OR_RETURN(const Namespace branch, LockRunBranch(context));
       RETURN_IF_ERROR(WidenRules(context.write(), branch, rules_[0]));

@@ -107,7 +107,7 @@ class HealthGateStage final : public Stage {
     v1::Verdict verdict;
     // What else has happened, to go before the verdict's message.
     std::string notice;
-    // Until the next look.
+    // The time until the next evaluation.
     absl::Duration poll_after = kEvaluationInterval;
   };
 
@@ -140,7 +140,7 @@ class HealthGateStage final : public Stage {
     std::string notice = RestartIfParentMoved(context, branch, memory);
 
     const absl::Time since = absl::FromUnixMicros(memory.since_micros());
-    // Before the clients, so that they are at least as fresh as this says.
+    // Read before the clients, so that they are at least as fresh as this says.
     ASSIGN_OR_RETURN(const std::optional<absl::Time> heard,
                      OldestReplicaReport(tx, branch.environment_id));
     ASSIGN_OR_RETURN(const std::vector<Observation> observations,
@@ -148,7 +148,7 @@ class HealthGateStage final : public Stage {
     Evidence evidence{context.elapsed(), CohortsOf(observations, since, context.now())};
     ASSIGN_OR_RETURN(evidence.pods, PodsOf(context));
     if (heard) evidence.replica_report_age = context.now() - *heard;
-    // A look at a very large fleet must leave the database time for other work.
+    // Observing a very large fleet must leave the database time for other work.
     const absl::Duration cost = absl::Now() - began;
     const absl::Duration poll_after = std::max(kEvaluationInterval, 2 * cost);
     evidence.period = cost + poll_after;
@@ -166,7 +166,8 @@ class HealthGateStage final : public Stage {
     return Evaluation{verdict, notice, poll_after};
   }
 
-  // What clients on the branch run has changed, so what was seen so far was about something else.
+  // A new release of the parent changes what the branch's clients run, so the evidence so far is
+  // stale.
   static std::string RestartIfParentMoved(StageContext& context, const Namespace& branch,
                                           GateWatch& memory) {
     const int64_t release = branch.root().current_release;

@@ -49,7 +49,7 @@ class PromoteStage final : public Stage {
   std::optional<v1::Rule> client_rule() const override { return RuleForEveryone(); }
   bool is_forced() const override { return force_; }
 
-  // Better now than after the last bake.
+  // A conflict is better found now than after the last bake.
   absl::Status CheckStart(Read& read, const PipelineRun& run) const override {
     ASSIGN_OR_RETURN(const Namespace branch, BranchToStartOn(read, run));
     return force_ ? absl::OkStatus() : CheckPromoteConflicts(read.tx(), branch);

@@ -33,7 +33,8 @@ struct NamespaceRef {
 // An object with nothing but its type, name and namespace.
 Json NewObject(Kind kind, const std::string& name, const NamespaceRef& namespace_ref);
 
-// One write. An update or a deletion holds only if the object has not changed since it was read.
+// One write to an object. An update or a deletion applies only if the object has not changed since
+// it was read.
 struct ObjectWrite {
   enum class Verb : uint8_t { kCreate, kUpdate, kDelete };
 
@@ -45,9 +46,9 @@ struct ObjectWrite {
   Json object;
 };
 
-// One namespace of an API server: no call can reach outside it. Not thread-safe.
+// A client for one namespace of an API server: no call can reach outside it. Not thread-safe.
 //
-// Fails with CLUSTER_UNREACHABLE if trying again may do, and otherwise with CLUSTER_REFUSED.
+// Fails with CLUSTER_UNREACHABLE if a retry may succeed, and otherwise with CLUSTER_REFUSED.
 class Api {
  public:
   // No call goes on past `deadline`, or a stop.
@@ -56,8 +57,8 @@ class Api {
   // Null if there is none.
   absl::StatusOr<Json> Get(Kind kind, const std::string& name);
   absl::StatusOr<Json::array_t> List(Kind kind, const Labels& selector = {});
-  // False if somebody else got there first, and the object must be read again. A deleted object
-  // stays until all that it owns has gone.
+  // False on a conflict with another writer: the object must be read again. A deleted object stays
+  // until all that it owns has gone.
   absl::StatusOr<bool> Apply(const ObjectWrite& write);
 
  private:

@@ -13,7 +13,7 @@ namespace serin::admin::kube {
 
 inline constexpr const char* kInCluster = "in-cluster";
 
-// Where an API server is, and who Serin is there.
+// An API server's address, and Serin's credentials for it.
 struct Access {
   // An https URL.
   std::string server;
@@ -35,7 +35,7 @@ class Clusters {
   };
 
   struct Listing {
-    // In order.
+    // Sorted.
     std::vector<std::string> ids;
     // The current context, or else the only cluster. May be empty.
     std::string default_id;

@@ -15,7 +15,7 @@ namespace serin::admin::kube {
 using Json = nlohmann::json;
 using Labels = std::map<std::string, std::string>;
 
-// Each gives null, or what is empty or 0, unless there is a value of its type at `path`.
+// Each gives null, an empty value or 0 if `path` has no value of its type.
 const Json& At(const Json& object, absl::string_view path);
 std::string TextAt(const Json& object, absl::string_view path);
 int64_t NumberAt(const Json& object, absl::string_view path);
@@ -29,8 +29,8 @@ std::string ValueOf(const Labels& labels, const std::string& key);
 const Json& ItemWith(const Json& object, absl::string_view path, absl::string_view field,
                      absl::string_view value);
 
-// Runs `work` on objects from a cluster. One of a kind without a schema can have anything anywhere,
-// which becomes CLUSTER_REFUSED.
+// Runs `work`, and turns a JSON exception into CLUSTER_REFUSED. An object whose kind has no schema
+// in the cluster can have a value of any type anywhere.
 absl::Status CatchJsonErrors(absl::FunctionRef<absl::Status()> work);
 
 inline std::string NameOf(const Json& object) { return TextAt(object, "metadata.name"); }

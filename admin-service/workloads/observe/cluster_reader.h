@@ -14,11 +14,13 @@
 
 namespace serin::admin::workloads {
 
-// The way to the clusters. While one cannot be reached, one caller at a time tries it and the rest
-// get that one's failure at once, so that it holds up no other cluster's work. Thread-safe.
+// Reads a workload's objects from its cluster. While a cluster cannot be reached, one caller at a
+// time tries it and the rest get the last failure at once, so that it holds up no other cluster's
+// work. Thread-safe.
 class ClusterReader {
  public:
   struct Result {
+    // For a write that follows the read, under the same deadline.
     kube::Api api;
     ObservedObjects objects;
   };
@@ -28,8 +30,8 @@ class ClusterReader {
 
   absl::StatusOr<Result> Observe(const DesiredState& desired, bool with_pods, absl::Time deadline,
                                  const std::stop_token& stop) const;
-  // For a handler: a brief look, which its transaction steps aside for. The outer error is the
-  // transaction's, and the inner one the cluster's.
+  // Observes with a short timeout, outside the handler's transaction, which rolls back and runs
+  // again. The outer error is the transaction's, and the inner one the cluster's.
   absl::StatusOr<const absl::StatusOr<ObservedObjects>*> ObserveForHandler(
       db::Transaction& tx, const DesiredState& desired) const;
 

@@ -7,13 +7,14 @@
 
 namespace serin::admin::workloads {
 
-// The API server fills in and rewrites a pod template, so it can only be compared with itself.
+// The API server fills in and rewrites a pod template, so a change shows only against an earlier
+// hash of the live one.
 std::string TemplateHashOf(const Json& deployment);
 
-// For a workload that has settled: how the cluster has come to differ from it.
+// How the cluster has come to differ from the spec of a workload that has settled.
 std::vector<std::string> DriftIn(const ObservedState& observed, const WorkloadStatus& status);
 
-// What is not Serin's to change, but bears on where the traffic goes.
+// What Serin does not manage, but affects the workload's traffic or size.
 std::vector<std::string> WarningsIn(const ObservedState& observed);
 
 }  // namespace serin::admin::workloads

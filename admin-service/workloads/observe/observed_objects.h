@@ -11,12 +11,12 @@
 
 namespace serin::admin::workloads {
 
-// All in the cluster that bears on one workload, as it was a moment ago. What is missing is null.
+// The objects in the cluster that affect one workload, as last read. A missing object is null.
 struct ObservedObjects {
-  // Whatever has the version's name, whoever's it is.
+  // The Deployment with that iteration's name, whoever owns it.
   const Json& DeploymentAt(int64_t iteration) const;
   const Json& VirtualServiceOf(const Route& route) const;
-  // Those that are running or may yet, terminating ones included.
+  // The pods that are running or may yet run, terminating ones included.
   std::vector<const Json*> PodsOf(int64_t iteration) const;
 
   std::map<int64_t, Json> deployments;
@@ -27,13 +27,13 @@ struct ObservedObjects {
   // By name, for former routes too.
   std::map<std::string, Json> virtual_services;
   Json::array_t autoscalers;
-  // Those of the present versions' Deployments.
+  // The pods of the present versions' Deployments.
   Json::array_t pods;
   // The names of other pods that have a present version's labels, and so are in its subset.
   std::vector<std::string> foreign_pods;
 };
 
-// Pods are many, and are not needed just to watch a stable workload.
+// Listing pods is costly, and is not needed to check a stable workload for drift.
 absl::StatusOr<ObservedObjects> ObserveObjects(kube::Api& api, const DesiredState& desired,
                                                bool with_pods);
 

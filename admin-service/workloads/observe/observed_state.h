@@ -9,23 +9,23 @@
 
 namespace serin::admin::workloads {
 
-// A scene in the light of a blueprint. Both must outlive it.
+// A workload's observed objects compared with its spec. Both arguments must outlive it.
 class ObservedState {
  public:
   ObservedState(const DesiredState& desired, const ObservedObjects& objects);
 
   const DesiredState& desired() const { return desired_; }
   const ObservedObjects& objects() const { return objects_; }
-  // For each of the blueprint's routes.
+  // One for each of the spec's routes, in their order.
   const std::vector<Traffic>& traffic() const { return traffic_; }
 
-  // Null unless it is there, and is the workload's own.
+  // Null unless the Deployment exists and is the workload's own.
   const Json& DeploymentOf(const Version& version) const;
-  // Whether a Deployment that is not the workload's has its name.
+  // Whether a Deployment that is not the workload's has the version's name.
   bool IsNameTaken(const Version& version) const;
-  // Whether it has a subset and a ready pod.
+  // Whether the version has a subset and a ready pod.
   bool CanServe(const Version& version) const;
-  // Whether one of the workload's own entries names its subset.
+  // Whether one of the workload's own entries names the version's subset.
   bool IsRouted(const Version& version) const;
   // Whether every route has an entry, which names only present versions' subsets.
   bool IsPinned() const;
@@ -33,9 +33,9 @@ class ObservedState {
   bool HasSplit(const Split& split) const;
   absl::StatusOr<Json> VirtualServiceFor(const Route& route, const Split& split) const;
 
-  // Null if no HorizontalPodAutoscaler scales it.
+  // Null if no HorizontalPodAutoscaler scales the version.
   const Json* AutoscalerOf(const Version& version) const;
-  // One that is meant for this workload, but points at another iteration than `version`.
+  // An autoscaler that is meant for this workload, but targets another iteration than `version`.
   const Json* StrayAutoscaler(const Version& version) const;
 
  private:

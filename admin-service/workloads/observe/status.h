@@ -6,13 +6,13 @@
 
 namespace serin::admin::workloads {
 
-// Forgets what `sight` says of an earlier change or canary than the blueprint's.
+// Clears what `status` says of an earlier generation or canary than the spec's.
 void ResetStaleStatus(const DesiredState& desired, WorkloadStatus& status);
 
-// Notes the pods' numbers, the traffic, how the canary fares, and any drift.
+// Records the pod counts, the traffic, the canary's health, and any drift.
 void UpdateStatus(const ObservedState& observed, absl::Time now, WorkloadStatus& status);
 
-// Notes why the cluster could not be seen or changed. What was last seen stays.
+// Records why the cluster could not be read or written. What was last observed stays.
 void RecordFailure(const absl::Status& failure, WorkloadStatus& status);
 
 // The workload as the API shows it, without its rollout.

@@ -63,7 +63,7 @@ class Planner {
     const bool is_broken = std::ranges::any_of(observed_.traffic(), [&](const Traffic& traffic) {
       return std::ranges::any_of(traffic.subsets, leads_nowhere);
     });
-    // An unproven canary is no refuge for the stable version's traffic.
+    // The stable version's traffic is never moved to an unproven canary.
     if (!is_broken || !observed_.CanServe(stable_)) return std::nullopt;
     return actions_.RouteAs({}, /*urgent=*/true);
   }
@@ -121,7 +121,7 @@ class Planner {
   }
 
   MaybeAction Delete() const {
-    // Then its first release was refused, and all that has its names is somebody else's.
+    // Its first release was refused, so every object with its names is somebody else's.
     if (observed_.IsNameTaken(stable_) && !stable_.has_run()) return std::nullopt;
     for (const Route& route : desired_.intent.former_routes()) {
       if (MaybeAction action = actions_.RemoveEntry(route)) return action;
@@ -138,8 +138,8 @@ class Planner {
     return actions_.DeleteIfOwn(kube::Kind::kService, objects.service);
   }
 
-  // A ratification that was retracted may have deleted it. One that is there is left as it is,
-  // since a canary is no time to restart the stable pods.
+  // Recreates the stable Deployment, which a retracted ratification may have deleted. An existing
+  // one is left alone, since the stable pods must not restart during a canary.
   MaybeAction RestoreStable() const {
     const Json& live = observed_.DeploymentOf(stable_);
     if (!live.is_null() && !kube::IsTerminating(live)) return std::nullopt;
@@ -159,7 +159,7 @@ class Planner {
                 ReadinessOf(live, observed_.objects().PodsOf(stable_.iteration())));
   }
 
-  // Less traffic does not wait for the canary to be well.
+  // Lowering the canary's share does not wait for the canary to be healthy.
   MaybeAction LowerShare() const {
     const Split wanted = WantedSplit(desired_);
     Split kept = wanted;
@@ -201,7 +201,7 @@ class Planner {
     return actions_.RouteAs(wanted);
   }
 
-  // Writing it again would restart pods that have traffic, and fight whatever has changed it.
+  // Rewriting its template would restart pods that have traffic, and fight whatever has changed it.
   MaybeAction RefuseAlteredCanary() const {
     if (!status_.canary().altered()) return std::nullopt;
     return Wait(absl::StrCat("the pod template of ", desired_.DeploymentName(canary_.iteration()),

@@ -10,7 +10,7 @@
 
 namespace serin::admin::workloads {
 
-// What Serin knows of the branch that goes with a canary.
+// What Serin knows of the configuration branch that goes with a canary.
 struct CanaryBranchStatus {
   bool deleted = false;
   // Whether every config replica serves it to the canary's label.
@@ -18,11 +18,11 @@ struct CanaryBranchStatus {
   std::vector<BranchClient> clients;
 };
 
-// The next step towards the blueprint, or nothing once the cluster is as it says. Reads no clock,
-// store or cluster, and needs no record of earlier steps, so any replica can go on from any write.
+// The next action towards the spec, or nothing once the cluster matches it. Reads no clock, store
+// or cluster, and needs no record of earlier actions, so any replica can go on after any write.
 //
-// A workload that has settled is left alone, unless its own routes lead nowhere. `sight` must have
-// been brought up to date with the situation.
+// A workload that has settled is left alone, unless its own routes lead nowhere. `status` must have
+// been through UpdateStatus with `observed`.
 MaybeAction NextAction(const ObservedState& observed, const CanaryBranchStatus& branch_status,
                        WorkloadStatus& status, absl::Time now);
 

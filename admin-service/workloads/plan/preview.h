@@ -8,7 +8,7 @@
 
 namespace serin::admin::workloads {
 
-// As YAML, the objects that the blueprint leads to in an empty namespace.
+// The objects that the spec would create in an empty namespace, as YAML.
 absl::StatusOr<std::string> Preview(DesiredState desired);
 
 }  // namespace serin::admin::workloads

@@ -74,7 +74,8 @@ SafeActions::SafeActions(const ObservedState& observed, WorkloadStatus& status, 
   status.mutable_since()->swap(since);
 }
 
-// Such a fact may have ended and begun again unseen, if a crash lost the looks in between.
+// Ties a condition to this generation. An earlier one's may have ended and begun again unseen, if a
+// crash lost the status updates in between.
 std::string SafeActions::InThisChange(absl::string_view condition) const {
   return absl::StrCat(condition, " in ", desired_.intent.generation());
 }
@@ -195,7 +196,7 @@ MaybeAction SafeActions::Retire(const Version& version) const {
   if (observed_.IsNameTaken(version)) {
     const bool has_run =
         &version == &desired_.stable() ? version.has_run() : status_.canary().has_been_ready();
-    // Whatever is under the names of one that never ran is not Serin's to touch.
+    // If the version never ran, the objects with its names are not Serin's to touch.
     if (!has_run) return std::nullopt;
     return Wait(absl::StrCat("Deployment ", name, " must go, but has been replaced by one that is ",
                              "not this workload's; delete it, and stop whatever makes it"),

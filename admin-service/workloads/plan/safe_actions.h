@@ -15,32 +15,35 @@ struct PlannedAction {
   std::optional<kube::ObjectWrite> write;
   std::string message;
   v1::Workload::Trouble trouble = v1::Workload::TROUBLE_UNSPECIFIED;
-  // Until the wait is over, if that is known.
+  // The time until the wait is over, if that is known.
   absl::Duration requeue_after = absl::InfiniteDuration();
 };
 
-// Unset if what was asked for is so already.
+// Unset if the cluster is already as asked.
 using MaybeAction = std::optional<PlannedAction>;
 
 PlannedAction Wait(std::string message,
                    v1::Workload::Trouble trouble = v1::Workload::TROUBLE_UNSPECIFIED);
 
-// What every plan is made of. Each move is safe by itself: none sends traffic to a subset that the
-// proxies may not know or that has no ready pod, and none takes away what may still get traffic.
+// The actions that the planner composes. Each is safe by itself: none sends traffic to a subset
+// that the proxies may not know or that has no ready pod, and none removes what may still get
+// traffic.
 class SafeActions {
  public:
-  // Notes in `sight` since when the facts that moves wait on have held. `now` is after the look.
+  // Records in `status` since when each condition that an action waits on has held. `now` must be
+  // later than the read of the cluster.
   SafeActions(const ObservedState& observed, WorkloadStatus& status, absl::Time now);
 
   MaybeAction KeepService() const;
-  // Creates its Deployment, or rewrites one that is of another release.
+  // Creates the version's Deployment, or rewrites one that is of another release.
   MaybeAction Deploy(const Version& version, int64_t replicas) const;
   MaybeAction GrowTo(const Version& version, int64_t replicas) const;
   MaybeAction AwaitPods(const Version& version) const;
   MaybeAction AddSubset(const Version& version) const;
-  // Adds the subsets that it takes, and lets them spread first unless it is `urgent`.
+  // Sets the split on every route. First adds the subsets that it needs and, unless `urgent`, waits
+  // for them to reach the proxies.
   MaybeAction RouteAs(const Split& split, bool urgent = false) const;
-  // For pods that must get no traffic yet: until the proxies know that the routes name subsets.
+  // Waits until the proxies know that the routes name subsets, so that new pods get no traffic yet.
   MaybeAction AwaitPinnedRoutes() const;
   MaybeAction RemoveEntry(const Route& route) const;
   MaybeAction PointAutoscalerAt(const Version& version) const;
@@ -49,9 +52,9 @@ class SafeActions {
   MaybeAction Retire(const Version& version) const;
   MaybeAction DeleteIfOwn(kube::Kind kind, const Json& object) const;
 
-  // How long ago the cluster was first seen since the last change was asked for.
+  // The time since the cluster was first observed in this generation.
   absl::Duration Elapsed() const;
-  // Until the proxies have had time to learn of the wanted split.
+  // Waits until the proxies have had time to learn of the wanted split.
   MaybeAction AwaitWantedRoutes() const;
 
  private:

@@ -19,7 +19,7 @@
 namespace serin::admin::workloads {
 namespace {
 
-// For all its calls to the cluster. TryTakeTurn's limit on silence must be longer.
+// For all of a pass's calls to the cluster. TryLockForReconcile's session timeout must be longer.
 constexpr absl::Duration kClusterTimeout = absl::Seconds(20);
 constexpr absl::Duration kLongestTransaction = absl::Seconds(30);
 
@@ -74,9 +74,9 @@ class ReconcilePass {
     return absl::OkStatus();
   }
 
-  // Ends the turn, unless there is a write to make first.
+  // Ends the pass, unless there is a write to make first.
   absl::Status Plan(db::Transaction& tx, const absl::StatusOr<ClusterReader::Result>& read) {
-    // Nothing would try this again at once.
+    // Wait for locks, since nothing would retry this transaction at once.
     RETURN_IF_ERROR(tx.ExecuteScript("SET LOCAL lock_timeout = 0"));
     ASSIGN_OR_RETURN(now_, DatabaseTime(tx));
     if (status().start_micros() == 0) status().set_start_micros(absl::ToUnixMicros(now_));
@@ -100,14 +100,14 @@ class ReconcilePass {
     const MaybeAction action = NextAction(observed, branch_status, status(), now_);
     if (!action) return status().settled() ? absl::OkStatus() : Settle(tx);
 
-    // A rescued canary gets its traffic back when it is well again.
+    // So that a canary whose traffic RepairRoutes took away gets it back once it is healthy.
     if (record_.blueprint.intent.has_canary()) status().set_settled(false);
     status().set_message(action->message);
     status().set_trouble(action->trouble);
     wait_left_ = action->requeue_after;
     if (!action->write) return absl::OkStatus();
     run_again_ = true;
-    // This also shows that the session, and so the turn, is still there.
+    // This also shows that the session, and so the lock, is still there.
     ASSIGN_OR_RETURN(const bool is_wanted, IsUnchanged(tx, record_, /*lock=*/false));
     if (is_wanted) write_ = action->write;
     return absl::OkStatus();
@@ -140,7 +140,7 @@ class ReconcilePass {
 
   absl::StatusOr<absl::Duration> RequeueAfter(db::Transaction& tx) {
     const WorkloadSpec& spec = record_.blueprint.intent;
-    // The caller goes on by itself. This is for when it has done so too often, or dies.
+    // The caller runs again by itself. This is for when it has done so too often, or dies.
     if (run_again_) return kCanaryResync;
     if (status().settled()) {
       const absl::Status unsteered = CheckRolloutHasEnded(tx, "", spec.rollout());

@@ -11,11 +11,11 @@
 
 namespace serin::admin::workloads {
 
-// Looks at the workload's cluster, makes at most one write there, and stores what it found. Does
-// nothing if another is having its turn. Returns whether the next turn should follow at once.
+// Observes the workload's cluster, makes at most one write there, and stores the status. Does
+// nothing if another thread or replica is reconciling it. Returns whether to run again at once.
 //
-// Fails only if the database does: trouble with the cluster is stored as the workload's. No
-// transaction is open while it waits for the cluster. After a failure, `session` must be closed.
+// Fails only if the database does: trouble with the cluster goes into the status. No transaction is
+// open while it waits for the cluster. After a failure, `session` must be closed.
 absl::StatusOr<bool> ReconcileOnce(db::Connection& session, int64_t id, const Publisher& publisher,
                                    const ClusterReader& cluster_reader,
                                    const std::stop_token& stop);

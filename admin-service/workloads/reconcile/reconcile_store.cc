@@ -16,7 +16,7 @@ absl::StatusOr<std::optional<int64_t>> ClaimDueWorkload(db::Transaction& tx) {
 }
 
 absl::StatusOr<bool> TryLockForReconcile(db::Transaction& tx, int64_t id) {
-  // A replica that freezes loses its turn, but only well after its last chance to write has passed.
+  // A replica that freezes loses the lock, but only well after its last chance to write has passed.
   constexpr absl::string_view kSql = R"sql(
     SELECT pg_try_advisory_lock(hashtext('serin workload'), $1::int) AS taken,
       set_config('idle_session_timeout', '35s', false))sql";

@@ -8,22 +8,22 @@
 
 #include "admin-service/workloads/workload_store.h"
 
-// Which workload needs a turn, and who takes it.
+// The reconciler's work queue and its lock on each workload, both in the database.
 namespace serin::admin::workloads {
 
-// One that is due, with changes before mere watching. It falls due again in a second, in case the
-// caller dies.
+// The id of a due workload, preferring one with a change or a canary to one that is only checked
+// for drift. It falls due again in a second, in case the caller dies.
 absl::StatusOr<std::optional<int64_t>> ClaimDueWorkload(db::Transaction& tx);
 
-// Whether the caller alone may write to the cluster for this workload, until its session lets go
-// or ends. Calls that change the intent do not wait for it.
+// True if the caller alone may now write to the cluster for this workload, until its session
+// unlocks or ends. Calls that change the spec do not wait for this lock.
 absl::StatusOr<bool> TryLockForReconcile(db::Transaction& tx, int64_t id);
 absl::Status UnlockAfterReconcile(db::Transaction& tx);
 
-// Whether the intent is still the record's. With `lock`, it then stays so until the commit.
+// Whether the stored spec is still the record's. With `lock`, it then stays so until the commit.
 absl::StatusOr<bool> IsUnchanged(db::Transaction& tx, const WorkloadRecord& record, bool lock);
 
-// Stores the sight. The next turn comes after `rest`, or at once if the intent has changed.
+// Also schedules the next pass: after `requeue_after`, or at once if the spec has changed.
 absl::Status SaveStatus(db::Transaction& tx, const WorkloadRecord& record,
                         absl::Duration requeue_after);
 

@@ -14,8 +14,8 @@
 
 namespace serin::admin::workloads {
 
-// The threads that give workloads their turns, until this is destroyed. Every admin replica has
-// one, with connections of its own, so that a flood of calls cannot hold up a retraction.
+// The threads that reconcile due workloads, until this is destroyed. Every admin replica has one,
+// with connections of its own, so that a flood of calls cannot hold up a retraction.
 class Reconciler {
  public:
   // `publisher` and `cluster_reader` must outlive it.
@@ -25,7 +25,7 @@ class Reconciler {
 
  private:
   void Work();
-  // Unset at a stop.
+  // The id of a workload that is due. Unset once the reconciler is stopping.
   std::optional<int64_t> AwaitDue();
 
   db::Pool pool_;

@@ -126,14 +126,15 @@ bool MoveToPath(const DesiredState& desired, const Route& route, Json& entry) {
   return false;
 }
 
-// Ahead of whatever would take all its requests, and so behind all that is more specific.
+// Inserts the entry before any that would take all its requests, and so after all that are more
+// specific.
 absl::StatusOr<size_t> InsertEntry(const Route& route, Json entry, Entries& entries) {
   size_t place = FirstToCover(entries, PathOf(route));
   if (place < entries.size() && HasPrefix(entries[place], PathOf(route))) {
     return Error(reasons::kClusterRefused, EntryTitle(route, entries, place), " sends the path ",
                  Quote(PathOf(route)), " elsewhere already; remove it, or choose another path");
   }
-  // The broader entry's header route would take some of them.
+  // Or the broader entry's header route would take some of the new entry's requests.
   if (place > 0 && absl::EndsWith(TextAt(entries[place - 1], "name"), kHeaderEntrySuffix)) --place;
   entries.insert(entries.begin() + static_cast<ptrdiff_t>(place), std::move(entry));
   return place;
@@ -145,7 +146,7 @@ absl::StatusOr<size_t> PlaceEntry(const DesiredState& desired, const Route& rout
   const std::optional<size_t> found = FindEntry(desired, route, entries);
   if (!found) {
     Json destination{{"host", desired.host()}};
-    // Without one, a call from the mesh keeps the port that it was made to.
+    // Without a port, a call from the mesh keeps the port that it was made to.
     if (!IsMesh(route)) destination["port"]["number"] = service_port;
     Json entry{{"name", desired.id()}, {"route", Json::array({{{"destination", destination}}})}};
     if (!IsMesh(route)) entry["match"] = MatchFor(route.path());

@@ -16,14 +16,14 @@
 // route's path to its Service. A header route is a copy of it, just ahead, named `ID.canary`.
 namespace serin::admin::workloads {
 
-// What the canary gets. The stable version gets the rest.
+// The traffic that the canary gets. The stable version gets the rest.
 struct Split {
   int weight = 0;
   // `NAME=VALUE`, or empty.
   std::string header;
 };
 
-// The split that the blueprint's state leads to.
+// The split that the spec asks for in its present state.
 Split WantedSplit(const DesiredState& desired);
 
 // `live`, or a new VirtualService if that is null, with the entry sending traffic as `split` says.
@@ -40,13 +40,13 @@ struct Traffic {
 
   // The entry's percentages, by subset. Empty if there is no entry.
   std::map<std::string, int> weights;
-  // What the header route matches, as in Split.
+  // What the header route matches: `NAME=VALUE`, or empty.
   std::string header;
-  // Those that the entry or the header route names.
+  // The subsets that the entry or the header route names.
   std::set<std::string> subsets;
-  // By subset, an entry of somebody else's that leads to it, in words.
+  // By subset, a description of somebody else's entry that leads to it.
   std::map<std::string, std::string> other_entries;
-  // An earlier entry that takes all the entry's requests, in words.
+  // Describes an earlier entry that takes all of this entry's requests. Empty if there is none.
   std::string shadowed_by;
 };
 

@@ -29,7 +29,8 @@ inline constexpr const char* kSubsetPrefix = "subset-v";
 inline std::string VersionName(int64_t iteration) { return absl::StrCat("v", iteration); }
 inline std::string SubsetName(int64_t iteration) { return absl::StrCat(kSubsetPrefix, iteration); }
 
-// What is wanted of a workload and where, and the names that follow from that.
+// A workload's spec with the binding that says where it runs, and the Kubernetes names that follow
+// from the two.
 struct DesiredState {
   const std::string& id() const { return name.workload.key(); }
   v1::Workload::State state() const { return intent.state(); }
@@ -41,13 +42,13 @@ struct DesiredState {
   }
   // The Service's full name.
   std::string host() const;
-  // Whether Istio would take `name` for the Service.
+  // Whether Istio would resolve `host_name` to the workload's Service.
   bool IsService(absl::string_view host_name) const;
   std::string DeploymentName(int64_t iteration) const;
   kube::Labels PodLabels() const;
   kube::Labels PodLabels(int64_t iteration) const;
   std::vector<Route> routes() const;
-  // The stable one, then the canary if there is one.
+  // The stable version, then the canary if there is one.
   std::vector<const Version*> versions() const;
 
   ResourceName name;
@@ -55,7 +56,7 @@ struct DesiredState {
   v1::Binding binding;
 };
 
-// Whether `name` is the Deployment's of some iteration of the workload `id`.
+// Whether some iteration of the workload `id` would have a Deployment called `name`.
 bool IsDeploymentNameOf(absl::string_view id, absl::string_view name);
 
 }  // namespace serin::admin::workloads

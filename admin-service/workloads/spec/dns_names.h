@@ -8,7 +8,7 @@ namespace serin::admin::workloads {
 
 // Lower-case letters, digits and inner dashes: RFC 1123's label.
 absl::Status CheckDnsLabel(absl::string_view what, absl::string_view text);
-// Those, joined by dots.
+// Lower-case RFC 1123 labels joined by dots.
 absl::Status CheckDnsName(absl::string_view what, absl::string_view text);
 
 }  // namespace serin::admin::workloads

@@ -155,7 +155,7 @@ absl::Status CheckCanaryIs(const DesiredState& desired,
 
 void ReplaceStableVersion(const std::string& manifest, DesiredState& desired) {
   Version& stable = *desired.intent.mutable_stable();
-  // The label has done its work, but taking it away alone would restart the pods.
+  // The canary label is no longer needed, but removing only that would restart the pods.
   if (manifest != stable.manifest()) {
     stable.set_manifest(manifest);
     stable.clear_label();

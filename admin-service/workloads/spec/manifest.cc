@@ -96,7 +96,7 @@ absl::Status CheckNoStrayFields(const Json& mapping, absl::string_view what,
   return absl::OkStatus();
 }
 
-// What is left out here would never reach the API server, to be refused there.
+// A field that the manifest drops never reaches the API server, which would have refused it.
 absl::Status CheckNothingIsLost(const Json& deployment) {
   std::vector<absl::string_view> fields{"replicas", "selector", "paused"};
   fields.insert(fields.end(), kChosenFields.begin(), kChosenFields.end());
@@ -105,7 +105,7 @@ absl::Status CheckNothingIsLost(const Json& deployment) {
                             {"apiVersion", "kind", "metadata", "spec", "status"});
 }
 
-// Null if there is no telling which is meant.
+// Null if no container matches, or it is not clear which is meant.
 Json* ContainerFor(Json& pod, const std::string& name, const std::string& id) {
   if (name.empty() && pod["containers"].size() == 1) return &pod["containers"][0];
   for (const char* field : {"containers", "initContainers"}) {

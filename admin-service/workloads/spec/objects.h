@@ -7,19 +7,19 @@
 
 #include "admin-service/workloads/spec/desired_state.h"
 
-// A workload's Deployments, Service and DestinationRule. Each function that takes the `live`
-// object, or null, returns it with only Serin's own fields changed.
+// Builds a workload's Deployments, Service and DestinationRule from its spec. Each function that
+// takes the `live` object, or null, returns it with only Serin's own fields changed.
 namespace serin::admin::workloads {
 
-// Has the workload's id as its value, on all that is the workload's own.
+// A label on every object that a workload owns. Its value is the workload's id.
 inline constexpr const char* kWorkloadLabel = "serin/workload";
 
-// Whether Serin made it, for whichever workload.
+// Whether Serin made the object, for any workload.
 bool IsManagedBySerin(const Json& object);
 Json NewSerinObject(kube::Kind kind, const std::string& name, const DesiredState& desired);
-// Whether this workload made or adopted it.
+// Whether this workload made or adopted the object.
 bool IsOwn(const Json& object, const DesiredState& desired);
-// Whether another workload did.
+// Whether a different workload made or adopted the object.
 bool IsOwnedByAnother(const Json& object, const DesiredState& desired);
 
 // Whether `version` is what was last written to the Deployment.
@@ -33,7 +33,7 @@ absl::StatusOr<Json> ServiceFor(const DesiredState& desired, const Json& live);
 int64_t ServicePortOf(const DesiredState& desired, const Json& service);
 
 bool HasSubset(const Json& rule, int64_t iteration);
-// A new subset takes the policy of the workload's other one.
+// A new subset copies the policy of the workload's other subset.
 absl::StatusOr<Json> WithSubset(const DesiredState& desired, int64_t iteration, const Json& live);
 Json WithoutSubset(int64_t iteration, Json live);
 

@@ -6,8 +6,8 @@
 
 namespace serin::admin::workloads {
 
-// Gives the blueprint the gateway and mesh routes that the request asks for, and keeps those that
-// they replace as former routes.
+// Puts the request's gateway and mesh routes into the spec. The routes that they replace are kept
+// as former routes, for the reconciler to remove.
 absl::Status SetRoutes(const v1::DeployWorkloadRequest& request, DesiredState& desired);
 
 }  // namespace serin::admin::workloads

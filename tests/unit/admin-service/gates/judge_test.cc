@@ -8,7 +8,7 @@
 namespace serin::admin {
 namespace {
 
-// Ten healthy SDK clients on each side, a look every second, and a bake of ten.
+// Ten healthy SDK clients on each side, an evaluation every second, and a bake of ten.
 class JudgeTest : public ::testing::Test {
  protected:
   static constexpr auto kHealthy = v1::Verdict::OUTCOME_HEALTHY;

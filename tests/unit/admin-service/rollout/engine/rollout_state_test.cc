@@ -159,7 +159,7 @@ class RandomRollout {
   }
 
   void MakeAMove() {
-    // As if a turn had made some of the moves already.
+    // As if a pass had run some of the ticks already.
     std::set<TickId> made;
     for (int i = 0; i < std::ssize(stages_); ++i) {
       if (Below(3) == 0) made.insert({.stage = i, .undo = rolling_back_});
