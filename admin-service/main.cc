@@ -66,38 +66,57 @@
 #include "common/secrets/encryption_keys.h"
 #include "common/secrets/key_file.h"
 
-ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9060", "Where to listen for the other services");
+ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9060",
+          "HOST:PORT on which to serve the portal and the config services over gRPC");
 ABSL_FLAG(std::string, http_address, "127.0.0.1:8060",
-          "Where to serve /healthz, /readyz and /metrics");
-ABSL_FLAG(std::string, database_url, "", "PostgreSQL, as postgresql://user:password@host/name");
-ABSL_FLAG(std::string, database_password_file, "", "File with the password for --database_url");
-ABSL_FLAG(bool, mutual_tls, false,
-          "Answer over gRPC only those who show a certificate from --tls_ca_file");
-ABSL_FLAG(int, database_connections, 16,
-          "The most connections to PostgreSQL for ordinary calls; other work has its own");
-ABSL_FLAG(std::string, portal_credential_file, "", "File with the secret that the portal sends");
+          "HOST:PORT on which to serve /healthz, /readyz and /metrics");
+ABSL_FLAG(std::string, database_url, "",
+          "PostgreSQL, as a libpq URL such as postgresql://user:password@host/name. It may list "
+          "several hosts. This service migrates the schema");
+ABSL_FLAG(std::string, database_password_file, "",
+          "File whose first line is the password, if --database_url has none");
+ABSL_FLAG(
+    bool, mutual_tls, false,
+    "Require gRPC callers to present a certificate from --tls_ca_file. Needs --tls_cert_file too");
+ABSL_FLAG(
+    int, database_connections, 16,
+    "The most PostgreSQL connections for ordinary API calls. Other work has separate connections");
+ABSL_FLAG(std::string, portal_credential_file, "",
+          "Required. File with the secret that the portal authenticates with: 16 or more printable "
+          "characters");
 ABSL_FLAG(std::string, config_credential_file, "",
-          "File with the secrets that config services' own are derived from, one a line");
+          "Required. File of master secrets, one a line. `serin replica-secrets` derives config "
+          "services' credentials from the last. Earlier ones stay valid, so that it can be changed "
+          "without an outage");
 ABSL_FLAG(std::string, secret_key_file, "",
-          "File with the keys that encrypt secrets and credentials, one a line");
+          "Required. File with the keys that encrypt secrets and credentials, one a line. The last "
+          "encrypts new values");
 ABSL_FLAG(std::string, bootstrap_token_file, "",
-          "File with a token for the administrator `admin`, installed the first time it is seen");
+          "File with a token for the administrator `admin`, installed the first time it is seen. "
+          "Once revoked it stays revoked: to get back in, put a new token in the file and restart");
 ABSL_FLAG(std::string, bootstrap_password_file, "",
-          "File with a password for `admin` in the console, used while they have none");
-ABSL_FLAG(std::vector<std::string>, environments, {},
-          "Environments to create if they are missing, each NAME or NAME=CONFIG_HOST:PORT");
+          "File with a console password for `admin`, which is set only if they have none");
+ABSL_FLAG(
+    std::vector<std::string>, environments, {},
+    "Environments to create if they are missing, separated by commas. Each is NAME, or "
+    "NAME=HOST:PORT with its config service's gRPC address, which is set again at every start");
 ABSL_FLAG(std::vector<std::string>, open_environments, {},
-          "Those of --environments that are created open to clients without an access key");
+          "Which of --environments to create open to clients without an access key. Changes no "
+          "existing environment");
 ABSL_FLAG(std::string, advertise_grpc_address, "",
-          "HOST:PORT at which other admin replicas reach this one, if not --grpc_address");
+          "HOST:PORT at which other admin replicas reach this one; by default --grpc_address. Set "
+          "it if there are several and they listen on 0.0.0.0 or [::]");
 ABSL_FLAG(absl::Duration, instance_grace, absl::Seconds(30),
-          "How long the instances of a lost config replica have to reconnect to another");
+          "How long registered instances have to reconnect after their config replica is lost, "
+          "from 3s to 1h. Give every admin replica the same value");
 ABSL_FLAG(absl::Duration, overlay_retention, absl::Minutes(10),
-          "How long what operators have set on an instance outlives it");
+          "How long an operator's overrides, such as a weight or a drain, are kept after their "
+          "instance has gone. Give every admin replica the same value");
 ABSL_FLAG(std::string, kubeconfig, "",
           "A kubeconfig, whose contexts are the Kubernetes clusters that apps can be bound to");
 ABSL_FLAG(std::string, service_account_dir, "/var/run/secrets/kubernetes.io/serviceaccount",
-          "In a pod, where its token and ca.crt are, for the cluster `in-cluster`");
+          "In a pod, the directory with the service account's token and ca.crt, which give access "
+          "to the cluster `in-cluster`");
 
 namespace serin::admin {
 namespace {
@@ -310,6 +329,7 @@ absl::Status RunService() {
 }  // namespace serin::admin
 
 int main(int argc, char** argv) {
-  return serin::ServiceMain(argc, argv, "Serin's admin service: every rule and every write.",
+  return serin::ServiceMain(argc, argv,
+                            "Serin's admin service: enforces every rule and makes every write.",
                             serin::admin::RunService);
 }

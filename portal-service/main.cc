@@ -18,22 +18,29 @@
 #include "portal-service/gateway/gateway.h"
 #include "portal-service/gateway/json_route.h"
 
-ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9070", "Where to serve the API over gRPC");
+ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9070",
+          "HOST:PORT on which to serve the API over gRPC");
 ABSL_FLAG(std::string, http_address, "127.0.0.1:8070",
-          "Where to serve the console, the API as JSON, and Apollo's Open API");
-ABSL_FLAG(std::string, admin_address, "127.0.0.1:9060", "The admin service's gRPC address");
+          "HOST:PORT on which to serve the console, the API as JSON, and Apollo's Open API");
+ABSL_FLAG(std::string, admin_address, "127.0.0.1:9060",
+          "The admin service's gRPC address, with grpcs:// in front for TLS. A host name stands "
+          "for all its addresses, and ipv4:A:PORT,B:PORT lists several");
 ABSL_FLAG(std::string, admin_credential_file, "",
-          "File with the secret that the admin service knows this service by");
+          "Required. File with the secret that this service authenticates with: the same as in the "
+          "admin service's --portal_credential_file");
 ABSL_FLAG(std::string, console_dir, "",
-          "The built console; by default ../share/serin/console from this program");
+          "Directory of the built console, read at start-up; by default ../share/serin/console, "
+          "relative to this program");
 ABSL_FLAG(std::vector<std::string>, trusted_proxies, {},
-          "Addresses or CIDR ranges of the proxies whose X-Forwarded-For is believed");
+          "Addresses or CIDR ranges of the proxies whose X-Forwarded-For header is trusted, "
+          "separated by commas");
 ABSL_FLAG(uint32_t, http_max_connections, 10'000, "How many HTTP connections to serve at once");
 ABSL_FLAG(uint32_t, max_calls_per_second, serin::portal::Gateway::kDefaultCallsPerSecond,
           "How many calls each token may make in a second");
 ABSL_FLAG(uint32_t, open_api_key_length, 128,
           "The most characters in a key that is sent to Apollo's Open API");
-ABSL_FLAG(uint32_t, open_api_value_length, 20'000, "The same for a value");
+ABSL_FLAG(uint32_t, open_api_value_length, 20'000,
+          "The most characters in a value that is sent to Apollo's Open API");
 
 namespace serin::portal {
 namespace {
@@ -129,6 +136,7 @@ absl::Status Run() {
 }  // namespace serin::portal
 
 int main(int argc, char** argv) {
-  return serin::ServiceMain(argc, argv, "Serin's portal: checks who is calling, and forwards.",
-                            serin::portal::Run);
+  return serin::ServiceMain(
+      argc, argv, "Serin's portal: serves the API and the console, and checks who is calling.",
+      serin::portal::Run);
 }

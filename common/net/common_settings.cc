@@ -8,15 +8,21 @@
 #include "common/model/address.h"
 
 ABSL_FLAG(std::string, tls_cert_file, "",
-          "A certificate and its chain, as PEM. With it, both ports speak only TLS");
-ABSL_FLAG(std::string, tls_key_file, "", "The key of --tls_cert_file, as PEM");
+          "PEM file with this service's certificate, followed by its chain. With it, both ports "
+          "accept only TLS");
+ABSL_FLAG(std::string, tls_key_file, "",
+          "PEM file with the private key of --tls_cert_file, without a passphrase");
 ABSL_FLAG(std::string, tls_ca_file, "",
-          "The authorities that the other services' certificates are from, if not the system's");
+          "PEM file with the certificate authorities to trust for the other services; by default "
+          "the system's");
 ABSL_FLAG(std::string, admin_tls_name, "",
-          "The name in the admin service's certificate, if not the host that it is reached at");
+          "The name to expect in the admin service's certificate; by default the host in its "
+          "address. Set it if admin replicas are reached by IP address or as a list, and on them "
+          "too, since they call each other");
 ABSL_FLAG(uint32_t, grpc_max_connections, 100'000, "How many gRPC connections to serve at once");
 ABSL_FLAG(absl::Duration, shutdown_delay, absl::ZeroDuration(),
-          "How long to go on serving after SIGTERM, not ready, so that load balancers notice");
+          "How long to keep serving after SIGTERM while reporting not ready, so that load "
+          "balancers can stop sending traffic. At most 10m");
 
 namespace serin {
 

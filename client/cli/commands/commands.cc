@@ -7,10 +7,14 @@ namespace serin::cli {
 Command SerinCommand() {
   Command serin{
       .name = "serin",
-      .summary = "Change running services safely: a few clients first, then everyone or back",
+      .summary =
+          "Change running services safely: try a change on a few clients, then promote or undo it",
       .details =
-          "A TARGET is APP/ENV[/CLUSTER[/NAMESPACE]][@BRANCH]. The cluster defaults to `default`\n"
-          "and the namespace to `application`. Each command has its own --help.",
+          "Edits go into a draft, which clients do not see until it is published as a release. A\n"
+          "TARGET is APP/ENV[/CLUSTER[/NAMESPACE]][@BRANCH]. The cluster defaults to `default`\n"
+          "and the namespace to `application`. Each command has its own --help.\n\n"
+          "The exit status is 0 on success, 1 on failure, 2 for a wrong command line, and 3 for a\n"
+          "change that waits for approval.",
       .examples = {"serin app create shop", "serin set shop/dev timeout=30",
                    "serin publish shop/dev -m \"first release\"", "serin get shop/dev"},
       .parameters = {Flag("--version", "Print the version")}};

@@ -33,16 +33,17 @@ Parameter TargetParameter() {
   return Positional("TARGET", "APP/ENV[/CLUSTER[/NAMESPACE]][@BRANCH]");
 }
 
-Parameter YesFlag() { return WithShortName("-y", Flag("--yes", "Do not ask, even on a terminal")); }
+Parameter YesFlag() { return WithShortName("-y", Flag("--yes", "Do not ask for confirmation")); }
 
 Parameter DryRunFlag() { return Flag("--dry-run", "Say what would happen, and change nothing"); }
 
 Parameter MessageOption() {
-  return WithShortName("-m", TextOption("--message", "Why, for the history"));
+  return WithShortName("-m", TextOption("--message", "A message to record with the change"));
 }
 
 Parameter DraftEtagOption() {
-  return Option("--etag", "ETAG", "Fail if the draft has changed since `serin diff` showed this");
+  return Option("--etag", "ETAG",
+                "Fail if the draft has changed since `serin diff` printed this etag");
 }
 
 Parameter DescriptionOption() { return TextOption("--description", "What it is for"); }
@@ -59,8 +60,9 @@ std::vector<Parameter> WithClientOptions(std::vector<Parameter> parameters) {
   parameters.insert(
       parameters.end(),
       {Option("--client-id", "ID", "The client's id"), Option("--ip", "IP", "The client's address"),
-       Repeated(Option("--label", "LABEL", "A label of the client's")),
-       Option("--data-center", "CLUSTER", "A cluster to try before `default`")});
+       Repeated(Option("--label", "LABEL", "One of the client's labels")),
+       Option("--data-center", "CLUSTER",
+              "The client's data centre: a cluster to try before `default`")});
   return parameters;
 }
 
@@ -128,7 +130,8 @@ absl::StatusOr<v1::ScopedRole> ParseScopedRole(const std::string& role, const st
 }
 
 Parameter AccessKeyOption() {
-  return Option("--access-key", "SECRET", "The app's access key; by default $SERIN_ACCESS_KEY");
+  return Option("--access-key", "SECRET",
+                "The app's access key (or SERIN_ACCESS_KEY, which `ps` does not show)");
 }
 
 absl::StatusOr<std::string> AccessKeyOf(const Arguments& args) {

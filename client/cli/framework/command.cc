@@ -50,9 +50,10 @@ Parameter WithShortName(std::string short_name, Parameter parameter) {
 const std::vector<Parameter>& GlobalParameters() {
   static const auto* const kParameters = new std::vector<Parameter>{
       Flag("--json", "Print the result as JSON"),
-      Option("--portal", "HOST:PORT", "The portal's gRPC address (or SERIN_PORTAL)"),
-      Option("--token", "TOKEN", "Your token (or SERIN_TOKEN, which other users cannot see)"),
-      Option("--context", "NAME", "A login kept by `serin login` (or SERIN_CONTEXT)"),
+      Option("--portal", "HOST:PORT",
+             "The portal's gRPC address; grpcs://HOST:PORT for TLS (or SERIN_PORTAL)"),
+      Option("--token", "TOKEN", "Your token (or SERIN_TOKEN, which `ps` does not show)"),
+      Option("--context", "NAME", "A login saved by `serin login` (or SERIN_CONTEXT)"),
   };
   return *kParameters;
 }

@@ -84,7 +84,8 @@ int ServiceMain(int argc, char** argv, absl::string_view purpose,
   FLAGS_logtostderr = true;
   google::InitGoogleLogging(argv[0]);
   absl::SetProgramUsageMessage(absl::StrCat(
-      purpose, "\nEach flag can also be a variable: --grpc_address is SERIN_GRPC_ADDRESS."));
+      purpose,
+      "\nEach flag can also be an environment variable: --grpc_address is SERIN_GRPC_ADDRESS."));
   absl::SetFlagsUsageConfig({.contains_help_flags = DefinesOurFlags,
                              .version_string = [] { return SERIN_VERSION "\n"; }});
 

@@ -162,7 +162,7 @@ absl::Status RevokeKey(Invocation& run) {
 }  // namespace
 
 Command KeyCommand() {
-  const Parameter holder = Positional("APP/ENV", "Whose key it is");
+  const Parameter holder = Positional("APP/ENV", "The app and environment that the key is for");
   const Parameter id = Positional("ID", "The key's id, from `serin key list`");
   const Parameter mode = Option("--mode", "MODE", "enforce (the default), observe or disabled");
   return {
@@ -171,17 +171,18 @@ Command KeyCommand() {
       .subcommands = {
           {.name = "create",
            .summary = "Add an access key, and print its secret",
-           .details = "An enforced key shuts out every client without one at once. To try it\n"
-                      "first, create it with --mode observe and look at `serin clients`.",
+           .details =
+               "Once a key is enforced, clients without one are refused. To see who would be,\n"
+               "create it with --mode observe and look at `serin clients`. The secret is shown\n"
+               "only once.",
            .examples = {"serin key create shop/dev",
                         "serin key create shop/prod --env-file shop.env",
                         "serin key create shop/prod --mode observe"},
-           .parameters =
-               {holder, mode, DescriptionOption(),
-                Typed(
-                    Parameter::Type::kPath,
-                    Option("--env-file", "FILE",
-                           "Write it there for the client, as variables, instead of printing it"))},
+           .parameters = {holder, mode, DescriptionOption(),
+                          Typed(
+                              Parameter::Type::kPath,
+                              Option("--env-file", "FILE",
+                                     "Write the secret to this env file instead of printing it"))},
            .run = CreateKey},
           {.name = "list",
            .summary = "List an app's access keys, without their secrets",
@@ -189,15 +190,16 @@ Command KeyCommand() {
            .parameters = {holder},
            .run = ListKeys},
           Guarded({.name = "update",
-                   .summary = "Enforce, observe or disable an access key",
+                   .summary = "Change an access key's mode or description",
                    .examples = {"serin key update shop/prod 1f0c9a2b7d3e --mode enforce"},
                    .parameters = {holder, id, mode, DescriptionOption()},
                    .run = UpdateKey}),
-          Guarded({.name = "delete",
-                   .summary = "Delete an access key; the app stays closed",
-                   .examples = {"serin key delete shop/dev 1f0c9a2b7d3e"},
-                   .parameters = {holder, id, YesFlag()},
-                   .run = DeleteKey}),
+          Guarded(
+              {.name = "delete",
+               .summary = "Delete an access key; this does not open the app to clients without one",
+               .examples = {"serin key delete shop/dev 1f0c9a2b7d3e"},
+               .parameters = {holder, id, YesFlag()},
+               .run = DeleteKey}),
           {.name = "revoke",
            .summary = "Delete a key that has leaked, without waiting for approvals or a freeze",
            .examples =

@@ -162,9 +162,11 @@ std::vector<Parameter> WithSdkOptions(std::vector<Parameter> parameters) {
   parameters.insert(
       parameters.end(),
       {Option("--config", "HOST:PORT,...", "The config service; by default the environment's"),
-       Option("--access-key", "KEY", "The app's access key; SERIN_ACCESS_KEY keeps it out of ps"),
+       Option("--access-key", "KEY",
+              "The app's access key (or SERIN_ACCESS_KEY, which `ps` does not show)"),
        Typed(Parameter::Type::kPath,
-             Option("--cache-dir", "DIR", "Where the last good release is kept"))});
+             Option("--cache-dir", "DIR",
+                    "Where to cache the last good release (or SERIN_CACHE_DIR)"))});
   return WithClientOptions(std::move(parameters));
 }
 
@@ -174,19 +176,21 @@ std::vector<Command> AgentCommands() {
   using Type = Parameter::Type;
   return {
       {.name = "agent",
-       .summary = "Keep a file equal to a namespace, for a program with no SDK",
+       .summary = "Keep a file in sync with a namespace, for a program with no SDK",
        .details =
-           "Writes each release to a temporary file, runs --check on it, renames it into place "
-           "and\n"
-           "runs --reload. If either fails, the last good file stays or is put back, and the\n"
-           "release is reported as rejected. With --config it needs no portal or token.",
+           "Writes each release to a temporary file, runs --check on it, renames it into place\n"
+           "and runs --reload. If either command fails, the file keeps or regains its last good\n"
+           "content, and the release is reported as rejected. With --config it needs no portal or\n"
+           "token.",
        .examples = {"serin agent edge/prod/default/nginx.txt --out /etc/nginx/nginx.conf "
                     "--check 'nginx -t -c {}' --reload ./reload.sh",
                     "serin agent shop/dev --out shop.properties --once"},
        .parameters = WithSdkOptions(
-           {Required(Typed(Type::kPath, Option("--out", "FILE", "The file to keep"))),
-            Option("--check", "CMD", "A shell command that must pass; {} is the new file"),
-            Option("--reload", "CMD", "A shell command to run once the file is in place"),
+           {Required(Typed(Type::kPath, Option("--out", "FILE", "The file to write"))),
+            Option("--check", "CMD",
+                   "A shell command that validates the new file, whose path replaces {}"),
+            Option("--reload", "CMD",
+                   "A shell command to run once the file is in place; {} is its path"),
             Option("--timeout", "SPAN", "How long each command may take; by default 30s"),
             Repeated(Option("--allow", "NAME", "Let a .env file set this reserved variable")),
             Flag("--once", "Bring the file up to date, and exit")}),
@@ -194,9 +198,10 @@ std::vector<Command> AgentCommands() {
       {.name = "run",
        .summary = "Start a program with a namespace's keys as environment variables",
        .details =
-           "Loads the values once, from the cache if the config service is down, and becomes\n"
-           "the program. A release that sets PATH, LD_PRELOAD or their like is rejected unless\n"
-           "--allow names the variable. With --config it needs no portal or token.",
+           "Loads the values once, from the cache if the config service is down, and replaces\n"
+           "itself with the program. A release that sets a reserved variable, such as PATH or\n"
+           "LD_PRELOAD, is rejected unless --allow names it. With --config it needs no portal or\n"
+           "token.",
        .examples = {"serin run shop/dev -- printenv timeout",
                     "serin run shop/dev --upper --prefix SHOP_ -- ./shop --port 8000"},
        .parameters = WithSdkOptions(

@@ -51,7 +51,7 @@ std::string AccessText(const v1::AppAccess& access) {
 
 Command OpenAppCommand() {
   return Guarded({.name = "open",
-                  .summary = "Let an app's clients in without an access key, in one environment",
+                  .summary = "Serve an app's clients without an access key, in one environment",
                   .details =
                       "Anybody who reaches a config service can then read its configuration,\n"
                       "except releases with secrets, and register its services.",
@@ -61,12 +61,12 @@ Command OpenAppCommand() {
 }
 
 Command CloseAppCommand() {
-  return Guarded(
-      {.name = "close",
-       .summary = "Refuse an app's clients that have no access key, in one environment",
-       .examples = {"serin app close shop/dev"},
-       .parameters = {AppEnvironmentParameter(), Flag("--force", "Even if live clients have none")},
-       .run = SetAppAccess<false>});
+  return Guarded({.name = "close",
+                  .summary = "Refuse an app's clients that have no access key, in one environment",
+                  .examples = {"serin app close shop/dev"},
+                  .parameters = {AppEnvironmentParameter(),
+                                 Flag("--force", "Even if live clients have no access key")},
+                  .run = SetAppAccess<false>});
 }
 
 }  // namespace serin::cli

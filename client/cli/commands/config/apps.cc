@@ -76,12 +76,14 @@ absl::Status DeleteApp(Invocation& run) {
 
 Command AppCommand() {
   const Parameter app = Positional("APP", "The app's name");
-  const Parameter display_name = TextOption("--display-name", "A name for people");
+  const Parameter display_name =
+      TextOption("--display-name", "The name to show in lists and in the console");
   return {.name = "app",
           .summary = "Manage apps",
           .subcommands = {
               {.name = "create",
                .summary = "Add an app to every environment",
+               .details = "It starts with the cluster `default` and the namespace `application`.",
                .examples = {"serin app create shop"},
                .parameters = {app, display_name, DescriptionOption()},
                .run = CreateApp},
@@ -90,12 +92,12 @@ Command AppCommand() {
                .examples = {"serin app list"},
                .run = ListApps},
               {.name = "show",
-               .summary = "Show an app, and where it is open",
+               .summary = "Show an app, and in which environments its clients need an access key",
                .examples = {"serin app show shop"},
                .parameters = {app},
                .run = ShowApp},
               {.name = "update",
-               .summary = "Change how an app is described",
+               .summary = "Change an app's display name or description",
                .examples = {"serin app update shop --description \"The storefront\""},
                .parameters = {app, display_name, DescriptionOption()},
                .run = UpdateApp},

@@ -201,13 +201,16 @@ Command BranchCommand() {
   return {
       .name = "branch",
       .summary = "Give a change to some clients first: a gray release",
-      .details = "Edit and publish a branch with the usual commands, as TARGET@BRANCH.",
+      .details =
+          "A branch overrides keys of a namespace, its parent, for the clients that its rules\n"
+          "pick. Edit, publish and roll it back with the usual commands, as TARGET@BRANCH.",
       .subcommands = {
           {.name = "create",
            .summary = "Start a branch, with no overrides and no rules",
            .examples = {"serin branch create shop/dev", "serin branch create shop/dev new-pool"},
-           .parameters = {parent,
-                          Optional(Positional("NAME", "Without one, it answers to `gray`"))},
+           .parameters =
+               {parent, Optional(Positional(
+                            "NAME", "The branch's name; an unnamed branch is addressed as @gray"))},
            .run = CreateBranch},
           {.name = "list",
            .summary = "List a namespace's branches",
@@ -222,42 +225,47 @@ Command BranchCommand() {
           Guarded(
               {.name = "rules",
                .summary = "Show or replace the rules that pick a branch's clients",
-               .details = "The options replace all earlier rules, at once. A client is picked if "
-                          "any of them\n"
-                          "matches. Without options, shows the rules.",
+               .details =
+                   "Without options, shows the rules. With options, replaces all of them. A\n"
+                   "client gets the branch if it matches any of --percent, --ip, --label and\n"
+                   "--client-id.",
                .examples = {"serin branch rules shop/dev@gray --percent 10 --label canary",
                             "serin branch rules shop/dev@gray --clear"},
                .parameters =
                    {BranchParameter(),
                     Option("--percent", "PERCENT",
-                           "This share of clients; raising it only adds some"),
+                           "This percentage of clients; raising it keeps those already picked"),
                     Repeated(Option("--ip", "CIDR", "Clients at this address or in this range")),
                     Repeated(Option("--label", "LABEL", "Clients with this label")),
                     Repeated(Option("--client-id", "ID", "The client with this id")),
-                    Option("--app", "APP", "Only this app's clients; alone, all of them"),
+                    Option("--app", "APP",
+                           "Pick only among this app's clients; with no other rule, all of them"),
                     Flag("--clear", "Take every client off the branch"),
                     Flag("--force",
                          "Even if its secrets lock out live clients that have no access key"),
                     Option("--etag", "ETAG",
-                           "Fail if the rules have changed since `show` gave this")},
+                           "Fail if the rules have changed since `branch show` printed this etag")},
                .conflicts = {{"--clear", "--percent"},
                              {"--clear", "--ip"},
                              {"--clear", "--label"},
                              {"--clear", "--client-id"},
                              {"--clear", "--app"}},
                .run = ShowOrSetRules}),
-          Guarded(
-              {.name = "promote",
-               .summary = "Give what a branch has published to every client, and end it",
-               .examples = {"serin branch promote shop/dev@gray -m \"held for a day\""},
-               .parameters = Arrival::WithOptions(
-                   {BranchParameter(), MessageOption(),
-                    Flag("--force",
-                         "Even if it replaces the parent's later changes, or locks clients out"),
-                    ReleaseOption("--release", "Fail unless the branch is at this release"),
-                    DryRunFlag(), YesFlag()}),
-               .run = PromoteBranch},
-              Revertible::kYes),
+          Guarded({.name = "promote",
+                   .summary =
+                       "Release a branch's published changes to every client, and end the branch",
+                   .details =
+                       "On a terminal, shows the change, asks, and promotes only what it showed.",
+                   .examples = {"serin branch promote shop/dev@gray -m \"held for a day\""},
+                   .parameters = Arrival::WithOptions(
+                       {BranchParameter(), MessageOption(),
+                        Flag("--force",
+                             "Even if the parent has since changed the same keys, or clients are "
+                             "locked out"),
+                        ReleaseOption("--release", "Fail unless the branch is at this release"),
+                        DryRunFlag(), YesFlag()}),
+                   .run = PromoteBranch},
+                  Revertible::kYes),
           {.name = "abandon",
            .summary = "End a branch, and return its clients to the parent",
            .examples = {"serin branch abandon shop/dev@gray"},

@@ -67,14 +67,15 @@ absl::Status ListClients(Invocation& run) {
 }  // namespace
 
 Command ClientsCommand() {
-  return {.name = "clients",
-          .summary = "List who runs what, rejections first",
-          .details =
-              "RELEASE and BRANCH are what the client was last sent. One that rejected it\n"
-              "runs on with its last good release.",
-          .examples = {"serin clients shop/dev", "serin clients shop/dev@gray"},
-          .parameters = {TargetParameter(), Flag("--all", "Also those that left in the last day")},
-          .run = ListClients};
+  return {
+      .name = "clients",
+      .summary = "List live clients and the release that each has, rejections first",
+      .details =
+          "RELEASE and BRANCH are what the client was last sent. A client that rejected that\n"
+          "release keeps running its last good one.",
+      .examples = {"serin clients shop/dev", "serin clients shop/dev@gray"},
+      .parameters = {TargetParameter(), Flag("--all", "Include clients that left in the last day")},
+      .run = ListClients};
 }
 
 }  // namespace serin::cli

@@ -68,14 +68,15 @@ absl::Status DeleteCluster(Invocation& run) {
 }  // namespace
 
 Command ClusterCommand() {
-  const Parameter parent = Positional("APP/ENV", "Where the cluster is; or APP/ENV/CLUSTER");
+  const Parameter parent = Positional(
+      "APP/ENV", "The app and environment; or APP/ENV/CLUSTER, without CLUSTER after it");
   const Parameter cluster = Optional(Positional("CLUSTER", "The cluster's name"));
   return {
       .name = "cluster",
       .summary = "Manage clusters: groups of an app's instances, such as data centres",
       .subcommands = {
           {.name = "create",
-           .summary = "Add a cluster, which is served `default` until it has its own releases",
+           .summary = "Add a cluster; its clients get `default`'s releases until it has its own",
            .examples = {"serin cluster create shop/dev eu"},
            .parameters = {parent, cluster, DescriptionOption()},
            .run = CreateCluster},

@@ -180,9 +180,10 @@ std::vector<Command> DraftCommands() {
        .summary = "Replace a draft with a file",
        .details =
            "If TARGET names no namespace, a .yaml, .yml, .json, .xml or .txt file goes to the\n"
-           "namespace of its own name, which is created if need be. Any other file is read as\n"
-           "properties, into `application`. On a branch, only what differs from the parent is "
-           "kept.",
+           "namespace with the file's name, which is created if need be. Any other file is read\n"
+           "as properties, into `application`. A file whose extension does not fit the\n"
+           "namespace's format is refused; pipe it in to import it anyway. On a branch, keys with\n"
+           "the parent's value stay inherited.",
        .examples = {"serin import shop/dev app.properties", "serin import shop/dev application.yml",
                     "serin import shop/dev old.properties --encoding latin1 --merge"},
        .parameters = {TargetParameter(),
@@ -193,33 +194,45 @@ std::vector<Command> DraftCommands() {
        .run = ImportFile},
       {.name = "export",
        .summary = "Print a draft or a release as a file, or write all drafts to a folder",
-       .details = "With --all, TARGET narrows it down, and any part of it may be *.",
+       .details =
+           "A release has no comments in a properties namespace. --all writes each draft that you\n"
+           "may see as DIR/APP/ENV/CLUSTER/NAMESPACE, with secrets hidden, and deletes no file.\n"
+           "TARGET then limits which drafts, and any part of it may be *.",
        .examples = {"serin export shop/dev > app.properties", "serin export shop/dev --release 3",
                     "serin export --all config shop"},
-       .parameters = {Optional(TargetParameter()),
-                      ReleaseOption("--release", "Print this release instead of the draft"),
-                      Typed(Parameter::Type::kPath,
-                            Option("--all", "DIR", "Write the folder that `serin apply` reads"))},
+       .parameters =
+           {Optional(TargetParameter()),
+            ReleaseOption("--release", "Print this release instead of the draft"),
+            Typed(Parameter::Type::kPath,
+                  Option("--all", "DIR",
+                         "Write every draft under DIR, in the layout that `serin apply` reads"))},
        .conflicts = {{"--all", "--release"}},
        .run = ExportFile},
       {.name = "set",
-       .summary = "Set keys in a draft, all or none",
+       .summary = "Set keys in a draft",
+       .details =
+           "Sets all the keys or none. Clients see them after `serin publish`. Put -- before a\n"
+           "key that starts with a dash.",
        .examples = {"serin set shop/dev timeout=30 pool=8", "serin set shop/dev@gray timeout=5"},
        .parameters = {TargetParameter(),
                       Repeated(
-                          Positional("KEY=VALUE", "The value is all after the first =, as is")),
-                      TextOption("--comment", "What the keys are for"), DraftEtagOption()},
+                          Positional("KEY=VALUE",
+                                     "The value is everything after the first =, with no escapes")),
+                      TextOption("--comment", "A comment to store with each key"),
+                      DraftEtagOption()},
        .run = SetKeys},
       {.name = "unset",
-       .summary = "Remove keys from a draft, all or none",
-       .details = "On a branch, the branch's clients lose the key even if the parent has it.",
+       .summary = "Remove keys from a draft",
+       .details =
+           "Removes all the keys or none. On a branch, its clients lose the key even if the\n"
+           "parent has it, unless you give --inherit.",
        .examples = {"serin unset shop/dev pool", "serin unset shop/dev@gray timeout --inherit"},
        .parameters = {TargetParameter(), Repeated(Positional("KEY", "A key to remove")),
-                      Flag("--inherit", "On a branch, drop the override so the parent's shows"),
+                      Flag("--inherit", "On a branch, give its clients the parent's value again"),
                       DraftEtagOption()},
        .run = UnsetKeys},
       {.name = "discard",
-       .summary = "Set a draft back to the current release",
+       .summary = "Drop a draft's unpublished edits, so that it matches the current release",
        .examples = {"serin discard shop/dev"},
        .parameters = {TargetParameter(), DraftEtagOption(), YesFlag()},
        .run = DiscardEdits},

@@ -130,18 +130,18 @@ absl::Status DeleteEnvironment(Invocation& run) {
 
 Command EnvironmentCommand() {
   const Parameter env = Positional("ENV", "The environment's name");
-  Parameter address = Option("--config-address", "HOST:PORT", "Its config service, for `watch`");
+  Parameter address = Option("--config-address", "HOST:PORT",
+                             "Its config service, which `watch`, `agent` and `run` connect to");
   address.may_be_empty = true;
-  const Parameter keys =
-      Option("--require-access-key", "true|false",
-             "Whether it is closed to clients without an access key, as a new one is");
+  const Parameter keys = Option("--require-access-key", "true|false",
+                                "Whether clients need an access key; true for a new environment");
   const Parameter window =
       Option("--undo-window", "DURATION",
-             "How long the latest change can be undone without waiting; 24h at first");
+             "How long the latest change can be undone without approval; by default 24h");
   const Parameter approvals =
       Typed(Parameter::Type::kInteger,
             Option("--required-approvals", "N",
-                   "How many releasers other than its authors must approve a change"));
+                   "How many releasers must approve a change, not counting its authors"));
   return {
       .name = "env",
       .summary = "Manage environments",
@@ -166,7 +166,7 @@ Command EnvironmentCommand() {
            .parameters = {env, address, keys, approvals, window, DescriptionOption()},
            .run = UpdateEnvironment},
           {.name = "delete",
-           .summary = "Delete an environment, with all that is in it",
+           .summary = "Delete an environment and everything in it",
            .examples = {"serin env delete staging"},
            .parameters = {env, Flag("--force", "Even if something is published in it"), YesFlag()},
            .run = DeleteEnvironment},

@@ -175,9 +175,10 @@ Command ApplyCommand() {
       .name = "apply",
       .summary = "Make drafts match a folder of files",
       .details =
-          "The files are APP/ENV/CLUSTER/NAMESPACE, as `serin export --all` writes them. All are\n"
-          "checked, and the plan is shown, before any draft changes. Nothing is published, and a\n"
-          "namespace that has no file stays as it is.",
+          "The files are DIR/APP/ENV/CLUSTER/NAMESPACE, as `serin export --all` writes them.\n"
+          "Checks them all and shows the plan before it changes any draft. Creates missing\n"
+          "namespaces, leaves alone those that have no file, and publishes nothing. A secret that\n"
+          "is hidden in a file keeps its value.",
       .examples = {"serin apply config --dry-run", "serin apply config"},
       .parameters = {Typed(Parameter::Type::kPath, Positional("DIR", "The folder")),
                      EncodingOption(), DryRunFlag(), YesFlag()},

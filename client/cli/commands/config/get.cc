@@ -84,17 +84,20 @@ absl::Status GetValues(Invocation& run) {
 }  // namespace
 
 Command GetCommand() {
-  return {.name = "get",
-          .summary = "Print what a client is served",
-          .details =
-              "Asks the portal, so it never lags and does not count as a client. TARGET@BRANCH\n"
-              "stands for a client that the branch picks.",
-          .examples = {"serin get shop/dev", "serin get shop/dev timeout --client-id web-1",
-                       "serin get shop/dev --label canary --explain"},
-          .parameters = WithClientOptions(
-              {TargetParameter(), Optional(Positional("KEY", "Print only this key's value")),
-               Flag("--explain", "Say which release, cluster and branch rule gave each value")}),
-          .run = GetValues};
+  return {
+      .name = "get",
+      .summary = "Print what a client is served",
+      .details =
+          "Asks the portal, so the answer is always current and no client is recorded. The\n"
+          "options describe the client, for branch rules to match. With TARGET@BRANCH, prints\n"
+          "what that branch's clients get, and takes no --data-center.",
+      .examples = {"serin get shop/dev", "serin get shop/dev timeout --client-id web-1",
+                   "serin get shop/dev --label canary --explain"},
+      .parameters = WithClientOptions(
+          {TargetParameter(),
+           Optional(Positional("KEY", "Print only this key's value, and fail if there is none")),
+           Flag("--explain", "Say which release, cluster and branch rule gave each value")}),
+      .run = GetValues};
 }
 
 }  // namespace serin::cli

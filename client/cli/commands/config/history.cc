@@ -107,10 +107,16 @@ std::vector<Command> HistoryCommands() {
   return {
       {.name = "diff",
        .summary = "Show what a publish would change, or compare releases",
+       .details =
+           "For a draft, also prints its etag. Give that to `serin publish --etag` to publish\n"
+           "exactly what was reviewed.",
        .examples = {"serin diff shop/dev", "serin diff shop/dev --from 2 --to 5"},
-       .parameters = {TargetParameter(),
-                      ReleaseOption("--from", "The old side; by default the release before"),
-                      ReleaseOption("--to", "The new side; by default the draft")},
+       .parameters =
+           {TargetParameter(),
+            ReleaseOption(
+                "--from",
+                "The release to compare from; by default the current one, or the one before --to"),
+            ReleaseOption("--to", "The release to compare to; by default the draft")},
        .run = ShowDiff},
       {.name = "history",
        .summary = "List releases, newest first, or show one",

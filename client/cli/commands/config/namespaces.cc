@@ -150,14 +150,15 @@ Command NamespaceCommand() {
           {.name = "create",
            .summary = "Add a namespace to all of an app's clusters",
            .details =
-               "A name ending in .yaml, .yml, .json, .xml or .txt makes a file of that format.",
+               "A name that ends in .yaml, .yml, .json, .xml or .txt makes a namespace that holds\n"
+               "one file of that format. Any other holds properties.",
            .examples = {"serin namespace create shop db.yaml",
                         "serin namespace create platform common --public"},
            .parameters = {app, ns, Flag("--public", "Let other apps read and override it"),
                           DescriptionOption()},
            .run = CreateNamespace},
           {.name = "list",
-           .summary = "List what an app defines, or what its clusters hold",
+           .summary = "List an app's namespaces; within an environment, with their releases",
            .examples = {"serin namespace list shop", "serin namespace list shop/dev",
                         "serin namespace list --public"},
            .parameters = {Optional(Positional("WHERE", "APP, APP/ENV or APP/ENV/CLUSTER")),
@@ -179,13 +180,14 @@ Command NamespaceCommand() {
                .run = DeleteNamespace}),
           Guarded(
               {.name = "override",
-               .summary = "Let a cluster lay its own keys over another app's public namespace",
+               .summary = "Let a cluster override keys of another app's public namespace",
                .details =
                    "Then set and publish keys in APP/ENV/CLUSTER/NAMESPACE as in any namespace.",
                .examples = {"serin namespace override shop/dev common",
                             "serin namespace override shop/dev common --remove"},
                .parameters = {Positional("TARGET",
-                                         "APP/ENV[/CLUSTER], or a target with the namespace"),
+                                         "APP/ENV[/CLUSTER]; or APP/ENV/CLUSTER/NAMESPACE, without "
+                                         "NAMESPACE after it"),
                               Optional(Positional("NAMESPACE", "The public namespace")),
                               Flag("--remove", "Delete the override, with its releases"),
                               Flag("--force", "Remove it even if clients read it"), YesFlag()},

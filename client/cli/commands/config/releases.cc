@@ -223,14 +223,15 @@ absl::Status RollBack(Invocation& run) {
 std::vector<Command> ReleaseCommands() {
   const Parameter drastic = Flag(
       "--force",
-      "Even if it locks clients out, follows a restore, or empties, halves or doubles a namespace");
+      "Even if it empties, halves or doubles a namespace, locks clients out, or follows a restore");
   return {
       Guarded(
           {.name = "publish",
            .summary = "Release a draft to its clients",
            .details =
-               "On a terminal, shows the diff, asks, and publishes only what it showed.\nSeveral "
-               "targets of one app and environment are published together, or not at all.",
+               "On a terminal, shows the diff, asks, and publishes only what it showed. Several\n"
+               "targets of one app and environment are published together or not at all; give\n"
+               "--etag once for each. Having nothing to publish is not an error.",
            .examples = {"serin publish shop/dev -m \"why\"", "serin publish shop/dev@gray",
                         "serin publish shop/dev shop/dev/default/db.yaml",
                         "serin publish shop/prod --at 2h --revert-after 1d -m \"the sale\""},
@@ -241,13 +242,18 @@ std::vector<Command> ReleaseCommands() {
           Revertible::kYes),
       Guarded(
           {.name = "rollback",
-           .summary = "Serve an earlier release's content again",
-           .details = "A rollback is a new release, so it can be undone. Each walks further back.",
+           .summary = "Go back to an earlier release",
+           .details =
+               "Publishes the earlier content as a new release, so a rollback can be undone too.\n"
+               "Running it again goes one release further back. Without --to, it fails if someone\n"
+               "else rolls back while it runs.",
            .examples = {"serin rollback shop/dev", "serin rollback shop/dev --to 3 --from 5"},
            .parameters = Arrival::WithOptions(
-               {TargetParameter(), ReleaseOption("--to", "The release to restore"),
+               {TargetParameter(),
+                ReleaseOption("--to", "The release to go back to; by default the previous one"),
                 ReleaseOption("--from", "Fail unless this is the current release"),
-                Flag("--alone", "Leave the namespaces that were published together with it"),
+                Flag("--alone",
+                     "Do not roll back the namespaces that were published together with it"),
                 drastic, MessageOption(), DryRunFlag(), YesFlag()}),
            .run = RollBack}),
   };

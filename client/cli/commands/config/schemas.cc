@@ -84,10 +84,10 @@ Command SchemaCommand() {
   const Parameter app = Positional("APP", "The app that defines the namespace");
   const Parameter ns = Positional("NAMESPACE", "The namespace's name, such as `application`");
   return {.name = "schema",
-          .summary = "Hold a namespace to a JSON Schema, in every environment",
+          .summary = "Validate a namespace against a JSON Schema, in every environment",
           .subcommands = {
               {.name = "set",
-               .summary = "Give a namespace a schema, which all that is published must fit",
+               .summary = "Set the schema that a namespace's releases must satisfy",
                .examples = {"serin schema set shop application schema.json"},
                .parameters = {app, ns,
                               Typed(Parameter::Type::kPath,
@@ -100,12 +100,12 @@ Command SchemaCommand() {
                .parameters = {app, ns},
                .run = ShowSchema},
               {.name = "check",
-               .summary = "List what publishing a draft would break",
+               .summary = "List the schema rules that publishing a draft would violate",
                .examples = {"serin schema check shop/prod"},
                .parameters = {TargetParameter()},
                .run = CheckDraftAgainstSchema},
               {.name = "delete",
-               .summary = "Take a namespace's schema away",
+               .summary = "Delete a namespace's schema",
                .examples = {"serin schema delete shop application"},
                .parameters = {app, ns, YesFlag()},
                .run = DeleteSchema},

@@ -141,31 +141,35 @@ Command SecretCommand() {
       .name = "secret",
       .summary = "Keep values encrypted and hidden",
       .details =
-          "A key is secret in all the clusters and branches of its namespace in one\n"
-          "environment. A client needs an access key for a release that has one.",
+          "A key that is marked secret is secret in every cluster and branch of its namespace,\n"
+          "within one environment. A client needs an access key to get a release that contains a\n"
+          "secret.",
       .subcommands = {
           {.name = "set",
            .summary = "Make a key secret, and set it in the draft",
-           .details = "Asks for the value, or reads it from standard input, without the white "
-                      "space\naround it.",
+           .details =
+               "Reads the value from a hidden prompt or standard input, and trims the white space\n"
+               "around it.",
            .examples = {"serin secret set shop/prod db.password",
                         "serin secret set shop/prod tls.key --file key.pem"},
            .parameters = {TargetParameter(), Positional("KEY", "The key"),
-                          Typed(Parameter::Type::kPath,
-                                Option("--file", "FILE", "A file that is the value, as it is")),
+                          Typed(
+                              Parameter::Type::kPath,
+                              Option("--file", "FILE", "Take the value from this file, untrimmed")),
                           EncodingOption()},
            .run = SetSecret},
           Guarded(
               {.name = "mark",
-               .summary = "Make keys secret, or a whole file, with every value that they have had",
+               .summary = "Make keys or a whole file secret, including their past values",
                .examples = {"serin secret mark shop/prod db.password",
                             "serin secret mark shop/prod/default/vault.yaml"},
                .parameters = {TargetParameter(), keys,
                               Flag("--force",
-                                   "Even if live clients would be locked out or lose them")},
+                                   "Even if live clients would be locked out or lose these keys")},
                .run = CallOnSecrets<v1::MarkSecretsRequest>}),
           Guarded({.name = "unmark",
-                   .summary = "Make them plain again, with their history",
+                   .summary =
+                       "Make secret keys or a secret file plain again, including their past values",
                    .examples = {"serin secret unmark shop/prod db.user"},
                    .parameters = {TargetParameter(), keys},
                    .run = CallOnSecrets<v1::UnmarkSecretsRequest>}),
@@ -180,30 +184,33 @@ Command SecretCommand() {
            .parameters = {TargetParameter(),
                           Optional(Positional("KEY", "The key; none for a file namespace")),
                           ReleaseOption("--release",
-                                        "From this release; by default the current one"),
-                          Flag("--draft", "From the draft"),
+                                        "Read this release; by default the current one"),
+                          Flag("--draft", "Read the draft"),
                           Option("--reason", "TEXT", "Why, for the audit trail")},
            .conflicts = {{"--release", "--draft"}},
            .run = RevealSecret},
           Guarded({.name = "share",
-                   .summary = "Let another app's clients have a public namespace's secrets",
+                   .summary = "Let another app's clients read a public namespace's secrets",
                    .examples = {"serin secret share platform/prod/default/common shop"},
                    .parameters = {TargetParameter(), reader},
                    .run = CallOnSecrets<v1::ShareSecretsRequest>}),
           Guarded({.name = "unshare",
-                   .summary = "Take that back",
+                   .summary = "Stop sharing a public namespace's secrets with an app",
                    .examples = {"serin secret unshare platform/prod/default/common shop"},
                    .parameters = {TargetParameter(), reader},
                    .run = CallOnSecrets<v1::UnshareSecretsRequest>}),
           Guarded({.name = "enforce",
-                   .summary = "Refuse clients without an access key, where an upgrade left them a "
-                              "partial release",
+                   .summary = "Stop serving partial releases to clients without an access key",
+                   .details =
+                       "Before an upgrade, such clients got a release without its secrets. Where\n"
+                       "the upgrade found any, they still do, and `serin secret list` says so.\n"
+                       "After this command they are refused.",
                    .examples = {"serin secret enforce shop/prod"},
                    .parameters = {TargetParameter(),
                                   Flag("--force", "Even if live clients would be locked out")},
                    .run = CallOnSecrets<v1::RequireWholeReleasesRequest>}),
           {.name = "rotate",
-           .summary = "Encrypt everything anew, with the last key in the key file",
+           .summary = "Re-encrypt everything with the last key in the key file",
            .examples = {"serin secret rotate"},
            .run = RotateSecretKey},
       }};

@@ -179,8 +179,8 @@ Command WatchCommand() {
       .name = "watch",
       .summary = "Print what a client is served, then each change, until Ctrl-C",
       .details =
-          "Follows the environment's config service as a client does, without counting as one.\n"
-          "With --json, prints one object a line.",
+          "Connects to the environment's config service as a client does, but is not counted as\n"
+          "one. It reconnects and resumes by itself. With --json, prints one object a line.",
       .examples = {"serin watch shop/dev", "serin watch shop/dev --label canary --json"},
       .parameters = WithClientOptions(
           {Positional("TARGET", "APP/ENV[/CLUSTER[/NAMESPACE]]"),

@@ -78,13 +78,15 @@ Command GrantCommand() {
   const Parameter user = Positional("USER", "A user's name, or group:NAME");
   const Parameter role = Required(Option(
       "--role", "ROLE", "viewer, editor, releaser, owner, revealer, responder or administrator"));
-  const Parameter on = Option("--on", "SCOPE", "APP[/ENV[/CLUSTER[/NAMESPACE]]]; * means every");
+  const Parameter on =
+      Option("--on", "SCOPE", "APP[/ENV[/CLUSTER[/NAMESPACE]]]; any part may be *");
   return {.name = "grant",
           .summary = "Manage the roles of users and groups",
           .details =
-              "A viewer reads. An editor also changes drafts, and a releaser also changes what\n"
-              "clients are served. An owner does both, and manages the scope and its grants.\n"
-              "A revealer may see secrets, and a responder may make emergency changes.",
+              "A viewer reads. An editor also changes drafts, but cannot publish. A releaser\n"
+              "changes what clients are served, but cannot edit. An owner does both, and manages\n"
+              "the scope and its grants. A revealer may see secrets, and a responder may make\n"
+              "emergency changes. Every role but administrator needs --on.",
           .subcommands = {
               {.name = "add",
                .summary = "Give a user or a group a role",
@@ -100,7 +102,7 @@ Command GrantCommand() {
               {.name = "list",
                .summary = "List the grants that you may manage",
                .examples = {"serin grant list --on shop"},
-               .parameters = {Optional(Positional("USER", "Only this user's")), on},
+               .parameters = {Optional(Positional("USER", "Show only this user's")), on},
                .run = ListGrants},
           }};
 }

@@ -82,7 +82,8 @@ Command GroupCommand() {
   return {.name = "group",
           .summary = "Manage groups of users, which roles can be granted to",
           .details =
-              "Grant to one as group:NAME, as in `serin grant add group:oncall --role releaser`.",
+              "Members have the group's roles. To give a group a role, name it as group:NAME:\n"
+              "`serin grant add group:oncall --role releaser --on shop`.",
           .subcommands = {
               {.name = "create",
                .summary = "Add a group",

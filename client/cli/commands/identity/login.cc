@@ -142,16 +142,20 @@ std::vector<Command> LoginCommands() {
   const Parameter name = Positional("NAME", "The context's name");
   return {
       {.name = "login",
-       .summary = "Check a token, and keep it as the current context",
+       .summary = "Log in to a portal with a token, and save that as the current context",
        .details =
            "Reads the token from a hidden prompt, or from standard input. --context names the\n"
            "context; by default it is named after the portal.",
        .examples = {"serin login 127.0.0.1:9070 --context local"},
-       .parameters = {Optional(Positional("PORTAL", "HOST:PORT; by default the context's own"))},
+       .parameters = {Optional(
+           Positional("PORTAL", "HOST:PORT; by default that of --context, or SERIN_PORTAL"))},
        .conflicts = {{"PORTAL", "--portal"}},
        .run = LogIn},
       {.name = "context",
-       .summary = "Manage kept logins",
+       .summary = "Manage contexts: the logins that `serin login` has saved",
+       .details =
+           "They are in serin/contexts.json under $XDG_CONFIG_HOME or ~/.config, readable only by\n"
+           "you.",
        .subcommands = {{.name = "list",
                         .summary = "List the contexts",
                         .examples = {"serin context list"},
@@ -167,7 +171,8 @@ std::vector<Command> LoginCommands() {
                         .parameters = {name},
                         .run = DeleteContext}}},
       {.name = "whoami",
-       .summary = "Show your user, roles and portal",
+       .summary =
+           "Show your user and roles, and where the portal's address and the token came from",
        .examples = {"serin whoami"},
        .run = ShowCaller},
   };

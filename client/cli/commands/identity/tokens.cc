@@ -116,7 +116,7 @@ absl::Status RevokeToken(Invocation& run) {
 
 Command TokenCommand() {
   const Parameter name = Positional("NAME", "The token's name");
-  const Parameter user = Option("--user", "USER", "Whose; by default yours");
+  const Parameter user = Option("--user", "USER", "The token's user; by default you");
   return {
       .name = "token",
       .summary = "Manage tokens",
@@ -124,29 +124,36 @@ Command TokenCommand() {
           {.name = "create",
            .summary = "Make a token, and print its secret",
            .details =
-               "A token acts as its user. With --role and --on, it may do only what those roles\n"
-               "allow as well. It ends with the token that you make it with, and expires no later.",
+               "A token acts as its user. --role and --on limit it further, to each of those\n"
+               "roles on each of those scopes. The token that you create it with is its parent:\n"
+               "it is revoked with its parent, and cannot outlast it. The secret is shown only\n"
+               "once.",
            .examples = {"serin token create ci --role editor --role releaser --on shop/dev",
                         "serin token create laptop --user ada --expires 30d"},
-           .parameters =
-               {name, Repeated(Option("--role", "ROLE", "viewer, editor, releaser or owner")),
-                Repeated(Option("--on", "SCOPE", "APP[/ENV[/CLUSTER[/NAMESPACE]]]; * means every")),
-                user,
-                Option("--expires", "AFTER",
-                       absl::StrCat("Such as 12h, or never; by default ", kDefaultLifetime)),
-                Typed(Parameter::Type::kNumber,
-                      Option("--open-api-rate", "N",
-                             "The most requests a second to Apollo's Open API"))},
+           .parameters = {name,
+                          Repeated(Option("--role", "ROLE", "viewer, editor, releaser or owner")),
+                          Repeated(Option("--on", "SCOPE",
+                                          "APP[/ENV[/CLUSTER[/NAMESPACE]]]; any part may be *")),
+                          user,
+                          Option(
+                              "--expires", "AFTER",
+                              absl::StrCat("Its lifetime, such as 12h, 365d or never; by default ",
+                                           kDefaultLifetime)),
+                          Typed(Parameter::Type::kNumber,
+                                Option("--open-api-rate", "N",
+                                       "The most requests a second to Apollo's Open API"))},
            .run = CreateToken},
           {.name = "list",
            .summary = "List a user's tokens",
            .examples = {"serin token list"},
-           .parameters = {user, Flag("--all", "Every user's, for an administrator")},
+           .parameters = {user, Flag("--all", "List every user's tokens; for administrators only")},
            .conflicts = {{"--user", "--all"}},
            .run = ListTokens},
           {.name = "revoke",
-           .summary = "End a token at once, with all that descend from it",
-           .details = "Names those, and the passwords, grants and keys that they leave behind.",
+           .summary = "Revoke a token, and every token that was created from it",
+           .details =
+               "Lists the tokens that end. Passwords, grants and access keys that were made with\n"
+               "them remain, and are listed too, for you to check after a leak.",
            .examples = {"serin token revoke ci"},
            .parameters = {name, user, YesFlag()},
            .run = RevokeToken},

@@ -132,57 +132,61 @@ absl::Status DeleteUser(Invocation& run) {
 
 Command UserCommand() {
   const Parameter user = Positional("USER", "The user's name");
-  const Parameter display_name = TextOption("--display-name", "A name for people");
+  const Parameter display_name =
+      TextOption("--display-name", "The name to show in lists and in the console");
   const Parameter email = TextOption("--email", "An email address");
-  return {.name = "user",
-          .summary = "Manage users",
-          .subcommands = {
-              {.name = "create",
-               .summary = "Add a user, with no roles and no tokens",
-               .details = "Then use `serin grant add`, and `serin user password` or `serin token "
-                          "create --user`.",
-               .examples = {"serin user create ada --email ada@example.com"},
-               .parameters = {user, display_name, email},
-               .run = CreateUser},
-              {.name = "list",
-               .summary = "List the users",
-               .examples = {"serin user list"},
-               .run = ListUsers},
-              {.name = "show",
-               .summary = "Show a user",
-               .examples = {"serin user show ada"},
-               .parameters = {user},
-               .run = ShowUser},
-              {.name = "update",
-               .summary = "Change a user's display name or email address",
-               .examples = {"serin user update ada --display-name \"Ada Lovelace\""},
-               .parameters = {user, display_name, email},
-               .run = UpdateUser},
-              {.name = "password",
-               .summary = "Set a user's password for the console",
-               .details =
-                   "Asks for it, or reads it from standard input. Your own takes the current one.\n"
-                   "It ends the user's sessions, and lifts a lock after wrong guesses.",
-               .examples = {"serin user password ada"},
-               .parameters = {user, Option("--current-password-file", "FILE",
-                                           "Your current password, if you cannot be asked")},
-               .run = SetPassword},
-              {.name = "disable",
-               .summary = "End a user's sessions, and refuse their tokens but keep them",
-               .examples = {"serin user disable ada"},
-               .parameters = {user},
-               .run = [](Invocation& run) { return SetUserDisabled(true, run); }},
-              {.name = "enable",
-               .summary = "Accept a user's tokens again",
-               .examples = {"serin user enable ada"},
-               .parameters = {user},
-               .run = [](Invocation& run) { return SetUserDisabled(false, run); }},
-              {.name = "delete",
-               .summary = "Delete a user, with their tokens and grants",
-               .examples = {"serin user delete ada"},
-               .parameters = {user, YesFlag()},
-               .run = DeleteUser},
-          }};
+  return {
+      .name = "user",
+      .summary = "Manage users",
+      .subcommands = {
+          {.name = "create",
+           .summary = "Add a user, with no roles and no tokens",
+           .details = "Then use `serin grant add`, and `serin user password` or `serin token "
+                      "create --user`.",
+           .examples = {"serin user create ada --email ada@example.com"},
+           .parameters = {user, display_name, email},
+           .run = CreateUser},
+          {.name = "list",
+           .summary = "List the users",
+           .examples = {"serin user list"},
+           .run = ListUsers},
+          {.name = "show",
+           .summary = "Show a user",
+           .examples = {"serin user show ada"},
+           .parameters = {user},
+           .run = ShowUser},
+          {.name = "update",
+           .summary = "Change a user's display name or email address",
+           .examples = {"serin user update ada --display-name \"Ada Lovelace\""},
+           .parameters = {user, display_name, email},
+           .run = UpdateUser},
+          {.name = "password",
+           .summary = "Set a user's password for the console",
+           .details =
+               "Reads the password from a hidden prompt or standard input. To change your\n"
+               "own, you must give the current one too. Ends the user's sessions, and unlocks\n"
+               "an account that wrong guesses have locked.",
+           .examples = {"serin user password ada"},
+           .parameters = {user,
+                          Option("--current-password-file", "FILE",
+                                 "A file with your current password, for use without a terminal")},
+           .run = SetPassword},
+          {.name = "disable",
+           .summary = "End a user's sessions, and refuse their tokens until they are enabled again",
+           .examples = {"serin user disable ada"},
+           .parameters = {user},
+           .run = [](Invocation& run) { return SetUserDisabled(true, run); }},
+          {.name = "enable",
+           .summary = "Accept a user's tokens again",
+           .examples = {"serin user enable ada"},
+           .parameters = {user},
+           .run = [](Invocation& run) { return SetUserDisabled(false, run); }},
+          {.name = "delete",
+           .summary = "Delete a user, with their tokens and grants",
+           .examples = {"serin user delete ada"},
+           .parameters = {user, YesFlag()},
+           .run = DeleteUser},
+      }};
 }
 
 }  // namespace serin::cli

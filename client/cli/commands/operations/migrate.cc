@@ -170,35 +170,41 @@ absl::Status MigrateApollo(Invocation& run) {
 Command MigrateCommand() {
   return {
       .name = "migrate",
-      .summary = "Bring in another system's data",
+      .summary = "Import another system's data",
       .subcommands = {
           {.name = "apollo",
-           .summary = "Bring in an export of Apollo's, or all that is in its databases",
+           .summary = "Import from Apollo: an export file, or everything in its databases",
            .details =
-               "All is checked before anything is imported. Run again, it brings only what has\n"
-               "changed in Apollo, and keeps what has changed here. A database's URL is like\n"
-               "mysql://USER@HOST:PORT/DATABASE, with the password in MYSQL_PWD. Another host\n"
-               "must have TLS and a trusted certificate, unless the URL's sslMode says otherwise.\n"
-               "From the databases, apps that enforce no access key there are opened here.",
+               "Checks everything before it imports anything. A later run imports only what has\n"
+               "changed in Apollo, and keeps what has changed in Serin. By default each\n"
+               "environment goes to the one of the same name, and PRO to prod.\n\n"
+               "A database URL is mysql://USER@HOST:PORT/DATABASE, with the password in\n"
+               "MYSQL_PWD. A server on another host must have TLS and a trusted certificate,\n"
+               "unless the URL's sslMode says otherwise. With --from-mysql, an app that enforces\n"
+               "no access key in Apollo is opened to clients without one in Serin.",
            .examples = {"serin migrate apollo export.zip --dry-run",
                         "serin migrate apollo export.zip --env DEV --env UAT=staging --publish",
                         "serin migrate apollo --from-mysql mysql://me@db/ApolloPortalDB "
                         "--config-db PRO=ApolloConfigDB"},
            .parameters =
-               {Optional(
-                    Typed(Parameter::Type::kPath, Positional("EXPORT", "A zip file of Apollo's"))),
-                Option("--from-mysql", "URL", "The portal's database"),
+               {Optional(Typed(Parameter::Type::kPath,
+                               Positional("EXPORT", "A zip file exported from Apollo"))),
+                Option("--from-mysql", "URL", "The database of Apollo's portal"),
                 Repeated(
                     Option("--config-db", "ENV=DB",
-                           "An environment's database: its URL, or a name beside the portal's")),
-                Repeated(Option("--env", "ENV[=HERE]", "Only this environment, and where it goes")),
-                Repeated(Option("--app", "APP", "Only this app")),
-                Repeated(Option("--skip", "APP[/NS]", "Not this app, or this namespace of it")),
+                           "An environment's database: its URL, or its name on the same server")),
+                Repeated(Option("--env", "ENV[=HERE]",
+                                "Import only this environment, into Serin's environment HERE")),
+                Repeated(Option("--app", "APP",
+                                "Import only this app; users and tokens are imported in any case")),
+                Repeated(
+                    Option("--skip", "APP[/NS]", "Leave out this app, or this namespace of it")),
                 Flag("--publish", "Publish the export's drafts"),
-                Flag("--overwrite", "Replace drafts and releases that have changed here"),
-                Flag("--force", "Publish even a drastic change"),
+                Flag("--overwrite",
+                     "Replace drafts, releases and rules that have changed in Serin"),
+                Flag("--force", "Publish even what empties, halves or doubles a namespace"),
                 Repeated(Option("--verify", "[ENV=]URL",
-                                "Only compare with what this config service of Apollo's serves")),
+                                "Import nothing; compare Serin with this Apollo config service")),
                 EncodingOption(), DryRunFlag(), YesFlag()},
            .conflicts = {{"--publish", "--from-mysql"},
                          {"--verify", "--publish"},

@@ -74,11 +74,12 @@ Command PruneCommand() {
   const std::vector<Parameter> parameters{
       Required(Option("--older-than", "DURATION", "How old they must be; at least 7d")),
       Typed(Parameter::Type::kPath,
-            Option("--export", "FILE", "Where to append them first, as lines of JSON")),
+            Option("--export", "FILE",
+                   "The file to append them to first, as JSON lines; required unless --dry-run")),
       DryRunFlag(), YesFlag()};
   return {.name = "prune",
           .summary = "Export old audit events or releases, and delete them",
-          .details = "Serin deletes neither by itself. An export has secrets hidden.",
+          .details = "Serin never deletes either by itself. Secrets are hidden in the export.",
           .subcommands = {
               {.name = "audit",
                .summary = "Export and delete old audit events",
@@ -90,8 +91,9 @@ Command PruneCommand() {
                    }},
               {.name = "releases",
                .summary = "Export and delete old releases",
-               .details = "A namespace keeps its last 10, the one before each of those, and those "
-                          "that a branch builds on.",
+               .details =
+                   "Each namespace keeps its last 10 releases, the release before each of those,\n"
+                   "and any release that a branch builds on.",
                .examples = {"serin prune releases --older-than 90d --export releases.jsonl"},
                .parameters = parameters,
                .run =

@@ -40,19 +40,22 @@ Command ReplicaSecretsCommand() {
   constexpr Parameter::Type kPath = Parameter::Type::kPath;
   return {
       .name = "replica-secrets",
-      .summary = "Write what an environment's config replicas need, which opens no other",
+      .summary = "Write the secrets for one environment's config replicas",
       .details =
           "Derives secret-keys, credential, database-password and role.sql from the admin\n"
-          "service's files, and calls no server. Run it again after adding a key.",
+          "service's secret-keys and config-credential. They give access to no other environment.\n"
+          "Calls no server. Run it again after adding a key to secret-keys.",
       .examples = {"serin replica-secrets prod config-prod --from /etc/serin/serin-admin"},
-      .parameters = {Positional("ENV", "The environment, which need not exist yet"),
-                     Typed(kPath, Positional("DIR", "Where to write; the files get its owner")),
-                     Typed(kPath, Option("--from", "DIR",
-                                         "Has secret-keys and config-credential; by default ./")),
-                     Typed(kPath, Option("--key-file", "FILE", "In place of that secret-keys")),
-                     Typed(kPath, Option("--credential-file", "FILE",
-                                         "In place of that config-credential")),
-                     Option("--database", "NAME", "The database's name; by default serin")},
+      .parameters =
+          {Positional("ENV", "The environment, which need not exist yet"),
+           Typed(kPath, Positional("DIR", "Where to write; the files get this directory's owner")),
+           Typed(kPath, Option("--from", "DIR",
+                               "The directory with the admin service's two files; by default ./")),
+           Typed(kPath,
+                 Option("--key-file", "FILE", "The admin service's secret-keys, if not in --from")),
+           Typed(kPath, Option("--credential-file", "FILE",
+                               "The admin service's config-credential, if not in --from")),
+           Option("--database", "NAME", "The database's name; by default serin")},
       .run = WriteReplicaSecrets};
 }
 

@@ -86,13 +86,14 @@ void WarnOfReplicasThatLack(const Portal& portal, const Id& env, int64_t revisio
 }
 
 Command ReplicaCommand() {
-  return {.name = "replica",
-          .summary = "See whether the config replicas follow the database",
-          .subcommands = {{.name = "list",
-                           .summary = "List the config replicas, and how far each has got",
-                           .examples = {"serin replica list", "serin replica list prod"},
-                           .parameters = {Optional(Positional("ENV", "The environment's name"))},
-                           .run = ListReplicas}}};
+  return {
+      .name = "replica",
+      .summary = "See whether the config replicas keep up with the database",
+      .subcommands = {{.name = "list",
+                       .summary = "List the config replicas, with each one's state and revision",
+                       .examples = {"serin replica list", "serin replica list prod"},
+                       .parameters = {Optional(Positional("ENV", "The environment's name"))},
+                       .run = ListReplicas}}};
 }
 
 }  // namespace serin::cli

@@ -119,27 +119,31 @@ absl::Status SettleRestore(bool keep, Invocation& run) {
 Command RestoreCommand() {
   const Parameter scope =
       Optional(Positional("SCOPE", "APP, APP/ENV or '*/ENV'; by default everything"));
-  return {.name = "restore",
-          .summary = "Decide what clients get after the database has gone back in time",
-          .details = "After a restore or a failover, config replicas keep serving what they have.",
-          .subcommands = {
-              {.name = "status",
-               .summary = "Show what differs between the replicas and the database",
-               .examples = {"serin restore status"},
-               .parameters = {scope},
-               .run = ShowRestore},
-              {.name = "keep",
-               .summary = "Store what the replicas serve, as new releases",
-               .examples = {"serin restore keep", "serin restore keep shop/prod"},
-               .parameters = {scope, DryRunFlag(), YesFlag()},
-               .run = [](Invocation& run) { return SettleRestore(/*keep=*/true, run); }},
-              {.name = "accept",
-               .summary = "Send clients back to what the database has",
-               .details = "That includes its access keys, even those that have been revoked since.",
-               .examples = {"serin restore accept shop"},
-               .parameters = {scope, DryRunFlag(), YesFlag()},
-               .run = [](Invocation& run) { return SettleRestore(/*keep=*/false, run); }},
-          }};
+  return {
+      .name = "restore",
+      .summary = "Decide what clients get after the database is restored to an earlier state",
+      .details =
+          "After a restore or a failover, config replicas may have later releases than the\n"
+          "database. They keep serving those until you choose `keep` or `accept`.",
+      .subcommands = {
+          {.name = "status",
+           .summary = "Show what the replicas serve that the database has lost",
+           .examples = {"serin restore status"},
+           .parameters = {scope},
+           .run = ShowRestore},
+          {.name = "keep",
+           .summary = "Keep what the replicas serve, by storing it as new releases",
+           .examples = {"serin restore keep", "serin restore keep shop/prod"},
+           .parameters = {scope, DryRunFlag(), YesFlag()},
+           .run = [](Invocation& run) { return SettleRestore(/*keep=*/true, run); }},
+          {.name = "accept",
+           .summary = "Accept the database's state, and send clients back to it",
+           .details = "Access keys go back too, so a key that was revoked after the backup works\n"
+                      "again.",
+           .examples = {"serin restore accept shop"},
+           .parameters = {scope, DryRunFlag(), YesFlag()},
+           .run = [](Invocation& run) { return SettleRestore(/*keep=*/false, run); }},
+      }};
 }
 
 }  // namespace serin::cli

@@ -10,17 +10,18 @@ Command UpCommand() {
       .name = "up",
       .summary = "Run a private PostgreSQL and the services on loopback, until Ctrl-C",
       .details =
-          "When ready, writes DIR/env, which exports SERIN_PORTAL and SERIN_TOKEN. With the "
-          "default\n"
-          "DIR, the other commands find the stack by themselves.",
+          "When ready, writes DIR/env, which exports SERIN_PORTAL and SERIN_TOKEN. With the\n"
+          "default DIR, the other commands find these services by themselves.",
       .examples = {"serin up", "serin up --data /tmp/serin --port-offset 100"},
-      .parameters = {Typed(Parameter::Type::kPath, Option("--data", "DIR", "Where to keep data")),
-                     Typed(Parameter::Type::kInteger,
-                           Option("--port-offset", "N", "Add this to every port")),
-                     Typed(Parameter::Type::kPath,
-                           Option("--kubeconfig", "FILE", "The Kubernetes clusters to deploy to")),
-                     Flag("--demo",
-                          "Play gray releases and a rollout on a throw-away stack, then exit")},
+      .parameters =
+          {Typed(
+               Parameter::Type::kPath,
+               Option("--data", "DIR",
+                      "Where to keep data; by default serin in $XDG_DATA_HOME or ~/.local/share")),
+           Typed(Parameter::Type::kInteger, Option("--port-offset", "N", "Add this to every port")),
+           Typed(Parameter::Type::kPath,
+                 Option("--kubeconfig", "FILE", "The Kubernetes clusters to deploy to")),
+           Flag("--demo", "Demonstrate gray releases and a rollout on temporary data, then exit")},
       .run = [](Invocation& run) {
         return stack::Up({.data = run.args().Text("--data"),
                           .port_offset = static_cast<int>(run.args().Number("--port-offset")),

@@ -62,30 +62,34 @@ absl::Status LiftFreeze(Invocation& run) {
 
 Command FreezeCommand() {
   const Parameter env = Positional("ENV", "The environment's name");
-  return {.name = "freeze",
-          .summary = "Stop changes to an environment for a while",
-          .details = "Going back still works during a freeze, and so does --emergency.",
-          .subcommands = {
-              {.name = "create",
-               .summary = "Freeze an environment, now or later",
-               .examples = {"serin freeze create prod --until 2d --reason \"the sale\""},
-               .parameters = {env, Option("--from", "TIME", "When it begins; by default now"),
-                              Required(Option("--until", "TIME",
-                                              "When it ends: 2027-01-05T02:00Z, or 2d from now")),
-                              Required(Option("--reason", "TEXT", "Why, for those whom it stops"))},
-               .run = CreateFreeze},
-              {.name = "list",
-               .summary = "List the freezes that have not ended",
-               .examples = {"serin freeze list"},
-               .parameters = {Optional(env)},
-               .run = ListFreezes},
-              {.name = "lift",
-               .summary = "End a freeze early, or call it off",
-               .examples = {"serin freeze lift prod 3"},
-               .parameters = {env, Typed(Parameter::Type::kNumber,
-                                         Positional("NUMBER", "The freeze's number"))},
-               .run = LiftFreeze},
-          }};
+  return {
+      .name = "freeze",
+      .summary = "Stop changes to an environment for a while",
+      .details =
+          "Undoing a change still works during a freeze, and so does --emergency. Only\n"
+          "administrators create and lift freezes.",
+      .subcommands = {
+          {.name = "create",
+           .summary = "Freeze an environment, now or later",
+           .examples = {"serin freeze create prod --until 2d --reason \"the sale\""},
+           .parameters = {env, Option("--from", "TIME", "When it begins; by default now"),
+                          Required(Option("--until", "TIME",
+                                          "When it ends: 2027-01-05T02:00Z, or 2d from now")),
+                          Required(Option("--reason", "TEXT",
+                                          "The reason, shown to anyone whose change is refused"))},
+           .run = CreateFreeze},
+          {.name = "list",
+           .summary = "List the freezes that have not ended",
+           .examples = {"serin freeze list"},
+           .parameters = {Optional(env)},
+           .run = ListFreezes},
+          {.name = "lift",
+           .summary = "End a freeze early, or cancel one that has not begun",
+           .examples = {"serin freeze lift prod 3"},
+           .parameters = {env, Typed(Parameter::Type::kNumber,
+                                     Positional("NUMBER", "The freeze's number"))},
+           .run = LiftFreeze},
+      }};
 }
 
 }  // namespace serin::cli

@@ -117,43 +117,45 @@ Command RequestCommand() {
   const Parameter number =
       Typed(Parameter::Type::kNumber, Positional("NUMBER", "The request's number"));
   const Parameter comment = WithShortName("-m", TextOption("--message", "A comment"));
-  return {.name = "request",
-          .summary = "Review changes that wait for approval or for their time",
-          .details =
-              "`serin publish`, `serin deploy` and the like open a request by themselves, where\n"
-              "approvals are required or when given --at.",
-          .subcommands = {
-              {.name = "list",
-               .summary = "List the open requests, newest first",
-               .examples = {"serin request list", "serin request list shop/prod --all --limit 20"},
-               .parameters = {Optional(Positional(
-                                  "SCOPE", "APP[/ENV[/CLUSTER[/NAMESPACE]]]; * means every")),
-                              Flag("--all", "Include those that have ended"),
-                              LimitOption("List only the newest N")},
-               .run = ListRequests},
-              {.name = "show",
-               .summary = "Show a request, with its audience and its diff",
-               .examples = {"serin request show shop 7"},
-               .parameters = {app, number,
-                              Flag("--wait", "Wait until it ends, and fail unless it is applied")},
-               .run = ShowRequest},
-              {.name = "approve",
-               .summary = "Approve a request; the last approval applies it",
-               .details = "On a terminal, shows it and asks.",
-               .examples = {"serin request approve shop 7"},
-               .parameters = {app, number, comment, YesFlag()},
-               .run = ApproveRequest},
-              {.name = "apply",
-               .summary = "Try again to apply an approved request, as after a freeze",
-               .examples = {"serin request apply shop 7"},
-               .parameters = {app, number},
-               .run = ApplyRequest},
-              {.name = "close",
-               .summary = "Withdraw your request, reject another's, or call off a revert",
-               .examples = {"serin request close shop 7 -m \"not before the sale\""},
-               .parameters = {app, number, comment},
-               .run = CloseRequest},
-          }};
+  return {
+      .name = "request",
+      .summary = "Review change requests: changes that wait for approval or a scheduled time",
+      .details =
+          "Commands such as `serin publish` and `serin deploy` open a request when the\n"
+          "environment requires approval, or when given --at. They then print the request and\n"
+          "end, even with --wait.",
+      .subcommands = {
+          {.name = "list",
+           .summary = "List the requests that are open or await a revert, newest first",
+           .examples = {"serin request list", "serin request list shop/prod --all --limit 20"},
+           .parameters = {Optional(Positional(
+                              "SCOPE", "APP[/ENV[/CLUSTER[/NAMESPACE]]]; any part may be *")),
+                          Flag("--all", "Include those that have ended"),
+                          LimitOption("List only the newest N")},
+           .run = ListRequests},
+          {.name = "show",
+           .summary = "Show a request, with its diff and the clients that it affects",
+           .examples = {"serin request show shop 7"},
+           .parameters = {app, number,
+                          Flag("--wait", "Wait until it ends, and fail unless it is applied")},
+           .run = ShowRequest},
+          {.name = "approve",
+           .summary = "Approve a request; the last approval applies it",
+           .details = "On a terminal, shows the request and asks first.",
+           .examples = {"serin request approve shop 7"},
+           .parameters = {app, number, comment, YesFlag()},
+           .run = ApproveRequest},
+          {.name = "apply",
+           .summary = "Apply an approved request that was held up, for example by a freeze",
+           .examples = {"serin request apply shop 7"},
+           .parameters = {app, number},
+           .run = ApplyRequest},
+          {.name = "close",
+           .summary = "Withdraw your request, reject someone else's, or cancel a scheduled revert",
+           .examples = {"serin request close shop 7 -m \"not before the sale\""},
+           .parameters = {app, number, comment},
+           .run = CloseRequest},
+      }};
 }
 
 }  // namespace serin::cli

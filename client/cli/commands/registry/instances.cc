@@ -147,29 +147,35 @@ absl::Status DeleteInstance(Invocation& run) {
 }
 
 std::vector<Parameter> WithInstance(std::vector<Parameter> parameters) {
-  parameters.insert(parameters.begin(),
-                    Positional("INSTANCE", "IP:PORT[:CLUSTER]; the usual cluster is `DEFAULT`"));
+  parameters.insert(
+      parameters.begin(),
+      Positional("INSTANCE",
+                 "IP:PORT[:CLUSTER], with IPv6 in brackets; CLUSTER defaults to `DEFAULT`"));
   return WithService(std::move(parameters));
 }
 
 std::vector<Parameter> WithInstanceOptions(std::vector<Parameter> parameters) {
-  parameters.insert(parameters.begin(),
-                    {Option("--weight", "WEIGHT", "0 to 10000: its share of the traffic"),
-                     Option("--enabled", "yes|no", "Whether subscribers get it"), MetadataOption(),
-                     Option("--healthy", "yes|no", "Only for a persistent instance")});
+  parameters.insert(
+      parameters.begin(),
+      {Option("--weight", "WEIGHT", "0 to 10000: its share of the traffic"),
+       Option("--enabled", "yes|no", "Whether subscribers are given this instance"),
+       MetadataOption(),
+       Option("--healthy", "yes|no", "Whether it is healthy; only for a persistent instance")});
   return WithInstance(std::move(parameters));
 }
 
 }  // namespace
 
 Command InstanceCommand() {
-  const Parameter etag = Option("--etag", "ETAG", "Only if it is still as `show` gave it");
+  const Parameter etag =
+      Option("--etag", "ETAG", "Fail if it has changed since `show` printed this etag");
   return {
       .name = "instance",
-      .summary = "See and steer a service's instances",
+      .summary = "Manage the instances of a service in the registry",
       .subcommands = {
           {.name = "list",
-           .summary = "List a service's instances, drained ones too",
+           .summary = "List a service's instances, including drained ones",
+           .details = "A * marks a value that an operator has overridden.",
            .examples = {"serin instance list orders/dev"},
            .parameters = WithService({}),
            .run = ListInstances},
@@ -180,7 +186,7 @@ Command InstanceCommand() {
            .run = ShowInstance},
           Guarded(
               {.name = "update",
-               .summary = "Override what an instance registered, through its restarts",
+               .summary = "Override what an instance registered; overrides survive its restarts",
                .examples = {"serin instance update orders/dev 10.0.0.7:8080 --weight 5",
                             "serin instance update orders/dev 10.0.0.7:8080 --reset weight"},
                .parameters = WithInstanceOptions(
@@ -190,20 +196,23 @@ Command InstanceCommand() {
                .run = UpdateInstance}),
           {.name = "drain",
            .summary = "Take an instance out of every subscriber's list",
-           .details = "It stays registered. Calls that it has under way are not waited for.",
+           .details =
+               "It stays registered. The command does not wait for calls in progress to end.",
            .examples = {"serin instance drain orders/dev 10.0.0.7:8080"},
            .parameters = WithInstance({etag}),
            .run = DrainInstance},
           Guarded({.name = "undrain",
-                   .summary = "Put a drained instance back",
+                   .summary = "Put a drained instance back in its subscribers' lists",
                    .examples = {"serin instance undrain orders/dev 10.0.0.7:8080"},
                    .parameters = WithInstance({etag}),
                    .run = UndrainInstance}),
-          Guarded({.name = "add",
-                   .summary = "Add a persistent instance, such as a database",
-                   .examples = {"serin instance add orders/dev 10.0.0.7:8080 --metadata zone=a"},
-                   .parameters = WithInstanceOptions({}),
-                   .run = AddInstance}),
+          Guarded(
+              {.name = "add",
+               .summary =
+                   "Add a persistent instance, such as a database; it stays until it is deleted",
+               .examples = {"serin instance add orders/dev 10.0.0.7:8080 --metadata zone=a"},
+               .parameters = WithInstanceOptions({}),
+               .run = AddInstance}),
           Guarded({.name = "delete",
                    .summary = "Remove a persistent instance",
                    .examples = {"serin instance delete orders/dev 10.0.0.7:8080"},

@@ -14,7 +14,8 @@
 namespace serin::cli {
 
 Parameter TenantOption() {
-  return Option("--tenant", "TENANT", "What Nacos calls a namespace; usually `public`");
+  return Option("--tenant", "TENANT",
+                "The tenant, which Nacos calls a namespace; usually `public`");
 }
 
 Parameter GroupOption() {

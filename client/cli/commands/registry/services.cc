@@ -133,11 +133,12 @@ std::vector<Parameter> WithServiceOptions(std::vector<Parameter> parameters) {
       parameters.begin(),
       {MetadataOption(),
        Option("--protect-threshold", "SHARE",
-              "0 to 1: serve all as healthy when no more than this share is"),
-       TextOption("--selector", "Pairs subscribers' labels with metadata; empty for none"),
+              "0 to 1: if at most this share is healthy, serve all instances as healthy"),
+       TextOption("--selector",
+                  "A rule that matches subscribers' labels to instances' metadata; empty for none"),
        Option("--split", "KEY=VALUE:PERCENT",
-              "Give the instances with that label a share of the traffic; or `none`"),
-       Option("--app", "APP", "Whose roles and access keys apply")});
+              "Send this share of traffic to instances with this metadata; or `none`"),
+       Option("--app", "APP", "The app whose roles and access keys apply to it")});
   return WithService(std::move(parameters));
 }
 
@@ -145,7 +146,7 @@ std::vector<Parameter> WithServiceOptions(std::vector<Parameter> parameters) {
 
 Command ServiceCommand() {
   return {.name = "service",
-          .summary = "See and steer the services in the registry",
+          .summary = "Manage the services in the registry",
           .subcommands = {
               {.name = "list",
                .summary = "List an environment's services",
@@ -158,17 +159,18 @@ Command ServiceCommand() {
                .parameters = WithService({}),
                .run = ShowService},
               Guarded({.name = "update",
-                       .summary = "Change a service, for every replica and subscriber",
+                       .summary = "Change a service's settings; those not given stay as they are",
                        .examples = {"serin service update orders/dev --protect-threshold 0.5",
                                     "serin service update orders/dev --selector "
                                     "'CONSUMER.label.zone = PROVIDER.label.zone'",
                                     "serin service update orders/dev --split version=2:10"},
                        .parameters = WithServiceOptions(
                            {Repeated(Option("--unset", "KEY", "Remove a key of the metadata")),
-                            Option("--etag", "ETAG", "Only if it is still as `show` gave it")}),
+                            Option("--etag", "ETAG",
+                                   "Fail if it has changed since `show` printed this etag")}),
                        .run = UpdateService}),
               Guarded({.name = "create",
-                       .summary = "Set a service up before its first instance registers",
+                       .summary = "Create a service before its first instance registers",
                        .examples = {"serin service create orders/dev --app shop"},
                        .parameters = WithServiceOptions({}),
                        .run = CreateService}),

@@ -107,7 +107,8 @@ std::vector<Parameter> WithEndpointOptions(std::vector<Parameter> parameters) {
       {Repeated(Option("--header", "'NAME: VALUE'", "A header to send with every call")),
        Typed(Parameter::Type::kPath,
              Option("--header-file", "FILE", "Headers, one on each line; - is standard input")),
-       Option("--on", "APP[/ENV]", "Who may use it, with * for every; by default every app"),
+       Option("--on", "APP[/ENV]",
+              "The apps that may use it; either part may be *; by default all"),
        DescriptionOption()});
   return parameters;
 }
@@ -115,31 +116,32 @@ std::vector<Parameter> WithEndpointOptions(std::vector<Parameter> parameters) {
 }  // namespace
 
 Command EndpointCommand() {
-  const Parameter name = Positional("NAME", "What gates and pipelines call it");
+  const Parameter name =
+      Positional("NAME", "The name by which gates, pipelines and webhooks refer to it");
   return {
       .name = "endpoint",
-      .summary = "Name the outside services that gates and pipelines may call",
-      .details = "Only an administrator can.",
+      .summary = "Manage endpoints: outside services that gates, pipelines and webhooks may call",
+      .details = "Only administrators can use these commands.",
       .subcommands = {
           {.name = "create",
-           .summary = "Add a Prometheus, or a webhook's receiver",
+           .summary = "Add an endpoint: a Prometheus server, or a webhook's receiver",
            .details = "The URL's path and the headers' values are never shown again.\n"
                       "--header-file keeps a secret out of the shell's history.",
            .examples = {"serin endpoint create metrics http://prometheus.example.com:9090",
                         "serin endpoint create smoke-tests https://ci.example.com/smoke "
                         "--header-file token.txt --on shop"},
            .parameters = WithEndpointOptions(
-               {name, Positional("URL", "For a Prometheus, the one that /api/v1/query is under")}),
+               {name, Positional("URL", "Its URL; for Prometheus, the part before /api/v1/query")}),
            .run = CreateEndpoint},
           {.name = "list",
            .summary = "List endpoints, without their secrets",
            .examples = {"serin endpoint list"},
            .run = ListEndpoints},
           {.name = "update",
-           .summary = "Change an endpoint, in running rollouts too",
+           .summary = "Change an endpoint; running rollouts get the change too",
            .details = "Headers that are given replace all earlier ones.",
            .examples = {"serin endpoint update metrics --header 'X-Scope-OrgID: shop'"},
-           .parameters = WithEndpointOptions({name, Option("--url", "URL", "Where it is now"),
+           .parameters = WithEndpointOptions({name, Option("--url", "URL", "The new URL"),
                                               Flag("--no-headers", "Remove every header")}),
            .conflicts = {{"--no-headers", "--header"}, {"--no-headers", "--header-file"}},
            .run = UpdateEndpoint},

@@ -134,35 +134,37 @@ absl::Status DeleteGate(Invocation& run) {
 std::vector<Parameter> WithGateOptions(std::vector<Parameter> parameters) {
   parameters.insert(
       parameters.end(),
-      {Option("--query", "PROMQL", "An instant query, whose every series must be within bounds"),
+      {Option("--query", "PROMQL", "An instant query; every series must be within --min and --max"),
        Option("--max", "X", "The highest healthy value, or `none`"),
        Option("--min", "X", "The lowest healthy value, or `none`"),
-       Option("--interval", "DURATION", "How often to ask; `auto` follows the bake time"),
-       DescriptionOption(), Flag("--force", "Store the query without trying it")});
+       Option("--interval", "DURATION", "How often to check; `auto` derives it from the bake time"),
+       DescriptionOption(), Flag("--force", "Store the query without running it first")});
   return parameters;
 }
 
 }  // namespace
 
 Command GateCommand() {
-  const Parameter app = Positional("APP", "Whose gate it is");
+  const Parameter app = Positional("APP", "The app that owns the gate");
   const Parameter name = Positional("NAME", "The gate's name");
   return {
       .name = "gate",
-      .summary = "Keep the checks of an app's health that rollouts ask while they bake",
+      .summary = "Manage gates: health checks that a rollout must pass at each step",
       .subcommands = {
           {.name = "create",
-           .summary = "Store a Prometheus query with its bounds, or a webhook",
+           .summary = "Add a gate: a Prometheus query with its bounds, or a webhook",
            .details =
                "An ENDPOINT is a name from `serin endpoint create`. In a query, ${on_branch} and\n"
-               "${off_branch} match the addresses of the clients on and off the branch; put it in\n"
-               "single quotes to keep the shell from them.",
+               "${off_branch} match the addresses of the clients on and off the branch. Put the\n"
+               "query in single quotes, so that the shell does not expand them.",
            .examples = {"serin gate create shop errors --prometheus metrics --query "
                         "'sum(rate(errors_total[1m]))' --max 0.5",
                         "serin gate create shop smoke --webhook smoke-tests"},
            .parameters = WithGateOptions(
-               {app, name, Option("--prometheus", "ENDPOINT", "The Prometheus to run --query"),
-                Option("--webhook", "ENDPOINT", "A service that answers with its status code")}),
+               {app, name,
+                Option("--prometheus", "ENDPOINT", "The Prometheus server that runs --query"),
+                Option("--webhook", "ENDPOINT",
+                       "A service whose HTTP status code is the verdict")}),
            .conflicts = {{"--webhook", "--prometheus"},
                          {"--webhook", "--query"},
                          {"--webhook", "--max"},
@@ -179,10 +181,10 @@ Command GateCommand() {
            .parameters = {app, name},
            .run = ShowGate},
           {.name = "update",
-           .summary = "Change a gate for the rollouts that start from now on",
+           .summary = "Change a gate; running rollouts keep their copies",
            .examples = {"serin gate update shop errors --max 0.1 --min none"},
-           .parameters =
-               WithGateOptions({app, name, Option("--endpoint", "ENDPOINT", "Whom to ask")}),
+           .parameters = WithGateOptions(
+               {app, name, Option("--endpoint", "ENDPOINT", "The endpoint that the gate calls")}),
            .run = UpdateGate},
           {.name = "delete",
            .summary = "Delete a gate; running rollouts keep their copies",

@@ -105,22 +105,24 @@ absl::Status DeletePipeline(Invocation& run) {
 }  // namespace
 
 Command PipelineCommand() {
-  const Parameter app = Positional("APP", "Whose pipeline it is");
+  const Parameter app = Positional("APP", "The app that owns the pipeline");
   const Parameter name = Positional("NAME", "The pipeline's name");
   return {
       .name = "pipeline",
-      .summary = "Keep an app's plans for rollouts",
+      .summary = "Manage pipelines: stored definitions of a rollout's stages",
       .details = "Run one with `serin rollout start TARGET --pipeline NAME`.",
       .subcommands = {
           {.name = "save",
            .summary = "Check a pipeline, and store it as the next version if it has changed",
-           .details = "`serin rollout start TARGET --dry-run` prints one to begin with.",
+           .details = "For a pipeline to start from, run `serin rollout start TARGET --dry-run`.",
            .examples = {"serin pipeline save shop careful.yaml",
                         "serin pipeline save shop new.json careful --dry-run"},
            .parameters = {app,
                           Typed(Parameter::Type::kPath,
                                 Positional("FILE", "YAML, or JSON if .json; - is standard input")),
-                          Optional(Positional("NAME", "By default the file's, without its ending")),
+                          Optional(Positional(
+                              "NAME",
+                              "The pipeline's name; by default the file's, without its extension")),
                           EncodingOption(), DryRunFlag()},
            .run = SavePipeline},
           {.name = "list",
@@ -131,7 +133,9 @@ Command PipelineCommand() {
           {.name = "show",
            .summary = "Print a pipeline as it was saved",
            .examples = {"serin pipeline show shop careful --version 2 > careful.yaml"},
-           .parameters = {app, name, ReleaseOption("--version", "By default the latest")},
+           .parameters = {app, name,
+                          ReleaseOption("--version",
+                                        "The version to print; by default the latest")},
            .run = ShowPipeline},
           {.name = "history",
            .summary = "List a pipeline's versions, newest first",

@@ -66,8 +66,10 @@ absl::StatusOr<std::string> ActiveOrLatestRollout(const Portal& portal,
 std::vector<Parameter> WithRolloutChoice(const std::vector<Parameter>& options) {
   std::vector<Parameter> parameters{
       Positional("TARGET", "APP/ENV[/CLUSTER[/NAMESPACE]][@BRANCH], or a rollout's resource name"),
-      Optional(Typed(Parameter::Type::kNumber,
-                     Positional("NUMBER", "By default the active rollout, or else the latest")))};
+      Optional(Typed(
+          Parameter::Type::kNumber,
+          Positional("NUMBER",
+                     "The rollout's number; by default the active one, or else the latest")))};
   parameters.insert(parameters.end(), options.begin(), options.end());
   return parameters;
 }

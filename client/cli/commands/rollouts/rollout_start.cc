@@ -89,20 +89,25 @@ absl::Status StartRollout(Invocation& run) {
 
 Command StartRolloutCommand() {
   const std::vector<Parameter> step_options{
-      Option("--steps", "PERCENTS", "The rising shares of clients; by default 10,50,100"),
-      Option("--bake", "DURATION", "How long each step must be healthy; by default 5m"),
-      Option("--timeout", "DURATION", "How long a step may be inconclusive; by default 10m"),
-      Repeated(Option("--gate", "NAME", "A stored gate that must be healthy too")),
-      Flag("--liveness-only", "Where no client can reject, let it do that they stay alive"),
+      Option("--steps", "PERCENTS",
+             "Each step's percentage of clients, rising; by default 10,50,100"),
+      Option("--bake", "DURATION", "How long each step must stay healthy; by default 5m"),
+      Option("--timeout", "DURATION",
+             "How long a step may lack evidence before it fails; by default 10m"),
+      Repeated(
+          Option("--gate", "NAME", "A gate from `serin gate create` that each step must pass too")),
+      Flag("--liveness-only",
+           "Judge only by whether the clients keep running, where none can reject a release"),
       MessageOption(),
-      Flag("--force", "Promote over the parent's later changes, and lock out keyless clients")};
+      Flag("--force",
+           "Even if the parent has since changed the same keys, or clients are locked out")};
   Command start{
       .name = "start",
-      .summary = "Give a branch to more and more clients, and promote it or roll it back",
+      .summary = "Release a branch to more clients step by step, then promote it or roll it back",
       .details =
-          "Runs steps, or else the pipeline that --pipeline or --file gives. A pipeline that "
-          "needs\n"
-          "no branch takes APP/ENV alone. --dry-run prints the pipeline that would run.",
+          "Runs the steps of --steps, or instead the pipeline that --pipeline or --file gives.\n"
+          "For a pipeline that needs no branch, TARGET is APP/ENV. --dry-run runs every check and\n"
+          "prints the pipeline that would run, in the form that `serin pipeline save` takes.",
       .examples = {"serin rollout start shop/prod@gray --steps 10,50,100 --bake 5m --wait",
                    "serin rollout start shop/prod@gray --gate errors --dry-run > careful.yaml",
                    "serin rollout start shop/prod@gray --pipeline careful --param bake=1h"},
@@ -117,7 +122,7 @@ Command StartRolloutCommand() {
   start.parameters.insert(
       start.parameters.end(),
       {Option("--pipeline", "NAME", "A stored pipeline to run instead of steps"),
-       ReleaseOption("--version", "Its version; by default the latest"),
+       ReleaseOption("--version", "The version of --pipeline; by default the latest"),
        Typed(Parameter::Type::kPath,
              Option("--file", "FILE", "A pipeline to run without storing it; - is standard input")),
        EncodingOption(), Repeated(Option("--param", "NAME=VALUE", "A parameter of the pipeline")),

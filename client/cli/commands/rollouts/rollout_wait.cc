@@ -85,7 +85,7 @@ std::string AfterRollbackText(const Portal& portal, const v1::Rollout& rollout) 
 }  // namespace
 
 Parameter WaitForRolloutFlag() {
-  return Flag("--wait", "Show its progress until it ends, and fail unless it succeeds");
+  return Flag("--wait", "Follow the rollout to its end, and fail unless it succeeds");
 }
 
 absl::StatusOr<std::vector<v1::RolloutEvent>> FetchEvents(const Portal& portal,

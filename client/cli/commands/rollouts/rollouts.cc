@@ -176,13 +176,16 @@ absl::Status RetryRollout(Invocation& run) {
 }  // namespace
 
 Command RolloutCommand() {
-  const Parameter stage = Option("--stage", "ID", "Which stage, if several await a judgment");
+  const Parameter stage = Option("--stage", "ID", "The stage, if several await approval");
   return {
       .name = "rollout",
-      .summary = "Roll a change out step by step, and back by itself if it does harm",
+      .summary = "Roll a change out step by step, and roll it back automatically if it does harm",
       .details =
-          "A rollout is named by its environment and number: shop/prod 7. Without the number, it\n"
-          "is the one that is active within TARGET, or else the latest there.",
+          "A rollout is named by its environment and number, as in `shop/prod 7`. Without a\n"
+          "number, a command takes the active rollout within TARGET, or else the latest, and\n"
+          "fails if several are active. APP/ENV here means the whole environment.\n\n"
+          "--wait outlasts a portal outage of five minutes. Neither an outage nor Ctrl-C stops\n"
+          "the rollout.",
       .subcommands = {
           StartRolloutCommand(),
           {.name = "list",
@@ -196,42 +199,43 @@ Command RolloutCommand() {
            .examples = {"serin rollout show shop/prod --wait",
                         "serin rollout show shop/prod 7 --events"},
            .parameters =
-               WithRolloutChoice({Flag("--events", "Also all that has happened in it"),
-                                  Flag("--source", "Also its pipeline"), WaitForRolloutFlag()}),
+               WithRolloutChoice({Flag("--events", "Show its events too"),
+                                  Flag("--source", "Show its pipeline too"), WaitForRolloutFlag()}),
            .run = ShowRollout},
           {.name = "pause",
-           .summary = "Stop a rollout where it is; clients keep what they have, unwatched",
+           .summary = "Pause a rollout",
+           .details = "Clients keep what they have. Their health is not checked during the pause.",
            .examples = {"serin rollout pause shop/prod -m \"looking at latency\""},
            .parameters = WithRolloutChoice({MessageOption()}),
            .run = PauseRollout},
           {.name = "resume",
-           .summary = "Let a paused rollout go on",
+           .summary = "Resume a paused rollout",
            .examples = {"serin rollout resume shop/prod --wait"},
            .parameters = WithRolloutChoice({MessageOption(), WaitForRolloutFlag()}),
            .run = ResumeRollout},
           {.name = "approve",
-           .summary = "Pass a stage that awaits a judgment",
+           .summary = "Approve a stage that waits for a person's decision",
            .examples = {"serin rollout approve shop/prod 7 -m \"dashboards look fine\""},
            .parameters = WithRolloutChoice({stage, MessageOption(), WaitForRolloutFlag()}),
            .run = ApproveRollout},
           {.name = "reject",
-           .summary = "Fail a stage that awaits a judgment",
+           .summary = "Fail a stage that waits for a person's decision",
            .examples = {"serin rollout reject shop/prod 7 -m \"not during the sale\""},
            .parameters = WithRolloutChoice({stage, MessageOption()}),
            .run = RejectRollout},
           {.name = "abort",
            .summary = "Roll a rollout back now, without asking",
            .details =
-               "Waits up to 10 seconds for the undoing, and fails if that is still going on.",
+               "Waits up to 10 seconds for the rollback, and fails if it has not finished by\n"
+               "then.",
            .examples = {"serin rollout abort shop/prod"},
            .parameters = WithRolloutChoice({MessageOption()}),
            .run = AbortRollout},
-          Guarded(
-              {.name = "retry",
-               .summary = "Run a rolled-back rollout's pipeline again, on the branch as it is now",
-               .examples = {"serin rollout retry shop/prod --wait"},
-               .parameters = WithRolloutChoice({WaitForRolloutFlag()}),
-               .run = RetryRollout}),
+          Guarded({.name = "retry",
+                   .summary = "Run a rolled-back rollout again, on the branch's current release",
+                   .examples = {"serin rollout retry shop/prod --wait"},
+                   .parameters = WithRolloutChoice({WaitForRolloutFlag()}),
+                   .run = RetryRollout}),
       }};
 }
 

@@ -64,43 +64,46 @@ absl::Status ShowCanaryStatus(Invocation& run) {
 }  // namespace
 
 Command CanaryCommand() {
-  return {.name = "canary",
-          .summary = "Steer the canary that `serin deploy --canary` has started",
-          .subcommands = {
-              {.name = "status",
-               .summary = "Show a workload's versions, traffic and drift, with or without a canary",
-               .examples = {"serin canary status shop/prod"},
-               .parameters = {PlaceParameter(), WorkloadNameOption()},
-               .run = ShowCanaryStatus},
-              Guarded(ChangeCommand(
-                  {.name = "weight",
-                   .summary = "Change the new version's share of the traffic",
-                   .details = "It first gets the pods for that share.",
-                   .examples = {"serin canary weight shop/prod 50 --wait",
-                                "serin canary weight shop/prod 0 --header x-canary=yes"},
-                   .parameters = {Positional("PERCENT", "From 0 to 100"),
-                                  Option("--header", "NAME=VALUE",
-                                         "Also send it the requests that have this header"),
-                                  Flag("--no-header", "Remove that route")},
-                   .conflicts = {{"--header", "--no-header"}},
-                   .run = SetCanaryWeight})),
-              Guarded(ChangeCommand(
-                  {.name = "ratify",
-                   .summary = "Keep the new version, and drop the old one",
-                   .details = "The canary's branch is promoted once the old pods have gone.",
-                   .examples = {"serin canary ratify shop/prod --wait"},
-                   .parameters =
-                       {MessageOption(),
-                        Flag("--force",
-                             "On promoting, replace the parent's later changes to the same keys")},
-                   .run = RatifyCanary})),
-              ChangeCommand(
-                  {.name = "retract",
-                   .summary = "Go back to the stable version, from any step",
-                   .details = "The canary's branch loses its rule once the new pods have gone.",
-                   .examples = {"serin canary retract shop/prod --wait"},
-                   .run = RetractCanary}),
-          }};
+  return {
+      .name = "canary",
+      .summary = "Manage a canary that `serin deploy --canary` has started",
+      .subcommands = {
+          {.name = "status",
+           .summary = "Show a workload's versions, traffic and drift, with or without a canary",
+           .examples = {"serin canary status shop/prod"},
+           .parameters = {PlaceParameter(), WorkloadNameOption()},
+           .run = ShowCanaryStatus},
+          Guarded(ChangeCommand(
+              {.name = "weight",
+               .summary = "Change the new version's share of the traffic",
+               .details = "The new version is scaled up for that share before the traffic moves.",
+               .examples = {"serin canary weight shop/prod 50 --wait",
+                            "serin canary weight shop/prod 0 --header x-canary=yes"},
+               .parameters = {Positional("PERCENT", "From 0 to 100"),
+                              Option("--header", "NAME=VALUE",
+                                     "Also send the new version every request with this header"),
+                              Flag("--no-header", "Stop routing by header")},
+               .conflicts = {{"--header", "--no-header"}},
+               .run = SetCanaryWeight})),
+          Guarded(ChangeCommand(
+              {.name = "ratify",
+               .summary = "Make the canary the stable version, and remove the old one",
+               .details =
+                   "If the canary has a branch, that is promoted once the old pods have gone.",
+               .examples = {"serin canary ratify shop/prod --wait"},
+               .parameters =
+                   {MessageOption(),
+                    Flag("--force",
+                         "Promote the branch even if its parent has since changed the same keys")},
+               .run = RatifyCanary})),
+          ChangeCommand(
+              {.name = "retract",
+               .summary = "Remove the canary, and send all traffic back to the stable version",
+               .details = "If the canary has a branch, that loses its rule once the new pods have\n"
+                          "gone.",
+               .examples = {"serin canary retract shop/prod --wait"},
+               .run = RetractCanary}),
+      }};
 }
 
 }  // namespace serin::cli

@@ -167,32 +167,36 @@ std::vector<Parameter> DeployParameters() {
       EncodingOption(),
       Repeated(Option("--image", "[CONTAINER=]IMAGE", "Run this image")),
       Option("--name", "NAME",
-             "The workload; by default the file's, the only one, or the app's name"),
+             "The workload; by default the name in the file, the app's only one, or APP"),
       Typed(Type::kNumber, Option("--replicas", "N", "How many pods")),
       Typed(Type::kNumber,
-            Option("--port", "N", "The pods' port, if their template does not tell")),
+            Option("--port", "N", "The pods' port, if their template does not give one")),
       Option("--gateway", "[NAMESPACE/]NAME",
              "The Istio Gateway that outside requests come through"),
-      Option("--host", "HOST", "Their host"),
-      Option("--path", "PREFIX", "Their path; by default /"),
+      Option("--host", "HOST", "The host name to route from the gateway"),
+      Option("--path", "PREFIX", "The path prefix to route from the gateway; by default /"),
       Option("--virtual-service", "NAME",
-             "The VirtualService to join, if not the host's usual one"),
+             "The VirtualService to add the route to, if not the one named for the host"),
       Flag("--no-gateway", "Remove the gateway route"),
       Flag("--mesh", "Route calls from inside the mesh too"),
       Flag("--no-mesh", "Remove the mesh route"),
-      Flag("--adopt", "Take over the Deployment of this name, as it is"),
+      Flag("--adopt", "Take over an existing Deployment with the workload's name, unchanged"),
       Flag("--canary", "Add the new version beside the stable one"),
       Option("--weight", "PERCENT", "The new version's share of the traffic; by default 10"),
-      Option("--header", "NAME=VALUE", "Also send it the requests that have this header"),
-      Option("--with", "TARGET@BRANCH", "Give the new pods this branch, and them alone"),
-      Option("--steps", "PERCENTS", "Run a gated rollout through these shares, and then ratify"),
-      Option("--bake", "DURATION", "How long each step must be healthy; by default 5m"),
-      Repeated(Option("--gate", "NAME", "A stored gate that must be healthy too")),
-      Flag("--liveness-only", "Where no client can reject, let it do that the pods stay ready"),
+      Option("--header", "NAME=VALUE", "Also send the new version every request with this header"),
+      Option("--with", "TARGET@BRANCH",
+             "Serve this branch to the new pods, and to no other client"),
+      Option("--steps", "PERCENTS",
+             "Run a rollout through these shares of the traffic, then ratify"),
+      Option("--bake", "DURATION", "How long each step must stay healthy; by default 5m"),
+      Repeated(
+          Option("--gate", "NAME", "A gate from `serin gate create` that each step must pass too")),
+      Flag("--liveness-only",
+           "Judge only by whether the pods stay ready, where no client can reject a release"),
       MessageOption(),
-      Flag("--force", "On promoting, replace the parent's later changes to the same keys"),
+      Flag("--force", "Promote the branch even if its parent has since changed the same keys"),
       Option("--timeout", "DURATION",
-             "How long --wait waits (15m), or a step may be inconclusive (10m)")};
+             "The limit for --wait (15m); in a rollout, for a step that lacks evidence (10m)")};
 }
 
 }  // namespace
@@ -201,8 +205,11 @@ Command DeployCommand() {
   return Guarded(ChangeCommand(
       {.name = "deploy",
        .summary = "Release an app's pods to Kubernetes, at once or as a canary",
-       .details = "Whatever is not given stays as it was. An administrator must first have run\n"
-                  "`serin kube bind`, except for --dry-run. `serin canary` steers a canary.",
+       .details =
+           "Settings that are not given stay as they were. The command stores the change and\n"
+           "returns, unless given --wait. With --canary, --steps or --bake makes it a rollout;\n"
+           "otherwise manage the canary with `serin canary`. An administrator must first have run\n"
+           "`serin kube bind`, except for --dry-run.",
        .examples =
            {"serin deploy shop/prod -f pod.yaml --replicas 4 --gateway istio-system/public "
             "--host example.com --path /shop --mesh --wait",
@@ -219,10 +226,11 @@ Command DeployCommand() {
        .run = Deploy,
        .subcommands = {Guarded(ChangeCommand(
            {.name = "undo",
-            .summary = "Bring back the version before the stable one, and its configuration",
-            .details = "If a branch was promoted with the stable version, its keys go back too, "
-                       "and neither\n"
-                       "version's pods see the other's values. Repeating it walks further back.",
+            .summary = "Go back to the previous stable version, and its configuration",
+            .details =
+                "If a branch was promoted with the stable version, its keys are rolled back too,\n"
+                "and each version's pods see only their own values. Running it again goes one\n"
+                "version further back.",
             .examples = {"serin deploy undo shop/prod --wait"},
             .parameters = {Flag("--force",
                                 "Restore the keys even if they have been changed again since")},

@@ -82,30 +82,40 @@ absl::Status ListKubernetesClusters(Invocation& run) {
 Command KubeCommand() {
   return {
       .name = "kube",
-      .summary = "Say in which Kubernetes cluster and namespace each app's workloads run",
-      .details = "Only an administrator can.",
+      .summary = "Manage bindings: the Kubernetes cluster and namespace in which an app runs",
+      .details = "Only administrators can use these commands.",
       .subcommands = {
           {.name = "clusters",
-           .summary = "List the contexts of the admin service's --kubeconfig, and in-cluster",
+           .summary = "List the Kubernetes clusters that apps can be bound to",
+           .details =
+               "They are the contexts of the admin service's --kubeconfig and, if it runs in a\n"
+               "pod, `in-cluster`.",
            .examples = {"serin kube clusters"},
            .run = ListKubernetesClusters},
           {.name = "bind",
-           .summary = "Let an app's releasers run pods in a namespace, or change how",
+           .summary = "Bind an app to a Kubernetes namespace, or change its binding",
            .details =
-               "Whatever is not given stays as it was. Serin writes nothing outside the namespace.",
+               "The app's releasers can then run pods in that namespace, and Serin writes nothing\n"
+               "outside it. Settings that are not given stay as they were. The namespace and\n"
+               "cluster are fixed while the binding has workloads.",
            .examples = {"serin kube bind shop/prod --namespace prod",
                         "serin kube bind shop/prod --drain 2m"},
            .parameters =
                {PlaceParameter(),
                 WithShortName("-n", Option("--namespace", "NAME", "The Kubernetes namespace")),
-                Option("--cluster", "NAME", "By default the kubeconfig's current context"),
+                Option("--cluster", "NAME",
+                       "The cluster; by default the kubeconfig's current context"),
                 Option("--propagation", "DURATION",
-                       "Time for the proxies to learn of a change; by default 5s"),
-                Option("--drain", "DURATION",
-                       "How long pods outlive their last route; by default 30s"),
-                Option("--istio-version", "VERSION", "v1 by default, or v1beta1 before Istio 1.22"),
-                Option("--cluster-domain", "DOMAIN", "By default cluster.local"),
-                Flag("--force", "Change --cluster under workloads, if it has only been renamed")},
+                       "How long Istio's proxies get to learn of a change; by default 5s"),
+                Option(
+                    "--drain", "DURATION",
+                    "How long pods keep running after their last route is removed; by default 30s"),
+                Option("--istio-version", "VERSION",
+                       "Of networking.istio.io: v1, the default, or v1beta1 before Istio 1.22"),
+                Option("--cluster-domain", "DOMAIN",
+                       "The domain in a Service's full name; by default cluster.local"),
+                Flag("--force",
+                     "Allow a new --cluster despite workloads, when the cluster was only renamed")},
            .run = BindToKubernetes},
           {.name = "list",
            .summary = "List the bindings",

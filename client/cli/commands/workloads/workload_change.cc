@@ -115,8 +115,7 @@ Command ChangeCommand(Command command) {
        {WorkloadNameOption(),
         Flag("--wait", "Show its progress until it is done, and fail if it gets stuck"),
         Option("--timeout", "DURATION", "How long --wait waits; by default 15m"),
-        Flag("--dry-run",
-             "Print the manifests that it would lead to, without asking the cluster")}) {
+        Flag("--dry-run", "Print the resulting manifests, and do not contact the cluster")}) {
     if (lacks(parameter)) parameters.push_back(parameter);
   }
   command.conflicts.emplace_back("--dry-run", "--wait");

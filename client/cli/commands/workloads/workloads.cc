@@ -60,27 +60,28 @@ absl::Status DeleteWorkload(Invocation& run) {
 }  // namespace
 
 Command WorkloadCommand() {
-  return {.name = "workload",
-          .summary = "List and delete what `serin deploy` has made",
-          .details = "`serin canary status` shows one in full.",
-          .subcommands = {
-              {.name = "list",
-               .summary = "List an app's workloads, as they were last seen",
-               .examples = {"serin workload list shop"},
-               .parameters = {Positional("APP[/ENV]", "Whose workloads")},
-               .run = ListWorkloads},
-              Guarded({.name = "delete",
-                       .summary = "Take a workload's routes, pods and Service out of the cluster",
-                       .examples = {"serin workload delete shop/prod --name web --wait"},
-                       .parameters = {PlaceParameter(), WorkloadNameOption(),
-                                      Flag("--keep-objects",
-                                           "Only forget it, and leave the cluster as it is"),
-                                      Flag("--wait", "Show its progress until it has gone"),
-                                      Option("--timeout", "DURATION",
-                                             "How long --wait waits; by default 15m"),
-                                      YesFlag()},
-                       .run = DeleteWorkload}),
-          }};
+  return {
+      .name = "workload",
+      .summary = "List and delete the workloads that `serin deploy` has created",
+      .details = "`serin canary status` shows one in full.",
+      .subcommands = {
+          {.name = "list",
+           .summary = "List an app's workloads, as they were last seen",
+           .examples = {"serin workload list shop"},
+           .parameters = {Positional("APP[/ENV]", "An app, or one of its environments")},
+           .run = ListWorkloads},
+          Guarded({.name = "delete",
+                   .summary = "Delete a workload, with its routes, pods and Service",
+                   .examples = {"serin workload delete shop/prod --name web --wait"},
+                   .parameters = {PlaceParameter(), WorkloadNameOption(),
+                                  Flag("--keep-objects",
+                                       "Stop managing it, but leave its objects in the cluster"),
+                                  Flag("--wait", "Show its progress until it has gone"),
+                                  Option("--timeout", "DURATION",
+                                         "How long --wait waits; by default 15m"),
+                                  YesFlag()},
+                   .run = DeleteWorkload}),
+      }};
 }
 
 }  // namespace serin::cli
