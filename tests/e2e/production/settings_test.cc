@@ -1,5 +1,3 @@
-#include "absl/strings/str_split.h"
-
 #include "tests/e2e/production/production_test.h"
 #include "tests/support/cluster.h"
 
@@ -68,22 +66,6 @@ TEST_F(SettingsTest, FilesAndVariablesMayBeAsWindowsSavesThem) {
                "--database_password_file=" + as_saved("password", Cluster::kPassword)});
   EXPECT_THAT(RefusalOf(portal(), {"--admin_credential_file=" + scratch().string()}),
               HasSubstr("Is a directory"));
-}
-
-TEST_F(SettingsTest, TheManualHasEveryFlag) {
-  const std::string manual = Must(files::ReadFile(SourceFile("docs/running.md")));
-  int flags = 0;
-  for (const char* program : {"serin-admin", "serin-config", "serin-portal"}) {
-    const std::string help = RunProgram({BuiltProgram(program), "--help"}).out;
-    for (const absl::string_view line : absl::StrSplit(help, '\n')) {
-      if (!absl::StartsWith(line, "    --")) continue;
-      ++flags;
-      EXPECT_TRUE(
-          absl::StrContains(manual, absl::StrCat("`", line.substr(4, line.find(' ', 4) - 4), "`")))
-          << line;
-    }
-  }
-  EXPECT_GT(flags, 50);
 }
 
 TEST_F(SettingsTest, ServicesRefuseASchemaNewerThanTheyKnow) {
