@@ -23,7 +23,7 @@ Command SerinCommand() {
            DraftCommands(),
            ReleaseCommands(),
            HistoryCommands(),
-           AcrossCommands(),
+           CrossTargetCommands(),
            {ApplyCommand(), MigrateCommand()},
            {GetCommand(), WatchCommand(), ClientsCommand(), BranchCommand()},
            {RolloutCommand(), PipelineCommand(), GateCommand(), EndpointCommand()},

@@ -13,7 +13,7 @@ Command SerinCommand();
 std::vector<Command> DraftCommands();
 std::vector<Command> ReleaseCommands();
 std::vector<Command> HistoryCommands();
-std::vector<Command> AcrossCommands();
+std::vector<Command> CrossTargetCommands();
 std::vector<Command> LoginCommands();
 std::vector<Command> AgentCommands();
 Command UpCommand();

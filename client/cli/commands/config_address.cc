@@ -22,9 +22,9 @@ absl::StatusOr<std::string> ConfigAddressOf(const Id& env, const Invocation& run
                    "`serin env update ", env.str(), " --config-address HOST:PORT`"));
 }
 
-absl::StatusOr<std::string> LastingConfigAddressOf(const Id& env,
-                                                   const std::filesystem::path& cache_directory,
-                                                   Invocation& run) {
+absl::StatusOr<std::string> ConfigAddressWithFallback(const Id& env,
+                                                      const std::filesystem::path& cache_directory,
+                                                      Invocation& run) {
   absl::StatusOr<std::string> address = ConfigAddressOf(env, run);
   if (run.args().Has("--config") || cache_directory.empty()) return address;
   const std::filesystem::path file = cache_directory / (env.key() + ".address");

@@ -15,8 +15,8 @@ absl::StatusOr<std::string> ConfigAddressOf(const Id& env, const Invocation& run
 
 // The same for a command that must start during an outage. It keeps the portal's answer under
 // `cache_directory`, and uses that when the same portal cannot be asked.
-absl::StatusOr<std::string> LastingConfigAddressOf(const Id& env,
-                                                   const std::filesystem::path& cache_directory,
-                                                   Invocation& run);
+absl::StatusOr<std::string> ConfigAddressWithFallback(const Id& env,
+                                                      const std::filesystem::path& cache_directory,
+                                                      Invocation& run);
 
 }  // namespace serin::cli

@@ -19,7 +19,7 @@ absl::Status Delete(Invocation& run, const std::string& name, const std::string&
   if constexpr (requires { request.force(); }) request.set_force(run.args().Has("--force"));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   if (run.ShouldConfirm()) {
-    RETURN_IF_ERROR(portal.Rehearse<Reply>(request).status());
+    RETURN_IF_ERROR(portal.DryRun<Reply>(request).status());
     RETURN_IF_ERROR(Invocation::Confirm(absl::StrCat("Delete ", what, loss, "?")));
   }
   ASSIGN_OR_RETURN(const auto reply, portal.Call<Reply>(request));

@@ -38,7 +38,7 @@ std::string EnumWord(absl::string_view value_name) {
 
 std::string LastId(const std::string& name) { return name.substr(name.rfind('/') + 1); }
 
-std::string DoerText(const std::string& user, const std::string& on_behalf_of) {
+std::string UserText(const std::string& user, const std::string& on_behalf_of) {
   return DisplayName(user) + (on_behalf_of.empty() ? "" : " for " + on_behalf_of);
 }
 

@@ -27,7 +27,7 @@ std::string EnumWord(absl::string_view value_name);
 std::string LastId(const std::string& name);
 
 // "ci", or "ci for ada" if it was done on someone's behalf.
-std::string DoerText(const std::string& user, const std::string& on_behalf_of);
+std::string UserText(const std::string& user, const std::string& on_behalf_of);
 // A release number, or "-" for none.
 std::string ReleaseText(int64_t number);
 

@@ -13,19 +13,19 @@ constexpr absl::Duration kLongestOutage = absl::Minutes(5);
 
 }  // namespace
 
-absl::Status OutageWatch::BearWith(const absl::Status& failure) {
+absl::Status OutageTolerance::RecordFailure(const absl::Status& failure) {
   if (!absl::IsUnavailable(failure) && !absl::IsDeadlineExceeded(failure)) return failure;
   if (!start_.has_value()) {
     start_ = absl::Now();
     err_.ShowLiveLine("");
     err_.Print(absl::StrCat("warning: out of touch, and trying again for ",
-                            SpanText(kLongestOutage), ": ", failure.message()),
+                            DurationText(kLongestOutage), ": ", failure.message()),
                Colour::kYellow);
   }
   return absl::Now() - *start_ < kLongestOutage ? absl::OkStatus() : failure;
 }
 
-void OutageWatch::NoteSuccess() {
+void OutageTolerance::RecordSuccess() {
   if (!std::exchange(start_, std::nullopt).has_value()) return;
   err_.ShowLiveLine("");
   err_.Print("In touch again.");

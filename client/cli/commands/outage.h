@@ -10,13 +10,13 @@
 namespace serin::cli {
 
 // Lets a command that follows something bear with an outage of the portal, and says so on `err`.
-class OutageWatch {
+class OutageTolerance {
  public:
-  explicit OutageWatch(Output& err) : err_(err) {}
+  explicit OutageTolerance(Output& err) : err_(err) {}
 
   // OK while `failure` is an outage that may yet pass.
-  absl::Status BearWith(const absl::Status& failure);
-  void NoteSuccess();
+  absl::Status RecordFailure(const absl::Status& failure);
+  void RecordSuccess();
 
  private:
   Output& err_;

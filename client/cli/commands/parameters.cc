@@ -52,7 +52,7 @@ Parameter EncodingOption() {
   return Option("--encoding", "NAME", "The file's encoding, if it is not UTF-8");
 }
 
-Parameter ReleaseOption(std::string name, std::string help) {
+Parameter NumberOption(std::string name, std::string help) {
   return Typed(Parameter::Type::kNumber, Option(std::move(name), "N", std::move(help)));
 }
 
@@ -72,22 +72,22 @@ absl::StatusOr<ResourceName> TargetOf(const Arguments& args) {
 
 absl::StatusOr<google::protobuf::Duration> SpanOf(const Arguments& args,
                                                   const std::string& option) {
-  const absl::StatusOr<absl::Duration> span = ParseSpan(args.Text(option));
+  const absl::StatusOr<absl::Duration> span = ParsePositiveDuration(args.Text(option));
   RETURN_IF_ERROR(Prefixed(option, span.status()));
   return rpc::ToProto(*span);
 }
 
 absl::StatusOr<google::protobuf::Timestamp> MomentOf(const Arguments& args,
                                                      const std::string& option, Tense tense) {
-  const absl::StatusOr<absl::Time> time = ParseMoment(args.Text(option), tense, absl::Now());
+  const absl::StatusOr<absl::Time> time = ParseTimeArgument(args.Text(option), tense, absl::Now());
   RETURN_IF_ERROR(Prefixed(option, time.status()));
   return google::protobuf::util::TimeUtil::MicrosecondsToTimestamp(absl::ToUnixMicros(*time));
 }
 
-Parameter LimitOption(std::string help) { return ReleaseOption("--limit", std::move(help)); }
+Parameter LimitOption(std::string help) { return NumberOption("--limit", std::move(help)); }
 
-size_t LimitOf(const Arguments& args, size_t usual) {
-  return args.Has("--limit") ? static_cast<size_t>(args.Number("--limit")) : usual;
+size_t LimitOf(const Arguments& args, size_t default_limit) {
+  return args.Has("--limit") ? static_cast<size_t>(args.Number("--limit")) : default_limit;
 }
 
 absl::StatusOr<std::string> AppName(const std::string& id) {

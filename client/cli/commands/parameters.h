@@ -9,7 +9,7 @@
 #include "google/protobuf/timestamp.pb.h"
 
 #include "client/cli/framework/command.h"
-#include "client/cli/input/moment.h"
+#include "client/cli/input/time_argument.h"
 #include "common/model/resource_name.h"
 #include "serin/v1/access.pb.h"
 
@@ -24,7 +24,7 @@ Parameter DraftEtagOption();
 Parameter DescriptionOption();
 Parameter EncodingOption();
 Parameter AccessKeyOption();
-Parameter ReleaseOption(std::string name, std::string help);
+Parameter NumberOption(std::string name, std::string help);
 
 // `parameters`, and then the options that describe a client to branch rules.
 std::vector<Parameter> WithClientOptions(std::vector<Parameter> parameters);
@@ -39,9 +39,9 @@ absl::StatusOr<google::protobuf::Duration> SpanOf(const Arguments& args, const s
 absl::StatusOr<google::protobuf::Timestamp> MomentOf(const Arguments& args,
                                                      const std::string& option, Tense tense);
 
-// --limit, or else `usual`.
+// --limit, or else `default_limit`.
 Parameter LimitOption(std::string help);
-size_t LimitOf(const Arguments& args, size_t usual = std::numeric_limits<size_t>::max());
+size_t LimitOf(const Arguments& args, size_t default_limit = std::numeric_limits<size_t>::max());
 
 // --access-key, or else SERIN_ACCESS_KEY. May be empty.
 absl::StatusOr<std::string> AccessKeyOf(const Arguments& args);

@@ -65,7 +65,7 @@ absl::Status Invocation::Confirm(const std::string& question) {
   return absl::CancelledError("cancelled; nothing was changed");
 }
 
-void Invocation::Remark(const std::string& line, Colour colour) {
+void Invocation::PrintDiagnostic(const std::string& line, Colour colour) {
   // Keeps the order in a log that takes both streams. A failure shows at the last flush.
   out_.Flush().IgnoreError();
   err_.Print(line, colour);

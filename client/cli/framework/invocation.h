@@ -68,12 +68,12 @@ class Invocation {
 
   template <typename... Parts>
   void Note(const Parts&... parts) {
-    Remark(absl::StrCat(parts...), Colour::kPlain);
+    PrintDiagnostic(absl::StrCat(parts...), Colour::kPlain);
   }
 
   template <typename... Parts>
   void Warn(const Parts&... parts) {
-    Remark(absl::StrCat("warning: ", parts...), Colour::kYellow);
+    PrintDiagnostic(absl::StrCat("warning: ", parts...), Colour::kYellow);
   }
 
   // Whether to ask before a change: only on a terminal, and not with --yes.
@@ -82,7 +82,7 @@ class Invocation {
   static absl::Status Confirm(const std::string& question);
 
  private:
-  void Remark(const std::string& line, Colour colour);
+  void PrintDiagnostic(const std::string& line, Colour colour);
 
   Arguments arguments_;
   Portal::Interceptor interceptor_;

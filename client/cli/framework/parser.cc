@@ -19,7 +19,7 @@ namespace {
 constexpr const char* kPositionals = "positionals";
 
 template <typename... Parts>
-absl::Status Mistake(const Parts&... parts) {
+absl::Status UsageError(const Parts&... parts) {
   return absl::InvalidArgumentError(absl::StrCat(parts...));
 }
 
@@ -72,18 +72,18 @@ std::vector<std::string> ForCli11(const std::vector<std::string>& words) {
 absl::Status CheckValue(const Parameter& parameter, const std::string& value) {
   using Type = Parameter::Type;
   if (value.empty() && !parameter.positional() && !parameter.may_be_empty) {
-    return Mistake(parameter.name, " is empty");
+    return UsageError(parameter.name, " is empty");
   }
   if (parameter.type == Type::kText && !utf8::is_valid(value.begin(), value.end())) {
-    return Mistake(parameter.name, " is not valid UTF-8");
+    return UsageError(parameter.name, " is not valid UTF-8");
   }
   int number = 0;
   const bool is_integer = absl::SimpleAtoi(value, &number);
   if (parameter.type == Type::kInteger && !is_integer) {
-    return Mistake(parameter.name, " takes a whole number, not ", Quote(value));
+    return UsageError(parameter.name, " takes a whole number, not ", Quote(value));
   }
   if (parameter.type == Type::kNumber && (!is_integer || number < 1)) {
-    return Mistake(parameter.name, " takes a whole number from 1, not ", Quote(value));
+    return UsageError(parameter.name, " takes a whole number from 1, not ", Quote(value));
   }
   return absl::OkStatus();
 }
@@ -91,15 +91,15 @@ absl::Status CheckValue(const Parameter& parameter, const std::string& value) {
 absl::Status CheckArguments(const Command& command, const Arguments& arguments) {
   for (const Parameter& parameter : ParametersOf(command)) {
     const std::vector<std::string>& values = arguments.All(parameter.name);
-    if (values.empty() && parameter.required) return Mistake(parameter.name, " is missing");
+    if (values.empty() && parameter.required) return UsageError(parameter.name, " is missing");
     if (values.size() > 1 && !parameter.repeated && !parameter.placeholder.empty()) {
-      return Mistake(parameter.name, " is given more than once");
+      return UsageError(parameter.name, " is given more than once");
     }
     for (const std::string& value : values) RETURN_IF_ERROR(CheckValue(parameter, value));
   }
   for (const auto& [one, other] : command.conflicts) {
     if (arguments.Has(one) && arguments.Has(other)) {
-      return Mistake(one, " and ", other, " cannot be used together");
+      return UsageError(one, " and ", other, " cannot be used together");
     }
   }
   return absl::OkStatus();
@@ -113,7 +113,8 @@ absl::Status AssignPositionals(const Command& command, std::span<const std::stri
     arguments.values[parameter.name].assign(taken.begin(), taken.end());
     words = words.subspan(taken.size());
   }
-  return words.empty() ? absl::OkStatus() : Mistake("unexpected argument ", Quote(words.front()));
+  return words.empty() ? absl::OkStatus()
+                       : UsageError("unexpected argument ", Quote(words.front()));
 }
 
 // Takes in what was given at one level of the command's path.
@@ -128,9 +129,10 @@ void CollectOptions(const CLI::App& app, CommandLine& line) {
   for (const std::string& word : app.remaining()) {
     if (word == "--") continue;
     // An option's value may be a secret.
-    line.mistake.Update(absl::StartsWith(word, "-")
-                            ? Mistake("unknown option ", Quote(word.substr(0, word.find('='))))
-                            : Mistake("unknown command ", Quote(word)));
+    line.usage_error.Update(
+        absl::StartsWith(word, "-")
+            ? UsageError("unknown option ", Quote(word.substr(0, word.find('='))))
+            : UsageError("unknown command ", Quote(word)));
   }
 }
 
@@ -143,7 +145,7 @@ CommandLine ParseCommandLine(const Command& root, const std::vector<std::string>
   try {
     root_app.parse(ForCli11(words));
   } catch (const CLI::ParseError& error) {
-    line.mistake = Mistake(error.what());
+    line.usage_error = UsageError(error.what());
   }
 
   const CLI::App* app = &root_app;
@@ -155,9 +157,9 @@ CommandLine ParseCommandLine(const Command& root, const std::vector<std::string>
     CollectOptions(*app, line);
   }
   if (line.command->run) {
-    line.mistake.Update(
+    line.usage_error.Update(
         AssignPositionals(*line.command, app->get_option(kPositionals)->results(), line.arguments));
-    line.mistake.Update(CheckArguments(*line.command, line.arguments));
+    line.usage_error.Update(CheckArguments(*line.command, line.arguments));
   }
   return line;
 }

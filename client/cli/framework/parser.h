@@ -16,7 +16,7 @@ struct CommandLine {
   std::string path;
   bool wants_help = false;
   // Why the command cannot run as written.
-  absl::Status mistake;
+  absl::Status usage_error;
   Arguments arguments;
 };
 

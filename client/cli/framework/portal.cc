@@ -5,7 +5,7 @@
 
 #include "absl/time/clock.h"
 
-#include "client/cli/input/trust.h"
+#include "client/cli/input/client_tls.h"
 #include "common/base/crypto.h"
 #include "common/base/error.h"
 #include "common/net/rpc/request_id.h"
@@ -14,7 +14,7 @@ namespace serin::cli {
 
 Portal::Portal(const Connection& connection, Interceptor interceptor)
     : connection_(connection),
-      channel_(connection.portal, {{"authorization", "Bearer " + connection.token}}, Trust()),
+      channel_(connection.portal, {{"authorization", "Bearer " + connection.token}}, ClientTls()),
       interceptor_(std::move(interceptor)) {}
 
 absl::Status Portal::CallInto(const rpc::Message& request, rpc::Message& response) const {
@@ -26,7 +26,7 @@ absl::Status Portal::CallInto(const rpc::Message& request, rpc::Message& respons
     direct.interceptor_ = nullptr;
     return interceptor_(direct, request, response);
   }
-  if (UsesTls(connection_.portal)) RETURN_IF_ERROR(CheckTrust());
+  if (UsesTls(connection_.portal)) RETURN_IF_ERROR(CheckClientTls());
   const std::unique_ptr<rpc::Message> sent(request.New());
   sent->CopyFrom(request);
   const auto* request_id = sent->GetDescriptor()->FindFieldByName("request_id");
@@ -43,11 +43,11 @@ absl::Status Portal::CallInto(const rpc::Message& request, rpc::Message& respons
     // A later outage must not hide that an earlier try may have gone through.
     if (!absl::IsUnavailable(next) || !HasReason(status, reasons::kOutcomeUnknown)) status = next;
   }
-  return Explained(status, is_change);
+  return AddErrorContext(status, is_change);
 }
 
 // The server cannot know which of several settings sent the call to it.
-absl::Status Portal::Explained(const absl::Status& status, bool is_change) const {
+absl::Status Portal::AddErrorContext(const absl::Status& status, bool is_change) const {
   const std::string portal =
       absl::StrCat("the portal at ", connection_.portal, " (from ", connection_.portal_source, ")");
   if (HasReason(status, reasons::kUnauthenticated)) {

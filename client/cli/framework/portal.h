@@ -37,13 +37,13 @@ class Portal {
 
   // One short attempt, for what a command can do without.
   template <typename Response>
-  absl::StatusOr<Response> Glance(const rpc::Message& request) const {
+  absl::StatusOr<Response> TryCall(const rpc::Message& request) const {
     return channel_.Call<Response>(request, absl::Seconds(2));
   }
 
   // Runs every check of a change and returns its reply, but writes nothing.
   template <typename Response, typename Request>
-  absl::StatusOr<Response> Rehearse(Request request) const {
+  absl::StatusOr<Response> DryRun(Request request) const {
     request.set_validate_only(true);
     return Call<Response>(request);
   }
@@ -67,7 +67,7 @@ class Portal {
   absl::Status CallInto(const rpc::Message& request, rpc::Message& response) const;
 
  private:
-  absl::Status Explained(const absl::Status& status, bool is_change) const;
+  absl::Status AddErrorContext(const absl::Status& status, bool is_change) const;
 
   Connection connection_;
   rpc::Channel channel_;

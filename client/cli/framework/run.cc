@@ -53,8 +53,8 @@ int Run(const Command& root, std::vector<std::string> words) {
       std::ranges::count(command.parameters, "--version", &Parameter::name) > 0;
   if (line.arguments.Has("--version") && !has_own_version)
     return PrintAndExit("serin " SERIN_VERSION "\n");
-  if (!line.mistake.ok()) {
-    Output(stderr).Print({{absl::StrCat("error: ", line.mistake.message())},
+  if (!line.usage_error.ok()) {
+    Output(stderr).Print({{absl::StrCat("error: ", line.usage_error.message())},
                           {absl::StrCat("usage: ", UsageOf(command, line.path))},
                           {absl::StrCat("hint: see `", line.path, " --help`")}});
     return kExitUsage;

@@ -27,7 +27,7 @@ bool HasSections(absl::string_view file) {
   return absl::EndsWithIgnoreCase(file, ".toml") || absl::EndsWithIgnoreCase(file, ".ini");
 }
 
-std::optional<ResourceName> NamesakeOf(absl::string_view file, ResourceName name) {
+std::optional<ResourceName> NamespaceNamedLike(absl::string_view file, ResourceName name) {
   const absl::StatusOr<Id> id = Id::Parse(IdKind::kNamespace, file);
   if (file == "-" || !id.ok() || *id == name.ns) return std::nullopt;
   name.ns = *id;
@@ -63,9 +63,10 @@ absl::StatusOr<ImportTarget> ChooseImportTarget(absl::string_view target, absl::
                  "hold properties, pipe it in as -");
   }
   const bool named_after_file = keeps_its_name && absl::EqualsIgnoreCase(name.ns.str(), base_name);
-  return ImportTarget{.name = name,
-                      .may_create = named_after_file && name.branch.empty(),
-                      .namesake = written.ns.empty() ? NamesakeOf(base_name, name) : std::nullopt};
+  return ImportTarget{
+      .name = name,
+      .may_create = named_after_file && name.branch.empty(),
+      .alternative = written.ns.empty() ? NamespaceNamedLike(base_name, name) : std::nullopt};
 }
 
 }  // namespace serin::cli

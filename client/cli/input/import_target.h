@@ -15,7 +15,7 @@ struct ImportTarget {
   bool may_create = false;
   // Set if `name` is only the default, and the file's name could be a namespace's: db.properties
   // may be meant for `db`. If that namespace exists, the import is ambiguous.
-  std::optional<ResourceName> namesake;
+  std::optional<ResourceName> alternative;
 };
 
 // Where `serin import TARGET FILE` puts the file. If the target names no namespace, a YAML, JSON,

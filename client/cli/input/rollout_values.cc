@@ -23,7 +23,7 @@ absl::StatusOr<std::vector<double>> ParsePercents(absl::string_view text) {
   std::vector<double> percents;
   for (const absl::string_view word :
        absl::StrSplit(text, absl::ByAnyChar(", \t"), absl::SkipEmpty())) {
-    const absl::StatusOr<double> percent = ParseBound(absl::StripSuffix(word, "%"));
+    const absl::StatusOr<double> percent = ParseFiniteNumber(absl::StripSuffix(word, "%"));
     if (!percent.ok()) return mistake();
     percents.push_back(*percent);
   }
@@ -37,14 +37,14 @@ absl::StatusOr<int> ParseWeight(absl::string_view text) {
                " is not a whole percentage: write one like 10");
 }
 
-absl::StatusOr<absl::Duration> ParseSpan(absl::string_view text) {
+absl::StatusOr<absl::Duration> ParsePositiveDuration(absl::string_view text) {
   const absl::Duration span = ParseDuration(text).value_or(absl::ZeroDuration());
   if (span > absl::ZeroDuration()) return span;
   return Error(reasons::kInvalidField, Quote(text),
                " is not a duration: write one above zero with its unit, like 30s, 5m or 1h30m");
 }
 
-absl::StatusOr<double> ParseBound(absl::string_view text) {
+absl::StatusOr<double> ParseFiniteNumber(absl::string_view text) {
   if (double number = 0; absl::SimpleAtod(text, &number) && std::isfinite(number)) return number;
   return Error(reasons::kInvalidField, Quote(text), " is not a number: write one like 0.05");
 }

@@ -21,10 +21,10 @@ absl::StatusOr<std::vector<double>> ParsePercents(absl::string_view text);
 absl::StatusOr<int> ParseWeight(absl::string_view text);
 
 // A span such as "30s" or "1h30m". Never zero, which the API could take for the default.
-absl::StatusOr<absl::Duration> ParseSpan(absl::string_view text);
+absl::StatusOr<absl::Duration> ParsePositiveDuration(absl::string_view text);
 
 // A finite number.
-absl::StatusOr<double> ParseBound(absl::string_view text);
+absl::StatusOr<double> ParseFiniteNumber(absl::string_view text);
 
 // NAME=VALUE pairs, each name once.
 absl::StatusOr<std::map<std::string, std::string>> ParseNamedValues(

@@ -75,9 +75,9 @@ absl::Status CheckCanReplace(const std::filesystem::path& path) {
 }
 
 absl::Status CreateKey(Invocation& run) {
-  ASSIGN_OR_RETURN(const ResourceName holder, AppEnvironmentOf(run.args()));
+  ASSIGN_OR_RETURN(const ResourceName app_env, AppEnvironmentOf(run.args()));
   v1::CreateAccessKeyRequest request;
-  request.set_parent(holder.str());
+  request.set_parent(app_env.str());
   ASSIGN_OR_RETURN(*request.mutable_access_key(), KeyFields(run.args()));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   const std::filesystem::path file = run.args().Text("--env-file");
@@ -89,7 +89,7 @@ absl::Status CreateKey(Invocation& run) {
                                             "reply with its secret was lost; delete it and retry"));
   }
   const std::string made = absl::StrCat("Created access key ", KeyIdText(key), " for ",
-                                        holder.target(), ", in mode ", ModeText(key));
+                                        app_env.target(), ", in mode ", ModeText(key));
   if (file.empty()) {
     run.Report(created, created.secret());
     run.Note(made, ". Its secret is shown only now.");
@@ -107,24 +107,24 @@ absl::Status CreateKey(Invocation& run) {
   return absl::OkStatus();
 }
 
-absl::Status NoteAccess(const Portal& portal, const ResourceName& holder, Invocation& run) {
+absl::Status NoteAccess(const Portal& portal, const ResourceName& app_env, Invocation& run) {
   if (run.json()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const auto access, FetchAppAccess(portal, holder.str()));
-  for (const v1::AppAccess& one : access) run.Note(holder.target(), " is ", AccessText(one), ".");
+  ASSIGN_OR_RETURN(const auto access, FetchAppAccess(portal, app_env.str()));
+  for (const v1::AppAccess& one : access) run.Note(app_env.target(), " is ", AccessText(one), ".");
   return absl::OkStatus();
 }
 
 absl::Status ListKeys(Invocation& run) {
-  ASSIGN_OR_RETURN(const ResourceName holder, AppEnvironmentOf(run.args()));
+  ASSIGN_OR_RETURN(const ResourceName app_env, AppEnvironmentOf(run.args()));
   v1::ListAccessKeysRequest request;
-  request.set_parent(holder.str());
+  request.set_parent(app_env.str());
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto keys, portal.List(request, &v1::ListAccessKeysResponse::access_keys));
   run.ReportList(
       keys, {"ID", "MODE", "CREATED", "DESCRIPTION"}, [](const v1::AccessKey& key) -> Row {
         return {KeyIdText(key), ModeText(key), TimeText(key.create_time()), key.description()};
       });
-  return NoteAccess(portal, holder, run);
+  return NoteAccess(portal, app_env, run);
 }
 
 absl::Status UpdateKey(Invocation& run) {
@@ -162,7 +162,7 @@ absl::Status RevokeKey(Invocation& run) {
 }  // namespace
 
 Command KeyCommand() {
-  const Parameter holder = Positional("APP/ENV", "The app and environment that the key is for");
+  const Parameter app_env = Positional("APP/ENV", "The app and environment that the key is for");
   const Parameter id = Positional("ID", "The key's id, from `serin key list`");
   const Parameter mode = Option("--mode", "MODE", "enforce (the default), observe or disabled");
   return {
@@ -178,7 +178,7 @@ Command KeyCommand() {
            .examples = {"serin key create shop/dev",
                         "serin key create shop/prod --env-file shop.env",
                         "serin key create shop/prod --mode observe"},
-           .parameters = {holder, mode, DescriptionOption(),
+           .parameters = {app_env, mode, DescriptionOption(),
                           Typed(
                               Parameter::Type::kPath,
                               Option("--env-file", "FILE",
@@ -187,24 +187,24 @@ Command KeyCommand() {
           {.name = "list",
            .summary = "List an app's access keys, without their secrets",
            .examples = {"serin key list shop/dev"},
-           .parameters = {holder},
+           .parameters = {app_env},
            .run = ListKeys},
           Guarded({.name = "update",
                    .summary = "Change an access key's mode or description",
                    .examples = {"serin key update shop/prod 1f0c9a2b7d3e --mode enforce"},
-                   .parameters = {holder, id, mode, DescriptionOption()},
+                   .parameters = {app_env, id, mode, DescriptionOption()},
                    .run = UpdateKey}),
           Guarded(
               {.name = "delete",
                .summary = "Delete an access key; this does not open the app to clients without one",
                .examples = {"serin key delete shop/dev 1f0c9a2b7d3e"},
-               .parameters = {holder, id, YesFlag()},
+               .parameters = {app_env, id, YesFlag()},
                .run = DeleteKey}),
           {.name = "revoke",
            .summary = "Delete a key that has leaked, without waiting for approvals or a freeze",
            .examples =
                {"serin key revoke shop/prod 1f0c9a2b7d3e --reason \"It was in a public log\""},
-           .parameters = {holder, id,
+           .parameters = {app_env, id,
                           Option("--reason", "TEXT", "Why, for the audit trail; required")},
            .run = RevokeKey},
       }};

@@ -66,7 +66,7 @@ absl::StatusOr<sdk::Options> ClientOptionsOf(Invocation& run, const std::string&
       !variables["SERIN_CONFIG"].empty() || !variables["SERIN_LOCAL_DIR"].empty();
   if (args.Has("--config") || !variables_say_where) {
     ASSIGN_OR_RETURN(const std::string addresses,
-                     LastingConfigAddressOf(target.env, options.cache_directory, run));
+                     ConfigAddressWithFallback(target.env, options.cache_directory, run));
     options.addresses = sdk::ToList(addresses);
   }
   // Two installations may each have an environment of this name.

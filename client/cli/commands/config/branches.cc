@@ -139,7 +139,7 @@ absl::Status ReviewPromotion(const Portal& portal, const ResourceName& target,
   ASSIGN_OR_RETURN(const auto branch, portal.Get<v1::GetBranchRequest, v1::Branch>(target.str()));
   request.set_name(branch.name());
   if (request.branch_release() == 0) request.set_branch_release(branch.current_release());
-  ASSIGN_OR_RETURN(const auto preview, portal.Rehearse<v1::ReleaseOutcome>(request));
+  ASSIGN_OR_RETURN(const auto preview, portal.DryRun<v1::ReleaseOutcome>(request));
   const ResourceName parent = target.Namespace();
   if (const int64_t replaced = preview.release().number() - 1; !preview.unchanged()) {
     ASSIGN_OR_RETURN(const v1::DiffResponse diff,
@@ -183,7 +183,7 @@ absl::Status AbandonBranch(Invocation& run) {
   request.set_name(target.str());
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   if (run.ShouldConfirm()) {
-    ASSIGN_OR_RETURN(const auto preview, portal.Rehearse<v1::Branch>(request));
+    ASSIGN_OR_RETURN(const auto preview, portal.DryRun<v1::Branch>(request));
     request.set_name(preview.name());  // `gray` could be another branch by the time of the answer.
     RETURN_IF_ERROR(Invocation::Confirm("Abandon " + DisplayName(preview.name()) + "?"));
   }
@@ -262,7 +262,7 @@ Command BranchCommand() {
                         Flag("--force",
                              "Even if the parent has since changed the same keys, or clients are "
                              "locked out"),
-                        ReleaseOption("--release", "Fail unless the branch is at this release"),
+                        NumberOption("--release", "Fail unless the branch is at this release"),
                         DryRunFlag(), YesFlag()}),
                    .run = PromoteBranch},
                   Revertible::kYes),

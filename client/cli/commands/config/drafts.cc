@@ -74,16 +74,16 @@ absl::StatusOr<std::string> ReadImportedText(const std::string& file, const std:
 }
 
 absl::Status CheckUnambiguous(const Portal& portal, const ImportTarget& target) {
-  if (!target.namesake) return absl::OkStatus();
+  if (!target.alternative) return absl::OkStatus();
   const absl::Status found =
-      portal.Get<v1::GetNamespaceRequest, v1::Namespace>(target.namesake->Namespace().str())
+      portal.Get<v1::GetNamespaceRequest, v1::Namespace>(target.alternative->Namespace().str())
           .status();
   // A namespace that the caller may not see is not one that they could have meant.
   if (absl::IsNotFound(found) || absl::IsPermissionDenied(found)) return absl::OkStatus();
   RETURN_IF_ERROR(found);
   return Error(reasons::kInvalidField,
                "there is a namespace of the file's name, so say which you mean: ",
-               target.namesake->target(), " or ", target.name.target());
+               target.alternative->target(), " or ", target.name.target());
 }
 
 absl::Status ImportFile(Invocation& run) {
@@ -160,7 +160,7 @@ absl::Status DiscardEdits(Invocation& run) {
   if (run.ShouldConfirm()) {
     ASSIGN_OR_RETURN(const v1::DiffResponse diff, FetchDiff(portal, target.str()));
     if (request.etag().empty()) request.set_etag(diff.etag());
-    ASSIGN_OR_RETURN(const auto preview, portal.Rehearse<v1::DraftUpdate>(request));
+    ASSIGN_OR_RETURN(const auto preview, portal.DryRun<v1::DraftUpdate>(request));
     if (preview.changed()) {
       run.err().Print(DiffLines(diff));
       if (diff.changes().empty()) run.Note("No value that clients would see differs.");
@@ -202,7 +202,7 @@ std::vector<Command> DraftCommands() {
                     "serin export --all config shop"},
        .parameters =
            {Optional(TargetParameter()),
-            ReleaseOption("--release", "Print this release instead of the draft"),
+            NumberOption("--release", "Print this release instead of the draft"),
             Typed(Parameter::Type::kPath,
                   Option("--all", "DIR",
                          "Write every draft under DIR, in the layout that `serin apply` reads"))},

@@ -98,7 +98,7 @@ absl::Status ShowEnvironment(Invocation& run) {
                        {"Access:", OpennessText(environment)},
                        {"Open apps:", open.empty() ? "none" : absl::StrJoin(open, ", ")},
                        {"Approvals:", absl::StrCat(environment.required_approvals())},
-                       {"Undo window:", SpanText(rpc::FromProto(environment.undo_window()))},
+                       {"Undo window:", DurationText(rpc::FromProto(environment.undo_window()))},
                        {"Description:", environment.description()},
                        {"Created:", TimeText(environment.create_time())}}));
   return absl::OkStatus();

@@ -75,7 +75,7 @@ absl::StatusOr<std::optional<PlannedImport>> PlanImport(const Portal& portal, co
   if (draft.ok() && SameButForLineEnds(draft->text(), request.text())) return std::nullopt;
   request.set_allow_missing(!draft.ok());
   if (draft.ok()) request.set_etag(draft->etag());
-  absl::StatusOr<v1::DraftUpdate> update = portal.Rehearse<v1::DraftUpdate>(request);
+  absl::StatusOr<v1::DraftUpdate> update = portal.DryRun<v1::DraftUpdate>(request);
   RETURN_IF_ERROR(Prefixed(files::QuotePath(file.path), update.status()));
   if (!update->changed() && !update->created()) return std::nullopt;
   planned.update = *std::move(update);

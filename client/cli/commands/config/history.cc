@@ -49,7 +49,7 @@ absl::Status ShowRelease(const Portal& portal, const ResourceName& name, Invocat
   ASSIGN_OR_RETURN(const v1::DiffResponse diff, FetchDiff(portal, release.name()));
   std::vector<Row> rows{{"Release:", absl::StrCat(release.number())},
                         {"Kind:", OriginOf(release)},
-                        {"Author:", DoerText(release.author(), release.on_behalf_of())},
+                        {"Author:", UserText(release.author(), release.on_behalf_of())},
                         {"Time:", TimeText(release.create_time())},
                         {"Message:", release.message()}};
   if (!release.change_request().empty())
@@ -95,7 +95,7 @@ absl::Status ShowHistory(Invocation& run) {
   run.ReportList(releases, {"RELEASE", "TIME", "AUTHOR", "KIND", "MESSAGE"},
                  [](const v1::Release& release) -> Row {
                    return {absl::StrCat(release.number()), TimeText(release.create_time()),
-                           DoerText(release.author(), release.on_behalf_of()), OriginOf(release),
+                           UserText(release.author(), release.on_behalf_of()), OriginOf(release),
                            release.message()};
                  });
   return absl::OkStatus();
@@ -113,17 +113,17 @@ std::vector<Command> HistoryCommands() {
        .examples = {"serin diff shop/dev", "serin diff shop/dev --from 2 --to 5"},
        .parameters =
            {TargetParameter(),
-            ReleaseOption(
+            NumberOption(
                 "--from",
                 "The release to compare from; by default the current one, or the one before --to"),
-            ReleaseOption("--to", "The release to compare to; by default the draft")},
+            NumberOption("--to", "The release to compare to; by default the draft")},
        .run = ShowDiff},
       {.name = "history",
        .summary = "List releases, newest first, or show one",
        .examples = {"serin history shop/dev", "serin history shop/dev --release 3",
                     "serin history shop/dev --key timeout"},
        .parameters = {TargetParameter(),
-                      ReleaseOption("--release", "Show this release and what it changed"),
+                      NumberOption("--release", "Show this release and what it changed"),
                       Option("--key", "KEY", "List the changes to this key, and who made them"),
                       LimitOption("List only the newest N")},
        .conflicts = {{"--release", "--limit"}, {"--release", "--key"}},

@@ -36,24 +36,23 @@ std::vector<const v1::ReleaseOutcome*> EachOf(const v1::ReleaseOutcome& outcome)
   return all;
 }
 
-ResourceName PlaceOf(const v1::ReleaseOutcome& outcome) {
+ResourceName TargetOfOutcome(const v1::ReleaseOutcome& outcome) {
   return ResourceName::Parse(outcome.release().name()).value_or(ResourceName()).WithRelease(0);
 }
 
 absl::Status AwaitEach(const Arrival& arrival, const Portal& portal,
                        const v1::ReleaseOutcome& outcome, Invocation& run) {
   for (const v1::ReleaseOutcome* one : EachOf(outcome)) {
-    RETURN_IF_ERROR(arrival.Await(portal, PlaceOf(*one), run));
+    RETURN_IF_ERROR(arrival.Await(portal, TargetOfOutcome(*one), run));
   }
   return absl::OkStatus();
 }
 
 // Passes on the `outcome` of a publish. If a restore stands in its way, first shows what it would
 // change.
-absl::StatusOr<v1::ReleaseOutcome> ShowingWhatIsLost(const Portal& portal,
-                                                     const v1::PublishRequest& request,
-                                                     absl::StatusOr<v1::ReleaseOutcome> outcome,
-                                                     Invocation& run) {
+absl::StatusOr<v1::ReleaseOutcome> ShowDiffIfRestorePending(
+    const Portal& portal, const v1::PublishRequest& request,
+    absl::StatusOr<v1::ReleaseOutcome> outcome, Invocation& run) {
   if (!HasReason(outcome.status(), reasons::kRestorePending) || run.json()) return outcome;
   const auto diff = FetchDiff(portal, request.name());
   if (diff.ok() && diff->base_is_lost()) run.err().Print(DiffLines(*diff));
@@ -65,12 +64,12 @@ absl::StatusOr<v1::ReleaseOutcome> ShowingWhatIsLost(const Portal& portal,
 absl::StatusOr<bool> ReviewPublish(const Portal& portal, v1::PublishRequest& request,
                                    Invocation& run) {
   std::vector<Line> lines;
-  std::vector<std::string> places;
+  std::vector<std::string> targets;
   const auto review = [&](auto& part) -> absl::Status {
     ASSIGN_OR_RETURN(const v1::DiffResponse diff, FetchDiff(portal, part.name()));
     if (part.etag().empty()) part.set_etag(diff.etag());
-    places.push_back(DisplayName(part.name()));
-    if (!request.others().empty()) lines.push_back({places.back() + ":"});
+    targets.push_back(DisplayName(part.name()));
+    if (!request.others().empty()) lines.push_back({targets.back() + ":"});
     for (Line& line : DiffLines(diff)) lines.push_back(std::move(line));
     return absl::OkStatus();
   };
@@ -78,11 +77,11 @@ absl::StatusOr<bool> ReviewPublish(const Portal& portal, v1::PublishRequest& req
   for (v1::PublishRequest::Other& other : *request.mutable_others()) RETURN_IF_ERROR(review(other));
   ASSIGN_OR_RETURN(
       const auto preview,
-      ShowingWhatIsLost(portal, request, portal.Rehearse<v1::ReleaseOutcome>(request), run));
+      ShowDiffIfRestorePending(portal, request, portal.DryRun<v1::ReleaseOutcome>(request), run));
   if (std::ranges::all_of(EachOf(preview), &v1::ReleaseOutcome::unchanged)) return false;
   run.err().Print(lines);
   WarnAbout(preview, run);
-  RETURN_IF_ERROR(Invocation::Confirm("Publish this to " + absl::StrJoin(places, " and ") + "?"));
+  RETURN_IF_ERROR(Invocation::Confirm("Publish this to " + absl::StrJoin(targets, " and ") + "?"));
   return true;
 }
 
@@ -119,7 +118,7 @@ absl::Status PublishDraft(Invocation& run) {
 
   ASSIGN_OR_RETURN(
       const auto outcome,
-      ShowingWhatIsLost(portal, request, portal.Call<v1::ReleaseOutcome>(request), run));
+      ShowDiffIfRestorePending(portal, request, portal.Call<v1::ReleaseOutcome>(request), run));
   std::vector<Line> lines;
   for (const v1::ReleaseOutcome* one : EachOf(outcome)) {
     if (one->unchanged()) continue;
@@ -130,9 +129,10 @@ absl::Status PublishDraft(Invocation& run) {
   run.Report(outcome, lines);
   for (const v1::ReleaseOutcome* one : EachOf(outcome)) {
     if (one->unchanged()) {
-      run.Note("Nothing to publish: the draft of ", ShortTarget(PlaceOf(*one)), " has no changes.");
+      run.Note("Nothing to publish: the draft of ", ShortTarget(TargetOfOutcome(*one)),
+               " has no changes.");
     } else if (!dry_run) {
-      NoteIfBranchHasNoRules(portal, PlaceOf(*one), run);
+      NoteIfBranchHasNoRules(portal, TargetOfOutcome(*one), run);
     }
   }
   if (!warned) WarnAbout(outcome, run);
@@ -142,7 +142,7 @@ absl::Status PublishDraft(Invocation& run) {
 // "shop/dev back to release 2, as release 5".
 std::string RollbackText(const v1::ReleaseOutcome& outcome) {
   const absl::StatusOr<ResourceName> source = ResourceName::Parse(outcome.release().source());
-  return absl::StrCat(ShortTarget(PlaceOf(outcome)), " back",
+  return absl::StrCat(ShortTarget(TargetOfOutcome(outcome)), " back",
                       source.ok() ? absl::StrCat(" to release ", source->release) : "",
                       ", as release ", outcome.release().number());
 }
@@ -152,12 +152,12 @@ std::string RollbackText(const v1::ReleaseOutcome& outcome) {
 std::vector<Line> RollbackDiffs(const Portal& portal, const v1::ReleaseOutcome& preview) {
   std::vector<Line> lines;
   for (const v1::ReleaseOutcome* one : EachOf(preview)) {
-    const ResourceName undone = PlaceOf(*one).WithRelease(one->release().number() - 1);
+    const ResourceName undone = TargetOfOutcome(*one).WithRelease(one->release().number() - 1);
     v1::DiffRequest request;
     request.set_name(one->release().source());
     request.set_base(undone.str());
     absl::StatusOr<v1::DiffResponse> diff;
-    if (!request.name().empty()) diff = portal.Glance<v1::DiffResponse>(request);
+    if (!request.name().empty()) diff = portal.TryCall<v1::DiffResponse>(request);
     if (diff.ok() && !preview.others().empty()) lines.push_back({ShortTarget(undone) + ":"});
     std::ranges::move(
         diff.ok() ? DiffLines(*diff) : WithKeyChanges(ShortTarget(undone) + ":", one->changes()),
@@ -182,7 +182,7 @@ absl::Status RollBack(Invocation& run) {
 
   const bool previews = args.Has("--dry-run") || run.ShouldConfirm();
   if (previews) {
-    ASSIGN_OR_RETURN(const auto preview, portal.Rehearse<v1::ReleaseOutcome>(request));
+    ASSIGN_OR_RETURN(const auto preview, portal.DryRun<v1::ReleaseOutcome>(request));
     std::vector<Line> lines = RollbackDiffs(portal, preview);
     std::vector<std::string> texts;
     for (const v1::ReleaseOutcome* one : EachOf(preview)) texts.push_back(RollbackText(*one));
@@ -214,7 +214,7 @@ absl::Status RollBack(Invocation& run) {
   }
   run.Report(outcome, lines);
   if (!previews) WarnAbout(outcome, run);
-  WarnOfReplicasThatLack(portal, target.env, outcome.revision(), /*stalled_are_named=*/true, run);
+  WarnOfLaggingReplicas(portal, target.env, outcome.revision(), /*stalled_are_named=*/true, run);
   return AwaitEach(arrival, portal, outcome, run);
 }
 
@@ -250,8 +250,8 @@ std::vector<Command> ReleaseCommands() {
            .examples = {"serin rollback shop/dev", "serin rollback shop/dev --to 3 --from 5"},
            .parameters = Arrival::WithOptions(
                {TargetParameter(),
-                ReleaseOption("--to", "The release to go back to; by default the previous one"),
-                ReleaseOption("--from", "Fail unless this is the current release"),
+                NumberOption("--to", "The release to go back to; by default the previous one"),
+                NumberOption("--from", "Fail unless this is the current release"),
                 Flag("--alone",
                      "Do not roll back the namespaces that were published together with it"),
                 drastic, MessageOption(), DryRunFlag(), YesFlag()}),

@@ -88,7 +88,7 @@ absl::Status SetSecret(Invocation& run) {
   v1::Edit::Set& set = *request.add_edits()->mutable_set();
   set.set_key(key);
   set.set_value(value);
-  RETURN_IF_ERROR(portal.Rehearse<v1::DraftUpdate>(request).status());
+  RETURN_IF_ERROR(portal.DryRun<v1::DraftUpdate>(request).status());
   RETURN_IF_ERROR(EnsureMarked(portal, target, key, run));
   ASSIGN_OR_RETURN(const auto update, portal.Call<v1::DraftUpdate>(request));
   run.Report(update, absl::StrCat("Set the secret ", Quote(key), " in the draft of ",
@@ -183,8 +183,8 @@ Command SecretCommand() {
            .examples = {"serin secret reveal shop/prod db.password --reason \"incident 42\""},
            .parameters = {TargetParameter(),
                           Optional(Positional("KEY", "The key; none for a file namespace")),
-                          ReleaseOption("--release",
-                                        "Read this release; by default the current one"),
+                          NumberOption("--release",
+                                       "Read this release; by default the current one"),
                           Flag("--draft", "Read the draft"),
                           Option("--reason", "TEXT", "Why, for the audit trail")},
            .conflicts = {{"--release", "--draft"}},

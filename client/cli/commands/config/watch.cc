@@ -12,8 +12,8 @@
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/framework/invocation.h"
+#include "client/cli/input/client_tls.h"
 #include "client/cli/input/target.h"
-#include "client/cli/input/trust.h"
 #include "common/base/error.h"
 #include "common/net/rpc/status.h"
 #include "serin/client/v1/config.grpc.pb.h"
@@ -37,7 +37,7 @@ class Watcher {
     absl::BitGen random;
     for (int tries = 1;; ++tries) {
       absl::Status end = FollowStream();
-      if (!MayMend(end)) return end;
+      if (!IsRetryable(end)) return end;
       if (!started_ && tries == kFirstTries) {
         // Only a service that was reached gives a reason.
         if (!ReasonOf(end).empty()) return Prefixed(address_, end);
@@ -51,7 +51,7 @@ class Watcher {
   }
 
  private:
-  static bool MayMend(const absl::Status& end) {
+  static bool IsRetryable(const absl::Status& end) {
     return end.ok() || absl::IsUnavailable(end) || absl::IsCancelled(end);
   }
 
@@ -79,7 +79,7 @@ class Watcher {
     grpc::ClientContext context;
     if (!access_key_.empty()) context.AddMetadata("authorization", "Bearer " + access_key_);
     // A new channel reads the authorities again.
-    client::v1::ConfigService::Stub service(rpc::OpenChannel(address_, Trust()));
+    client::v1::ConfigService::Stub service(rpc::OpenChannel(address_, ClientTls()));
     const auto stream = service.Watch(&context);
     stream->Write(Subscription());  // A failure shows in Finish.
     absl::Status status;
@@ -168,7 +168,7 @@ absl::Status WatchValues(Invocation& run) {
     ASSIGN_OR_RETURN(const Portal portal, run.Connect());
     WarnIfClusterIsUnknown(portal, target, run);
   }
-  if (UsesTls(address)) RETURN_IF_ERROR(CheckTrust());
+  if (UsesTls(address)) RETURN_IF_ERROR(CheckClientTls());
   return Watcher(address, access_key, target, run).Run();
 }
 

@@ -13,7 +13,7 @@ namespace serin::cli {
 namespace {
 
 // Whether the event lets somebody in, or sends data out, for longer than its token lasts.
-bool OpensAWayIn(const v1::AuditEvent& event) {
+bool GrantsLastingAccess(const v1::AuditEvent& event) {
   constexpr auto kMethods = std::to_array<const char*>(
       {".SetPassword", ".UpdateUser", ".GrantRole", ".CreateGroup", ".ChangeGroupMembers",
        ".ImportData", ".CreateAccessKey", ".UpdateAccessKey", ".SetAppAccess", ".UpdateEnvironment",
@@ -42,9 +42,9 @@ std::string TokenText(const std::string& name) {
 
 RevocationReport::RevocationReport(const Portal& portal, const ResourceName& root)
     : portal_(portal) {
-  trouble_ = FindTokens(root);
+  lookup_status_ = FindTokens(root);
   // It is better read afterwards, when nothing more can be added, but that takes a working token.
-  if (ends_caller_) trouble_.Update(FindLastingChanges());
+  if (ends_caller_) lookup_status_.Update(FindLastingChanges());
 }
 
 absl::Status RevocationReport::FindTokens(const ResourceName& root) {
@@ -88,7 +88,8 @@ absl::Status RevocationReport::FindLastingChanges() {
                      portal_.List(request, &v1::ListAuditEventsResponse::events));
     for (const v1::AuditEvent& event : events) {
       const auto token = since.find(Id(event.token()).key());
-      if (token != since.end() && event.time().seconds() >= token->second && OpensAWayIn(event)) {
+      if (token != since.end() && event.time().seconds() >= token->second &&
+          GrantsLastingAccess(event)) {
         lasting_changes_.push_back(event);
       }
     }
@@ -106,8 +107,9 @@ std::string RevocationReport::DescendantsText() const {
 }
 
 void RevocationReport::WarnOfWhatRemains(Invocation& run) {
-  if (!ends_caller_) trouble_.Update(FindLastingChanges());
-  if (!trouble_.ok()) run.Warn("cannot tell all that ended and remains: ", trouble_.message());
+  if (!ends_caller_) lookup_status_.Update(FindLastingChanges());
+  if (!lookup_status_.ok())
+    run.Warn("cannot tell all that ended and remains: ", lookup_status_.message());
   if (lasting_changes_.empty()) return;
   run.Warn(
       "these changes were made with the revoked tokens, and remain. After a leak, check each "

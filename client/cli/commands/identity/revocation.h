@@ -38,7 +38,7 @@ class RevocationReport {
   size_t root_count_ = 0;
   bool ends_caller_ = false;
   std::vector<v1::AuditEvent> lasting_changes_;
-  absl::Status trouble_;
+  absl::Status lookup_status_;
 };
 
 }  // namespace serin::cli

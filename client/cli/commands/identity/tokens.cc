@@ -102,7 +102,7 @@ absl::Status RevokeToken(Invocation& run) {
   v1::RevokeTokenRequest request;
   request.set_name(name.str());
   if (run.ShouldConfirm()) {
-    RETURN_IF_ERROR(portal.Rehearse<google::protobuf::Empty>(request).status());
+    RETURN_IF_ERROR(portal.DryRun<google::protobuf::Empty>(request).status());
     RETURN_IF_ERROR(Invocation::Confirm("Revoke " + what + "?"));
   }
   ASSIGN_OR_RETURN(const auto reply, portal.Call<google::protobuf::Empty>(request));

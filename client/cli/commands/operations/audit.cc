@@ -14,7 +14,7 @@
 namespace serin::cli {
 namespace {
 
-constexpr size_t kUsualAuditEvents = 100;
+constexpr size_t kDefaultAuditLimit = 100;
 
 std::string KindText(const v1::AuditEvent& event) {
   const std::string kind = EnumWord(v1::AuditEvent::Kind_Name(event.kind()));
@@ -26,7 +26,7 @@ std::string KindText(const v1::AuditEvent& event) {
 }
 
 std::string ActorText(const v1::AuditEvent& event) {
-  return event.actor().empty() ? "-" : DoerText(event.actor(), event.on_behalf_of());
+  return event.actor().empty() ? "-" : UserText(event.actor(), event.on_behalf_of());
 }
 
 // "Publish" for "serin.v1.ReleaseService.Publish".
@@ -72,7 +72,7 @@ absl::StatusOr<v1::ListAuditEventsRequest> AuditQueryOf(const Arguments& args) {
 absl::Status ListAuditEvents(Invocation& run) {
   ASSIGN_OR_RETURN(const v1::ListAuditEventsRequest request, AuditQueryOf(run.args()));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  const size_t limit = LimitOf(run.args(), kUsualAuditEvents);
+  const size_t limit = LimitOf(run.args(), kDefaultAuditLimit);
   ASSIGN_OR_RETURN(auto events,
                    portal.List(request, &v1::ListAuditEventsResponse::events, limit + 1));
   const bool has_more = events.size() > limit;

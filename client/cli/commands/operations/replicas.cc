@@ -57,8 +57,8 @@ absl::Status ListReplicas(Invocation& run) {
 
 }  // namespace
 
-void WarnOfReplicasThatLack(const Portal& portal, const Id& env, int64_t revision,
-                            bool stalled_are_named, Invocation& run) {
+void WarnOfLaggingReplicas(const Portal& portal, const Id& env, int64_t revision,
+                           bool stalled_are_named, Invocation& run) {
   // Whoever is waiting should see that the change is made.
   run.out().Flush().IgnoreError();
   std::vector<ConfigReplica> lacking;

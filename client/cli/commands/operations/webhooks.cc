@@ -58,13 +58,13 @@ absl::Status PingWebhook(Invocation& run) {
 }
 
 absl::Status ListDeliveries(Invocation& run) {
-  constexpr size_t kUsualDeliveries = 50;
+  constexpr size_t kDefaultDeliveryLimit = 50;
   v1::ListWebhookDeliveriesRequest request;
   ASSIGN_OR_RETURN(*request.mutable_parent(), WebhookName(run.args().Text("NAME")));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto deliveries,
                    portal.List(request, &v1::ListWebhookDeliveriesResponse::deliveries,
-                               LimitOf(run.args(), kUsualDeliveries)));
+                               LimitOf(run.args(), kDefaultDeliveryLimit)));
   run.ReportList(deliveries, {"TIME", "EVENT", "RESOURCE", "STATE", "TRIES", "LAST TRY"},
                  [](const v1::WebhookDelivery& delivery) -> Row {
                    return {TimeText(delivery.create_time()),

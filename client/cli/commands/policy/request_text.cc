@@ -47,7 +47,7 @@ std::vector<Row> RequestRows(const ChangeRequest& request) {
     rows.push_back({"Revert:", TimeText(request.revert_time())});
   } else if (request.has_revert_after() && !request.has_apply_time()) {
     rows.push_back(
-        {"Revert:", SpanText(rpc::FromProto(request.revert_after())) + " after it is applied"});
+        {"Revert:", DurationText(rpc::FromProto(request.revert_after())) + " after it is applied"});
   }
   return rows;
 }

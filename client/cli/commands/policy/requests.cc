@@ -53,15 +53,15 @@ absl::Status ShowRequest(Invocation& run) {
   const bool wait = run.args().Has("--wait");
   ASSIGN_OR_RETURN(auto request, portal.Get<v1::GetChangeRequestRequest, v1::ChangeRequest>(name));
   if (wait && IsOpen(request)) run.Note("Waiting: it is ", RequestStateText(request), ".");
-  OutageWatch outage(run.err());
+  OutageTolerance outage(run.err());
   while (wait && IsOpen(request)) {
     absl::SleepFor(absl::Seconds(1));
     const auto now = portal.Get<v1::GetChangeRequestRequest, v1::ChangeRequest>(name);
     if (now.ok()) {
-      outage.NoteSuccess();
+      outage.RecordSuccess();
       request = *now;
     } else {
-      RETURN_IF_ERROR(outage.BearWith(now.status()));
+      RETURN_IF_ERROR(outage.RecordFailure(now.status()));
     }
   }
   ReportRequest(request, run);

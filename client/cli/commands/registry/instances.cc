@@ -27,7 +27,8 @@ std::string InstanceTitle(const ResourceName& name) {
   return absl::StrCat(name.instance.str(), " of ", ServiceTitle(name));
 }
 
-absl::StatusOr<std::optional<bool>> AnswerOf(const Arguments& args, const std::string& option) {
+absl::StatusOr<std::optional<bool>> OptionalBoolOf(const Arguments& args,
+                                                   const std::string& option) {
   if (!args.Has(option)) return std::nullopt;
   if (bool answer = false; absl::SimpleAtob(args.Text(option), &answer)) return answer;
   return Error(reasons::kInvalidField, option, " is ", Quote(args.Text(option)),
@@ -37,8 +38,8 @@ absl::StatusOr<std::optional<bool>> AnswerOf(const Arguments& args, const std::s
 // For a registration and an overlay, which have the same three fields.
 template <typename Layer>
 absl::Status FillLayer(const Arguments& args, Layer& layer) {
-  ASSIGN_OR_RETURN(const std::optional<double> weight, NumberOf(args, "--weight"));
-  ASSIGN_OR_RETURN(const std::optional<bool> enabled, AnswerOf(args, "--enabled"));
+  ASSIGN_OR_RETURN(const std::optional<double> weight, OptionalNumberOf(args, "--weight"));
+  ASSIGN_OR_RETURN(const std::optional<bool> enabled, OptionalBoolOf(args, "--enabled"));
   if (weight.has_value()) layer.set_weight(*weight);
   if (enabled.has_value()) layer.set_enabled(*enabled);
   ASSIGN_OR_RETURN(*layer.mutable_metadata(), MetadataOf(args));
@@ -106,7 +107,7 @@ absl::Status UpdateInstance(Invocation& run) {
   for (const std::string& field : args.All("--reset")) {
     RETURN_IF_ERROR(AddReset(field, *request.mutable_edit()));
   }
-  ASSIGN_OR_RETURN(const std::optional<bool> healthy, AnswerOf(args, "--healthy"));
+  ASSIGN_OR_RETURN(const std::optional<bool> healthy, OptionalBoolOf(args, "--healthy"));
   if (healthy.has_value()) request.set_healthy(*healthy);
   return SendUpdate(run, std::move(request), "Updated").status();
 }
@@ -132,7 +133,7 @@ absl::Status AddInstance(Invocation& run) {
   v1::CreateInstanceRequest request;
   request.set_name(name.str());
   RETURN_IF_ERROR(FillLayer(run.args(), *request.mutable_registration()));
-  ASSIGN_OR_RETURN(const std::optional<bool> healthy, AnswerOf(run.args(), "--healthy"));
+  ASSIGN_OR_RETURN(const std::optional<bool> healthy, OptionalBoolOf(run.args(), "--healthy"));
   request.set_healthy(healthy.value_or(true));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto instance, portal.Call<v1::Instance>(request));

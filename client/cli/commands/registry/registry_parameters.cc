@@ -49,9 +49,10 @@ absl::StatusOr<registry::Metadata> MetadataOf(const Arguments& args) {
   return registry::Metadata(values->begin(), values->end());
 }
 
-absl::StatusOr<std::optional<double>> NumberOf(const Arguments& args, const std::string& option) {
+absl::StatusOr<std::optional<double>> OptionalNumberOf(const Arguments& args,
+                                                       const std::string& option) {
   if (!args.Has(option)) return std::nullopt;
-  const absl::StatusOr<double> number = ParseBound(args.Text(option));
+  const absl::StatusOr<double> number = ParseFiniteNumber(args.Text(option));
   RETURN_IF_ERROR(Prefixed(option, number.status()));
   return *number;
 }

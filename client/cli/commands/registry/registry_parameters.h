@@ -23,7 +23,8 @@ absl::StatusOr<ResourceName> ServiceOf(const Arguments& args);
 // --metadata.
 absl::StatusOr<registry::Metadata> MetadataOf(const Arguments& args);
 // Nothing if the option was not given. Whether it is in range is for the server to say.
-absl::StatusOr<std::optional<double>> NumberOf(const Arguments& args, const std::string& option);
+absl::StatusOr<std::optional<double>> OptionalNumberOf(const Arguments& args,
+                                                       const std::string& option);
 
 // "orders/dev", with the tenant and group unless they are the usual ones.
 std::string ServiceTitle(const ResourceName& name);

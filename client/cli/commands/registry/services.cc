@@ -45,7 +45,8 @@ absl::StatusOr<v1::Service> ServiceFields(const Arguments& args) {
   v1::Service service;
   service.set_app(args.Text("--app"));
   service.set_selector(args.Text("--selector"));
-  ASSIGN_OR_RETURN(const std::optional<double> threshold, NumberOf(args, "--protect-threshold"));
+  ASSIGN_OR_RETURN(const std::optional<double> threshold,
+                   OptionalNumberOf(args, "--protect-threshold"));
   service.set_protect_threshold(threshold.value_or(0));
   if (args.Has("--split") && args.Text("--split") != "none") {
     ASSIGN_OR_RETURN(*service.mutable_split(), ParseSplit(args.Text("--split")));

@@ -60,7 +60,7 @@ absl::StatusOr<v1::StartRolloutRequest> StartRequestOf(const Arguments& args) {
   return request;
 }
 
-void ReportRehearsal(const v1::Rollout& rollout, Invocation& run) {
+void ReportDryRun(const v1::Rollout& rollout, Invocation& run) {
   if (run.json()) {
     run.ReportJson(ToJson(rollout));
   } else {
@@ -79,7 +79,7 @@ absl::Status StartRollout(Invocation& run) {
     return Prefixed("cannot run " + FileTitle(run.args().Text("--file")), rollout.status());
   }
   if (request.validate_only()) {
-    ReportRehearsal(*rollout, run);
+    ReportDryRun(*rollout, run);
     return absl::OkStatus();
   }
   return ReportStartAndWait(portal, *rollout, run);
@@ -122,12 +122,12 @@ Command StartRolloutCommand() {
   start.parameters.insert(
       start.parameters.end(),
       {Option("--pipeline", "NAME", "A stored pipeline to run instead of steps"),
-       ReleaseOption("--version", "The version of --pipeline; by default the latest"),
+       NumberOption("--version", "The version of --pipeline; by default the latest"),
        Typed(Parameter::Type::kPath,
              Option("--file", "FILE", "A pipeline to run without storing it; - is standard input")),
        EncodingOption(), Repeated(Option("--param", "NAME=VALUE", "A parameter of the pipeline")),
-       ReleaseOption("--release", "Fail unless the branch is at this release"),
-       WaitForRolloutFlag(), DryRunFlag()});
+       NumberOption("--release", "Fail unless the branch is at this release"), WaitForRolloutFlag(),
+       DryRunFlag()});
   return Guarded(start);
 }
 

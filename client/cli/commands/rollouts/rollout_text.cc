@@ -58,7 +58,7 @@ Row StageRow(const RolloutStage& stage, absl::Time now) {
           stage.display_name(),
           after.empty() ? "-" : after,
           StatusWords(stage.status()),
-          stage.has_start_time() ? SpanText(end - rpc::FromProto(stage.start_time())) : "-",
+          stage.has_start_time() ? DurationText(end - rpc::FromProto(stage.start_time())) : "-",
           UndoText(stage),
           stage.message()};
 }
@@ -66,7 +66,7 @@ Row StageRow(const RolloutStage& stage, absl::Time now) {
 std::string PinnedGateText(const v1::Gate& gate) {
   std::string text = absl::StrCat(LastId(gate.name()), " asks ", gate.endpoint());
   if (gate.has_interval())
-    absl::StrAppend(&text, " every ", SpanText(rpc::FromProto(gate.interval())));
+    absl::StrAppend(&text, " every ", DurationText(rpc::FromProto(gate.interval())));
   if (gate.kind() == v1::Gate::KIND_PROMETHEUS) {
     absl::StrAppend(&text, " for ", gate.query(), ", ", BoundsText(gate));
   }
@@ -138,7 +138,7 @@ Line EventLine(const v1::Rollout& rollout, const v1::RolloutEvent& event) {
           ColourOf(event.status())};
 }
 
-std::string LiveText(const v1::Rollout& rollout) {
+std::string ProgressText(const v1::Rollout& rollout) {
   if (rollout.status() != v1::Rollout::STATUS_RUNNING) return RolloutStatusText(rollout);
   std::vector<std::string> running;
   for (const RolloutStage& stage : rollout.stages()) {
@@ -154,29 +154,30 @@ std::string LiveText(const v1::Rollout& rollout) {
   return running.empty() ? "running" : absl::StrJoin(running, " | ");
 }
 
-std::vector<std::string> CallsForAction(const v1::Rollout& rollout) {
-  std::vector<std::string> calls;
+std::vector<std::string> ActionsNeeded(const v1::Rollout& rollout) {
+  std::vector<std::string> actions;
   if (rollout.status() == v1::Rollout::STATUS_PAUSED) {
-    calls.push_back("It is paused, and nothing watches its clients, until " +
-                    RolloutCommandText("resume", rollout.name()) + ".");
+    actions.push_back("It is paused, and nothing watches its clients, until " +
+                      RolloutCommandText("resume", rollout.name()) + ".");
   }
   for (const RolloutStage& stage : rollout.stages()) {
     if (stage.awaits_judgment()) {
       const std::string option = "--stage " + ShellWord(stage.ref_id());
-      calls.push_back(absl::StrCat("It waits at ", StageTitle(stage), " for ",
-                                   RolloutCommandText("approve", rollout.name(), option), " or ",
-                                   RolloutCommandText("reject", rollout.name(), option), "."));
+      actions.push_back(absl::StrCat("It waits at ", StageTitle(stage), " for ",
+                                     RolloutCommandText("approve", rollout.name(), option), " or ",
+                                     RolloutCommandText("reject", rollout.name(), option), "."));
     }
     if (stage.undo() == RolloutStage::UNDO_RETRYING) {
-      calls.push_back(absl::StrCat("Undoing ", StageTitle(stage),
-                                   " fails, and is tried until it works: ", stage.undo_message()));
+      actions.push_back(
+          absl::StrCat("Undoing ", StageTitle(stage),
+                       " fails, and is tried until it works: ", stage.undo_message()));
       if (stage.kind() == "webhook") {
-        calls.emplace_back(
+        actions.emplace_back(
             "If the receiver is gone for good, `serin endpoint update` can name another.");
       }
     }
   }
-  return calls;
+  return actions;
 }
 
 std::vector<Line> EvidenceLines(const v1::Rollout& rollout) {
@@ -201,8 +202,8 @@ std::vector<Line> RolloutLines(const v1::Rollout& rollout, absl::Time now) {
     lines.emplace_back();
     AddVerdict(stage, lines);
   }
-  for (std::string& call : CallsForAction(rollout)) {
-    lines.insert(lines.end(), {Line{}, Line{std::move(call), Colour::kYellow}});
+  for (std::string& action : ActionsNeeded(rollout)) {
+    lines.insert(lines.end(), {Line{}, Line{std::move(action), Colour::kYellow}});
   }
   return lines;
 }

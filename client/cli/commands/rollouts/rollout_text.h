@@ -28,10 +28,10 @@ std::string RolloutStatusText(const v1::Rollout& rollout);
 Line EventLine(const v1::Rollout& rollout, const v1::RolloutEvent& event);
 
 // What is going on right now, short enough for one line of a terminal.
-std::string LiveText(const v1::Rollout& rollout);
+std::string ProgressText(const v1::Rollout& rollout);
 
 // What holds the rollout up until someone acts, and how to: a pause, judgments and failing undos.
-std::vector<std::string> CallsForAction(const v1::Rollout& rollout);
+std::vector<std::string> ActionsNeeded(const v1::Rollout& rollout);
 
 // The numbers, clients and readings behind each health gate that did not pass.
 std::vector<Line> EvidenceLines(const v1::Rollout& rollout);

@@ -18,8 +18,8 @@
 namespace serin::cli {
 namespace {
 
-constexpr absl::Duration kShortestLookPause = absl::Milliseconds(100);
-constexpr absl::Duration kLongestLookPause = absl::Seconds(1);
+constexpr absl::Duration kShortestPollPause = absl::Milliseconds(100);
+constexpr absl::Duration kLongestPollPause = absl::Seconds(1);
 
 class RolloutFollower {
  public:
@@ -27,31 +27,31 @@ class RolloutFollower {
       : portal_(portal), name_(std::move(name)), last_event_(after), run_(run) {}
 
   absl::StatusOr<v1::Rollout> Follow() {
-    for (;; pause_ = std::min(pause_ * 1.2, kLongestLookPause)) {
-      absl::StatusOr<v1::Rollout> rollout = Look();
+    for (;; pause_ = std::min(pause_ * 1.2, kLongestPollPause)) {
+      absl::StatusOr<v1::Rollout> rollout = Poll();
       if (rollout.ok() && rollout->has_end_time()) return rollout;
-      if (!rollout.ok()) RETURN_IF_ERROR(outage_.BearWith(rollout.status()));
+      if (!rollout.ok()) RETURN_IF_ERROR(outage_.RecordFailure(rollout.status()));
       absl::SleepFor(pause_);
     }
   }
 
  private:
-  absl::StatusOr<v1::Rollout> Look() {
+  absl::StatusOr<v1::Rollout> Poll() {
     // In this order, a rollout that has ended has no events left to come.
     ASSIGN_OR_RETURN(auto rollout, portal_.Get<v1::GetRolloutRequest, v1::Rollout>(name_));
     ASSIGN_OR_RETURN(const auto events, FetchEvents(portal_, name_, last_event_));
-    outage_.NoteSuccess();
+    outage_.RecordSuccess();
     for (const v1::RolloutEvent& event : events) {
       Say(EventLine(rollout, event));
       last_event_ = event.number();
-      pause_ = kShortestLookPause;
+      pause_ = kShortestPollPause;
     }
-    std::vector<std::string> calls = CallsForAction(rollout);
-    for (const std::string& call : calls) {
-      if (std::ranges::count(calls_, call) == 0) Say({call, Colour::kYellow});
+    std::vector<std::string> actions = ActionsNeeded(rollout);
+    for (const std::string& action : actions) {
+      if (std::ranges::count(shown_actions_, action) == 0) Say({action, Colour::kYellow});
     }
-    calls_ = std::move(calls);
-    run_.err().ShowLiveLine(LiveText(rollout));
+    shown_actions_ = std::move(actions);
+    run_.err().ShowLiveLine(ProgressText(rollout));
     return rollout;
   }
 
@@ -64,10 +64,10 @@ class RolloutFollower {
   std::string name_;
   int64_t last_event_;
   Invocation& run_;
-  absl::Duration pause_ = kShortestLookPause;
-  OutageWatch outage_{run_.err()};
+  absl::Duration pause_ = kShortestPollPause;
+  OutageTolerance outage_{run_.err()};
   // Those that have been shown, and still hold.
-  std::vector<std::string> calls_;
+  std::vector<std::string> shown_actions_;
 };
 
 // A promotion ends the branch, even if a later stage's failure undoes it.
@@ -137,8 +137,8 @@ absl::Status ReportAndWait(const Portal& portal, const v1::Rollout& rollout,
     if (!ended.message().empty()) run.Warn(ended.message());
     const absl::Duration took =
         rpc::FromProto(ended.end_time()) - rpc::FromProto(ended.start_time());
-    run.Report(ended, absl::StrCat("Finished ", RolloutTitle(ended.name()), " in ", SpanText(took),
-                                   ": it succeeded."));
+    run.Report(ended, absl::StrCat("Finished ", RolloutTitle(ended.name()), " in ",
+                                   DurationText(took), ": it succeeded."));
   } else if (run.json()) {
     run.ReportJson(ToJson(ended));
   }

@@ -25,7 +25,7 @@ Row RolloutRow(const v1::Rollout& rollout) {
           RolloutStatusText(rollout),
           TimeText(rollout.start_time()),
           DisplayName(rollout.starter()),
-          Shorten(rollout.status() == v1::Rollout::STATUS_RUNNING ? LiveText(rollout)
+          Shorten(rollout.status() == v1::Rollout::STATUS_RUNNING ? ProgressText(rollout)
                                                                   : rollout.message(),
                   100)};
 }
@@ -89,7 +89,7 @@ absl::StatusOr<v1::Rollout> ActOnRollout(const Portal& portal, Request request,
 
 // Like ActOnRollout, for a command whose --wait shows what happens from then on.
 template <typename Request>
-absl::Status LetRolloutGoOn(Request request, absl::string_view done, Invocation& run) {
+absl::Status ContinueRollout(Request request, absl::string_view done, Invocation& run) {
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(*request.mutable_name(), ChooseRollout(portal, run.args()));
   request.set_comment(run.args().Text("--message"));
@@ -111,12 +111,12 @@ v1::JudgeRolloutRequest JudgmentOf(v1::JudgeRolloutRequest::Decision decision,
 }
 
 absl::Status ResumeRollout(Invocation& run) {
-  return LetRolloutGoOn(v1::ResumeRolloutRequest(), "Resumed", run);
+  return ContinueRollout(v1::ResumeRolloutRequest(), "Resumed", run);
 }
 
 absl::Status ApproveRollout(Invocation& run) {
-  return LetRolloutGoOn(JudgmentOf(v1::JudgeRolloutRequest::DECISION_APPROVE, run.args()),
-                        "Approved", run);
+  return ContinueRollout(JudgmentOf(v1::JudgeRolloutRequest::DECISION_APPROVE, run.args()),
+                         "Approved", run);
 }
 
 absl::Status RejectRollout(Invocation& run) {
@@ -135,7 +135,7 @@ absl::Status PauseRollout(Invocation& run) {
   ASSIGN_OR_RETURN(const v1::Rollout rollout,
                    ActOnRollout(portal, v1::PauseRolloutRequest(), run.args()));
   run.Report(rollout, "Paused " + RolloutTitle(rollout.name()) + ".");
-  for (const std::string& call : CallsForAction(rollout)) run.Note(call);
+  for (const std::string& action : ActionsNeeded(rollout)) run.Note(action);
   return absl::OkStatus();
 }
 
@@ -154,11 +154,11 @@ absl::Status AbortRollout(Invocation& run) {
     run.Report(rollout, absl::StrCat("Rolled back ", RolloutTitle(rollout.name()), ", on ",
                                      RolledOutText(rollout), "."));
     ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(rollout.name()));
-    WarnOfReplicasThatLack(portal, name.env, /*revision=*/0, /*stalled_are_named=*/false, run);
+    WarnOfLaggingReplicas(portal, name.env, /*revision=*/0, /*stalled_are_named=*/false, run);
     return absl::OkStatus();
   }
   if (run.json()) run.ReportJson(ToJson(rollout));
-  for (const std::string& call : CallsForAction(rollout)) run.Note(call);
+  for (const std::string& action : ActionsNeeded(rollout)) run.Note(action);
   return absl::DeadlineExceededError(
       absl::StrCat(RolloutTitle(rollout.name()),
                    " is aborted, but has not finished rolling back; follow it with ",

@@ -25,8 +25,8 @@ std::string CohortText(const v1::Verdict::Cohort& cohort, absl::string_view side
 }
 
 std::string BakeNumbers(const v1::Verdict& verdict) {
-  std::string time = absl::StrCat(SpanText(rpc::FromProto(verdict.baked())), " of ",
-                                  SpanText(rpc::FromProto(verdict.bake())));
+  std::string time = absl::StrCat(DurationText(rpc::FromProto(verdict.baked())), " of ",
+                                  DurationText(rpc::FromProto(verdict.bake())));
   // A gate in a rollout without a branch looks at no clients.
   if (!verdict.has_on_branch()) return time;
   return absl::StrCat(
@@ -72,7 +72,7 @@ std::string ReadingText(const v1::Verdict::Reading& reading) {
 
 }  // namespace
 
-std::string SpanText(absl::Duration span) {
+std::string DurationText(absl::Duration span) {
   const absl::Duration unit = span < absl::Seconds(10) ? absl::Milliseconds(100) : absl::Seconds(1);
   return span < unit ? "0s" : absl::FormatDuration(absl::Trunc(span, unit));
 }

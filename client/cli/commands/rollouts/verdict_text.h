@@ -13,7 +13,7 @@
 namespace serin::cli {
 
 // "4m59s". Tenths are kept only below ten seconds.
-std::string SpanText(absl::Duration span);
+std::string DurationText(absl::Duration span);
 
 // A gate's or a reading's bounds: "at most 0.5", "at least 1", "from 1 to 2", or empty.
 template <typename Bounded>

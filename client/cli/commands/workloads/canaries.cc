@@ -71,9 +71,9 @@ Command CanaryCommand() {
           {.name = "status",
            .summary = "Show a workload's versions, traffic and drift, with or without a canary",
            .examples = {"serin canary status shop/prod"},
-           .parameters = {PlaceParameter(), WorkloadNameOption()},
+           .parameters = {AppEnvParameter(), WorkloadNameOption()},
            .run = ShowCanaryStatus},
-          Guarded(ChangeCommand(
+          Guarded(WithWorkloadOptions(
               {.name = "weight",
                .summary = "Change the new version's share of the traffic",
                .details = "The new version is scaled up for that share before the traffic moves.",
@@ -85,7 +85,7 @@ Command CanaryCommand() {
                               Flag("--no-header", "Stop routing by header")},
                .conflicts = {{"--header", "--no-header"}},
                .run = SetCanaryWeight})),
-          Guarded(ChangeCommand(
+          Guarded(WithWorkloadOptions(
               {.name = "ratify",
                .summary = "Make the canary the stable version, and remove the old one",
                .details =
@@ -96,7 +96,7 @@ Command CanaryCommand() {
                     Flag("--force",
                          "Promote the branch even if its parent has since changed the same keys")},
                .run = RatifyCanary})),
-          ChangeCommand(
+          WithWorkloadOptions(
               {.name = "retract",
                .summary = "Remove the canary, and send all traffic back to the stable version",
                .details = "If the canary has a branch, that loses its rule once the new pods have\n"

@@ -78,7 +78,7 @@ absl::Status DeployNormally(Invocation& run) {
 
 absl::StatusOr<v1::StartCanaryRequest> CanaryRequestOf(const Arguments& args) {
   v1::StartCanaryRequest request;
-  ResourceName place;
+  ResourceName app_env;
   if (args.Has("--with")) {
     ASSIGN_OR_RETURN(const ResourceName branch, ParseTarget(args.Text("--with")));
     if (branch.branch.empty()) {
@@ -86,12 +86,12 @@ absl::StatusOr<v1::StartCanaryRequest> CanaryRequestOf(const Arguments& args) {
                    ShortTarget(branch.WithBranch(GrayBranch())));
     }
     request.set_branch(branch.str());
-    place = branch.AppEnvironment();
+    app_env = branch.AppEnvironment();
   }
   if (args.Has("APP/ENV")) {
-    ASSIGN_OR_RETURN(place, ParsePlace(args.Text("APP/ENV")));
+    ASSIGN_OR_RETURN(app_env, ParseAppEnv(args.Text("APP/ENV")));
   }
-  ASSIGN_OR_RETURN(*request.mutable_name(), WorkloadIn(place, args));
+  ASSIGN_OR_RETURN(*request.mutable_name(), WorkloadIn(app_env, args));
   ASSIGN_OR_RETURN(*request.mutable_pods(), PodChangeOf(args));
   if (args.Has("--weight")) {
     ASSIGN_OR_RETURN(const int weight, ParseWeight(args.Text("--weight")));
@@ -110,7 +110,7 @@ absl::Status DeployInSteps(v1::StartCanaryRequest canary, Invocation& run) {
     canary.set_weight(static_cast<int>(std::clamp(steps.percents(0), 0.0, 100.0)));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   // This tells which workload is meant, for every stage to name.
-  ASSIGN_OR_RETURN(const auto first_step, portal.Rehearse<v1::WorkloadOutcome>(canary));
+  ASSIGN_OR_RETURN(const auto first_step, portal.DryRun<v1::WorkloadOutcome>(canary));
   ASSIGN_OR_RETURN(const ResourceName workload, ResourceName::Parse(first_step.workload().name()));
   steps.mutable_canary()->set_workload(workload.workload.str());
   *steps.mutable_canary()->mutable_pods() = canary.pods();
@@ -160,7 +160,7 @@ absl::Status UndoDeploy(Invocation& run) {
 std::vector<Parameter> DeployParameters() {
   using Type = Parameter::Type;
   return {
-      Optional(PlaceParameter()),
+      Optional(AppEnvParameter()),
       Typed(Type::kPath,
             WithShortName("-f", Option("--file", "FILE",
                                        "A pod template, Pod or Deployment; - is standard input"))),
@@ -202,7 +202,7 @@ std::vector<Parameter> DeployParameters() {
 }  // namespace
 
 Command DeployCommand() {
-  return Guarded(ChangeCommand(
+  return Guarded(WithWorkloadOptions(
       {.name = "deploy",
        .summary = "Release an app's pods to Kubernetes, at once or as a canary",
        .details =
@@ -224,7 +224,7 @@ Command DeployCommand() {
                      {"--weight", "--steps"},
                      {"--weight", "--bake"}},
        .run = Deploy,
-       .subcommands = {Guarded(ChangeCommand(
+       .subcommands = {Guarded(WithWorkloadOptions(
            {.name = "undo",
             .summary = "Go back to the previous stable version, and its configuration",
             .details =

@@ -22,10 +22,10 @@ absl::StatusOr<google::protobuf::Duration> WaitSettingOf(const Arguments& args,
 
 absl::Status BindToKubernetes(Invocation& run) {
   const Arguments& args = run.args();
-  ASSIGN_OR_RETURN(const ResourceName place, ParsePlace(args.Text("APP/ENV")));
+  ASSIGN_OR_RETURN(const ResourceName app_env, ParseAppEnv(args.Text("APP/ENV")));
   v1::SetBindingRequest request;
   v1::Binding& fields = *request.mutable_binding();
-  fields.set_name(place.str());
+  fields.set_name(app_env.str());
   fields.set_cluster(args.Text("--cluster"));
   fields.set_namespace_(args.Text("--namespace"));
   fields.set_istio_version(args.Text("--istio-version"));
@@ -45,8 +45,9 @@ absl::Status BindToKubernetes(Invocation& run) {
 }
 
 absl::Status UnbindFromKubernetes(Invocation& run) {
-  ASSIGN_OR_RETURN(const ResourceName place, ParsePlace(run.args().Text("APP/ENV")));
-  return Delete<v1::DeleteBindingRequest>(run, place.str(), "the binding of " + place.target(), "");
+  ASSIGN_OR_RETURN(const ResourceName app_env, ParseAppEnv(run.args().Text("APP/ENV")));
+  return Delete<v1::DeleteBindingRequest>(run, app_env.str(), "the binding of " + app_env.target(),
+                                          "");
 }
 
 absl::Status ListBindings(Invocation& run) {
@@ -59,8 +60,8 @@ absl::Status ListBindings(Invocation& run) {
                            binding.cluster(),
                            binding.namespace_(),
                            binding.istio_version(),
-                           SpanText(rpc::FromProto(binding.propagation())),
-                           SpanText(rpc::FromProto(binding.drain()))};
+                           DurationText(rpc::FromProto(binding.propagation())),
+                           DurationText(rpc::FromProto(binding.drain()))};
                  });
   return absl::OkStatus();
 }
@@ -101,7 +102,7 @@ Command KubeCommand() {
            .examples = {"serin kube bind shop/prod --namespace prod",
                         "serin kube bind shop/prod --drain 2m"},
            .parameters =
-               {PlaceParameter(),
+               {AppEnvParameter(),
                 WithShortName("-n", Option("--namespace", "NAME", "The Kubernetes namespace")),
                 Option("--cluster", "NAME",
                        "The cluster; by default the kubeconfig's current context"),
@@ -124,7 +125,7 @@ Command KubeCommand() {
           {.name = "unbind",
            .summary = "Delete a binding that has no workloads",
            .examples = {"serin kube unbind shop/prod"},
-           .parameters = {PlaceParameter(), YesFlag()},
+           .parameters = {AppEnvParameter(), YesFlag()},
            .run = UnbindFromKubernetes},
       }};
 }

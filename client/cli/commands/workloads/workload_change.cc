@@ -18,7 +18,7 @@
 namespace serin::cli {
 namespace {
 
-constexpr absl::Duration kUsualSettlingTime = absl::Minutes(15);
+constexpr absl::Duration kDefaultSettleTimeout = absl::Minutes(15);
 constexpr absl::Duration kShortestWorkloadPause = absl::Milliseconds(50);
 constexpr absl::Duration kLongestWorkloadPause = absl::Seconds(1);
 
@@ -36,7 +36,7 @@ absl::Status NotSettled(const v1::Workload& workload, const std::string& why) {
 
 // Unset while it is worth waiting on.
 std::optional<absl::Status> EndOfWait(const v1::Workload& asked, const v1::Workload& now,
-                                      bool is_late, absl::Duration patience) {
+                                      bool is_late, absl::Duration timeout) {
   if (now.generation() != asked.generation()) {
     return absl::AbortedError("another change has taken this one's place; see " +
                               WorkloadCommandText("canary status", asked.name()));
@@ -47,19 +47,20 @@ std::optional<absl::Status> EndOfWait(const v1::Workload& asked, const v1::Workl
     return NotSettled(now, now.message());
   }
   if (!is_late) return std::nullopt;
-  return NotSettled(now, absl::StrCat("not done after ", SpanText(patience), ": ", now.message()));
+  return NotSettled(now,
+                    absl::StrCat("not done after ", DurationText(timeout), ": ", now.message()));
 }
 
 // Leaves in `workload` how it last stood.
-absl::Status AwaitSettled(const Portal& portal, absl::Duration patience, v1::Workload& workload,
+absl::Status AwaitSettled(const Portal& portal, absl::Duration timeout, v1::Workload& workload,
                           Invocation& run) {
   const v1::Workload asked = workload;
   const InterruptNotice notice(
       absl::StrCat("Stopped waiting, but the change goes on. Follow it with ",
                    WorkloadCommandText("canary status", asked.name()), "."));
   RETURN_IF_ERROR(run.out().Flush());
-  const absl::Time deadline = absl::Now() + patience;
-  OutageWatch outage(run.err());
+  const absl::Time deadline = absl::Now() + timeout;
+  OutageTolerance outage(run.err());
   for (absl::Duration pause = kShortestWorkloadPause;;
        pause = std::min(pause * 1.1, kLongestWorkloadPause)) {
     absl::SleepFor(pause);
@@ -68,49 +69,50 @@ absl::Status AwaitSettled(const Portal& portal, absl::Duration patience, v1::Wor
       return absl::OkStatus();
     }
     if (!now.ok()) {
-      RETURN_IF_ERROR(outage.BearWith(now.status()));
+      RETURN_IF_ERROR(outage.RecordFailure(now.status()));
       continue;
     }
-    outage.NoteSuccess();
+    outage.RecordSuccess();
     const bool is_news = !now->message().empty() && now->message() != workload.message();
     workload = *now;
-    if (const auto end = EndOfWait(asked, workload, absl::Now() > deadline, patience)) return *end;
+    if (const auto end = EndOfWait(asked, workload, absl::Now() > deadline, timeout)) return *end;
     if (is_news) run.Note("  ", workload.message());
   }
 }
 
 }  // namespace
 
-Parameter PlaceParameter() { return Positional("APP/ENV", "The app and its environment"); }
+Parameter AppEnvParameter() { return Positional("APP/ENV", "The app and its environment"); }
 
 Parameter WorkloadNameOption() {
   return Option("--name", "NAME", "Which workload, if the app has several there");
 }
 
-absl::StatusOr<ResourceName> ParsePlace(const std::string& text) {
-  ASSIGN_OR_RETURN(ResourceName place, ParsePath(text));
-  if (place.kind() == NameKind::kAppEnvironment) return place;
-  return Error(reasons::kInvalidName, "expected APP/ENV, like shop/prod, but got ", place.target());
+absl::StatusOr<ResourceName> ParseAppEnv(const std::string& text) {
+  ASSIGN_OR_RETURN(ResourceName app_env, ParsePath(text));
+  if (app_env.kind() == NameKind::kAppEnvironment) return app_env;
+  return Error(reasons::kInvalidName, "expected APP/ENV, like shop/prod, but got ",
+               app_env.target());
 }
 
-absl::StatusOr<std::string> WorkloadIn(ResourceName place, const Arguments& args) {
+absl::StatusOr<std::string> WorkloadIn(ResourceName app_env, const Arguments& args) {
   if (args.Has("--name")) {
-    ASSIGN_OR_RETURN(place.workload, Id::Parse(IdKind::kWorkload, args.Text("--name")));
+    ASSIGN_OR_RETURN(app_env.workload, Id::Parse(IdKind::kWorkload, args.Text("--name")));
   }
-  return place.str();
+  return app_env.str();
 }
 
 absl::StatusOr<std::string> WorkloadOf(const Arguments& args) {
-  ASSIGN_OR_RETURN(const ResourceName place, ParsePlace(args.Text("APP/ENV")));
-  return WorkloadIn(place, args);
+  ASSIGN_OR_RETURN(const ResourceName app_env, ParseAppEnv(args.Text("APP/ENV")));
+  return WorkloadIn(app_env, args);
 }
 
-Command ChangeCommand(Command command) {
+Command WithWorkloadOptions(Command command) {
   std::vector<Parameter>& parameters = command.parameters;
   const auto lacks = [&parameters](const Parameter& parameter) {
     return std::ranges::count(parameters, parameter.name, &Parameter::name) == 0;
   };
-  if (lacks(PlaceParameter())) parameters.insert(parameters.begin(), PlaceParameter());
+  if (lacks(AppEnvParameter())) parameters.insert(parameters.begin(), AppEnvParameter());
   for (const Parameter& parameter :
        {WorkloadNameOption(),
         Flag("--wait", "Show its progress until it is done, and fail if it gets stuck"),
@@ -136,11 +138,11 @@ absl::Status ChangeWorkload(const rpc::Message& request,
                             Invocation& run) {
   const Arguments& args = run.args();
   const bool wait = args.Has("--wait");
-  absl::Duration patience = kUsualSettlingTime;
+  absl::Duration timeout = kDefaultSettleTimeout;
   if (args.Has("--timeout")) {
     if (!wait) return Error(reasons::kInvalidField, "--timeout goes with --wait");
-    ASSIGN_OR_RETURN(const auto timeout, SpanOf(args, "--timeout"));
-    patience = rpc::FromProto(timeout);
+    ASSIGN_OR_RETURN(const auto given, SpanOf(args, "--timeout"));
+    timeout = rpc::FromProto(given);
   }
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(auto outcome, portal.Call<v1::WorkloadOutcome>(request));
@@ -156,7 +158,7 @@ absl::Status ChangeWorkload(const rpc::Message& request,
       run.Note("Follow it with ", WorkloadCommandText("canary status", workload.name()), ".");
     return absl::OkStatus();
   }
-  absl::Status settled = AwaitSettled(portal, patience, workload, run);
+  absl::Status settled = AwaitSettled(portal, timeout, workload, run);
   if (settled.ok() || run.json()) {
     const bool is_gone = workload.state() == v1::Workload::STATE_DELETING;
     run.Report(outcome,

@@ -13,15 +13,15 @@
 namespace serin::cli {
 
 // The positional APP/ENV, and --name.
-Parameter PlaceParameter();
+Parameter AppEnvParameter();
 Parameter WorkloadNameOption();
-absl::StatusOr<ResourceName> ParsePlace(const std::string& text);
+absl::StatusOr<ResourceName> ParseAppEnv(const std::string& text);
 // Without --name, the app's environment, which stands for its only workload.
-absl::StatusOr<std::string> WorkloadIn(ResourceName place, const Arguments& args);
+absl::StatusOr<std::string> WorkloadIn(ResourceName app_env, const Arguments& args);
 absl::StatusOr<std::string> WorkloadOf(const Arguments& args);
 
 // `command` with those two, and with --wait, --timeout and --dry-run, unless it has its own.
-Command ChangeCommand(Command command);
+Command WithWorkloadOptions(Command command);
 
 // Prints the manifests of a rehearsed change.
 void ReportManifests(const v1::WorkloadOutcome& outcome, Invocation& run);

@@ -38,8 +38,8 @@ absl::Status DeleteWorkload(Invocation& run) {
   request.set_keep_objects(run.args().Has("--keep-objects"));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   if (run.ShouldConfirm()) {
-    ASSIGN_OR_RETURN(const auto rehearsed, portal.Rehearse<v1::WorkloadOutcome>(request));
-    request.set_name(rehearsed.workload().name());
+    ASSIGN_OR_RETURN(const auto preview, portal.DryRun<v1::WorkloadOutcome>(request));
+    request.set_name(preview.workload().name());
     const std::string title = WorkloadTitle(request.name());
     RETURN_IF_ERROR(Invocation::Confirm(request.keep_objects()
                                             ? "Forget " + title + "?"
@@ -73,7 +73,7 @@ Command WorkloadCommand() {
           Guarded({.name = "delete",
                    .summary = "Delete a workload, with its routes, pods and Service",
                    .examples = {"serin workload delete shop/prod --name web --wait"},
-                   .parameters = {PlaceParameter(), WorkloadNameOption(),
+                   .parameters = {AppEnvParameter(), WorkloadNameOption(),
                                   Flag("--keep-objects",
                                        "Stop managing it, but leave its objects in the cluster"),
                                   Flag("--wait", "Show its progress until it has gone"),

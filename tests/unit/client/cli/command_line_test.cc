@@ -19,12 +19,12 @@ class CliCommandLineTest : public ::testing::Test {
 
   cli::Arguments ArgumentsOf(const std::vector<std::string>& words) {
     const cli::CommandLine line = Parse(words);
-    Must(line.mistake);
+    Must(line.usage_error);
     return line.arguments;
   }
 
-  std::string MistakeIn(const std::string& words) {
-    return std::string(Parse(absl::StrSplit(words, ' ')).mistake.message());
+  std::string UsageErrorIn(const std::string& words) {
+    return std::string(Parse(absl::StrSplit(words, ' ')).usage_error.message());
   }
 
   // The words after `serin`, as a shell would pass them.
@@ -46,7 +46,7 @@ class CliCommandLineTest : public ::testing::Test {
   void CheckExamples(const cli::Command& command, const std::string& path) {
     EXPECT_THAT(cli::HelpFor(command, path), HasSubstr("Examples:\n  " + path));
     for (const std::string& example : command.examples) {
-      EXPECT_THAT(Parse(WordsOf(example + " --json")).mistake, IsOk()) << example;
+      EXPECT_THAT(Parse(WordsOf(example + " --json")).usage_error, IsOk()) << example;
     }
     for (const cli::Command& subcommand : command.subcommands) {
       CheckExamples(subcommand, path + " " + subcommand.name);
@@ -82,22 +82,22 @@ TEST_F(CliCommandLineTest, AnOptionTakesOneValueAndLeavesTheNextWordAlone) {
   EXPECT_THAT(set.All("KEY=VALUE"), ElementsAre("k=", "j=1"));
 }
 
-TEST_F(CliCommandLineTest, MistakesAreNamed) {
-  EXPECT_EQ(MistakeIn("pubish a/b"), "unknown command \"pubish\"");
-  EXPECT_EQ(MistakeIn("publish"), "TARGET is missing");
-  EXPECT_EQ(MistakeIn("rollback a/b why"), "unexpected argument \"why\"");
-  EXPECT_EQ(MistakeIn("publish a/b --tokn=secret"), "unknown option \"--tokn\"");
-  EXPECT_EQ(MistakeIn("rollback a/b --to 1 --to 2"), "--to is given more than once");
-  EXPECT_EQ(MistakeIn("set a/b k=\xff"), "KEY=VALUE is not valid UTF-8");
-  EXPECT_EQ(MistakeIn("branch rules a/b@c --clear --percent 5"),
+TEST_F(CliCommandLineTest, UsageErrorsAreNamed) {
+  EXPECT_EQ(UsageErrorIn("pubish a/b"), "unknown command \"pubish\"");
+  EXPECT_EQ(UsageErrorIn("publish"), "TARGET is missing");
+  EXPECT_EQ(UsageErrorIn("rollback a/b why"), "unexpected argument \"why\"");
+  EXPECT_EQ(UsageErrorIn("publish a/b --tokn=secret"), "unknown option \"--tokn\"");
+  EXPECT_EQ(UsageErrorIn("rollback a/b --to 1 --to 2"), "--to is given more than once");
+  EXPECT_EQ(UsageErrorIn("set a/b k=\xff"), "KEY=VALUE is not valid UTF-8");
+  EXPECT_EQ(UsageErrorIn("branch rules a/b@c --clear --percent 5"),
             "--clear and --percent cannot be used together");
-  EXPECT_THAT(MistakeIn("rollback a/b --to"), HasSubstr("--to"));
+  EXPECT_THAT(UsageErrorIn("rollback a/b --to"), HasSubstr("--to"));
 }
 
 TEST_F(CliCommandLineTest, AGuardCannotBeLostToAnEmptyOrFalseValue) {
-  EXPECT_EQ(MistakeIn("publish a/b --etag "), "--etag is empty");
-  EXPECT_EQ(MistakeIn("rollback a/b --from 0"), "--from takes a whole number from 1, not \"0\"");
-  EXPECT_THAT(MistakeIn("app delete shop --force=false"), HasSubstr("force"));
+  EXPECT_EQ(UsageErrorIn("publish a/b --etag "), "--etag is empty");
+  EXPECT_EQ(UsageErrorIn("rollback a/b --from 0"), "--from takes a whole number from 1, not \"0\"");
+  EXPECT_THAT(UsageErrorIn("app delete shop --force=false"), HasSubstr("force"));
 }
 
 }  // namespace

@@ -20,10 +20,10 @@ TEST(CliRolloutValuesTest, StepsAreReadHoweverTheyAreTyped) {
   }
 }
 
-TEST(CliRolloutValuesTest, ASpanHasAUnitAndIsAboveZero) {
-  EXPECT_EQ(Must(cli::ParseSpan("1h30m")), absl::Minutes(90));
+TEST(CliRolloutValuesTest, ADurationHasAUnitAndIsAboveZero) {
+  EXPECT_EQ(Must(cli::ParsePositiveDuration("1h30m")), absl::Minutes(90));
   for (const char* text : {"5", "0", "0s", "-1s", "never", "inf"}) {
-    EXPECT_THAT(cli::ParseSpan(text), FailsWith(reasons::kInvalidField)) << text;
+    EXPECT_THAT(cli::ParsePositiveDuration(text), FailsWith(reasons::kInvalidField)) << text;
   }
 }
 
@@ -42,7 +42,7 @@ TEST(CliRolloutValuesTest, OnlyABranchNarrowsAnEnvironmentToItsDefaultNamespace)
 }
 
 TEST(CliRolloutTextTest, TheLiveLineHasEveryRunningStage) {
-  EXPECT_EQ(cli::LiveText(Proto<v1::Rollout>(R"(
+  EXPECT_EQ(cli::ProgressText(Proto<v1::Rollout>(R"(
               status: STATUS_RUNNING
               stages { display_name: 'Done' status: STATUS_SUCCEEDED }
               stages { display_name: 'Bake' status: STATUS_RUNNING verdict {
@@ -74,7 +74,7 @@ TEST(CliRolloutTextTest, EvidenceComesOnlyFromGatesThatDidNotPass) {
 }
 
 TEST(CliRolloutTextTest, AStagesIdStaysOneWordOfASuggestedCommand) {
-  EXPECT_THAT(cli::CallsForAction(Proto<v1::Rollout>(R"(
+  EXPECT_THAT(cli::ActionsNeeded(Proto<v1::Rollout>(R"(
                 name: 'apps/shop/envs/dev/rollouts/7'
                 stages { ref_id: "Ada's $turn" awaits_judgment: true })")),
               ElementsAre(::testing::HasSubstr(

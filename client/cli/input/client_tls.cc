@@ -1,4 +1,4 @@
-#include "client/cli/input/trust.h"
+#include "client/cli/input/client_tls.h"
 
 #include <cstdlib>
 
@@ -11,10 +11,12 @@ constexpr const char* kCaVariable = "SERIN_TLS_CA_FILE";
 
 }  // namespace
 
-dial::Tls Trust() {
+dial::Tls ClientTls() {
   return {.ca_file = std::string(absl::NullSafeStringView(std::getenv(kCaVariable)))};
 }
 
-absl::Status CheckTrust() { return Prefixed(kCaVariable, dial::CheckCaFile(Trust().ca_file)); }
+absl::Status CheckClientTls() {
+  return Prefixed(kCaVariable, dial::CheckCaFile(ClientTls().ca_file));
+}
 
 }  // namespace serin::cli

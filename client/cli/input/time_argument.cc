@@ -1,4 +1,4 @@
-#include "client/cli/input/moment.h"
+#include "client/cli/input/time_argument.h"
 
 #include <string>
 
@@ -11,7 +11,7 @@
 
 namespace serin::cli {
 
-absl::StatusOr<absl::Time> ParseMoment(absl::string_view text, Tense tense, absl::Time now) {
+absl::StatusOr<absl::Time> ParseTimeArgument(absl::string_view text, Tense tense, absl::Time now) {
   text = absl::StripAsciiWhitespace(text);
   if (const absl::StatusOr<absl::Duration> span = ParseLifetime(text);
       span.ok() && *span != absl::InfiniteDuration()) {

@@ -11,6 +11,6 @@ namespace serin::cli {
 enum class Tense : uint8_t { kPast, kFuture };
 
 // A time with its zone, like "2027-01-05T02:00+01:00", or a span before or after `now`, like "2h".
-absl::StatusOr<absl::Time> ParseMoment(absl::string_view text, Tense tense, absl::Time now);
+absl::StatusOr<absl::Time> ParseTimeArgument(absl::string_view text, Tense tense, absl::Time now);
 
 }  // namespace serin::cli

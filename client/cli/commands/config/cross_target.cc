@@ -83,7 +83,7 @@ absl::Status SearchKeys(Invocation& run) {
 
 }  // namespace
 
-std::vector<Command> AcrossCommands() {
+std::vector<Command> CrossTargetCommands() {
   return {
       {.name = "compare",
        .summary = "Show how two targets differ, such as an app in two environments",
@@ -99,7 +99,7 @@ std::vector<Command> AcrossCommands() {
                                  "The target to copy from; by default its current release"),
                       TargetParameter(),
                       Optional(Repeated(Positional("KEY", "A key; none for a file namespace"))),
-                      ReleaseOption("--release", "Copy from this release of the source"),
+                      NumberOption("--release", "Copy from this release of the source"),
                       Flag("--draft", "Copy from the source's draft"), DraftEtagOption(),
                       DryRunFlag()},
        .conflicts = {{"--release", "--draft"}},

@@ -7,7 +7,7 @@
 namespace serin::cli {
 
 // Whom commands trust at an address that starts with grpcs://, from SERIN_TLS_CA_FILE.
-dial::Tls Trust();
-absl::Status CheckTrust();
+dial::Tls ClientTls();
+absl::Status CheckClientTls();
 
 }  // namespace serin::cli
