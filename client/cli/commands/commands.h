@@ -9,7 +9,7 @@ namespace serin::cli {
 // The whole command tree.
 Command SerinCommand();
 
-// Its parts, each from the file of that name.
+// The parts of the command tree, each defined beside the code that runs it.
 std::vector<Command> DraftCommands();
 std::vector<Command> ReleaseCommands();
 std::vector<Command> HistoryCommands();

@@ -10,11 +10,11 @@
 
 namespace serin::cli {
 
-// --config, or else the address that the portal has for `env`.
+// The config service's address: --config, or else what the portal has for `env`.
 absl::StatusOr<std::string> ConfigAddressOf(const Id& env, const Invocation& run);
 
-// The same for a command that must start during an outage. It keeps the portal's answer under
-// `cache_directory`, and uses that when the same portal cannot be asked.
+// The config service's address, for a command that must start during a portal outage. Caches the
+// portal's answer under `cache_directory`, and uses that when the same portal cannot be asked.
 absl::StatusOr<std::string> ConfigAddressWithFallback(const Id& env,
                                                       const std::filesystem::path& cache_directory,
                                                       Invocation& run);

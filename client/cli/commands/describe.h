@@ -12,7 +12,7 @@
 #include "serin/v1/access.pb.h"
 #include "serin/v1/releases.pb.h"
 
-// The API's messages in words.
+// Formats the API's messages for people, for the commands of several domains.
 namespace serin::cli {
 
 Format FromProto(v1::Format format);
@@ -34,7 +34,7 @@ std::string ReleaseText(int64_t number);
 // "editor on shop/dev, viewer on *", or "none".
 std::string RolesText(const google::protobuf::RepeatedPtrField<v1::ScopedRole>& roles);
 
-// "none" for a token that may do all that its user may.
+// A token's limits, or "none" if it may do all that its user may.
 std::string LimitsText(const v1::Token& token);
 std::string ExpiryText(const v1::Token& token);
 
@@ -50,7 +50,8 @@ absl::StatusOr<v1::DiffResponse> FetchDiff(const Portal& portal, const std::stri
 // Prints the outcome's warnings, and the changes that branches hide.
 void WarnAbout(const v1::ReleaseOutcome& outcome, Invocation& run);
 
-// A client may name any cluster, but a person who writes shop/dev/db.yaml has left one out.
+// Warns if `target`'s cluster does not exist. A client may name any cluster, but a person who
+// writes shop/dev/db.yaml has probably left the cluster out.
 void WarnIfClusterIsUnknown(const Portal& portal, const ResourceName& target, Invocation& run);
 
 }  // namespace serin::cli

@@ -9,12 +9,14 @@
 
 namespace serin::cli {
 
-// Lets a command that follows something bear with an outage of the portal, and says so on `err`.
+// Lets a command that polls the portal outlast an outage of up to five minutes. Reports the
+// outage's start and end on `err`.
 class OutageTolerance {
  public:
   explicit OutageTolerance(Output& err) : err_(err) {}
 
-  // OK while `failure` is an outage that may yet pass.
+  // Returns OK if the caller should poll again, or `failure` if it is no outage or has lasted too
+  // long.
   absl::Status RecordFailure(const absl::Status& failure);
   void RecordSuccess();
 

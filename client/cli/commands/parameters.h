@@ -24,6 +24,7 @@ Parameter DraftEtagOption();
 Parameter DescriptionOption();
 Parameter EncodingOption();
 Parameter AccessKeyOption();
+// An option that takes a whole number from 1, such as a release or a version.
 Parameter NumberOption(std::string name, std::string help);
 
 // `parameters`, and then the options that describe a client to branch rules.
@@ -32,14 +33,15 @@ std::vector<Parameter> WithClientOptions(std::vector<Parameter> parameters);
 // The namespace or branch that TARGET names.
 absl::StatusOr<ResourceName> TargetOf(const Arguments& args);
 
-// The value of an option that takes a DURATION, and was given.
+// The value of a DURATION option, which must have been given.
 absl::StatusOr<google::protobuf::Duration> SpanOf(const Arguments& args, const std::string& option);
 
-// The same for one that takes a TIME.
+// The value of a TIME option, which must have been given. `tense` says whether a duration such as
+// 2h counts back or forward from now.
 absl::StatusOr<google::protobuf::Timestamp> MomentOf(const Arguments& args,
                                                      const std::string& option, Tense tense);
 
-// --limit, or else `default_limit`.
+// The --limit option, and its value or else `default_limit`.
 Parameter LimitOption(std::string help);
 size_t LimitOf(const Arguments& args, size_t default_limit = std::numeric_limits<size_t>::max());
 
@@ -56,8 +58,8 @@ absl::StatusOr<std::string> WebhookName(const std::string& id);
 // The role that `role` names, on `scope`. Only an administrator's scope may be left empty.
 absl::StatusOr<v1::ScopedRole> ParseScopedRole(const std::string& role, const std::string& scope);
 
-// The fields of an update that were given, by their options: "--display-name" is `display_name`.
-// An error if none was.
+// An update mask of the `options` that were given: "--display-name" becomes `display_name`. Fails
+// if none was given.
 absl::StatusOr<google::protobuf::FieldMask> UpdateMaskOf(const Arguments& args,
                                                          const std::vector<std::string>& options);
 

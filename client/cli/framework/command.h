@@ -14,6 +14,7 @@ namespace serin::cli {
 
 class Invocation;
 
+// A positional argument, an option that takes a value, or a flag.
 struct Parameter {
   enum class Type : uint8_t {
     kText,     // UTF-8.
@@ -54,11 +55,12 @@ Parameter WithShortName(std::string short_name, Parameter parameter);
 // --json, --portal, --token and --context, which every command takes.
 const std::vector<Parameter>& GlobalParameters();
 
-// Either runs, or groups subcommands.
+// A command, which has `run`, `subcommands` or both. Its help is also its section of
+// docs/reference/cli.md, so run docs/reference/generate.sh after changing it.
 struct Command {
   std::string name;
   std::string summary;
-  // More for the help, already broken into lines.
+  // The help's description, already broken into lines.
   std::string details;
   std::vector<std::string> examples;
   std::vector<Parameter> parameters;

@@ -7,8 +7,8 @@
 
 namespace serin::cli {
 
-// The commands or options that the last of `words` could become. Those before it are what stands
-// after the program's name.
+// Shell completion: the commands or options that start with the last of `words`, which are the
+// command line without the program's name.
 std::vector<std::string> Completions(const Command& root, const std::vector<std::string>& words);
 
 }  // namespace serin::cli

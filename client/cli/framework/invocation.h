@@ -15,14 +15,14 @@
 
 namespace serin::cli {
 
-// SERIN_PORTAL, SERIN_TOKEN and SERIN_CONTEXT.
+// Reads SERIN_PORTAL, SERIN_TOKEN and SERIN_CONTEXT.
 ConnectionSettings ConnectionVariables();
 
 // Protobuf's JSON on one line, as the portal gives it, with fields at their defaults spelled out.
 std::string ToJson(const rpc::Message& message);
 
-// One run of a command: its arguments, its portal, and where its words go. Results go to standard
-// output, as text or with --json as one line of JSON, and all else goes to standard error.
+// One run of a command: its arguments, its portal and its output. Results go to standard output, as
+// text or with --json as one line of JSON, and all else goes to standard error.
 class Invocation {
  public:
   explicit Invocation(Arguments arguments) : arguments_(std::move(arguments)) {}
@@ -36,7 +36,7 @@ class Invocation {
   absl::StatusOr<Portal> Connect() const;
   void set_interceptor(Portal::Interceptor interceptor) { interceptor_ = std::move(interceptor); }
 
-  // For a command that does not fail, but has not done its job yet either.
+  // For a command that ends without an error, but whose change has not been made yet.
   void set_exit_status(int status) { exit_status_ = status; }
   int exit_status() const { return exit_status_; }
 

@@ -117,7 +117,7 @@ absl::Status AssignPositionals(const Command& command, std::span<const std::stri
                        : UsageError("unexpected argument ", Quote(words.front()));
 }
 
-// Takes in what was given at one level of the command's path.
+// Collects the options that were given at one level of the command's path.
 void CollectOptions(const CLI::App& app, CommandLine& line) {
   line.wants_help = line.wants_help || app.count("--help") > 0;
   for (const Parameter& parameter : ParametersOf(*line.command)) {

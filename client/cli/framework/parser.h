@@ -9,8 +9,9 @@
 
 namespace serin::cli {
 
+// A parsed command line.
 struct CommandLine {
-  // As far as the words name one, even if the rest is wrong. Points into the root.
+  // The deepest command that the words name, even if the rest is wrong. Points into the root.
   const Command* command = nullptr;
   // Such as "serin branch rules".
   std::string path;
@@ -20,7 +21,7 @@ struct CommandLine {
   Arguments arguments;
 };
 
-// `words` are those after the program's name. Global options may stand anywhere among them.
+// Parses the command line, without the program's name. Global options may stand anywhere in it.
 CommandLine ParseCommandLine(const Command& root, const std::vector<std::string>& words);
 
 }  // namespace serin::cli

@@ -46,7 +46,7 @@ absl::Status Portal::CallInto(const rpc::Message& request, rpc::Message& respons
   return AddErrorContext(status, is_change);
 }
 
-// The server cannot know which of several settings sent the call to it.
+// Says in an error which setting gave the portal or the token, which the server cannot know.
 absl::Status Portal::AddErrorContext(const absl::Status& status, bool is_change) const {
   const std::string portal =
       absl::StrCat("the portal at ", connection_.portal, " (from ", connection_.portal_source, ")");

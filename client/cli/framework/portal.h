@@ -16,11 +16,11 @@
 
 namespace serin::cli {
 
-// The management API. Repeats a call a few times while the portal is unavailable, and gives each
-// change a request id, so that it takes effect once however often it is sent.
+// A client of the portal's management API. Retries a call a few times while the portal is
+// unavailable, and gives each change a request id, so that it takes effect only once.
 class Portal {
  public:
-  // Makes a call in some way of its own, through a portal that has no interceptor.
+  // Replaces the sending of each call. `direct` is the same portal without the interceptor.
   using Interceptor = std::function<absl::Status(const Portal& direct, const rpc::Message& request,
                                                  rpc::Message& response)>;
 
@@ -35,7 +35,7 @@ class Portal {
     return response;
   }
 
-  // One short attempt, for what a command can do without.
+  // One short attempt with no retries, for a result that the command can do without.
   template <typename Response>
   absl::StatusOr<Response> TryCall(const rpc::Message& request) const {
     return channel_.Call<Response>(request, absl::Seconds(2));
@@ -56,7 +56,7 @@ class Portal {
     return Call<Response>(request);
   }
 
-  // As rpc::ListAll.
+  // Fetches page after page of a list, up to `limit` items.
   template <typename Request, typename Response, typename Item>
   absl::StatusOr<std::vector<Item>> List(
       Request request, const google::protobuf::RepeatedPtrField<Item>& (Response::*items)() const,

@@ -6,7 +6,8 @@
 
 namespace serin::cli {
 
-// Whom commands trust at an address that starts with grpcs://, from SERIN_TLS_CA_FILE.
+// The TLS settings for a grpcs:// address, which trust the authorities in SERIN_TLS_CA_FILE, and a
+// check that this file is usable.
 dial::Tls ClientTls();
 absl::Status CheckClientTls();
 

@@ -4,8 +4,8 @@
 
 namespace serin::cli {
 
-// When this command was started. Loading the program, and waiting for a core, can take longer than
-// all that it then does.
+// When this process was started. Loading the program and waiting for a core can take longer than
+// the command itself, so the time at which main() begins is too late.
 absl::Time CommandStart();
 
 }  // namespace serin::cli

@@ -13,14 +13,15 @@
 // Decides which portal a command calls, and with which token.
 namespace serin::cli {
 
-// Empty means not given.
+// What the flags or the variables give. A field is empty if it was not given.
 struct ConnectionSettings {
   std::string portal;
   std::string token;
   std::string context;
 };
 
-// In order of precedence. The last two are asked only if those before leave something open.
+// Where a connection can come from, in order of precedence. `contexts` and `local_stack` are called
+// only if the portal or the token is still missing.
 struct ConnectionSources {
   ConnectionSettings flags;
   ConnectionSettings variables;
@@ -37,8 +38,8 @@ struct Connection {
 };
 
 // Takes the portal and the token each from the first source that has one, except that a stored
-// token goes only to the portal that it was stored for. A context that was asked for by name is
-// the last stored login tried.
+// token goes only to the portal that it was stored for. If a context is named, neither the current
+// context nor the local stack is tried.
 absl::StatusOr<Connection> ChooseConnection(const ConnectionSources& sources);
 
 }  // namespace serin::cli

@@ -15,7 +15,7 @@ namespace serin::cli {
 namespace {
 
 constexpr const char* kPropertiesSuffix = ".properties";
-// Of a namespace's file, where that of an app's folder is 0.
+// The depth of a namespace's file, where an app's folder has depth 0.
 constexpr int kDraftDepth = 3;
 
 absl::StatusOr<ResourceName> NamespaceOfFile(const std::filesystem::path& folder,
@@ -25,7 +25,7 @@ absl::StatusOr<ResourceName> NamespaceOfFile(const std::filesystem::path& folder
                  "it must be at APP/ENV/CLUSTER/NAMESPACE in the folder, where the usual cluster "
                  "is `default`");
   }
-  // Or a link in a repository could make a draft of any file on the machine that applies it.
+  // Otherwise a link in a repository could make a draft of any file on the machine that applies it.
   std::error_code error;
   const std::filesystem::path real = std::filesystem::relative(file, folder, error);
   if (error || real.empty() || *real.begin() == "..")

@@ -23,9 +23,9 @@ struct DraftFolder {
   // Passes over hidden files and folders, and over all files at the top.
   static absl::StatusOr<DraftFolder> Scan(const std::filesystem::path& folder);
 
-  // In the order of their names.
+  // Sorted by their namespaces' names.
   std::vector<DraftFile> files;
-  // Those of no format that Serin has.
+  // Files whose extension is of no format that Serin has.
   std::vector<std::string> others;
 };
 

@@ -9,6 +9,7 @@
 
 namespace serin::cli {
 
+// The namespace or branch that a file is imported into.
 struct ImportTarget {
   ResourceName name;
   // Whether the namespace is named after the file, and so may be created for it.

@@ -6,7 +6,7 @@
 
 namespace serin::cli {
 
-// How long something lasts: days ("90d"), a shorter span ("12h", "1h30m"), or "never", which gives
+// How long something lasts: days ("90d"), a shorter time ("12h", "1h30m"), or "never", which gives
 // the infinite duration.
 absl::StatusOr<absl::Duration> ParseLifetime(absl::string_view text);
 

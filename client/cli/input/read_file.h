@@ -11,7 +11,8 @@ namespace serin::cli {
 // are more than `max_bytes`. Errors leave it to the caller to name the file.
 absl::StatusOr<std::string> ReadFile(const std::string& path, size_t max_bytes);
 
-// The same as UTF-8 text, from an `encoding` as DecodeText takes it. Errors name the file.
+// The text of a file, or of standard input for "-", converted from `encoding` to UTF-8. Refuses
+// more bytes than a namespace may hold. Errors name the file.
 absl::StatusOr<std::string> ReadTextFile(const std::string& path, const std::string& encoding = "");
 
 // What messages call the file.

@@ -10,8 +10,7 @@
 
 #include "common/model/resource_name.h"
 
-// What is typed for rollouts, gates and endpoints. Whether a value is in range is for the server to
-// say.
+// Parses the argument values of rollouts, gates and endpoints. The server checks their ranges.
 namespace serin::cli {
 
 // "10,50,100", "10%, 50%" or "10 50".
@@ -20,10 +19,9 @@ absl::StatusOr<std::vector<double>> ParsePercents(absl::string_view text);
 // "10" or "10%".
 absl::StatusOr<int> ParseWeight(absl::string_view text);
 
-// A span such as "30s" or "1h30m". Never zero, which the API could take for the default.
+// Such as "30s" or "1h30m". Refuses zero, which the API could take for the default.
 absl::StatusOr<absl::Duration> ParsePositiveDuration(absl::string_view text);
 
-// A finite number.
 absl::StatusOr<double> ParseFiniteNumber(absl::string_view text);
 
 // NAME=VALUE pairs, each name once.

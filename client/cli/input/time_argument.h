@@ -10,7 +10,8 @@ namespace serin::cli {
 
 enum class Tense : uint8_t { kPast, kFuture };
 
-// A time with its zone, like "2027-01-05T02:00+01:00", or a span before or after `now`, like "2h".
+// Parses a time with its zone, like "2027-01-05T02:00+01:00", or a duration like "2h", which counts
+// back or forward from `now` as `tense` says.
 absl::StatusOr<absl::Time> ParseTimeArgument(absl::string_view text, Tense tense, absl::Time now);
 
 }  // namespace serin::cli

@@ -6,8 +6,8 @@
 
 namespace serin::cli {
 
-// While this lasts, SIGINT and SIGTERM print a line on standard error before they end the program,
-// which they do at once, even in the middle of a call. One at a time.
+// While this object exists, SIGINT and SIGTERM print a line on standard error and then end the
+// program at once, even in the middle of a call. Only one may exist at a time.
 class InterruptNotice {
  public:
   explicit InterruptNotice(absl::string_view line);

@@ -66,7 +66,8 @@ absl::Status WriteKeyVariables(const std::filesystem::path& path, const std::str
   return files::WritePrivateFile(path, text);
 }
 
-// A key that cannot be written down is lost, and may have closed the app.
+// Checked before the key is created: its secret is given only once, and creating it may already
+// have locked out the app's clients.
 absl::Status CheckCanReplace(const std::filesystem::path& path) {
   if (files::Exists(path)) RETURN_IF_ERROR(files::ReadFile(path).status());
   const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";

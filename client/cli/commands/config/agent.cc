@@ -33,7 +33,7 @@ std::string InstallationOf(const sdk::Options& options, sdk::Variables& variable
   return absl::StrJoin(addresses, ",");
 }
 
-// The SDK's options for TARGET, but for the logger. What no flag gives, it takes from SERIN_*.
+// The SDK's options for TARGET, except the logger. The SDK takes what no flag gives from SERIN_*.
 // Commands with the same `purpose` accept the same releases, and so can share a cache.
 absl::StatusOr<sdk::Options> ClientOptionsOf(Invocation& run, const std::string& purpose) {
   const Arguments& args = run.args();

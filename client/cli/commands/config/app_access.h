@@ -14,10 +14,10 @@ namespace serin::cli {
 
 // Which apps are open to clients without an access key.
 
-// The argument APP/ENV.
+// Parses the APP/ENV argument.
 absl::StatusOr<ResourceName> AppEnvironmentOf(const Arguments& args);
 
-// For an environment, an app, or an app in an environment.
+// Lists the access settings under `parent`: an environment, an app, or an app in an environment.
 absl::StatusOr<std::vector<v1::AppAccess>> FetchAppAccess(const Portal& portal,
                                                           const std::string& parent);
 

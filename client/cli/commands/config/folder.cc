@@ -54,7 +54,7 @@ absl::StatusOr<std::vector<ResourceName>> NamespacesIn(const Portal& portal, con
   return names;
 }
 
-// Git on Windows turns the one into the other.
+// Git on Windows turns LF into CRLF.
 bool SameButForLineEnds(const std::string& a, const std::string& b) {
   return absl::StrReplaceAll(a, {{"\r\n", "\n"}}) == absl::StrReplaceAll(b, {{"\r\n", "\n"}});
 }

@@ -4,7 +4,7 @@
 
 namespace serin::cli {
 
-// `serin export --all DIR [SCOPE]`.
+// Runs `serin export --all DIR [SCOPE]`, which writes drafts to a folder.
 absl::Status ExportFolder(Invocation& run);
 
 }  // namespace serin::cli

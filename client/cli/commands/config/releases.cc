@@ -20,7 +20,7 @@
 namespace serin::cli {
 namespace {
 
-// A courtesy, so a failure to look is not reported.
+// The note is only a hint, so a failed lookup is not reported.
 void NoteIfBranchHasNoRules(const Portal& portal, const ResourceName& target, Invocation& run) {
   if (target.branch.empty() || run.json()) return;
   const auto branch = portal.Get<v1::GetBranchRequest, v1::Branch>(target.str());
@@ -48,8 +48,7 @@ absl::Status AwaitEach(const Arrival& arrival, const Portal& portal,
   return absl::OkStatus();
 }
 
-// Passes on the `outcome` of a publish. If a restore stands in its way, first shows what it would
-// change.
+// Returns `outcome`. If a pending restore refused the publish, first prints what it would change.
 absl::StatusOr<v1::ReleaseOutcome> ShowDiffIfRestorePending(
     const Portal& portal, const v1::PublishRequest& request,
     absl::StatusOr<v1::ReleaseOutcome> outcome, Invocation& run) {
@@ -147,8 +146,8 @@ std::string RollbackText(const v1::ReleaseOutcome& outcome) {
                       ", as release ", outcome.release().number());
 }
 
-// The diffs of a rollback that was rehearsed. A diff is an ordinary call, which must not hold the
-// rollback up, so without one it names only the keys.
+// The diffs of a rollback's dry run. Fetching a diff must not hold the rollback up, so if that is
+// slow or fails, only the changed keys are named.
 std::vector<Line> RollbackDiffs(const Portal& portal, const v1::ReleaseOutcome& preview) {
   std::vector<Line> lines;
   for (const v1::ReleaseOutcome* one : EachOf(preview)) {

@@ -30,8 +30,8 @@ class Watcher {
         target_(std::move(target)),
         run_(run) {}
 
-  // Returns only on an error that another stream would not mend. A service that has never answered
-  // is given up on soon, since its address is probably wrong.
+  // Returns only on an error that reconnecting would not fix. Gives up soon on a service that has
+  // never answered, since its address is probably wrong.
   absl::Status Run() {
     constexpr int kFirstTries = 4;
     absl::BitGen random;

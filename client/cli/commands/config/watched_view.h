@@ -11,10 +11,10 @@
 
 namespace serin::cli {
 
-// One namespace as a watcher holds it.
+// The values of one namespace, as `serin watch` last received them.
 struct WatchedView {
-  // Moves on to `next`, which is whole, or the changes from this view, or empty if nothing is
-  // published. Returns what changed, by key. Refuses changes from any other view.
+  // Updates this view to `next`: a whole view, a delta from this one, or empty if nothing is
+  // published. Returns the changes, sorted by key. Refuses a delta from any other view.
   absl::StatusOr<std::vector<ValueChange>> Apply(const client::v1::View& next);
 
   // Empty if nothing is published.

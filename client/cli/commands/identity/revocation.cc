@@ -23,7 +23,7 @@ bool GrantsLastingAccess(const v1::AuditEvent& event) {
              kMethods, [&](const char* method) { return absl::EndsWith(event.method(), method); });
 }
 
-// Everybody's for an administrator, and otherwise those of `user`.
+// Every user's tokens for an administrator, and otherwise only `user`'s.
 absl::StatusOr<std::vector<v1::Token>> VisibleTokens(const Portal& portal, const Id& user) {
   ASSIGN_OR_RETURN(const auto held,
                    portal.Call<v1::TestPermissionsResponse>(v1::TestPermissionsRequest()));
@@ -43,7 +43,8 @@ std::string TokenText(const std::string& name) {
 RevocationReport::RevocationReport(const Portal& portal, const ResourceName& root)
     : portal_(portal) {
   lookup_status_ = FindTokens(root);
-  // It is better read afterwards, when nothing more can be added, but that takes a working token.
+  // The audit trail is best read after the revocation, when the tokens can add nothing to it. But
+  // reading needs a working token, so a caller who revokes their own reads it now.
   if (ends_caller_) lookup_status_.Update(FindLastingChanges());
 }
 
@@ -73,7 +74,7 @@ absl::Status RevocationReport::FindLastingChanges() {
   std::map<std::string, std::map<std::string, int64_t>> made;
   for (const v1::Token& token : tokens_) {
     ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(token.name()));
-    // A new bootstrap token takes over the old one's children, so it answers for that one too.
+    // A new bootstrap token inherits the old one's children, so the old one's events count too.
     made[ResourceName{.user = name.user}.str()][name.token.key()] =
         name.token == Id("bootstrap") ? 0 : token.create_time().seconds();
   }

@@ -15,8 +15,9 @@ namespace serin::cli {
 // "ada/laptop" for "users/ada/tokens/laptop".
 std::string TokenText(const std::string& name);
 
-// Tells a person what ends with a token or a user, and which ways in it has opened that do not.
-// It knows only what the caller may see, and a failure to find out never stops the revocation.
+// Reports which tokens end when a token or a user is revoked, and which access that they granted
+// remains, such as passwords and keys. It knows only what the caller may see, and a failed lookup
+// never stops the revocation.
 class RevocationReport {
  public:
   // Make it before the revocation. `root` is a token, or a user for all of theirs.
@@ -33,7 +34,7 @@ class RevocationReport {
   absl::Status FindLastingChanges();
 
   const Portal& portal_;
-  // Those that `root` names come first.
+  // The tokens that end: first those that `root` names, then their descendants.
   std::vector<v1::Token> tokens_;
   size_t root_count_ = 0;
   bool ends_caller_ = false;

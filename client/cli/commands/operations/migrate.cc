@@ -16,7 +16,7 @@
 namespace serin::cli {
 namespace {
 
-// ENV=REST. Without that beginning, the environment is empty.
+// Splits ENV=REST. If `text` does not start with ENV=, the environment is empty.
 std::pair<Id, std::string> SplitAtEnvironment(const std::string& text) {
   const size_t equals = text.find('=');
   const absl::StatusOr<Id> environment = Id::Parse(IdKind::kEnvironment, text.substr(0, equals));

@@ -7,9 +7,9 @@
 
 namespace serin::cli {
 
-// Gives the config replicas of `env` a moment to get the change that has just been made, and names
-// those that have not. A `revision` of 0 stands for the latest. With `stalled_are_named`, the
-// server has already warned of those that do not follow.
+// Waits briefly for the config replicas of `env` to reach `revision`, or the latest if that is 0,
+// and warns of each that has not. With `stalled_are_named`, leaves out the replicas that are not
+// following the database, because the server has already warned of them.
 void WarnOfLaggingReplicas(const Portal& portal, const Id& env, int64_t revision,
                            bool stalled_are_named, Invocation& run);
 

@@ -5,10 +5,10 @@
 #include "client/cli/framework/invocation.h"
 #include "serin/v1/requests.pb.h"
 
-// Change requests in words.
+// Formats change requests for people.
 namespace serin::cli {
 
-// Of a command whose change waits for approvals.
+// The exit status of a command whose change waits for approvals.
 inline constexpr int kExitUnapproved = 3;
 
 // "`serin request show shop 7`".
@@ -21,7 +21,7 @@ std::string RequestStateText(const v1::ChangeRequest& request);
 std::string RequestSummary(const v1::ChangeRequest& request);
 
 std::vector<Line> RequestLines(const v1::ChangeRequest& request);
-// Prints those, and what can be done next.
+// Prints the request with its diffs, and suggests the next command.
 void ReportRequest(const v1::ChangeRequest& request, Invocation& run);
 
 }  // namespace serin::cli

@@ -5,7 +5,7 @@
 #include "client/cli/output/table.h"
 #include "serin/v1/registry.pb.h"
 
-// Instances in words, with the layer that each value comes from.
+// Formats instances for people, showing whether the instance or an operator set each value.
 namespace serin::cli {
 
 Row InstanceHeading();

@@ -10,11 +10,11 @@
 
 namespace serin::cli {
 
-// TARGET and NUMBER, and then `options`.
+// The TARGET and NUMBER arguments, which choose a rollout, and then `options`.
 std::vector<Parameter> WithRolloutChoice(const std::vector<Parameter>& options);
 
-// The resource name of the rollout that those mean. Without a number it is the one that is active
-// within the target, or else the latest there; several active ones are refused.
+// The resource name of the rollout that TARGET and NUMBER choose. Without a number, that is the
+// active rollout within the target, or else the latest. Fails if several are active.
 absl::StatusOr<std::string> ChooseRollout(const Portal& portal, const Arguments& args);
 
 }  // namespace serin::cli

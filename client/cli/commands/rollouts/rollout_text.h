@@ -9,7 +9,7 @@
 #include "client/cli/output/output.h"
 #include "serin/v1/rollouts.pb.h"
 
-// A rollout in words.
+// Formats rollouts for people.
 namespace serin::cli {
 
 // "rollout 7 of shop/prod", from its resource name.
@@ -22,7 +22,7 @@ std::string RolloutCommandText(absl::string_view verb, const std::string& name,
 // "release 2 of shop/prod@big", or "shop/prod" for a rollout without a branch.
 std::string RolledOutText(const v1::Rollout& rollout);
 
-// Spinnaker's status, and for a rollout that has been rolled back, that too.
+// The status, named as in Spinnaker, with " (rolled back)" after it if the rollout was.
 std::string RolloutStatusText(const v1::Rollout& rollout);
 
 Line EventLine(const v1::Rollout& rollout, const v1::RolloutEvent& event);
@@ -30,13 +30,14 @@ Line EventLine(const v1::Rollout& rollout, const v1::RolloutEvent& event);
 // What is going on right now, short enough for one line of a terminal.
 std::string ProgressText(const v1::Rollout& rollout);
 
-// What holds the rollout up until someone acts, and how to: a pause, judgments and failing undos.
+// A line for each thing that blocks the rollout until someone acts, with what to run: a pause, a
+// stage that awaits a judgment, or an undo that keeps failing.
 std::vector<std::string> ActionsNeeded(const v1::Rollout& rollout);
 
 // The numbers, clients and readings behind each health gate that did not pass.
 std::vector<Line> EvidenceLines(const v1::Rollout& rollout);
 
-// All that `show` says: a summary, the stages, and each gate's verdict.
+// The output of `serin rollout show`: a summary, the stages, and each gate's verdict.
 std::vector<Line> RolloutLines(const v1::Rollout& rollout, absl::Time now);
 
 }  // namespace serin::cli

@@ -66,7 +66,7 @@ class RolloutFollower {
   Invocation& run_;
   absl::Duration pause_ = kShortestPollPause;
   OutageTolerance outage_{run_.err()};
-  // Those that have been shown, and still hold.
+  // The needed actions that have been printed and still apply, so that none is printed twice.
   std::vector<std::string> shown_actions_;
 };
 
@@ -114,7 +114,7 @@ absl::StatusOr<v1::Rollout> FollowRollout(const Portal& portal, const std::strin
 
 absl::Status OutcomeOf(const Portal& portal, const v1::Rollout& rollout) {
   if (rollout.status() == v1::Rollout::STATUS_SUCCEEDED) return absl::OkStatus();
-  // Only the line end that is written here may be one.
+  // The message may come from a client, so its line breaks are escaped.
   const std::string why = PrintableLine(rollout.message());
   return absl::AbortedError(absl::StrCat(RolloutTitle(rollout.name()), " was rolled back",
                                          why.empty() ? "" : ": ", why, "\n",

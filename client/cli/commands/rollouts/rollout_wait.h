@@ -18,8 +18,8 @@ absl::StatusOr<std::vector<v1::RolloutEvent>> FetchEvents(const Portal& portal,
                                                           const std::string& rollout,
                                                           int64_t after = 0);
 
-// Shows the events after number `after` on standard error as they come, and returns the rollout
-// once it has ended. Fails only if it loses sight of it, which takes an outage of some minutes.
+// Prints the rollout's events after number `after` on standard error as they come, and returns the
+// rollout once it has ended. Fails only if it cannot be read, as after minutes of outage.
 absl::StatusOr<v1::Rollout> FollowRollout(const Portal& portal, const std::string& name,
                                           int64_t after, Invocation& run);
 
@@ -31,7 +31,8 @@ absl::Status OutcomeOf(const Portal& portal, const v1::Rollout& rollout);
 absl::Status ReportAndWait(const Portal& portal, const v1::Rollout& rollout,
                            const std::string& headline, int64_t after, Invocation& run);
 
-// The same for a rollout that has just been started, with its warnings.
+// Reports a rollout that has just started, with its warnings. With --wait, follows it from its
+// first event, and fails unless it succeeds.
 absl::Status ReportStartAndWait(const Portal& portal, const v1::Rollout& rollout, Invocation& run);
 
 }  // namespace serin::cli

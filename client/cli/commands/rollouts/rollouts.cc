@@ -87,7 +87,7 @@ absl::StatusOr<v1::Rollout> ActOnRollout(const Portal& portal, Request request,
   return portal.Call<v1::Rollout>(request);
 }
 
-// Like ActOnRollout, for a command whose --wait shows what happens from then on.
+// Sends `request`, with the --message, about the chosen rollout. --wait then shows only new events.
 template <typename Request>
 absl::Status ContinueRollout(Request request, absl::string_view done, Invocation& run) {
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
@@ -147,7 +147,7 @@ absl::Status AbortRollout(Invocation& run) {
   for (const absl::Time deadline = absl::Now() + kUndoWait;
        !rollout.has_end_time() && absl::Now() < deadline;) {
     absl::SleepFor(absl::Milliseconds(100));
-    // The abort is stored, so a look that fails leaves only its end unknown.
+    // The abort is stored, so after a failed poll only its progress is unknown.
     rollout = portal.Get<v1::GetRolloutRequest, v1::Rollout>(rollout.name()).value_or(rollout);
   }
   if (rollout.has_end_time()) {

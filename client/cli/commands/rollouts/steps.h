@@ -7,7 +7,8 @@
 
 namespace serin::cli {
 
-// From --steps, --bake, --timeout, --gate, --liveness-only, --message and --force.
+// A rollout's steps, from --steps, --bake, --timeout, --gate, --liveness-only, --message and
+// --force.
 absl::StatusOr<v1::Steps> StepsOf(const Arguments& args);
 
 }  // namespace serin::cli

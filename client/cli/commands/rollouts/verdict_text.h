@@ -9,7 +9,7 @@
 #include "client/cli/output/output.h"
 #include "serin/v1/gates.pb.h"
 
-// A health gate's verdict in words.
+// Formats a health gate's verdict for people.
 namespace serin::cli {
 
 // "4m59s". Tenths are kept only below ten seconds.

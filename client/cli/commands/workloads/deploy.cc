@@ -109,7 +109,7 @@ absl::Status DeployInSteps(v1::StartCanaryRequest canary, Invocation& run) {
   if (!steps.percents().empty())
     canary.set_weight(static_cast<int>(std::clamp(steps.percents(0), 0.0, 100.0)));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  // This tells which workload is meant, for every stage to name.
+  // A dry run resolves which workload is meant, so that every stage can name it.
   ASSIGN_OR_RETURN(const auto first_step, portal.DryRun<v1::WorkloadOutcome>(canary));
   ASSIGN_OR_RETURN(const ResourceName workload, ResourceName::Parse(first_step.workload().name()));
   steps.mutable_canary()->set_workload(workload.workload.str());
@@ -122,7 +122,7 @@ absl::Status DeployInSteps(v1::StartCanaryRequest canary, Invocation& run) {
     ReportManifests(first_step, run);
     return absl::OkStatus();
   }
-  // The rollout's own would say that the branch's rules stay, which the canary replaces.
+  // The rollout's warnings would say that the branch's rules stay, but the canary replaces them.
   *rollout.mutable_warnings() = first_step.warnings();
   return ReportStartAndWait(portal, rollout, run);
 }

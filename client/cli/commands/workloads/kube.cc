@@ -11,7 +11,7 @@
 namespace serin::cli {
 namespace {
 
-// Unlike most spans, these may be zero.
+// Unlike most durations, --propagation and --drain may be zero.
 absl::StatusOr<google::protobuf::Duration> WaitSettingOf(const Arguments& args,
                                                          const std::string& option) {
   if (args.Text(option) == "0" || ParseDuration(args.Text(option)) == absl::ZeroDuration()) {

@@ -34,7 +34,7 @@ absl::Status NotSettled(const v1::Workload& workload, const std::string& why) {
       "."));
 }
 
-// Unset while it is worth waiting on.
+// The result of the wait, or nothing if it should go on.
 std::optional<absl::Status> EndOfWait(const v1::Workload& asked, const v1::Workload& now,
                                       bool is_late, absl::Duration timeout) {
   if (now.generation() != asked.generation()) {
@@ -51,7 +51,7 @@ std::optional<absl::Status> EndOfWait(const v1::Workload& asked, const v1::Workl
                     absl::StrCat("not done after ", DurationText(timeout), ": ", now.message()));
 }
 
-// Leaves in `workload` how it last stood.
+// Updates `workload` to the last state that was seen, also on failure.
 absl::Status AwaitSettled(const Portal& portal, absl::Duration timeout, v1::Workload& workload,
                           Invocation& run) {
   const v1::Workload asked = workload;

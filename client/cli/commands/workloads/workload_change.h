@@ -16,18 +16,19 @@ namespace serin::cli {
 Parameter AppEnvParameter();
 Parameter WorkloadNameOption();
 absl::StatusOr<ResourceName> ParseAppEnv(const std::string& text);
-// Without --name, the app's environment, which stands for its only workload.
+// The resource name of the workload that --name picks in an app's environment. Without --name it is
+// the environment's own name, which the API takes for its only workload.
 absl::StatusOr<std::string> WorkloadIn(ResourceName app_env, const Arguments& args);
 absl::StatusOr<std::string> WorkloadOf(const Arguments& args);
 
-// `command` with those two, and with --wait, --timeout and --dry-run, unless it has its own.
+// Adds APP/ENV, --name, --wait, --timeout and --dry-run to `command`, except any that it has.
 Command WithWorkloadOptions(Command command);
 
-// Prints the manifests of a rehearsed change.
+// Prints the manifests that a dry run returned.
 void ReportManifests(const v1::WorkloadOutcome& outcome, Invocation& run);
 
-// Sends `request`, and says what was asked for, as `headline` words it. With --wait, goes on until
-// the workload has settled, and fails if it cannot.
+// Sends `request`, and prints the `headline` of the resulting workload. With --wait, follows the
+// workload until it has settled, and fails if it cannot.
 absl::Status ChangeWorkload(const rpc::Message& request,
                             const std::function<std::string(const v1::Workload&)>& headline,
                             Invocation& run);

@@ -8,7 +8,7 @@
 #include "client/cli/output/output.h"
 #include "serin/v1/workloads.pb.h"
 
-// A workload in words.
+// Formats workloads for people.
 namespace serin::cli {
 
 // "workload web of shop/prod", from its resource name.
@@ -23,10 +23,10 @@ std::string WorkloadStateText(const v1::Workload& workload);
 // "shop-v2 (shop:2.0)".
 std::string VersionText(const v1::Workload::Version& version);
 
-// How a workload that has settled stands, as a sentence.
+// A sentence on the versions and traffic of a workload that has settled.
 std::string SettledText(const v1::Workload& workload);
 
-// All that `status` says.
+// The output of `serin canary status`.
 std::vector<Line> WorkloadLines(const v1::Workload& workload);
 
 }  // namespace serin::cli
