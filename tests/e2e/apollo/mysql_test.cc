@@ -360,12 +360,12 @@ TEST_F(FromMySqlTest, OfALongHistoryTheLatestReleasesCome) {
 }
 
 TEST_F(FromMySqlTest, TheManualsWalkThroughRuns) {
-  const std::string script =
-      absl::StrReplaceAll(ScriptThatChecks(CodeIn("docs/from-apollo.md", "sh", "Bring the data")),
-                          {{"db.example.com", apollo_.address()},
-                           {"PASSWORD", "p@ss"},
-                           {"ApolloConfigDB_DEV", "DevDB"},
-                           {"ApolloConfigDB_PRO", "ProDB"}});
+  const std::string script = absl::StrReplaceAll(
+      ScriptThatChecks(CodeIn("docs/migrate/from-apollo.md", "sh", "Bring the data")),
+      {{"db.example.com", apollo_.address()},
+       {"PASSWORD", "p@ss"},
+       {"ApolloConfigDB_DEV", "DevDB"},
+       {"ApolloConfigDB_PRO", "ProDB"}});
   const Outcome outcome = Bash(script);
   EXPECT_EQ(outcome.exit_code, 0) << outcome;
 }

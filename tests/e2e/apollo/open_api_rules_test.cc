@@ -153,7 +153,7 @@ TEST_F(OpenApiRulesTest, ATokenPastItsRateGets429UntilTheNextSecond) {
 
 TEST_F(OpenApiRulesTest, TheManualsExampleRuns) {
   const Outcome outcome =
-      Bash(absl::StrReplaceAll(ScriptThatChecks(CodeIn("docs/apollo-open-api.md", "sh")),
+      Bash(absl::StrReplaceAll(ScriptThatChecks(CodeIn("docs/migrate/apollo-open-api.md", "sh")),
                                {{"shop", app()}, {"pool", "size"}}));
   EXPECT_EQ(outcome.exit_code, 0) << outcome;
 }

@@ -66,7 +66,7 @@ class NginxAgentTest : public AgentTest {
     });
   }
 
-  // As docs/agent.md has it: the agent first, and nginx on the file that it writes.
+  // As docs/clients/agent.md has it: the agent first, and nginx on the file that it writes.
   void SetUp() override {
     AgentTest::SetUp();
     const std::string nginx = absl::StrCat("/usr/sbin/nginx -e stderr -p ", scratch().native());

@@ -30,7 +30,7 @@ TEST_F(DocsTest, TheReadmeTakesAChangeOutAndBack) {
 }
 
 TEST_F(DocsTest, AColleagueIsLetIntoTheConsole) {
-  Follow(CodeIn("docs/console.md", "sh"));
+  Follow(CodeIn("docs/guides/console.md", "sh"));
   const Outcome signed_in = Bash(R"sh(
     curl --fail --noproxy '*' -H 'X-Serin-Console: 1' "$SERIN_PORTAL_URL/console/sign-in" \
       -d '{"user": "ada", "password": "a long enough password"}')sh");
@@ -39,29 +39,29 @@ TEST_F(DocsTest, AColleagueIsLetIntoTheConsole) {
 
 TEST_F(DocsTest, CurlPublishesAndReads) {
   In("shop").CreateApp();
-  Follow(CodeIn("docs/api.md", "sh", "With curl"));
+  Follow(CodeIn("docs/reference/api.md", "sh", "With curl"));
   EXPECT_EQ(In("shop").History().at(0).message(), "From curl");
 }
 
 TEST_F(DocsTest, GrpcurlPublishesAndReads) {
   if (Bash("command -v grpcurl").exit_code != 0) GTEST_SKIP() << "grpcurl is not installed";
   In("shop").CreateApp();
-  Follow(CodeIn("docs/api.md", "sh", "With grpcurl"));
+  Follow(CodeIn("docs/reference/api.md", "sh", "With grpcurl"));
   EXPECT_EQ(In("shop").History().at(0).message(), "From grpcurl");
 }
 
 TEST_F(DocsTest, AnOperatorSteersInstancesAndStartsAShift) {
-  Follow(CodeIn("docs/registry.md", "sh"));
+  Follow(CodeIn("docs/guides/registry.md", "sh"));
 
   In("shop").CreateApp();
   const Outcome started =
       Bash(absl::StrCat("serin rollout start shop/dev --file - <<'END'\n",
-                        absl::StrJoin(CodeIn("docs/registry.md", "yaml"), "\n"), "\nEND\n"));
+                        absl::StrJoin(CodeIn("docs/guides/registry.md", "yaml"), "\n"), "\nEND\n"));
   EXPECT_EQ(started.exit_code, 0) << started;
 }
 
 TEST_F(DocsTest, CurlSpeaksNacosApi) {
-  std::vector<std::string> lines = CodeIn("docs/nacos-clients.md", "sh");
+  std::vector<std::string> lines = CodeIn("docs/clients/nacos.md", "sh");
   for (std::string& line : lines) {
     absl::StrReplaceAll({{"127.0.0.1:8080", replica().http_address()}}, &line);
   }
@@ -69,7 +69,7 @@ TEST_F(DocsTest, CurlSpeaksNacosApi) {
 }
 
 TEST(StageKindDocsTest, TheExampleIsTheKindThatSerinIsBuiltWith) {
-  EXPECT_EQ(absl::StrJoin(CodeIn("docs/pipelines.md", "cpp", "Adding a kind"), "\n") + "\n",
+  EXPECT_EQ(absl::StrJoin(CodeIn("docs/guides/pipelines.md", "cpp", "Adding a kind"), "\n") + "\n",
             Must(files::ReadFile(kRepository / "admin-service/rollout/stages/wait.cc")));
 }
 

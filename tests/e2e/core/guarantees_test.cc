@@ -1,4 +1,4 @@
-// The guarantees that docs/architecture.md numbers, against real processes.
+// The guarantees that docs/internals/architecture.md numbers, against real processes.
 
 #include <algorithm>
 #include <atomic>

@@ -16,9 +16,9 @@ class GuardManualTest : public PrivateStackTest,
 TEST_P(GuardManualTest, ItsCommandsDoWhatItSays) {
   const HttpReceiver receiver;
   In("shop").CreateApp();
-  const std::string script =
-      absl::StrReplaceAll(ScriptThatChecks(CodeIn(absl::StrCat("docs/", GetParam(), ".md"), "sh")),
-                          {{"https://hooks.example.com", receiver.url()}});
+  const std::string script = absl::StrReplaceAll(
+      ScriptThatChecks(CodeIn(absl::StrCat("docs/guides/", GetParam(), ".md"), "sh")),
+      {{"https://hooks.example.com", receiver.url()}});
 
   const Outcome outcome = Bash(script);
 

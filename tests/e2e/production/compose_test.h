@@ -208,7 +208,8 @@ class ComposeTest : public testing::Test {
   }
 
   // Does what the `docker compose` commands under a heading of the manual would.
-  void FollowTheManual(const std::string& heading, const std::string& page = "docs/deploying.md") {
+  void FollowTheManual(const std::string& heading,
+                       const std::string& page = "docs/operate/deploying.md") {
     static const std::regex kCommand(
         R"(docker compose (stop|start|exec|run --rm)(?: -T)? (\S+) ?(.*))");
     for (const std::string& line : CodeIn(page, "console", heading)) {

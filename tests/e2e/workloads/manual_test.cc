@@ -10,9 +10,9 @@ namespace {
 using CanaryManualTest = WorkloadTest;
 
 TEST_F(CanaryManualTest, ItsCommandsRunAsTheyAreWritten) {
-  WriteFile("pod.yaml", ForThisApp(absl::StrJoin(CodeIn("docs/canaries.md", "yaml"), "\n")));
+  WriteFile("pod.yaml", ForThisApp(absl::StrJoin(CodeIn("docs/guides/canaries.md", "yaml"), "\n")));
 
-  Out(absl::StrReplaceAll(ScriptThatChecks(CodeIn("docs/canaries.md", "sh")),
+  Out(absl::StrReplaceAll(ScriptThatChecks(CodeIn("docs/guides/canaries.md", "sh")),
                           {{"shop/prod", "shop/dev"}, {"--bake 5m", "--bake 1s"}}));
 
   EXPECT_THAT(Workload().stable().images(), ::testing::ElementsAre(app() + ":4"));
