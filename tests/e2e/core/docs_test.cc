@@ -69,8 +69,9 @@ TEST_F(DocsTest, CurlSpeaksNacosApi) {
 }
 
 TEST(StageKindDocsTest, TheExampleIsTheKindThatSerinIsBuiltWith) {
-  EXPECT_EQ(absl::StrJoin(CodeIn("docs/guides/pipelines.md", "cpp", "Adding a kind"), "\n") + "\n",
-            Must(files::ReadFile(kRepository / "admin-service/rollout/stages/wait.cc")));
+  EXPECT_EQ(
+      absl::StrJoin(CodeIn("docs/internals/stage-kinds.md", "cpp", "Adding a kind"), "\n") + "\n",
+      Must(files::ReadFile(kRepository / "admin-service/rollout/stages/wait.cc")));
 }
 
 // These scripts build and start the tests themselves, so here they only show that they start.

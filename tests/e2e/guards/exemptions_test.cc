@@ -64,7 +64,7 @@ TEST_F(NewMethodTest, OneThatChangesServedStateWithoutDeclaringItIsRefused) {
 }
 
 TEST(ExemptionListTest, TheManualPrintsExactlyTheOnesThatExist) {
-  const std::string page = Must(files::ReadFile(SourceFile("docs/guides/approvals.md")));
+  const std::string page = Must(files::ReadFile(SourceFile("docs/reference/approvals.md")));
   const size_t start = page.find("## Exemptions");
   const std::string section = page.substr(start, page.find("\n## ", start) - start);
   const std::regex row(R"(\n\| `([a-z-]+)` \|)");

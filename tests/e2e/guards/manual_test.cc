@@ -1,4 +1,4 @@
-// Runs the commands in the guard rails' pages as they are written.
+// Runs the commands in the guides as they are written.
 
 #include "tests/support/manual.h"
 
@@ -28,8 +28,10 @@ TEST_P(GuardManualTest, ItsCommandsDoWhatItSays) {
 INSTANTIATE_TEST_SUITE_P(Pages, GuardManualTest,
                          ::testing::Values("approvals", "schedules", "schemas", "secrets",
                                            "environments", "audit", "webhooks", "permissions",
-                                           "clients"),
-                         [](const auto& page) { return page.param; });
+                                           "access-keys", "publishing"),
+                         [](const auto& page) {
+                           return absl::StrReplaceAll(page.param, {{"-", "_"}});
+                         });
 
 }  // namespace
 }  // namespace serin::test
