@@ -54,7 +54,7 @@ TEST_F(ComposeTest, TheManualsRotationAndSeparationKeepSecretsInService) {
 
   FollowTheManual("Rotating the key");
   EXPECT_TRUE(Eventually(rotates));
-  FollowTheManual("With Compose", "docs/operate/operating.md");
+  FollowTheManual("With Compose", "docs/operate/upgrading.md");
   EXPECT_TRUE(Eventually(rotates));
 
   EXPECT_NE(Secret("config-prod", "SERIN_ADMIN_CREDENTIAL_FILE"), credential);

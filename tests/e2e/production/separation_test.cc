@@ -176,7 +176,7 @@ TEST_F(SeparationTest, ItServesWhileSharedAndTheManualsStepsKeepSnapshotsAndBack
   Must(files::WritePrivateFile(secrets_ / "config-credential", credential));
   RestartWith(stack_->admin(0), {});
   const Arguments last_step =
-      CodeIn("docs/operate/operating.md", "console", "Separating the environments");
+      CodeIn("docs/operate/upgrading.md", "console", "Separating the environments");
   WaitUntil("it rotates", [&] { return Shell(last_step.at(0)).exit_code == 0; });
   const Outcome locked = Shell(absl::StrReplaceAll(
       last_step.at(1), {{"postgresql://postgres@HOST/serin", "$SERIN_DATABASE_URL"}}));
