@@ -29,6 +29,11 @@ TEST_F(DocsTest, TheReadmeTakesAChangeOutAndBack) {
   EXPECT_THAT(Serin({"rollout", "show", "shop/dev", "1"}).out, ::testing::HasSubstr("rejected it"));
 }
 
+TEST_F(DocsTest, TheTutorialTakesAGrayReleaseAndRollsItBack) {
+  Follow(CodeIn("docs/start/tutorial.md", "sh"));
+  EXPECT_THAT(In("shop").History(), ::testing::SizeIs(3));
+}
+
 TEST_F(DocsTest, AColleagueIsLetIntoTheConsole) {
   Follow(CodeIn("docs/guides/console.md", "sh"));
   const Outcome signed_in = Bash(R"sh(
