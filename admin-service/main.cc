@@ -11,13 +11,13 @@
 #include "admin-service/config/catalog/replica_store.h"
 #include "admin-service/config/drafts/handlers.h"
 #include "admin-service/config/releases/handlers.h"
-#include "admin-service/config/releases/served_size.h"
+#include "admin-service/config/releases/size_guards.h"
 #include "admin-service/config/schemas/conformance.h"
 #include "admin-service/config/schemas/handlers.h"
 #include "admin-service/config/search/handlers.h"
 #include "admin-service/core/migrations/migrate.h"
 #include "admin-service/core/periodic.h"
-#include "admin-service/fleet/departed.h"
+#include "admin-service/fleet/departed_clients.h"
 #include "admin-service/fleet/handlers.h"
 #include "admin-service/fleet/live_clients.h"
 #include "admin-service/fleet/lockout.h"
@@ -46,8 +46,8 @@
 #include "admin-service/rollout/stages/kinds.h"
 #include "admin-service/secrets/access_key_handlers.h"
 #include "admin-service/secrets/admission.h"
+#include "admin-service/secrets/encryption.h"
 #include "admin-service/secrets/mark_store.h"
-#include "admin-service/secrets/seal_store.h"
 #include "admin-service/secrets/secret_handlers.h"
 #include "admin-service/workloads/handlers.h"
 #include "admin-service/workloads/reconcile/reconciler.h"
@@ -183,7 +183,7 @@ kube::Clusters::Settings ClusterSettings() {
 
 absl::Status SetUpDatabase(db::Transaction& tx) {
   RETURN_IF_ERROR(Migrate(tx));
-  RETURN_IF_ERROR(SetUpSealing(tx));
+  RETURN_IF_ERROR(SetUpEncryption(tx));
   if (const std::string path = absl::GetFlag(FLAGS_bootstrap_token_file); !path.empty()) {
     ASSIGN_OR_RETURN(const std::string token, ReadSecretFile("bootstrap_token_file", path));
     RETURN_IF_ERROR(InstallBootstrapToken(tx, token));
@@ -202,8 +202,8 @@ absl::Status SetUpDatabase(db::Transaction& tx) {
 // PostgreSQL may be starting too. CANCELLED after a stop signal.
 absl::Status AwaitSetUp(db::Pool& pool) {
   do {
-    absl::Status status =
-        db::BlameSettings(pool.Transact(db::Access::kWrite, absl::InfiniteFuture(), SetUpDatabase));
+    absl::Status status = db::AsSettingsError(
+        pool.Transact(db::Access::kWrite, absl::InfiniteFuture(), SetUpDatabase));
     if (!absl::IsUnavailable(status) && !HasReason(status, reasons::kDatabaseConflict)) {
       return status;
     }
@@ -224,8 +224,8 @@ void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard&
   AddTokenHandlers(router);
   AddGrantHandlers(router);
   AddGroupHandlers(router);
-  static const ShutOutFinder kFindShutOut = FindAppsShutOut;
-  AddEnvironmentHandlers(router, kFindShutOut);
+  static const RefusedAppsFinder kFindRefusedApps = FindRefusedApps;
+  AddEnvironmentHandlers(router, kFindRefusedApps);
   AddAppHandlers(router, removal_guard, deletion_hook);
   AddClusterHandlers(router, removal_guard);
   AddDefinitionHandlers(router, removal_guard);
@@ -297,16 +297,16 @@ absl::Status RunService() {
   AddHandlers(router, publisher, removal_guard, deletion_hook, stages);
   workloads::AddBindingHandlers(router, clusters);
   workloads::AddWorkloadHandlers(router, publisher, cluster_reader);
-  const Performer performer(router, publisher);
-  AddOpeningHandler(router, performer);
-  AddReviewHandlers(router, performer);
+  const ActionExecutor executor(router, publisher);
+  AddCreateRequestHandler(router, executor);
+  AddReviewHandlers(router, executor);
   rpc::Server server;
   RETURN_IF_ERROR(router.AttachTo(server));
   // The address is for whoever reads the leases; the rest tells this process from the last one.
   const Engine engine(database, stages,
                       absl::GetFlag(FLAGS_grpc_address) + "/" + owner_options.self.id);
   const workloads::Reconciler reconciler(database, publisher, cluster_reader);
-  const RequestScheduler request_scheduler(database, performer);
+  const RequestScheduler request_scheduler(database, executor);
   const WebhookSender webhook_sender(database);
   const Periodic epoch_timer(database, "end the wait for config replicas", absl::Milliseconds(200),
                              restores::EpochTimer());

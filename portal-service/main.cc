@@ -54,10 +54,10 @@ absl::StatusOr<Pages> LoadConsole() {
   return Pages::Load(programs.parent_path() / "share/serin/console");
 }
 
-absl::StatusOr<std::string> AnswerGrpc(const Gateway& gateway, rpc::Incoming& call) {
+absl::StatusOr<std::string> AnswerGrpc(const Gateway& gateway, rpc::IncomingCall& call) {
   const auto receive = [&](const std::string& user) {
-    return call.ReceiveInTurn(gateway.in_flight(), user,
-                              {IsLarge(call.method()), IsUrgent(call.method())});
+    return call.ReceiveWithinBudget(gateway.in_flight(), user,
+                                    {IsLarge(call.method()), IsUrgent(call.method())});
   };
   net::InFlight::Permit turn;
   return gateway.Call(call.method(), {call.Header("authorization")}, receive, call.deadline(),
@@ -98,7 +98,8 @@ absl::Status Run() {
   net::SlowReaders slow_readers;
   rpc::Server server;
   server.AddMethods(
-      methods, [&gateway](rpc::Incoming& call) { return AnswerGrpc(gateway, call); }, slow_readers);
+      methods, [&gateway](rpc::IncomingCall& call) { return AnswerGrpc(gateway, call); },
+      slow_readers);
   ASSIGN_OR_RETURN(const Pages pages, LoadConsole());
   ASSIGN_OR_RETURN(const size_t key_length, CountFlag(FLAGS_open_api_key_length));
   ASSIGN_OR_RETURN(const size_t value_length, CountFlag(FLAGS_open_api_value_length));

@@ -77,7 +77,7 @@ class Write : public Read {
         audit_rows_{{.method = std::move(method), .resource = std::move(resource)}} {}
 
   // Names the audit row's resource more exactly than the request did.
-  void Concerns(const ResourceName& name) { audit_rows_.back().resource = name.str(); }
+  void SetAuditResource(const ResourceName& name) { audit_rows_.back().resource = name.str(); }
   // Notes in the audit row which stored values were replaced by which.
   void AuditReplacedValues(const std::vector<Change>& changes);
   // Makes the audit row record that secrets were revealed.

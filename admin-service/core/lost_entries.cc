@@ -35,7 +35,7 @@ absl::Status CheckNothingIsLost(db::Transaction& tx, const LogKeys& keys) {
   ASSIGN_OR_RETURN(const db::Rows rows,
                    tx.Query(sql, {keys.environment_id, keys.groups, keys.keys}));
   if (rows.at(0).Bool("unchecked"))
-    return tx.StepAside([] { absl::SleepFor(absl::Milliseconds(25)); });
+    return tx.RestartAfter([] { absl::SleepFor(absl::Milliseconds(25)); });
   if (rows.at(0).IsNull("name")) return absl::OkStatus();
   return Error(reasons::kRestorePending,
                "the database has been restored, and config replicas serve a later state of ",

@@ -115,7 +115,7 @@ absl::Status Router::AttachTo(rpc::Server& server) {
         return absl::InternalError(method->full_name() + " has no handler");
       }
     }
-    const auto answer = [this](rpc::Incoming& call) {
+    const auto answer = [this](rpc::IncomingCall& call) {
       absl::StatusOr<std::string> reply = Dispatch(call);
       const absl::Status& status = reply.status();
       LOG_IF(ERROR, absl::IsInternal(status) || absl::IsDataLoss(status))
@@ -128,7 +128,7 @@ absl::Status Router::AttachTo(rpc::Server& server) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Actor> Router::Admit(const rpc::Incoming& call) const {
+absl::StatusOr<Actor> Router::Admit(const rpc::IncomingCall& call) const {
   const std::string shown(call.Header(rpc::kServiceCredentialHeader));
   if (IsForPortal(call.method())
           ? !crypto::SecretsEqual(shown, credentials_.portal)
@@ -144,7 +144,7 @@ absl::StatusOr<Actor> Router::Admit(const rpc::Incoming& call) const {
   return ActorOf(identity);
 }
 
-Call Router::MakeCall(const rpc::Incoming& incoming, const Actor& actor,
+Call Router::MakeCall(const rpc::IncomingCall& incoming, const Actor& actor,
                       const rpc::Message& request) const {
   const rpc::Method& method = incoming.method();
   const auto in = [&](db::Pool& pool, std::string tenant) {
@@ -161,7 +161,7 @@ Call Router::MakeCall(const rpc::Incoming& incoming, const Actor& actor,
             app.empty() ? UserNamed(actor.user) : app);
 }
 
-absl::StatusOr<std::string> Router::Dispatch(rpc::Incoming& call) {
+absl::StatusOr<std::string> Router::Dispatch(rpc::IncomingCall& call) {
   ASSIGN_OR_RETURN(const Actor actor, Admit(call));
   const rpc::Method& method = call.method();
   if (!IsManagement(method)) {
@@ -170,15 +170,16 @@ absl::StatusOr<std::string> Router::Dispatch(rpc::Incoming& call) {
     return Answer(call, actor, *request);
   }
   ASSIGN_OR_RETURN(const auto admitted, in_flight_.AdmitCall(actor.user, IsUrgent(method)));
-  ASSIGN_OR_RETURN(std::string bytes,
-                   call.ReceiveInTurn(in_flight_, actor.user, {IsLarge(method), IsUrgent(method)}));
+  ASSIGN_OR_RETURN(
+      std::string bytes,
+      call.ReceiveWithinBudget(in_flight_, actor.user, {IsLarge(method), IsUrgent(method)}));
   ASSIGN_OR_RETURN(const rpc::Request request,
-                   rpc::ParseInTurn(in_flight_, actor.user, method, bytes, call.deadline()));
+                   rpc::ParseWithinBudget(in_flight_, actor.user, method, bytes, call.deadline()));
   std::string().swap(bytes);
   return Answer(call, actor, *request.message);
 }
 
-absl::StatusOr<std::string> Router::Answer(const rpc::Incoming& call, const Actor& actor,
+absl::StatusOr<std::string> Router::Answer(const rpc::IncomingCall& call, const Actor& actor,
                                            const rpc::Message& request) const {
   if (!IsForPortal(call.method())) {
     RETURN_IF_ERROR(

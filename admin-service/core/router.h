@@ -82,11 +82,11 @@ class Router {
   absl::Status RegisterUnaudited(const Type& request, const Type& reply, const Route& route);
   absl::Status AddRoute(const rpc::Method& method, const Type& reply, const Route& route);
 
-  absl::StatusOr<Actor> Admit(const rpc::Incoming& call) const;
-  absl::StatusOr<std::string> Dispatch(rpc::Incoming& call);
-  absl::StatusOr<std::string> Answer(const rpc::Incoming& call, const Actor& actor,
+  absl::StatusOr<Actor> Admit(const rpc::IncomingCall& call) const;
+  absl::StatusOr<std::string> Dispatch(rpc::IncomingCall& call);
+  absl::StatusOr<std::string> Answer(const rpc::IncomingCall& call, const Actor& actor,
                                      const rpc::Message& request) const;
-  Call MakeCall(const rpc::Incoming& incoming, const Actor& actor,
+  Call MakeCall(const rpc::IncomingCall& incoming, const Actor& actor,
                 const rpc::Message& request) const;
   void Audit(const absl::Status& refusal, const rpc::Method& method, const Call& call,
              const rpc::Message& request) const;

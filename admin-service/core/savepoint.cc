@@ -22,7 +22,7 @@ bool IsDatabaseTrouble(const absl::Status& failure) {
          HasReason(failure, reasons::kDatabaseConflict) || absl::IsDeadlineExceeded(failure);
 }
 
-absl::Status Attempt(db::Transaction& tx, absl::FunctionRef<absl::Status()> work) {
+absl::Status TryInSavepoint(db::Transaction& tx, absl::FunctionRef<absl::Status()> work) {
   return InSavepoint(tx, /*keep=*/true, work);
 }
 

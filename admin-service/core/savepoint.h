@@ -13,7 +13,7 @@ namespace serin::admin {
 bool IsDatabaseTrouble(const absl::Status& failure);
 
 // Runs `work`. If it fails, its changes are rolled back and the transaction can go on.
-absl::Status Attempt(db::Transaction& tx, absl::FunctionRef<absl::Status()> work);
+absl::Status TryInSavepoint(db::Transaction& tx, absl::FunctionRef<absl::Status()> work);
 // Runs `work`, and then always rolls back its changes and releases the locks that it took.
 absl::Status DryRun(db::Transaction& tx, absl::FunctionRef<absl::Status()> work);
 

@@ -6,8 +6,8 @@
 
 #include "admin-service/config/branches/branch_store.h"
 #include "admin-service/core/paging.h"
-#include "admin-service/fleet/census.h"
-#include "admin-service/fleet/reasons.h"
+#include "admin-service/fleet/client_visitor.h"
+#include "admin-service/fleet/rejection_reasons.h"
 #include "admin-service/fleet/report_store.h"
 #include "admin-service/fleet/session_store.h"
 #include "admin-service/identity/caller_rights.h"

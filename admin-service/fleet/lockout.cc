@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "admin-service/config/releases/load_directory.h"
-#include "admin-service/fleet/census.h"
+#include "admin-service/fleet/client_visitor.h"
 #include "admin-service/fleet/session_store.h"
 #include "common/base/macros.h"
 #include "common/changelog/decode.h"

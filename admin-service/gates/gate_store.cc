@@ -79,7 +79,7 @@ absl::StatusOr<v1::Gate> InsertGate(Write& write, const ResourceName& name, cons
                    InsertRow(write.tx(), name, kSql,
                              {app.id, name.gate.str(), name.gate.key(), Id(gate.endpoint()).key(),
                               db::Bytes{StoredForm(gate)}}));
-  write.Concerns(name);
+  write.SetAuditResource(name);
   return GateIn(app, row);
 }
 

@@ -49,7 +49,7 @@ absl::Status CheckGate(Read& read, const ResourceName& name, bool force, v1::Gat
   RETURN_IF_ERROR(ProbeRequestFor(gate, {.target = app.name}, endpoint).status());
   if (force || gate.kind() != v1::Gate::KIND_PROMETHEUS) return absl::OkStatus();
   const auto try_query = [=] { return TryQuery(gate, app.name, endpoint); };
-  ASSIGN_OR_RETURN(const absl::Status* tried, read.tx().Outside<absl::Status>(
+  ASSIGN_OR_RETURN(const absl::Status* tried, read.tx().CallOutside<absl::Status>(
                                                   gate.endpoint() + " " + gate.query(), try_query));
   return *tried;
 }

@@ -9,7 +9,7 @@
 namespace serin::admin {
 namespace {
 
-using internal::v1::GateWatch;
+using internal::v1::HealthGateMemory;
 using v1::Verdict;
 
 // If an evaluation is later than planned by more than this, the rest of the gap does not count.
@@ -50,7 +50,8 @@ std::string ReadingWith(Verdict::Outcome outcome, const Verdict& verdict) {
 }
 
 // Whether too many clients have been lost for long enough to be sure of it.
-bool HasSettledLoss(const GateCriteria& criteria, const Evidence& evidence, GateWatch& memory) {
+bool HasSettledLoss(const GateCriteria& criteria, const Evidence& evidence,
+                    HealthGateMemory& memory) {
   if (!LosesTooMany(criteria, evidence.cohorts, LostOf(evidence.cohorts.on),
                     LostOf(evidence.cohorts.off))) {
     memory.clear_losing_since_ms();
@@ -63,7 +64,7 @@ bool HasSettledLoss(const GateCriteria& criteria, const Evidence& evidence, Gate
 }
 
 std::string BreachIn(const GateCriteria& criteria, const Evidence& evidence, const Verdict& verdict,
-                     GateWatch& memory) {
+                     HealthGateMemory& memory) {
   const Cohorts& cohorts = evidence.cohorts;
   const Verdict::Cohort& on = cohorts.on;
   if (on.rejected() > criteria.max_rejections) {
@@ -124,7 +125,8 @@ InconclusiveReason WhyInconclusive(const GateCriteria& criteria, const Evidence&
 }
 
 // Whether every source has reported since the bake ended, so that none hides a late breach.
-bool IsConfirmed(const GateCriteria& criteria, const Evidence& evidence, const GateWatch& memory) {
+bool IsConfirmed(const GateCriteria& criteria, const Evidence& evidence,
+                 const HealthGateMemory& memory) {
   const auto is_fresh = [&memory](const auto& probe) {
     return probe.second.asked_ms() >= memory.baked_at_ms();
   };
@@ -143,7 +145,8 @@ std::string WhatIsHealthy(const Evidence& evidence) {
                       " ready", evidence.has_branch ? " and " + clients : "");
 }
 
-Verdict NumbersOf(const GateCriteria& criteria, const Evidence& evidence, const GateWatch& memory) {
+Verdict NumbersOf(const GateCriteria& criteria, const Evidence& evidence,
+                  const HealthGateMemory& memory) {
   Verdict verdict = evidence.has_branch ? VerdictAbout(evidence.cohorts) : Verdict();
   for (const std::string& gate : criteria.gates) {
     Verdict::Reading& reading = *verdict.add_readings();
@@ -161,7 +164,7 @@ Verdict NumbersOf(const GateCriteria& criteria, const Evidence& evidence, const 
 
 }  // namespace
 
-Verdict Judge(const GateCriteria& criteria, const Evidence& evidence, GateWatch& memory) {
+Verdict Judge(const GateCriteria& criteria, const Evidence& evidence, HealthGateMemory& memory) {
   const int64_t now_ms = absl::ToInt64Milliseconds(evidence.elapsed);
   const int64_t gap_ms =
       std::clamp<int64_t>(now_ms - memory.last_look_ms(), 0,
@@ -214,7 +217,7 @@ Verdict Judge(const GateCriteria& criteria, const Evidence& evidence, GateWatch&
   return conclude(Verdict::OUTCOME_HEALTHY, "baking with " + healthy);
 }
 
-void RestartBake(GateWatch& memory) {
+void RestartBake(HealthGateMemory& memory) {
   memory.clear_baked_ms();
   memory.clear_baked_at_ms();
   memory.clear_probes();

@@ -54,10 +54,10 @@ struct Evidence {
 // advances. A breach outranks everything, and only time seen healthy counts as baked. Reads no
 // clock or store, so any replica reaches the same verdict.
 v1::Verdict Judge(const GateCriteria& criteria, const Evidence& evidence,
-                  internal::v1::GateWatch& memory);
+                  internal::v1::HealthGateMemory& memory);
 
 // Forgets the time baked and the readings. What counts against the step stays, so that repeated
 // restarts cannot put off its failure.
-void RestartBake(internal::v1::GateWatch& memory);
+void RestartBake(internal::v1::HealthGateMemory& memory);
 
 }  // namespace serin::admin

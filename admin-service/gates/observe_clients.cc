@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "admin-service/config/releases/release_store.h"
-#include "admin-service/fleet/census.h"
+#include "admin-service/fleet/client_visitor.h"
 #include "common/base/macros.h"
 
 namespace serin::admin {

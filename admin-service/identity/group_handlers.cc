@@ -23,7 +23,7 @@ absl::StatusOr<StoredUser> MemberNamed(Write& write, const std::string& text) {
 }
 
 absl::StatusOr<StoredGroup> LockGroup(Write& write, const Id& id) {
-  write.Concerns({.group = id});
+  write.SetAuditResource({.group = id});
   RETURN_IF_ERROR(LockUsers(write));
   return FindGroup(write.tx(), id);
 }

@@ -21,7 +21,7 @@ absl::StatusOr<google::protobuf::Empty> SetPassword(Write& write,
                                                     const v1::SetPasswordRequest& request,
                                                     const PasswordAuthenticator& authenticator) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kUser}));
-  write.Concerns(name);
+  write.SetAuditResource(name);
   ASSIGN_OR_RETURN(const StoredUser user, FindUser(write.tx(), name.user));
   RETURN_IF_ERROR(CheckNewPassword(request.password()));
   ASSIGN_OR_RETURN(const std::string old_hash, PasswordHashOf(write.tx(), user));
@@ -37,7 +37,7 @@ absl::StatusOr<google::protobuf::Empty> SetPassword(Write& write,
       return authenticator.CheckCurrentPassword(actor, old_hash, given);
     };
     ASSIGN_OR_RETURN(const absl::Status* verdict,
-                     write.tx().Outside<absl::Status>(old_hash, check));
+                     write.tx().CallOutside<absl::Status>(old_hash, check));
     RETURN_IF_ERROR(*verdict);
   }
   // Before the lock, so that nobody waits for a hash.

@@ -44,7 +44,7 @@ absl::StatusOr<google::protobuf::Empty> SignOut(InternalWrite& write,
 absl::StatusOr<v1::TestPermissionsResponse> TestPermissions(
     Read& read, const v1::TestPermissionsRequest& request) {
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
-  ASSIGN_OR_RETURN(const Subject subject, Subject::Parse(request.resource()));
+  ASSIGN_OR_RETURN(const PermissionTarget subject, PermissionTarget::Parse(request.resource()));
   v1::TestPermissionsResponse response;
   for (int number = 1; number <= v1::Permission_MAX; ++number) {
     const auto permission = static_cast<v1::Permission>(number);
@@ -100,7 +100,7 @@ absl::StatusOr<v1::CreateTokenResponse> CreateToken(Write& write,
       return Error(reasons::kInvalidField, "expire_time is in the past");
     }
   }
-  write.Concerns({.user = user.name, .token = token.name});
+  write.SetAuditResource({.user = user.name, .token = token.name});
   v1::CreateTokenResponse response;
   ASSIGN_OR_RETURN(*response.mutable_token(), InsertToken(write, user, token));
   response.set_secret(token.secret);

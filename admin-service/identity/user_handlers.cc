@@ -11,7 +11,7 @@ namespace {
 absl::StatusOr<v1::User> CreateUser(Write& write, const v1::CreateUserRequest& request) {
   ASSIGN_OR_RETURN(const Id name, Id::Parse(IdKind::kUser, request.user_id()));
   RETURN_IF_ERROR(CheckTextFields(request.user()));
-  write.Concerns({.user = name});
+  write.SetAuditResource({.user = name});
   ASSIGN_OR_RETURN(const StoredUser created, InsertUser(write, name, request.user()));
   return created.user;
 }
@@ -28,7 +28,7 @@ absl::StatusOr<v1::ListUsersResponse> ListUsers(Read& read, const v1::ListUsersR
 
 absl::StatusOr<StoredUser> LockUser(Write& write, const std::string& text) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(text, {NameKind::kUser}));
-  write.Concerns(name);
+  write.SetAuditResource(name);
   RETURN_IF_ERROR(LockUsers(write));
   return FindUser(write.tx(), name.user);
 }

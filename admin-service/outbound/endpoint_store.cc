@@ -116,7 +116,7 @@ absl::StatusOr<v1::Endpoint> LockEndpoint(Write& write, const ResourceName& name
   RETURN_IF_ERROR(LockMasterKey(write.tx()).status());
   RETURN_IF_ERROR(write.tx().Execute("SELECT FROM endpoints WHERE name_key = $1 FOR UPDATE",
                                      {name.endpoint.key()}));
-  write.Concerns(name);
+  write.SetAuditResource(name);
   return FindEndpoint(write.tx(), name);
 }
 
@@ -134,7 +134,7 @@ absl::StatusOr<v1::Endpoint> InsertEndpoint(Write& write, const ResourceName& na
   ASSIGN_OR_RETURN(std::vector<db::Param> columns, ColumnsOf(write.tx(), name, fields));
   columns.emplace_back(name.endpoint.str());
   ASSIGN_OR_RETURN(const db::Row row, InsertRow(write.tx(), name, kSql, columns));
-  write.Concerns(name);
+  write.SetAuditResource(name);
   return EndpointIn(row);
 }
 

@@ -62,7 +62,7 @@ absl::StatusOr<v1::CreateWebhookResponse> CreateWebhook(Write& write,
   v1::CreateWebhookResponse response;
   ASSIGN_OR_RETURN(*response.mutable_webhook(), InsertWebhook(write, name, fields, secret));
   response.set_secret("whsec_" + absl::Base64Escape(secret));
-  write.Concerns(name);
+  write.SetAuditResource(name);
   return response;
 }
 
@@ -76,7 +76,7 @@ absl::StatusOr<google::protobuf::Empty> DeleteWebhook(Write& write,
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kWebhook}));
   ASSIGN_OR_RETURN(const int64_t id, FindWebhookId(write.tx(), name));
   RETURN_IF_ERROR(RemoveWebhook(write, id));
-  write.Concerns(name);
+  write.SetAuditResource(name);
   return google::protobuf::Empty();
 }
 
@@ -89,7 +89,7 @@ absl::StatusOr<google::protobuf::Empty> PingWebhook(Write& write,
   event.set_resource(name.str());
   event.set_actor(UserNamed(write.actor().user));
   RETURN_IF_ERROR(EmitTo(write.tx(), id, event));
-  write.Concerns(name);
+  write.SetAuditResource(name);
   return google::protobuf::Empty();
 }
 

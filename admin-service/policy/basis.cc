@@ -10,7 +10,7 @@ namespace {
 absl::StatusOr<std::string> FingerprintOfExisting(db::Transaction& tx, const ResourceName& name) {
   if (!name.workload.empty()) {
     ASSIGN_OR_RETURN(const workloads::WorkloadRecord record, workloads::FindWorkload(tx, name));
-    return absl::StrCat(record.id, " ", record.blueprint.intent.generation());
+    return absl::StrCat(record.id, " ", record.desired.spec.generation());
   }
   if (name.ns.empty()) return "";
   ASSIGN_OR_RETURN(const Namespace ns, FindNamespace(tx, name));

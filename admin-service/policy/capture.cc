@@ -98,7 +98,7 @@ std::vector<Change> ChangesOf(const Effect& effect, const ServedState& before,
 
 class Recorder {
  public:
-  Recorder(const Read& read, const Performer& executor, const v1::Action& action)
+  Recorder(const Read& read, const ActionExecutor& executor, const v1::Action& action)
       : read_(read), executor_(executor), action_(action) {}
 
   absl::StatusOr<StoredChangeRequest> Run(bool to_be_reverted) {
@@ -254,7 +254,7 @@ class Recorder {
   }
 
   const Read& read_;
-  const Performer& executor_;
+  const ActionExecutor& executor_;
   const v1::Action& action_;
   ActionResult done_;
   ServedStates before_;
@@ -270,7 +270,7 @@ absl::StatusOr<Content> ValuesOf(db::Transaction& tx,
 
 }  // namespace
 
-absl::StatusOr<StoredChangeRequest> Capture(const Read& read, const Performer& executor,
+absl::StatusOr<StoredChangeRequest> Capture(const Read& read, const ActionExecutor& executor,
                                             const v1::Action& action, bool to_be_reverted) {
   return Recorder(read, executor, action).Run(to_be_reverted);
 }

@@ -74,7 +74,7 @@ bool ConcernsApp(const v1::ChangeRequest& request, const Id& app) {
 }
 
 absl::StatusOr<RequestRecord> Open(Write& write, const v1::CreateChangeRequestRequest& terms,
-                                   const Performer& executor) {
+                                   const ActionExecutor& executor) {
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(write.tx()));
   RETURN_IF_ERROR(CheckTerms(terms, now));
   ASSIGN_OR_RETURN(const auto parent, ResourceName::Parse(terms.parent(), {NameKind::kApp}));
@@ -99,10 +99,10 @@ absl::StatusOr<RequestRecord> Open(Write& write, const v1::CreateChangeRequestRe
 
 absl::StatusOr<v1::ChangeRequest> CreateChangeRequest(Write& write,
                                                       const v1::CreateChangeRequestRequest& terms,
-                                                      const Performer& executor) {
+                                                      const ActionExecutor& executor) {
   db::Transaction& tx = write.tx();
   ASSIGN_OR_RETURN(RequestRecord record, Open(write, terms, executor));
-  write.Concerns(record.name);
+  write.SetAuditResource(record.name);
   if (terms.emergency()) {
     ASSIGN_OR_RETURN(const Rights rights, RightsOf(write));
     RETURN_IF_ERROR(RequireOnAll(rights, v1::PERMISSION_EMERGENCY, record));
@@ -124,7 +124,7 @@ absl::StatusOr<v1::ChangeRequest> CreateChangeRequest(Write& write,
 
 }  // namespace
 
-void AddOpeningHandler(Router& router, const Performer& executor) {
+void AddCreateRequestHandler(Router& router, const ActionExecutor& executor) {
   router.Add(CreateChangeRequest, executor);
 }
 

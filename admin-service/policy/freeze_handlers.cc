@@ -46,7 +46,7 @@ absl::StatusOr<v1::Freeze> CreateFreeze(Write& write, const v1::CreateFreezeRequ
   }
   ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(kSql, {env.id, start, end, fields.reason(),
                                                                 write.actor().user}));
-  write.Concerns({.env = env.name.env, .freeze = rows.at(0).Int("id")});
+  write.SetAuditResource({.env = env.name.env, .freeze = rows.at(0).Int("id")});
   return FreezeIn(env.name.env, rows.at(0));
 }
 
@@ -81,7 +81,7 @@ absl::StatusOr<google::protobuf::Empty> DeleteFreeze(Write& write,
     WHERE e.id = environment_id AND e.name_key = $1 AND f.id = $2 RETURNING true)sql";
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kFreeze}));
   RETURN_IF_ERROR(FindRow(write.tx(), name, kSql, {name.env.key(), name.freeze}).status());
-  write.Concerns(name);
+  write.SetAuditResource(name);
   return google::protobuf::Empty();
 }
 

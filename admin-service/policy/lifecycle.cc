@@ -108,7 +108,7 @@ absl::Status RevertRelease(db::Transaction& tx, const Publisher& publisher,
 
 absl::Status Revert(db::Transaction& tx, const Publisher& publisher, RequestRecord& record) {
   std::vector<std::string> notes;
-  absl::Status status = Attempt(tx, [&]() -> absl::Status {
+  absl::Status status = TryInSavepoint(tx, [&]() -> absl::Status {
     RETURN_IF_ERROR(LockResources(tx, record.targets()));
     for (int i = 0; i < record.stored.release_uids_size(); ++i) {
       RETURN_IF_ERROR(RevertRelease(tx, publisher, record, i, notes));
@@ -125,7 +125,8 @@ absl::Status Revert(db::Transaction& tx, const Publisher& publisher, RequestReco
                           : absl::OkStatus();
 }
 
-absl::Status ApplyOnTime(db::Transaction& tx, const Performer& executor, RequestRecord& record) {
+absl::Status ApplyOnTime(db::Transaction& tx, const ActionExecutor& executor,
+                         RequestRecord& record) {
   const ChangeRequest& request = record.request();
   if (request.state() == ChangeRequest::STATE_PENDING) {
     return EndRequest(tx, record, ChangeRequest::STATE_FAILED, "",
@@ -174,7 +175,7 @@ absl::Status LockAndReassess(db::Transaction& tx, RequestRecord& record) {
   return EmitRequestEvent(tx, record, "stale", "", record.request().message());
 }
 
-absl::StatusOr<ActionResult> Apply(db::Transaction& tx, const Performer& executor,
+absl::StatusOr<ActionResult> Apply(db::Transaction& tx, const ActionExecutor& executor,
                                    RequestRecord& record) {
   const ChangeRequest& request = record.request();
   const Actor requester = ActorOf(record.stored.requester());
@@ -182,7 +183,7 @@ absl::StatusOr<ActionResult> Apply(db::Transaction& tx, const Performer& executo
       request.emergency() ? Clearance::Kind::kEmergency : Clearance::Kind::kApproved,
       record.name.str(), request.reason()};
   ActionResult done;
-  const absl::Status status = Attempt(tx, [&]() -> absl::Status {
+  const absl::Status status = TryInSavepoint(tx, [&]() -> absl::Status {
     ASSIGN_OR_RETURN(const DraftSnapshots snapshots, LoadDraftSnapshots(tx, record.stored));
     ASSIGN_OR_RETURN(done, executor.Execute(tx, requester, request.action(), snapshots, clearance));
     return CheckAllWasReviewed(done.effects, request);
@@ -197,7 +198,7 @@ absl::StatusOr<ActionResult> Apply(db::Transaction& tx, const Performer& executo
   return done;
 }
 
-absl::Status RunIfDue(db::Transaction& tx, const Performer& executor, RequestRecord& record) {
+absl::Status RunIfDue(db::Transaction& tx, const ActionExecutor& executor, RequestRecord& record) {
   const ChangeRequest& request = record.request();
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(tx));
   if (record.awaits_revert() && rpc::FromProto(request.revert_time()) <= now) {

@@ -4,7 +4,7 @@
 
 #include "absl/status/statusor.h"
 
-#include "admin-service/policy/performer.h"
+#include "admin-service/policy/action_executor.h"
 #include "admin-service/policy/request_store.h"
 
 // A change request's state transitions. The caller locks the request first, and saves it after.
@@ -18,11 +18,11 @@ absl::Status LockAndReassess(db::Transaction& tx, RequestRecord& record);
 
 // Runs the action of a request that has just been reassessed, as its requester. A failure, unless
 // IsDatabaseTrouble, changes nothing except that the request may go stale.
-absl::StatusOr<ActionResult> Apply(db::Transaction& tx, const Performer& executor,
+absl::StatusOr<ActionResult> Apply(db::Transaction& tx, const ActionExecutor& executor,
                                    RequestRecord& record);
 
 // Applies, fails or reverts the request if its time has come, and otherwise only reassesses it.
-absl::Status RunIfDue(db::Transaction& tx, const Performer& executor, RequestRecord& record);
+absl::Status RunIfDue(db::Transaction& tx, const ActionExecutor& executor, RequestRecord& record);
 
 // Puts the request in a final state, and tells the webhooks. `user` is empty for Serin itself.
 absl::Status EndRequest(db::Transaction& tx, RequestRecord& record, v1::ChangeRequest::State state,

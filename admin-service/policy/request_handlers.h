@@ -1,12 +1,12 @@
 #pragma once
 
 #include "admin-service/core/router.h"
-#include "admin-service/policy/performer.h"
+#include "admin-service/policy/action_executor.h"
 
 namespace serin::admin {
 
-void AddOpeningHandler(Router& router, const Performer& executor);
+void AddCreateRequestHandler(Router& router, const ActionExecutor& executor);
 // Every method of ChangeRequestService but CreateChangeRequest.
-void AddReviewHandlers(Router& router, const Performer& executor);
+void AddReviewHandlers(Router& router, const ActionExecutor& executor);
 
 }  // namespace serin::admin

@@ -14,7 +14,7 @@ constexpr absl::Duration kRunTimeout = absl::Seconds(30);
 
 }  // namespace
 
-RequestScheduler::RequestScheduler(db::Database& database, const Performer& executor)
+RequestScheduler::RequestScheduler(db::Database& database, const ActionExecutor& executor)
     : pool_(database, {}), executor_(executor), thread_([this] {
         while (!stopping_.WaitForNotificationWithTimeout(RunNextDue() ? absl::ZeroDuration()
                                                                       : kClockPoll)) {
@@ -32,7 +32,7 @@ bool RequestScheduler::RunNextDue() {
       db::Access::kWrite, absl::Now() + kRunTimeout, [&](db::Transaction& tx) -> absl::Status {
         ASSIGN_OR_RETURN(name, ClaimDueRequest(tx));
         if (!name) return absl::OkStatus();
-        absl::Status ran = Attempt(tx, [&]() -> absl::Status {
+        absl::Status ran = TryInSavepoint(tx, [&]() -> absl::Status {
           ASSIGN_OR_RETURN(RequestRecord record, LockRequest(tx, *name));
           RETURN_IF_ERROR(RunIfDue(tx, executor_, record));
           return SaveRequest(tx, record);

@@ -5,7 +5,7 @@
 
 #include "absl/synchronization/notification.h"
 
-#include "admin-service/policy/performer.h"
+#include "admin-service/policy/action_executor.h"
 #include "common/db/pool.h"
 
 namespace serin::admin {
@@ -14,7 +14,7 @@ namespace serin::admin {
 // A request changes state in the transaction that makes its change, so no change is made twice.
 class RequestScheduler {
  public:
-  RequestScheduler(db::Database& database, const Performer& executor);
+  RequestScheduler(db::Database& database, const ActionExecutor& executor);
   ~RequestScheduler();
 
  private:
@@ -22,7 +22,7 @@ class RequestScheduler {
   bool RunNextDue();
 
   db::Pool pool_;
-  const Performer& executor_;
+  const ActionExecutor& executor_;
   absl::Notification stopping_;
   std::thread thread_;
 };

@@ -29,7 +29,7 @@ absl::StatusOr<RequestRecord> LockToReview(Write& write, const rpc::Message& req
   ASSIGN_OR_RETURN(RequestRecord record, LockRequest(write.tx(), name));
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(write));
   RETURN_IF_ERROR(RequireOnAll(rights, v1::PERMISSION_RELEASE, record));
-  write.Concerns(record.name);
+  write.SetAuditResource(record.name);
   RETURN_IF_ERROR(LockAndReassess(write.tx(), record));
   return record;
 }
@@ -113,7 +113,7 @@ absl::Status AddApproval(Write& write, const std::string& comment, RequestRecord
 }
 
 absl::StatusOr<v1::ChangeRequest> ApproveChangeRequest(
-    Write& write, const v1::ApproveChangeRequestRequest& request, const Performer& executor) {
+    Write& write, const v1::ApproveChangeRequestRequest& request, const ActionExecutor& executor) {
   ASSIGN_OR_RETURN(RequestRecord record, LockToReview(write, request, request.name()));
   RETURN_IF_ERROR(CheckIsNoAuthor(write, record));
   if (!record.is_open()) return WrongState(record, "it cannot be approved");
@@ -130,7 +130,7 @@ absl::StatusOr<v1::ChangeRequest> ApproveChangeRequest(
 
 absl::StatusOr<v1::ChangeRequest> ApplyChangeRequest(Write& write,
                                                      const v1::ApplyChangeRequestRequest& request,
-                                                     const Performer& executor) {
+                                                     const ActionExecutor& executor) {
   ASSIGN_OR_RETURN(RequestRecord record, LockToReview(write, request, request.name()));
   if (record.request().state() != v1::ChangeRequest::STATE_APPROVED) {
     return WrongState(record, "it cannot be applied");
@@ -177,7 +177,7 @@ absl::StatusOr<v1::ChangeRequest> CloseChangeRequest(Write& write,
 
 }  // namespace
 
-void AddReviewHandlers(Router& router, const Performer& executor) {
+void AddReviewHandlers(Router& router, const ActionExecutor& executor) {
   router.Add(GetChangeRequest);
   router.Add(ListChangeRequests);
   router.Add(ApproveChangeRequest, executor);

@@ -63,7 +63,7 @@ absl::StatusOr<v1::Instance> CreateInstance(Write& write,
   RETURN_IF_ERROR(registrar.Save());
   DeclareChange(write, *service, absl::StrCat("add ", name.instance.str(), " to"),
                 registration.Utf8DebugString());
-  write.Concerns(name);
+  write.SetAuditResource(name);
   ASSIGN_OR_RETURN(const InstanceRecord record, FindInstance(write.tx(), *service, name));
   return record.Show(service->name);
 }
@@ -98,7 +98,7 @@ absl::StatusOr<v1::Instance> UpdateInstance(Write& write,
   }
   RETURN_IF_ERROR(SaveInstance(registry, name, before, after));
   DeclareEdit(write, service, {{"", before}}, {{"", after}}, name.instance.str(), request.edit());
-  write.Concerns(name);
+  write.SetAuditResource(name);
   v1::Instance shown = after.Show(service.name);
   // The reply's revision if nothing changed.
   shown.set_revision(registry.revision);
@@ -157,7 +157,7 @@ absl::StatusOr<v1::RegistryChange> DeleteInstance(Write& write,
   // An operator who removes it is done with its overlay too.
   RETURN_IF_ERROR(SaveInstance(registry, name, before, {}));
   DeclareChange(write, service, absl::StrCat("remove ", name.instance.str(), " from"));
-  write.Concerns(name);
+  write.SetAuditResource(name);
   return v1::RegistryChange();
 }
 

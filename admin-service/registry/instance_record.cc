@@ -70,7 +70,7 @@ std::string InstanceRecord::Etag() const {
 }
 
 v1::Instance InstanceRecord::Show(const ResourceName& service) const {
-  v1::Instance shown = registry::Layered(instance.value(), overlay ? &*overlay : nullptr);
+  v1::Instance shown = registry::WithOverlay(instance.value(), overlay ? &*overlay : nullptr);
   ResourceName name = service;
   name.instance = Id(instance->id());
   shown.set_name(name.str());

@@ -120,7 +120,7 @@ absl::StatusOr<v1::AccessKey> AppAccessKeys::Add(Write& write, const Id& key,
   ASSIGN_OR_RETURN(const Admission after, Announce(write));
   Declare(write, before, after, "refuse every client without a new access key",
           "create the key in observe mode, and then ask to enforce it");
-  write.Concerns(NameOf(key));
+  write.SetAuditResource(NameOf(key));
   return Get(write.tx(), key);
 }
 
@@ -147,7 +147,7 @@ absl::StatusOr<v1::AccessKey> AppAccessKeys::Save(Write& write, const Id& key,
   } else {
     Declare(write, before, after, summary);
   }
-  write.Concerns(NameOf(key));
+  write.SetAuditResource(NameOf(key));
   return Get(write.tx(), key);
 }
 
@@ -157,7 +157,7 @@ absl::Status AppAccessKeys::Remove(Write& write, const Id& key) const {
   ASSIGN_OR_RETURN(const Admission after,
                    AnnounceWithout(write, before.openness().has_enforced_key));
   Declare(write, before, after, "delete access key " + key.key(), kIfLeaked);
-  write.Concerns(NameOf(key));
+  write.SetAuditResource(NameOf(key));
   return absl::OkStatus();
 }
 
@@ -165,7 +165,7 @@ absl::Status AppAccessKeys::Revoke(Write& write, const Id& key) const {
   ASSIGN_OR_RETURN(const Admission before, LoadAdmission(write.tx()));
   RETURN_IF_ERROR(Delete(write.tx(), key));
   write.Exempt(Exemption::kRevokeKey, name());
-  write.Concerns(NameOf(key));
+  write.SetAuditResource(NameOf(key));
   return AnnounceWithout(write, before.openness().has_enforced_key).status();
 }
 

@@ -80,7 +80,7 @@ absl::StatusOr<bool> HasAccessKey(db::Transaction& tx, const ResourceName& name)
   return !rows.empty();
 }
 
-absl::StatusOr<std::vector<std::string>> FindAppsShutOut(db::Transaction& tx,
+absl::StatusOr<std::vector<std::string>> FindRefusedApps(db::Transaction& tx,
                                                          const EnvironmentRecord& env) {
   ASSIGN_OR_RETURN(const std::vector<StoredSession> sessions, LoadServedSessions(tx, env.id));
   std::set<std::string> apps;

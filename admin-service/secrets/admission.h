@@ -42,7 +42,7 @@ absl::StatusOr<bool> HasAccessKey(db::Transaction& tx, const ResourceName& name)
 
 // For an environment that has just been closed: the apps, and the services of no app, whose live
 // clients it will refuse.
-absl::StatusOr<std::vector<std::string>> FindAppsShutOut(db::Transaction& tx,
+absl::StatusOr<std::vector<std::string>> FindRefusedApps(db::Transaction& tx,
                                                          const EnvironmentRecord& env);
 
 absl::StatusOr<v1::ListAppAccessResponse> ListAppAccess(Read& read,

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "admin-service/fleet/reasons.h"
+#include "admin-service/fleet/rejection_reasons.h"
 #include "common/base/macros.h"
 #include "common/model/api/methods.h"
 #include "serin/internal/v1/config.pb.h"
@@ -83,7 +83,7 @@ absl::Status ScrubReasons(Write& write, const Namespace& ns, const secrets::Mask
        "environment_id = $1 AND app_id = $2"},
       {"rollout_events", "event", v1::RolloutEvent::descriptor(),
        "rollout_id IN (SELECT id FROM rollouts WHERE environment_id = $1 AND app_id = $2)"},
-      {"workloads", "sight", internal::v1::WorkloadSight::descriptor(),
+      {"workloads", "sight", internal::v1::WorkloadStatus::descriptor(),
        "binding_id IN (SELECT id FROM bindings WHERE environment_id = $1 AND app_id = $2)"},
       {"client_sessions", "session", internal::v1::ClientSession::descriptor(),
        "environment_id = $1 AND $3 = ANY(namespaces) AND poll_key IS NULL AND"

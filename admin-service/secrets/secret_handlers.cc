@@ -10,13 +10,13 @@
 #include "admin-service/config/releases/announce.h"
 #include "admin-service/config/releases/draft_or_release.h"
 #include "admin-service/core/conventions.h"
-#include "admin-service/fleet/census.h"
+#include "admin-service/fleet/client_visitor.h"
 #include "admin-service/fleet/lockout.h"
 #include "admin-service/identity/caller_rights.h"
 #include "admin-service/secrets/admission.h"
+#include "admin-service/secrets/encryption.h"
 #include "admin-service/secrets/mark_store.h"
 #include "admin-service/secrets/scrub.h"
-#include "admin-service/secrets/seal_store.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"
 #include "common/model/limits.h"
@@ -42,7 +42,7 @@ struct SecretScope {
     std::erase_if(scope.all, [&ns](const Namespace& other) {
       return ns.defined_by != ns.name.app && other.app_id != ns.app_id;
     });
-    write.Concerns(ns.name);
+    write.SetAuditResource(ns.name);
     return scope;
   }
 
@@ -243,7 +243,7 @@ absl::StatusOr<v1::RevealSecretsResponse> RevealSecrets(Write& write,
   for (const Entry* entry : entries) {
     (*response.mutable_values())[keys.emplace_back(entry->key)] = entry->value.value_or("");
   }
-  write.Concerns(source.ns.name.WithRelease(source.release.value_or(0)));
+  write.SetAuditResource(source.ns.name.WithRelease(source.release.value_or(0)));
   write.AuditReveal(
       absl::StrCat(QuoteSome(keys), request.reason().empty() ? "" : ": ", request.reason()));
   return response;

@@ -54,7 +54,7 @@ absl::Status Adopt(const ObservedObjects& objects, DesiredState& desired) {
   labels.erase(kVersionLabel);
   labels.emplace("app", carried.contains("app") ? carried.at("app") : desired.id());
 
-  WorkloadSpec& spec = desired.intent;
+  WorkloadSpec& spec = desired.spec;
   spec.clear_pod_labels();
   spec.mutable_pod_labels()->insert(labels.begin(), labels.end());
   // Its own labels stay on it alone: Helm or Argo CD would take a canary that had them for theirs.

@@ -106,7 +106,7 @@ absl::StatusOr<google::protobuf::Empty> DeleteBinding(Write& write,
                    ResourceName::Parse(request.name(), {NameKind::kAppEnvironment}));
   ASSIGN_OR_RETURN(const BindingRecord record, LockBinding(write, name));
   RETURN_IF_ERROR(CheckHasNoWorkloads(write, name, "delete that first"));
-  write.Concerns(name);
+  write.SetAuditResource(name);
   RETURN_IF_ERROR(RemoveBinding(write, record));
   return google::protobuf::Empty();
 }

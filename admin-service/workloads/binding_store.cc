@@ -43,7 +43,7 @@ absl::StatusOr<v1::Binding> SaveBinding(Write& write, const ResourceName& name,
   ASSIGN_OR_RETURN(const EnvironmentRecord env, FindEnvironment(write.tx(), name));
   const ResourceName spelled{.app = app.name.app, .env = env.name.env};
   binding.set_name(spelled.str());
-  write.Concerns(spelled);
+  write.SetAuditResource(spelled);
   RETURN_IF_ERROR(
       write.tx().Execute(kSql, {app.id, env.id, name.key(), binding.cluster(), binding.namespace_(),
                                 db::Bytes{binding.SerializeAsString()}}));

@@ -5,8 +5,8 @@
 
 #include "admin-service/config/branches/branch_store.h"
 #include "admin-service/config/branches/change_rules.h"
-#include "admin-service/config/branches/fitness.h"
 #include "admin-service/config/branches/promote.h"
+#include "admin-service/config/branches/rollout_check.h"
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/layout_store.h"
 #include "admin-service/core/lookup.h"
@@ -25,8 +25,8 @@ constexpr size_t kLabelBytes = 6;
 // Unset if the canary has no branch or that was deleted, even if another branch now has its name.
 absl::StatusOr<std::optional<Namespace>> FindHeldBranch(db::Transaction& tx,
                                                         const DesiredState& desired) {
-  if (desired.intent.canary().branch().empty()) return std::nullopt;
-  absl::StatusOr<Namespace> branch = FindNamespace(tx, desired.intent.canary().branch());
+  if (desired.spec.canary().branch().empty()) return std::nullopt;
+  absl::StatusOr<Namespace> branch = FindNamespace(tx, desired.spec.canary().branch());
   if (branch.ok() ? branch->workload != desired.name.str() : absl::IsNotFound(branch.status())) {
     return std::nullopt;
   }
@@ -77,7 +77,7 @@ absl::StatusOr<Warnings> AttachBranch(Write& write, const ResourceName& branch,
                  desired.name.AppEnvironment().target(), ", as the workload is");
   }
   ASSIGN_OR_RETURN(const Namespace locked, LockNamespace(write, branch));
-  ASSIGN_OR_RETURN(Warnings warnings, CheckFitToRollOut(write, locked));
+  ASSIGN_OR_RETURN(Warnings warnings, CheckCanRollOut(write, locked));
   ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(write.tx(), locked));
   if (!shown.rules().empty()) {
     warnings.emplace_back(
@@ -87,7 +87,7 @@ absl::StatusOr<Warnings> AttachBranch(Write& write, const ResourceName& branch,
     warnings.emplace_back(clean.message());
   }
 
-  WorkloadSpec::Canary& canary = *desired.intent.mutable_canary();
+  WorkloadSpec::Canary& canary = *desired.spec.mutable_canary();
   const std::string label =
       absl::StrCat(desired.id(), "-", VersionName(canary.version().iteration()), "-",
                    crypto::RandomHex(kLabelBytes));
@@ -105,7 +105,7 @@ absl::StatusOr<Warnings> AttachBranch(Write& write, const ResourceName& branch,
 
 absl::StatusOr<CanaryBranchStatus> LoadCanaryBranchStatus(db::Transaction& tx,
                                                           WorkloadRecord& record) {
-  const DesiredState& desired = record.blueprint;
+  const DesiredState& desired = record.desired;
   ASSIGN_OR_RETURN(const std::optional<Namespace> branch, FindHeldBranch(tx, desired));
   if (!branch) return CanaryBranchStatus{.deleted = true};
 
@@ -120,7 +120,7 @@ absl::StatusOr<CanaryBranchStatus> LoadCanaryBranchStatus(db::Transaction& tx,
                    AllReplicasServe(tx, record.environment_id, seen.revision()));
   ASSIGN_OR_RETURN(
       const std::vector<Observation> observations,
-      ObserveClients(tx, *branch, absl::FromUnixMicros(desired.intent.canary().start_micros())));
+      ObserveClients(tx, *branch, absl::FromUnixMicros(desired.spec.canary().start_micros())));
   for (const Observation& observation : observations) {
     if (std::ranges::count(observation.client.labels(), desired.canary().label()) > 0) {
       branch_status.clients.push_back(BranchClientIn(observation, desired));
@@ -131,7 +131,7 @@ absl::StatusOr<CanaryBranchStatus> LoadCanaryBranchStatus(db::Transaction& tx,
 
 absl::Status CheckBranchCanBePromoted(db::Transaction& tx, const DesiredState& desired) {
   ASSIGN_OR_RETURN(const std::optional<Namespace> branch, FindHeldBranch(tx, desired));
-  if (!branch || desired.intent.canary().force()) return absl::OkStatus();
+  if (!branch || desired.spec.canary().force()) return absl::OkStatus();
   return CheckPromoteConflicts(tx, *branch);
 }
 
@@ -139,7 +139,7 @@ absl::Status PromoteBranch(Write& write, const Publisher& publisher, const Desir
                            internal::v1::PastVersion& replaced) {
   ASSIGN_OR_RETURN(const std::optional<Namespace> held, FindHeldBranch(write.tx(), desired));
   if (!held) return absl::OkStatus();
-  const WorkloadSpec::Canary& canary = desired.intent.canary();
+  const WorkloadSpec::Canary& canary = desired.spec.canary();
   // An undo, as in a rollout, must not depend on a token that may have lost its rights.
   if (canary.undoes() == 0) {
     RETURN_IF_ERROR(RequirePermission(write, v1::PERMISSION_RELEASE, held->name));
@@ -156,18 +156,18 @@ absl::Status PromoteBranch(Write& write, const Publisher& publisher, const Desir
                    FindRelease(write.tx(), branch.root(), outcome.release().number()));
   replaced.set_promotion(promotion.release.name());
   replaced.set_promotion_uid(promotion.uid);
-  return LetGoOfBranch(write.tx(), desired.name);
+  return EndBranchHold(write.tx(), desired.name);
 }
 
 absl::Status ClearBranch(Write& write, const DesiredState& desired) {
   ASSIGN_OR_RETURN(const std::optional<Namespace> held, FindHeldBranch(write.tx(), desired));
   if (!held) return absl::OkStatus();
   ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, held->name));
-  if (desired.intent.canary().undoes() != 0) {
+  if (desired.spec.canary().undoes() != 0) {
     RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_ABANDONED));
   }
   RETURN_IF_ERROR(ChangeRules(write, branch, {}));
-  return LetGoOfBranch(write.tx(), desired.name);
+  return EndBranchHold(write.tx(), desired.name);
 }
 
 absl::StatusOr<std::optional<ResourceName>> CreateUndoBranch(Write& write,

@@ -15,8 +15,8 @@ constexpr int kTooManyRestarts = 2;
 
 std::string BreachOf(const WorkloadRecord& record, const v1::Workload::Version& watched) {
   const WorkloadStatus::Canary& seen = record.status.canary();
-  if (record.blueprint.intent.interrupted()) {
-    return "the canary of " + record.blueprint.id() + " was retracted by hand";
+  if (record.desired.spec.interrupted()) {
+    return "the canary of " + record.desired.id() + " was retracted by hand";
   }
   if (seen.altered()) return "the pod template of " + watched.deployment() + " has been changed";
   if (seen.was_down() || (record.status.settled() && watched.ready_replicas() == 0)) {
@@ -49,7 +49,7 @@ absl::StatusOr<std::optional<PodHealth>> LoadPodHealth(db::Transaction& tx,
   if (records.empty()) return std::nullopt;
   PodHealth health;
   for (const WorkloadRecord& record : records) {
-    const v1::Workload shown = Show(record.blueprint, record.status);
+    const v1::Workload shown = Show(record.desired, record.status);
     const v1::Workload::Version& watched = shown.has_canary() ? shown.canary() : shown.stable();
     const absl::Duration unseen = now - absl::FromUnixMicros(record.status.observe_micros());
     health.ready += watched.ready_replicas();

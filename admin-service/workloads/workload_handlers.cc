@@ -26,11 +26,11 @@ absl::StatusOr<WorkloadRecord> LockNamed(Write& write, const std::string& text) 
 }
 
 absl::StatusOr<v1::Workload> ShowWithRollout(db::Transaction& tx, const WorkloadRecord& record) {
-  v1::Workload shown = Show(record.blueprint, record.status);
-  absl::Status ended = CheckRolloutHasEnded(tx, "", record.blueprint.intent.rollout());
+  v1::Workload shown = Show(record.desired, record.status);
+  absl::Status ended = CheckRolloutHasEnded(tx, "", record.desired.spec.rollout());
   if (ended.ok()) return shown;
   if (!HasReason(ended, reasons::kRolloutInProgress)) return ended;
-  shown.set_rollout(record.blueprint.intent.rollout());
+  shown.set_rollout(record.desired.spec.rollout());
   return shown;
 }
 
@@ -40,7 +40,7 @@ absl::StatusOr<v1::WorkloadOutcome> OutcomeOf(Write& write, const WorkloadRecord
   ASSIGN_OR_RETURN(*outcome.mutable_workload(), ShowWithRollout(write.tx(), record));
   outcome.mutable_warnings()->Add(warnings.begin(), warnings.end());
   if (validate_only) {
-    ASSIGN_OR_RETURN(*outcome.mutable_manifests(), Preview(record.blueprint));
+    ASSIGN_OR_RETURN(*outcome.mutable_manifests(), Preview(record.desired));
   }
   return outcome;
 }
@@ -58,8 +58,8 @@ absl::StatusOr<v1::WorkloadOutcome> PreviewUnbound(Write& write, const ResourceN
   binding.set_name(name.AppEnvironment().str());
   binding.set_namespace_(name.env.key());
   WorkloadRecord record;
-  ASSIGN_OR_RETURN(record.blueprint, DesiredStateNamed(name, binding));
-  ASSIGN_OR_RETURN(Warnings warnings, ApplyReleaseRequest(request, file, record.blueprint));
+  ASSIGN_OR_RETURN(record.desired, DesiredStateNamed(name, binding));
+  ASSIGN_OR_RETURN(Warnings warnings, ApplyReleaseRequest(request, file, record.desired));
   warnings.push_back(absl::StrCat(name.AppEnvironment().target(),
                                   " is not bound to a Kubernetes namespace yet, so this assumes ",
                                   binding.namespace_()));
@@ -68,7 +68,7 @@ absl::StatusOr<v1::WorkloadOutcome> PreviewUnbound(Write& write, const ResourceN
 
 absl::Status AdoptDeployment(Write& write, const v1::DeployWorkloadRequest& request,
                              const ClusterReader& cluster_reader, WorkloadRecord& record) {
-  DesiredState& desired = record.blueprint;
+  DesiredState& desired = record.desired;
   RETURN_IF_ERROR(RequirePermission(write, v1::PERMISSION_MANAGE, desired.name));
   // A release that found the Deployment in its way has run nothing, and may be turned into this.
   if (desired.stable().has_run() || desired.state() == v1::Workload::STATE_DELETING) {
@@ -100,7 +100,7 @@ absl::StatusOr<v1::WorkloadOutcome> DeployWorkload(Write& write,
   absl::StatusOr<WorkloadRecord> record = LockWorkload(write, name);
   if (absl::IsNotFound(record.status())) {
     record = WorkloadRecord{.binding_id = bound->id};
-    ASSIGN_OR_RETURN(record->blueprint, DesiredStateNamed(name, bound->binding));
+    ASSIGN_OR_RETURN(record->desired, DesiredStateNamed(name, bound->binding));
   }
   RETURN_IF_ERROR(record.status());
   if (request.adopt()) RETURN_IF_ERROR(AdoptDeployment(write, request, cluster_reader, *record));
@@ -108,7 +108,7 @@ absl::StatusOr<v1::WorkloadOutcome> DeployWorkload(Write& write,
   const bool is_another = record->id == 0 && !present.empty();
   ASSIGN_OR_RETURN(Warnings warnings, Release(write, request, file, *record));
   if (is_another) {
-    warnings.push_back(absl::StrCat("this adds the workload ", record->blueprint.id(), " beside ",
+    warnings.push_back(absl::StrCat("this adds the workload ", record->desired.id(), " beside ",
                                     QuoteSome(present), ", so commands must now name one"));
   }
   return OutcomeOf(write, *record, request.validate_only(), warnings);
@@ -166,11 +166,11 @@ absl::StatusOr<v1::Workload> GetWorkload(Read& read, const v1::GetWorkloadReques
   ASSIGN_OR_RETURN(WorkloadRecord record, FindWorkload(read.tx(), name));
   if (!request.live()) return ShowWithRollout(read.tx(), record);
   ASSIGN_OR_RETURN(const auto* observed,
-                   cluster_reader.ObserveForHandler(read.tx(), record.blueprint));
+                   cluster_reader.ObserveForHandler(read.tx(), record.desired));
   const absl::StatusOr<ObservedObjects>& objects = *observed;
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(read.tx()));
   const absl::Status seen = kube::CatchJsonErrors([&] {
-    if (objects.ok()) UpdateStatus(ObservedState(record.blueprint, *objects), now, record.status);
+    if (objects.ok()) UpdateStatus(ObservedState(record.desired, *objects), now, record.status);
     return objects.status();
   });
   if (!seen.ok()) RecordFailure(seen, record.status);
@@ -186,7 +186,7 @@ absl::StatusOr<v1::ListWorkloadsResponse> ListWorkloads(Read& read,
   v1::ListWorkloadsResponse page;
   absl::Status failure;
   const auto add = [&](const WorkloadRecord& record) {
-    if (!rights.Allows(v1::PERMISSION_VIEW, Scope::Of(record.blueprint.name))) return false;
+    if (!rights.Allows(v1::PERMISSION_VIEW, Scope::Of(record.desired.name))) return false;
     absl::StatusOr<v1::Workload> shown = ShowWithRollout(read.tx(), record);
     failure.Update(shown.status());
     if (!shown.ok()) return false;

@@ -21,13 +21,13 @@ constexpr absl::string_view kSelectWorkloads = R"sql(
 
 absl::StatusOr<WorkloadRecord> WorkloadIn(const db::Row& row) {
   WorkloadRecord record{row.Int("id"), row.Int("binding_id"), row.Int("environment_id")};
-  DesiredState& desired = record.blueprint;
-  if (!desired.intent.ParseFromString(row.Bytes("intent")) ||
+  DesiredState& desired = record.desired;
+  if (!desired.spec.ParseFromString(row.Bytes("intent")) ||
       !desired.binding.ParseFromString(row.Bytes("binding")) ||
       !record.status.ParseFromString(row.Bytes("sight"))) {
     return absl::DataLossError("a workload's record is damaged");
   }
-  ASSIGN_OR_RETURN(desired.name, ResourceName::Parse(desired.intent.name()));
+  ASSIGN_OR_RETURN(desired.name, ResourceName::Parse(desired.spec.name()));
   ResetStaleStatus(desired, record.status);
   return record;
 }
@@ -87,9 +87,9 @@ absl::Status InsertWorkload(db::Transaction& tx, WorkloadRecord& record) {
   constexpr absl::string_view kSql = R"sql(
     INSERT INTO workloads (binding_id, intent, generation, held_namespace, rollout, name_key)
     VALUES ($1, $2, $3, $4, $5, $6) RETURNING id)sql";
-  RETURN_IF_ERROR(CheckNamesAreFree(tx, record.blueprint));
-  std::vector<db::Param> columns = WithSpecColumns(record.binding_id, record.blueprint.intent);
-  columns.emplace_back(record.blueprint.id());
+  RETURN_IF_ERROR(CheckNamesAreFree(tx, record.desired));
+  std::vector<db::Param> columns = WithSpecColumns(record.binding_id, record.desired.spec);
+  columns.emplace_back(record.desired.id());
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, columns));
   record.id = rows.at(0).Int("id");
   return absl::OkStatus();
@@ -115,7 +115,7 @@ absl::StatusOr<WorkloadRecord> FindWorkload(db::Transaction& tx, const ResourceN
 absl::StatusOr<WorkloadRecord> LockWorkload(Write& write, const ResourceName& name) {
   ASSIGN_OR_RETURN(WorkloadRecord record,
                    SelectWorkload(write.tx(), name, "FOR NO KEY UPDATE OF w"));
-  write.Concerns(record.blueprint.name);
+  write.SetAuditResource(record.desired.name);
   return record;
 }
 
@@ -159,11 +159,11 @@ absl::StatusOr<std::string> ListWorkloadPage(db::Transaction& tx, const Resource
 }
 
 absl::Status SubmitChange(Write& write, WorkloadRecord& record) {
-  WorkloadSpec& spec = record.blueprint.intent;
+  WorkloadSpec& spec = record.desired.spec;
   spec.set_generation(spec.generation() + 1);
   *spec.mutable_actor() = IdentityOf(write.actor());
-  ResetStaleStatus(record.blueprint, record.status);
-  write.Concerns(record.blueprint.name);
+  ResetStaleStatus(record.desired, record.status);
+  write.SetAuditResource(record.desired.name);
   return record.id == 0 ? InsertWorkload(write.tx(), record) : SaveSpec(write.tx(), record);
 }
 
@@ -172,7 +172,7 @@ absl::Status SaveSpec(db::Transaction& tx, const WorkloadRecord& record) {
     UPDATE workloads SET intent = $2, generation = $3, held_namespace = $4, rollout = $5,
       wake_time = now(), resting = false
     WHERE id = $1)sql";
-  return tx.Execute(kSql, WithSpecColumns(record.id, record.blueprint.intent));
+  return tx.Execute(kSql, WithSpecColumns(record.id, record.desired.spec));
 }
 
 absl::Status RemoveWorkload(db::Transaction& tx, const WorkloadRecord& record) {
@@ -213,7 +213,7 @@ absl::Status GuardCanaries(Write& write, const std::vector<ResourceName>& namesp
   ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(sql, {keys}));
   if (rows.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const WorkloadRecord record, WorkloadIn(rows.front()));
-  const WorkloadSpec& spec = record.blueprint.intent;
+  const WorkloadSpec& spec = record.desired.spec;
   ASSIGN_OR_RETURN(const ResourceName branch, ResourceName::Parse(spec.canary().branch()));
   return HeldByCanary(branch.target(), spec.name());
 }

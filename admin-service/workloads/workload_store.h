@@ -19,7 +19,7 @@ struct WorkloadRecord {
   int64_t id = 0;
   int64_t binding_id = 0;
   int64_t environment_id = 0;
-  DesiredState blueprint;
+  DesiredState desired;
   // Has been through ResetStaleStatus, so it says nothing of an earlier change.
   WorkloadStatus status;
 };

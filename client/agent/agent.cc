@@ -140,7 +140,7 @@ absl::Status CheckLoaded(const sdk::Client& client, const sdk::Options& options)
   return absl::UnavailableError("there is no usable cache, and " + connection.error);
 }
 
-absl::Status KeepFile(const ManagedFile& file, const AgentOptions& settings) {
+absl::Status SyncFile(const ManagedFile& file, const AgentOptions& settings) {
   CatchStopSignals();
   if (file.is_mount_point()) {
     settings.client.logger(

@@ -25,7 +25,7 @@ struct AgentOptions {
 
 // Keeps `file` equal to the namespace until SIGINT or SIGTERM, which let a replacement finish.
 // Fails at once if the config service refuses its settings, as one of another environment does.
-absl::Status KeepFile(const ManagedFile& file, const AgentOptions& settings);
+absl::Status SyncFile(const ManagedFile& file, const AgentOptions& settings);
 
 // For a command that loads one namespace once, and so never catches up. Fails if the client has no
 // values, or was refused: its cache is for outages.

@@ -107,8 +107,8 @@ std::filesystem::path DataDirectory::unfinished_database() const {
   return path_ / kUnfinishedDatabaseName;
 }
 
-absl::StatusOr<Secret> DataDirectory::KeepSecret(absl::string_view name,
-                                                 absl::string_view prefix) const {
+absl::StatusOr<Secret> DataDirectory::LoadOrCreateSecret(absl::string_view name,
+                                                         absl::string_view prefix) const {
   const std::filesystem::path file = path_ / kSecretsName / std::string(name);
   const bool is_new = !files::Exists(file);
   if (is_new) {

@@ -43,7 +43,8 @@ class DataDirectory {
   std::filesystem::path unfinished_database() const;
 
   // The secret of this name: `prefix` and 64 hex digits, made on first use and then kept.
-  absl::StatusOr<Secret> KeepSecret(absl::string_view name, absl::string_view prefix = "") const;
+  absl::StatusOr<Secret> LoadOrCreateSecret(absl::string_view name,
+                                            absl::string_view prefix = "") const;
 
  private:
   DataDirectory(std::filesystem::path path, files::Descriptor lock)

@@ -98,7 +98,7 @@ absl::StatusOr<std::filesystem::path> ProgramsThatMade(const std::filesystem::pa
 
 absl::StatusOr<std::string> LoadOrCreatePassword(const DataDirectory& directory,
                                                  absl::string_view name) {
-  ASSIGN_OR_RETURN(Secret password, directory.KeepSecret(name));
+  ASSIGN_OR_RETURN(Secret password, directory.LoadOrCreateSecret(name));
   // It goes into SQL and URLs as it is.
   if (password.text.empty() || !std::ranges::all_of(password.text, absl::ascii_isalnum)) {
     return absl::FailedPreconditionError(

@@ -58,7 +58,7 @@ absl::Status RetireSharedSecrets(const DataDirectory& directory, bool durable) {
       "DO $$BEGIN IF to_regclass('config_replicas') IS NOT NULL THEN"
       " UPDATE config_replicas SET expire_time = least(expire_time, now()); END IF; END$$\n";
   RETURN_IF_ERROR(RunWhileStopped(directory, kScript, durable));
-  ASSIGN_OR_RETURN(const Secret keys, directory.KeepSecret("secret-keys"));
+  ASSIGN_OR_RETURN(const Secret keys, directory.LoadOrCreateSecret("secret-keys"));
   RETURN_IF_ERROR(files::WritePrivateFile(
       keys.file, absl::StrCat(keys.text, "\n", crypto::RandomHex(32), "\n")));
   RETURN_IF_ERROR(files::WritePrivateFile(SecretsOf(directory) / "config-credential",

@@ -99,13 +99,13 @@ absl::Status Stack::Define(const Layout& layout) {
     environments.emplace(environment, configs.back().address);
   }
 
-  ASSIGN_OR_RETURN(token_, directory_.KeepSecret("admin-token", "serin_"));
-  ASSIGN_OR_RETURN(password_, directory_.KeepSecret("admin-password"));
-  ASSIGN_OR_RETURN(portal_credential_, directory_.KeepSecret("portal-credential"));
+  ASSIGN_OR_RETURN(token_, directory_.LoadOrCreateSecret("admin-token", "serin_"));
+  ASSIGN_OR_RETURN(password_, directory_.LoadOrCreateSecret("admin-password"));
+  ASSIGN_OR_RETURN(portal_credential_, directory_.LoadOrCreateSecret("portal-credential"));
   ASSIGN_OR_RETURN(Postgres database, PreparePostgres(directory_, *database_port, layout.durable));
   RETURN_IF_ERROR(RetireSharedSecrets(directory_, layout.durable));
-  ASSIGN_OR_RETURN(config_credential_, directory_.KeepSecret("config-credential"));
-  ASSIGN_OR_RETURN(const Secret secret_keys, directory_.KeepSecret("secret-keys"));
+  ASSIGN_OR_RETURN(config_credential_, directory_.LoadOrCreateSecret("config-credential"));
+  ASSIGN_OR_RETURN(const Secret secret_keys, directory_.LoadOrCreateSecret("secret-keys"));
   std::string role_scripts;
   for (size_t i = 0; i < configs.size(); ++i) {
     const std::string& environment = layout.configs[i].environment;

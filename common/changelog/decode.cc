@@ -65,7 +65,7 @@ class ReleaseLoader {
  private:
   struct Wanted {
     bool has_much_to_reuse() const {
-      return replaced != nullptr && replaced->content.size() >= kFewestWorthKnowing;
+      return replaced != nullptr && replaced->content.size() >= kMinKnownEntries;
     }
 
     std::shared_ptr<Release> release;

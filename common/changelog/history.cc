@@ -62,14 +62,14 @@ absl::StatusOr<std::vector<RestoreReport>> ReadRestoreReports(db::Transaction& t
   return reports;
 }
 
-History HeardIn(const std::vector<RestoreReport>& reports) {
+History ReportedHistory(const std::vector<RestoreReport>& reports) {
   History heard;
   for (const RestoreReport& report : reports) heard.Add(report.heard);
   return heard;
 }
 
-bool WasHeardOf(const Version& version, int64_t revision,
-                const std::vector<RestoreReport>& reports) {
+bool WasReportedBefore(const Version& version, int64_t revision,
+                       const std::vector<RestoreReport>& reports) {
   return std::ranges::any_of(reports, [&](const RestoreReport& report) {
     return report.heard.epoch == version.epoch && report.heard.revision >= version.revision &&
            report.revision < revision;

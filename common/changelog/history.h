@@ -67,11 +67,11 @@ struct RestoreReport {
 absl::StatusOr<std::vector<RestoreReport>> ReadRestoreReports(db::Transaction& tx,
                                                               int64_t environment_id);
 
-History HeardIn(const std::vector<RestoreReport>& reports);
+History ReportedHistory(const std::vector<RestoreReport>& reports);
 
 // Whether the lost `version` had been reported before the admin service wrote `revision`.
-bool WasHeardOf(const Version& version, int64_t revision,
-                const std::vector<RestoreReport>& reports);
+bool WasReportedBefore(const Version& version, int64_t revision,
+                       const std::vector<RestoreReport>& reports);
 
 using GroupAndKey = std::pair<std::string, std::string>;
 

@@ -90,7 +90,7 @@ absl::StatusOr<Content> ReadValues(db::Transaction& tx, const std::vector<int64_
 
 absl::StatusOr<StoredRelease> ReadRelease(db::Transaction& tx, const std::string& uid,
                                           const KnownEntries& known) {
-  if (known.entries.size() < kFewestWorthKnowing) {
+  if (known.entries.size() < kMinKnownEntries) {
     ASSIGN_OR_RETURN(ReleasesByUid releases, ReadReleases(tx, {uid}));
     return std::move(releases[uid]);
   }

@@ -25,7 +25,7 @@ absl::StatusOr<ReleasesByUid> ReadReleases(db::Transaction& tx,
                                            const std::vector<std::string>& uids);
 
 // Fewer known entries than this are not worth a second query.
-inline constexpr size_t kFewestWorthKnowing = 64;
+inline constexpr size_t kMinKnownEntries = 64;
 
 // Entries that are in memory already, so that their values need not be read again.
 struct KnownEntries {

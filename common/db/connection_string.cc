@@ -76,7 +76,7 @@ absl::StatusOr<std::string> ConnectionString(const std::string& url,
 }
 
 // libpq gives no code for a failure to connect. A message in another language counts as an outage.
-absl::Status BlameSettings(const absl::Status& failure) {
+absl::Status AsSettingsError(const absl::Status& failure) {
   constexpr std::array kSigns{"authentication failed", "no password supplied", "pg_hba.conf",
                               "does not exist",        "permission denied",    ": invalid ",
                               "certificate",           "does not support SSL"};

@@ -17,6 +17,6 @@ absl::StatusOr<std::string> ConnectionString(const std::string& url,
 
 // FAILED_PRECONDITION, naming the flag, if `failure` is permanent, such as a wrong password.
 // Otherwise `failure`. For a service that is starting.
-absl::Status BlameSettings(const absl::Status& failure);
+absl::Status AsSettingsError(const absl::Status& failure);
 
 }  // namespace serin::db

@@ -49,7 +49,7 @@ class Pool::Run final : public Transaction {
     return status;
   }
 
-  absl::Status StepAside(std::function<void()> meanwhile) override {
+  absl::Status RestartAfter(std::function<void()> meanwhile) override {
     before_restart = std::move(meanwhile);
     return Error(reasons::kDatabaseConflict, "the transaction has to wait");
   }

@@ -170,7 +170,7 @@ class PqxxTransaction final : public Transaction {
     return Catching([&] { tx_.exec(std::string(sql)); });
   }
 
-  absl::Status StepAside(std::function<void()> /*meanwhile*/) override {
+  absl::Status RestartAfter(std::function<void()> /*meanwhile*/) override {
     return absl::InternalError("only a pool's transaction can step aside");
   }
   std::any& Memo(const std::string& /*key*/) override { return no_memo_; }

@@ -43,7 +43,7 @@ class Transaction {
   // Returns an error that the work must return in turn. The transaction then rolls back,
   // `meanwhile` runs with no connection and no lock, and the work runs again. Only a Pool supports
   // this.
-  virtual absl::Status StepAside(std::function<void()> meanwhile) = 0;
+  virtual absl::Status RestartAfter(std::function<void()> meanwhile) = 0;
   // A value that survives from one run of the work to the next.
   virtual std::any& Memo(const std::string& key) = 0;
   // How long the work had waited when this run began. Zero if it neither queued nor restarted.
@@ -52,10 +52,10 @@ class Transaction {
   // The answer of `call`, which may wait for an outside service. The first use of each `key`
   // restarts the transaction and makes the call in between, so `call` must own what it uses.
   template <typename Answer>
-  absl::StatusOr<const Answer*> Outside(const std::string& key, std::function<Answer()> call) {
+  absl::StatusOr<const Answer*> CallOutside(const std::string& key, std::function<Answer()> call) {
     std::any& memo = Memo(key);
     if (memo.has_value()) return std::any_cast<Answer>(&memo);
-    return StepAside([&memo, call = std::move(call)] { memo = call(); });
+    return RestartAfter([&memo, call = std::move(call)] { memo = call(); });
   }
 };
 

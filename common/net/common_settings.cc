@@ -36,13 +36,13 @@ absl::StatusOr<CommonSettings> CommonSettings::Read() {
   if (const std::string path = absl::GetFlag(FLAGS_tls_ca_file); !path.empty()) {
     settings.authorities = std::make_shared<tls::Authorities>(path);
     RETURN_IF_ERROR(settings.authorities->Reload().status());
-    watched.authorities = settings.authorities->vetted_path();
+    watched.authorities = settings.authorities->validated_path();
   }
   if (!paths.chain.empty()) {
     settings.certificates = std::make_shared<tls::Certificates>(paths);
     RETURN_IF_ERROR(settings.certificates->Reload().status());
-    watched.chain = settings.certificates->vetted_chain_path();
-    watched.key = settings.certificates->vetted_key_path();
+    watched.chain = settings.certificates->validated_chain_path();
+    watched.key = settings.certificates->validated_key_path();
   }
   settings.to_admin = settings.to_others;
   settings.to_admin.server_name = absl::GetFlag(FLAGS_admin_tls_name);

@@ -37,7 +37,7 @@ absl::StatusOr<std::string> Gateway::Call(const rpc::Method& method, const Crede
   const std::string& user = principal.identity.user();
   ASSIGN_OR_RETURN(std::string bytes, receive(user));
   ASSIGN_OR_RETURN(const rpc::Request request,
-                   rpc::ParseInTurn(*in_flight_, user, method, bytes, deadline));
+                   rpc::ParseWithinBudget(*in_flight_, user, method, bytes, deadline));
   std::string().swap(bytes);
   return CallAs(principal, method, *request.message, deadline, reply_slot);
 }

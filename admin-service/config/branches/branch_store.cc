@@ -107,7 +107,7 @@ absl::Status HoldBranch(Write& write, const Namespace& branch, const ResourceNam
       {branch.id, holder.str()});
 }
 
-absl::Status LetGoOfBranch(db::Transaction& tx, const ResourceName& holder) {
+absl::Status EndBranchHold(db::Transaction& tx, const ResourceName& holder) {
   const absl::string_view column = ColumnFor(holder);
   return tx.Execute(absl::StrCat("UPDATE branches SET ", column, " = NULL WHERE ", column, " = $1"),
                     {holder.str()});

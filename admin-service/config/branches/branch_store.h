@@ -27,7 +27,7 @@ absl::Status EndBranch(Write& write, const Namespace& branch, v1::Branch::State 
 absl::Status HoldBranch(Write& write, const Namespace& branch, const ResourceName& holder);
 
 // Does nothing if `holder` holds no branch.
-absl::Status LetGoOfBranch(db::Transaction& tx, const ResourceName& holder);
+absl::Status EndBranchHold(db::Transaction& tx, const ResourceName& holder);
 
 // The salt of the hash that decides which clients a percentage rule picks.
 absl::StatusOr<std::string> SaltOf(db::Transaction& tx, const Namespace& branch);

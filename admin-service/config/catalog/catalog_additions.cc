@@ -102,7 +102,7 @@ absl::StatusOr<EnvironmentRecord> Catalog::AddEnvironment(const Id& env,
   AnnounceSettings(write_, name, id, fields);
   RETURN_IF_ERROR(AddMissingNamespaces("c.environment_id = $1", id));
   RETURN_IF_ERROR(AnnouncePublicNamespaces("e.id = $1", id, /*exist=*/true));
-  write_.Concerns(name);
+  write_.SetAuditResource(name);
   return FindEnvironment(tx(), name);
 }
 
@@ -126,7 +126,7 @@ absl::StatusOr<AppRecord> Catalog::AddApp(const Id& app, const v1::App& fields) 
                  fields.contact_name(), fields.contact_email(), write_.actor().credited()})
           .status());
   RETURN_IF_ERROR(AddDefinition({.app = app, .ns = DefaultNamespace()}, {}).status());
-  write_.Concerns(name);
+  write_.SetAuditResource(name);
   return FindApp(tx(), name);
 }
 
@@ -143,7 +143,7 @@ absl::StatusOr<ClusterRecord> Catalog::AddCluster(const ResourceName& name,
                              {app.id, env.id, name.cluster.str(), name.cluster.key(),
                               fields.description(), write_.actor().credited()}));
   RETURN_IF_ERROR(AddMissingNamespaces("c.id = $1", added.Int("id")));
-  write_.Concerns(name);
+  write_.SetAuditResource(name);
   return FindCluster(tx(), name);
 }
 
@@ -185,7 +185,7 @@ absl::StatusOr<DefinitionRecord> Catalog::AddDefinition(const ResourceName& name
                               fields.description(), write_.actor().credited()}));
   RETURN_IF_ERROR(AddMissingNamespaces("d.id = $1", added.Int("id")));
   RETURN_IF_ERROR(AnnouncePublicNamespaces("d.id = $1", added.Int("id"), /*exist=*/true));
-  write_.Concerns(name);
+  write_.SetAuditResource(name);
   return FindDefinition(tx(), name);
 }
 
@@ -215,7 +215,7 @@ absl::StatusOr<EnvironmentRecord> Catalog::Save(const EnvironmentRecord& env) {
   } else {
     write_.Exempt(Exemption::kEnvironment, env.name);
   }
-  write_.Concerns(env.name);
+  write_.SetAuditResource(env.name);
   return FindEnvironment(tx(), env.name);
 }
 

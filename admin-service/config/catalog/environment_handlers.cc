@@ -29,7 +29,7 @@ absl::StatusOr<v1::Environment> GetEnvironment(Read& read,
 
 absl::StatusOr<v1::Environment> UpdateEnvironment(Write& write,
                                                   const v1::UpdateEnvironmentRequest& request,
-                                                  const ShutOutFinder& find_refused_apps) {
+                                                  const RefusedAppsFinder& find_refused_apps) {
   ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
   ASSIGN_OR_RETURN(auto env, EnvironmentNamed(write, request.environment().name()));
   RETURN_IF_ERROR(CheckEtag(request.environment().etag(), env.resource.etag(), "the environment"));
@@ -55,14 +55,14 @@ absl::StatusOr<google::protobuf::Empty> DeleteEnvironment(
     Write& write, const v1::DeleteEnvironmentRequest& request) {
   ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
   ASSIGN_OR_RETURN(const auto env, EnvironmentNamed(write, request.name()));
-  write.Concerns(env.name);
+  write.SetAuditResource(env.name);
   RETURN_IF_ERROR(catalog.Remove(env, request.force()));
   return google::protobuf::Empty();
 }
 
 }  // namespace
 
-void AddEnvironmentHandlers(Router& router, const ShutOutFinder& find_refused_apps) {
+void AddEnvironmentHandlers(Router& router, const RefusedAppsFinder& find_refused_apps) {
   router.Add(CreateEnvironment);
   router.Add(GetEnvironment);
   router.Add(ListEnvironmentPage);

@@ -6,9 +6,9 @@
 namespace serin::admin {
 
 // Names the apps whose live clients are refused by an environment that has just been closed.
-using ShutOutFinder = std::function<absl::StatusOr<std::vector<std::string>>(
+using RefusedAppsFinder = std::function<absl::StatusOr<std::vector<std::string>>(
     db::Transaction&, const EnvironmentRecord&)>;
-void AddEnvironmentHandlers(Router& router, const ShutOutFinder& find_refused_apps);
+void AddEnvironmentHandlers(Router& router, const RefusedAppsFinder& find_refused_apps);
 // Called before an app is deleted, in the same write.
 using DeletionHook = std::function<absl::Status(Write&, const AppRecord&)>;
 void AddAppHandlers(Router& router, const RemovalGuard& guard, const DeletionHook& deletion_hook);

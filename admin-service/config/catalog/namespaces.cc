@@ -154,7 +154,7 @@ absl::StatusOr<Namespace> LockNamespace(Write& write, const ResourceName& name) 
   ASSIGN_OR_RETURN(Namespace ns, SelectNamespace(write.tx(), name, "FOR UPDATE OF n"));
   RETURN_IF_ERROR(CheckNotEnded(ns));
   RETURN_IF_ERROR(CheckNotHeld(ns, name.target(), write.actor()));
-  write.Concerns(ns.name);
+  write.SetAuditResource(ns.name);
   return ns;
 }
 

@@ -39,10 +39,10 @@ absl::Status CheckSecretsMayBeCopied(Write& write, const DraftOrRelease& source,
     return Error(reasons::kInvalidField, Quote(entry->key), " is secret in ",
                  source.ns.name.target(), ", so mark it as secret in ", to.name.target(), " first");
   }
-  write.Concerns(source.ns.name);
+  write.SetAuditResource(source.ns.name);
   write.AuditReveal(absl::StrCat("copied ", QuoteSome(keys), " to ", to.name.target()));
   write.BeginAuditRow();
-  write.Concerns(to.name);
+  write.SetAuditResource(to.name);
   return absl::OkStatus();
 }
 

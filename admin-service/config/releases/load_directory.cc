@@ -75,7 +75,7 @@ absl::StatusOr<Directory> LoadDirectory(db::Transaction& tx, int64_t environment
       changelog::ReadKeys(tx, environment_id, changelog::kAccessKeys, {apps.begin(), apps.end()}));
   for (const changelog::Entry& entry : access) {
     ASSIGN_OR_RETURN(const auto listed, changelog::DataOf<internal::v1::AccessKeys>(entry));
-    directory.SetHasKeys(entry.key, !listed.keys().empty());
+    directory.SetHasAccessKeys(entry.key, !listed.keys().empty());
   }
   return directory;
 }

@@ -98,7 +98,7 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
 
   ASSIGN_OR_RETURN(*outcome.mutable_release(),
                    InsertRelease(write, ns, proposal, changes, is_advance && !proposal.is_revert));
-  write.Concerns(ns.name.WithRelease(ns.current_release));
+  write.SetAuditResource(ns.name.WithRelease(ns.current_release));
   write.AuditReplacedValues(changes);
   ASSIGN_OR_RETURN(const internal::v1::ServedNamespace announced, Announce(write, ns));
   const absl::StatusOr<std::string> lockout =

@@ -19,7 +19,7 @@ absl::StatusOr<DefinitionRecord> DefinitionToChange(Write& write, const std::str
   // So that no cluster or override is added unchecked meanwhile.
   RETURN_IF_ERROR(Catalog::Lock(write).status());
   ASSIGN_OR_RETURN(DefinitionRecord definition, FindDefinition(write.tx(), name));
-  write.Concerns(definition.name);
+  write.SetAuditResource(definition.name);
   return definition;
 }
 

@@ -20,7 +20,7 @@ struct Import {
   // Reports a change, and begins its row in the audit trail.
   void Note(ReportedChange::Kind kind, const ResourceName& name, std::string summary) {
     write.BeginAuditRow();
-    write.Concerns(name);
+    write.SetAuditResource(name);
     ReportedChange& change = *response.add_changes();
     change.set_kind(kind);
     change.set_resource(name.str());

@@ -205,8 +205,8 @@ absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
                    changelog::ReadLineage(tx, {env.id, revision, report.epoch()}));
   ASSIGN_OR_RETURN(const auto earlier, changelog::ReadRestoreReports(tx, env.id));
   ASSIGN_OR_RETURN(auto pending, ReadPending(tx, env.id));
-  const Findings findings =
-      ClassifyReport(report, std::move(pending), changelog::HeardIn(earlier), lineage.history);
+  const Findings findings = ClassifyReport(report, std::move(pending),
+                                           changelog::ReportedHistory(earlier), lineage.history);
 
   internal::v1::ReportComparisonResponse response;
   // The leap also tells the other replicas that there is something to decide.

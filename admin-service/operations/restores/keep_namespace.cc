@@ -13,8 +13,8 @@
 #include "admin-service/config/releases/announce.h"
 #include "admin-service/config/releases/publisher.h"
 #include "admin-service/operations/restores/pause.h"
+#include "admin-service/secrets/encryption.h"
 #include "admin-service/secrets/mark_store.h"
-#include "admin-service/secrets/seal_store.h"
 #include "common/base/macros.h"
 
 namespace serin::admin::restores {

@@ -120,7 +120,7 @@ absl::StatusOr<std::string> DropRolloutOf(Write& write, const Namespace& branch)
   if (branch.rollout.empty()) return "";
   ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(branch.rollout));
   ASSIGN_OR_RETURN(RolloutRecord record, LockRollout(write.tx(), name));
-  RETURN_IF_ERROR(LetGoOfBranch(write.tx(), name));
+  RETURN_IF_ERROR(EndBranchHold(write.tx(), name));
   if (record.state.ended()) return "";
   record.state.Drop(UserNamed(write.actor().user),
                     "dropped after a restore, since its branch has moved on");

@@ -236,7 +236,7 @@ absl::Status Settle(Write& write, const Difference& difference, KeepResolution* 
     ASSIGN_OR_RETURN(std::string warning, Unpause(write, difference, keeper != nullptr));
     if (!warning.empty()) warnings.push_back(std::move(warning));
   }
-  write.Concerns(difference.name);
+  write.SetAuditResource(difference.name);
   return absl::OkStatus();
 }
 
@@ -259,7 +259,7 @@ absl::StatusOr<v1::ResolveRestoreResponse> ResolveRestore(
   for (const Difference& difference : differences) {
     if (keeps && difference.group != kPaused) RETURN_IF_ERROR(keeper.AddAppOf(difference));
   }
-  write.Concerns(filter);
+  write.SetAuditResource(filter);
   v1::ResolveRestoreResponse response;
   for (const Difference& difference : differences) {
     RETURN_IF_ERROR(Prefixed(difference.name.target(),

@@ -6,7 +6,7 @@
 #include "admin-service/config/releases/lost_namespace.h"
 #include "admin-service/core/conventions.h"
 #include "admin-service/core/lost_entries.h"
-#include "admin-service/fleet/reasons.h"
+#include "admin-service/fleet/rejection_reasons.h"
 #include "admin-service/identity/caller_rights.h"
 #include "admin-service/rollout/engine/lease_store.h"
 #include "admin-service/rollout/engine/start.h"
@@ -61,7 +61,7 @@ absl::StatusOr<RolloutRecord> LockToAct(Write& write, const rpc::Message& reques
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(text, {NameKind::kRollout}));
   ASSIGN_OR_RETURN(RolloutRecord record, LockRollout(write.tx(), name));
   RETURN_IF_ERROR(RequireOnTarget(write, v1::PERMISSION_RELEASE, record.run));
-  write.Concerns(record.run.name);
+  write.SetAuditResource(record.run.name);
   record.state.Advance();
   return record;
 }
@@ -179,7 +179,7 @@ absl::Status UnblockUndoAfterRestore(Write& write, const Publisher& publisher,
   if (!lost) return absl::OkStatus();
   ASSIGN_OR_RETURN(const Namespace ns, LockNamespace(write, record.run.target.Namespace()));
   RETURN_IF_ERROR(publisher.KeepLost(write, ns));
-  write.Concerns(name);
+  write.SetAuditResource(name);
   ASSIGN_OR_RETURN(record, LockRollout(write.tx(), name));
   record.state.Advance();
   if (!record.state.ended()) return absl::OkStatus();

@@ -32,13 +32,13 @@ absl::Status BeginHold(Write& write, const Namespace& branch, const PipelineRun&
 
 absl::Status EndHold(db::Transaction& tx, const PipelineRun& run, Actor starter) {
   ASSIGN_OR_RETURN(const bool narrows, HoldNarrowsRules(tx, run));
-  if (!narrows) return LetGoOfBranch(tx, run.name);
+  if (!narrows) return EndBranchHold(tx, run.name);
 
   starter.rollout = run.name.str();
   Write write(tx, std::move(starter), "rollout.ended", run.target.str());
   write.set_clearance({Clearance::Kind::kUnderWay});
   ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, run.target));
-  RETURN_IF_ERROR(LetGoOfBranch(tx, run.name));
+  RETURN_IF_ERROR(EndBranchHold(tx, run.name));
   write.Affects({Effect::Kind::kWidening, branch.name, "apply its rules to every client"});
   RETURN_IF_ERROR(Announce(write, branch).status());
   return write.Finish(absl::StrCat(R"({"rollout":")", run.name.str(), R"("})")).status();

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 
 #include "admin-service/config/releases/announce.h"
-#include "admin-service/fleet/census.h"
+#include "admin-service/fleet/client_visitor.h"
 #include "admin-service/fleet/lockout.h"
 #include "admin-service/rollout/pipelines/run_branch.h"
 #include "admin-service/secrets/admission.h"

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "admin-service/config/branches/branch_store.h"
-#include "admin-service/config/branches/fitness.h"
+#include "admin-service/config/branches/rollout_check.h"
 #include "admin-service/config/releases/publisher.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/rollout/engine/keyless_clients.h"
@@ -24,7 +24,7 @@ absl::StatusOr<ResourceName> BindToBranch(Write& write, const StartOptions& opti
                                           internal::v1::StoredRollout& stored) {
   v1::Rollout& rollout = *stored.mutable_rollout();
   ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, options.target));
-  ASSIGN_OR_RETURN(const auto warnings, CheckFitToRollOut(write, branch));
+  ASSIGN_OR_RETURN(const auto warnings, CheckCanRollOut(write, branch));
   RETURN_IF_ERROR(CheckCurrentRelease(branch, options.branch_release));
   rollout.set_branch_release(branch.current_release);
   rollout.mutable_warnings()->Add(warnings.begin(), warnings.end());
@@ -104,7 +104,7 @@ absl::StatusOr<v1::Rollout> CreateRollout(Write& write, const StageRegistry& reg
   RolloutState state(std::move(stored), now);
   state.Begin(plan);
   RETURN_IF_ERROR(InsertRollout(write, run, options.source, state, has_keys).status());
-  write.Concerns(run.name);
+  write.SetAuditResource(run.name);
   write.Affects(EffectOf(options, run.target, std::move(pinned)));
   v1::Rollout rollout = state.rollout();
   *rollout.mutable_source() = options.source;

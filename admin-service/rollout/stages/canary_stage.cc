@@ -31,18 +31,18 @@ absl::StatusOr<ResourceName> CanaryStage::WorkloadIn(db::Transaction& /*tx*/,
 absl::Status CanaryStage::CheckStart(Read& read, const PipelineRun& run) const {
   ASSIGN_OR_RETURN(const ResourceName name, WorkloadIn(read.tx(), run));
   ASSIGN_OR_RETURN(const Record record, workloads::FindWorkload(read.tx(), name));
-  return workloads::CheckNotSteered(read, record.blueprint);
+  return workloads::CheckNotSteered(read, record.desired);
 }
 
 // Without this, a change request to ratify one canary could be applied to the next.
 absl::StatusOr<std::string> CanaryStage::DescribeBasis(Read& read, const PipelineRun& run) const {
   ASSIGN_OR_RETURN(const ResourceName name, WorkloadIn(read.tx(), run));
   ASSIGN_OR_RETURN(const Record record, workloads::FindWorkload(read.tx(), name));
-  const workloads::DesiredState& desired = record.blueprint;
+  const workloads::DesiredState& desired = record.desired;
   std::string basis =
-      absl::StrCat("Workload ", desired.id(), " is at generation ", desired.intent.generation(),
+      absl::StrCat("Workload ", desired.id(), " is at generation ", desired.spec.generation(),
                    ", and runs ", desired.DeploymentName(desired.stable().iteration()));
-  if (desired.intent.has_canary()) {
+  if (desired.spec.has_canary()) {
     absl::StrAppend(&basis, " with the canary ",
                     desired.DeploymentName(desired.canary().iteration()));
   }
@@ -63,7 +63,7 @@ bool CanaryStage::IsStillWanted(const workloads::DesiredState& desired,
 
 std::string CanaryStage::Outcome(const workloads::DesiredState& desired) const {
   return absl::StrCat(desired.DeploymentName(desired.canary().iteration()), " has ",
-                      desired.intent.canary().weight(), "% of the traffic");
+                      desired.spec.canary().weight(), "% of the traffic");
 }
 
 absl::StatusOr<Progress> CanaryStage::Tick(StageContext& context) const {
@@ -72,11 +72,11 @@ absl::StatusOr<Progress> CanaryStage::Tick(StageContext& context) const {
   if (memory.workload().empty()) {
     ASSIGN_OR_RETURN(const ResourceName name, WorkloadIn(context.read().tx(), context.run()));
     ASSIGN_OR_RETURN(Record record, workloads::LockWorkload(context.write(), name));
-    memory.set_workload(record.blueprint.name.str());
-    memory.set_weight(record.blueprint.intent.canary().weight());
-    memory.set_header(record.blueprint.intent.canary().header());
+    memory.set_workload(record.desired.name.str());
+    memory.set_weight(record.desired.spec.canary().weight());
+    memory.set_header(record.desired.spec.canary().header());
     ASSIGN_OR_RETURN(const workloads::Warnings warnings, Begin(context, record));
-    memory.set_uid(record.blueprint.canary().uid());
+    memory.set_uid(record.desired.canary().uid());
     context.memory() = memory.SerializeAsString();
     Progress begun = Progress::Waiting(absl::StrJoin(warnings, "; "), kWorkloadPoll);
     begun.emits_event = !warnings.empty();
@@ -85,10 +85,10 @@ absl::StatusOr<Progress> CanaryStage::Tick(StageContext& context) const {
 
   ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(memory.workload()));
   ASSIGN_OR_RETURN(const Record record, workloads::FindWorkload(context.read().tx(), name));
-  if (!IsStillWanted(record.blueprint, memory))
+  if (!IsStillWanted(record.desired, memory))
     return Progress::Failed("the canary was retracted by hand");
   const workloads::WorkloadStatus& status = record.status;
-  if (status.settled()) return Progress::Done(Outcome(record.blueprint));
+  if (status.settled()) return Progress::Done(Outcome(record.desired));
   const bool is_unreachable = status.trouble() == v1::Workload::TROUBLE_UNREACHABLE;
   if (status.trouble() != v1::Workload::TROUBLE_UNSPECIFIED && !is_unreachable) {
     return Progress::Failed(status.message());
@@ -102,7 +102,7 @@ absl::StatusOr<Progress> CanaryStage::Tick(StageContext& context) const {
 
 absl::StatusOr<bool> CanaryStage::BeginUndo(StageContext& context, const Memory& memory,
                                             Record& record) const {
-  if (memory.uid().empty() || record.blueprint.canary().uid() != memory.uid()) return false;
+  if (memory.uid().empty() || record.desired.canary().uid() != memory.uid()) return false;
   RETURN_IF_ERROR(workloads::Retract(context.write(), record));
   return true;
 }
@@ -124,9 +124,9 @@ absl::StatusOr<Progress> CanaryStage::Undo(StageContext& context) const {
     context.memory() = memory.SerializeAsString();
   }
 
-  const workloads::DesiredState& desired = record->blueprint;
+  const workloads::DesiredState& desired = record->desired;
   if (record->status.settled()) {
-    return Progress::Done(desired.intent.has_canary()
+    return Progress::Done(desired.spec.has_canary()
                               ? CanaryStage::Outcome(desired)
                               : desired.DeploymentName(desired.stable().iteration()) +
                                     " has all the traffic, and no other version is left");

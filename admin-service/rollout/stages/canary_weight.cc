@@ -27,8 +27,8 @@ class CanaryWeightStage final : public CanaryStage {
   absl::StatusOr<bool> BeginUndo(StageContext& context, const Memory& memory,
                                  Record& record) const override {
     // The rollout's own canary is going anyway, so its traffic need not leave in steps.
-    if (!IsStillWanted(record.blueprint, memory) ||
-        record.blueprint.intent.canary().rollout() == context.run().name.str()) {
+    if (!IsStillWanted(record.desired, memory) ||
+        record.desired.spec.canary().rollout() == context.run().name.str()) {
       return CanaryStage::BeginUndo(context, memory, record);
     }
     v1::SetCanaryWeightRequest before;

@@ -31,8 +31,8 @@ class DeployCanaryStage final : public CanaryStage {
     absl::StatusOr<Record> record = workloads::FindWorkload(read.tx(), name);
     RETURN_IF_ERROR(workloads::AsRefusalOfCanary(record.status()));
     RETURN_IF_ERROR(
-        workloads::ApplyCanaryRequest(request_, file_, record->status, record->blueprint).status());
-    return workloads::CheckNotSteered(read, record->blueprint);
+        workloads::ApplyCanaryRequest(request_, file_, record->status, record->desired).status());
+    return workloads::CheckNotSteered(read, record->desired);
   }
 
  private:

@@ -24,7 +24,7 @@
 namespace serin::admin {
 namespace {
 
-using internal::v1::GateWatch;
+using internal::v1::HealthGateMemory;
 
 constexpr absl::Duration kEvaluationInterval = absl::Milliseconds(200);
 constexpr absl::Duration kLongestUsualInterval = absl::Seconds(15);
@@ -84,9 +84,9 @@ class HealthGateStage final : public Stage {
   }
 
   absl::StatusOr<Progress> Tick(StageContext& context) const override {
-    GateWatch memory;
+    HealthGateMemory memory;
     if (!memory.ParseFromString(context.memory())) return absl::DataLossError("damaged state");
-    const GateWatch before = memory;
+    const HealthGateMemory before = memory;
     ASSIGN_OR_RETURN(const Evaluation evaluation, context.run().target.branch.empty()
                                                       ? EvaluateWithoutBranch(context, memory)
                                                       : EvaluateBranch(context, memory));
@@ -124,7 +124,8 @@ class HealthGateStage final : public Stage {
     return workloads::LoadPodHealth(context.read().tx(), context.run().name, context.now());
   }
 
-  absl::StatusOr<Evaluation> EvaluateWithoutBranch(StageContext& context, GateWatch& memory) const {
+  absl::StatusOr<Evaluation> EvaluateWithoutBranch(StageContext& context,
+                                                   HealthGateMemory& memory) const {
     Evidence evidence{
         .elapsed = context.elapsed(), .period = kEvaluationInterval, .has_branch = false};
     ASSIGN_OR_RETURN(evidence.pods, PodsOf(context));
@@ -133,7 +134,7 @@ class HealthGateStage final : public Stage {
     return Evaluation{Judge(criteria_, evidence, memory)};
   }
 
-  absl::StatusOr<Evaluation> EvaluateBranch(StageContext& context, GateWatch& memory) const {
+  absl::StatusOr<Evaluation> EvaluateBranch(StageContext& context, HealthGateMemory& memory) const {
     const absl::Time began = absl::Now();
     db::Transaction& tx = context.read().tx();
     ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
@@ -169,7 +170,7 @@ class HealthGateStage final : public Stage {
   // A new release of the parent changes what the branch's clients run, so the evidence so far is
   // stale.
   static std::string RestartIfParentMoved(StageContext& context, const Namespace& branch,
-                                          GateWatch& memory) {
+                                          HealthGateMemory& memory) {
     const int64_t release = branch.root().current_release;
     const bool is_first = memory.since_micros() == 0;
     if (!is_first && memory.parent_release() == release) return "";
@@ -182,7 +183,7 @@ class HealthGateStage final : public Stage {
     return absl::StrCat("the parent is at release ", release, " now, so the bake starts again; ");
   }
 
-  absl::Duration IntervalFor(const v1::Gate& gate, const GateWatch::Probe& probe) const {
+  absl::Duration IntervalFor(const v1::Gate& gate, const HealthGateMemory::Probe& probe) const {
     const absl::Duration usual =
         std::clamp(criteria_.bake / 10, absl::Seconds(1), kLongestUsualInterval);
     if (!gate.has_interval()) return usual;
@@ -194,10 +195,10 @@ class HealthGateStage final : public Stage {
 
   // Asks the stored gate when it is due, and takes its answer when that has come.
   absl::Status Probe(StageContext& context, const std::string& id, const Evidence& evidence,
-                     GateWatch& memory) const {
+                     HealthGateMemory& memory) const {
     db::Transaction& tx = context.read().tx();
     const PipelineRun& run = context.run();
-    GateWatch::Probe& probe = (*memory.mutable_probes())[id];
+    HealthGateMemory::Probe& probe = (*memory.mutable_probes())[id];
     const int64_t now_ms = absl::ToInt64Milliseconds(context.elapsed());
     const absl::StatusOr<v1::Gate> gate = context.PinnedGate(Id(id));
     absl::StatusOr<outbound::Request> request =

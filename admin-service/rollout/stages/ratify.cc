@@ -52,7 +52,7 @@ class RatifyStage final : public CanaryStage {
 
   absl::StatusOr<bool> BeginUndo(StageContext& context, const Memory& memory,
                                  Record& record) const override {
-    if (record.blueprint.stable().uid() != memory.uid()) {
+    if (record.desired.stable().uid() != memory.uid()) {
       return CanaryStage::BeginUndo(context, memory, record);
     }
     RETURN_IF_ERROR(workloads::Undo(context.write(), publisher_, /*force=*/true, record).status());

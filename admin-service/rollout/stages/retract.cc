@@ -14,7 +14,7 @@ class RetractStage final : public CanaryStage {
 
  private:
   absl::StatusOr<workloads::Warnings> Begin(StageContext& context, Record& record) const override {
-    if (!record.blueprint.intent.has_canary()) return workloads::Warnings{"there is no canary"};
+    if (!record.desired.spec.has_canary()) return workloads::Warnings{"there is no canary"};
     RETURN_IF_ERROR(workloads::Retract(context.write(), record));
     return workloads::Warnings();
   }

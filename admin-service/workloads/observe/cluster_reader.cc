@@ -45,12 +45,12 @@ absl::StatusOr<ClusterReader::Result> ClusterReader::Observe(const DesiredState&
 absl::StatusOr<const absl::StatusOr<ObservedObjects>*> ClusterReader::ObserveForHandler(
     db::Transaction& tx, const DesiredState& desired) const {
   const auto observe = [this, desired]() -> absl::StatusOr<ObservedObjects> {
-    ASSIGN_OR_RETURN(Result read, Observe(desired, desired.intent.has_canary(),
+    ASSIGN_OR_RETURN(Result read, Observe(desired, desired.spec.has_canary(),
                                           absl::Now() + kHandlerTimeout, {}));
     return std::move(read.objects);
   };
-  return tx.Outside<absl::StatusOr<ObservedObjects>>(
-      absl::StrCat(desired.name.str(), " ", desired.intent.generation()), observe);
+  return tx.CallOutside<absl::StatusOr<ObservedObjects>>(
+      absl::StrCat(desired.name.str(), " ", desired.spec.generation()), observe);
 }
 
 }  // namespace serin::admin::workloads

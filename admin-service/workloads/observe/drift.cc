@@ -32,9 +32,9 @@ void AddVersionDrift(const ObservedState& observed, const Version& version,
             : absl::StrCat(name, " runs ", QuoteSome(ImagesIn(live)), ", not ", QuoteSome(images)));
   }
   if (&version == &desired.stable() && observed.AutoscalerOf(version) == nullptr &&
-      DesiredPods(live) != desired.intent.replicas()) {
-    drift.push_back(absl::StrCat(name, " is scaled to ", DesiredPods(live), ", not ",
-                                 desired.intent.replicas()));
+      DesiredPods(live) != desired.spec.replicas()) {
+    drift.push_back(
+        absl::StrCat(name, " is scaled to ", DesiredPods(live), ", not ", desired.spec.replicas()));
   }
 }
 

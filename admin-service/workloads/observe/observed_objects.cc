@@ -87,7 +87,7 @@ absl::StatusOr<ObservedObjects> ObserveObjects(kube::Api& api, const DesiredStat
   ASSIGN_OR_RETURN(objects.service, api.Get(Kind::kService, desired.id()));
   ASSIGN_OR_RETURN(objects.destination_rule, api.Get(Kind::kDestinationRule, desired.id()));
   std::vector<Route> routes = desired.routes();
-  const auto& former = desired.intent.former_routes();
+  const auto& former = desired.spec.former_routes();
   routes.insert(routes.end(), former.begin(), former.end());
   for (const Route& route : routes) {
     ASSIGN_OR_RETURN(objects.virtual_services[route.virtual_service()],

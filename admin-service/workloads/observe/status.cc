@@ -17,7 +17,7 @@ void UpdateCanaryStatus(const ObservedState& observed, WorkloadStatus::Canary& s
   const bool is_autoscaled = observed.AutoscalerOf(desired.stable()) != nullptr ||
                              observed.AutoscalerOf(desired.canary()) != nullptr;
   const int64_t stable_pods = DesiredPods(observed.DeploymentOf(desired.stable()));
-  const int32_t wanted = is_autoscaled ? 1 : desired.intent.replicas();
+  const int32_t wanted = is_autoscaled ? 1 : desired.spec.replicas();
   seen.set_full_size(std::max({seen.full_size(), static_cast<int32_t>(stable_pods), wanted}));
 
   const Json& deployment = observed.DeploymentOf(desired.canary());
@@ -57,8 +57,8 @@ v1::Workload::Version Shown(const DesiredState& desired, const Version& version,
 }  // namespace
 
 void ResetStaleStatus(const DesiredState& desired, WorkloadStatus& status) {
-  if (status.generation() != desired.intent.generation()) {
-    status.set_generation(desired.intent.generation());
+  if (status.generation() != desired.spec.generation()) {
+    status.set_generation(desired.spec.generation());
     status.set_settled(false);
     status.clear_start_micros();
     status.clear_message();
@@ -92,7 +92,7 @@ void UpdateStatus(const ObservedState& observed, absl::Time now, WorkloadStatus&
     }
   }
   status.mutable_template_hashes()->swap(hashes);
-  if (desired.intent.has_canary()) {
+  if (desired.spec.has_canary()) {
     UpdateCanaryStatus(observed, *status.mutable_canary());
     const Json& deployment = observed.DeploymentOf(desired.canary());
     const auto written = status.template_hashes().find(desired.canary().uid());
@@ -120,7 +120,7 @@ void RecordFailure(const absl::Status& failure, WorkloadStatus& status) {
 
 v1::Workload Show(const DesiredState& desired, WorkloadStatus status) {
   ResetStaleStatus(desired, status);
-  const WorkloadSpec& spec = desired.intent;
+  const WorkloadSpec& spec = desired.spec;
   v1::Workload shown;
   shown.set_name(desired.name.str());
   shown.set_state(spec.state());

@@ -4,7 +4,7 @@
 
 #include "absl/strings/match.h"
 
-#include "admin-service/fleet/reasons.h"
+#include "admin-service/fleet/rejection_reasons.h"
 #include "admin-service/workloads/spec/objects.h"
 #include "common/base/quote.h"
 
@@ -72,7 +72,7 @@ class Planner {
     const int64_t live_size = DesiredPods(observed_.DeploymentOf(stable_));
     const bool is_autoscaled = observed_.AutoscalerOf(stable_) != nullptr && live_size > 0;
     MaybeAction deploy =
-        actions_.Deploy(stable_, is_autoscaled ? live_size : desired_.intent.replicas());
+        actions_.Deploy(stable_, is_autoscaled ? live_size : desired_.spec.replicas());
     // If the name is somebody else's, not even a Service is made for it.
     if (deploy && !deploy->write) return deploy;
     if (MaybeAction action = actions_.KeepService()) return action;
@@ -80,7 +80,7 @@ class Planner {
     if (MaybeAction action = actions_.AwaitPods(stable_)) return action;
     if (MaybeAction action = actions_.AddSubset(stable_)) return action;
     if (MaybeAction action = actions_.RouteAs({})) return action;
-    for (const Route& former : desired_.intent.former_routes()) {
+    for (const Route& former : desired_.spec.former_routes()) {
       const auto is_same = [&former](const Route& route) {
         return route.virtual_service() == former.virtual_service();
       };
@@ -123,7 +123,7 @@ class Planner {
   MaybeAction Delete() const {
     // Its first release was refused, so every object with its names is somebody else's.
     if (observed_.IsNameTaken(stable_) && !stable_.has_run()) return std::nullopt;
-    for (const Route& route : desired_.intent.former_routes()) {
+    for (const Route& route : desired_.spec.former_routes()) {
       if (MaybeAction action = actions_.RemoveEntry(route)) return action;
     }
     for (const Route& route : desired_.routes()) {
@@ -179,7 +179,7 @@ class Planner {
   MaybeAction BringUpCanary() const {
     const Split wanted = WantedSplit(desired_);
     const int64_t size = CanarySize(FullSize(), wanted.weight);
-    const bool has_branch = !desired_.intent.canary().branch().empty();
+    const bool has_branch = !desired_.spec.canary().branch().empty();
     if (has_branch && branch_status_.deleted) {
       return Wait("the canary's branch has been deleted; retract it", Workload::TROUBLE_REFUSED);
     }

@@ -10,7 +10,7 @@
 namespace serin::admin::workloads {
 
 absl::StatusOr<std::string> Preview(DesiredState desired) {
-  WorkloadSpec& spec = desired.intent;
+  WorkloadSpec& spec = desired.spec;
   if (desired.state() == v1::Workload::STATE_DELETING) return "";
   if (desired.state() == v1::Workload::STATE_RATIFYING) *spec.mutable_stable() = desired.canary();
   if (desired.state() != v1::Workload::STATE_CANARY) {

@@ -77,7 +77,7 @@ SafeActions::SafeActions(const ObservedState& observed, WorkloadStatus& status, 
 // Ties a condition to this generation. An earlier one's may have ended and begun again unseen, if a
 // crash lost the status updates in between.
 std::string SafeActions::InThisChange(absl::string_view condition) const {
-  return absl::StrCat(condition, " in ", desired_.intent.generation());
+  return absl::StrCat(condition, " in ", desired_.spec.generation());
 }
 
 absl::Duration SafeActions::Elapsed() const {

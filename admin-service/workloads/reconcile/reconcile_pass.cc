@@ -46,9 +46,9 @@ class ReconcilePass {
 
   absl::StatusOr<bool> Run(const ClusterReader& cluster_reader, const std::stop_token& stop) {
     const std::string last_message = status().message();
-    const bool with_pods = !status().settled() || record_.blueprint.intent.has_canary();
+    const bool with_pods = !status().settled() || record_.desired.spec.has_canary();
     absl::StatusOr<ClusterReader::Result> read =
-        cluster_reader.Observe(record_.blueprint, with_pods, absl::Now() + kClusterTimeout, stop);
+        cluster_reader.Observe(record_.desired, with_pods, absl::Now() + kClusterTimeout, stop);
     // Being cut short says nothing of the cluster.
     if (stop.stop_requested()) return false;
     RETURN_IF_ERROR(InSession(session_, [&](db::Transaction& tx) { return Plan(tx, read); }));
@@ -60,7 +60,7 @@ class ReconcilePass {
     }
     LOG_IF(WARNING, status().trouble() != v1::Workload::TROUBLE_UNSPECIFIED &&
                         status().message() != last_message)
-        << record_.blueprint.name.str() << ": " << Quote(status().message(), kMostLoggedBytes);
+        << record_.desired.name.str() << ": " << Quote(status().message(), kMostLoggedBytes);
     return run_again_;
   }
 
@@ -91,7 +91,7 @@ class ReconcilePass {
   }
 
   absl::Status Act(db::Transaction& tx, const ClusterReader::Result& read) {
-    const ObservedState observed(record_.blueprint, read.objects);
+    const ObservedState observed(record_.desired, read.objects);
     UpdateStatus(observed, now_, status());
     CanaryBranchStatus branch_status;
     if (!status().settled()) {
@@ -101,7 +101,7 @@ class ReconcilePass {
     if (!action) return status().settled() ? absl::OkStatus() : Settle(tx);
 
     // So that a canary whose traffic RepairRoutes took away gets it back once it is healthy.
-    if (record_.blueprint.intent.has_canary()) status().set_settled(false);
+    if (record_.desired.spec.has_canary()) status().set_settled(false);
     status().set_message(action->message);
     status().set_trouble(action->trouble);
     wait_left_ = action->requeue_after;
@@ -115,8 +115,7 @@ class ReconcilePass {
 
   absl::Status Apply(kube::Api& api, const kube::ObjectWrite& write) {
     const absl::StatusOr<bool> applied = api.Apply(write);
-    LOG_IF(INFO, applied.value_or(false))
-        << record_.blueprint.name.str() << ": " << write.Describe();
+    LOG_IF(INFO, applied.value_or(false)) << record_.desired.name.str() << ": " << write.Describe();
     run_again_ = applied.ok();
     return applied.status();
   }
@@ -125,7 +124,8 @@ class ReconcilePass {
     ASSIGN_OR_RETURN(const bool is_wanted, IsUnchanged(tx, record_, /*lock=*/true));
     if (!is_wanted) return absl::OkStatus();
     WorkloadRecord finished = record_;
-    absl::Status result = Attempt(tx, [&] { return FinishChange(tx, publisher_, finished); });
+    absl::Status result =
+        TryInSavepoint(tx, [&] { return FinishChange(tx, publisher_, finished); });
     if (IsDatabaseTrouble(result)) return result;
     if (!result.ok()) {
       RecordFailure(result, status());
@@ -139,7 +139,7 @@ class ReconcilePass {
   }
 
   absl::StatusOr<absl::Duration> RequeueAfter(db::Transaction& tx) {
-    const WorkloadSpec& spec = record_.blueprint.intent;
+    const WorkloadSpec& spec = record_.desired.spec;
     // The caller runs again by itself. This is for when it has done so too often, or dies.
     if (run_again_) return kCanaryResync;
     if (status().settled()) {

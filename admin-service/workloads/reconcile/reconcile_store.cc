@@ -33,7 +33,7 @@ absl::StatusOr<bool> IsUnchanged(db::Transaction& tx, const WorkloadRecord& reco
       absl::StrCat("SELECT true FROM workloads WHERE id = $1 AND generation = $2",
                    lock ? " FOR NO KEY UPDATE" : "");
   ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query(sql, {record.id, record.blueprint.intent.generation()}));
+                   tx.Query(sql, {record.id, record.desired.spec.generation()}));
   return !rows.empty();
 }
 
@@ -43,9 +43,9 @@ absl::Status SaveStatus(db::Transaction& tx, const WorkloadRecord& record,
     UPDATE workloads SET sight = $2, resting = $5 AND generation = $3,
       wake_time = clock_timestamp() + (generation = $3)::int * $4 * interval '1 millisecond'
     WHERE id = $1)sql";
-  const bool only_watched = record.status.settled() && !record.blueprint.intent.has_canary();
+  const bool only_watched = record.status.settled() && !record.desired.spec.has_canary();
   return tx.Execute(kSql, {record.id, db::Bytes{record.status.SerializeAsString()},
-                           record.blueprint.intent.generation(),
+                           record.desired.spec.generation(),
                            absl::ToInt64Milliseconds(requeue_after), only_watched});
 }
 

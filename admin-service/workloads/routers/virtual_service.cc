@@ -78,7 +78,7 @@ bool LeadsOnlyToService(const DesiredState& desired, const Json& entry) {
 // The paths that the entry may still have, in this VirtualService.
 std::vector<std::string> FormerPaths(const DesiredState& desired, const Route& route) {
   std::vector<std::string> paths;
-  for (const Route& former : desired.intent.former_routes()) {
+  for (const Route& former : desired.spec.former_routes()) {
     if (former.virtual_service() == route.virtual_service() && PathOf(former) != PathOf(route)) {
       paths.push_back(PathOf(former));
     }
@@ -236,7 +236,7 @@ std::string HeaderOf(const Json& header_entry, const Json& entry) {
 Split WantedSplit(const DesiredState& desired) {
   if (desired.state() == v1::Workload::STATE_RATIFYING) return {100};
   if (desired.state() != v1::Workload::STATE_CANARY) return {};
-  return {desired.intent.canary().weight(), desired.intent.canary().header()};
+  return {desired.spec.canary().weight(), desired.spec.canary().header()};
 }
 
 absl::StatusOr<Json> WithEntry(const DesiredState& desired, const Route& route, const Split& split,

@@ -22,7 +22,7 @@ std::string DesiredState::DeploymentName(int64_t iteration) const {
 }
 
 kube::Labels DesiredState::PodLabels() const {
-  return {intent.pod_labels().begin(), intent.pod_labels().end()};
+  return {spec.pod_labels().begin(), spec.pod_labels().end()};
 }
 
 kube::Labels DesiredState::PodLabels(int64_t iteration) const {
@@ -33,8 +33,8 @@ kube::Labels DesiredState::PodLabels(int64_t iteration) const {
 
 std::vector<Route> DesiredState::routes() const {
   std::vector<Route> all;
-  if (intent.has_gateway()) all.push_back(intent.gateway());
-  if (intent.mesh()) {
+  if (spec.has_gateway()) all.push_back(spec.gateway());
+  if (spec.mesh()) {
     all.emplace_back().set_gateway(kMeshGateway);
     all.back().set_virtual_service(id());
   }
@@ -42,7 +42,7 @@ std::vector<Route> DesiredState::routes() const {
 }
 
 std::vector<const Version*> DesiredState::versions() const {
-  if (intent.has_canary()) return {&stable(), &canary()};
+  if (spec.has_canary()) return {&stable(), &canary()};
   return {&stable()};
 }
 

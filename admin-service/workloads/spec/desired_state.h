@@ -16,7 +16,7 @@ namespace serin::admin::workloads {
 
 using kube::Json;
 using WorkloadSpec = internal::v1::WorkloadSpec;
-using WorkloadStatus = internal::v1::WorkloadSight;
+using WorkloadStatus = internal::v1::WorkloadStatus;
 using Version = internal::v1::WorkloadVersion;
 // A mesh route is one whose gateway is kMeshGateway. It has no host or path.
 using Route = v1::GatewayRoute;
@@ -33,9 +33,9 @@ inline std::string SubsetName(int64_t iteration) { return absl::StrCat(kSubsetPr
 // from the two.
 struct DesiredState {
   const std::string& id() const { return name.workload.key(); }
-  v1::Workload::State state() const { return intent.state(); }
-  const Version& stable() const { return intent.stable(); }
-  const Version& canary() const { return intent.canary().version(); }
+  v1::Workload::State state() const { return spec.state(); }
+  const Version& stable() const { return spec.stable(); }
+  const Version& canary() const { return spec.canary().version(); }
 
   kube::NamespaceRef namespace_ref() const {
     return {binding.namespace_(), binding.istio_version()};
@@ -52,7 +52,7 @@ struct DesiredState {
   std::vector<const Version*> versions() const;
 
   ResourceName name;
-  WorkloadSpec intent;
+  WorkloadSpec spec;
   v1::Binding binding;
 };
 

@@ -120,8 +120,8 @@ absl::StatusOr<DesiredState> NewDesiredState(const ResourceName& name, const v1:
   DesiredState desired{.binding = binding};
   ASSIGN_OR_RETURN(desired.name, ResourceName::Parse(binding.name()));
   desired.name.workload = Id(id);
-  desired.intent.set_name(desired.name.str());
-  (*desired.intent.mutable_pod_labels())["app"] = id;
+  desired.spec.set_name(desired.name.str());
+  (*desired.spec.mutable_pod_labels())["app"] = id;
   return desired;
 }
 
@@ -129,7 +129,7 @@ absl::Status CheckNoCanaryOrDeletion(const DesiredState& desired, absl::string_v
   if (desired.state() == Workload::STATE_DELETING) {
     return Error(reasons::kWorkloadDeleting, Describe(desired.name), " is being deleted");
   }
-  if (!desired.intent.has_canary()) return absl::OkStatus();
+  if (!desired.spec.has_canary()) return absl::OkStatus();
   return Error(reasons::kCanaryInProgress, what, " needs no canary in progress, but ",
                Describe(desired.name), " has ",
                desired.DeploymentName(desired.canary().iteration()),
@@ -146,7 +146,7 @@ absl::Status CheckHasRoute(const DesiredState& desired) {
 absl::Status CheckCanaryIs(const DesiredState& desired,
                            std::initializer_list<Workload::State> states) {
   if (std::ranges::count(states, desired.state()) > 0) return absl::OkStatus();
-  if (!desired.intent.has_canary()) {
+  if (!desired.spec.has_canary()) {
     return Error(reasons::kNoCanary, Describe(desired.name), " has no canary");
   }
   return Error(reasons::kNoCanary, "the canary of ", Describe(desired.name), " is being ",
@@ -154,7 +154,7 @@ absl::Status CheckCanaryIs(const DesiredState& desired,
 }
 
 void ReplaceStableVersion(const std::string& manifest, DesiredState& desired) {
-  Version& stable = *desired.intent.mutable_stable();
+  Version& stable = *desired.spec.mutable_stable();
   // The canary label is no longer needed, but removing only that would restart the pods.
   if (manifest != stable.manifest()) {
     stable.set_manifest(manifest);
@@ -163,7 +163,7 @@ void ReplaceStableVersion(const std::string& manifest, DesiredState& desired) {
     stable.clear_restored();
   }
   stable.set_uid(crypto::RandomHex(kReleaseUidBytes));
-  desired.intent.set_state(Workload::STATE_RELEASING);
+  desired.spec.set_state(Workload::STATE_RELEASING);
 }
 
 absl::StatusOr<Warnings> ApplyReleaseRequest(const v1::DeployWorkloadRequest& request,
@@ -172,10 +172,10 @@ absl::StatusOr<Warnings> ApplyReleaseRequest(const v1::DeployWorkloadRequest& re
   RETURN_IF_ERROR(CheckNoCanaryOrDeletion(desired, "a normal release, or scaling,"));
   Warnings warnings;
   ASSIGN_OR_RETURN(const Json manifest, ManifestAfter(request.pods(), file, desired, warnings));
-  RETURN_IF_ERROR(SetReplicas(request, file, desired.intent));
-  RETURN_IF_ERROR(SetPort(request, manifest, desired.intent, warnings));
+  RETURN_IF_ERROR(SetReplicas(request, file, desired.spec));
+  RETURN_IF_ERROR(SetPort(request, manifest, desired.spec, warnings));
   RETURN_IF_ERROR(SetRoutes(request, desired));
-  if (!request.has_port()) WarnOfOtherPort(manifest, desired.intent, warnings);
+  if (!request.has_port()) WarnOfOtherPort(manifest, desired.spec, warnings);
   if (kube::TextAt(manifest, "spec.strategy.type") == "Recreate") {
     warnings.emplace_back("with the strategy Recreate, a normal release leaves no pod for a while");
   }
@@ -184,11 +184,11 @@ absl::StatusOr<Warnings> ApplyReleaseRequest(const v1::DeployWorkloadRequest& re
 }
 
 void AddCanaryVersion(const std::string& manifest, DesiredState& desired) {
-  Version& version = *desired.intent.mutable_canary()->mutable_version();
+  Version& version = *desired.spec.mutable_canary()->mutable_version();
   version.set_iteration(desired.stable().iteration() + 1);
   version.set_uid(crypto::RandomHex(kReleaseUidBytes));
   version.set_manifest(manifest);
-  desired.intent.set_state(Workload::STATE_CANARY);
+  desired.spec.set_state(Workload::STATE_CANARY);
 }
 
 absl::StatusOr<Warnings> ApplyCanaryRequest(const v1::StartCanaryRequest& request,
@@ -203,7 +203,7 @@ absl::StatusOr<Warnings> ApplyCanaryRequest(const v1::StartCanaryRequest& reques
   Warnings warnings;
   ASSIGN_OR_RETURN(const Json manifest, ManifestAfter(request.pods(), file, desired, warnings));
 
-  WorkloadSpec& spec = desired.intent;
+  WorkloadSpec& spec = desired.spec;
   if (file && file->replicas && *file->replicas != spec.replicas()) {
     warnings.emplace_back("the manifest's replicas are not used: scale in a normal release");
   }

@@ -90,7 +90,7 @@ absl::Status CheckForeignService(const DesiredState& desired, const Json& live) 
     return refuse("does not select the pods of every version");
   }
   if (ServicePortOf(desired, live) != 0) return absl::OkStatus();
-  return refuse(absl::StrCat("has no port that leads to ", desired.intent.port()));
+  return refuse(absl::StrCat("has no port that leads to ", desired.spec.port()));
 }
 
 }  // namespace
@@ -106,7 +106,7 @@ Json NewSerinObject(kube::Kind kind, const std::string& name, const DesiredState
 }
 
 bool IsOwn(const Json& object, const DesiredState& desired) {
-  const std::string& adopted = desired.intent.adopted_uid();
+  const std::string& adopted = desired.spec.adopted_uid();
   return Annotation(object, kOwnerAnnotation) == desired.name.key() ||
          (!adopted.empty() && TextAt(object, "metadata.uid") == adopted);
 }
@@ -157,11 +157,11 @@ absl::StatusOr<Json> ServiceFor(const DesiredState& desired, const Json& live) {
   const auto port = std::ranges::find_if(
       ports, [](const Json& one) { return NumberAt(one, "port") == kServicePort; });
   if (port != ports.end()) {
-    (*port)["targetPort"] = desired.intent.port();
+    (*port)["targetPort"] = desired.spec.port();
   } else {
     // Istio takes the protocol from the name.
     ports.push_back(
-        {{"name", "http"}, {"port", kServicePort}, {"targetPort", desired.intent.port()}});
+        {{"name", "http"}, {"port", kServicePort}, {"targetPort", desired.spec.port()}});
   }
   return service;
 }
@@ -171,11 +171,11 @@ int64_t ServicePortOf(const DesiredState& desired, const Json& service) {
   const Json::array_t& ports = ListAt(service, "spec.ports");
   const Json manifest = ManifestOf(desired.stable());
   for (const Json& port : ports) {
-    if (TargetOf(port, manifest) == desired.intent.port()) return NumberAt(port, "port");
+    if (TargetOf(port, manifest) == desired.spec.port()) return NumberAt(port, "port");
   }
   // The workload's port may have been given as the Service's.
   for (const Json& port : ports) {
-    if (NumberAt(port, "port") == desired.intent.port()) return NumberAt(port, "port");
+    if (NumberAt(port, "port") == desired.spec.port()) return NumberAt(port, "port");
   }
   return ports.size() == 1 ? NumberAt(ports.front(), "port") : 0;
 }

@@ -65,7 +65,7 @@ bool IsAmong(const Route& route, const std::vector<Route>& routes) {
 }  // namespace
 
 absl::Status SetRoutes(const v1::DeployWorkloadRequest& request, DesiredState& desired) {
-  WorkloadSpec& spec = desired.intent;
+  WorkloadSpec& spec = desired.spec;
   std::vector<Route> earlier = desired.routes();
   earlier.insert(earlier.end(), spec.former_routes().begin(), spec.former_routes().end());
 

@@ -25,10 +25,10 @@ absl::StatusOr<v1::CreateChangeRequestRequest> TermsOf(const Arguments& args) {
   if (args.Has("--reason")) terms.set_reason(args.Text("--reason"));
   terms.set_emergency(args.Has("--emergency"));
   if (args.Has("--at")) {
-    ASSIGN_OR_RETURN(*terms.mutable_schedule_time(), MomentOf(args, "--at", Tense::kFuture));
+    ASSIGN_OR_RETURN(*terms.mutable_schedule_time(), TimestampOf(args, "--at", Tense::kFuture));
   }
   if (Given(args, "--revert-after")) {
-    ASSIGN_OR_RETURN(*terms.mutable_revert_after(), SpanOf(args, "--revert-after"));
+    ASSIGN_OR_RETURN(*terms.mutable_revert_after(), DurationOf(args, "--revert-after"));
   }
   return terms;
 }

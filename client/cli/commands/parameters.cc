@@ -70,15 +70,15 @@ absl::StatusOr<ResourceName> TargetOf(const Arguments& args) {
   return ParseTarget(args.Text("TARGET"));
 }
 
-absl::StatusOr<google::protobuf::Duration> SpanOf(const Arguments& args,
-                                                  const std::string& option) {
+absl::StatusOr<google::protobuf::Duration> DurationOf(const Arguments& args,
+                                                      const std::string& option) {
   const absl::StatusOr<absl::Duration> span = ParsePositiveDuration(args.Text(option));
   RETURN_IF_ERROR(Prefixed(option, span.status()));
   return rpc::ToProto(*span);
 }
 
-absl::StatusOr<google::protobuf::Timestamp> MomentOf(const Arguments& args,
-                                                     const std::string& option, Tense tense) {
+absl::StatusOr<google::protobuf::Timestamp> TimestampOf(const Arguments& args,
+                                                        const std::string& option, Tense tense) {
   const absl::StatusOr<absl::Time> time = ParseTimeArgument(args.Text(option), tense, absl::Now());
   RETURN_IF_ERROR(Prefixed(option, time.status()));
   return google::protobuf::util::TimeUtil::MicrosecondsToTimestamp(absl::ToUnixMicros(*time));

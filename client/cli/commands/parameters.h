@@ -34,12 +34,13 @@ std::vector<Parameter> WithClientOptions(std::vector<Parameter> parameters);
 absl::StatusOr<ResourceName> TargetOf(const Arguments& args);
 
 // The value of a DURATION option, which must have been given.
-absl::StatusOr<google::protobuf::Duration> SpanOf(const Arguments& args, const std::string& option);
+absl::StatusOr<google::protobuf::Duration> DurationOf(const Arguments& args,
+                                                      const std::string& option);
 
 // The value of a TIME option, which must have been given. `tense` says whether a duration such as
 // 2h counts back or forward from now.
-absl::StatusOr<google::protobuf::Timestamp> MomentOf(const Arguments& args,
-                                                     const std::string& option, Tense tense);
+absl::StatusOr<google::protobuf::Timestamp> TimestampOf(const Arguments& args,
+                                                        const std::string& option, Tense tense);
 
 // The --limit option, and its value or else `default_limit`.
 Parameter LimitOption(std::string help);

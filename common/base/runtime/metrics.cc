@@ -40,13 +40,13 @@ Gauge::Gauge(const char* name, const char* help, const Labels& labels)
 
 void Gauge::Set(double value) const { series_->Set(value); }
 
-Durations::Durations(const char* name, const char* help, const Labels& labels)
+DurationHistogram::DurationHistogram(const char* name, const char* help, const Labels& labels)
     : series_(SeriesOf<prometheus::Histogram>(
           name, help, labels,
           prometheus::Histogram::BucketBoundaries{0.0001, 0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5,
                                                   10, 60})) {}
 
-void Durations::Observe(absl::Duration duration) const {
+void DurationHistogram::Observe(absl::Duration duration) const {
   series_->Observe(absl::ToDoubleSeconds(duration));
 }
 

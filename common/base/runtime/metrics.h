@@ -41,9 +41,9 @@ class Gauge {
 };
 
 // Its buckets run from 100 microseconds to a minute.
-class Durations {
+class DurationHistogram {
  public:
-  Durations(const char* name, const char* help, const Labels& labels = {});
+  DurationHistogram(const char* name, const char* help, const Labels& labels = {});
   void Observe(absl::Duration duration) const;
 
  private:

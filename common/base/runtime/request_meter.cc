@@ -22,9 +22,9 @@ void RequestMeter::Count(Outcome outcome, std::optional<Clock::time_point> start
     return Counter("serin_requests_total", "Requests that have been answered", labels);
   };
   std::call_once(made_, [&] {
-    series_ = std::make_unique<Series>(
-        Series{{counter("ok"), counter("refused"), counter("failed")},
-               Durations("serin_request_seconds", "From a request to its answer", labels_)});
+    series_ = std::make_unique<Series>(Series{
+        {counter("ok"), counter("refused"), counter("failed")},
+        DurationHistogram("serin_request_seconds", "From a request to its answer", labels_)});
   });
   series_->by_outcome.at(static_cast<size_t>(outcome)).Increment();
   if (start) series_->seconds.Observe(absl::FromChrono(Clock::now() - *start));

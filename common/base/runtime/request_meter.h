@@ -34,7 +34,7 @@ class RequestMeter {
  private:
   struct Series {
     std::array<Counter, 3> by_outcome;
-    Durations seconds;
+    DurationHistogram seconds;
   };
 
   const Labels labels_;

@@ -47,18 +47,18 @@ absl::Status Policy::CheckOne(const Need& need, const Rights& rights, const rpc:
     if (need.requirement.if_set()) return absl::OkStatus();
     return Error(reasons::kInvalidName, "the field ", need.requirement.resource(), " is required");
   }
-  ASSIGN_OR_RETURN(const Subject subject, Subject::Parse(resource));
+  ASSIGN_OR_RETURN(const PermissionTarget subject, PermissionTarget::Parse(resource));
   return rights.Require(permission, subject.scope, subject.account);
 }
 
-absl::StatusOr<Subject> Subject::Parse(const std::string& text) {
-  if (text.empty() || text == kEveryUser) return Subject();
+absl::StatusOr<PermissionTarget> PermissionTarget::Parse(const std::string& text) {
+  if (text.empty() || text == kEveryUser) return PermissionTarget();
   if (absl::StrContains(text, '*')) {
     ASSIGN_OR_RETURN(const Scope scope, Scope::Parse(text));
-    return Subject{scope};
+    return PermissionTarget{scope};
   }
   ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(text));
-  return Subject{Scope::Of(name), name.user};
+  return PermissionTarget{Scope::Of(name), name.user};
 }
 
 bool IsUrgent(const rpc::Method& method) { return method.options().GetExtension(v1::urgent); }
@@ -68,7 +68,7 @@ bool HasLargeReply(const rpc::Method& method) {
 }
 
 std::string Policy::AppIn(const rpc::Message& request) const {
-  const absl::StatusOr<Subject> subject = Subject::Parse(ResourceIn(request));
+  const absl::StatusOr<PermissionTarget> subject = PermissionTarget::Parse(ResourceIn(request));
   return subject.ok() ? subject->scope.app.key() : "";
 }
 

@@ -12,9 +12,9 @@
 namespace serin {
 
 // The resource that a permission is checked on.
-struct Subject {
+struct PermissionTarget {
   // A resource's name or a scope. Empty text is the whole installation.
-  static absl::StatusOr<Subject> Parse(const std::string& text);
+  static absl::StatusOr<PermissionTarget> Parse(const std::string& text);
 
   Scope scope;
   // The user whom it belongs to, if any.

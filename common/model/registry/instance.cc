@@ -84,8 +84,8 @@ v1::Instance::Overlay Edited(v1::Instance::Overlay overlay, const v1::OverlayEdi
   return overlay;
 }
 
-v1::Instance Layered(const internal::v1::RegisteredInstance& stored,
-                     const v1::Instance::Overlay* laid_over) {
+v1::Instance WithOverlay(const internal::v1::RegisteredInstance& stored,
+                         const v1::Instance::Overlay* laid_over) {
   v1::Instance instance;
   if (const auto address = InstanceAddress::Parse(stored.id()); address.ok()) {
     instance.set_ip(address->ip);

@@ -39,7 +39,7 @@ v1::Instance::Overlay Edited(v1::Instance::Overlay overlay, const v1::OverlayEdi
 
 // The instance that a registration and an overlay make, without its name, time and etag.
 // `laid_over` may be null.
-v1::Instance Layered(const internal::v1::RegisteredInstance& stored,
-                     const v1::Instance::Overlay* laid_over);
+v1::Instance WithOverlay(const internal::v1::RegisteredInstance& stored,
+                         const v1::Instance::Overlay* laid_over);
 
 }  // namespace serin::registry

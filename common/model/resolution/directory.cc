@@ -85,7 +85,8 @@ absl::StatusOr<Layers> Directory::Resolve(const Client& client, const Id& ns,
   return layers;
 }
 
-Layers Directory::Due(const Client& client, const Id& ns, bool has_access_key) const {
+Layers Directory::ResolveIgnoringRefusal(const Client& client, const Id& ns,
+                                         bool has_access_key) const {
   absl::StatusOr<Layers> served = Resolve(client, ns, has_access_key);
   return served.ok() ? *std::move(served) : *Resolve(client, ns, /*has_access_key=*/true);
 }
@@ -157,7 +158,7 @@ void Directory::PutPublic(const std::string& ns_key, Id owner) {
   public_owners_.insert_or_assign(ns_key, std::move(owner));
 }
 
-bool Directory::SetHasKeys(const std::string& app_key, bool has_keys) {
+bool Directory::SetHasAccessKeys(const std::string& app_key, bool has_keys) {
   return has_keys ? apps_with_keys_.insert(app_key).second : apps_with_keys_.erase(app_key) > 0;
 }
 

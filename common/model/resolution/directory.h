@@ -97,7 +97,7 @@ class Directory {
   absl::StatusOr<Layers> Resolve(const Client& client, const Id& ns, bool has_access_key) const;
   // What Resolve gives or, for a client that it refuses, would give with an access key. Not for
   // serving.
-  Layers Due(const Client& client, const Id& ns, bool has_access_key) const;
+  Layers ResolveIgnoringRefusal(const Client& client, const Id& ns, bool has_access_key) const;
 
   // Whether a rollout in a namespace of `owner` may put the client on its branch. Anybody can claim
   // to be a client, so one without an access key is left out once either app has access keys.
@@ -117,7 +117,7 @@ class Directory {
   void PutPublic(const std::string& ns_key, Id owner);
   void ErasePublic(const std::string& ns_key) { public_owners_.erase(ns_key); }
   // Notes whether the app has an access key that is not disabled. True if that is a change.
-  bool SetHasKeys(const std::string& app_key, bool has_keys);
+  bool SetHasAccessKeys(const std::string& app_key, bool has_keys);
   // The lower-case ids of the app's public namespaces.
   std::vector<std::string> PublicNamespacesOf(absl::string_view app_key) const;
 

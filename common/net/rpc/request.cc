@@ -45,9 +45,9 @@ size_t CountParts(const google::protobuf::Descriptor& type, CodedInputStream& in
 
 }  // namespace
 
-absl::StatusOr<Request> ParseInTurn(net::InFlight& in_flight, const std::string& user,
-                                    const Method& method, const std::string& bytes,
-                                    absl::Time deadline) {
+absl::StatusOr<Request> ParseWithinBudget(net::InFlight& in_flight, const std::string& user,
+                                          const Method& method, const std::string& bytes,
+                                          absl::Time deadline) {
   CodedInputStream input(reinterpret_cast<const uint8_t*>(bytes.data()),
                          static_cast<int>(bytes.size()));
   const size_t parts = CountParts(*method.input_type(), input);

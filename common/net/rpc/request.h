@@ -21,8 +21,8 @@ struct Request {
 
 // Parses a request once `in_flight` has budget for its objects and list items. LIMIT_EXCEEDED if it
 // has too many.
-absl::StatusOr<Request> ParseInTurn(net::InFlight& in_flight, const std::string& user,
-                                    const Method& method, const std::string& bytes,
-                                    absl::Time deadline);
+absl::StatusOr<Request> ParseWithinBudget(net::InFlight& in_flight, const std::string& user,
+                                          const Method& method, const std::string& bytes,
+                                          absl::Time deadline);
 
 }  // namespace serin::rpc

@@ -44,9 +44,9 @@ struct Port {
 
 // A unary call whose headers have arrived. Its request is not read until it is asked for, once, so
 // a caller who is turned away costs no memory.
-class Incoming {
+class IncomingCall {
  public:
-  virtual ~Incoming() = default;
+  virtual ~IncomingCall() = default;
 
   virtual const Method& method() const = 0;
   virtual absl::Time deadline() const = 0;
@@ -63,13 +63,13 @@ class Incoming {
   // Reads the request once `in_flight` has budget for it, which the call then keeps. gRPC does not
   // tell a request's size until it is read, so unless the caller has declared it, one that
   // `may_be_large` counts as the largest allowed.
-  virtual absl::StatusOr<std::string> ReceiveInTurn(net::InFlight& in_flight,
-                                                    const std::string& user,
-                                                    Expectation expectation) = 0;
+  virtual absl::StatusOr<std::string> ReceiveWithinBudget(net::InFlight& in_flight,
+                                                          const std::string& user,
+                                                          Expectation expectation) = 0;
 };
 
 // Returns the serialized reply. Runs on a thread of its own, so it may block.
-using UnaryHandler = std::function<absl::StatusOr<std::string>(Incoming&)>;
+using UnaryHandler = std::function<absl::StatusOr<std::string>(IncomingCall&)>;
 
 // A gRPC server with Serin's limits and the standard health service.
 class Server {

@@ -49,7 +49,7 @@ class CallTimer {
   grpc::Alarm alarm_;
 };
 
-class UnaryCall final : public Incoming {
+class UnaryCall final : public IncomingCall {
  public:
   UnaryCall(const Method& method, grpc::ServerContext& context, Stream& stream)
       : method_(method),
@@ -72,8 +72,8 @@ class UnaryCall final : public Incoming {
     return FromBuffer(request);
   }
 
-  absl::StatusOr<std::string> ReceiveInTurn(net::InFlight& in_flight, const std::string& user,
-                                            Expectation expectation) override {
+  absl::StatusOr<std::string> ReceiveWithinBudget(net::InFlight& in_flight, const std::string& user,
+                                                  Expectation expectation) override {
     size_t expected = 0;
     net::InFlight::Permit read_slot;
     if (!absl::SimpleAtoi(Header(kRequestBytesHeader), &expected)) {

@@ -24,7 +24,7 @@ class Authorities {
   // The last usable text. Null until a Reload has succeeded.
   std::shared_ptr<const std::string> current() const;
   // A file with the current bundle, for calls to other services.
-  std::string vetted_path() const { return validated_.path(); }
+  std::string validated_path() const { return validated_.path(); }
 
  private:
   const std::string path_;

@@ -47,8 +47,8 @@ class Certificates {
   std::shared_ptr<const KeyPair> current() const;
 
   // Files with the current pair, for calls to other services.
-  std::string vetted_chain_path() const { return validated_chain_.path(); }
-  std::string vetted_key_path() const { return validated_key_.path(); }
+  std::string validated_chain_path() const { return validated_chain_.path(); }
+  std::string validated_key_path() const { return validated_key_.path(); }
 
  private:
   const Pems paths_;

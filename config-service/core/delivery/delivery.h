@@ -105,7 +105,7 @@ class Delivery {
   const metrics::Counter applied_{"serin_applied_total",
                                   "Views that clients have reported as applied"};
   const metrics::Counter rejected_{"serin_rejected_total", "Views that clients have rejected"};
-  const metrics::Durations publish_to_applied_{
+  const metrics::DurationHistogram publish_to_applied_{
       "serin_publish_to_applied_seconds",
       "From a release to a connected client's report that it has applied it"};
 };

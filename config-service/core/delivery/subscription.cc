@@ -174,7 +174,8 @@ internal::v1::ClientSession Subscription::DescribeRefusal(const State& state,
   session.set_revision(state.revision);
   DescribeClient(requester_.client, requester_.protocol, /*access_key=*/"", session);
   for (const Watched& watched : watched_) {
-    const Layers due = state.directory.Due(requester_.client, watched.ns, /*has_access_key=*/false);
+    const Layers due = state.directory.ResolveIgnoringRefusal(requester_.client, watched.ns,
+                                                              /*has_access_key=*/false);
     auto& ns = DescribeNamespace(watched.ns, due.empty() ? "" : ViewId(due), due, session);
     ns.set_state(v1::Client::STATE_REJECTED);
     ns.set_reason(std::string(refusal.message()));

@@ -29,7 +29,7 @@ void ServiceState::Merge(const std::string& key) {
   merged = nullptr;
   if (registered) {
     merged = std::make_shared<const v1::Instance>(
-        registry::Layered(*registered, overlay ? &*overlay : nullptr));
+        registry::WithOverlay(*registered, overlay ? &*overlay : nullptr));
   } else if (!overlay) {
     layers_.erase(key);
   }

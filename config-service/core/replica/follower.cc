@@ -94,7 +94,7 @@ void Follower::Run() {
       ReportComparison();
       checked.Set(absl::ToDoubleSeconds(start - absl::UnixEpoch()));
     } else if (!replica_.revision() && !stopping_) {
-      DoWithoutDatabase(db::BlameSettings(changed.status()));
+      DoWithoutDatabase(db::AsSettingsError(changed.status()));
     }
     revision.Set(static_cast<double>(replica_.revision().value_or(0)));
     if (snapshot_) snapshot_->Update();

@@ -31,7 +31,7 @@ absl::StatusOr<LogCursor::Evidence> LogCursor::ReadEvidence(db::Transaction& tx,
   ASSIGN_OR_RETURN(const auto undecided, changelog::ReadUndecided(tx, step.head.environment_id));
   step.seen = evidence.lineage.history;
   step.is_undecided = !undecided.empty();
-  if (!step.is_undecided) step.decided = changelog::HeardIn(evidence.reports);
+  if (!step.is_undecided) step.decided = changelog::ReportedHistory(evidence.reports);
   return evidence;
 }
 
@@ -49,8 +49,9 @@ void LogCursor::Sort(changelog::Entry entry, const std::optional<Evidence>& evid
     // The admin service waits only so long for replicas. What it writes then may have a higher
     // revision than what this one holds, though it builds on an older state.
     const bool is_in_doubt = evidence && (step.compared || lost_.contains(held->first));
-    const bool is_unaware = is_in_doubt && !evidence->lineage.history.Includes(version) &&
-                            !changelog::WasHeardOf(version, entry.revision, evidence->reports);
+    const bool is_unaware =
+        is_in_doubt && !evidence->lineage.history.Includes(version) &&
+        !changelog::WasReportedBefore(version, entry.revision, evidence->reports);
     if (entry.data != data && Outranks(step.head) &&
         (entry.revision < version.revision || is_unaware)) {
       step.lost.insert(held->first);

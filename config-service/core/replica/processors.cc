@@ -84,7 +84,7 @@ absl::StatusOr<Update> PrepareAccessKeys(Source& source, std::vector<changelog::
       if (open) state.access.open_by_app[app] = *open;
       state.revisions[app] = revision;
       topics.insert({.app = app});
-      if (!state.directory.SetHasKeys(app, !keys.empty())) continue;
+      if (!state.directory.SetHasAccessKeys(app, !keys.empty())) continue;
       // Their rollouts now pick other clients, in every app.
       for (std::string& ns : state.directory.PublicNamespacesOf(app)) {
         topics.insert({.ns = std::move(ns)});

@@ -14,7 +14,7 @@
 namespace serin::config {
 namespace {
 
-constexpr absl::Duration kPauseAfterFailure = absl::Milliseconds(250);
+constexpr absl::Duration kPauseBeforeReportingAgain = absl::Milliseconds(250);
 constexpr absl::Duration kLongestHandOver = absl::Seconds(30);
 
 using ReleaseIndex = absl::flat_hash_map<absl::string_view, const Release*>;
@@ -82,7 +82,7 @@ void RestoreReporter::Run() {
     {
       const absl::MutexLock lock(&mutex_);
       mutex_.AwaitWithTimeout(absl::Condition(this, &RestoreReporter::HasNews),
-                              due ? kPauseAfterFailure : absl::InfiniteDuration());
+                              due ? kPauseBeforeReportingAgain : absl::InfiniteDuration());
       if (stopping_) return;
       if (offered_) due = std::exchange(offered_, std::nullopt);
     }

@@ -10,7 +10,7 @@ class LargeReleasesTest : public StackTest {
  protected:
   void SetUp() override {
     StackTest::SetUp();
-    for (size_t i = 0; i < 2 * changelog::kFewestWorthKnowing; ++i)
+    for (size_t i = 0; i < 2 * changelog::kMinKnownEntries; ++i)
       values_[absl::StrCat("key.", i)] = absl::StrCat(i);
     Release(values_);
     ASSERT_EQ(Served(), values_);

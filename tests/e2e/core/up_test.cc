@@ -329,7 +329,7 @@ TEST_F(UpTest, NamesAPortThatIsInUseAndRemovesAStaleEnvFile) {
 
 TEST_F(UpTest, ReportsAChildThatCannotStartWithItsLastWords) {
   const stack::Secret credential =
-      Must(Must(stack::DataDirectory::Open(data_)).KeepSecret("portal-credential"));
+      Must(Must(stack::DataDirectory::Open(data_)).LoadOrCreateSecret("portal-credential"));
   Must(files::WritePrivateFile(credential.file, "short"));
 
   const Outcome up = RunProgram(UpCommand(), AtHome());

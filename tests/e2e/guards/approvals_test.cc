@@ -29,7 +29,7 @@ TEST_F(ApprovalTest, ARequestShipsWhatItShowedAndLeavesLaterEditsInTheDraft) {
 
   const ChangeRequest shown = Reread(request);
   ASSERT_THAT(shown.effects(), SizeIs(1));
-  EXPECT_EQ(shown.effects(0).cohorts(), "all its clients");
+  EXPECT_EQ(shown.effects(0).audience(), "all its clients");
   ASSERT_THAT(shown.effects(0).diff().changes(), SizeIs(1));
   EXPECT_EQ(shown.effects(0).diff().changes(0).ShortDebugString(),
             R"(key: "pool" old_value: "8" new_value: "16")");

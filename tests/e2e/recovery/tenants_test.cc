@@ -246,7 +246,7 @@ TEST_F(TenantsTest, AnOutsideCallIsRefusedInATransactionAndMadeOnceBesideIt) {
   Must(pool.Transact(db::Access::kWrite, absl::Now() + kPatience,
                      [&](db::Transaction& tx) -> absl::Status {
                        EXPECT_TRUE(absl::IsInternal(call()));
-                       ASSIGN_OR_RETURN(const auto* answer, tx.Outside<absl::Status>("", call));
+                       ASSIGN_OR_RETURN(const auto* answer, tx.CallOutside<absl::Status>("", call));
                        return *answer;
                      }));
 

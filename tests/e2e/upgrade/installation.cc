@@ -110,7 +110,7 @@ void Installation::RestoreDatabase(const stack::DataDirectory& folder,
        .is_ready = [data](pid_t id) { return stack::PostmasterIsReady(data, id); }});
   Must(server.Launch());
   Must(server.WaitUntilReady());
-  const std::string password = Must(folder.KeepSecret("database-owner")).text;
+  const std::string password = Must(folder.LoadOrCreateSecret("database-owner")).text;
   const Outcome restored =
       RunProgram({PostgresProgram("psql"), "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1",
                   absl::StrCat("postgresql://serin:", password, "@", port.address(), "/serin")},

@@ -131,7 +131,7 @@ absl::Status RunAgent(Invocation& run) {
     const std::scoped_lock lock(printing);
     PrintApplied(run, view, changed);
   };
-  return agent::KeepFile(file,
+  return agent::SyncFile(file,
                          {.client = std::move(options),
                           .once = run.args().Has("--once"),
                           .is_env_file = agent::IsEnvFile(run.args().Text("--out"), file.path()),

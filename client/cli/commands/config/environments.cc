@@ -30,7 +30,7 @@ absl::StatusOr<v1::Environment> EnvironmentFields(const Arguments& args) {
   environment.set_required_approvals(static_cast<int32_t>(
       std::clamp<int64_t>(args.Number("--required-approvals"), -1, INT32_MAX)));
   if (args.Has("--undo-window")) {
-    ASSIGN_OR_RETURN(*environment.mutable_undo_window(), SpanOf(args, "--undo-window"));
+    ASSIGN_OR_RETURN(*environment.mutable_undo_window(), DurationOf(args, "--undo-window"));
   }
   environment.set_description(args.Text("--description"));
   environment.set_config_address(args.Text("--config-address"));

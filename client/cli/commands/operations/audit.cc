@@ -52,10 +52,10 @@ absl::StatusOr<v1::ListAuditEventsRequest> AuditQueryOf(const Arguments& args) {
     ASSIGN_OR_RETURN(*request.mutable_actor(), UserName(args.Text("--actor")));
   }
   if (args.Has("--since")) {
-    ASSIGN_OR_RETURN(*request.mutable_start_time(), MomentOf(args, "--since", Tense::kPast));
+    ASSIGN_OR_RETURN(*request.mutable_start_time(), TimestampOf(args, "--since", Tense::kPast));
   }
   if (args.Has("--until")) {
-    ASSIGN_OR_RETURN(*request.mutable_end_time(), MomentOf(args, "--until", Tense::kPast));
+    ASSIGN_OR_RETURN(*request.mutable_end_time(), TimestampOf(args, "--until", Tense::kPast));
   }
   request.set_exemption(args.Text("--exemption"));
   if (!args.Has("--kind")) return request;

@@ -6,7 +6,7 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
-#include "client/migrate/move.h"
+#include "client/migrate/import.h"
 #include "client/migrate/verify.h"
 #include "common/apollo/environments.h"
 #include "common/base/error.h"
@@ -162,7 +162,7 @@ absl::Status MigrateApollo(Invocation& run) {
   terms.set_overwrite(args.Has("--overwrite"));
   terms.set_force(args.Has("--force"));
   terms.set_validate_only(args.Has("--dry-run"));
-  return MoveIn(*source, selection, terms, run);
+  return ImportFromApollo(*source, selection, terms, run);
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ absl::Status Prune(ExportRequest::Kind kind, absl::string_view noun, Invocation&
   const std::string path = args.Text("--export");
   if (path.empty() && !dry_run)
     return Error(reasons::kInvalidField, "give --export FILE, to which they are written first");
-  ASSIGN_OR_RETURN(const auto age, SpanOf(args, "--older-than"));
+  ASSIGN_OR_RETURN(const auto age, DurationOf(args, "--older-than"));
   ExportRequest request;
   request.set_kind(kind);
   request.mutable_end_time()->set_seconds(absl::ToUnixSeconds(absl::Now() - rpc::FromProto(age)));

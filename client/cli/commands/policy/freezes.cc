@@ -17,9 +17,9 @@ absl::Status CreateFreeze(Invocation& run) {
   v1::Freeze& fields = *request.mutable_freeze();
   fields.set_reason(args.Text("--reason"));
   if (args.Has("--from")) {
-    ASSIGN_OR_RETURN(*fields.mutable_start_time(), MomentOf(args, "--from", Tense::kFuture));
+    ASSIGN_OR_RETURN(*fields.mutable_start_time(), TimestampOf(args, "--from", Tense::kFuture));
   }
-  ASSIGN_OR_RETURN(*fields.mutable_end_time(), MomentOf(args, "--until", Tense::kFuture));
+  ASSIGN_OR_RETURN(*fields.mutable_end_time(), TimestampOf(args, "--until", Tense::kFuture));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto freeze, portal.Call<v1::Freeze>(request));
   run.Report(freeze, absl::StrCat("Freeze ", LastId(freeze.name()), ": ", args.Text("ENV"),

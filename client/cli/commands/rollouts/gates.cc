@@ -40,7 +40,7 @@ absl::StatusOr<v1::Gate> GateFields(const Arguments& args) {
   if (min.has_value()) gate.set_min(*min);
   if (max.has_value()) gate.set_max(*max);
   if (args.Has("--interval") && args.Text("--interval") != "auto") {
-    ASSIGN_OR_RETURN(*gate.mutable_interval(), SpanOf(args, "--interval"));
+    ASSIGN_OR_RETURN(*gate.mutable_interval(), DurationOf(args, "--interval"));
   }
   return gate;
 }

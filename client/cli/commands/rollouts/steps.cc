@@ -15,10 +15,10 @@ absl::StatusOr<v1::Steps> StepsOf(const Arguments& args) {
     steps.mutable_percents()->Add(percents->begin(), percents->end());
   }
   if (args.Has("--bake")) {
-    ASSIGN_OR_RETURN(*steps.mutable_bake(), SpanOf(args, "--bake"));
+    ASSIGN_OR_RETURN(*steps.mutable_bake(), DurationOf(args, "--bake"));
   }
   if (args.Has("--timeout")) {
-    ASSIGN_OR_RETURN(*steps.mutable_hold_timeout(), SpanOf(args, "--timeout"));
+    ASSIGN_OR_RETURN(*steps.mutable_hold_timeout(), DurationOf(args, "--timeout"));
   }
   for (const std::string& gate : args.All("--gate")) steps.add_gates(gate);
   steps.set_liveness_only(args.Has("--liveness-only"));

@@ -17,7 +17,7 @@ absl::StatusOr<google::protobuf::Duration> WaitSettingOf(const Arguments& args,
   if (args.Text(option) == "0" || ParseDuration(args.Text(option)) == absl::ZeroDuration()) {
     return google::protobuf::Duration();
   }
-  return SpanOf(args, option);
+  return DurationOf(args, option);
 }
 
 absl::Status BindToKubernetes(Invocation& run) {

@@ -141,7 +141,7 @@ absl::Status ChangeWorkload(const rpc::Message& request,
   absl::Duration timeout = kDefaultSettleTimeout;
   if (args.Has("--timeout")) {
     if (!wait) return Error(reasons::kInvalidField, "--timeout goes with --wait");
-    ASSIGN_OR_RETURN(const auto given, SpanOf(args, "--timeout"));
+    ASSIGN_OR_RETURN(const auto given, DurationOf(args, "--timeout"));
     timeout = rpc::FromProto(given);
   }
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());

@@ -45,7 +45,7 @@ class JudgeTest : public ::testing::Test {
   GateCriteria criteria_{.bake = absl::Seconds(10), .hold_timeout = absl::Seconds(30)};
   Evidence evidence_{.replica_report_age = absl::ZeroDuration(), .period = absl::Seconds(1)};
   Cohorts& cohorts_ = evidence_.cohorts;
-  internal::v1::GateWatch memory_;
+  internal::v1::HealthGateMemory memory_;
   v1::Verdict verdict_;
 };
 

@@ -1,4 +1,4 @@
-#include "admin-service/policy/performer.h"
+#include "admin-service/policy/action_executor.h"
 
 #include <utility>
 
@@ -27,15 +27,15 @@ struct StoredCall {
 
 }  // namespace
 
-absl::StatusOr<ResourceName> Performer::ResourceOf(const v1::Action& action) const {
+absl::StatusOr<ResourceName> ActionExecutor::ResourceOf(const v1::Action& action) const {
   ASSIGN_OR_RETURN(const StoredCall call, StoredCall::In(action));
   return ResourceName::Parse(router_.MutationOf(*call.method).policy().ResourceIn(*call.request));
 }
 
-absl::StatusOr<ActionResult> Performer::Execute(db::Transaction& tx, const Actor& actor,
-                                                const v1::Action& action,
-                                                const DraftSnapshots& snapshots,
-                                                Clearance clearance) const {
+absl::StatusOr<ActionResult> ActionExecutor::Execute(db::Transaction& tx, const Actor& actor,
+                                                     const v1::Action& action,
+                                                     const DraftSnapshots& snapshots,
+                                                     Clearance clearance) const {
   ASSIGN_OR_RETURN(const StoredCall call, StoredCall::In(action));
   const Mutation& mutation = router_.MutationOf(*call.method);
   Write write(tx, actor, call.method->full_name(), mutation.policy().ResourceIn(*call.request));

@@ -1,4 +1,4 @@
-#include "client/migrate/move.h"
+#include "client/migrate/import.h"
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/hash/hash.h"
@@ -154,8 +154,8 @@ class Pass {
 
 }  // namespace
 
-absl::Status MoveIn(Source& source, const Selection& selection,
-                    const v1::ImportDataRequest& options, Invocation& run) {
+absl::Status ImportFromApollo(Source& source, const Selection& selection,
+                              const v1::ImportDataRequest& options, Invocation& run) {
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   const bool is_dry = options.validate_only();
   const auto report = [&](const Pass& pass, absl::string_view headline) {

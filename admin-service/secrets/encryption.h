@@ -15,7 +15,7 @@ namespace serin::admin {
 
 // Refuses a key file that lacks the key in use, so that a service which could not work does not
 // start. In a new or newly migrated database, chooses a key and encrypts what is there.
-absl::Status SetUpSealing(db::Transaction& tx);
+absl::Status SetUpEncryption(db::Transaction& tx);
 
 // Refuses while a config replica could not read a secret.
 absl::Status CheckReplicasHaveMasterKey(Write& write);

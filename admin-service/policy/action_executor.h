@@ -21,9 +21,9 @@ struct ActionResult {
 
 // Runs a change request's action through the handler that a direct call gets, so that the same
 // rules hold for both.
-class Performer {
+class ActionExecutor {
  public:
-  Performer(const Router& router, const Publisher& publisher)
+  ActionExecutor(const Router& router, const Publisher& publisher)
       : router_(router), publisher_(publisher) {}
 
   // The resource that the action's request names.

@@ -1,4 +1,4 @@
-#include "admin-service/fleet/reasons.h"
+#include "admin-service/fleet/rejection_reasons.h"
 
 #include <algorithm>
 #include <string>

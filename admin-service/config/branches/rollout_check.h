@@ -11,6 +11,6 @@ namespace serin::admin {
 
 // NOTHING_TO_ROLL_OUT unless the branch has a release to try, and its parent one to go back to.
 // Also checks the release against the schema. Returns warnings.
-absl::StatusOr<std::vector<std::string>> CheckFitToRollOut(Write& write, const Namespace& branch);
+absl::StatusOr<std::vector<std::string>> CheckCanRollOut(Write& write, const Namespace& branch);
 
 }  // namespace serin::admin

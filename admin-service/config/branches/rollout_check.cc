@@ -1,4 +1,4 @@
-#include "admin-service/config/branches/fitness.h"
+#include "admin-service/config/branches/rollout_check.h"
 
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/schemas/conformance.h"
@@ -7,7 +7,7 @@
 
 namespace serin::admin {
 
-absl::StatusOr<std::vector<std::string>> CheckFitToRollOut(Write& write, const Namespace& branch) {
+absl::StatusOr<std::vector<std::string>> CheckCanRollOut(Write& write, const Namespace& branch) {
   db::Transaction& tx = write.tx();
   if (branch.current_release == 0) {
     return Error(

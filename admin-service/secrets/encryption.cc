@@ -1,4 +1,4 @@
-#include "admin-service/secrets/seal_store.h"
+#include "admin-service/secrets/encryption.h"
 
 #include <algorithm>
 #include <array>
@@ -118,7 +118,7 @@ absl::StatusOr<std::string> ChooseFirstKey(db::Transaction& tx) {
 
 }  // namespace
 
-absl::Status SetUpSealing(db::Transaction& tx) {
+absl::Status SetUpEncryption(db::Transaction& tx) {
   ASSIGN_OR_RETURN(const db::Rows in_use, tx.Query("SELECT * FROM sealing_key FOR SHARE", {}));
   if (!in_use.empty()) {
     RETURN_IF_ERROR(secrets::Seal(in_use.front().Text("key_id"), "", "").status());

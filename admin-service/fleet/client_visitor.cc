@@ -1,4 +1,4 @@
-#include "admin-service/fleet/census.h"
+#include "admin-service/fleet/client_visitor.h"
 
 #include <set>
 #include <vector>
@@ -79,7 +79,8 @@ absl::Status VisitClients(db::Transaction& tx, const Namespace& target, absl::Ti
       // A stream that has been refused says so itself, and is pending until it tries again.
       const absl::Status refusal = sessions[i].was_refused() ? absl::OkStatus() : served.status();
       const Layers expected =
-          served.ok() ? *std::move(served) : directory.Due(clients[i], target.name.ns, has_key);
+          served.ok() ? *std::move(served)
+                      : directory.ResolveIgnoringRefusal(clients[i], target.name.ns, has_key);
       std::optional<v1::Client> shown = ClientStatusOf(sessions[i], expected, target.name);
       if (shown && !refusal.ok()) NoteRefusal(refusal, sessions[i], expected, *shown);
       if (shown && !visit(sessions[i], expected, *shown)) return absl::OkStatus();

@@ -1,4 +1,4 @@
-#include "admin-service/fleet/departed.h"
+#include "admin-service/fleet/departed_clients.h"
 
 #include "common/model/limits.h"
 

@@ -1,4 +1,4 @@
-#include "admin-service/config/releases/served_size.h"
+#include "admin-service/config/releases/size_guards.h"
 
 #include <algorithm>
 
