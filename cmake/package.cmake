@@ -9,7 +9,7 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/share/serin/console DESTINATION ${data}/
 install(FILES ${deploy}/postgres/roles.sql ${deploy}/prometheus/alerts.yaml DESTINATION ${data}/serin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/proto/serin/client ${PROJECT_SOURCE_DIR}/proto/serin/v1
   DESTINATION ${data}/serin/proto/serin)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${data}/doc/serin)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${data}/doc/serin PATTERN *.sh EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION ${data}/doc/serin)
 install(DIRECTORY ${deploy}/systemd/ DESTINATION lib/systemd/system)
 install(FILES ${deploy}/completions/serin.bash

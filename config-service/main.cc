@@ -37,43 +37,59 @@
 #include "config-service/protocols/serin/config_service.h"
 #include "config-service/protocols/serin/discovery_service.h"
 
-ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9080", "Where to serve clients over gRPC");
-ABSL_FLAG(std::string, http_address, "127.0.0.1:8080", "Where to serve HTTP");
+ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9080",
+          "HOST:PORT on which to serve clients over gRPC");
+ABSL_FLAG(std::string, http_address, "127.0.0.1:8080",
+          "HOST:PORT on which to serve Apollo's and Nacos's clients, /status, /healthz, /readyz "
+          "and /metrics");
 ABSL_FLAG(std::string, database_url, "",
-          "The PostgreSQL primary, as postgresql://user:password@host/name; it is only read");
-ABSL_FLAG(std::string, database_password_file, "", "File with the password for --database_url");
-ABSL_FLAG(
-    std::string, snapshot_dir, "",
-    "A directory of this replica's own, for a snapshot to start from while PostgreSQL is down");
-ABSL_FLAG(std::string, environment, "", "The environment to serve, such as dev");
+          "The PostgreSQL primary, as a libpq URL such as postgresql://user:password@host/name. It "
+          "may list several hosts. This service only reads");
+ABSL_FLAG(std::string, database_password_file, "",
+          "File whose first line is the password, if --database_url has none");
+ABSL_FLAG(std::string, snapshot_dir, "",
+          "Directory for a snapshot, from which this replica can start while PostgreSQL is down. "
+          "Each replica needs its own. By default no snapshot is kept");
+ABSL_FLAG(std::string, environment, "", "Required. The one environment to serve, such as dev");
 ABSL_FLAG(std::string, admin_address, "127.0.0.1:9060",
-          "The admin service's gRPC address, for reporting clients and instances");
+          "The admin service's gRPC address, to which clients and instances are reported, with "
+          "grpcs:// in front for TLS. A host name stands for all its addresses, and "
+          "ipv4:A:PORT,B:PORT lists several");
 ABSL_FLAG(std::string, admin_credential_file, "",
-          "File with the secret that the admin service knows this service by");
+          "Required. File with the secret that this service authenticates with: `credential` from "
+          "`serin replica-secrets`");
 ABSL_FLAG(std::string, secret_key_file, "",
-          "File with the environment's keys, as `serin replica-secrets` writes it");
-ABSL_FLAG(std::string, portal_address, "127.0.0.1:9070",
-          "The portal's gRPC address, for operators' changes that come through Nacos's API");
+          "Required. File with the environment's encryption keys: `secret-keys` from `serin "
+          "replica-secrets`");
+ABSL_FLAG(
+    std::string, portal_address, "127.0.0.1:9070",
+    "The portal's gRPC address, to which operators' changes through Nacos's API are forwarded");
 ABSL_FLAG(std::string, advertise_grpc_address, "",
-          "HOST:PORT at which clients can reach this replica, or its load balancer, over gRPC");
+          "HOST:PORT at which clients can reach this replica, or its load balancer, over gRPC. "
+          "Clients discover replicas by it");
 ABSL_FLAG(std::string, advertise_http_url, "",
-          "URL at which clients can reach this replica, or its load balancer, over HTTP");
+          "URL at which clients can reach this replica, or its load balancer, over HTTP. Clients "
+          "discover replicas by it");
 ABSL_FLAG(absl::Duration, check_interval, absl::Seconds(1),
-          "How often to look for changes without having been notified");
+          "How often to check the database for changes, in case a notification was missed");
 ABSL_FLAG(uint32_t, http_max_connections, 100'000, "How many HTTP connections to serve at once");
-ABSL_FLAG(uint32_t, max_streams, 100'000, "How many gRPC streams of each kind to serve at once");
+ABSL_FLAG(uint32_t, max_streams, 100'000,
+          "How many gRPC streams to serve at once. Watches, subscriptions and instance "
+          "registrations each have this limit");
 ABSL_FLAG(uint32_t, max_requests_per_second, 200'000,
-          "How many requests each IP address may make in a second");
+          "How many requests each IP address may make in a second, not counting streams");
 ABSL_FLAG(absl::Duration, drain_time, absl::Seconds(10),
-          "The longest time over which watchers are sent to other replicas after SIGTERM");
+          "After SIGTERM and --shutdown_delay, the longest time over which connected clients are "
+          "moved to other replicas. At most 10m");
 ABSL_FLAG(absl::Duration, http_idle_timeout, serin::http::ServerOptions().idle_timeout,
-          "How long an HTTP client may take to send a request, or to take an answer");
+          "How long an HTTP client may take to send a request, or to read a response");
 ABSL_FLAG(absl::Duration, long_poll_timeout, absl::Seconds(serin::limits::kQuietSeconds),
-          "How long to hold an Apollo client's poll when there is no news");
+          "How long to hold an Apollo client's long poll when nothing changes, from 1s to 90s");
 ABSL_FLAG(absl::Duration, nacos_poll_interval, absl::Seconds(3),
-          "How often Nacos's clients are told to ask for a service's instances");
+          "How often Nacos's clients are told to poll for a service's instances");
 ABSL_FLAG(absl::Duration, signature_clock_skew, absl::Seconds(60),
-          "How far the time of an Apollo or Nacos client's signature may be from this machine's");
+          "How far the timestamp in an Apollo or Nacos client's signature may differ from this "
+          "machine's clock");
 
 namespace serin::config {
 namespace {
@@ -168,7 +184,7 @@ absl::Status CheckAddresses() {
 }
 
 constexpr const char* kSeeSeparating =
-    R"(; see "Separating the environments" in docs/operating.md)";
+    R"(; see "Separating the environments" in docs/operate/upgrading.md)";
 
 absl::Status UseKeysOf(const Id& environment) {
   const std::string path = absl::GetFlag(FLAGS_secret_key_file);

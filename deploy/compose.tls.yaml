@@ -1,4 +1,4 @@
-# TLS for compose.yaml, mutual between the services. docs/deploying.md explains it.
+# TLS for compose.yaml, mutual between the services. docs/operate/deploying.md explains it.
 x-volumes: &volumes
   - ${SERIN_TLS_DIR:?name the folder with tls.crt, tls.key and ca.crt}:/certificates:ro
 

@@ -1,4 +1,4 @@
-# Serin with its own PostgreSQL, and the environments dev and prod. docs/deploying.md explains it.
+# Serin with its own PostgreSQL, and the environments dev and prod. docs/operate/deploying.md explains it.
 name: serin
 
 x-serin: &serin

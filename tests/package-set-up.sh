@@ -3,7 +3,7 @@
 # manual says, uses it, and removes it.
 set -euo pipefail
 
-readonly MANUAL=/usr/share/doc/serin/deploying.md
+readonly MANUAL=/usr/share/doc/serin/operate/deploying.md
 readonly UNITS=(serin-admin serin-portal serin-config@prod)
 
 fetch() { curl -fsSL --retry 30 --retry-delay 1 --retry-all-errors "http://127.0.0.1:$1"; }

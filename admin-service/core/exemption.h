@@ -8,7 +8,8 @@
 namespace serin::admin {
 
 // The only grounds on which a write may change what config replicas serve without waiting for
-// approvals or a freeze. docs/approvals.md prints this list, and the audit trail names each use.
+// approvals or a freeze. docs/reference/approvals.md prints this list, and the audit trail names
+// each use.
 enum class Exemption : uint8_t {
   // Takes back the latest change within the undo window, or one that is still going out.
   kUndo,

@@ -8,7 +8,7 @@
 namespace serin::admin {
 
 // The connections that each kind of call may use, so that a flood of one kind holds up no other.
-// Background workers have pools of their own. docs/limits.md gives these numbers.
+// Background workers have pools of their own. docs/reference/limits.md gives these numbers.
 struct Pools {
   Pools(db::Database& database, size_t for_calls)
       : calls(database, {.size = for_calls, .share = std::max<size_t>(for_calls / 4, 1)}),

@@ -1,7 +1,7 @@
 #pragma once
 
 // How long replicas and clients count as live, and their records are kept, as PostgreSQL intervals.
-// docs/clients.md states these times.
+// docs/reference/client-tracking.md states these times.
 namespace serin::admin::leases {
 
 inline constexpr const char* kReplica = "10 seconds";

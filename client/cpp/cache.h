@@ -22,7 +22,7 @@ struct CachedView {
   bool under_previous_key = false;
 };
 
-// The last good view of each namespace, on disk. docs/sdk.md gives the format.
+// The last good view of each namespace, on disk. docs/reference/sdk.md gives the format.
 //
 // Clients that could be served or could accept different views, such as a canary and its neighbour,
 // get different directories. Processes that are the same client may share one.

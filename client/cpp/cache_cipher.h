@@ -6,8 +6,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-// Encryption of a cache file under an access key. docs/sdk.md gives the format. It uses OpenSSL,
-// which gRPC needs too, so that the SDK has no further dependency.
+// Encryption of a cache file under an access key. docs/reference/sdk.md gives the format. It uses
+// OpenSSL, which gRPC needs too, so that the SDK has no further dependency.
 namespace serin::sdk {
 
 absl::StatusOr<std::string> EncryptCache(absl::string_view access_key, absl::string_view context,

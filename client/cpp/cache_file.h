@@ -20,8 +20,8 @@ std::string SortedLines(const std::vector<std::string>& texts);
 // What tells one environment's caches from another's.
 std::string EnvironmentIdentity(const Options& options);
 
-// A folder under the cache directory, whose files have a version and a checksum. docs/sdk.md gives
-// the format. Processes may share one.
+// A folder under the cache directory, whose files have a version and a checksum.
+// docs/reference/sdk.md gives the format. Processes may share one.
 class CacheFolder {
  public:
   struct Contents {

@@ -11,7 +11,7 @@
 
 namespace serin::sdk {
 
-// The last answer to one registry query, on disk. docs/sdk-registry.md gives the format.
+// The last answer to one registry query, on disk. docs/clients/sdk-registry.md gives the format.
 class ListCache {
  public:
   // `options` come from CompleteRegistryOptions. Touches no file yet.

@@ -4,8 +4,8 @@
 
 namespace serin {
 
-// Why a call failed, for programs to branch on. Reasons are part of the API (docs/api.md), so one
-// that has been released keeps its name and code.
+// Why a call failed, for programs to branch on. Reasons are part of the API
+// (docs/reference/api.md), so one that has been released keeps its name and code.
 struct Reason {
   absl::StatusCode code;
   const char* name;

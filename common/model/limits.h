@@ -5,7 +5,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 
-// The limits that docs/limits.md states.
+// The limits that docs/reference/limits.md states.
 namespace serin::limits {
 
 inline constexpr size_t kMiB = size_t{1} << 20;

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds, and runs the benchmarks that match a GoogleTest filter: by
-# default, those of docs/performance.md.
+# default, those of docs/reference/performance.md.
 set -euo pipefail
 
 cd "$(dirname "$(realpath "$0")")/../.."

@@ -1,4 +1,4 @@
-# The guarantees under seeded faults. docs/reliability.md has the method.
+# The guarantees under seeded faults. docs/reference/reliability.md has the method.
 serin_tests(serin-faults-tests
   absl::random_random
   nlohmann_json::nlohmann_json

@@ -9,7 +9,7 @@
 namespace serin::faults {
 
 struct Violation {
-  // Its number in docs/reliability.md.
+  // Its number in docs/reference/reliability.md.
   int guarantee = 0;
   std::string what;
 };

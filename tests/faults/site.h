@@ -48,7 +48,7 @@ class Site {
   void Heal();
   // Kills the primary. It comes back as the standby, at the next Heal.
   void PromoteStandby();
-  // As docs/restoring.md describes them. Restore leaves the admin replicas to Heal.
+  // As docs/operate/restoring.md describes them. Restore leaves the admin replicas to Heal.
   void BackUp();
   void Restore();
   // To a later schema than the config replicas know.

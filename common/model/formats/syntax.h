@@ -14,7 +14,7 @@ namespace serin {
 // valid in every format, so that a namespace can be cleared. Reads no file and calls no host.
 //
 // Errors name their place: SYNTAX_ERROR, or LIMIT_EXCEEDED for text that is too large, nests too
-// deep or expands too far. docs/formats.md has the rules.
+// deep or expands too far. docs/reference/formats.md has the rules.
 absl::StatusOr<std::vector<std::string>> CheckSyntax(Format format, absl::string_view text);
 
 }  // namespace serin

@@ -13,7 +13,8 @@
 namespace serin::net {
 
 // Bounds what the calls in progress can take of a service's threads and memory, in all and for
-// each user. Past a limit it answers OVERLOADED. docs/limits.md gives the numbers. Thread-safe.
+// each user. Past a limit it answers OVERLOADED. docs/reference/limits.md gives the numbers.
+// Thread-safe.
 class InFlight {
  public:
   // Null if the call is too small to count.

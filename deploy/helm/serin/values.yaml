@@ -13,7 +13,7 @@ database:
   url: ""
   replicaUrl: ""
   # Without a replicaUrl, all config services share this role and the secrets of existingSecret, so
-  # each can read every environment. See "Separating the environments" in docs/operating.md.
+  # each can read every environment. See "Separating the environments" in docs/operate/upgrading.md.
   readerUrl: ""
   # A Secret whose ca.crt is mounted as /database-ca/ca.crt, for sslrootcert in the URLs.
   caSecret: ""
