@@ -68,7 +68,7 @@ TEST_F(SdkOutageTest, AFrozenReplicaIsLeftForADiscoveredOne) {
   WaitUntil("both replicas are advertised", [&] {
     const sdk::Client probe(Options());
     const auto has_both = [&] { return probe.connection().replicas.size() == 2; };
-    return WaitUntil(has_both, absl::Seconds(1));
+    return serin::WaitUntil(has_both, absl::Seconds(1));
   });
   const sdk::Client config(Options());
   WaitUntil("it discovers the other", [&] { return config.connection().replicas.size() == 2; });

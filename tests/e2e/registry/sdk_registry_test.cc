@@ -127,8 +127,8 @@ TEST_F(SdkRegistryOutageTest, BothMoveToAnotherReplicaAndTheInstanceNeverLeaves)
   const auto marker = Hold(Announce(9));
   WaitUntil("the replicas know each other", [&] {
     const sdk::Service probe = registry.Subscribe({app()});
-    return WaitUntil([&] { return probe.connection().replicas.size() == 2; },
-                     absl::Milliseconds(200));
+    return serin::WaitUntil([&] { return probe.connection().replicas.size() == 2; },
+                            absl::Milliseconds(200));
   });
   const auto registration = registry.Register({app()}, {.ip = "10.0.0.1", .port = 80});
   const sdk::Service service = registry.Subscribe({app()});
