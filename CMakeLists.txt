@@ -13,6 +13,7 @@ option(SERIN_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/precompiled_headers.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(proto)

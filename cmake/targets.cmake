@@ -5,15 +5,25 @@ function(serin_configure_target target)
   target_compile_options(${target} PRIVATE ${SERIN_WARNINGS})
   target_compile_definitions(${target} PRIVATE SERIN_VERSION="${PROJECT_VERSION}")
 
-  # Each folder compiles as one unit, so file-local names must differ within a folder.
+  serin_use_precompiled(${target} serin_precompiled)
+
+  # Each domain, such as admin-service/config, compiles as one unit, so that the libraries' templates
+  # are instantiated and optimised once for it. File-local names must differ within a domain.
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
-    string(MAKE_C_IDENTIFIER ${folder} unit)
+    string(REGEX MATCH "^(tests/)?[^/]+(/[^/]+)?" domain ${folder})
+    string(MAKE_C_IDENTIFIER ${domain} unit)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
   endforeach()
+endfunction()
+
+# For code that mostly waits, where optimising costs build time and saves little.
+function(serin_do_not_optimize target)
+  target_compile_options(${target} PRIVATE -O0)
+  set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endfunction()
 
 # serin_library(NAME [FROM path...] [EXCEPT path...] [PUBLIC deps...] [PRIVATE deps...])

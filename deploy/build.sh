@@ -22,9 +22,11 @@ with_lock() {
   flock --close "$SERIN_ROOT/$1" "${@:2}"
 }
 
-# configure FOLDER [CMAKE_OPTION...], where FOLDER is relative to the repository.
+# configure FOLDER [CMAKE_OPTION...], where FOLDER is relative to the repository. Clang builds Serin
+# faster than GCC does. CC and CXX choose another compiler for a new folder.
 configure() {
-  with_lock "$1" cmake -S "$SERIN_ROOT" -B "$SERIN_ROOT/$1" -G Ninja --log-level=WARNING "${@:2}" >&2
+  CC=${CC:-clang-19} CXX=${CXX:-clang++-19} with_lock "$1" \
+    cmake -S "$SERIN_ROOT" -B "$SERIN_ROOT/$1" -G Ninja --log-level=WARNING "${@:2}" >&2
 }
 
 # build FOLDER [TARGET...]

@@ -2,7 +2,7 @@
 # The Debian 12 packages that Serin needs, and how they are installed. Source this file.
 
 install_build_packages() {
-  install_missing ccache cmake g++ mold ninja-build pkgconf \
+  install_missing clang-19 cmake g++ mold ninja-build pkgconf \
     protobuf-compiler protobuf-compiler-grpc \
     libabsl-dev libboost1.81-dev libcli11-dev libexpat1-dev libgoogle-glog-dev libgrpc++-dev \
     libpq-dev libpqxx-dev libprotobuf-dev libsodium-dev libutfcpp-dev libyaml-dev \
@@ -35,7 +35,7 @@ install_lint_packages() {
 }
 
 install_sanitizer_packages() {
-  install_missing clang-22 libclang-rt-22-dev
+  install_missing libclang-rt-19-dev
 }
 
 # Installs what the folder $1 has in its package-lock.json into build/node/$1. Debian's Node is

@@ -1,14 +1,23 @@
 find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
 
+serin_precompile(serin_precompiled_for_tests ${SERIN_COMMON_HEADERS}
+  <gmock/gmock.h> <grpcpp/grpcpp.h> <gtest/gtest.h> <nlohmann/json.hpp>)
+target_compile_options(serin_precompiled_for_tests PRIVATE -O0)
+target_link_libraries(serin_precompiled_for_tests PRIVATE GTest::gmock)
+
+function(serin_configure_test_target target)
+  serin_do_not_optimize(${target})
+  serin_use_precompiled(${target} serin_precompiled_for_tests)
+  target_compile_definitions(${target} PRIVATE SERIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endfunction()
+
 # serin_tests(NAME deps...) makes one program of the .cc files in and under the current folder.
 function(serin_tests name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
   add_executable(${name} ${sources})
   serin_configure_target(${name})
-  # Optimising test code costs more time than it saves.
-  target_compile_options(${name} PRIVATE -O0)
-  target_compile_definitions(${name} PRIVATE SERIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  serin_configure_test_target(${name})
   target_link_libraries(${name} PRIVATE GTest::gmock_main ${ARGN})
 endfunction()
 

@@ -25,7 +25,6 @@ make_base() {
   done
   # As in Debian's images, installing a package starts no service.
   printf '#!/bin/sh\nexit 101\n' | install -m 755 /dev/stdin "$work/base/usr/sbin/policy-rc.d"
-  mkdir -p "$work/base/ccache" "$COMPILER_CACHE"
 }
 
 new_root() {
@@ -39,11 +38,11 @@ inside() {
   # shellcheck disable=SC2016  # For the inner shell.
   unshare --mount sh -ec '
     mount --bind "$1" "$1"; cd "$1"
-    mount -t proc proc proc; mount --rbind /dev dev; mount --bind "$2" ccache
+    mount -t proc proc proc; mount --rbind /dev dev
     pivot_root . mnt; umount --lazy /mnt
-    shift 2; exec chroot "--userspec=$0" / "$@"' "$user" "$root" "$COMPILER_CACHE" \
+    shift; exec chroot "--userspec=$0" / "$@"' "$user" "$root" \
     env -i -C "$directory" PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin HOME="$(home_of_user)" \
-    CCACHE_DIR=/ccache DEBIAN_FRONTEND=noninteractive \
+    DEBIAN_FRONTEND=noninteractive \
     NODE_EXTRA_CA_CERTS=/etc/ssl/certs/ca-certificates.crt sh -ec "$1" </dev/null
 }
 
@@ -121,8 +120,6 @@ try_readme() {
   inside 'cd /src; deploy/up.sh --demo; tests/run.sh'
 }
 
-# Outlives the roots, so that a second try compiles only what has changed.
-readonly COMPILER_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/serin/fresh-root
 readonly SDK_PACKAGES="cmake g++ ninja-build pkgconf libexpat1-dev libgrpc++-dev libprotobuf-dev \
   libssl-dev libyaml-dev protobuf-compiler-grpc"
 

@@ -5,4 +5,5 @@ serin_tests(serin-bench
   serin_test_support)
 # Unlike a test, it must keep up with what it measures.
 target_compile_options(serin-bench PRIVATE -O2)
+serin_use_precompiled(serin-bench serin_precompiled)
 add_dependencies(serin-bench serin serin-admin serin-config serin-plain-sockets serin-portal)

@@ -1,3 +1,3 @@
 # An application that dies of a bad release, for the tests of health gates.
 serin_program(serin-fragile-app CURL::libcurl nlohmann_json::nlohmann_json serin_client)
-target_compile_options(serin-fragile-app PRIVATE -O0)
+serin_do_not_optimize(serin-fragile-app)

@@ -8,8 +8,8 @@ source deploy/packages.sh
 source deploy/build.sh
 
 install_build_packages
-install_missing clang-19 libclang-rt-19-dev
-configure build-fuzz -DSERIN_FUZZ=ON -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19
+install_sanitizer_packages
+configure build-fuzz -DSERIN_FUZZ=ON
 build build-fuzz serin-fuzzer
 
 targets=("${@:2}")
