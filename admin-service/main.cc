@@ -236,6 +236,7 @@ void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard&
   AddRollbackHandler(router, publisher);
   AddCopyHandler(router);
   AddHistoryHandlers(router);
+  AddDiffHandler(router);
   AddResolveHandler(router);
   AddBranchHandlers(router, publisher);
   AddClientHandlers(router);

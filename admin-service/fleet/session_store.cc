@@ -41,7 +41,7 @@ absl::StatusOr<std::vector<StoredSession>> LoadSessions(db::Transaction& tx, con
                                                         absl::Time departed_since,
                                                         const std::string& after_id, int64_t most) {
   // Any app can be served a public namespace's own releases. Two texts, so each gets its own plan.
-  const bool any_app = ns.is_public && ns.defined_by == ns.name.app;
+  const bool any_app = ns.is_public && !ns.is_override();
   const std::string sql = absl::StrCat(
       "SELECT *, live_until > now() AS in_touch, poll_key IS NULL OR poll_until IS NOT NULL"
       " AND (poll_until > now() OR awaited) AS watching FROM ",

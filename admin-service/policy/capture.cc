@@ -12,7 +12,7 @@
 #include "admin-service/config/drafts/layout_store.h"
 #include "admin-service/config/drafts/value_store.h"
 #include "admin-service/config/releases/draft_or_release.h"
-#include "admin-service/config/releases/fallback.h"
+#include "admin-service/config/releases/preview.h"
 #include "admin-service/core/savepoint.h"
 #include "admin-service/policy/basis.h"
 #include "common/base/error.h"
@@ -26,33 +26,34 @@ using internal::v1::StoredChangeRequest;
 
 // A namespace or branch as its clients have it.
 struct ServedState {
-  static absl::StatusOr<ServedState> Of(db::Transaction& tx, const ResourceName& name) {
+  // If it has been removed since it was `earlier`, this is what its clients fall back to.
+  static absl::StatusOr<ServedState> Of(db::Transaction& tx, const ResourceName& name,
+                                        const Namespace* earlier) {
     if (name.ns.empty()) return ServedState();
-    const absl::StatusOr<Namespace> ns = FindNamespace(tx, name);
-    if (absl::IsNotFound(ns.status())) return ServedState();
+    absl::StatusOr<Namespace> ns = FindNamespace(tx, name);
+    if (absl::IsNotFound(ns.status())) {
+      if (earlier == nullptr || earlier->id == 0 || earlier->parent != nullptr) return ServedState();
+      ns = *earlier;
+      ns->current_release = 0;
+      ns->current_release_uid.clear();
+    }
     RETURN_IF_ERROR(ns.status());
     ServedState state;
-    ASSIGN_OR_RETURN(state.side, DraftOrRelease::Load(tx, *ns, ns->current_release));
+    state.ns = *ns;
     if (ns->parent != nullptr) {
       ASSIGN_OR_RETURN(state.branch, LoadBranch(tx, *ns));
     }
-    ASSIGN_OR_RETURN(state.followed, LoadFollowed(tx, *ns));
-    ASSIGN_OR_RETURN(state.overridden, LoadOverridden(tx, *ns));
+    ASSIGN_OR_RETURN(const Preview preview, Preview::Load(tx, *ns));
+    ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, *ns));
+    state.view = preview.At(ns->current_release, released);
+    state.parents_view = preview.Without();
     return state;
   }
 
-  EntryRefs Served() const {
-    return side.release == 0 ? WithoutIt() : Overlay(RefsTo(overridden), side.Served());
-  }
-
-  // What they would get if it had no release. At most one of the last two has anything.
-  EntryRefs WithoutIt() const {
-    return Overlay(RefsTo(overridden), RefsTo(followed.empty() ? side.inherited : followed));
-  }
-
-  DraftOrRelease side;
-  Content followed;
-  Content overridden;
+  Namespace ns;
+  ClientView view;
+  // For a branch, what its parent's clients have.
+  ClientView parents_view;
   v1::Branch branch;
 };
 
@@ -60,10 +61,11 @@ struct ServedState {
 using ServedStates = std::map<std::string, ServedState>;
 
 absl::StatusOr<ServedStates> ServedStatesOf(db::Transaction& tx,
-                                            const std::vector<ResourceName>& names) {
+                                            const std::vector<ResourceName>& names, const ServedStates& earlier) {
   ServedStates states;
   for (const ResourceName& name : names) {
-    ASSIGN_OR_RETURN(states[name.key()], ServedState::Of(tx, name));
+    const Namespace* was = earlier.empty() ? nullptr : &earlier.at(name.key()).ns;
+    ASSIGN_OR_RETURN(states[name.key()], ServedState::Of(tx, name, was));
   }
   return states;
 }
@@ -79,21 +81,19 @@ std::string AudienceOf(const Effect& effect, const ServedState& before, const Se
   if (!effect.target.branch.empty()) {
     return "clients picked by " + DescribeRules(before.branch.rules());
   }
-  return before.side.ns.is_public && before.side.ns.defined_by == effect.target.app
+  return before.ns.is_public && !before.ns.is_override()
              ? "all its clients, in every app"
              : "all its clients";
 }
 
 // `source` is the effect's branch, if it has one.
-std::vector<Change> ChangesOf(const Effect& effect, const ServedState& before,
-                              const ServedState& after, const ServedState& source) {
-  if (effect.kind == Effect::Kind::kRemoval)
-    return Compare(before.side.Served(), after.side.Served());
-  // Unless it makes a release, it moves clients from the parent to the branch.
-  if (effect.branch.app.empty() || effect.kind == Effect::Kind::kRelease) {
-    return Compare(before.Served(), after.Served());
-  }
-  return Compare(source.WithoutIt(), source.Served());
+ReleaseViews ViewsOf(const Effect& effect, const ServedState& before, const ServedState& after,
+                     const ServedState& source) {
+  // Unless it makes a release, an effect with a branch moves clients from the parent to that.
+  const bool moves = !effect.branch.app.empty() && effect.kind != Effect::Kind::kRelease &&
+                     effect.kind != Effect::Kind::kRemoval;
+  return moves ? ReleaseViews{source.parents_view, source.view}
+               : ReleaseViews{before.view, after.view};
 }
 
 class Recorder {
@@ -106,10 +106,10 @@ class Recorder {
     RETURN_IF_ERROR(DryRun(tx(), [this] { return Execute(); }));
     ASSIGN_OR_RETURN(const std::vector<ResourceName> basis, Basis());
     RETURN_IF_ERROR(LockResources(tx(), basis));
-    ASSIGN_OR_RETURN(before_, ServedStatesOf(tx(), basis));
+    ASSIGN_OR_RETURN(before_, ServedStatesOf(tx(), basis, {}));
     const auto execute_and_load = [&]() -> absl::Status {
       RETURN_IF_ERROR(Execute());
-      ASSIGN_OR_RETURN(after_, ServedStatesOf(tx(), basis));
+      ASSIGN_OR_RETURN(after_, ServedStatesOf(tx(), basis, before_));
       return absl::OkStatus();
     };
     RETURN_IF_ERROR(DryRun(tx(), execute_and_load));
@@ -192,21 +192,26 @@ class Recorder {
 
     const bool has_branch = !effect.branch.app.empty();
     const ServedState& source = has_branch ? before_.at(effect.branch.key()) : before;
-    const std::vector<Change> changes = ChangesOf(effect, before, after, source);
+    const auto [now, next] = ViewsOf(effect, before, after, source);
+    const std::vector<Change> changes = Compare(now.entries, next.entries);
     StoredChangeRequest::Diff& diff = *stored_.add_diffs();
     for (const Change& change : changes) {
       if (change.before != nullptr) diff.add_old_value_ids(change.before->id);
       if (change.after != nullptr) diff.add_new_value_ids(change.after->id);
+      const std::string old_origin = now.OriginOf(change.before, source.ns);
+      const std::string new_origin = next.OriginOf(change.after, source.ns);
+      if (!old_origin.empty()) (*diff.mutable_old_origins())[change.key()] = old_origin;
+      if (!new_origin.empty()) (*diff.mutable_new_origins())[change.key()] = new_origin;
     }
     if (changes.empty()) return absl::OkStatus();
-    shown.mutable_diff()->set_format(ToProto(source.side.ns.format()));
+    shown.mutable_diff()->set_format(ToProto(source.ns.format()));
     if (effect.kind == Effect::Kind::kRemoval) return absl::OkStatus();
     ASSIGN_OR_RETURN(const auto writers,
                      WritersOf(tx(), {diff.new_value_ids().begin(), diff.new_value_ids().end()}));
     for (const std::string& writer : writers) AddAuthor(writer);
     if (!has_branch && !action_.has_publish()) return absl::OkStatus();
     ASSIGN_OR_RETURN(const std::vector<std::string> editors,
-                     EditorsOf(tx(), source.side.ns, changes));
+                     EditorsOf(tx(), source.ns, changes));
     for (const std::string& editor : editors) AddAuthor(editor);
     return absl::OkStatus();
   }
@@ -244,7 +249,7 @@ class Recorder {
     v1::Action action = action_;
     if (action.has_merge_branch()) {
       const ResourceName& name = done_.effects.at(0).branch;
-      action.mutable_merge_branch()->set_etag(before_.at(name.key()).side.ns.draft_etag);
+      action.mutable_merge_branch()->set_etag(before_.at(name.key()).ns.draft_etag);
     }
     if (action.has_start_rollout()) {
       action.mutable_start_rollout()->set_pipeline_version(
@@ -262,6 +267,11 @@ class Recorder {
   std::set<std::string> authors_;
   StoredChangeRequest stored_;
 };
+
+std::string OriginIn(const google::protobuf::Map<std::string, std::string>& origins,
+                     const std::string& key) {
+  return origins.contains(key) ? origins.at(key) : "";
+}
 
 absl::StatusOr<Content> ValuesOf(db::Transaction& tx,
                                  const google::protobuf::RepeatedField<int64_t>& ids) {
@@ -291,7 +301,9 @@ absl::Status LoadDiffs(db::Transaction& tx, const StoredChangeRequest& stored,
     ASSIGN_OR_RETURN(const Content before, ValuesOf(tx, stored.diffs(i).old_value_ids()));
     ASSIGN_OR_RETURN(const Content after, ValuesOf(tx, stored.diffs(i).new_value_ids()));
     for (const Change& change : Compare(RefsTo(before), RefsTo(after))) {
-      *shown.mutable_effects(i)->mutable_diff()->add_changes() = Redacted(change);
+      auto& added = *shown.mutable_effects(i)->mutable_diff()->add_changes() = Redacted(change);
+      added.set_old_origin(OriginIn(stored.diffs(i).old_origins(), change.key()));
+      added.set_new_origin(OriginIn(stored.diffs(i).new_origins(), change.key()));
     }
   }
   return absl::OkStatus();

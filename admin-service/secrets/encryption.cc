@@ -176,7 +176,7 @@ absl::Status ApplyMarks(Write& write, const Namespace& ns, const std::vector<std
       AND NOT EXISTS (SELECT FROM namespaces WHERE id = v.namespace_id))sql";
   db::Transaction& tx = write.tx();
   ASSIGN_OR_RETURN(const std::string master_id, LockMasterKey(tx));
-  const int64_t only_app = ns.defined_by == ns.name.app ? 0 : ns.app_id;
+  const int64_t only_app = !ns.is_override() ? 0 : ns.app_id;
   ASSIGN_OR_RETURN(const db::Rows own,
                    tx.Query(kOwn, {ns.definition_id, ns.environment_id, keys, only_app}));
   std::vector<int64_t> marked;

@@ -24,7 +24,7 @@ absl::StatusOr<v1::Secrets> ShowSecrets(db::Transaction& tx, const Namespace& ns
                    tx.Query(kUnused, {ns.definition_id, ns.environment_id, keys}));
   ASSIGN_OR_RETURN(const db::Rows readers,
                    tx.Query(kReaders, {ns.definition_id, ns.environment_id,
-                                       ns.defined_by == ns.name.app, ns.app_id}));
+                                       !ns.is_override(), ns.app_id}));
   v1::Secrets shown;
   shown.set_name(ns.root().name.str());
   ASSIGN_OR_RETURN(const bool partial, ServesPartialReleases(tx, ns));

@@ -40,7 +40,7 @@ struct SecretScope {
     const Namespace& ns = scope.ns;
     ASSIGN_OR_RETURN(scope.all, LockInEveryCluster(write, ns.definition_id, ns.environment_id));
     std::erase_if(scope.all, [&ns](const Namespace& other) {
-      return ns.defined_by != ns.name.app && other.app_id != ns.app_id;
+      return ns.is_override() && other.app_id != ns.app_id;
     });
     write.SetAuditResource(ns.name);
     return scope;
@@ -181,7 +181,7 @@ absl::StatusOr<v1::Secrets> UnmarkSecrets(Write& write, const v1::UnmarkSecretsR
 absl::StatusOr<v1::Secrets> SetReader(Write& write, const SecretScope& scope,
                                       const std::string& text, bool may_read) {
   const Namespace& ns = scope.ns;
-  if (!ns.is_public || ns.defined_by != ns.name.app) {
+  if (!ns.is_public || ns.is_override()) {
     return Error(reasons::kInvalidField, "only a public namespace's own app can share its secrets");
   }
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(text, {NameKind::kApp}));
@@ -237,11 +237,11 @@ absl::StatusOr<v1::RevealSecretsResponse> RevealSecrets(Write& write,
   RETURN_IF_ERROR(CheckTextFields(request));
   ASSIGN_OR_RETURN(const DraftOrRelease source,
                    DraftOrRelease::Named(write.tx(), request.name(), request.draft()));
-  ASSIGN_OR_RETURN(const EntryRefs entries, source.Pick(request.keys()));
+  ASSIGN_OR_RETURN(const Content entries, source.Pick(write.tx(), request.keys()));
   v1::RevealSecretsResponse response;
   Keys keys;
-  for (const Entry* entry : entries) {
-    (*response.mutable_values())[keys.emplace_back(entry->key)] = entry->value.value_or("");
+  for (const Entry& entry : entries) {
+    (*response.mutable_values())[keys.emplace_back(entry.key)] = entry.value.value_or("");
   }
   write.SetAuditResource(source.ns.name.WithRelease(source.release.value_or(0)));
   write.AuditReveal(

@@ -30,6 +30,13 @@ EntryRefs RefsTo(const Content& content) {
   return refs;
 }
 
+Content CopyOf(const EntryRefs& entries) {
+  Content content;
+  content.reserve(entries.size());
+  for (const Entry* entry : entries) content.push_back(*entry);
+  return content;
+}
+
 EntryIndex::EntryIndex(const EntryRefs& entries) {
   entries_.reserve(entries.size());
   for (const Entry* entry : entries) entries_.emplace(entry->key, entry);

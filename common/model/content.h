@@ -31,6 +31,7 @@ using EntryRefs = std::vector<const Entry*>;
 
 EntryRefs RefsTo(const Content& content);
 EntryRefs RefsTo(Content&&) = delete;
+Content CopyOf(const EntryRefs& entries);
 
 // Finds entries by key.
 class EntryIndex {

@@ -76,7 +76,10 @@ struct Deletion {
 // Of those `keys` that the branch's clients would have if it were published now.
 absl::StatusOr<Deletion> PlanDeletion(const Exchange& exchange, const ResourceName& branch,
                                       const std::vector<std::string>& keys) {
-  ASSIGN_OR_RETURN(const v1::Release parent, ParentsRelease(exchange, branch));
+  auto found = exchange.Get<v1::GetReleaseRequest, v1::Release>(branch.Namespace().str());
+  ASSIGN_OR_RETURN(const v1::Release parent, HasReason(found.status(), reasons::kNotPublished)
+                                                 ? v1::Release()
+                                                 : std::move(found));
   ASSIGN_OR_RETURN(const auto draft, (exchange.Get<v1::GetDraftRequest, v1::Draft>(branch.str())));
   std::set<std::string> unwanted(keys.begin(), keys.end());
   Deletion deletion;

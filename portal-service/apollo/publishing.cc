@@ -2,19 +2,10 @@
 
 #include "common/apollo/release_message.h"
 #include "common/base/error.h"
-#include "common/model/content.h"
 #include "portal-service/apollo/objects.h"
 
 namespace serin::portal {
 namespace {
-
-Content ContentOf(const v1::Release& release) {
-  Content content;
-  for (const v1::Release::Entry& entry : release.entries()) {
-    content.push_back({entry.key(), entry.deleted() ? std::nullopt : std::optional(entry.value())});
-  }
-  return content;
-}
 
 absl::StatusOr<v1::ReleaseOutcome> MakeEmergencyRelease(const Exchange& exchange,
                                                         const ResourceName& resource,
@@ -70,26 +61,20 @@ absl::StatusOr<Json> PublishOptions::MakeRelease(const Exchange& exchange,
     outcome = MakeEmergencyRelease(exchange, resource, action, message);
   }
   RETURN_IF_ERROR(outcome.status());
-  ASSIGN_OR_RETURN(const auto release,
-                   (exchange.Get<v1::GetReleaseRequest, v1::Release>(outcome->release().name())));
-  return ReleaseObject(exchange, release);
+  return ReleaseObject(exchange, outcome->release().name());
 }
 
-absl::StatusOr<v1::Release> ParentsRelease(const Exchange& exchange, const ResourceName& resource) {
-  if (resource.branch.empty()) return v1::Release();
-  auto parent = exchange.Get<v1::GetReleaseRequest, v1::Release>(resource.Namespace().str());
-  return HasReason(parent.status(), reasons::kNotPublished) ? v1::Release() : std::move(parent);
-}
-
-absl::StatusOr<Json> ReleaseObject(const Exchange& exchange, const v1::Release& release) {
+absl::StatusOr<Json> ReleaseObject(const Exchange& exchange, const std::string& release_name) {
+  v1::GetReleaseRequest request;
+  request.set_name(release_name);
+  request.set_over_parent(true);
+  ASSIGN_OR_RETURN(const auto release, exchange.Call<v1::Release>(request));
   ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(release.name()));
-  ASSIGN_OR_RETURN(const v1::Release parent, ParentsRelease(exchange, name));
-  const Content inherited = ContentOf(parent);
-  const Content own = ContentOf(release);
   // Appended, since inserting searches all the keys so far.
   Json::object_t configurations;
-  for (const Entry* entry : Overlay(RefsTo(inherited), RefsTo(own)))
-    configurations.emplace_back(entry->key, entry->value.value_or(""));
+  for (const v1::Release::Entry& entry : release.entries()) {
+    configurations.emplace_back(entry.key(), entry.value());
+  }
 
   const auto message = apollo::ReleaseMessage::Split(release.message());
   Json object = ResourceObject(name);

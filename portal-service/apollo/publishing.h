@@ -28,10 +28,7 @@ struct PublishOptions {
   bool force = false;
 };
 
-// Apollo's JSON for `release`, which must have its entries. A branch's is laid over its parent's.
-absl::StatusOr<Json> ReleaseObject(const Exchange& exchange, const v1::Release& release);
-
-// The current release of a branch's parent. Empty if `resource` is no branch, or there is none.
-absl::StatusOr<v1::Release> ParentsRelease(const Exchange& exchange, const ResourceName& resource);
+// Apollo's JSON for a release. A branch's is laid over its parent's.
+absl::StatusOr<Json> ReleaseObject(const Exchange& exchange, const std::string& release_name);
 
 }  // namespace serin::portal

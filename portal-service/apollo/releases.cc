@@ -29,7 +29,7 @@ absl::StatusOr<Json> GetLatest(Exchange& exchange, const ResourceName& resource)
   if (HasReason(current.status(), reasons::kNotPublished)) return Json();
   RETURN_IF_ERROR(current.status());
   ASSIGN_OR_RETURN(const v1::Release release, Restored(exchange, *current));
-  return ReleaseObject(exchange, release);
+  return ReleaseObject(exchange, release.name());
 }
 
 absl::StatusOr<ResourceName> Locate(const Exchange& exchange, const ResourceName& environment,

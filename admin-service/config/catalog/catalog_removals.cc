@@ -152,7 +152,7 @@ absl::Status Catalog::Remove(const DefinitionRecord& definition, const Removal& 
 }
 
 absl::Status Catalog::RemoveOverride(const Namespace& ns, const Removal& removal) {
-  if (ns.defined_by == ns.name.app) {
+  if (!ns.is_override()) {
     return Error(
         reasons::kBuiltIn, ns.name.target(),
         " is not an override; the app's own namespace is deleted from all clusters at once");
@@ -162,7 +162,7 @@ absl::Status Catalog::RemoveOverride(const Namespace& ns, const Removal& removal
 }
 
 absl::Status Catalog::Empty(const Namespace& ns, const Removal& removal) {
-  if (ns.defined_by != ns.name.app) return RemoveOverride(ns, removal);
+  if (ns.is_override()) return RemoveOverride(ns, removal);
   ASSIGN_OR_RETURN(const ClusterRecord cluster, FindCluster(tx(), ns.name));
   RETURN_IF_ERROR(RemoveNamespaces("n.id = $1", ns.id, ns.name.app, removal));
   return tx().Execute("INSERT INTO namespaces (cluster_id, definition_id) VALUES ($1, $2)",

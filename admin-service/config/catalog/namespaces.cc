@@ -261,7 +261,7 @@ v1::Namespace ToProto(const Namespace& ns) {
   proto.set_definition(ResourceName{.app = ns.defined_by, .ns = ns.name.ns}.str());
   proto.set_format(ToProto(ns.format()));
   proto.set_is_public(ns.is_public);
-  proto.set_is_override(ns.defined_by != ns.name.app);
+  proto.set_is_override(ns.is_override());
   proto.set_current_release(ns.current_release);
   return proto;
 }

@@ -17,6 +17,8 @@ namespace serin::admin {
 struct Namespace {
   // The namespace itself, or a branch's parent.
   const Namespace& root() const { return parent == nullptr ? *this : *parent; }
+  // Whether it holds an app's own values for another app's public namespace.
+  bool is_override() const { return defined_by != name.app; }
   Format format() const { return FormatOf(name.ns.str()); }
 
   int64_t id = 0;

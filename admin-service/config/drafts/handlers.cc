@@ -9,9 +9,27 @@
 #include "admin-service/config/drafts/locked_draft.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"
+#include "admin-service/config/releases/preview.h"
 
 namespace serin::admin {
 namespace {
+
+absl::Status AddInherited(db::Transaction& tx, const Namespace& ns, v1::Draft& draft) {
+  ASSIGN_OR_RETURN(const Preview preview, Preview::Load(tx, ns));
+  const ClientView view = ns.current_release == 0 ? preview.Without() : preview.With({});
+  const bool has_public = !view.layers.empty() && view.layers.front().is_public;
+  const EntryIndex in_public(has_public ? RefsTo(view.layers.front().current.release->content)
+                                        : EntryRefs());
+  for (const Entry* entry : view.entries) {
+    v1::Draft::Inherited& out = *draft.add_inherited();
+    out.set_key(entry->key);
+    out.set_value(Redacted(*entry));
+    out.set_secret(entry->secret);
+    out.set_origin(view.LayerOf(entry).current.release->name);
+    out.set_in_public(in_public.Find(entry->key) != nullptr);
+  }
+  return absl::OkStatus();
+}
 
 absl::StatusOr<v1::Draft> GetDraft(Read& read, const v1::GetDraftRequest& request) {
   ASSIGN_OR_RETURN(const Namespace ns, FindNamespace(read.tx(), request.name()));
@@ -32,6 +50,7 @@ absl::StatusOr<v1::Draft> GetDraft(Read& read, const v1::GetDraftRequest& reques
     out.set_type(item.type);
   }
   if (request.show_authors()) RETURN_IF_ERROR(AddAuthors(read.tx(), ns, proto));
+  if (request.show_inherited()) RETURN_IF_ERROR(AddInherited(read.tx(), ns, proto));
   return proto;
 }
 

@@ -56,7 +56,8 @@ absl::StatusOr<v1::DraftUpdate> CopyKeys(Write& write, const v1::CopyKeysRequest
                  FormatName(source.ns.format()), ", but ", locked.ns.name.target(), " is ",
                  FormatName(locked.ns.format()));
   }
-  ASSIGN_OR_RETURN(const EntryRefs entries, source.Pick(request.keys()));
+  ASSIGN_OR_RETURN(const Content picked, source.Pick(tx, request.keys()));
+  const EntryRefs entries = RefsTo(picked);
   RETURN_IF_ERROR(CheckSecretsMayBeCopied(write, source, entries, locked.ns));
 
   ASSIGN_OR_RETURN(const Draft layout, source.release

@@ -15,7 +15,6 @@ namespace serin::admin {
 absl::StatusOr<DraftOrRelease> DraftOrRelease::Load(db::Transaction& tx, Namespace ns,
                                                     std::optional<int64_t> release) {
   DraftOrRelease side{std::move(ns), release};
-  ASSIGN_OR_RETURN(side.inherited, LoadInherited(tx, side.ns));
   if (release) {
     ASSIGN_OR_RETURN(side.own, LoadRelease(tx, side.ns, *release));
     return side;
@@ -35,17 +34,23 @@ absl::StatusOr<DraftOrRelease> DraftOrRelease::Named(db::Transaction& tx, const 
   return Error(reasons::kNotPublished, ns.name.target(), " has no release yet");
 }
 
-absl::StatusOr<EntryRefs> DraftOrRelease::Pick(
-    const google::protobuf::RepeatedPtrField<std::string>& keys) const {
+ClientView DraftOrRelease::ViewIn(const Preview& preview) const {
+  return release ? preview.At(*release, own) : preview.With(RefsTo(own));
+}
+
+absl::StatusOr<Content> DraftOrRelease::Pick(
+    db::Transaction& tx, const google::protobuf::RepeatedPtrField<std::string>& keys) const {
   ASSIGN_OR_RETURN(const std::vector<std::string> meant, KeysMeant(ns, keys));
-  const EntryIndex served(Served());
+  ASSIGN_OR_RETURN(const Preview preview, Preview::Load(tx, ns));
+  const ClientView view = ViewIn(preview);
+  const EntryIndex served(view.WithoutPublic());
   EntryRefs picked;
   for (const std::string& key : meant) {
     if (picked.emplace_back(served.Find(key)) != nullptr) continue;
     return Error(reasons::kKeyNotFound, release ? absl::StrCat("release ", *release) : "the draft",
                  " of ", ns.name.target(), " has no key ", Quote(key));
   }
-  return picked;
+  return CopyOf(picked);
 }
 
 absl::StatusOr<ResourceName> ParseReleaseOrItsOwner(const std::string& text) {

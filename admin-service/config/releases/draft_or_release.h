@@ -9,10 +9,11 @@
 
 #include "admin-service/config/catalog/namespaces.h"
 #include "admin-service/config/drafts/draft.h"
+#include "admin-service/config/releases/preview.h"
 
 namespace serin::admin {
 
-// A draft or a release, as its clients would see it: one side of a comparison or a copy.
+// A draft or a release: one side of a comparison or a copy.
 struct DraftOrRelease {
   // Without `release`, loads the draft.
   static absl::StatusOr<DraftOrRelease> Load(db::Transaction& tx, Namespace ns,
@@ -21,14 +22,16 @@ struct DraftOrRelease {
   static absl::StatusOr<DraftOrRelease> Named(db::Transaction& tx, const std::string& text,
                                               bool draft);
 
-  EntryRefs Served() const { return Overlay(RefsTo(inherited), RefsTo(own)); }
-  // The served entries of `keys`, or KEY_NOT_FOUND. A file is taken whole, and needs no key.
-  absl::StatusOr<EntryRefs> Pick(const google::protobuf::RepeatedPtrField<std::string>& keys) const;
+  // What clients get from it. `preview` is that of `ns`.
+  ClientView ViewIn(const Preview& preview) const;
+  // The entries of `keys`, in it or in a branch's parent, or KEY_NOT_FOUND. A file is taken whole,
+  // and needs no key. Other namespaces are left out: the caller may have no role on them.
+  absl::StatusOr<Content> Pick(db::Transaction& tx,
+                               const google::protobuf::RepeatedPtrField<std::string>& keys) const;
 
   Namespace ns;
   std::optional<int64_t> release;
   Content own;
-  Content inherited;
 };
 
 absl::StatusOr<ResourceName> ParseReleaseOrItsOwner(const std::string& text);

@@ -8,8 +8,9 @@ namespace serin::admin {
 void AddPublishHandler(Router& router, const Publisher& publisher);
 void AddRollbackHandler(Router& router, const Publisher& publisher);
 void AddCopyHandler(Router& router);
-// GetRelease, LocateRelease, ListReleases and Diff.
+// GetRelease, LocateRelease and ListReleases.
 void AddHistoryHandlers(Router& router);
+void AddDiffHandler(Router& router);
 void AddResolveHandler(Router& router);
 
 }  // namespace serin::admin

@@ -1,9 +1,6 @@
 #include "admin-service/config/catalog/records.h"
-#include "admin-service/config/drafts/hidden_values.h"
 #include "admin-service/config/releases/draft_or_release.h"
 #include "admin-service/config/releases/handlers.h"
-#include "admin-service/config/releases/lost_namespace.h"
-#include "admin-service/config/releases/warnings.h"
 #include "admin-service/core/conventions.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"
@@ -18,7 +15,12 @@ absl::StatusOr<v1::Release> GetRelease(Read& read, const v1::GetReleaseRequest& 
   if (number == 0) return Error(reasons::kNotPublished, ns.name.target(), " has no release yet");
   ASSIGN_OR_RETURN(ReleaseRecord record, FindRelease(read.tx(), ns, number));
   ASSIGN_OR_RETURN(const Content content, LoadRelease(read.tx(), ns, number));
-  AddEntries(content, record.release);
+  if (!request.over_parent()) {
+    AddEntries(content, record.release);
+    return std::move(record.release);
+  }
+  ASSIGN_OR_RETURN(const Preview preview, Preview::Load(read.tx(), ns));
+  AddEntries(CopyOf(preview.At(number, content).WithoutPublic()), record.release);
   return std::move(record.release);
 }
 
@@ -44,69 +46,12 @@ absl::StatusOr<v1::ListReleasesResponse> ListReleases(Read& read,
   return ListReleasePage(read.tx(), ns, request);
 }
 
-absl::StatusOr<DraftOrRelease> DefaultBaseOf(db::Transaction& tx, const DraftOrRelease& side) {
-  if (!side.release) return DraftOrRelease::Load(tx, side.ns, side.ns.current_release);
-  // Old releases may have been deleted.
-  ASSIGN_OR_RETURN(
-      const db::Rows earlier,
-      tx.Query("SELECT max(number) FROM releases WHERE namespace_id = $1 AND number < $2",
-               {side.ns.id, *side.release}));
-  return DraftOrRelease::Load(tx, side.ns, earlier.at(0).Int("max"));
-}
-
-absl::StatusOr<v1::DiffResponse> Diff(Read& read, const v1::DiffRequest& request) {
-  ASSIGN_OR_RETURN(DraftOrRelease after,
-                   DraftOrRelease::Named(read.tx(), request.name(), /*draft=*/true));
-  ASSIGN_OR_RETURN(DraftOrRelease before,
-                   request.base().empty()
-                       ? DefaultBaseOf(read.tx(), after)
-                       : DraftOrRelease::Named(read.tx(), request.base(), /*draft=*/true));
-  std::optional<LostNamespace> lost;
-  if (request.base().empty() && !after.release) {
-    ASSIGN_OR_RETURN(lost, LostNamespace::Find(read.tx(), after.ns.environment_id, after.ns.name));
-  }
-  if (lost) {
-    before = lost->ServedRelease(after.ns);
-    after.inherited = before.inherited;
-  }
-  v1::DiffResponse response;
-  response.set_format(ToProto(after.ns.format()));
-  if (before.release != 0) {
-    response.set_base(before.ns.name.WithRelease(before.release.value_or(0)).str());
-  }
-  for (const Change& change : Compare(before.Served(), after.Served())) {
-    *response.add_changes() = Redacted(change);
-  }
-  if (after.release) {
-    if (request.base().empty() && before.release != *after.release - 1) {
-      response.add_warnings(
-          absl::StrCat("release ", *after.release - 1,
-                       " has been pruned, so this includes the changes of earlier releases"));
-    }
-    return response;
-  }
-
-  response.set_etag(after.ns.draft_etag);
-  if (lost) {
-    response.set_base_is_lost(true);
-    response.add_warnings(
-        "the database has been restored, so this compares the draft with what config replicas "
-        "serve; publishing it takes force");
-  } else if (request.base().empty()) {
-    ASSIGN_OR_RETURN(const auto warnings, WarningsFor(read.tx(), after.ns, RefsTo(after.inherited),
-                                                      RefsTo(before.own), RefsTo(after.own)));
-    response.mutable_warnings()->Add(warnings.begin(), warnings.end());
-  }
-  return response;
-}
-
 }  // namespace
 
 void AddHistoryHandlers(Router& router) {
   router.Add(GetRelease);
   router.Add(LocateRelease);
   router.Add(ListReleases);
-  router.Add(Diff);
 }
 
 }  // namespace serin::admin

@@ -22,24 +22,25 @@ absl::StatusOr<std::optional<LostNamespace>> LostNamespace::Find(db::Transaction
   return lost;
 }
 
-DraftOrRelease LostNamespace::ServedRelease(const Namespace& ns) const {
+DraftOrRelease LostNamespace::ServedRelease(const Namespace& ns, Preview& preview) const {
   const changelog::StoredRelease& main = release(served.release_uid());
   if (ns.parent == nullptr) return {ns, main.number, main.content};
+  preview.ReplaceParent(main.number, main.content);
   for (const auto& branch : served.branches()) {
     if (Id(branch.id()) != ns.name.branch) continue;
     const changelog::StoredRelease& own = release(branch.release_uid());
-    return {ns, own.number, own.content, main.content};
+    return {ns, own.number, own.content};
   }
-  return {ns, 0, {}, main.content};
+  return {ns, 0};
 }
 
 absl::Status RefuseOldDraft(db::Transaction& tx, const Namespace& ns, const LostNamespace& lost) {
-  ASSIGN_OR_RETURN(DraftOrRelease draft, DraftOrRelease::Load(tx, ns, std::nullopt));
-  const DraftOrRelease served = lost.ServedRelease(ns);
-  draft.inherited = served.inherited;
+  ASSIGN_OR_RETURN(const DraftOrRelease draft, DraftOrRelease::Load(tx, ns, std::nullopt));
+  ASSIGN_OR_RETURN(Preview preview, Preview::Load(tx, ns));
+  const ClientView now = lost.ServedRelease(ns, preview).ViewIn(preview);
+  const ClientView next = draft.ViewIn(preview);
   std::vector<std::string> keys;
-  for (const Change& change : Compare(served.Served(), draft.Served()))
-    keys.push_back(change.key());
+  for (const Change& change : Compare(now.entries, next.entries)) keys.push_back(change.key());
   return Error(reasons::kRestorePending, "the database has been restored, so the draft of ",
                ns.name.target(), " may be older than what config replicas serve",
                keys.empty() ? "" : ", from which it differs in " + QuoteSome(keys),

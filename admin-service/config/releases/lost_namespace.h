@@ -19,8 +19,9 @@ struct LostNamespace {
 
   // An empty `uid` gives an empty release.
   const changelog::StoredRelease& release(const std::string& uid) const { return releases.at(uid); }
-  // What the clients of `ns`, which is the namespace or a branch of it, are served.
-  DraftOrRelease ServedRelease(const Namespace& ns) const;
+  // The release that `ns`, which is the namespace or a branch of it, is served at. For a branch,
+  // `preview` gets the parent's.
+  DraftOrRelease ServedRelease(const Namespace& ns, Preview& preview) const;
 
   // Whether replicas know the namespace as deleted. If so, `served` is empty.
   bool deleted = false;

@@ -67,16 +67,16 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
                                                       const Content& released,
                                                       const ProposedRelease& proposal) const {
   RETURN_IF_ERROR(limits::CheckLength("the message", proposal.message, limits::kDescriptionBytes));
-  ASSIGN_OR_RETURN(const Content inherited, LoadInherited(write.tx(), ns));
-  const EntryRefs served = Overlay(RefsTo(inherited), proposal.entries);
-  const EntryRefs served_now = Overlay(RefsTo(inherited), RefsTo(released));
+  ASSIGN_OR_RETURN(const Preview preview, Preview::Load(write.tx(), ns));
+  const ReleaseViews views{preview.At(ns.current_release, released),
+                           preview.With(proposal.entries)};
   const bool is_undo = proposal.undoes_latest || write.is_undo();
   bool is_advance = !is_undo;
   // One `force` overrides both a drastic change and a lock-out, so one error should name both.
   absl::Status drastic;
   if (is_advance) {
     for (const ReleaseGuard& guard : guards_) {
-      absl::Status status = guard(write, {ns, proposal, served_now, served});
+      absl::Status status = guard(write, {ns, proposal, views});
       if (HasReason(status, reasons::kDrasticChange)) std::swap(status, drastic);
       RETURN_IF_ERROR(status);
     }
@@ -90,10 +90,9 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   }
 
   v1::ReleaseOutcome outcome;
-  *outcome.mutable_changes() = KeysOf(Compare(served_now, served));
+  *outcome.mutable_changes() = KeysOf(Compare(views.now.entries, views.next.entries));
   const std::vector<Change> changes = Compare(RefsTo(released), proposal.entries);
-  ASSIGN_OR_RETURN(const auto warnings, WarningsFor(write.tx(), ns, RefsTo(inherited),
-                                                    RefsTo(released), proposal.entries));
+  ASSIGN_OR_RETURN(const auto warnings, WarningsFor(write.tx(), ns, preview, views, proposal.entries, changes));
   outcome.mutable_warnings()->Add(warnings.begin(), warnings.end());
 
   ASSIGN_OR_RETURN(*outcome.mutable_release(),

@@ -9,6 +9,7 @@
 #include "admin-service/config/drafts/draft.h"
 #include "admin-service/config/releases/release_store.h"
 #include "serin/internal/v1/change_log.pb.h"
+#include "admin-service/config/releases/preview.h"
 
 namespace serin::admin {
 
@@ -16,8 +17,7 @@ namespace serin::admin {
 struct GuardInput {
   const Namespace& ns;
   const ProposedRelease& proposal;
-  const EntryRefs& served_now;
-  const EntryRefs& served;
+  const ReleaseViews& views;
 };
 
 // Can refuse a release that must not go out. It is not asked about one that only undoes a change.

@@ -3,7 +3,7 @@
 #include "admin-service/config/catalog/replica_store.h"
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/layout_store.h"
-#include "admin-service/config/releases/fallback.h"
+#include "admin-service/config/releases/preview.h"
 #include "admin-service/config/releases/handlers.h"
 #include "admin-service/config/releases/warnings.h"
 #include "admin-service/core/lookup.h"
@@ -103,7 +103,7 @@ absl::StatusOr<v1::ReleaseOutcome> RollBackOne(Write& write, const Publisher& pu
   if (ns.current_release == 1 && ns.parent == nullptr && request.to_release() == 0) {
     ASSIGN_OR_RETURN(const std::optional<Namespace> fallback, FindFallback(tx, ns));
     ASSIGN_OR_RETURN(const ReleaseRecord first, FindRelease(tx, ns, 1));
-    if (first.undo_to == 0 && (fallback || ns.defined_by != ns.name.app)) {
+    if (first.undo_to == 0 && (fallback || ns.is_override())) {
       return UndoFirstRelease(write, publisher, ns, fallback, request);
     }
   }
@@ -153,7 +153,7 @@ absl::Status RollBackBatchMember(Write& write, const Publisher& publisher,
   RETURN_IF_ERROR(Prefixed(context, ns.status()));
   const absl::StatusOr<v1::ReleaseOutcome> undone = RollBackOne(write, publisher, *ns, request);
   if (HasReason(undone.status(), reasons::kNoEarlierRelease)) {
-    outcome.add_warnings(context + ", but as its first release, and stays as it is");
+    outcome.add_warnings(context + ", but has no earlier release, and stays as it is");
     return absl::OkStatus();
   }
   RETURN_IF_ERROR(Prefixed(context, undone.status()));

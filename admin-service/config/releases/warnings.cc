@@ -7,12 +7,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
-#include "admin-service/config/drafts/draft_store.h"
-#include "admin-service/config/releases/fallback.h"
 #include "admin-service/config/releases/release_store.h"
 #include "admin-service/config/releases/returning_lines.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "absl/strings/match.h"
 
 namespace serin::admin {
 namespace {
@@ -70,7 +69,7 @@ absl::Status WarnOfRolledBackValues(db::Transaction& tx, const Namespace& ns,
   return absl::OkStatus();
 }
 
-void WarnOfIdleOverrides(const Namespace& ns, const EntryRefs& inherited, const EntryRefs& proposed,
+void WarnOfIdleOverrides(const EntryRefs& inherited, const EntryRefs& proposed,
                          std::vector<std::string>& warnings) {
   if (inherited.empty()) return;
   const EntryIndex in_parent(inherited);
@@ -81,58 +80,51 @@ void WarnOfIdleOverrides(const Namespace& ns, const EntryRefs& inherited, const 
   if (keys.empty()) return;
   warnings.push_back(absl::StrCat("the branch overrides ", QuoteSome(keys),
                                   " with the parent's own value, which will hide the ",
-                                  "parent's later changes; `serin unset ", ns.name.target(),
-                                  " KEY --inherit` drops an override"));
+                                  "parent's later changes; inherit a key to drop its override"));
 }
 
 // Clusters are never merged key by key, which surprises people once per cluster.
-absl::Status WarnOfLeavingTheFallback(db::Transaction& tx, const Namespace& ns,
-                                      const EntryRefs& proposed,
-                                      std::vector<std::string>& warnings) {
-  if (ns.root().current_release != 0) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const std::optional<Namespace> fallback, FindFallback(tx, ns));
-  if (!fallback) return absl::OkStatus();
-
-  ASSIGN_OR_RETURN(const Content followed, LoadReleased(tx, *fallback));
+void WarnOfLeavingTheFallback(const Namespace& ns, const ReleaseViews& views,
+                              std::vector<std::string>& warnings) {
+  const auto is_followed = [&ns](const Layer& layer) {
+    return !layer.is_public && !absl::StartsWith(layer.current.release->name, ns.root().name.str());
+  };
+  if (std::ranges::none_of(views.now.layers, is_followed)) return;
   std::vector<std::string> lost;
-  for (const Change& change : Compare(RefsTo(followed), proposed)) {
+  for (const Change& change : Compare(views.now.entries, views.next.entries)) {
     if (change.after == nullptr) lost.push_back(change.key());
   }
   warnings.push_back(absl::StrCat(
       "cluster ", ns.name.cluster.str(), " has been served the default cluster's release; clients ",
       "that get this one stop following it", lost.empty() ? "" : ", and lose ", QuoteSome(lost),
       ". No rollback makes them follow it again; ", FirstReleaseUndoAdvice(ns)));
-  return absl::OkStatus();
 }
 
 }  // namespace
 
 absl::StatusOr<std::vector<std::string>> WarningsFor(db::Transaction& tx, const Namespace& ns,
-                                                     const EntryRefs& inherited,
-                                                     const EntryRefs& released,
-                                                     const EntryRefs& proposed) {
+                                                     const Preview& preview,
+                                                     const ReleaseViews& views,
+                                                     const EntryRefs& proposed,
+                                                     const std::vector<Change>& edits) {
   std::vector<std::string> warnings;
-  RETURN_IF_ERROR(WarnOfRolledBackValues(tx, ns, Overlay(inherited, released),
-                                         Compare(released, proposed), warnings));
-  WarnOfIdleOverrides(ns, inherited, proposed, warnings);
-  RETURN_IF_ERROR(WarnOfLeavingTheFallback(tx, ns, proposed, warnings));
+  RETURN_IF_ERROR(WarnOfRolledBackValues(tx, ns, views.now.entries, edits, warnings));
+  WarnOfIdleOverrides(preview.parent(), proposed, warnings);
+  WarnOfLeavingTheFallback(ns, views, warnings);
   return warnings;
 }
 
 std::string FirstReleaseUndoAdvice(const Namespace& ns) {
   const ResourceName& name = ns.name;
   if (ns.parent != nullptr) {
-    return absl::StrCat("`serin branch abandon ", name.target(),
-                        "` returns the branch's clients to what they had");
+    return absl::StrCat("abandon the branch ", name.target(),
+                        " to return its clients to what they had");
   }
-  if (ns.defined_by != name.app) {
-    return absl::StrCat("`serin namespace override ", name.target(),
-                        " --remove` takes the override away");
-  }
+  if (ns.is_override()) return absl::StrCat("remove the override ", name.target(), " to undo it");
   if (name.cluster == DefaultCluster()) return "edit the draft and publish again";
   const ResourceName cluster{.app = name.app, .env = name.env, .cluster = name.cluster};
-  return absl::StrCat("`serin cluster delete ", cluster.target(),
-                      "` returns its clients to the default cluster, in every namespace");
+  return absl::StrCat("delete the cluster ", cluster.target(),
+                      " to return its clients to the default cluster, in every namespace");
 }
 
 }  // namespace serin::admin

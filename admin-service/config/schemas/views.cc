@@ -15,8 +15,6 @@ namespace {
 
 constexpr size_t kBreachesInMessage = 5;
 
-bool IsOverride(const Namespace& ns) { return ns.defined_by != ns.name.app; }
-
 absl::Status AddBreaches(const Schema& schema, const Namespace& ns, const EntryRefs& served,
                          Breaches& breaches) {
   const bool is_file = ns.format() != Format::kProperties;
@@ -62,7 +60,7 @@ absl::StatusOr<ServedViews> ServedViews::With(db::Transaction& tx, const Namespa
   }
   // One override never meets another.
   std::erase_if(roots, [&ns](const Namespace& other) {
-    return other.id == ns.root().id || (IsOverride(ns) && IsOverride(other));
+    return other.id == ns.root().id || (ns.is_override() && other.is_override());
   });
   roots.insert(roots.begin(), ns.root());
   ServedViews views;
@@ -77,50 +75,55 @@ absl::Status ServedViews::Load(db::Transaction& tx, const std::vector<Namespace>
     all.push_back(*changed);
   }
   all.insert(all.begin(), roots.begin(), roots.end());
-  std::map<int64_t, EntryRefs> own;
   for (const Namespace& ns : all) {
     const bool is_changed = changed != nullptr && ns.id == changed->id;
-    if (is_changed) {
-      own[ns.id] = entries;
-    } else if (ns.current_release != 0) {
-      ASSIGN_OR_RETURN(contents_.emplace_back(), LoadReleased(tx, ns));
-      own[ns.id] = RefsTo(contents_.back());
-    } else {
-      continue;
-    }
-    stacks_.push_back({ns,
-                       ns.parent == nullptr ? own[ns.id] : Overlay(own[ns.root().id], own[ns.id]),
-                       changed == nullptr || is_changed || ns.root().id == changed->id});
+    if (!is_changed && ns.current_release == 0) continue;
+    ASSIGN_OR_RETURN(Content content, is_changed ? CopyOf(entries) : LoadReleased(tx, ns));
+    const Published& added = published_.emplace_back(
+        Published{ns, TrialRelease(ns, 0, std::move(content)),
+                  changed == nullptr || is_changed || ns.root().id == changed->id});
+    if (ns.parent == nullptr) roots_[ns.id] = added.release;
+    if (!ns.is_override()) owners_.push_back(added);
   }
   return absl::OkStatus();
 }
 
-std::vector<const ServedViews::Stack*> ServedViews::StacksUnder(const Stack& stack) const {
-  std::vector<const Stack*> under;
-  bool has_fallback = false;
-  const Id& cluster = stack.ns.name.cluster;
-  for (const Stack& other : stacks_) {
-    if (!IsOverride(stack.ns) || IsOverride(other.ns) ||
-        other.ns.environment_id != stack.ns.environment_id) {
-      continue;
-    }
-    const Id& theirs = other.ns.name.cluster;
-    const bool is_sure = theirs == cluster || theirs == DefaultCluster();
-    if (is_sure || cluster == DefaultCluster()) under.push_back(&other);
-    has_fallback = has_fallback || (is_sure && other.ns.parent == nullptr);
+std::optional<ClientView> ServedViews::ViewOf(const Published& own, const Published* under) const {
+  TrialDirectory directory;
+  const auto put = [&](const Published& one) {
+    const auto root = roots_.find(one.ns.root().id);
+    if (root != roots_.end()) directory.Put(one.ns.root(), root->second);
+    directory.Put(one.ns, one.release);
+  };
+  put(own);
+  if (!own.ns.is_override()) return directory.Serve(own.ns, own.ns.name.cluster);
+
+  for (const Published& owner : owners_) {
+    if (owner.ns.parent == nullptr && owner.ns.environment_id == own.ns.environment_id) put(owner);
   }
-  if (!has_fallback) under.push_back(nullptr);
-  return under;
+  if (under != nullptr) put(*under);
+  // An override in the default cluster also reaches clients of the owner's other clusters.
+  const bool is_anywhere = under != nullptr && own.ns.name.cluster == DefaultCluster();
+  ClientView view = directory.Serve(own.ns, (is_anywhere ? under->ns : own.ns).name.cluster);
+  const Release* top_public = nullptr;
+  for (const Layer& layer : view.layers) {
+    if (layer.is_public) top_public = layer.current.release.get();
+  }
+  if (top_public != (under == nullptr ? nullptr : under->release.get())) return std::nullopt;
+  return view;
 }
 
 absl::StatusOr<Breaches> ServedViews::Check(const Schema& schema) const {
   Breaches breaches;
-  for (const Stack& stack : stacks_) {
-    for (const Stack* under : StacksUnder(stack)) {
-      if (!stack.is_in_question && (under == nullptr || !under->is_in_question)) continue;
-      RETURN_IF_ERROR(AddBreaches(
-          schema, stack.ns,
-          under == nullptr ? stack.entries : Overlay(under->entries, stack.entries), breaches));
+  for (const Published& own : published_) {
+    std::vector<const Published*> candidates{nullptr};
+    for (size_t i = 0; own.ns.is_override() && i < owners_.size(); ++i) {
+      if (owners_[i].ns.environment_id == own.ns.environment_id) candidates.push_back(&owners_[i]);
+    }
+    for (const Published* under : candidates) {
+      if (!own.is_in_question && (under == nullptr || !under->is_in_question)) continue;
+      const std::optional<ClientView> view = ViewOf(own, under);
+      if (view) RETURN_IF_ERROR(AddBreaches(schema, own.ns, view->entries, breaches));
     }
   }
   return breaches;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -8,6 +7,8 @@
 #include "admin-service/config/catalog/namespaces.h"
 #include "admin-service/config/schemas/schema.h"
 #include "serin/v1/schemas.pb.h"
+#include <map>
+#include "admin-service/config/releases/preview.h"
 
 namespace serin::admin {
 
@@ -18,31 +19,34 @@ class ServedViews {
  public:
   // All that is published in these namespaces.
   static absl::StatusOr<ServedViews> In(db::Transaction& tx, const std::vector<Namespace>& roots);
-  // The views that `entries`, which must outlive this, would be part of as the release of `ns`.
+  // The views that `entries` would be part of as the release of `ns`.
   static absl::StatusOr<ServedViews> With(db::Transaction& tx, const Namespace& ns,
                                           const EntryRefs& entries);
-
-  ServedViews(ServedViews&&) = default;
 
   // Returns up to kMostViolations.
   absl::StatusOr<Breaches> Check(const Schema& schema) const;
 
  private:
-  // A namespace, or a branch laid over its parent.
-  struct Stack {
+  // A namespace or branch, and the release that it is taken to be at.
+  struct Published {
     Namespace ns;
-    EntryRefs entries;
+    std::shared_ptr<const Release> release;
+    // Whether the change can reach its clients.
     bool is_in_question = true;
   };
 
   ServedViews() = default;
   absl::Status Load(db::Transaction& tx, const std::vector<Namespace>& roots,
                     const Namespace* changed, const EntryRefs& entries);
-  // Each public stack that a client can have under this override's. Null stands for none.
-  std::vector<const Stack*> StacksUnder(const Stack& stack) const;
+  // What the clients of `own` get together with the public `under`, or with nothing public if that
+  // is null. Unset if the resolver gives no client that pair.
+  std::optional<ClientView> ViewOf(const Published& own, const Published* under) const;
 
-  std::deque<Content> contents_;
-  std::vector<Stack> stacks_;
+  std::vector<Published> published_;
+  // Of each namespace that has one, by its id, the release.
+  std::map<int64_t, std::shared_ptr<const Release>> roots_;
+  // Those of `published_` that are of the app that defines the namespace.
+  std::vector<Published> owners_;
 };
 
 // SCHEMA_VIOLATION, or OK if there are no breaches.

@@ -108,7 +108,7 @@ class NamespaceKeeper {
     const internal::v1::ServedNamespace& served = lost_.served;
     if (served.secrecy().empty()) return absl::OkStatus();
     if (served.whole_releases()) RETURN_IF_ERROR(EndPartialReleases(write_, ns_).status());
-    if (ns_.defined_by != ns_.name.app) return absl::OkStatus();
+    if (ns_.is_override()) return absl::OkStatus();
     const std::vector<std::string> readers(served.secret_readers().begin(),
                                            served.secret_readers().end());
     return tx().Execute(kSql, {ns_.definition_id, ns_.environment_id, readers});

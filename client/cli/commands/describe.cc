@@ -9,6 +9,7 @@
 #include "client/cli/input/target.h"
 #include "client/cli/output/values.h"
 #include "common/base/quote.h"
+#include <map>
 
 namespace serin::cli {
 
@@ -79,12 +80,25 @@ std::vector<Line> DiffLines(const v1::DiffResponse& diff) {
     return {{"The file differs, and is secret.", Colour::kYellow}};
   }
   std::vector<ValueChange> changes;
+  // By the release that they come from.
+  std::map<std::string, std::vector<std::string>> old_keys;
+  std::map<std::string, std::vector<std::string>> new_keys;
   for (const v1::DiffResponse::Change& change : diff.changes()) {
+    if (!change.old_origin().empty()) old_keys[change.old_origin()].push_back(change.key());
+    if (!change.new_origin().empty()) new_keys[change.new_origin()].push_back(change.key());
     changes.push_back({.key = change.key()});
     if (change.has_old_value()) changes.back().before = change.old_value();
     if (change.has_new_value()) changes.back().after = change.new_value();
   }
-  return AsDiff(FromProto(diff.format()), changes);
+  std::vector<Line> lines = AsDiff(FromProto(diff.format()), changes);
+  const auto add_origins = [&lines](absl::string_view side, const auto& keys_by_origin) {
+    for (const auto& [origin, keys] : keys_by_origin) {
+      lines.push_back({absl::StrCat("# ", side, " from ", DisplayName(origin), ": ", QuoteSome(keys))});
+    }
+  };
+  add_origins("Old values", old_keys);
+  add_origins("New values", new_keys);
+  return lines;
 }
 
 absl::StatusOr<v1::DiffResponse> FetchDiff(const Portal& portal, const std::string& name,

@@ -140,17 +140,13 @@ absl::Status ReviewPromotion(const Portal& portal, const ResourceName& target,
   request.set_name(branch.name());
   if (request.branch_release() == 0) request.set_branch_release(branch.current_release());
   ASSIGN_OR_RETURN(const auto preview, portal.DryRun<v1::ReleaseOutcome>(request));
-  const ResourceName parent = target.Namespace();
-  if (const int64_t replaced = preview.release().number() - 1; !preview.unchanged()) {
-    ASSIGN_OR_RETURN(const v1::DiffResponse diff,
-                     FetchDiff(portal, target.WithRelease(request.branch_release()).str(),
-                               replaced == 0 ? "" : parent.WithRelease(replaced).str()));
-    // With no release of the parent's to compare with, only the keys are certain.
-    run.err().Print(replaced == 0 ? WithKeyChanges("The first release:", preview.changes())
-                                  : DiffLines(diff));
-  }
+  v1::DiffRequest compare;
+  compare.set_name(absl::StrCat(branch.name(), "/releases/", request.branch_release()));
+  compare.set_against_parent(true);
+  ASSIGN_OR_RETURN(const auto diff, portal.Call<v1::DiffResponse>(compare));
+  run.err().Print(DiffLines(diff));
   WarnAbout(preview, run);
-  return Invocation::Confirm("Give this to every client of " + ShortTarget(parent) + "?");
+  return Invocation::Confirm("Give this to every client of " + ShortTarget(target.Namespace()) + "?");
 }
 
 absl::Status PromoteBranch(Invocation& run) {

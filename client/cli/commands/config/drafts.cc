@@ -13,6 +13,7 @@
 #include "common/model/formats/text.h"
 #include "common/model/limits.h"
 #include "serin/v1/drafts.pb.h"
+#include <set>
 
 namespace serin::cli {
 namespace {
@@ -159,11 +160,17 @@ absl::Status DiscardEdits(Invocation& run) {
   request.set_etag(run.args().Text("--etag"));
   if (run.ShouldConfirm()) {
     ASSIGN_OR_RETURN(const v1::DiffResponse diff, FetchDiff(portal, target.str()));
+    const std::set<std::string> edited(diff.edited_keys().begin(), diff.edited_keys().end());
+    v1::DiffResponse edits;
+    edits.set_format(diff.format());
+    for (const v1::DiffResponse::Change& change : diff.changes()) {
+      if (edited.contains(change.key())) *edits.add_changes() = change;
+    }
     if (request.etag().empty()) request.set_etag(diff.etag());
     ASSIGN_OR_RETURN(const auto preview, portal.DryRun<v1::DraftUpdate>(request));
     if (preview.changed()) {
-      run.err().Print(DiffLines(diff));
-      if (diff.changes().empty()) run.Note("No value that clients would see differs.");
+      run.err().Print(DiffLines(edits));
+      if (edits.changes().empty()) run.Note("No value that clients would see differs.");
       RETURN_IF_ERROR(Invocation::Confirm("Discard these edits to " + ShortTarget(target) + "?"));
     }
   }

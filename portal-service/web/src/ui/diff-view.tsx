@@ -1,6 +1,7 @@
 import { structuredPatch } from "diff";
 import { useMemo, type ReactNode } from "react";
 
+import { shortName } from "../api/names";
 import { Format } from "../gen/serin/v1/catalog_pb";
 import type { DiffResponse_Change } from "../gen/serin/v1/releases_pb";
 import { t } from "../i18n";
@@ -46,6 +47,11 @@ export function LineDiff({ before, after }: { before: string; after: string }) {
   );
 }
 
+function Origin({ release }: { release: string }) {
+  if (!release) return null;
+  return <div className="dimmed">{t("From {origin}", { origin: shortName(release) })}</div>;
+}
+
 function Value({ text }: { text?: string }) {
   if (text === undefined) return <span className="dimmed">{t("not set")}</span>;
   if (text === "") return <i>{t("empty")}</i>;
@@ -87,12 +93,12 @@ export function DiffView({
         [t("Key"), (change) => <span className="mono">{change.key}</span>],
         [
           sides[0],
-          (change) => <Value text={change.oldValue} />,
+          (change) => (<><Value text={change.oldValue} /><Origin release={change.oldOrigin} /></>),
           (change) => (change.oldValue === undefined ? undefined : "bad"),
         ],
         [
           sides[1],
-          (change) => <Value text={change.newValue} />,
+          (change) => (<><Value text={change.newValue} /><Origin release={change.newOrigin} /></>),
           (change) => (change.newValue === undefined ? undefined : "good"),
         ],
       ]}

@@ -14,6 +14,7 @@ import { announce, Form } from "../../ui/form";
 import { useParameter } from "../../ui/page";
 import { Empty, Loaded } from "../../ui/states";
 import { Notice } from "../../ui/tag";
+import { editsIn } from "./key-rows";
 import { useTarget, type Target } from "./target";
 
 const placeOf = (name: string) => `${partsOf(name).envs}/${partsOf(name).clusters}`;
@@ -40,8 +41,9 @@ function CopyForm(request: Copy) {
   }
   return (
     <Loaded query={pending}>
-      {({ changes, format, etag }) => {
-        const lost = changes.filter(({ key }) => keys.length === 0 || keys.includes(key));
+      {(diff) => {
+        const { format, etag } = diff;
+        const lost = editsIn(diff).filter(({ key }) => keys.length === 0 || keys.includes(key));
         return (
           <Form submit={t("Copy")} onSubmit={() => copy(etag)}>
             <Text size="sm">
@@ -108,13 +110,13 @@ function Comparison({
           {shown.format !== Format.PROPERTIES && shown.changes.length > 0 && (
             <Group justify="space-between">
               <span className="mono">{`- ${shortName(name)}\n+ ${shortName(other.name)}`}</span>
-              {copy([])}
+              {!shown.changes[0]?.newOrigin && copy([])}
             </Group>
           )}
           <DiffView
             diff={shown}
             sides={[shortName(name), shortName(other.name)]}
-            actions={({ key, newValue }) => newValue !== undefined && copy([key], "row")}
+            actions={({ key, newValue, newOrigin }) => newValue !== undefined && !newOrigin && copy([key], "row")}
           />
         </>
       )}

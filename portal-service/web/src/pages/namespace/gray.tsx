@@ -107,11 +107,13 @@ function Branches({ name }: { name: string }) {
   );
 }
 
-/** How the branch's release differs from its parent's. */
-function Overrides({ target: { name, release, namespace } }: { target: Target }) {
-  const base =
-    namespace.currentRelease > 0 ? `${namespace.name}/releases/${namespace.currentRelease}` : "";
-  const diff = useRpc(ReleaseService.method.diff, { name: `${name}/releases/${release}`, base });
+/** How what the branch's clients get differs from what its parent's do. */
+function Overrides({ target: { name, release } }: { target: Target }) {
+  const diff = useRpc(
+    ReleaseService.method.diff,
+    { name: `${name}/releases/${release}`, againstParent: true },
+    { poll: CALM },
+  );
   return (
     <Loaded query={diff}>
       {(shown) => <DiffView diff={shown} sides={[t("Main"), t("Gray")]} />}
@@ -143,7 +145,7 @@ function PromoteForm({ target }: { target: Target }) {
     >
       <Text size="sm">{t("Every client gets these changes, and the branch ends.")}</Text>
       <Overrides target={target} />
-      {pending.changes.length > 0 && (
+      {pending.editedKeys.length > 0 && (
         <Notice tone="pending">{t("The branch's unpublished changes are left behind.")}</Notice>
       )}
     </ChangeForm>

@@ -11,7 +11,7 @@ import { t } from "../../i18n";
 import { ChangeTerms, makeChange, useShowRequest } from "../../ui/change-form";
 import { announce, Form, ShownOnce, warn, type Fields } from "../../ui/form";
 import { plainEnds, withEndsOf } from "../../ui/line-ends";
-import type { KeyRow } from "./key-rows";
+import { sourceOf, type KeyRow } from "./key-rows";
 import { MarkNotice } from "./secrets";
 import type { Target } from "./target";
 
@@ -180,6 +180,14 @@ export function KeyForm({ target, row }: { target: Target; row?: KeyRow }) {
   );
 }
 
+function dropText(target: Target, { inherited }: KeyRow, how: "unset" | "inherit"): string {
+  if (how === "inherit" && inherited && sourceOf(target, inherited.origin) === "parent")
+    return t("The branch's clients get the main value when this is published.");
+  return inherited?.inPublic
+    ? t("Clients get the public namespace's value when this is published.")
+    : t("Clients lose the key when this is published.");
+}
+
 export function DropForm({
   target,
   row,
@@ -197,9 +205,7 @@ export function DropForm({
       onSubmit={() => edit(row.key, { action: { case: how, value: row.key } })}
     >
       <Text size="sm">
-        {how === "unset"
-          ? t("Clients lose the key when this is published.")
-          : t("The branch's clients get the main value when this is published.")}
+        {dropText(target, row, how)}
       </Text>
     </Form>
   );

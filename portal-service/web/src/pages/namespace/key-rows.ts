@@ -1,62 +1,45 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
 
-import { call, ifFound } from "../../api/client";
+import { call } from "../../api/client";
 import { partsOf, upTo } from "../../api/names";
-import { CALM, useRpc } from "../../api/queries";
-import { DraftService, type Item } from "../../gen/serin/v1/drafts_pb";
-import { ReleaseService, type DiffResponse_Change } from "../../gen/serin/v1/releases_pb";
+import { DraftService, type Draft_Inherited, type Item } from "../../gen/serin/v1/drafts_pb";
+import type { DiffResponse, DiffResponse_Change } from "../../gen/serin/v1/releases_pb";
 import { SchemaService, type CheckDraftResponse_Violation } from "../../gen/serin/v1/schemas_pb";
 import type { Target } from "./target";
-
-export interface Inherited {
-  key: string;
-  value: string;
-  secret: boolean;
-  /** The release that it comes from. */
-  origin: string;
-}
 
 export interface KeyRow {
   key: string;
   own?: Item;
-  inherited?: Inherited;
-  /** How it differs from what is live. */
+  inherited?: Draft_Inherited;
+  /** Whether the draft differs from the release in it. */
+  edited?: boolean;
+  /** What that edit changes for clients, if anything. */
   change?: DiffResponse_Change;
   /** The schema's rules that it breaks. */
   faults: string[];
 }
 
-function followsOthers({ namespace, branch }: Target): boolean {
-  return !branch && (namespace.isOverride || namespace.currentRelease === 0n);
+/** Which kind of release an inherited value comes from. */
+export function sourceOf(
+  { namespace }: Target,
+  origin: string,
+): "parent" | "default cluster" | "public namespace" {
+  if (upTo(origin, "namespaces") === namespace.name) return "parent";
+  return partsOf(origin).apps === partsOf(namespace.name).apps
+    ? "default cluster"
+    : "public namespace";
 }
 
-/** What its clients get from a parent, a public namespace or the default cluster. */
-async function loadInherited(target: Target): Promise<Inherited[]> {
-  const { namespace, branch } = target;
-  if (branch && namespace.currentRelease > 0) {
-    const { name, entries } = await call(ReleaseService.method.getRelease, {
-      name: namespace.name,
-    });
-    return entries.map(({ key, value, secret }) => ({ key, value, secret, origin: name }));
-  }
-  if (!followsOthers(target)) return [];
-  const served = await ifFound(call(ReleaseService.method.resolve, { name: namespace.name }));
-  return (served?.entries ?? [])
-    .map(({ key, value, secret, layer }) => ({
-      key,
-      value,
-      secret,
-      origin: served?.layers[layer]?.release ?? "",
-    }))
-    .filter(
-      ({ origin }) => upTo(origin, "namespaces") !== namespace.name && !partsOf(origin).branches,
-    );
+/** The changes that come from edits to the draft, and not from leaving the default cluster. */
+export function editsIn({ changes, editedKeys }: DiffResponse): DiffResponse_Change[] {
+  const edited = new Set(editedKeys);
+  return changes.filter(({ key }) => edited.has(key));
 }
 
 export function rowsOf(
   items: Item[],
-  inherited: Inherited[],
-  changes: DiffResponse_Change[],
+  inherited: Draft_Inherited[],
+  pending: DiffResponse,
   violations: CheckDraftResponse_Violation[],
 ): KeyRow[] {
   const rows = new Map<string, KeyRow>();
@@ -66,7 +49,8 @@ export function rowsOf(
     return row;
   };
   for (const item of items) rowFor(item.key).own = item;
-  for (const change of changes) rowFor(change.key).change = change;
+  for (const key of pending.editedKeys) rowFor(key).edited = true;
+  for (const change of editsIn(pending)) rowFor(change.key).change = change;
   for (const entry of inherited) rowFor(entry.key).inherited = entry;
   for (const { key, rule } of violations) rows.get(key)?.faults.push(rule);
   return [...rows.values()];
@@ -74,35 +58,23 @@ export function rowsOf(
 
 interface Contents {
   items: Item[];
-  inherited: Inherited[];
+  inherited: Draft_Inherited[];
   violations: CheckDraftResponse_Violation[];
 }
 
 /** Read again only when the draft or a release under it changes, since it can be large. */
 export function useContents(target: Target): UseQueryResult<Contents> {
-  const { name, pending, namespace } = target;
-  const served = useRpc(
-    ReleaseService.method.resolve,
-    { name },
-    { poll: CALM, enabled: followsOthers(target) },
-  );
+  const { name, pending } = target;
   return useQuery({
-    queryKey: [
-      "contents",
-      name,
-      pending.etag,
-      String(namespace.currentRelease),
-      served.data?.viewId,
-    ],
+    queryKey: ["contents", name, pending.etag, pending.baseViewId],
     placeholderData: keepPreviousData,
     gcTime: 10_000,
     queryFn: async () => {
-      const [draft, inherited, checked] = await Promise.all([
-        call(DraftService.method.getDraft, { name }),
-        loadInherited(target),
+      const [{ items, inherited }, checked] = await Promise.all([
+        call(DraftService.method.getDraft, { name, showInherited: true }),
         target.blocked ? undefined : call(SchemaService.method.checkDraft, { name }),
       ]);
-      return { items: draft.items, inherited, violations: checked?.violations ?? [] };
+      return { items, inherited, violations: checked?.violations ?? [] };
     },
   });
 }

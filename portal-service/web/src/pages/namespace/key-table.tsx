@@ -8,7 +8,7 @@ import { t } from "../../i18n";
 import { Action } from "../../ui/action";
 import { Tag } from "../../ui/tag";
 import { DropForm, KeyForm, RevealForm } from "./key-forms";
-import type { KeyRow } from "./key-rows";
+import { sourceOf, type KeyRow } from "./key-rows";
 import type { Target } from "./target";
 
 const ROW_HEIGHT = 41;
@@ -18,7 +18,7 @@ interface RowProps {
   row: KeyRow;
 }
 
-function Status({ target, row: { own, inherited, change, faults } }: RowProps) {
+function Status({ target, row: { own, inherited, edited, change, faults } }: RowProps) {
   if (faults.length > 0) return <Tag tone="bad">{faults.join("; ")}</Tag>;
   if (change) {
     if (change.newValue === undefined) return <Tag tone="pending">{t("Deleted, unpublished")}</Tag>;
@@ -28,6 +28,7 @@ function Status({ target, row: { own, inherited, change, faults } }: RowProps) {
       </Tag>
     );
   }
+  if (edited) return <Tag tone="pending">{t("Edited, the same for clients")}</Tag>;
   if (own?.deleted) return <Tag tone="gray">{t("Deleted on this branch")}</Tag>;
   if (own)
     return target.branch ? (
@@ -39,7 +40,7 @@ function Status({ target, row: { own, inherited, change, faults } }: RowProps) {
   return (
     <Tag>
       {t("From {origin}", {
-        origin: target.branch ? `${t("Main")} #${partsOf(origin).releases}` : shortName(origin),
+        origin: sourceOf(target, origin) === "parent" ? `${t("Main")} #${partsOf(origin).releases}` : shortName(origin),
       })}
     </Tag>
   );
@@ -54,7 +55,7 @@ function RowActions({ target, row }: RowProps) {
     on: target.name,
     blocked: target.blocked,
   } as const;
-  const isServed = own ? !own.deleted : !!inherited;
+  const isParents = !!inherited && sourceOf(target, inherited.origin) === "parent";
   return (
     <Group gap={6} justify="end" wrap="nowrap">
       {own?.secret && (
@@ -79,7 +80,7 @@ function RowActions({ target, row }: RowProps) {
         label={own ? t("Edit") : inherited ? t("Override") : t("Restore")}
         dialog={<KeyForm target={target} row={row} />}
       />
-      {isServed && (own ?? target.branch) && (
+      {(own ? !own.deleted : isParents) && (
         <Action
           {...edit}
           label={t("Delete")}
@@ -93,7 +94,7 @@ function RowActions({ target, row }: RowProps) {
 const inOneLine = (value: string) => value.slice(0, 300).replaceAll("\n", "↵");
 
 const Row = memo(function Row({ target, row, index }: RowProps & { index: number }) {
-  const { key, own, inherited, change, faults } = row;
+  const { key, own, inherited, edited, change, faults } = row;
   const isGone = own ? own.deleted : !inherited;
   const value = (isGone ? (change?.oldValue ?? inherited?.value) : (own ?? inherited)?.value) ?? "";
   const shown = inOneLine(value);
@@ -102,7 +103,7 @@ const Row = memo(function Row({ target, row, index }: RowProps & { index: number
     <tr
       style={{ height: ROW_HEIGHT }}
       aria-rowindex={index + 2}
-      data-tone={faults.length > 0 ? "bad" : change && "pending"}
+      data-tone={faults.length > 0 ? "bad" : edited && "pending"}
     >
       <td className="mono one-line" title={key}>
         {key}

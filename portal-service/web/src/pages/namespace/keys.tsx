@@ -8,10 +8,10 @@ import { Action } from "../../ui/action";
 import { Filter, matches } from "../../ui/filter";
 import { useParameter } from "../../ui/page";
 import { Empty, Loaded } from "../../ui/states";
-import { KeysLeftBehind } from "./fallback";
 import { KeyForm } from "./key-forms";
 import { rowsOf, useContents } from "./key-rows";
 import { KeyTable } from "./key-table";
+import { KeysLeftBehind } from "./keys-left-behind";
 import { useTarget, type Target } from "./target";
 import { TextEditing } from "./text";
 import { Transfer } from "./transfer";
@@ -22,14 +22,14 @@ function Properties({ target }: { target: Target }) {
   const [filter] = useParameter("q");
   const [onlyChanged, setOnlyChanged] = useParameter("changed");
   const { data } = contents;
-  const { changes } = target.pending;
+  const { pending } = target;
   const all = useMemo(
-    () => (data ? rowsOf(data.items, data.inherited, changes, data.violations) : []),
-    [data, changes],
+    () => (data ? rowsOf(data.items, data.inherited, pending, data.violations) : []),
+    [data, pending],
   );
   const rows = all.filter(
-    ({ key, own, inherited, change }) =>
-      (!onlyChanged || change) &&
+    ({ key, own, inherited, edited }) =>
+      (!onlyChanged || edited) &&
       matches(filter, key, (own ?? inherited)?.value ?? "", own?.comment ?? ""),
   );
   return (

@@ -17,6 +17,7 @@ import { Page, ResourceLink, Tabs } from "../../ui/page";
 import { Loaded } from "../../ui/states";
 import { Notice, Tag } from "../../ui/tag";
 import { usePlace } from "../app/place";
+import { editsIn } from "./key-rows";
 import { OpenRequests } from "./open-requests";
 import { PublishForm } from "./publish";
 import { describeRules } from "./rules";
@@ -24,7 +25,7 @@ import { PartialReleases } from "./secrets";
 import { branchLabel, whyBlocked, type Target } from "./target";
 
 function Standing({ target: { release, pending, branch, branches } }: { target: Target }) {
-  const count = pending.changes.length;
+  const count = pending.editedKeys.length;
   const reaching = branches.filter(
     ({ rules, currentRelease }) => rules.length > 0 && currentRelease > 0,
   );
@@ -51,7 +52,7 @@ function Standing({ target: { release, pending, branch, branches } }: { target: 
 function DraftActions({ target }: { target: Target }) {
   const navigate = useNavigate();
   const { name, namespace, branch, branches, pending, release } = target;
-  const isClean = pending.changes.length === 0 && t("The draft has no changes.");
+  const isClean = pending.editedKeys.length === 0 && t("The draft has no changes.");
   const others = branches.filter((other) => other.name !== branch?.name);
   const discard = (
     <Form
@@ -60,7 +61,7 @@ function DraftActions({ target }: { target: Target }) {
       onSubmit={() => call(DraftService.method.discardDraft, { name, etag: pending.etag })}
     >
       <Text size="sm">{t("These changes are lost, whoever made them.")}</Text>
-      <DiffView diff={pending} />
+      <DiffView diff={{ ...pending, changes: editsIn(pending) }} />
     </Form>
   );
   return (

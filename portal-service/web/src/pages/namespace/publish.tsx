@@ -10,8 +10,6 @@ import { DiffView } from "../../ui/diff-view";
 import { warn } from "../../ui/form";
 import { Loaded } from "../../ui/states";
 import { Notice, Warnings } from "../../ui/tag";
-import { againstFallback, followsFallback } from "./fallback";
-import { useContents } from "./key-rows";
 import { describeRules } from "./rules";
 import { useSeenRules } from "./seen-rules";
 import type { Target } from "./target";
@@ -31,7 +29,6 @@ export function PublishForm({ target }: { target: Target }) {
   const { name, branch, release } = target;
   const diff = useRpc(ReleaseService.method.diff, { name }, { frozen: true });
   const seen = useSeenRules(branch);
-  const inherited = useContents(target).data?.inherited ?? [];
   const audience = branch ? describeRules(seen.rules) : t("every client");
   return (
     <Loaded query={diff}>
@@ -83,7 +80,7 @@ export function PublishForm({ target }: { target: Target }) {
             </Notice>
           )}
           <DiffView
-            diff={followsFallback(target) ? againstFallback(shown, inherited) : shown}
+            diff={shown}
             sides={[t("Live"), t("To be published")]}
           />
           <Warnings texts={shown.warnings} />

@@ -4,6 +4,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { lazy, Suspense, useMemo } from "react";
 
 import { call, reasonOf } from "../../api/client";
+import { shortName } from "../../api/names";
 import { noteFailure } from "../../api/queries";
 import { Permission } from "../../gen/serin/v1/authorization_pb";
 import { Format } from "../../gen/serin/v1/catalog_pb";
@@ -17,7 +18,7 @@ import { Loaded, Loading, messageOf } from "../../ui/states";
 import { Notice, Tag } from "../../ui/tag";
 import { saveText, useDraftText } from "./draft-text";
 import { HIDDEN, RevealForm } from "./key-forms";
-import { useContents } from "./key-rows";
+import { sourceOf, useContents } from "./key-rows";
 import { useTarget, type Target } from "./target";
 import { Transfer } from "./transfer";
 import { markerLine, setUnsaved, useUnsaved, type Unsaved } from "./unsaved";
@@ -97,7 +98,7 @@ function Editor({ target, saved }: { target: Target; saved: ExportDraftResponse 
       <Group justify="space-between">
         <Group gap="xs">
           {unsaved && <Tag tone="pending">{t("Not saved")}</Tag>}
-          {inherited && <Tag>{t("From {origin}", { origin: branch ? t("Main") : "default" })}</Tag>}
+          {inherited && <Tag>{t("From {origin}", { origin: sourceOf(target, inherited.origin) === "parent" ? t("Main") : shortName(inherited.origin) })}</Tag>}
           {branch && !isFile && (
             <Text size="sm" c="dimmed">
               {t("Only this branch's own keys.")}

@@ -1,0 +1,126 @@
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+#include "admin-service/config/drafts/hidden_values.h"
+#include "admin-service/config/releases/draft_or_release.h"
+#include "admin-service/config/releases/handlers.h"
+#include "admin-service/config/releases/lost_namespace.h"
+#include "admin-service/config/releases/preview.h"
+#include "admin-service/config/releases/warnings.h"
+#include "common/base/macros.h"
+#include "common/model/resolution/view.h"
+
+namespace serin::admin {
+namespace {
+
+void SetBase(const DraftOrRelease& base, v1::DiffResponse& diff) {
+  if (base.release != 0) diff.set_base(base.ns.name.WithRelease(base.release.value_or(0)).str());
+}
+
+void AddChanges(const Namespace& old_ns, const ClientView& before, const Namespace& new_ns,
+                const ClientView& after, v1::DiffResponse& diff) {
+  for (const Change& change : Compare(before.entries, after.entries)) {
+    v1::DiffResponse::Change& shown = *diff.add_changes() = Redacted(change);
+    shown.set_old_origin(before.OriginOf(change.before, old_ns));
+    shown.set_new_origin(after.OriginOf(change.after, new_ns));
+  }
+}
+
+// What publishing the draft would change.
+absl::Status DiffWithServed(db::Transaction& tx, const DraftOrRelease& draft,
+                            v1::DiffResponse& diff) {
+  const Namespace& ns = draft.ns;
+  ASSIGN_OR_RETURN(Preview preview, Preview::Load(tx, ns));
+  ASSIGN_OR_RETURN(const auto lost, LostNamespace::Find(tx, ns.environment_id, ns.name));
+  ASSIGN_OR_RETURN(const DraftOrRelease base,
+                   lost ? lost->ServedRelease(ns, preview)
+                        : DraftOrRelease::Load(tx, ns, ns.current_release));
+  const ReleaseViews views{base.ViewIn(preview), draft.ViewIn(preview)};
+  SetBase(base, diff);
+  AddChanges(ns, views.now, ns, views.next, diff);
+  diff.set_base_view_id(ViewId(views.now.layers));
+  const std::vector<Change> edits = Compare(RefsTo(base.own), RefsTo(draft.own));
+  for (const Change& edit : edits) diff.add_edited_keys(edit.key());
+  if (lost) {
+    diff.set_base_is_lost(true);
+    diff.add_warnings(
+        "the database has been restored, so this compares the draft with what config replicas "
+        "serve; publishing it takes force");
+    return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(const auto warnings,
+                   WarningsFor(tx, ns, preview, views, RefsTo(draft.own), edits));
+  diff.mutable_warnings()->Add(warnings.begin(), warnings.end());
+  return absl::OkStatus();
+}
+
+// What release `number` changed when it was made.
+absl::Status DiffWithPrevious(db::Transaction& tx, const DraftOrRelease& release, int64_t number,
+                              v1::DiffResponse& diff) {
+  const Namespace& ns = release.ns;
+  ASSIGN_OR_RETURN(
+      const db::Rows earlier,
+      tx.Query("SELECT max(number) FROM releases WHERE namespace_id = $1 AND number < $2",
+               {ns.id, number}));
+  ASSIGN_OR_RETURN(const DraftOrRelease base,
+                   DraftOrRelease::Load(tx, ns, earlier.at(0).Int("max")));
+  ASSIGN_OR_RETURN(const Preview preview, Preview::Load(tx, ns, number));
+  SetBase(base, diff);
+  AddChanges(ns, base.ViewIn(preview), ns, release.ViewIn(preview), diff);
+  if (base.release != number - 1) {
+    diff.add_warnings(absl::StrCat(
+        "release ", number - 1, " has been pruned, so this includes the changes of earlier releases"));
+  }
+  return absl::OkStatus();
+}
+
+// What the clients of a branch get that its parent's do not.
+absl::Status DiffWithParent(db::Transaction& tx, const DraftOrRelease& side,
+                            v1::DiffResponse& diff) {
+  const Namespace& ns = side.ns;
+  if (ns.parent == nullptr) {
+    return Error(reasons::kInvalidField, ns.name.target(), " is not a branch, so it has no parent");
+  }
+  ASSIGN_OR_RETURN(const Preview preview, Preview::Load(tx, ns));
+  SetBase({*ns.parent, ns.parent->current_release}, diff);
+  AddChanges(ns, preview.Without(), ns, side.ViewIn(preview), diff);
+  return absl::OkStatus();
+}
+
+absl::Status DiffWithNamed(db::Transaction& tx, const DraftOrRelease& side, const std::string& name,
+                           v1::DiffResponse& diff) {
+  ASSIGN_OR_RETURN(const DraftOrRelease base, DraftOrRelease::Named(tx, name, /*draft=*/true));
+  ASSIGN_OR_RETURN(const Preview of_base, Preview::Load(tx, base.ns));
+  ASSIGN_OR_RETURN(const Preview of_side, Preview::Load(tx, side.ns));
+  SetBase(base, diff);
+  AddChanges(base.ns, base.ViewIn(of_base), side.ns, side.ViewIn(of_side), diff);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::DiffResponse> Diff(Read& read, const v1::DiffRequest& request) {
+  if (request.against_parent() && !request.base().empty()) {
+    return Error(reasons::kInvalidField, "give either `base` or `against_parent`");
+  }
+  db::Transaction& tx = read.tx();
+  ASSIGN_OR_RETURN(const DraftOrRelease side,
+                   DraftOrRelease::Named(tx, request.name(), /*draft=*/true));
+  v1::DiffResponse diff;
+  diff.set_format(ToProto(side.ns.format()));
+  if (!side.release) diff.set_etag(side.ns.draft_etag);
+  if (request.against_parent()) {
+    RETURN_IF_ERROR(DiffWithParent(tx, side, diff));
+  } else if (!request.base().empty()) {
+    RETURN_IF_ERROR(DiffWithNamed(tx, side, request.base(), diff));
+  } else if (side.release) {
+    RETURN_IF_ERROR(DiffWithPrevious(tx, side, *side.release, diff));
+  } else {
+    RETURN_IF_ERROR(DiffWithServed(tx, side, diff));
+  }
+  return diff;
+}
+
+}  // namespace
+
+void AddDiffHandler(Router& router) { router.Add(Diff); }
+
+}  // namespace serin::admin
