@@ -33,7 +33,7 @@ absl::StatusOr<std::string> JsonForAudit(const rpc::Message& request);
 void NoteRevision(int64_t revision, rpc::Message& reply);
 
 // Runs a method's handler with what all methods that write have in common: the transaction,
-// `request_id`, `validate_only`, the audit row and the change log.
+// `request_id`, `validate_only`, `change_options`, the audit row and the change log.
 class Mutation {
  public:
   using Handler = std::function<absl::Status(Write&, const rpc::Message&, rpc::Message& reply)>;
@@ -43,7 +43,9 @@ class Mutation {
                                      std::string digest_key);
 
   // Returns the serialized reply. One with a `revision` field gets the revision that was made.
-  absl::StatusOr<std::string> Run(const Call& call, const rpc::Message& request) const;
+  // `create_request` is that of CreateChangeRequest, for a call that is blocked.
+  absl::StatusOr<std::string> Run(const Call& call, const rpc::Message& request,
+                                  const Mutation& create_request) const;
 
   // For a change request, which makes its stored call in a Write of its own.
   const Handler& handler() const { return handler_; }
@@ -53,9 +55,19 @@ class Mutation {
   using Field = google::protobuf::FieldDescriptor;
 
   Mutation(const rpc::Method& method, Policy policy, Handler handler, std::string digest_key);
-  absl::StatusOr<std::string> Apply(Write& write, const rpc::Message& request,
-                                    const std::string& request_json) const;
-  absl::StatusOr<std::string> Validate(Write& write, const rpc::Message& request) const;
+  Write NewWrite(const Read& read, const rpc::Message& request) const;
+  absl::StatusOr<std::string> Validate(const Read& read, const rpc::Message& request) const;
+  // Makes the call unless its `request_id` has been seen, and returns what to reply. `json` is the
+  // request for the audit row.
+  absl::StatusOr<std::string> ApplyOnce(const Read& read, const rpc::Message& request,
+                                        const std::string& json,
+                                        const Mutation& create_request) const;
+  // Returns the name of the change request in which the call waits, or else fills in `reply`.
+  absl::StatusOr<std::string> ApplyOrPutOff(const Read& read, const rpc::Message& request,
+                                            const std::string& json, const Mutation& create_request,
+                                            rpc::Message& reply) const;
+  absl::Status Apply(const Read& read, const rpc::Message& request, const std::string& json,
+                     rpc::Message& reply) const;
 
   const rpc::Method* method_;
   Policy policy_;

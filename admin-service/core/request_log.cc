@@ -7,7 +7,7 @@
 
 namespace serin::admin {
 
-absl::StatusOr<std::optional<std::string>> ClaimRequest(Write& write, const RequestKey& key,
+absl::StatusOr<std::optional<std::string>> ClaimRequest(const Read& read, const RequestKey& key,
                                                         const std::string& digest) {
   RETURN_IF_ERROR(limits::CheckLength("request_id", key.request_id, limits::kTermBytes));
   // Each claim clears more expired rows than it adds, so the log needs no sweeper.
@@ -20,10 +20,10 @@ absl::StatusOr<std::optional<std::string>> ClaimRequest(Write& write, const Requ
     )
     INSERT INTO request_log (user_id, method, request_id, request_sha256) VALUES ($1, $2, $3, $4)
     ON CONFLICT DO NOTHING RETURNING true)sql";
-  const int64_t user_id = write.actor().user_id;
+  const int64_t user_id = read.actor().user_id;
   ASSIGN_OR_RETURN(
       const db::Rows claimed,
-      write.tx().Query(kClaim, {user_id, key.method, key.request_id, db::Bytes{digest}}));
+      read.tx().Query(kClaim, {user_id, key.method, key.request_id, db::Bytes{digest}}));
   if (!claimed.empty()) return std::nullopt;
 
   // A write, so that the commit waits for a synchronous standby. The first try's may not have.
@@ -31,7 +31,7 @@ absl::StatusOr<std::optional<std::string>> ClaimRequest(Write& write, const Requ
     UPDATE request_log SET reply = reply WHERE user_id = $1 AND method = $2 AND request_id = $3
     RETURNING request_sha256, reply)sql";
   ASSIGN_OR_RETURN(const db::Rows earlier,
-                   write.tx().Query(kEarlier, {user_id, key.method, key.request_id}));
+                   read.tx().Query(kEarlier, {user_id, key.method, key.request_id}));
   if (earlier.empty()) return Error(reasons::kDatabaseConflict, "the request_id has just expired");
   if (earlier.front().Bytes("request_sha256") != digest) {
     return Error(reasons::kRequestIdReused, "request_id ", Quote(key.request_id),
@@ -40,10 +40,10 @@ absl::StatusOr<std::optional<std::string>> ClaimRequest(Write& write, const Requ
   return earlier.front().Bytes("reply");
 }
 
-absl::Status RecordReply(Write& write, const RequestKey& key, const std::string& reply) {
-  return write.tx().Execute(
+absl::Status RecordReply(const Read& read, const RequestKey& key, const std::string& reply) {
+  return read.tx().Execute(
       "UPDATE request_log SET reply = $4 WHERE user_id = $1 AND method = $2 AND request_id = $3",
-      {write.actor().user_id, key.method, key.request_id, db::Bytes{reply}});
+      {read.actor().user_id, key.method, key.request_id, db::Bytes{reply}});
 }
 
 }  // namespace serin::admin

@@ -17,9 +17,9 @@ struct RequestKey {
 
 // Returns the earlier reply if this request has already taken effect. A duplicate that is still
 // running is waited for. REQUEST_ID_REUSED if the id was used for a different request.
-absl::StatusOr<std::optional<std::string>> ClaimRequest(Write& write, const RequestKey& key,
+absl::StatusOr<std::optional<std::string>> ClaimRequest(const Read& read, const RequestKey& key,
                                                         const std::string& digest);
 
-absl::Status RecordReply(Write& write, const RequestKey& key, const std::string& reply);
+absl::Status RecordReply(const Read& read, const RequestKey& key, const std::string& reply);
 
 }  // namespace serin::admin

@@ -14,6 +14,7 @@
 #include "common/net/rpc/request_id.h"
 #include "common/secrets/credentials.h"
 #include "serin/internal/v1/portal.pb.h"
+#include "serin/v1/requests.pb.h"
 
 namespace serin::admin {
 namespace {
@@ -91,8 +92,10 @@ absl::Status Router::Register(const Type& request, const Type& reply,
   ASSIGN_OR_RETURN(const rpc::Method* method, rpc::MethodTaking(request));
   ASSIGN_OR_RETURN(const Mutation mutation, Mutation::Of(*method, handler, credentials_.portal));
   mutations_.emplace(method, mutation);
-  return AddRoute(*method, reply, [mutation](const Call& call, const rpc::Message& message) {
-    return mutation.Run(call, message);
+  return AddRoute(*method, reply, [this, mutation](const Call& call, const rpc::Message& message) {
+    static const rpc::Method* const kCreateRequest =
+        *rpc::MethodTaking(*v1::CreateChangeRequestRequest::descriptor());
+    return mutation.Run(call, message, MutationOf(*kCreateRequest));
   });
 }
 

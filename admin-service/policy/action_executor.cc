@@ -68,7 +68,7 @@ v1::Action WithoutDirectCallFields(v1::Action action) {
   const auto* field = CallFieldOf(action);
   if (field == nullptr) return action;
   rpc::Message& call = *v1::Action::GetReflection()->MutableMessage(&action, field);
-  for (const char* name : {"request_id", "validate_only"}) {
+  for (const char* name : {"request_id", "validate_only", "change_options"}) {
     call.GetReflection()->ClearField(&call, call.GetDescriptor()->FindFieldByName(name));
   }
   if (action.has_rollback()) action.mutable_rollback()->clear_age();

@@ -9,6 +9,7 @@
 #include "admin-service/policy/lifecycle.h"
 #include "admin-service/policy/request_handlers.h"
 #include "admin-service/policy/visibility.h"
+#include "admin-service/registry/service_store.h"
 #include "common/base/error.h"
 #include "common/model/api/time.h"
 #include "common/model/limits.h"
@@ -73,13 +74,36 @@ bool ConcernsApp(const v1::ChangeRequest& request, const Id& app) {
   return apps.empty() || apps.contains(app);
 }
 
+// The app that `resource`, which `action` is about, belongs to or is about to.
+absl::StatusOr<ResourceName> AppOf(db::Transaction& tx, const v1::Action& action,
+                                   const ResourceName& resource) {
+  if (resource.service.empty()) return ResourceName{.app = resource.app};
+  std::string app = (action.has_create_service() ? action.create_service().service()
+                                                 : action.update_service().service())
+                        .app();
+  if (app.empty()) {
+    const absl::StatusOr<StoredService> found = FindService(tx, resource);
+    if (!absl::IsNotFound(found.status())) RETURN_IF_ERROR(found.status());
+    app = found.ok() ? found->service.app() : resource.service.str();
+  }
+  if (app.empty()) {
+    return Error(reasons::kInvalidField, "a change request belongs to an app, and ",
+                 Describe(resource.Service()), " has none; give the service an app first");
+  }
+  ASSIGN_OR_RETURN(const Id id, Id::Parse(IdKind::kApp, app));
+  return ResourceName{.app = id};
+}
+
 absl::StatusOr<RequestRecord> Open(Write& write, const v1::CreateChangeRequestRequest& terms,
                                    const ActionExecutor& executor) {
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(write.tx()));
   RETURN_IF_ERROR(CheckTerms(terms, now));
-  ASSIGN_OR_RETURN(const auto parent, ResourceName::Parse(terms.parent(), {NameKind::kApp}));
   const v1::Action action = WithoutDirectCallFields(terms.action());
   ASSIGN_OR_RETURN(const ResourceName resource, executor.ResourceOf(action));
+  ASSIGN_OR_RETURN(const ResourceName parent,
+                   terms.parent() == "apps/*"
+                       ? AppOf(write.tx(), action, resource)
+                       : ResourceName::Parse(terms.parent(), {NameKind::kApp}));
   absl::Status elsewhere =
       Error(reasons::kInvalidField, "the action is not about ", Describe(parent));
   // A service's name does not say whose it is, but its effects do.

@@ -8,6 +8,7 @@
 #include "portal-service/apollo/path_resources.h"
 #include "portal-service/apollo/publishing.h"
 #include "portal-service/apollo/routes.h"
+#include "serin/v1/branches.pb.h"
 
 namespace serin::portal {
 namespace {
@@ -123,13 +124,12 @@ absl::StatusOr<Json> MergeBranch(Exchange& exchange, const ResourceName& resourc
   ASSIGN_OR_RETURN(const bool ends_branch, exchange.Flag("deleteBranch", true));
   ASSIGN_OR_RETURN(apollo::ObjectReader body, exchange.Body());
   ASSIGN_OR_RETURN(const PublishOptions options, PublishOptions::Read(exchange, body));
-  v1::Action action;
-  v1::MergeBranchRequest& request = *action.mutable_merge_branch();
+  v1::MergeBranchRequest request;
   request.set_name(resource.str());
   request.set_message(options.message);
   request.set_keep_branch(!ends_branch);
   request.set_force(options.force);
-  return options.MakeRelease(exchange, resource, request, action);
+  return options.MakeRelease(exchange, request);
 }
 
 }  // namespace

@@ -2,28 +2,10 @@
 
 #include "common/apollo/release_message.h"
 #include "common/base/error.h"
+#include "common/model/api/action.h"
 #include "portal-service/apollo/objects.h"
 
 namespace serin::portal {
-namespace {
-
-absl::StatusOr<v1::ReleaseOutcome> MakeEmergencyRelease(const Exchange& exchange,
-                                                        const ResourceName& resource,
-                                                        const v1::Action& action,
-                                                        const std::string& reason) {
-  v1::CreateChangeRequestRequest request;
-  request.set_parent(ResourceName{.app = resource.app}.str());
-  *request.mutable_action() = action;
-  request.set_reason(reason);
-  request.set_emergency(true);
-  ASSIGN_OR_RETURN(const auto made, exchange.Call<v1::ChangeRequest>(request));
-  v1::ReleaseOutcome outcome;
-  if (!made.reply().UnpackTo(&outcome))
-    return absl::InternalError(made.name() + " was not applied");
-  return outcome;
-}
-
-}  // namespace
 
 absl::StatusOr<PublishOptions> PublishOptions::Read(Exchange& exchange,
                                                     apollo::ObjectReader& body) {
@@ -40,28 +22,23 @@ absl::StatusOr<PublishOptions> PublishOptions::Read(Exchange& exchange,
 
 absl::StatusOr<Json> PublishOptions::Publish(const Exchange& exchange, const ResourceName& resource,
                                              const std::string& etag) const {
-  v1::Action action;
-  v1::PublishRequest& request = *action.mutable_publish();
+  v1::PublishRequest request;
   request.set_name(resource.str());
   request.set_message(message);
   request.set_etag(etag);
   request.set_force(force);
   request.set_even_if_unchanged(true);
-  return MakeRelease(exchange, resource, request, action);
+  return MakeRelease(exchange, request);
 }
 
 absl::StatusOr<Json> PublishOptions::MakeRelease(const Exchange& exchange,
-                                                 const ResourceName& resource,
-                                                 const rpc::Message& call,
-                                                 const v1::Action& action) const {
-  absl::StatusOr<v1::ReleaseOutcome> outcome = exchange.Call<v1::ReleaseOutcome>(call);
+                                                 rpc::Message& call) const {
   // Scripts set the flag by habit, so it counts only where something is in the way.
-  if (is_emergency && (HasReason(outcome.status(), reasons::kApprovalRequired) ||
-                       HasReason(outcome.status(), reasons::kFrozen))) {
-    outcome = MakeEmergencyRelease(exchange, resource, action, message);
+  if (is_emergency) {
+    rpc::MutableChangeOptions(call).set_if_blocked(v1::ChangeOptions::IF_BLOCKED_EMERGENCY);
   }
-  RETURN_IF_ERROR(outcome.status());
-  return ReleaseObject(exchange, outcome->release().name());
+  ASSIGN_OR_RETURN(const auto outcome, exchange.Call<v1::ReleaseOutcome>(call));
+  return ReleaseObject(exchange, outcome.release().name());
 }
 
 absl::StatusOr<Json> ReleaseObject(const Exchange& exchange, const std::string& release_name) {

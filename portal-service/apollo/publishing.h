@@ -17,10 +17,9 @@ struct PublishOptions {
   // Publishes a draft, which must still have `etag` if that is set.
   absl::StatusOr<Json> Publish(const Exchange& exchange, const ResourceName& resource,
                                const std::string& etag = "") const;
-  // Makes `call`, which is the one in `action`, and answers with its release. With `is_emergency`,
-  // a call that needs approval or is frozen becomes an emergency change request.
-  absl::StatusOr<Json> MakeRelease(const Exchange& exchange, const ResourceName& resource,
-                                   const rpc::Message& call, const v1::Action& action) const;
+  // Makes `call` and answers with its release. With `is_emergency`, a call that needs approval or
+  // is frozen becomes an emergency.
+  absl::StatusOr<Json> MakeRelease(const Exchange& exchange, rpc::Message& call) const;
 
   // The title, and then the comment after a blank line.
   std::string message;

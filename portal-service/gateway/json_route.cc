@@ -30,8 +30,12 @@ http::Response ErrorResponse(int http_status, const absl::Status& status) {
   if (const std::string reason = ReasonOf(status); !reason.empty()) {
     std::string info = absl::Base64Escape(rpc::SerializedErrorInfo(status));
     std::erase(info, '=');
+    nlohmann::ordered_json debug{{"reason", reason}};
+    if (const std::string name = ResourceIn(status); !name.empty()) {
+      debug["metadata"]["resource"] = name;
+    }
     body["details"].push_back(
-        {{"type", "google.rpc.ErrorInfo"}, {"value", info}, {"debug", {{"reason", reason}}}});
+        {{"type", "google.rpc.ErrorInfo"}, {"value", info}, {"debug", debug}});
   }
   return JsonResponse(http_status, body.dump() + "\n");
 }

@@ -1,6 +1,7 @@
 #include "client/cli/commands/guarded.h"
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -9,11 +10,10 @@
 #include "client/cli/commands/policy/request_text.h"
 #include "client/cli/framework/invocation.h"
 #include "common/base/error.h"
+#include "common/model/api/action.h"
 
 namespace serin::cli {
 namespace {
-
-using Field = google::protobuf::FieldDescriptor;
 
 bool Given(const Arguments& args, const std::string& option) {
   return args.values.contains(option) && args.Has(option);
@@ -33,44 +33,9 @@ absl::StatusOr<v1::CreateChangeRequestRequest> TermsOf(const Arguments& args) {
   return terms;
 }
 
-// Null for a call that cannot be put off.
-const Field* ActionFieldFor(const rpc::Message& request) {
-  const google::protobuf::Descriptor& action = *v1::Action::descriptor();
-  for (int i = 0; i < action.field_count(); ++i) {
-    if (action.field(i)->message_type() == request.GetDescriptor()) return action.field(i);
-  }
-  return nullptr;
-}
-
-bool IsRehearsal(const rpc::Message& request) {
+bool IsDryRun(const rpc::Message& request) {
   return request.GetReflection()->GetBool(
       request, request.GetDescriptor()->FindFieldByName("validate_only"));
-}
-
-// The name of what a call is about. An update has it in the resource that it carries.
-// NOLINTNEXTLINE(misc-no-recursion): as deep as our own message types.
-std::string SubjectOf(const rpc::Message& request) {
-  const Field& first = *request.GetDescriptor()->field(0);
-  return first.message_type() == nullptr
-             ? request.GetReflection()->GetString(request, &first)
-             : SubjectOf(request.GetReflection()->GetMessage(request, &first));
-}
-
-// The app that a service belongs to, or is about to.
-absl::StatusOr<Id> AppOfService(const Portal& portal, const v1::Action& action,
-                                const ResourceName& name) {
-  const std::string& given = (action.has_create_service() ? action.create_service().service()
-                                                          : action.update_service().service())
-                                 .app();
-  if (!given.empty()) return Id::Parse(IdKind::kApp, given);
-  const auto service = portal.Get<v1::GetServiceRequest, v1::Service>(name.Service().str());
-  if (absl::IsNotFound(service.status())) return Id::Parse(IdKind::kApp, name.service.str());
-  RETURN_IF_ERROR(service.status());
-  if (!service->app().empty()) return Id(service->app());
-  return Error(reasons::kInvalidField,
-               "a change request belongs to an app, and this service has none; ",
-               "give it one with `serin service update ", name.service.str(), "/", name.env.str(),
-               " --app APP --reason TEXT`");
 }
 
 class ApprovalInterceptor {
@@ -79,18 +44,11 @@ class ApprovalInterceptor {
       : terms_(std::move(terms)), run_(run) {}
 
   absl::Status Send(const Portal& portal, const rpc::Message& request, rpc::Message& response) {
-    const Field* field = ActionFieldFor(request);
-    if (field == nullptr || IsRehearsal(request)) return portal.CallInto(request, response);
-    if (!IsAskedFor()) {
-      absl::Status status = portal.CallInto(request, response);
-      if (!HasReason(status, reasons::kApprovalRequired) || terms_.reason().empty()) return status;
-    }
-    v1::Action::GetReflection()->MutableMessage(terms_.mutable_action(), field)->CopyFrom(request);
-    ASSIGN_OR_RETURN(ResourceName subject, ResourceName::Parse(SubjectOf(request)));
-    if (!subject.service.empty()) {
-      ASSIGN_OR_RETURN(subject.app, AppOfService(portal, terms_.action(), subject));
-    }
-    terms_.set_parent(ResourceName{.app = subject.app}.str());
+    std::optional<v1::Action> action = rpc::AsAction(request);
+    if (!action || IsDryRun(request)) return portal.CallInto(request, response);
+    if (!IsAskedFor()) return SendDirectly(portal, request, response);
+    terms_.set_parent("apps/*");
+    *terms_.mutable_action() = *std::move(action);
     ASSIGN_OR_RETURN(v1::ChangeRequest opened, portal.Call<v1::ChangeRequest>(terms_));
     if (!opened.reply().UnpackTo(&response)) {
       put_off_ = std::move(opened);
@@ -106,6 +64,19 @@ class ApprovalInterceptor {
   const std::optional<v1::ChangeRequest>& put_off() const { return put_off_; }
 
  private:
+  absl::Status SendDirectly(const Portal& portal, const rpc::Message& request,
+                            rpc::Message& response) {
+    const std::unique_ptr<rpc::Message> sent(request.New());
+    sent->CopyFrom(request);
+    rpc::MutableChangeOptions(*sent).set_if_blocked(v1::ChangeOptions::IF_BLOCKED_OPEN_REQUEST);
+    absl::Status status = portal.CallInto(*sent, response);
+    if (HasReason(status, reasons::kRequestOpened)) {
+      ASSIGN_OR_RETURN(
+          put_off_, portal.Get<v1::GetChangeRequestRequest, v1::ChangeRequest>(ResourceIn(status)));
+    }
+    return status;
+  }
+
   bool IsAskedFor() const {
     return run_.args().Has("--reason") || terms_.emergency() || terms_.has_schedule_time() ||
            terms_.has_revert_after();
@@ -122,11 +93,12 @@ Command Guarded(Command command, Revertible revertible) {
   command.parameters.insert(
       command.parameters.end(),
       {Option("--reason", "TEXT", "Why, for approvers and the audit trail"),
-       Option("--at", "TIME", "Do it then: 2027-01-05T02:00Z, or 2h from now"),
-       Flag("--emergency", "Go round approvals and freezes; needs the responder role")});
+       Option("--at", "TIME",
+              "Schedule the change for this time: 2027-01-05T02:00Z, or 2h from now"),
+       Flag("--emergency", "Skip approvals and freezes; needs the responder role")});
   if (revertible == Revertible::kYes) {
     command.parameters.push_back(
-        Option("--revert-after", "DURATION", "Take the change out again after this long"));
+        Option("--revert-after", "DURATION", "Undo the change automatically after this long"));
   }
   command.conflicts.emplace_back("--at", "--emergency");
   if (std::ranges::count(command.parameters, "--wait", &Parameter::name) > 0) {

@@ -18,6 +18,9 @@ std::string SerializedErrorInfo(const absl::Status& status) {
   v1::ErrorInfo info;
   info.set_reason(ReasonOf(status));
   info.set_domain("serin");
+  if (const std::string name = ResourceIn(status); !name.empty()) {
+    (*info.mutable_metadata())["resource"] = name;
+  }
   return info.SerializeAsString();
 }
 
@@ -44,7 +47,7 @@ absl::Status FromGrpc(const grpc::Status& status) {
   for (const google::protobuf::Any& detail : details.details()) {
     if (v1::ErrorInfo info;
         detail.type_url() == kErrorInfoType && info.ParseFromString(detail.value())) {
-      return WithReason(plain, info.reason());
+      return WithResource(WithReason(plain, info.reason()), (*info.mutable_metadata())["resource"]);
     }
   }
   return plain;
