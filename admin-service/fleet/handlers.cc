@@ -4,6 +4,8 @@
 #include <map>
 #include <tuple>
 
+#include "absl/time/clock.h"
+
 #include "admin-service/config/branches/branch_store.h"
 #include "admin-service/core/paging.h"
 #include "admin-service/fleet/client_visitor.h"
@@ -12,6 +14,7 @@
 #include "admin-service/fleet/session_store.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"
+#include "common/model/api/time.h"
 #include "common/model/resolution/rules.h"
 
 namespace serin::admin {
@@ -52,9 +55,8 @@ void CountIn(v1::ClientSummary::Group& group, const v1::Client& client) {
   if (client.state() == v1::Client::STATE_REJECTED) group.set_rejected(group.rejected() + 1);
 }
 
-absl::StatusOr<v1::ClientSummary> SummarizeClients(Read& read,
-                                                   const v1::SummarizeClientsRequest& request) {
-  ASSIGN_OR_RETURN(const Namespace target, FindNamespace(read.tx(), request.parent()));
+absl::StatusOr<v1::ClientSummary> Summarize(Read& read, const Namespace& target,
+                                            absl::FunctionRef<void(v1::Client&)> visit) {
   std::array<int, v1::Client::Progress_ARRAYSIZE> counts{};
   int reconnecting = 0;
   std::map<std::tuple<int64_t, std::string, int64_t>, v1::ClientSummary::Group> groups;
@@ -64,6 +66,7 @@ absl::StatusOr<v1::ClientSummary> SummarizeClients(Read& read,
         ++counts.at(client.progress());
         if (client.replica_lost()) ++reconnecting;
         CountIn(groups[{client.release(), client.branch(), client.branch_release()}], client);
+        visit(client);
         return true;
       }));
   ASSIGN_OR_RETURN(const int replicas, CountLiveReplicas(read.tx(), target.environment_id));
@@ -76,6 +79,68 @@ absl::StatusOr<v1::ClientSummary> SummarizeClients(Read& read,
   summary.set_reconnecting(reconnecting);
   for (const auto& [releases, group] : groups) *summary.add_groups() = group;
   return summary;
+}
+
+absl::StatusOr<v1::ClientSummary> SummarizeClients(Read& read,
+                                                   const v1::SummarizeClientsRequest& request) {
+  ASSIGN_OR_RETURN(const Namespace target, FindNamespace(read.tx(), request.parent()));
+  return Summarize(read, target, [](v1::Client& /*client*/) {});
+}
+
+absl::StatusOr<v1::WaitForClientsResponse> ArrivalAt(Read& read, const Namespace& target) {
+  constexpr int kMostNamed = 20;
+  ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
+  v1::WaitForClientsResponse arrival;
+  const auto name = [&](v1::Client& client) {
+    const bool rejected = client.progress() == v1::Client::PROGRESS_REJECTED;
+    if (!rejected && client.progress() != v1::Client::PROGRESS_PENDING) return;
+    auto& named = rejected ? *arrival.mutable_rejected() : *arrival.mutable_pending();
+    if (named.size() == kMostNamed) return;
+    HideReasonFrom(rights, target.name, client);
+    named.Add(std::move(client));
+  };
+  ASSIGN_OR_RETURN(*arrival.mutable_summary(), Summarize(read, target, name));
+  if (!arrival.rejected().empty()) {
+    arrival.set_state(v1::WaitForClientsResponse::STATE_REJECTED);
+  } else if (arrival.pending().empty() && arrival.summary().replicas() > 0) {
+    arrival.set_state(v1::WaitForClientsResponse::STATE_ARRIVED);
+  } else {
+    arrival.set_state(v1::WaitForClientsResponse::STATE_WAITING);
+  }
+  return arrival;
+}
+
+// Holds no connection between two counts.
+absl::StatusOr<v1::WaitForClientsResponse> WaitForClients(
+    Read& read, const v1::WaitForClientsRequest& request) {
+  constexpr absl::Duration kLongestWait = absl::Seconds(10);
+  constexpr absl::Duration kRejectionGrace = absl::Seconds(2);
+  struct Wait {
+    absl::Time deadline;
+    absl::Duration pause = absl::Milliseconds(50);
+    bool saw_rejection = false;
+  };
+  ASSIGN_OR_RETURN(const Namespace target, FindNamespace(read.tx(), request.parent()));
+  std::any& memo = read.tx().Memo("wait");
+  // It pauses before the first count too, so that a client which has just connected is counted.
+  const bool is_new = !memo.has_value();
+  if (is_new) {
+    const absl::Duration asked =
+        request.has_timeout() ? rpc::FromProto(request.timeout()) : kLongestWait;
+    memo = Wait{absl::Now() + std::min(asked, kLongestWait)};
+  }
+  Wait& wait = std::any_cast<Wait&>(memo);
+  if (!is_new) {
+    ASSIGN_OR_RETURN(v1::WaitForClientsResponse arrival, ArrivalAt(read, target));
+    if (!arrival.rejected().empty() && !std::exchange(wait.saw_rejection, true)) {
+      wait.deadline = absl::Now() + kRejectionGrace;
+    }
+    const bool is_settled =
+        arrival.pending().empty() && arrival.state() != v1::WaitForClientsResponse::STATE_WAITING;
+    if (is_settled || absl::Now() >= wait.deadline) return arrival;
+    wait.pause = std::min({wait.pause * 1.2, absl::Seconds(1), wait.deadline - absl::Now()});
+  }
+  return read.tx().RestartAfter([pause = wait.pause] { absl::SleepFor(pause); });
 }
 
 absl::StatusOr<v1::CountPickedClientsResponse> CountPickedClients(
@@ -103,6 +168,7 @@ void AddClientHandlers(Router& router) {
   router.Add(RecordReport);
   router.Add(ListClients);
   router.Add(SummarizeClients);
+  router.Add(WaitForClients);
   router.Add(CountPickedClients);
 }
 

@@ -9,15 +9,13 @@
 #include "client/cli/input/lifetime.h"
 #include "client/cli/input/target.h"
 #include "common/base/error.h"
+#include "common/model/api/time.h"
 #include "serin/v1/clients.pb.h"
 
 namespace serin::cli {
 namespace {
 
 constexpr absl::Duration kDefaultWait = absl::Seconds(60);
-// After the first rejection, for the others to come in and be named too.
-constexpr absl::Duration kRejectionGrace = absl::Seconds(2);
-constexpr size_t kMostClientsNamed = 20;
 
 int WatchingClients(const v1::ClientSummary& summary) {
   return summary.current() + summary.pending() + summary.rejected();
@@ -35,19 +33,19 @@ std::string ProgressBar(const v1::ClientSummary& summary) {
                                   : absl::StrCat(", ", summary.reconnecting(), " reconnecting"));
 }
 
-absl::StatusOr<v1::ClientSummary> FollowProgress(const Portal& portal, const ResourceName& target,
-                                                 absl::Time deadline, Invocation& run) {
-  v1::SummarizeClientsRequest request;
+absl::StatusOr<v1::WaitForClientsResponse> FollowProgress(const Portal& portal,
+                                                          const ResourceName& target,
+                                                          absl::Time deadline, Invocation& run) {
+  constexpr absl::Duration kProgressInterval = absl::Seconds(1);
+  v1::WaitForClientsRequest request;
   request.set_parent(target.str());
-  for (absl::Duration pause = absl::Milliseconds(50);;
-       pause = std::min(pause * 1.2, absl::Seconds(1))) {
-    // Also before the first look, so that a client which has only just connected is counted.
-    absl::SleepFor(pause);
-    ASSIGN_OR_RETURN(v1::ClientSummary summary, portal.Call<v1::ClientSummary>(request));
-    run.err().ShowProgress(ProgressBar(summary));
-    if (summary.rejected() > 0) deadline = std::min(deadline, absl::Now() + kRejectionGrace);
-    if ((summary.replicas() > 0 && summary.pending() == 0) || absl::Now() >= deadline)
-      return summary;
+  while (true) {
+    *request.mutable_timeout() = rpc::ToProto(std::min(deadline - absl::Now(), kProgressInterval));
+    ASSIGN_OR_RETURN(auto arrival, portal.Call<v1::WaitForClientsResponse>(request));
+    run.err().ShowProgress(ProgressBar(arrival.summary()));
+    if (arrival.state() != v1::WaitForClientsResponse::STATE_WAITING || absl::Now() >= deadline) {
+      return arrival;
+    }
   }
 }
 
@@ -69,18 +67,13 @@ void WarnOfNoClients(const ResourceName& target, Invocation& run) {
   }
 }
 
-absl::Status NameClients(const Portal& portal, const ResourceName& target,
-                         v1::Client::Progress progress, int count, Invocation& run) {
-  if (count == 0) return absl::OkStatus();
-  v1::ListClientsRequest request;
-  request.set_parent(target.str());
-  request.set_progress(progress);
-  ASSIGN_OR_RETURN(const auto clients,
-                   portal.List(request, &v1::ListClientsResponse::clients, kMostClientsNamed));
+// `clients` are the first of `count`.
+void NameClients(const google::protobuf::RepeatedPtrField<v1::Client>& clients, int count,
+                 Invocation& run) {
   for (const v1::Client& client : clients) {
     const std::string who =
         client.id().empty() ? client.ip() : absl::StrCat(client.id(), " (", client.ip(), ")");
-    if (progress == v1::Client::PROGRESS_REJECTED) {
+    if (client.progress() == v1::Client::PROGRESS_REJECTED) {
       NoteLines(absl::StrCat("  ", who, " rejected it: ", client.reason()), run);
     } else if (client.state() == v1::Client::STATE_RETRYING) {
       NoteLines(
@@ -92,16 +85,14 @@ absl::Status NameClients(const Portal& portal, const ResourceName& target,
                                      : " has not confirmed it");
     }
   }
-  if (std::cmp_greater(count, kMostClientsNamed))
-    run.Note("  and ", count - kMostClientsNamed, " more");
-  return absl::OkStatus();
+  if (count > clients.size()) run.Note("  and ", count - clients.size(), " more");
 }
 
 }  // namespace
 
 std::vector<Parameter> Arrival::WithOptions(std::vector<Parameter> parameters) {
   parameters.push_back(
-      Flag("--wait", "Wait until every client has it, and fail if one rejects it"));
+      Flag("--wait", "Wait until every client has the release, and fail if one rejects it"));
   parameters.push_back(Option("--timeout", "DURATION", "How long to --wait; by default 60s"));
   return parameters;
 }
@@ -126,35 +117,34 @@ absl::Status Arrival::Await(const Portal& portal, const ResourceName& target,
                             Invocation& run) const {
   if (!timeout_) return absl::OkStatus();
   RETURN_IF_ERROR(run.out().Flush());
-  const auto summary = FollowProgress(portal, target, absl::Now() + *timeout_, run);
+  const auto arrival = FollowProgress(portal, target, absl::Now() + *timeout_, run);
   run.err().EndProgress();
-  RETURN_IF_ERROR(Prefixed("the release is out, but its clients cannot be seen", summary.status()));
-  RETURN_IF_ERROR(
-      NameClients(portal, target, v1::Client::PROGRESS_REJECTED, summary->rejected(), run));
-  RETURN_IF_ERROR(
-      NameClients(portal, target, v1::Client::PROGRESS_PENDING, summary->pending(), run));
-  if (summary->not_watching() > 0) {
-    run.Note("Not waiting for ", summary->not_watching(), " that only fetch now and then.");
+  RETURN_IF_ERROR(Prefixed("the release is out, but its clients cannot be seen", arrival.status()));
+  const v1::ClientSummary& summary = arrival->summary();
+  NameClients(arrival->rejected(), summary.rejected(), run);
+  NameClients(arrival->pending(), summary.pending(), run);
+  if (summary.not_watching() > 0) {
+    run.Note("Not waiting for ", summary.not_watching(), " that only fetch now and then.");
   }
 
   const auto of_all = [&](int count) {
-    return absl::StrCat(count, " of ", WatchingClients(*summary), " clients");
+    return absl::StrCat(count, " of ", WatchingClients(summary), " clients");
   };
-  if (summary->rejected() > 0) {
+  if (summary.rejected() > 0) {
     return absl::FailedPreconditionError(
-        absl::StrCat(of_all(summary->rejected()), " rejected the release, which is still out; ",
+        absl::StrCat(of_all(summary.rejected()), " rejected the release, which is still out; ",
                      "undo it with `serin rollback ", ShortTarget(target), "`"));
   }
-  if (summary->replicas() == 0) {
+  if (summary.replicas() == 0) {
     return absl::DeadlineExceededError(absl::StrCat("the release is out, but no config service of ",
                                                     target.env.str(), " reports its clients"));
   }
-  if (summary->pending() > 0) {
+  if (summary.pending() > 0) {
     return absl::DeadlineExceededError(absl::StrCat(
-        "the release is out, but ", of_all(summary->pending()), " did not confirm it in ",
+        "the release is out, but ", of_all(summary.pending()), " did not confirm it in ",
         absl::FormatDuration(*timeout_), "; see `serin clients ", ShortTarget(target), "`"));
   }
-  if (WatchingClients(*summary) == 0) WarnOfNoClients(target, run);
+  if (WatchingClients(summary) == 0) WarnOfNoClients(target, run);
   return absl::OkStatus();
 }
 
