@@ -30,7 +30,7 @@ absl::StatusOr<google::protobuf::Empty> SetPassword(Write& write,
     if (old_hash.empty()) {
       return Error(reasons::kPermissionDenied, "permission denied for ", user.name.str(),
                    ": a token cannot set its own user's first password; ask another user who is an",
-                   " administrator to run `serin user password ", user.name.str(), "`");
+                   " administrator to set it");
     }
     const auto check = [&authenticator, actor = write.actor(), old_hash,
                         given = request.current_password()] {

@@ -54,9 +54,9 @@ absl::Status CompleteBinding(const kube::Clusters& clusters, v1::Binding& bindin
   RETURN_IF_ERROR(CheckWaitSetting("drain", binding.drain()));
   ASSIGN_OR_RETURN(const kube::Clusters::Listing listing, clusters.List());
   if (listing.ids.empty()) {
-    return Error(reasons::kClusterRefused,
-                 "the admin service knows no Kubernetes cluster; start it, or `serin up`, with "
-                 "--kubeconfig");
+    return Error(
+        reasons::kClusterRefused,
+        "the admin service knows no Kubernetes cluster; its operator has to give it a kubeconfig");
   }
   if (binding.cluster().empty()) binding.set_cluster(listing.default_id);
   if (std::ranges::count(listing.ids, binding.cluster()) == 0) {

@@ -26,7 +26,7 @@ absl::Status CheckReplicasHaveKey(db::Transaction& tx, const std::string& master
   const auto name = [](std::string* out, const db::Row& row) { *out += row.Text("name"); };
   return Error(reasons::kSecretKeyMissing, "a config replica of ", absl::StrJoin(rows, ", ", name),
                " does not have the key ", master_id,
-               " yet; hand it out with `serin replica-secrets`, and try again in a few seconds");
+               " yet; give them their new key files, and try again in a few seconds");
 }
 
 }  // namespace serin::admin
