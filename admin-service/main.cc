@@ -16,7 +16,7 @@
 #include "admin-service/config/schemas/handlers.h"
 #include "admin-service/config/search/handlers.h"
 #include "admin-service/core/migrations/migrate.h"
-#include "admin-service/core/periodic.h"
+#include "admin-service/core/workers.h"
 #include "admin-service/fleet/departed_clients.h"
 #include "admin-service/fleet/handlers.h"
 #include "admin-service/fleet/live_clients.h"
@@ -289,7 +289,7 @@ absl::Status RunService() {
   const RemovalGuard removal_guard = GuardRemoval;
   const DeletionHook deletion_hook = StopSharingWith;
   Owners owners(pools.registry, owner_options, credentials.config);
-  const workloads::ClusterReader cluster_reader(clusters);
+  const workloads::ClusterReader cluster_reader(clusters, SystemClock());
   PasswordAuthenticator authenticator(database);
   Router router(pools, credentials);
   router.Add(&Owners::Report, owners);
@@ -304,14 +304,15 @@ absl::Status RunService() {
   rpc::Server server;
   RETURN_IF_ERROR(router.AttachTo(server));
   // The address is for whoever reads the leases; the rest tells this process from the last one.
-  const Engine engine(database, stages,
-                      absl::GetFlag(FLAGS_grpc_address) + "/" + owner_options.self.id);
-  const workloads::Reconciler reconciler(database, publisher, cluster_reader);
-  const RequestScheduler request_scheduler(database, executor);
-  const WebhookSender webhook_sender(database);
-  const Periodic epoch_timer(database, "end the wait for config replicas", absl::Milliseconds(200),
-                             restores::EpochTimer());
-  const Periodic trimmer(database, "trim departed clients", absl::Seconds(5), TrimDepartedClients);
+  Engine engine(database, stages, absl::GetFlag(FLAGS_grpc_address) + "/" + owner_options.self.id);
+  workloads::Reconciler reconciler(database, publisher, cluster_reader);
+  const Workers workers(
+      database,
+      {engine.queue(), reconciler.queue(), RequestSchedule(pools.requests, executor),
+       WebhookDeliveries(pools.webhooks),
+       Periodically("overdue config replicas", pools.timers, absl::Milliseconds(200),
+                    restores::EpochTimer(SystemClock())),
+       Periodically("departed clients", pools.timers, absl::Seconds(5), TrimDepartedClients)});
   const auto reach_database = [&pool] {
     return pool.Transact(db::Access::kSnapshot, absl::Now() + absl::Seconds(5),
                          [](db::Transaction& tx) -> absl::Status {

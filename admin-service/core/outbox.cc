@@ -8,6 +8,7 @@
 #include "google/protobuf/util/json_util.h"
 
 #include "admin-service/core/lookup.h"
+#include "admin-service/core/workers.h"
 #include "common/base/crypto.h"
 #include "common/model/scope.h"
 
@@ -40,6 +41,7 @@ absl::Status Enqueue(db::Transaction& tx, const std::vector<int64_t>& webhook_id
   std::string body;
   const auto printed = google::protobuf::util::MessageToJsonString(event, &body, options);
   if (!printed.ok()) return absl::InternalError(printed.ToString());
+  RETURN_IF_ERROR(WakeWorkers(tx, kWebhookQueue));
   return tx.Execute(kSql, {webhook_ids, event.id(), event.type(), event.resource(), body});
 }
 

@@ -8,14 +8,18 @@
 namespace serin::admin {
 
 // The connections that each kind of call may use, so that a flood of one kind holds up no other.
-// Background workers have pools of their own. docs/reference/limits.md gives these numbers.
+// The rollout engine and the reconciler have their own. docs/reference/limits.md gives these
+// numbers.
 struct Pools {
   Pools(db::Database& database, size_t for_calls)
       : calls(database, {.size = for_calls, .share = std::max<size_t>(for_calls / 4, 1)}),
         urgent(database, {.size = 8, .share = 2, .urgent = true}),
         authentication(database, {.size = 4, .urgent = true}),
         reports(database, {.size = 4, .share = 2, .urgent = true}),
-        registry(database, {.size = 4, .urgent = true}) {}
+        registry(database, {.size = 4, .urgent = true}),
+        requests(database, {}),
+        webhooks(database, {}),
+        timers(database, {.size = 2, .urgent = true}) {}
 
   db::Pool calls;
   // For the methods that have the `urgent` option.
@@ -24,6 +28,10 @@ struct Pools {
   // For config replicas' reports about their clients.
   db::Pool reports;
   db::Pool registry;
+  // For background work.
+  db::Pool requests;
+  db::Pool webhooks;
+  db::Pool timers;
 };
 
 }  // namespace serin::admin

@@ -1,6 +1,7 @@
 #include "absl/time/clock.h"
 #include "google/protobuf/empty.pb.h"
 
+#include "admin-service/core/lookup.h"
 #include "admin-service/identity/caller_rights.h"
 #include "admin-service/identity/console_session_store.h"
 #include "admin-service/identity/handlers.h"
@@ -96,7 +97,8 @@ absl::StatusOr<v1::CreateTokenResponse> CreateToken(Write& write,
   token.open_api_rate_limit = request.token().open_api_rate_limit();
   if (request.token().has_expire_time()) {
     token.expire_time = rpc::FromProto(request.token().expire_time());
-    if (*token.expire_time <= absl::Now()) {
+    ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(write.tx()));
+    if (*token.expire_time <= now) {
       return Error(reasons::kInvalidField, "expire_time is in the past");
     }
   }

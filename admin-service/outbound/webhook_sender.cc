@@ -7,13 +7,13 @@
 #include "common/base/crypto.h"
 #include "common/base/macros.h"
 #include "common/base/runtime/log.h"
+#include "common/net/client/http_call.h"
 #include "common/secrets/key_file.h"
 
 namespace serin::admin {
 namespace {
 
 constexpr int kThreads = 4;
-constexpr absl::Duration kOutboxPoll = absl::Milliseconds(250);
 constexpr absl::Duration kTransactionTimeout = absl::Seconds(5);
 
 absl::StatusOr<outbound::Request> SignedRequest(db::Transaction& tx, const db::Row& row) {
@@ -60,18 +60,17 @@ absl::Status RecordTry(db::Transaction& tx, int64_t id, int64_t webhook_id,
                                           : std::string(answer.status().message())});
 }
 
-}  // namespace
-
-WebhookSender::WebhookSender(db::Database& database) : pool_(database, {}) {
-  for (int i = 0; i < kThreads; ++i) threads_.emplace_back([this] { Work(); });
+// `request` is an error if the event cannot even be sent.
+absl::Status Deliver(db::Pool& pool, int64_t id, int64_t webhook_id,
+                     const absl::StatusOr<outbound::Request>& request,
+                     const std::stop_token& stop) {
+  const absl::StatusOr<outbound::Answer> answer =
+      request.ok() ? outbound::Post(*request, stop) : request.status();
+  return pool.Transact(db::Access::kWrite, absl::Now() + kTransactionTimeout,
+                       [&](db::Transaction& tx) { return RecordTry(tx, id, webhook_id, answer); });
 }
 
-WebhookSender::~WebhookSender() {
-  stop_.request_stop();
-  for (std::thread& thread : threads_) thread.join();
-}
-
-absl::StatusOr<std::optional<WebhookSender::Delivery>> WebhookSender::Claim(db::Transaction& tx) {
+absl::StatusOr<DueWork> ClaimDelivery(db::Pool& pool, db::Transaction& tx) {
   // The claim outlasts a call's timeout.
   constexpr absl::string_view kClaim = R"sql(
     UPDATE webhooks SET busy_until = now() + interval '15 seconds' WHERE id = (
@@ -84,51 +83,32 @@ absl::StatusOr<std::optional<WebhookSender::Delivery>> WebhookSender::Claim(db::
     SELECT d.id, d.event_id, d.body, w.name_key, w.endpoint_key, w.secret, w.seal_key
     FROM webhook_deliveries d JOIN webhooks w ON w.id = d.webhook_id
     WHERE w.id = $1 AND d.due_time <= now() ORDER BY d.due_time, d.id LIMIT 1)sql";
+  constexpr absl::string_view kNextDue = R"sql(
+    SELECT min(greatest(busy_until, due)) FROM webhooks w,
+      LATERAL (SELECT min(due_time) AS due FROM webhook_deliveries WHERE webhook_id = w.id) d
+    WHERE due IS NOT NULL)sql";
   ASSIGN_OR_RETURN(const db::Rows claimed, tx.Query(kClaim, {}));
-  if (claimed.empty()) return std::nullopt;
+  DueWork work;
+  if (claimed.empty()) {
+    ASSIGN_OR_RETURN(work.next_due, TimeUntil(tx, kNextDue));
+    return work;
+  }
   const int64_t webhook_id = claimed.front().Int("id");
   ASSIGN_OR_RETURN(const db::Rows next, tx.Query(kNext, {webhook_id}));
   // Another replica has just sent it, so the claim is taken back.
   if (next.empty()) return absl::AbortedError("overtaken");
-  return Delivery{next.front().Int("id"), webhook_id, SignedRequest(tx, next.front())};
+  work.jobs.push_back({0, std::bind_front(Deliver, std::ref(pool), next.front().Int("id"),
+                                          webhook_id, SignedRequest(tx, next.front()))});
+  return work;
 }
 
-std::optional<WebhookSender::Delivery> WebhookSender::TryClaim() {
-  if (stop_.stop_requested()) return std::nullopt;
-  std::optional<Delivery> due;
-  const absl::Status status = pool_.Transact(db::Access::kWrite, absl::Now() + kTransactionTimeout,
-                                             [&due](db::Transaction& tx) -> absl::Status {
-                                               ASSIGN_OR_RETURN(due, Claim(tx));
-                                               return absl::OkStatus();
-                                             });
-  LOG_IF_EVERY_N(ERROR, absl::IsInternal(status), 100)
-      << "cannot look for events to send: " << status.message();
-  return status.ok() ? due : std::nullopt;
-}
+}  // namespace
 
-std::optional<WebhookSender::Delivery> WebhookSender::AwaitDue() {
-  const std::scoped_lock lock(asking_);
-  for (; !stop_.stop_requested(); absl::SleepFor(kOutboxPoll)) {
-    if (std::optional<Delivery> due = TryClaim()) return due;
-  }
-  return std::nullopt;
-}
-
-void WebhookSender::Work() {
-  std::optional<Delivery> delivery = AwaitDue();
-  while (delivery) {
-    const absl::StatusOr<outbound::Answer> answer =
-        delivery->request.ok() ? outbound::Post(*delivery->request, stop_.get_token())
-                               : delivery->request.status();
-    const absl::Status status = pool_.Transact(
-        db::Access::kWrite, absl::Now() + kTransactionTimeout, [&](db::Transaction& tx) {
-          return RecordTry(tx, delivery->id, delivery->webhook_id, answer);
-        });
-    LOG_IF(WARNING, !status.ok()) << "an event may be sent again: " << status.message();
-    // Without waiting for the thread that polls, or a backlog would go out at its pace.
-    delivery = TryClaim();
-    if (!delivery) delivery = AwaitDue();
-  }
+WorkQueue WebhookDeliveries(db::Pool& pool) {
+  return {.name = kWebhookQueue,
+          .pool = pool,
+          .claim = std::bind_front(ClaimDelivery, std::ref(pool)),
+          .threads = kThreads};
 }
 
 }  // namespace serin::admin

@@ -9,41 +9,33 @@
 namespace serin::admin {
 namespace {
 
-constexpr absl::Duration kClockPoll = absl::Milliseconds(250);
-constexpr absl::Duration kRunTimeout = absl::Seconds(30);
+absl::StatusOr<DueWork> RunNextDue(const ActionExecutor& executor, db::Transaction& tx) {
+  ASSIGN_OR_RETURN(const std::optional<std::string> name, ClaimDueRequest(tx));
+  DueWork work;
+  if (!name) {
+    ASSIGN_OR_RETURN(work.next_due, TimeUntil(tx, "SELECT min(due_time) FROM change_requests"));
+    return work;
+  }
+  const absl::Status ran = TryInSavepoint(tx, [&]() -> absl::Status {
+    ASSIGN_OR_RETURN(RequestRecord record, LockRequest(tx, *name));
+    RETURN_IF_ERROR(RunIfDue(tx, executor, record));
+    return SaveRequest(tx, record);
+  });
+  if (IsDatabaseTrouble(ran)) return ran;
+  work.jobs.push_back({0, [name, ran](const std::stop_token&) {
+                         LOG_IF(ERROR, !ran.ok()) << *name << ": " << ran.message();
+                         return absl::OkStatus();
+                       }});
+  return work;
+}
 
 }  // namespace
 
-RequestScheduler::RequestScheduler(db::Database& database, const ActionExecutor& executor)
-    : pool_(database, {}), executor_(executor), thread_([this] {
-        while (!stopping_.WaitForNotificationWithTimeout(RunNextDue() ? absl::ZeroDuration()
-                                                                      : kClockPoll)) {
-        }
-      }) {}
-
-RequestScheduler::~RequestScheduler() {
-  stopping_.Notify();
-  thread_.join();
-}
-
-bool RequestScheduler::RunNextDue() {
-  std::optional<std::string> name;
-  const absl::Status status = pool_.Transact(
-      db::Access::kWrite, absl::Now() + kRunTimeout, [&](db::Transaction& tx) -> absl::Status {
-        ASSIGN_OR_RETURN(name, ClaimDueRequest(tx));
-        if (!name) return absl::OkStatus();
-        absl::Status ran = TryInSavepoint(tx, [&]() -> absl::Status {
-          ASSIGN_OR_RETURN(RequestRecord record, LockRequest(tx, *name));
-          RETURN_IF_ERROR(RunIfDue(tx, executor_, record));
-          return SaveRequest(tx, record);
-        });
-        if (IsDatabaseTrouble(ran)) return ran;
-        LOG_IF(ERROR, !ran.ok()) << *name << ": " << ran.message();
-        return absl::OkStatus();
-      });
-  LOG_IF_EVERY_N(ERROR, absl::IsInternal(status), 100)
-      << "cannot look for change requests that are due: " << status.message();
-  return status.ok() && name.has_value();
+WorkQueue RequestSchedule(db::Pool& pool, const ActionExecutor& executor) {
+  return {.name = kRequestQueue,
+          .pool = pool,
+          .claim = std::bind_front(RunNextDue, std::cref(executor)),
+          .claim_timeout = absl::Seconds(30)};
 }
 
 }  // namespace serin::admin

@@ -1,30 +1,12 @@
 #pragma once
 
-#include <string>
-#include <thread>
-
-#include "absl/synchronization/notification.h"
-
+#include "admin-service/core/workers.h"
 #include "admin-service/policy/action_executor.h"
-#include "common/db/pool.h"
 
 namespace serin::admin {
 
-// Applies and reverts change requests at their times, until it is destroyed. Every replica has one.
-// A request changes state in the transaction that makes its change, so no change is made twice.
-class RequestScheduler {
- public:
-  RequestScheduler(db::Database& database, const ActionExecutor& executor);
-  ~RequestScheduler();
-
- private:
-  // Returns whether a request was due.
-  bool RunNextDue();
-
-  db::Pool pool_;
-  const ActionExecutor& executor_;
-  absl::Notification stopping_;
-  std::thread thread_;
-};
+// Applies and reverts change requests at their times. A request changes state in the transaction
+// that claims it and makes its change, so no change is made twice.
+WorkQueue RequestSchedule(db::Pool& pool, const ActionExecutor& executor);
 
 }  // namespace serin::admin

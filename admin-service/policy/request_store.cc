@@ -5,6 +5,7 @@
 
 #include "admin-service/core/lookup.h"
 #include "admin-service/core/paging.h"
+#include "admin-service/core/workers.h"
 #include "common/model/api/time.h"
 
 namespace serin::admin {
@@ -95,6 +96,9 @@ absl::Status SaveRequest(db::Transaction& tx, const RequestRecord& record) {
     UPDATE change_requests SET request = $2,
       due_time = CASE WHEN due_time = 'infinity' AND $3::timestamptz IS NOT NULL THEN due_time ELSE $3 END
     WHERE id = $1)sql";
+  if (record.request().has_schedule_time() || record.awaits_revert()) {
+    RETURN_IF_ERROR(WakeWorkers(tx, kRequestQueue));
+  }
   return tx.Execute(kSql, {record.name.request, db::Bytes{record.stored.SerializeAsString()},
                            NextCheckTime(record, now)});
 }

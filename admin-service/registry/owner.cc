@@ -28,7 +28,7 @@ absl::StatusOr<std::variant<Owner::Response, Owner::OtherOwner>> Owner::HandleRe
     const Request& request, absl::Time deadline) {
   const std::unique_lock lock(mutex_, absl::ToChronoTime(deadline));
   if (!lock) return Error(reasons::kDatabaseUnavailable, "the registry is busy");
-  const absl::Time now = absl::Now();
+  const absl::Time now = options_.clock->Now();
   if (IsLate(request, now)) return Error(reasons::kAdminUnavailable, "the report was overtaken");
 
   RecordSignsOfLife(request, now);

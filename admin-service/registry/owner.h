@@ -15,6 +15,7 @@
 #include "admin-service/registry/instance_store.h"
 #include "admin-service/registry/liveness.h"
 #include "admin-service/registry/owner_store.h"
+#include "common/base/clock.h"
 #include "common/db/pool.h"
 #include "common/net/client/dial.h"
 
@@ -28,6 +29,7 @@ struct OwnerOptions {
   absl::Duration retention;
   // For reaching the replica that is the owner.
   dial::Tls tls;
+  const Clock* clock = &SystemClock();
 };
 
 // This replica as the owner of one environment's registry, which it becomes when a report finds the

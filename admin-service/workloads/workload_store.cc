@@ -6,6 +6,7 @@
 #include "admin-service/config/catalog/records.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/core/paging.h"
+#include "admin-service/core/workers.h"
 #include "admin-service/workloads/observe/status.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"
@@ -164,7 +165,9 @@ absl::Status SubmitChange(Write& write, WorkloadRecord& record) {
   *spec.mutable_actor() = IdentityOf(write.actor());
   ResetStaleStatus(record.desired, record.status);
   write.SetAuditResource(record.desired.name);
-  return record.id == 0 ? InsertWorkload(write.tx(), record) : SaveSpec(write.tx(), record);
+  if (record.id != 0) return SaveSpec(write.tx(), record);
+  RETURN_IF_ERROR(WakeWorkers(write.tx(), kWorkloadQueue));
+  return InsertWorkload(write.tx(), record);
 }
 
 absl::Status SaveSpec(db::Transaction& tx, const WorkloadRecord& record) {
@@ -172,6 +175,7 @@ absl::Status SaveSpec(db::Transaction& tx, const WorkloadRecord& record) {
     UPDATE workloads SET intent = $2, generation = $3, held_namespace = $4, rollout = $5,
       wake_time = now(), resting = false
     WHERE id = $1)sql";
+  RETURN_IF_ERROR(WakeWorkers(tx, kWorkloadQueue));
   return tx.Execute(kSql, WithSpecColumns(record.id, record.desired.spec));
 }
 

@@ -92,6 +92,7 @@ std::unique_ptr<Connection> Database::AwaitIdle(const LeaseOptions& options) {
     if (opening_ < waiters_ && now >= refusal_time_ + kReopenPause) OpenInBackground();
     mutex_.AwaitWithDeadline(absl::Condition(&is_over),
                              std::min(options.deadline, now + kReopenPause));
+    if (!is_over()) long_wait_time_ = absl::Now();
   }
   urgent_waiters_ -= static_cast<int>(options.urgent);
   --waiters_;
@@ -99,6 +100,11 @@ std::unique_ptr<Connection> Database::AwaitIdle(const LeaseOptions& options) {
   std::unique_ptr<Connection> connection = std::move(idle_.back().connection);
   idle_.pop_back();
   return connection;
+}
+
+bool Database::IsShortOfConnections() {
+  const absl::MutexLock lock(&mutex_);
+  return absl::Now() < std::max(refusal_time_, long_wait_time_) + absl::Seconds(10);
 }
 
 bool Database::HasAny() {

@@ -57,6 +57,8 @@ class Database {
   ~Database() { watchdog_.GiveUp(); }
 
   absl::StatusOr<Lease> Take(const LeaseOptions& options);
+  // Whether a caller has lately been refused a connection, or kept waiting for one.
+  bool IsShortOfConnections();
 
  private:
   struct Idle {
@@ -82,6 +84,7 @@ class Database {
   int waiters_ ABSL_GUARDED_BY(mutex_) = 0;
   int urgent_waiters_ ABSL_GUARDED_BY(mutex_) = 0;
   absl::Time refusal_time_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
+  absl::Time long_wait_time_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
   // The longest idle first.
   std::deque<Idle> idle_ ABSL_GUARDED_BY(mutex_);
   // Last, so that they have ended before the rest goes.

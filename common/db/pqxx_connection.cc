@@ -171,7 +171,7 @@ class PqxxTransaction final : public Transaction {
   }
 
   absl::Status RestartAfter(std::function<void()> /*meanwhile*/) override {
-    return absl::InternalError("only a pool's transaction can step aside");
+    return absl::InternalError("only a pool's transaction can restart");
   }
   std::any& Memo(const std::string& /*key*/) override { return no_memo_; }
   absl::Duration delay() const override { return {}; }

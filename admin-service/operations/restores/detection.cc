@@ -242,8 +242,8 @@ absl::Status EpochTimer::operator()(db::Transaction& tx) {
       tx.Query("SELECT database_epoch() AS epoch FROM unchecked_environments LIMIT 1", {}));
   if (unchecked.empty()) return absl::OkStatus();
   if (std::exchange(epoch_, unchecked.front().Text("epoch")) != unchecked.front().Text("epoch"))
-    since_ = absl::Now();
-  return tx.Execute(kGiveUp, {epoch_, absl::Now() > since_ + kLongestWaitForReplicas});
+    since_ = clock_.Now();
+  return tx.Execute(kGiveUp, {epoch_, clock_.Now() > since_ + kLongestWaitForReplicas});
 }
 
 }  // namespace serin::admin::restores

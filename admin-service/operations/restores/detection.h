@@ -6,6 +6,7 @@
 #include "absl/time/time.h"
 
 #include "admin-service/core/context.h"
+#include "common/base/clock.h"
 #include "serin/internal/v1/config.pb.h"
 
 // Detects that the database has gone back in time. Only config replicas can tell, so after each
@@ -21,9 +22,12 @@ absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
 // none has in time. Call it often.
 class EpochTimer {
  public:
+  explicit EpochTimer(const Clock& clock) : clock_(clock) {}
+
   absl::Status operator()(db::Transaction& tx);
 
  private:
+  const Clock& clock_;
   // The epoch that is being waited in, and since when.
   std::string epoch_;
   absl::Time since_;

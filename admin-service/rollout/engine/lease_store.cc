@@ -1,5 +1,6 @@
 #include "admin-service/rollout/engine/lease_store.h"
 
+#include "admin-service/core/workers.h"
 #include "common/base/macros.h"
 
 namespace serin::admin {
@@ -22,6 +23,13 @@ absl::StatusOr<std::vector<LeaseOffer>> ListLeaseOffers(db::Transaction& tx,
   return offers;
 }
 
+absl::StatusOr<absl::Duration> TimeToNextOffer(db::Transaction& tx, const std::string& holder) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT min(CASE WHEN holder = $1 THEN least(wake_time, expire_time) ELSE expire_time END)
+    FROM rollout_leases)sql";
+  return TimeUntil(tx, kSql, {holder});
+}
+
 absl::StatusOr<std::optional<int64_t>> TakeLease(db::Transaction& tx, int64_t rollout_id,
                                                  const std::string& holder, bool new_pass) {
   constexpr absl::string_view kSql = R"sql(
@@ -42,15 +50,18 @@ absl::Status WakeWithin(db::Transaction& tx, int64_t rollout_id, absl::Duration 
       SELECT wake, CASE WHEN expire_time <= now() THEN expire_time ELSE wake + $3::interval END
       FROM least(wake_time, clock_timestamp() + $2 * interval '1 millisecond') AS wake)
     WHERE rollout_id = $1)sql";
+  if (wake_after <= absl::ZeroDuration()) RETURN_IF_ERROR(WakeWorkers(tx, kRolloutQueue));
   return tx.Execute(kSql, {rollout_id, absl::ToInt64Milliseconds(wake_after), kLeaseGrace});
 }
 
 absl::Status ExpireLease(db::Transaction& tx, int64_t rollout_id) {
+  RETURN_IF_ERROR(WakeWorkers(tx, kRolloutQueue));
   return tx.Execute("UPDATE rollout_leases SET expire_time = now() WHERE rollout_id = $1",
                     {rollout_id});
 }
 
 absl::Status ExpireLeasesOf(db::Transaction& tx, const std::string& holder) {
+  RETURN_IF_ERROR(WakeWorkers(tx, kRolloutQueue));
   return tx.Execute("UPDATE rollout_leases SET expire_time = now() WHERE holder = $1", {holder});
 }
 

@@ -23,6 +23,9 @@ struct LeaseOffer {
 absl::StatusOr<std::vector<LeaseOffer>> ListLeaseOffers(db::Transaction& tx,
                                                         const std::string& holder);
 
+// How long it is until one of the leases that `holder` has or could take is due.
+absl::StatusOr<absl::Duration> TimeToNextOffer(db::Transaction& tx, const std::string& holder);
+
 // Takes or keeps the lease, and returns its fence, which rises whenever it changes hands. Unset if
 // it is another's. `new_pass` clears the rollout's wake time.
 absl::StatusOr<std::optional<int64_t>> TakeLease(db::Transaction& tx, int64_t rollout_id,

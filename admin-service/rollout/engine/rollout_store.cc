@@ -8,6 +8,7 @@
 #include "admin-service/config/catalog/records.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/core/paging.h"
+#include "admin-service/core/workers.h"
 #include "admin-service/rollout/engine/hold.h"
 #include "admin-service/rollout/engine/keyless_clients.h"
 #include "admin-service/rollout/engine/webhook_events.h"
@@ -122,6 +123,7 @@ absl::StatusOr<int64_t> InsertRollout(Write& write, const PipelineRun& run,
       WHERE a.name_key = $1 AND e.name_key = $2 RETURNING id
     )
     INSERT INTO rollout_leases (rollout_id) SELECT id FROM added RETURNING rollout_id)sql";
+  RETURN_IF_ERROR(WakeWorkers(write.tx(), kRolloutQueue));
   bool unnamed = false;
   if (!run.target.branch.empty()) {
     ASSIGN_OR_RETURN(const Namespace branch, FindNamespace(write.tx(), run.target));

@@ -19,8 +19,8 @@ absl::Status ClusterReader::Admit(const std::string& cluster, absl::Time deadlin
   const absl::MutexLock lock(&mutex_);
   const auto outage = outages_.find(cluster);
   if (outage == outages_.end()) return absl::OkStatus();
-  if (absl::Now() < outage->second.next_try) return outage->second.failure;
-  outage->second.next_try = deadline;
+  if (clock_.Now() < outage->second.next_try) return outage->second.failure;
+  outage->second.next_try = clock_.Now() + (deadline - absl::Now());
   return absl::OkStatus();
 }
 
@@ -36,7 +36,7 @@ absl::StatusOr<ClusterReader::Result> ClusterReader::Observe(const DesiredState&
   const absl::MutexLock lock(&mutex_);
   outages_.erase(cluster);
   if (HasReason(objects.status(), reasons::kClusterUnreachable)) {
-    outages_[cluster] = {objects.status(), absl::Now() + kOutagePause};
+    outages_[cluster] = {objects.status(), clock_.Now() + kOutagePause};
   }
   RETURN_IF_ERROR(objects.status());
   return Result{std::move(api), *std::move(objects)};

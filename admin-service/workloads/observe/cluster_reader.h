@@ -10,6 +10,7 @@
 #include "absl/time/time.h"
 
 #include "admin-service/workloads/observe/observed_objects.h"
+#include "common/base/clock.h"
 #include "common/db/transaction.h"
 
 namespace serin::admin::workloads {
@@ -26,7 +27,8 @@ class ClusterReader {
   };
 
   // `clusters` must outlive it.
-  explicit ClusterReader(const kube::Clusters& clusters) : clusters_(clusters) {}
+  ClusterReader(const kube::Clusters& clusters, const Clock& clock)
+      : clusters_(clusters), clock_(clock) {}
 
   absl::StatusOr<Result> Observe(const DesiredState& desired, bool with_pods, absl::Time deadline,
                                  const std::stop_token& stop) const;
@@ -44,6 +46,7 @@ class ClusterReader {
   absl::Status Admit(const std::string& cluster, absl::Time deadline) const;
 
   const kube::Clusters& clusters_;
+  const Clock& clock_;
   mutable absl::Mutex mutex_;
   mutable std::map<std::string, Outage> outages_ ABSL_GUARDED_BY(mutex_);
 };

@@ -11,7 +11,6 @@ namespace serin::admin::workloads {
 namespace {
 
 constexpr int kReconcilers = 4;
-constexpr absl::Duration kIdlePause = absl::Milliseconds(100);
 constexpr absl::Duration kLongestClaim = absl::Seconds(3);
 // So that a fight with another controller over an object is a slow one.
 constexpr int kMostPassesInARow = 10;
@@ -22,46 +21,37 @@ Reconciler::Reconciler(db::Database& database, const Publisher& publisher,
                        const ClusterReader& cluster_reader)
     : pool_(database, {.size = kReconcilers}),
       publisher_(publisher),
-      cluster_reader_(cluster_reader) {
-  for (int i = 0; i < kReconcilers; ++i) threads_.emplace_back([this] { Work(); });
+      cluster_reader_(cluster_reader) {}
+
+WorkQueue Reconciler::queue() {
+  return {.name = kWorkloadQueue,
+          .pool = pool_,
+          .claim = std::bind_front(&Reconciler::Claim, this),
+          .threads = kReconcilers,
+          .claim_timeout = kLongestClaim};
 }
 
-Reconciler::~Reconciler() {
-  stop_.request_stop();
-  for (std::thread& thread : threads_) thread.join();
-}
-
-std::optional<int64_t> Reconciler::AwaitDue() {
-  const std::scoped_lock lock(claim_mutex_);
-  for (; !stop_.stop_requested(); absl::SleepFor(kIdlePause)) {
-    std::optional<int64_t> due;
-    const absl::Status status = pool_.Transact(db::Access::kWrite, absl::Now() + kLongestClaim,
-                                               [&due](db::Transaction& tx) -> absl::Status {
-                                                 ASSIGN_OR_RETURN(due, ClaimDueWorkload(tx));
-                                                 return absl::OkStatus();
-                                               });
-    if (status.ok() && due) return due;
-    // An unreachable database is in the log already, as the reason for not being ready.
-    LOG_IF_EVERY_N(ERROR, !status.ok() && !absl::IsUnavailable(status), 100)
-        << "cannot look for workloads: " << status.message();
+absl::StatusOr<DueWork> Reconciler::Claim(db::Transaction& tx) {
+  ASSIGN_OR_RETURN(const std::optional<int64_t> id, ClaimDueWorkload(tx));
+  DueWork work;
+  if (id) {
+    work.jobs.push_back({*id, std::bind_front(&Reconciler::Reconcile, this, *id)});
+  } else {
+    ASSIGN_OR_RETURN(work.next_due, TimeUntil(tx, "SELECT min(wake_time) FROM workloads"));
   }
-  return std::nullopt;
+  return work;
 }
 
-void Reconciler::Work() {
-  while (const std::optional<int64_t> id = AwaitDue()) {
-    bool run_again = true;
-    for (int passes = 0; run_again && passes < kMostPassesInARow; ++passes) {
-      const absl::Status status = pool_.WithSession(
-          absl::Now() + kLongestClaim, [&](db::Connection& session) -> absl::Status {
-            ASSIGN_OR_RETURN(run_again, ReconcileOnce(session, *id, publisher_, cluster_reader_,
-                                                      stop_.get_token()));
-            return absl::OkStatus();
-          });
-      LOG_IF_EVERY_N(WARNING, !status.ok(), 20) << "a workload must wait: " << status.message();
-      run_again = run_again && status.ok();
-    }
+absl::Status Reconciler::Reconcile(int64_t id, const std::stop_token& stop) {
+  bool run_again = true;
+  const auto pass = [&](db::Connection& session) -> absl::Status {
+    ASSIGN_OR_RETURN(run_again, ReconcileOnce(session, id, publisher_, cluster_reader_, stop));
+    return absl::OkStatus();
+  };
+  for (int passes = 0; run_again && passes < kMostPassesInARow; ++passes) {
+    RETURN_IF_ERROR(pool_.WithSession(absl::Now() + kLongestClaim, pass));
   }
+  return absl::OkStatus();
 }
 
 }  // namespace serin::admin::workloads

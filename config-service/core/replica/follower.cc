@@ -170,7 +170,7 @@ absl::Status Follower::Sync(db::Transaction& tx, std::optional<Topics>& changed)
   const bool is_serving = replica_.revision().has_value();
   const std::string& epoch = replica_.cursor().head().epoch;
   if (is_first || (!is_serving && epoch != arrival_epoch_)) {
-    arrival_time_ = absl::Now();
+    arrival_time_ = options_.clock->Now();
     arrival_epoch_ = epoch;
   }
   if (is_serving && !is_first) {
@@ -183,7 +183,8 @@ absl::Status Follower::Sync(db::Transaction& tx, std::optional<Topics>& changed)
   if (snapshot_ && HasReason(may_serve, reasons::kRestorePending)) snapshot_->Withhold();
   if (may_serve.ok() && !is_serving) {
     const bool was_kept_waiting = !is_first || (snapshot_ && snapshot_->is_withheld());
-    may_serve = CheckOthersWereAsked(tx, replica_.cursor(), *arrival_time_, was_kept_waiting);
+    may_serve = CheckOthersWereAsked(tx, replica_.cursor(), options_.clock->Now() - *arrival_time_,
+                                     was_kept_waiting);
   }
   if (!HasReason(may_serve, reasons::kRestorePending)) RETURN_IF_ERROR(may_serve);
   may_serve_ = may_serve;

@@ -11,6 +11,7 @@
 #include "absl/synchronization/notification.h"
 #include "absl/time/time.h"
 
+#include "common/base/clock.h"
 #include "common/db/connection.h"
 #include "config-service/core/replica/comparison.h"
 #include "config-service/core/replica/freshness_gate.h"
@@ -32,6 +33,7 @@ class Follower {
     std::function<void(const Topics&)> on_change;
     // The same when the admin service should know how the two compare. May be empty.
     std::function<void(Comparison)> on_comparison;
+    const Clock* clock = &SystemClock();
   };
 
   struct Standing {

@@ -38,15 +38,15 @@ absl::StatusOr<bool> ArrivedSinceTheLoss(db::Transaction& tx, const LogCursor& c
   return !rows.empty();
 }
 
-absl::Status CheckOthersWereAsked(db::Transaction& tx, const LogCursor& cursor, absl::Time since,
-                                  bool was_kept_waiting) {
+absl::Status CheckOthersWereAsked(db::Transaction& tx, const LogCursor& cursor,
+                                  absl::Duration waited, bool was_kept_waiting) {
   if (cursor.stream() != changelog::Stream::kConfig) return absl::OkStatus();
   ASSIGN_OR_RETURN(const changelog::Head head,
                    changelog::ReadHead(tx, cursor.environment(), cursor.stream()));
   // What one has that was kept waiting may be the old state of an earlier restore.
   const bool remembers = !was_kept_waiting && !cursor.lost().empty();
   const bool is_in_doubt = head.checked_epoch != head.epoch && !remembers &&
-                           (head.is_unchecked_copy() || absl::Now() < since + kLongestDoubt);
+                           (head.is_unchecked_copy() || waited < kLongestDoubt);
   if (!is_in_doubt) return absl::OkStatus();
   return Error(reasons::kRestorePending,
                "the database may have been restored, and the admin service has yet to ask the "

@@ -12,9 +12,9 @@ namespace serin::config {
 // After a restore, a replica must not serve the old state beside replicas that remember a later
 // one. Both give RESTORE_PENDING if it has to wait.
 absl::Status CheckLacksNothing(db::Transaction& tx, const LogCursor& cursor);
-// For one that has yet to serve, and has been waiting in this epoch from `since` on.
-absl::Status CheckOthersWereAsked(db::Transaction& tx, const LogCursor& cursor, absl::Time since,
-                                  bool was_kept_waiting);
+// For one that has yet to serve, and has `waited` so long in this epoch.
+absl::Status CheckOthersWereAsked(db::Transaction& tx, const LogCursor& cursor,
+                                  absl::Duration waited, bool was_kept_waiting);
 
 // Whether one that began to serve in `epoch` has started since the database last went back. It may
 // have begun to serve before any replica that remembers more was heard. Those that were following
