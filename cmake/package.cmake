@@ -4,7 +4,7 @@ set(deploy ${PROJECT_SOURCE_DIR}/deploy)
 set(data ${CMAKE_INSTALL_DATADIR})
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME programs)
-install(TARGETS serin serin-admin serin-config serin-portal)
+install(TARGETS serin serin-agent serin-admin serin-config serin-portal)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/serin/console DESTINATION ${data}/serin)
 install(FILES ${deploy}/postgres/roles.sql ${deploy}/prometheus/alerts.yaml DESTINATION ${data}/serin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/proto/serin/client ${PROJECT_SOURCE_DIR}/proto/serin/v1

@@ -1,4 +1,4 @@
-# The three services and the command line. Build it from the repository's root:
+# The three services, the command line and the agent. Build it from the repository's root:
 #   docker build -f deploy/Dockerfile -t serin .
 FROM debian:12-slim AS build
 WORKDIR /src

@@ -32,7 +32,7 @@ Command SerinCommand() {
            {AuditCommand(), WebhookCommand()},
            {ReplicaCommand(), RestoreCommand(), PruneCommand()},
            {ServiceCommand(), InstanceCommand()},
-           AgentCommands(),
+           {AgentCommand(), RunCommand()},
            {AppCommand(), EnvironmentCommand(), ClusterCommand(), NamespaceCommand()},
            {UserCommand(), GroupCommand(), GrantCommand(), TokenCommand(), KeyCommand()},
            LoginCommands()}) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <exception>
+#include <iostream>
 #include <utility>
 
 #include "client/cli/framework/completion.h"
@@ -67,6 +69,15 @@ int Run(const Command& root, std::vector<std::string> words) {
   absl::Status status = command.run(invocation);
   status.Update(invocation.out().Flush());
   return status.ok() ? invocation.exit_status() : ExitStatus(status);
+}
+
+int Main(int argc, char** argv, Command (*make_root)()) {
+  try {
+    return Run(make_root(), {argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return EXIT_FAILURE;
+  }
 }
 
 }  // namespace serin::cli

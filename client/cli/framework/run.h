@@ -11,4 +11,7 @@ namespace serin::cli {
 // command failed, or 2 if the command line is wrong.
 int Run(const Command& root, std::vector<std::string> words);
 
+// A program's `main`: runs the command that `make_root` returns, and reports any exception.
+int Main(int argc, char** argv, Command (*make_root)());
+
 }  // namespace serin::cli

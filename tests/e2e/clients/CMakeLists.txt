@@ -6,7 +6,7 @@ serin_tests(serin-clients-tests
   serin_client
   serin_test_support
 )
-add_dependencies(serin-clients-tests serin serin-admin serin-config serin-portal)
+add_dependencies(serin-clients-tests serin serin-agent serin-admin serin-config serin-portal)
 
 # For the test that installs the SDK and builds its example.
 target_compile_definitions(serin-clients-tests PRIVATE

@@ -47,6 +47,23 @@ class WithAgent : public WithSdk<Base> {
 using AgentTest = WithAgent<StackTest>;
 using AgentOutageTest = WithAgent<PrivateStackTest>;
 
+TEST_F(AgentTest, ItIsAlsoAProgramWithoutTheOtherCommandsLibraries) {
+  Release({{"timeout", "30"}});
+  AwaitReplicas();
+  const Program agent({BuiltProgram("serin-agent"), Target(), "--out", "app.properties", "--config",
+                       replica().address()},
+                      AsUser({.environment = {{"SERIN_PORTAL", ""}, {"SERIN_TOKEN", ""}}}));
+
+  AwaitContent("app.properties", "timeout = 30\n");
+  Release({{"timeout", "5"}});
+  AwaitContent("app.properties", "timeout = 5\n");
+  for (const char* library : {"libmariadb", "libzip", "libcurl"}) {
+    EXPECT_THAT(RunProgram({"ldd", BuiltProgram("serin")}).out, HasSubstr(library));
+    EXPECT_THAT(RunProgram({"ldd", BuiltProgram("serin-agent")}).out,
+                ::testing::Not(HasSubstr(library)));
+  }
+}
+
 class NginxAgentTest : public AgentTest {
  protected:
   std::string Answering(const std::string& directive) const {

@@ -172,45 +172,50 @@ std::vector<Parameter> WithSdkOptions(std::vector<Parameter> parameters) {
 
 }  // namespace
 
-std::vector<Command> AgentCommands() {
+Command AgentCommand() {
   using Type = Parameter::Type;
   return {
-      {.name = "agent",
-       .summary = "Keep a file in sync with a namespace, for a program with no SDK",
-       .details =
-           "Writes each release to a temporary file, runs --check on it, renames it into place\n"
-           "and runs --reload. If either command fails, the file keeps or regains its last good\n"
-           "content, and the release is reported as rejected. With --config it needs no portal or\n"
-           "token.",
-       .examples = {"serin agent edge/prod/default/nginx.txt --out /etc/nginx/nginx.conf "
-                    "--check 'nginx -t -c {}' --reload ./reload.sh",
-                    "serin agent shop/dev --out shop.properties --once"},
-       .parameters = WithSdkOptions(
-           {Required(Typed(Type::kPath, Option("--out", "FILE", "The file to write"))),
-            Option("--check", "CMD",
-                   "A shell command that validates the new file, whose path replaces {}"),
-            Option("--reload", "CMD",
-                   "A shell command to run once the file is in place; {} is its path"),
-            Option("--timeout", "SPAN", "How long each command may take; by default 30s"),
-            Repeated(Option("--allow", "NAME", "Let a .env file set this reserved variable")),
-            Flag("--once", "Bring the file up to date, and exit")}),
-       .run = RunAgent},
-      {.name = "run",
-       .summary = "Start a program with a namespace's keys as environment variables",
-       .details =
-           "Loads the values once, from the cache if the config service is down, and replaces\n"
-           "itself with the program. A release that sets a reserved variable, such as PATH or\n"
-           "LD_PRELOAD, is rejected unless --allow names it. With --config it needs no portal or\n"
-           "token.",
-       .examples = {"serin run shop/dev -- printenv timeout",
-                    "serin run shop/dev --upper --prefix SHOP_ -- ./shop --port 8000"},
-       .parameters = WithSdkOptions(
-           {Repeated(Typed(Type::kPath,
-                           Positional("COMMAND", "The program and its arguments, after --"))),
-            Flag("--upper", "Turn db.pool-size into DB_POOL_SIZE"),
-            Option("--prefix", "TEXT", "Put this before each variable's name"),
-            Repeated(Option("--allow", "NAME", "Let a key set this reserved variable"))}),
-       .run = RunWithVariables}};
+      .name = "agent",
+      .summary = "Keep a file in sync with a namespace, for a program with no SDK",
+      .details =
+          "Writes each release to a temporary file, runs --check on it, renames it into place\n"
+          "and runs --reload. If either command fails, the file keeps or regains its last good\n"
+          "content, and the release is reported as rejected. With --config it needs no portal or\n"
+          "token.",
+      .examples = {"serin agent edge/prod/default/nginx.txt --out /etc/nginx/nginx.conf "
+                   "--check 'nginx -t -c {}' --reload ./reload.sh",
+                   "serin agent shop/dev --out shop.properties --once"},
+      .parameters = WithSdkOptions(
+          {Required(Typed(Type::kPath, Option("--out", "FILE", "The file to write"))),
+           Option("--check", "CMD",
+                  "A shell command that validates the new file, whose path replaces {}"),
+           Option("--reload", "CMD",
+                  "A shell command to run once the file is in place; {} is its path"),
+           Option("--timeout", "SPAN", "How long each command may take; by default 30s"),
+           Repeated(Option("--allow", "NAME", "Let a .env file set this reserved variable")),
+           Flag("--once", "Bring the file up to date, and exit")}),
+      .run = RunAgent};
+}
+
+Command RunCommand() {
+  using Type = Parameter::Type;
+  return {
+      .name = "run",
+      .summary = "Start a program with a namespace's keys as environment variables",
+      .details =
+          "Loads the values once, from the cache if the config service is down, and replaces\n"
+          "itself with the program. A release that sets a reserved variable, such as PATH or\n"
+          "LD_PRELOAD, is rejected unless --allow names it. With --config it needs no portal or\n"
+          "token.",
+      .examples = {"serin run shop/dev -- printenv timeout",
+                   "serin run shop/dev --upper --prefix SHOP_ -- ./shop --port 8000"},
+      .parameters = WithSdkOptions(
+          {Repeated(Typed(Type::kPath,
+                          Positional("COMMAND", "The program and its arguments, after --"))),
+           Flag("--upper", "Turn db.pool-size into DB_POOL_SIZE"),
+           Option("--prefix", "TEXT", "Put this before each variable's name"),
+           Repeated(Option("--allow", "NAME", "Let a key set this reserved variable"))}),
+      .run = RunWithVariables};
 }
 
 }  // namespace serin::cli

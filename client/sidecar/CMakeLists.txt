@@ -1,0 +1,1 @@
+serin_program(serin-agent serin_cli_core)
