@@ -2,8 +2,6 @@
 export const zh = {
   "* Set by an operator, over what the instance registered.":
     "* 由运维人员设置，覆盖实例注册的值。",
-  "A change request belongs to an app, and this service has none. Give it one with: serin service update --app":
-    "变更申请必须属于某个应用，而该服务还没有所属应用。请先用以下命令指定：serin service update --app",
   "A client is on the branch if any of these picks it. Press Enter after each label, id or address.":
     "命中任意一项的客户端都会进入灰度。每输入一个标签、ID 或地址后请按回车。",
   "A client needs an access key to read a closed app, or a release with a secret.":
@@ -100,6 +98,8 @@ export const zh = {
   "Client ids": "客户端 ID",
   Clients: "客户端",
   "Clients get a whole release or none.": "客户端要么获得完整版本，要么被拒绝。",
+  "Clients get the public namespace's value when this is published.":
+    "发布后，客户端将获得公共命名空间的值。",
   "Clients keep what they have, and nothing watches them meanwhile.":
     "客户端保持现有配置，暂停期间不做健康检查。",
   "Clients lose the key when this is published.": "发布后，客户端将不再获得这项配置。",
@@ -120,6 +120,9 @@ export const zh = {
     "冲突：有人删除了这项配置。你输入的内容仍在，再次保存即可恢复它。",
   "Conflict: somebody saved the changes below while you were typing. They have been merged into your text. Check it, and save again.":
     "冲突：在你编辑期间，有人保存了下面的变更。这些变更已合并到你的文本中，请检查后再次保存。",
+  "Edited, the same for clients": "已编辑，客户端的值不变",
+  "It was created, but the answer with its secret was lost. Delete it, and create another.":
+    "已创建，但包含其机密的响应已丢失。请删除后重新创建。",
   "Last time": "最近一次",
   "No change reaches the clients of these config replicas: {hosts}":
     "变更无法到达这些配置副本的客户端：{hosts}",

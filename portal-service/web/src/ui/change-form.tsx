@@ -5,16 +5,15 @@ import { useState, type ReactNode } from "react";
 import { useNavigate } from "react-router-dom";
 
 import { methodTaking, registry, type GuardedCall } from "../api/actions";
-import { call, reasonOf } from "../api/client";
+import { call, reasonOf, resourceOf } from "../api/client";
 import { useEnvironment } from "../api/environments";
-import { idOf, partsOf, pathOf, upTo } from "../api/names";
+import { idOf, partsOf, pathOf } from "../api/names";
 import { Permission } from "../gen/serin/v1/authorization_pb";
 import {
-  ActionSchema,
-  ChangeRequestService,
-  type Action,
-  type ChangeRequest,
-} from "../gen/serin/v1/requests_pb";
+  ChangeOptions_IfBlocked as IfBlocked,
+  ChangeOptionsSchema,
+} from "../gen/serin/v1/changes_pb";
+import { ActionSchema, ChangeRequestService, type Action } from "../gen/serin/v1/requests_pb";
 import { t } from "../i18n";
 import { useRefusal } from "./action";
 import { announce, Form, type Fields } from "./form";
@@ -22,17 +21,19 @@ import { FreezeNotice } from "./freeze-notice";
 import { NumberField } from "./number-field";
 import { Notice } from "./tag";
 
-function openRequest(on: string, action: Action, fields: Fields): Promise<ChangeRequest> {
-  if (partsOf(on).apps === "*")
-    throw new Error(
-      t(
-        "A change request belongs to an app, and this service has none. Give it one with: serin service update --app",
-      ),
-    );
-  if (!fields.has("reason"))
-    throw new Error(t("This goes through a change request, which needs a reason."));
-  return call(ChangeRequestService.method.createChangeRequest, {
-    parent: upTo(on, "apps"),
+/** The call's reply, or else the name of the request in which it waits. */
+type Outcome = { reply: Message; warnings: string[] } | { waiting: string };
+
+function made(reply: Message): Outcome {
+  return { reply, warnings: "warnings" in reply ? (reply.warnings as string[]) : [] };
+}
+
+const needsReason = () => new Error(t("This goes through a change request, which needs a reason."));
+
+async function requestOnTerms(action: Action, fields: Fields): Promise<Outcome> {
+  if (!fields.has("reason")) throw needsReason();
+  const { name, reply } = await call(ChangeRequestService.method.createChangeRequest, {
+    parent: "apps/*",
     action,
     reason: fields.text("reason"),
     emergency: fields.has("emergency"),
@@ -41,43 +42,32 @@ function openRequest(on: string, action: Action, fields: Fields): Promise<Change
       ? { seconds: BigInt(fields.number("revert") * 60) }
       : undefined,
   });
+  const unpacked = reply && anyUnpack(reply, registry);
+  return unpacked ? made(unpacked) : { waiting: name };
 }
 
-/** Null if it needs approval. */
-async function tryDirectly({ call: { value } }: Action): Promise<Message | null> {
-  try {
-    return value ? await call(methodTaking(value.$typeName), value) : null;
-  } catch (error) {
-    if (reasonOf(error) === "APPROVAL_REQUIRED") return null;
-    throw error;
-  }
-}
-
-/** The call's reply, or else the request in which it waits. */
-type Outcome = { reply: Message; warnings: string[] } | { waiting: ChangeRequest };
-
-/** Makes a change on the terms in `fields`, through a change request if it has to. */
-export async function makeChange(
-  on: string,
-  wanted: GuardedCall,
-  fields: Fields,
-  needsApproval = false,
-): Promise<Outcome> {
+/** Makes a change on the terms in `fields`. The server opens a change request if it has to. */
+export async function makeChange(wanted: GuardedCall, fields: Fields): Promise<Outcome> {
   const action = create(ActionSchema, { call: wanted });
-  const hasTerms = ["emergency", "at", "revert"].some((name) => fields.has(name));
-  let reply = needsApproval || hasTerms ? null : await tryDirectly(action);
-  if (!reply) {
-    const request = await openRequest(on, action, fields);
-    reply = (request.reply && anyUnpack(request.reply, registry)) ?? null;
-    if (!reply) return { waiting: request };
+  const { value } = action.call;
+  if (!value || ["emergency", "at", "revert"].some((name) => fields.has(name)))
+    return requestOnTerms(action, fields);
+  value.changeOptions = create(ChangeOptionsSchema, {
+    reason: fields.text("reason"),
+    ifBlocked: IfBlocked.OPEN_REQUEST,
+  });
+  try {
+    return made(await call(methodTaking(value.$typeName), value));
+  } catch (error) {
+    if (reasonOf(error) === "REQUEST_OPENED") return { waiting: resourceOf(error) };
+    throw reasonOf(error) === "APPROVAL_REQUIRED" ? needsReason() : error;
   }
-  return { reply, warnings: "warnings" in reply ? (reply.warnings as string[]) : [] };
 }
 
 /** Returns how to go to a request that has just been opened. */
-export function useShowRequest(): (request: ChangeRequest) => void {
+export function useShowRequest(): (name: string) => void {
   const navigate = useNavigate();
-  return ({ name }) => {
+  return (name) => {
     announce(t("Opened request {number}. Nothing has changed yet.", { number: idOf(name) }));
     navigate(pathOf(name));
   };
@@ -180,7 +170,7 @@ export function ChangeForm({
   const approvals = advances && !isEmergency ? (environment?.requiredApprovals ?? 0) : 0;
 
   async function send(fields: Fields) {
-    const outcome = await makeChange(on, await action(fields), fields, approvals > 0);
+    const outcome = await makeChange(await action(fields), fields);
     if ("waiting" in outcome) return showRequest(outcome.waiting);
     announce(done, outcome.warnings);
     onDone?.(outcome.reply);

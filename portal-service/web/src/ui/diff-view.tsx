@@ -93,12 +93,22 @@ export function DiffView({
         [t("Key"), (change) => <span className="mono">{change.key}</span>],
         [
           sides[0],
-          (change) => (<><Value text={change.oldValue} /><Origin release={change.oldOrigin} /></>),
+          (change) => (
+            <>
+              <Value text={change.oldValue} />
+              <Origin release={change.oldOrigin} />
+            </>
+          ),
           (change) => (change.oldValue === undefined ? undefined : "bad"),
         ],
         [
           sides[1],
-          (change) => (<><Value text={change.newValue} /><Origin release={change.newOrigin} /></>),
+          (change) => (
+            <>
+              <Value text={change.newValue} />
+              <Origin release={change.newOrigin} />
+            </>
+          ),
           (change) => (change.newValue === undefined ? undefined : "good"),
         ],
       ]}

@@ -74,6 +74,15 @@ export class ShownOnce {
     readonly note = t("Copy it now. It is not shown again."),
     readonly warnings: string[] = [],
   ) {}
+
+  /** For a credential that has just been created. A repeated call answers without its secret. */
+  static ofNew(secret: string, warnings: string[] = []): ShownOnce {
+    if (secret) return new ShownOnce(secret, undefined, warnings);
+    void refreshAll();
+    throw new Error(
+      t("It was created, but the answer with its secret was lost. Delete it, and create another."),
+    );
+  }
 }
 
 function SecretText({ shown }: { shown: ShownOnce }) {

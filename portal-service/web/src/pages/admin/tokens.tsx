@@ -31,7 +31,7 @@ export function Tokens({ user }: { user: string }) {
         ? timestampFromMs(Date.now() + fields.number("days") * DAY)
         : undefined,
     };
-    return new ShownOnce(
+    return ShownOnce.ofNew(
       (
         await call(AccessService.method.createToken, {
           parent: user,

@@ -56,7 +56,7 @@ function NewKeyForm({ place, mode }: { place: string; mode: Mode }) {
       parent: place,
       accessKey: keyIn(fields),
     });
-    return new ShownOnce(secret, undefined, warnings);
+    return ShownOnce.ofNew(secret, warnings);
   }
   return (
     <Form submit={t("Create")} onSubmit={create}>

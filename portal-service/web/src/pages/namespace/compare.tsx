@@ -116,7 +116,9 @@ function Comparison({
           <DiffView
             diff={shown}
             sides={[shortName(name), shortName(other.name)]}
-            actions={({ key, newValue, newOrigin }) => newValue !== undefined && !newOrigin && copy([key], "row")}
+            actions={({ key, newValue, newOrigin }) =>
+              newValue !== undefined && !newOrigin && copy([key], "row")
+            }
           />
         </>
       )}

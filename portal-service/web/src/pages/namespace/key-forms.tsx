@@ -2,7 +2,7 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import { Checkbox, Text, Textarea, TextInput } from "@mantine/core";
 import { useRef, useState } from "react";
 
-import { call } from "../../api/client";
+import { call, newRequestId } from "../../api/client";
 import { idOf } from "../../api/names";
 import { DraftService, type EditSchema, type Item } from "../../gen/serin/v1/drafts_pb";
 import { ChangeRequest_State as State, ChangeRequestService } from "../../gen/serin/v1/requests_pb";
@@ -80,15 +80,15 @@ function useMark(name: string) {
       });
       const { call: asked } = earlier.action ?? {};
       const isOpen = earlier.state === State.PENDING || earlier.state === State.APPROVED;
-      if (isOpen && asked?.case === "markSecrets" && asked.value.keys.includes(key)) return earlier;
+      if (isOpen && asked?.case === "markSecrets" && asked.value.keys.includes(key))
+        return earlier.name;
     }
     const outcome = await makeChange(
-      name,
       { case: "markSecrets", value: { name, keys: [key], force: fields.has("force") } },
       fields,
     );
     if (!("waiting" in outcome)) return void warn(outcome.warnings);
-    opened.current = outcome.waiting.name;
+    opened.current = outcome.waiting;
     return outcome.waiting;
   };
 }
@@ -125,7 +125,7 @@ export function KeyForm({ target, row }: { target: Target; row?: KeyRow }) {
         throw new Error(
           t(
             "Request {number} asks to make it secret. What you typed is not saved yet: save again once that has been applied.",
-            { number: idOf(waiting.name) },
+            { number: idOf(waiting) },
           ),
         );
       return t("It is secret now, and what you typed is saved to the draft.");
@@ -204,9 +204,7 @@ export function DropForm({
       danger={how === "unset"}
       onSubmit={() => edit(row.key, { action: { case: how, value: row.key } })}
     >
-      <Text size="sm">
-        {dropText(target, row, how)}
-      </Text>
+      <Text size="sm">{dropText(target, row, how)}</Text>
     </Form>
   );
 }
@@ -217,6 +215,8 @@ export function RevealForm({ name, keys }: { name: string; keys: string[] }) {
       name,
       keys,
       draft: true,
+      // A repeated call would answer without the value.
+      requestId: newRequestId(),
       reason: fields.text("reason"),
     });
     return new ShownOnce(Object.values(values).join(), t("This is the value in the draft."));

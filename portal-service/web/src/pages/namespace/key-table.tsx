@@ -40,7 +40,10 @@ function Status({ target, row: { own, inherited, edited, change, faults } }: Row
   return (
     <Tag>
       {t("From {origin}", {
-        origin: sourceOf(target, origin) === "parent" ? `${t("Main")} #${partsOf(origin).releases}` : shortName(origin),
+        origin:
+          sourceOf(target, origin) === "parent"
+            ? `${t("Main")} #${partsOf(origin).releases}`
+            : shortName(origin),
       })}
     </Tag>
   );

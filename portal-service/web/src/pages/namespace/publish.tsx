@@ -79,10 +79,7 @@ export function PublishForm({ target }: { target: Target }) {
               {t("The text that you have typed and not saved is not among them.")}
             </Notice>
           )}
-          <DiffView
-            diff={shown}
-            sides={[t("Live"), t("To be published")]}
-          />
+          <DiffView diff={shown} sides={[t("Live"), t("To be published")]} />
           <Warnings texts={shown.warnings} />
         </ChangeForm>
       )}

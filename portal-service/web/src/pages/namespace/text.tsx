@@ -98,7 +98,16 @@ function Editor({ target, saved }: { target: Target; saved: ExportDraftResponse 
       <Group justify="space-between">
         <Group gap="xs">
           {unsaved && <Tag tone="pending">{t("Not saved")}</Tag>}
-          {inherited && <Tag>{t("From {origin}", { origin: sourceOf(target, inherited.origin) === "parent" ? t("Main") : shortName(inherited.origin) })}</Tag>}
+          {inherited && (
+            <Tag>
+              {t("From {origin}", {
+                origin:
+                  sourceOf(target, inherited.origin) === "parent"
+                    ? t("Main")
+                    : shortName(inherited.origin),
+              })}
+            </Tag>
+          )}
           {branch && !isFile && (
             <Text size="sm" c="dimmed">
               {t("Only this branch's own keys.")}
