@@ -1,12 +1,15 @@
 #include "tests/support/test_stack.h"
 
 #include <cstdlib>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "grpc/grpc.h"
 #include "gtest/gtest.h"
 
+#include "client/stack/postgres.h"
+#include "common/base/process/process.h"
 #include "tests/support/status_matchers.h"
 
 namespace serin::test {
@@ -24,9 +27,14 @@ class TestProgram : public ::testing::Environment {
     unsetenv(kPollInterval);
   }
 
-  void TearDown() override { stack.reset(); }
+  void TearDown() override {
+    stack.reset();
+    empty_database.reset();
+  }
 
   std::shared_ptr<TestStack> stack;
+  // A data directory with only a new database in it.
+  std::optional<files::TemporaryDirectory> empty_database;
 };
 
 TestProgram* const kTestProgram = [] {
@@ -43,6 +51,18 @@ stack::Layout LayoutWith(size_t admin_replicas, size_t dev_replicas) {
   return layout;
 }
 
+// Copying a new database takes a fraction of the time that making one does.
+const std::filesystem::path& WithEmptyDatabase(const std::filesystem::path& directory) {
+  std::optional<files::TemporaryDirectory>& original = kTestProgram->empty_database;
+  if (!original) {
+    original.emplace(Must(files::TemporaryDirectory::Make("serin-test")));
+    Must(stack::PreparePostgres(Must(stack::DataDirectory::Open(original->path())),
+                                Must(stack::Port::Reserve(0)), /*durable=*/false));
+  }
+  Must(RunToEnd({.arguments = {"cp", "--archive", original->path() / ".", directory}}));
+  return directory;
+}
+
 }  // namespace
 
 std::shared_ptr<TestStack> TestStack::Shared() {
@@ -55,8 +75,8 @@ std::shared_ptr<TestStack> TestStack::Shared() {
 
 TestStack::TestStack(size_t admin_replicas, size_t dev_replicas)
     : directory_(Must(files::TemporaryDirectory::Make("serin-test"))),
-      stack_(Must(
-          stack::Stack::Prepare(directory_.path(), LayoutWith(admin_replicas, dev_replicas)))) {}
+      stack_(Must(stack::Stack::Prepare(WithEmptyDatabase(directory_.path()),
+                                        LayoutWith(admin_replicas, dev_replicas)))) {}
 
 std::string TestStack::TakeLogs() {
   std::string logs;
