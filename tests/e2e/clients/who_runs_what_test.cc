@@ -78,6 +78,29 @@ TEST_F(WhoRunsWhatTest, EachClientIsListedWithItsReleaseBranchAndState) {
             Not(HasSubstr("\x1b"))));
 }
 
+TEST_F(WhoRunsWhatTest, AnyCallerCanWaitForARelease) {
+  using Arrival = v1::WaitForClientsResponse;
+  const auto wait = [&](const std::string& more = "") {
+    return Must(Call<Arrival, v1::WaitForClientsRequest>("parent: '$ns' " + more));
+  };
+  Release({{"pool", "20"}});
+  WatchClient& client = ConnectReporting("web-1");
+  AwaitStandings({{"web-1", "release 1, DELIVERED"}});
+  const Arrival waiting = wait("timeout {}");
+  EXPECT_EQ(waiting.state(), Arrival::STATE_WAITING);
+  EXPECT_EQ(waiting.pending().at(0).id(), "web-1");
+
+  client.ReportApplied();
+  EXPECT_EQ(wait().state(), Arrival::STATE_ARRIVED);
+
+  Release({{"pool", "0"}});
+  client.WaitFor("pool", "0");
+  client.ReportRejected("too small");
+  const Arrival rejected = wait();
+  EXPECT_EQ(rejected.state(), Arrival::STATE_REJECTED);
+  EXPECT_EQ(rejected.rejected().at(0).reason(), "too small");
+}
+
 TEST_F(WhoRunsWhatTest, AReportCountsOnlyForAViewThatWasDeliveredOnThatStream) {
   Release({{"pool", "20"}});
   StartGray({{"pool", "0"}}, "labels: 'canary'");

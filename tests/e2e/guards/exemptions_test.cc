@@ -32,7 +32,7 @@ class NewMethodTest : public GuardTest {
         *Must(rpc::MethodTaking(*v1::UpdateAppRequest::descriptor())), handler, "key"));
     db::Database database(stack().database_url(), "test");
     db::Pool pool(database, {});
-    return method.Run({{}, absl::Now() + kPatience, pool}, request).status();
+    return method.Run({{}, absl::Now() + kPatience, pool}, request, method).status();
   }
 
   ResourceName Subject(const std::string& place) const {

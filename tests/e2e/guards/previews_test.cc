@@ -1,0 +1,143 @@
+// Each preview is compared with what config replicas serve before and after the change.
+
+#include "tests/e2e/guards/guard_test.h"
+
+namespace serin::test {
+namespace {
+
+class PreviewsTest : public GuardTest {
+ protected:
+  v1::DiffResponse DiffOf(const std::string& name, const std::string& more = "") const {
+    return Must(Call<v1::DiffResponse, v1::DiffRequest>("name: '" + name + "' " + more));
+  }
+
+  // By key: "old -> new", with "none" for a missing value.
+  static Values ChangesIn(const v1::DiffResponse& diff) {
+    Values changes;
+    for (const auto& change : diff.changes()) {
+      changes[change.key()] =
+          absl::StrCat(change.has_old_value() ? change.old_value() : "none", " -> ",
+                       change.has_new_value() ? change.new_value() : "none");
+    }
+    return changes;
+  }
+
+  // The same, for what `change` does to a client.
+  Values SeenBy(const std::string& client, const std::string& ns,
+                absl::FunctionRef<void()> change) const {
+    Values before = ServedBy(replica(), LatestRevision(), client, ns).value_or(Values());
+    change();
+    Values after = Served(client, ns);
+    for (const auto& [key, value] : before) after.emplace(key, "none");
+    Values changes;
+    for (const auto& [key, value] : after) {
+      const std::string& old = before.emplace(key, "none").first->second;
+      if (old != value) changes[key] = absl::StrCat(old, " -> ", value);
+    }
+    return changes;
+  }
+
+  void PublishCommon() const {
+    owner_.CreateApp();
+    owner_.CreatePublicNamespace(common_id_);
+    owner_.Release({{"host", "db"}, {"pool", "8"}}, common_);
+    CreateOverride(common_);
+  }
+
+  static constexpr const char* kInEu = "cluster: 'eu'";
+  const Operator owner_ = In(UniqueId("owner"));
+  const std::string common_id_ = owner_.app() + ".common";
+  const std::string common_ = "dev/default/" + common_id_;
+};
+
+TEST_F(PreviewsTest, AClustersFirstPublishShowsTheKeysThatItsClientsLose) {
+  Release({{"timeout", "30"}, {"pool", "8"}, {"host", "db"}});
+  CreateCluster("eu");
+  Set({{"timeout", "5"}, {"host", "db"}}, "dev/eu");
+  const Values expected{{"timeout", "30 -> 5"}, {"pool", "8 -> none"}};
+
+  const v1::DiffResponse diff = DiffOf(Name("dev/eu"));
+  EXPECT_EQ(ChangesIn(diff), expected);
+  EXPECT_EQ(diff.changes(0).old_origin(), Name() + "/releases/1");
+  EXPECT_THAT(diff.edited_keys(), UnorderedElementsAre("timeout", "host"));
+  EXPECT_THAT(Out("serin diff shop/dev/eu"),
+              AllOf(HasSubstr("-pool = 8\n"), HasSubstr("from release 1 of shop/dev")));
+  EXPECT_EQ(SeenBy(kInEu, "application", [&] { Publish("dev/eu"); }), expected);
+
+  // History goes on showing what happened then.
+  Release({{"later", "1"}});
+  EXPECT_EQ(ChangesIn(DiffOf(Name("dev/eu") + "/releases/1")), expected);
+}
+
+TEST_F(PreviewsTest, APromotionShowsEveryKeyIfTheParentWasNeverPublished) {
+  StartGray({{"a", "1"}, {"b", "2"}}, "labels: 'canary'");
+  Release({{"c", "3"}}, "@gray");
+  const Values expected{{"a", "none -> 1"}, {"b", "none -> 2"}, {"c", "none -> 3"}};
+
+  EXPECT_EQ(ChangesIn(DiffOf(Name("@gray") + "/releases/2", "against_parent: true")), expected);
+  EXPECT_EQ(SeenBy("", "application", [&] { Promote(); }), expected);
+}
+
+TEST_F(PreviewsTest, APromotionShowsWhatAClusterThatFollowsTheDefaultLoses) {
+  Release({{"timeout", "30"}, {"pool", "8"}});
+  CreateCluster("eu");
+  StartGray({{"timeout", "5"}}, "labels: 'canary'", "dev/eu@gray");
+  const Values expected{{"timeout", "30 -> 5"}, {"pool", "8 -> none"}};
+
+  EXPECT_EQ(ChangesIn(DiffOf(Name("dev/eu@gray") + "/releases/1", "against_parent: true")),
+            expected);
+  EXPECT_EQ(SeenBy(kInEu, "application", [&] { Promote("dev/eu@gray"); }), expected);
+  EXPECT_THAT(Try<v1::DiffRequest>("name: '$ns' against_parent: true"),
+              FailsWith(reasons::kInvalidField, "not a branch"));
+}
+
+TEST_F(PreviewsTest, AnOverrideIsComparedWithTheOwnersValues) {
+  PublishCommon();
+  const std::string origin = owner_.Name(common_) + "/releases/1";
+  Set({{"pool", "2"}}, common_);
+  v1::DiffResponse diff = DiffOf(Name(common_));
+  EXPECT_EQ(ChangesIn(diff), (Values{{"pool", "8 -> 2"}}));
+  EXPECT_EQ(diff.changes(0).old_origin(), origin);
+  EXPECT_EQ(SeenBy("", common_id_, [&] { Publish(common_); }), ChangesIn(diff));
+
+  // Its last key goes without force.
+  Unset("pool", common_);
+  diff = DiffOf(Name(common_));
+  EXPECT_EQ(ChangesIn(diff), (Values{{"pool", "2 -> 8"}}));
+  EXPECT_EQ(diff.changes(0).new_origin(), origin);
+  EXPECT_EQ(SeenBy("", common_id_, [&] { Publish(common_); }), ChangesIn(diff));
+}
+
+TEST_F(PreviewsTest, ARequestToRemoveAnOverrideShowsTheOwnersValuesComingBack) {
+  PublishCommon();
+  Release({{"pool", "2"}, {"mine", "1"}}, common_);
+  RequireApprovals(1);
+  const Values expected{{"pool", "2 -> 8"}, {"mine", "1 -> none"}};
+
+  const auto request = Open("delete_override { name: '" + Name(common_) + "' force: true }");
+
+  EXPECT_EQ(ChangesIn(request.effects(0).diff()), expected);
+  EXPECT_EQ(request.effects(0).diff().changes(0).new_origin(),
+            owner_.Name(common_) + "/releases/1");
+  EXPECT_EQ(SeenBy("", common_id_, [&] { Approve(request); }), expected);
+}
+
+TEST_F(PreviewsTest, AnOwnersSecretIsNeitherListedNorRevealedThroughAnOverride) {
+  PublishCommon();
+  Must(owner_.Try<v1::MarkSecretsRequest>("name: '" + owner_.Name(common_) + "' keys: 'host'"));
+  const std::string name = "name: '" + Name(common_) + "' ";
+  const auto inherited = [&] {
+    return Must(Call<v1::Draft, v1::GetDraftRequest>(name + "show_inherited: true")).inherited();
+  };
+  ASSERT_THAT(inherited(), SizeIs(1));
+  EXPECT_EQ(inherited().at(0).key(), "pool");
+
+  Out("serin secret share " + owner_.app() + "/" + common_ + " shop");
+
+  EXPECT_EQ(inherited().at(0).value(), "<secret hidden>");
+  EXPECT_THAT(Try<v1::RevealSecretsRequest>(name + "draft: true keys: 'host'"),
+              FailsWith(reasons::kKeyNotFound));
+}
+
+}  // namespace
+}  // namespace serin::test
