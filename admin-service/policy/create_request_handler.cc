@@ -87,7 +87,7 @@ absl::StatusOr<ResourceName> AppOf(db::Transaction& tx, const v1::Action& action
     app = found.ok() ? found->service.app() : resource.service.str();
   }
   if (app.empty()) {
-    return Error(reasons::kInvalidField, "a change request belongs to an app, and ",
+    return Error(reasons::kServiceHasNoApp, "a change request belongs to an app, and ",
                  Describe(resource.Service()), " has none; give the service an app first");
   }
   ASSIGN_OR_RETURN(const Id id, Id::Parse(IdKind::kApp, app));

@@ -62,6 +62,7 @@ inline constexpr Reason kTooManyAttempts{Code::kResourceExhausted, "TOO_MANY_ATT
 inline constexpr Reason kApprovalRequired{Code::kFailedPrecondition, "APPROVAL_REQUIRED"};
 inline constexpr Reason kOwnChange{Code::kFailedPrecondition, "OWN_CHANGE"};
 inline constexpr Reason kRequestState{Code::kFailedPrecondition, "REQUEST_STATE"};
+inline constexpr Reason kServiceHasNoApp{Code::kInvalidArgument, "SERVICE_HAS_NO_APP"};
 // The call has not been made, and waits in the change request that the error names.
 inline constexpr Reason kRequestOpened{Code::kFailedPrecondition, "REQUEST_OPENED"};
 inline constexpr Reason kFrozen{Code::kFailedPrecondition, "FROZEN"};

@@ -39,6 +39,7 @@ constexpr auto kHints = std::to_array<Hint>({
     {reasons::kNotFound, "`serin request list --all` shows the requests", "^change request "},
     {reasons::kNotFound, "`serin schema set` gives it one", "has no schema"},
     {reasons::kNotFound, "`serin secret list TARGET` shows what is secret, and shared", "secret"},
+    {reasons::kServiceHasNoApp, "run `serin service update SERVICE/ENV --app APP --reason TEXT`"},
     {reasons::kApprovalRequired, "see `serin env update --help`, and its --required-approvals",
      "an environment can be deleted"},
     {reasons::kApprovalRequired, "see `serin key create --help`, and its --mode",

@@ -116,8 +116,10 @@ TEST_F(ApprovalTest, AClustersFirstReleaseIsReviewedAgainstWhatItsClientsHaveAnd
   std::vector<std::string> diff;
   for (const auto& change : request.effects(0).diff().changes())
     diff.push_back(change.ShortDebugString());
-  EXPECT_THAT(diff, UnorderedElementsAre(R"(key: "pool" old_value: "8")",
-                                         R"(key: "timeout" old_value: "30" new_value: "5")"));
+  const std::string origin = " old_origin: \"" + Name() + "/releases/1\"";
+  EXPECT_THAT(diff,
+              UnorderedElementsAre(R"(key: "pool" old_value: "8")" + origin,
+                                   R"(key: "timeout" old_value: "30" new_value: "5")" + origin));
   EXPECT_THAT(request.warnings(), ElementsAre(HasSubstr(R"(lose "pool")")));
 
   Approve(request);

@@ -61,7 +61,7 @@ TEST_F(PreviewsTest, AClustersFirstPublishShowsTheKeysThatItsClientsLose) {
   EXPECT_EQ(diff.changes(0).old_origin(), Name() + "/releases/1");
   EXPECT_THAT(diff.edited_keys(), UnorderedElementsAre("timeout", "host"));
   EXPECT_THAT(Out("serin diff shop/dev/eu"),
-              AllOf(HasSubstr("-pool = 8\n"), HasSubstr("from release 1 of shop/dev")));
+              AllOf(HasSubstr("-pool=8\n"), HasSubstr("from release 1 of shop/dev")));
   EXPECT_EQ(SeenBy(kInEu, "application", [&] { Publish("dev/eu"); }), expected);
 
   // History goes on showing what happened then.

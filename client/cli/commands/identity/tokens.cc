@@ -131,7 +131,7 @@ Command TokenCommand() {
            .examples = {"serin token create ci --role editor --role releaser --on shop/dev",
                         "serin token create laptop --user ada --expires 30d"},
            .parameters = {name,
-                          Repeated(Option("--role", "ROLE", "viewer, editor, releaser or owner")),
+                          Repeated(Option("--role", "ROLE", "A role, as for `serin grant add`")),
                           Repeated(Option("--on", "SCOPE",
                                           "APP[/ENV[/CLUSTER[/NAMESPACE]]]; any part may be *")),
                           user,
