@@ -54,7 +54,7 @@ void ReportWorstPlan(const std::map<std::string, double>& small,
   const auto& [query, bytes] = *std::ranges::max_element(large, {}, growth);
   std::cout << "Of " << large.size()
             << " statements, this one's reads grew most: " << query.substr(0, 200) << "\n";
-  ReportGrowth("Pages for the query that grew most", {Unit::kBytes, small.at(query)},
+  ReportGrowth("Data read by the query whose cost grew most", {Unit::kBytes, small.at(query)},
                {Unit::kBytes, bytes}, kFlat);
 }
 
