@@ -59,8 +59,7 @@ absl::StatusOr<bool> IsInUndoWindow(db::Transaction& tx, const Id& env, absl::Ti
   constexpr absl::string_view kSql = R"sql(
     SELECT true FROM environments
     WHERE name_key = $1 AND $2 > now() - undo_window_seconds * interval '1 second')sql";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {env.key(), time}));
-  return !rows.empty();
+  return ReturnsAnyRow(tx, kSql, {env.key(), time});
 }
 
 absl::StatusOr<int> RequiredApprovals(db::Transaction& tx,

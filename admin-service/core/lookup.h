@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -26,6 +27,23 @@ inline absl::StatusOr<db::Row> InsertRow(db::Transaction& tx, const ResourceName
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, params));
   if (rows.empty()) return AlreadyExists(name);
   return rows.front();
+}
+
+// Whether `sql` returns any row.
+inline absl::StatusOr<bool> ReturnsAnyRow(db::Transaction& tx, absl::string_view sql,
+                                          const std::vector<db::Param>& params) {
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, params));
+  return !rows.empty();
+}
+
+// The text in `column` of each row that `sql` returns.
+inline absl::StatusOr<std::vector<std::string>> QueryColumn(db::Transaction& tx, const char* column,
+                                                            absl::string_view sql,
+                                                            const std::vector<db::Param>& params) {
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, params));
+  std::vector<std::string> texts;
+  for (const db::Row& row : rows) texts.push_back(row.Text(column));
+  return texts;
 }
 
 // The database's time, which is the one clock that all replicas share.

@@ -68,8 +68,7 @@ absl::Status InsertMember(Write& write, int64_t group_id, int64_t user_id) {
 absl::StatusOr<bool> RemoveMember(Write& write, int64_t group_id, int64_t user_id) {
   constexpr absl::string_view kSql =
       "DELETE FROM group_members WHERE group_id = $1 AND user_id = $2 RETURNING true";
-  ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(kSql, {group_id, user_id}));
-  return !rows.empty();
+  return ReturnsAnyRow(write.tx(), kSql, {group_id, user_id});
 }
 
 }  // namespace serin::admin

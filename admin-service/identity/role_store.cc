@@ -3,6 +3,7 @@
 #include "absl/strings/ascii.h"
 
 #include "admin-service/core/conventions.h"
+#include "admin-service/core/lookup.h"
 #include "admin-service/core/paging.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
@@ -116,9 +117,7 @@ absl::Status InsertLimit(Write& write, int64_t token_id, const RoleOnScope& limi
 absl::StatusOr<bool> RemoveGrant(Write& write, const Grantee& grantee, const RoleOnScope& grant) {
   const std::string sql = absl::StrCat("DELETE FROM grants WHERE ", ColumnOf(grantee),
                                        " = $1 AND role = $2 AND scope_key = $3 RETURNING true");
-  ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(sql, {grantee.id, RoleName(grant.role),
-                                                               ScopeKey(grant.scope)}));
-  return !rows.empty();
+  return ReturnsAnyRow(write.tx(), sql, {grantee.id, RoleName(grant.role), ScopeKey(grant.scope)});
 }
 
 absl::StatusOr<v1::ListGrantsResponse> ListGrantPage(

@@ -196,19 +196,16 @@ absl::Status LockUsersAsCaller(Write& write) {
 }
 
 absl::StatusOr<bool> ClaimBootstrapToken(Write& write, const std::string& secret) {
-  ASSIGN_OR_RETURN(
-      const db::Rows rows,
-      write.tx().Query(
-          "INSERT INTO used_bootstrap_tokens VALUES ($1) ON CONFLICT DO NOTHING RETURNING true",
-          {db::Bytes{crypto::Sha256(secret)}}));
-  return !rows.empty();
+  return ReturnsAnyRow(
+      write.tx(),
+      "INSERT INTO used_bootstrap_tokens VALUES ($1) ON CONFLICT DO NOTHING RETURNING true",
+      {db::Bytes{crypto::Sha256(secret)}});
 }
 
 absl::StatusOr<bool> IsBootstrapToken(db::Transaction& tx, int64_t token_id) {
   constexpr absl::string_view kSql =
       "SELECT true FROM tokens JOIN used_bootstrap_tokens USING (secret_sha256) WHERE id = $1";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {token_id}));
-  return !rows.empty();
+  return ReturnsAnyRow(tx, kSql, {token_id});
 }
 
 }  // namespace serin::admin

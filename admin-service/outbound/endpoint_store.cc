@@ -171,9 +171,8 @@ absl::Status RemoveEndpoint(Write& write, const ResourceName& name) {
     SELECT a.name || '/' || g.name AS gate FROM gates g JOIN apps a ON a.id = g.app_id
     WHERE endpoint_key = $1 ORDER BY gate)sql";
   RETURN_IF_ERROR(LockEndpoint(write, name).status());
-  ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(kUsers, {name.endpoint.key()}));
-  std::vector<std::string> gates;
-  for (const db::Row& row : rows) gates.push_back(row.Text("gate"));
+  ASSIGN_OR_RETURN(const std::vector<std::string> gates,
+                   QueryColumn(write.tx(), "gate", kUsers, {name.endpoint.key()}));
   if (!gates.empty()) {
     return Error(reasons::kInUse, Describe(name), " is used by the gate ", QuoteSome(gates),
                  "; change or delete that first");

@@ -173,8 +173,7 @@ absl::StatusOr<bool> AppAccessKeys::WasRevoked(db::Transaction& tx, const Id& ke
   constexpr absl::string_view kSql = R"sql(
     SELECT FROM audit_events WHERE resource_key = $1 AND kind <> 'refusal'
       AND method LIKE '%.RevokeAccessKey' LIMIT 1)sql";
-  ASSIGN_OR_RETURN(const db::Rows events, tx.Query(kSql, {NameOf(key).key() + "/"}));
-  return !events.empty();
+  return ReturnsAnyRow(tx, kSql, {NameOf(key).key() + "/"});
 }
 
 absl::Status AppAccessKeys::KeepLost(Write& write) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "admin-service/core/lookup.h"
 #include "admin-service/core/paging.h"
 #include "admin-service/fleet/keyless_instances.h"
 #include "admin-service/fleet/session_store.h"
@@ -76,8 +77,7 @@ absl::StatusOr<bool> HasAccessKey(db::Transaction& tx, const ResourceName& name)
     SELECT true FROM access_keys k
     JOIN apps a ON a.id = k.app_id JOIN environments e ON e.id = k.environment_id
     WHERE a.name_key = $1 AND e.name_key = $2 AND k.mode <> 'disabled')sql";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {name.app.key(), name.env.key()}));
-  return !rows.empty();
+  return ReturnsAnyRow(tx, kSql, {name.app.key(), name.env.key()});
 }
 
 absl::StatusOr<std::vector<std::string>> FindRefusedApps(db::Transaction& tx,

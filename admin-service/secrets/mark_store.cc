@@ -4,6 +4,7 @@
 
 #include "admin-service/config/drafts/value_store.h"
 #include "admin-service/config/releases/announce.h"
+#include "admin-service/core/lookup.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
@@ -22,9 +23,8 @@ absl::StatusOr<v1::Secrets> ShowSecrets(db::Transaction& tx, const Namespace& ns
   ASSIGN_OR_RETURN(const std::vector<std::string> keys, SecretKeysOf(tx, ns));
   ASSIGN_OR_RETURN(const db::Rows unused,
                    tx.Query(kUnused, {ns.definition_id, ns.environment_id, keys}));
-  ASSIGN_OR_RETURN(const db::Rows readers,
-                   tx.Query(kReaders, {ns.definition_id, ns.environment_id,
-                                       !ns.is_override(), ns.app_id}));
+  ASSIGN_OR_RETURN(const db::Rows readers, tx.Query(kReaders, {ns.definition_id, ns.environment_id,
+                                                               !ns.is_override(), ns.app_id}));
   v1::Secrets shown;
   shown.set_name(ns.root().name.str());
   ASSIGN_OR_RETURN(const bool partial, ServesPartialReleases(tx, ns));
@@ -77,9 +77,7 @@ absl::StatusOr<bool> EndPartialReleases(Write& write, const Namespace& ns) {
   constexpr absl::string_view kSql = R"sql(
     DELETE FROM partial_releases WHERE definition_id = $1 AND environment_id = $2 AND app_id = $3
     RETURNING true)sql";
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   write.tx().Query(kSql, {ns.definition_id, ns.environment_id, ns.app_id}));
-  return !rows.empty();
+  return ReturnsAnyRow(write.tx(), kSql, {ns.definition_id, ns.environment_id, ns.app_id});
 }
 
 absl::Status StopSharingWith(Write& write, const AppRecord& reader) {

@@ -24,7 +24,7 @@ v1::Branch BranchIn(const Namespace& parent, const db::Row& row) {
     branch.mutable_rules()->Swap(stored.mutable_rules());
   }
   branch.set_current_release(row.Int("current_release"));
-  branch.set_creator(ResourceName{.user = Id(row.Text("creator"))}.str());
+  branch.set_creator(UserNamed(row.Text("creator")));
   *branch.mutable_create_time() = ToTimestamp(row.Time("create_time"));
   branch.set_etag(row.Text("etag"));
   branch.set_rollout(row.Text("rollout"));

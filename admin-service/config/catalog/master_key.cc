@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_join.h"
 
+#include "admin-service/core/lookup.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 
@@ -21,10 +22,10 @@ absl::Status CheckReplicasHaveKey(db::Transaction& tx, const std::string& master
     WHERE r.expire_time > now() AND $2::text IN ('', e.name_key)
       AND NOT r.key_ids && ARRAY[$1::text, ($1 || '/' || e.name_key) COLLATE "default"]
     ORDER BY 1)sql";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {master_id, environment.key()}));
-  if (rows.empty()) return absl::OkStatus();
-  const auto name = [](std::string* out, const db::Row& row) { *out += row.Text("name"); };
-  return Error(reasons::kSecretKeyMissing, "a config replica of ", absl::StrJoin(rows, ", ", name),
+  ASSIGN_OR_RETURN(const auto lacking,
+                   QueryColumn(tx, "name", kSql, {master_id, environment.key()}));
+  if (lacking.empty()) return absl::OkStatus();
+  return Error(reasons::kSecretKeyMissing, "a config replica of ", absl::StrJoin(lacking, ", "),
                " does not have the key ", master_id,
                " yet; give them their new key files, and try again in a few seconds");
 }

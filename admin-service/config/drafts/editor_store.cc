@@ -1,5 +1,6 @@
 #include "admin-service/config/drafts/editor_store.h"
 
+#include "admin-service/core/lookup.h"
 #include "common/base/macros.h"
 
 namespace serin::admin {
@@ -37,20 +38,14 @@ absl::StatusOr<std::vector<std::string>> EditorsOf(db::Transaction& tx, const Na
   constexpr absl::string_view kSql = R"sql(
     SELECT DISTINCT editor FROM key_editors
     WHERE namespace_id = $1 AND key IN (SELECT unnest($2::text[])))sql";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ns.id, ChangedKeys(changes)}));
-  std::vector<std::string> editors;
-  for (const db::Row& row : rows) editors.push_back(row.Text("editor"));
-  return editors;
+  return QueryColumn(tx, "editor", kSql, {ns.id, ChangedKeys(changes)});
 }
 
 absl::StatusOr<std::vector<std::string>> WritersOf(db::Transaction& tx,
                                                    const std::vector<int64_t>& value_ids) {
   constexpr absl::string_view kSql =
       "SELECT DISTINCT author FROM config_values WHERE id = ANY($1) AND author <> ''";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {value_ids}));
-  std::vector<std::string> writers;
-  for (const db::Row& row : rows) writers.push_back(row.Text("author"));
-  return writers;
+  return QueryColumn(tx, "author", kSql, {value_ids});
 }
 
 }  // namespace serin::admin

@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 
 #include "admin-service/config/catalog/master_key.h"
+#include "admin-service/core/lookup.h"
 #include "common/changelog/release_reader.h"
 #include "common/secrets/encryption_keys.h"
 #include "common/secrets/key_file.h"
@@ -62,10 +63,9 @@ absl::Status InsertValues(Write& write, const Namespace& ns, const std::vector<E
 }
 
 absl::StatusOr<std::vector<std::string>> SecretKeysOf(db::Transaction& tx, const Namespace& ns) {
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query("SELECT key FROM secret_keys_of($1, $2, $3)",
-                                                 {ns.definition_id, ns.environment_id, ns.app_id}));
-  std::vector<std::string> keys;
-  for (const db::Row& row : rows) keys.push_back(row.Text("key"));
+  ASSIGN_OR_RETURN(std::vector<std::string> keys,
+                   QueryColumn(tx, "key", "SELECT key FROM secret_keys_of($1, $2, $3)",
+                               {ns.definition_id, ns.environment_id, ns.app_id}));
   std::ranges::sort(keys);
   return keys;
 }

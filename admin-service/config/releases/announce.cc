@@ -3,6 +3,7 @@
 #include "absl/strings/escaping.h"
 
 #include "admin-service/config/drafts/value_store.h"
+#include "admin-service/core/lookup.h"
 #include "common/base/crypto.h"
 #include "common/base/macros.h"
 #include "common/model/resolution/directory.h"
@@ -34,9 +35,7 @@ absl::StatusOr<bool> ServesPartialReleases(db::Transaction& tx, const Namespace&
   constexpr absl::string_view kSql = R"sql(
     SELECT true FROM partial_releases
     WHERE definition_id = $1 AND environment_id = $2 AND app_id = $3)sql";
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query(kSql, {ns.definition_id, ns.environment_id, ns.app_id}));
-  return !rows.empty();
+  return ReturnsAnyRow(tx, kSql, {ns.definition_id, ns.environment_id, ns.app_id});
 }
 
 absl::StatusOr<internal::v1::ServedNamespace> EntryFor(db::Transaction& tx, const Namespace& ns) {

@@ -27,7 +27,7 @@ ReleaseRecord ReleaseIn(const Namespace& ns, const db::Row& row) {
                           &kind);
   release.set_kind(kind);
   release.set_message(row.Text("message"));
-  release.set_author(ResourceName{.user = Id(row.Text("author"))}.str());
+  release.set_author(UserNamed(row.Text("author")));
   release.set_id(row.Int("id"));
   release.set_on_behalf_of(row.Text("on_behalf_of"));
   release.set_source(row.Text("source"));
@@ -189,9 +189,7 @@ absl::StatusOr<std::vector<BatchMember>> FindBatchMembers(db::Transaction& tx,
 
 absl::StatusOr<bool> ReachesClients(db::Transaction& tx, const Namespace& ns) {
   if (ns.parent == nullptr) return true;
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query("SELECT true FROM branches WHERE id = $1 AND rules <> ''", {ns.id}));
-  return !rows.empty();
+  return ReturnsAnyRow(tx, "SELECT true FROM branches WHERE id = $1 AND rules <> ''", {ns.id});
 }
 
 }  // namespace serin::admin

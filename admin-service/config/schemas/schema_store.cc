@@ -1,6 +1,7 @@
 #include "admin-service/config/schemas/schema_store.h"
 
 #include "admin-service/core/conventions.h"
+#include "admin-service/core/lookup.h"
 #include "common/base/macros.h"
 
 namespace serin::admin {
@@ -35,8 +36,7 @@ absl::Status SaveSchema(Write& write, int64_t definition_id, const std::string& 
 absl::StatusOr<bool> RemoveSchema(Write& write, int64_t definition_id) {
   constexpr absl::string_view kSql =
       "DELETE FROM namespace_schemas WHERE definition_id = $1 RETURNING true";
-  ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(kSql, {definition_id}));
-  return !rows.empty();
+  return ReturnsAnyRow(write.tx(), kSql, {definition_id});
 }
 
 }  // namespace serin::admin
