@@ -1,11 +1,13 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
+#include "common/base/macros.h"
 #include "common/db/transaction.h"
 #include "common/model/api/methods.h"
 
@@ -28,6 +30,9 @@ class PageRequest {
   std::string query_;
 };
 
+// More than the longest page, so that one query can fill it.
+inline constexpr size_t kRowsAtOnce = 1001;
+
 // Offers `add` the rows of the page that a List request asks for, and returns the next page's
 // token. `add` returns false for a row that it leaves out, which then does not count. A page
 // of large rows ends early, so that its reply fits in a message.
@@ -37,6 +42,29 @@ class PageRequest {
 absl::StatusOr<std::string> ListPage(db::Transaction& tx, const rpc::Message& request,
                                      absl::string_view sql, std::vector<db::Param> params,
                                      absl::FunctionRef<bool(const db::Row&)> add,
-                                     size_t at_once = 1001);
+                                     size_t at_once = kRowsAtOnce);
+
+// ListPage for a list that leaves no row out. Returns the reply, whose field `items` has what
+// `item_in` makes of each row. `item_in` may return a StatusOr.
+//
+//   ListEveryRow(tx, request, kSql, {}, &v1::ListWebhooksResponse::mutable_webhooks, WebhookIn)
+template <typename Page, typename Item, typename ItemIn>
+absl::StatusOr<Page> ListEveryRow(db::Transaction& tx, const rpc::Message& request,
+                                  absl::string_view sql, std::vector<db::Param> params,
+                                  google::protobuf::RepeatedPtrField<Item>* (Page::*items)(),
+                                  const ItemIn& item_in, size_t at_once = kRowsAtOnce) {
+  db::Rows rows;
+  const auto keep = [&rows](const db::Row& row) {
+    rows.push_back(row);
+    return true;
+  };
+  Page page;
+  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
+                   ListPage(tx, request, sql, std::move(params), keep, at_once));
+  for (const db::Row& row : rows) {
+    ASSIGN_OR_RETURN(*(page.*items)()->Add(), absl::StatusOr<Item>(item_in(row)));
+  }
+  return page;
+}
 
 }  // namespace serin::admin

@@ -62,11 +62,6 @@ absl::StatusOr<v1::Group> GetGroup(Read& read, const v1::GetGroupRequest& reques
   return stored.group;
 }
 
-absl::StatusOr<v1::ListGroupsResponse> ListGroups(Read& read,
-                                                  const v1::ListGroupsRequest& request) {
-  return ListGroupPage(read.tx(), request);
-}
-
 absl::StatusOr<v1::Group> ChangeGroupMembers(Write& write,
                                              const v1::ChangeGroupMembersRequest& request) {
   ASSIGN_OR_RETURN(const Id id, GroupNamed(request.name()));

@@ -35,17 +35,12 @@ absl::StatusOr<StoredGroup> FindGroup(db::Transaction& tx, const Id& name) {
   return GroupIn(row);
 }
 
-absl::StatusOr<v1::ListGroupsResponse> ListGroupPage(db::Transaction& tx,
-                                                     const v1::ListGroupsRequest& request) {
+absl::StatusOr<v1::ListGroupsResponse> ListGroups(Read& read,
+                                                  const v1::ListGroupsRequest& request) {
   const std::string sql =
       absl::StrCat(kSelectGroups, "WHERE name_key > $1 ORDER BY cursor LIMIT $2");
-  v1::ListGroupsResponse page;
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListPage(tx, request, sql, {}, [&page](const db::Row& row) {
-                     *page.add_groups() = GroupIn(row).group;
-                     return true;
-                   }));
-  return page;
+  return ListEveryRow(read.tx(), request, sql, {}, &v1::ListGroupsResponse::mutable_groups,
+                      [](const db::Row& row) { return GroupIn(row).group; });
 }
 
 absl::Status InsertGroup(Write& write, const Id& name, const std::string& description) {

@@ -16,8 +16,7 @@ struct StoredGroup {
 };
 
 absl::StatusOr<StoredGroup> FindGroup(db::Transaction& tx, const Id& name);
-absl::StatusOr<v1::ListGroupsResponse> ListGroupPage(db::Transaction& tx,
-                                                     const v1::ListGroupsRequest& request);
+absl::StatusOr<v1::ListGroupsResponse> ListGroups(Read& read, const v1::ListGroupsRequest& request);
 
 absl::Status InsertGroup(Write& write, const Id& name, const std::string& description);
 absl::Status RemoveGroup(Write& write, int64_t id);

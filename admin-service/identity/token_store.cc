@@ -157,17 +157,8 @@ absl::StatusOr<v1::ListTokensResponse> ListTokenPage(db::Transaction& tx,
       absl::StrCat("SELECT * FROM (", kSelectTokens, ") t WHERE ",
                    user_id ? "user_id = $3" : "$3::bigint IS NULL",
                    " AND revoke_time IS NULL AND cursor > $1 ORDER BY cursor LIMIT $2");
-  v1::ListTokensResponse page;
-  db::Rows rows;
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListPage(tx, request, sql, {user_id}, [&rows](const db::Row& row) {
-                     rows.push_back(row);
-                     return true;
-                   }));
-  for (const db::Row& row : rows) {
-    ASSIGN_OR_RETURN(*page.add_tokens(), TokenIn(tx, row));
-  }
-  return page;
+  return ListEveryRow(tx, request, sql, {user_id}, &v1::ListTokensResponse::mutable_tokens,
+                      [&tx](const db::Row& row) { return TokenIn(tx, row); });
 }
 
 absl::StatusOr<internal::v1::AuthenticateResponse> FindBearer(db::Transaction& tx,

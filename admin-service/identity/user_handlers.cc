@@ -22,10 +22,6 @@ absl::StatusOr<v1::User> GetUser(Read& read, const v1::GetUserRequest& request) 
   return stored.user;
 }
 
-absl::StatusOr<v1::ListUsersResponse> ListUsers(Read& read, const v1::ListUsersRequest& request) {
-  return ListUserPage(read.tx(), request);
-}
-
 absl::StatusOr<StoredUser> LockUser(Write& write, const std::string& text) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(text, {NameKind::kUser}));
   write.SetAuditResource(name);

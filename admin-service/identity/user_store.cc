@@ -28,17 +28,11 @@ absl::StatusOr<StoredUser> FindUser(db::Transaction& tx, const Id& name) {
   return UserIn(row);
 }
 
-absl::StatusOr<v1::ListUsersResponse> ListUserPage(db::Transaction& tx,
-                                                   const v1::ListUsersRequest& request) {
+absl::StatusOr<v1::ListUsersResponse> ListUsers(Read& read, const v1::ListUsersRequest& request) {
   constexpr absl::string_view kSql =
       "SELECT *, name_key AS cursor FROM users WHERE name_key > $1 ORDER BY cursor LIMIT $2";
-  v1::ListUsersResponse page;
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListPage(tx, request, kSql, {}, [&page](const db::Row& row) {
-                     *page.add_users() = UserIn(row).user;
-                     return true;
-                   }));
-  return page;
+  return ListEveryRow(read.tx(), request, kSql, {}, &v1::ListUsersResponse::mutable_users,
+                      [](const db::Row& row) { return UserIn(row).user; });
 }
 
 absl::Status LockUsers(Write& write) {

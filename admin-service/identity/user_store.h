@@ -16,8 +16,7 @@ struct StoredUser {
 };
 
 absl::StatusOr<StoredUser> FindUser(db::Transaction& tx, const Id& name);
-absl::StatusOr<v1::ListUsersResponse> ListUserPage(db::Transaction& tx,
-                                                   const v1::ListUsersRequest& request);
+absl::StatusOr<v1::ListUsersResponse> ListUsers(Read& read, const v1::ListUsersRequest& request);
 
 // Serialises changes to users and grants, so that two of them cannot each remove the administrator
 // whom the other counted on.

@@ -14,11 +14,6 @@ absl::StatusOr<v1::Endpoint> CreateEndpoint(Write& write,
   return InsertEndpoint(write, {.endpoint = id}, request.endpoint());
 }
 
-absl::StatusOr<v1::ListEndpointsResponse> ListEndpoints(Read& read,
-                                                        const v1::ListEndpointsRequest& request) {
-  return ListEndpointPage(read.tx(), request);
-}
-
 absl::StatusOr<v1::Endpoint> UpdateEndpoint(Write& write,
                                             const v1::UpdateEndpointRequest& request) {
   ASSIGN_OR_RETURN(const auto name,

@@ -149,21 +149,12 @@ absl::StatusOr<v1::Endpoint> SaveEndpoint(Write& write, const ResourceName& name
   return EndpointIn(row);
 }
 
-absl::StatusOr<v1::ListEndpointsResponse> ListEndpointPage(
-    db::Transaction& tx, const v1::ListEndpointsRequest& request) {
+absl::StatusOr<v1::ListEndpointsResponse> ListEndpoints(Read& read,
+                                                        const v1::ListEndpointsRequest& request) {
   constexpr absl::string_view kSql =
       "SELECT *, name_key AS cursor FROM endpoints WHERE name_key > $1 ORDER BY cursor LIMIT $2";
-  v1::ListEndpointsResponse page;
-  db::Rows rows;
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListPage(tx, request, kSql, {}, [&rows](const db::Row& row) {
-                     rows.push_back(row);
-                     return true;
-                   }));
-  for (const db::Row& row : rows) {
-    ASSIGN_OR_RETURN(*page.add_endpoints(), EndpointIn(row));
-  }
-  return page;
+  return ListEveryRow(read.tx(), request, kSql, {}, &v1::ListEndpointsResponse::mutable_endpoints,
+                      EndpointIn);
 }
 
 absl::Status RemoveEndpoint(Write& write, const ResourceName& name) {

@@ -28,8 +28,8 @@ absl::StatusOr<v1::Endpoint> InsertEndpoint(Write& write, const ResourceName& na
 absl::StatusOr<v1::Endpoint> SaveEndpoint(Write& write, const ResourceName& name,
                                           const v1::Endpoint& fields);
 
-absl::StatusOr<v1::ListEndpointsResponse> ListEndpointPage(db::Transaction& tx,
-                                                           const v1::ListEndpointsRequest& request);
+absl::StatusOr<v1::ListEndpointsResponse> ListEndpoints(Read& read,
+                                                        const v1::ListEndpointsRequest& request);
 absl::Status RemoveEndpoint(Write& write, const ResourceName& name);
 
 }  // namespace serin::admin

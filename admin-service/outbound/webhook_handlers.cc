@@ -66,11 +66,6 @@ absl::StatusOr<v1::CreateWebhookResponse> CreateWebhook(Write& write,
   return response;
 }
 
-absl::StatusOr<v1::ListWebhooksResponse> ListWebhooks(Read& read,
-                                                      const v1::ListWebhooksRequest& request) {
-  return ListWebhookPage(read.tx(), request);
-}
-
 absl::StatusOr<google::protobuf::Empty> DeleteWebhook(Write& write,
                                                       const v1::DeleteWebhookRequest& request) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kWebhook}));

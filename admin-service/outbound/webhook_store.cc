@@ -68,17 +68,12 @@ absl::Status RemoveWebhook(Write& write, int64_t id) {
   return write.tx().Execute("DELETE FROM webhooks WHERE id = $1", {id});
 }
 
-absl::StatusOr<v1::ListWebhooksResponse> ListWebhookPage(db::Transaction& tx,
-                                                         const v1::ListWebhooksRequest& request) {
+absl::StatusOr<v1::ListWebhooksResponse> ListWebhooks(Read& read,
+                                                      const v1::ListWebhooksRequest& request) {
   constexpr absl::string_view kSql =
       "SELECT *, name_key AS cursor FROM webhooks WHERE name_key > $1 ORDER BY cursor LIMIT $2";
-  v1::ListWebhooksResponse page;
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListPage(tx, request, kSql, {}, [&page](const db::Row& row) {
-                     *page.add_webhooks() = WebhookIn(row);
-                     return true;
-                   }));
-  return page;
+  return ListEveryRow(read.tx(), request, kSql, {}, &v1::ListWebhooksResponse::mutable_webhooks,
+                      WebhookIn);
 }
 
 absl::StatusOr<v1::ListWebhookDeliveriesResponse> ListDeliveryPage(
@@ -89,13 +84,8 @@ absl::StatusOr<v1::ListWebhookDeliveriesResponse> ListDeliveryPage(
     FROM webhook_deliveries
     WHERE webhook_id = $3 AND id < coalesce(nullif($1, '')::bigint, 9223372036854775807)
     ORDER BY cursor DESC LIMIT $2)sql";
-  v1::ListWebhookDeliveriesResponse page;
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListPage(tx, request, kSql, {webhook_id}, [&page](const db::Row& row) {
-                     *page.add_deliveries() = DeliveryIn(row);
-                     return true;
-                   }));
-  return page;
+  return ListEveryRow(tx, request, kSql, {webhook_id},
+                      &v1::ListWebhookDeliveriesResponse::mutable_deliveries, DeliveryIn);
 }
 
 }  // namespace serin::admin

@@ -16,8 +16,8 @@ absl::StatusOr<v1::Webhook> InsertWebhook(Write& write, const ResourceName& name
 absl::StatusOr<int64_t> FindWebhookId(db::Transaction& tx, const ResourceName& name);
 absl::Status RemoveWebhook(Write& write, int64_t id);
 
-absl::StatusOr<v1::ListWebhooksResponse> ListWebhookPage(db::Transaction& tx,
-                                                         const v1::ListWebhooksRequest& request);
+absl::StatusOr<v1::ListWebhooksResponse> ListWebhooks(Read& read,
+                                                      const v1::ListWebhooksRequest& request);
 absl::StatusOr<v1::ListWebhookDeliveriesResponse> ListDeliveryPage(
     db::Transaction& tx, int64_t webhook_id, const v1::ListWebhookDeliveriesRequest& request);
 

@@ -81,13 +81,9 @@ absl::StatusOr<v1::ListAccessKeysResponse> AppAccessKeys::ListPage(
     SELECT *, id AS cursor FROM access_keys
     WHERE app_id = $3 AND environment_id = $4 AND id > ('0' || $1)::bigint
     ORDER BY cursor LIMIT $2)sql";
-  v1::ListAccessKeysResponse page;
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   admin::ListPage(tx, request, kSql, {app_.id, env_.id}, [&](const db::Row& row) {
-                     *page.add_access_keys() = KeyIn(row);
-                     return true;
-                   }));
-  return page;
+  return ListEveryRow(tx, request, kSql, {app_.id, env_.id},
+                      &v1::ListAccessKeysResponse::mutable_access_keys,
+                      [this](const db::Row& row) { return KeyIn(row); });
 }
 
 absl::Status AppAccessKeys::Insert(db::Transaction& tx, const Id& key, const std::string& secret,

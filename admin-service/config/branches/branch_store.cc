@@ -62,16 +62,10 @@ absl::StatusOr<v1::ListBranchesResponse> ListBranchPage(db::Transaction& tx,
   const std::string sql = absl::StrCat(kSelectBranches,
                                        "WHERE b.parent_id = $3 AND ($4 OR b.state = 'active')"
                                        " AND id > ('0' || $1)::bigint ORDER BY cursor LIMIT $2");
-  v1::ListBranchesResponse page;
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListPage(
-                       tx, request, sql, {parent.id, request.show_ended()},
-                       [&](const db::Row& row) {
-                         *page.add_branches() = BranchIn(parent, row);
-                         return true;
-                       },
-                       /*at_once=*/8));
-  return page;
+  return ListEveryRow(
+      tx, request, sql, {parent.id, request.show_ended()},
+      &v1::ListBranchesResponse::mutable_branches,
+      [&parent](const db::Row& row) { return BranchIn(parent, row); }, /*at_once=*/8);
 }
 
 absl::Status InsertBranch(Write& write, const Namespace& parent, const Id& id, bool unnamed,

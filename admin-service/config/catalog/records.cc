@@ -68,19 +68,23 @@ DefinitionRecord DefinitionIn(const db::Row& row) {
   return record;
 }
 
-// Adds to `resources` those on the page that the caller may browse, and returns the next token.
-template <typename Resource>
-absl::StatusOr<std::string> ListBrowsable(Read& read, const rpc::Message& request,
-                                          absl::string_view sql, std::vector<db::Param> params,
-                                          Record<Resource> (*record_in)(const db::Row&),
-                                          google::protobuf::RepeatedPtrField<Resource>* resources) {
+// A page with those of the resources that the caller may browse.
+template <typename Page, typename Resource>
+absl::StatusOr<Page> ListBrowsable(
+    Read& read, const rpc::Message& request, absl::string_view sql, std::vector<db::Param> params,
+    google::protobuf::RepeatedPtrField<Resource>* (Page::*resources)(),
+    Record<Resource> (*record_in)(const db::Row&)) {
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
-  return ListPage(read.tx(), request, sql, std::move(params), [&](const db::Row& row) {
+  Page page;
+  const auto add = [&](const db::Row& row) {
     Record<Resource> record = record_in(row);
     if (!rights.Allows(v1::PERMISSION_BROWSE, Scope::Of(record.name))) return false;
-    *resources->Add() = std::move(record.resource);
+    *(page.*resources)()->Add() = std::move(record.resource);
     return true;
-  });
+  };
+  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
+                   ListPage(read.tx(), request, sql, std::move(params), add));
+  return page;
 }
 
 }  // namespace
@@ -138,20 +142,14 @@ absl::StatusOr<v1::ListEnvironmentsResponse> ListEnvironmentPage(
     Read& read, const v1::ListEnvironmentsRequest& request) {
   constexpr absl::string_view kSql =
       "SELECT *, name_key AS cursor FROM environments WHERE name_key > $1 ORDER BY cursor LIMIT $2";
-  v1::ListEnvironmentsResponse page;
-  ASSIGN_OR_RETURN(
-      *page.mutable_next_page_token(),
-      ListBrowsable(read, request, kSql, {}, EnvironmentIn, page.mutable_environments()));
-  return page;
+  return ListBrowsable(read, request, kSql, {}, &v1::ListEnvironmentsResponse::mutable_environments,
+                       EnvironmentIn);
 }
 
 absl::StatusOr<v1::ListAppsResponse> ListAppPage(Read& read, const v1::ListAppsRequest& request) {
   constexpr absl::string_view kSql =
       "SELECT *, name_key AS cursor FROM apps WHERE name_key > $1 ORDER BY cursor LIMIT $2";
-  v1::ListAppsResponse page;
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListBrowsable(read, request, kSql, {}, AppIn, page.mutable_apps()));
-  return page;
+  return ListBrowsable(read, request, kSql, {}, &v1::ListAppsResponse::mutable_apps, AppIn);
 }
 
 absl::StatusOr<v1::ListClustersResponse> ListClusterPage(Read& read, const ResourceName& parent,
@@ -160,35 +158,25 @@ absl::StatusOr<v1::ListClustersResponse> ListClusterPage(Read& read, const Resou
       "SELECT * FROM (SELECT e.name_key || ' ' || c.name_key AS cursor, ", kFromClusters,
       "WHERE a.name_key = $3 AND $4 IN ('', e.name_key)) listed "
       "WHERE cursor > $1 ORDER BY cursor LIMIT $2");
-  v1::ListClustersResponse page;
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListBrowsable(read, request, sql, {parent.app.key(), parent.env.key()},
-                                 ClusterIn, page.mutable_clusters()));
-  return page;
+  return ListBrowsable(read, request, sql, {parent.app.key(), parent.env.key()},
+                       &v1::ListClustersResponse::mutable_clusters, ClusterIn);
 }
 
 absl::StatusOr<v1::ListNamespaceDefinitionsResponse> ListDefinitionPage(
     Read& read, const ResourceName& app, const v1::ListNamespaceDefinitionsRequest& request) {
   const std::string sql = absl::StrCat(
       kSelectDefinitions, "WHERE a.name_key = $3 AND d.name_key > $1 ORDER BY cursor LIMIT $2");
-  v1::ListNamespaceDefinitionsResponse page;
-  ASSIGN_OR_RETURN(
-      *page.mutable_next_page_token(),
-      ListBrowsable(read, request, sql, {app.app.key()}, DefinitionIn, page.mutable_definitions()));
-  return page;
+  return ListBrowsable(read, request, sql, {app.app.key()},
+                       &v1::ListNamespaceDefinitionsResponse::mutable_definitions, DefinitionIn);
 }
 
 absl::StatusOr<v1::ListNamespaceDefinitionsResponse> ListPublicDefinitionPage(
     Read& read, const v1::ListPublicNamespacesRequest& request) {
   const std::string sql = absl::StrCat(
       kSelectDefinitions, "WHERE d.is_public AND d.name_key > $1 ORDER BY cursor LIMIT $2");
-  v1::ListNamespaceDefinitionsResponse page;
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListPage(read.tx(), request, sql, {}, [&page](const db::Row& row) {
-                     *page.add_definitions() = DefinitionIn(row).resource;
-                     return true;
-                   }));
-  return page;
+  return ListEveryRow(read.tx(), request, sql, {},
+                      &v1::ListNamespaceDefinitionsResponse::mutable_definitions,
+                      [](const db::Row& row) { return DefinitionIn(row).resource; });
 }
 
 v1::Format ToProto(Format format) {

@@ -99,14 +99,9 @@ absl::StatusOr<v1::ListReleasesResponse> ListReleasePage(db::Transaction& tx, co
       "SELECT number AS cursor,", kReleaseColumns,
       "FROM releases WHERE namespace_id = $3 AND number < coalesce(nullif($1, '')::bigint, $4)"
       " ORDER BY cursor DESC LIMIT $2");
-  v1::ListReleasesResponse page;
-  ASSIGN_OR_RETURN(
-      *page.mutable_next_page_token(),
-      ListPage(tx, request, sql, {ns.id, ns.current_release + 1}, [&](const db::Row& row) {
-        *page.add_releases() = ReleaseIn(ns, row).release;
-        return true;
-      }));
-  return page;
+  return ListEveryRow(tx, request, sql, {ns.id, ns.current_release + 1},
+                      &v1::ListReleasesResponse::mutable_releases,
+                      [&ns](const db::Row& row) { return ReleaseIn(ns, row).release; });
 }
 
 absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns,

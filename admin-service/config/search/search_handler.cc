@@ -24,8 +24,6 @@ namespace {
 using Hit = v1::SearchKeysResponse::Hit;
 
 constexpr size_t kNamespacesPerQuery = 200;
-// More than the longest page, so that one query can fill it.
-constexpr size_t kRowsPerQuery = 1001;
 
 // Where a search has got to. Hits are in the order of both.
 struct SearchPosition {
@@ -84,7 +82,7 @@ absl::StatusOr<db::Rows> PossibleHits(db::Transaction& tx, const std::vector<int
          AND strpos(lower(encode(v.value, 'escape') COLLATE "C"), encode($4, 'escape')) > 0)
     ORDER BY 1, 2 LIMIT $7)sql";
   return tx.Query(kSql, {ids, after.namespace_id, after.value_id, db::Bytes{needle},
-                         !request.values_only(), !request.keys_only(), kRowsPerQuery});
+                         !request.values_only(), !request.keys_only(), kRowsAtOnce});
 }
 
 std::optional<Hit> HitIn(const db::Row& row, const ResourceName& name, const std::string& needle,
@@ -155,7 +153,7 @@ class Search {
         }
         position_ = here;
       }
-      has_more = rows.size() == kRowsPerQuery;
+      has_more = rows.size() == kRowsAtOnce;
     }
     return false;
   }
