@@ -53,20 +53,23 @@ absl::StatusOr<Client> ClientIn(const StoredSession& stored) {
   return client;
 }
 
+absl::StatusOr<std::vector<Client>> ClientsIn(const std::vector<StoredSession>& sessions) {
+  std::vector<Client> clients;
+  for (const StoredSession& stored : sessions) {
+    ASSIGN_OR_RETURN(clients.emplace_back(), ClientIn(stored));
+  }
+  return clients;
+}
+
 absl::Status VisitClients(db::Transaction& tx, const Namespace& target, absl::Time departed_since,
                           std::string after_id, ClientVisitor visit) {
   constexpr size_t kBatch = 2000;
   while (true) {
     ASSIGN_OR_RETURN(std::vector<StoredSession> sessions,
                      LoadSessions(tx, target, departed_since, after_id, kBatch));
-    std::vector<Client> clients(sessions.size());
-    std::vector<const Client*> pointers;
-    for (size_t i = 0; i < sessions.size(); ++i) {
-      ASSIGN_OR_RETURN(clients[i], ClientIn(sessions[i]));
-      pointers.push_back(&clients[i]);
-    }
+    ASSIGN_OR_RETURN(const std::vector<Client> clients, ClientsIn(sessions));
     ASSIGN_OR_RETURN(const Directory directory,
-                     LoadDirectory(tx, target.environment_id, pointers, target.name.ns));
+                     LoadDirectory(tx, target.environment_id, clients, target.name.ns));
     ASSIGN_OR_RETURN(const std::set<std::string> apps, ExistingApps(tx, target, clients));
     for (size_t i = 0; i < sessions.size(); ++i) {
       after_id = sessions[i].session.id();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
@@ -13,6 +14,7 @@ namespace serin::admin {
 
 // The session's client, as branch rules see it.
 absl::StatusOr<Client> ClientIn(const StoredSession& stored);
+absl::StatusOr<std::vector<Client>> ClientsIn(const std::vector<StoredSession>& sessions);
 
 // `expected` is what the client should hold.
 using ClientVisitor = absl::FunctionRef<bool(const StoredSession& stored, const Layers& expected,

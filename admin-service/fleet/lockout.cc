@@ -21,14 +21,9 @@ absl::StatusOr<std::vector<std::string>> FindLockedOut(
   });
   if (sessions.empty()) return names;
 
-  std::vector<Client> clients(sessions.size());
-  std::vector<const Client*> pointers;
-  for (size_t i = 0; i < sessions.size(); ++i) {
-    ASSIGN_OR_RETURN(clients[i], ClientIn(sessions[i]));
-    pointers.push_back(&clients[i]);
-  }
+  ASSIGN_OR_RETURN(const std::vector<Client> clients, ClientsIn(sessions));
   ASSIGN_OR_RETURN(const Directory before,
-                   LoadDirectory(tx, ns.environment_id, pointers, ns.name.ns));
+                   LoadDirectory(tx, ns.environment_id, clients, ns.name.ns));
   const changelog::Entry entry{changelog::kReleases,
                                Directory::Key(ns.name.app, ns.name.cluster, ns.name.ns),
                                announced.SerializeAsString()};

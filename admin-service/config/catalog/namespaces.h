@@ -44,6 +44,15 @@ struct Namespace {
   std::string workload;
 };
 
+// SQL that joins a namespace or branch `n` to the tables that hold the parts of its name.
+inline constexpr absl::string_view kJoinNameParts = R"sql(
+  JOIN clusters c ON c.id = n.cluster_id
+  JOIN apps a ON a.id = c.app_id
+  JOIN environments e ON e.id = c.environment_id
+  JOIN namespace_definitions d ON d.id = n.definition_id
+  LEFT JOIN branches b ON b.id = n.id
+)sql";
+
 // The namespace or branch that `name` names or lies within. It may be a branch that has ended.
 absl::StatusOr<Namespace> FindNamespace(db::Transaction& tx, const ResourceName& name);
 

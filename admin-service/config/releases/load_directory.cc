@@ -55,17 +55,17 @@ absl::Status LoadNamespaces(db::Transaction& tx, int64_t environment_id, std::se
 }  // namespace
 
 absl::StatusOr<Directory> LoadDirectory(db::Transaction& tx, int64_t environment_id,
-                                        const std::vector<const Client*>& clients, const Id& ns) {
+                                        const std::vector<Client>& clients, const Id& ns) {
   Directory directory;
   ASSIGN_OR_RETURN(const Id owner, LoadOwner(tx, environment_id, ns));
   if (!owner.empty()) directory.PutPublic(ns.key(), owner);
 
   std::set<std::string> keys;
   std::set<std::string> apps{owner.key()};
-  for (const Client* client : clients) {
-    apps.insert(client->app.key());
-    for (const Id* cluster : Directory::ClustersToTry(*client)) {
-      keys.insert(Directory::Key(client->app, *cluster, ns));
+  for (const Client& client : clients) {
+    apps.insert(client.app.key());
+    for (const Id* cluster : Directory::ClustersToTry(client)) {
+      keys.insert(Directory::Key(client.app, *cluster, ns));
       if (!owner.empty()) keys.insert(Directory::Key(owner, *cluster, ns));
     }
   }

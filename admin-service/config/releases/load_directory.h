@@ -13,6 +13,6 @@ namespace serin::admin {
 // The part of an environment's directory that `ns` could come from for any of `clients`. It is read
 // from the change log by the code that config replicas use, so that the two agree.
 absl::StatusOr<Directory> LoadDirectory(db::Transaction& tx, int64_t environment_id,
-                                        const std::vector<const Client*>& clients, const Id& ns);
+                                        const std::vector<Client>& clients, const Id& ns);
 
 }  // namespace serin::admin

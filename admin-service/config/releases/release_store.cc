@@ -59,17 +59,13 @@ void AddEntries(const Content& content, v1::Release& release) {
 }
 
 absl::StatusOr<ResourceName> NameOfRelease(db::Transaction& tx, const Id& env, int64_t id) {
-  constexpr absl::string_view kSql = R"sql(
+  const std::string sql = absl::StrCat(R"sql(
     SELECT a.name AS app, c.name AS cluster, d.name AS ns, b.name AS branch, r.number
     FROM releases r
-    JOIN namespaces n ON n.id = r.namespace_id
-    JOIN clusters c ON c.id = n.cluster_id
-    JOIN apps a ON a.id = c.app_id
-    JOIN environments e ON e.id = c.environment_id
-    JOIN namespace_definitions d ON d.id = n.definition_id
-    LEFT JOIN branches b ON b.id = n.id
-    WHERE r.id = $1 AND e.name_key = $2)sql";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {id, env.key()}));
+    JOIN namespaces n ON n.id = r.namespace_id)sql",
+                                       kJoinNameParts, R"sql(
+    WHERE r.id = $1 AND e.name_key = $2)sql");
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {id, env.key()}));
   if (rows.empty()) return Error(reasons::kNotFound, env.str(), " has no release with the id ", id);
   const db::Row& row = rows.front();
   return ResourceName{Id(row.Text("app")),     env,
@@ -161,18 +157,16 @@ absl::StatusOr<std::vector<RolledBackValue>> LoadRolledBackValues(
 
 absl::StatusOr<std::vector<BatchMember>> FindBatchMembers(db::Transaction& tx,
                                                           const Namespace& ns) {
-  constexpr absl::string_view kSql = R"sql(
+  const std::string sql = absl::StrCat(R"sql(
     SELECT c.name AS cluster, d.name AS ns, b.name AS branch,
       bool_or(r.number = n.current_release) AS is_current
     FROM releases own
     JOIN releases r ON r.batch = own.batch AND r.batch <> '' AND r.namespace_id <> own.namespace_id
-    JOIN namespaces n ON n.id = r.namespace_id
-    JOIN clusters c ON c.id = n.cluster_id
-    JOIN namespace_definitions d ON d.id = n.definition_id
-    LEFT JOIN branches b ON b.id = n.id
+    JOIN namespaces n ON n.id = r.namespace_id)sql",
+                                       kJoinNameParts, R"sql(
     WHERE own.namespace_id = $1 AND own.number = $2 AND coalesce(b.state, 'active') = 'active'
-    GROUP BY n.id, c.name, d.name, b.name ORDER BY n.id)sql";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ns.id, ns.current_release}));
+    GROUP BY n.id, c.name, d.name, b.name ORDER BY n.id)sql");
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {ns.id, ns.current_release}));
   std::vector<BatchMember> members;
   for (const db::Row& row : rows) {
     members.push_back({{ns.name.app, ns.name.env, Id(row.Text("cluster")), Id(row.Text("ns")),

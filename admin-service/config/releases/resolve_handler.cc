@@ -77,7 +77,7 @@ absl::StatusOr<v1::ResolveResponse> Resolve(Read& read, const v1::ResolveRequest
   ASSIGN_OR_RETURN(const changelog::Head head,
                    changelog::ReadHead(read.tx(), name.env, changelog::Stream::kConfig));
   ASSIGN_OR_RETURN(Directory directory,
-                   LoadDirectory(read.tx(), head.environment_id, {&client}, name.ns));
+                   LoadDirectory(read.tx(), head.environment_id, {client}, name.ns));
   const bool pinned = !name.branch.empty();
   if (pinned) RETURN_IF_ERROR(PinToBranch(read.tx(), name, directory));
 

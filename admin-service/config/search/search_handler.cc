@@ -5,8 +5,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 
+#include "admin-service/config/catalog/namespaces.h"
 #include "admin-service/config/drafts/hidden_values.h"
 #include "admin-service/config/search/excerpt.h"
 #include "admin-service/config/search/handlers.h"
@@ -34,21 +36,17 @@ struct SearchPosition {
 // The next namespaces and active branches in `scope`, from the id `first` on.
 absl::StatusOr<std::map<int64_t, ResourceName>> NamespacesFrom(db::Transaction& tx,
                                                                const Scope& scope, int64_t first) {
-  constexpr absl::string_view kSql = R"sql(
+  const std::string sql = absl::StrCat(R"sql(
     SELECT n.id, a.name AS app, e.name AS env, c.name AS cluster, d.name AS ns, b.name AS branch
-    FROM namespaces n
-    JOIN clusters c ON c.id = n.cluster_id
-    JOIN apps a ON a.id = c.app_id
-    JOIN environments e ON e.id = c.environment_id
-    JOIN namespace_definitions d ON d.id = n.definition_id
-    LEFT JOIN branches b ON b.id = n.id
+    FROM namespaces n)sql",
+                                       kJoinNameParts, R"sql(
     WHERE n.id >= $1 AND coalesce(b.state, 'active') = 'active'
       AND ($2 = '' OR a.name_key = $2) AND $3 IN ('', e.name_key)
       AND $4 IN ('', c.name_key) AND $5 IN ('', d.name_key)
-    ORDER BY n.id LIMIT $6)sql";
+    ORDER BY n.id LIMIT $6)sql");
   ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query(kSql, {first, scope.app.key(), scope.env.key(), scope.cluster.key(),
-                                   scope.ns.key(), kNamespacesPerQuery}));
+                   tx.Query(sql, {first, scope.app.key(), scope.env.key(), scope.cluster.key(),
+                                  scope.ns.key(), kNamespacesPerQuery}));
   std::map<int64_t, ResourceName> names;
   for (const db::Row& row : rows) {
     names[row.Int("id")] = {Id(row.Text("app")), Id(row.Text("env")), Id(row.Text("cluster")),
