@@ -17,10 +17,9 @@
 #include "admin-service/config/search/handlers.h"
 #include "admin-service/core/migrations/migrate.h"
 #include "admin-service/core/workers.h"
-#include "admin-service/fleet/departed_clients.h"
 #include "admin-service/fleet/handlers.h"
-#include "admin-service/fleet/live_clients.h"
 #include "admin-service/fleet/lockout.h"
+#include "admin-service/fleet/report_store.h"
 #include "admin-service/gates/handlers.h"
 #include "admin-service/identity/bootstrap.h"
 #include "admin-service/identity/handlers.h"
@@ -220,7 +219,6 @@ absl::Status GuardRemoval(Write& write, const std::vector<ResourceName>& namespa
 
 void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard& removal_guard,
                  const DeletionHook& deletion_hook, const StageRegistry& stages) {
-  AddUserHandlers(router);
   AddTokenHandlers(router);
   AddGrantHandlers(router);
   AddGroupHandlers(router);
@@ -294,7 +292,7 @@ absl::Status RunService() {
   Router router(pools, credentials);
   router.Add(&Owners::Report, owners);
   router.Add(&PasswordAuthenticator::SignIn, authenticator);
-  AddPasswordHandler(router, authenticator);
+  AddUserHandlers(router, authenticator);
   AddHandlers(router, publisher, removal_guard, deletion_hook, stages);
   workloads::AddBindingHandlers(router, clusters);
   workloads::AddWorkloadHandlers(router, publisher, cluster_reader);

@@ -6,6 +6,7 @@
 #include "absl/status/statusor.h"
 
 #include "admin-service/config/catalog/namespaces.h"
+#include "admin-service/core/context.h"
 #include "serin/internal/v1/change_log.pb.h"
 #include "serin/v1/clients.pb.h"
 
@@ -20,5 +21,9 @@ inline const std::string& NameOfClient(const v1::Client& client) {
 // access key once replicas serve `announced`.
 absl::StatusOr<std::vector<std::string>> FindLockedOut(
     db::Transaction& tx, const Namespace& ns, const internal::v1::ServedNamespace& announced);
+
+// A RemovalGuard that refuses to delete what live clients read. They would keep its last values,
+// and lose them only when they restart, long after anyone would suspect the deletion.
+absl::Status GuardLiveClients(Write& write, const std::vector<ResourceName>& namespaces);
 
 }  // namespace serin::admin

@@ -6,8 +6,7 @@ namespace serin::admin {
 
 class PasswordAuthenticator;
 
-void AddUserHandlers(Router& router);
-void AddPasswordHandler(Router& router, const PasswordAuthenticator& authenticator);
+void AddUserHandlers(Router& router, const PasswordAuthenticator& authenticator);
 // Includes Authenticate and SignOut, which only the portal calls.
 void AddTokenHandlers(Router& router);
 void AddGroupHandlers(Router& router);

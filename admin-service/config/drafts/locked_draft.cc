@@ -1,16 +1,57 @@
 #include "admin-service/config/drafts/locked_draft.h"
 
+#include <cstdint>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/status.h"
+
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/editor_store.h"
 #include "admin-service/config/drafts/hidden_values.h"
-#include "admin-service/config/drafts/repeated_secrets.h"
 #include "admin-service/config/drafts/value_store.h"
 #include "admin-service/core/conventions.h"
+#include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 
 namespace serin::admin {
 namespace {
+
+// Writing a secret counts as a change even if the value is the same, unless the caller both may
+// reveal the stored value and wrote it. That exception lets a script be run again. This puts such
+// entries of `before` back in `after`.
+//
+// If any revealer qualified, an editor could leave a guess in the draft, and see whether the
+// revealer's next write changed it.
+absl::Status KeepRepeatedSecrets(Write& write, const Namespace& ns, const Draft& before,
+                                 Draft& after) {
+  EntryRefs secrets = before.entries();
+  std::erase_if(secrets, [](const Entry* entry) { return !entry->secret; });
+  if (secrets.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Rights rights, RightsOf(write));
+  if (!rights.Allows(v1::PERMISSION_REVEAL, Scope::Of(ns.name))) return absl::OkStatus();
+
+  const EntryIndex stored(secrets);
+  std::vector<int64_t> ids;
+  absl::flat_hash_map<int64_t, Entry*> overwriting;
+  for (Item& item : after.items) {
+    const Entry* old = stored.Find(item.entry.key);
+    if (old == nullptr || item.entry.id != 0) continue;
+    ids.push_back(old->id);
+    overwriting[old->id] = &item.entry;
+  }
+  if (ids.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(
+      const db::Rows own,
+      write.tx().Query("SELECT id FROM config_values WHERE id = ANY($1) AND author = $2",
+                       {ids, write.actor().user}));
+  for (const db::Row& row : own) {
+    Entry& entry = *overwriting.at(row.Int("id"));
+    if (const Entry* old = stored.Find(entry.key); old->value == entry.value) entry = *old;
+  }
+  return absl::OkStatus();
+}
 
 // A syntax error in a secret file keeps its position, but loses whatever it quotes.
 absl::Status WithoutQuotes(db::Transaction& tx, const Namespace& ns, absl::Status fault) {
