@@ -1,9 +1,9 @@
-#include "admin-service/outbound/endpoint_handlers.h"
 
 #include "google/protobuf/empty.pb.h"
 
 #include "admin-service/core/conventions.h"
 #include "admin-service/outbound/endpoint_store.h"
+#include "admin-service/outbound/handlers.h"
 
 namespace serin::admin {
 namespace {

@@ -1,4 +1,3 @@
-#include "admin-service/outbound/webhook_handlers.h"
 
 #include <algorithm>
 
@@ -10,6 +9,7 @@
 #include "admin-service/core/conventions.h"
 #include "admin-service/core/outbox.h"
 #include "admin-service/outbound/endpoint_store.h"
+#include "admin-service/outbound/handlers.h"
 #include "admin-service/outbound/webhook_store.h"
 #include "common/base/crypto.h"
 #include "common/base/error.h"

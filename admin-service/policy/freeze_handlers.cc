@@ -1,4 +1,3 @@
-#include "admin-service/policy/freeze_handlers.h"
 
 #include "absl/strings/ascii.h"
 #include "google/protobuf/empty.pb.h"
@@ -7,6 +6,7 @@
 #include "admin-service/core/lookup.h"
 #include "admin-service/core/paging.h"
 #include "admin-service/identity/caller_rights.h"
+#include "admin-service/policy/handlers.h"
 #include "common/base/error.h"
 #include "common/model/api/time.h"
 #include "common/model/limits.h"

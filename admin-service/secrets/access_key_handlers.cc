@@ -1,4 +1,3 @@
-#include "admin-service/secrets/access_key_handlers.h"
 
 #include "absl/strings/ascii.h"
 #include "google/protobuf/empty.pb.h"
@@ -7,6 +6,7 @@
 #include "admin-service/core/conventions.h"
 #include "admin-service/core/lost_entries.h"
 #include "admin-service/secrets/access_key_store.h"
+#include "admin-service/secrets/handlers.h"
 #include "common/base/crypto.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"

@@ -1,4 +1,3 @@
-#include "admin-service/secrets/secret_handlers.h"
 
 #include <algorithm>
 
@@ -15,6 +14,7 @@
 #include "admin-service/identity/caller_rights.h"
 #include "admin-service/secrets/admission.h"
 #include "admin-service/secrets/encryption.h"
+#include "admin-service/secrets/handlers.h"
 #include "admin-service/secrets/mark_store.h"
 #include "admin-service/secrets/scrub.h"
 #include "common/base/error.h"

@@ -10,7 +10,6 @@
 
 #include "admin-service/config/catalog/namespaces.h"
 #include "admin-service/config/drafts/hidden_values.h"
-#include "admin-service/config/search/excerpt.h"
 #include "admin-service/config/search/handlers.h"
 #include "admin-service/core/paging.h"
 #include "admin-service/identity/caller_rights.h"

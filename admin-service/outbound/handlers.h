@@ -4,6 +4,7 @@
 
 namespace serin::admin {
 
-void AddKeyHandlers(Router& router);
+void AddEndpointHandlers(Router& router);
+void AddWebhookHandlers(Router& router);
 
 }  // namespace serin::admin

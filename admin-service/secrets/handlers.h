@@ -4,7 +4,7 @@
 
 namespace serin::admin {
 
-// Creates, lists and deletes freezes. CheckClearance enforces them.
-void AddFreezeHandlers(Router& router);
+void AddKeyHandlers(Router& router);
+void AddSecretHandlers(Router& router);
 
 }  // namespace serin::admin
