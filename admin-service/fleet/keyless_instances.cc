@@ -12,7 +12,11 @@ absl::StatusOr<std::vector<v1::Service>> FindServicesWithKeylessInstances(db::Tr
       WHERE environment_id = $1 AND registrant <> '' AND NOT starts_with(registrant, $2)))sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id, kAppRegistrantPrefix}));
   std::vector<v1::Service> services;
-  for (const db::Row& row : rows) services.emplace_back().ParseFromString(row.Bytes("service"));
+  for (const db::Row& row : rows) {
+    if (!services.emplace_back().ParseFromString(row.Bytes("service"))) {
+      return absl::DataLossError("a service's record is damaged");
+    }
+  }
   return services;
 }
 
