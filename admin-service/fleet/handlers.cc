@@ -13,7 +13,6 @@
 #include "admin-service/fleet/report_store.h"
 #include "admin-service/fleet/session_store.h"
 #include "admin-service/identity/caller_rights.h"
-#include "common/base/error.h"
 #include "common/model/api/time.h"
 #include "common/model/resolution/rules.h"
 

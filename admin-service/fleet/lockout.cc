@@ -1,7 +1,5 @@
 #include "admin-service/fleet/lockout.h"
 
-#include <algorithm>
-
 #include "admin-service/config/releases/load_directory.h"
 #include "admin-service/fleet/client_visitor.h"
 #include "admin-service/fleet/session_store.h"

@@ -1,4 +1,3 @@
-#include "absl/time/clock.h"
 #include "google/protobuf/empty.pb.h"
 
 #include "admin-service/core/lookup.h"

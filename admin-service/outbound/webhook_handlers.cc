@@ -6,7 +6,6 @@
 #include "google/protobuf/empty.pb.h"
 
 #include "admin-service/config/catalog/records.h"
-#include "admin-service/core/conventions.h"
 #include "admin-service/core/outbox.h"
 #include "admin-service/outbound/endpoint_store.h"
 #include "admin-service/outbound/handlers.h"

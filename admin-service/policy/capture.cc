@@ -10,7 +10,6 @@
 #include "admin-service/config/drafts/editor_store.h"
 #include "admin-service/config/drafts/hidden_values.h"
 #include "admin-service/config/drafts/layout_store.h"
-#include "admin-service/config/drafts/value_store.h"
 #include "admin-service/config/releases/draft_or_release.h"
 #include "admin-service/config/releases/preview.h"
 #include "admin-service/core/savepoint.h"
@@ -32,7 +31,8 @@ struct ServedState {
     if (name.ns.empty()) return ServedState();
     absl::StatusOr<Namespace> ns = FindNamespace(tx, name);
     if (absl::IsNotFound(ns.status())) {
-      if (earlier == nullptr || earlier->id == 0 || earlier->parent != nullptr) return ServedState();
+      if (earlier == nullptr || earlier->id == 0 || earlier->parent != nullptr)
+        return ServedState();
       ns = *earlier;
       ns->current_release = 0;
       ns->current_release_uid.clear();
@@ -61,7 +61,8 @@ struct ServedState {
 using ServedStates = std::map<std::string, ServedState>;
 
 absl::StatusOr<ServedStates> ServedStatesOf(db::Transaction& tx,
-                                            const std::vector<ResourceName>& names, const ServedStates& earlier) {
+                                            const std::vector<ResourceName>& names,
+                                            const ServedStates& earlier) {
   ServedStates states;
   for (const ResourceName& name : names) {
     const Namespace* was = earlier.empty() ? nullptr : &earlier.at(name.key()).ns;
@@ -81,9 +82,8 @@ std::string AudienceOf(const Effect& effect, const ServedState& before, const Se
   if (!effect.target.branch.empty()) {
     return "clients picked by " + DescribeRules(before.branch.rules());
   }
-  return before.ns.is_public && !before.ns.is_override()
-             ? "all its clients, in every app"
-             : "all its clients";
+  return before.ns.is_public && !before.ns.is_override() ? "all its clients, in every app"
+                                                         : "all its clients";
 }
 
 // `source` is the effect's branch, if it has one.
@@ -210,8 +210,7 @@ class Recorder {
                      WritersOf(tx(), {diff.new_value_ids().begin(), diff.new_value_ids().end()}));
     for (const std::string& writer : writers) AddAuthor(writer);
     if (!has_branch && !action_.has_publish()) return absl::OkStatus();
-    ASSIGN_OR_RETURN(const std::vector<std::string> editors,
-                     EditorsOf(tx(), source.ns, changes));
+    ASSIGN_OR_RETURN(const std::vector<std::string> editors, EditorsOf(tx(), source.ns, changes));
     for (const std::string& editor : editors) AddAuthor(editor);
     return absl::OkStatus();
   }

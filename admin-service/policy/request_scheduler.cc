@@ -1,7 +1,5 @@
 #include "admin-service/policy/request_scheduler.h"
 
-#include "absl/time/clock.h"
-
 #include "admin-service/core/savepoint.h"
 #include "admin-service/policy/lifecycle.h"
 #include "common/base/runtime/log.h"

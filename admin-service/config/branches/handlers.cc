@@ -1,14 +1,11 @@
 #include "admin-service/config/branches/handlers.h"
 
-#include "absl/time/clock.h"
-
 #include "admin-service/config/branches/branch_store.h"
 #include "admin-service/config/branches/change_rules.h"
 #include "admin-service/config/branches/promote.h"
 #include "admin-service/config/branches/unnamed.h"
 #include "admin-service/config/releases/announce.h"
 #include "admin-service/core/conventions.h"
-#include "common/base/crypto.h"
 #include "common/base/error.h"
 #include "common/model/limits.h"
 

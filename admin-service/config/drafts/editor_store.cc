@@ -1,7 +1,6 @@
 #include "admin-service/config/drafts/editor_store.h"
 
 #include "admin-service/core/lookup.h"
-#include "common/base/macros.h"
 
 namespace serin::admin {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "admin-service/config/catalog/master_key.h"
 #include "admin-service/core/lookup.h"
-#include "common/changelog/release_reader.h"
+#include "common/base/macros.h"
 #include "common/secrets/encryption_keys.h"
 #include "common/secrets/key_file.h"
 

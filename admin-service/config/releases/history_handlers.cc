@@ -1,4 +1,3 @@
-#include "admin-service/config/catalog/records.h"
 #include "admin-service/config/releases/draft_or_release.h"
 #include "admin-service/config/releases/handlers.h"
 #include "admin-service/core/conventions.h"

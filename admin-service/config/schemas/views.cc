@@ -1,7 +1,6 @@
 #include "admin-service/config/schemas/views.h"
 
 #include <algorithm>
-#include <map>
 
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/schemas/instance.h"

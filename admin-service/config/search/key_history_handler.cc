@@ -1,6 +1,5 @@
 #include "admin-service/config/catalog/namespaces.h"
 #include "admin-service/config/drafts/hidden_values.h"
-#include "admin-service/config/drafts/value_store.h"
 #include "admin-service/config/search/handlers.h"
 #include "admin-service/core/conventions.h"
 #include "admin-service/core/paging.h"
