@@ -7,7 +7,7 @@
 #include "absl/time/clock.h"
 
 #include "admin-service/registry/report.h"
-#include "admin-service/registry/sweep.h"
+#include "admin-service/registry/service_store.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/runtime/log.h"

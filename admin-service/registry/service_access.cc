@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "admin-service/config/catalog/namespaces.h"
 #include "admin-service/identity/caller_rights.h"
 #include "admin-service/registry/quotas.h"
 #include "common/base/macros.h"
@@ -40,6 +41,11 @@ absl::StatusOr<std::string> PermittedApp(const Read& read, v1::Permission permis
   if (app.empty()) return "";
   ASSIGN_OR_RETURN(const AppRecord record, FindApp(read.tx(), place));
   return record.name.app.str();
+}
+
+absl::Status CheckSplitIsFree(db::Transaction& tx, const StoredService& stored) {
+  return CheckRolloutHasEnded(tx, "the traffic split of " + Describe(stored.name),
+                              stored.service.split().rollout());
 }
 
 }  // namespace serin::admin

@@ -5,8 +5,8 @@
 #include "admin-service/registry/service_store.h"
 #include "serin/v1/authorization.pb.h"
 
-// Permission checks for services. The portal cannot make them, since a service's name does not say
-// which app owns it.
+// Who may see or change a service. The portal cannot check that, since a service's name does not
+// say which app owns it.
 namespace serin::admin {
 
 // The service that `name` is or is in, if the caller has `permission` on its app.
@@ -21,5 +21,9 @@ absl::StatusOr<StoredService> CreateServiceAs(const Read& read, const LockedRegi
 // `service`. An empty `app` needs the permission on every app.
 absl::StatusOr<std::string> PermittedApp(const Read& read, v1::Permission permission,
                                          const std::string& app, const ResourceName& service);
+
+// ROLLOUT_IN_PROGRESS while the rollout that set the service's split has not ended. Until then
+// nobody else may change the split or delete the service, so that its undo is always right.
+absl::Status CheckSplitIsFree(db::Transaction& tx, const StoredService& stored);
 
 }  // namespace serin::admin

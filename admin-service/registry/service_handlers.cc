@@ -5,7 +5,6 @@
 #include "admin-service/registry/effects.h"
 #include "admin-service/registry/handlers.h"
 #include "admin-service/registry/service_access.h"
-#include "admin-service/registry/split_hold.h"
 #include "common/base/error.h"
 #include "common/model/registry/service.h"
 

@@ -7,6 +7,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 
 #include "admin-service/registry/locked_registry.h"
 #include "common/model/scope.h"
@@ -50,5 +51,9 @@ absl::StatusOr<StoredService> SaveService(const LockedRegistry& registry,
                                           const StoredService& stored);
 // Also removes the overlays that the service's instances have left.
 absl::Status RemoveService(const LockedRegistry& registry, const StoredService& stored);
+
+// Removes what instances have left behind for longer than `retention`: their overlays, and services
+// that only they had made. Also drops the log's deletions from before `old_revision`.
+absl::Status Sweep(const LockedRegistry& registry, absl::Duration retention, int64_t old_revision);
 
 }  // namespace serin::admin

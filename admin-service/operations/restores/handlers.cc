@@ -1,9 +1,7 @@
 #include "admin-service/operations/restores/handlers.h"
 
 #include "admin-service/operations/restores/detection.h"
-#include "admin-service/operations/restores/resolution.h"
 #include "admin-service/operations/restores/returned_entries.h"
-#include "admin-service/operations/restores/status.h"
 
 namespace serin::admin::restores {
 

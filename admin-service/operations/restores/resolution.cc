@@ -1,5 +1,3 @@
-#include "admin-service/operations/restores/resolution.h"
-
 #include <set>
 #include <tuple>
 
@@ -7,6 +5,7 @@
 #include "admin-service/config/releases/announce.h"
 #include "admin-service/core/conventions.h"
 #include "admin-service/core/lost_entries.h"
+#include "admin-service/operations/restores/handlers.h"
 #include "admin-service/operations/restores/keep_namespace.h"
 #include "admin-service/operations/restores/pause.h"
 #include "admin-service/secrets/access_key_store.h"

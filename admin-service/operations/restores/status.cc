@@ -1,5 +1,3 @@
-#include "admin-service/operations/restores/status.h"
-
 #include <algorithm>
 
 #include "admin-service/config/releases/lost_namespace.h"
@@ -7,6 +5,7 @@
 #include "admin-service/core/lost_entries.h"
 #include "admin-service/identity/caller_rights.h"
 #include "admin-service/operations/restores/difference_store.h"
+#include "admin-service/operations/restores/handlers.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/changelog/decode.h"

@@ -10,7 +10,6 @@
 #include "admin-service/rollout/engine/pinning.h"
 #include "admin-service/rollout/engine/tick.h"
 #include "admin-service/rollout/pipelines/pipeline_store.h"
-#include "admin-service/rollout/pipelines/prior_rules.h"
 #include "common/base/crypto.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"

@@ -6,7 +6,6 @@
 
 #include "admin-service/identity/caller_rights.h"
 #include "admin-service/rollout/engine/pinning.h"
-#include "admin-service/rollout/pipelines/prior_rules.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 

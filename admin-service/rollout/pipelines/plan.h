@@ -47,4 +47,9 @@ absl::StatusOr<Plan> ReadPlan(const v1::PipelineText& source, const StageRegistr
 // Asks each stage whether what it refers to is there for `user`, an app or a target.
 absl::Status CheckReferences(Read& read, const Plan& plan, const ResourceName& user);
 
+// For a branch that has rules when its rollout starts. Adds a first stage that waits for nothing
+// and whose undo clears the rules, so that a rollback clears them whichever other stages have
+// begun.
+void AdoptPriorRules(Plan& plan);
+
 }  // namespace serin::admin

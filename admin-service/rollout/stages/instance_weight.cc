@@ -4,7 +4,6 @@
 
 #include "admin-service/registry/instance_store.h"
 #include "admin-service/registry/service_access.h"
-#include "admin-service/registry/split_hold.h"
 #include "admin-service/rollout/stages/kinds.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
