@@ -1,6 +1,8 @@
 // Users, tokens, access keys and grants. Each is touched only when it has changed at its source, so
 // that what was revoked here stays revoked.
 
+#include <vector>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
@@ -9,7 +11,6 @@
 #include "admin-service/identity/token_store.h"
 #include "admin-service/operations/imports/import.h"
 #include "admin-service/operations/imports/import_store.h"
-#include "admin-service/operations/imports/keyless_apps.h"
 #include "admin-service/secrets/access_key_store.h"
 #include "common/base/crypto.h"
 #include "common/base/error.h"
@@ -20,6 +21,8 @@
 namespace serin::admin::imports {
 namespace {
 
+constexpr const char* kKeyless = "keyless";
+constexpr const char* kKeyed = "keyed";
 constexpr const char* kGone = "gone";
 
 enum class SourceChange : uint8_t { kNone, kNew, kChanged, kRemoved };
@@ -39,6 +42,76 @@ std::string DigestOf(absl::string_view text) {
 // NOT_FOUND only means that it was removed in Serin first.
 absl::Status UnlessNotFound(absl::Status status) {
   return absl::IsNotFound(status) ? absl::OkStatus() : std::move(status);
+}
+
+std::string AccessStateKey(const ResourceName& name) { return name.key() + " access"; }
+
+struct KeylessApp {
+  ResourceName name;
+  bool was_closed_by_name = false;
+};
+
+// The request's `open_apps` that no earlier import has dealt with.
+absl::StatusOr<std::vector<KeylessApp>> FindNewlyKeyless(Import& import) {
+  std::vector<KeylessApp> apps;
+  for (const std::string& text : import.request.open_apps()) {
+    ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(text, {NameKind::kAppEnvironment}));
+    ASSIGN_OR_RETURN(const std::optional<std::string> before,
+                     LoadState(import.tx(), AccessStateKey(name)));
+    if (before == kKeyless) continue;
+    ASSIGN_OR_RETURN(const AppAccessKeys app_keys, AppAccessKeys::Find(import.tx(), name));
+    ASSIGN_OR_RETURN(const Admission admission, app_keys.LoadAdmission(import.tx()));
+    apps.push_back({name, admission.openness().app_is_open == false});
+  }
+  return apps;
+}
+
+absl::Status OpenUnlessClosedHere(Import& import, const KeylessApp& app) {
+  ASSIGN_OR_RETURN(const AppAccessKeys app_keys, AppAccessKeys::Lock(import.write, app.name));
+  ASSIGN_OR_RETURN(const Admission admission, app_keys.LoadAdmission(import.tx()));
+  const Openness& openness = admission.openness();
+  if (app.was_closed_by_name || openness.has_enforced_key) {
+    import.Warn(app.name.target(), " needs no access key at the source, but ",
+                openness.has_enforced_key ? "has an enforced one here" : "was closed here",
+                ", so its clients without one will be refused");
+  } else if (!openness.is_open()) {
+    import.Note(ReportedChange::KIND_OPEN_APP, app.name,
+                "let in clients without an access key, as the source does");
+    RETURN_IF_ERROR(app_keys.SetOpen(import.write, /*open=*/true).status());
+  }
+  return SaveState(import.tx(), AccessStateKey(app.name), Scope::Of(app.name), kKeyless);
+}
+
+absl::Status ImportAccessKey(Import& import, const v1::ImportedAccessKey& key) {
+  constexpr size_t kIdDigits = 12;
+  ASSIGN_OR_RETURN(auto name, ResourceName::Parse(key.parent(), {NameKind::kAppEnvironment}));
+  if (key.secret().empty())
+    return Error(reasons::kInvalidField, "an access key of ", name.target(), " has no secret");
+  name.access_key = Id(DigestOf(name.key() + " " + key.secret()).substr(0, kIdDigits));
+  const std::string state =
+      key.deleted() ? kGone : absl::AsciiStrToLower(v1::AccessKey::Mode_Name(key.mode()));
+  ASSIGN_OR_RETURN(const SourceChange change, SourceChangeOf(import.tx(), name.key(), state));
+  if (change == SourceChange::kNone) return absl::OkStatus();
+
+  ASSIGN_OR_RETURN(const AppAccessKeys app_keys, AppAccessKeys::Lock(import.write, name));
+  v1::AccessKey fields;
+  fields.set_mode(key.mode());
+  fields.set_description("Imported");
+  if (change == SourceChange::kRemoved) {
+    import.Note(ReportedChange::KIND_ACCESS_KEY, name, "delete");
+    RETURN_IF_ERROR(UnlessNotFound(app_keys.Remove(import.write, name.access_key)));
+  } else if (change == SourceChange::kNew) {
+    import.Note(ReportedChange::KIND_ACCESS_KEY, name, "create");
+    RETURN_IF_ERROR(app_keys.Add(import.write, name.access_key, key.secret(), fields).status());
+  } else {
+    import.Note(ReportedChange::KIND_ACCESS_KEY, name, "change its mode");
+    RETURN_IF_ERROR(UnlessNotFound(app_keys.Save(import.write, name.access_key, fields).status()));
+  }
+  if (!key.deleted() && key.mode() == v1::AccessKey::MODE_ENFORCE) {
+    const ResourceName app = name.AppEnvironment();
+    RETURN_IF_ERROR(SaveState(import.tx(), AccessStateKey(app), Scope::Of(app), kKeyed));
+  }
+  return SaveState(import.tx(), name.key(), Scope::Of(name), state);
 }
 
 }  // namespace
@@ -103,34 +176,14 @@ absl::Status ImportResource(Import& import, const v1::ImportedToken& token) {
   return SaveState(import.tx(), name.key(), {}, state);
 }
 
-absl::Status ImportResource(Import& import, const v1::ImportedAccessKey& key) {
-  constexpr size_t kIdDigits = 12;
-  ASSIGN_OR_RETURN(auto name, ResourceName::Parse(key.parent(), {NameKind::kAppEnvironment}));
-  if (key.secret().empty())
-    return Error(reasons::kInvalidField, "an access key of ", name.target(), " has no secret");
-  name.access_key = Id(DigestOf(name.key() + " " + key.secret()).substr(0, kIdDigits));
-  const std::string state =
-      key.deleted() ? kGone : absl::AsciiStrToLower(v1::AccessKey::Mode_Name(key.mode()));
-  ASSIGN_OR_RETURN(const SourceChange change, SourceChangeOf(import.tx(), name.key(), state));
-  if (change == SourceChange::kNone) return absl::OkStatus();
-
-  ASSIGN_OR_RETURN(const AppAccessKeys app_keys, AppAccessKeys::Lock(import.write, name));
-  v1::AccessKey fields;
-  fields.set_mode(key.mode());
-  fields.set_description("Imported");
-  if (change == SourceChange::kRemoved) {
-    import.Note(ReportedChange::KIND_ACCESS_KEY, name, "delete");
-    RETURN_IF_ERROR(UnlessNotFound(app_keys.Remove(import.write, name.access_key)));
-  } else if (change == SourceChange::kNew) {
-    import.Note(ReportedChange::KIND_ACCESS_KEY, name, "create");
-    RETURN_IF_ERROR(app_keys.Add(import.write, name.access_key, key.secret(), fields).status());
-  } else {
-    import.Note(ReportedChange::KIND_ACCESS_KEY, name, "change its mode");
-    RETURN_IF_ERROR(UnlessNotFound(app_keys.Save(import.write, name.access_key, fields).status()));
+absl::Status ImportAccessKeys(Import& import) {
+  // First, since importing the loss of a key also closes the app by its own setting.
+  ASSIGN_OR_RETURN(const std::vector<KeylessApp> keyless, FindNewlyKeyless(import));
+  for (const v1::ImportedAccessKey& key : import.request.access_keys()) {
+    RETURN_IF_ERROR(ImportAccessKey(import, key));
   }
-  if (!key.deleted() && key.mode() == v1::AccessKey::MODE_ENFORCE)
-    RETURN_IF_ERROR(NoteKeyIsEnforced(import, name.AppEnvironment()));
-  return SaveState(import.tx(), name.key(), Scope::Of(name), state);
+  for (const KeylessApp& app : keyless) RETURN_IF_ERROR(OpenUnlessClosedHere(import, app));
+  return absl::OkStatus();
 }
 
 absl::Status ImportResource(Import& import, const v1::ImportedGrant& grant) {

@@ -2,7 +2,6 @@
 
 #include "admin-service/identity/user_store.h"
 #include "admin-service/operations/imports/import.h"
-#include "admin-service/operations/imports/keyless_apps.h"
 
 namespace serin::admin::imports {
 namespace {
@@ -26,9 +25,7 @@ absl::StatusOr<v1::ImportDataResponse> ImportData(Write& write,
   RETURN_IF_ERROR(ImportAll(import, request.apps()));
   RETURN_IF_ERROR(ImportAll(import, request.definitions()));
   RETURN_IF_ERROR(ImportAll(import, request.clusters()));
-  ASSIGN_OR_RETURN(const std::vector<KeylessApp> keyless, FindNewlyKeyless(import));
-  RETURN_IF_ERROR(ImportAll(import, request.access_keys()));
-  for (const KeylessApp& app : keyless) RETURN_IF_ERROR(OpenUnlessClosedHere(import, app));
+  RETURN_IF_ERROR(ImportAccessKeys(import));
   RETURN_IF_ERROR(ImportAll(import, request.namespaces()));
   RETURN_IF_ERROR(ImportAll(import, request.grants()));
   if (has_people) RETURN_IF_ERROR(CheckAnAdministratorRemains(write));

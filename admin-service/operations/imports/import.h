@@ -39,14 +39,17 @@ struct Import {
   v1::ImportDataResponse response;
 };
 
-// Creates or updates one resource from the source. Each list in the request has an overload.
+// Creates or updates one resource from the source.
 absl::Status ImportResource(Import& import, const v1::User& user);
 absl::Status ImportResource(Import& import, const v1::ImportedToken& token);
 absl::Status ImportResource(Import& import, const v1::App& app);
 absl::Status ImportResource(Import& import, const v1::NamespaceDefinition& definition);
 absl::Status ImportResource(Import& import, const v1::Cluster& cluster);
-absl::Status ImportResource(Import& import, const v1::ImportedAccessKey& key);
 absl::Status ImportResource(Import& import, const v1::ImportedNamespace& given);
 absl::Status ImportResource(Import& import, const v1::ImportedGrant& grant);
+
+// Also opens the apps that the source serves without an access key. An app is opened at most once
+// each time it becomes keyless at the source, and never if its own setting in Serin closes it.
+absl::Status ImportAccessKeys(Import& import);
 
 }  // namespace serin::admin::imports
