@@ -72,7 +72,7 @@ absl::StatusOr<v1::Rollout> SaveAndWake(Write& write, const RolloutRecord& recor
   return Show(write, record);
 }
 
-std::string UserOf(const Read& read) { return ResourceName{.user = Id(read.actor().user)}.str(); }
+std::string UserOf(const Read& read) { return UserNamed(read.actor().user); }
 
 absl::Status ChoosePipeline(Read& read, const v1::StartRolloutRequest& request,
                             StartOptions& options) {

@@ -4,15 +4,18 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
+
 #include "admin-service/config/branches/branch_store.h"
 #include "admin-service/config/catalog/records.h"
+#include "admin-service/config/releases/announce.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/core/paging.h"
 #include "admin-service/core/workers.h"
-#include "admin-service/rollout/engine/hold.h"
 #include "admin-service/rollout/engine/keyless_clients.h"
 #include "admin-service/rollout/engine/webhook_events.h"
 #include "common/base/error.h"
+#include "common/base/macros.h"
 
 namespace serin::admin {
 namespace {
@@ -68,7 +71,47 @@ absl::Status RefuseIfAny(const db::Rows& rows) {
   return RolloutInProgress(record.run.target.target(), record.run.name.str());
 }
 
+// If not, the hold affects no client, and the next change of rules announces it.
+absl::StatusOr<bool> HoldNarrowsRules(db::Transaction& tx, const PipelineRun& run) {
+  if (run.target.branch.empty()) return false;
+  const absl::StatusOr<Namespace> branch = FindNamespace(tx, run.target);
+  if (absl::IsNotFound(branch.status())) return false;
+  RETURN_IF_ERROR(branch.status());
+  if (branch->rollout != run.name.str() || branch->ended || !branch->workload.empty()) return false;
+  ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(tx, *branch));
+  return !shown.rules().empty();
+}
+
+// A rollout's hold on its branch keeps other writers out. Config replicas are told of it, since it
+// narrows whom the branch's rules pick. `branch` is locked.
+absl::Status BeginHold(Write& write, const Namespace& branch, const PipelineRun& run) {
+  RETURN_IF_ERROR(HoldBranch(write, branch, run.name));
+  ASSIGN_OR_RETURN(const bool narrows, HoldNarrowsRules(write.tx(), run));
+  return narrows ? Announce(write, branch).status() : absl::OkStatus();
+}
+
+// Does nothing if the rollout holds no branch.
+absl::Status EndHold(db::Transaction& tx, const RolloutRecord& record) {
+  const PipelineRun& run = record.run;
+  ASSIGN_OR_RETURN(const bool narrows, HoldNarrowsRules(tx, run));
+  if (!narrows) return EndBranchHold(tx, run.name);
+
+  Write write(tx, StarterOf(record), "rollout.ended", run.target.str());
+  write.set_clearance({Clearance::Kind::kUnderWay});
+  ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, run.target));
+  RETURN_IF_ERROR(EndBranchHold(tx, run.name));
+  write.Affects({Effect::Kind::kWidening, branch.name, "apply its rules to every client"});
+  RETURN_IF_ERROR(Announce(write, branch).status());
+  return write.Finish(absl::StrCat(R"({"rollout":")", run.name.str(), R"("})")).status();
+}
+
 }  // namespace
+
+Actor StarterOf(const RolloutRecord& record) {
+  Actor starter = ActorOf(record.state.stored().starter());
+  starter.rollout = record.run.name.str();
+  return starter;
+}
 
 absl::StatusOr<RolloutRecord> FindRollout(db::Transaction& tx, const ResourceName& name) {
   return SelectRollout(tx, name, "");
@@ -112,9 +155,8 @@ absl::StatusOr<ResourceName> NameNextRollout(Write& write, const ResourceName& t
       .app = app.name.app, .env = env.name.env, .rollout = last.at(0).Int("max") + 1};
 }
 
-absl::StatusOr<int64_t> InsertRollout(Write& write, const PipelineRun& run,
-                                      const v1::PipelineText& source, const RolloutState& state,
-                                      bool app_has_keys) {
+absl::Status InsertRollout(Write& write, const PipelineRun& run, const v1::PipelineText& source,
+                           const RolloutState& state, bool app_has_keys) {
   constexpr absl::string_view kSql = R"sql(
     WITH added AS (
       INSERT INTO rollouts (app_id, environment_id, number, scope_key, branch_key, unnamed_branch,
@@ -137,8 +179,7 @@ absl::StatusOr<int64_t> InsertRollout(Write& write, const PipelineRun& run,
                             run.target.Namespace().key(), run.target.branch.key(), unnamed,
                             db::Bytes{source.SerializeAsString()},
                             db::Bytes{state.stored().SerializeAsString()}, app_has_keys}));
-  RETURN_IF_ERROR(InsertEvents(write.tx(), row.Int("rollout_id"), state));
-  return row.Int("rollout_id");
+  return InsertEvents(write.tx(), row.Int("rollout_id"), state);
 }
 
 absl::StatusOr<bool> AppHasGainedKeys(db::Transaction& tx, const RolloutRecord& record) {
@@ -160,7 +201,7 @@ absl::Status SaveRollout(db::Transaction& tx, const RolloutRecord& record) {
       tx.Execute(kSql, {record.id, db::Bytes{state.stored().SerializeAsString()}, state.ended()}));
   RETURN_IF_ERROR(InsertEvents(tx, record.id, state));
   if (!state.ended()) return absl::OkStatus();
-  RETURN_IF_ERROR(EndHold(tx, record.run, ActorOf(state.stored().starter())));
+  RETURN_IF_ERROR(EndHold(tx, record));
   return tx.Execute("DELETE FROM rollout_leases WHERE rollout_id = $1", {record.id});
 }
 

@@ -19,6 +19,9 @@ struct RolloutRecord {
   RolloutState state;
 };
 
+// The user who started the rollout, as the rollout acts for them.
+Actor StarterOf(const RolloutRecord& record);
+
 // A rollout's row is the lock for all that is about it. Take it before a namespace's.
 absl::StatusOr<RolloutRecord> FindRollout(db::Transaction& tx, const ResourceName& name);
 absl::StatusOr<RolloutRecord> LockRollout(db::Transaction& tx, const ResourceName& name);
@@ -29,9 +32,8 @@ absl::StatusOr<v1::PipelineText> LoadSource(db::Transaction& tx, int64_t id);
 // The name for a new rollout on `target`, or ROLLOUT_IN_PROGRESS. Call LockAppNumbering first.
 absl::StatusOr<ResourceName> NameNextRollout(Write& write, const ResourceName& target);
 // Stores a rollout that has just begun, holds its branch, and offers it to the replicas.
-absl::StatusOr<int64_t> InsertRollout(Write& write, const PipelineRun& run,
-                                      const v1::PipelineText& source, const RolloutState& state,
-                                      bool app_has_keys);
+absl::Status InsertRollout(Write& write, const PipelineRun& run, const v1::PipelineText& source,
+                           const RolloutState& state, bool app_has_keys);
 // Whether the rollout's app had no access key at the start and has one now, while the rollout still
 // holds its branch.
 absl::StatusOr<bool> AppHasGainedKeys(db::Transaction& tx, const RolloutRecord& record);

@@ -44,7 +44,7 @@ internal::v1::StoredRollout NewRollout(const Actor& starter, const StartOptions&
   for (const auto& [name, value] : options.parameters) stored.add_given_parameters(name);
   *stored.mutable_starter() = IdentityOf(starter);
   *stored.mutable_rollout() = options.origin;
-  stored.mutable_rollout()->set_starter(ResourceName{.user = Id(starter.user)}.str());
+  stored.mutable_rollout()->set_starter(UserNamed(starter.user));
   return stored;
 }
 
@@ -102,7 +102,7 @@ absl::StatusOr<v1::Rollout> CreateRollout(Write& write, const StageRegistry& reg
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(write.tx()));
   RolloutState state(std::move(stored), now);
   state.Begin(plan);
-  RETURN_IF_ERROR(InsertRollout(write, run, options.source, state, has_keys).status());
+  RETURN_IF_ERROR(InsertRollout(write, run, options.source, state, has_keys));
   write.SetAuditResource(run.name);
   write.Affects(EffectOf(options, run.target, std::move(pinned)));
   v1::Rollout rollout = state.rollout();

@@ -12,12 +12,6 @@
 namespace serin::admin {
 namespace {
 
-Actor StarterOf(const RolloutRecord& record) {
-  Actor starter = ActorOf(record.state.stored().starter());
-  starter.rollout = record.run.name.str();
-  return starter;
-}
-
 class Context final : public StageContext {
  public:
   Context(db::Transaction& tx, RolloutRecord& record, const TickId& tick,

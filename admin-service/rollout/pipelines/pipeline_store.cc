@@ -16,7 +16,7 @@ v1::Pipeline PipelineIn(const AppRecord& app, const db::Row& row) {
   pipeline.set_name(ResourceName{.app = app.name.app, .pipeline = Id(row.Text("name"))}.str());
   pipeline.set_version(row.Int("version"));
   pipeline.set_description(row.Text("description"));
-  pipeline.set_author(ResourceName{.user = Id(row.Text("author"))}.str());
+  pipeline.set_author(UserNamed(row.Text("author")));
   *pipeline.mutable_create_time() = ToTimestamp(row.Time("create_time"));
   pipeline.set_etag(row.Text("etag"));
   return pipeline;
