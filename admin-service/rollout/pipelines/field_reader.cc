@@ -38,6 +38,10 @@ void FieldReader::Refuse(absl::string_view why) {
   if (mistake_.empty()) mistake_ = std::string(why);
 }
 
+void FieldReader::Check(const absl::Status& status) {
+  if (!status.ok()) Refuse(status.message());
+}
+
 absl::Status FieldReader::Finish() const {
   // A misspelled field explains more than the complaint that the right one is missing.
   for (const auto& [name, value] : mapping_.members) {

@@ -52,6 +52,8 @@ class FieldReader {
 
   // Notes a mistake, such as "percent must be above 0".
   void Refuse(absl::string_view why);
+  // Notes the message of `status` as a mistake, unless it is OK.
+  void Check(const absl::Status& status);
   absl::Status Finish() const;
   size_t bytes_read() const { return bytes_read_; }
 

@@ -75,6 +75,13 @@ class StageContext {
 
   // The stage's own state, kept from tick to tick and for the undo.
   virtual std::string& memory() = 0;
+  // For a stage that keeps a Protobuf message there.
+  template <typename Message>
+  absl::StatusOr<Message> ParseMemory() {
+    Message message;
+    if (!message.ParseFromString(memory())) return absl::DataLossError("damaged state");
+    return message;
+  }
   // Null until somebody has judged the stage.
   virtual const v1::Rollout::Judgment* judgment() const = 0;
   // Identical for every try of this stage on any replica, and used for nothing else.

@@ -19,7 +19,7 @@ CanaryStage::CanaryStage(FieldReader& fields) {
   const std::string text = fields.Text("workload");
   if (text.empty()) return;
   const absl::StatusOr<Id> id = Id::Parse(IdKind::kWorkload, text);
-  if (!id.ok()) fields.Refuse(id.status().message());
+  fields.Check(id.status());
   workload_ = id.value_or(Id());
 }
 
@@ -67,8 +67,7 @@ std::string CanaryStage::Outcome(const workloads::DesiredState& desired) const {
 }
 
 absl::StatusOr<Progress> CanaryStage::Tick(StageContext& context) const {
-  Memory memory;
-  if (!memory.ParseFromString(context.memory())) return absl::DataLossError("damaged state");
+  ASSIGN_OR_RETURN(Memory memory, context.ParseMemory<Memory>());
   if (memory.workload().empty()) {
     ASSIGN_OR_RETURN(const ResourceName name, WorkloadIn(context.read().tx(), context.run()));
     ASSIGN_OR_RETURN(Record record, workloads::LockWorkload(context.write(), name));
@@ -108,8 +107,7 @@ absl::StatusOr<bool> CanaryStage::BeginUndo(StageContext& context, const Memory&
 }
 
 absl::StatusOr<Progress> CanaryStage::Undo(StageContext& context) const {
-  Memory memory;
-  if (!memory.ParseFromString(context.memory())) return absl::DataLossError("damaged state");
+  ASSIGN_OR_RETURN(Memory memory, context.ParseMemory<Memory>());
   if (memory.workload().empty()) return Progress::Done("it had changed nothing");
   ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(memory.workload()));
   absl::StatusOr<Record> record = memory.undo_has_begun()

@@ -12,10 +12,8 @@ class CanaryWeightStage final : public CanaryStage {
     fields.Require("weight");
     request_.set_weight(fields.Count("weight", 0));
     if (fields.Has("header")) request_.set_header(fields.Text("header"));
-    for (const absl::Status& status : {workloads::CheckWeight(request_.weight()),
-                                       workloads::ParseHeaderMatch(request_.header()).status()}) {
-      if (!status.ok()) fields.Refuse(status.message());
-    }
+    fields.Check(workloads::CheckWeight(request_.weight()));
+    fields.Check(workloads::ParseHeaderMatch(request_.header()).status());
   }
 
  private:

@@ -20,10 +20,9 @@ class DeployCanaryStage final : public CanaryStage {
     request_.set_header(fields.Text("header"));
     const auto file = workloads::FileIn(pods);
     file_ = file.value_or(std::nullopt);
-    for (const absl::Status& status : {file.status(), workloads::CheckWeight(request_.weight()),
-                                       workloads::ParseHeaderMatch(request_.header()).status()}) {
-      if (!status.ok()) fields.Refuse(status.message());
-    }
+    fields.Check(file.status());
+    fields.Check(workloads::CheckWeight(request_.weight()));
+    fields.Check(workloads::ParseHeaderMatch(request_.header()).status());
   }
 
   absl::Status CheckStart(Read& read, const PipelineRun& run) const override {

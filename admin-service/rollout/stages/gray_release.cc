@@ -28,9 +28,7 @@ class GrayReleaseStage final : public Stage {
         !fields.HasAny("ips")) {
       fields.Refuse("it needs a percent, or clientIds, labels or ips");
     }
-    if (const auto compiled = Rules::Compile(rules_, /*salt=*/""); !compiled.ok()) {
-      fields.Refuse(compiled.status().message());
-    }
+    fields.Check(Rules::Compile(rules_, /*salt=*/"").status());
   }
 
   BranchUse branch_use() const override { return BranchUse::kChangesIt; }

@@ -43,7 +43,7 @@ class HealthGateStage final : public Stage {
     for (const std::string& gate : fields.Texts("gates")) {
       const absl::StatusOr<Id> id = Id::Parse(IdKind::kGate, gate);
       if (id.ok()) criteria_.gates.insert(id->key());
-      if (!id.ok()) fields.Refuse(id.status().message());
+      fields.Check(id.status());
     }
     if (criteria_.gates.size() > limits::kGatesPerStage) {
       fields.Refuse(absl::StrCat("a stage can have ", limits::kGatesPerStage, " gates at most"));
@@ -84,8 +84,7 @@ class HealthGateStage final : public Stage {
   }
 
   absl::StatusOr<Progress> Tick(StageContext& context) const override {
-    HealthGateMemory memory;
-    if (!memory.ParseFromString(context.memory())) return absl::DataLossError("damaged state");
+    ASSIGN_OR_RETURN(HealthGateMemory memory, context.ParseMemory<HealthGateMemory>());
     const HealthGateMemory before = memory;
     ASSIGN_OR_RETURN(const Evaluation evaluation, context.run().target.branch.empty()
                                                       ? EvaluateWithoutBranch(context, memory)

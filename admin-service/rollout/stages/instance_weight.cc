@@ -30,9 +30,8 @@ class InstanceWeightStage final : public Stage {
       split_.set_value(std::string(absl::StripAsciiWhitespace(label[1])));
     }
     split_.set_percent(fields.Number("percent", 0, 0, 100));
-    for (const absl::Status& status : {service.status(), registry::CheckSplit(split_)}) {
-      if (!status.ok()) fields.Refuse(status.message());
-    }
+    fields.Check(service.status());
+    fields.Check(registry::CheckSplit(split_));
   }
 
   absl::Status CheckStart(Read& read, const PipelineRun& run) const override {
@@ -72,8 +71,7 @@ class InstanceWeightStage final : public Stage {
   bool can_undo() const override { return true; }
   absl::StatusOr<Progress> Undo(StageContext& context) const override {
     if (context.memory().empty()) return Progress::Done("no traffic had been shifted");
-    v1::Service before;
-    if (!before.ParseFromString(context.memory())) return absl::DataLossError("damaged state");
+    ASSIGN_OR_RETURN(const v1::Service before, context.ParseMemory<v1::Service>());
     const ResourceName name = ServiceIn(context.run());
     ASSIGN_OR_RETURN(const auto registry, LockedRegistry::Lock(context.write(), name));
     ASSIGN_OR_RETURN(StoredService stored, FindService(context.read().tx(), name));
