@@ -145,9 +145,8 @@ absl::Status PromoteBranch(Write& write, const Publisher& publisher, const Desir
     RETURN_IF_ERROR(RequirePermission(write, v1::PERMISSION_RELEASE, held->name));
   }
   ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, held->name));
-  const std::string usual_message =
-      absl::StrCat(canary.undoes() == 0 ? "Ratified with " : "Brought back with ",
-                   desired.DeploymentName(canary.version().iteration()));
+  const std::string usual_message = absl::StrCat(
+      canary.undoes() == 0 ? "Ratified with " : "Brought back with ", desired.CanaryName());
   ASSIGN_OR_RETURN(
       const v1::ReleaseOutcome outcome,
       Promote(write, publisher, branch, canary.message().empty() ? usual_message : canary.message(),

@@ -39,12 +39,10 @@ absl::StatusOr<std::string> CanaryStage::DescribeBasis(Read& read, const Pipelin
   ASSIGN_OR_RETURN(const ResourceName name, WorkloadIn(read.tx(), run));
   ASSIGN_OR_RETURN(const Record record, workloads::FindWorkload(read.tx(), name));
   const workloads::DesiredState& desired = record.desired;
-  std::string basis =
-      absl::StrCat("Workload ", desired.id(), " is at generation ", desired.spec.generation(),
-                   ", and runs ", desired.DeploymentName(desired.stable().iteration()));
+  std::string basis = absl::StrCat("Workload ", desired.id(), " is at generation ",
+                                   desired.spec.generation(), ", and runs ", desired.StableName());
   if (desired.spec.has_canary()) {
-    absl::StrAppend(&basis, " with the canary ",
-                    desired.DeploymentName(desired.canary().iteration()));
+    absl::StrAppend(&basis, " with the canary ", desired.CanaryName());
   }
   return basis;
 }
@@ -62,8 +60,8 @@ bool CanaryStage::IsStillWanted(const workloads::DesiredState& desired,
 }
 
 std::string CanaryStage::Outcome(const workloads::DesiredState& desired) const {
-  return absl::StrCat(desired.DeploymentName(desired.canary().iteration()), " has ",
-                      desired.spec.canary().weight(), "% of the traffic");
+  return absl::StrCat(desired.CanaryName(), " has ", desired.spec.canary().weight(),
+                      "% of the traffic");
 }
 
 absl::StatusOr<Progress> CanaryStage::Tick(StageContext& context) const {
@@ -126,7 +124,7 @@ absl::StatusOr<Progress> CanaryStage::Undo(StageContext& context) const {
   if (record->status.settled()) {
     return Progress::Done(desired.spec.has_canary()
                               ? CanaryStage::Outcome(desired)
-                              : desired.DeploymentName(desired.stable().iteration()) +
+                              : desired.StableName() +
                                     " has all the traffic, and no other version is left");
   }
   // Retry, and not Waiting, so that this holds up no other stage's undo.

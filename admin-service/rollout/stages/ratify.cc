@@ -47,7 +47,7 @@ class RatifyStage final : public CanaryStage {
   }
 
   std::string Outcome(const workloads::DesiredState& desired) const override {
-    return desired.DeploymentName(desired.stable().iteration()) + " is the stable version";
+    return desired.StableName() + " is the stable version";
   }
 
   absl::StatusOr<bool> BeginUndo(StageContext& context, const Memory& memory,

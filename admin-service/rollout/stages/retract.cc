@@ -25,7 +25,7 @@ class RetractStage final : public CanaryStage {
   }
 
   std::string Outcome(const workloads::DesiredState& desired) const override {
-    return desired.DeploymentName(desired.stable().iteration()) + " has all the traffic";
+    return desired.StableName() + " has all the traffic";
   }
 };
 

@@ -5,14 +5,11 @@
 #include "common/base/error.h"
 
 namespace serin::admin::kube {
-namespace {
 
 const Json& Null() {
   static const Json* const kNull = new Json();
   return *kNull;
 }
-
-}  // namespace
 
 const Json& At(const Json& object, absl::string_view path) {
   const Json* here = &object;

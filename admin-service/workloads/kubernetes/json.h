@@ -15,6 +15,9 @@ namespace serin::admin::kube {
 using Json = nlohmann::json;
 using Labels = std::map<std::string, std::string>;
 
+// For a function that returns a reference, when it finds nothing.
+const Json& Null();
+
 // Each gives null, an empty value or 0 if `path` has no value of its type.
 const Json& At(const Json& object, absl::string_view path);
 std::string TextAt(const Json& object, absl::string_view path);

@@ -91,8 +91,7 @@ std::vector<std::string> DriftIn(const ObservedState& observed, const WorkloadSt
   }
   if (const Json* stray = observed.StrayAutoscaler(desired.stable())) {
     drift.push_back(absl::StrCat("HorizontalPodAutoscaler ", kube::NameOf(*stray),
-                                 " does not point at ",
-                                 desired.DeploymentName(desired.stable().iteration())));
+                                 " does not point at ", desired.StableName()));
   }
   return drift;
 }

@@ -12,9 +12,8 @@ using kube::Kind;
 
 template <typename Key>
 const Json& FoundOrNull(const std::map<Key, Json>& objects, const Key& key) {
-  static const Json* const kNull = new Json();
   const auto found = objects.find(key);
-  return found == objects.end() ? *kNull : found->second;
+  return found == objects.end() ? kube::Null() : found->second;
 }
 
 absl::Status ObserveDeployments(kube::Api& api, const DesiredState& desired,

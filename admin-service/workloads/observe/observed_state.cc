@@ -26,7 +26,7 @@ ObservedState::ObservedState(const DesiredState& desired, const ObservedObjects&
 
 const Json& ObservedState::DeploymentOf(const Version& version) const {
   const Json& deployment = objects_.DeploymentAt(version.iteration());
-  return IsOwn(deployment, desired_) ? deployment : objects_.DeploymentAt(-1);
+  return IsOwn(deployment, desired_) ? deployment : kube::Null();
 }
 
 bool ObservedState::IsNameTaken(const Version& version) const {

@@ -204,7 +204,7 @@ class Planner {
   // Rewriting its template would restart pods that have traffic, and fight whatever has changed it.
   MaybeAction RefuseAlteredCanary() const {
     if (!status_.canary().altered()) return std::nullopt;
-    return Wait(absl::StrCat("the pod template of ", desired_.DeploymentName(canary_.iteration()),
+    return Wait(absl::StrCat("the pod template of ", desired_.CanaryName(),
                              " has been changed, so it is not the canary that was started; undo "
                              "that change, or retract it"),
                 Workload::TROUBLE_REFUSED);

@@ -45,6 +45,8 @@ struct DesiredState {
   // Whether Istio would resolve `host_name` to the workload's Service.
   bool IsService(absl::string_view host_name) const;
   std::string DeploymentName(int64_t iteration) const;
+  std::string StableName() const { return DeploymentName(stable().iteration()); }
+  std::string CanaryName() const { return DeploymentName(canary().iteration()); }
   kube::Labels PodLabels() const;
   kube::Labels PodLabels(int64_t iteration) const;
   std::vector<Route> routes() const;

@@ -164,7 +164,7 @@ absl::Status CheckStableRuns(const DesiredState& desired, const WorkloadStatus& 
     why = absl::StrCat("its release has not finished", status.message().empty() ? "" : ": ",
                        status.message());
   } else if (seen == status.versions().end() || seen->second.ready_replicas() == 0) {
-    why = "no pod of " + desired.DeploymentName(desired.stable().iteration()) + " is ready";
+    why = "no pod of " + desired.StableName() + " is ready";
   } else {
     return absl::OkStatus();
   }
@@ -201,8 +201,7 @@ absl::Status CheckNoCanaryOrDeletion(const DesiredState& desired, absl::string_v
   }
   if (!desired.spec.has_canary()) return absl::OkStatus();
   return Error(reasons::kCanaryInProgress, what, " needs no canary in progress, but ",
-               Describe(desired.name), " has ",
-               desired.DeploymentName(desired.canary().iteration()),
+               Describe(desired.name), " has ", desired.CanaryName(),
                desired.state() == Workload::STATE_CANARY ? "; ratify or retract it first"
                                                          : ", which is ending; wait for that");
 }
