@@ -123,16 +123,6 @@ absl::StatusOr<v1::ListAuditEventsResponse> ListAuditEvents(
   return page;
 }
 
-absl::StatusOr<Content> ValuesOfEvent(db::Transaction& tx, int64_t id, absl::string_view column) {
-  ASSIGN_OR_RETURN(
-      const db::Rows rows,
-      tx.Query(absl::StrCat("SELECT unnest(", column, ") AS id FROM audit_events WHERE id = $1"),
-               {id}));
-  std::vector<int64_t> ids;
-  for (const db::Row& row : rows) ids.push_back(row.Int("id"));
-  return changelog::ReadValues(tx, ids);
-}
-
 absl::StatusOr<google::protobuf::Empty> RecordRefusal(
     InternalWrite& write, const internal::v1::RecordRefusalRequest& request) {
   RETURN_IF_ERROR(AuditRefusal(write.tx(), request));
@@ -143,19 +133,19 @@ absl::StatusOr<google::protobuf::Empty> RecordRefusal(
 
 absl::StatusOr<v1::AuditEvent> GetAuditEvent(Read& read, const v1::GetAuditEventRequest& request) {
   db::Transaction& tx = read.tx();
-  const std::string sql = absl::StrCat("SELECT * FROM (", kSelectEvents,
-                                       "WHERE id = $1) event, LATERAL"
-                                       " (SELECT request FROM audit_events WHERE id = $1) more");
+  const std::string sql = absl::StrCat("SELECT * FROM (", kSelectEvents, R"sql(WHERE id = $1) event,
+    LATERAL (SELECT request, old_value_ids, new_value_ids FROM audit_events WHERE id = $1) more)sql");
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {request.id()}));
   if (rows.empty() || !MaySee(rights, rows.front())) {
     return Error(reasons::kNotFound, "audit event ", request.id(),
                  " not found among those of what you own");
   }
-  v1::AuditEvent event = EventIn(rows.front());
-  event.set_request(rows.front().Text("request"));
-  ASSIGN_OR_RETURN(const Content before, ValuesOfEvent(tx, request.id(), "old_value_ids"));
-  ASSIGN_OR_RETURN(const Content after, ValuesOfEvent(tx, request.id(), "new_value_ids"));
+  const db::Row& row = rows.front();
+  v1::AuditEvent event = EventIn(row);
+  event.set_request(row.Text("request"));
+  ASSIGN_OR_RETURN(const Content before, changelog::ReadValues(tx, row.Ints("old_value_ids")));
+  ASSIGN_OR_RETURN(const Content after, changelog::ReadValues(tx, row.Ints("new_value_ids")));
   for (const Change& change : Compare(RefsTo(before), RefsTo(after))) {
     v1::DiffResponse::Change& shown = *event.add_changes() = Redacted(change);
     if (shown.has_old_value()) {
