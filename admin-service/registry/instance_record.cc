@@ -10,7 +10,6 @@
 #include "common/base/macros.h"
 #include "common/model/registry/bytes.h"
 #include "common/model/registry/instance.h"
-#include "common/model/registry/names.h"
 
 namespace serin::admin {
 

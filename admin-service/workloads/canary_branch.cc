@@ -1,7 +1,6 @@
 #include "admin-service/workloads/canary_branch.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "admin-service/config/branches/branch_store.h"
 #include "admin-service/config/branches/change_rules.h"

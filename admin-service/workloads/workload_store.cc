@@ -1,14 +1,13 @@
 #include "admin-service/workloads/workload_store.h"
 
-#include <utility>
-
 #include "admin-service/config/catalog/namespaces.h"
 #include "admin-service/config/catalog/records.h"
-#include "admin-service/core/lookup.h"
+#include "admin-service/core/conventions.h"
 #include "admin-service/core/paging.h"
 #include "admin-service/core/workers.h"
 #include "admin-service/workloads/observe/status.h"
 #include "common/base/error.h"
+#include "common/base/macros.h"
 #include "common/base/quote.h"
 #include "common/model/limits.h"
 

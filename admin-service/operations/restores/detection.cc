@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "absl/time/clock.h"
-
 #include "admin-service/core/lost_entries.h"
-#include "admin-service/operations/restores/difference_store.h"
 #include "admin-service/operations/restores/pause.h"
 #include "admin-service/operations/restores/returned_entries.h"
 #include "common/base/error.h"

@@ -5,7 +5,6 @@
 #include "absl/strings/match.h"
 
 #include "admin-service/fleet/rejection_reasons.h"
-#include "admin-service/workloads/spec/objects.h"
 #include "common/base/quote.h"
 
 namespace serin::admin::workloads {
