@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "admin-service/config/catalog/namespaces.h"
+#include "admin-service/core/conventions.h"
 #include "admin-service/identity/caller_rights.h"
 #include "admin-service/registry/quotas.h"
 #include "common/base/macros.h"

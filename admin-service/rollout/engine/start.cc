@@ -11,6 +11,7 @@
 #include "admin-service/rollout/engine/tick.h"
 #include "admin-service/rollout/pipelines/pipeline_store.h"
 #include "common/base/crypto.h"
+#include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
 #include "common/model/limits.h"
