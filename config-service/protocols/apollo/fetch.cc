@@ -5,12 +5,17 @@
 #include <string>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/model/format.h"
+#include "common/model/formats/properties.h"
 #include "common/model/resolution/view.h"
+#include "common/model/resource_name.h"
+#include "config-service/core/delivery/views.h"
 #include "config-service/protocols/apollo/cursors.h"
-#include "config-service/protocols/apollo/encodings.h"
 #include "config-service/protocols/apollo/responses.h"
 
 namespace serin::config::apollo {
@@ -39,6 +44,38 @@ const char* MediaTypeOf(Format format) {
       break;
   }
   return "text/plain;charset=UTF-8";
+}
+
+// The next four depend only on the view, and are for View::Encoded.
+
+// A JSON object of the keys and values.
+std::string ValuesAsJson(const View& view) {
+  const auto member = [](std::string* out, const Entry* entry) {
+    absl::StrAppend(out, JsonString(entry->key), ":", JsonString(entry->value.value_or("")));
+  };
+  return absl::StrCat("{", absl::StrJoin(Merge(view.layers()), ",", member), "}");
+}
+
+std::string ValuesAsProperties(const View& view) {
+  Properties properties;
+  for (const Entry* entry : Merge(view.layers())) {
+    properties.entries.push_back({entry->key, entry->value.value_or("")});
+  }
+  return WriteProperties(properties, Escaping::kLikeJava);
+}
+
+// The last field of an answer from /configs, and its closing brace.
+std::string Configurations(const View& view) {
+  return absl::StrCat(R"("configurations":)", ValuesAsJson(view), "}");
+}
+
+// The cluster that the app's own release is from, or its branch, which Apollo takes for a cluster.
+// Empty if the view is all from a public namespace.
+std::string OwnCluster(const View& view) {
+  const Layer& top = view.layers().back();
+  const absl::StatusOr<ResourceName> name = ResourceName::Parse(top.current.release->name);
+  if (top.is_public || !name.ok()) return "";
+  return (name->branch.empty() ? name->cluster : name->branch).str();
 }
 
 http::Response AsConfigs(const Question& question, const View& view, int64_t latest_id) {

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <memory>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/hash/hash.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 
 #include "common/base/error.h"
 #include "common/base/macros.h"
-#include "config-service/protocols/apollo/notifications.h"
+#include "config-service/protocols/apollo/cursors.h"
 #include "config-service/protocols/apollo/responses.h"
 
 namespace serin::config::apollo {
@@ -18,6 +21,55 @@ namespace {
 // Clients of the old route expect an answer within this time.
 constexpr absl::Duration kLongestV1Hold = absl::Seconds(30);
 constexpr absl::Duration kThrottleDelay = absl::Seconds(1);
+
+// Tells a client to fetch a namespace again.
+struct Notification {
+  std::string ns;
+  int64_t id = kNothingSeen;
+  // Each watched "app+cluster+namespace" that a revision has touched, and the latest to do so.
+  std::vector<std::pair<std::string, int64_t>> details;
+};
+
+enum class Details : uint8_t { kAll, kOnlyNewer };
+
+std::string NameAndId(const Notification& notification) {
+  return absl::StrCat(R"("namespaceName":)", JsonString(notification.ns), R"(,"notificationId":)",
+                      notification.id);
+}
+
+// Clients adopt whatever id they are given, so one lower id puts right a cursor from another
+// history.
+std::vector<Notification> NotificationsOf(std::vector<NamespaceNews> news, Details details,
+                                          absl::Time now) {
+  std::vector<Notification> notifications;
+  for (auto& [cursor, latest, sources] : news) {
+    Notification& notification = notifications.emplace_back(Notification{cursor.ns.str(), latest});
+    for (auto& [key, revision] : sources) {
+      if (details == Details::kOnlyNewer && revision <= cursor.revision) continue;
+      std::ranges::replace(key, '/', '+');
+      notification.details.emplace_back(std::move(key), revision);
+    }
+    if (latest < cursor.revision) notification.details.push_back(CorrectionMark(now));
+  }
+  return notifications;
+}
+
+// The answer of /notifications/v2.
+std::string AsJsonList(const std::vector<Notification>& notifications) {
+  const auto detail = [](std::string* out, const auto& key) {
+    absl::StrAppend(out, JsonString(key.first), ":", key.second);
+  };
+  const auto element = [&detail](std::string* out, const Notification& notification) {
+    absl::StrAppend(out, "{", NameAndId(notification), R"(,"messages":{"details":{)",
+                    absl::StrJoin(notification.details, ",", detail), "}}}");
+  };
+  return absl::StrCat("[", absl::StrJoin(notifications, ",", element), "]");
+}
+
+// The answer of /notifications.
+std::string AsJsonObject(const Notification& notification) {
+  return absl::StrCat("{", NameAndId(notification), "}");
+}
 
 size_t HashOfQuestion(const LongPoll& poll) {
   const Client& client = poll.client();

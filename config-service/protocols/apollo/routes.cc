@@ -3,12 +3,17 @@
 #include <algorithm>
 #include <initializer_list>
 #include <optional>
+#include <string>
 #include <utility>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
-#include "config-service/protocols/apollo/discovery.h"
 #include "config-service/protocols/apollo/fetch.h"
 #include "config-service/protocols/apollo/responses.h"
 
@@ -34,6 +39,23 @@ std::optional<PollVersion> PollVersionAt(const http::Target& target) {
   if (PathIs(target, {"notifications", "v2"})) return PollVersion::kV2;
   if (PathIs(target, {"notifications"})) return PollVersion::kV1;
   return std::nullopt;
+}
+
+// The answer of /services/config: the URLs that live replicas advertise or, if none does, the one
+// that `request` came to.
+http::Response ListConfigServices(const Peers& peers, const http::Request& request) {
+  std::vector<std::string> urls = peers.HttpUrls();
+  if (urls.empty()) {
+    const absl::string_view host = request.Header("Host");
+    if (host.empty()) return Failure(400, "the header Host is required");
+    urls.push_back(absl::StrCat(request.is_secure() ? "https://" : "http://", host));
+  }
+  const auto service = [](std::string* out, const std::string& url) {
+    const std::string homepage = JsonString(absl::EndsWith(url, "/") ? url : url + "/");
+    absl::StrAppend(out, R"({"appName":"apollo-configservice","instanceId":)", homepage,
+                    R"(,"homepageUrl":)", homepage, "}");
+  };
+  return Json(absl::StrCat("[", absl::StrJoin(urls, ",", service), "]"));
 }
 
 }  // namespace

@@ -3,20 +3,26 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "absl/time/time.h"
 
+#include "common/base/crypto.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"
+#include "config-service/core/discovery/discovery.h"
 #include "config-service/protocols/nacos/answers.h"
-#include "config-service/protocols/nacos/caller.h"
 #include "config-service/protocols/nacos/client_calls.h"
 #include "config-service/protocols/nacos/operator_calls.h"
+#include "config-service/protocols/nacos/parameters.h"
 
 namespace serin::config::nacos {
 namespace {
@@ -70,6 +76,32 @@ http::Response NoRoute(const http::Request& request, absl::string_view path) {
   }
   const std::string allowed = absl::StrJoin(methods, ", ");
   return {.status = 405, .body = "use " + allowed, .headers = {{"Allow", allowed}}};
+}
+
+// What is signed is the time in milliseconds and, if the call has one, "@@" and its serviceName.
+bool IsForThisCall(const Parameters& parameters, absl::Time now, absl::Duration allowed_skew) {
+  const std::pair<std::string, std::string> data =
+      absl::StrSplit(parameters.Text("data"), absl::MaxSplits("@@", 1));
+  int64_t milliseconds = 0;
+  return absl::SimpleAtoi(data.first, &milliseconds) &&
+         absl::AbsDuration(now - absl::FromUnixMillis(milliseconds)) < allowed_skew &&
+         data.second == parameters.Text("serviceName");
+}
+
+// Who is calling. A Nacos client names its app and that app's access key either as `ak` and the
+// secret that it signs with, or as `username` and `password`.
+Caller CallerOf(const Parameters& parameters, absl::Time now, absl::Duration allowed_skew) {
+  Caller caller;
+  // A client that is still set up for Nacos's own users or keys must not fail over their names.
+  caller.app = Id::Parse(IdKind::kApp, parameters.Text("ak", "username")).value_or(Id());
+  caller.proves = [password = parameters.Text("password"), data = parameters.Text("data"),
+                   signature = IsForThisCall(parameters, now, allowed_skew)
+                                   ? parameters.Text("signature")
+                                   : ""](absl::string_view secret) {
+    return crypto::SecretsEqual(password, secret) ||
+           crypto::SecretsEqual(signature, absl::Base64Escape(crypto::HmacSha1(secret, data)));
+  };
+  return caller;
 }
 
 }  // namespace
