@@ -29,13 +29,12 @@
 #include "common/secrets/encryption_keys.h"
 #include "common/secrets/key_file.h"
 #include "config-service/core/replica/follower.h"
-#include "config-service/core/replica/processors.h"
+#include "config-service/core/replica/replica.h"
 #include "config-service/core/tracking/reporter.h"
 #include "config-service/core/tracking/restore_reporter.h"
 #include "config-service/protocols/apollo/routes.h"
 #include "config-service/protocols/nacos/routes.h"
-#include "config-service/protocols/serin/config_service.h"
-#include "config-service/protocols/serin/discovery_service.h"
+#include "config-service/protocols/serin/services.h"
 
 ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9080",
           "HOST:PORT on which to serve clients over gRPC");

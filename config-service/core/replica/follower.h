@@ -13,12 +13,21 @@
 
 #include "common/base/clock.h"
 #include "common/db/connection.h"
-#include "config-service/core/replica/comparison.h"
 #include "config-service/core/replica/freshness_gate.h"
 #include "config-service/core/replica/replica.h"
 #include "config-service/core/replica/snapshot_keeper.h"
 
 namespace serin::config {
+
+// What a replica has found on comparing itself with the database. As ReportComparisonRequest.
+struct Comparison {
+  std::string epoch;
+  bool is_witness = false;
+  int64_t revision = 0;
+  changelog::History seen;
+  // Its only entries are those that the database has lost.
+  Image lost;
+};
 
 // The thread that keeps a replica in step with PostgreSQL. A notification only wakes it; it also
 // checks on a timer and when the gate asks. While the database is away, the replica stays as it is.

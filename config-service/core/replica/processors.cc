@@ -1,9 +1,9 @@
-#include "config-service/core/replica/processors.h"
 
 #include <utility>
 
 #include "common/base/macros.h"
 #include "common/changelog/decode.h"
+#include "config-service/core/replica/replica.h"
 #include "serin/internal/v1/change_log.pb.h"
 
 namespace serin::config {

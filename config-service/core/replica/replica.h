@@ -140,4 +140,7 @@ class ReplicaOf final : public Mirror {
 // An environment's published configuration.
 using Replica = ReplicaOf<State>;
 
+// Defined in processors.cc.
+std::vector<Replica::Processor> ConfigProcessors();
+
 }  // namespace serin::config

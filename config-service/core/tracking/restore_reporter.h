@@ -6,7 +6,7 @@
 #include "absl/synchronization/mutex.h"
 
 #include "common/net/rpc/channel.h"
-#include "config-service/core/replica/comparison.h"
+#include "config-service/core/replica/follower.h"
 
 namespace serin::config {
 

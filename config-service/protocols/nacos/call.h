@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "absl/status/status.h"
 #include "absl/time/time.h"
 
 #include "common/net/http/message.h"
@@ -28,5 +29,25 @@ struct Call {
   std::shared_ptr<http::Reply> reply;
   int status_if_missing;
 };
+
+// What applications call, in client_calls.cc. Each obeys the access keys.
+absl::Status RegisterInstance(const Call& call);
+absl::Status DeregisterInstance(const Call& call);
+absl::Status Beat(const Call& call);
+absl::Status ListInstances(const Call& call);
+absl::Status GetInstance(const Call& call);
+absl::Status GetService(const Call& call);
+absl::Status ListServices(const Call& call);
+
+// What operators call, in operator_calls.cc. Each becomes one call at the portal, with the
+// `accessToken` that it has.
+absl::Status ReplaceOverlay(const Call& call);
+absl::Status PatchOverlay(const Call& call);
+absl::Status SetKeysOfBatch(const Call& call);
+absl::Status ClearKeysOfBatch(const Call& call);
+absl::Status SetHealth(const Call& call);
+absl::Status CreateService(const Call& call);
+absl::Status UpdateService(const Call& call);
+absl::Status DeleteService(const Call& call);
 
 }  // namespace serin::config::nacos

@@ -1,4 +1,3 @@
-#include "config-service/protocols/nacos/client_calls.h"
 
 #include <algorithm>
 #include <optional>
@@ -10,6 +9,7 @@
 
 #include "common/base/error.h"
 #include "config-service/protocols/nacos/answers.h"
+#include "config-service/protocols/nacos/call.h"
 #include "config-service/protocols/nacos/registration.h"
 
 namespace serin::config::nacos {

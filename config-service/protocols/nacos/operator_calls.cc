@@ -1,4 +1,3 @@
-#include "config-service/protocols/nacos/operator_calls.h"
 
 #include <optional>
 #include <string>
@@ -8,6 +7,7 @@
 #include "common/base/error.h"
 #include "common/base/quote.h"
 #include "config-service/protocols/nacos/answers.h"
+#include "config-service/protocols/nacos/call.h"
 
 namespace serin::config::nacos {
 namespace {

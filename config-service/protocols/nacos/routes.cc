@@ -20,8 +20,6 @@
 #include "common/base/quote.h"
 #include "config-service/core/discovery/discovery.h"
 #include "config-service/protocols/nacos/answers.h"
-#include "config-service/protocols/nacos/client_calls.h"
-#include "config-service/protocols/nacos/operator_calls.h"
 #include "config-service/protocols/nacos/parameters.h"
 
 namespace serin::config::nacos {

@@ -1,4 +1,3 @@
-#include "config-service/protocols/serin/config_service.h"
 
 #include <functional>
 #include <utility>
@@ -14,7 +13,8 @@
 #include "common/net/rpc/status.h"
 #include "config-service/protocols/serin/frames.h"
 #include "config-service/protocols/serin/grpc_client.h"
-#include "config-service/protocols/serin/watch_stream.h"
+#include "config-service/protocols/serin/services.h"
+#include "config-service/protocols/serin/streams.h"
 #include "serin/client/v1/config.grpc.pb.h"
 
 namespace serin::config {

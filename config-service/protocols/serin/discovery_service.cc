@@ -1,10 +1,11 @@
-#include "config-service/protocols/serin/discovery_service.h"
 
 #include <utility>
 
 #include "common/model/api/time.h"
 #include "common/net/rpc/status.h"
-#include "config-service/protocols/serin/discovery_streams.h"
+#include "config-service/protocols/serin/discovery_requests.h"
+#include "config-service/protocols/serin/services.h"
+#include "config-service/protocols/serin/streams.h"
 #include "serin/client/v1/discovery.grpc.pb.h"
 
 namespace serin::config {

@@ -5,7 +5,8 @@
 #include "common/base/macros.h"
 #include "common/model/registry/names.h"
 #include "common/net/rpc/bytes.h"
-#include "config-service/protocols/serin/discovery_streams.h"
+#include "config-service/protocols/serin/discovery_requests.h"
+#include "config-service/protocols/serin/streams.h"
 
 namespace serin::config {
 namespace {

@@ -1,4 +1,3 @@
-#include "config-service/protocols/serin/watch_stream.h"
 
 #include <memory>
 #include <optional>
@@ -11,6 +10,7 @@
 #include "common/model/limits.h"
 #include "common/net/rpc/bytes.h"
 #include "config-service/protocols/serin/frames.h"
+#include "config-service/protocols/serin/streams.h"
 
 namespace serin::config {
 namespace {

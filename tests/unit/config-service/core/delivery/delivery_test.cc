@@ -7,7 +7,7 @@
 
 #include "common/changelog/log.h"
 #include "common/model/resolution/view.h"
-#include "config-service/core/replica/processors.h"
+#include "config-service/core/replica/replica.h"
 #include "serin/internal/v1/change_log.pb.h"
 #include "tests/support/fake_clock.h"
 #include "tests/support/status_matchers.h"

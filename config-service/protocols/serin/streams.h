@@ -2,12 +2,16 @@
 
 #include <memory>
 
-#include "config-service/protocols/serin/discovery_requests.h"
+#include "config-service/core/delivery/delivery.h"
+#include "config-service/core/discovery/discovery.h"
 #include "config-service/protocols/serin/stream.h"
 
-// Each serves one call of DiscoveryService.
 namespace serin::config {
 
+// Serves one call of ConfigService.Watch.
+std::shared_ptr<Stream> NewWatchStream(Delivery& delivery, Origin origin);
+
+// Each serves one call of DiscoveryService.
 std::shared_ptr<Stream> NewHoldStream(Discovery& discovery, Origin origin);
 std::shared_ptr<Stream> NewSubscribeStream(Discovery& discovery, Origin origin);
 
