@@ -1,7 +1,5 @@
 // The keys of a draft.
 
-#include "common/apollo/items.h"
-
 #include <algorithm>
 
 #include "absl/strings/escaping.h"
@@ -17,15 +15,6 @@ namespace {
 
 constexpr size_t kCommentLength = 256;
 constexpr int64_t kUsualPageSize = 50;
-
-absl::StatusOr<std::vector<v1::Item>> ItemsOf(const Exchange& exchange,
-                                              const ResourceName& resource) {
-  v1::GetDraftRequest request;
-  request.set_name(resource.str());
-  request.set_show_authors(true);
-  ASSIGN_OR_RETURN(const auto draft, exchange.Call<v1::Draft>(request));
-  return apollo::Unfold(draft);
-}
 
 // As MySQL does for Apollo, this ignores letter case if no key is exactly `key`.
 absl::StatusOr<v1::Item> FindItem(const Exchange& exchange, const ResourceName& resource,

@@ -2,7 +2,6 @@
 
 #include "absl/strings/match.h"
 
-#include "common/apollo/items.h"
 #include "common/base/error.h"
 #include "common/model/format.h"
 #include "portal-service/apollo/objects.h"
@@ -117,11 +116,8 @@ absl::StatusOr<Json> NamespaceObject(const Exchange& exchange, const ResourceNam
   object["isPublic"] = ns.is_public();
   Json& items = object["items"] = Json::array();
   if (with_items) {
-    v1::GetDraftRequest request;
-    request.set_name(resource.str());
-    request.set_show_authors(true);
-    ASSIGN_OR_RETURN(const auto draft, exchange.Call<v1::Draft>(request));
-    for (const v1::Item& item : apollo::Unfold(draft)) items.push_back(ItemObject(item));
+    ASSIGN_OR_RETURN(const std::vector<v1::Item> draft, ItemsOf(exchange, resource));
+    for (const v1::Item& item : draft) items.push_back(ItemObject(item));
   }
   return WithAudit(std::move(object), {definition.creator(), definition.create_time()});
 }

@@ -2,6 +2,8 @@
 
 #include "absl/strings/strip.h"
 
+#include "common/apollo/items.h"
+#include "common/base/macros.h"
 #include "common/model/api/time.h"
 #include "common/model/format.h"
 
@@ -32,6 +34,15 @@ Json ResourceObject(const ResourceName& resource) {
   return {{"appId", resource.app.str()},
           {"clusterName", (resource.branch.empty() ? resource.cluster : resource.branch).str()},
           {"namespaceName", resource.ns.str()}};
+}
+
+absl::StatusOr<std::vector<v1::Item>> ItemsOf(const Exchange& exchange,
+                                              const ResourceName& resource) {
+  v1::GetDraftRequest request;
+  request.set_name(resource.str());
+  request.set_show_authors(true);
+  ASSIGN_OR_RETURN(const auto draft, exchange.Call<v1::Draft>(request));
+  return apollo::Unfold(draft);
 }
 
 Json ItemObject(const v1::Item& item) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "google/protobuf/timestamp.pb.h"
 
@@ -24,6 +25,9 @@ Json WithAudit(Json object, const AuditStamp& creation);
 // `appId`, `clusterName` and `namespaceName`. A branch's name stands for its cluster's.
 Json ResourceObject(const ResourceName& resource);
 
+// The draft of a namespace or a branch, as Apollo's items.
+absl::StatusOr<std::vector<v1::Item>> ItemsOf(const Exchange& exchange,
+                                              const ResourceName& resource);
 Json ItemObject(const v1::Item& item);
 
 // "properties", or the end of a file's name.

@@ -31,13 +31,6 @@ AdminClient::AdminClient(const std::string& address, const std::string& credenti
                          const dial::Tls& tls)
     : admin_(address, {{rpc::kServiceCredentialHeader, credential}}, tls) {}
 
-absl::StatusOr<internal::v1::AuthenticateResponse> AdminClient::LookUp(
-    const internal::v1::AuthenticateRequest& request, absl::Duration timeout) const {
-  auto response = admin_.Call<internal::v1::AuthenticateResponse>(request, timeout);
-  if (!response.ok()) return AsSeenByCaller(response.status());
-  return response;
-}
-
 absl::StatusOr<Principal> AdminClient::Authenticate(const Credential& credential,
                                                     absl::Time deadline) const {
   constexpr absl::string_view kScheme = "Bearer ";
@@ -53,9 +46,11 @@ absl::StatusOr<Principal> AdminClient::Authenticate(const Credential& credential
   } else {
     return Error(reasons::kUnauthenticated, "send a token as `authorization: Bearer TOKEN`");
   }
-  ASSIGN_OR_RETURN(const auto bearer, LookUp(request, deadline - absl::Now()));
-  return Principal{bearer.identity(), Rights(bearer.caller()),
-                   bearer.caller().token().open_api_rate_limit()};
+  const auto bearer =
+      admin_.Call<internal::v1::AuthenticateResponse>(request, deadline - absl::Now());
+  if (!bearer.ok()) return AsSeenByCaller(bearer.status());
+  return Principal{bearer->identity(), Rights(bearer->caller()),
+                   bearer->caller().token().open_api_rate_limit()};
 }
 
 absl::StatusOr<std::string> AdminClient::SignIn(const internal::v1::SignInRequest& request) const {

@@ -43,9 +43,6 @@ class AdminClient {
   absl::Status Check() const;
 
  private:
-  absl::StatusOr<internal::v1::AuthenticateResponse> LookUp(
-      const internal::v1::AuthenticateRequest& request, absl::Duration timeout) const;
-
   rpc::Channel admin_;
 };
 

@@ -53,8 +53,8 @@ std::string TrustedProxies::CallerOf(const http::Request& request) const {
 }
 
 bool TrustedProxies::Trusts(const IpAddress& address) const {
-  return std::ranges::any_of(
-      ranges_, [&](const IpRange& range) { return address.Masked(range.bits) == range.base; });
+  return std::ranges::any_of(ranges_,
+                             [&](const IpRange& range) { return range.Contains(address); });
 }
 
 }  // namespace serin::portal

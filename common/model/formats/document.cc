@@ -12,16 +12,18 @@
 
 namespace serin {
 
+absl::StatusOr<std::vector<Tree::Ref>> ReadTrees(Format format, absl::string_view text) {
+  text = WithoutByteOrderMark(text);
+  if (absl::StripAsciiWhitespace(text).empty()) return std::vector<Tree::Ref>();
+  ASSIGN_OR_RETURN(const Tree::Ref all,
+                   format == Format::kYaml ? ReadYamlTrees(text) : ReadJsonTrees(text));
+  return all->items;
+}
+
 absl::StatusOr<std::vector<Tree::Ref>> ReadDocuments(Format format, absl::string_view text) {
   ASSIGN_OR_RETURN(const std::vector<std::string> warnings, CheckSyntax(format, text));
   if (!warnings.empty()) return Error(reasons::kSyntaxError, warnings.front());
-  text = WithoutByteOrderMark(text);
-  std::vector<Tree::Ref> documents;
-  if (!absl::StripAsciiWhitespace(text).empty()) {
-    ASSIGN_OR_RETURN(const Tree::Ref all,
-                     format == Format::kYaml ? ReadYamlTrees(text) : ReadJsonTrees(text));
-    documents = all->items;
-  }
+  ASSIGN_OR_RETURN(std::vector<Tree::Ref> documents, ReadTrees(format, text));
   // What a stray `---` leaves.
   std::erase_if(documents, [](const Tree::Ref& document) { return document->is_null(); });
   return documents;

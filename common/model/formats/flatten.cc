@@ -1,15 +1,14 @@
 #include "common/model/formats/flatten.h"
 
 #include <utility>
+#include <vector>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
-#include "common/base/byte_order_mark.h"
 #include "common/base/macros.h"
+#include "common/model/formats/document.h"
 #include "common/model/formats/syntax.h"
-#include "common/model/formats/tree.h"
 #include "common/model/limits.h"
 
 namespace serin {
@@ -64,12 +63,9 @@ class Flattener {
 absl::StatusOr<FlatKeys> Flatten(Format format, absl::string_view text) {
   if (format != Format::kYaml && format != Format::kJson) return FlatKeys();
   RETURN_IF_ERROR(CheckSyntax(format, text).status());
-  text = WithoutByteOrderMark(text);
-  if (absl::StripAsciiWhitespace(text).empty()) return FlatKeys();
-  ASSIGN_OR_RETURN(const Tree::Ref documents,
-                   format == Format::kYaml ? ReadYamlTrees(text) : ReadJsonTrees(text));
+  ASSIGN_OR_RETURN(const std::vector<Tree::Ref> documents, ReadTrees(format, text));
   Flattener flattener;
-  for (const Tree::Ref& document : documents->items) {
+  for (const Tree::Ref& document : documents) {
     // A bare scalar or an empty document has no key to go under.
     if (document->items.empty() && document->members.empty()) continue;
     RETURN_IF_ERROR(flattener.Add("", *document));

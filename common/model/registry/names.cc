@@ -36,9 +36,8 @@ bool NamesOneHost(const IpAddress& address) {
   static const auto kOthers = std::to_array(
       {*IpRange::Parse("0.0.0.0"), *IpRange::Parse("::"), *IpRange::Parse("224.0.0.0/4"),
        *IpRange::Parse("ff00::/8"), *IpRange::Parse("255.255.255.255")});
-  return std::ranges::none_of(kOthers, [&address](const IpRange& range) {
-    return address.Masked(range.bits) == range.base;
-  });
+  return std::ranges::none_of(kOthers,
+                              [&address](const IpRange& range) { return range.Contains(address); });
 }
 
 }  // namespace

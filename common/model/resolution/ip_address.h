@@ -38,6 +38,8 @@ struct IpRange {
   // Takes "10.1.0.0/16", or a single address.
   static absl::StatusOr<IpRange> Parse(absl::string_view text);
 
+  bool Contains(const IpAddress& address) const { return address.Masked(bits) == base; }
+
   IpAddress base;
   int bits = IpAddress::kBits;
 };

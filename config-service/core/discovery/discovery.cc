@@ -7,6 +7,7 @@
 #include "absl/time/clock.h"
 
 #include "common/base/error.h"
+#include "common/model/access/network.h"
 #include "common/model/registry/names.h"
 #include "common/model/registry/service.h"
 #include "config-service/core/delivery/requester.h"
@@ -17,11 +18,8 @@ namespace {
 // Long enough for another admin replica to take over.
 constexpr absl::Duration kOperationPatience = absl::Seconds(8);
 
-// An IPv6 host can take any address of its /64.
 std::string CallerAt(const std::optional<IpAddress>& address) {
-  if (!address) return "an unknown address";
-  const std::string text = address->str();
-  return absl::StrContains(text, ':') ? address->Masked(64).str() + "/64" : text;
+  return address ? NetworkOf(address->str()) : "an unknown address";
 }
 
 }  // namespace
