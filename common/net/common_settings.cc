@@ -2,7 +2,6 @@
 
 #include "absl/flags/flag.h"
 
-#include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/runtime/flags.h"
 #include "common/model/address.h"

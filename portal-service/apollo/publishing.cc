@@ -1,7 +1,6 @@
 #include "portal-service/apollo/publishing.h"
 
 #include "common/apollo/release_message.h"
-#include "common/base/error.h"
 #include "common/model/api/action.h"
 #include "portal-service/apollo/objects.h"
 

@@ -11,7 +11,6 @@
 
 #include "common/base/byte_order_mark.h"
 #include "common/base/error.h"
-#include "common/base/macros.h"
 #include "common/base/quote.h"
 
 namespace serin::portal {

@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <memory>
 
-#include "absl/strings/strip.h"
 #include "utf8.h"
 
 #include "common/base/byte_order_mark.h"

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <memory>
 #include <new>
-#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "absl/time/clock.h"
-
 #include "common/base/error.h"
 #include "common/base/macros.h"
 

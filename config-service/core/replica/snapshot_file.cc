@@ -1,7 +1,5 @@
 #include "config-service/core/replica/snapshot_file.h"
 
-#include <utility>
-
 #include "absl/strings/str_cat.h"
 
 #include "common/base/crypto.h"

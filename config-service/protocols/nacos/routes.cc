@@ -16,7 +16,6 @@
 #include "absl/time/time.h"
 
 #include "common/base/crypto.h"
-#include "common/base/error.h"
 #include "common/base/quote.h"
 #include "config-service/core/discovery/discovery.h"
 #include "config-service/protocols/nacos/answers.h"
