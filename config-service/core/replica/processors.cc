@@ -1,4 +1,3 @@
-
 #include <utility>
 
 #include "common/base/macros.h"

@@ -1,4 +1,3 @@
-
 #include <utility>
 
 #include "common/model/api/time.h"

@@ -1,4 +1,3 @@
-
 #include <memory>
 #include <optional>
 #include <utility>
