@@ -12,8 +12,7 @@ namespace serin::cli {
 
 absl::StatusOr<std::string> ConfigAddressOf(const Id& env, const Invocation& run) {
   if (run.args().Has("--config")) return run.args().Text("--config");
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto environment, portal.Get<v1::GetEnvironmentRequest, v1::Environment>(
+  ASSIGN_OR_RETURN(const auto environment, run.Get<v1::GetEnvironmentRequest, v1::Environment>(
                                                ResourceName{.env = env}.str()));
   if (!environment.config_address().empty()) return environment.config_address();
   return absl::FailedPreconditionError(

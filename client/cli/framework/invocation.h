@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+#include <limits>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "client/cli/framework/portal.h"
 #include "client/cli/output/output.h"
 #include "client/cli/output/table.h"
+#include "common/base/macros.h"
 
 namespace serin::cli {
 
@@ -35,6 +37,26 @@ class Invocation {
   // The portal that the flags, the variables and the stored logins point to.
   absl::StatusOr<Portal> Connect() const;
   void set_interceptor(Portal::Interceptor interceptor) { interceptor_ = std::move(interceptor); }
+
+  // Portal's Call, Get and List on a new connection, for a command that makes only one call.
+  template <typename Response>
+  absl::StatusOr<Response> Call(const rpc::Message& request) const {
+    ASSIGN_OR_RETURN(const Portal portal, Connect());
+    return portal.Call<Response>(request);
+  }
+
+  template <typename Request, typename Response>
+  absl::StatusOr<Response> Get(const std::string& name) const {
+    ASSIGN_OR_RETURN(const Portal portal, Connect());
+    return portal.Get<Request, Response>(name);
+  }
+
+  template <typename Request, typename Response, typename Item>
+  absl::StatusOr<std::vector<Item>> List(const Request& request, ItemsGetter<Response, Item> items,
+                                         size_t limit = std::numeric_limits<size_t>::max()) const {
+    ASSIGN_OR_RETURN(const Portal portal, Connect());
+    return portal.List(request, items, limit);
+  }
 
   // For a command that ends without an error, but whose change has not been made yet.
   void set_exit_status(int status) { exit_status_ = status; }
@@ -64,6 +86,15 @@ class Invocation {
     } else {
       out_.Print(Tabulate(rows));
     }
+  }
+
+  // Connects, fetches the whole list that `request` asks for, and prints it with ReportList.
+  template <typename Request, typename Response, typename Item, typename ToRow>
+  absl::Status ListAndReport(const Request& request, ItemsGetter<Response, Item> items,
+                             const Row& heading, ToRow to_row) {
+    ASSIGN_OR_RETURN(const auto all, List(request, items));
+    ReportList(all, heading, to_row);
+    return absl::OkStatus();
   }
 
   template <typename... Parts>

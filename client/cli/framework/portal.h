@@ -16,6 +16,10 @@
 
 namespace serin::cli {
 
+// The getter of the items on a page of a list, such as &v1::ListAppsResponse::apps.
+template <typename Response, typename Item>
+using ItemsGetter = const google::protobuf::RepeatedPtrField<Item>& (Response::*)() const;
+
 // A client of the portal's management API. Retries a call a few times while the portal is
 // unavailable, and gives each change a request id, so that it takes effect only once.
 class Portal {
@@ -58,9 +62,8 @@ class Portal {
 
   // Fetches page after page of a list, up to `limit` items.
   template <typename Request, typename Response, typename Item>
-  absl::StatusOr<std::vector<Item>> List(
-      Request request, const google::protobuf::RepeatedPtrField<Item>& (Response::*items)() const,
-      size_t limit = std::numeric_limits<size_t>::max()) const {
+  absl::StatusOr<std::vector<Item>> List(Request request, ItemsGetter<Response, Item> items,
+                                         size_t limit = std::numeric_limits<size_t>::max()) const {
     return rpc::ListAll(*this, std::move(request), items, limit);
   }
 

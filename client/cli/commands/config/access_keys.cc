@@ -153,8 +153,7 @@ absl::Status RevokeKey(Invocation& run) {
   v1::RevokeAccessKeyRequest request;
   request.set_name(name.str());
   request.set_reason(run.args().Text("--reason"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto reply, portal.Call<google::protobuf::Empty>(request));
+  ASSIGN_OR_RETURN(const auto reply, run.Call<google::protobuf::Empty>(request));
   run.Report(reply, absl::StrCat("Revoked access key ", name.access_key.str(), " of ",
                                  name.target(), "."));
   return absl::OkStatus();

@@ -18,8 +18,7 @@ absl::Status SetAppAccess(Invocation& run) {
   request.set_name(name.str());
   request.set_open(kOpen);
   if constexpr (!kOpen) request.set_force(run.args().Has("--force"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto access, portal.Call<v1::AppAccess>(request));
+  ASSIGN_OR_RETURN(const auto access, run.Call<v1::AppAccess>(request));
   run.Report(access, absl::StrCat(name.target(), " is ", AccessText(access), "."));
   return absl::OkStatus();
 }

@@ -22,20 +22,17 @@ absl::Status CreateApp(Invocation& run) {
   v1::CreateAppRequest request;
   request.set_app_id(run.args().Text("APP"));
   *request.mutable_app() = AppFields(run.args());
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto app, portal.Call<v1::App>(request));
+  ASSIGN_OR_RETURN(const auto app, run.Call<v1::App>(request));
   run.Report(app, "Created app " + DisplayName(app.name()) + ".");
   return absl::OkStatus();
 }
 
 absl::Status ListApps(Invocation& run) {
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto apps,
-                   portal.List(v1::ListAppsRequest(), &v1::ListAppsResponse::apps));
-  run.ReportList(apps, {"APP", "DISPLAY NAME", "DESCRIPTION"}, [](const v1::App& app) -> Row {
-    return {DisplayName(app.name()), app.display_name(), app.description()};
-  });
-  return absl::OkStatus();
+  return run.ListAndReport(v1::ListAppsRequest(), &v1::ListAppsResponse::apps,
+                           {"APP", "DISPLAY NAME", "DESCRIPTION"}, [](const v1::App& app) -> Row {
+                             return {DisplayName(app.name()), app.display_name(),
+                                     app.description()};
+                           });
 }
 
 absl::Status ShowApp(Invocation& run) {
@@ -60,8 +57,7 @@ absl::Status UpdateApp(Invocation& run) {
   ASSIGN_OR_RETURN(*request.mutable_app()->mutable_name(), AppName(run.args().Text("APP")));
   ASSIGN_OR_RETURN(*request.mutable_update_mask(),
                    UpdateMaskOf(run.args(), {"--display-name", "--description"}));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto app, portal.Call<v1::App>(request));
+  ASSIGN_OR_RETURN(const auto app, run.Call<v1::App>(request));
   run.Report(app, "Updated app " + DisplayName(app.name()) + ".");
   return absl::OkStatus();
 }

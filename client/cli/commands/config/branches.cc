@@ -43,8 +43,7 @@ absl::Status CreateBranch(Invocation& run) {
   // With both a NAME and an @BRANCH, the server says that a branch cannot have a branch.
   request.set_parent(named ? target.str() : target.Namespace().str());
   request.set_branch_id(named ? run.args().Text("NAME") : target.branch.str());
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto branch, portal.Call<v1::Branch>(request));
+  ASSIGN_OR_RETURN(const auto branch, run.Call<v1::Branch>(request));
   run.Report(branch, "Created branch " + BranchTitle(branch) + ".");
   return absl::OkStatus();
 }
@@ -54,22 +53,19 @@ absl::Status ListBranches(Invocation& run) {
   v1::ListBranchesRequest request;
   request.set_parent(target.Namespace().str());
   request.set_show_ended(run.args().Has("--all"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto branches, portal.List(request, &v1::ListBranchesResponse::branches));
-  run.ReportList(branches, {"BRANCH", "STATE", "RELEASE", "ROLLOUT", "RULES"},
-                 [](const v1::Branch& branch) -> Row {
-                   return {BranchTitle(branch), EnumWord(v1::Branch::State_Name(branch.state())),
-                           ReleaseText(branch.current_release()),
-                           branch.rollout().empty() ? "-" : LastId(branch.rollout()),
-                           Shorten(DescribeRules(branch.rules()), 100)};
-                 });
-  return absl::OkStatus();
+  return run.ListAndReport(
+      request, &v1::ListBranchesResponse::branches,
+      {"BRANCH", "STATE", "RELEASE", "ROLLOUT", "RULES"}, [](const v1::Branch& branch) -> Row {
+        return {BranchTitle(branch), EnumWord(v1::Branch::State_Name(branch.state())),
+                ReleaseText(branch.current_release()),
+                branch.rollout().empty() ? "-" : LastId(branch.rollout()),
+                Shorten(DescribeRules(branch.rules()), 100)};
+      });
 }
 
 absl::Status ShowBranch(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName target, BranchTargetOf(run.args()));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto branch, portal.Get<v1::GetBranchRequest, v1::Branch>(target.str()));
+  ASSIGN_OR_RETURN(const auto branch, run.Get<v1::GetBranchRequest, v1::Branch>(target.str()));
   std::vector<Row> rows{{"Branch:", BranchTitle(branch)},
                         {"State:", EnumWord(v1::Branch::State_Name(branch.state()))},
                         {"Release:", ReleaseText(branch.current_release())},
@@ -146,7 +142,8 @@ absl::Status ReviewPromotion(const Portal& portal, const ResourceName& target,
   ASSIGN_OR_RETURN(const auto diff, portal.Call<v1::DiffResponse>(compare));
   run.err().Print(DiffLines(diff));
   WarnAbout(preview, run);
-  return Invocation::Confirm("Give this to every client of " + ShortTarget(target.Namespace()) + "?");
+  return Invocation::Confirm("Give this to every client of " + ShortTarget(target.Namespace()) +
+                             "?");
 }
 
 absl::Status PromoteBranch(Invocation& run) {

@@ -51,8 +51,7 @@ absl::Status ListClients(Invocation& run) {
   v1::ListClientsRequest request;
   request.set_parent(target.str());
   request.set_show_departed(run.args().Has("--all"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(auto clients, portal.List(request, &v1::ListClientsResponse::clients));
+  ASSIGN_OR_RETURN(auto clients, run.List(request, &v1::ListClientsResponse::clients));
   std::ranges::sort(clients, {}, [](const v1::Client& client) {
     return std::tuple(client.has_depart_time(), client.state() != v1::Client::STATE_REJECTED,
                       absl::string_view(client.id()), absl::string_view(client.ip()));

@@ -28,8 +28,7 @@ absl::Status CreateCluster(Invocation& run) {
   request.set_parent(ResourceName{.app = name.app, .env = name.env}.str());
   request.set_cluster_id(name.cluster.str());
   request.mutable_cluster()->set_description(run.args().Text("--description"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto cluster, portal.Call<v1::Cluster>(request));
+  ASSIGN_OR_RETURN(const auto cluster, run.Call<v1::Cluster>(request));
   run.Report(cluster, "Created cluster " + DisplayName(cluster.name()) + ".");
   return absl::OkStatus();
 }
@@ -41,18 +40,15 @@ absl::Status ListClusters(Invocation& run) {
   }
   v1::ListClustersRequest request;
   request.set_parent(parent.str());
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto clusters, portal.List(request, &v1::ListClustersResponse::clusters));
-  run.ReportList(clusters, {"CLUSTER", "DESCRIPTION"}, [](const v1::Cluster& cluster) -> Row {
-    return {DisplayName(cluster.name()), cluster.description()};
-  });
-  return absl::OkStatus();
+  return run.ListAndReport(request, &v1::ListClustersResponse::clusters, {"CLUSTER", "DESCRIPTION"},
+                           [](const v1::Cluster& cluster) -> Row {
+                             return {DisplayName(cluster.name()), cluster.description()};
+                           });
 }
 
 absl::Status ShowCluster(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName name, ClusterOf(run.args()));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto cluster, portal.Get<v1::GetClusterRequest, v1::Cluster>(name.str()));
+  ASSIGN_OR_RETURN(const auto cluster, run.Get<v1::GetClusterRequest, v1::Cluster>(name.str()));
   run.Report(cluster, Tabulate({{"Cluster:", DisplayName(cluster.name())},
                                 {"Description:", cluster.description()},
                                 {"Created:", TimeText(cluster.create_time())}}));

@@ -49,8 +49,7 @@ absl::Status CopyKeys(Invocation& run) {
   for (const std::string& key : args.All("KEY")) request.add_keys(key);
   request.set_etag(args.Text("--etag"));
   request.set_validate_only(args.Has("--dry-run"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto update, portal.Call<v1::DraftUpdate>(request));
+  ASSIGN_OR_RETURN(const auto update, run.Call<v1::DraftUpdate>(request));
   ReportDraftUpdate(update, request.validate_only(), run);
   if (!request.validate_only()) SuggestPublishing(target, update, run);
   return absl::OkStatus();
@@ -69,9 +68,8 @@ absl::Status SearchKeys(Invocation& run) {
   request.set_text(args.Text("TEXT"));
   request.set_keys_only(args.Has("--keys"));
   request.set_values_only(args.Has("--values"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto hits,
-                   portal.List(request, &v1::SearchKeysResponse::hits, LimitOf(args)));
+                   run.List(request, &v1::SearchKeysResponse::hits, LimitOf(args)));
   run.ReportList(hits, {"TARGET", "KEY", "IN", "VALUE"},
                  [](const v1::SearchKeysResponse::Hit& hit) -> Row {
                    return {DisplayName(hit.target()),

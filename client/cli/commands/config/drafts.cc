@@ -1,3 +1,5 @@
+#include <set>
+
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/config/draft_update.h"
 #include "client/cli/commands/config/folder.h"
@@ -13,7 +15,6 @@
 #include "common/model/formats/text.h"
 #include "common/model/limits.h"
 #include "serin/v1/drafts.pb.h"
-#include <set>
 
 namespace serin::cli {
 namespace {
@@ -21,8 +22,7 @@ namespace {
 absl::Status ApplyEdits(const ResourceName& target, v1::EditDraftRequest request, Invocation& run) {
   request.set_name(target.str());
   request.set_etag(run.args().Text("--etag"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto update, portal.Call<v1::DraftUpdate>(request));
+  ASSIGN_OR_RETURN(const auto update, run.Call<v1::DraftUpdate>(request));
   ReportDraftUpdate(update, /*dry_run=*/false, run);
   SuggestPublishing(target, update, run);
   return absl::OkStatus();

@@ -56,8 +56,7 @@ absl::Status CreateEnvironment(Invocation& run) {
   v1::CreateEnvironmentRequest request;
   request.set_environment_id(run.args().Text("ENV"));
   ASSIGN_OR_RETURN(*request.mutable_environment(), EnvironmentFields(run.args()));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto environment, portal.Call<v1::Environment>(request));
+  ASSIGN_OR_RETURN(const auto environment, run.Call<v1::Environment>(request));
   run.Report(environment, "Created environment " + DisplayName(environment.name()) + ".");
   if (!run.json() && environment.require_access_key()) {
     run.Note("Its clients need an access key, from `serin key create APP/",
@@ -113,8 +112,7 @@ absl::Status UpdateEnvironment(Invocation& run) {
       *request.mutable_update_mask(),
       UpdateMaskOf(run.args(), {"--config-address", "--description", "--require-access-key",
                                 "--required-approvals", "--undo-window"}));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto environment, portal.Call<v1::Environment>(request));
+  ASSIGN_OR_RETURN(const auto environment, run.Call<v1::Environment>(request));
   run.Report(environment, "Updated environment " + DisplayName(environment.name()) + ".");
   for (const std::string& warning : environment.warnings()) run.Warn(warning);
   return absl::OkStatus();

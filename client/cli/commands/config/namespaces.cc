@@ -38,8 +38,7 @@ absl::Status CreateNamespace(Invocation& run) {
   request.set_namespace_id(name.ns.str());
   request.mutable_definition()->set_is_public(run.args().Has("--public"));
   request.mutable_definition()->set_description(run.args().Text("--description"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto definition, portal.Call<v1::NamespaceDefinition>(request));
+  ASSIGN_OR_RETURN(const auto definition, run.Call<v1::NamespaceDefinition>(request));
   run.Report(definition, absl::StrCat("Created ", Visibility(definition.is_public()), " ",
                                       FormatText(definition.format()), " namespace ",
                                       DefinitionText(name), "."));
@@ -94,10 +93,8 @@ absl::Status ListNamespaces(Invocation& run) {
 
 absl::Status ShowNamespace(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName name, DefinitionOf(run.args()));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(
-      const auto definition,
-      portal.Get<v1::GetNamespaceDefinitionRequest, v1::NamespaceDefinition>(name.str()));
+  ASSIGN_OR_RETURN(const auto definition,
+                   run.Get<v1::GetNamespaceDefinitionRequest, v1::NamespaceDefinition>(name.str()));
   run.Report(definition, Tabulate({{"Namespace:", DefinitionText(ParsedOrEmpty(definition.name()))},
                                    {"Format:", FormatText(definition.format())},
                                    {"Kind:", Visibility(definition.is_public())},
@@ -131,8 +128,7 @@ absl::Status OverrideNamespace(Invocation& run) {
   }
   v1::CreateOverrideRequest request;
   request.set_name(name.str());
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto ns, portal.Call<v1::Namespace>(request));
+  ASSIGN_OR_RETURN(const auto ns, run.Call<v1::Namespace>(request));
   run.Report(ns, absl::StrCat("Created ", DisplayName(ns.name()), ", which overrides ",
                               DefinitionText(ParsedOrEmpty(ns.definition())), "."));
   return absl::OkStatus();

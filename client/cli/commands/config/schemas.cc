@@ -41,8 +41,7 @@ absl::Status SetSchema(Invocation& run) {
 
 absl::Status ShowSchema(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName name, SchemaNameOf(run.args()));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto schema, portal.Get<v1::GetSchemaRequest, v1::Schema>(name.str()));
+  ASSIGN_OR_RETURN(const auto schema, run.Get<v1::GetSchemaRequest, v1::Schema>(name.str()));
   if (run.json()) {
     run.ReportJson(ToJson(schema));
   } else {
@@ -58,9 +57,8 @@ absl::Status DeleteSchema(Invocation& run) {
 
 absl::Status CheckDraftAgainstSchema(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName target, TargetOf(run.args()));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto checked,
-                   portal.Get<v1::CheckDraftRequest, v1::CheckDraftResponse>(target.str()));
+                   run.Get<v1::CheckDraftRequest, v1::CheckDraftResponse>(target.str()));
   if (!checked.has_schema()) {
     return Error(reasons::kNotFound, ShortTarget(target), " has no schema to check it against");
   }

@@ -48,8 +48,7 @@ absl::Status CallOnSecrets(Invocation& run) {
   if constexpr (requires { request.reader(); }) {
     ASSIGN_OR_RETURN(*request.mutable_reader(), AppName(args.Text("APP")));
   }
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto secrets, portal.Call<v1::Secrets>(request));
+  ASSIGN_OR_RETURN(const auto secrets, run.Call<v1::Secrets>(request));
   ReportSecrets(secrets, run);
   return absl::OkStatus();
 }
@@ -106,8 +105,7 @@ absl::Status RevealSecret(Invocation& run) {
   request.set_draft(args.Has("--draft"));
   request.set_reason(args.Text("--reason"));
   if (args.Has("KEY")) request.add_keys(args.Text("KEY"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto revealed, portal.Call<v1::RevealSecretsResponse>(request));
+  ASSIGN_OR_RETURN(const auto revealed, run.Call<v1::RevealSecretsResponse>(request));
   if (revealed.values().empty()) return absl::UnavailableError("the answer was lost; ask again");
   if (run.json()) {
     run.ReportJson(ToJson(revealed));

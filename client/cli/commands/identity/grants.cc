@@ -41,8 +41,7 @@ std::string GrantText(const v1::Grant& grant, absl::string_view verb) {
 absl::Status AddGrant(Invocation& run) {
   v1::GrantRoleRequest request;
   ASSIGN_OR_RETURN(*request.mutable_grant(), GrantOf(run.args()));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto grant, portal.Call<v1::Grant>(request));
+  ASSIGN_OR_RETURN(const auto grant, run.Call<v1::Grant>(request));
   run.Report(grant, GrantText(grant, "is now"));
   return absl::OkStatus();
 }
@@ -50,8 +49,7 @@ absl::Status AddGrant(Invocation& run) {
 absl::Status RemoveGrant(Invocation& run) {
   v1::RevokeRoleRequest request;
   ASSIGN_OR_RETURN(*request.mutable_grant(), GrantOf(run.args()));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto reply, portal.Call<google::protobuf::Empty>(request));
+  ASSIGN_OR_RETURN(const auto reply, run.Call<google::protobuf::Empty>(request));
   run.Report(reply, GrantText(request.grant(), "is no longer"));
   return absl::OkStatus();
 }
@@ -64,12 +62,11 @@ absl::Status ListGrants(Invocation& run) {
   if (args.Has("USER")) {
     ASSIGN_OR_RETURN(*request.mutable_grantee(), GranteeOf(args));
   }
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto grants, portal.List(request, &v1::ListGrantsResponse::grants));
-  run.ReportList(grants, {"USER", "ROLE", "ON"}, [](const v1::Grant& grant) -> Row {
-    return {GranteeText(grant), EnumWord(v1::Role_Name(grant.role())), DisplayScope(grant.scope())};
-  });
-  return absl::OkStatus();
+  return run.ListAndReport(request, &v1::ListGrantsResponse::grants, {"USER", "ROLE", "ON"},
+                           [](const v1::Grant& grant) -> Row {
+                             return {GranteeText(grant), EnumWord(v1::Role_Name(grant.role())),
+                                     DisplayScope(grant.scope())};
+                           });
 }
 
 }  // namespace

@@ -28,8 +28,7 @@ absl::Status AddUserNames(const Arguments& args,
 }
 
 absl::Status CallOnGroup(const rpc::Message& request, Invocation& run) {
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto group, portal.Call<v1::Group>(request));
+  ASSIGN_OR_RETURN(const auto group, run.Call<v1::Group>(request));
   run.Report(group, Tabulate({{"Group:", LastId(group.name())},
                               {"Members:", MembersText(group)},
                               {"Description:", group.description()}}));
@@ -60,13 +59,11 @@ absl::Status ChangeMembers(Invocation& run) {
 }
 
 absl::Status ListGroups(Invocation& run) {
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto groups,
-                   portal.List(v1::ListGroupsRequest(), &v1::ListGroupsResponse::groups));
-  run.ReportList(groups, {"GROUP", "MEMBERS", "DESCRIPTION"}, [](const v1::Group& group) -> Row {
-    return {LastId(group.name()), Shorten(MembersText(group), 60), group.description()};
-  });
-  return absl::OkStatus();
+  return run.ListAndReport(v1::ListGroupsRequest(), &v1::ListGroupsResponse::groups,
+                           {"GROUP", "MEMBERS", "DESCRIPTION"}, [](const v1::Group& group) -> Row {
+                             return {LastId(group.name()), Shorten(MembersText(group), 60),
+                                     group.description()};
+                           });
 }
 
 absl::Status DeleteGroup(Invocation& run) {

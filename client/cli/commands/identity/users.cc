@@ -27,27 +27,22 @@ absl::Status CreateUser(Invocation& run) {
   v1::CreateUserRequest request;
   request.set_user_id(run.args().Text("USER"));
   *request.mutable_user() = UserFields(run.args());
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto user, portal.Call<v1::User>(request));
+  ASSIGN_OR_RETURN(const auto user, run.Call<v1::User>(request));
   run.Report(user, "Created user " + DisplayName(user.name()) + ".");
   return absl::OkStatus();
 }
 
 absl::Status ListUsers(Invocation& run) {
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto users,
-                   portal.List(v1::ListUsersRequest(), &v1::ListUsersResponse::users));
-  run.ReportList(
-      users, {"USER", "STATE", "EMAIL", "DISPLAY NAME"}, [](const v1::User& user) -> Row {
+  return run.ListAndReport(
+      v1::ListUsersRequest(), &v1::ListUsersResponse::users,
+      {"USER", "STATE", "EMAIL", "DISPLAY NAME"}, [](const v1::User& user) -> Row {
         return {DisplayName(user.name()), UserState(user), user.email(), user.display_name()};
       });
-  return absl::OkStatus();
 }
 
 absl::Status ShowUser(Invocation& run) {
   ASSIGN_OR_RETURN(const std::string name, UserName(run.args().Text("USER")));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto user, portal.Get<v1::GetUserRequest, v1::User>(name));
+  ASSIGN_OR_RETURN(const auto user, run.Get<v1::GetUserRequest, v1::User>(name));
   run.Report(user, Tabulate({{"User:", DisplayName(user.name())},
                              {"State:", UserState(user)},
                              {"Display name:", user.display_name()},
@@ -59,8 +54,7 @@ absl::Status ShowUser(Invocation& run) {
 absl::Status SendUserUpdate(v1::UpdateUserRequest request, absl::string_view verb,
                             Invocation& run) {
   ASSIGN_OR_RETURN(*request.mutable_user()->mutable_name(), UserName(run.args().Text("USER")));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto user, portal.Call<v1::User>(request));
+  ASSIGN_OR_RETURN(const auto user, run.Call<v1::User>(request));
   run.Report(user, absl::StrCat(verb, " user ", DisplayName(user.name()), "."));
   return absl::OkStatus();
 }

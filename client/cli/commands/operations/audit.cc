@@ -94,8 +94,7 @@ absl::Status ListAuditEvents(Invocation& run) {
 absl::Status ShowAuditEvent(Invocation& run) {
   v1::GetAuditEventRequest request;
   request.set_id(run.args().Number("EVENT"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto event, portal.Call<v1::AuditEvent>(request));
+  ASSIGN_OR_RETURN(const auto event, run.Call<v1::AuditEvent>(request));
   std::vector<Row> rows{{"Event:", absl::StrCat(event.id())},
                         {"Time:", TimeText(event.time())},
                         {"Last time:", event.has_last_time() ? TimeText(event.last_time()) : ""},

@@ -22,8 +22,7 @@ absl::Status CreateWebhook(Invocation& run) {
     fields.set_scope(scope.str());
   }
   for (const std::string& type : args.All("--event")) fields.add_events(type);
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto created, portal.Call<v1::CreateWebhookResponse>(request));
+  ASSIGN_OR_RETURN(const auto created, run.Call<v1::CreateWebhookResponse>(request));
   if (created.secret().empty()) {
     return absl::UnavailableError(
         "the webhook was made, but its secret was lost on the way; "
@@ -36,22 +35,18 @@ absl::Status CreateWebhook(Invocation& run) {
 }
 
 absl::Status ListWebhooks(Invocation& run) {
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto webhooks,
-                   portal.List(v1::ListWebhooksRequest(), &v1::ListWebhooksResponse::webhooks));
-  run.ReportList(
-      webhooks, {"WEBHOOK", "ENDPOINT", "ON", "EVENTS"}, [](const v1::Webhook& webhook) -> Row {
+  return run.ListAndReport(
+      v1::ListWebhooksRequest(), &v1::ListWebhooksResponse::webhooks,
+      {"WEBHOOK", "ENDPOINT", "ON", "EVENTS"}, [](const v1::Webhook& webhook) -> Row {
         return {LastId(webhook.name()), webhook.endpoint(), DisplayScope(webhook.scope()),
                 webhook.events().empty() ? "all" : absl::StrJoin(webhook.events(), " ")};
       });
-  return absl::OkStatus();
 }
 
 absl::Status PingWebhook(Invocation& run) {
   ASSIGN_OR_RETURN(const std::string name, WebhookName(run.args().Text("NAME")));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto reply,
-                   portal.Get<v1::PingWebhookRequest, google::protobuf::Empty>(name));
+                   run.Get<v1::PingWebhookRequest, google::protobuf::Empty>(name));
   run.Report(reply,
              "Queued a ping; `serin webhook deliveries " + LastId(name) + "` shows how it went.");
   return absl::OkStatus();
@@ -61,10 +56,9 @@ absl::Status ListDeliveries(Invocation& run) {
   constexpr size_t kDefaultDeliveryLimit = 50;
   v1::ListWebhookDeliveriesRequest request;
   ASSIGN_OR_RETURN(*request.mutable_parent(), WebhookName(run.args().Text("NAME")));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto deliveries,
-                   portal.List(request, &v1::ListWebhookDeliveriesResponse::deliveries,
-                               LimitOf(run.args(), kDefaultDeliveryLimit)));
+                   run.List(request, &v1::ListWebhookDeliveriesResponse::deliveries,
+                            LimitOf(run.args(), kDefaultDeliveryLimit)));
   run.ReportList(deliveries, {"TIME", "EVENT", "RESOURCE", "STATE", "TRIES", "LAST TRY"},
                  [](const v1::WebhookDelivery& delivery) -> Row {
                    return {TimeText(delivery.create_time()),

@@ -20,8 +20,7 @@ absl::Status CreateFreeze(Invocation& run) {
     ASSIGN_OR_RETURN(*fields.mutable_start_time(), TimestampOf(args, "--from", Tense::kFuture));
   }
   ASSIGN_OR_RETURN(*fields.mutable_end_time(), TimestampOf(args, "--until", Tense::kFuture));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto freeze, portal.Call<v1::Freeze>(request));
+  ASSIGN_OR_RETURN(const auto freeze, run.Call<v1::Freeze>(request));
   run.Report(freeze, absl::StrCat("Freeze ", LastId(freeze.name()), ": ", args.Text("ENV"),
                                   " is frozen from ", TimeText(freeze.start_time()), " until ",
                                   TimeText(freeze.end_time()), "."));
@@ -33,18 +32,16 @@ absl::Status ListFreezes(Invocation& run) {
   if (run.args().Has("ENV")) {
     ASSIGN_OR_RETURN(*request.mutable_parent(), EnvironmentName(run.args().Text("ENV")));
   }
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto freezes, portal.List(request, &v1::ListFreezesResponse::freezes));
-  run.ReportList(freezes, {"ENV", "NUMBER", "FROM", "UNTIL", "BY", "REASON"},
-                 [](const v1::Freeze& freeze) -> Row {
-                   return {ResourceName::Parse(freeze.name()).value_or(ResourceName()).env.str(),
-                           LastId(freeze.name()),
-                           TimeText(freeze.start_time()),
-                           TimeText(freeze.end_time()),
-                           DisplayName(freeze.creator()),
-                           freeze.reason()};
-                 });
-  return absl::OkStatus();
+  return run.ListAndReport(
+      request, &v1::ListFreezesResponse::freezes,
+      {"ENV", "NUMBER", "FROM", "UNTIL", "BY", "REASON"}, [](const v1::Freeze& freeze) -> Row {
+        return {ResourceName::Parse(freeze.name()).value_or(ResourceName()).env.str(),
+                LastId(freeze.name()),
+                TimeText(freeze.start_time()),
+                TimeText(freeze.end_time()),
+                DisplayName(freeze.creator()),
+                freeze.reason()};
+      });
 }
 
 absl::Status LiftFreeze(Invocation& run) {
@@ -52,8 +49,7 @@ absl::Status LiftFreeze(Invocation& run) {
   const ResourceName name{.env = env, .freeze = run.args().Number("NUMBER")};
   v1::DeleteFreezeRequest request;
   request.set_name(name.str());
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto reply, portal.Call<google::protobuf::Empty>(request));
+  ASSIGN_OR_RETURN(const auto reply, run.Call<google::protobuf::Empty>(request));
   run.Report(reply, absl::StrCat("Lifted freeze ", name.freeze, " of ", env.str(), "."));
   return absl::OkStatus();
 }

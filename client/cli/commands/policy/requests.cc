@@ -23,10 +23,9 @@ absl::Status ListRequests(Invocation& run) {
   v1::ListChangeRequestsRequest request;
   request.set_scope(scope.str());
   request.set_show_closed(args.Has("--all"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(
       const auto requests,
-      portal.List(request, &v1::ListChangeRequestsResponse::change_requests, LimitOf(args)));
+      run.List(request, &v1::ListChangeRequestsResponse::change_requests, LimitOf(args)));
   run.ReportList(requests, {"NUMBER", "CHANGE", "STATE", "BY", "REASON"},
                  [](const v1::ChangeRequest& one) -> Row {
                    return {LastId(one.name()), RequestSummary(one), RequestStateText(one),

@@ -70,8 +70,7 @@ absl::StatusOr<v1::Instance> SendUpdate(Invocation& run, v1::UpdateInstanceReque
   ASSIGN_OR_RETURN(const ResourceName name, InstanceOf(run.args()));
   request.set_name(name.str());
   request.set_etag(run.args().Text("--etag"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(auto instance, portal.Call<v1::Instance>(request));
+  ASSIGN_OR_RETURN(auto instance, run.Call<v1::Instance>(request));
   run.Report(instance, absl::StrCat(done, " ", InstanceTitle(name), ", at revision ",
                                     instance.revision(), "."));
   return instance;
@@ -81,8 +80,7 @@ absl::Status ListInstances(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName service, ServiceOf(run.args()));
   v1::ListInstancesRequest request;
   request.set_parent(service.str());
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto listed, portal.List(request, &v1::ListInstancesResponse::instances));
+  ASSIGN_OR_RETURN(const auto listed, run.List(request, &v1::ListInstancesResponse::instances));
   run.ReportList(listed, InstanceHeading(), InstanceRow);
   if (!run.json() && std::ranges::any_of(listed, &v1::Instance::has_overlay)) {
     run.Note("* Set by an operator; `serin instance show` has what the instance registered.");
@@ -92,8 +90,7 @@ absl::Status ListInstances(Invocation& run) {
 
 absl::Status ShowInstance(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName name, InstanceOf(run.args()));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto found, portal.Get<v1::GetInstanceRequest, v1::Instance>(name.str()));
+  ASSIGN_OR_RETURN(const auto found, run.Get<v1::GetInstanceRequest, v1::Instance>(name.str()));
   run.Report(found, InstanceLines(found));
   return absl::OkStatus();
 }
@@ -135,8 +132,7 @@ absl::Status AddInstance(Invocation& run) {
   RETURN_IF_ERROR(FillLayer(run.args(), *request.mutable_registration()));
   ASSIGN_OR_RETURN(const std::optional<bool> healthy, OptionalBoolOf(run.args(), "--healthy"));
   request.set_healthy(healthy.value_or(true));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto instance, portal.Call<v1::Instance>(request));
+  ASSIGN_OR_RETURN(const auto instance, run.Call<v1::Instance>(request));
   run.Report(instance, "Added instance " + InstanceTitle(name) + ".");
   return absl::OkStatus();
 }

@@ -60,8 +60,7 @@ absl::Status CreateService(Invocation& run) {
   request.set_name(name.str());
   ASSIGN_OR_RETURN(*request.mutable_service(), ServiceFields(run.args()));
   ASSIGN_OR_RETURN(*request.mutable_service()->mutable_metadata(), MetadataOf(run.args()));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto service, portal.Call<v1::Service>(request));
+  ASSIGN_OR_RETURN(const auto service, run.Call<v1::Service>(request));
   run.Report(service, "Created service " + ServiceTitle(name) + ".");
   return absl::OkStatus();
 }
@@ -71,22 +70,18 @@ absl::Status ListServices(Invocation& run) {
   ASSIGN_OR_RETURN(*request.mutable_parent(), EnvironmentName(run.args().Text("ENV")));
   request.set_tenant(run.args().Text("--tenant"));
   request.set_group(run.args().Text("--group"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto services, portal.List(request, &v1::ListServicesResponse::services));
-  run.ReportList(services, {"SERVICE", "TENANT", "GROUP", "APP", "HEALTHY"},
-                 [](const v1::Service& service) -> Row {
-                   const auto name = ResourceName::Parse(service.name()).value_or(ResourceName());
-                   return {name.service.str() + "/" + name.env.str(), name.tenant.str(),
-                           name.group.str(), service.app().empty() ? "-" : service.app(),
-                           HealthyText(service)};
-                 });
-  return absl::OkStatus();
+  return run.ListAndReport(
+      request, &v1::ListServicesResponse::services,
+      {"SERVICE", "TENANT", "GROUP", "APP", "HEALTHY"}, [](const v1::Service& service) -> Row {
+        const auto name = ResourceName::Parse(service.name()).value_or(ResourceName());
+        return {name.service.str() + "/" + name.env.str(), name.tenant.str(), name.group.str(),
+                service.app().empty() ? "-" : service.app(), HealthyText(service)};
+      });
 }
 
 absl::Status ShowService(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName name, ServiceOf(run.args()));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto service, portal.Get<v1::GetServiceRequest, v1::Service>(name.str()));
+  ASSIGN_OR_RETURN(const auto service, run.Get<v1::GetServiceRequest, v1::Service>(name.str()));
   run.Report(service,
              Tabulate({{"Service:", ServiceTitle(name)},
                        {"App:", service.app().empty() ? "none" : service.app()},
@@ -116,8 +111,7 @@ absl::Status UpdateService(Invocation& run) {
   for (const std::string& path : given.paths()) {
     if (path != "metadata" && path != "unset") request.mutable_update_mask()->add_paths(path);
   }
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto service, portal.Call<v1::Service>(request));
+  ASSIGN_OR_RETURN(const auto service, run.Call<v1::Service>(request));
   run.Report(service, absl::StrCat("Updated service ", ServiceTitle(name), ", at revision ",
                                    service.revision(), "."));
   return absl::OkStatus();

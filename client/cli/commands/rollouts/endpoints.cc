@@ -52,8 +52,7 @@ absl::Status CreateEndpoint(Invocation& run) {
   request.set_endpoint_id(name.endpoint.str());
   ASSIGN_OR_RETURN(*request.mutable_endpoint(), EndpointFields(run.args()));
   request.mutable_endpoint()->set_url(run.args().Text("URL"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto endpoint, portal.Call<v1::Endpoint>(request));
+  ASSIGN_OR_RETURN(const auto endpoint, run.Call<v1::Endpoint>(request));
   run.Report(endpoint, "Created " + EndpointSummary(endpoint));
   return absl::OkStatus();
 }
@@ -76,24 +75,20 @@ absl::Status UpdateEndpoint(Invocation& run) {
                  "nothing to update: give --url, --header, --header-file, --no-headers, --on or "
                  "--description");
   }
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto endpoint, portal.Call<v1::Endpoint>(request));
+  ASSIGN_OR_RETURN(const auto endpoint, run.Call<v1::Endpoint>(request));
   run.Report(endpoint, "Updated " + EndpointSummary(endpoint));
   return absl::OkStatus();
 }
 
 absl::Status ListEndpoints(Invocation& run) {
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto endpoints,
-                   portal.List(v1::ListEndpointsRequest(), &v1::ListEndpointsResponse::endpoints));
-  run.ReportList(endpoints, {"ENDPOINT", "ORIGIN", "FOR", "HEADERS", "DESCRIPTION"},
-                 [](const v1::Endpoint& endpoint) -> Row {
-                   const std::string headers = absl::StrJoin(endpoint.header_names(), ",");
-                   return {LastId(endpoint.name()), endpoint.origin(),
-                           DisplayScope(endpoint.scope()), headers.empty() ? "-" : headers,
-                           endpoint.description()};
-                 });
-  return absl::OkStatus();
+  return run.ListAndReport(
+      v1::ListEndpointsRequest(), &v1::ListEndpointsResponse::endpoints,
+      {"ENDPOINT", "ORIGIN", "FOR", "HEADERS", "DESCRIPTION"},
+      [](const v1::Endpoint& endpoint) -> Row {
+        const std::string headers = absl::StrJoin(endpoint.header_names(), ",");
+        return {LastId(endpoint.name()), endpoint.origin(), DisplayScope(endpoint.scope()),
+                headers.empty() ? "-" : headers, endpoint.description()};
+      });
 }
 
 absl::Status DeleteEndpoint(Invocation& run) {

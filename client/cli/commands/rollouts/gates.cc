@@ -70,8 +70,7 @@ absl::Status CreateGate(Invocation& run) {
   ASSIGN_OR_RETURN(fields, GateFields(args));
   fields.set_kind(is_webhook ? v1::Gate::KIND_WEBHOOK : v1::Gate::KIND_PROMETHEUS);
   fields.set_endpoint(args.Text(is_webhook ? "--webhook" : "--prometheus"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto gate, portal.Call<v1::Gate>(request));
+  ASSIGN_OR_RETURN(const auto gate, run.Call<v1::Gate>(request));
   run.Report(gate, "Created " + GateTitle(name) + ".");
   if (!run.json())
     run.Note("Use it with `serin rollout start TARGET --gate ", name.gate.str(), "`.");
@@ -89,8 +88,7 @@ absl::Status UpdateGate(Invocation& run) {
   ASSIGN_OR_RETURN(*request.mutable_update_mask(),
                    UpdateMaskOf(args, {"--endpoint", "--query", "--min", "--max", "--interval",
                                        "--description"}));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto gate, portal.Call<v1::Gate>(request));
+  ASSIGN_OR_RETURN(const auto gate, run.Call<v1::Gate>(request));
   run.Report(gate, "Updated " + GateTitle(name) + ".");
   return absl::OkStatus();
 }
@@ -98,21 +96,18 @@ absl::Status UpdateGate(Invocation& run) {
 absl::Status ListGates(Invocation& run) {
   v1::ListGatesRequest request;
   ASSIGN_OR_RETURN(*request.mutable_parent(), AppName(run.args().Text("APP")));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto gates, portal.List(request, &v1::ListGatesResponse::gates));
-  run.ReportList(gates, {"GATE", "KIND", "ENDPOINT", "HEALTHY", "DESCRIPTION"},
-                 [](const v1::Gate& gate) -> Row {
-                   const std::string bounds = BoundsText(gate);
-                   return {LastId(gate.name()), GateKindText(gate), gate.endpoint(),
-                           bounds.empty() ? "-" : bounds, gate.description()};
-                 });
-  return absl::OkStatus();
+  return run.ListAndReport(request, &v1::ListGatesResponse::gates,
+                           {"GATE", "KIND", "ENDPOINT", "HEALTHY", "DESCRIPTION"},
+                           [](const v1::Gate& gate) -> Row {
+                             const std::string bounds = BoundsText(gate);
+                             return {LastId(gate.name()), GateKindText(gate), gate.endpoint(),
+                                     bounds.empty() ? "-" : bounds, gate.description()};
+                           });
 }
 
 absl::Status ShowGate(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName name, GateNameOf(run.args()));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto gate, portal.Get<v1::GetGateRequest, v1::Gate>(name.str()));
+  ASSIGN_OR_RETURN(const auto gate, run.Get<v1::GetGateRequest, v1::Gate>(name.str()));
   std::vector<Row> rows{{"Gate:", LastId(gate.name())},
                         {"Kind:", GateKindText(gate)},
                         {"Endpoint:", gate.endpoint()}};

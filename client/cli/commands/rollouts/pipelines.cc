@@ -53,32 +53,28 @@ absl::Status SavePipeline(Invocation& run) {
   return absl::OkStatus();
 }
 
-void ReportPipelines(const std::vector<v1::Pipeline>& pipelines, Invocation& run) {
-  run.ReportList(pipelines, {"PIPELINE", "VERSION", "SAVED", "AUTHOR", "DESCRIPTION"},
-                 [](const v1::Pipeline& pipeline) -> Row {
-                   return {LastId(pipeline.name()), absl::StrCat(pipeline.version()),
-                           TimeText(pipeline.create_time()), DisplayName(pipeline.author()),
-                           pipeline.description()};
-                 });
+template <typename Request>
+absl::Status ReportPipelines(const Request& request, Invocation& run) {
+  return run.ListAndReport(request, &v1::ListPipelinesResponse::pipelines,
+                           {"PIPELINE", "VERSION", "SAVED", "AUTHOR", "DESCRIPTION"},
+                           [](const v1::Pipeline& pipeline) -> Row {
+                             return {LastId(pipeline.name()), absl::StrCat(pipeline.version()),
+                                     TimeText(pipeline.create_time()),
+                                     DisplayName(pipeline.author()), pipeline.description()};
+                           });
 }
 
 absl::Status ListPipelines(Invocation& run) {
   v1::ListPipelinesRequest request;
   ASSIGN_OR_RETURN(*request.mutable_parent(), AppName(run.args().Text("APP")));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto latest, portal.List(request, &v1::ListPipelinesResponse::pipelines));
-  ReportPipelines(latest, run);
-  return absl::OkStatus();
+  return ReportPipelines(request, run);
 }
 
 absl::Status ListPipelineVersions(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName name, PipelineNamed(run.args(), run.args().Text("NAME")));
   v1::ListPipelineVersionsRequest request;
   request.set_name(name.str());
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto all, portal.List(request, &v1::ListPipelinesResponse::pipelines));
-  ReportPipelines(all, run);
-  return absl::OkStatus();
+  return ReportPipelines(request, run);
 }
 
 absl::Status ShowPipeline(Invocation& run) {
@@ -86,8 +82,7 @@ absl::Status ShowPipeline(Invocation& run) {
   v1::GetPipelineRequest request;
   request.set_name(name.str());
   request.set_version(run.args().Number("--version"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto pipeline, portal.Call<v1::Pipeline>(request));
+  ASSIGN_OR_RETURN(const auto pipeline, run.Call<v1::Pipeline>(request));
   if (run.json()) {
     run.ReportJson(ToJson(pipeline));
   } else {

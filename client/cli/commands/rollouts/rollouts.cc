@@ -35,11 +35,9 @@ absl::Status ListRollouts(Invocation& run) {
   v1::ListRolloutsRequest request;
   request.set_parent(parent.str());
   request.set_active_only(run.args().Has("--active"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto rollouts, portal.List(request, &v1::ListRolloutsResponse::rollouts));
-  run.ReportList(rollouts, {"NUMBER", "TARGET", "RELEASE", "STATUS", "STARTED", "BY", "DETAIL"},
-                 RolloutRow);
-  return absl::OkStatus();
+  return run.ListAndReport(request, &v1::ListRolloutsResponse::rollouts,
+                           {"NUMBER", "TARGET", "RELEASE", "STATUS", "STARTED", "BY", "DETAIL"},
+                           RolloutRow);
 }
 
 absl::Status ReportRollout(const Portal& portal, const v1::Rollout& rollout, Invocation& run) {

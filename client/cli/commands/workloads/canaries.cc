@@ -55,8 +55,7 @@ absl::Status ShowCanaryStatus(Invocation& run) {
   v1::GetWorkloadRequest request;
   ASSIGN_OR_RETURN(*request.mutable_name(), WorkloadOf(run.args()));
   request.set_live(true);
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto workload, portal.Call<v1::Workload>(request));
+  ASSIGN_OR_RETURN(const auto workload, run.Call<v1::Workload>(request));
   run.Report(workload, WorkloadLines(workload));
   return absl::OkStatus();
 }

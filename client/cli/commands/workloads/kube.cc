@@ -37,8 +37,7 @@ absl::Status BindToKubernetes(Invocation& run) {
     ASSIGN_OR_RETURN(*fields.mutable_drain(), WaitSettingOf(args, "--drain"));
   }
   request.set_force(args.Has("--force"));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto binding, portal.Call<v1::Binding>(request));
+  ASSIGN_OR_RETURN(const auto binding, run.Call<v1::Binding>(request));
   run.Report(binding, absl::StrCat("Bound ", DisplayName(binding.name()), " to namespace ",
                                    binding.namespace_(), " of cluster ", binding.cluster(), "."));
   return absl::OkStatus();
@@ -51,31 +50,25 @@ absl::Status UnbindFromKubernetes(Invocation& run) {
 }
 
 absl::Status ListBindings(Invocation& run) {
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto bindings,
-                   portal.List(v1::ListBindingsRequest(), &v1::ListBindingsResponse::bindings));
-  run.ReportList(bindings, {"APP/ENV", "CLUSTER", "NAMESPACE", "ISTIO", "PROPAGATION", "DRAIN"},
-                 [](const v1::Binding& binding) -> Row {
-                   return {DisplayName(binding.name()),
-                           binding.cluster(),
-                           binding.namespace_(),
-                           binding.istio_version(),
-                           DurationText(rpc::FromProto(binding.propagation())),
-                           DurationText(rpc::FromProto(binding.drain()))};
-                 });
-  return absl::OkStatus();
+  return run.ListAndReport(v1::ListBindingsRequest(), &v1::ListBindingsResponse::bindings,
+                           {"APP/ENV", "CLUSTER", "NAMESPACE", "ISTIO", "PROPAGATION", "DRAIN"},
+                           [](const v1::Binding& binding) -> Row {
+                             return {DisplayName(binding.name()),
+                                     binding.cluster(),
+                                     binding.namespace_(),
+                                     binding.istio_version(),
+                                     DurationText(rpc::FromProto(binding.propagation())),
+                                     DurationText(rpc::FromProto(binding.drain()))};
+                           });
 }
 
 absl::Status ListKubernetesClusters(Invocation& run) {
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto clusters, portal.List(v1::ListKubernetesClustersRequest(),
-                                                    &v1::ListKubernetesClustersResponse::clusters));
-  run.ReportList(clusters, {"CLUSTER", "DEFAULT", "SERVER"},
-                 [](const v1::KubernetesCluster& cluster) -> Row {
-                   return {cluster.id(), cluster.is_default() ? "yes" : "-",
-                           cluster.problem().empty() ? cluster.server() : cluster.problem()};
-                 });
-  return absl::OkStatus();
+  return run.ListAndReport(
+      v1::ListKubernetesClustersRequest(), &v1::ListKubernetesClustersResponse::clusters,
+      {"CLUSTER", "DEFAULT", "SERVER"}, [](const v1::KubernetesCluster& cluster) -> Row {
+        return {cluster.id(), cluster.is_default() ? "yes" : "-",
+                cluster.problem().empty() ? cluster.server() : cluster.problem()};
+      });
 }
 
 }  // namespace

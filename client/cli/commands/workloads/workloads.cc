@@ -24,12 +24,9 @@ absl::Status ListWorkloads(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName parent, ParsePath(run.args().Text("APP[/ENV]")));
   v1::ListWorkloadsRequest request;
   request.set_parent(parent.str());
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto workloads,
-                   portal.List(request, &v1::ListWorkloadsResponse::workloads));
-  run.ReportList(workloads, {"APP/ENV", "WORKLOAD", "STATE", "STABLE", "CANARY", "NOTE"},
-                 WorkloadRow);
-  return absl::OkStatus();
+  return run.ListAndReport(request, &v1::ListWorkloadsResponse::workloads,
+                           {"APP/ENV", "WORKLOAD", "STATE", "STABLE", "CANARY", "NOTE"},
+                           WorkloadRow);
 }
 
 absl::Status DeleteWorkload(Invocation& run) {
