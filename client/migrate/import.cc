@@ -159,14 +159,11 @@ absl::Status ImportFromApollo(Source& source, const Selection& selection,
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   const bool is_dry = options.validate_only();
   const auto report = [&](const Pass& pass, absl::string_view headline) {
-    if (run.json()) {
-      run.ReportJson(nlohmann::json{
-          {"dryRun", is_dry}, {"changes", pass.CountsAsJson()}, {"opened", pass.opened()}}
-                         .dump());
-    } else {
-      run.out().Print(pass.changes_anything() ? absl::StrCat(headline, pass.Totals(), ".")
-                                              : "There is nothing to change.");
-    }
+    const nlohmann::json result{
+        {"dryRun", is_dry}, {"changes", pass.CountsAsJson()}, {"opened", pass.opened()}};
+    run.ReportJsonOr(result.dump(), pass.changes_anything()
+                                        ? absl::StrCat(headline, pass.Totals(), ".")
+                                        : "There is nothing to change.");
     return absl::OkStatus();
   };
 

@@ -58,6 +58,22 @@ void Invocation::Report(const rpc::Message& reply, const std::string& line) {
   Report(reply, std::vector<Line>{{line}});
 }
 
+void Invocation::ReportFile(const rpc::Message& reply, const std::string& content) {
+  if (json()) {
+    ReportJson(ToJson(reply));
+  } else {
+    out_.Write(content);
+  }
+}
+
+void Invocation::ReportJsonOr(const std::string& object, const std::string& line) {
+  if (json()) {
+    ReportJson(object);
+  } else {
+    out_.Print(line);
+  }
+}
+
 bool Invocation::ShouldConfirm() const { return !arguments_.Has("--yes") && CanPrompt(); }
 
 absl::Status Invocation::Confirm(const std::string& question) {

@@ -65,6 +65,10 @@ class Invocation {
   // Prints the result: `reply` with --json, or else the text.
   void Report(const rpc::Message& reply, const std::vector<Line>& lines);
   void Report(const rpc::Message& reply, const std::string& line);
+  // Prints `reply` with --json, or else the content of a file, byte for byte.
+  void ReportFile(const rpc::Message& reply, const std::string& content);
+  // Prints `object`, which is JSON already, with --json, or else the line.
+  void ReportJsonOr(const std::string& object, const std::string& line);
   void ReportJson(const std::string& json) { out_.Write(json + "\n"); }
 
   // Prints a list: an array with --json, or else a table with the row that `to_row` gives for each.
@@ -100,6 +104,12 @@ class Invocation {
   template <typename... Parts>
   void Note(const Parts&... parts) {
     PrintDiagnostic(absl::StrCat(parts...), Colour::kPlain);
+  }
+
+  // A note that only people need, such as the next step. --json leaves it out.
+  template <typename... Parts>
+  void Advise(const Parts&... parts) {
+    if (!json()) Note(parts...);
   }
 
   template <typename... Parts>

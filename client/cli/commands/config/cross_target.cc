@@ -29,8 +29,9 @@ absl::Status CompareTargets(Invocation& run) {
   ASSIGN_OR_RETURN(const v1::DiffResponse diff, FetchDiff(portal, name, base));
   const std::string prefix = drafts ? "the draft of " : "";
   std::vector<Line> lines = DiffLines(diff);
-  if (lines.empty() && !run.json()) run.Note("No differences.");
-  if (!lines.empty()) {
+  if (lines.empty()) {
+    run.Advise("No differences.");
+  } else {
     lines.insert(lines.begin(), {{"--- " + prefix + DisplayName(base), Colour::kRed},
                                  {"+++ " + prefix + DisplayName(name), Colour::kGreen}});
   }

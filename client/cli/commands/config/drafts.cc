@@ -144,11 +144,7 @@ absl::Status ExportFile(Invocation& run) {
                    release == 0
                        ? portal.Get<v1::ExportDraftRequest, v1::ExportDraftResponse>(target.str())
                        : ExportRelease(portal, target.WithRelease(release), run));
-  if (run.json()) {
-    run.ReportJson(ToJson(file));
-  } else {
-    run.out().Write(file.text());
-  }
+  run.ReportFile(file, file.text());
   return absl::OkStatus();
 }
 

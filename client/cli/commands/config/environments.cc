@@ -58,9 +58,9 @@ absl::Status CreateEnvironment(Invocation& run) {
   ASSIGN_OR_RETURN(*request.mutable_environment(), EnvironmentFields(run.args()));
   ASSIGN_OR_RETURN(const auto environment, run.Call<v1::Environment>(request));
   run.Report(environment, "Created environment " + DisplayName(environment.name()) + ".");
-  if (!run.json() && environment.require_access_key()) {
-    run.Note("Its clients need an access key, from `serin key create APP/",
-             LastId(environment.name()), "`.");
+  if (environment.require_access_key()) {
+    run.Advise("Its clients need an access key, from `serin key create APP/",
+               LastId(environment.name()), "`.");
   }
   return absl::OkStatus();
 }

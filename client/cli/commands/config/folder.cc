@@ -161,12 +161,8 @@ absl::Status ExportFolder(Invocation& run) {
   }
   if (!stale.empty())
     run.Warn("these are of no namespace that you can see, and stay: ", QuoteSome(stale));
-  if (run.json()) {
-    run.ReportJson(paths.dump());
-  } else {
-    run.out().Print(
-        absl::StrCat("Drafts written to ", files::QuotePath(folder), ": ", names.size(), "."));
-  }
+  run.ReportJsonOr(paths.dump(), absl::StrCat("Drafts written to ", files::QuotePath(folder), ": ",
+                                              names.size(), "."));
   return absl::OkStatus();
 }
 

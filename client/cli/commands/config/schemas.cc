@@ -42,11 +42,7 @@ absl::Status SetSchema(Invocation& run) {
 absl::Status ShowSchema(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName name, SchemaNameOf(run.args()));
   ASSIGN_OR_RETURN(const auto schema, run.Get<v1::GetSchemaRequest, v1::Schema>(name.str()));
-  if (run.json()) {
-    run.ReportJson(ToJson(schema));
-  } else {
-    run.out().Write(schema.text());
-  }
+  run.ReportFile(schema, schema.text());
   return absl::OkStatus();
 }
 

@@ -92,8 +92,7 @@ absl::Status SetSecret(Invocation& run) {
   ASSIGN_OR_RETURN(const auto update, portal.Call<v1::DraftUpdate>(request));
   run.Report(update, absl::StrCat("Set the secret ", Quote(key), " in the draft of ",
                                   ShortTarget(target), "."));
-  if (!run.json())
-    run.Note("Clients with an access key see it after `serin publish ", ShortTarget(target), "`.");
+  run.Advise("Clients with an access key see it after `serin publish ", ShortTarget(target), "`.");
   return absl::OkStatus();
 }
 
@@ -107,11 +106,7 @@ absl::Status RevealSecret(Invocation& run) {
   if (args.Has("KEY")) request.add_keys(args.Text("KEY"));
   ASSIGN_OR_RETURN(const auto revealed, run.Call<v1::RevealSecretsResponse>(request));
   if (revealed.values().empty()) return absl::UnavailableError("the answer was lost; ask again");
-  if (run.json()) {
-    run.ReportJson(ToJson(revealed));
-  } else {
-    run.out().Write(revealed.values().begin()->second + (args.Has("KEY") ? "\n" : ""));
-  }
+  run.ReportFile(revealed, revealed.values().begin()->second + (args.Has("KEY") ? "\n" : ""));
   return absl::OkStatus();
 }
 
@@ -126,7 +121,7 @@ absl::Status RotateSecretKey(Invocation& run) {
   step.set_encrypted(encrypted);
   run.Report(step, absl::StrCat("Everything is encrypted with key ", step.key_id(), " now; ",
                                 encrypted, " were encrypted anew."));
-  if (!run.json()) run.Note("The file's other keys are needed only to restore older backups.");
+  run.Advise("The file's other keys are needed only to restore older backups.");
   return absl::OkStatus();
 }
 

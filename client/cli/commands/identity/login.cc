@@ -16,14 +16,6 @@ nlohmann::json ContextJson(const std::string& name, const Login& login, bool cur
   return {{"name", name}, {"portal", login.portal}, {"current", current}};
 }
 
-void ReportContext(const nlohmann::json& context, const std::string& line, Invocation& run) {
-  if (run.json()) {
-    run.ReportJson(context.dump());
-  } else {
-    run.out().Print(line);
-  }
-}
-
 void WarnIfVariablesWin(Invocation& run) {
   const ConnectionSettings variables = ConnectionVariables();
   if (variables.portal.empty() && variables.token.empty() && variables.context.empty()) return;
@@ -68,10 +60,9 @@ absl::Status LogIn(Invocation& run) {
     contexts.current = name;
     return absl::OkStatus();
   }));
-  ReportContext(ContextJson(name, login, /*current=*/true),
-                absl::StrCat("Logged in to ", login.portal, " as ", DisplayName(caller.user()),
-                             "; the current context is ", name, "."),
-                run);
+  run.ReportJsonOr(ContextJson(name, login, /*current=*/true).dump(),
+                   absl::StrCat("Logged in to ", login.portal, " as ", DisplayName(caller.user()),
+                                "; the current context is ", name, "."));
   WarnIfVariablesWin(run);
   return absl::OkStatus();
 }
@@ -102,8 +93,8 @@ absl::Status UseContext(Invocation& run) {
     contexts.current = name;
     return absl::OkStatus();
   }));
-  ReportContext(ContextJson(name, login, /*current=*/true),
-                absl::StrCat("The current context is ", name, ", at ", login.portal, "."), run);
+  run.ReportJsonOr(ContextJson(name, login, /*current=*/true).dump(),
+                   absl::StrCat("The current context is ", name, ", at ", login.portal, "."));
   WarnIfVariablesWin(run);
   return absl::OkStatus();
 }
@@ -117,7 +108,7 @@ absl::Status DeleteContext(Invocation& run) {
     return absl::OkStatus();
   };
   RETURN_IF_ERROR(UpdateContexts(ContextsFile(), forget));
-  ReportContext(nlohmann::json::object(), "Deleted context " + name + ".", run);
+  run.ReportJsonOr("{}", "Deleted context " + name + ".");
   return absl::OkStatus();
 }
 

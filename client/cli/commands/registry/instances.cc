@@ -82,8 +82,8 @@ absl::Status ListInstances(Invocation& run) {
   request.set_parent(service.str());
   ASSIGN_OR_RETURN(const auto listed, run.List(request, &v1::ListInstancesResponse::instances));
   run.ReportList(listed, InstanceHeading(), InstanceRow);
-  if (!run.json() && std::ranges::any_of(listed, &v1::Instance::has_overlay)) {
-    run.Note("* Set by an operator; `serin instance show` has what the instance registered.");
+  if (std::ranges::any_of(listed, &v1::Instance::has_overlay)) {
+    run.Advise("* Set by an operator; `serin instance show` has what the instance registered.");
   }
   return absl::OkStatus();
 }

@@ -72,8 +72,7 @@ absl::Status CreateGate(Invocation& run) {
   fields.set_endpoint(args.Text(is_webhook ? "--webhook" : "--prometheus"));
   ASSIGN_OR_RETURN(const auto gate, run.Call<v1::Gate>(request));
   run.Report(gate, "Created " + GateTitle(name) + ".");
-  if (!run.json())
-    run.Note("Use it with `serin rollout start TARGET --gate ", name.gate.str(), "`.");
+  run.Advise("Use it with `serin rollout start TARGET --gate ", name.gate.str(), "`.");
   return absl::OkStatus();
 }
 

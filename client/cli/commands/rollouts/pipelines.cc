@@ -83,11 +83,7 @@ absl::Status ShowPipeline(Invocation& run) {
   request.set_name(name.str());
   request.set_version(run.args().Number("--version"));
   ASSIGN_OR_RETURN(const auto pipeline, run.Call<v1::Pipeline>(request));
-  if (run.json()) {
-    run.ReportJson(ToJson(pipeline));
-  } else {
-    run.out().Write(pipeline.source().text());
-  }
+  run.ReportFile(pipeline, pipeline.source().text());
   return absl::OkStatus();
 }
 

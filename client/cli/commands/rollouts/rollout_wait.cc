@@ -126,8 +126,8 @@ absl::Status ReportAndWait(const Portal& portal, const v1::Rollout& rollout,
   const bool wait = run.args().Has("--wait");
   if (!wait || !run.json()) run.Report(rollout, headline);
   if (!wait) {
-    if (!run.json() && !rollout.has_end_time()) {
-      run.Note("Follow it with ", RolloutCommandText("show", rollout.name(), "--wait"), ".");
+    if (!rollout.has_end_time()) {
+      run.Advise("Follow it with ", RolloutCommandText("show", rollout.name(), "--wait"), ".");
     }
     return absl::OkStatus();
   }

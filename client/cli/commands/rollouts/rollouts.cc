@@ -122,9 +122,7 @@ absl::Status RejectRollout(Invocation& run) {
   const auto request = JudgmentOf(v1::JudgeRolloutRequest::DECISION_REJECT, run.args());
   ASSIGN_OR_RETURN(const v1::Rollout rollout, ActOnRollout(portal, request, run.args()));
   run.Report(rollout, "Rejected " + RolloutTitle(rollout.name()) + ".");
-  if (!run.json()) {
-    run.Note("See what follows with ", RolloutCommandText("show", rollout.name(), "--wait"), ".");
-  }
+  run.Advise("See what follows with ", RolloutCommandText("show", rollout.name(), "--wait"), ".");
   return absl::OkStatus();
 }
 

@@ -126,11 +126,7 @@ Command WithWorkloadOptions(Command command) {
 
 void ReportManifests(const v1::WorkloadOutcome& outcome, Invocation& run) {
   for (const std::string& warning : outcome.warnings()) run.Warn(warning);
-  if (run.json()) {
-    run.ReportJson(ToJson(outcome));
-  } else {
-    run.out().Write(outcome.manifests());
-  }
+  run.ReportFile(outcome, outcome.manifests());
 }
 
 absl::Status ChangeWorkload(const rpc::Message& request,
@@ -154,8 +150,7 @@ absl::Status ChangeWorkload(const rpc::Message& request,
   v1::Workload& workload = *outcome.mutable_workload();
   if (!wait || !run.json()) run.Report(outcome, headline(workload));
   if (!wait) {
-    if (!run.json())
-      run.Note("Follow it with ", WorkloadCommandText("canary status", workload.name()), ".");
+    run.Advise("Follow it with ", WorkloadCommandText("canary status", workload.name()), ".");
     return absl::OkStatus();
   }
   absl::Status settled = AwaitSettled(portal, timeout, workload, run);
