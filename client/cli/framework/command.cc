@@ -22,6 +22,15 @@ Parameter TextOption(std::string name, std::string help) {
   return option;
 }
 
+Parameter PathPositional(std::string name, std::string help) {
+  return Typed(Parameter::Type::kPath, Positional(std::move(name), std::move(help)));
+}
+
+Parameter PathOption(std::string name, std::string placeholder, std::string help) {
+  return Typed(Parameter::Type::kPath,
+               Option(std::move(name), std::move(placeholder), std::move(help)));
+}
+
 Parameter Optional(Parameter parameter) {
   parameter.required = false;
   return parameter;

@@ -45,6 +45,9 @@ Parameter Option(std::string name, std::string placeholder, std::string help);
 Parameter Flag(std::string name, std::string help);
 // An option that takes free text, which may be empty.
 Parameter TextOption(std::string name, std::string help);
+// A file's or folder's name, which need not be UTF-8.
+Parameter PathPositional(std::string name, std::string help);
+Parameter PathOption(std::string name, std::string placeholder, std::string help);
 
 Parameter Optional(Parameter parameter);
 Parameter Required(Parameter parameter);

@@ -179,10 +179,8 @@ Command KeyCommand() {
                         "serin key create shop/prod --env-file shop.env",
                         "serin key create shop/prod --mode observe"},
            .parameters = {app_env, mode, DescriptionOption(),
-                          Typed(
-                              Parameter::Type::kPath,
-                              Option("--env-file", "FILE",
-                                     "Write the secret to this env file instead of printing it"))},
+                          PathOption("--env-file", "FILE",
+                                     "Write the secret to this env file instead of printing it")},
            .run = CreateKey},
           {.name = "list",
            .summary = "List an app's access keys, without their secrets",

@@ -164,16 +164,14 @@ std::vector<Parameter> WithSdkOptions(std::vector<Parameter> parameters) {
       {Option("--config", "HOST:PORT,...", "The config service; by default the environment's"),
        Option("--access-key", "KEY",
               "The app's access key (or SERIN_ACCESS_KEY, which `ps` does not show)"),
-       Typed(Parameter::Type::kPath,
-             Option("--cache-dir", "DIR",
-                    "Where to cache the last good release (or SERIN_CACHE_DIR)"))});
+       PathOption("--cache-dir", "DIR",
+                  "Where to cache the last good release (or SERIN_CACHE_DIR)")});
   return WithClientOptions(std::move(parameters));
 }
 
 }  // namespace
 
 Command AgentCommand() {
-  using Type = Parameter::Type;
   return {
       .name = "agent",
       .summary = "Keep a file in sync with a namespace, for a program with no SDK",
@@ -186,7 +184,7 @@ Command AgentCommand() {
                    "--check 'nginx -t -c {}' --reload ./reload.sh",
                    "serin agent shop/dev --out shop.properties --once"},
       .parameters = WithSdkOptions(
-          {Required(Typed(Type::kPath, Option("--out", "FILE", "The file to write"))),
+          {Required(PathOption("--out", "FILE", "The file to write")),
            Option("--check", "CMD",
                   "A shell command that validates the new file, whose path replaces {}"),
            Option("--reload", "CMD",
@@ -198,7 +196,6 @@ Command AgentCommand() {
 }
 
 Command RunCommand() {
-  using Type = Parameter::Type;
   return {
       .name = "run",
       .summary = "Start a program with a namespace's keys as environment variables",
@@ -210,8 +207,7 @@ Command RunCommand() {
       .examples = {"serin run shop/dev -- printenv timeout",
                    "serin run shop/dev --upper --prefix SHOP_ -- ./shop --port 8000"},
       .parameters = WithSdkOptions(
-          {Repeated(Typed(Type::kPath,
-                          Positional("COMMAND", "The program and its arguments, after --"))),
+          {Repeated(PathPositional("COMMAND", "The program and its arguments, after --")),
            Flag("--upper", "Turn db.pool-size into DB_POOL_SIZE"),
            Option("--prefix", "TEXT", "Put this before each variable's name"),
            Repeated(Option("--allow", "NAME", "Let a key set this reserved variable"))}),

@@ -176,8 +176,8 @@ Command ApplyCommand() {
           "namespaces, leaves alone those that have no file, and publishes nothing. A secret that\n"
           "is hidden in a file keeps its value.",
       .examples = {"serin apply config --dry-run", "serin apply config"},
-      .parameters = {Typed(Parameter::Type::kPath, Positional("DIR", "The folder")),
-                     EncodingOption(), DryRunFlag(), YesFlag()},
+      .parameters = {PathPositional("DIR", "The folder"), EncodingOption(), DryRunFlag(),
+                     YesFlag()},
       .run = ApplyFolder};
 }
 

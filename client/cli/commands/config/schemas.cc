@@ -77,33 +77,32 @@ absl::Status CheckDraftAgainstSchema(Invocation& run) {
 Command SchemaCommand() {
   const Parameter app = Positional("APP", "The app that defines the namespace");
   const Parameter ns = Positional("NAMESPACE", "The namespace's name, such as `application`");
-  return {.name = "schema",
-          .summary = "Validate a namespace against a JSON Schema, in every environment",
-          .subcommands = {
-              {.name = "set",
-               .summary = "Set the schema that a namespace's releases must satisfy",
-               .examples = {"serin schema set shop application schema.json"},
-               .parameters = {app, ns,
-                              Typed(Parameter::Type::kPath,
-                                    Positional("FILE", "JSON or YAML, or - for standard input")),
-                              EncodingOption(), DryRunFlag()},
-               .run = SetSchema},
-              {.name = "show",
-               .summary = "Print a namespace's schema",
-               .examples = {"serin schema show shop application"},
-               .parameters = {app, ns},
-               .run = ShowSchema},
-              {.name = "check",
-               .summary = "List the schema rules that publishing a draft would violate",
-               .examples = {"serin schema check shop/prod"},
-               .parameters = {TargetParameter()},
-               .run = CheckDraftAgainstSchema},
-              {.name = "delete",
-               .summary = "Delete a namespace's schema",
-               .examples = {"serin schema delete shop application"},
-               .parameters = {app, ns, YesFlag()},
-               .run = DeleteSchema},
-          }};
+  return {
+      .name = "schema",
+      .summary = "Validate a namespace against a JSON Schema, in every environment",
+      .subcommands = {
+          {.name = "set",
+           .summary = "Set the schema that a namespace's releases must satisfy",
+           .examples = {"serin schema set shop application schema.json"},
+           .parameters = {app, ns, PathPositional("FILE", "JSON or YAML, or - for standard input"),
+                          EncodingOption(), DryRunFlag()},
+           .run = SetSchema},
+          {.name = "show",
+           .summary = "Print a namespace's schema",
+           .examples = {"serin schema show shop application"},
+           .parameters = {app, ns},
+           .run = ShowSchema},
+          {.name = "check",
+           .summary = "List the schema rules that publishing a draft would violate",
+           .examples = {"serin schema check shop/prod"},
+           .parameters = {TargetParameter()},
+           .run = CheckDraftAgainstSchema},
+          {.name = "delete",
+           .summary = "Delete a namespace's schema",
+           .examples = {"serin schema delete shop application"},
+           .parameters = {app, ns, YesFlag()},
+           .run = DeleteSchema},
+      }};
 }
 
 }  // namespace serin::cli

@@ -146,9 +146,7 @@ Command SecretCommand() {
            .examples = {"serin secret set shop/prod db.password",
                         "serin secret set shop/prod tls.key --file key.pem"},
            .parameters = {TargetParameter(), Positional("KEY", "The key"),
-                          Typed(
-                              Parameter::Type::kPath,
-                              Option("--file", "FILE", "Take the value from this file, untrimmed")),
+                          PathOption("--file", "FILE", "Take the value from this file, untrimmed"),
                           EncodingOption()},
            .run = SetSecret},
           Guarded(

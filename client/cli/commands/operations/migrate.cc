@@ -187,8 +187,7 @@ Command MigrateCommand() {
                         "serin migrate apollo --from-mysql mysql://me@db/ApolloPortalDB "
                         "--config-db PRO=ApolloConfigDB"},
            .parameters =
-               {Optional(Typed(Parameter::Type::kPath,
-                               Positional("EXPORT", "A zip file exported from Apollo"))),
+               {Optional(PathPositional("EXPORT", "A zip file exported from Apollo")),
                 Option("--from-mysql", "URL", "The database of Apollo's portal"),
                 Repeated(
                     Option("--config-db", "ENV=DB",

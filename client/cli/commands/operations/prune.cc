@@ -73,9 +73,8 @@ absl::Status Prune(ExportRequest::Kind kind, absl::string_view noun, Invocation&
 Command PruneCommand() {
   const std::vector<Parameter> parameters{
       Required(Option("--older-than", "DURATION", "How old they must be; at least 7d")),
-      Typed(Parameter::Type::kPath,
-            Option("--export", "FILE",
-                   "The file to append them to first, as JSON lines; required unless --dry-run")),
+      PathOption("--export", "FILE",
+                 "The file to append them to first, as JSON lines; required unless --dry-run"),
       DryRunFlag(), YesFlag()};
   return {.name = "prune",
           .summary = "Export old audit events or releases, and delete them",

@@ -37,7 +37,6 @@ absl::Status WriteReplicaSecrets(Invocation& run) {
 }  // namespace
 
 Command ReplicaSecretsCommand() {
-  constexpr Parameter::Type kPath = Parameter::Type::kPath;
   return {
       .name = "replica-secrets",
       .summary = "Write the secrets for one environment's config replicas",
@@ -46,16 +45,15 @@ Command ReplicaSecretsCommand() {
           "service's secret-keys and config-credential. They give access to no other environment.\n"
           "Calls no server. Run it again after adding a key to secret-keys.",
       .examples = {"serin replica-secrets prod config-prod --from /etc/serin/serin-admin"},
-      .parameters =
-          {Positional("ENV", "The environment, which need not exist yet"),
-           Typed(kPath, Positional("DIR", "Where to write; the files get this directory's owner")),
-           Typed(kPath, Option("--from", "DIR",
-                               "The directory with the admin service's two files; by default ./")),
-           Typed(kPath,
-                 Option("--key-file", "FILE", "The admin service's secret-keys, if not in --from")),
-           Typed(kPath, Option("--credential-file", "FILE",
-                               "The admin service's config-credential, if not in --from")),
-           Option("--database", "NAME", "The database's name; by default serin")},
+      .parameters = {Positional("ENV", "The environment, which need not exist yet"),
+                     PathPositional("DIR", "Where to write; the files get this directory's owner"),
+                     PathOption("--from", "DIR",
+                                "The directory with the admin service's two files; by default ./"),
+                     PathOption("--key-file", "FILE",
+                                "The admin service's secret-keys, if not in --from"),
+                     PathOption("--credential-file", "FILE",
+                                "The admin service's config-credential, if not in --from"),
+                     Option("--database", "NAME", "The database's name; by default serin")},
       .run = WriteReplicaSecrets};
 }
 

@@ -14,13 +14,10 @@ Command UpCommand() {
           "default DIR, the other commands find these services by themselves.",
       .examples = {"serin up", "serin up --data /tmp/serin --port-offset 100"},
       .parameters =
-          {Typed(
-               Parameter::Type::kPath,
-               Option("--data", "DIR",
-                      "Where to keep data; by default serin in $XDG_DATA_HOME or ~/.local/share")),
+          {PathOption("--data", "DIR",
+                      "Where to keep data; by default serin in $XDG_DATA_HOME or ~/.local/share"),
            Typed(Parameter::Type::kInteger, Option("--port-offset", "N", "Add this to every port")),
-           Typed(Parameter::Type::kPath,
-                 Option("--kubeconfig", "FILE", "The Kubernetes clusters to deploy to")),
+           PathOption("--kubeconfig", "FILE", "The Kubernetes clusters to deploy to"),
            Flag("--demo", "Demonstrate gray releases and a rollout on temporary data, then exit")},
       .run = [](Invocation& run) {
         return stack::Up({.data = run.args().Text("--data"),

@@ -100,8 +100,7 @@ std::vector<Parameter> WithEndpointOptions(std::vector<Parameter> parameters) {
   parameters.insert(
       parameters.end(),
       {Repeated(Option("--header", "'NAME: VALUE'", "A header to send with every call")),
-       Typed(Parameter::Type::kPath,
-             Option("--header-file", "FILE", "Headers, one on each line; - is standard input")),
+       PathOption("--header-file", "FILE", "Headers, one on each line; - is standard input"),
        Option("--on", "APP[/ENV]",
               "The apps that may use it; either part may be *; by default all"),
        DescriptionOption()});

@@ -108,13 +108,11 @@ Command PipelineCommand() {
            .details = "For a pipeline to start from, run `serin rollout start TARGET --dry-run`.",
            .examples = {"serin pipeline save shop careful.yaml",
                         "serin pipeline save shop new.json careful --dry-run"},
-           .parameters = {app,
-                          Typed(Parameter::Type::kPath,
-                                Positional("FILE", "YAML, or JSON if .json; - is standard input")),
-                          Optional(Positional(
-                              "NAME",
-                              "The pipeline's name; by default the file's, without its extension")),
-                          EncodingOption(), DryRunFlag()},
+           .parameters =
+               {app, PathPositional("FILE", "YAML, or JSON if .json; - is standard input"),
+                Optional(Positional(
+                    "NAME", "The pipeline's name; by default the file's, without its extension")),
+                EncodingOption(), DryRunFlag()},
            .run = SavePipeline},
           {.name = "list",
            .summary = "List an app's pipelines",

@@ -123,8 +123,7 @@ Command StartRolloutCommand() {
       start.parameters.end(),
       {Option("--pipeline", "NAME", "A stored pipeline to run instead of steps"),
        NumberOption("--version", "The version of --pipeline; by default the latest"),
-       Typed(Parameter::Type::kPath,
-             Option("--file", "FILE", "A pipeline to run without storing it; - is standard input")),
+       PathOption("--file", "FILE", "A pipeline to run without storing it; - is standard input"),
        EncodingOption(), Repeated(Option("--param", "NAME=VALUE", "A parameter of the pipeline")),
        NumberOption("--release", "Fail unless the branch is at this release"), WaitForRolloutFlag(),
        DryRunFlag()});

@@ -158,19 +158,16 @@ absl::Status UndoDeploy(Invocation& run) {
 }
 
 std::vector<Parameter> DeployParameters() {
-  using Type = Parameter::Type;
   return {
       Optional(AppEnvParameter()),
-      Typed(Type::kPath,
-            WithShortName("-f", Option("--file", "FILE",
-                                       "A pod template, Pod or Deployment; - is standard input"))),
+      WithShortName("-f", PathOption("--file", "FILE",
+                                     "A pod template, Pod or Deployment; - is standard input")),
       EncodingOption(),
       Repeated(Option("--image", "[CONTAINER=]IMAGE", "Run this image")),
       Option("--name", "NAME",
              "The workload; by default the name in the file, the app's only one, or APP"),
-      Typed(Type::kNumber, Option("--replicas", "N", "How many pods")),
-      Typed(Type::kNumber,
-            Option("--port", "N", "The pods' port, if their template does not give one")),
+      NumberOption("--replicas", "How many pods"),
+      NumberOption("--port", "The pods' port, if their template does not give one"),
       Option("--gateway", "[NAMESPACE/]NAME",
              "The Istio Gateway that outside requests come through"),
       Option("--host", "HOST", "The host name to route from the gateway"),
