@@ -54,9 +54,7 @@ absl::Status Server::FailedToStart(absl::string_view how) const {
 
 bool Server::IsRunning() { return process_ && !process_->ExitCode(); }
 
-bool Server::IsReady() {
-  return process_ && !process_->ExitCode() && definition_.is_ready(process_->id());
-}
+bool Server::IsReady() { return IsRunning() && definition_.is_ready(process_->id()); }
 
 std::optional<int> Server::ExitCode() { return process_ ? process_->ExitCode() : std::nullopt; }
 

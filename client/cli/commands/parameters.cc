@@ -70,6 +70,21 @@ absl::StatusOr<ResourceName> TargetOf(const Arguments& args) {
   return ParseTarget(args.Text("TARGET"));
 }
 
+absl::StatusOr<ResourceName> DefinitionOf(const Arguments& args) {
+  ResourceName name;
+  ASSIGN_OR_RETURN(name.app, Id::Parse(IdKind::kApp, args.Text("APP")));
+  ASSIGN_OR_RETURN(name.ns, Id::Parse(IdKind::kNamespace, args.Text("NAMESPACE")));
+  return name;
+}
+
+absl::StatusOr<std::optional<double>> OptionalNumberOf(const Arguments& args,
+                                                       const std::string& option) {
+  if (!args.Has(option)) return std::nullopt;
+  const absl::StatusOr<double> number = ParseFiniteNumber(args.Text(option));
+  RETURN_IF_ERROR(Prefixed(option, number.status()));
+  return *number;
+}
+
 absl::StatusOr<google::protobuf::Duration> DurationOf(const Arguments& args,
                                                       const std::string& option) {
   const absl::StatusOr<absl::Duration> span = ParsePositiveDuration(args.Text(option));

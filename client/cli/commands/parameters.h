@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,13 @@ std::vector<Parameter> WithClientOptions(std::vector<Parameter> parameters);
 
 // The namespace or branch that TARGET names.
 absl::StatusOr<ResourceName> TargetOf(const Arguments& args);
+
+// The namespace definition that APP and NAMESPACE name.
+absl::StatusOr<ResourceName> DefinitionOf(const Arguments& args);
+
+// Nothing if the option was not given. Whether it is in range is for the server to say.
+absl::StatusOr<std::optional<double>> OptionalNumberOf(const Arguments& args,
+                                                       const std::string& option);
 
 // The value of a DURATION option, which must have been given.
 absl::StatusOr<google::protobuf::Duration> DurationOf(const Arguments& args,

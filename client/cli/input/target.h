@@ -3,6 +3,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/string_view.h"
 
 #include "common/model/resource_name.h"
@@ -26,6 +27,13 @@ std::string ShortTarget(ResourceName name);
 
 // A resource name from the API, for people: "shop", "shop/dev@gray", "release 3 of shop/dev".
 std::string DisplayName(absl::string_view resource_name);
+
+template <typename Names>
+std::string DisplayNames(const Names& resource_names, absl::string_view separator = ", ") {
+  return absl::StrJoin(resource_names, separator, [](std::string* text, const std::string& name) {
+    *text += DisplayName(name);
+  });
+}
 
 // A scope from the API as ParseScope takes it.
 std::string DisplayScope(absl::string_view scope);

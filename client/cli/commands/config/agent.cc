@@ -91,13 +91,9 @@ void PrintApplied(Invocation& run, const sdk::NamespaceStatus& view, bool change
         {"changed",
          changed}}.dump());
   } else {
-    const auto display = [](std::string* text, const std::string& release) {
-      text->append(DisplayName(release));
-    };
     run.out().Print(absl::StrCat(
         changed ? "Wrote " : "Already current: ", run.args().Text("--out"), " from ",
-        view.releases.empty() ? "a local file" : absl::StrJoin(view.releases, " + ", display),
-        "."));
+        view.releases.empty() ? "a local file" : DisplayNames(view.releases, " + "), "."));
   }
   // A log that cannot be written is no reason to stop.
   run.out().Flush().IgnoreError();

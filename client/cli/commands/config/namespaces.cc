@@ -11,13 +11,6 @@
 namespace serin::cli {
 namespace {
 
-absl::StatusOr<ResourceName> DefinitionOf(const Arguments& args) {
-  ResourceName name;
-  ASSIGN_OR_RETURN(name.app, Id::Parse(IdKind::kApp, args.Text("APP")));
-  ASSIGN_OR_RETURN(name.ns, Id::Parse(IdKind::kNamespace, args.Text("NAMESPACE")));
-  return name;
-}
-
 // "db.yaml of shop".
 std::string DefinitionText(const ResourceName& name) {
   return absl::StrCat(name.ns.str(), " of ", name.app.str());

@@ -11,20 +11,13 @@
 namespace serin::cli {
 namespace {
 
-absl::StatusOr<ResourceName> SchemaNameOf(const Arguments& args) {
-  ResourceName name;
-  ASSIGN_OR_RETURN(name.app, Id::Parse(IdKind::kApp, args.Text("APP")));
-  ASSIGN_OR_RETURN(name.ns, Id::Parse(IdKind::kNamespace, args.Text("NAMESPACE")));
-  return name;
-}
-
 std::string SchemaTitle(const ResourceName& name) {
   return absl::StrCat("the schema of ", name.ns.str(), " in ", name.app.str());
 }
 
 absl::Status SetSchema(Invocation& run) {
   const Arguments& args = run.args();
-  ASSIGN_OR_RETURN(const ResourceName name, SchemaNameOf(args));
+  ASSIGN_OR_RETURN(const ResourceName name, DefinitionOf(args));
   v1::SetSchemaRequest request;
   request.set_name(name.str());
   request.set_validate_only(args.Has("--dry-run"));
@@ -40,14 +33,14 @@ absl::Status SetSchema(Invocation& run) {
 }
 
 absl::Status ShowSchema(Invocation& run) {
-  ASSIGN_OR_RETURN(const ResourceName name, SchemaNameOf(run.args()));
+  ASSIGN_OR_RETURN(const ResourceName name, DefinitionOf(run.args()));
   ASSIGN_OR_RETURN(const auto schema, run.Get<v1::GetSchemaRequest, v1::Schema>(name.str()));
   run.ReportFile(schema, schema.text());
   return absl::OkStatus();
 }
 
 absl::Status DeleteSchema(Invocation& run) {
-  ASSIGN_OR_RETURN(const ResourceName name, SchemaNameOf(run.args()));
+  ASSIGN_OR_RETURN(const ResourceName name, DefinitionOf(run.args()));
   return Delete<v1::DeleteSchemaRequest>(run, name.str(), SchemaTitle(name), "");
 }
 

@@ -128,12 +128,9 @@ class Watcher {
   }
 
   void PrintText(const std::vector<ValueChange>& changes) {
-    const auto display = [](std::string* text, const std::string& release) {
-      text->append(DisplayName(release));
-    };
     run_.Note(absl::FormatTime("%H:%M:%SZ ", absl::Now(), absl::UTCTimeZone()),
               view_.id.empty() ? "nothing is published for " + ShortTarget(target_)
-                               : absl::StrJoin(view_.releases, " + ", display));
+                               : DisplayNames(view_.releases, " + "));
     const Format format = FormatOf(target_.ns.str());
     if (started_) {
       run_.out().Print(AsDiff(format, changes));

@@ -13,10 +13,7 @@ namespace serin::cli {
 namespace {
 
 std::string MembersText(const v1::Group& group) {
-  if (group.members().empty()) return "none";
-  return absl::StrJoin(group.members(), ", ", [](std::string* text, const std::string& user) {
-    *text += DisplayName(user);
-  });
+  return group.members().empty() ? "none" : DisplayNames(group.members());
 }
 
 absl::Status AddUserNames(const Arguments& args,

@@ -20,11 +20,6 @@ std::string EffectText(const ChangeRequest::Effect& effect) {
   return absl::StrCat(DisplayName(effect.target()), ": ", effect.summary());
 }
 
-std::string NamesText(const google::protobuf::RepeatedPtrField<std::string>& names) {
-  return absl::StrJoin(
-      names, ", ", [](std::string* text, const std::string& name) { *text += DisplayName(name); });
-}
-
 std::vector<Row> RequestRows(const ChangeRequest& request) {
   std::vector<Row> rows{{"Request:", LastId(request.name())},
                         {"State:", RequestStateText(request)}};
@@ -32,7 +27,7 @@ std::vector<Row> RequestRows(const ChangeRequest& request) {
   rows.push_back({"Reason:", request.reason()});
   rows.push_back({"Opened:", absl::StrCat(TimeText(request.create_time()), " by ",
                                           DisplayName(request.requester()))});
-  rows.push_back({"Authors:", NamesText(request.authors())});
+  rows.push_back({"Authors:", DisplayNames(request.authors())});
   for (const ChangeRequest::Approval& approval : request.approvals()) {
     rows.push_back(
         {"Approved:",
@@ -42,7 +37,7 @@ std::vector<Row> RequestRows(const ChangeRequest& request) {
   }
   for (const std::string& warning : request.warnings()) rows.push_back({"Warning:", warning});
   if (request.has_apply_time()) rows.push_back({"Applied:", TimeText(request.apply_time())});
-  if (!request.results().empty()) rows.push_back({"Result:", NamesText(request.results())});
+  if (!request.results().empty()) rows.push_back({"Result:", DisplayNames(request.results())});
   if (request.has_revert_time()) {
     rows.push_back({"Revert:", TimeText(request.revert_time())});
   } else if (request.has_revert_after() && !request.has_apply_time()) {

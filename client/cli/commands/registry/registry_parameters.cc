@@ -49,14 +49,6 @@ absl::StatusOr<registry::Metadata> MetadataOf(const Arguments& args) {
   return registry::Metadata(values->begin(), values->end());
 }
 
-absl::StatusOr<std::optional<double>> OptionalNumberOf(const Arguments& args,
-                                                       const std::string& option) {
-  if (!args.Has(option)) return std::nullopt;
-  const absl::StatusOr<double> number = ParseFiniteNumber(args.Text(option));
-  RETURN_IF_ERROR(Prefixed(option, number.status()));
-  return *number;
-}
-
 std::string ServiceTitle(const ResourceName& name) {
   std::string title = absl::StrCat(name.service.str(), "/", name.env.str());
   if (name.tenant != Id(std::string(registry::kDefaultTenant))) {

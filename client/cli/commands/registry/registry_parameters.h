@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,9 +21,6 @@ std::vector<Parameter> WithService(std::vector<Parameter> parameters);
 absl::StatusOr<ResourceName> ServiceOf(const Arguments& args);
 // Parses the KEY=VALUE pairs of --metadata.
 absl::StatusOr<registry::Metadata> MetadataOf(const Arguments& args);
-// Nothing if the option was not given. Whether it is in range is for the server to say.
-absl::StatusOr<std::optional<double>> OptionalNumberOf(const Arguments& args,
-                                                       const std::string& option);
 
 // "orders/dev", with the tenant and group unless they are the defaults.
 std::string ServiceTitle(const ResourceName& name);

@@ -25,10 +25,8 @@ std::string GateTitle(const ResourceName& name) {
 }
 
 absl::StatusOr<std::optional<double>> BoundOf(const Arguments& args, const std::string& option) {
-  if (!args.Has(option) || args.Text(option) == "none") return std::nullopt;
-  const absl::StatusOr<double> bound = ParseFiniteNumber(args.Text(option));
-  RETURN_IF_ERROR(Prefixed(option, bound.status()));
-  return *bound;
+  if (args.Text(option) == "none") return std::nullopt;
+  return OptionalNumberOf(args, option);
 }
 
 absl::StatusOr<v1::Gate> GateFields(const Arguments& args) {

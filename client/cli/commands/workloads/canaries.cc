@@ -9,17 +9,9 @@
 namespace serin::cli {
 namespace {
 
-template <typename Request>
-absl::StatusOr<Request> CanaryRequestFor(const Arguments& args) {
-  Request request;
-  ASSIGN_OR_RETURN(*request.mutable_name(), WorkloadOf(args));
-  request.set_validate_only(args.Has("--dry-run"));
-  return request;
-}
-
 absl::Status SetCanaryWeight(Invocation& run) {
   const Arguments& args = run.args();
-  ASSIGN_OR_RETURN(auto request, CanaryRequestFor<v1::SetCanaryWeightRequest>(args));
+  ASSIGN_OR_RETURN(auto request, WorkloadRequestOf<v1::SetCanaryWeightRequest>(args));
   ASSIGN_OR_RETURN(const int weight, ParseWeight(args.Text("PERCENT")));
   request.set_weight(weight);
   if (args.Has("--header") || args.Has("--no-header")) request.set_header(args.Text("--header"));
@@ -31,7 +23,7 @@ absl::Status SetCanaryWeight(Invocation& run) {
 }
 
 absl::Status RatifyCanary(Invocation& run) {
-  ASSIGN_OR_RETURN(auto request, CanaryRequestFor<v1::RatifyCanaryRequest>(run.args()));
+  ASSIGN_OR_RETURN(auto request, WorkloadRequestOf<v1::RatifyCanaryRequest>(run.args()));
   request.set_message(run.args().Text("--message"));
   request.set_force(run.args().Has("--force"));
   const auto headline = [](const v1::Workload& workload) {
@@ -43,7 +35,7 @@ absl::Status RatifyCanary(Invocation& run) {
 }
 
 absl::Status RetractCanary(Invocation& run) {
-  ASSIGN_OR_RETURN(const auto request, CanaryRequestFor<v1::RetractCanaryRequest>(run.args()));
+  ASSIGN_OR_RETURN(const auto request, WorkloadRequestOf<v1::RetractCanaryRequest>(run.args()));
   const auto headline = [](const v1::Workload& workload) {
     return absl::StrCat("Retracting ", VersionText(workload.canary()), ", back to ",
                         VersionText(workload.stable()), ".");

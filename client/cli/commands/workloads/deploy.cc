@@ -54,8 +54,7 @@ absl::StatusOr<v1::PodChange> PodChangeOf(const Arguments& args) {
 
 absl::Status DeployNormally(Invocation& run) {
   const Arguments& args = run.args();
-  v1::DeployWorkloadRequest request;
-  ASSIGN_OR_RETURN(*request.mutable_name(), WorkloadOf(args));
+  ASSIGN_OR_RETURN(auto request, WorkloadRequestOf<v1::DeployWorkloadRequest>(args));
   ASSIGN_OR_RETURN(*request.mutable_pods(), PodChangeOf(args));
   if (args.Has("--replicas")) request.set_replicas(static_cast<int>(args.Number("--replicas")));
   if (args.Has("--port")) request.set_port(static_cast<int>(args.Number("--port")));
@@ -68,7 +67,6 @@ absl::Status DeployNormally(Invocation& run) {
   request.set_remove_gateway(args.Has("--no-gateway"));
   if (args.Has("--mesh") || args.Has("--no-mesh")) request.set_mesh(args.Has("--mesh"));
   request.set_adopt(args.Has("--adopt"));
-  request.set_validate_only(args.Has("--dry-run"));
   const auto headline = [](const v1::Workload& workload) {
     return absl::StrCat("Releasing ", VersionText(workload.stable()), " in namespace ",
                         workload.namespace_(), ".");
@@ -145,10 +143,8 @@ absl::Status Deploy(Invocation& run) {
 }
 
 absl::Status UndoDeploy(Invocation& run) {
-  v1::UndoDeployRequest request;
-  ASSIGN_OR_RETURN(*request.mutable_name(), WorkloadOf(run.args()));
+  ASSIGN_OR_RETURN(auto request, WorkloadRequestOf<v1::UndoDeployRequest>(run.args()));
   request.set_force(run.args().Has("--force"));
-  request.set_validate_only(run.args().Has("--dry-run"));
   const auto headline = [](const v1::Workload& workload) {
     return workload.has_canary() ? "Going back to " + VersionText(workload.canary()) +
                                        ", with the configuration that it had."

@@ -6,6 +6,7 @@
 #include "absl/status/statusor.h"
 
 #include "client/cli/framework/invocation.h"
+#include "common/base/macros.h"
 #include "common/model/resource_name.h"
 #include "serin/v1/workloads.pb.h"
 
@@ -20,6 +21,15 @@ absl::StatusOr<ResourceName> ParseAppEnv(const std::string& text);
 // the environment's own name, which the API takes for its only workload.
 absl::StatusOr<std::string> WorkloadIn(ResourceName app_env, const Arguments& args);
 absl::StatusOr<std::string> WorkloadOf(const Arguments& args);
+
+// A request for that workload, which is a dry run if --dry-run says so.
+template <typename Request>
+absl::StatusOr<Request> WorkloadRequestOf(const Arguments& args) {
+  Request request;
+  ASSIGN_OR_RETURN(*request.mutable_name(), WorkloadOf(args));
+  request.set_validate_only(args.Has("--dry-run"));
+  return request;
+}
 
 // Adds APP/ENV, --name, --wait, --timeout and --dry-run to `command`, except any that it has.
 Command WithWorkloadOptions(Command command);
