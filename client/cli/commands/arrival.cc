@@ -6,8 +6,8 @@
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 
-#include "client/cli/input/lifetime.h"
 #include "client/cli/input/target.h"
+#include "client/cli/input/time_argument.h"
 #include "common/base/error.h"
 #include "common/model/api/time.h"
 #include "serin/v1/clients.pb.h"

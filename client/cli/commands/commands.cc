@@ -1,7 +1,5 @@
 #include "client/cli/commands/commands.h"
 
-#include "client/cli/commands/operations/replica_secrets.h"
-
 namespace serin::cli {
 
 Command SerinCommand() {

@@ -18,6 +18,7 @@ std::vector<Command> LoginCommands();
 Command AgentCommand();
 Command RunCommand();
 Command UpCommand();
+Command ReplicaSecretsCommand();
 Command ApplyCommand();
 Command MigrateCommand();
 Command GetCommand();

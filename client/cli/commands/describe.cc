@@ -1,5 +1,6 @@
 #include "client/cli/commands/describe.h"
 
+#include <map>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -9,7 +10,6 @@
 #include "client/cli/input/target.h"
 #include "client/cli/output/values.h"
 #include "common/base/quote.h"
-#include <map>
 
 namespace serin::cli {
 
@@ -93,7 +93,8 @@ std::vector<Line> DiffLines(const v1::DiffResponse& diff) {
   std::vector<Line> lines = AsDiff(FromProto(diff.format()), changes);
   const auto add_origins = [&lines](absl::string_view side, const auto& keys_by_origin) {
     for (const auto& [origin, keys] : keys_by_origin) {
-      lines.push_back({absl::StrCat("# ", side, " from ", DisplayName(origin), ": ", QuoteSome(keys))});
+      lines.push_back(
+          {absl::StrCat("# ", side, " from ", DisplayName(origin), ": ", QuoteSome(keys))});
     }
   };
   add_origins("Old values", old_keys);
@@ -126,6 +127,25 @@ void WarnAbout(const v1::ReleaseOutcome& outcome, Invocation& run) {
              QuoteSome({hidden.keys().begin(), hidden.keys().end()}), " from its clients");
   }
   for (const v1::ReleaseOutcome& other : outcome.others()) WarnAbout(other, run);
+}
+
+void ReportDraftUpdate(const v1::DraftUpdate& update, bool dry_run, Invocation& run) {
+  const std::string target = DisplayName(update.name());
+  std::string headline;
+  if (update.created()) {
+    headline = absl::StrCat(dry_run ? "Would create " : "Created ", target, " with this draft.");
+  } else if (update.changed()) {
+    headline = absl::StrCat(dry_run ? "Would update" : "Updated", " the draft of ", target, ".");
+  } else {
+    headline = absl::StrCat("The draft of ", target, " is unchanged.");
+  }
+  run.Report(update, WithKeyChanges(headline, update.changes()));
+  for (const std::string& warning : update.warnings()) run.Warn(warning);
+}
+
+void SuggestPublishing(const ResourceName& target, const v1::DraftUpdate& update, Invocation& run) {
+  if (update.changes().ByteSizeLong() == 0 || run.json()) return;
+  run.Note("Clients see it after `serin publish ", ShortTarget(target), "`.");
 }
 
 }  // namespace serin::cli

@@ -10,6 +10,7 @@
 #include "common/model/format.h"
 #include "common/model/resource_name.h"
 #include "serin/v1/access.pb.h"
+#include "serin/v1/drafts.pb.h"
 #include "serin/v1/releases.pb.h"
 
 // Formats the API's messages for people, for the commands of several domains.
@@ -53,5 +54,9 @@ void WarnAbout(const v1::ReleaseOutcome& outcome, Invocation& run);
 // Warns if `target`'s cluster does not exist. A client may name any cluster, but a person who
 // writes shop/dev/db.yaml has probably left the cluster out.
 void WarnIfClusterIsUnknown(const Portal& portal, const ResourceName& target, Invocation& run);
+
+// What a command says once it has changed a draft.
+void ReportDraftUpdate(const v1::DraftUpdate& update, bool dry_run, Invocation& run);
+void SuggestPublishing(const ResourceName& target, const v1::DraftUpdate& update, Invocation& run);
 
 }  // namespace serin::cli

@@ -5,7 +5,7 @@
 
 #include "absl/time/clock.h"
 
-#include "client/cli/input/client_tls.h"
+#include "client/cli/input/connection.h"
 #include "common/base/crypto.h"
 #include "common/base/error.h"
 #include "common/net/rpc/request_id.h"

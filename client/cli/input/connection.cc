@@ -1,6 +1,7 @@
 #include "client/cli/input/connection.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -11,6 +12,8 @@
 
 namespace serin::cli {
 namespace {
+
+constexpr const char* kCaVariable = "SERIN_TLS_CA_FILE";
 
 // Fills in a connection from sources that are offered in order of precedence.
 class ConnectionChoice {
@@ -83,6 +86,14 @@ absl::StatusOr<Connection> ChooseConnection(const ConnectionSources& sources) {
     if (local.has_value()) choice.OfferStored(*local, "the local stack");
   }
   return choice.Finish();
+}
+
+dial::Tls ClientTls() {
+  return {.ca_file = std::string(absl::NullSafeStringView(std::getenv(kCaVariable)))};
+}
+
+absl::Status CheckClientTls() {
+  return Prefixed(kCaVariable, dial::CheckCaFile(ClientTls().ca_file));
 }
 
 }  // namespace serin::cli

@@ -4,13 +4,15 @@
 #include <optional>
 #include <string>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
 #include "client/cli/input/contexts.h"
 #include "common/model/address.h"
+#include "common/net/client/dial.h"
 
-// Decides which portal a command calls, and with which token.
+// Decides which portal a command calls, with which token, and whom it trusts over TLS.
 namespace serin::cli {
 
 // What the flags or the variables give. A field is empty if it was not given.
@@ -41,5 +43,10 @@ struct Connection {
 // token goes only to the portal that it was stored for. If a context is named, neither the current
 // context nor the local stack is tried.
 absl::StatusOr<Connection> ChooseConnection(const ConnectionSources& sources);
+
+// The TLS settings for a grpcs:// address, which trust the authorities in SERIN_TLS_CA_FILE, and a
+// check that this file is usable.
+dial::Tls ClientTls();
+absl::Status CheckClientTls();
 
 }  // namespace serin::cli

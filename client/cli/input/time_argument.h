@@ -14,4 +14,8 @@ enum class Tense : uint8_t { kPast, kFuture };
 // back or forward from `now` as `tense` says.
 absl::StatusOr<absl::Time> ParseTimeArgument(absl::string_view text, Tense tense, absl::Time now);
 
+// How long something lasts: days ("90d"), a shorter time ("12h", "1h30m"), or "never", which gives
+// the infinite duration.
+absl::StatusOr<absl::Duration> ParseLifetime(absl::string_view text);
+
 }  // namespace serin::cli

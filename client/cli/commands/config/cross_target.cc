@@ -1,5 +1,4 @@
 #include "client/cli/commands/commands.h"
-#include "client/cli/commands/config/draft_update.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/framework/invocation.h"

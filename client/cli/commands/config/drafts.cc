@@ -1,7 +1,6 @@
 #include <set>
 
 #include "client/cli/commands/commands.h"
-#include "client/cli/commands/config/draft_update.h"
 #include "client/cli/commands/config/folder.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"

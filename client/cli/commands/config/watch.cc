@@ -12,7 +12,7 @@
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/framework/invocation.h"
-#include "client/cli/input/client_tls.h"
+#include "client/cli/input/connection.h"
 #include "client/cli/input/target.h"
 #include "common/base/error.h"
 #include "common/net/rpc/status.h"

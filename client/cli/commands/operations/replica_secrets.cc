@@ -1,4 +1,5 @@
-#include "client/cli/commands/operations/replica_secrets.h"
+
+#include "common/secrets/replica_secrets.h"
 
 #include <filesystem>
 #include <string>
@@ -6,9 +7,9 @@
 #include "absl/strings/str_cat.h"
 #include "google/protobuf/struct.pb.h"
 
+#include "client/cli/commands/commands.h"
 #include "client/cli/framework/invocation.h"
 #include "common/base/macros.h"
-#include "common/secrets/replica_secrets.h"
 
 namespace serin::cli {
 namespace {

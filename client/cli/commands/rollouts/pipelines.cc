@@ -4,7 +4,7 @@
 #include "client/cli/commands/deletion.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
-#include "client/cli/commands/rollouts/pipeline_file.h"
+#include "client/cli/commands/rollouts/plan_options.h"
 #include "client/cli/input/read_file.h"
 #include "client/cli/input/target.h"
 #include "common/base/error.h"

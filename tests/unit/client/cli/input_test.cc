@@ -1,7 +1,7 @@
 #include "client/cli/input/import_target.h"
-#include "client/cli/input/lifetime.h"
 #include "client/cli/input/read_file.h"
 #include "client/cli/input/target.h"
+#include "client/cli/input/time_argument.h"
 #include "tests/support/status_matchers.h"
 
 namespace serin::test {

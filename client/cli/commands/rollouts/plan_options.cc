@@ -1,9 +1,11 @@
-#include "client/cli/commands/rollouts/steps.h"
+#include "client/cli/commands/rollouts/plan_options.h"
 
 #include "client/cli/commands/parameters.h"
+#include "client/cli/input/read_file.h"
 #include "client/cli/input/rollout_values.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
+#include "common/model/format.h"
 
 namespace serin::cli {
 
@@ -25,6 +27,13 @@ absl::StatusOr<v1::Steps> StepsOf(const Arguments& args) {
   steps.set_message(args.Text("--message"));
   steps.set_force(args.Has("--force"));
   return steps;
+}
+
+absl::StatusOr<v1::PipelineText> ReadPipelineFile(const std::string& file, const Arguments& args) {
+  v1::PipelineText source;
+  source.set_format(FormatOf(file) == Format::kJson ? v1::FORMAT_JSON : v1::FORMAT_YAML);
+  ASSIGN_OR_RETURN(*source.mutable_text(), ReadTextFile(file, args.Text("--encoding")));
+  return source;
 }
 
 }  // namespace serin::cli

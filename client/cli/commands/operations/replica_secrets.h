@@ -1,9 +1,0 @@
-#pragma once
-
-#include "client/cli/commands/commands.h"
-
-namespace serin::cli {
-
-Command ReplicaSecretsCommand();
-
-}  // namespace serin::cli
