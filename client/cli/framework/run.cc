@@ -4,7 +4,9 @@
 #include <cstdlib>
 #include <exception>
 #include <iostream>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "client/cli/framework/completion.h"
 #include "client/cli/framework/help.h"
@@ -34,8 +36,6 @@ int PrintAndExit(const std::string& text) {
   out.Write(text);
   return ExitStatus(out.Flush());
 }
-
-}  // namespace
 
 int Run(const Command& root, std::vector<std::string> words) {
   // What the scripts in deploy/completions call.
@@ -70,6 +70,8 @@ int Run(const Command& root, std::vector<std::string> words) {
   status.Update(invocation.out().Flush());
   return status.ok() ? invocation.exit_status() : ExitStatus(status);
 }
+
+}  // namespace
 
 int Main(int argc, char** argv, Command (*make_root)()) {
   try {
