@@ -1,6 +1,5 @@
 #include "client/migrate/served.h"
 
-#include <algorithm>
 #include <set>
 
 #include "common/apollo/json.h"

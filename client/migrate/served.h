@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "client/migrate/import_batcher.h"
 #include "client/migrate/mysql.h"
 #include "common/model/resource_name.h"

@@ -6,7 +6,6 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "absl/strings/string_view.h"
 
 // DIR/env: the shell script by which `serin up` tells people and other commands where it is.
 namespace serin::stack {

@@ -8,6 +8,7 @@
 #include "client/cli/input/connection.h"
 #include "common/base/crypto.h"
 #include "common/base/error.h"
+#include "common/model/address.h"
 #include "common/net/rpc/request_id.h"
 
 namespace serin::cli {

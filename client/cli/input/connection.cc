@@ -1,14 +1,13 @@
 #include "client/cli/input/connection.h"
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/model/address.h"
 
 namespace serin::cli {
 namespace {

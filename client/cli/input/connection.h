@@ -6,10 +6,8 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/string_view.h"
 
 #include "client/cli/input/contexts.h"
-#include "common/model/address.h"
 #include "common/net/client/dial.h"
 
 // Decides which portal a command calls, with which token, and whom it trusts over TLS.

@@ -1,6 +1,5 @@
 #include "client/cli/input/draft_folder.h"
 
-#include <algorithm>
 #include <map>
 
 #include "absl/strings/match.h"

@@ -1,7 +1,5 @@
 #include "client/cli/input/import_target.h"
 
-#include <string>
-
 #include "absl/strings/match.h"
 
 #include "client/cli/input/target.h"

@@ -1,6 +1,5 @@
 #include "client/cli/output/values.h"
 
-#include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 
 #include "client/cli/output/line_diff.h"

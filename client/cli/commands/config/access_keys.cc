@@ -12,7 +12,6 @@
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/guarded.h"
 #include "client/cli/commands/parameters.h"
-#include "client/cli/input/target.h"
 #include "common/base/error.h"
 #include "common/base/files.h"
 #include "common/base/quote.h"

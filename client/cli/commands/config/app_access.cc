@@ -1,7 +1,6 @@
 #include "client/cli/commands/config/app_access.h"
 
 #include "client/cli/commands/guarded.h"
-#include "client/cli/commands/parameters.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/target.h"
 #include "common/base/error.h"

@@ -1,7 +1,6 @@
 #include <optional>
 
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 
 #include "client/cli/commands/arrival.h"

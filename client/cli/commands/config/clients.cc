@@ -6,7 +6,6 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
-#include "client/cli/input/target.h"
 #include "client/cpp/log.h"
 #include "serin/v1/clients.pb.h"
 

@@ -3,7 +3,6 @@
 #include "client/cli/commands/parameters.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/target.h"
-#include "common/base/error.h"
 #include "serin/v1/search.pb.h"
 
 namespace serin::cli {

@@ -1,6 +1,5 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/deletion.h"
-#include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/read_file.h"

@@ -3,7 +3,6 @@
 #include "absl/strings/match.h"
 
 #include "client/cli/commands/commands.h"
-#include "client/cli/commands/describe.h"
 #include "client/cli/commands/guarded.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/framework/invocation.h"
@@ -13,6 +12,7 @@
 #include "common/base/error.h"
 #include "common/base/quote.h"
 #include "common/model/formats/text.h"
+#include "serin/v1/drafts.pb.h"
 #include "serin/v1/secrets.pb.h"
 
 namespace serin::cli {

@@ -1,7 +1,6 @@
 #include <utility>
 
 #include "absl/random/random.h"
-#include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
 #include "grpcpp/channel.h"
 #include "nlohmann/json.hpp"
@@ -15,6 +14,7 @@
 #include "client/cli/input/connection.h"
 #include "client/cli/input/target.h"
 #include "common/base/error.h"
+#include "common/model/address.h"
 #include "common/net/rpc/status.h"
 #include "serin/client/v1/config.grpc.pb.h"
 

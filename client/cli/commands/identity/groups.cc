@@ -1,4 +1,3 @@
-#include "absl/strings/str_join.h"
 
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/deletion.h"

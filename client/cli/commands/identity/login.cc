@@ -7,6 +7,7 @@
 #include "client/cli/input/prompt.h"
 #include "client/cli/input/target.h"
 #include "common/base/error.h"
+#include "common/model/address.h"
 #include "serin/v1/access.pb.h"
 
 namespace serin::cli {

@@ -2,7 +2,6 @@
 #include "common/secrets/replica_secrets.h"
 
 #include <filesystem>
-#include <string>
 
 #include "absl/strings/str_cat.h"
 #include "google/protobuf/struct.pb.h"

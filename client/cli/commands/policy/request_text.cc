@@ -2,11 +2,9 @@
 
 #include <algorithm>
 
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 
 #include "client/cli/commands/describe.h"
-#include "client/cli/commands/rollouts/rollout_text.h"
 #include "client/cli/commands/rollouts/verdict_text.h"
 #include "client/cli/input/target.h"
 #include "common/model/api/time.h"

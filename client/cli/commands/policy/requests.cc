@@ -7,7 +7,6 @@
 #include "client/cli/commands/policy/request_text.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/target.h"
-#include "common/base/error.h"
 
 namespace serin::cli {
 namespace {

@@ -5,7 +5,6 @@
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/commands/rollouts/verdict_text.h"
-#include "client/cli/input/rollout_values.h"
 #include "common/base/error.h"
 #include "common/model/api/time.h"
 #include "serin/v1/gates.pb.h"

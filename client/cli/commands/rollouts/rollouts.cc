@@ -11,7 +11,6 @@
 #include "client/cli/commands/rollouts/rollout_wait.h"
 #include "client/cli/input/rollout_values.h"
 #include "client/cli/input/target.h"
-#include "common/base/error.h"
 #include "common/base/quote.h"
 #include "serin/v1/rollouts.pb.h"
 

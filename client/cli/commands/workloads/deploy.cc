@@ -2,7 +2,6 @@
 #include <array>
 
 #include "client/cli/commands/commands.h"
-#include "client/cli/commands/describe.h"
 #include "client/cli/commands/guarded.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/commands/rollouts/plan_options.h"
