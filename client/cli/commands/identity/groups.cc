@@ -1,4 +1,3 @@
-
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/deletion.h"
 #include "client/cli/commands/describe.h"

@@ -1,4 +1,3 @@
-
 #include "common/secrets/replica_secrets.h"
 
 #include <filesystem>
