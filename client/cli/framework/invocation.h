@@ -11,6 +11,7 @@
 
 #include "client/cli/framework/command.h"
 #include "client/cli/framework/portal.h"
+#include "client/cli/output/hints.h"
 #include "client/cli/output/output.h"
 #include "client/cli/output/table.h"
 #include "common/base/macros.h"
@@ -115,6 +116,8 @@ class Invocation {
   template <typename... Parts>
   void Warn(const Parts&... parts) {
     PrintDiagnostic(absl::StrCat("warning: ", parts...), Colour::kYellow);
+    if (const std::string hint = HintFor(absl::StrCat(parts...)); !hint.empty())
+      Note("hint: ", hint);
   }
 
   // Whether to ask before a change: only on a terminal, and not with --yes.

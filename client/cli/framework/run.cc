@@ -25,7 +25,7 @@ int ExitStatus(const absl::Status& status) {
   Output err(stderr);
   // Not Print: a failure to start a process can quote lines of its log.
   err.Write(PrintableText(absl::StrCat("error: ", status.message(), "\n")));
-  if (const absl::string_view hint = HintFor(status); !hint.empty()) {
+  if (const std::string hint = HintFor(status); !hint.empty()) {
     err.Print(absl::StrCat("hint: ", hint));
   }
   return EXIT_FAILURE;

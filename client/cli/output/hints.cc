@@ -1,8 +1,10 @@
 #include "client/cli/output/hints.h"
 
 #include <array>
+#include <utility>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 
 #include "common/base/error.h"
@@ -134,6 +136,15 @@ constexpr auto kHints = std::to_array<Hint>({
     {reasons::kAdminUnavailable, "try again shortly; clients are still served"},
 });
 
+// The commands for steps that the server, which also answers the console, advises in words. {} is
+// the word that follows those in the message.
+constexpr auto kAdvisedCommands = std::to_array<std::pair<absl::string_view, absl::string_view>>({
+    {"; abandon the branch ", "serin branch abandon {}"},
+    {"; remove the override ", "serin namespace override {} --remove"},
+    {"; delete the cluster ", "serin cluster delete {}"},
+    {"; inherit a key ", "serin unset TARGET KEY --inherit"},
+});
+
 bool Fits(const Hint& hint, absl::string_view message) {
   absl::string_view words = hint.about;
   if (!absl::ConsumePrefix(&words, "^")) return absl::StrContains(message, words);
@@ -142,7 +153,21 @@ bool Fits(const Hint& hint, absl::string_view message) {
 
 }  // namespace
 
-absl::string_view HintFor(const absl::Status& failure) {
+std::string HintFor(absl::string_view message) {
+  for (const auto& [words, command] : kAdvisedCommands) {
+    const size_t at = message.rfind(words);
+    if (at == absl::string_view::npos) continue;
+    const absl::string_view rest = message.substr(at + words.size());
+    return absl::StrCat("`", absl::StrReplaceAll(command, {{"{}", rest.substr(0, rest.find(' '))}}),
+                        "` does that");
+  }
+  return "";
+}
+
+std::string HintFor(const absl::Status& failure) {
+  if (HasReason(failure, reasons::kNoEarlierRelease)) {
+    if (std::string advised = HintFor(failure.message()); !advised.empty()) return advised;
+  }
   for (const Hint& hint : kHints) {
     if (HasReason(failure, hint.reason) && Fits(hint, failure.message())) return hint.text;
   }

@@ -54,9 +54,9 @@ TEST_F(AgentTest, ItIsAlsoAProgramWithoutTheOtherCommandsLibraries) {
                        replica().address()},
                       AsUser({.environment = {{"SERIN_PORTAL", ""}, {"SERIN_TOKEN", ""}}}));
 
-  AwaitContent("app.properties", "timeout = 30\n");
+  AwaitContent("app.properties", "timeout=30\n");
   Release({{"timeout", "5"}});
-  AwaitContent("app.properties", "timeout = 5\n");
+  AwaitContent("app.properties", "timeout=5\n");
   for (const char* library : {"libmariadb", "libzip", "libcurl"}) {
     EXPECT_THAT(RunProgram({"ldd", BuiltProgram("serin")}).out, HasSubstr(library));
     EXPECT_THAT(RunProgram({"ldd", BuiltProgram("serin-agent")}).out,
