@@ -32,7 +32,7 @@ bool ConsoleRoutes::Answer(const http::Request& request, const Send& send) {
   } else if (request.method == "GET" || request.method == "HEAD") {
     send(pages_.Answer(path));
   } else if (request.method != "POST") {
-    send({.status = 405, .headers = {{"Allow", "GET, POST"}}});
+    send({.status = 405, .headers = {{"Allow", "GET, HEAD, POST"}}});
   } else if (const absl::Status status = ChangeSession(path, request, send); !status.ok()) {
     send(JsonError(status));
   }

@@ -31,7 +31,7 @@ class Client final : public Reader {
   ConnectionStatus connection() const;
 
   // Each listener has a thread of its own, which calls it with later changes, in order, once the
-  // getters show them. An exception is logged. If it falls 64 events behind, further ones are
+  // getters show them. An exception is logged. Changes that come while it is busy are
   // merged. Subscribe first and read afterwards, so that no change falls between the two.
   //
   // OnChange also hears of namespaces that changed without changing a key. OnKey includes a list's
