@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/time/time.h"
 
 #include "client/cli/input/target.h"
@@ -33,8 +34,10 @@ std::string TimeText(const google::protobuf::Timestamp& time) {
                           absl::UTCTimeZone());
 }
 
-std::string EnumWord(absl::string_view value_name) {
-  return absl::AsciiStrToLower(value_name.substr(value_name.find('_') + 1));
+std::string EnumWord(const google::protobuf::EnumValueDescriptor* value) {
+  if (value == nullptr) return "";
+  const std::string words = value->name().substr(value->name().find('_') + 1);
+  return absl::StrReplaceAll(absl::AsciiStrToLower(words), {{"_", " "}});
 }
 
 std::string LastId(const std::string& name) { return name.substr(name.rfind('/') + 1); }
@@ -48,7 +51,7 @@ std::string ReleaseText(int64_t number) { return number == 0 ? "-" : absl::StrCa
 std::string RolesText(const google::protobuf::RepeatedPtrField<v1::ScopedRole>& roles) {
   if (roles.empty()) return "none";
   return absl::StrJoin(roles, ", ", [](std::string* text, const v1::ScopedRole& role) {
-    absl::StrAppend(text, EnumWord(v1::Role_Name(role.role())), " on ", DisplayScope(role.scope()));
+    absl::StrAppend(text, EnumWord(role.role()), " on ", DisplayScope(role.scope()));
   });
 }
 

@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/string_view.h"
+#include "google/protobuf/descriptor.h"
+#include "google/protobuf/generated_enum_reflection.h"
 
 #include "client/cli/framework/invocation.h"
 #include "client/cli/output/output.h"
@@ -21,8 +22,13 @@ Format FromProto(v1::Format format);
 // "2026-12-25T13:41:18Z".
 std::string TimeText(const google::protobuf::Timestamp& time);
 
-// An enum value's name without its prefix: "ROLE_OWNER" gives "owner".
-std::string EnumWord(absl::string_view value_name);
+// An enum value's name without its prefix: ROLE_OWNER gives "owner", and STATUS_ROLLING_BACK
+// "rolling back". Empty for a value that this program does not know.
+std::string EnumWord(const google::protobuf::EnumValueDescriptor* value);
+template <typename Enum>
+std::string EnumWord(Enum value) {
+  return EnumWord(google::protobuf::GetEnumDescriptor<Enum>()->FindValueByNumber(value));
+}
 
 // The last part of a resource name: "apps/shop/gates/errors" gives "errors".
 std::string LastId(const std::string& name);

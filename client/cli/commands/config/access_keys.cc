@@ -42,10 +42,6 @@ absl::StatusOr<v1::AccessKey> KeyFields(const Arguments& args) {
 
 std::string KeyIdText(const v1::AccessKey& key) { return LastId(key.name()); }
 
-std::string ModeText(const v1::AccessKey& key) {
-  return EnumWord(v1::AccessKey::Mode_Name(key.mode()));
-}
-
 // Where Serin's clients and Apollo's look for a key.
 constexpr std::array<absl::string_view, 2> kKeyVariables{"SERIN_ACCESS_KEY",
                                                          "APOLLO_ACCESS_KEY_SECRET"};
@@ -89,7 +85,7 @@ absl::Status CreateKey(Invocation& run) {
                                             "reply with its secret was lost; delete it and retry"));
   }
   const std::string made = absl::StrCat("Created access key ", KeyIdText(key), " for ",
-                                        app_env.target(), ", in mode ", ModeText(key));
+                                        app_env.target(), ", in mode ", EnumWord(key.mode()));
   if (file.empty()) {
     run.Report(created, created.secret());
     run.Note(made, ". Its secret is shown only now.");
@@ -120,10 +116,11 @@ absl::Status ListKeys(Invocation& run) {
   request.set_parent(app_env.str());
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto keys, portal.List(request, &v1::ListAccessKeysResponse::access_keys));
-  run.ReportList(
-      keys, {"ID", "MODE", "CREATED", "DESCRIPTION"}, [](const v1::AccessKey& key) -> Row {
-        return {KeyIdText(key), ModeText(key), TimeText(key.create_time()), key.description()};
-      });
+  run.ReportList(keys, {"ID", "MODE", "CREATED", "DESCRIPTION"},
+                 [](const v1::AccessKey& key) -> Row {
+                   return {KeyIdText(key), EnumWord(key.mode()), TimeText(key.create_time()),
+                           key.description()};
+                 });
   return NoteAccess(portal, app_env, run);
 }
 
@@ -136,7 +133,8 @@ absl::Status UpdateKey(Invocation& run) {
                    UpdateMaskOf(run.args(), {"--mode", "--description"}));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto key, portal.Call<v1::AccessKey>(request));
-  run.Report(key, absl::StrCat("Access key ", KeyIdText(key), " is in mode ", ModeText(key), "."));
+  run.Report(
+      key, absl::StrCat("Access key ", KeyIdText(key), " is in mode ", EnumWord(key.mode()), "."));
   for (const std::string& warning : key.warnings()) run.Warn(warning);
   return NoteAccess(portal, name.AppEnvironment(), run);
 }

@@ -52,21 +52,21 @@ absl::Status ListBranches(Invocation& run) {
   v1::ListBranchesRequest request;
   request.set_parent(target.Namespace().str());
   request.set_show_ended(run.args().Has("--all"));
-  return run.ListAndReport(
-      request, &v1::ListBranchesResponse::branches,
-      {"BRANCH", "STATE", "RELEASE", "ROLLOUT", "RULES"}, [](const v1::Branch& branch) -> Row {
-        return {BranchTitle(branch), EnumWord(v1::Branch::State_Name(branch.state())),
-                ReleaseText(branch.current_release()),
-                branch.rollout().empty() ? "-" : LastId(branch.rollout()),
-                Shorten(DescribeRules(branch.rules()), 100)};
-      });
+  return run.ListAndReport(request, &v1::ListBranchesResponse::branches,
+                           {"BRANCH", "STATE", "RELEASE", "ROLLOUT", "RULES"},
+                           [](const v1::Branch& branch) -> Row {
+                             return {BranchTitle(branch), EnumWord(branch.state()),
+                                     ReleaseText(branch.current_release()),
+                                     branch.rollout().empty() ? "-" : LastId(branch.rollout()),
+                                     Shorten(DescribeRules(branch.rules()), 100)};
+                           });
 }
 
 absl::Status ShowBranch(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName target, BranchTargetOf(run.args()));
   ASSIGN_OR_RETURN(const auto branch, run.Get<v1::GetBranchRequest, v1::Branch>(target.str()));
   std::vector<Row> rows{{"Branch:", BranchTitle(branch)},
-                        {"State:", EnumWord(v1::Branch::State_Name(branch.state()))},
+                        {"State:", EnumWord(branch.state())},
                         {"Release:", ReleaseText(branch.current_release())},
                         {"Rules:", DescribeRules(branch.rules())},
                         {"Creator:", DisplayName(branch.creator())},

@@ -15,9 +15,8 @@ namespace {
 std::string OrDash(const std::string& text) { return text.empty() ? "-" : text; }
 
 std::string ClientStateText(const v1::Client& client) {
-  std::string text = client.state() == v1::Client::STATE_UNSPECIFIED
-                         ? "waiting"
-                         : EnumWord(v1::Client::State_Name(client.state()));
+  std::string text =
+      client.state() == v1::Client::STATE_UNSPECIFIED ? "waiting" : EnumWord(client.state());
   if (client.has_depart_time()) {
     absl::StrAppend(&text, " (left ", TimeText(client.depart_time()), ")");
   } else if (client.replica_lost()) {
@@ -38,7 +37,7 @@ Row ClientRow(const v1::Client& client) {
       client.app() + "/" + client.cluster(),
       OrDash(client.ip()),
       OrDash(absl::StrJoin(client.labels(), ",")),
-      EnumWord(v1::Client::Protocol_Name(client.protocol())),
+      EnumWord(client.protocol()),
       OrDash(client.access_key()),
       ReleaseText(client.release()),
       client.branch().empty() ? "-" : absl::StrCat(client.branch(), "#", client.branch_release()),

@@ -31,7 +31,7 @@ absl::Status ShowDiff(Invocation& run) {
 
 // "publish", "rollback to 3" or "promote @gray".
 std::string OriginOf(const v1::Release& release) {
-  std::string kind = EnumWord(v1::Release::Kind_Name(release.kind()));
+  std::string kind = EnumWord(release.kind());
   const absl::StatusOr<ResourceName> source = ResourceName::Parse(release.source());
   if (!source.ok()) return kind;
   if (release.kind() == v1::Release::KIND_ROLLBACK) {

@@ -34,8 +34,8 @@ absl::StatusOr<v1::Grant> GrantOf(const Arguments& args) {
 }
 
 std::string GrantText(const v1::Grant& grant, absl::string_view verb) {
-  return absl::StrCat(GranteeText(grant), " ", verb, " ", EnumWord(v1::Role_Name(grant.role())),
-                      " on ", DisplayScope(grant.scope()), ".");
+  return absl::StrCat(GranteeText(grant), " ", verb, " ", EnumWord(grant.role()), " on ",
+                      DisplayScope(grant.scope()), ".");
 }
 
 absl::Status AddGrant(Invocation& run) {
@@ -64,7 +64,7 @@ absl::Status ListGrants(Invocation& run) {
   }
   return run.ListAndReport(request, &v1::ListGrantsResponse::grants, {"USER", "ROLE", "ON"},
                            [](const v1::Grant& grant) -> Row {
-                             return {GranteeText(grant), EnumWord(v1::Role_Name(grant.role())),
+                             return {GranteeText(grant), EnumWord(grant.role()),
                                      DisplayScope(grant.scope())};
                            });
 }

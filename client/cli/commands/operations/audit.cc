@@ -17,7 +17,7 @@ namespace {
 constexpr size_t kDefaultAuditLimit = 100;
 
 std::string KindText(const v1::AuditEvent& event) {
-  const std::string kind = EnumWord(v1::AuditEvent::Kind_Name(event.kind()));
+  const std::string kind = EnumWord(event.kind());
   if (event.kind() == v1::AuditEvent::KIND_EMERGENCY) return absl::AsciiStrToUpper(kind);
   if (event.count() > 1) return absl::StrCat(kind, " (", event.count(), " times)");
   return event.exemptions().empty()

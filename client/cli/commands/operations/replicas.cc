@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "absl/strings/str_replace.h"
 #include "absl/time/clock.h"
 
 #include "client/cli/commands/commands.h"
@@ -18,10 +17,6 @@ namespace {
 using v1::ConfigReplica;
 
 constexpr absl::Duration kWaitForReplicas = absl::Seconds(2);
-
-std::string ReplicaStateText(const ConfigReplica& replica) {
-  return absl::StrReplaceAll(EnumWord(ConfigReplica::State_Name(replica.state())), {{"_", " "}});
-}
 
 bool Follows(const ConfigReplica& replica) {
   return replica.state() == ConfigReplica::STATE_FOLLOWING ||
@@ -46,7 +41,7 @@ absl::Status ListReplicas(Invocation& run) {
                  [](const ConfigReplica& replica) -> Row {
                    return {DisplayName(replica.environment()),
                            replica.host(),
-                           ReplicaStateText(replica),
+                           EnumWord(replica.state()),
                            absl::StrCat(replica.revision()),
                            absl::StrCat(replica.latest_revision()),
                            TimeText(replica.report_time()),
@@ -80,7 +75,7 @@ void WarnOfLaggingReplicas(const Portal& portal, const Id& env, int64_t revision
     if (stalled_are_named && !Follows(replica)) continue;
     run.Warn("config replica ", Quote(replica.host()),
              Follows(replica) ? " has not confirmed this yet"
-                              : " lacks this, and is " + ReplicaStateText(replica),
+                              : " lacks this, and is " + EnumWord(replica.state()),
              "; see `serin replica list ", env.str(), "`");
   }
 }

@@ -61,12 +61,9 @@ absl::Status ListDeliveries(Invocation& run) {
                             LimitOf(run.args(), kDefaultDeliveryLimit)));
   run.ReportList(deliveries, {"TIME", "EVENT", "RESOURCE", "STATE", "TRIES", "LAST TRY"},
                  [](const v1::WebhookDelivery& delivery) -> Row {
-                   return {TimeText(delivery.create_time()),
-                           delivery.event_type(),
-                           DisplayName(delivery.resource()),
-                           EnumWord(v1::WebhookDelivery::State_Name(delivery.state())),
-                           absl::StrCat(delivery.tries()),
-                           delivery.message()};
+                   return {TimeText(delivery.create_time()), delivery.event_type(),
+                           DisplayName(delivery.resource()), EnumWord(delivery.state()),
+                           absl::StrCat(delivery.tries()),   delivery.message()};
                  });
   return absl::OkStatus();
 }

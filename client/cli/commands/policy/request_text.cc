@@ -66,7 +66,7 @@ std::string RequestCommandText(absl::string_view verb, const std::string& name) 
 }
 
 std::string RequestStateText(const ChangeRequest& request) {
-  std::string text = EnumWord(ChangeRequest::State_Name(request.state()));
+  std::string text = EnumWord(request.state());
   const bool is_pending = request.state() == ChangeRequest::STATE_PENDING;
   if (request.emergency()) text += ", as an EMERGENCY";
   if (request.state() == ChangeRequest::STATE_APPLIED && request.has_revert_time()) {

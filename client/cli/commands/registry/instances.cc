@@ -38,10 +38,6 @@ std::string Starred(const std::string& value, bool overlaid) {
   return overlaid ? value + "*" : value;
 }
 
-std::string LifetimeText(const v1::Instance& instance) {
-  return EnumWord(v1::Instance::Lifetime_Name(instance.registration().lifetime()));
-}
-
 Row LayerRow(const std::string& field, const std::string& served, bool overlaid,
              const std::string& registered) {
   return {field, served, overlaid ? "operator" : "instance", overlaid ? registered : ""};
@@ -72,7 +68,7 @@ Row InstanceRow(const v1::Instance& instance) {
           YesOrNo(instance.healthy()),
           Starred(YesOrNo(instance.enabled()), overlay.has_enabled()),
           Starred(absl::StrCat(instance.weight()), overlay.has_weight()),
-          LifetimeText(instance),
+          EnumWord(instance.registration().lifetime()),
           MetadataText(metadata)};
 }
 
@@ -81,7 +77,7 @@ std::vector<Line> InstanceLines(const v1::Instance& instance) {
   const std::string& identity = instance.registration().identity();
   std::vector<Line> lines = Tabulate({{"Instance:", LastId(instance.name())},
                                       {"Healthy:", YesOrNo(instance.healthy())},
-                                      {"Lifetime:", LifetimeText(instance)},
+                                      {"Lifetime:", EnumWord(instance.registration().lifetime())},
                                       {"Identity:", identity.empty() ? "none" : identity},
                                       {"Registered:", TimeText(instance.register_time())},
                                       {"Etag:", instance.etag()}});

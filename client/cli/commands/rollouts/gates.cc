@@ -42,10 +42,6 @@ absl::StatusOr<v1::Gate> GateFields(const Arguments& args) {
   return gate;
 }
 
-std::string GateKindText(const v1::Gate& gate) {
-  return EnumWord(v1::Gate::Kind_Name(gate.kind()));
-}
-
 std::string IntervalText(const v1::Gate& gate) {
   return gate.has_interval() ? absl::FormatDuration(rpc::FromProto(gate.interval())) : "auto";
 }
@@ -96,7 +92,7 @@ absl::Status ListGates(Invocation& run) {
                            {"GATE", "KIND", "ENDPOINT", "HEALTHY", "DESCRIPTION"},
                            [](const v1::Gate& gate) -> Row {
                              const std::string bounds = BoundsText(gate);
-                             return {LastId(gate.name()), GateKindText(gate), gate.endpoint(),
+                             return {LastId(gate.name()), EnumWord(gate.kind()), gate.endpoint(),
                                      bounds.empty() ? "-" : bounds, gate.description()};
                            });
 }
@@ -105,7 +101,7 @@ absl::Status ShowGate(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName name, GateNameOf(run.args()));
   ASSIGN_OR_RETURN(const auto gate, run.Get<v1::GetGateRequest, v1::Gate>(name.str()));
   std::vector<Row> rows{{"Gate:", LastId(gate.name())},
-                        {"Kind:", GateKindText(gate)},
+                        {"Kind:", EnumWord(gate.kind())},
                         {"Endpoint:", gate.endpoint()}};
   if (gate.kind() == v1::Gate::KIND_PROMETHEUS) {
     rows.insert(rows.end(), {Row{"Query:", gate.query()}, Row{"Healthy:", BoundsText(gate)}});

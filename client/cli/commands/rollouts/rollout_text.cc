@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
 
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/rollouts/verdict_text.h"
@@ -19,10 +18,6 @@ namespace serin::cli {
 namespace {
 
 using RolloutStage = v1::Rollout::Stage;
-
-std::string StatusWords(v1::Rollout::Status status) {
-  return absl::StrReplaceAll(EnumWord(v1::Rollout::Status_Name(status)), {{"_", " "}});
-}
 
 Colour ColourOf(v1::Rollout::Status status) {
   switch (status) {
@@ -47,7 +42,7 @@ std::string StageTitle(const RolloutStage& stage) {
 
 std::string UndoText(const RolloutStage& stage) {
   if (stage.undo() == RolloutStage::UNDO_UNSPECIFIED) return "-";
-  return EnumWord(RolloutStage::Undo_Name(stage.undo()));
+  return EnumWord(stage.undo());
 }
 
 Row StageRow(const RolloutStage& stage, absl::Time now) {
@@ -56,7 +51,7 @@ Row StageRow(const RolloutStage& stage, absl::Time now) {
   return {stage.ref_id(),
           stage.display_name(),
           after.empty() ? "-" : after,
-          StatusWords(stage.status()),
+          EnumWord(stage.status()),
           stage.has_start_time() ? DurationText(end - rpc::FromProto(stage.start_time())) : "-",
           UndoText(stage),
           stage.message()};
@@ -100,8 +95,8 @@ std::vector<Row> SummaryRows(const v1::Rollout& rollout) {
 }
 
 void AddVerdict(const RolloutStage& stage, std::vector<Line>& lines) {
-  lines.push_back({absl::StrCat("Health at ", StageTitle(stage), ": ",
-                                EnumWord(v1::Verdict::Outcome_Name(stage.verdict().outcome())))});
+  lines.push_back(
+      {absl::StrCat("Health at ", StageTitle(stage), ": ", EnumWord(stage.verdict().outcome()))});
   std::ranges::move(VerdictLines(stage.verdict()), std::back_inserter(lines));
 }
 
@@ -125,7 +120,7 @@ std::string RolledOutText(const v1::Rollout& rollout) {
 std::string RolloutStatusText(const v1::Rollout& rollout) {
   const bool undone = rollout.status() == v1::Rollout::STATUS_TERMINAL ||
                       rollout.status() == v1::Rollout::STATUS_CANCELED;
-  return StatusWords(rollout.status()) + (undone ? " (rolled back)" : "");
+  return EnumWord(rollout.status()) + (undone ? " (rolled back)" : "");
 }
 
 Line EventLine(const v1::Rollout& rollout, const v1::RolloutEvent& event) {

@@ -64,8 +64,7 @@ std::string ReadingText(const v1::Verdict::Reading& reading) {
   if (reading.has_value()) numbers.push_back(absl::StrCat("value ", reading.value()));
   if (reading.has_min() || reading.has_max()) numbers.push_back("healthy " + BoundsText(reading));
   if (reading.series() > 0) numbers.push_back(absl::StrCat(reading.series(), " series"));
-  return absl::StrCat("gate ", reading.gate(), ": ",
-                      EnumWord(v1::Verdict::Outcome_Name(reading.outcome())),
+  return absl::StrCat("gate ", reading.gate(), ": ", EnumWord(reading.outcome()),
                       numbers.empty() ? "" : " (" + absl::StrJoin(numbers, ", ") + ")",
                       reading.message().empty() ? "" : ": ", reading.message());
 }

@@ -74,7 +74,7 @@ std::string WorkloadStateText(const v1::Workload& workload) {
                         workload.weight(), "%");
   }
   if (workload.undoing() && workload.state() == v1::Workload::STATE_RATIFYING) return "undoing";
-  return EnumWord(v1::Workload::State_Name(workload.state()));
+  return EnumWord(workload.state());
 }
 
 std::string VersionText(const v1::Workload::Version& version) {
