@@ -93,11 +93,12 @@ class Invocation {
     }
   }
 
-  // Connects, fetches the whole list that `request` asks for, and prints it with ReportList.
+  // Connects, fetches up to `limit` items of a list, and prints them with ReportList.
   template <typename Request, typename Response, typename Item, typename ToRow>
   absl::Status ListAndReport(const Request& request, ItemsGetter<Response, Item> items,
-                             const Row& heading, ToRow to_row) {
-    ASSIGN_OR_RETURN(const auto all, List(request, items));
+                             const Row& heading, ToRow to_row,
+                             size_t limit = std::numeric_limits<size_t>::max()) {
+    ASSIGN_OR_RETURN(const auto all, List(request, items, limit));
     ReportList(all, heading, to_row);
     return absl::OkStatus();
   }

@@ -67,15 +67,14 @@ absl::Status SearchKeys(Invocation& run) {
   request.set_text(args.Text("TEXT"));
   request.set_keys_only(args.Has("--keys"));
   request.set_values_only(args.Has("--values"));
-  ASSIGN_OR_RETURN(const auto hits,
-                   run.List(request, &v1::SearchKeysResponse::hits, LimitOf(args)));
-  run.ReportList(hits, {"TARGET", "KEY", "IN", "VALUE"},
-                 [](const v1::SearchKeysResponse::Hit& hit) -> Row {
-                   return {DisplayName(hit.target()),
-                           hit.line() == 0 ? hit.key() : absl::StrCat("line ", hit.line()),
-                           WhereFound(hit), hit.value()};
-                 });
-  return absl::OkStatus();
+  return run.ListAndReport(
+      request, &v1::SearchKeysResponse::hits, {"TARGET", "KEY", "IN", "VALUE"},
+      [](const v1::SearchKeysResponse::Hit& hit) -> Row {
+        return {DisplayName(hit.target()),
+                hit.line() == 0 ? hit.key() : absl::StrCat("line ", hit.line()), WhereFound(hit),
+                hit.value()};
+      },
+      LimitOf(args));
 }
 
 }  // namespace

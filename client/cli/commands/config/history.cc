@@ -40,7 +40,8 @@ std::string OriginOf(const v1::Release& release) {
   return absl::StrCat(kind, " @", source->branch.str());
 }
 
-absl::Status ShowRelease(const Portal& portal, const ResourceName& name, Invocation& run) {
+absl::Status ShowRelease(const ResourceName& name, Invocation& run) {
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto release, portal.Get<v1::GetReleaseRequest, v1::Release>(name.str()));
   if (run.json()) {
     run.ReportJson(ToJson(release));
@@ -61,14 +62,13 @@ absl::Status ShowRelease(const Portal& portal, const ResourceName& name, Invocat
   return absl::OkStatus();
 }
 
-absl::Status ShowKeyHistory(const Portal& portal, const ResourceName& target, Invocation& run) {
+absl::Status ShowKeyHistory(const ResourceName& target, Invocation& run) {
   v1::ListKeyChangesRequest request;
   request.set_parent(target.str());
   request.set_key(run.args().Text("--key"));
-  ASSIGN_OR_RETURN(const auto changes,
-                   portal.List(request, &v1::ListKeyChangesResponse::changes, LimitOf(run.args())));
-  run.ReportList(
-      changes, {"RELEASE", "TIME", "EDITOR", "PUBLISHER", "VALUE", "MESSAGE"},
+  return run.ListAndReport(
+      request, &v1::ListKeyChangesResponse::changes,
+      {"RELEASE", "TIME", "EDITOR", "PUBLISHER", "VALUE", "MESSAGE"},
       [](const v1::ListKeyChangesResponse::Change& change) -> Row {
         return {LastId(change.release()) + (change.or_earlier() ? " or earlier" : ""),
                 TimeText(change.time()),
@@ -76,29 +76,26 @@ absl::Status ShowKeyHistory(const Portal& portal, const ResourceName& target, In
                 DisplayName(change.publisher()),
                 change.has_value() ? Quote(change.value(), change.value().size()) : "removed",
                 change.message()};
-      });
-  return absl::OkStatus();
+      },
+      LimitOf(run.args()));
 }
 
 absl::Status ShowHistory(Invocation& run) {
   const Arguments& args = run.args();
   ASSIGN_OR_RETURN(const ResourceName target, TargetOf(args));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  if (args.Has("--release")) {
-    return ShowRelease(portal, target.WithRelease(args.Number("--release")), run);
-  }
-  if (args.Has("--key")) return ShowKeyHistory(portal, target, run);
+  if (args.Has("--release")) return ShowRelease(target.WithRelease(args.Number("--release")), run);
+  if (args.Has("--key")) return ShowKeyHistory(target, run);
   v1::ListReleasesRequest request;
   request.set_parent(target.str());
-  ASSIGN_OR_RETURN(const auto releases,
-                   portal.List(request, &v1::ListReleasesResponse::releases, LimitOf(args)));
-  run.ReportList(releases, {"RELEASE", "TIME", "AUTHOR", "KIND", "MESSAGE"},
-                 [](const v1::Release& release) -> Row {
-                   return {absl::StrCat(release.number()), TimeText(release.create_time()),
-                           UserText(release.author(), release.on_behalf_of()), OriginOf(release),
-                           release.message()};
-                 });
-  return absl::OkStatus();
+  return run.ListAndReport(
+      request, &v1::ListReleasesResponse::releases,
+      {"RELEASE", "TIME", "AUTHOR", "KIND", "MESSAGE"},
+      [](const v1::Release& release) -> Row {
+        return {absl::StrCat(release.number()), TimeText(release.create_time()),
+                UserText(release.author(), release.on_behalf_of()), OriginOf(release),
+                release.message()};
+      },
+      LimitOf(args));
 }
 
 }  // namespace

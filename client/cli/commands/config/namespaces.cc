@@ -39,31 +39,27 @@ absl::Status CreateNamespace(Invocation& run) {
 }
 
 template <typename Request>
-absl::Status ListDefinitions(const Portal& portal, const Request& request, Invocation& run) {
-  ASSIGN_OR_RETURN(const auto definitions,
-                   portal.List(request, &v1::ListNamespaceDefinitionsResponse::definitions));
-  run.ReportList(definitions, {"NAMESPACE", "APP", "FORMAT", "KIND", "DESCRIPTION"},
-                 [](const v1::NamespaceDefinition& definition) -> Row {
-                   const ResourceName name = ParsedOrEmpty(definition.name());
-                   return {name.ns.str(), name.app.str(), FormatText(definition.format()),
-                           Visibility(definition.is_public()), definition.description()};
-                 });
-  return absl::OkStatus();
+absl::Status ListDefinitions(const Request& request, Invocation& run) {
+  return run.ListAndReport(request, &v1::ListNamespaceDefinitionsResponse::definitions,
+                           {"NAMESPACE", "APP", "FORMAT", "KIND", "DESCRIPTION"},
+                           [](const v1::NamespaceDefinition& definition) -> Row {
+                             const ResourceName name = ParsedOrEmpty(definition.name());
+                             return {name.ns.str(), name.app.str(), FormatText(definition.format()),
+                                     Visibility(definition.is_public()), definition.description()};
+                           });
 }
 
-absl::Status ListNamespacesIn(const Portal& portal, const ResourceName& parent, Invocation& run) {
+absl::Status ListNamespacesIn(const ResourceName& parent, Invocation& run) {
   v1::ListNamespacesRequest request;
   request.set_parent(parent.str());
-  ASSIGN_OR_RETURN(const auto namespaces,
-                   portal.List(request, &v1::ListNamespacesResponse::namespaces));
-  run.ReportList(
-      namespaces, {"TARGET", "FORMAT", "RELEASE", "KIND"}, [](const v1::Namespace& ns) -> Row {
+  return run.ListAndReport(
+      request, &v1::ListNamespacesResponse::namespaces, {"TARGET", "FORMAT", "RELEASE", "KIND"},
+      [](const v1::Namespace& ns) -> Row {
         return {ParsedOrEmpty(ns.name()).target(), FormatText(ns.format()),
                 ReleaseText(ns.current_release()),
                 ns.is_override() ? "overrides " + DefinitionText(ParsedOrEmpty(ns.definition()))
                                  : Visibility(ns.is_public())};
       });
-  return absl::OkStatus();
 }
 
 absl::Status ListNamespaces(Invocation& run) {
@@ -71,17 +67,16 @@ absl::Status ListNamespaces(Invocation& run) {
   if (!args.Has("WHERE") && !args.Has("--public")) {
     return Error(reasons::kInvalidField, "name an app, or pass --public");
   }
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  if (args.Has("--public")) return ListDefinitions(portal, v1::ListPublicNamespacesRequest(), run);
+  if (args.Has("--public")) return ListDefinitions(v1::ListPublicNamespacesRequest(), run);
   ASSIGN_OR_RETURN(const ResourceName parent, ParsePath(args.Text("WHERE")));
   if (!parent.ns.empty() || !parent.branch.empty()) {
     return Error(reasons::kInvalidName,
                  "name an app, APP/ENV or APP/ENV/CLUSTER, such as shop/dev");
   }
-  if (parent.kind() != NameKind::kApp) return ListNamespacesIn(portal, parent, run);
+  if (parent.kind() != NameKind::kApp) return ListNamespacesIn(parent, run);
   v1::ListNamespaceDefinitionsRequest request;
   request.set_parent(parent.str());
-  return ListDefinitions(portal, request, run);
+  return ListDefinitions(request, run);
 }
 
 absl::Status ShowNamespace(Invocation& run) {

@@ -56,16 +56,15 @@ absl::Status ListDeliveries(Invocation& run) {
   constexpr size_t kDefaultDeliveryLimit = 50;
   v1::ListWebhookDeliveriesRequest request;
   ASSIGN_OR_RETURN(*request.mutable_parent(), WebhookName(run.args().Text("NAME")));
-  ASSIGN_OR_RETURN(const auto deliveries,
-                   run.List(request, &v1::ListWebhookDeliveriesResponse::deliveries,
-                            LimitOf(run.args(), kDefaultDeliveryLimit)));
-  run.ReportList(deliveries, {"TIME", "EVENT", "RESOURCE", "STATE", "TRIES", "LAST TRY"},
-                 [](const v1::WebhookDelivery& delivery) -> Row {
-                   return {TimeText(delivery.create_time()), delivery.event_type(),
-                           DisplayName(delivery.resource()), EnumWord(delivery.state()),
-                           absl::StrCat(delivery.tries()),   delivery.message()};
-                 });
-  return absl::OkStatus();
+  return run.ListAndReport(
+      request, &v1::ListWebhookDeliveriesResponse::deliveries,
+      {"TIME", "EVENT", "RESOURCE", "STATE", "TRIES", "LAST TRY"},
+      [](const v1::WebhookDelivery& delivery) -> Row {
+        return {TimeText(delivery.create_time()), delivery.event_type(),
+                DisplayName(delivery.resource()), EnumWord(delivery.state()),
+                absl::StrCat(delivery.tries()),   delivery.message()};
+      },
+      LimitOf(run.args(), kDefaultDeliveryLimit));
 }
 
 absl::Status DeleteWebhook(Invocation& run) {

@@ -22,15 +22,14 @@ absl::Status ListRequests(Invocation& run) {
   v1::ListChangeRequestsRequest request;
   request.set_scope(scope.str());
   request.set_show_closed(args.Has("--all"));
-  ASSIGN_OR_RETURN(
-      const auto requests,
-      run.List(request, &v1::ListChangeRequestsResponse::change_requests, LimitOf(args)));
-  run.ReportList(requests, {"NUMBER", "CHANGE", "STATE", "BY", "REASON"},
-                 [](const v1::ChangeRequest& one) -> Row {
-                   return {LastId(one.name()), RequestSummary(one), RequestStateText(one),
-                           DisplayName(one.requester()), one.reason()};
-                 });
-  return absl::OkStatus();
+  return run.ListAndReport(
+      request, &v1::ListChangeRequestsResponse::change_requests,
+      {"NUMBER", "CHANGE", "STATE", "BY", "REASON"},
+      [](const v1::ChangeRequest& one) -> Row {
+        return {LastId(one.name()), RequestSummary(one), RequestStateText(one),
+                DisplayName(one.requester()), one.reason()};
+      },
+      LimitOf(args));
 }
 
 bool IsOpen(const v1::ChangeRequest& request) {
