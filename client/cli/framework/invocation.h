@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 
 #include "client/cli/framework/command.h"
 #include "client/cli/framework/portal.h"
@@ -23,6 +24,11 @@ ConnectionSettings ConnectionVariables();
 
 // Protobuf's JSON on one line, as the portal gives it, with fields at their defaults spelled out.
 std::string ToJson(const rpc::Message& message);
+template <typename Item>
+std::string ToJsonArray(const std::vector<Item>& items) {
+  const auto add = [](std::string* json, const Item& item) { *json += ToJson(item); };
+  return "[" + absl::StrJoin(items, ",", add) + "]";
+}
 
 // One run of a command: its arguments, its portal and its output. Results go to standard output, as
 // text or with --json as one line of JSON, and all else goes to standard error.
@@ -75,20 +81,13 @@ class Invocation {
   // Prints a list: an array with --json, or else a table with the row that `to_row` gives for each.
   template <typename Item, typename ToRow>
   void ReportList(const std::vector<Item>& items, const Row& heading, ToRow to_row) {
-    std::string array;
-    std::vector<Row> rows{heading};
-    for (const Item& item : items) {
-      if (json()) {
-        absl::StrAppend(&array, array.empty() ? "" : ",", ToJson(item));
-      } else {
-        rows.push_back(to_row(item));
-      }
-    }
     if (json()) {
-      ReportJson("[" + array + "]");
+      ReportJson(ToJsonArray(items));
     } else if (items.empty()) {
       Note("There are none.");
     } else {
+      std::vector<Row> rows{heading};
+      for (const Item& item : items) rows.push_back(to_row(item));
       out_.Print(Tabulate(rows));
     }
   }

@@ -5,7 +5,6 @@
 #include <fstream>
 #include <set>
 
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "nlohmann/json.hpp"
 
@@ -114,7 +113,7 @@ absl::Status ApplyFolder(Invocation& run) {
   if (!is_dry && !plan.empty() && run.ShouldConfirm())
     RETURN_IF_ERROR(Invocation::Confirm("Make these changes?"));
 
-  std::vector<std::string> updates;
+  std::vector<v1::DraftUpdate> updates;
   for (PlannedImport& planned : plan) {
     if (!is_dry) {
       const auto update = portal.Call<v1::DraftUpdate>(planned.request);
@@ -123,10 +122,10 @@ absl::Status ApplyFolder(Invocation& run) {
                    update.status()));
       planned.update = *update;
     }
-    updates.push_back(ToJson(planned.update));
+    updates.push_back(planned.update);
   }
   if (run.json()) {
-    run.ReportJson("[" + absl::StrJoin(updates, ",") + "]");
+    run.ReportJson(ToJsonArray(updates));
   } else if (plan.empty()) {
     run.out().Print("The drafts match the folder.");
   } else {

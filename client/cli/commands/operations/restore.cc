@@ -74,7 +74,7 @@ absl::Status ShowRestore(Invocation& run) {
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto differences, FetchDifferences(portal, run.args()));
   if (run.json()) {
-    run.ReportList(differences, {}, [](const RestoreDifference& /*difference*/) { return Row(); });
+    run.ReportJson(ToJsonArray(differences));
   } else if (differences.empty()) {
     run.Note(kNoRestore);
   } else {

@@ -1,4 +1,3 @@
-#include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
 
 #include "client/cli/commands/commands.h"
@@ -47,10 +46,7 @@ absl::Status ReportRollout(const Portal& portal, const v1::Rollout& rollout, Inv
   }
   if (run.json()) {
     std::string json = ToJson(rollout);
-    if (with_events) {
-      const auto add = [](std::string* text, const auto& event) { *text += ToJson(event); };
-      json.insert(json.size() - 1, R"(,"events":[)" + absl::StrJoin(events, ",", add) + "]");
-    }
+    if (with_events) json.insert(json.size() - 1, R"(,"events":)" + ToJsonArray(events));
     run.ReportJson(json);
     return absl::OkStatus();
   }
