@@ -70,6 +70,25 @@ absl::StatusOr<ResourceName> TargetOf(const Arguments& args) {
   return ParseTarget(args.Text("TARGET"));
 }
 
+absl::StatusOr<ResourceName> ClientTargetOf(const Arguments& args) {
+  ASSIGN_OR_RETURN(ResourceName target, TargetOf(args));
+  if (target.branch.empty()) return target;
+  return Error(reasons::kInvalidField, "a client cannot ask for a branch: name ",
+               ShortTarget(target.Namespace()),
+               " with a --client-id, --ip or --label that the branch's rules pick");
+}
+
+absl::StatusOr<ResourceName> AppEnvironmentOf(const Arguments& args) {
+  ASSIGN_OR_RETURN(ResourceName name, ParsePath(args.Text("APP/ENV")));
+  if (name.kind() == NameKind::kAppEnvironment) return name;
+  return Error(reasons::kInvalidName, "expected APP/ENV, like shop/prod, but got ",
+               Quote(args.Text("APP/ENV")));
+}
+
+absl::StatusOr<Scope> ScopeOf(const Arguments& args, const std::string& parameter) {
+  return ParseScope(args.Has(parameter) ? args.Text(parameter) : "*");
+}
+
 absl::StatusOr<ResourceName> DefinitionOf(const Arguments& args) {
   ResourceName name;
   ASSIGN_OR_RETURN(name.app, Id::Parse(IdKind::kApp, args.Text("APP")));

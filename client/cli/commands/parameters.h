@@ -12,6 +12,7 @@
 #include "client/cli/framework/command.h"
 #include "client/cli/input/time_argument.h"
 #include "common/model/resource_name.h"
+#include "common/model/scope.h"
 #include "serin/v1/access.pb.h"
 
 // Parameters that several commands take, and how their values are read.
@@ -34,6 +35,12 @@ std::vector<Parameter> WithClientOptions(std::vector<Parameter> parameters);
 // The namespace or branch that TARGET names.
 absl::StatusOr<ResourceName> TargetOf(const Arguments& args);
 
+// The namespace that TARGET names, for a command that connects as a client. Refuses a branch.
+absl::StatusOr<ResourceName> ClientTargetOf(const Arguments& args);
+// The app in one environment that APP/ENV names.
+absl::StatusOr<ResourceName> AppEnvironmentOf(const Arguments& args);
+// The scope that `parameter` names, or everything if it was not given.
+absl::StatusOr<Scope> ScopeOf(const Arguments& args, const std::string& parameter);
 // The namespace definition that APP and NAMESPACE name.
 absl::StatusOr<ResourceName> DefinitionOf(const Arguments& args);
 

@@ -37,12 +37,7 @@ std::string InstallationOf(const sdk::Options& options, sdk::Variables& variable
 // Commands with the same `purpose` accept the same releases, and so can share a cache.
 absl::StatusOr<sdk::Options> ClientOptionsOf(Invocation& run, const std::string& purpose) {
   const Arguments& args = run.args();
-  ASSIGN_OR_RETURN(const ResourceName target, TargetOf(args));
-  if (!target.branch.empty()) {
-    return Error(reasons::kInvalidField, "a client cannot ask for a branch: name ",
-                 ShortTarget(target.Namespace()),
-                 " with a --client-id, --ip or --label that the branch's rules pick");
-  }
+  ASSIGN_OR_RETURN(const ResourceName target, ClientTargetOf(args));
   sdk::Options options{.app = target.app.str(),
                        .namespaces = {target.ns.str()},
                        .access_key = args.Text("--access-key"),

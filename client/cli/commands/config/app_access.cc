@@ -1,11 +1,9 @@
 #include "client/cli/commands/config/app_access.h"
 
 #include "client/cli/commands/guarded.h"
+#include "client/cli/commands/parameters.h"
 #include "client/cli/framework/invocation.h"
-#include "client/cli/input/target.h"
-#include "common/base/error.h"
 #include "common/base/macros.h"
-#include "common/base/quote.h"
 
 namespace serin::cli {
 namespace {
@@ -25,13 +23,6 @@ absl::Status SetAppAccess(Invocation& run) {
 Parameter AppEnvironmentParameter() { return Positional("APP/ENV", "The app, in one environment"); }
 
 }  // namespace
-
-absl::StatusOr<ResourceName> AppEnvironmentOf(const Arguments& args) {
-  ASSIGN_OR_RETURN(ResourceName name, ParsePath(args.Text("APP/ENV")));
-  if (name.kind() == NameKind::kAppEnvironment) return name;
-  return Error(reasons::kInvalidName, "access is set for an app in one environment: write ",
-               "APP/ENV, such as shop/dev, instead of ", Quote(args.Text("APP/ENV")));
-}
 
 absl::StatusOr<std::vector<v1::AppAccess>> FetchAppAccess(const Portal& portal,
                                                           const std::string& parent) {

@@ -7,15 +7,11 @@
 
 #include "client/cli/framework/command.h"
 #include "client/cli/framework/portal.h"
-#include "common/model/resource_name.h"
 #include "serin/v1/keys.pb.h"
 
 namespace serin::cli {
 
 // Which apps are open to clients without an access key.
-
-// Parses the APP/ENV argument.
-absl::StatusOr<ResourceName> AppEnvironmentOf(const Arguments& args);
 
 // Lists the access settings under `parent`: an environment, an app, or an app in an environment.
 absl::StatusOr<std::vector<v1::AppAccess>> FetchAppAccess(const Portal& portal,

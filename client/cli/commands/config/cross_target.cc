@@ -61,7 +61,7 @@ std::string WhereFound(const v1::SearchKeysResponse::Hit& hit) {
 
 absl::Status SearchKeys(Invocation& run) {
   const Arguments& args = run.args();
-  ASSIGN_OR_RETURN(const Scope scope, ParseScope(args.Has("--on") ? args.Text("--on") : "*"));
+  ASSIGN_OR_RETURN(const Scope scope, ScopeOf(args, "--on"));
   v1::SearchKeysRequest request;
   request.set_scope(scope.str());
   request.set_text(args.Text("TEXT"));

@@ -139,8 +139,7 @@ absl::Status ApplyFolder(Invocation& run) {
 
 absl::Status ExportFolder(Invocation& run) {
   const std::filesystem::path folder = run.args().Text("--all");
-  ASSIGN_OR_RETURN(const Scope scope,
-                   ParseScope(run.args().Has("TARGET") ? run.args().Text("TARGET") : "*"));
+  ASSIGN_OR_RETURN(const Scope scope, ScopeOf(run.args(), "TARGET"));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const std::vector<ResourceName> names, NamespacesIn(portal, scope));
   if (names.empty()) return Error(reasons::kNotFound, "you have no namespace in ", scope.target());

@@ -151,12 +151,7 @@ class Watcher {
 };
 
 absl::Status WatchValues(Invocation& run) {
-  ASSIGN_OR_RETURN(const ResourceName target, TargetOf(run.args()));
-  if (!target.branch.empty()) {
-    return Error(reasons::kInvalidField, "a client cannot ask for a branch: watch ",
-                 ShortTarget(target.Namespace()),
-                 " with a --client-id, --ip or --label that the branch's rules pick");
-  }
+  ASSIGN_OR_RETURN(const ResourceName target, ClientTargetOf(run.args()));
   ASSIGN_OR_RETURN(const std::string address, ConfigAddressOf(target.env, run));
   RETURN_IF_ERROR(CheckConfigAddress(address));
   ASSIGN_OR_RETURN(const std::string access_key, AccessKeyOf(run.args()));

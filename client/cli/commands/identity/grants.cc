@@ -56,7 +56,7 @@ absl::Status RemoveGrant(Invocation& run) {
 
 absl::Status ListGrants(Invocation& run) {
   const Arguments& args = run.args();
-  ASSIGN_OR_RETURN(const Scope scope, ParseScope(args.Has("--on") ? args.Text("--on") : "*"));
+  ASSIGN_OR_RETURN(const Scope scope, ScopeOf(args, "--on"));
   v1::ListGrantsRequest request;
   request.set_scope(scope.str());
   if (args.Has("USER")) {

@@ -18,7 +18,7 @@ absl::StatusOr<std::string> RequestNameOf(const Arguments& args) {
 
 absl::Status ListRequests(Invocation& run) {
   const Arguments& args = run.args();
-  ASSIGN_OR_RETURN(const Scope scope, ParseScope(args.Has("SCOPE") ? args.Text("SCOPE") : "*"));
+  ASSIGN_OR_RETURN(const Scope scope, ScopeOf(args, "SCOPE"));
   v1::ListChangeRequestsRequest request;
   request.set_scope(scope.str());
   request.set_show_closed(args.Has("--all"));

@@ -86,7 +86,7 @@ absl::StatusOr<v1::StartCanaryRequest> CanaryRequestOf(const Arguments& args) {
     app_env = branch.AppEnvironment();
   }
   if (args.Has("APP/ENV")) {
-    ASSIGN_OR_RETURN(app_env, ParseAppEnv(args.Text("APP/ENV")));
+    ASSIGN_OR_RETURN(app_env, AppEnvironmentOf(args));
   }
   ASSIGN_OR_RETURN(*request.mutable_name(), WorkloadIn(app_env, args));
   ASSIGN_OR_RETURN(*request.mutable_pods(), PodChangeOf(args));

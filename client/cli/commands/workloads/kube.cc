@@ -22,7 +22,7 @@ absl::StatusOr<google::protobuf::Duration> WaitSettingOf(const Arguments& args,
 
 absl::Status BindToKubernetes(Invocation& run) {
   const Arguments& args = run.args();
-  ASSIGN_OR_RETURN(const ResourceName app_env, ParseAppEnv(args.Text("APP/ENV")));
+  ASSIGN_OR_RETURN(const ResourceName app_env, AppEnvironmentOf(args));
   v1::SetBindingRequest request;
   v1::Binding& fields = *request.mutable_binding();
   fields.set_name(app_env.str());
@@ -44,7 +44,7 @@ absl::Status BindToKubernetes(Invocation& run) {
 }
 
 absl::Status UnbindFromKubernetes(Invocation& run) {
-  ASSIGN_OR_RETURN(const ResourceName app_env, ParseAppEnv(run.args().Text("APP/ENV")));
+  ASSIGN_OR_RETURN(const ResourceName app_env, AppEnvironmentOf(run.args()));
   return Delete<v1::DeleteBindingRequest>(run, app_env.str(), "the binding of " + app_env.target(),
                                           "");
 }

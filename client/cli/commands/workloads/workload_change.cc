@@ -9,7 +9,6 @@
 #include "client/cli/commands/parameters.h"
 #include "client/cli/commands/rollouts/verdict_text.h"
 #include "client/cli/commands/workloads/workload_text.h"
-#include "client/cli/input/target.h"
 #include "client/cli/output/interrupt_notice.h"
 #include "client/cli/output/printable.h"
 #include "common/base/error.h"
@@ -88,13 +87,6 @@ Parameter WorkloadNameOption() {
   return Option("--name", "NAME", "Which workload, if the app has several there");
 }
 
-absl::StatusOr<ResourceName> ParseAppEnv(const std::string& text) {
-  ASSIGN_OR_RETURN(ResourceName app_env, ParsePath(text));
-  if (app_env.kind() == NameKind::kAppEnvironment) return app_env;
-  return Error(reasons::kInvalidName, "expected APP/ENV, like shop/prod, but got ",
-               app_env.target());
-}
-
 absl::StatusOr<std::string> WorkloadIn(ResourceName app_env, const Arguments& args) {
   if (args.Has("--name")) {
     ASSIGN_OR_RETURN(app_env.workload, Id::Parse(IdKind::kWorkload, args.Text("--name")));
@@ -103,7 +95,7 @@ absl::StatusOr<std::string> WorkloadIn(ResourceName app_env, const Arguments& ar
 }
 
 absl::StatusOr<std::string> WorkloadOf(const Arguments& args) {
-  ASSIGN_OR_RETURN(const ResourceName app_env, ParseAppEnv(args.Text("APP/ENV")));
+  ASSIGN_OR_RETURN(const ResourceName app_env, AppEnvironmentOf(args));
   return WorkloadIn(app_env, args);
 }
 

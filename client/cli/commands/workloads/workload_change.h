@@ -16,7 +16,7 @@ namespace serin::cli {
 // The positional APP/ENV, and --name.
 Parameter AppEnvParameter();
 Parameter WorkloadNameOption();
-absl::StatusOr<ResourceName> ParseAppEnv(const std::string& text);
+
 // The resource name of the workload that --name picks in an app's environment. Without --name it is
 // the environment's own name, which the API takes for its only workload.
 absl::StatusOr<std::string> WorkloadIn(ResourceName app_env, const Arguments& args);
