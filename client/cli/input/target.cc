@@ -76,6 +76,10 @@ std::string ShortTarget(ResourceName name) {
   return name.target();
 }
 
+ResourceName ParsedOrEmpty(absl::string_view resource_name) {
+  return ResourceName::Parse(resource_name).value_or(ResourceName());
+}
+
 std::string DisplayName(absl::string_view resource_name) {
   const absl::StatusOr<ResourceName> name = ResourceName::Parse(resource_name);
   if (!name.ok()) return std::string(resource_name);

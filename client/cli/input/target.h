@@ -25,6 +25,9 @@ absl::StatusOr<Scope> ParseScope(absl::string_view text);
 // gives the namespace or branch that it is in.
 std::string ShortTarget(ResourceName name);
 
+// The parts of a resource name from the API. All are empty if it is no resource name.
+ResourceName ParsedOrEmpty(absl::string_view resource_name);
+
 // A resource name from the API, for people: "shop", "shop/dev@gray", "release 3 of shop/dev".
 std::string DisplayName(absl::string_view resource_name);
 

@@ -6,13 +6,12 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
+#include "client/cli/output/table.h"
 #include "client/cpp/log.h"
 #include "serin/v1/clients.pb.h"
 
 namespace serin::cli {
 namespace {
-
-std::string OrDash(const std::string& text) { return text.empty() ? "-" : text; }
 
 std::string ClientStateText(const v1::Client& client) {
   std::string text =

@@ -20,10 +20,6 @@ std::string FormatText(v1::Format format) { return std::string(FormatName(FromPr
 
 std::string Visibility(bool is_public) { return is_public ? "public" : "private"; }
 
-ResourceName ParsedOrEmpty(const std::string& name) {
-  return ResourceName::Parse(name).value_or(ResourceName{});
-}
-
 absl::Status CreateNamespace(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName name, DefinitionOf(run.args()));
   v1::CreateNamespaceDefinitionRequest request;

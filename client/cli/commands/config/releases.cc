@@ -36,7 +36,7 @@ std::vector<const v1::ReleaseOutcome*> EachOf(const v1::ReleaseOutcome& outcome)
 }
 
 ResourceName TargetOfOutcome(const v1::ReleaseOutcome& outcome) {
-  return ResourceName::Parse(outcome.release().name()).value_or(ResourceName()).WithRelease(0);
+  return ParsedOrEmpty(outcome.release().name()).WithRelease(0);
 }
 
 absl::Status AwaitEach(const Arrival& arrival, const Portal& portal,

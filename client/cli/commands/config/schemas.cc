@@ -4,6 +4,7 @@
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/read_file.h"
 #include "client/cli/input/target.h"
+#include "client/cli/output/table.h"
 #include "common/base/error.h"
 #include "serin/v1/schemas.pb.h"
 
@@ -56,8 +57,7 @@ absl::Status CheckDraftAgainstSchema(Invocation& run) {
   }
   std::vector<Row> rows{{"CLIENTS OF", "KEY", "RULE"}};
   for (const v1::CheckDraftResponse::Violation& violation : checked.violations()) {
-    rows.push_back({DisplayName(violation.target()),
-                    violation.key().empty() ? "-" : violation.key(), violation.rule()});
+    rows.push_back({DisplayName(violation.target()), OrDash(violation.key()), violation.rule()});
   }
   run.Report(checked, Tabulate(rows));
   return absl::FailedPreconditionError("the draft of " + ShortTarget(target) +

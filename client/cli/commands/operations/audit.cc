@@ -109,7 +109,7 @@ absl::Status ShowAuditEvent(Invocation& run) {
   std::erase_if(rows, [](const Row& row) { return row.back().empty(); });
   v1::DiffResponse diff;
   *diff.mutable_changes() = event.changes();
-  const ResourceName resource = ResourceName::Parse(event.resource()).value_or(ResourceName());
+  const ResourceName resource = ParsedOrEmpty(event.resource());
   if (FormatOf(resource.ns.str()) != Format::kProperties) diff.set_format(v1::FORMAT_TEXT);
   std::vector<Line> lines = Tabulate(rows);
   for (Line& line : DiffLines(diff)) lines.push_back(std::move(line));

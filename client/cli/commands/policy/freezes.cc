@@ -35,12 +35,9 @@ absl::Status ListFreezes(Invocation& run) {
   return run.ListAndReport(
       request, &v1::ListFreezesResponse::freezes,
       {"ENV", "NUMBER", "FROM", "UNTIL", "BY", "REASON"}, [](const v1::Freeze& freeze) -> Row {
-        return {ResourceName::Parse(freeze.name()).value_or(ResourceName()).env.str(),
-                LastId(freeze.name()),
-                TimeText(freeze.start_time()),
-                TimeText(freeze.end_time()),
-                DisplayName(freeze.creator()),
-                freeze.reason()};
+        return {ParsedOrEmpty(freeze.name()).env.str(), LastId(freeze.name()),
+                TimeText(freeze.start_time()),          TimeText(freeze.end_time()),
+                DisplayName(freeze.creator()),          freeze.reason()};
       });
 }
 

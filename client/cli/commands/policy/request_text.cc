@@ -61,7 +61,7 @@ void SuggestNextStep(const ChangeRequest& request, Invocation& run) {
 }  // namespace
 
 std::string RequestCommandText(absl::string_view verb, const std::string& name) {
-  const ResourceName parsed = ResourceName::Parse(name).value_or(ResourceName());
+  const ResourceName parsed = ParsedOrEmpty(name);
   return absl::StrCat("`serin request ", verb, " ", parsed.app.str(), " ", parsed.request, "`");
 }
 

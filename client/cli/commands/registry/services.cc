@@ -5,6 +5,8 @@
 #include "client/cli/commands/parameters.h"
 #include "client/cli/commands/registry/registry_parameters.h"
 #include "client/cli/input/rollout_values.h"
+#include "client/cli/input/target.h"
+#include "client/cli/output/table.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"
 #include "serin/v1/registry.pb.h"
@@ -70,13 +72,13 @@ absl::Status ListServices(Invocation& run) {
   ASSIGN_OR_RETURN(*request.mutable_parent(), EnvironmentName(run.args().Text("ENV")));
   request.set_tenant(run.args().Text("--tenant"));
   request.set_group(run.args().Text("--group"));
-  return run.ListAndReport(
-      request, &v1::ListServicesResponse::services,
-      {"SERVICE", "TENANT", "GROUP", "APP", "HEALTHY"}, [](const v1::Service& service) -> Row {
-        const auto name = ResourceName::Parse(service.name()).value_or(ResourceName());
-        return {name.service.str() + "/" + name.env.str(), name.tenant.str(), name.group.str(),
-                service.app().empty() ? "-" : service.app(), HealthyText(service)};
-      });
+  return run.ListAndReport(request, &v1::ListServicesResponse::services,
+                           {"SERVICE", "TENANT", "GROUP", "APP", "HEALTHY"},
+                           [](const v1::Service& service) -> Row {
+                             const auto name = ParsedOrEmpty(service.name());
+                             return {name.service.str() + "/" + name.env.str(), name.tenant.str(),
+                                     name.group.str(), OrDash(service.app()), HealthyText(service)};
+                           });
 }
 
 absl::Status ShowService(Invocation& run) {

@@ -7,6 +7,7 @@
 #include "client/cli/input/read_file.h"
 #include "client/cli/input/rollout_values.h"
 #include "client/cli/input/target.h"
+#include "client/cli/output/table.h"
 #include "common/base/error.h"
 #include "serin/v1/endpoints.pb.h"
 
@@ -85,9 +86,8 @@ absl::Status ListEndpoints(Invocation& run) {
       v1::ListEndpointsRequest(), &v1::ListEndpointsResponse::endpoints,
       {"ENDPOINT", "ORIGIN", "FOR", "HEADERS", "DESCRIPTION"},
       [](const v1::Endpoint& endpoint) -> Row {
-        const std::string headers = absl::StrJoin(endpoint.header_names(), ",");
         return {LastId(endpoint.name()), endpoint.origin(), DisplayScope(endpoint.scope()),
-                headers.empty() ? "-" : headers, endpoint.description()};
+                OrDash(absl::StrJoin(endpoint.header_names(), ",")), endpoint.description()};
       });
 }
 

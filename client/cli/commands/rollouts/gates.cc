@@ -5,6 +5,7 @@
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/commands/rollouts/verdict_text.h"
+#include "client/cli/output/table.h"
 #include "common/base/error.h"
 #include "common/model/api/time.h"
 #include "serin/v1/gates.pb.h"
@@ -91,9 +92,8 @@ absl::Status ListGates(Invocation& run) {
   return run.ListAndReport(request, &v1::ListGatesResponse::gates,
                            {"GATE", "KIND", "ENDPOINT", "HEALTHY", "DESCRIPTION"},
                            [](const v1::Gate& gate) -> Row {
-                             const std::string bounds = BoundsText(gate);
                              return {LastId(gate.name()), EnumWord(gate.kind()), gate.endpoint(),
-                                     bounds.empty() ? "-" : bounds, gate.description()};
+                                     OrDash(BoundsText(gate)), gate.description()};
                            });
 }
 

@@ -47,10 +47,9 @@ std::string UndoText(const RolloutStage& stage) {
 
 Row StageRow(const RolloutStage& stage, absl::Time now) {
   const absl::Time end = stage.has_end_time() ? rpc::FromProto(stage.end_time()) : now;
-  const std::string after = absl::StrJoin(stage.requisite_stage_ref_ids(), ",");
   return {stage.ref_id(),
           stage.display_name(),
-          after.empty() ? "-" : after,
+          OrDash(absl::StrJoin(stage.requisite_stage_ref_ids(), ",")),
           EnumWord(stage.status()),
           stage.has_start_time() ? DurationText(end - rpc::FromProto(stage.start_time())) : "-",
           UndoText(stage),

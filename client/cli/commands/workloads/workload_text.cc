@@ -10,10 +10,6 @@
 namespace serin::cli {
 namespace {
 
-ResourceName WorkloadNamed(const std::string& name) {
-  return ResourceName::Parse(name).value_or(ResourceName());
-}
-
 std::string WorkloadRoutesText(const v1::Workload& workload) {
   std::vector<std::string> routes;
   if (const v1::GatewayRoute& route = workload.gateway(); workload.has_gateway()) {
@@ -30,7 +26,7 @@ Row VersionRow(const char* role, const v1::Workload::Version& version, bool is_r
           absl::StrCat(version.ready_replicas(), "/", version.replicas()),
           is_routed ? absl::StrCat(version.weight(), "%") : "-",
           absl::StrJoin(version.images(), ","),
-          version.label().empty() ? "-" : version.label()};
+          OrDash(version.label())};
 }
 
 std::vector<Row> WorkloadSummary(const v1::Workload& workload) {
@@ -58,12 +54,12 @@ std::vector<Row> WorkloadSummary(const v1::Workload& workload) {
 }  // namespace
 
 std::string WorkloadTitle(const std::string& name) {
-  const ResourceName parsed = WorkloadNamed(name);
+  const ResourceName parsed = ParsedOrEmpty(name);
   return absl::StrCat("workload ", parsed.workload.str(), " of ", parsed.target());
 }
 
 std::string WorkloadCommandText(absl::string_view command, const std::string& name) {
-  const ResourceName parsed = WorkloadNamed(name);
+  const ResourceName parsed = ParsedOrEmpty(name);
   return absl::StrCat("`serin ", command, " ", parsed.target(), " --name ", parsed.workload.str(),
                       "`");
 }
