@@ -7,9 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 
-#include "client/cli/input/target.h"
 #include "common/base/error.h"
-#include "common/base/macros.h"
 #include "common/base/quote.h"
 #include "common/model/duration.h"
 
@@ -72,12 +70,6 @@ std::vector<std::string> HeadersIn(absl::string_view text) {
     if (!line.empty() && line.front() != '#') headers.emplace_back(line);
   }
   return headers;
-}
-
-absl::StatusOr<ResourceName> ParseRolloutParent(absl::string_view text) {
-  ASSIGN_OR_RETURN(ResourceName written, ParsePath(text));
-  if (written.branch.empty()) return written;
-  return ParseTarget(text);
 }
 
 }  // namespace serin::cli

@@ -8,8 +8,6 @@
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 
-#include "common/model/resource_name.h"
-
 // Parses the argument values of rollouts, gates and endpoints. The server checks their ranges.
 namespace serin::cli {
 
@@ -30,9 +28,5 @@ absl::StatusOr<std::map<std::string, std::string>> ParseNamedValues(
 
 // The lines of a file of headers, without blank ones and `#` comments.
 std::vector<std::string> HeadersIn(absl::string_view text);
-
-// Where to look for rollouts: an app, environment, cluster or namespace as far as it was written,
-// or a branch with the defaults filled in.
-absl::StatusOr<ResourceName> ParseRolloutParent(absl::string_view text);
 
 }  // namespace serin::cli

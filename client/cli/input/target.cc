@@ -54,6 +54,12 @@ absl::StatusOr<ResourceName> ParseTarget(absl::string_view text) {
   return name;
 }
 
+absl::StatusOr<ResourceName> ParseParent(absl::string_view text) {
+  ASSIGN_OR_RETURN(ResourceName written, ParsePath(text));
+  if (written.branch.empty()) return written;
+  return ParseTarget(text);
+}
+
 absl::StatusOr<Scope> ParseScope(absl::string_view text) {
   const std::vector<absl::string_view> parts = absl::StrSplit(text, '/');
   if (parts.size() > kPathLevels.size()) {

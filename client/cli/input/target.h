@@ -18,6 +18,10 @@ absl::StatusOr<ResourceName> ParsePath(absl::string_view text);
 // APP/ENV[/CLUSTER[/NAMESPACE]][@BRANCH]: a namespace or branch, with the defaults filled in.
 absl::StatusOr<ResourceName> ParseTarget(absl::string_view text);
 
+// Where to look for rollouts or events: an app, environment, cluster or namespace as far as it was
+// written, or a branch with the defaults filled in.
+absl::StatusOr<ResourceName> ParseParent(absl::string_view text);
+
 // APP[/ENV[/CLUSTER[/NAMESPACE]]], in which any part may be "*".
 absl::StatusOr<Scope> ParseScope(absl::string_view text);
 

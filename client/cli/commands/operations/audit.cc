@@ -37,10 +37,8 @@ std::string MethodText(const v1::AuditEvent& event) {
 
 absl::StatusOr<std::string> AuditedResourceOf(const std::string& text) {
   if (ResourceName::Parse(text).ok()) return text;
-  ASSIGN_OR_RETURN(const ResourceName path, ParsePath(text));
-  if (path.branch.empty()) return path.str();
-  ASSIGN_OR_RETURN(const ResourceName branch, ParseTarget(text));
-  return branch.str();
+  ASSIGN_OR_RETURN(const ResourceName parent, ParseParent(text));
+  return parent.str();
 }
 
 absl::StatusOr<v1::ListAuditEventsRequest> AuditQueryOf(const Arguments& args) {

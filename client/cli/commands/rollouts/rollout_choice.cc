@@ -6,7 +6,6 @@
 #include "absl/strings/str_join.h"
 
 #include "client/cli/commands/describe.h"
-#include "client/cli/input/rollout_values.h"
 #include "client/cli/input/target.h"
 #include "common/base/error.h"
 #include "serin/v1/rollouts.pb.h"
@@ -81,7 +80,7 @@ absl::StatusOr<std::string> ChooseRollout(const Portal& portal, const Arguments&
     if (!args.Has("NUMBER")) return name.str();
     return Error(reasons::kInvalidField, "a rollout's resource name takes no NUMBER after it");
   }
-  ASSIGN_OR_RETURN(const ResourceName parent, ParseRolloutParent(target));
+  ASSIGN_OR_RETURN(const ResourceName parent, ParseParent(target));
   if (parent.env.empty()) {
     return Error(reasons::kInvalidName, "name the environment, as in ", parent.app.str(),
                  "/dev; `serin rollout list ", parent.app.str(), "` shows the rollouts in each");

@@ -8,7 +8,6 @@
 #include "client/cli/commands/rollouts/rollout_choice.h"
 #include "client/cli/commands/rollouts/rollout_text.h"
 #include "client/cli/commands/rollouts/rollout_wait.h"
-#include "client/cli/input/rollout_values.h"
 #include "client/cli/input/target.h"
 #include "common/base/quote.h"
 #include "serin/v1/rollouts.pb.h"
@@ -29,7 +28,7 @@ Row RolloutRow(const v1::Rollout& rollout) {
 }
 
 absl::Status ListRollouts(Invocation& run) {
-  ASSIGN_OR_RETURN(const ResourceName parent, ParseRolloutParent(run.args().Text("TARGET")));
+  ASSIGN_OR_RETURN(const ResourceName parent, ParseParent(run.args().Text("TARGET")));
   v1::ListRolloutsRequest request;
   request.set_parent(parent.str());
   request.set_active_only(run.args().Has("--active"));

@@ -1,6 +1,7 @@
 #include "client/cli/commands/rollouts/rollout_text.h"
 #include "client/cli/commands/rollouts/verdict_text.h"
 #include "client/cli/input/rollout_values.h"
+#include "client/cli/input/target.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/text_proto.h"
 
@@ -36,9 +37,9 @@ TEST(CliRolloutValuesTest, AParameterIsSplitAtItsFirstEqualsSignAndGivenOnce) {
 }
 
 TEST(CliRolloutValuesTest, OnlyABranchNarrowsAnEnvironmentToItsDefaultNamespace) {
-  EXPECT_EQ(Must(cli::ParseRolloutParent("shop/dev")).str(), "apps/shop/envs/dev");
-  EXPECT_EQ(Must(cli::ParseRolloutParent("shop/dev@b")).target(), "shop/dev/default/application@b");
-  EXPECT_THAT(cli::ParseRolloutParent("shop@b"), FailsWith(reasons::kInvalidName));
+  EXPECT_EQ(Must(cli::ParseParent("shop/dev")).str(), "apps/shop/envs/dev");
+  EXPECT_EQ(Must(cli::ParseParent("shop/dev@b")).target(), "shop/dev/default/application@b");
+  EXPECT_THAT(cli::ParseParent("shop@b"), FailsWith(reasons::kInvalidName));
 }
 
 TEST(CliRolloutTextTest, TheLiveLineHasEveryRunningStage) {
