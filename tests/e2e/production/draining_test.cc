@@ -12,7 +12,8 @@ using DrainingTest = ProductionTest;
 
 TEST_F(DrainingTest, WatchersLeaveAFewAtATimeAndAreServedUntilTheirTurn) {
   constexpr int kWatchers = 1000;
-  Release({{"timeout", "30"}});
+  // The replica must have it, or the first watchers would get it as a second response.
+  Must(ServedBy(replica(), Release({{"timeout", "30"}}).revision()));
   const auto stub = client::v1::ConfigService::NewStub(rpc::OpenChannel(replica().address()));
   std::deque<grpc::ClientContext> contexts(kWatchers);
   std::vector<std::unique_ptr<
