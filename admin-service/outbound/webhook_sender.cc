@@ -36,7 +36,8 @@ absl::StatusOr<outbound::Request> SignedRequest(db::Transaction& tx, const db::R
 }
 
 // After a failure the whole webhook rests for a second, so that a receiver that is down gets one
-// call a second however much has piled up.
+// call a second however much has piled up. An event is tried for three days, and its record is kept
+// for seven; both count from its creation.
 absl::Status RecordTry(db::Transaction& tx, int64_t id, int64_t webhook_id,
                        const absl::StatusOr<outbound::Answer>& answer) {
   constexpr absl::string_view kFree = R"sql(
