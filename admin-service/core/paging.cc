@@ -56,7 +56,7 @@ std::string PageRequest::TokenFor(const std::string& cursor) const {
 
 absl::StatusOr<std::string> ListPage(db::Transaction& tx, const rpc::Message& request,
                                      absl::string_view sql, std::vector<db::Param> params,
-                                     absl::FunctionRef<bool(const db::Row&)> add, size_t at_once) {
+                                     AddToPage<const db::Row&> add, size_t at_once) {
   const PageRequest page(request);
   ASSIGN_OR_RETURN(int room, page.Size());
   ASSIGN_OR_RETURN(std::string cursor, page.Cursor());
@@ -69,7 +69,8 @@ absl::StatusOr<std::string> ListPage(db::Transaction& tx, const rpc::Message& re
     for (const db::Row& row : rows) {
       // The cursor here is that of a row that was shown, so a token reveals no hidden name.
       if (room == 0 || bytes > kFullPageBytes) return page.TokenFor(cursor);
-      if (add(row)) {
+      ASSIGN_OR_RETURN(const bool is_added, add(row));
+      if (is_added) {
         --room;
         bytes += row.bytes();
       }

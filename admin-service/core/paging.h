@@ -33,16 +33,19 @@ class PageRequest {
 // More than the longest page, so that one query can fill it.
 inline constexpr size_t kRowsAtOnce = 1001;
 
+// Puts an item on a page and returns true, or returns false to leave it out, so that it takes no
+// room. An error fails the whole list.
+template <typename... Item>
+using AddToPage = absl::FunctionRef<absl::StatusOr<bool>(Item...)>;
+
 // Offers `add` the rows of the page that a List request asks for, and returns the next page's
-// token. `add` returns false for a row that it leaves out, which then does not count. A page
-// of large rows ends early, so that its reply fits in a message.
+// token. A page of large rows ends early, so that its reply fits in a message.
 //
 // `sql` selects a column `cursor` and is ordered by it. $1 is the cursor to start after, empty at
 // first; $2 is the LIMIT; `params` are $3 and on. `at_once` is the most rows to hold in memory.
 absl::StatusOr<std::string> ListPage(db::Transaction& tx, const rpc::Message& request,
                                      absl::string_view sql, std::vector<db::Param> params,
-                                     absl::FunctionRef<bool(const db::Row&)> add,
-                                     size_t at_once = kRowsAtOnce);
+                                     AddToPage<const db::Row&> add, size_t at_once = kRowsAtOnce);
 
 // ListPage for a list that leaves no row out. Returns the reply, whose field `items` has what
 // `item_in` makes of each row. `item_in` may return a StatusOr.
@@ -53,17 +56,13 @@ absl::StatusOr<Page> ListEveryRow(db::Transaction& tx, const rpc::Message& reque
                                   absl::string_view sql, std::vector<db::Param> params,
                                   google::protobuf::RepeatedPtrField<Item>* (Page::*items)(),
                                   const ItemIn& item_in, size_t at_once = kRowsAtOnce) {
-  db::Rows rows;
-  const auto keep = [&rows](const db::Row& row) {
-    rows.push_back(row);
+  Page page;
+  const auto add = [&](const db::Row& row) -> absl::StatusOr<bool> {
+    ASSIGN_OR_RETURN(*(page.*items)()->Add(), absl::StatusOr<Item>(item_in(row)));
     return true;
   };
-  Page page;
   ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListPage(tx, request, sql, std::move(params), keep, at_once));
-  for (const db::Row& row : rows) {
-    ASSIGN_OR_RETURN(*(page.*items)()->Add(), absl::StatusOr<Item>(item_in(row)));
-  }
+                   ListPage(tx, request, sql, std::move(params), add, at_once));
   return page;
 }
 

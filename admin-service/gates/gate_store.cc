@@ -61,13 +61,8 @@ absl::StatusOr<v1::ListGatesResponse> ListGatePage(db::Transaction& tx, const Re
     SELECT *, name_key AS cursor FROM gates WHERE app_id = $3 AND name_key > $1
     ORDER BY cursor LIMIT $2)sql";
   ASSIGN_OR_RETURN(const AppRecord owner, FindApp(tx, app));
-  v1::ListGatesResponse page;
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListPage(tx, request, kSql, {owner.id}, [&](const db::Row& row) {
-                     *page.add_gates() = GateIn(owner, row);
-                     return true;
-                   }));
-  return page;
+  return ListEveryRow(tx, request, kSql, {owner.id}, &v1::ListGatesResponse::mutable_gates,
+                      [&owner](const db::Row& row) { return GateIn(owner, row); });
 }
 
 absl::StatusOr<v1::Gate> InsertGate(Write& write, const ResourceName& name, const v1::Gate& gate) {

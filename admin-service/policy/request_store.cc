@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "admin-service/core/lookup.h"
-#include "admin-service/core/paging.h"
 #include "admin-service/core/workers.h"
 #include "common/model/api/time.h"
 
@@ -125,22 +124,16 @@ absl::StatusOr<std::optional<std::string>> ClaimDueRequest(db::Transaction& tx) 
 
 absl::StatusOr<std::string> ListRequestPage(db::Transaction& tx, const Id& app,
                                             const v1::ListChangeRequestsRequest& request,
-                                            absl::FunctionRef<bool(RequestRecord&)> add) {
+                                            AddToPage<RequestRecord&> add) {
   const std::string sql = absl::StrCat(
       kSelectRequest, "WHERE id < coalesce(nullif($1, '')::bigint, 9223372036854775807)",
       app.empty() ? " AND $3 = ''" : " AND app_key = $3",
       request.show_closed() ? "" : " AND due_time IS NOT NULL", " ORDER BY id DESC LIMIT $2");
-  absl::Status failure;
-  ASSIGN_OR_RETURN(std::string next, ListPage(
-                                         tx, request, sql, {app.key()},
-                                         [&](const db::Row& row) {
-                                           absl::StatusOr<RequestRecord> record = RequestIn(row);
-                                           failure.Update(record.status());
-                                           return record.ok() && add(*record);
-                                         },
-                                         /*at_once=*/32));
-  RETURN_IF_ERROR(failure);
-  return next;
+  const auto offer = [&add](const db::Row& row) -> absl::StatusOr<bool> {
+    ASSIGN_OR_RETURN(RequestRecord record, RequestIn(row));
+    return add(record);
+  };
+  return ListPage(tx, request, sql, {app.key()}, offer, /*at_once=*/32);
 }
 
 }  // namespace serin::admin

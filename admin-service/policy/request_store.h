@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
 #include "admin-service/config/catalog/records.h"
 #include "admin-service/core/context.h"
+#include "admin-service/core/paging.h"
 #include "common/model/scope.h"
 #include "serin/internal/v1/requests.pb.h"
 
@@ -50,6 +50,6 @@ absl::StatusOr<std::optional<std::string>> ClaimDueRequest(db::Transaction& tx);
 // next page's token. `add` returns false for a request that it leaves out.
 absl::StatusOr<std::string> ListRequestPage(db::Transaction& tx, const Id& app,
                                             const v1::ListChangeRequestsRequest& request,
-                                            absl::FunctionRef<bool(RequestRecord&)> add);
+                                            AddToPage<RequestRecord&> add);
 
 }  // namespace serin::admin

@@ -67,18 +67,16 @@ absl::StatusOr<v1::ListChangeRequestsResponse> ListChangeRequests(
     return scope.Intersect(Scope::Of(target)).has_value();
   };
   v1::ListChangeRequestsResponse page;
-  absl::Status failure;
-  const auto add = [&](RequestRecord& record) {
+  const auto add = [&](RequestRecord& record) -> absl::StatusOr<bool> {
     if (std::ranges::none_of(record.targets(), is_in_scope)) return false;
     if (!RequireOnAll(rights, v1::PERMISSION_VIEW, record).ok()) return false;
-    failure.Update(Reassess(read.tx(), record));
+    RETURN_IF_ERROR(Reassess(read.tx(), record));
     if (!request.show_closed() && !record.is_open() && !record.awaits_revert()) return false;
     *page.add_change_requests() = InBrief(record);
     return true;
   };
   ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
                    ListRequestPage(read.tx(), scope.app, request, add));
-  RETURN_IF_ERROR(failure);
   return page;
 }
 

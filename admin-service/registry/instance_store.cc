@@ -201,16 +201,14 @@ absl::StatusOr<v1::ListInstancesResponse> ListInstancePage(
     SELECT i.*, o.overlay, o.identity, i.key AS cursor
     FROM instances i LEFT JOIN instance_overlays o USING (environment_id, key)
     WHERE i.service_id = $3 AND i.key > $1 ORDER BY cursor LIMIT $2)sql";
-  v1::ListInstancesResponse page;
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListPage(tx, request, kSql, {service.id}, [&](const db::Row& row) {
-                     InstanceRecord record;
-                     ReadInstance(row, record);
-                     if (!row.IsNull("overlay")) ReadOverlay(row, record);
-                     *page.add_instances() = record.Show(service.name);
-                     return true;
-                   }));
-  return page;
+  const auto instance_in = [&service](const db::Row& row) {
+    InstanceRecord record;
+    ReadInstance(row, record);
+    if (!row.IsNull("overlay")) ReadOverlay(row, record);
+    return record.Show(service.name);
+  };
+  return ListEveryRow(tx, request, kSql, {service.id},
+                      &v1::ListInstancesResponse::mutable_instances, instance_in);
 }
 
 absl::Status SaveInstanceRecords(const LockedRegistry& registry, const InstanceRecords& before,

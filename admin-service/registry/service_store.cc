@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "admin-service/core/lookup.h"
-#include "admin-service/core/paging.h"
 #include "common/base/error.h"
 #include "common/model/registry/names.h"
 
@@ -89,7 +88,7 @@ absl::StatusOr<std::map<std::string, StoredService>> LoadServices(
 
 absl::StatusOr<std::string> ListServicePage(db::Transaction& tx, const EnvironmentRecord& env,
                                             const v1::ListServicesRequest& request,
-                                            absl::FunctionRef<bool(const StoredService&)> add) {
+                                            AddToPage<const StoredService&> add) {
   const std::string sql = SelectServices(R"sql(
     WHERE s.environment_id = $3 AND s.key > $1
       AND $4 IN ('', split_part(s.key, '/', 1)) AND $5 IN ('', split_part(s.key, '/', 2))

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
+#include "admin-service/core/paging.h"
 #include "admin-service/registry/locked_registry.h"
 #include "common/model/scope.h"
 #include "serin/v1/registry.pb.h"
@@ -35,7 +35,7 @@ absl::StatusOr<std::map<std::string, StoredService>> LoadServices(
 // page's token.
 absl::StatusOr<std::string> ListServicePage(db::Transaction& tx, const EnvironmentRecord& env,
                                             const v1::ListServicesRequest& request,
-                                            absl::FunctionRef<bool(const StoredService&)> add);
+                                            AddToPage<const StoredService&> add);
 
 // The app that a new service belongs to: the one of its name, or else `otherwise` if that exists,
 // or else none.

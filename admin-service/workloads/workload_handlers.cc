@@ -184,20 +184,16 @@ absl::StatusOr<v1::ListWorkloadsResponse> ListWorkloads(Read& read,
       ResourceName::Parse(request.parent(), {NameKind::kApp, NameKind::kAppEnvironment}));
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
   v1::ListWorkloadsResponse page;
-  absl::Status failure;
-  const auto add = [&](const WorkloadRecord& record) {
+  const auto add = [&](const WorkloadRecord& record) -> absl::StatusOr<bool> {
     if (!rights.Allows(v1::PERMISSION_VIEW, Scope::Of(record.desired.name))) return false;
-    absl::StatusOr<v1::Workload> shown = ShowWithRollout(read.tx(), record);
-    failure.Update(shown.status());
-    if (!shown.ok()) return false;
-    shown->mutable_stable()->clear_manifest();
-    if (shown->has_canary()) shown->mutable_canary()->clear_manifest();
-    *page.add_workloads() = *std::move(shown);
+    ASSIGN_OR_RETURN(v1::Workload shown, ShowWithRollout(read.tx(), record));
+    shown.mutable_stable()->clear_manifest();
+    if (shown.has_canary()) shown.mutable_canary()->clear_manifest();
+    *page.add_workloads() = std::move(shown);
     return true;
   };
   ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
                    ListWorkloadPage(read.tx(), parent, request, add));
-  RETURN_IF_ERROR(failure);
   return page;
 }
 

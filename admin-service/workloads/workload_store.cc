@@ -3,7 +3,6 @@
 #include "admin-service/config/catalog/namespaces.h"
 #include "admin-service/config/catalog/records.h"
 #include "admin-service/core/conventions.h"
-#include "admin-service/core/paging.h"
 #include "admin-service/core/workers.h"
 #include "admin-service/workloads/observe/status.h"
 #include "common/base/error.h"
@@ -139,23 +138,16 @@ absl::StatusOr<std::vector<WorkloadRecord>> FindSteeredBy(db::Transaction& tx,
 
 absl::StatusOr<std::string> ListWorkloadPage(db::Transaction& tx, const ResourceName& parent,
                                              const v1::ListWorkloadsRequest& request,
-                                             absl::FunctionRef<bool(const WorkloadRecord&)> add) {
+                                             AddToPage<const WorkloadRecord&> add) {
   const std::string sql = absl::StrCat("SELECT * FROM (", kSelectWorkloads,
                                        "WHERE starts_with(b.name_key || '/', $3 || '/')) listed"
                                        " WHERE cursor > $1 ORDER BY cursor LIMIT $2");
   RETURN_IF_ERROR(CheckParentExists(tx, parent));
-  absl::Status damage;
-  ASSIGN_OR_RETURN(std::string token, ListPage(
-                                          tx, request, sql, {parent.key()},
-                                          [&](const db::Row& row) {
-                                            const absl::StatusOr<WorkloadRecord> record =
-                                                WorkloadIn(row);
-                                            damage.Update(record.status());
-                                            return record.ok() && add(*record);
-                                          },
-                                          /*at_once=*/32));
-  RETURN_IF_ERROR(damage);
-  return token;
+  const auto offer = [&add](const db::Row& row) -> absl::StatusOr<bool> {
+    ASSIGN_OR_RETURN(const WorkloadRecord record, WorkloadIn(row));
+    return add(record);
+  };
+  return ListPage(tx, request, sql, {parent.key()}, offer, /*at_once=*/32);
 }
 
 absl::Status SubmitChange(Write& write, WorkloadRecord& record) {

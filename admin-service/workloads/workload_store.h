@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
 #include "admin-service/core/context.h"
+#include "admin-service/core/paging.h"
 #include "admin-service/workloads/spec/desired_state.h"
 
 namespace serin::admin::workloads {
@@ -41,7 +41,7 @@ absl::StatusOr<std::vector<WorkloadRecord>> FindSteeredBy(db::Transaction& tx,
 // Returns the next page's token.
 absl::StatusOr<std::string> ListWorkloadPage(db::Transaction& tx, const ResourceName& parent,
                                              const v1::ListWorkloadsRequest& request,
-                                             absl::FunctionRef<bool(const WorkloadRecord&)> add);
+                                             AddToPage<const WorkloadRecord&> add);
 
 // Stores the spec as a new generation, which the reconciler takes up at once. A new workload's
 // names must be free in its Kubernetes namespace.

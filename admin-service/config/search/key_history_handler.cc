@@ -56,16 +56,10 @@ absl::StatusOr<v1::ListKeyChangesResponse> ListKeyChanges(
   ASSIGN_OR_RETURN(const Namespace ns, FindNamespace(tx, request.parent()));
   RETURN_IF_ERROR(limits::CheckKeySize(request.key()));
   v1::ListKeyChangesResponse page;
-  absl::Status failure;
-  ASSIGN_OR_RETURN(
-      *page.mutable_next_page_token(),
-      ListPage(tx, request, kSql, {ns.id, ns.definition_id, ns.environment_id, request.key()},
-               [&](const db::Row& row) {
-                 const absl::StatusOr<bool> added = AddKeyChange(tx, ns, row, page);
-                 failure.Update(added.status());
-                 return added.value_or(false);
-               }));
-  RETURN_IF_ERROR(failure);
+  const auto add = [&](const db::Row& row) { return AddKeyChange(tx, ns, row, page); };
+  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
+                   ListPage(tx, request, kSql,
+                            {ns.id, ns.definition_id, ns.environment_id, request.key()}, add));
   return page;
 }
 

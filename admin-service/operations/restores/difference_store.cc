@@ -1,7 +1,6 @@
 #include "admin-service/operations/restores/difference_store.h"
 
 #include "admin-service/core/lost_entries.h"
-#include "admin-service/core/paging.h"
 #include "common/base/macros.h"
 
 namespace serin::admin::restores {
@@ -51,7 +50,7 @@ absl::StatusOr<std::vector<Difference>> LockDifferences(db::Transaction& tx,
 
 absl::StatusOr<std::string> ListDifferencePage(db::Transaction& tx, const ResourceName& filter,
                                                const v1::ListRestoreDifferencesRequest& request,
-                                               absl::FunctionRef<bool(const Difference&)> add) {
+                                               AddToPage<const Difference&> add) {
   const std::string sql = absl::StrCat("SELECT * FROM (", kSelectDifferences, Within("$3", "$4"),
                                        ") listed WHERE cursor > $1 ORDER BY cursor LIMIT $2");
   return ListPage(tx, request, sql, {filter.app.key(), filter.env.key()},

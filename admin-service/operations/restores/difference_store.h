@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
 #include "admin-service/config/catalog/records.h"
 #include "admin-service/core/lost_entries.h"
+#include "admin-service/core/paging.h"
 #include "serin/v1/restores.pb.h"
 
 namespace serin::admin::restores {
@@ -32,7 +32,7 @@ absl::StatusOr<std::vector<Difference>> LockDifferences(db::Transaction& tx,
                                                         const ResourceName& filter);
 absl::StatusOr<std::string> ListDifferencePage(db::Transaction& tx, const ResourceName& filter,
                                                const v1::ListRestoreDifferencesRequest& request,
-                                               absl::FunctionRef<bool(const Difference&)> add);
+                                               AddToPage<const Difference&> add);
 
 absl::Status AddPaused(db::Transaction& tx, int64_t environment_id, const ResourceName& name);
 absl::Status Forget(db::Transaction& tx, const Difference& difference);

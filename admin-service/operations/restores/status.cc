@@ -136,8 +136,7 @@ absl::StatusOr<v1::ListRestoreDifferencesResponse> ListRestoreDifferences(
   ASSIGN_OR_RETURN(const ResourceName filter, ParseFilter(request.app(), request.environment()));
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
   v1::ListRestoreDifferencesResponse page;
-  absl::Status failure;
-  const auto add = [&](const Difference& difference) {
+  const auto add = [&](const Difference& difference) -> absl::StatusOr<bool> {
     Scope scope = Scope::Of(difference.name);
     scope.env = difference.env;
     if (!rights.Allows(v1::PERMISSION_BROWSE, scope)) return false;
@@ -147,12 +146,11 @@ absl::StatusOr<v1::ListRestoreDifferencesResponse> ListRestoreDifferences(
     shown.set_environment(ResourceName{.env = difference.env}.str());
     const auto needed = shown.kind() == RestoreDifference::KIND_ACCESS_KEYS ? v1::PERMISSION_MANAGE
                                                                             : v1::PERMISSION_VIEW;
-    if (rights.Allows(needed, scope)) failure.Update(AddDetails(read.tx(), difference, shown));
+    if (rights.Allows(needed, scope)) RETURN_IF_ERROR(AddDetails(read.tx(), difference, shown));
     return true;
   };
   ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
                    ListDifferencePage(read.tx(), filter, request, add));
-  RETURN_IF_ERROR(failure);
   return page;
 }
 

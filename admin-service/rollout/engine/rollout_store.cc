@@ -10,7 +10,6 @@
 #include "admin-service/config/catalog/records.h"
 #include "admin-service/config/releases/announce.h"
 #include "admin-service/core/lookup.h"
-#include "admin-service/core/paging.h"
 #include "admin-service/core/workers.h"
 #include "admin-service/rollout/engine/keyless_clients.h"
 #include "admin-service/rollout/engine/webhook_events.h"
@@ -205,9 +204,9 @@ absl::Status SaveRollout(db::Transaction& tx, const RolloutRecord& record) {
   return tx.Execute("DELETE FROM rollout_leases WHERE rollout_id = $1", {record.id});
 }
 
-absl::StatusOr<std::string> ListRolloutPage(
-    db::Transaction& tx, const ResourceName& parent, const v1::ListRolloutsRequest& request,
-    absl::FunctionRef<bool(const PipelineRun&, const v1::Rollout&)> add) {
+absl::StatusOr<std::string> ListRolloutPage(db::Transaction& tx, const ResourceName& parent,
+                                            const v1::ListRolloutsRequest& request,
+                                            AddToPage<const PipelineRun&, const v1::Rollout&> add) {
   constexpr absl::string_view kSql = R"sql(
     SELECT id, id AS cursor, state FROM rollouts
     WHERE app_id = $3 AND starts_with(scope_key || '/', $4 || '/')
@@ -216,18 +215,14 @@ absl::StatusOr<std::string> ListRolloutPage(
     ORDER BY cursor DESC LIMIT $2)sql";
   ASSIGN_OR_RETURN(const AppRecord app, FindApp(tx, parent));
   if (!parent.env.empty()) RETURN_IF_ERROR(FindEnvironment(tx, parent).status());
-  absl::Status damage;
-  ASSIGN_OR_RETURN(std::string token,
-                   ListPage(tx, request, kSql,
-                            {app.id, parent.Namespace().key(), parent.branch.key(),
-                             parent.branch == GrayBranch(), request.active_only()},
-                            [&](const db::Row& row) {
-                              const auto record = RolloutIn(row, absl::UnixEpoch());
-                              damage.Update(record.status());
-                              return record.ok() && add(record->run, record->state.rollout());
-                            }));
-  RETURN_IF_ERROR(damage);
-  return token;
+  const auto offer = [&add](const db::Row& row) -> absl::StatusOr<bool> {
+    ASSIGN_OR_RETURN(const RolloutRecord record, RolloutIn(row, absl::UnixEpoch()));
+    return add(record.run, record.state.rollout());
+  };
+  return ListPage(tx, request, kSql,
+                  {app.id, parent.Namespace().key(), parent.branch.key(),
+                   parent.branch == GrayBranch(), request.active_only()},
+                  offer);
 }
 
 absl::StatusOr<v1::ListRolloutEventsResponse> ListEventPage(

@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
 #include "admin-service/core/context.h"
+#include "admin-service/core/paging.h"
 #include "admin-service/rollout/engine/rollout_state.h"
 
 namespace serin::admin {
@@ -42,9 +42,9 @@ absl::Status SaveRollout(db::Transaction& tx, const RolloutRecord& record);
 
 // Passes `add` each rollout within `parent`; one that it declines takes no room on the page.
 // Returns the next page's token.
-absl::StatusOr<std::string> ListRolloutPage(
-    db::Transaction& tx, const ResourceName& parent, const v1::ListRolloutsRequest& request,
-    absl::FunctionRef<bool(const PipelineRun&, const v1::Rollout&)> add);
+absl::StatusOr<std::string> ListRolloutPage(db::Transaction& tx, const ResourceName& parent,
+                                            const v1::ListRolloutsRequest& request,
+                                            AddToPage<const PipelineRun&, const v1::Rollout&> add);
 absl::StatusOr<v1::ListRolloutEventsResponse> ListEventPage(
     db::Transaction& tx, int64_t id, const v1::ListRolloutEventsRequest& request);
 

@@ -26,13 +26,8 @@ absl::StatusOr<v1::ListPipelinesResponse> PipelinePage(db::Transaction& tx, cons
                                                        const rpc::Message& request,
                                                        absl::string_view sql,
                                                        const std::vector<db::Param>& params) {
-  v1::ListPipelinesResponse page;
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListPage(tx, request, sql, params, [&](const db::Row& row) {
-                     *page.add_pipelines() = PipelineIn(app, row);
-                     return true;
-                   }));
-  return page;
+  return ListEveryRow(tx, request, sql, params, &v1::ListPipelinesResponse::mutable_pipelines,
+                      [&app](const db::Row& row) { return PipelineIn(app, row); });
 }
 
 }  // namespace
