@@ -13,9 +13,7 @@ absl::StatusOr<std::vector<v1::Service>> FindServicesWithKeylessInstances(db::Tr
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id, kAppRegistrantPrefix}));
   std::vector<v1::Service> services;
   for (const db::Row& row : rows) {
-    if (!services.emplace_back().ParseFromString(row.Bytes("service"))) {
-      return absl::DataLossError("a service's record is damaged");
-    }
+    ASSIGN_OR_RETURN(services.emplace_back(), row.Parse<v1::Service>("service"));
   }
   return services;
 }

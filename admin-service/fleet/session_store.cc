@@ -30,9 +30,7 @@ std::string Sessions() {
 }
 
 absl::StatusOr<internal::v1::ClientSession> SessionIn(const db::Row& row) {
-  internal::v1::ClientSession session;
-  if (session.ParseFromString(row.Bytes("session"))) return session;
-  return absl::DataLossError("a client's record is damaged");
+  return row.Parse<internal::v1::ClientSession>("session");
 }
 
 }  // namespace

@@ -12,9 +12,8 @@
 namespace serin::admin {
 namespace {
 
-v1::Gate GateIn(const AppRecord& app, const db::Row& row) {
-  v1::Gate gate;
-  gate.ParseFromString(row.Bytes("gate"));
+absl::StatusOr<v1::Gate> GateIn(const AppRecord& app, const db::Row& row) {
+  ASSIGN_OR_RETURN(v1::Gate gate, row.Parse<v1::Gate>("gate"));
   gate.set_name(ResourceName{.app = app.name.app, .gate = Id(row.Text("name"))}.str());
   gate.set_etag(row.Text("etag"));
   *gate.mutable_create_time() = ToTimestamp(row.Time("create_time"));

@@ -20,9 +20,7 @@ constexpr absl::string_view kSelectRequest = R"sql(
 absl::StatusOr<RequestRecord> RequestIn(const db::Row& row) {
   RequestRecord record{.name = {.app = Id(row.Text("app")), .request = row.Int("id")},
                        .app_exists = row.Bool("app_exists")};
-  if (!record.stored.ParseFromString(row.Bytes("request"))) {
-    return absl::DataLossError(Describe(record.name) + " is damaged");
-  }
+  ASSIGN_OR_RETURN(record.stored, row.Parse<internal::v1::StoredChangeRequest>("request"));
   return record;
 }
 

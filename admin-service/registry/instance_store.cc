@@ -11,6 +11,7 @@
 namespace serin::admin {
 namespace {
 
+// Unlike other stores, this tolerates a damaged message, which must not stop the registry's owner.
 void ReadInstance(const db::Row& row, InstanceRecord& record) {
   record.service_id = row.Int("service_id");
   record.instance.emplace().ParseFromString(row.Bytes("instance"));

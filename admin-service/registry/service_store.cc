@@ -22,10 +22,10 @@ std::string SelectServices(absl::string_view rest) {
                       rest);
 }
 
-StoredService ServiceIn(const db::Row& row) {
+absl::StatusOr<StoredService> ServiceIn(const db::Row& row) {
   StoredService stored{.id = row.Int("id"), .environment_id = row.Int("environment_id")};
   v1::Service& service = stored.service;
-  service.ParseFromString(row.Bytes("service"));
+  ASSIGN_OR_RETURN(service, row.Parse<v1::Service>("service"));
   stored.name = ResourceName::Parse(service.name()).value_or(ResourceName());
   service.set_instance_count(static_cast<int32_t>(row.Int("instance_count")));
   service.set_healthy_count(static_cast<int32_t>(row.Int("healthy_count")));
@@ -82,7 +82,9 @@ absl::StatusOr<std::map<std::string, StoredService>> LoadServices(
       registry.tx.Query(
           absl::StrCat(kSelectUncountedServices, "WHERE s.environment_id = $1 AND s.key = ANY($2)"),
           {registry.environment_id, keys}));
-  for (const db::Row& row : rows) services.emplace(row.Text("key"), ServiceIn(row));
+  for (const db::Row& row : rows) {
+    ASSIGN_OR_RETURN(services[row.Text("key")], ServiceIn(row));
+  }
   return services;
 }
 
@@ -95,8 +97,11 @@ absl::StatusOr<std::string> ListServicePage(db::Transaction& tx, const Environme
     ORDER BY cursor LIMIT $2)sql");
   ASSIGN_OR_RETURN(const std::string tenant, KeyOfFilter(IdKind::kTenant, request.tenant()));
   ASSIGN_OR_RETURN(const std::string group, KeyOfFilter(IdKind::kGroup, request.group()));
-  return ListPage(tx, request, sql, {env.id, tenant, group},
-                  [&add](const db::Row& row) { return add(ServiceIn(row)); });
+  const auto offer = [&add](const db::Row& row) -> absl::StatusOr<bool> {
+    ASSIGN_OR_RETURN(const StoredService stored, ServiceIn(row));
+    return add(stored);
+  };
+  return ListPage(tx, request, sql, {env.id, tenant, group}, offer);
 }
 
 absl::StatusOr<std::string> DefaultAppOf(db::Transaction& tx, const ResourceName& service,

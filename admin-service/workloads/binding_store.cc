@@ -29,8 +29,8 @@ absl::StatusOr<BindingRecord> LockBinding(Write& write, const ResourceName& name
         " is not bound to a Kubernetes cluster and namespace; an administrator can bind it");
   }
   BindingRecord record{.id = rows.front().Int("id")};
-  if (record.binding.ParseFromString(rows.front().Bytes("binding"))) return record;
-  return absl::DataLossError("a binding's record is damaged");
+  ASSIGN_OR_RETURN(record.binding, rows.front().Parse<v1::Binding>("binding"));
+  return record;
 }
 
 absl::StatusOr<v1::Binding> SaveBinding(Write& write, const ResourceName& name,
@@ -59,12 +59,8 @@ absl::StatusOr<v1::ListBindingsResponse> ListBindingPage(db::Transaction& tx,
   constexpr absl::string_view kSql =
       "SELECT binding, name_key AS cursor FROM bindings WHERE name_key > $1 ORDER BY cursor LIMIT "
       "$2";
-  v1::ListBindingsResponse page;
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListPage(tx, request, kSql, {}, [&page](const db::Row& row) {
-                     return page.add_bindings()->ParseFromString(row.Bytes("binding"));
-                   }));
-  return page;
+  return ListEveryRow(tx, request, kSql, {}, &v1::ListBindingsResponse::mutable_bindings,
+                      [](const db::Row& row) { return row.Parse<v1::Binding>("binding"); });
 }
 
 }  // namespace serin::admin::workloads

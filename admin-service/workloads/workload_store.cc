@@ -21,11 +21,9 @@ constexpr absl::string_view kSelectWorkloads = R"sql(
 absl::StatusOr<WorkloadRecord> WorkloadIn(const db::Row& row) {
   WorkloadRecord record{row.Int("id"), row.Int("binding_id"), row.Int("environment_id")};
   DesiredState& desired = record.desired;
-  if (!desired.spec.ParseFromString(row.Bytes("intent")) ||
-      !desired.binding.ParseFromString(row.Bytes("binding")) ||
-      !record.status.ParseFromString(row.Bytes("sight"))) {
-    return absl::DataLossError("a workload's record is damaged");
-  }
+  ASSIGN_OR_RETURN(desired.spec, row.Parse<WorkloadSpec>("intent"));
+  ASSIGN_OR_RETURN(desired.binding, row.Parse<v1::Binding>("binding"));
+  ASSIGN_OR_RETURN(record.status, row.Parse<WorkloadStatus>("sight"));
   ASSIGN_OR_RETURN(desired.name, ResourceName::Parse(desired.spec.name()));
   ResetStaleStatus(desired, record.status);
   return record;
@@ -180,8 +178,8 @@ absl::StatusOr<std::optional<PastRecord>> FindLatestPast(db::Transaction& tx, in
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {workload_id}));
   if (rows.empty()) return std::nullopt;
   PastRecord record{.id = rows.front().Int("id"), .replace_time = rows.front().Time("create_time")};
-  if (record.past.ParseFromString(rows.front().Bytes("version"))) return record;
-  return absl::DataLossError("a workload's history is damaged");
+  ASSIGN_OR_RETURN(record.past, rows.front().Parse<internal::v1::PastVersion>("version"));
+  return record;
 }
 
 absl::Status AddPast(db::Transaction& tx, int64_t workload_id,

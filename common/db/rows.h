@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/string_view.h"
 #include "absl/time/time.h"
 
@@ -29,6 +31,13 @@ class Row {
   std::string Text(const char* column) const { return std::string(Field(column).value_or("")); }
   std::string Bytes(const char* column) const;
   absl::Time Time(const char* column) const;
+  // For a column that holds a serialized protobuf message. DATA_LOSS if it does not parse.
+  template <typename Message>
+  absl::StatusOr<Message> Parse(const char* column) const {
+    Message message;
+    if (message.ParseFromString(Bytes(column))) return message;
+    return absl::DataLossError(absl::StrCat("a stored ", message.GetTypeName(), " is damaged"));
+  }
   // The size of all its fields, as PostgreSQL sent them.
   size_t bytes() const;
 

@@ -50,11 +50,8 @@ absl::StatusOr<Draft> LoadAsDraft(db::Transaction& tx, const Namespace& ns, int6
     SELECT data FROM layouts WHERE namespace_id = $1
       AND sha256 = (SELECT layout_sha256 FROM releases WHERE namespace_id = $1 AND number = $2))sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ns.id, number}));
-  v1::Draft layout;
-  if (!rows.empty() && !layout.ParseFromString(rows.front().Bytes("data"))) {
-    return absl::DataLossError(
-        absl::StrCat("the comments of release ", number, " of ", ns.name.target(), " are damaged"));
-  }
+  if (rows.empty()) return LaidOut(v1::Draft(), content);
+  ASSIGN_OR_RETURN(const v1::Draft layout, rows.front().Parse<v1::Draft>("data"));
   return LaidOut(layout, content);
 }
 

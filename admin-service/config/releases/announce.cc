@@ -53,10 +53,7 @@ absl::StatusOr<internal::v1::ServedNamespace> EntryFor(db::Transaction& tx, cons
   served.set_release_uid(root.current_release_uid);
   RETURN_IF_ERROR(AddSecrecy(tx, root, served));
   for (const db::Row& row : rows) {
-    internal::v1::StoredRules stored;
-    if (!stored.ParseFromString(row.Bytes("rules"))) {
-      return absl::DataLossError("the rules of branch " + row.Text("name") + " are damaged");
-    }
+    ASSIGN_OR_RETURN(auto stored, row.Parse<internal::v1::StoredRules>("rules"));
     internal::v1::ServedNamespace::Branch& branch = *served.add_branches();
     branch.set_id(row.Text("name"));
     branch.set_salt(row.Bytes("salt"));

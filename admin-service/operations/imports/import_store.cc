@@ -7,11 +7,8 @@ namespace serin::admin::imports {
 absl::StatusOr<internal::v1::ImportMark> LoadMark(db::Transaction& tx, const Namespace& ns) {
   ASSIGN_OR_RETURN(const db::Rows rows,
                    tx.Query("SELECT mark FROM import_marks WHERE namespace_id = $1", {ns.id}));
-  internal::v1::ImportMark mark;
-  if (!rows.empty() && !mark.ParseFromString(rows.front().Bytes("mark"))) {
-    return absl::DataLossError("the record of its last import is damaged");
-  }
-  return mark;
+  if (rows.empty()) return internal::v1::ImportMark();
+  return rows.front().Parse<internal::v1::ImportMark>("mark");
 }
 
 absl::Status SaveMark(db::Transaction& tx, const Namespace& ns,

@@ -20,9 +20,7 @@ absl::Status ForEachStored(db::Transaction& tx, absl::string_view sql,
                      tx.Query(absl::StrCat(sql, " ORDER BY 1 LIMIT 32"), {last}));
     if (rows.empty()) return absl::OkStatus();
     for (const db::Row& row : rows) {
-      Message message;
-      if (!message.ParseFromString(row.Bytes("data")))
-        return absl::DataLossError("a stored record is damaged");
+      ASSIGN_OR_RETURN(const Message message, row.Parse<Message>("data"));
       visit(message);
     }
     last = rows.back().Int("id");

@@ -25,10 +25,7 @@ constexpr absl::string_view kSelectRolloutByName = R"sql(
   WHERE a.name_key = $1 AND e.name_key = $2 AND r.number = $3 )sql";
 
 absl::StatusOr<RolloutRecord> RolloutIn(const db::Row& row, absl::Time now) {
-  internal::v1::StoredRollout stored;
-  if (!stored.ParseFromString(row.Bytes("state"))) {
-    return absl::DataLossError("a rollout's record is damaged");
-  }
+  ASSIGN_OR_RETURN(auto stored, row.Parse<internal::v1::StoredRollout>("state"));
   PipelineRun run;
   ASSIGN_OR_RETURN(run.name, ResourceName::Parse(stored.rollout().name()));
   ASSIGN_OR_RETURN(run.target, ResourceName::Parse(stored.rollout().target()));
@@ -131,11 +128,8 @@ absl::StatusOr<RolloutRecord> LockRollout(db::Transaction& tx, int64_t id) {
 absl::StatusOr<v1::PipelineText> LoadSource(db::Transaction& tx, int64_t id) {
   ASSIGN_OR_RETURN(const db::Rows rows,
                    tx.Query("SELECT source FROM rollouts WHERE id = $1", {id}));
-  v1::PipelineText source;
-  if (rows.empty() || !source.ParseFromString(rows.front().Bytes("source"))) {
-    return absl::DataLossError("a rollout's pipeline is damaged");
-  }
-  return source;
+  if (rows.empty()) return absl::DataLossError("a rollout's pipeline is missing");
+  return rows.front().Parse<v1::PipelineText>("source");
 }
 
 absl::StatusOr<ResourceName> NameNextRollout(Write& write, const ResourceName& target) {
@@ -231,15 +225,13 @@ absl::StatusOr<v1::ListRolloutEventsResponse> ListEventPage(
     SELECT number AS cursor, event FROM rollout_events
     WHERE rollout_id = $3 AND number > greatest($4, ('0' || $1)::bigint)
     ORDER BY cursor LIMIT $2)sql";
-  v1::ListRolloutEventsResponse page;
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListPage(tx, request, kSql, {id, request.after()}, [&page](const db::Row& row) {
-                     v1::RolloutEvent& event = *page.add_events();
-                     event.ParseFromString(row.Bytes("event"));
-                     event.set_number(row.Int("cursor"));
-                     return true;
-                   }));
-  return page;
+  const auto event_in = [](const db::Row& row) -> absl::StatusOr<v1::RolloutEvent> {
+    ASSIGN_OR_RETURN(v1::RolloutEvent event, row.Parse<v1::RolloutEvent>("event"));
+    event.set_number(row.Int("cursor"));
+    return event;
+  };
+  return ListEveryRow(tx, request, kSql, {id, request.after()},
+                      &v1::ListRolloutEventsResponse::mutable_events, event_in);
 }
 
 absl::Status GuardRollouts(Write& write, const std::vector<ResourceName>& namespaces) {

@@ -45,9 +45,7 @@ absl::StatusOr<v1::Pipeline> FindPipeline(db::Transaction& tx, const ResourceNam
     return Error(reasons::kNotFound, Describe(name), " has no version ", version,
                  "; its latest is ", pipeline.version());
   }
-  if (!pipeline.mutable_source()->ParseFromString(row.Bytes("source"))) {
-    return absl::DataLossError(Describe(name) + " is damaged");
-  }
+  ASSIGN_OR_RETURN(*pipeline.mutable_source(), row.Parse<v1::PipelineText>("source"));
   return pipeline;
 }
 
