@@ -45,6 +45,12 @@ class Router {
     registration_error_.Update(Register(*Request::descriptor(), *Reply::descriptor(), erased));
   }
 
+  // Adds several handlers that take nothing else.
+  template <typename... Handler>
+  void AddAll(Handler... handlers) {
+    (Add(handlers), ...);
+  }
+
   // For an internal method whose handler makes transactions of its own, or none.
   template <typename Object, typename Request, typename Reply>
   void Add(absl::StatusOr<Reply> (Object::*handler)(const Request&, absl::Time deadline),

@@ -93,11 +93,7 @@ absl::StatusOr<google::protobuf::Empty> DeleteGate(Write& write,
 }  // namespace
 
 void AddGateHandlers(Router& router) {
-  router.Add(CreateGate);
-  router.Add(GetGate);
-  router.Add(ListGates);
-  router.Add(UpdateGate);
-  router.Add(DeleteGate);
+  router.AddAll(CreateGate, GetGate, ListGates, UpdateGate, DeleteGate);
 }
 
 }  // namespace serin::admin

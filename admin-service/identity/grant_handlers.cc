@@ -88,10 +88,6 @@ absl::StatusOr<v1::ListGrantsResponse> ListGrants(Read& read,
 
 }  // namespace
 
-void AddGrantHandlers(Router& router) {
-  router.Add(GrantRole);
-  router.Add(RevokeRole);
-  router.Add(ListGrants);
-}
+void AddGrantHandlers(Router& router) { router.AddAll(GrantRole, RevokeRole, ListGrants); }
 
 }  // namespace serin::admin

@@ -80,11 +80,7 @@ absl::StatusOr<google::protobuf::Empty> DeleteGroup(Write& write,
 }  // namespace
 
 void AddGroupHandlers(Router& router) {
-  router.Add(CreateGroup);
-  router.Add(GetGroup);
-  router.Add(ListGroups);
-  router.Add(ChangeGroupMembers);
-  router.Add(DeleteGroup);
+  router.AddAll(CreateGroup, GetGroup, ListGroups, ChangeGroupMembers, DeleteGroup);
 }
 
 }  // namespace serin::admin

@@ -127,13 +127,8 @@ absl::StatusOr<google::protobuf::Empty> RevokeToken(Write& write,
 }  // namespace
 
 void AddTokenHandlers(Router& router) {
-  router.Add(Authenticate);
-  router.Add(SignOut);
-  router.Add(GetCaller);
-  router.Add(TestPermissions);
-  router.Add(CreateToken);
-  router.Add(ListTokens);
-  router.Add(RevokeToken);
+  router.AddAll(Authenticate, SignOut, GetCaller, TestPermissions, CreateToken, ListTokens,
+                RevokeToken);
 }
 
 }  // namespace serin::admin

@@ -97,12 +97,8 @@ absl::StatusOr<google::protobuf::Empty> DeleteUser(Write& write,
 }  // namespace
 
 void AddUserHandlers(Router& router, const PasswordAuthenticator& authenticator) {
-  router.Add(CreateUser);
-  router.Add(GetUser);
-  router.Add(ListUsers);
-  router.Add(UpdateUser);
+  router.AddAll(CreateUser, GetUser, ListUsers, UpdateUser, DeleteUser);
   router.Add(SetPassword, authenticator);
-  router.Add(DeleteUser);
 }
 
 }  // namespace serin::admin

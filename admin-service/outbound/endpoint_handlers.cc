@@ -1,4 +1,3 @@
-
 #include "google/protobuf/empty.pb.h"
 
 #include "admin-service/core/conventions.h"
@@ -35,10 +34,7 @@ absl::StatusOr<google::protobuf::Empty> DeleteEndpoint(Write& write,
 }  // namespace
 
 void AddEndpointHandlers(Router& router) {
-  router.Add(CreateEndpoint);
-  router.Add(ListEndpoints);
-  router.Add(UpdateEndpoint);
-  router.Add(DeleteEndpoint);
+  router.AddAll(CreateEndpoint, ListEndpoints, UpdateEndpoint, DeleteEndpoint);
 }
 
 }  // namespace serin::admin

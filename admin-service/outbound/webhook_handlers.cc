@@ -1,4 +1,3 @@
-
 #include <algorithm>
 
 #include "absl/strings/escaping.h"
@@ -97,11 +96,7 @@ absl::StatusOr<v1::ListWebhookDeliveriesResponse> ListWebhookDeliveries(
 }  // namespace
 
 void AddWebhookHandlers(Router& router) {
-  router.Add(CreateWebhook);
-  router.Add(ListWebhooks);
-  router.Add(DeleteWebhook);
-  router.Add(PingWebhook);
-  router.Add(ListWebhookDeliveries);
+  router.AddAll(CreateWebhook, ListWebhooks, DeleteWebhook, PingWebhook, ListWebhookDeliveries);
 }
 
 }  // namespace serin::admin

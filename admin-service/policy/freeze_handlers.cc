@@ -1,4 +1,3 @@
-
 #include "absl/strings/ascii.h"
 #include "google/protobuf/empty.pb.h"
 
@@ -87,10 +86,6 @@ absl::StatusOr<google::protobuf::Empty> DeleteFreeze(Write& write,
 
 }  // namespace
 
-void AddFreezeHandlers(Router& router) {
-  router.Add(CreateFreeze);
-  router.Add(ListFreezes);
-  router.Add(DeleteFreeze);
-}
+void AddFreezeHandlers(Router& router) { router.AddAll(CreateFreeze, ListFreezes, DeleteFreeze); }
 
 }  // namespace serin::admin

@@ -176,11 +176,9 @@ absl::StatusOr<v1::ChangeRequest> CloseChangeRequest(Write& write,
 }  // namespace
 
 void AddReviewHandlers(Router& router, const ActionExecutor& executor) {
-  router.Add(GetChangeRequest);
-  router.Add(ListChangeRequests);
+  router.AddAll(GetChangeRequest, ListChangeRequests, CloseChangeRequest);
   router.Add(ApproveChangeRequest, executor);
   router.Add(ApplyChangeRequest, executor);
-  router.Add(CloseChangeRequest);
 }
 
 }  // namespace serin::admin

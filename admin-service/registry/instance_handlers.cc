@@ -164,12 +164,8 @@ absl::StatusOr<v1::RegistryChange> DeleteInstance(Write& write,
 }  // namespace
 
 void AddInstanceHandlers(Router& router) {
-  router.Add(CreateInstance);
-  router.Add(GetInstance);
-  router.Add(ListInstances);
-  router.Add(UpdateInstance);
-  router.Add(BatchUpdateInstances);
-  router.Add(DeleteInstance);
+  router.AddAll(CreateInstance, GetInstance, ListInstances, UpdateInstance, BatchUpdateInstances,
+                DeleteInstance);
 }
 
 }  // namespace serin::admin

@@ -109,11 +109,7 @@ absl::StatusOr<v1::RegistryChange> DeleteService(Write& write,
 }  // namespace
 
 void AddServiceHandlers(Router& router) {
-  router.Add(CreateService);
-  router.Add(GetService);
-  router.Add(ListServices);
-  router.Add(UpdateService);
-  router.Add(DeleteService);
+  router.AddAll(CreateService, GetService, ListServices, UpdateService, DeleteService);
 }
 
 }  // namespace serin::admin

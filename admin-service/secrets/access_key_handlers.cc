@@ -1,4 +1,3 @@
-
 #include "absl/strings/ascii.h"
 #include "google/protobuf/empty.pb.h"
 
@@ -120,13 +119,8 @@ absl::StatusOr<v1::AppAccess> SetAppAccess(Write& write, const v1::SetAppAccessR
 }  // namespace
 
 void AddKeyHandlers(Router& router) {
-  router.Add(CreateAccessKey);
-  router.Add(ListAccessKeys);
-  router.Add(UpdateAccessKey);
-  router.Add(DeleteAccessKey);
-  router.Add(RevokeAccessKey);
-  router.Add(SetAppAccess);
-  router.Add(ListAppAccess);
+  router.AddAll(CreateAccessKey, ListAccessKeys, UpdateAccessKey, DeleteAccessKey, RevokeAccessKey,
+                SetAppAccess, ListAppAccess);
 }
 
 }  // namespace serin::admin

@@ -1,4 +1,3 @@
-
 #include <algorithm>
 
 #include "absl/container/flat_hash_set.h"
@@ -258,14 +257,8 @@ absl::StatusOr<v1::RotateSecretKeyResponse> RotateSecretKey(
 }  // namespace
 
 void AddSecretHandlers(Router& router) {
-  router.Add(MarkSecrets);
-  router.Add(UnmarkSecrets);
-  router.Add(ShareSecrets);
-  router.Add(UnshareSecrets);
-  router.Add(RequireWholeReleases);
-  router.Add(GetSecrets);
-  router.Add(RevealSecrets);
-  router.Add(RotateSecretKey);
+  router.AddAll(MarkSecrets, UnmarkSecrets, ShareSecrets, UnshareSecrets, RequireWholeReleases,
+                GetSecrets, RevealSecrets, RotateSecretKey);
 }
 
 }  // namespace serin::admin

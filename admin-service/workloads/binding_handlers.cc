@@ -114,10 +114,9 @@ absl::StatusOr<google::protobuf::Empty> DeleteBinding(Write& write,
 }  // namespace
 
 void AddBindingHandlers(Router& router, const kube::Clusters& clusters) {
+  router.AddAll(ListBindings, DeleteBinding);
   router.Add(ListKubernetesClusters, clusters);
   router.Add(SetBinding, clusters);
-  router.Add(ListBindings);
-  router.Add(DeleteBinding);
 }
 
 }  // namespace serin::admin::workloads

@@ -201,15 +201,11 @@ absl::StatusOr<v1::ListWorkloadsResponse> ListWorkloads(Read& read,
 
 void AddWorkloadHandlers(Router& router, const Publisher& publisher,
                          const ClusterReader& cluster_reader) {
+  router.AddAll(StartCanary, SetCanaryWeight, RatifyCanary, RetractCanary, DeleteWorkload,
+                ListWorkloads);
   router.Add(DeployWorkload, cluster_reader);
-  router.Add(StartCanary);
-  router.Add(SetCanaryWeight);
-  router.Add(RatifyCanary);
-  router.Add(RetractCanary);
   router.Add(UndoDeploy, publisher);
-  router.Add(DeleteWorkload);
   router.Add(GetWorkload, cluster_reader);
-  router.Add(ListWorkloads);
 }
 
 }  // namespace serin::admin::workloads

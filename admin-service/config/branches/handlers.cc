@@ -1,4 +1,4 @@
-#include "admin-service/config/branches/handlers.h"
+#include "admin-service/config/handlers.h"
 
 #include "admin-service/config/branches/branch_store.h"
 #include "admin-service/config/branches/change_rules.h"
@@ -110,9 +110,7 @@ absl::StatusOr<v1::Branch> AbandonBranch(Write& write, const v1::AbandonBranchRe
 }  // namespace
 
 void AddBranchHandlers(Router& router, const Publisher& publisher) {
-  router.Add(CreateBranch);
-  router.Add(GetBranch);
-  router.Add(ListBranches);
+  router.AddAll(CreateBranch, GetBranch, ListBranches);
   router.Add(SetBranchRules, publisher);
   router.Add(PromoteBranch, publisher);
   router.Add(MergeBranch, publisher);

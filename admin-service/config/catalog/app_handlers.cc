@@ -1,7 +1,7 @@
 #include "google/protobuf/empty.pb.h"
 
 #include "admin-service/config/catalog/catalog.h"
-#include "admin-service/config/catalog/handlers.h"
+#include "admin-service/config/handlers.h"
 #include "admin-service/core/conventions.h"
 
 namespace serin::admin {
@@ -49,10 +49,7 @@ absl::StatusOr<google::protobuf::Empty> DeleteApp(Write& write, const v1::Delete
 }  // namespace
 
 void AddAppHandlers(Router& router, const RemovalGuard& guard, const DeletionHook& deletion_hook) {
-  router.Add(CreateApp);
-  router.Add(GetApp);
-  router.Add(ListAppPage);
-  router.Add(UpdateApp);
+  router.AddAll(CreateApp, GetApp, ListAppPage, UpdateApp);
   router.Add(DeleteApp, guard, deletion_hook);
 }
 

@@ -1,7 +1,7 @@
 #include "google/protobuf/empty.pb.h"
 
 #include "admin-service/config/catalog/catalog.h"
-#include "admin-service/config/catalog/handlers.h"
+#include "admin-service/config/handlers.h"
 
 namespace serin::admin {
 namespace {
@@ -45,9 +45,7 @@ absl::StatusOr<google::protobuf::Empty> DeleteCluster(Write& write,
 }  // namespace
 
 void AddClusterHandlers(Router& router, const RemovalGuard& guard) {
-  router.Add(CreateCluster);
-  router.Add(GetCluster);
-  router.Add(ListClusters);
+  router.AddAll(CreateCluster, GetCluster, ListClusters);
   router.Add(DeleteCluster, guard);
 }
 

@@ -1,7 +1,7 @@
 #include "google/protobuf/empty.pb.h"
 
 #include "admin-service/config/catalog/catalog.h"
-#include "admin-service/config/catalog/handlers.h"
+#include "admin-service/config/handlers.h"
 
 namespace serin::admin {
 namespace {
@@ -44,10 +44,8 @@ absl::StatusOr<google::protobuf::Empty> DeleteNamespaceDefinition(
 }  // namespace
 
 void AddDefinitionHandlers(Router& router, const RemovalGuard& guard) {
-  router.Add(CreateNamespaceDefinition);
-  router.Add(GetNamespaceDefinition);
-  router.Add(ListNamespaceDefinitions);
-  router.Add(ListPublicDefinitionPage);
+  router.AddAll(CreateNamespaceDefinition, GetNamespaceDefinition, ListNamespaceDefinitions,
+                ListPublicDefinitionPage);
   router.Add(DeleteNamespaceDefinition, guard);
 }
 

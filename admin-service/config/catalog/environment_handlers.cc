@@ -1,7 +1,7 @@
 #include "google/protobuf/empty.pb.h"
 
 #include "admin-service/config/catalog/catalog.h"
-#include "admin-service/config/catalog/handlers.h"
+#include "admin-service/config/handlers.h"
 #include "admin-service/core/conventions.h"
 #include "common/base/quote.h"
 
@@ -63,11 +63,8 @@ absl::StatusOr<google::protobuf::Empty> DeleteEnvironment(
 }  // namespace
 
 void AddEnvironmentHandlers(Router& router, const RefusedAppsFinder& find_refused_apps) {
-  router.Add(CreateEnvironment);
-  router.Add(GetEnvironment);
-  router.Add(ListEnvironmentPage);
+  router.AddAll(CreateEnvironment, GetEnvironment, ListEnvironmentPage, DeleteEnvironment);
   router.Add(UpdateEnvironment, find_refused_apps);
-  router.Add(DeleteEnvironment);
 }
 
 }  // namespace serin::admin

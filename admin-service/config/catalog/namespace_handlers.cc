@@ -1,7 +1,7 @@
 #include "google/protobuf/empty.pb.h"
 
 #include "admin-service/config/catalog/catalog.h"
-#include "admin-service/config/catalog/handlers.h"
+#include "admin-service/config/handlers.h"
 
 namespace serin::admin {
 namespace {
@@ -43,9 +43,7 @@ absl::StatusOr<google::protobuf::Empty> DeleteOverride(Write& write,
 }  // namespace
 
 void AddNamespaceHandlers(Router& router, const RemovalGuard& guard) {
-  router.Add(GetNamespace);
-  router.Add(ListNamespaces);
-  router.Add(CreateOverride);
+  router.AddAll(GetNamespace, ListNamespaces, CreateOverride);
   router.Add(DeleteOverride, guard);
 }
 

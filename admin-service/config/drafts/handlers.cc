@@ -1,4 +1,4 @@
-#include "admin-service/config/drafts/handlers.h"
+#include "admin-service/config/handlers.h"
 
 #include "admin-service/config/catalog/catalog.h"
 #include "admin-service/config/drafts/draft_store.h"
@@ -7,9 +7,9 @@
 #include "admin-service/config/drafts/hidden_values.h"
 #include "admin-service/config/drafts/layout_store.h"
 #include "admin-service/config/drafts/locked_draft.h"
+#include "admin-service/config/releases/preview.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"
-#include "admin-service/config/releases/preview.h"
 
 namespace serin::admin {
 namespace {
@@ -116,11 +116,7 @@ absl::StatusOr<v1::DraftUpdate> DiscardDraft(Write& write, const v1::DiscardDraf
 }  // namespace
 
 void AddDraftHandlers(Router& router) {
-  router.Add(GetDraft);
-  router.Add(EditDraft);
-  router.Add(ImportDraft);
-  router.Add(ExportDraft);
-  router.Add(DiscardDraft);
+  router.AddAll(GetDraft, EditDraft, ImportDraft, ExportDraft, DiscardDraft);
 }
 
 }  // namespace serin::admin

@@ -47,10 +47,6 @@ absl::StatusOr<v1::ListReleasesResponse> ListReleases(Read& read,
 
 }  // namespace
 
-void AddHistoryHandlers(Router& router) {
-  router.Add(GetRelease);
-  router.Add(LocateRelease);
-  router.Add(ListReleases);
-}
+void AddHistoryHandlers(Router& router) { router.AddAll(GetRelease, LocateRelease, ListReleases); }
 
 }  // namespace serin::admin

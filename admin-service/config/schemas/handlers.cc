@@ -1,4 +1,4 @@
-#include "admin-service/config/schemas/handlers.h"
+#include "admin-service/config/handlers.h"
 
 #include "google/protobuf/empty.pb.h"
 
@@ -99,10 +99,7 @@ absl::StatusOr<v1::CheckDraftResponse> CheckDraftAgainstSchema(
 }  // namespace
 
 void AddSchemaHandlers(Router& router) {
-  router.Add(SetSchema);
-  router.Add(GetSchema);
-  router.Add(DeleteSchema);
-  router.Add(CheckDraftAgainstSchema);
+  router.AddAll(SetSchema, GetSchema, DeleteSchema, CheckDraftAgainstSchema);
 }
 
 }  // namespace serin::admin

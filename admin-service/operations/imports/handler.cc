@@ -1,6 +1,5 @@
-#include "admin-service/operations/imports/handler.h"
-
 #include "admin-service/identity/user_store.h"
+#include "admin-service/operations/handlers.h"
 #include "admin-service/operations/imports/import.h"
 
 namespace serin::admin::imports {

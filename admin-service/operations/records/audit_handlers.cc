@@ -1,5 +1,3 @@
-#include "admin-service/operations/records/audit_handlers.h"
-
 #include <optional>
 
 #include "absl/strings/ascii.h"
@@ -12,6 +10,7 @@
 #include "admin-service/core/conventions.h"
 #include "admin-service/core/paging.h"
 #include "admin-service/identity/caller_rights.h"
+#include "admin-service/operations/handlers.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"
 #include "common/changelog/release_reader.h"
@@ -159,9 +158,7 @@ absl::StatusOr<v1::AuditEvent> GetAuditEvent(Read& read, const v1::GetAuditEvent
 }
 
 void AddAuditHandlers(Router& router) {
-  router.Add(ListAuditEvents);
-  router.Add(GetAuditEvent);
-  router.Add(RecordRefusal);
+  router.AddAll(ListAuditEvents, GetAuditEvent, RecordRefusal);
 }
 
 }  // namespace serin::admin

@@ -1,5 +1,3 @@
-#include "admin-service/operations/records/retention_handlers.h"
-
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
@@ -7,7 +5,7 @@
 #include "absl/strings/str_replace.h"
 
 #include "admin-service/core/lookup.h"
-#include "admin-service/operations/records/audit_handlers.h"
+#include "admin-service/operations/handlers.h"
 #include "admin-service/operations/records/old_releases.h"
 #include "admin-service/operations/records/unused_values.h"
 #include "common/base/error.h"
@@ -117,9 +115,7 @@ absl::StatusOr<v1::Deleted> DeleteUnusedValues(Write& write,
 }  // namespace
 
 void AddRetentionHandlers(Router& router) {
-  router.Add(ExportOldRecords);
-  router.Add(DeleteOldRecords);
-  router.Add(DeleteUnusedValues);
+  router.AddAll(ExportOldRecords, DeleteOldRecords, DeleteUnusedValues);
 }
 
 }  // namespace serin::admin

@@ -6,10 +6,7 @@
 namespace serin::admin::restores {
 
 void AddHandlers(Router& router) {
-  router.Add(RecordComparison);
-  router.Add(StoreLostEntry);
-  router.Add(ListRestoreDifferences);
-  router.Add(ResolveRestore);
+  router.AddAll(RecordComparison, StoreLostEntry, ListRestoreDifferences, ResolveRestore);
 }
 
 }  // namespace serin::admin::restores

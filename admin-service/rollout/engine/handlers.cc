@@ -221,13 +221,9 @@ absl::StatusOr<v1::Rollout> JudgeRollout(Write& write, const v1::JudgeRolloutReq
 }  // namespace
 
 void AddRolloutHandlers(Router& router, const StageRegistry& registry, const Publisher& publisher) {
+  router.AddAll(GetRollout, ListRollouts, ListRolloutEvents, PauseRollout, ResumeRollout);
   router.Add(StartRollout, registry);
   router.Add(RetryRollout, registry);
-  router.Add(GetRollout);
-  router.Add(ListRollouts);
-  router.Add(ListRolloutEvents);
-  router.Add(PauseRollout);
-  router.Add(ResumeRollout);
   router.Add(AbortRollout, publisher);
   router.Add(JudgeRollout, registry);
 }

@@ -58,11 +58,8 @@ absl::StatusOr<google::protobuf::Empty> DeletePipeline(Write& write,
 }  // namespace
 
 void AddPipelineHandlers(Router& router, const StageRegistry& registry) {
+  router.AddAll(GetPipeline, ListPipelines, ListPipelineVersions, DeletePipeline);
   router.Add(SavePipeline, registry);
-  router.Add(GetPipeline);
-  router.Add(ListPipelines);
-  router.Add(ListPipelineVersions);
-  router.Add(DeletePipeline);
 }
 
 }  // namespace serin::admin

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "admin-service/config/releases/publisher.h"
 #include "admin-service/core/router.h"
 
 namespace serin::admin {
@@ -8,5 +9,10 @@ absl::StatusOr<v1::AuditEvent> GetAuditEvent(Read& read, const v1::GetAuditEvent
 
 // Includes RecordRefusal, which only the portal calls.
 void AddAuditHandlers(Router& router);
+void AddRetentionHandlers(Router& router);
+
+namespace imports {
+void AddHandler(Router& router, const Publisher& publisher);
+}  // namespace imports
 
 }  // namespace serin::admin

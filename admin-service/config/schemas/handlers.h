@@ -1,9 +1,0 @@
-#pragma once
-
-#include "admin-service/core/router.h"
-
-namespace serin::admin {
-
-void AddSchemaHandlers(Router& router);
-
-}  // namespace serin::admin
