@@ -57,87 +57,66 @@ constexpr std::array<Series, 4> kSeries{{
     {"freezes", &ResourceName::freeze},
 }};
 
-// The collections that a whole name may have.
-constexpr std::array<absl::string_view, 23> kShapes{
-    "envs",
-    "envs/freezes",
-    "envs/tenants/groups/services",
-    "envs/tenants/groups/services/instances",
-    "apps",
-    "apps/namespaces",
-    "apps/pipelines",
-    "apps/gates",
-    "apps/requests",
-    "apps/envs",
-    "apps/envs/rollouts",
-    "apps/envs/workloads",
-    "apps/envs/keys",
-    "apps/envs/clusters",
-    "apps/envs/clusters/namespaces",
-    "apps/envs/clusters/namespaces/releases",
-    "apps/envs/clusters/namespaces/branches",
-    "apps/envs/clusters/namespaces/branches/releases",
-    "endpoints",
-    "webhooks",
-    "groups",
-    "users",
-    "users/tokens",
+struct Example {
+  NameKind kind;
+  absl::string_view name;
 };
 
-absl::string_view ExampleOf(NameKind kind) {
-  switch (kind) {
-    case NameKind::kEnvironment:
-      return "envs/prod";
-    case NameKind::kApp:
-      return "apps/shop";
-    case NameKind::kNamespaceDefinition:
-      return "apps/shop/namespaces/application";
-    case NameKind::kAppEnvironment:
-      return "apps/shop/envs/prod";
-    case NameKind::kCluster:
-      return "apps/shop/envs/prod/clusters/default";
-    case NameKind::kNamespace:
-      return "apps/shop/envs/prod/clusters/default/namespaces/application";
-    case NameKind::kBranch:
-      return "apps/shop/envs/prod/clusters/default/namespaces/application/branches/gray";
-    case NameKind::kRelease:
-      return "apps/shop/envs/prod/clusters/default/namespaces/application/releases/3";
-    case NameKind::kAccessKey:
-      return "apps/shop/envs/prod/keys/1f0c9a2b7d3e";
-    case NameKind::kPipeline:
-      return "apps/shop/pipelines/careful";
-    case NameKind::kGate:
-      return "apps/shop/gates/errors";
-    case NameKind::kRollout:
-      return "apps/shop/envs/prod/rollouts/7";
-    case NameKind::kWorkload:
-      return "apps/shop/envs/prod/workloads/web";
-    case NameKind::kChangeRequest:
-      return "apps/shop/requests/7";
-    case NameKind::kFreeze:
-      return "envs/prod/freezes/3";
-    case NameKind::kWebhook:
-      return "webhooks/chat";
-    case NameKind::kUserGroup:
-      return "groups/oncall";
-    case NameKind::kEndpoint:
-      return "endpoints/prometheus";
-    case NameKind::kService:
-      return "envs/prod/tenants/public/groups/DEFAULT_GROUP/services/orders";
-    case NameKind::kInstance:
-      return "envs/prod/tenants/public/groups/DEFAULT_GROUP/services/orders/instances/"
-             "10.0.0.7:8080:DEFAULT";
-    case NameKind::kUser:
-      return "users/ada";
-    case NameKind::kToken:
-      break;
-  }
-  return "users/ada/tokens/ci";
+// One name of each shape that a name may have. Errors show the first of its kind.
+constexpr std::array<Example, 23> kExamples{{
+    {NameKind::kEnvironment, "envs/prod"},
+    {NameKind::kApp, "apps/shop"},
+    {NameKind::kNamespaceDefinition, "apps/shop/namespaces/application"},
+    {NameKind::kAppEnvironment, "apps/shop/envs/prod"},
+    {NameKind::kCluster, "apps/shop/envs/prod/clusters/default"},
+    {NameKind::kNamespace, "apps/shop/envs/prod/clusters/default/namespaces/application"},
+    {NameKind::kBranch,
+     "apps/shop/envs/prod/clusters/default/namespaces/application/branches/gray"},
+    {NameKind::kRelease, "apps/shop/envs/prod/clusters/default/namespaces/application/releases/3"},
+    {NameKind::kRelease,
+     "apps/shop/envs/prod/clusters/default/namespaces/application/branches/gray/releases/3"},
+    {NameKind::kAccessKey, "apps/shop/envs/prod/keys/1f0c9a2b7d3e"},
+    {NameKind::kPipeline, "apps/shop/pipelines/careful"},
+    {NameKind::kGate, "apps/shop/gates/errors"},
+    {NameKind::kRollout, "apps/shop/envs/prod/rollouts/7"},
+    {NameKind::kWorkload, "apps/shop/envs/prod/workloads/web"},
+    {NameKind::kChangeRequest, "apps/shop/requests/7"},
+    {NameKind::kFreeze, "envs/prod/freezes/3"},
+    {NameKind::kWebhook, "webhooks/chat"},
+    {NameKind::kUserGroup, "groups/oncall"},
+    {NameKind::kEndpoint, "endpoints/prometheus"},
+    {NameKind::kService, "envs/prod/tenants/public/groups/DEFAULT_GROUP/services/orders"},
+    {NameKind::kInstance,
+     "envs/prod/tenants/public/groups/DEFAULT_GROUP/services/orders/instances/"
+     "10.0.0.7:8080:DEFAULT"},
+    {NameKind::kUser, "users/ada"},
+    {NameKind::kToken, "users/ada/tokens/ci"},
+}};
+
+std::vector<absl::string_view> PartsOf(absl::string_view name) {
+  constexpr int kMostSlashes = 12;
+  return absl::StrSplit(name, absl::MaxSplits('/', kMostSlashes));
+}
+
+// Whether `parts` has the collections of one of the examples, and an id after each.
+bool HasKnownShape(const std::vector<absl::string_view>& parts) {
+  static const auto* const kShapes = [] {
+    auto* shapes = new std::vector<std::vector<absl::string_view>>;
+    for (const Example& example : kExamples) shapes->push_back(PartsOf(example.name));
+    return shapes;
+  }();
+  return std::ranges::any_of(*kShapes, [&parts](const auto& shape) {
+    if (shape.size() != parts.size()) return false;
+    for (size_t i = 0; i < parts.size(); i += 2) {
+      if (parts[i] != shape[i]) return false;
+    }
+    return true;
+  });
 }
 
 absl::Status NotAName(absl::string_view text, std::initializer_list<NameKind> expected) {
   const auto example = [](std::string* out, NameKind kind) {
-    absl::StrAppend(out, ExampleOf(kind));
+    absl::StrAppend(out, std::ranges::find(kExamples, kind, &Example::kind)->name);
   };
   return Error(reasons::kInvalidName, "expected a resource name like ",
                absl::StrJoin(expected, " or ", example), ", but got ", Quote(text, 300));
@@ -145,15 +124,8 @@ absl::Status NotAName(absl::string_view text, std::initializer_list<NameKind> ex
 
 absl::StatusOr<ResourceName> ParseAnyKind(absl::string_view text,
                                           std::initializer_list<NameKind> expected) {
-  constexpr int kMostSlashes = 12;
-  const std::vector<absl::string_view> parts =
-      absl::StrSplit(text, absl::MaxSplits('/', kMostSlashes));
-  std::vector<absl::string_view> words;
-  for (size_t i = 0; i < parts.size(); i += 2) words.push_back(parts[i]);
-  if (parts.size() % 2 != 0 ||
-      std::ranges::find(kShapes, absl::StrJoin(words, "/")) == kShapes.end()) {
-    return NotAName(text, expected);
-  }
+  const std::vector<absl::string_view> parts = PartsOf(text);
+  if (!HasKnownShape(parts)) return NotAName(text, expected);
 
   ResourceName name;
   for (size_t i = 0; i < parts.size(); i += 2) {
