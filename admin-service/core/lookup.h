@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
 #include "admin-service/core/conventions.h"
@@ -36,14 +38,33 @@ inline absl::StatusOr<bool> ReturnsAnyRow(db::Transaction& tx, absl::string_view
   return !rows.empty();
 }
 
+// What `item_in` makes of each row that `sql` returns.
+template <typename Item>
+absl::StatusOr<std::vector<Item>> QueryEach(
+    db::Transaction& tx, absl::string_view sql, const std::vector<db::Param>& params,
+    absl::FunctionRef<absl::StatusOr<Item>(const db::Row&)> item_in) {
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, params));
+  std::vector<Item> items;
+  for (const db::Row& row : rows) {
+    ASSIGN_OR_RETURN(items.emplace_back(), item_in(row));
+  }
+  return items;
+}
+
 // The text in `column` of each row that `sql` returns.
 inline absl::StatusOr<std::vector<std::string>> QueryColumn(db::Transaction& tx, const char* column,
                                                             absl::string_view sql,
                                                             const std::vector<db::Param>& params) {
+  return QueryEach<std::string>(tx, sql, params,
+                                [column](const db::Row& row) { return row.Text(column); });
+}
+
+// The number in `column` of the first row that `sql` returns, or 0 if it returns none.
+inline absl::StatusOr<int64_t> QueryInt(db::Transaction& tx, const char* column,
+                                        absl::string_view sql,
+                                        const std::vector<db::Param>& params) {
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, params));
-  std::vector<std::string> texts;
-  for (const db::Row& row : rows) texts.push_back(row.Text(column));
-  return texts;
+  return rows.empty() ? 0 : rows.front().Int(column);
 }
 
 // The database's time, which is the one clock that all replicas share.

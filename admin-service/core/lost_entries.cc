@@ -2,6 +2,7 @@
 
 #include "absl/time/clock.h"
 
+#include "admin-service/core/lookup.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/model/resource_name.h"
@@ -68,14 +69,11 @@ absl::StatusOr<std::optional<internal::v1::Snapshot>> FindLost(db::Transaction& 
 
 absl::StatusOr<std::vector<internal::v1::Snapshot>> FindLostAmong(db::Transaction& tx,
                                                                   const LogKeys& keys) {
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(absl::StrCat("SELECT key, content, seal_key",
-                                                              kLostAmongKeys, " AND has_content"),
-                                                 {keys.environment_id, keys.groups, keys.keys}));
-  std::vector<internal::v1::Snapshot> found;
-  for (const db::Row& row : rows) {
-    ASSIGN_OR_RETURN(found.emplace_back(), LostContentIn(row, row.Text("key")));
-  }
-  return found;
+  const std::string sql =
+      absl::StrCat("SELECT key, content, seal_key", kLostAmongKeys, " AND has_content");
+  return QueryEach<internal::v1::Snapshot>(
+      tx, sql, {keys.environment_id, keys.groups, keys.keys},
+      [](const db::Row& row) { return LostContentIn(row, row.Text("key")); });
 }
 
 }  // namespace serin::admin

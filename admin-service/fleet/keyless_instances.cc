@@ -1,6 +1,6 @@
 #include "admin-service/fleet/keyless_instances.h"
 
-#include "common/base/macros.h"
+#include "admin-service/core/lookup.h"
 
 namespace serin::admin {
 
@@ -10,12 +10,9 @@ absl::StatusOr<std::vector<v1::Service>> FindServicesWithKeylessInstances(db::Tr
     SELECT service FROM services WHERE id IN (
       SELECT service_id FROM instances
       WHERE environment_id = $1 AND registrant <> '' AND NOT starts_with(registrant, $2)))sql";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {environment_id, kAppRegistrantPrefix}));
-  std::vector<v1::Service> services;
-  for (const db::Row& row : rows) {
-    ASSIGN_OR_RETURN(services.emplace_back(), row.Parse<v1::Service>("service"));
-  }
-  return services;
+  return QueryEach<v1::Service>(
+      tx, kSql, {environment_id, kAppRegistrantPrefix},
+      [](const db::Row& row) { return row.Parse<v1::Service>("service"); });
 }
 
 }  // namespace serin::admin

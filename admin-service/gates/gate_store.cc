@@ -29,9 +29,7 @@ std::string StoredForm(v1::Gate gate) {
 
 absl::Status NoSuchGate(db::Transaction& tx, const AppRecord& app, const ResourceName& name) {
   constexpr absl::string_view kSql = "SELECT name FROM gates WHERE app_id = $1 ORDER BY name_key";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {app.id}));
-  std::vector<std::string> known;
-  for (const db::Row& row : rows) known.push_back(row.Text("name"));
+  ASSIGN_OR_RETURN(const std::vector<std::string> known, QueryColumn(tx, "name", kSql, {app.id}));
   return Error(reasons::kNotFound, NotFound(name).message(), "; the app has ",
                known.empty() ? "no gates yet" : QuoteSome(known));
 }

@@ -80,10 +80,9 @@ absl::StatusOr<RequestRecord> InsertRequest(db::Transaction& tx, const AppRecord
   constexpr absl::string_view kSql = R"sql(
     INSERT INTO change_requests (app_id, app, app_key, request) VALUES ($1, $2, $3, '')
     RETURNING id)sql";
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query(kSql, {app.id, app.name.app.str(), app.name.app.key()}));
-  return RequestRecord{.name = {.app = app.name.app, .request = rows.at(0).Int("id")},
-                       .stored = std::move(stored)};
+  ASSIGN_OR_RETURN(const int64_t id,
+                   QueryInt(tx, "id", kSql, {app.id, app.name.app.str(), app.name.app.key()}));
+  return RequestRecord{.name = {.app = app.name.app, .request = id}, .stored = std::move(stored)};
 }
 
 absl::Status SaveRequest(db::Transaction& tx, const RequestRecord& record) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "admin-service/core/lookup.h"
 #include "admin-service/core/paging.h"
 #include "common/base/macros.h"
 #include "common/model/registry/bytes.h"
@@ -188,12 +189,7 @@ absl::StatusOr<InstanceRecords> LoadEphemeralInstances(const LockedRegistry& reg
 }
 
 absl::StatusOr<std::vector<std::string>> ListInstanceKeys(db::Transaction& tx, int64_t service_id) {
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query("SELECT key FROM instances WHERE service_id = $1", {service_id}));
-  std::vector<std::string> keys;
-  keys.reserve(rows.size());
-  for (const db::Row& row : rows) keys.push_back(row.Text("key"));
-  return keys;
+  return QueryColumn(tx, "key", "SELECT key FROM instances WHERE service_id = $1", {service_id});
 }
 
 absl::StatusOr<v1::ListInstancesResponse> ListInstancePage(

@@ -3,6 +3,7 @@
 #include "admin-service/config/catalog/namespaces.h"
 #include "admin-service/config/catalog/records.h"
 #include "admin-service/core/conventions.h"
+#include "admin-service/core/lookup.h"
 #include "admin-service/core/workers.h"
 #include "admin-service/workloads/observe/status.h"
 #include "common/base/error.h"
@@ -87,8 +88,7 @@ absl::Status InsertWorkload(db::Transaction& tx, WorkloadRecord& record) {
   RETURN_IF_ERROR(CheckNamesAreFree(tx, record.desired));
   std::vector<db::Param> columns = WithSpecColumns(record.binding_id, record.desired.spec);
   columns.emplace_back(record.desired.id());
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, columns));
-  record.id = rows.at(0).Int("id");
+  ASSIGN_OR_RETURN(record.id, QueryInt(tx, "id", kSql, columns));
   return absl::OkStatus();
 }
 
@@ -99,10 +99,7 @@ absl::StatusOr<std::vector<std::string>> ListWorkloadIds(db::Transaction& tx,
   constexpr absl::string_view kSql = R"sql(
     SELECT w.name_key FROM workloads w JOIN bindings b ON b.id = w.binding_id
     WHERE b.name_key = $1 ORDER BY 1)sql";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {name.AppEnvironment().key()}));
-  std::vector<std::string> ids;
-  for (const db::Row& row : rows) ids.push_back(row.Text("name_key"));
-  return ids;
+  return QueryColumn(tx, "name_key", kSql, {name.AppEnvironment().key()});
 }
 
 absl::StatusOr<WorkloadRecord> FindWorkload(db::Transaction& tx, const ResourceName& name) {
@@ -126,12 +123,7 @@ absl::StatusOr<std::optional<WorkloadRecord>> FindWorkload(db::Transaction& tx, 
 absl::StatusOr<std::vector<WorkloadRecord>> FindSteeredBy(db::Transaction& tx,
                                                           const ResourceName& rollout) {
   const std::string sql = absl::StrCat(kSelectWorkloads, "WHERE w.rollout = $1 ORDER BY cursor");
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {rollout.str()}));
-  std::vector<WorkloadRecord> records;
-  for (const db::Row& row : rows) {
-    ASSIGN_OR_RETURN(records.emplace_back(), WorkloadIn(row));
-  }
-  return records;
+  return QueryEach<WorkloadRecord>(tx, sql, {rollout.str()}, WorkloadIn);
 }
 
 absl::StatusOr<std::string> ListWorkloadPage(db::Transaction& tx, const ResourceName& parent,

@@ -47,13 +47,10 @@ absl::StatusOr<v1::Branch> LoadBranch(db::Transaction& tx, const Namespace& bran
 
 absl::StatusOr<std::vector<v1::Branch>> LoadActiveBranches(db::Transaction& tx,
                                                            const Namespace& parent) {
-  ASSIGN_OR_RETURN(
-      const db::Rows rows,
-      tx.Query(absl::StrCat(kSelectBranches, "WHERE b.parent_id = $1 AND b.state = 'active'"),
-               {parent.id}));
-  std::vector<v1::Branch> branches;
-  for (const db::Row& row : rows) branches.push_back(BranchIn(parent, row));
-  return branches;
+  const std::string sql =
+      absl::StrCat(kSelectBranches, "WHERE b.parent_id = $1 AND b.state = 'active'");
+  return QueryEach<v1::Branch>(tx, sql, {parent.id},
+                               [&parent](const db::Row& row) { return BranchIn(parent, row); });
 }
 
 absl::StatusOr<v1::ListBranchesResponse> ListBranchPage(db::Transaction& tx,

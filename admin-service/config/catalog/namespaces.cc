@@ -112,10 +112,7 @@ absl::StatusOr<std::vector<Namespace>> SelectInEveryCluster(db::Transaction& tx,
                                                             absl::string_view locking) {
   const std::string sql = absl::StrCat(
       kSelectNamespaces, "WHERE d.id = $1 AND $2::bigint IN (0, e.id) ORDER BY n.id ", locking);
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {definition_id, environment_id}));
-  std::vector<Namespace> namespaces;
-  for (const db::Row& row : rows) namespaces.push_back(NamespaceIn(row));
-  return namespaces;
+  return QueryEach<Namespace>(tx, sql, {definition_id, environment_id}, NamespaceIn);
 }
 
 absl::StatusOr<Namespace> SelectNamespace(db::Transaction& tx, const ResourceName& name,

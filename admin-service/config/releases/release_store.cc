@@ -77,10 +77,8 @@ absl::StatusOr<int64_t> FindPromotion(db::Transaction& tx, const Namespace& bran
   constexpr absl::string_view kSql = R"sql(
     SELECT number FROM releases WHERE namespace_id = $1 AND kind = 'promote' AND source = $2
     ORDER BY number DESC LIMIT 1)sql";
-  ASSIGN_OR_RETURN(
-      const db::Rows rows,
-      tx.Query(kSql, {branch.root().id, branch.name.WithRelease(branch.current_release).str()}));
-  return rows.empty() ? 0 : rows.front().Int("number");
+  return QueryInt(tx, "number", kSql,
+                  {branch.root().id, branch.name.WithRelease(branch.current_release).str()});
 }
 
 absl::StatusOr<Content> LoadRelease(db::Transaction& tx, const Namespace& ns, int64_t number) {

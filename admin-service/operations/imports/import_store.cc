@@ -1,5 +1,6 @@
 #include "admin-service/operations/imports/import_store.h"
 
+#include "admin-service/core/lookup.h"
 #include "common/base/macros.h"
 
 namespace serin::admin::imports {
@@ -49,10 +50,8 @@ absl::Status SaveProvenance(db::Transaction& tx, const Namespace& ns,
 }
 
 absl::StatusOr<int64_t> NumberOfImported(db::Transaction& tx, const Namespace& ns, int64_t id) {
-  ASSIGN_OR_RETURN(
-      const db::Rows rows,
-      tx.Query("SELECT number FROM releases WHERE namespace_id = $1 AND id = $2", {ns.id, id}));
-  return rows.empty() ? 0 : rows.front().Int("number");
+  return QueryInt(tx, "number", "SELECT number FROM releases WHERE namespace_id = $1 AND id = $2",
+                  {ns.id, id});
 }
 
 }  // namespace serin::admin::imports

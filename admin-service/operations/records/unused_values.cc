@@ -4,6 +4,7 @@
 
 #include "absl/functional/function_ref.h"
 
+#include "admin-service/core/lookup.h"
 #include "common/base/macros.h"
 #include "serin/internal/v1/imports.pb.h"
 #include "serin/internal/v1/requests.pb.h"
@@ -61,10 +62,10 @@ absl::StatusOr<int64_t> SweepValues(db::Transaction& tx) {
       RETURNING true)
     SELECT count(*) FROM deleted)sql";
   // A later value may be in a message that is written meanwhile.
-  ASSIGN_OR_RETURN(const db::Rows newest, tx.Query("SELECT max(id) FROM config_values", {}));
+  ASSIGN_OR_RETURN(const int64_t newest,
+                   QueryInt(tx, "max", "SELECT max(id) FROM config_values", {}));
   ASSIGN_OR_RETURN(const std::vector<int64_t> held, IdsInMessages(tx));
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {held, newest.at(0).Int("max")}));
-  return rows.at(0).Int("count");
+  return QueryInt(tx, "count", kSql, {held, newest});
 }
 
 }  // namespace serin::admin

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "admin-service/core/lookup.h"
 #include "admin-service/core/lost_entries.h"
 #include "admin-service/operations/restores/pause.h"
 #include "admin-service/operations/restores/returned_entries.h"
@@ -107,10 +108,8 @@ absl::Status NoteLost(db::Transaction& tx, const EnvironmentRecord& env,
 }
 
 absl::StatusOr<int64_t> CountDifferences(db::Transaction& tx, int64_t environment_id) {
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query("SELECT count(*) FROM restore_differences WHERE environment_id = $1",
-                            {environment_id}));
-  return rows.at(0).Int("count");
+  return QueryInt(tx, "count", "SELECT count(*) FROM restore_differences WHERE environment_id = $1",
+                  {environment_id});
 }
 
 // Records how far the replica has seen, so that any replica which knows no more follows whatever is

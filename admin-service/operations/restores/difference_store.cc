@@ -1,5 +1,6 @@
 #include "admin-service/operations/restores/difference_store.h"
 
+#include "admin-service/core/lookup.h"
 #include "admin-service/core/lost_entries.h"
 #include "common/base/macros.h"
 
@@ -42,10 +43,7 @@ absl::StatusOr<std::vector<Difference>> LockDifferences(db::Transaction& tx,
   const std::string sql = absl::StrCat(kSelectDifferences, Within("$1", "$2"),
                                        " ORDER BY entry_group <> 'public_namespaces', entry_group "
                                        "= 'paused', cursor FOR UPDATE OF d");
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {filter.app.key(), filter.env.key()}));
-  std::vector<Difference> differences;
-  for (const db::Row& row : rows) differences.push_back(DifferenceIn(row));
-  return differences;
+  return QueryEach<Difference>(tx, sql, {filter.app.key(), filter.env.key()}, DifferenceIn);
 }
 
 absl::StatusOr<std::string> ListDifferencePage(db::Transaction& tx, const ResourceName& filter,

@@ -4,6 +4,7 @@
 
 #include "admin-service/config/branches/branch_store.h"
 #include "admin-service/core/conventions.h"
+#include "admin-service/core/lookup.h"
 #include "admin-service/policy/request_store.h"
 #include "admin-service/rollout/engine/lease_store.h"
 #include "admin-service/rollout/engine/rollout_store.h"
@@ -64,8 +65,7 @@ absl::StatusOr<bool> HasClientsOnBranch(db::Transaction& tx, const ResourceName&
   constexpr absl::string_view kSql = R"sql(
     SELECT FROM branches WHERE lower(rollout COLLATE "C") = $1 AND state = 'active' AND rules <> ''
       AND workload IS NULL)sql";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {rollout.key()}));
-  return !rows.empty();
+  return ReturnsAnyRow(tx, kSql, {rollout.key()});
 }
 
 absl::StatusOr<std::string> UnpauseRollout(Write& write, const ResourceName& name, bool kept) {

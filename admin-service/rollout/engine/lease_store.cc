@@ -1,5 +1,6 @@
 #include "admin-service/rollout/engine/lease_store.h"
 
+#include "admin-service/core/lookup.h"
 #include "admin-service/core/workers.h"
 #include "common/base/macros.h"
 
@@ -17,10 +18,9 @@ absl::StatusOr<std::vector<LeaseOffer>> ListLeaseOffers(db::Transaction& tx,
     SELECT rollout_id, least(wake_time, expire_time) <= now() AS due FROM rollout_leases
     WHERE (holder = $1 OR expire_time <= now()) AND NOT EXISTS (SELECT FROM unchecked_environments)
     ORDER BY least(wake_time, expire_time))sql";
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {holder}));
-  std::vector<LeaseOffer> offers;
-  for (const db::Row& row : rows) offers.push_back({row.Int("rollout_id"), row.Bool("due")});
-  return offers;
+  return QueryEach<LeaseOffer>(tx, kSql, {holder}, [](const db::Row& row) {
+    return LeaseOffer{row.Int("rollout_id"), row.Bool("due")};
+  });
 }
 
 absl::StatusOr<absl::Duration> TimeToNextOffer(db::Transaction& tx, const std::string& holder) {

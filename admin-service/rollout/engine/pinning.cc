@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "google/protobuf/stubs/strutil.h"
 
+#include "admin-service/core/lookup.h"
 #include "admin-service/gates/gate_store.h"
 #include "admin-service/rollout/engine/keyless_clients.h"
 #include "common/base/macros.h"
@@ -34,10 +35,8 @@ std::string GateInWords(const std::string& id, const v1::Gate& gate) {
 absl::StatusOr<bool> AppliesRequestFromBeforeUpgrade(const Write& write) {
   if (write.clearance().change_request.empty()) return false;
   ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(write.clearance().change_request));
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   write.tx().Query("SELECT true FROM change_requests WHERE id = $1 AND NOT pins",
-                                    {name.request}));
-  return !rows.empty();
+  return ReturnsAnyRow(write.tx(), "SELECT true FROM change_requests WHERE id = $1 AND NOT pins",
+                       {name.request});
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "admin-service/workloads/reconcile/reconcile_store.h"
 
+#include "admin-service/core/lookup.h"
 #include "common/base/macros.h"
 
 namespace serin::admin::workloads {
@@ -32,9 +33,7 @@ absl::StatusOr<bool> IsUnchanged(db::Transaction& tx, const WorkloadRecord& reco
   const std::string sql =
       absl::StrCat("SELECT true FROM workloads WHERE id = $1 AND generation = $2",
                    lock ? " FOR NO KEY UPDATE" : "");
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query(sql, {record.id, record.desired.spec.generation()}));
-  return !rows.empty();
+  return ReturnsAnyRow(tx, sql, {record.id, record.desired.spec.generation()});
 }
 
 absl::Status SaveStatus(db::Transaction& tx, const WorkloadRecord& record,
