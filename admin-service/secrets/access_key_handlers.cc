@@ -77,16 +77,18 @@ absl::StatusOr<bool> KeepLostKeys(Write& write, const ResourceName& key) {
   ASSIGN_OR_RETURN(const auto lost,
                    FindLost(write.tx(), env.id, changelog::kAccessKeys, key.app.key()));
   if (!lost) return false;
-  Write keeping(write.tx(), write.actor(), "restore.keep", key.AppEnvironment().str());
-  keeping.SettleRestore();
-  ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(keeping));
-  if (lost->entries(0).has_data() && absl::IsNotFound(FindApp(write.tx(), key).status()))
-    RETURN_IF_ERROR(catalog.AddApp(key.app, {}).status());
-  ASSIGN_OR_RETURN(const AppAccessKeys app_keys, AppAccessKeys::Find(write.tx(), key));
-  const bool was_stored = app_keys.Get(write.tx(), key.access_key).ok();
-  RETURN_IF_ERROR(app_keys.KeepLost(keeping));
-  RETURN_IF_ERROR(keeping.Finish("{}").status());
-  return was_stored && absl::IsNotFound(app_keys.Get(write.tx(), key.access_key).status());
+  bool is_dropped = false;
+  const auto keep = [&](Write& keeping, Catalog& catalog) -> absl::Status {
+    if (lost->entries(0).has_data() && absl::IsNotFound(FindApp(write.tx(), key).status()))
+      RETURN_IF_ERROR(catalog.AddApp(key.app, {}).status());
+    ASSIGN_OR_RETURN(const AppAccessKeys app_keys, AppAccessKeys::Find(write.tx(), key));
+    const bool was_stored = app_keys.Get(write.tx(), key.access_key).ok();
+    RETURN_IF_ERROR(app_keys.KeepLost(keeping));
+    is_dropped = was_stored && absl::IsNotFound(app_keys.Get(write.tx(), key.access_key).status());
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(KeepInOwnWrite(write.tx(), write.actor(), key.AppEnvironment(), keep));
+  return is_dropped;
 }
 
 absl::StatusOr<google::protobuf::Empty> RevokeAccessKey(Write& write,

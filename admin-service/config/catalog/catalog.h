@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
 #include "admin-service/config/catalog/namespaces.h"
@@ -62,5 +63,10 @@ class Catalog {
 
   Write& write_;
 };
+
+// Runs `keep`, which stores what a restore has lost of `subject`, in a Write of its own that
+// settles the restore and holds the Catalog's lock.
+absl::Status KeepInOwnWrite(db::Transaction& tx, const Actor& actor, const ResourceName& subject,
+                            absl::FunctionRef<absl::Status(Write&, Catalog&)> keep);
 
 }  // namespace serin::admin

@@ -233,4 +233,13 @@ absl::StatusOr<AppRecord> Catalog::Save(const AppRecord& app) {
   return FindApp(tx(), app.name);
 }
 
+absl::Status KeepInOwnWrite(db::Transaction& tx, const Actor& actor, const ResourceName& subject,
+                            absl::FunctionRef<absl::Status(Write&, Catalog&)> keep) {
+  Write keeping(tx, actor, "restore.keep", subject.str());
+  keeping.SettleRestore();
+  ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(keeping));
+  RETURN_IF_ERROR(keep(keeping, catalog));
+  return keeping.Finish("{}").status();
+}
+
 }  // namespace serin::admin

@@ -201,12 +201,10 @@ absl::Status KeepNamespace(Write& write, Namespace ns, const LostNamespace& lost
 absl::Status KeepIfLost(Write& write, const Namespace& ns, int64_t spared_draft) {
   ASSIGN_OR_RETURN(const auto lost, LostNamespace::Find(write.tx(), ns.environment_id, ns.name));
   if (!lost) return absl::OkStatus();
-  Write keeping(write.tx(), write.actor(), "restore.keep", ns.name.str());
-  keeping.SettleRestore();
-  RETURN_IF_ERROR(Catalog::Lock(keeping).status());
-  std::vector<std::string> warnings;
-  RETURN_IF_ERROR(NamespaceKeeper(keeping, ns, *lost, spared_draft, warnings).Run());
-  return keeping.Finish("{}").status();
+  return KeepInOwnWrite(write.tx(), write.actor(), ns.name, [&](Write& keeping, Catalog&) {
+    std::vector<std::string> warnings;
+    return NamespaceKeeper(keeping, ns, *lost, spared_draft, warnings).Run();
+  });
 }
 
 }  // namespace serin::admin::restores

@@ -61,11 +61,8 @@ absl::Status EnforceRevocations(db::Transaction& tx, const ResourceName& name,
   for (const auto& [id, secret] : content.access_keys()) {
     ASSIGN_OR_RETURN(const bool was_revoked, app_keys->WasRevoked(tx, Id(id)));
     if (!was_revoked) continue;
-    Write keeping(tx, {}, "restore.keep", name.str());
-    keeping.SettleRestore();
-    RETURN_IF_ERROR(Catalog::Lock(keeping).status());
-    RETURN_IF_ERROR(app_keys->KeepLost(keeping));
-    return keeping.Finish("{}").status();
+    return KeepInOwnWrite(tx, Actor{}, name,
+                          [&](Write& keeping, Catalog&) { return app_keys->KeepLost(keeping); });
   }
   return absl::OkStatus();
 }
