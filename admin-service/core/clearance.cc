@@ -5,15 +5,13 @@
 #include "admin-service/core/lookup.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 
 namespace serin::admin {
 namespace {
 
 std::vector<std::string> EnvironmentKeysOf(const std::vector<ResourceName>& targets) {
-  std::vector<std::string> keys;
-  keys.reserve(targets.size());
-  for (const ResourceName& target : targets) keys.push_back(target.env.key());
-  return keys;
+  return ToVector(targets, [](const ResourceName& target) { return target.env.key(); });
 }
 
 // The environment of `targets` that requires the most approvals. No row if none requires any.
@@ -33,11 +31,9 @@ absl::Status CheckClearance(db::Transaction& tx, const std::vector<Effect>& effe
       clearance == Clearance::Kind::kEmergency) {
     return absl::OkStatus();
   }
-  std::vector<ResourceName> targets;
-  targets.reserve(effects.size());
+  const std::vector<ResourceName> targets = ToVector(effects, &Effect::target);
   std::string advice;
   for (const Effect& effect : effects) {
-    targets.push_back(effect.target);
     if (!effect.advice.empty()) absl::StrAppend(&advice, "; ", effect.advice);
   }
   if (clearance == Clearance::Kind::kNone) {

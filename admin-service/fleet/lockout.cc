@@ -6,6 +6,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 #include "common/changelog/decode.h"
 
 namespace serin::admin {
@@ -45,9 +46,7 @@ absl::StatusOr<std::vector<std::string>> FindLockedOut(
 absl::Status GuardLiveClients(Write& write, const std::vector<ResourceName>& namespaces) {
   ASSIGN_OR_RETURN(const LiveClients live, FindLiveClients(write.tx(), namespaces));
   if (live.count == 0) return absl::OkStatus();
-  std::vector<std::string> names;
-  names.reserve(live.some.size());
-  for (const v1::Client& client : live.some) names.push_back(NameOfClient(client));
+  const std::vector<std::string> names = ToVector(live.some, NameOfClient);
   return Error(reasons::kInUse, "it is read by ", live.count,
                live.count == 1 ? " live client, " : " live clients, such as ", QuoteSome(names),
                ". Running clients keep a deleted namespace's last values, so publish an empty "

@@ -15,6 +15,7 @@
 #include "admin-service/core/savepoint.h"
 #include "admin-service/policy/basis.h"
 #include "common/base/error.h"
+#include "common/base/to_vector.h"
 #include "common/changelog/release_reader.h"
 #include "common/model/resolution/rules.h"
 
@@ -162,10 +163,7 @@ class Recorder {
       ASSIGN_OR_RETURN(const std::optional<Namespace> fallback, FindFallback(tx(), ns));
       if (fallback) by_key[fallback->name.key()] = fallback->name;
     }
-    std::vector<ResourceName> names;
-    names.reserve(by_key.size());
-    for (auto& [key, name] : by_key) names.push_back(std::move(name));
-    return names;
+    return MapValues(by_key);
   }
 
   absl::Status CheckCanBeReverted() const {

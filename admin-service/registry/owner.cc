@@ -11,6 +11,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/runtime/log.h"
+#include "common/base/to_vector.h"
 
 namespace serin::admin {
 namespace {
@@ -98,10 +99,7 @@ absl::Status Owner::RunTransaction(db::Transaction& tx, const Request& request, 
 
   int64_t revision = registry.revision;
   if (!announced.empty()) {
-    std::vector<changelog::Entry> entries;
-    entries.reserve(announced.size());
-    for (auto& [key, entry] : announced) entries.push_back(std::move(entry));
-    ASSIGN_OR_RETURN(revision, changelog::Append(tx, env.id, entries));
+    ASSIGN_OR_RETURN(revision, changelog::Append(tx, env.id, MapValues(announced)));
   }
   result.response.set_revision(revision);
   return absl::OkStatus();

@@ -9,6 +9,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 #include "common/model/limits.h"
 
 namespace serin::admin::workloads {
@@ -191,9 +192,7 @@ absl::Status RemovePast(db::Transaction& tx, int64_t id) {
 }
 
 absl::Status GuardCanaries(Write& write, const std::vector<ResourceName>& namespaces) {
-  std::vector<std::string> keys;
-  keys.reserve(namespaces.size());
-  for (const ResourceName& name : namespaces) keys.push_back(name.key());
+  const std::vector<std::string> keys = ToVector(namespaces, &ResourceName::key);
   const std::string sql = absl::StrCat(kSelectWorkloads, "WHERE held_namespace = ANY($1) LIMIT 1");
   ASSIGN_OR_RETURN(const db::Rows rows, write.tx().Query(sql, {keys}));
   if (rows.empty()) return absl::OkStatus();

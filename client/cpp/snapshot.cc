@@ -7,6 +7,7 @@
 
 #include "client/cpp/conversions.h"
 #include "client/cpp/state.h"
+#include "common/base/to_vector.h"
 #include "common/model/format.h"
 #include "common/model/formats/properties.h"
 #include "common/model/id.h"
@@ -150,9 +151,7 @@ std::vector<std::string> Reader::Keys(std::string_view prefix) const {
 
 std::vector<NamespaceStatus> Reader::namespaces() const {
   KeepAlive keep;
-  std::vector<NamespaceStatus> statuses;
-  for (const Layer& layer : Current(keep).layers) statuses.push_back(layer.status);
-  return statuses;
+  return ToVector(Current(keep).layers, &Layer::status);
 }
 
 Source Reader::source() const {

@@ -9,6 +9,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 
 namespace serin::cli {
 namespace {
@@ -153,12 +154,9 @@ absl::StatusOr<std::vector<v1::Item>> ReadItems(const MySql& database,
       database.Query(
           "SELECT * FROM `Item` WHERE IsDeleted = 0 AND NamespaceId = ? ORDER BY LineNum, Id",
           {namespace_id}));
-  std::vector<v1::Item> items;
-  items.reserve(rows.size());
-  for (const MySqlRow& row : rows)
-    items.push_back(
-        ApolloItem(row.Text("Key"), row.Text("Value"), row.Text("Comment"), row.Int("Type")));
-  return items;
+  return ToVector(rows, [](const MySqlRow& row) {
+    return ApolloItem(row.Text("Key"), row.Text("Value"), row.Text("Comment"), row.Int("Type"));
+  });
 }
 
 absl::StatusOr<v1::ImportedNamespace> ReadStored(const MySql& database,
@@ -205,12 +203,7 @@ class DatabaseSource final : public Source {
         accounts_(std::move(accounts)),
         databases_(std::move(databases)) {}
 
-  std::vector<Id> environments() const override {
-    std::vector<Id> ids;
-    ids.reserve(databases_.size());
-    for (const auto& [id, database] : databases_) ids.push_back(id);
-    return ids;
-  }
+  std::vector<Id> environments() const override { return MapKeys(databases_); }
 
   std::vector<Id> apps() const override { return inventory_.apps(); }
   std::vector<Id> deleted_apps() const override { return deleted_apps_; }

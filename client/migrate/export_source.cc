@@ -14,6 +14,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 #include "common/model/format.h"
 #include "common/model/formats/text.h"
 
@@ -76,10 +77,7 @@ absl::StatusOr<std::vector<v1::Item>> ItemsIn(const nlohmann::json& list, Format
       return Error(reasons::kInvalidField, "item ", numbered.size(), " has no key");
   }
   std::ranges::stable_sort(numbered, {}, &std::pair<int, v1::Item>::first);
-  std::vector<v1::Item> items;
-  items.reserve(numbered.size());
-  for (auto& [line, item] : numbered) items.push_back(std::move(item));
-  return items;
+  return MapValues(numbered);
 }
 
 class ExportSource final : public Source {

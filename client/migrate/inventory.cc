@@ -5,6 +5,7 @@
 #include "common/apollo/items.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 
 namespace serin::cli {
 
@@ -28,10 +29,7 @@ void Inventory::AddDefinition(const Id& app, const Id& ns, bool is_public,
 }
 
 std::vector<Id> Inventory::apps() const {
-  std::vector<Id> ids;
-  ids.reserve(listings_.size());
-  for (const auto& [key, listing] : listings_) ids.push_back(listing.id);
-  return ids;
+  return ToVector(listings_, [](const auto& listed) { return listed.second.id; });
 }
 
 absl::Status Inventory::Begin(const Id& app, const Selection& selection,

@@ -7,6 +7,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 
 namespace serin::apollo {
 namespace {
@@ -76,9 +77,7 @@ std::string ObjectReader::Required(const char* name) {
 std::vector<std::string> ObjectReader::Texts(const char* name) {
   const json& list = Get(name);
   if (!list.is_array() && !list.is_null()) Refuse(name, "be a list");
-  std::vector<std::string> texts;
-  for (const json& value : list) texts.push_back(TextOf(value, name));
-  return texts;
+  return ToVector(list, [&](const json& value) { return TextOf(value, name); });
 }
 
 bool ObjectReader::Flag(const char* name, bool fallback) {

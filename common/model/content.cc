@@ -5,6 +5,8 @@
 
 #include "absl/container/flat_hash_set.h"
 
+#include "common/base/to_vector.h"
+
 namespace serin {
 namespace {
 
@@ -24,17 +26,11 @@ EntryRefs Replacing(const EntryRefs& base, const EntryRefs& over) {
 }  // namespace
 
 EntryRefs RefsTo(const Content& content) {
-  EntryRefs refs;
-  refs.reserve(content.size());
-  for (const Entry& entry : content) refs.push_back(&entry);
-  return refs;
+  return ToVector(content, [](const Entry& entry) { return &entry; });
 }
 
 Content CopyOf(const EntryRefs& entries) {
-  Content content;
-  content.reserve(entries.size());
-  for (const Entry* entry : entries) content.push_back(*entry);
-  return content;
+  return ToVector(entries, [](const Entry* entry) { return *entry; });
 }
 
 EntryIndex::EntryIndex(const EntryRefs& entries) {

@@ -9,6 +9,7 @@
 #include "common/base/crypto.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
+#include "common/base/to_vector.h"
 #include "common/secrets/encryption_keys.h"
 
 namespace serin::secrets {
@@ -30,10 +31,7 @@ class KeyFile {
   absl::StatusOr<std::vector<std::string>> Ids() {
     const absl::MutexLock lock(&mutex_);
     RETURN_IF_ERROR(Reread());
-    std::vector<std::string> ids;
-    ids.reserve(keys_.size());
-    for (const EncryptionKey& key : keys_) ids.push_back(key.id);
-    return ids;
+    return ToVector(keys_, &EncryptionKey::id);
   }
 
   absl::StatusOr<std::string> Find(const std::string& id) {

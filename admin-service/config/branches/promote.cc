@@ -8,6 +8,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 
 namespace serin::admin {
 namespace {
@@ -40,10 +41,7 @@ absl::StatusOr<std::vector<std::string>> ConflictingKeys(db::Transaction& tx,
 absl::Status WarnOfUnpublishedEdits(db::Transaction& tx, const Namespace& branch,
                                     const Content& overrides, v1::ReleaseOutcome& outcome) {
   ASSIGN_OR_RETURN(const Draft draft, LoadDraft(tx, branch));
-  std::vector<std::string> keys;
-  for (const Change& change : Compare(RefsTo(overrides), draft.entries())) {
-    keys.push_back(change.key());
-  }
+  const auto keys = ToVector(Compare(RefsTo(overrides), draft.entries()), &Change::key);
   if (!keys.empty()) {
     outcome.add_warnings(absl::StrCat("the branch's unpublished edit of ", QuoteSome(keys),
                                       " is not promoted; it stays in the draft of ",

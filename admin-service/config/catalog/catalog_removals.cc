@@ -5,6 +5,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 #include "common/model/resolution/directory.h"
 
 namespace serin::admin {
@@ -14,10 +15,8 @@ absl::Status CheckOverridesMayGo(Write& write, const std::vector<ResourceName>& 
                                  bool force) {
   if (overrides.empty()) return absl::OkStatus();
   if (!force) {
-    std::vector<std::string> targets;
-    targets.reserve(overrides.size());
-    for (const ResourceName& name : overrides) targets.push_back(name.target());
-    return Error(reasons::kInUse, "other apps override this public namespace: ", QuoteSome(targets),
+    return Error(reasons::kInUse, "other apps override this public namespace: ",
+                 QuoteSome(ToVector(overrides, &ResourceName::target)),
                  "; delete those overrides first, or force it");
   }
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(write));

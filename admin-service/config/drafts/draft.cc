@@ -11,6 +11,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 #include "common/model/formats/syntax.h"
 #include "common/model/limits.h"
 
@@ -172,10 +173,7 @@ absl::Status ApplyEdit(const v1::Edit& edit, const EntryIndex* in_parent, DraftE
 }  // namespace
 
 EntryRefs Draft::entries() const {
-  EntryRefs refs;
-  refs.reserve(items.size());
-  for (const Item& item : items) refs.push_back(&item.entry);
-  return refs;
+  return ToVector(items, [](const Item& item) { return &item.entry; });
 }
 
 absl::StatusOr<Draft> ApplyEdits(Draft draft,

@@ -1,18 +1,9 @@
 #include "admin-service/config/drafts/editor_store.h"
 
 #include "admin-service/core/lookup.h"
+#include "common/base/to_vector.h"
 
 namespace serin::admin {
-namespace {
-
-std::vector<absl::string_view> ChangedKeys(const std::vector<Change>& changes) {
-  std::vector<absl::string_view> keys;
-  keys.reserve(changes.size());
-  for (const Change& change : changes) keys.emplace_back(change.key());
-  return keys;
-}
-
-}  // namespace
 
 absl::Status NoteEditor(Write& write, const Namespace& ns, const std::vector<Change>& changes) {
   if (changes.empty()) return absl::OkStatus();
@@ -21,7 +12,7 @@ absl::Status NoteEditor(Write& write, const Namespace& ns, const std::vector<Cha
     FROM unnest($2::text[]) AS key, (SELECT $3::text UNION SELECT $4::text) AS e (editor)
     ON CONFLICT DO NOTHING)sql";
   return write.tx().Execute(
-      kSql, {ns.id, ChangedKeys(changes), write.actor().user, write.actor().credited()});
+      kSql, {ns.id, ToVector(changes, &Change::key), write.actor().user, write.actor().credited()});
 }
 
 absl::Status ForgetEditors(Write& write, const Namespace& ns,
@@ -29,7 +20,7 @@ absl::Status ForgetEditors(Write& write, const Namespace& ns,
   if (ns.parent != nullptr) return absl::OkStatus();
   return write.tx().Execute(
       "DELETE FROM key_editors WHERE namespace_id = $1 AND key NOT IN (SELECT unnest($2::text[]))",
-      {ns.id, ChangedKeys(unpublished)});
+      {ns.id, ToVector(unpublished, &Change::key)});
 }
 
 absl::StatusOr<std::vector<std::string>> EditorsOf(db::Transaction& tx, const Namespace& ns,
@@ -37,7 +28,7 @@ absl::StatusOr<std::vector<std::string>> EditorsOf(db::Transaction& tx, const Na
   constexpr absl::string_view kSql = R"sql(
     SELECT DISTINCT editor FROM key_editors
     WHERE namespace_id = $1 AND key IN (SELECT unnest($2::text[])))sql";
-  return QueryColumn(tx, "editor", kSql, {ns.id, ChangedKeys(changes)});
+  return QueryColumn(tx, "editor", kSql, {ns.id, ToVector(changes, &Change::key)});
 }
 
 absl::StatusOr<std::vector<std::string>> WritersOf(db::Transaction& tx,

@@ -4,6 +4,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 #include "common/changelog/decode.h"
 #include "common/changelog/snapshot.h"
 
@@ -39,8 +40,7 @@ absl::Status RefuseOldDraft(db::Transaction& tx, const Namespace& ns, const Lost
   ASSIGN_OR_RETURN(Preview preview, Preview::Load(tx, ns));
   const ClientView now = lost.ServedRelease(ns, preview).ViewIn(preview);
   const ClientView next = draft.ViewIn(preview);
-  std::vector<std::string> keys;
-  for (const Change& change : Compare(now.entries, next.entries)) keys.push_back(change.key());
+  const auto keys = ToVector(Compare(now.entries, next.entries), &Change::key);
   return Error(reasons::kRestorePending, "the database has been restored, so the draft of ",
                ns.name.target(), " may be older than what config replicas serve",
                keys.empty() ? "" : ", from which it differs in " + QuoteSome(keys),

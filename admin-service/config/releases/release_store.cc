@@ -6,6 +6,7 @@
 #include "admin-service/config/drafts/hidden_values.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/core/paging.h"
+#include "common/base/to_vector.h"
 #include "common/changelog/release_reader.h"
 
 namespace serin::admin {
@@ -101,9 +102,7 @@ absl::StatusOr<v1::ListReleasesResponse> ListReleasePage(db::Transaction& tx, co
 absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns,
                                           const ProposedRelease& proposal,
                                           const std::vector<Change>& changes, bool undoable) {
-  std::vector<int64_t> value_ids;
-  value_ids.reserve(proposal.entries.size());
-  for (const Entry* entry : proposal.entries) value_ids.push_back(entry->id);
+  const std::vector<int64_t> value_ids = ToVector(proposal.entries, &Entry::id);
   std::vector<int64_t> withdrawn;
   for (const Change& change : changes) {
     if (proposal.kind == v1::Release::KIND_ROLLBACK && change.before != nullptr) {

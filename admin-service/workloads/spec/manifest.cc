@@ -10,6 +10,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 #include "common/model/limits.h"
 
 namespace serin::admin::workloads {
@@ -223,11 +224,8 @@ absl::StatusOr<Json> WithImages(Json manifest, const std::string& id,
 }
 
 std::vector<std::string> ImagesIn(const Json& deployment) {
-  std::vector<std::string> images;
-  for (const Json& container : ListAt(deployment, kContainers)) {
-    images.push_back(TextAt(container, "image"));
-  }
-  return images;
+  return ToVector(ListAt(deployment, kContainers),
+                  [](const Json& container) { return TextAt(container, "image"); });
 }
 
 std::optional<int64_t> PortIn(const Json& deployment) {

@@ -15,6 +15,7 @@
 #include "common/base/files.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 #include "common/model/limits.h"
 
 namespace serin::cli {
@@ -32,9 +33,7 @@ std::string SerializeContexts(const Contexts& contexts) {
 
 absl::StatusOr<Login> Contexts::Find(const std::string& name) const {
   if (const auto found = logins.find(name); found != logins.end()) return found->second;
-  std::vector<std::string> names;
-  names.reserve(logins.size());
-  for (const auto& [known, login] : logins) names.push_back(known);
+  const std::vector<std::string> names = MapKeys(logins);
   return absl::NotFoundError(absl::StrCat(
       "there is no context ", Quote(name), "; ",
       names.empty() ? "make one with `serin login`" : "choose from " + QuoteSome(names)));

@@ -7,6 +7,7 @@
 #include "absl/time/clock.h"
 
 #include "common/base/error.h"
+#include "common/base/to_vector.h"
 
 namespace serin::config {
 
@@ -88,10 +89,7 @@ std::vector<std::shared_ptr<Watcher>> Hub::Close() {
 
 std::vector<std::shared_ptr<Watcher>> Hub::All() const {
   const absl::MutexLock lock(&mutex_);
-  std::vector<std::shared_ptr<Watcher>> all;
-  all.reserve(interests_.size());
-  for (const auto& [watcher, interests] : interests_) all.push_back(watcher);
-  return all;
+  return MapKeys(interests_);
 }
 
 size_t Hub::size() const {

@@ -6,6 +6,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 #include "common/model/format.h"
 #include "common/model/limits.h"
 #include "common/model/resolution/view.h"
@@ -102,10 +103,7 @@ absl::StatusOr<std::optional<Push>> Subscription::Next() {
 }
 
 std::vector<std::shared_ptr<const View>> Subscription::Sent() const {
-  std::vector<std::shared_ptr<const View>> views;
-  views.reserve(watched_.size());
-  for (const Watched& watched : watched_) views.push_back(watched.sent);
-  return views;
+  return ToVector(watched_, &Watched::sent);
 }
 
 void Subscription::Report(const Id& ns, const std::string& view_id, v1::Client::State state,

@@ -5,6 +5,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/runtime/log.h"
+#include "common/base/to_vector.h"
 
 namespace serin::config {
 
@@ -125,13 +126,10 @@ absl::StatusOr<std::optional<LogCursor::Step>> LogCursor::Next(db::Transaction& 
 }
 
 std::vector<changelog::Entry> LogCursor::LostEntries() const {
-  std::vector<changelog::Entry> entries;
-  entries.reserve(lost_.size());
-  for (const GroupAndKey& key : lost_) {
+  return ToVector(lost_, [this](const GroupAndKey& key) {
     const changelog::Version& version = applied_.at(key).version;
-    entries.push_back({key.first, key.second, {}, version.revision, {}, version.epoch});
-  }
-  return entries;
+    return changelog::Entry{key.first, key.second, {}, version.revision, {}, version.epoch};
+  });
 }
 
 std::vector<changelog::Entry> LogCursor::Applied() const {

@@ -7,6 +7,7 @@
 #include "absl/time/clock.h"
 #include "nlohmann/json.hpp"
 
+#include "common/base/to_vector.h"
 #include "common/net/http/status.h"
 #include "config-service/protocols/nacos/registration.h"
 
@@ -80,13 +81,11 @@ http::Response Failure(const absl::Status& error, int status_if_missing) {
 http::Response Ok(int64_t revision) { return AtRevision({.body = "ok"}, revision); }
 
 http::Response Updated(const std::vector<SharedInstance>& instances, int64_t revision) {
-  std::vector<std::string> updated;
-  updated.reserve(instances.size());
-  for (const SharedInstance& instance : instances) {
-    updated.push_back(
-        absl::StrCat(instance->ip(), ":", instance->port(), ":unknown:", instance->cluster(),
-                     registry::IsPersistent(instance->registration()) ? ":persist" : ":ephemeral"));
-  }
+  const auto updated = ToVector(instances, [](const SharedInstance& instance) {
+    return absl::StrCat(
+        instance->ip(), ":", instance->port(), ":unknown:", instance->cluster(),
+        registry::IsPersistent(instance->registration()) ? ":persist" : ":ephemeral");
+  });
   return AtRevision(JsonResponse({{"updated", updated}}), revision);
 }
 

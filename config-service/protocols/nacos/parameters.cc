@@ -11,6 +11,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 
 namespace serin::config::nacos {
 namespace {
@@ -73,9 +74,7 @@ absl::StatusOr<std::vector<Parameters>> Parameters::OfList(absl::string_view wha
   if (!list.is_array() || !std::ranges::all_of(list, &nlohmann::json::is_object)) {
     return BadParameter(what, json, "a JSON list of objects");
   }
-  std::vector<Parameters> items;
-  for (const nlohmann::json& object : list) items.emplace_back(MembersOf(object));
-  return items;
+  return ToVector(list, [](const nlohmann::json& object) { return Parameters(MembersOf(object)); });
 }
 
 Parameters Parameters::Over(const Parameters& others) const {

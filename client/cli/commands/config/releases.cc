@@ -12,6 +12,7 @@
 #include "client/cli/input/command_start.h"
 #include "client/cli/input/target.h"
 #include "common/base/error.h"
+#include "common/base/to_vector.h"
 #include "common/model/api/time.h"
 #include "serin/v1/access.pb.h"
 #include "serin/v1/branches.pb.h"
@@ -182,8 +183,8 @@ absl::Status RollBack(Invocation& run) {
   if (previews) {
     ASSIGN_OR_RETURN(const auto preview, portal.DryRun<v1::ReleaseOutcome>(request));
     std::vector<Line> lines = RollbackDiffs(portal, preview);
-    std::vector<std::string> texts;
-    for (const v1::ReleaseOutcome* one : EachOf(preview)) texts.push_back(RollbackText(*one));
+    const auto texts =
+        ToVector(EachOf(preview), [](const auto* one) { return RollbackText(*one); });
     const std::string text = absl::StrJoin(texts, ", and ");
     if (args.Has("--dry-run")) {
       lines.push_back({"Would roll " + text + "."});

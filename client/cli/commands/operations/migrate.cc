@@ -11,6 +11,7 @@
 #include "common/apollo/environments.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 #include "common/net/client/http_call.h"
 
 namespace serin::cli {
@@ -47,11 +48,8 @@ absl::StatusOr<std::unique_ptr<Source>> OpenSource(const Arguments& args) {
 absl::StatusOr<Id> EnvironmentIn(const Source& source, const Id& name) {
   const std::vector<Id> known = source.environments();
   if (std::optional<Id> found = apollo::FindEnvironment(name, known)) return *std::move(found);
-  std::vector<std::string> names;
-  names.reserve(known.size());
-  for (const Id& id : known) names.push_back(id.str());
   return Error(reasons::kNotFound, "Apollo's data has no environment ", name.str(), ", only ",
-               QuoteSome(names));
+               QuoteSome(ToVector(known, &Id::str)));
 }
 
 absl::StatusOr<std::map<std::string, Id>> MapEnvironments(
