@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "admin-service/config/catalog/catalog.h"
-#include "admin-service/config/releases/handlers.h"
 #include "admin-service/config/releases/publisher.h"
 #include "admin-service/core/router.h"
 
@@ -23,6 +22,12 @@ void AddClusterHandlers(Router& router, const RemovalGuard& guard);
 void AddDefinitionHandlers(Router& router, const RemovalGuard& guard);
 void AddNamespaceHandlers(Router& router, const RemovalGuard& guard);
 void AddDraftHandlers(Router& router);
+void AddPublishHandler(Router& router, const Publisher& publisher);
+void AddRollbackHandler(Router& router, const Publisher& publisher);
+void AddCopyHandler(Router& router);
+void AddHistoryHandlers(Router& router);
+void AddDiffHandler(Router& router);
+void AddResolveHandler(Router& router);
 void AddBranchHandlers(Router& router, const Publisher& publisher);
 void AddSchemaHandlers(Router& router);
 

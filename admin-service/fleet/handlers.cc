@@ -164,11 +164,7 @@ absl::StatusOr<v1::CountPickedClientsResponse> CountPickedClients(
 }  // namespace
 
 void AddClientHandlers(Router& router) {
-  router.Add(RecordReport);
-  router.Add(ListClients);
-  router.Add(SummarizeClients);
-  router.Add(WaitForClients);
-  router.Add(CountPickedClients);
+  router.AddAll(RecordReport, ListClients, SummarizeClients, WaitForClients, CountPickedClients);
 }
 
 }  // namespace serin::admin

@@ -1,9 +1,10 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
+
 #include "admin-service/config/drafts/hidden_values.h"
+#include "admin-service/config/handlers.h"
 #include "admin-service/config/releases/draft_or_release.h"
-#include "admin-service/config/releases/handlers.h"
 #include "admin-service/config/releases/lost_namespace.h"
 #include "admin-service/config/releases/preview.h"
 #include "admin-service/config/releases/warnings.h"
@@ -32,9 +33,9 @@ absl::Status DiffWithServed(db::Transaction& tx, const DraftOrRelease& draft,
   const Namespace& ns = draft.ns;
   ASSIGN_OR_RETURN(Preview preview, Preview::Load(tx, ns));
   ASSIGN_OR_RETURN(const auto lost, LostNamespace::Find(tx, ns.environment_id, ns.name));
-  ASSIGN_OR_RETURN(const DraftOrRelease base,
-                   lost ? lost->ServedRelease(ns, preview)
-                        : DraftOrRelease::Load(tx, ns, ns.current_release));
+  ASSIGN_OR_RETURN(
+      const DraftOrRelease base,
+      lost ? lost->ServedRelease(ns, preview) : DraftOrRelease::Load(tx, ns, ns.current_release));
   const ReleaseViews views{base.ViewIn(preview), draft.ViewIn(preview)};
   SetBase(base, diff);
   AddChanges(ns, views.now, ns, views.next, diff);
@@ -68,8 +69,9 @@ absl::Status DiffWithPrevious(db::Transaction& tx, const DraftOrRelease& release
   SetBase(base, diff);
   AddChanges(ns, base.ViewIn(preview), ns, release.ViewIn(preview), diff);
   if (base.release != number - 1) {
-    diff.add_warnings(absl::StrCat(
-        "release ", number - 1, " has been pruned, so this includes the changes of earlier releases"));
+    diff.add_warnings(
+        absl::StrCat("release ", number - 1,
+                     " has been pruned, so this includes the changes of earlier releases"));
   }
   return absl::OkStatus();
 }

@@ -1,5 +1,5 @@
+#include "admin-service/config/handlers.h"
 #include "admin-service/config/releases/draft_or_release.h"
-#include "admin-service/config/releases/handlers.h"
 #include "admin-service/core/conventions.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"

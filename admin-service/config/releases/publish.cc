@@ -5,7 +5,7 @@
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/editor_store.h"
 #include "admin-service/config/drafts/layout_store.h"
-#include "admin-service/config/releases/handlers.h"
+#include "admin-service/config/handlers.h"
 #include "admin-service/config/releases/lost_namespace.h"
 #include "admin-service/core/conventions.h"
 #include "admin-service/identity/caller_rights.h"

@@ -1,6 +1,6 @@
 #include "admin-service/config/catalog/records.h"
 #include "admin-service/config/drafts/hidden_values.h"
-#include "admin-service/config/releases/handlers.h"
+#include "admin-service/config/handlers.h"
 #include "admin-service/config/releases/load_directory.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"
