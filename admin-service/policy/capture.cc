@@ -77,7 +77,7 @@ std::string AudienceOf(const Effect& effect, const ServedState& before, const Se
     return absl::StrCat("clients picked by ", DescribeRules(after.branch.rules()),
                         " (now: ", DescribeRules(before.branch.rules()), ")");
   }
-  if (effect.kind == Effect::Kind::kRollout) return "whom the pipeline reaches, in the end all";
+  if (effect.kind == Effect::Kind::kRollout) return "more clients at each step, and finally all";
   if (effect.kind == Effect::Kind::kRegistry) return "the service's subscribers";
   if (!effect.target.workload.empty()) return "the workload's callers";
   if (!effect.target.branch.empty()) {
@@ -201,14 +201,21 @@ class Recorder {
       if (!old_origin.empty()) (*diff.mutable_old_origins())[change.key()] = old_origin;
       if (!new_origin.empty()) (*diff.mutable_new_origins())[change.key()] = new_origin;
     }
-    if (changes.empty()) return absl::OkStatus();
-    shown.mutable_diff()->set_format(ToProto(source.ns.format()));
+    if (!changes.empty()) shown.mutable_diff()->set_format(ToProto(source.ns.format()));
     if (effect.kind == Effect::Kind::kRemoval) return absl::OkStatus();
-    ASSIGN_OR_RETURN(const auto writers,
-                     WritersOf(tx(), {diff.new_value_ids().begin(), diff.new_value_ids().end()}));
+
+    // An override's edit counts even where it equals the public value, and that value's writer does
+    // not.
+    const std::vector<Change> edits = Compare(now.WithoutPublic(), next.WithoutPublic());
+    if (edits.empty()) return absl::OkStatus();
+    std::vector<int64_t> brought;
+    for (const Change& edit : edits) {
+      if (edit.after != nullptr) brought.push_back(edit.after->id);
+    }
+    ASSIGN_OR_RETURN(const auto writers, WritersOf(tx(), brought));
     for (const std::string& writer : writers) AddAuthor(writer);
     if (!has_branch && !action_.has_publish()) return absl::OkStatus();
-    ASSIGN_OR_RETURN(const std::vector<std::string> editors, EditorsOf(tx(), source.ns, changes));
+    ASSIGN_OR_RETURN(const std::vector<std::string> editors, EditorsOf(tx(), source.ns, edits));
     for (const std::string& editor : editors) AddAuthor(editor);
     return absl::OkStatus();
   }

@@ -40,8 +40,8 @@ absl::Status DiffWithServed(db::Transaction& tx, const DraftOrRelease& draft,
   SetBase(base, diff);
   AddChanges(ns, views.now, ns, views.next, diff);
   diff.set_base_view_id(ViewId(views.now.layers));
-  const std::vector<Change> edits = Compare(RefsTo(base.own), RefsTo(draft.own));
-  for (const Change& edit : edits) diff.add_edited_keys(edit.key());
+  for (const Change& edit : Compare(RefsTo(base.own), RefsTo(draft.own)))
+    diff.add_edited_keys(edit.key());
   if (lost) {
     diff.set_base_is_lost(true);
     diff.add_warnings(
@@ -50,7 +50,7 @@ absl::Status DiffWithServed(db::Transaction& tx, const DraftOrRelease& draft,
     return absl::OkStatus();
   }
   ASSIGN_OR_RETURN(const auto warnings,
-                   WarningsFor(tx, ns, preview, views, RefsTo(draft.own), edits));
+                   WarningsFor(tx, ns, preview, views, RefsTo(base.own), RefsTo(draft.own)));
   diff.mutable_warnings()->Add(warnings.begin(), warnings.end());
   return absl::OkStatus();
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/match.h"
+
 #include "admin-service/config/releases/announce.h"
 #include "admin-service/config/releases/release_store.h"
 #include "common/base/macros.h"
@@ -135,6 +136,25 @@ absl::StatusOr<Preview> Preview::Load(db::Transaction& tx, const Namespace& ns,
   return preview;
 }
 
+absl::StatusOr<std::vector<Preview>> Preview::InOtherClusters(db::Transaction& tx) const {
+  std::vector<Preview> previews;
+  if (!ns_.is_override() || cluster_ != DefaultCluster()) return previews;
+  ASSIGN_OR_RETURN(const auto all, FindInEveryCluster(tx, ns_.definition_id, ns_.environment_id));
+  for (const Namespace& owner : all) {
+    if (owner.is_override() || owner.current_release == 0 || owner.name.cluster == cluster_)
+      continue;
+    ASSIGN_OR_RETURN(const auto own, FindPublished(tx, ns_, ns_.name.app, owner.name.cluster));
+    if (own) continue;
+    ASSIGN_OR_RETURN(Content content, LoadRelease(tx, owner, owner.current_release));
+    ASSIGN_OR_RETURN(auto shared, AsSharedWith(tx, owner, ns_.name.app,
+                                               TrialRelease(owner, 0, std::move(content))));
+    Preview& there = previews.emplace_back(*this);
+    there.cluster_ = owner.name.cluster;
+    there.others_.Put(owner, std::move(shared));
+  }
+  return previews;
+}
+
 ClientView Preview::With(const EntryRefs& own) const {
   return Serve(TrialRelease(ns_, 0, CopyOf(own)));
 }
@@ -153,7 +173,7 @@ ClientView Preview::Serve(std::shared_ptr<const Release> own) const {
   TrialDirectory directory = others_;
   if (parent_ != nullptr) directory.Put(ns_.root(), parent_);
   if (own != nullptr) directory.Put(ns_, std::move(own));
-  return directory.Serve(ns_, ns_.name.cluster);
+  return directory.Serve(ns_, cluster_);
 }
 
 absl::StatusOr<std::optional<Namespace>> FindFallback(db::Transaction& tx, const Namespace& ns) {

@@ -4,8 +4,10 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
+
 #include "admin-service/config/catalog/namespaces.h"
 #include "common/model/content.h"
 #include "common/model/resolution/directory.h"
@@ -65,16 +67,22 @@ class Preview {
   // What they get while `ns` is at release `number`, which holds `own`. 0 is before the first.
   ClientView At(int64_t number, const Content& own) const;
 
+  // For an override in the default cluster, which also reaches the public namespace's other
+  // clusters: a preview for the clients of each that has a release there, and no override.
+  absl::StatusOr<std::vector<Preview>> InOtherClusters(db::Transaction& tx) const;
+  const Id& cluster() const { return cluster_; }
+
   // Takes the parent of a branch to be at this release, instead of the database's.
   void ReplaceParent(int64_t number, Content content);
   // The entries of a branch's parent. Empty for a namespace.
   EntryRefs parent() const { return parent_ ? RefsTo(parent_->content) : EntryRefs(); }
 
  private:
-  explicit Preview(Namespace ns) : ns_(std::move(ns)) {}
+  explicit Preview(Namespace ns) : ns_(std::move(ns)), cluster_(ns_.name.cluster) {}
   ClientView Serve(std::shared_ptr<const Release> own) const;
 
   Namespace ns_;
+  Id cluster_;
   TrialDirectory others_;
   std::shared_ptr<const Release> parent_;
 };

@@ -92,7 +92,8 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   v1::ReleaseOutcome outcome;
   *outcome.mutable_changes() = KeysOf(Compare(views.now.entries, views.next.entries));
   const std::vector<Change> changes = Compare(RefsTo(released), proposal.entries);
-  ASSIGN_OR_RETURN(const auto warnings, WarningsFor(write.tx(), ns, preview, views, proposal.entries, changes));
+  ASSIGN_OR_RETURN(const auto warnings,
+                   WarningsFor(write.tx(), ns, preview, views, RefsTo(released), proposal.entries));
   outcome.mutable_warnings()->Add(warnings.begin(), warnings.end());
 
   ASSIGN_OR_RETURN(*outcome.mutable_release(),

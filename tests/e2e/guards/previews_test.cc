@@ -122,6 +122,25 @@ TEST_F(PreviewsTest, ARequestToRemoveAnOverrideShowsTheOwnersValuesComingBack) {
   EXPECT_EQ(SeenBy("", common_id_, [&] { Approve(request); }), expected);
 }
 
+TEST_F(PreviewsTest, AnOverrideThatChangesOnlyAnotherClusterSaysSoAndHasItsAuthor) {
+  PublishCommon();
+  owner_.CreateCluster("eu");
+  owner_.Release({{"host", "eu-db"}}, "dev/eu/" + common_id_);
+  const Operator editor = User(v1::ROLE_RELEASER);
+  editor.Set({{"host", "db"}}, common_);
+  RequireApprovals(1);
+  const auto warned = ElementsAre(HasSubstr(R"(edit of "host" changes no value here)"),
+                                  HasSubstr(R"(changes "host" for clients in cluster eu)"));
+
+  EXPECT_THAT(DiffOf(Name(common_)).warnings(), warned);
+  const auto request = Open("publish { name: '" + Name(common_) + "' }");
+  EXPECT_THAT(request.warnings(), warned);
+  EXPECT_THAT(ActOn<v1::ApproveChangeRequestRequest>(request, editor),
+              FailsWith(reasons::kOwnChange));
+  EXPECT_EQ(SeenBy(kInEu, common_id_, [&] { Approve(request); }),
+            (Values{{"host", "eu-db -> db"}}));
+}
+
 TEST_F(PreviewsTest, AnOwnersSecretIsNeitherListedNorRevealedThroughAnOverride) {
   PublishCommon();
   Must(owner_.Try<v1::MarkSecretsRequest>("name: '" + owner_.Name(common_) + "' keys: 'host'"));
