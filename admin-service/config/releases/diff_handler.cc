@@ -8,6 +8,7 @@
 #include "admin-service/config/releases/lost_namespace.h"
 #include "admin-service/config/releases/preview.h"
 #include "admin-service/config/releases/warnings.h"
+#include "admin-service/identity/caller_rights.h"
 #include "common/base/macros.h"
 #include "common/model/resolution/view.h"
 
@@ -56,8 +57,9 @@ absl::Status DiffWithServed(db::Transaction& tx, const DraftOrRelease& draft,
 }
 
 // What release `number` changed when it was made.
-absl::Status DiffWithPrevious(db::Transaction& tx, const DraftOrRelease& release, int64_t number,
+absl::Status DiffWithPrevious(Read& read, const DraftOrRelease& release, int64_t number,
                               v1::DiffResponse& diff) {
+  db::Transaction& tx = read.tx();
   const Namespace& ns = release.ns;
   ASSIGN_OR_RETURN(
       const db::Rows earlier,
@@ -67,7 +69,13 @@ absl::Status DiffWithPrevious(db::Transaction& tx, const DraftOrRelease& release
                    DraftOrRelease::Load(tx, ns, earlier.at(0).Int("max")));
   ASSIGN_OR_RETURN(const Preview preview, Preview::Load(tx, ns, number));
   SetBase(base, diff);
-  AddChanges(ns, base.ViewIn(preview), ns, release.ViewIn(preview), diff);
+  // A role on a cluster shows the default one's values only while it follows them.
+  ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
+  const ResourceName fallback{ns.name.app, ns.name.env, DefaultCluster(), ns.name.ns};
+  const bool hides_fallback =
+      base.release == 0 && !rights.Allows(v1::PERMISSION_VIEW, Scope::Of(fallback));
+  AddChanges(ns, hides_fallback ? preview.With({}) : base.ViewIn(preview), ns,
+             release.ViewIn(preview), diff);
   if (base.release != number - 1) {
     diff.add_warnings(
         absl::StrCat("release ", number - 1,
@@ -114,7 +122,7 @@ absl::StatusOr<v1::DiffResponse> Diff(Read& read, const v1::DiffRequest& request
   } else if (!request.base().empty()) {
     RETURN_IF_ERROR(DiffWithNamed(tx, side, request.base(), diff));
   } else if (side.release) {
-    RETURN_IF_ERROR(DiffWithPrevious(tx, side, *side.release, diff));
+    RETURN_IF_ERROR(DiffWithPrevious(read, side, *side.release, diff));
   } else {
     RETURN_IF_ERROR(DiffWithServed(tx, side, diff));
   }

@@ -67,6 +67,10 @@ TEST_F(PreviewsTest, AClustersFirstPublishShowsTheKeysThatItsClientsLose) {
   // History goes on showing what happened then.
   Release({{"later", "1"}});
   EXPECT_EQ(ChangesIn(DiffOf(Name("dev/eu") + "/releases/1")), expected);
+  const Operator local = User(v1::ROLE_VIEWER, "apps/$app/envs/dev/clusters/eu");
+  EXPECT_EQ(ChangesIn(Must(local.Call<v1::DiffResponse, v1::DiffRequest>(
+                "name: '" + Name("dev/eu") + "/releases/1'"))),
+            (Values{{"timeout", "none -> 5"}, {"host", "none -> db"}}));
 }
 
 TEST_F(PreviewsTest, APromotionShowsEveryKeyIfTheParentWasNeverPublished) {
