@@ -46,7 +46,7 @@ class ApprovalInterceptor {
   absl::Status Send(const Portal& portal, const rpc::Message& request, rpc::Message& response) {
     std::optional<v1::Action> action = rpc::AsAction(request);
     if (!action || IsDryRun(request)) return portal.CallInto(request, response);
-    if (!IsAskedFor()) return SendDirectly(portal, request, response);
+    if (!HasTerms()) return SendDirectly(portal, request, response);
     terms_.set_parent("apps/*");
     *terms_.mutable_action() = *std::move(action);
     ASSIGN_OR_RETURN(v1::ChangeRequest opened, portal.Call<v1::ChangeRequest>(terms_));
@@ -68,7 +68,9 @@ class ApprovalInterceptor {
                             rpc::Message& response) {
     const std::unique_ptr<rpc::Message> sent(request.New());
     sent->CopyFrom(request);
-    rpc::MutableChangeOptions(*sent).set_if_blocked(v1::ChangeOptions::IF_BLOCKED_OPEN_REQUEST);
+    v1::ChangeOptions& options = rpc::MutableChangeOptions(*sent);
+    options.set_reason(terms_.reason());
+    options.set_if_blocked(v1::ChangeOptions::IF_BLOCKED_OPEN_REQUEST);
     absl::Status status = portal.CallInto(*sent, response);
     if (HasReason(status, reasons::kRequestOpened)) {
       ASSIGN_OR_RETURN(
@@ -77,9 +79,8 @@ class ApprovalInterceptor {
     return status;
   }
 
-  bool IsAskedFor() const {
-    return run_.args().Has("--reason") || terms_.emergency() || terms_.has_schedule_time() ||
-           terms_.has_revert_after();
+  bool HasTerms() const {
+    return terms_.emergency() || terms_.has_schedule_time() || terms_.has_revert_after();
   }
 
   v1::CreateChangeRequestRequest terms_;

@@ -73,6 +73,16 @@ TEST_F(ChangeOptionsTest, NoRequestIsOpenedUnaskedWithoutAReasonOrInADryRun) {
   EXPECT_EQ(Requests().at(0).reason(), "faster");
 }
 
+TEST_F(ChangeOptionsTest, TheCommandLineGivesItsMessageAsTheReason) {
+  StartGray({{"timeout", "1"}}, "labels: 'canary'");
+  SetRules({});
+  RequireApprovals(1);
+
+  EXPECT_EQ(Attempt("serin rollout start shop/dev@gray -m faster").exit_code, 3);
+
+  EXPECT_EQ(Requests().at(0).reason(), "faster");
+}
+
 TEST_F(ChangeOptionsTest, OnlyAResponderGetsPastAFreeze) {
   Freeze();
 
