@@ -94,10 +94,11 @@ std::vector<Line> DiffLines(const v1::DiffResponse& diff) {
     if (change.has_new_value()) changes.back().after = change.new_value();
   }
   std::vector<Line> lines = AsDiff(FromProto(diff.format()), changes);
-  const auto add_origins = [&lines](absl::string_view side, const auto& keys_by_origin) {
+  const auto add_origins = [&](absl::string_view side, const auto& keys_by_origin) {
     for (const auto& [origin, keys] : keys_by_origin) {
       lines.push_back(
-          {absl::StrCat("# ", side, " from ", DisplayName(origin), ": ", QuoteSome(keys))});
+          {absl::StrCat("# ", side, " from ", DisplayName(origin),
+                        diff.format() == v1::FORMAT_PROPERTIES ? ": " + QuoteSome(keys) : "")});
     }
   };
   add_origins("Old values", old_keys);

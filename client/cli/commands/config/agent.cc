@@ -180,7 +180,7 @@ Command AgentCommand() {
                   "A shell command that validates the new file, whose path replaces {}"),
            Option("--reload", "CMD",
                   "A shell command to run once the file is in place; {} is its path"),
-           Option("--timeout", "SPAN", "How long each command may take; by default 30s"),
+           Option("--timeout", "DURATION", "How long each command may take; by default 30s"),
            Repeated(Option("--allow", "NAME", "Let a .env file set this reserved variable")),
            Flag("--once", "Bring the file up to date, and exit")}),
       .run = RunAgent};

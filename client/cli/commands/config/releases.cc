@@ -222,7 +222,8 @@ absl::Status RollBack(Invocation& run) {
 std::vector<Command> ReleaseCommands() {
   const Parameter drastic = Flag(
       "--force",
-      "Even if it empties, halves or doubles a namespace, locks clients out, or follows a restore");
+      "Go ahead even if it empties a namespace, halves or doubles its size, locks clients out, or "
+      "follows a restore");
   return {
       Guarded(
           {.name = "publish",
