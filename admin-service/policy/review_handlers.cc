@@ -113,8 +113,8 @@ absl::Status AddApproval(Write& write, const std::string& comment, RequestRecord
 absl::StatusOr<v1::ChangeRequest> ApproveChangeRequest(
     Write& write, const v1::ApproveChangeRequestRequest& request, const ActionExecutor& executor) {
   ASSIGN_OR_RETURN(RequestRecord record, LockToReview(write, request, request.name()));
-  RETURN_IF_ERROR(CheckIsNoAuthor(write, record));
   if (!record.is_open()) return WrongState(record, "it cannot be approved");
+  RETURN_IF_ERROR(CheckIsNoAuthor(write, record));
   RETURN_IF_ERROR(AddApproval(write, request.comment(), record));
   RETURN_IF_ERROR(Reassess(write.tx(), record));
   if (record.request().state() == v1::ChangeRequest::STATE_APPROVED &&
