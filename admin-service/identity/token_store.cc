@@ -35,8 +35,12 @@ absl::StatusOr<v1::Token> TokenIn(db::Transaction& tx, const db::Row& row) {
   return token;
 }
 
-absl::StatusOr<internal::v1::AuthenticateResponse> BearerIn(db::Transaction& tx,
-                                                            const db::Rows& rows) {
+// `condition` picks among the tokens `t`.
+absl::StatusOr<internal::v1::AuthenticateResponse> SelectBearer(db::Transaction& tx,
+                                                                absl::string_view condition,
+                                                                const db::Param& param) {
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query(absl::StrCat(kSelectTokens, "WHERE ", condition), {param}));
   const auto refuse = [](absl::string_view why) { return Error(reasons::kUnauthenticated, why); };
   if (rows.empty()) return refuse("the token is not known");
   const db::Row& row = rows.front();
@@ -131,13 +135,10 @@ absl::StatusOr<std::vector<std::string>> ReplaceToken(Write& write, const Stored
   RETURN_IF_ERROR(LockUsers(write));
   ASSIGN_OR_RETURN(const db::Rows old, write.tx().Query(kRevoke, {user.id, token.name.key()}));
   RETURN_IF_ERROR(InsertToken(write, user, token).status());
-  std::vector<std::string> children;
-  if (old.empty()) return children;
-  ASSIGN_OR_RETURN(
-      const db::Rows adopted,
-      write.tx().Query(kAdopt, {old.front().Int("id"), db::Bytes{crypto::Sha256(token.secret)}}));
-  for (const db::Row& row : adopted) children.push_back(TokenNameIn(row));
-  return children;
+  if (old.empty()) return std::vector<std::string>();
+  return QueryEach<std::string>(write.tx(), kAdopt,
+                                {old.front().Int("id"), db::Bytes{crypto::Sha256(token.secret)}},
+                                TokenNameIn);
 }
 
 absl::Status RevokeStoredToken(Write& write, const StoredUser& user, const Id& token) {
@@ -163,17 +164,12 @@ absl::StatusOr<v1::ListTokensResponse> ListTokenPage(db::Transaction& tx,
 
 absl::StatusOr<internal::v1::AuthenticateResponse> FindBearer(db::Transaction& tx,
                                                               const std::string& secret) {
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query(absl::StrCat(kSelectTokens, "WHERE t.secret_sha256 = $1"),
-                            {db::Bytes{crypto::Sha256(secret)}}));
-  return BearerIn(tx, rows);
+  return SelectBearer(tx, "t.secret_sha256 = $1", db::Bytes{crypto::Sha256(secret)});
 }
 
 absl::StatusOr<internal::v1::AuthenticateResponse> FindBearer(db::Transaction& tx,
                                                               int64_t token_id) {
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query(absl::StrCat(kSelectTokens, "WHERE t.id = $1"), {token_id}));
-  return BearerIn(tx, rows);
+  return SelectBearer(tx, "t.id = $1", token_id);
 }
 
 absl::StatusOr<v1::Caller> FindCaller(db::Transaction& tx, int64_t token_id) {

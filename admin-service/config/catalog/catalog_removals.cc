@@ -1,5 +1,6 @@
 #include "admin-service/config/catalog/catalog.h"
 #include "admin-service/core/conventions.h"
+#include "admin-service/core/lookup.h"
 #include "admin-service/identity/caller_rights.h"
 #include "admin-service/identity/role_removals.h"
 #include "common/base/error.h"
@@ -31,8 +32,8 @@ absl::Status CheckNoWorkloads(db::Transaction& tx, absl::string_view column, int
                               const ResourceName& name) {
   const std::string sql = absl::StrCat(
       "SELECT true FROM workloads JOIN bindings b ON b.id = binding_id WHERE ", column, " = $1");
-  ASSIGN_OR_RETURN(const db::Rows workloads, tx.Query(sql, {id}));
-  if (workloads.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const bool has_workloads, ReturnsAnyRow(tx, sql, {id}));
+  if (!has_workloads) return absl::OkStatus();
   return Error(reasons::kInUse, Describe(name),
                " has workloads; delete them first, or force it, which leaves their pods running");
 }
@@ -77,21 +78,21 @@ absl::Status Catalog::Remove(const EnvironmentRecord& env, bool force) {
   constexpr absl::string_view kPublished = R"sql(
     SELECT true FROM namespaces n JOIN clusters c ON c.id = n.cluster_id
     WHERE c.environment_id = $1 AND n.current_release > 0 LIMIT 1)sql";
-  ASSIGN_OR_RETURN(const db::Rows published, tx().Query(kPublished, {env.id}));
-  if (!published.empty() && !force) {
+  constexpr absl::string_view kInstances =
+      "SELECT true FROM instances WHERE environment_id = $1 LIMIT 1";
+  ASSIGN_OR_RETURN(const bool is_published, ReturnsAnyRow(tx(), kPublished, {env.id}));
+  if (is_published && !force) {
     return Error(reasons::kInUse, "environment ", env.name.env.str(),
                  " has published configuration; force the deletion if you mean it");
   }
-  ASSIGN_OR_RETURN(
-      const db::Rows instances,
-      tx().Query("SELECT true FROM instances WHERE environment_id = $1 LIMIT 1", {env.id}));
-  if (!instances.empty() && !force) {
+  ASSIGN_OR_RETURN(const bool has_instances, ReturnsAnyRow(tx(), kInstances, {env.id}));
+  if (has_instances && !force) {
     return Error(reasons::kInUse, "environment ", env.name.env.str(),
                  " has registered instances; force the deletion if you mean it");
   }
   if (!force) RETURN_IF_ERROR(CheckNoWorkloads(tx(), "environment_id", env.id, env.name));
   RETURN_IF_ERROR(EndRolesOnClustersIn(write_, env.id));
-  if (!published.empty() || !instances.empty()) {
+  if (is_published || has_instances) {
     // Checked now and not in Finish, since its approvals and freezes are deleted with it.
     const Effect removal{
         .kind = Effect::Kind::kRemoval,

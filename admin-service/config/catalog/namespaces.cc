@@ -194,11 +194,9 @@ absl::StatusOr<std::vector<Namespace>> FindPublishedBranches(
   std::map<int64_t, const Namespace*> by_id;
   std::vector<int64_t> ids;
   for (const Namespace& parent : parents) by_id[ids.emplace_back(parent.id)] = &parent;
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {ids}));
-  std::vector<Namespace> branches;
-  for (const db::Row& row : rows)
-    branches.push_back(BranchIn(row, *by_id.at(row.Int("parent_id"))));
-  return branches;
+  return QueryEach<Namespace>(tx, sql, {ids}, [&by_id](const db::Row& row) {
+    return BranchIn(row, *by_id.at(row.Int("parent_id")));
+  });
 }
 
 absl::Status CheckNotEnded(const Namespace& ns) {

@@ -1,5 +1,3 @@
-#include <optional>
-
 #include "absl/strings/str_cat.h"
 
 #include "admin-service/config/drafts/hidden_values.h"
@@ -8,6 +6,7 @@
 #include "admin-service/config/releases/lost_namespace.h"
 #include "admin-service/config/releases/preview.h"
 #include "admin-service/config/releases/warnings.h"
+#include "admin-service/core/lookup.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/macros.h"
 #include "common/model/resolution/view.h"
@@ -61,12 +60,10 @@ absl::Status DiffWithPrevious(Read& read, const DraftOrRelease& release, int64_t
                               v1::DiffResponse& diff) {
   db::Transaction& tx = read.tx();
   const Namespace& ns = release.ns;
-  ASSIGN_OR_RETURN(
-      const db::Rows earlier,
-      tx.Query("SELECT max(number) FROM releases WHERE namespace_id = $1 AND number < $2",
-               {ns.id, number}));
-  ASSIGN_OR_RETURN(const DraftOrRelease base,
-                   DraftOrRelease::Load(tx, ns, earlier.at(0).Int("max")));
+  constexpr absl::string_view kSql =
+      "SELECT max(number) FROM releases WHERE namespace_id = $1 AND number < $2";
+  ASSIGN_OR_RETURN(const int64_t earlier, QueryInt(tx, "max", kSql, {ns.id, number}));
+  ASSIGN_OR_RETURN(const DraftOrRelease base, DraftOrRelease::Load(tx, ns, earlier));
   ASSIGN_OR_RETURN(const Preview preview, Preview::Load(tx, ns, number));
   SetBase(base, diff);
   // A role on a cluster shows the default one's values only while it follows them.

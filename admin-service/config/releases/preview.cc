@@ -8,6 +8,7 @@
 
 #include "admin-service/config/releases/announce.h"
 #include "admin-service/config/releases/release_store.h"
+#include "admin-service/core/lookup.h"
 #include "common/base/macros.h"
 #include "common/model/resolution/view.h"
 
@@ -31,8 +32,7 @@ absl::StatusOr<int64_t> ReleaseAtThatTime(db::Transaction& tx, const Namespace& 
     SELECT max(number) FROM releases WHERE namespace_id = $1 AND (create_time, id) <
       (SELECT create_time, id FROM releases WHERE namespace_id = $2 AND number = $3))sql";
   if (before == 0) return other.current_release;
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {other.id, ns.id, before}));
-  return rows.at(0).Int("max");
+  return QueryInt(tx, "max", kSql, {other.id, ns.id, before});
 }
 
 // A public release as the clients of `app` get it: without its secrets, unless they are shared.

@@ -163,14 +163,11 @@ absl::StatusOr<std::vector<BatchMember>> FindBatchMembers(db::Transaction& tx,
                                        kJoinNameParts, R"sql(
     WHERE own.namespace_id = $1 AND own.number = $2 AND coalesce(b.state, 'active') = 'active'
     GROUP BY n.id, c.name, d.name, b.name ORDER BY n.id)sql");
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {ns.id, ns.current_release}));
-  std::vector<BatchMember> members;
-  for (const db::Row& row : rows) {
-    members.push_back({{ns.name.app, ns.name.env, Id(row.Text("cluster")), Id(row.Text("ns")),
+  return QueryEach<BatchMember>(tx, sql, {ns.id, ns.current_release}, [&ns](const db::Row& row) {
+    return BatchMember{{ns.name.app, ns.name.env, Id(row.Text("cluster")), Id(row.Text("ns")),
                         Id(row.Text("branch"))},
-                       row.Bool("is_current")});
-  }
-  return members;
+                       row.Bool("is_current")};
+  });
 }
 
 absl::StatusOr<bool> ReachesClients(db::Transaction& tx, const Namespace& ns) {
