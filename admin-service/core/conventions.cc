@@ -1,9 +1,9 @@
 #include "admin-service/core/conventions.h"
 
-#include <algorithm>
 #include <memory>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_join.h"
 
 #include "common/base/error.h"
@@ -75,13 +75,13 @@ absl::Status CheckEtag(const std::string& given, const std::string& current,
 absl::Status ApplyUpdate(const google::protobuf::FieldMask& mask, const rpc::Message& update,
                          std::initializer_list<const char*> writable, rpc::Message& stored) {
   for (const std::string& path : mask.paths()) {
-    if (path != "*" && std::ranges::find(writable, path) == writable.end()) {
+    if (path != "*" && !absl::c_linear_search(writable, path)) {
       return Error(reasons::kInvalidField, "update_mask has ", Quote(path),
                    ", but the fields that can be updated are ", absl::StrJoin(writable, ", "));
     }
   }
   const auto in_mask = [&mask](absl::string_view path) {
-    return std::ranges::find(mask.paths(), path) != mask.paths().end();
+    return absl::c_linear_search(mask.paths(), path);
   };
   const auto& reflection = *update.GetReflection();
   std::vector<const FieldDescriptor*> fields;

@@ -103,11 +103,10 @@ absl::StatusOr<Draft> LoadDraft(db::Transaction& tx, const Namespace& ns) {
   in_order.reserve(rows.size());
   for (const db::Row& row : rows) in_order.emplace_back(row.Int("place"), &row);
   std::ranges::sort(in_order);
-  for (const auto& [place, found] : in_order) {
-    const db::Row& row = *found;
-    ASSIGN_OR_RETURN(Entry entry, changelog::EntryIn(row));
-    draft.items.push_back({std::move(entry), row.Text("comment"), row.Text("preamble"),
-                           static_cast<v1::ValueType>(row.Int("type")), place});
+  for (const auto& [place, row] : in_order) {
+    ASSIGN_OR_RETURN(Entry entry, changelog::EntryIn(*row));
+    draft.items.push_back({std::move(entry), row->Text("comment"), row->Text("preamble"),
+                           static_cast<v1::ValueType>(row->Int("type")), place});
   }
   return draft;
 }

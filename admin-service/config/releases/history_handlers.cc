@@ -13,13 +13,12 @@ absl::StatusOr<v1::Release> GetRelease(Read& read, const v1::GetReleaseRequest& 
   const int64_t number = name.release != 0 ? name.release : ns.current_release;
   if (number == 0) return Error(reasons::kNotPublished, ns.name.target(), " has no release yet");
   ASSIGN_OR_RETURN(ReleaseRecord record, FindRelease(read.tx(), ns, number));
-  ASSIGN_OR_RETURN(const Content content, LoadRelease(read.tx(), ns, number));
-  if (!request.over_parent()) {
-    AddEntries(content, record.release);
-    return std::move(record.release);
+  ASSIGN_OR_RETURN(Content content, LoadRelease(read.tx(), ns, number));
+  if (request.over_parent()) {
+    ASSIGN_OR_RETURN(const Preview preview, Preview::Load(read.tx(), ns));
+    content = CopyOf(preview.At(number, content).WithoutPublic());
   }
-  ASSIGN_OR_RETURN(const Preview preview, Preview::Load(read.tx(), ns));
-  AddEntries(CopyOf(preview.At(number, content).WithoutPublic()), record.release);
+  AddEntries(content, record.release);
   return std::move(record.release);
 }
 
