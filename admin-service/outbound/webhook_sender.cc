@@ -6,7 +6,6 @@
 #include "admin-service/outbound/endpoint_store.h"
 #include "common/base/crypto.h"
 #include "common/base/macros.h"
-#include "common/base/runtime/log.h"
 #include "common/net/client/http_call.h"
 #include "common/secrets/key_file.h"
 

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "admin-service/core/lookup.h"
-#include "common/base/error.h"
 #include "common/model/registry/names.h"
 
 namespace serin::admin {

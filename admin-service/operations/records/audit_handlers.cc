@@ -6,7 +6,6 @@
 #include "google/protobuf/empty.pb.h"
 
 #include "admin-service/config/drafts/hidden_values.h"
-#include "admin-service/config/drafts/value_store.h"
 #include "admin-service/core/conventions.h"
 #include "admin-service/core/paging.h"
 #include "admin-service/identity/caller_rights.h"
