@@ -9,6 +9,7 @@
 #include "admin-service/config/catalog/master_key.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
+#include "common/base/to_vector.h"
 #include "common/secrets/key_file.h"
 
 namespace serin::admin {
@@ -43,9 +44,7 @@ const char* ExpectedKeyOf(const EncryptedColumn& where) {
 }
 
 std::vector<int64_t> IdsIn(const db::Rows& rows) {
-  std::vector<int64_t> ids;
-  for (const db::Row& row : rows) ids.push_back(row.Int("id"));
-  return ids;
+  return ToVector(rows, [](const db::Row& row) { return row.Int("id"); });
 }
 
 // Encrypts the rows under `master_id`, or with an empty one decrypts them. Adds the texts of those

@@ -12,6 +12,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 #include "common/changelog/release_reader.h"
 #include "common/model/api/time.h"
 #include "common/model/limits.h"
@@ -102,10 +103,9 @@ absl::StatusOr<Draft> NamespaceImporter::Checked(const std::vector<Item>& items,
 }
 
 absl::Status NamespaceImporter::MergeDraft(const v1::Draft& given) {
-  std::vector<Item> items;
-  items.reserve(given.items_size());
-  for (const v1::Item& item : given.items())
-    items.push_back({EntryOf(item), item.comment(), item.preamble(), item.type()});
+  const std::vector<Item> items = ToVector(given.items(), [](const v1::Item& item) {
+    return Item{EntryOf(item), item.comment(), item.preamble(), item.type()};
+  });
   ASSIGN_OR_RETURN(source_, Checked(items, given.trailer()));
   ASSIGN_OR_RETURN(
       const Content values,
@@ -193,10 +193,8 @@ absl::StatusOr<ProposedRelease> NamespaceImporter::ProposalFor(const PlannedRele
 
 absl::Status NamespaceImporter::AddRelease(const PlannedRelease& planned, int64_t first_undo_to,
                                            const Content* replaced) {
-  std::vector<Item> items;
-  items.reserve(planned.content->entries_size());
-  for (const v1::Release::Entry& entry : planned.content->entries())
-    items.push_back({EntryOf(entry)});
+  const std::vector<Item> items =
+      ToVector(planned.content->entries(), [](const auto& entry) { return Item{EntryOf(entry)}; });
   ASSIGN_OR_RETURN(Draft content, Checked(items, ""));
   RETURN_IF_ERROR(StoreValues(content));
   ASSIGN_OR_RETURN(ProposedRelease proposal, ProposalFor(planned, first_undo_to));
