@@ -10,7 +10,6 @@
 #include "admin-service/config/drafts/editor_store.h"
 #include "admin-service/config/drafts/hidden_values.h"
 #include "admin-service/config/drafts/layout_store.h"
-#include "admin-service/config/releases/draft_or_release.h"
 #include "admin-service/config/releases/preview.h"
 #include "admin-service/core/savepoint.h"
 #include "admin-service/policy/basis.h"
@@ -39,8 +38,7 @@ struct ServedState {
       ns->current_release_uid.clear();
     }
     RETURN_IF_ERROR(ns.status());
-    ServedState state;
-    state.ns = *ns;
+    ServedState state{.ns = *ns};
     if (ns->parent != nullptr) {
       ASSIGN_OR_RETURN(state.branch, LoadBranch(tx, *ns));
     }

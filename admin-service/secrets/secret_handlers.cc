@@ -86,13 +86,6 @@ absl::StatusOr<std::vector<Namespace>> WherePublished(db::Transaction& tx, const
   return published;
 }
 
-// Those in which they are served any secret.
-absl::StatusOr<std::vector<Namespace>> WhereSecretsArePublished(db::Transaction& tx,
-                                                                const SecretScope& scope) {
-  ASSIGN_OR_RETURN(const Keys keys, SecretKeysOf(tx, scope.ns));
-  return WherePublished(tx, scope, keys, /*secret=*/true);
-}
-
 // The live clients of `place` that would not be trusted with its secrets.
 absl::StatusOr<Keys> ClientsThatWouldLose(db::Transaction& tx, const Namespace& place) {
   ASSIGN_OR_RETURN(const v1::Secrets now, ShowSecrets(tx, place));
@@ -186,7 +179,8 @@ absl::StatusOr<v1::Secrets> SetReader(Write& write, const SecretScope& scope,
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(text, {NameKind::kApp}));
   ASSIGN_OR_RETURN(const AppRecord reader, FindApp(write.tx(), name));
   RETURN_IF_ERROR(may_read ? InsertReader(write, ns, reader) : RemoveReader(write, ns, reader));
-  ASSIGN_OR_RETURN(const auto published, WhereSecretsArePublished(write.tx(), scope));
+  ASSIGN_OR_RETURN(const Keys keys, SecretKeysOf(write.tx(), ns));
+  ASSIGN_OR_RETURN(const auto published, WherePublished(write.tx(), scope, keys, /*secret=*/true));
   return scope.AnnounceAndShow(
       // A later publish does not show its approvers who else gets the secrets.
       write, may_read || !published.empty(),

@@ -107,11 +107,6 @@ absl::Status NoteLost(db::Transaction& tx, const EnvironmentRecord& env,
       kSql, {env.id, entry.group(), entry.key(), entry.epoch(), entry.revision(), name.str()});
 }
 
-absl::StatusOr<int64_t> CountDifferences(db::Transaction& tx, int64_t environment_id) {
-  return QueryInt(tx, "count", "SELECT count(*) FROM restore_differences WHERE environment_id = $1",
-                  {environment_id});
-}
-
 // Records how far the replica has seen, so that any replica which knows no more follows whatever is
 // written from now on.
 absl::Status SaveReportedHistory(db::Transaction& tx, int64_t environment_id, const History& seen,
@@ -186,6 +181,8 @@ absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
     INSERT INTO epochs (environment_id, epoch, start_revision) SELECT $1, $2, revision FROM head
     ON CONFLICT (environment_id, epoch) DO UPDATE SET epoch = $2
     RETURNING (SELECT revision FROM head), loss_revision IS NULL AS is_first)sql";
+  constexpr absl::string_view kCountDifferences =
+      "SELECT count(*) FROM restore_differences WHERE environment_id = $1";
   db::Transaction& tx = write.tx();
   if (report.revision() > kHighestRevision)
     return Error(reasons::kInvalidField, "the revision is too high");
@@ -213,7 +210,7 @@ absl::StatusOr<internal::v1::ReportComparisonResponse> RecordComparison(
   RETURN_IF_ERROR(AppendAgain(tx, env.id, findings.taken_back));
   if (findings.wanted.empty()) return response;
 
-  ASSIGN_OR_RETURN(const int64_t before, CountDifferences(tx, env.id));
+  ASSIGN_OR_RETURN(const int64_t before, QueryInt(tx, "count", kCountDifferences, {env.id}));
   for (const int i : findings.newly_lost) RETURN_IF_ERROR(NoteLost(tx, env, report.lost(i)));
   RETURN_IF_ERROR(NoteLoss(tx, env.id, report.lost_since()));
   response.mutable_wanted()->Add(findings.wanted.begin(), findings.wanted.end());
