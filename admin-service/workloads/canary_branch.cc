@@ -34,13 +34,12 @@ absl::StatusOr<std::optional<Namespace>> FindHeldBranch(db::Transaction& tx,
 
 BranchClient BranchClientIn(const Observation& observation, const DesiredState& desired) {
   const v1::Client& client = observation.client;
-  const bool rejects = observation.has_change && client.state() == v1::Client::STATE_REJECTED;
   const bool confirms = !observation.reports || client.state() == v1::Client::STATE_APPLIED;
   return {.id = client.id(),
           .ip = client.ip(),
           .live = !client.has_depart_time(),
           .has_release = observation.has_change && confirms,
-          .rejects = rejects,
+          .rejects = observation.has_change && client.state() == v1::Client::STATE_REJECTED,
           // Another app's reason may quote values that the workload's viewers may not see.
           .reason = Id(client.app()) == desired.name.app ? client.reason() : ""};
 }

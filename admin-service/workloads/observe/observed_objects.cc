@@ -1,6 +1,6 @@
 #include "admin-service/workloads/observe/observed_objects.h"
 
-#include <algorithm>
+#include <set>
 
 #include "admin-service/workloads/spec/objects.h"
 #include "common/base/macros.h"
@@ -18,19 +18,17 @@ const Json& FoundOrNull(const std::map<Key, Json>& objects, const Key& key) {
 
 absl::Status ObserveDeployments(kube::Api& api, const DesiredState& desired,
                                 ObservedObjects& objects) {
+  std::set<std::string> own_names;
   for (const Version* version : desired.versions()) {
-    ASSIGN_OR_RETURN(objects.deployments[version->iteration()],
-                     api.Get(Kind::kDeployment, desired.DeploymentName(version->iteration())));
+    const std::string name = desired.DeploymentName(version->iteration());
+    ASSIGN_OR_RETURN(objects.deployments[version->iteration()], api.Get(Kind::kDeployment, name));
+    own_names.insert(name);
   }
   ASSIGN_OR_RETURN(const Json::array_t labelled,
                    api.List(Kind::kDeployment, {{kWorkloadLabel, desired.id()}}));
   for (const Json& deployment : labelled) {
-    const auto is_its = [&](const Version* version) {
-      return desired.DeploymentName(version->iteration()) == kube::NameOf(deployment);
-    };
-    if (std::ranges::none_of(desired.versions(), is_its)) {
-      objects.strays.push_back(kube::NameOf(deployment));
-    }
+    const std::string name = kube::NameOf(deployment);
+    if (!own_names.contains(name)) objects.strays.push_back(name);
   }
   return absl::OkStatus();
 }

@@ -80,10 +80,8 @@ class Planner {
     if (MaybeAction action = actions_.AddSubset(stable_)) return action;
     if (MaybeAction action = actions_.RouteAs({})) return action;
     for (const Route& former : desired_.spec.former_routes()) {
-      const auto is_same = [&former](const Route& route) {
-        return route.virtual_service() == former.virtual_service();
-      };
-      if (std::ranges::any_of(desired_.routes(), is_same)) continue;
+      const std::string& name = former.virtual_service();
+      if (std::ranges::count(desired_.routes(), name, &Route::virtual_service) > 0) continue;
       if (MaybeAction action = actions_.AwaitWantedRoutes()) return action;
       if (MaybeAction action = actions_.RemoveEntry(former)) return action;
     }

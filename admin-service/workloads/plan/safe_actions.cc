@@ -102,7 +102,7 @@ MaybeAction SafeActions::Deploy(const Version& version, int64_t replicas) const 
   const Json& live = objects_.DeploymentAt(version.iteration());
   const std::string name = Quote(desired_.DeploymentName(version.iteration()));
   if (kube::IsTerminating(live)) return Wait("waiting for the last Deployment " + name + " to go");
-  if (!live.is_null() && !IsOwn(live, desired_)) {
+  if (observed_.IsNameTaken(version)) {
     return Wait(
         absl::StrCat("there is a Deployment ", name, " already, which is not this workload's",
                      version.iteration() == 0 ? "; adopt it, or choose another name" : ""),

@@ -5,7 +5,6 @@
 #include "admin-service/workloads/reconcile/reconcile_pass.h"
 #include "admin-service/workloads/reconcile/reconcile_store.h"
 #include "common/base/macros.h"
-#include "common/base/runtime/log.h"
 
 namespace serin::admin::workloads {
 namespace {

@@ -1,8 +1,6 @@
 #include "admin-service/workloads/spec/dns_names.h"
 
-#include <algorithm>
-#include <vector>
-
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 
@@ -20,7 +18,7 @@ bool IsDnsWord(absl::string_view text) {
     return absl::ascii_islower(c) || absl::ascii_isdigit(c) || c == '-';
   };
   return !text.empty() && text.front() != '-' && text.back() != '-' &&
-         std::ranges::all_of(text, allowed);
+         absl::c_all_of(text, allowed);
 }
 
 }  // namespace
@@ -32,9 +30,8 @@ absl::Status CheckDnsLabel(absl::string_view what, absl::string_view text) {
 }
 
 absl::Status CheckDnsName(absl::string_view what, absl::string_view text) {
-  if (text.size() <= kLongestDnsName) {
-    const std::vector<absl::string_view> words = absl::StrSplit(text, '.');
-    if (std::ranges::all_of(words, IsDnsWord)) return absl::OkStatus();
+  if (text.size() <= kLongestDnsName && absl::c_all_of(absl::StrSplit(text, '.'), IsDnsWord)) {
+    return absl::OkStatus();
   }
   return Error(reasons::kInvalidField, what, " is ", Quote(text), ", but must be 1 to ",
                kLongestDnsName, " lower-case letters, digits, and inner dashes and dots");

@@ -132,10 +132,9 @@ absl::Status SetImage(Json& manifest, const std::string& id, const std::string& 
     (*container)["image"] = image;
     return absl::OkStatus();
   }
-  std::vector<std::string> names;
-  for (const Json& container : ListAt(manifest, kContainers)) {
-    names.push_back(TextAt(container, "name"));
-  }
+  const std::vector<std::string> names =
+      ToVector(ListAt(manifest, kContainers),
+               [](const Json& container) { return TextAt(container, "name"); });
   return Error(reasons::kInvalidField, "give ", Quote(image),
                " as CONTAINER=IMAGE, with one of the containers ", QuoteSome(names));
 }
@@ -193,8 +192,7 @@ absl::StatusOr<ManifestFile> ReadManifest(const std::string& text) {
     file.manifest["spec"]["template"]["spec"].erase("nodeName");
     file.warnings.emplace_back(
         "this Pod was saved from a cluster, so it may have sidecars and volumes that were "
-        "injected; "
-        "its Deployment is the better source");
+        "injected; its Deployment is the better source");
   }
   if (!others.empty()) {
     file.warnings.push_back("only the pods are taken from the manifest, not " + QuoteSome(others));
