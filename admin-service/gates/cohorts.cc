@@ -77,7 +77,9 @@ class ClientHistory {
       cohort.set_pending(cohort.pending() + 1);
       suspect(Suspect::TROUBLE_PENDING, last_);
     } else if (!gone && last_->has_change && rejecting_ == nullptr) {
-      CountAsServed(cohorts);
+      ++cohorts.served;
+      if (last_->reports) ++cohorts.served_reporting;
+      if (!last_->streams) ++cohorts.served_polling;
     }
     if (!was_served_) return;
 
@@ -99,12 +101,6 @@ class ClientHistory {
   }
 
  private:
-  void CountAsServed(Cohorts& cohorts) const {
-    ++cohorts.served;
-    if (last_->reports) ++cohorts.served_reporting;
-    if (!last_->streams) ++cohorts.served_polling;
-  }
-
   const Observation* last_ = nullptr;
   const Observation* rejecting_ = nullptr;
   int exits_ = 0;

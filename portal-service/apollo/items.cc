@@ -124,10 +124,10 @@ absl::StatusOr<Json> UpdateItem(Exchange& exchange, const ResourceName& resource
   const absl::StatusOr<v1::Item> item = FindItem(exchange, resource, key);
   if (item.ok()) {
     set.set_key(item->key());
+  } else if (may_create && HasReason(item.status(), reasons::kKeyNotFound)) {
+    RETURN_IF_ERROR(exchange.ActFor(creator));
   } else {
-    RETURN_IF_ERROR(may_create && HasReason(item.status(), reasons::kKeyNotFound)
-                        ? exchange.ActFor(creator)
-                        : item.status());
+    return item.status();
   }
   RETURN_IF_ERROR(SendSet(exchange, resource, std::move(set)));
   return Json();

@@ -1,7 +1,6 @@
 #include "admin-service/rollout/engine/keyless_clients.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "absl/strings/str_cat.h"
 

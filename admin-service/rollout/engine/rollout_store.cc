@@ -143,9 +143,8 @@ absl::StatusOr<ResourceName> NameNextRollout(Write& write, const ResourceName& t
   RETURN_IF_ERROR(RefuseIfAny(active));
   ASSIGN_OR_RETURN(const AppRecord app, FindApp(tx, target));
   ASSIGN_OR_RETURN(const EnvironmentRecord env, FindEnvironment(tx, target));
-  ASSIGN_OR_RETURN(const db::Rows last, tx.Query(kLast, {app.id, env.id}));
-  return ResourceName{
-      .app = app.name.app, .env = env.name.env, .rollout = last.at(0).Int("max") + 1};
+  ASSIGN_OR_RETURN(const int64_t last, QueryInt(tx, "max", kLast, {app.id, env.id}));
+  return ResourceName{.app = app.name.app, .env = env.name.env, .rollout = last + 1};
 }
 
 absl::Status InsertRollout(Write& write, const PipelineRun& run, const v1::PipelineText& source,

@@ -105,12 +105,10 @@ void FieldReader::Require(absl::string_view name) {
 
 std::string FieldReader::Text(absl::string_view name, absl::string_view otherwise) {
   std::string text = Scalar(name).value_or(std::string(otherwise));
-  if (const absl::Status fits = limits::CheckLength(name, text, limits::kDescriptionBytes);
-      !fits.ok()) {
-    Refuse(fits.message());
-    return std::string(otherwise);
-  }
-  return text;
+  const absl::Status fits = limits::CheckLength(name, text, limits::kDescriptionBytes);
+  if (fits.ok()) return text;
+  Refuse(fits.message());
+  return std::string(otherwise);
 }
 
 size_t FieldReader::Choice(absl::string_view name, const std::vector<absl::string_view>& choices) {
