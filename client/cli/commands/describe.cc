@@ -148,8 +148,8 @@ void ReportDraftUpdate(const v1::DraftUpdate& update, bool dry_run, Invocation& 
 }
 
 void SuggestPublishing(const ResourceName& target, const v1::DraftUpdate& update, Invocation& run) {
-  if (update.changes().ByteSizeLong() == 0 || run.json()) return;
-  run.Note("Clients see it after `serin publish ", ShortTarget(target), "`.");
+  if (update.changes().ByteSizeLong() == 0) return;
+  run.Advise("Clients see it after `serin publish ", ShortTarget(target), "`.");
 }
 
 }  // namespace serin::cli

@@ -19,12 +19,11 @@ absl::Status ShowDiff(Invocation& run) {
                              from == 0 ? "" : target.WithRelease(from).str()));
   run.Report(diff, DiffLines(diff));
   for (const std::string& warning : diff.warnings()) run.Warn(warning);
-  if (run.json()) return absl::OkStatus();
   if (diff.changes().empty()) {
-    run.Note("No differences.");
+    run.Advise("No differences.");
   } else if (from == 0 && to == 0) {
-    run.Note("To publish exactly this: serin publish ", ShortTarget(target), " --etag ",
-             diff.etag());
+    run.Advise("To publish exactly this: serin publish ", ShortTarget(target), " --etag ",
+               diff.etag());
   }
   return absl::OkStatus();
 }

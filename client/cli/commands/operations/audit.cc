@@ -69,10 +69,8 @@ absl::StatusOr<v1::ListAuditEventsRequest> AuditQueryOf(const Arguments& args) {
 
 absl::Status ListAuditEvents(Invocation& run) {
   ASSIGN_OR_RETURN(const v1::ListAuditEventsRequest request, AuditQueryOf(run.args()));
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   const size_t limit = LimitOf(run.args(), kDefaultAuditLimit);
-  ASSIGN_OR_RETURN(auto events,
-                   portal.List(request, &v1::ListAuditEventsResponse::events, limit + 1));
+  ASSIGN_OR_RETURN(auto events, run.List(request, &v1::ListAuditEventsResponse::events, limit + 1));
   const bool has_more = events.size() > limit;
   if (has_more) events.pop_back();
   run.ReportList(events, {"EVENT", "TIME", "KIND", "ACTOR", "METHOD", "RESOURCE", "MESSAGE"},

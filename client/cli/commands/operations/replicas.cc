@@ -23,31 +23,22 @@ bool Follows(const ConfigReplica& replica) {
          replica.state() == ConfigReplica::STATE_HOLDING;
 }
 
-absl::StatusOr<std::vector<ConfigReplica>> FetchReplicas(const Portal& portal,
-                                                         const std::string& parent) {
-  v1::ListConfigReplicasRequest request;
-  request.set_parent(parent);
-  return portal.List(request, &v1::ListConfigReplicasResponse::replicas);
-}
-
 absl::Status ListReplicas(Invocation& run) {
-  std::string parent;
+  v1::ListConfigReplicasRequest request;
   if (run.args().Has("ENV")) {
-    ASSIGN_OR_RETURN(parent, EnvironmentName(run.args().Text("ENV")));
+    ASSIGN_OR_RETURN(*request.mutable_parent(), EnvironmentName(run.args().Text("ENV")));
   }
-  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
-  ASSIGN_OR_RETURN(const auto replicas, FetchReplicas(portal, parent));
-  run.ReportList(replicas, {"ENV", "HOST", "STATE", "REVISION", "LATEST", "REPORTED", "TROUBLE"},
-                 [](const ConfigReplica& replica) -> Row {
-                   return {DisplayName(replica.environment()),
-                           replica.host(),
-                           EnumWord(replica.state()),
-                           absl::StrCat(replica.revision()),
-                           absl::StrCat(replica.latest_revision()),
-                           TimeText(replica.report_time()),
-                           replica.trouble()};
-                 });
-  return absl::OkStatus();
+  return run.ListAndReport(request, &v1::ListConfigReplicasResponse::replicas,
+                           {"ENV", "HOST", "STATE", "REVISION", "LATEST", "REPORTED", "TROUBLE"},
+                           [](const ConfigReplica& replica) -> Row {
+                             return {DisplayName(replica.environment()),
+                                     replica.host(),
+                                     EnumWord(replica.state()),
+                                     absl::StrCat(replica.revision()),
+                                     absl::StrCat(replica.latest_revision()),
+                                     TimeText(replica.report_time()),
+                                     replica.trouble()};
+                           });
 }
 
 }  // namespace
@@ -56,10 +47,12 @@ void WarnOfLaggingReplicas(const Portal& portal, const Id& env, int64_t revision
                            bool stalled_are_named, Invocation& run) {
   // Whoever is waiting should see that the change is made.
   run.out().Flush().IgnoreError();
+  v1::ListConfigReplicasRequest request;
+  request.set_parent(ResourceName{.env = env}.str());
   std::vector<ConfigReplica> lacking;
   for (const absl::Time deadline = absl::Now() + kWaitForReplicas;;
        absl::SleepFor(absl::Milliseconds(25))) {
-    auto replicas = FetchReplicas(portal, ResourceName{.env = env}.str());
+    auto replicas = portal.List(request, &v1::ListConfigReplicasResponse::replicas);
     if (!replicas.ok()) {
       run.Warn("cannot tell whether the config replicas have it: ", replicas.status().message());
       return;

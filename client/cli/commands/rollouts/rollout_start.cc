@@ -60,12 +60,8 @@ absl::StatusOr<v1::StartRolloutRequest> StartRequestOf(const Arguments& args) {
 }
 
 void ReportDryRun(const v1::Rollout& rollout, Invocation& run) {
-  if (run.json()) {
-    run.ReportJson(ToJson(rollout));
-  } else {
-    run.Note("Would run this on ", RolledOutText(rollout), ":");
-    run.out().Write(rollout.source().text());
-  }
+  run.Advise("Would run this on ", RolledOutText(rollout), ":");
+  run.ReportFile(rollout, rollout.source().text());
   for (const std::string& warning : rollout.warnings()) run.Warn(warning);
 }
 
