@@ -25,7 +25,7 @@ absl::StatusOr<ResourceName> ClusterOf(const Arguments& args) {
 absl::Status CreateCluster(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName name, ClusterOf(run.args()));
   v1::CreateClusterRequest request;
-  request.set_parent(ResourceName{.app = name.app, .env = name.env}.str());
+  request.set_parent(name.AppEnvironment().str());
   request.set_cluster_id(name.cluster.str());
   request.mutable_cluster()->set_description(run.args().Text("--description"));
   ASSIGN_OR_RETURN(const auto cluster, run.Call<v1::Cluster>(request));

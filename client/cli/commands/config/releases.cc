@@ -206,10 +206,9 @@ absl::Status RollBack(Invocation& run) {
   ASSIGN_OR_RETURN(const auto outcome, portal.Call<v1::ReleaseOutcome>(request));
   std::vector<Line> lines;
   for (const v1::ReleaseOutcome* one : EachOf(outcome)) {
-    for (Line& line : WithKeyChanges("Rolled " + RollbackText(*one) + ".",
-                                     previews ? v1::KeyChanges() : one->changes())) {
-      lines.push_back(std::move(line));
-    }
+    std::ranges::move(WithKeyChanges("Rolled " + RollbackText(*one) + ".",
+                                     previews ? v1::KeyChanges() : one->changes()),
+                      std::back_inserter(lines));
   }
   run.Report(outcome, lines);
   if (!previews) WarnAbout(outcome, run);

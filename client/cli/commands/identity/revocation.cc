@@ -7,6 +7,7 @@
 #include "absl/strings/match.h"
 
 #include "client/cli/commands/describe.h"
+#include "common/base/to_vector.h"
 #include "common/model/access/every_user.h"
 
 namespace serin::cli {
@@ -81,10 +82,7 @@ absl::Status RevocationReport::FindLastingChanges() {
   for (const auto& [user, since] : made) {
     v1::ListAuditEventsRequest request;
     request.set_actor(user);
-    request.mutable_start_time()->set_seconds(
-        std::ranges::min_element(since, {}, [](const auto& entry) {
-          return entry.second;
-        })->second);
+    request.mutable_start_time()->set_seconds(std::ranges::min(MapValues(since)));
     ASSIGN_OR_RETURN(const auto events,
                      portal_.List(request, &v1::ListAuditEventsResponse::events));
     for (const v1::AuditEvent& event : events) {

@@ -54,13 +54,10 @@ absl::StatusOr<Id> EnvironmentIn(const Source& source, const Id& name) {
 
 absl::StatusOr<std::map<std::string, Id>> MapEnvironments(
     const Source& source, const Arguments& args, const std::vector<v1::Environment>& listed) {
-  std::vector<Id> ours;
-  ours.reserve(listed.size());
-  for (const v1::Environment& environment : listed) ours.emplace_back(LastId(environment.name()));
+  const std::vector<Id> ours =
+      ToVector(listed, [](const v1::Environment& one) { return Id(LastId(one.name())); });
   std::vector<std::string> wanted = args.All("--env");
-  if (wanted.empty()) {
-    for (const Id& id : source.environments()) wanted.push_back(id.str());
-  }
+  if (wanted.empty()) wanted = ToVector(source.environments(), &Id::str);
   std::map<std::string, Id> mapped;
   std::set<std::string> taken;
   for (const std::string& text : wanted) {
