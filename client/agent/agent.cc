@@ -83,12 +83,12 @@ class FileSyncer {
   // Undoes another program's edit. It is retried only after trouble on this machine.
   void Repair() {
     const std::scoped_lock lock(mutex_);
-    const bool drifted = good_ && !file_.Holds(*good_);
-    if (!drifted) {
+    if (!good_ || file_.Holds(*good_)) {
       repair_failed_ = false;
       last_repair_ = absl::OkStatus();
+      return;
     }
-    if (!drifted || repair_failed_) return;
+    if (repair_failed_) return;
     const absl::Status status = file_.Replace(*good_, has_secrets_);
     // A reload command that rewrites the file would otherwise be run for ever.
     repair_failed_ = (status.ok() || IsRejection(status)) && !file_.Holds(*good_);

@@ -60,10 +60,8 @@ absl::Status ListNamespacesIn(const ResourceName& parent, Invocation& run) {
 
 absl::Status ListNamespaces(Invocation& run) {
   const Arguments& args = run.args();
-  if (!args.Has("WHERE") && !args.Has("--public")) {
-    return Error(reasons::kInvalidField, "name an app, or pass --public");
-  }
   if (args.Has("--public")) return ListDefinitions(v1::ListPublicNamespacesRequest(), run);
+  if (!args.Has("WHERE")) return Error(reasons::kInvalidField, "name an app, or pass --public");
   ASSIGN_OR_RETURN(const ResourceName parent, ParsePath(args.Text("WHERE")));
   if (!parent.ns.empty() || !parent.branch.empty()) {
     return Error(reasons::kInvalidName,

@@ -102,13 +102,12 @@ absl::Status UseContext(Invocation& run) {
 
 absl::Status DeleteContext(Invocation& run) {
   const std::string name = run.args().Text("NAME");
-  const auto forget = [&name](Contexts& contexts) -> absl::Status {
+  RETURN_IF_ERROR(UpdateContexts(ContextsFile(), [&](Contexts& contexts) -> absl::Status {
     RETURN_IF_ERROR(contexts.Find(name).status());
     contexts.logins.erase(name);
     if (contexts.current == name) contexts.current.clear();
     return absl::OkStatus();
-  };
-  RETURN_IF_ERROR(UpdateContexts(ContextsFile(), forget));
+  }));
   run.ReportJsonOr("{}", "Deleted context " + name + ".");
   return absl::OkStatus();
 }

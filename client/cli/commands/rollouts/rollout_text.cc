@@ -40,11 +40,6 @@ std::string StageTitle(const RolloutStage& stage) {
   return absl::StrCat("stage ", stage.ref_id(), " (", stage.display_name(), ")");
 }
 
-std::string UndoText(const RolloutStage& stage) {
-  if (stage.undo() == RolloutStage::UNDO_UNSPECIFIED) return "-";
-  return EnumWord(stage.undo());
-}
-
 Row StageRow(const RolloutStage& stage, absl::Time now) {
   const absl::Time end = stage.has_end_time() ? rpc::FromProto(stage.end_time()) : now;
   return {stage.ref_id(),
@@ -52,7 +47,7 @@ Row StageRow(const RolloutStage& stage, absl::Time now) {
           OrDash(absl::StrJoin(stage.requisite_stage_ref_ids(), ",")),
           EnumWord(stage.status()),
           stage.has_start_time() ? DurationText(end - rpc::FromProto(stage.start_time())) : "-",
-          UndoText(stage),
+          stage.undo() == RolloutStage::UNDO_UNSPECIFIED ? "-" : EnumWord(stage.undo()),
           stage.message()};
 }
 
