@@ -2,21 +2,20 @@
 
 #include "common/base/error.h"
 #include "common/base/macros.h"
+#include "common/base/to_vector.h"
 
 namespace serin::changelog {
 namespace {
 
 absl::StatusOr<std::vector<Entry>> ToEntries(const absl::StatusOr<db::Rows>& rows) {
   RETURN_IF_ERROR(rows.status());
-  std::vector<Entry> entries;
-  for (const db::Row& row : *rows) {
-    Entry& entry = entries.emplace_back(Entry{.group = row.Text("entry_group"),
-                                              .key = row.Text("key"),
-                                              .revision = row.Int("revision"),
-                                              .request_id = row.Text("request_id")});
-    if (!row.IsNull("data")) entry.data = row.Bytes("data");
-  }
-  return entries;
+  return ToVector(*rows, [](const db::Row& row) {
+    return Entry{.group = row.Text("entry_group"),
+                 .key = row.Text("key"),
+                 .data = row.IsNull("data") ? std::nullopt : std::optional(row.Bytes("data")),
+                 .revision = row.Int("revision"),
+                 .request_id = row.Text("request_id")};
+  });
 }
 
 }  // namespace

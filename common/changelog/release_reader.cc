@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 
 #include "common/base/macros.h"
+#include "common/base/to_vector.h"
 #include "common/secrets/key_file.h"
 
 namespace serin::changelog {
@@ -112,10 +113,8 @@ absl::StatusOr<StoredRelease> ReadRelease(db::Transaction& tx, const std::string
   ASSIGN_OR_RETURN(const Content rest, ReadValues(tx, unknown));
   for (const serin::Entry& entry : rest) by_id.emplace(entry.id, &entry);
 
-  StoredRelease release{row.Int("number"), row.Time("create_time")};
-  release.content.reserve(ids.size());
-  for (const int64_t id : ids) release.content.push_back(*by_id.at(id));
-  return release;
+  return StoredRelease{row.Int("number"), row.Time("create_time"),
+                       ToVector(ids, [&by_id](int64_t id) { return *by_id.at(id); })};
 }
 
 absl::StatusOr<Content> ReadContent(db::Transaction& tx, const std::string& uid,

@@ -13,6 +13,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 
 namespace serin {
 namespace {
@@ -100,11 +101,8 @@ std::vector<absl::string_view> PartsOf(absl::string_view name) {
 
 // Whether `parts` has the collections of one of the examples, and an id after each.
 bool HasKnownShape(const std::vector<absl::string_view>& parts) {
-  static const auto* const kShapes = [] {
-    auto* shapes = new std::vector<std::vector<absl::string_view>>;
-    for (const Example& example : kExamples) shapes->push_back(PartsOf(example.name));
-    return shapes;
-  }();
+  static const auto* const kShapes = new std::vector<std::vector<absl::string_view>>(
+      ToVector(kExamples, [](const Example& example) { return PartsOf(example.name); }));
   return std::ranges::any_of(*kShapes, [&parts](const auto& shape) {
     if (shape.size() != parts.size()) return false;
     for (size_t i = 0; i < parts.size(); i += 2) {

@@ -4,6 +4,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 
 #include "common/model/formats/lines.h"
@@ -18,15 +19,8 @@ constexpr absl::string_view kEmptyCommentLine = "#";
 bool IsLoneMarker(absl::string_view run) { return run == "\n"; }
 
 void WriteSkippedLine(absl::string_view marker, absl::string_view text, std::string& out) {
-  absl::StrAppend(&out, marker);
-  for (const char c : text) {
-    if (c == '\0') {
-      out += "\\u0000";
-    } else {
-      out += c;
-    }
-  }
-  out += '\n';
+  constexpr absl::string_view kNul("\0", 1);
+  absl::StrAppend(&out, marker, absl::StrReplaceAll(text, {{kNul, "\\u0000"}}), "\n");
 }
 
 void WriteMarkedLines(absl::string_view text, std::string& out) {

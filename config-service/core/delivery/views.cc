@@ -77,15 +77,10 @@ std::shared_ptr<const View> ViewCache::FindPredecessor(const Layers& layers,
 
 void ViewCache::Sweep() {
   const absl::MutexLock lock(&mutex_);
-  for (auto slot = slots_.begin(); slot != slots_.end();) {
-    const bool wanted =
-        std::exchange(slot->second.used, false) || slot->second.view.use_count() > 1;
-    if (wanted) {
-      ++slot;
-    } else {
-      slots_.erase(slot++);
-    }
-  }
+  absl::erase_if(slots_, [](auto& keyed) {
+    Slot& slot = keyed.second;
+    return !std::exchange(slot.used, false) && slot.view.use_count() <= 1;
+  });
 }
 
 }  // namespace serin::config

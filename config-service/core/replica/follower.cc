@@ -15,6 +15,7 @@
 #include "common/base/macros.h"
 #include "common/base/runtime/log.h"
 #include "common/base/runtime/metrics.h"
+#include "common/base/to_vector.h"
 #include "common/db/connection_string.h"
 #include "common/db/schema.h"
 #include "config-service/core/replica/newcomer.h"
@@ -30,9 +31,7 @@ constexpr absl::Duration kGateInterval = absl::Milliseconds(10);
 
 // Returns which of `fds` is readable, or -1 at `deadline`.
 int WaitToRead(const std::vector<int>& fds, absl::Time deadline) {
-  std::vector<pollfd> polled;
-  polled.reserve(fds.size());
-  for (const int fd : fds) polled.push_back({.fd = fd, .events = POLLIN});
+  auto polled = ToVector(fds, [](int fd) { return pollfd{.fd = fd, .events = POLLIN}; });
   const timespec wait = absl::ToTimespec(std::max(deadline - absl::Now(), absl::ZeroDuration()));
   ppoll(polled.data(), polled.size(), &wait, nullptr);
   const auto ready = std::ranges::find_if(polled, [](const pollfd& p) { return p.revents != 0; });

@@ -133,13 +133,10 @@ std::vector<changelog::Entry> LogCursor::LostEntries() const {
 }
 
 std::vector<changelog::Entry> LogCursor::Applied() const {
-  std::vector<changelog::Entry> entries;
-  entries.reserve(applied_.size());
-  for (const auto& [key, held] : applied_) {
-    entries.push_back(
-        {key.first, key.second, held.data, held.version.revision, {}, held.version.epoch});
-  }
-  return entries;
+  return ToVector(applied_, [](const auto& applied) -> changelog::Entry {
+    const auto& [key, held] = applied;
+    return {key.first, key.second, held.data, held.version.revision, {}, held.version.epoch};
+  });
 }
 
 void LogCursor::Advance(const Step& step) {
