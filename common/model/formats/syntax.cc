@@ -27,20 +27,12 @@ absl::Status CheckDocument(Format format, absl::string_view text, Warnings& warn
 
 absl::StatusOr<std::vector<std::string>> CheckSyntax(Format format, absl::string_view text) {
   text = WithoutByteOrderMark(text);
-  Warnings warnings;
-  switch (format) {
-    case Format::kProperties: {
-      ASSIGN_OR_RETURN(ParsedProperties parsed, ParseProperties(text));
-      return std::move(parsed.warnings);
-    }
-    case Format::kYaml:
-    case Format::kJson:
-    case Format::kXml:
-      RETURN_IF_ERROR(CheckDocument(format, text, warnings));
-      break;
-    case Format::kText:
-      break;
+  if (format == Format::kProperties) {
+    ASSIGN_OR_RETURN(ParsedProperties parsed, ParseProperties(text));
+    return std::move(parsed.warnings);
   }
+  Warnings warnings;
+  if (format != Format::kText) RETURN_IF_ERROR(CheckDocument(format, text, warnings));
   return std::move(warnings).Finish();
 }
 

@@ -44,12 +44,8 @@ absl::Status FreshnessGate::NotLoaded() {
 
 void FreshnessGate::Await(int64_t revision, Done done) {
   const std::optional<int64_t> held = replica_.revision();
-  if (!held) {
-    done(NotLoaded());
-    return;
-  }
-  if (revision <= *held) {
-    done(absl::OkStatus());
+  if (!held || revision <= *held) {
+    done(held ? absl::OkStatus() : NotLoaded());
     return;
   }
   {
