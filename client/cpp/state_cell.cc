@@ -1,7 +1,6 @@
 #include "client/cpp/state_cell.h"
 
 #include <array>
-#include <utility>
 
 namespace serin::sdk {
 namespace {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
 #include "common/base/to_vector.h"
