@@ -88,12 +88,13 @@ test("a cluster follows the default one, and its first release shows what its cl
   await expect(me.row("mode")).toContainText("safe");
 
   await me.button("Publish").click();
-  await expect(me.dialog.getByRole("row", { name: "pool 8 16" })).toBeVisible();
-  await expect(me.dialog.getByRole("row", { name: "mode safe not set" })).toBeVisible();
+  const from = `From ${shop.app}/dev #2`;
+  await expect(me.dialog.getByRole("row", { name: `pool 8 ${from} 16` })).toBeVisible();
+  await expect(me.dialog.getByRole("row", { name: `mode safe ${from} not set` })).toBeVisible();
   await me.send("Cancel");
 
   await me.do("Copy the inherited keys", "Copy");
-  await expect(me.row("mode")).toContainText("New, unpublished");
+  await expect(me.row("mode")).toContainText("Edited, the same for clients");
   await me.do("Publish", "Publish");
   expect(shop.sh("serin get shop/dev/eu mode")).toBe("safe");
 });

@@ -13,7 +13,7 @@ async function loseAnswer(me: Visitor, method: string): Promise<void> {
 }
 
 test("a write whose answer is lost is made once, though it is sent again", async ({ shop, me }) => {
-  await me.signIn(shop.user("ada", "owner"), `/apps/${shop.app}/envs/dev/keys`);
+  await me.signIn(shop.user("ada", "owner", "revealer"), `/apps/${shop.app}/envs/dev/keys`);
   await loseAnswer(me, "CreateAccessKey");
   await me.button("New key").click();
   await me.send("Create");
@@ -31,5 +31,5 @@ test("a typed reason is kept where no request is needed", async ({ shop, me }) =
 
   await me.do("Edit the rules", "Set the rules", { Percentage: "5", Reason: "A small start" });
 
-  expect(shop.sh("serin audit shop --json")).toContain('"message":"A small start"');
+  expect(shop.sh("serin audit list shop --json")).toContain('"message":"A small start"');
 });
