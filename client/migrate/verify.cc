@@ -1,5 +1,6 @@
 #include "client/migrate/verify.h"
 
+#include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 
 #include "client/cli/input/target.h"

@@ -1,5 +1,6 @@
 // Namespaces, and their definitions.
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 
 #include "common/base/error.h"

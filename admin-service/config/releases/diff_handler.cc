@@ -8,6 +8,7 @@
 #include "admin-service/config/releases/warnings.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/identity/caller_rights.h"
+#include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/model/resolution/view.h"
 

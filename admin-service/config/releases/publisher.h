@@ -7,9 +7,9 @@
 #include "absl/status/statusor.h"
 
 #include "admin-service/config/drafts/draft.h"
+#include "admin-service/config/releases/preview.h"
 #include "admin-service/config/releases/release_store.h"
 #include "serin/internal/v1/change_log.pb.h"
-#include "admin-service/config/releases/preview.h"
 
 namespace serin::admin {
 

@@ -6,6 +6,7 @@
 #include "admin-service/config/drafts/hidden_values.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/core/paging.h"
+#include "common/base/error.h"
 #include "common/base/to_vector.h"
 #include "common/changelog/release_reader.h"
 

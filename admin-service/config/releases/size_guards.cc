@@ -40,7 +40,8 @@ absl::Status GuardAgainstDrasticChange(Write& /*write*/, const GuardInput& input
   if (!empties && (!is_large || (after <= 2 * before && 2 * after >= before))) {
     return absl::OkStatus();
   }
-  if (!has_keys && (std::ranges::any_of(now.entries, &Entry::secret) || std::ranges::any_of(next.entries, &Entry::secret))) {
+  if (!has_keys && (std::ranges::any_of(now.entries, &Entry::secret) ||
+                    std::ranges::any_of(next.entries, &Entry::secret))) {
     return Error(reasons::kDrasticChange, "this empties, halves or doubles the secret file ",
                  input.ns.name.target(), "; force it if you mean that");
   }

@@ -1,14 +1,14 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "absl/status/statusor.h"
 
 #include "admin-service/config/catalog/namespaces.h"
+#include "admin-service/config/releases/preview.h"
 #include "admin-service/config/schemas/schema.h"
 #include "serin/v1/schemas.pb.h"
-#include <map>
-#include "admin-service/config/releases/preview.h"
 
 namespace serin::admin {
 

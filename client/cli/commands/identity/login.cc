@@ -102,12 +102,13 @@ absl::Status UseContext(Invocation& run) {
 
 absl::Status DeleteContext(Invocation& run) {
   const std::string name = run.args().Text("NAME");
-  RETURN_IF_ERROR(UpdateContexts(ContextsFile(), [&](Contexts& contexts) -> absl::Status {
+  const auto remove = [&](Contexts& contexts) -> absl::Status {
     RETURN_IF_ERROR(contexts.Find(name).status());
     contexts.logins.erase(name);
     if (contexts.current == name) contexts.current.clear();
     return absl::OkStatus();
-  }));
+  };
+  RETURN_IF_ERROR(UpdateContexts(ContextsFile(), remove));
   run.ReportJsonOr("{}", "Deleted context " + name + ".");
   return absl::OkStatus();
 }
