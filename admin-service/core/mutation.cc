@@ -166,7 +166,7 @@ absl::StatusOr<std::string> Mutation::ApplyOrPutOff(const Read& read, const rpc:
   const bool may_open =
       if_blocked == v1::ChangeOptions::IF_BLOCKED_OPEN_REQUEST && !ReasonGivenIn(request).empty();
   const auto apply = [&] { return Apply(read, request, json, reply); };
-  const absl::Status status = is_emergency || may_open ? TryInSavepoint(read.tx(), apply) : apply();
+  absl::Status status = is_emergency || may_open ? TryInSavepoint(read.tx(), apply) : apply();
   if (status.ok()) return "";
   const bool can_go_on = HasReason(status, reasons::kApprovalRequired)
                              ? is_emergency || may_open

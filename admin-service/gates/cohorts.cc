@@ -77,9 +77,7 @@ class ClientHistory {
       cohort.set_pending(cohort.pending() + 1);
       suspect(Suspect::TROUBLE_PENDING, last_);
     } else if (!gone && last_->has_change && rejecting_ == nullptr) {
-      ++cohorts.served;
-      if (last_->reports) ++cohorts.served_reporting;
-      if (!last_->streams) ++cohorts.served_polling;
+      CountAsServed(cohorts);
     }
     if (!was_served_) return;
 
@@ -101,6 +99,12 @@ class ClientHistory {
   }
 
  private:
+  void CountAsServed(Cohorts& cohorts) const {
+    ++cohorts.served;
+    if (last_->reports) ++cohorts.served_reporting;
+    if (!last_->streams) ++cohorts.served_polling;
+  }
+
   const Observation* last_ = nullptr;
   const Observation* rejecting_ = nullptr;
   int exits_ = 0;

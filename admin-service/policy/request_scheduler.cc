@@ -14,7 +14,7 @@ absl::StatusOr<DueWork> RunNextDue(const ActionExecutor& executor, db::Transacti
     ASSIGN_OR_RETURN(work.next_due, TimeUntil(tx, "SELECT min(due_time) FROM change_requests"));
     return work;
   }
-  const absl::Status ran = TryInSavepoint(tx, [&]() -> absl::Status {
+  absl::Status ran = TryInSavepoint(tx, [&]() -> absl::Status {
     ASSIGN_OR_RETURN(RequestRecord record, LockRequest(tx, *name));
     RETURN_IF_ERROR(RunIfDue(tx, executor, record));
     return SaveRequest(tx, record);

@@ -61,8 +61,9 @@ class DeliveryTest : public ::testing::Test, Source {
 
   Subscription Watch(Requester requester = WithKey(), const std::string& view_id = "") {
     std::optional<Subscription> subscription;
-    delivery_.Watch({std::move(requester), {{"application", DefaultNamespace(), view_id}}}, 0,
-                    [&](absl::StatusOr<Subscription> given) { subscription = Must(given); });
+    delivery_.Watch(
+        {std::move(requester), {{"application", DefaultNamespace(), view_id}}}, 0,
+        [&](absl::StatusOr<Subscription> given) { subscription = Must(std::move(given)); });
     subscription.value().Begin(watcher_, nullptr);
     return subscription.value();
   }
@@ -70,7 +71,7 @@ class DeliveryTest : public ::testing::Test, Source {
   LongPoll Poll(int64_t revision, Requester requester = WithKey()) {
     std::optional<LongPoll> poll;
     delivery_.Poll(std::move(requester), {{DefaultNamespace(), revision}},
-                   [&](absl::StatusOr<LongPoll> given) { poll = Must(given); });
+                   [&](absl::StatusOr<LongPoll> given) { poll = Must(std::move(given)); });
     return poll.value();
   }
 
