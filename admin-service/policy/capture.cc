@@ -11,6 +11,7 @@
 #include "admin-service/config/drafts/hidden_values.h"
 #include "admin-service/config/drafts/layout_store.h"
 #include "admin-service/config/releases/preview.h"
+#include "admin-service/config/releases/warnings.h"
 #include "admin-service/core/savepoint.h"
 #include "admin-service/policy/basis.h"
 #include "common/base/error.h"
@@ -85,14 +86,17 @@ std::string AudienceOf(const Effect& effect, const ServedState& before, const Se
                                                          : "all its clients";
 }
 
+// Unless it makes a release, an effect with a branch moves clients from the parent to that.
+bool MovesClients(const Effect& effect) {
+  return !effect.branch.app.empty() && effect.kind != Effect::Kind::kRelease &&
+         effect.kind != Effect::Kind::kRemoval;
+}
+
 // `source` is the effect's branch, if it has one.
 ReleaseViews ViewsOf(const Effect& effect, const ServedState& before, const ServedState& after,
                      const ServedState& source) {
-  // Unless it makes a release, an effect with a branch moves clients from the parent to that.
-  const bool moves = !effect.branch.app.empty() && effect.kind != Effect::Kind::kRelease &&
-                     effect.kind != Effect::Kind::kRemoval;
-  return moves ? ReleaseViews{source.parents_view, source.view}
-               : ReleaseViews{before.view, after.view};
+  return MovesClients(effect) ? ReleaseViews{source.parents_view, source.view}
+                              : ReleaseViews{before.view, after.view};
 }
 
 class Recorder {
@@ -201,10 +205,22 @@ class Recorder {
     }
     if (!changes.empty()) shown.mutable_diff()->set_format(ToProto(source.ns.format()));
     if (effect.kind == Effect::Kind::kRemoval) return absl::OkStatus();
+    if (MovesClients(effect) && source.ns.is_override()) {
+      ASSIGN_OR_RETURN(const Preview preview, Preview::Load(tx(), source.ns));
+      ASSIGN_OR_RETURN(const Content overrides, LoadReleased(tx(), source.ns));
+      std::vector<std::string> warnings;
+      RETURN_IF_ERROR(
+          WarnOfUnseenEdits(tx(), preview, {now, next}, {}, RefsTo(overrides), warnings));
+      stored_.mutable_request()->mutable_warnings()->Add(warnings.begin(), warnings.end());
+    }
+    return AddAuthorsOf(effect, source.ns, now, next);
+  }
 
-    // An override's edit counts even where it equals the public value, and that value's writer does
+  absl::Status AddAuthorsOf(const Effect& effect, const Namespace& ns, const ClientView& now,
+                            const ClientView& next) {
+    // An edit counts even where it equals the value that it hides, and that value's writer does
     // not.
-    const std::vector<Change> edits = Compare(now.WithoutPublic(), next.WithoutPublic());
+    const std::vector<Change> edits = Compare(now.OwnIn(ns), next.OwnIn(ns));
     if (edits.empty()) return absl::OkStatus();
     std::vector<int64_t> brought;
     for (const Change& edit : edits) {
@@ -212,8 +228,8 @@ class Recorder {
     }
     ASSIGN_OR_RETURN(const auto writers, WritersOf(tx(), brought));
     for (const std::string& writer : writers) AddAuthor(writer);
-    if (!has_branch && !action_.has_publish()) return absl::OkStatus();
-    ASSIGN_OR_RETURN(const std::vector<std::string> editors, EditorsOf(tx(), source.ns, edits));
+    if (effect.branch.app.empty() && !action_.has_publish()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const std::vector<std::string> editors, EditorsOf(tx(), ns, edits));
     for (const std::string& editor : editors) AddAuthor(editor);
     return absl::OkStatus();
   }

@@ -130,33 +130,6 @@ void WarnOfIdleOverrides(const EntryRefs& inherited, const EntryRefs& proposed,
                                   "parent's later changes; inherit a key to drop its override"));
 }
 
-// An override's edit can leave the diff empty, and still matter later or in another cluster.
-absl::Status WarnOfUnseenEdits(db::Transaction& tx, const Preview& preview,
-                               const ReleaseViews& views, const EntryRefs& released,
-                               const EntryRefs& proposed, std::vector<std::string>& warnings) {
-  const auto shown = ToVector(Compare(views.now.entries, views.next.entries), &Change::key);
-  const std::set<std::string> in_diff(shown.begin(), shown.end());
-  const auto unseen = [&in_diff](const std::vector<Change>& changes) {
-    std::vector<std::string> keys = ToVector(changes, &Change::key);
-    std::erase_if(keys, [&](const std::string& key) { return in_diff.contains(key); });
-    return keys;
-  };
-  const std::vector<std::string> edited = unseen(Compare(released, proposed));
-  if (edited.empty()) return absl::OkStatus();
-  warnings.push_back(absl::StrCat("the edit of ", QuoteSome(edited), " changes no value here, ",
-                                  "but an overridden key does not follow the public namespace"));
-  ASSIGN_OR_RETURN(const std::vector<Preview> others, preview.InOtherClusters(tx));
-  for (const Preview& there : others) {
-    const ClientView now = there.With(released);
-    const ClientView next = there.With(proposed);
-    const std::vector<std::string> keys = unseen(Compare(now.entries, next.entries));
-    if (keys.empty()) continue;
-    warnings.push_back(absl::StrCat("this changes ", QuoteSome(keys), " for clients in cluster ",
-                                    there.cluster().str(), ", where the public namespace differs"));
-  }
-  return absl::OkStatus();
-}
-
 // Clusters are never merged key by key, which surprises people once per cluster.
 void WarnOfLeavingTheFallback(const Namespace& ns, const ReleaseViews& views,
                               std::vector<std::string>& warnings) {
@@ -175,6 +148,32 @@ void WarnOfLeavingTheFallback(const Namespace& ns, const ReleaseViews& views,
 }
 
 }  // namespace
+
+absl::Status WarnOfUnseenEdits(db::Transaction& tx, const Preview& preview,
+                               const ReleaseViews& views, const EntryRefs& released,
+                               const EntryRefs& proposed, std::vector<std::string>& warnings) {
+  const auto shown = ToVector(Compare(views.now.entries, views.next.entries), &Change::key);
+  const std::set<std::string> in_diff(shown.begin(), shown.end());
+  const auto unseen = [&in_diff](const std::vector<Change>& changes) {
+    std::vector<std::string> keys = ToVector(changes, &Change::key);
+    std::erase_if(keys, [&](const std::string& key) { return in_diff.contains(key); });
+    return keys;
+  };
+  const std::vector<std::string> edited = unseen(Compare(released, proposed));
+  if (edited.empty()) return absl::OkStatus();
+  warnings.push_back(absl::StrCat("the edit of ", QuoteSome(edited), " changes no value here, ",
+                                  "but decides whether it follows the public namespace"));
+  ASSIGN_OR_RETURN(const std::vector<Preview> others, preview.InOtherClusters(tx));
+  for (const Preview& there : others) {
+    const ClientView now = there.With(released);
+    const ClientView next = there.With(proposed);
+    const std::vector<std::string> keys = unseen(Compare(now.entries, next.entries));
+    if (keys.empty()) continue;
+    warnings.push_back(absl::StrCat("this changes ", QuoteSome(keys), " for clients in cluster ",
+                                    there.cluster().str(), ", where the public namespace differs"));
+  }
+  return absl::OkStatus();
+}
 
 absl::StatusOr<std::vector<std::string>> WarningsFor(db::Transaction& tx, const Namespace& ns,
                                                      const Preview& preview,

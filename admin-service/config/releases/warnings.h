@@ -18,6 +18,12 @@ absl::StatusOr<std::vector<std::string>> WarningsFor(db::Transaction& tx, const 
                                                      const EntryRefs& released,
                                                      const EntryRefs& proposed);
 
+// Those of the warnings that are about an override's edits which leave the diff empty, and still
+// matter later or in another cluster.
+absl::Status WarnOfUnseenEdits(db::Transaction& tx, const Preview& preview,
+                               const ReleaseViews& views, const EntryRefs& released,
+                               const EntryRefs& proposed, std::vector<std::string>& warnings);
+
 // Tells a user how to take back a first release of `ns`, which no rollback can undo.
 std::string FirstReleaseUndoAdvice(const Namespace& ns);
 

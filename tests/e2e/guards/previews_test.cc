@@ -130,7 +130,7 @@ TEST_F(PreviewsTest, AnOverrideThatChangesOnlyAnotherClusterSaysSoAndHasItsAutho
   PublishCommon();
   owner_.CreateCluster("eu");
   owner_.Release({{"host", "eu-db"}}, "dev/eu/" + common_id_);
-  const Operator editor = User(v1::ROLE_RELEASER);
+  const Operator editor = User(v1::ROLE_OWNER);
   editor.Set({{"host", "db"}}, common_);
   RequireApprovals(1);
   const auto warned = ElementsAre(HasSubstr(R"(edit of "host" changes no value here)"),
@@ -143,6 +143,32 @@ TEST_F(PreviewsTest, AnOverrideThatChangesOnlyAnotherClusterSaysSoAndHasItsAutho
               FailsWith(reasons::kOwnChange));
   EXPECT_EQ(SeenBy(kInEu, common_id_, [&] { Approve(request); }),
             (Values{{"host", "eu-db -> db"}}));
+}
+
+TEST_F(PreviewsTest, ARequestToWidenSuchAnOverridesBranchSaysSoToo) {
+  PublishCommon();
+  owner_.CreateCluster("eu");
+  owner_.Release({{"host", "eu-db"}}, "dev/eu/" + common_id_);
+  CreateBranch(common_ + "@gray");
+  Release({{"host", "db"}}, common_ + "@gray");
+
+  const auto request =
+      Open("set_branch_rules { name: '" + Name(common_ + "@gray") + "' rules { percent: 50 } }");
+
+  EXPECT_THAT(request.warnings(), Contains(HasSubstr(R"("host" for clients in cluster eu)")));
+}
+
+TEST_F(PreviewsTest, WhoeverCopiesTheDefaultClustersValuesIsAnAuthorOfLeavingIt) {
+  Release({{"timeout", "30"}});
+  CreateCluster("eu");
+  const Operator editor = User(v1::ROLE_OWNER);
+  editor.Set({{"timeout", "30"}}, "dev/eu");
+  RequireApprovals(1);
+
+  const auto request = Open("publish { name: '" + Name("dev/eu") + "' }");
+
+  EXPECT_THAT(ActOn<v1::ApproveChangeRequestRequest>(request, editor),
+              FailsWith(reasons::kOwnChange));
 }
 
 TEST_F(PreviewsTest, AnOwnersSecretIsNeitherListedNorRevealedThroughAnOverride) {
