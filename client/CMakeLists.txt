@@ -11,7 +11,7 @@ serin_do_not_optimize(serin_cli_core)
 
 serin_library(serin_stack FROM stack EXCEPT ${stack_files}
   PUBLIC serin_cli_core serin_secrets
-  PRIVATE serin_crypto serin_proto_client absl::str_format nlohmann_json::nlohmann_json)
+  PRIVATE serin_crypto absl::str_format nlohmann_json::nlohmann_json)
 serin_do_not_optimize(serin_stack)
 serin_library(serin_cli FROM cli migrate EXCEPT cli/main.cc ${cli_core}
   PUBLIC serin_cli_core serin_proto_client

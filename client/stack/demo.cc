@@ -1,6 +1,7 @@
 #include "client/stack/demo.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <iostream>
 #include <memory>
 #include <string>
@@ -10,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 
+#include "client/cpp/settings.h"
 #include "client/stack/demo_client_group.h"
 #include "client/stack/stack.h"
 #include "common/base/files.h"
@@ -40,12 +42,12 @@ greeting = Gr\u00fc\u00df Gott
 )";
 
 DemoClientGroup::Expectation EveryoneHolds(const char* value) {
-  return [value](const client::v1::Client&) { return std::string(value); };
+  return [value](const sdk::Options&) { return std::string(value); };
 }
 
 DemoClientGroup::Expectation CanariesHold(const char* value, DemoClientGroup::Expectation others) {
-  return [value, others = std::move(others)](const client::v1::Client& client) {
-    return client.labels().empty() ? others(client) : std::string(value);
+  return [value, others = std::move(others)](const sdk::Options& client) {
+    return client.labels.empty() ? others(client) : std::string(value);
   };
 }
 
@@ -152,15 +154,15 @@ class DemoScenario {
   }
 
   // Who falls within a percentage depends on the branch's salt, so the portal has to say.
-  absl::StatusOr<std::string> Resolve(const client::v1::Client& client) const {
+  absl::StatusOr<std::string> Resolve(const sdk::Options& client) const {
     v1::ResolveRequest request;
     request.set_name("apps/shop/envs/dev/clusters/default/namespaces/application");
-    request.set_client_id(client.id());
+    request.set_client_id(client.client_id);
     ASSIGN_OR_RETURN(const auto response, portal_.Call<v1::ResolveResponse>(request));
     for (const v1::ResolveResponse::Entry& entry : response.entries()) {
       if (entry.key() == kDemoKey) return entry.value();
     }
-    return absl::InternalError(absl::StrCat(client.id(), " is served no ", kDemoKey));
+    return absl::InternalError(absl::StrCat(client.client_id, " is served no ", kDemoKey));
   }
 
   const ProcessSpec serin_;
@@ -173,6 +175,10 @@ class DemoScenario {
 absl::Status PlayDemo(bool json) {
   std::cerr << "Starting a throw-away Serin, with two config replicas and 20 live clients.\n"
                "Each column of marks below is one client.\n\n";
+  // The SDK would take the user's own settings for the demo's.
+  for (const auto& [name, value] : sdk::ProcessVariables()) {
+    if (name.starts_with("SERIN_") || name == kDemoKey) unsetenv(name.c_str());
+  }
   ASSIGN_OR_RETURN(const files::TemporaryDirectory directory,
                    files::TemporaryDirectory::Make("serin-demo"));
   ASSIGN_OR_RETURN(const std::unique_ptr<Stack> stack,

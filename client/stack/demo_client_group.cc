@@ -8,12 +8,26 @@
 #include "absl/strings/str_cat.h"
 #include "nlohmann/json.hpp"
 
-#include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/process/waiting.h"
 #include "common/base/quote.h"
 
 namespace serin::stack {
+
+DemoClientGroup::Member::Member(sdk::Options identity, const std::string& key)
+    : options(std::move(identity)), client([this, key] {
+        options.validator = [this, key](const sdk::Snapshot& offer) -> std::optional<std::string> {
+          const std::optional<std::string> value = offer.GetString(key);
+          const std::scoped_lock lock(mutex);
+          if (value && !offer.GetInt(key)) {
+            rejected.insert(*value);
+            return key + " must be a whole number";
+          }
+          if (value && (taken.empty() || taken.back() != value)) taken.push_back(*value);
+          return std::nullopt;
+        };
+        return options;
+      }()) {}
 
 DemoClientGroup::DemoClientGroup(const std::vector<std::string>& addresses, const std::string& app,
                                  std::string key, bool json)
@@ -21,11 +35,16 @@ DemoClientGroup::DemoClientGroup(const std::vector<std::string>& addresses, cons
   constexpr size_t kClients = 20;
   constexpr size_t kLabelled = 2;
   for (size_t i = 0; i < kClients; ++i) {
-    client::v1::Client identity;
-    identity.set_app(app);
-    identity.set_id(absl::StrCat("web-", absl::Dec(i + 1, absl::kZeroPad2)));
-    if (i < kLabelled) identity.add_labels(kLabel);
-    members_.emplace_back(addresses[i % addresses.size()], std::move(identity), key_);
+    sdk::Options client{.app = app,
+                        .addresses = {addresses[i % addresses.size()]},
+                        .client_id = absl::StrCat("web-", absl::Dec(i + 1, absl::kZeroPad2)),
+                        .logger = [](sdk::LogLevel /*level*/, std::string_view /*message*/) {},
+                        .cache = false,
+                        .discover = false,
+                        .app_properties = "/dev/null",
+                        .server_properties = "/dev/null"};
+    if (i < kLabelled) client.labels = {"canary"};
+    members_.emplace_back(std::move(client), key_);
   }
 }
 
@@ -34,9 +53,9 @@ absl::Status DemoClientGroup::Confirm(absl::string_view step,
                                       const Expectation& expected) {
   ++steps_;
   for (Member& member : members_) {
-    ASSIGN_OR_RETURN(std::string value, expected(member.client.identity()));
-    if (member.expected_values.empty() || member.expected_values.back() != value)
-      member.expected_values.push_back(std::move(value));
+    ASSIGN_OR_RETURN(std::string value, expected(member.options));
+    if (member.expected.empty() || member.expected.back() != value)
+      member.expected.push_back(std::move(value));
     RETURN_IF_ERROR(Check(member));
   }
   Show(step, commands);
@@ -47,19 +66,12 @@ absl::Status DemoClientGroup::ConfirmRollback(absl::string_view step,
                                               const std::vector<std::string>& commands,
                                               const FailedRollout& failed) {
   ++steps_;
-  for (Member& member : members_) {
-    // The first rejection ends the rollout, so it need not have heard from all that it picked.
-    if (failed.rejected_by.contains(member.client.identity().id()) ||
-        member.client.ValuesSeen().size() > member.expected_values.size()) {
-      const std::string held = member.expected_values.back();
-      member.expected_values.insert(member.expected_values.end(), {failed.value, held});
-    }
-    RETURN_IF_ERROR(Check(member));
-  }
-  const size_t offered = OfferedTo(failed.value).size();
-  if (offered == 0 || offered == members_.size()) {
-    return absl::InternalError(absl::StrCat("step ", steps_, " did not hold: ", offered, " of ",
-                                            members_.size(), " clients were offered ",
+  for (const Member& member : members_) RETURN_IF_ERROR(Check(member));
+  const std::vector<std::string> offered = OfferedTo(failed.value);
+  // The first rejection ends the rollout, so it need not have heard from all that it picked.
+  if (!std::ranges::includes(offered, failed.rejected_by) || offered.size() == members_.size()) {
+    return absl::InternalError(absl::StrCat("step ", steps_, " did not hold: ", offered.size(),
+                                            " of ", members_.size(), " clients were offered ",
                                             Quote(failed.value)));
   }
   Show(step, commands, &failed);
@@ -67,16 +79,24 @@ absl::Status DemoClientGroup::ConfirmRollback(absl::string_view step,
 }
 
 absl::Status DemoClientGroup::Check(const Member& member) const {
-  return Prefixed(
-      absl::StrCat("step ", steps_, " did not hold for ", member.client.identity().id()),
-      WaitForExpectedValues(member));
+  const auto taken = [&member] {
+    const std::scoped_lock lock(member.mutex);
+    return member.taken;
+  };
+  WaitUntil([&] { return taken().size() >= member.expected.size() || StopRequested(); },
+            absl::Seconds(30));
+  RETURN_IF_ERROR(CheckNotStopped());
+  if (taken() == member.expected) return absl::OkStatus();
+  return absl::InternalError(
+      absl::StrCat("step ", steps_, " did not hold for ", member.options.client_id, ": it saw [",
+                   QuoteSome(taken()), "] instead of [", QuoteSome(member.expected), "]"));
 }
 
 std::vector<std::string> DemoClientGroup::OfferedTo(const std::string& value) const {
   std::vector<std::string> ids;
   for (const Member& member : members_) {
-    if (std::ranges::count(member.expected_values, value) > 0)
-      ids.push_back(member.client.identity().id());
+    const std::scoped_lock lock(member.mutex);
+    if (member.rejected.contains(value)) ids.push_back(member.options.client_id);
   }
   return ids;
 }
@@ -84,31 +104,16 @@ std::vector<std::string> DemoClientGroup::OfferedTo(const std::string& value) co
 std::string DemoClientGroup::Marks(const std::vector<std::string>& ids, char mark) const {
   std::string marks;
   for (const Member& member : members_) {
-    marks += std::ranges::count(ids, member.client.identity().id()) > 0 ? mark : '.';
+    marks += std::ranges::count(ids, member.options.client_id) > 0 ? mark : '.';
   }
   return marks;
-}
-
-absl::Status DemoClientGroup::WaitForExpectedValues(const Member& member) {
-  const DemoClient& client = member.client;
-  const auto settled = [&] {
-    return client.ValuesSeen().size() >= member.expected_values.size() ||
-           !client.StreamStatus().ok() || StopRequested();
-  };
-  WaitUntil(settled, absl::Seconds(30));
-  RETURN_IF_ERROR(CheckNotStopped());
-  RETURN_IF_ERROR(client.StreamStatus());
-  const std::vector<std::string> seen = client.ValuesSeen();
-  if (seen == member.expected_values) return absl::OkStatus();
-  return absl::InternalError(absl::StrCat("it saw [", QuoteSome(seen), "] instead of [",
-                                          QuoteSome(member.expected_values), "]"));
 }
 
 void DemoClientGroup::Show(absl::string_view step, const std::vector<std::string>& commands,
                            const FailedRollout* failed) const {
   std::map<std::string, std::vector<std::string>> holders;
   for (const Member& member : members_) {
-    holders[member.expected_values.back()].push_back(member.client.identity().id());
+    holders[member.expected.back()].push_back(member.options.client_id);
   }
   if (json_) {
     nlohmann::ordered_json line = {{"step", steps_},

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <mutex>
 #include <set>
 #include <string>
 #include <vector>
@@ -9,18 +10,16 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
-#include "client/stack/demo_client.h"
+#include "serin/sdk/client.h"
 
 namespace serin::stack {
 
-// The demo's twenty clients. Checks what they hold after each step, and shows it.
+// The demo's twenty SDK clients, which reject a `key` that is not a whole number. The first two are
+// labelled `canary`. Checks what they hold after each step, and shows it.
 class DemoClientGroup {
  public:
-  // The first two clients have this label.
-  static constexpr const char* kLabel = "canary";
-
   // The value that a client should hold.
-  using Expectation = std::function<absl::StatusOr<std::string>(const client::v1::Client&)>;
+  using Expectation = std::function<absl::StatusOr<std::string>(const sdk::Options& client)>;
 
   // Spreads the clients over the config replicas at `addresses`.
   DemoClientGroup(const std::vector<std::string>& addresses, const std::string& app,
@@ -39,23 +38,24 @@ class DemoClientGroup {
     std::string outcome;
   };
 
-  // Waits until every client is back at the value that it held before, and prints the step. Some,
-  // including all of `rejected_by`, must have been offered the failed value in between, and some
-  // not.
+  // The same after a rollout has failed: every client holds what it held before. Some, including
+  // all of `rejected_by`, must have rejected the failed value, and some not have been offered it.
   absl::Status ConfirmRollback(absl::string_view step, const std::vector<std::string>& commands,
                                const FailedRollout& failed);
 
  private:
   struct Member {
-    Member(const std::string& address, client::v1::Client identity, const std::string& key)
-        : client(address, std::move(identity), key) {}
+    Member(sdk::Options identity, const std::string& key);
 
-    DemoClient client;
-    // Every value that it should have seen so far.
-    std::vector<std::string> expected_values;
+    sdk::Options options;
+    // Every value that it should have taken so far.
+    std::vector<std::string> expected;
+    mutable std::mutex mutex;
+    std::vector<std::string> taken;
+    std::set<std::string> rejected;
+    sdk::Client client;
   };
 
-  static absl::Status WaitForExpectedValues(const Member& member);
   absl::Status Check(const Member& member) const;
   std::vector<std::string> OfferedTo(const std::string& value) const;
   // One mark for each client: `mark` for those in `ids`.
