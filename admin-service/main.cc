@@ -294,11 +294,11 @@ absl::Status RunService() {
   RETURN_IF_ERROR(router.AttachTo(server));
   // The address is for whoever reads the leases; the rest tells this process from the last one.
   Engine engine(database, stages, absl::GetFlag(FLAGS_grpc_address) + "/" + owner_options.self.id);
-  workloads::Reconciler reconciler(database, publisher, cluster_reader);
   const Workers workers(
       database,
-      {engine.queue(), reconciler.queue(), RequestSchedule(pools.requests, executor),
-       WebhookDeliveries(pools.webhooks),
+      {engine.queue(),
+       workloads::WorkloadReconciliation(pools.workloads, publisher, cluster_reader),
+       RequestSchedule(pools.requests, executor), WebhookDeliveries(pools.webhooks),
        Periodically("overdue config replicas", pools.timers, absl::Milliseconds(200),
                     restores::EpochTimer(SystemClock())),
        Periodically("departed clients", pools.timers, absl::Seconds(5), TrimDepartedClients)});

@@ -8,7 +8,7 @@
 namespace serin::admin {
 
 // The connections that each kind of call may use, so that a flood of one kind holds up no other.
-// The rollout engine and the reconciler have their own. docs/reference/limits.md gives these
+// The rollout engine has its own. docs/reference/limits.md gives these
 // numbers.
 struct Pools {
   Pools(db::Database& database, size_t for_calls)
@@ -17,6 +17,7 @@ struct Pools {
         authentication(database, {.size = 4, .urgent = true}),
         reports(database, {.size = 4, .share = 2, .urgent = true}),
         registry(database, {.size = 4, .urgent = true}),
+        workloads(database, {.size = 4}),
         requests(database, {}),
         webhooks(database, {}),
         timers(database, {.size = 2, .urgent = true}) {}
@@ -29,6 +30,7 @@ struct Pools {
   db::Pool reports;
   db::Pool registry;
   // For background work.
+  db::Pool workloads;
   db::Pool requests;
   db::Pool webhooks;
   db::Pool timers;

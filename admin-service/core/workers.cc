@@ -149,12 +149,12 @@ absl::Status WakeWorkers(db::Transaction& tx, const std::string& queue) {
   return tx.Execute("SELECT pg_notify($1, $2)", {kWorkChannel, queue});
 }
 
-absl::StatusOr<absl::Duration> TimeUntil(db::Transaction& tx, absl::string_view select_time,
-                                         const std::vector<db::Param>& params) {
+absl::StatusOr<DueWork> NothingDueUntil(db::Transaction& tx, absl::string_view select_time,
+                                        const std::vector<db::Param>& params) {
   const std::string sql = absl::StrCat("SELECT clock_timestamp() AS now, least((", select_time,
                                        "), now() + interval '1 hour') AS due");
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, params));
-  return rows.at(0).Time("due") - rows.at(0).Time("now");
+  return DueWork{.next_due = rows.at(0).Time("due") - rows.at(0).Time("now")};
 }
 
 }  // namespace serin::admin

@@ -58,9 +58,9 @@ WorkQueue Periodically(std::string name, db::Pool& pool, absl::Duration interval
 // Has every replica look at the queue of this name once `tx` commits.
 absl::Status WakeWorkers(db::Transaction& tx, const std::string& queue);
 
-// For DueWork::next_due. `select_time` is a fixed query for one time, which is null for never.
-absl::StatusOr<absl::Duration> TimeUntil(db::Transaction& tx, absl::string_view select_time,
-                                         const std::vector<db::Param>& params = {});
+// No jobs. `select_time` is a fixed query for one time, which is null for never.
+absl::StatusOr<DueWork> NothingDueUntil(db::Transaction& tx, absl::string_view select_time,
+                                        const std::vector<db::Param>& params = {});
 
 // Runs queues until it is destroyed. Whatever they refer to must outlive it.
 class Workers {

@@ -88,18 +88,13 @@ absl::StatusOr<DueWork> ClaimDelivery(db::Pool& pool, db::Transaction& tx) {
       LATERAL (SELECT min(due_time) AS due FROM webhook_deliveries WHERE webhook_id = w.id) d
     WHERE due IS NOT NULL)sql";
   ASSIGN_OR_RETURN(const db::Rows claimed, tx.Query(kClaim, {}));
-  DueWork work;
-  if (claimed.empty()) {
-    ASSIGN_OR_RETURN(work.next_due, TimeUntil(tx, kNextDue));
-    return work;
-  }
+  if (claimed.empty()) return NothingDueUntil(tx, kNextDue);
   const int64_t webhook_id = claimed.front().Int("id");
   ASSIGN_OR_RETURN(const db::Rows next, tx.Query(kNext, {webhook_id}));
   // Another replica has just sent it, so the claim is taken back.
   if (next.empty()) return absl::AbortedError("overtaken");
-  work.jobs.push_back({0, std::bind_front(Deliver, std::ref(pool), next.front().Int("id"),
-                                          webhook_id, SignedRequest(tx, next.front()))});
-  return work;
+  return DueWork{{{0, std::bind_front(Deliver, std::ref(pool), next.front().Int("id"), webhook_id,
+                                      SignedRequest(tx, next.front()))}}};
 }
 
 }  // namespace

@@ -9,22 +9,19 @@ namespace {
 
 absl::StatusOr<DueWork> RunNextDue(const ActionExecutor& executor, db::Transaction& tx) {
   ASSIGN_OR_RETURN(const std::optional<std::string> name, ClaimDueRequest(tx));
-  DueWork work;
-  if (!name) {
-    ASSIGN_OR_RETURN(work.next_due, TimeUntil(tx, "SELECT min(due_time) FROM change_requests"));
-    return work;
-  }
+  if (!name) return NothingDueUntil(tx, "SELECT min(due_time) FROM change_requests");
   absl::Status ran = TryInSavepoint(tx, [&]() -> absl::Status {
     ASSIGN_OR_RETURN(RequestRecord record, LockRequest(tx, *name));
     RETURN_IF_ERROR(RunIfDue(tx, executor, record));
     return SaveRequest(tx, record);
   });
   if (IsDatabaseTrouble(ran)) return ran;
-  work.jobs.push_back({0, [name, ran](const std::stop_token&) {
-                         LOG_IF(ERROR, !ran.ok()) << *name << ": " << ran.message();
-                         return absl::OkStatus();
-                       }});
-  return work;
+  // A job runs only after the commit, and has the queue look again at once.
+  const auto report = [name, ran](const std::stop_token& /*stop*/) {
+    LOG_IF(ERROR, !ran.ok()) << *name << ": " << ran.message();
+    return absl::OkStatus();
+  };
+  return DueWork{{{0, report}}};
 }
 
 }  // namespace

@@ -41,8 +41,7 @@ WorkQueue Engine::queue() {
 
 absl::StatusOr<DueWork> Engine::Claim(db::Transaction& tx) {
   ASSIGN_OR_RETURN(const std::vector<LeaseOffer> offers, ListLeaseOffers(tx, holder_));
-  DueWork work;
-  ASSIGN_OR_RETURN(work.next_due, TimeToNextOffer(tx, holder_));
+  ASSIGN_OR_RETURN(DueWork work, NothingDueUntil(tx, kNextOfferTime, {holder_}));
   auto retired = std::exchange(drivers_, {});
   for (const auto& [id, due] : offers) {
     drivers_.insert(retired.extract(id));

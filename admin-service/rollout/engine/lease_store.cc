@@ -23,13 +23,6 @@ absl::StatusOr<std::vector<LeaseOffer>> ListLeaseOffers(db::Transaction& tx,
   });
 }
 
-absl::StatusOr<absl::Duration> TimeToNextOffer(db::Transaction& tx, const std::string& holder) {
-  constexpr absl::string_view kSql = R"sql(
-    SELECT min(CASE WHEN holder = $1 THEN least(wake_time, expire_time) ELSE expire_time END)
-    FROM rollout_leases)sql";
-  return TimeUntil(tx, kSql, {holder});
-}
-
 absl::StatusOr<std::optional<int64_t>> TakeLease(db::Transaction& tx, int64_t rollout_id,
                                                  const std::string& holder, bool new_pass) {
   constexpr absl::string_view kSql = R"sql(

@@ -23,8 +23,10 @@ struct LeaseOffer {
 absl::StatusOr<std::vector<LeaseOffer>> ListLeaseOffers(db::Transaction& tx,
                                                         const std::string& holder);
 
-// How long it is until one of the leases that `holder` has or could take is due.
-absl::StatusOr<absl::Duration> TimeToNextOffer(db::Transaction& tx, const std::string& holder);
+// Selects when the next of the leases that the holder $1 has, or could take, is due.
+inline constexpr absl::string_view kNextOfferTime = R"sql(
+  SELECT min(CASE WHEN holder = $1 THEN least(wake_time, expire_time) ELSE expire_time END)
+  FROM rollout_leases)sql";
 
 // Takes or keeps the lease, and returns its fence, which rises whenever it changes hands. Unset if
 // it is another's. `new_pass` clears the rollout's wake time.
