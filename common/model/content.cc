@@ -83,9 +83,4 @@ std::vector<Change> Compare(const EntryRefs& before, const EntryRefs& after) {
   return changes;
 }
 
-std::vector<Change> CompareOver(const EntryRefs& base, const EntryRefs& before,
-                                const EntryRefs& after) {
-  return Compare(Overlay(base, before), Overlay(base, after));
-}
-
 }  // namespace serin

@@ -61,8 +61,4 @@ struct Change {
 // The keys whose values differ: in the order of `after`, and then those it lacks.
 std::vector<Change> Compare(const EntryRefs& before, const EntryRefs& after);
 
-// The changes that clients would see, with `before` and `after` each laid over `base`.
-std::vector<Change> CompareOver(const EntryRefs& base, const EntryRefs& before,
-                                const EntryRefs& after);
-
 }  // namespace serin

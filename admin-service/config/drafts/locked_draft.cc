@@ -90,8 +90,8 @@ absl::StatusOr<v1::DraftUpdate> LockedDraft::Replace(Write& write, Draft next) {
   update.set_name(ns.name.str());
   update.set_etag(ns.draft_etag);
   update.set_changed(ns.draft_etag != old_etag);
-  *update.mutable_changes() =
-      KeysOf(CompareOver(RefsTo(inherited), draft.entries(), next.entries()));
+  *update.mutable_changes() = KeysOf(Compare(Overlay(RefsTo(inherited), draft.entries()),
+                                             Overlay(RefsTo(inherited), next.entries())));
   // Warnings about a file may quote it, and the writer of a secret file may not know its text.
   if (!next.items.empty() && !next.items.front().entry.secret) {
     update.mutable_warnings()->Add(warnings->begin(), warnings->end());

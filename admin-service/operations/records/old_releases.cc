@@ -1,6 +1,5 @@
-#include "admin-service/operations/records/old_releases.h"
-
 #include "admin-service/config/releases/release_store.h"
+#include "admin-service/operations/records/pruning.h"
 #include "common/base/macros.h"
 #include "common/changelog/release_reader.h"
 

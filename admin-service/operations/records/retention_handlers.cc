@@ -6,8 +6,7 @@
 
 #include "admin-service/core/lookup.h"
 #include "admin-service/operations/handlers.h"
-#include "admin-service/operations/records/old_releases.h"
-#include "admin-service/operations/records/unused_values.h"
+#include "admin-service/operations/records/pruning.h"
 #include "common/base/error.h"
 #include "common/model/api/time.h"
 #include "common/model/limits.h"

@@ -1,10 +1,9 @@
-#include "admin-service/operations/records/unused_values.h"
-
 #include <vector>
 
 #include "absl/functional/function_ref.h"
 
 #include "admin-service/core/lookup.h"
+#include "admin-service/operations/records/pruning.h"
 #include "common/base/macros.h"
 #include "serin/internal/v1/imports.pb.h"
 #include "serin/internal/v1/requests.pb.h"

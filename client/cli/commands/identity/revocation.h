@@ -3,8 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/status/statusor.h"
-
 #include "client/cli/framework/invocation.h"
 #include "common/model/resource_name.h"
 #include "serin/v1/access.pb.h"
