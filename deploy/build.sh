@@ -29,8 +29,23 @@ configure() {
     cmake -S "$SERIN_ROOT" -B "$SERIN_ROOT/$1" -G Ninja --log-level=WARNING "${@:2}" >&2
 }
 
+# An upgraded package dates its headers in the past. Ninja sees no change, but Clang does, and
+# refuses the precompiled header that has them.
+delete_stale_precompiled_headers() (
+  cd "$SERIN_ROOT/$1" || return
+  local precompiled
+  # shellcheck disable=SC2185 # The second find reads its paths from the pipe.
+  find . -name '*.pch' -printf '%P\n' | while read -r precompiled; do
+    if with_lock "$1" ninja -t deps "$precompiled" | sed -n 's/^    //p' | tr '\n' '\0' |
+      find -files0-from - -cnewer "$precompiled" 2>/dev/null | grep . >/dev/null; then
+      rm "$precompiled"
+    fi
+  done
+)
+
 # build FOLDER [TARGET...]
 build() {
+  delete_stale_precompiled_headers "$1"
   with_lock "$1" ninja -C "$SERIN_ROOT/$1" -j "$(parallel_jobs)" "${@:2}" >&2
 }
 
