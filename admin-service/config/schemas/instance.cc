@@ -7,7 +7,6 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 
-#include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/model/formats/document.h"
 #include "common/model/limits.h"
@@ -42,22 +41,6 @@ json PlainScalar(const std::string& text) {
   return number.is_null() ? json(text) : number;
 }
 
-// Stops adding once `bytes_left` is below 0.
-json TreeAsJson(const Tree& tree, int64_t& bytes_left) {
-  bytes_left -= static_cast<int64_t>(tree.scalar.size()) + 1;
-  if (bytes_left < 0) return nullptr;
-  if (tree.kind == Tree::Kind::kScalar) {
-    return tree.plain ? PlainScalar(tree.scalar) : json(tree.scalar);
-  }
-  json value = tree.kind == Tree::Kind::kList ? json::array() : json::object();
-  for (const Tree::Ref& item : tree.items) value.push_back(TreeAsJson(*item, bytes_left));
-  for (const auto& [key, member] : tree.members) {
-    bytes_left -= static_cast<int64_t>(key.size());
-    value[key] = TreeAsJson(*member, bytes_left);
-  }
-  return value;
-}
-
 }  // namespace
 
 absl::StatusOr<json> InstanceOf(const EntryRefs& served, Format format) {
@@ -70,20 +53,17 @@ absl::StatusOr<json> InstanceOf(const EntryRefs& served, Format format) {
 }
 
 absl::StatusOr<json> InstanceOf(absl::string_view text, Format format) {
-  ASSIGN_OR_RETURN(const std::vector<Tree::Ref> documents, ReadDocuments(format, text));
-  auto bytes_left = static_cast<int64_t>(limits::kMessageBytes);
+  ASSIGN_OR_RETURN(std::vector<json> documents,
+                   ReadAsJson(format, text, PlainScalar, limits::kMessageBytes));
   json merged = json::object();
-  for (const Tree::Ref& document : documents) {
-    json value = TreeAsJson(*document, bytes_left);
+  for (json& value : documents) {
     if (merged.is_object() && value.is_object()) {
       merged.update(value, /*merge_objects=*/true);
     } else {
       merged = std::move(value);
     }
   }
-  if (bytes_left >= 0) return merged;
-  return Error(reasons::kLimitExceeded, "with its aliases put in, the text is longer than ",
-               limits::kMessageBytes, " bytes");
+  return merged;
 }
 
 json TypedProperty(const std::string& text) {

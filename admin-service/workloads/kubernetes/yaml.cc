@@ -15,7 +15,6 @@
 #include "absl/strings/strip.h"
 
 #include "common/base/byte_order_mark.h"
-#include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/model/formats/document.h"
 #include "common/model/limits.h"
@@ -60,22 +59,6 @@ Json PlainValue(const std::string& text) {
   return text;
 }
 
-// Stops adding once `bytes_left` is below 0.
-Json ToJson(const Tree& tree, int64_t& bytes_left) {
-  bytes_left -= static_cast<int64_t>(tree.scalar.size()) + 1;
-  if (bytes_left < 0) return nullptr;
-  if (tree.kind == Tree::Kind::kScalar) {
-    return tree.plain ? PlainValue(tree.scalar) : Json(tree.scalar);
-  }
-  Json json = tree.kind == Tree::Kind::kList ? Json::array() : Json::object();
-  for (const Tree::Ref& item : tree.items) json.push_back(ToJson(*item, bytes_left));
-  for (const auto& [key, value] : tree.members) {
-    bytes_left -= static_cast<int64_t>(key.size());
-    json[key] = ToJson(*value, bytes_left);
-  }
-  return json;
-}
-
 int AddScalar(yaml_document_t& document, const Json& value) {
   std::string text = value.is_string() ? value.get<std::string>() : value.dump();
   const bool misleads = value.is_string() && (text == "<<" || !PlainValue(text).is_string());
@@ -114,15 +97,7 @@ absl::StatusOr<std::vector<Json>> ReadObjects(absl::string_view text, size_t mos
   // libyaml does not know all of JSON's escapes.
   const absl::string_view bare = absl::StripAsciiWhitespace(WithoutByteOrderMark(text));
   const bool is_json = absl::StartsWith(bare, "{") && Json::accept(bare.begin(), bare.end());
-  ASSIGN_OR_RETURN(const std::vector<Tree::Ref> documents,
-                   ReadDocuments(is_json ? Format::kJson : Format::kYaml, text));
-  auto bytes_left = static_cast<int64_t>(most_bytes);
-  std::vector<Json> objects;
-  objects.reserve(documents.size());
-  for (const Tree::Ref& document : documents) objects.push_back(ToJson(*document, bytes_left));
-  if (bytes_left >= 0) return objects;
-  return Error(reasons::kLimitExceeded, "with its aliases put in, the text is longer than ",
-               most_bytes, " bytes");
+  return ReadAsJson(is_json ? Format::kJson : Format::kYaml, text, PlainValue, most_bytes);
 }
 
 std::string WriteObjects(const std::vector<Json>& objects) {
