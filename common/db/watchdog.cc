@@ -25,11 +25,6 @@ Watchdog::Watchdog()
         while (!stopping_.WaitForNotificationWithTimeout(absl::Milliseconds(250))) CutOverdue();
       }) {}
 
-Watchdog::~Watchdog() {
-  stopping_.Notify();
-  thread_.join();
-}
-
 void Watchdog::GiveUp() {
   const absl::MutexLock lock(&mutex_);
   given_up_ = true;

@@ -29,7 +29,7 @@ class Watchdog {
   };
 
   Watchdog();
-  ~Watchdog();
+  ~Watchdog() { stopping_.Notify(); }
 
   // From now on, every deadline counts as passed.
   void GiveUp();
@@ -41,7 +41,7 @@ class Watchdog {
   absl::flat_hash_map<int, absl::Time> deadlines_ ABSL_GUARDED_BY(mutex_);
   bool given_up_ ABSL_GUARDED_BY(mutex_) = false;
   absl::Notification stopping_;
-  std::thread thread_;
+  std::jthread thread_;
 };
 
 }  // namespace serin::db

@@ -20,11 +20,8 @@ SignInQueue::SignInQueue() {
 }
 
 SignInQueue::~SignInQueue() {
-  {
-    const absl::MutexLock lock(&mutex_);
-    stopping_ = true;
-  }
-  for (std::thread& thread : threads_) thread.join();
+  const absl::MutexLock lock(&mutex_);
+  stopping_ = true;
 }
 
 bool SignInQueue::Add(const std::string& network, std::function<void()> sign_in) {

@@ -36,7 +36,7 @@ class SignInQueue {
   std::map<std::string, std::deque<std::function<void()>>> waiting_ ABSL_GUARDED_BY(mutex_);
   // The keys of `waiting_`, in the order in which they are served.
   std::deque<std::string> turns_ ABSL_GUARDED_BY(mutex_);
-  std::vector<std::thread> threads_;
+  std::vector<std::jthread> threads_;
 };
 
 }  // namespace serin::portal

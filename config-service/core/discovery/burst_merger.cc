@@ -15,11 +15,8 @@ constexpr absl::Duration kShortestRest = absl::Milliseconds(100);
 BurstMerger::BurstMerger(Hub& hub) : hub_(hub), thread_([this] { Run(); }) {}
 
 BurstMerger::~BurstMerger() {
-  {
-    const absl::MutexLock lock(&mutex_);
-    stopping_ = true;
-  }
-  thread_.join();
+  const absl::MutexLock lock(&mutex_);
+  stopping_ = true;
 }
 
 void BurstMerger::Wake(const Topics& topics) {

@@ -25,7 +25,7 @@ class BurstMerger {
   absl::Mutex mutex_;
   Topics pending_ ABSL_GUARDED_BY(mutex_);
   bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
-  std::thread thread_;
+  std::jthread thread_;
 };
 
 }  // namespace serin::config

@@ -2,7 +2,6 @@
 
 #include <poll.h>
 #include <sys/eventfd.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
@@ -50,9 +49,7 @@ Follower::Follower(Mirror& replica, FreshnessGate& gate, Options options)
 Follower::~Follower() {
   stopping_ = true;
   watchdog_.GiveUp();
-  eventfd_write(stop_fd_, 1);
-  thread_.join();
-  close(stop_fd_);
+  eventfd_write(stop_fd_.get(), 1);
 }
 
 absl::Status Follower::Readiness() const {
@@ -100,7 +97,7 @@ void Follower::Run() {
     if (changed.ok() && may_serve_.ok()) {
       WaitForAReasonToCheck(start);
     } else {
-      WaitToRead({stop_fd_}, absl::Now() + kRetryInterval);
+      WaitToRead({stop_fd_.get()}, absl::Now() + kRetryInterval);
     }
   }
   if (snapshot_) snapshot_->Flush();
@@ -231,8 +228,8 @@ void Follower::WaitForAReasonToCheck(absl::Time last_check) {
   const absl::Time next_check = absl::Now() + options_.check_interval;
   while (connection_ != nullptr && !stopping_ && !WasNotified() && absl::Now() < next_check) {
     if (const absl::Time gate_opens = last_check + kGateInterval; absl::Now() < gate_opens) {
-      WaitToRead({stop_fd_, connection_->socket()}, gate_opens);
-    } else if (WaitToRead({stop_fd_, gate_.wanted_fd(), connection_->socket()}, next_check) ==
+      WaitToRead({stop_fd_.get(), connection_->socket()}, gate_opens);
+    } else if (WaitToRead({stop_fd_.get(), gate_.wanted_fd(), connection_->socket()}, next_check) ==
                gate_.wanted_fd()) {
       return;
     }

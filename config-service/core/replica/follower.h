@@ -12,6 +12,7 @@
 #include "absl/time/time.h"
 
 #include "common/base/clock.h"
+#include "common/base/descriptor.h"
 #include "common/db/connection.h"
 #include "config-service/core/replica/freshness_gate.h"
 #include "config-service/core/replica/replica.h"
@@ -96,9 +97,9 @@ class Follower {
   // Notified once `refusal_` is set, which then stays as it is.
   absl::Notification refused_;
   absl::Status refusal_;
-  const int stop_fd_;
+  const files::Descriptor stop_fd_;
   std::atomic<bool> stopping_ = false;
-  std::thread thread_;
+  std::jthread thread_;
 };
 
 }  // namespace serin::config

@@ -1,7 +1,6 @@
 #include "config-service/core/replica/freshness_gate.h"
 
 #include <sys/eventfd.h>
-#include <unistd.h>
 
 #include <utility>
 #include <vector>
@@ -29,13 +28,9 @@ FreshnessGate::FreshnessGate(const Mirror& replica)
       expiry_thread_([this] { ExpireWaiters(); }) {}
 
 FreshnessGate::~FreshnessGate() {
-  {
-    const absl::MutexLock lock(&mutex_);
-    stopping_ = true;
-    changed_.Signal();
-  }
-  expiry_thread_.join();
-  close(wanted_fd_);
+  const absl::MutexLock lock(&mutex_);
+  stopping_ = true;
+  changed_.Signal();
 }
 
 absl::Status FreshnessGate::NotLoaded() {
@@ -53,7 +48,7 @@ void FreshnessGate::Await(int64_t revision, Done done) {
     if (waiters_.size() < kMostWaiters) {
       if (waiters_.empty()) changed_.Signal();
       waiters_.push_back({revision, checks_begun_, absl::Now() + kLongestWait, std::move(done)});
-      eventfd_write(wanted_fd_, 1);
+      eventfd_write(wanted_fd(), 1);
       return;
     }
   }
@@ -64,7 +59,7 @@ void FreshnessGate::BeginCheck() {
   const absl::MutexLock lock(&mutex_);
   ++checks_begun_;
   eventfd_t ignored = 0;
-  eventfd_read(wanted_fd_, &ignored);
+  eventfd_read(wanted_fd(), &ignored);
 }
 
 void FreshnessGate::EndCheck(bool succeeded) {

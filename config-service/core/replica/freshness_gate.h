@@ -10,6 +10,7 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 
+#include "common/base/descriptor.h"
 #include "config-service/core/replica/replica.h"
 
 namespace serin::config {
@@ -31,7 +32,7 @@ class FreshnessGate {
   void Await(int64_t revision, Done done);
 
   // For the follower. The descriptor is readable while anyone waits for a check to begin.
-  int wanted_fd() const { return wanted_fd_; }
+  int wanted_fd() const { return wanted_fd_.get(); }
   void BeginCheck();
   void EndCheck(bool succeeded);
 
@@ -48,14 +49,14 @@ class FreshnessGate {
   void ExpireWaiters();
 
   const Mirror& replica_;
-  const int wanted_fd_;
+  const files::Descriptor wanted_fd_;
   absl::Mutex mutex_;
   absl::CondVar changed_;
   // By deadline.
   std::deque<Waiter> waiters_ ABSL_GUARDED_BY(mutex_);
   uint64_t checks_begun_ ABSL_GUARDED_BY(mutex_) = 0;
   bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
-  std::thread expiry_thread_;
+  std::jthread expiry_thread_;
 };
 
 }  // namespace serin::config

@@ -64,11 +64,8 @@ RestoreReporter::RestoreReporter(const rpc::Channel& admin, Id environment)
     : admin_(admin), environment_(std::move(environment)), thread_([this] { Run(); }) {}
 
 RestoreReporter::~RestoreReporter() {
-  {
-    const absl::MutexLock lock(&mutex_);
-    stopping_ = true;
-  }
-  thread_.join();
+  const absl::MutexLock lock(&mutex_);
+  stopping_ = true;
 }
 
 void RestoreReporter::Offer(Comparison comparison) {

@@ -30,7 +30,7 @@ class RestoreReporter {
   mutable absl::Mutex mutex_;
   std::optional<Comparison> offered_ ABSL_GUARDED_BY(mutex_);
   bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
-  std::thread thread_;
+  std::jthread thread_;
 };
 
 }  // namespace serin::config
