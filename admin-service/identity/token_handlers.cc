@@ -7,10 +7,10 @@
 #include "admin-service/identity/token_store.h"
 #include "common/base/crypto.h"
 #include "common/base/error.h"
-#include "common/model/access/every_user.h"
 #include "common/model/access/policy.h"
 #include "common/model/api/time.h"
 #include "common/model/limits.h"
+#include "common/model/resource_name.h"
 
 namespace serin::admin {
 namespace {

@@ -11,6 +11,9 @@
 
 namespace serin {
 
+// As the parent in ListTokens, all users. Only an administrator has PERMISSION_ACCOUNT on it.
+inline constexpr const char* kEveryUser = "users/*";
+
 enum class NameKind : uint8_t {
   kEnvironment,          // envs/prod
   kApp,                  // apps/shop

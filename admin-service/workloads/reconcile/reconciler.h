@@ -6,8 +6,7 @@
 
 namespace serin::admin::workloads {
 
-// Reconciles the workloads that are due. All three must
-// outlive the queue.
+// Reconciles the workloads that are due. All three must outlive the queue.
 WorkQueue WorkloadReconciliation(db::Pool& pool, const Publisher& publisher,
                                  const ClusterReader& cluster_reader);
 

@@ -6,7 +6,7 @@
 
 #include "common/base/error.h"
 #include "common/base/macros.h"
-#include "common/model/access/every_user.h"
+#include "common/model/resource_name.h"
 
 namespace serin {
 

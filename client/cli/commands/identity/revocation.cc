@@ -8,7 +8,7 @@
 
 #include "client/cli/commands/describe.h"
 #include "common/base/to_vector.h"
-#include "common/model/access/every_user.h"
+#include "common/model/resource_name.h"
 
 namespace serin::cli {
 namespace {

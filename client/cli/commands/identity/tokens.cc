@@ -8,7 +8,7 @@
 #include "client/cli/input/target.h"
 #include "client/cli/input/time_argument.h"
 #include "common/base/error.h"
-#include "common/model/access/every_user.h"
+#include "common/model/resource_name.h"
 #include "serin/v1/access.pb.h"
 
 namespace serin::cli {
