@@ -209,8 +209,8 @@ class Recorder {
       ASSIGN_OR_RETURN(const Preview preview, Preview::Load(tx(), source.ns));
       ASSIGN_OR_RETURN(const Content overrides, LoadReleased(tx(), source.ns));
       std::vector<std::string> warnings;
-      RETURN_IF_ERROR(
-          WarnOfUnseenEdits(tx(), preview, {now, next}, {}, RefsTo(overrides), warnings));
+      RETURN_IF_ERROR(WarnOfUnseenEdits(tx(), source.ns, preview, {now, next}, {},
+                                        RefsTo(overrides), warnings));
       stored_.mutable_request()->mutable_warnings()->Add(warnings.begin(), warnings.end());
     }
     return AddAuthorsOf(effect, source.ns, now, next);
@@ -220,8 +220,7 @@ class Recorder {
                             const ClientView& next) {
     // An edit counts even where it equals the value that it hides, and that value's writer does
     // not.
-    const std::vector<Change> edits = Compare(now.OwnIn(ns), next.OwnIn(ns));
-    if (edits.empty()) return absl::OkStatus();
+    std::vector<Change> edits = Compare(now.OwnIn(ns), next.OwnIn(ns));
     std::vector<int64_t> brought;
     for (const Change& edit : edits) {
       if (edit.after != nullptr) brought.push_back(edit.after->id);
@@ -229,6 +228,8 @@ class Recorder {
     ASSIGN_OR_RETURN(const auto writers, WritersOf(tx(), brought));
     for (const std::string& writer : writers) AddAuthor(writer);
     if (effect.branch.app.empty() && !action_.has_publish()) return absl::OkStatus();
+    // A first release also takes away keys that were never its own.
+    std::ranges::copy(Compare(now.entries, next.entries), std::back_inserter(edits));
     ASSIGN_OR_RETURN(const std::vector<std::string> editors, EditorsOf(tx(), ns, edits));
     for (const std::string& editor : editors) AddAuthor(editor);
     return absl::OkStatus();

@@ -171,6 +171,51 @@ TEST_F(PreviewsTest, WhoeverCopiesTheDefaultClustersValuesIsAnAuthorOfLeavingIt)
               FailsWith(reasons::kOwnChange));
 }
 
+TEST_F(PreviewsTest, WhoeverRemovesAKeyFromAFirstReleaseIsItsAuthor) {
+  Release({{"timeout", "30"}, {"pool", "8"}});
+  CreateCluster("eu");
+  Set({{"timeout", "30"}, {"pool", "8"}}, "dev/eu");
+  const Operator editor = User(v1::ROLE_OWNER);
+  Must(editor.Try<v1::EditDraftRequest>("name: '" + Name("dev/eu") + "' edits { unset: 'pool' }"));
+  RequireApprovals(1);
+
+  const auto request = Open("publish { name: '" + Name("dev/eu") + "' }");
+
+  EXPECT_THAT(ActOn<v1::ApproveChangeRequestRequest>(request, editor),
+              FailsWith(reasons::kOwnChange));
+}
+
+TEST_F(PreviewsTest, WhoeverRemovesAKeyOnTheBranchOfAnUnpublishedClusterIsAnAuthorOfPromotingIt) {
+  Release({{"timeout", "30"}, {"pool", "8"}});
+  CreateCluster("eu");
+  CreateBranch("dev/eu@gray");
+  const std::string branch = "name: '" + Name("dev/eu@gray") + "'";
+  Set({{"timeout", "30"}, {"pool", "8"}}, "dev/eu@gray");
+  const Operator editor = User(v1::ROLE_OWNER);
+  Must(editor.Try<v1::EditDraftRequest>(branch + " edits { unset: 'pool' }"));
+  Must(Try<v1::PublishRequest>(branch));
+  RequireApprovals(1);
+
+  for (const std::string& action : {"merge_branch { " + branch + " }",
+                                    "set_branch_rules { " + branch + " rules { percent: 50 } }"}) {
+    EXPECT_THAT(ActOn<v1::ApproveChangeRequestRequest>(Open(action), editor),
+                FailsWith(reasons::kOwnChange))
+        << action;
+  }
+}
+
+TEST_F(PreviewsTest, ABranchThatRepeatsItsParentsOverrideDecidesNothingAboutThePublicNamespace) {
+  PublishCommon();
+  Release({{"host", "own-db"}}, common_);
+  CreateBranch(common_ + "@gray");
+  Release({{"host", "own-db"}}, common_ + "@gray");
+
+  const auto request =
+      Open("set_branch_rules { name: '" + Name(common_ + "@gray") + "' rules { percent: 50 } }");
+
+  EXPECT_THAT(request.warnings(), Not(Contains(HasSubstr("public namespace"))));
+}
+
 TEST_F(PreviewsTest, AnOwnersSecretIsNeitherListedNorRevealedThroughAnOverride) {
   PublishCommon();
   Must(owner_.Try<v1::MarkSecretsRequest>("name: '" + owner_.Name(common_) + "' keys: 'host'"));
