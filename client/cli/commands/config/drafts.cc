@@ -58,7 +58,7 @@ absl::Status UnsetKeys(Invocation& run) {
   }
   RETURN_IF_ERROR(ApplyEdits(target, request, run));
   if (!target.branch.empty() && !inherit) {
-    run.Note("The branch's clients lose the key; --inherit gives them the parent's value instead.");
+    run.Note("The branch hides the parent's value too; --inherit gives its clients that value.");
   }
   return absl::OkStatus();
 }
@@ -223,8 +223,8 @@ std::vector<Command> DraftCommands() {
       {.name = "unset",
        .summary = "Remove keys from a draft",
        .details =
-           "Removes all the keys or none. On a branch, its clients lose the key even if the\n"
-           "parent has it, unless you give --inherit.",
+           "Removes all the keys or none. On a branch, this hides the parent's value too, unless\n"
+           "you give --inherit. An override's clients get the public namespace's value.",
        .examples = {"serin unset shop/dev pool", "serin unset shop/dev@gray timeout --inherit"},
        .parameters = {TargetParameter(), Repeated(Positional("KEY", "A key to remove")),
                       Flag("--inherit", "On a branch, give its clients the parent's value again"),
