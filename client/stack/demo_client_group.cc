@@ -83,13 +83,19 @@ absl::Status DemoClientGroup::Check(const Member& member) const {
     const std::scoped_lock lock(member.mutex);
     return member.taken;
   };
-  WaitUntil([&] { return taken().size() >= member.expected.size() || StopRequested(); },
-            absl::Seconds(30));
+  // A rejection stands until the service has taken its release back.
+  const auto is_settled = [&] {
+    return taken().size() >= member.expected.size() &&
+           member.client.namespaces().front().rejection.empty();
+  };
+  const bool settled =
+      WaitUntil([&] { return is_settled() || StopRequested(); }, absl::Seconds(30));
   RETURN_IF_ERROR(CheckNotStopped());
-  if (taken() == member.expected) return absl::OkStatus();
+  if (settled && taken() == member.expected) return absl::OkStatus();
   return absl::InternalError(
       absl::StrCat("step ", steps_, " did not hold for ", member.options.client_id, ": it saw [",
-                   QuoteSome(taken()), "] instead of [", QuoteSome(member.expected), "]"));
+                   QuoteSome(taken()), "] instead of [", QuoteSome(member.expected), "]",
+                   settled ? "" : ", and did not settle"));
 }
 
 std::vector<std::string> DemoClientGroup::OfferedTo(const std::string& value) const {
