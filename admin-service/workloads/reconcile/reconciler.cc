@@ -2,6 +2,7 @@
 
 #include "absl/time/clock.h"
 
+#include "admin-service/core/pools.h"
 #include "admin-service/workloads/reconcile/reconcile_pass.h"
 #include "admin-service/workloads/reconcile/reconcile_store.h"
 #include "common/base/macros.h"
@@ -9,7 +10,6 @@
 namespace serin::admin::workloads {
 namespace {
 
-constexpr int kReconcilers = 4;
 constexpr absl::Duration kLongestClaim = absl::Seconds(3);
 // So that a fight with another controller over an object is a slow one.
 constexpr int kMostPassesInARow = 10;
@@ -37,7 +37,7 @@ WorkQueue WorkloadReconciliation(db::Pool& pool, const Publisher& publisher,
   return {.name = kWorkloadQueue,
           .pool = pool,
           .claim = claim,
-          .threads = kReconcilers,
+          .threads = Pools::kReconcilers,
           .claim_timeout = kLongestClaim};
 }
 
