@@ -33,10 +33,10 @@ configure() {
 # refuses the precompiled header that has them.
 delete_stale_precompiled_headers() (
   cd "$SERIN_ROOT/$1" || return
-  local precompiled
+  exec {lock}<. && flock "$lock"
   # shellcheck disable=SC2185 # The second find reads its paths from the pipe.
   find . -name '*.pch' -printf '%P\n' | while read -r precompiled; do
-    if with_lock "$1" ninja -t deps "$precompiled" | sed -n 's/^    //p' | tr '\n' '\0' |
+    if ninja -t deps "$precompiled" | sed -n 's/^    //p' | tr '\n' '\0' |
       find -files0-from - -cnewer "$precompiled" 2>/dev/null | grep . >/dev/null; then
       rm "$precompiled"
     fi
