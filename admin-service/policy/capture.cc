@@ -44,13 +44,14 @@ struct ServedState {
       ASSIGN_OR_RETURN(state.branch, LoadBranch(tx, *ns));
     }
     ASSIGN_OR_RETURN(const Preview preview, Preview::Load(tx, *ns));
-    ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, *ns));
-    state.view = preview.At(ns->current_release, released);
+    ASSIGN_OR_RETURN(state.own, LoadReleased(tx, *ns));
+    state.view = preview.At(ns->current_release, state.own);
     state.parents_view = preview.Without();
     return state;
   }
 
   Namespace ns;
+  Content own;
   ClientView view;
   // For a branch, what its parent's clients have.
   ClientView parents_view;
@@ -207,20 +208,23 @@ class Recorder {
     if (effect.kind == Effect::Kind::kRemoval) return absl::OkStatus();
     if (MovesClients(effect) && source.ns.is_override()) {
       ASSIGN_OR_RETURN(const Preview preview, Preview::Load(tx(), source.ns));
-      ASSIGN_OR_RETURN(const Content overrides, LoadReleased(tx(), source.ns));
       std::vector<std::string> warnings;
-      RETURN_IF_ERROR(WarnOfUnseenEdits(tx(), source.ns, preview, {now, next}, {},
-                                        RefsTo(overrides), warnings));
+      RETURN_IF_ERROR(
+          WarnOfUnseenEdits(tx(), preview, {now, next}, {}, RefsTo(source.own), warnings));
       stored_.mutable_request()->mutable_warnings()->Add(warnings.begin(), warnings.end());
     }
-    return AddAuthorsOf(effect, source.ns, now, next);
+    // An edit counts even where it equals the value that it hides. A first release also takes away
+    // keys that were never its own.
+    std::vector<Change> edits = MovesClients(effect)
+                                    ? Compare({}, RefsTo(source.own))
+                                    : Compare(RefsTo(before.own), RefsTo(after.own));
+    std::ranges::copy(Compare(now.WithoutPublic(), next.WithoutPublic()),
+                      std::back_inserter(edits));
+    return AddAuthorsOf(effect, source.ns, edits);
   }
 
-  absl::Status AddAuthorsOf(const Effect& effect, const Namespace& ns, const ClientView& now,
-                            const ClientView& next) {
-    // An edit counts even where it equals the value that it hides, and that value's writer does
-    // not.
-    std::vector<Change> edits = Compare(now.OwnIn(ns), next.OwnIn(ns));
+  absl::Status AddAuthorsOf(const Effect& effect, const Namespace& ns,
+                            const std::vector<Change>& edits) {
     std::vector<int64_t> brought;
     for (const Change& edit : edits) {
       if (edit.after != nullptr) brought.push_back(edit.after->id);
@@ -228,8 +232,6 @@ class Recorder {
     ASSIGN_OR_RETURN(const auto writers, WritersOf(tx(), brought));
     for (const std::string& writer : writers) AddAuthor(writer);
     if (effect.branch.app.empty() && !action_.has_publish()) return absl::OkStatus();
-    // A first release also takes away keys that were never its own.
-    std::ranges::copy(Compare(now.entries, next.entries), std::back_inserter(edits));
     ASSIGN_OR_RETURN(const std::vector<std::string> editors, EditorsOf(tx(), ns, edits));
     for (const std::string& editor : editors) AddAuthor(editor);
     return absl::OkStatus();

@@ -68,12 +68,6 @@ EntryRefs ClientView::WithoutPublic() const {
   return own;
 }
 
-EntryRefs ClientView::OwnIn(const Namespace& ns) const {
-  EntryRefs own = entries;
-  std::erase_if(own, [&](const Entry* entry) { return !OriginOf(entry, ns).empty(); });
-  return own;
-}
-
 std::shared_ptr<Release> TrialRelease(const Namespace& ns, int64_t number, Content content) {
   return std::make_shared<Release>(
       Release{.uid = number == ns.current_release ? ns.current_release_uid : "",

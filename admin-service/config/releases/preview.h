@@ -25,8 +25,6 @@ struct ClientView {
   std::string OriginOf(const Entry* entry, const Namespace& ns) const;
   // `entries` without what comes from another app's public namespace.
   EntryRefs WithoutPublic() const;
-  // Those of `entries` that come from `ns` or its parent.
-  EntryRefs OwnIn(const Namespace& ns) const;
 
   Layers layers;
   // They point into `layers`.

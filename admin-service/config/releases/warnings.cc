@@ -149,7 +149,7 @@ void WarnOfLeavingTheFallback(const Namespace& ns, const ReleaseViews& views,
 
 }  // namespace
 
-absl::Status WarnOfUnseenEdits(db::Transaction& tx, const Namespace& ns, const Preview& preview,
+absl::Status WarnOfUnseenEdits(db::Transaction& tx, const Preview& preview,
                                const ReleaseViews& views, const EntryRefs& released,
                                const EntryRefs& proposed, std::vector<std::string>& warnings) {
   const auto shown = ToVector(Compare(views.now.entries, views.next.entries), &Change::key);
@@ -159,7 +159,7 @@ absl::Status WarnOfUnseenEdits(db::Transaction& tx, const Namespace& ns, const P
     std::erase_if(keys, [&](const std::string& key) { return in_diff.contains(key); });
     return keys;
   };
-  const auto edited = unseen(Compare(views.now.OwnIn(ns), views.next.OwnIn(ns)));
+  const auto edited = unseen(Compare(views.now.WithoutPublic(), views.next.WithoutPublic()));
   if (edited.empty()) return absl::OkStatus();
   warnings.push_back(absl::StrCat("the edit of ", QuoteSome(edited), " changes no value here, ",
                                   "but decides whether it follows the public namespace"));
@@ -185,7 +185,7 @@ absl::StatusOr<std::vector<std::string>> WarningsFor(db::Transaction& tx, const 
       WarnOfRolledBackValues(tx, ns, views.now.entries, Compare(released, proposed), warnings));
   WarnOfIdleOverrides(preview.parent(), proposed, warnings);
   if (ns.is_override())
-    RETURN_IF_ERROR(WarnOfUnseenEdits(tx, ns, preview, views, released, proposed, warnings));
+    RETURN_IF_ERROR(WarnOfUnseenEdits(tx, preview, views, released, proposed, warnings));
   WarnOfLeavingTheFallback(ns, views, warnings);
   return warnings;
 }

@@ -20,7 +20,7 @@ absl::StatusOr<std::vector<std::string>> WarningsFor(db::Transaction& tx, const 
 
 // Those of the warnings that are about an override's edits which leave the diff empty, and still
 // matter later or in another cluster.
-absl::Status WarnOfUnseenEdits(db::Transaction& tx, const Namespace& ns, const Preview& preview,
+absl::Status WarnOfUnseenEdits(db::Transaction& tx, const Preview& preview,
                                const ReleaseViews& views, const EntryRefs& released,
                                const EntryRefs& proposed, std::vector<std::string>& warnings);
 

@@ -204,6 +204,38 @@ TEST_F(PreviewsTest, WhoeverRemovesAKeyOnTheBranchOfAnUnpublishedClusterIsAnAuth
   }
 }
 
+TEST_F(PreviewsTest, WhoeverLetsAClusterFollowAnEqualPublicValueIsAnAuthorAndApproversAreTold) {
+  PublishCommon();
+  Release({{"host", "db"}, {"extra", "1"}}, common_);
+  CreateCluster("eu");
+  const std::string in_eu = "dev/eu/" + common_id_;
+  CreateOverride(in_eu);
+  Set({{"host", "db"}, {"extra", "1"}}, in_eu);
+  const Operator editor = User(v1::ROLE_OWNER);
+  Must(editor.Try<v1::EditDraftRequest>("name: '" + Name(in_eu) + "' edits { unset: 'host' }"));
+  RequireApprovals(1);
+
+  const auto request = Open("publish { name: '" + Name(in_eu) + "' }");
+
+  EXPECT_THAT(request.warnings(), Contains(HasSubstr(R"(edit of "host" changes no value here)")));
+  EXPECT_THAT(ActOn<v1::ApproveChangeRequestRequest>(request, editor),
+              FailsWith(reasons::kOwnChange));
+}
+
+TEST_F(PreviewsTest, WhoeverPinsABranchToItsParentsValueIsAnAuthorOfWideningIt) {
+  Release({{"timeout", "30"}});
+  CreateBranch("dev@gray");
+  const Operator editor = User(v1::ROLE_OWNER);
+  editor.Release({{"timeout", "30"}}, "dev@gray");
+  RequireApprovals(1);
+
+  const auto request =
+      Open("set_branch_rules { name: '" + Name("dev@gray") + "' rules { percent: 50 } }");
+
+  EXPECT_THAT(ActOn<v1::ApproveChangeRequestRequest>(request, editor),
+              FailsWith(reasons::kOwnChange));
+}
+
 TEST_F(PreviewsTest, ABranchThatRepeatsItsParentsOverrideDecidesNothingAboutThePublicNamespace) {
   PublishCommon();
   Release({{"host", "own-db"}}, common_);
