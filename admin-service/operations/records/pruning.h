@@ -11,7 +11,8 @@
 #include "serin/v1/releases.pb.h"
 
 // Deletes the releases and values that nothing needs any more; ExportOldRecordsRequest says which
-// those are. A release is known by its uid, since a later branch may have taken an ended one's name.
+// those are. A release is known by its uid, since a later branch may have taken an ended one's
+// name.
 namespace serin::admin {
 
 // Rows of `id`, a release's uid, and `total`, the number of old releases. Oldest first.
