@@ -184,6 +184,7 @@ TEST_F(SdkTest, TheExampleBuildsAndRunsAgainstTheInstalledLibrary) {
            {"cmake", "-G", "Ninja", "-S",
             std::string(SERIN_SOURCE_DIRECTORY) + "/client/cpp/example", "-B", build,
             "-DCMAKE_PREFIX_PATH=" + prefix,
+            std::string("-DCMAKE_CXX_COMPILER=") + SERIN_EXAMPLE_COMPILER,
             std::string("-DCMAKE_CXX_FLAGS=") + SERIN_EXAMPLE_FLAGS},
            {"cmake", "--build", build}}) {
     const Outcome outcome = RunProgram(step);
