@@ -9,7 +9,7 @@ source deploy/build.sh
 install_build_packages
 install_packaging_packages
 configure build
-build build serin serin-admin serin-config serin-portal serin_client
+build build serin serin-agent serin-admin serin-config serin-portal serin_client
 build_console
 rm -rf build/package
 cpack --config build/CPackConfig.cmake -B build/package >&2

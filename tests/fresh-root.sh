@@ -87,6 +87,7 @@ try_image() {
   user=0:0
   inside 'apt-get -qq update; apt-get -qq install --no-install-recommends postgresql systemd zsh fish'
   inside 'systemd-analyze verify serin-admin.service serin-portal.service serin-config@dev.service'
+  inside 'serin-agent --help >/dev/null'
   inside 'id serin-admin; id serin-portal; test -s /usr/share/serin/console/index.html'
   inside 'fish -c "complete -C \"serin branch pro\"" | grep -x promote'
   # shellcheck disable=SC2016  # For zsh.
