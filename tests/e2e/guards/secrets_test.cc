@@ -39,6 +39,12 @@ class WithSecrets : public WithGuards<Base> {
     return WatchClient(this->replica(), Subscription(owner, ns), key).values();
   }
 
+  // The key is made first, so that the subscription's revision includes it.
+  WatchClient ConnectWithNewKey() const {
+    const std::string key = NewKey(*this);
+    return {this->replica(), Subscription(*this), key};
+  }
+
   std::string Dump() const {
     const Outcome dump = RunProgram({PostgresProgram("pg_dump"), this->stack().database_url()});
     EXPECT_EQ(dump.exit_code, 0) << dump.err;
@@ -142,7 +148,7 @@ TEST_F(SecretTest, ItsPlainTextIsInNoDumpLogWebhookOrUnauthorisedReply) {
 TEST_F(SecretTest, MarkingAKeyLocksOutLiveClientsWithoutAnAccessKeyOnlyByForce) {
   Release({{"password", word_}, {"user", "ada"}});
   WatchClient& keyless = Connect("id: 'keyless'");
-  const WatchClient keyed(replica(), Subscription(*this), NewKey(*this));
+  const WatchClient keyed = ConnectWithNewKey();
   keyless.ReportRejected("weak: " + word_);
   AwaitListed(word_, app() + "/dev");
   const std::string mark = "name: '$ns' keys: 'password' ";
@@ -164,7 +170,7 @@ TEST_F(SecretTest, MarkingAKeyLocksOutLiveClientsWithoutAnAccessKeyOnlyByForce) 
 TEST_F(SecretTest, AClientIsRefusedOnceItsAccessKeyHasGone) {
   Mark("keys: 'password'");
   Release({{"password", word_}});
-  const WatchClient client(replica(), Subscription(*this), NewKey(*this));
+  const WatchClient client = ConnectWithNewKey();
   ASSERT_EQ(client.Value("password"), word_);
   EXPECT_THAT(ServedWith("not the key", *this), IsEmpty());
 
