@@ -8,7 +8,6 @@
 #include "admin-service/config/catalog/records.h"
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/editor_store.h"
-#include "admin-service/config/drafts/hidden_values.h"
 #include "admin-service/config/drafts/layout_store.h"
 #include "admin-service/config/releases/preview.h"
 #include "admin-service/config/releases/warnings.h"
@@ -289,11 +288,6 @@ class Recorder {
   StoredChangeRequest stored_;
 };
 
-std::string OriginIn(const google::protobuf::Map<std::string, std::string>& origins,
-                     const std::string& key) {
-  return origins.contains(key) ? origins.at(key) : "";
-}
-
 absl::StatusOr<Content> ValuesOf(db::Transaction& tx,
                                  const google::protobuf::RepeatedField<int64_t>& ids) {
   return changelog::ReadValues(tx, {ids.begin(), ids.end()});
@@ -314,20 +308,6 @@ absl::StatusOr<DraftSnapshots> LoadDraftSnapshots(db::Transaction& tx,
     snapshots[snapshot.name()] = LaidOut(snapshot.layout(), content);
   }
   return snapshots;
-}
-
-absl::Status LoadDiffs(db::Transaction& tx, const StoredChangeRequest& stored,
-                       v1::ChangeRequest& shown) {
-  for (int i = 0; i < stored.diffs_size(); ++i) {
-    ASSIGN_OR_RETURN(const Content before, ValuesOf(tx, stored.diffs(i).old_value_ids()));
-    ASSIGN_OR_RETURN(const Content after, ValuesOf(tx, stored.diffs(i).new_value_ids()));
-    for (const Change& change : Compare(RefsTo(before), RefsTo(after))) {
-      auto& added = *shown.mutable_effects(i)->mutable_diff()->add_changes() = Redacted(change);
-      added.set_old_origin(OriginIn(stored.diffs(i).old_origins(), change.key()));
-      added.set_new_origin(OriginIn(stored.diffs(i).new_origins(), change.key()));
-    }
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace serin::admin

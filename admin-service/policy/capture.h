@@ -17,8 +17,5 @@ absl::StatusOr<internal::v1::StoredChangeRequest> Capture(const Read& read,
 
 absl::StatusOr<DraftSnapshots> LoadDraftSnapshots(db::Transaction& tx,
                                                   const internal::v1::StoredChangeRequest& stored);
-// Fills in the changes of `shown`'s diffs.
-absl::Status LoadDiffs(db::Transaction& tx, const internal::v1::StoredChangeRequest& stored,
-                       v1::ChangeRequest& shown);
 
 }  // namespace serin::admin

@@ -141,7 +141,7 @@ absl::StatusOr<v1::ChangeRequest> CreateChangeRequest(Write& write,
     RETURN_IF_ERROR(EmitRequestEvent(tx, record, "opened", write.actor().user, ""));
   }
   RETURN_IF_ERROR(SaveRequest(tx, record));
-  ASSIGN_OR_RETURN(v1::ChangeRequest shown, ShowRequest(tx, record));
+  ASSIGN_OR_RETURN(v1::ChangeRequest shown, ShowRequest(write, record));
   if (done.reply != nullptr) shown.mutable_reply()->PackFrom(*done.reply);
   return shown;
 }

@@ -36,7 +36,7 @@ absl::StatusOr<RequestRecord> LockToReview(Write& write, const rpc::Message& req
 
 absl::StatusOr<v1::ChangeRequest> SaveAndShow(Write& write, const RequestRecord& record) {
   RETURN_IF_ERROR(SaveRequest(write.tx(), record));
-  return ShowRequest(write.tx(), record);
+  return ShowRequest(write, record);
 }
 
 absl::StatusOr<v1::ChangeRequest> GetChangeRequest(Read& read,
@@ -45,7 +45,7 @@ absl::StatusOr<v1::ChangeRequest> GetChangeRequest(Read& read,
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
   RETURN_IF_ERROR(RequireOnAll(rights, v1::PERMISSION_VIEW, record));
   RETURN_IF_ERROR(Reassess(read.tx(), record));
-  return ShowRequest(read.tx(), record);
+  return ShowRequest(read, record);
 }
 
 v1::ChangeRequest InBrief(const RequestRecord& record) {

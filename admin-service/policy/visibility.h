@@ -12,6 +12,6 @@ absl::Status RequireOnAll(const Rights& rights, v1::Permission permission,
                           const RequestRecord& record);
 
 // The request as a reply shows it, with its name and its diffs.
-absl::StatusOr<v1::ChangeRequest> ShowRequest(db::Transaction& tx, const RequestRecord& record);
+absl::StatusOr<v1::ChangeRequest> ShowRequest(const Read& read, const RequestRecord& record);
 
 }  // namespace serin::admin

@@ -73,6 +73,28 @@ TEST_F(PreviewsTest, AClustersFirstPublishShowsTheKeysThatItsClientsLose) {
             (Values{{"timeout", "none -> 5"}, {"host", "none -> db"}}));
 }
 
+TEST_F(PreviewsTest, AnEndedRequestHidesTheDefaultClustersValuesFromAViewerOfAnother) {
+  Release({{"timeout", "30"}, {"pool", "8"}});
+  CreateCluster("eu");
+  Set({{"timeout", "5"}}, "dev/eu");
+  const Operator local = User(v1::ROLE_VIEWER, "apps/$app/envs/dev/clusters/eu");
+  const Operator approver = User(v1::ROLE_OWNER);
+  RequireApprovals(1);
+  const auto request = Open("publish { name: '" + Name("dev/eu") + "' }");
+  const auto seen_by = [&request](const Operator& viewer) {
+    const auto shown = Must(viewer.Call<v1::ChangeRequest, v1::GetChangeRequestRequest>(
+        "name: '" + request.name() + "'"));
+    return ChangesIn(shown.effects(0).diff());
+  };
+  const Values whole{{"timeout", "30 -> 5"}, {"pool", "8 -> none"}};
+  EXPECT_EQ(seen_by(local), whole);
+
+  Must(ActOn<v1::ApproveChangeRequestRequest>(request, approver));
+
+  EXPECT_EQ(seen_by(local), (Values{{"timeout", "none -> 5"}}));
+  EXPECT_EQ(seen_by(approver), whole);
+}
+
 TEST_F(PreviewsTest, APromotionShowsEveryKeyIfTheParentWasNeverPublished) {
   StartGray({{"a", "1"}, {"b", "2"}}, "labels: 'canary'");
   Release({{"c", "3"}}, "@gray");
