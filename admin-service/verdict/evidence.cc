@@ -1,0 +1,388 @@
+#include "admin-service/verdict/evidence.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+
+#include "admin-service/verdict/traffic.h"
+
+namespace serin::admin::verdict {
+namespace {
+
+// How long a stream has to reconnect. A poll's end is reported only after such a wait.
+constexpr absl::Duration kReconnectGrace = absl::Seconds(3);
+// Clients that leave together are not all reported together.
+constexpr absl::Duration kSettlingTime = absl::Seconds(2);
+
+// How long a loss counts, and how far back the usual rate of losses is taken from.
+constexpr absl::Duration kLossMemory = absl::Minutes(1);
+constexpr absl::Duration kChurnMemory = absl::Minutes(2);
+// A clean stop that comes later than this after the change has nothing to do with it.
+constexpr absl::Duration kSudden = absl::Seconds(30);
+
+// Before any control is seen, it is as if kPriorHurt of kPriorControls had been hurt.
+constexpr double kPriorHurt = 0.1;
+constexpr double kPriorControls = 10;
+constexpr double kChanceWithoutControls = 0.25;
+constexpr double kAilingScore = 1;
+constexpr size_t kFewestAiling = 3;
+constexpr double kJointWeight = 5;
+// Bounds the work for each hurt subject.
+constexpr size_t kMostPeers = 500;
+
+// One subject: its score, and how many of how many controls like it are hurt.
+struct Unit {
+  double score = 0;
+  double hurt_peers = 0;
+  double peers = 0;
+};
+
+// A harmful change hurts nearly all who get it, or some. Under either, a subject's likelihood ratio
+// is a mixture, which its own score can move only so far.
+double WeightOf(const std::vector<Unit>& units, bool has_controls) {
+  constexpr std::array kShares{0.9, 0.2};
+  std::array<double, kShares.size()> logs{};
+  double hurt = 0;
+  for (const Unit& unit : units) {
+    // Each hurt subject makes it likelier that something else hurts both sides.
+    const double chance =
+        has_controls ? (unit.hurt_peers + hurt + kPriorHurt) / (unit.peers + hurt + kPriorControls)
+                     : kChanceWithoutControls;
+    const double odds = std::exp(unit.score);
+    const double ratio = odds / (1 - chance + (chance * odds));
+    for (size_t i = 0; i < kShares.size(); ++i) {
+      logs.at(i) += std::log(1 - kShares.at(i) + (kShares.at(i) * ratio));
+    }
+    if (unit.score >= kHurtScore) ++hurt;
+  }
+  // Without controls, that some are hurt says nothing.
+  return has_controls ? EitherOf(logs[0], logs[1]) : logs[0];
+}
+
+// Deploys take the old processes, scale-downs the young, and new ones are slow. So a subject is
+// also compared with the controls of about its own age.
+bool IsOfAnAge(absl::Time start, absl::Time other_start, absl::Time at) {
+  constexpr absl::Duration kSlack = absl::Seconds(10);
+  const auto [younger, older] = std::minmax({at - start, at - other_start});
+  return older <= (2 * younger) + kSlack;
+}
+
+struct Tally {
+  double hurt = 0;
+  double all = 0;
+};
+
+// A few peers can only excuse a subject more than all the controls do.
+Unit AgainstPeers(double score, const Tally& all, const Tally& peers) {
+  constexpr double kEnoughPeers = 8;
+  const auto chance = [](const Tally& tally) { return tally.hurt / (tally.all + kPriorControls); };
+  const Tally& chosen = peers.all >= kEnoughPeers || chance(peers) > chance(all) ? peers : all;
+  return {score, chosen.hurt, chosen.all};
+}
+
+template <typename T>
+void ThinOut(std::vector<T>& peers) {
+  const size_t stride = (peers.size() + kMostPeers - 1) / kMostPeers;
+  if (stride <= 1) return;
+  size_t kept = 0;
+  for (size_t i = 0; i < peers.size(); i += stride) peers[kept++] = peers[i];
+  peers.resize(kept);
+}
+
+absl::Duration MedianOf(std::vector<absl::Duration> times) {
+  if (times.empty()) return absl::ZeroDuration();
+  const auto middle = times.begin() + static_cast<std::ptrdiff_t>(times.size() / 2);
+  std::ranges::nth_element(times, middle);
+  return *middle;
+}
+
+size_t TrackFor(v1::Signal signal) {
+  return std::ranges::find(kTrafficSignals, signal) - kTrafficSignals.begin();
+}
+
+// When the client was lost, if it has been: it vanished, or began to keep restarting.
+std::optional<absl::Time> LossTimeOf(const Entry& entry) {
+  if (entry.keeps_restarting()) return absl::FromUnixMillis(entry.record->looping_ms());
+  if (!entry.is_down() || entry.member->end_time == absl::InfinitePast()) return std::nullopt;
+  return entry.member->end_time;
+}
+
+// A milder end does not explain a worse one.
+enum class Ending : uint8_t { kClean, kVanished, kLooping };
+
+Ending EndingOf(const Entry& entry) {
+  if (entry.keeps_restarting()) return Ending::kLooping;
+  return entry.member->said_goodbye ? Ending::kClean : Ending::kVanished;
+}
+
+// A control, as far as losses go.
+struct Life {
+  absl::Time start;
+  absl::Time end;
+  Ending ending;
+};
+
+// Compares a subject that was lost at `end` with the controls in the same span of time. Unset if it
+// is young, and no control is or many such leave.
+std::optional<Unit> LostUnit(const Entry& entry, absl::Time end,
+                             const std::vector<Life>& controls) {
+  const Ending ending = EndingOf(entry);
+  const absl::Time from = std::max(std::min(entry.since(), end), end - kLossMemory) - kSettlingTime;
+  const absl::Time to = end + kSettlingTime;
+  // In the span itself and, since a slow deploy leaves gaps, at the rate of the time before.
+  std::array<Tally, 2> during;
+  std::array<double, 2> before{};
+  double older = 0;
+  for (const Life& life : controls) {
+    if (life.start > from && life.start > entry.birth() + kSettlingTime) continue;
+    if (life.end < end - kChurnMemory) continue;
+    const bool is_peer = IsOfAnAge(entry.birth(), life.start, end);
+    if (!is_peer && life.start < entry.birth()) ++older;
+    const bool is_lost = life.end <= to && life.ending >= ending;
+    for (size_t i = 0; i < (is_peer ? 2 : 1); ++i) {
+      if (is_lost) ++before.at(i);
+      if (life.end < from) continue;
+      ++during.at(i).all;
+      if (is_lost) ++during.at(i).hurt;
+    }
+  }
+  const bool may_be_a_job =
+      during[1].all == 0 ? 2 * older > during[0].all : 4 * before[1] > during[1].all;
+  if (may_be_a_job && ending != Ending::kLooping && end - entry.birth() < kPast)
+    return std::nullopt;
+  const double part = absl::FDivDuration(to - from, kChurnMemory);
+  for (size_t i = 0; i < during.size(); ++i) {
+    // The longer the span, the likelier a loss that nothing foretold.
+    during.at(i).hurt = std::max(during.at(i).hurt, before.at(i) * part) + (part / 2);
+  }
+  return AgainstPeers(kMostScore, during[0], during[1].all > 0 ? during[1] : during[0]);
+}
+
+// How a process that started during the rollout has fared: unset while it is too early to say.
+std::optional<bool> HasFailedToStart(const Entry& entry, absl::Time now) {
+  const Member& member = *entry.member;
+  if (entry.keeps_restarting()) return true;
+  if (now - member.start_time < kStartUp || member.stranded) return std::nullopt;
+  if (member.alive || member.end_time - member.start_time >= kStartUp) return false;
+  return member.said_goodbye ? std::nullopt : std::optional(true);
+}
+
+std::string CountOf(size_t part, int whole) {
+  return absl::StrCat(part, " of ", whole, whole == 1 ? " client" : " clients");
+}
+
+std::string DescribeTraffic(const Evidence& evidence, const Roster& roster) {
+  const size_t track = TrackFor(evidence.signal);
+  Tally now;
+  Tally usual;
+  Tally others;
+  const auto add = [](std::optional<double> value, Tally& mean) {
+    mean = {mean.hurt + value.value_or(0), mean.all + (value ? 1 : 0)};
+  };
+  for (const Entry* entry : evidence.hurt) {
+    add(RecentValue(*entry, track), now);
+    add(UsualValue(*entry, track, roster.memory()), usual);
+  }
+  for (const Entry& entry : roster.entries()) {
+    if (entry.role == Role::kControl && entry.member->alive) add(RecentValue(entry, track), others);
+  }
+  const auto words = [&evidence](const Tally& mean) {
+    return InWords(evidence.signal, mean.all == 0 ? 0 : mean.hurt / mean.all);
+  };
+  constexpr std::array<absl::string_view, kTrafficSignals.size()> kWhat{
+      "errors rose", "mean latency rose", "the 95th percentile of latency rose", "requests fell"};
+  return absl::StrCat(kWhat.at(track), " from ", words(usual), " to ", words(now), " on ",
+                      CountOf(evidence.hurt.size(), evidence.subjects), " that got the change",
+                      others.all == 0
+                          ? ""
+                          : absl::StrCat(", against ", words(others), " on ", others.all,
+                                         others.all == 1 ? " other" : " others"));
+}
+
+}  // namespace
+
+Evidence WeighTraffic(const Roster& roster, v1::Signal signal, absl::Time since) {
+  const size_t track = TrackFor(signal);
+  Evidence evidence{.signal = signal};
+  std::vector<std::pair<const Entry*, double>> subjects;
+  std::vector<std::pair<absl::Time, double>> controls;
+  Tally all;
+  for (const Entry& entry : roster.entries()) {
+    const std::optional<double> score = ScoreOf(entry, track);
+    if (!score || !entry.member->alive) continue;
+    if (entry.role == Role::kSubject && entry.since() >= since)
+      subjects.emplace_back(&entry, *score);
+    if (entry.role != Role::kControl) continue;
+    // A control counts in part well before a subject would, since its score starts lower.
+    const double hurt = std::clamp(*score / kHurtScore, 0.0, 1.0);
+    controls.emplace_back(entry.birth(), hurt * hurt);
+    all = {all.hurt + (hurt * hurt), all.all + 1};
+    if (*score >= kHurtScore) ++evidence.hurt_controls;
+  }
+  evidence.subjects = static_cast<int>(subjects.size());
+  evidence.controls = static_cast<int>(controls.size());
+  ThinOut(controls);
+
+  std::vector<Unit> units;
+  std::vector<const Entry*> ailing;
+  for (const auto& [entry, score] : subjects) {
+    Tally peers;
+    if (score >= kAilingScore) ailing.push_back(entry);
+    if (score >= kHurtScore) {
+      evidence.hurt.push_back(entry);
+
+      for (const auto& [start, hurt] : controls) {
+        if (IsOfAnAge(entry->birth(), start, roster.now())) {
+          peers = {peers.hurt + hurt, peers.all + 1};
+        }
+      }
+    }
+    units.push_back(AgainstPeers(score, all, peers));
+  }
+  evidence.weight = WeightOf(units, evidence.controls > 0);
+  // Clients with little traffic can show together what none shows alone.
+  if (evidence.weight >= kJointWeight && ailing.size() >= kFewestAiling) evidence.hurt = ailing;
+  std::vector<absl::Duration> onsets;
+  for (const Entry* entry : evidence.hurt) onsets.push_back(roster.now() - entry->since());
+  evidence.onset = MedianOf(std::move(onsets));
+  return evidence;
+}
+
+bool IsLeaving(const Entry& entry, absl::Time now) {
+  if (!entry.record->on() || !entry.is_down() || entry.keeps_restarting()) return false;
+  const absl::Duration grace = entry.member->polls ? absl::ZeroDuration() : kReconnectGrace;
+  return now - entry.member->end_time < grace + kSettlingTime;
+}
+
+Evidence WeighLosses(const Roster& roster, absl::Time since) {
+  const absl::Time now = roster.now();
+  Evidence evidence{.signal = v1::SIGNAL_LOSSES};
+  std::vector<Life> controls;
+  std::vector<std::pair<const Entry*, absl::Time>> lost;
+  std::vector<absl::Duration> survived;
+  for (const Entry& entry : roster.entries()) {
+    const Member& member = *entry.member;
+    const std::optional<absl::Time> end = LossTimeOf(entry);
+    if (entry.role == Role::kControl && (end || member.alive)) {
+      controls.push_back({entry.birth(), end.value_or(absl::InfiniteFuture()), EndingOf(entry)});
+      if (end && now - *end > kLossMemory) continue;
+      ++evidence.controls;
+      if (end) ++evidence.hurt_controls;
+    }
+    if (entry.role != Role::kSubject || entry.since() < since || IsLeaving(entry, now)) continue;
+    if (!end) {
+      if (member.alive) survived.push_back(now - entry.since());
+      continue;
+    }
+    // One that never ran without the change is a matter of starts.
+    const bool never_ran =
+        entry.record->born_on() && HasFailedToStart(entry, *end + kStartUp) != false;
+    const bool is_unrelated = member.said_goodbye && *end - entry.since() > kSudden;
+    const bool is_recent = now - *end <= kLossMemory || entry.keeps_restarting();
+    if (!never_ran && !is_unrelated && is_recent) lost.emplace_back(&entry, *end);
+  }
+  ThinOut(controls);
+
+  std::vector<Unit> units;
+  std::vector<absl::Duration> onsets;
+  for (const auto& [entry, end] : lost) {
+    const std::optional<Unit> unit = LostUnit(*entry, end, controls);
+    if (!unit) continue;
+    units.push_back(*unit);
+    evidence.hurt.push_back(entry);
+    onsets.push_back(std::max(absl::ZeroDuration(), end - entry->since()));
+  }
+  evidence.onset = MedianOf(std::move(onsets));
+  evidence.subjects = static_cast<int>(units.size() + survived.size());
+  // A survivor speaks for the change once it has outlived those that were lost.
+  const absl::Duration proof = std::min(evidence.onset, kLossMemory);
+  for (const absl::Duration time : survived) {
+    if (time > proof) units.push_back({.score = kLeastScore});
+  }
+  evidence.weight = WeightOf(units, roster.has_controls());
+  return evidence;
+}
+
+bool HasRecovered(const Entry& entry, absl::Time now) {
+  return entry.record->failed_to_start() && !entry.record->on() && entry.member->alive &&
+         now - entry.member->start_time >= kStartUp;
+}
+
+Evidence WeighStarts(const Roster& roster) {
+  constexpr int kFewestControls = 3;
+  const absl::Time now = roster.now();
+  Evidence evidence{.signal = v1::SIGNAL_STARTS};
+  std::vector<const Entry*> failed_once;
+  absl::Time first = now;
+  int well = 0;
+  for (const Entry& entry : roster.entries()) {
+    if (HasRecovered(entry, now)) evidence.hurt.push_back(&entry);
+    if (!entry.record->born_on() || entry.member->rejected) continue;
+    if (!entry.record->on()) {
+      // It had come up by the time that it was taken off, unless that was for failing.
+      if (!entry.record->benched()) ++well;
+      continue;
+    }
+    const std::optional<bool> failed = HasFailedToStart(entry, now);
+    if (failed == false) ++well;
+    if (failed != true) continue;
+    first = std::min(first, entry.since());
+    // One that is being taken off counts only if that helps.
+    if (!entry.keeps_restarting()) {
+      failed_once.push_back(&entry);
+    } else if (!entry.record->failed_to_start()) {
+      evidence.hurt.push_back(&entry);
+    }
+  }
+  // A process that ends at once may be a job. Only jobs off the change, at that time, can tell.
+  const absl::Time from = failed_once.empty()
+                              ? absl::FromUnixMillis(roster.memory().first_look_ms())
+                              : first - kStartUp;
+  for (const Entry& entry : roster.entries()) {
+    if (entry.record->born_on() || entry.member->start_time <= from || HasRecovered(entry, now))
+      continue;
+    if (entry.record->on() && entry.since() <= entry.member->start_time) continue;
+    const std::optional<bool> failed = HasFailedToStart(entry, now);
+    if (!failed) continue;
+    ++evidence.controls;
+    if (failed_once.empty() ? entry.keeps_restarting() : *failed) ++evidence.hurt_controls;
+  }
+  if (evidence.controls >= kFewestControls) {
+    evidence.hurt.insert(evidence.hurt.end(), failed_once.begin(), failed_once.end());
+  }
+  std::vector<Unit> units(evidence.hurt.size(),
+                          {kMostScore, static_cast<double>(evidence.hurt_controls),
+                           static_cast<double>(evidence.controls)});
+  units.insert(units.end(), well, {.score = kLeastScore});
+  evidence.subjects = static_cast<int>(units.size());
+  evidence.weight = WeightOf(units, /*has_controls=*/true);
+  return evidence;
+}
+
+std::string InWords(v1::Signal signal, double value) {
+  if (signal == v1::SIGNAL_ERRORS) return absl::StrFormat("%.3g%%", 100 * value);
+  if (signal == v1::SIGNAL_REQUESTS) return absl::StrFormat("%.*f/s", value < 10 ? 1 : 0, value);
+  if (value >= 1) return absl::StrFormat("%.1f s", value);
+  return absl::StrFormat("%.3g ms", 1000 * value);
+}
+
+std::string Describe(const Evidence& evidence, const Roster& roster) {
+  const std::string hurt = CountOf(evidence.hurt.size(), evidence.subjects);
+  const std::string others =
+      evidence.controls == 0
+          ? ""
+          : absl::StrCat(", against ", evidence.hurt_controls, " of ", evidence.controls,
+                         evidence.controls == 1 ? " other" : " others");
+  if (evidence.signal == v1::SIGNAL_LOSSES) {
+    return absl::StrCat(hurt, " that got the change vanished or kept restarting", others);
+  }
+  if (evidence.signal == v1::SIGNAL_STARTS) {
+    return absl::StrCat(hurt, " that started with the change failed to come up", others);
+  }
+  return DescribeTraffic(evidence, roster);
+}
+
+}  // namespace serin::admin::verdict
