@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
@@ -16,7 +17,11 @@ namespace {
 class PickedClients {
  public:
   void Add(const v1::Rule& rule) {
-    percent_ = std::max(percent_, rule.percent());
+    if (rule.except().empty()) {
+      percent_ = std::max(percent_, rule.percent());
+    } else {
+      partial_.push_back(&rule);
+    }
     client_ids_.insert(rule.client_ids().begin(), rule.client_ids().end());
     labels_.insert(rule.labels().begin(), rule.labels().end());
     for (const std::string& text : rule.ips()) {
@@ -30,13 +35,24 @@ class PickedClients {
     const auto has_id = [this](const std::string& id) { return client_ids_.contains(id); };
     const auto has_label = [this](const std::string& label) { return labels_.contains(label); };
     const auto has_range = [this](const std::string& text) { return HasRange(text); };
-    return percent_ >= 100 ||
-           (rule.percent() <= percent_ && std::ranges::all_of(rule.client_ids(), has_id) &&
-            std::ranges::all_of(rule.labels(), has_label) &&
-            std::ranges::all_of(rule.ips(), has_range));
+    return percent_ >= 100 || (HasShare(rule) && std::ranges::all_of(rule.client_ids(), has_id) &&
+                               std::ranges::all_of(rule.labels(), has_label) &&
+                               std::ranges::all_of(rule.ips(), has_range));
   }
 
  private:
+  bool HasShare(const v1::Rule& rule) const {
+    const absl::flat_hash_set<absl::string_view> left_out(rule.except().begin(),
+                                                          rule.except().end());
+    return rule.percent() <= percent_ ||
+           std::ranges::any_of(partial_, [&](const v1::Rule* earlier) {
+             return rule.percent() <= earlier->percent() &&
+                    std::ranges::all_of(earlier->except(), [&](const std::string& name) {
+                      return left_out.contains(name);
+                    });
+           });
+  }
+
   bool HasRange(const std::string& text) const {
     const absl::StatusOr<IpRange> range = IpRange::Parse(text);
     for (int bits = range.ok() ? range->bits : -1; bits >= 0; --bits) {
@@ -46,6 +62,8 @@ class PickedClients {
   }
 
   double percent_ = 0;
+  // The rules whose percentages have exceptions.
+  std::vector<const v1::Rule*> partial_;
   absl::flat_hash_set<absl::string_view> client_ids_;
   absl::flat_hash_set<absl::string_view> labels_;
   absl::flat_hash_set<std::pair<IpAddress, int>> ranges_;

@@ -49,6 +49,10 @@ std::string DescribeRule(const v1::Rule& rule) {
   add("label", rule.labels());
   add("ip", rule.ips());
   if (rule.percent() > 0 || terms.empty()) terms.push_back(absl::StrCat(rule.percent(), "%"));
+  if (rule.percent() > 0 && !rule.except().empty()) {
+    absl::StrAppend(&terms.back(), " except ",
+                    QuoteSome({rule.except().begin(), rule.except().end()}));
+  }
   return absl::StrCat(rule.app().empty() ? "" : "in app " + rule.app() + ": ",
                       absl::StrJoin(terms, " or "));
 }
@@ -78,6 +82,7 @@ absl::StatusOr<Rules::Rule> Rules::Rule::From(const v1::Rule& rule) {
   }
   RETURN_IF_ERROR(AddTerms("a client id", rule.client_ids(), compiled.client_ids));
   RETURN_IF_ERROR(AddTerms("a label", rule.labels(), compiled.labels));
+  RETURN_IF_ERROR(AddTerms("an exception", rule.except(), compiled.except));
   for (const std::string& text : rule.ips()) {
     RETURN_IF_ERROR(limits::CheckLength("an address", text, limits::kTermBytes));
     ASSIGN_OR_RETURN(const IpRange range, IpRange::Parse(text));
@@ -92,7 +97,7 @@ absl::StatusOr<Rules> Rules::Compile(const google::protobuf::RepeatedPtrField<v1
   RETURN_IF_ERROR(limits::CheckCount("rules", rules.size(), limits::kRulesPerBranch));
   size_t terms = 0;
   for (const v1::Rule& rule : rules) {
-    terms += rule.client_ids_size() + rule.labels_size() + rule.ips_size();
+    terms += rule.client_ids_size() + rule.labels_size() + rule.ips_size() + rule.except_size();
   }
   RETURN_IF_ERROR(limits::CheckCount("client ids, labels and addresses in a branch's rules", terms,
                                      limits::kRuleTermsPerBranch));
@@ -129,11 +134,15 @@ Match Rules::Rule::PickByName(const Client& client) const {
 }
 
 // Changing this function would move clients on and off every running branch.
-bool Rules::InShare(const Client& client, int hundredths) const {
-  if (hundredths == 0) return false;
-  if (hundredths == kAllClients) return true;
+int Rules::PlaceOf(absl::string_view salt, absl::string_view name) {
+  return static_cast<int>(crypto::SaltedHash(salt, name) % kAllClients);
+}
+
+bool Rules::InShare(const Client& client, const Rule& rule) const {
+  if (rule.hundredths == 0) return false;
+  if (rule.hundredths == kAllClients && rule.except.empty()) return true;
   const auto in_share = [&](absl::string_view name) {
-    return static_cast<int>(crypto::SaltedHash(salt_, name) % kAllClients) < hundredths;
+    return PlaceOf(salt_, name) < rule.hundredths && !rule.except.contains(name);
   };
   if (!client.id.empty()) return in_share(client.id);
   return client.ip && in_share(client.ip->str());
@@ -144,7 +153,7 @@ Match Rules::Pick(const Client& client) const {
   for (const Rule& rule : rules_) {
     if (!rule.app.empty() && rule.app != client.app) continue;
     if (const Match named = rule.PickByName(client); named.rank() > 0) return named;
-    if (by_percentage.rank() == 0 && InShare(client, rule.hundredths)) {
+    if (by_percentage.rank() == 0 && InShare(client, rule)) {
       by_percentage = {Match::By::kPercentage, rule.percent_text};
     }
   }

@@ -41,6 +41,10 @@ class Rules {
 
   Match Pick(const Client& client) const;
 
+  // A percentage picks the clients whose place, from 0 to 9,999, is below its hundredths. `name` is
+  // the client's id or, without one, its address.
+  static int PlaceOf(absl::string_view salt, absl::string_view name);
+
  private:
   struct Rule {
     static absl::StatusOr<Rule> From(const v1::Rule& rule);
@@ -52,10 +56,11 @@ class Rules {
     // By prefix length and then base address, to the range as it was written.
     absl::flat_hash_map<int, absl::flat_hash_map<IpAddress, std::string>> ranges;
     int hundredths = 0;
+    absl::flat_hash_set<std::string> except;
     std::string percent_text;
   };
 
-  bool InShare(const Client& client, int hundredths) const;
+  bool InShare(const Client& client, const Rule& rule) const;
 
   std::vector<Rule> rules_;
   std::string salt_;
