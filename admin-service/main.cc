@@ -16,6 +16,7 @@
 #include "admin-service/fleet/handlers.h"
 #include "admin-service/fleet/lockout.h"
 #include "admin-service/fleet/report_store.h"
+#include "admin-service/fleet/sample_store.h"
 #include "admin-service/gates/handlers.h"
 #include "admin-service/identity/bootstrap.h"
 #include "admin-service/identity/handlers.h"
@@ -301,7 +302,8 @@ absl::Status RunService() {
        RequestSchedule(pools.requests, executor), WebhookDeliveries(pools.webhooks),
        Periodically("overdue config replicas", pools.timers, absl::Milliseconds(200),
                     restores::EpochTimer(SystemClock())),
-       Periodically("departed clients", pools.timers, absl::Seconds(5), TrimDepartedClients)});
+       Periodically("departed clients", pools.timers, absl::Seconds(5), TrimDepartedClients),
+       Periodically("old samples", pools.timers, absl::Seconds(30), TrimSamples)});
   const auto reach_database = [&pool] {
     return pool.Transact(db::Access::kSnapshot, absl::Now() + absl::Seconds(5),
                          [](db::Transaction& tx) -> absl::Status {

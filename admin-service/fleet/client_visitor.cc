@@ -46,17 +46,39 @@ v1::Client::Progress ProgressOf(const StoredSession& stored, const Reported& rep
   return owes_a_report ? v1::Client::PROGRESS_PENDING : v1::Client::PROGRESS_CURRENT;
 }
 
-void NoteReleasesOf(const ResourceName& ns, v1::Client& client) {
-  for (const std::string& release : client.releases()) {
+// The releases of one namespace in a view.
+struct Holding {
+  int64_t release = 0;
+  std::string branch;
+  int64_t branch_release = 0;
+};
+
+Holding HoldingOf(const ResourceName& ns,
+                  const google::protobuf::RepeatedPtrField<std::string>& releases) {
+  Holding holding;
+  for (const std::string& release : releases) {
     const absl::StatusOr<ResourceName> name = ResourceName::Parse(release);
     if (!name.ok() || name->Namespace() != ns) continue;
     if (name->branch.empty()) {
-      client.set_release(name->release);
+      holding.release = name->release;
     } else {
-      client.set_branch(name->branch.str());
-      client.set_branch_release(name->release);
+      holding.branch = name->branch.str();
+      holding.branch_release = name->release;
     }
   }
+  return holding;
+}
+
+void NoteReleases(const ResourceName& ns, const Reported& reported, v1::Client& client) {
+  *client.mutable_releases() = reported.releases();
+  const Holding sent = HoldingOf(ns, reported.releases());
+  client.set_release(sent.release);
+  client.set_branch(sent.branch);
+  client.set_branch_release(sent.branch_release);
+  const Holding running = HoldingOf(ns, reported.running_releases());
+  client.set_running_release(running.release);
+  client.set_running_branch(running.branch);
+  client.set_running_branch_release(running.branch_release);
 }
 
 // What a session holds of the namespace or branch `target`, and its progress towards the `expected`
@@ -70,8 +92,9 @@ std::optional<v1::Client> ClientStatusOf(const StoredSession& stored, const Laye
 
   v1::Client client = stored.session.client();
   client.set_view_id(reported->view_id());
-  *client.mutable_releases() = reported->releases();
-  NoteReleasesOf(target.Namespace(), client);
+  NoteReleases(target.Namespace(), *reported, client);
+  client.set_can_reject(stored.session.will_report() && !stored.session.cannot_reject());
+  client.set_said_goodbye(stored.session.said_goodbye());
   client.set_state(reported->state());
   client.set_reason(reported->reason());
   client.set_progress(ProgressOf(stored, *reported, expected));

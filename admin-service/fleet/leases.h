@@ -13,6 +13,8 @@ inline constexpr const char* kRefusal = "10 seconds";
 inline constexpr const char* kReconnection = "30 seconds";
 // Apollo's clients fetch at least every five minutes.
 inline constexpr const char* kLongestRefresh = "6 minutes";
+// As far back as a rollout compares a client with its own past.
+inline constexpr const char* kSamples = "5 minutes";
 inline constexpr const char* kRetention = "24 hours";
 
 }  // namespace serin::admin::leases

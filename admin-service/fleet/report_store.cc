@@ -13,6 +13,7 @@
 
 #include "admin-service/config/catalog/records.h"
 #include "admin-service/fleet/leases.h"
+#include "admin-service/fleet/sample_store.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
@@ -105,6 +106,8 @@ absl::Status PutSessions(db::Transaction& tx, int64_t environment_id,
   std::vector<std::string> namespaces;
   std::vector<std::string> sources;
   std::vector<int64_t> revisions;
+  std::vector<int64_t> cold;
+  std::vector<absl::string_view> process_keys;
   std::vector<std::optional<const char*>> lifetimes;
   for (const auto& [id, session] : by_id) {
     ids.push_back(id);
@@ -121,34 +124,43 @@ absl::Status PutSessions(db::Transaction& tx, int64_t environment_id,
     }
     sources.push_back(SourcesOf(*session));
     revisions.push_back(session->revision());
+    cold.push_back(session->is_cold() ? 1 : 0);
+    process_keys.emplace_back(session->process_key());
     lifetimes.emplace_back();
     if (session->presence() == ClientSession::PRESENCE_FETCHED) lifetimes.back() = leases::kFetch;
     if (session->presence() == ClientSession::PRESENCE_REFUSED) lifetimes.back() = leases::kRefusal;
     if (session->presence() == ClientSession::PRESENCE_DEPARTED) lifetimes.back() = "0";
   }
-  // Two replicas may report one client's fetches out of order, so a recent newer one stands.
+  // A cold fetch is a process starting, unless a poll is open: some clients never say what they
+  // hold. Two replicas may report one client's fetches out of order, so a recent newer one stands.
   constexpr absl::string_view kSql = R"sql(
     INSERT INTO client_sessions AS old (environment_id, id, replica_id, app_key, poll_key, session,
                                         namespaces, sources, revision, depart_time, sender_key,
-                                        client_key)
+                                        client_key, process_key, is_cold, awaits_first_poll,
+                                        start_time)
     SELECT $1, id, CASE WHEN poll_key = '' THEN $2 END, app_key, nullif(poll_key, ''), session,
       string_to_array(namespaces, ' '), string_to_array(sources, ' '), revision, now() + lease,
-      nullif(sender_key, ''), CASE WHEN poll_key = '' THEN sha256(identity) END
+      nullif(sender_key, ''), CASE WHEN poll_key = '' THEN sha256(identity) END,
+      nullif(process_key, ''), cold = 1, cold = 1, CASE WHEN cold = 1 THEN now() END
     FROM unnest($3::text[], $4::text[], $5::text[], $6::bytea[], $7::text[], $8::text[],
-                $9::bigint[], $10::interval[], $11::text[], $12::bytea[])
+                $9::bigint[], $10::interval[], $11::text[], $12::bytea[], $13::text[], $14::bigint[])
       AS reported (id, app_key, poll_key, session, namespaces, sources, revision, lease, sender_key,
-                   identity)
+                   identity, process_key, cold)
     ON CONFLICT (environment_id, id) DO UPDATE SET
       app_key = excluded.app_key, session = excluded.session, namespaces = excluded.namespaces,
       sources = excluded.sources, revision = excluded.revision, depart_time = excluded.depart_time,
       update_time = now(), client_key = excluded.client_key,
+      process_key = excluded.process_key, is_cold = excluded.is_cold,
+      awaits_first_poll = old.awaits_first_poll OR excluded.is_cold AND old.poll_until IS NULL,
+      start_time = CASE WHEN excluded.is_cold AND old.poll_until IS NULL THEN now()
+                        ELSE old.start_time END,
       sender_key = CASE WHEN old.sender_key IS NOT NULL THEN excluded.sender_key END,
       connect_time = CASE WHEN old.poll_key IS NOT NULL AND old.depart_time < now()
                           THEN now() ELSE old.connect_time END
     WHERE excluded.revision >= old.revision OR old.update_time < now() - interval '5 seconds')sql";
-  RETURN_IF_ERROR(
-      tx.Execute(kSql, {environment_id, report.replica().id(), ids, apps, poll_keys, sessions,
-                        namespaces, sources, revisions, lifetimes, sender_keys, identities}));
+  RETURN_IF_ERROR(tx.Execute(
+      kSql, {environment_id, report.replica().id(), ids, apps, poll_keys, sessions, namespaces,
+             sources, revisions, lifetimes, sender_keys, identities, process_keys, cold}));
   return ClearRefusals(tx, environment_id, streams);
 }
 
@@ -170,6 +182,11 @@ absl::Status RecordBegunPolls(db::Transaction& tx, int64_t environment_id,
         max(update_time) FILTER (WHERE exact) OVER same_key AS last_exact_fetch
       FROM client_sessions, LATERAL (VALUES (poll_key, true), (sender_key, false)) k (key, exact)
       WHERE (poll_key = ANY($2) OR sender_key = ANY($2)) AND key = ANY($2) AND environment_id = $1
+        -- One fetch from the address of a client that states another does not take over its polls.
+        AND NOT (exact AND is_cold AND awaits_first_poll AND EXISTS (
+          SELECT FROM client_sessions polling
+          WHERE polling.sender_key = key AND polling.environment_id = $1
+            AND polling.poll_replicas <> '{}'))
       WINDOW same_key AS (PARTITION BY key)
     ), matched AS (
       SELECT DISTINCT ON (id) id, exact, count(*) OVER (PARTITION BY key) = 1 AS alone
@@ -213,9 +230,11 @@ absl::Status RecordStarts(db::Transaction& tx, int64_t environment_id,
                           const std::vector<std::string>& keys) {
   if (keys.empty()) return absl::OkStatus();
   constexpr absl::string_view kSql = R"sql(
-    UPDATE client_sessions SET previous_start_time = start_time, start_time = now()
+    UPDATE client_sessions SET awaits_first_poll = false,
+      start_time = CASE WHEN awaits_first_poll OR start_time > now() - interval '1 second'
+                        THEN start_time ELSE now() END
     WHERE (poll_key = ANY($2) OR sender_key = ANY($2)) AND environment_id = $1
-      AND poll_until > now() AND coalesce(start_time < now() - interval '1 second', true))sql";
+      AND poll_until > now())sql";
   return tx.Execute(kSql, {environment_id, keys});
 }
 
@@ -292,6 +311,7 @@ absl::StatusOr<internal::v1::ReportClientsResponse> RecordReport(
   }
   RETURN_IF_ERROR(PutSessions(tx, env.id, report));
   RETURN_IF_ERROR(RecordPolls(tx, env.id, report));
+  RETURN_IF_ERROR(InsertSamples(tx, env.id, report.traffic()));
   RETURN_IF_ERROR(ClearOldRecords(tx, env.id, report.replica().id()));
   RETURN_IF_ERROR(ListLiveReplicas(tx, env.id, response));
   return response;

@@ -29,6 +29,17 @@ std::string Sessions() {
   ) s )sql");
 }
 
+// Whether the session `s` was first fetched while its process held a poll for other namespaces. The
+// next poll will have this one too.
+std::string WillPollNext() {
+  return absl::StrCat(R"sql(CASE WHEN awaits_first_poll AND poll_until IS NULL THEN EXISTS (
+      SELECT FROM client_sessions held
+      WHERE held.process_key = s.process_key AND held.poll_key <> s.poll_key
+        AND held.environment_id = s.environment_id AND held.poll_until > now()
+        AND held.poll_until < s.start_time + interval '5 seconds' + interval ')sql",
+                      leases::kFetch, "') ELSE false END");
+}
+
 absl::StatusOr<internal::v1::ClientSession> SessionIn(const db::Row& row) {
   return row.Parse<internal::v1::ClientSession>("session");
 }
@@ -42,8 +53,8 @@ absl::StatusOr<std::vector<StoredSession>> LoadSessions(db::Transaction& tx, con
   const bool any_app = ns.is_public && !ns.is_override();
   const std::string sql = absl::StrCat(
       "SELECT *, live_until > now() AS in_touch, poll_key IS NULL OR poll_until IS NOT NULL"
-      " AND (poll_until > now() OR awaited) AS watching FROM ",
-      Sessions(),
+      " AND (poll_until > now() OR awaited) OR ",
+      WillPollNext(), " AS watching FROM ", Sessions(),
       "WHERE environment_id = $1 AND $2 = ANY(namespaces)"
       " AND (live_until > least($3, now()) OR awaited)",
       any_app ? " AND $4::text IS NOT NULL" : " AND app_key = $4",
@@ -64,9 +75,7 @@ absl::StatusOr<std::vector<StoredSession>> LoadSessions(db::Transaction& tx, con
     stored.update_time = row.Time("update_time");
     if (!live) stored.depart_time = row.Time("live_until");
     if (!row.IsNull("poll_end_time")) stored.poll_end_time = row.Time("poll_end_time");
-    if (!row.IsNull("previous_start_time")) {
-      stored.previous_start_time = row.Time("previous_start_time");
-    }
+    if (!row.IsNull("start_time")) stored.start_time = row.Time("start_time");
   }
   return sessions;
 }

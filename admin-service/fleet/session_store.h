@@ -28,9 +28,9 @@ struct StoredSession {
   absl::Time update_time;
   std::optional<absl::Time> depart_time;
   // For a client that long-polls, whose one session lasts through its restarts: when it last
-  // stopped polling, and the start before its latest one.
+  // stopped polling, and when it last started.
   absl::Time poll_end_time = absl::InfinitePast();
-  absl::Time previous_start_time = absl::InfinitePast();
+  absl::Time start_time = absl::InfinitePast();
   // Set by VisitClients: whether a rollout may pick it, and its app exists.
   bool counts_in_rollouts = false;
 };

@@ -42,7 +42,7 @@ absl::StatusOr<std::vector<Observation>> ObserveClients(db::Transaction& tx,
                             .reports = stored.session.will_report(),
                             .streams = streams,
                             .poll_end_time = stored.poll_end_time,
-                            .previous_start_time = stored.previous_start_time,
+                            .previous_start_time = stored.start_time,
                             .counts = stored.counts_in_rollouts || is_canary_pod});
     return true;
   };

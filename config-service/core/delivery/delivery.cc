@@ -47,7 +47,7 @@ absl::StatusOr<FetchResult> Delivery::FetchNow(const FetchRequest& request) {
   }
   if (request.requester.tracked) {
     tracker_.Fetched({client, request.requester.protocol, access_key, request.ns, result.view->id(),
-                      layers, result.revision, request.will_poll, request.sender});
+                      layers, result.revision, request.will_poll, request.sender, request.is_cold});
   }
   return result;
 }

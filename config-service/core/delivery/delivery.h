@@ -31,6 +31,8 @@ struct FetchRequest {
   bool will_poll = false;
   // The address that those polls have if they claim none.
   std::optional<IpAddress> sender;
+  // Whether its client holds nothing yet, as when it has just started.
+  bool is_cold = false;
 };
 
 struct FetchResult {

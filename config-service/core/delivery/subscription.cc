@@ -17,7 +17,8 @@ namespace serin::config {
 Subscription::Subscription(Delivery& delivery, WatchRequest request)
     : delivery_(&delivery),
       requester_(std::move(request.requester)),
-      will_report_(request.will_report) {
+      will_report_(request.will_report),
+      cannot_reject_(request.cannot_reject) {
   watched_.reserve(request.namespaces.size());
   for (WatchRequest::Namespace& ns : request.namespaces) {
     watched_.push_back({std::move(ns.name), std::move(ns.id), std::move(ns.view_id)});
@@ -106,7 +107,7 @@ std::vector<std::shared_ptr<const View>> Subscription::Sent() const {
 }
 
 void Subscription::Report(const Id& ns, const std::string& view_id, v1::Client::State state,
-                          const std::string& reason) {
+                          const std::string& reason, std::vector<std::string> running_releases) {
   const auto watched = std::ranges::find(watched_, ns, &Watched::ns);
   if (!requester_.tracked || watched == watched_.end() || watched->sent == nullptr ||
       watched->sent->id() != view_id) {
@@ -118,6 +119,8 @@ void Subscription::Report(const Id& ns, const std::string& view_id, v1::Client::
 
   if (state == v1::Client::STATE_APPLIED) {
     watched->reason.clear();
+    watched->running_releases = ToVector(
+        watched->sent->layers(), [](const Layer& layer) { return layer.current.release->name; });
     delivery_->applied_.Increment();
     if (watched->is_new_release) {
       delivery_->publish_to_applied_.Observe(delivery_->clock_.Now() -
@@ -125,8 +128,13 @@ void Subscription::Report(const Id& ns, const std::string& view_id, v1::Client::
     }
     return;
   }
+  if (!running_releases.empty()) watched->running_releases = std::move(running_releases);
   if (state == v1::Client::STATE_REJECTED) delivery_->rejected_.Increment();
   watched->reason = WithoutSecrets(*watched, Shorten(reason, limits::kDescriptionBytes));
+}
+
+void Subscription::ReportTraffic(const TrafficBook::Sample& sample) {
+  if (requester_.tracked) delivery_->tracker_.Served(requester_.client.app, sample);
 }
 
 void Subscription::Track(const std::shared_ptr<const Session>& session) {
@@ -183,6 +191,7 @@ internal::v1::ClientSession Subscription::DescribeRefusal(const State& state,
 void Subscription::Describe(internal::v1::ClientSession& session) const {
   DescribeClient(requester_.client, requester_.protocol, access_key_, session);
   session.set_will_report(will_report_);
+  session.set_cannot_reject(cannot_reject_);
   for (const Watched& watched : watched_) {
     if (watched.sent == nullptr) {
       DescribeNamespace(watched.ns, "", {}, session);
@@ -191,6 +200,9 @@ void Subscription::Describe(internal::v1::ClientSession& session) const {
     auto& ns = DescribeNamespace(watched.ns, watched.sent->id(), watched.sent->layers(), session);
     ns.set_state(watched.state);
     ns.set_reason(watched.reason);
+    if (watched.state != v1::Client::STATE_REJECTED) continue;
+    ns.mutable_running_releases()->Add(watched.running_releases.begin(),
+                                       watched.running_releases.end());
   }
 }
 

@@ -13,6 +13,7 @@
 #include "config-service/core/delivery/requester.h"
 #include "config-service/core/delivery/views.h"
 #include "config-service/core/tracking/session.h"
+#include "config-service/core/tracking/traffic_book.h"
 
 namespace serin::config {
 
@@ -31,6 +32,7 @@ struct WatchRequest {
   std::vector<Namespace> namespaces;
   // Whether the client says of each view that it has applied or rejected it.
   bool will_report = false;
+  bool cannot_reject = false;
 };
 
 // What to send a watching client next.
@@ -63,9 +65,11 @@ class Subscription {
   std::vector<std::shared_ptr<const View>> Sent() const;
 
   // Notes that the client has applied or rejected a view, or is retrying it. A report about any
-  // view but the last one sent is ignored.
+  // view but the last one sent is ignored. Without `running_releases`, it is taken to run the last
+  // view that it applied.
   void Report(const Id& ns, const std::string& view_id, v1::Client::State state,
-              const std::string& reason);
+              const std::string& reason, std::vector<std::string> running_releases = {});
+  void ReportTraffic(const TrafficBook::Sample& sample);
 
   // Tells the tracker if `session`, which must call Describe, would say something new.
   void Track(const std::shared_ptr<const Session>& session);
@@ -91,6 +95,8 @@ class Subscription {
     // What the client has made of `sent`.
     v1::Client::State state = v1::Client::STATE_DELIVERED;
     std::string reason;
+    // Of the view that the client runs.
+    std::vector<std::string> running_releases;
     // Whether `sent` came because of a release, and not of a rule or of subscribing.
     bool is_new_release = false;
   };
@@ -116,6 +122,7 @@ class Subscription {
   // The id of the key that admits it.
   std::string access_key_;
   bool will_report_ = false;
+  bool cannot_reject_ = false;
   bool has_news_ = false;
   // When Next was last called. Every release of what is watched leads to a call.
   absl::Time last_look_ = absl::InfiniteFuture();

@@ -54,8 +54,8 @@ void Reporter::Run() {
     const Tracker::Batch batch = tracker_.Take(kBatchSessions);
     pause = batch.sessions.size() == kBatchSessions ? absl::ZeroDuration() : kBatchInterval;
     const std::string standing = DescribeReplica().SerializeAsString();
-    const bool has_news =
-        standing != reported || !batch.sessions.empty() || !batch.polls.empty() || batch.overflowed;
+    const bool has_news = standing != reported || !batch.sessions.empty() || !batch.polls.empty() ||
+                          batch.overflowed || !batch.traffic.empty();
     if (!has_news && now < heartbeat_due) continue;
 
     const absl::Status status = Send(batch, /*leaving=*/false);
@@ -101,6 +101,7 @@ absl::Status Reporter::Send(const Tracker::Batch& batch, bool leaving) {
   request.mutable_poll_keys()->Add(batch.polls.begun.begin(), batch.polls.begun.end());
   request.mutable_ended_poll_keys()->Add(batch.polls.ended.begin(), batch.polls.ended.end());
   request.mutable_first_poll_keys()->Add(batch.polls.first.begin(), batch.polls.first.end());
+  request.mutable_traffic()->insert(batch.traffic.begin(), batch.traffic.end());
   auto next = batch.sessions.begin();
   for (size_t bytes = 0; next != batch.sessions.end() && bytes < kBatchBytes; ++next) {
     internal::v1::ClientSession& session = *request.add_sessions();

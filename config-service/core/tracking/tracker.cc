@@ -11,6 +11,9 @@ namespace {
 // How long a fetch or poll that repeats the last one goes unreported.
 constexpr absl::Duration kQuietTime = absl::Seconds(15);
 constexpr absl::Duration kLongestPause = absl::Seconds(5);
+constexpr absl::Duration kTrafficGap = absl::Milliseconds(500);
+// A process that keeps starting is reported each time, until it is plain that it does.
+constexpr int kMostColdFetches = 5;
 // Bounds memory against made-up clients, and while the admin service is away.
 constexpr size_t kMostRemembered = 500'000;
 
@@ -62,6 +65,11 @@ internal::v1::ClientSession SessionOf(const Fetch& fetch, const std::string& ide
   // A client that does not poll gets a key that no poll has.
   session.set_poll_key(fetch.will_poll ? Digest(PollIdentity(fetch, fetch.client.ip))
                                        : session.id());
+  session.set_is_cold(fetch.is_cold);
+  if (fetch.will_poll) {
+    session.set_process_key(
+        Digest(PollIdentity(fetch.client, !fetch.access_key.empty(), Id(), fetch.client.ip)));
+  }
   if (fetch.sender && fetch.sender != fetch.client.ip) {
     session.set_sender_poll_key(Digest(PollIdentity(fetch, fetch.sender)));
   }
@@ -100,6 +108,11 @@ void Tracker::Ended(const std::shared_ptr<const Session>& stream) {
   if (streams_.erase(stream) > 0) MarkChanged(stream);
 }
 
+void Tracker::Served(const Id& app, const TrafficBook::Sample& sample) {
+  const absl::MutexLock lock(&mutex_);
+  traffic_.Add(app.key(), sample);
+}
+
 Tracker::Noted* Tracker::NotedAs(const std::string& identity) {
   if (fetches_.size() >= kMostRemembered && !fetches_.contains(identity)) return nullptr;
   return &fetches_[identity];
@@ -117,8 +130,11 @@ void Tracker::Fetched(const Fetch& fetch) {
   const absl::MutexLock lock(&mutex_);
   Noted* noted = NotedAs(identity);
   if (noted == nullptr) return;
+  const bool is_news = fetch.is_cold ? noted->cold_fetches < kMostColdFetches &&
+                                           now >= noted->time + absl::Seconds(1)
+                                     : noted->cold_fetches > 0;
   if (now < noted->time + kQuietTime && noted->view_id == fetch.view_id &&
-      noted->access_key == fetch.access_key) {
+      noted->access_key == fetch.access_key && !is_news) {
     return;
   }
   internal::v1::ClientSession session = SessionOf(fetch, identity);
@@ -127,8 +143,9 @@ void Tracker::Fetched(const Fetch& fetch) {
     polls_.Repeat(session.poll_key());
     polls_.Repeat(session.sender_poll_key());
   }
-  Replace(*noted, {now, fetch.view_id, fetch.access_key,
-                   std::make_shared<PastSession>(std::move(session))});
+  Replace(*noted,
+          {now, fetch.view_id, fetch.access_key, std::make_shared<PastSession>(std::move(session)),
+           fetch.is_cold ? noted->cold_fetches + 1 : 0});
 }
 
 // Each try is reported, since only that tells a client that is still there from one that has gone.
@@ -160,8 +177,13 @@ Tracker::Batch Tracker::Take(size_t most) {
   const absl::MutexLock lock(&mutex_);
   if (paused_ && clock_.Now() < last_emptied_ + kLongestPause) return {};
   if (changed_.size() <= most) last_emptied_ = clock_.Now();
-  return {TakeSome(changed_, most), polls_.Take(most, clock_.Now()),
-          std::exchange(overflowed_, false)};
+  Batch batch{TakeSome(changed_, most), polls_.Take(most, clock_.Now()),
+              std::exchange(overflowed_, false)};
+  if (clock_.Now() >= traffic_due_) {
+    batch.traffic = traffic_.Take();
+    traffic_due_ = clock_.Now() + kTrafficGap;
+  }
+  return batch;
 }
 
 void Tracker::PutBack(const Batch& batch) {

@@ -16,6 +16,7 @@
 #include "common/base/clock.h"
 #include "config-service/core/tracking/poll_book.h"
 #include "config-service/core/tracking/session.h"
+#include "config-service/core/tracking/traffic_book.h"
 
 namespace serin::config {
 
@@ -32,6 +33,8 @@ struct Fetch {
   bool will_poll = false;
   // The address that its polls have if they claim none.
   std::optional<IpAddress> sender;
+  // Whether it held nothing yet.
+  bool is_cold = false;
 };
 
 // Remembers what the admin service has yet to be told about this replica's clients. Thread-safe.
@@ -44,6 +47,8 @@ class Tracker {
     PollNews polls;
     // Changes had to be dropped, so earlier reports can no longer be trusted.
     bool overflowed = false;
+    // If a report fails, this is dropped: late samples would be taken for recent ones.
+    TrafficBook::Samples traffic;
   };
 
   // While one exists, Take gives nothing unless changes have waited for 5 seconds. Clients get a
@@ -64,6 +69,8 @@ class Tracker {
   // For a stream. After Ended it is described once more, and forgotten.
   void Changed(const std::shared_ptr<const Session>& stream);
   void Ended(const std::shared_ptr<const Session>& stream);
+
+  void Served(const Id& app, const TrafficBook::Sample& sample);
 
   // Costs one look-up when it repeats what was recently noted.
   void Fetched(const Fetch& fetch);
@@ -89,6 +96,8 @@ class Tracker {
     std::string view_id;
     std::string access_key;
     std::shared_ptr<const Session> session;
+    // How many fetches in a row were cold.
+    int cold_fetches = 0;
   };
 
   // Null if there is no room for one more.
@@ -105,6 +114,8 @@ class Tracker {
   PollBook polls_ ABSL_GUARDED_BY(mutex_);
 
   absl::flat_hash_set<std::shared_ptr<const Session>> changed_ ABSL_GUARDED_BY(mutex_);
+  TrafficBook traffic_ ABSL_GUARDED_BY(mutex_);
+  absl::Time traffic_due_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
   absl::Time last_emptied_ ABSL_GUARDED_BY(mutex_);
   bool overflowed_ ABSL_GUARDED_BY(mutex_) = false;
 };

@@ -134,7 +134,10 @@ absl::Status AnswerFetch(Delivery& delivery, const Call& call, Form form) {
                     .app_as_sent = names[0],
                     .cluster_as_sent = names[1],
                     .ns_as_sent = names[2]};
-  FetchRequest fetch{.will_poll = true, .sender = SenderOf(call)};
+  FetchRequest fetch{.will_poll = true,
+                     .sender = SenderOf(call),
+                     .is_cold = form == Form::kConfigs && question.held.view_id.empty() &&
+                                call.target.Parameter("messages").empty()};
   ASSIGN_OR_RETURN(fetch.requester,
                    RequesterOf(call, question.app_as_sent, question.cluster_as_sent));
   absl::StatusOr<Id> ns = Id::Parse(IdKind::kNamespace, question.ns_as_sent);

@@ -7,6 +7,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/model/limits.h"
+#include "common/model/resource_name.h"
 #include "common/net/rpc/bytes.h"
 #include "config-service/protocols/serin/frames.h"
 #include "config-service/protocols/serin/streams.h"
@@ -39,6 +40,7 @@ class WatchStream final : public Stream, public Session {
     session.set_id(id_);
     session.set_presence(has_left ? internal::v1::ClientSession::PRESENCE_DEPARTED
                                   : internal::v1::ClientSession::PRESENCE_STREAMING);
+    session.set_said_goodbye(said_goodbye_);
     if (subscription_) subscription_->Describe(session);
   }
 
@@ -59,9 +61,16 @@ class WatchStream final : public Stream, public Session {
     // A kind of request from a newer client is passed over.
     if (request.has_report()) {
       ASSIGN_OR_RETURN(const v1::Client::State state, StateAfter(request.report().outcome()));
-      RETURN_IF_ERROR(Note(request.report(), state));
+      ASSIGN_OR_RETURN(std::vector<std::string> running, RunningReleasesIn(request.report()));
+      RETURN_IF_ERROR(Note(request.report(), state, std::move(running)));
     }
     if (request.has_trouble()) RETURN_IF_ERROR(Note(request.trouble(), v1::Client::STATE_RETRYING));
+    if (request.has_traffic()) RETURN_IF_ERROR(Note(request.traffic()));
+    if (request.has_goodbye()) {
+      said_goodbye_ = true;
+      EndLocked(absl::OkStatus());
+      return absl::OkStatus();
+    }
     if (request.has_ping() && CanWrite()) Write(rpc::ToBuffer(""));
     subscription_->Track(self());
     ReadNext();
@@ -87,15 +96,48 @@ class WatchStream final : public Stream, public Session {
   }
 
   template <typename Report>
-  absl::Status Note(const Report& report, v1::Client::State state)
-      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+  absl::Status Note(const Report& report, v1::Client::State state,
+                    std::vector<std::string> running = {}) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     ASSIGN_OR_RETURN(const Id ns, NamespaceAskedFor(report.namespace_()));
-    subscription_->Report(ns, report.view_id(), state, report.reason());
+    subscription_->Report(ns, report.view_id(), state, report.reason(), std::move(running));
+    return absl::OkStatus();
+  }
+
+  static absl::StatusOr<std::vector<std::string>> RunningReleasesIn(
+      const client::v1::Report& report) {
+    constexpr size_t kMostLayers = 4;
+    RETURN_IF_ERROR(
+        limits::CheckCount("running releases", report.running_releases_size(), kMostLayers));
+    std::vector<std::string> names;
+    for (const std::string& text : report.running_releases()) {
+      ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(text, {NameKind::kRelease}));
+      names.push_back(name.str());
+    }
+    return names;
+  }
+
+  absl::Status Note(const client::v1::Traffic& traffic) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    constexpr size_t kMostBuckets = 32;
+    const auto& buckets = traffic.latency_buckets();
+    RETURN_IF_ERROR(limits::CheckCount("latency buckets", buckets.size(), kMostBuckets));
+    if (traffic.errors() > traffic.requests() || traffic.milliseconds() == 0) {
+      return Error(reasons::kInvalidField,
+                   "traffic needs its milliseconds, and no more errors than requests");
+    }
+    TrafficBook::Sample sample;
+    sample.set_session_id(id_);
+    sample.set_seconds(traffic.milliseconds() / 1e3);
+    sample.set_requests(static_cast<double>(traffic.requests()));
+    sample.set_errors(static_cast<double>(traffic.errors()));
+    sample.set_latency_seconds(static_cast<double>(traffic.latency_microseconds()) / 1e6);
+    sample.set_tail_seconds(TailOf({buckets.data(), static_cast<size_t>(buckets.size())}));
+    subscription_->ReportTraffic(sample);
     return absl::OkStatus();
   }
 
   absl::Status OnSubscribe(const client::v1::Subscribe& request) {
-    WatchRequest watch{.will_report = request.will_report()};
+    WatchRequest watch{.will_report = request.will_report(),
+                       .cannot_reject = request.cannot_reject()};
     ASSIGN_OR_RETURN(watch.requester,
                      RequesterOf(request.client(), origin_, delivery_.environment()));
     RETURN_IF_ERROR(limits::CheckCount("namespaces on a stream", request.namespaces_size(),
@@ -137,6 +179,7 @@ class WatchStream final : public Stream, public Session {
   std::optional<Subscription> subscription_ ABSL_GUARDED_BY(mutex_);
   // Whether the replica may have changed since the last response was made.
   bool stale_ ABSL_GUARDED_BY(mutex_) = false;
+  bool said_goodbye_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace
