@@ -39,6 +39,8 @@ std::string VariableName(const std::string& key, const Naming& naming) {
 }
 
 absl::StatusOr<Environment> LoadVariables(sdk::Options options, const Naming& naming) {
+  // Its validator checks only that the keys can be variables.
+  options.can_reject = false;
   options.validator = [&naming](const sdk::Snapshot& next) -> std::optional<std::string> {
     const absl::Status status = VariablesOf(next, naming).status();
     return status.ok() ? std::nullopt : std::optional(std::string(status.message()));

@@ -2,6 +2,7 @@
 
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "absl/cleanup/cleanup.h"
 #include "grpcpp/alarm.h"
@@ -43,6 +44,15 @@ bool CallQueue::Await(const Operation& operation, Clock::time_point deadline) {
   }
   return true;
 }
+
+bool CallQueue::AwaitUnlessInterrupted(const Operation& operation, Clock::time_point deadline) {
+  while (operation.pending) {
+    if (std::exchange(interruption_.ok, false) || !AwaitAny(deadline)) return false;
+  }
+  return true;
+}
+
+void CallQueue::Interrupt() { alarm_.Set(&queue_, GrpcDeadline(Clock::now()), &interruption_); }
 
 void CallQueue::KeepAliveDuring(absl::FunctionRef<void()> work,
                                 absl::FunctionRef<void()> between_events) {

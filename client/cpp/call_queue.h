@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "absl/functional/function_ref.h"
+#include "grpcpp/alarm.h"
 #include "grpcpp/completion_queue.h"
 
 namespace serin::sdk {
@@ -30,6 +31,11 @@ class CallQueue {
   // False if `deadline` comes first.
   bool Await(const Operation& operation, Clock::time_point deadline = Clock::time_point::max());
 
+  // Also false once Interrupt has been called. Each interruption ends one such wait.
+  bool AwaitUnlessInterrupted(const Operation& operation, Clock::time_point deadline);
+  // For another thread to call, at most once.
+  void Interrupt();
+
   // Runs `work`, which must not use the call. gRPC reads the answers to its keep-alive pings only
   // while somebody waits on the queue, so another thread does that meanwhile. It calls
   // `between_events` first, and again after each operation that ends.
@@ -39,6 +45,8 @@ class CallQueue {
   bool AwaitAny(Clock::time_point deadline);
 
   grpc::CompletionQueue queue_;
+  grpc::Alarm alarm_;
+  Operation interruption_;
 };
 
 }  // namespace serin::sdk

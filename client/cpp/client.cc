@@ -1,5 +1,6 @@
 #include "serin/sdk/client.h"
 
+#include <exception>
 #include <optional>
 #include <stdexcept>
 #include <utility>
@@ -33,7 +34,7 @@ struct Client::Parts {
   void LoadRemote(std::shared_ptr<const FixedValues> fixed) {
     views.emplace(options, std::move(fixed), log,
                   [this](std::shared_ptr<const State> state) { Publish(std::move(state)); });
-    follower.emplace(options, *views, log);
+    follower.emplace(options, *views, traffic, log);
     follower->AwaitFirstRound();
     views->FallBackToCache();
   }
@@ -56,6 +57,9 @@ struct Client::Parts {
   Options options;
   StateCell cell;
   Listeners listeners;
+  TrafficMeter traffic;
+  // A client may be made while an exception is in flight.
+  const int exceptions = std::uncaught_exceptions();
   std::optional<ViewManager> views;
   std::optional<Follower> follower;
 };
@@ -63,7 +67,15 @@ struct Client::Parts {
 Client::Client(Options options) : parts_(std::make_unique<Parts>(std::move(options))) {}
 
 // Listeners go first, since one that is still running may use any part of the client.
-Client::~Client() { parts_->listeners.StopAll(); }
+Client::~Client() {
+  parts_->listeners.StopAll();
+  if (parts_->follower && std::uncaught_exceptions() <= parts_->exceptions)
+    parts_->follower->SayGoodbye();
+}
+
+void Client::RecordRequest(std::chrono::nanoseconds latency, bool failed) {
+  parts_->traffic.Record(latency, failed);
+}
 
 Snapshot Client::snapshot() const { return Snapshot(parts_->cell.Load()); }
 

@@ -13,12 +13,14 @@ namespace {
 // Long, since the first answer may carry many whole namespaces over a slow link.
 constexpr std::chrono::seconds kFirstAnswerTimeout(30);
 constexpr std::chrono::seconds kPingInterval(limits::kQuietSeconds);
+constexpr std::chrono::milliseconds kGoodbyeTimeout(500);
 
 }  // namespace
 
-Follower::Follower(const Options& options, ViewManager& views, Log log)
+Follower::Follower(const Options& options, ViewManager& views, TrafficMeter& traffic, Log log)
     : options_(options),
       views_(views),
+      traffic_(traffic),
       reconnector_(options, connections_, std::move(log),
                    {"follow", "following", "the config service"}) {
   reconnector_.Start([this](const ReplicaLink& link) { return FollowOrRetry(link); });
@@ -52,18 +54,53 @@ absl::Status Follower::Follow(const ReplicaLink& link) {
 absl::Status Follower::FollowChanges(const ReplicaLink& link, Stream& stream) {
   client::v1::WatchRequest ping;
   ping.mutable_ping();
+  const std::stop_callback wake(leaving_.get_token(), [&stream] { stream.Interrupt(); });
+  // What was served while there was no stream would be taken for what is served now.
+  traffic_.Take(Clock::now());
+  next_traffic_ = Clock::now() + *options_.traffic_interval;
   for (Clock::time_point next_ping = Clock::now() + kPingInterval;;) {
     reconnector_.Discover(link);
     const Clock::time_point next_check =
         Clock::now() + reconnector_.schedule().Jittered(*options_.check_interval);
     while (Clock::now() < next_check) {
-      RETURN_IF_ERROR(TakeUntil(std::min(next_check, next_ping), stream));
+      RETURN_IF_ERROR(TakeUntil(std::min({next_check, next_ping, next_traffic_}), stream));
+      if (leaving_.stop_requested()) return Leave(stream);
+      RETURN_IF_ERROR(SendTraffic(stream));
       if (Clock::now() < next_ping) continue;
       RETURN_IF_ERROR(stream.Write(ping));
       next_ping = Clock::now() + kPingInterval;
     }
     RETURN_IF_ERROR(CrossCheck());
   }
+}
+
+void Follower::SayGoodbye() {
+  if (status().address.empty()) return;
+  leaving_.request_stop();
+  has_left_.WaitForNotificationWithTimeout(absl::FromChrono(kGoodbyeTimeout));
+}
+
+// The replica ends the stream once it has read the goodbye, which cancelling the call could lose.
+absl::Status Follower::Leave(Stream& stream) {
+  client::v1::WatchRequest request;
+  request.mutable_goodbye();
+  absl::Status status = stream.Write(request);
+  const Clock::time_point deadline = Clock::now() + kGoodbyeTimeout;
+  while (status.ok() && Clock::now() < deadline) status = stream.Read(deadline).status();
+  reconnector_.Stop();
+  has_left_.Notify();
+  return absl::CancelledError();
+}
+
+absl::Status Follower::SendTraffic(Stream& stream) {
+  const Clock::time_point now = Clock::now();
+  if (now < next_traffic_) return absl::OkStatus();
+  next_traffic_ = now + *options_.traffic_interval;
+  std::optional<client::v1::Traffic> traffic = traffic_.Take(now);
+  if (!traffic) return absl::OkStatus();
+  client::v1::WatchRequest request;
+  *request.mutable_traffic() = *std::move(traffic);
+  return stream.Write(request);
 }
 
 absl::Status Follower::TakeUntil(Clock::time_point deadline, Stream& stream) {

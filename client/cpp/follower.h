@@ -1,7 +1,12 @@
 #pragma once
 
+#include <stop_token>
+
+#include "absl/synchronization/notification.h"
+
 #include "client/cpp/reconnector.h"
 #include "client/cpp/replies.h"
+#include "client/cpp/traffic_meter.h"
 #include "client/cpp/view_manager.h"
 
 namespace serin::sdk {
@@ -9,11 +14,13 @@ namespace serin::sdk {
 // Keeps a Watch call open to some replica, and passes its responses to a ViewManager. Thread-safe.
 class Follower {
  public:
-  // `options` come from CompleteOptions. They and `views` must outlive the follower.
-  Follower(const Options& options, ViewManager& views, Log log);
+  // `options` come from CompleteOptions. They, `views` and `traffic` must outlive the follower.
+  Follower(const Options& options, ViewManager& views, TrafficMeter& traffic, Log log);
 
   void AwaitFirstRound() { reconnector_.AwaitFirstRound(); }
   ConnectionStatus status() const { return reconnector_.status(); }
+  // Ends the stream as one that stops on purpose. Waits only briefly for the replica.
+  void SayGoodbye();
 
  private:
   using Stream =
@@ -24,6 +31,8 @@ class Follower {
   absl::Status FollowOrRetry(const ReplicaLink& link);
   absl::Status Follow(const ReplicaLink& link);
   absl::Status FollowChanges(const ReplicaLink& link, Stream& stream);
+  absl::Status Leave(Stream& stream);
+  absl::Status SendTraffic(Stream& stream);
   // Handles the responses that arrive by `deadline`. If none does, retries what has met trouble.
   absl::Status TakeUntil(Clock::time_point deadline, Stream& stream);
   absl::Status Take(std::vector<client::v1::WatchResponse> responses, bool first, Stream& stream);
@@ -35,7 +44,11 @@ class Follower {
 
   const Options& options_;
   ViewManager& views_;
+  TrafficMeter& traffic_;
   Clock::time_point next_retry_;
+  Clock::time_point next_traffic_;
+  std::stop_source leaving_;
+  absl::Notification has_left_;
   Connections connections_;
   Reconnector reconnector_;
 };

@@ -31,8 +31,9 @@ Reconnector::Reconnector(const Options& options, Connections& connections, Log l
       status_{.error = "no replica has answered yet", .replicas = SortedOnce(options.addresses)} {}
 
 void Reconnector::Start(Follow follow) {
-  thread_ = std::jthread([this, follow = std::move(follow)](std::stop_token stop) {
-    stop_ = std::move(stop);
+  thread_ = std::jthread([this, follow = std::move(follow)](const std::stop_token& destroyed) {
+    const std::stop_callback pass_on(destroyed, [this] { Stop(); });
+    stop_ = stopper_.get_token();
     Run(follow);
   });
 }

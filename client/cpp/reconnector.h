@@ -47,6 +47,8 @@ class Reconnector {
 
   // The rest is for `follow` to call.
   void NoteConnected();
+  // Makes this stream the last.
+  void Stop() { stopper_.request_stop(); }
   void EndFirstRound();
   // Adds the replicas that the replica at `link` knows of, unless the options forbid it.
   void Discover(const ReplicaLink& link);
@@ -88,6 +90,7 @@ class Reconnector {
   ConnectionStatus status_;
   bool first_round_ended_ = false;
 
+  std::stop_source stopper_;
   std::jthread thread_;
 };
 

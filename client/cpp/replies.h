@@ -48,11 +48,14 @@ class Replies {
     return AwaitSending(std::chrono::seconds(10), "it stopped reading");
   }
 
+  // Makes a Read return as at its deadline. For another thread to call, at most once.
+  void Interrupt() { queue_.Interrupt(); }
+
   // Nothing if `deadline` comes first; the call is then still good.
   absl::StatusOr<std::optional<Reply>> Read(Clock::time_point deadline = Clock::time_point::max()) {
     while (!CollectOne() && arrived_.empty()) {
       if (!reading_.pending) return Finish();
-      if (!queue_.Await(reading_, deadline)) return std::nullopt;
+      if (!queue_.AwaitUnlessInterrupted(reading_, deadline)) return std::nullopt;
     }
     Reply reply = std::move(arrived_.front());
     arrived_.pop_front();

@@ -142,6 +142,8 @@ absl::Status FillFromOutside(Options& options, const Variables& variables, const
                              "a duration such as 5s"));
   RETURN_IF_ERROR(outer.Fill("check-interval", options.check_interval, milliseconds(300'000),
                              ToDuration, "a duration such as 5m"));
+  RETURN_IF_ERROR(outer.Fill("traffic-interval", options.traffic_interval, milliseconds(5'000),
+                             ToDuration, "a duration such as 5s"));
   outer.WarnOfUnknownKeys(log);
   return absl::OkStatus();
 }
@@ -242,6 +244,10 @@ absl::StatusOr<Options> CompleteOptions(Options options, const Variables& variab
   }
   if (*options.check_interval < std::chrono::seconds(1)) {
     return Error(reasons::kInvalidField, "the check interval is less than 1s");
+  }
+  if (*options.traffic_interval < std::chrono::seconds(1) ||
+      *options.traffic_interval > std::chrono::minutes(1)) {
+    return Error(reasons::kInvalidField, "the traffic interval must be from 1s to 1m");
   }
   return options;
 }

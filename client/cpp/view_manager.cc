@@ -126,6 +126,7 @@ void ViewManager::Save(const std::string& name, const View& view, int64_t revisi
 client::v1::Subscribe ViewManager::Resume() const {
   client::v1::Subscribe subscribe;
   subscribe.set_will_report(true);
+  subscribe.set_cannot_reject(!options_.can_reject.value_or(options_.validator != nullptr));
   client::v1::Client& client = *subscribe.mutable_client();
   client.set_app(options_.app);
   client.set_environment(options_.environment);
@@ -364,6 +365,11 @@ std::optional<client::v1::WatchRequest> ViewManager::NewReport(size_t index, boo
     request.mutable_report()->set_outcome(ns_state.received->id == status.view_id
                                               ? client::v1::Report::OUTCOME_APPLIED
                                               : client::v1::Report::OUTCOME_REJECTED);
+    if (const auto& running = layers_[index].view;
+        running != nullptr && running->id != ns_state.received->id) {
+      request.mutable_report()->mutable_running_releases()->Add(running->releases.begin(),
+                                                                running->releases.end());
+    }
   } else {
     fill(*request.mutable_trouble(), status.trouble);
   }

@@ -113,6 +113,7 @@ absl::StatusOr<agent::ManagedFile> OpenManagedFile(const Arguments& args) {
 absl::Status RunAgent(Invocation& run) {
   ASSIGN_OR_RETURN(const agent::ManagedFile file, OpenManagedFile(run.args()));
   ASSIGN_OR_RETURN(sdk::Options options, ClientOptionsOf(run, "agent " + file.path().native()));
+  options.can_reject = run.args().Has("--check") || run.args().Has("--reload");
   std::mutex printing;
   options.logger = [&](sdk::LogLevel level, std::string_view message) {
     const std::scoped_lock lock(printing);

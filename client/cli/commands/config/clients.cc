@@ -16,8 +16,16 @@ namespace {
 std::string ClientStateText(const v1::Client& client) {
   std::string text =
       client.state() == v1::Client::STATE_UNSPECIFIED ? "waiting" : EnumWord(client.state());
+  if (client.running_release() != 0 || !client.running_branch().empty()) {
+    absl::StrAppend(&text, ", runs ", ReleaseText(client.running_release()));
+    if (!client.running_branch().empty()) {
+      absl::StrAppend(&text, " with ", client.running_branch(), "#",
+                      client.running_branch_release());
+    }
+  }
   if (client.has_depart_time()) {
-    absl::StrAppend(&text, " (left ", TimeText(client.depart_time()), ")");
+    absl::StrAppend(&text, client.said_goodbye() ? " (stopped " : " (left ",
+                    TimeText(client.depart_time()), ")");
   } else if (client.replica_lost()) {
     text += " (reconnecting)";
   } else if (client.progress() == v1::Client::PROGRESS_NOT_WATCHING) {
@@ -67,8 +75,8 @@ Command ClientsCommand() {
       .name = "clients",
       .summary = "List live clients and the release that each has, rejections first",
       .details =
-          "RELEASE and BRANCH are what the client was last sent. A client that rejected that\n"
-          "release keeps running its last good one.",
+          "RELEASE and BRANCH are what the client was last sent. For a client that rejected\n"
+          "that, STATE has the release that it goes on running.",
       .examples = {"serin clients shop/dev", "serin clients shop/dev@gray"},
       .parameters = {TargetParameter(), Flag("--all", "Include clients that left in the last day")},
       .run = ListClients};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <string>
 
@@ -24,11 +25,17 @@ class Client final : public Reader {
   explicit Client(Options options = {});
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
-  // Waits for calls of the validator and listeners that are in progress.
+  // Waits for calls of the validator and listeners that are in progress. It tells the service that
+  // the stop is on purpose, unless an exception is unwinding the stack.
   ~Client();
 
   Snapshot snapshot() const;
   ConnectionStatus connection() const;
+
+  // Counts a request that the application has served, so that a rollout can tell whether a change
+  // makes requests fail or slow. `failed` is for the application's faults, not its callers'. It
+  // takes no lock and makes no call.
+  void RecordRequest(std::chrono::nanoseconds latency, bool failed = false);
 
   // Each listener has a thread of its own, which calls it with later changes, in order, once the
   // getters show them. An exception is logged. Changes that come while it is busy are

@@ -92,6 +92,12 @@ struct Options {
   // ./app.properties and /etc/serin/server.properties, which need not exist.
   std::filesystem::path app_properties;
   std::filesystem::path server_properties;
+
+  // SERIN_TRAFFIC_INTERVAL. How often to report what RecordRequest has counted. By default, 5 s.
+  std::optional<std::chrono::milliseconds> traffic_interval;
+  // Whether a rollout may take it for a good sign that this client has applied a change. By
+  // default, whether there is a validator.
+  std::optional<bool> can_reject;
 };
 
 }  // namespace serin::sdk
