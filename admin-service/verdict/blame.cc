@@ -68,9 +68,12 @@ class Inquiry {
       if (NeedsNoSecondLook(evidence)) return Convict(evidence, Describe(evidence, roster_));
     }
     if (!tolerance_.ignored.contains(v1::SIGNAL_STARTS)) LookAtStarts();
-    if (blame_.breach.empty() && memory_.has_suspicion()) {
+    if (!blame_.breach.empty()) return std::move(blame_);
+    const bool is_suspicious = !all.empty() && all.front().weight >= kSuspicious;
+    if (is_suspicious && all.front().signal != v1::SIGNAL_LOSSES && IsDormant()) Clear();
+    if (memory_.has_suspicion()) {
       LookAgain();
-    } else if (blame_.breach.empty() && !all.empty() && all.front().weight >= kSuspicious) {
+    } else if (is_suspicious) {
       Suspect(all.front());
     }
     return std::move(blame_);
@@ -124,7 +127,8 @@ class Inquiry {
         std::cmp_equal(hurt, evidence.subjects) && evidence.onset <= Suddenly())
       return true;
     if (CanLookAgain(evidence)) return false;
-    if (hurt >= 2 && evidence.weight >= kStrong) return true;
+    const bool are_most = std::cmp_greater(2 * hurt, evidence.subjects);
+    if (hurt >= 2 && evidence.weight >= (are_most ? Bar(kConvincing) : kStrong)) return true;
     return std::cmp_equal(hurt, evidence.subjects) && IsBeyondHelp(evidence);
   }
 
@@ -236,11 +240,21 @@ class Inquiry {
       } else if (waited >= 3 * enough) {
         return Clear();
       }
-    } else if (is_loss ? waited >= enough && !IsAnyLeaving(since)
-                       : IsWell(second, waited, enough)) {
+    } else if (IsDormant()) {
+      const absl::Duration onset = absl::Milliseconds(suspicion.onset_ms());
+      if (onset < kLongestOnset || waited >= enough + onset) Clear();
+      return;
+    } else if (!is_loss && IsWell(second, waited, enough)) {
       return Clear();
     }
     ReportSecondLook();
+  }
+
+  // A slow death takes too long to hold the bake for, but its suspicion stays on file.
+  bool IsDormant() const {
+    const absl::Time since = absl::FromUnixMillis(memory_.suspicion().since_ms());
+    return memory_.suspicion().signal() == v1::SIGNAL_LOSSES &&
+           fleet_.now - since >= TimeToOutlive() && !IsAnyLeaving(since);
   }
 
   bool IsWell(const Evidence& second, absl::Duration waited, absl::Duration enough) const {

@@ -105,6 +105,7 @@ size_t TrackFor(v1::Signal signal) {
 
 // When the client was lost, if it has been: it vanished, or began to keep restarting.
 std::optional<absl::Time> LossTimeOf(const Entry& entry) {
+  if (!entry.record->was_alive()) return std::nullopt;
   if (entry.keeps_restarting()) return absl::FromUnixMillis(entry.record->looping_ms());
   if (!entry.is_down() || entry.member->end_time == absl::InfinitePast()) return std::nullopt;
   return entry.member->end_time;

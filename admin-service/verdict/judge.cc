@@ -215,9 +215,16 @@ Verdict JudgeMeanwhile(const Criteria& criteria, const Situation& situation,
   Verdict verdict = NumbersOf(criteria, situation, memory);
   const std::string breach = BreachIn(situation, verdict);
   const std::string suspicion = situation.clients ? situation.clients->suspicion : "";
+  const int64_t now_ms = absl::ToInt64Milliseconds(situation.elapsed);
+  if (suspicion.empty() || memory.last_outcome() != Verdict::OUTCOME_INCONCLUSIVE)
+    memory.set_last_look_ms(now_ms);
   if (!breach.empty()) {
     verdict.set_outcome(Verdict::OUTCOME_FAILED);
     verdict.set_message(breach);
+  } else if (absl::Milliseconds(now_ms - memory.last_look_ms()) >= criteria.hold_timeout) {
+    verdict.set_outcome(Verdict::OUTCOME_FAILED);
+    verdict.set_message(absl::StrCat("in doubt for ", absl::FormatDuration(criteria.hold_timeout),
+                                     ": ", suspicion));
   } else if (!suspicion.empty()) {
     verdict.set_outcome(Verdict::OUTCOME_INCONCLUSIVE);
     verdict.set_message("in doubt: " + suspicion);

@@ -57,7 +57,7 @@ struct Situation {
 v1::Verdict Judge(const Criteria& criteria, const Situation& situation,
                   internal::v1::HealthGateMemory& memory);
 
-// The verdict between steps, where nothing bakes and nothing times out.
+// The verdict between steps, where nothing bakes, and a lack of evidence does not count.
 v1::Verdict JudgeMeanwhile(const Criteria& criteria, const Situation& situation,
                            internal::v1::HealthGateMemory& memory);
 

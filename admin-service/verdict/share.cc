@@ -16,6 +16,8 @@ namespace {
 // rules.
 constexpr int kMostChosen = 200;
 
+constexpr double kLeastRate = 0.01;
+
 // A younger one may be warming up, or a short job.
 constexpr absl::Duration kSettledAge = absl::Minutes(2);
 
@@ -37,6 +39,13 @@ bool SeemsHurt(const Entry& entry) {
     if (ScoreOf(entry, track) > kHurtScore / 2) return true;
   }
   return false;
+}
+
+// It may have stopped serving because of the change, which takes some samples to show.
+bool HasJustGoneIdle(const Entry& entry, const Memory& memory) {
+  constexpr int kSamplesToShow = 12;
+  return entry.record->on() && entry.record->samples_on_this_side() < kSamplesToShow &&
+         UsualValue(entry, kRequestsTrack, memory) >= kLeastRate;
 }
 
 bool IsWitness(const Entry* entry) { return entry->member->can_reject || HasTraffic(*entry); }
@@ -86,7 +95,10 @@ class SharePicker {
 
  private:
   void Rebalance() {
-    const bool lacks_witness = std::ranges::none_of(on_, IsWitness) &&
+    const auto will_tell = [this](const Entry* entry) {
+      return IsWitness(entry) || HasJustGoneIdle(*entry, roster_.memory());
+    };
+    const bool lacks_witness = std::ranges::none_of(on_, will_tell) &&
                                std::ranges::none_of(named_, IsWitness) && wanted_ > 0 &&
                                !roster_.memory().has_suspicion();
     if (std::ssize(on_) < wanted_) {
@@ -99,6 +111,7 @@ class SharePicker {
       Trim();
     }
   }
+
   bool IsUnderSuspicion(const Entry& entry) const {
     return entry.record->benched() &&
            (roster_.memory().has_suspicion() || entry.record->failed_to_start());
@@ -195,9 +208,6 @@ bool HasSpareClient(const Roster& roster, const std::vector<double>& percents) {
   });
 }
 
-bool HasTraffic(const Entry& entry) {
-  constexpr double kLeastRate = 0.01;
-  return RequestRate(entry) >= kLeastRate;
-}
+bool HasTraffic(const Entry& entry) { return RequestRate(entry) >= kLeastRate; }
 
 }  // namespace serin::admin::verdict

@@ -6,9 +6,6 @@
 namespace serin::admin::verdict {
 namespace {
 
-constexpr size_t kRequestsTrack = 3;
-static_assert(kTrafficSignals[kRequestsTrack] == v1::SIGNAL_REQUESTS);
-
 // A past is worth this much before it has any samples, and fades by this factor with each.
 constexpr double kPriorWeight = 2;
 constexpr double kPastFading = 0.99;
@@ -24,6 +21,7 @@ constexpr int kStraddlingSamples = 2;
 constexpr absl::Duration kWarmUp = absl::Minutes(1);
 // With fewer in its past, a client's silence says nothing.
 constexpr double kFewestRequests = 20;
+constexpr int kMostMissedRounds = 3;
 
 struct Model {
   // The two factors of worsening that are looked for.
@@ -181,8 +179,13 @@ class RoundScorer {
       level_.set_scatter_samples(level_.scatter_samples() + 1);
     }
     if (end_ > reading.entry->since() || !reading.entry->record->on()) {
-      track.set_mild(Advance(track.mild(), model_.mild, ratio, information, reading));
-      track.set_gross(Advance(track.gross(), model_.gross, ratio, information, reading));
+      const float gross = Advance(track.gross(), model_.gross, ratio, information, reading);
+      const float mild = Advance(track.mild(), model_.mild, ratio, information, reading);
+      // Gross harm that ends would otherwise linger as mild harm, whose score falls slowly.
+      const bool recovers =
+          track.gross() >= kHurtScore && gross < track.gross() && mild < track.mild();
+      track.set_mild(recovers ? std::min(mild, gross) : mild);
+      track.set_gross(gross);
       const double earlier = track.recent_weight() * kRecentFading;
       track.set_recent_weight(static_cast<float>(earlier + reading.size));
       track.set_recent(static_cast<float>(
@@ -262,6 +265,21 @@ absl::Duration WarmUpIn(const Roster& roster, absl::Time time) {
   return std::min(kWarmUp, *old / 2);
 }
 
+using Sampled = std::vector<std::pair<const Sample*, const Entry*>>;
+
+// A process that hangs may stop being scraped too. After a while, that counts as no requests.
+std::vector<const Entry*> FallenSilent(const Roster& roster, const Sampled& sampled) {
+  for (const auto& [sample, entry] : sampled) entry->record->set_missed_rounds(-1);
+  std::vector<const Entry*> silent;
+  for (const Entry& entry : roster.entries()) {
+    if (entry.record->tracks().empty() || entry.role == Role::kNeither) continue;
+    const bool is_due = entry.member->alive && entry.record->restarts() == 0;
+    entry.record->set_missed_rounds(is_due ? entry.record->missed_rounds() + 1 : 0);
+    if (entry.record->missed_rounds() > kMostMissedRounds) silent.push_back(&entry);
+  }
+  return silent;
+}
+
 const Memory::Track* MeasuredTrack(const Entry& entry, size_t track) {
   if (entry.record->tracks().empty()) return nullptr;
   const Memory::Track& found = entry.record->tracks(static_cast<int>(track));
@@ -279,16 +297,25 @@ std::vector<v1::Verdict::Comparison> ScoreRound(const Round& round, const Roster
   constexpr int kTracks = kTrafficSignals.size();
   Memory& memory = roster.memory();
   while (memory.levels_size() < kTracks) memory.add_levels();
-  std::vector<std::pair<const Sample*, const Entry*>> sampled;
+  Sampled sampled;
   sampled.reserve(round.samples.size());
   const absl::Duration warm_up = WarmUpIn(roster, round.end);
   for (const Sample& sample : round.samples) {
     const Entry* entry = roster.Find(sample.name);
     if (entry == nullptr || entry->role == Role::kNeither) continue;
     const absl::Duration age = round.end - entry->member->start_time;
-    if (age >= absl::ZeroDuration() && age < warm_up) continue;
+    if (age >= absl::ZeroDuration() && age < warm_up) {
+      entry->record->clear_missed_rounds();
+      continue;
+    }
     while (entry->record->tracks_size() < kTracks) entry->record->add_tracks();
     sampled.emplace_back(&sample, entry);
+  }
+
+  Sample silence;
+  if (!sampled.empty()) {
+    silence.seconds = sampled.front().first->seconds;
+    for (const Entry* entry : FallenSilent(roster, sampled)) sampled.emplace_back(&silence, entry);
   }
 
   std::vector<v1::Verdict::Comparison> comparisons;

@@ -15,6 +15,8 @@ namespace serin::admin::verdict {
 
 inline constexpr std::array kTrafficSignals{v1::SIGNAL_ERRORS, v1::SIGNAL_LATENCY,
                                             v1::SIGNAL_TAIL_LATENCY, v1::SIGNAL_REQUESTS};
+inline constexpr size_t kRequestsTrack = 3;
+static_assert(kTrafficSignals[kRequestsTrack] == v1::SIGNAL_REQUESTS);
 
 // Scores lie between these. A client counts as hurt from kHurtScore.
 inline constexpr double kLeastScore = -3;
