@@ -9,7 +9,7 @@ source deploy/build.sh
 # A suite's name, then its GoogleTest programs. PROGRAM:2 runs as two shards side by side.
 # The console's is Playwright instead.
 readonly SUITES=(
-  "core serin-unit-tests serin-compat-tests serin-core-tests:2"
+  "core serin-unit-tests serin-compat-tests serin-simulation-tests serin-core-tests:2"
   "clients serin-clients-tests:2"
   "rollouts serin-rollouts-tests:4"
   "registry serin-registry-tests:4"
