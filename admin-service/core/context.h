@@ -93,6 +93,8 @@ class Write : public Read {
   // freezes.
   void Affects(Effect effect);
   const std::vector<Effect>& effects() const { return effects_; }
+  // For a write that only begins a change: it is cleared as the change that it ends in.
+  void ReplaceEffects(std::vector<Effect> effects) { effects_ = std::move(effects); }
   // Declares that what is announced for `subject` need not wait for approvals or a freeze.
   void Exempt(Exemption exemption, const ResourceName& subject);
   void set_clearance(Clearance clearance) { clearance_ = std::move(clearance); }

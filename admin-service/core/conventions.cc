@@ -36,9 +36,13 @@ std::string Describe(const ResourceName& name) {
     case NameKind::kAccessKey:
       return absl::StrCat("access key ", name.access_key.str(), " of ", app_env.target());
     case NameKind::kPipeline:
+      if (name.app.empty()) return "shared pipeline " + name.pipeline.str();
       return absl::StrCat("pipeline ", name.pipeline.str(), " in app ", name.app.str());
     case NameKind::kGate:
+      if (name.app.empty()) return "shared gate " + name.gate.str();
       return absl::StrCat("gate ", name.gate.str(), " in app ", name.app.str());
+    case NameKind::kStrategy:
+      return "strategy " + name.strategy.str();
     case NameKind::kRollout:
       return absl::StrCat("rollout ", name.rollout, " of ", app_env.target());
     case NameKind::kWorkload:

@@ -130,7 +130,9 @@ absl::StatusOr<std::string> Mutation::Validate(const Read& read,
   const std::unique_ptr<rpc::Message> reply = rpc::NewMessage(*method_->output_type());
   RETURN_IF_ERROR(handler_(write, request, *reply));
   RETURN_IF_ERROR(write.CheckAgainstRestore());
-  RETURN_IF_ERROR(WarnOfClearance(write, *reply));
+  if (rpc::ChangeOptionsOf(request).if_blocked() != v1::ChangeOptions::IF_BLOCKED_EMERGENCY) {
+    RETURN_IF_ERROR(WarnOfClearance(write, *reply));
+  }
   ClearSensitiveFields(*reply);
   return reply->SerializeAsString();
 }

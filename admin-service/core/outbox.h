@@ -17,7 +17,7 @@ inline constexpr std::array kEventTypes{
     "request.approved",  "request.applied",         "request.reverted", "request.rejected",
     "request.withdrawn", "request.stale",           "request.failed",   "rollout.started",
     "rollout.paused",    "rollout.awaits_judgment", "rollout.resumed",  "rollout.rolling_back",
-    "rollout.succeeded", "rollout.failed",          "rollout.aborted"};
+    "rollout.succeeded", "rollout.failed",          "rollout.aborted",  "rollout.alert"};
 
 // Whether `wanted`, which is a type or a family like `release`, includes events of `type`.
 bool MatchesEventType(absl::string_view wanted, absl::string_view type);

@@ -35,6 +35,8 @@ IdRule RuleFor(IdKind kind) {
       return {"pipeline"};
     case IdKind::kGate:
       return {"gate"};
+    case IdKind::kStrategy:
+      return {"strategy"};
     case IdKind::kEndpoint:
       return {"endpoint"};
     case IdKind::kWebhook:

@@ -18,6 +18,7 @@ enum class IdKind : uint8_t {
   kAccessKey,
   kPipeline,
   kGate,
+  kStrategy,
   kEndpoint,
   kWebhook,
   kWorkload,

@@ -25,7 +25,7 @@ struct Collection {
 };
 
 // In the order in which they appear in a name.
-constexpr std::array<Collection, 17> kCollections{{
+constexpr std::array<Collection, 18> kCollections{{
     {"apps", IdKind::kApp, &ResourceName::app},
     {"envs", IdKind::kEnvironment, &ResourceName::env},
     {"clusters", IdKind::kCluster, &ResourceName::cluster},
@@ -34,6 +34,7 @@ constexpr std::array<Collection, 17> kCollections{{
     {"keys", IdKind::kAccessKey, &ResourceName::access_key},
     {"pipelines", IdKind::kPipeline, &ResourceName::pipeline},
     {"gates", IdKind::kGate, &ResourceName::gate},
+    {"strategies", IdKind::kStrategy, &ResourceName::strategy},
     {"workloads", IdKind::kWorkload, &ResourceName::workload},
     {"webhooks", IdKind::kWebhook, &ResourceName::webhook},
     {"endpoints", IdKind::kEndpoint, &ResourceName::endpoint},
@@ -64,7 +65,7 @@ struct Example {
 };
 
 // One name of each shape that a name may have. Errors show the first of its kind.
-constexpr std::array<Example, 23> kExamples{{
+constexpr std::array<Example, 26> kExamples{{
     {NameKind::kEnvironment, "envs/prod"},
     {NameKind::kApp, "apps/shop"},
     {NameKind::kNamespaceDefinition, "apps/shop/namespaces/application"},
@@ -79,6 +80,9 @@ constexpr std::array<Example, 23> kExamples{{
     {NameKind::kAccessKey, "apps/shop/envs/prod/keys/1f0c9a2b7d3e"},
     {NameKind::kPipeline, "apps/shop/pipelines/careful"},
     {NameKind::kGate, "apps/shop/gates/errors"},
+    {NameKind::kPipeline, "pipelines/careful"},
+    {NameKind::kGate, "gates/errors"},
+    {NameKind::kStrategy, "strategies/careful"},
     {NameKind::kRollout, "apps/shop/envs/prod/rollouts/7"},
     {NameKind::kWorkload, "apps/shop/envs/prod/workloads/web"},
     {NameKind::kChangeRequest, "apps/shop/requests/7"},
@@ -161,6 +165,7 @@ NameKind ResourceName::kind() const {
   if (!access_key.empty()) return NameKind::kAccessKey;
   if (!pipeline.empty()) return NameKind::kPipeline;
   if (!gate.empty()) return NameKind::kGate;
+  if (!strategy.empty()) return NameKind::kStrategy;
   if (rollout != 0) return NameKind::kRollout;
   if (!workload.empty()) return NameKind::kWorkload;
   if (!endpoint.empty()) return NameKind::kEndpoint;
@@ -195,8 +200,8 @@ std::string ResourceName::key() const { return absl::AsciiStrToLower(str()); }
 
 std::string ResourceName::target() const {
   std::string text;
-  for (const Id* id : {&app, &env, &cluster, &ns, &pipeline, &gate, &webhook, &endpoint, &tenant,
-                       &group, &service, &user, &token}) {
+  for (const Id* id : {&app, &env, &cluster, &ns, &pipeline, &gate, &strategy, &webhook, &endpoint,
+                       &tenant, &group, &service, &user, &token}) {
     if (!id->empty()) absl::StrAppend(&text, text.empty() ? "" : "/", id->str());
   }
   if (!branch.empty()) absl::StrAppend(&text, "@", branch.str());

@@ -24,8 +24,9 @@ enum class NameKind : uint8_t {
   kBranch,               // {namespace}/branches/gray
   kRelease,              // {namespace or branch}/releases/42
   kAccessKey,            // apps/shop/envs/prod/keys/1f0c9a2b7d3e
-  kPipeline,             // apps/shop/pipelines/careful
-  kGate,                 // apps/shop/gates/errors
+  kPipeline,             // apps/shop/pipelines/careful, or shared: pipelines/careful
+  kGate,                 // apps/shop/gates/errors, or shared: gates/errors
+  kStrategy,             // strategies/careful
   kRollout,              // apps/shop/envs/prod/rollouts/7
   kWorkload,             // apps/shop/envs/prod/workloads/web
   kChangeRequest,        // apps/shop/requests/7
@@ -77,6 +78,7 @@ struct ResourceName {
   Id access_key;
   Id pipeline;
   Id gate;
+  Id strategy;
   int64_t rollout = 0;
   Id workload;
   int64_t request = 0;
