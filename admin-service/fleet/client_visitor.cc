@@ -137,8 +137,7 @@ void NoteRefusal(const absl::Status& refusal, const StoredSession& stored, const
 
 }  // namespace
 
-absl::StatusOr<Client> ClientIn(const StoredSession& stored) {
-  const v1::Client& who = stored.session.client();
+absl::StatusOr<Client> ClientIn(const v1::Client& who) {
   ASSIGN_OR_RETURN(Client client, Client::From({.app = who.app(),
                                                 .cluster = who.cluster(),
                                                 .data_center = who.data_center(),
@@ -152,7 +151,7 @@ absl::StatusOr<Client> ClientIn(const StoredSession& stored) {
 absl::StatusOr<std::vector<Client>> ClientsIn(const std::vector<StoredSession>& sessions) {
   std::vector<Client> clients;
   for (const StoredSession& stored : sessions) {
-    ASSIGN_OR_RETURN(clients.emplace_back(), ClientIn(stored));
+    ASSIGN_OR_RETURN(clients.emplace_back(), ClientIn(stored.session.client()));
   }
   return clients;
 }

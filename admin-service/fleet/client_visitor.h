@@ -12,8 +12,8 @@
 
 namespace serin::admin {
 
-// The session's client, as branch rules see it.
-absl::StatusOr<Client> ClientIn(const StoredSession& stored);
+// A reported client, as branch rules see it.
+absl::StatusOr<Client> ClientIn(const v1::Client& who);
 absl::StatusOr<std::vector<Client>> ClientsIn(const std::vector<StoredSession>& sessions);
 
 // `expected` is what the client should hold.

@@ -9,6 +9,8 @@ namespace serin::admin {
 
 // NOT_FOUND lists the app's gates.
 absl::StatusOr<v1::Gate> FindGate(db::Transaction& tx, const ResourceName& name);
+// The app's own gate or, if it has none of that id, the shared one.
+absl::StatusOr<v1::Gate> FindUsableGate(db::Transaction& tx, const ResourceName& name);
 // The gate as it was at the upgrade that introduced pinned gates, for older rollouts and change
 // requests, which have no copy of their own.
 absl::StatusOr<v1::Gate> FindGateAtUpgrade(db::Transaction& tx, const ResourceName& name);

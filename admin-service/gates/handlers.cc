@@ -6,8 +6,10 @@
 #include "google/protobuf/empty.pb.h"
 
 #include "admin-service/config/catalog/records.h"
+#include "admin-service/config/strategies/strategy_store.h"
 #include "admin-service/core/conventions.h"
 #include "admin-service/gates/gate_store.h"
+#include "admin-service/gates/owner.h"
 #include "admin-service/gates/probe.h"
 #include "admin-service/outbound/endpoint_store.h"
 #include "common/base/error.h"
@@ -44,18 +46,19 @@ absl::Status CheckGate(Read& read, const ResourceName& name, bool force, v1::Gat
   RETURN_IF_ERROR(CheckGateFields(gate));
   ASSIGN_OR_RETURN(const Id endpoint_id, Id::Parse(IdKind::kEndpoint, gate.endpoint()));
   gate.set_endpoint(endpoint_id.str());
-  ASSIGN_OR_RETURN(const AppRecord app, FindApp(read.tx(), name));
-  ASSIGN_OR_RETURN(const auto endpoint, RequestTo(read.tx(), gate.endpoint(), app.name));
-  RETURN_IF_ERROR(ProbeRequestFor(gate, {.target = app.name}, endpoint).status());
+  ASSIGN_OR_RETURN(const PlanOwner owner, PlanOwner::Of(read.tx(), name));
+  const ResourceName app{.app = owner.app};
+  ASSIGN_OR_RETURN(const auto endpoint, RequestTo(read.tx(), gate.endpoint(), app));
+  RETURN_IF_ERROR(ProbeRequestFor(gate, {.target = app}, endpoint).status());
   if (force || gate.kind() != v1::Gate::KIND_PROMETHEUS) return absl::OkStatus();
-  const auto try_query = [=] { return TryQuery(gate, app.name, endpoint); };
+  const auto try_query = [=] { return TryQuery(gate, app, endpoint); };
   ASSIGN_OR_RETURN(const absl::Status* tried, read.tx().CallOutside<absl::Status>(
                                                   gate.endpoint() + " " + gate.query(), try_query));
   return *tried;
 }
 
 absl::StatusOr<v1::Gate> CreateGate(Write& write, const v1::CreateGateRequest& request) {
-  ASSIGN_OR_RETURN(ResourceName name, ResourceName::Parse(request.parent(), {NameKind::kApp}));
+  ASSIGN_OR_RETURN(ResourceName name, PlanOwner::ParseParent(request.parent()));
   ASSIGN_OR_RETURN(name.gate, Id::Parse(IdKind::kGate, request.gate_id()));
   v1::Gate gate = request.gate();
   RETURN_IF_ERROR(CheckGate(write, name, request.force(), gate));
@@ -68,7 +71,7 @@ absl::StatusOr<v1::Gate> GetGate(Read& read, const v1::GetGateRequest& request) 
 }
 
 absl::StatusOr<v1::ListGatesResponse> ListGates(Read& read, const v1::ListGatesRequest& request) {
-  ASSIGN_OR_RETURN(const auto app, ResourceName::Parse(request.parent(), {NameKind::kApp}));
+  ASSIGN_OR_RETURN(const auto app, PlanOwner::ParseParent(request.parent()));
   return ListGatePage(read.tx(), app, request);
 }
 
@@ -86,6 +89,7 @@ absl::StatusOr<v1::Gate> UpdateGate(Write& write, const v1::UpdateGateRequest& r
 absl::StatusOr<google::protobuf::Empty> DeleteGate(Write& write,
                                                    const v1::DeleteGateRequest& request) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kGate}));
+  RETURN_IF_ERROR(CheckNoStrategyUses(write.tx(), name));
   RETURN_IF_ERROR(RemoveGate(write, name));
   return google::protobuf::Empty();
 }

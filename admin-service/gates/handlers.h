@@ -5,5 +5,6 @@
 namespace serin::admin {
 
 void AddGateHandlers(Router& router);
+void AddMetricsHandlers(Router& router);
 
 }  // namespace serin::admin

@@ -9,10 +9,11 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "nlohmann/json.hpp"
 
+#include "admin-service/gates/json_member.h"
+#include "admin-service/gates/prometheus.h"
 #include "admin-service/gates/promql.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
@@ -27,15 +28,6 @@ using Json = nlohmann::json;
 using Reading = v1::Verdict::Reading;
 
 constexpr size_t kMostQuotedBytes = 300;
-
-// Null if there is none, or if `object` is not one.
-const Json& Member(const Json& object, const char* name) {
-  static const Json* const kNull = new Json();
-  const auto member = object.find(name);
-  return member == object.end() ? *kNull : *member;
-}
-
-std::string TextOf(const Json& value) { return value.is_string() ? value.get<std::string>() : ""; }
 
 Json Parsed(const outbound::Answer& answer) {
   return Json::parse(answer.body, nullptr, /*allow_exceptions=*/false);
@@ -55,52 +47,6 @@ absl::StatusOr<std::string> QueryFor(const v1::Gate& gate, const ProbeSubject& s
                     limits::kNamespaceBytes);
 }
 
-outbound::Request InstantQuery(const std::string& query, outbound::Request request) {
-  request.url = outbound::WithPath(request.url, "/api/v1/query");
-  request.body = "query=" + outbound::PercentEncode(query);
-  return request;
-}
-
-struct Sample {
-  std::string metric;
-  double value = 0;
-};
-
-// A sample is [time, "value"].
-double ValueOf(const Json& sample) {
-  double value = 0;
-  const bool valid =
-      sample.is_array() && sample.size() == 2 && absl::SimpleAtod(TextOf(sample[1]), &value);
-  return valid ? value : std::numeric_limits<double>::quiet_NaN();
-}
-
-absl::StatusOr<std::vector<Sample>> SamplesIn(const absl::StatusOr<outbound::Answer>& answer) {
-  RETURN_IF_ERROR(answer.status());
-  const Json body = Parsed(*answer);
-  if (TextOf(Member(body, "status")) == "error") {
-    const bool its_fault = answer->status == 400 || answer->status == 422;
-    return Error(its_fault ? reasons::kInvalidQuery : reasons::kEndpointFailed, "Prometheus says ",
-                 Quote(TextOf(Member(body, "error")), kMostQuotedBytes));
-  }
-  const std::string type = TextOf(Member(Member(body, "data"), "resultType"));
-  const Json& result = Member(Member(body, "data"), "result");
-  if (!answer->ok() || !result.is_array()) {
-    return Error(reasons::kEndpointFailed, "the answer, with HTTP status ", answer->status,
-                 ", is not one of Prometheus's");
-  }
-  if (type == "scalar") return std::vector<Sample>{{.value = ValueOf(result)}};
-  if (type != "vector") {
-    return Error(reasons::kInvalidQuery, "the query gives a ", Quote(type),
-                 " and not numbers; put a range inside a function such as rate()");
-  }
-  std::vector<Sample> samples;
-  for (const Json& series : result) {
-    samples.push_back(
-        {TextOf(Member(Member(series, "metric"), "__name__")), ValueOf(Member(series, "value"))});
-  }
-  return samples;
-}
-
 Reading ReadingOf(v1::Verdict::Outcome outcome, absl::string_view message) {
   Reading reading;
   reading.set_outcome(outcome);
@@ -108,43 +54,50 @@ Reading ReadingOf(v1::Verdict::Outcome outcome, absl::string_view message) {
   return reading;
 }
 
-Reading PrometheusReading(const v1::Gate& gate, const absl::StatusOr<outbound::Answer>& answer) {
-  absl::StatusOr<std::vector<Sample>> samples = SamplesIn(answer);
-  if (!samples.ok()) {
-    return ReadingOf(v1::Verdict::OUTCOME_INCONCLUSIVE, samples.status().message());
+Reading PrometheusReading(const v1::Gate& gate, bool undercounts,
+                          const absl::StatusOr<outbound::Answer>& answer) {
+  const absl::StatusOr<prometheus::Result> result = prometheus::ResultIn(answer);
+  if (!result.ok()) return ReadingOf(v1::Verdict::OUTCOME_INCONCLUSIVE, result.status().message());
+  if (!result->warning.empty()) {
+    return ReadingOf(v1::Verdict::OUTCOME_INCONCLUSIVE, "Prometheus warns " + result->warning);
   }
-  // A ratio of no errors to no requests is NaN.
-  std::erase_if(*samples, [](const Sample& sample) { return std::isnan(sample.value); });
-  if (samples->empty()) {
+  std::vector<double> values;
+  for (const prometheus::Series& series : result->series) {
+    // A ratio of no errors to no requests is NaN.
+    if (!std::isnan(series.points.front().second)) values.push_back(series.points.front().second);
+  }
+  if (values.empty())
     return ReadingOf(v1::Verdict::OUTCOME_INCONCLUSIVE, "the query has no samples");
-  }
-  const auto excess = [&gate](const Sample& sample) {
+  const auto excess = [&gate](double value) {
     constexpr double kNone = -std::numeric_limits<double>::infinity();
-    return std::max(gate.has_max() ? sample.value - gate.max() : kNone,
-                    gate.has_min() ? gate.min() - sample.value : kNone);
+    return std::max(gate.has_max() ? value - gate.max() : kNone,
+                    gate.has_min() ? gate.min() - value : kNone);
   };
-  const double worst = std::ranges::max(*samples, {}, excess).value;
+  const double worst = std::ranges::max(values, {}, excess);
   Reading reading = ReadingOf(v1::Verdict::OUTCOME_HEALTHY, absl::StrCat(worst, " is in bounds"));
   if (gate.has_max() && worst > gate.max()) {
     reading = ReadingOf(v1::Verdict::OUTCOME_FAILED, absl::StrCat(worst, " is above ", gate.max()));
+  } else if (gate.has_min() && worst < gate.min() && undercounts) {
+    reading = ReadingOf(v1::Verdict::OUTCOME_HEALTHY,
+                        absl::StrCat(worst, " so far, since the step is shorter than the range"));
   } else if (gate.has_min() && worst < gate.min()) {
     reading = ReadingOf(v1::Verdict::OUTCOME_FAILED, absl::StrCat(worst, " is below ", gate.min()));
   }
   reading.set_value(worst);
-  reading.set_series(static_cast<int32_t>(samples->size()));
+  reading.set_series(static_cast<int32_t>(values.size()));
   return reading;
 }
 
 // HTTP statuses that are about reaching the check, and not about what it checks.
 bool IsTransportStatus(int status) {
-  constexpr std::array kStatuses{401, 403, 404, 405, 407, 408, 429, 502, 504};
+  constexpr std::array kStatuses{401, 403, 404, 405, 407, 408, 429, 502, 503, 504};
   return status < 400 || std::ranges::find(kStatuses, status) != kStatuses.end();
 }
 
 Reading WebhookReading(const absl::StatusOr<outbound::Answer>& answer) {
   if (!answer.ok()) return ReadingOf(v1::Verdict::OUTCOME_INCONCLUSIVE, answer.status().message());
   const Json body = Parsed(*answer);
-  const Json& healthy = Member(body, "healthy");
+  const Json& healthy = MemberIn(body, "healthy");
   // Such as Python's {"healthy": false, "value": NaN}.
   const bool is_garbled =
       body.is_discarded() && absl::StartsWith(absl::StripLeadingAsciiWhitespace(answer->body), "{");
@@ -157,11 +110,11 @@ Reading WebhookReading(const absl::StatusOr<outbound::Answer>& answer) {
     outcome = v1::Verdict::OUTCOME_HEALTHY;
   }
   const std::string said =
-      body.contains("message") ? TextOf(Member(body, "message")) : answer->body;
+      body.contains("message") ? TextOf(MemberIn(body, "message")) : answer->body;
   Reading reading =
       ReadingOf(outcome, absl::StrCat("HTTP ", answer->status,
                                       said.empty() ? "" : ", " + Quote(said, kMostQuotedBytes)));
-  if (const Json& value = Member(body, "value"); value.is_number()) {
+  if (const Json& value = MemberIn(body, "value"); value.is_number()) {
     reading.set_value(value.get<double>());
   }
   return reading;
@@ -173,7 +126,8 @@ absl::StatusOr<outbound::Request> ProbeRequestFor(const v1::Gate& gate, const Pr
                                                   outbound::Request request) {
   if (gate.kind() == v1::Gate::KIND_PROMETHEUS) {
     ASSIGN_OR_RETURN(const std::string query, QueryFor(gate, subject));
-    return InstantQuery(query, std::move(request));
+    return prometheus::InstantQuery(WithRangesWithin(query, subject.step_age).text,
+                                    std::move(request));
   }
   request.headers.emplace_back("Content-Type: application/json");
   Json body{{"gate", gate.name()},
@@ -187,9 +141,12 @@ absl::StatusOr<outbound::Request> ProbeRequestFor(const v1::Gate& gate, const Pr
   return request;
 }
 
-Reading ReadingFrom(const v1::Gate& gate, const absl::StatusOr<outbound::Answer>& answer) {
-  Reading reading = gate.kind() == v1::Gate::KIND_PROMETHEUS ? PrometheusReading(gate, answer)
-                                                             : WebhookReading(answer);
+Reading ReadingFrom(const v1::Gate& gate, const absl::StatusOr<outbound::Answer>& answer,
+                    absl::Duration step_age) {
+  Reading reading =
+      gate.kind() == v1::Gate::KIND_PROMETHEUS
+          ? PrometheusReading(gate, WithRangesWithin(gate.query(), step_age).undercounts, answer)
+          : WebhookReading(answer);
   if (gate.has_min()) reading.set_min(gate.min());
   if (gate.has_max()) reading.set_max(gate.max());
   return reading;
@@ -197,11 +154,11 @@ Reading ReadingFrom(const v1::Gate& gate, const absl::StatusOr<outbound::Answer>
 
 absl::Status TryQuery(const v1::Gate& gate, const ResourceName& app,
                       const outbound::Request& endpoint) {
-  const auto run = [&](const std::string& query) -> absl::StatusOr<std::vector<Sample>> {
-    outbound::Request request = InstantQuery(query, endpoint);
+  const auto run = [&](const std::string& query) -> absl::StatusOr<prometheus::Result> {
+    outbound::Request request = prometheus::InstantQuery(query, endpoint);
     // The caller is waiting, and its own deadline must outlast two of these.
     request.timeout = absl::Seconds(4);
-    absl::StatusOr<std::vector<Sample>> samples = SamplesIn(outbound::Post(request));
+    absl::StatusOr<prometheus::Result> samples = prometheus::ResultIn(outbound::Post(request));
     if (!HasReason(samples.status(), reasons::kEndpointFailed)) return samples;
     return Error(reasons::kEndpointFailed, "cannot try the query at endpoint ", gate.endpoint(),
                  ": ", samples.status().message(), "; force it to store it untried");
@@ -212,9 +169,9 @@ absl::Status TryQuery(const v1::Gate& gate, const ResourceName& app,
   std::set<std::string> unknown = MetricsIn(query);
   if (unknown.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(
-      const std::vector<Sample> known,
+      const prometheus::Result known,
       run(absl::StrCat("count by (__name__) ({__name__=~\"", absl::StrJoin(unknown, "|"), "\"})")));
-  for (const Sample& sample : known) unknown.erase(sample.metric);
+  for (const prometheus::Series& series : known.series) unknown.erase(series.label("__name__"));
   if (unknown.empty()) return absl::OkStatus();
   return Error(reasons::kInvalidQuery, "Prometheus has no metric ",
                QuoteSome({unknown.begin(), unknown.end()}),

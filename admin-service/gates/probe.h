@@ -22,6 +22,8 @@ struct ProbeSubject {
   // The `version` labels of the new and old pods, if the rollout has a canary.
   std::string canary;
   std::string stable;
+  // How far back a query may look without seeing what came before the step.
+  absl::Duration step_age = absl::InfiniteDuration();
 };
 
 // Completes `request`, which is addressed to the gate's endpoint.
@@ -30,7 +32,8 @@ absl::StatusOr<outbound::Request> ProbeRequestFor(const v1::Gate& gate, const Pr
 
 // Healthy or failed only if the answer says so. Anything else is inconclusive.
 v1::Verdict::Reading ReadingFrom(const v1::Gate& gate,
-                                 const absl::StatusOr<outbound::Answer>& answer);
+                                 const absl::StatusOr<outbound::Answer>& answer,
+                                 absl::Duration step_age = absl::InfiniteDuration());
 
 // Runs a Prometheus gate's query. INVALID_QUERY if it does not give numbers, or names a metric that
 // is not there: such a query would hold every rollout, or with `or vector(0)` pass every one.

@@ -6,9 +6,14 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+
+#include "common/base/error.h"
+#include "common/base/quote.h"
+#include "common/model/duration.h"
 
 namespace serin::admin {
 namespace {
@@ -52,6 +57,17 @@ void AddIfQuotedName(absl::string_view token, std::set<std::string>& metrics) {
   if (std::ranges::all_of(name, IsWordCharacter)) metrics.emplace(name);
 }
 
+// Prometheus has weeks and years too, and takes a bare number for seconds.
+absl::Duration RangeIn(absl::string_view token) {
+  if (double seconds = 0; absl::SimpleAtod(token, &seconds)) return absl::Seconds(seconds);
+  return ParseDuration(token).value_or(absl::InfiniteDuration());
+}
+
+bool IsName(absl::string_view token) {
+  return !absl::ascii_isdigit(token.front()) && !absl::StrContains(token, '.') &&
+         std::ranges::all_of(token, IsWordCharacter);
+}
+
 }  // namespace
 
 std::set<std::string> MetricsIn(absl::string_view query) {
@@ -78,6 +94,72 @@ std::set<std::string> MetricsIn(absl::string_view query) {
     }
   }
   return metrics;
+}
+
+ShortenedQuery WithRangesWithin(const std::string& query, absl::Duration longest) {
+  const std::vector<absl::string_view> tokens = TokensOf(query);
+  // The ranges in a subquery reach back from the start of its own.
+  int depth = 1;
+  for (size_t i = 1; i < tokens.size(); ++i) {
+    const bool is_subquery = absl::StrContains(tokens[i], ':') ||
+                             (i + 1 < tokens.size() && tokens[i + 1].front() == ':');
+    if (tokens[i - 1] == "[" && is_subquery) ++depth;
+  }
+  longest = std::max(absl::Milliseconds(1), longest / depth);
+
+  ShortenedQuery shortened;
+  const char* copied = query.data();
+  for (auto token = tokens.begin(); token != tokens.end(); ++token) {
+    const auto close = *token == "[" ? std::find(token, tokens.end(), "]") : tokens.end();
+    if (close == tokens.end() || close == token + 1) continue;
+    const absl::string_view range = token[1].substr(0, token[1].find(':'));
+    const bool is_offset = close + 1 != tokens.end() && IsAnyOf(close[1], {"offset", "@"});
+    if (is_offset || RangeIn(range) <= longest) continue;
+    shortened.text.append(copied, range.data());
+    absl::StrAppend(&shortened.text, absl::ToInt64Milliseconds(longest), "ms");
+    copied = range.data() + range.size();
+  }
+  const auto adds_up = [](absl::string_view token) {
+    return IsAnyOf(token,
+                   {"increase", "delta", "changes", "resets", "sum_over_time", "count_over_time"});
+  };
+  // A ratio of two such sums is as good over a short range.
+  shortened.undercounts = copied != query.data() && std::ranges::count_if(tokens, adds_up) == 1;
+  shortened.text.append(copied, query.data() + query.size());
+  return shortened;
+}
+
+absl::Status CheckSelector(absl::string_view selector) {
+  const std::vector<absl::string_view> tokens = TokensOf(selector);
+  std::string shape;
+  for (const absl::string_view token : tokens) {
+    const bool is_string = token.size() > 1 && absl::StrContains("\"'`", token.front()) &&
+                           token.back() == token.front();
+    if (is_string || IsName(token)) {
+      shape += is_string ? 's' : 'n';
+    } else {
+      shape += token.size() == 1 ? token.front() : '?';
+    }
+  }
+  shape = absl::StrReplaceAll(shape, {{"n=s", "m"}, {"n!=s", "m"}, {"n=~s", "m"}, {"n!~s", "m"}});
+  shape = absl::StrReplaceAll(shape, {{"m,", ""}});
+  if (shape == "n" || shape == "n{}" || shape == "n{m}") return absl::OkStatus();
+  return Error(reasons::kInvalidField, Quote(selector),
+               " is not a metric's name, with or without matchers, ",
+               R"(as in jobs_total{result="failed"})");
+}
+
+absl::string_view MetricNameIn(absl::string_view selector) {
+  const std::vector<absl::string_view> tokens = TokensOf(selector);
+  return tokens.empty() ? "" : tokens.front();
+}
+
+std::string Narrowed(absl::string_view selector, absl::string_view suffix,
+                     absl::string_view matcher) {
+  const std::vector<absl::string_view> tokens = TokensOf(selector);
+  const std::string rest =
+      tokens.size() > 2 ? absl::StrJoin(tokens.begin() + 2, tokens.end(), "") : "}";
+  return absl::StrCat(tokens.front(), suffix, "{", matcher, ",", rest);
 }
 
 std::string AddressPattern(const std::set<std::string>& addresses) {

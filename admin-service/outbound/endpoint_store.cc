@@ -159,7 +159,7 @@ absl::StatusOr<v1::ListEndpointsResponse> ListEndpoints(Read& read,
 
 absl::Status RemoveEndpoint(Write& write, const ResourceName& name) {
   constexpr absl::string_view kUsers = R"sql(
-    SELECT a.name || '/' || g.name AS gate FROM gates g JOIN apps a ON a.id = g.app_id
+    SELECT concat_ws('/', a.name, g.name) AS gate FROM gates g LEFT JOIN apps a ON a.id = g.app_id
     WHERE endpoint_key = $1 ORDER BY gate)sql";
   RETURN_IF_ERROR(LockEndpoint(write, name).status());
   ASSIGN_OR_RETURN(const std::vector<std::string> gates,
@@ -174,6 +174,14 @@ absl::Status RemoveEndpoint(Write& write, const ResourceName& name) {
   if (!webhooks.empty()) {
     return Error(reasons::kInUse, Describe(name), " is used by the webhook ",
                  webhooks.front().Text("name"), "; delete that first");
+  }
+  ASSIGN_OR_RETURN(
+      const std::vector<std::string> environments,
+      QueryColumn(write.tx(), "name", "SELECT name FROM environments WHERE metrics_key = $1",
+                  {name.endpoint.key()}));
+  if (!environments.empty()) {
+    return Error(reasons::kInUse, Describe(name), " has the metrics of the environment ",
+                 QuoteSome(environments), "; change that first");
   }
   return write.tx().Execute("DELETE FROM endpoints WHERE name_key = $1", {name.endpoint.key()});
 }

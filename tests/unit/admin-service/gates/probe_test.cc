@@ -73,12 +73,23 @@ TEST_F(ProbeTest, AnAnswerWithoutANumberIsInconclusive) {
       kInconclusive);
 }
 
+TEST_F(ProbeTest, AnAnswerWithWarningsIsInconclusiveWhateverItsValue) {
+  for (const char* value : {"0", "2"}) {
+    const v1::Verdict::Reading reading = OfPrometheus(
+        200, absl::StrCat(R"({"warnings": ["a store is down"], "data": {"resultType": "scalar",)",
+                          R"( "result": [1, ")", value, R"("]}})"));
+
+    EXPECT_EQ(reading.outcome(), kInconclusive) << value;
+    EXPECT_THAT(reading.message(), ::testing::HasSubstr("a store is down"));
+  }
+}
+
 TEST_F(ProbeTest, AWebhooksStatusDecidesUnlessItIsAboutTheWayThere) {
   for (const int status : {200, 204}) EXPECT_EQ(OfWebhook(status).outcome(), kHealthy) << status;
-  for (const int status : {400, 409, 422, 500, 503}) {
+  for (const int status : {400, 409, 422, 500}) {
     EXPECT_EQ(OfWebhook(status, R"({"healthy": true})").outcome(), kFailed) << status;
   }
-  for (const int status : {302, 401, 403, 404, 405, 407, 408, 429, 502, 504}) {
+  for (const int status : {302, 401, 403, 404, 405, 407, 408, 429, 502, 503, 504}) {
     EXPECT_EQ(OfWebhook(status).outcome(), kInconclusive) << status;
   }
 }

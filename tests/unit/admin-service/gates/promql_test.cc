@@ -35,5 +35,40 @@ TEST(PromqlTest, AnAddressPatternNeedsNoBackslashAndIsNeverEmpty) {
   EXPECT_EQ(AddressPattern({}), "(no-clients)");
 }
 
+TEST(PromqlTest, ShortensTheRangesThatReachTooFarBack) {
+  const auto within_20s = [](const std::string& query) {
+    return WithRangesWithin(query, absl::Seconds(20)).text;
+  };
+
+  EXPECT_EQ(within_20s("rate(a[5m]) / rate(b[ 10s ]) + rate(c[1w])"),
+            "rate(a[20000ms]) / rate(b[ 10s ]) + rate(c[20000ms])");
+  EXPECT_EQ(within_20s("max_over_time(rate(a[1m])[1h:5s])"),
+            "max_over_time(rate(a[10000ms])[10000ms:5s])");
+  for (const char* kept : {R"(a{b=~"[5m]"})", "rate(a[5m] offset 1d)", "a # [5m]", "a[", "a[]"}) {
+    EXPECT_EQ(within_20s(kept), kept);
+  }
+}
+
+TEST(PromqlTest, KnowsWhenAShorterRangeMakesASumTooLow) {
+  const auto undercounts = [](const std::string& query) {
+    return WithRangesWithin(query, absl::Seconds(20)).undercounts;
+  };
+
+  EXPECT_TRUE(undercounts("sum(increase(orders[5m]))"));
+  EXPECT_FALSE(undercounts("increase(orders[10s])"));
+  EXPECT_FALSE(undercounts("rate(orders[5m])"));
+  EXPECT_FALSE(undercounts("increase(good[5m]) / increase(all[5m])"));
+}
+
+TEST(PromqlTest, ASelectorIsANameWithMatchersAndNothingMore) {
+  for (const char* good : {"jobs", "a:b{}", R"(jobs { a = "}", b!~'x', })"})
+    EXPECT_TRUE(CheckSelector(good).ok()) << good;
+  for (const char* bad :
+       {"", "{a=\"b\"}", "rate(jobs[1m])", "a or b", "a{b}", "a{b=\"c}", "a{b=\"c\"}[1m]", "1a"}) {
+    EXPECT_FALSE(CheckSelector(bad).ok()) << bad;
+  }
+  EXPECT_EQ(Narrowed(R"(jobs { a = "}" })", "_sum", "x=\"y\""), R"(jobs_sum{x="y",a="}"})");
+}
+
 }  // namespace
 }  // namespace serin::admin
