@@ -42,12 +42,12 @@ std::string InconclusiveReasonOf(const v1::Workload& shown, const v1::Workload::
 
 }  // namespace
 
-absl::StatusOr<std::optional<PodHealth>> LoadPodHealth(db::Transaction& tx,
-                                                       const ResourceName& rollout,
-                                                       absl::Time now) {
+absl::StatusOr<std::optional<verdict::PodHealth>> LoadPodHealth(db::Transaction& tx,
+                                                                const ResourceName& rollout,
+                                                                absl::Time now) {
   ASSIGN_OR_RETURN(const std::vector<WorkloadRecord> records, FindSteeredBy(tx, rollout));
   if (records.empty()) return std::nullopt;
-  PodHealth health;
+  verdict::PodHealth health;
   for (const WorkloadRecord& record : records) {
     const v1::Workload shown = Show(record.desired, record.status);
     const v1::Workload::Version& watched = shown.has_canary() ? shown.canary() : shown.stable();

@@ -57,6 +57,11 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: A rollout has failed; the admin service's log names it.
+      - alert: SerinHarmfulReleaseIsOut
+        expr: increase(serin_rollout_alerts_total[10m]) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: A promoted change harms its clients and could not be undone; the admin service's log names the rollout.
       - alert: SerinRollbackStuck
         expr: max without (instance, pod) (serin_rollouts{status="rolling_back"}) > 0
         for: 15m

@@ -20,9 +20,9 @@ absl::Status PauseRollouts(db::Transaction& tx, const EnvironmentRecord& env) {
                {env.id}));
   for (const db::Row& row : rows) {
     ASSIGN_OR_RETURN(RolloutRecord record, LockRollout(tx, row.Int("id")));
-    if (!record.state.Pause("", "the database has been restored").ok()) continue;
+    const bool was_running = record.state.Suspend("the database has been restored").ok();
     RETURN_IF_ERROR(SaveRollout(tx, record));
-    RETURN_IF_ERROR(AddPaused(tx, env.id, record.run.name));
+    if (was_running) RETURN_IF_ERROR(AddPaused(tx, env.id, record.run.name));
   }
   return absl::OkStatus();
 }

@@ -44,6 +44,7 @@ struct Driver::TransactionResult {
   bool is_last = true;
   std::vector<std::string> log;
   std::optional<v1::Rollout::Status> ended_as;
+  bool alerted = false;
 };
 
 absl::Status Driver::RunDueTicks() {
@@ -61,6 +62,7 @@ absl::Status Driver::RunDueTicks() {
     }
     for (const std::string& line : result.log) LOG(INFO) << line;
     if (result.ended_as) MeterEndedRollout(*result.ended_as);
+    if (result.alerted) MeterAlert();
     if (result.tick) {
       calls_.Keep(result.tick->stage, result.tick_result.wanted);
       pass.made.insert(*result.tick);
@@ -85,6 +87,7 @@ absl::Status Driver::RunTransaction(db::Transaction& tx, const Pass& pass,
   fence_ = *fence;
 
   RolloutState& state = record.state;
+  const v1::Rollout::Status status_before = state.rollout().status();
   state.Advance();
   result.tick = state.NextTick(pass.made);
   std::set<TickId> made = pass.made;
@@ -97,7 +100,9 @@ absl::Status Driver::RunTransaction(db::Transaction& tx, const Pass& pass,
     RETURN_IF_ERROR(tx.ExecuteScript("SET LOCAL synchronous_commit = off"));
   }
   RETURN_IF_ERROR(SaveRollout(tx, record));
-  if (state.ended()) result.ended_as = state.rollout().status();
+  if (state.ended() && state.rollout().status() != status_before)
+    result.ended_as = state.rollout().status();
+  result.alerted = state.rollout().last_watch() == v1::Rollout::LAST_WATCH_ALERTED;
   for (const v1::RolloutEvent& event : state.events()) {
     result.log.push_back(absl::StrCat(record.run.name.str(),
                                       event.stage().empty() ? "" : " stage " + Quote(event.stage()),
@@ -120,8 +125,12 @@ absl::Status Driver::ExecuteTick(db::Transaction& tx, RolloutRecord& record, con
     if (HasReason(pass.failed->second, reasons::kFrozen) ||
         HasReason(pass.failed->second, reasons::kRestorePending)) {
       progress = Progress::Waiting(why, kFreezePoll);
-      progress.emits_event = why != record.state.rollout().stages(tick.stage).message();
+      progress.emits_event =
+          !tick.is_watch() && why != record.state.rollout().stages(tick.stage).message();
       result.tick_result.poll_after = kFreezePoll;
+    } else if (tick.is_watch() && absl::IsNotFound(pass.failed->second)) {
+      // Whether the rollout can do without its branch is for its stages to say.
+      progress = Progress::Done("nothing is left to watch: " + why);
     }
     record.state.Record(tick, progress, /*wrote=*/false);
     return absl::OkStatus();

@@ -11,8 +11,6 @@
 #include "admin-service/rollout/engine/lease_store.h"
 #include "admin-service/rollout/engine/start.h"
 #include "admin-service/rollout/engine/tick.h"
-#include "admin-service/rollout/pipelines/percentage_steps.h"
-#include "admin-service/rollout/pipelines/pipeline_store.h"
 #include "common/base/error.h"
 
 namespace serin::admin {
@@ -28,6 +26,7 @@ v1::Rollout AsShownTo(const Rights& rights, const PipelineRun& run, v1::Rollout 
   for (v1::Rollout::Stage& stage : *rollout.mutable_stages()) {
     if (stage.has_verdict()) HideReasons(rights, run, *stage.mutable_verdict());
   }
+  if (rollout.has_watch()) HideReasons(rights, run, *rollout.mutable_watch());
   return rollout;
 }
 
@@ -74,24 +73,15 @@ absl::StatusOr<v1::Rollout> SaveAndWake(Write& write, const RolloutRecord& recor
 
 std::string UserOf(const Read& read) { return UserNamed(read.actor().user); }
 
-absl::Status ChoosePipeline(Read& read, const v1::StartRolloutRequest& request,
-                            StartOptions& options) {
-  if (request.has_pipeline()) {
-    ASSIGN_OR_RETURN(const Id id, Id::Parse(IdKind::kPipeline, request.pipeline()));
-    ASSIGN_OR_RETURN(const v1::Pipeline pipeline,
-                     FindPipeline(read.tx(), {.app = options.target.app, .pipeline = id},
-                                  request.pipeline_version()));
-    options.source = pipeline.source();
-    options.origin.set_pipeline(pipeline.name());
-    options.origin.set_pipeline_version(pipeline.version());
-  } else if (request.pipeline_version() != 0) {
+absl::StatusOr<ChosenPipeline> ChoosePipeline(Read& read, const v1::StartRolloutRequest& request,
+                                              const ResourceName& target) {
+  if (request.has_pipeline())
+    return ChooseStored(read, target.app, request.pipeline(), request.pipeline_version());
+  if (request.pipeline_version() != 0) {
     return Error(reasons::kInvalidField, "only a stored pipeline has versions");
-  } else if (request.has_source()) {
-    options.source = request.source();
-  } else {
-    ASSIGN_OR_RETURN(options.source, PipelineFor(request.steps()));
   }
-  return absl::OkStatus();
+  if (request.has_source()) return ChosenPipeline{request.source()};
+  return ChooseForSteps(read, target, request.steps());
 }
 
 absl::StatusOr<v1::Rollout> StartRollout(Write& write, const v1::StartRolloutRequest& request,
@@ -101,7 +91,7 @@ absl::StatusOr<v1::Rollout> StartRollout(Write& write, const v1::StartRolloutReq
   ASSIGN_OR_RETURN(
       options.target,
       ResourceName::Parse(request.target(), {NameKind::kBranch, NameKind::kAppEnvironment}));
-  RETURN_IF_ERROR(ChoosePipeline(write, request, options));
+  ASSIGN_OR_RETURN(options.pipeline, ChoosePipeline(write, request, options.target));
   return CreateRollout(write, registry, options);
 }
 
@@ -111,10 +101,11 @@ absl::StatusOr<v1::Rollout> RetryRollout(Write& write, const v1::RetryRolloutReq
   RETURN_IF_ERROR(record.state.CheckRetry());
   const v1::Rollout& earlier = record.state.rollout();
   StartOptions options{.target = record.run.target, .parameters = record.state.given_parameters()};
-  ASSIGN_OR_RETURN(options.source, LoadSource(write.tx(), record.id));
-  options.origin.set_pipeline(earlier.pipeline());
-  options.origin.set_pipeline_version(earlier.pipeline_version());
-  options.origin.set_retry_of(earlier.name());
+  ASSIGN_OR_RETURN(options.pipeline.source, LoadSource(write.tx(), record.id));
+  options.pipeline.origin.set_pipeline(earlier.pipeline());
+  options.pipeline.origin.set_pipeline_version(earlier.pipeline_version());
+  options.pipeline.origin.set_strategy(earlier.strategy());
+  options.pipeline.origin.set_retry_of(earlier.name());
   RETURN_IF_ERROR(SaveRollout(write.tx(), record));
   return CreateRollout(write, registry, options);
 }
@@ -134,7 +125,11 @@ absl::StatusOr<v1::ListRolloutsResponse> ListRollouts(Read& read,
   v1::ListRolloutsResponse page;
   const auto add = [&](const PipelineRun& run, const v1::Rollout& rollout) {
     if (!rights.Allows(v1::PERMISSION_VIEW, Scope::Of(run.target))) return false;
-    *page.add_rollouts() = AsShownTo(rights, run, rollout);
+    v1::Rollout& listed = *page.add_rollouts() = AsShownTo(rights, run, rollout);
+    for (v1::Rollout::Stage& stage : *listed.mutable_stages()) {
+      if (stage.has_verdict()) stage.mutable_verdict()->clear_series();
+    }
+    if (listed.has_watch()) listed.mutable_watch()->clear_series();
     return true;
   };
   ASSIGN_OR_RETURN(*page.mutable_next_page_token(),

@@ -23,6 +23,11 @@ metrics::Counter EndedAs(v1::Rollout::Status status) {
           LabelFor(status)};
 }
 
+metrics::Counter Alerts() {
+  return {"serin_rollout_alerts_total",
+          "Promotions that were found harmful, and could not be undone"};
+}
+
 }  // namespace
 
 absl::Status MeterLiveRollouts(db::Transaction& tx) {
@@ -39,9 +44,12 @@ absl::Status MeterLiveRollouts(db::Transaction& tx) {
   }
   // Prometheus sees no increase in a series that is born at 1.
   EndedAs(v1::Rollout::STATUS_TERMINAL);
+  Alerts();
   return absl::OkStatus();
 }
 
 void MeterEndedRollout(v1::Rollout::Status status) { EndedAs(status).Increment(); }
+
+void MeterAlert() { Alerts().Increment(); }
 
 }  // namespace serin::admin

@@ -11,5 +11,6 @@ namespace serin::admin {
 // Counts the rollouts that have not ended, whichever replica drives them.
 absl::Status MeterLiveRollouts(db::Transaction& tx);
 void MeterEndedRollout(v1::Rollout::Status status);
+void MeterAlert();
 
 }  // namespace serin::admin

@@ -54,8 +54,8 @@ absl::StatusOr<std::string> PinDependencies(Write& write, const Plan& plan, cons
   for (const std::string& id : gates) {
     const ResourceName name{.app = run.target.app, .gate = Id(id)};
     v1::Gate& gate = *rollout.add_gates();
-    ASSIGN_OR_RETURN(
-        gate, is_old_request ? FindGateAtUpgrade(write.tx(), name) : FindGate(write.tx(), name));
+    ASSIGN_OR_RETURN(gate, is_old_request ? FindGateAtUpgrade(write.tx(), name)
+                                          : FindUsableGate(write.tx(), name));
     lines.insert(GateInWords(id, gate));
   }
   ASSIGN_OR_RETURN(const bool needs_keys, CountsOnlyClientsWithKeys(write.tx(), run.target));

@@ -7,6 +7,7 @@
 #include "absl/strings/str_join.h"
 
 #include "admin-service/core/conventions.h"
+#include "admin-service/rollout/engine/verdict_events.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"
 #include "common/model/api/time.h"
@@ -45,7 +46,13 @@ int64_t RolloutState::clock_ms() const {
          stored_.paused_ms();
 }
 
+std::string& RolloutState::memory(int stage) {
+  return *(stage == TickId::kWatch ? stored_.mutable_watch_memory()
+                                   : stored_.mutable_stages(stage)->mutable_memory());
+}
+
 absl::Duration RolloutState::Elapsed(int stage) const {
+  if (stage == TickId::kWatch) return now_ - rpc::FromProto(rollout().start_time());
   return absl::Milliseconds(clock_ms() - stored_.stages(stage).start_ms());
 }
 
@@ -88,6 +95,8 @@ void RolloutState::Begin(const Plan& plan) {
     kept.set_on_failure(planned.on_failure);
     kept.set_can_undo(planned.stage->can_undo());
     kept.set_undo_calls_out(planned.stage->undo_calls_out());
+    kept.set_is_gate(planned.stage->is_gate());
+    kept.set_needs_last_watch(planned.stage->needs_last_watch());
   }
   AddEvent(std::nullopt, "started").set_actor(rollout().starter());
   Advance();
@@ -111,6 +120,7 @@ void RolloutState::Advance() {
       std::ranges::none_of(rollout().stages(), OwesUndo)) {
     End(stored_.aborted() ? Rollout::STATUS_CANCELED : Rollout::STATUS_TERMINAL, "rolled back");
   }
+  RetireVerdicts();
 }
 
 void RolloutState::StartReadyStages() {
@@ -150,6 +160,7 @@ void RolloutState::FinishRunning() {
     return;
   }
   changed().set_message(absl::StrJoin(failures, "; "));
+  if (NeedsLastWatch()) changed().set_last_watch(Rollout::LAST_WATCH_RUNNING);
   End(Rollout::STATUS_SUCCEEDED, "succeeded");
 }
 
@@ -167,7 +178,7 @@ void RolloutState::EndStage(int stage, Status status, const std::string& message
   *ended.mutable_end_time() = ToTimestamp(now_);
   stored_.add_ended(stage);
   v1::RolloutEvent& event = AddEvent(stage, message);
-  if (ended.has_verdict()) *event.mutable_verdict() = ended.verdict();
+  if (ended.has_verdict()) AddVerdict(ended.verdict(), event);
 }
 
 void RolloutState::FailStage(int stage, const std::string& why) {
@@ -215,10 +226,19 @@ absl::Status RolloutState::Pause(const std::string& by, const std::string& comme
     if (IsRunning(stage)) stage.set_status(Rollout::STATUS_PAUSED);
   }
   AddEvent(std::nullopt, WithComment("paused", comment)).set_actor(by);
+  RetireVerdicts();
   return absl::OkStatus();
 }
 
+absl::Status RolloutState::Suspend(const std::string& why) {
+  absl::Status paused = Pause("", why);
+  if (rollout().status() == Rollout::STATUS_PAUSED) stored_.set_unwatched(true);
+  RetireVerdicts();
+  return paused;
+}
+
 void RolloutState::EndPause() {
+  stored_.clear_unwatched();
   changed().set_status(Rollout::STATUS_RUNNING);
   stored_.set_paused_ms(stored_.paused_ms() + clock_ms() - stored_.pause_start_ms());
   for (ShownStage& stage : *changed().mutable_stages()) {
@@ -255,11 +275,14 @@ void RolloutState::Drop(const std::string& by, const std::string& why) {
   changed().set_message(why);
   End(Rollout::STATUS_CANCELED, why);
   events_.back().set_actor(by);
+  RetireVerdicts();
 }
 
 absl::Status RolloutState::CheckRetry() const {
-  if (ended() && rollout().status() != Rollout::STATUS_SUCCEEDED) return absl::OkStatus();
-  return Refusal("retried");
+  if (!ended() || rollout().status() == Rollout::STATUS_SUCCEEDED) return Refusal("retried");
+  if (!rollout().owns_branch()) return absl::OkStatus();
+  return Error(reasons::kRolloutStatus,
+               "this rollout was of a draft, which still has the change; publish that again");
 }
 
 ParameterValues RolloutState::given_parameters() const {
@@ -301,6 +324,8 @@ std::optional<TickId> RolloutState::NextTick(const std::set<TickId>& made) const
   const auto is_due = [&](const TickId& tick) {
     return !made.contains(tick) && stored_.stages(tick.stage).retry_ms() <= clock_ms();
   };
+  // First, so that no stage goes on from an old verdict.
+  if (IsWatchDue() && !made.contains({TickId::kWatch})) return TickId{TickId::kWatch};
   for (int i = 0; i < rollout().stages_size(); ++i) {
     if (IsRunning(rollout().stages(i)) && is_due({i})) return TickId{i};
   }
@@ -334,10 +359,12 @@ absl::Duration RolloutState::TimeToNextDeadline() const {
 }
 
 void RolloutState::Record(const TickId& tick, const Progress& progress, bool wrote) {
-  if (wrote && stored_.unjudged_since_micros() == 0) {
+  if (wrote && !tick.is_watch() && stored_.unjudged_since_micros() == 0) {
     stored_.set_unjudged_since_micros(absl::ToUnixMicros(now_));
   }
-  if (tick.undo) {
+  if (tick.is_watch()) {
+    RecordWatch(progress);
+  } else if (tick.undo) {
     RecordUndo(tick.stage, progress);
   } else {
     RecordTick(tick.stage, progress);
@@ -353,7 +380,7 @@ void RolloutState::ScheduleRetry(int stage) {
 }
 
 void RolloutState::RecordTick(int stage, const Progress& progress) {
-  if (progress.verdict) *shown(stage).mutable_verdict() = *progress.verdict;
+  if (progress.verdict) *shown(stage).mutable_verdict() = AsOfNow(*progress.verdict);
   switch (progress.kind) {
     case Progress::Kind::kDone:
       // A gate does not speak for what another stage changed after it had begun.
@@ -378,7 +405,7 @@ void RolloutState::RecordTick(int stage, const Progress& progress) {
   }
   if (progress.emits_event || progress.awaits_judgment != shown(stage).awaits_judgment()) {
     v1::RolloutEvent& event = AddEvent(stage, progress.message);
-    if (progress.verdict) *event.mutable_verdict() = *progress.verdict;
+    if (progress.verdict) AddVerdict(shown(stage).verdict(), event);
   }
   shown(stage).set_awaits_judgment(progress.awaits_judgment);
   // Why the last try failed says more than that another is under way.

@@ -15,9 +15,13 @@
 
 namespace serin::admin {
 
-// Says which call is next: a stage's Tick, or its Undo.
+// Says which call is next: a stage's Tick or Undo, or a gate's Watch.
 struct TickId {
+  // In place of a stage.
+  static constexpr int kWatch = -1;
+
   auto operator<=>(const TickId&) const = default;
+  bool is_watch() const { return stage == kWatch; }
 
   int stage = 0;
   bool undo = false;
@@ -38,6 +42,8 @@ class RolloutState {
 
   // `by` is a user's name. These fail with ROLLOUT_STATUS if the rollout's status forbids them.
   absl::Status Pause(const std::string& by, const std::string& comment);
+  // Without a watch either, for when what it knows may be wrong.
+  absl::Status Suspend(const std::string& why);
   absl::Status Resume(const std::string& by, const std::string& comment);
   absl::Status Abort(const std::string& by, const std::string& comment);
   absl::Status CheckRetry() const;
@@ -51,6 +57,14 @@ class RolloutState {
   // which they ended, except that no call to an outside service delays what takes clients off a bad
   // branch. A stage whose undo has failed holds up no other.
   std::optional<TickId> NextTick(const std::set<TickId>& made) const;
+  // The gate that keeps watch while none is running: the one that began last, or else the next.
+  // Unset if the pipeline has none.
+  std::optional<int> WatchingGate() const;
+  // Why the change must not reach more clients yet. Empty if it may.
+  std::string WatchHold() const;
+  bool is_in_last_watch() const {
+    return rollout().last_watch() == v1::Rollout::LAST_WATCH_RUNNING;
+  }
   // `wrote` says whether the tick changed anything in the database.
   void Record(const TickId& tick, const Progress& progress, bool wrote);
   // Fails the running stage and rolls back, whatever its onFailure says.
@@ -64,7 +78,7 @@ class RolloutState {
   bool ended() const { return rollout().has_end_time(); }
   absl::Time now() const { return now_; }
   absl::Duration Elapsed(int stage) const;
-  std::string& memory(int stage) { return *stored_.mutable_stages(stage)->mutable_memory(); }
+  std::string& memory(int stage);
   // The events since this object was made. They get their numbers when they are stored.
   const std::vector<v1::RolloutEvent>& events() const { return events_; }
 
@@ -80,6 +94,13 @@ class RolloutState {
 
   void RecordTick(int stage, const Progress& progress);
   void RecordUndo(int stage, const Progress& progress);
+  bool IsWatchDue() const;
+  bool NeedsLastWatch() const;
+  void RecordWatch(const Progress& progress);
+  void EndLastWatch(const Progress& progress);
+  v1::Verdict AsOfNow(v1::Verdict verdict) const;
+  // Leaves `live` only on the verdicts that the next tick will renew.
+  void RetireVerdicts();
   void ScheduleRetry(int stage);
   void EndStage(int stage, Status status, const std::string& message);
   void FailStage(int stage, const std::string& why);

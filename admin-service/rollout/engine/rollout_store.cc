@@ -29,6 +29,7 @@ absl::StatusOr<RolloutRecord> RolloutIn(const db::Row& row, absl::Time now) {
   PipelineRun run;
   ASSIGN_OR_RETURN(run.name, ResourceName::Parse(stored.rollout().name()));
   ASSIGN_OR_RETURN(run.target, ResourceName::Parse(stored.rollout().target()));
+  run.owns_branch = stored.rollout().owns_branch();
   return RolloutRecord{row.Int("id"), std::move(run), RolloutState(std::move(stored), now)};
 }
 
@@ -84,6 +85,21 @@ absl::Status BeginHold(Write& write, const Namespace& branch, const PipelineRun&
   RETURN_IF_ERROR(HoldBranch(write, branch, run.name));
   ASSIGN_OR_RETURN(const bool narrows, HoldNarrowsRules(write.tx(), run));
   return narrows ? Announce(write, branch).status() : absl::OkStatus();
+}
+
+// Its change lives on in the parent's draft.
+absl::Status AbandonOwnBranch(db::Transaction& tx, const RolloutRecord& record) {
+  const PipelineRun& run = record.run;
+  const absl::StatusOr<Namespace> found = FindNamespace(tx, run.target);
+  if (absl::IsNotFound(found.status())) return absl::OkStatus();
+  RETURN_IF_ERROR(found.status());
+  if (found->ended || found->rollout != run.name.str()) return absl::OkStatus();
+  Write write(tx, StarterOf(record), "rollout.ended", run.target.str());
+  write.MarkAsUndo();
+  ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, run.target));
+  RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_ABANDONED));
+  RETURN_IF_ERROR(Announce(write, branch).status());
+  return write.Finish(absl::StrCat(R"({"rollout":")", run.name.str(), R"("})")).status();
 }
 
 // Does nothing if the rollout holds no branch.
@@ -193,7 +209,9 @@ absl::Status SaveRollout(db::Transaction& tx, const RolloutRecord& record) {
       tx.Execute(kSql, {record.id, db::Bytes{state.stored().SerializeAsString()}, state.ended()}));
   RETURN_IF_ERROR(InsertEvents(tx, record.id, state));
   if (!state.ended()) return absl::OkStatus();
+  if (record.run.owns_branch) RETURN_IF_ERROR(AbandonOwnBranch(tx, record));
   RETURN_IF_ERROR(EndHold(tx, record));
+  if (state.is_in_last_watch()) return absl::OkStatus();
   return tx.Execute("DELETE FROM rollout_leases WHERE rollout_id = $1", {record.id});
 }
 

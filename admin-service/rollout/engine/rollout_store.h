@@ -36,7 +36,8 @@ absl::Status InsertRollout(Write& write, const PipelineRun& run, const v1::Pipel
 // Whether the rollout's app had no access key at the start and has one now, while the rollout still
 // holds its branch.
 absl::StatusOr<bool> AppHasGainedKeys(db::Transaction& tx, const RolloutRecord& record);
-// Stores the locked rollout's state and events. If it has ended, releases its branch and lease.
+// Stores the locked rollout's state and events. If it has ended, releases its branch and,
+// after any last watch, its lease.
 absl::Status SaveRollout(db::Transaction& tx, const RolloutRecord& record);
 
 // Passes `add` each rollout within `parent`; one that it declines takes no room on the page.

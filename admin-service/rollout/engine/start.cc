@@ -24,7 +24,7 @@ absl::StatusOr<ResourceName> BindToBranch(Write& write, const StartOptions& opti
                                           internal::v1::StoredRollout& stored) {
   v1::Rollout& rollout = *stored.mutable_rollout();
   ASSIGN_OR_RETURN(const Namespace branch, LockNamespace(write, options.target));
-  ASSIGN_OR_RETURN(const auto warnings, CheckCanRollOut(write, branch));
+  ASSIGN_OR_RETURN(const auto warnings, CheckCanRollOut(write, branch, options.publishes));
   RETURN_IF_ERROR(CheckCurrentRelease(branch, options.branch_release));
   rollout.set_branch_release(branch.current_release);
   rollout.mutable_warnings()->Add(warnings.begin(), warnings.end());
@@ -44,7 +44,7 @@ internal::v1::StoredRollout NewRollout(const Actor& starter, const StartOptions&
   stored.set_uid(crypto::RandomHex(kUidBytes));
   for (const auto& [name, value] : options.parameters) stored.add_given_parameters(name);
   *stored.mutable_starter() = IdentityOf(starter);
-  *stored.mutable_rollout() = options.origin;
+  *stored.mutable_rollout() = options.pipeline.origin;
   stored.mutable_rollout()->set_starter(UserNamed(starter.user));
   return stored;
 }
@@ -57,7 +57,7 @@ Effect EffectOf(const StartOptions& options, const ResourceName& target, std::st
     absl::StrAppend(&effect.detail, "# With ", Quote(name), " as ",
                     Quote(value, limits::kDescriptionBytes), "\n");
   }
-  effect.detail += options.source.text();
+  effect.detail += options.pipeline.source.text();
   return effect;
 }
 
@@ -80,7 +80,8 @@ absl::StatusOr<v1::Rollout> CreateRollout(Write& write, const StageRegistry& reg
   stored.mutable_rollout()->set_target(run.target.str());
 
   ASSIGN_OR_RETURN(Plan plan,
-                   ReadPlan(options.source, registry, RunInputs{run, options.parameters}));
+                   ReadPlan(options.pipeline.source, registry, RunInputs{run, options.parameters}));
+  if (options.publishes) RETURN_IF_ERROR(CheckPromotes(plan));
   if (stored.has_prior_rules()) AdoptPriorRules(plan);
   for (const PlannedStage& planned : plan.stages) {
     RETURN_IF_ERROR(Prefixed(planned.Describe(), CheckNeeds(write, *planned.stage, run)));
@@ -103,11 +104,11 @@ absl::StatusOr<v1::Rollout> CreateRollout(Write& write, const StageRegistry& reg
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(write.tx()));
   RolloutState state(std::move(stored), now);
   state.Begin(plan);
-  RETURN_IF_ERROR(InsertRollout(write, run, options.source, state, has_keys));
+  RETURN_IF_ERROR(InsertRollout(write, run, options.pipeline.source, state, has_keys));
   write.SetAuditResource(run.name);
   write.Affects(EffectOf(options, run.target, std::move(pinned)));
   v1::Rollout rollout = state.rollout();
-  *rollout.mutable_source() = options.source;
+  *rollout.mutable_source() = options.pipeline.source;
   return rollout;
 }
 

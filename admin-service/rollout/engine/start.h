@@ -4,19 +4,20 @@
 
 #include "absl/status/statusor.h"
 
+#include "admin-service/rollout/pipelines/pace.h"
 #include "admin-service/rollout/pipelines/plan.h"
 
 namespace serin::admin {
 
-// What a new rollout is started with, by StartRollout or RetryRollout.
+// What a new rollout is started with.
 struct StartOptions {
   ResourceName target;
   // 0 for whichever is current.
   int64_t branch_release = 0;
-  v1::PipelineText source;
+  ChosenPipeline pipeline;
   ParameterValues parameters;
-  // Has the fields that say where the pipeline came from.
-  v1::Rollout origin;
+  // Whether it stands for a publish or a promotion, and so must end in one.
+  bool publishes = false;
 };
 
 // Has each stage check the options, and stores a rollout for the engine to take up.

@@ -1,13 +1,14 @@
 #include "admin-service/rollout/engine/tick.h"
 
-#include <ranges>
 #include <string>
 #include <utility>
 
 #include "admin-service/identity/caller_rights.h"
 #include "admin-service/rollout/engine/pinning.h"
+#include "admin-service/rollout/engine/watch_store.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
+#include "common/model/api/time.h"
 
 namespace serin::admin {
 namespace {
@@ -20,7 +21,8 @@ class Context final : public StageContext {
         tick_(tick),
         calls_(calls),
         write_(tx, StarterOf(record),
-               absl::StrCat("rollout.", shown().kind(), tick.undo ? ".undo" : ""),
+               absl::StrCat("rollout.", tick.is_watch() ? "watch" : shown().kind(),
+                            tick.undo ? ".undo" : ""),
                record.run.target.str()) {
     if (tick.undo) write_.MarkAsUndo();
   }
@@ -46,19 +48,24 @@ class Context final : public StageContext {
     const int64_t micros = record_.state.stored().unjudged_since_micros();
     return micros == 0 ? now() : absl::FromUnixMicros(micros);
   }
-  const v1::Verdict* last_verdict() const override {
-    for (const int ended : std::views::reverse(record_.state.stored().ended())) {
-      const v1::Rollout::Stage& stage = record_.state.rollout().stages(ended);
-      if (stage.has_verdict()) return &stage.verdict();
+  std::optional<absl::Time> start_time() const override {
+    const std::optional<int> stage = tick_.is_watch() ? record_.state.WatchingGate() : tick_.stage;
+    if (!stage || !record_.state.rollout().stages(*stage).has_start_time()) return std::nullopt;
+    return rpc::FromProto(record_.state.rollout().stages(*stage).start_time());
+  }
+  bool has_succeeded() const override { return record_.state.ended(); }
+  absl::StatusOr<internal::v1::WatchMemory*> LoadWatch() override {
+    if (!watch_) {
+      ASSIGN_OR_RETURN(watch_, StoredWatch::Load(write_.tx(), record_.id));
     }
-    return nullptr;
+    return &watch_->memory();
   }
   absl::StatusOr<v1::Gate> PinnedGate(const Id& id) override {
     return FindPinnedGate(write_.tx(), run(), record_.state.rollout(), id);
   }
   std::string& memory() override { return record_.state.memory(tick_.stage); }
   const v1::Rollout::Judgment* judgment() const override {
-    return shown().has_judgment() ? &shown().judgment() : nullptr;
+    return !tick_.is_watch() && shown().has_judgment() ? &shown().judgment() : nullptr;
   }
   std::string idempotency_key() const override {
     return absl::StrCat(record_.state.stored().uid(), "-", tick_.stage + 1,
@@ -81,6 +88,7 @@ class Context final : public StageContext {
                                                R"(","stageNumber":)", tick_.stage + 1, "}"))
                           .status());
     }
+    if (watch_) RETURN_IF_ERROR(watch_->Save(write_.tx()));
     record_.state.Record(tick_, progress, result_.wrote);
     result_.poll_after = progress.poll_after;
     if (progress.kind != Progress::Kind::kWaiting) result_.wanted.clear();
@@ -95,6 +103,7 @@ class Context final : public StageContext {
   const OutboundCalls& calls_;
   Write write_;
   TickResult result_;
+  std::optional<StoredWatch> watch_;
 };
 
 absl::Status CheckStagesAhead(const Plan& plan, const v1::Rollout& rollout, Context& context) {
@@ -106,6 +115,15 @@ absl::Status CheckStagesAhead(const Plan& plan, const v1::Rollout& rollout, Cont
     }
   }
   return absl::OkStatus();
+}
+
+// It needs no rights: it only keeps what a stage has set, or takes that back.
+absl::StatusOr<TickResult> RunWatch(const RolloutState& state, const Plan& plan, Context& context) {
+  const std::optional<int> gate = state.WatchingGate();
+  const Stage* watcher = gate ? plan.stages.at(*gate).stage.get() : plan.default_gate.get();
+  context.SetClearance(/*is_first_change=*/false);
+  ASSIGN_OR_RETURN(const Progress progress, watcher->Watch(context));
+  return std::move(context).Finish(progress);
 }
 
 }  // namespace
@@ -129,8 +147,9 @@ absl::Status CheckNeeds(const Read& read, const Stage& stage, const PipelineRun&
 
 absl::StatusOr<TickResult> RunTick(db::Transaction& tx, RolloutRecord& record, const Plan& plan,
                                    const TickId& tick, const OutboundCalls& calls) {
-  const Stage& stage = *plan.stages.at(tick.stage).stage;
   Context context(tx, record, tick, calls);
+  if (tick.is_watch()) return RunWatch(record.state, plan, context);
+  const Stage& stage = *plan.stages.at(tick.stage).stage;
   if (!tick.undo) {
     const absl::Status allowed = CheckNeeds(context.read(), stage, record.run);
     if (absl::IsPermissionDenied(allowed) || absl::IsUnauthenticated(allowed)) {
@@ -151,6 +170,10 @@ absl::StatusOr<TickResult> RunTick(db::Transaction& tx, RolloutRecord& record, c
     }
     const bool is_first_change = stage.can_undo() && context.memory().empty();
     context.SetClearance(is_first_change);
+    const std::string hold = record.state.WatchHold();
+    if (is_first_change && stage.client_rule() && !hold.empty()) {
+      return std::move(context).Finish(Progress::Waiting(hold, absl::InfiniteDuration()));
+    }
     if (is_first_change) RETURN_IF_ERROR(CheckStagesAhead(plan, record.state.rollout(), context));
   }
   ASSIGN_OR_RETURN(const Progress progress, tick.undo ? stage.Undo(context) : stage.Tick(context));

@@ -10,6 +10,9 @@ namespace {
 
 // Null for an event that no webhook hears of.
 const char* EventTypeOf(const v1::RolloutEvent& event, const v1::Rollout& rollout) {
+  if (event.from_watch()) {
+    return rollout.last_watch() == v1::Rollout::LAST_WATCH_ALERTED ? "rollout.alert" : nullptr;
+  }
   if (!event.stage().empty()) {
     const auto stage =
         std::ranges::find(rollout.stages(), event.stage(), &v1::Rollout::Stage::ref_id);

@@ -2,7 +2,9 @@
 
 #include "google/protobuf/empty.pb.h"
 
+#include "admin-service/config/strategies/strategy_store.h"
 #include "admin-service/core/conventions.h"
+#include "admin-service/gates/owner.h"
 #include "admin-service/rollout/pipelines/pipeline_store.h"
 #include "admin-service/rollout/pipelines/plan.h"
 
@@ -37,7 +39,7 @@ absl::StatusOr<v1::Pipeline> GetPipeline(Read& read, const v1::GetPipelineReques
 
 absl::StatusOr<v1::ListPipelinesResponse> ListPipelines(Read& read,
                                                         const v1::ListPipelinesRequest& request) {
-  ASSIGN_OR_RETURN(const auto app, ResourceName::Parse(request.parent(), {NameKind::kApp}));
+  ASSIGN_OR_RETURN(const auto app, PlanOwner::ParseParent(request.parent()));
   return ListPipelinePage(read.tx(), app, request);
 }
 
@@ -51,6 +53,7 @@ absl::StatusOr<google::protobuf::Empty> DeletePipeline(Write& write,
                                                        const v1::DeletePipelineRequest& request) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kPipeline}));
   RETURN_IF_ERROR(LockAppNumbering(write, name));
+  RETURN_IF_ERROR(CheckNoStrategyUses(write.tx(), name));
   RETURN_IF_ERROR(RemovePipeline(write, name));
   return google::protobuf::Empty();
 }

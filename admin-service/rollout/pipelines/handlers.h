@@ -6,5 +6,6 @@
 namespace serin::admin {
 
 void AddPipelineHandlers(Router& router, const StageRegistry& registry);
+void AddStrategyHandlers(Router& router, const StageRegistry& registry);
 
 }  // namespace serin::admin

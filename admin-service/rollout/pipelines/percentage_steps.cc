@@ -1,5 +1,6 @@
 #include "admin-service/rollout/pipelines/percentage_steps.h"
 
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,6 +11,7 @@
 
 #include "common/base/error.h"
 #include "common/base/macros.h"
+#include "common/model/api/signals.h"
 #include "common/model/api/time.h"
 #include "common/model/id.h"
 #include "common/model/limits.h"
@@ -47,6 +49,14 @@ absl::StatusOr<std::string> GateFields(const v1::Steps& steps) {
   }
   if (!gates.empty()) absl::StrAppend(&yaml, "    gates: [", absl::StrJoin(gates, ", "), "]\n");
   if (steps.liveness_only()) yaml += "    livenessOnly: true\n";
+  std::set<std::string> ignored;
+  for (const int signal : steps.ignore()) {
+    if (signal == v1::SIGNAL_UNSPECIFIED || !v1::Signal_IsValid(signal))
+      return Error(reasons::kInvalidField, "there is no signal ", signal, " to ignore");
+    ignored.emplace(WordFor(static_cast<v1::Signal>(signal)));
+  }
+  if (!ignored.empty())
+    absl::StrAppend(&yaml, "    ignore: [", absl::StrJoin(ignored, ", "), "]\n");
   return yaml;
 }
 
@@ -83,7 +93,9 @@ std::string StageTo(double percent, bool is_first, const v1::Steps& steps) {
 
 absl::StatusOr<v1::PipelineText> PipelineFor(const v1::Steps& steps) {
   std::vector<double> percents(steps.percents().begin(), steps.percents().end());
-  if (percents.empty()) percents = {10, 50, 100};
+  // A canary's last step is all of its traffic, since ratifying it is no step.
+  if (percents.empty())
+    percents = steps.has_canary() ? std::vector{10.0, 50.0, 100.0} : std::vector{1.0, 10.0, 50.0};
   RETURN_IF_ERROR(
       limits::CheckCount("steps", percents.size(), (limits::kStagesPerPipeline - 1) / 2));
   RETURN_IF_ERROR(limits::CheckLength("the message", steps.message(), limits::kDescriptionBytes));

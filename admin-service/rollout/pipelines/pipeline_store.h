@@ -13,6 +13,9 @@ namespace serin::admin {
 // `version` 0 is the latest.
 absl::StatusOr<v1::Pipeline> FindPipeline(db::Transaction& tx, const ResourceName& name,
                                           int64_t version);
+// The app's own pipeline or, if it has none of that id, the shared one.
+absl::StatusOr<v1::Pipeline> FindUsablePipeline(db::Transaction& tx, const ResourceName& name,
+                                                int64_t version);
 absl::StatusOr<v1::ListPipelinesResponse> ListPipelinePage(db::Transaction& tx,
                                                            const ResourceName& app,
                                                            const v1::ListPipelinesRequest& request);
@@ -26,7 +29,7 @@ absl::StatusOr<v1::Pipeline> InsertVersion(Write& write, const ResourceName& nam
 absl::Status RemovePipeline(Write& write, const ResourceName& name);
 
 // Locks the app's row until the commit, so that no two of its pipeline versions or rollouts get the
-// same number.
+// same number. Without an app, locks the shared pipelines.
 absl::Status LockAppNumbering(Write& write, const ResourceName& name);
 
 }  // namespace serin::admin

@@ -155,6 +155,7 @@ absl::StatusOr<Plan> ReadPlan(const v1::PipelineText& source, const StageRegistr
   RETURN_IF_ERROR(LinkStages(links));
   for (size_t i = 0; i < links.size(); ++i) plan.stages[i].links = links[i];
   RETURN_IF_ERROR(CheckBranchUse(plan, links));
+  plan.default_gate = registry.MakeDefaultGate();
   return plan;
 }
 
@@ -163,6 +164,15 @@ absl::Status CheckReferences(Read& read, const Plan& plan, const ResourceName& u
     RETURN_IF_ERROR(Prefixed(planned.Describe(), planned.stage->CheckReferences(read, user)));
   }
   return absl::OkStatus();
+}
+
+absl::Status CheckPromotes(const Plan& plan) {
+  const auto promotes = [](const PlannedStage& planned) {
+    return planned.stage->branch_use() == Stage::BranchUse::kEndsIt;
+  };
+  if (std::ranges::any_of(plan.stages, promotes)) return absl::OkStatus();
+  return Error(reasons::kInvalidPipeline,
+               "the pipeline has no promote stage, so it would not publish the change");
 }
 
 void AdoptPriorRules(Plan& plan) {

@@ -32,6 +32,8 @@ struct Plan {
   std::string description;
   ParameterValues parameters;
   std::vector<PlannedStage> stages;
+  // What watches a rollout that has no gate.
+  std::unique_ptr<Stage> default_gate;
 };
 
 // What is known only once a pipeline is started.
@@ -46,6 +48,9 @@ absl::StatusOr<Plan> ReadPlan(const v1::PipelineText& source, const StageRegistr
 
 // Asks each stage whether what it refers to is there for `user`, an app or a target.
 absl::Status CheckReferences(Read& read, const Plan& plan, const ResourceName& user);
+
+// For a plan that is the only way for a change to reach everybody.
+absl::Status CheckPromotes(const Plan& plan);
 
 // For a branch that has rules when its rollout starts. Adds a first stage that waits for nothing
 // and whose undo clears the rules, so that a rollback clears them whichever other stages have

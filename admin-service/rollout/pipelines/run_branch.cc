@@ -30,42 +30,6 @@ void AddMissingTerms(const Terms& more, Terms& terms) {
   }
 }
 
-// The percentage rule that could have picked the client. Null if that names it already, to no
-// effect.
-const v1::Rule* RuleToPinIn(const v1::Branch& branch, const v1::Client& client) {
-  const auto rule = std::ranges::find_if(branch.rules(), [&client](const v1::Rule& one) {
-    return one.percent() > 0 && (one.app().empty() || Id(one.app()) == Id(client.app()));
-  });
-  if (rule == branch.rules().end()) return nullptr;
-  const Terms& named = client.id().empty() ? rule->ips() : rule->client_ids();
-  const std::string& name = client.id().empty() ? client.ip() : client.id();
-  return name.empty() || std::ranges::find(named, name) != named.end() ? nullptr : &*rule;
-}
-
-// A client that has the change counts even if it has gone, or each crash would cost another client.
-const Observation* BestToJudgeBy(const v1::Branch& branch,
-                                 const std::vector<Observation>& observations, absl::Time since) {
-  const auto worth = [](const Observation& observation) {
-    return std::tuple(observation.reports, observation.has_change || observation.should_have_change,
-                      observation.client.progress() == v1::Client::PROGRESS_CURRENT,
-                      !observation.client.id().empty());
-  };
-  const auto counts = [&](const Observation& observation) {
-    const v1::Client& client = observation.client;
-    if (!observation.counts) return false;
-    if (observation.has_change) return ListenedAfter(observation, since);
-    if (!client.watching()) return false;
-    return observation.should_have_change ||
-           (!client.replica_lost() && RuleToPinIn(branch, client) != nullptr);
-  };
-  const Observation* best = nullptr;
-  for (const Observation& observation : observations) {
-    if ((best == nullptr || worth(observation) > worth(*best)) && counts(observation))
-      best = &observation;
-  }
-  return best;
-}
-
 }  // namespace
 
 absl::StatusOr<Namespace> BranchToStartOn(Read& read, const PipelineRun& run) {
@@ -117,35 +81,6 @@ absl::StatusOr<Progress> TakeClientsOff(StageContext& context) {
   ASSIGN_OR_RETURN(const Namespace branch, LockRunBranch(context));
   RETURN_IF_ERROR(ChangeRules(context.write(), branch, {}));
   return Progress::Done("took every client off the branch");
-}
-
-absl::StatusOr<std::string> PinIfNonePicked(StageContext& context, const Namespace& branch,
-                                            const std::vector<Observation>& observations,
-                                            absl::Time since) {
-  if (branch.ended) return "";
-  ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(context.read().tx(), branch));
-  const Observation* chosen = BestToJudgeBy(shown, observations, since);
-  if (chosen == nullptr || chosen->has_change || chosen->should_have_change) return "";
-
-  const v1::Client& client = chosen->client;
-  v1::Rule pin;
-  pin.set_app(RuleToPinIn(shown, client)->app());
-  if (client.id().empty()) {
-    pin.add_ips(client.ip());
-  } else {
-    pin.add_client_ids(client.id());
-  }
-  ASSIGN_OR_RETURN(const Namespace locked, LockRunBranch(context));
-  RETURN_IF_ERROR(WidenRules(context.write(), locked, pin));
-  const auto namesakes = std::ranges::count_if(observations, [&client](const Observation& other) {
-    return other.counts && other.client.watching() &&
-           (client.id().empty() ? other.client.ip() == client.ip()
-                                : other.client.id() == client.id());
-  });
-  return absl::StrCat(
-      "the percentage picks no client to judge by, so ",
-      client.id().empty() ? "the one at " + client.ip() : Quote(client.id()), " is pinned",
-      namesakes > 1 ? absl::StrCat(", a name that ", namesakes, " clients share") : "");
 }
 
 }  // namespace serin::admin

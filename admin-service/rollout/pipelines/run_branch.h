@@ -1,12 +1,8 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "absl/status/statusor.h"
 
 #include "admin-service/config/catalog/namespaces.h"
-#include "admin-service/gates/cohorts.h"
 #include "admin-service/rollout/pipelines/stage.h"
 #include "serin/v1/branches.pb.h"
 
@@ -30,12 +26,5 @@ absl::Status WidenRules(Write& write, const Namespace& branch, const v1::Rule& m
 
 // An undo that clears the rules, whoever set them.
 absl::StatusOr<Progress> TakeClientsOff(StageContext& context);
-
-// Makes sure that the step begun at `since` has a client to be judged by. If the branch's
-// percentage picks no client, or none that can reject while such a client is live, adds one to the
-// rules by its id or else its address. Returns a message that says so, or nothing.
-absl::StatusOr<std::string> PinIfNonePicked(StageContext& context, const Namespace& branch,
-                                            const std::vector<Observation>& observations,
-                                            absl::Time since);
 
 }  // namespace serin::admin

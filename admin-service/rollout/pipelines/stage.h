@@ -12,6 +12,7 @@
 
 #include "admin-service/core/context.h"
 #include "common/net/client/http_call.h"
+#include "serin/internal/v1/rollouts.pb.h"
 #include "serin/v1/authorization.pb.h"
 #include "serin/v1/branches.pb.h"
 #include "serin/v1/rollouts.pb.h"
@@ -25,6 +26,8 @@ struct PipelineRun {
   ResourceName name;
   // A branch, which the rollout has to itself, or an app's environment.
   ResourceName target;
+  // As in v1::Rollout.
+  bool owns_branch = false;
 };
 
 // Where a tick has left a stage, or its undo.
@@ -47,6 +50,8 @@ struct Progress {
   bool awaits_judgment = false;
   // Whether waiting is worth an event. The other kinds always get one.
   bool emits_event = false;
+  // For a last watch that has failed: whether it has undone the promotion.
+  bool has_undone = false;
 };
 
 // What a tick runs in: one transaction, which also records its Progress. So whatever the tick
@@ -67,8 +72,12 @@ class StageContext {
   virtual absl::Duration elapsed() const = 0;
   // When this rollout made the first change that no health gate has passed; now, if there is none.
   virtual absl::Time unjudged_since() const = 0;
-  // The verdict of the health gate that ended last. Null if none has.
-  virtual const v1::Verdict* last_verdict() const = 0;
+  // When the stage began. Unset, in a Watch, if it has not.
+  virtual std::optional<absl::Time> start_time() const = 0;
+  // Whether the rollout has succeeded, so that a Watch is its last.
+  virtual bool has_succeeded() const = 0;
+  // What the rollout knows of its clients. All its stages share it, and changes are kept.
+  virtual absl::StatusOr<internal::v1::WatchMemory*> LoadWatch() = 0;
 
   // The rollout's own copy of one of the stage's gates, or NOT_FOUND.
   virtual absl::StatusOr<v1::Gate> PinnedGate(const Id& id) = 0;
@@ -147,6 +156,17 @@ class Stage {
 
   // Called until the stage is done or has failed. An error rolls the tick back and fails the stage.
   virtual absl::StatusOr<Progress> Tick(StageContext& context) const = 0;
+
+  // Whether it judges the rollout's health. While no such stage is running, even in a pause, the
+  // nearest one is asked to Watch.
+  virtual bool is_gate() const { return false; }
+  // Whether the watch goes on after the rollout's end if no gate has followed this stage.
+  virtual bool needs_last_watch() const { return false; }
+  // Has a memory of its own, and its clock does not stop. A failure rolls the rollout back, and an
+  // inconclusive verdict holds up the stages that have a client_rule. Done ends a last watch.
+  virtual absl::StatusOr<Progress> Watch(StageContext& /*context*/) const {
+    return Progress::Done("");
+  }
 
   // A stage that has begun is undone, so Undo must cope with a Tick that got nowhere.
   virtual bool can_undo() const { return false; }

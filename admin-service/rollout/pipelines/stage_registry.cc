@@ -43,4 +43,11 @@ absl::StatusOr<const StageKind*> StageRegistry::Find(const std::string& type,
                absl::StrJoin(kinds_, ", ", spell));
 }
 
+std::unique_ptr<Stage> StageRegistry::MakeDefaultGate() const {
+  for (const StageKind& kind : kinds_) {
+    if (kind.make_default_gate) return kind.make_default_gate();
+  }
+  return nullptr;
+}
+
 }  // namespace serin::admin

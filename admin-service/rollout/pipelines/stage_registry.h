@@ -19,6 +19,8 @@ struct StageKind {
   // Other names that work wherever the type does.
   std::vector<std::string> aliases;
   std::function<std::unique_ptr<Stage>(FieldReader&)> make;
+  // Set for the one kind that watches a rollout whose pipeline has no gate.
+  std::function<std::unique_ptr<Stage>()> make_default_gate;
 };
 
 // Finds a kind of stage by name. Names are exact, letter case included.
@@ -29,6 +31,9 @@ class StageRegistry {
 
   // By `type`, and only if that misses by `alias`. INVALID_PIPELINE lists the known types.
   absl::StatusOr<const StageKind*> Find(const std::string& type, const std::string& alias) const;
+
+  // Null if no kind makes one.
+  std::unique_ptr<Stage> MakeDefaultGate() const;
 
  private:
   std::vector<StageKind> kinds_;

@@ -4,8 +4,8 @@
 
 #include "absl/strings/str_join.h"
 
-#include "admin-service/gates/observe_clients.h"
 #include "admin-service/rollout/pipelines/run_branch.h"
+#include "admin-service/rollout/stages/client_watch.h"
 #include "admin-service/rollout/stages/kinds.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
@@ -40,21 +40,15 @@ class GrayReleaseStage final : public Stage {
   }
 
   absl::StatusOr<Progress> Tick(StageContext& context) const override {
-    // Whom the rules pick shows only once they are committed, so this takes two ticks.
-    if (context.memory().empty()) {
-      ASSIGN_OR_RETURN(const Namespace branch, LockRunBranch(context));
-      RETURN_IF_ERROR(WidenRules(context.write(), branch, rules_[0]));
-      context.memory() = "widened";
-      return Progress::Waiting("releasing to " + Picked(), absl::ZeroDuration());
+    ASSIGN_OR_RETURN(const Reach reach, Widen(context, rules_[0]));
+    std::string message = "released to " + Picked();
+    if (rules_[0].percent() == 0) return Progress::Done(message);
+    absl::StrAppend(&message, ": ", reach.picked, " of ", reach.live, " live");
+    if (reach.processes > reach.picked) {
+      absl::StrAppend(&message, ", which is ", reach.processes,
+                      " processes, since some share an id");
     }
-    ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
-    const absl::Time since = context.unjudged_since();
-    ASSIGN_OR_RETURN(const std::vector<Observation> observations,
-                     ObserveClients(context.read().tx(), branch, since));
-    ASSIGN_OR_RETURN(const std::string pinned,
-                     PinIfNonePicked(context, branch, observations, since));
-    return Progress::Done(
-        absl::StrCat("released to ", Picked(), pinned.empty() ? "" : "; ", pinned));
+    return Progress::Done(message);
   }
 
   bool can_undo() const override { return true; }

@@ -1,23 +1,22 @@
 #include <algorithm>
-#include <set>
+#include <memory>
 #include <string>
-#include <vector>
 
-#include "absl/time/clock.h"
+#include "absl/strings/str_cat.h"
 
-#include "admin-service/core/conventions.h"
-#include "admin-service/fleet/session_store.h"
 #include "admin-service/gates/gate_store.h"
-#include "admin-service/gates/judge.h"
-#include "admin-service/gates/observe_clients.h"
-#include "admin-service/gates/probe.h"
+#include "admin-service/gates/traffic_feed.h"
 #include "admin-service/outbound/endpoint_store.h"
 #include "admin-service/rollout/pipelines/run_branch.h"
+#include "admin-service/rollout/stages/client_watch.h"
 #include "admin-service/rollout/stages/kinds.h"
+#include "admin-service/rollout/stages/last_watch.h"
+#include "admin-service/rollout/stages/stored_gates.h"
 #include "admin-service/workloads/health.h"
 #include "admin-service/workloads/workload_store.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
+#include "common/model/api/signals.h"
 #include "common/model/api/time.h"
 #include "common/model/limits.h"
 
@@ -26,36 +25,54 @@ namespace {
 
 using internal::v1::HealthGateMemory;
 
-constexpr absl::Duration kEvaluationInterval = absl::Milliseconds(200);
-constexpr absl::Duration kLongestUsualInterval = absl::Seconds(15);
+constexpr absl::Duration kLookInterval = absl::Milliseconds(200);
+// Between gates, which can be for days.
+constexpr absl::Duration kWatchInterval = absl::Milliseconds(400);
+// How long the first step waits to learn which clients have traffic.
+constexpr absl::Duration kLongestPreparation = absl::Seconds(10);
 
-// Watches the clients on the branch and the pods of a canary, and asks the stored gates, for the
-// bake time.
+verdict::Criteria CriteriaIn(FieldReader& fields) {
+  verdict::Criteria criteria;
+  verdict::Tolerance& tolerance = criteria.tolerance;
+  criteria.bake = fields.Time("bake", criteria.bake);
+  criteria.hold_timeout = fields.Time("holdTimeout", criteria.hold_timeout);
+  tolerance.max_rejections = fields.Count("maxRejections", tolerance.max_rejections);
+  tolerance.loss_margin = fields.Number("lossMargin", tolerance.loss_margin, 0, 100);
+  criteria.liveness_only = fields.Flag("livenessOnly");
+  for (const std::string& word : fields.Texts("ignore")) {
+    const absl::StatusOr<v1::Signal> signal = ParseSignal(word);
+    if (signal.ok()) tolerance.ignored.insert(*signal);
+    fields.Check(signal.status());
+  }
+  // What makes the mean slower makes the tail so too.
+  if (tolerance.ignored.contains(v1::SIGNAL_LATENCY))
+    tolerance.ignored.insert(v1::SIGNAL_TAIL_LATENCY);
+  for (const std::string& gate : fields.Texts("gates")) {
+    const absl::StatusOr<Id> id = Id::Parse(IdKind::kGate, gate);
+    if (id.ok()) criteria.gates.insert(id->key());
+    fields.Check(id.status());
+  }
+  if (criteria.gates.size() > limits::kGatesPerStage) {
+    fields.Refuse(absl::StrCat("a stage can have ", limits::kGatesPerStage, " gates at most"));
+  }
+  if (criteria.hold_timeout < absl::Seconds(1)) fields.Refuse("holdTimeout must be 1s or more");
+  return criteria;
+}
+
+// Judges the clients on the branch and the pods of a canary, and asks the stored gates: for the
+// bake time as a stage, and for as long as it is asked to between stages.
 class HealthGateStage final : public Stage {
  public:
-  explicit HealthGateStage(FieldReader& fields)
-      : timeout_(fields.Time("timeout", absl::InfiniteDuration())) {
-    criteria_.bake = fields.Time("bake", criteria_.bake);
-    criteria_.hold_timeout = fields.Time("holdTimeout", criteria_.hold_timeout);
-    criteria_.max_rejections = fields.Count("maxRejections", criteria_.max_rejections);
-    criteria_.loss_margin = fields.Number("lossMargin", criteria_.loss_margin, 0, 100);
-    criteria_.liveness_only = fields.Flag("livenessOnly");
-    for (const std::string& gate : fields.Texts("gates")) {
-      const absl::StatusOr<Id> id = Id::Parse(IdKind::kGate, gate);
-      if (id.ok()) criteria_.gates.insert(id->key());
-      fields.Check(id.status());
-    }
-    if (criteria_.gates.size() > limits::kGatesPerStage) {
-      fields.Refuse(absl::StrCat("a stage can have ", limits::kGatesPerStage, " gates at most"));
-    }
-    if (criteria_.hold_timeout < absl::Seconds(1)) fields.Refuse("holdTimeout must be 1s or more");
-  }
+  HealthGateStage(const Publisher& publisher, verdict::Criteria criteria, absl::Duration timeout)
+      : publisher_(publisher), criteria_(std::move(criteria)), timeout_(timeout) {}
 
+  bool is_gate() const override { return true; }
   std::set<std::string> gates() const override { return criteria_.gates; }
 
   absl::Status CheckReferences(Read& read, const ResourceName& user) const override {
     for (const std::string& id : criteria_.gates) {
-      ASSIGN_OR_RETURN(const v1::Gate gate, FindGate(read.tx(), {.app = user.app, .gate = Id(id)}));
+      ASSIGN_OR_RETURN(const v1::Gate gate,
+                       FindUsableGate(read.tx(), {.app = user.app, .gate = Id(id)}));
       RETURN_IF_ERROR(RequestTo(read.tx(), gate.endpoint(), user).status());
     }
     return absl::OkStatus();
@@ -68,102 +85,125 @@ class HealthGateStage final : public Stage {
                    absl::FormatDuration(timeout_), " leaves no time for its bake of ",
                    absl::FormatDuration(criteria_.bake), "; did you mean holdTimeout?");
     }
-    if (run.target.branch.empty()) return CheckStartWithoutBranch(read, run);
+    if (!criteria_.gates.empty() && run.target.branch.empty()) return absl::OkStatus();
+    if (run.target.branch.empty())
+      return CheckStartWithoutBranch(read, run, criteria_.liveness_only);
     ASSIGN_OR_RETURN(const Namespace branch, BranchToStartOn(read, run));
     if (!criteria_.gates.empty() || criteria_.liveness_only) return absl::OkStatus();
     ASSIGN_OR_RETURN(auto observations, ObserveClients(read.tx(), branch, absl::InfiniteFuture()));
     std::erase_if(observations, [](const Observation& observation) {
       return !observation.counts || !observation.client.watching();
     });
-    if (observations.empty() || std::ranges::any_of(observations, &Observation::reports)) {
+    const auto can_reject = [](const Observation& one) { return one.client.can_reject(); };
+    if (observations.empty() || std::ranges::any_of(observations, can_reject))
       return absl::OkStatus();
-    }
+    ASSIGN_OR_RETURN(const bool is_measured,
+                     HasMeasuredTraffic(read.tx(), branch.root(), observations));
+    if (is_measured) return absl::OkStatus();
     return Error(reasons::kGateNeeded, "no client of ", branch.root().name.target(),
-                 " can reject a release, as Apollo's cannot, so a bad one could pass unnoticed; "
-                 "add a gate, or say that liveness alone will do");
+                 " checks a release or has measured requests, so a bad one could pass unnoticed; "
+                 "give the environment metrics, add a gate, or say that liveness alone will do");
   }
 
   absl::StatusOr<Progress> Tick(StageContext& context) const override {
     ASSIGN_OR_RETURN(HealthGateMemory memory, context.ParseMemory<HealthGateMemory>());
     const HealthGateMemory before = memory;
-    ASSIGN_OR_RETURN(const Evaluation evaluation, context.run().target.branch.empty()
-                                                      ? EvaluateWithoutBranch(context, memory)
-                                                      : EvaluateBranch(context, memory));
+    ClientLook look = WithoutClients(kLookInterval);
+    std::string notice;
+    if (!context.run().target.branch.empty()) {
+      ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
+      notice = RestartIfParentMoved(context, branch, memory);
+      ASSIGN_OR_RETURN(look,
+                       LookAtBranch(context, branch, criteria_,
+                                    absl::FromUnixMicros(memory.since_micros()), kLookInterval));
+    }
+    RETURN_IF_ERROR(Complete(context, criteria_, look, memory));
+    const v1::Verdict verdict = verdict::Judge(criteria_, look.situation, memory);
     context.memory() = memory.SerializeAsString();
-
-    const auto& [verdict, notice, poll_after] = evaluation;
-    Progress progress = Progress::Waiting(notice + verdict.message(), poll_after);
-    if (verdict.outcome() == v1::Verdict::OUTCOME_PASSED) progress.kind = Progress::Kind::kDone;
-    if (verdict.outcome() == v1::Verdict::OUTCOME_FAILED) progress.kind = Progress::Kind::kFailed;
-    progress.verdict = verdict;
+    if (verdict.outcome() == v1::Verdict::OUTCOME_PASSED) {
+      ASSIGN_OR_RETURN(internal::v1::WatchMemory * watch, context.LoadWatch());
+      verdict::NotePass(*watch->mutable_fleet());
+      watch->set_bake_ms(absl::ToInt64Milliseconds(rpc::FromProto(verdict.bake())));
+    }
+    Progress progress = ProgressFor(verdict, look.poll_after);
+    progress.message = notice + progress.message;
     progress.emits_event = !notice.empty() || verdict.outcome() != before.last_outcome() ||
                            memory.last_doubt() != before.last_doubt();
     return progress;
   }
 
- private:
-  struct Evaluation {
-    v1::Verdict verdict;
-    // What else has happened, to go before the verdict's message.
-    std::string notice;
-    // The time until the next evaluation.
-    absl::Duration poll_after = kEvaluationInterval;
-  };
+  absl::StatusOr<Progress> Watch(StageContext& context) const override {
+    ASSIGN_OR_RETURN(HealthGateMemory memory, context.ParseMemory<HealthGateMemory>());
+    ASSIGN_OR_RETURN(const internal::v1::WatchMemory* watch, context.LoadWatch());
+    ASSIGN_OR_RETURN(const Progress progress,
+                     watch->has_promotion()
+                         ? WatchPromotion(context, publisher_, criteria_, kWatchInterval, memory)
+                         : WatchMeanwhile(context, memory));
+    context.memory() = memory.SerializeAsString();
+    return progress;
+  }
 
-  absl::Status CheckStartWithoutBranch(Read& read, const PipelineRun& run) const {
-    if (!criteria_.gates.empty()) return absl::OkStatus();
+ private:
+  static absl::Status CheckStartWithoutBranch(Read& read, const PipelineRun& run,
+                                              bool liveness_only) {
     ASSIGN_OR_RETURN(const auto workload_ids, workloads::ListWorkloadIds(read.tx(), run.target));
-    if (!workload_ids.empty() && criteria_.liveness_only) return absl::OkStatus();
+    if (!workload_ids.empty() && liveness_only) return absl::OkStatus();
     return Error(reasons::kGateNeeded, run.target.target(),
                  " is not a branch, so a healthGate has no clients to watch; give it gates",
                  workload_ids.empty() ? "" : ", or say that the pods' staying ready will do");
   }
 
-  static absl::StatusOr<std::optional<PodHealth>> PodsOf(StageContext& context) {
-    return workloads::LoadPodHealth(context.read().tx(), context.run().name, context.now());
+  static ClientLook WithoutClients(absl::Duration interval) {
+    return {.situation = {.period = interval}, .poll_after = interval};
   }
 
-  absl::StatusOr<Evaluation> EvaluateWithoutBranch(StageContext& context,
-                                                   HealthGateMemory& memory) const {
-    Evidence evidence{
-        .elapsed = context.elapsed(), .period = kEvaluationInterval, .has_branch = false};
-    ASSIGN_OR_RETURN(evidence.pods, PodsOf(context));
-    for (const std::string& gate : criteria_.gates)
-      RETURN_IF_ERROR(Probe(context, gate, evidence, memory));
-    return Evaluation{Judge(criteria_, evidence, memory)};
+  // Adds the pods and the stored gates to what is known of the clients.
+  static absl::Status Complete(StageContext& context, const verdict::Criteria& criteria,
+                               ClientLook& look, HealthGateMemory& memory) {
+    look.situation.elapsed = context.elapsed();
+    ASSIGN_OR_RETURN(
+        look.situation.pods,
+        workloads::LoadPodHealth(context.read().tx(), context.run().name, context.now()));
+    return ProbeStoredGates(context, criteria, look.situation, look.addresses, memory);
   }
 
-  absl::StatusOr<Evaluation> EvaluateBranch(StageContext& context, HealthGateMemory& memory) const {
-    const absl::Time began = absl::Now();
-    db::Transaction& tx = context.read().tx();
-    ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
-    std::string notice = RestartIfParentMoved(context, branch, memory);
+  static Progress ProgressFor(const v1::Verdict& verdict, absl::Duration poll_after) {
+    Progress progress = Progress::Waiting(verdict.message(), poll_after);
+    if (verdict.outcome() == v1::Verdict::OUTCOME_PASSED) progress.kind = Progress::Kind::kDone;
+    if (verdict.outcome() == v1::Verdict::OUTCOME_FAILED) progress.kind = Progress::Kind::kFailed;
+    progress.verdict = verdict;
+    return progress;
+  }
 
-    const absl::Time since = absl::FromUnixMicros(memory.since_micros());
-    // Read before the clients, so that they are at least as fresh as this says.
-    ASSIGN_OR_RETURN(const std::optional<absl::Time> heard,
-                     OldestReplicaReport(tx, branch.environment_id));
-    ASSIGN_OR_RETURN(const std::vector<Observation> observations,
-                     ObserveClients(tx, branch, since));
-    Evidence evidence{context.elapsed(), CohortsOf(observations, since, context.now())};
-    ASSIGN_OR_RETURN(evidence.pods, PodsOf(context));
-    if (heard) evidence.replica_report_age = context.now() - *heard;
-    // Observing a very large fleet must leave the database time for other work.
-    const absl::Duration cost = absl::Now() - began;
-    const absl::Duration poll_after = std::max(kEvaluationInterval, 2 * cost);
-    evidence.period = cost + poll_after;
-    for (const std::string& gate : criteria_.gates) {
-      if (evidence.cohorts.served > 0) RETURN_IF_ERROR(Probe(context, gate, evidence, memory));
+  absl::StatusOr<Progress> WatchMeanwhile(StageContext& context, HealthGateMemory& memory) const {
+    verdict::Criteria criteria = criteria_;
+    // They may be about what a later stage has yet to bring.
+    if (!context.start_time()) criteria.gates.clear();
+    ClientLook look = WithoutClients(kWatchInterval);
+    if (!context.run().target.branch.empty()) {
+      ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
+      // A canary's stages start and stop pods on purpose, and the pods' own health speaks for them.
+      if (!branch.workload.empty() || branch.ended) {
+        criteria.tolerance.ignored.insert(
+            {v1::SIGNAL_LOSSES, v1::SIGNAL_STARTS, v1::SIGNAL_REQUESTS});
+      }
+      ASSIGN_OR_RETURN(
+          look, LookAtBranch(context, branch, criteria, context.unjudged_since(), kWatchInterval));
     }
-
-    const v1::Verdict verdict = Judge(criteria_, evidence, memory);
-    // The step's first client may come late.
-    if (verdict.outcome() == v1::Verdict::OUTCOME_INCONCLUSIVE) {
-      ASSIGN_OR_RETURN(const std::string pinned,
-                       PinIfNonePicked(context, branch, observations, since));
-      if (!pinned.empty()) absl::StrAppend(&notice, pinned, "; ");
+    RETURN_IF_ERROR(Complete(context, criteria, look, memory));
+    v1::Verdict verdict = verdict::JudgeMeanwhile(criteria, look.situation, memory);
+    if (look.awaits_past && verdict.outcome() == v1::Verdict::OUTCOME_HEALTHY &&
+        context.elapsed() < kLongestPreparation) {
+      verdict.set_outcome(v1::Verdict::OUTCOME_INCONCLUSIVE);
+      verdict.set_message("reading the clients' past traffic");
+      return ProgressFor(verdict, kLookInterval / 4);
     }
-    return Evaluation{verdict, notice, poll_after};
+    Progress progress = ProgressFor(verdict, look.poll_after);
+    const std::string doubt =
+        look.situation.clients && !look.situation.clients->suspicion.empty() ? "suspicion" : "";
+    progress.emits_event = doubt != memory.last_doubt();
+    memory.set_last_doubt(doubt);
+    return progress;
   }
 
   // A new release of the parent changes what the branch's clients run, so the evidence so far is
@@ -178,66 +218,28 @@ class HealthGateStage final : public Stage {
       memory.set_since_micros(absl::ToUnixMicros(context.unjudged_since()));
       return "";
     }
-    RestartBake(memory);
+    verdict::RestartBake(memory);
+    memory.set_restart_micros(absl::ToUnixMicros(context.now()));
     return absl::StrCat("the parent is at release ", release, " now, so the bake starts again; ");
   }
 
-  absl::Duration IntervalFor(const v1::Gate& gate, const HealthGateMemory::Probe& probe) const {
-    const absl::Duration usual =
-        std::clamp(criteria_.bake / 10, absl::Seconds(1), kLongestUsualInterval);
-    if (!gate.has_interval()) return usual;
-    const absl::Duration own = rpc::FromProto(gate.interval());
-    // Or one bad moment would hold the step for a whole interval, which may be past its timeout.
-    const bool holds = probe.reading().outcome() == v1::Verdict::OUTCOME_INCONCLUSIVE;
-    return holds ? std::min(own, usual) : own;
-  }
-
-  // Asks the stored gate when it is due, and takes its answer when that has come.
-  absl::Status Probe(StageContext& context, const std::string& id, const Evidence& evidence,
-                     HealthGateMemory& memory) const {
-    db::Transaction& tx = context.read().tx();
-    const PipelineRun& run = context.run();
-    HealthGateMemory::Probe& probe = (*memory.mutable_probes())[id];
-    const int64_t now_ms = absl::ToInt64Milliseconds(context.elapsed());
-    const absl::StatusOr<v1::Gate> gate = context.PinnedGate(Id(id));
-    absl::StatusOr<outbound::Request> request =
-        gate.ok() ? RequestTo(tx, gate->endpoint(), run.target) : gate.status();
-    if (absl::IsNotFound(request.status())) {
-      *probe.mutable_reading() = ReadingFrom(v1::Gate(), request.status());
-      return absl::OkStatus();
-    }
-    RETURN_IF_ERROR(request.status());
-
-    if (!probe.has_asking_ms()) {
-      const bool due = !probe.has_reading() || probe.asked_ms() < memory.baked_at_ms() ||
-                       absl::Milliseconds(now_ms - probe.asked_ms()) >= IntervalFor(*gate, probe);
-      if (!due) return absl::OkStatus();
-      probe.set_asking_ms(now_ms);
-    }
-    const PodHealth pods = evidence.pods.value_or(PodHealth());
-    request = ProbeRequestFor(*gate,
-                              {run.name.str(), run.target, evidence.cohorts.on_addresses,
-                               evidence.cohorts.off_addresses, pods.canary, pods.stable},
-                              *std::move(request));
-    RETURN_IF_ERROR(request.status());
-    const auto* answer = context.Ask(absl::StrCat(id, " ", probe.asking_ms()), *std::move(request));
-    if (answer == nullptr) return absl::OkStatus();
-    *probe.mutable_reading() = ReadingFrom(*gate, *answer);
-    *probe.mutable_reading()->mutable_time() = ToTimestamp(context.now());
-    probe.set_asked_ms(probe.asking_ms());
-    probe.clear_asking_ms();
-    return absl::OkStatus();
-  }
-
-  GateCriteria criteria_;
+  const Publisher& publisher_;
+  verdict::Criteria criteria_;
   absl::Duration timeout_;
 };
 
 }  // namespace
 
-StageKind HealthGateKind() {
-  return {"healthGate", {"analysis"}, [](FieldReader& fields) {
-            return std::make_unique<HealthGateStage>(fields);
+StageKind HealthGateKind(const Publisher& publisher) {
+  return {"healthGate",
+          {"analysis"},
+          [&publisher](FieldReader& fields) {
+            const absl::Duration timeout = fields.Time("timeout", absl::InfiniteDuration());
+            return std::make_unique<HealthGateStage>(publisher, CriteriaIn(fields), timeout);
+          },
+          [&publisher] {
+            return std::make_unique<HealthGateStage>(publisher, verdict::Criteria(),
+                                                     absl::InfiniteDuration());
           }};
 }
 

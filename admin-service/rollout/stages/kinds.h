@@ -10,7 +10,7 @@ namespace serin::admin {
 StageKind CanaryWeightKind();
 StageKind DeployCanaryKind();
 StageKind GrayReleaseKind();
-StageKind HealthGateKind();
+StageKind HealthGateKind(const Publisher& publisher);
 StageKind InstanceWeightKind();
 StageKind ManualJudgmentKind();
 StageKind PromoteKind(const Publisher& publisher);
@@ -21,9 +21,10 @@ StageKind WebhookKind();
 
 // `publisher` must outlive them.
 inline std::vector<StageKind> AllStageKinds(const Publisher& publisher) {
-  return {CanaryWeightKind(),   DeployCanaryKind(),   GrayReleaseKind(),      HealthGateKind(),
-          InstanceWeightKind(), ManualJudgmentKind(), PromoteKind(publisher), RatifyKind(publisher),
-          RetractKind(),        WaitKind(),           WebhookKind()};
+  return {
+      CanaryWeightKind(),   DeployCanaryKind(),   GrayReleaseKind(),      HealthGateKind(publisher),
+      InstanceWeightKind(), ManualJudgmentKind(), PromoteKind(publisher), RatifyKind(publisher),
+      RetractKind(),        WaitKind(),           WebhookKind()};
 }
 
 }  // namespace serin::admin

@@ -7,7 +7,6 @@
 #include "absl/strings/str_join.h"
 
 #include "admin-service/core/conventions.h"
-#include "admin-service/gates/observe_clients.h"
 #include "admin-service/rollout/pipelines/run_branch.h"
 #include "admin-service/rollout/stages/kinds.h"
 #include "common/base/macros.h"
@@ -20,25 +19,6 @@ std::string WithWarnings(absl::string_view what, const v1::ReleaseOutcome& outco
                       absl::StrJoin(outcome.warnings(), "; "));
 }
 
-// Nothing watches between a gate and the promotion, while the parent may change and clients come.
-absl::StatusOr<std::optional<Progress>> RefuseIfRejectedSinceTheGate(StageContext& context) {
-  const v1::Verdict* judged = context.last_verdict();
-  if (judged == nullptr || judged->outcome() != v1::Verdict::OUTCOME_PASSED) return std::nullopt;
-  ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
-  ASSIGN_OR_RETURN(const auto observations,
-                   ObserveClients(context.read().tx(), branch, context.now()));
-  const Cohorts cohorts = CohortsOf(observations, context.now(), context.now());
-  if (cohorts.on.rejected() <= judged->on_branch().rejected()) return std::nullopt;
-
-  Progress refusal = Progress::Failed(
-      absl::StrCat(cohorts.on.rejected(), " of ", cohorts.on.clients(),
-                   " on the branch reject it now, which is more than the last gate passed"));
-  refusal.verdict = VerdictAbout(cohorts);
-  refusal.verdict->set_outcome(v1::Verdict::OUTCOME_FAILED);
-  refusal.verdict->set_message(refusal.message);
-  return refusal;
-}
-
 // Promotes the branch. Its undo takes the promoted values out of the parent again.
 class PromoteStage final : public Stage {
  public:
@@ -48,6 +28,7 @@ class PromoteStage final : public Stage {
   BranchUse branch_use() const override { return BranchUse::kEndsIt; }
   std::optional<v1::Rule> client_rule() const override { return RuleForEveryone(); }
   bool is_forced() const override { return force_; }
+  bool needs_last_watch() const override { return true; }
 
   // A conflict is better found now than after the last bake.
   absl::Status CheckStart(Read& read, const PipelineRun& run) const override {
@@ -61,13 +42,16 @@ class PromoteStage final : public Stage {
   }
 
   absl::StatusOr<Progress> Tick(StageContext& context) const override {
-    ASSIGN_OR_RETURN(const std::optional<Progress> refusal, RefuseIfRejectedSinceTheGate(context));
-    if (refusal) return *refusal;
     ASSIGN_OR_RETURN(const Namespace branch, LockRunBranch(context));
     const std::string message = message_.empty() ? Describe(context.run().name) : message_;
     ASSIGN_OR_RETURN(const v1::ReleaseOutcome outcome,
                      Promote(context.write(), publisher_, branch, message, force_));
     context.memory() = absl::StrCat(outcome.release().number());
+    ASSIGN_OR_RETURN(internal::v1::WatchMemory * watch, context.LoadWatch());
+    internal::v1::WatchMemory::Promotion& promotion = *watch->mutable_promotion();
+    promotion.set_parent_id(branch.root().id);
+    promotion.set_release(outcome.release().number());
+    promotion.set_time_ms(absl::ToUnixMillis(context.now()));
     return Progress::Done(WithWarnings("promoted as release " + context.memory(), outcome));
   }
 
@@ -82,9 +66,10 @@ class PromoteStage final : public Stage {
     RETURN_IF_ERROR(found);
     ASSIGN_OR_RETURN(Namespace parent,
                      LockNamespace(context.write(), context.run().target.Namespace()));
-    ASSIGN_OR_RETURN(const v1::ReleaseOutcome outcome,
-                     UndoPromotion(context.write(), publisher_, parent, promotion,
-                                   Describe(context.run().name) + " rolled back"));
+    ASSIGN_OR_RETURN(
+        const v1::ReleaseOutcome outcome,
+        UndoPromotion(context.write(), publisher_, parent, promotion,
+                      Describe(context.run().name) + " rolled back", context.run().owns_branch));
     return Progress::Done(WithWarnings(
         outcome.unchanged() ? "the parent no longer has the promoted values"
                             : absl::StrCat("taken out again by release ", parent.current_release),

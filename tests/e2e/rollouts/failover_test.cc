@@ -177,8 +177,8 @@ TEST_P(FailoverAtEachBoundaryTest, AGoodChangeIsPromotedOnce) {
   EXPECT_EQ(Served("id: 'another'"), (Values{{"pool", "16"}}));
   bystander_->WaitFor("pool", "16");
   EXPECT_THAT(bystander_->ValuesSeen("pool"), ElementsAre("8", "16"));
-  // Each stage's end, and the two changes of rules.
-  ExpectBoundaries(9);
+  // Each stage's end.
+  ExpectBoundaries(7);
 }
 
 TEST_P(FailoverAtEachBoundaryTest, ARejectedChangeIsRolledBackOnce) {
@@ -194,7 +194,7 @@ TEST_P(FailoverAtEachBoundaryTest, ARejectedChangeIsRolledBackOnce) {
   EXPECT_THAT(DistinctCalls(), ElementsAre(R"(["begin"])", R"(["take back"])"));
   EXPECT_EQ(Served("id: 'canary'"), (Values{{"pool", "8"}}));
   EXPECT_THAT(bystander_->ValuesSeen("pool"), ElementsAre("8"));
-  ExpectBoundaries(6);
+  ExpectBoundaries(5);
 }
 
 TEST_P(FailoverAtEachBoundaryTest, APromotionIsTakenBackOnce) {
@@ -210,7 +210,7 @@ TEST_P(FailoverAtEachBoundaryTest, APromotionIsTakenBackOnce) {
                                           v1::Release::KIND_ROLLBACK));
   EXPECT_THAT(DistinctCalls(), ElementsAre(R"(["begin"])", R"(["refuse"])", R"(["take back"])"));
   EXPECT_EQ(Served("id: 'canary'"), (Values{{"pool", "8"}}));
-  ExpectBoundaries(13);
+  ExpectBoundaries(11);
 }
 
 TEST_F(FailoverTest, AReplicaFrozenInAStepCommitsNothingWhenItWakes) {

@@ -54,7 +54,7 @@ TEST_F(GateAudienceTest, WithNoClientsItHoldsSaysWhyAndRollsBackAtTheTimeout) {
               ElementsAre(v1::Verdict::OUTCOME_INCONCLUSIVE, v1::Verdict::OUTCOME_FAILED));
 }
 
-TEST_F(GateAudienceTest, APercentageThatPicksNobodyPinsOneClientById) {
+TEST_F(GateAudienceTest, TheLeastPercentagePicksOneClientById) {
   PreparePool("16");
   const std::string one = LeftOutByTheLeastPercent("client_id", "a-");
   const std::string other = LeftOutByTheLeastPercent("client_id", "b-");
@@ -68,7 +68,7 @@ TEST_F(GateAudienceTest, APercentageThatPicksNobodyPinsOneClientById) {
   EXPECT_EQ(verdict.off_branch().clients(), 1);
   const std::string pinned = BranchNow().rules().at(0).client_ids().at(0);
   EXPECT_THAT(fleet_.Offered("16"), ElementsAre(pinned));
-  EXPECT_THAT(AwaitEnd(name).stages(0).message(), HasSubstr("\"" + pinned + "\" is pinned"));
+  EXPECT_THAT(AwaitEnd(name).stages(0).message(), HasSubstr("1 of 2 live"));
 }
 
 TEST_F(GateAudienceTest, AClientThatComesLateIsPinnedAndEndsTheHold) {
@@ -183,7 +183,7 @@ TEST_F(GateAudienceTest, ARollbackClearsRulesFromBeforeThoughNoStageSetAny) {
   EXPECT_THAT(BranchNow().rules(), IsEmpty());
 }
 
-TEST_F(GateAudienceTest, APinSaysHowManyClientsShareTheName) {
+TEST_F(GateAudienceTest, AStepSaysHowManyClientsShareTheName) {
   PreparePool("16");
   const std::string id = LeftOutByTheLeastPercent("client_id", "host-");
   const sdk::Client one(Options({.client_id = id}));
@@ -191,7 +191,7 @@ TEST_F(GateAudienceTest, APinSaysHowManyClientsShareTheName) {
   AwaitWatching(2);
 
   EXPECT_THAT(AwaitEnd(StartPipeline("stages: [{type: gray, percent: 0.01}]")).stages(0).message(),
-              HasSubstr("is pinned, a name that 2 clients share"));
+              HasSubstr("1 of 1 live, which is 2 processes"));
 }
 
 TEST_F(GateAudienceTest, ATimeoutThatLeavesNoTimeToBakeIsRefused) {

@@ -32,7 +32,7 @@ class FragileAppTest : public HealthGateTest, public ::testing::WithParamInterfa
   }
 
   static constexpr const char* kLoss =
-      "1 of 1 client on the branch vanished or kept restarting, against 0 of 1 off it";
+      "1 of 1 client that got the change vanished or kept restarting, against 0 of 1 other";
 
   std::optional<Program> canary_;
 
@@ -83,56 +83,55 @@ TEST_P(FragileAppTest, OneThatRestartsOnceToTakeTheChangeLetsItPass) {
 INSTANTIATE_TEST_SUITE_P(Protocols, FragileAppTest, ::testing::Values("sdk", "apollo"),
                          [](const auto& protocol) { return protocol.param; });
 
-TEST_F(HealthGateTest, LossesThatAreEqualOnAndOffTheBranchAreNotHeldAgainstIt) {
-  // Holds the step until the losses have been counted.
-  HttpReceiver check;
-  check.AnswerWith(404);
-  CreateWebhookGate(check.url());
-  PreparePool("16");
-  StartFleet(6);
-  const std::string name = StartOneStep("clientIds: [web-1, web-2]", "bake: 3s, gates: [smoke]");
-  AwaitHold(name, "HTTP 404");
+// Streams that end without a goodbye, as a crash does.
+class CrashTest : public HealthGateTest {
+ protected:
+  void SetUp() override {
+    HealthGateTest::SetUp();
+    PreparePool("16");
+    for (int i = 0; i < 12; ++i) clients_.push_back(&Connect(absl::StrCat("id: 'web-", i, "'")));
+    AwaitWatching(12);
+  }
 
-  for (const char* id : {"web-3", "web-1", "web-4"}) fleet_.Remove(id);
-  AwaitVerdict(name, [](const v1::Verdict& one) { return one.on_branch().vanished() == 1; });
-  check.AnswerWith(200);
+  std::string StartOnFour(const std::string& gate) const {
+    std::string name =
+        StartOneStep("clientIds: [web-0, web-1, web-2, web-3]", "livenessOnly: true, " + gate);
+    AwaitVerdict(name, [](const v1::Verdict& one) { return one.on_branch().clients() == 4; });
+    return name;
+  }
+
+  void Crash(std::initializer_list<size_t> indexes) {
+    for (const size_t index : indexes) clients_.at(index)->Disconnect();
+  }
+
+  std::vector<WatchClient*> clients_;
+};
+
+TEST_F(CrashTest, LossesThatAreEqualOnAndOffTheBranchAreNotHeldAgainstIt) {
+  const std::string name = StartOnFour("bake: 8s");
+
+  Crash({0, 1, 4, 5, 6, 7});
 
   const v1::Verdict verdict = AwaitPass(name);
-  EXPECT_EQ(verdict.on_branch().ShortDebugString(), "clients: 2 reporting: 2 vanished: 1");
-  EXPECT_EQ(verdict.off_branch().ShortDebugString(), "clients: 4 reporting: 4 vanished: 2");
+  EXPECT_EQ(verdict.on_branch().ShortDebugString(), "clients: 4 vanished: 2");
+  EXPECT_EQ(verdict.off_branch().ShortDebugString(), "clients: 8 vanished: 4");
 }
 
-TEST_F(HealthGateTest, AClientLostBeforeTheRulesWidenCountsAtTheNextGate) {
-  PreparePool("16");
-  StartFleet(3);
-  const std::string name = StartPipeline(
-      "stages: [{type: gray, clientIds: [web-1]}, type: approval, {type: gray, percent: 100},"
-      " {type: healthGate, bake: 1s}, type: promote]");
-  AwaitValue(fleet_.clients().at("web-1"), "pool", "16");
-  AwaitWatching(3);
-  fleet_.Remove("web-1");
-  AwaitWatching(2);
+TEST_F(CrashTest, LossesOnTheBranchAloneFailIt) {
+  const std::string name = StartOnFour("bake: 1h");
 
-  Approve(name);
+  Crash({0, 1, 2});
 
-  AwaitRollback(name, "1 of 3 clients on the branch vanished");
+  AwaitRollback(name,
+                "3 of 4 clients that got the change vanished or kept restarting, against 0 of 8");
 }
 
-TEST_F(HealthGateTest, ALossThatAGateHasPassedIsNotHeldAgainstTheNext) {
-  PreparePool("16");
-  StartFleet(3);
-  const std::string name = StartPipeline(
-      "stages: [{type: gray, clientIds: [web-1, web-2]}, type: approval,"
-      " {type: healthGate, bake: 1s, lossMargin: 50}, {type: gray, percent: 100},"
-      " {type: healthGate, bake: 1s}]");
-  AwaitValue(fleet_.clients().at("web-1"), "pool", "16");
-  AwaitWatching(3);
-  fleet_.Remove("web-1");
-  AwaitWatching(2);
+TEST_F(CrashTest, ALossMarginForgivesThem) {
+  const std::string name = StartOnFour("bake: 8s, lossMargin: 75");
 
-  Approve(name);
+  Crash({0, 1, 2});
 
-  EXPECT_EQ(AwaitPass(name).on_branch().clients(), 2);
+  EXPECT_EQ(AwaitPass(name).on_branch().vanished(), 3);
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ TEST_F(GateParentTest, PublishesDoNotPutOffTheTimeout) {
   AwaitRollback(name, "inconclusive for 3s");
 }
 
-TEST_F(GateParentTest, WhatClientsHaveRejectedSinceTheLastGateIsNotPromoted) {
+TEST_F(GateParentTest, ARejectionWhileItWaitsForApprovalRollsItBack) {
   PreparePool("16");
   fleet_.Add(Options({.client_id = "web", .validator = [](const sdk::Snapshot& next) {
                         const bool fits = next.GetInt("pool", 0) <= next.GetInt("limit", 100);
@@ -66,11 +66,9 @@ TEST_F(GateParentTest, WhatClientsHaveRejectedSinceTheLastGateIsNotPromoted) {
       " type: promote]");
   AwaitRollout(name, "it asks", [](const auto& run) { return run.stages(2).awaits_judgment(); });
   Release({{"limit", "10"}});
-  WaitUntil("it rejects", [&] { return ClientsOf().at(0).state() == v1::Client::STATE_REJECTED; });
 
-  Approve(name);
-
-  const v1::Verdict verdict = AwaitRollback(name, "1 of 1 on the branch reject it now");
+  const v1::Verdict verdict =
+      AwaitRollback(name, "the watch failed it: 1 of 1 client on the branch rejected it");
   EXPECT_EQ(verdict.suspects(0).client().id(), "web");
 }
 

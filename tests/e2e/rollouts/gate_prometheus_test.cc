@@ -144,5 +144,21 @@ TEST_F(PrometheusGateTest, NoSamplesOrNoPrometheusHoldsUntilTheTimeoutAndNeverPa
   EXPECT_THAT(TryQueryGate("untried", "up"), FailsWith(reasons::kEndpointFailed, "force"));
 }
 
+TEST_F(PrometheusGateTest, ARangeNeverReachesBackBeforeTheStep) {
+  Release({{"pool", "1"}});
+  Scrape({{"web-1", {"10.0.0.1"}}});
+  Must(TryQueryGate("worst", "max_over_time(error_ratio[1h])"));
+  Release({{"pool", "8"}});
+  fleet_.AwaitPool("8");
+  exporter_.WaitFor(exporter_.requests().size() + 1);
+  CreateBranch();
+  Release({{"pool", "16"}}, "@gray");
+
+  const v1::Verdict verdict =
+      AwaitPass(StartSteps("percents: 100 bake { seconds: 2 } gates: 'worst'"));
+
+  EXPECT_EQ(verdict.readings().at(0).value(), 0);
+}
+
 }  // namespace
 }  // namespace serin::test

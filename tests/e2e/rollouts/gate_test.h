@@ -80,13 +80,13 @@ class WithHealthGates : public WithRollouts<Base> {
     });
   }
 
-  // The latest verdict.
+  // The latest of a gate, unless the watch has failed the rollout.
   static v1::Verdict VerdictOf(const v1::Rollout& rollout) {
     v1::Verdict verdict;
     for (const v1::Rollout::Stage& stage : rollout.stages()) {
       if (stage.has_verdict()) verdict = stage.verdict();
     }
-    return verdict;
+    return rollout.watch().outcome() == v1::Verdict::OUTCOME_FAILED ? rollout.watch() : verdict;
   }
 
   // The rollout must not end first.

@@ -29,9 +29,10 @@ class Prometheus {
     }
     const std::filesystem::path config = directory / "prometheus.yml";
     Must(files::WritePrivateFile(
-        config, absl::StrCat("scrape_configs: [{job_name: shop, scrape_interval: 1s, "
-                             "static_configs: [{targets: ['",
-                             absl::StripPrefix(target_url, "http://"), "']}]}]\n")));
+        config,
+        absl::StrCat("scrape_configs: [{job_name: shop, scrape_interval: 1s, honor_labels: true, "
+                     "static_configs: [{targets: ['",
+                     absl::StripPrefix(target_url, "http://"), "']}]}]\n")));
     process_.emplace(Arguments{program, "--config.file=" + config.native(),
                                "--storage.tsdb.path=" + (directory / "tsdb").native(),
                                "--web.listen-address=" + port_.address()});

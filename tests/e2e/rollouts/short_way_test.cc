@@ -1,4 +1,4 @@
-// Steps of 10, 50 and 100% over a fleet of SDK clients.
+// Steps over a fleet of SDK clients.
 
 #include <set>
 
@@ -12,19 +12,7 @@ using ::testing::IsSubsetOf;
 using ::testing::Not;
 using ::testing::SizeIs;
 
-class ShortWayTest : public HealthGateTest {
- protected:
-  // Those of web-1 to web-100 that a percentage puts on the branch.
-  std::set<std::string> PickedBy(const std::string& percent) const {
-    SetRules({"percent: " + percent});
-    std::set<std::string> picked;
-    for (int i = 1; i <= 100; ++i) {
-      const std::string id = absl::StrCat("web-", i);
-      if (Resolved("client_id: '" + id + "'").at("pool") != "8") picked.insert(id);
-    }
-    return picked;
-  }
-};
+using ShortWayTest = HealthGateTest;
 
 TEST_F(ShortWayTest, ARejectedValueIsOfferedOnlyToTheFirstStepOfAHundredClients) {
   PreparePool("0");
@@ -48,20 +36,16 @@ TEST_F(ShortWayTest, ARejectedValueIsOfferedOnlyToTheFirstStepOfAHundredClients)
   EXPECT_THAT(blamed, Not(IsEmpty()));
   EXPECT_THAT(blamed, IsSubsetOf(offered));
 
-  const std::set<std::string> first_step = PickedBy("10");
-  EXPECT_THAT(offered, IsSubsetOf(first_step));
-  EXPECT_LT(first_step.size(), 35);
-  EXPECT_EQ(verdict.off_branch().clients(), 100 - first_step.size());
+  EXPECT_LE(offered.size(), 10);
+  EXPECT_EQ(verdict.off_branch().clients(), 90);
 }
 
 TEST_F(ShortWayTest, AGoodValueReachesAHundredClientsStepByStepAndIsPromoted) {
   PreparePool("16");
-  const std::vector<size_t> steps{PickedBy("10").size(), PickedBy("50").size(), 100};
-  SetRules({});
+
   StartFleet(100);
 
-  const std::string name = StartSteps("percents: [10, 50, 100] bake { seconds: 1 }");
-
+  const std::string name = StartSteps("bake { seconds: 1 }");
   AwaitPass(name);
   EXPECT_THAT(fleet_.Offered("16"), SizeIs(100));
   AwaitWatching(100);
@@ -71,13 +55,13 @@ TEST_F(ShortWayTest, AGoodValueReachesAHundredClientsStepByStepAndIsPromoted) {
   std::vector<size_t> passed_with;
   for (const v1::RolloutEvent& event : EventsOf(name)) {
     const v1::Verdict& verdict = event.verdict();
-    if (verdict.outcome() != v1::Verdict::OUTCOME_PASSED) continue;
+    if (verdict.outcome() != v1::Verdict::OUTCOME_PASSED || event.from_watch()) continue;
     passed_with.push_back(verdict.on_branch().clients());
     EXPECT_EQ(verdict.on_branch().reporting(), verdict.on_branch().clients());
     EXPECT_EQ(verdict.on_branch().clients() + verdict.off_branch().clients(), 100);
     EXPECT_EQ(verdict.baked().seconds(), 1);
   }
-  EXPECT_EQ(passed_with, steps);
+  EXPECT_THAT(passed_with, ::testing::ElementsAre(1, 10, 50));
 }
 
 TEST_F(ShortWayTest, OneRejectionTakesTheChangeFromThoseThatAppliedIt) {
@@ -95,6 +79,22 @@ TEST_F(ShortWayTest, OneRejectionTakesTheChangeFromThoseThatAppliedIt) {
   EXPECT_EQ(verdict.suspects().at(0).client().id(), "small");
   EXPECT_EQ(verdict.suspects().at(0).client().reason(), "too big");
   fleet_.AwaitPool("8");
+}
+
+TEST_F(ShortWayTest, AStepKeepsItsShareAsClientsArrive) {
+  PreparePool("16");
+  StartFleet(10);
+  const std::string name = StartOneStep("percent: 30", "bake: 1h");
+  AwaitVerdict(name, [](const v1::Verdict& one) { return one.on_branch().clients() == 3; });
+
+  for (int i = 1; i <= 31; ++i) fleet_.Add(Options({.client_id = absl::StrCat("new-", i)}));
+
+  WaitUntil("13 of the 41 have it", [&] {
+    return std::ranges::count_if(fleet_.clients(), [](const auto& one) {
+             return one.second.GetInt("pool", 0) == 16;
+           }) == 13;
+  });
+  Must(Try<v1::AbortRolloutRequest>("name: '" + name + "'"));
 }
 
 }  // namespace

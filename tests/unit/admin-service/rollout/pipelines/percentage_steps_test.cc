@@ -22,8 +22,8 @@ TEST(ShortWayTest, EachStepIsAReleaseAndAGateAndThenComesThePromotion) {
   for (const admin::PlannedStage& stage : plan.stages) names.push_back(stage.display_name);
 
   EXPECT_THAT(names,
-              ::testing::ElementsAre("Release to 10%", "Bake at 10%", "Release to 50%",
-                                     "Bake at 50%", "Release to 100%", "Bake at 100%", "Promote"));
+              ::testing::ElementsAre("Release to 1%", "Bake at 1%", "Release to 10%", "Bake at 10%",
+                                     "Release to 50%", "Bake at 50%", "Promote"));
 }
 
 TEST(ShortWayTest, WithACanaryTheStepsAreOfTrafficAndWhole) {
@@ -49,7 +49,8 @@ TEST(ShortWayTest, StepsThatMakeNoSenseAreRefused) {
 }
 
 TEST(ShortWayTest, AnyMessageReadsBackAsItWasGiven) {
-  std::vector<admin::StageKind> kinds{admin::GrayReleaseKind(), admin::HealthGateKind(),
+  const admin::Publisher publisher({}, {}, {}, {});
+  std::vector<admin::StageKind> kinds{admin::GrayReleaseKind(), admin::HealthGateKind(publisher),
                                       EchoKind("promote")};
   const auto registry = Must(admin::StageRegistry::Of(std::move(kinds)));
   const std::vector<std::string> pieces{

@@ -39,7 +39,7 @@ inline const EchoStage& EchoIn(const admin::Plan& plan, size_t stage = 0) {
 
 // Serin's own kinds, and `echo`.
 inline const admin::StageRegistry& KindsWithEcho() {
-  static const admin::Publisher kPublisher({}, {}, {});
+  static const admin::Publisher kPublisher({}, {}, {}, {});
   static const admin::StageRegistry kRegistry = [] {
     std::vector<admin::StageKind> kinds = admin::AllStageKinds(kPublisher);
     kinds.push_back(EchoKind("echo"));

@@ -1,0 +1,69 @@
+#include "admin-service/rollout/pipelines/pace.h"
+
+#include <algorithm>
+
+#include "admin-service/config/strategies/strategy_store.h"
+#include "admin-service/rollout/pipelines/percentage_steps.h"
+#include "admin-service/rollout/pipelines/pipeline_store.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+
+namespace serin::admin {
+namespace {
+
+bool SetsAPace(v1::Steps steps) {
+  steps.clear_message();
+  steps.clear_force();
+  return steps.ByteSizeLong() > 0;
+}
+
+// Steps can add to a strategy's gates, but not drop them.
+void FillIn(const v1::Pace& pace, v1::Steps& steps) {
+  if (steps.percents().empty()) *steps.mutable_percents() = pace.percents();
+  if (!steps.has_bake() && pace.has_bake()) *steps.mutable_bake() = pace.bake();
+  if (!steps.has_hold_timeout() && pace.has_hold_timeout())
+    *steps.mutable_hold_timeout() = pace.hold_timeout();
+  for (const std::string& gate : pace.gates()) {
+    if (std::ranges::count(steps.gates(), gate) == 0) steps.add_gates(gate);
+  }
+  steps.set_liveness_only(steps.liveness_only() || pace.liveness_only());
+  steps.mutable_ignore()->MergeFrom(pace.ignore());
+}
+
+}  // namespace
+
+absl::StatusOr<ChosenPipeline> ChooseStored(Read& read, const Id& app, const std::string& id,
+                                            int64_t version) {
+  ResourceName name{.app = app};
+  ASSIGN_OR_RETURN(name.pipeline, Id::Parse(IdKind::kPipeline, id));
+  ASSIGN_OR_RETURN(const v1::Pipeline pipeline, FindUsablePipeline(read.tx(), name, version));
+  ChosenPipeline chosen{pipeline.source()};
+  chosen.origin.set_pipeline(pipeline.name());
+  chosen.origin.set_pipeline_version(pipeline.version());
+  return chosen;
+}
+
+absl::StatusOr<ChosenPipeline> ChooseForSteps(Read& read, const ResourceName& target,
+                                              v1::Steps steps) {
+  ASSIGN_OR_RETURN(std::optional<v1::Strategy> strategy, StrategyOf(read.tx(), target));
+  const bool has_pipeline = strategy && !strategy->pace().pipeline().empty();
+  if (steps.has_canary() || (has_pipeline && SetsAPace(steps))) strategy.reset();
+  ChosenPipeline chosen;
+  if (strategy && has_pipeline) {
+    ASSIGN_OR_RETURN(chosen, ChooseStored(read, target.app, strategy->pace().pipeline(), 0));
+  } else {
+    if (strategy) FillIn(strategy->pace(), steps);
+    ASSIGN_OR_RETURN(chosen.source, PipelineFor(steps));
+  }
+  if (strategy) chosen.origin.set_strategy(strategy->name());
+  return chosen;
+}
+
+absl::StatusOr<v1::Steps> StepsIn(const v1::Pace& pace) {
+  v1::Steps steps;
+  FillIn(pace, steps);
+  if (pace.pipeline().empty() || !SetsAPace(steps)) return steps;
+  return Error(reasons::kInvalidField, "give either a pipeline, or steps and their gates");
+}
+
+}  // namespace serin::admin
