@@ -33,6 +33,7 @@
 #include "admin-service/registry/owners.h"
 #include "admin-service/rollout/engine/engine.h"
 #include "admin-service/rollout/engine/handlers.h"
+#include "admin-service/rollout/engine/hooks.h"
 #include "admin-service/rollout/engine/meters.h"
 #include "admin-service/rollout/pipelines/handlers.h"
 #include "admin-service/rollout/stages/kinds.h"
@@ -234,7 +235,9 @@ void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard&
   AddInstanceHandlers(router);
   AddEndpointHandlers(router);
   AddGateHandlers(router);
+  AddMetricsHandlers(router);
   AddPipelineHandlers(router, stages);
+  AddStrategyHandlers(router, stages);
   AddRolloutHandlers(router, stages, publisher);
   AddFreezeHandlers(router);
   AddSchemaHandlers(router);
@@ -250,9 +253,11 @@ void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard&
 }
 
 absl::Status RunService() {
+  std::optional<StageRegistry> registry;
   const Publisher publisher({GuardServedSize, GuardSchema, GuardAgainstDrasticChange},
-                            FindLockedOut, restores::KeepIfLost);
-  ASSIGN_OR_RETURN(const StageRegistry stages, StageRegistry::Of(AllStageKinds(publisher)));
+                            FindLockedOut, restores::KeepIfLost, HooksFor(registry));
+  ASSIGN_OR_RETURN(StageRegistry kinds, StageRegistry::Of(AllStageKinds(publisher)));
+  const StageRegistry& stages = registry.emplace(std::move(kinds));
   ASSIGN_OR_RETURN(const ServiceCredentials credentials, ReadCredentials());
   RETURN_IF_ERROR(UseMasterKeys());
   ASSIGN_OR_RETURN(const CommonSettings settings, CommonSettings::Read());

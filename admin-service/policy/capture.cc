@@ -271,7 +271,7 @@ class Recorder {
       const ResourceName& name = done_.effects.at(0).branch;
       action.mutable_merge_branch()->set_etag(before_.at(name.key()).ns.draft_etag);
     }
-    if (action.has_start_rollout()) {
+    if (action.has_start_rollout() && action.start_rollout().has_pipeline()) {
       action.mutable_start_rollout()->set_pipeline_version(
           dynamic_cast<const v1::Rollout&>(*done_.reply).pipeline_version());
     }

@@ -73,6 +73,7 @@ absl::Status NoteResults(db::Transaction& tx, const ActionResult& done, RequestR
     return absl::OkStatus();
   }
   *request.mutable_revert_time() = ToTimestamp(now + rpc::FromProto(request.revert_after()));
+  record.stored.set_rollout(dynamic_cast<const v1::ReleaseOutcome&>(*done.reply).rollout());
   for (const v1::Release& release : ReleasesIn(*done.reply)) {
     ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(release.name()));
     ASSIGN_OR_RETURN(const Namespace ns, FindNamespace(tx, name));
@@ -86,17 +87,27 @@ absl::Status NoteResults(db::Transaction& tx, const ActionResult& done, RequestR
 absl::Status RevertRelease(db::Transaction& tx, const Publisher& publisher,
                            const RequestRecord& record, int index,
                            std::vector<std::string>& notes) {
-  ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(record.request().results(index)));
+  ASSIGN_OR_RETURN(ResourceName name, ResourceName::Parse(record.request().results(index)));
   const absl::StatusOr<Namespace> found = FindNamespace(tx, name);
   const absl::StatusOr<ReleaseRecord> release =
       found.ok() ? FindRelease(tx, *found, name.release) : found.status();
   if (!release.ok() && !absl::IsNotFound(release.status())) return release.status();
-  if (!release.ok() || found->ended || release->uid != record.stored.release_uids(index)) {
+  const bool was_rolled_out = !record.stored.rollout().empty();
+  if (!release.ok() || (found->ended && !was_rolled_out) ||
+      release->uid != record.stored.release_uids(index)) {
     notes.push_back(name.WithRelease(0).target() + " has gone, so nothing was reverted there");
     return absl::OkStatus();
   }
   Write write(tx, ActorOf(record.stored.requester()), "request.reverted", name.str());
   write.set_clearance({Clearance::Kind::kUnderWay, record.name.str()});
+  if (was_rolled_out) {
+    ASSIGN_OR_RETURN(const int64_t promotion, FindPromotion(tx, *found));
+    if (promotion == 0) {
+      notes.emplace_back("its rollout had not promoted it");
+      return publisher.rollouts().abort(write, record.stored.rollout(), "it is time to revert it");
+    }
+    name = name.Namespace().WithRelease(promotion);
+  }
   ASSIGN_OR_RETURN(Namespace ns, LockNamespace(write, name.WithRelease(0)));
   if (ns.current_release == name.release) write.MarkAsUndo();
   ASSIGN_OR_RETURN(const v1::ReleaseOutcome outcome,

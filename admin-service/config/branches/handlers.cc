@@ -5,6 +5,7 @@
 #include "admin-service/config/branches/promote.h"
 #include "admin-service/config/branches/unnamed.h"
 #include "admin-service/config/releases/announce.h"
+#include "admin-service/config/strategies/gradual.h"
 #include "admin-service/core/conventions.h"
 #include "common/base/error.h"
 #include "common/model/limits.h"
@@ -83,7 +84,16 @@ absl::StatusOr<v1::ReleaseOutcome> PromoteBranch(Write& write,
                                                  const Publisher& publisher) {
   ASSIGN_OR_RETURN(const Namespace branch, LockBranch(write, request.name()));
   RETURN_IF_ERROR(CheckCurrentRelease(branch, request.branch_release()));
-  return Promote(write, publisher, branch, request.message(), request.force());
+  const auto at_once = [&](Write& in) {
+    return Promote(in, publisher, branch, request.message(), request.force());
+  };
+  const auto on_a_branch = [&](Write& /*in*/) -> absl::StatusOr<GradualChange> {
+    return GradualChange{
+        .branch = branch.name, .message = request.message(), .force = request.force()};
+  };
+  return MakeChange(
+      write, publisher,
+      {.ns = branch.root(), .request = request, .at_once = at_once, .on_a_branch = on_a_branch});
 }
 
 absl::StatusOr<v1::ReleaseOutcome> MergeBranch(Write& write, const v1::MergeBranchRequest& request,
@@ -91,7 +101,11 @@ absl::StatusOr<v1::ReleaseOutcome> MergeBranch(Write& write, const v1::MergeBran
   ASSIGN_OR_RETURN(const Namespace branch, LockBranch(write, request.name()));
   RETURN_IF_ERROR(
       CheckEtag(request.etag(), branch.draft_etag, "the draft of " + branch.name.target()));
-  return Merge(write, publisher, branch, request);
+  const auto at_once = [&](Write& in) { return Merge(in, publisher, branch, request); };
+  const auto on_a_branch = [&](Write& in) { return PrepareMerge(in, publisher, branch, request); };
+  return MakeChange(
+      write, publisher,
+      {.ns = branch.root(), .request = request, .at_once = at_once, .on_a_branch = on_a_branch});
 }
 
 absl::StatusOr<v1::Branch> AbandonBranch(Write& write, const v1::AbandonBranchRequest& request,

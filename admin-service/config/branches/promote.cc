@@ -4,7 +4,9 @@
 
 #include "admin-service/config/branches/branch_store.h"
 #include "admin-service/config/drafts/draft_store.h"
+#include "admin-service/config/drafts/editor_store.h"
 #include "admin-service/config/drafts/layout_store.h"
+#include "admin-service/config/strategies/gradual.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
@@ -94,6 +96,8 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
                    publisher.Release(write, parent, released, proposal));
   RETURN_IF_ERROR(RebaseStoredDraft(write, parent, before, Promoted(before, promoted), outcome));
+  ASSIGN_OR_RETURN(const Draft draft, LoadDraft(write.tx(), parent));
+  RETURN_IF_ERROR(ForgetEditors(write, parent, Compare(proposal.entries, draft.entries())));
   RETURN_IF_ERROR(WarnOfUnpublishedEdits(write.tx(), branch, overrides, outcome));
   return outcome;
 }
@@ -125,10 +129,30 @@ absl::StatusOr<v1::ReleaseOutcome> Merge(Write& write, const Publisher& publishe
   return outcome;
 }
 
+absl::StatusOr<GradualChange> PrepareMerge(Write& write, const Publisher& publisher,
+                                           Namespace branch,
+                                           const v1::MergeBranchRequest& request) {
+  ASSIGN_OR_RETURN(Draft overrides, LoadDraft(write.tx(), branch));
+  std::erase_if(overrides.items, [](const Item& item) { return !item.entry.value; });
+  if (request.keep_branch()) {
+    ASSIGN_OR_RETURN(const Draft before, LoadDraft(write.tx(), branch.root()));
+    return BranchFor(write, publisher, branch.root(), Promoted(before, overrides),
+                     request.message(), request.force());
+  }
+  RETURN_IF_ERROR(
+      ReleaseOnBranch(write, publisher, branch, overrides, request.message(), request.force()));
+  // In a merge, the branch's values win over whatever the parent has published.
+  return GradualChange{.branch = branch.name, .message = request.message(), .force = true};
+}
+
 absl::StatusOr<v1::ReleaseOutcome> UndoPromotion(Write& write, const Publisher& publisher,
                                                  Namespace& parent, int64_t promotion,
-                                                 const std::string& message) {
+                                                 const std::string& message, bool keeps_draft) {
   db::Transaction& tx = write.tx();
+  if (promotion == 1) {
+    return Error(reasons::kNoEarlierRelease, "release 1 of ", parent.name.target(),
+                 " has none before it to go back to");
+  }
   const auto as_draft = [&](int64_t number) -> absl::StatusOr<Draft> {
     ASSIGN_OR_RETURN(const Content content, LoadRelease(tx, parent, number));
     return LoadAsDraft(tx, parent, number, content);
@@ -154,7 +178,8 @@ absl::StatusOr<v1::ReleaseOutcome> UndoPromotion(Write& write, const Publisher& 
                                     .force = true,
                                     .may_lock_out = true,
                                     .is_revert = true}));
-    RETURN_IF_ERROR(RebaseStoredDraft(write, parent, now, undone.draft, outcome));
+    RETURN_IF_ERROR(keeps_draft ? SaveLayout(write, parent, undone.draft)
+                                : RebaseStoredDraft(write, parent, now, undone.draft, outcome));
   }
   if (!undone.kept_edits.empty()) {
     outcome.add_warnings(absl::StrCat(QuoteSome(undone.kept_edits),

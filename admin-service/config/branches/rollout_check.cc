@@ -7,14 +7,15 @@
 
 namespace serin::admin {
 
-absl::StatusOr<std::vector<std::string>> CheckCanRollOut(Write& write, const Namespace& branch) {
+absl::StatusOr<std::vector<std::string>> CheckCanRollOut(Write& write, const Namespace& branch,
+                                                         bool may_be_first) {
   db::Transaction& tx = write.tx();
   if (branch.current_release == 0) {
     return Error(
         reasons::kNothingToRollOut, "branch ", branch.name.target(),
         " has no release; publish it first, which reaches no client while it has no rules");
   }
-  if (branch.root().current_release == 0) {
+  if (branch.root().current_release == 0 && !may_be_first) {
     return Error(reasons::kNothingToRollOut, branch.root().name.target(),
                  " has no release for clients to go back to; publish it first");
   }

@@ -27,6 +27,20 @@ absl::StatusOr<v1::Environment> WithDefaults(v1::Environment environment) {
   return environment;
 }
 
+// NOT_FOUND unless the environment's strategy and Prometheus exist, which they then keep doing.
+absl::Status LockWhatIsNamed(db::Transaction& tx, const v1::Environment& env) {
+  if (!env.strategy().empty()) {
+    ASSIGN_OR_RETURN(const Id id, Id::Parse(IdKind::kStrategy, env.strategy()));
+    constexpr absl::string_view kSql =
+        "SELECT true FROM strategies WHERE name_key = $1 FOR KEY SHARE";
+    RETURN_IF_ERROR(FindRow(tx, {.strategy = id}, kSql, {id.key()}).status());
+  }
+  if (env.metrics().empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Id id, Id::Parse(IdKind::kEndpoint, env.metrics()));
+  constexpr absl::string_view kSql = "SELECT true FROM endpoints WHERE name_key = $1 FOR KEY SHARE";
+  return FindRow(tx, {.endpoint = id}, kSql, {id.key()}).status();
+}
+
 }  // namespace
 
 void AnnounceSettings(Write& write, const ResourceName& name, int64_t environment_id,
@@ -82,8 +96,9 @@ absl::StatusOr<EnvironmentRecord> Catalog::AddEnvironment(const Id& env,
   constexpr absl::string_view kSql = R"sql(
     WITH added AS (
       INSERT INTO environments (name, name_key, description, config_address, require_access_key,
-                                required_approvals, undo_window_seconds)
-      VALUES ($1, $2, $3, $4, $6, $7, $8) ON CONFLICT DO NOTHING RETURNING id
+                                required_approvals, undo_window_seconds, strategy_key, metrics_key)
+      VALUES ($1, $2, $3, $4, $6, $7, $8, nullif($9, ''), nullif($10, ''))
+      ON CONFLICT DO NOTHING RETURNING id
     ), default_clusters AS (
       INSERT INTO clusters (app_id, environment_id, name, name_key, description)
       SELECT apps.id, added.id, $5::text, $5::text, '' FROM apps, added
@@ -91,12 +106,14 @@ absl::StatusOr<EnvironmentRecord> Catalog::AddEnvironment(const Id& env,
     SELECT id FROM added)sql";
   RETURN_IF_ERROR(CheckTextFields(given));
   ASSIGN_OR_RETURN(const v1::Environment fields, WithDefaults(given));
+  RETURN_IF_ERROR(LockWhatIsNamed(tx(), fields));
   const ResourceName name{.env = env};
   ASSIGN_OR_RETURN(const db::Row added,
                    InsertRow(tx(), name, kSql,
                              {env.str(), env.key(), fields.description(), fields.config_address(),
                               DefaultCluster().key(), fields.require_access_key(),
-                              fields.required_approvals(), fields.undo_window().seconds()}));
+                              fields.required_approvals(), fields.undo_window().seconds(),
+                              Id(fields.strategy()).key(), Id(fields.metrics()).key()}));
   const int64_t id = added.Int("id");
   RETURN_IF_ERROR(changelog::Begin(tx(), id));
   AnnounceSettings(write_, name, id, fields);
@@ -203,13 +220,16 @@ absl::StatusOr<EnvironmentRecord> Catalog::Save(const EnvironmentRecord& env) {
   constexpr absl::string_view kSql = R"sql(
     UPDATE environments
     SET description = $2, config_address = $3, require_access_key = $4, required_approvals = $5,
-      undo_window_seconds = $6, etag = new_etag()
+      undo_window_seconds = $6, strategy_key = nullif($7, ''), metrics_key = nullif($8, ''),
+      etag = new_etag()
     WHERE id = $1)sql";
   ASSIGN_OR_RETURN(const v1::Environment fields, WithDefaults(env.resource));
+  RETURN_IF_ERROR(LockWhatIsNamed(tx(), fields));
   ASSIGN_OR_RETURN(const EnvironmentRecord old, FindEnvironment(tx(), env.name));
   RETURN_IF_ERROR(tx().Execute(
       kSql, {env.id, fields.description(), fields.config_address(), fields.require_access_key(),
-             fields.required_approvals(), fields.undo_window().seconds()}));
+             fields.required_approvals(), fields.undo_window().seconds(),
+             Id(fields.strategy()).key(), Id(fields.metrics()).key()}));
   if (fields.require_access_key() != old.resource.require_access_key()) {
     AnnounceSettings(write_, env.name, env.id, fields);
   } else {

@@ -34,10 +34,10 @@ absl::StatusOr<v1::Environment> UpdateEnvironment(Write& write,
   ASSIGN_OR_RETURN(auto env, EnvironmentNamed(write, request.environment().name()));
   RETURN_IF_ERROR(CheckEtag(request.environment().etag(), env.resource.etag(), "the environment"));
   const bool was_closed = env.resource.require_access_key();
-  RETURN_IF_ERROR(ApplyUpdate(
-      request.update_mask(), request.environment(),
-      {"description", "config_address", "require_access_key", "required_approvals", "undo_window"},
-      env.resource));
+  RETURN_IF_ERROR(ApplyUpdate(request.update_mask(), request.environment(),
+                              {"description", "config_address", "require_access_key",
+                               "required_approvals", "undo_window", "strategy", "metrics"},
+                              env.resource));
   // A mask that names it and gives no value means false, as for any other field.
   env.resource.set_require_access_key(env.resource.require_access_key());
   ASSIGN_OR_RETURN(env, catalog.Save(env));

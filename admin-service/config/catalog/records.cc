@@ -32,6 +32,8 @@ EnvironmentRecord EnvironmentIn(const db::Row& row) {
   record.resource.set_config_address(row.Text("config_address"));
   record.resource.set_require_access_key(row.Bool("require_access_key"));
   record.resource.set_required_approvals(static_cast<int>(row.Int("required_approvals")));
+  record.resource.set_strategy(row.Text("strategy_key"));
+  record.resource.set_metrics(row.Text("metrics_key"));
   record.resource.mutable_undo_window()->set_seconds(row.Int("undo_window_seconds"));
   record.resource.set_etag(row.Text("etag"));
   return record;

@@ -7,6 +7,7 @@
 #include "admin-service/config/drafts/layout_store.h"
 #include "admin-service/config/handlers.h"
 #include "admin-service/config/releases/lost_namespace.h"
+#include "admin-service/config/strategies/gradual.h"
 #include "admin-service/core/conventions.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/crypto.h"
@@ -43,15 +44,14 @@ absl::StatusOr<Namespace> LockToPublish(Write& write, const Publisher& publisher
 }
 
 // `proposal` has the fields that are the same for every namespace of the request.
-absl::StatusOr<v1::ReleaseOutcome> PublishPart(Write& write, const Publisher& publisher,
-                                               const v1::PublishRequest::Other& part,
-                                               const DraftSnapshots& snapshots,
-                                               ProposedRelease proposal, bool even_if_unchanged) {
-  ASSIGN_OR_RETURN(Namespace ns, LockToPublish(write, publisher, part.name(), proposal.force));
+absl::StatusOr<v1::ReleaseOutcome> PublishAtOnce(Write& write, const Publisher& publisher,
+                                                 Namespace ns, const std::string& etag,
+                                                 const DraftSnapshots& snapshots,
+                                                 ProposedRelease proposal, bool even_if_unchanged) {
   if (snapshots.empty()) {
-    RETURN_IF_ERROR(CheckEtag(part.etag(), ns.draft_etag, "the draft of " + ns.name.target()));
+    RETURN_IF_ERROR(CheckEtag(etag, ns.draft_etag, "the draft of " + ns.name.target()));
   } else if (!snapshots.contains(ns.name.key())) {
-    return Error(reasons::kStaleRelease, part.name(), " is another branch than it was");
+    return Error(reasons::kStaleRelease, ns.name.str(), " is another branch than it was");
   }
   ASSIGN_OR_RETURN(const Draft draft, LoadDraft(write.tx(), ns));
   const Draft& shipped = snapshots.empty() ? draft : snapshots.at(ns.name.key());
@@ -75,6 +75,27 @@ absl::StatusOr<v1::ReleaseOutcome> PublishPart(Write& write, const Publisher& pu
   ASSIGN_OR_RETURN(const Draft before, LoadAsDraft(write.tx(), ns, proposal.undo_to, released));
   RETURN_IF_ERROR(RebaseStoredDraft(write, ns, before, shipped, outcome));
   return outcome;
+}
+
+absl::StatusOr<v1::ReleaseOutcome> PublishPart(Write& write, const Publisher& publisher,
+                                               const v1::PublishRequest& request,
+                                               const v1::PublishRequest::Other& part,
+                                               const DraftSnapshots& snapshots,
+                                               const ProposedRelease& proposal) {
+  ASSIGN_OR_RETURN(const Namespace ns,
+                   LockToPublish(write, publisher, part.name(), proposal.force));
+  const auto at_once = [&](Write& in) {
+    return PublishAtOnce(in, publisher, ns, part.etag(), snapshots, proposal,
+                         request.even_if_unchanged());
+  };
+  const auto on_a_branch = [&](Write& in) -> absl::StatusOr<GradualChange> {
+    ASSIGN_OR_RETURN(const Draft draft,
+                     snapshots.empty() ? LoadDraft(in.tx(), ns) : snapshots.at(ns.name.key()));
+    return BranchFor(in, publisher, ns, draft, request.message(), request.force());
+  };
+  return MakeChange(write, publisher,
+                    {ns, request, request.has_gradual() ? &request.gradual() : nullptr,
+                     !request.others().empty(), at_once, on_a_branch});
 }
 
 absl::Status LockAllParts(Write& write, const std::vector<v1::PublishRequest::Other>& parts) {
@@ -121,12 +142,11 @@ absl::StatusOr<v1::ReleaseOutcome> PublishDrafts(Write& write, const Publisher& 
     proposal.batch = crypto::RandomHex(kBatchIdBytes);
   }
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
-                   PublishPart(write, publisher, parts.front(), snapshots, proposal,
-                               request.even_if_unchanged()));
+                   PublishPart(write, publisher, request, parts.front(), snapshots, proposal));
   for (const v1::PublishRequest::Other& other : request.others()) {
     write.BeginAuditRow();
-    ASSIGN_OR_RETURN(*outcome.add_others(), PublishPart(write, publisher, other, snapshots,
-                                                        proposal, request.even_if_unchanged()));
+    ASSIGN_OR_RETURN(*outcome.add_others(),
+                     PublishPart(write, publisher, request, other, snapshots, proposal));
   }
   return outcome;
 }

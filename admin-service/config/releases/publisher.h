@@ -10,6 +10,7 @@
 #include "admin-service/config/releases/preview.h"
 #include "admin-service/config/releases/release_store.h"
 #include "serin/internal/v1/change_log.pb.h"
+#include "serin/v1/rollouts.pb.h"
 
 namespace serin::admin {
 
@@ -32,13 +33,37 @@ using LockoutFinder = std::function<absl::StatusOr<std::vector<std::string>>(
 using KeepLostHook =
     std::function<absl::Status(Write& write, const Namespace& ns, int64_t spared_draft)>;
 
+// A branch's release that is to go out by a rollout.
+struct GradualChange {
+  ResourceName branch;
+  // Whether the branch was made for it.
+  bool owns_branch = false;
+  // What was asked for. The rest comes from the environment's strategy.
+  v1::Pace pace;
+  std::string message;
+  bool force = false;
+};
+
+// What a gradual change needs from the domains that come after this one.
+struct RolloutHooks {
+  std::function<absl::StatusOr<bool>(db::Transaction& tx, const Namespace& ns)> is_watched;
+  std::function<absl::StatusOr<v1::Rollout>(Write& write, const GradualChange& change)> start;
+  // Does nothing to a rollout that has ended.
+  std::function<absl::Status(const Read& read, const std::string& rollout, const std::string& why)>
+      abort;
+};
+
 // Makes every release: publishing, rolling back and promoting all end here.
 class Publisher {
  public:
-  Publisher(std::vector<ReleaseGuard> guards, LockoutFinder find_locked_out, KeepLostHook keep_lost)
+  Publisher(std::vector<ReleaseGuard> guards, LockoutFinder find_locked_out, KeepLostHook keep_lost,
+            RolloutHooks rollouts)
       : guards_(std::move(guards)),
         find_locked_out_(std::move(find_locked_out)),
-        keep_lost_(std::move(keep_lost)) {}
+        keep_lost_(std::move(keep_lost)),
+        rollouts_(std::move(rollouts)) {}
+
+  const RolloutHooks& rollouts() const { return rollouts_; }
 
   // Asks the guards, makes `proposal` the current release of the locked `ns` in place of
   // `released`, and tells the config replicas and the webhooks.
@@ -63,6 +88,7 @@ class Publisher {
   std::vector<ReleaseGuard> guards_;
   LockoutFinder find_locked_out_;
   KeepLostHook keep_lost_;
+  RolloutHooks rollouts_;
 };
 
 // Call this after a release that was not made from the draft of `ns`, and took it from `before` to

@@ -181,6 +181,11 @@ TEST_F(AuditTest, EveryMutationAndRefusalLeavesOneRowAndAPreviewLeavesNothing) {
   ExpectAudited<v1::UpdateGateRequest>(
       "gate { name: 'apps/$app/gates/g' description: 'd' } force: true");
   ExpectAudited<v1::DeleteGateRequest>("name: 'apps/$app/gates/g'");
+  ExpectAudited<v1::SetAppSeriesRequest>(
+      "name: 'apps/$app' series { requests: 'a_total' errors: 'b_total' }");
+  ExpectAudited<v1::CreateStrategyRequest>("strategy_id: '$app'");
+  ExpectAudited<v1::UpdateStrategyRequest>("strategy { name: 'strategies/$app' description: 'd' }");
+  ExpectAudited<v1::DeleteStrategyRequest>("name: 'strategies/$app'");
   ExpectAudited<v1::CreateWebhookRequest>("webhook_id: '$app' webhook { endpoint: '$app' }");
   ExpectAudited<v1::PingWebhookRequest>("name: 'webhooks/$app'");
   WaitUntil("the ping has arrived", [&] {

@@ -37,16 +37,11 @@ class MethodWalkTest : public StackTest {
 
   // The only methods that ask for no more than a valid token. Think twice before adding one.
   static bool IsOpenToAnyToken(const rpc::Method& method) {
-    return std::set<std::string>{"GetCaller",
-                                 "TestPermissions",
-                                 "ListApps",
-                                 "ListEnvironments",
-                                 "ListPublicNamespaces",
-                                 "ListFreezes",
-                                 "ListAuditEvents",
-                                 "GetAuditEvent",
-                                 "ListConfigReplicas",
-                                 "ListRestoreDifferences"}
+    return std::set<std::string>{
+        "GetCaller",        "TestPermissions",      "ListApps",
+        "ListEnvironments", "ListPublicNamespaces", "ListFreezes",
+        "GetStrategy",      "ListStrategies",       "ListAuditEvents",
+        "GetAuditEvent",    "ListConfigReplicas",   "ListRestoreDifferences"}
         .contains(method.name());
   }
 

@@ -16,7 +16,8 @@ bool CannotAdvance(const rpc::Method& method) {
   const std::set<std::string> services{"AccessService",   "GroupService",      "EnvironmentService",
                                        "FreezeService",   "SchemaService",     "WebhookService",
                                        "EndpointService", "GateService",       "PipelineService",
-                                       "DraftService",    "KubernetesService", "WorkloadService"};
+                                       "DraftService",    "KubernetesService", "WorkloadService",
+                                       "StrategyService", "MetricsService"};
   const std::set<std::string> methods{
       // These make something that has no release yet.
       "CreateApp", "UpdateApp", "CreateCluster", "CreateNamespaceDefinition", "CreateOverride",

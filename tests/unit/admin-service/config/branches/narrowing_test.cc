@@ -33,5 +33,12 @@ TEST(NarrowingTest, ARuleForOneAppCoversNoOther) {
   EXPECT_FALSE(Narrows(before, "rules { percent: 1 }"));
 }
 
+TEST(NarrowingTest, DroppingAnExceptionWidens) {
+  const std::string before = "rules { percent: 100 except: ['a', 'b'] }";
+  EXPECT_TRUE(Narrows(before, "rules { percent: 50 except: ['a', 'b', 'c'] }"));
+  EXPECT_FALSE(Narrows(before, "rules { percent: 50 except: 'a' }"));
+  EXPECT_FALSE(Narrows(before, "rules { client_ids: 'a' }"));
+}
+
 }  // namespace
 }  // namespace serin::test

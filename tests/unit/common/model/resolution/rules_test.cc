@@ -79,5 +79,13 @@ TEST(RulesTest, RefusesRulesThatCannotMeanWhatWasIntended) {
   }
 }
 
+TEST(RulesTest, AnExceptionIsLeftOutOfThePercentageAlone) {
+  const std::string rule = "percent: 100 except: ['web-1', '10.0.0.1'] labels: 'canary'";
+  EXPECT_FALSE(Picks(rule, {.id = "web-1"}));
+  EXPECT_FALSE(Picks(rule, {.ip = "10.0.0.1"}));
+  EXPECT_TRUE(Picks(rule, {.id = "web-2", .ip = "10.0.0.1"}));
+  EXPECT_TRUE(Picks(rule, {.id = "web-1", .labels = {"canary"}}));
+}
+
 }  // namespace
 }  // namespace serin::test

@@ -1,0 +1,192 @@
+#include "admin-service/config/strategies/gradual.h"
+
+#include "absl/strings/match.h"
+
+#include "admin-service/config/branches/branch_store.h"
+#include "admin-service/config/drafts/draft_store.h"
+#include "admin-service/config/drafts/layout_store.h"
+#include "admin-service/config/strategies/strategy_store.h"
+#include "admin-service/core/conventions.h"
+#include "admin-service/core/savepoint.h"
+#include "admin-service/identity/caller_rights.h"
+#include "common/base/error.h"
+#include "common/base/macros.h"
+#include "common/model/api/action.h"
+#include "common/model/limits.h"
+
+namespace serin::admin {
+namespace {
+
+constexpr absl::string_view kOwnBranchPrefix = "gradual-";
+
+bool IsDryRun(const rpc::Message& request) {
+  return request.GetReflection()->GetBool(
+      request, request.GetDescriptor()->FindFieldByName("validate_only"));
+}
+
+// Whether the caller asks for an emergency, and may.
+absl::StatusOr<bool> ClaimsEmergency(const Write& write, const NamespaceChange& change) {
+  if (rpc::ChangeOptionsOf(change.request).if_blocked() != v1::ChangeOptions::IF_BLOCKED_EMERGENCY)
+    return false;
+  ASSIGN_OR_RETURN(const Rights rights, RightsOf(write));
+  return rights.Allows(v1::PERMISSION_EMERGENCY, Scope::Of(change.ns.name));
+}
+
+class GradualRelease {
+ public:
+  GradualRelease(Write& write, const Publisher& publisher, const NamespaceChange& change)
+      : write_(write), publisher_(publisher), change_(change) {}
+
+  // `why` is for people: what makes it gradual.
+  absl::StatusOr<v1::ReleaseOutcome> Run(const std::string& why) {
+    // Making it at once, and taking that back, runs its guards and gives its effects.
+    Write trial = write_;
+    RETURN_IF_ERROR(DryRun(write_.tx(), [&]() -> absl::Status {
+      ASSIGN_OR_RETURN(outcome_, change_.at_once(trial));
+      return absl::OkStatus();
+    }));
+    if (outcome_.changes().ByteSizeLong() == 0) return change_.at_once(write_);
+    effects_ = trial.effects();
+    // A change request is shown as the change that it ends in.
+    if (write_.clearance().kind == Clearance::Kind::kUnderWay) return Preview(why);
+    if (change_.is_joint) {
+      return Error(reasons::kInvalidField, why, ", and a rollout is for one namespace; publish ",
+                   change_.ns.name.target(), " by itself");
+    }
+    RETURN_IF_ERROR(Start(write_));
+    write_.ReplaceEffects(std::move(effects_));
+    return std::move(outcome_);
+  }
+
+ private:
+  absl::StatusOr<v1::ReleaseOutcome> Preview(const std::string& why) {
+    if (change_.gradual != nullptr) {
+      Write trial = write_;
+      RETURN_IF_ERROR(DryRun(write_.tx(), [&] { return Start(trial); }));
+    }
+    ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, change_.at_once(write_));
+    write_.ReplaceEffects(std::move(effects_));
+    outcome.add_warnings(why);
+    return outcome;
+  }
+
+  absl::Status Start(Write& write) {
+    ASSIGN_OR_RETURN(GradualChange gradual, change_.on_a_branch(write));
+    if (change_.gradual != nullptr) gradual.pace = *change_.gradual;
+    ASSIGN_OR_RETURN(const v1::Rollout rollout, publisher_.rollouts().start(write, gradual));
+    // Steps that were asked for are part of what is approved. A strategy is the environment's own.
+    if (change_.gradual != nullptr) effects_.back().detail = write.effects().back().detail;
+    ASSIGN_OR_RETURN(const Namespace branch, FindNamespace(write.tx(), gradual.branch));
+    ASSIGN_OR_RETURN(const ReleaseRecord record,
+                     FindRelease(write.tx(), branch, branch.current_release));
+    *outcome_.mutable_release() = record.release;
+    outcome_.set_rollout(rollout.name());
+    outcome_.mutable_warnings()->MergeFrom(rollout.warnings());
+    return absl::OkStatus();
+  }
+
+  Write& write_;
+  const Publisher& publisher_;
+  const NamespaceChange& change_;
+  v1::ReleaseOutcome outcome_;
+  std::vector<Effect> effects_;
+};
+
+absl::Status CheckRoomForOwnBranch(db::Transaction& tx, const Namespace& parent) {
+  ASSIGN_OR_RETURN(const std::vector<v1::Branch> active, LoadActiveBranches(tx, parent));
+  for (const v1::Branch& branch : active) {
+    ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(branch.name()));
+    if (absl::StartsWith(name.branch.key(), kOwnBranchPrefix) && !branch.rollout().empty()) {
+      return RolloutInProgress("the last publish of " + parent.name.target(), branch.rollout());
+    }
+  }
+  return limits::CheckCount("active branches of a namespace", active.size() + 1,
+                            limits::kBranchesPerNamespace);
+}
+
+// The copies are made by whoever publishes, but the values were written by others.
+absl::Status CopyAuthors(db::Transaction& tx, const Draft& copies,
+                         const std::vector<int64_t>& originals) {
+  constexpr absl::string_view kSql = R"sql(
+    UPDATE config_values copy SET author = original.author
+    FROM unnest($1::bigint[], $2::bigint[]) pair (copy_id, original_id)
+      JOIN config_values original ON original.id = original_id
+    WHERE copy.id = copy_id)sql";
+  std::vector<int64_t> ids;
+  for (const Item& item : copies.items) ids.push_back(item.entry.id);
+  return tx.Execute(kSql, {ids, originals});
+}
+
+}  // namespace
+
+absl::StatusOr<v1::ReleaseOutcome> MakeChange(Write& write, const Publisher& publisher,
+                                              const NamespaceChange& change) {
+  if (change.gradual != nullptr) {
+    if (change.ns.parent != nullptr || change.is_joint) {
+      return Error(reasons::kInvalidField,
+                   "only the draft of one namespace can be published gradually");
+    }
+    return GradualRelease(write, publisher, change).Run("it goes out gradually");
+  }
+  if (change.ns.parent != nullptr || write.clearance().kind == Clearance::Kind::kEmergency) {
+    return change.at_once(write);
+  }
+  ASSIGN_OR_RETURN(const std::optional<v1::Strategy> strategy,
+                   StrategyOf(write.tx(), change.ns.name));
+  if (!strategy) return change.at_once(write);
+  ASSIGN_OR_RETURN(const bool is_watched, publisher.rollouts().is_watched(write.tx(), change.ns));
+  if (!is_watched) return change.at_once(write);
+
+  ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(strategy->name()));
+  const std::string why = absl::StrCat("in ", change.ns.name.env.str(),
+                                       ", all but emergencies go out by ", Describe(name));
+  ASSIGN_OR_RETURN(const bool is_emergency, ClaimsEmergency(write, change));
+  if (!is_emergency) return GradualRelease(write, publisher, change).Run(why);
+  // Being blocked is what has the call made again, as an emergency with a record of its own.
+  return IsDryRun(change.request) ? change.at_once(write) : Error(reasons::kApprovalRequired, why);
+}
+
+absl::Status ReleaseOnBranch(Write& write, const Publisher& publisher, Namespace& branch,
+                             const Draft& draft, const std::string& message, bool force) {
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), branch));
+  if (branch.current_release != 0 && Compare(RefsTo(released), draft.entries()).empty())
+    return absl::OkStatus();
+  const ProposedRelease proposal{.kind = v1::Release::KIND_PUBLISH,
+                                 .entries = draft.entries(),
+                                 .message = message,
+                                 .undo_to = branch.current_release,
+                                 .force = force,
+                                 .may_lock_out = force};
+  RETURN_IF_ERROR(publisher.Release(write, branch, released, proposal).status());
+  return SaveLayout(write, branch, draft);
+}
+
+absl::StatusOr<GradualChange> BranchFor(Write& write, const Publisher& publisher,
+                                        const Namespace& parent, const Draft& wanted,
+                                        const std::string& message, bool force) {
+  constexpr size_t kUniqueBytes = 4;
+  RETURN_IF_ERROR(CheckRoomForOwnBranch(write.tx(), parent));
+  const Id id(absl::StrCat(kOwnBranchPrefix, crypto::RandomHex(kUniqueBytes)));
+  RETURN_IF_ERROR(InsertBranch(write, parent, id, /*unnamed=*/false));
+  ASSIGN_OR_RETURN(Namespace branch, LockNamespace(write, parent.name.WithBranch(id)));
+
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), parent));
+  const EntryIndex before(RefsTo(released));
+  const EntryIndex after(wanted.entries());
+  Draft overrides;
+  std::vector<int64_t> originals;
+  for (const Item& item : wanted.items) {
+    if (SameValue(before.Find(item.entry.key), &item.entry)) continue;
+    originals.push_back(std::exchange(overrides.items.emplace_back(item).entry.id, 0));
+  }
+  for (const Entry& entry : released) {
+    if (after.Find(entry.key) == nullptr) overrides.items.push_back({.entry = {.key = entry.key}});
+  }
+  RETURN_IF_ERROR(SaveDraft(write, branch, Draft(), overrides));
+  RETURN_IF_ERROR(CopyAuthors(write.tx(), overrides, originals));
+  RETURN_IF_ERROR(ReleaseOnBranch(write, publisher, branch, overrides, message, force));
+  return GradualChange{
+      .branch = branch.name, .owns_branch = true, .message = message, .force = force};
+}
+
+}  // namespace serin::admin

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+
+#include "admin-service/config/drafts/draft.h"
+#include "admin-service/config/releases/publisher.h"
+
+// The one rule for whether a change to a namespace reaches its clients at once, or by a rollout.
+namespace serin::admin {
+
+// A publish or a promotion, and both ways to make it.
+struct NamespaceChange {
+  const Namespace& ns;
+  // The call that asks for it.
+  const rpc::Message& request;
+  // Null unless the call asks for a rollout.
+  const v1::Pace* gradual = nullptr;
+  // Whether other namespaces change with it, which no rollout can do.
+  bool is_joint = false;
+  absl::FunctionRef<absl::StatusOr<v1::ReleaseOutcome>(Write&)> at_once;
+  // Leaves the change in a branch's release, and sets all but the `pace`.
+  absl::FunctionRef<absl::StatusOr<GradualChange>(Write&)> on_a_branch;
+};
+
+// Either way the change meets the same guards, and needs the same approvals.
+absl::StatusOr<v1::ReleaseOutcome> MakeChange(Write& write, const Publisher& publisher,
+                                              const NamespaceChange& change);
+
+// Makes a branch of the locked `parent`, without rules, whose release takes it to `wanted`.
+absl::StatusOr<GradualChange> BranchFor(Write& write, const Publisher& publisher,
+                                        const Namespace& parent, const Draft& wanted,
+                                        const std::string& message, bool force);
+
+// Publishes `draft` as the release of the locked branch, without its becoming the stored draft.
+absl::Status ReleaseOnBranch(Write& write, const Publisher& publisher, Namespace& branch,
+                             const Draft& draft, const std::string& message, bool force);
+
+}  // namespace serin::admin

@@ -1,0 +1,259 @@
+// Gradual publishes, and the strategy that makes every route to all clients one.
+
+#include "serin/v1/search.pb.h"
+#include "tests/e2e/guards/guard_test.h"
+#include "tests/support/http_receiver.h"
+
+namespace serin::test {
+namespace {
+
+// Two watching clients, a release with pool=8, and a strategy that has the app's id.
+class StrategyTest : public GuardTest {
+ protected:
+  void SetUp() override {
+    GuardTest::SetUp();
+    Release({{"pool", "8"}, {"old", "1"}});
+    one_ = &Connect("id: 'one'");
+    other_ = &Connect("id: 'other'");
+    AwaitListed("\"one\"", app() + "/dev");
+    AwaitListed("\"other\"", app() + "/dev");
+    Out("serin strategy create shop --steps 50 --bake 1s --liveness-only");
+  }
+
+  void TearDown() override {
+    Out("serin env update dev --strategy ''");
+    GuardTest::TearDown();
+  }
+
+  void Adopt(const std::string& options = "") const {
+    Out("serin strategy update shop " + options + "; serin env update dev --strategy shop");
+  }
+
+  std::string RolloutNumber(int number) const {
+    return absl::StrCat("apps/", app(), "/envs/dev/rollouts/", number);
+  }
+
+  // That the first rollout gave the value to one client before the other, and promoted it.
+  void ExpectRolledOut(const std::string& pool) const {
+    const v1::Rollout rollout = AwaitEnd(RolloutNumber(1));
+    EXPECT_EQ(rollout.status(), v1::Rollout::STATUS_SUCCEEDED) << rollout.message();
+    EXPECT_EQ(rollout.strategy(), "strategies/" + app());
+    EXPECT_EQ(std::ranges::find_if(rollout.stages(), &v1::Rollout::Stage::has_verdict)
+                  ->verdict()
+                  .on_branch()
+                  .clients(),
+              1);
+    one_->WaitFor("pool", pool);
+    other_->WaitFor("pool", pool);
+  }
+
+  size_t CountRollouts() const { return Json("serin rollout list shop --json").size(); }
+
+  const WatchClient* one_ = nullptr;
+  const WatchClient* other_ = nullptr;
+};
+
+TEST_F(StrategyTest, OneCommandRollsADraftOutAndLeavesNoBranchOrEdit) {
+  const Operator editor = User(v1::ROLE_EDITOR);
+  editor.Import("# The connections.\npool=16\nnew=1\n");
+
+  EXPECT_THAT(Out("serin publish shop/dev --gradual --liveness-only --dry-run"),
+              HasSubstr("Would roll this out"));
+  EXPECT_THAT(Refusal("serin publish shop/dev --gradual"), HasSubstr("--liveness-only"));
+  EXPECT_EQ(CountRollouts(), 0);
+  Out("serin publish shop/dev --gradual --steps 50 --bake 1s --liveness-only --wait -m why");
+
+  EXPECT_EQ(other_->values(), (Values{{"pool", "16"}, {"new", "1"}}));
+  EXPECT_EQ(History().front().message(), "why");
+  EXPECT_TRUE(Publish().unchanged());
+  EXPECT_THAT(Out("serin export shop/dev"), HasSubstr("# The connections."));
+  EXPECT_EQ(Json("serin branch list shop/dev --json").size(), 0);
+  const auto changes = Must(
+      Call<v1::ListKeyChangesResponse, v1::ListKeyChangesRequest>("parent: '$ns' key: 'pool'"));
+  EXPECT_EQ(changes.changes().at(0).editor(), NameOf(editor));
+}
+
+TEST_F(StrategyTest, APlainPublishRunsItAndASecondWaitsItsTurn) {
+  Adopt("--bake 1h");
+
+  const v1::ReleaseOutcome outcome = Release({{"pool", "16"}});
+
+  EXPECT_EQ(outcome.rollout(), RolloutNumber(1));
+  EXPECT_THAT(outcome.changes().modified(), ElementsAre("pool"));
+  EXPECT_THAT(History(), SizeIs(1));
+  EXPECT_THAT(Try<v1::PublishRequest>("name: '$ns'"), FailsWith(reasons::kRolloutInProgress));
+  Out("serin rollout abort shop/dev 1");
+  EXPECT_THAT(Refusal("serin rollout retry shop/dev 1"), HasSubstr("publish that again"));
+  EXPECT_EQ(DraftValues().at("pool"), "16");
+  EXPECT_THAT(Refusal("serin strategy delete shop --yes"), HasSubstr("environment \"dev\""));
+}
+
+TEST_F(StrategyTest, AnApprovedRequestRunsItAndShowsTheWholeChange) {
+  RequireApprovals(1);
+  Set({{"pool", "16"}});
+  const v1::ChangeRequest from_before = Open();
+  Adopt();
+  EXPECT_THAT(Try<v1::PublishRequest>("name: '$ns'"), FailsWith(reasons::kApprovalRequired));
+  const v1::ChangeRequest request = Open();
+  EXPECT_EQ(request.effects().at(0).diff().changes().at(0).new_value(), "16");
+  EXPECT_THAT(request.warnings(), Contains(HasSubstr("go out by strategy")));
+  Set({{"pool", "unreviewed"}});
+
+  Approve(from_before);
+
+  ExpectRolledOut("16");
+  EXPECT_EQ(DraftValues().at("pool"), "unreviewed");
+}
+
+TEST_F(StrategyTest, StepsThatARequestAsksForArePartOfWhatIsApproved) {
+  RequireApprovals(1);
+  Set({{"pool", "16"}});
+
+  const auto request = Open(
+      "publish { name: '$ns' gradual { percents: 50 bake { seconds: 1 } liveness_only: true } }");
+
+  EXPECT_THAT(request.effects().at(0).detail(), HasSubstr("percent: 50"));
+  EXPECT_EQ(Approve(request).state(), v1::ChangeRequest::STATE_APPLIED);
+  EXPECT_EQ(AwaitEnd(RolloutNumber(1)).status(), v1::Rollout::STATUS_SUCCEEDED);
+}
+
+TEST_F(StrategyTest, AScheduleRunsItAndItsRevertGoesAtOnce) {
+  Adopt();
+  Set({{"pool", "16"}});
+
+  const auto request =
+      Open(kPublish, "revert_after { seconds: 8 } schedule_time " + After(absl::Seconds(1)));
+
+  ExpectRolledOut("16");
+  AwaitState(request, v1::ChangeRequest::STATE_REVERTED);
+  EXPECT_EQ(Served().at("pool"), "8");
+  EXPECT_EQ(CountRollouts(), 1);
+}
+
+TEST_F(StrategyTest, ARevertAbortsARolloutThatIsStillGoing) {
+  Adopt("--bake 1h");
+  Set({{"pool", "16"}});
+
+  Open(kPublish, "revert_after { seconds: 1 }");
+
+  EXPECT_EQ(AwaitEnd(RolloutNumber(1)).status(), v1::Rollout::STATUS_CANCELED);
+}
+
+TEST_F(StrategyTest, APromotionRunsIt) {
+  Adopt();
+  CreateBranch();
+  EXPECT_THAT(Release({{"pool", "16"}}, "@gray").rollout(), IsEmpty());
+
+  EXPECT_THAT(Out("serin branch promote shop/dev@gray --wait"), HasSubstr("step by step"));
+
+  ExpectRolledOut("16");
+}
+
+TEST_F(StrategyTest, SoDoesAMergeThatKeepsItsBranchOrEndsIt) {
+  Adopt();
+  CreateBranch();
+  Set({{"pool", "16"}}, "@gray");
+  Must(Try<v1::MergeBranchRequest>("keep_branch: true name: '" + Name("@gray") + "'"));
+  ExpectRolledOut("16");
+
+  Set({{"pool", "32"}}, "@gray");
+  const auto outcome =
+      Must(Call<v1::ReleaseOutcome, v1::MergeBranchRequest>("name: '" + Name("@gray") + "'"));
+
+  EXPECT_EQ(AwaitEnd(outcome.rollout()).status(), v1::Rollout::STATUS_SUCCEEDED);
+  EXPECT_EQ(Served().at("pool"), "32");
+  EXPECT_EQ(Json("serin branch list shop/dev --json").size(), 0);
+}
+
+TEST_F(StrategyTest, SoDoesTheOpenApiWhichAnswersWithTheRolloutsRelease) {
+  Adopt();
+  Set({{"pool", "16"}});
+
+  const nlohmann::json release = Json(absl::StrCat(
+      R"(curl -sS --noproxy '*' -H "Authorization: $SERIN_TOKEN" -H 'Content-Type: application/json' )",
+      R"(-d '{"releaseTitle":"t","releasedBy":"admin"}' http://)", portal().http_address(),
+      "/openapi/v1/envs/DEV/apps/shop/clusters/default/namespaces/application/releases"));
+
+  EXPECT_EQ(release.at("configurations"), (nlohmann::json{{"pool", "16"}, {"old", "1"}}));
+  ExpectRolledOut("16");
+}
+
+TEST_F(StrategyTest, SoDoesTheFirstReleaseOfAClusterThatHasClients) {
+  Adopt();
+  CreateCluster("eu");
+  const WatchClient& local = Connect("id: 'local' cluster: 'eu'");
+  AwaitListed("\"local\"", app() + "/dev/eu");
+
+  const v1::ReleaseOutcome outcome = Release({{"pool", "2"}}, "dev/eu");
+
+  EXPECT_EQ(AwaitEnd(outcome.rollout()).status(), v1::Rollout::STATUS_SUCCEEDED);
+  EXPECT_THAT(local.ValuesSeen("pool"), ElementsAre("8", "2"));
+  EXPECT_THAT(one_->ValuesSeen("pool"), ElementsAre("8"));
+}
+
+TEST_F(StrategyTest, RollbacksEmergenciesAndUnwatchedNamespacesGoAtOnce) {
+  Adopt("--bake 1h");
+  CreateNamespace("unread");
+  const std::string urgent =
+      "name: '$ns' change_options { reason: 'down' if_blocked: IF_BLOCKED_EMERGENCY }";
+
+  Release({{"a", "1"}}, "dev/default/unread");
+  Out("serin set shop/dev pool=16; serin publish shop/dev --emergency --reason down");
+  EXPECT_EQ(Served().at("pool"), "16");
+  Set({{"pool", "32"}});
+  Must(Try<v1::PublishRequest>(urgent));
+  EXPECT_EQ(Served().at("pool"), "32");
+  Rollback("", 1);
+  EXPECT_EQ(Served().at("pool"), "8");
+
+  EXPECT_EQ(CountRollouts(), 0);
+  EXPECT_THAT(Audited("kind: KIND_EMERGENCY"), Not(IsEmpty()));
+  Set({{"pool", "64"}});
+  const Operator releaser = User(v1::ROLE_RELEASER);
+  EXPECT_THAT(Must(releaser.Call<v1::ReleaseOutcome, v1::PublishRequest>(urgent)).rollout(),
+              Not(IsEmpty()));
+  Out("serin rollout abort shop/dev 1");
+}
+
+TEST_F(StrategyTest, NamespacesWithClientsCannotBePublishedTogether) {
+  Adopt();
+  CreateNamespace("unread");
+  Set({{"a", "1"}}, "dev/default/unread");
+  Set({{"pool", "16"}});
+
+  EXPECT_THAT(Refusal("serin publish shop/dev/default/unread shop/dev"),
+              HasSubstr("a rollout is for one namespace"));
+
+  EXPECT_THAT(History("dev/default/unread"), IsEmpty());
+}
+
+TEST_F(StrategyTest, WithoutLivenessOnlyItRefusesWhatNothingWouldCheck) {
+  Adopt("--reset");
+  Set({{"pool", "16"}});
+
+  EXPECT_THAT(Try<v1::PublishRequest>("name: '$ns'"), FailsWith(reasons::kGateNeeded));
+}
+
+TEST_F(StrategyTest, ItsGatesAndPipelinesAreSharedByAllApps) {
+  HttpReceiver check;
+  check.AnswerWith(500);
+  EXPECT_THAT(Refusal("serin strategy update shop --gate shop"), HasSubstr("shared gate shop"));
+  Out("serin endpoint create shop " + check.url() + "; serin gate create '*' shop --webhook shop");
+  EXPECT_THAT(User(v1::ROLE_OWNER).Try<v1::DeleteGateRequest>("name: 'gates/$app'"),
+              FailsWith(reasons::kPermissionDenied));
+  Adopt("--gate shop");
+  EXPECT_THAT(Refusal("serin gate delete '*' shop --yes"), HasSubstr("used by strategy shop"));
+
+  EXPECT_THAT(AwaitEnd(Release({{"pool", "16"}}).rollout()).message(), HasSubstr("HTTP 500"));
+
+  Out("echo 'stages: [type: approval]' | serin pipeline save '*' - shop");
+  EXPECT_THAT(Refusal("serin strategy update shop --pipeline shop"), HasSubstr("no promote stage"));
+  Out("echo 'stages: [type: promote]' | serin pipeline save '*' - shop");
+  Adopt("--pipeline shop");
+  const v1::Rollout rollout = AwaitEnd(Publish().rollout());
+  EXPECT_EQ(rollout.pipeline(), "pipelines/" + app());
+  EXPECT_EQ(Served().at("pool"), "16");
+}
+
+}  // namespace
+}  // namespace serin::test
