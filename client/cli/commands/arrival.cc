@@ -6,6 +6,8 @@
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 
+#include "client/cli/commands/rollouts/rollout_text.h"
+#include "client/cli/commands/rollouts/rollout_wait.h"
 #include "client/cli/input/target.h"
 #include "client/cli/input/time_argument.h"
 #include "common/base/error.h"
@@ -97,13 +99,18 @@ std::vector<Parameter> Arrival::WithOptions(std::vector<Parameter> parameters) {
   return parameters;
 }
 
-absl::StatusOr<Arrival> Arrival::From(const Arguments& args) {
+absl::StatusOr<Arrival> Arrival::WithDefaultTimeout(const Arguments& args) {
   Arrival arrival;
   if (args.Has("--wait")) {
     if (args.Has("--dry-run"))
       return Error(reasons::kInvalidField, "a dry run has nothing to --wait for");
     arrival.timeout_ = kDefaultWait;
   }
+  return arrival;
+}
+
+absl::StatusOr<Arrival> Arrival::From(const Arguments& args) {
+  ASSIGN_OR_RETURN(Arrival arrival, WithDefaultTimeout(args));
   if (args.Has("--timeout")) {
     if (!args.Has("--wait")) return Error(reasons::kInvalidField, "--timeout goes with --wait");
     const absl::StatusOr<absl::Duration> timeout = ParseLifetime(args.Text("--timeout"));
@@ -111,6 +118,18 @@ absl::StatusOr<Arrival> Arrival::From(const Arguments& args) {
     arrival.timeout_ = *timeout;
   }
   return arrival;
+}
+
+absl::Status Arrival::AwaitRollout(const Portal& portal, const std::string& rollout,
+                                   Invocation& run) const {
+  if (!timeout_) {
+    run.Advise("Follow it with ", RolloutCommandText("show", rollout, "--wait"), ".");
+    return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(const v1::Rollout ended, FollowRollout(portal, rollout, /*after=*/0, run));
+  run.err().Print(EvidenceLines(ended));
+  RETURN_IF_ERROR(OutcomeOf(portal, ended));
+  return Await(portal, ParsedOrEmpty(ended.target()).Namespace(), run);
 }
 
 absl::Status Arrival::Await(const Portal& portal, const ResourceName& target,

@@ -27,6 +27,8 @@ Command ClientsCommand();
 Command BranchCommand();
 Command RolloutCommand();
 Command StartRolloutCommand();
+Command StrategyCommand();
+Command MetricsCommand();
 Command PipelineCommand();
 Command GateCommand();
 Command EndpointCommand();

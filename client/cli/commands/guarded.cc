@@ -45,7 +45,8 @@ class ApprovalInterceptor {
 
   absl::Status Send(const Portal& portal, const rpc::Message& request, rpc::Message& response) {
     std::optional<v1::Action> action = rpc::AsAction(request);
-    if (!action || IsDryRun(request)) return portal.CallInto(request, response);
+    if (!action) return portal.CallInto(request, response);
+    if (IsDryRun(request)) return SendDryRun(portal, request, response);
     if (!HasTerms()) return SendDirectly(portal, request, response);
     terms_.set_parent("apps/*");
     *terms_.mutable_action() = *std::move(action);
@@ -64,6 +65,15 @@ class ApprovalInterceptor {
   const std::optional<v1::ChangeRequest>& put_off() const { return put_off_; }
 
  private:
+  absl::Status SendDryRun(const Portal& portal, const rpc::Message& request,
+                          rpc::Message& response) const {
+    if (!terms_.emergency()) return portal.CallInto(request, response);
+    const std::unique_ptr<rpc::Message> sent(request.New());
+    sent->CopyFrom(request);
+    rpc::MutableChangeOptions(*sent).set_if_blocked(v1::ChangeOptions::IF_BLOCKED_EMERGENCY);
+    return portal.CallInto(*sent, response);
+  }
+
   absl::Status SendDirectly(const Portal& portal, const rpc::Message& request,
                             rpc::Message& response) {
     const std::unique_ptr<rpc::Message> sent(request.New());

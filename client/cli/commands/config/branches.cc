@@ -159,6 +159,13 @@ absl::Status PromoteBranch(Invocation& run) {
   const bool reviewed = !request.validate_only() && run.ShouldConfirm();
   if (reviewed) RETURN_IF_ERROR(ReviewPromotion(portal, target, request, run));
   ASSIGN_OR_RETURN(const auto outcome, portal.Call<v1::ReleaseOutcome>(request));
+  if (!outcome.rollout().empty()) {
+    run.Report(outcome, WithKeyChanges(GradualHeadline(outcome, request.validate_only()),
+                                       outcome.changes()));
+    if (!reviewed) WarnAbout(outcome, run);
+    return request.validate_only() ? absl::OkStatus()
+                                   : arrival.AwaitRollout(portal, outcome.rollout(), run);
+  }
   const std::string headline = absl::StrCat(
       request.validate_only() ? "Would promote " : "Promoted ", ShortTarget(target),
       outcome.unchanged() ? ", which changes nothing in " : " to ",

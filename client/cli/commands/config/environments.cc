@@ -8,6 +8,7 @@
 #include "client/cli/commands/deletion.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
+#include "client/cli/commands/rollouts/metrics.h"
 #include "client/cli/commands/rollouts/verdict_text.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/target.h"
@@ -34,6 +35,8 @@ absl::StatusOr<v1::Environment> EnvironmentFields(const Arguments& args) {
   }
   environment.set_description(args.Text("--description"));
   environment.set_config_address(args.Text("--config-address"));
+  environment.set_strategy(args.Text("--strategy"));
+  environment.set_metrics(args.Text("--metrics"));
   return environment;
 }
 
@@ -98,6 +101,8 @@ absl::Status ShowEnvironment(Invocation& run) {
                        {"Open apps:", open.empty() ? "none" : absl::StrJoin(open, ", ")},
                        {"Approvals:", absl::StrCat(environment.required_approvals())},
                        {"Undo window:", DurationText(rpc::FromProto(environment.undo_window()))},
+                       {"Strategy:", OrDash(environment.strategy())},
+                       {"Metrics:", OrDash(environment.metrics())},
                        {"Description:", environment.description()},
                        {"Created:", TimeText(environment.create_time())}}));
   return absl::OkStatus();
@@ -108,12 +113,19 @@ absl::Status UpdateEnvironment(Invocation& run) {
   ASSIGN_OR_RETURN(*request.mutable_environment(), EnvironmentFields(run.args()));
   ASSIGN_OR_RETURN(*request.mutable_environment()->mutable_name(),
                    EnvironmentName(run.args().Text("ENV")));
-  ASSIGN_OR_RETURN(
-      *request.mutable_update_mask(),
-      UpdateMaskOf(run.args(), {"--config-address", "--description", "--require-access-key",
-                                "--required-approvals", "--undo-window"}));
+  ASSIGN_OR_RETURN(*request.mutable_update_mask(),
+                   UpdateMaskOf(run.args(), {"--config-address", "--description",
+                                             "--require-access-key", "--required-approvals",
+                                             "--undo-window", "--strategy", "--metrics"}));
+  request.set_validate_only(run.args().Has("--dry-run"));
   ASSIGN_OR_RETURN(const auto environment, run.Call<v1::Environment>(request));
-  run.Report(environment, "Updated environment " + DisplayName(environment.name()) + ".");
+  const bool finds_series = request.validate_only() && !request.environment().metrics().empty();
+  if (finds_series) {
+    RETURN_IF_ERROR(ReportSeries(environment.name(), environment.metrics(), run));
+  } else {
+    run.Report(environment, absl::StrCat(request.validate_only() ? "Would update" : "Updated",
+                                         " environment ", DisplayName(environment.name()), "."));
+  }
   for (const std::string& warning : environment.warnings()) run.Warn(warning);
   return absl::OkStatus();
 }
@@ -140,6 +152,12 @@ Command EnvironmentCommand() {
       Typed(Parameter::Type::kInteger,
             Option("--required-approvals", "N",
                    "How many releasers must approve a change, not counting its authors"));
+  Parameter strategy =
+      Option("--strategy", "NAME", "Roll every change out by this strategy; '' for none");
+  strategy.may_be_empty = true;
+  Parameter metrics =
+      Option("--metrics", "ENDPOINT", "The Prometheus that scrapes its clients; '' for none");
+  metrics.may_be_empty = true;
   return {
       .name = "env",
       .summary = "Manage environments",
@@ -147,7 +165,8 @@ Command EnvironmentCommand() {
           {.name = "create",
            .summary = "Add an environment; it needs a config service of its own",
            .examples = {"serin env create staging --config-address 127.0.0.1:9082"},
-           .parameters = {env, address, keys, approvals, window, DescriptionOption()},
+           .parameters = {env, address, keys, approvals, window, strategy, metrics,
+                          DescriptionOption()},
            .run = CreateEnvironment},
           {.name = "list",
            .summary = "List the environments",
@@ -160,8 +179,13 @@ Command EnvironmentCommand() {
            .run = ShowEnvironment},
           {.name = "update",
            .summary = "Change an environment's settings",
-           .examples = {"serin env update staging --description \"Before prod\""},
-           .parameters = {env, address, keys, approvals, window, DescriptionOption()},
+           .details =
+               "With --metrics, --dry-run shows which series it finds, and for how many clients.",
+           .examples = {"serin env update staging --description \"Before prod\"",
+                        "serin env update prod --metrics prometheus --dry-run",
+                        "serin env update prod --strategy careful"},
+           .parameters = {env, address, keys, approvals, window, strategy, metrics,
+                          DescriptionOption(), DryRunFlag()},
            .run = UpdateEnvironment},
           {.name = "delete",
            .summary = "Delete an environment and everything in it",

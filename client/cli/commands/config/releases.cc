@@ -8,6 +8,8 @@
 #include "client/cli/commands/guarded.h"
 #include "client/cli/commands/operations/replicas.h"
 #include "client/cli/commands/parameters.h"
+#include "client/cli/commands/rollouts/plan_options.h"
+#include "client/cli/commands/rollouts/rollout_text.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/command_start.h"
 #include "client/cli/input/target.h"
@@ -80,8 +82,34 @@ absl::StatusOr<bool> ReviewPublish(const Portal& portal, v1::PublishRequest& req
   if (std::ranges::all_of(EachOf(preview), &v1::ReleaseOutcome::unchanged)) return false;
   run.err().Print(lines);
   WarnAbout(preview, run);
-  RETURN_IF_ERROR(Invocation::Confirm("Publish this to " + absl::StrJoin(targets, " and ") + "?"));
+  RETURN_IF_ERROR(Invocation::Confirm("Publish this to " + absl::StrJoin(targets, " and ") +
+                                      (preview.rollout().empty() ? "?" : ", step by step?")));
   return true;
+}
+
+std::vector<Parameter> GradualOptions() {
+  std::vector<Parameter> options = StepOptions();
+  options.insert(options.begin(),
+                 Flag("--gradual", "Roll it out step by step, and take it back if it does harm"));
+  options.push_back(
+      Option("--pipeline", "NAME", "A stored pipeline to roll it out by, instead of steps"));
+  return options;
+}
+
+bool IsGradual(const Arguments& args) {
+  return std::ranges::any_of(GradualOptions(),
+                             [&args](const Parameter& option) { return args.Has(option.name); });
+}
+
+std::vector<Parameter> PublishParameters(const Parameter& force) {
+  std::vector<Parameter> parameters{Repeated(TargetParameter()),
+                                    MessageOption(),
+                                    Repeated(DraftEtagOption()),
+                                    force,
+                                    DryRunFlag(),
+                                    YesFlag()};
+  std::ranges::move(GradualOptions(), std::back_inserter(parameters));
+  return Arrival::WithOptions(std::move(parameters));
 }
 
 absl::StatusOr<v1::PublishRequest> PublishRequestOf(const Arguments& args) {
@@ -102,11 +130,17 @@ absl::StatusOr<v1::PublishRequest> PublishRequestOf(const Arguments& args) {
   request.set_message(args.Text("--message"));
   request.set_force(args.Has("--force"));
   request.set_validate_only(args.Has("--dry-run"));
+  if (IsGradual(args)) {
+    ASSIGN_OR_RETURN(*request.mutable_gradual(), PaceOf(args));
+    request.mutable_gradual()->set_pipeline(args.Text("--pipeline"));
+  }
   return request;
 }
 
 absl::Status PublishDraft(Invocation& run) {
-  ASSIGN_OR_RETURN(const Arrival arrival, Arrival::From(run.args()));
+  ASSIGN_OR_RETURN(const Arrival arrival, IsGradual(run.args())
+                                              ? Arrival::WithDefaultTimeout(run.args())
+                                              : Arrival::From(run.args()));
   ASSIGN_OR_RETURN(v1::PublishRequest request, PublishRequestOf(run.args()));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   const bool dry_run = request.validate_only();
@@ -118,6 +152,11 @@ absl::Status PublishDraft(Invocation& run) {
   ASSIGN_OR_RETURN(
       const auto outcome,
       ShowDiffIfRestorePending(portal, request, portal.Call<v1::ReleaseOutcome>(request), run));
+  if (!outcome.rollout().empty()) {
+    run.Report(outcome, WithKeyChanges(GradualHeadline(outcome, dry_run), outcome.changes()));
+    if (!warned) WarnAbout(outcome, run);
+    return dry_run ? absl::OkStatus() : arrival.AwaitRollout(portal, outcome.rollout(), run);
+  }
   std::vector<Line> lines;
   for (const v1::ReleaseOutcome* one : EachOf(outcome)) {
     if (one->unchanged()) continue;
@@ -230,13 +269,17 @@ std::vector<Command> ReleaseCommands() {
            .details =
                "On a terminal, shows the diff, asks, and publishes only what it showed. Several\n"
                "targets of one app and environment are published together or not at all; give\n"
-               "--etag once for each. Having nothing to publish is not an error.",
-           .examples = {"serin publish shop/dev -m \"why\"", "serin publish shop/dev@gray",
+               "--etag once for each. Having nothing to publish is not an error.\n\n"
+               "With --gradual or any of its options, or where the environment has a strategy, "
+               "the\n"
+               "draft goes out by a rollout, and --wait follows that. With --gradual, --timeout "
+               "is\n"
+               "how long a step may lack evidence.",
+           .examples = {"serin publish shop/dev -m \"why\"",
+                        "serin publish shop/prod --gradual --wait", "serin publish shop/dev@gray",
                         "serin publish shop/dev shop/dev/default/db.yaml",
                         "serin publish shop/prod --at 2h --revert-after 1d -m \"the sale\""},
-           .parameters = Arrival::WithOptions({Repeated(TargetParameter()), MessageOption(),
-                                               Repeated(DraftEtagOption()), drastic, DryRunFlag(),
-                                               YesFlag()}),
+           .parameters = PublishParameters(drastic),
            .run = PublishDraft},
           Revertible::kYes),
       Guarded(

@@ -4,6 +4,7 @@
 #include "client/cli/commands/deletion.h"
 #include "client/cli/commands/describe.h"
 #include "client/cli/commands/parameters.h"
+#include "client/cli/commands/rollouts/plan_options.h"
 #include "client/cli/commands/rollouts/verdict_text.h"
 #include "client/cli/output/table.h"
 #include "common/base/error.h"
@@ -15,12 +16,13 @@ namespace {
 
 absl::StatusOr<ResourceName> GateNameOf(const Arguments& args) {
   ResourceName name;
-  ASSIGN_OR_RETURN(name.app, Id::Parse(IdKind::kApp, args.Text("APP")));
+  ASSIGN_OR_RETURN(name.app, OwnerOf(args));
   ASSIGN_OR_RETURN(name.gate, Id::Parse(IdKind::kGate, args.Text("NAME")));
   return name;
 }
 
 std::string GateTitle(const ResourceName& name) {
+  if (name.app.empty()) return "shared gate " + name.gate.str();
   return absl::StrCat("gate ", name.gate.str(), " of ", name.app.str());
 }
 
@@ -57,7 +59,7 @@ absl::Status CreateGate(Invocation& run) {
                  "--webhook ENDPOINT");
   }
   v1::CreateGateRequest request;
-  request.set_parent(ResourceName{.app = name.app}.str());
+  ASSIGN_OR_RETURN(*request.mutable_parent(), OwnerAsParent(args));
   request.set_gate_id(name.gate.str());
   request.set_force(args.Has("--force"));
   v1::Gate& fields = *request.mutable_gate();
@@ -88,7 +90,7 @@ absl::Status UpdateGate(Invocation& run) {
 
 absl::Status ListGates(Invocation& run) {
   v1::ListGatesRequest request;
-  ASSIGN_OR_RETURN(*request.mutable_parent(), AppName(run.args().Text("APP")));
+  ASSIGN_OR_RETURN(*request.mutable_parent(), OwnerAsParent(run.args()));
   return run.ListAndReport(request, &v1::ListGatesResponse::gates,
                            {"GATE", "KIND", "ENDPOINT", "HEALTHY", "DESCRIPTION"},
                            [](const v1::Gate& gate) -> Row {
@@ -132,7 +134,8 @@ std::vector<Parameter> WithGateOptions(std::vector<Parameter> parameters) {
 }  // namespace
 
 Command GateCommand() {
-  const Parameter app = Positional("APP", "The app that owns the gate");
+  const Parameter app =
+      Positional("APP", "The app that owns the gate, or '*' for one that all apps share");
   const Parameter name = Positional("NAME", "The gate's name");
   return {
       .name = "gate",

@@ -15,7 +15,7 @@ namespace {
 
 absl::StatusOr<ResourceName> PipelineNamed(const Arguments& args, const std::string& id) {
   ResourceName name;
-  ASSIGN_OR_RETURN(name.app, Id::Parse(IdKind::kApp, args.Text("APP")));
+  ASSIGN_OR_RETURN(name.app, OwnerOf(args));
   ASSIGN_OR_RETURN(name.pipeline, Id::Parse(IdKind::kPipeline, id));
   return name;
 }
@@ -32,6 +32,7 @@ absl::StatusOr<std::string> IdToSaveAs(const Arguments& args) {
 }
 
 std::string PipelineTitle(const ResourceName& name) {
+  if (name.app.empty()) return "shared pipeline " + name.pipeline.str();
   return absl::StrCat("pipeline ", name.pipeline.str(), " of ", name.app.str());
 }
 
@@ -66,7 +67,7 @@ absl::Status ReportPipelines(const Request& request, Invocation& run) {
 
 absl::Status ListPipelines(Invocation& run) {
   v1::ListPipelinesRequest request;
-  ASSIGN_OR_RETURN(*request.mutable_parent(), AppName(run.args().Text("APP")));
+  ASSIGN_OR_RETURN(*request.mutable_parent(), OwnerAsParent(run.args()));
   return ReportPipelines(request, run);
 }
 
@@ -96,7 +97,8 @@ absl::Status DeletePipeline(Invocation& run) {
 }  // namespace
 
 Command PipelineCommand() {
-  const Parameter app = Positional("APP", "The app that owns the pipeline");
+  const Parameter app =
+      Positional("APP", "The app that owns the pipeline, or '*' for one that all apps share");
   const Parameter name = Positional("NAME", "The pipeline's name");
   return {
       .name = "pipeline",

@@ -83,19 +83,12 @@ absl::Status StartRollout(Invocation& run) {
 }  // namespace
 
 Command StartRolloutCommand() {
-  const std::vector<Parameter> step_options{
-      Option("--steps", "PERCENTS",
-             "Each step's percentage of clients, rising; by default 10,50,100"),
-      Option("--bake", "DURATION", "How long each step must stay healthy; by default 5m"),
-      Option("--timeout", "DURATION",
-             "How long a step may lack evidence before it fails; by default 10m"),
-      Repeated(
-          Option("--gate", "NAME", "A gate from `serin gate create` that each step must pass too")),
-      Flag("--liveness-only",
-           "Judge only by whether the clients keep running, where none can reject a release"),
-      MessageOption(),
-      Flag("--force",
-           "Even if the parent has since changed the same keys, or clients are locked out")};
+  std::vector<Parameter> step_options = StepOptions();
+  step_options.insert(
+      step_options.end(),
+      {HoldTimeoutOption(), MessageOption(),
+       Flag("--force",
+            "Even if the parent has since changed the same keys, or clients are locked out")});
   Command start{
       .name = "start",
       .summary = "Release a branch to more clients step by step, then promote it or roll it back",
@@ -103,7 +96,7 @@ Command StartRolloutCommand() {
           "Runs the steps of --steps, or instead the pipeline that --pipeline or --file gives.\n"
           "For a pipeline that needs no branch, TARGET is APP/ENV. --dry-run runs every check and\n"
           "prints the pipeline that would run, in the form that `serin pipeline save` takes.",
-      .examples = {"serin rollout start shop/prod@gray --steps 10,50,100 --bake 5m --wait",
+      .examples = {"serin rollout start shop/prod@gray --steps 1,10,50 --bake 5m --wait",
                    "serin rollout start shop/prod@gray --gate errors --dry-run > careful.yaml",
                    "serin rollout start shop/prod@gray --pipeline careful --param bake=1h"},
       .parameters = {TargetParameter()},

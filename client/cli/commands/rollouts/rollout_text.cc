@@ -70,6 +70,7 @@ std::vector<Row> SummaryRows(const v1::Rollout& rollout) {
   }
   rows.push_back({"Status:", RolloutStatusText(rollout)});
   if (!rollout.message().empty()) rows.push_back({"Why:", rollout.message()});
+  if (!rollout.strategy().empty()) rows.push_back({"Strategy:", LastId(rollout.strategy())});
   if (!rollout.pipeline().empty()) {
     rows.push_back({"Pipeline:", absl::StrCat(LastId(rollout.pipeline()), ", version ",
                                               rollout.pipeline_version())});
@@ -88,10 +89,30 @@ std::vector<Row> SummaryRows(const v1::Rollout& rollout) {
   return rows;
 }
 
+void AddVerdict(const std::string& title, const v1::Verdict& verdict, std::vector<Line>& lines) {
+  const bool is_final = verdict.outcome() == v1::Verdict::OUTCOME_PASSED ||
+                        verdict.outcome() == v1::Verdict::OUTCOME_FAILED;
+  std::string text = absl::StrCat("Health ", title, ": ");
+  if (is_final || verdict.live()) {
+    text += EnumWord(verdict.outcome());
+  } else {
+    absl::StrAppend(&text, "was ", EnumWord(verdict.outcome()), " when it was last judged",
+                    verdict.has_time() ? ", at " + TimeText(verdict.time()) : "");
+  }
+  lines.push_back({text});
+  std::ranges::move(VerdictLines(verdict), std::back_inserter(lines));
+}
+
 void AddVerdict(const RolloutStage& stage, std::vector<Line>& lines) {
-  lines.push_back(
-      {absl::StrCat("Health at ", StageTitle(stage), ": ", EnumWord(stage.verdict().outcome()))});
-  std::ranges::move(VerdictLines(stage.verdict()), std::back_inserter(lines));
+  AddVerdict("at " + StageTitle(stage), stage.verdict(), lines);
+}
+
+void AddWatch(const v1::Rollout& rollout, std::vector<Line>& lines) {
+  const bool is_last = rollout.last_watch() != v1::Rollout::LAST_WATCH_UNSPECIFIED;
+  const size_t title = lines.size();
+  AddVerdict(is_last ? "after the promotion" : "between gates", rollout.watch(), lines);
+  lines.insert(lines.begin() + static_cast<std::ptrdiff_t>(title) + 1,
+               Line{"  " + rollout.watch().message()});
 }
 
 }  // namespace
@@ -106,6 +127,13 @@ std::string RolloutCommandText(absl::string_view verb, const std::string& name,
                       options.empty() ? "" : " ", options, "`");
 }
 
+std::string GradualHeadline(const v1::ReleaseOutcome& outcome, bool is_dry_run) {
+  const std::string target = ShortTarget(ParsedOrEmpty(outcome.release().name()).Namespace());
+  if (is_dry_run) return absl::StrCat("Would roll this out to ", target, " step by step.");
+  return absl::StrCat("Started ", RolloutTitle(outcome.rollout()),
+                      ", which gives this to the clients of ", target, " step by step.");
+}
+
 std::string RolledOutText(const v1::Rollout& rollout) {
   if (rollout.branch_release() == 0) return DisplayName(rollout.target());
   return absl::StrCat("release ", rollout.branch_release(), " of ", DisplayName(rollout.target()));
@@ -114,6 +142,9 @@ std::string RolledOutText(const v1::Rollout& rollout) {
 std::string RolloutStatusText(const v1::Rollout& rollout) {
   const bool undone = rollout.status() == v1::Rollout::STATUS_TERMINAL ||
                       rollout.status() == v1::Rollout::STATUS_CANCELED;
+  if (rollout.last_watch() == v1::Rollout::LAST_WATCH_RUNNING) return "succeeded (still watched)";
+  if (rollout.last_watch() == v1::Rollout::LAST_WATCH_ALERTED)
+    return "succeeded (then found harmful)";
   return EnumWord(rollout.status()) + (undone ? " (rolled back)" : "");
 }
 
@@ -132,7 +163,7 @@ std::string ProgressText(const v1::Rollout& rollout) {
   for (const RolloutStage& stage : rollout.stages()) {
     if (stage.status() != v1::Rollout::STATUS_RUNNING) continue;
     std::string& text = running.emplace_back(stage.display_name());
-    if (stage.has_verdict()) {
+    if (stage.verdict().live()) {
       const bool held = stage.verdict().outcome() == v1::Verdict::OUTCOME_INCONCLUSIVE;
       absl::StrAppend(&text, held ? " (holding) " : " ", BakeText(stage.verdict()));
     } else if (!stage.message().empty()) {
@@ -145,8 +176,7 @@ std::string ProgressText(const v1::Rollout& rollout) {
 std::vector<std::string> ActionsNeeded(const v1::Rollout& rollout) {
   std::vector<std::string> actions;
   if (rollout.status() == v1::Rollout::STATUS_PAUSED) {
-    actions.push_back("It is paused, and nothing watches its clients, until " +
-                      RolloutCommandText("resume", rollout.name()) + ".");
+    actions.push_back("It is paused until " + RolloutCommandText("resume", rollout.name()) + ".");
   }
   for (const RolloutStage& stage : rollout.stages()) {
     if (stage.awaits_judgment()) {
@@ -176,6 +206,7 @@ std::vector<Line> EvidenceLines(const v1::Rollout& rollout) {
       AddVerdict(stage, lines);
     }
   }
+  if (rollout.watch().outcome() == v1::Verdict::OUTCOME_FAILED) AddWatch(rollout, lines);
   return lines;
 }
 
@@ -189,6 +220,10 @@ std::vector<Line> RolloutLines(const v1::Rollout& rollout, absl::Time now) {
     if (!stage.has_verdict()) continue;
     lines.emplace_back();
     AddVerdict(stage, lines);
+  }
+  if (rollout.has_watch()) {
+    lines.emplace_back();
+    AddWatch(rollout, lines);
   }
   for (std::string& action : ActionsNeeded(rollout)) {
     lines.insert(lines.end(), {Line{}, Line{std::move(action), Colour::kYellow}});

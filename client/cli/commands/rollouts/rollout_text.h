@@ -7,6 +7,7 @@
 #include "absl/time/time.h"
 
 #include "client/cli/output/output.h"
+#include "serin/v1/releases.pb.h"
 #include "serin/v1/rollouts.pb.h"
 
 // Formats rollouts for people.
@@ -39,5 +40,8 @@ std::vector<Line> EvidenceLines(const v1::Rollout& rollout);
 
 // The output of `serin rollout show`: a summary, the stages, and each gate's verdict.
 std::vector<Line> RolloutLines(const v1::Rollout& rollout, absl::Time now);
+
+// For a publish or a promotion that goes out by a rollout.
+std::string GradualHeadline(const v1::ReleaseOutcome& outcome, bool is_dry_run);
 
 }  // namespace serin::cli

@@ -72,6 +72,10 @@ class RolloutFollower {
 
 // A promotion ends the branch, even if a later stage's failure undoes it.
 std::string AfterRollbackText(const Portal& portal, const v1::Rollout& rollout) {
+  if (rollout.owns_branch()) {
+    return absl::StrCat("The draft of ", ShortTarget(ParsedOrEmpty(rollout.target()).Namespace()),
+                        " still has the change. Fix it and publish again, or discard it.");
+  }
   const std::string retry = RolloutCommandText("retry", rollout.name());
   if (rollout.branch_release() == 0) return "Run it again with " + retry + ".";
   const auto branch = portal.Get<v1::GetBranchRequest, v1::Branch>(rollout.target());

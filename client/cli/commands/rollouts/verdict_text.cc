@@ -19,18 +19,21 @@ std::string CohortText(const v1::Verdict::Cohort& cohort, absl::string_view side
   add(cohort.vanished(), "vanished");
   add(cohort.restarting(), "restarting");
   add(cohort.pending(), "pending");
+  add(cohort.with_traffic(), "with traffic");
   add(cohort.clients() - cohort.reporting(), "cannot reject");
   return absl::StrCat(cohort.clients(), " ", side,
                       counts.empty() ? "" : " (" + absl::StrJoin(counts, ", ") + ")");
 }
 
 std::string BakeNumbers(const v1::Verdict& verdict) {
-  std::string time = absl::StrCat(DurationText(rpc::FromProto(verdict.baked())), " of ",
-                                  DurationText(rpc::FromProto(verdict.bake())));
+  std::string time = verdict.has_bake()
+                         ? absl::StrCat(DurationText(rpc::FromProto(verdict.baked())), " of ",
+                                        DurationText(rpc::FromProto(verdict.bake())))
+                         : "";
   // A gate in a rollout without a branch looks at no clients.
   if (!verdict.has_on_branch()) return time;
   return absl::StrCat(
-      time, ", ", CohortText(verdict.on_branch(), "on the branch"), ", ",
+      time, time.empty() ? "" : ", ", CohortText(verdict.on_branch(), "on the branch"), ", ",
       CohortText(verdict.off_branch(), "off it"),
       verdict.uncounted() == 0 ? "" : absl::StrCat(", ", verdict.uncounted(), " not counted"));
 }
@@ -48,6 +51,12 @@ std::string TroubleText(const v1::Verdict::Suspect& suspect) {
       return "has not confirmed it";
     case v1::Verdict::Suspect::TROUBLE_STRANDED:
       return "has not been seen since its config replica went away";
+    case v1::Verdict::Suspect::TROUBLE_ERRORS:
+      return "had more errors with it";
+    case v1::Verdict::Suspect::TROUBLE_SLOW:
+      return "was slower with it";
+    case v1::Verdict::Suspect::TROUBLE_SILENT:
+      return "all but stopped serving with it";
     default:
       return "is in trouble";
   }
@@ -86,7 +95,9 @@ std::string BakeText(const v1::Verdict& verdict) {
 }
 
 std::vector<Line> VerdictLines(const v1::Verdict& verdict) {
-  std::vector<Line> lines{{"  baked " + BakeNumbers(verdict)}};
+  std::vector<Line> lines{{(verdict.has_bake() ? "  baked " : "  ") + BakeNumbers(verdict)}};
+  if (!verdict.traffic_source().empty())
+    lines.push_back({"  requests from " + verdict.traffic_source()});
   for (const v1::Verdict::Suspect& suspect : verdict.suspects()) {
     lines.push_back({"  " + SuspectText(suspect)});
   }

@@ -20,7 +20,7 @@ constexpr std::array kReleaseOptions{"--replicas", "--port", "--gateway",       
                                      "--path",     "--mesh", "--virtual-service", "--no-gateway",
                                      "--no-mesh",  "--adopt"};
 constexpr std::array kCanaryOptions{"--weight", "--header", "--with", "--steps", "--bake"};
-constexpr std::array kGatedOptions{"--gate", "--liveness-only", "--message", "--force"};
+constexpr std::array kGatedOptions{"--gate", "--liveness-only", "--ignore", "--message", "--force"};
 
 bool IsGated(const Arguments& args) { return args.Has("--steps") || args.Has("--bake"); }
 
@@ -185,6 +185,9 @@ std::vector<Parameter> DeployParameters() {
           Option("--gate", "NAME", "A gate from `serin gate create` that each step must pass too")),
       Flag("--liveness-only",
            "Judge only by whether the pods stay ready, where no client can reject a release"),
+      Repeated(
+          Option("--ignore", "SIGNAL",
+                 "What the change may make worse: errors, latency, requests, losses or starts")),
       MessageOption(),
       Flag("--force", "Promote the branch even if its parent has since changed the same keys"),
       Option("--timeout", "DURATION",

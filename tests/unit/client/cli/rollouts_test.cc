@@ -47,6 +47,7 @@ TEST(CliRolloutTextTest, TheLiveLineHasEveryRunningStage) {
               status: STATUS_RUNNING
               stages { display_name: 'Done' status: STATUS_SUCCEEDED }
               stages { display_name: 'Bake' status: STATUS_RUNNING verdict {
+                live: true
                 outcome: OUTCOME_INCONCLUSIVE baked { seconds: 75 nanos: 9 } bake { seconds: 300 }
                 on_branch { clients: 10 reporting: 7 pending: 2 }
                 off_branch { clients: 90 reporting: 90 vanished: 1 } } }
@@ -56,7 +57,8 @@ TEST(CliRolloutTextTest, TheLiveLineHasEveryRunningStage) {
 }
 
 TEST(CliRolloutTextTest, ABakeOfNoTimeIsFull) {
-  EXPECT_THAT(cli::BakeText({}), ::testing::StartsWith("[####################] 0s of 0s"));
+  EXPECT_THAT(cli::BakeText(Proto<v1::Verdict>("bake {}")),
+              ::testing::StartsWith("[####################] 0s of 0s"));
 }
 
 TEST(CliRolloutTextTest, EvidenceComesOnlyFromGatesThatDidNotPass) {
