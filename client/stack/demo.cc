@@ -10,9 +10,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "nlohmann/json.hpp"
 
 #include "client/cpp/settings.h"
 #include "client/stack/demo_client_group.h"
+#include "client/stack/demo_pods.h"
 #include "client/stack/stack.h"
 #include "common/base/files.h"
 #include "common/base/macros.h"
@@ -20,6 +22,7 @@
 #include "common/base/process/waiting.h"
 #include "common/model/api/time.h"
 #include "common/net/rpc/channel.h"
+#include "serin/v1/metrics.pb.h"
 #include "serin/v1/releases.pb.h"
 #include "serin/v1/rollouts.pb.h"
 
@@ -85,7 +88,9 @@ class DemoScenario {
                                {"SERIN_TOKEN", stack.token()}},
                .working_directory = directory},
         portal_(stack.ConnectAsAdministrator()),
-        clients_({stack.config(0).address(), stack.config(1).address()}, "shop", kDemoKey, json) {}
+        addresses_{stack.config(0).address(), stack.config(1).address()},
+        json_(json),
+        clients_(addresses_, "shop", kDemoKey, json) {}
 
   absl::Status Play() {
     RETURN_IF_ERROR(
@@ -109,7 +114,8 @@ class DemoScenario {
                          {"serin set shop/dev timeout=0", "serin publish shop/dev"},
                          EveryoneHolds("0")));
     RETURN_IF_ERROR(Step("Roll it back", {"serin rollback shop/dev"}, EveryoneHolds("10")));
-    return RollOutAMistake();
+    RETURN_IF_ERROR(RollOutAMistake());
+    return RollOutAHiddenMistake();
   }
 
  private:
@@ -141,7 +147,7 @@ class DemoScenario {
     const Commands commands{"serin branch create shop/dev",
                             absl::StrCat("serin set shop/dev@gray timeout=", kDemoBadValue),
                             "serin publish shop/dev@gray",
-                            "serin rollout start shop/dev@gray --steps 10,50,100 --bake 5m --wait"};
+                            "serin rollout start shop/dev@gray --steps 10,50 --bake 5m --wait"};
     // The last fails, as its rollout should. How that ended is checked next.
     const absl::Status typed = Type(commands);
     v1::GetRolloutRequest request;
@@ -151,6 +157,70 @@ class DemoScenario {
     ASSIGN_OR_RETURN(const DemoClientGroup::FailedRollout failed, FailedRolloutOf(*rollout));
     return clients_.ConfirmRollback("Leave the next mistake to a rollout, and touch nothing",
                                     commands, failed);
+  }
+
+  absl::Status AwaitReportingPods() const {
+    v1::FindSeriesRequest request;
+    request.set_parent("apps/checkout/envs/dev");
+    const auto most_report = [&] {
+      const auto found = portal_.Call<v1::FindSeriesResponse>(request);
+      return StopRequested() || (found.ok() && !found->apps().empty() &&
+                                 2 * found->apps(0).reporting() > DemoPods::kCount);
+    };
+    return WaitUntil(most_report, absl::Seconds(30))
+               ? CheckNotStopped()
+               : absl::InternalError("the pods do not report their requests");
+  }
+
+  absl::Status RollOutAHiddenMistake() {
+    RETURN_IF_ERROR(Type({"serin app create checkout", "serin set checkout/dev pool=8",
+                          "serin publish checkout/dev"}));
+    const DemoPods pods(addresses_, "checkout");
+    RETURN_IF_ERROR(AwaitReportingPods());
+    const Commands commands{"serin set checkout/dev pool=1",
+                            "serin publish checkout/dev --gradual --wait"};
+    const absl::Status typed = Type(commands);
+    RETURN_IF_ERROR(CheckNotStopped());
+    v1::GetRolloutRequest request;
+    request.set_name("apps/checkout/envs/dev/rollouts/1");
+    const auto rollout = portal_.Call<v1::Rollout>(request);
+    if (!rollout.ok()) return typed.ok() ? rollout.status() : typed;
+    const bool is_back = WaitUntil([&pods] { return pods.still_hurt() == 0; }, absl::Seconds(30));
+    if (rollout->status() != v1::Rollout::STATUS_TERMINAL || !is_back) {
+      return absl::InternalError("the change that raises errors was not taken back: " +
+                                 rollout->message());
+    }
+    ShowHiddenMistake(commands, *rollout, pods);
+    return absl::OkStatus();
+  }
+
+  void ShowHiddenMistake(const Commands& commands, const v1::Rollout& rollout,
+                         const DemoPods& pods) const {
+    const int step = clients_.steps() + 1;
+    const std::string title =
+        "Publish a value that passes every validator but raises errors, during a rolling deploy";
+    const absl::Duration took =
+        rpc::FromProto(rollout.end_time()) - rpc::FromProto(rollout.start_time());
+    const std::string outcome = absl::StrCat("It rolled itself back in ",
+                                             absl::ToInt64Seconds(took), " s: ", rollout.message());
+    if (json_) {
+      std::cout << nlohmann::ordered_json{{"step", step},
+                                          {"title", title},
+                                          {"commands", commands},
+                                          {"key", "pool"},
+                                          {"holders", nlohmann::json::object()},
+                                          {"reached", pods.hurt()},
+                                          {"replaced", pods.replaced()},
+                                          {"outcome", outcome}}
+                << "\n"
+                << std::flush;
+      return;
+    }
+    std::cout << step << ". " << title << "\n";
+    for (const std::string& command : commands) std::cout << "   $ " << command << "\n";
+    std::cout << "   pool=1 reached " << pods.hurt() << " of " << DemoPods::kCount
+              << " pods, while " << pods.replaced() << " were replaced\n   " << outcome << "\n\n"
+              << std::flush;
   }
 
   // Who falls within a percentage depends on the branch's salt, so the portal has to say.
@@ -167,6 +237,8 @@ class DemoScenario {
 
   const ProcessSpec serin_;
   rpc::Channel portal_;
+  const std::vector<std::string> addresses_;
+  const bool json_;
   DemoClientGroup clients_;
 };
 

@@ -30,6 +30,8 @@ class DemoClientGroup {
   absl::Status Confirm(absl::string_view step, const std::vector<std::string>& commands,
                        const Expectation& expected);
 
+  int steps() const { return steps_; }
+
   // A value that a rollout has offered and taken back.
   struct FailedRollout {
     std::string value;

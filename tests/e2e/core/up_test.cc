@@ -365,20 +365,21 @@ TEST_F(UpTest, TheDemoShowsWhoHoldsWhichValueAndLeavesNothingBehind) {
 
   ASSERT_EQ(demo.exit_code, 0) << demo;
   std::vector<nlohmann::json> holders;
-  nlohmann::json step;
+  std::vector<nlohmann::json> steps;
   for (const absl::string_view line : absl::StrSplit(demo.out, '\n', absl::SkipEmpty())) {
-    step = nlohmann::json::parse(line);
-    holders.push_back(step.at("holders"));
+    holders.push_back(steps.emplace_back(nlohmann::json::parse(line)).at("holders"));
   }
-  ASSERT_THAT(holders, SizeIs(9));
+  ASSERT_THAT(holders, SizeIs(10));
   EXPECT_EQ(holders[0].at("30").size(), 20);
   EXPECT_EQ(holders[1].at("10"), nlohmann::json::array({"web-01", "web-02"}));
   EXPECT_EQ(holders[3].at("10").size(), 20);
   EXPECT_EQ(holders[7].at("10").size(), 20);
   EXPECT_EQ(holders[8].at("10").size(), 20);
-  EXPECT_THAT(step.at("offered").at("5s").size(),
+  EXPECT_THAT(steps[8].at("offered").at("5s").size(),
               ::testing::AllOf(::testing::Gt(0), ::testing::Lt(20)));
-  EXPECT_THAT(step.at("outcome").get<std::string>(), HasSubstr("rejected"));
+  EXPECT_THAT(steps[8].at("outcome").get<std::string>(), HasSubstr("rejected"));
+  EXPECT_THAT(steps[9].at("outcome").get<std::string>(), HasSubstr("errors rose"));
+  EXPECT_GT(steps[9].at("replaced").get<int>(), 0);
   EXPECT_TRUE(std::filesystem::is_empty(home()));
 }
 
