@@ -116,5 +116,45 @@ TEST_F(ApolloPresenceUnderFaultsTest, APollersReplicaStoppingIsNotThePollerLeavi
   AwaitPresences({{"10.0.0.1", "watching"}});
 }
 
+TEST_F(ApolloPresenceTest, OneFetchFromAClientsAddressDoesNotTakeOverItsPolls) {
+  ReleasePool("20");
+  // It states an address in its fetches and none in its polls.
+  FetchAs("10.0.0.1");
+  std::optional<HttpClient> poll = PollAs("");
+  AwaitPresences({{"10.0.0.1", "watching"}});
+  ASSERT_EQ(Get(Configs()).status, 200);
+  AwaitPresences({{"10.0.0.1", "watching"}, {"127.0.0.1", "listed"}});
+
+  ReleasePool("30");
+  ASSERT_EQ(poll->Receive().status, 200);
+  FetchAs("10.0.0.1");
+  poll.emplace(PollAs(""));
+  const HttpClient second_poll = PollAs("");
+  // Reports keep their order, so the polls are known by the time that this is.
+  FetchAs("10.0.0.9");
+  const HttpClient later = PollAs("10.0.0.9");
+
+  AwaitPresences({{"10.0.0.1", "watching"}, {"10.0.0.9", "watching"}, {"127.0.0.1", "listed"}});
+  const auto arrival =
+      Must(Call<v1::WaitForClientsResponse, v1::WaitForClientsRequest>("parent: '$ns'"));
+  EXPECT_EQ(arrival.state(), v1::WaitForClientsResponse::STATE_ARRIVED);
+}
+
+TEST_F(ApolloPresenceTest, ANamespaceThatIsLoadedWhileAPollIsHeldIsWatched) {
+  CreateNamespace("first");
+  ReleasePool("20");
+  Release({{"a", "1"}}, "dev/default/first");
+  WaitUntil("it is served",
+            [&] { return Get("/configs/" + app() + "/default/first?ip=10.0.0.1").status == 200; });
+  HttpClient held(replica().http_address());
+  held.Ask(Notifications({{"first", LatestRevision()}},
+                         "cluster=default&appId=" + app() + "&ip=10.0.0.1"));
+
+  FetchAs("10.0.0.1");
+  FetchAs("10.0.0.2");
+
+  AwaitPresences({{"10.0.0.1", "watching"}, {"10.0.0.2", "listed"}});
+}
+
 }  // namespace
 }  // namespace serin::test
