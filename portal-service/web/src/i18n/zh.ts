@@ -42,6 +42,7 @@ export const zh = {
   "Addresses or ranges": "IP 地址或网段",
   Administration: "系统管理",
   After: "变更后",
+  "After the promotion": "全量之后",
   "After the rollback": "回滚后",
   "After {minutes} minutes": "{minutes} 分钟后",
   All: "全部",
@@ -68,6 +69,8 @@ export const zh = {
   Approved: "已批准",
   Apps: "应用",
   Arguments: "参数",
+  "As in the strategy {strategy}": "沿用策略 {strategy}",
+  "As of {time}": "截至 {time}",
   "At least 10 characters.": "至少 10 个字符。",
   Audit: "审计",
   "Audit event {number}": "审计事件 {number}",
@@ -75,6 +78,7 @@ export const zh = {
   "Awaits approval": "等待批准",
   Before: "变更前",
   "Being undone": "正在撤销",
+  "Between gates": "门禁之间",
   Branch: "分支",
   By: "操作人",
   Call: "调用",
@@ -100,8 +104,8 @@ export const zh = {
   "Clients get a whole release or none.": "客户端要么获得完整版本，要么被拒绝。",
   "Clients get the public namespace's value when this is published.":
     "发布后，客户端将获得公共命名空间的值。",
-  "Clients keep what they have, and nothing watches them meanwhile.":
-    "客户端保持现有配置，暂停期间不做健康检查。",
+  "Clients keep what they have. If it harms them, it is still rolled back.":
+    "客户端保持现有配置。若变更造成损害，仍会自动回滚。",
   "Clients lose the key when this is published.": "发布后，客户端将不再获得这项配置。",
   "Clients without an access key are refused at once.": "没有访问密钥的客户端会立即被拒绝。",
   "Clients without an access key get this namespace minus its secrets.":
@@ -121,12 +125,19 @@ export const zh = {
   "Conflict: somebody saved the changes below while you were typing. They have been merged into your text. Check it, and save again.":
     "冲突：在你编辑期间，有人保存了下面的变更。这些变更已合并到你的文本中，请检查后再次保存。",
   "Edited, the same for clients": "已编辑，客户端的值不变",
+  "If it has live clients, it goes out step by step, by the strategy {strategy}.":
+    "若有在线客户端，将按策略 {strategy} 逐步发布。",
   "It was created, but the answer with its secret was lost. Delete it, and create another.":
     "已创建，但包含其机密的响应已丢失。请删除后重新创建。",
   "Last time": "最近一次",
+  "Left out of the percentage": "不计入百分比的客户端",
+  "More errors": "错误增多",
   "No change reaches the clients of these config replicas: {hosts}":
     "变更无法到达这些配置副本的客户端：{hosts}",
   Retrying: "重试中",
+  Slower: "变慢",
+  "Stopped serving": "不再处理请求",
+  Strategy: "策略",
   "The database has been restored, and clients have later releases than these pages show. See {command}.":
     "数据库已从备份恢复，客户端持有的发布比页面上显示的更新。请查看 {command}。",
   "These config replicas have stopped reporting: {hosts}": "这些配置副本已停止上报：{hosts}",
@@ -209,8 +220,8 @@ export const zh = {
   "Filter keys and values": "筛选键和值",
   "For a key that has leaked. It stops working at once, without waiting for approvals or a freeze.":
     "用于已泄露的密钥。它会立即失效，无需等待审批或封网结束。",
-  "For clients that cannot reject a release, such as Apollo's.":
-    "适用于无法拒绝配置的客户端，例如 Apollo 客户端。",
+  "For clients that cannot reject a release, and whose requests are not measured.":
+    "适用于无法拒绝配置、也没有请求指标的客户端。",
   "For this long, the latest change can be undone without approvals, even in a freeze.":
     "在此时长内，撤销最近一次变更无需审批，封网期间也可以。",
   "For: {audience}": "面向：{audience}",
@@ -611,7 +622,7 @@ export const zh = {
   Withdraw: "撤回申请",
   Withdrawn: "已撤回",
   Workloads: "工作负载",
-  "Write the steps as percentages, like 10, 50, 100.": "请用百分比填写各步，例如 10, 50, 100。",
+  "Write the steps as percentages, like 1, 10, 50.": "请用百分比填写各步，例如 1, 10, 50。",
   "You are an author of this change, so another releaser has to approve it.":
     "你是此变更的作者，必须由其他发布者批准。",
   "You have approved it already.": "你已批准过。",
@@ -629,6 +640,7 @@ export const zh = {
   empty: "空",
   "every app": "所有应用",
   "every client": "所有客户端",
+  "except {terms}": "排除 {terms}",
   h: "小时",
   "label {terms}": "标签 {terms}",
   "makes emergency changes": "进行紧急变更",

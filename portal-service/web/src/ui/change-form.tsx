@@ -1,4 +1,4 @@
-import { create, type Message } from "@bufbuild/protobuf";
+import { create, isMessage, type Message } from "@bufbuild/protobuf";
 import { anyUnpack, timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { Checkbox, Group, Stack, TextInput } from "@mantine/core";
 import { useState, type ReactNode } from "react";
@@ -13,6 +13,7 @@ import {
   ChangeOptions_IfBlocked as IfBlocked,
   ChangeOptionsSchema,
 } from "../gen/serin/v1/changes_pb";
+import { ReleaseOutcomeSchema } from "../gen/serin/v1/releases_pb";
 import { ActionSchema, ChangeRequestService, type Action } from "../gen/serin/v1/requests_pb";
 import { t } from "../i18n";
 import { useRefusal } from "./action";
@@ -167,13 +168,19 @@ export function ChangeForm({
   const showRequest = useShowRequest();
   const environment = useEnvironment(partsOf(on).envs);
   const [isEmergency, setIsEmergency] = useState(false);
+  const navigate = useNavigate();
   const approvals = advances && !isEmergency ? (environment?.requiredApprovals ?? 0) : 0;
 
   async function send(fields: Fields) {
     const outcome = await makeChange(await action(fields), fields);
     if ("waiting" in outcome) return showRequest(outcome.waiting);
-    announce(done, outcome.warnings);
-    onDone?.(outcome.reply);
+    const { reply, warnings } = outcome;
+    if (isMessage(reply, ReleaseOutcomeSchema) && reply.rollout) {
+      announce(t("The rollout has started."), warnings);
+      return navigate(pathOf(reply.rollout));
+    }
+    announce(done, warnings);
+    onDone?.(reply);
   }
 
   return (

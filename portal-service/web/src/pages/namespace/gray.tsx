@@ -17,6 +17,7 @@ import { ResourceLink, Section, timeText, useParameter } from "../../ui/page";
 import { Empty, Loaded } from "../../ui/states";
 import { Notice, StateTag, type Looks } from "../../ui/tag";
 import { StartForm } from "../rollouts/start-form";
+import { StrategyNotice } from "../rollouts/strategy-notice";
 import { describeRules } from "./rules";
 import { PickedClients, RulesForm } from "./rules-form";
 import { branchLabel, useTarget, type Target } from "./target";
@@ -144,6 +145,7 @@ function PromoteForm({ target }: { target: Target }) {
       onDone={() => navigate(pathOf(namespace.name))}
     >
       <Text size="sm">{t("Every client gets these changes, and the branch ends.")}</Text>
+      <StrategyNotice name={name} />
       <Overrides target={target} />
       {pending.editedKeys.length > 0 && (
         <Notice tone="pending">{t("The branch's unpublished changes are left behind.")}</Notice>

@@ -10,6 +10,7 @@ import { DiffView } from "../../ui/diff-view";
 import { warn } from "../../ui/form";
 import { Loaded } from "../../ui/states";
 import { Notice, Warnings } from "../../ui/tag";
+import { StrategyNotice } from "../rollouts/strategy-notice";
 import { describeRules } from "./rules";
 import { useSeenRules } from "./seen-rules";
 import type { Target } from "./target";
@@ -74,6 +75,7 @@ export function PublishForm({ target }: { target: Target }) {
               audience,
             })}
           </Text>
+          {!branch && <StrategyNotice name={name} />}
           {unsavedOf(name) && (
             <Notice tone="pending">
               {t("The text that you have typed and not saved is not among them.")}

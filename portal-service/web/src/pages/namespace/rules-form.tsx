@@ -12,10 +12,10 @@ import { messageOf } from "../../ui/states";
 import { Notice } from "../../ui/tag";
 import { useSeenRules } from "./seen-rules";
 
-type Terms = Pick<Rule, "app" | "labels" | "clientIds" | "ips" | "percent">;
+type Terms = Pick<Rule, "app" | "labels" | "clientIds" | "ips" | "percent" | "except">;
 /** The percentage is text while it is half typed, as in `1.`. */
 type Typed = Omit<Terms, "percent"> & { percent: string };
-const BLANK: Typed = { app: "", labels: [], clientIds: [], ips: [], percent: "" };
+const BLANK: Typed = { app: "", labels: [], clientIds: [], ips: [], percent: "", except: [] };
 
 function rulesIn(typed: Typed[]): Terms[] {
   return typed
@@ -50,8 +50,9 @@ export function PickedClients({ branch, rules }: { branch: string; rules: Terms[
 export function RulesForm({ branch, isPublic }: { branch: Branch; isPublic: boolean }) {
   const [rules, list] = useListState<Typed>(
     branch.rules.length > 0
-      ? branch.rules.map(({ app, labels, clientIds, ips, percent }) => ({
+      ? branch.rules.map(({ app, labels, clientIds, ips, percent, except }) => ({
           app,
+          except,
           labels,
           clientIds,
           ips,
@@ -87,7 +88,7 @@ export function RulesForm({ branch, isPublic }: { branch: Branch; isPublic: bool
         )}
       </Text>
       {rules.map((rule, i) => {
-        const terms = (field: "labels" | "clientIds" | "ips") => ({
+        const terms = (field: "labels" | "clientIds" | "ips" | "except") => ({
           value: rule[field],
           splitChars: [",", "，"],
           onChange: (value: string[]) => list.setItemProp(i, field, value),
@@ -109,6 +110,9 @@ export function RulesForm({ branch, isPublic }: { branch: Branch; isPublic: bool
                 placeholder="10.1.0.0/16"
                 {...terms("ips")}
               />
+              {branch.rules.some(({ except }) => except.length > 0) && (
+                <TagsInput label={t("Left out of the percentage")} {...terms("except")} />
+              )}
               {(isPublic || rule.app) && (
                 <TextInput
                   label={t("Only this app's clients")}

@@ -7,6 +7,7 @@ import { LIVE, useList, useRpc } from "../../api/queries";
 import { Permission } from "../../gen/serin/v1/authorization_pb";
 import {
   JudgeRolloutRequest_Decision as Decision,
+  Rollout_LastWatch as LastWatch,
   Rollout_Status as Status,
   RolloutService,
   type Rollout,
@@ -75,7 +76,7 @@ function RetryForm({ rollout: { name, target } }: { rollout: Rollout }) {
 
 function Controls({ rollout }: { rollout: Rollout }) {
   const { name, status, target } = rollout;
-  if (status === Status.TERMINAL || status === Status.CANCELED) {
+  if ((status === Status.TERMINAL || status === Status.CANCELED) && !rollout.ownsBranch) {
     return (
       <Action
         label={t("Retry")}
@@ -92,7 +93,7 @@ function Controls({ rollout }: { rollout: Rollout }) {
         <Steer
           rollout={rollout}
           label={t("Pause")}
-          consequence={t("Clients keep what they have, and nothing watches them meanwhile.")}
+          consequence={t("Clients keep what they have. If it harms them, it is still rolled back.")}
           send={(comment) => call(method.pauseRollout, { name, comment })}
         />
       ) : (
@@ -145,9 +146,10 @@ function Judgment({ rollout, stage }: { rollout: Rollout; stage: Rollout_Stage }
 
 function Events({ rollout }: { rollout: Rollout }) {
   // Once more after it has ended, for its last events.
-  const input = { parent: rollout.name, pageSize: rollout.endTime ? 1 : 0 };
+  const isOver = !!rollout.endTime && rollout.lastWatch !== LastWatch.RUNNING;
+  const input = { parent: rollout.name, pageSize: isOver ? 1 : 0 };
   const events = useList(method.listRolloutEvents, input, (page) => page.events, {
-    poll: !rollout.endTime && 2 * LIVE,
+    poll: !isOver && 2 * LIVE,
   });
   const stageName = (id: string) => rollout.stages.find(({ refId }) => refId === id)?.displayName;
   return (
@@ -183,6 +185,7 @@ function Course({ rollout }: { rollout: Rollout }) {
             t("Pipeline"),
             rollout.pipeline && `${idOf(rollout.pipeline)} #${rollout.pipelineVersion}`,
           ],
+          [t("Strategy"), idOf(rollout.strategy)],
           [t("Started"), `${timeText(rollout.startTime)} · ${idOf(rollout.starter)}`],
           [t("Ended"), timeText(rollout.endTime)],
         ]}
@@ -200,6 +203,12 @@ function Course({ rollout }: { rollout: Rollout }) {
             <StageGraph stages={stages} />
           </ScrollArea>
           <Stack flex={1} miw="min(520px, 100%)">
+            {rollout.watch && (
+              <VerdictPanel
+                title={rollout.lastWatch ? t("After the promotion") : t("Between gates")}
+                verdict={rollout.watch}
+              />
+            )}
             {stages
               .toReversed()
               .map(

@@ -3,7 +3,8 @@ import { Checkbox, Group, NativeSelect, Text, Textarea, TextInput } from "@manti
 import { useState } from "react";
 import { useNavigate } from "react-router-dom";
 
-import { idOf, pathOf, shortName, upTo } from "../../api/names";
+import { useEnvironment } from "../../api/environments";
+import { idOf, partsOf, pathOf, shortName, upTo } from "../../api/names";
 import { useList } from "../../api/queries";
 import type { Branch } from "../../gen/serin/v1/branches_pb";
 import { GateService } from "../../gen/serin/v1/gates_pb";
@@ -25,11 +26,11 @@ function planOf(
       parameters: pairsIn(fields.exact("parameters")),
     };
   const percents = fields.words("percents").map((word) => numberIn(word.replace(/%$/, "")));
-  if (percents.length === 0 || percents.some(Number.isNaN))
-    throw new Error(t("Write the steps as percentages, like 10, 50, 100."));
+  if (percents.some(Number.isNaN))
+    throw new Error(t("Write the steps as percentages, like 1, 10, 50."));
   const steps = {
     percents,
-    bake: { seconds: BigInt(fields.number("bake")) },
+    bake: fields.has("bake") ? { seconds: BigInt(fields.number("bake")) } : undefined,
     gates: fields.all("gate"),
     livenessOnly: fields.has("liveness"),
     message: fields.text("reason"),
@@ -44,6 +45,8 @@ export function StartForm({ branch }: { branch: Branch }) {
   const pipelines =
     useList(PipelineService.method.listPipelines, { parent }, (page) => page.pipelines).data ?? [];
   const gates = useList(GateService.method.listGates, { parent }, (page) => page.gates).data ?? [];
+  const strategy = useEnvironment(partsOf(branch.name).envs)?.strategy;
+  const byStrategy = strategy ? t("As in the strategy {strategy}", { strategy }) : undefined;
   const [pipeline, setPipeline] = useState("");
   return (
     <ChangeForm
@@ -93,8 +96,7 @@ export function StartForm({ branch }: { branch: Branch }) {
             <TextInput
               name="percents"
               label={t("Steps (%)")}
-              defaultValue="10, 50, 100"
-              required
+              placeholder={byStrategy ?? "1, 10, 50"}
               data-autofocus
             />
             <NumberField
@@ -102,8 +104,7 @@ export function StartForm({ branch }: { branch: Branch }) {
               whole
               min={1}
               label={t("Seconds that each must be healthy")}
-              defaultValue={300}
-              required
+              placeholder={byStrategy ?? "300"}
             />
           </Group>
           {gates.map(({ name, description }) => (
@@ -119,7 +120,9 @@ export function StartForm({ branch }: { branch: Branch }) {
           <Checkbox
             name="liveness"
             label={t("It is enough that the clients stay alive")}
-            description={t("For clients that cannot reject a release, such as Apollo's.")}
+            description={t(
+              "For clients that cannot reject a release, and whose requests are not measured.",
+            )}
           />
         </>
       )}

@@ -8,6 +8,7 @@ import {
 import { t } from "../../i18n";
 import { Bar } from "../../ui/bar";
 import { DataTable } from "../../ui/data-table";
+import { timeText } from "../../ui/page";
 import { StateTag, type Looks } from "../../ui/tag";
 import { boundsText } from "./gates";
 
@@ -24,6 +25,9 @@ const TROUBLES: Looks<Trouble> = {
   [Trouble.RESTARTING]: ["Restarting", "bad"],
   [Trouble.PENDING]: ["On its way", "pending"],
   [Trouble.STRANDED]: ["Lost its replica", "pending"],
+  [Trouble.ERRORS]: ["More errors", "bad"],
+  [Trouble.SLOW]: ["Slower", "bad"],
+  [Trouble.SILENT]: ["Stopped serving", "bad"],
 };
 
 /** A health gate's numbers. */
@@ -34,10 +38,17 @@ export function VerdictPanel({ title, verdict }: { title: string; verdict: Verdi
     <Stack className="panel" gap="xs">
       <Group justify="space-between">
         <Title order={3}>{title}</Title>
-        <StateTag value={verdict.outcome} looks={OUTCOMES} />
+        <Group gap="xs">
+          {!verdict.live && verdict.time && (
+            <Text size="xs" c="dimmed">
+              {t("As of {time}", { time: timeText(verdict.time) })}
+            </Text>
+          )}
+          <StateTag value={verdict.outcome} looks={OUTCOMES} />
+        </Group>
       </Group>
       <Text size="sm">{verdict.message}</Text>
-      {verdict.outcome !== Outcome.FAILED && (
+      {verdict.bake && verdict.outcome !== Outcome.FAILED && (
         <>
           <Text size="xs" c="dimmed">
             {baking}
