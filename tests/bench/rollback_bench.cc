@@ -13,7 +13,7 @@ namespace {
 
 constexpr int kClients = 100;
 constexpr int kRuns = 20;
-constexpr absl::Duration kTarget = absl::Seconds(2);
+constexpr absl::Duration kTarget = absl::Seconds(1);
 
 class RollbackBench : public HealthGateTest {
  protected:

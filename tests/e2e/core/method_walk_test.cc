@@ -164,7 +164,9 @@ TEST_F(MethodWalkTest, TheMethodsOpenToAnyTokenRevealNothingOfAnotherApp) {
   for (const rpc::Method* method : methods_) {
     if (!IsOpenToAnyToken(*method)) continue;
     const CurlAnswer answer = AskAsJson(*method, outsider);
-    EXPECT_EQ(answer.status, method->name() == "GetAuditEvent" ? 404 : 200) << method->full_name();
+    const int status = method->name() == "GetStrategy" ? 400 : 200;
+    EXPECT_EQ(answer.status, method->name() == "GetAuditEvent" ? 404 : status)
+        << method->full_name();
     EXPECT_THAT(answer.body, Not(HasSubstr(app())));
   }
 }

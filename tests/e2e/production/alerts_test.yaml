@@ -31,6 +31,8 @@ tests:
         values: 0x25 1x4
       - series: 'serin_rollouts_ended_total{status="terminal",instance="a"}'
         values: 0x25 1x4
+      - series: 'serin_rollout_alerts_total{instance="a"}'
+        values: 0x25 1x4
       - series: 'serin_rollouts{status="rolling_back",instance="a"}'
         values: 1x30
       - series: 'serin_limit_refusals_total{instance="a"}'
@@ -54,6 +56,7 @@ tests:
           - { labels: '{alertname="SerinDeliverySlow"}', value: 1 }
           - { labels: '{alertname="SerinClientsRejecting"}', value: 1 }
           - { labels: '{alertname="SerinRolloutFailed"}', value: 1 }
+          - { labels: '{alertname="SerinHarmfulReleaseIsOut"}', value: 1 }
           - { labels: '{alertname="SerinRollbackStuck"}', value: 1 }
           - { labels: '{alertname="SerinAtALimit"}', value: 1 }
           - { labels: '{alertname="SerinSnapshotFailing"}', value: 1 }
