@@ -1,9 +1,13 @@
 #include "admin-service/rollout/engine/hooks.h"
 
+#include <algorithm>
+
 #include "admin-service/fleet/client_visitor.h"
+#include "admin-service/gates/observe_clients.h"
 #include "admin-service/rollout/engine/lease_store.h"
 #include "admin-service/rollout/engine/rollout_store.h"
 #include "admin-service/rollout/engine/start.h"
+#include "common/base/error.h"
 #include "common/base/macros.h"
 
 namespace serin::admin {
@@ -20,9 +24,21 @@ absl::StatusOr<bool> IsWatched(db::Transaction& tx, const Namespace& ns) {
   return is_watched;
 }
 
+// Or the rollout would wait for its timeout, and fail.
+absl::Status CheckSomeClientCounts(db::Transaction& tx, const ResourceName& name) {
+  ASSIGN_OR_RETURN(const Namespace branch, FindNamespace(tx, name));
+  ASSIGN_OR_RETURN(const bool is_watched, IsWatched(tx, branch.root()));
+  ASSIGN_OR_RETURN(const auto observations, ObserveClients(tx, branch, absl::InfiniteFuture()));
+  const auto counts = [](const Observation& one) { return one.counts && one.client.watching(); };
+  if (!is_watched || std::ranges::any_of(observations, counts)) return absl::OkStatus();
+  return Error(reasons::kNothingToRollOut, "every live client of ", branch.root().name.target(),
+               " is on another branch or lacks an access key, so a rollout has none to judge by");
+}
+
 absl::StatusOr<v1::Rollout> StartGradually(Write& write, const GradualChange& change,
                                            const StageRegistry& registry) {
   ASSIGN_OR_RETURN(v1::Steps steps, StepsIn(change.pace));
+  RETURN_IF_ERROR(CheckSomeClientCounts(write.tx(), change.branch));
   steps.set_message(change.message);
   steps.set_force(change.force);
   StartOptions options{.target = change.branch, .publishes = true};

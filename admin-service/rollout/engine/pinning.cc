@@ -1,11 +1,13 @@
 #include "admin-service/rollout/engine/pinning.h"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "google/protobuf/stubs/strutil.h"
 
+#include "admin-service/config/strategies/strategy_store.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/gates/gate_store.h"
 #include "admin-service/rollout/engine/keyless_clients.h"
@@ -51,8 +53,15 @@ absl::StatusOr<std::string> PinDependencies(Write& write, const Plan& plan, cons
     ASSIGN_OR_RETURN(std::string basis, planned.stage->DescribeBasis(write, run));
     if (!basis.empty()) lines.insert(std::move(basis));
   }
+  ASSIGN_OR_RETURN(const std::optional<v1::Strategy> strategy, StrategyOf(write.tx(), run.target));
   for (const std::string& id : gates) {
-    const ResourceName name{.app = run.target.app, .gate = Id(id)};
+    // An app's gate of the same name must not stand in for one that its strategy asks.
+    const bool is_strategys =
+        strategy && !is_old_request &&
+        (std::ranges::count(strategy->pace().gates(), Id(id),
+                            [](const std::string& gate) { return Id(gate); }) > 0 ||
+         (!rollout.strategy().empty() && !rollout.pipeline().empty()));
+    const ResourceName name{.app = is_strategys ? Id() : run.target.app, .gate = Id(id)};
     v1::Gate& gate = *rollout.add_gates();
     ASSIGN_OR_RETURN(gate, is_old_request ? FindGateAtUpgrade(write.tx(), name)
                                           : FindUsableGate(write.tx(), name));

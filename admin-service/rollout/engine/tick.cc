@@ -122,7 +122,12 @@ absl::StatusOr<TickResult> RunWatch(const RolloutState& state, const Plan& plan,
   const std::optional<int> gate = state.WatchingGate();
   const Stage* watcher = gate ? plan.stages.at(*gate).stage.get() : plan.default_gate.get();
   context.SetClearance(/*is_first_change=*/false);
-  ASSIGN_OR_RETURN(const Progress progress, watcher->Watch(context));
+  ASSIGN_OR_RETURN(Progress progress, watcher->Watch(context));
+  if (progress.looks_ahead) {
+    const absl::Status ahead = CheckStagesAhead(plan, state.rollout(), context);
+    if (!HasReason(ahead, reasons::kPromoteConflict)) RETURN_IF_ERROR(ahead);
+    if (!ahead.ok()) progress = Progress::Failed(std::string(ahead.message()));
+  }
   return std::move(context).Finish(progress);
 }
 
@@ -177,6 +182,8 @@ absl::StatusOr<TickResult> RunTick(db::Transaction& tx, RolloutRecord& record, c
     if (is_first_change) RETURN_IF_ERROR(CheckStagesAhead(plan, record.state.rollout(), context));
   }
   ASSIGN_OR_RETURN(const Progress progress, tick.undo ? stage.Undo(context) : stage.Tick(context));
+  if (progress.looks_ahead)
+    RETURN_IF_ERROR(CheckStagesAhead(plan, record.state.rollout(), context));
   return std::move(context).Finish(progress);
 }
 

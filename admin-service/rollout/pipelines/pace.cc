@@ -1,6 +1,7 @@
 #include "admin-service/rollout/pipelines/pace.h"
 
 #include <algorithm>
+#include <set>
 
 #include "admin-service/config/strategies/strategy_store.h"
 #include "admin-service/rollout/pipelines/percentage_steps.h"
@@ -47,16 +48,44 @@ absl::StatusOr<ChosenPipeline> ChooseForSteps(Read& read, const ResourceName& ta
                                               v1::Steps steps) {
   ASSIGN_OR_RETURN(std::optional<v1::Strategy> strategy, StrategyOf(read.tx(), target));
   const bool has_pipeline = strategy && !strategy->pace().pipeline().empty();
-  if (steps.has_canary() || (has_pipeline && SetsAPace(steps))) strategy.reset();
+  if (steps.has_canary()) strategy.reset();
   ChosenPipeline chosen;
   if (strategy && has_pipeline) {
-    ASSIGN_OR_RETURN(chosen, ChooseStored(read, target.app, strategy->pace().pipeline(), 0));
+    if (SetsAPace(steps)) {
+      return Error(
+          reasons::kInvalidField, "the strategy of ", target.env.str(), " runs pipeline ",
+          strategy->pace().pipeline(),
+          ", which takes no steps, bake or gates; leave them out, or name another pipeline");
+    }
+    ASSIGN_OR_RETURN(chosen, ChooseStored(read, /*app=*/Id(), strategy->pace().pipeline(), 0));
   } else {
     if (strategy) FillIn(strategy->pace(), steps);
     ASSIGN_OR_RETURN(chosen.source, PipelineFor(steps));
   }
   if (strategy) chosen.origin.set_strategy(strategy->name());
   return chosen;
+}
+
+absl::Status CheckKeepsToStrategy(Read& read, const ResourceName& target, const Plan& plan) {
+  if (target.branch.empty() || !CheckPromotes(plan).ok()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::optional<v1::Strategy> strategy, StrategyOf(read.tx(), target));
+  if (!strategy) return absl::OkStatus();
+  bool has_gate = false;
+  std::set<std::string> gates;
+  for (const PlannedStage& planned : plan.stages) {
+    if (planned.on_failure != internal::v1::ON_FAILURE_HALT) continue;
+    has_gate = has_gate || planned.stage->is_gate();
+    gates.merge(planned.stage->gates());
+  }
+  const auto refuse = [&target](absl::string_view lack) {
+    return Error(reasons::kInvalidPipeline, target.env.str(),
+                 " has a strategy, so a pipeline that promotes needs ", lack);
+  };
+  if (!has_gate) return refuse("a healthGate that can stop it");
+  for (const std::string& gate : strategy->pace().gates()) {
+    if (!gates.contains(Id(gate).key())) return refuse("to ask its gate " + gate);
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<v1::Steps> StepsIn(const v1::Pace& pace) {

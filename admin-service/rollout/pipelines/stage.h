@@ -52,6 +52,8 @@ struct Progress {
   bool emits_event = false;
   // For a last watch that has failed: whether it has undone the promotion.
   bool has_undone = false;
+  // Whether something has changed that may doom a stage ahead.
+  bool looks_ahead = false;
 };
 
 // What a tick runs in: one transaction, which also records its Progress. So whatever the tick

@@ -123,10 +123,12 @@ class HealthGateStage final : public Stage {
     if (verdict.outcome() == v1::Verdict::OUTCOME_PASSED) {
       ASSIGN_OR_RETURN(internal::v1::WatchMemory * watch, context.LoadWatch());
       verdict::NotePass(*watch->mutable_fleet());
+      watch->set_passed_ms(absl::ToUnixMillis(context.now()));
       watch->set_bake_ms(absl::ToInt64Milliseconds(rpc::FromProto(verdict.bake())));
     }
     Progress progress = ProgressFor(verdict, look.poll_after);
     progress.message = notice + progress.message;
+    progress.looks_ahead = !notice.empty();
     progress.emits_event = !notice.empty() || verdict.outcome() != before.last_outcome() ||
                            memory.last_doubt() != before.last_doubt();
     return progress;
@@ -135,7 +137,7 @@ class HealthGateStage final : public Stage {
   absl::StatusOr<Progress> Watch(StageContext& context) const override {
     ASSIGN_OR_RETURN(HealthGateMemory memory, context.ParseMemory<HealthGateMemory>());
     ASSIGN_OR_RETURN(const internal::v1::WatchMemory* watch, context.LoadWatch());
-    ASSIGN_OR_RETURN(const Progress progress,
+    ASSIGN_OR_RETURN(Progress progress,
                      watch->has_promotion()
                          ? WatchPromotion(context, publisher_, criteria_, kWatchInterval, memory)
                          : WatchMeanwhile(context, memory));
@@ -180,8 +182,10 @@ class HealthGateStage final : public Stage {
     // They may be about what a later stage has yet to bring.
     if (!context.start_time()) criteria.gates.clear();
     ClientLook look = WithoutClients(kWatchInterval);
+    const int64_t parent_release = memory.parent_release();
     if (!context.run().target.branch.empty()) {
       ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
+      memory.set_parent_release(branch.root().current_release);
       // A canary's stages start and stop pods on purpose, and the pods' own health speaks for them.
       if (!branch.workload.empty() || branch.ended) {
         criteria.tolerance.ignored.insert(
@@ -202,6 +206,7 @@ class HealthGateStage final : public Stage {
     const std::string doubt =
         look.situation.clients && !look.situation.clients->suspicion.empty() ? "suspicion" : "";
     progress.emits_event = doubt != memory.last_doubt();
+    progress.looks_ahead = parent_release != memory.parent_release();
     memory.set_last_doubt(doubt);
     return progress;
   }

@@ -1,5 +1,6 @@
 #include "admin-service/config/branches/promote.h"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -7,8 +8,10 @@
 #include "absl/strings/str_join.h"
 
 #include "admin-service/core/conventions.h"
+#include "admin-service/gates/observe_clients.h"
 #include "admin-service/rollout/pipelines/run_branch.h"
 #include "admin-service/rollout/stages/kinds.h"
+#include "admin-service/verdict/member.h"
 #include "common/base/macros.h"
 
 namespace serin::admin {
@@ -17,6 +20,24 @@ namespace {
 std::string WithWarnings(absl::string_view what, const v1::ReleaseOutcome& outcome) {
   return absl::StrCat(what, outcome.warnings().empty() ? "" : "; ",
                       absl::StrJoin(outcome.warnings(), "; "));
+}
+
+// How much longer the watch needs to notice a polling client that died just before this stage. A
+// gate that has just passed has seen to that.
+absl::StatusOr<absl::Duration> TimeToNoticeLosses(StageContext& context) {
+  constexpr absl::Duration kJustNow = absl::Seconds(3);
+  const absl::Duration left = verdict::kPollNotice - context.elapsed();
+  ASSIGN_OR_RETURN(const internal::v1::WatchMemory* watch, context.LoadWatch());
+  const absl::Time began = context.now() - context.elapsed();
+  if (left <= absl::ZeroDuration() || began - absl::FromUnixMillis(watch->passed_ms()) < kJustNow)
+    return absl::ZeroDuration();
+  ASSIGN_OR_RETURN(const Namespace branch, FindRunBranch(context));
+  ASSIGN_OR_RETURN(const auto observations,
+                   ObserveClients(context.read().tx(), branch, began - kJustNow));
+  const auto polls = [](const Observation& one) {
+    return one.has_change && one.counts && !one.streams;
+  };
+  return std::ranges::any_of(observations, polls) ? left : absl::ZeroDuration();
 }
 
 // Promotes the branch. Its undo takes the promoted values out of the parent again.
@@ -42,10 +63,14 @@ class PromoteStage final : public Stage {
   }
 
   absl::StatusOr<Progress> Tick(StageContext& context) const override {
+    ASSIGN_OR_RETURN(const absl::Duration left, TimeToNoticeLosses(context));
+    if (left > absl::ZeroDuration())
+      return Progress::Waiting("making sure that its clients are still there", left);
     ASSIGN_OR_RETURN(const Namespace branch, LockRunBranch(context));
     const std::string message = message_.empty() ? Describe(context.run().name) : message_;
-    ASSIGN_OR_RETURN(const v1::ReleaseOutcome outcome,
-                     Promote(context.write(), publisher_, branch, message, force_));
+    ASSIGN_OR_RETURN(
+        const v1::ReleaseOutcome outcome,
+        Promote(context.write(), publisher_, branch, message, force_, context.run().owns_branch));
     context.memory() = absl::StrCat(outcome.release().number());
     ASSIGN_OR_RETURN(internal::v1::WatchMemory * watch, context.LoadWatch());
     internal::v1::WatchMemory::Promotion& promotion = *watch->mutable_promotion();

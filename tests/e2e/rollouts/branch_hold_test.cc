@@ -80,13 +80,11 @@ TEST_F(BranchHoldTest, TheParentCanBeRolledBackRunningOrPaused) {
   Must(Steer<v1::AbortRolloutRequest>(name));
 }
 
-TEST_F(BranchHoldTest, TheParentsChangeToTheSameKeyFailsThePromotion) {
+TEST_F(BranchHoldTest, TheParentsChangeToTheSameKeyFailsItAtOnce) {
   const std::string name = LaunchToTheQuestion();
   Release({{"pool", "9"}});
 
-  Must(Approve(name));
-
-  EXPECT_EQ(Ending(name), "TERMINAL: SUCCEEDED+undone SUCCEEDED TERMINAL+undone");
+  EXPECT_EQ(Ending(name), "TERMINAL: SUCCEEDED+undone CANCELED NOT_STARTED");
   EXPECT_THAT(Shown(name).message(), HasSubstr("has changed \"pool\""));
   EXPECT_EQ(Served("id: 'any'").at("pool"), "9");
   EXPECT_THAT(Steer<v1::RetryRolloutRequest>(name), FailsWith(reasons::kPromoteConflict));
@@ -98,9 +96,7 @@ TEST_F(BranchHoldTest, ARolloutThatCanNoLongerPromoteGoesNoFurther) {
   AwaitQuestion(name, 1);
   Release({{"pool", "9"}});
 
-  Must(Approve(name));
-
-  EXPECT_EQ(Ending(name), "TERMINAL: SUCCEEDED+undone SUCCEEDED TERMINAL+undone NOT_STARTED");
+  EXPECT_EQ(Ending(name), "TERMINAL: SUCCEEDED+undone CANCELED NOT_STARTED NOT_STARTED");
   EXPECT_THAT(Shown(name).message(), HasSubstr("(promote) would fail"));
   EXPECT_EQ(Audited(name), (Lines{"rollout.grayRelease", "rollout.grayRelease.undo"}));
 }

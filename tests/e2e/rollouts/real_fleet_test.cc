@@ -137,6 +137,19 @@ TEST_F(RealFleetTest, ClientsThatDieDuringAnApprovalRollItBack) {
   AwaitRollback(name, "the watch failed it: 4 of 4 clients that got the change vanished");
 }
 
+TEST_F(RealFleetTest, AnApprovalJustAfterTheyDieDoesNotPromoteIt) {
+  StartPods("16");
+  const std::string name =
+      StartPipeline("stages: [{type: gray, percent: 10}, type: manualJudgment, type: promote]");
+  AwaitRollout(name, "four are watched",
+               [](const v1::Rollout& run) { return run.watch().on_branch().clients() == 4; });
+
+  StopThoseWith("16");
+  Must(Try<v1::JudgeRolloutRequest>("decision: DECISION_APPROVE name: '" + name + "'"));
+
+  AwaitRollback(name, "the watch failed it: 4 of 4 clients that got the change vanished");
+}
+
 // Prometheus scrapes what Spring Boot would export for each pod. A pool of 1 makes requests fail,
 // and one of 2 makes them slow.
 class MeasuredFleetTest : public WithApolloPods<PrivateStackTest> {
