@@ -54,7 +54,7 @@ Reading ReadingOf(v1::Verdict::Outcome outcome, absl::string_view message) {
   return reading;
 }
 
-Reading PrometheusReading(const v1::Gate& gate, bool undercounts,
+Reading PrometheusReading(const v1::Gate& gate, double share,
                           const absl::StatusOr<outbound::Answer>& answer) {
   const absl::StatusOr<prometheus::Result> result = prometheus::ResultIn(answer);
   if (!result.ok()) return ReadingOf(v1::Verdict::OUTCOME_INCONCLUSIVE, result.status().message());
@@ -77,9 +77,13 @@ Reading PrometheusReading(const v1::Gate& gate, bool undercounts,
   Reading reading = ReadingOf(v1::Verdict::OUTCOME_HEALTHY, absl::StrCat(worst, " is in bounds"));
   if (gate.has_max() && worst > gate.max()) {
     reading = ReadingOf(v1::Verdict::OUTCOME_FAILED, absl::StrCat(worst, " is above ", gate.max()));
-  } else if (gate.has_min() && worst < gate.min() && undercounts) {
-    reading = ReadingOf(v1::Verdict::OUTCOME_HEALTHY,
-                        absl::StrCat(worst, " so far, since the step is shorter than the range"));
+  } else if (gate.has_min() && worst < gate.min() && gate.min() > 0 && share < 1) {
+    // Early in a step, a sum that is behind may yet catch up.
+    const double due = gate.min() * share;
+    reading =
+        ReadingOf(worst > 0 && worst >= due ? v1::Verdict::OUTCOME_HEALTHY
+                                            : v1::Verdict::OUTCOME_INCONCLUSIVE,
+                  absl::StrCat(worst, " so far, with ", due, " due by this part of its range"));
   } else if (gate.has_min() && worst < gate.min()) {
     reading = ReadingOf(v1::Verdict::OUTCOME_FAILED, absl::StrCat(worst, " is below ", gate.min()));
   }
@@ -145,7 +149,7 @@ Reading ReadingFrom(const v1::Gate& gate, const absl::StatusOr<outbound::Answer>
                     absl::Duration step_age) {
   Reading reading =
       gate.kind() == v1::Gate::KIND_PROMETHEUS
-          ? PrometheusReading(gate, WithRangesWithin(gate.query(), step_age).undercounts, answer)
+          ? PrometheusReading(gate, WithRangesWithin(gate.query(), step_age).share, answer)
           : WebhookReading(answer);
   if (gate.has_min()) reading.set_min(gate.min());
   if (gate.has_max()) reading.set_max(gate.max());

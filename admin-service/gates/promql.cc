@@ -108,6 +108,7 @@ ShortenedQuery WithRangesWithin(const std::string& query, absl::Duration longest
   longest = std::max(absl::Milliseconds(1), longest / depth);
 
   ShortenedQuery shortened;
+  double share = 1;
   const char* copied = query.data();
   for (auto token = tokens.begin(); token != tokens.end(); ++token) {
     const auto close = *token == "[" ? std::find(token, tokens.end(), "]") : tokens.end();
@@ -118,13 +119,14 @@ ShortenedQuery WithRangesWithin(const std::string& query, absl::Duration longest
     shortened.text.append(copied, range.data());
     absl::StrAppend(&shortened.text, absl::ToInt64Milliseconds(longest), "ms");
     copied = range.data() + range.size();
+    share = std::min(share, absl::FDivDuration(longest, RangeIn(range)));
   }
   const auto adds_up = [](absl::string_view token) {
     return IsAnyOf(token,
                    {"increase", "delta", "changes", "resets", "sum_over_time", "count_over_time"});
   };
   // A ratio of two such sums is as good over a short range.
-  shortened.undercounts = copied != query.data() && std::ranges::count_if(tokens, adds_up) == 1;
+  if (std::ranges::count_if(tokens, adds_up) == 1) shortened.share = share;
   shortened.text.append(copied, query.data() + query.size());
   return shortened;
 }

@@ -21,8 +21,8 @@ std::string AddressPattern(const std::set<std::string>& addresses);
 // on purpose, and is left alone.
 struct ShortenedQuery {
   std::string text;
-  // Whether it adds up a range that was shortened, and so comes out too low.
-  bool undercounts = false;
+  // If it adds up a range that was shortened, about what part of its whole value it comes to.
+  double share = 1;
 };
 ShortenedQuery WithRangesWithin(const std::string& query, absl::Duration longest);
 

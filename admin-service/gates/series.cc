@@ -11,6 +11,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 
 #include "admin-service/gates/promql.h"
 #include "common/base/error.h"
@@ -98,6 +99,13 @@ absl::StatusOr<prometheus::Result> WholeResultIn(const absl::StatusOr<outbound::
 
 // One client's rates in one round.
 struct Rates {
+  void Add(absl::string_view part, double value) {
+    if (part == "requests") requests = requests.value_or(0) + value;
+    if (part == "errors") errors += value;
+    if (part == "time") time += value;
+    if (part == "timed") timed += value;
+  }
+
   std::optional<double> requests;
   double errors = 0;
   double time = 0;
@@ -266,11 +274,7 @@ absl::StatusOr<std::vector<verdict::Round>> RoundsIn(const absl::StatusOr<outbou
       if (name == nullptr || round < 0 || round >= times.count || !std::isfinite(value) ||
           value < 0)
         continue;
-      Rates& sums = rates.at(static_cast<size_t>(round))[*name];
-      if (part == "requests") sums.requests = sums.requests.value_or(0) + value;
-      if (part == "errors") sums.errors += value;
-      if (part == "time") sums.time += value;
-      if (part == "timed") sums.timed += value;
+      rates.at(static_cast<size_t>(round))[*name].Add(part, value);
     }
   }
   const absl::string_view latency = MetricNameIn(series.latency());

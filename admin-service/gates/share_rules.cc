@@ -23,6 +23,17 @@ bool PicksByHash(const v1::Rule& rule, const verdict::Member& member) {
   return AppliesTo(rule.app(), member) && member.hash < std::lround(rule.percent() * 100);
 }
 
+// Returns how many exceptions that took, which is at most `room`.
+size_t LeaveOut(const verdict::Member& member, size_t room, std::vector<v1::Rule>& rules) {
+  size_t added = 0;
+  for (v1::Rule& rule : rules) {
+    if (added == room || !PicksByHash(rule, member)) continue;
+    rule.add_except(member.name);
+    ++added;
+  }
+  return added;
+}
+
 }  // namespace
 
 std::vector<double> PercentsOf(const internal::v1::WatchMemory& watch) {
@@ -71,11 +82,7 @@ google::protobuf::RepeatedPtrField<v1::Rule> RulesFor(
       --room;
     } else if (own.percent() < 100 &&
                (member.alive || watch.fleet().clients().at(member.name).benched())) {
-      for (v1::Rule& rule : rules) {
-        if (room == 0 || !PicksByHash(rule, member)) continue;
-        rule.add_except(member.name);
-        --room;
-      }
+      room -= LeaveOut(member, room, rules);
     }
   }
   google::protobuf::RepeatedPtrField<v1::Rule> all = watch.named_rules();

@@ -122,7 +122,9 @@ bool TrafficFeed::is_starting() const {
 
 std::string TrafficFeed::trouble() const {
   if (is_starting()) return "waiting for Prometheus's first answer";
-  if (feed_.interval_ms() == 0) return feed_.trouble();
+  if (feed_.interval_ms() == 0)
+    return feed_.trouble().empty() ? ""
+                                   : "at the environment's metrics endpoint, " + feed_.trouble();
   if (now_ - absl::FromUnixMillis(fleet_.sampled_ms()) <= 3 * interval() + 2 * kSearchInterval)
     return "";
   return feed_.trouble().empty() ? "there are no recent samples in " + source() : feed_.trouble();

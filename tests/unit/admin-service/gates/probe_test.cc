@@ -84,6 +84,23 @@ TEST_F(ProbeTest, AnAnswerWithWarningsIsInconclusiveWhateverItsValue) {
   }
 }
 
+TEST_F(ProbeTest, ASumOverPartOfItsRangeIsHeldToThatPartOfItsMinimum) {
+  const auto outcome = [](int orders, int minutes) {
+    return ReadingFrom(test::Proto<v1::Gate>(
+                           "kind: KIND_PROMETHEUS query: 'increase(orders[10m])' min: 100"),
+                       outbound::Answer{
+                           200, absl::StrCat(R"({"data": {"resultType": "scalar", "result": [1, ")",
+                                             orders, R"("]}})")},
+                       absl::Minutes(minutes))
+        .outcome();
+  };
+
+  EXPECT_EQ(outcome(50, 5), kHealthy);
+  EXPECT_EQ(outcome(49, 5), kInconclusive);
+  EXPECT_EQ(outcome(0, 0), kInconclusive);
+  EXPECT_EQ(outcome(99, 10), kFailed);
+}
+
 TEST_F(ProbeTest, AWebhooksStatusDecidesUnlessItIsAboutTheWayThere) {
   for (const int status : {200, 204}) EXPECT_EQ(OfWebhook(status).outcome(), kHealthy) << status;
   for (const int status : {400, 409, 422, 500}) {

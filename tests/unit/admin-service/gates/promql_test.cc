@@ -50,14 +50,14 @@ TEST(PromqlTest, ShortensTheRangesThatReachTooFarBack) {
 }
 
 TEST(PromqlTest, KnowsWhenAShorterRangeMakesASumTooLow) {
-  const auto undercounts = [](const std::string& query) {
-    return WithRangesWithin(query, absl::Seconds(20)).undercounts;
+  const auto share = [](const std::string& query) {
+    return WithRangesWithin(query, absl::Seconds(20)).share;
   };
 
-  EXPECT_TRUE(undercounts("sum(increase(orders[5m]))"));
-  EXPECT_FALSE(undercounts("increase(orders[10s])"));
-  EXPECT_FALSE(undercounts("rate(orders[5m])"));
-  EXPECT_FALSE(undercounts("increase(good[5m]) / increase(all[5m])"));
+  EXPECT_EQ(share("sum(increase(orders[80s]))"), 0.25);
+  EXPECT_EQ(share("increase(orders[10s])"), 1);
+  EXPECT_EQ(share("rate(orders[5m])"), 1);
+  EXPECT_EQ(share("increase(good[5m]) / increase(all[5m])"), 1);
 }
 
 TEST(PromqlTest, ASelectorIsANameWithMatchersAndNothingMore) {
