@@ -33,9 +33,8 @@ constexpr int kRarestHarm = 12;
 constexpr int kPassingSamples = 12;
 constexpr absl::Duration kSuddenOnset = absl::Seconds(20);
 constexpr absl::Duration kLongestOnset = absl::Minutes(1);
-// How long it can take to be sure that a client has gone.
+// How long it can take to be sure that a stream has gone.
 constexpr absl::Duration kStreamNotice = absl::Seconds(3);
-constexpr absl::Duration kPollNotice = absl::Seconds(12);
 // How long a client that has failed to start has to come up without the change.
 constexpr absl::Duration kRecoveryTime = absl::Minutes(1);
 
@@ -238,14 +237,16 @@ class Inquiry {
         Convict(second, suspicion.description() + "; it did the same to all the others");
         return;
       } else if (waited >= 3 * enough) {
-        return Clear();
+        Clear();
+        return;
       }
     } else if (IsDormant()) {
       const absl::Duration onset = absl::Milliseconds(suspicion.onset_ms());
       if (onset < kLongestOnset || waited >= enough + onset) Clear();
       return;
     } else if (!is_loss && IsWell(second, waited, enough)) {
-      return Clear();
+      Clear();
+      return;
     }
     ReportSecondLook();
   }

@@ -126,6 +126,35 @@ struct Life {
   Ending ending;
 };
 
+// What became of all controls, at 0, and of those of a lost subject's age, at 1.
+struct Fates {
+  // In the subject's span of time and, since a slow deploy leaves gaps, in the time before.
+  std::array<Tally, 2> during;
+  std::array<double, 2> before{};
+  // How many are much older than the subject.
+  double older = 0;
+};
+
+Fates FatesAround(const Entry& entry, absl::Time from, absl::Time end,
+                  const std::vector<Life>& controls) {
+  const Ending ending = EndingOf(entry);
+  Fates fates;
+  for (const Life& life : controls) {
+    if (life.start > from && life.start > entry.birth() + kSettlingTime) continue;
+    if (life.end < end - kChurnMemory) continue;
+    const bool is_peer = IsOfAnAge(entry.birth(), life.start, end);
+    if (!is_peer && life.start < entry.birth()) ++fates.older;
+    const bool is_lost = life.end <= end + kSettlingTime && life.ending >= ending;
+    for (size_t i = 0; i < (is_peer ? 2 : 1); ++i) {
+      if (is_lost) ++fates.before.at(i);
+      if (life.end < from) continue;
+      ++fates.during.at(i).all;
+      if (is_lost) ++fates.during.at(i).hurt;
+    }
+  }
+  return fates;
+}
+
 // Compares a subject that was lost at `end` with the controls in the same span of time. Unset if it
 // is young, and no control is or many such leave.
 std::optional<Unit> LostUnit(const Entry& entry, absl::Time end,
@@ -133,23 +162,7 @@ std::optional<Unit> LostUnit(const Entry& entry, absl::Time end,
   const Ending ending = EndingOf(entry);
   const absl::Time from = std::max(std::min(entry.since(), end), end - kLossMemory) - kSettlingTime;
   const absl::Time to = end + kSettlingTime;
-  // In the span itself and, since a slow deploy leaves gaps, at the rate of the time before.
-  std::array<Tally, 2> during;
-  std::array<double, 2> before{};
-  double older = 0;
-  for (const Life& life : controls) {
-    if (life.start > from && life.start > entry.birth() + kSettlingTime) continue;
-    if (life.end < end - kChurnMemory) continue;
-    const bool is_peer = IsOfAnAge(entry.birth(), life.start, end);
-    if (!is_peer && life.start < entry.birth()) ++older;
-    const bool is_lost = life.end <= to && life.ending >= ending;
-    for (size_t i = 0; i < (is_peer ? 2 : 1); ++i) {
-      if (is_lost) ++before.at(i);
-      if (life.end < from) continue;
-      ++during.at(i).all;
-      if (is_lost) ++during.at(i).hurt;
-    }
-  }
+  auto [during, before, older] = FatesAround(entry, from, end, controls);
   const bool may_be_a_job =
       during[1].all == 0 ? 2 * older > during[0].all : 4 * before[1] > during[1].all;
   if (may_be_a_job && ending != Ending::kLooping && end - entry.birth() < kPast)
@@ -169,6 +182,47 @@ std::optional<bool> HasFailedToStart(const Entry& entry, absl::Time now) {
   if (now - member.start_time < kStartUp || member.stranded) return std::nullopt;
   if (member.alive || member.end_time - member.start_time >= kStartUp) return false;
   return member.said_goodbye ? std::nullopt : std::optional(true);
+}
+
+// `controls` are when each was born, and how hurt it is.
+Tally PeersOf(const Entry& entry, const std::vector<std::pair<absl::Time, double>>& controls,
+              absl::Time now) {
+  Tally peers;
+  for (const auto& [start, hurt] : controls) {
+    if (IsOfAnAge(entry.birth(), start, now)) peers = {peers.hurt + hurt, peers.all + 1};
+  }
+  return peers;
+}
+
+// Counts them into `evidence` too.
+std::vector<Life> LivesOfControls(const Roster& roster, Evidence& evidence) {
+  std::vector<Life> controls;
+  for (const Entry& entry : roster.entries()) {
+    const std::optional<absl::Time> end = LossTimeOf(entry);
+    if (entry.role != Role::kControl || (!end && !entry.member->alive)) continue;
+    controls.push_back({entry.birth(), end.value_or(absl::InfiniteFuture()), EndingOf(entry)});
+    if (end && roster.now() - *end > kLossMemory) continue;
+    ++evidence.controls;
+    if (end) ++evidence.hurt_controls;
+  }
+  ThinOut(controls);
+  return controls;
+}
+
+// Counts the processes that started without the change after `from`. One that ended at once is hurt
+// only if `counts_any_failure`.
+void CountStartsWithout(const Roster& roster, absl::Time from, bool counts_any_failure,
+                        Evidence& evidence) {
+  for (const Entry& entry : roster.entries()) {
+    if (entry.record->born_on() || entry.member->start_time <= from ||
+        HasRecovered(entry, roster.now()))
+      continue;
+    if (entry.record->on() && entry.since() <= entry.member->start_time) continue;
+    const std::optional<bool> failed = HasFailedToStart(entry, roster.now());
+    if (!failed) continue;
+    ++evidence.controls;
+    if (counts_any_failure ? *failed : entry.keeps_restarting()) ++evidence.hurt_controls;
+  }
 }
 
 std::string CountOf(size_t part, int whole) {
@@ -230,23 +284,16 @@ Evidence WeighTraffic(const Roster& roster, v1::Signal signal, absl::Time since)
   std::vector<Unit> units;
   std::vector<const Entry*> ailing;
   for (const auto& [entry, score] : subjects) {
-    Tally peers;
     if (score >= kAilingScore) ailing.push_back(entry);
-    if (score >= kHurtScore) {
-      evidence.hurt.push_back(entry);
-
-      for (const auto& [start, hurt] : controls) {
-        if (IsOfAnAge(entry->birth(), start, roster.now())) {
-          peers = {peers.hurt + hurt, peers.all + 1};
-        }
-      }
-    }
+    if (score >= kHurtScore) evidence.hurt.push_back(entry);
+    const Tally peers = score >= kHurtScore ? PeersOf(*entry, controls, roster.now()) : Tally();
     units.push_back(AgainstPeers(score, all, peers));
   }
   evidence.weight = WeightOf(units, evidence.controls > 0);
   // Clients with little traffic can show together what none shows alone.
   if (evidence.weight >= kJointWeight && ailing.size() >= kFewestAiling) evidence.hurt = ailing;
   std::vector<absl::Duration> onsets;
+  onsets.reserve(evidence.hurt.size());
   for (const Entry* entry : evidence.hurt) onsets.push_back(roster.now() - entry->since());
   evidence.onset = MedianOf(std::move(onsets));
   return evidence;
@@ -261,18 +308,12 @@ bool IsLeaving(const Entry& entry, absl::Time now) {
 Evidence WeighLosses(const Roster& roster, absl::Time since) {
   const absl::Time now = roster.now();
   Evidence evidence{.signal = v1::SIGNAL_LOSSES};
-  std::vector<Life> controls;
+  const std::vector<Life> controls = LivesOfControls(roster, evidence);
   std::vector<std::pair<const Entry*, absl::Time>> lost;
   std::vector<absl::Duration> survived;
   for (const Entry& entry : roster.entries()) {
     const Member& member = *entry.member;
     const std::optional<absl::Time> end = LossTimeOf(entry);
-    if (entry.role == Role::kControl && (end || member.alive)) {
-      controls.push_back({entry.birth(), end.value_or(absl::InfiniteFuture()), EndingOf(entry)});
-      if (end && now - *end > kLossMemory) continue;
-      ++evidence.controls;
-      if (end) ++evidence.hurt_controls;
-    }
     if (entry.role != Role::kSubject || entry.since() < since || IsLeaving(entry, now)) continue;
     if (!end) {
       if (member.alive) survived.push_back(now - entry.since());
@@ -285,7 +326,6 @@ Evidence WeighLosses(const Roster& roster, absl::Time since) {
     const bool is_recent = now - *end <= kLossMemory || entry.keeps_restarting();
     if (!never_ran && !is_unrelated && is_recent) lost.emplace_back(&entry, *end);
   }
-  ThinOut(controls);
 
   std::vector<Unit> units;
   std::vector<absl::Duration> onsets;
@@ -342,15 +382,7 @@ Evidence WeighStarts(const Roster& roster) {
   const absl::Time from = failed_once.empty()
                               ? absl::FromUnixMillis(roster.memory().first_look_ms())
                               : first - kStartUp;
-  for (const Entry& entry : roster.entries()) {
-    if (entry.record->born_on() || entry.member->start_time <= from || HasRecovered(entry, now))
-      continue;
-    if (entry.record->on() && entry.since() <= entry.member->start_time) continue;
-    const std::optional<bool> failed = HasFailedToStart(entry, now);
-    if (!failed) continue;
-    ++evidence.controls;
-    if (failed_once.empty() ? entry.keeps_restarting() : *failed) ++evidence.hurt_controls;
-  }
+  CountStartsWithout(roster, from, !failed_once.empty(), evidence);
   if (evidence.controls >= kFewestControls) {
     evidence.hurt.insert(evidence.hurt.end(), failed_once.begin(), failed_once.end());
   }

@@ -17,8 +17,6 @@ using v1::Verdict;
 constexpr absl::Duration kLongestDelay = absl::Seconds(1);
 // Two missed heartbeats.
 constexpr absl::Duration kLongestReportAge = absl::Seconds(5);
-// How long it can take to notice that a long-polling client has died.
-constexpr absl::Duration kShortestPollingBake = absl::Seconds(12);
 // The first two may be from before the change.
 constexpr int kFewestSamples = 5;
 
@@ -156,7 +154,7 @@ Verdict NumbersOf(const Criteria& criteria, const Situation& situation,
 absl::Duration BakeFor(const Criteria& criteria, const Situation& situation) {
   const bool polls = situation.clients && situation.clients->served_polling > 0;
   return std::max({criteria.bake, kFewestSamples * situation.sample_interval,
-                   polls ? kShortestPollingBake : absl::ZeroDuration()});
+                   polls ? kPollNotice : absl::ZeroDuration()});
 }
 
 }  // namespace

@@ -13,6 +13,9 @@
 // replica reaches the same verdict, and a simulation can stand in for the fleet.
 namespace serin::admin::verdict {
 
+// How long it can take to notice that a long-polling client has died.
+inline constexpr absl::Duration kPollNotice = absl::Seconds(12);
+
 // How far back a client's own past goes, and how long one that has left is remembered.
 inline constexpr absl::Duration kPast = absl::Minutes(5);
 

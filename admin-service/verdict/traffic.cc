@@ -186,7 +186,9 @@ class RoundScorer {
           track.gross() >= kHurtScore && gross < track.gross() && mild < track.mild();
       track.set_mild(recovers ? std::min(mild, gross) : mild);
       track.set_gross(gross);
-      const double earlier = track.recent_weight() * kRecentFading;
+      const bool may_be_from_before =
+          reading.entry->record->on() && reading.entry->record->samples_on_this_side() <= 1;
+      const double earlier = may_be_from_before ? 0 : track.recent_weight() * kRecentFading;
       track.set_recent_weight(static_cast<float>(earlier + reading.size));
       track.set_recent(static_cast<float>(
           ((track.recent() * earlier) + (reading.value * reading.size)) / track.recent_weight()));
@@ -280,6 +282,16 @@ std::vector<const Entry*> FallenSilent(const Roster& roster, const Sampled& samp
   return silent;
 }
 
+void CountSample(const Entry& entry, absl::Time end) {
+  Memory::Client& record = *entry.record;
+  record.set_samples(record.samples() + 1);
+  const bool is_hurt = std::ranges::any_of(record.tracks(), [](const Memory::Track& one) {
+    return std::max(one.mild(), one.gross()) >= kHurtScore && TrackScore(one) >= kHurtScore;
+  });
+  record.set_hurt_samples(is_hurt ? record.hurt_samples() + 1 : 0);
+  if (end > entry.since()) record.set_samples_on_this_side(record.samples_on_this_side() + 1);
+}
+
 const Memory::Track* MeasuredTrack(const Entry& entry, size_t track) {
   if (entry.record->tracks().empty()) return nullptr;
   const Memory::Track& found = entry.record->tracks(static_cast<int>(track));
@@ -333,15 +345,7 @@ std::vector<v1::Verdict::Comparison> ScoreRound(const Round& round, const Roster
     RoundScorer(track, round.end, *memory.mutable_levels(track)).Score(readings);
     comparisons.push_back(Compare(kTrafficSignals.at(track), readings, round.end));
   }
-  for (const auto& [sample, entry] : sampled) {
-    entry->record->set_samples(entry->record->samples() + 1);
-    const bool is_hurt = std::ranges::any_of(entry->record->tracks(), [](const Memory::Track& one) {
-      return std::max(one.mild(), one.gross()) >= kHurtScore && TrackScore(one) >= kHurtScore;
-    });
-    entry->record->set_hurt_samples(is_hurt ? entry->record->hurt_samples() + 1 : 0);
-    if (round.end <= entry->since()) continue;
-    entry->record->set_samples_on_this_side(entry->record->samples_on_this_side() + 1);
-  }
+  for (const auto& [sample, entry] : sampled) CountSample(*entry, round.end);
   memory.set_round_ms(absl::ToUnixMillis(round.end));
   if (!sampled.empty()) memory.set_sampled_ms(memory.round_ms());
   return comparisons;

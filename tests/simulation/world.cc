@@ -12,7 +12,6 @@ namespace {
 
 namespace verdict = admin::verdict;
 
-constexpr double kPast = 300;
 constexpr double kNever = 1e9;
 
 }  // namespace
@@ -28,19 +27,19 @@ double World::LogNormal(double sigma) {
 }
 
 World::World(int size, Scenario scenario, Change change, uint64_t seed)
-    : size_(size), scenario_(scenario), change_(change), random_(seed), now_(-kPast) {
+    : size_(size), scenario_(scenario), change_(change), random_(seed) {
   polls_ = Chance(0.5) && change != Change::kRejected;
   restarts_ = Chance(0.5);
   error_rate_ = Chance(0.5) ? 0.001 : 0.01;
   if (change == Change::kManyErrors) error_rate_ = 0.001;
   if (change == Change::kTwiceTheErrors) error_rate_ = 0.01;
-  incident_ = Chance(0.2) ? Uniform(-kPast, 1200) : kNever;
+  incident_ = Chance(0.2) ? Uniform(-kHistory, 1200) : kNever;
   outage_ = Has(Scenario::kLateSamples) && Chance(0.5) ? Uniform(0, 1200) : kNever;
   next_batch_ = deploy_start_ = Has(Scenario::kDeploy) ? Uniform(-120, 1000) : kNever;
   batch_period_ = Uniform(10, 60);
   constexpr std::array kBatches{0.02, 0.1, 0.25};
   batch_size_ = std::max(1, static_cast<int>(size * kBatches.at(absl::Uniform(random_, 0, 3))));
-  next_scaling_ = Has(Scenario::kAutoscaling) ? Uniform(-kPast, 0) : kNever;
+  next_scaling_ = Has(Scenario::kAutoscaling) ? Uniform(-kHistory, 0) : kNever;
   for (int i = 0; i < size; ++i) Start(-Uniform(3600, 7200));
   while (now_ < 0) Advance();
 }
@@ -182,7 +181,8 @@ void World::Advance() {
     if (process.stop > now_) Live(process);
     Sample(process, round);
   }
-  std::erase_if(processes_, [this](const Process& process) { return process.stop < now_ - kPast; });
+  std::erase_if(processes_,
+                [this](const Process& process) { return process.stop < now_ - kHistory; });
   if (now_ > outage_ && now_ < outage_ + 45) return;
   const double delay = Has(Scenario::kLateSamples) && Chance(0.3) ? Uniform(0, 2 * kInterval) : 0;
   rounds_.emplace_back(now_ + delay, std::move(round));
@@ -222,7 +222,7 @@ std::vector<verdict::Member> World::Members() const {
       member.end_time = TimeAt(end + Notice(process));
     } else if (process.crash > -kNever && process.crash < process.start) {
       member.end_time = TimeAt(polls_ ? process.start : process.crash);
-    } else if (process.is_down && process.start > -kPast) {
+    } else if (process.is_down && process.start > -kHistory) {
       member.end_time = member.start_time;
     }
     member.said_goodbye = !polls_ && process.stop <= now_;

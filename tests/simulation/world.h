@@ -13,6 +13,7 @@ namespace serin::simulation {
 
 // Times are seconds from the rollout's start.
 inline constexpr double kInterval = 5;
+inline constexpr double kHistory = 300;
 inline constexpr double kUsualLatency = 0.1;
 absl::Time TimeAt(double seconds);
 
@@ -99,7 +100,7 @@ class World {
   double deploy_start_;
   double next_scaling_;
 
-  double now_;
+  double now_ = -kHistory;
   double percent_ = 0;
   bool is_promoted_ = false;
   int started_ = 0;
