@@ -9,6 +9,7 @@
 #include "absl/strings/strip.h"
 
 #include "admin-service/config/branches/promote.h"
+#include "admin-service/config/strategies/gradual.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/core/outbox.h"
 #include "admin-service/core/savepoint.h"
@@ -68,12 +69,13 @@ absl::Status NoteResults(db::Transaction& tx, const ActionResult& done, RequestR
   ChangeRequest& request = record.request();
   ASSIGN_OR_RETURN(const absl::Time now, DatabaseTime(tx));
   *request.mutable_apply_time() = ToTimestamp(now);
+  if (const auto* outcome = dynamic_cast<const v1::ReleaseOutcome*>(done.reply.get()))
+    request.set_rollout(outcome->rollout());
   if (!request.has_revert_after()) {
     request.mutable_results()->Add(done.resources.begin(), done.resources.end());
     return absl::OkStatus();
   }
   *request.mutable_revert_time() = ToTimestamp(now + rpc::FromProto(request.revert_after()));
-  record.stored.set_rollout(dynamic_cast<const v1::ReleaseOutcome&>(*done.reply).rollout());
   for (const v1::Release& release : ReleasesIn(*done.reply)) {
     ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(release.name()));
     ASSIGN_OR_RETURN(const Namespace ns, FindNamespace(tx, name));
@@ -92,7 +94,7 @@ absl::Status RevertRelease(db::Transaction& tx, const Publisher& publisher,
   const absl::StatusOr<ReleaseRecord> release =
       found.ok() ? FindRelease(tx, *found, name.release) : found.status();
   if (!release.ok() && !absl::IsNotFound(release.status())) return release.status();
-  const bool was_rolled_out = !record.stored.rollout().empty();
+  const bool was_rolled_out = !record.request().rollout().empty();
   if (!release.ok() || (found->ended && !was_rolled_out) ||
       release->uid != record.stored.release_uids(index)) {
     notes.push_back(name.WithRelease(0).target() + " has gone, so nothing was reverted there");
@@ -104,7 +106,10 @@ absl::Status RevertRelease(db::Transaction& tx, const Publisher& publisher,
     ASSIGN_OR_RETURN(const int64_t promotion, FindPromotion(tx, *found));
     if (promotion == 0) {
       notes.emplace_back("its rollout had not promoted it");
-      return publisher.rollouts().abort(write, record.stored.rollout(), "it is time to revert it");
+      RETURN_IF_ERROR(
+          publisher.rollouts().abort(write, record.request().rollout(), "it is time to revert it"));
+      RETURN_IF_ERROR(WithdrawFromDraft(write, *found));
+      return write.Finish("{}").status();
     }
     name = name.Namespace().WithRelease(promotion);
   }

@@ -28,6 +28,8 @@ absl::StatusOr<v1::ReleaseOutcome> NothingToPublish(Write& write, const Namespac
   *outcome.mutable_release() = current.release;
   outcome.set_unchanged(true);
   outcome.set_revision(head.revision);
+  ASSIGN_OR_RETURN(const std::string under_way, DescribeGradualPublish(write.tx(), ns));
+  if (!under_way.empty()) outcome.add_warnings(under_way);
   return outcome;
 }
 
@@ -81,7 +83,8 @@ absl::StatusOr<v1::ReleaseOutcome> PublishPart(Write& write, const Publisher& pu
                                                const v1::PublishRequest& request,
                                                const v1::PublishRequest::Other& part,
                                                const DraftSnapshots& snapshots,
-                                               const ProposedRelease& proposal) {
+                                               const ProposedRelease& proposal,
+                                               bool skips_strategy) {
   ASSIGN_OR_RETURN(const Namespace ns,
                    LockToPublish(write, publisher, part.name(), proposal.force));
   const auto at_once = [&](Write& in) {
@@ -95,7 +98,7 @@ absl::StatusOr<v1::ReleaseOutcome> PublishPart(Write& write, const Publisher& pu
   };
   return MakeChange(write, publisher,
                     {ns, request, request.has_gradual() ? &request.gradual() : nullptr,
-                     !request.others().empty(), at_once, on_a_branch});
+                     !request.others().empty(), skips_strategy, at_once, on_a_branch});
 }
 
 absl::Status LockAllParts(Write& write, const std::vector<v1::PublishRequest::Other>& parts) {
@@ -129,7 +132,8 @@ absl::StatusOr<v1::ReleaseOutcome> Publish(Write& write, const v1::PublishReques
 
 absl::StatusOr<v1::ReleaseOutcome> PublishDrafts(Write& write, const Publisher& publisher,
                                                  const v1::PublishRequest& request,
-                                                 const DraftSnapshots& snapshots) {
+                                                 const DraftSnapshots& snapshots,
+                                                 bool skips_strategy) {
   // Checked here too, since the message is audited even if no release is made.
   RETURN_IF_ERROR(limits::CheckLength("the message", request.message(), limits::kDescriptionBytes));
   const std::vector<v1::PublishRequest::Other> parts = PartsOf(request);
@@ -141,12 +145,12 @@ absl::StatusOr<v1::ReleaseOutcome> PublishDrafts(Write& write, const Publisher& 
     RETURN_IF_ERROR(LockAllParts(write, parts));
     proposal.batch = crypto::RandomHex(kBatchIdBytes);
   }
-  ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
-                   PublishPart(write, publisher, request, parts.front(), snapshots, proposal));
+  ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, PublishPart(write, publisher, request, parts.front(),
+                                                           snapshots, proposal, skips_strategy));
   for (const v1::PublishRequest::Other& other : request.others()) {
     write.BeginAuditRow();
-    ASSIGN_OR_RETURN(*outcome.add_others(),
-                     PublishPart(write, publisher, request, other, snapshots, proposal));
+    ASSIGN_OR_RETURN(*outcome.add_others(), PublishPart(write, publisher, request, other, snapshots,
+                                                        proposal, skips_strategy));
   }
   return outcome;
 }

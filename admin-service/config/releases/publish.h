@@ -16,7 +16,8 @@ using DraftSnapshots = std::map<std::string, Draft>;
 // Publishes the current drafts of the request's namespaces or, unless it is empty, `snapshots`.
 absl::StatusOr<v1::ReleaseOutcome> PublishDrafts(Write& write, const Publisher& publisher,
                                                  const v1::PublishRequest& request,
-                                                 const DraftSnapshots& snapshots);
+                                                 const DraftSnapshots& snapshots,
+                                                 bool skips_strategy = false);
 
 // Every namespace or branch that the request publishes, starting with its `name`.
 std::vector<v1::PublishRequest::Other> PartsOf(const v1::PublishRequest& request);

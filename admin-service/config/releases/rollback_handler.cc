@@ -6,6 +6,7 @@
 #include "admin-service/config/handlers.h"
 #include "admin-service/config/releases/preview.h"
 #include "admin-service/config/releases/warnings.h"
+#include "admin-service/config/strategies/gradual.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/core/lost_entries.h"
 #include "admin-service/identity/caller_rights.h"
@@ -180,6 +181,16 @@ absl::Status CheckNoOverlap(db::Transaction& tx, const Namespace& ns, int64_t fi
                "; roll back again if it should go further");
 }
 
+// During a gradual publish, a bare rollback would undo the change before it, and let that one go
+// on.
+absl::Status CheckLastPublishIsOut(db::Transaction& tx, const Namespace& ns,
+                                   const v1::RollbackRequest& request) {
+  if (request.to_release() != 0 || request.from_release() != 0) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::string under_way, DescribeGradualPublish(tx, ns));
+  if (under_way.empty()) return absl::OkStatus();
+  return Error(reasons::kRolloutInProgress, under_way, ", or name the release to go back to");
+}
+
 absl::StatusOr<v1::ReleaseOutcome> Rollback(Write& write, const v1::RollbackRequest& request,
                                             const Publisher& publisher) {
   ASSIGN_OR_RETURN(Namespace ns, FindNamespace(write.tx(), request.name()));
@@ -200,6 +211,7 @@ absl::StatusOr<v1::ReleaseOutcome> Rollback(Write& write, const v1::RollbackRequ
       CheckNothingIsLost(write.tx(), {ns.environment_id, {changelog::kReleases}, {key}}));
   RETURN_IF_ERROR(CheckNoOverlap(write.tx(), ns, std::any_cast<int64_t>(first_seen), request));
   RETURN_IF_ERROR(CheckCurrentRelease(ns, request.from_release()));
+  RETURN_IF_ERROR(CheckLastPublishIsOut(write.tx(), ns, request));
   // Read again, now that they are locked.
   ASSIGN_OR_RETURN(members, BatchMembersToRollBack(write.tx(), ns, request));
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, RollBackOne(write, publisher, ns, request));

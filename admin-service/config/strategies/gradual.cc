@@ -60,13 +60,16 @@ class GradualRelease {
 
  private:
   absl::StatusOr<v1::ReleaseOutcome> Preview(const std::string& why) {
-    if (change_.gradual != nullptr) {
-      Write trial = write_;
-      RETURN_IF_ERROR(DryRun(write_.tx(), [&] { return Start(trial); }));
-    }
+    Write trial = write_;
+    const absl::Status starts = DryRun(write_.tx(), [&] { return Start(trial); });
+    // What keeps a strategy from starting now may have passed by the time that it is applied.
+    const bool may_pass = absl::IsFailedPrecondition(starts) && change_.gradual == nullptr;
+    if (!may_pass) RETURN_IF_ERROR(starts);
     ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, change_.at_once(write_));
     write_.ReplaceEffects(std::move(effects_));
     outcome.add_warnings(why);
+    if (may_pass)
+      outcome.add_warnings(absl::StrCat("as things stand, it would fail: ", starts.message()));
     return outcome;
   }
 
@@ -92,16 +95,31 @@ class GradualRelease {
   std::vector<Effect> effects_;
 };
 
-absl::Status CheckRoomForOwnBranch(db::Transaction& tx, const Namespace& parent) {
-  ASSIGN_OR_RETURN(const std::vector<v1::Branch> active, LoadActiveBranches(tx, parent));
+absl::StatusOr<std::string> OwnRolloutAmong(const std::vector<v1::Branch>& active) {
   for (const v1::Branch& branch : active) {
     ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(branch.name()));
-    if (absl::StartsWith(name.branch.key(), kOwnBranchPrefix) && !branch.rollout().empty()) {
-      return RolloutInProgress("the last publish of " + parent.name.target(), branch.rollout());
-    }
+    if (absl::StartsWith(name.branch.key(), kOwnBranchPrefix) && !branch.rollout().empty())
+      return branch.rollout();
   }
+  return "";
+}
+
+absl::Status CheckRoomForOwnBranch(db::Transaction& tx, const Namespace& parent) {
+  ASSIGN_OR_RETURN(const std::vector<v1::Branch> active, LoadActiveBranches(tx, parent));
+  ASSIGN_OR_RETURN(const std::string rollout, OwnRolloutAmong(active));
+  if (!rollout.empty())
+    return RolloutInProgress("the last publish of " + parent.name.target(), rollout);
   return limits::CheckCount("active branches of a namespace", active.size() + 1,
                             limits::kBranchesPerNamespace);
+}
+
+// Applies to the stored draft what differs between `from` and `to`, but for keys that it has
+// edited.
+absl::Status MoveDraft(Write& write, Namespace ns, const Draft& from, const Draft& to) {
+  ASSIGN_OR_RETURN(const Draft draft, LoadDraft(write.tx(), ns));
+  Rebased moved = Rebase(draft, from, to);
+  if (Compare(draft.entries(), moved.draft.entries()).empty()) return absl::OkStatus();
+  return SaveDraft(write, ns, draft, moved.draft);
 }
 
 // The copies are made by whoever publishes, but the values were written by others.
@@ -113,6 +131,7 @@ absl::Status CopyAuthors(db::Transaction& tx, const Draft& copies,
       JOIN config_values original ON original.id = original_id
     WHERE copy.id = copy_id)sql";
   std::vector<int64_t> ids;
+  ids.reserve(copies.items.size());
   for (const Item& item : copies.items) ids.push_back(item.entry.id);
   return tx.Execute(kSql, {ids, originals});
 }
@@ -128,7 +147,8 @@ absl::StatusOr<v1::ReleaseOutcome> MakeChange(Write& write, const Publisher& pub
     }
     return GradualRelease(write, publisher, change).Run("it goes out gradually");
   }
-  if (change.ns.parent != nullptr || write.clearance().kind == Clearance::Kind::kEmergency) {
+  if (change.ns.parent != nullptr || change.skips_strategy ||
+      write.clearance().kind == Clearance::Kind::kEmergency) {
     return change.at_once(write);
   }
   ASSIGN_OR_RETURN(const std::optional<v1::Strategy> strategy,
@@ -139,11 +159,32 @@ absl::StatusOr<v1::ReleaseOutcome> MakeChange(Write& write, const Publisher& pub
 
   ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(strategy->name()));
   const std::string why = absl::StrCat("in ", change.ns.name.env.str(),
-                                       ", all but emergencies go out by ", Describe(name));
+                                       ", publishes and promotions go out by ", Describe(name));
   ASSIGN_OR_RETURN(const bool is_emergency, ClaimsEmergency(write, change));
   if (!is_emergency) return GradualRelease(write, publisher, change).Run(why);
   // Being blocked is what has the call made again, as an emergency with a record of its own.
   return IsDryRun(change.request) ? change.at_once(write) : Error(reasons::kApprovalRequired, why);
+}
+
+absl::StatusOr<std::string> DescribeGradualPublish(db::Transaction& tx, const Namespace& ns) {
+  if (ns.parent != nullptr) return "";
+  ASSIGN_OR_RETURN(const std::vector<v1::Branch> active, LoadActiveBranches(tx, ns));
+  ASSIGN_OR_RETURN(const std::string rollout, OwnRolloutAmong(active));
+  if (rollout.empty()) return "";
+  ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(rollout));
+  return absl::StrCat("the last publish of ", ns.name.target(), " is still going out by ",
+                      Describe(name), "; abort that to take it back");
+}
+
+absl::Status WithdrawFromDraft(Write& write, const Namespace& branch) {
+  ASSIGN_OR_RETURN(const Namespace parent, LockNamespace(write, branch.root().name));
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), parent));
+  ASSIGN_OR_RETURN(const Draft live,
+                   LoadAsDraft(write.tx(), parent, parent.current_release, released));
+  ASSIGN_OR_RETURN(const Content overrides, LoadReleased(write.tx(), branch));
+  ASSIGN_OR_RETURN(const Draft edits,
+                   LoadAsDraft(write.tx(), branch, branch.current_release, overrides));
+  return MoveDraft(write, parent, Promoted(live, edits), live);
 }
 
 absl::Status ReleaseOnBranch(Write& write, const Publisher& publisher, Namespace& branch,
@@ -185,6 +226,10 @@ absl::StatusOr<GradualChange> BranchFor(Write& write, const Publisher& publisher
   RETURN_IF_ERROR(SaveDraft(write, branch, Draft(), overrides));
   RETURN_IF_ERROR(CopyAuthors(write.tx(), overrides, originals));
   RETURN_IF_ERROR(ReleaseOnBranch(write, publisher, branch, overrides, message, force));
+  // The draft gets the change now, so that the promotion need not overwrite later edits.
+  ASSIGN_OR_RETURN(const Draft live,
+                   LoadAsDraft(write.tx(), parent, parent.current_release, released));
+  RETURN_IF_ERROR(MoveDraft(write, parent, live, wanted));
   return GradualChange{
       .branch = branch.name, .owns_branch = true, .message = message, .force = force};
 }

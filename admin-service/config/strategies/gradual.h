@@ -20,6 +20,8 @@ struct NamespaceChange {
   const v1::Pace* gradual = nullptr;
   // Whether other namespaces change with it, which no rollout can do.
   bool is_joint = false;
+  // As for a migration, whose clients have the values already.
+  bool skips_strategy = false;
   absl::FunctionRef<absl::StatusOr<v1::ReleaseOutcome>(Write&)> at_once;
   // Leaves the change in a branch's release, and sets all but the `pace`.
   absl::FunctionRef<absl::StatusOr<GradualChange>(Write&)> on_a_branch;
@@ -33,6 +35,12 @@ absl::StatusOr<v1::ReleaseOutcome> MakeChange(Write& write, const Publisher& pub
 absl::StatusOr<GradualChange> BranchFor(Write& write, const Publisher& publisher,
                                         const Namespace& parent, const Draft& wanted,
                                         const std::string& message, bool force);
+
+// Says which rollout is giving out the last publish of `ns`. Empty if none is.
+absl::StatusOr<std::string> DescribeGradualPublish(db::Transaction& tx, const Namespace& ns);
+
+// Takes the change that BranchFor made `branch` for out of its parent's draft.
+absl::Status WithdrawFromDraft(Write& write, const Namespace& branch);
 
 // Publishes `draft` as the release of the locked branch, without its becoming the stored draft.
 absl::Status ReleaseOnBranch(Write& write, const Publisher& publisher, Namespace& branch,

@@ -158,8 +158,9 @@ absl::Status NamespaceImporter::PublishDraft() {
   request.set_name(ns_.name.str());
   request.set_message("Imported");
   request.set_force(import_.request.force());
-  ASSIGN_OR_RETURN(const v1::ReleaseOutcome outcome,
-                   PublishDrafts(import_.write, import_.publisher, request, {}));
+  ASSIGN_OR_RETURN(
+      const v1::ReleaseOutcome outcome,
+      PublishDrafts(import_.write, import_.publisher, request, {}, /*skips_strategy=*/true));
   mark_.set_release(outcome.release().number());
   mark_.clear_current_id();
   return absl::OkStatus();

@@ -1,6 +1,7 @@
 // Gradual publishes, and the strategy that makes every route to all clients one.
 
 #include "serin/v1/search.pb.h"
+#include "tests/e2e/apollo/zip_file.h"
 #include "tests/e2e/guards/guard_test.h"
 #include "tests/support/http_receiver.h"
 
@@ -137,6 +138,65 @@ TEST_F(StrategyTest, ARevertAbortsARolloutThatIsStillGoing) {
   Open(kPublish, "revert_after { seconds: 1 }");
 
   EXPECT_EQ(AwaitEnd(RolloutNumber(1)).status(), v1::Rollout::STATUS_CANCELED);
+  EXPECT_EQ(DraftValues().at("pool"), "8");
+}
+
+TEST_F(StrategyTest, TheDraftKeepsWhatIsEditedDuringTheRollout) {
+  Out("echo 'stages: [type: approval, {type: gray, percent: 50}, type: promote]' | serin pipeline "
+      "save shop - own");
+  Out("serin set shop/dev pool=16 new=1; serin publish shop/dev --pipeline own");
+
+  Out("serin set shop/dev pool=8; serin unset shop/dev new");
+  EXPECT_THAT(Notes("serin publish shop/dev"), HasSubstr("still going out by rollout 1"));
+  WaitUntil("it asks", [&] {
+    return Try<v1::JudgeRolloutRequest>("decision: DECISION_APPROVE name: '" + RolloutNumber(1) +
+                                        "'")
+        .ok();
+  });
+
+  EXPECT_EQ(AwaitEnd(RolloutNumber(1)).status(), v1::Rollout::STATUS_SUCCEEDED);
+  EXPECT_EQ(Served().at("pool"), "16");
+  EXPECT_EQ(DraftValues(), (Values{{"pool", "8"}, {"old", "1"}}));
+}
+
+TEST_F(StrategyTest, ARollbackDuringARolloutMustSayWhichChangeItMeans) {
+  Release({{"old", "2"}});
+  Adopt("--bake 1h");
+  Release({{"pool", "16"}});
+
+  EXPECT_THAT(Refusal("serin rollback shop/dev"), HasSubstr("abort that to take it back"));
+  Out("serin rollback shop/dev --to 1");
+
+  other_->WaitFor("old", "1");
+  Out("serin rollout abort shop/dev 1");
+}
+
+TEST_F(StrategyTest, AnEmergencyFixOfTheSameKeyEndsTheRolloutEvenInAPause) {
+  Adopt("--steps 100 --bake 1h");
+  for (const std::string pause : {"true", "serin rollout pause shop/dev"}) {
+    const std::string rollout = Release({{"pool", "666"}}).rollout();
+    one_->WaitFor("pool", "666");
+    Out(pause);
+
+    const std::string fix = absl::StrCat(pause.size());
+    Out("serin set shop/dev pool=" + fix + "; serin publish shop/dev --emergency --reason down");
+
+    EXPECT_THAT(AwaitEnd(rollout).message(), HasSubstr("has changed \"pool\""));
+    one_->WaitFor("pool", fix);
+  }
+}
+
+TEST_F(StrategyTest, APublishThatNoClientCouldJudgeIsRefused) {
+  Adopt();
+  StartGray({{"old", "2"}}, "percent: 100");
+  one_->WaitFor("old", "2");
+  other_->WaitFor("old", "2");
+  Set({{"pool", "16"}});
+
+  WaitUntil("both are known to be on the branch",
+            [&] { return Json("serin clients shop/dev@gray --json").size() == 2; });
+
+  EXPECT_THAT(Refusal("serin publish shop/dev"), HasSubstr("is on another branch"));
 }
 
 TEST_F(StrategyTest, APromotionRunsIt) {
@@ -215,6 +275,18 @@ TEST_F(StrategyTest, RollbacksEmergenciesAndUnwatchedNamespacesGoAtOnce) {
   Out("serin rollout abort shop/dev 1");
 }
 
+TEST_F(StrategyTest, AMigrationGoesAtOnce) {
+  Adopt("--bake 1h");
+  WriteZip(scratch() / "export.zip",
+           {{ForThisApp("ada/shop/DEV/shop+default+application.properties"),
+             R"([{"key": "pool", "value": "16"}])"}});
+
+  Out("serin migrate apollo export.zip --publish --overwrite");
+
+  EXPECT_EQ(Served().at("pool"), "16");
+  EXPECT_EQ(CountRollouts(), 0);
+}
+
 TEST_F(StrategyTest, NamespacesWithClientsCannotBePublishedTogether) {
   Adopt();
   CreateNamespace("unread");
@@ -232,6 +304,20 @@ TEST_F(StrategyTest, WithoutLivenessOnlyItRefusesWhatNothingWouldCheck) {
   Set({{"pool", "16"}});
 
   EXPECT_THAT(Try<v1::PublishRequest>("name: '$ns'"), FailsWith(reasons::kGateNeeded));
+  const auto scheduled = Open(kPublish, "schedule_time " + After(absl::Hours(1)));
+  EXPECT_THAT(scheduled.warnings(), Contains(HasSubstr("as things stand, it would fail")));
+}
+
+TEST_F(StrategyTest, WaitingForARequestFollowsItsRollout) {
+  Adopt("--bake 1h");
+  Set({{"pool", "16"}});
+  const auto request = Open(kPublish, "schedule_time " + After(absl::Seconds(1)));
+  AwaitState(request, v1::ChangeRequest::STATE_APPLIED);
+  Out("serin rollout abort shop/dev 1");
+
+  const std::string number = request.name().substr(request.name().rfind('/') + 1);
+  EXPECT_THAT(Refusal("serin request show shop " + number + " --wait >/dev/null"),
+              HasSubstr("aborted"));
 }
 
 TEST_F(StrategyTest, ItsGatesAndPipelinesAreSharedByAllApps) {
@@ -244,12 +330,20 @@ TEST_F(StrategyTest, ItsGatesAndPipelinesAreSharedByAllApps) {
   Adopt("--gate shop");
   EXPECT_THAT(Refusal("serin gate delete '*' shop --yes"), HasSubstr("used by strategy shop"));
 
+  const HttpReceiver lenient;
+  Out("serin endpoint create shop-own " + lenient.url() +
+      "; serin gate create shop shop --webhook shop-own");
   EXPECT_THAT(AwaitEnd(Release({{"pool", "16"}}).rollout()).message(), HasSubstr("HTTP 500"));
+  Out("echo 'stages: [type: promote]' | serin pipeline save shop - shop");
+  EXPECT_THAT(Refusal("serin publish shop/dev --pipeline shop"), HasSubstr("needs a healthGate"));
+  Out("echo 'stages: [type: healthGate, type: promote]' | serin pipeline save shop - shop");
+  EXPECT_THAT(Refusal("serin publish shop/dev --pipeline shop"), HasSubstr("to ask its gate"));
 
   Out("echo 'stages: [type: approval]' | serin pipeline save '*' - shop");
   EXPECT_THAT(Refusal("serin strategy update shop --pipeline shop"), HasSubstr("no promote stage"));
   Out("echo 'stages: [type: promote]' | serin pipeline save '*' - shop");
   Adopt("--pipeline shop");
+  EXPECT_THAT(Refusal("serin publish shop/dev --ignore latency"), HasSubstr("takes no steps"));
   const v1::Rollout rollout = AwaitEnd(Publish().rollout());
   EXPECT_EQ(rollout.pipeline(), "pipelines/" + app());
   EXPECT_EQ(Served().at("pool"), "16");

@@ -94,7 +94,8 @@ function Review({ request }: { request: ChangeRequest }) {
 }
 
 function Details({ request }: { request: ChangeRequest }) {
-  const { approvals, results, revertAfter } = request;
+  const { approvals, revertAfter } = request;
+  const results = request.rollout ? [request.rollout] : request.results;
   return (
     <>
       {request.message && <Notice tone="pending">{request.message}</Notice>}
