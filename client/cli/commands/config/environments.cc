@@ -15,6 +15,7 @@
 #include "common/base/error.h"
 #include "common/model/api/time.h"
 #include "serin/v1/catalog.pb.h"
+#include "serin/v1/metrics.pb.h"
 
 namespace serin::cli {
 namespace {
@@ -127,6 +128,12 @@ absl::Status UpdateEnvironment(Invocation& run) {
                                          " environment ", DisplayName(environment.name()), "."));
   }
   for (const std::string& warning : environment.warnings()) run.Warn(warning);
+  if (!finds_series && !request.environment().metrics().empty()) {
+    v1::FindSeriesRequest search;
+    search.set_parent(environment.name());
+    const absl::Status found = run.Call<v1::FindSeriesResponse>(search).status();
+    if (!found.ok()) run.Warn(found.message(), "; rollouts there will hold until it answers");
+  }
   return absl::OkStatus();
 }
 

@@ -36,6 +36,8 @@ std::vector<Row> RequestRows(const ChangeRequest& request) {
   for (const std::string& warning : request.warnings()) rows.push_back({"Warning:", warning});
   if (request.has_apply_time()) rows.push_back({"Applied:", TimeText(request.apply_time())});
   if (!request.results().empty()) rows.push_back({"Result:", DisplayNames(request.results())});
+  if (!request.rollout().empty())
+    rows.push_back({"Goes out by:", "rollout " + LastId(request.rollout())});
   if (request.has_revert_time()) {
     rows.push_back({"Revert:", TimeText(request.revert_time())});
   } else if (request.has_revert_after() && !request.has_apply_time()) {

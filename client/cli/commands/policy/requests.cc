@@ -5,6 +5,8 @@
 #include "client/cli/commands/outage.h"
 #include "client/cli/commands/parameters.h"
 #include "client/cli/commands/policy/request_text.h"
+#include "client/cli/commands/rollouts/rollout_text.h"
+#include "client/cli/commands/rollouts/rollout_wait.h"
 #include "client/cli/framework/invocation.h"
 #include "client/cli/input/target.h"
 
@@ -62,7 +64,11 @@ absl::Status ShowRequest(Invocation& run) {
     }
   }
   ReportRequest(request, run);
-  return wait ? CheckWasApplied(request) : absl::OkStatus();
+  if (!wait) return absl::OkStatus();
+  if (request.rollout().empty()) return CheckWasApplied(request);
+  ASSIGN_OR_RETURN(const v1::Rollout ended,
+                   FollowRollout(portal, request.rollout(), /*after=*/0, run));
+  return OutcomeOf(portal, ended);
 }
 
 template <typename Request>
@@ -74,6 +80,10 @@ absl::StatusOr<v1::ChangeRequest> ActOnRequest(const Portal& portal, Invocation&
   run.Report(acted_on,
              absl::StrCat("Request ", LastId(acted_on.name()), " (", RequestSummary(acted_on),
                           ") is ", RequestStateText(acted_on), "."));
+  if (!acted_on.rollout().empty()) {
+    run.Advise("It goes out by a rollout. Follow that with ",
+               RolloutCommandText("show", acted_on.rollout(), "--wait"), ".");
+  }
   return acted_on;
 }
 
@@ -134,7 +144,8 @@ Command RequestCommand() {
            .summary = "Show a request, with its diff and the clients that it affects",
            .examples = {"serin request show shop 7"},
            .parameters = {app, number,
-                          Flag("--wait", "Wait until it ends, and fail unless it is applied")},
+                          Flag("--wait",
+                               "Wait until it ends, and fail unless it is applied and rolled out")},
            .run = ShowRequest},
           {.name = "approve",
            .summary = "Approve a request; the last approval applies it",

@@ -11,18 +11,18 @@
 namespace serin::cli {
 namespace {
 
-Row SeriesRow(const v1::FindSeriesResponse::App& app) {
+std::string FoundText(const v1::FindSeriesResponse::App& app) {
+  if (!app.has_series()) return app.message().empty() ? "none found" : app.message();
   const std::string& requests = app.series().requests();
-  const std::string found =
-      app.has_series()
-          ? absl::StrCat(requests.substr(0, requests.find('{')), " by ", app.series().label(),
-                         app.interval_seconds() > 0
-                             ? absl::StrCat(", every ", app.interval_seconds(), "s")
-                             : ", idle")
-      : app.message().empty() ? "none found"
-                              : app.message();
+  return absl::StrCat(requests.substr(0, requests.find('{')), " by ", app.series().label(),
+                      app.interval_seconds() > 0
+                          ? absl::StrCat(", every ", app.interval_seconds(), "s")
+                          : ", idle");
+}
+
+Row SeriesRow(const v1::FindSeriesResponse::App& app) {
   return {LastId(app.name()), absl::StrCat(app.clients()), absl::StrCat(app.reporting()),
-          absl::StrCat(app.measured()), found};
+          absl::StrCat(app.measured()), FoundText(app)};
 }
 
 absl::Status FindSeries(Invocation& run) {

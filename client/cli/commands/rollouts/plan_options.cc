@@ -24,7 +24,7 @@ std::vector<Parameter> StepOptions() {
       Flag("--liveness-only", "Go ahead where nothing but the clients' staying alive can be seen"),
       Repeated(
           Option("--ignore", "SIGNAL",
-                 "What the change may make worse: errors, latency, requests, losses or starts"))};
+                 "What may get worse: errors, latency, tail-latency, requests, losses or starts"))};
 }
 
 Parameter HoldTimeoutOption() {

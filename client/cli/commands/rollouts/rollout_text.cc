@@ -65,7 +65,7 @@ std::vector<Row> SummaryRows(const v1::Rollout& rollout) {
   std::vector<Row> rows{
       {"Rollout:", absl::StrCat(LastId(rollout.name()), " of ", DisplayName(rollout.name()))},
       {"Target:", DisplayName(rollout.target())}};
-  if (rollout.branch_release() != 0) {
+  if (rollout.branch_release() != 0 && !rollout.owns_branch()) {
     rows.push_back({"Release:", ReleaseText(rollout.branch_release())});
   }
   rows.push_back({"Status:", RolloutStatusText(rollout)});

@@ -72,6 +72,10 @@ class RolloutFollower {
 
 // A promotion ends the branch, even if a later stage's failure undoes it.
 std::string AfterRollbackText(const Portal& portal, const v1::Rollout& rollout) {
+  if (rollout.owns_branch() && rollout.status() == v1::Rollout::STATUS_CANCELED) {
+    return absl::StrCat("`serin diff ", ShortTarget(ParsedOrEmpty(rollout.target()).Namespace()),
+                        "` shows what is left in the draft.");
+  }
   if (rollout.owns_branch()) {
     return absl::StrCat("The draft of ", ShortTarget(ParsedOrEmpty(rollout.target()).Namespace()),
                         " still has the change. Fix it and publish again, or discard it.");

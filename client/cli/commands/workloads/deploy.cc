@@ -187,7 +187,7 @@ std::vector<Parameter> DeployParameters() {
            "Judge only by whether the pods stay ready, where no client can reject a release"),
       Repeated(
           Option("--ignore", "SIGNAL",
-                 "What the change may make worse: errors, latency, requests, losses or starts")),
+                 "What may get worse: errors, latency, tail-latency, requests, losses or starts")),
       MessageOption(),
       Flag("--force", "Promote the branch even if its parent has since changed the same keys"),
       Option("--timeout", "DURATION",
