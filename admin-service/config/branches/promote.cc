@@ -67,7 +67,7 @@ absl::Status CheckPromoteConflicts(db::Transaction& tx, const Namespace& branch)
 
 absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publisher,
                                            const Namespace& branch, const std::string& message,
-                                           bool force, bool keeps_draft) {
+                                           bool force) {
   if (branch.current_release == 0) {
     return Error(reasons::kNothingToPromote, "branch ", branch.name.target(),
                  " has no release; publish it first");
@@ -95,9 +95,7 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
       .may_lock_out = force || !write.actor().workload.empty() || !write.actor().rollout.empty()};
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
                    publisher.Release(write, parent, released, proposal));
-  const Draft after = Promoted(before, promoted);
-  RETURN_IF_ERROR(keeps_draft ? SaveLayout(write, parent, after)
-                              : RebaseStoredDraft(write, parent, before, after, outcome));
+  RETURN_IF_ERROR(RebaseStoredDraft(write, parent, before, Promoted(before, promoted), outcome));
   ASSIGN_OR_RETURN(const Draft draft, LoadDraft(write.tx(), parent));
   RETURN_IF_ERROR(ForgetEditors(write, parent, Compare(proposal.entries, draft.entries())));
   RETURN_IF_ERROR(WarnOfUnpublishedEdits(write.tx(), branch, overrides, outcome));

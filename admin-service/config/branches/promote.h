@@ -10,11 +10,10 @@
 namespace serin::admin {
 
 // Publishes the locked branch's released overrides to its parent, and ends it. Both go out under
-// one revision, so a client on the branch never sees the parent's old values in between. With
-// `keeps_draft`, the parent's draft is left as it is.
+// one revision, so a client on the branch never sees the parent's old values in between.
 absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publisher,
                                            const Namespace& branch, const std::string& message,
-                                           bool force, bool keeps_draft = false);
+                                           bool force);
 
 // Publishes the values in the locked branch's draft to its parent, leaving deletions out, and ends
 // the branch unless the request keeps it. UNPUBLISHED_CHANGES if the parent's draft has any.

@@ -185,7 +185,7 @@ absl::Status CheckNoOverlap(db::Transaction& tx, const Namespace& ns, int64_t fi
 // on.
 absl::Status CheckLastPublishIsOut(db::Transaction& tx, const Namespace& ns,
                                    const v1::RollbackRequest& request) {
-  if (request.to_release() != 0 || request.from_release() != 0) return absl::OkStatus();
+  if (request.to_release() != 0) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::string under_way, DescribeGradualPublish(tx, ns));
   if (under_way.empty()) return absl::OkStatus();
   return Error(reasons::kRolloutInProgress, under_way, ", or name the release to go back to");

@@ -19,6 +19,10 @@ namespace {
 
 constexpr absl::string_view kOwnBranchPrefix = "gradual-";
 
+bool IsOwnBranch(const ResourceName& name) {
+  return absl::StartsWith(name.branch.key(), kOwnBranchPrefix);
+}
+
 bool IsDryRun(const rpc::Message& request) {
   return request.GetReflection()->GetBool(
       request, request.GetDescriptor()->FindFieldByName("validate_only"));
@@ -98,8 +102,7 @@ class GradualRelease {
 absl::StatusOr<std::string> OwnRolloutAmong(const std::vector<v1::Branch>& active) {
   for (const v1::Branch& branch : active) {
     ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(branch.name()));
-    if (absl::StartsWith(name.branch.key(), kOwnBranchPrefix) && !branch.rollout().empty())
-      return branch.rollout();
+    if (IsOwnBranch(name) && !branch.rollout().empty()) return branch.rollout();
   }
   return "";
 }
@@ -177,6 +180,7 @@ absl::StatusOr<std::string> DescribeGradualPublish(db::Transaction& tx, const Na
 }
 
 absl::Status WithdrawFromDraft(Write& write, const Namespace& branch) {
+  if (!IsOwnBranch(branch.name)) return absl::OkStatus();
   ASSIGN_OR_RETURN(const Namespace parent, LockNamespace(write, branch.root().name));
   ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), parent));
   ASSIGN_OR_RETURN(const Draft live,
@@ -226,10 +230,8 @@ absl::StatusOr<GradualChange> BranchFor(Write& write, const Publisher& publisher
   RETURN_IF_ERROR(SaveDraft(write, branch, Draft(), overrides));
   RETURN_IF_ERROR(CopyAuthors(write.tx(), overrides, originals));
   RETURN_IF_ERROR(ReleaseOnBranch(write, publisher, branch, overrides, message, force));
-  // The draft gets the change now, so that the promotion need not overwrite later edits.
-  ASSIGN_OR_RETURN(const Draft live,
-                   LoadAsDraft(write.tx(), parent, parent.current_release, released));
-  RETURN_IF_ERROR(MoveDraft(write, parent, live, wanted));
+  // A secret equals only its own row, so the draft takes the copies that will be promoted.
+  RETURN_IF_ERROR(MoveDraft(write, parent, wanted, Promoted(wanted, overrides)));
   return GradualChange{
       .branch = branch.name, .owns_branch = true, .message = message, .force = force};
 }

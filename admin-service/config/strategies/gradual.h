@@ -39,7 +39,7 @@ absl::StatusOr<GradualChange> BranchFor(Write& write, const Publisher& publisher
 // Says which rollout is giving out the last publish of `ns`. Empty if none is.
 absl::StatusOr<std::string> DescribeGradualPublish(db::Transaction& tx, const Namespace& ns);
 
-// Takes the change that BranchFor made `branch` for out of its parent's draft.
+// If BranchFor made `branch`, takes its change out of the parent's draft.
 absl::Status WithdrawFromDraft(Write& write, const Namespace& branch);
 
 // Publishes `draft` as the release of the locked branch, without its becoming the stored draft.

@@ -8,6 +8,7 @@
 #include "admin-service/rollout/pipelines/pipeline_store.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
+#include "common/base/to_vector.h"
 
 namespace serin::admin {
 namespace {
@@ -52,10 +53,9 @@ absl::StatusOr<ChosenPipeline> ChooseForSteps(Read& read, const ResourceName& ta
   ChosenPipeline chosen;
   if (strategy && has_pipeline) {
     if (SetsAPace(steps)) {
-      return Error(
-          reasons::kInvalidField, "the strategy of ", target.env.str(), " runs pipeline ",
-          strategy->pace().pipeline(),
-          ", which takes no steps, bake or gates; leave them out, or name another pipeline");
+      return Error(reasons::kInvalidField, "the strategy of ", target.env.str(), " runs pipeline ",
+                   strategy->pace().pipeline(),
+                   ", which takes no steps, bake or gates; leave them out");
     }
     ASSIGN_OR_RETURN(chosen, ChooseStored(read, /*app=*/Id(), strategy->pace().pipeline(), 0));
   } else {
@@ -70,10 +70,21 @@ absl::Status CheckKeepsToStrategy(Read& read, const ResourceName& target, const 
   if (target.branch.empty() || !CheckPromotes(plan).ok()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::optional<v1::Strategy> strategy, StrategyOf(read.tx(), target));
   if (!strategy) return absl::OkStatus();
+  if (!strategy->pace().pipeline().empty()) {
+    return Error(reasons::kInvalidPipeline, "in ", target.env.str(),
+                 ", only its strategy's pipeline ", strategy->pace().pipeline(), " promotes");
+  }
+  const auto promote =
+      std::ranges::find(plan.stages, Stage::BranchUse::kEndsIt,
+                        [](const PlannedStage& planned) { return planned.stage->branch_use(); });
+  const std::set<std::string> earlier =
+      StagesBefore(ToVector(plan.stages, &PlannedStage::links), promote->links.ref_id);
   bool has_gate = false;
   std::set<std::string> gates;
   for (const PlannedStage& planned : plan.stages) {
-    if (planned.on_failure != internal::v1::ON_FAILURE_HALT) continue;
+    if (planned.on_failure != internal::v1::ON_FAILURE_HALT ||
+        !earlier.contains(planned.links.ref_id))
+      continue;
     has_gate = has_gate || planned.stage->is_gate();
     gates.merge(planned.stage->gates());
   }
@@ -81,7 +92,7 @@ absl::Status CheckKeepsToStrategy(Read& read, const ResourceName& target, const 
     return Error(reasons::kInvalidPipeline, target.env.str(),
                  " has a strategy, so a pipeline that promotes needs ", lack);
   };
-  if (!has_gate) return refuse("a healthGate that can stop it");
+  if (!has_gate) return refuse("a healthGate before that, which can stop it");
   for (const std::string& gate : strategy->pace().gates()) {
     if (!gates.contains(Id(gate).key())) return refuse("to ask its gate " + gate);
   }

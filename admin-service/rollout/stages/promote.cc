@@ -68,9 +68,8 @@ class PromoteStage final : public Stage {
       return Progress::Waiting("making sure that its clients are still there", left);
     ASSIGN_OR_RETURN(const Namespace branch, LockRunBranch(context));
     const std::string message = message_.empty() ? Describe(context.run().name) : message_;
-    ASSIGN_OR_RETURN(
-        const v1::ReleaseOutcome outcome,
-        Promote(context.write(), publisher_, branch, message, force_, context.run().owns_branch));
+    ASSIGN_OR_RETURN(const v1::ReleaseOutcome outcome,
+                     Promote(context.write(), publisher_, branch, message, force_));
     context.memory() = absl::StrCat(outcome.release().number());
     ASSIGN_OR_RETURN(internal::v1::WatchMemory * watch, context.LoadWatch());
     internal::v1::WatchMemory::Promotion& promotion = *watch->mutable_promotion();

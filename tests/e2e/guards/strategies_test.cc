@@ -141,13 +141,14 @@ TEST_F(StrategyTest, ARevertAbortsARolloutThatIsStillGoing) {
   EXPECT_EQ(DraftValues().at("pool"), "8");
 }
 
-TEST_F(StrategyTest, TheDraftKeepsWhatIsEditedDuringTheRollout) {
+TEST_F(StrategyTest, ADiscardedDraftFollowsThePromotionAndAnEditStays) {
   Out("echo 'stages: [type: approval, {type: gray, percent: 50}, type: promote]' | serin pipeline "
       "save shop - own");
   Out("serin set shop/dev pool=16 new=1; serin publish shop/dev --pipeline own");
 
-  Out("serin set shop/dev pool=8; serin unset shop/dev new");
+  Out("serin discard shop/dev --yes");
   EXPECT_THAT(Notes("serin publish shop/dev"), HasSubstr("still going out by rollout 1"));
+  Set({{"new", "2"}});
   WaitUntil("it asks", [&] {
     return Try<v1::JudgeRolloutRequest>("decision: DECISION_APPROVE name: '" + RolloutNumber(1) +
                                         "'")
@@ -156,7 +157,17 @@ TEST_F(StrategyTest, TheDraftKeepsWhatIsEditedDuringTheRollout) {
 
   EXPECT_EQ(AwaitEnd(RolloutNumber(1)).status(), v1::Rollout::STATUS_SUCCEEDED);
   EXPECT_EQ(Served().at("pool"), "16");
-  EXPECT_EQ(DraftValues(), (Values{{"pool", "8"}, {"old", "1"}}));
+  EXPECT_EQ(DraftValues(), (Values{{"pool", "16"}, {"new", "2"}, {"old", "1"}}));
+}
+
+TEST_F(StrategyTest, ASecretThatHasGoneOutIsNoLongerAnEdit) {
+  Out("echo hunter2 | serin secret set shop/dev password");
+  Out("echo 'stages: [{type: promote, force: true}]' | serin pipeline save shop - own");
+
+  Out("serin publish shop/dev --pipeline own --force");
+
+  EXPECT_EQ(AwaitEnd(RolloutNumber(1)).status(), v1::Rollout::STATUS_SUCCEEDED);
+  EXPECT_TRUE(Publish().unchanged());
 }
 
 TEST_F(StrategyTest, ARollbackDuringARolloutMustSayWhichChangeItMeans) {
@@ -165,6 +176,7 @@ TEST_F(StrategyTest, ARollbackDuringARolloutMustSayWhichChangeItMeans) {
   Release({{"pool", "16"}});
 
   EXPECT_THAT(Refusal("serin rollback shop/dev"), HasSubstr("abort that to take it back"));
+  EXPECT_THAT(Refusal("serin rollback shop/dev --from 2"), HasSubstr("abort that"));
   Out("serin rollback shop/dev --to 1");
 
   other_->WaitFor("old", "1");
@@ -334,7 +346,7 @@ TEST_F(StrategyTest, ItsGatesAndPipelinesAreSharedByAllApps) {
   Out("serin endpoint create shop-own " + lenient.url() +
       "; serin gate create shop shop --webhook shop-own");
   EXPECT_THAT(AwaitEnd(Release({{"pool", "16"}}).rollout()).message(), HasSubstr("HTTP 500"));
-  Out("echo 'stages: [type: promote]' | serin pipeline save shop - shop");
+  Out("echo 'stages: [type: promote, type: healthGate]' | serin pipeline save shop - shop");
   EXPECT_THAT(Refusal("serin publish shop/dev --pipeline shop"), HasSubstr("needs a healthGate"));
   Out("echo 'stages: [type: healthGate, type: promote]' | serin pipeline save shop - shop");
   EXPECT_THAT(Refusal("serin publish shop/dev --pipeline shop"), HasSubstr("to ask its gate"));
@@ -344,6 +356,7 @@ TEST_F(StrategyTest, ItsGatesAndPipelinesAreSharedByAllApps) {
   Out("echo 'stages: [type: promote]' | serin pipeline save '*' - shop");
   Adopt("--pipeline shop");
   EXPECT_THAT(Refusal("serin publish shop/dev --ignore latency"), HasSubstr("takes no steps"));
+  EXPECT_THAT(Refusal("serin publish shop/dev --pipeline shop"), HasSubstr("only its strategy's"));
   const v1::Rollout rollout = AwaitEnd(Publish().rollout());
   EXPECT_EQ(rollout.pipeline(), "pipelines/" + app());
   EXPECT_EQ(Served().at("pool"), "16");
