@@ -63,6 +63,7 @@ absl::StatusOr<Reporting> FindReporting(db::Transaction& tx, int64_t environment
       VisitSamples(tx, environment_id, observations, now - 1.1 * kLongestInterval, now, note));
   if (intervals.empty()) return Reporting();
   std::vector<double> seconds;
+  seconds.reserve(intervals.size());
   for (const auto& [name, interval] : intervals) seconds.push_back(interval);
   std::ranges::sort(seconds);
   return Reporting{static_cast<int>(seconds.size()),

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "admin-service/fleet/client_visitor.h"
-#include "admin-service/gates/observe_clients.h"
 #include "admin-service/rollout/engine/lease_store.h"
 #include "admin-service/rollout/engine/rollout_store.h"
 #include "admin-service/rollout/engine/start.h"
@@ -27,10 +26,23 @@ absl::StatusOr<bool> IsWatched(db::Transaction& tx, const Namespace& ns) {
 // Or the rollout would wait for its timeout, and fail.
 absl::Status CheckSomeClientCounts(db::Transaction& tx, const ResourceName& name) {
   ASSIGN_OR_RETURN(const Namespace branch, FindNamespace(tx, name));
-  ASSIGN_OR_RETURN(const bool is_watched, IsWatched(tx, branch.root()));
-  ASSIGN_OR_RETURN(const auto observations, ObserveClients(tx, branch, absl::InfiniteFuture()));
-  const auto counts = [](const Observation& one) { return one.counts && one.client.watching(); };
-  if (!is_watched || std::ranges::any_of(observations, counts)) return absl::OkStatus();
+  const auto is_other_branch = [&](const Layer& layer) {
+    if (layer.match.rank() == 0 || layer.current.release->uid == branch.current_release_uid)
+      return false;
+    const auto release = ResourceName::Parse(layer.current.release->name);
+    return release.ok() && release->Namespace() == name.Namespace();
+  };
+  bool is_watched = false;
+  bool counts = false;
+  // By what they are meant to have, since they may still be leaving the last rollout's branch.
+  const auto visit = [&](const StoredSession& stored, const Layers& meant, v1::Client& /*client*/) {
+    is_watched = is_watched || stored.watching;
+    counts = stored.watching && stored.counts_in_rollouts &&
+             std::ranges::none_of(meant, is_other_branch);
+    return !counts;
+  };
+  RETURN_IF_ERROR(VisitClients(tx, branch.root(), absl::InfiniteFuture(), "", visit));
+  if (counts || !is_watched) return absl::OkStatus();
   return Error(reasons::kNothingToRollOut, "every live client of ", branch.root().name.target(),
                " is on another branch or lacks an access key, so a rollout has none to judge by");
 }
