@@ -21,12 +21,14 @@ void RestoreDatabase(const std::string& url, const std::string& dump, const Argu
   Arguments psql = {PostgresProgram("psql"), "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file=-",
                     "--dbname=" + url};
   psql.insert(psql.end(), options.begin(), options.end());
-  // Under live readers, PostgreSQL may pick the script to end a deadlock.
+  // Under live readers, PostgreSQL may pick the script to end a deadlock. Tries are counted, since
+  // one can wait a minute for the lock of a replica that a test has stopped.
+  constexpr int kMostTries = 50;
   Outcome outcome;
-  WaitUntil("the script gets its locks", [&] {
+  for (int i = 0; i < kMostTries; ++i) {
     outcome = RunProgram(psql, {.input = dump});
-    return !absl::StrContains(outcome.err, "deadlock detected");
-  });
+    if (!absl::StrContains(outcome.err, "deadlock detected")) break;
+  }
   if (outcome.exit_code != 0) throw std::runtime_error(outcome.err);
 }
 
