@@ -15,6 +15,7 @@ struct Timeline {
   explicit Timeline(const std::vector<Phase>& all) : phases(all) {
     for (size_t i = 0; i < all.size(); ++i) {
       plain[all[i].plain].push_back(i);
+      if (all[i].is_rollout) plain[all[i].canary].push_back(i);
       canary[all[i].canary].push_back(i);
     }
   }

@@ -87,6 +87,16 @@ TEST_F(CheckerTest, FindsAPromotedClientThatFlickered) {
   ExpectOnly(4, "went back from v2+gray");
 }
 
+TEST_F(CheckerTest, LetsARolloutMoveAnyClientButACanary) {
+  history_.phases_by_app.at("shop")[2].is_rollout = true;
+  const std::vector<Sight> moved{{"v2+gray", 31}, {"v2", 32}, {"v2+gray", 41}};
+  Saw("plain", moved);
+  EXPECT_THAT(Check(history_), testing::IsEmpty());
+
+  Saw("canary", moved);
+  ExpectOnly(4, "canary went back from v2+gray");
+}
+
 TEST_F(CheckerTest, FindsAReplicaThatDidNotServe) {
   history_.outage_reads[0].view.reset();
   ExpectOnly(5, "had nothing");

@@ -19,6 +19,8 @@ struct Phase {
   std::string canary;
   // From when it may be seen: the writer had not asked for it before.
   int64_t from_tick = 0;
+  // A rollout gives the canaries' view to other clients too, and takes it off some of them again.
+  bool is_rollout = false;
 };
 
 struct Sight {

@@ -145,8 +145,8 @@ void Writer::Abandon(const std::string& branch) {
 }
 
 void Writer::RollOut(const std::string& branch, const test::Values& overridden) {
-  // Its percentage may reach any client, and it may be undone at any moment.
-  Begin(overridden, overridden);
+  Begin(memory_.values, overridden, /*is_rollout=*/true);
+  // It may be undone at any moment.
   const size_t undoing = Begin(memory_.values, memory_.values);
   auto rollout = Call<v1::StartRolloutRequest, v1::Rollout>(Substitute(
       "target: '$0' steps { percents: 50 bake { seconds: 1 } hold_timeout { seconds: 8 } }",
@@ -217,10 +217,10 @@ void Writer::RecordAudit() {
 
 std::string Writer::NewName() { return absl::StrCat(app_, "-", ++names_); }
 
-size_t Writer::Begin(const test::Values& plain, const test::Values& canary) {
+size_t Writer::Begin(const test::Values& plain, const test::Values& canary, bool is_rollout) {
   return recorder_.With([&](History& history) {
     std::vector<Phase>& phases = history.phases_by_app[app_];
-    phases.push_back({ViewOf(plain), ViewOf(canary), history.ticks});
+    phases.push_back({ViewOf(plain), ViewOf(canary), history.ticks, is_rollout});
     return phases.size() - 1;
   });
 }

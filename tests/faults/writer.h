@@ -69,7 +69,7 @@ class Writer {
 
   std::string NewName();
   // Returns the phase's number.
-  size_t Begin(const test::Values& plain, const test::Values& canary);
+  size_t Begin(const test::Values& plain, const test::Values& canary, bool is_rollout = false);
 
   // `text` is the request in text format.
   template <typename Request, typename Response>
