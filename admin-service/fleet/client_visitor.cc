@@ -17,8 +17,7 @@ namespace {
 
 using Reported = internal::v1::ClientSession::Namespace;
 
-bool IsClientOf(const ResourceName& target, const v1::Client& client, const Reported& reported,
-                const Layers& expected) {
+bool HasOrExpects(const ResourceName& target, const Reported& reported, const Layers& expected) {
   const std::string prefix = target.str() + "/";
   const auto within = [&prefix](const std::string& release) {
     return absl::StartsWithIgnoreCase(release, prefix);
@@ -26,12 +25,8 @@ bool IsClientOf(const ResourceName& target, const v1::Client& client, const Repo
   const auto expected_within = [&](const Layer& layer) {
     return within(layer.current.release->name);
   };
-  if (std::ranges::any_of(reported.releases(), within) ||
-      std::ranges::any_of(expected, expected_within)) {
-    return true;
-  }
-  return target.branch.empty() && Id(client.app()) == target.app &&
-         Id(client.cluster()) == target.cluster;
+  return std::ranges::any_of(reported.releases(), within) ||
+         std::ranges::any_of(expected, expected_within);
 }
 
 v1::Client::Progress ProgressOf(const StoredSession& stored, const Reported& reported,
@@ -84,11 +79,11 @@ void NoteReleases(const ResourceName& ns, const Reported& reported, v1::Client& 
 // What a session holds of the namespace or branch `target`, and its progress towards the `expected`
 // layers. Unset if it is not one of the target's clients. Reads no clock or store.
 std::optional<v1::Client> ClientStatusOf(const StoredSession& stored, const Layers& expected,
-                                         const ResourceName& target) {
+                                         const ResourceName& target, bool would_read) {
   const auto& namespaces = stored.session.namespaces();
   const auto reported = std::ranges::find(namespaces, target.ns.key(), &Reported::key);
   if (reported == namespaces.end()) return std::nullopt;
-  if (!IsClientOf(target, stored.session.client(), *reported, expected)) return std::nullopt;
+  if (!would_read && !HasOrExpects(target, *reported, expected)) return std::nullopt;
 
   v1::Client client = stored.session.client();
   client.set_view_id(reported->view_id());
@@ -179,7 +174,11 @@ absl::Status VisitClients(db::Transaction& tx, const Namespace& target, absl::Ti
       const Layers expected =
           served.ok() ? *std::move(served)
                       : directory.ResolveIgnoringRefusal(clients[i], target.name.ns, has_key);
-      std::optional<v1::Client> shown = ClientStatusOf(sessions[i], expected, target.name);
+      const bool would_read =
+          target.parent == nullptr &&
+          directory.WouldRead(clients[i], target.name.app, target.name.cluster, target.name.ns);
+      std::optional<v1::Client> shown =
+          ClientStatusOf(sessions[i], expected, target.name, would_read);
       if (shown && !refusal.ok()) NoteRefusal(refusal, sessions[i], expected, *shown);
       if (shown && !visit(sessions[i], expected, *shown)) return absl::OkStatus();
     }

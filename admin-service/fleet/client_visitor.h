@@ -22,7 +22,7 @@ using ClientVisitor = absl::FunctionRef<bool(const StoredSession& stored, const 
 
 // Calls `visit` for each client of the namespace or branch that is live or left after
 // `departed_since`, until it returns false. It goes in the order of the sessions' ids, starting
-// after `after_id`.
+// after `after_id`. A namespace's clients include those that its first release would reach.
 //
 // What a client should hold is worked out here, from the database, and not taken from its replica.
 // So a release counts as pending from the moment it is committed, before any replica has seen it.

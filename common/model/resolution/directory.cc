@@ -59,6 +59,18 @@ absl::InlinedVector<const Id*, 2> Directory::AppsToRead(const Client& client, co
   return apps;
 }
 
+bool Directory::WouldRead(const Client& client, const Id& app, const Id& cluster,
+                          const Id& ns) const {
+  if (std::ranges::none_of(AppsToRead(client, ns), [&app](const Id* one) { return *one == app; }))
+    return false;
+  for (const Id* tried : ClustersToTry(client)) {
+    if (*tried == cluster) return true;
+    const ServedNamespace* served = Find(Key(app, *tried, ns));
+    if (served != nullptr && served->current.release != nullptr) return false;
+  }
+  return false;
+}
+
 absl::StatusOr<Layers> Directory::Resolve(const Client& client, const Id& ns,
                                           bool has_access_key) const {
   Layers layers;

@@ -90,6 +90,9 @@ class Directory {
   // The apps whose releases of `ns` a client is served, from the bottom up.
   absl::InlinedVector<const Id*, 2> AppsToRead(const Client& client, const Id& ns) const;
 
+  // Whether the client is served the namespace with these ids, or would be if it had a release.
+  bool WouldRead(const Client& client, const Id& app, const Id& cluster, const Id& ns) const;
+
   // The releases that a client is served. This is also the one rule for secrets: they go only to a
   // client with an access key, and to another app's only if they are shared with it. A client that
   // may not have those of its own app gets ACCESS_KEY_NEEDED. Of another app's, it gets the
