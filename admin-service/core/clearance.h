@@ -60,6 +60,8 @@ struct Clearance {
   Kind kind = Kind::kNone;
   std::string change_request;
   std::string reason;
+  // Whether it only shows what an emergency would do.
+  bool previews_emergency = false;
 };
 
 // APPROVAL_REQUIRED or FROZEN unless `clearance` is enough for all the effects.

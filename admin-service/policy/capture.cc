@@ -101,10 +101,11 @@ ReleaseViews ViewsOf(const Effect& effect, const ServedState& before, const Serv
 
 class Recorder {
  public:
-  Recorder(const Read& read, const ActionExecutor& executor, const v1::Action& action)
-      : read_(read), executor_(executor), action_(action) {}
+  Recorder(const Read& read, const ActionExecutor& executor, const v1::Action& action,
+           const v1::CreateChangeRequestRequest& terms)
+      : read_(read), executor_(executor), action_(action), terms_(terms) {}
 
-  absl::StatusOr<StoredChangeRequest> Run(bool to_be_reverted) {
+  absl::StatusOr<StoredChangeRequest> Run() {
     // Only the action knows what it touches, so it runs once to say what to lock.
     RETURN_IF_ERROR(DryRun(tx(), [this] { return Execute(); }));
     ASSIGN_OR_RETURN(const std::vector<ResourceName> basis, Basis());
@@ -120,7 +121,7 @@ class Recorder {
     if (touched != basis) {
       return Error(reasons::kDatabaseConflict, "what the action is about has just changed");
     }
-    if (to_be_reverted) RETURN_IF_ERROR(CheckCanBeReverted());
+    if (terms_.has_revert_after()) RETURN_IF_ERROR(CheckCanBeReverted());
 
     for (const ResourceName& name : basis) {
       ASSIGN_OR_RETURN((*stored_.mutable_basis())[name.str()], FingerprintOf(tx(), name));
@@ -138,8 +139,9 @@ class Recorder {
   db::Transaction& tx() const { return read_.tx(); }
 
   absl::Status Execute() {
-    ASSIGN_OR_RETURN(
-        done_, executor_.Execute(tx(), read_.actor(), action_, {}, {Clearance::Kind::kUnderWay}));
+    const Clearance preview{.kind = Clearance::Kind::kUnderWay,
+                            .previews_emergency = terms_.emergency()};
+    ASSIGN_OR_RETURN(done_, executor_.Execute(tx(), read_.actor(), action_, {}, preview));
     return absl::OkStatus();
   }
 
@@ -281,6 +283,7 @@ class Recorder {
   const Read& read_;
   const ActionExecutor& executor_;
   const v1::Action& action_;
+  const v1::CreateChangeRequestRequest& terms_;
   ActionResult done_;
   ServedStates before_;
   ServedStates after_;
@@ -296,8 +299,9 @@ absl::StatusOr<Content> ValuesOf(db::Transaction& tx,
 }  // namespace
 
 absl::StatusOr<StoredChangeRequest> Capture(const Read& read, const ActionExecutor& executor,
-                                            const v1::Action& action, bool to_be_reverted) {
-  return Recorder(read, executor, action).Run(to_be_reverted);
+                                            const v1::Action& action,
+                                            const v1::CreateChangeRequestRequest& terms) {
+  return Recorder(read, executor, action, terms).Run();
 }
 
 absl::StatusOr<DraftSnapshots> LoadDraftSnapshots(db::Transaction& tx,

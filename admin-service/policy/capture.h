@@ -10,10 +10,9 @@ namespace serin::admin {
 
 // Dry-runs the action as the caller, and records its effects with their audiences and diffs, its
 // authors, its drafts and its basis. All of these stay as they are until the commit.
-absl::StatusOr<internal::v1::StoredChangeRequest> Capture(const Read& read,
-                                                          const ActionExecutor& executor,
-                                                          const v1::Action& action,
-                                                          bool to_be_reverted);
+absl::StatusOr<internal::v1::StoredChangeRequest> Capture(
+    const Read& read, const ActionExecutor& executor, const v1::Action& action,
+    const v1::CreateChangeRequestRequest& terms);
 
 absl::StatusOr<DraftSnapshots> LoadDraftSnapshots(db::Transaction& tx,
                                                   const internal::v1::StoredChangeRequest& stored);

@@ -108,7 +108,7 @@ absl::StatusOr<RequestRecord> Open(Write& write, const v1::CreateChangeRequestRe
       Error(reasons::kInvalidField, "the action is not about ", Describe(parent));
   // A service's name does not say whose it is, but its effects do.
   if (resource.service.empty() && resource.app != parent.app) return elsewhere;
-  ASSIGN_OR_RETURN(auto stored, Capture(write, executor, action, terms.has_revert_after()));
+  ASSIGN_OR_RETURN(auto stored, Capture(write, executor, action, terms));
   if (stored.request().effects().empty() &&
       (terms.has_schedule_time() || terms.has_revert_after())) {
     return Error(reasons::kInvalidField, "there is nothing to schedule: this changes nothing that ",

@@ -54,6 +54,7 @@ inline constexpr Reason kLastAdministrator{Code::kFailedPrecondition, "LAST_ADMI
 inline constexpr Reason kRolloutInProgress{Code::kFailedPrecondition, "ROLLOUT_IN_PROGRESS"};
 inline constexpr Reason kRolloutStatus{Code::kFailedPrecondition, "ROLLOUT_STATUS"};
 inline constexpr Reason kNothingToRollOut{Code::kFailedPrecondition, "NOTHING_TO_ROLL_OUT"};
+inline constexpr Reason kRolloutNeeded{Code::kFailedPrecondition, "ROLLOUT_NEEDED"};
 inline constexpr Reason kGateNeeded{Code::kFailedPrecondition, "GATE_NEEDED"};
 inline constexpr Reason kEphemeral{Code::kFailedPrecondition, "EPHEMERAL"};
 inline constexpr Reason kEndpointFailed{Code::kFailedPrecondition, "ENDPOINT_FAILED"};

@@ -72,6 +72,7 @@ absl::StatusOr<v1::Branch> SetBranchRules(Write& write, const v1::SetBranchRules
   RETURN_IF_ERROR(CheckEtag(request.etag(), before.etag(), "branch " + branch.name.target()));
   RETURN_IF_ERROR(ChangeRules(write, branch, request.rules()));
   if (!write.effects().empty()) {
+    RETURN_IF_ERROR(CheckBranchIsGray(write, publisher, branch, request));
     ASSIGN_OR_RETURN(const internal::v1::ServedNamespace announced, Announce(write, branch));
     RETURN_IF_ERROR(
         publisher.CheckLockout(write.tx(), branch, announced, request.force()).status());

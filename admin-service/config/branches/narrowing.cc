@@ -7,7 +7,6 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 
-#include "common/model/id.h"
 #include "common/model/resolution/ip_address.h"
 
 namespace serin::admin {
@@ -84,6 +83,14 @@ bool PicksNoMore(const google::protobuf::RepeatedPtrField<v1::Rule>& next,
     }
     return picked->second.Covers(rule);
   });
+}
+
+bool PicksEveryone(const google::protobuf::RepeatedPtrField<v1::Rule>& rules, const Id& app) {
+  google::protobuf::RepeatedPtrField<v1::Rule> everyone;
+  v1::Rule& rule = *everyone.Add();
+  rule.set_app(app.str());
+  rule.add_ips("0.0.0.0/0");
+  return PicksNoMore(everyone, rules);
 }
 
 }  // namespace serin::admin

@@ -3,6 +3,7 @@
 #include "absl/strings/match.h"
 
 #include "admin-service/config/branches/branch_store.h"
+#include "admin-service/config/branches/narrowing.h"
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/layout_store.h"
 #include "admin-service/config/strategies/strategy_store.h"
@@ -23,17 +24,33 @@ bool IsOwnBranch(const ResourceName& name) {
   return absl::StartsWith(name.branch.key(), kOwnBranchPrefix);
 }
 
-bool IsDryRun(const rpc::Message& request) {
-  return request.GetReflection()->GetBool(
-      request, request.GetDescriptor()->FindFieldByName("validate_only"));
-}
-
 // Whether the caller asks for an emergency, and may.
-absl::StatusOr<bool> ClaimsEmergency(const Write& write, const NamespaceChange& change) {
-  if (rpc::ChangeOptionsOf(change.request).if_blocked() != v1::ChangeOptions::IF_BLOCKED_EMERGENCY)
+absl::StatusOr<bool> ClaimsEmergency(const Write& write, const Namespace& ns,
+                                     const rpc::Message& request) {
+  if (rpc::ChangeOptionsOf(request).if_blocked() != v1::ChangeOptions::IF_BLOCKED_EMERGENCY)
     return false;
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(write));
-  return rights.Allows(v1::PERMISSION_EMERGENCY, Scope::Of(change.ns.name));
+  return rights.Allows(v1::PERMISSION_EMERGENCY, Scope::Of(ns.name));
+}
+
+// Says why `request` cannot change all clients of `ns` at once. Empty if it can.
+absl::StatusOr<std::string> WhyNotAtOnce(Write& write, const Publisher& publisher,
+                                         const Namespace& ns, const rpc::Message& request) {
+  const Clearance& clearance = write.clearance();
+  if (clearance.kind == Clearance::Kind::kEmergency || clearance.previews_emergency) return "";
+  ASSIGN_OR_RETURN(const std::optional<v1::Strategy> strategy, StrategyOf(write.tx(), ns.name));
+  if (!strategy) return "";
+  ASSIGN_OR_RETURN(const bool is_watched, publisher.rollouts().is_watched(write.tx(), ns));
+  if (!is_watched) return "";
+
+  ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(strategy->name()));
+  std::string why = absl::StrCat("in ", ns.name.env.str(), ", publishes and promotions go out by ",
+                                 Describe(name));
+  ASSIGN_OR_RETURN(const bool is_emergency, ClaimsEmergency(write, ns, request));
+  if (!is_emergency) return why;
+  if (rpc::IsDryRun(request)) return "";
+  // Being blocked is what has the call made again, as an emergency with a record of its own.
+  return Error(reasons::kApprovalRequired, why);
 }
 
 class GradualRelease {
@@ -150,23 +167,28 @@ absl::StatusOr<v1::ReleaseOutcome> MakeChange(Write& write, const Publisher& pub
     }
     return GradualRelease(write, publisher, change).Run("it goes out gradually");
   }
-  if (change.ns.parent != nullptr || change.skips_strategy ||
-      write.clearance().kind == Clearance::Kind::kEmergency) {
-    return change.at_once(write);
+  if (change.skips_strategy) return change.at_once(write);
+  if (change.ns.parent != nullptr) {
+    ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, change.at_once(write));
+    if (outcome.changes().ByteSizeLong() > 0)
+      RETURN_IF_ERROR(CheckBranchIsGray(write, publisher, change.ns, change.request));
+    return outcome;
   }
-  ASSIGN_OR_RETURN(const std::optional<v1::Strategy> strategy,
-                   StrategyOf(write.tx(), change.ns.name));
-  if (!strategy) return change.at_once(write);
-  ASSIGN_OR_RETURN(const bool is_watched, publisher.rollouts().is_watched(write.tx(), change.ns));
-  if (!is_watched) return change.at_once(write);
+  ASSIGN_OR_RETURN(const std::string why,
+                   WhyNotAtOnce(write, publisher, change.ns, change.request));
+  return why.empty() ? change.at_once(write) : GradualRelease(write, publisher, change).Run(why);
+}
 
-  ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(strategy->name()));
-  const std::string why = absl::StrCat("in ", change.ns.name.env.str(),
-                                       ", publishes and promotions go out by ", Describe(name));
-  ASSIGN_OR_RETURN(const bool is_emergency, ClaimsEmergency(write, change));
-  if (!is_emergency) return GradualRelease(write, publisher, change).Run(why);
-  // Being blocked is what has the call made again, as an emergency with a record of its own.
-  return IsDryRun(change.request) ? change.at_once(write) : Error(reasons::kApprovalRequired, why);
+absl::Status CheckBranchIsGray(Write& write, const Publisher& publisher, const Namespace& branch,
+                               const rpc::Message& request) {
+  const Namespace& parent = branch.root();
+  ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(write.tx(), branch));
+  const bool has_other_apps = parent.is_public && !parent.is_override();
+  if (!PicksEveryone(shown.rules(), has_other_apps ? Id() : parent.name.app))
+    return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::string why, WhyNotAtOnce(write, publisher, parent, request));
+  if (why.empty()) return absl::OkStatus();
+  return Error(reasons::kRolloutNeeded, why, ", and this branch would reach every client at once");
 }
 
 absl::StatusOr<std::string> DescribeGradualPublish(db::Transaction& tx, const Namespace& ns) {

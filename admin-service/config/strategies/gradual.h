@@ -31,6 +31,10 @@ struct NamespaceChange {
 absl::StatusOr<v1::ReleaseOutcome> MakeChange(Write& write, const Publisher& publisher,
                                               const NamespaceChange& change);
 
+// ROLLOUT_NEEDED if the branch's rules pick everyone, which would take `request` round a strategy.
+absl::Status CheckBranchIsGray(Write& write, const Publisher& publisher, const Namespace& branch,
+                               const rpc::Message& request);
+
 // Makes a branch of the locked `parent`, without rules, whose release takes it to `wanted`.
 absl::StatusOr<GradualChange> BranchFor(Write& write, const Publisher& publisher,
                                         const Namespace& parent, const Draft& wanted,

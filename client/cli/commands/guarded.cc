@@ -33,11 +33,6 @@ absl::StatusOr<v1::CreateChangeRequestRequest> TermsOf(const Arguments& args) {
   return terms;
 }
 
-bool IsDryRun(const rpc::Message& request) {
-  return request.GetReflection()->GetBool(
-      request, request.GetDescriptor()->FindFieldByName("validate_only"));
-}
-
 class ApprovalInterceptor {
  public:
   ApprovalInterceptor(v1::CreateChangeRequestRequest terms, Invocation& run)
@@ -46,7 +41,7 @@ class ApprovalInterceptor {
   absl::Status Send(const Portal& portal, const rpc::Message& request, rpc::Message& response) {
     std::optional<v1::Action> action = rpc::AsAction(request);
     if (!action) return portal.CallInto(request, response);
-    if (IsDryRun(request)) return SendDryRun(portal, request, response);
+    if (rpc::IsDryRun(request)) return SendDryRun(portal, request, response);
     if (!HasTerms()) return SendDirectly(portal, request, response);
     terms_.set_parent("apps/*");
     *terms_.mutable_action() = *std::move(action);

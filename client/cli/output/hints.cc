@@ -130,6 +130,8 @@ constexpr auto kHints = std::to_array<Hint>({
     {reasons::kNothingToRollOut, "run `serin publish TARGET@BRANCH`", "^branch "},
     {reasons::kNothingToRollOut, "`serin clients TARGET` lists them", "^every live client "},
     {reasons::kNothingToRollOut, "run `serin publish TARGET`"},
+    {reasons::kRolloutNeeded,
+     "give the branch to fewer clients, and then `serin branch promote` it"},
     {reasons::kGateNeeded,
      "see `serin metrics find APP/ENV`; or add --gate NAME, or --liveness-only"},
     {reasons::kInvalidQuery, "correct the query, or store it untried with --force"},

@@ -31,4 +31,9 @@ v1::ChangeOptions& MutableChangeOptions(Message& request) {
       *request.GetReflection()->MutableMessage(&request, OptionsFieldOf(request)));
 }
 
+bool IsDryRun(const Message& request) {
+  return request.GetReflection()->GetBool(
+      request, request.GetDescriptor()->FindFieldByName("validate_only"));
+}
+
 }  // namespace serin::rpc

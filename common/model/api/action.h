@@ -17,4 +17,7 @@ const v1::ChangeOptions& ChangeOptionsOf(const Message& request);
 // `request` must be such a call.
 v1::ChangeOptions& MutableChangeOptions(Message& request);
 
+// `request` must be a write.
+bool IsDryRun(const Message& request);
+
 }  // namespace serin::rpc

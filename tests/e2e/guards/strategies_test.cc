@@ -199,8 +199,8 @@ TEST_F(StrategyTest, AnEmergencyFixOfTheSameKeyEndsTheRolloutEvenInAPause) {
 }
 
 TEST_F(StrategyTest, APublishThatNoClientCouldJudgeIsRefused) {
-  Adopt();
   StartGray({{"old", "2"}}, "percent: 100");
+  Adopt();
   one_->WaitFor("old", "2");
   other_->WaitFor("old", "2");
   Set({{"pool", "16"}});
@@ -261,6 +261,63 @@ TEST_F(StrategyTest, SoDoesTheFirstReleaseOfAClusterThatHasClients) {
   EXPECT_EQ(AwaitEnd(outcome.rollout()).status(), v1::Rollout::STATUS_SUCCEEDED);
   EXPECT_THAT(local.ValuesSeen("pool"), ElementsAre("8", "2"));
   EXPECT_THAT(one_->ValuesSeen("pool"), ElementsAre("8"));
+}
+
+TEST_F(StrategyTest, SoDoesAFirstReleaseThatOtherClustersOrAppsWouldRead) {
+  Adopt();
+  Out("serin app create shop-infra; serin namespace create shop-infra shop-common --public");
+  const WatchClient& client =
+      Connect("id: 'far' cluster: 'eu' data_center: 'paris'", {app() + "-common"});
+  AwaitListed("\"far\"", app() + "-infra/dev/default/" + app() + "-common");
+  const auto publish = [&](const std::string& owner, const std::string& cluster) {
+    const std::string target = absl::StrCat(owner, "/dev/", cluster, "/shop-common");
+    const std::string from = absl::StrCat(owner == "shop" ? "own-" : "public-", cluster);
+    EXPECT_THAT(Out(absl::StrCat("serin set ", target, " from=", from, "; serin publish ", target,
+                                 " --wait")),
+                HasSubstr("step by step"));
+    client.WaitFor("from", from);
+  };
+
+  publish("shop-infra", "default");
+  Out("serin namespace override shop/dev shop-common");
+  publish("shop", "default");
+  Out("serin cluster create shop/dev paris; serin namespace override shop/dev/paris shop-common");
+  publish("shop", "paris");
+}
+
+TEST_F(StrategyTest, ANamespaceThatItsClientsReadElsewhereGoesAtOnce) {
+  CreateCluster("paris");
+  CreateNamespace("local");
+  Release({{"a", "1"}}, "dev/default/local");
+  Release({{"a", "2"}}, "dev/paris/local");
+  Connect("id: 'near' data_center: 'paris'", {"local"});
+  AwaitListed("\"near\"", app() + "/dev/paris/local");
+  Adopt();
+
+  EXPECT_THAT(Release({{"a", "3"}}, "dev/default/local").rollout(), IsEmpty());
+}
+
+TEST_F(StrategyTest, ABranchForEveryoneIsNoWayRoundIt) {
+  CreateBranch();
+  Release({{"pool", "16"}}, "@gray");
+  const auto set_rules = [&](const std::string& rules) {
+    return Try<v1::SetBranchRulesRequest>("name: '" + Name("@gray") + "' " + rules);
+  };
+  Adopt();
+
+  for (const char* everyone : {"percent: 100", "app: '$app' percent: 100", "ips: '0.0.0.0/0'"}) {
+    EXPECT_THAT(set_rules(absl::StrCat("rules { ", everyone, " }")),
+                FailsWith(reasons::kRolloutNeeded));
+  }
+  EXPECT_EQ(Served().at("pool"), "8");
+  Out("serin branch rules shop/dev@gray --percent 100 --emergency --reason down");
+  other_->WaitFor("pool", "16");
+  Set({{"pool", "32"}}, "@gray");
+  EXPECT_THAT(Refusal("serin publish shop/dev@gray"), HasSubstr("fewer clients"));
+  Must(set_rules("rules { client_ids: 'one' }"));
+  Out("serin publish shop/dev@gray");
+  one_->WaitFor("pool", "32");
+  EXPECT_THAT(other_->ValuesSeen("pool"), Not(Contains("32")));
 }
 
 TEST_F(StrategyTest, RollbacksEmergenciesAndUnwatchedNamespacesGoAtOnce) {
