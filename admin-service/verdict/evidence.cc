@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <ranges>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -23,6 +24,9 @@ constexpr absl::Duration kChurnMemory = absl::Minutes(2);
 // A clean stop that comes later than this after the change has nothing to do with it.
 constexpr absl::Duration kSudden = absl::Seconds(30);
 
+// So many controls in a row, by age, do not go by chance.
+constexpr std::ptrdiff_t kFewestInABatch = 3;
+
 // Before any control is seen, it is as if kPriorHurt of kPriorControls had been hurt.
 constexpr double kPriorHurt = 0.1;
 constexpr double kPriorControls = 10;
@@ -30,6 +34,10 @@ constexpr double kChanceWithoutControls = 0.25;
 constexpr double kAilingScore = 1;
 constexpr size_t kFewestAiling = 3;
 constexpr double kJointWeight = 5;
+// With fewer, a process that is slow by nature or still warming up looks hurt.
+constexpr int kSamplesToCompare = 3;
+// How many times as hurt as the controls the subjects must be.
+constexpr double kLeastContrast = 3;
 // Bounds the work for each hurt subject.
 constexpr size_t kMostPeers = 500;
 
@@ -155,13 +163,34 @@ Fates FatesAround(const Entry& entry, absl::Time from, absl::Time end,
   return fates;
 }
 
+// Deploys and scale-downs go by age. So a subject went in a batch if the next older or the next
+// younger controls went too, and may have if it is a newcomer younger than them all.
+bool WentInABatch(const Entry& entry, absl::Time from, absl::Time to,
+                  const std::vector<Life>& controls) {
+  const auto all_went = [&](auto neighbours) {
+    auto lost = neighbours |
+                std::views::filter([from](const Life& life) { return life.end >= from; }) |
+                std::views::take_while([&](const Life& life) {
+                  return life.end <= to && life.ending >= EndingOf(entry);
+                });
+    return std::ranges::distance(lost | std::views::take(kFewestInABatch)) == kFewestInABatch;
+  };
+  const auto place = std::ranges::lower_bound(controls, entry.birth(), {}, &Life::start);
+  if (place == controls.end() && !controls.empty() && entry.record->born_on() &&
+      !entry.keeps_restarting())
+    return true;
+  return all_went(std::ranges::subrange(place, controls.end())) ||
+         all_went(std::ranges::subrange(controls.begin(), place) | std::views::reverse);
+}
+
 // Compares a subject that was lost at `end` with the controls in the same span of time. Unset if it
-// is young, and no control is or many such leave.
-std::optional<Unit> LostUnit(const Entry& entry, absl::Time end,
-                             const std::vector<Life>& controls) {
+// went in a batch, or is young and no control is or many such leave.
+std::optional<Unit> LostUnit(const Entry& entry, absl::Time end, const std::vector<Life>& controls,
+                             bool is_one_of_many) {
   const Ending ending = EndingOf(entry);
   const absl::Time from = std::max(std::min(entry.since(), end), end - kLossMemory) - kSettlingTime;
   const absl::Time to = end + kSettlingTime;
+  if (is_one_of_many && WentInABatch(entry, from, to, controls)) return std::nullopt;
   auto [during, before, older] = FatesAround(entry, from, end, controls);
   const bool may_be_a_job =
       during[1].all == 0 ? 2 * older > during[0].all : 4 * before[1] > during[1].all;
@@ -184,6 +213,12 @@ std::optional<bool> HasFailedToStart(const Entry& entry, absl::Time now) {
   return member.said_goodbye ? std::nullopt : std::optional(true);
 }
 
+// From 0 to 1. A control counts in part well before a subject would, since its score starts lower.
+double HowHurt(double score) {
+  const double part = std::clamp(score / kHurtScore, 0.0, 1.0);
+  return part * part;
+}
+
 // `controls` are when each was born, and how hurt it is.
 Tally PeersOf(const Entry& entry, const std::vector<std::pair<absl::Time, double>>& controls,
               absl::Time now) {
@@ -194,7 +229,7 @@ Tally PeersOf(const Entry& entry, const std::vector<std::pair<absl::Time, double
   return peers;
 }
 
-// Counts them into `evidence` too.
+// Oldest first. Counts them into `evidence` too.
 std::vector<Life> LivesOfControls(const Roster& roster, Evidence& evidence) {
   std::vector<Life> controls;
   for (const Entry& entry : roster.entries()) {
@@ -205,6 +240,7 @@ std::vector<Life> LivesOfControls(const Roster& roster, Evidence& evidence) {
     ++evidence.controls;
     if (end) ++evidence.hurt_controls;
   }
+  std::ranges::stable_sort(controls, {}, &Life::start);
   ThinOut(controls);
   return controls;
 }
@@ -267,14 +303,12 @@ Evidence WeighTraffic(const Roster& roster, v1::Signal signal, absl::Time since)
   Tally all;
   for (const Entry& entry : roster.entries()) {
     const std::optional<double> score = ScoreOf(entry, track);
-    if (!score || !entry.member->alive) continue;
+    if (!score || !entry.member->alive || entry.record->samples() < kSamplesToCompare) continue;
     if (entry.role == Role::kSubject && entry.since() >= since)
       subjects.emplace_back(&entry, *score);
     if (entry.role != Role::kControl) continue;
-    // A control counts in part well before a subject would, since its score starts lower.
-    const double hurt = std::clamp(*score / kHurtScore, 0.0, 1.0);
-    controls.emplace_back(entry.birth(), hurt * hurt);
-    all = {all.hurt + (hurt * hurt), all.all + 1};
+    controls.emplace_back(entry.birth(), HowHurt(*score));
+    all = {all.hurt + HowHurt(*score), all.all + 1};
     if (*score >= kHurtScore) ++evidence.hurt_controls;
   }
   evidence.subjects = static_cast<int>(subjects.size());
@@ -283,13 +317,18 @@ Evidence WeighTraffic(const Roster& roster, v1::Signal signal, absl::Time since)
 
   std::vector<Unit> units;
   std::vector<const Entry*> ailing;
+  double how_hurt = 0;
   for (const auto& [entry, score] : subjects) {
+    how_hurt += HowHurt(score);
     if (score >= kAilingScore) ailing.push_back(entry);
     if (score >= kHurtScore) evidence.hurt.push_back(entry);
     const Tally peers = score >= kHurtScore ? PeersOf(*entry, controls, roster.now()) : Tally();
     units.push_back(AgainstPeers(score, all, peers));
   }
   evidence.weight = WeightOf(units, evidence.controls > 0);
+  // Among many, a slight difference between the sides would add up to certainty.
+  if (how_hurt * all.all < kLeastContrast * all.hurt * evidence.subjects)
+    evidence.weight = std::min(evidence.weight, 0.0);
   // Clients with little traffic can show together what none shows alone.
   if (evidence.weight >= kJointWeight && ailing.size() >= kFewestAiling) evidence.hurt = ailing;
   std::vector<absl::Duration> onsets;
@@ -330,7 +369,8 @@ Evidence WeighLosses(const Roster& roster, absl::Time since) {
   std::vector<Unit> units;
   std::vector<absl::Duration> onsets;
   for (const auto& [entry, end] : lost) {
-    const std::optional<Unit> unit = LostUnit(*entry, end, controls);
+    const std::optional<Unit> unit =
+        LostUnit(*entry, end, controls, std::ssize(lost) > kFewestInABatch);
     if (!unit) continue;
     units.push_back(*unit);
     evidence.hurt.push_back(entry);
@@ -378,12 +418,13 @@ Evidence WeighStarts(const Roster& roster) {
       evidence.hurt.push_back(&entry);
     }
   }
-  // A process that ends at once may be a job. Only jobs off the change, at that time, can tell.
+  // A process that ends at once may be a job. Only jobs off the change, at that time, can tell,
+  // and only if most end so.
   const absl::Time from = failed_once.empty()
                               ? absl::FromUnixMillis(roster.memory().first_look_ms())
                               : first - kStartUp;
   CountStartsWithout(roster, from, !failed_once.empty(), evidence);
-  if (evidence.controls >= kFewestControls) {
+  if (evidence.controls >= kFewestControls && std::cmp_greater(failed_once.size(), well)) {
     evidence.hurt.insert(evidence.hurt.end(), failed_once.begin(), failed_once.end());
   }
   std::vector<Unit> units(evidence.hurt.size(),
