@@ -18,6 +18,10 @@ constexpr double kSuspicious = 2;
 // For the second look by itself, and for both looks together.
 constexpr double kConfirming = 1.5;
 constexpr double kConvincing = 6;
+// Most harm shows at once, and most chance does not. So less will do in a rollout's first moments:
+// for clients that all fall, and for both looks together.
+constexpr double kConvincingAtOnce = 3;
+constexpr double kConvincingEarly = 4;
 constexpr double kClearing = -1;
 // What it adds that harm has outlasted a passing sickness.
 constexpr double kLasting = 2.5;
@@ -98,18 +102,31 @@ class Inquiry {
            HasSpareClient(roster_, fleet_.percents);
   }
 
-  absl::Duration Suddenly() const { return std::max(kSuddenOnset, 6 * fleet_.sample_interval); }
+  // Whether it is the first minute, or first samples, of the first step.
+  bool IsEarly() const {
+    return fleet_.now - absl::FromUnixMillis(memory_.first_look_ms()) <=
+               std::max(kLongestOnset, kPassingSamples * fleet_.sample_interval) &&
+           std::ranges::none_of(roster_.entries(),
+                                [](const Entry& entry) { return entry.record->proven(); });
+  }
+
+  // A quiet client needs more samples to show the same harm.
+  absl::Duration Suddenly(const Evidence& evidence) const {
+    const bool is_patient = evidence.signal != v1::SIGNAL_LOSSES && IsEarly();
+    return std::max(kSuddenOnset, (is_patient ? kPassingSamples : 6) * fleet_.sample_interval);
+  }
 
   // Whether another client of a small step has had the change too briefly to have spoken.
   bool AwaitsFellow(const Evidence& evidence) const {
+    const absl::Duration sudden = Suddenly(evidence);
     int subjects = 0;
     bool awaits = false;
     for (const Entry& entry : roster_.entries()) {
       if (entry.role != Role::kSubject || !entry.member->should_have_change) continue;
       ++subjects;
-      awaits =
-          awaits || ((fleet_.now - entry.since() < Suddenly() || IsLeaving(entry, fleet_.now)) &&
-                     std::ranges::count(evidence.hurt, &entry) == 0);
+      if (evidence.signal != v1::SIGNAL_LOSSES && !entry.member->alive) continue;
+      awaits = awaits || ((fleet_.now - entry.since() < sudden || IsLeaving(entry, fleet_.now)) &&
+                          std::ranges::count(evidence.hurt, &entry) == 0);
     }
     return awaits && std::cmp_less_equal(subjects, kFewestToOverwhelm);
   }
@@ -122,8 +139,8 @@ class Inquiry {
     if (fleet_.needs_controls) return false;
 
     // Clients that all fall as soon as they get it have been each other's second look.
-    if (hurt >= 2 && evidence.weight >= Bar(kConvincing) &&
-        std::cmp_equal(hurt, evidence.subjects) && evidence.onset <= Suddenly())
+    if (hurt >= 2 && evidence.weight >= Bar(IsEarly() ? kConvincingAtOnce : kConvincing) &&
+        std::cmp_equal(hurt, evidence.subjects) && evidence.onset <= Suddenly(evidence))
       return true;
     if (CanLookAgain(evidence)) return false;
     const bool are_most = std::cmp_greater(2 * hurt, evidence.subjects);
@@ -169,6 +186,7 @@ class Inquiry {
     }
     Memory::Suspicion& suspicion = *memory_.mutable_suspicion();
     suspicion.set_signal(evidence.signal);
+    suspicion.set_subjects(evidence.subjects);
     suspicion.set_description(Describe(evidence, roster_));
     Bench(evidence);
     ReportSecondLook();
@@ -216,7 +234,8 @@ class Inquiry {
     const bool has_followed = !second.hurt.empty() && second.weight > 0;
     const double lasting = !is_loss && has_followed && HasLasted(second) ? kLasting : 0;
     if (has_followed && second.weight + lasting >= kConfirming &&
-        suspicion.evidence() + second.weight + lasting >= Bar(kConvincing)) {
+        suspicion.evidence() + second.weight + lasting >=
+            Bar(IsEarly() ? kConvincingEarly : kConvincing)) {
       ReportSecondLook();
       Convict(second,
               second.signal == suspicion.signal()

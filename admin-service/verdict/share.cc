@@ -102,8 +102,10 @@ class SharePicker {
                                std::ranges::none_of(named_, IsWitness) && wanted_ > 0 &&
                                !roster_.memory().has_suspicion();
     if (std::ssize(on_) < wanted_) {
-      Add(std::min(chosen_, wanted_) - std::ssize(on_), /*is_choosy=*/true);
-      Add(wanted_ - std::ssize(on_), roster_.memory().has_suspicion());
+      const int limit = roster_.memory().suspicion().subjects();
+      const int count = limit > 0 ? std::min(limit, wanted_) : wanted_;
+      Add(std::min(chosen_, count) - std::ssize(on_), /*is_choosy=*/true);
+      Add(count - std::ssize(on_), roster_.memory().has_suspicion());
     } else if (lacks_witness && std::ssize(on_) == wanted_) {
       std::erase_if(spare_, [](const Entry* entry) { return !IsWitness(entry); });
       Add(1, /*is_choosy=*/true);
@@ -123,7 +125,7 @@ class SharePicker {
   }
 
   // Lower is better.
-  using Rank = std::array<bool, 8>;
+  using Rank = std::array<bool, 9>;
   Rank RankOf(const Entry& entry, bool is_choosy) const {
     const Member& member = *entry.member;
     const bool seems_hurt = !entry.record->on() && SeemsHurt(entry);
@@ -135,7 +137,8 @@ class SharePicker {
             !member.can_reject,
             RequestRate(entry) < median_rate_ / 2,
             ending_generations_.contains(GenerationOf(entry)),
-            roster_.now() - member.start_time < kSettledAge};
+            roster_.now() - member.start_time < kSettledAge,
+            roster_.now() - member.start_time < kPast};
   }
 
   void Add(std::ptrdiff_t count, bool is_choosy) {

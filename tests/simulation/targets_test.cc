@@ -105,8 +105,8 @@ class Tables {
     for (const auto& [change, title] : {std::pair(Change::kFatal, "Fatal"),
                                         std::pair(Change::kManyErrors, "Errors from 0.1% to 5%")}) {
       GrossIn({size, change, Scenario::kStill}, absl::StrCat(title, ", still fleet"), 99);
-      // Where clients come and go, it more often takes a third to tell.
-      GrossIn({size, change}, absl::StrCat(title, ", all scenarios"), 93);
+      // A deploy may take the client that is being tried, and then a third is needed.
+      GrossIn({size, change}, absl::StrCat(title, ", all scenarios"), 98);
     }
   }
 

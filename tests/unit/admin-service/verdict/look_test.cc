@@ -227,6 +227,50 @@ TEST_F(LookTest, LossesWithinTheMarginAreForgiven) {
   EXPECT_THAT(RunFor(1), HasSubstr("20 of 60 clients that got the change vanished"));
 }
 
+TEST_F(LookTest, ADeployThatTakesTheOldestIsNotBlamedThoughTheyHadTheChange) {
+  for (int i = 0; i < 200; ++i) Add().start_time -= absl::Hours(1) - absl::Seconds(i);
+  RunFor(300);
+  SetStep(5);
+  RunFor(10);
+  ASSERT_THAT(On(), ::testing::Each(SizeIs(1)));
+
+  for (int i = 0; i < 15; ++i) Kill(fleet_.members[i]);
+
+  EXPECT_EQ(RunFor(120), "");
+}
+
+TEST_F(LookTest, AfterThePromotionAScaleDownOfTheYoungestIsNotBlamed) {
+  Start(100, 50);
+  RunFor(60);
+  Promote();
+  RunFor(1);
+  for (int i = 0; i < 30; ++i) {
+    Member& member = Add();
+    member.has_change = member.should_have_change = true;
+  }
+  RunFor(310);
+
+  for (int i = 100; i < 130; ++i) Kill(fleet_.members[i]);
+
+  EXPECT_EQ(RunFor(60), "");
+}
+
+TEST_F(LookTest, ASecondLookDoesNotGrowWithTheFleet) {
+  Start(100, 1);
+  serve_ = [](const Member& member, Sample& sample) {
+    sample.errors = member.name == "0" ? 30 : 1;
+  };
+  RunFor(10);
+  ASSERT_THAT(found_.suspicion, HasSubstr("trying it on other clients"));
+
+  Add();
+  RunFor(1);
+  EXPECT_THAT(On(), SizeIs(1));
+
+  EXPECT_EQ(RunFor(120), "");
+  EXPECT_THAT(On(), SizeIs(2));
+}
+
 TEST_F(LookTest, AChangeThatKillsSlowlyDoesNotWalkThroughTheFleet) {
   std::map<std::string, int> seconds_on;
   live_ = [&](Member& member) {
