@@ -99,7 +99,8 @@ class Inquiry {
     return std::ranges::all_of(
                evidence.hurt,
                [this](const Entry* entry) { return CanReplace(*entry, fleet_.percents); }) &&
-           HasSpareClient(roster_, fleet_.percents);
+           HasSpareClient(roster_, fleet_.percents,
+                          /*with_traffic=*/evidence.signal != v1::SIGNAL_LOSSES);
   }
 
   // Whether it is the first minute, or first samples, of the first step.
@@ -186,10 +187,20 @@ class Inquiry {
     }
     Memory::Suspicion& suspicion = *memory_.mutable_suspicion();
     suspicion.set_signal(evidence.signal);
-    suspicion.set_subjects(evidence.subjects);
+    suspicion.set_subjects(CountWithChange(evidence));
     suspicion.set_description(Describe(evidence, roster_));
     Bench(evidence);
     ReportSecondLook();
+  }
+
+  // Whether or not they are measured, and with the suspects that have gone.
+  int CountWithChange(const Evidence& evidence) const {
+    const auto is_on = [](const Entry& entry) {
+      return entry.member->alive && entry.member->should_have_change;
+    };
+    const auto has_gone = [&is_on](const Entry* entry) { return !is_on(*entry); };
+    return static_cast<int>(std::ranges::count_if(roster_.entries(), is_on) +
+                            std::ranges::count_if(evidence.hurt, has_gone));
   }
 
   void Bench(const Evidence& evidence) {
@@ -260,6 +271,7 @@ class Inquiry {
         return;
       }
     } else if (IsDormant()) {
+      memory_.mutable_suspicion()->clear_subjects();
       const absl::Duration onset = absl::Milliseconds(suspicion.onset_ms());
       if (onset < kLongestOnset || waited >= enough + onset) Clear();
       return;
@@ -281,7 +293,7 @@ class Inquiry {
     const absl::Duration onset = absl::Milliseconds(memory_.suspicion().onset_ms());
     if (second.weight <= kClearing)
       return waited >= std::min(onset + fleet_.sample_interval, enough);
-    return waited >= (second.weight > 0 ? 3 * enough : enough);
+    return waited >= (second.weight > 0 || second.subjects == 0 ? 3 * enough : enough);
   }
 
   absl::Duration TimeToOutlive() const {

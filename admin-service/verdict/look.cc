@@ -179,7 +179,6 @@ void NotePass(Memory& memory) {
   auto& series = *memory.mutable_series();
   series.erase(series.begin(), series.end() - std::min(series.size(), kLeadingPoints / 2));
   memory.clear_point_gap_ms();
-  if (memory.has_suspicion()) memory.mutable_suspicion()->clear_subjects();
 }
 
 }  // namespace serin::admin::verdict

@@ -152,11 +152,13 @@ class SharePicker {
     spare_.erase(spare_.begin(), last);
   }
 
-  // Never takes off one that seems hurt or is still starting, since its word would be lost.
+  // Keeps one witness, and any that seems hurt or is still starting, since its word would be lost.
   void Trim() {
     std::ranges::sort(on_, {}, [this](const Entry* entry) {
       return std::tuple(RankOf(*entry, wanted_ <= chosen_), entry->since(), entry->member->hash);
     });
+    const auto witness = std::ranges::find_if(on_, IsWitness);
+    if (witness != on_.end()) std::rotate(on_.begin(), witness, witness + 1);
     const auto surplus = on_.begin() + wanted_;
     const auto can_go = [this](const Entry* entry) {
       return entry->is_served() && !SeemsHurt(*entry) &&
@@ -204,10 +206,10 @@ bool CanReplace(const Entry& entry, const std::vector<double>& percents) {
   return member.share && !member.named && percents.at(*member.share) < 100;
 }
 
-bool HasSpareClient(const Roster& roster, const std::vector<double>& percents) {
-  return std::ranges::any_of(roster.entries(), [&percents](const Entry& entry) {
+bool HasSpareClient(const Roster& roster, const std::vector<double>& percents, bool with_traffic) {
+  return std::ranges::any_of(roster.entries(), [&](const Entry& entry) {
     return entry.member->alive && !entry.member->should_have_change && !entry.record->benched() &&
-           CanReplace(entry, percents);
+           CanReplace(entry, percents) && (!with_traffic || HasTraffic(entry));
   });
 }
 

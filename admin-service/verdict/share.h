@@ -20,7 +20,7 @@ std::vector<const Member*> PickShares(const Roster& roster, const std::vector<do
 
 // Whether another client could get the change in place of this one.
 bool CanReplace(const Entry& entry, const std::vector<double>& percents);
-bool HasSpareClient(const Roster& roster, const std::vector<double>& percents);
+bool HasSpareClient(const Roster& roster, const std::vector<double>& percents, bool with_traffic);
 
 // Whether its requests are measured, and there are some.
 bool HasTraffic(const Entry& entry);

@@ -26,6 +26,13 @@ class LookTest : public ::testing::Test {
     SetStep(percent);
   }
 
+  void Reset() {
+    fleet_.members.clear();
+    fleet_.percents.clear();
+    memory_.Clear();
+    found_ = {};
+  }
+
   Member& Add() {
     const int number = static_cast<int>(fleet_.members.size());
     return fleet_.members.emplace_back(Member{.name = absl::StrCat(number),
@@ -269,6 +276,48 @@ TEST_F(LookTest, ASecondLookDoesNotGrowWithTheFleet) {
 
   EXPECT_EQ(RunFor(120), "");
   EXPECT_THAT(On(), SizeIs(2));
+}
+
+TEST_F(LookTest, HarmIsBlamedHoweverFewClientsHaveTraffic) {
+  for (const int measured : {1, 2, 4}) {
+    Reset();
+    serve_ = [measured](const Member& member, Sample& sample) {
+      sample.errors = member.has_change ? 30 : 1;
+      if (member.hash < 10 - measured) sample.seconds = 0;
+    };
+    Start(10, 30);
+
+    EXPECT_THAT(RunFor(120), HasSubstr("errors rose")) << measured;
+  }
+}
+
+TEST_F(LookTest, AStepThatHasTooManyKeepsItsOnlyWitness) {
+  int busy = -1;
+  serve_ = [&busy](const Member& member, Sample& sample) {
+    if (member.hash != busy) sample.requests = sample.errors = 0;
+  };
+  Start(10, 30);
+  busy = 9;
+  RunFor(120);
+
+  for (int second = 0; second < 30; ++second) {
+    RunFor(1);
+    ASSERT_THAT(On(), ::testing::AllOf(SizeIs(3), ::testing::Contains("9")));
+  }
+}
+
+TEST_F(LookTest, AnOldLossThatIsStillOnFileDoesNotKeepTheNextStepSmall) {
+  Start(6, 10);
+  RunFor(66);
+  Kill(fleet_.members[0]);
+  RunFor(10);
+  ASSERT_THAT(found_.suspicion, HasSubstr("trying it on other clients"));
+  RunFor(60);
+  ASSERT_EQ(found_.suspicion, "");
+
+  SetStep(50);
+
+  EXPECT_THAT(On(), SizeIs(3));
 }
 
 TEST_F(LookTest, AChangeThatKillsSlowlyDoesNotWalkThroughTheFleet) {
