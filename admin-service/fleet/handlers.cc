@@ -152,9 +152,7 @@ absl::StatusOr<v1::CountPickedClientsResponse> CountPickedClients(
   const auto count = [&](const StoredSession& stored, const Layers& /*expected*/,
                          v1::Client& /*shown*/) {
     counts.set_total(counts.total() + 1);
-    const absl::StatusOr<Client> client = ClientIn(stored.session.client());
-    if (client.ok() && rules.Pick(*client).by != Match::By::kNothing)
-      counts.set_picked(counts.picked() + 1);
+    if (Picks(rules, stored)) counts.set_picked(counts.picked() + 1);
     return true;
   };
   RETURN_IF_ERROR(VisitClients(read.tx(), branch.root(), absl::InfiniteFuture(), "", count));

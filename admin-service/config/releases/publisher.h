@@ -47,6 +47,8 @@ struct GradualChange {
 // What a gradual change needs from the domains that come after this one.
 struct RolloutHooks {
   std::function<absl::StatusOr<bool>(db::Transaction& tx, const Namespace& ns)> is_watched;
+  // Whether its parent has several live clients, and its rules pick them all.
+  std::function<absl::StatusOr<bool>(db::Transaction& tx, const Namespace& branch)> picks_all;
   std::function<absl::StatusOr<v1::Rollout>(Write& write, const GradualChange& change)> start;
   // Does nothing to a rollout that has ended.
   std::function<absl::Status(const Read& read, const std::string& rollout, const std::string& why)>

@@ -182,10 +182,14 @@ absl::StatusOr<v1::ReleaseOutcome> MakeChange(Write& write, const Publisher& pub
 absl::Status CheckBranchIsGray(Write& write, const Publisher& publisher, const Namespace& branch,
                                const rpc::Message& request) {
   const Namespace& parent = branch.root();
+  ASSIGN_OR_RETURN(const std::optional<v1::Strategy> strategy, StrategyOf(write.tx(), parent.name));
+  if (!strategy) return absl::OkStatus();
   ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(write.tx(), branch));
   const bool has_other_apps = parent.is_public && !parent.is_override();
-  if (!PicksEveryone(shown.rules(), has_other_apps ? Id() : parent.name.app))
-    return absl::OkStatus();
+  if (!PicksEveryone(shown.rules(), has_other_apps ? Id() : parent.name.app)) {
+    ASSIGN_OR_RETURN(const bool picks_all, publisher.rollouts().picks_all(write.tx(), branch));
+    if (!picks_all) return absl::OkStatus();
+  }
   ASSIGN_OR_RETURN(const std::string why, WhyNotAtOnce(write, publisher, parent, request));
   if (why.empty()) return absl::OkStatus();
   return Error(reasons::kRolloutNeeded, why, ", and this branch would reach every client at once");

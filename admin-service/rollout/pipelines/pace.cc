@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "admin-service/config/branches/narrowing.h"
 #include "admin-service/config/strategies/strategy_store.h"
 #include "admin-service/rollout/pipelines/percentage_steps.h"
 #include "admin-service/rollout/pipelines/pipeline_store.h"
@@ -32,6 +33,30 @@ void FillIn(const v1::Pace& pace, v1::Steps& steps) {
   steps.mutable_ignore()->MergeFrom(pace.ignore());
 }
 
+absl::Status CheckIsGated(const Plan& plan, const PlannedStage& stage, const v1::Strategy& strategy,
+                          const Id& env) {
+  const std::set<std::string> earlier =
+      StagesBefore(ToVector(plan.stages, &PlannedStage::links), stage.links.ref_id);
+  bool has_gate = false;
+  std::set<std::string> gates;
+  for (const PlannedStage& planned : plan.stages) {
+    if (planned.on_failure != internal::v1::ON_FAILURE_HALT ||
+        !earlier.contains(planned.links.ref_id))
+      continue;
+    has_gate = has_gate || planned.stage->is_gate();
+    gates.merge(planned.stage->gates());
+  }
+  const auto refuse = [&env](absl::string_view lack) {
+    return Error(reasons::kInvalidPipeline, env.str(),
+                 " has a strategy, so a pipeline that promotes, or picks everyone, needs ", lack);
+  };
+  if (!has_gate) return refuse("a healthGate before that, which can stop it");
+  for (const std::string& gate : strategy.pace().gates()) {
+    if (!gates.contains(Id(gate).key())) return refuse("to ask its gate " + gate);
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<ChosenPipeline> ChooseStored(Read& read, const Id& app, const std::string& id,
@@ -59,6 +84,10 @@ absl::StatusOr<ChosenPipeline> ChooseForSteps(Read& read, const ResourceName& ta
     }
     ASSIGN_OR_RETURN(chosen, ChooseStored(read, /*app=*/Id(), strategy->pace().pipeline(), 0));
   } else {
+    if (strategy && !steps.percents().empty() && steps.percents(0) >= 100) {
+      return Error(reasons::kInvalidField, target.env.str(),
+                   " has a strategy, so the first step cannot be everyone");
+    }
     if (strategy) FillIn(strategy->pace(), steps);
     ASSIGN_OR_RETURN(chosen.source, PipelineFor(steps));
   }
@@ -67,34 +96,23 @@ absl::StatusOr<ChosenPipeline> ChooseForSteps(Read& read, const ResourceName& ta
 }
 
 absl::Status CheckKeepsToStrategy(Read& read, const ResourceName& target, const Plan& plan) {
-  if (target.branch.empty() || !CheckPromotes(plan).ok()) return absl::OkStatus();
+  const auto reaches_all = [&target](const PlannedStage& planned) {
+    google::protobuf::RepeatedPtrField<v1::Rule> rules;
+    *rules.Add() = planned.stage->client_rule().value_or(v1::Rule());
+    return planned.stage->branch_use() == Stage::BranchUse::kEndsIt ||
+           PicksEveryone(rules, target.app);
+  };
+  if (target.branch.empty() || std::ranges::none_of(plan.stages, reaches_all))
+    return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::optional<v1::Strategy> strategy, StrategyOf(read.tx(), target));
   if (!strategy) return absl::OkStatus();
   if (!strategy->pace().pipeline().empty()) {
     return Error(reasons::kInvalidPipeline, "in ", target.env.str(),
-                 ", only its strategy's pipeline ", strategy->pace().pipeline(), " promotes");
+                 ", only its strategy's pipeline ", strategy->pace().pipeline(),
+                 " promotes or picks everyone");
   }
-  const auto promote =
-      std::ranges::find(plan.stages, Stage::BranchUse::kEndsIt,
-                        [](const PlannedStage& planned) { return planned.stage->branch_use(); });
-  const std::set<std::string> earlier =
-      StagesBefore(ToVector(plan.stages, &PlannedStage::links), promote->links.ref_id);
-  bool has_gate = false;
-  std::set<std::string> gates;
   for (const PlannedStage& planned : plan.stages) {
-    if (planned.on_failure != internal::v1::ON_FAILURE_HALT ||
-        !earlier.contains(planned.links.ref_id))
-      continue;
-    has_gate = has_gate || planned.stage->is_gate();
-    gates.merge(planned.stage->gates());
-  }
-  const auto refuse = [&target](absl::string_view lack) {
-    return Error(reasons::kInvalidPipeline, target.env.str(),
-                 " has a strategy, so a pipeline that promotes needs ", lack);
-  };
-  if (!has_gate) return refuse("a healthGate before that, which can stop it");
-  for (const std::string& gate : strategy->pace().gates()) {
-    if (!gates.contains(Id(gate).key())) return refuse("to ask its gate " + gate);
+    if (reaches_all(planned)) RETURN_IF_ERROR(CheckIsGated(plan, planned, *strategy, target.env));
   }
   return absl::OkStatus();
 }

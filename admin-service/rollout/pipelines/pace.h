@@ -26,7 +26,7 @@ absl::StatusOr<ChosenPipeline> ChooseStored(Read& read, const Id& app, const std
 absl::StatusOr<ChosenPipeline> ChooseForSteps(Read& read, const ResourceName& target,
                                               v1::Steps steps);
 
-// Fails if a plan that is not the strategy's own would promote without the strategy's gates.
+// Fails if a plan that is not the strategy's own would reach everyone without the strategy's gates.
 absl::Status CheckKeepsToStrategy(Read& read, const ResourceName& target, const Plan& plan);
 
 // Fails if it has both a pipeline and steps.

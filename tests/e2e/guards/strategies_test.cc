@@ -305,10 +305,16 @@ TEST_F(StrategyTest, ABranchForEveryoneIsNoWayRoundIt) {
   };
   Adopt();
 
-  for (const char* everyone : {"percent: 100", "app: '$app' percent: 100", "ips: '0.0.0.0/0'"}) {
+  for (const char* everyone : {"percent: 100", "app: '$app' percent: 100", "ips: '127.0.0.0/8'",
+                               "client_ids: ['one', 'other']"}) {
     EXPECT_THAT(set_rules(absl::StrCat("rules { ", everyone, " }")),
                 FailsWith(reasons::kRolloutNeeded));
   }
+  EXPECT_THAT(Refusal("echo 'stages: [{type: gray, percent: 100}]' | serin rollout start "
+                      "shop/dev@gray --file -"),
+              HasSubstr("needs a healthGate before"));
+  EXPECT_THAT(Refusal("serin rollout start shop/dev@gray --steps 100"),
+              HasSubstr("cannot be everyone"));
   EXPECT_EQ(Served().at("pool"), "8");
   Out("serin branch rules shop/dev@gray --percent 100 --emergency --reason down");
   other_->WaitFor("pool", "16");

@@ -263,6 +263,7 @@ TEST_F(MeasuredFleetTest, WithoutPrometheusItHoldsAndNeverPasses) {
 
   AwaitRollback(name, "inconclusive for 3s: the clients' requests cannot be read");
   EXPECT_THAT(TryStart("steps {}"), FailsWith(reasons::kEndpointFailed, "cannot look for"));
+  EXPECT_THAT(Notes("serin env update dev --metrics shop"), HasSubstr("hold until it answers"));
 }
 
 }  // namespace
