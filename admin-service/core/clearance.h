@@ -57,6 +57,8 @@ struct Clearance {
     kEmergency,
   };
 
+  bool skips_strategy() const { return kind == Kind::kEmergency || previews_emergency; }
+
   Kind kind = Kind::kNone;
   std::string change_request;
   std::string reason;

@@ -151,11 +151,6 @@ absl::StatusOr<std::vector<Client>> ClientsIn(const std::vector<StoredSession>& 
   return clients;
 }
 
-bool Picks(const Rules& rules, const StoredSession& stored) {
-  const absl::StatusOr<Client> client = ClientIn(stored.session.client());
-  return client.ok() && rules.Pick(*client).by != Match::By::kNothing;
-}
-
 absl::Status VisitClients(db::Transaction& tx, const Namespace& target, absl::Time departed_since,
                           std::string after_id, ClientVisitor visit) {
   constexpr size_t kBatch = 2000;

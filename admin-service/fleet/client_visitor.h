@@ -16,8 +16,6 @@ namespace serin::admin {
 absl::StatusOr<Client> ClientIn(const v1::Client& who);
 absl::StatusOr<std::vector<Client>> ClientsIn(const std::vector<StoredSession>& sessions);
 
-bool Picks(const Rules& rules, const StoredSession& stored);
-
 // `expected` is what the client should hold.
 using ClientVisitor = absl::FunctionRef<bool(const StoredSession& stored, const Layers& expected,
                                              v1::Client& client)>;

@@ -6,15 +6,14 @@
 
 #include "absl/time/clock.h"
 
-#include "admin-service/config/branches/branch_store.h"
 #include "admin-service/core/paging.h"
 #include "admin-service/fleet/client_visitor.h"
+#include "admin-service/fleet/picked_clients.h"
 #include "admin-service/fleet/rejection_reasons.h"
 #include "admin-service/fleet/report_store.h"
 #include "admin-service/fleet/session_store.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/model/api/time.h"
-#include "common/model/resolution/rules.h"
 
 namespace serin::admin {
 namespace {
@@ -146,17 +145,7 @@ absl::StatusOr<v1::CountPickedClientsResponse> CountPickedClients(
     Read& read, const v1::CountPickedClientsRequest& request) {
   ASSIGN_OR_RETURN(const auto name, ResourceName::Parse(request.name(), {NameKind::kBranch}));
   ASSIGN_OR_RETURN(const Namespace branch, FindNamespace(read.tx(), name));
-  ASSIGN_OR_RETURN(const std::string salt, SaltOf(read.tx(), branch));
-  ASSIGN_OR_RETURN(const Rules rules, Rules::Compile(request.rules(), salt));
-  v1::CountPickedClientsResponse counts;
-  const auto count = [&](const StoredSession& stored, const Layers& /*expected*/,
-                         v1::Client& /*shown*/) {
-    counts.set_total(counts.total() + 1);
-    if (Picks(rules, stored)) counts.set_picked(counts.picked() + 1);
-    return true;
-  };
-  RETURN_IF_ERROR(VisitClients(read.tx(), branch.root(), absl::InfiniteFuture(), "", count));
-  return counts;
+  return CountPicked(read.tx(), branch, request.rules());
 }
 
 }  // namespace

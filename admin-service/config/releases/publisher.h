@@ -10,6 +10,7 @@
 #include "admin-service/config/releases/preview.h"
 #include "admin-service/config/releases/release_store.h"
 #include "serin/internal/v1/change_log.pb.h"
+#include "serin/v1/branches.pb.h"
 #include "serin/v1/rollouts.pb.h"
 
 namespace serin::admin {
@@ -47,8 +48,9 @@ struct GradualChange {
 // What a gradual change needs from the domains that come after this one.
 struct RolloutHooks {
   std::function<absl::StatusOr<bool>(db::Transaction& tx, const Namespace& ns)> is_watched;
-  // Whether its parent has several live clients, and its rules pick them all.
-  std::function<absl::StatusOr<bool>(db::Transaction& tx, const Namespace& branch)> picks_all;
+  std::function<absl::StatusOr<bool>(db::Transaction& tx, const Namespace& branch,
+                                     const google::protobuf::RepeatedPtrField<v1::Rule>& rules)>
+      picks_all;
   std::function<absl::StatusOr<v1::Rollout>(Write& write, const GradualChange& change)> start;
   // Does nothing to a rollout that has ended.
   std::function<absl::Status(const Read& read, const std::string& rollout, const std::string& why)>

@@ -3,7 +3,6 @@
 #include "absl/strings/match.h"
 
 #include "admin-service/config/branches/branch_store.h"
-#include "admin-service/config/branches/narrowing.h"
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/layout_store.h"
 #include "admin-service/config/strategies/strategy_store.h"
@@ -36,8 +35,7 @@ absl::StatusOr<bool> ClaimsEmergency(const Write& write, const Namespace& ns,
 // Says why `request` cannot change all clients of `ns` at once. Empty if it can.
 absl::StatusOr<std::string> WhyNotAtOnce(Write& write, const Publisher& publisher,
                                          const Namespace& ns, const rpc::Message& request) {
-  const Clearance& clearance = write.clearance();
-  if (clearance.kind == Clearance::Kind::kEmergency || clearance.previews_emergency) return "";
+  if (write.clearance().skips_strategy()) return "";
   ASSIGN_OR_RETURN(const std::optional<v1::Strategy> strategy, StrategyOf(write.tx(), ns.name));
   if (!strategy) return "";
   ASSIGN_OR_RETURN(const bool is_watched, publisher.rollouts().is_watched(write.tx(), ns));
@@ -185,14 +183,12 @@ absl::Status CheckBranchIsGray(Write& write, const Publisher& publisher, const N
   ASSIGN_OR_RETURN(const std::optional<v1::Strategy> strategy, StrategyOf(write.tx(), parent.name));
   if (!strategy) return absl::OkStatus();
   ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(write.tx(), branch));
-  const bool has_other_apps = parent.is_public && !parent.is_override();
-  if (!PicksEveryone(shown.rules(), has_other_apps ? Id() : parent.name.app)) {
-    ASSIGN_OR_RETURN(const bool picks_all, publisher.rollouts().picks_all(write.tx(), branch));
-    if (!picks_all) return absl::OkStatus();
-  }
+  ASSIGN_OR_RETURN(const bool picks_all,
+                   publisher.rollouts().picks_all(write.tx(), branch, shown.rules()));
+  if (!picks_all) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::string why, WhyNotAtOnce(write, publisher, parent, request));
   if (why.empty()) return absl::OkStatus();
-  return Error(reasons::kRolloutNeeded, why, ", and this branch would reach every client at once");
+  return Error(reasons::kRolloutNeeded, why, ", and this branch's rules pick every live client");
 }
 
 absl::StatusOr<std::string> DescribeGradualPublish(db::Transaction& tx, const Namespace& ns) {

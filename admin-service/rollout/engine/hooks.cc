@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "admin-service/config/branches/branch_store.h"
 #include "admin-service/fleet/client_visitor.h"
+#include "admin-service/fleet/picked_clients.h"
 #include "admin-service/rollout/engine/lease_store.h"
 #include "admin-service/rollout/engine/rollout_store.h"
 #include "admin-service/rollout/engine/start.h"
@@ -22,23 +22,6 @@ absl::StatusOr<bool> IsWatched(db::Transaction& tx, const Namespace& ns) {
   };
   RETURN_IF_ERROR(VisitClients(tx, ns, absl::InfiniteFuture(), "", visit));
   return is_watched;
-}
-
-absl::StatusOr<bool> PicksAll(db::Transaction& tx, const Namespace& branch) {
-  ASSIGN_OR_RETURN(const v1::Branch shown, LoadBranch(tx, branch));
-  ASSIGN_OR_RETURN(const std::string salt, SaltOf(tx, branch));
-  ASSIGN_OR_RETURN(const Rules rules, Rules::Compile(shown.rules(), salt));
-  int watching = 0;
-  bool picks_all = true;
-  const auto visit = [&](const StoredSession& stored, const Layers& /*meant*/,
-                         v1::Client& /*client*/) {
-    if (!stored.watching) return true;
-    ++watching;
-    picks_all = Picks(rules, stored);
-    return picks_all;
-  };
-  RETURN_IF_ERROR(VisitClients(tx, branch.root(), absl::InfiniteFuture(), "", visit));
-  return picks_all && watching > 1;
 }
 
 // Or the rollout would wait for its timeout, and fail.
@@ -97,7 +80,7 @@ RolloutHooks HooksFor(const std::optional<StageRegistry>& registry) {
     if (!registry) return absl::InternalError("the stages have not been set up");
     return StartGradually(write, change, *registry);
   };
-  return {IsWatched, PicksAll, start, AbortIfGoingOn};
+  return {IsWatched, PicksAllClients, start, AbortIfGoingOn};
 }
 
 }  // namespace serin::admin

@@ -82,7 +82,7 @@ absl::StatusOr<v1::Rollout> CreateRollout(Write& write, const StageRegistry& reg
   ASSIGN_OR_RETURN(Plan plan,
                    ReadPlan(options.pipeline.source, registry, RunInputs{run, options.parameters}));
   if (options.publishes) RETURN_IF_ERROR(CheckPromotes(plan));
-  if (stored.rollout().strategy().empty() && !stored.emergency()) {
+  if (stored.rollout().strategy().empty() && !write.clearance().skips_strategy()) {
     RETURN_IF_ERROR(CheckKeepsToStrategy(write, run.target, plan));
   }
   if (stored.has_prior_rules()) AdoptPriorRules(plan);

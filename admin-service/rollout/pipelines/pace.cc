@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "admin-service/config/branches/narrowing.h"
 #include "admin-service/config/strategies/strategy_store.h"
+#include "admin-service/fleet/picked_clients.h"
 #include "admin-service/rollout/pipelines/percentage_steps.h"
 #include "admin-service/rollout/pipelines/pipeline_store.h"
 #include "common/base/error.h"
@@ -13,6 +13,9 @@
 
 namespace serin::admin {
 namespace {
+
+// A larger step may be rounded up to every client.
+constexpr double kLargestUngatedPercent = 50;
 
 bool SetsAPace(v1::Steps steps) {
   steps.clear_message();
@@ -33,8 +36,26 @@ void FillIn(const v1::Pace& pace, v1::Steps& steps) {
   steps.mutable_ignore()->MergeFrom(pace.ignore());
 }
 
+// Whether it may give the change to every client. A canary's stages are not held to a strategy.
+absl::StatusOr<bool> IsWide(db::Transaction& tx, const Namespace& branch, const Stage& stage) {
+  const std::optional<v1::Rule> rule = stage.client_rule();
+  if (!rule || stage.branch_use() != Stage::BranchUse::kChangesIt)
+    return stage.branch_use() == Stage::BranchUse::kEndsIt;
+  if (rule->percent() > kLargestUngatedPercent) return true;
+  google::protobuf::RepeatedPtrField<v1::Rule> names;
+  *names.Add() = *rule;
+  // A step's percentage goes by count, and not by the hash.
+  names[0].clear_percent();
+  if (rule->client_ids_size() + rule->labels_size() + rule->ips_size() == 0) return false;
+  return PicksAllClients(tx, branch, names);
+}
+
 absl::Status CheckIsGated(const Plan& plan, const PlannedStage& stage, const v1::Strategy& strategy,
                           const Id& env) {
+  if (!strategy.pace().pipeline().empty()) {
+    return Error(reasons::kInvalidPipeline, "in ", env.str(), ", only its strategy's pipeline ",
+                 strategy.pace().pipeline(), " promotes or picks most clients");
+  }
   const std::set<std::string> earlier =
       StagesBefore(ToVector(plan.stages, &PlannedStage::links), stage.links.ref_id);
   bool has_gate = false;
@@ -48,7 +69,8 @@ absl::Status CheckIsGated(const Plan& plan, const PlannedStage& stage, const v1:
   }
   const auto refuse = [&env](absl::string_view lack) {
     return Error(reasons::kInvalidPipeline, env.str(),
-                 " has a strategy, so a pipeline that promotes, or picks everyone, needs ", lack);
+                 " has a strategy, so a pipeline that promotes, or picks most clients, needs ",
+                 lack);
   };
   if (!has_gate) return refuse("a healthGate before that, which can stop it");
   for (const std::string& gate : strategy.pace().gates()) {
@@ -84,9 +106,10 @@ absl::StatusOr<ChosenPipeline> ChooseForSteps(Read& read, const ResourceName& ta
     }
     ASSIGN_OR_RETURN(chosen, ChooseStored(read, /*app=*/Id(), strategy->pace().pipeline(), 0));
   } else {
-    if (strategy && !steps.percents().empty() && steps.percents(0) >= 100) {
+    if (strategy && !steps.percents().empty() && steps.percents(0) > kLargestUngatedPercent) {
       return Error(reasons::kInvalidField, target.env.str(),
-                   " has a strategy, so the first step cannot be everyone");
+                   " has a strategy, so the first step can be ", kLargestUngatedPercent,
+                   "% at most");
     }
     if (strategy) FillIn(strategy->pace(), steps);
     ASSIGN_OR_RETURN(chosen.source, PipelineFor(steps));
@@ -96,23 +119,13 @@ absl::StatusOr<ChosenPipeline> ChooseForSteps(Read& read, const ResourceName& ta
 }
 
 absl::Status CheckKeepsToStrategy(Read& read, const ResourceName& target, const Plan& plan) {
-  const auto reaches_all = [&target](const PlannedStage& planned) {
-    google::protobuf::RepeatedPtrField<v1::Rule> rules;
-    *rules.Add() = planned.stage->client_rule().value_or(v1::Rule());
-    return planned.stage->branch_use() == Stage::BranchUse::kEndsIt ||
-           PicksEveryone(rules, target.app);
-  };
-  if (target.branch.empty() || std::ranges::none_of(plan.stages, reaches_all))
-    return absl::OkStatus();
+  if (target.branch.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::optional<v1::Strategy> strategy, StrategyOf(read.tx(), target));
   if (!strategy) return absl::OkStatus();
-  if (!strategy->pace().pipeline().empty()) {
-    return Error(reasons::kInvalidPipeline, "in ", target.env.str(),
-                 ", only its strategy's pipeline ", strategy->pace().pipeline(),
-                 " promotes or picks everyone");
-  }
+  ASSIGN_OR_RETURN(const Namespace branch, FindNamespace(read.tx(), target));
   for (const PlannedStage& planned : plan.stages) {
-    if (reaches_all(planned)) RETURN_IF_ERROR(CheckIsGated(plan, planned, *strategy, target.env));
+    ASSIGN_OR_RETURN(const bool is_wide, IsWide(read.tx(), branch, *planned.stage));
+    if (is_wide) RETURN_IF_ERROR(CheckIsGated(plan, planned, *strategy, target.env));
   }
   return absl::OkStatus();
 }

@@ -310,11 +310,6 @@ TEST_F(StrategyTest, ABranchForEveryoneIsNoWayRoundIt) {
     EXPECT_THAT(set_rules(absl::StrCat("rules { ", everyone, " }")),
                 FailsWith(reasons::kRolloutNeeded));
   }
-  EXPECT_THAT(Refusal("echo 'stages: [{type: gray, percent: 100}]' | serin rollout start "
-                      "shop/dev@gray --file -"),
-              HasSubstr("needs a healthGate before"));
-  EXPECT_THAT(Refusal("serin rollout start shop/dev@gray --steps 100"),
-              HasSubstr("cannot be everyone"));
   EXPECT_EQ(Served().at("pool"), "8");
   Out("serin branch rules shop/dev@gray --percent 100 --emergency --reason down");
   other_->WaitFor("pool", "16");
@@ -324,6 +319,26 @@ TEST_F(StrategyTest, ABranchForEveryoneIsNoWayRoundIt) {
   Out("serin publish shop/dev@gray");
   one_->WaitFor("pool", "32");
   EXPECT_THAT(other_->ValuesSeen("pool"), Not(Contains("32")));
+}
+
+TEST_F(StrategyTest, NorIsAFirstStepThatMayBeEveryone) {
+  CreateBranch();
+  Release({{"pool", "16"}}, "@gray");
+  Adopt();
+  const auto start = [](const std::string& whom) {
+    return "echo 'stages: [{type: gray, " + whom +
+           "}]' | serin rollout start shop/dev@gray --file -";
+  };
+
+  for (const char* whom : {"percent: 51", "ips: [127.0.0.0/8]"})
+    EXPECT_THAT(Refusal(start(whom)), HasSubstr("needs a healthGate before"));
+  EXPECT_THAT(Refusal("serin rollout start shop/dev@gray --steps 99"), HasSubstr("50% at most"));
+  Out(start("clientIds: [one]") + " --wait");
+  one_->WaitFor("pool", "16");
+  EXPECT_EQ(other_->values().at("pool"), "8");
+
+  Out(start("percent: 100") + " --emergency --reason down");
+  other_->WaitFor("pool", "16");
 }
 
 TEST_F(StrategyTest, RollbacksEmergenciesAndUnwatchedNamespacesGoAtOnce) {
