@@ -104,9 +104,8 @@ class Tables {
   void Gross(int size) const {
     for (const auto& [change, title] : {std::pair(Change::kFatal, "Fatal"),
                                         std::pair(Change::kManyErrors, "Errors from 0.1% to 5%")}) {
-      GrossIn({size, change, Scenario::kStill}, absl::StrCat(title, ", still fleet"), 99);
-      // A deploy may take the client that is being tried, and then a third is needed.
-      GrossIn({size, change}, absl::StrCat(title, ", all scenarios"), 98);
+      GrossIn({size, change, Scenario::kStill}, absl::StrCat(title, ", still fleet"));
+      GrossIn({size, change}, absl::StrCat(title, ", all scenarios"));
     }
   }
 
@@ -137,7 +136,7 @@ class Tables {
 
   Runs Run(const Cell& cell) const { return {cell, runs_, first_seed_}; }
 
-  void GrossIn(const Cell& cell, const std::string& title, double least_caught_early) const {
+  void GrossIn(const Cell& cell, const std::string& title) const {
     const Runs runs = Run(cell);
     Print(cell, title,
           absl::StrFormat("%.1f%% | %.1f%% | %.0f s", runs.caught_before(1), runs.caught_early(),
@@ -145,7 +144,7 @@ class Tables {
           [](const Runs& other) { return other.caught_before(1); });
     if (cell.size < kSmallestWithTargets) return;
     EXPECT_GE(runs.caught_before(1), 99 - slack_) << cell.size << ": " << title;
-    EXPECT_GE(runs.caught_early(), least_caught_early - slack_) << cell.size << ": " << title;
+    EXPECT_GE(runs.caught_early(), 99 - slack_) << cell.size << ": " << title;
     EXPECT_LE(runs.median_seconds(), 6 * kInterval) << cell.size << ": " << title;
   }
 
