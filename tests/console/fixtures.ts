@@ -42,7 +42,7 @@ export class Shop {
 
   /** Returns the name of a new user who has these roles on the app. */
   user(name: string, ...roles: string[]): string {
-    const id = `${name}-${randomBytes(2).toString("hex")}`;
+    const id = `${name}-${randomBytes(4).toString("hex")}`;
     this.sh(`serin user create $1; serin user password $1 <<<"$2"`, id, PASSWORD);
     for (const role of roles)
       this.sh(
