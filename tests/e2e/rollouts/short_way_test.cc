@@ -47,9 +47,9 @@ TEST_F(ShortWayTest, AGoodValueReachesAHundredClientsStepByStepAndIsPromoted) {
 
   const std::string name = StartSteps("bake { seconds: 1 }");
   AwaitPass(name);
-  EXPECT_THAT(fleet_.Offered("16"), SizeIs(100));
   AwaitWatching(100);
   fleet_.AwaitPool("16");
+  EXPECT_THAT(fleet_.Offered("16"), SizeIs(100));
   EXPECT_EQ(Served("id: 'newcomer'"), (Values{{"pool", "16"}}));
 
   std::vector<size_t> passed_with;
