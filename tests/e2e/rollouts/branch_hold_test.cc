@@ -16,7 +16,7 @@ class BranchHoldTest : public WithPipelines<StackTest> {
  protected:
   void SetUp() override {
     WithPipelines::SetUp();
-    Release({{"size", "1"}});
+    Release({{"pool", "8"}, {"size", "1"}});
     PrepareBranch({{"pool", "8"}, {"size", "2"}}, {{"pool", "12"}});
     Release({{"pool", "16"}}, "@gray");
   }

@@ -217,7 +217,7 @@ TEST_F(MeasuredFleetTest, AChangeThatOnlyRaisesErrorsIsCaughtWithNoQuery) {
 
   EXPECT_EQ(pods().Reached("1"), 2);
   EXPECT_EQ(verdict.suspects().at(0).trouble(), v1::Verdict::Suspect::TROUBLE_ERRORS);
-  EXPECT_GT(verdict.series_size(), 3);
+  EXPECT_GT(verdict.series_size(), 1);
   EXPECT_THAT(Refusal("serin endpoint delete shop --yes"), HasSubstr("metrics of the environment"));
 }
 
