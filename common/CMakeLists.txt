@@ -5,8 +5,8 @@
 serin_library(serin_base FROM base EXCEPT base/crypto.cc base/process base/runtime
   PUBLIC absl::cord absl::status absl::statusor absl::strings absl::time
   PRIVATE utf8cpp)
-serin_library(serin_model FROM model EXCEPT model/access model/api model/registry model/resolution
-  PUBLIC serin_base absl::flat_hash_map absl::flat_hash_set absl::span
+serin_library(serin_model FROM model EXCEPT model/access model/api model/files model/registry model/resolution
+  PUBLIC serin_base absl::btree absl::flat_hash_map absl::flat_hash_set absl::span
   PRIVATE absl::function_ref absl::str_format EXPAT::EXPAT nlohmann_json::nlohmann_json
           PkgConfig::yaml utf8cpp)
 serin_library(serin_dial FROM net/client/dial.cc PUBLIC serin_model gRPC::grpc++)
@@ -25,8 +25,11 @@ serin_library(serin_runtime FROM base/runtime
          absl::synchronization
   PRIVATE absl::flags_parse absl::flags_usage PkgConfig::prometheus Threads::Threads)
 
+serin_library(serin_files FROM model/files
+  PUBLIC serin_model absl::function_ref absl::node_hash_map
+  PRIVATE absl::str_format PkgConfig::regex utf8cpp)
 serin_library(serin_rules FROM model/access model/api model/registry model/resolution
-  PUBLIC serin_model serin_proto_internal serin_proto_v1 absl::inlined_vector
+  PUBLIC serin_files serin_proto_internal serin_proto_v1 absl::inlined_vector
   PRIVATE serin_crypto)
 
 serin_library(serin_http_call FROM net/client/http_call.cc PUBLIC serin_base PRIVATE CURL::libcurl)

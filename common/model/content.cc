@@ -47,8 +47,8 @@ bool SameValue(const Entry* a, const Entry* b) {
   if (a == nullptr || b == nullptr || a == b) return a == b;
   // A secret equals only its own stored row. Otherwise whatever follows from a comparison would
   // tell an editor whether a guess is right.
-  if ((a->secret || b->secret) && a->id != b->id) return false;
-  return a->value == b->value;
+  if ((a->is_wholly_secret() || b->is_wholly_secret()) && a->id != b->id) return false;
+  return a->secret_paths == b->secret_paths && a->value == b->value;
 }
 
 EntryRefs Overlay(const EntryRefs& base, const EntryRefs& over) {

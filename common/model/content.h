@@ -5,13 +5,21 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/btree_map.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
 
 namespace serin {
 
+// The secret scalars of a text, by their paths. Each has a random stamp, which it keeps for as long
+// as nobody writes it. Secrets are compared by their stamps, so that no comparison confirms a
+// guess.
+using SecretPaths = absl::btree_map<std::string, std::string>;
+
 // A key and its value, in a draft or a release.
 struct Entry {
+  bool is_wholly_secret() const { return secret && secret_paths.empty(); }
+
   std::string key;
   // Unset on a branch that takes the key away from its clients.
   std::optional<std::string> value;
@@ -21,6 +29,8 @@ struct Entry {
   int64_t base_release = 0;
   // Whether it is stored encrypted, and so must not be shown.
   bool secret = false;
+  // For a YAML or JSON text that is secret only in part.
+  SecretPaths secret_paths;
 };
 
 // Entries in their author's order, each key once.
@@ -45,7 +55,7 @@ class EntryIndex {
 };
 
 // Whether both are absent, both deletions, or both the same text. A secret is the same only as its
-// own stored row.
+// own stored row, and a text that is secret in part only as one with the same stamps.
 bool SameValue(const Entry* a, const Entry* b);
 
 // `base` with `over` laid on it: changed keys stay in place, new ones follow, deleted ones go.

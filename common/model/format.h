@@ -15,6 +15,9 @@ inline constexpr absl::string_view kContentKey = "content";
 // .txt in any letter case, and otherwise properties.
 Format FormatOf(absl::string_view name);
 
+// Whether it is a file whose values have paths, such as `db.hosts[0].port`: YAML or JSON.
+inline bool HasPaths(Format format) { return format == Format::kYaml || format == Format::kJson; }
+
 // "properties", "YAML", "JSON", "XML" or "text".
 absl::string_view FormatName(Format format);
 

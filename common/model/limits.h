@@ -17,6 +17,8 @@ inline constexpr size_t kKeyBytes = 1024;
 inline constexpr size_t kNestingDepth = 100;
 // Nodes that aliases may add to one YAML text.
 inline constexpr size_t kYamlAliasNodes = 1'000'000;
+// The documents of a YAML text that is edited and merged by key.
+inline constexpr size_t kKeyedDocuments = 100;
 
 // A request, a reply or a .properties file. Escapes can make each byte of a full namespace six.
 inline constexpr size_t kMessageBytes = 32 * kMiB;

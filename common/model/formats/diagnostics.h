@@ -25,6 +25,16 @@ struct Position {
 // Takes time in proportion to `offset`.
 Position PositionAt(absl::string_view text, size_t offset);
 
+// The offset of what is at `position`, or the text's size if that is past its end.
+size_t OffsetAt(absl::string_view text, const Position& position);
+
+// Names the character that `text` starts with: `"@"`, or `U+00A0 (a no-break space)`. Empty for an
+// ASCII letter, digit or space, which says no more than its position does and may be a secret's.
+std::string NameOfCharacter(absl::string_view text);
+// Names the first character of `text` that does not show, or that passes for a space. Empty if
+// none.
+std::string NameOfInvisible(absl::string_view text);
+
 absl::Status SyntaxError(Format format, const Position& position, absl::string_view problem);
 absl::Status NestedTooDeep(const Position& position);
 

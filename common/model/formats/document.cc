@@ -40,10 +40,10 @@ nlohmann::json TreeAsJson(const Tree& tree, PlainValueOf plain_value, int64_t& b
 }  // namespace
 
 absl::StatusOr<std::vector<Tree::Ref>> ReadTrees(Format format, absl::string_view text) {
-  text = WithoutByteOrderMark(text);
-  if (absl::StripAsciiWhitespace(text).empty()) return std::vector<Tree::Ref>();
-  ASSIGN_OR_RETURN(const Tree::Ref all,
-                   format == Format::kYaml ? ReadYamlTrees(text) : ReadJsonTrees(text));
+  const size_t start = text.size() - WithoutByteOrderMark(text).size();
+  if (absl::StripAsciiWhitespace(text.substr(start)).empty()) return std::vector<Tree::Ref>();
+  ASSIGN_OR_RETURN(const Tree::Ref all, format == Format::kYaml ? ReadYamlTrees(text, start)
+                                                                : ReadJsonTrees(text, start));
   return all->items;
 }
 

@@ -14,21 +14,52 @@
 namespace serin {
 namespace {
 
-class Flattener {
+// Each leaf repeats its whole path, so a small text can flatten to a huge one.
+class FlatSize {
  public:
-  absl::Status Add(const std::string& key, const Tree& tree) {
+  absl::Status Add(std::string& key, const Tree& tree) {
     RETURN_IF_ERROR(limits::CheckKeySize(key));
-    if (tree.kind != Tree::Kind::kMapping) DropList(key);
-    if (tree.items.empty() && tree.members.empty()) return AddLeaf(key, tree.scalar);
-    keys_.erase(key);
-    for (size_t i = 0; i < tree.items.size(); ++i) {
-      RETURN_IF_ERROR(Add(absl::StrCat(key, "[", i, "]"), *tree.items[i]));
+    if (tree.is_leaf()) {
+      bytes_ += key.size() + tree.scalar.size();
+      RETURN_IF_ERROR(limits::CheckCount("flattened keys", ++leaves_, kMostFlatKeys));
+      return limits::CheckCount("flattened bytes", bytes_, limits::kMessageBytes);
     }
-    for (const auto& [name, value] : tree.members) {
-      RETURN_IF_ERROR(Add(key.empty() ? name : absl::StrCat(key, ".", name), *value));
+    const size_t length = key.size();
+    for (size_t i = 0; i < tree.items.size(); ++i, key.resize(length)) {
+      absl::StrAppend(&key, "[", i, "]");
+      RETURN_IF_ERROR(Add(key, *tree.items[i]));
+    }
+    for (size_t i = 0; i < tree.members.size(); ++i, key.resize(length)) {
+      absl::StrAppend(&key, length == 0 ? "" : ".", tree.members[i].first);
+      RETURN_IF_ERROR(Add(key, *tree.members[i].second));
     }
     return absl::OkStatus();
   }
+
+ private:
+  size_t leaves_ = 0;
+  size_t bytes_ = 0;
+};
+
+class Flattener {
+ public:
+  void Add(const std::string& key, const Tree& tree) {
+    if (tree.kind != Tree::Kind::kMapping) DropList(key);
+    if (tree.is_leaf()) {
+      keys_[key] = tree.scalar;
+      return;
+    }
+    keys_.erase(key);
+    for (size_t i = 0; i < tree.items.size(); ++i)
+      Add(absl::StrCat(key, "[", i, "]"), *tree.items[i]);
+    for (const auto& [name, value] : tree.members) {
+      const std::string path = key.empty() ? name : absl::StrCat(key, ".", name);
+      if (!skips_condition || value->kind == Tree::Kind::kMapping || !IsProfileKey(path))
+        Add(path, *value);
+    }
+  }
+
+  bool skips_condition = false;
 
   FlatKeys Finish() && { return std::move(keys_); }
 
@@ -44,33 +75,38 @@ class Flattener {
     return first != keys_.end() && absl::StartsWith(first->first, prefix);
   }
 
-  // Each leaf repeats its whole path, so a small text can flatten to a huge one.
-  absl::Status AddLeaf(const std::string& key, const std::string& value) {
-    bytes_ += key.size() + value.size();
-    RETURN_IF_ERROR(limits::CheckCount("flattened keys", ++leaves_, kMostFlatKeys));
-    RETURN_IF_ERROR(limits::CheckCount("flattened bytes", bytes_, limits::kMessageBytes));
-    keys_[key] = value;
-    return absl::OkStatus();
-  }
-
   FlatKeys keys_;
-  size_t leaves_ = 0;
-  size_t bytes_ = 0;
 };
 
 }  // namespace
 
-absl::StatusOr<FlatKeys> Flatten(Format format, absl::string_view text) {
-  if (format != Format::kYaml && format != Format::kJson) return FlatKeys();
+absl::StatusOr<Flattened> Flatten(Format format, absl::string_view text, const Profiles& active) {
+  if (!HasPaths(format)) return Flattened();
   RETURN_IF_ERROR(CheckSyntax(format, text).status());
   ASSIGN_OR_RETURN(const std::vector<Tree::Ref> documents, ReadTrees(format, text));
+  RETURN_IF_ERROR(CheckCanBeFlattened(documents));
+  Flattened flat;
   Flattener flattener;
   for (const Tree::Ref& document : documents) {
-    // A bare scalar or an empty document has no key to go under.
-    if (document->items.empty() && document->members.empty()) continue;
-    RETURN_IF_ERROR(flattener.Add("", *document));
+    const std::string condition = format == Format::kYaml ? ConditionOf(*document) : "";
+    flattener.skips_condition = !condition.empty();
+    if (!IsMet(condition, active)) {
+      flat.left_out.insert(condition);
+    } else if (!document->is_leaf()) {  // A bare scalar has no key to go under.
+      flattener.Add("", *document);
+    }
   }
-  return std::move(flattener).Finish();
+  flat.keys = std::move(flattener).Finish();
+  return flat;
+}
+
+absl::Status CheckCanBeFlattened(const std::vector<Tree::Ref>& documents) {
+  FlatSize size;
+  for (const Tree::Ref& document : documents) {
+    std::string key;
+    if (!document->is_leaf()) RETURN_IF_ERROR(size.Add(key, *document));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace serin

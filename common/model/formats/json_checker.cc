@@ -74,9 +74,14 @@ class JsonChecker final : public nlohmann::json_sax<nlohmann::json> {
 
   bool parse_error(size_t bytes_read, const std::string& last_token,
                    const nlohmann::json::exception& error) override {
-    status_ = SyntaxError(
-        Format::kJson, PositionAt(text_, bytes_read - 1),
-        absl::StrCat(JsonProblem(error, last_token), JsonHint(text_.substr(0, bytes_read))));
+    std::string problem = JsonProblem(error, last_token);
+    const std::string character =
+        NameOfCharacter(text_.substr(std::min(bytes_read - 1, text_.size())));
+    if (absl::StartsWith(problem, "invalid literal") && !character.empty()) {
+      absl::StrAppend(&problem, " at ", character);
+    }
+    status_ = SyntaxError(Format::kJson, PositionAt(text_, bytes_read - 1),
+                          absl::StrCat(problem, JsonHint(text_.substr(0, bytes_read))));
     return false;
   }
 

@@ -9,7 +9,8 @@ namespace serin {
 // Walks through a text whose lines end in LF, CRLF or CR. A copy remembers a place in the text.
 class Lines {
  public:
-  explicit Lines(absl::string_view text) : rest_(text) {}
+  explicit Lines(absl::string_view text, size_t lines_before = 0)
+      : rest_(text), number_(lines_before) {}
 
   // Moves to the next line, or returns false and stays. No empty line follows the last line end.
   bool Next();
@@ -26,7 +27,7 @@ class Lines {
   absl::string_view text_;
   absl::string_view ending_;
   absl::string_view rest_;
-  size_t number_ = 0;
+  size_t number_;
 };
 
 }  // namespace serin

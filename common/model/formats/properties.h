@@ -39,7 +39,7 @@ struct ParsedProperties {
 //
 // Errors name their line: SYNTAX_ERROR for a malformed \u escape, half a surrogate pair, or NUL in
 // a key or comment; LIMIT_EXCEEDED as soon as the text passes a namespace's limits.
-absl::StatusOr<ParsedProperties> ParseProperties(absl::string_view text);
+absl::StatusOr<ParsedProperties> ParseProperties(absl::string_view text, size_t lines_before = 0);
 
 // kLeast escapes only what a reader needs. kLikeJava also escapes every `=`, `:`, `#` and `!`.
 enum class Escaping : uint8_t { kLeast, kLikeJava };

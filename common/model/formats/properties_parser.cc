@@ -228,10 +228,10 @@ class PropertiesBuilder {
 
 }  // namespace
 
-absl::StatusOr<ParsedProperties> ParseProperties(absl::string_view text) {
+absl::StatusOr<ParsedProperties> ParseProperties(absl::string_view text, size_t lines_before) {
   RETURN_IF_ERROR(limits::CheckLength("the text", text, limits::kMessageBytes));
   PropertiesBuilder builder;
-  for (Lines lines(text); lines.Next();) {
+  for (Lines lines(text, lines_before); lines.Next();) {
     if (IsCommentOrBlank(lines.text())) {
       RETURN_IF_ERROR(builder.AddSkippedLine(lines));
     } else if (!IsIdleContinuation(lines)) {

@@ -54,8 +54,11 @@ class XmlChecker {
     }
     // Expat says "no element found" also of a text that ends inside one.
     const bool unclosed = error == XML_ERROR_NO_ELEMENTS && depth_ > 0;
-    return SyntaxError(Format::kXml, Here(),
-                       unclosed ? "an element is not closed" : XML_ErrorString(error));
+    std::string problem = unclosed ? "an element is not closed" : XML_ErrorString(error);
+    const std::string character = NameOfCharacter(text_.substr(OffsetAt(text_, Here())));
+    if (error == XML_ERROR_INVALID_TOKEN && !character.empty())
+      absl::StrAppend(&problem, " at ", character);
+    return SyntaxError(Format::kXml, Here(), problem);
   }
 
  private:

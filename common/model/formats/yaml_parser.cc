@@ -20,8 +20,8 @@ std::string YamlHint(absl::string_view text, size_t refused_line) {
       return absl::StrCat("; line ", lines.number(),
                           " is indented with a tab, and YAML needs spaces");
     }
-    if (absl::StrContains(line, "\u00A0")) {
-      return absl::StrCat("; line ", lines.number(), " has a no-break space (U+00A0)");
+    if (const std::string invisible = NameOfInvisible(line); !invisible.empty()) {
+      return absl::StrCat("; line ", lines.number(), " has ", invisible);
     }
   }
   return "";
@@ -57,16 +57,31 @@ absl::StatusOr<const yaml_event_t*> YamlParser::NextEvent() {
 absl::Status YamlParser::Problem() const {
   if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
   if (parser_.error == YAML_READER_ERROR) {
-    return SyntaxError(Format::kYaml, PositionAt(text_, parser_.problem_offset), parser_.problem);
+    const size_t offset = parser_.problem_offset;
+    return SyntaxError(Format::kYaml, PositionAt(text_, offset),
+                       absl::StrCat(parser_.problem, ": ", NameOfCharacter(text_.substr(offset))));
   }
+  const Position position = PositionOf(parser_.problem_mark);
+  const absl::string_view rest = text_.substr(OffsetAt(text_, position));
   std::string problem = parser_.problem;
+  if (absl::StrContains(problem, "cannot start any token") && !absl::StartsWith(rest, "\t")) {
+    return SyntaxError(
+        Format::kYaml, position,
+        absl::StrCat("put quotes around a value that starts with ", NameOfCharacter(rest)));
+  }
+  // libyaml cannot work out a block's indentation from a first line that goes on with a tab.
+  if (absl::StartsWith(rest, "\t") && position.column > 1 &&
+      absl::StrContains(absl::NullSafeStringView(parser_.context), "block scalar")) {
+    return SyntaxError(Format::kYaml, position,
+                       "a tab follows the indentation of a block of text; if the text starts with "
+                       "that tab, give the number of spaces that indent it, as in |2");
+  }
   if (parser_.context != nullptr) {
     absl::StrAppend(&problem, " ", parser_.context);
     if (parser_.context_mark.index != parser_.problem_mark.index) {
       absl::StrAppend(&problem, " that starts at ", PositionOf(parser_.context_mark).str());
     }
   }
-  const Position position = PositionOf(parser_.problem_mark);
   return SyntaxError(Format::kYaml, position, problem + YamlHint(text_, position.line));
 }
 

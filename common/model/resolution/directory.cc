@@ -9,6 +9,7 @@
 
 #include "common/base/error.h"
 #include "common/base/quote.h"
+#include "common/model/files/layering.h"
 #include "common/model/format.h"
 
 namespace serin {
@@ -19,16 +20,27 @@ std::shared_ptr<const Release> OpenPartOf(const std::shared_ptr<const Release>& 
                                                                    : release->without_secrets;
 }
 
+// Whether a client has nothing of a file once it is served `release`, or only the open part of
+// that.
+bool LacksTheFile(const Release& release, bool is_withheld, bool lacked_it) {
+  if (!is_withheld && !lacked_it) return false;
+  const bool is_whole = std::ranges::count(release.content, kContentKey, &Entry::key) > 0;
+  if (is_whole) return is_withheld && release.without_secrets->content.empty();
+  return lacked_it || std::ranges::any_of(release.content, &Entry::is_wholly_secret);
+}
+
 }  // namespace
 
-std::shared_ptr<const Release> WithoutSecrets(const Release& release) {
+std::shared_ptr<const Release> WithoutSecrets(const Release& release, Format format) {
   if (std::ranges::none_of(release.content, &Entry::secret)) return nullptr;
   // A uid of its own, so that a view's id never stands for two contents.
   Release open{.uid = absl::StrCat(release.uid, " without ", release.secrecy),
                .name = release.name,
                .create_time = release.create_time};
-  std::ranges::copy_if(release.content, std::back_inserter(open.content),
-                       [](const Entry& entry) { return !entry.secret; });
+  for (const Entry& entry : release.content) {
+    if (std::optional<Entry> rest = WithoutSecretKeys(format, entry))
+      open.content.push_back(*std::move(rest));
+  }
   return std::make_shared<const Release>(std::move(open));
 }
 
@@ -74,7 +86,7 @@ bool Directory::WouldRead(const Client& client, const Id& app, const Id& cluster
 absl::StatusOr<Layers> Directory::Resolve(const Client& client, const Id& ns,
                                           bool has_access_key) const {
   Layers layers;
-  bool top_is_withheld = false;
+  bool lacks_the_file = false;
   for (const Id* app : AppsToRead(client, ns)) {
     const size_t first = layers.size();
     const ServedNamespace* served = AddLayers(client, *app, ns, has_access_key, layers);
@@ -88,12 +100,13 @@ absl::StatusOr<Layers> Directory::Resolve(const Client& client, const Id& ns,
         return Error(reasons::kAccessKeyNeeded, "namespace ", ns.str(), " has secrets, so a valid ",
                      "access key of app ", Quote(app->str()), " is needed for it");
       }
-      if (!current.release->content.empty()) top_is_withheld = is_withheld;
+      if (layers[i].format != Format::kProperties)
+        lacks_the_file = LacksTheFile(*current.release, is_withheld, lacks_the_file);
       if (!is_trusted) current = {OpenPartOf(current.release), OpenPartOf(current.previous)};
     }
   }
   // A client would mistake an empty file, or a lower layer's, for the one that is withheld.
-  if (top_is_withheld && FormatOf(ns.str()) != Format::kProperties) layers.clear();
+  if (lacks_the_file) layers.clear();
   return layers;
 }
 
@@ -111,6 +124,7 @@ bool Directory::RolloutMayPick(const Client& client, const Id& owner, bool has_a
 const ServedNamespace* Directory::AddLayers(const Client& client, const Id& app, const Id& ns,
                                             bool has_access_key, Layers& layers) const {
   const bool is_public = app != client.app;
+  const Format format = FormatOf(ns.str());
   for (const Id* cluster : ClustersToTry(client)) {
     const ServedNamespace* served = Find(Key(app, *cluster, ns));
     if (served == nullptr) continue;
@@ -125,8 +139,8 @@ const ServedNamespace* Directory::AddLayers(const Client& client, const Id& app,
       }
     }
     const bool published = served->current.release != nullptr;
-    if (published) layers.push_back({served->current, is_public});
-    if (picked != nullptr) layers.push_back({picked->current, is_public, best});
+    if (published) layers.push_back({served->current, is_public, format});
+    if (picked != nullptr) layers.push_back({picked->current, is_public, format, best});
     if (published || picked != nullptr) return served;
   }
   return nullptr;

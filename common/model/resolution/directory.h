@@ -11,6 +11,7 @@
 #include "absl/time/time.h"
 
 #include "common/model/content.h"
+#include "common/model/format.h"
 #include "common/model/resolution/client.h"
 #include "common/model/resolution/rules.h"
 
@@ -33,7 +34,7 @@ struct Release {
   int64_t number = 0;
 };
 
-std::shared_ptr<const Release> WithoutSecrets(const Release& release);
+std::shared_ptr<const Release> WithoutSecrets(const Release& release, Format format);
 
 // The release that a namespace or branch is at.
 struct ServedRelease {
@@ -67,6 +68,7 @@ struct Layer {
   ServedRelease current;
   // Whether it is from another app's public namespace.
   bool is_public = false;
+  Format format = Format::kProperties;
   // For a branch's release. Its term lasts only until the Directory changes.
   Match match;
 };
@@ -96,7 +98,7 @@ class Directory {
   // The releases that a client is served. This is also the one rule for secrets: they go only to a
   // client with an access key, and to another app's only if they are shared with it. A client that
   // may not have those of its own app gets ACCESS_KEY_NEEDED. Of another app's, it gets the
-  // remaining keys, and nothing of a secret file.
+  // remaining keys, and nothing of a file that is secret as a whole.
   absl::StatusOr<Layers> Resolve(const Client& client, const Id& ns, bool has_access_key) const;
   // What Resolve gives or, for a client that it refuses, would give with an access key. Not for
   // serving.

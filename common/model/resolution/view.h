@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "common/model/resolution/directory.h"
@@ -10,8 +11,17 @@ namespace serin {
 // A hash of every layer's release, which is the same wherever it is computed.
 std::string ViewId(const Layers& layers);
 
-// The view's keys and values, pointing into the layers' releases. An app's own layers can add and
-// replace a public namespace's keys, but not remove them.
-EntryRefs Merge(const Layers& layers);
+// A view's keys and values.
+struct Merged {
+  // They point into the layers' releases, or into `composed`.
+  EntryRefs entries;
+  // Those of the app's own layers alone.
+  EntryRefs own;
+  // The files that were made by laying keys over a file.
+  std::shared_ptr<const Content> composed;
+};
+
+// An app's own layers can add and replace a public namespace's keys, but not remove them.
+Merged Merge(const Layers& layers);
 
 }  // namespace serin

@@ -10,8 +10,8 @@
 namespace serin::test {
 namespace {
 
-FlatKeys FlatYaml(const std::string& text) { return Must(Flatten(Format::kYaml, text)); }
-FlatKeys FlatJson(const std::string& text) { return Must(Flatten(Format::kJson, text)); }
+FlatKeys FlatYaml(const std::string& text) { return Must(Flatten(Format::kYaml, text)).keys; }
+FlatKeys FlatJson(const std::string& text) { return Must(Flatten(Format::kJson, text)).keys; }
 
 TEST(FlattenTest, YamlAndJsonGiveTheSameKeysAndKeepSpellings) {
   const FlatKeys expected = {{"a.b[0].c", "1.10"}, {"a.b[1][0]", "true"},

@@ -73,7 +73,7 @@ TEST(CheckSyntaxTest, MessagesShowLittleOfTheText) {
 TEST(CheckSyntaxTest, NamesTheCauseOfCommonSlips) {
   ExpectRefused(Format::kYaml, reasons::kSyntaxError,
                 {{"a:\n\tb: 1", "line 2 is indented with a tab"},
-                 {"a:\n  b:\u00A01\n  c: 2", "line 2 has a no-break space"}});
+                 {"a:\n  b:\u00A01\n  c: 2", "line 2 has U+00A0 (a no-break space)"}});
   ExpectRefused(Format::kJson, reasons::kSyntaxError,
                 {{"[1, // one\n2]", "JSON has no comments"}, {"[1,\n]", "remove the comma"}});
 }

@@ -25,7 +25,8 @@ class DirectoryTest : public ::testing::Test {
   Values ServedTo(const ClientClaims& claims) const {
     Values values;
     const Layers layers = LayersFor(claims);
-    for (const Entry* entry : Merge(layers)) values[entry->key] = *entry->value;
+    const Merged merged = Merge(layers);
+    for (const Entry* entry : merged.entries) values[entry->key] = *entry->value;
     return values;
   }
 
