@@ -57,7 +57,7 @@ class ReleaseLoader {
                                          "/", wanted.owner.ns.str());
       release.create_time = loaded.create_time;
       release.content = std::move(loaded.content);
-      release.without_secrets = WithoutSecrets(release);
+      release.without_secrets = WithoutSecrets(release, FormatOf(wanted.owner.ns.str()));
     }
     return absl::OkStatus();
   }

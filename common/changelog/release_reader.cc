@@ -7,6 +7,7 @@
 #include "common/base/macros.h"
 #include "common/base/to_vector.h"
 #include "common/secrets/key_file.h"
+#include "serin/internal/v1/snapshot.pb.h"
 
 namespace serin::changelog {
 namespace {
@@ -22,10 +23,10 @@ absl::Status ReadBatch(db::Transaction& tx, const std::vector<std::string>& uids
   // and the inner SELECT keeps it from planning anew for each array.
   constexpr absl::string_view kSql = R"sql(
     SELECT r.uid, r.number, CASE WHEN coalesce(e.place, 1) = 1 THEN r.create_time END AS create_time,
-      e.place, v.id AS value_id, v.key, v.value, v.seal_key, v.base_release
+      e.place, v.id AS value_id, v.key, v.value, v.seal_key, v.secret_paths, v.base_release
     FROM releases r
     LEFT JOIN LATERAL unnest(r.value_ids) WITH ORDINALITY AS e (id, place) ON true
-    LEFT JOIN LATERAL (SELECT id, key, value, seal_key, base_release
+    LEFT JOIN LATERAL (SELECT id, key, value, seal_key, secret_paths, base_release
                        FROM config_values WHERE id = e.id LIMIT 1) v ON true
     WHERE r.uid = ANY((SELECT $1::uuid[])::uuid[]))sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {uids}));
@@ -54,6 +55,10 @@ absl::StatusOr<serin::Entry> EntryIn(const db::Row& row) {
   if (!row.IsNull("value")) {
     ASSIGN_OR_RETURN(entry.value, secrets::Unseal(row, "value", entry.key));
   }
+  if (!row.IsNull("secret_paths")) {
+    ASSIGN_OR_RETURN(const auto paths, row.Parse<internal::v1::SecretStamps>("secret_paths"));
+    entry.secret_paths.insert(paths.stamps().begin(), paths.stamps().end());
+  }
   return entry;
 }
 
@@ -75,9 +80,9 @@ absl::StatusOr<ReleasesByUid> ReadReleases(db::Transaction& tx,
 
 absl::StatusOr<Content> ReadValues(db::Transaction& tx, const std::vector<int64_t>& ids) {
   constexpr absl::string_view kSql = R"sql(
-    SELECT e.place, v.id AS value_id, v.key, v.value, v.seal_key, v.base_release
+    SELECT e.place, v.id AS value_id, v.key, v.value, v.seal_key, v.secret_paths, v.base_release
     FROM unnest((SELECT $1::bigint[])) WITH ORDINALITY AS e (id, place),
-      LATERAL (SELECT id, key, value, seal_key, base_release
+      LATERAL (SELECT id, key, value, seal_key, secret_paths, base_release
                FROM config_values WHERE id = e.id LIMIT 1) v)sql";
   if (ids.empty()) return Content();
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ids}));

@@ -26,6 +26,8 @@ Snapshot::Release ToSnapshot(const Release& release) {
     value.set_id(entry.id);
     value.set_base_release(entry.base_release);
     value.set_secret(entry.secret);
+    for (const auto& [path, stamp] : entry.secret_paths)
+      (*value.mutable_secret_paths()->mutable_stamps())[path] = stamp;
   }
   return stored;
 }
@@ -44,9 +46,13 @@ ReleasesByUid ReleasesIn(const Snapshot& snapshot) {
     StoredRelease& release = releases[stored.uid()] = {
         stored.number(), absl::FromUnixMicros(stored.create_time_micros())};
     for (const Snapshot::Value& value : stored.values()) {
+      const auto& stamps = value.secret_paths().stamps();
       release.content.push_back({value.key(),
                                  value.has_value() ? std::optional(value.value()) : std::nullopt,
-                                 value.id(), value.base_release(), value.secret()});
+                                 value.id(),
+                                 value.base_release(),
+                                 value.secret(),
+                                 {stamps.begin(), stamps.end()}});
     }
   }
   return releases;

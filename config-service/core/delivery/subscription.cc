@@ -6,6 +6,7 @@
 #include "common/base/macros.h"
 #include "common/base/quote.h"
 #include "common/base/to_vector.h"
+#include "common/model/files/secret_paths.h"
 #include "common/model/format.h"
 #include "common/model/limits.h"
 #include "common/model/resolution/view.h"
@@ -161,12 +162,14 @@ std::string Subscription::WithoutSecrets(const Watched& rejected, const std::str
     if (watched.sent == nullptr) continue;
     for (const Layer& layer : watched.sent->layers()) {
       if (layer.current.release->without_secrets == nullptr) continue;
+      const Content& content = layer.current.release->content;
       // A value in a file can be too short to tell from any other text.
-      if (&watched == &rejected && FormatOf(watched.ns.str()) != Format::kProperties) {
+      if (&watched == &rejected && layer.format != Format::kProperties &&
+          std::ranges::any_of(content, &Entry::is_wholly_secret)) {
         return "the reason is hidden, since the file is secret";
       }
-      for (const Entry& entry : layer.current.release->content) {
-        if (entry.secret) masker.Add(entry.value.value_or(""));
+      for (const Entry& entry : content) {
+        for (const std::string& secret : SecretsIn(layer.format, entry)) masker.Add(secret);
       }
     }
   }

@@ -10,7 +10,7 @@ namespace {
 
 // Leaves out what belongs to one client or one moment, and would keep old releases alive.
 Layers OnlyReleases(Layers layers) {
-  for (Layer& layer : layers) layer = {{layer.current.release}, layer.is_public};
+  for (Layer& layer : layers) layer = {{layer.current.release}, layer.is_public, layer.format};
   return layers;
 }
 
@@ -28,6 +28,11 @@ size_t BytesOf(const Layers& layers) {
 
 View::View(Layers layers)
     : layers_(OnlyReleases(std::move(layers))), id_(ViewId(layers_)), bytes_(BytesOf(layers_)) {}
+
+const EntryRefs& View::entries() const {
+  absl::call_once(merging_, [this] { merged_ = Merge(layers_); });
+  return merged_.entries;
+}
 
 bool View::has_secrets() const {
   return std::ranges::any_of(layers_, [](const Layer& layer) {

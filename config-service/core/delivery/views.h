@@ -4,12 +4,14 @@
 #include <memory>
 #include <string>
 
+#include "absl/base/call_once.h"
 #include "absl/base/thread_annotations.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
 #include "absl/synchronization/mutex.h"
 
 #include "common/model/resolution/directory.h"
+#include "common/model/resolution/view.h"
 
 namespace serin::config {
 
@@ -21,6 +23,8 @@ class View {
 
   const std::string& id() const { return id_; }
   const Layers& layers() const { return layers_; }
+  // Its keys and values, which last as long as it does.
+  const EntryRefs& entries() const;
   // Whether any of its releases has a secret. Marking a key changes this, but not the id.
   bool has_secrets() const;
 
@@ -57,6 +61,8 @@ class View {
   const Layers layers_;
   const std::string id_;
   const size_t bytes_;
+  mutable absl::once_flag merging_;
+  mutable Merged merged_;
   mutable absl::Mutex mutex_;
   // By the id of their base, which is empty for the whole view.
   mutable absl::flat_hash_map<Encoder, absl::flat_hash_map<std::string, Encoding>> encodings_

@@ -53,12 +53,12 @@ std::string ValuesAsJson(const View& view) {
   const auto member = [](std::string* out, const Entry* entry) {
     absl::StrAppend(out, JsonString(entry->key), ":", JsonString(entry->value.value_or("")));
   };
-  return absl::StrCat("{", absl::StrJoin(Merge(view.layers()), ",", member), "}");
+  return absl::StrCat("{", absl::StrJoin(view.entries(), ",", member), "}");
 }
 
 std::string ValuesAsProperties(const View& view) {
   Properties properties;
-  for (const Entry* entry : Merge(view.layers())) {
+  for (const Entry* entry : view.entries()) {
     properties.entries.push_back({entry->key, entry->value.value_or("")});
   }
   return WriteProperties(properties, Escaping::kLikeJava);
@@ -93,10 +93,10 @@ http::Response AsConfigs(const Question& question, const View& view, int64_t lat
 }
 
 absl::StatusOr<http::Response> AsFile(Format format, const std::shared_ptr<const View>& view) {
-  const Entry* content = EntryIndex(Merge(view->layers())).Find(kContentKey);
+  const Entry* content = EntryIndex(view->entries()).Find(kContentKey);
   if (content == nullptr)
     return Error(reasons::kKeyNotFound, "the file was published with no text");
-  // Points into the release, which the view keeps alive.
+  // The view keeps the text alive.
   return http::Response{.content_type = MediaTypeOf(format),
                         .shared_body = {view, &*content->value}};
 }

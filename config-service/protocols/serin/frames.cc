@@ -38,7 +38,7 @@ client::v1::View ViewHeader(const View& of) {
 
 grpc::Slice EncodeWhole(const View& of) {
   client::v1::View view = ViewHeader(of);
-  for (const Entry* entry : Merge(of.layers())) {
+  for (const Entry* entry : of.entries()) {
     (*view.mutable_values())[entry->key] = entry->value.value_or("");
   }
   return {view.SerializeAsString()};
@@ -47,7 +47,7 @@ grpc::Slice EncodeWhole(const View& of) {
 grpc::Slice EncodeChanges(const View& base, const View& of) {
   client::v1::View view = ViewHeader(of);
   view.set_base_id(base.id());
-  for (const Change& change : Compare(Merge(base.layers()), Merge(of.layers()))) {
+  for (const Change& change : Compare(base.entries(), of.entries())) {
     if (change.after == nullptr) {
       view.add_deleted_keys(change.key());
     } else {

@@ -35,7 +35,7 @@ class DeliveryTest : public ::testing::Test, Source {
   // Makes `entry` the whole release of the app's namespace `application`.
   void Publish(Entry entry, const std::string& app = "shop") {
     Release release{.uid = absl::StrCat("uid ", revision_), .content = {std::move(entry)}};
-    release.without_secrets = WithoutSecrets(release);
+    release.without_secrets = WithoutSecrets(release, Format::kProperties);
     next_.current = {std::make_shared<const Release>(std::move(release))};
     Apply({changelog::kReleases, app + "/default/application", ""});
   }
@@ -75,7 +75,7 @@ class DeliveryTest : public ::testing::Test, Source {
     return poll.value();
   }
 
-  static std::string ValueIn(const View& view) { return Merge(view.layers()).at(0)->value.value(); }
+  static std::string ValueIn(const View& view) { return view.entries().at(0)->value.value(); }
 
   static internal::v1::ClientSession::Namespace Described(const Subscription& subscription) {
     internal::v1::ClientSession session;
