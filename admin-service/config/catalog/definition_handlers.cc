@@ -1,6 +1,7 @@
 #include "google/protobuf/empty.pb.h"
 
 #include "admin-service/config/catalog/catalog.h"
+#include "admin-service/config/catalog/namespaces.h"
 #include "admin-service/config/handlers.h"
 
 namespace serin::admin {
@@ -15,6 +16,7 @@ absl::StatusOr<v1::NamespaceDefinition> CreateNamespaceDefinition(
     Write& write, const v1::CreateNamespaceDefinitionRequest& request) {
   ASSIGN_OR_RETURN(auto name, ResourceName::Parse(request.parent(), {NameKind::kApp}));
   ASSIGN_OR_RETURN(name.ns, Id::Parse(IdKind::kNamespace, request.namespace_id()));
+  RETURN_IF_ERROR(CheckFormatIsKnown(name.ns));
   ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
   ASSIGN_OR_RETURN(const auto definition, catalog.AddDefinition(name, request.definition()));
   return definition.resource;

@@ -7,6 +7,7 @@
 #include "admin-service/core/paging.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"
+#include "common/model/formats/foreign.h"
 
 namespace serin::admin {
 namespace {
@@ -197,6 +198,13 @@ absl::StatusOr<std::vector<Namespace>> FindPublishedBranches(
   return QueryEach<Namespace>(tx, sql, {ids}, [&by_id](const db::Row& row) {
     return BranchIn(row, *by_id.at(row.Int("parent_id")));
   });
+}
+
+absl::Status CheckFormatIsKnown(const Id& ns) {
+  const std::string format = ForeignFormatOfNamespace(ns.str());
+  if (format.empty()) return absl::OkStatus();
+  return Error(reasons::kInvalidField, "Serin does not read ", format, ", and would take ",
+               ns.str(), " for properties; name it ", ns.str(), ".txt to keep its text as it is");
 }
 
 absl::Status CheckNotEnded(const Namespace& ns) {

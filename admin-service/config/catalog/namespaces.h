@@ -79,6 +79,10 @@ absl::StatusOr<std::vector<Namespace>> LockInEveryCluster(Write& write, int64_t 
 absl::StatusOr<std::vector<Namespace>> FindPublishedBranches(db::Transaction& tx,
                                                              const std::vector<Namespace>& parents);
 
+// Refuses a new namespace whose name promises a format that would be read as properties. Those that
+// a migration brings are not asked about, since their clients read them so already.
+absl::Status CheckFormatIsKnown(const Id& ns);
+
 absl::Status CheckNotEnded(const Namespace& ns);
 // The error ROLLOUT_IN_PROGRESS, saying that `rollout` holds `what`.
 absl::Status RolloutInProgress(absl::string_view what, const std::string& rollout);

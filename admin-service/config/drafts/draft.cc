@@ -12,6 +12,7 @@
 #include "common/base/macros.h"
 #include "common/base/quote.h"
 #include "common/base/to_vector.h"
+#include "common/model/files/file_keys.h"
 #include "common/model/formats/syntax.h"
 #include "common/model/limits.h"
 
@@ -179,8 +180,6 @@ EntryRefs Draft::entries() const {
 absl::StatusOr<Draft> ApplyEdits(Draft draft,
                                  const google::protobuf::RepeatedPtrField<v1::Edit>& edits,
                                  const Content* parent) {
-  // Enough to remove every key and set as many others.
-  RETURN_IF_ERROR(limits::CheckCount("edits", edits.size(), 2 * limits::kNamespaceKeys));
   const EntryIndex in_parent(parent == nullptr ? EntryRefs() : RefsTo(*parent));
   DraftEditor editor(std::move(draft));
   for (const v1::Edit& edit : edits) {
@@ -236,7 +235,7 @@ bool SameText(const Draft& a, const Draft& b) {
          });
 }
 
-Rebased Rebase(const Draft& draft, const Draft& before, const Draft& after) {
+RebasedKeys RebaseKeys(const Draft& draft, const Draft& before, const Draft& after) {
   if (SameText(draft, before)) return {after};
   DraftEditor editor(draft);
   std::vector<std::string> kept_edits;
@@ -250,12 +249,12 @@ Rebased Rebase(const Draft& draft, const Draft& before, const Draft& after) {
       editor.Remove(change.key());
     }
   }
-  Rebased rebased{std::move(editor).Finish(), std::move(kept_edits)};
+  RebasedKeys rebased{std::move(editor).Finish(), std::move(kept_edits)};
   RebaseComments(draft, before, after, rebased.draft);
   return rebased;
 }
 
-Draft Promoted(Draft parent, const Draft& branch) {
+Draft PromotedKeys(Draft parent, const Draft& branch) {
   const Headings headings(parent);
   DraftEditor editor(std::move(parent));
   for (const Item& item : branch.items) {
@@ -281,7 +280,7 @@ absl::Status CheckDraftSize(const Draft& draft, Format format) {
   size_t bytes = CountedBytes(draft.entries(), format) + draft.trailer.size();
   for (const Item& item : draft.items) {
     RETURN_IF_ERROR(limits::CheckKeySize(item.entry.key));
-    if (format != Format::kProperties && item.entry.key != kContentKey) {
+    if (format != Format::kProperties && !HasPaths(format) && item.entry.key != kContentKey) {
       return Error(reasons::kInvalidField, "a ", FormatName(format),
                    " namespace is one file, so it", " has no key ", Quote(item.entry.key),
                    "; import the whole text instead");
@@ -294,12 +293,18 @@ absl::Status CheckDraftSize(const Draft& draft, Format format) {
 absl::StatusOr<std::vector<std::string>> CheckDraft(const Draft& draft, Format format) {
   RETURN_IF_ERROR(CheckDraftSize(draft, format));
   if (format == Format::kProperties || draft.items.empty()) return std::vector<std::string>();
-  return CheckSyntax(format, draft.items.front().entry.value.value_or(""));
+  if (!HasPaths(format)) return CheckSyntax(format, draft.items.front().entry.value.value_or(""));
+  for (const Entry* entry : draft.entries()) {
+    if (entry->value && entry->id == 0)
+      RETURN_IF_ERROR(Outline::Of(format, *entry->value).status());
+  }
+  return std::vector<std::string>();
 }
 
-v1::KeyChanges KeysOf(const std::vector<Change>& changes) {
+v1::KeyChanges KeysOf(Format format, const EntryRefs& before, const EntryRefs& after) {
+  const KeyDiff diff(format, before, after);
   v1::KeyChanges keys;
-  for (const Change& change : changes) {
+  for (const Change& change : diff.changes()) {
     if (change.before == nullptr) {
       keys.add_added(change.key());
     } else if (change.after == nullptr) {

@@ -48,30 +48,27 @@ Draft MergeItems(Draft draft, const std::vector<Item>& items);
 // Whether they have the same keys in the same order, with the same values, comments and types.
 bool SameText(const Draft& a, const Draft& b);
 
-struct Rebased {
+struct RebasedKeys {
   Draft draft;
   // Keys that changed, but for which the draft has an edit of its own.
   std::vector<std::string> kept_edits;
 };
 
-// Applies to `draft` the changes that take `before` to `after`, except to the values and comments
-// that `draft` has changed itself. That is how a rollback or a promotion reaches the draft without
-// undoing anyone's work. A draft that is still exactly `before` becomes exactly `after`.
-Rebased Rebase(const Draft& draft, const Draft& before, const Draft& after);
+// Rebase and Promoted (rebase.h), with each entry as one value.
+RebasedKeys RebaseKeys(const Draft& draft, const Draft& before, const Draft& after);
+Draft PromotedKeys(Draft parent, const Draft& branch);
 
-// `parent` with the values, deletions and comments of `branch` applied to it.
-Draft Promoted(Draft parent, const Draft& branch);
-
-// The one check that every written draft passes: limits and, for a file, its one key and its
-// syntax. Returns warnings.
+// The one check that every written draft passes: limits and, for a file, its syntax. Returns
+// warnings about XML.
 absl::StatusOr<std::vector<std::string>> CheckDraft(const Draft& draft, Format format);
 
-// Checks the limits and, for a file, its one key, but not its syntax.
+// Checks the limits, and that XML or text has its one key.
 absl::Status CheckDraftSize(const Draft& draft, Format format);
 
 // The bytes of these entries that count towards a namespace's size limit, without comments.
 size_t CountedBytes(const EntryRefs& entries, Format format);
 
-v1::KeyChanges KeysOf(const std::vector<Change>& changes);
+// Tells a YAML or JSON file's change by its keys, as KeyDiff does.
+v1::KeyChanges KeysOf(Format format, const EntryRefs& before, const EntryRefs& after);
 
 }  // namespace serin::admin

@@ -8,6 +8,7 @@
 #include "admin-service/core/conventions.h"
 #include "common/base/macros.h"
 #include "common/changelog/release_reader.h"
+#include "common/model/files/file_keys.h"
 
 namespace serin::admin {
 namespace {
@@ -67,10 +68,14 @@ RowChanges PlanRows(const Namespace& ns, const Draft& before, Draft& after) {
       item.entry.id = old->entry.id;
       item.entry.base_release = old->entry.base_release;
       item.entry.secret = old->entry.secret;
-    } else if (item.entry.id == 0) {
-      if (ns.parent != nullptr) {
-        item.entry.base_release =
-            old != nullptr ? old->entry.base_release : ns.parent->current_release;
+    } else if (item.entry.id <= 0) {
+      int64_t& base = item.entry.base_release;
+      if (ns.parent == nullptr) {
+        base = 0;
+      } else if (old != nullptr) {
+        base = old->entry.base_release;
+      } else if (base == 0) {
+        base = ns.parent->current_release;
       }
       rows.new_values.push_back(&item.entry);
     }
@@ -90,6 +95,7 @@ absl::StatusOr<Draft> LoadDraft(db::Transaction& tx, const Namespace& ns) {
   // The LIMIT keeps the planner to the index, and the rows are sorted here, in memory.
   constexpr absl::string_view kItems = R"sql(
     SELECT i.key, i.value_id, i.comment, i.preamble, i.place, i.type, v.value, v.seal_key,
+           v.secret_paths,
       v.base_release
     FROM draft_items i, LATERAL (SELECT * FROM config_values WHERE id = i.value_id LIMIT 1) v
     WHERE i.namespace_id = $1)sql";
@@ -113,11 +119,17 @@ absl::StatusOr<Draft> LoadDraft(db::Transaction& tx, const Namespace& ns) {
 
 absl::Status AddAuthors(db::Transaction& tx, const Namespace& ns, v1::Draft& draft) {
   constexpr absl::string_view kSql = R"sql(
-    SELECT creator, create_time, updater, update_time FROM draft_items
-    WHERE namespace_id = $1 ORDER BY place)sql";
+    SELECT key, creator, create_time, updater, update_time FROM draft_items
+    WHERE namespace_id = $1 ORDER BY update_time)sql";
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(kSql, {ns.id}));
-  for (size_t i = 0; v1::Item & item : *draft.mutable_items()) {
-    const db::Row& row = rows.at(i++);
+  absl::flat_hash_map<std::string, const db::Row*> by_key;
+  for (const db::Row& row : rows) by_key[row.Text("key")] = &row;
+  // A file that is made of keys changed when the last of them did.
+  if (!rows.empty()) by_key.try_emplace(kContentKey, &rows.back());
+  for (v1::Item& item : *draft.mutable_items()) {
+    const auto found = by_key.find(item.key());
+    if (found == by_key.end()) continue;
+    const db::Row& row = *found->second;
     item.set_creator(UserNamed(row.Text("creator")));
     *item.mutable_create_time() = ToTimestamp(row.Time("create_time"));
     item.set_updater(UserNamed(row.Text("updater")));
@@ -141,6 +153,11 @@ absl::Status SaveDraft(Write& write, Namespace& ns, const Draft& before, Draft& 
                    write.tx().Query(kSql, {ns.id, rows.removed_keys, after.trailer}));
   ns.draft_etag = updated.at(0).Text("draft_etag");
   return absl::OkStatus();
+}
+
+bool HoldsWholeFile(const Namespace& ns, const EntryRefs& entries) {
+  return HasPaths(ns.format()) && (ns.parent != nullptr || ns.is_override()) &&
+         WholeFileIn(entries) != nullptr;
 }
 
 absl::StatusOr<Content> LoadReleased(db::Transaction& tx, const Namespace& ns) {

@@ -16,6 +16,9 @@ absl::Status AddAuthors(db::Transaction& tx, const Namespace& ns, v1::Draft& dra
 // their value ids. If anything differs, `ns` gets a new etag.
 absl::Status SaveDraft(Write& write, Namespace& ns, const Draft& before, Draft& after);
 
+// Whether `ns` is a branch or an override of YAML or JSON, and `entries` hide all under it.
+bool HoldsWholeFile(const Namespace& ns, const EntryRefs& entries);
+
 // The content of the current release, which is empty if there is none.
 absl::StatusOr<Content> LoadReleased(db::Transaction& tx, const Namespace& ns);
 

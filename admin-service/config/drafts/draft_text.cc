@@ -2,12 +2,17 @@
 
 #include <utility>
 
-#include "admin-service/config/drafts/hidden_values.h"
+#include "absl/strings/match.h"
+
+#include "admin-service/config/drafts/file_import.h"
 #include "common/base/byte_order_mark.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
-#include "common/model/formats/properties.h"
+#include "common/model/files/layering.h"
+#include "common/model/formats/diagnostics.h"
+#include "common/model/formats/foreign.h"
+#include "common/model/formats/sections.h"
 
 namespace serin::admin {
 namespace {
@@ -42,15 +47,56 @@ void KeepTypes(const Draft& before, Draft& after) {
   }
 }
 
-absl::StatusOr<Imported> ImportProperties(const Draft& draft, absl::string_view text, bool merge) {
-  ASSIGN_OR_RETURN(ParsedProperties parsed, ParseProperties(text));
+// Nearly any text parses as properties, and then gives other keys and values than it means.
+absl::StatusOr<std::vector<std::string>> CheckIsProperties(absl::string_view text,
+                                                           const std::string& file_name) {
+  constexpr absl::string_view kAdvice =
+      "; Serin reads properties, YAML, JSON and XML, and keeps any other file as it is in a "
+      "namespace whose name ends in .txt";
+  if (const std::string format = ForeignFormatOfFile(file_name); !format.empty()) {
+    return Error(reasons::kInvalidField, "by its name, ", Quote(file_name), " is ", format,
+                 ", and not properties", kAdvice);
+  }
+  const std::string why = WhyNotProperties(text);
+  if (why.empty()) return std::vector<std::string>();
+  if (absl::EndsWithIgnoreCase(file_name, ".properties"))
+    return std::vector{why + ", but is read as properties"};
+  return Error(reasons::kSyntaxError, why, ", and not like properties", kAdvice,
+               ". A file named *.properties is read as such anyway");
+}
+
+void WarnOfLookalikes(const Draft& before, const Draft& file, std::vector<std::string>& warnings) {
+  const EntryIndex in_before(before.entries());
+  std::vector<std::string> quoted;
+  Warnings invisible;
+  for (const Entry* entry : file.entries()) {
+    const Entry* old = in_before.Find(entry->key);
+    const std::string& value = *entry->value;
+    const bool is_quoted = value.size() > 1 && (value.front() == '"' || value.front() == '\'') &&
+                           value.find(value.front(), 1) == value.size() - 1;
+    if (is_quoted && !SameValue(old, entry)) quoted.push_back(entry->key);
+    if (const std::string name = old == nullptr ? NameOfInvisible(entry->key) : ""; !name.empty()) {
+      invisible.Add([&] { return absl::StrCat("the key ", Quote(entry->key), " has ", name); });
+    }
+  }
+  std::ranges::move(std::move(invisible).Finish(), std::back_inserter(warnings));
+  if (!quoted.empty())
+    warnings.push_back("in properties, quotes are part of the value: " + QuoteSome(quoted));
+}
+
+absl::StatusOr<Imported> ImportProperties(const Draft& draft, absl::string_view text,
+                                          const ImportOptions& options) {
+  ASSIGN_OR_RETURN(ParsedProperties parsed, ParseSections(text));
+  ASSIGN_OR_RETURN(const auto doubts, CheckIsProperties(text, options.file_name));
+  parsed.warnings.insert(parsed.warnings.end(), doubts.begin(), doubts.end());
   Draft file{.trailer = std::move(parsed.properties.trailer)};
   for (Property& property : parsed.properties.entries) {
     file.items.push_back({.entry = {std::move(property.key), std::move(property.value)},
                           .comment = std::move(property.comment),
                           .preamble = std::move(property.preamble)});
   }
-  if (merge) return Imported{MergeItems(draft, file.items), std::move(parsed.warnings)};
+  WarnOfLookalikes(draft, file, parsed.warnings);
+  if (options.merge) return Imported{MergeItems(draft, file.items), std::move(parsed.warnings)};
   KeepDeletions(draft, file);
   KeepTypes(draft, file);
   return Imported{std::move(file), std::move(parsed.warnings)};
@@ -59,8 +105,8 @@ absl::StatusOr<Imported> ImportProperties(const Draft& draft, absl::string_view 
 absl::StatusOr<Imported> ImportWholeFile(const Draft& draft, Format format, absl::string_view text,
                                          bool merge) {
   if (merge) {
-    return Error(reasons::kInvalidField, "only properties can be merged; a ", FormatName(format),
-                 " namespace is replaced whole");
+    return Error(reasons::kInvalidField, "only properties, YAML and JSON can be merged; a ",
+                 FormatName(format), " namespace is replaced whole");
   }
   return Imported{MergeItems(draft, {{.entry = {std::string(kContentKey), std::string(text)}}})};
 }
@@ -93,14 +139,18 @@ std::vector<std::string> DropNewCopies(const Draft& before, const Content& inher
 
 }  // namespace
 
-absl::StatusOr<Imported> ImportText(const Draft& draft, Format format, absl::string_view text,
-                                    bool merge, const Content& inherited) {
+absl::StatusOr<Imported> ImportText(const DraftBase& base, const Draft& draft,
+                                    absl::string_view text, const ImportOptions& options) {
+  const Format format = base.format();
+  const Content& inherited = base.inherited;
+  const bool merge = options.merge;
   text = WithoutByteOrderMark(text);
+  if (HasPaths(format)) return ImportFile(base, draft, std::string(text), options);
   // In a file, a comment line directly above a key looks like that key's comment.
-  if (!merge && format == Format::kProperties && text == ExportText(draft, format))
+  if (!merge && format == Format::kProperties && text == ExportText(format, draft))
     return Imported{draft};
   ASSIGN_OR_RETURN(Imported imported, format == Format::kProperties
-                                          ? ImportProperties(draft, text, merge)
+                                          ? ImportProperties(draft, text, options)
                                           : ImportWholeFile(draft, format, text, merge));
   const std::vector<std::string> lacking = KeysLacking(imported.draft, inherited);
   const std::vector<std::string> copies = DropNewCopies(draft, inherited, imported.draft);
@@ -109,7 +159,7 @@ absl::StatusOr<Imported> ImportText(const Draft& draft, Format format, absl::str
       format == Format::kProperties
           ? "keys with the parent's value stay inherited, and are not overridden: " +
                 QuoteSome(copies)
-          : "the file is the same as the parent's, so the branch does not override it");
+          : kSameAsParent);
   const bool looks_like_a_whole_copy = !merge && 2 * lacking.size() <= inherited.size();
   if (looks_like_a_whole_copy && !lacking.empty()) {
     imported.warnings.push_back(
@@ -119,17 +169,20 @@ absl::StatusOr<Imported> ImportText(const Draft& draft, Format format, absl::str
   return imported;
 }
 
-std::string ExportText(const Draft& draft, Format format) {
+std::string ExportText(Format format, const Draft& draft, const Content& inherited) {
   if (format != Format::kProperties) {
-    return draft.items.empty() ? "" : Redacted(draft.items.front().entry);
+    const Content file =
+        draft.items.empty() ? Content() : FileOver(format, RefsTo(inherited), draft.entries());
+    return file.empty() ? "" : Masked(format, file.front());
   }
   Properties file{.trailer = draft.trailer};
   for (const Item& item : draft.items) {
     if (item.entry.value) {
-      file.entries.push_back({item.entry.key, Redacted(item.entry), item.comment, item.preamble});
+      file.entries.push_back(
+          {item.entry.key, Masked(format, item.entry), item.comment, item.preamble});
     }
   }
-  return WriteProperties(file);
+  return WriteSections(file);
 }
 
 }  // namespace serin::admin

@@ -6,6 +6,7 @@
 #include "absl/status/statusor.h"
 
 #include "admin-service/config/drafts/draft.h"
+#include "admin-service/config/drafts/draft_base.h"
 
 // Imports and exports a draft as the text of a file.
 namespace serin::admin {
@@ -15,11 +16,22 @@ struct Imported {
   std::vector<std::string> warnings;
 };
 
-// What `draft` becomes when `text` replaces it or, with `merge`, is added to it. `inherited` is
-// what a branch is laid over: a key that only repeats its value there does not become an override.
-absl::StatusOr<Imported> ImportText(const Draft& draft, Format format, absl::string_view text,
-                                    bool merge, const Content& inherited);
+struct ImportOptions {
+  // Whether the text is added to the draft, and does not replace it.
+  bool merge = false;
+  bool whole_file = false;
+  std::string file_name;
+};
 
-std::string ExportText(const Draft& draft, Format format);
+inline constexpr const char* kSameAsParent =
+    "the file is the same as the parent's, so the branch does not override it";
+
+// What `draft` becomes with `text`. On a branch, a key that only repeats the parent's value does
+// not become an override.
+absl::StatusOr<Imported> ImportText(const DraftBase& base, const Draft& draft,
+                                    absl::string_view text, const ImportOptions& options);
+
+// A file's keys are shown in the file that they give over `inherited`.
+std::string ExportText(Format format, const Draft& draft, const Content& inherited = {});
 
 }  // namespace serin::admin

@@ -7,21 +7,20 @@
 
 #include "admin-service/config/catalog/namespaces.h"
 
-// Records who edited each unpublished key, since they may not approve its release.
 namespace serin::admin {
 
-absl::Status NoteEditor(Write& write, const Namespace& ns, const std::vector<Change>& changes);
+// Records who edited each unpublished key, since they may not approve its release. In a file,
+// kContentKey stands for every key.
 
-// Forgets the editors of every key but those in `unpublished`. A branch forgets none, since rolling
-// out or promoting its release may need approval too.
-absl::Status ForgetEditors(Write& write, const Namespace& ns,
-                           const std::vector<Change>& unpublished);
+absl::Status NoteEditor(Write& write, const Namespace& ns, const EntryRefs& before,
+                        const EntryRefs& after);
+
+// Forgets the editors of every key but those in which `draft` differs from `released`. A branch
+// forgets none, since rolling out or promoting its release may need approval too.
+absl::Status ForgetEditors(Write& write, const Namespace& ns, const EntryRefs& released,
+                           const EntryRefs& draft);
 
 absl::StatusOr<std::vector<std::string>> EditorsOf(db::Transaction& tx, const Namespace& ns,
-                                                   const std::vector<Change>& changes);
-
-// Who wrote these values, however long ago.
-absl::StatusOr<std::vector<std::string>> WritersOf(db::Transaction& tx,
-                                                   const std::vector<int64_t>& value_ids);
+                                                   const std::vector<std::string>& keys);
 
 }  // namespace serin::admin

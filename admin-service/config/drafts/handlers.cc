@@ -4,61 +4,24 @@
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/draft_text.h"
 #include "admin-service/config/drafts/editor_store.h"
-#include "admin-service/config/drafts/hidden_values.h"
+#include "admin-service/config/drafts/edits.h"
+#include "admin-service/config/drafts/file_import.h"
 #include "admin-service/config/drafts/layout_store.h"
 #include "admin-service/config/drafts/locked_draft.h"
-#include "admin-service/config/releases/preview.h"
+#include "admin-service/config/drafts/show_draft.h"
+#include "admin-service/config/releases/release_store.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"
+#include "common/model/files/file_keys.h"
 
 namespace serin::admin {
 namespace {
 
-absl::Status AddInherited(db::Transaction& tx, const Namespace& ns, v1::Draft& draft) {
-  ASSIGN_OR_RETURN(const Preview preview, Preview::Load(tx, ns));
-  const ClientView view = ns.current_release == 0 ? preview.Without() : preview.With({});
-  const bool has_public = !view.layers.empty() && view.layers.front().is_public;
-  const EntryIndex in_public(has_public ? RefsTo(view.layers.front().current.release->content)
-                                        : EntryRefs());
-  for (const Entry* entry : view.entries) {
-    v1::Draft::Inherited& out = *draft.add_inherited();
-    out.set_key(entry->key);
-    out.set_value(Redacted(*entry));
-    out.set_secret(entry->secret);
-    out.set_origin(view.LayerOf(entry).current.release->name);
-    out.set_in_public(in_public.Find(entry->key) != nullptr);
-  }
-  return absl::OkStatus();
-}
-
-absl::StatusOr<v1::Draft> GetDraft(Read& read, const v1::GetDraftRequest& request) {
-  ASSIGN_OR_RETURN(const Namespace ns, FindNamespace(read.tx(), request.name()));
-  ASSIGN_OR_RETURN(const Draft draft, LoadDraft(read.tx(), ns));
-  v1::Draft proto;
-  proto.set_name(ns.name.str());
-  proto.set_format(ToProto(ns.format()));
-  proto.set_trailer(draft.trailer);
-  proto.set_etag(ns.draft_etag);
-  for (const Item& item : draft.items) {
-    v1::Item& out = *proto.add_items();
-    out.set_key(item.entry.key);
-    out.set_value(Redacted(item.entry));
-    out.set_secret(item.entry.secret);
-    out.set_deleted(!item.entry.value);
-    out.set_comment(item.comment);
-    out.set_preamble(item.preamble);
-    out.set_type(item.type);
-  }
-  if (request.show_authors()) RETURN_IF_ERROR(AddAuthors(read.tx(), ns, proto));
-  if (request.show_inherited()) RETURN_IF_ERROR(AddInherited(read.tx(), ns, proto));
-  return proto;
-}
-
 absl::StatusOr<v1::DraftUpdate> EditDraft(Write& write, const v1::EditDraftRequest& request) {
   ASSIGN_OR_RETURN(LockedDraft locked, LockedDraft::Lock(write, request.name(), request.etag()));
-  const Content* parent = locked.ns.parent == nullptr ? nullptr : &locked.inherited;
-  ASSIGN_OR_RETURN(Draft next, ApplyEdits(locked.draft, request.edits(), parent));
-  ASSIGN_OR_RETURN(v1::DraftUpdate update, locked.Replace(write, std::move(next)));
+  ASSIGN_OR_RETURN(v1::DraftUpdate update,
+                   locked.Replace(write, EditedDraft(locked.base, locked.draft, request.edits(),
+                                                     request.profile())));
   for (const std::string& warning : WarningsAbout(request.edits())) update.add_warnings(warning);
   return update;
 }
@@ -74,6 +37,7 @@ absl::StatusOr<bool> DefineIfMissing(Write& write, const std::string& text) {
   RETURN_IF_ERROR(CheckParentExists(write.tx(), *name));
   RETURN_IF_ERROR(Prefixed(absl::StrCat("namespace ", name->ns.str(), " must be created first"),
                            RequirePermission(write, v1::PERMISSION_MANAGE, {.app = name->app})));
+  RETURN_IF_ERROR(CheckFormatIsKnown(name->ns));
   RETURN_IF_ERROR(catalog.AddDefinition({.app = name->app, .ns = name->ns}, {}).status());
   return true;
 }
@@ -84,20 +48,33 @@ absl::StatusOr<v1::DraftUpdate> ImportDraft(Write& write, const v1::ImportDraftR
     ASSIGN_OR_RETURN(created, DefineIfMissing(write, request.name()));
   }
   ASSIGN_OR_RETURN(LockedDraft locked, LockedDraft::Lock(write, request.name(), request.etag()));
-  ASSIGN_OR_RETURN(Imported imported, ImportText(locked.draft, locked.ns.format(), request.text(),
-                                                 request.merge(), locked.inherited));
-  ASSIGN_OR_RETURN(v1::DraftUpdate update, locked.Replace(write, std::move(imported.draft)));
+  const ImportOptions options{request.merge(), request.whole_file(), request.file_name()};
+  ASSIGN_OR_RETURN(
+      v1::DraftUpdate update,
+      locked.Replace(write, ImportText(locked.base, locked.draft, request.text(), options)));
   update.set_created(created);
-  update.mutable_warnings()->Add(imported.warnings.begin(), imported.warnings.end());
   return update;
+}
+
+absl::StatusOr<v1::DraftUpdate> SplitDraft(Write& write, const v1::SplitDraftRequest& request) {
+  ASSIGN_OR_RETURN(LockedDraft locked, LockedDraft::Lock(write, request.name(), request.etag()));
+  Content made_over = locked.base.inherited;
+  if (const Entry* file = WholeFileIn(locked.draft.entries());
+      file != nullptr && locked.base.is_branch && file->base_release != 0) {
+    ASSIGN_OR_RETURN(made_over, LoadRelease(write.tx(), locked.ns.root(), file->base_release));
+  }
+  return locked.Replace(write, SplitFile(locked.base, locked.draft, made_over));
 }
 
 absl::StatusOr<v1::ExportDraftResponse> ExportDraft(Read& read,
                                                     const v1::ExportDraftRequest& request) {
   ASSIGN_OR_RETURN(const Namespace ns, FindNamespace(read.tx(), request.name()));
   ASSIGN_OR_RETURN(const Draft draft, LoadDraft(read.tx(), ns));
+  ASSIGN_OR_RETURN(const Content inherited, AreFileKeys(ns.format(), draft.entries())
+                                                ? LoadInherited(read.tx(), ns)
+                                                : Content());
   v1::ExportDraftResponse response;
-  response.set_text(ExportText(draft, ns.format()));
+  response.set_text(ExportText(ns.format(), draft, inherited));
   response.set_format(ToProto(ns.format()));
   response.set_etag(ns.draft_etag);
   return response;
@@ -109,14 +86,14 @@ absl::StatusOr<v1::DraftUpdate> DiscardDraft(Write& write, const v1::DiscardDraf
   ASSIGN_OR_RETURN(Draft next,
                    LoadAsDraft(write.tx(), locked.ns, locked.ns.current_release, released));
   ASSIGN_OR_RETURN(v1::DraftUpdate update, locked.Replace(write, std::move(next)));
-  RETURN_IF_ERROR(ForgetEditors(write, locked.ns, {}));
+  RETURN_IF_ERROR(ForgetEditors(write, locked.ns, {}, {}));
   return update;
 }
 
 }  // namespace
 
 void AddDraftHandlers(Router& router) {
-  router.AddAll(GetDraft, EditDraft, ImportDraft, ExportDraft, DiscardDraft);
+  router.AddAll(GetDraft, EditDraft, ImportDraft, SplitDraft, ExportDraft, DiscardDraft);
 }
 
 }  // namespace serin::admin

@@ -1,45 +1,84 @@
 #include "admin-service/config/drafts/hidden_values.h"
 
-#include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 
+#include "common/base/crypto.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 
 namespace serin::admin {
 
-std::string Redacted(const Entry& entry) {
-  return entry.secret ? kHiddenValue : entry.value.value_or("");
-}
+namespace {
 
-v1::DiffResponse::Change Redacted(const Change& change) {
+constexpr size_t kStampBytes = 8;
+
+template <typename Show>
+v1::DiffResponse::Change ShownChange(const Change& change, const Show& show) {
   v1::DiffResponse::Change shown;
   shown.set_key(change.key());
   for (const Entry* entry : {change.before, change.after}) {
     if (entry != nullptr && entry->secret) shown.set_secret(true);
   }
-  if (change.before != nullptr) shown.set_old_value(Redacted(*change.before));
-  if (change.after != nullptr) shown.set_new_value(Redacted(*change.after));
+  if (change.before != nullptr) shown.set_old_value(show(*change.before));
+  if (change.after != nullptr) shown.set_new_value(show(*change.after));
   return shown;
 }
 
+}  // namespace
+
+std::string ShownValueOf(Format format, const Entry& entry) {
+  if (!HasPaths(format) || entry.key == kContentKey || !entry.value) return Masked(format, entry);
+  absl::StatusOr<FileKeys> excerpt = FileKeys::Of(format, &entry);
+  const std::optional<Entry> value =
+      excerpt.ok() ? excerpt->ValueAt(entry.key, /*reveals=*/false) : std::nullopt;
+  return value ? *value->value : Masked(format, entry);
+}
+
+v1::DiffResponse::Change Redacted(Format format, const Change& change) {
+  return ShownChange(change, [format](const Entry& entry) { return ShownValueOf(format, entry); });
+}
+
+std::vector<v1::DiffResponse::Change> Redacted(Format format, const KeyDiff& diff) {
+  return ToVector(diff.changes(), [&](const Change& change) {
+    if (!diff.is_by_key()) return Redacted(format, change);
+    return ShownChange(change, [](const Entry& key) { return std::string(ShownValue(key)); });
+  });
+}
+
+absl::Status WithoutQuotes(const SecretMarks& marks, absl::Status fault) {
+  if (marks.empty() || !HasReason(fault, reasons::kSyntaxError)) return fault;
+  const size_t quote = fault.message().find_first_of("\"'<");
+  if (quote == absl::string_view::npos) return fault;
+  return Error(reasons::kSyntaxError, fault.message().substr(0, quote), kHiddenValue);
+}
+
+std::string NewStamp(absl::string_view writer) {
+  return absl::StrCat(crypto::RandomHex(kStampBytes), writer);
+}
+
+absl::string_view WriterOfStamp(absl::string_view stamp) {
+  return absl::ClippedSubstr(stamp, 2 * kStampBytes);
+}
+
 absl::Status KeepHiddenValues(const Draft& before, const Content& inherited,
-                              const std::vector<std::string>& marked, Draft& after) {
+                              const SecretMarks& marks, Draft& after) {
   const EntryIndex in_before(before.entries());
   const EntryIndex in_parent(RefsTo(inherited));
   std::vector<Item> items;
   for (Item& item : after.items) {
     const Entry* own = in_before.Find(item.entry.key);
     const Entry* hidden = own != nullptr ? own : in_parent.Find(item.entry.key);
-    const bool is_secret = hidden != nullptr && hidden->secret;
+    const bool is_secret = hidden != nullptr && hidden->is_wholly_secret();
     // An editor may have put a line break after a file that is only this text.
     const absl::string_view text =
         item.entry.value ? absl::StripAsciiWhitespace(*item.entry.value) : "";
-    const bool is_marked = is_secret || std::ranges::binary_search(marked, item.entry.key);
+    const bool is_marked = is_secret || (HasPaths(marks.format()) ? marks.hides_the_file()
+                                                                  : marks.Covers(item.entry.key));
     const bool has_placeholder =
         is_marked ? absl::StrContains(text, kHiddenValue) : absl::StartsWith(text, kHiddenValue);
     if (text == kHiddenValue || (has_placeholder && item.entry.id == 0)) {

@@ -6,6 +6,7 @@
 
 #include "admin-service/config/catalog/namespaces.h"
 #include "admin-service/config/drafts/draft.h"
+#include "admin-service/config/drafts/draft_text.h"
 
 namespace serin::admin {
 
@@ -16,10 +17,12 @@ struct LockedDraft {
                                           const std::string& etag);
 
   absl::StatusOr<v1::DraftUpdate> Replace(Write& write, Draft next);
+  // The same for what an edit or an import made of the draft, with its warnings or its error.
+  absl::StatusOr<v1::DraftUpdate> Replace(Write& write, absl::StatusOr<Imported> next);
 
   Namespace ns;
   Draft draft;
-  Content inherited;
+  DraftBase base;
 };
 
 }  // namespace serin::admin

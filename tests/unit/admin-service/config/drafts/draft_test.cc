@@ -1,6 +1,7 @@
 #include "admin-service/config/drafts/draft.h"
 
 #include "admin-service/config/drafts/draft_text.h"
+#include "admin-service/config/drafts/rebase.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/text_proto.h"
 
@@ -10,11 +11,11 @@ namespace {
 using admin::Draft;
 
 Draft DraftFrom(const std::string& text, const Draft& before = {}, bool merge = false) {
-  return Must(admin::ImportText(before, Format::kProperties, text, merge, /*inherited=*/{})).draft;
+  return Must(admin::ImportText({}, before, text, {.merge = merge})).draft;
 }
 
 std::string TextOfDraft(const Draft& draft) {
-  return admin::ExportText(draft, Format::kProperties);
+  return admin::ExportText(Format::kProperties, draft);
 }
 
 absl::StatusOr<Draft> Edited(const Draft& draft, const std::string& edits,
@@ -56,20 +57,21 @@ TEST(DraftRulesTest, MergingKeepsWhatTheFileLacks) {
 }
 
 TEST(DraftRulesTest, RebasingLeavesTheDraftsOwnEditsAlone) {
-  const admin::Rebased rebased =
-      admin::Rebase(DraftFrom("plain=bad\nedited=mine\nadded=bad\nother=mine\n"),
-                    DraftFrom("plain=bad\nedited=bad\nadded=bad\n"),
-                    DraftFrom("plain=good\nedited=good\nremoved=good\n"));
+  const admin::Rebased rebased = admin::Rebase(
+      Format::kProperties, DraftFrom("plain=bad\nedited=mine\nadded=bad\nother=mine\n"),
+      DraftFrom("plain=bad\nedited=bad\nadded=bad\n"),
+      DraftFrom("plain=good\nedited=good\nremoved=good\n"));
   EXPECT_EQ(TextOfDraft(rebased.draft), "plain=good\nedited=mine\nother=mine\nremoved=good\n");
-  EXPECT_THAT(rebased.kept_edits, ::testing::ElementsAre("edited"));
+  EXPECT_EQ(rebased.kept_edits, "\"edited\"");
 }
 
 TEST(DraftRulesTest, RebasingKeepsAnEditedCommentAndDoesNotRepeatAHeading) {
   const Draft good = DraftFrom("## Pools\n# about a\na=1\n#about b\nb=1\n# old\nc=1\n# old\nd=1\n");
   const Draft bad = DraftFrom("## Pools\n# bad\nc=1\n# bad\nd=1\n");
-  EXPECT_EQ(
-      TextOfDraft(admin::Rebase(DraftFrom("## Pools\n# mine\nc=1\n# bad\nd=1\n"), bad, good).draft),
-      "## Pools\n# mine\nc=1\n# old\nd=1\n# about a\na=1\n#about b\nb=1\n");
+  EXPECT_EQ(TextOfDraft(admin::Rebase(Format::kProperties,
+                                      DraftFrom("## Pools\n# mine\nc=1\n# bad\nd=1\n"), bad, good)
+                            .draft),
+            "## Pools\n# mine\nc=1\n# old\nd=1\n# about a\na=1\n#about b\nb=1\n");
 }
 
 TEST(DraftRulesTest, ImportingTheParentsValueEndsADeletionButKeepsAnOverride) {
@@ -77,7 +79,7 @@ TEST(DraftRulesTest, ImportingTheParentsValueEndsADeletionButKeepsAnOverride) {
   const Draft before =
       Must(Edited({}, "edits { unset: 'a' } edits { set { key: 'b' value: '2' } }", &parent));
   const Draft after =
-      Must(admin::ImportText(before, Format::kProperties, "a=1\nb=2\n", /*merge=*/false, parent))
+      Must(admin::ImportText({.is_branch = true, .inherited = parent}, before, "a=1\nb=2\n", {}))
           .draft;
   ASSERT_EQ(after.items.size(), 1);
   EXPECT_EQ(after.items[0].entry.key, "b");
