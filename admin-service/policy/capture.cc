@@ -9,8 +9,11 @@
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/editor_store.h"
 #include "admin-service/config/drafts/layout_store.h"
+#include "admin-service/config/drafts/value_store.h"
+#include "admin-service/config/drafts/writers.h"
 #include "admin-service/config/releases/preview.h"
 #include "admin-service/config/releases/warnings.h"
+#include "admin-service/core/lookup.h"
 #include "admin-service/core/savepoint.h"
 #include "admin-service/policy/basis.h"
 #include "common/base/error.h"
@@ -198,8 +201,8 @@ class Recorder {
     const std::vector<Change> changes = Compare(now.entries, next.entries);
     StoredChangeRequest::Diff& diff = *stored_.add_diffs();
     for (const Change& change : changes) {
-      if (change.before != nullptr) diff.add_old_value_ids(change.before->id);
-      if (change.after != nullptr) diff.add_new_value_ids(change.after->id);
+      RETURN_IF_ERROR(AddStoredId(source.ns, change.before, *diff.mutable_old_value_ids()));
+      RETURN_IF_ERROR(AddStoredId(source.ns, change.after, *diff.mutable_new_value_ids()));
       const std::string old_origin = now.OriginOf(change.before, source.ns);
       const std::string new_origin = next.OriginOf(change.after, source.ns);
       if (!old_origin.empty()) (*diff.mutable_old_origins())[change.key()] = old_origin;
@@ -216,24 +219,40 @@ class Recorder {
     }
     // An edit counts even where it equals the value that it hides. A first release also takes away
     // keys that were never its own.
-    std::vector<Change> edits = MovesClients(effect)
-                                    ? Compare({}, RefsTo(source.own))
-                                    : Compare(RefsTo(before.own), RefsTo(after.own));
-    std::ranges::copy(Compare(now.WithoutPublic(), next.WithoutPublic()),
-                      std::back_inserter(edits));
-    return AddAuthorsOf(effect, source.ns, edits);
+    const Format format = source.ns.format();
+    std::vector<std::string> edited =
+        MovesClients(effect) ? KeyDiff(format, {}, RefsTo(source.own)).keys()
+                             : KeyDiff(format, RefsTo(before.own), RefsTo(after.own)).keys();
+    std::ranges::move(KeyDiff(format, now.own, next.own).keys(), std::back_inserter(edited));
+    // A promoted file is composed anew, so its keys' writers are those of the branch.
+    const bool is_from_branch =
+        has_branch && (MovesClients(effect) || format != Format::kProperties);
+    return AddAuthorsOf(effect, source.ns, is_from_branch ? source.own : after.own, edited);
   }
 
-  absl::Status AddAuthorsOf(const Effect& effect, const Namespace& ns,
-                            const std::vector<Change>& edits) {
-    std::vector<int64_t> brought;
-    for (const Change& edit : edits) {
-      if (edit.after != nullptr) brought.push_back(edit.after->id);
-    }
-    ASSIGN_OR_RETURN(const auto writers, WritersOf(tx(), brought));
-    for (const std::string& writer : writers) AddAuthor(writer);
+  // A composed file has no row, or had one only while the action was tried.
+  absl::Status AddStoredId(const Namespace& ns, const Entry* entry,
+                           google::protobuf::RepeatedField<int64_t>& ids) const {
+    if (entry == nullptr) return absl::OkStatus();
+    ids.Add(entry->id);
+    if (ns.format() == Format::kProperties) return absl::OkStatus();
+    ASSIGN_OR_RETURN(
+        const bool is_stored,
+        ReturnsAnyRow(tx(), "SELECT true FROM config_values WHERE id = $1", {entry->id}));
+    if (is_stored) return absl::OkStatus();
+    Entry copy = *entry;
+    copy.id = 0;
+    RETURN_IF_ERROR(StoreComposed(tx(), ns, {&copy}));
+    *ids.rbegin() = copy.id;
+    return absl::OkStatus();
+  }
+
+  absl::Status AddAuthorsOf(const Effect& effect, const Namespace& ns, const Content& brought,
+                            const std::vector<std::string>& edited) {
+    ASSIGN_OR_RETURN(const Writers writers, WritersOf(tx(), ns, RefsTo(brought), edited));
+    for (const auto& [key, writer] : writers) AddAuthor(writer);
     if (effect.branch.app.empty() && !action_.has_publish()) return absl::OkStatus();
-    ASSIGN_OR_RETURN(const std::vector<std::string> editors, EditorsOf(tx(), ns, edits));
+    ASSIGN_OR_RETURN(const std::vector<std::string> editors, EditorsOf(tx(), ns, edited));
     for (const std::string& editor : editors) AddAuthor(editor);
     return absl::OkStatus();
   }

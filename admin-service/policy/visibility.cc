@@ -49,8 +49,13 @@ absl::Status LoadDiff(db::Transaction& tx, const Rights& rights, bool is_open,
   };
   ASSIGN_OR_RETURN(const Content before, load(stored.old_value_ids()));
   ASSIGN_OR_RETURN(const Content after, load(stored.new_value_ids()));
+  const Format format = FormatOf(target.ns.str());
+  if (const KeyDiff by_key(format, RefsTo(before), RefsTo(after)); by_key.is_by_key()) {
+    for (auto& change : Redacted(format, by_key))
+      *shown.mutable_diff()->add_key_changes() = std::move(change);
+  }
   for (const Change& change : Compare(RefsTo(before), RefsTo(after))) {
-    auto& added = *shown.mutable_diff()->add_changes() = Redacted(change);
+    auto& added = *shown.mutable_diff()->add_changes() = Redacted(format, change);
     if (change.before != nullptr)
       added.set_old_origin(OriginIn(stored.old_origins(), change.key()));
     if (change.after != nullptr) added.set_new_origin(OriginIn(stored.new_origins(), change.key()));

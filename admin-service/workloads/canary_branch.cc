@@ -5,16 +5,17 @@
 #include "admin-service/config/branches/branch_store.h"
 #include "admin-service/config/branches/change_rules.h"
 #include "admin-service/config/branches/promote.h"
+#include "admin-service/config/branches/promotion.h"
 #include "admin-service/config/branches/rollout_check.h"
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/layout_store.h"
+#include "admin-service/config/drafts/rebase.h"
 #include "admin-service/core/lookup.h"
 #include "admin-service/fleet/session_store.h"
 #include "admin-service/gates/observe_clients.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/crypto.h"
 #include "common/base/error.h"
-#include "common/base/quote.h"
 
 namespace serin::admin::workloads {
 namespace {
@@ -50,20 +51,21 @@ absl::StatusOr<Draft> InverseOf(db::Transaction& tx, const Namespace& parent, in
   ASSIGN_OR_RETURN(const Content earlier, LoadRelease(tx, parent, promotion - 1));
   ASSIGN_OR_RETURN(const Content promoted, LoadRelease(tx, parent, promotion));
   ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, parent));
-  const EntryIndex now(RefsTo(released));
-  Draft inverse;
-  std::vector<std::string> published_over;
-  for (const Change& change : Compare(RefsTo(earlier), RefsTo(promoted))) {
-    const Entry* current = now.Find(change.key());
-    if (SameValue(current, change.before)) continue;
-    if (!SameValue(current, change.after)) published_over.push_back(change.key());
-    inverse.items.push_back(
-        {.entry = {change.key(), change.before == nullptr ? std::nullopt : change.before->value}});
+  const Format format = parent.format();
+  const Draft now = WithEntries({}, RefsTo(released));
+  const Draft from = WithEntries({}, RefsTo(promoted));
+  const Draft to = WithEntries({}, RefsTo(earlier));
+  Rebased undone = Rebase(format, now, from, to);
+  if (!undone.kept_edits.empty()) {
+    if (!force) {
+      return Error(reasons::kPromoteConflict, parent.name.target(), " has changed ",
+                   undone.kept_edits,
+                   " again since the version was ratified; force the undo to restore that too");
+    }
+    // From this side the earlier values win, and the later changes of other keys are carried over.
+    undone = Rebase(format, to, from, now);
   }
-  if (published_over.empty() || force) return inverse;
-  return Error(reasons::kPromoteConflict, parent.name.target(), " has changed ",
-               QuoteSome(published_over),
-               " again since the version was ratified; force the undo to restore that too");
+  return OverridesBetween(format, RefsTo(released), undone.draft);
 }
 
 }  // namespace

@@ -8,7 +8,12 @@ namespace serin::admin {
 namespace {
 
 constexpr absl::string_view kSelectBranches =
-    "SELECT b.*, b.id AS cursor, n.current_release FROM branches b JOIN namespaces n USING (id) ";
+    R"sql(
+  SELECT b.*, b.id AS cursor, n.current_release,
+         EXISTS (SELECT FROM draft_items WHERE namespace_id = n.id AND key = 'content') OR
+         EXISTS (SELECT FROM releases r JOIN config_values v ON v.id = r.value_ids[1]
+                 WHERE r.uid = n.current_release_uid AND v.key = 'content') AS has_content
+  FROM branches b JOIN namespaces n USING (id) )sql";
 
 v1::Branch::State StateNamed(absl::string_view name) {
   if (name == "active") return v1::Branch::STATE_ACTIVE;
@@ -29,6 +34,7 @@ v1::Branch BranchIn(const Namespace& parent, const db::Row& row) {
   branch.set_etag(row.Text("etag"));
   branch.set_rollout(row.Text("rollout"));
   branch.set_workload(row.Text("workload"));
+  branch.set_whole_file(HasPaths(parent.format()) && row.Bool("has_content"));
   return branch;
 }
 

@@ -1,49 +1,55 @@
 #include "admin-service/config/branches/promote.h"
 
-#include <map>
-
 #include "admin-service/config/branches/branch_store.h"
+#include "admin-service/config/branches/promotion.h"
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/editor_store.h"
 #include "admin-service/config/drafts/layout_store.h"
+#include "admin-service/config/drafts/rebase.h"
+#include "admin-service/config/drafts/value_store.h"
 #include "admin-service/config/strategies/gradual.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
-#include "common/base/to_vector.h"
+#include "common/model/files/file_keys.h"
 
 namespace serin::admin {
 namespace {
 
-// The keys for which promoting would undo something that the parent has published since the branch
-// began to override them.
-absl::StatusOr<std::vector<std::string>> ConflictingKeys(db::Transaction& tx,
-                                                         const Namespace& parent,
-                                                         const Content& released,
-                                                         const Content& overrides) {
-  const EntryIndex now(RefsTo(released));
-  std::map<int64_t, EntryRefs> differing_by_base;
-  for (const Entry& entry : overrides) {
-    const bool agrees = SameValue(now.Find(entry.key), entry.value ? &entry : nullptr);
-    if (!agrees && entry.base_release != parent.current_release) {
-      differing_by_base[entry.base_release].push_back(&entry);
-    }
-  }
-  std::vector<std::string> keys;
-  for (const auto& [base_release, differing] : differing_by_base) {
-    ASSIGN_OR_RETURN(const Content base, LoadRelease(tx, parent, base_release));
-    const EntryIndex then(RefsTo(base));
-    for (const Entry* entry : differing) {
-      if (!SameValue(then.Find(entry->key), now.Find(entry->key))) keys.push_back(entry->key);
-    }
-  }
-  return keys;
+absl::StatusOr<Draft> LoadReleasedDraft(db::Transaction& tx, const Namespace& ns) {
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, ns));
+  return LoadAsDraft(tx, ns, ns.current_release, released);
+}
+
+absl::Status RefuseConflicts(const Namespace& parent, const Promotion& promotion) {
+  if (promotion.conflicts.empty()) return absl::OkStatus();
+  return Error(reasons::kPromoteConflict, parent.name.target(), " has changed ",
+               promotion.conflicts,
+               " since the branch overrode it; force the promotion to let the branch's value win");
+}
+
+// A gradual publish's branch has the draft's keys, but not its comments, which belong to it too.
+absl::Status TakeCommentsOfDraft(db::Transaction& tx, const Namespace& branch, Draft& promoted) {
+  if (!HasPaths(branch.format()) || !IsOwnBranch(branch.name)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Draft draft, LoadDraft(tx, branch.root()));
+  const KeyDiff diff(branch.format(), promoted.entries(), draft.entries());
+  if (diff.is_only_layout() || diff.changes().empty())
+    promoted = WithEntries(promoted, draft.entries());
+  return absl::OkStatus();
+}
+
+// Apollo's merge leaves a branch's deletions out. Those in a file are part of its text.
+absl::StatusOr<Draft> LoadOverridesToMerge(db::Transaction& tx, const Namespace& branch) {
+  ASSIGN_OR_RETURN(Draft overrides, LoadDraft(tx, branch));
+  if (AreFileKeys(branch.format(), overrides.entries())) return overrides;
+  std::erase_if(overrides.items, [](const Item& item) { return !item.entry.value; });
+  return overrides;
 }
 
 absl::Status WarnOfUnpublishedEdits(db::Transaction& tx, const Namespace& branch,
-                                    const Content& overrides, v1::ReleaseOutcome& outcome) {
+                                    const Draft& overrides, v1::ReleaseOutcome& outcome) {
   ASSIGN_OR_RETURN(const Draft draft, LoadDraft(tx, branch));
-  const auto keys = ToVector(Compare(RefsTo(overrides), draft.entries()), &Change::key);
+  const auto keys = KeyDiff(branch.format(), overrides.entries(), draft.entries()).keys();
   if (!keys.empty()) {
     outcome.add_warnings(absl::StrCat("the branch's unpublished edit of ", QuoteSome(keys),
                                       " is not promoted; it stays in the draft of ",
@@ -56,13 +62,10 @@ absl::Status WarnOfUnpublishedEdits(db::Transaction& tx, const Namespace& branch
 
 absl::Status CheckPromoteConflicts(db::Transaction& tx, const Namespace& branch) {
   const Namespace& parent = branch.root();
-  ASSIGN_OR_RETURN(const Content overrides, LoadReleased(tx, branch));
-  ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, parent));
-  ASSIGN_OR_RETURN(const auto conflicts, ConflictingKeys(tx, parent, released, overrides));
-  if (conflicts.empty()) return absl::OkStatus();
-  return Error(reasons::kPromoteConflict, parent.name.target(), " has changed ",
-               QuoteSome(conflicts), " since the branch overrode it; force the promotion to ",
-               "let the branch's value win");
+  ASSIGN_OR_RETURN(const Draft overrides, LoadReleasedDraft(tx, branch));
+  ASSIGN_OR_RETURN(const Draft released, LoadReleasedDraft(tx, parent));
+  ASSIGN_OR_RETURN(const Promotion promotion, PlanPromotion(tx, parent, released, overrides));
+  return RefuseConflicts(parent, promotion);
 }
 
 absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publisher,
@@ -72,19 +75,19 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
     return Error(reasons::kNothingToPromote, "branch ", branch.name.target(),
                  " has no release; publish it first");
   }
-  if (!force) RETURN_IF_ERROR(CheckPromoteConflicts(write.tx(), branch));
+  db::Transaction& tx = write.tx();
   Namespace parent = branch.root();
-  ASSIGN_OR_RETURN(const Content overrides, LoadReleased(write.tx(), branch));
-  ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), parent));
-
-  ASSIGN_OR_RETURN(const Draft before,
-                   LoadAsDraft(write.tx(), parent, parent.current_release, released));
-  ASSIGN_OR_RETURN(const Draft promoted,
-                   LoadAsDraft(write.tx(), branch, branch.current_release, overrides));
+  ASSIGN_OR_RETURN(const Draft overrides, LoadReleasedDraft(tx, branch));
+  ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, parent));
+  ASSIGN_OR_RETURN(const Draft before, LoadAsDraft(tx, parent, parent.current_release, released));
+  ASSIGN_OR_RETURN(Promotion promotion, PlanPromotion(tx, parent, before, overrides));
+  if (!force) RETURN_IF_ERROR(RefuseConflicts(parent, promotion));
+  RETURN_IF_ERROR(TakeCommentsOfDraft(tx, branch, promotion.draft));
+  RETURN_IF_ERROR(StoreComposed(tx, parent, promotion.draft));
   RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_PROMOTED));
   const ProposedRelease proposal{
       .kind = v1::Release::KIND_PROMOTE,
-      .entries = Overlay(RefsTo(released), RefsTo(overrides)),
+      .entries = promotion.draft.entries(),
       .message = message,
       .source = branch.name.WithRelease(branch.current_release).str(),
       .undo_to = parent.current_release,
@@ -95,9 +98,9 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
       .may_lock_out = force || !write.actor().workload.empty() || !write.actor().rollout.empty()};
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome,
                    publisher.Release(write, parent, released, proposal));
-  RETURN_IF_ERROR(RebaseStoredDraft(write, parent, before, Promoted(before, promoted), outcome));
+  RETURN_IF_ERROR(RebaseStoredDraft(write, parent, before, promotion.draft, outcome));
   ASSIGN_OR_RETURN(const Draft draft, LoadDraft(write.tx(), parent));
-  RETURN_IF_ERROR(ForgetEditors(write, parent, Compare(proposal.entries, draft.entries())));
+  RETURN_IF_ERROR(ForgetEditors(write, parent, proposal.entries, draft.entries()));
   RETURN_IF_ERROR(WarnOfUnpublishedEdits(write.tx(), branch, overrides, outcome));
   return outcome;
 }
@@ -112,10 +115,10 @@ absl::StatusOr<v1::ReleaseOutcome> Merge(Write& write, const Publisher& publishe
     return Error(reasons::kUnpublishedChanges, parent.name.target(),
                  " has unpublished changes; publish or discard them first");
   }
-  ASSIGN_OR_RETURN(Draft overrides, LoadDraft(write.tx(), branch));
-  std::erase_if(overrides.items, [](const Item& item) { return !item.entry.value; });
+  ASSIGN_OR_RETURN(const Draft overrides, LoadOverridesToMerge(write.tx(), branch));
   if (!request.keep_branch()) RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_PROMOTED));
-  const Draft merged = Promoted(before, overrides);
+  Draft merged = Promoted(parent, before, overrides);
+  RETURN_IF_ERROR(StoreComposed(write.tx(), parent, merged));
   const ProposedRelease proposal{.kind = v1::Release::KIND_PROMOTE,
                                  .entries = merged.entries(),
                                  .message = request.message(),
@@ -132,11 +135,10 @@ absl::StatusOr<v1::ReleaseOutcome> Merge(Write& write, const Publisher& publishe
 absl::StatusOr<GradualChange> PrepareMerge(Write& write, const Publisher& publisher,
                                            Namespace branch,
                                            const v1::MergeBranchRequest& request) {
-  ASSIGN_OR_RETURN(Draft overrides, LoadDraft(write.tx(), branch));
-  std::erase_if(overrides.items, [](const Item& item) { return !item.entry.value; });
+  ASSIGN_OR_RETURN(const Draft overrides, LoadOverridesToMerge(write.tx(), branch));
   if (request.keep_branch()) {
     ASSIGN_OR_RETURN(const Draft before, LoadDraft(write.tx(), branch.root()));
-    return BranchFor(write, publisher, branch.root(), Promoted(before, overrides),
+    return BranchFor(write, publisher, branch.root(), Promoted(branch.root(), before, overrides),
                      request.message(), request.force());
   }
   RETURN_IF_ERROR(
@@ -162,11 +164,12 @@ absl::StatusOr<v1::ReleaseOutcome> UndoPromotion(Write& write, const Publisher& 
   ASSIGN_OR_RETURN(const Draft promoted, as_draft(promotion));
   ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, parent));
   ASSIGN_OR_RETURN(const Draft now, LoadAsDraft(tx, parent, parent.current_release, released));
-  const Rebased undone = Rebase(now, /*before=*/promoted, /*after=*/unpromoted);
+  Rebased undone = Rebase(parent.format(), now, /*before=*/promoted, /*after=*/unpromoted);
 
   v1::ReleaseOutcome outcome;
   outcome.set_unchanged(Compare(now.entries(), undone.draft.entries()).empty());
   if (!outcome.unchanged()) {
+    RETURN_IF_ERROR(StoreComposed(tx, parent, undone.draft));
     const bool is_latest = parent.current_release == promotion;
     ASSIGN_OR_RETURN(
         outcome, publisher.Release(write, parent, released,
@@ -182,8 +185,8 @@ absl::StatusOr<v1::ReleaseOutcome> UndoPromotion(Write& write, const Publisher& 
                                 : RebaseStoredDraft(write, parent, now, undone.draft, outcome));
   }
   if (!undone.kept_edits.empty()) {
-    outcome.add_warnings(absl::StrCat(QuoteSome(undone.kept_edits),
-                                      " has been published since, and stays as it is"));
+    outcome.add_warnings(
+        absl::StrCat(undone.kept_edits, " has been published since, and stays as it is"));
   }
   return outcome;
 }

@@ -1,6 +1,10 @@
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 
+#include "admin-service/config/branches/promotion.h"
 #include "admin-service/config/drafts/hidden_values.h"
+#include "admin-service/config/drafts/rebase.h"
 #include "admin-service/config/handlers.h"
 #include "admin-service/config/releases/draft_or_release.h"
 #include "admin-service/config/releases/lost_namespace.h"
@@ -22,9 +26,23 @@ void SetBase(const DraftOrRelease& base, v1::DiffResponse& diff) {
 void AddChanges(const Namespace& old_ns, const ClientView& before, const Namespace& new_ns,
                 const ClientView& after, v1::DiffResponse& diff) {
   for (const Change& change : Compare(before.entries, after.entries)) {
-    v1::DiffResponse::Change& shown = *diff.add_changes() = Redacted(change);
+    // Where the formats differ, a file is masked as a whole.
+    const Format format = old_ns.format() == new_ns.format() ? new_ns.format() : Format::kText;
+    v1::DiffResponse::Change& shown = *diff.add_changes() = Redacted(format, change);
     shown.set_old_origin(before.OriginOf(change.before, old_ns));
     shown.set_new_origin(after.OriginOf(change.after, new_ns));
+  }
+  if (!HasPaths(new_ns.format()) || old_ns.format() != new_ns.format()) return;
+  const KeyDiff by_key(new_ns.format(), before.entries, after.entries);
+  if (!by_key.is_by_key()) return;
+  const KeyOrigins old_origins(before.layers);
+  const KeyOrigins new_origins(after.layers);
+  for (v1::DiffResponse::Change& shown : Redacted(new_ns.format(), by_key)) {
+    if (shown.has_old_value())
+      shown.set_old_origin(OriginOf(before.layers[old_origins.Of(shown.key())], old_ns));
+    if (shown.has_new_value())
+      shown.set_new_origin(OriginOf(after.layers[new_origins.Of(shown.key())], new_ns));
+    *diff.add_key_changes() = std::move(shown);
   }
 }
 
@@ -41,8 +59,11 @@ absl::Status DiffWithServed(db::Transaction& tx, const DraftOrRelease& draft,
   SetBase(base, diff);
   AddChanges(ns, views.now, ns, views.next, diff);
   diff.set_base_view_id(ViewId(views.now.layers));
-  for (const Change& edit : Compare(RefsTo(base.own), RefsTo(draft.own)))
-    diff.add_edited_keys(edit.key());
+  const KeyDiff edits(ns.format(), RefsTo(base.own), RefsTo(draft.own));
+  const std::vector<std::string> edited = edits.keys();
+  if (HasPaths(ns.format()) && !edited.empty() && std::ranges::count(edited, kContentKey) == 0)
+    diff.add_edited_keys(std::string(kContentKey));
+  diff.mutable_edited_keys()->Add(edited.begin(), edited.end());
   if (lost) {
     diff.set_base_is_lost(true);
     diff.add_warnings(
@@ -82,7 +103,7 @@ absl::Status DiffWithPrevious(Read& read, const DraftOrRelease& release, int64_t
   return absl::OkStatus();
 }
 
-// What the clients of a branch get that its parent's do not.
+// What promoting a branch would change for its parent's clients.
 absl::Status DiffWithParent(db::Transaction& tx, const DraftOrRelease& side,
                             v1::DiffResponse& diff) {
   const Namespace& ns = side.ns;
@@ -91,7 +112,14 @@ absl::Status DiffWithParent(db::Transaction& tx, const DraftOrRelease& side,
   }
   ASSIGN_OR_RETURN(const Preview preview, Preview::Load(tx, ns));
   SetBase({*ns.parent, ns.parent->current_release}, diff);
-  AddChanges(ns, preview.Without(), ns, side.ViewIn(preview), diff);
+  const Draft overrides = WithEntries({}, RefsTo(side.own));
+  if (TextOf(ns.format(), overrides) == nullptr) {
+    AddChanges(ns, preview.Without(), ns, side.ViewIn(preview), diff);
+    return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(const Promotion promotion,
+                   PlanPromotion(tx, *ns.parent, WithEntries({}, preview.parent()), overrides));
+  AddChanges(ns, preview.Without(), ns, preview.With(promotion.draft.entries()), diff);
   return absl::OkStatus();
 }
 

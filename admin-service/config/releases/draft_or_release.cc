@@ -8,6 +8,8 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/model/files/file_keys.h"
+#include "common/model/files/paths.h"
 #include "common/model/limits.h"
 
 namespace serin::admin {
@@ -38,19 +40,34 @@ ClientView DraftOrRelease::ViewIn(const Preview& preview) const {
   return release ? preview.At(*release, own) : preview.With(RefsTo(own));
 }
 
+absl::StatusOr<Content> DraftOrRelease::Whole(db::Transaction& tx) const {
+  ASSIGN_OR_RETURN(const Preview preview, Preview::Load(tx, ns));
+  return CopyOf(ViewIn(preview).own);
+}
+
 absl::StatusOr<Content> DraftOrRelease::Pick(
     db::Transaction& tx, const google::protobuf::RepeatedPtrField<std::string>& keys) const {
   ASSIGN_OR_RETURN(const std::vector<std::string> meant, KeysMeant(ns, keys));
-  ASSIGN_OR_RETURN(const Preview preview, Preview::Load(tx, ns));
-  const ClientView view = ViewIn(preview);
-  const EntryIndex served(view.WithoutPublic());
-  EntryRefs picked;
-  for (const std::string& key : meant) {
-    if (picked.emplace_back(served.Find(key)) != nullptr) continue;
-    return Error(reasons::kKeyNotFound, release ? absl::StrCat("release ", *release) : "the draft",
-                 " of ", ns.name.target(), " has no key ", Quote(key));
+  ASSIGN_OR_RETURN(const Content whole, Whole(tx));
+  const EntryIndex served(RefsTo(whole));
+  const Entry* file = HasPaths(ns.format()) ? served.Find(kContentKey) : nullptr;
+  std::optional<FileKeys> in_file;
+  if (file != nullptr && meant != std::vector{file->key}) {
+    ASSIGN_OR_RETURN(in_file, FileKeys::Of(ns.format(), file));
   }
-  return CopyOf(picked);
+  Content picked;
+  for (const std::string& key : meant) {
+    const Entry* entry = served.Find(key);
+    const std::optional<Entry> value =
+        entry == nullptr && in_file ? in_file->ValueAt(key, /*reveals=*/true) : std::nullopt;
+    if (entry == nullptr && !value) {
+      return Error(reasons::kKeyNotFound,
+                   release ? absl::StrCat("release ", *release) : "the draft", " of ",
+                   ns.name.target(), " has no key ", Quote(key));
+    }
+    picked.push_back(value ? *value : *entry);
+  }
+  return picked;
 }
 
 absl::StatusOr<ResourceName> ParseReleaseOrItsOwner(const std::string& text) {
@@ -62,12 +79,13 @@ absl::StatusOr<std::vector<std::string>> KeysMeant(
   RETURN_IF_ERROR(limits::CheckCount("keys", given.size(), limits::kNamespaceKeys));
   std::set<std::string> keys(given.begin(), given.end());
   for (const std::string& key : keys) RETURN_IF_ERROR(limits::CheckKeySize(key));
-  if (ns.format() == Format::kProperties) {
+  const bool has_paths = HasPaths(ns.format());
+  if (ns.format() == Format::kProperties || (has_paths && !keys.empty())) {
     if (keys.empty()) return Error(reasons::kInvalidField, "name at least one key");
     // In the order given, which a copy keeps.
     std::vector<std::string> meant;
     for (const std::string& key : given) {
-      if (keys.erase(key) > 0) meant.push_back(key);
+      if (keys.erase(key) > 0) meant.push_back(has_paths ? WithoutQuotedSteps(key) : key);
     }
     return meant;
   }

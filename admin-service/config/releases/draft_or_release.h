@@ -24,8 +24,11 @@ struct DraftOrRelease {
 
   // What clients get from it. `preview` is that of `ns`.
   ClientView ViewIn(const Preview& preview) const;
-  // The entries of `keys`, in it or in a branch's parent, or KEY_NOT_FOUND. A file is taken whole,
-  // and needs no key. Other namespaces are left out: the caller may have no role on them.
+  // Its entries over a branch's parent's. Other namespaces are left out: the caller may have no
+  // role on them.
+  absl::StatusOr<Content> Whole(db::Transaction& tx) const;
+
+  // The values of KeysMeant in that, or KEY_NOT_FOUND.
   absl::StatusOr<Content> Pick(db::Transaction& tx,
                                const google::protobuf::RepeatedPtrField<std::string>& keys) const;
 
@@ -36,7 +39,7 @@ struct DraftOrRelease {
 
 absl::StatusOr<ResourceName> ParseReleaseOrItsOwner(const std::string& text);
 
-// The keys that a request means by `given`: for a file, its only one.
+// The keys that a request means by `given`: for a file and no key, kContentKey.
 absl::StatusOr<std::vector<std::string>> KeysMeant(
     const Namespace& ns, const google::protobuf::RepeatedPtrField<std::string>& given);
 

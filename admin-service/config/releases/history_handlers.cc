@@ -3,6 +3,7 @@
 #include "admin-service/core/conventions.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"
+#include "common/model/files/file_keys.h"
 
 namespace serin::admin {
 namespace {
@@ -14,11 +15,13 @@ absl::StatusOr<v1::Release> GetRelease(Read& read, const v1::GetReleaseRequest& 
   if (number == 0) return Error(reasons::kNotPublished, ns.name.target(), " has no release yet");
   ASSIGN_OR_RETURN(ReleaseRecord record, FindRelease(read.tx(), ns, number));
   ASSIGN_OR_RETURN(Content content, LoadRelease(read.tx(), ns, number));
-  if (request.over_parent()) {
-    ASSIGN_OR_RETURN(const Preview preview, Preview::Load(read.tx(), ns));
-    content = CopyOf(preview.At(number, content).WithoutPublic());
+  // A file's keys are shown in the file that they gave.
+  if (request.over_parent() || AreFileKeys(ns.format(), RefsTo(content))) {
+    const bool is_as_now = request.over_parent() || number == ns.current_release;
+    ASSIGN_OR_RETURN(const Preview preview, Preview::Load(read.tx(), ns, is_as_now ? 0 : number));
+    content = CopyOf(preview.At(number, content).own);
   }
-  AddEntries(content, record.release);
+  AddEntries(ns.format(), content, record.release);
   return std::move(record.release);
 }
 

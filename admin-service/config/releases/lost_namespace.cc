@@ -4,9 +4,9 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
-#include "common/base/to_vector.h"
 #include "common/changelog/decode.h"
 #include "common/changelog/snapshot.h"
+#include "common/model/files/file_keys.h"
 
 namespace serin::admin {
 
@@ -40,7 +40,7 @@ absl::Status RefuseOldDraft(db::Transaction& tx, const Namespace& ns, const Lost
   ASSIGN_OR_RETURN(Preview preview, Preview::Load(tx, ns));
   const ClientView now = lost.ServedRelease(ns, preview).ViewIn(preview);
   const ClientView next = draft.ViewIn(preview);
-  const auto keys = ToVector(Compare(now.entries, next.entries), &Change::key);
+  const auto keys = KeyDiff(ns.format(), now.entries, next.entries).keys();
   return Error(reasons::kRestorePending, "the database has been restored, so the draft of ",
                ns.name.target(), " may be older than what config replicas serve",
                keys.empty() ? "" : ", from which it differs in " + QuoteSome(keys),

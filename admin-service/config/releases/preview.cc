@@ -10,6 +10,7 @@
 #include "admin-service/config/releases/release_store.h"
 #include "admin-service/core/lookup.h"
 #include "common/base/macros.h"
+#include "common/base/to_vector.h"
 #include "common/model/resolution/view.h"
 
 namespace serin::admin {
@@ -41,14 +42,17 @@ absl::StatusOr<std::shared_ptr<const Release>> AsSharedWith(db::Transaction& tx,
                                                             std::shared_ptr<Release> release) {
   ASSIGN_OR_RETURN(const internal::v1::ServedNamespace served, EntryFor(tx, owner));
   if (std::ranges::count(served.secret_readers(), app.key()) == 0) {
-    release->without_secrets = WithoutSecrets(*release);
+    release->without_secrets = WithoutSecrets(*release, owner.format());
   }
   return release;
 }
 
 }  // namespace
 
+ClientView ClientView::Of(Layers layers) { return {Merge(layers), std::move(layers)}; }
+
 const Layer& ClientView::LayerOf(const Entry* entry) const {
+  if (composed != nullptr) return layers.back();
   return *std::ranges::find_if(layers, [entry](const Layer& layer) {
     const Content& content = layer.current.release->content;
     return !std::less()(entry, content.data()) &&
@@ -57,15 +61,25 @@ const Layer& ClientView::LayerOf(const Entry* entry) const {
 }
 
 std::string ClientView::OriginOf(const Entry* entry, const Namespace& ns) const {
-  if (entry == nullptr) return "";
-  const std::string& name = LayerOf(entry).current.release->name;
+  return entry == nullptr ? "" : admin::OriginOf(LayerOf(entry), ns);
+}
+
+std::string OriginOf(const Layer& layer, const Namespace& ns) {
+  const std::string& name = layer.current.release->name;
   return absl::StartsWith(name, ns.root().name.str() + "/") ? "" : name;
 }
 
-EntryRefs ClientView::WithoutPublic() const {
-  EntryRefs own = entries;
-  std::erase_if(own, [this](const Entry* entry) { return LayerOf(entry).is_public; });
-  return own;
+KeyOrigins::KeyOrigins(const Layers& layers) {
+  for (const Layer& layer : layers) {
+    keys_.emplace_back(layer.format,
+                       ToVector(Overlay({}, RefsTo(layer.current.release->content)), &Entry::key));
+  }
+}
+
+size_t KeyOrigins::Of(const std::string& key) const {
+  size_t layer = keys_.size() - 1;
+  while (layer > 0 && !keys_[layer].Meets(key)) --layer;
+  return layer;
 }
 
 std::shared_ptr<Release> TrialRelease(const Namespace& ns, int64_t number, Content content) {
@@ -90,10 +104,8 @@ void TrialDirectory::Put(const Namespace& ns, std::shared_ptr<const Release> rel
 }
 
 ClientView TrialDirectory::Serve(const Namespace& ns, const Id& cluster) const {
-  ClientView view{directory_.ResolveIgnoringRefusal({.app = ns.name.app, .cluster = cluster},
-                                                    ns.name.ns, /*has_access_key=*/true)};
-  view.entries = Merge(view.layers);
-  return view;
+  return ClientView::Of(directory_.ResolveIgnoringRefusal({.app = ns.name.app, .cluster = cluster},
+                                                          ns.name.ns, /*has_access_key=*/true));
 }
 
 absl::StatusOr<Preview> Preview::Load(db::Transaction& tx, const Namespace& ns,

@@ -10,26 +10,42 @@
 
 #include "admin-service/config/catalog/namespaces.h"
 #include "common/model/content.h"
+#include "common/model/files/layering.h"
 #include "common/model/resolution/directory.h"
+#include "common/model/resolution/view.h"
 
 // What clients would get from content that need not be published. Diffs, guards, schema checks and
 // change requests all ask here, and the answer comes from the resolver that config replicas use.
 namespace serin::admin {
 
 // What one client is served.
-struct ClientView {
-  // The layer that `entry`, which is one of `entries`, comes from.
+struct ClientView : Merged {
+  static ClientView Of(Layers layers);
+
+  // The layer that `entry`, which is one of `entries`, comes from. For a composed file, the top
+  // one.
   const Layer& LayerOf(const Entry* entry) const;
   // The name of the release that `entry` comes from, if that is another namespace's than `ns` or
   // its parent. Otherwise, and for null, empty.
   std::string OriginOf(const Entry* entry, const Namespace& ns) const;
-  // `entries` without what comes from another app's public namespace.
-  EntryRefs WithoutPublic() const;
 
   Layers layers;
-  // They point into `layers`.
-  EntryRefs entries;
 };
+
+// Tells which layer gives a key of a YAML or JSON file.
+class KeyOrigins {
+ public:
+  explicit KeyOrigins(const Layers& layers);
+
+  // An index into the layers.
+  size_t Of(const std::string& key) const;
+
+ private:
+  std::vector<KeySet> keys_;
+};
+
+// What ClientView::OriginOf says of all that `layer` gives.
+std::string OriginOf(const Layer& layer, const Namespace& ns);
 
 // What the clients of a namespace or branch have, and what they get with its next release.
 struct ReleaseViews {
@@ -71,6 +87,7 @@ class Preview {
   // clusters: a preview for the clients of each that has a release there, and no override.
   absl::StatusOr<std::vector<Preview>> InOtherClusters(db::Transaction& tx) const;
   const Id& cluster() const { return cluster_; }
+  Format format() const { return ns_.format(); }
 
   // Takes the parent of a branch to be at this release, instead of the database's.
   void ReplaceParent(int64_t number, Content content);

@@ -61,7 +61,7 @@ absl::StatusOr<v1::ReleaseOutcome> PublishAtOnce(Write& write, const Publisher& 
                    changelog::ReadContent(write.tx(), ns.current_release_uid, {draft.entries()}));
   proposal.entries = shipped.entries();
   proposal.undo_to = ns.current_release;
-  RETURN_IF_ERROR(ForgetEditors(write, ns, Compare(proposal.entries, draft.entries())));
+  RETURN_IF_ERROR(ForgetEditors(write, ns, proposal.entries, draft.entries()));
   if (!even_if_unchanged && ns.current_release != 0 &&
       Compare(RefsTo(released), proposal.entries).empty()) {
     RETURN_IF_ERROR(SaveLayout(write, ns, shipped));

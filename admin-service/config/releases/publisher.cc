@@ -2,12 +2,15 @@
 
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/layout_store.h"
+#include "admin-service/config/drafts/rebase.h"
+#include "admin-service/config/drafts/value_store.h"
 #include "admin-service/config/releases/announce.h"
 #include "admin-service/config/releases/warnings.h"
 #include "admin-service/core/outbox.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/base/to_vector.h"
 #include "common/changelog/release_reader.h"
 #include "common/model/limits.h"
 
@@ -15,15 +18,17 @@ namespace serin::admin {
 namespace {
 
 absl::Status NoteHiddenChanges(db::Transaction& tx, const Namespace& parent,
-                               const internal::v1::ServedNamespace& served,
-                               const std::vector<Change>& changes, v1::ReleaseOutcome& outcome) {
+                               const internal::v1::ServedNamespace& served, const EntryRefs& before,
+                               const EntryRefs& after, v1::ReleaseOutcome& outcome) {
+  if (served.branches().empty()) return absl::OkStatus();
+  const std::vector<std::string> changed = KeysThatDiffer(parent.format(), before, after);
   for (const auto& branch : served.branches()) {
     ASSIGN_OR_RETURN(const Content overrides, changelog::ReadContent(tx, branch.release_uid()));
-    const EntryIndex overridden(RefsTo(overrides));
+    const KeySet overridden(parent.format(), ToVector(overrides, &Entry::key));
     v1::ReleaseOutcome::Hidden hidden;
     hidden.set_branch(parent.name.WithBranch(Id(branch.id())).str());
-    for (const Change& change : changes) {
-      if (overridden.Find(change.key()) != nullptr) hidden.add_keys(change.key());
+    for (const std::string& key : changed) {
+      if (overridden.Meets(key)) hidden.add_keys(key);
     }
     if (!hidden.keys().empty()) *outcome.add_hidden() = std::move(hidden);
   }
@@ -74,9 +79,10 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   bool is_advance = !is_undo;
   // One `force` overrides both a drastic change and a lock-out, so one error should name both.
   absl::Status drastic;
+  std::vector<std::string> of_guards;
   if (is_advance) {
     for (const ReleaseGuard& guard : guards_) {
-      absl::Status status = guard(write, {ns, proposal, views});
+      absl::Status status = guard(write, {ns, proposal, views, of_guards});
       if (HasReason(status, reasons::kDrasticChange)) std::swap(status, drastic);
       RETURN_IF_ERROR(status);
     }
@@ -90,11 +96,12 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   }
 
   v1::ReleaseOutcome outcome;
-  *outcome.mutable_changes() = KeysOf(Compare(views.now.entries, views.next.entries));
+  *outcome.mutable_changes() = KeysOf(ns.format(), views.now.entries, views.next.entries);
   const std::vector<Change> changes = Compare(RefsTo(released), proposal.entries);
   ASSIGN_OR_RETURN(const auto warnings,
                    WarningsFor(write.tx(), ns, preview, views, RefsTo(released), proposal.entries));
   outcome.mutable_warnings()->Add(warnings.begin(), warnings.end());
+  outcome.mutable_warnings()->Add(of_guards.begin(), of_guards.end());
 
   ASSIGN_OR_RETURN(*outcome.mutable_release(),
                    InsertRelease(write, ns, proposal, changes, is_advance && !proposal.is_revert));
@@ -112,7 +119,8 @@ absl::StatusOr<v1::ReleaseOutcome> Publisher::Release(Write& write, Namespace& n
   if (!lockout->empty()) outcome.add_warnings(*lockout);
   RETURN_IF_ERROR(Emit(write.tx(), EventFor(write, ns, outcome)));
   if (ns.parent == nullptr) {
-    RETURN_IF_ERROR(NoteHiddenChanges(write.tx(), ns, announced, changes, outcome));
+    RETURN_IF_ERROR(
+        NoteHiddenChanges(write.tx(), ns, announced, RefsTo(released), proposal.entries, outcome));
   }
   return outcome;
 }
@@ -139,12 +147,12 @@ absl::Status RebaseStoredDraft(Write& write, Namespace& ns, const Draft& before,
                                v1::ReleaseOutcome& outcome) {
   RETURN_IF_ERROR(SaveLayout(write, ns, after));
   ASSIGN_OR_RETURN(const Draft draft, LoadDraft(write.tx(), ns));
-  Rebased rebased = Rebase(draft, before, after);
+  Rebased rebased = Rebase(ns.format(), draft, before, after);
   if (!rebased.kept_edits.empty()) {
     outcome.add_warnings(absl::StrCat("the draft of ", ns.name.target(), " keeps its own edit of ",
-                                      QuoteSome(rebased.kept_edits),
-                                      ", which the next publish will release"));
+                                      rebased.kept_edits, ", which the next publish will release"));
   }
+  RETURN_IF_ERROR(StoreComposed(write.tx(), ns, rebased.draft));
   return SaveDraft(write, ns, draft, rebased.draft);
 }
 

@@ -20,6 +20,8 @@ struct GuardInput {
   const Namespace& ns;
   const ProposedRelease& proposal;
   const ReleaseViews& views;
+  // For what a guard lets pass.
+  std::vector<std::string>& warnings;
 };
 
 // Can refuse a release that must not go out. It is not asked about one that only undoes a change.

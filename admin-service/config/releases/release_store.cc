@@ -50,11 +50,11 @@ absl::StatusOr<ReleaseRecord> FindRelease(db::Transaction& tx, const Namespace& 
   return ReleaseIn(ns, row);
 }
 
-void AddEntries(const Content& content, v1::Release& release) {
+void AddEntries(Format format, const Content& content, v1::Release& release) {
   for (const Entry& entry : content) {
     v1::Release::Entry& out = *release.add_entries();
     out.set_key(entry.key);
-    out.set_value(Redacted(entry));
+    out.set_value(Masked(format, entry));
     out.set_secret(entry.secret);
     out.set_deleted(!entry.value);
   }
@@ -137,7 +137,8 @@ absl::StatusOr<v1::Release> InsertRelease(Write& write, Namespace& ns,
 absl::StatusOr<std::vector<RolledBackValue>> LoadRolledBackValues(
     db::Transaction& tx, const Namespace& ns, const std::vector<std::string>& keys) {
   constexpr absl::string_view kSql = R"sql(
-    SELECT r.number, v.id AS value_id, v.key, v.value, v.seal_key, v.base_release
+    SELECT r.number, v.id AS value_id, v.key, v.value, v.seal_key, v.secret_paths,
+           v.base_release
     FROM (SELECT number, withdrawn_value_ids FROM releases
           WHERE namespace_id = $1 AND kind = 'rollback' ORDER BY number DESC LIMIT 10) r,
       unnest(r.withdrawn_value_ids) AS withdrawn (id),

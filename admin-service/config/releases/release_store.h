@@ -50,7 +50,7 @@ struct ProposedRelease {
 absl::StatusOr<ReleaseRecord> FindRelease(db::Transaction& tx, const Namespace& ns, int64_t number);
 
 // Adds `content` to `release`, with its secrets hidden.
-void AddEntries(const Content& content, v1::Release& release);
+void AddEntries(Format format, const Content& content, v1::Release& release);
 
 absl::StatusOr<ResourceName> NameOfRelease(db::Transaction& tx, const Id& env, int64_t id);
 // The number of the parent's release that promoted `branch`, or 0.

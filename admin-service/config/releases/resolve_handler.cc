@@ -1,9 +1,10 @@
 #include "admin-service/config/catalog/records.h"
-#include "admin-service/config/drafts/hidden_values.h"
 #include "admin-service/config/handlers.h"
+#include "admin-service/config/releases/explain.h"
 #include "admin-service/config/releases/load_directory.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"
+#include "common/model/files/file_keys.h"
 #include "common/model/resolution/view.h"
 
 namespace serin::admin {
@@ -33,22 +34,13 @@ absl::Status WhyNothingIsServed(db::Transaction& tx, const ResourceName& name) {
 v1::ResolveResponse Explain(const Layers& layers, bool pinned) {
   v1::ResolveResponse response;
   response.set_view_id(ViewId(layers));
-  absl::flat_hash_map<const Entry*, int> layer_of;
   for (const Layer& layer : layers) {
-    for (const Entry& entry : layer.current.release->content) {
-      layer_of[&entry] = response.layers_size();
-    }
     v1::ResolveResponse::Layer& out = *response.add_layers();
     out.set_release(layer.current.release->name);
     out.set_is_public(layer.is_public);
     if (layer.is_public || !pinned) out.set_matched_by(layer.match.Describe());
-  }
-  for (const Entry* entry : Merge(layers)) {
-    v1::ResolveResponse::Entry& out = *response.add_entries();
-    out.set_key(entry->key);
-    out.set_value(Redacted(*entry));
-    out.set_secret(entry->secret);
-    out.set_layer(layer_of[entry]);
+    out.set_whole_file(HasPaths(layer.format) && &layer != &layers.front() &&
+                       WholeFileIn(RefsTo(layer.current.release->content)) != nullptr);
   }
   return response;
 }
@@ -85,7 +77,10 @@ absl::StatusOr<v1::ResolveResponse> Resolve(Read& read, const v1::ResolveRequest
                    directory.Resolve(client, name.ns, /*has_access_key=*/true));
   if (layers.empty()) return WhyNothingIsServed(read.tx(), name);
   v1::ResolveResponse response = Explain(layers, pinned);
-  response.set_format(ToProto(FormatOf(name.ns.str())));
+  const Format format = FormatOf(name.ns.str());
+  RETURN_IF_ERROR(Prefixed(name.target(),
+                           AddResolvedEntries(format, ClientView::Of(layers), request, response)));
+  response.set_format(ToProto(format));
   response.set_revision(head.revision);
   return response;
 }

@@ -3,6 +3,7 @@
 #include "admin-service/config/catalog/replica_store.h"
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/layout_store.h"
+#include "admin-service/config/drafts/rebase.h"
 #include "admin-service/config/handlers.h"
 #include "admin-service/config/releases/preview.h"
 #include "admin-service/config/releases/warnings.h"
@@ -43,10 +44,26 @@ absl::StatusOr<ReleaseRecord> ReleaseToRestore(db::Transaction& tx, const Namesp
       "; see its history, and name the release to go back to");
 }
 
+// A line that stays in the draft would go out again with the next publish, and in a text nobody
+// could tell it from the edits around it.
+absl::Status CheckDraftCanFollow(db::Transaction& tx, const Namespace& ns, const Draft& before,
+                                 const Draft& after) {
+  if (ns.format() == Format::kProperties || HasPaths(ns.format())) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Draft draft, LoadDraft(tx, ns));
+  const std::string conflicts = Rebase(ns.format(), draft, before, after).kept_edits;
+  if (conflicts.empty()) return absl::OkStatus();
+  return Error(
+      reasons::kUnpublishedChanges, "the draft of ", ns.name.target(), " has its own edit of ",
+      conflicts,
+      ", which the rollback changes too; discard the draft, or force it to keep that edit");
+}
+
 absl::Status FollowRollback(Write& write, Namespace& ns, const Draft& before, const Draft& after,
                             const v1::RollbackRequest& request, v1::ReleaseOutcome& outcome) {
-  return request.keep_draft() ? SaveLayout(write, ns, after)
-                              : RebaseStoredDraft(write, ns, before, after, outcome);
+  if (request.keep_draft()) return SaveLayout(write, ns, after);
+  if (!request.force() && write.actor().rollout.empty())
+    RETURN_IF_ERROR(CheckDraftCanFollow(write.tx(), ns, before, after));
+  return RebaseStoredDraft(write, ns, before, after, outcome);
 }
 
 // Whether going back from `current` to the release before it waits for no guard.

@@ -25,7 +25,7 @@ size_t SizeOf(const EntryRefs& served, Format format) {
 absl::Status GuardServedSize(Write& /*write*/, const GuardInput& input) {
   // Going back must always work.
   if (input.proposal.kind == v1::Release::KIND_ROLLBACK) return absl::OkStatus();
-  const EntryRefs served = input.views.next.WithoutPublic();
+  const EntryRefs served = input.views.next.own;
   return limits::CheckNamespaceSize(served.size(), CountedBytes(served, input.ns.format()));
 }
 

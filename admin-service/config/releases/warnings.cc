@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
-#include <set>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
@@ -13,10 +12,12 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/string_view.h"
 
+#include "admin-service/config/drafts/draft_store.h"
+#include "admin-service/config/drafts/reader_warnings.h"
 #include "admin-service/config/releases/release_store.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
-#include "common/base/to_vector.h"
+#include "common/model/files/file_keys.h"
 
 namespace serin::admin {
 namespace {
@@ -67,7 +68,7 @@ std::string BringsBack(int64_t rollback, absl::string_view what) {
   return absl::StrCat("this brings back what was rolled back in release ", rollback, ": ", what);
 }
 
-// A file is one value, which any edit changes, so it is compared line by line.
+// A file without keys is one value, which any edit changes, so it is compared line by line.
 void WarnOfRolledBackLines(const RolledBackValue& withdrawn, const EntryRefs& served,
                            const Entry& proposed, std::vector<std::string>& warnings) {
   constexpr size_t kMostShown = 8;
@@ -82,6 +83,23 @@ void WarnOfRolledBackLines(const RolledBackValue& withdrawn, const EntryRefs& se
   std::string what = absl::StrCat(count == 1 ? "line " : "lines ", absl::StrJoin(lines, ", "));
   if (count > lines.size()) absl::StrAppend(&what, " and ", count - lines.size(), " more");
   warnings.push_back(BringsBack(withdrawn.rollback, what));
+}
+
+// Returns false for a file that has no keys.
+bool WarnOfRolledBackKeys(Format format, const RolledBackValue& withdrawn, const EntryRefs& served,
+                          const Entry& proposed, std::vector<std::string>& warnings) {
+  const KeyDiff going_out(format, served, {&proposed});
+  const absl::StatusOr<FileKeys> bad = FileKeys::Of(format, &withdrawn.entry);
+  if (!going_out.is_by_key() || !bad.ok()) return going_out.is_only_layout();
+  const EntryIndex in_bad(RefsTo(bad->keys()));
+  std::vector<std::string> keys;
+  for (const Change& change : going_out.changes()) {
+    if (change.after != nullptr && SameValue(change.after, in_bad.Find(change.key())))
+      keys.push_back(change.key());
+  }
+  if (!keys.empty())
+    warnings.push_back(BringsBack(withdrawn.rollback, "the value of " + QuoteSome(keys)));
+  return true;
 }
 
 // `served` is what clients have now.
@@ -105,29 +123,46 @@ absl::Status WarnOfRolledBackValues(db::Transaction& tx, const Namespace& ns,
     going_out.erase(match);
   }
   for (const auto& [rollback, returning] : keys_by_rollback) {
-    warnings.push_back(BringsBack(rollback, ns.format() == Format::kProperties
-                                                ? "the value of " + QuoteSome(returning)
-                                                : "the whole file"));
+    warnings.push_back(
+        BringsBack(rollback, ns.format() == Format::kProperties || returning.front() != kContentKey
+                                 ? "the value of " + QuoteSome(returning)
+                                 : "the whole file"));
   }
-  if (ns.format() != Format::kProperties && !going_out.empty() && !withdrawn.empty() &&
-      withdrawn.front().rollback == ns.current_release) {
-    WarnOfRolledBackLines(withdrawn.front(), served, *going_out.begin()->second, warnings);
+  const auto file = going_out.find(kContentKey);
+  if (ns.format() == Format::kProperties || file == going_out.end() || withdrawn.empty() ||
+      withdrawn.front().rollback != ns.current_release) {
+    return absl::OkStatus();
+  }
+  if (!WarnOfRolledBackKeys(ns.format(), withdrawn.front(), served, *file->second, warnings)) {
+    WarnOfRolledBackLines(withdrawn.front(), served, *file->second, warnings);
   }
   return absl::OkStatus();
 }
 
-void WarnOfIdleOverrides(const EntryRefs& inherited, const EntryRefs& proposed,
-                         std::vector<std::string>& warnings) {
+void WarnOfIdleOverrides(Format format, const EntryRefs& inherited, const ClientView& next,
+                         const EntryRefs& proposed, std::vector<std::string>& warnings) {
   if (inherited.empty()) return;
-  const EntryIndex in_parent(inherited);
+  const KeySet effective(format, KeysThatDiffer(format, inherited, next.own));
   std::vector<std::string> keys;
   for (const Entry* entry : proposed) {
-    if (SameValue(entry, in_parent.Find(entry->key))) keys.push_back(entry->key);
+    if (entry->value && !effective.Meets(entry->key)) keys.push_back(entry->key);
   }
   if (keys.empty()) return;
   warnings.push_back(absl::StrCat("the branch overrides ", QuoteSome(keys),
                                   " with the parent's own value, which will hide the ",
                                   "parent's later changes; inherit a key to drop its override"));
+}
+
+void WarnOfWholeFile(const Namespace& ns, const ClientView& next, const EntryRefs& proposed,
+                     std::vector<std::string>& warnings) {
+  if (!HoldsWholeFile(ns, proposed) || next.layers.size() < 2) return;
+  const Entry* file = WholeFileIn(proposed);
+  const absl::StatusOr<FileKeys> keys = FileKeys::Of(ns.format(), file);
+  const bool can_be_split = file->value && keys.ok() && keys->has_keys();
+  warnings.push_back(
+      absl::StrCat(ns.name.target(), " holds the whole file, so its clients get none of the ",
+                   ns.parent != nullptr ? "parent's" : "public namespace's", " changes",
+                   can_be_split ? "; split it into keys to have them follow" : ""));
 }
 
 // Clusters are never merged key by key, which surprises people once per cluster.
@@ -138,7 +173,8 @@ void WarnOfLeavingTheFallback(const Namespace& ns, const ReleaseViews& views,
   };
   if (std::ranges::none_of(views.now.layers, is_followed)) return;
   std::vector<std::string> lost;
-  for (const Change& change : Compare(views.now.entries, views.next.entries)) {
+  const KeyDiff diff(ns.format(), views.now.entries, views.next.entries);
+  for (const Change& change : diff.changes()) {
     if (change.after == nullptr) lost.push_back(change.key());
   }
   warnings.push_back(absl::StrCat(
@@ -152,14 +188,14 @@ void WarnOfLeavingTheFallback(const Namespace& ns, const ReleaseViews& views,
 absl::Status WarnOfUnseenEdits(db::Transaction& tx, const Preview& preview,
                                const ReleaseViews& views, const EntryRefs& released,
                                const EntryRefs& proposed, std::vector<std::string>& warnings) {
-  const auto shown = ToVector(Compare(views.now.entries, views.next.entries), &Change::key);
-  const std::set<std::string> in_diff(shown.begin(), shown.end());
-  const auto unseen = [&in_diff](const std::vector<Change>& changes) {
-    std::vector<std::string> keys = ToVector(changes, &Change::key);
-    std::erase_if(keys, [&](const std::string& key) { return in_diff.contains(key); });
+  const Format format = preview.format();
+  const KeySet in_diff(format, KeysThatDiffer(format, views.now.entries, views.next.entries));
+  const auto unseen = [&](const EntryRefs& before, const EntryRefs& after) {
+    std::vector<std::string> keys = KeysThatDiffer(format, before, after);
+    std::erase_if(keys, [&](const std::string& key) { return in_diff.Meets(key); });
     return keys;
   };
-  const auto edited = unseen(Compare(views.now.WithoutPublic(), views.next.WithoutPublic()));
+  const auto edited = unseen(views.now.own, views.next.own);
   if (edited.empty()) return absl::OkStatus();
   warnings.push_back(absl::StrCat("the edit of ", QuoteSome(edited), " changes no value here, ",
                                   "but decides whether it follows the public namespace"));
@@ -167,7 +203,7 @@ absl::Status WarnOfUnseenEdits(db::Transaction& tx, const Preview& preview,
   for (const Preview& there : others) {
     const ClientView now = there.With(released);
     const ClientView next = there.With(proposed);
-    const std::vector<std::string> keys = unseen(Compare(now.entries, next.entries));
+    const std::vector<std::string> keys = unseen(now.entries, next.entries);
     if (keys.empty()) continue;
     warnings.push_back(absl::StrCat("this changes ", QuoteSome(keys), " for clients in cluster ",
                                     there.cluster().str(), ", where the public namespace differs"));
@@ -180,10 +216,12 @@ absl::StatusOr<std::vector<std::string>> WarningsFor(db::Transaction& tx, const 
                                                      const ReleaseViews& views,
                                                      const EntryRefs& released,
                                                      const EntryRefs& proposed) {
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings =
+      WarnOfReaders(ns.format(), views.now.entries, views.next.entries);
   RETURN_IF_ERROR(
       WarnOfRolledBackValues(tx, ns, views.now.entries, Compare(released, proposed), warnings));
-  WarnOfIdleOverrides(preview.parent(), proposed, warnings);
+  WarnOfIdleOverrides(ns.format(), preview.parent(), views.next, proposed, warnings);
+  WarnOfWholeFile(ns, views.next, proposed, warnings);
   if (ns.is_override())
     RETURN_IF_ERROR(WarnOfUnseenEdits(tx, preview, views, released, proposed, warnings));
   WarnOfLeavingTheFallback(ns, views, warnings);

@@ -1,33 +1,64 @@
 #include "admin-service/config/catalog/namespaces.h"
 #include "admin-service/config/drafts/hidden_values.h"
+#include "admin-service/config/drafts/writers.h"
 #include "admin-service/config/search/handlers.h"
 #include "admin-service/core/conventions.h"
 #include "admin-service/core/paging.h"
 #include "common/base/quote.h"
 #include "common/changelog/release_reader.h"
+#include "common/model/files/paths.h"
 #include "common/model/limits.h"
 #include "serin/v1/search.pb.h"
 
 namespace serin::admin {
 namespace {
 
-// Returns false if only the value's id differs, as when it was changed and changed back.
-absl::StatusOr<bool> AddKeyChange(db::Transaction& tx, const Namespace& ns, const db::Row& row,
-                                  v1::ListKeyChangesResponse& page) {
-  std::vector<int64_t> ids;
-  for (const char* column : {"value_id", "earlier_id"}) {
-    if (!row.IsNull(column)) ids.push_back(row.Int(column));
-  }
-  ASSIGN_OR_RETURN(const Content values, changelog::ReadValues(tx, ids));
-  if (values.size() == 2 && SameValue(&values.front(), &values.back())) return false;
+// What a key was in one release.
+struct PastValue {
+  Content row;
+  // Unset if the release did not have the key.
+  std::optional<Entry> shown;
+};
 
+bool IsPath(const Namespace& ns, const std::string& key) {
+  return HasPaths(ns.format()) && key != kContentKey;
+}
+
+absl::StatusOr<PastValue> LoadPastValue(db::Transaction& tx, const Namespace& ns,
+                                        const std::string& key, const db::Row& row,
+                                        const char* column) {
+  PastValue past;
+  if (row.IsNull(column)) return past;
+  ASSIGN_OR_RETURN(past.row, changelog::ReadValues(tx, {row.Int(column)}));
+  const Entry& stored = past.row.front();
+  if (!IsPath(ns, key) || !stored.value) {
+    past.shown = stored;
+    if (stored.value) past.shown->value = Masked(ns.format(), stored);
+    return past;
+  }
+  absl::StatusOr<FileKeys> keys = FileKeys::Of(ns.format(), &stored);
+  if (stored.is_wholly_secret()) return keys.status();
+  if (keys.ok()) past.shown = StampedValueAt(*keys, stored, key);
+  return past;
+}
+
+// Returns false if only the row differs, as when the value was changed and changed back.
+absl::StatusOr<bool> AddKeyChange(db::Transaction& tx, const Namespace& ns, const std::string& key,
+                                  const db::Row& row, v1::ListKeyChangesResponse& page) {
+  ASSIGN_OR_RETURN(const PastValue now, LoadPastValue(tx, ns, key, row, "value_id"));
+  ASSIGN_OR_RETURN(const PastValue earlier, LoadPastValue(tx, ns, key, row, "earlier_id"));
+  if (SameValue(now.shown ? &*now.shown : nullptr, earlier.shown ? &*earlier.shown : nullptr))
+    return false;
   v1::ListKeyChangesResponse::Change& change = *page.add_changes();
   change.set_release(ns.name.WithRelease(row.Int("cursor")).str());
-  if (!row.IsNull("value_id")) {
-    change.set_deleted(!values.front().value);
-    if (!change.deleted()) change.set_value(Shorten(Redacted(values.front()), kExcerptBytes));
+  std::string editor;
+  if (now.shown) {
+    change.set_deleted(!now.shown->value);
+    if (now.shown->value) change.set_value(Shorten(*now.shown->value, kExcerptBytes));
+    ASSIGN_OR_RETURN(const Writers writers, WritersOf(tx, ns, RefsTo(now.row), {key}));
+    if (!writers.empty()) editor = writers.begin()->second;
   }
-  change.set_editor(UserNamed(row.Text("editor")));
+  change.set_editor(UserNamed(editor));
   change.set_publisher(UserNamed(row.Text("author")));
   *change.mutable_time() = ToTimestamp(row.Time("create_time"));
   change.set_or_earlier(row.Bool("or_earlier"));
@@ -39,12 +70,12 @@ absl::StatusOr<v1::ListKeyChangesResponse> ListKeyChanges(
     Read& read, const v1::ListKeyChangesRequest& request) {
   constexpr absl::string_view kSql = R"sql(
     WITH held AS (
-      SELECT r.number, v.id, v.author FROM releases r, unnest(r.value_ids) AS e (id)
+      SELECT r.number, v.id FROM releases r, unnest(r.value_ids) AS e (id)
       JOIN config_values v USING (id)
-      WHERE r.namespace_id = $3 AND v.definition_id = $4 AND v.environment_id = $5 AND v.key = $6
+      WHERE r.namespace_id = $3 AND v.definition_id = $4 AND v.environment_id = $5
+        AND (v.key = $6 OR $7 AND v.key IN ('content', split_part($6, '[', 1)))
     ), steps AS (
-      SELECT number AS cursor, r.author, r.message, r.create_time, held.id AS value_id,
-        held.author AS editor, lag(held.id) OVER (ORDER BY number) AS earlier_id,
+      SELECT number AS cursor, r.author, r.message, r.create_time, held.id AS value_id, lag(held.id) OVER (ORDER BY number) AS earlier_id,
         lag(number, 1, 0::bigint) OVER (ORDER BY number) < number - 1 AS or_earlier
       FROM releases r LEFT JOIN held USING (number) WHERE r.namespace_id = $3
     )
@@ -55,11 +86,13 @@ absl::StatusOr<v1::ListKeyChangesResponse> ListKeyChanges(
   db::Transaction& tx = read.tx();
   ASSIGN_OR_RETURN(const Namespace ns, FindNamespace(tx, request.parent()));
   RETURN_IF_ERROR(limits::CheckKeySize(request.key()));
+  const std::string key = HasPaths(ns.format()) ? WithoutQuotedSteps(request.key()) : request.key();
   v1::ListKeyChangesResponse page;
-  const auto add = [&](const db::Row& row) { return AddKeyChange(tx, ns, row, page); };
-  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
-                   ListPage(tx, request, kSql,
-                            {ns.id, ns.definition_id, ns.environment_id, request.key()}, add));
+  const auto add = [&](const db::Row& row) { return AddKeyChange(tx, ns, key, row, page); };
+  ASSIGN_OR_RETURN(
+      *page.mutable_next_page_token(),
+      ListPage(tx, request, kSql,
+               {ns.id, ns.definition_id, ns.environment_id, key, IsPath(ns, key)}, add));
   return page;
 }
 

@@ -3,18 +3,19 @@
 #include <optional>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 
 #include "admin-service/config/catalog/namespaces.h"
-#include "admin-service/config/drafts/hidden_values.h"
+#include "admin-service/config/drafts/writers.h"
 #include "admin-service/config/search/handlers.h"
+#include "admin-service/config/search/hits.h"
+#include "admin-service/core/lookup.h"
 #include "admin-service/core/paging.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"
-#include "common/base/quote.h"
+#include "common/changelog/release_reader.h"
 #include "common/model/format.h"
 #include "common/model/limits.h"
 #include "serin/v1/search.pb.h"
@@ -22,14 +23,14 @@
 namespace serin::admin {
 namespace {
 
-using Hit = v1::SearchKeysResponse::Hit;
-
 constexpr size_t kNamespacesPerQuery = 200;
 
-// Where a search has got to. Hits are in the order of both.
+// Where a search has got to. Hits are in the order of these.
 struct SearchPosition {
   int64_t namespace_id = 0;
   int64_t value_id = 0;
+  // How many hits in the next value have been returned.
+  size_t hits = 0;
 };
 
 // The next namespaces and active branches in `scope`, from the id `first` on.
@@ -55,13 +56,13 @@ absl::StatusOr<std::map<int64_t, ResourceName>> NamespacesFrom(db::Transaction& 
 }
 
 // Values are bytes, so they are compared in their escaped form. That may find too much, but never
-// too little, and HitIn decides.
+// too little, and HitsIn decides.
 absl::StatusOr<db::Rows> PossibleHits(db::Transaction& tx, const std::vector<int64_t>& ids,
-                                      const SearchPosition& after, const std::string& needle,
-                                      const v1::SearchKeysRequest& request) {
+                                      const SearchPosition& after, const SearchTerms& terms,
+                                      const std::vector<int64_t>& with_paths) {
   constexpr absl::string_view kSql = R"sql(
-    SELECT used.*, v.key, v.seal_key IS NOT NULL AS secret,
-      CASE WHEN v.seal_key IS NULL THEN v.value END AS value
+    SELECT used.*, v.key, v.seal_key IS NOT NULL AS secret, v.secret_paths IS NOT NULL AS in_part,
+           CASE WHEN v.seal_key IS NULL THEN v.value END AS value
     FROM (
       SELECT namespace_id, value_id, bool_or(in_draft) AS in_draft, bool_or(NOT in_draft) AS in_release
       FROM (SELECT namespace_id, value_id, true AS in_draft FROM draft_items
@@ -76,38 +77,45 @@ absl::StatusOr<db::Rows> PossibleHits(db::Transaction& tx, const std::vector<int
       $5 AND strpos(lower(encode(convert_to(v.key, 'UTF8'), 'escape') COLLATE "C"),
                     encode($4, 'escape')) > 0 OR
       $6 AND v.seal_key IS NULL
-         AND strpos(lower(encode(v.value, 'escape') COLLATE "C"), encode($4, 'escape')) > 0)
+         AND strpos(lower(encode(v.value, 'escape') COLLATE "C"), encode($4, 'escape')) > 0
+      OR used.namespace_id = ANY($8) AND (v.secret_paths IS NOT NULL OR $5 AND
+           strpos(lower(encode(v.value, 'escape') COLLATE "C"), encode($9, 'escape')) > 0))
     ORDER BY 1, 2 LIMIT $7)sql";
-  return tx.Query(kSql, {ids, after.namespace_id, after.value_id, db::Bytes{needle},
-                         !request.values_only(), !request.keys_only(), kRowsAtOnce});
+  return tx.Query(kSql,
+                  {ids, after.namespace_id, after.value_id, db::Bytes{terms.needle}, terms.in_keys,
+                   terms.in_values, kRowsAtOnce, with_paths, db::Bytes{LongestStep(terms.needle)}});
 }
 
-std::optional<Hit> HitIn(const db::Row& row, const ResourceName& name, const std::string& needle,
-                         const v1::SearchKeysRequest& request) {
-  const bool is_file = FormatOf(name.ns.str()) != Format::kProperties;
-  const std::string value = row.Bytes("value");
-  const size_t found =
-      request.keys_only() ? std::string::npos : absl::AsciiStrToLower(value).find(needle);
-  // A file's one key is no name that anybody gave it.
-  const bool key_has_it = !request.values_only() && !is_file &&
-                          absl::StrContains(absl::AsciiStrToLower(row.Text("key")), needle);
-  if (found == std::string::npos && !key_has_it) return std::nullopt;
+absl::StatusOr<Entry> SearchedEntry(db::Transaction& tx, const db::Row& row) {
+  if (!row.Bool("in_part"))
+    return Entry{.key = row.Text("key"), .value = row.Bytes("value"), .secret = row.Bool("secret")};
+  ASSIGN_OR_RETURN(Content stored, changelog::ReadValues(tx, {row.Int("value_id")}));
+  return std::move(stored.front());
+}
 
-  Hit hit;
-  hit.set_target(name.str());
-  hit.set_key(row.Text("key"));
-  hit.set_in_draft(row.Bool("in_draft"));
-  hit.set_in_release(row.Bool("in_release"));
-  hit.set_secret(row.Bool("secret"));
-  absl::string_view excerpt = value;
-  if (is_file) {
-    const absl::string_view before = excerpt.substr(0, found);
-    hit.set_line(1 + static_cast<int>(std::ranges::count(before, '\n')));
-    excerpt.remove_prefix(before.rfind('\n') + 1);
-    excerpt = absl::StripAsciiWhitespace(excerpt.substr(0, excerpt.find('\n')));
+// A draft and a release that differ in one key of a file are two rows, but agree on the other keys.
+// Such a hit is reported once, with the draft's row.
+absl::Status JoinWithOtherSide(db::Transaction& tx, Format format, const db::Row& row,
+                               const Entry& file, std::vector<Hit>& hits) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT CASE WHEN $2
+      THEN (SELECT r.value_ids[1] FROM namespaces n JOIN releases r ON r.uid = n.current_release_uid
+            WHERE n.id = $1)
+      ELSE (SELECT value_id FROM draft_items WHERE namespace_id = $1 AND key = 'content') END AS id)sql";
+  const bool is_draft = row.Bool("in_draft");
+  ASSIGN_OR_RETURN(const int64_t id, QueryInt(tx, "id", kSql, {row.Int("namespace_id"), is_draft}));
+  if (id == 0) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Content other, changelog::ReadValues(tx, {id}));
+  absl::StatusOr<FileKeys> ours = FileKeys::Of(format, &file);
+  absl::StatusOr<FileKeys> theirs = FileKeys::Of(format, &other.front());
+  if (!ours.ok() || !theirs.ok() || other.front().key != kContentKey) return absl::OkStatus();
+  for (Hit& hit : hits) {
+    const std::optional<Entry> here = StampedValueAt(*ours, file, hit.key());
+    const std::optional<Entry> there = StampedValueAt(*theirs, other.front(), hit.key());
+    if (here && there && SameValue(&*here, &*there)) hit.set_in_release(is_draft);
   }
-  hit.set_value(hit.secret() ? kHiddenValue : Shorten(excerpt, kExcerptBytes));
-  return hit;
+  std::erase_if(hits, [](const Hit& hit) { return !hit.in_draft() && !hit.in_release(); });
+  return absl::OkStatus();
 }
 
 class Search {
@@ -115,8 +123,7 @@ class Search {
   Search(db::Transaction& tx, const v1::SearchKeysRequest& request, int page_size,
          SearchPosition position)
       : tx_(tx),
-        request_(request),
-        needle_(absl::AsciiStrToLower(request.text())),
+        terms_{absl::AsciiStrToLower(request.text()), !request.values_only(), !request.keys_only()},
         page_size_(page_size),
         position_(position) {}
 
@@ -140,13 +147,20 @@ class Search {
  private:
   absl::StatusOr<bool> FillFrom(const std::vector<int64_t>& ids,
                                 const std::map<int64_t, ResourceName>& names) {
+    std::vector<int64_t> with_paths = ids;
+    std::erase_if(with_paths,
+                  [&names](int64_t id) { return !HasPaths(FormatOf(names.at(id).ns.str())); });
     for (bool has_more = !ids.empty(); has_more;) {
-      ASSIGN_OR_RETURN(const db::Rows rows, PossibleHits(tx_, ids, position_, needle_, request_));
+      ASSIGN_OR_RETURN(const db::Rows rows, PossibleHits(tx_, ids, position_, terms_, with_paths));
       for (const db::Row& row : rows) {
         const SearchPosition here{row.Int("namespace_id"), row.Int("value_id")};
-        if (const auto hit = HitIn(row, names.at(here.namespace_id), needle_, request_)) {
+        ASSIGN_OR_RETURN(const std::vector<Hit> hits, HitsOf(row, names.at(here.namespace_id)));
+        const bool is_begun =
+            position_.namespace_id == here.namespace_id && position_.value_id == here.value_id - 1;
+        position_ = {here.namespace_id, here.value_id - 1, is_begun ? position_.hits : 0};
+        for (; position_.hits < hits.size(); ++position_.hits) {
           if (page_.hits_size() == page_size_) return true;
-          *page_.add_hits() = *hit;
+          *page_.add_hits() = hits[position_.hits];
         }
         position_ = here;
       }
@@ -155,9 +169,24 @@ class Search {
     return false;
   }
 
+  absl::StatusOr<std::vector<Hit>> HitsOf(const db::Row& row, const ResourceName& name) {
+    const Format format = FormatOf(name.ns.str());
+    ASSIGN_OR_RETURN(const Entry entry, SearchedEntry(tx_, row));
+    std::vector<Hit> hits = HitsIn(format, entry, terms_);
+    for (Hit& hit : hits) {
+      hit.set_target(name.str());
+      hit.set_in_draft(row.Bool("in_draft"));
+      hit.set_in_release(row.Bool("in_release"));
+    }
+    if (!hits.empty() && HasPaths(format) && entry.key == kContentKey &&
+        row.Bool("in_draft") != row.Bool("in_release")) {
+      RETURN_IF_ERROR(JoinWithOtherSide(tx_, format, row, entry, hits));
+    }
+    return hits;
+  }
+
   db::Transaction& tx_;
-  const v1::SearchKeysRequest& request_;
-  const std::string needle_;
+  const SearchTerms terms_;
   const int page_size_;
   SearchPosition position_;
   v1::SearchKeysResponse page_;
@@ -173,10 +202,11 @@ absl::StatusOr<v1::SearchKeysResponse> SearchKeys(Read& read,
   const PageRequest paging(request);
   ASSIGN_OR_RETURN(const int size, paging.Size());
   ASSIGN_OR_RETURN(const std::string cursor, paging.Cursor());
-  const std::pair<absl::string_view, absl::string_view> numbers = absl::StrSplit(cursor, ' ');
+  const std::vector<absl::string_view> numbers = absl::StrSplit(cursor, ' ');
   SearchPosition position;
-  if (!absl::SimpleAtoi(numbers.first, &position.namespace_id) ||
-      !absl::SimpleAtoi(numbers.second, &position.value_id)) {
+  if (numbers.size() != 3 || !absl::SimpleAtoi(numbers[0], &position.namespace_id) ||
+      !absl::SimpleAtoi(numbers[1], &position.value_id) ||
+      !absl::SimpleAtoi(numbers[2], &position.hits)) {
     position = {};
   }
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
@@ -184,8 +214,9 @@ absl::StatusOr<v1::SearchKeysResponse> SearchKeys(Read& read,
   Search search(read.tx(), request, size, position);
   ASSIGN_OR_RETURN(const bool has_more, search.Fill(scope, rights));
   if (has_more) {
-    search.page().set_next_page_token(paging.TokenFor(
-        absl::StrCat(search.position().namespace_id, " ", search.position().value_id)));
+    search.page().set_next_page_token(
+        paging.TokenFor(absl::StrCat(search.position().namespace_id, " ",
+                                     search.position().value_id, " ", search.position().hits)));
   }
   return search.page();
 }

@@ -3,14 +3,19 @@
 #include "absl/strings/match.h"
 
 #include "admin-service/config/branches/branch_store.h"
+#include "admin-service/config/branches/promotion.h"
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/layout_store.h"
+#include "admin-service/config/drafts/rebase.h"
+#include "admin-service/config/drafts/value_store.h"
+#include "admin-service/config/drafts/writers.h"
 #include "admin-service/config/strategies/strategy_store.h"
 #include "admin-service/core/conventions.h"
 #include "admin-service/core/savepoint.h"
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
+#include "common/base/to_vector.h"
 #include "common/model/api/action.h"
 #include "common/model/limits.h"
 
@@ -18,10 +23,6 @@ namespace serin::admin {
 namespace {
 
 constexpr absl::string_view kOwnBranchPrefix = "gradual-";
-
-bool IsOwnBranch(const ResourceName& name) {
-  return absl::StartsWith(name.branch.key(), kOwnBranchPrefix);
-}
 
 // Whether the caller asks for an emergency, and may.
 absl::StatusOr<bool> ClaimsEmergency(const Write& write, const Namespace& ns,
@@ -135,26 +136,36 @@ absl::Status CheckRoomForOwnBranch(db::Transaction& tx, const Namespace& parent)
 // edited.
 absl::Status MoveDraft(Write& write, Namespace ns, const Draft& from, const Draft& to) {
   ASSIGN_OR_RETURN(const Draft draft, LoadDraft(write.tx(), ns));
-  Rebased moved = Rebase(draft, from, to);
+  Rebased moved = Rebase(ns.format(), draft, from, to);
   if (Compare(draft.entries(), moved.draft.entries()).empty()) return absl::OkStatus();
+  RETURN_IF_ERROR(StoreComposed(write.tx(), ns, moved.draft));
   return SaveDraft(write, ns, draft, moved.draft);
 }
 
 // The copies are made by whoever publishes, but the values were written by others.
-absl::Status CopyAuthors(db::Transaction& tx, const Draft& copies,
-                         const std::vector<int64_t>& originals) {
+absl::Status CopyAuthors(db::Transaction& tx, const Namespace& parent, const Draft& originals,
+                         const Draft& copies) {
   constexpr absl::string_view kSql = R"sql(
-    UPDATE config_values copy SET author = original.author
-    FROM unnest($1::bigint[], $2::bigint[]) pair (copy_id, original_id)
-      JOIN config_values original ON original.id = original_id
-    WHERE copy.id = copy_id)sql";
+    UPDATE config_values SET author = pair.writer
+    FROM unnest($1::bigint[], $2::text[]) pair (copy_id, writer) WHERE id = copy_id)sql";
+  ASSIGN_OR_RETURN(const Writers writers, WritersOf(tx, parent, originals.entries(),
+                                                    ToVector(copies.entries(), &Entry::key)));
   std::vector<int64_t> ids;
-  ids.reserve(copies.items.size());
-  for (const Item& item : copies.items) ids.push_back(item.entry.id);
-  return tx.Execute(kSql, {ids, originals});
+  std::vector<std::string> names;
+  for (const Entry* copy : copies.entries()) {
+    const auto writer = writers.find(copy->key);
+    if (writer == writers.end()) continue;
+    ids.push_back(copy->id);
+    names.push_back(writer->second);
+  }
+  return tx.Execute(kSql, {ids, names});
 }
 
 }  // namespace
+
+bool IsOwnBranch(const ResourceName& name) {
+  return absl::StartsWith(name.branch.key(), kOwnBranchPrefix);
+}
 
 absl::StatusOr<v1::ReleaseOutcome> MakeChange(Write& write, const Publisher& publisher,
                                               const NamespaceChange& change) {
@@ -210,7 +221,7 @@ absl::Status WithdrawFromDraft(Write& write, const Namespace& branch) {
   ASSIGN_OR_RETURN(const Content overrides, LoadReleased(write.tx(), branch));
   ASSIGN_OR_RETURN(const Draft edits,
                    LoadAsDraft(write.tx(), branch, branch.current_release, overrides));
-  return MoveDraft(write, parent, Promoted(live, edits), live);
+  return MoveDraft(write, parent, Promoted(parent, live, edits), live);
 }
 
 absl::Status ReleaseOnBranch(Write& write, const Publisher& publisher, Namespace& branch,
@@ -238,22 +249,12 @@ absl::StatusOr<GradualChange> BranchFor(Write& write, const Publisher& publisher
   ASSIGN_OR_RETURN(Namespace branch, LockNamespace(write, parent.name.WithBranch(id)));
 
   ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), parent));
-  const EntryIndex before(RefsTo(released));
-  const EntryIndex after(wanted.entries());
-  Draft overrides;
-  std::vector<int64_t> originals;
-  for (const Item& item : wanted.items) {
-    if (SameValue(before.Find(item.entry.key), &item.entry)) continue;
-    originals.push_back(std::exchange(overrides.items.emplace_back(item).entry.id, 0));
-  }
-  for (const Entry& entry : released) {
-    if (after.Find(entry.key) == nullptr) overrides.items.push_back({.entry = {.key = entry.key}});
-  }
+  ASSIGN_OR_RETURN(Draft overrides, OverridesBetween(parent.format(), RefsTo(released), wanted));
   RETURN_IF_ERROR(SaveDraft(write, branch, Draft(), overrides));
-  RETURN_IF_ERROR(CopyAuthors(write.tx(), overrides, originals));
+  RETURN_IF_ERROR(CopyAuthors(write.tx(), parent, wanted, overrides));
   RETURN_IF_ERROR(ReleaseOnBranch(write, publisher, branch, overrides, message, force));
   // A secret equals only its own row, so the draft takes the copies that will be promoted.
-  RETURN_IF_ERROR(MoveDraft(write, parent, wanted, Promoted(wanted, overrides)));
+  RETURN_IF_ERROR(MoveDraft(write, parent, wanted, Promoted(parent, wanted, overrides)));
   return GradualChange{
       .branch = branch.name, .owns_branch = true, .message = message, .force = force};
 }

@@ -6,6 +6,7 @@
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/editor_store.h"
 #include "admin-service/config/drafts/layout_store.h"
+#include "admin-service/config/drafts/rebase.h"
 #include "admin-service/config/drafts/value_store.h"
 #include "admin-service/config/releases/publish.h"
 #include "admin-service/operations/imports/import_store.h"
@@ -26,9 +27,9 @@ Entry EntryOf(const Given& given) {
   return {given.key(), given.deleted() ? std::nullopt : std::optional(given.value())};
 }
 
-std::string SummaryOf(const std::vector<Change>& changes) {
-  if (changes.empty()) return "comments, types or order";
-  const v1::KeyChanges keys = KeysOf(changes);
+std::string SummaryOf(Format format, const EntryRefs& before, const EntryRefs& after) {
+  const v1::KeyChanges keys = KeysOf(format, before, after);
+  if (keys.ByteSizeLong() == 0) return "comments, types or order";
   return absl::StrCat(keys.added_size(), " added, ", keys.modified_size(), " changed, ",
                       keys.deleted_size(), " removed");
 }
@@ -127,18 +128,20 @@ absl::Status NamespaceImporter::MergeDraft(const v1::Draft& given) {
   mark_.clear_value_ids();
   for (const Item& item : source_.items) mark_.add_value_ids(item.entry.id);
 
-  Rebased next = overwrite ? Rebased{source_} : Rebase(here, last, source_);
+  Rebased next = overwrite ? Rebased{source_} : Rebase(ns_.format(), here, last, source_);
   if (!next.kept_edits.empty()) {
-    import_.Warn("the draft of ", ns_.name.target(), " keeps its own edit of ",
-                 QuoteSome(next.kept_edits), "; overwrite it to have the source's");
+    import_.Warn("the draft of ", ns_.name.target(), " keeps its own edit of ", next.kept_edits,
+                 "; overwrite it to have the source's");
   }
   if (SameText(here, next.draft)) return absl::OkStatus();
   RETURN_IF_ERROR(CheckDraftSize(next.draft, ns_.format()));
+  RETURN_IF_ERROR(StoreComposed(import_.tx(), ns_, next.draft));
   RETURN_IF_ERROR(SaveDraft(import_.write, ns_, here, next.draft));
   const std::vector<Change> changes = Compare(here.entries(), next.draft.entries());
-  import_.Note(ReportedChange::KIND_DRAFT, ns_.name, SummaryOf(changes));
+  import_.Note(ReportedChange::KIND_DRAFT, ns_.name,
+               SummaryOf(ns_.format(), here.entries(), next.draft.entries()));
   import_.write.AuditReplacedValues(changes);
-  return NoteEditor(import_.write, ns_, changes);
+  return NoteEditor(import_.write, ns_, here.entries(), next.draft.entries());
 }
 
 absl::Status NamespaceImporter::PublishDraft() {
@@ -153,7 +156,8 @@ absl::Status NamespaceImporter::PublishDraft() {
     import_.Warn(ns_.name.target(), " is not published, since it has been changed here");
     return absl::OkStatus();
   }
-  import_.Note(ReportedChange::KIND_RELEASE, ns_.name, "publish: " + SummaryOf(changes));
+  import_.Note(ReportedChange::KIND_RELEASE, ns_.name,
+               "publish: " + SummaryOf(ns_.format(), RefsTo(released), source_.entries()));
   v1::PublishRequest request;
   request.set_name(ns_.name.str());
   request.set_message("Imported");

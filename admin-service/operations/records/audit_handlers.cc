@@ -144,8 +144,10 @@ absl::StatusOr<v1::AuditEvent> GetAuditEvent(Read& read, const v1::GetAuditEvent
   event.set_request(row.Text("request"));
   ASSIGN_OR_RETURN(const Content before, changelog::ReadValues(tx, row.Ints("old_value_ids")));
   ASSIGN_OR_RETURN(const Content after, changelog::ReadValues(tx, row.Ints("new_value_ids")));
-  for (const Change& change : Compare(RefsTo(before), RefsTo(after))) {
-    v1::DiffResponse::Change& shown = *event.add_changes() = Redacted(change);
+  const Format format =
+      FormatOf(ResourceName::Parse(event.resource()).value_or(ResourceName()).ns.str());
+  for (auto& change : Redacted(format, KeyDiff(format, RefsTo(before), RefsTo(after)))) {
+    v1::DiffResponse::Change& shown = *event.add_changes() = std::move(change);
     if (shown.has_old_value()) {
       shown.set_old_value(Shorten(shown.old_value(), limits::kDescriptionBytes));
     }

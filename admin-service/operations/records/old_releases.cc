@@ -47,7 +47,7 @@ absl::StatusOr<v1::Release> ExportRelease(db::Transaction& tx, const std::string
                               Id(row.Text("ns")), Id(row.Text("branch"))}};
   ASSIGN_OR_RETURN(ReleaseRecord record, FindRelease(tx, ns, row.Int("number")));
   ASSIGN_OR_RETURN(const Content content, changelog::ReadContent(tx, uid));
-  AddEntries(content, record.release);
+  AddEntries(ns.format(), content, record.release);
   return std::move(record.release);
 }
 

@@ -13,9 +13,11 @@
 #include "admin-service/config/releases/announce.h"
 #include "admin-service/config/releases/publisher.h"
 #include "admin-service/operations/restores/pause.h"
-#include "admin-service/secrets/encryption.h"
+#include "admin-service/secrets/apply_marks.h"
 #include "admin-service/secrets/mark_store.h"
 #include "common/base/macros.h"
+#include "common/model/files/outline.h"
+#include "common/model/files/secret_paths.h"
 
 namespace serin::admin::restores {
 namespace {
@@ -55,6 +57,36 @@ absl::StatusOr<Content> StoreValues(Write& write, const Namespace& ns, const Con
   return content;
 }
 
+// The marks that the secrets in `entry` need, and that are not among `marks`.
+std::set<std::string> MarksLacking(const SecretMarks& marks, const Entry& entry) {
+  if (!entry.secret || marks.hides_the_file()) return {};
+  if (entry.is_wholly_secret() && HasPaths(marks.format())) return {std::string(kContentKey)};
+  if (entry.is_wholly_secret() && !marks.Covers(entry.key)) return {entry.key};
+  std::set<std::string> lacking;
+  for (const auto& [path, stamp] : entry.secret_paths) {
+    if (!marks.Covers(path)) lacking.insert(path);
+  }
+  return lacking;
+}
+
+// Those of `marks` that cover a value which `entry` has in plain text.
+std::set<std::string> MarksInVain(const SecretMarks& marks, const Entry& entry) {
+  if (!HasMarkedValue(marks, entry, /*secret=*/false)) return {};
+  std::set<std::string> in_vain;
+  const auto add = [&](const std::string& key) {
+    for (std::string& mark : marks.Over(key)) in_vain.insert(std::move(mark));
+  };
+  if (marks.hides_the_file()) in_vain.emplace(kContentKey);
+  if (!HasPaths(marks.format())) {
+    add(entry.key);
+  } else if (const auto outline = Outline::Of(marks.format(), *entry.value); outline.ok()) {
+    (*outline)->VisitScalars([&](const Outline::Scalar& scalar) {
+      if (!scalar.tree.is_null() && !entry.secret_paths.contains(scalar.path)) add(scalar.path);
+    });
+  }
+  return in_vain;
+}
+
 class NamespaceKeeper {
  public:
   NamespaceKeeper(Write& write, Namespace ns, const LostNamespace& lost, int64_t spared_draft,
@@ -79,12 +111,13 @@ class NamespaceKeeper {
 
   absl::Status KeepMarks() {
     ASSIGN_OR_RETURN(const std::vector<std::string> marked, SecretKeysOf(tx(), ns_));
+    const SecretMarks marks(ns_.format(), marked);
     std::set<std::string> added;
     std::set<std::string> removed;
     for (const auto& [uid, release] : lost_.releases) {
       for (const Entry& entry : release.content) {
-        if (!entry.value || entry.secret == std::ranges::binary_search(marked, entry.key)) continue;
-        (entry.secret ? added : removed).insert(entry.key);
+        added.merge(MarksLacking(marks, entry));
+        removed.merge(MarksInVain(marks, entry));
       }
     }
     if (added.empty() && removed.empty()) return absl::OkStatus();

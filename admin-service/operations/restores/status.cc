@@ -67,7 +67,8 @@ absl::Status DescribeNamespace(db::Transaction& tx, const Difference& difference
     const changelog::StoredRelease& served = lost->release(lost->served.release_uid());
     shown.add_details(absl::StrCat("replicas serve ", ReleaseInWords(served.number),
                                    ", and the database has ", ReleaseInWords(old.number)));
-    *shown.mutable_changes() = KeysOf(Compare(RefsTo(served.content), RefsTo(old.content)));
+    *shown.mutable_changes() = KeysOf(FormatOf(Directory::NamespaceIn(difference.key)),
+                                      RefsTo(served.content), RefsTo(old.content));
   }
   if (lost->deleted) {
     shown.add_details("it has been deleted");
