@@ -47,11 +47,9 @@ std::vector<int64_t> IdsIn(const db::Rows& rows) {
   return ToVector(rows, [](const db::Row& row) { return row.Int("id"); });
 }
 
-// Encrypts the rows under `master_id`, or with an empty one decrypts them. Adds the texts of those
-// that were plain to `hidden`, which may be null.
+// Encrypts the rows under `master_id`, or with an empty one decrypts them.
 absl::Status Reencrypt(db::Transaction& tx, const EncryptedColumn& where,
-                       const std::vector<int64_t>& ids, const std::string& master_id,
-                       secrets::Masker* hidden = nullptr) {
+                       const std::vector<int64_t>& ids, const std::string& master_id) {
   const std::string select = absl::StrCat("SELECT t.*, ", ExpectedKeyOf(where), " AS due_key FROM ",
                                           where.table, " t WHERE id = ANY($2)");
   const std::string update = absl::StrCat("UPDATE ", where.table, " SET ", where.column,
@@ -65,7 +63,6 @@ absl::Status Reencrypt(db::Transaction& tx, const EncryptedColumn& where,
       ASSIGN_OR_RETURN(const std::string text, secrets::Unseal(row, where.column, context));
       ASSIGN_OR_RETURN(const std::string sealed, secrets::Seal(key_id, context, text));
       RETURN_IF_ERROR(tx.Execute(update, {row.Int("id"), db::Bytes{sealed}, key_id}));
-      if (hidden != nullptr && row.IsNull("seal_key")) hidden->Add(text);
     }
     first = last;
   }
@@ -156,39 +153,11 @@ absl::StatusOr<v1::RotateSecretKeyResponse> RotateMasterKey(Write& write) {
   return response;
 }
 
-absl::Status ApplyMarks(Write& write, const Namespace& ns, const std::vector<std::string>& keys,
-                        secrets::Masker& hidden) {
-  // Whoever unmarks a key has no claim to what a deleted namespace held.
-  constexpr absl::string_view kOwn = R"sql(
-    SELECT id, seal_key IS NULL AS is_plain FROM config_values v
-    WHERE definition_id = $1 AND environment_id = $2 AND key = ANY($3) AND value IS NOT NULL
-      AND ($4::bigint = 0 OR app_id = $4)
-      AND (seal_key IS NULL) = EXISTS (
-        SELECT FROM secret_keys_of($1, $2, v.app_id) s WHERE s.key = v.key COLLATE "C")
-      AND (seal_key IS NULL OR EXISTS (SELECT FROM namespaces WHERE id = v.namespace_id)))sql";
-  // Of the namespaces that had this one's name before it, and of their overrides.
-  constexpr absl::string_view kFormer = R"sql(
-    SELECT v.id FROM value_origins o JOIN config_values v USING (definition_id, environment_id, app_id)
-    WHERE o.namespace_key = $5 AND o.environment_key = $6 AND $7 IN (o.app_key, o.defined_by_key)
-      AND v.key = ANY($3) AND v.value IS NOT NULL AND v.seal_key IS NULL
-      AND v.key COLLATE "C" IN (SELECT key FROM secret_keys_of($1, $2, $4))
-      AND NOT EXISTS (SELECT FROM namespaces WHERE id = v.namespace_id))sql";
-  db::Transaction& tx = write.tx();
+absl::Status SetEncrypted(db::Transaction& tx, const std::vector<int64_t>& value_ids,
+                          bool encrypted) {
+  if (value_ids.empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const std::string master_id, LockMasterKey(tx));
-  const int64_t only_app = !ns.is_override() ? 0 : ns.app_id;
-  ASSIGN_OR_RETURN(const db::Rows own,
-                   tx.Query(kOwn, {ns.definition_id, ns.environment_id, keys, only_app}));
-  std::vector<int64_t> marked;
-  std::vector<int64_t> unmarked;
-  for (const db::Row& row : own)
-    (row.Bool("is_plain") ? marked : unmarked).push_back(row.Int("id"));
-  RETURN_IF_ERROR(Reencrypt(tx, kValues, unmarked, ""));
-  RETURN_IF_ERROR(Reencrypt(tx, kValues, marked, master_id, &hidden));
-
-  ASSIGN_OR_RETURN(const db::Rows former,
-                   tx.Query(kFormer, {ns.definition_id, ns.environment_id, keys, ns.app_id,
-                                      ns.name.ns.key(), ns.name.env.key(), ns.name.app.key()}));
-  return Reencrypt(tx, kValues, IdsIn(former), master_id, &hidden);
+  return Reencrypt(tx, kValues, value_ids, encrypted ? master_id : "");
 }
 
 }  // namespace serin::admin

@@ -6,7 +6,6 @@
 #include "absl/status/statusor.h"
 
 #include "admin-service/config/catalog/namespaces.h"
-#include "common/secrets/masker.h"
 #include "serin/v1/secrets.pb.h"
 
 // Encrypts, re-encrypts and decrypts what is already stored. A Write must hold the Catalog's lock.
@@ -22,10 +21,7 @@ absl::Status CheckReplicasHaveMasterKey(Write& write);
 // Call it again until the reply says that none remain.
 absl::StatusOr<v1::RotateSecretKeyResponse> RotateMasterKey(Write& write);
 
-// Encrypts or decrypts every value that `keys` have had in the namespace's environment, to match
-// the secret marks. Values of deleted namespaces of its name are encrypted too, but never
-// decrypted. Adds the values that it encrypts to `hidden`.
-absl::Status ApplyMarks(Write& write, const Namespace& ns, const std::vector<std::string>& keys,
-                        secrets::Masker& hidden);
+absl::Status SetEncrypted(db::Transaction& tx, const std::vector<int64_t>& value_ids,
+                          bool encrypted);
 
 }  // namespace serin::admin

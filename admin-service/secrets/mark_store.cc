@@ -8,21 +8,45 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "common/model/files/secret_paths.h"
+#include "serin/internal/v1/snapshot.pb.h"
 
 namespace serin::admin {
+
+namespace {
+
+// Those of `marked` that cover no value which the namespace has ever had.
+absl::StatusOr<std::set<std::string>> UnusedMarks(db::Transaction& tx, const Namespace& ns,
+                                                  const std::vector<std::string>& marked) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT DISTINCT key, secret_paths FROM config_values
+    WHERE definition_id = $1 AND environment_id = $2 AND (seal_key IS NOT NULL OR key = ANY($3)))sql";
+  std::set<std::string> unused(marked.begin(), marked.end());
+  if (unused.empty()) return unused;
+  const SecretMarks marks(ns.format(), marked);
+  const auto note_used = [&](const std::string& key) {
+    for (const std::string& mark : marks.Over(key)) unused.erase(mark);
+  };
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query(kSql, {ns.definition_id, ns.environment_id, marked}));
+  for (const db::Row& row : rows) {
+    if (HasPaths(ns.format())) unused.erase(std::string(kContentKey));
+    note_used(row.Text("key"));
+    ASSIGN_OR_RETURN(const auto paths, row.Parse<internal::v1::SecretStamps>("secret_paths"));
+    for (const auto& [path, stamp] : paths.stamps()) note_used(path);
+  }
+  return unused;
+}
+
+}  // namespace
 
 absl::StatusOr<v1::Secrets> ShowSecrets(db::Transaction& tx, const Namespace& ns) {
   constexpr absl::string_view kReaders = R"sql(
     SELECT a.name FROM secret_readers JOIN apps a ON a.id = app_id
     WHERE definition_id = $1 AND environment_id = $2 AND ($3 OR app_id = $4)
     ORDER BY a.name_key)sql";
-  constexpr absl::string_view kUnused = R"sql(
-    SELECT marked FROM unnest($3::text[]) marked WHERE NOT EXISTS (
-      SELECT FROM config_values WHERE definition_id = $1 AND environment_id = $2 AND key = marked)
-    ORDER BY marked COLLATE "C")sql";
   ASSIGN_OR_RETURN(const std::vector<std::string> keys, SecretKeysOf(tx, ns));
-  ASSIGN_OR_RETURN(const db::Rows unused,
-                   tx.Query(kUnused, {ns.definition_id, ns.environment_id, keys}));
+  ASSIGN_OR_RETURN(const std::set<std::string> unused, UnusedMarks(tx, ns, keys));
   ASSIGN_OR_RETURN(const db::Rows readers, tx.Query(kReaders, {ns.definition_id, ns.environment_id,
                                                                !ns.is_override(), ns.app_id}));
   v1::Secrets shown;
@@ -30,7 +54,7 @@ absl::StatusOr<v1::Secrets> ShowSecrets(db::Transaction& tx, const Namespace& ns
   ASSIGN_OR_RETURN(const bool partial, ServesPartialReleases(tx, ns));
   shown.set_partial_releases(partial);
   shown.mutable_keys()->Add(keys.begin(), keys.end());
-  for (const db::Row& row : unused) shown.add_unused_keys(row.Text("marked"));
+  shown.mutable_unused_keys()->Add(unused.begin(), unused.end());
   for (const db::Row& reader : readers) {
     shown.add_readers(ResourceName{.app = Id(reader.Text("name"))}.str());
   }

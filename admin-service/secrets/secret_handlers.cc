@@ -12,12 +12,14 @@
 #include "admin-service/fleet/lockout.h"
 #include "admin-service/identity/caller_rights.h"
 #include "admin-service/secrets/admission.h"
+#include "admin-service/secrets/apply_marks.h"
 #include "admin-service/secrets/encryption.h"
 #include "admin-service/secrets/handlers.h"
 #include "admin-service/secrets/mark_store.h"
 #include "admin-service/secrets/scrub.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"
+#include "common/model/files/secret_paths.h"
 #include "common/model/limits.h"
 
 namespace serin::admin {
@@ -51,6 +53,12 @@ struct SecretScope {
     return RequirePermission(write, permission, name);
   }
 
+  absl::StatusOr<std::vector<Namespace>> WithBranches(db::Transaction& tx) const {
+    ASSIGN_OR_RETURN(std::vector<Namespace> places, FindPublishedBranches(tx, all));
+    places.insert(places.begin(), all.begin(), all.end());
+    return places;
+  }
+
   // A change that no client can see yet need not `wait` for the guards.
   absl::StatusOr<v1::Secrets> AnnounceAndShow(Write& write, bool wait, std::string summary) const {
     Effect effect{Effect::Kind::kAccess, ns.name, std::move(summary)};
@@ -72,14 +80,13 @@ struct SecretScope {
 // Those of `scope` in which clients are served one of `keys`, as a `secret` or in plain text.
 absl::StatusOr<std::vector<Namespace>> WherePublished(db::Transaction& tx, const SecretScope& scope,
                                                       const Keys& keys, bool secret) {
-  const absl::flat_hash_set<std::string> wanted(keys.begin(), keys.end());
-  ASSIGN_OR_RETURN(std::vector<Namespace> places, FindPublishedBranches(tx, scope.all));
-  places.insert(places.begin(), scope.all.begin(), scope.all.end());
+  const SecretMarks wanted(scope.ns.format(), keys);
+  ASSIGN_OR_RETURN(const std::vector<Namespace> places, scope.WithBranches(tx));
   std::vector<Namespace> published;
   for (const Namespace& place : places) {
     ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, place));
     const auto is_wanted = [&wanted, secret](const Entry& entry) {
-      return entry.value && entry.secret == secret && wanted.contains(entry.key);
+      return HasMarkedValue(wanted, entry, secret);
     };
     if (std::ranges::any_of(released, is_wanted)) published.push_back(place);
   }
@@ -133,6 +140,8 @@ absl::StatusOr<v1::Secrets> MarkSecrets(Write& write, const v1::MarkSecretsReque
   RETURN_IF_ERROR(CheckNoClientLoses(write, scope, published, request.force()));
   RETURN_IF_ERROR(CheckReplicasHaveMasterKey(write));
   RETURN_IF_ERROR(InsertMarks(write, ns, keys));
+  ASSIGN_OR_RETURN(const std::vector<Namespace> places, scope.WithBranches(write.tx()));
+  for (const Namespace& place : places) RETURN_IF_ERROR(CheckCanBeMasked(write.tx(), place));
   secrets::Masker hidden;
   RETURN_IF_ERROR(ApplyMarks(write, ns, keys, hidden));
   if (!hidden.empty()) RETURN_IF_ERROR(ScrubReasons(write, ns, hidden));
