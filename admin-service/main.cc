@@ -15,6 +15,7 @@
 #include "admin-service/core/workers.h"
 #include "admin-service/fleet/handlers.h"
 #include "admin-service/fleet/lockout.h"
+#include "admin-service/fleet/reader_guard.h"
 #include "admin-service/fleet/report_store.h"
 #include "admin-service/fleet/sample_store.h"
 #include "admin-service/gates/handlers.h"
@@ -254,8 +255,9 @@ void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard&
 
 absl::Status RunService() {
   std::optional<StageRegistry> registry;
-  const Publisher publisher({GuardServedSize, GuardSchema, GuardAgainstDrasticChange},
-                            FindLockedOut, restores::KeepIfLost, HooksFor(registry));
+  const Publisher publisher(
+      {GuardServedSize, GuardSchema, GuardApolloReaders, GuardAgainstDrasticChange}, FindLockedOut,
+      restores::KeepIfLost, HooksFor(registry));
   ASSIGN_OR_RETURN(StageRegistry kinds, StageRegistry::Of(AllStageKinds(publisher)));
   const StageRegistry& stages = registry.emplace(std::move(kinds));
   ASSIGN_OR_RETURN(const ServiceCredentials credentials, ReadCredentials());

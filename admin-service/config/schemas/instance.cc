@@ -3,12 +3,18 @@
 #include <re2/re2.h>
 
 #include <cmath>
+#include <set>
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 
 #include "common/base/macros.h"
+#include "common/base/quote.h"
+#include "common/model/files/for_profiles.h"
+#include "common/model/files/outline.h"
+#include "common/model/files/scalars.h"
 #include "common/model/formats/document.h"
+#include "common/model/formats/sections.h"
 #include "common/model/limits.h"
 
 namespace serin::admin {
@@ -41,20 +47,22 @@ json PlainScalar(const std::string& text) {
   return number.is_null() ? json(text) : number;
 }
 
-}  // namespace
-
-absl::StatusOr<json> InstanceOf(const EntryRefs& served, Format format) {
-  if (format != Format::kProperties) {
-    return InstanceOf(served.empty() ? "" : served.front()->value.value_or(""), format);
-  }
-  json object = json::object();
-  for (const Entry* entry : served) object[entry->key] = entry->value.value_or("");
-  return object;
+json PlainScalarInYaml11(const std::string& text) {
+  const ScalarType type = TypeInYaml11(text);
+  if (type == ScalarType::kNull) return nullptr;
+  if (type == ScalarType::kBool) return BoolInYaml11(text);
+  if (type != ScalarType::kInt && type != ScalarType::kFloat) return text;
+  const double number = NumberInYaml11(text);
+  // A double does not hold every integer.
+  if (json newer = PlainScalar(text); newer.is_number() && newer.get<double>() == number)
+    return newer;
+  return std::isfinite(number) ? json(number) : json(text);
 }
 
-absl::StatusOr<json> InstanceOf(absl::string_view text, Format format) {
+absl::StatusOr<json> MergedDocuments(absl::string_view text, Format format,
+                                     PlainValueOf plain_value) {
   ASSIGN_OR_RETURN(std::vector<json> documents,
-                   ReadAsJson(format, text, PlainScalar, limits::kMessageBytes));
+                   ReadAsJson(format, text, plain_value, limits::kMessageBytes));
   json merged = json::object();
   for (json& value : documents) {
     if (merged.is_object() && value.is_object()) {
@@ -64,6 +72,67 @@ absl::StatusOr<json> InstanceOf(absl::string_view text, Format format) {
     }
   }
   return merged;
+}
+
+// No profile, each by itself, and those that a condition needs together.
+std::set<Profiles> ProfilesToTry(const std::vector<std::string>& conditions) {
+  std::set<Profiles> all{{}};
+  for (const std::string& condition : conditions) {
+    const std::set<std::string> names = ProfilesIn(condition);
+    for (const std::string& name : names) all.insert({name});
+    if (absl::StrContains(condition, '&')) all.emplace(names.begin(), names.end());
+  }
+  return all;
+}
+
+std::string WithProfiles(const Profiles& active) {
+  if (active.empty()) return "";
+  return absl::StrCat("with the profile", active.size() > 1 ? "s " : " ", QuoteSome(active));
+}
+
+absl::Status VisitProperties(const EntryRefs& served, InstanceVisitor visit) {
+  FlatKeys keys;
+  std::vector<std::string> conditions;
+  for (const Entry* entry : served) {
+    const std::string& value = keys[entry->key] = entry->value.value_or("");
+    if (SectionNumber(entry->key, value)) conditions.push_back(entry->key.substr(1));
+  }
+  for (const Profiles& active : ProfilesToTry(conditions)) {
+    RETURN_IF_ERROR(visit(WithProfiles(active), json(FlattenSections(keys, active).keys)));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status VisitYaml(const std::string& text, InstanceVisitor visit) {
+  // Merging the sections would hide that a key is repeated.
+  const absl::StatusOr<json> as_written = InstanceOf(text, Format::kYaml);
+  const absl::StatusOr<Outline::Ref> outline = Outline::Of(Format::kYaml, text);
+  if (!as_written.ok() || !outline.ok()) return visit("", as_written);
+  for (const Profiles& active : ProfilesToTry((*outline)->conditions)) {
+    ASSIGN_OR_RETURN(const FileForProfiles file, ForProfiles(Format::kYaml, text, active));
+    const std::string when = WithProfiles(active);
+    const absl::StatusOr<json> newer =
+        file.text == text ? as_written : InstanceOf(file.text, Format::kYaml);
+    RETURN_IF_ERROR(visit(when, newer));
+    const absl::StatusOr<json> older =
+        MergedDocuments(file.text, Format::kYaml, PlainScalarInYaml11);
+    if (older != newer)
+      RETURN_IF_ERROR(
+          visit(absl::StrCat(when, when.empty() ? "" : " and ", "as Java and Go read it"), older));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<json> InstanceOf(absl::string_view text, Format format) {
+  return MergedDocuments(text, format, PlainScalar);
+}
+
+absl::Status VisitInstances(const EntryRefs& served, Format format, InstanceVisitor visit) {
+  if (format == Format::kProperties) return VisitProperties(served, visit);
+  const std::string text = served.empty() ? "" : served.front()->value.value_or("");
+  return format == Format::kYaml ? VisitYaml(text, visit) : visit("", InstanceOf(text, format));
 }
 
 json TypedProperty(const std::string& text) {

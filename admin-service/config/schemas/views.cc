@@ -15,10 +15,10 @@ namespace {
 constexpr size_t kBreachesInMessage = 5;
 
 absl::Status AddBreaches(const Schema& schema, const Namespace& ns, const EntryRefs& served,
+                         const std::string& when, const absl::StatusOr<nlohmann::json>& instance,
                          Breaches& breaches) {
   const bool is_file = ns.format() != Format::kProperties;
-  const bool is_secret_file = is_file && std::ranges::any_of(served, &Entry::secret);
-  const absl::StatusOr<nlohmann::json> instance = InstanceOf(served, ns.format());
+  const bool is_secret_file = is_file && std::ranges::any_of(served, &Entry::is_wholly_secret);
   std::vector<Violation> violations;
   if (instance.ok()) {
     ASSIGN_OR_RETURN(violations, Validate(schema, *instance, !is_file));
@@ -31,6 +31,7 @@ absl::Status AddBreaches(const Schema& schema, const Namespace& ns, const EntryR
     breach.set_target(ns.name.str());
     if (!is_secret_file) breach.set_key(violation.key);
     breach.set_rule(violation.rule);
+    if (!is_secret_file) breach.set_when(when);
     // A parent's fault shows in each of its branches too.
     const auto is_same = [&breach](const v1::CheckDraftResponse::Violation& other) {
       return other.key() == breach.key() && other.rule() == breach.rule();
@@ -122,7 +123,11 @@ absl::StatusOr<Breaches> ServedViews::Check(const Schema& schema) const {
     for (const Published* under : candidates) {
       if (!own.is_in_question && (under == nullptr || !under->is_in_question)) continue;
       const std::optional<ClientView> view = ViewOf(own, under);
-      if (view) RETURN_IF_ERROR(AddBreaches(schema, own.ns, view->entries, breaches));
+      if (!view) continue;
+      RETURN_IF_ERROR(VisitInstances(
+          view->entries, own.ns.format(), [&](const std::string& when, const auto& instance) {
+            return AddBreaches(schema, own.ns, view->entries, when, instance, breaches);
+          }));
     }
   }
   return breaches;
@@ -139,7 +144,8 @@ absl::Status AsRefusal(const Breaches& breaches) {
                       ResourceName::Parse(breach.target()).value_or(ResourceName()).target(), ", ");
     }
     absl::StrAppend(&text, breach.key().empty() ? "the content" : Quote(breach.key()),
-                    " breaks the schema's rule `", breach.rule(), "`");
+                    " breaks the schema's rule `", breach.rule(), "`",
+                    breach.when().empty() ? "" : " ", breach.when());
   }
   return Error(reasons::kSchemaViolation, text,
                breaches.size() > kBreachesInMessage ? "; and there is more" : "");

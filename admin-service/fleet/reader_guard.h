@@ -1,0 +1,12 @@
+#pragma once
+
+#include "admin-service/config/releases/publisher.h"
+
+namespace serin::admin {
+
+// A ReleaseGuard for what Apollo's live clients would make of a release. The Java one starts with
+// no keys from a YAML file that it cannot load, and tells nobody. None of them knows Spring's
+// profiles.
+absl::Status GuardApolloReaders(Write& write, const GuardInput& input);
+
+}  // namespace serin::admin
