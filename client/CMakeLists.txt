@@ -1,4 +1,4 @@
-serin_library(serin_agent FROM agent PUBLIC serin_client serin_model serin_process)
+serin_library(serin_agent FROM agent PUBLIC serin_client serin_files serin_process)
 
 # What serin-agent shares with the command line: all that `serin agent` needs, and no more.
 set(cli_core cli/framework cli/input cli/output cli/commands/config/agent.cc

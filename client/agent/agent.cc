@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -9,10 +10,12 @@
 #include "client/agent/reserved_variables.h"
 #include "client/cpp/log.h"
 #include "client/cpp/settings.h"
+#include "client/cpp/state.h"
 #include "common/base/error.h"
 #include "common/base/files.h"
 #include "common/base/macros.h"
 #include "common/base/process/waiting.h"
+#include "common/model/files/for_profiles.h"
 
 namespace serin::agent {
 namespace {
@@ -37,7 +40,9 @@ class FileSyncer {
 
   std::optional<std::string> Install(const sdk::Snapshot& candidate) {
     const sdk::NamespaceStatus view = candidate.namespaces().front();
-    std::string content = *candidate.GetFile(view.name);
+    absl::StatusOr<std::string> text = TextOf(candidate, view.name);
+    if (!text.ok()) return std::string(text.status().message());
+    std::string content = *std::move(text);
     if (const absl::Status status =
             settings_.is_env_file ? CheckEnvFile(content, settings_.allowed) : absl::OkStatus();
         !status.ok()) {
@@ -101,6 +106,21 @@ class FileSyncer {
   }
 
  private:
+  absl::StatusOr<std::string> TextOf(const sdk::Snapshot& candidate, const std::string& name) {
+    std::string text = *candidate.GetFile(name);
+    if (settings_.all_profiles) return text;
+    const Profiles& active = settings_.client.profiles;
+    ASSIGN_OR_RETURN(FileForProfiles file, ForProfiles(FormatOf(name), std::move(text), active));
+    const std::scoped_lock lock(mutex_);
+    if (std::exchange(left_out_, file.left_out) != file.left_out && !file.left_out.empty() &&
+        active.empty()) {
+      settings_.client.logger(sdk::LogLevel::kWarning,
+                              sdk::WarnOfLeftOut(name, file.left_out) +
+                                  " or --profile, or write them all with --all-profiles");
+    }
+    return std::move(file.text);
+  }
+
   const ManagedFile& file_;
   const AgentOptions& settings_;
   const std::string origin_;
@@ -108,6 +128,7 @@ class FileSyncer {
   std::mutex mutex_;
   std::optional<std::string> good_;
   std::string view_id_;
+  std::set<std::string> left_out_;
   bool has_secrets_ = false;
   int skipped_ = 0;
   bool exposed_ = false;

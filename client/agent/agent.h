@@ -17,6 +17,8 @@ struct AgentOptions {
   // Whether to stop after the first load, and fail unless that was applied.
   bool once = false;
   bool is_env_file = false;
+  // Whether to write every profile's section, for a program that chooses among them itself.
+  bool all_profiles = false;
   // The reserved variables that an environment file may set.
   std::vector<std::string> allowed;
   // Called each time the file is found or made equal to a view. Calls never overlap.

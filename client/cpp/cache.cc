@@ -18,7 +18,8 @@ namespace {
 std::string ValidatorIdentity(const Options& options) {
   if (!options.cache_name.empty()) return options.cache_name;
   return absl::StrCat(program_invocation_short_name, "\n", options.flatten, "\n",
-                      absl::AsciiStrToLower(absl::StrJoin(options.namespaces, ",")));
+                      absl::AsciiStrToLower(absl::StrJoin(options.namespaces, ",")),
+                      options.profiles.empty() ? "" : "\n", SortedLines(options.profiles));
 }
 
 // A client id that is only the host name is left out: a container gets a new one at each start.

@@ -9,7 +9,7 @@
 #include "common/base/files.h"
 #include "common/base/macros.h"
 #include "common/model/format.h"
-#include "common/model/formats/properties.h"
+#include "common/model/formats/sections.h"
 #include "common/model/formats/text.h"
 
 namespace serin::sdk {
@@ -18,7 +18,7 @@ namespace {
 absl::StatusOr<KeyValues> ParseAs(Format format, const std::string& bytes) {
   ASSIGN_OR_RETURN(std::string text, DecodeText(bytes));
   if (format != Format::kProperties) return KeyValues{{std::string(kContentKey), std::move(text)}};
-  ASSIGN_OR_RETURN(ParsedProperties parsed, ParseProperties(text));
+  ASSIGN_OR_RETURN(ParsedProperties parsed, ParseSections(text));
   KeyValues values;
   for (Property& entry : parsed.properties.entries) values[entry.key] = std::move(entry.value);
   return values;
@@ -55,8 +55,9 @@ absl::StatusOr<std::vector<Layer>> ReadLocalLayers(const Options& options, const
     }
     const auto view = std::make_shared<View>();
     ASSIGN_OR_RETURN(view->values, ReadAs(format, path));
-    absl::StatusOr<Layer> layer = Layer::Of(name, view, Source::kLocal, options.flatten);
+    absl::StatusOr<Layer> layer = Layer::Of(name, view, Source::kLocal, options);
     if (!layer.ok()) return Prefixed(files::QuotePath(path), layer.status());
+    if (!layer->profile_warning.empty()) log.Write(LogLevel::kWarning, layer->profile_warning);
     layers.push_back(*std::move(layer));
   }
   return layers;

@@ -132,6 +132,7 @@ absl::Status FillFromOutside(Options& options, const Variables& variables, const
   outer.Fill("client-id", options.client_id);
   outer.Fill("ip", options.ip);
   outer.Fill("label", options.labels);
+  outer.Fill("profiles", options.profiles);
   outer.Fill("cache-dir", options.cache_directory);
   outer.Fill("cache-name", options.cache_name);
   outer.Fill("env", options.environment);

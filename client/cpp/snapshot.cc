@@ -9,7 +9,7 @@
 #include "client/cpp/state.h"
 #include "common/base/to_vector.h"
 #include "common/model/format.h"
-#include "common/model/formats/properties.h"
+#include "common/model/formats/sections.h"
 #include "common/model/id.h"
 
 namespace serin::sdk {
@@ -49,7 +49,7 @@ std::string FileOf(const Layer& layer) {
   }
   Properties properties;
   for (const auto& [key, value] : values) properties.entries.push_back({key, value});
-  return WriteProperties(properties);
+  return WriteSections(properties);
 }
 
 }  // namespace

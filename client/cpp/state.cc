@@ -1,31 +1,50 @@
 #include "client/cpp/state.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "common/base/macros.h"
+#include "common/base/quote.h"
 #include "common/model/format.h"
 #include "common/model/formats/flatten.h"
+#include "common/model/formats/sections.h"
 
 namespace serin::sdk {
 
+std::string WarnOfLeftOut(const std::string& name, const std::set<std::string>& conditions) {
+  return absl::StrCat("no profile is active, so ", name, " is read without its sections for ",
+                      QuoteSome({conditions.begin(), conditions.end()}),
+                      "; name the active ones in SERIN_PROFILES");
+}
+
 absl::StatusOr<Layer> Layer::Of(const std::string& name, std::shared_ptr<const View> view,
-                                Source source, bool flatten) {
-  std::shared_ptr<const KeyValues> keys(view, &view->values);
-  if (const Format format = FormatOf(name); format != Format::kProperties) {
-    KeyValues flat;
-    const auto content = view->values.find(std::string(kContentKey));
-    if (flatten && content != view->values.end()) {
-      ASSIGN_OR_RETURN(flat, Flatten(format, content->second));
-    }
-    keys = std::make_shared<const KeyValues>(std::move(flat));
+                                Source source, const Options& options) {
+  const Format format = FormatOf(name);
+  const auto opens_section = [](const auto& entry) {
+    return SectionNumber(entry.first, entry.second).has_value();
+  };
+  const bool has_sections =
+      format == Format::kProperties &&
+      std::any_of(view->values.lower_bound("%"), view->values.lower_bound("&"), opens_section);
+  const auto content = view->values.find(std::string(kContentKey));
+  Flattened flat;
+  if (has_sections) {
+    flat = FlattenSections(view->values, options.profiles);
+  } else if (format != Format::kProperties && options.flatten && content != view->values.end()) {
+    ASSIGN_OR_RETURN(flat, Flatten(format, content->second, options.profiles));
   }
+  std::shared_ptr<const KeyValues> keys(view, &view->values);
+  if (has_sections || format != Format::kProperties)
+    keys = std::make_shared<const KeyValues>(std::move(flat.keys));
+  const bool warns = options.flatten && options.profiles.empty() && !flat.left_out.empty();
   return Layer{.status = {.name = name,
                           .source = source,
                           .view_id = view->id,
                           .releases = view->releases,
                           .has_secrets = view->has_secrets},
                .view = std::move(view),
-               .keys = std::move(keys)};
+               .keys = std::move(keys),
+               .profile_warning = warns ? WarnOfLeftOut(name, flat.left_out) : ""};
 }
 
 State::State(std::shared_ptr<const FixedValues> its_fixed, std::vector<Layer> its_layers)

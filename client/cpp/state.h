@@ -3,6 +3,7 @@
 #include <atomic>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
+#include "serin/sdk/options.h"
 #include "serin/sdk/snapshot.h"
 
 namespace serin::sdk {
@@ -25,16 +27,21 @@ struct View {
   bool has_secrets = false;
 };
 
+// For a client with no profile, which got `name` without the sections of these conditions.
+std::string WarnOfLeftOut(const std::string& name, const std::set<std::string>& conditions);
+
 // One namespace as the application sees it.
 struct Layer {
   // The namespace `name` holding `view`. Fails if it should be flattened and cannot be.
   static absl::StatusOr<Layer> Of(const std::string& name, std::shared_ptr<const View> view,
-                                  Source source, bool flatten);
+                                  Source source, const Options& options);
 
   NamespaceStatus status;
   // Both are null until something is loaded.
   std::shared_ptr<const View> view;
   std::shared_ptr<const KeyValues> keys;
+  // Empty, unless the client has no profile and the namespace has sections for some.
+  std::string profile_warning;
 };
 
 // The values from outside the namespaces, which are fixed for a client's life. Overrides win over

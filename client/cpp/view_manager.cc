@@ -394,7 +394,7 @@ std::map<size_t, ValidationFailure> ViewManager::Apply(Views views, Source sourc
 std::optional<ValidationFailure> ViewManager::ApplyTogether(const Views& views, Source source) {
   std::vector<Layer> layers = layers_;
   for (const auto& [i, view] : views) {
-    absl::StatusOr<Layer> layer = Layer::Of(options_.namespaces[i], view, source, options_.flatten);
+    absl::StatusOr<Layer> layer = Layer::Of(options_.namespaces[i], view, source, options_);
     if (!layer.ok()) return ValidationFailure{std::string(layer.status().message())};
     // Falling back to the cache does not take back the rejection that caused it.
     if (source == Source::kCache) layer->status.rejection = layers[i].status.rejection;
@@ -405,6 +405,11 @@ std::optional<ValidationFailure> ViewManager::ApplyTogether(const Views& views, 
     const auto candidate = std::make_shared<State>(fixed_, layers);
     candidate->superseded = superseded_;
     if (auto failure = Validate(options_.validator, Snapshot(candidate))) return failure;
+  }
+  for (const auto& [i, view] : views) {
+    const std::string& warning = layers[i].profile_warning;
+    if (!warning.empty() && warning != layers_[i].profile_warning)
+      log_.Write(LogLevel::kWarning, warning);
   }
   layers_ = std::move(layers);
   return std::nullopt;

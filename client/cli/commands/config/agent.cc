@@ -53,6 +53,10 @@ absl::StatusOr<sdk::Options> ClientOptionsOf(Invocation& run, const std::string&
                        .app_properties = "/dev/null",
                        .server_properties = "/dev/null"};
   sdk::Variables variables = sdk::ProcessVariables();
+  options.profiles = sdk::ToList(args.Has("--profile") ? absl::StrJoin(args.All("--profile"), ",")
+                                                       : variables["SERIN_PROFILES"]);
+  for (const std::string& profile : options.profiles)
+    absl::StrAppend(&options.cache_name, "\nprofile ", profile);
   if (options.cache_directory.empty()) options.cache_directory = variables["SERIN_CACHE_DIR"];
   if (options.cache_directory.empty()) {
     options.cache_directory = sdk::DefaultCacheDirectory(variables);
@@ -127,6 +131,7 @@ absl::Status RunAgent(Invocation& run) {
                          {.client = std::move(options),
                           .once = run.args().Has("--once"),
                           .is_env_file = agent::IsEnvFile(run.args().Text("--out"), file.path()),
+                          .all_profiles = run.args().Has("--all-profiles"),
                           .allowed = run.args().All("--allow"),
                           .on_applied = on_applied});
 }
@@ -156,6 +161,7 @@ std::vector<Parameter> WithSdkOptions(std::vector<Parameter> parameters) {
       {Option("--config", "HOST:PORT,...", "The config service; by default the environment's"),
        Option("--access-key", "KEY",
               "The app's access key (or SERIN_ACCESS_KEY, which `ps` does not show)"),
+       Repeated(Option("--profile", "NAME", "An active Spring profile (or SERIN_PROFILES)")),
        PathOption("--cache-dir", "DIR",
                   "Where to cache the last good release (or SERIN_CACHE_DIR)")});
   return WithClientOptions(std::move(parameters));
@@ -183,7 +189,10 @@ Command AgentCommand() {
                   "A shell command to run once the file is in place; {} is its path"),
            Option("--timeout", "DURATION", "How long each command may take; by default 30s"),
            Repeated(Option("--allow", "NAME", "Let a .env file set this reserved variable")),
+           Flag("--all-profiles",
+                "Write every profile's section, for a program that chooses itself"),
            Flag("--once", "Bring the file up to date, and exit")}),
+      .conflicts = {{"--profile", "--all-profiles"}},
       .run = RunAgent};
 }
 

@@ -59,6 +59,10 @@ struct Options {
   std::string ip;
   std::vector<std::string> labels;
 
+  // The active Spring profiles. A profile's section of a YAML or properties namespace counts only
+  // if they meet its condition.
+  std::vector<std::string> profiles;
+
   // Values that win over every namespace.
   std::map<std::string, std::string> overrides;
   Validator validator;
