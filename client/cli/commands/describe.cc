@@ -11,6 +11,7 @@
 #include "client/cli/input/target.h"
 #include "client/cli/output/values.h"
 #include "common/base/quote.h"
+#include "common/model/files/secret_paths.h"
 
 namespace serin::cli {
 
@@ -78,8 +79,10 @@ std::vector<Line> WithKeyChanges(std::string headline, const v1::KeyChanges& cha
 }
 
 std::vector<Line> DiffLines(const v1::DiffResponse& diff) {
-  if (FromProto(diff.format()) != Format::kProperties && !diff.changes().empty() &&
-      diff.changes(0).secret()) {
+  const bool is_secret_file = FromProto(diff.format()) != Format::kProperties &&
+                              !diff.changes().empty() && diff.changes(0).secret();
+  if (is_secret_file && (diff.changes(0).old_value() == kHiddenValue ||
+                         diff.changes(0).new_value() == kHiddenValue)) {
     return {{"The file differs, and is secret.", Colour::kYellow}};
   }
   std::vector<ValueChange> changes;
@@ -94,6 +97,12 @@ std::vector<Line> DiffLines(const v1::DiffResponse& diff) {
     if (change.has_new_value()) changes.back().after = change.new_value();
   }
   std::vector<Line> lines = AsDiff(FromProto(diff.format()), changes);
+  // A secret looks the same in both texts.
+  for (const v1::DiffResponse::Change& change : diff.key_changes()) {
+    if (!change.secret() || change.old_value() != change.new_value()) continue;
+    lines.push_back(
+        {absl::StrCat("# The secret ", Quote(change.key()), " differs"), Colour::kYellow});
+  }
   const auto add_origins = [&](absl::string_view side, const auto& keys_by_origin) {
     for (const auto& [origin, keys] : keys_by_origin) {
       lines.push_back(

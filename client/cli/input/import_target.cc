@@ -20,11 +20,6 @@ bool WouldBeMisread(absl::string_view file, Format read_as) {
   return format != Format::kJson || read_as != Format::kYaml;
 }
 
-// Read as properties, their sections would become keys and their keys would collide.
-bool HasSections(absl::string_view file) {
-  return absl::EndsWithIgnoreCase(file, ".toml") || absl::EndsWithIgnoreCase(file, ".ini");
-}
-
 std::optional<ResourceName> NamespaceNamedLike(absl::string_view file, ResourceName name) {
   const absl::StatusOr<Id> id = Id::Parse(IdKind::kNamespace, file);
   if (file == "-" || !id.ok() || *id == name.ns) return std::nullopt;
@@ -53,12 +48,6 @@ absl::StatusOr<ImportTarget> ChooseImportTarget(absl::string_view target, absl::
                  " by its name, but namespace ", name.ns.str(), " would read it as ",
                  FormatName(read_as),
                  "; leave the namespace out or, if the name misleads, pipe the file in as -");
-  }
-  if (HasSections(base_name) && FormatOf(name.ns.str()) == Format::kProperties) {
-    return Error(reasons::kInvalidField, Quote(base_name),
-                 " would be misread as properties; to keep ",
-                 "it as it is, import it into a namespace whose name ends in .txt or, if it does ",
-                 "hold properties, pipe it in as -");
   }
   const bool named_after_file = keeps_its_name && absl::EqualsIgnoreCase(name.ns.str(), base_name);
   return ImportTarget{

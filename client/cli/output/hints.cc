@@ -107,6 +107,12 @@ constexpr auto kHints = std::to_array<Hint>({
     {reasons::kStaleRelease, "see what happened with `serin history TARGET`, then decide again"},
     {reasons::kDatabaseConflict, "nothing was changed; run the command again"},
     {reasons::kInUse, "see `serin env update --help`", "of the environment"},
+    {reasons::kInUse, "--force publishes it anyway", "Java client cannot load"},
+    {reasons::kUnpublishedChanges,
+     "`serin diff TARGET` shows the edit; see `serin discard`, or add --force",
+     "which the rollback changes too"},
+    {reasons::kInvalidField, "add --whole-file", "import it as a whole file"},
+    {reasons::kInvalidField, "run `serin split TARGET`", "split it into keys"},
     {reasons::kInUse, "see `serin strategy update --help`", "used by strategy"},
     {reasons::kInUse, "see `serin webhook delete`", "used by the webhook"},
     {reasons::kInUse, "see `serin gate update` and `serin gate delete`", "^endpoint "},
@@ -149,6 +155,7 @@ constexpr auto kAdvisedCommands = std::to_array<std::pair<absl::string_view, abs
     {"; abandon the branch ", "serin branch abandon {}"},
     {"; remove the override ", "serin namespace override {} --remove"},
     {"; delete the cluster ", "serin cluster delete {}"},
+    {"; split it into keys ", "serin split TARGET"},
     {"; inherit a key ", "serin unset TARGET KEY --inherit"},
 });
 

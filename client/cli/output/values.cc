@@ -3,7 +3,7 @@
 #include "absl/strings/strip.h"
 
 #include "client/cli/output/line_diff.h"
-#include "common/model/formats/properties.h"
+#include "common/model/formats/sections.h"
 
 namespace serin::cli {
 
@@ -12,11 +12,12 @@ std::string AsFile(Format format, const KeyValues& values) {
   Properties properties;
   for (const auto& [key, value] : values)
     properties.entries.push_back({.key = key, .value = value});
-  return WriteProperties(properties);
+  return WriteSections(properties);
 }
 
 std::string AsProperty(const std::string& key, const std::string& value) {
-  return std::string(absl::StripSuffix(AsFile(Format::kProperties, {{key, value}}), "\n"));
+  return std::string(
+      absl::StripSuffix(WriteProperties({.entries = {{.key = key, .value = value}}}), "\n"));
 }
 
 std::vector<Line> AsDiff(Format format, const std::vector<ValueChange>& changes) {

@@ -52,14 +52,15 @@ absl::Status ListBranches(Invocation& run) {
   v1::ListBranchesRequest request;
   request.set_parent(target.Namespace().str());
   request.set_show_ended(run.args().Has("--all"));
-  return run.ListAndReport(request, &v1::ListBranchesResponse::branches,
-                           {"BRANCH", "STATE", "RELEASE", "ROLLOUT", "RULES"},
-                           [](const v1::Branch& branch) -> Row {
-                             return {BranchTitle(branch), EnumWord(branch.state()),
-                                     ReleaseText(branch.current_release()),
-                                     branch.rollout().empty() ? "-" : LastId(branch.rollout()),
-                                     Shorten(DescribeRules(branch.rules()), 100)};
-                           });
+  return run.ListAndReport(
+      request, &v1::ListBranchesResponse::branches,
+      {"BRANCH", "STATE", "RELEASE", "ROLLOUT", "RULES"}, [](const v1::Branch& branch) -> Row {
+        return {BranchTitle(branch),
+                EnumWord(branch.state()) + (branch.whole_file() ? ", whole file" : ""),
+                ReleaseText(branch.current_release()),
+                branch.rollout().empty() ? "-" : LastId(branch.rollout()),
+                Shorten(DescribeRules(branch.rules()), 100)};
+      });
 }
 
 absl::Status ShowBranch(Invocation& run) {
@@ -76,6 +77,9 @@ absl::Status ShowBranch(Invocation& run) {
     rows.push_back({"Rollout:", absl::StrCat(LastId(branch.rollout()), "; see ",
                                              RolloutCommandText("show", branch.rollout()))});
   }
+  if (branch.whole_file())
+    rows.push_back(
+        {"Holds:", "the whole file, which hides the parent's changes; see `serin split`"});
   if (!branch.workload().empty())
     rows.push_back({"Canary:", "of " + WorkloadTitle(branch.workload())});
   run.Report(branch, Tabulate(rows));

@@ -26,7 +26,11 @@ absl::Status CompareTargets(Invocation& run) {
   ASSIGN_OR_RETURN(const std::string name, SideName(portal, second, drafts));
   ASSIGN_OR_RETURN(const v1::DiffResponse diff, FetchDiff(portal, name, base));
   const std::string prefix = drafts ? "the draft of " : "";
-  std::vector<Line> lines = DiffLines(diff);
+  // Two environments' files may be laid out quite differently.
+  v1::DiffResponse by_key;
+  by_key.set_format(v1::FORMAT_PROPERTIES);
+  *by_key.mutable_changes() = diff.key_changes();
+  std::vector<Line> lines = DiffLines(diff.key_changes().empty() ? diff : by_key);
   if (lines.empty()) {
     run.Advise("No differences.");
   } else {
@@ -59,6 +63,11 @@ std::string WhereFound(const v1::SearchKeysResponse::Hit& hit) {
   return hit.in_draft() ? "draft" : "release";
 }
 
+std::string PlaceOf(const v1::SearchKeysResponse::Hit& hit) {
+  if (hit.line() == 0) return hit.key();
+  return absl::StrCat(hit.key() == kContentKey ? "" : hit.key() + ", ", "line ", hit.line());
+}
+
 absl::Status SearchKeys(Invocation& run) {
   const Arguments& args = run.args();
   ASSIGN_OR_RETURN(const Scope scope, ScopeOf(args, "--on"));
@@ -70,9 +79,7 @@ absl::Status SearchKeys(Invocation& run) {
   return run.ListAndReport(
       request, &v1::SearchKeysResponse::hits, {"TARGET", "KEY", "IN", "VALUE"},
       [](const v1::SearchKeysResponse::Hit& hit) -> Row {
-        return {DisplayName(hit.target()),
-                hit.line() == 0 ? hit.key() : absl::StrCat("line ", hit.line()), WhereFound(hit),
-                hit.value()};
+        return {DisplayName(hit.target()), PlaceOf(hit), WhereFound(hit), hit.value()};
       },
       LimitOf(args));
 }
@@ -91,13 +98,14 @@ std::vector<Command> CrossTargetCommands() {
       {.name = "copy",
        .summary = "Copy keys, or a file, from one target into another's draft",
        .examples = {"serin copy shop/dev shop/prod timeout pool"},
-       .parameters = {Positional("SOURCE",
-                                 "The target to copy from; by default its current release"),
-                      TargetParameter(),
-                      Optional(Repeated(Positional("KEY", "A key; none for a file namespace"))),
-                      NumberOption("--release", "Copy from this release of the source"),
-                      Flag("--draft", "Copy from the source's draft"), DraftEtagOption(),
-                      DryRunFlag()},
+       .parameters =
+           {Positional("SOURCE", "The target to copy from; by default its current release"),
+            TargetParameter(),
+            Optional(Repeated(Positional(
+                "KEY",
+                "A key or a path; `content` for a whole YAML or JSON file; none for XML or text"))),
+            NumberOption("--release", "Copy from this release of the source"),
+            Flag("--draft", "Copy from the source's draft"), DraftEtagOption(), DryRunFlag()},
        .conflicts = {{"--release", "--draft"}},
        .run = CopyKeys},
       {.name = "search",

@@ -21,6 +21,7 @@ namespace {
 absl::Status ApplyEdits(const ResourceName& target, v1::EditDraftRequest request, Invocation& run) {
   request.set_name(target.str());
   request.set_etag(run.args().Text("--etag"));
+  request.set_profile(run.args().Text("--profile"));
   ASSIGN_OR_RETURN(const auto update, run.Call<v1::DraftUpdate>(request));
   ReportDraftUpdate(update, /*dry_run=*/false, run);
   SuggestPublishing(target, update, run);
@@ -101,6 +102,8 @@ absl::Status ImportFile(Invocation& run) {
   request.set_name(target.name.str());
   request.set_text(*text);
   request.set_merge(args.Has("--merge"));
+  request.set_whole_file(args.Has("--whole-file"));
+  if (file != "-") request.set_file_name(file.substr(file.rfind('/') + 1));
   request.set_allow_missing(target.may_create);
   request.set_etag(args.Text("--etag"));
   request.set_validate_only(args.Has("--dry-run"));
@@ -147,6 +150,19 @@ absl::Status ExportFile(Invocation& run) {
   return absl::OkStatus();
 }
 
+absl::Status SplitIntoKeys(Invocation& run) {
+  ASSIGN_OR_RETURN(const ResourceName target, TargetOf(run.args()));
+  v1::SplitDraftRequest request;
+  request.set_name(target.str());
+  request.set_etag(run.args().Text("--etag"));
+  request.set_validate_only(run.args().Has("--dry-run"));
+  ASSIGN_OR_RETURN(const auto update, run.Call<v1::DraftUpdate>(request));
+  ReportDraftUpdate(update, request.validate_only(), run);
+  if (update.changed() && !request.validate_only())
+    run.Advise("It takes effect with `serin publish ", ShortTarget(target), "`.");
+  return absl::OkStatus();
+}
+
 absl::Status DiscardEdits(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName target, TargetOf(run.args()));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
@@ -158,6 +174,7 @@ absl::Status DiscardEdits(Invocation& run) {
     const std::set<std::string> edited(diff.edited_keys().begin(), diff.edited_keys().end());
     v1::DiffResponse edits;
     edits.set_format(diff.format());
+    *edits.mutable_key_changes() = diff.key_changes();
     for (const v1::DiffResponse::Change& change : diff.changes()) {
       if (edited.contains(change.key())) *edits.add_changes() = change;
     }
@@ -177,6 +194,7 @@ absl::Status DiscardEdits(Invocation& run) {
 }  // namespace
 
 std::vector<Command> DraftCommands() {
+  const Parameter profile = Option("--profile", "NAME", "Edit the section of this Spring profile");
   return {
       {.name = "import",
        .summary = "Replace a draft with a file",
@@ -185,11 +203,14 @@ std::vector<Command> DraftCommands() {
            "namespace with the file's name, which is created if need be. Any other file is read\n"
            "as properties, into `application`. A file whose extension does not fit the\n"
            "namespace's format is refused; pipe it in to import it anyway. On a branch, keys with\n"
-           "the parent's value stay inherited.",
+           "the parent's value stay inherited. dotenv, TOML, INI and HCL are refused, except by a\n"
+           "namespace whose name ends in .txt.",
        .examples = {"serin import shop/dev app.properties", "serin import shop/dev application.yml",
                     "serin import shop/dev old.properties --encoding latin1 --merge"},
        .parameters = {TargetParameter(), PathPositional("FILE", "A file, or - for standard input"),
                       Flag("--merge", "Keep the draft's keys that the file lacks"),
+                      Flag("--whole-file",
+                           "Have a branch or an override hide all of the YAML or JSON under it"),
                       EncodingOption(), DraftEtagOption(), DryRunFlag()},
        .run = ImportFile},
       {.name = "export",
@@ -211,13 +232,15 @@ std::vector<Command> DraftCommands() {
        .summary = "Set keys in a draft",
        .details =
            "Sets all the keys or none. Clients see them after `serin publish`. Put -- before a\n"
-           "key that starts with a dash.",
-       .examples = {"serin set shop/dev timeout=30 pool=8", "serin set shop/dev@gray timeout=5"},
+           "key that starts with a dash. In YAML and JSON a key is a path, and only its own text\n"
+           "changes.",
+       .examples = {"serin set shop/dev timeout=30 pool=8", "serin set shop/dev@gray timeout=5",
+                    "serin set shop/dev/default/application.yml 'db.hosts[0].port=5433'"},
        .parameters = {TargetParameter(),
                       Repeated(
                           Positional("KEY=VALUE",
                                      "The value is everything after the first =, with no escapes")),
-                      TextOption("--comment", "A comment to store with each key"),
+                      TextOption("--comment", "A comment to store with each key"), profile,
                       DraftEtagOption()},
        .run = SetKeys},
       {.name = "unset",
@@ -228,8 +251,16 @@ std::vector<Command> DraftCommands() {
        .examples = {"serin unset shop/dev pool", "serin unset shop/dev@gray timeout --inherit"},
        .parameters = {TargetParameter(), Repeated(Positional("KEY", "A key to remove")),
                       Flag("--inherit", "On a branch, give its clients the parent's value again"),
-                      DraftEtagOption()},
+                      profile, DraftEtagOption()},
        .run = UnsetKeys},
+      {.name = "split",
+       .summary = "Turn a branch's or an override's whole YAML or JSON file into keys",
+       .details =
+           "Keeps the keys in which the draft differs from the file that it was made over. Once\n"
+           "that is published, all other keys follow the parent or the public namespace.",
+       .examples = {"serin split shop/prod/default/application.yml@gray"},
+       .parameters = {TargetParameter(), DraftEtagOption(), DryRunFlag()},
+       .run = SplitIntoKeys},
       {.name = "discard",
        .summary = "Drop a draft's unpublished edits, so that it matches the current release",
        .examples = {"serin discard shop/dev"},

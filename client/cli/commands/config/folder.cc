@@ -69,6 +69,7 @@ absl::StatusOr<std::optional<PlannedImport>> PlanImport(const Portal& portal, co
   PlannedImport planned;
   v1::ImportDraftRequest& request = planned.request;
   request.set_name(file.ns.str());
+  request.set_file_name(std::filesystem::path(file.path).filename());
   ASSIGN_OR_RETURN(*request.mutable_text(), ReadTextFile(file.path, encoding));
   const auto draft = portal.Get<v1::ExportDraftRequest, v1::ExportDraftResponse>(request.name());
   if (draft.ok() && SameButForLineEnds(draft->text(), request.text())) return std::nullopt;

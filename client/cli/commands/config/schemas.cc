@@ -57,7 +57,9 @@ absl::Status CheckDraftAgainstSchema(Invocation& run) {
   }
   std::vector<Row> rows{{"CLIENTS OF", "KEY", "RULE"}};
   for (const v1::CheckDraftResponse::Violation& violation : checked.violations()) {
-    rows.push_back({DisplayName(violation.target()), OrDash(violation.key()), violation.rule()});
+    rows.push_back(
+        {DisplayName(violation.target()), OrDash(violation.key()),
+         absl::StrCat(violation.rule(), violation.when().empty() ? "" : ", ", violation.when())});
   }
   run.Report(checked, Tabulate(rows));
   return absl::FailedPreconditionError("the draft of " + ShortTarget(target) +

@@ -128,7 +128,8 @@ absl::Status RotateSecretKey(Invocation& run) {
 }  // namespace
 
 Command SecretCommand() {
-  const Parameter keys = Optional(Repeated(Positional("KEY", "A key; none for a file namespace")));
+  const Parameter keys =
+      Optional(Repeated(Positional("KEY", "A key or a path; none for a whole file")));
   const Parameter reader = Positional("APP", "The app whose clients read the namespace");
   return {
       .name = "secret",
@@ -153,6 +154,7 @@ Command SecretCommand() {
               {.name = "mark",
                .summary = "Make keys or a whole file secret, including their past values",
                .examples = {"serin secret mark shop/prod db.password",
+                            "serin secret mark shop/prod/default/application.yml db.password",
                             "serin secret mark shop/prod/default/vault.yaml"},
                .parameters = {TargetParameter(), keys,
                               Flag("--force",
@@ -173,7 +175,7 @@ Command SecretCommand() {
            .summary = "Print a secret; this needs the revealer role, and is audited",
            .examples = {"serin secret reveal shop/prod db.password --reason \"incident 42\""},
            .parameters = {TargetParameter(),
-                          Optional(Positional("KEY", "The key; none for a file namespace")),
+                          Optional(Positional("KEY", "The key or path; none for a whole file")),
                           NumberOption("--release",
                                        "Read this release; by default the current one"),
                           Flag("--draft", "Read the draft"),

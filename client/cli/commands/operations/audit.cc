@@ -106,7 +106,9 @@ absl::Status ShowAuditEvent(Invocation& run) {
   v1::DiffResponse diff;
   *diff.mutable_changes() = event.changes();
   const ResourceName resource = ParsedOrEmpty(event.resource());
-  if (FormatOf(resource.ns.str()) != Format::kProperties) diff.set_format(v1::FORMAT_TEXT);
+  const bool is_of_file = event.changes_size() == 1 && event.changes(0).key() == kContentKey;
+  if (is_of_file && FormatOf(resource.ns.str()) != Format::kProperties)
+    diff.set_format(v1::FORMAT_TEXT);
   std::vector<Line> lines = Tabulate(rows);
   for (Line& line : DiffLines(diff)) lines.push_back(std::move(line));
   run.Report(event, lines);

@@ -85,14 +85,5 @@ TEST(CliReadFileTest, AFolderIsNotAnEmptyFile) {
               ::testing::HasSubstr("cannot read it"));
 }
 
-TEST(CliImportTargetTest, AFileWithSectionsIsNotReadAsProperties) {
-  for (const char* file : {"conf/app.toml", "PHP.INI"}) {
-    for (const char* target : {"shop/dev", "shop/dev/default/db"}) {
-      EXPECT_THAT(cli::ChooseImportTarget(target, file), FailsWith(reasons::kInvalidField, ".txt"));
-    }
-    EXPECT_EQ(ImportGoesTo("shop/dev/eu/app.txt", file), "shop/dev/eu/app.txt");
-  }
-}
-
 }  // namespace
 }  // namespace serin::test
