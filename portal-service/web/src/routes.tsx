@@ -16,7 +16,7 @@ import { Clients } from "./pages/namespace/clients";
 import { Compare } from "./pages/namespace/compare";
 import { Gray } from "./pages/namespace/gray";
 import { History } from "./pages/namespace/history";
-import { Keys } from "./pages/namespace/keys";
+import { KeyListing, Keys } from "./pages/namespace/keys";
 import { NamespaceFrame } from "./pages/namespace/namespace-frame";
 import { SecretsPage } from "./pages/namespace/secrets";
 import { TextEditing } from "./pages/namespace/text";
@@ -58,6 +58,7 @@ export function Pages() {
               element={<NamespaceFrame />}
             >
               <Route index element={<Keys />} />
+              <Route path="table" element={<KeyListing />} />
               <Route path="text" element={<TextEditing />} />
               <Route path="gray" element={<Gray />} />
               <Route path="history" element={<History />} />

@@ -661,6 +661,15 @@ export const zh = {
   "{given} of {needed} approvals": "已批准 {given}/{needed}",
   "{healthy} of {total} healthy": "健康 {healthy}/{total}",
   "{name} has no release yet. Compare the drafts instead.": "{name} 尚未发布，可以改为比较草稿。",
+  "A path such as db.password. Leave it empty for the whole file.":
+    "如 db.password 这样的路径。留空表示整个文件。",
+  "Split into keys": "拆分为配置项",
+  "The branch keeps only the keys that differ from Main.": "灰度分支只保存与主版本不同的配置项。",
+  "These secrets differ: {keys}": "以下机密有变化：{keys}",
+  "This file has no keys that can be shown. Edit it as text.":
+    "此文件没有可显示的配置项，请以文本方式编辑。",
+  "This holds the whole file, so its clients get no change to the file under it.":
+    "这里保存的是整个文件，因此下层文件的变更不会到达其客户端。",
   "{percent}% of clients": "{percent}% 的客户端",
   "{role} on {scope}": "{scope} 的{role}",
   "{user} for {operator}": "{user}（代 {operator}）",

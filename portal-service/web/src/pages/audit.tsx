@@ -207,9 +207,11 @@ export function AuditEventPage() {
                 <DiffView
                   diff={{
                     changes,
-                    format: /\.(ya?ml|json|xml|txt)$/i.test(partsOf(resource).namespaces ?? "")
-                      ? Format.TEXT
-                      : Format.PROPERTIES,
+                    format:
+                      changes[0]?.key === "content" &&
+                      /\.(ya?ml|json|xml|txt)$/i.test(partsOf(resource).namespaces ?? "")
+                        ? Format.TEXT
+                        : Format.PROPERTIES,
                   }}
                 />
               </Section>

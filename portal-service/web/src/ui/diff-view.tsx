@@ -7,7 +7,10 @@ import type { DiffResponse_Change } from "../gen/serin/v1/releases_pb";
 import { t } from "../i18n";
 import { DataTable } from "./data-table";
 import { Empty } from "./states";
-import type { Tone } from "./tag";
+import { Notice, type Tone } from "./tag";
+
+/** Stands for a secret. Written to a secret key, it keeps the value. */
+export const HIDDEN = "<secret hidden>";
 
 const LINE_TONES: Partial<Record<string, Tone>> = { "+": "good", "-": "bad", "@": "info" };
 
@@ -67,20 +70,33 @@ function Value({ text }: { text?: string }) {
 }
 
 interface Props {
-  diff: { changes: DiffResponse_Change[]; format: Format };
+  diff: { changes: DiffResponse_Change[]; keyChanges?: DiffResponse_Change[]; format: Format };
   sides?: [before: string, after: string];
   actions?: (change: DiffResponse_Change) => ReactNode;
 }
 
 export function DiffView({
-  diff: { changes, format },
+  diff: { changes, keyChanges = [], format },
   sides = [t("Before"), t("After")],
   actions,
 }: Props) {
   const [file] = changes;
   if (file && format > Format.PROPERTIES) {
-    if (file.secret) return <Empty>{t("The file is secret, so its changes are not shown.")}</Empty>;
-    return <LineDiff before={file.oldValue ?? ""} after={file.newValue ?? ""} />;
+    if (file.secret && [file.oldValue, file.newValue].includes(HIDDEN))
+      return <Empty>{t("The file is secret, so its changes are not shown.")}</Empty>;
+    // A secret looks the same in both texts.
+    const unseen = keyChanges.filter((key) => key.secret && key.oldValue === key.newValue);
+    const { oldValue = "", newValue = "" } = file;
+    return (
+      <>
+        {oldValue !== newValue && <LineDiff before={oldValue} after={newValue} />}
+        {unseen.length > 0 && (
+          <Notice tone="pending">
+            {t("These secrets differ: {keys}", { keys: unseen.map(({ key }) => key).join(", ") })}
+          </Notice>
+        )}
+      </>
+    );
   }
   return (
     <DataTable

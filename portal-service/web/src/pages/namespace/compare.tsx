@@ -14,8 +14,8 @@ import { announce, Form } from "../../ui/form";
 import { useParameter } from "../../ui/page";
 import { Empty, Loaded } from "../../ui/states";
 import { Notice } from "../../ui/tag";
-import { editsIn } from "./key-rows";
-import { useTarget, type Target } from "./target";
+import { byKey, editsIn } from "./key-rows";
+import { CONTENT, useTarget, type Target } from "./target";
 
 const placeOf = (name: string) => `${partsOf(name).envs}/${partsOf(name).clusters}`;
 
@@ -23,7 +23,6 @@ interface Copy {
   name: string;
   source: string;
   sourceDraft: boolean;
-  /** None for a file. */
   keys: string[];
 }
 
@@ -42,8 +41,9 @@ function CopyForm(request: Copy) {
   return (
     <Loaded query={pending}>
       {(diff) => {
-        const { format, etag } = diff;
-        const lost = editsIn(diff).filter(({ key }) => keys.length === 0 || keys.includes(key));
+        const shown = keys.includes(CONTENT) ? diff : byKey(diff);
+        const { format, etag } = shown;
+        const lost = editsIn(shown).filter(({ key }) => keys.includes(key));
         return (
           <Form submit={t("Copy")} onSubmit={() => copy(etag)}>
             <Text size="sm">
@@ -95,7 +95,7 @@ function Comparison({
   const copy = (keys: string[], look?: "row") => (
     <Action
       label={t("Copy here")}
-      subject={keys[0]}
+      subject={look && keys[0]}
       look={look}
       needs={Permission.EDIT}
       on={name}
@@ -105,23 +105,26 @@ function Comparison({
   );
   return (
     <Loaded query={diff}>
-      {(shown) => (
-        <>
-          {shown.format !== Format.PROPERTIES && shown.changes.length > 0 && (
-            <Group justify="space-between">
-              <span className="mono">{`- ${shortName(name)}\n+ ${shortName(other.name)}`}</span>
-              {!shown.changes[0]?.newOrigin && copy([])}
-            </Group>
-          )}
-          <DiffView
-            diff={shown}
-            sides={[shortName(name), shortName(other.name)]}
-            actions={({ key, newValue, newOrigin }) =>
-              newValue !== undefined && !newOrigin && copy([key], "row")
-            }
-          />
-        </>
-      )}
+      {(whole) => {
+        const shown = whole.keyChanges.length > 0 ? byKey(whole) : whole;
+        return (
+          <>
+            {shown.format !== Format.PROPERTIES && shown.changes.length > 0 && (
+              <Group justify="space-between">
+                <span className="mono">{`- ${shortName(name)}\n+ ${shortName(other.name)}`}</span>
+                {!shown.changes[0]?.newOrigin && copy([CONTENT])}
+              </Group>
+            )}
+            <DiffView
+              diff={shown}
+              sides={[shortName(name), shortName(other.name)]}
+              actions={({ key, newValue, newOrigin }) =>
+                newValue !== undefined && !newOrigin && copy([key], "row")
+              }
+            />
+          </>
+        );
+      }}
     </Loaded>
   );
 }

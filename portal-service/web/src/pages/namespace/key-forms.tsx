@@ -9,15 +9,14 @@ import { ChangeRequest_State as State, ChangeRequestService } from "../../gen/se
 import { SecretService } from "../../gen/serin/v1/secrets_pb";
 import { t } from "../../i18n";
 import { ChangeTerms, makeChange, useShowRequest } from "../../ui/change-form";
+import { HIDDEN } from "../../ui/diff-view";
 import { announce, Form, ShownOnce, warn, type Fields } from "../../ui/form";
 import { plainEnds, withEndsOf } from "../../ui/line-ends";
 import { sourceOf, type KeyRow } from "./key-rows";
 import { MarkNotice } from "./secrets";
-import type { Target } from "./target";
+import { hasPaths, type Target } from "./target";
 
 const MONOSPACE = { input: { fontFamily: "var(--mantine-font-family-monospace)" } };
-// Written to a secret key, this keeps its value.
-export const HIDDEN = "<secret hidden>";
 
 type Edit = MessageInitShape<typeof EditSchema>;
 
@@ -50,10 +49,13 @@ function conflictText(now: Item | undefined, seen: Item | undefined): string {
  * to this key is shown once, and a second try then replaces it. `prepare` runs once there is no
  * conflict, and returns what to say at the end.
  */
-function useKeyEdit({ name, pending }: Target, atFirst: Item | undefined) {
+function useKeyEdit({ name, namespace, pending }: Target, atFirst: Item | undefined) {
   const seen = useRef({ key: atFirst?.key, item: atFirst, etag: pending.etag });
   return async (key: string, edit: Edit, prepare?: () => Promise<string>) => {
-    const draft = await call(DraftService.method.getDraft, { name });
+    const draft = await call(DraftService.method.getDraft, {
+      name,
+      byKey: hasPaths(namespace.format),
+    });
     const now = draft.items.find((item) => item.key === key);
     const before = seen.current.key === key ? seen.current.item : undefined;
     if (!isSame(now, before) || (now?.secret && draft.etag !== seen.current.etag)) {
@@ -161,7 +163,9 @@ export function KeyForm({ target, row }: { target: Target; row?: KeyRow }) {
         styles={MONOSPACE}
         data-autofocus
       />
-      <Textarea name="comment" label={t("Comment")} defaultValue={row?.own?.comment} autosize />
+      {!hasPaths(target.namespace.format) && (
+        <Textarea name="comment" label={t("Comment")} defaultValue={row?.own?.comment} autosize />
+      )}
       {!isSecret && (
         <Checkbox
           label={t("Secret")}

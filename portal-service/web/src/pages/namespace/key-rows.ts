@@ -2,10 +2,11 @@ import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react
 
 import { call } from "../../api/client";
 import { partsOf, upTo } from "../../api/names";
+import { Format } from "../../gen/serin/v1/catalog_pb";
 import { DraftService, type Draft_Inherited, type Item } from "../../gen/serin/v1/drafts_pb";
 import type { DiffResponse, DiffResponse_Change } from "../../gen/serin/v1/releases_pb";
 import { SchemaService, type CheckDraftResponse_Violation } from "../../gen/serin/v1/schemas_pb";
-import type { Target } from "./target";
+import { CONTENT, hasPaths, type Target } from "./target";
 
 export interface KeyRow {
   key: string;
@@ -36,6 +37,13 @@ export function editsIn({ changes, editedKeys }: DiffResponse): DiffResponse_Cha
   return changes.filter(({ key }) => edited.has(key));
 }
 
+/** The diff with a file's keys in the place of its text. */
+export function byKey(diff: DiffResponse): DiffResponse {
+  if (!hasPaths(diff.format)) return diff;
+  const editedKeys = diff.editedKeys.filter((key) => key !== CONTENT);
+  return { ...diff, format: Format.PROPERTIES, changes: diff.keyChanges, editedKeys };
+}
+
 export function rowsOf(
   items: Item[],
   inherited: Draft_Inherited[],
@@ -57,24 +65,27 @@ export function rowsOf(
 }
 
 interface Contents {
+  /** Whether a file's keys were asked for, and it has any that can be shown. */
+  byKey: boolean;
+  wholeFile: boolean;
   items: Item[];
   inherited: Draft_Inherited[];
   violations: CheckDraftResponse_Violation[];
 }
 
 /** Read again only when the draft or a release under it changes, since it can be large. */
-export function useContents(target: Target): UseQueryResult<Contents> {
+export function useContents(target: Target, wantsKeys = false): UseQueryResult<Contents> {
   const { name, pending } = target;
   return useQuery({
-    queryKey: ["contents", name, pending.etag, pending.baseViewId],
+    queryKey: ["contents", name, pending.etag, pending.baseViewId, wantsKeys],
     placeholderData: keepPreviousData,
     gcTime: 10_000,
     queryFn: async () => {
-      const [{ items, inherited }, checked] = await Promise.all([
-        call(DraftService.method.getDraft, { name, showInherited: true }),
+      const [{ items, inherited, byKey, wholeFile }, checked] = await Promise.all([
+        call(DraftService.method.getDraft, { name, showInherited: true, byKey: wantsKeys }),
         target.blocked ? undefined : call(SchemaService.method.checkDraft, { name }),
       ]);
-      return { items, inherited, violations: checked?.violations ?? [] };
+      return { items, inherited, byKey, wholeFile, violations: checked?.violations ?? [] };
     },
   });
 }

@@ -9,22 +9,25 @@ import { Filter, matches } from "../../ui/filter";
 import { useParameter } from "../../ui/page";
 import { Empty, Loaded } from "../../ui/states";
 import { KeyForm } from "./key-forms";
-import { rowsOf, useContents } from "./key-rows";
+import { byKey, rowsOf, useContents } from "./key-rows";
 import { KeyTable } from "./key-table";
 import { KeysLeftBehind } from "./keys-left-behind";
-import { useTarget, type Target } from "./target";
+import { hasPaths, useTarget } from "./target";
 import { TextEditing } from "./text";
 import { Transfer } from "./transfer";
 import { Violations } from "./violations";
+import { WholeFileNotice } from "./whole-file";
 
-function Properties({ target }: { target: Target }) {
-  const contents = useContents(target);
+export function KeyListing() {
+  const target = useTarget();
+  const isFile = hasPaths(target.namespace.format);
+  const contents = useContents(target, isFile);
   const [filter] = useParameter("q");
   const [onlyChanged, setOnlyChanged] = useParameter("changed");
   const { data } = contents;
   const { pending } = target;
   const all = useMemo(
-    () => (data ? rowsOf(data.items, data.inherited, pending, data.violations) : []),
+    () => (data ? rowsOf(data.items, data.inherited, byKey(pending), data.violations) : []),
     [data, pending],
   );
   const rows = all.filter(
@@ -32,6 +35,8 @@ function Properties({ target }: { target: Target }) {
       (!onlyChanged || edited) &&
       matches(filter, key, (own ?? inherited)?.value ?? "", own?.comment ?? ""),
   );
+  if (isFile && data && !data.byKey)
+    return <Empty>{t("This file has no keys that can be shown. Edit it as text.")}</Empty>;
   return (
     <>
       <Group justify="space-between">
@@ -55,8 +60,9 @@ function Properties({ target }: { target: Target }) {
         </Group>
       </Group>
       <Loaded query={contents}>
-        {({ items, inherited, violations }) => (
+        {({ items, inherited, violations, wholeFile }) => (
           <>
+            {wholeFile && <WholeFileNotice target={target} />}
             <KeysLeftBehind target={target} items={items} inherited={inherited} />
             <Violations violations={violations} />
             {rows.length > 0 ? (
@@ -76,10 +82,5 @@ function Properties({ target }: { target: Target }) {
 }
 
 export function Keys() {
-  const target = useTarget();
-  return target.namespace.format === Format.PROPERTIES ? (
-    <Properties target={target} />
-  ) : (
-    <TextEditing />
-  );
+  return useTarget().namespace.format === Format.PROPERTIES ? <KeyListing /> : <TextEditing />;
 }

@@ -17,15 +17,16 @@ import { Page, ResourceLink, Tabs } from "../../ui/page";
 import { Loaded } from "../../ui/states";
 import { Notice, Tag } from "../../ui/tag";
 import { usePlace } from "../app/place";
-import { editsIn } from "./key-rows";
+import { byKey, editsIn } from "./key-rows";
 import { OpenRequests } from "./open-requests";
 import { PublishForm } from "./publish";
 import { describeRules } from "./rules";
 import { PartialReleases } from "./secrets";
-import { branchLabel, whyBlocked, type Target } from "./target";
+import { branchLabel, hasPaths, whyBlocked, type Target } from "./target";
 
 function Standing({ target: { release, pending, branch, branches } }: { target: Target }) {
-  const count = pending.editedKeys.length;
+  // A file whose comments alone were edited has one change, and no key.
+  const count = byKey(pending).editedKeys.length || pending.editedKeys.length;
   const reaching = branches.filter(
     ({ rules, currentRelease }) => rules.length > 0 && currentRelease > 0,
   );
@@ -123,6 +124,7 @@ function Body({ target }: { target: Target }) {
         links={[
           [".", hasKeys ? t("Table") : t("Text")],
           ...(hasKeys ? [["text", t("Text")] as [string, string]] : []),
+          ...(hasPaths(namespace.format) ? [["table", t("Table")] as [string, string]] : []),
           ["gray", t("Gray")],
           ["history", t("History")],
           ["compare", t("Compare")],

@@ -13,7 +13,7 @@ import { DataTable } from "../../ui/data-table";
 import { Section } from "../../ui/page";
 import { Loaded } from "../../ui/states";
 import { Notice, Tag } from "../../ui/tag";
-import { useTarget } from "./target";
+import { CONTENT, hasPaths, useTarget } from "./target";
 
 const REVEALING = [Permission.MANAGE, Permission.REVEAL];
 
@@ -41,11 +41,20 @@ function MarkForm({ namespace: { name, format } }: { namespace: Namespace }) {
       forceable
       action={(fields) => ({
         case: "markSecrets",
-        value: { name, keys: hasKeys ? [fields.text("key")] : [], force: fields.has("force") },
+        value: { name, keys: [fields.text("key") || CONTENT], force: fields.has("force") },
       })}
     >
       {hasKeys && (
         <TextInput name="key" label={t("Key")} required autoComplete="off" data-autofocus />
+      )}
+      {hasPaths(format) && (
+        <TextInput
+          name="key"
+          label={t("Key")}
+          description={t("A path such as db.password. Leave it empty for the whole file.")}
+          autoComplete="off"
+          data-autofocus
+        />
       )}
       <MarkNotice />
     </ChangeForm>
@@ -54,7 +63,8 @@ function MarkForm({ namespace: { name, format } }: { namespace: Namespace }) {
 
 function SecretKeys({ namespace, secrets }: { namespace: Namespace; secrets: Secrets }) {
   const { name } = namespace;
-  const hasKeys = namespace.format === Format.PROPERTIES;
+  const isFile = (key: string) => namespace.format !== Format.PROPERTIES && key === CONTENT;
+  const labelOf = (key: string) => (isFile(key) ? idOf(name) : key);
   return (
     <Section
       title={t("Secret keys")}
@@ -63,7 +73,7 @@ function SecretKeys({ namespace, secrets }: { namespace: Namespace; secrets: Sec
           label={t("Make secret")}
           needs={Permission.EDIT}
           on={name}
-          blocked={!hasKeys && secrets.keys.length > 0 && t("It is secret now.")}
+          blocked={secrets.keys.some(isFile) && t("It is secret now.")}
           dialog={<MarkForm namespace={namespace} />}
         />
       }
@@ -77,7 +87,7 @@ function SecretKeys({ namespace, secrets }: { namespace: Namespace; secrets: Sec
             t("Key"),
             (key) => (
               <>
-                <span className="mono">{hasKeys ? key : idOf(name)}</span>{" "}
+                <span className="mono">{labelOf(key)}</span>{" "}
                 {secrets.unusedKeys.includes(key) && <Tag>{t("Never had a value")}</Tag>}
               </>
             ),
@@ -86,7 +96,7 @@ function SecretKeys({ namespace, secrets }: { namespace: Namespace; secrets: Sec
         actions={(key) => (
           <Action
             label={t("Make plain")}
-            subject={hasKeys ? key : idOf(name)}
+            subject={labelOf(key)}
             look="row"
             needs={REVEALING}
             on={name}
@@ -98,7 +108,7 @@ function SecretKeys({ namespace, secrets }: { namespace: Namespace; secrets: Sec
                 danger
                 action={() => ({
                   case: "unmarkSecrets",
-                  value: { name, keys: hasKeys ? [key] : [] },
+                  value: { name, keys: [key] },
                 })}
               >
                 <Text size="sm">

@@ -2,7 +2,7 @@ import { useOutletContext } from "react-router-dom";
 
 import { idOf, partsOf } from "../../api/names";
 import { Branch_State, type Branch } from "../../gen/serin/v1/branches_pb";
-import type { Namespace } from "../../gen/serin/v1/catalog_pb";
+import { Format, type Namespace } from "../../gen/serin/v1/catalog_pb";
 import type { DiffResponse } from "../../gen/serin/v1/releases_pb";
 import { t } from "../../i18n";
 
@@ -38,4 +38,12 @@ export function whyBlocked(branch: Branch | undefined): string {
         workload: partsOf(branch.workload).workloads ?? "",
       })
     : "";
+}
+
+/** The key that stands for a file's whole text. */
+export const CONTENT = "content";
+
+/** Whether it is a file whose values have paths, which work as keys. */
+export function hasPaths(format: Format): boolean {
+  return format === Format.YAML || format === Format.JSON;
 }

@@ -12,17 +12,18 @@ import { DraftService, type ExportDraftResponse } from "../../gen/serin/v1/draft
 import { t } from "../../i18n";
 import { Action, useRefusal } from "../../ui/action";
 import type { Problem } from "../../ui/code-editor";
-import { LineDiff } from "../../ui/diff-view";
+import { HIDDEN, LineDiff } from "../../ui/diff-view";
 import { plainEnds } from "../../ui/line-ends";
 import { Loaded, Loading, messageOf } from "../../ui/states";
 import { Notice, Tag } from "../../ui/tag";
 import { saveText, useDraftText } from "./draft-text";
-import { HIDDEN, RevealForm } from "./key-forms";
+import { RevealForm } from "./key-forms";
 import { sourceOf, useContents } from "./key-rows";
-import { useTarget, type Target } from "./target";
+import { hasPaths, useTarget, type Target } from "./target";
 import { Transfer } from "./transfer";
 import { markerLine, setUnsaved, useUnsaved, type Unsaved } from "./unsaved";
 import { Violations } from "./violations";
+import { WholeFileNotice } from "./whole-file";
 
 const CodeEditor = lazy(() => import("../../ui/code-editor"));
 
@@ -113,6 +114,11 @@ function Editor({ target, saved }: { target: Target; saved: ExportDraftResponse 
               {t("Only this branch's own keys.")}
             </Text>
           )}
+          {branch && hasPaths(namespace.format) && contents?.wholeFile === false && (
+            <Text size="sm" c="dimmed">
+              {t("The branch keeps only the keys that differ from Main.")}
+            </Text>
+          )}
         </Group>
         <Group gap="xs">
           {isFile && contents?.items[0]?.secret && (
@@ -139,6 +145,7 @@ function Editor({ target, saved }: { target: Target; saved: ExportDraftResponse 
           />
         </Group>
       </Group>
+      {contents?.wholeFile && <WholeFileNotice target={target} />}
       {theirs && (
         <>
           <Notice tone="pending">

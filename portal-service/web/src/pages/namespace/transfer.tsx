@@ -14,7 +14,7 @@ import { announce, Form } from "../../ui/form";
 import { Facts } from "../../ui/page";
 import { messageOf } from "../../ui/states";
 import { Notice, Warnings } from "../../ui/tag";
-import type { Target } from "./target";
+import { hasPaths, type Target } from "./target";
 
 // The most that the portal takes in one request.
 const LARGEST_FILE = 32 << 20;
@@ -32,7 +32,7 @@ async function textOf(file: File, encoding: string): Promise<string> {
   }
 }
 
-function Preview({ update: { changed, changes, warnings } }: { update: DraftUpdate }) {
+export function Preview({ update: { changed, changes, warnings } }: { update: DraftUpdate }) {
   const some = (keys: string[] = []) =>
     keys.length > 0 &&
     `${keys.length}: ${keys.slice(0, 10).join(", ")}${keys.length > 10 ? " …" : ""}`;
@@ -63,13 +63,19 @@ function ImportForm({ target: { name, namespace } }: { target: Target }) {
     refetchOnWindowFocus: false,
     queryFn: async () => {
       if (!file) return null;
-      if (hasKeys && /\.(ya?ml|json|xml|toml|ini)$/i.test(file.name)) {
+      if (hasKeys && /\.(ya?ml|json|xml)$/i.test(file.name)) {
         throw new Error(
           t("This namespace holds properties, and would misread {file}.", { file: file.name }),
         );
       }
       const { etag } = await call(DraftService.method.getDraft, { name });
-      const request = { name, text: await textOf(file, encoding), merge, etag };
+      const request = {
+        name,
+        text: await textOf(file, encoding),
+        merge,
+        etag,
+        fileName: file.name,
+      };
       return {
         request,
         update: await call(DraftService.method.importDraft, { ...request, validateOnly: true }),
@@ -107,7 +113,7 @@ function ImportForm({ target: { name, namespace } }: { target: Target }) {
         value={encoding}
         onChange={(event) => setEncoding(event.target.value)}
       />
-      {hasKeys && (
+      {(hasKeys || hasPaths(namespace.format)) && (
         <Checkbox
           label={t("Keep the keys that the file lacks")}
           checked={merge}

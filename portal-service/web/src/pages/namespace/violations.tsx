@@ -7,9 +7,10 @@ export function Violations({ violations }: { violations: CheckDraftResponse_Viol
   return (
     <Notice tone="bad">
       {t("The draft breaks its schema, so it cannot be published.")}
-      {violations.map(({ key, rule }) => (
+      {violations.map(({ key, rule, when }) => (
         <div key={key + rule} className="mono">
           {key ? `${key} → ${rule}` : rule}
+          {when && ` (${when})`}
         </div>
       ))}
     </Notice>
