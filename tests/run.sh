@@ -14,6 +14,7 @@ readonly SUITES=(
   "rollouts serin-rollouts-tests:4"
   "registry serin-registry-tests:4"
   "guards serin-guards-tests:3"
+  "files serin-files-tests:3"
   "apollo serin-apollo-tests:3"
   "workloads serin-workloads-tests:3"
   "production serin-production-tests:3"
@@ -138,6 +139,7 @@ unpack_program etcd-server etcd
 unpack_program pgbouncer pgbouncer
 install_node_packages tests/compat
 install_node_packages examples/node-grpc
+install_jars tests/compat
 configure build -DSERIN_BUILD_TESTS=ON
 build build
 if [[ ${programs[*]} =~ playwright|workloads ]]; then

@@ -1,7 +1,4 @@
-#include <unistd.h>
 
-#include <filesystem>
-#include <fstream>
 #include <map>
 #include <optional>
 #include <random>
@@ -10,46 +7,19 @@
 #include <vector>
 
 #include "absl/strings/escaping.h"
-#include "absl/strings/str_split.h"
 
 #include "common/model/formats/properties.h"
+#include "tests/compat/java.h"
 #include "tests/support/stack_test.h"
 
 namespace serin::test {
 namespace {
 
-// A text's keys and values, or nothing if it is refused.
-using Reading = std::optional<std::map<std::string, std::string>>;
+constexpr const char* kReader = "ReadProperties.java";
 
-// The lines that ReadProperties.java prints.
-std::vector<std::string> RunJava(Arguments arguments) {
-  arguments.insert(arguments.begin(), {"java", SERIN_COMPAT_DIR "/ReadProperties.java"});
-  std::vector<std::string> lines = absl::StrSplit(MustRun(arguments), '\n');
-  lines.pop_back();
-  return lines;
-}
-
-Reading ParseJavasAnswer(absl::string_view line) {
-  if (line == "refused") return std::nullopt;
-  Reading::value_type values;
-  for (const absl::string_view pair : absl::StrSplit(line, ' ', absl::SkipEmpty())) {
-    const std::pair<absl::string_view, absl::string_view> hex = absl::StrSplit(pair, '=');
-    values[absl::HexStringToBytes(hex.first)] = absl::HexStringToBytes(hex.second);
-  }
-  return values;
-}
-
-std::vector<Reading> ReadWithJava(const std::vector<std::string>& texts) {
-  const std::string path = absl::StrCat(testing::TempDir(), "serin-properties-", getpid());
-  std::ofstream file(path);
-  for (const std::string& text : texts) file << absl::BytesToHexString(text) << '\n';
-  file.close();
-  std::vector<Reading> readings;
-  for (const std::string& line : RunJava({path})) {
-    readings.push_back(ParseJavasAnswer(line));
-  }
-  std::filesystem::remove(path);
-  return readings;
+// What the reader prints when it is given no texts.
+std::string JdksSecurityFile() {
+  return absl::HexStringToBytes(absl::StripTrailingAsciiWhitespace(MustRun(JavaCommand(kReader))));
 }
 
 Reading ReadWithSerin(const std::string& text) {
@@ -67,7 +37,7 @@ void ExpectAgreement(const std::vector<std::string>& texts) {
     const absl::StatusOr<ParsedProperties> parsed = ParseProperties(text);
     both.push_back(parsed.ok() ? WriteProperties(parsed->properties) : text);
   }
-  const std::vector<Reading> java = ReadWithJava(both);
+  const std::vector<Reading> java = ReadWithJava(kReader, both);
   ASSERT_EQ(java.size(), both.size());
   for (size_t i = 0; i < texts.size(); ++i) {
     ASSERT_EQ(ReadWithSerin(texts[i]), java[i]) << "reading " << absl::CEscape(texts[i]);
@@ -135,7 +105,7 @@ TEST(JavaPropertiesTest, AgreesOnCornerCasesEveryShortTextAndRandomOnes) {
 }
 
 TEST(JavaPropertiesTest, AgreesOnTheJdksOwnSecurityFile) {
-  const std::string text = absl::HexStringToBytes(RunJava({}).at(0));
+  const std::string text = JdksSecurityFile();
   EXPECT_GT(Must(ParseProperties(text)).properties.entries.size(), 30);
   ExpectAgreement({text});
 }
@@ -143,7 +113,7 @@ TEST(JavaPropertiesTest, AgreesOnTheJdksOwnSecurityFile) {
 using JavaImportTest = StackTest;
 
 TEST_F(JavaImportTest, TheJdksSecurityFileIsServedAndExportedAsJavaReadsIt) {
-  const std::string text = absl::HexStringToBytes(RunJava({}).at(0));
+  const std::string text = JdksSecurityFile();
   const std::string target = app() + "/dev";
 
   const Outcome imported = Serin({"import", target, WriteFile("java.security", text)});
@@ -152,7 +122,7 @@ TEST_F(JavaImportTest, TheJdksSecurityFileIsServedAndExportedAsJavaReadsIt) {
 
   const Values served = Served();
   EXPECT_GT(served.size(), 30);
-  EXPECT_THAT(ReadWithJava({text, Serin({"export", target}).out}),
+  EXPECT_THAT(ReadWithJava(kReader, {text, Serin({"export", target}).out}),
               ::testing::ElementsAre(Reading(served), Reading(served)));
 }
 

@@ -31,13 +31,13 @@ absl::StatusOr<PastValue> LoadPastValue(db::Transaction& tx, const Namespace& ns
   if (row.IsNull(column)) return past;
   ASSIGN_OR_RETURN(past.row, changelog::ReadValues(tx, {row.Int(column)}));
   const Entry& stored = past.row.front();
-  if (!IsPath(ns, key) || !stored.value) {
+  // Any version of a file that is secret as a whole may have changed the key.
+  if (!IsPath(ns, key) || !stored.value || stored.is_wholly_secret()) {
     past.shown = stored;
     if (stored.value) past.shown->value = Masked(ns.format(), stored);
     return past;
   }
   absl::StatusOr<FileKeys> keys = FileKeys::Of(ns.format(), &stored);
-  if (stored.is_wholly_secret()) return keys.status();
   if (keys.ok()) past.shown = StampedValueAt(*keys, stored, key);
   return past;
 }

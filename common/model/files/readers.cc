@@ -60,6 +60,8 @@ class JavaLoader {
           *(tree.kind == Tree::Kind::kList ? tree.items[i] : tree.members[i].second);
       if (tree.kind == Tree::Kind::kMapping) LoadKey(tree, i, typed_keys);
       CheckGap(place.after_indicator);
+      if (tree.style == Tree::Style::kFlow && has_tabs_)
+        CheckGap(text_.find_last_not_of(" \t\r\n", place.begin - 1) + 1);
       if (!place.is_alias) {
         Load(child, depth + 1);
       } else if (child.kind != Tree::Kind::kScalar) {

@@ -159,6 +159,12 @@ TEST_F(AuditTest, EveryMutationAndRefusalLeavesOneRowAndAPreviewLeavesNothing) {
   ExpectAudited<v1::ImportDraftRequest>("name: '$ns' text: 'k=2'");
   ExpectAudited<v1::PublishRequest>("name: '$ns'");
   ExpectAudited<v1::RollbackRequest>("name: '$ns'");
+  CreateNamespace("db.yml");
+  Release({{"k", "1"}}, "dev/default/db.yml");
+  CreateBranch("dev/default/db.yml@old");
+  const std::string old_branch = "name: '" + Name("dev/default/db.yml@old") + "'";
+  Must(Try<v1::ImportDraftRequest>(old_branch + " text: 'k: 2' whole_file: true"));
+  ExpectAudited<v1::SplitDraftRequest>(old_branch);
   ExpectAudited<v1::CreateBranchRequest>("parent: '$ns'");
   ExpectAudited<v1::SetBranchRulesRequest>("name: '$ns/branches/gray' rules { percent: 1 }");
   ExpectAudited<v1::AbandonBranchRequest>("name: '$ns/branches/gray'");

@@ -95,12 +95,14 @@ TEST_F(LimitsTest, FilesNestAHundredDeep) {
   });
 }
 
-TEST_F(LimitsTest, YamlAliasesAddAMillionNodes) {
-  ExpectLimit(1'000'000, "1,000,000", [&](size_t nodes) {
-    return ImportInto("aliases.yaml", absl::StrCat("- &one x\n- &thousand [", Times(999, "x,"),
-                                                   "]\n", Times(nodes / 1000, "- *thousand\n"),
-                                                   Times(nodes % 1000, "- *one\n")));
-  });
+TEST_F(LimitsTest, AFileHasAQuarterOfAMillionValuesWithItsAliasesPutIn) {
+  const auto import = [&](size_t values) {
+    return ImportInto("aliases.yaml", absl::StrCat("- &thousand [&one x,", Times(999, "x,"), "]\n",
+                                                   Times((values / 1000) - 1, "- *thousand\n"),
+                                                   Times(values % 1000, "- *one\n")));
+  };
+  ExpectLimit(250'000, "250,000", import);
+  EXPECT_THAT(import(1'002'000), FailsWith(reasons::kLimitExceeded, "1,000,000"));
 }
 
 TEST_F(LimitsTest, ANamespaceHasSixteenActiveBranches) {

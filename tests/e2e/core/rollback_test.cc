@@ -24,7 +24,7 @@ TEST_F(RollbackTest, GoingBackToTheFirstReleaseServesItsContentAndFormatAfterAPr
 
   const auto preview = Must(Call<v1::ReleaseOutcome, v1::RollbackRequest>(
       "name: '" + Name(place) + "' to_release: 1 validate_only: true"));
-  EXPECT_THAT(preview.changes().modified(), ElementsAre("content"));
+  EXPECT_THAT(preview.changes().modified(), ElementsAre("pool"));
   EXPECT_EQ(Served("", "db.yaml"), (Values{{"content", "pool: 2\n"}}));
 
   const v1::Release release = Rollback(place, 1).release();
@@ -151,12 +151,12 @@ TEST_F(RollbackTest, RespondersWhoNameTheBadReleaseGoBackOnlyOnce) {
 }
 
 TEST_F(RollbackTest, RolledBackLinesAreWarnedOfInAFileWithOtherEdits) {
-  const std::string place = "dev/default/db.yaml";
+  const std::string place = "dev/default/db.txt";
   const auto warnings_for = [&](const std::string& text) {
     Import(text, place);
     return Must(Call<v1::DiffResponse, v1::DiffRequest>("name: '" + Name(place) + "'")).warnings();
   };
-  CreateNamespace("db.yaml");
+  CreateNamespace("db.txt");
   Release({{"content", "a:\n  pool: 0\nb:\n  pool: 8\n"}}, place);
   Release({{"content", "a:\n  pool: 0\nb:\n  pool: 0\n"}}, place);
   Rollback(place);

@@ -78,7 +78,8 @@ TEST_F(AcrossTest, InAFileASearchGivesTheLine) {
   const nlohmann::json hit = Json("serin search main-7 --on shop --json").at(0);
 
   EXPECT_EQ(hit.at("line"), 2);
-  EXPECT_EQ(hit.at("value"), "host: main-7");
+  EXPECT_EQ(hit.at("key"), "db.host");
+  EXPECT_EQ(hit.at("value"), "main-7");
 }
 
 TEST_F(AcrossTest, AKeysHistoryNamesWhoWroteAndWhoPublishedEachValue) {

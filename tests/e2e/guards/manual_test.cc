@@ -28,7 +28,7 @@ TEST_P(GuardManualTest, ItsCommandsDoWhatItSays) {
 INSTANTIATE_TEST_SUITE_P(Pages, GuardManualTest,
                          ::testing::Values("approvals", "schedules", "schemas", "secrets",
                                            "environments", "audit", "webhooks", "permissions",
-                                           "access-keys", "publishing"),
+                                           "access-keys", "publishing", "files"),
                          [](const auto& page) {
                            return absl::StrReplaceAll(page.param, {{"-", "_"}});
                          });

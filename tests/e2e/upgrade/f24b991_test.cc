@@ -83,6 +83,43 @@ TEST(RolloutFromBeforePinnedGatesTest, KeepsItsGateAsItWasAtTheUpgrade) {
   EXPECT_EQ(site.receiver().WaitFor(1).front().target, "/checks/made-up-path?key=made-up-query");
 }
 
+TEST(WholeFileBranchTest, ServesWhatItServedUntilItIsSplit) {
+  // Namespace 14 is shop/dev/default/db.yaml, and value 15 its file.
+  Installation site("f24b991/full", R"sql(
+    SET search_path = public;
+    WITH branch AS (
+      INSERT INTO namespaces (cluster_id, definition_id, parent_id)
+      SELECT cluster_id, definition_id, id FROM namespaces WHERE id = 14 RETURNING id
+    ), named AS (
+      INSERT INTO branches (id, parent_id, name, name_key, unnamed, salt, creator)
+      SELECT id, 14, 'old', 'old', false, 'salt', 'admin' FROM branch
+    ), file AS (
+      INSERT INTO config_values (namespace_id, key, value, base_release, definition_id,
+                                 environment_id, app_id)
+      SELECT namespace_id, key, value || 'pool: 2'::bytea, 1, definition_id, environment_id, app_id
+      FROM config_values WHERE id = 15 RETURNING id
+    ), drafted AS (
+      INSERT INTO draft_items (namespace_id, key, value_id, comment, preamble, place, creator, updater)
+      SELECT branch.id, 'content', file.id, '', '', 1, 'admin', 'admin' FROM branch, file
+    )
+    INSERT INTO releases (namespace_id, number, kind, message, author, source, value_ids, undo_to,
+                          withdrawn_value_ids)
+    SELECT branch.id, 1, 'publish', '', 'admin', '', ARRAY[file.id], 0, '{}' FROM branch, file;
+    UPDATE namespaces n SET current_release = 1, current_release_uid = r.uid FROM releases r
+    WHERE r.namespace_id = n.id AND n.parent_id = 14;)sql");
+  Must(site.stack().Start());
+  const auto run = [&](const std::string& script) {
+    return site.Run("T=shop/dev/default/db.yaml\n" + script);
+  };
+
+  run("serin branch rules $T@old --label old; serin set $T host=db-2; serin publish $T");
+  EXPECT_EQ(run("serin get $T --label old"), "host: db # The primary\r\npool: 2");
+  EXPECT_EQ(run("serin branch show $T@old --json | jq .wholeFile"), "true\n");
+
+  run("serin split $T@old; serin publish $T@old");
+  EXPECT_EQ(run("serin get $T --label old"), "host: db-2 # The primary\r\npool: 2\r\n");
+}
+
 TEST(ServiceOfNoAppTest, StaysOpenToEveryAppsKeyWhereItsEnvironmentWasClosed) {
   Installation site("f24b991/full",
                     "UPDATE public.environments SET require_access_key = true WHERE name = 'dev';");

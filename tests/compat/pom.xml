@@ -1,0 +1,25 @@
+<!-- The Java libraries that the tests run unmodified. The client brings SnakeYAML. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>serin</groupId>
+  <artifactId>compat-tests</artifactId>
+  <version>0</version>
+  <packaging>pom</packaging>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.ctrip.framework.apollo</groupId>
+      <artifactId>apollo-client</artifactId>
+      <version>2.4.0</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.6.1</version>
+      </plugin>
+    </plugins>
+  </build>
+</project>
