@@ -109,11 +109,11 @@ class FileSyncer {
   absl::StatusOr<std::string> TextOf(const sdk::Snapshot& candidate, const std::string& name) {
     std::string text = *candidate.GetFile(name);
     if (settings_.all_profiles) return text;
-    const Profiles& active = settings_.client.profiles;
+    const Profiles active = sdk::ActiveProfiles(settings_.client);
     ASSIGN_OR_RETURN(FileForProfiles file, ForProfiles(FormatOf(name), std::move(text), active));
     const std::scoped_lock lock(mutex_);
     if (std::exchange(left_out_, file.left_out) != file.left_out && !file.left_out.empty() &&
-        active.empty()) {
+        !NamesAProfile(active)) {
       settings_.client.logger(sdk::LogLevel::kWarning,
                               sdk::WarnOfLeftOut(name, file.left_out) +
                                   " or --profile, or write them all with --all-profiles");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "client/cpp/settings.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
 #include "common/model/format.h"
@@ -10,6 +11,18 @@
 #include "common/model/formats/sections.h"
 
 namespace serin::sdk {
+
+Profiles ActiveProfiles(const Options& options) {
+  Profiles active = options.profiles;
+  // Read once, since the application may change its environment while our threads run.
+  static const bool kIsInPod = [] {
+    const Variables variables = ProcessVariables();
+    return variables.contains("KUBERNETES_SERVICE_HOST") &&
+           variables.contains("KUBERNETES_SERVICE_PORT");
+  }();
+  if (kIsInPod) active.push_back(absl::StrCat(kPlatformPrefix, "kubernetes"));
+  return active;
+}
 
 std::string WarnOfLeftOut(const std::string& name, const std::set<std::string>& conditions) {
   return absl::StrCat("no profile is active, so ", name, " is read without its sections for ",
@@ -29,9 +42,9 @@ absl::StatusOr<Layer> Layer::Of(const std::string& name, std::shared_ptr<const V
   const auto content = view->values.find(std::string(kContentKey));
   Flattened flat;
   if (has_sections) {
-    flat = FlattenSections(view->values, options.profiles);
+    flat = FlattenSections(view->values, ActiveProfiles(options));
   } else if (format != Format::kProperties && options.flatten && content != view->values.end()) {
-    ASSIGN_OR_RETURN(flat, Flatten(format, content->second, options.profiles));
+    ASSIGN_OR_RETURN(flat, Flatten(format, content->second, ActiveProfiles(options)));
   }
   std::shared_ptr<const KeyValues> keys(view, &view->values);
   if (has_sections || format != Format::kProperties)

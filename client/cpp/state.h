@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
+#include "common/model/formats/profiles.h"
 #include "serin/sdk/options.h"
 #include "serin/sdk/snapshot.h"
 
@@ -26,6 +27,9 @@ struct View {
   KeyValues values;
   bool has_secrets = false;
 };
+
+// Those of `options` and, in a pod, the platform, which Spring tells by the same variables.
+Profiles ActiveProfiles(const Options& options);
 
 // For a client with no profile, which got `name` without the sections of these conditions.
 std::string WarnOfLeftOut(const std::string& name, const std::set<std::string>& conditions);

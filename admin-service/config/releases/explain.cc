@@ -70,6 +70,8 @@ class Explainer {
       return;
     }
     FlatKeys sources;
+    for (const Entry* entry : view_.entries) sources[entry->key] = Masked(format_, *entry);
+    profiles_ = WithGroups(sources, profiles_);
     for (const Entry* entry : view_.entries)
       sources[entry->key] = opens_section(entry) ? *entry->value : entry->key;
     const Flattened flat = FlattenSections(sources, profiles_);
@@ -83,6 +85,7 @@ class Explainer {
     if (wants_path_) RETURN_IF_ERROR(written.status());
     Entry shown = FileOfText(Masked(format_, file));
     if (merges_profiles_ && written.ok()) {
+      profiles_ = WithGroupsIn(written->shown().documents, profiles_);
       ASSIGN_OR_RETURN(FileForProfiles merged, ForProfiles(format_, *shown.value, profiles_));
       shown.value = std::move(merged.text);
       response_.mutable_left_out_profiles()->Add(merged.left_out.begin(), merged.left_out.end());
@@ -121,7 +124,7 @@ class Explainer {
   const ClientView& view_;
   const v1::ResolveRequest& request_;
   v1::ResolveResponse& response_;
-  const Profiles profiles_;
+  Profiles profiles_;
   const bool wants_path_;
   const bool merges_profiles_;
 };

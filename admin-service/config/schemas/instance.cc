@@ -50,7 +50,9 @@ json PlainScalar(const std::string& text) {
 json PlainScalarInYaml11(const std::string& text) {
   const ScalarType type = TypeInYaml11(text);
   if (type == ScalarType::kNull) return nullptr;
-  if (type == ScalarType::kBool) return BoolInYaml11(text);
+  // Go takes `y` and `n` for booleans too.
+  if (type == ScalarType::kBool || (text.size() == 1 && !MisreadingOf(text).empty()))
+    return BoolInYaml11(text);
   if (type != ScalarType::kInt && type != ScalarType::kFloat) return text;
   const double number = NumberInYaml11(text);
   // A double does not hold every integer.
@@ -75,13 +77,15 @@ absl::StatusOr<json> MergedDocuments(absl::string_view text, Format format,
 }
 
 // No profile, each by itself, and those that a condition needs together.
-std::set<Profiles> ProfilesToTry(const std::vector<std::string>& conditions) {
+absl::StatusOr<std::set<Profiles>> ProfilesToTry(const std::vector<std::string>& conditions) {
   std::set<Profiles> all{{}};
   for (const std::string& condition : conditions) {
     const std::set<std::string> names = ProfilesIn(condition);
     for (const std::string& name : names) all.insert({name});
     if (absl::StrContains(condition, '&')) all.emplace(names.begin(), names.end());
   }
+  RETURN_IF_ERROR(limits::CheckCount("profiles to check against a schema", all.size() - 1,
+                                     limits::kKeyedDocuments));
   return all;
 }
 
@@ -97,7 +101,8 @@ absl::Status VisitProperties(const EntryRefs& served, InstanceVisitor visit) {
     const std::string& value = keys[entry->key] = entry->value.value_or("");
     if (SectionNumber(entry->key, value)) conditions.push_back(entry->key.substr(1));
   }
-  for (const Profiles& active : ProfilesToTry(conditions)) {
+  ASSIGN_OR_RETURN(const std::set<Profiles> to_try, ProfilesToTry(conditions));
+  for (const Profiles& active : to_try) {
     RETURN_IF_ERROR(visit(WithProfiles(active), json(FlattenSections(keys, active).keys)));
   }
   return absl::OkStatus();
@@ -108,7 +113,8 @@ absl::Status VisitYaml(const std::string& text, InstanceVisitor visit) {
   const absl::StatusOr<json> as_written = InstanceOf(text, Format::kYaml);
   const absl::StatusOr<Outline::Ref> outline = Outline::Of(Format::kYaml, text);
   if (!as_written.ok() || !outline.ok()) return visit("", as_written);
-  for (const Profiles& active : ProfilesToTry((*outline)->conditions)) {
+  ASSIGN_OR_RETURN(const std::set<Profiles> to_try, ProfilesToTry((*outline)->conditions));
+  for (const Profiles& active : to_try) {
     ASSIGN_OR_RETURN(const FileForProfiles file, ForProfiles(Format::kYaml, text, active));
     const std::string when = WithProfiles(active);
     const absl::StatusOr<json> newer =

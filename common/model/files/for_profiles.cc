@@ -10,6 +10,7 @@
 
 #include "common/base/macros.h"
 #include "common/model/files/path_editor.h"
+#include "common/model/formats/flatten.h"
 #include "common/model/formats/lines.h"
 #include "common/model/formats/sections.h"
 
@@ -58,9 +59,10 @@ absl::StatusOr<FileForProfiles> YamlFor(std::string text, const Profiles& active
   const bool has_base = outline.conditions.front().empty();
   ASSIGN_OR_RETURN(Outline::Ref base, Outline::Of(Format::kYaml, has_base ? texts.front() : ""));
   PathEditor editor(std::move(base));
+  const Profiles counting = WithGroupsIn(outline.documents, active);
   FileForProfiles file;
   for (size_t i = has_base ? 1 : 0; i < texts.size(); ++i) {
-    if (IsMet(outline.conditions[i], active)) {
+    if (IsMet(outline.conditions[i], counting)) {
       RETURN_IF_ERROR(MergeDocument(texts[i], editor));
     } else {
       file.left_out.insert(outline.conditions[i]);

@@ -253,12 +253,15 @@ size_t PathEditor::DocumentFor(const std::string& condition, const std::string& 
   const size_t at = condition.empty() ? 0 : conditions_.size();
   wanted_.has_new_first |= at == 0 && !outline_->documents.empty();
   conditions_.insert(conditions_.begin() + static_cast<ptrdiff_t>(at), condition);
-  Tree::Ref* slot = &*wanted_.all.insert(wanted_.all.begin() + static_cast<ptrdiff_t>(at),
-                                         EmptyTree(Tree::Kind::kMapping));
+  wanted_.all.insert(wanted_.all.begin() + static_cast<ptrdiff_t>(at),
+                     EmptyTree(Tree::Kind::kMapping));
   if (condition.empty()) return at;
-  for (const absl::string_view name : absl::StrSplit(kProfileKey, '.'))
-    slot = &SlotOfMember(*slot, {std::string(name)});
-  *slot = *TypedValue(Format::kYaml, condition, nullptr);
+  for (const auto& [key, value] : KeysOfCondition(condition)) {
+    Tree::Ref* slot = &wanted_.all[at];
+    for (const absl::string_view name : absl::StrSplit(key, '.'))
+      slot = &SlotOfMember(*slot, {std::string(name)});
+    *slot = TextValue(Format::kYaml, value, nullptr);
+  }
   return at;
 }
 

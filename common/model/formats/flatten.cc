@@ -85,12 +85,13 @@ absl::StatusOr<Flattened> Flatten(Format format, absl::string_view text, const P
   RETURN_IF_ERROR(CheckSyntax(format, text).status());
   ASSIGN_OR_RETURN(const std::vector<Tree::Ref> documents, ReadTrees(format, text));
   RETURN_IF_ERROR(CheckCanBeFlattened(documents));
+  const Profiles counting = format == Format::kYaml ? WithGroupsIn(documents, active) : active;
   Flattened flat;
   Flattener flattener;
   for (const Tree::Ref& document : documents) {
     const std::string condition = format == Format::kYaml ? ConditionOf(*document) : "";
     flattener.skips_condition = !condition.empty();
-    if (!IsMet(condition, active)) {
+    if (!IsMet(condition, counting)) {
       flat.left_out.insert(condition);
     } else if (!document->is_leaf()) {  // A bare scalar has no key to go under.
       flattener.Add("", *document);
@@ -98,6 +99,18 @@ absl::StatusOr<Flattened> Flatten(Format format, absl::string_view text, const P
   }
   flat.keys = std::move(flattener).Finish();
   return flat;
+}
+
+Profiles WithGroupsIn(const std::vector<Tree::Ref>& documents, Profiles active) {
+  if (!NamesAProfile(active)) return active;
+  Flattener base;
+  for (const Tree::Ref& document : documents) {
+    if (!ConditionOf(*document).empty()) continue;
+    for (const auto& [name, value] : document->members) {
+      if (absl::StartsWith(name, "spring")) base.Add(name, *value);
+    }
+  }
+  return WithGroups(std::move(base).Finish(), std::move(active));
 }
 
 absl::Status CheckCanBeFlattened(const std::vector<Tree::Ref>& documents) {

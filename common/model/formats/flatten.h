@@ -35,6 +35,9 @@ inline constexpr size_t kMostFlatKeys = 250'000;
 absl::StatusOr<Flattened> Flatten(Format format, absl::string_view text,
                                   const Profiles& active = {});
 
+// WithGroups, for those of the YAML documents that always count.
+Profiles WithGroupsIn(const std::vector<Tree::Ref>& documents, Profiles active);
+
 // Fails as Flatten does for these documents, whichever profiles are active.
 absl::Status CheckCanBeFlattened(const std::vector<Tree::Ref>& documents);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <utility>
@@ -16,6 +17,23 @@ namespace serin {
 using Profiles = std::vector<std::string>;
 
 inline constexpr absl::string_view kProfileKey = "spring.config.activate.on-profile";
+
+// A section for a cloud platform counts as one for a profile with this prefix: `cloud:kubernetes`.
+inline constexpr absl::string_view kPlatformPrefix = "cloud:";
+
+// Keys and values, as a file has them.
+using ConditionKeys = std::vector<std::pair<std::string, std::string>>;
+
+// The condition that these keys give a section, and the keys that give it a condition.
+std::string ConditionFrom(const ConditionKeys& keys);
+ConditionKeys KeysOfCondition(absl::string_view condition);
+
+// `active`, with what `spring.profiles.group` and `spring.profiles.include` in the flat keys `base`
+// add to it. A reader that names no profile gains none.
+Profiles WithGroups(const std::map<std::string, std::string>& base, Profiles active);
+
+// Whether any of them is a profile, and not a platform.
+bool NamesAProfile(const Profiles& active);
 
 // Whether the key is one that gives a section its condition.
 bool IsProfileKey(absl::string_view key);

@@ -47,16 +47,21 @@ class SectionJoiner {
  public:
   absl::Status Add(ParsedProperties section) {
     std::vector<Property>& entries = section.properties.entries;
-    const auto marker = std::ranges::find_if(entries, IsProfileKey, &Property::key);
-    const std::string condition = marker == entries.end() ? "" : NormalCondition(marker->value);
+    ConditionKeys found;
+    for (const Property& entry : entries) {
+      if (IsProfileKey(entry.key)) found.emplace_back(entry.key, entry.value);
+    }
+    const std::string condition = ConditionFrom(found);
     if (absl::StrContains(condition, '.')) {
       return Error(reasons::kSyntaxError, "the profile ", Quote(condition),
                    " has a dot, which its keys could not be told from; rename it");
     }
     if (!condition.empty()) {
+      const auto marker = std::ranges::find_if(entries, IsProfileKey, &Property::key);
       marker->key = SectionKey(condition);
       marker->value = std::to_string(++sections_);
       std::rotate(entries.begin(), marker, marker + 1);
+      std::erase_if(entries, [](const Property& entry) { return IsProfileKey(entry.key); });
     }
     for (size_t i = 0; i < entries.size(); ++i) {
       if (i > 0) entries[i].key = InProfile(condition, entries[i].key);
@@ -125,7 +130,10 @@ std::string WriteSections(const Properties& properties) {
     if (!number) continue;
     const std::string condition = entry.key.substr(1);
     Properties& section = *(by_condition[condition] = &sections[{*number, condition}]);
-    section.entries = {{std::string(kProfileKey), condition, entry.comment, entry.preamble}};
+    for (const auto& [key, value] : KeysOfCondition(condition))
+      section.entries.push_back({key, value});
+    section.entries.front().comment = entry.comment;
+    section.entries.front().preamble = entry.preamble;
   }
   if (sections.empty()) return WriteProperties(properties);
 
@@ -161,9 +169,10 @@ Flattened FlattenSections(const FlatKeys& keys, const Profiles& active) {
   for (const auto& [key, value] : keys) {
     if (const auto number = SectionNumber(key, value)) sections.emplace(*number, key.substr(1));
   }
+  const Profiles counting = WithGroups(keys, active);
   Flattened flat{keys};
   for (const auto& [number, condition] : sections) {
-    const bool counts = IsMet(condition, active);
+    const bool counts = IsMet(condition, counting);
     if (!counts) flat.left_out.insert(condition);
     flat.keys.erase(SectionKey(condition));
     const std::string prefix = InProfile(condition, "");

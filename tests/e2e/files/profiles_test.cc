@@ -1,3 +1,5 @@
+#include "absl/strings/match.h"
+
 #include "tests/e2e/files/file_test.h"
 
 namespace serin::test {
@@ -15,6 +17,7 @@ class ProfileTest : public FileTest, public ::testing::WithParamInterface<Profil
     FileTest::SetUp();
     Imported(GetParam().text, GetParam().name);
     Run("serin publish $F");
+    AwaitReplicas();
   }
   std::string Run(const std::string& script) const { return Sh(target_ + script); }
 
@@ -35,7 +38,6 @@ TEST_P(ProfileTest, TheSdkGetsOnlyItsProfilesAndIsWarnedWithoutOne) {
 }
 
 TEST_P(ProfileTest, TheAgentWritesTheActiveSectionsOrAll) {
-  AwaitReplicas();
   EXPECT_THAT(Run("serin agent $F --once --out f --profile dev >&2; cat f"),
               AllOf(HasSubstr("dev-db"), Not(HasSubstr("prod")), Not(HasSubstr("on-profile"))));
   EXPECT_THAT(Said(target_ + "serin agent $F --once --out g"), HasSubstr("--all-profiles"));
@@ -69,6 +71,31 @@ TEST_P(ProfileTest, ASchemaHoldsForTheBaseAndForEachProfile) {
   Run("serin discard $F; serin set $F pool=0 --profile dev");
   EXPECT_THAT(Refused(target_ + "serin publish $F"),
               HasSubstr("`minimum: 1` with the profile \"dev\""));
+}
+
+TEST_P(ProfileTest, AGroupBringsInItsProfiles) {
+  Run("serin set $F spring.profiles.group.live=eu,big spring.profiles.group.big=prod; serin "
+      "publish $F");
+  AwaitReplicas();
+  EXPECT_EQ(Run("serin get $F pool --profile live; serin run $F --profile live -- printenv pool"),
+            "99\n99\n");
+  EXPECT_THAT(Run("serin agent $F --once --out f --profile live >&2; cat f"), HasSubstr("prod-db"));
+}
+
+TEST_P(ProfileTest, ASectionForAPlatformCountsOnlyThere) {
+  const std::string sections =
+      absl::EndsWith(GetParam().name, ".yml")
+          ? "---\nspring.config.activate.on-cloud-platform: kubernetes\npool: 7\n"
+          : "#---\nspring.config.activate.on-cloud-platform=kubernetes\npool=7\n";
+  Imported(GetParam().text + sections, GetParam().name);
+  EXPECT_THAT(Run("serin set $F pool=5 fresh=1 >&2; serin set $F pool=8 --profile "
+                  "'prod&cloud:kubernetes' >&2; serin publish $F >&2; serin export $F"),
+              HasSubstr(sections));
+  AwaitReplicas();
+  EXPECT_EQ(Run(R"(unset KUBERNETES_SERVICE_HOST; serin run $F -- printenv pool
+                   export KUBERNETES_SERVICE_HOST=127.0.0.1 KUBERNETES_SERVICE_PORT=1
+                   serin run $F -- printenv pool; serin run $F --profile prod -- printenv pool)"),
+            "5\n7\n8\n");
 }
 
 TEST_P(ProfileTest, AMarkHoldsInEveryProfile) {
