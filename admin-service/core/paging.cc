@@ -56,7 +56,8 @@ std::string PageRequest::TokenFor(const std::string& cursor) const {
 
 absl::StatusOr<std::string> ListPage(db::Transaction& tx, const rpc::Message& request,
                                      absl::string_view sql, std::vector<db::Param> params,
-                                     AddToPage<const db::Row&> add, size_t at_once) {
+                                     AddToPage<const db::Row&> add, size_t at_once,
+                                     const std::function<bool()>& is_enough) {
   const PageRequest page(request);
   ASSIGN_OR_RETURN(int room, page.Size());
   ASSIGN_OR_RETURN(std::string cursor, page.Cursor());
@@ -68,7 +69,8 @@ absl::StatusOr<std::string> ListPage(db::Transaction& tx, const rpc::Message& re
     ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, params));
     for (const db::Row& row : rows) {
       // The cursor here is that of a row that was shown, so a token reveals no hidden name.
-      if (room == 0 || bytes > kFullPageBytes) return page.TokenFor(cursor);
+      if (room == 0 || bytes > kFullPageBytes || (is_enough && is_enough()))
+        return page.TokenFor(cursor);
       ASSIGN_OR_RETURN(const bool is_added, add(row));
       if (is_added) {
         --room;

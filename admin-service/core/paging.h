@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -43,9 +44,11 @@ using AddToPage = absl::FunctionRef<absl::StatusOr<bool>(Item...)>;
 //
 // `sql` selects a column `cursor` and is ordered by it. $1 is the cursor to start after, empty at
 // first; $2 is the LIMIT; `params` are $3 and on. `at_once` is the most rows to hold in memory.
+// `is_enough` ends the page early, for rows that take long to judge.
 absl::StatusOr<std::string> ListPage(db::Transaction& tx, const rpc::Message& request,
                                      absl::string_view sql, std::vector<db::Param> params,
-                                     AddToPage<const db::Row&> add, size_t at_once = kRowsAtOnce);
+                                     AddToPage<const db::Row&> add, size_t at_once = kRowsAtOnce,
+                                     const std::function<bool()>& is_enough = nullptr);
 
 // ListPage for a list that leaves no row out. Returns the reply, whose field `items` has what
 // `item_in` makes of each row. `item_in` may return a StatusOr.

@@ -14,6 +14,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/changelog/release_reader.h"
+#include "common/model/limits.h"
 
 namespace serin::admin {
 namespace {
@@ -22,6 +23,10 @@ namespace {
 constexpr absl::string_view kMayHaveKeys = R"sql(
   v.value IS NOT NULL AND (v.key = ANY($3) OR $4 OR starts_with(v.key, '%') AND
                            substr(v.key, strpos(v.key, '.') + 1) = ANY($3)))sql";
+
+// Finding a path means parsing the file. Older versions than fit in this are hidden whole, so that
+// a long history cannot keep a password from being marked.
+constexpr size_t kMostParsedBytes = 32 * limits::kMiB;
 
 class MarkApplier {
  public:
@@ -35,10 +40,14 @@ class MarkApplier {
       ASSIGN_OR_RETURN(const Content stored, changelog::ReadValues(tx_, {row.Int("id")}));
       const Entry& old = stored.front();
       ASSIGN_OR_RETURN(const SecretMarks* marks, MarksOf(row.Int("marked_by")));
-      const Entry now = Concealed(*marks, old, row.Bool("is_live"));
+      parsed_bytes_ += old.value->size();
+      const bool is_too_old = HasPaths(ns_.format()) && !marks->empty() &&
+                              parsed_bytes_ > kMostParsedBytes && !row.Bool("in_use");
+      const Entry now = is_too_old ? Entry{.value = old.value, .secret = true}
+                                   : Concealed(*marks, old, row.Bool("is_live"));
       if (now.secret != old.secret) (now.secret ? to_encrypt : to_decrypt).push_back(old.id);
       if (now.secret == old.secret && now.secret_paths == old.secret_paths) continue;
-      NoteHidden(old, now);
+      if (!is_too_old) NoteHidden(old, now);
       if (now.secret_paths == old.secret_paths) continue;
       RETURN_IF_ERROR(
           tx_.Execute("UPDATE config_values SET secret_paths = nullif($2, ''::bytea) WHERE id = $1",
@@ -87,6 +96,7 @@ class MarkApplier {
   const Namespace& ns_;
   secrets::Masker& hidden_;
   const std::string salt_ = crypto::RandomBytes(32);
+  size_t parsed_bytes_ = 0;
   // By app.
   std::map<int64_t, SecretMarks> marks_;
 };
@@ -97,17 +107,23 @@ absl::Status ApplyMarks(Write& write, const Namespace& ns, const std::vector<std
                         secrets::Masker& hidden) {
   const std::string own_sql = absl::StrCat(R"sql(
     SELECT id, app_id AS marked_by,
-           EXISTS (SELECT FROM namespaces WHERE id = v.namespace_id) AS is_live
+           EXISTS (SELECT FROM namespaces WHERE id = v.namespace_id) AS is_live,
+           $4 AND id IN (
+             SELECT value_id FROM namespaces n JOIN draft_items i ON i.namespace_id = n.id
+             WHERE n.definition_id = $1
+             UNION ALL
+             SELECT unnest(value_ids) FROM namespaces n JOIN releases r ON r.uid = n.current_release_uid
+             WHERE n.definition_id = $1) AS in_use
     FROM config_values v
     WHERE definition_id = $1 AND environment_id = $2 AND $5::bigint IN (0, app_id) AND)sql",
-                                           kMayHaveKeys);
+                                           kMayHaveKeys, " ORDER BY v.id DESC");
   // Of the namespaces that had this one's name before it, and of their overrides.
   const std::string former_sql = absl::StrCat(R"sql(
-    SELECT v.id, $5::bigint AS marked_by, false AS is_live
+    SELECT v.id, $5::bigint AS marked_by, false AS is_live, false AS in_use
     FROM value_origins o JOIN config_values v USING (definition_id, environment_id, app_id)
     WHERE o.namespace_key = $1 AND o.environment_key = $2 AND $6 IN (o.app_key, o.defined_by_key)
       AND NOT EXISTS (SELECT FROM namespaces WHERE id = v.namespace_id) AND)sql",
-                                              kMayHaveKeys);
+                                              kMayHaveKeys, " ORDER BY v.id DESC");
   db::Transaction& tx = write.tx();
   const bool has_paths = HasPaths(ns.format());
   MarkApplier applier(tx, ns, hidden);

@@ -68,6 +68,7 @@ absl::StatusOr<std::vector<std::string>> CheckIsProperties(absl::string_view tex
 void WarnOfLookalikes(const Draft& before, const Draft& file, std::vector<std::string>& warnings) {
   const EntryIndex in_before(before.entries());
   std::vector<std::string> quoted;
+  std::vector<std::string> commented;
   Warnings invisible;
   for (const Entry* entry : file.entries()) {
     const Entry* old = in_before.Find(entry->key);
@@ -75,11 +76,15 @@ void WarnOfLookalikes(const Draft& before, const Draft& file, std::vector<std::s
     const bool is_quoted = value.size() > 1 && (value.front() == '"' || value.front() == '\'') &&
                            value.find(value.front(), 1) == value.size() - 1;
     if (is_quoted && !SameValue(old, entry)) quoted.push_back(entry->key);
+    if (absl::StrContains(value, " # ") && !SameValue(old, entry)) commented.push_back(entry->key);
     if (const std::string name = old == nullptr ? NameOfInvisible(entry->key) : ""; !name.empty()) {
       invisible.Add([&] { return absl::StrCat("the key ", Quote(entry->key), " has ", name); });
     }
   }
   std::ranges::move(std::move(invisible).Finish(), std::back_inserter(warnings));
+  if (!commented.empty())
+    warnings.push_back("in properties, a # after a value starts no comment, and is part of it: " +
+                       QuoteSome(commented));
   if (!quoted.empty())
     warnings.push_back("in properties, quotes are part of the value: " + QuoteSome(quoted));
 }

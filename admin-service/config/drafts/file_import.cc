@@ -76,6 +76,9 @@ absl::StatusOr<Imported> ImportFile(const DraftBase& base, const Draft& draft, s
   const Entry* shown = WholeFileIn(RefsTo(own));
   Entry file = FileOfText(std::move(text));
   const absl::string_view bare = absl::StripAsciiWhitespace(*file.value);
+  if (bare == kHiddenValue && AreFileKeys(base.format(), draft.entries()) && shown != nullptr &&
+      shown->is_wholly_secret())
+    return Imported{draft};
   if (base.marks.hides_the_file() || bare == kHiddenValue) {
     if (!options.merge) return AsOneFile(base, draft, file);
     return Error(reasons::kInvalidField, "the file is secret as a whole, so it is replaced whole");

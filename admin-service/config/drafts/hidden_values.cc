@@ -46,7 +46,13 @@ v1::DiffResponse::Change Redacted(Format format, const Change& change) {
 std::vector<v1::DiffResponse::Change> Redacted(Format format, const KeyDiff& diff) {
   return ToVector(diff.changes(), [&](const Change& change) {
     if (!diff.is_by_key()) return Redacted(format, change);
-    return ShownChange(change, [](const Entry& key) { return std::string(ShownValue(key)); });
+    const bool only_type_differs = change.before != nullptr && change.after != nullptr &&
+                                   !change.after->secret &&
+                                   ShownValue(*change.before) == ShownValue(*change.after);
+    return ShownChange(change, [only_type_differs](const Entry& key) {
+      return only_type_differs && IsText(key) ? Quote(ShownValue(key))
+                                              : std::string(ShownValue(key));
+    });
   });
 }
 

@@ -15,6 +15,10 @@
 namespace serin::admin {
 
 absl::StatusOr<PathEdits> PathEdits::Begin(const DraftBase& base, Draft draft) {
+  if (const Entry* own = WholeFileIn(draft.entries()); own != nullptr && !own->value) {
+    return Error(reasons::kInvalidField, "the branch deletes the whole file; inherit ",
+                 Quote(kContentKey), " first");
+  }
   Content served = base.ServedFile(draft);
   const Entry hidden{.secret = true};
   ASSIGN_OR_RETURN(
@@ -34,7 +38,8 @@ PathEdits::PathEdits(const DraftBase& base, Draft draft, Content served,
       draft_(std::move(draft)),
       served_(std::move(served)),
       editor_(outline),
-      secret_paths_(served_.empty() ? SecretPaths() : served_.front().secret_paths) {}
+      secret_paths_(served_.empty() ? SecretPaths() : served_.front().secret_paths),
+      shared_secrets_(SharedSecrets(*outline, secret_paths_)) {}
 
 absl::Status PathEdits::Set(const v1::Edit::Set& set) {
   if (set.key().empty()) return Error(reasons::kInvalidField, "a key cannot be empty");
@@ -48,8 +53,10 @@ absl::Status PathEdits::Set(const v1::Edit::Set& set) {
     return Error(reasons::kAlreadyExists, "the key ", Quote(path), " already exists");
   }
   const auto write = [&]() -> absl::Status {
-    ASSIGN_OR_RETURN(Tree::Ref value,
-                     TypedValue(base_.format(), set.value(), old ? old->value.get() : nullptr));
+    const Tree* replaced = old ? old->value.get() : nullptr;
+    ASSIGN_OR_RETURN(Tree::Ref value, set.as_text()
+                                          ? TextValue(base_.format(), set.value(), replaced)
+                                          : TypedValue(base_.format(), set.value(), replaced));
     ASSIGN_OR_RETURN(set_keys_.emplace_back(), editor_.Set(set.key(), std::move(value)));
     return absl::OkStatus();
   };
@@ -84,12 +91,13 @@ absl::Status PathEdits::Copy(const std::string& path, const Outline& source,
   }
   if (set_keys_.size() > before) return absl::OkStatus();
   if (!placed) return Error(reasons::kKeyNotFound, "there is no key ", Quote(path));
-  absl::StatusOr<std::string> list = editor_.Set(path, placed->value);
-  if (list.ok()) set_keys_.push_back(*std::move(list));
+  const absl::StatusOr<std::string> list = editor_.Set(path, placed->value);
+  if (list.ok()) set_keys_.push_back(*list);
   return Prefixed(Quote(path), list.status());
 }
 
 absl::StatusOr<Draft> PathEdits::Finish() && {
+  RETURN_IF_ERROR(CheckKeepsSharedSecrets(shared_secrets_, secret_paths_));
   ASSIGN_OR_RETURN(std::string text, std::move(editor_).Write());
   Entry edited = FileOfText(std::move(text));
   edited.secret_paths = std::move(secret_paths_);

@@ -34,6 +34,7 @@ class PathEdits {
   Content served_;
   PathEditor editor_;
   SecretPaths secret_paths_;
+  SecretPaths shared_secrets_;
   std::vector<std::string> set_keys_;
   std::vector<std::string> unset_keys_;
 };

@@ -32,10 +32,10 @@ std::vector<std::string> SecretsAmong(const Content& whole, const Content& picke
   for (const Entry& entry : picked) {
     if (!entry.secret) continue;
     const SecretPaths& in_file = whole.front().secret_paths;
-    if (in_file.empty()) secrets.push_back(entry.key);
-    for (const auto& [path, stamp] :
-         entry.key == kContentKey ? in_file : SecretsWithin(entry.key, in_file))
-      secrets.push_back(path);
+    const SecretPaths within =
+        entry.key == kContentKey ? in_file : SecretsWithin(entry.key, in_file);
+    if (within.empty()) secrets.push_back(entry.key);
+    for (const auto& [path, stamp] : within) secrets.push_back(path);
   }
   return secrets;
 }

@@ -20,9 +20,9 @@ bool HasNeedle(absl::string_view text, const SearchTerms& terms) {
 
 void AddIfHit(const std::string& key, absl::string_view value, bool secret,
               const SearchTerms& terms, std::vector<Hit>& hits) {
-  if (!(terms.in_keys && HasNeedle(key, terms)) &&
-      !(terms.in_values && !secret && HasNeedle(value, terms)))
-    return;
+  const bool is_hit = (terms.in_keys && HasNeedle(key, terms)) ||
+                      (terms.in_values && !secret && HasNeedle(value, terms));
+  if (!is_hit) return;
   Hit& hit = hits.emplace_back();
   hit.set_key(key);
   hit.set_secret(secret);

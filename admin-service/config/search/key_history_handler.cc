@@ -1,4 +1,5 @@
 #include "admin-service/config/catalog/namespaces.h"
+#include "admin-service/config/drafts/draft.h"
 #include "admin-service/config/drafts/hidden_values.h"
 #include "admin-service/config/drafts/writers.h"
 #include "admin-service/config/search/handlers.h"
@@ -44,9 +45,11 @@ absl::StatusOr<PastValue> LoadPastValue(db::Transaction& tx, const Namespace& ns
 
 // Returns false if only the row differs, as when the value was changed and changed back.
 absl::StatusOr<bool> AddKeyChange(db::Transaction& tx, const Namespace& ns, const std::string& key,
-                                  const db::Row& row, v1::ListKeyChangesResponse& page) {
+                                  const db::Row& row, v1::ListKeyChangesResponse& page,
+                                  size_t& bytes_read) {
   ASSIGN_OR_RETURN(const PastValue now, LoadPastValue(tx, ns, key, row, "value_id"));
   ASSIGN_OR_RETURN(const PastValue earlier, LoadPastValue(tx, ns, key, row, "earlier_id"));
+  bytes_read += CountedBytes(RefsTo(now.row), ns.format());
   if (SameValue(now.shown ? &*now.shown : nullptr, earlier.shown ? &*earlier.shown : nullptr))
     return false;
   v1::ListKeyChangesResponse::Change& change = *page.add_changes();
@@ -88,11 +91,16 @@ absl::StatusOr<v1::ListKeyChangesResponse> ListKeyChanges(
   RETURN_IF_ERROR(limits::CheckKeySize(request.key()));
   const std::string key = HasPaths(ns.format()) ? WithoutQuotedSteps(request.key()) : request.key();
   v1::ListKeyChangesResponse page;
-  const auto add = [&](const db::Row& row) { return AddKeyChange(tx, ns, key, row, page); };
-  ASSIGN_OR_RETURN(
-      *page.mutable_next_page_token(),
-      ListPage(tx, request, kSql,
-               {ns.id, ns.definition_id, ns.environment_id, key, IsPath(ns, key)}, add));
+  size_t bytes_read = 0;
+  const auto add = [&](const db::Row& row) {
+    return AddKeyChange(tx, ns, key, row, page, bytes_read);
+  };
+  // Each version of a file is parsed.
+  const auto is_enough = [&bytes_read] { return bytes_read > 4 * limits::kNamespaceBytes; };
+  ASSIGN_OR_RETURN(*page.mutable_next_page_token(),
+                   ListPage(tx, request, kSql,
+                            {ns.id, ns.definition_id, ns.environment_id, key, IsPath(ns, key)}, add,
+                            kRowsAtOnce, is_enough));
   return page;
 }
 

@@ -156,6 +156,7 @@ constexpr auto kAdvisedCommands = std::to_array<std::pair<absl::string_view, abs
     {"; remove the override ", "serin namespace override {} --remove"},
     {"; delete the cluster ", "serin cluster delete {}"},
     {"; split it into keys ", "serin split TARGET"},
+    {"; quote it to keep it as text", "serin set TARGET KEY=VALUE --text"},
     {"; inherit a key ", "serin unset TARGET KEY --inherit"},
 });
 

@@ -28,15 +28,22 @@ absl::Status EditKeys(Format format, const EntryRefs& keys, PathEditor& editor) 
   return absl::OkStatus();
 }
 
+SecretPaths SecretsAfter(const Entry* file, const EntryRefs& keys) {
+  SecretPaths paths = file == nullptr ? SecretPaths() : file->secret_paths;
+  for (const Entry* key : keys) {
+    DropStamps(key->key, paths);
+    for (const auto& [path, stamp] : key->secret_paths) paths[path] = stamp;
+  }
+  return paths;
+}
+
 // `text` as the entry that is made of these, and as secret as they are.
 Entry MadeOf(Format format, std::string text, const Entry* file, const EntryRefs& keys) {
   Entry made = FileOfText(std::move(text));
-  if (file != nullptr) made.secret_paths = file->secret_paths;
+  made.secret_paths = SecretsAfter(file, keys);
   bool is_wholly_secret = file != nullptr && file->is_wholly_secret();
   uint64_t rows = file == nullptr ? 0 : file->id;
   for (const Entry* key : keys) {
-    DropStamps(key->key, made.secret_paths);
-    for (const auto& [path, stamp] : key->secret_paths) made.secret_paths[path] = stamp;
     is_wholly_secret |= key->is_wholly_secret();
     rows = (rows * 1'000'003) + key->id;
   }
@@ -57,6 +64,10 @@ absl::StatusOr<Entry> Apply(Format format, const Entry* file, const EntryRefs& k
   if (!outline->has_keys) {
     return Error(reasons::kInvalidField, "the file is not a mapping, or has more than ",
                  limits::kKeyedDocuments, " documents");
+  }
+  if (file != nullptr && !anyhow) {
+    RETURN_IF_ERROR(CheckKeepsSharedSecrets(SharedSecrets(*outline, file->secret_paths),
+                                            SecretsAfter(file, keys)));
   }
   PathEditor editor(outline);
   RETURN_IF_ERROR(EditKeys(format, keys, editor));

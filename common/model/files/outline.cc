@@ -71,7 +71,7 @@ struct ScalarWalk {
   std::vector<std::pair<const Tree*, size_t>> lists;
 };
 
-bool IsText(const Tree& scalar, Format format) {
+bool IsTextScalar(const Tree& scalar, Format format) {
   return !scalar.plain || (format == Format::kYaml && IsAlwaysText(scalar.scalar));
 }
 
@@ -82,14 +82,14 @@ void ListKeys(Outline& outline) {
     if (name.empty() || absl::StrContains(name, '\0')) outline.has_keys = false;
     const auto [place, is_new] = index.try_emplace(name, outline.keys.size());
     if (is_new) outline.keys.push_back({name});
-    const bool is_text = value.kind == Tree::Kind::kScalar && IsText(value, outline.format);
+    const bool is_text = value.kind == Tree::Kind::kScalar && IsTextScalar(value, outline.format);
     const char kind = is_text ? '"' : static_cast<char>('0' + static_cast<int>(value.kind));
     outline.keys[place->second].value = ShownValue(value, outline.format) + '\0' + kind + value.tag;
   });
 }
 
 absl::StatusOr<Outline::Ref> ReadOutline(Format format, absl::string_view text) {
-  const auto outline = std::make_shared<Outline>();
+  auto outline = std::make_shared<Outline>();
   outline->format = format;
   outline->text = std::string(text);
   ASSIGN_OR_RETURN(outline->warnings, CheckSyntax(format, text));
@@ -166,7 +166,7 @@ absl::StatusOr<Outline::Ref> Outline::Of(Format format, absl::string_view text) 
   static auto& recent = *new RecentOutlines;
   if (text.size() < RecentOutlines::kSmallestText) return ReadOutline(format, text);
   if (Ref known = recent.Find(format, text)) return known;
-  ASSIGN_OR_RETURN(const Ref outline, ReadOutline(format, text));
+  ASSIGN_OR_RETURN(Ref outline, ReadOutline(format, text));
   recent.Add(outline);
   return outline;
 }
@@ -186,6 +186,8 @@ absl::string_view ShownValue(const Entry& key) {
   return value.substr(0, value.rfind('\0'));
 }
 
+bool IsText(const Entry& key) { return key.value->at(ShownValue(key).size() + 1) == '"'; }
+
 bool IsWithin(absl::string_view path, absl::string_view outer) {
   return absl::ConsumePrefix(&path, outer) && (path.empty() || path[0] == '.' || path[0] == '[');
 }
@@ -196,7 +198,7 @@ bool SameTree(const Tree& a, const Tree& b, Format format) {
       a.members.size() != b.members.size())
     return false;
   if (a.kind == Tree::Kind::kScalar)
-    return a.plain == b.plain || IsText(a, format) == IsText(b, format);
+    return a.plain == b.plain || IsTextScalar(a, format) == IsTextScalar(b, format);
   const auto same = [format](const Tree::Ref& x, const Tree::Ref& y) {
     return SameTree(*x, *y, format);
   };

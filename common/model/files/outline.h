@@ -58,6 +58,9 @@ class Outline {
 std::string ShownValue(const Tree& value, Format format);
 absl::string_view ShownValue(const Entry& key);
 
+// Whether the value of one of `keys` is text.
+bool IsText(const Entry& key);
+
 // Whether `path` is `outer`, or leads into it.
 bool IsWithin(absl::string_view path, absl::string_view outer);
 

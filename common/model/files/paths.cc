@@ -11,6 +11,7 @@
 #include "absl/strings/strip.h"
 
 #include "common/base/error.h"
+#include "common/base/macros.h"
 #include "common/model/files/outline.h"
 #include "common/model/files/scalars.h"
 
@@ -70,6 +71,11 @@ std::string WithoutQuotedSteps(absl::string_view path) {
   static const LazyRE2 kQuotedStep{R"re((^|\.)"([^"]*)")re"};
   std::string bare(path);
   RE2::GlobalReplace(&bare, *kQuotedStep, R"(\1\2)");
+  // Only a value or a list of that name needs telling from the whole file.
+  if (absl::StartsWith(bare, absl::StrCat(kOwnContentKey, ".")))
+    bare.replace(0, kOwnContentKey.size(), std::string(kContentKey));
+  if (absl::StartsWith(bare, absl::StrCat(kContentKey, "[")))
+    bare.replace(0, kContentKey.size(), std::string(kOwnContentKey));
   return bare;
 }
 
@@ -82,6 +88,11 @@ absl::StatusOr<Tree::Ref> TypedValue(Format format, const std::string& text, con
     return Error(reasons::kInvalidField,
                  R"(it is a list, so give one, such as ["a", "b"], or set an item, such as [0])");
   }
+  const bool has_no_value = old == nullptr || old->is_null() || old->kind == Tree::Kind::kMapping;
+  if (has_no_value && text.find_first_of("[{") == 0 && Outline::Of(Format::kJson, text).ok()) {
+    ASSIGN_OR_RETURN(const Outline::Ref collection, Outline::Of(format, text));
+    return collection->documents.front();
+  }
   Tree value{.scalar = text};
   if (old != nullptr && old->kind == Tree::Kind::kScalar) {
     value.style = old->style;
@@ -92,6 +103,15 @@ absl::StatusOr<Tree::Ref> TypedValue(Format format, const std::string& text, con
   if (value.style == Tree::Style::kPlain && !stays_plain && value.tag.empty())
     value.style = Tree::Style::kDoubleQuoted;
   value.plain = value.style == Tree::Style::kPlain && value.tag.empty();
+  return std::make_shared<const Tree>(std::move(value));
+}
+
+Tree::Ref TextValue(Format format, const std::string& text, const Tree* old) {
+  Tree value{.scalar = text};
+  if (old != nullptr && old->kind == Tree::Kind::kScalar) value.style = old->style;
+  if (value.style == Tree::Style::kPlain && (format == Format::kJson || !IsAlwaysText(text)))
+    value.style = Tree::Style::kDoubleQuoted;
+  value.plain = value.style == Tree::Style::kPlain;
   return std::make_shared<const Tree>(std::move(value));
 }
 

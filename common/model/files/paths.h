@@ -26,11 +26,15 @@ struct NewStep {
 // is in double quotes, or in Spring's square brackets, which stay part of it.
 absl::StatusOr<std::vector<NewStep>> SplitPath(absl::string_view rest);
 
-// The path as the SDK spells it: without those quotes.
+// The one spelling of a path, which is how the SDK has it: without those quotes.
 std::string WithoutQuotedSteps(absl::string_view path);
 
 // What `text` means as the new value in the place of `old`, which may be null. It keeps the old
 // value's quotes, tag and type, and otherwise gets quotes only if readers would not give it back.
+// Where there is no value yet, a JSON list or object is one.
 absl::StatusOr<Tree::Ref> TypedValue(Format format, const std::string& text, const Tree* old);
+
+// The same for what is meant as text, whatever it spells.
+Tree::Ref TextValue(Format format, const std::string& text, const Tree* old);
 
 }  // namespace serin

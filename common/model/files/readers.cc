@@ -200,7 +200,7 @@ std::vector<std::string> WarnOfMisreadings(const FileKeys& before, const FileKey
         changed != is_secret.end() && scalar.tree.plain ? MisreadingOf(scalar.tree.scalar) : "";
     if (read.empty()) return;
     warnings.Add([&] {
-      return absl::StrCat("Java and Go read ", Quote(scalar.path),
+      return absl::StrCat("Java or Go reads ", Quote(scalar.path),
                           changed->second
                               ? " as something else than it spells"
                               : absl::StrCat(", which is ", scalar.tree.scalar, ", as ", read),

@@ -44,6 +44,24 @@ bool HasAliasAsKey(const Tree& tree) {
                              [](const auto& member) { return HasAliasAsKey(*member.second); });
 }
 
+// Such a value is in the text, but at no path, so nothing would mask it.
+bool HasShadowedValue(const Tree& tree) {
+  absl::flat_hash_set<const Tree*> values;
+  for (const auto& [name, value] : tree.members) {
+    if (HasShadowedValue(*value)) return true;
+    if (!tree.inline_merges.empty()) values.insert(value.get());
+  }
+  const auto is_lost = [&values](const auto& member) {
+    return !values.contains(member.second.get());
+  };
+  const auto loses_one = [&](const Tree::Ref& merged) {
+    return std::ranges::any_of(merged->members, is_lost) || HasShadowedValue(*merged);
+  };
+  return tree.has_repeated_key || std::ranges::any_of(tree.inline_merges, loses_one) ||
+         std::ranges::any_of(tree.items,
+                             [](const Tree::Ref& item) { return HasShadowedValue(*item); });
+}
+
 // Masking hides a span, and a path is what stays secret through edits, so the two must agree.
 absl::Status CheckSecretsStandAlone(const Outline& outline,
                                     const absl::flat_hash_map<const Tree*, std::string>& hidden,
@@ -66,6 +84,12 @@ absl::Status CheckSecretsStandAlone(const Outline& outline,
 absl::Status ConcealPaths(const SecretMarks& marks, Entry& entry, StampMaker new_stamp) {
   const SecretPaths earlier = std::exchange(entry.secret_paths, {});
   ASSIGN_OR_RETURN(const Outline::Ref outline, Outline::Of(marks.format(), *entry.value));
+  if (std::ranges::any_of(outline->documents,
+                          [](const Tree::Ref& tree) { return HasShadowedValue(*tree); })) {
+    return Error(reasons::kInvalidField,
+                 "a file with secret keys cannot repeat a key, nor set one that a << merge beside "
+                 "it writes out; edit the text to have it once");
+  }
   SecretPaths paths;
   absl::flat_hash_map<const Tree*, std::string> hidden;
   outline->VisitScalars([&](const Outline::Scalar& scalar) {
@@ -306,6 +330,29 @@ absl::Status KeepHiddenPaths(Format format, const Entry* before, Entry& after) {
   return SecretKeeper(old, std::move(real), std::move(masked)).Keep(*typed, after);
 }
 
+SecretPaths SharedSecrets(const Outline& outline, const SecretPaths& paths) {
+  SecretPaths shared;
+  if (paths.empty()) return shared;
+  absl::flat_hash_map<const Tree*, std::string> first_paths;
+  outline.VisitScalars([&](const Outline::Scalar& scalar) {
+    if (!paths.contains(scalar.path)) return;
+    const auto [first, is_new] = first_paths.try_emplace(&scalar.tree, scalar.path);
+    if (is_new) return;
+    shared[first->second] = paths.at(first->second);
+    shared[scalar.path] = paths.at(scalar.path);
+  });
+  return shared;
+}
+
+absl::Status CheckKeepsSharedSecrets(const SecretPaths& shared, const SecretPaths& after) {
+  for (const auto& [path, stamp] : shared) {
+    if (const auto now = after.find(path); now != after.end() && now->second == stamp) continue;
+    return Error(reasons::kInvalidField, "the secret ", Quote(path),
+                 " is shared through an alias, so only the file's text can change it");
+  }
+  return absl::OkStatus();
+}
+
 void DropStamps(absl::string_view path, SecretPaths& paths) {
   for (const auto& [written, stamp] : SecretsWithin(path, paths)) paths[written].clear();
 }
@@ -316,6 +363,7 @@ SecretPaths SecretsWithin(absl::string_view path, const SecretPaths& paths) {
        next != paths.end() && absl::StartsWith(next->first, path); ++next) {
     if (IsWithin(next->first, path)) within.insert(*next);
   }
+  if (path == kOwnContentKey) within.merge(SecretsWithin(kContentKey, paths));
   return within;
 }
 

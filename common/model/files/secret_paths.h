@@ -8,6 +8,7 @@
 #include "absl/status/status.h"
 
 #include "common/model/content.h"
+#include "common/model/files/outline.h"
 #include "common/model/format.h"
 
 // Which values are secret, and what people see in their place. A YAML or JSON text with a secret
@@ -57,6 +58,11 @@ std::string Masked(Format format, const Entry& entry);
 // Puts each secret of `before` back where the YAML or JSON text `after` has kHiddenValue for it, as
 // an export has. `before` may be null.
 absl::Status KeepHiddenPaths(Format format, const Entry* before, Entry& after);
+
+// Those of `paths` that have one value between them, through an alias. An edit of one by key would
+// succeed only if it wrote the same value, so every such edit is refused.
+SecretPaths SharedSecrets(const Outline& outline, const SecretPaths& paths);
+absl::Status CheckKeepsSharedSecrets(const SecretPaths& shared, const SecretPaths& after);
 
 // Notes that the secrets at or below `path` have been written.
 void DropStamps(absl::string_view path, SecretPaths& paths);

@@ -108,13 +108,13 @@ class SplicePlanner {
     for (size_t i = 0; i < wanted.members.size(); ++i) {
       const Tree& value = *wanted.members[i].second;
       const auto found = indices.find(wanted.members[i].first);
-      if (found == indices.end()) {
-        added.push_back(i);
-      } else if (const size_t at = found->second; at < old.places.size()) {
+      const size_t at = found == indices.end() ? old.members.size() : found->second;
+      if (at < old.places.size()) {
         goes[at] = false;
         Value(old, at, *old.members[at].second, value);
-      } else if (policy_.overrides_aliases &&
-                 !SameTree(*old.members[at].second, value, writer_.format)) {
+      } else if (at == old.members.size() ||
+                 (policy_.overrides_aliases &&
+                  !SameTree(*old.members[at].second, value, writer_.format))) {
         added.push_back(i);
       }
     }

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 
+#include "common/model/format.h"
 #include "common/model/formats/lines.h"
 
 namespace serin {
@@ -20,20 +21,26 @@ struct ForeignSuffix {
   bool is_also_a_word = false;
 };
 
-constexpr std::array<ForeignSuffix, 13> kForeignSuffixes{
-    {{".toml", "TOML"},
-     {".ini", "INI"},
-     {".hcl", "HCL"},
-     {".tfvars", "HCL"},
-     {".hocon", "HOCON"},
-     {".json5", "JSON5"},
-     {".jsonc", "JSON with comments"},
-     {".env", "dotenv", true},
-     {".envrc", "a shell script", true},
-     {".sh", "a shell script", true},
-     {".tf", "HCL", true},
-     {".cnf", "INI", true},
-     {".conf", "HOCON, or a program's own format", true}}};
+constexpr auto kForeignSuffixes =
+    std::to_array<ForeignSuffix>({{".toml", "TOML"},
+                                  {".ini", "INI"},
+                                  {".hcl", "HCL"},
+                                  {".tfvars", "HCL"},
+                                  {".hocon", "HOCON"},
+                                  {".json5", "JSON5"},
+                                  {".jsonc", "JSON with comments"},
+                                  {".env", "dotenv", true},
+                                  {".envrc", "a shell script", true},
+                                  {".sh", "a shell script", true},
+                                  {".tf", "HCL", true},
+                                  {".cnf", "INI", true},
+                                  {".conf", "HOCON, or a program's own format", true},
+                                  {".csv", "CSV", true},
+                                  {".tsv", "TSV", true},
+                                  {".lua", "Lua", true},
+                                  {".py", "Python", true},
+                                  {".js", "JavaScript", true},
+                                  {".groovy", "Groovy", true}});
 
 const ForeignSuffix* ForeignSuffixOf(absl::string_view name) {
   const auto* const found = std::ranges::find_if(
@@ -71,10 +78,17 @@ const char* FormatOfLine(absl::string_view line, bool is_first) {
 }  // namespace
 
 std::string ForeignFormatOfFile(absl::string_view name) {
-  if (const ForeignSuffix* foreign = ForeignSuffixOf(name)) return foreign->format;
-  const bool is_dotenv =
-      absl::StartsWithIgnoreCase(name, ".env.") && !absl::EndsWithIgnoreCase(name, ".properties");
-  return is_dotenv ? "dotenv" : "";
+  if (absl::StrContains(absl::AsciiStrToLower(name), ".properties")) return "";
+  // The last ending may say nothing, as in application.yml.j2 or .env.local.
+  for (size_t end = name.size(); end != absl::string_view::npos && end > 0;
+       end = name.rfind('.', end - 1)) {
+    const absl::string_view stem = name.substr(0, end);
+    if (const ForeignSuffix* foreign = ForeignSuffixOf(stem)) return foreign->format;
+    const Format format = FormatOf(stem);
+    if (format != Format::kProperties && format != Format::kText)
+      return std::string(FormatName(format));
+  }
+  return "";
 }
 
 std::string ForeignFormatOfNamespace(absl::string_view name) {

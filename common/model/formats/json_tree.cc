@@ -52,6 +52,7 @@ class JsonTreeReader final : public nlohmann::json_sax<nlohmann::json> {
       level.tree.members.emplace_back(key, nullptr);
       level.tree.places.emplace_back();
     }
+    level.tree.has_repeated_key |= !is_new;
     level.next_member = index->second;
     const Span name = NextToken();
     level.tree.places[level.next_member] = {name.begin, text_.find(':', name.end) + 1};

@@ -61,6 +61,10 @@ struct Tree {
   std::vector<Place> places;
   // The YAML keys that are text whatever they spell.
   std::set<std::string> quoted_keys;
+  // The mappings that are written out after its `<<` keys.
+  std::vector<Ref> inline_merges;
+  // JSON keeps only the last value of such a key.
+  bool has_repeated_key = false;
   bool has_alias_as_key = false;
   // How many aliases its `<<` keys have.
   uint32_t merged_aliases = 0;

@@ -234,6 +234,7 @@ class YamlTreeReader {
         return SyntaxError(Format::kYaml, position, "<< takes a mapping or a list of mappings");
       }
       merged.push_back(source);
+      if (source->span.begin >= place.value.begin) mapping.inline_merges.push_back(source);
     }
     return absl::OkStatus();
   }

@@ -23,6 +23,7 @@ class FileTest : public GuardTest {
   static constexpr const char* kYaml = "dev/default/application.yml";
 
   std::string Sh(const std::string& script) const { return Out(kTargets + script); }
+  nlohmann::json ShJson(const std::string& script) const { return Json(kTargets + script); }
   std::string Said(const std::string& script) const { return Notes(kTargets + script); }
   std::string Refused(const std::string& script) const { return Refusal(kTargets + script); }
 

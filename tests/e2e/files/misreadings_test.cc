@@ -1,3 +1,5 @@
+#include "absl/strings/match.h"
+
 #include "tests/e2e/files/file_test.h"
 
 namespace serin::test {
@@ -9,6 +11,8 @@ TEST_F(MisreadingTest, AnotherFormatIsRefusedByItsNameOrItsLook) {
   const std::string dotenv = "PASS=\"two words\"\nDEBUG=false # off\nexport REGION=north\n";
   EXPECT_THAT(NotImported(dotenv, "sample.env"), HasSubstr("is dotenv"));
   EXPECT_THAT(NotImported("a = 1\n", "Cargo.toml"), HasSubstr("is TOML"));
+  EXPECT_THAT(NotImported("A=1\n", "prod.env.local"), HasSubstr("is dotenv"));
+  EXPECT_THAT(NotImported("a: 1\n", "application.yml.j2"), HasSubstr("is YAML"));
   EXPECT_THAT(NotImported("a = 1\n", "php.ini"), HasSubstr("is INI"));
   EXPECT_THAT(NotImported(dotenv, "settings"), HasSubstr("line 3 looks like dotenv"));
   EXPECT_THAT(NotImported("[db]\nhost = a\n", "settings"), HasSubstr("INI or TOML"));
@@ -17,7 +21,8 @@ TEST_F(MisreadingTest, AnotherFormatIsRefusedByItsNameOrItsLook) {
   EXPECT_THAT(DraftValues(), IsEmpty());
 
   EXPECT_THAT(Imported(dotenv, "app.properties"),
-              AllOf(HasSubstr("looks like dotenv"), HasSubstr("quotes are part of the value")));
+              AllOf(HasSubstr("looks like dotenv"), HasSubstr("quotes are part of the value"),
+                    HasSubstr("starts no comment")));
   EXPECT_EQ(Sh("serin namespace create shop env.txt >&2; serin import shop/dev/default/env.txt "
                "sample.env >&2; serin export shop/dev/default/env.txt"),
             dotenv);

@@ -43,6 +43,28 @@ TEST_F(PathTest, AnEditThatCannotBeMadeIsRefusedByNameAndChangesNothing) {
   EXPECT_THAT(Sh("serin set $T '[content]=z'; serin export $T"), HasSubstr("content: z\n"));
 }
 
+TEST_F(PathTest, ANewValueMayBeAListAndAnyMayBeText) {
+  Imported("country: NO\nport: 80\nempty: {}\n");
+  Sh(R"(serin set $T 'hosts=["a", 1]' 'empty={"on": 1}'; serin publish $T; serin set $T country=NO port=80 'raw=[1]' --text)");
+  EXPECT_EQ(Sh("serin export $T"),
+            "country: \"NO\"\nport: \"80\"\nempty: {\"on\": 1}\nhosts: [\"a\", 1]\nraw: \"[1]\"\n");
+  EXPECT_EQ(ShJson("serin diff $T --json").at("keyChanges").at(1).at("newValue"), "\"80\"");
+}
+
+TEST_F(PathTest, ALongHistoryOfALargeFileIsPagedAndCanBeMarked) {
+  Imported("password: made-up\nt: 0\nbulk: " + std::string(3'000'000, 'x') + "\n");
+  for (int i = 1; i <= 13; ++i) Release({{"t", absl::StrCat(i)}}, kYaml);
+  const auto page = Must(Call<v1::ListKeyChangesResponse, v1::ListKeyChangesRequest>(
+      "key: 'password' parent: '" + Name(kYaml) + "'"));
+  EXPECT_NE(page.next_page_token(), "");
+  EXPECT_THAT(ShJson("serin history $T --key password --json"), SizeIs(1));
+
+  Sh("serin secret mark $T password");
+  EXPECT_EQ(Sh("serin export $T --release 1"), "<secret hidden>");
+  EXPECT_THAT(Sh("serin export $T --release 12"),
+              ::testing::StartsWith("password: <secret hidden>\nt: 12\n"));
+}
+
 TEST_F(PathTest, MergingAFileKeepsTheOtherKeys) {
   PublishShop();
   EXPECT_EQ(Sh("echo 'db: {host: db-2}' | serin import $T - --merge >&2; serin export $T"),

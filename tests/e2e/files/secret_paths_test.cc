@@ -117,6 +117,57 @@ TEST_F(SecretPathTest, AnotherAppGetsThePublicFileWithoutIt) {
       reader.Try<v1::EditDraftRequest>("name: '" + reader.Name(place) +
                                        "' edits { set { key: 'users[0].name' value: 'b' } }"),
       FailsWith(reasons::kInvalidField, "secrets of the public namespace"));
+
+  reader.Release({{"timeout", "5"}}, place);
+  reader.CreateBranch(place + "@gray");
+  reader.Unset("content", place + "@gray");
+  EXPECT_THAT(reader.Try<v1::EditDraftRequest>("name: '" + reader.Name(place + "@gray") +
+                                               "' edits { set { key: 't' value: '1' } }"),
+              FailsWith(reasons::kInvalidField, "deletes the whole file"));
+}
+
+TEST_F(SecretPathTest, AValueThatAnotherShadowsIsNeverLeftUnmasked) {
+  Imported("db:\n  <<: {password: merged-password}\n  host: a\n");
+  EXPECT_THAT(Refused("serin set $T db.password=new"), HasSubstr("<< merge"));
+  Imported(R"({"token": "old", "token": "new"})", "web.json");
+  EXPECT_THAT(Refused("serin secret mark shop/dev/default/web.json token"),
+              HasSubstr("repeat a key"));
+}
+
+TEST_F(SecretPathTest, NoOtherSpellingOfItsPathGetsRoundTheMark) {
+  Imported("content: {token: made-up}\n");
+  Sh("serin secret mark $T content.token; serin publish $T");
+  for (const char* key : {"'[content].token'", "'[content]'", "'\"content\".token'"}) {
+    EXPECT_THAT(Refused(absl::StrCat("serin copy $T $P ", key)), HasSubstr("mark it as secret in"));
+  }
+  EXPECT_THAT(Sh("serin set $T '[content].token=other' >&2; serin diff $T"),
+              HasSubstr("The secret \"content.token\" differs"));
+}
+
+TEST_F(SecretPathTest, AGuessAtOneThatAnAliasSharesIsRefusedRightOrWrong) {
+  Sh("serin secret mark $T x y");
+  Imported("x: &p right\ny: *p\n");
+  Publish(kYaml);
+  CreateBranch(std::string(kYaml) + "@gray");
+  const Operator editor = User(v1::ROLE_EDITOR);
+  const auto answers = [&](const std::string& guess) {
+    const std::string name = "validate_only: true name: '" + Name(kYaml);
+    return absl::StrCat(
+        editor
+            .Try<v1::EditDraftRequest>(name + "' edits { set { key: 'x' value: '" + guess + "' } }")
+            .ToString(),
+        editor.Try<v1::ImportDraftRequest>(name + "' merge: true text: 'x: " + guess + "'")
+            .ToString());
+  };
+  EXPECT_EQ(answers("right"), answers("wrong"));
+  EXPECT_THAT(answers("right"), HasSubstr("shared through an alias"));
+}
+
+TEST_F(SecretPathTest, ABranchKeepsItsKeysWhenAWhollyHiddenExportComesBack) {
+  StartCanary();
+  Sh("serin set $T@gray timeout=5; serin secret mark $T");
+  EXPECT_THAT(Sh("serin export $T@gray | serin import $T@gray -"), HasSubstr("unchanged"));
+  EXPECT_THAT(Sh("serin secret reveal $T@gray --draft"), HasSubstr("timeout: 5"));
 }
 
 }  // namespace

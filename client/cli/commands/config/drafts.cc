@@ -41,6 +41,7 @@ absl::Status SetKeys(Invocation& run) {
     v1::Edit::Set& set = *request.add_edits()->mutable_set();
     set.set_key(pair.substr(0, equals));
     set.set_value(pair.substr(equals + 1));
+    set.set_as_text(args.Has("--text"));
     if (args.Has("--comment")) set.set_comment(args.Text("--comment"));
   }
   return ApplyEdits(target, request, run);
@@ -236,12 +237,13 @@ std::vector<Command> DraftCommands() {
            "changes.",
        .examples = {"serin set shop/dev timeout=30 pool=8", "serin set shop/dev@gray timeout=5",
                     "serin set shop/dev/default/application.yml 'db.hosts[0].port=5433'"},
-       .parameters = {TargetParameter(),
-                      Repeated(
-                          Positional("KEY=VALUE",
-                                     "The value is everything after the first =, with no escapes")),
-                      TextOption("--comment", "A comment to store with each key"), profile,
-                      DraftEtagOption()},
+       .parameters =
+           {TargetParameter(),
+            Repeated(Positional("KEY=VALUE",
+                                "The value is everything after the first =, with no escapes")),
+            TextOption("--comment", "In properties, a comment to store with each key"),
+            Flag("--text", "In YAML and JSON, quote what would be a number, a boolean or a list"),
+            profile, DraftEtagOption()},
        .run = SetKeys},
       {.name = "unset",
        .summary = "Remove keys from a draft",
