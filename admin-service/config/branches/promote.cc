@@ -29,12 +29,23 @@ absl::Status RefuseConflicts(const Namespace& parent, const Promotion& promotion
 }
 
 // A gradual publish's branch has the draft's keys, but not its comments, which belong to it too.
-absl::Status TakeCommentsOfDraft(db::Transaction& tx, const Namespace& branch, Draft& promoted) {
-  if (!HasPaths(branch.format()) || !IsOwnBranch(branch.name)) return absl::OkStatus();
+// Only a draft that nobody has written since will do, and its row is then older than the branch's.
+absl::Status TakeCommentsOfDraft(db::Transaction& tx, const Namespace& branch,
+                                 const Draft& overrides, Draft& promoted) {
+  const Format format = branch.format();
+  if (!AreFileKeys(format, overrides.entries()) || !IsOwnBranch(branch.name))
+    return absl::OkStatus();
   ASSIGN_OR_RETURN(const Draft draft, LoadDraft(tx, branch.root()));
-  const KeyDiff diff(branch.format(), promoted.entries(), draft.entries());
-  if (diff.is_only_layout() || diff.changes().empty())
-    promoted = WithEntries(promoted, draft.entries());
+  const Entry* written = TextOf(format, draft);
+  const Entry* made = TextOf(format, promoted);
+  if (written == nullptr || made == nullptr || written->id > overrides.items.front().entry.id)
+    return absl::OkStatus();
+  const absl::StatusOr<FileKeys> ours = FileKeys::Of(format, written);
+  const absl::StatusOr<FileKeys> theirs = FileKeys::Of(format, made);
+  const bool means_the_same =
+      ours.ok() && theirs.ok() && written->secret_paths == made->secret_paths &&
+      SameDocuments(ours->shown().documents, theirs->shown().documents, format);
+  if (means_the_same) promoted = WithEntries(promoted, {written});
   return absl::OkStatus();
 }
 
@@ -82,7 +93,7 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
   ASSIGN_OR_RETURN(const Draft before, LoadAsDraft(tx, parent, parent.current_release, released));
   ASSIGN_OR_RETURN(Promotion promotion, PlanPromotion(tx, parent, before, overrides));
   if (!force) RETURN_IF_ERROR(RefuseConflicts(parent, promotion));
-  RETURN_IF_ERROR(TakeCommentsOfDraft(tx, branch, promotion.draft));
+  RETURN_IF_ERROR(TakeCommentsOfDraft(tx, branch, overrides, promotion.draft));
   RETURN_IF_ERROR(StoreComposed(tx, parent, promotion.draft));
   RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_PROMOTED));
   const ProposedRelease proposal{
@@ -117,6 +128,7 @@ absl::StatusOr<v1::ReleaseOutcome> Merge(Write& write, const Publisher& publishe
   }
   ASSIGN_OR_RETURN(const Draft overrides, LoadOverridesToMerge(write.tx(), branch));
   if (!request.keep_branch()) RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_PROMOTED));
+  RETURN_IF_ERROR(CheckTakesKeys(parent, before, overrides));
   Draft merged = Promoted(parent, before, overrides);
   RETURN_IF_ERROR(StoreComposed(write.tx(), parent, merged));
   const ProposedRelease proposal{.kind = v1::Release::KIND_PROMOTE,

@@ -41,9 +41,21 @@ absl::StatusOr<std::vector<std::string>> ConflictingKeys(db::Transaction& tx,
 
 }  // namespace
 
+absl::Status CheckTakesKeys(const Namespace& parent, const Draft& released,
+                            const Draft& overrides) {
+  const Entry* file = TextOf(parent.format(), released);
+  if (file == nullptr || !AreFileKeys(parent.format(), overrides.entries()))
+    return absl::OkStatus();
+  const absl::StatusOr<Outline::Ref> outline = Outline::Of(parent.format(), *file->value);
+  if (outline.ok() && (*outline)->has_keys) return absl::OkStatus();
+  return Error(reasons::kInvalidField, "the file of ", parent.name.target(),
+               " is no longer a mapping, so it cannot take the branch's keys");
+}
+
 absl::StatusOr<Promotion> PlanPromotion(db::Transaction& tx, const Namespace& parent,
                                         const Draft& released, const Draft& overrides) {
   const Format format = parent.format();
+  RETURN_IF_ERROR(CheckTakesKeys(parent, released, overrides));
   Draft promoted = Promoted(parent, released, overrides);
   const Entry* ours = TextOf(format, released);
   const Entry* theirs = TextOf(format, overrides);
@@ -57,7 +69,14 @@ absl::StatusOr<Promotion> PlanPromotion(db::Transaction& tx, const Namespace& pa
   }
   ASSIGN_OR_RETURN(const auto conflicts, ConflictingKeys(tx, parent, released.entries(),
                                                          overrides.entries(), promoted.entries()));
-  return Promotion{std::move(promoted), conflicts.empty() ? "" : QuoteSome(conflicts)};
+  std::string described = conflicts.empty() ? "" : QuoteSome(conflicts);
+  if (ours != nullptr && AreFileKeys(format, overrides.entries()) &&
+      !ApplyKeys(format, ours, overrides.entries()).ok()) {
+    absl::StrAppend(
+        &described, described.empty() ? "" : " and ",
+        "the file's anchors or layout (so that it would be written afresh, without comments)");
+  }
+  return Promotion{std::move(promoted), std::move(described)};
 }
 
 absl::StatusOr<Draft> OverridesBetween(Format format, const EntryRefs& released,

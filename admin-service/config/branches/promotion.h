@@ -21,6 +21,9 @@ struct Promotion {
 absl::StatusOr<Promotion> PlanPromotion(db::Transaction& tx, const Namespace& parent,
                                         const Draft& released, const Draft& overrides);
 
+// Refuses a branch's keys if the parent's file is no longer one that has keys. They would be lost.
+absl::Status CheckTakesKeys(const Namespace& parent, const Draft& released, const Draft& overrides);
+
 // The overrides that take a namespace from `released` to `wanted`, as values to be stored anew.
 absl::StatusOr<Draft> OverridesBetween(Format format, const EntryRefs& released,
                                        const Draft& wanted);

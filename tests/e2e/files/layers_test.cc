@@ -97,6 +97,37 @@ TEST_F(FileLayerTest, AGradualPublishGoesOutAsKeysAndEndsAsTheDraft) {
   EXPECT_EQ(Sh("serin diff $T"), "");
 }
 
+TEST_F(FileLayerTest, AGradualPublishShipsNothingThatIsWrittenAfterIt) {
+  const std::string prod = "---\nspring.profiles: prod\ndb: prod-db\n";
+  const std::string eu = "---\nspring.profiles: eu\ndb: eu-db\n";
+  Imported("t: 1\n" + prod + eu);
+  Publish(kYaml);
+  const sdk::Client client(Options({.namespaces = {"application.yml"}}));
+  AwaitListed("application.yml", app() + "/" + kYaml);
+  const std::string rollout =
+      Json(absl::StrCat("T=shop/", kYaml,
+                        "; serin set $T t=5 >&2; serin publish $T --gradual --steps 100 --bake 3s "
+                        "--liveness-only --json"))
+          .at("rollout");
+  Import("t: 5 # unseen\n" + eu + prod, kYaml);
+
+  EXPECT_EQ(AwaitEnd(ForThisApp(rollout)).status(), v1::Rollout::STATUS_SUCCEEDED);
+  EXPECT_EQ(ServedFile(), "t: 5\n" + prod + eu);
+}
+
+TEST_F(FileLayerTest, APromotionThatWouldLoseCommentsOrKeysIsRefused) {
+  Imported("# important\nt: 1\nu: 1\n");
+  Publish(kYaml);
+  StartCanary();
+  Release({{"t", "5"}}, gray_);
+  Release({{"content", "# important\nt: &t 1\nu: *t\n"}}, kYaml);
+  EXPECT_EQ(CanaryFile(), "t: 5\nu: 1\n");
+  EXPECT_THAT(Refused("serin branch promote $T@gray"), HasSubstr("without comments"));
+
+  Release({{"content", "- a\n"}}, kYaml);
+  EXPECT_THAT(Refused("serin branch promote $T@gray --force"), HasSubstr("no longer a mapping"));
+}
+
 TEST_F(FileLayerTest, AnOverrideOfOneKeyKeepsTheOthers) {
   const std::string names = OverridePublicFile();
   Sh(names +
