@@ -110,6 +110,8 @@ absl::StatusOr<Json> PublishWithoutKeys(Exchange& exchange, const ResourceName& 
   ASSIGN_OR_RETURN(const PublishOptions options, PublishOptions::Read(exchange, body));
   if (!body.Has("grayDelKeys")) return Error(reasons::kInvalidField, "grayDelKeys is required");
 
+  for (const std::string& key : keys) RETURN_IF_ERROR(CheckIsItem(resource, key));
+
   ASSIGN_OR_RETURN(Deletion deletion, PlanDeletion(exchange, resource, keys));
   ASSIGN_OR_RETURN(const auto update, exchange.Call<v1::DraftUpdate>(deletion.edit));
   absl::StatusOr<Json> release = options.Publish(exchange, resource, update.etag());

@@ -70,6 +70,7 @@ absl::StatusOr<v1::Edit::Set> SetIn(const Exchange& exchange, apollo::ObjectRead
 }
 
 absl::Status SendSet(const Exchange& exchange, const ResourceName& resource, v1::Edit::Set set) {
+  RETURN_IF_ERROR(CheckIsItem(resource, set.key()));
   v1::EditDraftRequest request;
   request.set_name(resource.str());
   *request.add_edits()->mutable_set() = std::move(set);

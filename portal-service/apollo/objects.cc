@@ -3,7 +3,9 @@
 #include "absl/strings/strip.h"
 
 #include "common/apollo/items.h"
+#include "common/base/error.h"
 #include "common/base/macros.h"
+#include "common/base/quote.h"
 #include "common/model/api/time.h"
 #include "common/model/format.h"
 
@@ -56,6 +58,12 @@ Json ItemObject(const v1::Item& item) {
 std::string FormatWord(const Id& ns) {
   return FormatOf(ns.str()) == Format::kProperties ? "properties"
                                                    : ns.key().substr(ns.key().rfind('.') + 1);
+}
+
+absl::Status CheckIsItem(const ResourceName& resource, const std::string& key) {
+  if (!HasPaths(FormatOf(resource.ns.str())) || key == kContentKey) return absl::OkStatus();
+  return Error(reasons::kInvalidField, resource.ns.str(), " is one item, ", Quote(kContentKey),
+               ", and has no item ", Quote(key));
 }
 
 }  // namespace serin::portal

@@ -33,4 +33,7 @@ Json ItemObject(const v1::Item& item);
 // "properties", or the end of a file's name.
 std::string FormatWord(const Id& ns);
 
+// In Apollo a file is one item, so its paths are none.
+absl::Status CheckIsItem(const ResourceName& resource, const std::string& key);
+
 }  // namespace serin::portal

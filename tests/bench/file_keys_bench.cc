@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/match.h"
+
 #include "tests/bench/timings.h"
 #include "tests/support/stack_test.h"
 

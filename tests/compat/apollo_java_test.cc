@@ -1,6 +1,8 @@
 #include <deque>
 #include <string>
 
+#include "absl/strings/match.h"
+
 #include "common/model/files/outline.h"
 #include "common/model/files/readers.h"
 #include "tests/compat/java.h"

@@ -66,10 +66,15 @@ class YamlGenerator {
   }
 
   void FlowValue(const std::string& key, int depth, bool can_be_removed) {
-    if (depth < 3 && OneIn(4)) return FlowCollection(key, depth);
+    if (depth < 3 && OneIn(4)) {
+      FlowCollection(key, depth);
+      return;
+    }
     const std::string value = RandomText(random_);
-    if (std::ranges::count(kWords, value) > 0 && value != "http://x:1/y" && !OneIn(3))
-      return PutScalar(key, value, value, can_be_removed);
+    if (std::ranges::count(kWords, value) > 0 && value != "http://x:1/y" && !OneIn(3)) {
+      PutScalar(key, value, value, can_be_removed);
+      return;
+    }
     const bool is_single = OneIn(2) && value.find('\n') == std::string::npos;
     PutScalar(
         key, value,
@@ -119,7 +124,10 @@ class YamlGenerator {
   // What follows a colon or a dash.
   void BlockValue(const std::string& key, const std::string& indent, int depth,
                   bool can_be_removed) {
-    if (!anchors_.empty() && OneIn(8)) return Alias(key);
+    if (!anchors_.empty() && OneIn(8)) {
+      Alias(key);
+      return;
+    }
     const size_t first = made_.values.size();
     const bool has_anchor = depth == 0 && OneIn(5);
     if (has_anchor) Put(absl::StrCat(" &a", first));

@@ -158,5 +158,17 @@ TEST_F(OpenApiRulesTest, TheManualsExampleRuns) {
   EXPECT_EQ(outcome.exit_code, 0) << outcome;
 }
 
+TEST_F(OpenApiRulesTest, AFileIsOneItemAndAPathInItIsRefusedWithoutAWrite) {
+  const std::string place = "dev/default/db.yml";
+  const std::string items = "envs/DEV/apps/" + app() + "/clusters/default/namespaces/db.yml/items";
+  CreateNamespace("db.yml");
+  EXPECT_EQ(
+      Ask("POST " + items, "{'key':'content','value':'a: 1','dataChangeCreatedBy':'admin'}").status,
+      200);
+  EXPECT_EQ(Ask("POST " + items, "{'key':'b','value':'2','dataChangeCreatedBy':'admin'}").status,
+            400);
+  EXPECT_EQ(DraftValues(place), (Values{{"content", "a: 1"}}));
+}
+
 }  // namespace
 }  // namespace serin::test
