@@ -2,6 +2,7 @@
 
 #include "admin-service/core/lookup.h"
 #include "admin-service/core/paging.h"
+#include "common/changelog/release_reader.h"
 #include "serin/internal/v1/change_log.pb.h"
 
 namespace serin::admin {
@@ -108,6 +109,20 @@ absl::Status EndBranchHold(db::Transaction& tx, const ResourceName& holder) {
   const absl::string_view column = ColumnFor(holder);
   return tx.Execute(absl::StrCat("UPDATE branches SET ", column, " = NULL WHERE ", column, " = $1"),
                     {holder.str()});
+}
+
+absl::Status SavePublishedFile(Write& write, const Namespace& branch, const Entry& file) {
+  return write.tx().Execute("UPDATE branches SET published_value_id = $2 WHERE id = $1",
+                            {branch.id, file.id});
+}
+
+absl::StatusOr<Content> LoadPublishedFile(db::Transaction& tx, const Namespace& branch) {
+  // Pruning may have taken it.
+  constexpr absl::string_view kSql =
+      "SELECT v.id FROM branches b JOIN config_values v ON v.id = b.published_value_id WHERE b.id "
+      "= $1";
+  ASSIGN_OR_RETURN(const int64_t id, QueryInt(tx, "id", kSql, {branch.id}));
+  return id == 0 ? Content() : changelog::ReadValues(tx, {id});
 }
 
 absl::StatusOr<std::string> SaltOf(db::Transaction& tx, const Namespace& branch) {

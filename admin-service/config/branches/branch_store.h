@@ -29,6 +29,10 @@ absl::Status HoldBranch(Write& write, const Namespace& branch, const ResourceNam
 // Does nothing if `holder` holds no branch.
 absl::Status EndBranchHold(db::Transaction& tx, const ResourceName& holder);
 
+// The file whose gradual publish a branch was made for. Empty for any other branch.
+absl::Status SavePublishedFile(Write& write, const Namespace& branch, const Entry& file);
+absl::StatusOr<Content> LoadPublishedFile(db::Transaction& tx, const Namespace& branch);
+
 // The salt of the hash that decides which clients a percentage rule picks.
 absl::StatusOr<std::string> SaltOf(db::Transaction& tx, const Namespace& branch);
 

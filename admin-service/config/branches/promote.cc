@@ -28,18 +28,14 @@ absl::Status RefuseConflicts(const Namespace& parent, const Promotion& promotion
                " since the branch overrode it; force the promotion to let the branch's value win");
 }
 
-// A gradual publish's branch has the draft's keys, but not its comments, which belong to it too.
-// Only a draft that nobody has written since will do, and its row is then older than the branch's.
-absl::Status TakeCommentsOfDraft(db::Transaction& tx, const Namespace& branch,
-                                 const Draft& overrides, Draft& promoted) {
+// A gradual publish's branch has the file's keys, but not its comments, which belong to it too.
+absl::Status TakePublishedComments(db::Transaction& tx, const Namespace& branch, Draft& promoted) {
   const Format format = branch.format();
-  if (!AreFileKeys(format, overrides.entries()) || !IsOwnBranch(branch.name))
-    return absl::OkStatus();
-  ASSIGN_OR_RETURN(const Draft draft, LoadDraft(tx, branch.root()));
-  const Entry* written = TextOf(format, draft);
   const Entry* made = TextOf(format, promoted);
-  if (written == nullptr || made == nullptr || written->id > overrides.items.front().entry.id)
-    return absl::OkStatus();
+  if (made == nullptr) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Content published, LoadPublishedFile(tx, branch));
+  if (published.empty()) return absl::OkStatus();
+  const Entry* written = &published.front();
   const absl::StatusOr<FileKeys> ours = FileKeys::Of(format, written);
   const absl::StatusOr<FileKeys> theirs = FileKeys::Of(format, made);
   const bool means_the_same =
@@ -93,7 +89,7 @@ absl::StatusOr<v1::ReleaseOutcome> Promote(Write& write, const Publisher& publis
   ASSIGN_OR_RETURN(const Draft before, LoadAsDraft(tx, parent, parent.current_release, released));
   ASSIGN_OR_RETURN(Promotion promotion, PlanPromotion(tx, parent, before, overrides));
   if (!force) RETURN_IF_ERROR(RefuseConflicts(parent, promotion));
-  RETURN_IF_ERROR(TakeCommentsOfDraft(tx, branch, overrides, promotion.draft));
+  RETURN_IF_ERROR(TakePublishedComments(tx, branch, promotion.draft));
   RETURN_IF_ERROR(StoreComposed(tx, parent, promotion.draft));
   RETURN_IF_ERROR(EndBranch(write, branch, v1::Branch::STATE_PROMOTED));
   const ProposedRelease proposal{

@@ -24,6 +24,10 @@ namespace {
 
 constexpr absl::string_view kOwnBranchPrefix = "gradual-";
 
+bool IsOwnBranch(const ResourceName& name) {
+  return absl::StartsWith(name.branch.key(), kOwnBranchPrefix);
+}
+
 // Whether the caller asks for an emergency, and may.
 absl::StatusOr<bool> ClaimsEmergency(const Write& write, const Namespace& ns,
                                      const rpc::Message& request) {
@@ -163,10 +167,6 @@ absl::Status CopyAuthors(db::Transaction& tx, const Namespace& parent, const Dra
 
 }  // namespace
 
-bool IsOwnBranch(const ResourceName& name) {
-  return absl::StartsWith(name.branch.key(), kOwnBranchPrefix);
-}
-
 absl::StatusOr<v1::ReleaseOutcome> MakeChange(Write& write, const Publisher& publisher,
                                               const NamespaceChange& change) {
   if (change.gradual != nullptr) {
@@ -251,6 +251,10 @@ absl::StatusOr<GradualChange> BranchFor(Write& write, const Publisher& publisher
   ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), parent));
   ASSIGN_OR_RETURN(Draft overrides, OverridesBetween(parent.format(), RefsTo(released), wanted));
   RETURN_IF_ERROR(SaveDraft(write, branch, Draft(), overrides));
+  if (const Entry* file = TextOf(parent.format(), wanted);
+      file != nullptr && AreFileKeys(parent.format(), overrides.entries())) {
+    RETURN_IF_ERROR(SavePublishedFile(write, branch, *file));
+  }
   RETURN_IF_ERROR(CopyAuthors(write.tx(), parent, wanted, overrides));
   RETURN_IF_ERROR(ReleaseOnBranch(write, publisher, branch, overrides, message, force));
   // A secret equals only its own row, so the draft takes the copies that will be promoted.

@@ -40,9 +40,6 @@ absl::StatusOr<GradualChange> BranchFor(Write& write, const Publisher& publisher
                                         const Namespace& parent, const Draft& wanted,
                                         const std::string& message, bool force);
 
-// Whether BranchFor made it.
-bool IsOwnBranch(const ResourceName& name);
-
 // Says which rollout is giving out the last publish of `ns`. Empty if none is.
 absl::StatusOr<std::string> DescribeGradualPublish(db::Transaction& tx, const Namespace& ns);
 

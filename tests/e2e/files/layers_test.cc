@@ -104,15 +104,14 @@ TEST_F(FileLayerTest, AGradualPublishShipsNothingThatIsWrittenAfterIt) {
   Publish(kYaml);
   const sdk::Client client(Options({.namespaces = {"application.yml"}}));
   AwaitListed("application.yml", app() + "/" + kYaml);
+  Import("t: 5 # seen\n" + prod + eu, kYaml);
   const std::string rollout =
-      Json(absl::StrCat("T=shop/", kYaml,
-                        "; serin set $T t=5 >&2; serin publish $T --gradual --steps 100 --bake 3s "
-                        "--liveness-only --json"))
+      ShJson("serin publish $T --gradual --steps 100 --bake 3s --liveness-only --json")
           .at("rollout");
   Import("t: 5 # unseen\n" + eu + prod, kYaml);
 
   EXPECT_EQ(AwaitEnd(ForThisApp(rollout)).status(), v1::Rollout::STATUS_SUCCEEDED);
-  EXPECT_EQ(ServedFile(), "t: 5\n" + prod + eu);
+  EXPECT_EQ(ServedFile(), "t: 5 # seen\n" + prod + eu);
 }
 
 TEST_F(FileLayerTest, APromotionThatWouldLoseCommentsOrKeysIsRefused) {
