@@ -123,6 +123,12 @@ absl::StatusOr<std::string> ConditionFor(Format format, const std::string& profi
     return Error(reasons::kInvalidField, "only properties and YAML have sections for profiles");
   }
   std::string condition = NormalCondition(profile);
+  const size_t platform = absl::string_view(condition).find(kPlatformPrefix);
+  if (platform != std::string::npos && (ProfilesIn(condition.substr(platform)).size() > 1 ||
+                                        KeysOfCondition(condition).back().first == kProfileKey)) {
+    return Error(reasons::kInvalidField, "name one platform, and last, as in prod&",
+                 kPlatformPrefix, "kubernetes");
+  }
   if (!ProfilesIn(condition).empty() && !absl::StrContains(condition, '.')) return condition;
   return Error(reasons::kInvalidField, "the profile ", Quote(profile),
                " needs a name without dots");

@@ -79,11 +79,13 @@ absl::StatusOr<Imported> ImportFile(const DraftBase& base, const Draft& draft, s
   if (bare == kHiddenValue && AreFileKeys(base.format(), draft.entries()) && shown != nullptr &&
       shown->is_wholly_secret())
     return Imported{draft};
+  const bool is_keyed_layer =
+      (base.is_branch || base.is_override) && WholeFileIn(draft.entries()) == nullptr;
+  if (bare.empty() && is_keyed_layer && !options.merge && !options.whole_file) return Imported{};
   if (base.marks.hides_the_file() || bare == kHiddenValue) {
     if (!options.merge) return AsOneFile(base, draft, file);
     return Error(reasons::kInvalidField, "the file is secret as a whole, so it is replaced whole");
   }
-  const bool is_blank = bare.empty();
   ASSIGN_OR_RETURN(const Outline::Ref outline, Outline::Of(base.format(), *file.value));
   RETURN_IF_ERROR(base.SettleSecrets(shown, file));
   if (options.merge) {
@@ -94,7 +96,6 @@ absl::StatusOr<Imported> ImportFile(const DraftBase& base, const Draft& draft, s
   if (!base.HoldsKeys(draft) || (!has_parent && (!base.is_override || !outline->has_keys))) {
     return AsOneFile(base, draft, file);
   }
-  if (is_blank && !options.merge) return Imported{};
   if (SameValue(&file, shown))
     return Imported{draft, draft.items.empty() ? Warned{kSameAsParent} : Warned()};
   return has_parent ? OverTheParent(base, draft, shown, file)

@@ -58,7 +58,12 @@ std::vector<v1::DiffResponse::Change> Redacted(Format format, const KeyDiff& dif
 
 absl::Status WithoutQuotes(const SecretMarks& marks, absl::Status fault) {
   if (marks.empty() || !HasReason(fault, reasons::kSyntaxError)) return fault;
-  const size_t quote = fault.message().find_first_of("\"'<");
+  // The key that was being set may come first.
+  const size_t position = fault.message().find("line ");
+  const size_t quote = fault.message().find_first_of(
+      "\"'<", absl::StartsWith(fault.message(), "\"") && position != absl::string_view::npos
+                  ? position
+                  : 0);
   if (quote == absl::string_view::npos) return fault;
   return Error(reasons::kSyntaxError, fault.message().substr(0, quote), kHiddenValue);
 }

@@ -52,11 +52,13 @@ absl::Status PathEdits::Set(const v1::Edit::Set& set) {
   if (old && set.must_be_new() && !base_.HoldsKeys(draft_)) {
     return Error(reasons::kAlreadyExists, "the key ", Quote(path), " already exists");
   }
+  // A key file is one secret. As a mapping, it would show the names of its fields.
+  const bool is_new_secret = (!old || old->value->is_null()) && base_.marks.Covers(path);
+  const bool as_text = set.as_text() || (is_new_secret && set.value().find_first_of("[{") == 0);
   const auto write = [&]() -> absl::Status {
     const Tree* replaced = old ? old->value.get() : nullptr;
-    ASSIGN_OR_RETURN(Tree::Ref value, set.as_text()
-                                          ? TextValue(base_.format(), set.value(), replaced)
-                                          : TypedValue(base_.format(), set.value(), replaced));
+    ASSIGN_OR_RETURN(Tree::Ref value, as_text ? TextValue(base_.format(), set.value(), replaced)
+                                              : TypedValue(base_.format(), set.value(), replaced));
     ASSIGN_OR_RETURN(set_keys_.emplace_back(), editor_.Set(set.key(), std::move(value)));
     return absl::OkStatus();
   };

@@ -14,6 +14,7 @@
 #include "common/base/macros.h"
 #include "common/model/files/outline.h"
 #include "common/model/files/scalars.h"
+#include "common/model/files/writer.h"
 
 namespace serin {
 namespace {
@@ -89,8 +90,12 @@ absl::StatusOr<Tree::Ref> TypedValue(Format format, const std::string& text, con
                  R"(it is a list, so give one, such as ["a", "b"], or set an item, such as [0])");
   }
   const bool has_no_value = old == nullptr || old->is_null() || old->kind == Tree::Kind::kMapping;
-  if (has_no_value && text.find_first_of("[{") == 0 && Outline::Of(Format::kJson, text).ok()) {
-    ASSIGN_OR_RETURN(const Outline::Ref collection, Outline::Of(format, text));
+  const bool may_be_json = has_no_value && text.find_first_of("[{") == 0;
+  if (const auto json = Outline::Of(Format::kJson, may_be_json ? text : "");
+      may_be_json && json.ok()) {
+    // YAML has no surrogate pairs, which JSON may be written with.
+    const std::string respelled = TreeWriter{Format::kJson}.Flow(*(*json)->documents.front());
+    ASSIGN_OR_RETURN(const Outline::Ref collection, Outline::Of(format, respelled));
     return collection->documents.front();
   }
   Tree value{.scalar = text};
@@ -109,9 +114,11 @@ absl::StatusOr<Tree::Ref> TypedValue(Format format, const std::string& text, con
 Tree::Ref TextValue(Format format, const std::string& text, const Tree* old) {
   Tree value{.scalar = text};
   if (old != nullptr && old->kind == Tree::Kind::kScalar) value.style = old->style;
+  // A tag such as !!int would make it something else again.
+  if (old != nullptr && !absl::StartsWith(TagAsWritten(old->tag), "!!")) value.tag = old->tag;
   if (value.style == Tree::Style::kPlain && (format == Format::kJson || !IsAlwaysText(text)))
     value.style = Tree::Style::kDoubleQuoted;
-  value.plain = value.style == Tree::Style::kPlain;
+  value.plain = value.style == Tree::Style::kPlain && value.tag.empty();
   return std::make_shared<const Tree>(std::move(value));
 }
 

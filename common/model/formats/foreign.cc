@@ -78,11 +78,11 @@ const char* FormatOfLine(absl::string_view line, bool is_first) {
 }  // namespace
 
 std::string ForeignFormatOfFile(absl::string_view name) {
-  if (absl::StrContains(absl::AsciiStrToLower(name), ".properties")) return "";
   // The last ending may say nothing, as in application.yml.j2 or .env.local.
   for (size_t end = name.size(); end != absl::string_view::npos && end > 0;
        end = name.rfind('.', end - 1)) {
     const absl::string_view stem = name.substr(0, end);
+    if (absl::EndsWithIgnoreCase(stem, ".properties")) break;
     if (const ForeignSuffix* foreign = ForeignSuffixOf(stem)) return foreign->format;
     const Format format = FormatOf(stem);
     if (format != Format::kProperties && format != Format::kText)

@@ -61,6 +61,11 @@ class SectionJoiner {
       marker->key = SectionKey(condition);
       marker->value = std::to_string(++sections_);
       std::rotate(entries.begin(), marker, marker + 1);
+      for (const Property& other : entries) {
+        if (!IsProfileKey(other.key) || other.comment.empty()) continue;
+        absl::StrAppend(&entries.front().comment, entries.front().comment.empty() ? "" : "\n",
+                        other.comment);
+      }
       std::erase_if(entries, [](const Property& entry) { return IsProfileKey(entry.key); });
     }
     for (size_t i = 0; i < entries.size(); ++i) {

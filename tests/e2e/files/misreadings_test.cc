@@ -10,7 +10,7 @@ using MisreadingTest = FileTest;
 TEST_F(MisreadingTest, AnotherFormatIsRefusedByItsNameOrItsLook) {
   const std::string dotenv = "PASS=\"two words\"\nDEBUG=false # off\nexport REGION=north\n";
   EXPECT_THAT(NotImported(dotenv, "sample.env"), HasSubstr("is dotenv"));
-  EXPECT_THAT(NotImported("a = 1\n", "Cargo.toml"), HasSubstr("is TOML"));
+  EXPECT_THAT(NotImported("a = 1\n", "app.properties.toml"), HasSubstr("is TOML"));
   EXPECT_THAT(NotImported("A=1\n", "prod.env.local"), HasSubstr("is dotenv"));
   EXPECT_THAT(NotImported("a: 1\n", "application.yml.j2"), HasSubstr("is YAML"));
   EXPECT_THAT(NotImported("a = 1\n", "php.ini"), HasSubstr("is INI"));

@@ -51,6 +51,14 @@ TEST_F(PathTest, ANewValueMayBeAListAndAnyMayBeText) {
   EXPECT_EQ(ShJson("serin diff $T --json").at("keyChanges").at(1).at("newValue"), "\"80\"");
 }
 
+TEST_F(PathTest, TextKeepsItsTagAndJsonItsEscapedCharacters) {
+  Imported("p: !vault abc\n");
+  EXPECT_EQ(
+      Sh(R"(serin set $T p=def --text >&2; serin set $T 'u=["\ud83d\ude42"]' >&2; serin publish $T >&2; serin export $T | head -1; serin get $T 'u[0]')"),
+      "p: !vault def\n🙂\n");
+  EXPECT_THAT(Refused("serin set $T a=1 --profile 'cloud:kubernetes&prod'"), HasSubstr("and last"));
+}
+
 TEST_F(PathTest, ALongHistoryOfALargeFileIsPagedAndCanBeMarked) {
   Imported("password: made-up\nt: 0\nbulk: " + std::string(3'000'000, 'x') + "\n");
   for (int i = 1; i <= 13; ++i) Release({{"t", absl::StrCat(i)}}, kYaml);

@@ -93,6 +93,11 @@ TEST_F(SecretPathTest, ACopyCannotPutItIntoPlainText) {
   EXPECT_EQ(PlainRowsWith("-password"), "0");
 }
 
+TEST_F(SecretPathTest, ANewOneThatIsJsonStaysOneText) {
+  EXPECT_EQ(Sh(R"(echo '{"kty": "RSA"}' | serin secret set $T key >&2; serin export $T)"),
+            masked_ + "key: <secret hidden>\n");
+}
+
 TEST_F(SecretPathTest, AnAliasCannotShowIt) {
   EXPECT_THAT(NotImported("db: {password: &p <secret hidden>}\nshown: *p\n"),
               HasSubstr("\"shown\""));
@@ -165,7 +170,9 @@ TEST_F(SecretPathTest, AGuessAtOneThatAnAliasSharesIsRefusedRightOrWrong) {
 
 TEST_F(SecretPathTest, ABranchKeepsItsKeysWhenAWhollyHiddenExportComesBack) {
   StartCanary();
+  CreateBranch(std::string(kYaml) + "@empty");
   Sh("serin set $T@gray timeout=5; serin secret mark $T");
+  EXPECT_THAT(Sh("serin export $T@empty | serin import $T@empty -"), HasSubstr("unchanged"));
   EXPECT_THAT(Sh("serin export $T@gray | serin import $T@gray -"), HasSubstr("unchanged"));
   EXPECT_THAT(Sh("serin secret reveal $T@gray --draft"), HasSubstr("timeout: 5"));
 }
