@@ -122,6 +122,25 @@ TEST_F(FromMySqlTest, MainAndGrayClientsGetWhatTheyGotAndDraftsAndHistoryComeApa
   EXPECT_EQ(Fetched("default/application"), (Values{{"timeout", "10"}}));
 }
 
+TEST_F(FromMySqlTest, AGrayFileStaysWholeAndServesWhatItServed) {
+  apollo_.Run(R"sql(
+    USE DevDB;
+    SET @branch = '20240401120000-00112233445566ff';
+    INSERT INTO Cluster (Id, AppId, Name, ParentClusterId) VALUES (20, 'shop', @branch, 1);
+    INSERT INTO Namespace (Id, AppId, ClusterName, NamespaceName) VALUES (20, 'shop', @branch, 'db.yml');
+    INSERT INTO Item (NamespaceId, `Key`, Value, Type, LineNum) VALUES (20, 'content', 'pool: 2', 0, 1);
+    INSERT INTO `Release` (Id, AppId, ClusterName, NamespaceName, Name, Configurations)
+    VALUES (20, 'shop', @branch, 'db.yml', 'gray', '{"content":"pool: 2"}');
+    INSERT INTO GrayReleaseRule (AppId, ClusterName, NamespaceName, BranchName, Rules, BranchStatus)
+    VALUES ('shop', 'default', 'db.yml', @branch, '[{"clientAppId":"shop","clientIpList":["10.0.0.1"]}]', 1);)sql");
+  MustMigrate();
+  Shop().Release({{"timeout", "5"}}, "dev/default/db.yml");
+
+  EXPECT_EQ(Fetched("default/db.yml?ip=10.0.0.1"), (Values{{"content", "pool: 2"}}));
+  EXPECT_THAT(Bash("serin branch list shop/dev/default/db.yml").out,
+              ::testing::HasSubstr("whole file"));
+}
+
 TEST_F(FromMySqlTest, OldAccessKeysAndTokensWorkAsTheyDidAndGrantsCome) {
   EXPECT_THAT(MustMigrate().err, AllOf(HasSubstr("a user is left out: \"张三\""),
                                        HasSubstr("consumer.ci may create apps in Apollo")));
