@@ -76,7 +76,7 @@ void WarnOfLookalikes(const Draft& before, const Draft& file, std::vector<std::s
     const bool is_quoted = value.size() > 1 && (value.front() == '"' || value.front() == '\'') &&
                            value.find(value.front(), 1) == value.size() - 1;
     if (is_quoted && !SameValue(old, entry)) quoted.push_back(entry->key);
-    if (absl::StrContains(value, " # ") && !SameValue(old, entry)) commented.push_back(entry->key);
+    if (absl::StrContains(value, " #") && !SameValue(old, entry)) commented.push_back(entry->key);
     if (const std::string name = old == nullptr ? NameOfInvisible(entry->key) : ""; !name.empty()) {
       invisible.Add([&] { return absl::StrCat("the key ", Quote(entry->key), " has ", name); });
     }

@@ -168,7 +168,7 @@ Draft WithSection(const DraftBase& base, Draft draft, absl::string_view conditio
     if (number && entry->key == key) return draft;
     last = std::max(last, number.value_or(0));
   }
-  return MergeItems(std::move(draft), {{.entry = {key, absl::StrCat(int64_t{last} + 1)}}});
+  return MergeItems(std::move(draft), {{.entry = {key, SectionValue(int64_t{last} + 1)}}});
 }
 
 }  // namespace serin::admin

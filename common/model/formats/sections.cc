@@ -20,6 +20,7 @@ namespace serin {
 namespace {
 
 constexpr size_t kMostSections = 1000;
+constexpr absl::string_view kBeforeSectionNumber = "#--- ";
 
 struct SectionText {
   absl::string_view text;
@@ -59,7 +60,7 @@ class SectionJoiner {
     if (!condition.empty()) {
       const auto marker = std::ranges::find_if(entries, IsProfileKey, &Property::key);
       marker->key = SectionKey(condition);
-      marker->value = std::to_string(++sections_);
+      marker->value = SectionValue(++sections_);
       std::rotate(entries.begin(), marker, marker + 1);
       for (const Property& other : entries) {
         if (!IsProfileKey(other.key) || other.comment.empty()) continue;
@@ -163,9 +164,12 @@ std::string WriteSections(const Properties& properties) {
 
 std::string SectionKey(absl::string_view condition) { return absl::StrCat("%", condition); }
 
+std::string SectionValue(int64_t number) { return absl::StrCat(kBeforeSectionNumber, number); }
+
 std::optional<int> SectionNumber(absl::string_view key, absl::string_view value) {
   int number = 0;
-  const bool opens = key.size() > 1 && key.front() == '%' && !absl::StrContains(key, '.');
+  const bool opens = key.size() > 1 && key.front() == '%' && !absl::StrContains(key, '.') &&
+                     absl::ConsumePrefix(&value, kBeforeSectionNumber);
   return opens && absl::SimpleAtoi(value, &number) ? std::optional(number) : std::nullopt;
 }
 

@@ -8,7 +8,7 @@ namespace {
 using MisreadingTest = FileTest;
 
 TEST_F(MisreadingTest, AnotherFormatIsRefusedByItsNameOrItsLook) {
-  const std::string dotenv = "PASS=\"two words\"\nDEBUG=false # off\nexport REGION=north\n";
+  const std::string dotenv = "PASS=\"two words\"\nDEBUG=false #off\nexport REGION=north\n";
   EXPECT_THAT(NotImported(dotenv, "sample.env"), HasSubstr("is dotenv"));
   EXPECT_THAT(NotImported("a = 1\n", "app.properties.toml"), HasSubstr("is TOML"));
   EXPECT_THAT(NotImported("A=1\n", "prod.env.local"), HasSubstr("is dotenv"));

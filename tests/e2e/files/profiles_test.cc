@@ -104,6 +104,14 @@ TEST_P(ProfileTest, AMarkHoldsInEveryProfile) {
               AllOf(HasSubstr("99"), Not(HasSubstr("-db")), Not(HasSubstr("localhost"))));
 }
 
+TEST_F(FileTest, AKeyThatOnlyLooksLikeASectionStaysAKey) {
+  Release({{"%cpu", "80"}, {"%cpu.limit", "90"}});
+  const sdk::Client client(Options());
+  EXPECT_EQ(client.GetString("%cpu"), "80");
+  EXPECT_EQ(client.GetString("%cpu.limit"), "90");
+  EXPECT_EQ(Sh("serin export shop/dev"), "%cpu=80\n%cpu.limit=90\n");
+}
+
 INSTANTIATE_TEST_SUITE_P(
     YamlAndProperties, ProfileTest,
     ::testing::Values(
