@@ -77,6 +77,24 @@ TEST_F(RestoreTest, KeysAndSecretsAreKeptAndNeverShownOrStoredInTheClear) {
   EXPECT_THAT(DumpDatabase(stack().database_url()), holds_none);
 }
 
+TEST_F(RestoreTest, AFilesSecretKeyAndABranchsKeysAreKept) {
+  const std::string file = "F=shop/dev/default/db.yml; ";
+  CreateNamespace("db.yml");
+  Release({{"content", "password: old\npool: 8\n"}}, "dev/default/db.yml");
+  BackUp();
+  Out(file +
+      R"(serin secret mark $F password; serin set $F password=hunter2-hunter2; serin publish $F
+    serin branch create $F one; serin set $F@one pool=16; serin publish $F@one)");
+  Restore();
+
+  Out("serin restore keep");
+  EXPECT_EQ(Out(file + "serin get $F@one; serin secret reveal $F password"),
+            "password: <secret hidden>\npool: 16\nhunter2-hunter2\n");
+  EXPECT_THAT(Out(file + "serin branch list $F"), Not(HasSubstr("whole file")));
+  EXPECT_THAT(DumpDatabase(stack().database_url()),
+              Not(HasSubstr(absl::BytesToHexString("hunter2"))));
+}
+
 TEST_F(RestoreTest, RevokingAKeyGetsThroughAndTouchesNoOther) {
   Release({{"timeout", "30"}});
   const std::string early = NewKey();

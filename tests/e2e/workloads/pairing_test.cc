@@ -186,6 +186,27 @@ TEST_F(PairingTest, UndoBringsBackThePreviousImageAndConfigAsAPair) {
   EXPECT_THAT(Refusal("serin deploy undo shop/dev"), HasSubstr("no earlier version"));
 }
 
+class FilePairingTest : public PairingTest {
+ protected:
+  std::vector<std::string> NamespacesOfPods() const override { return {"application", "db.yml"}; }
+};
+
+TEST_F(FilePairingTest, UndoTakesBackOnlyTheCanarysKeyOfAFile) {
+  const std::string file = "dev/default/db.yml";
+  Prepare("16");
+  CreateNamespace("db.yml");
+  Release({{"content", "pool: 8 # small\nhost: a\n"}}, file);
+  CreateBranch(file + "@gray");
+  Release({{"pool", "16"}}, file + "@gray");
+  Out("serin deploy --canary --image shop:2 --with shop/" + file +
+      "@gray; serin canary ratify shop/dev --wait");
+  Release({{"host", "b"}}, file);
+  EXPECT_EQ(Served("", "db.yml").at("content"), "pool: 16 # small\nhost: b\n");
+
+  Out("serin deploy undo shop/dev --wait");
+  EXPECT_EQ(Served("", "db.yml").at("content"), "pool: 8 # small\nhost: b\n");
+}
+
 TEST_F(PairingTest, AnUndoNamesAKeyThatWasChangedAgainAndCanItselfBeRetracted) {
   Prepare("16");
   Out(kStart + "; serin canary ratify shop/dev --wait");

@@ -25,9 +25,10 @@ void WorkloadTest::SetUp() {
       "serin kube bind shop/dev --propagation 0 --drain 0 --namespace " +
       ns_);
   Release({{"pool", "8"}});
-  kubelet_.emplace(
-      plane(), ns_,
-      sdk::Options{.app = app(), .addresses = {replica(0).address(), replica(1).address()}});
+  kubelet_.emplace(plane(), ns_,
+                   sdk::Options{.app = app(),
+                                .addresses = {replica(0).address(), replica(1).address()},
+                                .namespaces = NamespacesOfPods()});
 }
 
 void WorkloadTest::TearDown() {

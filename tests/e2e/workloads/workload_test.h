@@ -64,6 +64,8 @@ class WorkloadTest : public CommandLineTest<PrivateStackTest> {
   void BeforeEachWrite(ControlPlane::Listener listener);
   void AfterEachWrite(ControlPlane::Listener listener);
 
+  virtual std::vector<std::string> NamespacesOfPods() const { return {"application"}; }
+
  private:
   std::string PathOf(const std::string& object) const;
   void Hear(const ApiCall& call);
