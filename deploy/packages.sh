@@ -51,17 +51,6 @@ install_node_packages() {
   cp "$1/package-lock.json" "$target/installed"
 }
 
-# Copies the libraries that the POM in the folder $1 names to build/jars/$1.
-install_jars() {
-  local target=$PWD/build/jars/$1
-  cmp -s "$1/pom.xml" "$target/installed" && return
-  command -v mvn >/dev/null || install_missing maven
-  rm -rf "$target"
-  mvn --batch-mode --quiet --file "$1/pom.xml" -DoutputDirectory="$target" \
-    dependency:copy-dependencies >&2
-  cp "$1/pom.xml" "$target/installed"
-}
-
 # Serin runs PostgreSQL's programs itself. Left alone, Debian would also create a cluster, start it
 # and enable it at boot. A service or cluster that is already there stays as it is.
 install_postgresql() (

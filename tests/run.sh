@@ -5,6 +5,7 @@ set -euo pipefail
 cd "$(dirname "$(realpath "$0")")/.."
 source deploy/packages.sh
 source deploy/build.sh
+source tests/toolchains.sh
 
 # A suite's name, then its GoogleTest programs. PROGRAM:2 runs as two shards side by side.
 # The console's is Playwright instead.
