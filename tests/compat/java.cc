@@ -26,14 +26,32 @@ Reading ParseJavasAnswer(absl::string_view line) {
   return values;
 }
 
+Arguments Jvm(const std::string& installed, const std::string& class_path,
+              const Arguments& properties) {
+  if (!std::filesystem::exists(installed))
+    throw std::runtime_error(installed + " is missing; tests/run.sh installs it");
+  // These programs end too soon to gain from the optimizing compiler or a parallel collector.
+  Arguments command{
+      "java",    "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xshare:auto", "--class-path",
+      class_path};
+  for (const std::string& property : properties) command.push_back("-D" + property);
+  return command;
+}
+
 }  // namespace
 
 Arguments JavaCommand(const std::string& source, const Arguments& properties) {
-  if (!std::filesystem::exists(SERIN_JARS_DIR))
-    throw std::runtime_error(SERIN_JARS_DIR " is missing; tests/run.sh installs it");
-  Arguments command{"java", "--class-path", SERIN_JARS_DIR "/*"};
-  for (const std::string& property : properties) command.push_back("-D" + property);
+  Arguments command = Jvm(SERIN_JARS_DIR, SERIN_JARS_DIR "/*", properties);
   command.push_back(SERIN_COMPAT_DIR "/" + source);
+  return command;
+}
+
+std::vector<std::string> JavaProgram(const std::string& folder, const std::string& main_class,
+                                     const std::vector<std::string>& properties) {
+  const std::string jars = SERIN_JARS_DIR "/" + folder;
+  const std::string classes = jars + "/classes";
+  Arguments command = Jvm(classes, absl::StrCat(classes, ":", jars, "/*"), properties);
+  command.push_back(main_class);
   return command;
 }
 

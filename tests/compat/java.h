@@ -12,6 +12,11 @@ namespace serin::test {
 // The command that runs a source file of this folder, with the libraries in pom.xml.
 Arguments JavaCommand(const std::string& source, const Arguments& properties = {});
 
+// The command that runs what `build_java_program tests/compat/FOLDER` has built. Each property is
+// NAME=VALUE.
+std::vector<std::string> JavaProgram(const std::string& folder, const std::string& main_class,
+                                     const std::vector<std::string>& properties);
+
 // A text's keys and values, or nothing if it is refused.
 using Reading = std::optional<std::map<std::string, std::string>>;
 
