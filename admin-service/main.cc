@@ -8,6 +8,7 @@
 #include "admin-service/config/catalog/configured_environments.h"
 #include "admin-service/config/catalog/replica_store.h"
 #include "admin-service/config/handlers.h"
+#include "admin-service/config/releases/open_api_waiver.h"
 #include "admin-service/config/releases/size_guards.h"
 #include "admin-service/config/schemas/conformance.h"
 #include "admin-service/config/search/handlers.h"
@@ -208,7 +209,10 @@ absl::Status AwaitSetUp(db::Pool& pool) {
 absl::Status GuardRemoval(Write& write, const std::vector<ResourceName>& namespaces) {
   RETURN_IF_ERROR(GuardRollouts(write, namespaces));
   RETURN_IF_ERROR(workloads::GuardCanaries(write, namespaces));
-  return GuardLiveClients(write, namespaces);
+  if (namespaces.empty()) return absl::OkStatus();
+  // They are all one app's: deleting another's overrides takes `force`.
+  ASSIGN_OR_RETURN(const bool is_waived, IsWaivedForOpenApi(write, namespaces.front()));
+  return is_waived ? absl::OkStatus() : GuardLiveClients(write, namespaces);
 }
 
 void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard& removal_guard,
@@ -255,9 +259,9 @@ void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard&
 
 absl::Status RunService() {
   std::optional<StageRegistry> registry;
-  const Publisher publisher(
-      {GuardServedSize, GuardSchema, GuardApolloReaders, GuardAgainstDrasticChange}, FindLockedOut,
-      restores::KeepIfLost, HooksFor(registry));
+  const Publisher publisher({GuardServedSize, GuardSchema, WaivedForOpenApi(GuardApolloReaders),
+                             WaivedForOpenApi(GuardAgainstDrasticChange)},
+                            FindLockedOut, restores::KeepIfLost, HooksFor(registry));
   ASSIGN_OR_RETURN(StageRegistry kinds, StageRegistry::Of(AllStageKinds(publisher)));
   const StageRegistry& stages = registry.emplace(std::move(kinds));
   ASSIGN_OR_RETURN(const ServiceCredentials credentials, ReadCredentials());

@@ -17,12 +17,13 @@ internal::v1::Identity IdentityOf(const Actor& actor) {
   identity.set_token_id(actor.token_id);
   identity.set_token(actor.token);
   identity.set_on_behalf_of(actor.on_behalf_of);
+  identity.set_via_open_api(actor.via_open_api);
   return identity;
 }
 
 Actor ActorOf(const internal::v1::Identity& identity) {
-  return {identity.user_id(), identity.user(), identity.token_id(), identity.token(),
-          identity.on_behalf_of()};
+  return {identity.user_id(), identity.user(),         identity.token_id(),
+          identity.token(),   identity.on_behalf_of(), identity.via_open_api()};
 }
 
 void Write::AuditReplacedValues(const std::vector<Change>& changes) {

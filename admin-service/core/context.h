@@ -34,6 +34,8 @@ struct Actor {
   std::string token;
   // The user whom a tool says it acts for. It is recorded, and gives no rights.
   std::string on_behalf_of;
+  // Whether the call came by Apollo's Open API.
+  bool via_open_api = false;
   // The name of the rollout that acts for the user, if one does.
   std::string rollout;
   // The name of the workload that acts for the user while its canary ends, if one does.

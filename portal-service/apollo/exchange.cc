@@ -36,6 +36,7 @@ absl::Status Exchange::ActFor(const std::string& user) {
   parts_.credential.on_behalf_of = id.str();
   ASSIGN_OR_RETURN(parts_.principal,
                    parts_.gateway.Authenticate(parts_.credential, parts_.deadline));
+  parts_.principal.identity.set_via_open_api(true);
   return absl::OkStatus();
 }
 

@@ -44,7 +44,8 @@ class Exchange {
   absl::StatusOr<apollo::ObjectReader> Body();
   const ItemLimits& limits() const { return parts_.limits; }
 
-  // Checks that there is such a user, and has the calls that follow recorded as made for them.
+  // Checks that there is such a user, and has the calls that follow made for them, as the
+  // Open API's. Every route that writes what clients get calls this first.
   absl::Status ActFor(const std::string& user);
   // Calls ActFor with the query parameter `operator`, which is required.
   absl::Status ActForOperator();

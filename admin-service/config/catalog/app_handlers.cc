@@ -28,10 +28,11 @@ absl::StatusOr<v1::App> UpdateApp(Write& write, const v1::UpdateAppRequest& requ
   ASSIGN_OR_RETURN(Catalog catalog, Catalog::Lock(write));
   ASSIGN_OR_RETURN(AppRecord app, AppNamed(write, request.app().name()));
   RETURN_IF_ERROR(CheckEtag(request.app().etag(), app.resource.etag(), "the app"));
-  RETURN_IF_ERROR(ApplyUpdate(request.update_mask(), request.app(),
-                              {"display_name", "description", "organization_id",
-                               "organization_name", "contact_name", "contact_email"},
-                              app.resource));
+  RETURN_IF_ERROR(
+      ApplyUpdate(request.update_mask(), request.app(),
+                  {"display_name", "description", "organization_id", "organization_name",
+                   "contact_name", "contact_email", "guard_open_api"},
+                  app.resource));
   ASSIGN_OR_RETURN(app, catalog.Save(app));
   return app.resource;
 }

@@ -127,8 +127,9 @@ absl::StatusOr<AppRecord> Catalog::AddApp(const Id& app, const v1::App& fields) 
   constexpr absl::string_view kSql = R"sql(
     WITH added AS (
       INSERT INTO apps (name, name_key, display_name, description, organization_id,
-                        organization_name, contact_name, contact_email, creator, updater)
-      VALUES ($1, $2, $3, $4, $6, $7, $8, $9, $10, $10) ON CONFLICT DO NOTHING RETURNING id
+                        organization_name, contact_name, contact_email, creator, updater,
+                        guard_open_api)
+      VALUES ($1, $2, $3, $4, $6, $7, $8, $9, $10, $10, $11) ON CONFLICT DO NOTHING RETURNING id
     ), default_clusters AS (
       INSERT INTO clusters (app_id, environment_id, name, name_key, description)
       SELECT added.id, environments.id, $5::text, $5::text, '' FROM added, environments
@@ -140,7 +141,8 @@ absl::StatusOr<AppRecord> Catalog::AddApp(const Id& app, const v1::App& fields) 
       InsertRow(tx(), name, kSql,
                 {app.str(), app.key(), fields.display_name(), fields.description(),
                  DefaultCluster().key(), fields.organization_id(), fields.organization_name(),
-                 fields.contact_name(), fields.contact_email(), write_.actor().credited()})
+                 fields.contact_name(), fields.contact_email(), write_.actor().credited(),
+                 fields.guard_open_api()})
           .status());
   RETURN_IF_ERROR(AddDefinition({.app = app, .ns = DefaultNamespace()}, {}).status());
   write_.SetAuditResource(name);
@@ -243,13 +245,14 @@ absl::StatusOr<AppRecord> Catalog::Save(const AppRecord& app) {
   constexpr absl::string_view kSql = R"sql(
     UPDATE apps
     SET display_name = $2, description = $3, organization_id = $4, organization_name = $5,
-      contact_name = $6, contact_email = $7, updater = $8, update_time = now(), etag = new_etag()
+      contact_name = $6, contact_email = $7, updater = $8, guard_open_api = $9,
+      update_time = now(), etag = new_etag()
     WHERE id = $1)sql";
   const v1::App& fields = app.resource;
   RETURN_IF_ERROR(tx().Execute(
       kSql, {app.id, fields.display_name(), fields.description(), fields.organization_id(),
              fields.organization_name(), fields.contact_name(), fields.contact_email(),
-             write_.actor().credited()}));
+             write_.actor().credited(), fields.guard_open_api()}));
   return FindApp(tx(), app.name);
 }
 

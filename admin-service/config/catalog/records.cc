@@ -46,6 +46,7 @@ AppRecord AppIn(const db::Row& row) {
   record.resource.set_organization_name(row.Text("organization_name"));
   record.resource.set_contact_name(row.Text("contact_name"));
   record.resource.set_contact_email(row.Text("contact_email"));
+  record.resource.set_guard_open_api(row.Bool("guard_open_api"));
   record.resource.set_creator(UserNamed(row.Text("creator")));
   record.resource.set_updater(UserNamed(row.Text("updater")));
   *record.resource.mutable_update_time() = ToTimestamp(row.Time("update_time"));

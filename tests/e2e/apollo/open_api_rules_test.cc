@@ -77,18 +77,6 @@ TEST_F(OpenApiRulesTest, AnEmergencyTakesItsRoleOnlyWhereSomethingIsInTheWay) {
   EXPECT_EQ(Audited("kind: KIND_EMERGENCY").at(0).message(), "down");
 }
 
-TEST_F(OpenApiRulesTest, ADrasticMergeNeedsForce) {
-  Values many;
-  for (int i = 0; i < 20; ++i) many[absl::StrCat("main.", i)] = "1";
-  Release(many);
-  many.clear();
-  for (int i = 0; i < 40; ++i) many[absl::StrCat("gray.", i)] = "1";
-  Set(many, "@gray");
-  EXPECT_EQ(Ask("POST $N/branches/gray/merge", kBody).At("/reason"), "DRASTIC_CHANGE");
-  EXPECT_EQ(Answer("POST $N/branches/gray/merge?force=true", kBody).at("configurations").size(),
-            62);
-}
-
 TEST_F(OpenApiRulesTest, ARequestToMergeShipsNoLaterEdit) {
   RequireApprovals(1);
   const v1::ChangeRequest request = Open("merge_branch { name: '$ns/branches/gray' }");

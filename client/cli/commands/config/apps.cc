@@ -1,3 +1,5 @@
+#include "absl/strings/numbers.h"
+
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/config/app_access.h"
 #include "client/cli/commands/deletion.h"
@@ -39,10 +41,12 @@ absl::Status ShowApp(Invocation& run) {
   ASSIGN_OR_RETURN(const std::string name, AppName(run.args().Text("APP")));
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(const auto app, portal.Get<v1::GetAppRequest, v1::App>(name));
-  std::vector<Row> rows{{"App:", DisplayName(app.name())},
-                        {"Display name:", app.display_name()},
-                        {"Description:", app.description()},
-                        {"Created:", TimeText(app.create_time())}};
+  std::vector<Row> rows{
+      {"App:", DisplayName(app.name())},
+      {"Display name:", app.display_name()},
+      {"Description:", app.description()},
+      {"Open API:", app.guard_open_api() ? "guarded" : "not guarded, as in Apollo"},
+      {"Created:", TimeText(app.create_time())}};
   ASSIGN_OR_RETURN(const auto environments, FetchAppAccess(portal, name));
   for (const v1::AppAccess& access : environments) {
     rows.push_back({"In " + LastId(access.name()) + ":", AccessText(access)});
@@ -55,8 +59,15 @@ absl::Status UpdateApp(Invocation& run) {
   v1::UpdateAppRequest request;
   *request.mutable_app() = AppFields(run.args());
   ASSIGN_OR_RETURN(*request.mutable_app()->mutable_name(), AppName(run.args().Text("APP")));
-  ASSIGN_OR_RETURN(*request.mutable_update_mask(),
-                   UpdateMaskOf(run.args(), {"--display-name", "--description"}));
+  bool is_guarded = false;
+  if (run.args().Has("--guard-open-api") &&
+      !absl::SimpleAtob(run.args().Text("--guard-open-api"), &is_guarded)) {
+    return Error(reasons::kInvalidField, "--guard-open-api takes true or false");
+  }
+  request.mutable_app()->set_guard_open_api(is_guarded);
+  ASSIGN_OR_RETURN(
+      *request.mutable_update_mask(),
+      UpdateMaskOf(run.args(), {"--display-name", "--description", "--guard-open-api"}));
   ASSIGN_OR_RETURN(const auto app, run.Call<v1::App>(request));
   run.Report(app, "Updated app " + DisplayName(app.name()) + ".");
   return absl::OkStatus();
@@ -74,40 +85,45 @@ Command AppCommand() {
   const Parameter app = Positional("APP", "The app's name");
   const Parameter display_name =
       TextOption("--display-name", "The name to show in lists and in the console");
-  return {.name = "app",
-          .summary = "Manage apps",
-          .subcommands = {
-              {.name = "create",
-               .summary = "Add an app to every environment",
-               .details = "It starts with the cluster `default` and the namespace `application`.",
-               .examples = {"serin app create shop"},
-               .parameters = {app, display_name, DescriptionOption()},
-               .run = CreateApp},
-              {.name = "list",
-               .summary = "List the apps that you may see",
-               .examples = {"serin app list"},
-               .run = ListApps},
-              {.name = "show",
-               .summary = "Show an app, and in which environments its clients need an access key",
-               .examples = {"serin app show shop"},
-               .parameters = {app},
-               .run = ShowApp},
-              {.name = "update",
-               .summary = "Change an app's display name or description",
-               .examples = {"serin app update shop --description \"The storefront\""},
-               .parameters = {app, display_name, DescriptionOption()},
-               .run = UpdateApp},
-              OpenAppCommand(),
-              CloseAppCommand(),
-              Guarded({.name = "delete",
-                       .summary = "Delete an app, in every environment",
-                       .examples = {"serin app delete shop"},
-                       .parameters = {app,
-                                      Flag("--force",
-                                           "Even if clients read it or other apps override it"),
-                                      YesFlag()},
-                       .run = DeleteApp}),
-          }};
+  return {
+      .name = "app",
+      .summary = "Manage apps",
+      .subcommands = {
+          {.name = "create",
+           .summary = "Add an app to every environment",
+           .details = "It starts with the cluster `default` and the namespace `application`.",
+           .examples = {"serin app create shop"},
+           .parameters = {app, display_name, DescriptionOption()},
+           .run = CreateApp},
+          {.name = "list",
+           .summary = "List the apps that you may see",
+           .examples = {"serin app list"},
+           .run = ListApps},
+          {.name = "show",
+           .summary = "Show an app, and in which environments its clients need an access key",
+           .examples = {"serin app show shop"},
+           .parameters = {app},
+           .run = ShowApp},
+          {.name = "update",
+           .summary = "Change an app's display name, description or settings",
+           .examples = {"serin app update shop --description \"The storefront\"",
+                        "serin app update shop --guard-open-api true"},
+           .parameters = {app, display_name, DescriptionOption(),
+                          Option(
+                              "--guard-open-api", "true|false",
+                              "Whether a drastic change by Apollo's Open API needs ?force=true")},
+           .run = UpdateApp},
+          OpenAppCommand(),
+          CloseAppCommand(),
+          Guarded(
+              {.name = "delete",
+               .summary = "Delete an app, in every environment",
+               .examples = {"serin app delete shop"},
+               .parameters = {app,
+                              Flag("--force", "Even if clients read it or other apps override it"),
+                              YesFlag()},
+               .run = DeleteApp}),
+      }};
 }
 
 }  // namespace serin::cli
