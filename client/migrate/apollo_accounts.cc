@@ -72,7 +72,12 @@ Id ApolloAccounts::UserCalled(const std::string& name) {
 }
 
 absl::Status ApolloAccounts::LoadUsers(const MySql& portal) {
-  ASSIGN_OR_RETURN(const auto users, portal.Query("SELECT * FROM `Users` ORDER BY Id"));
+  // Before 0.9, Apollo keeps no users, and only roles name them.
+  ASSIGN_OR_RETURN(const bool has_users, portal.HasTable("Users"));
+  std::vector<MySqlRow> users;
+  if (has_users) {
+    ASSIGN_OR_RETURN(users, portal.Query("SELECT * FROM `Users` ORDER BY Id"));
+  }
   for (const MySqlRow& row : users) {
     const Id id = UserCalled(row.Text("Username"));
     if (id.empty()) continue;

@@ -17,8 +17,11 @@ absl::StatusOr<Archive> Archive::Open(const std::string& path) {
   if (archive.file_ == nullptr) {
     zip_error_t error;
     zip_error_init_with_code(&error, code);
-    absl::Status failure = Error(reasons::kInvalidField, zip_error_strerror(&error),
-                                 code == ZIP_ER_NOZIP ? ", or not a whole one" : "");
+    absl::Status failure = Error(
+        reasons::kInvalidField, zip_error_strerror(&error),
+        code == ZIP_ER_NOZIP
+            ? ", or not a whole one. Apollo 1.6 and older export no zip file: use --from-mysql"
+            : "");
     zip_error_fini(&error);
     return failure;
   }

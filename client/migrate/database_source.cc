@@ -89,7 +89,12 @@ absl::Status ReadAccessKeys(const MySql& database, const ResourceName& app_env,
     SELECT * FROM `AccessKey` k WHERE AppId = ? AND (IsDeleted = 0 OR NOT EXISTS (
       SELECT 1 FROM `AccessKey` WHERE AppId = k.AppId AND Secret = k.Secret AND IsDeleted = 0))
     ORDER BY IsDeleted DESC, Id)sql";
-  ASSIGN_OR_RETURN(const auto rows, database.Query(kSql, {app_env.app.str()}));
+  // Before 1.6, Apollo has no access keys.
+  ASSIGN_OR_RETURN(const bool has_keys, database.HasTable("AccessKey"));
+  std::vector<MySqlRow> rows;
+  if (has_keys) {
+    ASSIGN_OR_RETURN(rows, database.Query(kSql, {app_env.app.str()}));
+  }
   bool is_enforced = false;
   for (const MySqlRow& row : rows) {
     v1::ImportedAccessKey& key = *batcher.request().add_access_keys();
@@ -194,6 +199,16 @@ absl::Status ReadEnvironment(const MySql& database, const ResourceName& app_env,
   return absl::OkStatus();
 }
 
+// Gray releases came with 0.4.0, which is the first version that Apollo tagged.
+absl::Status CheckVersion(const MySql& database) {
+  RETURN_IF_ERROR(database.Query("SELECT 1 FROM `Release` LIMIT 0").status());
+  ASSIGN_OR_RETURN(const bool has_gray_releases, database.HasTable("GrayReleaseRule"));
+  if (has_gray_releases) return absl::OkStatus();
+  return Error(reasons::kInvalidField, database.title(),
+               " has no table GrayReleaseRule, so it is of an Apollo older than 0.4.0, the oldest "
+               "that can be read");
+}
+
 class DatabaseSource final : public Source {
  public:
   DatabaseSource(Inventory inventory, std::vector<Id> deleted_apps, ApolloAccounts accounts,
@@ -256,6 +271,7 @@ absl::StatusOr<std::unique_ptr<Source>> OpenDatabases(
       ASSIGN_OR_RETURN(address, MySqlAddress::Parse(where));
     }
     ASSIGN_OR_RETURN(MySql database, MySql::Open(address));
+    RETURN_IF_ERROR(CheckVersion(database));
     databases.emplace_back(environment, std::move(database));
   }
   ASSIGN_OR_RETURN(const MySql portal, MySql::Open(portal_address));

@@ -8,13 +8,13 @@
 #include "absl/strings/strip.h"
 
 #include "client/migrate/archive.h"
+#include "client/migrate/exported_items.h"
 #include "client/migrate/inventory.h"
 #include "common/apollo/app.h"
 #include "common/apollo/json.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
-#include "common/base/to_vector.h"
 #include "common/model/format.h"
 #include "common/model/formats/text.h"
 
@@ -62,24 +62,6 @@ struct EntryPath {
   std::vector<std::string> parts;
 };
 
-absl::StatusOr<std::vector<v1::Item>> ItemsIn(const nlohmann::json& list, Format format) {
-  // Apollo writes an empty file only for a file that has no text.
-  if (!list.is_array() && (!list.is_null() || format == Format::kProperties))
-    return Error(reasons::kInvalidField, "it is not a list of items");
-  std::vector<std::pair<int, v1::Item>> numbered;
-  for (const nlohmann::json& object : list) {
-    apollo::ObjectReader fields(object);
-    numbered.emplace_back(fields.Number("lineNum"),
-                          ApolloItem(fields.Text("key"), fields.Text("value"),
-                                     fields.Text("comment"), fields.Number("type")));
-    RETURN_IF_ERROR(Prefixed(absl::StrCat("item ", numbered.size()), fields.status()));
-    if (!fields.Has("key") && !fields.Has("comment") && !fields.Has("lineNum"))
-      return Error(reasons::kInvalidField, "item ", numbered.size(), " has no key");
-  }
-  std::ranges::stable_sort(numbered, {}, &std::pair<int, v1::Item>::first);
-  return MapValues(numbered);
-}
-
 class ExportSource final : public Source {
  public:
   ExportSource(Archive archive, std::string encoding)
@@ -88,6 +70,7 @@ class ExportSource final : public Source {
   absl::Status Index() {
     for (size_t entry = 0; entry < archive_.size(); ++entry)
       RETURN_IF_ERROR(About(entry, IndexEntry(entry)));
+    holds_text_ = HoldsText();
     if (!inventory_.apps().empty()) return absl::OkStatus();
     return Error(reasons::kInvalidField, "it has nothing that an export of Apollo's has");
   }
@@ -98,6 +81,12 @@ class ExportSource final : public Source {
   absl::Status ReadCommon(const Selection& selection, ImportBatcher& batcher) override {
     if (!unknown_.empty())
       batcher.Warn("these are no part of an export, and are left out: " + QuoteSome(unknown_));
+    if (holds_text_) {
+      batcher.Warn(
+          "an export from before Apollo 2.0 has no comments, and does not say which namespaces are "
+          "public. Each comes as private for good, unless `serin namespace create --public` has "
+          "made it first. --from-mysql brings both");
+    }
     for (const auto& [theirs, ours] : selection.environments) {
       if (!selection.closed.contains(ours.key())) continue;
       batcher.Warn(absl::StrCat(
@@ -140,11 +129,34 @@ class ExportSource final : public Source {
                        : Prefixed("the entry " + Quote(archive_.NameOf(entry), 400), status);
   }
 
+  absl::StatusOr<std::string> TextIn(size_t entry) const {
+    ASSIGN_OR_RETURN(const std::string bytes, archive_.Read(entry));
+    return DecodeText(bytes, encoding_);
+  }
+
   // An empty file is null.
   absl::StatusOr<nlohmann::json> JsonIn(size_t entry) const {
-    ASSIGN_OR_RETURN(const std::string bytes, archive_.Read(entry));
-    ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, encoding_));
+    ASSIGN_OR_RETURN(const std::string text, TextIn(entry));
     return text.empty() ? nlohmann::json() : apollo::ParseJson(text);
+  }
+
+  // Whether it is from Apollo 1.7 to 1.9. Those write no metadata, file every app under its owner,
+  // and have each app's `application.properties`.
+  bool HoldsText() const {
+    bool has_properties_text = false;
+    for (size_t entry = 0; entry < archive_.size(); ++entry) {
+      const EntryPath path(archive_.NameOf(entry));
+      const EntryPath::Kind kind = path.kind();
+      if (kind == EntryPath::Kind::kJunk || kind == EntryPath::Kind::kUnknown) continue;
+      if (kind != EntryPath::Kind::kNamespace || path.Part(3).empty()) return false;
+      if (!absl::EndsWith(path.Part(0), ".properties")) continue;
+      // One that cannot be read is named later, unless it is skipped.
+      const absl::StatusOr<std::string> text = TextIn(entry);
+      if (!text.ok()) continue;
+      if (BeginsLikeItemList(*text)) return false;
+      has_properties_text = true;
+    }
+    return has_properties_text;
   }
 
   absl::Status IndexEntry(size_t entry) {
@@ -202,9 +214,11 @@ class ExportSource final : public Source {
       return About(entry,
                    Error(reasons::kInvalidField, "an earlier entry is for the same namespace"));
     }
-    const absl::StatusOr<nlohmann::json> list = JsonIn(entry);
-    RETURN_IF_ERROR(About(entry, list.status()));
-    absl::StatusOr<std::vector<v1::Item>> items = ItemsIn(*list, FormatOf(name.ns.str()));
+    const absl::StatusOr<std::string> text = TextIn(entry);
+    RETURN_IF_ERROR(About(entry, text.status()));
+    const Format format = FormatOf(name.ns.str());
+    absl::StatusOr<std::vector<v1::Item>> items =
+        holds_text_ ? ItemsInText(*text, format) : ItemsInList(*text, format);
     RETURN_IF_ERROR(About(entry, items.status()));
     v1::ImportedNamespace ns;
     *ns.mutable_draft() = inventory_.DraftOf(name, *std::move(items), batcher);
@@ -213,6 +227,7 @@ class ExportSource final : public Source {
 
   Archive archive_;
   std::string encoding_;
+  bool holds_text_ = false;
   Inventory inventory_;
   std::vector<Id> environments_;
   // The numbers of entries, by the lower-case ids of their apps.

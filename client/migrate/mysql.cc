@@ -2,6 +2,7 @@
 
 #include <errmsg.h>
 #include <mysql.h>
+#include <mysqld_error.h>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -162,6 +163,14 @@ absl::StatusOr<std::vector<MySqlRow>> MySql::Query(absl::string_view sql,
     rows.emplace_back(std::move(values));
   }
   return rows;
+}
+
+absl::StatusOr<bool> MySql::HasTable(absl::string_view table) const {
+  // SHOW TABLES would also leave out one that the user has no right on.
+  const absl::Status status = Query(absl::StrCat("SELECT 1 FROM `", table, "` LIMIT 0")).status();
+  if (status.ok()) return true;
+  if (mysql_errno(connection_.get()) == ER_NO_SUCH_TABLE) return false;
+  return status;
 }
 
 }  // namespace serin::cli

@@ -54,6 +54,12 @@ class MySql {
   absl::StatusOr<std::vector<MySqlRow>> Query(absl::string_view sql,
                                               const std::vector<std::string>& texts = {}) const;
 
+  // An error, and not false, if the user may not read it.
+  absl::StatusOr<bool> HasTable(absl::string_view table) const;
+
+  // For people: "the database X at HOST:PORT".
+  const std::string& title() const { return title_; }
+
  private:
   explicit MySql(std::string title);
 

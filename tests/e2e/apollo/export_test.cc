@@ -153,6 +153,45 @@ TEST_F(ExportTest, AClustersExportHasNoMetadataAndGoesWhereItIsSent) {
           .is_override());
 }
 
+TEST_F(ExportTest, OneFromBeforeApollo2HoldsEachNamespacesOwnText) {
+  const std::string like_items = R"([{"key":"content","value":"a list of its own"}])";
+  CreatePublicNamespace(app() + ".mq");
+  Pack({{"ada/shop/DEV/shop+default+shop.mq.properties", "host=mq\nqueue=shared\n"},
+        {"ada/shop/DEV/shop+default+application.properties", ""},
+        {"ada/shop-new/DEV/shop-new+default+application.properties",
+         "[0]=first\r\n=\r\nurl=http\\://a/?b\\=c\r\nname=店铺\r\ntwo\\ lines=a\\nb\r\n"},
+        {"ada/shop-new/DEV/shop-new+default+shop.mq.properties", "queue=own\n"},
+        {"ada/shop-new/DEV/shop-new+default+db.yml", "# Main\r\nhost: a\r\n"},
+        {"ada/shop-new/DEV/shop-new+default+list.json", like_items},
+        {"ada/shop-new/DEV/shop-new+eu+application.properties", "=\n"},
+        {"ada/shop-new/DEV/shop-new+eu+db.yml", ""}});
+
+  EXPECT_THAT(Notes(kMigrate + std::string(" --publish")), HasSubstr("before Apollo 2.0"));
+
+  EXPECT_EQ(
+      Imported().Resolved("", "dev/eu"),
+      (Values{
+          {"[0]", "first"}, {"url", "http://a/?b=c"}, {"name", "店铺"}, {"two lines", "a\nb"}}));
+  EXPECT_EQ(Imported().Resolved("", "dev/eu/db.yml"),
+            (Values{{"content", "# Main\r\nhost: a\r\n"}}));
+  EXPECT_EQ(Imported().Resolved("", "dev/default/list.json"), (Values{{"content", like_items}}));
+  EXPECT_EQ(Imported().Resolved("", "dev/default/" + app() + ".mq"),
+            (Values{{"host", "mq"}, {"queue", "own"}}));
+  EXPECT_EQ(Out(kMigrate), "There is nothing to change.\n");
+}
+
+TEST_F(ExportTest, ListsOfItemsAreNeverTakenForTextAndAnOlderDownloadIsRefusedByName) {
+  Pack({{"again/shop-new/DEV/shop-new+default+other.properties", "timeout=5"},
+        {"again/shop-new/DEV/shop-new+default+application.properties", kItems}});
+  ExpectNothingIsImported("other.properties\": it is not JSON");
+
+  Pack({{"shop-new/DEV/shop-new+default+application.properties", ""}});
+  ExpectNothingIsImported("it is not a list");
+
+  WriteFile("export.zip", "timeout = 5\npool = 8\nname = a single namespace\n");
+  ExpectNothingIsImported("Apollo 1.6 and older export no zip file");
+}
+
 TEST_F(ExportTest, PublishingLeavesEmptyDraftsAloneSoThatClustersStillFollowTheDefault) {
   Pack(WholeExport());
   Out(kMigrate + std::string(" --publish --env DEV"));

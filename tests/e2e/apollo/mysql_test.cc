@@ -346,6 +346,54 @@ TEST_F(FromMySqlTest, VerifyingInAClosedEnvironmentFindsClientsThatWouldBeRefuse
   EXPECT_EQ(outcome.out, "base/dev/default/T1.mq: only Apollo serves it without an access key\n");
 }
 
+TEST_F(FromMySqlTest, EveryOlderSchemaIsReadBackToTheFirstTaggedVersion) {
+  // Each step takes away what the next version added.
+  const std::vector<std::pair<std::string, std::string>> steps{
+      {"2.3", "ALTER TABLE DevDB.AccessKey DROP Mode; ALTER TABLE ConsumerToken DROP RateLimit"},
+      {"2.0", "ALTER TABLE DevDB.Item DROP Type"},
+      {"1.8", "ALTER TABLE Users DROP UserDisplayName"},
+      {"1.5", "DROP TABLE DevDB.AccessKey, ProDB.AccessKey"},
+      {"1.1", R"(UPDATE DevDB.ReleaseHistory SET OperationContext = '{"baseReleaseId":3}';
+                 UPDATE DevDB.GrayReleaseRule
+                 SET Rules = '[{"clientAppId":"shop","clientIpList":["10.0.0.1"]}]')"},
+      {"0.8", "DROP TABLE Users"},
+      {"0.4", "ALTER TABLE DevDB.`Release` ADD Status tinyint DEFAULT 1"}};
+  for (const auto& [version, sql] : steps) {
+    apollo_.Run("USE ApolloPortalDB; " + sql);
+    EXPECT_THAT(MustMigrate("--dry-run").out,
+                AllOf(HasSubstr("release shop/dev: add 6 to its history"),
+                      HasSubstr("user ada: grant owner on shop")))
+        << version;
+  }
+
+  MustSucceed("serin env update dev --require-access-key true");
+  MustMigrate();
+  AwaitKeyless("shop", 200);
+  EXPECT_EQ(Fetched("default/application"),
+            (Values{{"pool", "8"}, {"timeout", "30"}, {"legacy", "on"}}));
+  EXPECT_EQ(Fetched("default/application?ip=10.0.0.1"), (Values{{"pool", "8"}, {"timeout", "5"}}));
+  EXPECT_THAT(Grants(), HasSubstr("apollo administrator"));
+  EXPECT_EQ(
+      AskWith("token-of-ci", "GET", "DEV/apps/shop/clusters/default/namespaces/application").status,
+      200);
+
+  apollo_.Run("DROP TABLE ProDB.GrayReleaseRule, ProDB.ReleaseHistory");
+  EXPECT_THAT(Migrate().err, AllOf(HasSubstr("\"ProDB\""), HasSubstr("older than 0.4.0")));
+}
+
+TEST_F(FromMySqlTest, AccessKeysThatMayNotBeReadAreNotTakenForNone) {
+  apollo_.Run(
+      "REVOKE SELECT ON *.* FROM reader@'127.0.0.1';"
+      "GRANT SELECT ON ApolloPortalDB.* TO reader@'127.0.0.1';"
+      "GRANT SELECT ON DevDB.* TO reader@'127.0.0.1';" +
+      apollo_.Run("SELECT CONCAT('GRANT SELECT ON ProDB.`', table_name, '` TO reader@`127.0.0.1`;')"
+                  " FROM information_schema.tables"
+                  " WHERE table_schema = 'ProDB' AND table_name <> 'AccessKey'"));
+
+  EXPECT_THAT(Migrate().err, AllOf(HasSubstr("denied"), HasSubstr("AccessKey")));
+  EXPECT_THAT(Shop().Try<v1::GetAppRequest>("name: 'apps/shop'"), FailsWith(reasons::kNotFound));
+}
+
 TEST_F(FromMySqlTest, TroubleIsNamedWithoutThePasswordAndNothingIsImported) {
   const Outcome refused =
       Bash("serin migrate apollo --config-db DEV=DevDB --from-mysql mysql://reader:guess@" +
