@@ -39,7 +39,8 @@ class ApolloJavaTest : public StackTest {
         "ApolloClient.java",
         {"app.id=" + app(), "apollo.config-service=" + address, "apollo.meta=" + address,
          "apollo.label=" + label, "apollo.cache-dir=" + (scratch() / label).native(),
-         "apollo.longPollingInitialDelayInMills=0"}));
+         "apollo.longPollingInitialDelayInMills=0", "host.ip=127.0.0.1",
+         "apollo.path.server.properties=" + WriteFile("server.properties", "")}));
     client.WaitForOutput("{db.password=old, timeout=30}\n");
     return client;
   }
