@@ -1,0 +1,59 @@
+package serin.sdk;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/**
+ * The whole configuration at one moment. It never changes, and may outlive its client. Use one to
+ * read several keys that must come from the same release.
+ */
+public final class Snapshot extends ConfigReader {
+  private final Index index;
+  private final List<NamespaceStatus> namespaces;
+  private final BooleanSupplier superseded;
+
+  Snapshot(Index index, List<NamespaceStatus> namespaces) {
+    this(index, namespaces, () -> false);
+  }
+
+  Snapshot(Index index, List<NamespaceStatus> namespaces, BooleanSupplier superseded) {
+    this.index = index;
+    this.namespaces = List.copyOf(namespaces);
+    this.superseded = superseded;
+  }
+
+  /**
+   * Returns one namespace's own keys, or none if it has not been loaded. YAML and JSON keep the
+   * file's order, and properties are sorted. The map is immutable, and is the same instance for as
+   * long as the namespace's view is.
+   */
+  public Map<String, String> values(String namespace) {
+    return index.layer(namespace).map(Layer::keys).orElse(Map.of());
+  }
+
+  /**
+   * For a slow validator: whether a later release has arrived while it was judging this one. It may
+   * then throw {@link TryAgainException}, to go straight to that.
+   */
+  public boolean superseded() {
+    return superseded.getAsBoolean();
+  }
+
+  @Override
+  public List<NamespaceStatus> namespaces() {
+    return namespaces;
+  }
+
+  @Override
+  Index index() {
+    return index;
+  }
+
+  /** Leaves out the values, which may be secret. */
+  @Override
+  public String toString() {
+    return "Snapshot"
+        + namespaces.stream().map(status -> status.name() + "@" + status.viewId()).toList();
+  }
+}
