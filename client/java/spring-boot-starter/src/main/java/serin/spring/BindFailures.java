@@ -1,0 +1,81 @@
+package serin.spring;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import org.springframework.beans.BeanInstantiationException;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
+import org.springframework.boot.context.properties.bind.validation.BindValidationException;
+import org.springframework.boot.context.properties.source.ConfigurationProperty;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.ResolvableType;
+import org.springframework.validation.FieldError;
+import org.springframework.validation.ObjectError;
+
+/** Says why binding failed. Spring's own messages quote the value, which may be a password. */
+final class BindFailures {
+  private BindFailures() {}
+
+  static String describe(Throwable failure) {
+    List<ObjectError> violations = violations(failure);
+    if (!violations.isEmpty()) {
+      return violations.stream()
+          .map(BindFailures::describe)
+          .sorted()
+          .collect(Collectors.joining("; "));
+    }
+    var unbound = cause(failure, UnboundConfigurationPropertiesException.class);
+    if (unbound != null) {
+      return unbound.getUnboundProperties().stream()
+          .map(property -> property.getName() + " is not a known property")
+          .collect(Collectors.joining("; "));
+    }
+    Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
+    // The application's own words, as from a record's constructor.
+    if (cause(failure, BeanInstantiationException.class) != null) {
+      return String.valueOf(root.getMessage());
+    }
+    BindException bind = cause(failure, BindException.class);
+    if (bind == null) {
+      return "binding threw " + root.getClass().getSimpleName();
+    }
+    ConfigurationProperty property = bind.getProperty();
+    return property != null && bind.getName().isParentOf(property.getName())
+        ? property.getName() + " is refused by its setter"
+        : doesNotBind(bind.getName().toString(), bind.getTarget().getType());
+  }
+
+  static String doesNotBind(String key, ResolvableType type) {
+    return key + " does not bind to " + type.toClass().getSimpleName();
+  }
+
+  /** Empty if it did not get as far as validation. */
+  static List<ObjectError> violations(Throwable failure) {
+    var invalid = cause(failure, BindValidationException.class);
+    return invalid == null ? List.of() : invalid.getValidationErrors().getAllErrors();
+  }
+
+  static ConfigurationPropertyName nameOf(ObjectError violation) {
+    String field =
+        violation instanceof FieldError error
+            ? "." + error.getField().replaceAll("(?<=[a-z0-9])(?=[A-Z])", "-")
+            : "";
+    return ConfigurationPropertyName.adapt(violation.getObjectName() + field, '.');
+  }
+
+  private static String describe(ObjectError violation) {
+    String key = nameOf(violation).toString();
+    String message = violation.getDefaultMessage();
+    return (key.isEmpty() ? "" : key + ": ") + (message != null ? message : violation.getCode());
+  }
+
+  private static <T extends Throwable> T cause(Throwable failure, Class<T> type) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (type.isInstance(cause)) {
+        return type.cast(cause);
+      }
+    }
+    return null;
+  }
+}

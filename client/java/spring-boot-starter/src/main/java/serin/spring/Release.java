@@ -1,0 +1,97 @@
+package serin.spring;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.core.env.AbstractEnvironment;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.MutablePropertySources;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.StandardEnvironment;
+import serin.sdk.Snapshot;
+
+/**
+ * Serin's values as Spring sees them: a property source for each namespace, so that a list comes
+ * whole from one of them.
+ */
+record Release(Map<String, Map<String, String>> namespaces) {
+  static final Release NONE = new Release(Map.of());
+
+  private static final String SOURCE_PREFIX = "serin:";
+
+  static Release of(Snapshot snapshot) {
+    Map<String, Map<String, String>> namespaces = new LinkedHashMap<>();
+    snapshot.namespaces().forEach(ns -> namespaces.put(ns.name(), snapshot.values(ns.name())));
+    return new Release(namespaces);
+  }
+
+  /** Puts the values below the environment variables, and above every file. */
+  void install(ConfigurableEnvironment environment, Consumer<String> onRead) {
+    MutablePropertySources sources = environment.getPropertySources();
+    String above = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+    for (var namespace : namespaces.entrySet()) {
+      String name = SOURCE_PREFIX + namespace.getKey();
+      PropertySource<?> source = new Source(name, namespace.getValue(), onRead);
+      if (sources.contains(name)) {
+        sources.replace(name, source);
+      } else if (sources.contains(above)) {
+        sources.addAfter(above, source);
+      } else {
+        sources.addLast(source);
+      }
+      above = name;
+    }
+  }
+
+  /** A copy of the environment as it would be with these values. */
+  ConfigurableEnvironment preview(ConfigurableEnvironment environment) {
+    ConfigurableEnvironment copy = new AbstractEnvironment() {};
+    environment.getPropertySources().stream()
+        .filter(
+            source -> !ConfigurationPropertySources.isAttachedConfigurationPropertySource(source))
+        .map(
+            source ->
+                source.getName().startsWith(SOURCE_PREFIX)
+                    ? new MapPropertySource(source.getName(), Map.of())
+                    : source)
+        .forEach(copy.getPropertySources()::addLast);
+    install(copy, key -> {});
+    ConfigurationPropertySources.attach(copy);
+    return copy;
+  }
+
+  /** The keys that any namespace has added, changed or removed. */
+  Set<String> keysChangedSince(Release before) {
+    Set<String> keys = new TreeSet<>();
+    namespaces.forEach(
+        (name, now) -> {
+          Map<String, String> then = before.namespaces.getOrDefault(name, Map.of());
+          Stream.concat(then.keySet().stream(), now.keySet().stream())
+              .filter(key -> !Objects.equals(then.get(key), now.get(key)))
+              .forEach(keys::add);
+        });
+    return keys;
+  }
+
+  private static final class Source extends MapPropertySource {
+    private final Consumer<String> onRead;
+
+    Source(String name, Map<String, String> values, Consumer<String> onRead) {
+      super(name, Collections.unmodifiableMap(values));
+      this.onRead = onRead;
+    }
+
+    @Override
+    public Object getProperty(String key) {
+      onRead.accept(key);
+      return super.getProperty(key);
+    }
+  }
+}
