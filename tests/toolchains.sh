@@ -18,12 +18,18 @@ install_jars() {
   cp "$1/pom.xml" "$target/installed"
 }
 
-# Compiles the sources in the folder $1, with its POM's libraries, into build/jars/$1/classes.
+# Compiles the sources in the folder $2, or else $1, into build/jars/$1/classes, with the libraries
+# that the POM in $1 names.
 build_java_program() {
   local target=build/jars/$1
   install_jars "$1"
+  # Serin's own change while their version stays.
+  local jar
+  for jar in client/java/*/target/serin-*.jar; do
+    if [[ -e $target/${jar##*/} ]]; then cp "$jar" "$target"; fi
+  done
   rm -rf "$target/classes"
-  javac -encoding UTF-8 -parameters -proc:none -cp "$target/*" -d "$target/classes" "$1"/*.java
+  javac -encoding UTF-8 -parameters -proc:none -cp "$target/*" -d "$target/classes" "${2-$1}"/*.java
 }
 
 # Puts a Go on the PATH that is new enough. Debian's is not, but can download one as a module.
