@@ -167,7 +167,7 @@ absl::StatusOr<std::vector<MySqlRow>> MySql::Query(absl::string_view sql,
 
 absl::StatusOr<bool> MySql::HasTable(absl::string_view table) const {
   // SHOW TABLES would also leave out one that the user has no right on.
-  const absl::Status status = Query(absl::StrCat("SELECT 1 FROM `", table, "` LIMIT 0")).status();
+  absl::Status status = Query(absl::StrCat("SELECT 1 FROM `", table, "` LIMIT 0")).status();
   if (status.ok()) return true;
   if (mysql_errno(connection_.get()) == ER_NO_SUCH_TABLE) return false;
   return status;
