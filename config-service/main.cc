@@ -35,12 +35,13 @@
 #include "config-service/protocols/apollo/routes.h"
 #include "config-service/protocols/nacos/routes.h"
 #include "config-service/protocols/serin/services.h"
+#include "config-service/protocols/spring/routes.h"
 
 ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9080",
           "HOST:PORT on which to serve clients over gRPC");
 ABSL_FLAG(std::string, http_address, "127.0.0.1:8080",
-          "HOST:PORT on which to serve Apollo's and Nacos's clients, /status, /healthz, /readyz "
-          "and /metrics");
+          "HOST:PORT on which to serve Apollo's, Nacos's and Spring Cloud Config's clients, "
+          "/status, /healthz, /readyz and /metrics");
 ABSL_FLAG(std::string, database_url, "",
           "The PostgreSQL primary, as a libpq URL such as postgresql://user:password@host/name. It "
           "may list several hosts. This service only reads");
@@ -132,7 +133,7 @@ absl::StatusOr<http::ServerOptions> HttpOptions() {
       .address = absl::GetFlag(FLAGS_http_address),
       .max_header_bytes = limits::kClientHeaderBytes,
       .max_body_bytes = limits::kClientBodyBytes,
-      .metered_paths = {"configs", "configfiles", "notifications", "services", "nacos"}};
+      .metered_paths = {"configs", "configfiles", "notifications", "services", "nacos", "spring"}};
   ASSIGN_OR_RETURN(options.max_connections, CountFlag(FLAGS_http_max_connections));
   ASSIGN_OR_RETURN(options.idle_timeout,
                    TimeFlag(FLAGS_http_idle_timeout, absl::Seconds(1), absl::Hours(24)));
@@ -262,6 +263,7 @@ absl::Status Run() {
   net::SlowReaders slow_readers;
   Delivery delivery(replica, gate, tracker, slow_readers, clock);
   apollo::Routes apollo_routes(delivery, peers, apollo_options);
+  spring::Routes spring_routes(delivery);
   Discovery discovery(replica, admin, peers.self().id(), slow_readers);
   nacos::Routes nacos_routes(
       discovery, rpc::Channel(absl::GetFlag(FLAGS_portal_address), {}, settings.to_others),
@@ -293,6 +295,8 @@ absl::Status Run() {
       apollo_routes.Handle(request, reply);
     } else if (nacos::Routes::Owns(request.path())) {
       nacos_routes.Handle(request, reply);
+    } else if (spring::Routes::Owns(request.path())) {
+      spring_routes.Handle(request, reply);
     } else if (request.path() == "/status") {
       reply->Send(AnswerStatus(replica, delivery, apollo_routes.throttle(), discovery));
     } else {

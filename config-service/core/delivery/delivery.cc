@@ -52,6 +52,43 @@ absl::StatusOr<FetchResult> Delivery::FetchNow(const FetchRequest& request) {
   return result;
 }
 
+void Delivery::FetchMany(FetchManyRequest request, int64_t seen, Done<ViewsById> done) {
+  gate_.Await(seen,
+              [this, request = std::move(request), done = std::move(done)](
+                  const absl::Status& fresh) { done(fresh.ok() ? FetchManyNow(request) : fresh); });
+}
+
+absl::StatusOr<ViewsById> Delivery::FetchManyNow(const FetchManyRequest& request) {
+  const Client& client = request.requester.client;
+  absl::flat_hash_map<Id, Layers> served;
+  std::string access_key;
+  int64_t revision = 0;
+  RETURN_IF_ERROR(
+      ReadAs(request.requester, [&](const State& state, const std::string& key) -> absl::Status {
+        for (const Id& ns : request.namespaces) {
+          ASSIGN_OR_RETURN(Layers layers, state.directory.Resolve(client, ns, !key.empty()));
+          if (layers.empty()) continue;
+          const bool is_trusted =
+              !layers.back().is_public ||
+              std::ranges::count(request.trusted_apps, *state.directory.PublicOwner(ns.key())) > 0;
+          if (is_trusted) served[ns] = std::move(layers);
+        }
+        access_key = key;
+        revision = state.revision;
+        return absl::OkStatus();
+      }));
+
+  ViewsById views;
+  for (const auto& [ns, layers] : served) views[ns] = views_.Get(layers);
+  if (request.check) RETURN_IF_ERROR(request.check(views));
+  if (!request.requester.tracked) return views;
+  for (const auto& [ns, layers] : served) {
+    tracker_.Fetched(
+        {client, request.requester.protocol, access_key, ns, views[ns]->id(), layers, revision});
+  }
+  return views;
+}
+
 void Delivery::Watch(WatchRequest request, int64_t seen, Done<Subscription> done) {
   gate_.Await(seen, [this, request = std::move(request),
                      done = std::move(done)](const absl::Status& fresh) mutable {

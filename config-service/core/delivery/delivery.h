@@ -5,8 +5,10 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
@@ -43,6 +45,20 @@ struct FetchResult {
   int64_t poll_revision = 0;
 };
 
+// Has only the namespaces of which the client is served something.
+using ViewsById = absl::flat_hash_map<Id, std::shared_ptr<const View>>;
+
+// For a client that takes whichever of some namespaces exist, and does not watch them.
+struct FetchManyRequest {
+  Requester requester;
+  std::vector<Id> namespaces;
+  // Any app can make a public namespace of a name that the client merely tries. So one counts only
+  // if it belongs to one of these apps, or the client's own app overrides it.
+  std::vector<Id> trusted_apps;
+  // Fails the fetch if the views are no use to the client, which is then not tracked. May be null.
+  std::function<absl::Status(const ViewsById&)> check;
+};
+
 // The one way from a client of any protocol to its configuration: wait until the replica is as
 // recent as the client, admit it, resolve its view, and track it. An adapter only parses and
 // encodes, and has no other access to the replica. Thread-safe, and never blocks.
@@ -65,6 +81,8 @@ class Delivery {
 
   // Gives the client's current view, or NOT_PUBLISHED.
   void Fetch(FetchRequest request, int64_t seen, Done<FetchResult> done);
+  // Gives its views as of one revision. A refusal of one namespace refuses them all.
+  void FetchMany(FetchManyRequest request, int64_t seen, Done<ViewsById> done);
   // For a client that is pushed each new view.
   void Watch(WatchRequest request, int64_t seen, Done<Subscription> done);
   // For a client that is only told that something has changed, and then fetches.
@@ -73,6 +91,11 @@ class Delivery {
   // Notes that a client has yet to take `view`. It may be disconnected once that is out of date.
   net::SlowReaders::Reading Sending(const std::shared_ptr<const View>& view,
                                     net::SlowReaders::Disconnect disconnect) const;
+  // The same for an answer that is made for one client, and so always counts against the budget.
+  net::SlowReaders::Reading SendingUnshared(size_t bytes,
+                                            net::SlowReaders::Disconnect disconnect) const {
+    return slow_readers_.Add({.bytes = bytes}, std::move(disconnect));
+  }
 
   // For the thread that syncs the replica, after each sync.
   void OnChange(const Topics& changed);
@@ -95,6 +118,7 @@ class Delivery {
       const Requester& requester,
       absl::FunctionRef<absl::Status(const State&, const std::string& access_key)> reader) const;
   absl::StatusOr<FetchResult> FetchNow(const FetchRequest& request);
+  absl::StatusOr<ViewsById> FetchManyNow(const FetchManyRequest& request);
 
   const Replica& replica_;
   FreshnessGate& gate_;

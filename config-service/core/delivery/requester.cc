@@ -8,6 +8,17 @@
 
 namespace serin::config {
 
+std::optional<IpAddress> SenderOf(const http::Request& request) {
+  const absl::string_view forwarded = request.Header("X-Forwarded-For");
+  for (const absl::string_view text :
+       {forwarded.substr(0, forwarded.find(',')), absl::string_view(request.peer)}) {
+    if (text.empty()) continue;
+    if (const absl::StatusOr<IpAddress> address = IpAddress::Parse(text); address.ok())
+      return *address;
+  }
+  return std::nullopt;
+}
+
 absl::StatusOr<std::string> AdmitClient(const State& state, const Client& client, Proves proves) {
   Admission admission = Admit(state.access, client.app, proves);
   if (admission.verdict == Admission::Verdict::kRefused) {

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
 #include "common/model/resolution/client.h"
+#include "common/net/http/message.h"
 #include "config-service/core/replica/state.h"
 #include "serin/v1/clients.pb.h"
 
@@ -23,6 +25,9 @@ struct Requester {
   // What the protocol's clients expect a refusal to start with. May be null.
   const char* refusal_prefix = nullptr;
 };
+
+// Where the request comes from, by the word of any proxy in front of this server.
+std::optional<IpAddress> SenderOf(const http::Request& request);
 
 // Returns the id of the access key that the client has, if any, or ACCESS_KEY_NEEDED. Logs, now and
 // then, a client that only observe mode lets through.

@@ -27,12 +27,6 @@ std::optional<IpAddress> AddressOr(absl::string_view text, std::optional<IpAddre
 
 }  // namespace
 
-std::optional<IpAddress> SenderOf(const Call& call) {
-  const absl::string_view forwarded = call.request.Header("X-Forwarded-For");
-  return AddressOr(forwarded.substr(0, forwarded.find(',')),
-                   AddressOr(call.request.peer, std::nullopt));
-}
-
 absl::StatusOr<Requester> RequesterOf(const Call& call, absl::string_view app,
                                       absl::string_view cluster) {
   if (app.empty()) return Error(reasons::kInvalidField, "the parameter appId is required");
@@ -43,7 +37,7 @@ absl::StatusOr<Requester> RequesterOf(const Call& call, absl::string_view app,
   ASSIGN_OR_RETURN(Client client, Client::From(std::move(claims)));
   client.cluster = ClusterOr(cluster, DefaultCluster());
   client.data_center = ClusterOr(call.target.Parameter("dataCenter"), Id());
-  client.ip = AddressOr(call.target.Parameter("ip"), SenderOf(call));
+  client.ip = AddressOr(call.target.Parameter("ip"), SenderOf(call.request));
   return Requester{.client = std::move(client),
                    .proves = std::bind_front(&Signature::IsMadeWith, call.signature),
                    .protocol = v1::Client::PROTOCOL_APOLLO,

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -21,9 +20,6 @@ struct Call {
   const std::shared_ptr<http::Reply>& reply;
   Signature signature;
 };
-
-// Where the call comes from, whatever `ip` it claims.
-std::optional<IpAddress> SenderOf(const Call& call);
 
 // Who is asking. Apollo takes any text for a cluster, a data centre or an address, and its clients
 // must not fail to start over one, so text that could name none of ours counts as not given.

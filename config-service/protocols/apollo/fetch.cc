@@ -14,6 +14,7 @@
 #include "common/model/formats/properties.h"
 #include "common/model/resolution/view.h"
 #include "common/model/resource_name.h"
+#include "config-service/core/delivery/json_string.h"
 #include "config-service/core/delivery/views.h"
 #include "config-service/protocols/apollo/cursors.h"
 #include "config-service/protocols/apollo/responses.h"
@@ -135,7 +136,7 @@ absl::Status AnswerFetch(Delivery& delivery, const Call& call, Form form) {
                     .cluster_as_sent = names[1],
                     .ns_as_sent = names[2]};
   FetchRequest fetch{.will_poll = true,
-                     .sender = SenderOf(call),
+                     .sender = SenderOf(call.request),
                      .is_cold = form == Form::kConfigs && question.held.view_id.empty() &&
                                 call.target.Parameter("messages").empty()};
   ASSIGN_OR_RETURN(fetch.requester,

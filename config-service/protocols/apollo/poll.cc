@@ -12,6 +12,7 @@
 
 #include "common/base/error.h"
 #include "common/base/macros.h"
+#include "config-service/core/delivery/json_string.h"
 #include "config-service/protocols/apollo/cursors.h"
 #include "config-service/protocols/apollo/responses.h"
 

@@ -1,22 +1,13 @@
 #include "config-service/protocols/apollo/responses.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "nlohmann/json.hpp"
 
 #include "common/net/http/status.h"
+#include "config-service/core/delivery/json_string.h"
 
 namespace serin::config::apollo {
-
-std::string JsonString(absl::string_view text) {
-  // Every answer repeats some names, and they seldom need the cost of a serializer.
-  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-  if (std::ranges::all_of(text, is_plain)) return absl::StrCat("\"", text, "\"");
-  return nlohmann::json(std::string(text))
-      .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
 
 http::Response Json(std::string body) {
   return {.content_type = kJsonType, .body = std::move(body)};

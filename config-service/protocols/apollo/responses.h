@@ -11,9 +11,6 @@ namespace serin::config::apollo {
 
 inline constexpr const char* kJsonType = "application/json;charset=UTF-8";
 
-// `text` in quotes. Bytes that are not UTF-8 become U+FFFD.
-std::string JsonString(absl::string_view text);
-
 http::Response Json(std::string body);
 http::Response NotModified();
 // {"status":404,"message":"..."}

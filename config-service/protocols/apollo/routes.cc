@@ -14,6 +14,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
+#include "config-service/core/delivery/json_string.h"
 #include "config-service/protocols/apollo/fetch.h"
 #include "config-service/protocols/apollo/responses.h"
 
