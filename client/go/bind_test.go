@@ -56,7 +56,8 @@ func TestBindStartsOnlyFromValidDefaults(t *testing.T) {
 	defer b.Close()
 	equal(t, []any{*b.Current(), b.Source()}, []any{shop{8, "override"}, SourceNone})
 
-	_, err = Bind(t.Context(), localOptions(t, map[string]string{"application.properties": "pool-size=0"}), shop{})
+	local := localOptions(t, map[string]string{"application.properties": "pool-size=0"})
+	_, err = Bind(t.Context(), local, shop{})
 	wantError(t, err, "the local files were rejected: the pool is empty")
 	_, err = Bind(t.Context(), options, &shop{})
 	wantError(t, err, "takes a struct")

@@ -46,8 +46,8 @@ func newFollower(s *settings, views *views, meter *meter) *follower {
 		meter:      meter,
 		firstRound: make(chan struct{}),
 		logged:     map[loggedFailure]bool{},
-		status:     Connection{Err: errors.New("no replica has answered yet"), Replicas: sortedSet(s.Addresses)},
 	}
+	f.status = Connection{Err: errors.New("no replica has answered yet"), Replicas: sortedSet(s.Addresses)}
 	f.endFirstRound = sync.OnceFunc(func() { close(f.firstRound) })
 	return f
 }

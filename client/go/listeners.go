@@ -125,7 +125,7 @@ func newEvent(before, after *state, filter func(key string) bool) Event {
 		if was := before.values[key]; was == nil {
 			event.Changes = append(event.Changes, Change{Kind: Added, Key: key, New: is.text})
 		} else if was.text != is.text {
-			event.Changes = append(event.Changes, Change{Kind: Modified, Key: key, Old: was.text, New: is.text})
+			event.Changes = append(event.Changes, Change{Modified, key, was.text, is.text})
 		}
 	}
 	for key, was := range before.values {

@@ -15,7 +15,8 @@ func TestAListenerThatIsBehindGetsOneMergedEventAndOutlivesAPanic(t *testing.T) 
 	c.take(app("a=2 d=1"))
 	c.take(app("a=3 c=1"))
 	close(proceed)
-	equal(t, receive(t, events).Changes, []Change{{Modified, "a", "1", "3"}, {Deleted, "b", "1", ""}, {Added, "c", "", "1"}})
+	equal(t, receive(t, events).Changes,
+		[]Change{{Modified, "a", "1", "3"}, {Deleted, "b", "1", ""}, {Added, "c", "", "1"}})
 	equal(t, first.After.GetInt("a", 0), 1)
 }
 

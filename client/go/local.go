@@ -35,11 +35,12 @@ func loadLocal(s *settings) (*state, error) {
 		if format.Of(name) == format.Properties {
 			path += ".properties"
 		}
-		values, err := readFile(format.Of(name), path)
-		if errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 			s.log.Warn("there is no file, so the namespace is empty", "namespace", name, "file", path)
 			continue
-		} else if err != nil {
+		}
+		values, err := readFile(format.Of(name), path)
+		if err != nil {
 			return nil, err
 		}
 		if layers[i], err = newLayer(s, i, &view{values: values}, SourceLocal); err != nil {

@@ -47,15 +47,24 @@ func TestMiddlewareCountsOnlyTheApplicationsFaults(t *testing.T) {
 		handler          http.HandlerFunc
 		requests, errors uint64
 	}{
-		"/404":     {http.NotFound, 1, 0},
-		"/103-500": {func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(103); w.WriteHeader(500) }, 1, 1},
-		"/200-500": {func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "x"); w.WriteHeader(500) }, 1, 0},
+		"/404": {http.NotFound, 1, 0},
+		"/103-500": {func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(103)
+			w.WriteHeader(500)
+		}, 1, 1},
+		"/200-500": {func(w http.ResponseWriter, _ *http.Request) {
+			io.WriteString(w, "x")
+			w.WriteHeader(500)
+		}, 1, 0},
 		"/panic":   {func(http.ResponseWriter, *http.Request) { panic("boom") }, 1, 1},
 		"/abort":   {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, 1, 1},
 		"/healthz": {func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(503) }, 0, 0},
 		"/hijack":  {hijack, 0, 0},
 		"/upgrade": {hijack, 0, 0},
-		"/gone":    {func(w http.ResponseWriter, r *http.Request) { awaitLeaving(r); w.WriteHeader(502) }, 1, 0},
+		"/gone": {func(w http.ResponseWriter, r *http.Request) {
+			awaitLeaving(r)
+			w.WriteHeader(502)
+		}, 1, 0},
 		"/gone-abort": {func(_ http.ResponseWriter, r *http.Request) {
 			awaitLeaving(r)
 			panic(http.ErrAbortHandler)
@@ -67,20 +76,22 @@ func TestMiddlewareCountsOnlyTheApplicationsFaults(t *testing.T) {
 	} {
 		t.Run(path[1:], func(t *testing.T) {
 			c, served := meteredClient(), make(chan struct{})
-			server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			outer := func(w http.ResponseWriter, r *http.Request) {
 				defer close(served)
 				if path == "/upgrade" {
 					w = unwrapOnly{w}
 					r.Header.Set("Upgrade", "websocket")
 				}
 				c.Middleware("/healthz")(test.handler).ServeHTTP(w, r)
-			}))
+			}
+			server := httptest.NewUnstartedServer(http.HandlerFunc(outer))
 			server.Config.ErrorLog = log.New(io.Discard, "", 0)
 			var ctx context.Context
 			ctx, leave = context.WithCancel(t.Context())
 			server.Start()
 			defer server.Close()
-			response, err := server.Client().Do(must(http.NewRequestWithContext(ctx, "GET", server.URL+path, nil)))
+			request := must(http.NewRequestWithContext(ctx, "GET", server.URL+path, nil))
+			response, err := server.Client().Do(request)
 			if receive(t, served); err == nil {
 				response.Body.Close()
 				equal(t, path == "/panic", false)

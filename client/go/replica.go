@@ -83,13 +83,15 @@ func dial(s *settings, address string) (*replica, error) {
 		}
 		transport = credentials.NewTLS(&tls.Config{RootCAs: pool})
 	}
+	// Replicas allow a ping every 5 s.
+	pings := keepalive.ClientParameters{Time: 10 * time.Second, Timeout: 5 * time.Second}
 	options := []grpc.DialOption{
 		grpc.WithTransportCredentials(transport),
 		grpc.WithUserAgent("serin-go"),
 		grpc.WithNoProxy(),
 		grpc.WithDisableServiceConfig(),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxMessageBytes)),
-		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 10 * time.Second, Timeout: 5 * time.Second}),
+		grpc.WithKeepaliveParams(pings),
 	}
 	if s.AccessKey != "" {
 		options = append(options, grpc.WithPerRPCCredentials(bearer(s.AccessKey)))

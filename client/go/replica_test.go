@@ -42,7 +42,8 @@ func startReplica(t *testing.T, answer *pb.WatchResponse, options ...grpc.Server
 }
 
 func (r *fakeReplica) Watch(call pb.ConfigService_WatchServer) error {
-	if key := metadata.ValueFromIncomingContext(call.Context(), "authorization"); key != nil && key[0] != "Bearer good" {
+	key := metadata.ValueFromIncomingContext(call.Context(), "authorization")
+	if key != nil && key[0] != "Bearer good" {
 		return status.Error(codes.Unauthenticated, "a bad key")
 	}
 	ended := make(chan struct{})
@@ -66,14 +67,18 @@ func (r *fakeReplica) Watch(call pb.ConfigService_WatchServer) error {
 	}
 }
 
-func (r *fakeReplica) GetConfig(_ context.Context, request *pb.GetConfigRequest) (*pb.GetConfigResponse, error) {
+func (r *fakeReplica) GetConfig(
+	_ context.Context, request *pb.GetConfigRequest,
+) (*pb.GetConfigResponse, error) {
 	if view := r.answer.Load().Updates[0].View; view.Id != request.ViewId {
 		return &pb.GetConfigResponse{View: view}, nil
 	}
 	return &pb.GetConfigResponse{}, nil
 }
 
-func (r *fakeReplica) ListReplicas(context.Context, *pb.ListReplicasRequest) (*pb.ListReplicasResponse, error) {
+func (r *fakeReplica) ListReplicas(
+	context.Context, *pb.ListReplicasRequest,
+) (*pb.ListReplicasResponse, error) {
 	return &pb.ListReplicasResponse{Addresses: *r.peerList.Load()}, nil
 }
 

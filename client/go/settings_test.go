@@ -17,8 +17,9 @@ func TestSettingsComeFromTheCodeThenVariablesThenFiles(t *testing.T) {
 	s := must(newSettings(Options{App: "code", AccessKey: "key\n", Cache: new(false)}, map[string]string{
 		"SERIN_APP": "x", "SERIN_CLUSTER": "variable", "SERIN_DATA_CENTER": " ", "SERIN_CACHE": "true",
 		"SERIN_NAMESPACES": "a.Properties,db.yaml", "SERIN_LOAD_TIMEOUT": "0", "XDG_CACHE_HOME": "relative",
-		"SERIN_APP_PROPERTIES": filepath.Join(dir, "app"), "SERIN_SERVER_PROPERTIES": filepath.Join(dir, "server"),
-		"HOME": dir, "KUBERNETES_SERVICE_HOST": "", "KUBERNETES_SERVICE_PORT": "",
+		"SERIN_APP_PROPERTIES":    filepath.Join(dir, "app"),
+		"SERIN_SERVER_PROPERTIES": filepath.Join(dir, "server"),
+		"HOME":                    dir, "KUBERNETES_SERVICE_HOST": "", "KUBERNETES_SERVICE_PORT": "",
 	}))
 	equal(t, []string{s.App, s.Cluster, s.DataCenter, s.Environment, s.AccessKey},
 		[]string{"code", "variable", "app", "server", "key"})

@@ -20,7 +20,8 @@ func TestReading(t *testing.T) {
 		"application.properties": "b=first\na=first\nn= 12 \nl=x, y",
 		"db.yaml":                "b: second\nl: [z]\nm: [1, 2]\nflag: on\n",
 	})
-	options.Namespaces, options.Overrides = []string{"application", "db.yaml"}, map[string]string{"b": "override"}
+	options.Namespaces = []string{"application", "db.yaml"}
+	options.Overrides = map[string]string{"b": "override"}
 	c := must(Open(t.Context(), options))
 	defer c.Close()
 

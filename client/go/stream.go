@@ -83,6 +83,7 @@ func (s *stream) close(ctx context.Context) {
 		s.end(nil)
 	}
 	s.tasks.Wait()
+	s.views.superseded.Store(false)
 }
 
 func (s *stream) receiveAll() {

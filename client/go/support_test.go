@@ -90,7 +90,8 @@ func release(namespace, pairs string) *pb.WatchResponse {
 		key, value, _ := strings.Cut(pair, "=")
 		view.Values[key] = value
 	}
-	return &pb.WatchResponse{Revision: 1, Updates: []*pb.WatchResponse_Update{{Namespace: namespace, View: view}}}
+	updates := []*pb.WatchResponse_Update{{Namespace: namespace, View: view}}
+	return &pb.WatchResponse{Revision: 1, Updates: updates}
 }
 
 func app(pairs string) *pb.WatchResponse { return release(defaultNamespace, pairs) }

@@ -81,7 +81,8 @@ func (n namespace) isTroubled() bool { return n.troubledID != "" }
 
 // hasSkipped reports whether the received view is rejected, and an earlier one has only met trouble.
 func (n namespace) hasSkipped() bool {
-	return n.rejectedID != "" && slices.ContainsFunc(n.candidates, func(c candidate) bool { return !c.isRejected })
+	return n.rejectedID != "" &&
+		slices.ContainsFunc(n.candidates, func(c candidate) bool { return !c.isRejected })
 }
 
 // newViews reads the cache, and publishes an empty state.

@@ -63,7 +63,8 @@ func (v *views) noteTrouble(i int, viewID, reason string) {
 	v.namespaces[i].troubledID = viewID
 	if status := &v.layers[i].status; status.Trouble != reason {
 		status.Trouble = reason
-		v.log.Warn("cannot apply a release yet, and will try again", "namespace", status.Name, "reason", reason)
+		v.log.Warn("cannot apply a release yet, and will try again",
+			"namespace", status.Name, "reason", reason)
 	}
 }
 

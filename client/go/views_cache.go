@@ -20,7 +20,8 @@ func cacheFolder(s *settings) *cache.Folder {
 	if s.NoFlatten {
 		flattens = "0"
 	}
-	program := filepath.Base(os.Args[0]) + "\n" + flattens + "\n" + strings.ToLower(strings.Join(s.Namespaces, ","))
+	program := filepath.Base(os.Args[0]) + "\n" + flattens + "\n" +
+		strings.ToLower(strings.Join(s.Namespaces, ","))
 	if len(s.Profiles) > 0 {
 		program += "\n" + lines(s.Profiles)
 	}

@@ -21,7 +21,8 @@ func must(t *testing.T, err error) {
 
 func wantRefusal(t *testing.T, folder Folder, namespace, want string) {
 	t.Helper()
-	if record, err := folder.Load(namespace); record != nil || err == nil || !strings.Contains(err.Error(), want) {
+	record, err := folder.Load(namespace)
+	if record != nil || err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, %v; want %q", record, err, want)
 	}
 }
@@ -58,10 +59,12 @@ func TestSecretsOpenOnlyWithTheirKeyAndName(t *testing.T) {
 	abandoned := folder.Path("app") + ".12" + unfinishedSuffix
 	must(t, os.WriteFile(abandoned, []byte("hunter2"), 0o600))
 	must(t, os.Chtimes(abandoned, time.Time{}, time.Now().Add(-time.Hour)))
-	record := Record{ViewID: "v", HasSecrets: true, Releases: []string{"r"}, Values: map[string]string{"a": "hunter2"}}
+	record := Record{ViewID: "v", HasSecrets: true, Releases: []string{"r"}}
+	record.Values = map[string]string{"a": "hunter2"}
 	must(t, folder.Save("app", record))
 	entries, _ := os.ReadDir(dir)
-	if file, _ := os.ReadFile(folder.Path("app")); len(entries) != 1 || bytes.Contains(file, []byte("hunter2")) {
+	file, _ := os.ReadFile(folder.Path("app"))
+	if len(entries) != 1 || bytes.Contains(file, []byte("hunter2")) {
 		t.Errorf("a secret is in plain text among %v", entries)
 	}
 

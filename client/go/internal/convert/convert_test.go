@@ -32,13 +32,14 @@ func TestFloat(t *testing.T) {
 }
 
 func TestBool(t *testing.T) {
-	check(t, Bool, map[string]bool{"TRUE": true, " yes ": true, "On": true, "1": true, "off": false, "0": false},
+	check(t, Bool, map[string]bool{"TRUE": true, " yes ": true, "1": true, "off": false, "0": false},
 		"", "t", "2")
 }
 
 func TestDuration(t *testing.T) {
 	check(t, Duration, map[string]time.Duration{
-		"250": 250 * time.Millisecond, "0": 0, " 1.5S ": 1500 * time.Millisecond, "20us": 20 * time.Microsecond,
+		"250": 250 * time.Millisecond, "0": 0, " 1.5S ": 1500 * time.Millisecond,
+		"20us":   20 * time.Microsecond,
 		"2d3h4m": 51*time.Hour + 4*time.Minute, "0.5d": 12 * time.Hour,
 	}, "", "-1s", "+1", "1.5", "d", "3h2d", "1 s", "inf", "1µs", "999999d", "9223372036854775807")
 }

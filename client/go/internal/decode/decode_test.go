@@ -87,7 +87,8 @@ func TestTheEarlierPlaceWinsInAnySpellingAndGivesAListWhole(t *testing.T) {
 	var got config
 	err := Into(&got, "", entries("pool_size=1 ports=7 hosts[0].name=a pair[1]=z",
 		"POOL-SIZE=2 ports[0]=8 ports[1]=9 hosts[0].port=1 hosts[1].name=b pair[0]=x"))
-	want := config{Common: &Common{}, PoolSize: 1, Ports: []int{7}, Hosts: []host{{Name: "a"}}, Pair: [2]string{"x", "z"}}
+	want := config{Common: &Common{}, PoolSize: 1, Ports: []int{7}, Hosts: []host{{Name: "a"}},
+		Pair: [2]string{"x", "z"}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
@@ -96,7 +97,8 @@ func TestTheEarlierPlaceWinsInAnySpellingAndGivesAListWhole(t *testing.T) {
 func TestAnEmptyValueEmptiesAListAndLeavesAStructOrMap(t *testing.T) {
 	got, want := defaults(), defaults()
 	want.Ports = nil
-	if err := Into(&got, "", entries("ports= primary= labels=")); err != nil || !reflect.DeepEqual(got, want) {
+	err := Into(&got, "", entries("ports= primary= labels="))
+	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -121,6 +123,10 @@ func TestErrorsNameKeysAndTypesButNoValue(t *testing.T) {
 			t.Errorf("%s gave %v; want %s", given, err, want)
 		}
 	}
+	shared := &host{}
+	if Into(&struct{ *host }{shared}, "", entries("name=x")) == nil || shared.Name != "" {
+		t.Error("a pointer that cannot be replaced was written through")
+	}
 	if Into(config{}, "", nil) == nil {
 		t.Error("a struct was taken for a pointer")
 	}
@@ -132,7 +138,8 @@ func TestARecursiveTypeStopsWithItsKeys(t *testing.T) {
 		N    int
 	}
 	var got chain
-	if err := Into(&got, "", entries("next.n=1")); err != nil || !reflect.DeepEqual(got, chain{Next: &chain{N: 1}}) {
+	err := Into(&got, "", entries("next.n=1"))
+	if err != nil || !reflect.DeepEqual(got, chain{Next: &chain{N: 1}}) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

@@ -43,7 +43,7 @@ func (s *shaper) shape(from, to reflect.Value) (any, error) {
 	case kind == reflect.Map:
 		return s.shapeMap(n, to), nil
 	}
-	return shapeStruct(n, to), nil
+	return s.shapeStruct(n, to), nil
 }
 
 func (s *shaper) shapeScalar(n node, to reflect.Value) any {
@@ -138,10 +138,13 @@ func (s *shaper) shapeAny(n node) any {
 }
 
 // shapeStruct returns the entries of each field, under the name that mapstructure knows it by.
-func shapeStruct(n node, to reflect.Value) any {
+func (s *shaper) shapeStruct(n node, to reflect.Value) any {
 	members := n.members(".[", relaxed)
 	fields := map[string]node{}
 	for _, field := range reflect.VisibleFields(to.Type()) {
+		if field.Anonymous && !field.IsExported() && field.Type.Kind() == reflect.Pointer {
+			return s.fail(n.key(), "cannot be decoded into an embedded, unexported %s", field.Type)
+		}
 		value, err := to.FieldByIndexErr(field.Index)
 		tag, _, _ := strings.Cut(field.Tag.Get(tagName), ",")
 		if err != nil || !value.CanSet() || tag == "-" {

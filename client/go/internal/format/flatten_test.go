@@ -39,9 +39,12 @@ func TestFlatten(t *testing.T) {
 		{YAML, "\uFEFFa:\r\n  b: |\r\n    x\r\n    y\r\n", keys{"a.b": "x\ny\n"}},
 		{YAML, "%YAML 1.2\n---\na: 1", keys{"a": "1"}},
 		{YAML, "a: &n 1\nb: &n [2]\nc: *n", keys{"a": "1", "b[0]": "2", "c[0]": "2"}},
-		{YAML, "a: &a {x: 1, y: 1, d: {p: 1}}\no:\n  x: own\n  <<: [*a, {y: 2, z: 2}]\n  d: {q: 3}\n  '<<': text",
-			keys{"a.x": "1", "a.y": "1", "a.d.p": "1", "o.x": "own", "o.y": "1", "o.z": "2", "o.d.q": "3", "o.<<": "text"}},
-		{YAML, "db: {host: a, port: 1}\nl: [1, {x: 2}, 3]\nm: [1]\nn: 1\n---\ndb: {host: b}\nl: [4]\nm: x\nn: [2]",
+		{YAML, "a: &a {x: 1, y: 1, d: {p: 1}}\no:\n  x: own\n  <<: [*a, {y: 2, z: 2}]\n" +
+			"  d: {q: 3}\n  '<<': text",
+			keys{"a.x": "1", "a.y": "1", "a.d.p": "1", "o.x": "own", "o.y": "1",
+				"o.z": "2", "o.d.q": "3", "o.<<": "text"}},
+		{YAML, "db: {host: a, port: 1}\nl: [1, {x: 2}, 3]\nm: [1]\nn: 1\n---\n" +
+			"db: {host: b}\nl: [4]\nm: x\nn: [2]",
 			keys{"db.host": "b", "db.port": "1", "l[0]": "4", "m": "x", "n[0]": "2"}},
 		{JSON, `{"a": {"x": 1}, "a": {"y": 2}, "a.y": 3}`, keys{"a.y": "3"}},
 		{JSON, "[1, 1]", keys{"[0]": "1", "[1]": "1"}},
@@ -75,10 +78,12 @@ func TestWhatCannotBeKeysIsRefused(t *testing.T) {
 		{JSON, "{\n\"a\": secret}", "line 2"},
 		{JSON, `{"` + strings.Repeat("k", 1025) + `": 1}`, "1024 bytes"},
 		{JSON, "[" + strings.Repeat("0,", maxFlatKeys) + "0]", "flattened keys"},
-		{JSON, `{"` + strings.Repeat("k", 1000) + `": [` + strings.Repeat("0,", 40_000) + "0]}", "flattened bytes"},
+		{JSON, `{"` + strings.Repeat("k", 1000) + `": [` + strings.Repeat("0,", 40_000) + "0]}",
+			"flattened bytes"},
 	} {
 		_, err := test.format.Flatten(keys{ContentKey: test.text}, nil)
-		if err == nil || !strings.Contains(err.Error(), test.want) || strings.Contains(err.Error(), "secret") {
+		if err == nil || !strings.Contains(err.Error(), test.want) ||
+			strings.Contains(err.Error(), "secret") {
 			t.Errorf("%.40q gave %v; want %q", test.text, err, test.want)
 		}
 	}

@@ -8,9 +8,11 @@ import (
 )
 
 func flattenJSON(text string) (Flattened, error) {
+	err := json.Unmarshal([]byte(text), new(json.RawMessage))
 	// The library's message would quote a part of the text, which may be secret.
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
-		return Flattened{}, fmt.Errorf("line %d is not valid JSON", 1+strings.Count(text[:syntax.Offset], "\n"))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + strings.Count(text[:syntax.Offset], "\n")
+		return Flattened{}, fmt.Errorf("line %d is not valid JSON", line)
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()

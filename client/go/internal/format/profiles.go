@@ -99,7 +99,8 @@ type activeProfiles map[string]bool
 func activate(profiles []string, base map[string]string) activeProfiles {
 	active := activeProfiles{}
 	named := map[string][]string{}
-	if slices.ContainsFunc(profiles, func(name string) bool { return !strings.HasPrefix(name, PlatformPrefix) }) {
+	isProfile := func(name string) bool { return !strings.HasPrefix(name, PlatformPrefix) }
+	if slices.ContainsFunc(profiles, isProfile) {
 		for key, value := range base {
 			if key, ok := strings.CutPrefix(key, "spring.profiles."); ok {
 				key, _, _ = strings.Cut(key, "[")

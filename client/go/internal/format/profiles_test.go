@@ -35,7 +35,8 @@ at=pod
 func TestYAMLAndPropertiesHaveTheSameProfiles(t *testing.T) {
 	asYAML := strings.NewReplacer("=", ": ", "#---", "---").Replace(sectioned)
 	for profiles, want := range map[string]string{
-		"": "none", "cloud:kubernetes": "none", "prod": "base", "live": "prod", "live cloud:kubernetes": "pod",
+		"": "none", "cloud:kubernetes": "none", "prod": "base", "live": "prod",
+		"live cloud:kubernetes": "pod",
 	} {
 		for format, text := range map[Format]string{Properties: sectioned, YAML: asYAML} {
 			got := flatten(t, format, text, strings.Fields(profiles)...)
@@ -44,8 +45,10 @@ func TestYAMLAndPropertiesHaveTheSameProfiles(t *testing.T) {
 			}
 		}
 	}
-	nested := "spring: {profiles: {include: [x]}}\n---\nspring: {config: {activate: {on-profile: [y, x]}}}\na: 1"
-	if got := flatten(t, YAML, nested, "z"); !maps.Equal(got, keys{"a": "1", "spring.profiles.include[0]": "x"}) {
+	nested := "spring: {profiles: {include: [x]}}\n---\n" +
+		"spring: {config: {activate: {on-profile: [y, x]}}}\na: 1"
+	got := flatten(t, YAML, nested, "z")
+	if !maps.Equal(got, keys{"a": "1", "spring.profiles.include[0]": "x"}) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -60,7 +63,8 @@ func TestPropertiesAreWrittenAsTheyWereRead(t *testing.T) {
 }
 
 func TestPropertiesAreReadAsJavaDoes(t *testing.T) {
-	got := flatten(t, Properties, "# c\\\na : 1\\\r\n  2\rk\\\n ey v\n=none\ne=\\uD83D\\uDE00\\\\uD83D\nf=${a}\ng\nh=\\")
+	got := flatten(t, Properties,
+		"# c\\\na : 1\\\r\n  2\rk\\\n ey v\n=none\ne=\\uD83D\\uDE00\\\\uD83D\nf=${a}\ng\nh=\\")
 	want := keys{"a": "12", "key": "v", "": "none", "e": `😀\uD83D`, "f": "${a}", "g": "", "h": ""}
 	if !maps.Equal(got, want) {
 		t.Errorf("got %q", got)

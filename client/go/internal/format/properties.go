@@ -41,7 +41,7 @@ func readProperties(text string) ([][]property, error) {
 		}
 		entry, ok := readEntry(joined.String())
 		if !ok {
-			return nil, fmt.Errorf(`line %d: \u must be followed by four hex digits; write a backslash as \\`, i+1)
+			return nil, fmt.Errorf(`line %d: \u needs four hex digits; write a backslash as \\`, i+1)
 		}
 		parts[len(parts)-1] = append(parts[len(parts)-1], entry)
 		joined.Reset()

@@ -35,15 +35,15 @@ func readSections(text string) (map[string]string, error) {
 			for _, entry := range entries {
 				// As keys, a profile's section always wins, so a file that says otherwise cannot be kept.
 				if earlier, ok := setBy[entry.key]; ok {
-					return nil, fmt.Errorf("the section of profile %q sets %q in vain, since a later section "+
-						"for every profile sets it too; move that one to the top", earlier, entry.key)
+					return nil, fmt.Errorf("the section of profile %q sets %q in vain, since a later "+
+						"section for every profile sets it too; move that one to the top", earlier, entry.key)
 				}
 				values[entry.key] = entry.value
 			}
 			continue
 		}
 		if strings.Contains(condition, ".") {
-			return nil, fmt.Errorf("the profile %q has a dot, which its keys could not be told from", condition)
+			return nil, fmt.Errorf("the profile %q has a dot, as its keys do; rename it", condition)
 		}
 		sections++
 		values["%"+condition] = beforeSectionNumber + strconv.Itoa(sections)
