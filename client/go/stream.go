@@ -169,12 +169,10 @@ func (s *stream) sendAll(ctx context.Context, subscribe *pb.WatchRequest) {
 	}
 }
 
-// leave lets the replica end the call, since cancelling it could lose what has been sent.
+// leave lets the replica or leaveTimeout end the call, since cancelling it could lose what has been sent.
 func (s *stream) leave(ctx context.Context) {
 	if context.Cause(ctx) == errClosed {
 		s.send(&pb.WatchRequest{Request: &pb.WatchRequest_Goodbye{Goodbye: &pb.Goodbye{}}})
-	} else {
-		s.call.CloseSend()
 	}
 }
 

@@ -73,7 +73,7 @@ func TestEachKindIsDecodedOverSharedDefaults(t *testing.T) {
 		URL: &url.URL{Scheme: "http", Host: "localhost", Path: "/a"}, Key: []byte("a,b"), Limit: new(2),
 		Primary: &host{"a", 2}, Hosts: []host{{Name: "x"}}, Ports: []int{1, 2}, Pair: [2]string{"p"},
 		Labels: map[string]string{"kept": "1", "k8s.io/Name": "n"}, Shards: map[int]host{3: {Name: "s"}},
-		Extra: map[string]any{"a": []any{"1"}, "b": map[string]any{"c": "2"}}, Depth: 4,
+		Extra: map[string]any{"a": []any{"1"}, "b": map[string]any{"c": "2"}}, Depth: 4, hidden: "",
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)

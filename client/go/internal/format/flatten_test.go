@@ -37,6 +37,8 @@ func TestFlatten(t *testing.T) {
 		{YAML, "zip: 007\ncountry: no\nnull: ~\ntagged: !!str null\nodd: !!int x\nown: !mine y",
 			keys{"zip": "007", "country": "no", "null": "", "tagged": "null", "odd": "x", "own": "y"}},
 		{YAML, "\uFEFFa:\r\n  b: |\r\n    x\r\n    y\r\n", keys{"a.b": "x\ny\n"}},
+		{YAML, `{a: "\/\\/", b: '\/', c\/: x\\/}`, keys{"a": `/\/`, "b": `\/`, `c\/`: `x\\/`}},
+		{YAML, "a: [http://x/y?z=1]", keys{"a[0]": "http://x/y?z=1"}},
 		{YAML, "%YAML 1.2\n---\na: 1", keys{"a": "1"}},
 		{YAML, "a: &n 1\nb: &n [2]\nc: *n", keys{"a": "1", "b[0]": "2", "c[0]": "2"}},
 		{YAML, "a: &a {x: 1, y: 1, d: {p: 1}}\no:\n  x: own\n  <<: [*a, {y: 2, z: 2}]\n" +

@@ -30,7 +30,7 @@ func readSections(text string) (map[string]string, error) {
 	setBy := map[string]string{}
 	sections := 0
 	for _, entries := range parts {
-		condition := conditionFrom(entries)
+		condition := conditionFrom(withoutRepeats(entries))
 		if condition == "" || len(parts) == 1 {
 			for _, entry := range entries {
 				// As keys, a profile's section always wins, so a file that says otherwise cannot be kept.
@@ -55,6 +55,20 @@ func readSections(text string) (map[string]string, error) {
 		}
 	}
 	return values, nil
+}
+
+// withoutRepeats keeps each key's first place and last value.
+func withoutRepeats(entries []property) (kept []property) {
+	places := map[string]int{}
+	for _, entry := range entries {
+		if place, isRepeated := places[entry.key]; isRepeated {
+			kept[place] = entry
+		} else {
+			places[entry.key] = len(kept)
+			kept = append(kept, entry)
+		}
+	}
+	return kept
 }
 
 // splitSections returns the keys outside any section, and the sections in the file's order.
