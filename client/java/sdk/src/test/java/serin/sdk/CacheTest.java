@@ -40,7 +40,8 @@ class CacheTest {
     Path file = cache.pathOf("a");
     assertEquals("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(file)));
     assertEquals(
-        "rwx------", PosixFilePermissions.toString(Files.getPosixFilePermissions(file.getParent())));
+        "rwx------",
+        PosixFilePermissions.toString(Files.getPosixFilePermissions(file.getParent())));
     Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw----rw-"));
     assertNull(cache.load("a"));
   }
@@ -95,6 +96,7 @@ class CacheTest {
     assertNotEquals(usual, cache(options(directory).addresses("127.0.0.1:1")).pathOf("a"));
     Options.Builder named = options(directory).environment("prod").cacheName("x");
     assertEquals(
-        cache(named).pathOf("a"), cache(named.addresses("127.0.0.1:1").namespaces("b")).pathOf("a"));
+        cache(named).pathOf("a"),
+        cache(named.addresses("127.0.0.1:1").namespaces("b")).pathOf("a"));
   }
 }

@@ -23,7 +23,8 @@ class ConversionsTest {
   @Test
   void doublesAreFinite() {
     Map.of(" 1.5 ", 1.5, "-.5E1", -5.0, "2.", 2.0, "0x10", 16.0)
-        .forEach((text, value) -> assertEquals(OptionalDouble.of(value), Conversions.toDouble(text)));
+        .forEach(
+            (text, value) -> assertEquals(OptionalDouble.of(value), Conversions.toDouble(text)));
     for (String text : List.of("", ".", "1,5", "1d", "1f", "NaN", "Infinity", "1e999")) {
       assertEquals(OptionalDouble.empty(), Conversions.toDouble(text), text);
     }
@@ -42,7 +43,19 @@ class ConversionsTest {
 
   @Test
   void durationsAreWholeMilliseconds() {
-    Map.of("250", 250, "250MS", 250, " 1.5s", 1500, "2d3h4m", 183_840_000, "0.1d", 8_640_000, "1999us", 1)
+    Map.of(
+            "250",
+            250,
+            "250MS",
+            250,
+            " 1.5s",
+            1500,
+            "2d3h4m",
+            183_840_000,
+            "0.1d",
+            8_640_000,
+            "1999us",
+            1)
         .forEach(
             (text, millis) ->
                 assertEquals(Optional.of(Duration.ofMillis(millis)), Conversions.toDuration(text)));

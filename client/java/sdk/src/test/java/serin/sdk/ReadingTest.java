@@ -19,7 +19,9 @@ class ReadingTest {
 
   @BeforeEach
   void writeFiles() {
-    write(directory.resolve("application.properties"), "a=first\nb=first\nhosts=x, y\nbig=5000000000");
+    write(
+        directory.resolve("application.properties"),
+        "a=first\nb=first\nhosts=x, y\nbig=5000000000");
     write(directory.resolve("db.yaml"), "c: second\nb: second\nhosts: [p]\nports: [1, 2]\n");
     options =
         options(directory)
@@ -35,7 +37,9 @@ class ReadingTest {
       assertEquals(Source.LOCAL, client.source());
       assertEquals(
           List.of("override", "first", "second", "variable", "none"),
-          List.of("a", "b", "c", "d", "e").stream().map(key -> client.getString(key, "none")).toList());
+          List.of("a", "b", "c", "d", "e").stream()
+              .map(key -> client.getString(key, "none"))
+              .toList());
       assertEquals(List.of("x", "y"), client.getList("hosts", null));
       assertEquals(List.of("1", "2"), client.getList("ports", null));
       assertEquals(List.of("b", "big"), client.keys("b"));
@@ -61,7 +65,8 @@ class ReadingTest {
     Options rejecting = options.validator(next -> Optional.of("no")).build();
     assertEquals(
         "the local files were rejected: no",
-        assertThrows(IllegalArgumentException.class, () -> SerinClient.open(rejecting)).getMessage());
+        assertThrows(IllegalArgumentException.class, () -> SerinClient.open(rejecting))
+            .getMessage());
     assertEquals(Source.LOCAL, SerinClient.peek(rejecting).source());
   }
 }

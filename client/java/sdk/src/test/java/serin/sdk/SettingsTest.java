@@ -26,15 +26,21 @@ class SettingsTest {
                 .settings(Map.of("serin.app", "property", "serin.cluster", "property")::get)
                 .variables(
                     Map.of("SERIN_CLUSTER", "var", "SERIN_DATA_CENTER", "var", "SERIN_ENV", " "))
-                .appProperties(write(directory.resolve("a"), "serin.data-center=app\nserin.env=app"))
-                .serverProperties(write(directory.resolve("s"), "serin.env=server\nserin.ip=server"))
+                .appProperties(
+                    write(directory.resolve("a"), "serin.data-center=app\nserin.env=app"))
+                .serverProperties(
+                    write(directory.resolve("s"), "serin.env=server\nserin.ip=server"))
                 .defaults(Map.of("serin.ip", "default", "serin.label", "x, ,y"))
                 .build());
 
     assertEquals(
         List.of("code", "property", "var", "app", "server"),
         List.of(
-            settings.app, settings.cluster, settings.dataCenter, settings.environment, settings.ip));
+            settings.app,
+            settings.cluster,
+            settings.dataCenter,
+            settings.environment,
+            settings.ip));
     assertEquals(List.of("x", "y"), settings.labels);
     assertEquals(List.of("application"), settings.namespaces);
     assertEquals(Duration.ofSeconds(5), settings.loadTimeout);

@@ -96,7 +96,8 @@ class ViewManagerTest {
   @Test
   void throwingValidatorsAndFilesWithoutKeysReject() throws Exception {
     assertTrue(take(update("a", "v1", "pool", "x")).get(0).startsWith("v1: the validator threw: "));
-    assertTrue(take(update("c.yaml", "c1", "content", "[a]: 1")).get(0).contains("cannot be a key"));
+    assertTrue(
+        take(update("c.yaml", "c1", "content", "[a]: 1")).get(0).contains("cannot be a key"));
   }
 
   @Test

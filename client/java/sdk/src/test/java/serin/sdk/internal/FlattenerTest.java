@@ -34,7 +34,8 @@ class FlattenerTest {
     String text =
         """
         {"z": {"b": [{"c": 1.10}, [true]], "none": null, "empty": []},
-         "text": "null", "big": 123456789012345678901, "zero": -0}""";
+         "text": "null", "big": 123456789012345678901, "zero": -0}\
+        """;
     String expected =
         "{z.b[0].c=1.10, z.b[1][0]=true, z.none=, z.empty=, text=null,"
             + " big=123456789012345678901, zero=-0}";
