@@ -8,10 +8,11 @@ source deploy/build.sh
 source tests/toolchains.sh
 
 # A suite's name, then its GoogleTest programs. PROGRAM:2 runs as two shards side by side.
-# The console's is Playwright instead.
+# `junit`, `gotest` and `playwright` stand for the Java, Go and console's own tests.
 readonly SUITES=(
   "core serin-unit-tests serin-compat-tests serin-simulation-tests serin-core-tests:2"
   "clients serin-clients-tests:2"
+  "sdks junit gotest serin-sdks-tests:2"
   "rollouts serin-rollouts-tests:4"
   "registry serin-registry-tests:4"
   "guards serin-guards-tests:3"
@@ -100,17 +101,31 @@ run_program() {
   if ((tests == 0)); then failed=$((failed + 1)); fi
 }
 
-run_playwright() {
+# Prints how many tests of the runner $1 passed, failed and were skipped.
+results_of() {
+  case $1 in
+    playwright) jq -r '.stats | [.expected, .unexpected, .skipped] | @tsv' "$RESULTS/console.json" ;;
+    gotest)
+      jq -Rrn '[inputs | fromjson? | select(.Test).Action] as $all
+        | ["pass", "fail", "skip"] | map(. as $end | $all | map(select(. == $end)) | length) | @tsv' \
+        "$RESULTS/gotest.log"
+      ;;
+    junit)
+      awk -F '[:,]' '/Tests run:.*Skipped: [0-9]+$/ { all += $2; bad += $4 + $6; unrun += $8 }
+        END { print all - bad - unrun, bad + 0, unrun + 0 }' "$RESULTS/junit.log"
+      ;;
+  esac
+}
+
+# Runs the command $2..., which is the runner $1.
+run_other() {
   local status=0 good=0 bad=0 unrun=0 started=$SECONDS
-  echo "Running the console's tests"
-  timeout --kill-after=30s "$TIME_LIMIT" tests/console/run.sh &>"$RESULTS/console.log" &
+  echo "Running $1"
+  timeout --kill-after=30s "$TIME_LIMIT" "${@:2}" &>"$RESULTS/$1.log" &
   wait $! || status=$?
-  if [[ -s $RESULTS/console.json ]]; then
-    read -r good bad unrun < <(jq -r '.stats | [.expected, .unexpected, .skipped] | @tsv' \
-      "$RESULTS/console.json")
-  fi
+  read -r good bad unrun < <(results_of "$1") || true
   if ((status != 0 || good == 0)); then
-    cat "$RESULTS/console.log"
+    cat "$RESULTS/$1.log"
     ((bad > 0)) || bad=1
   fi
   passed=$((passed + good)) failed=$((failed + bad)) skipped=$((skipped + unrun))
@@ -147,6 +162,8 @@ if [[ ${programs[*]} =~ playwright|workloads ]]; then
   build_console
   install_browser
 fi
+if [[ ${programs[*]} == *serin-compat-tests* ]]; then build_third_party_clients; fi
+if [[ ${programs[*]} == *serin-sdks-tests* ]]; then build_sdks; fi
 find_tool grpcurl grpcurl
 if [[ ${programs[*]} == *serin-workloads-tests* ]]; then
   find_tool kube-apiserver kubernetes-server kubernetes-client
@@ -159,7 +176,12 @@ mkdir -p "$RESULTS"
 # `timeout` gives each run its own process group, which Ctrl-C does not reach.
 trap 'jobs -p | xargs -r kill 2>/dev/null || true; wait' EXIT
 for program in "${programs[@]}"; do
-  if [[ $program == playwright ]]; then run_playwright; else run_program "$program"; fi
+  case $program in
+    playwright) run_other playwright tests/console/run.sh ;;
+    gotest) run_other gotest go test -C client/go -count=1 -race -json ./... ;;
+    junit) run_other junit mvn --batch-mode --file client/java test ;;
+    *) run_program "$program" ;;
+  esac
 done
 
 if [[ ${CI-} == true ]] && ((skipped > 0)); then

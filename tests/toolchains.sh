@@ -57,3 +57,28 @@ build_go_program() {
   install_go
   go build -C "$1" -o "$PWD/build/go/$2" .
 }
+
+build_third_party_clients() {
+  local folder
+  for folder in apollo-openapi apollo-spring spring-cloud; do
+    build_java_program "tests/compat/$folder"
+  done
+  build_go_program tests/compat/agollo agollo
+}
+
+# Installs the Java SDK and the starter as a user would, and builds the programs that use the SDKs.
+build_sdks() {
+  maven --file client/java install -DskipTests
+  build_java_program tests/sdk-drivers/java
+  build_java_program tests/spring-apps/boot3 tests/spring-apps
+  build_java_program tests/spring-apps/boot4 tests/spring-apps
+  build_go_program tests/sdk-drivers/go sdk-driver
+
+  # The tests build the examples offline, so download what that takes.
+  local example
+  for example in client/java/example client/java/spring-boot-example; do
+    maven --file "$example" package
+    rm -r "$example/target"
+  done
+  go mod tidy -C client/go/example -diff
+}

@@ -10,6 +10,7 @@
 
   <modules>
     <module>sdk</module>
+    <module>spring-boot-starter</module>
   </modules>
 
   <properties>

@@ -22,12 +22,9 @@ Arguments Jvm() { return {"java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
 Arguments DriverCommand(Sdk sdk) {
   if (sdk == Sdk::kCpp) return {BuiltProgram("serin-sdk-driver")};
   if (sdk == Sdk::kGo) return {SERIN_BUILD_DIRECTORY "/go/sdk-driver"};
-  const std::string jars = SERIN_BUILD_DIRECTORY "/jars/tests/e2e/sdks/java-driver";
+  const std::string jars = SERIN_BUILD_DIRECTORY "/jars/tests/sdk-drivers/java";
   Arguments command = Jvm();
-  command.insert(command.end(), {"-cp",
-                                 absl::StrCat(SourceFile("client/java/sdk/target/classes"), ":",
-                                              jars, "/classes:", jars, "/*"),
-                                 "Driver"});
+  command.insert(command.end(), {"-cp", absl::StrCat(jars, "/classes:", jars, "/*"), "Driver"});
   return command;
 }
 
