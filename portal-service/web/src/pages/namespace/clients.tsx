@@ -17,6 +17,13 @@ import { Empty, Loaded } from "../../ui/states";
 import { Notice, StateTag, Tag, type Looks, type Tone } from "../../ui/tag";
 import { branchLabel, useTarget, type Target } from "./target";
 
+const protocolNames: Record<Client_Protocol, string> = {
+  [Client_Protocol.UNSPECIFIED]: "-",
+  [Client_Protocol.GRPC]: "gRPC",
+  [Client_Protocol.APOLLO]: "Apollo",
+  [Client_Protocol.SPRING]: "Spring",
+};
+
 const MOST_LISTED = 200;
 const PROGRESS: Looks<Progress> = {
   [Progress.CURRENT]: ["Up to date", "good"],
@@ -158,7 +165,7 @@ export function Clients() {
               [
                 t("App"),
                 ({ app, cluster, protocol }) =>
-                  `${app}/${cluster} · ${protocol === Client_Protocol.APOLLO ? "Apollo" : "gRPC"}`,
+                  `${app}/${cluster} · ${protocolNames[protocol]}`,
               ],
               [t("Updated"), ({ updateTime }) => timeText(updateTime)],
             ]}
