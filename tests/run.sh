@@ -107,7 +107,7 @@ results_of() {
     playwright) jq -r '.stats | [.expected, .unexpected, .skipped] | @tsv' "$RESULTS/console.json" ;;
     gotest)
       jq -Rrn '[inputs | fromjson? | select(.Test).Action] as $all
-        | ["pass", "fail", "skip"] | map(. as $end | $all | map(select(. == $end)) | length) | @tsv' \
+        | ["pass", "fail", "skip"] | map(. as $action | $all | map(select(. == $action)) | length) | @tsv' \
         "$RESULTS/gotest.log"
       ;;
     junit)
