@@ -11,6 +11,7 @@
 #include "common/base/quote.h"
 #include "common/model/files/layering.h"
 #include "common/model/format.h"
+#include "common/model/resolution/withheld.h"
 
 namespace serin {
 namespace {
@@ -29,7 +30,49 @@ bool LacksTheFile(const Release& release, bool is_withheld, bool lacked_it) {
   return lacked_it || std::ranges::any_of(release.content, &Entry::is_wholly_secret);
 }
 
+const ServedNamespace* PickLayers(const Directory& directory, const Client& client, const Id& app,
+                                  const Id& ns, bool has_access_key, Layers& layers) {
+  const bool is_public = app != client.app;
+  const Format format = FormatOf(ns.str());
+  for (const Id* cluster : Directory::ClustersToTry(client)) {
+    const ServedNamespace* served = directory.Find(Directory::Key(app, *cluster, ns));
+    if (served == nullptr) continue;
+
+    const ServedBranch* picked = nullptr;
+    Match best;
+    for (const ServedBranch& branch : served->branches) {
+      if (branch.in_rollout && !directory.RolloutMayPick(client, app, has_access_key)) continue;
+      if (const Match match = branch.rules.Pick(client); match.rank() > best.rank()) {
+        picked = &branch;
+        best = match;
+      }
+    }
+    const bool published = served->current.release != nullptr;
+    if (published) layers.push_back({served->current, is_public, format});
+    if (picked != nullptr) layers.push_back({picked->current, is_public, format, best});
+    if (published || picked != nullptr) return served;
+  }
+  return nullptr;
+}
+
 }  // namespace
+
+Layers LayersWithSecrets(const Directory& directory, const Client& client, const Id& ns,
+                         bool has_access_key) {
+  Layers layers;
+  for (const Id* app : directory.AppsToRead(client, ns))
+    PickLayers(directory, client, *app, ns, has_access_key, layers);
+  return layers;
+}
+
+const Layer* FirstWithheld(const Layers& with_secrets, const Layers& served) {
+  for (size_t i = 0; i < with_secrets.size(); ++i) {
+    const auto& release = with_secrets[i].current.release;
+    const bool is_served = i < served.size() && served[i].current.release == release;
+    if (!is_served && release->without_secrets != nullptr) return &with_secrets[i];
+  }
+  return nullptr;
+}
 
 std::shared_ptr<const Release> WithoutSecrets(const Release& release, Format format) {
   if (std::ranges::none_of(release.content, &Entry::secret)) return nullptr;
@@ -123,27 +166,7 @@ bool Directory::RolloutMayPick(const Client& client, const Id& owner, bool has_a
 
 const ServedNamespace* Directory::AddLayers(const Client& client, const Id& app, const Id& ns,
                                             bool has_access_key, Layers& layers) const {
-  const bool is_public = app != client.app;
-  const Format format = FormatOf(ns.str());
-  for (const Id* cluster : ClustersToTry(client)) {
-    const ServedNamespace* served = Find(Key(app, *cluster, ns));
-    if (served == nullptr) continue;
-
-    const ServedBranch* picked = nullptr;
-    Match best;
-    for (const ServedBranch& branch : served->branches) {
-      if (branch.in_rollout && !RolloutMayPick(client, app, has_access_key)) continue;
-      if (const Match match = branch.rules.Pick(client); match.rank() > best.rank()) {
-        picked = &branch;
-        best = match;
-      }
-    }
-    const bool published = served->current.release != nullptr;
-    if (published) layers.push_back({served->current, is_public, format});
-    if (picked != nullptr) layers.push_back({picked->current, is_public, format, best});
-    if (published || picked != nullptr) return served;
-  }
-  return nullptr;
+  return PickLayers(*this, client, app, ns, has_access_key, layers);
 }
 
 const ServedNamespace* Directory::Find(absl::string_view key) const {

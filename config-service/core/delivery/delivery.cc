@@ -5,9 +5,28 @@
 
 #include "common/base/error.h"
 #include "common/base/macros.h"
+#include "common/base/quote.h"
+#include "common/model/resolution/withheld.h"
 #include "common/model/resource_name.h"
 
 namespace serin::config {
+namespace {
+
+absl::Status RefusalOfWithheld(const Layer& layer, const Client& client, bool has_access_key) {
+  ASSIGN_OR_RETURN(const ResourceName release, ResourceName::Parse(layer.current.release->name));
+  const std::string target = release.Namespace().target();
+  const std::string share =
+      absl::StrCat("`serin secret share ", target, " ", client.app.str(), "`");
+  if (has_access_key) {
+    return Error(reasons::kPermissionDenied, target, " has secrets that are not shared with app ",
+                 Quote(client.app.str()), "; run ", share);
+  }
+  return Error(reasons::kAccessKeyNeeded, target, " has secrets, so it takes ",
+               layer.is_public ? share + " and " : "", "a valid access key of app ",
+               Quote(client.app.str()));
+}
+
+}  // namespace
 
 absl::Status Delivery::ReadAs(
     const Requester& requester,
@@ -66,12 +85,16 @@ absl::StatusOr<ViewsById> Delivery::FetchManyNow(const FetchManyRequest& request
   RETURN_IF_ERROR(
       ReadAs(request.requester, [&](const State& state, const std::string& key) -> absl::Status {
         for (const Id& ns : request.namespaces) {
-          ASSIGN_OR_RETURN(Layers layers, state.directory.Resolve(client, ns, !key.empty()));
-          if (layers.empty()) continue;
+          const Layers whole = LayersWithSecrets(state.directory, client, ns, !key.empty());
+          if (whole.empty()) continue;
           const bool is_trusted =
-              !layers.back().is_public ||
+              !whole.back().is_public ||
               std::ranges::count(request.trusted_apps, *state.directory.PublicOwner(ns.key())) > 0;
-          if (is_trusted) served[ns] = std::move(layers);
+          if (!is_trusted) continue;
+          ASSIGN_OR_RETURN(served[ns], state.directory.Resolve(client, ns, !key.empty()));
+          // The client merges namespaces, so a lower one's value would pass for the secret.
+          if (const Layer* withheld = FirstWithheld(whole, served[ns]))
+            return RefusalOfWithheld(*withheld, client, !key.empty());
         }
         access_key = key;
         revision = state.revision;

@@ -64,6 +64,51 @@ TEST_F(SpringClientsTest, ASecretInOneFileRefusesTheWholeAnswerWithoutAKey) {
   EXPECT_EQ(FirstSource(Spring("/prod"), Basic("user", secret)).at("password"), "hunter2");
 }
 
+TEST_F(SpringClientsTest, ASharedAppsWithheldSecretRefusesEveryRoute) {
+  Release({{"who", "stable"}});
+  PublishFile("db.txt", "${db.pw}");
+  const std::string key = Basic("user", NewKey(*this, "MODE_OBSERVE"));
+  for (const std::string marked : {"db.pw", "content"}) {
+    SCOPED_TRACE(marked);
+    const Operator lib = NewApp();
+    const std::string base = lib.app() + ".yml";
+    const std::string prod = lib.app() + "-prod.yml";
+    const std::string target = lib.app() + "/dev/default/" + prod;
+    for (const std::string& ns : {base, prod}) lib.CreatePublicNamespace(ns);
+    PublishAs(lib, base, "db: {host: test-db, pw: test}\n");
+    PublishAs(lib, prod, "db: {host: prod-db, pw: s3cr3t}\n");
+    ASSERT_EQ(Serin({"secret", "mark", target, marked}).exit_code, 0);
+
+    const std::string shared = "/shared=" + lib.app();
+    const std::string share = "serin secret share " + target + " " + app();
+    const auto routes = {"/prod", "-prod.properties", "-prod.yml", "-prod.json",
+                         "/prod/main/db.txt"};
+    for (const char* rest : routes) {
+      EXPECT_THAT(Get(Spring(rest, shared)), IsHttpError(401, share)) << rest;
+      EXPECT_THAT(Get(Spring(rest, shared), key), IsHttpError(403, share)) << rest;
+    }
+    EXPECT_THAT(Get(Spring("/prod/main/" + base + "?resolvePlaceholders=false", shared), key),
+                IsHttpError(403, share));
+    EXPECT_EQ(Get(Spring("/default", shared)).status, 200);
+
+    ASSERT_EQ(Serin({"secret", "share", target, app()}).exit_code, 0);
+    for (const char* rest : routes) {
+      EXPECT_EQ(Get(Spring(rest, shared)).status, 401) << rest;
+      EXPECT_THAT(Get(Spring(rest, shared), key).body, HasSubstr("s3cr3t")) << rest;
+    }
+  }
+}
+
+TEST_F(SpringClientsTest, AStrangersSecretRefusesNothing) {
+  Release({{"who", "stable"}});
+  const Operator stranger = NewApp();
+  const std::string ns = app() + "-prod.yml";
+  stranger.CreatePublicNamespace(ns);
+  PublishAs(stranger, ns, "who: stranger\n");
+  ASSERT_EQ(Serin({"secret", "mark", stranger.app() + "/dev/default/" + ns, "who"}).exit_code, 0);
+  EXPECT_EQ(Get(Spring("-prod.properties")).body, "who: stable\n");
+}
+
 TEST_F(SpringClientsTest, ABranchPicksByLabelIdAddressAndPercentage) {
   Release({{"who", "stable"}});
   StartGray({{"who", "gray"}}, "labels: 'canary' client_ids: 'web-1' ips: '10.1.0.0/16'");
