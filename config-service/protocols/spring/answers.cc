@@ -118,7 +118,7 @@ absl::StatusOr<http::Response> AsMergedFile(const Question& question, const Sour
   const bool is_json = question.form == Question::Form::kJson;
   const TreeWriter writer{.format = is_json ? Format::kJson : Format::kYaml};
   return http::Response{.content_type = is_json ? kJsonType : kTextType,
-                        .body = writer.Document(*Nest(settings))};
+                        .body = writer.Document(*Nest(std::move(settings)))};
 }
 
 absl::StatusOr<http::Response> AsPlainFile(const Question& question, const View& file,
@@ -128,7 +128,7 @@ absl::StatusOr<http::Response> AsPlainFile(const Question& question, const View&
                          : std::string(TextOf(file));
   if (question.resolves_placeholders) {
     const std::vector<Setting> settings = MergeSources(sources);
-    ASSIGN_OR_RETURN(text, PlaceholderResolver(settings).Resolve(text));
+    ASSIGN_OR_RETURN(text, PlaceholderResolver(settings, text.size()).Resolve(text));
   }
   return http::Response{.content_type = kTextType, .body = std::move(text)};
 }

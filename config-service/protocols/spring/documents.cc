@@ -30,13 +30,16 @@ class DocumentBuilder {
 
   // NOLINTNEXTLINE(misc-no-recursion): as deep as a tree, which CheckSyntax bounds.
   void PutYaml(const std::string& path, const Tree& tree) {
-    if (tree.kind == Tree::Kind::kScalar) Put(SettingOf(path, tree));
-    if (tree.kind == Tree::Kind::kList && tree.items.empty()) Put({path, ""});
+    if (tree.kind == Tree::Kind::kScalar) PutLeaf(SettingOf(path, tree));
+    if (tree.kind == Tree::Kind::kList && tree.items.empty()) PutLeaf({path, ""});
     for (size_t i = 0; i < tree.items.size(); ++i)
       PutYaml(absl::StrCat(path, "[", i, "]"), *tree.items[i]);
     for (const auto& [name, value] : tree.members) {
       const std::string key = tree.quoted_keys.contains(name) ? name : KeyOfPlain(name);
-      PutYaml(absl::StrCat(path, path.empty() || key.starts_with('[') ? "" : ".", key), *value);
+      const bool has_brackets = key.starts_with('[');
+      if (has_brackets) map_keys_.push_back(path.size());
+      PutYaml(absl::StrCat(path, path.empty() || has_brackets ? "" : ".", key), *value);
+      if (has_brackets) map_keys_.pop_back();
     }
   }
 
@@ -67,6 +70,13 @@ class DocumentBuilder {
   }
 
  private:
+  void PutLeaf(Setting setting) {
+    setting.map_keys = map_keys_;
+    Put(std::move(setting));
+  }
+
+  // Those of the path that PutYaml is at.
+  std::vector<size_t> map_keys_;
   std::vector<Setting> settings_;
   absl::flat_hash_map<std::string, size_t> places_;
 };

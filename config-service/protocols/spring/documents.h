@@ -17,6 +17,8 @@ struct Setting {
   std::string value;
   // Otherwise the value is a number or a boolean, as JSON writes it.
   bool is_text = true;
+  // Where `key` has a `[` that YAML shows to open a map's key, as in `codes[404]`, and no index.
+  std::vector<size_t> map_keys;
 };
 
 // One of the parts that `---` or `#---` divides a file into. Each key is in it once.

@@ -1,7 +1,10 @@
 #include "config-service/protocols/spring/nesting.h"
 
+#include <cstdint>
 #include <memory>
+#include <ranges>
 #include <string>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
@@ -103,9 +106,28 @@ class Nester {
   absl::flat_hash_map<absl::string_view, std::shared_ptr<Tree>> collections_;
 };
 
+// `codes.404` for a map's `codes[404]`. Spring binds both alike, and this one is no list's item.
+std::string WithDottedNumbers(const Setting& setting) {
+  std::string key = setting.key;
+  for (const size_t at : std::views::reverse(setting.map_keys)) {
+    const size_t end = key.find(']', at);
+    const std::string name = key.substr(at + 1, end - at - 1);
+    if (int64_t number = 0; end != std::string::npos && absl::SimpleAtoi(name, &number))
+      key.replace(at, end + 1 - at, absl::StrCat(at == 0 ? "" : ".", name));
+  }
+  return key;
+}
+
 }  // namespace
 
-Tree::Ref Nest(const std::vector<Setting>& settings) {
+Tree::Ref Nest(std::vector<Setting> settings) {
+  absl::flat_hash_set<std::string> taken;
+  for (const Setting& setting : settings) taken.insert(setting.key);
+  for (Setting& setting : settings) {
+    if (setting.map_keys.empty()) continue;
+    if (std::string key = WithDottedNumbers(setting); taken.insert(key).second)
+      setting.key = std::move(key);
+  }
   Nester nester(settings);
   for (const Setting& setting : settings) nester.Add(setting);
   return nester.root();

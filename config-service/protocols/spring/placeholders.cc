@@ -1,5 +1,6 @@
 #include "config-service/protocols/spring/placeholders.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -14,6 +15,10 @@
 namespace serin::config::spring {
 namespace {
 
+// An answer is made anew for each request, so a small release must not make a large one.
+constexpr size_t kBytesPerInputByte = 4;
+constexpr size_t kSpareBytes = size_t{256} * 1024;
+
 // The first `wanted` that is not between braces.
 size_t FindOutsideBraces(absl::string_view text, char wanted) {
   int open = 0;
@@ -27,12 +32,27 @@ size_t FindOutsideBraces(absl::string_view text, char wanted) {
 
 }  // namespace
 
-PlaceholderResolver::PlaceholderResolver(const std::vector<Setting>& settings) {
-  for (const Setting& setting : settings) values_[setting.key].written = setting.value;
+PlaceholderResolver::PlaceholderResolver(const std::vector<Setting>& settings, size_t file_bytes) {
+  size_t input = file_bytes;
+  for (const Setting& setting : settings) {
+    values_[setting.key].written = setting.value;
+    input += setting.key.size() + setting.value.size();
+  }
+  most_bytes_ = std::min((kBytesPerInputByte * input) + kSpareBytes, limits::kMessageBytes);
+}
+
+absl::Status PlaceholderResolver::Spend(size_t bytes) {
+  bytes_ += bytes;
+  if (bytes_ <= most_bytes_) return absl::OkStatus();
+  return Error(reasons::kLimitExceeded,
+               "too many bytes from placeholders: the limit for this answer is ", most_bytes_,
+               "; use fewer, or ask with ?resolvePlaceholders=false");
 }
 
 absl::StatusOr<std::string> PlaceholderResolver::Expand(absl::string_view text, size_t depth) {
   RETURN_IF_ERROR(limits::CheckCount("levels of placeholders", depth, limits::kNestingDepth));
+  // Each level of nesting reads its text again.
+  if (depth > 0) RETURN_IF_ERROR(Spend(text.size()));
   std::string result;
   for (size_t start = text.find("${"); start != absl::string_view::npos; start = text.find("${")) {
     absl::string_view before = text.substr(0, start);
@@ -46,8 +66,7 @@ absl::StatusOr<std::string> PlaceholderResolver::Expand(absl::string_view text, 
     const size_t end = FindOutsideBraces(after, '}');
     if (end == absl::string_view::npos) break;
     ASSIGN_OR_RETURN(const std::string replacement, Replacement(after.substr(0, end), depth + 1));
-    bytes_ += replacement.size();
-    RETURN_IF_ERROR(limits::CheckCount("bytes from placeholders", bytes_, limits::kMessageBytes));
+    RETURN_IF_ERROR(Spend(replacement.size()));
     absl::StrAppend(&result, before, replacement);
     text = after.substr(end + 1);
   }

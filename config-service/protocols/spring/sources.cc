@@ -40,6 +40,15 @@ absl::StatusOr<Sources> AllSources(const std::vector<Id>& namespaces, const View
 // `key` up to its first index: `hosts` for `hosts[0].port`.
 absl::string_view ListOf(absl::string_view key) { return key.substr(0, key.find('[')); }
 
+// The same, but past any keys of maps: `codes[404]` for `codes[404][0]`.
+absl::string_view ListOf(const Setting& setting) {
+  size_t at = setting.key.find('[');
+  for (const size_t map_key : setting.map_keys) {
+    if (map_key == at) at = setting.key.find('[', at + 1);
+  }
+  return absl::string_view(setting.key).substr(0, at);
+}
+
 void AppendProfiles(const Setting& setting, Profiles& profiles) {
   const std::string names = NormalCondition(setting.value);
   for (const absl::string_view name : absl::StrSplit(names, ',', absl::SkipEmpty()))
@@ -102,16 +111,19 @@ std::vector<Setting> MergeSources(const Sources& sources) {
   absl::flat_hash_map<absl::string_view, const Source*> last_list;
   for (const Source& source : sources) {
     for (const Setting& setting : source.document->settings) {
-      const absl::string_view list = ListOf(setting.key);
+      const absl::string_view list = ListOf(setting);
       if (list == setting.key) last_value[list] = &source;
-      if (setting.key.compare(list.size(), 3, "[0]") == 0) last_list[list] = &source;
+      // A map with the key 0 also replaces a list, since Spring cannot tell them apart.
+      for (const absl::string_view start : {list, ListOf(setting.key)}) {
+        if (setting.key.compare(start.size(), 3, "[0]") == 0) last_list[start] = &source;
+      }
     }
   }
   std::vector<Setting> merged;
   absl::flat_hash_map<absl::string_view, size_t> places;
   for (const Source& source : sources) {
     for (const Setting& setting : source.document->settings) {
-      const absl::string_view list = ListOf(setting.key);
+      const absl::string_view list = ListOf(setting);
       const auto is_later_in = [&](const auto& last) {
         const auto found = last.find(list);
         return found != last.end() && found->second > &source;
@@ -119,7 +131,9 @@ std::vector<Setting> MergeSources(const Sources& sources) {
       if (is_later_in(last_list) || (list != setting.key && is_later_in(last_value))) continue;
       const auto [place, is_new] = places.try_emplace(setting.key, merged.size());
       if (is_new) merged.emplace_back();
-      merged[place->second] = setting;
+      const Setting lower = std::exchange(merged[place->second], setting);
+      // Properties do not say whether a key is a map's, so they leave it as it was.
+      if (setting.map_keys.empty()) merged[place->second].map_keys = lower.map_keys;
     }
   }
   return merged;

@@ -1,5 +1,7 @@
 #include <set>
 
+#include "absl/strings/match.h"
+
 #include "client/cli/commands/commands.h"
 #include "client/cli/commands/config/folder.h"
 #include "client/cli/commands/describe.h"
@@ -88,6 +90,20 @@ absl::Status CheckUnambiguous(const Portal& portal, const ImportTarget& target) 
                target.alternative->target(), " or ", target.name.target());
 }
 
+// Spring keeps a profile's file apart from the base file, but here both go to one namespace.
+void NoteFileOfProfile(const ImportTarget& target, const std::string& file, Invocation& run) {
+  if (!target.alternative || !absl::EndsWithIgnoreCase(file, ".properties")) return;
+  const ResourceName apart = target.alternative->Namespace();
+  const auto is_profile_of = [&apart](const Id& base) {
+    return apart.ns.key().starts_with(base.key() + "-");
+  };
+  if (!is_profile_of(apart.app) && !is_profile_of(DefaultNamespace())) return;
+  run.Note("note: no namespace was named, so this file goes to ", target.name.target(),
+           ", over the values there. To keep a profile's file apart, run `serin namespace create ",
+           apart.app.str(), " ", apart.ns.str(), "` and import it into ", apart.target(),
+           " instead");
+}
+
 absl::Status ImportFile(Invocation& run) {
   const Arguments& args = run.args();
   const std::string file = args.Text("FILE");
@@ -111,6 +127,7 @@ absl::Status ImportFile(Invocation& run) {
   const auto update = portal.Call<v1::DraftUpdate>(request);
   RETURN_IF_ERROR(Prefixed(absl::StrCat("cannot import ", file_name), update.status()));
   ReportDraftUpdate(*update, request.validate_only(), run);
+  NoteFileOfProfile(target, file, run);
   if (!request.validate_only()) SuggestPublishing(target.name, *update, run);
   return absl::OkStatus();
 }
