@@ -212,7 +212,7 @@ absl::Status GuardRemoval(Write& write, const std::vector<ResourceName>& namespa
   if (namespaces.empty()) return absl::OkStatus();
   // They are all one app's: deleting another's overrides takes `force`.
   ASSIGN_OR_RETURN(const bool is_waived, IsWaivedForOpenApi(write, namespaces.front()));
-  return is_waived ? absl::OkStatus() : GuardLiveClients(write, namespaces);
+  return GuardLiveClients(write, namespaces, is_waived ? namespaces.front().app : Id());
 }
 
 void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard& removal_guard,
@@ -259,7 +259,7 @@ void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard&
 
 absl::Status RunService() {
   std::optional<StageRegistry> registry;
-  const Publisher publisher({GuardServedSize, GuardSchema, WaivedForOpenApi(GuardApolloReaders),
+  const Publisher publisher({GuardServedSize, GuardSchema, GuardApolloReaders,
                              WaivedForOpenApi(GuardAgainstDrasticChange)},
                             FindLockedOut, restores::KeepIfLost, HooksFor(registry));
   ASSIGN_OR_RETURN(StageRegistry kinds, StageRegistry::Of(AllStageKinds(publisher)));

@@ -43,12 +43,15 @@ absl::StatusOr<std::vector<std::string>> FindLockedOut(
   return names;
 }
 
-absl::Status GuardLiveClients(Write& write, const std::vector<ResourceName>& namespaces) {
-  ASSIGN_OR_RETURN(const LiveClients live, FindLiveClients(write.tx(), namespaces));
+absl::Status GuardLiveClients(Write& write, const std::vector<ResourceName>& namespaces,
+                              const Id& waived_app) {
+  ASSIGN_OR_RETURN(const LiveClients live, FindLiveClients(write.tx(), namespaces, waived_app));
   if (live.count == 0) return absl::OkStatus();
   const std::vector<std::string> names = ToVector(live.some, NameOfClient);
   return Error(reasons::kInUse, "it is read by ", live.count,
-               live.count == 1 ? " live client, " : " live clients, such as ", QuoteSome(names),
+               live.count == 1 ? " live client" : " live clients",
+               waived_app.empty() ? "" : " outside its app", live.count == 1 ? ", " : ", such as ",
+               QuoteSome(names),
                ". Running clients keep a deleted namespace's last values, so publish an empty "
                "release first if they should lose them; then stop the clients, or force it");
 }

@@ -23,7 +23,9 @@ absl::StatusOr<std::vector<std::string>> FindLockedOut(
     db::Transaction& tx, const Namespace& ns, const internal::v1::ServedNamespace& announced);
 
 // A RemovalGuard that refuses to delete what live clients read. They would keep its last values,
-// and lose them only when they restart, long after anyone would suspect the deletion.
-absl::Status GuardLiveClients(Write& write, const std::vector<ResourceName>& namespaces);
+// and lose them only when they restart, long after anyone would suspect the deletion. It lets
+// the clients of `waived_app` pass, unless that is empty.
+absl::Status GuardLiveClients(Write& write, const std::vector<ResourceName>& namespaces,
+                              const Id& waived_app);
 
 }  // namespace serin::admin

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "admin-service/config/releases/open_api_waiver.h"
 #include "admin-service/fleet/client_visitor.h"
 #include "admin-service/fleet/lockout.h"
 #include "common/base/error.h"
@@ -38,11 +39,13 @@ struct ApolloReading {
   bool has_profiles = false;
 };
 
-absl::StatusOr<std::vector<std::string>> ApolloClientsOf(db::Transaction& tx, const Namespace& ns) {
+absl::StatusOr<std::vector<std::string>> ApolloClientsOf(db::Transaction& tx, const Namespace& ns,
+                                                         bool only_other_apps) {
   std::vector<std::string> names;
   RETURN_IF_ERROR(VisitClients(
       tx, ns.root(), absl::InfiniteFuture(), "",
       [&](const StoredSession& stored, const Layers& /*expected*/, v1::Client& client) {
+        if (only_other_apps && Id(client.app()) == ns.name.app) return true;
         if (!stored.was_refused() && client.protocol() == v1::Client::PROTOCOL_APOLLO)
           names.push_back(NameOfClient(client));
         return true;
@@ -62,7 +65,9 @@ absl::Status GuardApolloReaders(Write& write, const GuardInput& input) {
   }
   const bool refuses = !next.faults.empty() && !input.proposal.may_lock_out;
   if (!refuses && !next.has_profiles) return absl::OkStatus();
-  ASSIGN_OR_RETURN(const std::vector<std::string> clients, ApolloClientsOf(write.tx(), input.ns));
+  ASSIGN_OR_RETURN(const bool is_waived, IsWaivedForOpenApi(write, input.ns.name));
+  ASSIGN_OR_RETURN(const std::vector<std::string> clients,
+                   ApolloClientsOf(write.tx(), input.ns, is_waived));
   if (clients.empty()) return absl::OkStatus();
   if (refuses) {
     const bool is_hidden = input.views.next.entries.front()->is_wholly_secret();

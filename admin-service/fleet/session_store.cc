@@ -97,7 +97,8 @@ absl::StatusOr<std::vector<StoredSession>> LoadServedSessions(db::Transaction& t
 }
 
 absl::StatusOr<LiveClients> FindLiveClients(db::Transaction& tx,
-                                            const std::vector<ResourceName>& namespaces) {
+                                            const std::vector<ResourceName>& namespaces,
+                                            const Id& except_app) {
   std::vector<std::string> environments;
   std::vector<std::string> keys;
   for (const ResourceName& name : namespaces) {
@@ -110,8 +111,9 @@ absl::StatusOr<LiveClients> FindLiveClients(db::Transaction& tx,
                    " JOIN (SELECT env, array_agg(key) AS keys FROM unnest($1::text[], $2::text[]) "
                    "AS u (env, key)"
                    " GROUP BY env) going ON going.env = e.name_key AND s.sources && going.keys"
-                   " WHERE live_until > now() OR awaited LIMIT 5");
-  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {environments, keys}));
+                   " WHERE (live_until > now() OR awaited)"
+                   " AND ($3 = '' OR s.app_key IS DISTINCT FROM $3) LIMIT 5");
+  ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, {environments, keys, except_app.key()}));
   LiveClients live;
   for (const db::Row& row : rows) {
     ASSIGN_OR_RETURN(const auto session, SessionIn(row));

@@ -48,13 +48,15 @@ absl::StatusOr<std::vector<StoredSession>> LoadServedSessions(db::Transaction& t
                                                               const Id& app = {},
                                                               const Id& ns = {});
 
-// The live sessions that are served any of `namespaces`: how many, and the first few.
+// The live sessions that are served any of `namespaces`: how many, and the first few. Those of
+// `except_app` do not count, unless it is empty.
 struct LiveClients {
   int64_t count = 0;
   std::vector<v1::Client> some;
 };
 absl::StatusOr<LiveClients> FindLiveClients(db::Transaction& tx,
-                                            const std::vector<ResourceName>& namespaces);
+                                            const std::vector<ResourceName>& namespaces,
+                                            const Id& except_app);
 
 absl::StatusOr<int> CountLiveReplicas(db::Transaction& tx, int64_t environment_id);
 // Whether some replica is live, and each one that serves anything has got as far as `revision`.

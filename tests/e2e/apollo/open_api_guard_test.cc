@@ -112,6 +112,28 @@ TEST_F(OpenApiGuardTest, LiveClientsStopAFileOrADeletionOnlyIfTheAppIsGuarded) {
   ExpectRefusedOnlyIfGuarded(reasons::kInUse, "DELETE apps/shop?operator=admin", "");
 }
 
+TEST_F(OpenApiGuardTest, AnotherAppsLiveClientsAlwaysStopAFileOrADeletion) {
+  const std::string ns = app() + ".mq.yml";
+  const std::string reader = NewApp().app();
+  CreateCluster("eu");
+  CreatePublicNamespace(ns);
+  for (const char* cluster : {"default", "eu"}) {
+    Release({{"content", "a: 1"}}, absl::StrCat("dev/", cluster, "/", ns));
+    WaitUntil("it is seen", [&] {
+      HttpGet(replica(), absl::StrCat("/configs/", reader, "/", cluster, "/", ns));
+      return !Json(absl::StrCat("serin clients shop/dev/", cluster, "/", ns, " --json")).empty();
+    });
+  }
+  Import("a: !vault x", "dev/default/" + ns);
+
+  EXPECT_THAT(Ask("POST $C/namespaces/" + ns + "/releases", kRelease).body,
+              HasSubstr("cannot load this file"));
+  for (const std::string path : {"envs/DEV/apps/shop/clusters/eu", "apps/shop"})
+    EXPECT_THAT(Ask("DELETE " + path + "?operator=admin").body, HasSubstr("outside its app"))
+        << path;
+  Answer("DELETE apps/shop?operator=admin&force=true", "");
+}
+
 TEST_F(OpenApiGuardTest, ALockOutAndTheLossOfAnotherAppsOverrideAlwaysNeedForce) {
   Release(Keys(1));
   AwaitApolloClient("default", "application");
