@@ -143,3 +143,56 @@ func TestARecursiveTypeStopsWithItsKeys(t *testing.T) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
+
+func TestAMapsValueStartsFromItsDefault(t *testing.T) {
+	type maps struct {
+		Values   map[string]host
+		Pointers map[string]*host
+		Nested   map[string]map[int]host
+		Loose    map[string]any
+	}
+	with := func(name string) maps {
+		return maps{
+			map[string]host{"main": {name, 5432}, "other": {"o", 1}},
+			map[string]*host{"main": {name, 5432}},
+			map[string]map[int]host{"eu": {1: {name, 5432}, 2: {"o", 1}}},
+			map[string]any{"main": map[string]any{"name": name, "port": 5432}},
+		}
+	}
+	shared := with("old")
+	got := shared
+	err := Into(&got, "", entries(
+		"values.main.name=new pointers.main.name=new nested.eu.1.name=new loose.main.name=new"))
+	if err != nil || !reflect.DeepEqual(got, with("new")) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if !reflect.DeepEqual(shared, with("old")) {
+		t.Errorf("the defaults became %+v", shared)
+	}
+}
+
+func TestAMapsKeyMayBeInBrackets(t *testing.T) {
+	type maps struct {
+		Codes map[int]string
+		M     map[string]int
+		Hosts map[string]host
+		Lists map[string][]int
+		Extra any
+	}
+	var got maps
+	err := Into(&got, "", entries(`codes[404]=nf codes.200=ok m[a.b]=3 m.[c.d]=4 m.e=5
+		hosts[a.b].name=x hosts.[a.b].port=1 lists[a.b][0]=1 extra[a.b]=1 extra[0]=2 extra.c[404]=3`,
+		"codes.404=lower codes[0200]=lower m.a.b=9"))
+	want := maps{
+		map[int]string{404: "nf", 200: "ok"}, map[string]int{"a.b": 3, "c.d": 4, "e": 5},
+		map[string]host{"a.b": {"x", 1}}, map[string][]int{"a.b": {1}},
+		map[string]any{"a.b": "1", "0": "2", "c": map[string]any{"404": "3"}},
+	}
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	err = Into(&got, "", entries("codes[x]=secret codes.200=ok"))
+	if err == nil || err.Error() != "codes[x] does not end in a valid int" {
+		t.Errorf("got %v", err)
+	}
+}

@@ -22,6 +22,22 @@ type cursor struct {
 
 func (c cursor) rest() string { return c.Key[c.read:] }
 
+// member returns the name that follows, if any, and the cursor after it.
+func (c cursor) member(ends string) (string, cursor) {
+	if c.read > 0 {
+		if !strings.HasPrefix(c.rest(), ".") {
+			return "", c
+		}
+		c.read++
+	}
+	name := c.rest()
+	if end := strings.IndexAny(name, ends); end >= 0 {
+		name = name[:end]
+	}
+	c.read += len(name)
+	return name, c
+}
+
 // key names the node in errors.
 func (n node) key() string { return n[0].Key[:n[0].read] }
 
@@ -39,22 +55,28 @@ func (n node) own() (best Entry, found bool) {
 func (n node) members(ends string, normalize func(string) string) map[string]node {
 	members := map[string]node{}
 	for _, c := range n {
-		if c.read > 0 {
-			if !strings.HasPrefix(c.rest(), ".") {
-				continue
-			}
-			c.read++
-		}
-		name := c.rest()
-		if end := strings.IndexAny(name, ends); end >= 0 {
-			name = name[:end]
-		}
-		c.read += len(name)
+		name, c := c.member(ends)
 		if name = normalize(name); name != "" {
 			members[name] = append(members[name], c)
 		}
 	}
 	return members
+}
+
+// keys is members for a map, whose key may also be in brackets: m[a.b] or m.[a.b].
+func (n node) keys(ends string) map[string]node {
+	keys := map[string]node{}
+	for _, c := range n {
+		rest, opens := strings.CutPrefix(strings.TrimPrefix(c.rest(), "."), "[")
+		name, after, closes := strings.Cut(rest, "]")
+		if opens && closes && name != "" && (after == "" || after[0] == '.' || after[0] == '[') {
+			c.read = len(c.Key) - len(after)
+			keys[name] = append(keys[name], c)
+		} else if name, c := c.member(ends); name != "" {
+			keys[name] = append(keys[name], c)
+		}
+	}
+	return keys
 }
 
 // items groups the entries by the index that follows.

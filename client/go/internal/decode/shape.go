@@ -3,6 +3,7 @@ package decode
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -18,10 +19,22 @@ func (s *shaper) fail(key, format string, args ...any) any {
 	return nil
 }
 
+// A mapValue is the node of a map's value, and the default that the map has there, if any.
+type mapValue struct {
+	node
+	initial reflect.Value
+}
+
 // shape is the hook. Where it returns nil, mapstructure leaves the target alone.
 func (s *shaper) shape(from, to reflect.Value) (any, error) {
 	n, isNode := from.Interface().(node)
-	if !isNode {
+	if value, ok := from.Interface().(mapValue); ok {
+		// mapstructure starts from zero. The shapes below copy each part before they change it.
+		if value.initial.IsValid() {
+			to.Set(value.initial)
+		}
+		n = value.node
+	} else if !isNode {
 		return from.Interface(), nil
 	}
 	own, hasOwn := n.own()
@@ -36,8 +49,11 @@ func (s *shaper) shape(from, to reflect.Value) (any, error) {
 	case kind == reflect.Interface && to.NumMethod() > 0:
 		return s.fail(n.key(), "cannot be decoded into a %s", to.Type()), nil
 	case kind == reflect.Interface:
+		initial := to.Interface()
 		to.SetZero()
-		return s.shapeAny(n), nil
+		return s.shapeAny(n, initial), nil
+	case kind == reflect.Map && len(n.keys("")) > 0:
+		return s.shapeMap(n, to), nil
 	case len(n.members(".[", exact)) == 0 && (!hasOwn || own.Text != ""):
 		return s.fail(n.key(), "must be a mapping, for a %s", to.Type()), nil
 	case kind == reflect.Map:
@@ -102,10 +118,10 @@ func (s *shaper) shapeMap(n node, to reflect.Value) any {
 	if isScalar(to.Type().Elem()) {
 		ends = ""
 	}
-	members := map[any]node{}
-	for name, member := range n.members(ends, exact) {
+	members := map[any]mapValue{}
+	for name, member := range n.keys(ends) {
 		if key, ok := parseScalar(name, to.Type().Key()); ok {
-			members[key] = member
+			members[key] = mapValue{append(members[key].node, member...), to.MapIndex(reflect.ValueOf(key))}
 		} else {
 			s.fail(member.key(), "does not end in a valid %s", to.Type().Key())
 		}
@@ -118,21 +134,25 @@ func (s *shaper) shapeMap(n node, to reflect.Value) any {
 	return members
 }
 
-func (s *shaper) shapeAny(n node) any {
+// shapeAny adds to a copy of initial if both are mappings. Keys are a list's if all are indexes, from 0.
+func (s *shaper) shapeAny(n node, initial any) any {
 	if own, found := n.own(); found {
 		return own.Text
 	}
-	if items := n.items(); len(items) > 0 {
+	keys := n.keys(".[")
+	if items := n.items(); items[0] != nil && len(items) >= len(keys) {
 		var list []any
 		nodes, _ := s.shapeList(n, reflect.ValueOf(&list).Elem()).([]node)
 		for _, item := range nodes {
-			list = append(list, s.shapeAny(item))
+			list = append(list, s.shapeAny(item, nil))
 		}
 		return list
 	}
 	members := map[string]any{}
-	for name, member := range n.members(".[", exact) {
-		members[name] = s.shapeAny(member)
+	defaults, _ := initial.(map[string]any)
+	maps.Copy(members, defaults)
+	for name, member := range keys {
+		members[name] = s.shapeAny(member, defaults[name])
 	}
 	return members
 }
