@@ -293,7 +293,9 @@ bool ViewManager::TryCached() {
     const bool awaits_another = has_been_answered_ && !ns_state.troubled_view_id.empty();
     if (!has_been_answered_) ns_state.troubled_view_id.clear();
     const bool needed = cached != nullptr && layers_[i].view == nullptr && !awaits_another;
-    if (needed && cached->id != ns_state.rejected_view_id) views[i] = std::move(cached);
+    // With other namespaces, it may have been rejected only for want of one of those.
+    if (needed && (cached->id != ns_state.rejected_view_id || layers_.size() > 1))
+      views[i] = std::move(cached);
   }
   const std::map<size_t, ValidationFailure> failures = Apply(views, Source::kCache);
   for (const auto& [i, view] : views) {
@@ -379,7 +381,11 @@ std::optional<client::v1::WatchRequest> ViewManager::NewReport(size_t index, boo
 
 std::map<size_t, ValidationFailure> ViewManager::Apply(Views views, Source source) {
   // One at a time only if they fail together, so that a bad release is not blamed on a good one.
-  if (views.size() > 1 && !ApplyTogether(views, source)) return {};
+  std::optional<ValidationFailure> together;
+  if (views.size() > 1) {
+    together = ApplyTogether(views, source);
+    if (!together) return {};
+  }
   std::map<size_t, ValidationFailure> reasons;
   // A view that is applied may be what another lacked.
   do {
@@ -388,6 +394,11 @@ std::map<size_t, ValidationFailure> ViewManager::Apply(Views views, Source sourc
       if (auto reason = ApplyTogether({{i, view}}, source)) reasons[i] = *std::move(reason);
     }
   } while (std::erase_if(views, [&](const auto& view) { return !reasons.contains(view.first); }));
+  // While nothing is in use, each may have failed alone only for want of the others.
+  if (together &&
+      std::ranges::none_of(layers_, [](const Layer& layer) { return layer.view != nullptr; })) {
+    for (auto& [i, reason] : reasons) reason = *together;
+  }
   return reasons;
 }
 

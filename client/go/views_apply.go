@@ -71,8 +71,11 @@ func (v *views) noteTrouble(i int, viewID, reason string) {
 // apply puts to use as many of the views as pass validation, and returns why each other failed.
 func (v *views) apply(offered map[int]*view, source Source) map[int]*failure {
 	// One at a time only if they fail together, so that a bad release is not blamed on a good one.
-	if len(offered) > 1 && v.applyTogether(offered, source) == nil {
-		return nil
+	var together *failure
+	if len(offered) > 1 {
+		if together = v.applyTogether(offered, source); together == nil {
+			return nil
+		}
 	}
 	for left := inOrder(offered); ; {
 		failures := map[int]*failure{}
@@ -82,10 +85,17 @@ func (v *views) apply(offered map[int]*view, source Source) map[int]*failure {
 			}
 		}
 		// A view that was applied may be what another lacked.
-		if len(failures) == len(left) {
-			return failures
+		if len(failures) < len(left) {
+			left = inOrder(failures)
+			continue
 		}
-		left = inOrder(failures)
+		// While nothing is in use, each may have failed alone only for want of the others.
+		if together != nil && !slices.ContainsFunc(v.layers, func(l layer) bool { return l.view != nil }) {
+			for i := range failures {
+				failures[i] = together
+			}
+		}
+		return failures
 	}
 }
 

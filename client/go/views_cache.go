@@ -113,7 +113,9 @@ func (v *views) tryCached() bool {
 			n.troubledID = ""
 		}
 		// A later view that has only met trouble may well be the rollback of the cached one.
-		if n.cached != nil && v.layers[i].view == nil && !n.isTroubled() && n.cached.id != n.rejectedID {
+		needed := n.cached != nil && v.layers[i].view == nil && !n.isTroubled()
+		// With other namespaces, it may have been rejected only for want of one of those.
+		if needed && (n.cached.id != n.rejectedID || len(v.layers) > 1) {
 			offered[i] = n.cached
 		}
 		n.cached = nil

@@ -22,9 +22,9 @@ Arguments DriverCommand(Sdk sdk);
 // A running program from tests/sdk-drivers, which lets a test use an SDK's client in any language.
 //
 // It is configured by SERIN_* variables, and exits with 2 if they are wrong. Its validator rejects
-// a `pool` under 1, asks to try again while the path in `needs_file` is missing, and throws if
-// there is a key `throw`. It prints `ready`, answers each line with a line of JSON, and closes the
-// client at the end of its input.
+// a `pool` under 1, or only one of `host` and `port`, asks to try again while the path in
+// `needs_file` is missing, and throws if there is a key `throw`. It prints `ready`, answers each
+// line with a line of JSON, and closes the client at the end of its input.
 //
 //   state                                 values, source, connection, namespaces and every event so
 //   far get TYPE KEY                          a typed read, or null serve REQUESTS ERRORS

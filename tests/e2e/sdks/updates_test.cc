@@ -60,9 +60,9 @@ TEST_P(UpdatesScenario, ARejectedReleaseIsReportedAndNeverSeenEvenAfterARestart)
 TEST_P(UpdatesScenario, OnlyTheNamespaceAtFaultIsRejectedAndTroubleIsTriedAgain) {
   CreateNamespace("db.yaml");
   Release({{"pool", "0"}});
-  ReleaseFile("db.yaml", "host: a\n");
+  ReleaseFile("db.yaml", "name: a\n");
   Driver client = Open({{"SERIN_NAMESPACES", "application,db.yaml"}});
-  EXPECT_EQ(client.values(), (Values{{"host", "a"}}));
+  EXPECT_EQ(client.values(), (Values{{"name", "a"}}));
   EXPECT_EQ(client.At("/source"), "none");
 
   Release({{"pool", "1"}, {"needs_file", scratch() / "awaited"}});
@@ -72,6 +72,20 @@ TEST_P(UpdatesScenario, OnlyTheNamespaceAtFaultIsRejectedAndTroubleIsTriedAgain)
 
   client.Await("/values/pool", "1");
   AwaitWatching(1);
+}
+
+TEST_P(UpdatesScenario, NamespacesThatNeedEachOtherStartFromTheCacheIfOneIsBad) {
+  CreateNamespace("db.yaml");
+  Release({{"pool", "8"}, {"port", "1"}});
+  ReleaseFile("db.yaml", "host: a\n");
+  Open({{"SERIN_NAMESPACES", "application,db.yaml"}}).Close();
+  Release({{"pool", "0"}});
+
+  Driver client = Open({{"SERIN_NAMESPACES", "application,db.yaml"}});
+
+  EXPECT_EQ(client.values(), (Values{{"pool", "8"}, {"port", "1"}, {"host", "a"}}));
+  EXPECT_EQ(client.At("/namespaces/0/rejection"), "pool must be a number from 1");
+  EXPECT_EQ(client.At("/namespaces/1/rejection"), "");
 }
 
 TEST_P(UpdatesScenario, ARolloutGetsItsRequestsAndItsGoodbye) {

@@ -24,6 +24,8 @@ std::optional<std::string> Check(const sdk::Snapshot& next) {
   if (next.GetString("pool") && next.GetInt("pool", 0) < 1) return "pool must be a number from 1";
   if (!std::filesystem::exists(next.GetString("needs_file", "/")))
     throw sdk::TryAgain("no file yet");
+  if (next.GetString("host").has_value() != next.GetString("port").has_value())
+    return "host and port go together";
   if (next.GetString("throw")) throw std::runtime_error("boom");
   return std::nullopt;
 }

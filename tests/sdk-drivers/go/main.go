@@ -57,6 +57,9 @@ func validate(candidate *serin.Snapshot) error {
 			return serin.TryAgain(errors.New("no file yet"))
 		}
 	}
+	if (candidate.GetString("host", "") == "") != (candidate.GetString("port", "") == "") {
+		return errors.New("host and port go together")
+	}
 	if _, ok := candidate.LookupString("throw"); ok {
 		panic("boom")
 	}

@@ -64,6 +64,9 @@ public final class Driver {
     if (next.getString("needs_file").filter(file -> !Files.exists(Path.of(file))).isPresent()) {
       throw new TryAgainException("no file yet");
     }
+    if (next.getString("host").isPresent() != next.getString("port").isPresent()) {
+      return Optional.of("host and port go together");
+    }
     if (next.getString("throw").isPresent()) {
       throw new IllegalStateException("boom");
     }

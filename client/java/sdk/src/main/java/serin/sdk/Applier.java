@@ -49,7 +49,8 @@ final class Applier {
           }
         });
     // One at a time only if they fail together, so that a bad release is not blamed on a good one.
-    if (layers.size() > 1 && applyTogether(layers, source) == null) {
+    Failure together = layers.size() > 1 ? applyTogether(layers, source) : null;
+    if (layers.size() > 1 && together == null) {
       return failures;
     }
     // A view that is applied may be what another lacked, so the rest are then tried again.
@@ -59,6 +60,10 @@ final class Applier {
               failures.compute(
                   namespace, (key, last) -> applyTogether(Map.of(namespace, layer), source)));
     } while (layers.keySet().retainAll(failures.keySet()));
+    // While nothing is in use, each may have failed alone only for want of the others.
+    if (together != null && namespaces.stream().allMatch(namespace -> namespace.layer == null)) {
+      layers.keySet().forEach(namespace -> failures.put(namespace, together));
+    }
     return failures;
   }
 

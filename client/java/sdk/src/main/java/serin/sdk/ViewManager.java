@@ -24,6 +24,7 @@ final class ViewManager {
   private final Applier applier;
   private long revision;
   private boolean hasBeenAnswered;
+  private boolean isCacheHeld;
 
   /** Reads the cache, and publishes an empty snapshot. */
   ViewManager(Settings settings, Cache cache, Validation validation, Consumer<Snapshot> publisher) {
@@ -105,6 +106,17 @@ final class ViewManager {
     if (!hasBeenAnswered) {
       tryCached();
       applier.publish();
+    }
+  }
+
+  synchronized void holdCache(boolean hold) {
+    isCacheHeld = hold;
+    saveCache();
+  }
+
+  private void saveCache() {
+    if (hasBeenAnswered && !isCacheHeld) {
+      namespaces.forEach(namespace -> namespace.saveCache(revision));
     }
   }
 
@@ -194,7 +206,8 @@ final class ViewManager {
       }
       // A later view that has only met trouble may well be the rollback of this one.
       boolean needed = cached != null && namespace.layer == null && !namespace.isTroubled();
-      if (needed && !cached.id().equals(namespace.rejectedViewId)) {
+      // With other namespaces, it may have been rejected only for want of one of those.
+      if (needed && (!cached.id().equals(namespace.rejectedViewId) || namespaces.size() > 1)) {
         views.put(namespace, cached);
       }
     }
@@ -224,7 +237,7 @@ final class ViewManager {
     }
     applier.publish();
     // Only now, so that a slow disk does not hold up the application.
-    namespaces.forEach(namespace -> namespace.saveCache(revision));
+    saveCache();
     return namespaces.stream().flatMap(namespace -> namespace.newReport(first).stream()).toList();
   }
 }
