@@ -3,6 +3,7 @@ package serin.sdk;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import serin.sdk.internal.Flattened;
 import serin.sdk.internal.Flattener;
@@ -15,9 +16,11 @@ import serin.sdk.internal.Text;
 /**
  * One namespace's view, and the keys that it gives the application.
  *
+ * @param values the keys, without those of empty mappings
  * @param warning empty, unless the client has no profile and the namespace has sections for some
  */
-record Layer(String name, View view, Map<String, String> keys, String warning) {
+record Layer(
+    String name, View view, Map<String, String> keys, Map<String, String> values, String warning) {
   static Layer of(String name, View view, Settings settings) throws FormatException {
     Format format = Format.of(name);
     String content = settings.flatten ? view.values().getOrDefault(View.CONTENT, "") : "";
@@ -33,7 +36,17 @@ record Layer(String name, View view, Map<String, String> keys, String warning) {
                   + " in SERIN_PROFILES")
               .formatted(name, conditions);
     }
-    return new Layer(name, view, Collections.unmodifiableMap(flat.keys()), warning);
+    Map<String, String> values = flat.keys();
+    if (!flat.emptyMappings().isEmpty()) {
+      values = new LinkedHashMap<>(values);
+      flat.emptyMappings().forEach(values::remove);
+    }
+    return new Layer(
+        name,
+        view,
+        Collections.unmodifiableMap(flat.keys()),
+        Collections.unmodifiableMap(values),
+        warning);
   }
 
   String file() {

@@ -27,6 +27,7 @@ public final class Options {
   final boolean canReject;
   final boolean flatten;
   final String programName;
+  final boolean holdCache;
 
   private Options(Builder builder) {
     given = Map.copyOf(builder.given);
@@ -38,6 +39,7 @@ public final class Options {
     canReject = Objects.requireNonNullElse(builder.canReject, validator != null);
     flatten = builder.flatten;
     programName = builder.programName;
+    holdCache = builder.holdCache;
   }
 
   public static Builder builder() {
@@ -55,6 +57,7 @@ public final class Options {
     private Boolean canReject;
     private boolean flatten = true;
     private String programName;
+    private boolean holdCache;
 
     private Builder() {}
 
@@ -218,6 +221,15 @@ public final class Options {
     /** The program's name in the default cache name. By default, its main class or jar. */
     public Builder programName(String name) {
       programName = name;
+      return this;
+    }
+
+    /**
+     * Caches no release until {@link SerinClient#releaseCache}, so that one with which the
+     * application cannot start does not replace the last good one.
+     */
+    public Builder holdCache(boolean hold) {
+      holdCache = hold;
       return this;
     }
 

@@ -1,7 +1,9 @@
 package serin.sdk;
 
 import io.grpc.StatusException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -35,6 +37,26 @@ final class Peek {
       }
     }
     views.fallBackToCache();
+    return latest.get();
+  }
+
+  static Snapshot loadCache(Settings settings) {
+    Cache cache = Cache.readOnly(settings);
+    AtomicReference<Snapshot> latest = new AtomicReference<>();
+    Map<Namespace, View> views = new LinkedHashMap<>();
+    List<Namespace> namespaces =
+        settings.namespaces.stream().map(name -> new Namespace(name, cache)).toList();
+    for (Namespace namespace : namespaces) {
+      if (settings.localDirectory == null) {
+        namespace.loadCache();
+      }
+      if (namespace.cached != null) {
+        views.put(namespace, namespace.cached);
+      }
+    }
+    Applier applier = new Applier(settings, namespaces, new Validation(null), latest::set);
+    applier.apply(views, Source.CACHE);
+    applier.publish();
     return latest.get();
   }
 

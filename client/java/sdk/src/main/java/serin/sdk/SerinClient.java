@@ -21,7 +21,8 @@ public final class SerinClient extends ConfigReader implements AutoCloseable {
   private final Object closing = new Object();
   private boolean closed;
 
-  /** Null in local mode. */
+  // Both are null in local mode.
+  private final ViewManager views;
   private final Follower follower;
 
   private volatile Snapshot current;
@@ -30,11 +31,13 @@ public final class SerinClient extends ConfigReader implements AutoCloseable {
     Settings settings = Settings.of(options);
     Validation validation = new Validation(options.validator);
     if (settings.localDirectory != null) {
+      views = null;
       follower = null;
       publish(LocalFiles.read(settings, validation));
       return;
     }
-    ViewManager views = new ViewManager(settings, Cache.of(settings), validation, this::publish);
+    views = new ViewManager(settings, Cache.of(settings), validation, this::publish);
+    views.holdCache(options.holdCache);
     follower = new Follower(settings, views, traffic);
     try {
       follower.start();
@@ -67,6 +70,18 @@ public final class SerinClient extends ConfigReader implements AutoCloseable {
     return settings.localDirectory == null
         ? Peek.load(settings)
         : LocalFiles.read(settings, new Validation(null));
+  }
+
+  /** Loads what the cache holds, as {@link #peek} would in an outage, but with no message. */
+  public static Snapshot peekCache(Options options) {
+    return Peek.loadCache(Settings.of(options));
+  }
+
+  /** Ends {@link Options.Builder#holdCache}, and caches what is in use. */
+  public void releaseCache() {
+    if (views != null) {
+      views.holdCache(false);
+    }
   }
 
   public Snapshot snapshot() {

@@ -25,11 +25,11 @@ public final class Snapshot extends ConfigReader {
 
   /**
    * Returns one namespace's own keys, or none if it has not been loaded. YAML and JSON keep the
-   * file's order, and properties are sorted. The map is immutable, and is the same instance for as
-   * long as the namespace's view is.
+   * file's order, and properties are sorted. An empty mapping gives no key, as in Spring. The map
+   * is immutable, and is the same instance for as long as the namespace's view is.
    */
   public Map<String, String> values(String namespace) {
-    return index.layer(namespace).map(Layer::keys).orElse(Map.of());
+    return index.layer(namespace).map(Layer::values).orElse(Map.of());
   }
 
   /**

@@ -18,6 +18,8 @@ public final class Flattener {
   /** Those of the keys that have an index in them, to find a list's items by. */
   private final TreeSet<String> indexed = new TreeSet<>();
 
+  private final Set<String> emptyMappings = new TreeSet<>();
+
   private long leaves;
   private long bytes;
 
@@ -51,7 +53,7 @@ public final class Flattener {
         leftOut.add(condition);
       }
     }
-    return new Flattened(flattener.keys, leftOut);
+    return new Flattened(flattener.keys, leftOut, flattener.emptyMappings);
   }
 
   private static Map<String, String> springKeys(List<Tree> documents) {
@@ -89,6 +91,11 @@ public final class Flattener {
     }
     if (tree.isLeaf()) {
       keys.put(key, tree.scalar());
+      if (tree.isMapping()) {
+        emptyMappings.add(key);
+      } else {
+        emptyMappings.remove(key);
+      }
       if (key.contains("[")) {
         indexed.add(key);
       }
