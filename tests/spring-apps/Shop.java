@@ -3,6 +3,7 @@ package shop;
 import jakarta.validation.constraints.Min;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
@@ -40,7 +41,7 @@ public class Shop {
 
   private final Settings settings;
 
-  Shop(Settings settings) {
+  Shop(Settings settings, @Value("${pool}") int required) {
     this.settings = settings;
     System.out.println("started with pool=" + settings.getPool());
   }

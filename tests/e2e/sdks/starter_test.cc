@@ -63,6 +63,12 @@ TEST_F(StartingTest, ABadReleaseOrAnOutageLeavesItTheCachedValues) {
   EXPECT_EQ(restarted.Get("/pool"), "8");
   AwaitListed("pool does not bind to int", app() + "/dev");
 
+  Unset("pool");
+  Release({{"other", "1"}});
+  EXPECT_EQ(SpringApp(3, With({{"SERIN_ENV", "dev"}})).Get("/pool"), "8") << "a key is missing";
+  Release({{"pool", "9"}, {"logging.level.shop", "loud"}});
+  EXPECT_EQ(SpringApp(3, With({{"SERIN_ENV", "dev"}})).Get("/pool"), "8");
+
   SpringApp cut_off(3, With({{"SERIN_ENV", "dev"}, {"SERIN_CONFIG", DeadAddress()}}));
   EXPECT_EQ(cut_off.Get("/pool"), "8");
 
@@ -83,13 +89,14 @@ TEST_F(StartingTest, WithNothingGoodItDoesNotStartAndSaysWhy) {
                                  Not(HasSubstr("started with"))));
 }
 
-TEST_F(StartingTest, AFailedStartSaysNoGoodbye) {
+TEST_F(StartingTest, AFailedStartSaysNoGoodbyeAndCachesNothing) {
   Release({{"pool", "8"}, {"crash", "true"}});
 
   EXPECT_EQ(SpringApp(3, With()).program().Wait().exit_code, 1);
 
   EXPECT_TRUE(
       Eventually([&] { return absl::StrContains(Out("serin clients shop/dev --all"), "(left "); }));
+  EXPECT_EQ(Out("find . -name '*.cache'"), "");
 }
 
 }  // namespace

@@ -1,12 +1,18 @@
 package serin.spring;
 
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Member;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /** Looks at beans without creating any. */
 final class Beans {
@@ -31,6 +37,20 @@ final class Beans {
     Object bean = beans.containsSingleton(name) ? beans.getSingleton(name) : null;
     Object target = AopProxyUtils.getSingletonTarget(bean);
     return target != null ? target : bean;
+  }
+
+  /** The fields and methods of a bean's class, inherited ones too. */
+  static Stream<AccessibleObject> members(Class<?> type) {
+    List<AccessibleObject> members = new ArrayList<>();
+    ReflectionUtils.doWithFields(type, members::add, Beans::isOfInstance);
+    ReflectionUtils.doWithMethods(type, members::add, Beans::isOfInstance);
+    return members.stream();
+  }
+
+  private static boolean isOfInstance(Member member) {
+    return !Modifier.isStatic(member.getModifiers())
+        && !member.isSynthetic()
+        && member.getDeclaringClass() != Object.class;
   }
 
   static Method factoryMethod(ConfigurableListableBeanFactory beans, String name) {

@@ -1,5 +1,6 @@
 package serin.spring;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.springframework.beans.BeanInstantiationException;
@@ -10,6 +11,7 @@ import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.ResolvableType;
+import org.springframework.core.convert.ConversionException;
 import org.springframework.validation.FieldError;
 import org.springframework.validation.ObjectError;
 
@@ -32,9 +34,8 @@ final class BindFailures {
           .collect(Collectors.joining("; "));
     }
     Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
-    // The application's own words, as from a record's constructor.
     if (cause(failure, BeanInstantiationException.class) != null) {
-      return String.valueOf(root.getMessage());
+      return "its constructor threw " + root.getClass().getSimpleName() + " at " + placeOf(root);
     }
     BindException bind = cause(failure, BindException.class);
     if (bind == null) {
@@ -46,17 +47,34 @@ final class BindFailures {
         : doesNotBind(bind.getName().toString(), bind.getTarget().getType());
   }
 
+  /** Whether a value is not of its type, as opposed to being refused by the application's code. */
+  static boolean isOfConversion(Throwable failure) {
+    return cause(failure, ConversionException.class) != null;
+  }
+
+  // The first frame outside the JDK and Spring.
+  private static String placeOf(Throwable failure) {
+    return Arrays.stream(failure.getStackTrace())
+        .filter(
+            frame ->
+                frame.getModuleName() == null
+                    && !frame.getClassName().startsWith("org.springframework."))
+        .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
+        .findFirst()
+        .orElse("an unknown line");
+  }
+
   static String doesNotBind(String key, ResolvableType type) {
     return key + " does not bind to " + type.toClass().getSimpleName();
   }
 
   /** Empty if it did not get as far as validation. */
-  static List<ObjectError> violations(Throwable failure) {
+  private static List<ObjectError> violations(Throwable failure) {
     var invalid = cause(failure, BindValidationException.class);
     return invalid == null ? List.of() : invalid.getValidationErrors().getAllErrors();
   }
 
-  static ConfigurationPropertyName nameOf(ObjectError violation) {
+  private static ConfigurationPropertyName nameOf(ObjectError violation) {
     String field =
         violation instanceof FieldError error
             ? "." + error.getField().replaceAll("(?<=[a-z0-9])(?=[A-Z])", "-")

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.util.ReflectionUtils;
 
@@ -21,36 +22,54 @@ final class JavaBeans {
             .anyMatch(constructor -> constructor.getParameterCount() == 0);
   }
 
+  static boolean hasGetter(Class<?> type, String field) {
+    return Property.getter(type, field.replace("_", "")) != null;
+  }
+
+  /** The bean's own properties that have changed keys at or below them. */
+  static List<ConfigurationPropertyName> changedProperties(
+      Object bean, ConfigurationPropertyName prefix, Change change) {
+    int depth = prefix.getNumberOfElements() + 1;
+    return change.under(prefix).stream()
+        .filter(name -> name.getNumberOfElements() >= depth)
+        .map(name -> name.chop(depth))
+        .distinct()
+        .filter(
+            name -> isContainer(bean) || !Property.of(bean.getClass(), name).equals(Property.NONE))
+        .toList();
+  }
+
   /**
    * Copies the changed properties from a newly bound object. Binding the live one again would keep
    * the values of removed keys, and would change its maps and lists under their readers.
-   *
-   * @return whether it could copy them all
    */
-  static boolean copyChanges(
-      Object from, Object to, ConfigurationPropertyName prefix, Change change) {
-    if (isContainer(to)) {
-      return false;
+  static void copyChanges(
+      Object from,
+      Object to,
+      ConfigurationPropertyName prefix,
+      Change change,
+      Consumer<String> stale) {
+    for (ConfigurationPropertyName name : changedProperties(to, prefix, change)) {
+      try {
+        if (!copy(from, to, name, change, stale)) {
+          stale.accept(name.toString());
+        }
+      } catch (RuntimeException refusal) {
+        // A running connection pool, for one, refuses values that a new one takes.
+        stale.accept(name.toString());
+      }
     }
-    int depth = prefix.getNumberOfElements() + 1;
-    List<ConfigurationPropertyName> properties =
-        change.under(prefix).stream()
-            .filter(name -> name.getNumberOfElements() >= depth)
-            .map(name -> name.chop(depth))
-            .distinct()
-            .toList();
-    boolean copiedAll = true;
-    for (ConfigurationPropertyName property : properties) {
-      copiedAll &= copy(from, to, property, change);
-    }
-    return copiedAll;
   }
 
   private static boolean copy(
-      Object from, Object to, ConfigurationPropertyName name, Change change) {
+      Object from,
+      Object to,
+      ConfigurationPropertyName name,
+      Change change,
+      Consumer<String> stale) {
     Property property = Property.of(to.getClass(), name);
     if (property.getter == null && property.setter == null) {
-      return true;
+      return !isContainer(to);
     }
     if (property.getter == null && property.field == null) {
       return false;
@@ -64,7 +83,10 @@ final class JavaBeans {
             && !isContainer(old)
             && hasDefaultConstructor(old.getClass())
             && !change.under(name).contains(name);
-    return isNestedBean ? copyChanges(value, old, name, change) : property.write(to, value);
+    if (isNestedBean) {
+      copyChanges(value, old, name, change, stale);
+    }
+    return isNestedBean || property.write(to, value, from);
   }
 
   private static boolean isContainer(Object value) {
@@ -73,6 +95,8 @@ final class JavaBeans {
 
   // Spring's binder takes accessors that java.beans does not, such as package-private ones.
   private record Property(Method getter, Method setter, Field field) {
+    static final Property NONE = new Property(null, null, null);
+
     static Property of(Class<?> type, ConfigurationPropertyName name) {
       String wanted = name.getLastElement(ConfigurationPropertyName.Form.UNIFORM);
       Method getter = getter(type, wanted);
@@ -115,13 +139,15 @@ final class JavaBeans {
       return ReflectionUtils.getField(field, bean);
     }
 
-    boolean write(Object bean, Object value) {
+    boolean write(Object bean, Object value, Object original) {
       if (setter != null) {
         ReflectionUtils.makeAccessible(setter);
         ReflectionUtils.invokeMethod(setter, bean, value);
-      } else if (field != null) {
+      }
+      // Also after a setter, since one that converts its argument has now done so twice.
+      if (field != null) {
         ReflectionUtils.makeAccessible(field);
-        ReflectionUtils.setField(field, bean, value);
+        ReflectionUtils.setField(field, bean, ReflectionUtils.getField(field, original));
       }
       return setter != null || field != null;
     }

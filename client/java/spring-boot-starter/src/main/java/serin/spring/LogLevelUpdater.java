@@ -27,9 +27,18 @@ final class LogLevelUpdater {
     try {
       Map<String, LogLevel> before = levels(context.getEnvironment());
       Map<String, LogLevel> after = levels(next);
-      return new Update(PREFIX, () -> apply(before, after));
+      return stale -> apply(before, after);
     } catch (BindException failure) {
-      throw new Rejection(BindFailures.describe(failure), failure);
+      throw new Rejection(BindFailures.describe(failure));
+    }
+  }
+
+  static boolean areValid(Environment environment) {
+    try {
+      levels(environment);
+      return true;
+    } catch (BindException failure) {
+      return false;
     }
   }
 
@@ -40,12 +49,11 @@ final class LogLevelUpdater {
   }
 
   // Only what differs, so that a level that an operator has set through Actuator stays.
-  private boolean apply(Map<String, LogLevel> before, Map<String, LogLevel> after) {
+  private void apply(Map<String, LogLevel> before, Map<String, LogLevel> after) {
     Set<String> names = new HashSet<>(before.keySet());
     names.addAll(after.keySet());
     names.removeIf(name -> before.get(name) == after.get(name));
     names.forEach(name -> set(name, after.get(name)));
-    return true;
   }
 
   private void set(String name, LogLevel level) {

@@ -3,11 +3,13 @@ package serin.spring;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.BindMethod;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.validation.annotation.Validated;
 
 /**
@@ -24,6 +26,8 @@ record PropertiesBean(
     Method factoryMethod,
     boolean isImmutable,
     boolean isValidatedAtStart) {
+
+  private static final Set<String> INJECTING = Set.of("Autowired", "Value", "Inject", "Resource");
 
   static List<PropertiesBean> findAll(ConfigurableListableBeanFactory beans) {
     List<PropertiesBean> found = new ArrayList<>();
@@ -45,6 +49,15 @@ record PropertiesBean(
                   && beans.findAnnotationOnBean(name, Validated.class, false) != null));
     }
     return found;
+  }
+
+  /** Whether {@code new} alone gives the object that Spring would bind. */
+  boolean isPlain() {
+    boolean isInjected =
+        Beans.members(type)
+            .flatMap(member -> MergedAnnotations.from(member).stream())
+            .anyMatch(annotation -> INJECTING.contains(annotation.getType().getSimpleName()));
+    return factoryMethod == null && !isInjected && JavaBeans.hasDefaultConstructor(type);
   }
 
   /** Spring reads its own properties, such as {@code server.port}, once. */

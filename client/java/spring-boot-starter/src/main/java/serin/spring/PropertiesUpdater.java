@@ -4,18 +4,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.springframework.beans.BeanUtils;
-import org.springframework.beans.factory.config.AutowireCapableBeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.util.ObjectUtils;
-import org.springframework.validation.FieldError;
-import org.springframework.validation.ObjectError;
 
 /** Tries a release on the {@code @ConfigurationProperties} beans, and keeps them current. */
 final class PropertiesUpdater {
@@ -25,6 +25,7 @@ final class PropertiesUpdater {
   private final ConfigurableListableBeanFactory beans;
   // The replacements of immutable beans, by name.
   private final Map<String, Object> latest = new ConcurrentHashMap<>();
+  private UnboundCopies unbound;
 
   PropertiesUpdater(ConfigurableApplicationContext context) {
     this.context = context;
@@ -45,6 +46,17 @@ final class PropertiesUpdater {
     }
   }
 
+  /** Must come before any bean is created. */
+  void copyUnboundBeans() {
+    Set<String> names =
+        PropertiesBean.findAll(beans).stream()
+            .filter(bean -> !bean.isImmutable() && !bean.isPlain())
+            .map(PropertiesBean::name)
+            .collect(Collectors.toSet());
+    unbound = new UnboundCopies(beans, names);
+    beans.addBeanPostProcessor(unbound);
+  }
+
   private Current<Object> current(String name) {
     Object first = beans.getBean(name);
     return () -> latest.getOrDefault(name, first);
@@ -57,73 +69,56 @@ final class PropertiesUpdater {
       for (PropertiesBean bean : PropertiesBean.findAll(beans)) {
         // At the start nothing has changed for a bean whose required keys are all missing.
         if (!change.under(bean.prefix()).isEmpty() || (isStarting && bean.isValidatedAtStart())) {
-          Object bound = tryBinding(binder, bean, change, isStarting);
-          updates.add(new Update(bean.type().getSimpleName(), () -> apply(bean, bound, change)));
+          Object bound = tryBinding(binder, bean);
+          updates.add(stale -> apply(bean, bound, change, stale));
         }
       }
     }
     return updates;
   }
 
-  // Returns null if there is no way to make another object of the bean's type.
-  private Object tryBinding(
-      TrialBinder binder, PropertiesBean bean, Change change, boolean isStarting) throws Rejection {
-    Object blank = bean.isImmutable() ? null : blankOf(bean, isStarting);
+  // Returns null if it cannot make the object that a restart would.
+  private Object tryBinding(TrialBinder binder, PropertiesBean bean) throws Rejection {
+    Optional<Object> copy = unbound.of(bean.name());
+    boolean isExact = bean.isImmutable() || copy.isPresent() || bean.isPlain();
     try {
       if (bean.isImmutable()) {
         return binder.create(bean);
       }
-      if (blank != null) {
-        binder.bind(bean, blank);
+      if (copy.isPresent() || JavaBeans.hasDefaultConstructor(bean.type())) {
+        Object object = copy.orElseGet(() -> BeanUtils.instantiateClass(bean.type()));
+        binder.bind(bean, object);
+        return isExact ? object : null;
       }
     } catch (RuntimeException failure) {
-      if (!isExcused(bean, BindFailures.violations(failure), change)) {
+      // An object without its dependencies and defaults can judge only the values' types.
+      if (isExact || BindFailures.isOfConversion(failure)) {
         throw new Rejection(
-            BindFailures.describe(failure) + " (" + bean.type().getSimpleName() + ")", failure);
+            BindFailures.describe(failure) + " (" + bean.type().getSimpleName() + ")");
       }
-    }
-    return blank;
-  }
-
-  private Object blankOf(PropertiesBean bean, boolean isStarting) {
-    if (JavaBeans.hasDefaultConstructor(bean.type())) {
-      return BeanUtils.instantiateClass(bean.type());
-    }
-    // Its constructor takes other beans, which must not be created before the values are settled.
-    if (bean.factoryMethod() == null && !isStarting) {
-      return beans.autowire(bean.type(), AutowireCapableBeanFactory.AUTOWIRE_CONSTRUCTOR, false);
     }
     return null;
   }
 
-  // A blank object lacks the defaults that a @Bean method sets, which is no fault of the release.
-  private static boolean isExcused(
-      PropertiesBean bean, List<ObjectError> violations, Change change) {
-    return bean.factoryMethod() != null
-        && !violations.isEmpty()
-        && violations.stream()
-            .allMatch(one -> isUnset(one) && change.under(BindFailures.nameOf(one)).isEmpty());
-  }
-
-  private static boolean isUnset(ObjectError violation) {
-    return violation instanceof FieldError error
-        && (ObjectUtils.isEmpty(error.getRejectedValue())
-            || error.getRejectedValue() instanceof Number number && number.doubleValue() == 0);
-  }
-
-  private boolean apply(PropertiesBean bean, Object bound, Change change) {
+  private void apply(PropertiesBean bean, Object bound, Change change, Consumer<String> stale) {
     Object live = Beans.instance(beans, bean.name());
     if (live == null) {
-      return true;
-    }
-    if (bound == null || bean.isSprings()) {
-      return false;
+      return;
     }
     if (bean.isImmutable()) {
       latest.put(bean.name(), bound);
-      return Arrays.stream(beans.getDependentBeans(bean.name()))
-          .allMatch(user -> user.startsWith(CURRENT));
     }
-    return JavaBeans.copyChanges(bound, live, bean.prefix(), change);
+    if (bean.isImmutable() ? !isReadOnlyAsCurrent(bean) : bound == null || bean.isSprings()) {
+      JavaBeans.changedProperties(live, bean.prefix(), change)
+          .forEach(name -> stale.accept(name.toString()));
+    } else if (!bean.isImmutable()) {
+      JavaBeans.copyChanges(bound, live, bean.prefix(), change, stale);
+    }
+  }
+
+  private boolean isReadOnlyAsCurrent(PropertiesBean bean) {
+    return beans.containsSingleton(CURRENT + bean.name())
+        && Arrays.stream(beans.getDependentBeans(bean.name()))
+            .allMatch(user -> user.startsWith(CURRENT));
   }
 }

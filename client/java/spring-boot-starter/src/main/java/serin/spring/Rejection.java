@@ -4,7 +4,8 @@ package serin.spring;
 final class Rejection extends Exception {
   private static final long serialVersionUID = 1;
 
-  Rejection(String reason, Throwable cause) {
-    super(reason, cause);
+  // It has no cause, since Spring's exceptions quote the value.
+  Rejection(String reason) {
+    super(reason);
   }
 }

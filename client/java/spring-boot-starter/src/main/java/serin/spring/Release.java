@@ -15,6 +15,7 @@ import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.MutablePropertySources;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.StandardEnvironment;
+import org.springframework.util.StringUtils;
 import serin.sdk.Snapshot;
 
 /**
@@ -29,7 +30,18 @@ record Release(Map<String, Map<String, String>> namespaces) {
   static Release of(Snapshot snapshot) {
     Map<String, Map<String, String>> namespaces = new LinkedHashMap<>();
     snapshot.namespaces().forEach(ns -> namespaces.put(ns.name(), snapshot.values(ns.name())));
-    return new Release(namespaces);
+    // A release must not change how releases are loaded or judged.
+    return new Release(namespaces).without("serin.");
+  }
+
+  Release without(String prefix) {
+    Map<String, Map<String, String>> kept = new LinkedHashMap<>();
+    namespaces.forEach((name, values) -> kept.put(name, new LinkedHashMap<>(values)));
+    kept.values()
+        .forEach(
+            values ->
+                values.keySet().removeIf(key -> StringUtils.startsWithIgnoreCase(key, prefix)));
+    return new Release(kept);
   }
 
   /** Puts the values below the environment variables, and above every file. */

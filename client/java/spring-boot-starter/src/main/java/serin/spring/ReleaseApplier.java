@@ -1,5 +1,6 @@
 package serin.spring;
 
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -7,10 +8,13 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.springframework.beans.factory.config.Scope;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.PropertySourcesPlaceholderConfigurer;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.PropertySource;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /** Gives a release to the whole application, or to none of it. Not thread-safe. */
 final class ReleaseApplier {
@@ -18,9 +22,12 @@ final class ReleaseApplier {
 
   private final ConfigurableApplicationContext context;
   private final PropertiesUpdater properties;
-  private Release accepted = Release.NONE;
+  private Release accepted;
 
-  ReleaseApplier(ConfigurableApplicationContext context, PropertiesUpdater properties) {
+  /** The first release is compared with {@code lastGood}, to find the keys that it lacks. */
+  ReleaseApplier(
+      ConfigurableApplicationContext context, PropertiesUpdater properties, Release lastGood) {
+    this.accepted = lastGood;
     this.context = context;
     this.properties = properties;
   }
@@ -34,17 +41,24 @@ final class ReleaseApplier {
     Change change = new Change(context.getEnvironment(), accepted, release);
     ConfigurableEnvironment next = preview(release);
     List<Update> updates = new ArrayList<>(properties.prepare(change, next, isStarting));
-    updates.addAll(new ValueUpdater(context.getBeanFactory()).prepare(change, next, isStarting));
+    updates.add(AnnotationChecker.prepare(context.getBeanFactory(), change, next));
     updates.add(new LogLevelUpdater(context).prepare(next));
 
+    Set<String> stale = new TreeSet<>();
+    injectValues(change, release, isStarting, stale);
     release.install(context.getEnvironment(), key -> {});
     accepted = release;
-    Set<String> stale = new TreeSet<>();
-    updates.stream().filter(update -> !run(update)).forEach(update -> stale.add(update.subject()));
-    if (!stale.isEmpty() && !isStarting) {
-      LOG.warn("These keep their old values until a restart: " + String.join(", ", stale));
+    for (Update update : updates) {
+      update.apply(stale::add);
     }
-    return Collections.unmodifiableSet(change.visibleKeys());
+    Set<String> keys = change.visibleKeys();
+    if (!isStarting && !keys.isEmpty()) {
+      refreshScopedBeans();
+    }
+    if (!isStarting && !stale.isEmpty()) {
+      LOG.warn("Beans keep their old values of these until a restart: " + String.join(", ", stale));
+    }
+    return Collections.unmodifiableSet(keys);
   }
 
   // Beans also see the files that a placeholder configurer reads, which no environment has.
@@ -63,13 +77,35 @@ final class ReleaseApplier {
     return next;
   }
 
-  // A running connection pool, for one, refuses values that a new one takes.
-  private static boolean run(Update update) {
+  // Only a live setter can judge a value, so these go first, and are undone if one refuses.
+  private void injectValues(Change change, Release release, boolean isStarting, Set<String> stale)
+      throws Rejection {
+    ValueUpdater values = new ValueUpdater(context.getBeanFactory());
+    List<Update> updates = values.prepare(change, preview(release), isStarting);
+    int done = 0;
     try {
-      return update.action().getAsBoolean();
-    } catch (RuntimeException refusal) {
-      LOG.debug("Cannot update " + update.subject(), refusal);
-      return false;
+      for (; done < updates.size(); done++) {
+        updates.get(done).apply(stale::add);
+      }
+    } catch (Rejection refusal) {
+      for (Update undo : values.prepare(change, preview(accepted), isStarting).subList(0, done)) {
+        undo.apply(key -> {});
+      }
+      throw refusal;
+    }
+  }
+
+  // Spring Cloud's @RefreshScope, whose beans are then created again when they are next used.
+  private void refreshScopedBeans() {
+    Scope scope = context.getBeanFactory().getRegisteredScope("refresh");
+    Method refresh =
+        scope == null ? null : ClassUtils.getMethodIfAvailable(scope.getClass(), "refreshAll");
+    try {
+      if (refresh != null) {
+        ReflectionUtils.invokeMethod(refresh, scope);
+      }
+    } catch (RuntimeException failure) {
+      LOG.error("Cannot refresh the beans in @RefreshScope", failure);
     }
   }
 }

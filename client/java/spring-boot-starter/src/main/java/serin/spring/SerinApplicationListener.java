@@ -56,6 +56,10 @@ final class SerinApplicationListener implements ApplicationListener<ApplicationE
     if (isOptional == null || !environment.getProperty("serin.enabled", Boolean.class, true)) {
       return null;
     }
+    // Spring Cloud's bootstrap context has none of the beans, so it would accept every release.
+    if (environment.getPropertySources().contains("bootstrap")) {
+      return null;
+    }
     try {
       return new SerinSession(environment, isOptional);
     } catch (IllegalArgumentException wrong) {
@@ -89,6 +93,11 @@ final class SerinApplicationListener implements ApplicationListener<ApplicationE
               new BeforeFirstBean(
                   context.getBeanFactory(), () -> session.open(context, properties)));
     }
-    return beans -> properties.defineCurrentBeans();
+    return beans -> {
+      properties.defineCurrentBeans();
+      if (session != null) {
+        properties.copyUnboundBeans();
+      }
+    };
   }
 }

@@ -22,7 +22,7 @@ import serin.sdk.Source;
  *
  * <p>Spring needs values to decide which beans there are, and only those beans can tell whether the
  * values are good. So it first peeks at the release, which neither reports nor caches it, and opens
- * the client once the beans are defined.
+ * the client once the beans are defined. It caches the release only once they have been created.
  */
 final class SerinSession {
   private static final Log LOG = LogFactory.getLog(SerinSession.class);
@@ -43,10 +43,16 @@ final class SerinSession {
     options =
         SpringSettings.of(environment)
             .validator(candidate -> startingThread.call(() -> offer(Release.of(candidate))))
+            .holdCache(true)
             .build();
     Snapshot snapshot = SerinClient.peek(options);
     requireValues(snapshot);
-    peeked = Release.of(snapshot);
+    Release release = Release.of(snapshot);
+    // Spring Boot would stop at a bad level, before the release could be rejected.
+    peeked =
+        LogLevelUpdater.areValid(release.preview(environment))
+            ? release
+            : release.without(LogLevelUpdater.PREFIX);
     peeked.install(environment, keysReadEarly::add);
   }
 
@@ -57,7 +63,8 @@ final class SerinSession {
       return client;
     }
     context = application;
-    applier = new ReleaseApplier(application, properties);
+    applier =
+        new ReleaseApplier(application, properties, Release.of(SerinClient.peekCache(options)));
     Set<String> readEarly = Set.copyOf(keysReadEarly);
     try {
       client = startingThread.serveDuring(() -> SerinClient.open(options));
@@ -73,6 +80,7 @@ final class SerinSession {
 
   void finishStarting() {
     startingThread.finish();
+    client.releaseCache();
   }
 
   /** Only a stop on purpose says goodbye, so that a rollout sees a failed start as a crash. */
@@ -96,7 +104,6 @@ final class SerinSession {
       }
       return Optional.empty();
     } catch (Rejection rejection) {
-      LOG.debug("Rejected a release from Serin", rejection);
       return Optional.of(rejection.getMessage());
     }
   }

@@ -1,11 +1,10 @@
 package serin.spring;
 
-import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
-/**
- * A checked change to one thing in the application, which has yet to be made.
- *
- * @param subject what it changes, for the log
- * @param action makes it, and returns false if that takes a restart
- */
-record Update(String subject, BooleanSupplier action) {}
+/** A checked change to one thing in the application, which has yet to be made. */
+@FunctionalInterface
+interface Update {
+  /** Gives {@code stale} each key that takes a restart. */
+  void apply(Consumer<String> stale) throws Rejection;
+}

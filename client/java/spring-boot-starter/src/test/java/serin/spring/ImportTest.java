@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
@@ -19,7 +20,7 @@ class ImportTest {
   @TempDir Path serin;
 
   @ConfigurationProperties("shop")
-  record Shop(List<String> hosts) {}
+  record Shop(List<String> hosts, Map<String, String> options) {}
 
   @EnableConfigurationProperties(Shop.class)
   record Application(Current<Shop> shop) {
@@ -43,7 +44,7 @@ class ImportTest {
         "b=serin\nc=serin\nPATH=serin\nshop.hosts[0]=x\nfeature=on");
     Files.writeString(
         serin.resolve("db.yaml"),
-        "b: second\n"
+        "b: second\nshop.options: {}\nserin.report-requests: false\n"
             + "shop.hosts: [y, z]\n"
             + "d: base\n"
             + "---\n"
@@ -61,6 +62,7 @@ class ImportTest {
           .containsExactly("file", "serin", "argument", "prod", System.getenv("PATH"));
       assertThat(app.bean(Application.class).shop().get().hosts()).containsExactly("x");
       assertThat(app.context().containsBean("feature")).isTrue();
+      assertThat(app.property("serin.report-requests")).isNull();
     }
   }
 

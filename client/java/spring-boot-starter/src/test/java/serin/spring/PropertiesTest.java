@@ -3,7 +3,6 @@ package serin.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.zaxxer.hikari.HikariDataSource;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
 import java.nio.file.Path;
@@ -24,7 +23,6 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
-import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.convert.converter.Converter;
@@ -185,7 +183,11 @@ class PropertiesTest {
       assertThat(app.offer("price.base=$5", "price.facter=1"))
           .hasValue("price.facter is not a known property (Price)");
       assertThat(app.offer("price.base=$5", "price.factor=0"))
-          .hasValue("the factor must be positive (Price)");
+          .get()
+          .asString()
+          .matches(
+              "its constructor threw IllegalArgumentException at PropertiesTest.java:\\d+"
+                  + " \\(Price\\)");
       assertThat(price.get()).isEqualTo(new Price(new Money(5), 3));
       assertThat(app.offer("price.base=$6")).isEmpty();
 
@@ -209,85 +211,7 @@ class PropertiesTest {
     try (var app = RunningApplication.start(folder, Holder.class, "price.base=$5")) {
       assertThat(app.offer("price.base=$6")).isEmpty();
 
-      assertThat(log).contains("until a restart: Price");
-    }
-  }
-
-  static class Mail {
-    @NotNull private String host;
-
-    @Min(1)
-    private int port = 25;
-
-    String getHost() {
-      return host;
-    }
-
-    void setHost(String host) {
-      this.host = host;
-    }
-
-    int getPort() {
-      return port;
-    }
-
-    void setPort(int port) {
-      this.port = port;
-    }
-  }
-
-  @ConfigurationProperties("gift")
-  static class Gift {
-    private int limit;
-
-    Gift(Mail mail) {}
-
-    int getLimit() {
-      return limit;
-    }
-
-    void setLimit(int limit) {
-      this.limit = limit;
-    }
-  }
-
-  @EnableConfigurationProperties
-  @Import(Gift.class)
-  static class Made {
-    @Bean
-    @Validated
-    @ConfigurationProperties("mail")
-    Mail mail() {
-      Mail mail = new Mail();
-      mail.setHost("relay");
-      return mail;
-    }
-
-    @Bean
-    @ConfigurationProperties("spring.datasource.hikari")
-    HikariDataSource dataSource() {
-      return new HikariDataSource();
-    }
-  }
-
-  @Test
-  void beansFromMethodsAndConstructorsAreCheckedAndKeepTheirDefaults() throws Exception {
-    try (var app = RunningApplication.start(folder, Made.class, "mail.port=26\ngift.limit=1")) {
-      assertThat(app.offer("mail.port=0")).get().asString().contains("mail.port: must be greater");
-      assertThat(app.offer("gift.limit=x")).hasValue("gift.limit does not bind to int (Gift)");
-      assertThat(app.offer("spring.datasource.hikari.maximum-pool-size=0"))
-          .get()
-          .asString()
-          .contains("maximum-pool-size");
-      assertThat(
-              app.offer(
-                  "mail.port=27", "gift.limit=2", "spring.datasource.hikari.maximum-pool-size=3"))
-          .isEmpty();
-
-      assertThat(app.bean(Mail.class).getPort()).isEqualTo(27);
-      assertThat(app.bean(Mail.class).getHost()).isEqualTo("relay");
-      assertThat(app.bean(Gift.class).getLimit()).isEqualTo(2);
-      assertThat(app.bean(HikariDataSource.class).getMaximumPoolSize()).isEqualTo(3);
+      assertThat(log).contains("until a restart: price.base");
     }
   }
 }

@@ -2,6 +2,8 @@ package serin.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -12,10 +14,19 @@ import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.cloud.autoconfigure.RefreshAutoConfiguration;
+import org.springframework.cloud.context.config.annotation.RefreshScope;
+import org.springframework.context.annotation.Import;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.util.Assert;
 
 @ExtendWith(OutputCaptureExtension.class)
 class ValuesTest {
   @TempDir Path folder;
+
+  @Retention(RetentionPolicy.RUNTIME)
+  @Value("${limit:1}")
+  @interface Limit {}
 
   static class Shop {
     @Value("${pool}")
@@ -30,8 +41,16 @@ class ValuesTest {
 
     @Value("${timeout:1s}")
     void setTimeout(Duration timeout) {
+      Assert.isTrue(!timeout.isNegative(), "negative");
       this.timeout = timeout;
     }
+
+    @Limit int limit;
+
+    void handle(@Value("${page:10}") int page) {}
+
+    @Scheduled(cron = "${cron:@daily}")
+    void tidy() {}
   }
 
   @Test
@@ -42,6 +61,13 @@ class ValuesTest {
       assertThat(app.offer("pool=9", "port=x")).get().asString().contains("${port:80}");
       assertThat(app.offer("pool=9", "logging.level.shop=loud"))
           .hasValue("logging.level.shop does not bind to LogLevel");
+
+      for (String line : List.of("timeout=-1s", "limit=x", "page=x", "cron=x")) {
+        assertThat(app.offer("pool=9", line))
+            .get()
+            .asString()
+            .startsWith("${" + line.split("=")[0]);
+      }
 
       assertThat(app.bean(Shop.class).pool).isEqualTo(8);
     }
@@ -58,7 +84,37 @@ class ValuesTest {
       assertThat(shop.timeout).isEqualTo(Duration.ofMinutes(2));
       assertThat(log).doesNotContain("until a restart");
       assertThat(app.offer("pool=9", "port=81")).isEmpty();
-      assertThat(log).contains("until a restart: @Value in Shop");
+      assertThat(log).contains("until a restart: ${port:80}");
+    }
+  }
+
+  @RefreshScope
+  static class Greeter {
+    private final String greeting;
+
+    Greeter(@Value("${greeting}") String greeting) {
+      this.greeting = greeting;
+    }
+
+    public String greet() {
+      return greeting;
+    }
+  }
+
+  @Import({RefreshAutoConfiguration.class, Greeter.class})
+  static class Cloud {}
+
+  @Test
+  void springCloudsScopeIsRefreshedAndItsBootstrapOpensNoClient() throws Exception {
+    try (var app =
+        RunningApplication.start(
+            folder, Cloud.class, "greeting=a", "--spring.cloud.bootstrap.enabled=true")) {
+      assertThat(app.bean(Greeter.class).greet()).isEqualTo("a");
+
+      assertThat(app.offer("greeting=b")).isEmpty();
+
+      assertThat(app.bean(Greeter.class).greet()).isEqualTo("b");
+      assertThat(app.context().getParent().containsBean("serinClient")).isFalse();
     }
   }
 
