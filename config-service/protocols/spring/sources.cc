@@ -63,6 +63,39 @@ Profiles OnAnyPlatform(const std::string& condition, Profiles profiles) {
   return profiles;
 }
 
+// Where a later source replaces a list whole, or a value with a list.
+class Replacements {
+ public:
+  explicit Replacements(const Sources& sources) {
+    for (const Source& source : sources) {
+      for (const Setting& setting : source.document->settings) Note(source, setting);
+    }
+  }
+
+  bool Replace(const Source& source, const Setting& setting) const {
+    const absl::string_view list = ListOf(setting);
+    const auto is_later_in = [&](const auto& last) {
+      const auto found = last.find(list);
+      return found != last.end() && found->second > &source;
+    };
+    return is_later_in(last_list_) || (list != setting.key && is_later_in(last_value_));
+  }
+
+ private:
+  void Note(const Source& source, const Setting& setting) {
+    const absl::string_view list = ListOf(setting);
+    if (list == setting.key) last_value_[list] = &source;
+    // A map with the key 0 also replaces a list, since Spring cannot tell them apart.
+    for (const absl::string_view start : {list, ListOf(setting.key)}) {
+      if (setting.key.compare(start.size(), 3, "[0]") == 0) last_list_[start] = &source;
+    }
+  }
+
+  // The last source that gives a key a value, and the last that begins a list there.
+  absl::flat_hash_map<absl::string_view, const Source*> last_value_;
+  absl::flat_hash_map<absl::string_view, const Source*> last_list_;
+};
+
 }  // namespace
 
 absl::StatusOr<Profiles> ActiveProfiles(const Question& question, const ViewsById& views) {
@@ -106,29 +139,12 @@ absl::StatusOr<Sources> SourcesFor(const Question& question, const Profiles& pro
 }
 
 std::vector<Setting> MergeSources(const Sources& sources) {
-  // The last source that gives a key a value, and the last that begins a list there.
-  absl::flat_hash_map<absl::string_view, const Source*> last_value;
-  absl::flat_hash_map<absl::string_view, const Source*> last_list;
-  for (const Source& source : sources) {
-    for (const Setting& setting : source.document->settings) {
-      const absl::string_view list = ListOf(setting);
-      if (list == setting.key) last_value[list] = &source;
-      // A map with the key 0 also replaces a list, since Spring cannot tell them apart.
-      for (const absl::string_view start : {list, ListOf(setting.key)}) {
-        if (setting.key.compare(start.size(), 3, "[0]") == 0) last_list[start] = &source;
-      }
-    }
-  }
+  const Replacements replacements(sources);
   std::vector<Setting> merged;
   absl::flat_hash_map<absl::string_view, size_t> places;
   for (const Source& source : sources) {
     for (const Setting& setting : source.document->settings) {
-      const absl::string_view list = ListOf(setting);
-      const auto is_later_in = [&](const auto& last) {
-        const auto found = last.find(list);
-        return found != last.end() && found->second > &source;
-      };
-      if (is_later_in(last_list) || (list != setting.key && is_later_in(last_value))) continue;
+      if (replacements.Replace(source, setting)) continue;
       const auto [place, is_new] = places.try_emplace(setting.key, merged.size());
       if (is_new) merged.emplace_back();
       const Setting lower = std::exchange(merged[place->second], setting);
