@@ -10,7 +10,9 @@ import org.springframework.beans.factory.annotation.Value;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.core.env.Environment;
+import org.springframework.format.datetime.standard.DurationFormatterUtils;
 import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.annotation.Schedules;
 import org.springframework.scheduling.support.CronExpression;
 
 /**
@@ -48,14 +50,29 @@ final class AnnotationChecker {
     } catch (IllegalArgumentException missing) {
       throw new Rejection(text + " cannot be resolved (" + place + ")");
     }
-    boolean isCron =
-        annotation instanceof Scheduled scheduled
-            && text.equals(scheduled.cron())
-            && !resolved.isEmpty()
-            && !resolved.contains("#{")
-            && !resolved.equals(Scheduled.CRON_DISABLED);
-    if (isCron && !CronExpression.isValidExpression(resolved)) {
-      throw new Rejection(text + " is not a cron expression (" + place + ")");
+    if (annotation instanceof Scheduled schedule
+        && !resolved.isEmpty()
+        && !resolved.contains("#{")
+        && !isValid(schedule, text, resolved)) {
+      throw new Rejection(text + " is not a valid schedule (" + place + ")");
+    }
+  }
+
+  private static boolean isValid(Scheduled schedule, String text, String resolved) {
+    if (text.equals(schedule.cron())) {
+      return resolved.equals(Scheduled.CRON_DISABLED) || CronExpression.isValidExpression(resolved);
+    }
+    try {
+      if (List.of(
+              schedule.fixedDelayString(),
+              schedule.fixedRateString(),
+              schedule.initialDelayString())
+          .contains(text)) {
+        DurationFormatterUtils.detectAndParse(resolved);
+      }
+      return true;
+    } catch (IllegalArgumentException wrong) {
+      return false;
     }
   }
 
@@ -63,16 +80,27 @@ final class AnnotationChecker {
     return Stream.<AnnotatedElement>concat(
             Stream.of(type), Beans.members(type).filter(Method.class::isInstance))
         .flatMap(element -> Stream.of(element.getAnnotations()))
+        .flatMap(
+            one ->
+                one instanceof Schedules several
+                    ? Stream.<Annotation>of(several.value())
+                    : Stream.of(one))
         .filter(annotation -> !(annotation instanceof Value))
         .toList();
   }
 
+  // It reads no other attribute, since one may name a class that is not there.
   private static Stream<String> textsOf(Annotation annotation) {
-    return AnnotationUtils.getAnnotationAttributes(annotation).values().stream()
+    return Stream.of(annotation.annotationType().getDeclaredMethods())
+        .filter(
+            attribute ->
+                attribute.getReturnType() == String.class
+                    || attribute.getReturnType() == String[].class)
+        .map(attribute -> AnnotationUtils.getValue(annotation, attribute.getName()))
         .flatMap(
             value ->
                 value instanceof String[] texts
                     ? Stream.of(texts)
-                    : value instanceof String text ? Stream.of(text) : Stream.empty());
+                    : Stream.ofNullable((String) value));
   }
 }

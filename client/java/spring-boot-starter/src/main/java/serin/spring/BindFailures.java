@@ -52,6 +52,11 @@ final class BindFailures {
     return cause(failure, ConversionException.class) != null;
   }
 
+  static boolean hasInvalidValue(Throwable failure) {
+    return violations(failure).stream()
+        .anyMatch(one -> one instanceof FieldError error && error.getRejectedValue() != null);
+  }
+
   // The first frame outside the JDK and Spring.
   private static String placeOf(Throwable failure) {
     return Arrays.stream(failure.getStackTrace())

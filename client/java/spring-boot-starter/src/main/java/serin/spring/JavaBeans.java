@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /** Brings a mutable {@code @ConfigurationProperties} bean up to date in place. */
@@ -20,10 +21,6 @@ final class JavaBeans {
     return !Modifier.isAbstract(type.getModifiers())
         && Arrays.stream(type.getDeclaredConstructors())
             .anyMatch(constructor -> constructor.getParameterCount() == 0);
-  }
-
-  static boolean hasGetter(Class<?> type, String field) {
-    return Property.getter(type, field.replace("_", "")) != null;
   }
 
   /** The bean's own properties that have changed keys at or below them. */
@@ -76,17 +73,27 @@ final class JavaBeans {
     }
     Object value = property.read(from);
     Object old = property.read(to);
-    boolean isNestedBean =
-        old != null
-            && value != null
-            && old.getClass() == value.getClass()
-            && !isContainer(old)
-            && hasDefaultConstructor(old.getClass())
-            && !change.under(name).contains(name);
-    if (isNestedBean) {
-      copyChanges(value, old, name, change, stale);
+    if (value == null && old != null && property.setter == null) {
+      return false;
     }
-    return isNestedBean || property.write(to, value, from);
+    if (isNestedBean(old, value) && !change.under(name).contains(name)) {
+      copyChanges(value, old, name, change, stale);
+      return true;
+    }
+    return property.write(to, value, from);
+  }
+
+  private static boolean isNestedBean(Object old, Object value) {
+    return old != null
+        && value != null
+        && old.getClass() == value.getClass()
+        && !isContainer(old)
+        && (hasDefaultConstructor(old.getClass()) || hasSetters(old.getClass()));
+  }
+
+  private static boolean hasSetters(Class<?> type) {
+    return Arrays.stream(ReflectionUtils.getAllDeclaredMethods(type))
+        .anyMatch(method -> method.getName().startsWith("set"));
   }
 
   private static boolean isContainer(Object value) {
@@ -145,7 +152,9 @@ final class JavaBeans {
         ReflectionUtils.invokeMethod(setter, bean, value);
       }
       // Also after a setter, since one that converts its argument has now done so twice.
-      if (field != null) {
+      if (field != null
+          && (setter == null
+              || ClassUtils.isAssignable(field.getType(), setter.getParameterTypes()[0]))) {
         ReflectionUtils.makeAccessible(field);
         ReflectionUtils.setField(field, bean, ReflectionUtils.getField(field, original));
       }

@@ -80,7 +80,7 @@ final class PropertiesUpdater {
   // Returns null if it cannot make the object that a restart would.
   private Object tryBinding(TrialBinder binder, PropertiesBean bean) throws Rejection {
     Optional<Object> copy = unbound.of(bean.name());
-    boolean isExact = bean.isImmutable() || copy.isPresent() || bean.isPlain();
+    boolean isExact = bean.isImmutable() || unbound.isWhole(bean.name()) || bean.isPlain();
     try {
       if (bean.isImmutable()) {
         return binder.create(bean);
@@ -88,11 +88,13 @@ final class PropertiesUpdater {
       if (copy.isPresent() || JavaBeans.hasDefaultConstructor(bean.type())) {
         Object object = copy.orElseGet(() -> BeanUtils.instantiateClass(bean.type()));
         binder.bind(bean, object);
-        return isExact ? object : null;
+        return isExact || copy.isPresent() ? object : null;
       }
     } catch (RuntimeException failure) {
-      // An object without its dependencies and defaults can judge only the values' types.
-      if (isExact || BindFailures.isOfConversion(failure)) {
+      // An object that lacks something may have failed for that, and not for the release.
+      if (isExact
+          || BindFailures.isOfConversion(failure)
+          || (copy.isPresent() && BindFailures.hasInvalidValue(failure))) {
         throw new Rejection(
             BindFailures.describe(failure) + " (" + bean.type().getSimpleName() + ")");
       }

@@ -34,8 +34,11 @@ final class ValueUpdater {
     for (InjectionPoint point : points) {
       try {
         String text = next.resolveRequiredPlaceholders(point.expression());
-        // An expression may call beans, which must not be created before the values are settled.
-        if (text.contains("#{") && (isStarting || Beans.instance(beans, point.bean()) == null)) {
+        // An expression may need a request, or beans that must not be created yet.
+        if (text.contains("#{")
+            && (isStarting
+                || point.kind() == Kind.PER_CALL
+                || Beans.instance(beans, point.bean()) == null)) {
           new SpelExpressionParser().parseExpression(text, ParserContext.TEMPLATE_EXPRESSION);
         } else {
           Object value = convert(text, point);

@@ -7,8 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -24,6 +26,12 @@ class ImportTest {
 
   @EnableConfigurationProperties(Shop.class)
   record Application(Current<Shop> shop) {
+    @Bean
+    @ConditionalOnClass(NullMarked.class)
+    static StringBuffer withMissingClass() {
+      return new StringBuffer();
+    }
+
     @Bean
     @ConditionalOnProperty("feature")
     static StringBuilder feature() {
@@ -62,6 +70,7 @@ class ImportTest {
           .containsExactly("file", "serin", "argument", "prod", System.getenv("PATH"));
       assertThat(app.bean(Application.class).shop().get().hosts()).containsExactly("x");
       assertThat(app.context().containsBean("feature")).isTrue();
+      assertThat(app.context().containsBean("withMissingClass")).isFalse();
       assertThat(app.property("serin.report-requests")).isNull();
     }
   }

@@ -6,8 +6,13 @@ import com.zaxxer.hikari.HikariDataSource;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -149,6 +154,86 @@ class MadeBeansTest {
 
       assertThat(pool.getMaximumPoolSize()).isEqualTo(3);
       assertThat(log).contains("until a restart: hikari.auto-commit\n");
+    }
+  }
+
+  static class Limits {
+    private final AtomicInteger rate = new AtomicInteger(1);
+    private final Retry delegate = new Retry();
+    private final Retry shared;
+
+    Limits(Retry shared) {
+      this.shared = shared;
+    }
+
+    int getRate() {
+      return rate.get();
+    }
+
+    void setRate(int rate) {
+      this.rate.set(rate);
+    }
+
+    int getMost() {
+      return delegate.getTimes();
+    }
+
+    void setMost(int most) {
+      delegate.setTimes(most);
+    }
+
+    Retry getShared() {
+      return shared;
+    }
+  }
+
+  static class Queues {
+    private final Queue<Object> jobs = new PriorityQueue<>(Comparator.comparing(Object::hashCode));
+    private int size;
+
+    Queues() {
+      jobs.add(new Retry());
+    }
+
+    int getSize() {
+      return size;
+    }
+
+    void setSize(int size) {
+      this.size = size;
+    }
+  }
+
+  @EnableConfigurationProperties
+  @Import(Retry.class)
+  static class Entangled {
+    @Bean
+    @ConfigurationProperties("limits")
+    Limits limits(Retry shared) {
+      return new Limits(shared);
+    }
+
+    @Bean
+    @ConfigurationProperties("queues")
+    Queues queues() {
+      return new Queues();
+    }
+  }
+
+  @Test
+  void aTrialReachesNoLiveObject(CapturedOutput log) throws Exception {
+    try (var app = RunningApplication.start(folder, Entangled.class, "limits.rate=2")) {
+      Limits limits = app.bean(Limits.class);
+
+      assertThat(
+              app.offer("limits.rate=9", "limits.most=9", "limits.shared.times=9", "queues.size=x"))
+          .isPresent();
+      assertThat(List.of(limits.getRate(), limits.getMost(), limits.getShared().getTimes()))
+          .containsExactly(2, 0, 0);
+
+      assertThat(app.offer("limits.most=3", "queues.size=1")).isEmpty();
+      assertThat(List.of(limits.getRate(), limits.getMost())).containsExactly(1, 3);
+      assertThat(log).contains("until a restart: queues.size\n");
     }
   }
 }

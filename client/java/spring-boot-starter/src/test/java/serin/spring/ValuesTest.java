@@ -50,7 +50,10 @@ class ValuesTest {
     void handle(@Value("${page:10}") int page) {}
 
     @Scheduled(cron = "${cron:@daily}")
+    @Scheduled(fixedDelayString = "${delay:5s}")
     void tidy() {}
+
+    void greet(@Value("#{request.getHeader('${header:Host}')}") String header) {}
   }
 
   @Test
@@ -62,7 +65,7 @@ class ValuesTest {
       assertThat(app.offer("pool=9", "logging.level.shop=loud"))
           .hasValue("logging.level.shop does not bind to LogLevel");
 
-      for (String line : List.of("timeout=-1s", "limit=x", "page=x", "cron=x")) {
+      for (String line : List.of("timeout=-1s", "limit=x", "page=x", "cron=x", "delay=x")) {
         assertThat(app.offer("pool=9", line))
             .get()
             .asString()
@@ -76,15 +79,15 @@ class ValuesTest {
   @Test
   void fieldsAndSettersFollowAndConstructorsAreSaidToBeStale(CapturedOutput log) throws Exception {
     try (var app = RunningApplication.start(folder, Shop.class, "pool=8")) {
-      assertThat(app.offer("pool=9", "hosts=b;c", "timeout=2m")).isEmpty();
+      assertThat(app.offer("pool=9", "hosts=b;c", "timeout=2m", "header=Accept")).isEmpty();
 
       Shop shop = app.bean(Shop.class);
       assertThat(shop.pool).isEqualTo(9);
       assertThat(shop.hosts).containsExactly("b", "c");
       assertThat(shop.timeout).isEqualTo(Duration.ofMinutes(2));
       assertThat(log).doesNotContain("until a restart");
-      assertThat(app.offer("pool=9", "port=81")).isEmpty();
-      assertThat(log).contains("until a restart: ${port:80}");
+      assertThat(app.offer("pool=9", "port=81", "delay=500")).isEmpty();
+      assertThat(log).contains("until a restart: ${delay:5s}, ${port:80}");
     }
   }
 
