@@ -111,7 +111,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- For a test of an annotation that names a missing class. -->
-          <classpathDependencyExcludes>org.jspecify:jspecify</classpathDependencyExcludes>
+          <classpathDependencyExcludes>
+            <exclude>io.projectreactor:reactor-core</exclude>
+          </classpathDependencyExcludes>
         </configuration>
       </plugin>
     </plugins>
