@@ -75,7 +75,8 @@ TEST_F(SpringFleetTest, BadChangesAreRolledBackAndAGoodOneOutlastsARollingRestar
 
   const v1::Rollout rejected = AwaitSlowEnd(PublishGradually("abc", "--bake 1h"));
   EXPECT_EQ(rejected.status(), v1::Rollout::STATUS_TERMINAL);
-  EXPECT_THAT(VerdictOf(rejected).suspects().at(0).client().reason(), HasSubstr("pool does not bind to int"));
+  EXPECT_THAT(VerdictOf(rejected).suspects().at(0).client().reason(),
+              HasSubstr("pool does not bind to int"));
   EXPECT_EQ(CountThatLogged("applied [pool]"), 0);
 
   const v1::Rollout failing = AwaitSlowEnd(PublishGradually("1", "--bake 1h"));
