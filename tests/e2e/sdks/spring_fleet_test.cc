@@ -53,6 +53,7 @@ class SpringFleetTest : public WithClientProcesses<StackTest> {
 
   std::vector<std::string> Pools() {
     std::vector<std::string> pools;
+    pools.reserve(pods_.size());
     for (SpringApp& pod : pods_) pools.push_back(pod.Get("/pool"));
     return pools;
   }

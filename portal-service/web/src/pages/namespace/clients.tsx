@@ -164,8 +164,7 @@ export function Clients() {
               [t("Labels"), ({ labels }) => labels.join(", ")],
               [
                 t("App"),
-                ({ app, cluster, protocol }) =>
-                  `${app}/${cluster} · ${protocolNames[protocol]}`,
+                ({ app, cluster, protocol }) => `${app}/${cluster} · ${protocolNames[protocol]}`,
               ],
               [t("Updated"), ({ updateTime }) => timeText(updateTime)],
             ]}
