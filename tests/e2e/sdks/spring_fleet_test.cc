@@ -1,6 +1,6 @@
 // Ten Spring Boot processes guard a rollout, with no gate, no Prometheus and no code of their own.
 
-#include <deque>
+#include <list>
 
 #include "absl/strings/match.h"
 
@@ -21,14 +21,18 @@ class SpringFleetTest : public WithClientProcesses<StackTest> {
   void AddPods(int count) {
     for (int i = 0; i < count; ++i)
       pods_.emplace_back(3, With({{"SERIN_CLIENT_ID", absl::StrCat("web-", ++started_)}}));
-    for (auto pod = pods_.end() - count; pod != pods_.end(); ++pod) pod->Load("cart");
+    for (auto pod = std::prev(pods_.end(), count); pod != pods_.end(); ++pod) pod->Load("cart");
   }
 
-  void ReplacePods(int count) {
+  // A stop soon after getting a change counts against it, even with a goodbye, so those pods stay.
+  void ReplacePodsWith(const std::string& pool, int count) {
     AddPods(count);
     for (int i = 0; i < count; ++i) {
-      pods_.front().Terminate();
-      pods_.pop_front();
+      auto old =
+          std::ranges::find_if(pods_, [&](SpringApp& pod) { return pod.Get("/pool") == pool; });
+      if (old == pods_.end()) old = pods_.begin();
+      old->Terminate();
+      pods_.erase(old);
     }
   }
 
@@ -64,7 +68,7 @@ class SpringFleetTest : public WithClientProcesses<StackTest> {
   }
 
  private:
-  std::deque<SpringApp> pods_;
+  std::list<SpringApp> pods_;
   int started_ = 0;
 };
 
@@ -86,13 +90,17 @@ TEST_F(SpringFleetTest, BadChangesAreRolledBackAndAGoodOneOutlastsARollingRestar
   EXPECT_LE(CountThatLogged("applied [pool] pool=1\n"), 2);
   EXPECT_THAT(Pools(), Each("8"));
 
-  // The bake is long enough to be under way until most pods have been replaced.
-  const std::string good = PublishGradually("16", "--steps 10,50 --bake 20s");
-  ReplacePods(2);
-  EXPECT_FALSE(Json("serin rollout show shop/dev --json").contains("endTime"));
-  for (int i = 2; i < kPods; i += 2) ReplacePods(2);
+  // Pods are replaced for as long as the rollout runs.
+  const std::string good = PublishGradually("16", "--steps 10,50 --bake 15s");
+  const auto is_running = [this] {
+    return !Json("serin rollout show shop/dev --json").contains("endTime");
+  };
+  for (int replaced = 0; is_running(); replaced += 2) {
+    ASSERT_LT(replaced, 6 * kPods) << Out("serin rollout show shop/dev");
+    ReplacePodsWith("8", 2);
+  }
   const v1::Rollout promoted = AwaitSlowEnd(good);
-  EXPECT_EQ(promoted.status(), v1::Rollout::STATUS_SUCCEEDED) << promoted.DebugString();
+  EXPECT_EQ(promoted.status(), v1::Rollout::STATUS_SUCCEEDED) << promoted.message();
   EXPECT_THAT(Pools(), Each("16"));
 }
 
