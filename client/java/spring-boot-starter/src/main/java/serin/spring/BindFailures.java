@@ -7,7 +7,6 @@ import org.springframework.beans.BeanInstantiationException;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
 import org.springframework.boot.context.properties.bind.validation.BindValidationException;
-import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.ResolvableType;
@@ -41,9 +40,8 @@ final class BindFailures {
     if (bind == null) {
       return "binding threw " + root.getClass().getSimpleName();
     }
-    ConfigurationProperty property = bind.getProperty();
-    return property != null && bind.getName().isParentOf(property.getName())
-        ? property.getName() + " is refused by its setter"
+    return isOfOwnProperty(bind)
+        ? bind.getProperty().getName() + " is refused by its setter"
         : doesNotBind(bind.getName().toString(), bind.getTarget().getType());
   }
 
@@ -55,6 +53,31 @@ final class BindFailures {
   static boolean hasInvalidValue(Throwable failure) {
     return violations(failure).stream()
         .anyMatch(one -> one instanceof FieldError error && error.getRejectedValue() != null);
+  }
+
+  /** Whether a null is the cause: one that was used, or one from a getter that has no setter. */
+  static boolean isOfNull(Throwable failure) {
+    Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
+    BindException bind = cause(failure, BindException.class);
+    return root instanceof NullPointerException
+        || (bind != null
+            && !isOfOwnProperty(bind)
+            && String.valueOf(root.getMessage()).startsWith("No setter found"));
+  }
+
+  // As opposed to one of a nested object.
+  private static boolean isOfOwnProperty(BindException bind) {
+    return bind.getProperty() != null && bind.getName().isParentOf(bind.getProperty().getName());
+  }
+
+  /** Whether both are about the same keys, and were thrown at the same place. */
+  static boolean areAlike(Throwable one, Throwable other) {
+    return describe(one).equals(describe(other)) && originOf(one).equals(originOf(other));
+  }
+
+  private static String originOf(Throwable failure) {
+    Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
+    return root.getClass().getName() + " at " + placeOf(root);
   }
 
   // The first frame outside the JDK and Spring.

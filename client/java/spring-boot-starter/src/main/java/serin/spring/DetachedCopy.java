@@ -2,10 +2,12 @@ package serin.spring;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.Modifier;
+import java.time.Clock;
 import java.time.temporal.TemporalAmount;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -13,6 +15,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.concurrent.locks.StampedLock;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.beans.BeanUtils;
@@ -28,6 +33,8 @@ import org.springframework.util.ReflectionUtils;
 final class DetachedCopy {
   private static final SpringObjenesis OBJENESIS = new SpringObjenesis();
   private static final int MOST_LEVELS = 6;
+  private static final Set<Class<?>> LOCKS =
+      Set.of(ReentrantLock.class, ReentrantReadWriteLock.class, StampedLock.class);
 
   private final Set<Object> otherBeans;
   private final Map<Object, Object> copied = new IdentityHashMap<>();
@@ -58,7 +65,17 @@ final class DetachedCopy {
     if (isOpen(value.getClass())) {
       return level < MOST_LEVELS ? copyFields(value, level) : gap();
     }
-    if (value instanceof AtomicInteger number) {
+    return copyJdkObject(value, level);
+  }
+
+  private Object copyJdkObject(Object value, int level) {
+    if (LOCKS.contains(value.getClass())) {
+      return BeanUtils.instantiateClass(value.getClass());
+    } else if (value instanceof Optional<?> optional) {
+      int before = gaps;
+      Optional<?> copy = optional.map(item -> copy(item, level));
+      return gaps > before ? gap() : copy;
+    } else if (value instanceof AtomicInteger number) {
       return new AtomicInteger(number.get());
     } else if (value instanceof AtomicLong number) {
       return new AtomicLong(number.get());
@@ -124,6 +141,8 @@ final class DetachedCopy {
 
   private static boolean isImmutable(Object value) {
     return BeanUtils.isSimpleValueType(value.getClass())
+        || value.getClass() == Object.class
+        || (value instanceof Clock && value.getClass().getModule() == Clock.class.getModule())
         || value instanceof TemporalAmount
         || value instanceof Record;
   }

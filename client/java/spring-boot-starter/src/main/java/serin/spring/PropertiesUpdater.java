@@ -94,12 +94,46 @@ final class PropertiesUpdater {
       // An object that lacks something may have failed for that, and not for the release.
       if (isExact
           || BindFailures.isOfConversion(failure)
-          || (copy.isPresent() && BindFailures.hasInvalidValue(failure))) {
-        throw new Rejection(
-            BindFailures.describe(failure) + " (" + bean.type().getSimpleName() + ")");
+          || (copy.isPresent() && isOfRelease(failure, bean))) {
+        throw rejection(failure, bean);
       }
+      checkTypes(binder, bean);
     }
     return null;
+  }
+
+  // The live bean has the current values, so where a copy fails on those too, a gap is the cause.
+  private boolean isOfRelease(RuntimeException failure, PropertiesBean bean) {
+    if (BindFailures.hasInvalidValue(failure)) {
+      return true;
+    }
+    if (BindFailures.isOfNull(failure)) {
+      return false;
+    }
+    try (TrialBinder current = new TrialBinder(context, context.getEnvironment())) {
+      current.bind(bean, blank(bean));
+      return true;
+    } catch (RuntimeException already) {
+      return !BindFailures.areAlike(failure, already);
+    }
+  }
+
+  private void checkTypes(TrialBinder binder, PropertiesBean bean) throws Rejection {
+    try {
+      binder.convert(bean, blank(bean));
+    } catch (RuntimeException failure) {
+      if (BindFailures.isOfConversion(failure)) {
+        throw rejection(failure, bean);
+      }
+    }
+  }
+
+  private Object blank(PropertiesBean bean) {
+    return unbound.of(bean.name()).orElseGet(() -> BeanUtils.instantiateClass(bean.type()));
+  }
+
+  private static Rejection rejection(RuntimeException failure, PropertiesBean bean) {
+    return new Rejection(BindFailures.describe(failure) + " (" + bean.type().getSimpleName() + ")");
   }
 
   private void apply(PropertiesBean bean, Object bound, Change change, Consumer<String> stale) {

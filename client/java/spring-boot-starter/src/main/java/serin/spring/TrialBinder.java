@@ -1,8 +1,14 @@
 package serin.spring;
 
 import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.ConfigurationPropertiesBindingPostProcessor;
 import org.springframework.boot.context.properties.ConstructorBound;
+import org.springframework.boot.context.properties.bind.AbstractBindHandler;
+import org.springframework.boot.context.properties.bind.BindContext;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -15,6 +21,7 @@ import org.springframework.core.env.ConfigurableEnvironment;
  */
 final class TrialBinder implements AutoCloseable {
   private final GenericApplicationContext trial = new GenericApplicationContext();
+  private boolean skipsSetters;
 
   TrialBinder(ConfigurableApplicationContext application, ConfigurableEnvironment environment) {
     trial.setEnvironment(environment);
@@ -25,6 +32,10 @@ final class TrialBinder implements AutoCloseable {
         .getBeanFactory()
         .setConversionService(application.getBeanFactory().getConversionService());
     ConfigurationPropertiesBindingPostProcessor.register(trial);
+    trial.registerBean(
+        "serin.trial-advisor",
+        ConfigurationPropertiesBindHandlerAdvisor.class,
+        () -> handler -> skipsSetters ? new Discarding(handler) : handler);
     trial.refresh();
   }
 
@@ -51,8 +62,31 @@ final class TrialBinder implements AutoCloseable {
     }
   }
 
+  /** Converts each value and calls no setter, so that one that throws hides no later value. */
+  void convert(PropertiesBean mutable, Object blank) {
+    skipsSetters = true;
+    try {
+      bind(mutable, blank);
+    } finally {
+      skipsSetters = false;
+    }
+  }
+
   @Override
   public void close() {
     trial.close();
+  }
+
+  private static final class Discarding extends AbstractBindHandler {
+    Discarding(BindHandler parent) {
+      super(parent);
+    }
+
+    // A list's items are kept, since the binder would take a null for the list's end.
+    @Override
+    public Object onSuccess(
+        ConfigurationPropertyName name, Bindable<?> target, BindContext context, Object result) {
+      return name.toString().contains("[") ? result : null;
+    }
   }
 }

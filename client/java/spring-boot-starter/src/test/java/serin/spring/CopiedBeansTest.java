@@ -1,0 +1,118 @@
+package serin.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.util.Assert;
+import serin.spring.MadeBeansTest.Retry;
+
+/** Properties beans with fields that are hard to copy. */
+@ExtendWith(OutputCaptureExtension.class)
+class CopiedBeansTest {
+  @TempDir Path folder;
+
+  static class Sized {
+    int size = 1;
+
+    void setSize(int size) {
+      Assert.isTrue(size > 0, "too small");
+      this.size = size;
+    }
+  }
+
+  static class Locked extends Sized {
+    private final Object monitor = new Object();
+    private final Lock lock = new ReentrantLock();
+    private final Clock clock = Clock.systemUTC();
+    int max;
+    long changed;
+
+    void setMax(int max) {
+      synchronized (monitor) {
+        this.max = max;
+      }
+      lock.lock();
+      changed = clock.millis();
+      lock.unlock();
+    }
+  }
+
+  static class Dependent extends Sized {
+    private final Retry retry;
+
+    Dependent(Retry retry) {
+      this.retry = retry;
+    }
+
+    Retry getRetry() {
+      return retry;
+    }
+
+    void setAttempts(int attempts) {
+      retry.setTimes(attempts);
+    }
+
+    void setChecked(int attempts) {
+      Assert.state(retry != null, "no retry");
+    }
+  }
+
+  @EnableConfigurationProperties
+  @Import(Retry.class)
+  static class Guarded {
+    @Bean
+    @ConfigurationProperties("locked")
+    Locked locked() {
+      return new Locked();
+    }
+
+    @Bean
+    @ConfigurationProperties("dependent")
+    Dependent dependent(Retry retry) {
+      return new Dependent(retry);
+    }
+  }
+
+  @Test
+  void locksAndClocksAreNoGaps() throws Exception {
+    try (var app = RunningApplication.start(folder, Guarded.class, "locked.max=2")) {
+      assertThat(app.offer("locked.size=0"))
+          .hasValue("locked.size is refused by its setter (Locked)");
+      assertThat(app.offer("locked.max=3", "locked.size=abc")).isPresent();
+      assertThat(app.offer("locked.max=3")).isEmpty();
+      assertThat(app.bean(Locked.class).max).isEqualTo(3);
+    }
+  }
+
+  @Test
+  void aGapExcusesOnlyWhatItMayHaveCaused(CapturedOutput log) throws Exception {
+    try (var app = RunningApplication.start(folder, Guarded.class, "dependent.checked=1")) {
+      assertThat(app.offer("dependent.checked=2")).isEmpty();
+      assertThat(app.offer("dependent.size=0")).isPresent();
+      assertThat(app.offer("dependent.size=2")).isEmpty();
+
+      assertThat(app.offer("dependent.size=0"))
+          .hasValue("dependent.size is refused by its setter (Dependent)");
+      assertThat(app.offer("dependent.attempts=3", "dependent.size=abc"))
+          .hasValue("dependent.size does not bind to int (Dependent)");
+
+      assertThat(app.offer("dependent.size=2", "dependent.retry.times=3")).isEmpty();
+      assertThat(log).contains("until a restart: dependent.retry\n");
+      assertThat(app.offer("dependent.size=2")).isEmpty();
+      assertThat(app.offer("dependent.size=2", "dependent.attempts=3")).isEmpty();
+      assertThat(app.bean(Retry.class).getTimes()).isZero();
+    }
+  }
+}
