@@ -2,6 +2,7 @@ package serin.spring;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.springframework.beans.BeanInstantiationException;
 import org.springframework.boot.context.properties.bind.BindException;
@@ -11,6 +12,7 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyN
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.convert.ConversionException;
+import org.springframework.util.StringUtils;
 import org.springframework.validation.FieldError;
 import org.springframework.validation.ObjectError;
 
@@ -53,6 +55,17 @@ final class BindFailures {
   static boolean hasInvalidValue(Throwable failure) {
     return violations(failure).stream()
         .anyMatch(one -> one instanceof FieldError error && error.getRejectedValue() != null);
+  }
+
+  /** Whether it is a failure of validation, and only of fields with these names. */
+  static boolean violatesOnly(Throwable failure, Predicate<String> fieldNames) {
+    List<ObjectError> violations = violations(failure);
+    return !violations.isEmpty()
+        && violations.stream()
+            .allMatch(
+                one ->
+                    one instanceof FieldError error
+                        && fieldNames.test(StringUtils.unqualify(error.getField())));
   }
 
   /** Whether a null is the cause: one that was used, or one from a getter that has no setter. */

@@ -1,11 +1,14 @@
 package serin.spring;
 
 import java.lang.reflect.Array;
+import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.time.Clock;
 import java.time.temporal.TemporalAmount;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -38,12 +41,19 @@ final class DetachedCopy {
 
   private final Set<Object> otherBeans;
   private final Map<Object, Object> copied = new IdentityHashMap<>();
-  private int gaps;
+  private final Gaps inherited;
+  private final Gaps gaps = new Gaps();
+  private int gapCount;
   private final Object root;
 
   /** Throws a RuntimeException if a map or list of the original could not be copied whole. */
   DetachedCopy(Object original, Set<Object> otherBeans) {
+    this(original, otherBeans, new Gaps());
+  }
+
+  private DetachedCopy(Object original, Set<Object> otherBeans, Gaps inherited) {
     this.otherBeans = otherBeans;
+    this.inherited = inherited;
     root = copyFields(original, 0);
   }
 
@@ -51,8 +61,17 @@ final class DetachedCopy {
     return root;
   }
 
+  /** A copy of this copy, with the same gaps. */
+  DetachedCopy again() {
+    return new DetachedCopy(root, Set.of(), gaps);
+  }
+
+  Gaps gaps() {
+    return gaps;
+  }
+
   boolean hasGaps() {
-    return gaps > 0;
+    return gapCount > 0;
   }
 
   private Object copy(Object value, int level) {
@@ -72,9 +91,9 @@ final class DetachedCopy {
     if (LOCKS.contains(value.getClass())) {
       return BeanUtils.instantiateClass(value.getClass());
     } else if (value instanceof Optional<?> optional) {
-      int before = gaps;
+      int before = gapCount;
       Optional<?> copy = optional.map(item -> copy(item, level));
-      return gaps > before ? gap() : copy;
+      return gapCount > before ? gap() : copy;
     } else if (value instanceof AtomicInteger number) {
       return new AtomicInteger(number.get());
     } else if (value instanceof AtomicLong number) {
@@ -88,20 +107,31 @@ final class DetachedCopy {
   }
 
   private Object gap() {
-    gaps++;
+    gapCount++;
     return null;
   }
 
   private Object copyFields(Object bean, int level) {
     Object copy = OBJENESIS.newInstance(bean.getClass());
     copied.put(bean, copy);
+    List<Field> incomplete = new ArrayList<>();
     ReflectionUtils.doWithFields(
         bean.getClass(),
         field -> {
           field.setAccessible(true);
-          field.set(copy, copy(field.get(bean), level + 1));
+          field.set(copy, copyField(bean, field, level, incomplete));
         },
         field -> !Modifier.isStatic(field.getModifiers()));
+    gaps.add(copy, incomplete);
+    return copy;
+  }
+
+  private Object copyField(Object owner, Field field, int level, List<Field> incomplete) {
+    int before = gapCount;
+    Object copy = copy(ReflectionUtils.getField(field, owner), level + 1);
+    if (gapCount > before || inherited.of(owner).contains(field)) {
+      incomplete.add(field);
+    }
     return copy;
   }
 
@@ -131,9 +161,9 @@ final class DetachedCopy {
 
   // A bound map or list takes the place of the live one, so it must have no gaps.
   private Object copyItem(Object item, int level) {
-    int before = gaps;
+    int before = gapCount;
     Object copy = copy(item, level + 1);
-    if (gaps > before) {
+    if (gapCount > before) {
       throw new IllegalStateException("cannot copy an item of " + item.getClass());
     }
     return copy;

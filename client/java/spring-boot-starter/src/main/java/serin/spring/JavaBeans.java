@@ -42,13 +42,14 @@ final class JavaBeans {
    */
   static void copyChanges(
       Object from,
+      Gaps gaps,
       Object to,
       ConfigurationPropertyName prefix,
       Change change,
       Consumer<String> stale) {
     for (ConfigurationPropertyName name : changedProperties(to, prefix, change)) {
       try {
-        if (!copy(from, to, name, change, stale)) {
+        if (!copy(from, gaps, to, name, change, stale)) {
           stale.accept(name.toString());
         }
       } catch (RuntimeException refusal) {
@@ -60,6 +61,7 @@ final class JavaBeans {
 
   private static boolean copy(
       Object from,
+      Gaps gaps,
       Object to,
       ConfigurationPropertyName name,
       Change change,
@@ -77,10 +79,18 @@ final class JavaBeans {
       return false;
     }
     if (isNestedBean(old, value) && !change.under(name).contains(name)) {
-      copyChanges(value, old, name, change, stale);
+      copyChanges(value, gaps, old, name, change, stale);
       return true;
     }
-    return property.write(to, value, from);
+    return !lacksDefault(from, gaps, property, value) && property.write(to, value, from);
+  }
+
+  // A property with no field of its name may keep its value in any of them.
+  private static boolean lacksDefault(Object from, Gaps gaps, Property property, Object value) {
+    return gaps.remainIn(value)
+        || (property.field != null
+            ? gaps.remainIn(from, property.field)
+            : value == null && gaps.remainIn(from));
   }
 
   private static boolean isNestedBean(Object old, Object value) {

@@ -69,8 +69,10 @@ final class PropertiesUpdater {
       for (PropertiesBean bean : PropertiesBean.findAll(beans)) {
         // At the start nothing has changed for a bean whose required keys are all missing.
         if (!change.under(bean.prefix()).isEmpty() || (isStarting && bean.isValidatedAtStart())) {
-          Object bound = tryBinding(binder, bean);
-          updates.add(stale -> apply(bean, bound, change, stale));
+          Optional<DetachedCopy> copy = unbound.of(bean.name());
+          Object bound = tryBinding(binder, bean, copy);
+          Gaps gaps = copy.map(DetachedCopy::gaps).orElseGet(Gaps::new);
+          updates.add(stale -> apply(bean, bound, gaps, change, stale));
         }
       }
     }
@@ -78,15 +80,15 @@ final class PropertiesUpdater {
   }
 
   // Returns null if it cannot make the object that a restart would.
-  private Object tryBinding(TrialBinder binder, PropertiesBean bean) throws Rejection {
-    Optional<Object> copy = unbound.of(bean.name());
+  private Object tryBinding(TrialBinder binder, PropertiesBean bean, Optional<DetachedCopy> copy)
+      throws Rejection {
     boolean isExact = bean.isImmutable() || unbound.isWhole(bean.name()) || bean.isPlain();
     try {
       if (bean.isImmutable()) {
         return binder.create(bean);
       }
       if (copy.isPresent() || JavaBeans.hasDefaultConstructor(bean.type())) {
-        Object object = copy.orElseGet(() -> BeanUtils.instantiateClass(bean.type()));
+        Object object = blank(bean, copy);
         binder.bind(bean, object);
         return isExact || copy.isPresent() ? object : null;
       }
@@ -94,7 +96,7 @@ final class PropertiesUpdater {
       // An object that lacks something may have failed for that, and not for the release.
       if (isExact
           || BindFailures.isOfConversion(failure)
-          || (copy.isPresent() && isOfRelease(failure, bean))) {
+          || (copy.isPresent() && isOfRelease(failure, bean, copy.get().gaps()))) {
         throw rejection(failure, bean);
       }
       checkTypes(binder, bean);
@@ -103,15 +105,15 @@ final class PropertiesUpdater {
   }
 
   // The live bean has the current values, so where a copy fails on those too, a gap is the cause.
-  private boolean isOfRelease(RuntimeException failure, PropertiesBean bean) {
+  private boolean isOfRelease(RuntimeException failure, PropertiesBean bean, Gaps gaps) {
     if (BindFailures.hasInvalidValue(failure)) {
       return true;
     }
-    if (BindFailures.isOfNull(failure)) {
+    if (BindFailures.isOfNull(failure) || BindFailures.violatesOnly(failure, gaps::hasFieldNamed)) {
       return false;
     }
     try (TrialBinder current = new TrialBinder(context, context.getEnvironment())) {
-      current.bind(bean, blank(bean));
+      current.bind(bean, blank(bean, unbound.of(bean.name())));
       return true;
     } catch (RuntimeException already) {
       return !BindFailures.areAlike(failure, already);
@@ -120,7 +122,7 @@ final class PropertiesUpdater {
 
   private void checkTypes(TrialBinder binder, PropertiesBean bean) throws Rejection {
     try {
-      binder.convert(bean, blank(bean));
+      binder.convert(bean, blank(bean, unbound.of(bean.name())));
     } catch (RuntimeException failure) {
       if (BindFailures.isOfConversion(failure)) {
         throw rejection(failure, bean);
@@ -128,15 +130,16 @@ final class PropertiesUpdater {
     }
   }
 
-  private Object blank(PropertiesBean bean) {
-    return unbound.of(bean.name()).orElseGet(() -> BeanUtils.instantiateClass(bean.type()));
+  private static Object blank(PropertiesBean bean, Optional<DetachedCopy> copy) {
+    return copy.map(DetachedCopy::get).orElseGet(() -> BeanUtils.instantiateClass(bean.type()));
   }
 
   private static Rejection rejection(RuntimeException failure, PropertiesBean bean) {
     return new Rejection(BindFailures.describe(failure) + " (" + bean.type().getSimpleName() + ")");
   }
 
-  private void apply(PropertiesBean bean, Object bound, Change change, Consumer<String> stale) {
+  private void apply(
+      PropertiesBean bean, Object bound, Gaps gaps, Change change, Consumer<String> stale) {
     Object live = Beans.instance(beans, bean.name());
     if (live == null) {
       return;
@@ -148,7 +151,7 @@ final class PropertiesUpdater {
       JavaBeans.changedProperties(live, bean.prefix(), change)
           .forEach(name -> stale.accept(name.toString()));
     } else if (!bean.isImmutable()) {
-      JavaBeans.copyChanges(bound, live, bean.prefix(), change, stale);
+      JavaBeans.copyChanges(bound, gaps, live, bean.prefix(), change, stale);
     }
   }
 

@@ -36,9 +36,8 @@ final class UnboundCopies implements BeanPostProcessor {
   }
 
   /** A new copy to bind. Empty if the bean has not been created, or cannot be copied. */
-  Optional<Object> of(String name) {
-    return Optional.ofNullable(copies.get(name))
-        .map(copy -> new DetachedCopy(copy.get(), Set.of()).get());
+  Optional<DetachedCopy> of(String name) {
+    return Optional.ofNullable(copies.get(name)).map(DetachedCopy::again);
   }
 
   boolean isWhole(String name) {

@@ -2,8 +2,12 @@ package serin.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import jakarta.validation.constraints.NotNull;
 import java.nio.file.Path;
+import java.text.DecimalFormat;
+import java.text.Format;
 import java.time.Clock;
+import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.junit.jupiter.api.Test;
@@ -16,6 +20,7 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.util.Assert;
+import org.springframework.validation.annotation.Validated;
 import serin.spring.MadeBeansTest.Retry;
 
 /** Properties beans with fields that are hard to copy. */
@@ -113,6 +118,83 @@ class CopiedBeansTest {
       assertThat(app.offer("dependent.size=2")).isEmpty();
       assertThat(app.offer("dependent.size=2", "dependent.attempts=3")).isEmpty();
       assertThat(app.bean(Retry.class).getTimes()).isZero();
+    }
+  }
+
+  static class Style {
+    final Format format;
+
+    Style(String pattern) {
+      format = new DecimalFormat(pattern);
+    }
+
+    public static Style of(String pattern) {
+      return new Style(pattern);
+    }
+  }
+
+  static class Defaults {
+    Optional<String> region = Optional.of("eu");
+    @NotNull DecimalFormat price = new DecimalFormat("0");
+    DecimalFormat tax = new DecimalFormat("0");
+    DecimalFormat renamed = new DecimalFormat("0");
+    Style style = new Style("0");
+    String note;
+
+    void setRegion(Optional<String> region) {
+      this.region = region;
+    }
+
+    void setPrice(DecimalFormat price) {
+      this.price = price;
+    }
+
+    void setTax(DecimalFormat tax) {
+      this.tax = tax;
+    }
+
+    DecimalFormat getTip() {
+      return renamed;
+    }
+
+    void setTip(DecimalFormat tip) {
+      renamed = tip;
+    }
+
+    void setStyle(Style style) {
+      this.style = style;
+    }
+
+    void setNote(String note) {
+      this.note = note;
+    }
+  }
+
+  @EnableConfigurationProperties
+  static class WithDefaults {
+    @Bean
+    @Validated
+    @ConfigurationProperties("d")
+    Defaults defaults() {
+      return new Defaults();
+    }
+  }
+
+  @Test
+  void aRemovedKeyWhoseDefaultIsAGapKeepsItsValue(CapturedOutput log) throws Exception {
+    String all = "d.price=0.0\nd.region=us\nd.tax=0.0\nd.tip=0.0\nd.style=0.0\nd.note=x";
+    try (var app = RunningApplication.start(folder, WithDefaults.class, all)) {
+      Defaults live = app.bean(Defaults.class);
+
+      assertThat(app.offer("d.price=0.00")).isEmpty();
+      assertThat(live.region).hasValue("eu");
+      assertThat(live.note).isNull();
+      assertThat(new Format[] {live.tax, live.renamed, live.style.format})
+          .containsOnly(new DecimalFormat("0.0"));
+      assertThat(log).contains("until a restart: d.style, d.tax, d.tip\n");
+
+      assertThat(app.offer()).isEmpty();
+      assertThat(live.price).isEqualTo(new DecimalFormat("0.00"));
     }
   }
 }
