@@ -3,9 +3,11 @@ package serin.spring;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
 import java.time.Clock;
 import java.time.temporal.TemporalAmount;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -81,6 +83,9 @@ final class DetachedCopy {
     if (otherBeans.contains(value)) {
       return gap();
     }
+    if (value instanceof Record original) {
+      return level < MOST_LEVELS ? copyRecord(original, level) : gap();
+    }
     if (isOpen(value.getClass())) {
       return level < MOST_LEVELS ? copyFields(value, level) : gap();
     }
@@ -124,6 +129,35 @@ final class DetachedCopy {
         field -> !Modifier.isStatic(field.getModifiers()));
     gaps.add(copy, incomplete);
     return copy;
+  }
+
+  // Reflection cannot set a record's fields. Its constructor may change or refuse what it is given,
+  // so it runs only if a component is not immutable.
+  private Object copyRecord(Record original, int level) {
+    Class<?> type = original.getClass();
+    RecordComponent[] components = type.getRecordComponents();
+    Object[] values = new Object[components.length];
+    List<Field> incomplete = new ArrayList<>();
+    boolean isImmutable = true;
+    try {
+      for (int i = 0; i < values.length; i++) {
+        Field field = type.getDeclaredField(components[i].getName());
+        field.setAccessible(true);
+        values[i] = copyField(original, field, level, incomplete);
+        isImmutable &= field.getType().isPrimitive() || values[i] == field.get(original);
+      }
+      Class<?>[] types =
+          Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
+      Object copy =
+          isImmutable
+              ? original
+              : ReflectionUtils.accessibleConstructor(type, types).newInstance(values);
+      copied.put(original, copy);
+      gaps.add(copy, incomplete);
+      return copy;
+    } catch (ReflectiveOperationException | RuntimeException uncopyable) {
+      return gap();
+    }
   }
 
   private Object copyField(Object owner, Field field, int level, List<Field> incomplete) {
@@ -173,8 +207,7 @@ final class DetachedCopy {
     return BeanUtils.isSimpleValueType(value.getClass())
         || value.getClass() == Object.class
         || (value instanceof Clock && value.getClass().getModule() == Clock.class.getModule())
-        || value instanceof TemporalAmount
-        || value instanceof Record;
+        || value instanceof TemporalAmount;
   }
 
   // Whether reflection may set every field, which rules out the JDK's classes and their subclasses.

@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.text.DecimalFormat;
 import java.text.Format;
 import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -195,6 +197,49 @@ class CopiedBeansTest {
 
       assertThat(app.offer()).isEmpty();
       assertThat(live.price).isEqualTo(new DecimalFormat("0.00"));
+    }
+  }
+
+  record State(Map<String, String> headers) {}
+
+  record Route(String path) {
+    Route {
+      path = "/" + path;
+    }
+  }
+
+  static class Stateful {
+    private final State state = new State(new HashMap<>(Map.of("from", "shop")));
+    Route route = new Route("home");
+
+    Map<String, String> getHeaders() {
+      return state.headers();
+    }
+
+    void setRoute(Route route) {
+      this.route = route;
+    }
+  }
+
+  @EnableConfigurationProperties
+  static class WithRecords {
+    @Bean
+    @ConfigurationProperties("s")
+    Stateful stateful() {
+      return new Stateful();
+    }
+  }
+
+  @Test
+  void aTrialReachesNoLiveObjectThroughARecord() throws Exception {
+    try (var app = RunningApplication.start(folder, WithRecords.class, "s.route.path=cart")) {
+      Stateful live = app.bean(Stateful.class);
+
+      assertThat(app.offer("s.headers.bad=1", "logging.level.shop=loud")).isPresent();
+      assertThat(live.getHeaders()).isEqualTo(Map.of("from", "shop"));
+
+      assertThat(app.offer()).isEmpty();
+      assertThat(live.route.path()).isEqualTo("/home");
     }
   }
 }
