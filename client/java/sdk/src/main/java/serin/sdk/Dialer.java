@@ -77,16 +77,19 @@ final class Dialer {
   }
 
   /** Each attempt has a new channel, so that gRPC's back-off does not add to RetrySchedule's. */
-  private ManagedChannel open(Address address, InetAddress ip) throws IOException {
+  ManagedChannel open(Address address, InetAddress ip) throws IOException {
     Metadata headers = new Metadata();
     if (!settings.accessKey.isEmpty()) {
       headers.put(
           Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER),
           "Bearer " + settings.accessKey);
     }
+    // gRPC refuses an address whose name no URI can hold, such as one with an underscore.
+    // This drops the name, and keeps an IPv6 scope. TLS verifies the authority.
+    InetAddress nameless = InetAddress.getByName(ip.getHostAddress());
     ManagedChannel channel =
         NettyChannelBuilder.forAddress(
-                new InetSocketAddress(ip, address.port()), credentials(address))
+                new InetSocketAddress(nameless, address.port()), credentials(address))
             .overrideAuthority(address.host() + ":" + address.port())
             .eventLoopGroup(network.loop)
             .channelType(NioSocketChannel.class)
