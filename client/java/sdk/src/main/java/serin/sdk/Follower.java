@@ -101,8 +101,6 @@ final class Follower {
         boolean isRefused = lasted.isZero() && connection.status().refusal() == Refusal.ACCESS_KEY;
         sleep(isRefused ? schedule.pauseAfterRefusal() : schedule.pauseAfterRound(lasted));
       }
-    } catch (CancellationException e) {
-      // The client was closed while its validator ran.
     } finally {
       heard.complete(null);
       loaded.complete(null);
@@ -126,7 +124,7 @@ final class Follower {
       connection.noteFailure(round.get(i), failure);
       // Only after the attempt, which may show that the view was rolled back.
       if (isRetryDue()) {
-        retry();
+        retryOffline();
       }
       Duration lasted = Duration.ofNanos(System.nanoTime() - start);
       if (wasAnswered) {
@@ -158,7 +156,7 @@ final class Follower {
       return Status.ABORTED.withDescription("a check found a newer release at " + preferred);
     } catch (StatusException e) {
       return e.getStatus();
-    } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
+    } catch (InterruptedException | RuntimeException | Error e) {
       return Status.INTERNAL.withCause(e);
     } finally {
       views.supersedeWhen(() -> false);
@@ -198,9 +196,22 @@ final class Follower {
   }
 
   private List<Config.WatchRequest> retry() {
-    List<Config.WatchRequest> reports = views.retry();
-    nextRetry = after(RETRY_PAUSE);
-    return reports;
+    try {
+      return views.retry();
+    } finally {
+      nextRetry = after(RETRY_PAUSE);
+    }
+  }
+
+  /** The next stream reports the outcome. */
+  private void retryOffline() {
+    try {
+      retry();
+    } catch (RuntimeException | Error e) {
+      if (!stopping) {
+        Log.error("cannot apply a release; the client keeps trying", e);
+      }
+    }
   }
 
   private void discover(Replica replica) throws InterruptedException {

@@ -22,12 +22,7 @@ import serin.sdk.internal.Text;
 record Layer(
     String name, View view, Map<String, String> keys, Map<String, String> values, String warning) {
   static Layer of(String name, View view, Settings settings) throws FormatException {
-    Format format = Format.of(name);
-    String content = settings.flatten ? view.values().getOrDefault(View.CONTENT, "") : "";
-    Flattened flat =
-        format == Format.PROPERTIES
-            ? new Sections(view.values()).flatten(settings.activeProfiles)
-            : Flattener.flatten(format, content, settings.activeProfiles);
+    Flattened flat = flatten(Format.of(name), view, settings);
     String warning = "";
     if (settings.flatten && settings.profiles.isEmpty() && !flat.leftOut().isEmpty()) {
       String conditions = flat.leftOut().stream().limit(8).map(Text::quote).collect(joining(", "));
@@ -47,6 +42,19 @@ record Layer(
         Collections.unmodifiableMap(flat.keys()),
         Collections.unmodifiableMap(values),
         warning);
+  }
+
+  private static Flattened flatten(Format format, View view, Settings settings)
+      throws FormatException {
+    String content = settings.flatten ? view.values().getOrDefault(View.CONTENT, "") : "";
+    try {
+      return format == Format.PROPERTIES
+          ? new Sections(view.values()).flatten(settings.activeProfiles)
+          : Flattener.flatten(format, content, settings.activeProfiles);
+    } catch (LinkageError e) {
+      throw new FormatException(
+          "the library that reads " + format + " is missing or too old: " + e);
+    }
   }
 
   String file() {

@@ -4,7 +4,7 @@ package serin.sdk.internal;
 public final class FormatException extends Exception {
   private static final long serialVersionUID = 1;
 
-  FormatException(String message) {
+  public FormatException(String message) {
     super(message);
   }
 
