@@ -19,12 +19,15 @@ class RestoreTest : public WithGuards<PrivateStackTest> {
     AwaitDifferences();
   }
 
+  // Each environment's replicas report by themselves, so one may be done before another has begun.
   void AwaitDifferences() const {
-    WaitUntil("the replicas have handed over what is lost", [&] {
-      return Database().Value(
-                 "SELECT bool_and(has_content) FROM restore_differences WHERE entry_group <> "
-                 "'paused'") == "t";
-    });
+    constexpr const char* kSql = R"sql(
+      SELECT bool_and(has_content) AND bool_or(e.name_key = 'dev')
+        AND NOT EXISTS (SELECT FROM unchecked_environments)
+      FROM restore_differences JOIN environments e ON e.id = environment_id
+      WHERE entry_group <> 'paused')sql";
+    WaitUntil("the replicas have handed over what is lost",
+              [&] { return Database().Value(kSql) == "t"; });
   }
 
   void ExpectNothingDiffersOn(const stack::Server& server) const {
