@@ -8,17 +8,29 @@
 #include "common/base/quote.h"
 #include "common/base/to_vector.h"
 #include "common/changelog/decode.h"
+#include "common/model/resolution/withheld.h"
 
 namespace serin::admin {
+namespace {
+
+// Such a client is refused where others get the keys that are not secret.
+bool NeedsEverySecret(const v1::Client& client) {
+  return client.protocol() == v1::Client::PROTOCOL_SPRING;
+}
+
+}  // namespace
 
 absl::StatusOr<std::vector<std::string>> FindLockedOut(
     db::Transaction& tx, const Namespace& ns, const internal::v1::ServedNamespace& announced) {
   std::vector<std::string> names;
-  if (!announced.whole_releases()) return names;
+  const Id readers = ns.is_public && !ns.is_override() ? Id() : ns.name.app;
   ASSIGN_OR_RETURN(std::vector<StoredSession> sessions,
-                   LoadServedSessions(tx, ns.environment_id, ns.name.app, ns.name.ns));
-  std::erase_if(sessions, [](const StoredSession& stored) {
-    return !stored.session.client().access_key().empty();
+                   LoadServedSessions(tx, ns.environment_id, readers, ns.name.ns));
+  std::erase_if(sessions, [&](const StoredSession& stored) {
+    const v1::Client& client = stored.session.client();
+    const bool is_own = Id(client.app()) == ns.name.app;
+    if (is_own && !client.access_key().empty()) return true;
+    return !NeedsEverySecret(client) && !(is_own && announced.whole_releases());
   });
   if (sessions.empty()) return names;
 
@@ -33,12 +45,15 @@ absl::StatusOr<std::vector<std::string>> FindLockedOut(
   after.Put(entry.key, std::move(states.front()).value_or(ServedNamespace()));
 
   for (size_t i = 0; i < sessions.size(); ++i) {
+    const v1::Client& who = sessions[i].session.client();
+    const bool has_key = !who.access_key().empty();
     const auto is_served = [&](const Directory& directory) {
-      return directory.Resolve(clients[i], ns.name.ns, /*has_access_key=*/false).ok();
+      const absl::StatusOr<Layers> served = directory.Resolve(clients[i], ns.name.ns, has_key);
+      if (!served.ok() || !NeedsEverySecret(who)) return served.ok();
+      return FirstWithheld(LayersWithSecrets(directory, clients[i], ns.name.ns, has_key),
+                           *served) == nullptr;
     };
-    if (is_served(before) && !is_served(after)) {
-      names.push_back(NameOfClient(sessions[i].session.client()));
-    }
+    if (is_served(before) && !is_served(after)) names.push_back(NameOfClient(who));
   }
   return names;
 }

@@ -17,8 +17,8 @@ inline const std::string& NameOfClient(const v1::Client& client) {
   return client.id().empty() ? client.ip() : client.id();
 }
 
-// The names of the live clients that are served `ns` now, and would be refused for lack of an
-// access key once replicas serve `announced`.
+// The names of the live clients that are served `ns` now, and would be refused its secrets
+// once replicas serve `announced`.
 absl::StatusOr<std::vector<std::string>> FindLockedOut(
     db::Transaction& tx, const Namespace& ns, const internal::v1::ServedNamespace& announced);
 

@@ -131,11 +131,11 @@ absl::StatusOr<std::string> Publisher::CheckLockout(db::Transaction& tx, const N
   ASSIGN_OR_RETURN(const std::vector<std::string> clients,
                    find_locked_out_(tx, ns.root(), announced));
   if (clients.empty()) return "";
-  const std::string what =
-      absl::StrCat("the secrets in ", ns.name.target(),
-                   " lock out live clients that have no access key: ", QuoteSome(clients));
-  if (force) return what + "; they keep what they have until they get one";
-  return Error(reasons::kInUse, what, "; give them a key, or force it");
+  const std::string what = absl::StrCat("the secrets in ", ns.name.target(),
+                                        " lock out live clients: ", QuoteSome(clients));
+  if (force) return what + "; they keep what they have until they may read them";
+  return Error(reasons::kInUse, what,
+               "; give them an access key, and share the secrets with any other app, or force it");
 }
 
 absl::Status Publisher::Backfill(Write& write, Namespace& ns, const ProposedRelease& proposal) {

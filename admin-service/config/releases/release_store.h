@@ -35,7 +35,7 @@ struct ProposedRelease {
   int64_t undo_to = 0;
   // Whether it may be a drastic change.
   bool force = false;
-  // Whether its secrets may lock out live clients that have no access key.
+  // Whether its secrets may lock out live clients.
   bool may_lock_out = false;
   // Shared by the releases that are published together. Empty for one that is published alone.
   std::string batch;

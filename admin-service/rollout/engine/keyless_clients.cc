@@ -61,14 +61,15 @@ absl::StatusOr<std::vector<std::string>> CheckKeylessClients(db::Transaction& tx
   }
   ASSIGN_OR_RETURN(const std::vector<std::string> locked_out, LockedOutInTheEnd(tx, plan, branch));
   if (locked_out.empty()) return warnings;
-  const std::string what =
-      absl::StrCat("the secrets in ", branch.name.target(),
-                   " would lock out live clients that have no access key: ", QuoteSome(locked_out));
+  const std::string what = absl::StrCat("the secrets in ", branch.name.target(),
+                                        " would lock out live clients: ", QuoteSome(locked_out));
   const auto is_forced = [](const PlannedStage& planned) { return planned.stage->is_forced(); };
   if (std::ranges::none_of(plan.stages, is_forced)) {
-    return Error(reasons::kInUse, what, "; give them a key, or force it");
+    return Error(
+        reasons::kInUse, what,
+        "; give them an access key, and share the secrets with any other app, or force it");
   }
-  warnings.push_back(what + "; they keep what they have until they get one");
+  warnings.push_back(what + "; they keep what they have until they may read them");
   return warnings;
 }
 

@@ -99,6 +99,26 @@ TEST_F(SpringClientsTest, ASharedAppsWithheldSecretRefusesEveryRoute) {
   }
 }
 
+TEST_F(SpringClientsTest, ASecretThatWouldRefuseAnotherAppsClientNeedsForce) {
+  Release({{"who", "stable"}});
+  const std::string key = Basic("user", NewKey(*this, "MODE_ENFORCE"));
+  const Operator lib = NewApp();
+  const std::string target = lib.app() + "/dev/default/" + lib.app();
+  lib.CreatePublicNamespace(lib.app());
+  lib.Release({{"host", "db"}}, "dev/default/" + lib.app());
+  ASSERT_EQ(Get(Spring("/default", "/id=sp1/shared=" + lib.app()), key).status, 200);
+  WaitUntil("it is listed",
+            [&] { return absl::StrContains(Serin({"clients", target}).out, "sp1"); });
+  ASSERT_EQ(Serin({"secret", "set", target, "pw"}, {.input = "s3cr3t"}).exit_code, 0);
+
+  EXPECT_THAT(Serin({"publish", target, "--yes"}).err,
+              ContainsRegex("error: .*lock out live clients: .sp1"));
+
+  ASSERT_EQ(Serin({"secret", "share", target, app()}).exit_code, 0);
+  const Outcome shared = Serin({"publish", target, "--yes"});
+  EXPECT_EQ(shared.exit_code, 0) << shared.err;
+}
+
 TEST_F(SpringClientsTest, AStrangersSecretRefusesNothing) {
   Release({{"who", "stable"}});
   const Operator stranger = NewApp();
