@@ -57,12 +57,16 @@ absl::StatusOr<v1::ClientSummary> Summarize(Read& read, const Namespace& target,
                                             absl::FunctionRef<void(v1::Client&)> visit) {
   std::array<int, v1::Client::Progress_ARRAYSIZE> counts{};
   int reconnecting = 0;
+  int need_restart = 0;
   std::map<std::tuple<int64_t, std::string, int64_t>, v1::ClientSummary::Group> groups;
   RETURN_IF_ERROR(VisitClients(
       read.tx(), target, absl::InfiniteFuture(), "",
       [&](const StoredSession& /*stored*/, const Layers& /*expected*/, v1::Client& client) {
         ++counts.at(client.progress());
         if (client.replica_lost()) ++reconnecting;
+        if (client.progress() == v1::Client::PROGRESS_CURRENT &&
+            client.state() == v1::Client::STATE_NEEDS_RESTART)
+          ++need_restart;
         CountIn(groups[{client.release(), client.branch(), client.branch_release()}], client);
         visit(client);
         return true;
@@ -75,6 +79,7 @@ absl::StatusOr<v1::ClientSummary> Summarize(Read& read, const Namespace& target,
   summary.set_not_watching(counts[v1::Client::PROGRESS_NOT_WATCHING]);
   summary.set_replicas(replicas);
   summary.set_reconnecting(reconnecting);
+  summary.set_need_restart(need_restart);
   for (const auto& [releases, group] : groups) *summary.add_groups() = group;
   return summary;
 }

@@ -142,6 +142,10 @@ absl::Status Arrival::Await(const Portal& portal, const ResourceName& target,
   const v1::ClientSummary& summary = arrival->summary();
   NameClients(arrival->rejected(), summary.rejected(), run);
   NameClients(arrival->pending(), summary.pending(), run);
+  if (summary.need_restart() > 0) {
+    run.Warn("it takes a restart on ", summary.need_restart(),
+             " of the clients; see `serin clients ", ShortTarget(target), "`");
+  }
   if (summary.not_watching() > 0) {
     run.Note("Not waiting for ", summary.not_watching(), " that only fetch now and then.");
   }

@@ -118,8 +118,10 @@ void Subscription::Report(const Id& ns, const std::string& view_id, v1::Client::
   if (std::exchange(watched->state, state) == state && state != v1::Client::STATE_RETRYING) return;
   has_news_ = true;
 
-  if (state == v1::Client::STATE_APPLIED) {
-    watched->reason.clear();
+  watched->reason = state == v1::Client::STATE_APPLIED
+                        ? ""
+                        : WithoutSecrets(*watched, Shorten(reason, limits::kDescriptionBytes));
+  if (state == v1::Client::STATE_APPLIED || state == v1::Client::STATE_NEEDS_RESTART) {
     watched->running_releases = ToVector(
         watched->sent->layers(), [](const Layer& layer) { return layer.current.release->name; });
     delivery_->applied_.Increment();
@@ -131,7 +133,6 @@ void Subscription::Report(const Id& ns, const std::string& view_id, v1::Client::
   }
   if (!running_releases.empty()) watched->running_releases = std::move(running_releases);
   if (state == v1::Client::STATE_REJECTED) delivery_->rejected_.Increment();
-  watched->reason = WithoutSecrets(*watched, Shorten(reason, limits::kDescriptionBytes));
 }
 
 void Subscription::ReportTraffic(const TrafficBook::Sample& sample) {

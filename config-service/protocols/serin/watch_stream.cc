@@ -60,7 +60,7 @@ class WatchStream final : public Stream, public Session {
     if (!subscription_) return Error(reasons::kInvalidField, "the first message must subscribe");
     // A kind of request from a newer client is passed over.
     if (request.has_report()) {
-      ASSIGN_OR_RETURN(const v1::Client::State state, StateAfter(request.report().outcome()));
+      ASSIGN_OR_RETURN(const v1::Client::State state, StateAfter(request.report()));
       ASSIGN_OR_RETURN(std::vector<std::string> running, RunningReleasesIn(request.report()));
       RETURN_IF_ERROR(Note(request.report(), state, std::move(running)));
     }
@@ -89,9 +89,10 @@ class WatchStream final : public Stream, public Session {
     if (subscription_) subscription_->End(self());
   }
 
-  static absl::StatusOr<v1::Client::State> StateAfter(client::v1::Report::Outcome outcome) {
-    if (outcome == client::v1::Report::OUTCOME_APPLIED) return v1::Client::STATE_APPLIED;
-    if (outcome == client::v1::Report::OUTCOME_REJECTED) return v1::Client::STATE_REJECTED;
+  static absl::StatusOr<v1::Client::State> StateAfter(const client::v1::Report& report) {
+    if (report.outcome() == client::v1::Report::OUTCOME_APPLIED)
+      return report.needs_restart() ? v1::Client::STATE_NEEDS_RESTART : v1::Client::STATE_APPLIED;
+    if (report.outcome() == client::v1::Report::OUTCOME_REJECTED) return v1::Client::STATE_REJECTED;
     return Error(reasons::kInvalidField, "a report's outcome must be applied or rejected");
   }
 

@@ -57,6 +57,9 @@ std::string TroubleText(const v1::Verdict::Suspect& suspect) {
       return "was slower with it";
     case v1::Verdict::Suspect::TROUBLE_SILENT:
       return "all but stopped serving with it";
+    case v1::Verdict::Suspect::TROUBLE_NEEDS_RESTART:
+      return suspect.client().reason().empty() ? "needs a restart"
+                                               : "needs a restart for " + suspect.client().reason();
     default:
       return "is in trouble";
   }

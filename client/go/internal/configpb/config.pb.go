@@ -870,12 +870,15 @@ type Report struct {
 	Namespace string                 `protobuf:"bytes,1,opt,name=namespace,proto3" json:"namespace,omitempty"`
 	ViewId    string                 `protobuf:"bytes,2,opt,name=view_id,json=viewId,proto3" json:"view_id,omitempty"`
 	Outcome   Report_Outcome         `protobuf:"varint,3,opt,name=outcome,proto3,enum=serin.client.v1.Report_Outcome" json:"outcome,omitempty"`
-	// Why it was rejected. The first 4,096 bytes are kept.
+	// Why it was rejected, or what needs a restart. The first 4,096 bytes are kept.
 	Reason string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
 	// With a rejection, the `releases` of the view that the client goes on running.
 	RunningReleases []string `protobuf:"bytes,5,rep,name=running_releases,json=runningReleases,proto3" json:"running_releases,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// With OUTCOME_APPLIED: some of what the view changes takes effect only at the next start. A rollout
+	// then does not take this client's health for a sign that the change is good.
+	NeedsRestart  bool `protobuf:"varint,6,opt,name=needs_restart,json=needsRestart,proto3" json:"needs_restart,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Report) Reset() {
@@ -941,6 +944,13 @@ func (x *Report) GetRunningReleases() []string {
 		return x.RunningReleases
 	}
 	return nil
+}
+
+func (x *Report) GetNeedsRestart() bool {
+	if x != nil {
+		return x.NeedsRestart
+	}
+	return false
 }
 
 // One step from one consistent state to the next. Apply its updates together.
@@ -1257,13 +1267,14 @@ const file_serin_client_v1_config_proto_rawDesc = "" +
 	"\rcannot_reject\x18\x05 \x01(\bR\fcannotReject\x1a8\n" +
 	"\tNamespace\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x17\n" +
-	"\aview_id\x18\x02 \x01(\tR\x06viewId\"\x8c\x02\n" +
+	"\aview_id\x18\x02 \x01(\tR\x06viewId\"\xb1\x02\n" +
 	"\x06Report\x12\x1c\n" +
 	"\tnamespace\x18\x01 \x01(\tR\tnamespace\x12\x17\n" +
 	"\aview_id\x18\x02 \x01(\tR\x06viewId\x129\n" +
 	"\aoutcome\x18\x03 \x01(\x0e2\x1f.serin.client.v1.Report.OutcomeR\aoutcome\x12\x16\n" +
 	"\x06reason\x18\x04 \x01(\tR\x06reason\x12)\n" +
-	"\x10running_releases\x18\x05 \x03(\tR\x0frunningReleases\"M\n" +
+	"\x10running_releases\x18\x05 \x03(\tR\x0frunningReleases\x12#\n" +
+	"\rneeds_restart\x18\x06 \x01(\bR\fneedsRestart\"M\n" +
 	"\aOutcome\x12\x17\n" +
 	"\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fOUTCOME_APPLIED\x10\x01\x12\x14\n" +

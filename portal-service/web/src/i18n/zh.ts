@@ -132,6 +132,7 @@ export const zh = {
   "Last time": "最近一次",
   "Left out of the percentage": "不计入百分比的客户端",
   "More errors": "错误增多",
+  "Needs a restart": "需要重启",
   "No change reaches the clients of these config replicas: {hosts}":
     "变更无法到达这些配置副本的客户端：{hosts}",
   Retrying: "重试中",

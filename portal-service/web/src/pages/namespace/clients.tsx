@@ -153,6 +153,8 @@ export function Clients() {
                   <span className="lined">
                     {state === Client_State.RETRYING ? (
                       <Tag tone="pending">{t("Retrying")}</Tag>
+                    ) : state === Client_State.NEEDS_RESTART && progress === Progress.CURRENT ? (
+                      <Tag tone="pending">{t("Needs a restart")}</Tag>
                     ) : (
                       <StateTag value={progress} looks={PROGRESS} />
                     )}{" "}

@@ -28,6 +28,7 @@ const TROUBLES: Looks<Trouble> = {
   [Trouble.ERRORS]: ["More errors", "bad"],
   [Trouble.SLOW]: ["Slower", "bad"],
   [Trouble.SILENT]: ["Stopped serving", "bad"],
+  [Trouble.NEEDS_RESTART]: ["Needs a restart", "pending"],
 };
 
 /** A health gate's numbers. */
