@@ -54,11 +54,13 @@ verdict::Member MemberOf(const std::vector<const Observation*>& namesakes, absl:
     const bool listens = session->client.watching() && !session->client.replica_lost();
     return std::tuple(listens, listens && session->should_have_change, ConnectTimeOf(*session));
   });
-  verdict::Member member{.name = NameOf(speaker->client),
-                         .has_change = speaker->has_change,
-                         .should_have_change = speaker->should_have_change,
-                         .polls = !speaker->streams,
-                         .shown = &speaker->client};
+  verdict::Member member{
+      .name = NameOf(speaker->client),
+      .has_change = speaker->has_change,
+      .should_have_change = speaker->should_have_change,
+      .needs_restart = speaker->client.state() == v1::Client::STATE_NEEDS_RESTART,
+      .polls = !speaker->streams,
+      .shown = &speaker->client};
   for (const Observation* session : namesakes) {
     const v1::Client& client = session->client;
     NoteLife(*session, member);

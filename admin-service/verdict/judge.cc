@@ -68,6 +68,12 @@ Doubt DoubtAboutClients(const Criteria& criteria, const Situation& situation, co
   }
   if (found.served == 0) return {"no live client is on the branch"};
   if (criteria.liveness_only) return {};
+  // A stored gate cannot see a change that has yet to take effect either.
+  if (found.witnesses == 0 && found.need_restart > 0) {
+    return {
+        "the change takes a restart, and no client has started with it; restart one that is on the "
+        "branch, under the same id"};
+  }
   if (!situation.traffic_trouble.empty()) {
     return {"the clients' requests cannot be read: ", situation.traffic_trouble};
   }

@@ -133,7 +133,12 @@ class Census {
     }
     if (!entry.is_served()) return;
     ++finding_.served;
-    if (member.can_reject || HasTraffic(entry)) ++finding_.witnesses;
+    if (member.needs_restart) {
+      ++finding_.need_restart;
+      trouble = Suspect::TROUBLE_NEEDS_RESTART;
+    } else if (member.can_reject || HasTraffic(entry)) {
+      ++finding_.witnesses;
+    }
     if (member.polls) ++finding_.served_polling;
   }
 

@@ -46,10 +46,11 @@ struct Finding {
   // What must be settled before the change goes further. Empty if nothing.
   std::string suspicion;
 
-  // The live clients that run with the change. Of these, how many could show that it is bad, and
-  // how many long-poll.
+  // The live clients that run with the change. Of these, how many could show that it is bad, how
+  // many could only after a restart, and how many long-poll.
   int served = 0;
   int witnesses = 0;
+  int need_restart = 0;
   int served_polling = 0;
   // On the change, and gone with their config replica.
   int stranded = 0;

@@ -34,6 +34,8 @@ struct Member {
   bool pending = false;
   bool rejected = false;
   bool can_reject = false;
+  // It has taken the last view that it was sent, but uses some of it only from its next start.
+  bool needs_restart = false;
   // It long-polls, so its end is noticed late.
   bool polls = false;
   // When its latest process started, and when one last ended.

@@ -28,8 +28,8 @@ bool IsLive(const Entry& entry, absl::Time now) {
 // It keeps the change for a while, so that it shows whether it can start with it.
 bool MayComeBack(const Entry& entry, absl::Time now) {
   const Member& member = *entry.member;
-  return member.should_have_change && !member.named && !member.said_goodbye &&
-         !entry.record->benched() &&
+  return member.should_have_change && !member.named &&
+         (!member.said_goodbye || member.needs_restart) && !entry.record->benched() &&
          now - std::max(member.start_time, member.end_time) < kSettledAge / 2;
 }
 
@@ -152,10 +152,12 @@ class SharePicker {
     spare_.erase(spare_.begin(), last);
   }
 
-  // Keeps one witness, and any that seems hurt or is still starting, since its word would be lost.
+  // Keeps one witness, at best one that has restarted for the change, and any that seems hurt or is
+  // still starting, since its word would be lost.
   void Trim() {
     std::ranges::sort(on_, {}, [this](const Entry* entry) {
-      return std::tuple(RankOf(*entry, wanted_ <= chosen_), entry->since(), entry->member->hash);
+      return std::tuple(entry->member->needs_restart, RankOf(*entry, wanted_ <= chosen_),
+                        entry->since(), entry->member->hash);
     });
     const auto witness = std::ranges::find_if(on_, IsWitness);
     if (witness != on_.end()) std::rotate(on_.begin(), witness, witness + 1);

@@ -134,6 +134,11 @@ TEST_F(JudgeTest, NoDoubtTurnsIntoAPassByWaiting) {
   found().served = 0;
   expect_timeout("no live client is on the branch");
   found().witnesses = 0;
+  found().need_restart = 1;
+  expect_timeout(
+      "the change takes a restart, and no client has started with it; restart one that is on the "
+      "branch, under the same id");
+  found().witnesses = 0;
   expect_timeout(
       "no client on the branch can reject it or has measured requests, and there is no gate to "
       "ask");
