@@ -27,6 +27,13 @@ constexpr absl::Duration kSudden = absl::Seconds(30);
 // So many controls in a row, by age, do not go by chance.
 constexpr std::ptrdiff_t kFewestInABatch = 3;
 
+// A deploy is under way once this share of the controls of an age has gone lately. Few stop cleanly
+// for any other cause.
+constexpr double kCleanDeployShare = 0.1;
+constexpr double kSilentDeployShare = 0.5;
+// During one, it is about even odds that a client of that age goes next.
+constexpr double kChanceInADeploy = 0.5;
+
 // Before any control is seen, it is as if kPriorHurt of kPriorControls had been hurt.
 constexpr double kPriorHurt = 0.1;
 constexpr double kPriorControls = 10;
@@ -46,6 +53,8 @@ struct Unit {
   double score = 0;
   double hurt_peers = 0;
   double peers = 0;
+  // How likely it was to be hurt anyway, at least.
+  double least_chance = 0;
 };
 
 // A harmful change hurts nearly all who get it, or some. Under either, a subject's likelihood ratio
@@ -57,7 +66,8 @@ double WeightOf(const std::vector<Unit>& units, bool has_controls) {
   for (const Unit& unit : units) {
     // Each hurt subject makes it likelier that something else hurts both sides.
     const double chance =
-        has_controls ? (unit.hurt_peers + hurt + kPriorHurt) / (unit.peers + hurt + kPriorControls)
+        has_controls ? std::max(unit.least_chance, (unit.hurt_peers + hurt + kPriorHurt) /
+                                                       (unit.peers + hurt + kPriorControls))
                      : kChanceWithoutControls;
     const double odds = std::exp(unit.score);
     const double ratio = odds / (1 - chance + (chance * odds));
@@ -201,7 +211,12 @@ std::optional<Unit> LostUnit(const Entry& entry, absl::Time end, const std::vect
     // The longer the span, the likelier a loss that nothing foretold.
     during.at(i).hurt = std::max(during.at(i).hurt, before.at(i) * part) + (part / 2);
   }
-  return AgainstPeers(kMostScore, during[0], during[1].all > 0 ? during[1] : during[0]);
+  Unit unit = AgainstPeers(kMostScore, during[0], during[1].all > 0 ? during[1] : during[0]);
+  // In a small fleet, the prior would outweigh the few controls that a deploy has taken.
+  const double deploy_share = ending == Ending::kClean ? kCleanDeployShare : kSilentDeployShare;
+  if (ending != Ending::kLooping && before[1] > deploy_share * during[1].all)
+    unit.least_chance = kChanceInADeploy;
+  return unit;
 }
 
 // How a process that started during the rollout has fared: unset while it is too early to say.
@@ -361,7 +376,8 @@ Evidence WeighLosses(const Roster& roster, absl::Time since) {
     // One that never ran without the change is a matter of starts.
     const bool never_ran =
         entry.record->born_on() && HasFailedToStart(entry, *end + kStartUp) != false;
-    const bool is_unrelated = member.said_goodbye && *end - entry.since() > kSudden;
+    const bool is_unrelated =
+        member.said_goodbye && (member.needs_restart || *end - entry.since() > kSudden);
     const bool is_recent = now - *end <= kLossMemory || entry.keeps_restarting();
     if (!never_ran && !is_unrelated && is_recent) lost.emplace_back(&entry, *end);
   }

@@ -72,13 +72,17 @@ class Runs {
       return one.failed_in == 0 && one.reached <= std::max(2, one.fleet / 50);
     });
   }
-  double median_seconds() const {
-    std::vector<Outcome> sorted = outcomes_;
-    std::ranges::sort(sorted, {}, &Outcome::seconds);
-    return sorted[sorted.size() / 2].seconds;
-  }
+  double median_seconds() const { return MedianBy(&Outcome::seconds); }
+  int median_reach() const { return MedianBy(&Outcome::reached); }
 
  private:
+  template <typename Figure>
+  Figure MedianBy(Figure Outcome::* figure) const {
+    std::vector<Outcome> sorted = outcomes_;
+    std::ranges::sort(sorted, {}, figure);
+    return sorted[sorted.size() / 2].*figure;
+  }
+
   std::vector<Outcome> outcomes_;
 };
 
@@ -123,6 +127,23 @@ class Tables {
     }
   }
 
+  // A fast deploy takes the clients that have just got the change, as a fatal change would.
+  void Restart(int size) const {
+    const auto promoted = [&](Scenario scenario) {
+      return Run({size, Change::kHarmless, scenario}).promoted();
+    };
+    const double with_goodbye = promoted(Scenario::kRestart);
+    std::cout << absl::StrFormat("| %d | %.1f%% | %.1f%% |", size, with_goodbye,
+                                 promoted(Scenario::kSilentRestart));
+    for (const Change change : {Change::kFatal, Change::kQuitting}) {
+      const Runs runs = Run({size, change, Scenario::kRestart});
+      std::cout << absl::StrFormat(" %.1f%% | %d |", runs.caught_before(1), runs.median_reach());
+      EXPECT_GE(runs.caught_before(1), 99 - slack_) << size;
+    }
+    std::cout << '\n' << std::flush;
+    EXPECT_GE(with_goodbye, (size < kSmallestWithTargets ? 97 : 99) - slack_) << size;
+  }
+
   // The first look after it fails it. How long a look takes is for the real processes to show.
   void Rejected(int size) const {
     const Runs runs = Run({size, Change::kRejected});
@@ -165,13 +186,13 @@ class Tables {
 };
 
 // Checks `part` for the fleets of `quick_sizes`, or in full if run.sh has set SERIN_RUNS.
-void Check(void (Tables::*part)(int) const, const std::vector<int>& quick_sizes) {
+void Check(void (Tables::*part)(int) const, const std::vector<int>& quick_sizes,
+           const std::vector<int>& all_sizes = {6, 20, 100, 1000}) {
   const int runs = Setting("SERIN_RUNS", 0);
   const Tables tables =
       runs > 0 ? Tables(runs, Setting("SERIN_FIRST_SEED", 0), /*slack=*/0, /*compares=*/true)
                : Tables(/*runs=*/100, /*first_seed=*/0, /*slack=*/3, /*compares=*/false);
-  for (const int size : runs > 0 ? std::vector{6, 20, 100, 1000} : quick_sizes)
-    (tables.*part)(size);
+  for (const int size : runs > 0 ? all_sizes : quick_sizes) (tables.*part)(size);
 }
 
 TEST(SimulationTest, PromotesHarmlessChangesInEveryScenario) { Check(&Tables::Harmless, {20}); }
@@ -179,6 +200,10 @@ TEST(SimulationTest, PromotesHarmlessChangesInEveryScenario) { Check(&Tables::Ha
 TEST(SimulationTest, CatchesGrossHarmInTheFirstStep) { Check(&Tables::Gross, {20, 100}); }
 
 TEST(SimulationTest, CatchesMildHarmBeforeThePromotion) { Check(&Tables::Mild, {20}); }
+
+TEST(SimulationTest, TellsARollingRestartFromHarm) {
+  Check(&Tables::Restart, {6, 10}, {6, 10, 20, 100});
+}
 
 TEST(SimulationTest, FailsARejectedChangeAtTheFirstLook) { Check(&Tables::Rejected, {20}); }
 

@@ -28,7 +28,7 @@ double World::LogNormal(double sigma) {
 
 World::World(int size, Scenario scenario, Change change, uint64_t seed)
     : size_(size), scenario_(scenario), change_(change), random_(seed) {
-  polls_ = Chance(0.5) && change != Change::kRejected;
+  polls_ = Chance(0.5) && change != Change::kRejected && change != Change::kQuitting;
   restarts_ = Chance(0.5);
   error_rate_ = Chance(0.5) ? 0.001 : 0.01;
   if (change == Change::kManyErrors) error_rate_ = 0.001;
@@ -40,8 +40,19 @@ World::World(int size, Scenario scenario, Change change, uint64_t seed)
   constexpr std::array kBatches{0.02, 0.1, 0.25};
   batch_size_ = std::max(1, static_cast<int>(size * kBatches.at(absl::Uniform(random_, 0, 3))));
   next_scaling_ = Has(Scenario::kAutoscaling) ? Uniform(-kHistory, 0) : kNever;
+  if (scenario == Scenario::kRestart || scenario == Scenario::kSilentRestart) PlanRestart();
   for (int i = 0; i < size; ++i) Start(-Uniform(3600, 7200));
   while (now_ < 0) Advance();
+}
+
+void World::PlanRestart() {
+  polls_ = scenario_ == Scenario::kSilentRestart;
+  next_batch_ = deploy_start_ = Uniform(-15, 15);
+  batch_period_ = Uniform(5, 15);
+}
+
+bool World::IsKilledByChange(const Process& process) const {
+  return (change_ == Change::kFatal || change_ == Change::kQuitting) && process.has_change;
 }
 
 World::Process& World::Start(double time) {
@@ -126,14 +137,15 @@ void World::Live(Process& process) {
     Deliver(process, process.start);
   }
   if (process.is_down) return;
-  const bool is_killed = change_ == Change::kFatal && process.has_change;
+  const bool is_killed = IsKilledByChange(process);
   if (!is_killed && !Chance(kInterval / (24 * 3600))) return;
   const double crash = is_killed ? std::max(process.changed_from, process.start) + Uniform(0, 3)
                                  : now_ - Uniform(0, kInterval);
   if (crash > now_) return;
   process.is_down = true;
   process.crash = crash;
-  process.restart = is_killed && !restarts_ ? kNever : crash + Uniform(1, 10);
+  process.restart =
+      is_killed && (!restarts_ || change_ == Change::kQuitting) ? kNever : crash + Uniform(1, 10);
 }
 
 void World::Sample(const Process& process, verdict::Round& round) {
@@ -225,7 +237,9 @@ std::vector<verdict::Member> World::Members() const {
     } else if (process.is_down && process.start > -kHistory) {
       member.end_time = member.start_time;
     }
-    member.said_goodbye = !polls_ && process.stop <= now_;
+    member.said_goodbye =
+        !polls_ && (process.stop <= now_ ||
+                    (change_ == Change::kQuitting && process.is_down && IsKilledByChange(process)));
     member.hash = process.hash;
   }
   return members;

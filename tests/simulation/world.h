@@ -18,8 +18,30 @@ inline constexpr double kUsualLatency = 0.1;
 absl::Time TimeAt(double seconds);
 
 // What goes on in the fleet besides the change.
-enum class Scenario : uint8_t { kStill, kDeploy, kAutoscaling, kJobs, kUneven, kLateSamples, kAll };
-enum class Change : uint8_t { kHarmless, kFatal, kManyErrors, kTwiceTheErrors, kSlow, kRejected };
+enum class Scenario : uint8_t {
+  kStill,
+  kDeploy,
+  kAutoscaling,
+  kJobs,
+  kUneven,
+  kLateSamples,
+  // Each of the above.
+  kAll,
+  // A fast deploy that begins with the rollout, of clients that say goodbye and of those that do
+  // not.
+  kRestart,
+  kSilentRestart
+};
+enum class Change : uint8_t {
+  kHarmless,
+  kFatal,
+  // Makes a process stop cleanly, with a goodbye.
+  kQuitting,
+  kManyErrors,
+  kTwiceTheErrors,
+  kSlow,
+  kRejected
+};
 
 // A fleet of processes that serve requests, fall sick, come and go.
 class World {
@@ -68,12 +90,14 @@ class World {
   };
 
   bool Has(Scenario scenario) const { return scenario_ == scenario || scenario_ == Scenario::kAll; }
+  bool IsKilledByChange(const Process& process) const;
   double Uniform(double low, double high);
   double LogNormal(double sigma);
   bool Chance(double probability) { return Uniform(0, 1) < probability; }
 
   Process& Start(double time);
   std::vector<Process*> Servers();
+  void PlanRestart();
   void Deploy();
   void Autoscale();
   void StartJobs();

@@ -3,6 +3,7 @@
 #include "admin-service/verdict/look.h"
 
 #include <functional>
+#include <span>
 
 #include "absl/strings/str_cat.h"
 #include "gmock/gmock.h"
@@ -13,6 +14,7 @@
 namespace serin::admin::verdict {
 namespace {
 
+using ::testing::Ge;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::SizeIs;
@@ -221,6 +223,48 @@ TEST_F(LookTest, DeathThatFollowsTheChangeIsBlamedOnIt) {
   EXPECT_THAT(RunFor(30),
               HasSubstr("vanished or kept restarting, against 0 of 19 others; it followed"));
   EXPECT_THAT(reached_, SizeIs(2));
+}
+
+TEST_F(LookTest, ARollingRestartMayTakeEachClientThatGetsTheChange) {
+  Start(10, 10);
+  for (int batch = 0; batch < 5; ++batch) {
+    std::vector<Member*> old;
+    for (Member& member : std::span(fleet_.members).first(10)) {
+      if (member.alive) old.push_back(&member);
+    }
+    std::ranges::stable_partition(old, &Member::has_change);
+    for (Member* member : std::span(old).first(2)) Kill(*member, /*says_goodbye=*/true);
+    Add();
+    Add();
+    ASSERT_EQ(RunFor(6), "") << batch;
+  }
+  EXPECT_THAT(reached_, SizeIs(Ge(5)));
+  EXPECT_EQ(RunFor(120), "");
+  EXPECT_EQ(found_.suspicion, "");
+}
+
+TEST_F(LookTest, AClientThatNeedsARestartKeepsTheChangeThroughItAndIsThenAWitness) {
+  live_ = [](Member& member) {
+    const bool is_old = member.end_time == absl::InfinitePast();
+    if (is_old) member.needs_restart = member.has_change;
+  };
+  Start(10, 10);
+  RunFor(10);
+  EXPECT_EQ(found_.witnesses, 0);
+  EXPECT_EQ(found_.need_restart, 1);
+
+  Member& restarted = *std::ranges::find_if(fleet_.members, &Member::has_change);
+  Kill(restarted, /*says_goodbye=*/true);
+  RunFor(20);
+  EXPECT_EQ(found_.suspicion, "");
+  ASSERT_TRUE(restarted.should_have_change);
+  restarted.alive = true;
+  restarted.start_time = fleet_.now;
+  restarted.needs_restart = false;
+
+  EXPECT_EQ(RunFor(60), "");
+  EXPECT_THAT(On(), ::testing::ElementsAre(restarted.name));
+  EXPECT_EQ(found_.witnesses, 1);
 }
 
 TEST_F(LookTest, LossesWithinTheMarginAreForgiven) {
