@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import serin.sdk.Validation.Failure;
@@ -82,9 +83,11 @@ final class Applier {
               : namespace.statusWith(layer.view(), source));
     }
     Index candidate = new Index(settings, layers);
-    Failure failure = validation.check(new Snapshot(candidate, statuses, superseded));
+    AtomicReference<String> restartKeys = new AtomicReference<>("");
+    Failure failure =
+        validation.check(new Snapshot(candidate, statuses, superseded, restartKeys::set));
     if (failure == null) {
-      changed.forEach((namespace, layer) -> namespace.use(layer, source));
+      changed.forEach((namespace, layer) -> namespace.use(layer, source, restartKeys.get()));
       index = candidate;
       publish();
     }

@@ -55,6 +55,7 @@ final class Namespace {
   private Source source = Source.NONE;
   private String rejection = "";
   private String trouble = "";
+  private String restartKeys = "";
   private boolean deleted;
   private boolean hasSecrets;
   private Config.WatchRequest reported;
@@ -156,13 +157,15 @@ final class Namespace {
         name, from, view.id(), view.releases(), stillRejected, "", false, isSecret);
   }
 
-  void use(Layer next, Source from) {
+  /** {@code keysForRestart} names what takes effect only at the next start, or is empty. */
+  void use(Layer next, Source from, String keysForRestart) {
     if (!next.warning().isEmpty() && (layer == null || !layer.warning().equals(next.warning()))) {
       Log.warning(next.warning());
     }
     NamespaceStatus status = statusWith(next.view(), from);
     layer = next;
     source = from;
+    restartKeys = Text.shorten(keysForRestart, Validation.LONGEST_REASON);
     rejection = status.rejection();
     trouble = status.trouble();
     deleted = status.deleted();
@@ -223,11 +226,12 @@ final class Namespace {
       return request.build();
     }
     Config.Report.Builder report = request.getReportBuilder();
-    report.setNamespace(name).setViewId(received.id()).setReason(rejection);
+    report.setNamespace(name).setViewId(received.id());
     if (uses(received)) {
       report.setOutcome(Config.Report.Outcome.OUTCOME_APPLIED);
+      report.setNeedsRestart(!restartKeys.isEmpty()).setReason(restartKeys);
     } else {
-      report.setOutcome(Config.Report.Outcome.OUTCOME_REJECTED);
+      report.setOutcome(Config.Report.Outcome.OUTCOME_REJECTED).setReason(rejection);
       report.addAllRunningReleases(status().releases());
     }
     return request.build();

@@ -3,6 +3,7 @@ package serin.sdk;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /**
  * The whole configuration at one moment. It never changes, and may outlive its client. Use one to
@@ -12,15 +13,21 @@ public final class Snapshot extends ConfigReader {
   private final Index index;
   private final List<NamespaceStatus> namespaces;
   private final BooleanSupplier superseded;
+  private final Consumer<String> onRestartNeeded;
 
   Snapshot(Index index, List<NamespaceStatus> namespaces) {
-    this(index, namespaces, () -> false);
+    this(index, namespaces, () -> false, what -> {});
   }
 
-  Snapshot(Index index, List<NamespaceStatus> namespaces, BooleanSupplier superseded) {
+  Snapshot(
+      Index index,
+      List<NamespaceStatus> namespaces,
+      BooleanSupplier superseded,
+      Consumer<String> onRestartNeeded) {
     this.index = index;
     this.namespaces = List.copyOf(namespaces);
     this.superseded = superseded;
+    this.onRestartNeeded = onRestartNeeded;
   }
 
   /**
@@ -38,6 +45,16 @@ public final class Snapshot extends ConfigReader {
    */
   public boolean superseded() {
     return superseded.getAsBoolean();
+  }
+
+  /**
+   * For a validator that accepts this candidate: says that some of its changes take effect only at
+   * the next start. A rollout then waits for a client that has started with them.
+   *
+   * @param keys names them, without their values
+   */
+  public void needsRestartFor(String keys) {
+    onRestartNeeded.accept(keys);
   }
 
   @Override

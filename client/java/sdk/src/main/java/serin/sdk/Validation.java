@@ -6,7 +6,7 @@ import serin.sdk.internal.Text;
 
 /** Calls the application's validator, and makes a verdict of whatever it does. */
 final class Validation {
-  private static final int LONGEST_REASON = 4096;
+  static final int LONGEST_REASON = 4096;
 
   /** Why a view is not in use. Trouble has its cause on this machine, and is no rejection. */
   record Failure(String reason, boolean isTrouble) {

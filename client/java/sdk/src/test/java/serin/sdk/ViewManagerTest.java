@@ -37,6 +37,7 @@ class ViewManagerTest {
     if (pool == troubledPool) {
       throw new TryAgainException("no room");
     }
+    next.needsRestartFor(next.getString("restart", ""));
     return pool > next.getInt("most", 10) ? Optional.of("too many") : Optional.empty();
   }
 
@@ -54,7 +55,9 @@ class ViewManagerTest {
     }
     Config.Report report = request.getReport();
     return report.getOutcome() == Config.Report.Outcome.OUTCOME_APPLIED
-        ? report.getViewId() + " applied"
+        ? report.getViewId()
+            + " applied"
+            + (report.getNeedsRestart() ? " but for " + report.getReason() : "")
         : report.getViewId() + ": " + report.getReason() + " " + report.getRunningReleasesList();
   }
 
@@ -62,6 +65,13 @@ class ViewManagerTest {
     Config.WatchResponse.Builder changes = whole.toBuilder();
     changes.getUpdatesBuilder(0).getViewBuilder().setBaseId(baseId);
     return changes.build();
+  }
+
+  @Test
+  void theNeedForARestartIsReportedWithItsViewOnEveryStream() throws Exception {
+    assertEquals(List.of("v1 applied but for port"), take(update("a", "v1", "restart", "port")));
+    assertEquals(List.of("v1 applied but for port"), describe(views.take(List.of(), true)));
+    assertEquals(List.of("v2 applied"), take(update("a", "v2", "pool", "5")));
   }
 
   @Test
