@@ -20,24 +20,32 @@ import org.springframework.util.ReflectionUtils;
 final class ReleaseApplier {
   private static final Log LOG = LogFactory.getLog(ReleaseApplier.class);
 
+  /** The keys that a release changed, and what of it takes effect only at the next start. */
+  record Applied(Set<String> keys, Set<String> restartKeys) {}
+
   private final ConfigurableApplicationContext context;
   private final PropertiesUpdater properties;
+  private final StartedWith startedWith;
   private Release accepted;
 
   /** The first release is compared with {@code lastGood}, to find the keys that it lacks. */
   ReleaseApplier(
-      ConfigurableApplicationContext context, PropertiesUpdater properties, Release lastGood) {
+      ConfigurableApplicationContext context,
+      PropertiesUpdater properties,
+      StartedWith startedWith,
+      Release lastGood) {
     this.accepted = lastGood;
     this.context = context;
     this.properties = properties;
+    this.startedWith = startedWith;
   }
 
   /**
-   * Returns the keys that it changed.
+   * Puts it to use, unless it is rejected.
    *
    * @param isStarting whether the application's beans have yet to be created
    */
-  Set<String> apply(Release release, boolean isStarting) throws Rejection {
+  Applied apply(Release release, boolean isStarting) throws Rejection {
     Change change = new Change(context.getEnvironment(), accepted, release);
     ConfigurableEnvironment next = preview(release);
     List<Update> updates = new ArrayList<>(properties.prepare(change, next, isStarting));
@@ -52,13 +60,14 @@ final class ReleaseApplier {
       update.apply(stale::add);
     }
     Set<String> keys = change.visibleKeys();
-    if (!isStarting && !keys.isEmpty()) {
+    if (isStarting) {
+      startedWith.set(release);
+    } else if (!keys.isEmpty()) {
       refreshScopedBeans();
     }
-    if (!isStarting && !stale.isEmpty()) {
-      LOG.warn("Beans keep their old values of these until a restart: " + String.join(", ", stale));
-    }
-    return Collections.unmodifiableSet(keys);
+    return new Applied(
+        Collections.unmodifiableSet(keys),
+        startedWith.restartKeys(context.getEnvironment(), release, keys, stale));
   }
 
   // Beans also see the files that a placeholder configurer reads, which no environment has.

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -31,6 +32,7 @@ final class SerinSession {
   private final boolean isOptional;
   private final Release peeked;
   private final Set<String> keysReadEarly = ConcurrentHashMap.newKeySet();
+  private final StartedWith startedWith = new StartedWith();
   private final StartingThread startingThread = new StartingThread();
   private final ExecutorService events = Executors.newSingleThreadExecutor(daemons());
 
@@ -42,7 +44,10 @@ final class SerinSession {
     this.isOptional = isOptional;
     options =
         SpringSettings.of(environment)
-            .validator(candidate -> startingThread.call(() -> offer(Release.of(candidate))))
+            .validator(
+                candidate ->
+                    startingThread.call(
+                        () -> offer(Release.of(candidate), candidate::needsRestartFor)))
             .holdCache(true)
             .build();
     Snapshot snapshot = SerinClient.peek(options);
@@ -53,7 +58,12 @@ final class SerinSession {
         LogLevelUpdater.areValid(release.preview(environment))
             ? release
             : release.without(LogLevelUpdater.PREFIX);
-    peeked.install(environment, keysReadEarly::add);
+    peeked.install(
+        environment,
+        key -> {
+          keysReadEarly.add(key);
+          startedWith.noteRead(key);
+        });
   }
 
   /** Checks the release against the beans' definitions, and from then on follows releases. */
@@ -64,7 +74,8 @@ final class SerinSession {
     }
     context = application;
     applier =
-        new ReleaseApplier(application, properties, Release.of(SerinClient.peekCache(options)));
+        new ReleaseApplier(
+            application, properties, startedWith, Release.of(SerinClient.peekCache(options)));
     Set<String> readEarly = Set.copyOf(keysReadEarly);
     try {
       client = startingThread.serveDuring(() -> SerinClient.open(options));
@@ -94,10 +105,16 @@ final class SerinSession {
   }
 
   // Applies it here, so that it is reported as applied only once the beans have it.
-  Optional<String> offer(Release release) {
+  Optional<String> offer(Release release, Consumer<String> needsRestartFor) {
     boolean isStarting = client == null;
     try {
-      Set<String> keys = applier.apply(release, isStarting);
+      ReleaseApplier.Applied applied = applier.apply(release, isStarting);
+      if (!applied.restartKeys().isEmpty()) {
+        String stale = String.join(", ", applied.restartKeys());
+        LOG.warn("Beans keep their old values of these until a restart: " + stale);
+        needsRestartFor.accept(stale);
+      }
+      Set<String> keys = applied.keys();
       if (!isStarting && !keys.isEmpty()) {
         LOG.info("Applied a release from Serin that changes " + keys.size() + " of the keys");
         events.execute(() -> publish(new ReleaseAppliedEvent(keys)));

@@ -1,5 +1,7 @@
 package serin.spring;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -41,11 +43,22 @@ record RunningApplication(ConfigurableApplicationContext context, SerinSession s
 
   /** Returns why it was rejected. */
   Optional<String> offer(String... lines) throws IOException {
+    return session.offer(releaseOf(lines), keys -> {});
+  }
+
+  /** Applies it, and returns what is reported as needing a restart. */
+  String restartKeysOf(String... lines) throws IOException {
+    StringBuilder keys = new StringBuilder();
+    assertThat(session.offer(releaseOf(lines), keys::append)).isEmpty();
+    return keys.toString();
+  }
+
+  private static Release releaseOf(String... lines) throws IOException {
     Properties parsed = new Properties();
     parsed.load(new StringReader(String.join("\n", lines)));
     Map<String, String> values = new HashMap<>();
     parsed.forEach((key, value) -> values.put((String) key, (String) value));
-    return session.offer(new Release(Map.of("application", values)));
+    return new Release(Map.of("application", values));
   }
 
   <T> T bean(Class<T> type) {

@@ -1,0 +1,60 @@
+package serin.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+
+class RestartTest {
+  @TempDir Path folder;
+
+  @ConfigurationProperties("db")
+  record Database(int maxPool) {}
+
+  @EnableConfigurationProperties(Database.class)
+  static class Shop {
+    @Value("${live:0}")
+    int live;
+
+    Shop(Database database, @Value("${port:80}") int port) {}
+
+    @Bean
+    @ConditionalOnProperty("new-checkout")
+    Object checkout() {
+      return new Object();
+    }
+  }
+
+  @Test
+  void whatOnlyAStartReadsIsReportedAndItsRollbackIsNot() throws Exception {
+    String first = "db.max-pool=8";
+    try (var app = RunningApplication.start(folder, Shop.class, first)) {
+      assertThat(app.restartKeysOf("db.maxPool=9")).containsIgnoringCase("db.max");
+      assertThat(app.restartKeysOf(first)).isEmpty();
+      for (String key :
+          new String[] {"newCheckout", "new-checkout", "spring.main.lazy-initialization"}) {
+        assertThat(app.restartKeysOf(first, key + "=true")).isEqualTo(key);
+        assertThat(app.restartKeysOf(first)).isEmpty();
+      }
+      assertThat(app.restartKeysOf(first, "port=81")).isEqualTo("${port:80}");
+      assertThat(app.restartKeysOf(first)).isEmpty();
+    }
+  }
+
+  @Test
+  void aLaterChangeThatTakesEffectIsNotReported() throws Exception {
+    try (var app = RunningApplication.start(folder, Shop.class, "port=80")) {
+      assertThat(app.restartKeysOf("port=81")).isNotEmpty();
+
+      assertThat(app.restartKeysOf("port=81", "live=1", "logging.level.shop=debug", "unused=1"))
+          .isEmpty();
+      assertThat(app.bean(Shop.class).live).isEqualTo(1);
+    }
+  }
+}
