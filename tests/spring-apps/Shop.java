@@ -40,9 +40,14 @@ public class Shop {
   }
 
   private final Settings settings;
+  private final String greeting;
 
-  Shop(Settings settings, @Value("${pool}") int required) {
+  @Value("${pool}")
+  private int required;
+
+  Shop(Settings settings, @Value("${greeting:hello}") String greeting) {
     this.settings = settings;
+    this.greeting = greeting;
     System.out.println("started with pool=" + settings.getPool());
   }
 
@@ -61,6 +66,11 @@ public class Shop {
   CompletableFuture<String> cart() {
     return CompletableFuture.supplyAsync(
         this::pool, CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS));
+  }
+
+  @GetMapping("/greeting")
+  String greeting() {
+    return greeting;
   }
 
   @GetMapping("/broken")

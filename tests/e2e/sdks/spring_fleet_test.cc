@@ -1,6 +1,7 @@
 // Ten Spring Boot processes guard a rollout, with no gate, no Prometheus and no code of their own.
 
 #include <list>
+#include <regex>
 
 #include "absl/strings/match.h"
 
@@ -24,21 +25,25 @@ class SpringFleetTest : public WithClientProcesses<StackTest> {
     for (auto pod = std::prev(pods_.end(), count); pod != pods_.end(); ++pod) pod->Load("cart");
   }
 
-  // A stop soon after getting a change counts against it, even with a goodbye, so those pods stay.
-  void ReplacePodsWith(const std::string& pool, int count) {
+  // As a rolling restart does.
+  void ReplaceOldest(int count) {
     AddPods(count);
     for (int i = 0; i < count; ++i) {
-      auto old =
-          std::ranges::find_if(pods_, [&](SpringApp& pod) { return pod.Get("/pool") == pool; });
-      if (old == pods_.end()) old = pods_.begin();
-      old->Terminate();
-      pods_.erase(old);
+      pods_.front().Terminate();
+      pods_.pop_front();
     }
   }
 
+  // As the kubelet restarts a container: under the same name.
+  SpringApp& Restart(const std::string& id) {
+    const auto pod = std::next(pods_.begin(), std::stoi(id.substr(id.find('-') + 1)) - 1);
+    pod->Terminate();
+    return *pods_.emplace(pods_.erase(pod), 3, With({{"SERIN_CLIENT_ID", id}}));
+  }
+
   // Returns the rollout's name.
-  std::string PublishGradually(const std::string& pool, const std::string& options) {
-    Set({{"pool", pool}});
+  std::string PublishGradually(const Values& values, const std::string& options) {
+    Set(values);
     Out("serin publish shop/dev --gradual " + options);
     return ForThisApp(Json("serin rollout show shop/dev --json").at("name"));
   }
@@ -51,7 +56,7 @@ class SpringFleetTest : public WithClientProcesses<StackTest> {
     };
     EXPECT_TRUE(serin::WaitUntil(has_ended, 3 * kPatience)) << rollout.DebugString();
     AwaitReplicas();
-    AwaitWatching(kPods);
+    AwaitWatching(static_cast<int>(pods_.size()));
     return rollout;
   }
 
@@ -78,30 +83,56 @@ TEST_F(SpringFleetTest, BadChangesAreRolledBackAndAGoodOneOutlastsARollingRestar
   AddPods(kPods / 2);
   AwaitWatching(kPods);
 
-  const v1::Rollout rejected = AwaitSlowEnd(PublishGradually("abc", "--bake 1h"));
+  const v1::Rollout rejected = AwaitSlowEnd(PublishGradually({{"pool", "abc"}}, "--bake 1h"));
   EXPECT_EQ(rejected.status(), v1::Rollout::STATUS_TERMINAL);
   EXPECT_THAT(VerdictOf(rejected).suspects().at(0).client().reason(),
               HasSubstr("pool does not bind to int"));
   EXPECT_EQ(CountThatLogged("applied [pool]"), 0);
 
-  const v1::Rollout failing = AwaitSlowEnd(PublishGradually("1", "--bake 1h"));
+  const v1::Rollout failing = AwaitSlowEnd(PublishGradually({{"pool", "1"}}, "--bake 1h"));
   EXPECT_EQ(failing.status(), v1::Rollout::STATUS_TERMINAL);
   EXPECT_THAT(failing.message(), HasSubstr("errors rose from 0% to "));
   EXPECT_LE(CountThatLogged("applied [pool] pool=1\n"), 2);
   EXPECT_THAT(Pools(), Each("8"));
 
-  // Pods are replaced for as long as the rollout runs.
-  const std::string good = PublishGradually("16", "--steps 10,50 --bake 15s");
+  // Every pod is replaced, and that goes on for as long as the rollout runs.
+  const std::string good = PublishGradually({{"pool", "16"}}, "--steps 10,50 --bake 15s");
   const auto is_running = [this] {
     return !Json("serin rollout show shop/dev --json").contains("endTime");
   };
-  for (int replaced = 0; is_running(); replaced += 2) {
+  for (int replaced = 0; replaced < kPods || is_running(); replaced += 2) {
     ASSERT_LT(replaced, 6 * kPods) << Out("serin rollout show shop/dev");
-    ReplacePodsWith("8", 2);
+    ReplaceOldest(2);
   }
   const v1::Rollout promoted = AwaitSlowEnd(good);
   EXPECT_EQ(promoted.status(), v1::Rollout::STATUS_SUCCEEDED) << promoted.message();
   EXPECT_THAT(Pools(), Each("16"));
+}
+
+TEST_F(SpringFleetTest, AChangeThatTakesARestartWaitsForAPodToStartWithIt) {
+  Release({{"pool", "8"}});
+  AddPods(2);
+  AwaitWatching(2);
+
+  const std::string name = PublishGradually({{"greeting", "hi"}}, "--steps 10 --bake 1s");
+  std::string shown;
+  WaitUntil("the step waits", [&] {
+    shown = Out("serin rollout show shop/dev");
+    return absl::StrContains(shown, "no client has started with it");
+  });
+  std::smatch pod;
+  ASSERT_TRUE(
+      std::regex_search(shown, pod, std::regex(R"((web-\d) .* needs a restart for \$\{greeting)")))
+      << shown;
+  EXPECT_THAT(Out("serin clients shop/dev"), HasSubstr("needs restart: ${greeting:hello}"));
+
+  EXPECT_EQ(Restart(pod[1]).Get("/greeting"), "hi");
+
+  const v1::Rollout promoted = AwaitSlowEnd(name);
+  EXPECT_EQ(promoted.status(), v1::Rollout::STATUS_SUCCEEDED) << promoted.message();
+  Set({{"greeting", "hey"}});
+  EXPECT_THAT(Notes("serin publish shop/dev --wait"),
+              HasSubstr("it takes a restart on 2 of the clients"));
 }
 
 }  // namespace
