@@ -132,6 +132,13 @@ class Inquiry {
     return awaits && std::cmp_less_equal(subjects, kFewestToOverwhelm);
   }
 
+  // A deploy stops several cleanly at once, before anything else shows that it has begun.
+  bool MayBeOneBatch(const Evidence& evidence) const {
+    return evidence.signal == v1::SIGNAL_LOSSES && !memory_.has_suspicion() &&
+           std::ranges::all_of(evidence.hurt,
+                               [](const Entry* entry) { return entry->member->said_goodbye; });
+  }
+
   bool NeedsNoSecondLook(const Evidence& evidence) const {
     const size_t hurt = evidence.hurt.size();
     if (hurt >= kFewestToOverwhelm &&
@@ -139,6 +146,7 @@ class Inquiry {
       return true;
     if (fleet_.needs_controls) return false;
 
+    if (MayBeOneBatch(evidence) && CanLookAgain(evidence)) return false;
     // Clients that all fall as soon as they get it have been each other's second look.
     if (hurt >= 2 && evidence.weight >= Bar(IsEarly() ? kConvincingAtOnce : kConvincing) &&
         std::cmp_equal(hurt, evidence.subjects) && evidence.onset <= Suddenly(evidence))

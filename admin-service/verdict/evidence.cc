@@ -9,6 +9,7 @@
 #include "absl/strings/str_format.h"
 
 #include "admin-service/verdict/traffic.h"
+#include "common/base/to_vector.h"
 
 namespace serin::admin::verdict {
 namespace {
@@ -31,8 +32,10 @@ constexpr std::ptrdiff_t kFewestInABatch = 3;
 // for any other cause.
 constexpr double kCleanDeployShare = 0.1;
 constexpr double kSilentDeployShare = 0.5;
-// During one, it is about even odds that a client of that age goes next.
+// During one, it is at most even odds that a client of that age goes next, and less within a time
+// that is short for a whole deploy.
 constexpr double kChanceInADeploy = 0.5;
+constexpr absl::Duration kFastestDeploy = absl::Seconds(30);
 
 // Before any control is seen, it is as if kPriorHurt of kPriorControls had been hurt.
 constexpr double kPriorHurt = 0.1;
@@ -193,18 +196,56 @@ bool WentInABatch(const Entry& entry, absl::Time from, absl::Time to,
          all_went(std::ranges::subrange(controls.begin(), place) | std::views::reverse);
 }
 
+// Whether enough processes have started around `end` to replace a deploy's first batch, which may
+// have taken no control. Where young ones also leave, they are jobs.
+bool HaveReplacementsCome(const Entry& entry, absl::Time end, double peers,
+                          const std::vector<Life>& controls) {
+  double newcomers = 0;
+  for (const Life& life : controls) {
+    if (life.start < entry.birth() || IsOfAnAge(entry.birth(), life.start, end)) continue;
+    if (life.end != absl::InfiniteFuture() && life.end > end - kChurnMemory) return false;
+    if (absl::AbsDuration(life.start - end) <= kLossMemory) ++newcomers;
+  }
+  return newcomers > 0 && newcomers >= kCleanDeployShare * peers;
+}
+
+bool IsInADeploy(const Entry& entry, absl::Time end, const Fates& fates,
+                 const std::vector<Life>& controls) {
+  const double peers = fates.during[1].all;
+  if (EndingOf(entry) == Ending::kVanished) return fates.before[1] > kSilentDeployShare * peers;
+  return EndingOf(entry) == Ending::kClean && (fates.before[1] > kCleanDeployShare * peers ||
+                                               HaveReplacementsCome(entry, end, peers, controls));
+}
+
+// How likely a deploy was to take the subject by `end`.
+double ChanceInADeploy(const Entry& entry, absl::Time end, const Fates& fates,
+                       const std::vector<absl::Time>& losses) {
+  const auto together = std::ranges::upper_bound(losses, end + kSettlingTime) -
+                        std::ranges::lower_bound(losses, end - kSettlingTime);
+  const bool went_alone = together == 1 && fates.during[1].hurt == 0;
+  if (EndingOf(entry) != Ending::kClean || !went_alone) return kChanceInADeploy;
+  return std::min(kChanceInADeploy,
+                  absl::FDivDuration(end - entry.since() + kSettlingTime, kFastestDeploy));
+}
+
 // Compares a subject that was lost at `end` with the controls in the same span of time. Unset if it
-// went in a batch, or is young and no control is or many such leave.
+// went in a batch, or is young and no control is or many such leave. `losses` are when the subjects
+// were lost, in order.
 std::optional<Unit> LostUnit(const Entry& entry, absl::Time end, const std::vector<Life>& controls,
-                             bool is_one_of_many) {
+                             const std::vector<absl::Time>& losses) {
   const Ending ending = EndingOf(entry);
   const absl::Time from = std::max(std::min(entry.since(), end), end - kLossMemory) - kSettlingTime;
   const absl::Time to = end + kSettlingTime;
-  if (is_one_of_many && WentInABatch(entry, from, to, controls)) return std::nullopt;
-  auto [during, before, older] = FatesAround(entry, from, end, controls);
+  if (std::ssize(losses) > kFewestInABatch && WentInABatch(entry, from, to, controls))
+    return std::nullopt;
+  const Fates fates = FatesAround(entry, from, end, controls);
+  auto [during, before, older] = fates;
+  const double chance_in_a_deploy = ChanceInADeploy(entry, end, fates, losses);
   const bool may_be_a_job =
-      during[1].all == 0 ? 2 * older > during[0].all : 4 * before[1] > during[1].all;
-  if (may_be_a_job && ending != Ending::kLooping && end - entry.birth() < kPast)
+      (during[1].all == 0 ? 2 * older > during[0].all : 4 * before[1] > during[1].all) &&
+      ending != Ending::kLooping && end - entry.birth() < kPast;
+  // One that stops alone, and as soon as it gets the change, counts for a little all the same.
+  if (may_be_a_job && (chance_in_a_deploy >= kChanceInADeploy || entry.record->born_on()))
     return std::nullopt;
   const double part = absl::FDivDuration(to - from, kChurnMemory);
   for (size_t i = 0; i < during.size(); ++i) {
@@ -213,9 +254,8 @@ std::optional<Unit> LostUnit(const Entry& entry, absl::Time end, const std::vect
   }
   Unit unit = AgainstPeers(kMostScore, during[0], during[1].all > 0 ? during[1] : during[0]);
   // In a small fleet, the prior would outweigh the few controls that a deploy has taken.
-  const double deploy_share = ending == Ending::kClean ? kCleanDeployShare : kSilentDeployShare;
-  if (ending != Ending::kLooping && before[1] > deploy_share * during[1].all)
-    unit.least_chance = kChanceInADeploy;
+  if (may_be_a_job || IsInADeploy(entry, end, fates, controls))
+    unit.least_chance = chance_in_a_deploy;
   return unit;
 }
 
@@ -382,11 +422,12 @@ Evidence WeighLosses(const Roster& roster, absl::Time since) {
     if (!never_ran && !is_unrelated && is_recent) lost.emplace_back(&entry, *end);
   }
 
+  std::vector<absl::Time> losses = ToVector(lost, [](const auto& loss) { return loss.second; });
+  std::ranges::sort(losses);
   std::vector<Unit> units;
   std::vector<absl::Duration> onsets;
   for (const auto& [entry, end] : lost) {
-    const std::optional<Unit> unit =
-        LostUnit(*entry, end, controls, std::ssize(lost) > kFewestInABatch);
+    const std::optional<Unit> unit = LostUnit(*entry, end, controls, losses);
     if (!unit) continue;
     units.push_back(*unit);
     evidence.hurt.push_back(entry);

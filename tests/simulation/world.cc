@@ -49,6 +49,7 @@ void World::PlanRestart() {
   polls_ = scenario_ == Scenario::kSilentRestart;
   next_batch_ = deploy_start_ = Uniform(-15, 15);
   batch_period_ = Uniform(5, 15);
+  stops_first_ = Chance(0.5);
 }
 
 bool World::IsKilledByChange(const Process& process) const {
@@ -78,7 +79,7 @@ std::vector<World::Process*> World::Servers() {
   return servers;
 }
 
-// A batch of new processes starts, and as many old ones then drain and stop.
+// A batch of old processes drains and stops, and as many new ones start.
 void World::Deploy() {
   for (; next_batch_ <= now_; next_batch_ += batch_period_) {
     std::vector<Process*> old = Servers();
@@ -87,10 +88,16 @@ void World::Deploy() {
     old.resize(std::min<size_t>(old.size(), batch_size_));
     for (Process* process : old) {
       process->stop = now_ + Uniform(5, 7);
-      Start(next_batch_);
+      if (stops_first_) {
+        due_starts_.push_back(process->stop + batch_period_ / 2);
+      } else {
+        Start(next_batch_);
+      }
     }
     if (old.empty()) next_batch_ = kNever;
   }
+  for (; !due_starts_.empty() && due_starts_.front() <= now_; due_starts_.pop_front())
+    Start(due_starts_.front());
 }
 
 void World::Autoscale() {

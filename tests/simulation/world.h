@@ -122,6 +122,9 @@ class World {
   double batch_period_;
   int batch_size_;
   double deploy_start_;
+  // Whether new processes start only after those that they replace have stopped, and when.
+  bool stops_first_ = false;
+  std::deque<double> due_starts_;
   double next_scaling_;
 
   double now_ = -kHistory;

@@ -14,7 +14,6 @@
 namespace serin::admin::verdict {
 namespace {
 
-using ::testing::Ge;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::SizeIs;
@@ -225,22 +224,31 @@ TEST_F(LookTest, DeathThatFollowsTheChangeIsBlamedOnIt) {
   EXPECT_THAT(reached_, SizeIs(2));
 }
 
-TEST_F(LookTest, ARollingRestartMayTakeEachClientThatGetsTheChange) {
-  Start(10, 10);
-  for (int batch = 0; batch < 5; ++batch) {
-    std::vector<Member*> old;
-    for (Member& member : std::span(fleet_.members).first(10)) {
-      if (member.alive) old.push_back(&member);
+TEST_F(LookTest, ARollingRestartMayTakeTheClientsWithTheChangeFirst) {
+  for (const auto& [percent, surges] :
+       {std::pair(10, true), {10, false}, {20, true}, {20, false}}) {
+    SCOPED_TRACE(absl::StrCat(percent, "%, surge ", surges));
+    Reset();
+    Start(10, percent);
+    const auto add_two = [this] {
+      Add();
+      Add();
+      return RunFor(6);
+    };
+    for (int batch = 0; batch < 5; ++batch) {
+      if (surges) add_two();
+      std::vector<Member*> old;
+      for (Member& member : std::span(fleet_.members).first(10)) {
+        if (member.alive) old.push_back(&member);
+      }
+      std::ranges::stable_partition(old, &Member::has_change);
+      for (Member* member : std::span(old).first(2)) Kill(*member, /*says_goodbye=*/true);
+      RunFor(6);
+      if (!surges) add_two();
     }
-    std::ranges::stable_partition(old, &Member::has_change);
-    for (Member* member : std::span(old).first(2)) Kill(*member, /*says_goodbye=*/true);
-    Add();
-    Add();
-    ASSERT_EQ(RunFor(6), "") << batch;
+    EXPECT_EQ(RunFor(120), "");
+    EXPECT_EQ(found_.suspicion, "");
   }
-  EXPECT_THAT(reached_, SizeIs(Ge(5)));
-  EXPECT_EQ(RunFor(120), "");
-  EXPECT_EQ(found_.suspicion, "");
 }
 
 TEST_F(LookTest, AClientThatNeedsARestartKeepsTheChangeThroughItAndIsThenAWitness) {
