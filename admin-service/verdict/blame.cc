@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 
 #include "admin-service/verdict/evidence.h"
+#include "admin-service/verdict/losses.h"
 #include "admin-service/verdict/share.h"
 #include "admin-service/verdict/traffic.h"
 

@@ -10,9 +10,6 @@
 // one is hurt, it counts only for as much as it is rare for a control to be hurt too.
 namespace serin::admin::verdict {
 
-// A process that has lasted so long has started well.
-inline constexpr absl::Duration kStartUp = absl::Seconds(15);
-
 struct Evidence {
   v1::Signal signal = v1::SIGNAL_UNSPECIFIED;
   // The log of how much likelier it is that the change does harm than that it does not.
@@ -28,14 +25,6 @@ struct Evidence {
 
 // Only of the subjects that have got the change after `since`.
 Evidence WeighTraffic(const Roster& roster, v1::Signal signal, absl::Time since);
-Evidence WeighLosses(const Roster& roster, absl::Time since);
-Evidence WeighStarts(const Roster& roster);
-
-// Whether the client has just gone, so that it may yet come back, or others be found to have gone
-// with it.
-bool IsLeaving(const Entry& entry, absl::Time now);
-// Whether a client that was taken off for failing to start has since come up without the change.
-bool HasRecovered(const Entry& entry, absl::Time now);
 
 // "5%", "120 ms" or "20/s".
 std::string InWords(v1::Signal signal, double value);

@@ -6,7 +6,7 @@
 
 #include "admin-service/core/conventions.h"
 #include "admin-service/verdict/blame.h"
-#include "admin-service/verdict/evidence.h"
+#include "admin-service/verdict/losses.h"
 #include "admin-service/verdict/share.h"
 #include "admin-service/verdict/traffic.h"
 #include "common/model/api/time.h"

@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include "admin-service/verdict/evidence.h"
+#include "admin-service/verdict/losses.h"
 #include "admin-service/verdict/traffic.h"
 
 namespace serin::admin::verdict {
