@@ -97,6 +97,9 @@ class Inquiry {
   }
 
   bool CanLookAgain(const Evidence& evidence) const {
+    // Harm that shows only after a restart would not follow the change to another client.
+    if (memory_.takes_restart() && !std::ranges::all_of(evidence.hurt, &Entry::needs_restart))
+      return false;
     return std::ranges::all_of(
                evidence.hurt,
                [this](const Entry* entry) { return CanReplace(*entry, fleet_.percents); }) &&
@@ -165,6 +168,7 @@ class Inquiry {
                                   [](const Entry* entry) { return entry->member->said_goodbye; }) &&
              std::ranges::none_of(roster_.entries(), [this](const Entry& entry) {
                return entry.member->should_have_change && !entry.keeps_restarting() &&
+                      !entry.needs_restart() &&
                       (entry.member->alive || IsLeaving(entry, fleet_.now));
              });
     }

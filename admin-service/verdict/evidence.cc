@@ -89,6 +89,14 @@ Evidence WeighTraffic(const Roster& roster, v1::Signal signal, absl::Time since)
     all = {all.hurt + HowHurt(*score), all.all + 1};
     if (*score >= kHurtScore) ++evidence.hurt_controls;
   }
+  // One that has yet to restart cannot speak against one that has.
+  if (std::ranges::any_of(subjects, [](const auto& one) {
+        return !one.first->needs_restart() && one.second >= kHurtScore;
+      })) {
+    std::erase_if(subjects, [](const auto& one) {
+      return one.first->needs_restart() && one.second < kHurtScore;
+    });
+  }
   evidence.subjects = static_cast<int>(subjects.size());
   evidence.controls = static_cast<int>(controls.size());
   ThinOut(controls);

@@ -68,6 +68,8 @@ Doubt DoubtAboutClients(const Criteria& criteria, const Situation& situation, co
   }
   if (found.served == 0) return {"no live client is on the branch"};
   if (criteria.liveness_only) return {};
+  if (found.witnesses == 0 && found.warming_up > 0)
+    return {"the clients that have started with the change are warming up"};
   // A stored gate cannot see a change that has yet to take effect either.
   if (found.witnesses == 0 && found.need_restart > 0) {
     return {

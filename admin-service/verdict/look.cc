@@ -69,8 +69,12 @@ Suspect::Trouble TroubleFor(v1::Signal signal, const Entry& entry) {
 
 class Census {
  public:
-  Census(const Fleet& fleet, const Blame& blame, Finding& finding)
-      : fleet_(fleet), blame_(blame), finding_(finding) {}
+  Census(const Fleet& fleet, const Roster& roster, const Blame& blame, Finding& finding)
+      : fleet_(fleet), blame_(blame), finding_(finding) {
+    // Only then is a process that has just started the one that a step depends on.
+    if (roster.memory().takes_restart() && fleet.sample_interval > absl::ZeroDuration())
+      warm_up_ = WarmUpIn(roster, fleet.now);
+  }
 
   void Count(const Entry& entry) {
     const Member& member = *entry.member;
@@ -133,9 +137,11 @@ class Census {
     }
     if (!entry.is_served()) return;
     ++finding_.served;
-    if (member.needs_restart) {
+    if (entry.needs_restart()) {
       ++finding_.need_restart;
       trouble = Suspect::TROUBLE_NEEDS_RESTART;
+    } else if (fleet_.now - member.start_time < warm_up_) {
+      ++finding_.warming_up;
     } else if (member.can_reject || HasTraffic(entry)) {
       ++finding_.witnesses;
     }
@@ -145,6 +151,7 @@ class Census {
   const Fleet& fleet_;
   const Blame& blame_;
   Finding& finding_;
+  absl::Duration warm_up_ = -absl::InfiniteDuration();
   std::vector<std::tuple<bool, Suspect::Trouble, const v1::Client*>> suspects_;
 };
 
@@ -161,7 +168,7 @@ Finding Look(const Fleet& fleet, const Tolerance& tolerance, absl::Duration bake
 
   const Blame blame = AssignBlame(fleet, tolerance, bake, roster);
   Finding finding{.breach = blame.breach, .suspicion = blame.suspicion};
-  Census census(fleet, blame, finding);
+  Census census(fleet, roster, blame, finding);
   for (const Entry& entry : roster.entries()) census.Count(entry);
   census.NameSuspects();
   *finding.verdict.mutable_series() = memory.series();

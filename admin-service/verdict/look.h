@@ -47,10 +47,11 @@ struct Finding {
   std::string suspicion;
 
   // The live clients that run with the change. Of these, how many could show that it is bad, how
-  // many could only after a restart, and how many long-poll.
+  // many could only after a restart or once they have warmed up after it, and how many long-poll.
   int served = 0;
   int witnesses = 0;
   int need_restart = 0;
+  int warming_up = 0;
   int served_polling = 0;
   // On the change, and gone with their config replica.
   int stranded = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <optional>
 #include <ranges>
 
@@ -224,20 +225,20 @@ Evidence WeighLosses(const Roster& roster, absl::Time since) {
   Evidence evidence{.signal = v1::SIGNAL_LOSSES};
   const std::vector<Life> controls = LivesOfControls(roster, evidence);
   std::vector<std::pair<const Entry*, absl::Time>> lost;
-  std::vector<absl::Duration> survived;
+  std::vector<const Entry*> survived;
   for (const Entry& entry : roster.entries()) {
     const Member& member = *entry.member;
     const std::optional<absl::Time> end = LossTimeOf(entry);
     if (entry.role != Role::kSubject || entry.since() < since || IsLeaving(entry, now)) continue;
     if (!end) {
-      if (member.alive) survived.push_back(now - entry.since());
+      if (member.alive) survived.push_back(&entry);
       continue;
     }
     // One that never ran without the change is a matter of starts.
     const bool never_ran =
         entry.record->born_on() && HasFailedToStart(entry, *end + kStartUp) != false;
     const bool is_unrelated =
-        member.said_goodbye && (member.needs_restart || *end - entry.since() > kSudden);
+        member.said_goodbye && (entry.needs_restart() || *end - entry.since() > kSudden);
     const bool is_recent = now - *end <= kLossMemory || entry.keeps_restarting();
     if (!never_ran && !is_unrelated && is_recent) lost.emplace_back(&entry, *end);
   }
@@ -254,11 +255,14 @@ Evidence WeighLosses(const Roster& roster, absl::Time since) {
     onsets.push_back(std::max(absl::ZeroDuration(), end - entry->since()));
   }
   evidence.onset = MedianOf(std::move(onsets));
+  // One that has yet to restart cannot speak against one that has.
+  if (!std::ranges::all_of(evidence.hurt, &Entry::needs_restart))
+    std::erase_if(survived, std::mem_fn(&Entry::needs_restart));
   evidence.subjects = static_cast<int>(units.size() + survived.size());
   // A survivor speaks for the change once it has outlived those that were lost.
   const absl::Duration proof = std::min(evidence.onset, kLossMemory);
-  for (const absl::Duration time : survived) {
-    if (time > proof) units.push_back({.score = kLeastScore});
+  for (const Entry* entry : survived) {
+    if (now - entry->since() > proof) units.push_back({.score = kLeastScore});
   }
   evidence.weight = WeightOf(units, roster.has_controls());
   return evidence;

@@ -29,7 +29,7 @@ bool IsLive(const Entry& entry, absl::Time now) {
 bool MayComeBack(const Entry& entry, absl::Time now) {
   const Member& member = *entry.member;
   return member.should_have_change && !member.named &&
-         (!member.said_goodbye || member.needs_restart) && !entry.record->benched() &&
+         (!member.said_goodbye || entry.needs_restart()) && !entry.record->benched() &&
          now - std::max(member.start_time, member.end_time) < kSettledAge / 2;
 }
 
@@ -156,8 +156,8 @@ class SharePicker {
   // still starting, since its word would be lost.
   void Trim() {
     std::ranges::sort(on_, {}, [this](const Entry* entry) {
-      return std::tuple(entry->member->needs_restart, RankOf(*entry, wanted_ <= chosen_),
-                        entry->since(), entry->member->hash);
+      return std::tuple(entry->needs_restart(), RankOf(*entry, wanted_ <= chosen_), entry->since(),
+                        entry->member->hash);
     });
     const auto witness = std::ranges::find_if(on_, IsWitness);
     if (witness != on_.end()) std::rotate(on_.begin(), witness, witness + 1);

@@ -254,19 +254,6 @@ v1::Verdict::Comparison Compare(v1::Signal signal, const std::vector<Reading>& r
   return comparison;
 }
 
-// Where the whole fleet is new, nobody is left out.
-absl::Duration WarmUpIn(const Roster& roster, absl::Time time) {
-  std::vector<absl::Duration> ages;
-  for (const Entry& entry : roster.entries()) {
-    if (entry.member->alive && entry.member->start_time < time)
-      ages.push_back(time - entry.member->start_time);
-  }
-  if (ages.empty()) return absl::ZeroDuration();
-  const auto old = ages.begin() + static_cast<std::ptrdiff_t>(ages.size() * 9 / 10);
-  std::ranges::nth_element(ages, old);
-  return std::min(kWarmUp, *old / 2);
-}
-
 using Sampled = std::vector<std::pair<const Sample*, const Entry*>>;
 
 // A process that hangs may stop being scraped too. After a while, that counts as no requests.
@@ -299,6 +286,19 @@ const Memory::Track* MeasuredTrack(const Entry& entry, size_t track) {
 }
 
 }  // namespace
+
+// Where the whole fleet is new, nobody is left out.
+absl::Duration WarmUpIn(const Roster& roster, absl::Time time) {
+  std::vector<absl::Duration> ages;
+  for (const Entry& entry : roster.entries()) {
+    if (entry.member->alive && entry.member->start_time < time)
+      ages.push_back(time - entry.member->start_time);
+  }
+  if (ages.empty()) return absl::ZeroDuration();
+  const auto old = ages.begin() + static_cast<std::ptrdiff_t>(ages.size() * 9 / 10);
+  std::ranges::nth_element(ages, old);
+  return std::min(kWarmUp, *old / 2);
+}
 
 double EitherOf(double one, double other) {
   const auto [low, high] = std::minmax(one, other);

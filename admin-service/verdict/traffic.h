@@ -26,6 +26,9 @@ inline constexpr double kMostScore = 8;
 // The log-likelihood ratio for either of two hypotheses, which are as likely as each other.
 double EitherOf(double one, double other);
 
+// For how long after its start a process's samples do not count.
+absl::Duration WarmUpIn(const Roster& roster, absl::Time time);
+
 // Takes in one round, and returns what each side showed in it.
 std::vector<v1::Verdict::Comparison> ScoreRound(const Round& round, const Roster& roster);
 

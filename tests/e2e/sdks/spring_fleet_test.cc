@@ -126,10 +126,11 @@ TEST_F(SpringFleetTest, AChangeThatTakesARestartWaitsForAPodToStartWithIt) {
       << shown;
   EXPECT_THAT(Out("serin clients shop/dev"), HasSubstr("needs restart: ${greeting:hello}"));
 
-  EXPECT_EQ(Restart(pod[1]).Get("/greeting"), "hi");
+  SpringApp& restarted = Restart(pod[1]);
 
   const v1::Rollout promoted = AwaitSlowEnd(name);
   EXPECT_EQ(promoted.status(), v1::Rollout::STATUS_SUCCEEDED) << promoted.message();
+  EXPECT_EQ(restarted.Get("/greeting"), "hi");
   Set({{"greeting", "hey"}});
   EXPECT_THAT(Notes("serin publish shop/dev --wait"),
               HasSubstr("it takes a restart on 2 of the clients"));

@@ -134,6 +134,9 @@ TEST_F(JudgeTest, NoDoubtTurnsIntoAPassByWaiting) {
   found().served = 0;
   expect_timeout("no live client is on the branch");
   found().witnesses = 0;
+  found().warming_up = 1;
+  expect_timeout("the clients that have started with the change are warming up");
+  found().witnesses = 0;
   found().need_restart = 1;
   expect_timeout(
       "the change takes a restart, and no client has started with it; restart one that is on the "

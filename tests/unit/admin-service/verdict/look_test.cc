@@ -14,6 +14,8 @@
 namespace serin::admin::verdict {
 namespace {
 
+using ::testing::ContainsRegex;
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::SizeIs;
@@ -251,28 +253,66 @@ TEST_F(LookTest, ARollingRestartMayTakeTheClientsWithTheChangeFirst) {
   }
 }
 
-TEST_F(LookTest, AClientThatNeedsARestartKeepsTheChangeThroughItAndIsThenAWitness) {
-  live_ = [](Member& member) {
-    const bool is_old = member.end_time == absl::InfinitePast();
-    if (is_old) member.needs_restart = member.has_change;
-  };
+class NeededRestartTest : public LookTest {
+ protected:
+  static bool HasRestarted(const Member& member) { return member.end_time != absl::InfinitePast(); }
+
+  // Runs up to the moment when a client with the change has started again.
+  Member& RestartOneAt(double percent) {
+    live_ = [](Member& member) {
+      if (member.alive) member.needs_restart = member.has_change && !HasRestarted(member);
+    };
+    Start(10, percent);
+    RunFor(10);
+    EXPECT_EQ(found_.witnesses, 0);
+    Member& member = *std::ranges::find_if(fleet_.members, &Member::has_change);
+    Kill(member, /*says_goodbye=*/true);
+    RunFor(20);
+    EXPECT_EQ(found_.suspicion, "");
+    EXPECT_TRUE(member.should_have_change);
+    member.alive = true;
+    member.start_time = fleet_.now;
+    return member;
+  }
+};
+
+TEST_F(NeededRestartTest, AClientKeepsTheChangeThroughItAndIsAWitnessOnceWarm) {
+  const Member& restarted = RestartOneAt(10);
+
+  EXPECT_EQ(RunFor(55), "");
+  EXPECT_EQ(found_.witnesses, 0);
+  EXPECT_EQ(RunFor(10), "");
+  EXPECT_EQ(found_.witnesses, 1);
+  EXPECT_THAT(On(), ElementsAre(restarted.name));
+}
+
+TEST_F(NeededRestartTest, ALaterReleaseDoesNotEndTheNeed) {
+  live_ = [](Member& member) { member.needs_restart = member.has_change; };
   Start(10, 10);
   RunFor(10);
+
+  live_ = [](Member& member) { member.needs_restart = false; };
+  RunFor(10);
+
   EXPECT_EQ(found_.witnesses, 0);
   EXPECT_EQ(found_.need_restart, 1);
+}
 
-  Member& restarted = *std::ranges::find_if(fleet_.members, &Member::has_change);
-  Kill(restarted, /*says_goodbye=*/true);
-  RunFor(20);
-  EXPECT_EQ(found_.suspicion, "");
-  ASSERT_TRUE(restarted.should_have_change);
-  restarted.alive = true;
-  restarted.start_time = fleet_.now;
-  restarted.needs_restart = false;
+TEST_F(NeededRestartTest, ThoseThatHaveYetToRestartExcuseNeitherErrorsNorACrash) {
+  serve_ = [](const Member& member, Sample& sample) {
+    if (HasRestarted(member)) sample.errors = sample.requests;
+  };
+  for (const double percent : {10, 50}) {
+    Reset();
+    RestartOneAt(percent);
+    EXPECT_THAT(RunFor(150), ContainsRegex("errors rose .* on 1 of 1 client")) << percent;
 
-  EXPECT_EQ(RunFor(60), "");
-  EXPECT_THAT(On(), ::testing::ElementsAre(restarted.name));
-  EXPECT_EQ(found_.witnesses, 1);
+    Reset();
+    Member& crashing = RestartOneAt(percent);
+    RunFor(2);
+    Kill(crashing);
+    EXPECT_THAT(RunFor(10), HasSubstr("1 of 1 client that got the change vanished")) << percent;
+  }
 }
 
 TEST_F(LookTest, LossesWithinTheMarginAreForgiven) {
