@@ -38,6 +38,15 @@ final class Change {
     return names.stream().filter(name -> prefix.equals(name) || prefix.isAncestorOf(name)).toList();
   }
 
+  /** Whether anything at or below {@code prefix} would read differently. */
+  boolean showsUnder(ConfigurationPropertyName prefix) {
+    // A list comes whole from one source, so an equal element may yet shorten it.
+    return keys.stream()
+        .filter(key -> key.contains("[") || differs(key))
+        .map(key -> ConfigurationPropertyName.adapt(key, '.'))
+        .anyMatch(name -> prefix.equals(name) || prefix.isAncestorOf(name));
+  }
+
   /** Whether the placeholders in {@code text} would resolve differently. */
   boolean affects(String text) {
     return differs(environment -> environment.resolvePlaceholders(text));

@@ -59,15 +59,15 @@ final class ReleaseApplier {
     for (Update update : updates) {
       update.apply(stale::add);
     }
-    Set<String> keys = change.visibleKeys();
+    Set<String> keys = Collections.unmodifiableSet(change.visibleKeys());
     if (isStarting) {
-      startedWith.set(release);
-    } else if (!keys.isEmpty()) {
+      return new Applied(keys, startedWith.start(context.getEnvironment(), release));
+    }
+    if (!keys.isEmpty()) {
       refreshScopedBeans();
     }
     return new Applied(
-        Collections.unmodifiableSet(keys),
-        startedWith.restartKeys(context.getEnvironment(), release, keys, stale));
+        keys, startedWith.restartKeys(context.getEnvironment(), release, keys, stale));
   }
 
   // Beans also see the files that a placeholder configurer reads, which no environment has.

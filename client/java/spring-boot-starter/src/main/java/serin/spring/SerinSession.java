@@ -32,7 +32,7 @@ final class SerinSession {
   private final boolean isOptional;
   private final Release peeked;
   private final Set<String> keysReadEarly = ConcurrentHashMap.newKeySet();
-  private final StartedWith startedWith = new StartedWith();
+  private final StartedWith startedWith;
   private final StartingThread startingThread = new StartingThread();
   private final ExecutorService events = Executors.newSingleThreadExecutor(daemons());
 
@@ -58,6 +58,7 @@ final class SerinSession {
         LogLevelUpdater.areValid(release.preview(environment))
             ? release
             : release.without(LogLevelUpdater.PREFIX);
+    startedWith = new StartedWith(peeked);
     peeked.install(
         environment,
         key -> {

@@ -1,21 +1,30 @@
 package serin.spring;
 
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.context.annotation.Condition;
 import org.springframework.core.env.ConfigurableEnvironment;
 
 /** The release that the application started with, and what only another start would change. */
 final class StartedWith {
-  private static final ConfigurationPropertyName SPRING_MAIN =
-      ConfigurationPropertyName.of("spring.main");
+  private static final List<ConfigurationPropertyName> READ_BY_BOOT =
+      Stream.of("spring.main", "spring.output", "logging").map(StartedWith::nameOf).toList();
   private static final StackWalker STACK =
       StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
 
   private final Set<ConfigurationPropertyName> readByConditions = ConcurrentHashMap.newKeySet();
-  private Release release = Release.NONE;
+  private final Release peeked;
+  private Release ofBeans = Release.NONE;
+
+  /** {@code peeked} is the release by which Spring sets up logging and chooses its beans. */
+  StartedWith(Release peeked) {
+    this.peeked = peeked;
+  }
 
   /** Takes each key that is read before the beans exist, on the thread that reads it. */
   void noteRead(String key) {
@@ -28,34 +37,44 @@ final class StartedWith {
     }
   }
 
-  void set(Release started) {
-    release = started;
+  /** Takes the release that the beans get, and returns what of it came too late for Spring. */
+  Set<String> start(ConfigurableEnvironment environment, Release release) {
+    ofBeans = release;
+    return readOnceAmong(new Change(environment, peeked, release).visibleKeys());
   }
 
   /**
-   * Returns what a restart would change, of what {@code next} changes.
+   * Returns what a restart would change, of what {@code next} changes. A rollback to the values
+   * that the application still has needs none.
    *
    * @param changed the keys that it changes
    * @param stale the property names and placeholders that beans could not take from it
    */
   Set<String> restartKeys(
       ConfigurableEnvironment environment, Release next, Set<String> changed, Set<String> stale) {
-    Set<String> keys = new TreeSet<>(stale);
-    changed.stream().filter(key -> isReadOnce(nameOf(key))).forEach(keys::add);
+    Set<String> keys = readOnceAmong(changed);
     if (!keys.isEmpty()) {
-      // A rollback returns to the values that the beans still have.
-      Change sinceStart = new Change(environment, release, next);
-      keys.removeIf(
-          key ->
-              key.contains("${")
-                  ? !sinceStart.affects(key)
-                  : sinceStart.under(nameOf(key)).isEmpty());
+      keys.retainAll(new Change(environment, peeked, next).visibleKeys());
+    }
+    if (!stale.isEmpty()) {
+      Change change = new Change(environment, ofBeans, next);
+      stale.stream()
+          .filter(key -> key.contains("${") ? change.affects(key) : change.showsUnder(nameOf(key)))
+          .forEach(keys::add);
     }
     return keys;
   }
 
+  private Set<String> readOnceAmong(Set<String> keys) {
+    return keys.stream()
+        .filter(key -> isReadOnce(nameOf(key)))
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
   private boolean isReadOnce(ConfigurationPropertyName name) {
-    return readByConditions.contains(name) || SPRING_MAIN.isAncestorOf(name);
+    return readByConditions.contains(name)
+        || (READ_BY_BOOT.stream().anyMatch(prefix -> prefix.isAncestorOf(name))
+            && !nameOf(LogLevelUpdater.PREFIX).isAncestorOf(name));
   }
 
   private static ConfigurationPropertyName nameOf(String key) {

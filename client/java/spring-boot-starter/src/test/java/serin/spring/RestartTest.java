@@ -3,6 +3,7 @@ package serin.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.annotation.Value;
@@ -10,6 +11,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.StandardEnvironment;
 
 class RestartTest {
   @TempDir Path folder;
@@ -38,13 +40,31 @@ class RestartTest {
       assertThat(app.restartKeysOf("db.maxPool=9")).containsIgnoringCase("db.max");
       assertThat(app.restartKeysOf(first)).isEmpty();
       for (String key :
-          new String[] {"newCheckout", "new-checkout", "spring.main.lazy-initialization"}) {
+          new String[] {
+            "newCheckout", "new-checkout", "spring.main.lazy-initialization", "logging.config"
+          }) {
         assertThat(app.restartKeysOf(first, key + "=true")).isEqualTo(key);
         assertThat(app.restartKeysOf(first)).isEmpty();
       }
       assertThat(app.restartKeysOf(first, "port=81")).isEqualTo("${port:80}");
       assertThat(app.restartKeysOf(first)).isEmpty();
     }
+  }
+
+  @Test
+  void aKeyThatAnotherSourceHidesIsNotReported() throws Exception {
+    try (var app = RunningApplication.start(folder, Shop.class, "a=1", "--db.max-pool=8")) {
+      assertThat(app.restartKeysOf("db.max-pool=9")).isEmpty();
+    }
+  }
+
+  @Test
+  void aReleaseThatCameAfterTheConditionsIsReportedAtTheStart() {
+    StartedWith startedWith = new StartedWith(new Release(Map.of("application", Map.of())));
+    Release late = new Release(Map.of("application", Map.of("logging.config", "x", "a", "1")));
+
+    assertThat(startedWith.start(new StandardEnvironment(), late))
+        .containsExactly("logging.config");
   }
 
   @Test
