@@ -80,8 +80,9 @@ google::protobuf::RepeatedPtrField<v1::Rule> RulesFor(
       (member.shown->id().empty() ? own.mutable_ips() : own.mutable_client_ids())
           ->Add(std::string(member.name));
       --room;
-    } else if (own.percent() < 100 &&
-               (member.alive || watch.fleet().clients().at(member.name).benched())) {
+    } else if (own.percent() < 100 && (member.alive || !member.said_goodbye ||
+                                       watch.fleet().clients().at(member.name).benched())) {
+      // One that has only lost its stream would come back to the change.
       room -= LeaveOut(member, room, rules);
     }
   }
