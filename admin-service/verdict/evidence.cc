@@ -23,6 +23,14 @@ size_t TrackFor(v1::Signal signal) {
   return std::ranges::find(kTrafficSignals, signal) - kTrafficSignals.begin();
 }
 
+// A JVM stays somewhat slower than its past for minutes after a restart. Where the change takes
+// one, no second look can tell that from harm.
+std::optional<double> ScoreFor(v1::Signal signal, const Entry& entry, const Memory& memory) {
+  const bool is_cold = memory.takes_restart() && entry.record->start_ms() > memory.first_look_ms();
+  const bool is_latency = signal == v1::SIGNAL_LATENCY || signal == v1::SIGNAL_TAIL_LATENCY;
+  return (is_cold && is_latency ? GrossScoreOf : ScoreOf)(entry, TrackFor(signal));
+}
+
 // From 0 to 1. A control counts in part well before a subject would, since its score starts lower.
 double HowHurt(double score) {
   const double part = std::clamp(score / kHurtScore, 0.0, 1.0);
@@ -74,13 +82,12 @@ std::string DescribeTraffic(const Evidence& evidence, const Roster& roster) {
 }  // namespace
 
 Evidence WeighTraffic(const Roster& roster, v1::Signal signal, absl::Time since) {
-  const size_t track = TrackFor(signal);
   Evidence evidence{.signal = signal};
   std::vector<std::pair<const Entry*, double>> subjects;
   std::vector<std::pair<absl::Time, double>> controls;
   Tally all;
   for (const Entry& entry : roster.entries()) {
-    const std::optional<double> score = ScoreOf(entry, track);
+    const std::optional<double> score = ScoreFor(signal, entry, roster.memory());
     if (!score || !entry.member->alive || entry.record->samples() < kSamplesToCompare) continue;
     if (entry.role == Role::kSubject && entry.since() >= since)
       subjects.emplace_back(&entry, *score);

@@ -29,14 +29,6 @@ void NoteStart(const Member& member, absl::Time now, Memory::Client& record) {
   }
 }
 
-void NoteNeedOfRestart(const Member& member, Memory::Client& record) {
-  const bool has_restarted =
-      absl::ToUnixMillis(std::min(member.start_time, member.end_time)) > record.untried_start_ms();
-  if (has_restarted || !record.on()) record.clear_untried_start_ms();
-  if (record.on() && member.needs_restart)
-    record.set_untried_start_ms(absl::ToUnixMillis(member.start_time));
-}
-
 void ChangeSides(bool on, absl::Time now, Memory::Client& record) {
   record.set_on(on);
   record.set_since_ms(absl::ToUnixMillis(now));
@@ -105,8 +97,7 @@ void Roster::Update(const Member& member, bool is_new, Memory::Client& record) c
   if (is_new && on && member.start_time > first_look) record.set_born_on(true);
   if (member.alive) record.set_was_alive(true);
   NoteStart(member, now_, record);
-  NoteNeedOfRestart(member, record);
-  if (record.has_untried_start_ms()) memory_.set_takes_restart(true);
+  if (on && member.needs_restart) memory_.set_takes_restart(true);
 }
 
 void Roster::AssignRoles(bool may_lack_controls) {

@@ -22,7 +22,7 @@ struct Entry {
   bool is_served() const;
   bool keeps_restarting() const { return record->looping_ms() != 0; }
   // It has the change, and uses some of it only from its next start.
-  bool needs_restart() const { return record->has_untried_start_ms(); }
+  bool needs_restart() const { return record->on() && member->needs_restart; }
   // A process of it has ended, and no other has taken its place.
   bool is_down() const;
   absl::Time birth() const { return absl::FromUnixMillis(record->birth_ms()); }

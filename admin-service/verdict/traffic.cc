@@ -357,6 +357,11 @@ std::optional<double> ScoreOf(const Entry& entry, size_t track) {
   return TrackScore(*found);
 }
 
+std::optional<double> GrossScoreOf(const Entry& entry, size_t track) {
+  const Memory::Track* found = MeasuredTrack(entry, track);
+  return found == nullptr ? std::nullopt : std::optional<double>(found->gross());
+}
+
 std::optional<double> RecentValue(const Entry& entry, size_t track) {
   const Memory::Track* found = MeasuredTrack(entry, track);
   return found == nullptr ? std::nullopt : std::optional<double>(found->recent());

@@ -34,6 +34,7 @@ std::vector<v1::Verdict::Comparison> ScoreRound(const Round& round, const Roster
 
 // `track` is an index in kTrafficSignals. Each is unset without samples.
 std::optional<double> ScoreOf(const Entry& entry, size_t track);
+std::optional<double> GrossScoreOf(const Entry& entry, size_t track);
 std::optional<double> RecentValue(const Entry& entry, size_t track);
 std::optional<double> UsualValue(const Entry& entry, size_t track, const Memory& memory);
 

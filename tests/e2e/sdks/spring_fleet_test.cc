@@ -126,6 +126,12 @@ TEST_F(SpringFleetTest, AChangeThatTakesARestartWaitsForAPodToStartWithIt) {
       << shown;
   EXPECT_THAT(Out("serin clients shop/dev"), HasSubstr("needs restart: ${greeting:hello}"));
 
+  // A release beneath the branch does not pass the change as tried.
+  Unset("greeting");
+  Set({{"other", "1"}});
+  Out("serin publish shop/dev --wait");
+  EXPECT_THAT(Out("serin clients shop/dev"), HasSubstr("needs restart: ${greeting:hello}"));
+
   SpringApp& restarted = Restart(pod[1]);
 
   const v1::Rollout promoted = AwaitSlowEnd(name);

@@ -875,7 +875,8 @@ type Report struct {
 	// With a rejection, the `releases` of the view that the client goes on running.
 	RunningReleases []string `protobuf:"bytes,5,rep,name=running_releases,json=runningReleases,proto3" json:"running_releases,omitempty"`
 	// With OUTCOME_APPLIED: some of what the view changes takes effect only at the next start. A rollout
-	// then does not take this client's health for a sign that the change is good.
+	// then does not take this client's health for a sign that the change is good. Keep it set
+	// for later views whose `releases` have the same branch, for as long as it is still so.
 	NeedsRestart  bool `protobuf:"varint,6,opt,name=needs_restart,json=needsRestart,proto3" json:"needs_restart,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

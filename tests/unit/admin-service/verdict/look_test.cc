@@ -286,16 +286,19 @@ TEST_F(NeededRestartTest, AClientKeepsTheChangeThroughItAndIsAWitnessOnceWarm) {
   EXPECT_THAT(On(), ElementsAre(restarted.name));
 }
 
-TEST_F(NeededRestartTest, ALaterReleaseDoesNotEndTheNeed) {
-  live_ = [](Member& member) { member.needs_restart = member.has_change; };
-  Start(10, 10);
-  RunFor(10);
-
-  live_ = [](Member& member) { member.needs_restart = false; };
-  RunFor(10);
-
-  EXPECT_EQ(found_.witnesses, 0);
-  EXPECT_EQ(found_.need_restart, 1);
+TEST_F(NeededRestartTest, ARestartedClientMayBeSlowerButNotGrossly) {
+  for (const double factor : {2, 10}) {
+    serve_ = [factor](const Member& member, Sample& sample) {
+      sample.mean_latency = HasRestarted(member) ? 0.1 * factor : 0.1;
+    };
+    Reset();
+    RestartOneAt(10);
+    RunFor(200);
+    EXPECT_EQ(found_.breach.empty() && found_.suspicion.empty(), factor == 2) << found_.breach;
+    if (factor > 2) {
+      EXPECT_THAT(found_.breach, HasSubstr("latency rose"));
+    }
+  }
 }
 
 TEST_F(NeededRestartTest, ThoseThatHaveYetToRestartExcuseNeitherErrorsNorACrash) {

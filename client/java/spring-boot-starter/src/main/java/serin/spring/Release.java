@@ -7,6 +7,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.core.env.AbstractEnvironment;
@@ -21,17 +24,28 @@ import serin.sdk.Snapshot;
 /**
  * Serin's values as Spring sees them: a property source for each namespace, so that a list comes
  * whole from one of them.
+ *
+ * @param branches the resource names of the branches that the values come from
  */
-record Release(Map<String, Map<String, String>> namespaces) {
-  static final Release NONE = new Release(Map.of());
+record Release(Map<String, Map<String, String>> namespaces, Set<String> branches) {
+  static final Release NONE = new Release(Map.of(), Set.of());
 
   private static final String SOURCE_PREFIX = "serin:";
+  private static final Pattern BRANCH =
+      Pattern.compile("(.*/namespaces/[^/]+/branches/[^/]+)/releases/\\d+");
 
   static Release of(Snapshot snapshot) {
     Map<String, Map<String, String>> namespaces = new LinkedHashMap<>();
     snapshot.namespaces().forEach(ns -> namespaces.put(ns.name(), snapshot.values(ns.name())));
+    Set<String> branches =
+        snapshot.namespaces().stream()
+            .flatMap(ns -> ns.releases().stream())
+            .map(BRANCH::matcher)
+            .filter(Matcher::matches)
+            .map(name -> name.group(1))
+            .collect(Collectors.toSet());
     // A release must not change how releases are loaded or judged.
-    return new Release(namespaces).without("serin.");
+    return new Release(namespaces, branches).without("serin.");
   }
 
   Release without(String prefix) {
@@ -41,7 +55,7 @@ record Release(Map<String, Map<String, String>> namespaces) {
         .forEach(
             values ->
                 values.keySet().removeIf(key -> StringUtils.startsWithIgnoreCase(key, prefix)));
-    return new Release(kept);
+    return new Release(kept, branches);
   }
 
   /** Puts the values below the environment variables, and above every file. */

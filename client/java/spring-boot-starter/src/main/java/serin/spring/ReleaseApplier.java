@@ -55,6 +55,7 @@ final class ReleaseApplier {
     Set<String> stale = new TreeSet<>();
     injectValues(change, release, isStarting, stale);
     release.install(context.getEnvironment(), key -> {});
+    boolean staysOnBranch = !Collections.disjoint(accepted.branches(), release.branches());
     accepted = release;
     for (Update update : updates) {
       update.apply(stale::add);
@@ -67,7 +68,8 @@ final class ReleaseApplier {
       refreshScopedBeans();
     }
     return new Applied(
-        keys, startedWith.restartKeys(context.getEnvironment(), release, keys, stale));
+        keys,
+        startedWith.restartKeys(context.getEnvironment(), release, keys, stale, staysOnBranch));
   }
 
   // Beans also see the files that a placeholder configurer reads, which no environment has.

@@ -20,6 +20,8 @@ final class StartedWith {
   private final Set<ConfigurationPropertyName> readByConditions = ConcurrentHashMap.newKeySet();
   private final Release peeked;
   private Release ofBeans = Release.NONE;
+  // What has needed a restart since the application came to the branch that it is on.
+  private final Set<String> ofThisBranch = new TreeSet<>();
 
   /** {@code peeked} is the release by which Spring sets up logging and chooses its beans. */
   StartedWith(Release peeked) {
@@ -40,7 +42,7 @@ final class StartedWith {
   /** Takes the release that the beans get, and returns what of it came too late for Spring. */
   Set<String> start(ConfigurableEnvironment environment, Release release) {
     ofBeans = release;
-    return readOnceAmong(new Change(environment, peeked, release).visibleKeys());
+    return keep(readOnceAmong(new Change(environment, peeked, release).visibleKeys()));
   }
 
   /**
@@ -49,19 +51,35 @@ final class StartedWith {
    *
    * @param changed the keys that it changes
    * @param stale the property names and placeholders that beans could not take from it
+   * @param staysOnBranch keeps the earlier ones, so that a release beneath a rollout's branch does
+   *     not pass it as tried
    */
   Set<String> restartKeys(
-      ConfigurableEnvironment environment, Release next, Set<String> changed, Set<String> stale) {
+      ConfigurableEnvironment environment,
+      Release next,
+      Set<String> changed,
+      Set<String> stale,
+      boolean staysOnBranch) {
     Set<String> keys = readOnceAmong(changed);
+    keys.addAll(stale);
+    if (staysOnBranch) {
+      keys.addAll(ofThisBranch);
+    }
     if (!keys.isEmpty()) {
-      keys.retainAll(new Change(environment, peeked, next).visibleKeys());
+      Change sincePeek = new Change(environment, peeked, next);
+      Change sinceBeans = new Change(environment, ofBeans, next);
+      keys.removeIf(
+          key ->
+              key.contains("${")
+                  ? !sinceBeans.affects(key)
+                  : !(isReadOnce(nameOf(key)) ? sincePeek : sinceBeans).showsUnder(nameOf(key)));
     }
-    if (!stale.isEmpty()) {
-      Change change = new Change(environment, ofBeans, next);
-      stale.stream()
-          .filter(key -> key.contains("${") ? change.affects(key) : change.showsUnder(nameOf(key)))
-          .forEach(keys::add);
-    }
+    return keep(keys);
+  }
+
+  private Set<String> keep(Set<String> keys) {
+    ofThisBranch.clear();
+    ofThisBranch.addAll(keys);
     return keys;
   }
 

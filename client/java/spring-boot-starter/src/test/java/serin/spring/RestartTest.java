@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.annotation.Value;
@@ -60,8 +61,9 @@ class RestartTest {
 
   @Test
   void aReleaseThatCameAfterTheConditionsIsReportedAtTheStart() {
-    StartedWith startedWith = new StartedWith(new Release(Map.of("application", Map.of())));
-    Release late = new Release(Map.of("application", Map.of("logging.config", "x", "a", "1")));
+    StartedWith startedWith = new StartedWith(Release.NONE);
+    Release late =
+        new Release(Map.of("application", Map.of("logging.config", "x", "a", "1")), Set.of());
 
     assertThat(startedWith.start(new StandardEnvironment(), late))
         .containsExactly("logging.config");

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -58,7 +59,7 @@ record RunningApplication(ConfigurableApplicationContext context, SerinSession s
     parsed.load(new StringReader(String.join("\n", lines)));
     Map<String, String> values = new HashMap<>();
     parsed.forEach((key, value) -> values.put((String) key, (String) value));
-    return new Release(Map.of("application", values));
+    return new Release(Map.of("application", values), Set.of());
   }
 
   <T> T bean(Class<T> type) {
