@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
 #include "tests/e2e/sdks/driver.h"
@@ -15,7 +16,13 @@ class SpringApp {
   // `boot` is Spring Boot's major version. It does not wait.
   SpringApp(int boot, const RunOptions& options) : program_(Command(boot), options) {}
 
-  void AwaitReady() { program_.WaitForOutput("ready on port"); }
+  // Several JVMs that start at once on a busy machine can take over a minute.
+  void AwaitReady() {
+    serin::WaitUntil(
+        [&] { return absl::StrContains(program_.out(), "ready on port") || !program_.IsRunning(); },
+        2 * kPatience);
+    program_.WaitForOutput("ready on port");
+  }
 
   // The body, whatever the status.
   std::string Get(const std::string& path) { return MustRun(Curl({Url(path)})); }

@@ -52,6 +52,16 @@ TEST_P(StarterTest, ItAppliesRejectsReportsAndSaysGoodbye) {
   EXPECT_THAT(Out("serin clients shop/dev --all"), HasSubstr("(stopped "));
 }
 
+TEST_P(StarterTest, AnApplicationWithoutAWebServerStarts) {
+  Release({{"pool", "8"}});
+
+  const Outcome outcome =
+      SpringApp(GetParam(), With({{"SPRING_MAIN_WEB_APPLICATION_TYPE", "none"}})).program().Wait();
+
+  EXPECT_EQ(outcome.exit_code, 0) << outcome.out;
+  EXPECT_THAT(outcome.out, HasSubstr("started with pool=8"));
+}
+
 using StartingTest = WithClientProcesses<StackTest>;
 
 TEST_F(StartingTest, ABadReleaseOrAnOutageLeavesItTheCachedValues) {

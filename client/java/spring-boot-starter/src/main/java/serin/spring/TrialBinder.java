@@ -1,5 +1,6 @@
 package serin.spring;
 
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.ConfigurationPropertiesBindingPostProcessor;
@@ -20,7 +21,12 @@ import org.springframework.core.env.ConfigurableEnvironment;
  * validators. So it fails exactly where a restart would.
  */
 final class TrialBinder implements AutoCloseable {
-  private final GenericApplicationContext trial = new GenericApplicationContext();
+  private final GenericApplicationContext trial =
+      new GenericApplicationContext() {
+        // It would ask for the application's executor and converter, which may be in creation.
+        @Override
+        protected void finishBeanFactoryInitialization(ConfigurableListableBeanFactory beans) {}
+      };
   private boolean skipsSetters;
 
   TrialBinder(ConfigurableApplicationContext application, ConfigurableEnvironment environment) {
