@@ -2,6 +2,7 @@ package serin.spring;
 
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -25,10 +26,10 @@ import serin.sdk.Snapshot;
  * Serin's values as Spring sees them: a property source for each namespace, so that a list comes
  * whole from one of them.
  *
- * @param branches the resource names of the branches that the values come from
+ * @param origins by namespace, the resource names of the releases that its values come from
  */
-record Release(Map<String, Map<String, String>> namespaces, Set<String> branches) {
-  static final Release NONE = new Release(Map.of(), Set.of());
+record Release(Map<String, Map<String, String>> namespaces, Map<String, List<String>> origins) {
+  static final Release NONE = new Release(Map.of(), Map.of());
 
   private static final String SOURCE_PREFIX = "serin:";
   private static final Pattern BRANCH =
@@ -37,15 +38,10 @@ record Release(Map<String, Map<String, String>> namespaces, Set<String> branches
   static Release of(Snapshot snapshot) {
     Map<String, Map<String, String>> namespaces = new LinkedHashMap<>();
     snapshot.namespaces().forEach(ns -> namespaces.put(ns.name(), snapshot.values(ns.name())));
-    Set<String> branches =
-        snapshot.namespaces().stream()
-            .flatMap(ns -> ns.releases().stream())
-            .map(BRANCH::matcher)
-            .filter(Matcher::matches)
-            .map(name -> name.group(1))
-            .collect(Collectors.toSet());
+    Map<String, List<String>> origins = new LinkedHashMap<>();
+    snapshot.namespaces().forEach(ns -> origins.put(ns.name(), ns.releases()));
     // A release must not change how releases are loaded or judged.
-    return new Release(namespaces, branches).without("serin.");
+    return new Release(namespaces, origins).without("serin.");
   }
 
   Release without(String prefix) {
@@ -55,7 +51,7 @@ record Release(Map<String, Map<String, String>> namespaces, Set<String> branches
         .forEach(
             values ->
                 values.keySet().removeIf(key -> StringUtils.startsWithIgnoreCase(key, prefix)));
-    return new Release(kept, branches);
+    return new Release(kept, origins);
   }
 
   /** Puts the values below the environment variables, and above every file. */
@@ -91,6 +87,19 @@ record Release(Map<String, Map<String, String>> namespaces, Set<String> branches
     install(copy, key -> {});
     ConfigurationPropertySources.attach(copy);
     return copy;
+  }
+
+  /**
+   * The branches that it is on, in the namespaces whose releases are not those of {@code before}.
+   */
+  Set<String> branchesChangedSince(Release before) {
+    return origins.entrySet().stream()
+        .filter(ns -> !ns.getValue().equals(before.origins.get(ns.getKey())))
+        .flatMap(ns -> ns.getValue().stream())
+        .map(BRANCH::matcher)
+        .filter(Matcher::matches)
+        .map(name -> name.group(1))
+        .collect(Collectors.toSet());
   }
 
   /** The keys that any namespace has added, changed or removed. */

@@ -55,7 +55,7 @@ final class ReleaseApplier {
     Set<String> stale = new TreeSet<>();
     injectValues(change, release, isStarting, stale);
     release.install(context.getEnvironment(), key -> {});
-    boolean staysOnBranch = !Collections.disjoint(accepted.branches(), release.branches());
+    Set<String> branches = release.branchesChangedSince(accepted);
     accepted = release;
     for (Update update : updates) {
       update.apply(stale::add);
@@ -68,8 +68,7 @@ final class ReleaseApplier {
       refreshScopedBeans();
     }
     return new Applied(
-        keys,
-        startedWith.restartKeys(context.getEnvironment(), release, keys, stale, staysOnBranch));
+        keys, startedWith.restartKeys(context.getEnvironment(), release, keys, stale, branches));
   }
 
   // Beans also see the files that a placeholder configurer reads, which no environment has.

@@ -1,6 +1,8 @@
 package serin.spring;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,8 +22,8 @@ final class StartedWith {
   private final Set<ConfigurationPropertyName> readByConditions = ConcurrentHashMap.newKeySet();
   private final Release peeked;
   private Release ofBeans = Release.NONE;
-  // What has needed a restart since the application came to the branch that it is on.
-  private final Set<String> ofThisBranch = new TreeSet<>();
+  // What has needed a restart on each branch that the application is on.
+  private final Map<String, Set<String>> byBranch = new HashMap<>();
 
   /** {@code peeked} is the release by which Spring sets up logging and chooses its beans. */
   StartedWith(Release peeked) {
@@ -42,7 +44,9 @@ final class StartedWith {
   /** Takes the release that the beans get, and returns what of it came too late for Spring. */
   Set<String> start(ConfigurableEnvironment environment, Release release) {
     ofBeans = release;
-    return keep(readOnceAmong(new Change(environment, peeked, release).visibleKeys()));
+    Set<String> keys = readOnceAmong(new Change(environment, peeked, release).visibleKeys());
+    release.branchesChangedSince(Release.NONE).forEach(branch -> byBranch.put(branch, keys));
+    return keys;
   }
 
   /**
@@ -51,20 +55,19 @@ final class StartedWith {
    *
    * @param changed the keys that it changes
    * @param stale the property names and placeholders that beans could not take from it
-   * @param staysOnBranch keeps the earlier ones, so that a release beneath a rollout's branch does
-   *     not pass it as tried
+   * @param branches those of the changed namespaces. Their earlier keys count too, so that a
+   *     release beneath a rollout's branch does not pass it as tried
    */
   Set<String> restartKeys(
       ConfigurableEnvironment environment,
       Release next,
       Set<String> changed,
       Set<String> stale,
-      boolean staysOnBranch) {
+      Set<String> branches) {
     Set<String> keys = readOnceAmong(changed);
     keys.addAll(stale);
-    if (staysOnBranch) {
-      keys.addAll(ofThisBranch);
-    }
+    byBranch.keySet().retainAll(next.branchesChangedSince(Release.NONE));
+    branches.forEach(branch -> keys.addAll(byBranch.getOrDefault(branch, Set.of())));
     if (!keys.isEmpty()) {
       Change sincePeek = new Change(environment, peeked, next);
       Change sinceBeans = new Change(environment, ofBeans, next);
@@ -74,12 +77,7 @@ final class StartedWith {
                   ? !sinceBeans.affects(key)
                   : !(isReadOnce(nameOf(key)) ? sincePeek : sinceBeans).showsUnder(nameOf(key)));
     }
-    return keep(keys);
-  }
-
-  private Set<String> keep(Set<String> keys) {
-    ofThisBranch.clear();
-    ofThisBranch.addAll(keys);
+    branches.forEach(branch -> byBranch.put(branch, keys));
     return keys;
   }
 

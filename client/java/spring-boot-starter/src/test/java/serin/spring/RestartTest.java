@@ -3,8 +3,8 @@ package serin.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.annotation.Value;
@@ -63,10 +63,32 @@ class RestartTest {
   void aReleaseThatCameAfterTheConditionsIsReportedAtTheStart() {
     StartedWith startedWith = new StartedWith(Release.NONE);
     Release late =
-        new Release(Map.of("application", Map.of("logging.config", "x", "a", "1")), Set.of());
+        new Release(Map.of("application", Map.of("logging.config", "x", "a", "1")), Map.of());
 
     assertThat(startedWith.start(new StandardEnvironment(), late))
         .containsExactly("logging.config");
+  }
+
+  // The namespace "gray" is on a branch, and "plain" is not.
+  private static Map<String, List<String>> origins(int gray, int plain) {
+    return Map.of(
+        "gray",
+        List.of("a/namespaces/gray/releases/" + gray, "a/namespaces/gray/branches/b/releases/1"),
+        "plain",
+        List.of("a/namespaces/plain/releases/" + plain));
+  }
+
+  @Test
+  void aBranchKeepsItsOwnKeysAndNoOthers() throws Exception {
+    try (var app = RunningApplication.start(folder, Shop.class, "a=1")) {
+      assertThat(app.restartKeysFrom(origins(1, 1), "port=81")).isEqualTo("${port:80}");
+      assertThat(app.restartKeysFrom(origins(1, 2), "port=81", "logging.config=x"))
+          .isEqualTo("logging.config");
+      assertThat(app.restartKeysFrom(origins(1, 3), "port=81", "logging.config=x", "live=1"))
+          .isEmpty();
+      assertThat(app.restartKeysFrom(origins(2, 3), "port=81", "logging.config=x", "live=2"))
+          .isEqualTo("${port:80}");
+    }
   }
 
   @Test

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.Set;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -49,8 +48,13 @@ record RunningApplication(ConfigurableApplicationContext context, SerinSession s
 
   /** Applies it, and returns what is reported as needing a restart. */
   String restartKeysOf(String... lines) throws IOException {
+    return restartKeysFrom(Map.of(), lines);
+  }
+
+  String restartKeysFrom(Map<String, List<String>> origins, String... lines) throws IOException {
     StringBuilder keys = new StringBuilder();
-    assertThat(session.offer(releaseOf(lines), keys::append)).isEmpty();
+    assertThat(session.offer(new Release(releaseOf(lines).namespaces(), origins), keys::append))
+        .isEmpty();
     return keys.toString();
   }
 
@@ -59,7 +63,7 @@ record RunningApplication(ConfigurableApplicationContext context, SerinSession s
     parsed.load(new StringReader(String.join("\n", lines)));
     Map<String, String> values = new HashMap<>();
     parsed.forEach((key, value) -> values.put((String) key, (String) value));
-    return new Release(Map.of("application", values), Set.of());
+    return new Release(Map.of("application", values), Map.of());
   }
 
   <T> T bean(Class<T> type) {
