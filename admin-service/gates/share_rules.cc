@@ -72,7 +72,11 @@ google::protobuf::RepeatedPtrField<v1::Rule> RulesFor(
   // The rest of the limit is for the rules that others have set.
   size_t room = limits::kRuleTermsPerBranch / 2;
   const absl::flat_hash_set<const verdict::Member*> is_picked(picked.begin(), picked.end());
-  for (const verdict::Member& member : members) {
+  // Those that have gone get only the room that is left.
+  auto in_order = ToVector(members, [](const verdict::Member& member) { return &member; });
+  std::ranges::stable_partition(in_order, &verdict::Member::alive);
+  for (const verdict::Member* next : in_order) {
+    const verdict::Member& member = *next;
     if (!member.share || member.named || room == 0) continue;
     v1::Rule& own = rules.at(*member.share);
     if (is_picked.contains(&member)) {
