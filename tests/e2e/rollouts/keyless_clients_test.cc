@@ -198,7 +198,7 @@ class SecretRolloutTest : public KeylessClientsTest {
 TEST_F(SecretRolloutTest, ALockoutIsRefusedAtTheStartUnlessItIsForced) {
   Join("app: '$app' id: 'web-1'");
   AwaitWatching(1);
-  const auto refused = FailsWith(reasons::kInUse, "no access key: \"web-1\"");
+  const auto refused = FailsWith(reasons::kInUse, "lock out live clients: \"web-1\"");
 
   EXPECT_THAT(TryStart("steps {}"), refused);
   EXPECT_THAT(TryStart(Source("stages: [{type: grayRelease, clientIds: [web-1]}]")), refused);
