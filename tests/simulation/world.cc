@@ -89,7 +89,7 @@ void World::Deploy() {
     for (Process* process : old) {
       process->stop = now_ + Uniform(5, 7);
       if (stops_first_) {
-        due_starts_.push_back(process->stop + batch_period_ / 2);
+        due_starts_.push_back(process->stop + (batch_period_ / 2));
       } else {
         Start(next_batch_);
       }
