@@ -23,5 +23,6 @@ pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(pqxx REQUIRED IMPORTED_TARGET libpqxx libpq)
 # Not as `re2`: with re2_FOUND in the cache, gRPC would not look for its own target.
 pkg_check_modules(regex REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(crypt REQUIRED IMPORTED_TARGET libxcrypt)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)

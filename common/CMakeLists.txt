@@ -5,7 +5,8 @@
 serin_library(serin_base FROM base EXCEPT base/crypto.cc base/process base/runtime
   PUBLIC absl::cord absl::status absl::statusor absl::strings absl::time
   PRIVATE utf8cpp)
-serin_library(serin_model FROM model EXCEPT model/access model/api model/files model/registry model/resolution
+serin_library(serin_model FROM model
+  EXCEPT model/access model/api model/files model/nacos model/registry model/resolution
   PUBLIC serin_base absl::btree absl::flat_hash_map absl::flat_hash_set absl::span
   PRIVATE absl::function_ref absl::str_format EXPAT::EXPAT nlohmann_json::nlohmann_json
           PkgConfig::yaml utf8cpp)
@@ -16,7 +17,7 @@ endif()
 
 serin_library(serin_crypto FROM base/crypto.cc
   PUBLIC absl::strings
-  PRIVATE OpenSSL::Crypto PkgConfig::sodium)
+  PRIVATE OpenSSL::Crypto PkgConfig::crypt PkgConfig::sodium)
 serin_library(serin_process FROM base/process
   PUBLIC serin_base absl::function_ref
   PRIVATE absl::synchronization)
@@ -28,7 +29,7 @@ serin_library(serin_runtime FROM base/runtime
 serin_library(serin_files FROM model/files
   PUBLIC serin_model absl::function_ref absl::node_hash_map
   PRIVATE absl::str_format PkgConfig::regex utf8cpp)
-serin_library(serin_rules FROM model/access model/api model/registry model/resolution
+serin_library(serin_rules FROM model/access model/api model/nacos model/registry model/resolution
   PUBLIC serin_files serin_proto_internal serin_proto_v1 absl::inlined_vector
   PRIVATE serin_crypto)
 
@@ -51,6 +52,8 @@ endif()
 serin_library(serin_db FROM db
   PUBLIC serin_runtime absl::function_ref absl::span
   PRIVATE PkgConfig::pqxx)
-serin_library(serin_secrets FROM secrets PUBLIC serin_model PRIVATE serin_crypto absl::synchronization)
+serin_library(serin_secrets FROM secrets
+  PUBLIC serin_model serin_proto_internal serin_proto_v1
+  PRIVATE serin_crypto absl::synchronization)
 serin_library(serin_changelog FROM changelog PUBLIC serin_db serin_rules serin_secrets)
 serin_library(serin_apollo FROM apollo PUBLIC serin_crypto serin_rules nlohmann_json::nlohmann_json)

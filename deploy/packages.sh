@@ -7,7 +7,7 @@ install_build_packages() {
     libabsl-dev libboost1.81-dev libcli11-dev libexpat1-dev libgoogle-glog-dev libgrpc++-dev \
     libpq-dev libpqxx-dev libprotobuf-dev libsodium-dev libutfcpp-dev libyaml-dev \
     libboost-url1.81-dev libcurl4-openssl-dev libre2-dev libssl-dev nlohmann-json3-dev \
-    libjemalloc-dev libmariadb-dev libzip-dev prometheus-cpp-dev
+    libcrypt-dev libjemalloc-dev libmariadb-dev libzip-dev prometheus-cpp-dev
 }
 
 install_packaging_packages() {

@@ -140,6 +140,7 @@ absl::StatusOr<Client> ClientIn(const v1::Client& who) {
   // Checked when reported. Replacing invalid UTF-8 may since have taken them past their limits.
   client.id = who.id();
   client.labels.assign(who.labels().begin(), who.labels().end());
+  client.is_isolated = who.protocol() == v1::Client::PROTOCOL_NACOS;
   return client;
 }
 

@@ -1,5 +1,7 @@
 #include "common/base/crypto.h"
 
+#include <crypt.h>
+#include <openssl/evp.h>
 #include <openssl/hmac.h>
 #include <openssl/sha.h>
 #include <sodium.h>
@@ -7,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <memory>
 
 #include "absl/strings/escaping.h"
 
@@ -108,6 +111,22 @@ std::string HmacSha1(absl::string_view key, absl::string_view data) {
     std::abort();
   }
   return {digest.begin(), digest.end()};
+}
+
+std::string Md5(absl::string_view data) {
+  std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
+  size_t size = 0;
+  // Asks for one that need not be approved, since it only tells texts apart.
+  if (EVP_Q_digest(nullptr, "MD5", "-fips", data.data(), data.size(), digest.data(), &size) != 1)
+    std::abort();
+  return {digest.begin(), digest.begin() + size};
+}
+
+std::string Bcrypt(const std::string& password, const std::string& setting) {
+  if (password.find('\0') != std::string::npos) return "";
+  const auto work = std::make_unique<crypt_data>();
+  const char* hash = crypt_rn(password.c_str(), setting.c_str(), work.get(), sizeof *work);
+  return hash == nullptr ? "" : hash;
 }
 
 uint64_t SaltedHash(absl::string_view salt, absl::string_view data) {

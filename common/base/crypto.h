@@ -7,8 +7,8 @@
 
 #include "absl/strings/string_view.h"
 
-// The few primitives Serin needs, from libsodium and OpenSSL. A `key` here is raw key bytes. All
-// are safe to call from any thread.
+// The few primitives Serin needs, from libsodium, OpenSSL and libxcrypt. A `key` here is raw key
+// bytes. All are safe to call from any thread.
 namespace serin::crypto {
 
 inline constexpr size_t kSaltBytes = 16;
@@ -32,8 +32,13 @@ std::optional<std::string> Decrypt(absl::string_view key, absl::string_view cont
 std::string HashPassword(absl::string_view password);
 bool MatchesPassword(const std::string& hash, absl::string_view password);
 
-// 20 raw bytes. Only for protocols that demand it.
+// 20 and 16 raw bytes. Only for protocols that demand them.
 std::string HmacSha1(absl::string_view key, absl::string_view data);
+std::string Md5(absl::string_view data);
+
+// Only for checking a hash that another system made. `setting` is the start of that, with its cost
+// and salt. Empty if the setting is not valid, or the password has a NUL or is over 512 bytes.
+std::string Bcrypt(const std::string& password, const std::string& setting);
 
 // SipHash-2-4 under a salt of kSaltBytes: the same on every machine and in every build.
 uint64_t SaltedHash(absl::string_view salt, absl::string_view data);

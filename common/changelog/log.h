@@ -22,6 +22,8 @@ inline constexpr const char* kReleases = "releases";
 inline constexpr const char* kPublicNamespaces = "public_namespaces";
 inline constexpr const char* kAccessKeys = "access_keys";
 inline constexpr const char* kSettings = "settings";
+// Bindings and users for Nacos's clients: see nacos.proto.
+inline constexpr const char* kNacos = "nacos";
 // Has no data. It is the log's last entry when the revision jumps past those that a restore lost.
 inline constexpr const char* kLeap = "leap";
 

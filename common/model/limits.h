@@ -33,6 +33,13 @@ inline constexpr size_t kDepartedClients = 20'000;
 
 // A request from an application to a config service.
 inline constexpr size_t kClientRequestBytes = kMiB;
+// Nacos's clients publish whole files, and listen for up to 3,000 configs in one request. A form
+// can triple each byte of a file.
+inline constexpr size_t kNacosPublishBytes = 13 * kMiB;
+inline constexpr size_t kNacosRequestBytes = 2 * kMiB;
+inline constexpr size_t kListensPerNacosConnection = 10'000;
+// Its subscriptions, and its instances.
+inline constexpr size_t kServicesPerNacosConnection = 10'000;
 // An application's HTTP request. A long poll names all of its namespaces in the request line.
 inline constexpr size_t kClientHeaderBytes = size_t{64} * 1024;
 inline constexpr size_t kClientBodyBytes = size_t{64} * 1024;

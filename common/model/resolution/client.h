@@ -33,6 +33,8 @@ struct Client {
   std::string id;
   std::optional<IpAddress> ip;
   std::vector<std::string> labels;
+  // Whether it is served only its own app and cluster, as Nacos's tenants are kept apart.
+  bool is_isolated = false;
 };
 
 }  // namespace serin

@@ -98,6 +98,7 @@ absl::string_view Directory::NamespaceIn(absl::string_view key) {
 absl::string_view Directory::AppIn(absl::string_view key) { return key.substr(0, key.find('/')); }
 
 absl::InlinedVector<const Id*, 3> Directory::ClustersToTry(const Client& client) {
+  if (client.is_isolated) return {&client.cluster};
   absl::InlinedVector<const Id*, 3> clusters;
   // Asking for `default` is no preference, so the data centre comes before it.
   if (client.cluster != DefaultCluster()) clusters.push_back(&client.cluster);
@@ -108,7 +109,7 @@ absl::InlinedVector<const Id*, 3> Directory::ClustersToTry(const Client& client)
 
 absl::InlinedVector<const Id*, 2> Directory::AppsToRead(const Client& client, const Id& ns) const {
   absl::InlinedVector<const Id*, 2> apps;
-  const Id* owner = PublicOwner(ns.key());
+  const Id* owner = client.is_isolated ? nullptr : PublicOwner(ns.key());
   if (owner != nullptr && *owner != client.app) apps.push_back(owner);
   if (!client.app.empty()) apps.push_back(&client.app);
   return apps;
