@@ -129,6 +129,41 @@ void Delivery::Poll(Requester requester, std::vector<Cursor> cursors, Done<LongP
   });
 }
 
+absl::StatusOr<std::shared_ptr<const View>> Delivery::FetchByNacosName(
+    const NacosRequester& requester, const nacos::ConfigName& name) {
+  if (!is_loaded()) return FreshnessGate::NotLoaded();
+  const NacosLookup found = LookUp(requester, name);
+  RETURN_IF_ERROR(found.refusal);
+  TrackFetch(found, /*will_poll=*/true);
+  return found.view;
+}
+
+NacosLookup Delivery::LookUp(const NacosRequester& requester, const nacos::ConfigName& name) {
+  NacosLookup found = replica_.Read([&](const State& state) {
+    NacosLookup now = LookUpNacosName(state, requester, name);
+    now.revision = state.revision;
+    return now;
+  });
+  found.view = views_.Get(found.layers);
+  // The client would take it for a missing config, and erase its copy.
+  if (found.refusal.ok() && found.lacks_secrets && NacosText::Of(found.view.get())->text.empty()) {
+    found.view = nullptr;
+    found.refusal = Error(reasons::kAccessKeyNeeded, name.Describe(),
+                          " is secret, so it takes an access key or a Nacos user");
+  }
+  return found;
+}
+
+void Delivery::TrackFetch(const NacosLookup& found, bool will_poll) {
+  if (!found.client || found.view == nullptr) return;
+  tracker_.Fetched({*found.client, v1::Client::PROTOCOL_NACOS, found.access_key, found.ns,
+                    found.view->id(), found.layers, found.revision, will_poll});
+}
+
+void Delivery::AwaitRevision(int64_t revision, FreshnessGate::Done done) {
+  gate_.Await(revision, std::move(done));
+}
+
 void Delivery::OnChange(const Topics& changed) {
   for (Hub* hub : {&streams_, &polls_}) {
     if (!replica_.revision()) hub->DismissAll();

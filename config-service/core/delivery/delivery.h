@@ -17,6 +17,7 @@
 #include "common/net/server/slow_readers.h"
 #include "config-service/core/delivery/hub.h"
 #include "config-service/core/delivery/long_poll.h"
+#include "config-service/core/delivery/nacos_lookup.h"
 #include "config-service/core/delivery/requester.h"
 #include "config-service/core/delivery/subscription.h"
 #include "config-service/core/delivery/views.h"
@@ -88,6 +89,13 @@ class Delivery {
   // For a client that is only told that something has changed, and then fetches.
   void Poll(Requester requester, std::vector<Cursor> cursors, Done<LongPoll> done);
 
+  // For a Nacos client without a connection. Null if nothing is published. NacosListens watches.
+  absl::StatusOr<std::shared_ptr<const View>> FetchByNacosName(const NacosRequester& requester,
+                                                               const nacos::ConfigName& name);
+  // Calls `done` once the replica has `revision`, or has all that the database had at this call.
+  void AwaitRevision(int64_t revision, FreshnessGate::Done done);
+  void CheckDatabase(FreshnessGate::Done done) { AwaitRevision(INT64_MAX, std::move(done)); }
+
   // Notes that a client has yet to take `view`. It may be disconnected once that is out of date.
   net::SlowReaders::Reading Sending(const std::shared_ptr<const View>& view,
                                     net::SlowReaders::Disconnect disconnect) const;
@@ -102,6 +110,7 @@ class Delivery {
   // Frees what no client needs any more. Call it about once a second.
   void Sweep() { views_.Sweep(); }
 
+  bool is_loaded() const { return replica_.revision().has_value(); }
   const Id& environment() const { return replica_.environment(); }
   const Clock& clock() const { return clock_; }
   Hub& streams() { return streams_; }
@@ -111,12 +120,15 @@ class Delivery {
 
  private:
   friend class LongPoll;
+  friend class NacosListens;
   friend class Subscription;
 
   // Admits the requester, and then calls `reader` with the same state and the id of its access key.
   absl::Status ReadAs(
       const Requester& requester,
       absl::FunctionRef<absl::Status(const State&, const std::string& access_key)> reader) const;
+  NacosLookup LookUp(const NacosRequester& requester, const nacos::ConfigName& name);
+  void TrackFetch(const NacosLookup& found, bool will_poll);
   absl::StatusOr<FetchResult> FetchNow(const FetchRequest& request);
   absl::StatusOr<ViewsById> FetchManyNow(const FetchManyRequest& request);
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -15,30 +16,10 @@
 #include "config-service/core/delivery/hub.h"
 #include "config-service/core/discovery/burst_merger.h"
 #include "config-service/core/discovery/forwarder.h"
+#include "config-service/core/discovery/registry_admission.h"
 #include "config-service/core/discovery/registry_processors.h"
 
 namespace serin::config {
-
-// Who is calling the registry.
-struct Caller {
-  // May be empty.
-  Id app;
-  // Whether the call shows that it knows an access key's secret.
-  std::function<bool(absl::string_view secret)> proves;
-  // Where the call came from, whatever it claims.
-  std::optional<IpAddress> address;
-};
-
-// As whose client a caller may write to a service.
-struct Writer {
-  // May be empty.
-  Id app;
-  bool has_access_key = false;
-};
-
-// Tells the admin service who registers, for it to decide whose service and quota that is.
-void NoteRegistrant(const Caller& caller, const Writer& writer,
-                    internal::v1::InstanceOperation::Register& request);
 
 // The registry's rules at a config replica, which every protocol is an adapter over. Thread-safe,
 // and never blocks. Wait at `gate()` before a call, or it may be answered from an empty replica.
@@ -63,7 +44,8 @@ class Discovery {
   Discovery(const Replica& configuration, const rpc::Channel& admin, std::string replica_id,
             net::SlowReaders& slow_readers);
 
-  // The names are those of common/model/registry/names.h, in this environment.
+  // The names are those of common/model/registry/names.h, in this environment. Only List falls back
+  // to a service in another letter case.
   absl::StatusOr<Listed> List(const Caller& caller, const ResourceName& service,
                               const Selection& selection) const;
   // For the heartbeat and persistent lifetimes. Both call `done` once, perhaps before returning.
@@ -71,6 +53,9 @@ class Discovery {
                 internal::v1::InstanceOperation::Register request, Forwarder::Done done);
   void Deregister(const Caller& caller, const ResourceName& instance, const std::string& identity,
                   bool persistent, Forwarder::Done done);
+  // An instance's change to its own registration. NOT_FOUND if it is not registered.
+  void Update(const Caller& caller, const ResourceName& instance, v1::Instance::Overlay fields,
+              Forwarder::Done done);
   // Both give NOT_FOUND if the instance is not registered. Find checks no access key.
   absl::StatusOr<SharedInstance> Heartbeat(const Caller& caller, const ResourceName& instance);
   absl::StatusOr<SharedInstance> Find(const ResourceName& instance) const;
@@ -81,14 +66,14 @@ class Discovery {
   // Reading takes the keys of the caller's own app, and writing those of the service's. Both give
   // ACCESS_KEY_NEEDED. Only the admin service knows whose a new service is, so it checks that
   // again.
-  absl::Status AdmitReader(const Caller& caller) const;
+  absl::Status AdmitReader(const Caller& caller, const ResourceName& service) const;
   absl::StatusOr<Writer> AdmitWriter(const Caller& caller, const ResourceName& service) const;
 
   const Id& environment() const { return replica_.environment(); }
   RegistryReplica& replica() { return replica_; }
   FreshnessGate& gate() { return gate_; }
   Forwarder& forwarder() { return forwarder_; }
-  // Subscribers watch a service's key there, and holders an instance's.
+  // Subscribers watch a ServiceKey there, and holders an InstanceKey. Each wakes for any spelling.
   Hub& subscribers() { return subscribers_; }
   Hub& holders() { return holders_; }
 
@@ -96,6 +81,17 @@ class Discovery {
   void Wake(const Topics& changed);
 
  private:
+  // A name as its service spells it. For a new service, the name as given and no settings.
+  struct Named {
+    ResourceName name;
+    std::shared_ptr<const ServiceSettings> settings;
+  };
+
+  Named FindService(const ResourceName& name) const;
+  // The instance's key, and the instance or null.
+  std::pair<std::string, SharedInstance> Locate(const ResourceName& instance) const;
+  // Nacos users' permissions tell letter case apart, so this needs the spelling of what is read.
+  absl::Status AdmitReaderOf(const Caller& caller, const ResourceName& spelled) const;
   void Submit(const Caller& caller, const ResourceName& instance,
               internal::v1::InstanceOperation operation, Forwarder::Done done);
 

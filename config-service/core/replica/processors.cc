@@ -1,7 +1,10 @@
 #include <utility>
 
+#include "absl/strings/strip.h"
+
 #include "common/base/macros.h"
 #include "common/changelog/decode.h"
+#include "common/model/nacos/entries.h"
 #include "config-service/core/replica/replica.h"
 #include "serin/internal/v1/change_log.pb.h"
 
@@ -101,6 +104,44 @@ absl::StatusOr<Update> PrepareSettings(Source& /*source*/, std::vector<changelog
   };
 }
 
+void NoteBinding(const std::string& key, const v1::NacosBinding* binding, Topics& topics) {
+  if (binding == nullptr) return;
+  if (binding->namespace_().empty()) {
+    topics.insert({.ns = kNacosRulesTopic});
+    return;
+  }
+  const std::string app = Id(binding->app()).key();
+  topics.insert({.ns = key});
+  // Those who reach its namespace by the rule, or may now.
+  topics.insert({Id(binding->namespace_()).key(), app});
+}
+
+void ApplyNacosEntry(const std::string& key, const internal::v1::NacosEntry& entry,
+                     NacosRules& rules, Topics& topics) {
+  if (absl::string_view user = key; absl::ConsumePrefix(&user, nacos::KeyOfUser(""))) {
+    rules.users.erase(user);
+    if (entry.has_user()) rules.users[user] = entry.user();
+    topics.insert({.ns = kNacosRulesTopic});
+    return;
+  }
+  NoteBinding(key, rules.bindings.Find(key), topics);
+  rules.bindings.Erase(key);
+  if (entry.has_binding()) rules.bindings.Put(entry.binding());
+  NoteBinding(key, rules.bindings.Find(key), topics);
+}
+
+absl::StatusOr<Update> PrepareNacos(Source& /*source*/, std::vector<changelog::Entry> entries,
+                                    const State& /*state*/) {
+  std::vector<std::pair<std::string, internal::v1::NacosEntry>> changes;
+  for (changelog::Entry& entry : entries) {
+    ASSIGN_OR_RETURN(auto data, changelog::DataOf<internal::v1::NacosEntry>(entry));
+    changes.emplace_back(std::move(entry.key), std::move(data));
+  }
+  return [changes = std::move(changes)](State& state, Topics& topics) {
+    for (const auto& [key, entry] : changes) ApplyNacosEntry(key, entry, state.nacos, topics);
+  };
+}
+
 void KeepReleases(const State& state, Image& image) {
   image.releases = state.directory.CurrentReleases();
 }
@@ -117,7 +158,8 @@ std::vector<Replica::Processor> ConfigProcessors() {
   return {{changelog::kPublicNamespaces, PreparePublicNamespaces},
           {changelog::kReleases, PrepareReleases, KeepReleases},
           {changelog::kAccessKeys, PrepareAccessKeys, KeepAccessKeys},
-          {changelog::kSettings, PrepareSettings}};
+          {changelog::kSettings, PrepareSettings},
+          {changelog::kNacos, PrepareNacos}};
 }
 
 }  // namespace serin::config

@@ -9,6 +9,7 @@
 
 #include "common/model/resolution/directory.h"
 #include "config-service/core/replica/access.h"
+#include "config-service/core/replica/nacos_rules.h"
 
 namespace serin::config {
 
@@ -20,6 +21,7 @@ struct State {
   // By an app's key, the same for its access keys.
   absl::flat_hash_map<std::string, int64_t> revisions;
   AccessRules access;
+  NacosRules nacos;
 };
 
 // Whose views a change may have altered, by the keys of their ids.
