@@ -33,12 +33,14 @@
 #include "config-service/core/tracking/reporter.h"
 #include "config-service/core/tracking/restore_reporter.h"
 #include "config-service/protocols/apollo/routes.h"
-#include "config-service/protocols/nacos/routes.h"
+#include "config-service/protocols/nacos/grpc/service.h"
+#include "config-service/protocols/nacos/http/routes.h"
 #include "config-service/protocols/serin/services.h"
 #include "config-service/protocols/spring/routes.h"
 
 ABSL_FLAG(std::string, grpc_address, "127.0.0.1:9080",
-          "HOST:PORT on which to serve clients over gRPC");
+          "HOST:PORT on which to serve clients over gRPC. Nacos's clients look for it at the HTTP "
+          "port plus 1000");
 ABSL_FLAG(std::string, http_address, "127.0.0.1:8080",
           "HOST:PORT on which to serve Apollo's, Nacos's and Spring Cloud Config's clients, "
           "/status, /healthz, /readyz and /metrics");
@@ -61,9 +63,8 @@ ABSL_FLAG(std::string, admin_credential_file, "",
 ABSL_FLAG(std::string, secret_key_file, "",
           "Required. File with the environment's encryption keys: `secret-keys` from `serin "
           "replica-secrets`");
-ABSL_FLAG(
-    std::string, portal_address, "127.0.0.1:9070",
-    "The portal's gRPC address, to which operators' changes through Nacos's API are forwarded");
+ABSL_FLAG(std::string, portal_address, "127.0.0.1:9070",
+          "The portal's gRPC address, to which changes through Nacos's API are forwarded");
 ABSL_FLAG(std::string, advertise_grpc_address, "",
           "HOST:PORT at which clients can reach this replica, or its load balancer, over gRPC. "
           "Clients discover replicas by it");
@@ -86,7 +87,7 @@ ABSL_FLAG(absl::Duration, http_idle_timeout, serin::http::ServerOptions().idle_t
 ABSL_FLAG(absl::Duration, long_poll_timeout, absl::Seconds(serin::limits::kQuietSeconds),
           "How long to hold an Apollo client's long poll when nothing changes, from 1s to 90s");
 ABSL_FLAG(absl::Duration, nacos_poll_interval, absl::Seconds(3),
-          "How often Nacos's clients are told to poll for a service's instances");
+          "How often Nacos's HTTP clients are told to poll for a service's instances");
 ABSL_FLAG(absl::Duration, signature_clock_skew, absl::Seconds(60),
           "How far the timestamp in an Apollo or Nacos client's signature may differ from this "
           "machine's clock");
@@ -132,7 +133,7 @@ absl::StatusOr<http::ServerOptions> HttpOptions() {
   http::ServerOptions options{
       .address = absl::GetFlag(FLAGS_http_address),
       .max_header_bytes = limits::kClientHeaderBytes,
-      .max_body_bytes = limits::kClientBodyBytes,
+      .max_body_bytes = limits::kNacosPublishBytes,
       .metered_paths = {"configs", "configfiles", "notifications", "services", "nacos", "spring"}};
   ASSIGN_OR_RETURN(options.max_connections, CountFlag(FLAGS_http_max_connections));
   ASSIGN_OR_RETURN(options.idle_timeout,
@@ -239,7 +240,7 @@ absl::Status Run() {
   ASSIGN_OR_RETURN(const size_t requests_per_second, CountFlag(FLAGS_max_requests_per_second));
   ASSIGN_OR_RETURN(const absl::Duration drain_time,
                    TimeFlag(FLAGS_drain_time, absl::ZeroDuration(), absl::Minutes(10)));
-  ASSIGN_OR_RETURN(const http::ServerOptions http_options, HttpOptions());
+  ASSIGN_OR_RETURN(http::ServerOptions http_options, HttpOptions());
   ASSIGN_OR_RETURN(const apollo::Options apollo_options, ApolloOptions());
   ASSIGN_OR_RETURN(const absl::Duration nacos_poll_interval,
                    TimeFlag(FLAGS_nacos_poll_interval, absl::Milliseconds(100), absl::Minutes(10)));
@@ -265,11 +266,18 @@ absl::Status Run() {
   apollo::Routes apollo_routes(delivery, peers, apollo_options);
   spring::Routes spring_routes(delivery);
   Discovery discovery(replica, admin, peers.self().id(), slow_readers);
-  nacos::Routes nacos_routes(
-      discovery, rpc::Channel(absl::GetFlag(FLAGS_portal_address), {}, settings.to_others),
-      {nacos_poll_interval, apollo_options.allowed_clock_skew}, clock);
-  for (Hub* hub : {&delivery.streams(), &discovery.subscribers(), &discovery.holders()})
+  nacos_api::Backend nacos(
+      delivery, discovery, replica,
+      rpc::Channel(absl::GetFlag(FLAGS_portal_address), {}, settings.to_others),
+      {nacos_poll_interval, apollo_options.allowed_clock_skew});
+  nacos_api::Routes nacos_routes(nacos);
+  nacos_api::Connections nacos_connections;
+  http_options.admit_body = std::bind_front(&nacos_api::Routes::AdmitBody, &nacos_routes);
+  for (Hub* hub : {&delivery.streams(), &discovery.subscribers(), &discovery.holders(),
+                   &nacos_connections.hub()}) {
     hub->LimitTo(max_streams);
+  }
+
   following.on_change = [&](const Topics& changed) {
     const Tracker::ReportPause pause(tracker);
     delivery.OnChange(changed);
@@ -285,18 +293,20 @@ absl::Status Run() {
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   const std::unique_ptr<QueuedService> config_service = NewConfigService(delivery, peers, rate);
   const std::unique_ptr<QueuedService> discovery_service = NewDiscoveryService(discovery, rate);
-  rpc::Server server(limits::kClientRequestBytes);
-  ServeOnQueues({config_service.get(), discovery_service.get()}, server);
+  const std::unique_ptr<QueuedService> nacos_service =
+      nacos_api::NewGrpcService(nacos, nacos_connections, rate);
+  rpc::Server server(limits::kNacosPublishBytes);
+  ServeOnQueues({config_service.get(), discovery_service.get(), nacos_service.get()}, server);
 
   const auto route = [&](const http::Request& request, const std::shared_ptr<http::Reply>& reply) {
     if (const absl::Status admitted = rate.Admit(request.peer); !admitted.ok()) {
       reply->Send(Refusal(admitted));
     } else if (apollo::Routes::Owns(request.path())) {
       apollo_routes.Handle(request, reply);
-    } else if (nacos::Routes::Owns(request.path())) {
-      nacos_routes.Handle(request, reply);
     } else if (spring::Routes::Owns(request.path())) {
       spring_routes.Handle(request, reply);
+    } else if (nacos_api::Routes::Owns(request.path())) {
+      nacos_routes.Handle(request, reply);
     } else if (request.path() == "/status") {
       reply->Send(AnswerStatus(replica, delivery, apollo_routes.throttle(), discovery));
     } else {
@@ -304,8 +314,10 @@ absl::Status Run() {
     }
   };
   const auto drain = [&] {
+    nacos_connections.Close();
     // The instances of dismissed holders stay for their grace period.
-    Drain({&delivery.streams(), &delivery.polls(), &discovery.subscribers(), &discovery.holders()},
+    Drain({&delivery.streams(), &delivery.polls(), &discovery.subscribers(), &discovery.holders(),
+           &nacos_connections.hub()},
           drain_time);
     discovery.forwarder().Stop();
   };
@@ -318,6 +330,7 @@ absl::Status Run() {
   const auto tick = [&, next_keep_alive = absl::InfinitePast()]() mutable {
     slow_readers.Trim();
     delivery.Sweep();
+    nacos_connections.Tick();
     CountWatchers(delivery, discovery);
     if (absl::Now() < next_keep_alive) return;
     next_keep_alive = absl::Now() + absl::Seconds(limits::kQuietSeconds);

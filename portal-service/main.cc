@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/flags/flag.h"
+#include "absl/strings/match.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 
 #include "common/base/error.h"
@@ -116,6 +117,11 @@ absl::Status Run() {
       reply->Send(std::move(response));
     };
     if (console.Answer(request, send)) return;
+    // Its clients take a 404 for success.
+    if (absl::StartsWith(request.path(), "/nacos/")) {
+      send({.status = 501, .body = "Nacos's clients call a config service, not the portal\n"});
+      return;
+    }
     send(OpenApi::Owns(request.path()) ? open_api.Answer(request) : AnswerJson(gateway, request));
   };
   std::vector<std::string> metered_paths{"console", "openapi"};

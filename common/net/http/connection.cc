@@ -181,6 +181,10 @@ bool Connection::MustAskForBody() const {
 void Connection::AskForBody() {
   ExpireAfter(kLongestAnswer);
   const size_t bytes = parser_->content_length().value_or(loop_.options.max_body_bytes);
+  if (!loop_.workers) {
+    TakeAdmission(loop_.options.admit_body(RequestSoFar(), bytes));
+    return;
+  }
   loop_.workers->Post([&loop = loop_, weak = weak_from_this(), request = RequestSoFar(), bytes] {
     asio::post(loop.io, [weak, admission = loop.options.admit_body(request, bytes)]() mutable {
       const std::shared_ptr<Connection> self = weak.lock();

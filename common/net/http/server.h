@@ -32,7 +32,7 @@ struct ServerOptions {
   size_t max_header_bytes = size_t{16} * 1024;
   size_t max_body_bytes = 0;
   size_t max_connections = 1024;
-  // Called on a worker thread, before more than 16 KiB of a body is read. `bytes` is the most that
+  // Called like the handler, before more than 16 KiB of a body is read. `bytes` is the most that
   // can come. May be empty.
   std::function<BodyAdmission(const Request& without_body, size_t bytes)> admit_body;
   // How long a request may take to arrive, and a response to be read. Longer than proxies keep an

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <string>
@@ -12,9 +13,9 @@ namespace boost::asio {
 class thread_pool;  // NOLINT(readability-identifier-naming): Boost's name.
 }  // namespace boost::asio
 
-namespace serin::config::nacos {
+namespace serin::config::nacos_api {
 
-// Makes operators' calls at the portal, with their own tokens: a config replica has no rights.
+// Makes callers' changes at the portal, with their own tokens: a config replica has no rights.
 // Thread-safe, and never blocks.
 class PortalLink {
  public:
@@ -22,22 +23,27 @@ class PortalLink {
   // Waits for the calls under way, and drops the rest.
   ~PortalLink();
 
-  // Calls `done` once, on another thread.
+  // Calls `done` once: on another thread, or at once if too much is waiting.
   template <typename Response, typename Request>
-  void Call(const std::string& token, const Request& request,
+  void Call(const std::string& token, Request request,
             const std::function<void(const absl::StatusOr<Response>&)>& done) {
-    Run(token, [request, done](const rpc::Channel& portal, absl::Duration timeout) {
-      done(portal.Call<Response>(request, timeout));
-    });
+    const size_t bytes = request.ByteSizeLong();
+    const absl::Status queued = Run(
+        token, bytes,
+        [request = std::move(request), done](const rpc::Channel& portal, absl::Duration timeout) {
+          done(portal.Call<Response>(request, timeout));
+        });
+    if (!queued.ok()) done(queued);
   }
 
  private:
   using Work = std::function<void(const rpc::Channel& portal, absl::Duration timeout)>;
 
-  void Run(const std::string& token, Work work);
+  absl::Status Run(const std::string& token, size_t bytes, Work work);
 
   const rpc::Channel portal_;
+  std::atomic<size_t> waiting_bytes_ = 0;
   std::unique_ptr<boost::asio::thread_pool> threads_;
 };
 
-}  // namespace serin::config::nacos
+}  // namespace serin::config::nacos_api

@@ -10,6 +10,7 @@
 #include "common/base/runtime/request_meter.h"
 #include "common/net/rpc/bytes.h"
 #include "common/net/rpc/status.h"
+#include "config-service/protocols/grpc/request_size.h"
 #include "config-service/protocols/serin/frames.h"
 #include "config-service/protocols/serin/grpc_client.h"
 #include "config-service/protocols/serin/services.h"
@@ -56,6 +57,7 @@ class GetConfigCall final : public CallQueue::Call {
 
   absl::Status StartFetch() {
     RETURN_IF_ERROR(method_.rate.Admit(context_));
+    RETURN_IF_ERROR(CheckRequestSize(request_));
     client::v1::GetConfigRequest request;
     if (!request.ParseFromString(rpc::FromBuffer(request_))) {
       return Error(reasons::kInvalidField, "the request is not a GetConfigRequest with UTF-8 text");

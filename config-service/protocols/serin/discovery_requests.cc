@@ -26,6 +26,8 @@ absl::StatusOr<Subject> SubjectOf(const client::v1::Caller& caller,
       address->ip().empty() && origin.address ? origin.address->str() : address->ip();
   ASSIGN_OR_RETURN(const auto at,
                    registry::InstanceAddress::From(ip, address->port(), address->cluster()));
+  // In this protocol, 0 is a port that was left out.
+  if (at.port == 0) return Error(reasons::kInvalidField, "the port is 0; give the instance's port");
   subject.name = at.In(subject.name);
   return subject;
 }

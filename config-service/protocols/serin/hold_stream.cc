@@ -40,10 +40,10 @@ class HoldStream final : public Stream {
     ASSIGN_OR_RETURN(const Writer writer, discovery_.AdmitWriter(subject_.caller, subject_.name));
     NoteRegistrant(subject_.caller, writer, *operation.mutable_add());
 
-    key_ = registry::InstanceKey(subject_.name);
+    const std::string topic = registry::InstanceKey(subject_.name);
     // A service that is new may turn out to belong to the app of its name.
     discovery_.holders().Watch(shared_from_this(),
-                               {{key_, writer.app.key()}, {key_, subject_.name.service.key()}});
+                               {{topic, writer.app.key()}, {topic, subject_.name.service.key()}});
     ticket_ = discovery_.forwarder().Submit(
         std::move(operation), absl::InfiniteFuture(),
         [this, alive = shared_from_this()](const auto& revision) { OnStored(revision); });
@@ -78,7 +78,7 @@ class HoldStream final : public Stream {
     if (!refusal.ok()) EndLocked(refusal);
     if (!revision_) return;
     const auto [present, revision] = discovery_.replica().Read([this](const RegistryState& state) {
-      return std::pair(state.Instance(key_) != nullptr, state.revision);
+      return std::pair(state.Instance(state.KeyOf(subject_.name)) != nullptr, state.revision);
     });
     // From here on even a registry that is restored to an earlier revision is news.
     if (revision >= *revision_) revision_ = 0;
@@ -98,7 +98,6 @@ class HoldStream final : public Stream {
   Discovery& discovery_;
   const Origin origin_;
   Subject subject_;
-  std::string key_;
   Forwarder::Ticket ticket_;
   grpc::ByteBuffer registered_ ABSL_GUARDED_BY(mutex_);
   // Set once it is stored: from which revision on the replica should have the instance.

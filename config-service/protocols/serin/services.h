@@ -6,7 +6,7 @@
 #include "config-service/core/delivery/delivery.h"
 #include "config-service/core/discovery/discovery.h"
 #include "config-service/core/tracking/peers.h"
-#include "config-service/protocols/serin/call_queue.h"
+#include "config-service/protocols/grpc/call_queue.h"
 
 namespace serin::config {
 

@@ -4,7 +4,8 @@
 
 #include "config-service/core/delivery/delivery.h"
 #include "config-service/core/discovery/discovery.h"
-#include "config-service/protocols/serin/stream.h"
+#include "config-service/protocols/grpc/stream.h"
+#include "config-service/protocols/serin/grpc_client.h"
 
 namespace serin::config {
 

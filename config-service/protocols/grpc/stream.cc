@@ -1,10 +1,12 @@
-#include "config-service/protocols/serin/stream.h"
+#include "config-service/protocols/grpc/stream.h"
 
 #include <atomic>
 #include <cstdint>
 #include <type_traits>
 
+#include "common/base/macros.h"
 #include "common/net/rpc/status.h"
+#include "config-service/protocols/grpc/request_size.h"
 
 namespace serin::config {
 
@@ -79,6 +81,7 @@ class Stream::TransportOver final : public Transport {
     // The stream may start the next read before it is done with this request.
     grpc::ByteBuffer request;
     request.Swap(&request_);
+    RETURN_IF_ERROR(CheckRequestSize(request));
     return stream_->OnRequest(request);
   }
 
@@ -112,6 +115,12 @@ template void Stream::Await(const Method<ManyRequests>&);
 void Stream::End(const absl::Status& status) {
   const absl::MutexLock lock(&mutex_);
   EndLocked(status);
+}
+
+void Stream::Abort(const absl::Status& status) {
+  const absl::MutexLock lock(&mutex_);
+  EndLocked(status);
+  if (writing_) transport_->Cancel();
 }
 
 void Stream::EndLocked(const absl::Status& status) {

@@ -1,4 +1,4 @@
-#include "config-service/protocols/nacos/parameters.h"
+#include "config-service/protocols/nacos/http/parameters.h"
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@
 #include "common/base/quote.h"
 #include "common/base/to_vector.h"
 
-namespace serin::config::nacos {
+namespace serin::config::nacos_api {
 namespace {
 
 absl::Status BadParameter(absl::string_view name, absl::string_view value,
@@ -131,6 +131,16 @@ absl::StatusOr<registry::Metadata> Parameters::Metadata() const {
   return metadata;
 }
 
+absl::StatusOr<v1::Instance::Overlay> Parameters::InstanceFields() const {
+  ASSIGN_OR_RETURN(const std::optional<double> weight, Number("weight"));
+  ASSIGN_OR_RETURN(const std::optional<bool> enabled, Flag("enabled", "enable"));
+  v1::Instance::Overlay fields;
+  if (weight) fields.set_weight(*weight);
+  if (enabled) fields.set_enabled(*enabled);
+  ASSIGN_OR_RETURN(*fields.mutable_metadata(), Metadata());
+  return fields;
+}
+
 absl::StatusOr<ResourceName> Parameters::Service(const Id& environment) const {
   RETURN_IF_ERROR(Require("serviceName"));
   const std::string name = Text("serviceName");
@@ -157,4 +167,4 @@ absl::StatusOr<ResourceName> Parameters::Instance(const Id& environment) const {
   return address.In(service);
 }
 
-}  // namespace serin::config::nacos
+}  // namespace serin::config::nacos_api

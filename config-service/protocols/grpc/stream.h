@@ -14,8 +14,8 @@
 
 #include "common/net/server/slow_readers.h"
 #include "config-service/core/delivery/hub.h"
-#include "config-service/protocols/serin/call_queue.h"
-#include "config-service/protocols/serin/grpc_client.h"
+#include "config-service/protocols/grpc/call_queue.h"
+#include "config-service/protocols/grpc/origin.h"
 
 namespace serin::config {
 
@@ -43,6 +43,8 @@ class Stream : public Watcher, public std::enable_shared_from_this<Stream> {
 
   void Dismiss() override { End(ReplicaIsStopping()); }
   void End(const absl::Status& status);
+  // The same, but it does not wait for a client that may never take the write in progress.
+  void Abort(const absl::Status& status);
 
  protected:
   // These three are called on the queue's thread, without the lock. An error ends the stream.

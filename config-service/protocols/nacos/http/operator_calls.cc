@@ -5,28 +5,28 @@
 
 #include "common/base/error.h"
 #include "common/base/quote.h"
-#include "config-service/protocols/nacos/answers.h"
-#include "config-service/protocols/nacos/call.h"
+#include "config-service/protocols/nacos/http/answers.h"
+#include "config-service/protocols/nacos/http/call.h"
 
-namespace serin::config::nacos {
+namespace serin::config::nacos_api {
 namespace {
 
 // Answers once this replica has the change, or has failed to catch up, so that the caller's next
 // read here finds it.
 template <typename Response, typename Request, typename Answer>
 absl::Status Forward(const Call& call, const Request& request, const Answer& answer) {
-  call.portal.Call<Response>(call.parameters.Text("accessToken"), request,
-                             [&gate = call.discovery.gate(), reply = call.reply,
-                              missing = call.status_if_missing, answer](const auto& response) {
-                               if (!response.ok()) {
-                                 reply->Send(Failure(response.status(), missing));
-                                 return;
-                               }
-                               gate.Await(response->revision(),
-                                          [reply, answer, changed = *response](const auto&) {
-                                            reply->Send(answer(changed));
-                                          });
-                             });
+  call.backend.operators.Call<Response>(
+      call.credentials.login().secret(), request,
+      [&gate = call.discovery().gate(), reply = call.reply, missing = call.status_if_missing,
+       answer](const auto& response) {
+        if (!response.ok()) {
+          reply->Send(Failure(response.status(), missing));
+          return;
+        }
+        gate.Await(response->revision(), [reply, answer, changed = *response](const auto&) {
+          reply->Send(answer(changed));
+        });
+      });
   return absl::OkStatus();
 }
 
@@ -37,27 +37,22 @@ absl::Status Forward(const Call& call, const Request& request) {
 }
 
 absl::StatusOr<v1::UpdateInstanceRequest> UpdateOfInstance(const Call& call) {
-  ASSIGN_OR_RETURN(const auto name, call.parameters.Instance(call.discovery.environment()));
+  ASSIGN_OR_RETURN(const auto name, call.parameters.Instance(call.discovery().environment()));
   v1::UpdateInstanceRequest request;
   request.set_name(name.str());
   return request;
 }
 
 absl::Status EditOverlay(const Call& call, v1::OverlayEdit edit) {
-  const Parameters& parameters = call.parameters;
   ASSIGN_OR_RETURN(v1::UpdateInstanceRequest request, UpdateOfInstance(call));
-  ASSIGN_OR_RETURN(const std::optional<double> weight, parameters.Number("weight"));
-  ASSIGN_OR_RETURN(const std::optional<bool> enabled, parameters.Flag("enabled", "enable"));
-  if (weight) edit.mutable_set()->set_weight(*weight);
-  if (enabled) edit.mutable_set()->set_enabled(*enabled);
-  ASSIGN_OR_RETURN(*edit.mutable_set()->mutable_metadata(), parameters.Metadata());
+  ASSIGN_OR_RETURN(*edit.mutable_set(), call.parameters.InstanceFields());
   *request.mutable_edit() = std::move(edit);
   return Forward<v1::Instance>(call, request);
 }
 
 absl::Status EditBatch(const Call& call, v1::OverlayEdit edit) {
   RETURN_IF_ERROR(call.parameters.Require("metadata"));
-  ASSIGN_OR_RETURN(const auto service, call.parameters.Service(call.discovery.environment()));
+  ASSIGN_OR_RETURN(const auto service, call.parameters.Service(call.discovery().environment()));
   v1::BatchUpdateInstancesRequest request;
   request.set_parent(service.str());
   *request.mutable_edit() = std::move(edit);
@@ -76,7 +71,7 @@ absl::Status EditBatch(const Call& call, v1::OverlayEdit edit) {
   request.set_all(request.instances().empty());
   using Response = v1::BatchUpdateInstancesResponse;
   return Forward<Response>(call, request,
-                           [&discovery = call.discovery, service](const Response& response) {
+                           [&discovery = call.discovery(), service](const Response& response) {
                              std::vector<SharedInstance> instances;
                              ResourceName name = service;
                              for (const std::string& id : response.instances()) {
@@ -100,7 +95,7 @@ absl::StatusOr<std::string> SelectorIn(const Parameters& parameters) {
 }
 
 absl::StatusOr<v1::Service> ServiceIn(const Call& call) {
-  ASSIGN_OR_RETURN(const auto name, call.parameters.Service(call.discovery.environment()));
+  ASSIGN_OR_RETURN(const auto name, call.parameters.Service(call.discovery().environment()));
   ASSIGN_OR_RETURN(const auto threshold, call.parameters.Number("protectThreshold"));
   v1::Service service;
   service.set_name(name.str());
@@ -163,10 +158,10 @@ absl::Status UpdateService(const Call& call) {
 }
 
 absl::Status DeleteService(const Call& call) {
-  ASSIGN_OR_RETURN(const auto name, call.parameters.Service(call.discovery.environment()));
+  ASSIGN_OR_RETURN(const auto name, call.parameters.Service(call.discovery().environment()));
   v1::DeleteServiceRequest request;
   request.set_name(name.str());
   return Forward<v1::RegistryChange>(call, request);
 }
 
-}  // namespace serin::config::nacos
+}  // namespace serin::config::nacos_api

@@ -1,71 +1,29 @@
-#include "config-service/protocols/nacos/answers.h"
+#include "config-service/protocols/nacos/http/answers.h"
 
 #include <set>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "nlohmann/json.hpp"
 
 #include "common/base/to_vector.h"
 #include "common/net/http/status.h"
-#include "config-service/protocols/nacos/registration.h"
+#include "config-service/protocols/nacos/http/registration.h"
+#include "config-service/protocols/nacos/shapes.h"
 
-namespace serin::config::nacos {
+namespace serin::config::nacos_api {
 namespace {
-
-using Json = nlohmann::json;
 
 constexpr const char* kJsonType = "application/json;charset=UTF-8";
 constexpr const char* kRevisionHeader = "Serin-Revision";
 
 http::Response JsonResponse(const Json& json) {
-  return {.content_type = kJsonType, .body = json.dump()};
+  return {.content_type = kJsonType, .body = Dump(json)};
 }
 
 http::Response AtRevision(http::Response response, int64_t revision) {
   response.headers.emplace_back(kRevisionHeader, absl::StrCat(revision));
   return response;
-}
-
-Json ObjectOf(const registry::Metadata& metadata) {
-  Json object = Json::object();
-  for (const auto& [key, value] : metadata) object[key] = value;
-  return object;
-}
-
-std::string GroupedName(const ResourceName& service) {
-  return absl::StrCat(service.group.str(), "@@", service.service.str());
-}
-
-// As it was spelled at its creation. Empty for a service that is not known.
-ResourceName NameOf(const Listing& listing) {
-  return ResourceName::Parse(listing.service().name()).value_or(ResourceName());
-}
-
-Json Host(const Selected::Pick& pick, const std::string& service) {
-  const v1::Instance& instance = *pick.instance;
-  return {{"instanceId", absl::StrCat(instance.ip(), "#", instance.port(), "#", instance.cluster(),
-                                      "#", service)},
-          {"ip", instance.ip()},
-          {"port", instance.port()},
-          {"weight", pick.weight},
-          {"healthy", pick.healthy},
-          {"enabled", instance.enabled()},
-          {"ephemeral", !registry::IsPersistent(instance.registration())},
-          {"clusterName", instance.cluster()},
-          {"serviceName", service},
-          {"metadata", ObjectOf(instance.metadata())}};
-}
-
-// The part of a service's info that is the same for all who ask, and its closing brace.
-std::string HostsAndProtection(const Listing& listing) {
-  const std::string service = GroupedName(NameOf(listing));
-  Json hosts = Json::array();
-  for (const Selected::Pick& pick : listing.selected().picks) hosts.push_back(Host(pick, service));
-  const Json rest{{"hosts", std::move(hosts)},
-                  {"reachProtectionThreshold", listing.selected().is_protected}};
-  return rest.dump().substr(1);
 }
 
 }  // namespace
@@ -91,16 +49,10 @@ http::Response Updated(const std::vector<SharedInstance>& instances, int64_t rev
 
 http::Response ServiceInfo(const Discovery::Listed& listed, const ResourceName& asked,
                            const std::string& clusters, absl::Duration poll_interval) {
-  http::Response response = JsonResponse({{"name", GroupedName(asked)},
-                                          {"groupName", asked.group.str()},
-                                          {"clusters", clusters},
-                                          {"cacheMillis", absl::ToInt64Milliseconds(poll_interval)},
-                                          {"lastRefTime", absl::ToUnixMillis(absl::Now())},
-                                          {"checksum", ""},
-                                          {"allIPs", false},
-                                          {"valid", true}});
-  response.body.back() = ',';
-  response.shared_body = listed.listing->Json([&] { return HostsAndProtection(*listed.listing); });
+  http::Response response{.content_type = kJsonType,
+                          .body = ServiceInfoHead(GroupedName(asked), asked.group.str(), clusters,
+                                                  poll_interval, absl::ToUnixMillis(absl::Now())),
+                          .shared_body = ServiceInfoTail(*listed.listing)};
   response.while_sending = [listed, body = response.shared_body](auto disconnect) {
     return listed.Sending(*body, std::move(disconnect));
   };
@@ -108,7 +60,7 @@ http::Response ServiceInfo(const Discovery::Listed& listed, const ResourceName& 
 }
 
 http::Response InstanceDetail(const SharedInstance& instance, const ResourceName& service) {
-  Json detail = Host({instance, instance->weight(), instance->healthy()}, GroupedName(service));
+  Json detail = HostOf({instance, instance->weight(), instance->healthy()}, GroupedName(service));
   detail["service"] = GroupedName(service);
   return JsonResponse(detail);
 }
@@ -151,6 +103,13 @@ http::Response BeatUnknown() {
       {{"code", 20404}, {"clientBeatInterval", absl::ToInt64Milliseconds(kUsualBeatInterval)}});
 }
 
+http::Response SignedIn(const std::string& user, const std::string& token, absl::Duration life) {
+  return JsonResponse({{"accessToken", token},
+                       {"tokenTtl", absl::ToInt64Seconds(life)},
+                       {"globalAdmin", false},
+                       {"username", user}});
+}
+
 http::Response Metrics(bool up) { return JsonResponse({{"status", up ? "UP" : "STARTING"}}); }
 
-}  // namespace serin::config::nacos
+}  // namespace serin::config::nacos_api

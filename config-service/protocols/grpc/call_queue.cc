@@ -1,4 +1,4 @@
-#include "config-service/protocols/serin/call_queue.h"
+#include "config-service/protocols/grpc/call_queue.h"
 
 namespace serin::config {
 

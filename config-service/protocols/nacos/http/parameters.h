@@ -14,7 +14,7 @@
 #include "common/net/http/message.h"
 #include "common/net/http/target.h"
 
-namespace serin::config::nacos {
+namespace serin::config::nacos_api {
 
 // A request's parameters, all UTF-8. As in Nacos, an empty one counts as not given.
 class Parameters {
@@ -42,6 +42,8 @@ class Parameters {
   // `metadata`, as a JSON object or as `k=v,k=v`.
   absl::StatusOr<registry::Metadata> Metadata() const;
 
+  // Those of `weight`, `enabled` and `metadata` that are given.
+  absl::StatusOr<v1::Instance::Overlay> InstanceFields() const;
   // From `namespaceId`, `groupName` and `serviceName`, which may be `group@@service`.
   absl::StatusOr<ResourceName> Service(const Id& environment) const;
   // From `ip`, `port` and `clusterName`.
@@ -52,4 +54,4 @@ class Parameters {
   http::Form given_;
 };
 
-}  // namespace serin::config::nacos
+}  // namespace serin::config::nacos_api

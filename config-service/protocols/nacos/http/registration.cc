@@ -1,15 +1,15 @@
-#include "config-service/protocols/nacos/registration.h"
+#include "config-service/protocols/nacos/http/registration.h"
 
 #include <optional>
 
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/model/api/time.h"
+#include "config-service/protocols/nacos/identity.h"
 
-namespace serin::config::nacos {
+namespace serin::config::nacos_api {
 namespace {
 
-constexpr const char* kIdentityKey = "serin.identity";
 constexpr const char* kBeatIntervalKey = "preserved.heart.beat.interval";
 constexpr const char* kUnhealthyAfterKey = "preserved.heart.beat.timeout";
 constexpr const char* kRemoveAfterKey = "preserved.ip.delete.timeout";
@@ -62,15 +62,10 @@ absl::StatusOr<internal::v1::InstanceOperation::Register> RegistrationIn(
   return operation;
 }
 
-std::string IdentityIn(const registry::Metadata& metadata) {
-  const auto found = metadata.find(kIdentityKey);
-  return found == metadata.end() ? "" : found->second;
-}
-
 absl::Duration BeatInterval(const v1::Instance::Registration& registration) {
   const std::optional<int64_t> given =
       MetadataOf(registration).Integer(kBeatIntervalKey).value_or(std::nullopt);
   return given ? absl::Milliseconds(*given) : kUsualBeatInterval;
 }
 
-}  // namespace serin::config::nacos
+}  // namespace serin::config::nacos_api

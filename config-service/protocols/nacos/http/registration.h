@@ -3,9 +3,9 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 
-#include "config-service/protocols/nacos/parameters.h"
+#include "config-service/protocols/nacos/http/parameters.h"
 
-namespace serin::config::nacos {
+namespace serin::config::nacos_api {
 
 inline constexpr absl::Duration kUsualBeatInterval = absl::Seconds(5);
 
@@ -17,7 +17,4 @@ absl::StatusOr<internal::v1::InstanceOperation::Register> RegistrationIn(
 // How often an instance that registered with this should beat.
 absl::Duration BeatInterval(const v1::Instance::Registration& registration);
 
-// Empty if it gives none.
-std::string IdentityIn(const registry::Metadata& metadata);
-
-}  // namespace serin::config::nacos
+}  // namespace serin::config::nacos_api

@@ -11,7 +11,7 @@
 #include "config-service/core/discovery/discovery.h"
 
 // Answers in the shapes that Nacos's clients read.
-namespace serin::config::nacos {
+namespace serin::config::nacos_api {
 
 // Plain text, with the HTTP status that Nacos would give. For what is missing, that depends on
 // the route.
@@ -29,6 +29,7 @@ http::Response ServiceNames(const std::vector<std::string>& page, size_t count);
 http::Response BeatTaken(absl::Duration interval);
 // Has the client register again.
 http::Response BeatUnknown();
+http::Response SignedIn(const std::string& user, const std::string& token, absl::Duration life);
 http::Response Metrics(bool up);
 
-}  // namespace serin::config::nacos
+}  // namespace serin::config::nacos_api

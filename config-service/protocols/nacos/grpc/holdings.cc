@@ -1,0 +1,138 @@
+#include "config-service/protocols/nacos/grpc/holdings.h"
+
+#include <utility>
+
+#include "common/base/macros.h"
+#include "common/model/limits.h"
+#include "common/model/registry/names.h"
+
+namespace serin::config::nacos_api {
+namespace {
+
+// Returns what `count` operations each call. `done` gets each refusal, or success after the last.
+Forwarder::Done WhenAllAreDone(size_t count, Holdings::Done done) {
+  const auto left = std::make_shared<std::atomic<size_t>>(count);
+  return [left, done = std::move(done)](const absl::StatusOr<int64_t>& revision) {
+    if (!revision.ok() || --*left == 0) done(revision.status());
+  };
+}
+
+}  // namespace
+
+absl::Status Holdings::Replace(const Caller& caller, const ResourceName& service,
+                               const std::vector<Instance>& instances, Done done) {
+  for (const Instance& instance : instances)
+    RETURN_IF_ERROR(registry::CheckRegistration(instance.registration));
+  Writer writer;
+  // Leaving takes no more right than closing the connection would.
+  if (!instances.empty()) {
+    ASSIGN_OR_RETURN(writer, discovery_.AdmitWriter(caller, service));
+  }
+
+  const absl::MutexLock lock(&mutex_);
+  if (has_ended_) return absl::UnavailableError("the connection has ended");
+  const auto found = services_.find(service.str());
+  const size_t count =
+      count_ + instances.size() - (found == services_.end() ? 0 : found->second.instances.size());
+  RETURN_IF_ERROR(
+      limits::CheckCount("instances of a connection", count, limits::kServicesPerNacosConnection));
+  count_ = count;
+  InService& in_service = services_[service.str()];
+  const std::vector<Held> before =
+      std::exchange(in_service, {caller, service, writer.app}).instances;
+  if (instances.empty() && before.empty()) {
+    services_.erase(service.str());
+    done(absl::OkStatus());
+    return absl::OkStatus();
+  }
+
+  const Forwarder::Done one_is_done =
+      WhenAllAreDone(instances.size() + (before.empty() ? 0 : 1), std::move(done));
+  for (const auto& [name, registration] : instances) {
+    Held& held = in_service.instances.emplace_back(Held{name});
+    held.operation.set_instance(name.str());
+    held.operation.set_claim(claim_);
+    *held.operation.mutable_add()->mutable_registration() = registration;
+    NoteRegistrant(caller, writer, *held.operation.mutable_add());
+    Submit(held, one_is_done);
+  }
+  // After the new ones, so that an address which stays is never missing: its old attempt's
+  // disconnect then does nothing.
+  for (const Held& held : before) discovery_.forwarder().Release(held.ticket);
+  if (!before.empty()) {
+    // Operations are applied in order, so one of those disconnects again tells when all are.
+    internal::v1::InstanceOperation last = before.back().operation;
+    last.mutable_disconnect();
+    discovery_.forwarder().Submit(std::move(last), absl::Now() + absl::Seconds(8), one_is_done);
+  }
+  if (instances.empty()) services_.erase(service.str());
+  UpdateHub();
+  return absl::OkStatus();
+}
+
+void Holdings::Submit(Held& held, Forwarder::Done done) {
+  held.operation.set_attempt(++attempts_);
+  held.outcome = std::make_shared<Outcome>();
+  held.ticket = discovery_.forwarder().Submit(
+      held.operation, absl::InfiniteFuture(),
+      [outcome = held.outcome, needs_review = needs_review_,
+       done = std::move(done)](const absl::StatusOr<int64_t>& revision) {
+        outcome->revision = revision.value_or(0);
+        outcome->is_refused = !revision.ok() && !done;
+        *needs_review = true;
+        if (done) done(revision);
+      });
+}
+
+void Holdings::UpdateHub() {
+  std::vector<Topic> topics{{.ns = kNacosRulesTopic}};
+  for (const auto& [spelling, in_service] : services_) {
+    for (const Held& held : in_service.instances) {
+      const std::string key = registry::InstanceKey(held.name);
+      // A service that is new may turn out to belong to the app of its name.
+      topics.insert(topics.end(), {{key, in_service.app.key()}, {key, held.name.service.key()}});
+    }
+  }
+  discovery_.holders().Watch(shared_from_this(), std::move(topics));
+}
+
+absl::Status Holdings::Review(InService& in_service) {
+  RETURN_IF_ERROR(discovery_.AdmitWriter(in_service.caller, in_service.service).status());
+  const int64_t revision = discovery_.replica().revision().value_or(0);
+  for (Held& held : in_service.instances) {
+    // Only by registering again can the client learn why.
+    if (held.outcome->is_refused) return absl::AbortedError("an instance has been removed");
+    const int64_t stored = held.outcome->revision;
+    if (stored == 0 || revision < stored) continue;
+    // From here on even a registry that is restored to an earlier revision is news.
+    held.outcome->revision = 1;
+    if (!discovery_.Find(held.name).ok()) Submit(held, nullptr);
+  }
+  return absl::OkStatus();
+}
+
+void Holdings::Wake() {
+  absl::Status refusal;
+  {
+    const absl::MutexLock lock(&mutex_);
+    for (auto& [spelling, in_service] : services_) refusal.Update(Review(in_service));
+  }
+  if (!refusal.ok()) Close(refusal);
+}
+
+void Holdings::Tick() {
+  if (needs_review_->exchange(false)) Wake();
+}
+
+void Holdings::End(bool has_left) {
+  const absl::MutexLock lock(&mutex_);
+  has_ended_ = true;
+  discovery_.holders().Remove(shared_from_this());
+  for (const auto& [spelling, in_service] : std::exchange(services_, {})) {
+    for (const Held& held : in_service.instances) {
+      if (has_left) discovery_.forwarder().Release(held.ticket);
+    }
+  }
+}
+
+}  // namespace serin::config::nacos_api

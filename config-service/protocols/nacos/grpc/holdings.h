@@ -1,0 +1,81 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/synchronization/mutex.h"
+
+#include "common/base/crypto.h"
+#include "config-service/core/discovery/discovery.h"
+#include "config-service/protocols/nacos/grpc/part.h"
+
+namespace serin::config::nacos_api {
+
+// The instances that live by a connection. A Nacos client cannot be told that one has been removed,
+// so it is registered again from here. Thread-safe.
+class Holdings final : public Part {
+ public:
+  struct Instance {
+    ResourceName name;
+    v1::Instance::Registration registration;
+  };
+
+  // Gets success or refusals, unless a later change to the service, or the end, comes first.
+  using Done = std::function<void(const absl::Status&)>;
+
+  Holdings(std::weak_ptr<Line> line, Discovery& discovery)
+      : Part(std::move(line)), discovery_(discovery) {}
+
+  // Replaces all that the connection has in `service`.
+  absl::Status Replace(const Caller& caller, const ResourceName& service,
+                       const std::vector<Instance>& instances, Done done);
+
+  void Wake() override;
+  void Tick();
+  // Instances whose client `has_left` are removed. Others stay for the grace period.
+  void End(bool has_left);
+
+ private:
+  // What became of a registration. The forwarder writes it, perhaps while this holds its lock.
+  struct Outcome {
+    // The revision from which the replica should have the instance. 0 until it is stored.
+    std::atomic<int64_t> revision = 0;
+    // Whether registering it again from here has failed.
+    std::atomic<bool> is_refused = false;
+  };
+
+  struct Held {
+    ResourceName name;
+    internal::v1::InstanceOperation operation;
+    Forwarder::Ticket ticket;
+    std::shared_ptr<Outcome> outcome;
+  };
+
+  struct InService {
+    Caller caller;
+    ResourceName service;
+    Id app;
+    std::vector<Held> instances;
+  };
+
+  void Submit(Held& held, Forwarder::Done done) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Returns why the client may no longer have them, if so.
+  absl::Status Review(InService& in_service) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void UpdateHub() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+
+  Discovery& discovery_;
+  const std::string claim_ = crypto::RandomHex(16);
+  // Set once a registration is stored, since it may have been removed before that was known here.
+  const std::shared_ptr<std::atomic<bool>> needs_review_ = std::make_shared<std::atomic<bool>>();
+  absl::Mutex mutex_;
+  // By the service's name as the client spells it.
+  std::map<std::string, InService> services_ ABSL_GUARDED_BY(mutex_);
+  size_t count_ ABSL_GUARDED_BY(mutex_) = 0;
+  int64_t attempts_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool has_ended_ ABSL_GUARDED_BY(mutex_) = false;
+};
+
+}  // namespace serin::config::nacos_api
