@@ -3,8 +3,8 @@
 #include <functional>
 #include <utility>
 
+#include "common/net/server/sign_in_queue.h"
 #include "portal-service/auth/admin_client.h"
-#include "portal-service/auth/sign_in_queue.h"
 #include "portal-service/auth/trusted_proxies.h"
 #include "portal-service/gateway/console_pages.h"
 
@@ -31,7 +31,7 @@ class ConsoleRoutes {
   const Pages& pages_;
   const AdminClient& admin_;
   TrustedProxies proxies_;
-  SignInQueue sign_ins_;
+  net::SignInQueue sign_ins_{{.threads = 4, .most_of_network = 64}};
 };
 
 }  // namespace serin::portal

@@ -1,18 +1,16 @@
-#include "portal-service/auth/sign_in_queue.h"
+#include "common/net/server/sign_in_queue.h"
 
 #include <utility>
 
-namespace serin::portal {
+namespace serin::net {
 namespace {
 
-constexpr int kSignInThreads = 4;
 constexpr size_t kMostWaitingNetworks = 256;
-constexpr size_t kMostWaitingOfNetwork = 64;
 
 }  // namespace
 
-SignInQueue::SignInQueue() {
-  for (int i = 0; i < kSignInThreads; ++i) {
+SignInQueue::SignInQueue(Size size) : most_of_network_(size.most_of_network) {
+  for (int i = 0; i < size.threads; ++i) {
     threads_.emplace_back([this] {
       while (const std::function<void()> sign_in = Take()) sign_in();
     });
@@ -31,7 +29,7 @@ bool SignInQueue::Add(const std::string& network, std::function<void()> sign_in)
     turns_.push_back(network);
   }
   std::deque<std::function<void()>>& line = waiting_[network];
-  if (line.size() >= kMostWaitingOfNetwork) return false;
+  if (line.size() >= most_of_network_) return false;
   line.push_back(std::move(sign_in));
   return true;
 }
@@ -51,4 +49,4 @@ std::function<void()> SignInQueue::Take() {
   return sign_in;
 }
 
-}  // namespace serin::portal
+}  // namespace serin::net
