@@ -23,6 +23,7 @@
 #include "admin-service/identity/bootstrap.h"
 #include "admin-service/identity/handlers.h"
 #include "admin-service/identity/password_authenticator.h"
+#include "admin-service/nacos/handlers.h"
 #include "admin-service/operations/handlers.h"
 #include "admin-service/operations/restores/detection.h"
 #include "admin-service/operations/restores/handlers.h"
@@ -215,9 +216,21 @@ absl::Status GuardRemoval(Write& write, const std::vector<ResourceName>& namespa
   return GuardLiveClients(write, namespaces, is_waived ? namespaces.front().app : Id());
 }
 
+absl::Status BeforeDeletion(Write& write, const AppRecord& app) {
+  RETURN_IF_ERROR(StopSharingWith(write, app));
+  return UnbindFromNacos(write, app);
+}
+
+absl::StatusOr<Openness> FindOpenness(db::Transaction& tx, const AppRecord& app,
+                                      const EnvironmentRecord& env) {
+  ASSIGN_OR_RETURN(const Admission admission, Admission::Load(tx, app, env));
+  return admission.openness();
+}
+
 void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard& removal_guard,
                  const DeletionHook& deletion_hook, const StageRegistry& stages) {
-  AddTokenHandlers(router);
+  static const NacosAuthenticator kAuthenticateNacosUser = AuthenticateNacosUser;
+  AddTokenHandlers(router, kAuthenticateNacosUser);
   AddGrantHandlers(router);
   AddGroupHandlers(router);
   static const RefusedAppsFinder kFindRefusedApps = FindRefusedApps;
@@ -238,6 +251,10 @@ void AddHandlers(Router& router, const Publisher& publisher, const RemovalGuard&
   AddClientHandlers(router);
   AddServiceHandlers(router);
   AddInstanceHandlers(router);
+  AddNacosBindingHandlers(router);
+  AddNacosUserHandlers(router);
+  static const OpennessFinder kFindOpenness = FindOpenness;
+  AddNacosConfigHandlers(router, publisher, kFindOpenness);
   AddEndpointHandlers(router);
   AddGateHandlers(router);
   AddMetricsHandlers(router);
@@ -288,7 +305,7 @@ absl::Status RunService() {
   if (!set_up.ok()) return absl::IsCancelled(set_up) ? absl::OkStatus() : set_up;
 
   const RemovalGuard removal_guard = GuardRemoval;
-  const DeletionHook deletion_hook = StopSharingWith;
+  const DeletionHook deletion_hook = BeforeDeletion;
   Owners owners(pools.registry, owner_options, credentials.config);
   const workloads::ClusterReader cluster_reader(clusters, SystemClock());
   PasswordAuthenticator authenticator(database);

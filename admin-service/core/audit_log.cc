@@ -85,7 +85,8 @@ absl::Status AppendToAudit(db::Transaction& tx, internal::v1::Identity actor, Au
 bool IsRefusal(const absl::Status& failure) {
   constexpr std::array kRefusals{reasons::kPermissionDenied, reasons::kApprovalRequired,
                                  reasons::kOwnChange,        reasons::kFrozen,
-                                 reasons::kSchemaViolation,  reasons::kDrasticChange};
+                                 reasons::kSchemaViolation,  reasons::kDrasticChange,
+                                 reasons::kRolloutNeeded};
   return std::ranges::any_of(kRefusals,
                              [&](const Reason& reason) { return HasReason(failure, reason); });
 }

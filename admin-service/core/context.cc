@@ -18,12 +18,20 @@ internal::v1::Identity IdentityOf(const Actor& actor) {
   identity.set_token(actor.token);
   identity.set_on_behalf_of(actor.on_behalf_of);
   identity.set_via_open_api(actor.via_open_api);
+  identity.set_nacos_user(actor.nacos_user);
+  identity.set_nacos_environment(actor.nacos_environment);
   return identity;
 }
 
 Actor ActorOf(const internal::v1::Identity& identity) {
-  return {identity.user_id(), identity.user(),         identity.token_id(),
-          identity.token(),   identity.on_behalf_of(), identity.via_open_api()};
+  return {.user_id = identity.user_id(),
+          .user = identity.user(),
+          .token_id = identity.token_id(),
+          .token = identity.token(),
+          .on_behalf_of = identity.on_behalf_of(),
+          .via_open_api = identity.via_open_api(),
+          .nacos_user = identity.nacos_user(),
+          .nacos_environment = identity.nacos_environment()};
 }
 
 void Write::AuditReplacedValues(const std::vector<Change>& changes) {

@@ -40,6 +40,9 @@ struct Actor {
   std::string rollout;
   // The name of the workload that acts for the user while its canary ends, if one does.
   std::string workload;
+  // Set for a Nacos user, who has no id and no token. `user` is then their label.
+  std::string nacos_user;
+  std::string nacos_environment;
 };
 
 // "users/ada". Empty for the service itself.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,14 @@ inline absl::StatusOr<db::Row> InsertRow(db::Transaction& tx, const ResourceName
   ASSIGN_OR_RETURN(const db::Rows rows, tx.Query(sql, params));
   if (rows.empty()) return AlreadyExists(name);
   return rows.front();
+}
+
+// Turns NOT_FOUND into an unset value.
+template <typename Found>
+absl::StatusOr<std::optional<Found>> IfAny(absl::StatusOr<Found> found) {
+  if (absl::IsNotFound(found.status())) return std::nullopt;
+  RETURN_IF_ERROR(found.status());
+  return *std::move(found);
 }
 
 // Whether `sql` returns any row.

@@ -140,8 +140,13 @@ absl::StatusOr<std::string> Mutation::Validate(const Read& read,
 absl::StatusOr<std::string> Mutation::ApplyOnce(const Read& read, const rpc::Message& request,
                                                 const std::string& json,
                                                 const Mutation& create_request) const {
-  const RequestKey key{method_->full_name(),
-                       request.GetReflection()->GetString(request, request_id_)};
+  // Nacos users have no id to keep their requests apart.
+  const Actor& actor = read.actor();
+  const RequestKey key{
+      actor.nacos_user.empty()
+          ? method_->full_name()
+          : absl::StrCat(method_->full_name(), " ", actor.nacos_environment, " ", actor.nacos_user),
+      request.GetReflection()->GetString(request, request_id_)};
   const bool repeatable = !key.request_id.empty();
   if (repeatable) {
     ASSIGN_OR_RETURN(

@@ -141,7 +141,9 @@ absl::StatusOr<Actor> Router::Admit(const rpc::IncomingCall& call) const {
   }
   if (!IsManagement(call.method())) return Actor{};
   internal::v1::Identity identity;
-  if (!identity.ParseFromString(call.Header(rpc::kCallerHeader)) || identity.user_id() == 0) {
+  if (!identity.ParseFromString(call.Header(rpc::kCallerHeader)) ||
+      (identity.user_id() == 0 &&
+       (identity.nacos_user().empty() || !IsForNacosUsers(call.method())))) {
     return Error(reasons::kUnauthenticated, "the call does not say whom it is for");
   }
   return ActorOf(identity);

@@ -11,6 +11,7 @@
 #include "common/model/api/time.h"
 #include "common/model/limits.h"
 #include "common/model/resource_name.h"
+#include "common/secrets/nacos_token.h"
 
 namespace serin::admin {
 namespace {
@@ -23,7 +24,14 @@ absl::StatusOr<internal::v1::AuthenticateResponse> BearerOf(
 }
 
 absl::StatusOr<internal::v1::AuthenticateResponse> Authenticate(
-    Read& read, const internal::v1::AuthenticateRequest& request) {
+    Read& read, const internal::v1::AuthenticateRequest& request,
+    const NacosAuthenticator& authenticate_nacos_user) {
+  if (secrets::IsNacosToken(request.token_secret())) {
+    internal::v1::AuthenticateResponse without_roles;
+    ASSIGN_OR_RETURN(*without_roles.mutable_identity(),
+                     authenticate_nacos_user(read.tx(), request.token_secret()));
+    return without_roles;
+  }
   ASSIGN_OR_RETURN(internal::v1::AuthenticateResponse bearer, BearerOf(read, request));
   if (request.on_behalf_of().empty()) return bearer;
   ASSIGN_OR_RETURN(const Id name, Id::Parse(IdKind::kUser, request.on_behalf_of()));
@@ -126,9 +134,9 @@ absl::StatusOr<google::protobuf::Empty> RevokeToken(Write& write,
 
 }  // namespace
 
-void AddTokenHandlers(Router& router) {
-  router.AddAll(Authenticate, SignOut, GetCaller, TestPermissions, CreateToken, ListTokens,
-                RevokeToken);
+void AddTokenHandlers(Router& router, const NacosAuthenticator& authenticate_nacos_user) {
+  router.Add(Authenticate, authenticate_nacos_user);
+  router.AddAll(SignOut, GetCaller, TestPermissions, CreateToken, ListTokens, RevokeToken);
 }
 
 }  // namespace serin::admin

@@ -81,6 +81,7 @@ std::string AudienceOf(const Effect& effect, const ServedState& before, const Se
   }
   if (effect.kind == Effect::Kind::kRollout) return "more clients at each step, and finally all";
   if (effect.kind == Effect::Kind::kRegistry) return "the service's subscribers";
+  if (effect.target.kind() == NameKind::kEnvironment) return "the environment's Nacos clients";
   if (!effect.target.workload.empty()) return "the workload's callers";
   if (!effect.target.branch.empty()) {
     return "clients picked by " + DescribeRules(before.branch.rules());

@@ -74,9 +74,28 @@ bool ConcernsApp(const v1::ChangeRequest& request, const Id& app) {
   return apps.empty() || apps.contains(app);
 }
 
+// Nacos's bindings and users belong to no app, so a request for one is filed under the app that is
+// being bound, or else the first that came from Nacos, or else the first of all. That decides only
+// its name: who may see and approve it goes by its effect, which is on the environment.
+absl::StatusOr<ResourceName> AppToFileUnder(db::Transaction& tx, const v1::Action& action,
+                                            const Id& env) {
+  constexpr absl::string_view kSql = R"sql(
+    SELECT name FROM apps a
+    ORDER BY name_key <> $1, NOT EXISTS (
+      SELECT FROM nacos_entries WHERE app_key = a.name_key
+        AND environment_id = (SELECT id FROM environments WHERE name_key = $2)), name_key
+    LIMIT 1)sql";
+  const Id bound =
+      Id::Parse(IdKind::kApp, action.set_nacos_binding().binding().app()).value_or(Id());
+  ASSIGN_OR_RETURN(const auto apps, QueryColumn(tx, "name", kSql, {bound.key(), env.key()}));
+  if (!apps.empty()) return ResourceName{.app = Id(apps.front())};
+  return Error(reasons::kNotFound, "a change request belongs to an app, and there is none yet");
+}
+
 // The app that `resource`, which `action` is about, belongs to or is about to.
 absl::StatusOr<ResourceName> AppOf(db::Transaction& tx, const v1::Action& action,
                                    const ResourceName& resource) {
+  if (resource.kind() == NameKind::kEnvironment) return AppToFileUnder(tx, action, resource.env);
   if (resource.service.empty()) return ResourceName{.app = resource.app};
   std::string app = (action.has_create_service() ? action.create_service().service()
                                                  : action.update_service().service())
@@ -107,7 +126,7 @@ absl::StatusOr<RequestRecord> Open(Write& write, const v1::CreateChangeRequestRe
   absl::Status elsewhere =
       Error(reasons::kInvalidField, "the action is not about ", Describe(parent));
   // A service's name does not say whose it is, but its effects do.
-  if (resource.service.empty() && resource.app != parent.app) return elsewhere;
+  if (!resource.app.empty() && resource.app != parent.app) return elsewhere;
   ASSIGN_OR_RETURN(auto stored, Capture(write, executor, action, terms));
   if (stored.request().effects().empty() &&
       (terms.has_schedule_time() || terms.has_revert_after())) {

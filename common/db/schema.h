@@ -9,7 +9,7 @@
 namespace serin::db {
 
 // The number of the last migration in this build.
-inline constexpr size_t kSchemaVersion = 17;
+inline constexpr size_t kSchemaVersion = 18;
 
 // The database's schema version. FAILED_PRECONDITION if it is newer than this build's.
 absl::StatusOr<size_t> ReadSchemaVersion(Transaction& tx);

@@ -1,5 +1,6 @@
 #include "portal-service/gateway/gateway.h"
 
+#include <tuple>
 #include <utility>
 
 #include "absl/time/clock.h"
@@ -12,6 +13,16 @@
 #include "common/net/rpc/request_id.h"
 
 namespace serin::portal {
+namespace {
+
+// A Nacos user has no roles, so the method's handler checks their permissions.
+absl::Status CheckIsForNacosUsers(const rpc::Method& method) {
+  if (IsForNacosUsers(method)) return absl::OkStatus();
+  return Error(reasons::kPermissionDenied,
+               "permission denied: a Nacos user may only publish and remove Nacos's configs");
+}
+
+}  // namespace
 
 absl::StatusOr<Gateway> Gateway::Create(const AdminClient& admin,
                                         const std::vector<const rpc::Method*>& methods,
@@ -56,8 +67,9 @@ absl::StatusOr<std::string> Gateway::CallAs(const Principal& principal, const rp
                                             const rpc::Message& request, absl::Time deadline,
                                             net::InFlight::Permit& reply_slot) const {
   const internal::v1::Identity& caller = principal.identity;
-  if (!rate_limiter_->Admit(std::pair(caller.user_id(), caller.token_id()), calls_per_second_,
-                            absl::Now())) {
+  const int64_t token_id = caller.token_id();
+  if (!rate_limiter_->Admit(std::tie(caller.nacos_environment(), caller.user(), token_id),
+                            calls_per_second_, absl::Now())) {
     return Error(reasons::kRateLimited, "the limit is ", calls_per_second_,
                  " calls a second for each token; try again in a second");
   }
@@ -78,7 +90,9 @@ absl::StatusOr<std::string> Gateway::CheckAndForward(const Principal& principal,
                                                      absl::Time deadline,
                                                      net::InFlight::Permit& reply_slot) const {
   const Policy& policy = policies_.at(&method);
-  const absl::Status allowed = policy.Check(principal.rights, request);
+  const absl::Status allowed = principal.identity.nacos_user().empty()
+                                   ? policy.Check(principal.rights, request)
+                                   : CheckIsForNacosUsers(method);
   if (absl::IsPermissionDenied(allowed)) {
     admin_->RecordRefusal(principal, method, policy.ResourceIn(request), allowed);
   }

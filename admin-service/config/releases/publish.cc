@@ -67,6 +67,7 @@ absl::StatusOr<v1::ReleaseOutcome> PublishAtOnce(Write& write, const Publisher& 
     RETURN_IF_ERROR(SaveLayout(write, ns, shipped));
     return NothingToPublish(write, ns);
   }
+  RETURN_IF_ERROR(CheckCarriesNoTriedChange(write.tx(), ns, shipped));
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, publisher.Release(write, ns, released, proposal));
   if (snapshots.empty()) {
     RETURN_IF_ERROR(SaveLayout(write, ns, draft));

@@ -1,5 +1,7 @@
 #include "admin-service/config/strategies/gradual.h"
 
+#include <algorithm>
+
 #include "absl/strings/match.h"
 
 #include "admin-service/config/branches/branch_store.h"
@@ -15,8 +17,10 @@
 #include "admin-service/identity/caller_rights.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
+#include "common/base/quote.h"
 #include "common/base/to_vector.h"
 #include "common/model/api/action.h"
+#include "common/model/files/file_keys.h"
 #include "common/model/limits.h"
 
 namespace serin::admin {
@@ -119,19 +123,47 @@ class GradualRelease {
   std::vector<Effect> effects_;
 };
 
-absl::StatusOr<std::string> OwnRolloutAmong(const std::vector<v1::Branch>& active) {
-  for (const v1::Branch& branch : active) {
-    ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(branch.name()));
-    if (IsOwnBranch(name) && !branch.rollout().empty()) return branch.rollout();
+// The branch of the gradual publish that is going out, or null.
+const v1::Branch* OwnBranchAmong(const std::vector<v1::Branch>& active) {
+  const auto found = std::ranges::find_if(active, [](const v1::Branch& branch) {
+    return !branch.rollout().empty() &&
+           IsOwnBranch(ResourceName::Parse(branch.name()).value_or(ResourceName()));
+  });
+  return found == active.end() ? nullptr : &*found;
+}
+
+// A namespace's current release, and what promoting one of its branches would make of that.
+struct BeforeAndAfterPromotion {
+  static absl::StatusOr<BeforeAndAfterPromotion> Of(db::Transaction& tx, const Namespace& parent,
+                                                    const Namespace& branch) {
+    ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, parent));
+    ASSIGN_OR_RETURN(const Draft live, LoadAsDraft(tx, parent, parent.current_release, released));
+    ASSIGN_OR_RETURN(const Content overrides, LoadReleased(tx, branch));
+    ASSIGN_OR_RETURN(const Draft edits, LoadAsDraft(tx, branch, branch.current_release, overrides));
+    return BeforeAndAfterPromotion{live, Promoted(parent, live, edits)};
   }
-  return "";
+
+  Draft live;
+  Draft promoted;
+};
+
+// A key with a third value has none of the change that is being tried on it. A list or some lines
+// that were edited further may still have it.
+bool AreOnlyScalarsTried(Format format, const BeforeAndAfterPromotion& change,
+                         const Draft& shipped) {
+  if (format == Format::kProperties) return true;
+  const KeyDiff tried(format, change.live.entries(), change.promoted.entries());
+  const auto is_list = [](const Change& key) {
+    return key.after != nullptr && absl::StartsWith(ShownValue(*key.after), "[");
+  };
+  return tried.is_by_key() && std::ranges::none_of(tried.changes(), is_list) &&
+         KeyDiff(format, change.live.entries(), shipped.entries()).is_by_key();
 }
 
 absl::Status CheckRoomForOwnBranch(db::Transaction& tx, const Namespace& parent) {
   ASSIGN_OR_RETURN(const std::vector<v1::Branch> active, LoadActiveBranches(tx, parent));
-  ASSIGN_OR_RETURN(const std::string rollout, OwnRolloutAmong(active));
-  if (!rollout.empty())
-    return RolloutInProgress("the last publish of " + parent.name.target(), rollout);
+  if (const v1::Branch* own = OwnBranchAmong(active))
+    return RolloutInProgress("the last publish of " + parent.name.target(), own->rollout());
   return limits::CheckCount("active branches of a namespace", active.size() + 1,
                             limits::kBranchesPerNamespace);
 }
@@ -188,6 +220,37 @@ absl::StatusOr<v1::ReleaseOutcome> MakeChange(Write& write, const Publisher& pub
   return why.empty() ? change.at_once(write) : GradualRelease(write, publisher, change).Run(why);
 }
 
+absl::Status CheckMayGoAtOnce(Write& write, const Publisher& publisher, const Namespace& ns,
+                              const rpc::Message& request) {
+  ASSIGN_OR_RETURN(const std::string why, WhyNotAtOnce(write, publisher, ns, request));
+  if (why.empty()) return absl::OkStatus();
+  return Error(reasons::kRolloutNeeded, why, ", and this call cannot wait for a rollout; ",
+               "use `serin publish` or the console");
+}
+
+absl::Status CheckCarriesNoTriedChange(db::Transaction& tx, const Namespace& ns,
+                                       const Draft& shipped) {
+  if (ns.parent != nullptr) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::vector<v1::Branch> active, LoadActiveBranches(tx, ns));
+  const v1::Branch* own = OwnBranchAmong(active);
+  if (own == nullptr) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Namespace branch, FindNamespace(tx, own->name()));
+  ASSIGN_OR_RETURN(const auto change, BeforeAndAfterPromotion::Of(tx, ns, branch));
+
+  const Format format = ns.format();
+  const Rebased withdrawn = Rebase(format, shipped, change.promoted, change.live);
+  const KeyDiff carried(format, shipped.entries(), withdrawn.draft.entries());
+  std::string what = carried.is_only_layout() ? "" : QuoteSome(carried.keys());
+  if (what.empty() && !AreOnlyScalarsTried(format, change, shipped)) what = withdrawn.kept_edits;
+  if (what.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const ResourceName rollout, ResourceName::Parse(own->rollout()));
+  return Error(
+      reasons::kRolloutInProgress, "the last publish of ", ns.name.target(), " is held by ",
+      Describe(rollout), " (", own->rollout(), "), and this would give its change of ", what,
+      " to every client at once; wait until the rollout promotes it, or abort the rollout. ",
+      "To publish something else now, first take that change out of the draft");
+}
+
 absl::Status CheckBranchIsGray(Write& write, const Publisher& publisher, const Namespace& branch,
                                const rpc::Message& request) {
   const Namespace& parent = branch.root();
@@ -205,9 +268,9 @@ absl::Status CheckBranchIsGray(Write& write, const Publisher& publisher, const N
 absl::StatusOr<std::string> DescribeGradualPublish(db::Transaction& tx, const Namespace& ns) {
   if (ns.parent != nullptr) return "";
   ASSIGN_OR_RETURN(const std::vector<v1::Branch> active, LoadActiveBranches(tx, ns));
-  ASSIGN_OR_RETURN(const std::string rollout, OwnRolloutAmong(active));
-  if (rollout.empty()) return "";
-  ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(rollout));
+  const v1::Branch* own = OwnBranchAmong(active);
+  if (own == nullptr) return "";
+  ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(own->rollout()));
   return absl::StrCat("the last publish of ", ns.name.target(), " is still going out by ",
                       Describe(name), "; abort that to take it back");
 }
@@ -215,13 +278,8 @@ absl::StatusOr<std::string> DescribeGradualPublish(db::Transaction& tx, const Na
 absl::Status WithdrawFromDraft(Write& write, const Namespace& branch) {
   if (!IsOwnBranch(branch.name)) return absl::OkStatus();
   ASSIGN_OR_RETURN(const Namespace parent, LockNamespace(write, branch.root().name));
-  ASSIGN_OR_RETURN(const Content released, LoadReleased(write.tx(), parent));
-  ASSIGN_OR_RETURN(const Draft live,
-                   LoadAsDraft(write.tx(), parent, parent.current_release, released));
-  ASSIGN_OR_RETURN(const Content overrides, LoadReleased(write.tx(), branch));
-  ASSIGN_OR_RETURN(const Draft edits,
-                   LoadAsDraft(write.tx(), branch, branch.current_release, overrides));
-  return MoveDraft(write, parent, Promoted(parent, live, edits), live);
+  ASSIGN_OR_RETURN(const auto change, BeforeAndAfterPromotion::Of(write.tx(), parent, branch));
+  return MoveDraft(write, parent, change.promoted, change.live);
 }
 
 absl::Status ReleaseOnBranch(Write& write, const Publisher& publisher, Namespace& branch,

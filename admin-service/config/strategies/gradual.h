@@ -7,6 +7,7 @@
 
 #include "admin-service/config/drafts/draft.h"
 #include "admin-service/config/releases/publisher.h"
+#include "common/model/api/methods.h"
 
 // The one rule for whether a change to a namespace reaches its clients at once, or by a rollout.
 namespace serin::admin {
@@ -30,6 +31,16 @@ struct NamespaceChange {
 // Either way the change meets the same guards, and needs the same approvals.
 absl::StatusOr<v1::ReleaseOutcome> MakeChange(Write& write, const Publisher& publisher,
                                               const NamespaceChange& change);
+
+// ROLLOUT_NEEDED if a strategy applies to `ns`. For a `request` whose success means that every
+// client is served the change.
+absl::Status CheckMayGoAtOnce(Write& write, const Publisher& publisher, const Namespace& ns,
+                              const rpc::Message& request);
+
+// ROLLOUT_IN_PROGRESS if a release of `shipped` would give all clients of `ns` any of the change
+// that a gradual publish is trying on some.
+absl::Status CheckCarriesNoTriedChange(db::Transaction& tx, const Namespace& ns,
+                                       const Draft& shipped);
 
 // ROLLOUT_NEEDED if the branch's rules pick everyone, which would take `request` round a strategy.
 absl::Status CheckBranchIsGray(Write& write, const Publisher& publisher, const Namespace& branch,

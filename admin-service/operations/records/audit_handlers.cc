@@ -3,6 +3,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "google/protobuf/empty.pb.h"
 
 #include "admin-service/config/drafts/hidden_values.h"
@@ -15,6 +16,7 @@
 #include "common/changelog/release_reader.h"
 #include "common/model/api/time.h"
 #include "common/model/limits.h"
+#include "common/model/nacos/users.h"
 
 namespace serin::admin {
 namespace {
@@ -89,7 +91,10 @@ absl::StatusOr<v1::ListAuditEventsResponse> ListAuditEvents(
   if (!request.resource().empty()) {
     ASSIGN_OR_RETURN(resource, ResourceName::Parse(request.resource()));
   }
-  if (!request.actor().empty()) {
+  if (absl::string_view label = request.actor();
+      absl::ConsumePrefix(&label, "users/") && absl::StartsWith(label, nacos::LabelOfUser(""))) {
+    actor.user = Id(std::string(label));
+  } else if (!request.actor().empty()) {
     ASSIGN_OR_RETURN(actor, ResourceName::Parse(request.actor(), {NameKind::kUser}));
   }
   if (!request.exemption().empty() &&

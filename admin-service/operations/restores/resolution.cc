@@ -4,9 +4,11 @@
 #include "admin-service/config/catalog/catalog.h"
 #include "admin-service/config/releases/announce.h"
 #include "admin-service/core/conventions.h"
+#include "admin-service/core/lookup.h"
 #include "admin-service/core/lost_entries.h"
 #include "admin-service/operations/restores/handlers.h"
 #include "admin-service/operations/restores/keep_namespace.h"
+#include "admin-service/operations/restores/nacos_entries.h"
 #include "admin-service/operations/restores/pause.h"
 #include "admin-service/secrets/access_key_store.h"
 #include "common/base/error.h"
@@ -16,14 +18,6 @@
 
 namespace serin::admin::restores {
 namespace {
-
-// Turns NOT_FOUND into an unset value.
-template <typename Found>
-absl::StatusOr<std::optional<Found>> IfAny(absl::StatusOr<Found> found) {
-  if (absl::IsNotFound(found.status())) return std::nullopt;
-  RETURN_IF_ERROR(found.status());
-  return *std::move(found);
-}
 
 // Announces what the database has for the entry, under a revision that outranks what replicas hold.
 absl::Status AnnounceStored(Write& write, const Difference& difference) {
@@ -228,7 +222,9 @@ absl::Status ReplaceDefinitions(Write& write, KeepResolution& keeper,
 absl::Status Settle(Write& write, const Difference& difference, KeepResolution* keeper,
                     std::vector<std::string>& warnings) {
   write.BeginAuditRow();
-  if (difference.group != kPaused) {
+  if (difference.group == changelog::kNacos) {
+    RETURN_IF_ERROR(SettleNacosEntry(write, difference, keeper != nullptr, warnings));
+  } else if (difference.group != kPaused) {
     RETURN_IF_ERROR(keeper != nullptr ? keeper->Keep(difference)
                                       : AnnounceStored(write, difference));
   } else {

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 
 #include "admin-service/config/catalog/master_key.h"
+#include "admin-service/operations/restores/nacos_entries.h"
 #include "admin-service/secrets/access_key_store.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
@@ -42,6 +44,7 @@ absl::StatusOr<ResourceName> CheckContent(db::Transaction& tx, const Environment
     };
     if (!std::ranges::all_of(listed.keys(), has_secret)) return changelog::Damaged(entry);
   }
+  if (entry.group == changelog::kNacos) RETURN_IF_ERROR(CheckNacosEntry(entry));
   if (entry.group != changelog::kPublicNamespaces) return name;
   if (!entry.data) {
     const auto definition = FindPublicDefinition(tx, Id(entry.key));
@@ -99,6 +102,9 @@ absl::StatusOr<ResourceName> NameOfEntry(const EnvironmentRecord& env,
     parts.resize(3);
     name = {Id(parts[0]), name.env, Id(parts[1]), Id(parts[2])};
     return ResourceName::Parse(name.str(), {NameKind::kNamespace});
+  } else if (entry.group() == changelog::kNacos) {
+    if (absl::StrContains(entry.key(), '\0'))
+      return Error(reasons::kInvalidField, "the entry's key has a NUL");
   } else if (entry.group() != changelog::kSettings &&
              entry.group() != changelog::kPublicNamespaces) {
     return Error(reasons::kInvalidField, "the entry is of an unknown group");
@@ -135,6 +141,8 @@ absl::StatusOr<google::protobuf::Empty> StoreLostEntry(
                                      db::Bytes{sealed}, key_id, name.str()}));
   if (entry.group() == changelog::kAccessKeys)
     RETURN_IF_ERROR(EnforceRevocations(tx, name, content));
+  if (entry.group() == changelog::kNacos)
+    RETURN_IF_ERROR(EnforceNacosDeletion(tx, env, entry.key()));
   return google::protobuf::Empty();
 }
 

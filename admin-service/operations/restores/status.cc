@@ -6,6 +6,7 @@
 #include "admin-service/identity/caller_rights.h"
 #include "admin-service/operations/restores/difference_store.h"
 #include "admin-service/operations/restores/handlers.h"
+#include "admin-service/operations/restores/nacos_entries.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/changelog/decode.h"
@@ -84,6 +85,11 @@ absl::Status DescribeNamespace(db::Transaction& tx, const Difference& difference
 
 absl::Status DescribeSetting(db::Transaction& tx, const Difference& difference,
                              RestoreDifference& shown) {
+  if (difference.group == changelog::kNacos) {
+    ASSIGN_OR_RETURN(std::string detail, DescribeNacosDifference(tx, difference));
+    if (!detail.empty()) shown.add_details(std::move(detail));
+    return absl::OkStatus();
+  }
   ASSIGN_OR_RETURN(const auto lost,
                    FindLost(tx, difference.environment_id, difference.group, difference.key));
   if (!lost) return absl::OkStatus();
@@ -112,8 +118,14 @@ RestoreDifference::Kind KindOf(const std::string& group) {
   if (group == changelog::kReleases) return RestoreDifference::KIND_NAMESPACE;
   if (group == changelog::kPublicNamespaces) return RestoreDifference::KIND_PUBLIC_NAMESPACE;
   if (group == changelog::kAccessKeys) return RestoreDifference::KIND_ACCESS_KEYS;
+  if (group == changelog::kNacos) return RestoreDifference::KIND_NACOS;
   return group == changelog::kSettings ? RestoreDifference::KIND_ENVIRONMENT
                                        : RestoreDifference::KIND_PAUSED;
+}
+
+v1::Permission NeededForDetails(RestoreDifference::Kind kind) {
+  if (kind == RestoreDifference::KIND_NACOS) return v1::PERMISSION_ADMINISTER;
+  return kind == RestoreDifference::KIND_ACCESS_KEYS ? v1::PERMISSION_MANAGE : v1::PERMISSION_VIEW;
 }
 
 absl::Status AddDetails(db::Transaction& tx, const Difference& difference,
@@ -145,9 +157,8 @@ absl::StatusOr<v1::ListRestoreDifferencesResponse> ListRestoreDifferences(
     shown.set_name(difference.name.str());
     shown.set_kind(KindOf(difference.group));
     shown.set_environment(ResourceName{.env = difference.env}.str());
-    const auto needed = shown.kind() == RestoreDifference::KIND_ACCESS_KEYS ? v1::PERMISSION_MANAGE
-                                                                            : v1::PERMISSION_VIEW;
-    if (rights.Allows(needed, scope)) RETURN_IF_ERROR(AddDetails(read.tx(), difference, shown));
+    if (rights.Allows(NeededForDetails(shown.kind()), scope))
+      RETURN_IF_ERROR(AddDetails(read.tx(), difference, shown));
     return true;
   };
   ASSIGN_OR_RETURN(*page.mutable_next_page_token(),

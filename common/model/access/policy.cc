@@ -67,6 +67,10 @@ bool HasLargeReply(const rpc::Method& method) {
   return method.options().GetExtension(v1::large_reply);
 }
 
+bool IsForNacosUsers(const rpc::Method& method) {
+  return method.options().GetExtension(v1::for_nacos_users);
+}
+
 std::string Policy::AppIn(const rpc::Message& request) const {
   const absl::StatusOr<PermissionTarget> subject = PermissionTarget::Parse(ResourceIn(request));
   return subject.ok() ? subject->scope.app.key() : "";

@@ -25,6 +25,7 @@ struct PermissionTarget {
 bool IsUrgent(const rpc::Method& method);
 bool IsLarge(const rpc::Method& method);
 bool HasLargeReply(const rpc::Method& method);
+bool IsForNacosUsers(const rpc::Method& method);
 
 // What a management method's `needs` options ask of its caller.
 class Policy {

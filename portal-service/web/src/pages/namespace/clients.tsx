@@ -22,6 +22,7 @@ const protocolNames: Record<Client_Protocol, string> = {
   [Client_Protocol.GRPC]: "gRPC",
   [Client_Protocol.APOLLO]: "Apollo",
   [Client_Protocol.SPRING]: "Spring",
+  [Client_Protocol.NACOS]: "Nacos",
 };
 
 const MOST_LISTED = 200;
