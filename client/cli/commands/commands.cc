@@ -30,7 +30,7 @@ Command SerinCommand() {
            {RequestCommand(), FreezeCommand(), SchemaCommand(), SecretCommand()},
            {AuditCommand(), WebhookCommand()},
            {ReplicaCommand(), RestoreCommand(), PruneCommand()},
-           {ServiceCommand(), InstanceCommand()},
+           {ServiceCommand(), InstanceCommand(), NacosCommand()},
            {AgentCommand(), RunCommand()},
            {AppCommand(), EnvironmentCommand(), ClusterCommand(), NamespaceCommand()},
            {UserCommand(), GroupCommand(), GrantCommand(), TokenCommand(), KeyCommand()},

@@ -38,6 +38,7 @@ Command WorkloadCommand();
 Command KubeCommand();
 Command ServiceCommand();
 Command InstanceCommand();
+Command NacosCommand();
 Command AppCommand();
 Command EnvironmentCommand();
 Command ClusterCommand();

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 
 #include "common/base/error.h"
 #include "common/base/macros.h"
@@ -88,7 +89,8 @@ ResourceName ParsedOrEmpty(absl::string_view resource_name) {
 
 std::string DisplayName(absl::string_view resource_name) {
   const absl::StatusOr<ResourceName> name = ResourceName::Parse(resource_name);
-  if (!name.ok()) return std::string(resource_name);
+  // A Nacos user's label is no valid id.
+  if (!name.ok()) return std::string(absl::StripPrefix(resource_name, "users/"));
   switch (name->kind()) {
     case NameKind::kRelease:
       return absl::StrCat("release ", name->release, " of ", ShortTarget(*name));

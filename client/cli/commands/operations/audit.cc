@@ -9,6 +9,7 @@
 #include "client/cli/input/target.h"
 #include "common/base/error.h"
 #include "common/base/quote.h"
+#include "common/model/nacos/users.h"
 #include "serin/v1/audit.pb.h"
 
 namespace serin::cli {
@@ -46,7 +47,9 @@ absl::StatusOr<v1::ListAuditEventsRequest> AuditQueryOf(const Arguments& args) {
   if (args.Has("RESOURCE")) {
     ASSIGN_OR_RETURN(*request.mutable_resource(), AuditedResourceOf(args.Text("RESOURCE")));
   }
-  if (args.Has("--actor")) {
+  if (args.Text("--actor").starts_with(nacos::LabelOfUser(""))) {
+    request.set_actor("users/" + args.Text("--actor"));
+  } else if (args.Has("--actor")) {
     ASSIGN_OR_RETURN(*request.mutable_actor(), UserName(args.Text("--actor")));
   }
   if (args.Has("--since")) {

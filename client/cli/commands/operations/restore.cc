@@ -39,6 +39,8 @@ std::string DifferenceTitle(const RestoreDifference& difference) {
       return "environment " + env;
     case RestoreDifference::KIND_PUBLIC_NAMESPACE:
       return absl::StrCat("public namespace ", name, " in ", env);
+    case RestoreDifference::KIND_NACOS:
+      return "Nacos's bindings and users in " + env;
     case RestoreDifference::KIND_PAUSED:
       return "paused: " + name;
     default:

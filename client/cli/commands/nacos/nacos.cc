@@ -1,0 +1,13 @@
+#include "client/cli/commands/nacos/nacos.h"
+
+#include "client/cli/commands/commands.h"
+
+namespace serin::cli {
+
+Command NacosCommand() {
+  return {.name = "nacos",
+          .summary = "Manage what Nacos's names mean, and the users that its clients sign in as",
+          .subcommands = {NacosBindingCommand(), NacosUserCommand()}};
+}
+
+}  // namespace serin::cli
