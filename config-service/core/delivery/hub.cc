@@ -19,6 +19,13 @@ void Hub::Watch(const std::shared_ptr<Watcher>& watcher, std::vector<Topic> inte
   for (const Topic& interest : held) by_namespace_[interest.ns][interest.app].insert(watcher);
 }
 
+void Hub::WatchAlso(const std::shared_ptr<Watcher>& watcher, const std::vector<Topic>& interests) {
+  const absl::MutexLock lock(&mutex_);
+  std::vector<Topic>& held = interests_[watcher];
+  held.insert(held.end(), interests.begin(), interests.end());
+  for (const Topic& interest : interests) by_namespace_[interest.ns][interest.app].insert(watcher);
+}
+
 void Hub::Remove(const std::shared_ptr<Watcher>& watcher) {
   const absl::MutexLock lock(&mutex_);
   if (const auto held = interests_.extract(watcher); !held.empty()) Unindex(watcher, held.mapped());
@@ -54,7 +61,7 @@ void Hub::Wake(const Topics& topics) {
       }
     }
   }
-  for (const std::shared_ptr<Watcher>& watcher : concerned) watcher->Wake();
+  for (const std::shared_ptr<Watcher>& watcher : concerned) watcher->WakeFor(topics);
 }
 
 absl::Status Hub::Admit() const {

@@ -23,6 +23,8 @@ class Watcher {
   virtual ~Watcher() = default;
   // Something that it watches may have changed. Must not block.
   virtual void Wake() = 0;
+  // The same, for one that watches too much to look at it all. `changed` may be about others too.
+  virtual void WakeFor(const Topics& /*changed*/) { Wake(); }
   // The replica is stopping, or has stopped serving.
   virtual void Dismiss() = 0;
   // Sends something that changes nothing, if its client has no way to ask for that.
@@ -35,6 +37,7 @@ class Hub {
  public:
   // Replaces what `watcher` watches. Each interest has the client's own app.
   void Watch(const std::shared_ptr<Watcher>& watcher, std::vector<Topic> interests);
+  void WatchAlso(const std::shared_ptr<Watcher>& watcher, const std::vector<Topic>& interests);
   void Remove(const std::shared_ptr<Watcher>& watcher);
 
   // Whether a watcher that has just been added may stay. If not, it must end itself.

@@ -18,11 +18,10 @@ constexpr absl::Duration kTimeToListen = absl::Minutes(2);
 }  // namespace
 
 NacosListens::NacosListens(Delivery& delivery, Transport transport)
-    : delivery_(delivery), transport_(transport), sessions_(delivery.tracker_) {}
-
-Hub& NacosListens::hub() const {
-  return transport_ == Transport::kPoll ? delivery_.polls() : delivery_.streams();
-}
+    : delivery_(delivery),
+      transport_(transport),
+      sessions_(delivery.tracker_),
+      interests_(transport == Transport::kPoll ? delivery.polls() : delivery.streams()) {}
 
 absl::StatusOr<std::vector<NacosListens::Name>> NacosListens::Add(
     const std::shared_ptr<Watcher>& watcher, const std::shared_ptr<const NacosRequester>& requester,
@@ -44,13 +43,11 @@ absl::StatusOr<std::vector<NacosListens::Name>> NacosListens::Add(
     listen.held_md5 = listen.told_md5 = md5;
     given[name] = &listen;
   }
-  do {
-    for (const auto& [name, listen] : given) Review(name, *listen);
-  } while (UpdateHub(watcher));
 
   absl::Status refusal;
   bool is_any_admitted = given.empty();
   for (const auto& [name, listen] : given) {
+    Review(watcher, name, *listen);
     refusal.Update(listen->refusal);
     is_any_admitted |= listen->refusal.ok();
     if (listen->refusal.ok() && listen->told_md5 != listen->held_md5) differing.push_back(name);
@@ -59,31 +56,30 @@ absl::StatusOr<std::vector<NacosListens::Name>> NacosListens::Add(
   return differing;
 }
 
-void NacosListens::Remove(const std::shared_ptr<Watcher>& watcher, const std::vector<Name>& names) {
+void NacosListens::Remove(const std::vector<Name>& names) {
   for (const Name& name : names) {
     sessions_.Forget(name);
-    has_new_topics_ |= listens_.erase(name) > 0;
+    interests_.Erase(name);
+    listens_.erase(name);
   }
-  UpdateHub(watcher);
 }
 
-std::vector<NacosListens::Name> NacosListens::News(const std::shared_ptr<Watcher>& watcher) {
+std::vector<NacosListens::Name> NacosListens::News(const std::shared_ptr<Watcher>& watcher,
+                                                   const Topics& changed) {
   std::vector<Name> news;
   if (!delivery_.is_loaded()) return news;
-  do {
-    for (auto& [name, listen] : listens_) {
-      if (Review(name, listen)) news.push_back(name);
-    }
-  } while (UpdateHub(watcher));
+  for (const Name& name : interests_.ConcernedBy(changed)) {
+    if (Review(watcher, name, listens_.at(name))) news.push_back(name);
+  }
   return news;
 }
 
-bool NacosListens::Review(const Name& name, Listen& listen) {
+bool NacosListens::Review(const std::shared_ptr<Watcher>& watcher, const Name& name,
+                          Listen& listen) {
   NacosLookup found = delivery_.LookUp(*listen.requester, name);
-  if (found.topics != listen.topics) {
-    listen.topics = std::move(found.topics);
-    has_new_topics_ = true;
-  }
+  // Only a look-up tells what to watch, and a change may fall between the two.
+  while (interests_.Set(watcher, name, found.topics))
+    found = delivery_.LookUp(*listen.requester, name);
   listen.refusal = found.refusal;
   const std::string md5 = NacosText::Of(found.view.get())->md5;
   const bool is_held = found.refusal.ok() && md5 == listen.held_md5;
@@ -112,15 +108,6 @@ void NacosListens::Track(const Name& name, Listen& listen, const NacosLookup& fo
   if (!listen.poll_key.empty()) return;
   listen.poll_key = delivery_.tracker_.PollBegan(*found.client, !found.access_key.empty(), found.ns,
                                                  /*is_first=*/false);
-}
-
-bool NacosListens::UpdateHub(const std::shared_ptr<Watcher>& watcher) {
-  if (!std::exchange(has_new_topics_, false)) return false;
-  Topics topics;
-  for (const auto& [name, listen] : listens_)
-    topics.insert(listen.topics.begin(), listen.topics.end());
-  hub().Watch(watcher, {topics.begin(), topics.end()});
-  return true;
 }
 
 std::vector<NacosListens::Name> NacosListens::Overdue() {
@@ -181,7 +168,7 @@ void NacosListens::TrackUnwatched(absl::Time before) {
 
 void NacosListens::EndConnection(const std::shared_ptr<Watcher>& watcher,
                                  NacosSessions::Ending ending) {
-  hub().Remove(watcher);
+  interests_.End(watcher);
   listens_.clear();
   sessions_.End(ending);
   TrackUnwatched(absl::InfiniteFuture());
@@ -189,7 +176,7 @@ void NacosListens::EndConnection(const std::shared_ptr<Watcher>& watcher,
 
 void NacosListens::EndPoll(const std::shared_ptr<Watcher>& watcher,
                            std::optional<PollEnding> ending) {
-  hub().Remove(watcher);
+  interests_.End(watcher);
   for (const auto& [name, listen] : std::exchange(listens_, {})) {
     if (ending && !listen.poll_key.empty()) delivery_.tracker_.PollEnded(listen.poll_key, *ending);
   }

@@ -10,6 +10,7 @@
 #include "absl/time/time.h"
 
 #include "config-service/core/delivery/delivery.h"
+#include "config-service/core/delivery/nacos_interests.h"
 #include "config-service/core/delivery/nacos_sessions.h"
 
 namespace serin::config {
@@ -39,10 +40,10 @@ class NacosListens {
   absl::StatusOr<std::vector<Name>> Add(const std::shared_ptr<Watcher>& watcher,
                                         const std::shared_ptr<const NacosRequester>& requester,
                                         const std::vector<Entry>& entries);
-  void Remove(const std::shared_ptr<Watcher>& watcher, const std::vector<Name>& names);
+  void Remove(const std::vector<Name>& names);
 
   // Returns the names that have changed since the client was last told.
-  std::vector<Name> News(const std::shared_ptr<Watcher>& watcher);
+  std::vector<Name> News(const std::shared_ptr<Watcher>& watcher, const Topics& changed);
   // Those that it was told of a while ago, and has not read. Call it about once a second.
   std::vector<Name> Overdue();
 
@@ -68,7 +69,6 @@ class NacosListens {
     absl::Time remind_time = absl::InfiniteFuture();
     absl::Duration remind_gap;
     absl::Status refusal;
-    std::vector<Topic> topics;
     std::string poll_key;
   };
 
@@ -79,19 +79,16 @@ class NacosListens {
   };
 
   // Looks the name up again. Returns whether the client should be told.
-  bool Review(const Name& name, Listen& listen);
+  bool Review(const std::shared_ptr<Watcher>& watcher, const Name& name, Listen& listen);
   void Track(const Name& name, Listen& listen, const NacosLookup& found, bool is_held);
-  // Returns whether the topics had changed, so that a change may have been missed.
-  bool UpdateHub(const std::shared_ptr<Watcher>& watcher);
   void TrackUnwatched(absl::Time before);
-  Hub& hub() const;
 
   Delivery& delivery_;
   const Transport transport_;
   NacosSessions sessions_;
+  NacosInterests<Name> interests_;
   std::map<Name, Listen> listens_;
   std::map<Name, Unwatched> unwatched_;
-  bool has_new_topics_ = false;
   bool may_be_overdue_ = false;
   // How many calls have added listens, the last that raised a doubt, and the last that is settled.
   uint64_t calls_ = 0;

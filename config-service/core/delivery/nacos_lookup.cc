@@ -57,7 +57,7 @@ NacosLookup LookUpNacosName(const State& state, const NacosRequester& requester,
                             const nacos::ConfigName& spelled) {
   const auto name = nacos::ConfigName::From(spelled.tenant, spelled.group, spelled.data_id);
   if (!name.ok()) return {.refusal = name.status()};
-  NacosLookup found{.topics = {{.ns = kNacosRulesTopic}, {.ns = nacos::KeyOfConfig(*name)}}};
+  NacosLookup found{.topics = {{.ns = nacos::KeyOfConfig(*name)}}};
 
   const nacos::Bindings& bindings = state.nacos.bindings;
   std::optional<nacos::Bindings::Meaning> meaning = bindings.Resolve(*name);

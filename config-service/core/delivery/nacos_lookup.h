@@ -35,7 +35,7 @@ struct NacosLookup {
   // Empty if nothing is published.
   Layers layers;
   bool lacks_secrets = false;
-  // The changes that could alter any of this.
+  // The changes that could alter any of this, besides kNacosRulesTopic.
   std::vector<Topic> topics;
 
   // Delivery makes these from the rest. The view is null if there are no layers, or a refusal.

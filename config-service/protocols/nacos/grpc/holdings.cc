@@ -17,6 +17,17 @@ Forwarder::Done WhenAllAreDone(size_t count, Holdings::Done done) {
   };
 }
 
+std::vector<Topic> TopicsOf(const std::vector<Holdings::Instance>& instances,
+                            const Writer& writer) {
+  std::vector<Topic> topics;
+  for (const Holdings::Instance& instance : instances) {
+    const std::string key = registry::InstanceKey(instance.name);
+    // A service that is new may turn out to belong to the app of its name.
+    topics.insert(topics.end(), {{key, writer.app.key()}, {key, instance.name.service.key()}});
+  }
+  return topics;
+}
+
 }  // namespace
 
 absl::Status Holdings::Replace(const Caller& caller, const ResourceName& service,
@@ -38,8 +49,7 @@ absl::Status Holdings::Replace(const Caller& caller, const ResourceName& service
       limits::CheckCount("instances of a connection", count, limits::kServicesPerNacosConnection));
   count_ = count;
   InService& in_service = services_[service.str()];
-  const std::vector<Held> before =
-      std::exchange(in_service, {caller, service, writer.app}).instances;
+  const std::vector<Held> before = std::exchange(in_service, {caller, service}).instances;
   if (instances.empty() && before.empty()) {
     services_.erase(service.str());
     done(absl::OkStatus());
@@ -65,8 +75,12 @@ absl::Status Holdings::Replace(const Caller& caller, const ResourceName& service
     last.mutable_disconnect();
     discovery_.forwarder().Submit(std::move(last), absl::Now() + absl::Seconds(8), one_is_done);
   }
-  if (instances.empty()) services_.erase(service.str());
-  UpdateHub();
+  if (instances.empty()) {
+    services_.erase(service.str());
+    interests_.Erase(service.str());
+  } else {
+    interests_.Set(shared_from_this(), service.str(), TopicsOf(instances, writer));
+  }
   return absl::OkStatus();
 }
 
@@ -84,18 +98,6 @@ void Holdings::Submit(Held& held, Forwarder::Done done) {
       });
 }
 
-void Holdings::UpdateHub() {
-  std::vector<Topic> topics{{.ns = kNacosRulesTopic}};
-  for (const auto& [spelling, in_service] : services_) {
-    for (const Held& held : in_service.instances) {
-      const std::string key = registry::InstanceKey(held.name);
-      // A service that is new may turn out to belong to the app of its name.
-      topics.insert(topics.end(), {{key, in_service.app.key()}, {key, held.name.service.key()}});
-    }
-  }
-  discovery_.holders().Watch(shared_from_this(), std::move(topics));
-}
-
 absl::Status Holdings::Review(InService& in_service) {
   RETURN_IF_ERROR(discovery_.AdmitWriter(in_service.caller, in_service.service).status());
   const int64_t revision = discovery_.replica().revision().value_or(0);
@@ -111,11 +113,12 @@ absl::Status Holdings::Review(InService& in_service) {
   return absl::OkStatus();
 }
 
-void Holdings::Wake() {
+void Holdings::WakeFor(const Topics& changed) {
   absl::Status refusal;
   {
     const absl::MutexLock lock(&mutex_);
-    for (auto& [spelling, in_service] : services_) refusal.Update(Review(in_service));
+    for (const std::string& service : interests_.ConcernedBy(changed))
+      refusal.Update(Review(services_.at(service)));
   }
   if (!refusal.ok()) Close(refusal);
 }
@@ -127,7 +130,7 @@ void Holdings::Tick() {
 void Holdings::End(bool has_left) {
   const absl::MutexLock lock(&mutex_);
   has_ended_ = true;
-  discovery_.holders().Remove(shared_from_this());
+  interests_.End(shared_from_this());
   for (const auto& [spelling, in_service] : std::exchange(services_, {})) {
     for (const Held& held : in_service.instances) {
       if (has_left) discovery_.forwarder().Release(held.ticket);

@@ -9,6 +9,7 @@
 #include "absl/synchronization/mutex.h"
 
 #include "common/base/crypto.h"
+#include "config-service/core/delivery/nacos_interests.h"
 #include "config-service/core/discovery/discovery.h"
 #include "config-service/protocols/nacos/grpc/part.h"
 
@@ -27,13 +28,13 @@ class Holdings final : public Part {
   using Done = std::function<void(const absl::Status&)>;
 
   Holdings(std::weak_ptr<Line> line, Discovery& discovery)
-      : Part(std::move(line)), discovery_(discovery) {}
+      : Part(std::move(line)), discovery_(discovery), interests_(discovery.holders()) {}
 
   // Replaces all that the connection has in `service`.
   absl::Status Replace(const Caller& caller, const ResourceName& service,
                        const std::vector<Instance>& instances, Done done);
 
-  void Wake() override;
+  void WakeFor(const Topics& changed) override;
   void Tick();
   // Instances whose client `has_left` are removed. Others stay for the grace period.
   void End(bool has_left);
@@ -57,14 +58,12 @@ class Holdings final : public Part {
   struct InService {
     Caller caller;
     ResourceName service;
-    Id app;
     std::vector<Held> instances;
   };
 
   void Submit(Held& held, Forwarder::Done done) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // Returns why the client may no longer have them, if so.
   absl::Status Review(InService& in_service) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  void UpdateHub() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   Discovery& discovery_;
   const std::string claim_ = crypto::RandomHex(16);
@@ -73,6 +72,7 @@ class Holdings final : public Part {
   absl::Mutex mutex_;
   // By the service's name as the client spells it.
   std::map<std::string, InService> services_ ABSL_GUARDED_BY(mutex_);
+  NacosInterests<std::string> interests_ ABSL_GUARDED_BY(mutex_);
   size_t count_ ABSL_GUARDED_BY(mutex_) = 0;
   int64_t attempts_ ABSL_GUARDED_BY(mutex_) = 0;
   bool has_ended_ ABSL_GUARDED_BY(mutex_) = false;

@@ -21,7 +21,7 @@ absl::StatusOr<std::vector<Listens::Name>> Listens::Add(
 
 void Listens::Remove(const std::vector<Name>& names) {
   const absl::MutexLock lock(&mutex_);
-  listens_.Remove(shared_from_this(), names);
+  listens_.Remove(names);
   for (const Name& name : names) to_push_.erase(name);
 }
 
@@ -31,8 +31,8 @@ absl::StatusOr<std::shared_ptr<const View>> Listens::Read(NacosRequester request
   return listens_.Read(std::move(requester), name);
 }
 
-void Listens::Wake() {
-  Queue([this](NacosListens& listens) { return listens.News(shared_from_this()); });
+void Listens::WakeFor(const Topics& changed) {
+  Queue([&](NacosListens& listens) { return listens.News(shared_from_this(), changed); });
 }
 
 void Listens::Tick() {

@@ -28,7 +28,7 @@ class Listens final : public Part {
   void Remove(const std::vector<Name>& names);
   absl::StatusOr<std::shared_ptr<const View>> Read(NacosRequester requester, const Name& name);
 
-  void Wake() override;
+  void WakeFor(const Topics& changed) override;
   void Tick();
   std::optional<Push> NextPush(const std::string& request_id);
   void End(NacosSessions::Ending ending);

@@ -38,6 +38,8 @@ class Part : public Watcher, public std::enable_shared_from_this<Part> {
  public:
   explicit Part(std::weak_ptr<Line> line) : line_(std::move(line)) {}
 
+  void Wake() final { WakeFor({Topic()}); }
+  void WakeFor(const Topics& changed) override = 0;
   void Dismiss() override { Close(ReplicaIsStopping()); }
 
  protected:

@@ -72,7 +72,8 @@ absl::Status Subscriptions::Subscribe(const ListRequest& request, Responder& res
   Subscription& subscription = subscriptions_[request.key()];
   subscription.request = request;
   // Before the answer, so that no change falls between the two.
-  UpdateHub();
+  interests_.Set(shared_from_this(), request.key(),
+                 {{registry::ServiceKey(request.name), request.caller.app.key()}});
   ASSIGN_OR_RETURN(const auto listed,
                    discovery_.List(request.caller, request.name, request.selection));
   Answer(request, listed, responder);
@@ -89,26 +90,18 @@ absl::Status Subscriptions::Unsubscribe(const ListRequest& request, Responder& r
     if (const auto gone = subscriptions_.extract(request.key())) {
       unacknowledged_.erase(gone.mapped().request_id);
       to_push_.erase(gone.key());
-      UpdateHub();
+      interests_.Erase(gone.key());
     }
   }
   return Query(request, responder);
 }
 
-void Subscriptions::UpdateHub() {
-  std::vector<Topic> topics{{.ns = kNacosRulesTopic}};
-  for (const auto& [key, subscription] : subscriptions_) {
-    const ListRequest& request = subscription.request;
-    topics.push_back({registry::ServiceKey(request.name), request.caller.app.key()});
-  }
-  discovery_.subscribers().Watch(shared_from_this(), std::move(topics));
-}
-
-void Subscriptions::Wake() {
+void Subscriptions::WakeFor(const Topics& changed) {
   absl::Status refusal;
   {
     const absl::MutexLock lock(&mutex_);
-    for (const auto& [key, subscription] : subscriptions_) {
+    for (const Key& key : interests_.ConcernedBy(changed)) {
+      const Subscription& subscription = subscriptions_.at(key);
       const ListRequest& request = subscription.request;
       const auto listed = discovery_.List(request.caller, request.name, request.selection);
       refusal.Update(listed.status());
@@ -171,7 +164,7 @@ void Subscriptions::Acknowledge(const std::string& request_id) {
 void Subscriptions::End() {
   const absl::MutexLock lock(&mutex_);
   has_ended_ = true;
-  discovery_.subscribers().Remove(shared_from_this());
+  interests_.End(shared_from_this());
   subscriptions_.clear();
   to_push_.clear();
   unacknowledged_.clear();

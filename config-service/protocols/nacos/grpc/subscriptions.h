@@ -10,6 +10,7 @@
 #include "absl/synchronization/mutex.h"
 
 #include "common/base/clock.h"
+#include "config-service/core/delivery/nacos_interests.h"
 #include "config-service/core/discovery/discovery.h"
 #include "config-service/protocols/nacos/grpc/part.h"
 
@@ -38,14 +39,17 @@ struct ListRequest {
 class Subscriptions final : public Part {
  public:
   Subscriptions(std::weak_ptr<Line> line, Discovery& discovery, const Clock& clock)
-      : Part(std::move(line)), discovery_(discovery), clock_(clock) {}
+      : Part(std::move(line)),
+        discovery_(discovery),
+        clock_(clock),
+        interests_(discovery.subscribers()) {}
 
   // Each answers with the list as it is now.
   absl::Status Query(const ListRequest& request, Responder& responder);
   absl::Status Subscribe(const ListRequest& request, Responder& responder);
   absl::Status Unsubscribe(const ListRequest& request, Responder& responder);
 
-  void Wake() override;
+  void WakeFor(const Topics& changed) override;
   void Tick();
   std::optional<Push> NextPush(const std::string& request_id);
   void Acknowledge(const std::string& request_id);
@@ -71,13 +75,13 @@ class Subscriptions final : public Part {
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Answer(const ListRequest& request, const Discovery::Listed& listed, Responder& responder)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  void UpdateHub() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Repeat(Subscription& subscription, absl::Time time) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   Discovery& discovery_;
   const Clock& clock_;
   absl::Mutex mutex_;
   std::map<Key, Subscription> subscriptions_ ABSL_GUARDED_BY(mutex_);
+  NacosInterests<Key> interests_ ABSL_GUARDED_BY(mutex_);
   std::set<Key> to_push_ ABSL_GUARDED_BY(mutex_);
   std::map<std::string, Key> unacknowledged_ ABSL_GUARDED_BY(mutex_);
   absl::Time next_repeat_time_ ABSL_GUARDED_BY(mutex_) = absl::InfiniteFuture();

@@ -61,10 +61,12 @@ class Listener final : public Watcher, public std::enable_shared_from_this<Liste
     return absl::OkStatus();
   }
 
-  void Wake() override {
+  void Wake() override { WakeFor({Topic()}); }
+
+  void WakeFor(const Topics& changed) override {
     const absl::MutexLock lock(&mutex_);
     if (has_ended_) return;
-    if (const auto changed = listens_.News(shared_from_this()); !changed.empty()) Answer(changed);
+    if (const auto news = listens_.News(shared_from_this(), changed); !news.empty()) Answer(news);
   }
 
   // An error, so that the client moves on to its next server.
