@@ -154,7 +154,7 @@ TEST_F(SpringEnvironmentTest, AnAppMayHaveTheNameOfAnotherProtocolsRoute) {
     EXPECT_EQ(FirstSource("/spring/" + name + "/default").at("who"), name);
   }
   EXPECT_THAT(Get("/configs/default"), IsHttpError(404, "/configs/{app}"));
-  EXPECT_THAT(Get("/nacos/default"), IsHttpError(404, "Nacos's APIs"));
+  EXPECT_THAT(Get("/nacos/default"), IsHttpError(501, "Nacos's HTTP APIs"));
   Release({{"a", "1"}});
   EXPECT_THAT(Get("/" + app() + "/default"), IsHttpError(404, "not found"));
 }
