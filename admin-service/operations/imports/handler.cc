@@ -25,8 +25,11 @@ absl::StatusOr<v1::ImportDataResponse> ImportData(Write& write,
   RETURN_IF_ERROR(ImportAll(import, request.definitions()));
   RETURN_IF_ERROR(ImportAll(import, request.clusters()));
   RETURN_IF_ERROR(ImportAccessKeys(import));
+  RETURN_IF_ERROR(ImportAll(import, request.nacos_bindings()));
   RETURN_IF_ERROR(ImportAll(import, request.namespaces()));
   RETURN_IF_ERROR(ImportAll(import, request.grants()));
+  RETURN_IF_ERROR(ImportAll(import, request.nacos_users()));
+  RETURN_IF_ERROR(ImportAll(import, request.services()));
   if (has_people) RETURN_IF_ERROR(CheckAnAdministratorRemains(write));
   // A plan that passes must be one that can be carried out.
   RETURN_IF_ERROR(CheckClearance(write.tx(), write.effects(), write.clearance().kind));

@@ -1,5 +1,6 @@
 #include "admin-service/operations/imports/history.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace serin::admin::imports {
@@ -30,6 +31,32 @@ std::vector<PlannedRelease> PlanReleases(const SourceReleases& releases,
   go_back();
   // Nothing may end on a release that was withdrawn.
   return last_valid == nullptr ? std::vector<PlannedRelease>() : plan;
+}
+
+bool HasContent(const v1::ImportedRelease& release, const Content& content) {
+  const EntryIndex index(RefsTo(content));
+  return std::ssize(content) == release.entries_size() &&
+         std::ranges::all_of(release.entries(), [&index](const v1::Release::Entry& given) {
+           const Entry* entry = index.Find(given.key());
+           return entry != nullptr &&
+                  (given.deleted() ? !entry->value : entry->value == given.value());
+         });
+}
+
+std::vector<PlannedRelease> PlanVersions(const SourceReleases& versions, const Content* last,
+                                         int64_t last_seconds) {
+  std::vector<PlannedRelease> plan;
+  bool is_found = false;
+  for (const v1::ImportedRelease* version : versions) {
+    const bool has_time = version->create_time().seconds() == last_seconds;
+    if (last != nullptr && (has_time || !is_found) && HasContent(*version, *last)) {
+      is_found = has_time;
+      plan.clear();
+    } else {
+      plan.push_back({version});
+    }
+  }
+  return plan;
 }
 
 }  // namespace serin::admin::imports

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "common/model/content.h"
 #include "serin/internal/v1/imports.pb.h"
 #include "serin/v1/imports.pb.h"
 
@@ -24,5 +25,13 @@ struct PlannedRelease {
 // The releases that lead from what `mark` says was imported to the source's current release.
 std::vector<PlannedRelease> PlanReleases(const SourceReleases& releases,
                                          const internal::v1::ImportMark& mark);
+
+// The versions after the one that was imported last, which has the content `last` and was made at
+// `last_seconds`. The time only tells equal texts apart, since a source that has pruned its history
+// no longer knows it. Without such a version, all are new.
+std::vector<PlannedRelease> PlanVersions(const SourceReleases& versions, const Content* last,
+                                         int64_t last_seconds);
+
+bool HasContent(const v1::ImportedRelease& release, const Content& content);
 
 }  // namespace serin::admin::imports

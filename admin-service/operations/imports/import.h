@@ -13,7 +13,8 @@ namespace serin::admin::imports {
 
 using ReportedChange = v1::ImportDataResponse::Change;
 
-// The state of one call of ImportData, which copies resources from a source such as Apollo.
+// The state of one call of ImportData, which copies resources from a source such as Apollo or
+// Nacos.
 struct Import {
   db::Transaction& tx() const { return write.tx(); }
 
@@ -47,6 +48,9 @@ absl::Status ImportResource(Import& import, const v1::NamespaceDefinition& defin
 absl::Status ImportResource(Import& import, const v1::Cluster& cluster);
 absl::Status ImportResource(Import& import, const v1::ImportedNamespace& given);
 absl::Status ImportResource(Import& import, const v1::ImportedGrant& grant);
+absl::Status ImportResource(Import& import, const v1::ImportedNacosBinding& given);
+absl::Status ImportResource(Import& import, const v1::ImportedNacosUser& given);
+absl::Status ImportResource(Import& import, const v1::ImportedService& given);
 
 // Also opens the apps that the source serves without an access key. An app is opened at most once
 // each time it becomes keyless at the source, and never if its own setting in Serin closes it.

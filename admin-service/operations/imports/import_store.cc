@@ -54,4 +54,12 @@ absl::StatusOr<int64_t> NumberOfImported(db::Transaction& tx, const Namespace& n
                   {ns.id, id});
 }
 
+absl::Status KeepOverlaysForArrival(db::Transaction& tx, int64_t environment_id,
+                                    const std::vector<std::string>& keys) {
+  constexpr absl::string_view kSql = R"sql(
+    UPDATE instance_overlays SET orphan_time = now() + interval '1 day'
+    WHERE environment_id = $1 AND key = ANY($2) AND orphan_time IS NOT NULL)sql";
+  return keys.empty() ? absl::OkStatus() : tx.Execute(kSql, {environment_id, keys});
+}
+
 }  // namespace serin::admin::imports

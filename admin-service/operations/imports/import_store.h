@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "admin-service/config/catalog/namespaces.h"
 #include "common/model/scope.h"
@@ -15,8 +16,8 @@ absl::StatusOr<internal::v1::ImportMark> LoadMark(db::Transaction& tx, const Nam
 absl::Status SaveMark(db::Transaction& tx, const Namespace& ns,
                       const internal::v1::ImportMark& mark);
 
-// What was last imported for a user, token, access key, grant or setting. The record is deleted
-// with the app or the environment of `scope`.
+// What was last imported for a user, token, access key, grant, service or setting. The record is
+// deleted with the app or the environment of `scope`.
 absl::StatusOr<std::optional<std::string>> LoadState(db::Transaction& tx, const std::string& key);
 absl::Status SaveState(db::Transaction& tx, const std::string& key, const Scope& scope,
                        const std::string& state);
@@ -32,5 +33,10 @@ struct Provenance {
 absl::Status SaveProvenance(db::Transaction& tx, const Namespace& ns, const Provenance& provenance);
 // The number of the release of `ns` that was imported with `id`, or 0.
 absl::StatusOr<int64_t> NumberOfImported(db::Transaction& tx, const Namespace& ns, int64_t id);
+
+// The instances of these keys are still registered at the source. Their overlays wait a day for
+// them, and only then does the usual retention begin.
+absl::Status KeepOverlaysForArrival(db::Transaction& tx, int64_t environment_id,
+                                    const std::vector<std::string>& keys);
 
 }  // namespace serin::admin::imports

@@ -45,6 +45,11 @@ Provenance ProvenanceOf(const PlannedRelease& planned) {
   return {0, planned.withdrawn->withdrawn_by(), rpc::FromProto(planned.withdrawn->withdraw_time())};
 }
 
+absl::Status CheckReleaseCount(const SourceReleases& releases) {
+  return limits::CheckCount("releases of a namespace in one import", releases.size(),
+                            limits::kMigratedReleases + 1);
+}
+
 absl::Status CheckIds(const SourceReleases& releases) {
   int64_t last = 0;
   for (const v1::ImportedRelease* release : releases) {
@@ -53,8 +58,7 @@ absl::Status CheckIds(const SourceReleases& releases) {
     }
     last = release->id();
   }
-  return limits::CheckCount("releases of a namespace in one import", releases.size(),
-                            limits::kMigratedReleases + 1);
+  return CheckReleaseCount(releases);
 }
 
 }  // namespace
@@ -103,15 +107,26 @@ absl::StatusOr<Draft> NamespaceImporter::Checked(const std::vector<Item>& items,
   return draft;
 }
 
+absl::StatusOr<Draft> NamespaceImporter::LoadLastDraft() const {
+  ASSIGN_OR_RETURN(
+      const Content values,
+      changelog::ReadValues(import_.tx(), {mark_.value_ids().begin(), mark_.value_ids().end()}));
+  return LaidOut(mark_.layout(), values);
+}
+
+absl::StatusOr<bool> NamespaceImporter::IsAsImported() const {
+  if (ns_.current_release != mark_.release()) return false;
+  ASSIGN_OR_RETURN(const Draft last, LoadLastDraft());
+  ASSIGN_OR_RETURN(const Draft here, LoadDraft(import_.tx(), ns_));
+  return Compare(last.entries(), here.entries()).empty();
+}
+
 absl::Status NamespaceImporter::MergeDraft(const v1::Draft& given) {
   const std::vector<Item> items = ToVector(given.items(), [](const v1::Item& item) {
     return Item{EntryOf(item), item.comment(), item.preamble(), item.type()};
   });
   ASSIGN_OR_RETURN(source_, Checked(items, given.trailer()));
-  ASSIGN_OR_RETURN(
-      const Content values,
-      changelog::ReadValues(import_.tx(), {mark_.value_ids().begin(), mark_.value_ids().end()}));
-  const Draft last = LaidOut(mark_.layout(), values);
+  ASSIGN_OR_RETURN(const Draft last, LoadLastDraft());
   Remember(last.entries());
   const bool overwrite = import_.request.overwrite();
   if (!overwrite && SameText(last, source_)) return absl::OkStatus();
@@ -180,6 +195,10 @@ absl::StatusOr<ProposedRelease> NamespaceImporter::ProposalFor(const PlannedRele
                            .undo_to = first_undo_to,
                            .force = force,
                            .may_lock_out = import_.request.force()};
+  if (planned.content->id() == 0) {
+    proposal.undo_to = ns_.current_release;
+    proposal.force = force || (planned.content->entries().empty() && ns_.parent == nullptr);
+  }
   if (planned.earlier != nullptr) {
     ASSIGN_OR_RETURN(proposal.undo_to, NumberOfImported(import_.tx(), ns_, planned.earlier->id()));
   }
@@ -213,33 +232,73 @@ absl::Status NamespaceImporter::AddRelease(const PlannedRelease& planned, int64_
   return SaveLayout(import_.write, ns_, WithEntries(source_, proposal.entries));
 }
 
-absl::StatusOr<bool> NamespaceImporter::ImportReleases(const SourceReleases& releases) {
-  RETURN_IF_ERROR(CheckIds(releases));
-  const bool is_in_step = ns_.current_release == mark_.release();
-  if (!is_in_step && import_.request.overwrite()) mark_.clear_current_id();
-  const std::vector<PlannedRelease> plan = PlanReleases(releases, mark_);
-  if (plan.empty()) return true;
-  if (!is_in_step && !import_.request.overwrite()) {
+absl::StatusOr<bool> NamespaceImporter::AddReleases(const std::vector<PlannedRelease>& plan,
+                                                    std::string summary) {
+  if (ns_.current_release != mark_.release() && !import_.request.overwrite()) {
     import_.Warn(ns_.name.target(),
                  " has been published both here and at the source, and stays as it is here; "
                  "overwrite it to have the source's");
     return false;
   }
-
   ASSIGN_OR_RETURN(const Content released, LoadReleased(import_.tx(), ns_));
   Remember(RefsTo(released));
   const int64_t first_undo_to = ns_.current_release;
-  import_.Note(ReportedChange::KIND_RELEASE, ns_.name,
-               absl::StrCat("add ", plan.size(), " to its history"));
+  import_.Note(ReportedChange::KIND_RELEASE, ns_.name, std::move(summary));
   for (const PlannedRelease& planned : plan) {
-    RETURN_IF_ERROR(Prefixed(
-        absl::StrCat("release ", planned.content->id()),
-        AddRelease(planned, first_undo_to, &planned == &plan.back() ? &released : nullptr)));
+    const absl::Status added =
+        AddRelease(planned, first_undo_to, &planned == &plan.back() ? &released : nullptr);
+    const int64_t id = planned.content->id();
+    RETURN_IF_ERROR(id == 0 ? added : Prefixed(absl::StrCat("release ", id), added));
   }
   mark_.set_release(ns_.current_release);
+  return true;
+}
+
+absl::StatusOr<bool> NamespaceImporter::ImportReleases(const SourceReleases& releases) {
+  RETURN_IF_ERROR(CheckIds(releases));
+  if (ns_.current_release != mark_.release() && import_.request.overwrite())
+    mark_.clear_current_id();
+  const std::vector<PlannedRelease> plan = PlanReleases(releases, mark_);
+  if (plan.empty()) return true;
+  ASSIGN_OR_RETURN(const bool were_added,
+                   AddReleases(plan, absl::StrCat("add ", plan.size(), " to its history")));
+  if (!were_added) return false;
   mark_.set_current_id(plan.back().content->id());
   mark_.set_newest_id(std::max(mark_.newest_id(), releases.back()->id()));
   return true;
+}
+
+absl::StatusOr<bool> NamespaceImporter::ImportVersions(const SourceReleases& versions) {
+  RETURN_IF_ERROR(CheckReleaseCount(versions));
+  if (std::ranges::any_of(versions, &v1::ImportedRelease::id))
+    return Error(reasons::kInvalidField, "a version has no id");
+  const v1::ImportedRelease& current = *versions.back();
+  std::vector<PlannedRelease> plan = PlanVersions(versions, nullptr, 0);
+  // Pruning may have taken the release that was imported last.
+  if (const absl::StatusOr<Content> last = LoadRelease(import_.tx(), ns_, mark_.release());
+      mark_.release() != 0 && !absl::IsNotFound(last.status())) {
+    RETURN_IF_ERROR(last.status());
+    plan = PlanVersions(versions, &*last, mark_.newest_seconds());
+  }
+  if (ns_.current_release != mark_.release()) {
+    ASSIGN_OR_RETURN(const Content released, LoadReleased(import_.tx(), ns_));
+    if (HasContent(current, released)) {
+      // Both sides have come to the same, so they are in step again.
+      plan.clear();
+      mark_.set_release(ns_.current_release);
+      mark_.set_newest_seconds(current.create_time().seconds());
+    } else if (plan.empty() && import_.request.overwrite()) {
+      plan.push_back({&current});
+    }
+  }
+  if (plan.empty()) return true;
+  const bool removes = current.entries().empty() && mark_.release() != 0 && ns_.parent == nullptr;
+  ASSIGN_OR_RETURN(
+      const bool were_added,
+      AddReleases(plan, removes ? "publish it empty, since the source has removed it"
+                                : absl::StrCat("add ", plan.size(), " to its history")));
+  if (were_added) mark_.set_newest_seconds(current.create_time().seconds());
+  return were_added;
 }
 
 }  // namespace serin::admin::imports

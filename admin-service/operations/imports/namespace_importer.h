@@ -21,8 +21,13 @@ class NamespaceImporter {
   absl::Status MergeDraft(const v1::Draft& given);
   // Returns false, and adds no release, if something else has been published in Serin meanwhile.
   absl::StatusOr<bool> ImportReleases(const SourceReleases& releases);
+  // The same for releases without ids, which are known by their content.
+  absl::StatusOr<bool> ImportVersions(const SourceReleases& versions);
   absl::Status PublishDraft();
   absl::Status Finish();
+
+  // Whether its draft and its release are what the last import left.
+  absl::StatusOr<bool> IsAsImported() const;
 
   const Namespace& ns() const { return ns_; }
   internal::v1::ImportMark& mark() { return mark_; }
@@ -41,6 +46,10 @@ class NamespaceImporter {
   // which is the only one that they get.
   absl::Status AddRelease(const PlannedRelease& planned, int64_t first_undo_to,
                           const Content* replaced);
+  // Returns false, with a warning, if what was published here is to stay.
+  absl::StatusOr<bool> AddReleases(const std::vector<PlannedRelease>& plan, std::string summary);
+  // The draft as the last import had it.
+  absl::StatusOr<Draft> LoadLastDraft() const;
 
   Import& import_;
   Namespace ns_;
