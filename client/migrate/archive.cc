@@ -11,17 +11,15 @@ namespace serin::cli {
 
 Archive::Archive(zip* file) : file_(file, zip_discard) {}
 
-absl::StatusOr<Archive> Archive::Open(const std::string& path) {
+absl::StatusOr<Archive> Archive::Open(const std::string& path, absl::string_view if_no_zip) {
   int code = 0;
   Archive archive(zip_open(path.c_str(), ZIP_RDONLY, &code));
   if (archive.file_ == nullptr) {
     zip_error_t error;
     zip_error_init_with_code(&error, code);
-    absl::Status failure = Error(
-        reasons::kInvalidField, zip_error_strerror(&error),
-        code == ZIP_ER_NOZIP
-            ? ", or not a whole one. Apollo 1.6 and older export no zip file: use --from-mysql"
-            : "");
+    absl::Status failure =
+        Error(reasons::kInvalidField, zip_error_strerror(&error),
+              code == ZIP_ER_NOZIP ? absl::StrCat(", or not a whole one", if_no_zip) : "");
     zip_error_fini(&error);
     return failure;
   }
@@ -38,7 +36,7 @@ absl::StatusOr<Archive> Archive::Open(const std::string& path) {
   }
   if (total > limits::kArchiveBytes) {
     return Error(reasons::kLimitExceeded, "it unpacks to more than the limit of ",
-                 limits::kArchiveBytes / limits::kMiB, " MiB; export fewer environments at a time");
+                 limits::kArchiveBytes / limits::kMiB, " MiB; export less at a time");
   }
   return archive;
 }

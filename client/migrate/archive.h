@@ -12,8 +12,9 @@ namespace serin::cli {
 // A zip file, which is read one entry at a time and never unpacked to the disk.
 class Archive {
  public:
-  // LIMIT_EXCEEDED if it has too many entries, or says that they are too large.
-  static absl::StatusOr<Archive> Open(const std::string& path);
+  // LIMIT_EXCEEDED if it has too many entries, or says that they are too large. `if_no_zip`
+  // ends the error for a file that is no zip file.
+  static absl::StatusOr<Archive> Open(const std::string& path, absl::string_view if_no_zip = "");
 
   size_t size() const;
   // An entry's name as it is stored, which need not be UTF-8.

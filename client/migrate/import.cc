@@ -25,45 +25,38 @@ std::string KindWord(ImportChange::Kind kind) {
 }
 
 std::string KindText(ImportChange::Kind kind) {
-  return absl::StrReplaceAll(KindWord(kind), {{"_", " "}});
+  return absl::StrReplaceAll(KindWord(kind), {{"_", " "}, {"nacos", "Nacos"}});
 }
 
 std::string LineAbout(const ImportChange& change) {
+  if (change.kind() == ImportChange::KIND_NACOS_BINDING) return "binding: " + change.summary();
   // A grant's resource is who holds it.
   return absl::StrCat(
       KindText(change.kind() == ImportChange::KIND_GRANT ? ImportChange::KIND_USER : change.kind()),
       " ", DisplayName(change.resource()), ": ", change.summary());
 }
 
-// Whether it is about the data, so that other apps are still worth checking.
-bool IsFaultInData(const absl::Status& status) {
-  return absl::IsInvalidArgument(status) || absl::IsDataLoss(status) ||
-         absl::IsAlreadyExists(status) || absl::IsNotFound(status) ||
-         HasReason(status, reasons::kSchemaViolation) || HasReason(status, reasons::kDrasticChange);
-}
-
 // One reading of the whole source.
 class Pass {
  public:
-  Pass(const Portal& portal, v1::ImportDataRequest options, bool lists_changes, Reported& reported,
-       Invocation& run)
-      : portal_(portal),
+  Pass(const Migration& migration, const Portal& portal, v1::ImportDataRequest options,
+       bool lists_changes, Reported& reported, Invocation& run)
+      : migration_(migration),
+        portal_(portal),
         options_(std::move(options)),
         lists_changes_(lists_changes),
         reported_(reported),
         run_(run) {}
 
-  absl::Status Run(Source& source, const Selection& selection) {
+  absl::Status Run() {
     constexpr int kMostFaultsShown = 20;
-    RETURN_IF_ERROR(
-        Send([&](ImportBatcher& batcher) { return source.ReadCommon(selection, batcher); }));
-    std::vector<Id> apps = source.apps();
-    std::erase_if(apps, [&](const Id& app) { return selection.Skips(app); });
+    RETURN_IF_ERROR(Send(migration_.read_first));
+    const std::vector<Id>& apps = migration_.apps;
     int faults = 0;
     for (size_t done = 0; done < apps.size() && faults < kMostFaultsShown; ++done) {
-      if (!lists_changes_) ShowProgress(done, apps.size());
-      const absl::Status status = Send(
-          [&](ImportBatcher& batcher) { return source.ReadApp(apps[done], selection, batcher); });
+      ShowProgress(done);
+      const absl::Status status =
+          Send([&](ImportBatcher& batcher) { return migration_.read_app(apps[done], batcher); });
       if (status.ok()) continue;
       run_.err().EndProgress();
       if (!is_plan())
@@ -76,14 +69,17 @@ class Pass {
       ++faults;
     }
     run_.err().EndProgress();
-    if (faults == 0) return absl::OkStatus();
-    return Error(reasons::kInvalidField,
-                 "nothing was imported; mend what is named above, or leave it out with --skip");
+    if (faults > 0) return FaultsWereNamed();
+    return Prefixed(is_plan() ? "nothing was imported"
+                              : "the apps are imported, and running this again goes on from there",
+                    Send(migration_.read_last));
   }
 
   bool changes_anything() const { return !counts_.empty(); }
   // Each as APP/ENV.
   const std::vector<std::string>& opened() const { return opened_; }
+  // What Nacos's clients may do without signing in.
+  const std::vector<std::string>& permitted() const { return permitted_; }
 
   // "1 app, 14 drafts".
   std::string Totals() const {
@@ -103,18 +99,21 @@ class Pass {
  private:
   bool is_plan() const { return options_.validate_only(); }
 
-  void ShowProgress(size_t done, size_t all) {
-    constexpr size_t kSteps = 20;
-    run_.err().ShowProgress(
-        absl::StrCat(is_plan() ? "Checking: " : "Importing: ", done * kSteps / all * (100 / kSteps),
-                     "% of ", all, all == 1 ? " app" : " apps"));
+  void ShowProgress(size_t apps_done) {
+    if (lists_changes_) return;
+    const char* verb = is_plan() ? "Checking" : "Importing";
+    const size_t namespaces = migration_.namespace_count;
+    run_.err().ShowProgress(namespaces == 0
+                                ? ProgressLine(verb, apps_done, migration_.apps.size(), "app")
+                                : ProgressLine(verb, namespaces_sent_, namespaces, "namespace"));
   }
 
-  absl::Status Send(absl::FunctionRef<absl::Status(ImportBatcher&)> read) {
+  absl::Status Send(const Migration::Reader& read) {
+    if (!read) return absl::OkStatus();
     ImportBatcher batcher([this](v1::ImportDataRequest& request) { return Call(request); },
                           [this](const std::string& warning) { Warn(warning); });
     RETURN_IF_ERROR(read(batcher));
-    return batcher.request().ByteSizeLong() == 0 ? absl::OkStatus() : batcher.Finish();
+    return batcher.Finish();
   }
 
   absl::Status Call(v1::ImportDataRequest& request) {
@@ -127,9 +126,13 @@ class Pass {
       ++counts_[change.kind()];
       if (change.kind() == ImportChange::KIND_OPEN_APP)
         opened_.push_back(DisplayName(change.resource()));
+      if (change.kind() == ImportChange::KIND_NACOS_PERMISSION)
+        permitted_.push_back(change.summary());
       if (lists_changes_) run_.out().Print(LineAbout(change));
     }
     for (const std::string& warning : response.warnings()) Warn(warning);
+    namespaces_sent_ += request.namespaces_size();
+    if (namespaces_sent_ > 0 && namespaces_sent_ < migration_.namespace_count) ShowProgress(0);
     return absl::OkStatus();
   }
 
@@ -143,6 +146,7 @@ class Pass {
     return reported_.insert(absl::Hash<std::string>()(text)).second;
   }
 
+  const Migration& migration_;
   const Portal& portal_;
   v1::ImportDataRequest options_;
   bool lists_changes_;
@@ -150,12 +154,31 @@ class Pass {
   Invocation& run_;
   std::map<ImportChange::Kind, int> counts_;
   std::vector<std::string> opened_;
+  std::vector<std::string> permitted_;
+  size_t namespaces_sent_ = 0;
 };
 
 }  // namespace
 
-absl::Status ImportFromApollo(Source& source, const Selection& selection,
-                              const v1::ImportDataRequest& options, Invocation& run) {
+bool IsFaultInData(const absl::Status& status) {
+  return absl::IsInvalidArgument(status) || absl::IsDataLoss(status) ||
+         absl::IsAlreadyExists(status) || absl::IsNotFound(status) ||
+         HasReason(status, reasons::kSchemaViolation) || HasReason(status, reasons::kDrasticChange);
+}
+
+absl::Status FaultsWereNamed() {
+  return Error(reasons::kInvalidField,
+               "nothing was imported; mend what is named above, or leave it out with --skip");
+}
+
+std::string ProgressLine(absl::string_view verb, size_t done, size_t all, absl::string_view noun) {
+  constexpr size_t kSteps = 20;
+  return absl::StrCat(verb, ": ", done * kSteps / all * (100 / kSteps), "% of ", all, " ", noun,
+                      all == 1 ? "" : "s");
+}
+
+absl::Status Migrate(const Migration& migration, const v1::ImportDataRequest& options,
+                     Invocation& run) {
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   const bool is_dry = options.validate_only();
   const auto report = [&](const Pass& pass, absl::string_view headline) {
@@ -170,20 +193,21 @@ absl::Status ImportFromApollo(Source& source, const Selection& selection,
   Reported reported;
   v1::ImportDataRequest dry_run = options;
   dry_run.set_validate_only(true);
-  Pass plan(portal, dry_run, is_dry && !run.json(), reported, run);
-  RETURN_IF_ERROR(plan.Run(source, selection));
+  Pass plan(migration, portal, dry_run, is_dry && !run.json(), reported, run);
+  RETURN_IF_ERROR(plan.Run());
   if (is_dry) return report(plan, "Would change ");
   if (plan.changes_anything()) {
     run.Note("The plan, which --dry-run lists in full, is to change ", plan.Totals(), ".");
     if (!plan.opened().empty()) {
-      run.Note("These enforce no access key in Apollo, and will be open to anybody: ",
-               absl::StrJoin(plan.opened(), ", "), ".");
+      run.Note("These ", migration.why_open,
+               ", and will be open to anybody: ", absl::StrJoin(plan.opened(), ", "), ".");
     }
+    for (const std::string& what : plan.permitted()) run.Note("It will ", what, ".");
     if (run.ShouldConfirm()) RETURN_IF_ERROR(Invocation::Confirm("Make these changes?"));
   }
   // Runs even if the plan is empty, since it also records what was the same on both sides.
-  Pass real(portal, options, /*lists_changes=*/false, reported, run);
-  RETURN_IF_ERROR(real.Run(source, selection));
+  Pass real(migration, portal, options, /*lists_changes=*/false, reported, run);
+  RETURN_IF_ERROR(real.Run());
   return report(real, "Changed ");
 }
 

@@ -20,11 +20,14 @@ class ImportBatcher {
   ImportBatcher(Sender send, WarningHandler warn)
       : send_(std::move(send)), warn_(std::move(warn)) {}
 
-  // Add everything but namespaces here. It is sent again with each batch of an app, since a dry run
+  // For what the parts need, such as their app. It is sent again with each batch, since a dry run
   // keeps nothing.
   v1::ImportDataRequest& request() { return request_; }
+  // All of a part goes in one request.
+  absl::Status Add(const v1::ImportDataRequest& part);
   absl::Status Add(v1::ImportedNamespace ns);
-  absl::Status Finish() { return send_(request_); }
+  // Sends the last batch, unless it has nothing.
+  absl::Status Finish();
 
   void Warn(const std::string& warning) const { warn_(warning); }
 
@@ -32,6 +35,7 @@ class ImportBatcher {
   Sender send_;
   WarningHandler warn_;
   v1::ImportDataRequest request_;
+  v1::ImportDataRequest parts_;
   size_t bytes_ = 0;
   size_t steps_ = 0;
 };

@@ -54,6 +54,11 @@ absl::StatusOr<MySqlAddress> MySqlAddress::Parse(absl::string_view url) {
   for (const auto& parameter : parsed->params()) {
     if (parameter.key == "user") address.user = parameter.value;
     if (parameter.key == "password") address.password = parameter.value;
+    // The last two stand for the zone of the client's machine, and of the server.
+    if ((parameter.key == "serverTimezone" || parameter.key == "connectionTimeZone") &&
+        parameter.value != "LOCAL" && parameter.value != "SERVER") {
+      address.time_zone = parameter.value;
+    }
     parameters.emplace_back(parameter.key, parameter.value);
   }
   ASSIGN_OR_RETURN(address.tls,

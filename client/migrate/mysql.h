@@ -26,9 +26,12 @@ struct MySqlAddress {
   std::optional<std::string> password;
   std::string database;
   MySqlTls tls;
+  // The zone in which a JDBC client writes times that have none. Empty if the URL does not say.
+  std::string time_zone;
 };
 
-// A column that is NULL, or that an older Apollo lacks, reads as empty, zero or false.
+// A column that is NULL, or that an older version of its table lacks, reads as empty, zero or
+// false.
 class MySqlRow {
  public:
   explicit MySqlRow(absl::flat_hash_map<std::string, std::string> values)

@@ -1,4 +1,4 @@
-#include "client/migrate/served.h"
+#include "client/migrate/apollo/served.h"
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include "client/migrate/apollo_accounts.h"
+#include "client/migrate/apollo/accounts.h"
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"

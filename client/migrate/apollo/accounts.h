@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "client/migrate/apollo/source.h"
 #include "client/migrate/mysql.h"
-#include "client/migrate/source.h"
 
 namespace serin::cli {
 

@@ -2,10 +2,10 @@
 
 #include "absl/strings/match.h"
 
-#include "client/migrate/apollo_accounts.h"
-#include "client/migrate/inventory.h"
+#include "client/migrate/apollo/accounts.h"
+#include "client/migrate/apollo/inventory.h"
+#include "client/migrate/apollo/served.h"
 #include "client/migrate/mysql.h"
-#include "client/migrate/served.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"

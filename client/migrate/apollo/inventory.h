@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "client/migrate/source.h"
+#include "client/migrate/apollo/source.h"
 
 namespace serin::cli {
 

@@ -1,9 +1,11 @@
-#include "client/migrate/verify.h"
+#include "client/migrate/apollo/verify.h"
 
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 
 #include "client/cli/input/target.h"
+#include "client/migrate/comparison.h"
+#include "client/migrate/open_apps.h"
 #include "common/apollo/json.h"
 #include "common/apollo/signature.h"
 #include "common/base/error.h"
@@ -13,9 +15,6 @@
 
 namespace serin::cli {
 namespace {
-
-// Reserved for documentation, so no rule names it.
-constexpr const char* kNobodysAddress = "192.0.2.1";
 
 // A client to ask as.
 struct Probe {
@@ -87,11 +86,8 @@ absl::Status SurveySerin(const Portal& portal, const Source& source, const Selec
   return absl::OkStatus();
 }
 
-// Unset if nothing is served. A secret has no value.
-using Answer = std::optional<std::map<std::string, std::optional<std::string>>>;
-
-absl::StatusOr<Answer> AskApollo(outbound::Session& session, const std::string& url,
-                                 const Probe& probe, const Survey& survey) {
+absl::StatusOr<ServedValues> AskApollo(outbound::Session& session, const std::string& url,
+                                       const Probe& probe, const Survey& survey) {
   const ResourceName& ns = probe.ns;
   outbound::Request request{.method = "GET",
                             .most_answer_mib = limits::kMessageBytes / limits::kMiB};
@@ -120,13 +116,13 @@ absl::StatusOr<Answer> AskApollo(outbound::Session& session, const std::string& 
   const nlohmann::json& configurations = apollo::ObjectReader(body).Get("configurations");
   apollo::ObjectReader fields(configurations);
   RETURN_IF_ERROR(Prefixed("Apollo's answer has no configurations", fields.status()));
-  Answer values(std::in_place);
+  ServedValues values(std::in_place);
   for (const auto& entry : configurations.items())
     (*values)[entry.key()] = fields.Text(entry.key().c_str());
   return values;
 }
 
-absl::StatusOr<Answer> AskSerin(const Portal& portal, const Probe& probe) {
+absl::StatusOr<ServedValues> AskSerin(const Portal& portal, const Probe& probe) {
   v1::ResolveRequest request;
   request.set_name(probe.ns.str());
   request.set_ip(probe.ip);
@@ -134,45 +130,10 @@ absl::StatusOr<Answer> AskSerin(const Portal& portal, const Probe& probe) {
   const auto view = portal.Call<v1::ResolveResponse>(request);
   if (absl::IsNotFound(view.status())) return std::nullopt;
   RETURN_IF_ERROR(view.status());
-  Answer values(std::in_place);
+  ServedValues values(std::in_place);
   for (const auto& entry : view->entries())
     (*values)[entry.key()] = entry.secret() ? std::nullopt : std::optional(entry.value());
   return values;
-}
-
-// The lower-case names of the apps that admit clients without an access key, in each environment.
-absl::StatusOr<std::set<std::string>> ListOpenApps(const Portal& portal,
-                                                   const Selection& selection) {
-  std::set<std::string> names;
-  for (const auto& [theirs, ours] : selection.environments) {
-    v1::ListAppAccessRequest request;
-    request.set_parent(ResourceName{.env = ours}.str());
-    request.set_open_only(true);
-    ASSIGN_OR_RETURN(const auto apps, portal.List(request, &v1::ListAppAccessResponse::apps));
-    for (const v1::AppAccess& app : apps) names.insert(absl::AsciiStrToLower(app.name()));
-  }
-  return names;
-}
-
-// They name keys and never values, which may be secrets.
-std::vector<std::string> Differences(const Answer& theirs, const Answer& ours) {
-  if (!theirs && !ours) return {};
-  if (!theirs || !ours) return {theirs ? "only Apollo serves it" : "only Serin serves it"};
-  std::vector<std::string> differences;
-  for (const auto& [key, value] : *theirs) {
-    const auto own = ours->find(key);
-    if (own == ours->end()) {
-      differences.push_back("only Apollo has " + Quote(key));
-    } else if (!own->second) {
-      differences.push_back(Quote(key) + " is secret in Serin, so its value is not compared");
-    } else if (own->second != value) {
-      differences.push_back(Quote(key) + " differs");
-    }
-  }
-  for (const auto& [key, value] : *ours) {
-    if (!theirs->contains(key)) differences.push_back("only Serin has " + Quote(key));
-  }
-  return differences;
 }
 
 }  // namespace
@@ -183,36 +144,28 @@ absl::Status Verify(Source& source, const Selection& selection,
   Survey survey;
   RETURN_IF_ERROR(SurveyApollo(source, selection, survey));
   RETURN_IF_ERROR(SurveySerin(portal, source, selection, survey));
-  ASSIGN_OR_RETURN(const std::set<std::string> open_apps, ListOpenApps(portal, selection));
+  std::map<std::string, std::set<std::string>> open_apps;
+  for (const auto& [theirs, ours] : selection.environments) {
+    ASSIGN_OR_RETURN(open_apps[ours.key()], ListOpenApps(portal, ours));
+  }
 
   outbound::Session session;
-  nlohmann::json found = nlohmann::json::array();
-  int compared = 0;
+  Comparison comparison(run);
   for (const auto& [key, probe] : survey.probes) {
     const auto url = urls.find(probe.ns.env.key());
     if (url == urls.end()) continue;
-    const absl::StatusOr<Answer> theirs = AskApollo(session, url->second, probe, survey);
+    const absl::StatusOr<ServedValues> theirs = AskApollo(session, url->second, probe, survey);
     RETURN_IF_ERROR(Prefixed(probe.Title(), theirs.status()));
-    ASSIGN_OR_RETURN(const Answer ours, AskSerin(portal, probe));
-    ++compared;
-    std::vector<std::string> differences = Differences(*theirs, ours);
+    ASSIGN_OR_RETURN(const ServedValues ours, AskSerin(portal, probe));
+    std::vector<std::string> differences = Differences("Apollo", *theirs, ours);
     // The portal answers as a config service would to a client that has a key.
     const std::string app = probe.ns.AppEnvironment().key();
-    if (*theirs && ours && !survey.secrets.contains(app) && !open_apps.contains(app))
+    if (*theirs && ours && !survey.secrets.contains(app) &&
+        !open_apps[probe.ns.env.key()].contains(probe.ns.app.key()))
       differences.emplace_back("only Apollo serves it without an access key");
-    for (const std::string& difference : differences) {
-      found.push_back({{"client", probe.Title()}, {"difference", difference}});
-      if (!run.json()) run.out().Print(probe.Title() + ": " + difference);
-    }
+    comparison.Add(probe.Title(), differences);
   }
-  if (run.json())
-    run.ReportJson(nlohmann::json{{"compared", compared}, {"differences", found}}.dump());
-  if (!found.empty())
-    return absl::FailedPreconditionError(
-        absl::StrCat("answers compared: ", compared, "; differences: ", found.size()));
-  if (!run.json())
-    run.out().Print(absl::StrCat("Both serve the same. Answers compared: ", compared, "."));
-  return absl::OkStatus();
+  return comparison.Finish();
 }
 
 }  // namespace serin::cli

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "client/cli/framework/invocation.h"
-#include "client/migrate/source.h"
+#include "client/migrate/apollo/source.h"
 
 namespace serin::cli {
 

@@ -7,9 +7,9 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 
+#include "client/migrate/apollo/exported_items.h"
+#include "client/migrate/apollo/inventory.h"
 #include "client/migrate/archive.h"
-#include "client/migrate/exported_items.h"
-#include "client/migrate/inventory.h"
 #include "common/apollo/app.h"
 #include "common/apollo/json.h"
 #include "common/base/error.h"
@@ -240,7 +240,8 @@ class ExportSource final : public Source {
 
 absl::StatusOr<std::unique_ptr<Source>> OpenExport(const std::string& path,
                                                    const std::string& encoding) {
-  absl::StatusOr<Archive> archive = Archive::Open(path);
+  absl::StatusOr<Archive> archive =
+      Archive::Open(path, ". Apollo 1.6 and older export no zip file: use --from-mysql");
   RETURN_IF_ERROR(Prefixed(Quote(path), archive.status()));
   auto source = std::make_unique<ExportSource>(*std::move(archive), encoding);
   RETURN_IF_ERROR(Prefixed(Quote(path), source->Index()));

@@ -1,4 +1,4 @@
-#include "client/migrate/inventory.h"
+#include "client/migrate/apollo/inventory.h"
 
 #include "absl/strings/str_cat.h"
 

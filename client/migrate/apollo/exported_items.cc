@@ -1,4 +1,4 @@
-#include "client/migrate/exported_items.h"
+#include "client/migrate/apollo/exported_items.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 
-#include "client/migrate/inventory.h"
+#include "client/migrate/apollo/inventory.h"
 #include "common/apollo/json.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"

@@ -1,0 +1,87 @@
+#include "client/migrate/nacos/migration.h"
+
+#include "client/migrate/import.h"
+#include "client/migrate/nacos/access.h"
+#include "client/migrate/nacos/configs.h"
+#include "common/base/macros.h"
+#include "common/base/quote.h"
+#include "common/model/registry/names.h"
+
+namespace serin::cli {
+namespace {
+
+// A running Nacos changes, so it is read once, and the plan and the import get the same.
+absl::StatusOr<std::vector<v1::ImportedService>> ServicesToImport(NacosSources& sources,
+                                                                  const NacosChoices& choices,
+                                                                  const Portal& portal,
+                                                                  const Warn& warn) {
+  std::vector<v1::ImportedService> all;
+  if (!sources.server) return all;
+  NacosServer& nacos = *sources.server;
+  RETURN_IF_ERROR(nacos.SignIn());
+  for (const auto& [id, cluster] : choices.tenants) {
+    const absl::StatusOr<ResourceName> tenant = registry::GroupName(choices.env, id, "");
+    if (!tenant.ok()) {
+      warn(
+          absl::StrCat("the services of ", Quote(id), " cannot come: ", tenant.status().message()));
+      continue;
+    }
+    ASSIGN_OR_RETURN(const auto services,
+                     ReadNacosServices(nacos, portal, *tenant, sources.operators, warn));
+    all.insert(all.end(), services.begin(), services.end());
+  }
+  return all;
+}
+
+void NoteWhoGetsIn(const NacosChoices& choices, bool has_users, Invocation& run) {
+  if (!choices.had_sign_in) {
+    run.Note("Nacos has no sign-in, so anybody who can reach ", choices.env.str(),
+             " may read the configs that come, and find and register services",
+             choices.opens_publishing ? ", and publish configs." : ".");
+  } else if (has_users) {
+    run.Note("Nacos has a sign-in, so nothing is opened. Its users keep their passwords.");
+  } else {
+    run.Note("Nacos has a sign-in, so nothing is opened. Only --from-mysql brings its users.");
+  }
+}
+
+}  // namespace
+
+absl::Status ImportFromNacos(NacosSources& sources, const NacosChoices& choices,
+                             Destination& destination, const v1::ImportDataRequest& options,
+                             const Warn& warn, Invocation& run) {
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  Migration migration{.why_open = "need no sign-in in Nacos"};
+  std::optional<PlacedConfigs> configs;
+  if (sources.data != nullptr) {
+    RETURN_IF_ERROR(configs.emplace(*sources.data, choices, destination, warn).Place(run));
+    migration.read_first = [&configs](ImportBatcher& batcher) {
+      configs->AddTenants(batcher);
+      return absl::OkStatus();
+    };
+    migration.apps = configs->apps();
+    migration.read_app = [&configs](const Id& app, ImportBatcher& batcher) {
+      return configs->AddApp(app, batcher);
+    };
+    migration.namespace_count = configs->count();
+  }
+  ASSIGN_OR_RETURN(const auto users, UsersToImport(sources.data, choices, portal, warn));
+  ASSIGN_OR_RETURN(const auto services, ServicesToImport(sources, choices, portal, warn));
+  // After the apps, since a new service belongs to the app of its name.
+  migration.read_last = [&](ImportBatcher& batcher) -> absl::Status {
+    if (configs) RETURN_IF_ERROR(configs->AddRemovals(batcher));
+    v1::ImportDataRequest part;
+    part.mutable_nacos_users()->Add(users.begin(), users.end());
+    RETURN_IF_ERROR(batcher.Add(part));
+    for (const v1::ImportedService& service : services) {
+      part.Clear();
+      *part.add_services() = service;
+      RETURN_IF_ERROR(batcher.Add(part));
+    }
+    return absl::OkStatus();
+  };
+  NoteWhoGetsIn(choices, !users.empty(), run);
+  return Migrate(migration, options, run);
+}
+
+}  // namespace serin::cli
