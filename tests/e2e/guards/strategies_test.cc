@@ -160,6 +160,80 @@ TEST_F(StrategyTest, ADiscardedDraftFollowsThePromotionAndAnEditStays) {
   EXPECT_EQ(DraftValues(), (Values{{"pool", "16"}, {"new", "2"}, {"old", "1"}}));
 }
 
+TEST_F(StrategyTest, NoPublishGivesEveryoneTheChangeThatIsBeingTried) {
+  CreateNamespace("db");
+  Out("serin set shop/dev pool=16; serin unset shop/dev old");
+  RequireApprovals(1);
+  const v1::ChangeRequest earlier = Open();
+  Approve(
+      Open("publish { name: '$ns' gradual { percents: 50 bake { seconds: 3600 } liveness_only: "
+           "true } }"));
+  EXPECT_THAT(Approve(earlier).message(), HasSubstr("to every client at once"));
+  RequireApprovals(0);
+  const auto refused = FailsWith(reasons::kRolloutInProgress, "rollout 1");
+
+  EXPECT_THAT(Refusal("serin publish shop/dev"), AllOf(HasSubstr("\"pool\""), HasSubstr("abort")));
+  Set({{"other", "1"}});
+  EXPECT_THAT(Try<v1::PublishRequest>("name: '$ns' force: true"), refused);
+  EXPECT_THAT(
+      Try<v1::PublishRequest>("name: '" + Name("dev/default/db") + "' others { name: '$ns' }"),
+      refused);
+  EXPECT_THAT(TryOpen(*this), refused);
+  EXPECT_THAT(
+      Out(absl::StrCat(
+          R"(curl -sS --noproxy '*' -H "Authorization: $SERIN_TOKEN" -H 'Content-Type: application/json' )",
+          R"(-d '{"releaseTitle":"t","releasedBy":"admin"}' http://)", portal().http_address(),
+          "/openapi/v1/envs/DEV/apps/shop/clusters/default/namespaces/application/releases")),
+      HasSubstr("to every client at once"));
+  EXPECT_THAT(TryOpen(*this, kPublish, "emergency: true"), refused);
+  EXPECT_THAT(TryOpen(*this, kPublish, "schedule_time " + After(absl::Hours(1))), refused);
+  Set({{"pool", "8"}});
+  EXPECT_THAT(Try<v1::PublishRequest>("name: '$ns'"),
+              FailsWith(reasons::kRolloutInProgress, "\"old\""));
+
+  Release({{"old", "1"}});
+  Out("serin rollout abort shop/dev 1");
+  AwaitEnd(RolloutNumber(1));
+  EXPECT_EQ(Served(), (Values{{"pool", "8"}, {"old", "1"}, {"other", "1"}}));
+}
+
+TEST_F(StrategyTest, NorDoesAPublishOfAFileThatStillHasIt) {
+  struct Case {
+    const char* ns;
+    const char* live;
+    const char* tried;
+    const char* with_it;
+    const char* without_it;
+  };
+  for (const Case& file :
+       {Case{"scalar.yaml", "a: 1\nb: 1\n", "a: 2\nb: 1\n", "a: 2\nb: 2\n", "a: 3\nb: 2\n"},
+        Case{"list.yaml", "a: [1]\nb: 1\n", "a: [1, 2]\nb: 1\n", "a: [1, 2, 3]\nb: 1\n",
+             "a: [1]\nb: 2\n"},
+        Case{"lines.txt", "a\n-\n-\nb\n", "A\n-\n-\nb\n", "A!\n-\n-\nb\n", "a\n-\n-\nB\n"}}) {
+    SCOPED_TRACE(file.ns);
+    const std::string place = absl::StrCat("dev/default/", file.ns);
+    CreateNamespace(file.ns);
+    Import(file.live, place);
+    Publish(place);
+    Connect("id: 'reader'", {file.ns});
+    AwaitListed("\"reader\"", app() + "/" + place);
+    Import(file.tried, place);
+    const std::string rollout =
+        ForThisApp(Json("serin publish shop/" + place +
+                        " --gradual --steps 100 --bake 1h --liveness-only --json")
+                       .at("rollout"));
+
+    for (const char* text : {file.tried, file.with_it}) {
+      Import(text, place);
+      EXPECT_THAT(Try<v1::PublishRequest>("name: '" + Name(place) + "'"),
+                  FailsWith(reasons::kRolloutInProgress));
+    }
+    Import(file.without_it, place);
+    EXPECT_FALSE(Publish(place).unchanged());
+    Try<v1::AbortRolloutRequest>("name: '" + rollout + "'").IgnoreError();
+  }
+}
+
 TEST_F(StrategyTest, ASecretThatHasGoneOutIsNoLongerAnEdit) {
   Out("echo hunter2 | serin secret set shop/dev password");
   Out("echo 'stages: [{type: promote, force: true}]' | serin pipeline save shop - own");

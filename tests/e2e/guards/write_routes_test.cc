@@ -5,6 +5,7 @@
 #include <set>
 
 #include "serin/v1/imports.pb.h"
+#include "serin/v1/nacos.pb.h"
 #include "serin/v1/registry.pb.h"
 #include "tests/e2e/guards/guard_test.h"
 
@@ -30,7 +31,7 @@ bool CannotAdvance(const rpc::Method& method) {
       // Only an upgrade leaves anything for this to change.
       "RequireWholeReleases",
       // These are exempt.
-      "RevokeAccessKey", "ResolveRestore"};
+      "RevokeAccessKey", "DeleteNacosUser", "ResolveRestore"};
   return services.contains(method.service()->name()) || methods.contains(method.name());
 }
 
@@ -107,6 +108,7 @@ class WriteRoutesTest : public GuardTest {
     ExpectStopped<v1::SetBranchRulesRequest>("name: " + gray + " rules { percent: 1 }");
     ExpectStopped<v1::PromoteBranchRequest>("name: " + gray + " force: true");
     TryMergingAndImporting();
+    TryNacosPublish();
     ExpectStopped<v1::StartRolloutRequest>("target: " + gray +
                                            " steps { percents: 100 liveness_only: true }");
     ExpectStopped<v1::StartRolloutRequest>("target: " + gray + " pipeline: 'p'");
@@ -140,6 +142,8 @@ class WriteRoutesTest : public GuardTest {
                .access_key()
                .name();
     Out("serin instance add shop/dev 10.0.0.7:80; serin service create shop-idle/dev --app shop");
+    Out("serin nacos user create dev shop; serin nacos binding set dev --tenant shop --cluster "
+        "shop");
   }
 
   void TryAccess() {
@@ -173,12 +177,37 @@ class WriteRoutesTest : public GuardTest {
     ExpectStopped<v1::DeleteInstanceRequest>("name: " + instance);
   }
 
+  // No change request can carry one, since Nacos's clients cannot wait for it.
+  void TryNacosPublish() {
+    const std::string config =
+        "parent: 'envs/dev' config { group: '$app' data_id: 'application.properties' } ";
+    NoteTried<v1::PublishNacosConfigRequest>();
+    EXPECT_THAT(Try<v1::PublishNacosConfigRequest>(config + "content: 'pool=0'"),
+                FailsWith(reason_));
+  }
+
+  void TryNacosAccess() {
+    const std::string user =
+        "parent: 'envs/dev' user { permissions { resource: '*:*:*' read: true } user: '$app";
+    ExpectStopped<v1::SetNacosBindingRequest>(
+        "parent: 'envs/dev' binding { source { group: '$app' } app: 'other' }");
+    ExpectStopped<v1::DeleteNacosBindingRequest>("parent: 'envs/dev' source { tenant: '$app' }");
+    ExpectStopped<v1::UpdateNacosUserRequest>(user + "' }");
+    // No change request can carry one, since its reply has the password.
+    NoteTried<v1::CreateNacosUserRequest>();
+    EXPECT_THAT(Try<v1::CreateNacosUserRequest>(user + "-new' }"), FailsWith(reason_));
+  }
+
   void TryRemovals() {
     ExpectStopped<v1::DeleteAppRequest>("name: 'apps/$app' force: true");
     ExpectStopped<v1::DeleteClusterRequest>("name: 'apps/$app/envs/dev/clusters/eu' force: true");
     ExpectStopped<v1::DeleteNamespaceDefinitionRequest>(
         "name: 'apps/$app/namespaces/db' force: true");
     ExpectStopped<v1::DeleteOverrideRequest>("name: '" + override_ + "' force: true");
+    NoteTried<v1::RemoveNacosConfigRequest>();
+    EXPECT_THAT(Try<v1::RemoveNacosConfigRequest>(
+                    "parent: 'envs/dev' config { group: '$app' data_id: 'db.properties' }"),
+                FailsWith(reason_));
     ExpectStopped<v1::MarkSecretsRequest>("name: '$ns' keys: 'pool' force: true");
     // Even with no live client, since one may be starting.
     ExpectStopped<v1::MarkSecretsRequest>("name: '" + Name("dev/default/db") + "' keys: 'host'");
@@ -231,6 +260,7 @@ TEST_F(WriteRoutesTest, NoneGetsPastApprovals) {
   TryReleasesAndRollouts();
   TryRemovals();
   TryAccess();
+  TryNacosAccess();
   TryRegistry();
   ExpectApprovalDoesNotHelp(Open());
   ExpectEveryRouteWasTried();
@@ -245,6 +275,7 @@ TEST_F(WriteRoutesTest, NoneGetsPastAFreeze) {
   TryReleasesAndRollouts();
   TryRemovals();
   TryAccess();
+  TryNacosAccess();
   TryRegistry();
   RequireApprovals(1);
   ExpectApprovalDoesNotHelp(Open());
@@ -265,11 +296,14 @@ TEST_F(WriteRoutesTest, NoneGetsPastASchemaEvenInAnEmergency) {
 
   TryReleasesAndRollouts();
   // These bring no new values.
-  tried_.insert({"DeleteApp", "DeleteCluster", "DeleteNamespaceDefinition", "DeleteOverride",
-                 "MarkSecrets", "UnmarkSecrets", "ShareSecrets", "UnshareSecrets",
-                 "CreateAccessKey", "UpdateAccessKey", "DeleteAccessKey", "SetAppAccess",
-                 "CreateService", "UpdateService", "DeleteService", "CreateInstance",
-                 "UpdateInstance", "BatchUpdateInstances", "DeleteInstance"});
+  tried_.insert({"DeleteApp",          "DeleteCluster",     "DeleteNamespaceDefinition",
+                 "DeleteOverride",     "MarkSecrets",       "UnmarkSecrets",
+                 "ShareSecrets",       "UnshareSecrets",    "CreateAccessKey",
+                 "UpdateAccessKey",    "DeleteAccessKey",   "SetAppAccess",
+                 "CreateService",      "UpdateService",     "DeleteService",
+                 "CreateInstance",     "UpdateInstance",    "BatchUpdateInstances",
+                 "DeleteInstance",     "RemoveNacosConfig", "SetNacosBinding",
+                 "DeleteNacosBinding", "CreateNacosUser",   "UpdateNacosUser"});
   ExpectEveryRouteWasTried();
 }
 
