@@ -1,5 +1,7 @@
 // Naming over Nacos's gRPC protocol, message by message. tests/compat has the real clients.
 
+#include <csignal>
+#include <future>
 #include <string>
 #include <vector>
 
@@ -171,18 +173,32 @@ TEST_F(NacosGrpcNamingTest, RevokingAKeyEndsItsConnectionAndItsInstance) {
   EXPECT_TRUE(Eventually([&] { return holder->ending() && Listed(stranger).empty(); }));
 }
 
-using NacosDrainTest = NacosGrpcNamingTestOn<PrivateNacosProtocolTest>;
+using NacosNamingOutageTest = NacosGrpcNamingTestOn<PrivateNacosProtocolTest>;
 
-TEST_F(NacosDrainTest, AStoppingReplicaAsksItsClientsToMoveAndTheirInstancesStay) {
+TEST_F(NacosNamingOutageTest, AStoppingReplicaOnlyEndsItsStreamsAndTheirInstancesStay) {
   const Wire holder = Dial();
   Change(holder, "registerInstance", Host(1));
 
   replica(0).Stop();
 
-  EXPECT_EQ(NextPush(holder).type, "ConnectResetRequest");
-  EXPECT_TRUE(Eventually([&] { return holder->ending().has_value(); }));
+  EXPECT_FALSE(holder->TakePush(kPatience).has_value());
   EXPECT_TRUE(absl::IsUnavailable(holder->ending().value()));
   Must(Try<v1::GetInstanceRequest>("name: '" + InstanceName(1) + "'"));
+}
+
+TEST_F(NacosNamingOutageTest, ARegistrationThatIsRepeatedBeforeItsAnswerSucceedsBothTimes) {
+  const Wire holder = Dial();
+  const auto register_it = [&] { return Change(holder, "registerInstance", Host(1)); };
+  admin().Signal(SIGSTOP);
+  auto first = std::async(std::launch::async, register_it);
+  WaitUntil("the replica has the first", [&] { return StatusOfReplica(replica()).holders == 1; });
+  // Its caller gives up, but the replica has taken it.
+  const Json again = Service({{"type", "registerInstance"}, {"instance", Host(1)}});
+  EXPECT_FALSE(holder->Call("InstanceRequest", again, absl::Milliseconds(500)).ok());
+  admin().Signal(SIGCONT);
+
+  EXPECT_EQ(first.get().error_code(), 0);
+  EXPECT_THAT(Listed(holder), ElementsAre("10.0.0.1"));
 }
 
 }  // namespace

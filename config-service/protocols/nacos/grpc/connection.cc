@@ -115,21 +115,9 @@ void Connection::Flush() {
   OnWritable();
 }
 
-void Connection::Close(const absl::Status& why) {
-  if (absl::IsUnavailable(why)) {
-    Dismiss();
-  } else {
-    Abort(why);
-  }
-}
-
-// Java moves at once for the push, and the others once the stream has ended.
-void Connection::Dismiss() {
-  const absl::MutexLock lock(&mutex_);
-  if (CanWrite())
-    Write(FramePayload("ConnectResetRequest", {Dump(PushFields(absl::StrCat(++pushes_)))}));
-  EndLocked(ReplicaIsStopping());
-}
+// Never with a ConnectResetRequest. Java would reconnect for each, and then close the first new
+// connection, with any instances that it had registered on that.
+void Connection::Close(const absl::Status& why) { Abort(why); }
 
 void Connection::OnWritable() {
   if (!is_set_up_ || !CanWrite()) return;

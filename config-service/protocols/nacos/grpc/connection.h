@@ -36,7 +36,6 @@ class Connection final : public Stream, public Line {
   void Flush() override;
   void Close(const absl::Status& why) override;
   void Wake() override {}
-  void Dismiss() override;
 
  private:
   absl::Status OnRequest(const grpc::ByteBuffer& request) override;

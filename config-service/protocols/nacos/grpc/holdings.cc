@@ -49,15 +49,22 @@ absl::Status Holdings::Replace(const Caller& caller, const ResourceName& service
       limits::CheckCount("instances of a connection", count, limits::kServicesPerNacosConnection));
   count_ = count;
   InService& in_service = services_[service.str()];
-  const std::vector<Held> before = std::exchange(in_service, {caller, service}).instances;
+  // Java's timer can repeat a registration whose caller is still waiting.
+  const std::shared_ptr<Done> overtaken = in_service.done.lock();
+  const auto own = std::make_shared<Done>(std::move(done));
+  const std::vector<Held> before = std::exchange(in_service, {caller, service, {}, own}).instances;
   if (instances.empty() && before.empty()) {
     services_.erase(service.str());
-    done(absl::OkStatus());
+    (*own)(absl::OkStatus());
     return absl::OkStatus();
   }
 
-  const Forwarder::Done one_is_done =
-      WhenAllAreDone(instances.size() + (before.empty() ? 0 : 1), std::move(done));
+  const Forwarder::Done one_is_done = WhenAllAreDone(instances.size() + (before.empty() ? 0 : 1),
+                                                     [own, overtaken](const absl::Status& status) {
+                                                       if (overtaken != nullptr)
+                                                         (*overtaken)(status);
+                                                       (*own)(status);
+                                                     });
   for (const auto& [name, registration] : instances) {
     Held& held = in_service.instances.emplace_back(Held{name});
     held.operation.set_instance(name.str());

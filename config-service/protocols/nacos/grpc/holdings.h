@@ -24,7 +24,7 @@ class Holdings final : public Part {
     v1::Instance::Registration registration;
   };
 
-  // Gets success or refusals, unless a later change to the service, or the end, comes first.
+  // Gets success or refusals: those of the next change to the service, if that comes first.
   using Done = std::function<void(const absl::Status&)>;
 
   Holdings(std::weak_ptr<Line> line, Discovery& discovery)
@@ -59,6 +59,8 @@ class Holdings final : public Part {
     Caller caller;
     ResourceName service;
     std::vector<Held> instances;
+    // Of the last change, while that is under way.
+    std::weak_ptr<Done> done;
   };
 
   void Submit(Held& held, Forwarder::Done done) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
