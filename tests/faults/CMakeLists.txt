@@ -4,6 +4,7 @@ serin_tests(serin-faults-tests
   nlohmann_json::nlohmann_json
   serin_client
   serin_http_call
+  serin_test_nacos_wire
   serin_test_support
 )
 add_dependencies(serin-faults-tests serin-admin serin-config serin-portal)

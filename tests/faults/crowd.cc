@@ -13,8 +13,11 @@ namespace serin::faults {
 namespace {
 
 constexpr int kWriters = 4;
-constexpr int kReaders = 200;
+constexpr int kSdkReaders = 100;
+constexpr int kApolloReaders = 60;
+constexpr int kNacosReaders = 40;
 constexpr int kHeldInstances = 8;
+constexpr int kNacosMembers = 4;
 
 }  // namespace
 
@@ -23,13 +26,18 @@ Crowd::Crowd(const Site& site, Recorder& recorder, uint64_t seed)
   std::mt19937_64 seeds(seed);
   for (int i = 0; i < kWriters; ++i)
     writers_.emplace_back(site, recorder, absl::StrCat("app", i), seeds());
-  for (int i = 0; i < kReaders; ++i) {
-    const bool is_sdk = i < kReaders / 2;
-    const Reader::Identity identity{absl::StrCat(is_sdk ? "sdk-" : "apollo-", i),
-                                    writers_[i % kWriters].app(), i % 5 == 4, i < 2 * kWriters};
-    readers_.push_back(is_sdk ? StartSdkReader(site, recorder, identity)
-                              : StartApolloReader(site, recorder, identity, seeds()));
-  }
+  const auto next = [this](const char* kind) -> Reader::Identity {
+    const size_t i = readers_.size();
+    return {absl::StrCat(kind, i), writers_[i % kWriters].app(), i % 5 == 4, i / kWriters < 2};
+  };
+  for (int i = 0; i < kSdkReaders; ++i)
+    readers_.push_back(StartSdkReader(site, recorder, next("sdk-")));
+  for (int i = 0; i < kApolloReaders; ++i)
+    readers_.push_back(StartApolloReader(site, recorder, next("apollo-"), seeds()));
+  for (int i = 0; i < kNacosReaders; ++i)
+    readers_.push_back(StartNacosReader(site, recorder, next("nacos-"), seeds()));
+  for (int i = 1; i <= kNacosMembers; ++i) members_.emplace_back(site, kHeldInstances + i);
+
   const sdk::Options options{.addresses = site.ConfigAddresses(),
                              .logger = [](sdk::LogLevel, std::string_view) {},
                              .cache = false};
@@ -117,11 +125,14 @@ absl::Duration Crowd::ComeToRest() {
 
 std::vector<Rest> Crowd::Rests() const {
   const sdk::InstanceList list = subscriber_->list();
-  std::vector<Rest> rests{
-      {"the subscriber",
-       absl::StrCat(std::ranges::count(list.instances(), true, &sdk::Instance::healthy),
-                    " instances "),
-       absl::StrCat(kHeldInstances, " instances ")}};
+  const auto rest_of = [](const char* subscriber, int64_t healthy) {
+    return Rest{subscriber, absl::StrCat(healthy, " instances "),
+                absl::StrCat(kHeldInstances + kNacosMembers, " instances ")};
+  };
+  std::vector<Rest> rests{rest_of(
+      "the subscriber", std::ranges::count(list.instances(), true, &sdk::Instance::healthy))};
+  for (const NacosMember& member : members_)
+    rests.push_back(rest_of("a Nacos subscriber", member.healthy_instances()));
   for (const auto& reader : readers_) {
     const Writer& writer = *std::ranges::find(writers_, reader->identity().app, &Writer::app);
     rests.push_back({reader->identity().id, reader->Held(), ViewOf(writer.memory().values)});

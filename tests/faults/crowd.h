@@ -7,12 +7,13 @@
 #include <vector>
 
 #include "serin/sdk/registry.h"
+#include "tests/faults/nacos_clients.h"
 #include "tests/faults/readers.h"
 #include "tests/faults/writer.h"
 
 namespace serin::faults {
 
-// Everyone who uses the site: 4 writers, 200 readers, 8 registered instances and a subscriber, and
+// Everyone who uses the site: 4 writers, 200 readers, 12 registered instances, 5 subscribers, and
 // callers who have no rights. For the test's own thread.
 class Crowd {
  public:
@@ -40,6 +41,7 @@ class Crowd {
   std::vector<std::unique_ptr<Reader>> readers_;
   std::vector<sdk::Registration> registrations_;
   std::unique_ptr<sdk::Service> subscriber_;
+  std::deque<NacosMember> members_;
   std::jthread trespasser_;
 };
 

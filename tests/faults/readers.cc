@@ -22,16 +22,6 @@ std::string ViewIn(const sdk::Snapshot& snapshot) {
   return ViewOf(values);
 }
 
-void RecordSight(Recorder& recorder, const Reader::Identity& identity,
-                 const std::optional<std::string>& view, bool is_rejected = false) {
-  recorder.With([&](History& history) {
-    ClientHistory& client =
-        history.clients.try_emplace(identity.id, ClientHistory{identity.app, identity.is_canary})
-            .first->second;
-    if (view) client.sights.push_back({*view, history.ticks, is_rejected});
-  });
-}
-
 sdk::Options OptionsFor(const Site& site, const Reader::Identity& identity) {
   return {
       .app = identity.app,
@@ -76,12 +66,7 @@ class ApolloReader final : public Reader {
     });
   }
 
-  std::string Held() const override {
-    return recorder_.With([this](History& history) {
-      const std::vector<Sight>& sights = history.clients.at(identity().id).sights;
-      return sights.empty() ? "" : sights.back().view;
-    });
-  }
+  std::string Held() const override { return LastSightOf(recorder_, identity()); }
 
  private:
   // Whether there is news.
@@ -140,6 +125,23 @@ class ApolloReader final : public Reader {
 };
 
 }  // namespace
+
+void RecordSight(Recorder& recorder, const Reader::Identity& identity,
+                 const std::optional<std::string>& view, bool is_rejected) {
+  recorder.With([&](History& history) {
+    ClientHistory& client =
+        history.clients.try_emplace(identity.id, ClientHistory{identity.app, identity.is_canary})
+            .first->second;
+    if (view) client.sights.push_back({*view, history.ticks, is_rejected});
+  });
+}
+
+std::string LastSightOf(Recorder& recorder, const Reader::Identity& identity) {
+  return recorder.With([&identity](History& history) {
+    const std::vector<Sight>& sights = history.clients.at(identity.id).sights;
+    return sights.empty() ? "" : sights.back().view;
+  });
+}
 
 std::unique_ptr<Reader> StartSdkReader(const Site& site, Recorder& recorder,
                                        const Reader::Identity& identity) {

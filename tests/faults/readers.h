@@ -30,6 +30,11 @@ class Reader {
   Identity identity_;
 };
 
+// Without a view, it only adds the reader to the history.
+void RecordSight(Recorder& recorder, const Reader::Identity& identity,
+                 const std::optional<std::string>& view, bool is_rejected = false);
+std::string LastSightOf(Recorder& recorder, const Reader::Identity& identity);
+
 // The C++ SDK, which rejects poison.
 std::unique_ptr<Reader> StartSdkReader(const Site& site, Recorder& recorder,
                                        const Reader::Identity& identity);
