@@ -14,7 +14,8 @@ namespace serin::admin {
 // The prefix of an instance's registrant when an app registered it with an access key.
 inline constexpr absl::string_view kAppRegistrantPrefix = "apps/";
 
-// The services that have an instance which a client registered without an access key.
+// The services that have an instance which a client registered without an access key, and which
+// closing its app or environment could turn away.
 absl::StatusOr<std::vector<v1::Service>> FindServicesWithKeylessInstances(db::Transaction& tx,
                                                                           int64_t environment_id);
 

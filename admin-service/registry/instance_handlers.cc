@@ -19,16 +19,21 @@ namespace {
 // NOT_FOUND unless an instance is registered there.
 absl::StatusOr<InstanceRecord> FindInstance(db::Transaction& tx, const StoredService& service,
                                             const ResourceName& name) {
-  const std::string key = registry::InstanceKey(name);
+  const std::string key = service.KeyOfInstance(name.instance);
   ASSIGN_OR_RETURN(const InstanceRecords records,
                    LoadInstanceRecords(tx, service.environment_id, {key}));
   if (!records.at(key).instance) return NotFound(name);
   return records.at(key);
 }
 
-absl::Status SaveInstance(const LockedRegistry& registry, const ResourceName& name,
-                          const InstanceRecord& before, const InstanceRecord& after) {
-  const std::string key = registry::InstanceKey(name);
+// `before` has an instance. The audit trail names it as it is stored, however it was asked for.
+absl::Status SaveInstance(Write& write, const LockedRegistry& registry,
+                          const StoredService& service, const InstanceRecord& before,
+                          const InstanceRecord& after) {
+  ResourceName name = service.name;
+  name.instance = Id(before.instance.value().id());
+  write.SetAuditResource(name);
+  const std::string key = service.KeyOfInstance(name.instance);
   return SaveInstanceRecords(registry, {{key, before}}, {{key, after}});
 }
 
@@ -52,12 +57,12 @@ absl::StatusOr<v1::Instance> CreateInstance(Write& write,
   wanted.set_unhealthy(request.has_healthy() && !request.healthy());
 
   ASSIGN_OR_RETURN(const LockedRegistry registry, LockedRegistry::Lock(write, name));
-  absl::StatusOr<StoredService> service = FindPermittedService(write, v1::PERMISSION_RELEASE, name);
+  absl::StatusOr<StoredService> service =
+      FindPermittedService(write, v1::PERMISSION_RELEASE, name, registry::Match::kExact);
   if (absl::IsNotFound(service.status())) service = CreateServiceAs(write, registry, name, {});
   RETURN_IF_ERROR(service.status());
-  const std::string key = registry::InstanceKey(name);
-  ASSIGN_OR_RETURN(Registrar registrar, Registrar::Load(registry, {key}));
-  if (registrar.record(key).instance) return AlreadyExists(name);
+  ASSIGN_OR_RETURN(Registrar registrar, Registrar::Load(registry, {name}));
+  if (registrar.record(service->KeyOfInstance(name.instance)).instance) return AlreadyExists(name);
   ASSIGN_OR_RETURN(const std::optional<absl::Status> refusal, registrar.Register(name, wanted, {}));
   if (refusal) return *refusal;
   RETURN_IF_ERROR(registrar.Save());
@@ -96,9 +101,8 @@ absl::StatusOr<v1::Instance> UpdateInstance(Write& write,
     if (!after.is_persistent()) return RefuseEphemeral(name, "its health is whether it is alive");
     after.instance.value().set_healthy(request.healthy());
   }
-  RETURN_IF_ERROR(SaveInstance(registry, name, before, after));
+  RETURN_IF_ERROR(SaveInstance(write, registry, service, before, after));
   DeclareEdit(write, service, {{"", before}}, {{"", after}}, name.instance.str(), request.edit());
-  write.SetAuditResource(name);
   v1::Instance shown = after.Show(service.name);
   // The reply's revision if nothing changed.
   shown.set_revision(registry.revision);
@@ -117,7 +121,7 @@ absl::StatusOr<std::vector<std::string>> KeysOfBatch(
   std::vector<std::string> keys;
   for (const std::string& id : request.instances()) {
     ASSIGN_OR_RETURN(const auto address, registry::InstanceAddress::Parse(id));
-    keys.push_back(registry::InstanceKey(address.In(service.name)));
+    keys.push_back(service.KeyOfInstance(address.id()));
   }
   return keys;
 }
@@ -151,13 +155,13 @@ absl::StatusOr<v1::RegistryChange> DeleteInstance(Write& write,
                                                   const v1::DeleteInstanceRequest& request) {
   ASSIGN_OR_RETURN(const ResourceName name, registry::ParseInstanceName(request.name()));
   ASSIGN_OR_RETURN(const LockedRegistry registry, LockedRegistry::Lock(write, name));
-  ASSIGN_OR_RETURN(const auto service, FindPermittedService(write, v1::PERMISSION_RELEASE, name));
+  ASSIGN_OR_RETURN(const auto service, FindPermittedService(write, v1::PERMISSION_RELEASE, name,
+                                                            registry::Match::kExact));
   ASSIGN_OR_RETURN(const InstanceRecord before, FindInstance(write.tx(), service, name));
   if (!before.is_persistent()) return RefuseEphemeral(name, "it would only come back");
   // An operator who removes it is done with its overlay too.
-  RETURN_IF_ERROR(SaveInstance(registry, name, before, {}));
+  RETURN_IF_ERROR(SaveInstance(write, registry, service, before, {}));
   DeclareChange(write, service, absl::StrCat("remove ", name.instance.str(), " from"));
-  write.SetAuditResource(name);
   return v1::RegistryChange();
 }
 

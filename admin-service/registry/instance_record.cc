@@ -10,8 +10,21 @@
 #include "common/base/macros.h"
 #include "common/model/registry/bytes.h"
 #include "common/model/registry/instance.h"
+#include "common/model/registry/names.h"
 
 namespace serin::admin {
+namespace {
+
+// Whether a stream says again what it had registered, as its client does after a lost reply or when
+// its replica has gone. Another stream at the same replica is taken for another process.
+bool RepeatsRegistration(const v1::Instance::Registration& had, const StreamRef& held_by,
+                         const v1::Instance::Registration& given, const StreamRef& from) {
+  return !from.claim.empty() &&
+         (from.claim == held_by.claim || from.replica_id != held_by.replica_id) &&
+         registry::StableBytes(given) == registry::StableBytes(had);
+}
+
+}  // namespace
 
 absl::Status InstanceRecord::Register(const ResourceName& name, const Registration& request,
                                       StreamRef from) {
@@ -25,11 +38,33 @@ absl::Status InstanceRecord::Register(const ResourceName& name, const Registrati
     return Error(reasons::kNotRegistered, "a later attempt has registered ", Describe(name));
   }
   const bool healthy = is_persistent() ? instance->healthy() : !persistent || !request.unhealthy();
-  if (!instance) instance.emplace().set_id(name.instance.str());
-  *instance->mutable_registration() = registration;
+  if (!instance) instance.emplace();
+  instance->set_id(name.instance.str());
+  if (!instance->has_before_update() ||
+      !RepeatsRegistration(instance->before_update(), stream_ref, registration, from)) {
+    *instance->mutable_registration() = registration;
+    instance->clear_before_update();
+  }
   instance->set_healthy(healthy);
   stream_ref = std::move(from);
   if (overlay_identity != registration.identity()) overlay.reset();
+  return absl::OkStatus();
+}
+
+absl::Status InstanceRecord::Update(const ResourceName& name, const v1::Instance::Overlay& fields) {
+  if (!instance) return registry::InstanceNotRegistered(name);
+  const v1::Instance::Registration registered =
+      instance->has_before_update() ? instance->before_update() : instance->registration();
+  v1::Instance::Registration updated = instance->registration();
+  if (fields.has_weight()) updated.set_weight(fields.weight());
+  if (fields.has_enabled()) updated.set_enabled(fields.enabled());
+  if (!fields.metadata().empty()) {
+    *updated.mutable_metadata() = registered.metadata();
+    for (const auto& [key, value] : fields.metadata()) (*updated.mutable_metadata())[key] = value;
+  }
+  RETURN_IF_ERROR(registry::CheckRegistration(updated));
+  *instance->mutable_before_update() = registered;
+  *instance->mutable_registration() = std::move(updated);
   return absl::OkStatus();
 }
 

@@ -28,8 +28,12 @@ struct InstanceRecord {
   using Registration = internal::v1::InstanceOperation::Register;
 
   // Replaces the instance, but refuses an ephemeral one over a persistent one, and an earlier
-  // attempt of the same claim. Drops the overlay if it was made for another identity.
+  // attempt of the same claim. Drops the overlay if it was made for another identity, and the
+  // instance's own update unless its stream has only moved.
   absl::Status Register(const ResourceName& name, const Registration& request, StreamRef from);
+  // The instance's change to its own registration. Its metadata is laid over the registered keys.
+  // A refused update changes nothing.
+  absl::Status Update(const ResourceName& name, const v1::Instance::Overlay& fields);
   // If the request has an identity, an instance with a different one is left alone.
   void Deregister(const internal::v1::InstanceOperation::Deregister& request);
   // Removes the instance only if `stream` is still the one that keeps it registered.

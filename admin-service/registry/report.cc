@@ -8,6 +8,7 @@
 #include "admin-service/registry/registrar.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
+#include "common/base/to_vector.h"
 #include "common/model/registry/names.h"
 
 namespace serin::admin {
@@ -30,9 +31,16 @@ absl::StatusOr<std::optional<absl::Status>> ApplyOperation(Registrar& registrar,
   StreamRef stream;
   if (!operation.claim().empty()) stream = {operation.claim(), operation.attempt(), replica_id};
   if (operation.has_add()) return registrar.Register(name, operation.add(), std::move(stream));
-  InstanceRecord& record = registrar.record(registry::InstanceKey(name));
-  if (operation.has_remove()) record.Deregister(operation.remove());
-  if (operation.has_disconnect()) record.Disconnect(stream);
+  InstanceRecord* record = registrar.Find(name);
+  if (operation.has_update()) {
+    const absl::Status status = record == nullptr
+                                    ? registry::InstanceNotRegistered(name)
+                                    : record->Update(name, operation.update().fields());
+    return status.ok() ? std::nullopt : std::optional(status);
+  }
+  if (record == nullptr) return std::nullopt;
+  if (operation.has_remove()) record->Deregister(operation.remove());
+  if (operation.has_disconnect()) record->Disconnect(stream);
   return std::nullopt;
 }
 
@@ -43,15 +51,16 @@ absl::StatusOr<InstanceRecords> ApplyReport(const LockedRegistry& registry,
                                             const internal::v1::ReportInstancesRequest& request,
                                             internal::v1::ReportInstancesResponse& response) {
   std::vector<absl::StatusOr<ResourceName>> names;
-  std::vector<std::string> keys;
+  std::vector<ResourceName> valid_names;
   std::set<std::string> registrants;
   for (const InstanceOperation& operation : request.operations()) {
     const auto& name = names.emplace_back(registry::ParseInstanceName(operation.instance()));
-    if (name.ok()) keys.push_back(registry::InstanceKey(*name));
+    if (name.ok()) valid_names.push_back(*name);
     if (operation.has_add()) registrants.insert(RegistrantOf(operation.add()));
   }
-  for (const Liveness::Transition& transition : transitions) keys.push_back(transition.key);
-  ASSIGN_OR_RETURN(Registrar registrar, Registrar::Load(registry, keys, registrants));
+  ASSIGN_OR_RETURN(Registrar registrar,
+                   Registrar::Load(registry, valid_names,
+                                   ToVector(transitions, &Liveness::Transition::key), registrants));
 
   for (const auto& [key, health] : transitions) ApplyTransition(health, registrar.record(key));
   for (int i = 0; i < request.operations_size(); ++i) {

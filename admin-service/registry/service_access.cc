@@ -11,8 +11,9 @@
 namespace serin::admin {
 
 absl::StatusOr<StoredService> FindPermittedService(const Read& read, v1::Permission permission,
-                                                   const ResourceName& name) {
-  ASSIGN_OR_RETURN(StoredService stored, FindService(read.tx(), name));
+                                                   const ResourceName& name,
+                                                   registry::Match match) {
+  ASSIGN_OR_RETURN(StoredService stored, FindService(read.tx(), name, match));
   ASSIGN_OR_RETURN(const Rights rights, RightsOf(read));
   RETURN_IF_ERROR(rights.Require(permission, stored.scope()));
   return stored;
@@ -24,12 +25,22 @@ absl::StatusOr<StoredService> CreateServiceAs(const Read& read, const LockedRegi
   if (!namesake.empty()) {
     RETURN_IF_ERROR(PermittedApp(read, v1::PERMISSION_RELEASE, namesake, name).status());
   }
-  const std::string app = service.app().empty() ? namesake : service.app();
+  ASSIGN_OR_RETURN(auto services, StoredServices::Load(read.tx(), registry.environment_id, {name}));
+  if (services.Find(name, registry::Match::kExact) != nullptr) return AlreadyExists(name.Service());
+  std::string app = namesake;
+  if (const StoredService* other = services.FindOtherSpelling(name)) {
+    app = other->service.app();
+    RETURN_IF_ERROR(
+        RequirePermission(read, v1::PERMISSION_RELEASE, {.app = Id(app), .env = name.env}));
+  }
+  if (!service.app().empty()) app = service.app();
   ASSIGN_OR_RETURN(*service.mutable_app(), PermittedApp(read, v1::PERMISSION_RELEASE, app, name));
   const std::string registrant = RegistrantFor(Id(service.app()));
   ASSIGN_OR_RETURN(const Quotas quotas, Quotas::Load(registry, {registrant}, {}));
   RETURN_IF_ERROR(quotas.CheckRoomForService(registrant));
-  return InsertService(registry, name, std::move(service), registrant, /*kept=*/true);
+  ASSIGN_OR_RETURN(const StoredService* stored,
+                   services.Insert(registry, name, std::move(service), registrant, /*kept=*/true));
+  return *stored;
 }
 
 absl::StatusOr<std::string> PermittedApp(const Read& read, v1::Permission permission,

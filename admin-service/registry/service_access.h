@@ -10,10 +10,12 @@
 namespace serin::admin {
 
 // The service that `name` is or is in, if the caller has `permission` on its app.
-absl::StatusOr<StoredService> FindPermittedService(const Read& read, v1::Permission permission,
-                                                   const ResourceName& name);
+absl::StatusOr<StoredService> FindPermittedService(
+    const Read& read, v1::Permission permission, const ResourceName& name,
+    registry::Match match = registry::Match::kOrOtherCase);
 
-// Adds a service as an operator, who must be a releaser of its app and of the app of its name.
+// Adds a service as an operator, who must be a releaser of its app, of the app of its name, and of
+// the app that has the name in another letter case.
 absl::StatusOr<StoredService> CreateServiceAs(const Read& read, const LockedRegistry& registry,
                                               const ResourceName& name, v1::Service service);
 

@@ -95,7 +95,8 @@ absl::StatusOr<v1::RegistryChange> DeleteService(Write& write,
                                                  const v1::DeleteServiceRequest& request) {
   ASSIGN_OR_RETURN(const ResourceName name, ParseServiceName(request.name()));
   ASSIGN_OR_RETURN(const LockedRegistry registry, LockedRegistry::Lock(write, name));
-  ASSIGN_OR_RETURN(const auto stored, FindPermittedService(write, v1::PERMISSION_RELEASE, name));
+  ASSIGN_OR_RETURN(const auto stored, FindPermittedService(write, v1::PERMISSION_RELEASE, name,
+                                                           registry::Match::kExact));
   if (const int count = stored.service.instance_count(); count > 0) {
     return Error(reasons::kInUse, Describe(name), " still has ", count,
                  count == 1 ? " instance" : " instances");

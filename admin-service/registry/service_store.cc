@@ -3,13 +3,13 @@
 #include <utility>
 
 #include "admin-service/core/lookup.h"
+#include "common/base/error.h"
+#include "common/base/to_vector.h"
 #include "common/model/registry/names.h"
+#include "common/model/registry/service.h"
 
 namespace serin::admin {
 namespace {
-
-constexpr absl::string_view kSelectUncountedServices =
-    "SELECT *, 0 AS instance_count, 0 AS healthy_count FROM services s ";
 
 std::string SelectServices(absl::string_view rest) {
   return absl::StrCat(R"sql(
@@ -22,7 +22,8 @@ std::string SelectServices(absl::string_view rest) {
 }
 
 absl::StatusOr<StoredService> ServiceIn(const db::Row& row) {
-  StoredService stored{.id = row.Int("id"), .environment_id = row.Int("environment_id")};
+  StoredService stored{
+      .id = row.Int("id"), .environment_id = row.Int("environment_id"), .key = row.Text("key")};
   v1::Service& service = stored.service;
   ASSIGN_OR_RETURN(service, row.Parse<v1::Service>("service"));
   stored.name = ResourceName::Parse(service.name()).value_or(ResourceName());
@@ -34,8 +35,8 @@ absl::StatusOr<StoredService> ServiceIn(const db::Row& row) {
 }
 
 // Announces the service, and returns the same bytes for its row.
-std::string AnnounceService(const LockedRegistry& registry, const ResourceName& name,
-                            v1::Service service) {
+std::string AnnounceService(const LockedRegistry& registry, const std::string& key,
+                            const ResourceName& name, v1::Service service) {
   service.set_name(name.str());
   service.clear_instance_count();
   service.clear_healthy_count();
@@ -43,20 +44,14 @@ std::string AnnounceService(const LockedRegistry& registry, const ResourceName& 
   service.clear_etag();
   service.clear_revision();
   std::string bytes = service.SerializeAsString();
-  registry.announce({changelog::kServiceMetadata, registry::ServiceKey(name), bytes});
+  registry.announce({changelog::kServiceMetadata, key, bytes});
   return bytes;
 }
 
-absl::StatusOr<StoredService> FindServiceIn(db::Transaction& tx, int64_t environment_id,
-                                            const ResourceName& name) {
-  constexpr absl::string_view kWhere = "WHERE s.environment_id = $1 AND s.key = $2";
-  const std::string sql = name.kind() == NameKind::kInstance
-                              ? absl::StrCat(kSelectUncountedServices, kWhere)
-                              : SelectServices(kWhere);
-  ASSIGN_OR_RETURN(const db::Rows rows,
-                   tx.Query(sql, {environment_id, registry::ServiceKey(name)}));
-  if (rows.empty()) return registry::ServiceNotFound(name);
-  return ServiceIn(rows.front());
+absl::StatusOr<StoredService> LoadCounted(db::Transaction& tx, const StoredService& stored) {
+  ASSIGN_OR_RETURN(const db::Row row,
+                   FindRow(tx, stored.name, SelectServices("WHERE s.id = $1"), {stored.id}));
+  return ServiceIn(row);
 }
 
 absl::StatusOr<std::string> KeyOfFilter(IdKind kind, const std::string& text) {
@@ -67,24 +62,74 @@ absl::StatusOr<std::string> KeyOfFilter(IdKind kind, const std::string& text) {
 
 }  // namespace
 
-absl::StatusOr<StoredService> FindService(db::Transaction& tx, const ResourceName& name) {
-  ASSIGN_OR_RETURN(const EnvironmentRecord env, FindEnvironment(tx, name));
-  return FindServiceIn(tx, env.id, name);
+absl::StatusOr<StoredServices> StoredServices::Load(db::Transaction& tx, int64_t environment_id,
+                                                    const std::vector<ResourceName>& names) {
+  // OFFSET keeps it to one look-up in the index for each name.
+  constexpr absl::string_view kSql = R"sql(
+    SELECT s.*, 0 AS instance_count, 0 AS healthy_count
+    FROM (SELECT DISTINCT * FROM unnest($2::text[], $3::text[])) AS wanted (low, high), LATERAL (
+      SELECT * FROM services WHERE environment_id = $1 AND key >= low AND key < high OFFSET 0) s)sql";
+  StoredServices services;
+  if (names.empty()) return services;
+  ASSIGN_OR_RETURN(const db::Rows rows,
+                   tx.Query(kSql, {environment_id, ToVector(names, registry::ServiceKey),
+                                   ToVector(names, registry::KeyAfterSpellings)}));
+  for (const db::Row& row : rows) RETURN_IF_ERROR(services.Add(row).status());
+  return services;
 }
 
-absl::StatusOr<std::map<std::string, StoredService>> LoadServices(
-    const LockedRegistry& registry, const std::vector<std::string>& keys) {
-  std::map<std::string, StoredService> services;
-  if (keys.empty()) return services;
-  ASSIGN_OR_RETURN(
-      const db::Rows rows,
-      registry.tx.Query(
-          absl::StrCat(kSelectUncountedServices, "WHERE s.environment_id = $1 AND s.key = ANY($2)"),
-          {registry.environment_id, keys}));
-  for (const db::Row& row : rows) {
-    ASSIGN_OR_RETURN(services[row.Text("key")], ServiceIn(row));
+absl::StatusOr<const StoredService*> StoredServices::Add(const db::Row& row) {
+  StoredService& stored = by_key_[row.Text("key")];
+  ASSIGN_OR_RETURN(stored, ServiceIn(row));
+  index_.Put(stored.key, stored.service);
+  return &stored;
+}
+
+const StoredService* StoredServices::Find(const ResourceName& name, registry::Match match) const {
+  const auto* entry = index_.Find(name, match);
+  return entry == nullptr ? nullptr : &by_key_.at(entry->key);
+}
+
+const StoredService* StoredServices::FindOtherSpelling(const ResourceName& name) const {
+  for (const auto* entry : index_.SpellingsOf(name)) {
+    const StoredService& stored = by_key_.at(entry->key);
+    if (!registry::IsSharedByAllApps(stored.service)) return &stored;
   }
-  return services;
+  return nullptr;
+}
+
+absl::StatusOr<const StoredService*> StoredServices::Insert(const LockedRegistry& registry,
+                                                            const ResourceName& name,
+                                                            v1::Service service,
+                                                            const std::string& registrant,
+                                                            bool kept) {
+  constexpr absl::string_view kSql = R"sql(
+    INSERT INTO services (environment_id, key, service, leave_time, registrant)
+    VALUES ($1, $2, $3, CASE WHEN NOT $4 THEN now() END, $5)
+    ON CONFLICT DO NOTHING RETURNING *, 0 AS instance_count, 0 AS healthy_count)sql";
+  ResourceName own = name.Service();
+  own.env = registry.environment;
+  service.set_case_sensitive(true);
+  const std::string key = index_.KeyForNew(own);
+  const std::string bytes = AnnounceService(registry, key, own, std::move(service));
+  ASSIGN_OR_RETURN(const db::Row row,
+                   InsertRow(registry.tx, own, kSql,
+                             {registry.environment_id, key, db::Bytes{bytes}, kept, registrant}));
+  return Add(row);
+}
+
+absl::StatusOr<StoredService> FindService(db::Transaction& tx, const ResourceName& name,
+                                          registry::Match match) {
+  ASSIGN_OR_RETURN(const EnvironmentRecord env, FindEnvironment(tx, name));
+  ASSIGN_OR_RETURN(const StoredServices services, StoredServices::Load(tx, env.id, {name}));
+  if (const StoredService* found = services.Find(name, match)) {
+    return name.kind() == NameKind::kInstance ? *found : LoadCounted(tx, *found);
+  }
+  const absl::Status missing = registry::ServiceNotFound(name);
+  const StoredService* other = services.FindOtherSpelling(name);
+  if (other == nullptr) return missing;
+  return Error(reasons::kNotFound, missing.message(), "; letter case counts, and there is ",
+               other->name.service.str(), " in group ", other->name.group.str());
 }
 
 absl::StatusOr<std::string> ListServicePage(db::Transaction& tx, const EnvironmentRecord& env,
@@ -111,29 +156,13 @@ absl::StatusOr<std::string> DefaultAppOf(db::Transaction& tx, const ResourceName
   return rows.empty() ? "" : rows.front().Text("name");
 }
 
-absl::StatusOr<StoredService> InsertService(const LockedRegistry& registry,
-                                            const ResourceName& name, v1::Service service,
-                                            const std::string& registrant, bool kept) {
-  constexpr absl::string_view kSql = R"sql(
-    INSERT INTO services (environment_id, key, service, leave_time, registrant)
-    VALUES ($1, $2, $3, CASE WHEN NOT $4 THEN now() END, $5)
-    ON CONFLICT DO NOTHING RETURNING *, 0 AS instance_count, 0 AS healthy_count)sql";
-  ResourceName own = name.Service();
-  own.env = registry.environment;
-  const std::string bytes = AnnounceService(registry, own, std::move(service));
-  ASSIGN_OR_RETURN(const db::Row row, InsertRow(registry.tx, own, kSql,
-                                                {registry.environment_id, registry::ServiceKey(own),
-                                                 db::Bytes{bytes}, kept, registrant}));
-  return ServiceIn(row);
-}
-
 absl::StatusOr<StoredService> SaveService(const LockedRegistry& registry,
                                           const StoredService& stored) {
   constexpr absl::string_view kSql =
       "UPDATE services SET service = $2, etag = new_etag(), leave_time = NULL WHERE id = $1";
-  const std::string bytes = AnnounceService(registry, stored.name, stored.service);
+  const std::string bytes = AnnounceService(registry, stored.key, stored.name, stored.service);
   RETURN_IF_ERROR(registry.tx.Execute(kSql, {stored.id, db::Bytes{bytes}}));
-  return FindServiceIn(registry.tx, registry.environment_id, stored.name);
+  return LoadCounted(registry.tx, stored);
 }
 
 absl::Status RemoveService(const LockedRegistry& registry, const StoredService& stored) {
@@ -143,7 +172,7 @@ absl::Status RemoveService(const LockedRegistry& registry, const StoredService& 
   for (const db::Row& row : overlays) {
     registry.announce({changelog::kInstanceMetadata, row.Text("key")});
   }
-  registry.announce({changelog::kServiceMetadata, registry::ServiceKey(stored.name)});
+  registry.announce({changelog::kServiceMetadata, stored.key});
   return registry.tx.Execute("DELETE FROM services WHERE id = $1", {stored.id});
 }
 

@@ -48,9 +48,10 @@ IdRule RuleFor(IdKind kind) {
     case IdKind::kGroup:
       return {"group", 128, "_-.:"};
     case IdKind::kService:
-      return {"service", 512, "_-.:$+=,~"};
+      return {"service", 512, "_-.:$+=,~*@#!&;?^|()[]{}"};
     case IdKind::kInstance:
-      return {"instance", 128, "_-.:[]"};
+      // The longest host name, port and cluster.
+      return {"instance", 325, "_-.:[]%"};
     case IdKind::kUser:
       return {"user", 128, "_-.@+"};
     case IdKind::kToken:
@@ -79,6 +80,10 @@ absl::StatusOr<Id> Id::Parse(IdKind kind, absl::string_view text) {
     return Error(reasons::kInvalidName, Quote(text), " is not a valid ", rule.noun,
                  " name: use 1 to ", rule.max_length, " ASCII letters, digits and any of \"",
                  rule.punctuation, "\", with no dot first");
+  }
+  if (kind == IdKind::kService && (id.front() == '@' || absl::StrContains(id, "@@"))) {
+    return Error(reasons::kInvalidName, Quote(text), " is not a valid service name: Nacos's ",
+                 "clients put \"@@\" after the group, so it cannot have that, or start with \"@\"");
   }
   return Id(std::string(id));
 }

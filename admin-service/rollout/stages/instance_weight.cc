@@ -72,7 +72,8 @@ class InstanceWeightStage final : public Stage {
   absl::StatusOr<Progress> Undo(StageContext& context) const override {
     if (context.memory().empty()) return Progress::Done("no traffic had been shifted");
     ASSIGN_OR_RETURN(const v1::Service before, context.ParseMemory<v1::Service>());
-    const ResourceName name = ServiceIn(context.run());
+    // As it is stored, since the stage's own spelling may mean another service by now.
+    ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(before.name()));
     ASSIGN_OR_RETURN(const auto registry, LockedRegistry::Lock(context.write(), name));
     ASSIGN_OR_RETURN(StoredService stored, FindService(context.read().tx(), name));
     stored.service.clear_split();

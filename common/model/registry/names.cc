@@ -1,18 +1,16 @@
 #include "common/model/registry/names.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
-#include "absl/strings/strip.h"
 
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
-#include "common/model/resolution/ip_address.h"
+#include "common/model/registry/host.h"
 
 namespace serin::registry {
 namespace {
@@ -28,15 +26,6 @@ absl::string_view TakeLastPart(absl::string_view& text) {
   const absl::string_view part = text.substr(colon + 1);
   text = text.substr(0, colon);
   return part;
-}
-
-// Not a wildcard, which a server binds and may register by mistake, nor multicast or broadcast.
-bool NamesOneHost(const IpAddress& address) {
-  static const auto kOthers = std::to_array(
-      {*IpRange::Parse("0.0.0.0"), *IpRange::Parse("::"), *IpRange::Parse("224.0.0.0/4"),
-       *IpRange::Parse("ff00::/8"), *IpRange::Parse("255.255.255.255")});
-  return std::ranges::none_of(kOthers,
-                              [&address](const IpRange& range) { return range.Contains(address); });
 }
 
 }  // namespace
@@ -62,25 +51,22 @@ absl::Status ServiceNotFound(const ResourceName& name) {
                name.env.str());
 }
 
+absl::Status InstanceNotRegistered(const ResourceName& name) {
+  return Error(reasons::kNotFound, "instance ", name.instance.str(), " of service ",
+               name.service.str(), " is not registered");
+}
+
 absl::StatusOr<InstanceAddress> InstanceAddress::From(absl::string_view ip, int64_t port,
                                                       absl::string_view cluster) {
   constexpr int kLastPort = 65535;
-  absl::string_view bare = absl::StripAsciiWhitespace(ip);
-  if (absl::EndsWith(bare, "]") && absl::ConsumePrefix(&bare, "[")) bare.remove_suffix(1);
-  const absl::StatusOr<IpAddress> address = IpAddress::Parse(bare);
-  if (!address.ok()) {
-    return Error(reasons::kInvalidField, Quote(ip), " is not an IPv4 or IPv6 address");
-  }
-  if (!NamesOneHost(*address)) {
-    return Error(reasons::kInvalidField, Quote(ip),
-                 " is not an address at which others can reach one host");
-  }
-  if (port < 1 || port > kLastPort) {
-    return Error(reasons::kInvalidField, "the port is ", port, ", but must be from 1 to ",
+  ip = absl::StripAsciiWhitespace(ip);
+  RETURN_IF_ERROR(CanonicalHost(ip).status());
+  if (port < 0 || port > kLastPort) {
+    return Error(reasons::kInvalidField, "the port is ", port, ", but must be from 0 to ",
                  kLastPort);
   }
   ASSIGN_OR_RETURN(Id cluster_id, IdOr(IdKind::kCluster, cluster, kDefaultCluster));
-  return InstanceAddress{address->str(), static_cast<int>(port), std::move(cluster_id)};
+  return InstanceAddress{std::string(ip), static_cast<int>(port), std::move(cluster_id)};
 }
 
 absl::StatusOr<InstanceAddress> InstanceAddress::Parse(absl::string_view id) {
@@ -89,11 +75,12 @@ absl::StatusOr<InstanceAddress> InstanceAddress::Parse(absl::string_view id) {
   const bool lacks_cluster = absl::EndsWith(ip, "]") || !absl::StrContains(ip, ':');
   const absl::string_view port = lacks_cluster ? std::exchange(cluster, "") : TakeLastPart(ip);
   if (int64_t number = 0; absl::SimpleAtoi(port, &number)) {
-    return From(ip, number, cluster);
+    return From(lacks_cluster ? WithoutBrackets(ip) : ip, number, cluster);
   }
-  return Error(reasons::kInvalidName, Quote(id),
-               " is not an instance: write one like 10.0.0.7:8080, [fd00::7]:8080 or "
-               "10.0.0.7:8080:CLUSTER");
+  return Error(
+      reasons::kInvalidName, Quote(id),
+      " is not an instance: write one like 10.0.0.7:8080, [fd00::7]:8080, db.local:5432 or "
+      "10.0.0.7:8080:CLUSTER");
 }
 
 absl::StatusOr<InstanceAddress> InstanceAddress::ParseTyped(absl::string_view text) {
@@ -103,7 +90,9 @@ absl::StatusOr<InstanceAddress> InstanceAddress::ParseTyped(absl::string_view te
     return Error(reasons::kInvalidName, "there is no telling where the address ends in ",
                  Quote(text), "; put it in brackets, as in [fd00::7]:8080");
   }
-  return Parse(text);
+  ASSIGN_OR_RETURN(InstanceAddress address, Parse(text));
+  address.ip = std::string(WithoutBrackets(address.ip));
+  return address;
 }
 
 Id InstanceAddress::id() const { return Id(absl::StrCat(ip, ":", port, ":", cluster.str())); }
@@ -124,7 +113,15 @@ std::string ServiceKey(const ResourceName& name) {
 }
 
 std::string InstanceKey(const ResourceName& name) {
-  return absl::StrCat(ServiceKey(name), "/", name.instance.key());
+  return InstanceKeyUnder(ServiceKey(name), name.instance);
+}
+
+std::string InstanceKeyUnder(absl::string_view service_key, const Id& id) {
+  absl::string_view host = id.key();
+  const absl::string_view cluster = TakeLastPart(host);
+  const absl::string_view port = TakeLastPart(host);
+  return absl::StrCat(service_key, "/", CanonicalHost(host).value_or(std::string(host)), ":", port,
+                      ":", cluster);
 }
 
 absl::string_view ServiceKeyIn(absl::string_view instance_key) {

@@ -23,16 +23,19 @@ absl::StatusOr<ResourceName> ServiceName(const Id& env, absl::string_view tenant
 
 // NOT_FOUND, for the service that `name` is or is in.
 absl::Status ServiceNotFound(const ResourceName& name);
+// NOT_FOUND, for an instance's own call.
+absl::Status InstanceNotRegistered(const ResourceName& name);
 
-// Where an instance is. Each address has one spelling, so equal ones have equal ids.
+// Where an instance is, as it was spelled. InstanceKey is the same for every spelling.
 struct InstanceAddress {
-  // An empty cluster is the default one.
+  // `ip` is an IP address or a host name. An empty cluster is the default one. The port may be 0,
+  // which Dubbo's consumers register.
   static absl::StatusOr<InstanceAddress> From(absl::string_view ip, int64_t port,
                                               absl::string_view cluster);
-  // Takes `ip:port:cluster`. As people type it, the cluster may be left out, and an IPv6 address
-  // may be in brackets, as it must be then.
+  // Takes `ip:port:cluster`, or `ip:port` with an IPv6 address in brackets, which are then dropped.
   static absl::StatusOr<InstanceAddress> Parse(absl::string_view id);
-  // For typed input. Refuses a bare IPv6 address whose last number could be a port or a cluster.
+  // For typed input, in which brackets are never part of the address. Refuses a bare IPv6 address
+  // whose last number could be a port or a cluster.
   static absl::StatusOr<InstanceAddress> ParseTyped(absl::string_view text);
 
   // `ip:port:cluster`.
@@ -45,13 +48,16 @@ struct InstanceAddress {
   Id cluster;
 };
 
-// An instance's name, with its address in the one spelling.
+// An instance's name, with its address checked and its cluster filled in.
 absl::StatusOr<ResourceName> ParseInstanceName(absl::string_view text);
 
-// The look-up keys of a service and an instance within their environment, in the change log too:
-// "public/default_group/orders" and "public/default_group/orders/10.0.0.7:8080:default".
+// Keys within an environment that are the same for every spelling of a name:
+// "public/default_group/orders" and "public/default_group/orders/10.0.0.7:8080:default". Services
+// that differ only in letter case share them, so ServiceIndex gives the keys that are stored.
 std::string ServiceKey(const ResourceName& name);
 std::string InstanceKey(const ResourceName& name);
+// The key of the instance `id` of the service that is stored under `service_key`.
+std::string InstanceKeyUnder(absl::string_view service_key, const Id& id);
 absl::string_view ServiceKeyIn(absl::string_view instance_key);
 
 }  // namespace serin::registry

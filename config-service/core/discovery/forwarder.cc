@@ -27,7 +27,7 @@ constexpr absl::Duration kForwardTimeout = absl::Seconds(4);
 constexpr absl::Duration kLastForwardTimeout = absl::Seconds(1);
 // At the limits on names and metadata, a batch still fits in a message.
 constexpr size_t kBatchOperations = 2000;
-constexpr size_t kBatchHeartbeats = 20'000;
+constexpr size_t kBatchHeartbeats = 15'000;
 constexpr size_t kMostWaitingOperations = 100'000;
 
 absl::Status CannotForward(absl::string_view why) {

@@ -5,6 +5,7 @@
 #include "absl/hash/hash.h"
 
 #include "common/model/registry/bytes.h"
+#include "common/model/registry/host.h"
 #include "serin/client/v1/discovery.pb.h"
 
 namespace serin::config {
@@ -20,7 +21,8 @@ void Listing::Encode() const {
     client::v1::InstanceList list;
     for (const auto& [instance, weight, healthy] : selected_.picks) {
       client::v1::Instance& listed = *list.add_instances();
-      listed.mutable_address()->set_ip(instance->ip());
+      // Serin's clients add the brackets themselves.
+      listed.mutable_address()->set_ip(std::string(registry::WithoutBrackets(instance->ip())));
       listed.mutable_address()->set_port(instance->port());
       listed.mutable_address()->set_cluster(instance->cluster());
       listed.set_weight(weight);

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "absl/strings/str_cat.h"
+
 #include "common/changelog/decode.h"
 #include "common/model/registry/names.h"
 
@@ -16,7 +18,7 @@ void ChangeService(RegistryState& state, absl::string_view key, Topics& topics,
   ServiceState& service = state.services[key];
   service.Put(change...);
   if (service.empty()) state.services.erase(key);
-  topics.insert({.ns = std::string(key)});
+  topics.insert({.ns = std::string(registry::SharedKeyOf(key))});
 }
 
 absl::StatusOr<RegistryUpdate> PrepareServices(Source& /*source*/,
@@ -34,7 +36,14 @@ absl::StatusOr<RegistryUpdate> PrepareServices(Source& /*source*/,
         entry.data ? std::make_shared<const ServiceSettings>(std::move(settings)) : nullptr);
   }
   return [services = std::move(services)](RegistryState& state, Topics& topics) {
-    for (const auto& [key, settings] : services) ChangeService(state, key, topics, settings);
+    for (const auto& [key, settings] : services) {
+      ChangeService(state, key, topics, settings);
+      if (settings == nullptr) {
+        state.index.Remove(key);
+      } else {
+        state.index.Put(key, settings->service);
+      }
+    }
   };
 }
 
@@ -50,8 +59,11 @@ absl::StatusOr<RegistryUpdate> PrepareLayers(Source& /*source*/,
   }
   return [layers = std::move(layers)](RegistryState& state, Topics& topics) {
     for (const auto& [key, layer] : layers) {
-      ChangeService(state, registry::ServiceKeyIn(key), topics, key, layer);
-      if (!layer) topics.insert({.ns = key});
+      const absl::string_view service = registry::ServiceKeyIn(key);
+      ChangeService(state, service, topics, key, layer);
+      if (layer) continue;
+      topics.insert(
+          {.ns = absl::StrCat(registry::SharedKeyOf(service), key.substr(service.size()))});
     }
   };
 }

@@ -9,7 +9,8 @@ namespace serin::config {
 
 using RegistryReplica = ReplicaOf<RegistryState>;
 
-// The topics of their updates are the services that changed, and the instances that went.
+// The topics of their updates are the services that changed, and the instances that went,
+// by the keys that all spellings share.
 std::vector<RegistryReplica::Processor> RegistryProcessors();
 
 }  // namespace serin::config

@@ -61,6 +61,11 @@ const ServiceState& RegistryState::Service(absl::string_view key) const {
   return found == services.end() ? *kNone : found->second;
 }
 
+std::string RegistryState::KeyOf(const ResourceName& instance) const {
+  const auto* service = index.Find(instance, registry::Match::kExact);
+  return service == nullptr ? "" : registry::InstanceKeyUnder(service->key, instance.instance);
+}
+
 SharedInstance RegistryState::Instance(const std::string& key) const {
   return Service(registry::ServiceKeyIn(key)).Find(key);
 }

@@ -9,6 +9,7 @@
 #include "absl/base/call_once.h"
 #include "absl/container/flat_hash_map.h"
 
+#include "common/model/registry/service_index.h"
 #include "config-service/core/discovery/listing.h"
 #include "serin/internal/v1/registry.pb.h"
 
@@ -53,11 +54,14 @@ class ServiceState {
 struct RegistryState {
   // An empty service if there is none.
   const ServiceState& Service(absl::string_view key) const;
+  // The key of the instance that a registration under this name makes. Empty if its service is new.
+  std::string KeyOf(const ResourceName& instance) const;
   // Null if it is not registered.
   SharedInstance Instance(const std::string& key) const;
 
   int64_t revision = 0;
   absl::flat_hash_map<std::string, ServiceState> services;
+  registry::ServiceIndex index;
 };
 
 }  // namespace serin::config

@@ -130,8 +130,8 @@ absl::StatusOr<v1::Instance> SendUpdate(Invocation& run, v1::UpdateInstanceReque
   request.set_name(name.str());
   request.set_etag(run.args().Text("--etag"));
   ASSIGN_OR_RETURN(auto instance, run.Call<v1::Instance>(request));
-  run.Report(instance, absl::StrCat(done, " ", InstanceTitle(name), ", at revision ",
-                                    instance.revision(), "."));
+  run.Report(instance, absl::StrCat(done, " ", InstanceTitle(ParsedOrEmpty(instance.name())),
+                                    ", at revision ", instance.revision(), "."));
   return instance;
 }
 
@@ -207,7 +207,7 @@ std::vector<Parameter> WithInstance(std::vector<Parameter> parameters) {
   parameters.insert(
       parameters.begin(),
       Positional("INSTANCE",
-                 "IP:PORT[:CLUSTER], with IPv6 in brackets; CLUSTER defaults to `DEFAULT`"));
+                 "HOST:PORT[:CLUSTER], with IPv6 in brackets; CLUSTER defaults to `DEFAULT`"));
   return WithService(std::move(parameters));
 }
 

@@ -51,10 +51,10 @@ absl::StatusOr<registry::Metadata> MetadataOf(const Arguments& args) {
 
 std::string ServiceTitle(const ResourceName& name) {
   std::string title = absl::StrCat(name.service.str(), "/", name.env.str());
-  if (name.tenant != Id(std::string(registry::kDefaultTenant))) {
+  if (name.tenant.str() != registry::kDefaultTenant) {
     absl::StrAppend(&title, ", tenant ", name.tenant.str());
   }
-  if (name.group != Id(std::string(registry::kDefaultGroup))) {
+  if (name.group.str() != registry::kDefaultGroup) {
     absl::StrAppend(&title, ", group ", name.group.str());
   }
   return title;

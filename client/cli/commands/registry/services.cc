@@ -85,7 +85,7 @@ absl::Status ShowService(Invocation& run) {
   ASSIGN_OR_RETURN(const ResourceName name, ServiceOf(run.args()));
   ASSIGN_OR_RETURN(const auto service, run.Get<v1::GetServiceRequest, v1::Service>(name.str()));
   run.Report(service,
-             Tabulate({{"Service:", ServiceTitle(name)},
+             Tabulate({{"Service:", ServiceTitle(ParsedOrEmpty(service.name()))},
                        {"App:", service.app().empty() ? "none" : service.app()},
                        {"Healthy:", HealthyText(service)},
                        {"Metadata:", MetadataText(service.metadata())},
@@ -114,8 +114,8 @@ absl::Status UpdateService(Invocation& run) {
     if (path != "metadata" && path != "unset") request.mutable_update_mask()->add_paths(path);
   }
   ASSIGN_OR_RETURN(const auto service, run.Call<v1::Service>(request));
-  run.Report(service, absl::StrCat("Updated service ", ServiceTitle(name), ", at revision ",
-                                   service.revision(), "."));
+  run.Report(service, absl::StrCat("Updated service ", ServiceTitle(ParsedOrEmpty(service.name())),
+                                   ", at revision ", service.revision(), "."));
   return absl::OkStatus();
 }
 
