@@ -36,3 +36,17 @@ test("an instance's weight and metadata are edited, and it is drained", async ({
   await me.do("Undrain: 10.0.0.7:8080", "Undrain");
   expect(instance()).toMatchObject({ enabled: true, weight: 2.5 });
 });
+
+test("a host name and port 0 are drained in a service whose name a URL must escape", async ({
+  shop,
+  me,
+}) => {
+  const id = `${shop.app}:Demo$1@eu#a?b`;
+  shop.sh(`serin service create "$1/dev" --app shop`, id);
+  shop.sh(`serin instance add "$1/dev" Web_1.local:0`, id);
+  await me.signIn(shop.user("ada", "releaser"), "/envs");
+  await me.follow(id);
+
+  await me.do("Drain: Web_1.local:0", "Drain");
+  await expect(me.row("Web_1.local:0")).toContainText("Drained");
+});

@@ -1,5 +1,7 @@
 // The pipeline stage that shifts traffic between a service's instances.
 
+#include "absl/strings/ascii.h"
+
 #include "serin/v1/gates.pb.h"
 #include "tests/e2e/registry/registry_test.h"
 #include "tests/e2e/rollouts/pipeline_test.h"
@@ -47,6 +49,20 @@ TEST_F(InstanceWeightTest, ShiftsAShareThatHoldsAsInstancesCome) {
   EXPECT_THAT(Listed(), Lists("10.0.0.1 weight 0", "10.0.0.2 weight 0", "10.0.0.3 weight 2",
                               "10.0.0.4 weight 2"));
   EXPECT_EQ(Audited(name).size(), 2);
+}
+
+TEST_F(InstanceWeightTest, UndoesTheServiceThatItChangedThoughItsSpellingHasAppearedSince) {
+  const std::string upper = absl::AsciiStrToUpper(app());
+  const std::string name = Launch("[{type: instanceWeight, service: " + upper +
+                                      ", label: version=2, percent: 10}, {type: approval}]",
+                                  Dev());
+  AwaitQuestion(name, 1);
+  EXPECT_THAT(Listed(), a_tenth_);
+  Register("service { name: '" + upper + "' } " + Announce(4));
+
+  Must(Steer<v1::AbortRolloutRequest>(name));
+  Ending(name);
+  EXPECT_THAT(Listed(), even_);
 }
 
 TEST_F(InstanceWeightTest, AFailedGateUndoesEveryShift) {

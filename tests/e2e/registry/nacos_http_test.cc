@@ -1,40 +1,16 @@
 // Nacos's v1 naming API, as scripts call it. tests/compat has its real client.
 
-#include "tests/e2e/core/curl.h"
-#include "tests/e2e/registry/registry_test.h"
+#include "tests/e2e/registry/nacos_http_test.h"
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_replace.h"
+
+#include "common/base/crypto.h"
 
 namespace serin::test {
 namespace {
 
-using ::testing::AllOf;
-using ::testing::Field;
-using ::testing::HasSubstr;
-
-::testing::Matcher<const CurlAnswer&> Answers(int status, const std::string& words) {
-  return AllOf(Field(&CurlAnswer::status, status), Field(&CurlAnswer::body, HasSubstr(words)));
-}
-
-class NacosHttpTest : public RegistryTest {
- protected:
-  // `form` goes in the body, and the service in the query.
-  CurlAnswer Ask(const std::string& method, const std::string& path,
-                 const std::string& form = "") const {
-    return AskWithCurl(replica(), {.path = "/nacos/v1/ns/" + path + "?serviceName=" + app(),
-                                   .body = form,
-                                   .method = method,
-                                   .content_type = "application/x-www-form-urlencoded"});
-  }
-  CurlAnswer AsOperator(const std::string& method, const std::string& path,
-                        const std::string& form = "") const {
-    return Ask(method, path, form + "&accessToken=" + stack().token());
-  }
-  nlohmann::json Hosts(const std::string& form = "") const {
-    return Ask("GET", "instance/list", form).json().at("hosts");
-  }
-
-  const std::string first_ = "ip=10.0.0.1&port=80";
-  const ::testing::Matcher<const CurlAnswer&> ok_ = Answers(200, "ok");
-};
+class NacosHttpTest : public WithNacosHttp<RegistryTest> {};
 
 TEST_F(NacosHttpTest, RegistersListsAndDeregisters) {
   EXPECT_THAT(Ask("POST", "instance", first_ + R"(&weight=2&metadata={"zone":"a+b%2B"})"), ok_);
@@ -47,6 +23,7 @@ TEST_F(NacosHttpTest, RegistersListsAndDeregisters) {
                                                    {"port", 80},
                                                    {"weight", 2},
                                                    {"healthy", true},
+                                                   {"valid", true},
                                                    {"enabled", true},
                                                    {"ephemeral", true},
                                                    {"clusterName", "DEFAULT"},
@@ -88,6 +65,8 @@ TEST_F(NacosHttpTest, ALightBeatAsksAnUnknownInstanceToRegisterAndAFullOneRegist
 
 TEST_F(NacosHttpTest, EveryOperatorsWriteNeedsATokenThatThePortalAllows) {
   EXPECT_THAT(Ask("POST", "instance", first_ + "&ephemeral=false"), ok_);
+  // Or anybody could update the instance as its own client.
+  EnforceKey();
   const std::string before = Must(GetService()).DebugString() + Must(GetInstance(1)).DebugString();
   const std::string form = first_ + "&weight=9&healthy=false&protectThreshold=1&metadata=k=v";
   const std::string viewer = NewUser(v1::ROLE_VIEWER);
@@ -156,7 +135,7 @@ TEST_F(NacosHttpTest, BadInputIsExplainedAndChangesNothing) {
   for (const auto& [form, words] : std::vector<std::pair<std::string, std::string>>{
            {"port=80", "Param 'ip' is required"},
            {"ip=10.0.0.1&port=http", "a whole number"},
-           {"ip=10.0.0.1&port=4294967376", "from 1 to 65535"},
+           {"ip=10.0.0.1&port=4294967376", "from 0 to 65535"},
            {"ip=10.0.0&port=80", "not an IPv4 or IPv6 address"},
            {first_ + "&weight=heavy", "a number"},
            {first_ + "&weight=NaN", "from 0 to 10000"},
@@ -174,7 +153,7 @@ TEST_F(NacosHttpTest, BadInputIsExplainedAndChangesNothing) {
   EXPECT_THAT(AsOperator("PUT", "instance/metadata/batch", "metadata=k=v&instances=[]"),
               Answers(400, "leave it out"));
   EXPECT_THAT(Ask("PUT", "instance/list"), Answers(405, "use GET"));
-  EXPECT_THAT(Ask("GET", "raft/state"), Answers(404, "v1 naming"));
+  EXPECT_THAT(Ask("GET", "raft/state"), Answers(501, "there is no route"));
   EXPECT_THAT(GetService(), FailsWith(reasons::kNotFound));
 }
 
@@ -187,6 +166,33 @@ TEST_F(NacosHttpTest, RegistrationObeysTheAccessKey) {
   EXPECT_THAT(Ask("POST", "instance", first_ + "&password=" + secret), ok_);
   EXPECT_EQ(Ask("DELETE", "instance", first_).status, 403);
   EXPECT_THAT(Listed(), Lists("10.0.0.1"));
+}
+
+TEST_F(NacosHttpTest, ASignatureMayJoinTheGroupAndServiceThatAreSentApart) {
+  const std::string secret = EnforceKey();
+  const auto signed_for = [&](const std::string& name) {
+    const std::string data = absl::StrCat(absl::ToUnixMillis(absl::Now()), "@@", name);
+    const std::string signature = absl::Base64Escape(crypto::HmacSha1(secret, data));
+    return absl::StrCat(first_, "&groupName=batch&ak=", app(), "&data=", data,
+                        "&signature=", absl::StrReplaceAll(signature, {{"+", "%2B"}}));
+  };
+  const std::string joined = "batch@@" + app();
+
+  EXPECT_EQ(Ask("POST", "instance", signed_for("other@@" + app())).status, 403);
+  EXPECT_EQ(Ask("POST", "instance", signed_for("batch@@other")).status, 403);
+  // As the Python client sends it, and as the Java client does.
+  EXPECT_THAT(Ask("POST", "instance", signed_for(joined)), ok_);
+  EXPECT_THAT(AskAbout(joined, "POST", "instance", signed_for(joined)), ok_);
+  EXPECT_THAT(Listed("service { group: 'batch' }"), Lists("10.0.0.1"));
+}
+
+TEST_F(NacosHttpTest, AHostIsValidWhileItIsHealthy) {
+  EXPECT_THAT(Ask("POST", "instance", first_ + "&ephemeral=false"), ok_);
+  EXPECT_THAT(Ask("POST", "instance", second_ + "&ephemeral=false&healthy=false"), ok_);
+
+  const nlohmann::json hosts = Hosts();
+  EXPECT_EQ(hosts.at(0).at("valid"), true);
+  EXPECT_EQ(hosts.at(1).at("valid"), false);
 }
 
 }  // namespace

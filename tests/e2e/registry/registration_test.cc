@@ -100,7 +100,7 @@ TEST_F(RegistrationTest, APersistentInstanceStaysAndAnOperatorSetsItsHealth) {
   EXPECT_THAT(Listed(), Lists("10.0.0.2"));
 }
 
-TEST_F(RegistrationTest, AnAddressHasOneSpelling) {
+TEST_F(RegistrationTest, EverySpellingOfAnAddressIsOneInstance) {
   Register("instance { address { ip: 'FD00:0:0::0007' port: 80 } } persistent: true");
   Register(
       "instance { address { ip: '[fd00::7]' port: 80 cluster: 'default' } weight: 2 } "
@@ -110,7 +110,7 @@ TEST_F(RegistrationTest, AnAddressHasOneSpelling) {
   EXPECT_THAT(Listed(), Lists("127.0.0.1", "fd00::7 weight 2"));
   const auto found = Call<v1::Instance, v1::GetInstanceRequest>("name: '" + ServiceName() +
                                                                 "/instances/[fd00::0:7]:80'");
-  EXPECT_EQ(Must(found).name(), ServiceName() + "/instances/fd00::7:80:DEFAULT");
+  EXPECT_EQ(Must(found).name(), ServiceName() + "/instances/[fd00::7]:80:default");
 }
 
 TEST_F(RegistrationTest, TenantsGroupsAndEnvironmentsAreApart) {
@@ -147,9 +147,9 @@ TEST_F(RegistrationTest, ABadRegistrationIsExplainedAndLeavesNothing) {
            {Announce(1, "weight: 10001"), reasons::kInvalidField, "from 0 to 10000"},
            {Announce(1, "weight: nan"), reasons::kInvalidField, "the weight is nan"},
            {Announce(256), reasons::kInvalidField, "not an IPv4 or IPv6 address"},
-           {"instance { address { ip: 'db.local' port: 80 } }", reasons::kInvalidField, "db.local"},
+           {"instance { address { ip: 'db:80' port: 80 } }", reasons::kInvalidField, "host name"},
            {"instance { address { ip: '10.0.0.1' } }", reasons::kInvalidField, "the port is 0"},
-           {"instance { address { port: 65536 } }", reasons::kInvalidField, "from 1 to 65535"},
+           {"instance { address { port: 65536 } }", reasons::kInvalidField, "from 0 to 65535"},
            {"instance { address { port: 1 cluster: 'a:b' } }", reasons::kInvalidName, "cluster"},
            {Announce(1) + "service { group: 'a/b' }", reasons::kInvalidName, "group"},
            {Announce(1, "metadata { key: '' }"), reasons::kInvalidField, "key"},

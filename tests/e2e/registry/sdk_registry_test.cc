@@ -61,6 +61,15 @@ TEST_F(SdkRegistryTest, ARegistrationLivesAsLongAsItsHandle) {
   AwaitAddresses(service, {"[fd00::2]:82"});
 }
 
+TEST_F(SdkRegistryTest, TakesHostNamesAndTheAddressesOfNacosClients) {
+  const sdk::Registry registry = NewRegistry();
+  const auto named = registry.Register({app()}, {.ip = "Web_1.local", .port = 80});
+  const auto bracketed = registry.Register({app()}, {.ip = "[fd00:0::2]", .port = 80});
+  Must(Try<v1::CreateInstanceRequest>("name: '" + ServiceName() + "/instances/10.0.0.1:0'"));
+
+  AwaitAddresses(registry.Subscribe({app()}), {"10.0.0.1:0", "[fd00:0::2]:80", "Web_1.local:80"});
+}
+
 TEST_F(SdkRegistryTest, PicksAndAListenerFollowAnOperator) {
   const sdk::Registry registry = NewRegistry();
   const auto first = registry.Register({app()}, {.ip = "10.0.0.1", .port = 80});
@@ -111,7 +120,7 @@ TEST_F(SdkRegistryTest, AWrongRequestThrowsWithTheCause) {
 
   EXPECT_THAT(registering({.port = 80, .weight = -1}), says("the weight is -1"));
   EXPECT_THAT(registering({}), says("the port is 0"));
-  EXPECT_THAT(registering({.ip = "web-1", .port = 80}), says("not an IPv4 or IPv6 address"));
+  EXPECT_THAT(registering({.ip = "web 1", .port = 80}), says("not an IPv4 or IPv6 address"));
   EXPECT_THAT(registering({.port = 80, .metadata = {{"k", "\xff"}}}), says("not UTF-8"));
   EXPECT_THAT([&] { (void)registry.Subscribe({"../x"}); }, says("not a valid service name"));
   EXPECT_THAT([&] { (void)NewRegistry({.environment = "prod"}).Subscribe({app()}); }, says("prod"));

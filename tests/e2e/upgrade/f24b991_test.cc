@@ -130,6 +130,24 @@ TEST(ServiceOfNoAppTest, StaysOpenToEveryAppsKeyWhereItsEnvironmentWasClosed) {
             "\n");
 }
 
+TEST(StoredServiceTest, StaysOneForEverySpelling) {
+  Installation site("f24b991/full");
+  Must(site.stack().Start());
+
+  EXPECT_EQ(site.Run(R"sh(
+    serin service update CACHE/dev --metadata edited=yes >&2
+    for name in Cache Fresh fresh; do
+      curl -fsS --noproxy '*' "http://$HTTP_dev/nacos/v1/ns/instance" \
+        -d "serviceName=$name&namespaceId=PUBLIC&groupName=default_group&ip=$name&port=80" >&2
+    done
+    serin service list dev --json | jq -c 'map([(.name | split("/")[-1]), .instanceCount])'
+    http_client dev '/nacos/v1/ns/instance/list?serviceName=cACHE' | jq -c '[.body.hosts[].ip]')sh"),
+            R"([["cache",2],["Fresh",1],["fresh",1],["orders",3]])"
+            "\n"
+            R"(["10.0.1.1","Cache"])"
+            "\n");
+}
+
 // `serin up` makes the key file, as the operator of any other installation has to.
 TEST(WithoutAKeyFileTest, PlainAccessKeysAndEndpointsWorkOnceThereIsOne) {
   Installation site("f24b991/no-key-file");

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
@@ -169,7 +170,8 @@ void Installation::ExpectAnswers(const std::string& name, bool allow_new_fields)
       ADD_FAILURE() << question << "\ngave " << outcome;
       continue;
     }
-    EXPECT_EQ(Differences(recorded.at("answer"), actual, allow_new_fields).dump(), "[]")
+    const bool may_grow = allow_new_fields || absl::StrContains(question, "/instance/list?");
+    EXPECT_EQ(Differences(recorded.at("answer"), actual, may_grow).dump(), "[]")
         << question << "\nwas answered with " << recorded.at("answer").dump();
   }
 }

@@ -34,7 +34,7 @@ class Installation {
   std::string Run(const std::string& script);
 
   // Asks each question in `name`.jsonl, and expects the recorded answer. With `allow_new_fields`,
-  // objects may have gained fields.
+  // objects may have gained fields, as the hosts in a list for Nacos's clients always may.
   void ExpectAnswers(const std::string& name, bool allow_new_fields = false);
 
  private:

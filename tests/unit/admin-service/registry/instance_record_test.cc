@@ -2,6 +2,7 @@
 
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "common/model/registry/names.h"
 #include "tests/support/status_matchers.h"
@@ -57,6 +58,43 @@ TEST_F(InstanceRecordTest, AnOverlayWinsFieldByFieldUntilAnotherIdentityComes) {
   Must(Register("identity: 'b'"));
   EXPECT_TRUE(Shown().enabled());
   EXPECT_NE(record_.Etag(), etag);
+}
+
+TEST_F(InstanceRecordTest, AnOwnUpdateOutlastsOnlyAStreamThatRepeatsItsRegistration) {
+  struct Case {
+    std::string registration;
+    admin::StreamRef from;
+    bool stays_down;
+  };
+  for (const auto& [registration, from, stays_down] :
+       std::vector<Case>{{"weight: 2", {"claim", 2, "a"}, true},
+                         {"weight: 2", {"other", 0, "b"}, true},
+                         {"weight: 3", {"claim", 2, "a"}, false},
+                         {"weight: 2 identity: 'next'", {"other", 0, "b"}, false},
+                         {"weight: 2", {"other", 0, "a"}, false},
+                         {"weight: 2", {}, false}}) {
+    record_.RemoveInstance();
+    Must(Register("weight: 2", {"claim", 1, "a"}));
+    Must(record_.Update(name_, Proto<v1::Instance::Overlay>("weight: 3")));
+    Must(record_.Update(name_, Proto<v1::Instance::Overlay>("enabled: false")));
+    Must(Register(registration, from));
+    EXPECT_EQ(Shown().enabled(), !stays_down) << registration << from.claim << from.replica_id;
+  }
+}
+
+TEST_F(InstanceRecordTest, AnOwnUpdateReplacesTheKeysOfTheLastAndKeepsToTheLimit) {
+  const auto update = [this](const std::string& key, const std::string& value) {
+    v1::Instance::Overlay fields;
+    (*fields.mutable_metadata())[key] = value;
+    return record_.Update(name_, fields);
+  };
+  EXPECT_THAT(update("a", "1"), FailsWith(reasons::kNotFound));
+  Must(Register("metadata { key: 'own' value: '" + std::string(3000, 'x') + "' }"));
+  Must(update("a", "1"));
+  Must(update("b", "2"));
+  EXPECT_THAT(update("c", std::string(3000, 'x')), FailsWith(reasons::kLimitExceeded));
+  EXPECT_THAT(Shown().metadata(),
+              ::testing::UnorderedElementsAre(::testing::Key("own"), ::testing::Key("b")));
 }
 
 TEST_F(InstanceRecordTest, ARefusedEditLeavesTheOverlayWhole) {
