@@ -46,9 +46,10 @@ absl::StatusOr<nacos::Bindings> NacosStore::LoadBindings(db::Transaction& tx) co
 
 absl::StatusOr<nacos::Bindings> NacosStore::LoadBindingsFor(
     db::Transaction& tx, const std::vector<nacos::ConfigName>& names) const {
+  // The LIMIT keeps the planner to one look-up for each key.
   constexpr absl::string_view kByKey = R"sql(
-      SELECT data FROM nacos_entries
-      WHERE environment_id = $1 AND key = ANY((SELECT $2::text[])::text[]))sql";
+      SELECT data FROM unnest((SELECT $2::text[])) AS asked (key), LATERAL (
+        SELECT data FROM nacos_entries WHERE environment_id = $1 AND key = asked.key LIMIT 1) found)sql";
   std::vector<std::string> keys;
   for (const nacos::ConfigName& name : names) {
     keys.insert(keys.end(), {nacos::KeyOfConfig(name), nacos::KeyOfGroup(name.group),
@@ -101,9 +102,11 @@ absl::StatusOr<bool> NacosStore::IsClaimed(db::Transaction& tx, const std::strin
 
 absl::StatusOr<std::vector<v1::NacosBinding>> NacosStore::LoadClaiming(
     db::Transaction& tx, const std::vector<std::string>& claims) const {
+  // The OFFSET keeps the planner to one look-up for each claim.
   constexpr absl::string_view kSql = R"sql(
-      SELECT data FROM nacos_entries
-      WHERE environment_id = $1 AND claim = ANY((SELECT $2::text[])::text[]))sql";
+      SELECT data FROM (SELECT DISTINCT unnest((SELECT $2::text[]))) AS asked (claim), LATERAL (
+        SELECT data FROM nacos_entries
+        WHERE environment_id = $1 AND claim = asked.claim OFFSET 0) found)sql";
   return QueryEach<v1::NacosBinding>(
       tx, kSql, {env_.id, claims}, [](const db::Row& row) -> absl::StatusOr<v1::NacosBinding> {
         ASSIGN_OR_RETURN(const auto entry, row.Parse<NacosEntry>("data"));

@@ -9,6 +9,8 @@ CREATE TABLE nacos_entries (
   group_key      text COLLATE "C",  -- The key that a binding of its group would have.
   PRIMARY KEY (environment_id, key)
 );
-CREATE INDEX ON nacos_entries (environment_id, claim);
-CREATE INDEX ON nacos_entries (environment_id, app_key, group_key);
-CREATE INDEX ON nacos_entries (environment_id, group_key);
+-- Each is partial, so that a look-up by another column cannot be planned as a walk through all of an
+-- environment's part of it, as it would be until the table has statistics.
+CREATE INDEX ON nacos_entries (environment_id, claim) WHERE claim IS NOT NULL;
+CREATE INDEX ON nacos_entries (environment_id, app_key) WHERE app_key IS NOT NULL;
+CREATE INDEX ON nacos_entries (environment_id, group_key) WHERE group_key IS NOT NULL;
