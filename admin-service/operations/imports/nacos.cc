@@ -6,6 +6,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_split.h"
 
+#include "admin-service/config/drafts/value_store.h"
 #include "admin-service/nacos/describe.h"
 #include "admin-service/nacos/store.h"
 #include "admin-service/operations/imports/import_store.h"
@@ -23,7 +24,8 @@ absl::StatusOr<NacosStore> LockStore(Import& import, const std::string& parent) 
   return NacosStore::Lock(import.write, name);
 }
 
-// A config may move to another namespace only if nothing that was done here is left behind.
+// A config may move to another namespace only if nothing that was done here is left behind, such as
+// an edit or the mark on a secret.
 absl::Status CheckMayRebind(Import& import, const Id& env, const v1::NacosBinding& old) {
   if (!old.namespace_().empty()) {
     if (import.request.overwrite()) return absl::OkStatus();
@@ -31,11 +33,14 @@ absl::Status CheckMayRebind(Import& import, const Id& env, const v1::NacosBindin
     ASSIGN_OR_RETURN(Namespace ns, LockNamespace(import.write, target.In(env)));
     ASSIGN_OR_RETURN(const auto importer, NamespaceImporter::Begin(import, std::move(ns)));
     ASSIGN_OR_RETURN(const bool is_as_imported, importer.IsAsImported());
-    if (is_as_imported) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const auto secret_keys, SecretKeysOf(import.tx(), importer.ns()));
+    if (is_as_imported && secret_keys.empty()) return absl::OkStatus();
   }
-  return Error(reasons::kAlreadyExists, DescribeSource(old.source()), " is bound to ",
-               DescribeTarget(old),
-               old.namespace_().empty() ? "" : ", which has been changed here");
+  return Error(
+      reasons::kAlreadyExists, DescribeSource(old.source()), " is bound to ", DescribeTarget(old),
+      old.namespace_().empty()
+          ? ""
+          : ", which has edits or secrets that were made here; overwrite it to leave them behind");
 }
 
 // What is compared of a user, as digests.
@@ -114,8 +119,9 @@ absl::Status ImportAnonymous(Import& import, const NacosStore& store, const v1::
   next.mutable_user()->set_user(user.user());
   const int count_before = next.user().permissions_size();
   for (const v1::NacosUser::Permission& permission : user.permissions()) {
+    const char* action = permission.write() ? "write " : "read ";
     const std::string what =
-        absl::StrCat(permission.read() ? "read " : "", permission.write() ? "write " : "",
+        absl::StrCat(permission.read() && permission.write() ? "read and " : "", action,
                      Quote(permission.resource(), permission.resource().size()));
     const std::string key = absl::StrCat(env.key(), " nacos anybody ", what);
     ASSIGN_OR_RETURN(const std::optional<std::string> before, LoadState(import.tx(), key));

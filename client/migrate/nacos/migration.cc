@@ -1,5 +1,7 @@
 #include "client/migrate/nacos/migration.h"
 
+#include <algorithm>
+
 #include "client/migrate/import.h"
 #include "client/migrate/nacos/access.h"
 #include "client/migrate/nacos/configs.h"
@@ -10,11 +12,28 @@
 namespace serin::cli {
 namespace {
 
+// A service belongs to the app of its name, and Nacos's users reach only apps that came from Nacos.
+absl::Status WarnOfNamesakes(const std::vector<v1::ImportedService>& services,
+                             const Destination& destination, const std::vector<Id>& brought,
+                             const Warn& warn) {
+  for (const v1::ImportedService& service : services) {
+    ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(service.service().name()));
+    const Id& app = name.service;
+    if (!destination.HasApp(app) || destination.IsOpen(app) ||
+        destination.bindings().IsFromNacos(app) || std::ranges::count(brought, app) > 0) {
+      continue;
+    }
+    warn(absl::StrCat("the service ", name.target(), " belongs to Serin's own app ", app.str(),
+                      ", so its instances need that app's access key to register; or add --group ",
+                      app.str(), "=", app.str(), ", which lets Nacos's users reach all of it"));
+  }
+  return absl::OkStatus();
+}
+
 // A running Nacos changes, so it is read once, and the plan and the import get the same.
-absl::StatusOr<std::vector<v1::ImportedService>> ServicesToImport(NacosSources& sources,
-                                                                  const NacosChoices& choices,
-                                                                  const Portal& portal,
-                                                                  const Warn& warn) {
+absl::StatusOr<std::vector<v1::ImportedService>> ServicesToImport(
+    NacosSources& sources, const NacosChoices& choices, const Portal& portal,
+    const Destination& destination, const std::vector<Id>& brought, const Warn& warn) {
   std::vector<v1::ImportedService> all;
   if (!sources.server) return all;
   NacosServer& nacos = *sources.server;
@@ -26,8 +45,9 @@ absl::StatusOr<std::vector<v1::ImportedService>> ServicesToImport(NacosSources& 
           absl::StrCat("the services of ", Quote(id), " cannot come: ", tenant.status().message()));
       continue;
     }
-    ASSIGN_OR_RETURN(const auto services,
-                     ReadNacosServices(nacos, portal, *tenant, sources.operators, warn));
+    ASSIGN_OR_RETURN(auto services, ReadNacosServices(nacos, *tenant, sources.operators, warn));
+    RETURN_IF_ERROR(WarnOfNamesakes(services, destination, brought, warn));
+    RETURN_IF_ERROR(AddServicesOfSerin(portal, *tenant, services));
     all.insert(all.end(), services.begin(), services.end());
   }
   return all;
@@ -66,7 +86,8 @@ absl::Status ImportFromNacos(NacosSources& sources, const NacosChoices& choices,
     migration.namespace_count = configs->count();
   }
   ASSIGN_OR_RETURN(const auto users, UsersToImport(sources.data, choices, portal, warn));
-  ASSIGN_OR_RETURN(const auto services, ServicesToImport(sources, choices, portal, warn));
+  ASSIGN_OR_RETURN(const auto services,
+                   ServicesToImport(sources, choices, portal, destination, migration.apps, warn));
   // After the apps, since a new service belongs to the app of its name.
   migration.read_last = [&](ImportBatcher& batcher) -> absl::Status {
     if (configs) RETURN_IF_ERROR(configs->AddRemovals(batcher));

@@ -4,13 +4,12 @@
 #include "client/migrate/nacos/registry.h"
 
 #include <algorithm>
-#include <map>
+#include <set>
 
 #include "common/apollo/json.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
-#include "common/base/to_vector.h"
 #include "common/model/nacos/wildcard.h"
 #include "common/model/registry/instance.h"
 #include "common/model/registry/names.h"
@@ -39,12 +38,11 @@ class CatalogReader {
                 const Warn& warn)
       : nacos_(nacos), tenant_(tenant), operators_(operators), warn_(warn) {}
 
-  // By their names as Nacos joins them.
-  absl::StatusOr<std::map<std::string, v1::ImportedService>> ReadAll() {
+  absl::StatusOr<std::vector<v1::ImportedService>> ReadAll() {
     ASSIGN_OR_RETURN(const nlohmann::json page,
                      Get("services", {{"hasIpCount", "false"}, {"withInstances", "false"}},
                          "serviceList", /*may_have_gone=*/false));
-    std::map<std::string, v1::ImportedService> services;
+    std::vector<v1::ImportedService> services;
     for (const nlohmann::json& listed : page.at("serviceList")) {
       ObjectReader fields(listed);
       const std::string group = fields.Text("groupName");
@@ -56,9 +54,8 @@ class CatalogReader {
         continue;
       }
       ASSIGN_OR_RETURN(v1::ImportedService read, ReadService(*name, grouped));
-      if (read.ByteSizeLong() == 0) continue;
       read.mutable_service()->set_name(name->str());
-      services[grouped] = std::move(read);
+      services.push_back(std::move(read));
     }
     WarnOf(unhealthy_,
            "are unhealthy, and stay so until they are marked healthy: Serin does not "
@@ -101,7 +98,7 @@ class CatalogReader {
     settings.set_selector(ObjectReader(fields.Get("selector")).Text("expression"));
     if (const absl::Status valid = registry::CheckService(settings); !valid.ok()) {
       LeaveOut("the settings of " + name.target(), valid);
-    } else if (settings.ByteSizeLong() > 0) {
+    } else {
       *read.mutable_service() = std::move(settings);
     }
     for (const nlohmann::json& cluster : detail.at("clusters")) {
@@ -181,23 +178,28 @@ class CatalogReader {
 }  // namespace
 
 absl::StatusOr<std::vector<v1::ImportedService>> ReadNacosServices(NacosServer& nacos,
-                                                                   const Portal& portal,
                                                                    const ResourceName& tenant,
                                                                    const OperatorsValues& operators,
                                                                    const Warn& warn) {
-  ASSIGN_OR_RETURN(auto services, CatalogReader(nacos, tenant, operators, warn).ReadAll());
+  return CatalogReader(nacos, tenant, operators, warn).ReadAll();
+}
+
+absl::Status AddServicesOfSerin(const Portal& portal, const ResourceName& tenant,
+                                std::vector<v1::ImportedService>& services) {
+  std::set<std::string> theirs;
+  for (const v1::ImportedService& service : services) theirs.insert(service.service().name());
   v1::ListServicesRequest request;
   request.set_parent(ResourceName{.env = tenant.env}.str());
   request.set_tenant(tenant.tenant.str());
   ASSIGN_OR_RETURN(const auto ours, portal.List(request, &v1::ListServicesResponse::services));
   for (const v1::Service& service : ours) {
-    ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(service.name()));
+    ASSIGN_OR_RETURN(ResourceName name, ResourceName::Parse(service.name()));
+    name.env = tenant.env;
     // The filter also lists a tenant that differs in letter case.
-    if (name.tenant.str() != tenant.tenant.str()) continue;
-    const std::string grouped = absl::StrCat(name.group.str(), "@@", name.service.str());
-    services[grouped].mutable_service()->set_name(service.name());
+    if (name.tenant.str() == tenant.tenant.str() && !theirs.contains(name.str()))
+      services.emplace_back().mutable_service()->set_name(name.str());
   }
-  return MapValues(services);
+  return absl::OkStatus();
 }
 
 }  // namespace serin::cli

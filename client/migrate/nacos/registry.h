@@ -18,12 +18,14 @@ struct OperatorsValues {
   std::vector<std::string> metadata_keys;
 };
 
-// The services that have anything that their instances will not register again by themselves. Those
-// that only Serin has are listed with nothing, which takes away what an earlier run brought.
+// Each of the tenant's services, with what its instances will not register again by themselves.
 absl::StatusOr<std::vector<v1::ImportedService>> ReadNacosServices(NacosServer& nacos,
-                                                                   const Portal& portal,
                                                                    const ResourceName& tenant,
                                                                    const OperatorsValues& operators,
                                                                    const Warn& warn);
+
+// Adds those that only Serin has, with nothing, which takes away what an earlier run brought.
+absl::Status AddServicesOfSerin(const Portal& portal, const ResourceName& tenant,
+                                std::vector<v1::ImportedService>& services);
 
 }  // namespace serin::cli

@@ -128,7 +128,8 @@ class TableIndexer {
     }
     if (has_gray_table_ && gray.table != kGrayTable) {
       warn_(absl::StrCat("a gray version of ", name.Describe(), " is only in ", gray.table,
-                         ", which Nacos 2.5 and later do not serve from; it comes all the same"));
+                         " and not in ", kGrayTable,
+                         ", so it may be left from before Nacos 2.5; it comes all the same"));
     }
     const auto place = gray.tag.empty() ? grays.begin() : grays.end();
     grays.insert(place, std::move(gray));

@@ -1,5 +1,6 @@
 // `serin migrate nacos EXPORT`.
 
+#include "serin/v1/imports.pb.h"
 #include "tests/e2e/apollo/zip_file.h"
 #include "tests/e2e/nacos/migrate_test.h"
 
@@ -106,6 +107,14 @@ TEST_F(NacosFromExportTest, NoTwoNamesMeetAndNoTextLosesAnything) {
   const std::string bindings = Bindings();
   EXPECT_THAT(Migrate(Export(configs)), HasSubstr("There is nothing to change."));
   EXPECT_EQ(Bindings(), bindings);
+  // As if a client's publish had taken the place since the plan was made.
+  EXPECT_THAT(Try<v1::ImportDataRequest>(R"(
+    nacos_bindings { parent: 'envs/dev' binding {
+      source { group: 'late' data_id: 'x' } app: 'G' cluster: 'default' namespace: 'app.yaml' } }
+    namespaces { draft { name: 'apps/G/envs/dev/clusters/default/namespaces/app.yaml' }
+      served { versions { entries { key: 'content' value: 'late' } } } })"),
+              FailsWith(reasons::kAlreadyExists));
+  EXPECT_EQ(Read("/G/app.yaml"), "a: 3");
   // Apps are shared by the environments, and those from Nacos are known for that in each.
   Shell("serin migrate nacos --env prod " + options);
   EXPECT_EQ(Shell("serin nacos binding list prod --json"), bindings);

@@ -103,6 +103,9 @@ TEST_F(NacosFromMySqlTest, ALaterRunBringsWhatChangedThereAndKeepsWhatChangedHer
   Shell(
       "serin nacos user delete dev spare --yes; "
       "serin nacos user update dev orders --read '7c1f-eu:*:*'");
+  Shell(
+      "serin secret mark DEFAULT_GROUP/dev/default/orders timeout; "
+      "serin secret mark DEFAULT_GROUP/dev/default/billing.yaml rate");
   // Pruning has taken all history, so the versions are known only by their texts.
   nacos_.Run("DELETE FROM his_config_info");
   EXPECT_THAT(Migrate(From()), HasSubstr("There is nothing to change."));
@@ -140,11 +143,10 @@ TEST_F(NacosFromMySqlTest, ALaterRunBringsWhatChangedThereAndKeepsWhatChangedHer
               AllOf(HasSubstr("\"App.yaml\" of group \"shop\" in tenant \"public\": only Serin"),
                     HasSubstr("\"db.json\" of group \"shop\" in tenant \"public\": the text")));
 
-  // A text that keys can no longer hold moves, unless that would leave an edit behind.
+  // A text that keys can no longer hold moves, unless that would leave its secrets unmarked.
   nacos_.Publish("orders.properties", "a=1\na=2\n");
   nacos_.Run("DELETE FROM users WHERE username = 'orders'");
-  In("DEFAULT_GROUP").Set({{"draft", "edit"}}, "dev/default/orders");
-  EXPECT_THAT(Refused(From()), HasSubstr("which has been changed here"));
+  EXPECT_THAT(Refused(From()), HasSubstr("edits or secrets that were made here"));
   Migrate(From("--sign-in on --overwrite"));
   EXPECT_EQ(Read(kOrders, admin), "a=1\na=2\n");
   EXPECT_EQ(Read("/shop/db.json", admin), "[2]");
@@ -161,6 +163,8 @@ TEST_F(NacosFromMySqlTest, NamesWhatCannotComeAndMergesTheDefaultTenant) {
       ('public', 'pair', 'original', 'ada', ''),
       ('', 'pair', 'stale copy', 'nacos_namespace_migrate', ''),
       ('default', 'pair', 'of the tenant default', NULL, '');
+    INSERT INTO his_config_info (group_id, data_id, op_type, content)
+    SELECT 'shop', 'db.json', 'U', seq FROM seq_1_to_1100;
     UPDATE config_info SET content = CONVERT(CONVERT(BINARY content USING latin1) USING utf8mb4)
     WHERE data_id = 'garbled';
     INSERT INTO his_config_info (tenant_id, data_id, op_type, content)
@@ -171,13 +175,17 @@ TEST_F(NacosFromMySqlTest, NamesWhatCannotComeAndMergesTheDefaultTenant) {
             HasSubstr("does not have the md5 beside it"), HasSubstr("nothing was imported")));
   EXPECT_THAT(Shell("serin app list"), Not(HasSubstr("DEFAULT_GROUP")));
 
+  EXPECT_THAT(Refused(From("--time-zone Mars")), HasSubstr("is not a time zone"));
+
   const std::string skips = "--skip 'cipher-*' --skip huge ";
-  EXPECT_THAT(Migrate(From(skips + "--sign-in on --ignore-md5 --time-zone America/New_York")),
-              AllOf(HasSubstr("\"pair\" of group \"DEFAULT_GROUP\" in tenant \"public\" has one"),
-                    Not(HasSubstr("\"orders\" of group")),
-                    HasSubstr("the tenant \"default\" cannot have a cluster of its own name"),
-                    HasSubstr("is left out of its history")));
+  EXPECT_THAT(
+      Migrate(From(skips + "--sign-in on --ignore-md5 --time-zone America/New_York")),
+      AllOf(HasSubstr("\"pair\" of group \"DEFAULT_GROUP\" in tenant \"public\" has one"),
+            Not(HasSubstr("\"orders\" of group")),
+            HasSubstr("the tenant \"default\" cannot have a cluster of its own name"),
+            HasSubstr("only its last 999 changes come"), HasSubstr("is left out of its history")));
   const std::string admin = SignedIn("nacos", "nacos");
+  EXPECT_EQ(Read("/shop/db.json", admin), R"({"host": "db"})");
   EXPECT_EQ(Read("/DEFAULT_GROUP/pair", admin), "original");
   EXPECT_EQ(Read("default/DEFAULT_GROUP/pair", admin), "of the tenant default");
   EXPECT_EQ(Read("/DEFAULT_GROUP/cipher-aes-db", admin), "404");
@@ -201,7 +209,7 @@ TEST_F(NacosFromMySqlTest, MovesOneTenantOfAnOlderNacosWithoutSignInToAnEnvironm
   EXPECT_THAT(Migrate(options + "--sign-in off"),
               AllOf(HasSubstr("Nacos has no sign-in, so anybody"),
                     HasSubstr("will be open to anybody: DEFAULT_GROUP/dev, mapping/dev."),
-                    HasSubstr("have not signed in read write \"7c1f-eu:*:naming/*\""),
+                    HasSubstr("have not signed in read and write \"7c1f-eu:*:naming/*\""),
                     HasSubstr("loses what is no IP address: \"web-1\"")));
   const std::string name = absl::StrCat("7c1f-eu", kOrders);
   EXPECT_EQ(Read(name), "timeout=60\n");

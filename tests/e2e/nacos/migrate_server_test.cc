@@ -96,7 +96,7 @@ TEST_F(NacosFromServerTest, BringsWhatInstancesWillNotRegisterAgain) {
   services["web"]["instances"] = {
       Host(3, {{"enabled", false}}),
       Host(4, {{"weight", 5.0}, {"metadata", {{"version", "1"}, {"lane", "blue"}}}})};
-  services["plain"]["instances"] = Json::array({Host(5)});
+  services[app()]["instances"] = Json::array({Host(5)});
   services["vanished"] = nullptr;
 
   Serve(services, /*has_sign_in=*/true);
@@ -104,10 +104,12 @@ TEST_F(NacosFromServerTest, BringsWhatInstancesWillNotRegisterAgain) {
   EXPECT_THAT(Refused(From("--sign-in off")), HasSubstr("Nacos demands a sign-in"));
   const std::string command = "serin migrate nacos --env dev " + From();
   EXPECT_THAT(Bash("NACOS_USERNAME=ada NACOS_PASSWORD=x " + command).err, HasSubstr("refuses"));
-  EXPECT_THAT(Shell("NACOS_USERNAME=ada NACOS_PASSWORD='a&b' " + command),
-              AllOf(HasSubstr("nothing is opened"), HasSubstr("Changed 2 services, 3 instances."),
-                    HasSubstr("\"web 10.0.0.4:80:DEFAULT\" have weights that do not come"),
-                    HasSubstr("\"db 10.0.0.2:80:DEFAULT\" are unhealthy")));
+  EXPECT_THAT(
+      Shell("NACOS_USERNAME=ada NACOS_PASSWORD='a&b' " + command),
+      AllOf(HasSubstr("nothing is opened"), HasSubstr("belongs to Serin's own app " + app()),
+            HasSubstr("Changed 2 services, 3 instances."),
+            HasSubstr("\"web 10.0.0.4:80:DEFAULT\" have weights that do not come"),
+            HasSubstr("\"db 10.0.0.2:80:DEFAULT\" are unhealthy")));
   EXPECT_EQ(RegisterStatus("serviceName=web&ip=10.0.0.3"), 403);
   EXPECT_EQ(ServiceCalled("db").protect_threshold(), 0.5);
   EXPECT_EQ(ServiceCalled("db").metadata().at("owner"), "dba");
