@@ -53,7 +53,8 @@ absl::Status Policy::CheckOne(const Need& need, const Rights& rights, const rpc:
 
 absl::StatusOr<PermissionTarget> PermissionTarget::Parse(const std::string& text) {
   if (text.empty() || text == kEveryUser) return PermissionTarget();
-  if (absl::StrContains(text, '*')) {
+  // A service's name can have one too.
+  if (absl::StartsWith(text, "apps/") && absl::StrContains(text, '*')) {
     ASSIGN_OR_RETURN(const Scope scope, Scope::Parse(text));
     return PermissionTarget{scope};
   }
