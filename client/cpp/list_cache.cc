@@ -29,7 +29,10 @@ std::string FileNameFor(const Options& options, const client::v1::QueryRequest& 
 }  // namespace
 
 ListCache::ListCache(const Options& options, const client::v1::QueryRequest& query)
-    : folder_(options, "services"), name_(FileNameFor(options, query)) {}
+    : folder_(options, "services"),
+      name_(FileNameFor(options, query)),
+      spelling_(absl::StrCat(query.service().tenant(), "/", query.service().group(), "/",
+                             query.service().name())) {}
 
 absl::StatusOr<std::optional<client::v1::InstanceList>> ListCache::Load() const {
   ASSIGN_OR_RETURN(const auto file, folder_.Read(name_));
@@ -39,6 +42,10 @@ absl::StatusOr<std::optional<client::v1::InstanceList>> ListCache::Load() const 
   options.ignore_unknown_fields = true;
   client::v1::InstanceList list;
   if (!JsonStringToMessage(file->body, &list, options).ok()) return CacheFolder::Damaged();
+  // Services that differ only in letter case share a file.
+  const nlohmann::json json =
+      nlohmann::json::parse(file->body, nullptr, /*allow_exceptions=*/false);
+  if (json.contains("service") && json["service"] != spelling_) return std::nullopt;
   return list;
 }
 
@@ -46,7 +53,9 @@ absl::Status ListCache::Save(const client::v1::InstanceList& list) const {
   std::string body;
   const auto encoded = google::protobuf::util::MessageToJsonString(list, &body);
   if (!encoded.ok()) return absl::InternalError(encoded.ToString());
-  body += '\n';
+  nlohmann::ordered_json json = nlohmann::ordered_json::parse(body);
+  json["service"] = spelling_;
+  body = json.dump() + '\n';
   absl::Status written = folder_.Write(name_, body);
   // No later run may start from instances that have since been drained.
   return !written.ok() && folder_.Remove(name_) ? folder_.Write(name_, body) : written;

@@ -25,6 +25,7 @@ class ListCache {
  private:
   CacheFolder folder_;
   std::string name_;
+  std::string spelling_;
 };
 
 }  // namespace serin::sdk

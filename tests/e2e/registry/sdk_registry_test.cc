@@ -170,6 +170,7 @@ TEST_F(SdkRegistryOutageTest, StartsFromItsCacheAndRegistersOnceSerinIsBack) {
   EXPECT_THAT(registration.connection().error, HasSubstr("cannot register an instance of"));
   EXPECT_EQ(registry.Subscribe({app()}, {.clusters = {"eu"}}).list().source(), sdk::Source::kNone);
   EXPECT_EQ(registry.Subscribe({app(), "batch"}).list().source(), sdk::Source::kNone);
+  EXPECT_EQ(registry.Subscribe({absl::AsciiStrToUpper(app())}).list().source(), sdk::Source::kNone);
   Start(replica());
   AwaitAddresses(service, {"10.0.0.1:80", "10.0.0.2:80"});
   EXPECT_EQ(service.list().source(), sdk::Source::kRemote);
