@@ -49,8 +49,12 @@ absl::Status AdmitByNacosUser(const State& state, const NacosClaim& claim, nacos
     return user != nullptr && nacos::MayUseService(*user, action, service);
   };
   const v1::NacosUser* user = state.nacos.Proven(claim);
-  if (!owner.empty() && !state.nacos.bindings.IsFromNacos(owner))
-    return registry::ClosedToRegistrant(owner.str());
+  if (!owner.empty() && !state.nacos.bindings.IsFromNacos(owner)) {
+    if (!permits(user)) return registry::ClosedToRegistrant(owner.str());
+    return Error(reasons::kAccessKeyNeeded, "the service belongs to app ", Quote(owner.str()),
+                 ", and a Nacos user may register in it only once a group is bound to that app; ",
+                 "see `serin nacos binding set`");
+  }
   if (permits(user) || (permits(state.nacos.Anonymous()) && !WasClosed(state.access, owner)))
     return absl::OkStatus();
   if (user == nullptr) return refusal;
@@ -75,10 +79,12 @@ absl::StatusOr<Writer> AdmitRegistryWriter(const State& state, const Caller& cal
   absl::StatusOr<Writer> by_key = AdmitByAccessKey(state, caller, owner, stored);
   if (!caller.nacos || (by_key.ok() && by_key->has_access_key)) return by_key;
   // Tried even where it is open, since the admin service may know of an owner that is not.
+  // A later app of the same name does not take the service from its Nacos users.
+  const Id app = stored == nullptr ? owner : Id(stored->app());
   const absl::Status by_user =
-      AdmitByNacosUser(state, *caller.nacos, nacos::Action::kWrite, service, owner,
+      AdmitByNacosUser(state, *caller.nacos, nacos::Action::kWrite, service, app,
                        by_key.ok() ? absl::PermissionDeniedError("") : by_key.status());
-  if (by_user.ok()) return Writer{.app = owner, .is_nacos_user = true};
+  if (by_user.ok()) return Writer{.app = app, .is_nacos_user = true};
   if (by_key.ok()) return by_key;
   return by_user;
 }

@@ -18,7 +18,8 @@ namespace serin::config::nacos_api {
 Signature Signature::OfConfig(std::string timestamp, const std::string& tenant,
                               const std::string& group, bool only_listens) {
   std::vector<std::string> resources{tenant.empty() ? group : tenant + "+" + group};
-  if (only_listens) resources.insert(resources.end(), {"", tenant, tenant + "+"});
+  // The last is the npm client's, where it has no tenant.
+  if (only_listens) resources.insert(resources.end(), {"", tenant, tenant + "+", "undefined"});
   Signature signature{.timestamp = std::move(timestamp)};
   for (const std::string& resource : resources)
     signature.texts.push_back(
@@ -79,6 +80,7 @@ void Credentials::Add(const Signature& signature, absl::Time now, absl::Duration
     problem_ = "the signature's time is too far from this server's";
   } else {
     signature_ = signature;
+    if (problem_.empty()) problem_ = "the signature is not that of a key for this request";
   }
 }
 

@@ -86,7 +86,7 @@ TEST_F(NacosSignInTest, ASignatureMustBeRecentAndForTheGroup) {
 
   EXPECT_EQ(Read("", signed_as(app() + "+", {})).status, 200);
   EXPECT_EQ(Read("&tenant=public", signed_as("public+" + app() + "+", {})).status, 200);
-  EXPECT_EQ(Read("", signed_as("other+", {})).status, 403);
+  EXPECT_THAT(Read("", signed_as("other+", {})), HasStatusAndWords(403, "signature"));
   EXPECT_EQ(Read("", signed_as("", {})).status, 403);
   EXPECT_THAT(Read("", signed_as(app() + "+", absl::Hours(1))), HasStatusAndWords(403, "time"));
   std::vector<std::string> v4 = signed_as(app() + "+", {});

@@ -61,6 +61,10 @@ TEST_F(NacosRegistrantsTest, AUserRegistersInServicesOfNoAppAndOfAppsFromNacos) 
 
   EXPECT_EQ(AskAbout("pay", "POST", "instance", first_).status, 403);
   EXPECT_THAT(AskAbout("pay", "POST", "instance", first_ + as_ada), ok_);
+  // An app that comes later does not take the service over.
+  In("pay").CreateApp();
+  Must(Try<v1::CreateAccessKeyRequest>("parent: 'apps/pay/envs/dev'"));
+  AwaitConfiguration();
   EXPECT_THAT(AskAbout("pay", "POST", "instance", second_ + as_ada), ok_);
   EXPECT_THAT(AskAbout("pay", "PUT", "instance", second_ + "&enabled=false" + as_ada), ok_);
   EXPECT_THAT(AddressesOf("pay", as_ada), ElementsAre("10.0.0.1:80"));
