@@ -7,6 +7,7 @@ namespace serin::cli {
 Command NacosCommand() {
   return {.name = "nacos",
           .summary = "Manage what Nacos's names mean, and the users that its clients sign in as",
+          .examples = {"serin nacos binding list prod", "serin nacos user list prod"},
           .subcommands = {NacosBindingCommand(), NacosUserCommand()}};
 }
 
