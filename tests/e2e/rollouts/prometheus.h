@@ -4,10 +4,12 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 
 #include "client/stack/port.h"
 #include "common/base/files.h"
@@ -17,11 +19,13 @@
 
 namespace serin::test {
 
-// Debian's Prometheus on loopback, which scrapes one target every second.
+// Debian's Prometheus on loopback, which scrapes its targets every second.
 class Prometheus {
  public:
-  // Returns once it has scraped `target_url`.
+  // Both return once it has scraped a target.
   Prometheus(const std::filesystem::path& directory, const std::string& target_url)
+      : Prometheus(directory, std::vector{target_url}) {}
+  Prometheus(const std::filesystem::path& directory, const std::vector<std::string>& target_urls)
       : port_(Must(stack::Port::Reserve(0))) {
     const std::string program = SERIN_SOURCE_DIR "/build/prometheus/prometheus";
     if (!std::filesystem::exists(program)) {
@@ -32,7 +36,8 @@ class Prometheus {
         config,
         absl::StrCat("scrape_configs: [{job_name: shop, scrape_interval: 1s, honor_labels: true, "
                      "static_configs: [{targets: ['",
-                     absl::StripPrefix(target_url, "http://"), "']}]}]\n")));
+                     absl::StrReplaceAll(absl::StrJoin(target_urls, "', '"), {{"http://", ""}}),
+                     "']}]}]\n")));
     process_.emplace(Arguments{program, "--config.file=" + config.native(),
                                "--storage.tsdb.path=" + (directory / "tsdb").native(),
                                "--web.listen-address=" + port_.address()});
