@@ -12,9 +12,16 @@ function(serin_configure_test_target target)
   target_compile_definitions(${target} PRIVATE SERIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endfunction()
 
-# serin_tests(NAME deps...) makes one program of the .cc files in and under the current folder.
+# serin_tests(NAME deps...) makes one program of the .cc files in and under the current folder,
+# except in folders that have a CMakeLists.txt of their own.
 function(serin_tests name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    file(GLOB_RECURSE others ${folder}/*.cc)
+    list(REMOVE_ITEM sources ${others})
+  endforeach()
   add_executable(${name} ${sources})
   serin_configure_target(${name})
   serin_configure_test_target(${name})

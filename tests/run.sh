@@ -18,6 +18,7 @@ readonly SUITES=(
   "guards serin-guards-tests:3"
   "files serin-files-tests:3"
   "apollo serin-apollo-tests:3"
+  "nacos serin-nacos-tests:3 serin-nacos-clients-tests:4"
   "workloads serin-workloads-tests:3"
   "production serin-production-tests:3"
   "recovery serin-recovery-tests:4"
@@ -163,6 +164,7 @@ if [[ ${programs[*]} =~ playwright|workloads ]]; then
   install_browser
 fi
 if [[ ${programs[*]} == *serin-compat-tests* ]]; then build_third_party_clients; fi
+if [[ ${programs[*]} == *serin-nacos-clients-tests* ]]; then build_nacos_clients; fi
 if [[ ${programs[*]} == *serin-sdks-tests* ]]; then build_sdks; fi
 find_tool grpcurl grpcurl
 if [[ ${programs[*]} == *serin-workloads-tests* ]]; then

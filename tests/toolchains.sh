@@ -66,6 +66,15 @@ build_third_party_clients() {
   build_go_program tests/compat/agollo agollo
 }
 
+build_nacos_clients() {
+  local folder=tests/compat/nacos
+  build_java_program $folder/java2 $folder/java
+  build_java_program $folder/java3 $folder/java
+  build_java_program $folder/dubbo
+  build_java_program $folder/spring
+  build_go_program $folder/go nacos-driver
+}
+
 # Installs the Java SDK and the starter as a user would, and builds the programs that use the SDKs.
 build_sdks() {
   maven --file client/java install -DskipTests

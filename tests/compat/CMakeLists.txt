@@ -6,3 +6,5 @@ target_compile_definitions(serin-compat-tests PRIVATE
   SERIN_JARS_DIR="${PROJECT_BINARY_DIR}/jars/tests/compat"
   SERIN_NODE_DIR="${PROJECT_BINARY_DIR}/node")
 add_dependencies(serin-compat-tests serin serin-admin serin-config serin-portal)
+
+add_subdirectory(nacos)
