@@ -43,6 +43,10 @@ absl::StatusOr<v1::NacosBinding> SetNacosBinding(Write& write,
   ASSIGN_OR_RETURN(const auto env, ResourceName::Parse(request.parent(), {NameKind::kEnvironment}));
   ASSIGN_OR_RETURN(v1::NacosBinding binding, nacos::CheckedBinding(request.binding()));
   ASSIGN_OR_RETURN(const NacosStore store, NacosStore::Lock(write, env));
+  if (!binding.namespace_().empty()) {
+    ASSIGN_OR_RETURN(const bool is_from_nacos, store.IsAppFromNacos(write.tx(), Id(binding.app())));
+    binding.set_only_config(!is_from_nacos);
+  }
   RETURN_IF_ERROR(ChangeBindings(write, store, request.force(),
                                  [&] { return store.PutBinding(write, binding); }));
   return binding;

@@ -80,7 +80,8 @@ absl::StatusOr<nacos::Bindings> NacosStore::LoadBindingsOf(db::Transaction& tx,
       FROM unnest((SELECT $2::text[])) AS asked (app_key), LATERAL (
         SELECT b.data, g.data AS group_data FROM nacos_entries b
         JOIN nacos_entries g ON g.environment_id = $1 AND g.key = b.group_key
-        WHERE b.environment_id = $1 AND b.app_key = asked.app_key LIMIT 1) found)sql";
+        WHERE b.environment_id = $1 AND b.app_key = asked.app_key AND NOT b.only_config
+        LIMIT 1) found)sql";
   std::vector<std::string> keys;
   keys.reserve(apps.size());
   for (const Id& app : apps) keys.push_back(app.key());

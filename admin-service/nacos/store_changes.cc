@@ -22,10 +22,11 @@ internal::v1::NacosEntry EntryOfBinding(const v1::NacosBinding& binding) {
 absl::Status NacosStore::Save(Write& write, const std::string& key,
                               const std::optional<internal::v1::NacosEntry>& entry) const {
   constexpr absl::string_view kSql = R"sql(
-      INSERT INTO nacos_entries (environment_id, key, data, claim, app_key, group_key)
-      VALUES ($1, $2, $3, nullif($4, ''), nullif($5, ''), nullif($6, ''))
+      INSERT INTO nacos_entries (environment_id, key, data, claim, app_key, group_key, only_config)
+      VALUES ($1, $2, $3, nullif($4, ''), nullif($5, ''), nullif($6, ''), $7)
       ON CONFLICT (environment_id, key) DO UPDATE
-      SET data = excluded.data, claim = excluded.claim, app_key = excluded.app_key)sql";
+      SET data = excluded.data, claim = excluded.claim, app_key = excluded.app_key,
+        only_config = excluded.only_config)sql";
   if (!entry) {
     write.Announce(env_.name, env_.id, {changelog::kNacos, key});
     return write.tx().Execute("DELETE FROM nacos_entries WHERE environment_id = $1 AND key = $2",
@@ -37,7 +38,8 @@ absl::Status NacosStore::Save(Write& write, const std::string& key,
   write.Announce(env_.name, env_.id, {changelog::kNacos, key, data});
   return write.tx().Execute(
       kSql, {env_.id, key, db::Bytes{data}, entry->has_binding() ? nacos::ClaimOf(binding) : "",
-             Id(binding.app()).key(), group.empty() ? "" : nacos::KeyOfGroup(group)});
+             Id(binding.app()).key(), group.empty() ? "" : nacos::KeyOfGroup(group),
+             binding.only_config()});
 }
 
 void NacosStore::Declare(Write& write, std::string summary, std::string detail,

@@ -59,7 +59,11 @@ absl::StatusOr<v1::Instance> CreateInstance(Write& write,
   ASSIGN_OR_RETURN(const LockedRegistry registry, LockedRegistry::Lock(write, name));
   absl::StatusOr<StoredService> service =
       FindPermittedService(write, v1::PERMISSION_RELEASE, name, registry::Match::kExact);
-  if (absl::IsNotFound(service.status())) service = CreateServiceAs(write, registry, name, {});
+  if (absl::IsNotFound(service.status())) {
+    v1::Service fields;
+    fields.set_closed_to_nacos_users(true);
+    service = CreateServiceAs(write, registry, name, fields);
+  }
   RETURN_IF_ERROR(service.status());
   ASSIGN_OR_RETURN(Registrar registrar, Registrar::Load(registry, {name}));
   if (registrar.record(service->KeyOfInstance(name.instance)).instance) return AlreadyExists(name);

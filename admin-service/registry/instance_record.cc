@@ -53,6 +53,10 @@ absl::Status InstanceRecord::Register(const ResourceName& name, const Registrati
 
 absl::Status InstanceRecord::Update(const ResourceName& name, const v1::Instance::Overlay& fields) {
   if (!instance) return registry::InstanceNotRegistered(name);
+  if (is_persistent() && registrant.empty()) {
+    return Error(reasons::kPermissionDenied, Describe(name),
+                 " was added by an operator, so changing it takes a Serin token");
+  }
   const v1::Instance::Registration registered =
       instance->has_before_update() ? instance->before_update() : instance->registration();
   v1::Instance::Registration updated = instance->registration();

@@ -34,16 +34,18 @@ absl::Status RegistrantAdmission::Admit(const Request& request, const v1::Servic
       registry::IsSharedByAllApps(service)) {
     return absl::OkStatus();
   }
-  ASSIGN_OR_RETURN(const bool as_nacos_user, IsAdmittedAsNacosUser(request, owner));
+  ASSIGN_OR_RETURN(const bool as_nacos_user, IsAdmittedAsNacosUser(request, service));
   if (as_nacos_user) return absl::OkStatus();
   ASSIGN_OR_RETURN(const bool is_open, IsOpen(owner));
-  return is_open ? absl::OkStatus() : registry::ClosedToRegistrant(service.app());
+  if (is_open) return absl::OkStatus();
+  return request.by_nacos_user() ? registry::ClosedToNacosUser(service.app())
+                                 : registry::ClosedToRegistrant(service.app());
 }
 
 absl::StatusOr<bool> RegistrantAdmission::OutlastsClosing(const Request& request,
                                                           const ResourceName& name,
                                                           const v1::Service& service) {
-  ASSIGN_OR_RETURN(const bool as_nacos_user, IsAdmittedAsNacosUser(request, Id(service.app())));
+  ASSIGN_OR_RETURN(const bool as_nacos_user, IsAdmittedAsNacosUser(request, service));
   if (!as_nacos_user || service.app().empty()) return as_nacos_user;
   // Closing an app turns away those who have not signed in, and the client may be one of them.
   if (!anonymous_) {
@@ -56,8 +58,10 @@ absl::StatusOr<bool> RegistrantAdmission::OutlastsClosing(const Request& request
 }
 
 absl::StatusOr<bool> RegistrantAdmission::IsAdmittedAsNacosUser(const Request& request,
-                                                                const Id& owner) {
-  if (!request.by_nacos_user() || owner.empty()) return request.by_nacos_user();
+                                                                const v1::Service& service) {
+  if (!request.by_nacos_user()) return false;
+  const Id owner(service.app());
+  if (owner.empty()) return registry::IsSharedByNacosUsers(service);
   if (!is_from_nacos_.contains(owner.key())) {
     ASSIGN_OR_RETURN(const NacosStore store, NacosStoreOf(*registry_));
     ASSIGN_OR_RETURN(is_from_nacos_[owner.key()], store.IsAppFromNacos(registry_->tx, owner));

@@ -28,7 +28,7 @@ class RegistrantAdmission {
                                        const v1::Service& service);
 
  private:
-  absl::StatusOr<bool> IsAdmittedAsNacosUser(const Request& request, const Id& owner);
+  absl::StatusOr<bool> IsAdmittedAsNacosUser(const Request& request, const v1::Service& service);
   absl::StatusOr<bool> IsOpen(const Id& app);
 
   const LockedRegistry* registry_;

@@ -28,6 +28,7 @@ absl::StatusOr<v1::Service> CreateService(Write& write, const v1::CreateServiceR
   ASSIGN_OR_RETURN(const ResourceName name, ParseServiceName(request.name()));
   v1::Service service = request.service();
   service.DiscardUnknownFields();
+  service.set_closed_to_nacos_users(!request.for_nacos_users());
   KeepSplitOwner({}, service);
   RETURN_IF_ERROR(registry::CheckService(service));
   ASSIGN_OR_RETURN(const LockedRegistry registry, LockedRegistry::Lock(write, name));

@@ -3,10 +3,11 @@ CREATE TABLE nacos_entries (
   environment_id bigint NOT NULL REFERENCES environments ON DELETE CASCADE,
   key            text COLLATE "C" NOT NULL,
   data           bytea NOT NULL,  -- serin.internal.v1.NacosEntry
-  -- The rest is NULL for a user, and the last two for a tenant's binding.
+  -- The next three are NULL for a user, and the last two of them for a tenant's binding.
   claim          text COLLATE "C",  -- What is bound: app//, /cluster/ or app/cluster/namespace.
   app_key        text COLLATE "C",
   group_key      text COLLATE "C",  -- The key that a binding of its group would have.
+  only_config    boolean NOT NULL,  -- As in serin.v1.NacosBinding.
   PRIMARY KEY (environment_id, key)
 );
 -- Each is partial, so that a look-up by another column cannot be planned as a walk through all of an

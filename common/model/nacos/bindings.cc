@@ -82,7 +82,7 @@ const v1::NacosBinding* Bindings::Find(absl::string_view key) const {
 
 void Bindings::Count(const v1::NacosBinding& binding, int change) {
   AddToCount(claims_, ClaimOf(binding), change);
-  if (binding.app().empty()) return;
+  if (binding.app().empty() || binding.only_config()) return;
   const std::string app = absl::AsciiStrToLower(binding.app());
   AddToCount(groups_of_apps_[app], binding.source().group(), change);
   if (groups_of_apps_[app].empty()) groups_of_apps_.erase(app);

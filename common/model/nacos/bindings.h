@@ -47,7 +47,8 @@ class Bindings {
   // Whether some binding has this ClaimOf.
   bool IsClaimed(absl::string_view claim) const { return claims_.contains(claim); }
   bool IsGroupBound(absl::string_view group) const;
-  // Whether the app came from Nacos: a bound group, or a config of one, is bound to it.
+  // Whether the app came from Nacos: a bound group, or a config of one that is not `only_config`,
+  // is bound to it.
   bool IsFromNacos(const Id& app) const;
 
  private:

@@ -31,6 +31,20 @@ bool IsSharedByAllApps(const v1::Service& service) {
          registrants->second == "any-app";
 }
 
+bool IsSharedByNacosUsers(const v1::Service& service) {
+  return service.app().empty() && (!service.closed_to_nacos_users() || IsSharedByAllApps(service));
+}
+
+absl::Status ClosedToNacosUser(const std::string& app) {
+  if (app.empty()) {
+    return Error(reasons::kAccessKeyNeeded, "an operator created the service in Serin, so a Nacos ",
+                 "user may register in it only once it has the metadata serin.registrants=any-app");
+  }
+  return Error(reasons::kAccessKeyNeeded, "the service belongs to app ", Quote(app),
+               ", and a Nacos user may register in it only once a group is bound to that app; ",
+               "see `serin nacos binding set`");
+}
+
 absl::Status ClosedToRegistrant(const std::string& app) {
   if (app.empty()) {
     return Error(reasons::kAccessKeyNeeded, "this environment is closed, and the service belongs ",

@@ -41,20 +41,17 @@ bool WasClosed(const AccessRules& access, const Id& app) {
          std::ranges::any_of(keys->second, &AccessKey::enforced);
 }
 
-// For a Nacos client that `refusal` has turned away.
+// For a Nacos client that `refusal` has turned away. To read, `target` may be empty.
 absl::Status AdmitByNacosUser(const State& state, const NacosClaim& claim, nacos::Action action,
-                              const ResourceName& service, const Id& owner,
+                              const ResourceName& service, const v1::Service& target,
                               const absl::Status& refusal) {
   const auto permits = [&](const v1::NacosUser* user) {
     return user != nullptr && nacos::MayUseService(*user, action, service);
   };
   const v1::NacosUser* user = state.nacos.Proven(claim);
-  if (!owner.empty() && !state.nacos.bindings.IsFromNacos(owner)) {
-    if (!permits(user)) return registry::ClosedToRegistrant(owner.str());
-    return Error(reasons::kAccessKeyNeeded, "the service belongs to app ", Quote(owner.str()),
-                 ", and a Nacos user may register in it only once a group is bound to that app; ",
-                 "see `serin nacos binding set`");
-  }
+  const Id owner(target.app());
+  if (!registry::IsSharedByNacosUsers(target) && !state.nacos.bindings.IsFromNacos(owner))
+    return permits(user) ? registry::ClosedToNacosUser(owner.str()) : refusal;
   if (permits(user) || (permits(state.nacos.Anonymous()) && !WasClosed(state.access, owner)))
     return absl::OkStatus();
   if (user == nullptr) return refusal;
@@ -70,7 +67,7 @@ absl::Status AdmitRegistryReader(const State& state, const Caller& caller,
                                  const ResourceName& service) {
   absl::Status by_key = AdmitClient(state, {.app = caller.app}, caller.proves).status();
   if (by_key.ok() || !caller.nacos) return by_key;
-  return AdmitByNacosUser(state, *caller.nacos, nacos::Action::kRead, service, Id(), by_key);
+  return AdmitByNacosUser(state, *caller.nacos, nacos::Action::kRead, service, {}, by_key);
 }
 
 absl::StatusOr<Writer> AdmitRegistryWriter(const State& state, const Caller& caller,
@@ -80,11 +77,13 @@ absl::StatusOr<Writer> AdmitRegistryWriter(const State& state, const Caller& cal
   if (!caller.nacos || (by_key.ok() && by_key->has_access_key)) return by_key;
   // Tried even where it is open, since the admin service may know of an owner that is not.
   // A later app of the same name does not take the service from its Nacos users.
-  const Id app = stored == nullptr ? owner : Id(stored->app());
+  v1::Service new_one;
+  new_one.set_app(owner.str());
+  const v1::Service& target = stored == nullptr ? new_one : *stored;
   const absl::Status by_user =
-      AdmitByNacosUser(state, *caller.nacos, nacos::Action::kWrite, service, app,
+      AdmitByNacosUser(state, *caller.nacos, nacos::Action::kWrite, service, target,
                        by_key.ok() ? absl::PermissionDeniedError("") : by_key.status());
-  if (by_user.ok()) return Writer{.app = app, .is_nacos_user = true};
+  if (by_user.ok()) return Writer{.app = Id(target.app()), .is_nacos_user = true};
   if (by_key.ok()) return by_key;
   return by_user;
 }

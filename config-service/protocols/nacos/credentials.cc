@@ -57,7 +57,8 @@ Credentials Credentials::OfToken(const std::string& token, const Id& environment
 
 Credentials Credentials::OfUnknown(const std::string& user, const std::string& password,
                                    absl::string_view problem) {
-  Credentials credentials = Unusable(problem);
+  Credentials credentials;
+  credentials.problem_ = std::string(problem);
   credentials.login_.set_kind(Login::KIND_ACCESS_KEY);
   credentials.login_.set_name(user);
   credentials.login_.set_secret(password);
@@ -67,6 +68,7 @@ Credentials Credentials::OfUnknown(const std::string& user, const std::string& p
 Credentials Credentials::Unusable(absl::string_view why) {
   Credentials credentials;
   credentials.problem_ = std::string(why);
+  credentials.has_unusable_token_ = true;
   return credentials;
 }
 

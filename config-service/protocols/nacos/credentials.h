@@ -47,13 +47,14 @@ class Credentials {
   void Add(const Signature& signature, absl::Time now, absl::Duration allowed_skew);
 
   const Login& login() const { return login_; }
+  bool has_unusable_token() const { return has_unusable_token_; }
   Caller AsCaller(const std::optional<IpAddress>& address) const;
   NacosRequester AsRequester(Client client) const;
   // Adds to a refusal what was wrong with them, if anything.
   absl::Status Explain(const absl::Status& error) const;
 
  private:
-  // For what could not be accepted. That fails nothing by itself, since none may be needed.
+  // For a token that could not be accepted. That fails nothing by itself, since none may be needed.
   static Credentials Unusable(absl::string_view why);
 
   Id app() const;
@@ -63,6 +64,7 @@ class Credentials {
   Login login_;
   Signature signature_;
   std::string problem_;
+  bool has_unusable_token_ = false;
 };
 
 }  // namespace serin::config::nacos_api

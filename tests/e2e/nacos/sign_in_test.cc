@@ -114,7 +114,7 @@ TEST_F(NacosSignInTest, ANacosUserHasJustTheirPermissionsForAsLongAsTheyHaveThem
                   {{"serviceName", app()},
                    {"type", "registerInstance"},
                    {"instance", {{"ip", "10.0.0.1"}, {"port", 80}}}}),
-              IsRefusedWith(403, "belongs to app"));
+              IsRefusedWith(403, "access key of app"));
 
   Must(Try<v1::DeleteNacosUserRequest>("parent: 'envs/dev' user: 'user-$app'"));
   EXPECT_THAT(Query(wire, Config()), IsRefusedWith(403, "access key"));

@@ -83,6 +83,33 @@ TEST_F(NacosRegistrantsTest, AUserRegistersInServicesOfNoAppAndOfAppsFromNacos) 
             [&] { return AskAbout("pay", "GET", "service", as_ada).status == 400; });
 }
 
+TEST_F(NacosRegistrantsTest, NoWidePermissionReachesWhatOperatorsKeepInSerin) {
+  const std::string db = "envs/dev/tenants/public/groups/DEFAULT_GROUP/services/db";
+  Must(Try<v1::CreateInstanceRequest>("name: '" + db + "/instances/10.0.0.1:80:DEFAULT'"));
+  EXPECT_THAT(AskAbout("db", "PUT", "instance", first_ + "&enabled=false"),
+              Answers(403, "operator"));
+  EXPECT_THAT(AskAbout("pay", "POST", "instance", first_), ok_);
+  EXPECT_THAT(AskAbout("pay", "PUT", "instance", first_ + "&enabled=false&accessToken=nacos.a.b"),
+              Answers(403, "token is not valid"));
+
+  CloseEnvironment();
+  const std::string as_ada = SignInAsNewUser("ada", "*:*:*");
+  EXPECT_THAT(AskAbout("db", "DELETE", "instance", first_ + "&ephemeral=false" + as_ada),
+              Answers(403, "an operator created the service"));
+  EXPECT_EQ(AskAbout("db", "POST", "instance", second_ + as_ada).status, 403);
+  EXPECT_THAT(AskAbout("made", "POST", "service", "accessToken=" + stack().token()), ok_);
+  EXPECT_THAT(AskAbout("made", "POST", "instance", first_ + as_ada), ok_);
+
+  for (const char* binding :
+       {"source { group: 'G' } app: 'other'",
+        "source { group: 'G' data_id: 'a' } app: '$app' cluster: 'default' namespace: 'a.txt'"}) {
+    Must(Try<v1::SetNacosBindingRequest>(
+        absl::StrCat("parent: 'envs/dev' binding { ", binding, " }")));
+  }
+  AwaitConfiguration();
+  EXPECT_THAT(Ask("POST", "instance", first_ + as_ada), Answers(403, "a group is bound"));
+}
+
 TEST_F(NacosRegistrantsTest, APermissionCoversOnlyItsOwnSpelling) {
   CloseEnvironment();
   const std::string as_lower = SignInAsNewUser("lower", "public:*:naming/pay");

@@ -144,6 +144,7 @@ absl::Status CreateService(const Call& call) {
   v1::CreateServiceRequest request;
   ASSIGN_OR_RETURN(*request.mutable_service(), ServiceIn(call));
   request.set_name(request.service().name());
+  request.set_for_nacos_users(true);
   return Forward<v1::Service>(call, request);
 }
 

@@ -109,7 +109,10 @@ void Run(const Route& route, const Call& call, const absl::Status& fresh) {
   const Route::Answer answer =
       has_token && route.for_operators != nullptr ? route.for_operators : route.for_clients;
   absl::Status status = fresh;
-  if (answer == nullptr)
+  // An operator whose login has expired must not change the instance as if they were it.
+  const bool may_be_operator =
+      route.for_operators != nullptr && call.credentials.has_unusable_token();
+  if (answer == nullptr || may_be_operator)
     status = absl::UnauthenticatedError("this change needs a Serin token as accessToken");
   if (status.ok()) status = answer(call);
   if (status.ok()) return;
