@@ -161,16 +161,29 @@ TEST_F(NacosGrpcNamingTest, APersistentInstanceOutlastsItsConnectionAndServicesA
   EXPECT_THAT(AddressesIn(Ask(wire, "ServiceQueryRequest", service)), IsEmpty());
 }
 
-TEST_F(NacosGrpcNamingTest, RevokingAKeyEndsItsConnectionAndItsInstance) {
+TEST_F(NacosGrpcNamingTest, LosingAKeyTakesOutOnlyWhatNeededItAndForOnlyAsLong) {
   const v1::CreateAccessKeyResponse key = NewKey();
+  const auto set_mode = [&](const std::string& mode) {
+    Must(Try<v1::UpdateAccessKeyRequest>(
+        absl::StrCat("access_key { name: '", key.access_key().name(), "' mode: ", mode, " }")));
+  };
   const Wire stranger = Dial();
   EXPECT_THAT(Change(stranger, "registerInstance", Host(2)), IsRefusedWith(403, "access key"));
   const Wire holder = Dial({}, {{"accessToken", TokenFor(app(), key.secret())}});
   Change(holder, "registerInstance", Host(1));
+  Ask(holder, "SubscribeServiceRequest", Service({{"subscribe", true}}));
+  Json open = Service({{"type", "registerInstance"}, {"instance", Host(3)}});
+  open["serviceName"] = NewApp().app();
+  Ask(holder, "InstanceRequest", open, {{"accessToken", ""}});
   EXPECT_THAT(Listed(stranger), ElementsAre("10.0.0.1"));
 
-  Must(Try<v1::RevokeAccessKeyRequest>("name: '" + key.access_key().name() + "' reason: 'leaked'"));
-  EXPECT_TRUE(Eventually([&] { return holder->ending() && Listed(stranger).empty(); }));
+  set_mode("MODE_DISABLED");
+  EXPECT_TRUE(Eventually([&] { return Listed(stranger).empty(); }));
+  EXPECT_THAT(AddressesIn(Ask(stranger, "ServiceQueryRequest", open)), ElementsAre("10.0.0.3"));
+
+  set_mode("MODE_ENFORCE");
+  EXPECT_TRUE(Eventually([&] { return Listed(stranger).size() == 1; }));
+  EXPECT_EQ(holder->ending(), std::nullopt);
 }
 
 using NacosNamingOutageTest = NacosGrpcNamingTestOn<PrivateNacosProtocolTest>;

@@ -97,7 +97,7 @@ void Connection::NoteSignOfLife() { silence_ = 0; }
 void Connection::Tick() {
   const int silence = ++silence_;
   if (silence > kLongestSilence) {
-    Close(absl::DeadlineExceededError("the client has not answered"));
+    Abort(absl::DeadlineExceededError("the client has not answered"));
     return;
   }
   if (silence == kSilenceBeforeDetection) {
@@ -117,7 +117,7 @@ void Connection::Flush() {
 
 // Never with a ConnectResetRequest. Java would reconnect for each, and then close the first new
 // connection, with any instances that it had registered on that.
-void Connection::Close(const absl::Status& why) { Abort(why); }
+void Connection::Close() { Dismiss(); }
 
 void Connection::OnWritable() {
   if (!is_set_up_ || !CanWrite()) return;

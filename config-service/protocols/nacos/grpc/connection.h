@@ -34,7 +34,7 @@ class Connection final : public Stream, public Line {
   void Tick();
 
   void Flush() override;
-  void Close(const absl::Status& why) override;
+  void Close() override;
   void Wake() override {}
 
  private:

@@ -52,7 +52,7 @@ absl::Status Holdings::Replace(const Caller& caller, const ResourceName& service
   // Java's timer can repeat a registration whose caller is still waiting.
   const std::shared_ptr<Done> overtaken = in_service.done.lock();
   const auto own = std::make_shared<Done>(std::move(done));
-  const std::vector<Held> before = std::exchange(in_service, {caller, service, {}, own}).instances;
+  std::vector<Held> before = std::exchange(in_service, {caller, service, {}, own}).instances;
   if (instances.empty() && before.empty()) {
     services_.erase(service.str());
     (*own)(absl::OkStatus());
@@ -75,7 +75,7 @@ absl::Status Holdings::Replace(const Caller& caller, const ResourceName& service
   }
   // After the new ones, so that an address which stays is never missing: its old attempt's
   // disconnect then does nothing.
-  for (const Held& held : before) discovery_.forwarder().Release(held.ticket);
+  for (Held& held : before) Release(held);
   if (!before.empty()) {
     // Operations are applied in order, so one of those disconnects again tells when all are.
     internal::v1::InstanceOperation last = before.back().operation;
@@ -92,42 +92,47 @@ absl::Status Holdings::Replace(const Caller& caller, const ResourceName& service
 }
 
 void Holdings::Submit(Held& held, Forwarder::Done done) {
+  // A refusal that its client has heard is final. One that it has not is tried again at a change.
+  constexpr int64_t kAlwaysReached = 1;
   held.operation.set_attempt(++attempts_);
-  held.outcome = std::make_shared<Outcome>();
+  held.revision = std::make_shared<std::atomic<int64_t>>(0);
   held.ticket = discovery_.forwarder().Submit(
       held.operation, absl::InfiniteFuture(),
-      [outcome = held.outcome, needs_review = needs_review_,
-       done = std::move(done)](const absl::StatusOr<int64_t>& revision) {
-        outcome->revision = revision.value_or(0);
-        outcome->is_refused = !revision.ok() && !done;
-        *needs_review = true;
-        if (done) done(revision);
+      [revision = held.revision, needs_review = needs_review_,
+       done = std::move(done)](const absl::StatusOr<int64_t>& stored) {
+        *revision = stored.value_or(done ? 0 : kAlwaysReached);
+        if (stored.ok()) *needs_review = true;
+        if (done) done(stored);
       });
 }
 
-absl::Status Holdings::Review(InService& in_service) {
-  RETURN_IF_ERROR(discovery_.AdmitWriter(in_service.caller, in_service.service).status());
-  const int64_t revision = discovery_.replica().revision().value_or(0);
+void Holdings::Release(Held& held) {
+  if (held.ticket != nullptr) discovery_.forwarder().Release(std::exchange(held.ticket, nullptr));
+}
+
+void Holdings::Review(InService& in_service) {
+  const absl::Status admitted =
+      discovery_.AdmitWriter(in_service.caller, in_service.service).status();
+  // The replica has stopped serving, and its clients are being sent to another.
+  if (absl::IsUnavailable(admitted)) return;
+  const int64_t reached = discovery_.replica().revision().value_or(0);
   for (Held& held : in_service.instances) {
-    // Only by registering again can the client learn why.
-    if (held.outcome->is_refused) return absl::AbortedError("an instance has been removed");
-    const int64_t stored = held.outcome->revision;
-    if (stored == 0 || revision < stored) continue;
-    // From here on even a registry that is restored to an earlier revision is news.
-    held.outcome->revision = 1;
-    if (!discovery_.Find(held.name).ok()) Submit(held, nullptr);
+    const int64_t stored = *held.revision;
+    if (!admitted.ok()) {
+      Release(held);
+    } else if (held.ticket == nullptr) {
+      Submit(held, nullptr);
+    } else if (stored != 0 && reached >= stored) {
+      // From here on even a registry that is restored to an earlier revision is news.
+      *held.revision = 1;
+      if (!discovery_.Find(held.name).ok()) Submit(held, nullptr);
+    }
   }
-  return absl::OkStatus();
 }
 
 void Holdings::WakeFor(const Topics& changed) {
-  absl::Status refusal;
-  {
-    const absl::MutexLock lock(&mutex_);
-    for (const std::string& service : interests_.ConcernedBy(changed))
-      refusal.Update(Review(services_.at(service)));
-  }
-  if (!refusal.ok()) Close(refusal);
+  const absl::MutexLock lock(&mutex_);
+  for (const std::string& service : interests_.ConcernedBy(changed)) Review(services_.at(service));
 }
 
 void Holdings::Tick() {
@@ -138,9 +143,9 @@ void Holdings::End(bool has_left) {
   const absl::MutexLock lock(&mutex_);
   has_ended_ = true;
   interests_.End(shared_from_this());
-  for (const auto& [spelling, in_service] : std::exchange(services_, {})) {
-    for (const Held& held : in_service.instances) {
-      if (has_left) discovery_.forwarder().Release(held.ticket);
+  for (auto& [spelling, in_service] : std::exchange(services_, {})) {
+    for (Held& held : in_service.instances) {
+      if (has_left) Release(held);
     }
   }
 }

@@ -16,7 +16,7 @@
 namespace serin::config::nacos_api {
 
 // The instances that live by a connection. A Nacos client cannot be told that one has been removed,
-// so it is registered again from here. Thread-safe.
+// so it is registered again from here, for as long as the client may have it. Thread-safe.
 class Holdings final : public Part {
  public:
   struct Instance {
@@ -40,19 +40,14 @@ class Holdings final : public Part {
   void End(bool has_left);
 
  private:
-  // What became of a registration. The forwarder writes it, perhaps while this holds its lock.
-  struct Outcome {
-    // The revision from which the replica should have the instance. 0 until it is stored.
-    std::atomic<int64_t> revision = 0;
-    // Whether registering it again from here has failed.
-    std::atomic<bool> is_refused = false;
-  };
-
   struct Held {
     ResourceName name;
     internal::v1::InstanceOperation operation;
+    // Null while the client may not have it.
     Forwarder::Ticket ticket;
-    std::shared_ptr<Outcome> outcome;
+    // The revision from which the replica should have it, once that is known. The forwarder writes
+    // it, perhaps while this holds its lock.
+    std::shared_ptr<std::atomic<int64_t>> revision;
   };
 
   struct InService {
@@ -64,8 +59,8 @@ class Holdings final : public Part {
   };
 
   void Submit(Held& held, Forwarder::Done done) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  // Returns why the client may no longer have them, if so.
-  absl::Status Review(InService& in_service) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Release(Held& held) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Review(InService& in_service) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   Discovery& discovery_;
   const std::string claim_ = crypto::RandomHex(16);

@@ -30,7 +30,8 @@ class Line {
 
   // Some part has a push to send.
   virtual void Flush() = 0;
-  virtual void Close(const absl::Status& why) = 0;
+  // The replica is stopping, or has stopped serving.
+  virtual void Close() = 0;
 };
 
 // One part of what a connection has: its listens, its subscriptions or its instances.
@@ -40,14 +41,13 @@ class Part : public Watcher, public std::enable_shared_from_this<Part> {
 
   void Wake() final { WakeFor({Topic()}); }
   void WakeFor(const Topics& changed) override = 0;
-  void Dismiss() override { Close(ReplicaIsStopping()); }
+  void Dismiss() override {
+    if (const auto line = line_.lock()) line->Close();
+  }
 
  protected:
   void Flush() const {
     if (const auto line = line_.lock()) line->Flush();
-  }
-  void Close(const absl::Status& why) const {
-    if (const auto line = line_.lock()) line->Close(why);
   }
 
  private:

@@ -63,7 +63,7 @@ absl::Status Subscriptions::Query(const ListRequest& request, Responder& respond
 absl::Status Subscriptions::Subscribe(const ListRequest& request, Responder& responder) {
   const absl::MutexLock lock(&mutex_);
   if (has_ended_) return absl::UnavailableError("the connection has ended");
-  // First, so that a refused client is not ended for a subscription that it never had.
+  // First, so that a refused request leaves nothing behind.
   RETURN_IF_ERROR(discovery_.List(request.caller, request.name, request.selection).status());
   const bool is_new = !subscriptions_.contains(request.key());
   RETURN_IF_ERROR(limits::CheckCount("subscriptions of a connection",
@@ -97,19 +97,16 @@ absl::Status Subscriptions::Unsubscribe(const ListRequest& request, Responder& r
 }
 
 void Subscriptions::WakeFor(const Topics& changed) {
-  absl::Status refusal;
   {
     const absl::MutexLock lock(&mutex_);
     for (const Key& key : interests_.ConcernedBy(changed)) {
       const Subscription& subscription = subscriptions_.at(key);
       const ListRequest& request = subscription.request;
       const auto listed = discovery_.List(request.caller, request.name, request.selection);
-      refusal.Update(listed.status());
       if (listed.ok() && listed->listing->digest() != subscription.digest) to_push_.insert(key);
     }
   }
-  // The client then subscribes again, and is told why not.
-  refusal.ok() ? Flush() : Close(refusal);
+  Flush();
 }
 
 void Subscriptions::Tick() {
@@ -139,7 +136,6 @@ std::optional<Push> Subscriptions::NextPush(const std::string& request_id) {
     Subscription& subscription = subscriptions_.at(key);
     const ListRequest& request = subscription.request;
     const auto listed = discovery_.List(request.caller, request.name, request.selection);
-    // Whatever has refused it wakes it too.
     if (!listed.ok()) continue;
     subscription.digest = listed->listing->digest();
     unacknowledged_.erase(std::exchange(subscription.request_id, request_id));

@@ -35,7 +35,8 @@ struct ListRequest {
   Caller caller;
 };
 
-// A connection's subscriptions. There is no queue: each is sent its latest list. Thread-safe.
+// A connection's subscriptions. There is no queue: each is sent its latest list. One that may no
+// longer be read is silent until it may, so that the connection's instances stay. Thread-safe.
 class Subscriptions final : public Part {
  public:
   Subscriptions(std::weak_ptr<Line> line, Discovery& discovery, const Clock& clock)
