@@ -85,14 +85,19 @@ absl::StatusOr<v1::NacosConfigChange> PublishNacosConfig(
                      NacosWriter::Admit(write, store, place, /*prepares=*/true, find_openness));
     return absl::OkStatus();
   };
-  RETURN_IF_ERROR(place_and_admit());
-  RETURN_IF_ERROR(CheckNoRestoreIsPending(write, store, place));
-  if (place.needs_preparing()) {
-    // First publishes take turns, and each looks again at what the one before has made.
+  // First publishes take turns, and each looks again at what the one before has made. So does one
+  // that is refused, which may have seen only half of that.
+  const absl::Status at_first = place_and_admit();
+  const bool may_have_raced = absl::IsAlreadyExists(at_first) || absl::IsPermissionDenied(at_first);
+  if (!may_have_raced) RETURN_IF_ERROR(at_first);
+  const bool takes_turn = may_have_raced || place.needs_preparing();
+  if (takes_turn) {
     RETURN_IF_ERROR(Catalog::Lock(write).status());
     RETURN_IF_ERROR(place_and_admit());
-    RETURN_IF_ERROR(place.Prepare(write, store));
   }
+  RETURN_IF_ERROR(CheckNoRestoreIsPending(write, store, place));
+  if (takes_turn) RETURN_IF_ERROR(place.Prepare(write, store));
+
   ASSIGN_OR_RETURN(Namespace ns, LockNamespace(write, place.name));
   ASSIGN_OR_RETURN(PublishedText now, PublishedText::Load(write.tx(), std::move(ns)));
 
@@ -105,8 +110,13 @@ absl::StatusOr<v1::NacosConfigChange> PublishNacosConfig(
                    now.Parse(write, request.content(), writer.may_read_secrets));
   if (!next) return NothingChanges(write, store, now.ns().name.str());
   if (compares && !absl::EqualsIgnoreCase(request.cas_md5(), nacos::Md5Of(now.text()))) {
+    ASSIGN_OR_RETURN(const auto branches, FindPublishedBranches(write.tx(), {now.ns()}));
     return Error(reasons::kStaleRelease, config.Describe(),
-                 " has changed since it had that MD5; read it again");
+                 " has changed since it had that MD5; read it again",
+                 branches.empty()
+                     ? ""
+                     : absl::StrCat(". If the client is on branch ", branches.front().name.target(),
+                                    ", what it reads is not the text that it replaces"));
   }
   return ReplaceText(write, publisher, now, *std::move(next), request,
                      "Published by a Nacos client");
@@ -119,7 +129,6 @@ absl::Status CheckNoBranchServes(db::Transaction& tx, const Namespace& ns) {
     ASSIGN_OR_RETURN(const bool reaches_clients, ReachesClients(tx, branch));
     ASSIGN_OR_RETURN(const Content released, LoadReleased(tx, branch));
     const auto has_value = [](const Entry& entry) { return entry.value.has_value(); };
-    if (!branch.rollout.empty()) return RolloutInProgress(branch.name.target(), branch.rollout);
     if (!reaches_clients || std::ranges::none_of(released, has_value)) continue;
     return Error(reasons::kInUse, "branch ", branch.name.target(),
                  " would go on serving part of the config; promote or abandon it first");

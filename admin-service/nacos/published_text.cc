@@ -8,6 +8,7 @@
 #include "admin-service/config/drafts/layout_store.h"
 #include "admin-service/config/drafts/value_store.h"
 #include "admin-service/config/strategies/gradual.h"
+#include "admin-service/fleet/session_store.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/model/files/layering.h"
@@ -20,6 +21,26 @@ std::string NacosTextOf(Format format, const EntryRefs& entries) {
   if (!AreFileKeys(format, entries)) return nacos::TextOf(format, entries);
   const Content file = AsWholeFile(format, entries);
   return nacos::TextOf(format, RefsTo(file));
+}
+
+// The client may have read the change that is being tried, and be writing it back. And any other
+// change to the same keys would fail the rollout.
+absl::Status CheckNoRolloutRuns(db::Transaction& tx, const Namespace& ns) {
+  ASSIGN_OR_RETURN(const std::vector<Namespace> branches, FindPublishedBranches(tx, {ns}));
+  for (const Namespace& branch : branches) {
+    if (!branch.workload.empty()) return HeldByCanary(branch.name.target(), branch.workload);
+    if (!branch.rollout.empty()) return RolloutInProgress(branch.name.target(), branch.rollout);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<bool> HasReadersBesidesNacos(db::Transaction& tx, const Namespace& ns) {
+  ASSIGN_OR_RETURN(
+      const std::vector<StoredSession> sessions,
+      LoadServedSessions(tx, ns.environment_id, ns.is_public ? Id() : ns.name.app, ns.name.ns));
+  return std::ranges::any_of(sessions, [](const StoredSession& stored) {
+    return stored.session.client().protocol() != v1::Client::PROTOCOL_NACOS;
+  });
 }
 
 }  // namespace
@@ -64,6 +85,8 @@ absl::StatusOr<std::optional<Draft>> PublishedText::Parse(const Read& read,
 absl::Status PublishedText::Replace(Write& write, const Publisher& publisher, Draft next,
                                     const rpc::Message& request, std::string message) {
   RETURN_IF_ERROR(CheckMayGoAtOnce(write, publisher, ns_, request));
+  RETURN_IF_ERROR(CheckNoRolloutRuns(write.tx(), ns_));
+  ASSIGN_OR_RETURN(const bool has_other_readers, HasReadersBesidesNacos(write.tx(), ns_));
   const EntryIndex in_release(RefsTo(released_));
   std::vector<Entry*> written;
   for (Item& item : next.items) {
@@ -79,8 +102,8 @@ absl::Status PublishedText::Replace(Write& write, const Publisher& publisher, Dr
       .entries = next.entries(),
       .message = std::move(message),
       .undo_to = ns_.current_release,
-      // A Nacos client has no way to force a drastic change.
-      .force = true,
+      // Nacos allows a drastic change, and its clients have no way to force one.
+      .force = !has_other_readers,
       .advice = "a Nacos client cannot wait for that, so use `serin publish` or the console"};
   ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, publisher.Release(write, ns_, released_, proposal));
   return RebaseStoredDraft(write, ns_, laid_out_, next, outcome);

@@ -134,7 +134,7 @@ absl::StatusOr<std::shared_ptr<const View>> Delivery::FetchByNacosName(
   if (!is_loaded()) return FreshnessGate::NotLoaded();
   const NacosLookup found = LookUp(requester, name);
   RETURN_IF_ERROR(found.refusal);
-  TrackFetch(found, /*will_poll=*/true);
+  if (requester.tracked) TrackFetch(found, /*will_poll=*/true);
   return found.view;
 }
 

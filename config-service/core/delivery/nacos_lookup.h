@@ -22,6 +22,8 @@ struct NacosRequester {
   Id app;
   std::function<bool(absl::string_view secret)> proves;
   NacosClaim user;
+  // False for a read that only looks, and so is not listed or judged as a client's.
+  bool tracked = true;
 };
 
 // What one name gives one client.

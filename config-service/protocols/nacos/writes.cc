@@ -45,7 +45,10 @@ absl::Status SendToPortal(Backend& backend, const Credentials& credentials, Conf
   const auto answer = [&delivery = backend.delivery, credentials,
                        done](const absl::StatusOr<v1::NacosConfigChange>& change) {
     if (!change.ok()) {
-      done(credentials.Explain(change.status()));
+      const bool has_key = credentials.login().kind() == Login::KIND_ACCESS_KEY;
+      done(has_key && absl::IsUnauthenticated(change.status())
+               ? Prefixed("an access key does not publish", change.status())
+               : credentials.Explain(change.status()));
       return;
     }
     delivery.AwaitRevision(change->revision(), [done](const absl::Status& fresh) {

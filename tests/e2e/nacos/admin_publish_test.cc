@@ -190,6 +190,21 @@ TEST_F(NacosPublishTest, AStrategyRefusesItAndNoRolloutStarts) {
   EXPECT_EQ(Served().at("pool"), "8");
 }
 
+TEST_F(NacosPublishTest, ItNeitherEmptiesWhatOtherClientsReadNorCutsAcrossARollout) {
+  Release({{"pool", "8"}});
+  Connect("id: 'one'");
+  AwaitListed("\"one\"", app() + "/dev");
+  const std::string config =
+      "parent: 'envs/dev' config { group: '$app' data_id: 'application.properties' } ";
+  EXPECT_THAT(Try<v1::RemoveNacosConfigRequest>(config), FailsWith(reasons::kDrasticChange));
+
+  Set({{"pool", "9"}});
+  Out("serin publish shop/dev --gradual --liveness-only --bake 1h --yes");
+  EXPECT_THAT(Try<v1::PublishNacosConfigRequest>(config + "content: 'pool=9\\nb=1'"),
+              FailsWith(reasons::kRolloutInProgress));
+  EXPECT_THAT(History(), SizeIs(1));
+}
+
 TEST_F(NacosPublishTest, ARemovalIsAnEmptyReleaseOfOneCluster) {
   EXPECT_EQ(Must(RemoveAs(*this, kDb)).namespace_(), "");
   EXPECT_GT(Must(RemoveAs(*this, kDb)).revision(), 0);

@@ -31,7 +31,10 @@ TEST_F(NacosHttpConfigTest, AReadGivesTheTextThatABranchMeansForTheSender) {
   Release({{"a", "1"}});
   StartGray({{"a", "2"}}, "labels: 'canary' ips: '10.9.0.1'");
 
+  EXPECT_EQ(Get(FormOf(), {"Serin-Observer: true", "X-Real-IP: 10.8.0.1"}).body, "a=1\n");
   EXPECT_EQ(Get(FormOf() + "&tenant=public").body, "a=1\n");
+  WaitUntil("the second is listed", [this] { return !Clients().empty(); });
+  EXPECT_THAT(Clients(), testing::ElementsAre(testing::Property(&v1::Client::ip, "127.0.0.1")));
   EXPECT_EQ(Get(FormOf() + "&tenant=other").status, 404);
   EXPECT_EQ(Get(FormOf() + "&tag=canary").body, "a=2\n");
   for (const char* header :

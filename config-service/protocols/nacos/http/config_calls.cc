@@ -56,7 +56,9 @@ absl::StatusOr<NacosRequester> RequesterOf(const Call& call) {
       real.ok() && request.Header("X-Forwarded-For").empty()) {
     client.ip = *real;
   }
-  return call.credentials.AsRequester(std::move(client));
+  NacosRequester requester = call.credentials.AsRequester(std::move(client));
+  requester.tracked = request.Header("Serin-Observer") != "true";
+  return requester;
 }
 
 absl::Status GetConfig(const Call& call) {
