@@ -3,16 +3,21 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "absl/strings/str_split.h"
 #include "utf8.h"
 
+#include "common/model/format.h"
 #include "common/model/formats/properties.h"
 #include "common/model/registry/names.h"
 #include "common/model/registry/selector.h"
 #include "common/model/resolution/ip_address.h"
 #include "common/model/resource_name.h"
 #include "common/net/http/target.h"
+#include "common/net/rpc/bytes.h"
 #include "config-service/protocols/apollo/cursors.h"
-#include "config-service/protocols/nacos/parameters.h"
+#include "config-service/protocols/nacos/grpc/payload.h"
+#include "config-service/protocols/nacos/http/listening_configs.h"
+#include "config-service/protocols/nacos/http/parameters.h"
 
 namespace serin::fuzz {
 namespace {
@@ -85,7 +90,7 @@ void FuzzApollo(absl::string_view input) {
           "a release key keeps its revision");
 }
 
-void ReadEverything(const config::nacos::Parameters& parameters) {
+void ReadEverything(const config::nacos_api::Parameters& parameters) {
   Accepted(parameters.Metadata());
   Accepted(parameters.Integer("revision"));
   Accepted(parameters.Flag("ephemeral"));
@@ -99,12 +104,49 @@ void ReadEverything(const config::nacos::Parameters& parameters) {
   }
 }
 
+void PlaceConfig(const nacos::ConfigName& spelled) {
+  const auto name = nacos::ConfigName::From(spelled.tenant, spelled.group, spelled.data_id);
+  if (!Accepted(name)) return;
+  const nacos::Target distinct{nacos::DistinctApp(name->group),
+                               nacos::DistinctCluster(name->tenant),
+                               nacos::DistinctNamespace(*name)};
+  const auto parsed = ResourceName::Parse(distinct.In(Id("dev")).str());
+  Promise(parsed.ok() && *parsed == distinct.In(Id("dev")), "every name can be given a namespace");
+  const std::optional<Id> by_rule = nacos::NamespaceFor(name->data_id);
+  Promise(!by_rule || FormatOf(by_rule->str()) == FormatOf(distinct.ns.str()),
+          "a distinct namespace has the rule's format");
+}
+
+// The input is a gRPC message. One with a line break is also tried as a type and then its JSON.
+void FuzzNacosPayload(absl::string_view input) {
+  namespace api = config::nacos_api;
+  Accepted(api::ParsePayload(std::string(input)));
+  const std::pair<std::string, std::string> parts = absl::StrSplit(input, absl::MaxSplits('\n', 1));
+  if (!utf8::is_valid(parts.first.begin(), parts.first.end())) return;
+  const auto message =
+      api::ParsePayload(rpc::FromBuffer(api::FramePayload(parts.first, {parts.second})));
+  if (!Accepted(message)) return;
+  Promise(message->metadata.type() == parts.first, "a payload is read back as framed");
+  const auto check = []<typename Body>(const Body& body) {
+    if constexpr (std::is_base_of_v<google::protobuf::Message, Body>)
+      Promise(Body().ParseFromString(body.SerializeAsString()), "all text in a request is UTF-8");
+    if constexpr (requires { body.data_id(); })
+      PlaceConfig({body.tenant(), body.group(), body.data_id()});
+  };
+  std::visit(check, message->body);
+}
+
 // The input is a query.
 void FuzzNacos(absl::string_view input) {
-  using config::nacos::Parameters;
+  using config::nacos_api::Parameters;
   const auto parameters = Parameters::Of({.method = "POST", .target = "/?" + std::string(input)});
   if (!Accepted(parameters)) return;
   ReadEverything(*parameters);
+  if (const auto listens =
+          config::nacos_api::ParseListeningConfigs(parameters->Text("Listening-Configs"));
+      Accepted(listens)) {
+    for (const auto& [name, md5] : *listens) PlaceConfig(name);
+  }
   if (const auto beat = Parameters::OfObject("beat", parameters->Text("beat")); Accepted(beat)) {
     ReadEverything(beat->Over(*parameters));
   }
@@ -117,11 +159,9 @@ void FuzzNacos(absl::string_view input) {
 }  // namespace
 
 const std::map<std::string, Target>& Targets() {
-  static const std::map<std::string, Target> kTargets{{"apollo", FuzzApollo},
-                                                      {"nacos", FuzzNacos},
-                                                      {"names", FuzzNames},
-                                                      {"properties", FuzzProperties},
-                                                      {"selectors", FuzzSelectors}};
+  static const std::map<std::string, Target> kTargets{
+      {"apollo", FuzzApollo}, {"nacos", FuzzNacos},           {"nacos-payload", FuzzNacosPayload},
+      {"names", FuzzNames},   {"properties", FuzzProperties}, {"selectors", FuzzSelectors}};
   return kTargets;
 }
 
