@@ -89,10 +89,9 @@ std::shared_ptr<const std::string> ServiceInfoTail(const Listing& listing) {
 
 absl::StatusOr<std::vector<std::string>> PageOf(const std::vector<std::string>& names, int64_t page,
                                                 int64_t size) {
-  if (page < 1 || size < 1) {
-    return Error(reasons::kInvalidField, "Param '", page < 1 ? "pageNo" : "pageSize",
-                 "' must be 1 or more");
-  }
+  if (size < 1) return Error(reasons::kInvalidField, "Param 'pageSize' must be 1 or more");
+  // Dubbo asks for page 0 to learn whether the registry is up.
+  page = std::max<int64_t>(page, 1);
   // Spring asks for pages of 2,147,483,647.
   const int64_t count = std::ssize(names);
   const int64_t first = page - 1 > count / size ? count : (page - 1) * size;

@@ -153,8 +153,10 @@ TEST_F(NacosGrpcNamingTest, APersistentInstanceOutlastsItsConnectionAndServicesA
   EXPECT_EQ(page(1).body["serviceNames"], Json::array({app()}));
   EXPECT_EQ(page(INT32_MAX).body["serviceNames"], Json::array());
   EXPECT_EQ(page(INT32_MAX).body["count"], 1);
-  EXPECT_THAT(page(0), IsRefusedWith(400, "pageNo"));
-  EXPECT_EQ(page(0).body["count"], 0);
+  EXPECT_EQ(page(0).body["serviceNames"], Json::array({app()}));
+  const NacosMessage refused = Ask(wire, "ServiceListRequest", {{"pageNo", 1}});
+  EXPECT_THAT(refused, IsRefusedWith(400, "pageSize"));
+  EXPECT_EQ(refused.body["count"], 0);
 
   service["type"] = "deregisterInstance";
   Ask(wire, "PersistentInstanceRequest", service);
