@@ -157,6 +157,17 @@ absl::Status ImportUnnamedBranch(Import& import, NamespaceImporter& parent,
   return branch->Finish();
 }
 
+absl::Status EndRemovedNamedBranches(Import& import, NamespaceImporter& parent,
+                                     const v1::ImportedNamespace::Served& served) {
+  // No new branch comes, so none has to yield to one.
+  GivenBranches kept;
+  for (const v1::ImportedBranch& given : served.named_branches()) {
+    if (std::ranges::count(parent.mark().named_branches(), Id(given.id()).key()) > 0)
+      kept.Add()->set_id(given.id());
+  }
+  return EndEarlierNamed(import, parent, kept);
+}
+
 absl::Status ImportNamedBranches(Import& import, NamespaceImporter& parent,
                                  const v1::ImportedNamespace::Served& served) {
   RETURN_IF_ERROR(EndEarlierNamed(import, parent, served.named_branches()));
@@ -166,7 +177,7 @@ absl::Status ImportNamedBranches(Import& import, NamespaceImporter& parent,
     ASSIGN_OR_RETURN(auto branch, is_new ? AddNamed(import, parent, id)
                                          : EarlierNamedBranch(import, parent, id));
     if (!branch) continue;
-    RETURN_IF_ERROR(branch->MergeDraft(given.draft()));
+    RETURN_IF_ERROR(branch->MergeDraftOfVersion(given.draft(), given.release()));
     RETURN_IF_ERROR(branch->ImportVersions({&given.release()}).status());
     RETURN_IF_ERROR(ImportRules(import, *branch, given.rules()));
     RETURN_IF_ERROR(branch->Finish());

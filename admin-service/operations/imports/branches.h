@@ -11,4 +11,8 @@ absl::Status ImportUnnamedBranch(Import& import, NamespaceImporter& parent,
 absl::Status ImportNamedBranches(Import& import, NamespaceImporter& parent,
                                  const v1::ImportedNamespace::Served& served);
 
+// Only ends them, for a namespace that otherwise stays as it is.
+absl::Status EndRemovedNamedBranches(Import& import, NamespaceImporter& parent,
+                                     const v1::ImportedNamespace::Served& served);
+
 }  // namespace serin::admin::imports

@@ -159,6 +159,15 @@ absl::Status NamespaceImporter::MergeDraft(const v1::Draft& given) {
   return NoteEditor(import_.write, ns_, here.entries(), next.draft.entries());
 }
 
+absl::Status NamespaceImporter::MergeDraftOfVersion(const v1::Draft& given,
+                                                    const v1::ImportedRelease& current) {
+  if (ns_.current_release != mark_.release() && !import_.request.overwrite()) {
+    ASSIGN_OR_RETURN(const Content released, LoadReleased(import_.tx(), ns_));
+    if (!HasContent(current, released)) return absl::OkStatus();
+  }
+  return MergeDraft(given);
+}
+
 absl::Status NamespaceImporter::PublishDraft() {
   // An empty release would hide the default cluster's from this one's clients.
   if (source_.items.empty()) return absl::OkStatus();

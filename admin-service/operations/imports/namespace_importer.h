@@ -19,6 +19,9 @@ class NamespaceImporter {
 
   // Applies to the draft the changes that the source has made since the last import.
   absl::Status MergeDraft(const v1::Draft& given);
+  // In its place, for a source that has no drafts and serves `current`. Leaves the draft alone if
+  // what was published here is to stay, or the next publish would ship the source's change.
+  absl::Status MergeDraftOfVersion(const v1::Draft& given, const v1::ImportedRelease& current);
   // Returns false, and adds no release, if something else has been published in Serin meanwhile.
   absl::StatusOr<bool> ImportReleases(const SourceReleases& releases);
   // The same for releases without ids, which are known by their content.

@@ -31,7 +31,7 @@ absl::Status ImportServed(Import& import, NamespaceImporter& parent,
   const SourceReleases all(releases.pointer_begin(), releases.pointer_end());
   ASSIGN_OR_RETURN(const bool is_in_step, served.versions().empty() ? parent.ImportReleases(all)
                                                                     : parent.ImportVersions(all));
-  if (!is_in_step) return absl::OkStatus();
+  if (!is_in_step) return EndRemovedNamedBranches(import, parent, served);
   RETURN_IF_ERROR(ImportUnnamedBranch(import, parent, served));
   return ImportNamedBranches(import, parent, served);
 }
@@ -50,7 +50,10 @@ absl::Status ImportNamespace(Import& import, const ResourceName& name,
   RETURN_IF_ERROR(ns.status());
   ASSIGN_OR_RETURN(NamespaceImporter importer, NamespaceImporter::Begin(import, *std::move(ns)));
   if (is_removal && importer.mark().release() == 0) return absl::OkStatus();
-  RETURN_IF_ERROR(importer.MergeDraft(given.draft()));
+  const auto& versions = given.served().versions();
+  RETURN_IF_ERROR(versions.empty()
+                      ? importer.MergeDraft(given.draft())
+                      : importer.MergeDraftOfVersion(given.draft(), *versions.rbegin()));
   if (given.has_served()) RETURN_IF_ERROR(ImportServed(import, importer, given.served()));
   if (import.request.publish()) RETURN_IF_ERROR(importer.PublishDraft());
   return importer.Finish();
