@@ -8,6 +8,7 @@
 #include "client/cli/commands/parameters.h"
 #include "common/base/quote.h"
 #include "common/model/nacos/bindings.h"
+#include "serin/v1/catalog.pb.h"
 
 namespace serin::cli {
 namespace {
@@ -47,6 +48,17 @@ absl::Status ListNacosBindings(Invocation& run) {
                            });
 }
 
+// A binding may come before its app, but more often the id is mistyped.
+absl::Status WarnIfAppIsMissing(const std::string& app, Invocation& run) {
+  if (app.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Portal portal, run.Connect());
+  const auto found = portal.Get<v1::GetAppRequest, v1::App>(ResourceName{.app = Id(app)}.str());
+  if (absl::IsNotFound(found.status()))
+    run.Warn(
+        absl::StrCat("there is no app ", app, "; the name will lead to any that gets this id"));
+  return absl::OkStatus();
+}
+
 absl::Status SetNacosBinding(Invocation& run) {
   v1::NacosBinding binding;
   *binding.mutable_source() = NacosSourceOf(run.args());
@@ -57,6 +69,7 @@ absl::Status SetNacosBinding(Invocation& run) {
   ASSIGN_OR_RETURN(*request.mutable_parent(), EnvironmentName(run.args().Text("ENV")));
   ASSIGN_OR_RETURN(*request.mutable_binding(), nacos::CheckedBinding(binding));
   request.set_force(run.args().Has("--force"));
+  RETURN_IF_ERROR(WarnIfAppIsMissing(request.binding().app(), run));
   const std::string what =
       absl::StrCat(NacosSourceText(request.binding().source()), " to ",
                    NacosTargetText(request.binding(), run.args().Text("ENV")), ".");
