@@ -2,6 +2,9 @@
 
 #include <zip.h>
 
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
@@ -51,6 +54,17 @@ size_t Archive::SizeOf(size_t entry) const {
 std::string Archive::NameOf(size_t entry) const {
   const char* name = zip_get_name(file_.get(), entry, ZIP_FL_ENC_RAW);
   return name == nullptr ? "" : name;
+}
+
+std::vector<std::string> Archive::PathOf(size_t entry) const {
+  return absl::StrSplit(NameOf(entry), absl::ByAnyChar("/\\"));
+}
+
+bool Archive::IsJunk(size_t entry) const {
+  const std::vector<std::string> path = PathOf(entry);
+  const std::string& file = path.back();
+  return file.empty() || path.front() == "__MACOSX" || absl::StartsWith(file, "._") ||
+         file == ".DS_Store" || file == "Thumbs.db" || file == "desktop.ini";
 }
 
 absl::StatusOr<std::string> Archive::Read(size_t entry) const {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
@@ -19,6 +20,10 @@ class Archive {
   size_t size() const;
   // An entry's name as it is stored, which need not be UTF-8.
   std::string NameOf(size_t entry) const;
+  // Its folders and its file's name, with either kind of slash between them.
+  std::vector<std::string> PathOf(size_t entry) const;
+  // Whether it is a folder, or a file that macOS or Windows adds to what is packed.
+  bool IsJunk(size_t entry) const;
   // An entry's content. DATA_LOSS unless it has the size and the checksum that the archive says.
   absl::StatusOr<std::string> Read(size_t entry) const;
 

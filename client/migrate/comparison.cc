@@ -38,6 +38,7 @@ absl::Status Comparison::Finish() {
   run_.err().EndProgress();
   if (run_.json())
     run_.ReportJson(nlohmann::json{{"compared", compared_}, {"differences", found_}}.dump());
+  if (compared_ == 0) return absl::FailedPreconditionError("there is nothing to compare");
   if (!found_.empty())
     return absl::FailedPreconditionError(
         absl::StrCat("answers compared: ", compared_, "; differences: ", found_.size()));

@@ -29,7 +29,7 @@ class Comparison {
 
   // Once for each answer that was compared.
   void Add(const std::string& client, const std::vector<std::string>& differences);
-  // Fails if there were any.
+  // Fails if there were any, or if nothing was compared.
   absl::Status Finish();
 
  private:

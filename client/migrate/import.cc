@@ -3,6 +3,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/hash/hash.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
@@ -36,6 +37,16 @@ std::string LineAbout(const ImportChange& change) {
       " ", DisplayName(change.resource()), ": ", change.summary());
 }
 
+// All of a namespace's new releases are one change, whose summary says "add 3 to its history".
+int CountIn(const ImportChange& change) {
+  absl::string_view summary = change.summary();
+  int count = 0;
+  const bool is_history = change.kind() == ImportChange::KIND_RELEASE &&
+                          absl::ConsumePrefix(&summary, "add ") &&
+                          absl::SimpleAtoi(summary.substr(0, summary.find(' ')), &count);
+  return is_history ? count : 1;
+}
+
 // One reading of the whole source.
 class Pass {
  public:
@@ -53,6 +64,7 @@ class Pass {
     RETURN_IF_ERROR(Send(migration_.read_first));
     const std::vector<Id>& apps = migration_.apps;
     int faults = 0;
+    bool is_drastic = false;
     for (size_t done = 0; done < apps.size() && faults < kMostFaultsShown; ++done) {
       ShowProgress(done);
       const absl::Status status =
@@ -67,9 +79,10 @@ class Pass {
       if (!IsFaultInData(status)) return Prefixed("nothing was imported", status);
       run_.err().Print(absl::StrCat(apps[done].str(), ": ", status.message()), Colour::kRed);
       ++faults;
+      is_drastic |= HasReason(status, reasons::kDrasticChange);
     }
     run_.err().EndProgress();
-    if (faults > 0) return FaultsWereNamed();
+    if (faults > 0) return FaultsWereNamed(is_drastic);
     return Prefixed(is_plan() ? "nothing was imported"
                               : "the apps are imported, and running this again goes on from there",
                     Send(migration_.read_last));
@@ -123,7 +136,7 @@ class Pass {
       const bool may_repeat = is_plan() && change.kind() != ImportChange::KIND_DRAFT &&
                               change.kind() != ImportChange::KIND_RELEASE;
       if (may_repeat && !IsFirstTime(change.SerializeAsString())) continue;
-      ++counts_[change.kind()];
+      counts_[change.kind()] += CountIn(change);
       if (change.kind() == ImportChange::KIND_OPEN_APP)
         opened_.push_back(DisplayName(change.resource()));
       if (change.kind() == ImportChange::KIND_NACOS_PERMISSION)
@@ -166,9 +179,10 @@ bool IsFaultInData(const absl::Status& status) {
          HasReason(status, reasons::kSchemaViolation) || HasReason(status, reasons::kDrasticChange);
 }
 
-absl::Status FaultsWereNamed() {
+absl::Status FaultsWereNamed(bool one_is_drastic) {
   return Error(reasons::kInvalidField,
-               "nothing was imported; mend what is named above, or leave it out with --skip");
+               "nothing was imported; mend what is named above, or leave it out with --skip",
+               one_is_drastic ? "; --force allows a drastic change" : "");
 }
 
 std::string ProgressLine(absl::string_view verb, size_t done, size_t all, absl::string_view noun) {

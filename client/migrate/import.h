@@ -32,7 +32,7 @@ absl::Status Migrate(const Migration& migration, const v1::ImportDataRequest& op
 // Whether it is about the data, so that the rest is still worth checking.
 bool IsFaultInData(const absl::Status& status);
 // The error that follows a list of such faults.
-absl::Status FaultsWereNamed();
+absl::Status FaultsWereNamed(bool one_is_drastic = false);
 
 // "Checking: 35% of 40 apps", in steps of 5%.
 std::string ProgressLine(absl::string_view verb, size_t done, size_t all, absl::string_view noun);

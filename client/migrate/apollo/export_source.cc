@@ -24,8 +24,8 @@ namespace {
 struct EntryPath {
   enum class Kind : uint8_t { kJunk, kUnknown, kApp, kDefinition, kCluster, kNamespace };
 
-  explicit EntryPath(const std::string& name)
-      : parts(absl::StrSplit(name, absl::ByAnyChar("/\\"))) {}
+  EntryPath(const Archive& archive, size_t entry)
+      : parts(archive.PathOf(entry)), is_junk(archive.IsJunk(entry)) {}
 
   // Counted from the end, where 0 is the file's own name.
   std::string Part(size_t back) const {
@@ -34,8 +34,7 @@ struct EntryPath {
 
   Kind kind() const {
     const std::string file = Part(0);
-    if (file.empty() || file.front() == '.' || file == "Thumbs.db" || file == "desktop.ini")
-      return Kind::kJunk;
+    if (is_junk || file.front() == '.') return Kind::kJunk;
     if (file == "app.metadata") return Kind::kApp;
     const auto pluses = std::ranges::count(file, '+');
     if (pluses == 1 && absl::EndsWith(file, ".appnamespace.metadata")) return Kind::kDefinition;
@@ -60,6 +59,7 @@ struct EntryPath {
   }
 
   std::vector<std::string> parts;
+  bool is_junk;
 };
 
 class ExportSource final : public Source {
@@ -103,7 +103,7 @@ class ExportSource final : public Source {
     Seen seen;
     for (const auto& entries : {clusters_[app.key()], namespaces_[app.key()]}) {
       for (const size_t entry : entries) {
-        const EntryPath path(archive_.NameOf(entry));
+        const EntryPath path(archive_, entry);
         ASSIGN_OR_RETURN(ResourceName resource, path.Resource());
         const auto environment = selection.environments.find(resource.env.key());
         if (environment == selection.environments.end() || selection.Skips(app, resource.ns))
@@ -145,7 +145,7 @@ class ExportSource final : public Source {
   bool HoldsText() const {
     bool has_properties_text = false;
     for (size_t entry = 0; entry < archive_.size(); ++entry) {
-      const EntryPath path(archive_.NameOf(entry));
+      const EntryPath path(archive_, entry);
       const EntryPath::Kind kind = path.kind();
       if (kind == EntryPath::Kind::kJunk || kind == EntryPath::Kind::kUnknown) continue;
       if (kind != EntryPath::Kind::kNamespace || path.Part(3).empty()) return false;
@@ -160,7 +160,7 @@ class ExportSource final : public Source {
   }
 
   absl::Status IndexEntry(size_t entry) {
-    const EntryPath path(archive_.NameOf(entry));
+    const EntryPath path(archive_, entry);
     const EntryPath::Kind kind = path.kind();
     if (kind == EntryPath::Kind::kApp || kind == EntryPath::Kind::kDefinition)
       return IndexMetadata(entry, kind);

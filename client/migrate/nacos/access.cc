@@ -1,8 +1,12 @@
 #include "client/migrate/nacos/access.h"
 
-#include <set>
+#include <algorithm>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
 
 #include "common/base/macros.h"
+#include "common/base/quote.h"
 #include "common/model/nacos/users.h"
 
 namespace serin::cli {
@@ -38,13 +42,18 @@ v1::ImportedNacosUser AnonymousUser(const NacosData* data, const NacosChoices& c
   return anybody;
 }
 
+absl::StatusOr<std::vector<v1::NacosUser>> UsersOfSerin(const Portal& portal,
+                                                        const std::string& parent) {
+  v1::ListNacosUsersRequest request;
+  request.set_parent(parent);
+  return portal.List(request, &v1::ListNacosUsersResponse::users);
+}
+
 absl::Status AddDeleted(const Portal& portal, const std::string& parent,
                         std::vector<v1::ImportedNacosUser>& users) {
   std::set<std::string> kept{std::string(nacos::kAnonymous)};
   for (const v1::ImportedNacosUser& user : users) kept.insert(user.user().user());
-  v1::ListNacosUsersRequest request;
-  request.set_parent(parent);
-  ASSIGN_OR_RETURN(const auto ours, portal.List(request, &v1::ListNacosUsersResponse::users));
+  ASSIGN_OR_RETURN(const auto ours, UsersOfSerin(portal, parent));
   for (const v1::NacosUser& user : ours) {
     if (kept.contains(user.user())) continue;
     v1::ImportedNacosUser& gone = users.emplace_back();
@@ -71,6 +80,50 @@ absl::StatusOr<std::vector<v1::ImportedNacosUser>> UsersToImport(const NacosData
   if (!choices.had_sign_in) users.push_back(AnonymousUser(data, choices));
   for (v1::ImportedNacosUser& user : users) user.set_parent(parent);
   return users;
+}
+
+std::set<std::string> GroupsNamedBy(const std::vector<v1::ImportedNacosUser>& users) {
+  std::set<std::string> groups;
+  for (const v1::ImportedNacosUser& user : users) {
+    for (const v1::NacosUser::Permission& permission : user.user().permissions()) {
+      // It has been checked. A group may have colons, so it ends where the kind of resource begins.
+      const std::string rest = permission.resource().substr(permission.resource().find(':') + 1);
+      const size_t services = rest.find(":naming/");
+      const size_t end =
+          std::min({rest.find(":config/"), services, rest.find(":*/"), rest.size() - 2});
+      const std::string group = rest.substr(0, end);
+      if (end != services && !absl::StrContains(group, '*') &&
+          nacos::ConfigName::From("", group, "-").ok()) {
+        groups.insert(group);
+      }
+    }
+  }
+  return groups;
+}
+
+absl::StatusOr<bool> WarnOfWhatIsOpen(const Destination& destination, const Id& env,
+                                      const Portal& portal, const Warn& warn) {
+  std::vector<std::string> resources;
+  ASSIGN_OR_RETURN(const auto users, UsersOfSerin(portal, ResourceName{.env = env}.str()));
+  for (const v1::NacosUser& user : users) {
+    if (user.user() != nacos::kAnonymous) continue;
+    for (const v1::NacosUser::Permission& permission : user.permissions())
+      resources.push_back(Quote(permission.resource(), permission.resource().size()));
+  }
+  if (!resources.empty()) {
+    warn(absl::StrCat("clients that have not signed in may still use ",
+                      absl::StrJoin(resources, ", "), "; `serin nacos user delete ", env.str(),
+                      " --anonymous` ends that"));
+  }
+  std::vector<std::string> apps;
+  for (const std::string& app : destination.open_apps()) {
+    if (destination.bindings().IsFromNacos(Id(app))) apps.push_back(app);
+  }
+  if (!apps.empty()) {
+    warn(absl::StrCat("anybody may still read the apps ", absl::StrJoin(apps, ", "),
+                      "; `serin app close APP/", env.str(), "` ends that for each"));
+  }
+  return !resources.empty() || !apps.empty();
 }
 
 }  // namespace serin::cli

@@ -36,13 +36,21 @@ struct NacosChoices {
     return tenants.contains(name.tenant) && !MatchesAny(skipped, name);
   }
 
+  // Also true in a tenant that only Serin has, where all of Nacos is brought.
+  bool Covers(const nacos::ConfigName& name) const {
+    return (has_all_tenants || tenants.contains(name.tenant)) && !MatchesAny(skipped, name);
+  }
+
   Id env;
+  bool has_all_tenants = false;
   // Those to bring, each with its cluster if the operator has named one.
   std::map<std::string, Id> tenants;
   std::map<std::string, Id> apps_of_groups;
   // The first that matches names a config's app.
   std::vector<std::pair<ConfigPattern, Id>> splits;
   bool splits_by_app_name = false;
+  // Apps that configs may be split into though they have things of their own.
+  std::vector<Id> shared_apps;
   std::vector<ConfigPattern> as_text;
   std::vector<ConfigPattern> skipped;
   // Whether a config that the data lacks is taken for deleted, even without a row that says so.

@@ -25,8 +25,10 @@ std::vector<Id> PlacedConfigs::apps() const {
 
 // A group gets its app even if all its configs go to others, and DEFAULT_GROUP even if it has none.
 // Clients ask for many configs that do not exist, and must be told so and not be refused.
-absl::Status PlacedConfigs::PlaceGroups() {
-  std::set<std::string> groups{std::string(registry::kDefaultGroup)};
+// So does a group that only a permission names: unbound, it would lead its user to whichever app
+// has that name, now or later.
+absl::Status PlacedConfigs::PlaceGroups(std::set<std::string> groups) {
+  groups.emplace(registry::kDefaultGroup);
   for (const auto& [name, listing] : data_.configs()) {
     if (choices_.Brings(name) && !listing.is_deleted) groups.insert(name.group);
   }
@@ -68,10 +70,11 @@ void PlacedConfigs::WarnOfIdlePatterns() const {
   }
 }
 
-absl::Status PlacedConfigs::Place(Invocation& run) {
+absl::Status PlacedConfigs::Place(const std::set<std::string>& permitted_groups, Invocation& run) {
   WarnOfIdlePatterns();
   RETURN_IF_ERROR(placement_.PlaceTenants());
-  RETURN_IF_ERROR(PlaceGroups());
+  RETURN_IF_ERROR(PlaceGroups(permitted_groups));
+  RETURN_IF_ERROR(placement_.CheckSplits());
   bool has_faults = false;
   size_t done = 0;
   for (const auto& [name, listing] : data_.configs()) {
@@ -104,13 +107,15 @@ void PlacedConfigs::AddTenants(ImportBatcher& batcher) const {
 
 absl::Status PlacedConfigs::OpenApp(const Id& app, ImportBatcher& batcher) {
   const ResourceName name{.app = app, .env = choices_.env};
-  ASSIGN_OR_RETURN(const auto* contents, destination_.ContentsOf(app));
-  if (!contents->has_own_releases) {
+  std::string own;
+  if (!destination_.IsOpen(app)) {
+    ASSIGN_OR_RETURN(own, destination_.OwnThingsOf(app));
+  }
+  if (own.empty()) {
     batcher.request().add_open_apps(name.str());
-  } else if (!destination_.IsOpen(app)) {
-    batcher.Warn(absl::StrCat(name.target(), " is not opened, since it has releases that are not ",
-                              "from Nacos; `serin app open ", name.target(),
-                              "` lets anybody read all of it"));
+  } else {
+    batcher.Warn(absl::StrCat(name.target(), " is not opened, since it has ", own, " of its own; ",
+                              "`serin app open ", name.target(), "` lets anybody read all of it"));
   }
   return absl::OkStatus();
 }
@@ -159,7 +164,7 @@ absl::Status PlacedConfigs::AddRemovals(ImportBatcher& batcher) const {
   for (const auto& [name, target] : destination_.bound_configs()) {
     const auto listed = data_.configs().find(name);
     const bool is_listed = listed != data_.configs().end();
-    if (!choices_.Brings(name) || (is_listed && !listed->second.is_deleted)) continue;
+    if (!choices_.Covers(name) || (is_listed && !listed->second.is_deleted)) continue;
     if (!is_listed && !choices_.deletes_missing) {
       missing.push_back(absl::StrCat(name.tenant, "/", name.group, "/", name.data_id));
       continue;

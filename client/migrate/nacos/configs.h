@@ -22,7 +22,8 @@ class PlacedConfigs {
         placement_(choices, destination, warn) {}
 
   // Reads every text that Nacos serves, and fails after naming each that cannot come.
-  absl::Status Place(Invocation& run);
+  // `permitted_groups` are those that users' permissions name.
+  absl::Status Place(const std::set<std::string>& permitted_groups, Invocation& run);
 
   std::vector<Id> apps() const;
   size_t count() const { return count_; }
@@ -39,7 +40,7 @@ class PlacedConfigs {
     std::map<nacos::ConfigName, nacos::Target> configs;
   };
 
-  absl::Status PlaceGroups();
+  absl::Status PlaceGroups(std::set<std::string> groups);
   absl::Status PlaceConfig(const nacos::ConfigName& name, const NacosListing& listing);
   App& AppCalled(const Id& id);
   void WarnOfIdlePatterns() const;

@@ -1,6 +1,7 @@
 #include "client/migrate/nacos/content.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
@@ -36,7 +37,22 @@ absl::Status CheckVersionIsUsable(const NacosVersion& version) {
     return Error(reasons::kLimitExceeded, "it has ", version.text.size(),
                  " bytes, and a namespace holds ", limits::kNamespaceBytes / limits::kMiB, " MiB");
   }
-  return DecodeText(version.text).status();
+  return DecodeNacosText(version.text).status();
+}
+
+// Java drops a backslash that begins no escape, as in `\d+`, but other readers keep it.
+bool HasStrayBackslash(absl::string_view text) {
+  bool is_continued = false;
+  for (absl::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"), absl::SkipEmpty())) {
+    line = absl::StripLeadingAsciiWhitespace(line);
+    const bool is_comment = absl::StartsWith(line, "#") || absl::StartsWith(line, "!");
+    if (!std::exchange(is_continued, false) && is_comment) continue;
+    for (size_t at = line.find('\\'); at != absl::string_view::npos; at = line.find('\\', at + 2)) {
+      is_continued = at + 1 == line.size();
+      if (!is_continued && !absl::StrContains("tnfru\\=:#! ", line[at + 1])) return true;
+    }
+  }
+  return false;
 }
 
 std::optional<std::string> WhyTextIsNotKeys(const std::string& text) {
@@ -46,6 +62,7 @@ std::optional<std::string> WhyTextIsNotKeys(const std::string& text) {
   if (!parsed.ok()) return absl::StrCat("it does not parse: ", parsed.status().message());
   if (!parsed->warnings.empty()) return "it has a key twice";
   if (parsed->properties.entries.empty()) return "it has only comments";
+  if (HasStrayBackslash(text)) return "it has a backslash that begins no escape";
   size_t assignments = 0;
   for (absl::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"))) {
     line = absl::StripAsciiWhitespace(line);
@@ -133,6 +150,13 @@ absl::StatusOr<v1::ImportedBranch> BranchOf(const NacosGray& gray, Format format
 }
 
 }  // namespace
+
+absl::StatusOr<std::string> DecodeNacosText(absl::string_view bytes) {
+  absl::StatusOr<std::string> text = DecodeText(bytes);
+  if (text.ok()) return text;
+  const absl::string_view message = text.status().message();
+  return Error(reasons::kInvalidText, message.substr(0, message.find(':')));
+}
 
 absl::Status CheckCanBeServed(const NacosConfig& config) {
   for (const NacosVersion* version : ServedVersions(config))

@@ -8,6 +8,9 @@
 // Turns Nacos's texts into what a namespace holds.
 namespace serin::cli {
 
+// As DecodeText, whose advice to name another encoding does not apply: Nacos has only UTF-8.
+absl::StatusOr<std::string> DecodeNacosText(absl::string_view bytes);
+
 // Fails if Serin could not serve the config's current or gray texts so that clients can use them.
 absl::Status CheckCanBeServed(const NacosConfig& config);
 

@@ -10,12 +10,12 @@
 #include "absl/strings/strip.h"
 
 #include "client/migrate/nacos/accounts.h"
+#include "client/migrate/nacos/content.h"
 #include "client/migrate/nacos/history.h"
 #include "client/migrate/nacos/tables.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
-#include "common/model/formats/text.h"
 #include "common/model/limits.h"
 #include "common/model/nacos/text.h"
 #include "common/model/resolution/ip_address.h"
@@ -119,7 +119,7 @@ class NacosDatabase final : public NacosData {
     ASSIGN_OR_RETURN(const auto rows, Select(table, absl::StrCat("id = ", id)));
     if (rows.empty()) return absl::DataLossError("its row has gone from " + table);
     NacosVersion version = VersionIn(rows.front());
-    RETURN_IF_ERROR(DecodeText(version.text).status());
+    RETURN_IF_ERROR(DecodeNacosText(version.text).status());
     const std::string md5 = absl::AsciiStrToLower(rows.front().Text("md5"));
     if (checks_md5_ && !md5.empty() && !version.text.empty() && md5 != nacos::Md5Of(version.text)) {
       return absl::DataLossError(absl::StrCat(

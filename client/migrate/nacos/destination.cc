@@ -4,7 +4,10 @@
 
 #include "client/migrate/open_apps.h"
 #include "common/base/macros.h"
-#include "serin/v1/catalog.pb.h"
+#include "serin/v1/branches.pb.h"
+#include "serin/v1/drafts.pb.h"
+#include "serin/v1/keys.pb.h"
+#include "serin/v1/registry.pb.h"
 
 namespace serin::cli {
 
@@ -49,9 +52,10 @@ absl::Status Destination::LoadBindings() {
   return absl::OkStatus();
 }
 
-bool Destination::IsFromNacos(const Id& app) const {
-  const auto has_it = [&app](const nacos::Bindings& some) { return some.IsFromNacos(app); };
-  return has_it(bindings_) || std::ranges::any_of(bindings_elsewhere_, has_it);
+bool Destination::IsGroupsAppElsewhere(const Id& app) const {
+  return std::ranges::any_of(bindings_elsewhere_, [&app](const nacos::Bindings& bindings) {
+    return bindings.IsClaimed(nacos::Target{.app = app}.key());
+  });
 }
 
 absl::StatusOr<const Destination::AppContents*> Destination::ContentsOf(const Id& app) {
@@ -66,11 +70,54 @@ absl::StatusOr<const Destination::AppContents*> Destination::ContentsOf(const Id
     ASSIGN_OR_RETURN(const ResourceName name, ResourceName::Parse(ns.name()));
     const std::string key = nacos::Target{name.app, name.cluster, name.ns}.key();
     contents.namespaces.insert(key);
-    if (ns.current_release() == 0) continue;
-    contents.released.insert(key);
-    if (!bindings_.IsClaimed(key)) contents.has_own_releases = true;
+    if (ns.current_release() != 0) contents.released.insert(key);
+    if (!bindings_.IsClaimed(key)) contents.unbound.push_back(ns);
   }
   return &contents;
+}
+
+absl::StatusOr<bool> Destination::HasServices(const Id& app) {
+  if (!apps_with_services_) {
+    v1::ListServicesRequest request;
+    request.set_parent(ResourceName{.env = env_}.str());
+    ASSIGN_OR_RETURN(const auto services,
+                     portal_->List(request, &v1::ListServicesResponse::services));
+    apps_with_services_.emplace();
+    for (const v1::Service& service : services)
+      apps_with_services_->insert(Id(service.app()).key());
+  }
+  return apps_with_services_->contains(app.key());
+}
+
+absl::StatusOr<std::string> Destination::FindOwnThings(const Id& app) {
+  if (!HasApp(app)) return "";
+  ASSIGN_OR_RETURN(const AppContents* contents, ContentsOf(app));
+  if (std::ranges::any_of(contents->unbound, &v1::Namespace::current_release)) return "releases";
+  ASSIGN_OR_RETURN(const bool has_services, HasServices(app));
+  if (has_services) return "services";
+  v1::ListAccessKeysRequest of_keys;
+  of_keys.set_parent(ResourceName{.app = app, .env = env_}.str());
+  ASSIGN_OR_RETURN(const auto keys,
+                   portal_->List(of_keys, &v1::ListAccessKeysResponse::access_keys, 1));
+  if (!keys.empty()) return "access keys";
+  for (const v1::Namespace& ns : contents->unbound) {
+    ASSIGN_OR_RETURN(const auto draft, (portal_->Get<v1::GetDraftRequest, v1::Draft>(ns.name())));
+    if (!draft.items().empty()) return "drafts";
+    v1::ListBranchesRequest of_branches;
+    of_branches.set_parent(ns.name());
+    ASSIGN_OR_RETURN(const auto branches,
+                     portal_->List(of_branches, &v1::ListBranchesResponse::branches, 1));
+    if (!branches.empty()) return "branches";
+  }
+  return "";
+}
+
+absl::StatusOr<std::string> Destination::OwnThingsOf(const Id& app) {
+  if (!own_things_.contains(app.key())) {
+    ASSIGN_OR_RETURN(std::string things, FindOwnThings(app));
+    own_things_[app.key()] = std::move(things);
+  }
+  return own_things_.at(app.key());
 }
 
 }  // namespace serin::cli

@@ -1,15 +1,19 @@
 // An export of Nacos's: an entry GROUP/DATAID for each config, and one of two files about them.
 
+#include <algorithm>
+#include <ranges>
+
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 
 #include "client/migrate/archive.h"
+#include "client/migrate/nacos/content.h"
 #include "client/migrate/nacos/data.h"
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
 #include "common/model/formats/document.h"
-#include "common/model/formats/text.h"
 
 namespace serin::cli {
 namespace {
@@ -29,6 +33,40 @@ std::string ScalarOf(const Tree& mapping, absl::string_view key) {
   return member == nullptr ? "" : member->scalar;
 }
 
+using ExportPath = std::vector<std::string>;
+
+bool IsMetaFile(const ExportPath& path) {
+  return path.back() == kFirstMetaFile || path.back() == kSecondMetaFile;
+}
+
+bool IsInFolder(const ExportPath& path, const ExportPath& folder) {
+  return path.size() > folder.size() && std::equal(folder.begin(), folder.end(), path.begin());
+}
+
+// The folder around an export that has been unpacked and packed again. Empty if there is none.
+ExportPath EnclosingFolder(const std::map<size_t, ExportPath>& files) {
+  if (files.empty()) return {};
+  const auto paths = std::views::values(files);
+  const ExportPath* meta_file = nullptr;
+  for (const ExportPath& path : paths) {
+    if (IsMetaFile(path) && (meta_file == nullptr || path.size() < meta_file->size()))
+      meta_file = &path;
+  }
+  if (meta_file != nullptr) {
+    ExportPath folder(meta_file->begin(), meta_file->end() - 1);
+    const auto is_config = [&folder](const ExportPath& path) {
+      return IsInFolder(path, folder) && path.size() == folder.size() + 2;
+    };
+    if (std::ranges::any_of(paths, is_config)) return folder;
+  }
+  ExportPath folder = paths.front();
+  for (const ExportPath& path : paths) {
+    while (!folder.empty() && (!IsInFolder(path, folder) || path.size() < folder.size() + 2))
+      folder.pop_back();
+  }
+  return folder;
+}
+
 class NacosExport final : public NacosData {
  public:
   NacosExport(Archive archive, std::string tenant)
@@ -37,15 +75,20 @@ class NacosExport final : public NacosData {
   absl::Status Index(const Warn& warn) {
     std::map<std::string, size_t> meta_files;
     std::vector<std::string> strays;
+    std::map<size_t, ExportPath> files;
     for (size_t entry = 0; entry < archive_.size(); ++entry) {
-      const std::string path = archive_.NameOf(entry);
-      const std::vector<std::string> parts = absl::StrSplit(path, '/');
-      if (path == kFirstMetaFile || path == kSecondMetaFile) {
-        meta_files[path] = entry;
-      } else if (parts.size() == 2 && !parts[0].empty() && !parts[1].empty()) {
-        RETURN_IF_ERROR(Prefixed(Quote(path), Add(parts[0], parts[1], entry)));
-      } else if (!absl::EndsWith(path, "/")) {
-        strays.push_back(path);
+      if (!archive_.IsJunk(entry)) files[entry] = archive_.PathOf(entry);
+    }
+    const ExportPath folder = EnclosingFolder(files);
+    for (const auto& [entry, path] : files) {
+      const size_t depth = IsInFolder(path, folder) ? path.size() - folder.size() : 0;
+      if (depth == 1 && IsMetaFile(path)) {
+        meta_files[path.back()] = entry;
+      } else if (depth == 2 && !path[folder.size()].empty()) {
+        RETURN_IF_ERROR(
+            Prefixed(Quote(archive_.NameOf(entry)), Add(path[folder.size()], path.back(), entry)));
+      } else {
+        strays.push_back(archive_.NameOf(entry));
       }
     }
     if (configs_.empty())
@@ -53,7 +96,7 @@ class NacosExport final : public NacosData {
     if (!strays.empty()) warn("these are not GROUP/DATAID, and are left out: " + QuoteSome(strays));
     for (const auto& [path, entry] : meta_files) {
       ASSIGN_OR_RETURN(const std::string bytes, archive_.Read(entry));
-      const absl::StatusOr<std::string> text = DecodeText(bytes);
+      const absl::StatusOr<std::string> text = DecodeNacosText(bytes);
       RETURN_IF_ERROR(Prefixed(path, text.status()));
       if (path == kFirstMetaFile) ReadAppNames(*text);
       if (path == kSecondMetaFile) RETURN_IF_ERROR(Prefixed(path, ReadMetadata(*text, warn)));
@@ -67,7 +110,7 @@ class NacosExport final : public NacosData {
   absl::StatusOr<NacosConfig> Read(const nacos::ConfigName& name, bool /*with_history*/,
                                    const Warn& warn) const override {
     ASSIGN_OR_RETURN(std::string text, archive_.Read(entries_.at(name)));
-    RETURN_IF_ERROR(DecodeText(text).status());
+    RETURN_IF_ERROR(DecodeNacosText(text).status());
     if (absl::StartsWith(name.data_id, "cipher-")) {
       warn(absl::StrCat(name.Describe(), " is served as the export has it: in clear if Nacos has ",
                         "the encryption plug-in, and otherwise perhaps as ciphertext that no ",
@@ -83,7 +126,7 @@ class NacosExport final : public NacosData {
 
  private:
   absl::Status Add(const std::string& group, const std::string& data_id, size_t entry) {
-    RETURN_IF_ERROR(DecodeText(group + data_id).status());
+    RETURN_IF_ERROR(DecodeNacosText(group + data_id).status());
     ASSIGN_OR_RETURN(const auto name, nacos::ConfigName::From(tenant_, group, data_id));
     if (!entries_.emplace(name, entry).second)
       return Error(reasons::kInvalidField, "it is there twice");
@@ -141,6 +184,11 @@ absl::StatusOr<std::unique_ptr<NacosData>> OpenNacosExport(const std::string& pa
                                                            const Warn& warn) {
   absl::StatusOr<Archive> archive = Archive::Open(path);
   RETURN_IF_ERROR(Prefixed(Quote(path), archive.status()));
+  const auto is_legal = [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '-'; };
+  if (!std::ranges::all_of(tenant, is_legal)) {
+    warn(absl::StrCat("the tenant ", Quote(tenant), " is not an id that Nacos allows; clients ask ",
+                      "by a namespace's id, and not by the name that the console shows"));
+  }
   auto data = std::make_unique<NacosExport>(*std::move(archive), tenant);
   RETURN_IF_ERROR(Prefixed(Quote(path), data->Index(warn)));
   return data;

@@ -53,15 +53,27 @@ absl::StatusOr<std::vector<v1::ImportedService>> ServicesToImport(
   return all;
 }
 
-void NoteWhoGetsIn(const NacosChoices& choices, bool has_users, Invocation& run) {
+absl::Status NoteWhoGetsIn(const NacosChoices& choices, const Destination& destination,
+                           const Portal& portal, const Warn& warn, Invocation& run) {
   if (!choices.had_sign_in) {
     run.Note("Nacos has no sign-in, so anybody who can reach ", choices.env.str(),
              " may read the configs that come, and find and register services",
              choices.opens_publishing ? ", and publish configs." : ".");
-  } else if (has_users) {
-    run.Note("Nacos has a sign-in, so nothing is opened. Its users keep their passwords.");
+    return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(const bool is_open, WarnOfWhatIsOpen(destination, choices.env, portal, warn));
+  run.Note("Nacos has a sign-in, so nothing ", is_open ? "more " : "", "is opened.");
+  return absl::OkStatus();
+}
+
+void NoteUsers(const std::vector<v1::ImportedNacosUser>& users, bool is_from_database,
+               Invocation& run) {
+  if (!is_from_database) {
+    run.Note("Only --from-mysql brings its users.");
+  } else if (std::ranges::all_of(users, &v1::ImportedNacosUser::deleted)) {
+    run.Note("Its database has no user that can come; `serin nacos user create` makes one.");
   } else {
-    run.Note("Nacos has a sign-in, so nothing is opened. Only --from-mysql brings its users.");
+    run.Note("Its users keep their passwords.");
   }
 }
 
@@ -72,9 +84,11 @@ absl::Status ImportFromNacos(NacosSources& sources, const NacosChoices& choices,
                              const Warn& warn, Invocation& run) {
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   Migration migration{.why_open = "need no sign-in in Nacos"};
+  ASSIGN_OR_RETURN(const auto users, UsersToImport(sources.data, choices, portal, warn));
   std::optional<PlacedConfigs> configs;
   if (sources.data != nullptr) {
-    RETURN_IF_ERROR(configs.emplace(*sources.data, choices, destination, warn).Place(run));
+    RETURN_IF_ERROR(configs.emplace(*sources.data, choices, destination, warn)
+                        .Place(GroupsNamedBy(users), run));
     migration.read_first = [&configs](ImportBatcher& batcher) {
       configs->AddTenants(batcher);
       return absl::OkStatus();
@@ -85,7 +99,6 @@ absl::Status ImportFromNacos(NacosSources& sources, const NacosChoices& choices,
     };
     migration.namespace_count = configs->count();
   }
-  ASSIGN_OR_RETURN(const auto users, UsersToImport(sources.data, choices, portal, warn));
   ASSIGN_OR_RETURN(const auto services,
                    ServicesToImport(sources, choices, portal, destination, migration.apps, warn));
   // After the apps, since a new service belongs to the app of its name.
@@ -101,7 +114,8 @@ absl::Status ImportFromNacos(NacosSources& sources, const NacosChoices& choices,
     }
     return absl::OkStatus();
   };
-  NoteWhoGetsIn(choices, !users.empty(), run);
+  RETURN_IF_ERROR(NoteWhoGetsIn(choices, destination, portal, warn, run));
+  if (choices.had_sign_in) NoteUsers(users, sources.is_database, run);
   return Migrate(migration, options, run);
 }
 

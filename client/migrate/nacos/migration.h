@@ -12,6 +12,7 @@ namespace serin::cli {
 // At least one of `data` and `server` is there.
 struct NacosSources {
   const NacosData* data = nullptr;
+  bool is_database = false;
   std::optional<NacosServer> server;
   OperatorsValues operators;
 };

@@ -1,5 +1,7 @@
 #include "client/migrate/nacos/placement.h"
 
+#include <algorithm>
+
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/base/quote.h"
@@ -82,11 +84,38 @@ absl::Status Placement::PlaceTenant(const std::string& tenant, const Id& asked) 
   return absl::OkStatus();
 }
 
+// A group reaches all of its app, so it is not enough that configs were split into the app.
 absl::StatusOr<bool> Placement::MayJoin(const Id& app) {
-  if (!destination_.HasApp(app) || destination_.bindings().IsFromNacos(app)) return true;
-  if (!destination_.IsFromNacos(app)) return false;
-  ASSIGN_OR_RETURN(const auto* contents, destination_.ContentsOf(app));
-  return !contents->has_own_releases;
+  if (!destination_.HasApp(app)) return true;
+  if (!destination_.IsGroupsAppElsewhere(app)) return false;
+  ASSIGN_OR_RETURN(const std::string own, destination_.OwnThingsOf(app));
+  return own.empty();
+}
+
+absl::StatusOr<std::string> Placement::WhyNotSplitInto(const Id& app) {
+  // One more config gives Nacos's users nothing more of such an app.
+  if (destination_.bindings().IsFromNacos(app) ||
+      bindings_.IsClaimed(nacos::Target{.app = app}.key())) {
+    return "";
+  }
+  ASSIGN_OR_RETURN(const std::string own, destination_.OwnThingsOf(app));
+  if (own.empty()) return "";
+  const std::string meaning = absl::StrCat(
+      "the app ", app.str(), " has ", own, " of its own in ", choices_.env.str(),
+      ". With Nacos's configs in it, Nacos's users can register in its services, and its access ",
+      "keys and roles reach those configs");
+  if (std::ranges::count(choices_.shared_apps, app) == 0)
+    return absl::StrCat(meaning, "; --share ", app.str(), " allows that");
+  warn_(meaning);
+  return "";
+}
+
+absl::Status Placement::CheckSplits() {
+  for (const auto& [pattern, app] : choices_.splits) {
+    ASSIGN_OR_RETURN(const std::string why_not, WhyNotSplitInto(app));
+    if (!why_not.empty()) return Error(reasons::kInvalidField, "nothing was imported: ", why_not);
+  }
+  return absl::OkStatus();
 }
 
 absl::Status Placement::PlaceGroup(const std::string& group) {
@@ -103,7 +132,7 @@ absl::Status Placement::PlaceGroup(const std::string& group) {
   if (!is_asked && !may_join) {
     const Id apart = nacos::DistinctApp(group);
     warn_(app ? absl::StrCat(title, " goes to the app ", apart.str(), ", since Serin has an app ",
-                             app->str(), " of its own; to let Nacos's clients and users reach ",
+                             app->str(), " already; to let Nacos's clients and users reach ",
                              "all of that instead, add --group ", group, "=", app->str())
               : absl::StrCat(title, " cannot have an app of its own name, and gets ", apart.str()));
     app = apart;
@@ -132,10 +161,14 @@ absl::StatusOr<Id> Placement::SplitAppOf(const nacos::ConfigName& name,
     return Id();
   }
   const std::optional<Id> app = nacos::AppFor(app_name);
-  ASSIGN_OR_RETURN(const bool may_join, app ? MayJoin(*app) : false);
-  if (may_join) return *app;
+  std::string why_not = "no app can have that name";
+  if (app) {
+    ASSIGN_OR_RETURN(why_not, WhyNotSplitInto(*app));
+  }
+  if (why_not.empty()) return *app;
   warn_(absl::StrCat("the configs of the app name ", Quote(app_name), " go to the app ",
-                     nacos::DistinctApp(app_name).str(), "; --split can name another"));
+                     nacos::DistinctApp(app_name).str(), " unless --split names another, since ",
+                     why_not));
   return nacos::DistinctApp(app_name);
 }
 

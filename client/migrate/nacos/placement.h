@@ -19,6 +19,8 @@ class Placement {
 
   absl::Status PlaceTenants();
   absl::Status PlaceGroup(const std::string& group);
+  // Fails if a pattern would hand over an app that has things of its own.
+  absl::Status CheckSplits();
   // `why_text`, if set, keeps it out of a properties namespace.
   absl::StatusOr<nacos::Target> PlaceConfig(const nacos::ConfigName& name,
                                             const std::string& app_name,
@@ -31,8 +33,10 @@ class Placement {
 
  private:
   absl::Status PlaceTenant(const std::string& tenant, const Id& asked);
-  // Whether a name from Nacos may lead to the app without the operator's word.
+  // Whether a group may be bound to the app without the operator's word.
   absl::StatusOr<bool> MayJoin(const Id& app);
+  // Why configs may not be split into the app, or empty if they may.
+  absl::StatusOr<std::string> WhyNotSplitInto(const Id& app);
   // Empty if neither a pattern nor its app's name says.
   absl::StatusOr<Id> SplitAppOf(const nacos::ConfigName& name, const std::string& app_name);
   absl::StatusOr<Id> FreeNamespace(nacos::ConfigName name, const Id& app, const Id& cluster);

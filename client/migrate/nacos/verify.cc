@@ -60,7 +60,8 @@ absl::Status CompareConfig(const nacos::ConfigName& name, const NacosConfig& con
         {"tenant", name.tenant}, {"group", name.group}, {"dataId", name.data_id}};
     if (!probe.tag.empty()) parameters.emplace_back("tag", probe.tag);
     ASSIGN_OR_RETURN(const outbound::Answer answer,
-                     replica.Get(path, std::move(parameters), {"X-Forwarded-For: " + probe.ip}));
+                     replica.Get(path, std::move(parameters),
+                                 {"X-Forwarded-For: " + probe.ip, "Serin-Observer: true"}));
     const std::string client =
         absl::StrCat(name.Describe(), probe.tag.empty() ? "" : " for tag " + Quote(probe.tag),
                      probe.ip == kNobodysAddress ? "" : " for " + probe.ip);
@@ -86,8 +87,9 @@ absl::Status VerifyNacos(const NacosData& data, const NacosChoices& choices,
   for (const auto& [name, listing] : data.configs()) {
     if (!listing.is_deleted) names[name] = true;
   }
-  std::erase_if(names, [&choices](const auto& one) { return !choices.Brings(one.first); });
+  std::erase_if(names, [&choices](const auto& one) { return !choices.Covers(one.first); });
 
+  run.Note("Only configs are compared, and neither users nor the registry.");
   Comparison comparison(run);
   size_t done = 0;
   for (const auto& [name, is_in_nacos] : names) {

@@ -1,5 +1,7 @@
 // `serin migrate nacos EXPORT`.
 
+#include <algorithm>
+
 #include "serin/v1/imports.pb.h"
 #include "tests/e2e/apollo/zip_file.h"
 #include "tests/e2e/nacos/migrate_test.h"
@@ -50,6 +52,24 @@ TEST_F(NacosFromExportTest, ReadsBothKindsAndRefusesWhatIsNeither) {
   EXPECT_EQ(RegisterStatus("serviceName=web&ip=10.0.0.1&namespaceId=7c1f"), 200);
   EXPECT_EQ(RegisterStatus("serviceName=web&ip=10.0.0.1"), 200);
 
+  // Packing it again changes nothing.
+  for (const ZipEntries& clean : {first, second, ZipEntries{first[1]}}) {
+    const std::string plan = TryMigrate(Export(clean, "new") + "--dry-run").out;
+    EXPECT_THAT(plan, HasSubstr("Would change"));
+    for (const std::string folder : {"", "export/", "a\\b\\"}) {
+      ZipEntries repacked{{"__MACOSX/._export", "\xFF"},
+                          {folder + ".DS_Store", "\xFF"},
+                          {folder + "DEFAULT_GROUP/._shared", "\xFF"}};
+      for (auto [name, text] : clean) {
+        if (folder.ends_with('\\')) std::ranges::replace(name, '/', '\\');
+        repacked.emplace_back(folder + name, text);
+      }
+      EXPECT_EQ(TryMigrate(Export(repacked, "new") + "--dry-run").out, plan) << folder;
+    }
+  }
+  EXPECT_THAT(Migrate(Export(second, "测试") + "--dry-run"),
+              HasSubstr("not an id that Nacos allows"));
+
   // An export may be of only some configs.
   const ZipEntries part{{"DEFAULT_GROUP/orders.v2.yaml", "a: 3"}};
   EXPECT_THAT(Migrate(Export(part)), HasSubstr("\"public/DEFAULT_GROUP/shared\", which stay"));
@@ -66,10 +86,21 @@ TEST_F(NacosFromExportTest, ReadsBothKindsAndRefusesWhatIsNeither) {
   EXPECT_THAT(Refused(Export({{"g/a", "a"}, {".metadata.yml", "a: ["}})),
               HasSubstr(".metadata.yml"));
   EXPECT_THAT(Refused(Export({{"g/a", "a"}, {"g/gbk", "\xB6\xA9"}})),
-              HasSubstr("\"gbk\" of group"));
+              AllOf(HasSubstr("\"gbk\" of group"), HasSubstr("line 1 is not UTF-8"),
+                    Not(HasSubstr("--encoding"))));
   WriteFile("export.zip", "not a zip file");
   EXPECT_THAT(Refused("export.zip --tenant public"), Not(HasSubstr("Apollo")));
   EXPECT_EQ(Bindings(), bindings);
+
+  std::string keys;
+  for (int i = 0; i < 100; ++i) absl::StrAppend(&keys, "key", i, "=value\n");
+  Migrate(Export({{"g/many.properties", keys}}) + "--open-publishing");
+  EXPECT_THAT(Refused(Export({{"g/many.properties", "a=1"}})), HasSubstr("--force allows"));
+  EXPECT_THAT(Migrate("export.zip --tenant public --sign-in on --force"),
+              AllOf(HasSubstr("\"public:*:config/*\"; `serin nacos user delete dev --anonymous`"),
+                    HasSubstr("default_group, g, orders; `serin app close APP/dev`"),
+                    Not(HasSubstr("nothing is opened"))));
+  EXPECT_THAT(Shell("serin nacos binding set dev --group x --app nope"), HasSubstr("no app nope"));
 }
 
 TEST_F(NacosFromExportTest, NoTwoNamesMeetAndNoTextLosesAnything) {
@@ -88,6 +119,7 @@ TEST_F(NacosFromExportTest, NoTwoNamesMeetAndNoTextLosesAnything) {
                            {"g/broken.yaml", "a: ["},
                            {"g/marked.yaml", "\uFEFFa: 1\r\n"},
                            {"g/escape.properties", "path=C:\\users\n"},
+                           {"g/pattern.properties", "re=^\\d+\\.\\d+$\n"},
                            {"g/twice.properties", "a=1\na=2\n"},
                            {"g/comments.properties", "# a=1\n"},
                            {"g/yaml.properties", "a:\n  b: 1\n"},
@@ -125,6 +157,23 @@ TEST_F(NacosFromExportTest, NoTwoNamesMeetAndNoTextLosesAnything) {
       AllOf(HasSubstr("can do so with all that " + app()), HasSubstr("/dev is not opened")));
   EXPECT_EQ(Read("/mine/application.properties"), "403");
   EXPECT_EQ(Resolved(), (Values{{"own", "value"}}));
+
+  // Configs are split into an empty app at once, and into any other only when it is shared.
+  Shell(
+      "for app in empty drafted keyed; do serin app create $app; done; "
+      "serin set drafted/dev own=1; serin key create keyed/dev");
+  const std::string split =
+      Export({{"s/a", "a"}, {"s/b", "b"}, {"s/c.properties", "# \\d\nc=\\:\\\\d"}}) +
+      "--split s/a=empty --split s/b=drafted ";
+  EXPECT_THAT(Refused(split), HasSubstr("drafted has drafts of its own"));
+  EXPECT_THAT(Refused(split + "--share drafted --split 's/*=keyed'"), HasSubstr("--share keyed"));
+  EXPECT_THAT(Migrate(split + "--share drafted"),
+              AllOf(HasSubstr("can register in its services"),
+                    HasSubstr("drafted/dev is not opened"), Not(HasSubstr("is kept as a text"))));
+  EXPECT_THAT(Migrate(split), HasSubstr("There is nothing to change."));
+  EXPECT_EQ(Read("/s/a"), "a");
+  EXPECT_EQ(Read("/s/b"), "403");
+  EXPECT_THAT(Migrate(Export({{"drafted/x", "x"}})), HasSubstr("goes to the app drafted-"));
 }
 
 }  // namespace

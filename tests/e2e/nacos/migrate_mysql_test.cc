@@ -36,7 +36,8 @@ TEST_F(NacosFromMySqlTest, ClientsReadTheSameValuesWithTheirOldPassword) {
   const std::string options = From("--sign-in on --split 'orders*=orders' --split-by-app-name");
   EXPECT_THAT(
       Migrate(options + " --dry-run"),
-      AllOf(HasSubstr("Would change 4 apps"), HasSubstr("create \"orders\""),
+      AllOf(HasSubstr("Would change 4 apps"), HasSubstr(" 13 releases"),
+            HasSubstr("create \"orders\""),
             HasSubstr("\"nacos\" has Nacos's well-known default password"),
             Not(HasSubstr("\"orders\" has Nacos's well-known")),
             HasSubstr("\"left\" is left out: it is disabled"),
@@ -44,6 +45,16 @@ TEST_F(NacosFromMySqlTest, ClientsReadTheSameValuesWithTheirOldPassword) {
   EXPECT_EQ(LoginStatus("orders", "old-secret"), 403);
   EXPECT_THAT(Migrate(options), AllOf(HasSubstr("Importing: "), HasSubstr("Changed 4 apps")));
   EXPECT_THAT(Migrate(options), HasSubstr("There is nothing to change."));
+
+  EXPECT_EQ(Read(absl::StrCat("/", app(), "/application.properties"), SignedIn("nacos", "nacos")),
+            "403");
+
+  // A permission's group leads to no app of Serin's own, whether that is made earlier or later.
+  nacos_.Run(absl::StrCat("INSERT INTO permissions VALUES ('app', ':", app(), ":*', 'rw'), ",
+                          "('app', ':later:config/*', 'r'), ('app', ':rpc:naming/*', 'r')"));
+  EXPECT_THAT(Migrate(options),
+              AllOf(HasSubstr("since Serin has an app " + app()), HasSubstr("Changed 2 apps")));
+  EXPECT_THAT(Bash("serin app create later").err, HasSubstr("exists"));
 
   const std::string orders = SignedIn("orders", "old-secret");
   const std::string admin = SignedIn("nacos", "nacos");
@@ -60,7 +71,14 @@ TEST_F(NacosFromMySqlTest, ClientsReadTheSameValuesWithTheirOldPassword) {
   EXPECT_EQ(LoginStatus("orders", "wrong"), 403);
   EXPECT_EQ(LoginStatus("left", "nacos"), 403);
   EXPECT_EQ(Read(absl::StrCat("7c1f-eu", kOrders), orders), "403");
-  EXPECT_EQ(Read(absl::StrCat("/", app(), "/application.properties"), admin), "403");
+  EXPECT_EQ(Read(absl::StrCat("/", app(), "/application.properties"), admin), "404");
+  EXPECT_EQ(Read(absl::StrCat("/", app(), "/application.properties"), orders), "404");
+  EXPECT_EQ(PublishStatus("dataId=application.properties&content=own=x&group=" + app(), orders),
+            200);
+  EXPECT_EQ(Resolved(), (Values{{"own", "value"}}));
+  EXPECT_EQ(
+      Http("DELETE", "v1/cs/configs?dataId=application.properties&group=" + app() + orders).status,
+      200);
   EXPECT_EQ(PublishStatus("group=shop&dataId=db.json&content={}", orders), 403);
   EXPECT_EQ(RegisterStatus("serviceName=web&ip=10.0.0.1" + orders), 200);
   EXPECT_EQ(RegisterStatus("serviceName=web&ip=10.0.0.2"), 403);
@@ -78,7 +96,11 @@ TEST_F(NacosFromMySqlTest, ClientsReadTheSameValuesWithTheirOldPassword) {
   EXPECT_THAT(Shell("serin export orders/dev/default/orders"), HasSubstr("# seconds\ntimeout=30"));
 
   const Outcome same = Verify(From(""), kAsAdmin);
-  EXPECT_EQ(same.out, "Both serve the same. Answers compared: 9.\n") << same;
+  EXPECT_EQ(same.out, "Both serve the same. Answers compared: 10.\n") << same;
+  EXPECT_THAT(same.err, HasSubstr("neither users nor the registry"));
+  const Outcome none = Verify(From("--skip '*/*'"), kAsAdmin);
+  EXPECT_EQ(none.exit_code, 1);
+  EXPECT_THAT(none.err, HasSubstr("nothing to compare"));
   EXPECT_THAT(Verify(From("")).out, HasSubstr("Serin refuses it to this client"));
 
   const std::vector<std::string> earlier{"timeout=3\n", "404", "timeout=2\n", "timeout=1\n"};
@@ -95,11 +117,14 @@ TEST_F(NacosFromMySqlTest, ClientsReadTheSameValuesWithTheirOldPassword) {
 
 TEST_F(NacosFromMySqlTest, ALaterRunBringsWhatChangedThereAndKeepsWhatChangedHere) {
   nacos_.Run(
-      "INSERT INTO users SELECT 'spare', password, TRUE FROM users WHERE username = 'orders'");
+      "INSERT INTO users SELECT 'spare', password, TRUE FROM users WHERE username = 'orders';"
+      "INSERT INTO config_info_gray (group_id, data_id, gray_rule, content) "
+      R"(VALUES ('shop', 'db.json', '{"type":"beta","expr":"10.0.0.7"}', '[0]'))");
   Migrate(From());
   const std::string admin = SignedIn("nacos", "nacos");
   ASSERT_EQ(PublishStatus("group=shop&dataId=db.json&content=[1]", admin), 200);
   ASSERT_EQ(PublishStatus("group=shop&dataId=App.yaml&content=a: 1", admin), 200);
+  ASSERT_EQ(PublishStatus("tenant=new&group=shop&dataId=ours&content=a", admin), 200);
   Shell(
       "serin nacos user delete dev spare --yes; "
       "serin nacos user update dev orders --read '7c1f-eu:*:*'");
@@ -119,7 +144,7 @@ TEST_F(NacosFromMySqlTest, ALaterRunBringsWhatChangedThereAndKeepsWhatChangedHer
   nacos_.Run(R"sql(
     INSERT INTO config_info (group_id, data_id, content) VALUES ('shop', 'app.yaml', 'b: 2');
     INSERT INTO permissions VALUES ('app', ':shop:*', 'w');
-    DELETE FROM config_info_gray WHERE gray_name = 'tag_Canary';
+    DELETE FROM config_info_gray WHERE gray_name = 'tag_Canary' OR data_id = 'db.json';
     INSERT INTO config_info_gray (data_id, gray_rule, content)
     VALUES ('billing.yaml', '{"type":"beta","expr":"10.0.0.7"}', 'beta: 1'))sql");
   EXPECT_THAT(Migrate(From("--sign-in on --split 'orders*=orders'")),
@@ -133,7 +158,9 @@ TEST_F(NacosFromMySqlTest, ALaterRunBringsWhatChangedThereAndKeepsWhatChangedHer
   EXPECT_EQ(Read("/DEFAULT_GROUP/orders", admin), "404");
   EXPECT_EQ(Read("/DEFAULT_GROUP/billing.yaml", admin + "&tag=blue", "10.0.0.7"), "beta: 1");
   EXPECT_EQ(Read("/DEFAULT_GROUP/billing.yaml", admin + "&tag=blue"), "other: true\n");
-  EXPECT_EQ(Read("/shop/db.json", admin), "[1]");
+  EXPECT_EQ(Read("/shop/db.json", admin, "10.0.0.7"), "[1]");
+  EXPECT_THAT(Shell("serin export shop/dev/default/db.json"), HasSubstr("[1]"));
+  EXPECT_EQ(Read("new/shop/ours", admin), "a");
   EXPECT_EQ(Read("/shop/App.yaml", admin), "a: 1");
   EXPECT_EQ(Read("/shop/app.yaml", admin), "b: 2");
   EXPECT_EQ(LoginStatus("spare", "new-secret"), 403);
@@ -141,6 +168,7 @@ TEST_F(NacosFromMySqlTest, ALaterRunBringsWhatChangedThereAndKeepsWhatChangedHer
   EXPECT_EQ(Read(kOrders, SignedIn("orders", "new-secret")), "403");
   EXPECT_THAT(Verify(From(""), kAsAdmin).out,
               AllOf(HasSubstr("\"App.yaml\" of group \"shop\" in tenant \"public\": only Serin"),
+                    HasSubstr("in tenant \"new\": only Serin"),
                     HasSubstr("\"db.json\" of group \"shop\" in tenant \"public\": the text")));
 
   // A text that keys can no longer hold moves, unless that would leave its secrets unmarked.
@@ -237,6 +265,8 @@ TEST_F(NacosFromMySqlTest, MovesOneTenantOfAnOlderNacosWithoutSignInToAnEnvironm
   EXPECT_EQ(PublishStatus("tenant=7c1f-eu&group=new&dataId=notes&content=a"), 200);
   EXPECT_THAT(Refused(From("--sign-in on --tenant 7c1f-eu=eu")), HasSubstr("does not move it"));
   EXPECT_THAT(Refused(From("--sign-in on --tenant public=default")), HasSubstr("another tenant's"));
+  nacos_.Run("DELETE FROM users");
+  EXPECT_THAT(Migrate(options + "--sign-in on"), HasSubstr("Its database has no user"));
 }
 
 }  // namespace

@@ -57,6 +57,9 @@ absl::StatusOr<NacosChoices> NacosChoicesOf(const Arguments& args) {
     ASSIGN_OR_RETURN(ConfigPattern pattern, ConfigPattern::Parse(text));
     choices.splits.emplace_back(std::move(pattern), app);
   }
+  for (const std::string& text : args.All("--share")) {
+    ASSIGN_OR_RETURN(choices.shared_apps.emplace_back(), Id::Parse(IdKind::kApp, text));
+  }
   ASSIGN_OR_RETURN(choices.as_text, PatternsGivenBy(args, "--as-text"));
   ASSIGN_OR_RETURN(choices.skipped, PatternsGivenBy(args, "--skip"));
   return choices;
@@ -84,7 +87,8 @@ absl::StatusOr<std::unique_ptr<NacosData>> OpenNacosData(const Arguments& args, 
       OpenNacosDatabase(
           {args.Text("--from-mysql"), args.Text("--time-zone"), !args.Has("--ignore-md5")}, warn));
   const std::map<std::string, std::string> known = data->tenants();
-  if (!args.Has("--tenant")) {
+  choices.has_all_tenants = !args.Has("--tenant");
+  if (choices.has_all_tenants) {
     for (const auto& [id, title] : known) choices.tenants.try_emplace(id);
   }
   for (const auto& [tenant, cluster] : choices.tenants) {
@@ -127,6 +131,7 @@ absl::Status MigrateNacos(Invocation& run) {
   ASSIGN_OR_RETURN(const Portal portal, run.Connect());
   ASSIGN_OR_RETURN(Destination destination, Destination::Load(portal, choices.env));
   if (args.Has("--verify")) {
+    if (args.Has("--from-server")) warn("--verify does not ask --from-server for anything");
     ASSIGN_OR_RETURN(NacosServer replica,
                      NacosServer::At(args.Text("--verify"), "the config replica"));
     RETURN_IF_ERROR(replica.SignIn());
@@ -134,6 +139,7 @@ absl::Status MigrateNacos(Invocation& run) {
   }
 
   NacosSources sources{.data = data.get(),
+                       .is_database = args.Has("--from-mysql"),
                        .operators = {args.Has("--instance-weights"), args.All("--instance-key")}};
   if (args.Has("--from-server")) {
     ASSIGN_OR_RETURN(sources.server, NacosServer::At(args.Text("--from-server"), "Nacos"));
@@ -181,6 +187,8 @@ Command MigrateNacosCommand() {
            Repeated(Option("--group", "GROUP=APP", "Put this group in this app")),
            Repeated(Option("--split", "PATTERN=APP", "Put these configs in this app")),
            Flag("--split-by-app-name", "Put DEFAULT_GROUP's other configs in the apps they name"),
+           Repeated(
+               Option("--share", "APP", "Split into this app though it has things of its own")),
            Repeated(Option("--as-text", "PATTERN", "Keep these .properties byte for byte")),
            Repeated(Option("--skip", "PATTERN", "Leave out these configs")),
            Flag("--instance-weights", "Take instances' weights for operators'"),
