@@ -3,10 +3,8 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/hash/hash.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/strip.h"
 #include "nlohmann/json.hpp"
 
 #include "client/cli/input/target.h"
@@ -35,16 +33,6 @@ std::string LineAbout(const ImportChange& change) {
   return absl::StrCat(
       KindText(change.kind() == ImportChange::KIND_GRANT ? ImportChange::KIND_USER : change.kind()),
       " ", DisplayName(change.resource()), ": ", change.summary());
-}
-
-// All of a namespace's new releases are one change, whose summary says "add 3 to its history".
-int CountIn(const ImportChange& change) {
-  absl::string_view summary = change.summary();
-  int count = 0;
-  const bool is_history = change.kind() == ImportChange::KIND_RELEASE &&
-                          absl::ConsumePrefix(&summary, "add ") &&
-                          absl::SimpleAtoi(summary.substr(0, summary.find(' ')), &count);
-  return is_history ? count : 1;
 }
 
 // One reading of the whole source.
@@ -136,7 +124,7 @@ class Pass {
       const bool may_repeat = is_plan() && change.kind() != ImportChange::KIND_DRAFT &&
                               change.kind() != ImportChange::KIND_RELEASE;
       if (may_repeat && !IsFirstTime(change.SerializeAsString())) continue;
-      counts_[change.kind()] += CountIn(change);
+      counts_[change.kind()] += change.count();
       if (change.kind() == ImportChange::KIND_OPEN_APP)
         opened_.push_back(DisplayName(change.resource()));
       if (change.kind() == ImportChange::KIND_NACOS_PERMISSION)

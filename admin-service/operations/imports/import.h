@@ -19,13 +19,15 @@ struct Import {
   db::Transaction& tx() const { return write.tx(); }
 
   // Reports a change, and begins its row in the audit trail.
-  void Note(ReportedChange::Kind kind, const ResourceName& name, std::string summary) {
+  void Note(ReportedChange::Kind kind, const ResourceName& name, std::string summary,
+            int count = 1) {
     write.BeginAuditRow();
     write.SetAuditResource(name);
     ReportedChange& change = *response.add_changes();
     change.set_kind(kind);
     change.set_resource(name.str());
     change.set_summary(std::move(summary));
+    change.set_count(count);
   }
 
   template <typename... Parts>

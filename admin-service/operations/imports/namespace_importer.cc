@@ -252,7 +252,8 @@ absl::StatusOr<bool> NamespaceImporter::AddReleases(const std::vector<PlannedRel
   ASSIGN_OR_RETURN(const Content released, LoadReleased(import_.tx(), ns_));
   Remember(RefsTo(released));
   const int64_t first_undo_to = ns_.current_release;
-  import_.Note(ReportedChange::KIND_RELEASE, ns_.name, std::move(summary));
+  import_.Note(ReportedChange::KIND_RELEASE, ns_.name, std::move(summary),
+               static_cast<int>(plan.size()));
   for (const PlannedRelease& planned : plan) {
     const absl::Status added =
         AddRelease(planned, first_undo_to, &planned == &plan.back() ? &released : nullptr);

@@ -86,16 +86,8 @@ std::set<std::string> GroupsNamedBy(const std::vector<v1::ImportedNacosUser>& us
   std::set<std::string> groups;
   for (const v1::ImportedNacosUser& user : users) {
     for (const v1::NacosUser::Permission& permission : user.user().permissions()) {
-      // It has been checked. A group may have colons, so it ends where the kind of resource begins.
-      const std::string rest = permission.resource().substr(permission.resource().find(':') + 1);
-      const size_t services = rest.find(":naming/");
-      const size_t end =
-          std::min({rest.find(":config/"), services, rest.find(":*/"), rest.size() - 2});
-      const std::string group = rest.substr(0, end);
-      if (end != services && !absl::StrContains(group, '*') &&
-          nacos::ConfigName::From("", group, "-").ok()) {
-        groups.insert(group);
-      }
+      const std::string group = nacos::GroupOfConfigsIn(permission.resource());
+      if (!group.empty() && nacos::ConfigName::From("", group, "-").ok()) groups.insert(group);
     }
   }
   return groups;

@@ -79,6 +79,13 @@ absl::StatusOr<v1::NacosUser> CheckedUser(const v1::NacosUser& user) {
 
 std::string LabelOfUser(absl::string_view user) { return absl::StrCat("nacos:", user); }
 
+std::string GroupOfConfigsIn(absl::string_view resource) {
+  const std::optional<Pattern> pattern = Pattern::Of(resource);
+  const bool has_one = pattern && !absl::StartsWith(pattern->thing, "naming/") &&
+                       !absl::StrContains(pattern->group, '*');
+  return has_one ? std::string(pattern->group) : "";
+}
+
 bool MayUseConfig(const v1::NacosUser& user, Action action, const ConfigName& name,
                   bool group_is_from_nacos) {
   return Permits(user, action, {name.tenant, name.group, "config/" + name.data_id},

@@ -26,6 +26,9 @@ absl::StatusOr<v1::NacosUser> CheckedUser(const v1::NacosUser& user);
 // user and no access key can have such a name.
 std::string LabelOfUser(absl::string_view user);
 
+// The one group whose configs a resource covers. Empty if it has a `*`, or is only for services.
+std::string GroupOfConfigsIn(absl::string_view resource);
+
 // A `*` in a permission's group must not open the apps that Serin had before. So it counts only if
 // `group_is_from_nacos`: the group is bound or, for a write, has no app yet.
 bool MayUseConfig(const v1::NacosUser& user, Action action, const ConfigName& name,
