@@ -35,6 +35,7 @@
 #include "config-service/protocols/apollo/routes.h"
 #include "config-service/protocols/nacos/grpc/service.h"
 #include "config-service/protocols/nacos/http/routes.h"
+#include "config-service/protocols/nacos/inherited_tokens.h"
 #include "config-service/protocols/serin/services.h"
 #include "config-service/protocols/spring/routes.h"
 
@@ -88,6 +89,9 @@ ABSL_FLAG(absl::Duration, long_poll_timeout, absl::Seconds(serin::limits::kQuiet
           "How long to hold an Apollo client's long poll when nothing changes, from 1s to 90s");
 ABSL_FLAG(absl::Duration, nacos_poll_interval, absl::Seconds(3),
           "How often Nacos's HTTP clients are told to poll for a service's instances");
+ABSL_FLAG(std::string, nacos_token_key_file, "",
+          "File with the key that Nacos signed its tokens with. While clients move over from "
+          "Nacos, it lets them go on using those tokens");
 ABSL_FLAG(absl::Duration, signature_clock_skew, absl::Seconds(60),
           "How far the timestamp in an Apollo or Nacos client's signature may differ from this "
           "machine's clock");
@@ -148,6 +152,19 @@ absl::StatusOr<apollo::Options> ApolloOptions() {
                    TimeFlag(FLAGS_long_poll_timeout, absl::Seconds(1), absl::Seconds(90)));
   ASSIGN_OR_RETURN(options.allowed_clock_skew,
                    TimeFlag(FLAGS_signature_clock_skew, absl::Seconds(1), absl::Hours(24)));
+  return options;
+}
+
+absl::StatusOr<nacos_api::Options> NacosOptions(absl::Duration allowed_clock_skew) {
+  nacos_api::Options options{.allowed_clock_skew = allowed_clock_skew};
+  ASSIGN_OR_RETURN(options.poll_interval,
+                   TimeFlag(FLAGS_nacos_poll_interval, absl::Milliseconds(100), absl::Minutes(10)));
+  const std::string path = absl::GetFlag(FLAGS_nacos_token_key_file);
+  if (path.empty()) return options;
+  ASSIGN_OR_RETURN(const std::string text, ReadSecretFile("nacos_token_key_file", path));
+  const absl::StatusOr<std::string> key = nacos_api::DecodeTokenKey(text);
+  RETURN_IF_ERROR(Prefixed("--nacos_token_key_file", key.status()));
+  options.token_key = *key;
   return options;
 }
 
@@ -242,8 +259,8 @@ absl::Status Run() {
                    TimeFlag(FLAGS_drain_time, absl::ZeroDuration(), absl::Minutes(10)));
   ASSIGN_OR_RETURN(http::ServerOptions http_options, HttpOptions());
   ASSIGN_OR_RETURN(const apollo::Options apollo_options, ApolloOptions());
-  ASSIGN_OR_RETURN(const absl::Duration nacos_poll_interval,
-                   TimeFlag(FLAGS_nacos_poll_interval, absl::Milliseconds(100), absl::Minutes(10)));
+  ASSIGN_OR_RETURN(const nacos_api::Options nacos_options,
+                   NacosOptions(apollo_options.allowed_clock_skew));
   ASSIGN_OR_RETURN(
       const std::string credential,
       ReadSecretFile("admin_credential_file", absl::GetFlag(FLAGS_admin_credential_file)));
@@ -268,8 +285,7 @@ absl::Status Run() {
   Discovery discovery(replica, admin, peers.self().id(), slow_readers);
   nacos_api::Backend nacos(
       delivery, discovery, replica,
-      rpc::Channel(absl::GetFlag(FLAGS_portal_address), {}, settings.to_others),
-      {nacos_poll_interval, apollo_options.allowed_clock_skew});
+      rpc::Channel(absl::GetFlag(FLAGS_portal_address), {}, settings.to_others), nacos_options);
   nacos_api::Routes nacos_routes(nacos);
   nacos_api::Connections nacos_connections;
   http_options.admit_body = std::bind_front(&nacos_api::Routes::AdmitBody, &nacos_routes);

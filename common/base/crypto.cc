@@ -113,6 +113,17 @@ std::string HmacSha1(absl::string_view key, absl::string_view data) {
   return {digest.begin(), digest.end()};
 }
 
+std::string HmacSha2(int bits, absl::string_view key, absl::string_view data) {
+  std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
+  size_t size = 0;
+  const std::string name = "SHA2-" + std::to_string(bits);
+  if (EVP_Q_mac(nullptr, "HMAC", nullptr, name.c_str(), nullptr, key.data(), key.size(),
+                AsBytes(data), data.size(), digest.data(), digest.size(), &size) == nullptr) {
+    std::abort();
+  }
+  return {digest.begin(), digest.begin() + size};
+}
+
 std::string Md5(absl::string_view data) {
   std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
   size_t size = 0;

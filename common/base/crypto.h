@@ -22,6 +22,9 @@ std::string RandomHex(size_t bytes);
 std::string Sha256(absl::string_view data);
 std::string HmacSha256(absl::string_view key, absl::string_view data);
 
+// The same with SHA-2 of 256, 384 or 512 bits, as JSON Web Tokens have it.
+std::string HmacSha2(int bits, absl::string_view key, absl::string_view data);
+
 // XChaCha20-Poly1305 under a key of kCipherKeyBytes, with a random nonce in front. Decrypt gives
 // nothing unless the key and `context` are the same, and not a bit has been changed.
 std::string Encrypt(absl::string_view key, absl::string_view context, absl::string_view text);

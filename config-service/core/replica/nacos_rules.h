@@ -13,6 +13,8 @@ namespace serin::config {
 struct NacosClaim {
   std::string user;
   std::string proof;
+  // Nacos itself has signed them in, which counts for a user that a migration brought.
+  bool is_inherited = false;
 };
 
 // An environment's bindings and users for Nacos's clients.
@@ -24,8 +26,10 @@ struct NacosRules {
   }
   const v1::NacosUser* Proven(const NacosClaim& claim) const {
     const nacos::StoredUser* stored = Find(claim.user);
-    return stored != nullptr && nacos::IsRightProof(*stored, claim.proof) ? &stored->user()
-                                                                          : nullptr;
+    if (stored == nullptr) return nullptr;
+    const bool is_proven = claim.is_inherited ? !stored->bcrypt_setting().empty()
+                                              : nacos::IsRightProof(*stored, claim.proof);
+    return is_proven ? &stored->user() : nullptr;
   }
   const v1::NacosUser* Anonymous() const {
     const nacos::StoredUser* stored = Find(nacos::kAnonymous);

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <string>
+#include <utility>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
@@ -20,6 +21,8 @@ struct Options {
   absl::Duration poll_interval;
   // How far a signed request's time may be from this server's.
   absl::Duration allowed_clock_skew;
+  // What Nacos signed its tokens with. May be empty.
+  std::string token_key;
 };
 
 // What Nacos's HTTP routes and its gRPC service are both adapters over.
@@ -28,13 +31,16 @@ struct Backend {
           const rpc::Channel& portal, Options options)
       : delivery(delivery),
         discovery(discovery),
-        options(options),
+        options(std::move(options)),
         passwords(replica),
         operators(portal),
         clients(portal) {}
 
   const Id& environment() const { return delivery.environment(); }
   absl::Time Now() const { return delivery.clock().Now(); }
+  Credentials CredentialsOf(const std::string& token) const {
+    return Credentials::OfToken(token, environment(), options.token_key, Now());
+  }
 
   Delivery& delivery;
   Discovery& discovery;

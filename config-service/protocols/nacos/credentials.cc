@@ -12,6 +12,7 @@
 #include "common/base/error.h"
 #include "common/model/registry/names.h"
 #include "common/secrets/nacos_token.h"
+#include "config-service/protocols/nacos/inherited_tokens.h"
 
 namespace serin::config::nacos_api {
 
@@ -37,8 +38,18 @@ Signature Signature::OfNaming(const std::string& data, const std::string& group,
   return signature;
 }
 
-Credentials Credentials::OfToken(const std::string& token, const Id& environment, absl::Time now) {
+Credentials Credentials::OfToken(const std::string& token, const Id& environment,
+                                 const std::string& nacos_key, absl::Time now) {
   if (token.empty()) return {};
+  if (IsInheritedToken(token)) {
+    const absl::StatusOr<std::string> user = UserOfInheritedToken(token, nacos_key, now);
+    if (!user.ok()) return Unusable(user.status().message());
+    Credentials credentials;
+    credentials.inherited_user_ = *user;
+    credentials.problem_ =
+        "a token of Nacos's own only reads and registers, as a user that a migration brought";
+    return credentials;
+  }
   if (!secrets::IsNacosToken(token)) {
     // It goes into a header.
     if (!std::ranges::all_of(token, absl::ascii_isprint))
@@ -104,6 +115,7 @@ std::function<bool(absl::string_view)> Credentials::proves() const {
 }
 
 NacosClaim Credentials::claim() const {
+  if (!inherited_user_.empty()) return {.user = inherited_user_, .is_inherited = true};
   if (login_.kind() != Login::KIND_NACOS_USER) return {};
   return {login_.name(), login_.secret()};
 }

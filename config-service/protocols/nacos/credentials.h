@@ -38,8 +38,9 @@ class Credentials {
   Credentials() = default;
   explicit Credentials(Login login) : login_(std::move(login)) {}
 
-  // Takes one that a login gave, or a Serin token.
-  static Credentials OfToken(const std::string& token, const Id& environment, absl::Time now);
+  // Takes one that a login gave, a Serin token, or one that Nacos signed with `nacos_key`.
+  static Credentials OfToken(const std::string& token, const Id& environment,
+                             const std::string& nacos_key, absl::Time now);
   // For a password that did not sign its user in. It may yet be a key of the app that is asked for.
   static Credentials OfUnknown(const std::string& user, const std::string& password,
                                absl::string_view problem);
@@ -62,6 +63,8 @@ class Credentials {
   NacosClaim claim() const;
 
   Login login_;
+  // With no login, so they write as one who has not signed in.
+  std::string inherited_user_;
   Signature signature_;
   std::string problem_;
   bool has_unusable_token_ = false;

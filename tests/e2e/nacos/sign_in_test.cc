@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "serin/v1/imports.pb.h"
 #include "tests/e2e/nacos/protocol_test.h"
 
 namespace serin::test {
@@ -143,6 +144,41 @@ TEST_F(NacosSignInOutageTest, AClientSignsInAndReadsWhileOnlyTheConfigServiceRun
       ask("POST", "auth/login?username=" + user() + "&password=" + password).json()["accessToken"];
   EXPECT_EQ(ask("GET", "cs/configs?" + FormOf() + "&accessToken=" + token).body, "a=1\n");
   EXPECT_EQ(ask("POST", "cs/configs?content=a&" + FormOf() + "&accessToken=" + token).status, 503);
+}
+
+using NacosInheritedTokenTest = NacosSignInTestOn<PrivateNacosProtocolTest>;
+
+TEST_F(NacosInheritedTokenTest, ItCountsForAMigratedUserOnceTheReplicaHasNacossKey) {
+  Release({{"a", "1"}});
+  NewKey();
+  const std::string all = "permissions { resource: ':$app:*' read: true write: true }";
+  NewNacosUser(all);
+  Must(Try<v1::ImportDataRequest>(
+      absl::StrCat("nacos_users { parent: 'envs/dev' user { user: 'ada' ", all, " } bcrypt_hash: '",
+                   crypto::Bcrypt("old", "$2a$04$" + std::string(21, 'a') + "e"), "' }")));
+  const std::string key(48, 'k');
+  const auto token = [](const std::string& signer, const std::string& name, absl::Duration life) {
+    const Json claims{{"sub", name}, {"exp", absl::ToUnixSeconds(absl::Now() + life)}};
+    const std::string signed_part = absl::StrCat(absl::WebSafeBase64Escape(R"({"alg":"HS384"})"),
+                                                 ".", absl::WebSafeBase64Escape(claims.dump()));
+    return absl::StrCat("&accessToken=", signed_part, ".",
+                        absl::WebSafeBase64Escape(crypto::HmacSha2(384, signer, signed_part)));
+  };
+  const std::string as_ada = token(key, "ada", absl::Hours(5));
+  EXPECT_THAT(Read(as_ada), HasStatusAndWords(403, "--nacos_token_key_file"));
+
+  replica().Stop();
+  replica().command().arguments.push_back("--nacos_token_key_file=" +
+                                          WriteFile("key", absl::Base64Escape(key) + "\n"));
+  Start(replica());
+
+  EXPECT_EQ(Read(as_ada).body, "a=1\n");
+  EXPECT_THAT(Read(token(key, "ada", absl::Hours(-1))), HasStatusAndWords(403, "expired"));
+  EXPECT_THAT(Read(token("another key", "ada", absl::Hours(5))),
+              HasStatusAndWords(403, "not signed"));
+  EXPECT_EQ(Read(token(key, user(), absl::Hours(5))).status, 403);
+  EXPECT_THAT(Http("POST", "v1/cs/configs", FormOf() + "&content=a=2" + as_ada),
+              HasStatusAndWords(403, "only reads and registers"));
 }
 
 }  // namespace

@@ -33,10 +33,8 @@ void AnswerOn(Backend& backend, Connection& connection, const Message& message,
     responder->Succeed();
     return;
   }
-  Request request{
-      backend, connection, message,
-      Credentials::OfToken(message.Header("accessToken"), backend.environment(), backend.Now()),
-      responder};
+  Request request{backend, connection, message,
+                  backend.CredentialsOf(message.Header("accessToken")), responder};
   const auto answer = [&](const auto& body) {
     if constexpr (requires { Answer(request, body); }) {
       if (const absl::Status status = Answer(request, body); !status.ok())

@@ -194,8 +194,7 @@ absl::Status Routes::Dispatch(const http::Request& request,
   std::string token = call.parameters.Text("accessToken");
   if (token.empty()) token = std::string(request.Header("accessToken"));
   if (route->api == Api::kLogin || !token.empty() || !call.parameters.Has("password")) {
-    RunWith(Credentials::OfToken(token, backend_.environment(), backend_.Now()), *route,
-            std::move(call), revision.value_or(0));
+    RunWith(backend_.CredentialsOf(token), *route, std::move(call), revision.value_or(0));
     return absl::OkStatus();
   }
   // The npm client never signs in, and sends its password with every call.
