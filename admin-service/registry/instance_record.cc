@@ -53,7 +53,7 @@ absl::Status InstanceRecord::Register(const ResourceName& name, const Registrati
 
 absl::Status InstanceRecord::Update(const ResourceName& name, const v1::Instance::Overlay& fields) {
   if (!instance) return registry::InstanceNotRegistered(name);
-  if (is_persistent() && registrant.empty()) {
+  if (is_persistent() && registrant.empty() && !instance->imported()) {
     return Error(reasons::kPermissionDenied, Describe(name),
                  " was added by an operator, so changing it takes a Serin token");
   }

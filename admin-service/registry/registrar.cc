@@ -3,6 +3,7 @@
 #include "common/base/error.h"
 #include "common/base/macros.h"
 #include "common/model/registry/instance.h"
+#include "common/model/registry/service.h"
 
 namespace serin::admin {
 namespace {
@@ -75,6 +76,8 @@ absl::StatusOr<const StoredService*> Registrar::FindOrAddService(
   v1::Service service;
   if (const StoredService* other = services_.FindOtherSpelling(name)) {
     service.set_app(other->service.app());
+    service.set_closed_to_nacos_users(other->service.closed_to_nacos_users() &&
+                                      !registry::IsSharedByAllApps(other->service));
   } else {
     ASSIGN_OR_RETURN(*service.mutable_app(), DefaultAppOf(registry_->tx, name, Id(request.app())));
   }

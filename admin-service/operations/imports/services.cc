@@ -92,6 +92,7 @@ absl::StatusOr<std::string> ImportRegistration(Import& import, Registrar& regist
   ASSIGN_OR_RETURN(const auto refusal, registrar.Register(source.name, wanted, {}));
   if (refusal) return *refusal;
   record.instance.value().set_healthy(now.healthy());
+  record.instance.value().set_imported(true);
   return here.has_registration() ? "change" : "add";
 }
 

@@ -96,12 +96,15 @@ TEST_F(NacosRegistrantsTest, NoWidePermissionReachesWhatOperatorsKeepInSerin) {
   const std::string as_ada = SignInAsNewUser("ada", "*:*:*");
   EXPECT_THAT(AskAbout("db", "DELETE", "instance", first_ + "&ephemeral=false" + as_ada),
               Answers(403, "an operator created the service"));
-  EXPECT_EQ(AskAbout("db", "POST", "instance", second_ + as_ada).status, 403);
+  for (const char* spelling : {"db", "DB"})
+    EXPECT_EQ(AskAbout(spelling, "POST", "instance", second_ + as_ada).status, 403) << spelling;
+  Must(Try<v1::PublishNacosConfigRequest>(
+      "parent: 'envs/dev' config { group: '$app' data_id: 'b' } content: 'b'"));
   EXPECT_THAT(AskAbout("made", "POST", "service", "accessToken=" + stack().token()), ok_);
   EXPECT_THAT(AskAbout("made", "POST", "instance", first_ + as_ada), ok_);
 
   for (const char* binding :
-       {"source { group: 'G' } app: 'other'",
+       {"source { group: 'G' } app: 'other'", "source { group: '$app' } app: 'apart'",
         "source { group: 'G' data_id: 'a' } app: '$app' cluster: 'default' namespace: 'a.txt'"}) {
     Must(Try<v1::SetNacosBindingRequest>(
         absl::StrCat("parent: 'envs/dev' binding { ", binding, " }")));
