@@ -160,6 +160,8 @@ absl::Status Placement::Prepare(Write& write, const NacosStore& store) const {
   *binding.mutable_source() = config.ToProto();
   binding.set_cluster(name.cluster.str());
   binding.set_namespace_(name.ns.str());
+  ASSIGN_OR_RETURN(const bool is_from_nacos, store.IsAppFromNacos(write.tx(), name.app));
+  binding.set_only_config(!is_from_nacos);
   return binds_config ? store.PutBinding(write, binding) : absl::OkStatus();
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "absl/strings/match.h"
+
 #include "admin-service/config/drafts/draft_store.h"
 #include "admin-service/config/drafts/draft_text.h"
 #include "admin-service/config/drafts/hidden_values.h"
@@ -38,8 +40,18 @@ absl::StatusOr<bool> HasReadersBesidesNacos(db::Transaction& tx, const Namespace
   ASSIGN_OR_RETURN(
       const std::vector<StoredSession> sessions,
       LoadServedSessions(tx, ns.environment_id, ns.is_public ? Id() : ns.name.app, ns.name.ns));
-  return std::ranges::any_of(sessions, [](const StoredSession& stored) {
-    return stored.session.client().protocol() != v1::Client::PROTOCOL_NACOS;
+  const std::string prefix = ns.name.str() + "/";
+  const auto is_of_it = [&prefix](const std::string& release) {
+    return absl::StartsWithIgnoreCase(release, prefix);
+  };
+  return std::ranges::any_of(sessions, [&](const StoredSession& stored) {
+    const v1::Client& client = stored.session.client();
+    if (client.protocol() == v1::Client::PROTOCOL_NACOS) return false;
+    // A first release takes the cluster's clients off `default`.
+    return Id(client.cluster()) == ns.name.cluster || Id(client.data_center()) == ns.name.cluster ||
+           std::ranges::any_of(stored.session.namespaces(), [&](const auto& held) {
+             return std::ranges::any_of(held.releases(), is_of_it);
+           });
   });
 }
 
@@ -61,6 +73,11 @@ absl::StatusOr<std::optional<Draft>> PublishedText::Parse(const Read& read,
                                                           const std::string& content,
                                                           bool may_read_secrets) const {
   const Format format = ns_.format();
+  if (format == Format::kProperties && nacos::HasStrayBackslash(content)) {
+    return Error(reasons::kInvalidField,
+                 "a backslash in the content begins no escape, and would be ",
+                 "lost; double it, or bind the config to a .txt namespace");
+  }
   ASSIGN_OR_RETURN(const std::vector<std::string> marked, SecretKeysOf(read.tx(), ns_));
   const DraftBase base{.marks = {format, marked}, .writer = read.actor().user};
   // The dataId says that it is properties, so it is read as that whatever it looks like.
@@ -105,8 +122,13 @@ absl::Status PublishedText::Replace(Write& write, const Publisher& publisher, Dr
       // Nacos allows a drastic change, and its clients have no way to force one.
       .force = !has_other_readers,
       .advice = "a Nacos client cannot wait for that, so use `serin publish` or the console"};
-  ASSIGN_OR_RETURN(v1::ReleaseOutcome outcome, publisher.Release(write, ns_, released_, proposal));
-  return RebaseStoredDraft(write, ns_, laid_out_, next, outcome);
+  absl::StatusOr<v1::ReleaseOutcome> outcome = publisher.Release(write, ns_, released_, proposal);
+  if (HasReason(outcome.status(), reasons::kDrasticChange)) {
+    return Prefixed("clients of another protocol read it, so this takes `serin publish`",
+                    outcome.status());
+  }
+  RETURN_IF_ERROR(outcome.status());
+  return RebaseStoredDraft(write, ns_, laid_out_, next, *outcome);
 }
 
 }  // namespace serin::admin

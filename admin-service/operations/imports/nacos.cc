@@ -144,11 +144,12 @@ absl::Status ImportAnonymous(Import& import, const NacosStore& store, const v1::
 
 absl::Status ImportResource(Import& import, const v1::ImportedNacosBinding& given) {
   ASSIGN_OR_RETURN(const NacosStore store, LockStore(import, given.parent()));
-  ASSIGN_OR_RETURN(const v1::NacosBinding binding, nacos::CheckedBinding(given.binding()));
+  ASSIGN_OR_RETURN(v1::NacosBinding binding, nacos::CheckedBinding(given.binding()));
   ASSIGN_OR_RETURN(const auto old, store.FindBinding(import.tx(), binding.source()));
   if (old && nacos::ClaimOf(*old) == nacos::ClaimOf(binding)) return absl::OkStatus();
   const ResourceName& env = store.environment().name;
   if (old) RETURN_IF_ERROR(CheckMayRebind(import, env.env, *old));
+  binding.set_only_config(old && old->only_config() && Id(old->app()) == Id(binding.app()));
   // A client's publish may have taken the place since the plan was made.
   ASSIGN_OR_RETURN(const bool is_taken, store.IsClaimed(import.tx(), nacos::ClaimOf(binding)));
   if (is_taken) {

@@ -15,6 +15,7 @@
 #include "common/model/formats/properties.h"
 #include "common/model/formats/text.h"
 #include "common/model/limits.h"
+#include "common/model/nacos/text.h"
 
 namespace serin::cli {
 namespace {
@@ -40,21 +41,6 @@ absl::Status CheckVersionIsUsable(const NacosVersion& version) {
   return DecodeNacosText(version.text).status();
 }
 
-// Java drops a backslash that begins no escape, as in `\d+`, but other readers keep it.
-bool HasStrayBackslash(absl::string_view text) {
-  bool is_continued = false;
-  for (absl::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"), absl::SkipEmpty())) {
-    line = absl::StripLeadingAsciiWhitespace(line);
-    const bool is_comment = absl::StartsWith(line, "#") || absl::StartsWith(line, "!");
-    if (!std::exchange(is_continued, false) && is_comment) continue;
-    for (size_t at = line.find('\\'); at != absl::string_view::npos; at = line.find('\\', at + 2)) {
-      is_continued = at + 1 == line.size();
-      if (!is_continued && !absl::StrContains("tnfru\\=:#! ", line[at + 1])) return true;
-    }
-  }
-  return false;
-}
-
 std::optional<std::string> WhyTextIsNotKeys(const std::string& text) {
   if (IsBlankText(text)) return std::nullopt;
   if (WithoutByteOrderMark(text) != text) return "it begins with a byte order mark";
@@ -62,7 +48,7 @@ std::optional<std::string> WhyTextIsNotKeys(const std::string& text) {
   if (!parsed.ok()) return absl::StrCat("it does not parse: ", parsed.status().message());
   if (!parsed->warnings.empty()) return "it has a key twice";
   if (parsed->properties.entries.empty()) return "it has only comments";
-  if (HasStrayBackslash(text)) return "it has a backslash that begins no escape";
+  if (nacos::HasStrayBackslash(text)) return "it has a backslash that begins no escape";
   size_t assignments = 0;
   for (absl::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"))) {
     line = absl::StripAsciiWhitespace(line);

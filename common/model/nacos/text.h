@@ -14,6 +14,10 @@ namespace serin::nacos {
 // stands for a missing one.
 std::string TextOf(Format format, const EntryRefs& entries);
 
+// Whether properties have a backslash that begins no escape, as in `\d+`. Java drops it, and so
+// would TextOf, but other readers keep it.
+bool HasStrayBackslash(absl::string_view text);
+
 // In lower-case hex. Empty for a missing config.
 std::string Md5Of(absl::string_view text);
 

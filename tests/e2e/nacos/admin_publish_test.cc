@@ -197,6 +197,12 @@ TEST_F(NacosPublishTest, ItNeitherEmptiesWhatOtherClientsReadNorCutsAcrossARollo
   const std::string config =
       "parent: 'envs/dev' config { group: '$app' data_id: 'application.properties' } ";
   EXPECT_THAT(Try<v1::RemoveNacosConfigRequest>(config), FailsWith(reasons::kDrasticChange));
+  const std::string elsewhere =
+      "parent: 'envs/dev' config { tenant: 'eu' group: '$app' data_id: 'application.properties' } ";
+  EXPECT_THAT(Try<v1::PublishNacosConfigRequest>(elsewhere + R"(content: 're=\\d+')"),
+              FailsWith(reasons::kInvalidField, "backslash"));
+  Must(Try<v1::PublishNacosConfigRequest>(elsewhere + "content: 'pool=1'"));
+  EXPECT_THAT(Try<v1::RemoveNacosConfigRequest>(elsewhere), IsOk());
 
   Set({{"pool", "9"}});
   Out("serin publish shop/dev --gradual --liveness-only --bake 1h --yes");
