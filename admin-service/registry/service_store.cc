@@ -125,7 +125,7 @@ absl::StatusOr<StoredService> FindService(db::Transaction& tx, const ResourceNam
   if (const StoredService* found = services.Find(name, match)) {
     return name.kind() == NameKind::kInstance ? *found : LoadCounted(tx, *found);
   }
-  const absl::Status missing = registry::ServiceNotFound(name);
+  absl::Status missing = registry::ServiceNotFound(name);
   const StoredService* other = services.FindOtherSpelling(name);
   if (other == nullptr) return missing;
   return Error(reasons::kNotFound, missing.message(), "; letter case counts, and there is ",

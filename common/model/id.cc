@@ -83,7 +83,7 @@ absl::StatusOr<Id> Id::Parse(IdKind kind, absl::string_view text) {
   }
   if (kind == IdKind::kService && (id.front() == '@' || absl::StrContains(id, "@@"))) {
     return Error(reasons::kInvalidName, Quote(text), " is not a valid service name: Nacos's ",
-                 "clients put \"@@\" after the group, so it cannot have that, or start with \"@\"");
+                 R"(clients put "@@" after the group, so it cannot have that, or start with "@")");
   }
   return Id(std::string(id));
 }

@@ -24,7 +24,8 @@ absl::StatusOr<std::string> BoundId(IdKind kind, const std::string& text, bool i
 }
 
 void AddToCount(absl::flat_hash_map<std::string, int>& counts, const std::string& key, int change) {
-  if ((counts[key] += change) == 0) counts.erase(key);
+  counts[key] += change;
+  if (counts[key] == 0) counts.erase(key);
 }
 
 }  // namespace

@@ -140,7 +140,7 @@ absl::StatusOr<std::shared_ptr<const View>> NacosListens::Read(NacosRequester re
   if (listen != nullptr) requester.client = listen->requester->client;
   NacosLookup found = delivery_.LookUp(requester, name);
   RETURN_IF_ERROR(found.refusal);
-  const std::shared_ptr<const View> view = found.view;
+  std::shared_ptr<const View> view = found.view;
   if (listen == nullptr) {
     if (view != nullptr && unwatched_.size() < limits::kListensPerNacosConnection)
       unwatched_[name] = {std::move(found), delivery_.clock().Now()};

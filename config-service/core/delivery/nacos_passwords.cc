@@ -41,7 +41,7 @@ NacosPasswords::NacosPasswords(const Replica& replica)
     : replica_(replica), queue_(kPasswordQueue) {}
 
 void NacosPasswords::Check(const std::string& user, const std::string& password,
-                           const std::string& network, Done done) {
+                           const std::string& network, const Done& done) {
   if (!replica_.revision()) {
     done(FreshnessGate::NotLoaded());
     return;

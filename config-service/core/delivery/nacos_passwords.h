@@ -25,7 +25,7 @@ class NacosPasswords {
   // Gives an app's access key or a Nacos user, or UNAUTHENTICATED. Where clients need not sign in,
   // a name that is neither gives an empty login. Calls `done` once, perhaps on another thread.
   void Check(const std::string& user, const std::string& password, const std::string& network,
-             Done done);
+             const Done& done);
 
  private:
   std::string ProofOf(const nacos::StoredUser& user, const std::string& password);

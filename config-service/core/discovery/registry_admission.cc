@@ -80,7 +80,7 @@ absl::StatusOr<Writer> AdmitRegistryWriter(const State& state, const Caller& cal
   v1::Service new_one;
   new_one.set_app(owner.str());
   const v1::Service& target = stored == nullptr ? new_one : *stored;
-  const absl::Status by_user =
+  absl::Status by_user =
       AdmitByNacosUser(state, *caller.nacos, nacos::Action::kWrite, service, target,
                        by_key.ok() ? absl::PermissionDeniedError("") : by_key.status());
   if (by_user.ok()) return Writer{.app = Id(target.app()), .is_nacos_user = true};

@@ -28,7 +28,7 @@ PortalLink::~PortalLink() = default;
 
 absl::Status PortalLink::Run(const std::string& token, size_t bytes, Work work) {
   bytes += kBytesOfCall + token.size();
-  if ((waiting_bytes_ += bytes) > kMostWaitingBytes) {
+  if (waiting_bytes_.fetch_add(bytes) + bytes > kMostWaitingBytes) {
     waiting_bytes_ -= bytes;
     return Error(reasons::kOverloaded, "too many changes are waiting for the portal; try again");
   }

@@ -56,6 +56,7 @@ void EnterNetworkNamespace() {
 }  // namespace
 }  // namespace serin::test
 
+// NOLINTNEXTLINE(bugprone-exception-escape): without the namespaces no test may run.
 int main(int argc, char** argv) {
   // Before any thread starts, since only this one and those that it starts move.
   if (geteuid() != 0) serin::test::EnterUserNamespace();

@@ -17,7 +17,7 @@ using ::testing::IsEmpty;
 template <typename Base>
 class NacosGrpcNamingTestOn : public Base {
  protected:
-  using Wire = typename Base::Wire;
+  using Wire = Base::Wire;
 
   Json Service(Json more = Json::object()) const {
     more.update(

@@ -43,8 +43,8 @@ class NacosDatabase {
 
  private:
   static const MariaDb& Server() {
-    static const MariaDb server;
-    return server;
+    static const MariaDb kServer;
+    return kServer;
   }
 
   static std::string Where(const std::string& data_id) {

@@ -37,7 +37,7 @@ class NacosFromServerTest : public NacosMigrationTest {
     return absl::StrCat("--tenant public --from-server ", nacos_.url(), " ", options);
   }
 
-  static Json Host(int host, Json fields = Json::object()) {
+  static Json Host(int host, const Json& fields = Json::object()) {
     Json all{{"ip", absl::StrCat("10.0.0.", host)},
              {"port", 80},
              {"weight", 1.0},

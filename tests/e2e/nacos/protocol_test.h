@@ -28,7 +28,8 @@ inline std::string Md5Hex(const std::string& text) {
 
 MATCHER_P2(IsRefusedWith, code, words, "") {
   return arg.error_code() == code && arg.body["resultCode"] == 500 &&
-         arg.body["success"] == false && absl::StrContains(arg.body.value("message", ""), words);
+         !arg.body.value("success", true) &&
+         absl::StrContains(arg.body.value("message", ""), words);
 }
 MATCHER(IsMissingConfig, "") {
   return arg.type == "ConfigQueryResponse" && arg.error_code() == 300;

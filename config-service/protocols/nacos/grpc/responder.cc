@@ -43,6 +43,7 @@ JsonParts WithField(const Json& fields, const char* name, JsonParts value) {
 Responder::Responder(const std::string& request_type, Finish finish)
     : type_(ResponseTypeFor(request_type)), finish_(std::move(finish)) {}
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the JSON of a failure has a fixed shape.
 Responder::~Responder() {
   if (!has_answered_)
     Fail(absl::AbortedError("a later request, or the connection's end, came first"));
