@@ -11,6 +11,7 @@
 #include "serin/v1/groups.pb.h"
 #include "serin/v1/imports.pb.h"
 #include "serin/v1/keys.pb.h"
+#include "serin/v1/nacos.pb.h"
 #include "serin/v1/registry.pb.h"
 #include "serin/v1/requests.pb.h"
 #include "serin/v1/restores.pb.h"
@@ -99,6 +100,26 @@ class AuditTest : public StackTest {
     Must(Try<v1::UpdateEnvironmentRequest>(
         "environment { name: 'envs/$app' } update_mask { paths: 'required_approvals' }"));
     Must(Try<v1::DeleteEnvironmentRequest>("name: 'envs/$app' force: true"));
+  }
+
+  void ExpectNacosAudited() {
+    const std::string dev = "parent: 'envs/dev' ";
+    const std::string config = dev + "config { group: '$app' data_id: 'a.txt' }";
+    ExpectAudited<v1::PublishNacosConfigRequest>(config + " content: 'a'");
+    ExpectAudited<v1::RemoveNacosConfigRequest>(config);
+
+    const std::string group = "source { group: '$app-alias' }";
+    ExpectAudited<v1::SetNacosBindingRequest>(
+        dev + "force: true binding { app: '$app' " + group + " }", /*names_the_app=*/false);
+    ExpectAudited<v1::DeleteNacosBindingRequest>(dev + "force: true " + group,
+                                                 /*names_the_app=*/false);
+
+    ExpectAudited<v1::CreateNacosUserRequest>(dev + "user { user: '$app' }",
+                                              /*names_the_app=*/false);
+    ExpectAudited<v1::UpdateNacosUserRequest>(
+        dev + "user { user: '$app' permissions { resource: ':$app:*' read: true } }",
+        /*names_the_app=*/false);
+    ExpectAudited<v1::DeleteNacosUserRequest>(dev + "user: '$app'", /*names_the_app=*/false);
   }
 
   // Until then it changes tables by itself.
@@ -225,6 +246,8 @@ TEST_F(AuditTest, EveryMutationAndRefusalLeavesOneRowAndAPreviewLeavesNothing) {
   ExpectAudited<v1::AbortRolloutRequest>(rollout);
   ExpectAudited<v1::RetryRolloutRequest>(rollout);
   Must(Try<v1::AbortRolloutRequest>("name: 'apps/$app/envs/dev/rollouts/2'"));
+
+  ExpectNacosAudited();
 
   for (const rpc::Method* method : rpc::MethodsIn(rpc::kManagementPackage)) {
     if (method->input_type()->FindFieldByName("validate_only") == nullptr) continue;
