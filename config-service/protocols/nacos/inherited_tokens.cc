@@ -16,9 +16,13 @@ namespace serin::config::nacos_api {
 
 absl::StatusOr<std::string> DecodeTokenKey(absl::string_view base64) {
   constexpr size_t kShortestKeyBytes = 32;
-  if (absl::StartsWith(base64, "SecretKey01234567890123456789")) {
-    return absl::InvalidArgumentError(
-        "that is Nacos's default key, with which anybody can make a token");
+  // How they begin: the default, its base64, and the example in Nacos's manual.
+  for (const absl::string_view known :
+       {"SecretKey0123456789", "U2VjcmV0S2V5MDEyMzQ1Njc4", "VGhpc0lzTXlDdXN0b21TZWNyZXRLZXk"}) {
+    if (absl::StartsWith(base64, known)) {
+      return absl::InvalidArgumentError(
+          "that key is published with Nacos, so anybody can make a token with it");
+    }
   }
   // Nacos drops a last character that makes no whole byte.
   if (base64.size() % 4 == 1) base64.remove_suffix(1);

@@ -1,5 +1,6 @@
 // How Nacos's clients show who they are: by a login, a password with each call, or a signature.
 
+#include <map>
 #include <string>
 
 #include "serin/v1/imports.pb.h"
@@ -179,6 +180,21 @@ TEST_F(NacosInheritedTokenTest, ItCountsForAMigratedUserOnceTheReplicaHasNacossK
   EXPECT_EQ(Read(token(key, user(), absl::Hours(5))).status, 403);
   EXPECT_THAT(Http("POST", "v1/cs/configs", FormOf() + "&content=a=2" + as_ada),
               HasStatusAndWords(403, "only reads and registers"));
+}
+
+TEST_F(NacosInheritedTokenTest, AReplicaDoesNotStartWithAPublishedOrMalformedKey) {
+  const std::string by_default =
+      "SecretKey012345678901234567890123456789012345678901234567890123456789";
+  for (const auto& [key, words] : std::map<std::string, std::string>{
+           {by_default, "published with Nacos"},
+           {absl::Base64Escape(by_default), "published with Nacos"},
+           {absl::Base64Escape("ThisIsMyCustomSecretKey012345678"), "published with Nacos"},
+           {absl::Base64Escape(std::string(31, 'k')), "32 bytes or more"},
+           {std::string(60, '!'), "must be base64"}}) {
+    ProcessSpec command = replica().command();
+    command.arguments.push_back("--nacos_token_key_file=" + WriteFile("key", key));
+    EXPECT_THAT(RunToEnd(command).status().message(), ::testing::HasSubstr(words)) << key;
+  }
 }
 
 }  // namespace
