@@ -76,7 +76,7 @@ absl::StatusOr<std::optional<Draft>> PublishedText::Parse(const Read& read,
   if (format == Format::kProperties && nacos::HasStrayBackslash(content)) {
     return Error(reasons::kInvalidField,
                  "a backslash in the content begins no escape, and would be ",
-                 "lost; double it, or bind the config to a .txt namespace");
+                 "lost; remove or double it, or bind the config to a .txt namespace");
   }
   ASSIGN_OR_RETURN(const std::vector<std::string> marked, SecretKeysOf(read.tx(), ns_));
   const DraftBase base{.marks = {format, marked}, .writer = read.actor().user};

@@ -104,8 +104,8 @@ absl::StatusOr<internal::v1::Identity> AuthenticateNacosUser(db::Transaction& tx
   if (login.name() == nacos::kAnonymous) {
     if (!user) {
       return Error(reasons::kUnauthenticated, "a client that has not signed in may not publish in ",
-                   store->environment().name.env.str(), "; sign in as a Nacos user, use a Serin ",
-                   "token as the password, or give the Nacos user * the permission");
+                   store->environment().name.env.str(), "; sign in as a Nacos user, or use a ",
+                   "Serin token as the password");
     }
   } else if (!user || !nacos::IsRightProof(*user, login.secret())) {
     return Error(reasons::kUnauthenticated,
